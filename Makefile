@@ -1,0 +1,65 @@
+EXTENSION = fairshare
+EXTVERSION = 0.1.0
+
+MODULE_big = fairshare
+SOURCES = $(sort $(wildcard src/*/*.c))
+INCLUDED = $(wildcard src/*/*.h)
+OBJS = $(SOURCES:.c=.o)
+
+# The install script is these types, then these fragments of sql/, in order.
+TYPES = share_tree share_usage
+TOPICS = $(sort $(wildcard sql/[0-9]*.sql))
+DATA_built = sql/fairshare--$(EXTVERSION).sql
+
+REGRESS = $(basename $(notdir $(sort $(wildcard test/sql/*.sql))))
+REGRESS_OPTS = --inputdir=test --load-extension=fairshare --encoding=UTF8 --no-locale
+
+# Without contraction, every machine computes the same floats.
+override PG_CPPFLAGS += -Isrc
+override PG_CFLAGS += -ffp-contract=off -fvisibility=hidden -Wno-declaration-after-statement
+# JIT inlining gains nothing here, and its bitcode would need clang.
+override with_llvm = no
+
+PG_CONFIG ?= pg_config
+PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
+ifneq ($(and $(PGXS),$(wildcard $(shell $(PG_CONFIG) --includedir-server 2>/dev/null)/postgres.h)),)
+include $(PGXS)
+else
+all install installcheck:
+	@echo "PostgreSQL's headers are missing. Run scripts/need postgres, or set PG_CONFIG." >&2; exit 1
+clean:
+endif
+
+$(OBJS): $(INCLUDED)
+
+$(DATA_built): sql/type.sql.in $(TOPICS) Makefile
+	{ printf '%s\n' '\echo Use "CREATE EXTENSION fairshare" to load this file. \quit'; \
+	  for type in $(TYPES); do sed "s/@TYPE@/$$type/g" sql/type.sql.in; done; \
+	  cat $(TOPICS); } >$@
+
+# Each of these installs what it lacks, and uses a throwaway server.
+CLUSTER = PG_CONFIG='$(PG_CONFIG)' test/with-cluster
+DATA_DIR ?= ../shared/data
+
+.PHONY: demo psql test lint format bench conformance
+
+demo:
+	@$(CLUSTER) scripts/demo
+
+psql:
+	@$(CLUSTER) sh -c 'psql -Xq -f docs/sample/load.sql && psql'
+
+test:
+	@$(CLUSTER) test/run
+
+conformance:
+	@$(CLUSTER) test/conformance/run '$(DATA_DIR)'
+
+bench:
+	@SHARED_BUFFERS=2GB $(CLUSTER) bench/run $(ONLY)
+
+lint:
+	@PG_CONFIG='$(PG_CONFIG)' scripts/lint
+
+format:
+	@scripts/lint --format

@@ -1,0 +1,51 @@
+#include "common/arguments_sql.h"
+
+#include "catalog/pg_type_d.h"
+#include "common/memory.h"
+#include "utils/array.h"
+#include "utils/builtins.h"
+#include "utils/jsonb.h"
+
+Strings
+argument_strings(FunctionCallInfo fcinfo, int number)
+{
+	Strings strings = {0};
+	Datum *elements;
+	bool *nulls;
+
+	if (PG_ARGISNULL(number))
+		return strings;
+
+	deconstruct_array(PG_GETARG_ARRAYTYPE_P(number), TEXTOID, -1, false, TYPALIGN_INT, &elements,
+					  &nulls, &strings.count);
+	strings.items = new_array(const char *, strings.count);
+	for (int i = 0; i < strings.count; i++)
+		strings.items[i] = nulls[i] ? NULL : TextDatumGetCString(elements[i]);
+	return strings;
+}
+
+const JsonNode *
+argument_json(FunctionCallInfo fcinfo, int number, const char *subject)
+{
+	if (PG_ARGISNULL(number))
+		return NULL;
+
+	Jsonb *value = PG_GETARG_JSONB_P(number);
+
+	return json_parse_argument(JsonbToCString(NULL, &value->root, (int) VARSIZE(value)), subject);
+}
+
+double
+argument_amount(FunctionCallInfo fcinfo, int number, const char *name)
+{
+	if (PG_ARGISNULL(number))
+		return NAN;
+
+	double amount = PG_GETARG_FLOAT8(number);
+
+	if (!isfinite(amount) || amount < 0)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("%s is %s", name, float_text(amount)),
+				errhint("It must be a finite number, zero or more."));
+	return amount;
+}

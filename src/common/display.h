@@ -1,0 +1,24 @@
+/* Figures and names for people to read: in charts, pages and sentences. */
+#ifndef FAIRSHARE_DISPLAY_H
+#define FAIRSHARE_DISPLAY_H
+
+#include "common/compat.h"
+
+typedef struct Figure
+{
+	char text[24];
+} Figure;
+
+/* Three significant digits with a metric suffix: 0.25, 980, 12.3k, 4M. */
+extern Figure display_amount(double amount);
+
+/* A ratio as a whole percent: 124%. */
+extern Figure display_percent(double ratio);
+
+/* Append a name with its control characters spelled out, so that it stays on its line. */
+extern void display_name(StringInfo out, const char *name);
+
+/* The columns that text takes on a terminal. */
+extern int display_width(const char *text);
+
+#endif

@@ -1,0 +1,85 @@
+/*
+ * Sums of float8 values with no rounding, so that the order of the terms never matters.
+ *
+ * Ordinary amounts land in a 128-bit fixed-point window. Terms too small or too large for it go
+ * to a wide accumulator that spans all of float8, allocated in the current memory context when
+ * the first one comes. The sum's value is the two together. All zeroes is the sum 0.
+ */
+#ifndef FAIRSHARE_EXACT_SUM_H
+#define FAIRSHARE_EXACT_SUM_H
+
+#include "common/compat.h"
+
+/* The wide form: two's complement in 64-bit limbs, lowest first, with WIDE_POINT of fraction. */
+#define WIDE_LIMBS 37
+#define WIDE_POINT 17
+
+typedef struct WideSum
+{
+	uint64 limbs[WIDE_LIMBS];
+} WideSum;
+
+typedef struct ExactSum
+{
+	int128 window; /* in units of 2^-64 */
+	WideSum *wide;
+} ExactSum;
+
+/* Add mantissa * 2^exponent. */
+extern void exact_add_scaled(ExactSum *sum, int128 mantissa, int exponent);
+
+/* Add value * times. The value is finite. */
+static inline void
+exact_add_times(ExactSum *sum, double value, int64 times)
+{
+	int64 bits;
+
+	memcpy(&bits, &value, sizeof(bits));
+
+	int biased = (int) (bits >> 52) & 0x7ff;
+	int64 mantissa = (bits & ((INT64CONST(1) << 52) - 1)) | (int64) (biased != 0) << 52;
+	int exponent = Max(biased, 1) - 1075;
+	int128 term = (int128) (bits < 0 ? -mantissa : mantissa) * times;
+	int shift = exponent + 64;
+	int128 total;
+
+	/* The term has at most 53 bits more than `times`, and the window has 127. */
+	if (likely(shift >= 0 && shift <= 11 + __builtin_clrsbll(times)) &&
+		likely(!__builtin_add_overflow(sum->window, (int128) ((uint128) term << shift), &total)))
+		sum->window = total;
+	else
+		exact_add_scaled(sum, term, exponent);
+}
+
+static inline void
+exact_add(ExactSum *sum, double value)
+{
+	exact_add_times(sum, value, 1);
+}
+
+extern void exact_merge(ExactSum *sum, const ExactSum *other);
+extern void exact_subtract(ExactSum *sum, const ExactSum *other);
+extern bool exact_is_zero(const ExactSum *sum);
+
+/* The float8 nearest to sum / divisor; an error if that is out of range. */
+extern double exact_quotient(const ExactSum *sum, uint64 divisor);
+
+static inline double
+exact_round(const ExactSum *sum)
+{
+	return exact_quotient(sum, 1);
+}
+
+/* The stored form, which is the same for equal sums. Unpacking adds, and returns the next byte. */
+extern void exact_pack(StringInfo out, const ExactSum *sum);
+extern const char *exact_add_packed(ExactSum *sum, const char *packed);
+
+/* Sign and magnitude: the first returns whether the sum is negative. */
+extern bool exact_magnitude(const ExactSum *sum, WideSum *magnitude);
+extern void exact_add_magnitude(ExactSum *sum, const WideSum *magnitude, bool negative);
+
+/* Every decimal digit of sum / 10^scale, and back from a JSON number (exact_text.c). */
+extern void exact_print(StringInfo out, const ExactSum *sum, int scale);
+extern bool exact_add_text(ExactSum *sum, const char *number, int scale);
+
+#endif

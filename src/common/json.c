@@ -1,0 +1,378 @@
+#include "common/json.h"
+
+#include "common/jsonapi.h"
+#include "common/memory.h"
+#include "common/shortest_dec.h"
+#include "mb/pg_wchar.h"
+#include "utils/builtins.h"
+#include "utils/json.h"
+#include "utils/jsonfuncs.h"
+
+/* None of our forms nests half this deep. */
+#define MAX_NESTING 12
+
+typedef struct Parser
+{
+	JsonNode root; /* holds the document as its one member */
+	JsonNode *open[MAX_NESTING + 1];
+	JsonNode **tails[MAX_NESTING + 1]; /* where each open node's next member goes */
+	int depth;
+	const char *key; /* of the object member that comes next */
+
+	const char *records_key;
+	JsonRecordReader read;
+	void *state;
+	MemoryContext caller;
+	MemoryContext record_context;
+} Parser;
+
+void
+json_fail(const JsonNode *node, const char *format, ...)
+{
+	char cause[512];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(cause, sizeof(cause), format, arguments);
+	va_end(arguments);
+
+	/* A long cause was cut, perhaps inside a character. */
+	int length = (int) strlen(cause);
+
+	ereport(ERROR, errcode(node->sqlstate),
+			errmsg("invalid %s: %.*s", node->subject, pg_mbcliplen(cause, length, length), cause));
+}
+
+static JsonNode *
+add_node(Parser *parser, JsonKind kind, const char *text)
+{
+	JsonNode *parent = parser->open[parser->depth];
+	JsonNode *node = palloc(sizeof(JsonNode));
+
+	CHECK_FOR_INTERRUPTS();
+	*node = (JsonNode){
+		.kind = kind,
+		.key = parent->kind == JSON_OBJECT ? parser->key : parent->key,
+		.text = text,
+		.subject = parent->subject,
+		.sqlstate = parent->sqlstate,
+	};
+	*parser->tails[parser->depth] = node;
+	parser->tails[parser->depth] = &node->next;
+	return node;
+}
+
+static void
+open_node(Parser *parser, JsonKind kind)
+{
+	JsonNode *node = add_node(parser, kind, NULL);
+
+	if (parser->depth == MAX_NESTING)
+		json_fail(node, "it is nested too deeply");
+	parser->open[++parser->depth] = node;
+	parser->tails[parser->depth] = &node->first;
+}
+
+static bool
+inside_records(const Parser *parser)
+{
+	const char *key = parser->open[parser->depth]->key;
+
+	return parser->depth == 2 && parser->read && key && strcmp(key, parser->records_key) == 0;
+}
+
+static JsonActionResult
+on_object(void *state)
+{
+	open_node(state, JSON_OBJECT);
+	return JSON_ACTION_DONE;
+}
+
+static JsonActionResult
+on_array(void *state)
+{
+	open_node(state, JSON_ARRAY);
+	return JSON_ACTION_DONE;
+}
+
+static JsonActionResult
+on_close(void *state)
+{
+	((Parser *) state)->depth--;
+	return JSON_ACTION_DONE;
+}
+
+static JsonActionResult
+on_key(void *state, char *key, bool isnull)
+{
+	((Parser *) state)->key = key;
+	return JSON_ACTION_DONE;
+}
+
+static JsonActionResult
+on_scalar(void *state, char *token, JsonTokenType type)
+{
+	add_node(state,
+			 type == JSON_TOKEN_STRING	 ? JSON_STRING
+			 : type == JSON_TOKEN_NUMBER ? JSON_NUMBER
+			 : type == JSON_TOKEN_NULL	 ? JSON_NULL
+										 : JSON_BOOLEAN,
+			 token);
+	return JSON_ACTION_DONE;
+}
+
+static JsonActionResult
+on_element(void *state, bool isnull)
+{
+	Parser *parser = state;
+
+	if (inside_records(parser))
+		MemoryContextSwitchTo(parser->record_context);
+	return JSON_ACTION_DONE;
+}
+
+static JsonActionResult
+on_element_end(void *state, bool isnull)
+{
+	Parser *parser = state;
+
+	if (inside_records(parser))
+	{
+		JsonNode *array = parser->open[parser->depth];
+
+		MemoryContextSwitchTo(parser->caller);
+		parser->read(array->first, parser->state);
+		array->first = NULL;
+		parser->tails[parser->depth] = &array->first;
+		MemoryContextReset(parser->record_context);
+	}
+	return JSON_ACTION_DONE;
+}
+
+static const JsonNode *
+parse(Parser *parser, const char *text, const char *subject, int sqlstate)
+{
+	JsonSemAction actions = {
+		.semstate = parser,
+		.object_start = on_object,
+		.object_end = on_close,
+		.array_start = on_array,
+		.array_end = on_close,
+		.object_field_start = on_key,
+		.array_element_start = on_element,
+		.array_element_end = on_element_end,
+		.scalar = on_scalar,
+	};
+
+	parser->root = (JsonNode){.kind = JSON_ARRAY, .subject = subject, .sqlstate = sqlstate};
+	parser->open[0] = &parser->root;
+	parser->tails[0] = &parser->root.first;
+	pg_parse_json_or_ereport(make_json_lexer(text, strlen(text), GetDatabaseEncoding()), &actions);
+	return parser->root.first;
+}
+
+const JsonNode *
+json_parse_value(const char *text, const char *type)
+{
+	return parse(&(Parser){0}, text, type, ERRCODE_INVALID_TEXT_REPRESENTATION);
+}
+
+const JsonNode *
+json_parse_argument(const char *text, const char *subject)
+{
+	return parse(&(Parser){0}, text, subject, ERRCODE_INVALID_PARAMETER_VALUE);
+}
+
+const JsonNode *
+json_parse_records(const char *text, const char *type, const char *key, JsonRecordReader read,
+				   void *state)
+{
+	Parser parser = {
+		.records_key = key,
+		.read = read,
+		.state = state,
+		.caller = CurrentMemoryContext,
+		.record_context = scratch_context(),
+	};
+	const JsonNode *document = parse(&parser, text, type, ERRCODE_INVALID_TEXT_REPRESENTATION);
+
+	MemoryContextDelete(parser.record_context);
+	return document;
+}
+
+void
+json_parse_list(const char *text, const char *type, const char *key, JsonRecordReader read,
+				void *state)
+{
+	const JsonNode *records = NULL;
+
+	json_members(json_parse_records(text, type, key, read, state), (const char *[]){key, NULL}, 1,
+				 &records);
+	json_expect(records, JSON_ARRAY);
+}
+
+static void
+report_unknown_key(const JsonNode *member, const char *const *keys)
+{
+	StringInfoData known;
+
+	initStringInfo(&known);
+	for (int i = 0; keys[i]; i++)
+		appendStringInfo(&known, "%s%s", i > 0 ? ", " : "", keys[i]);
+	json_fail(member, "unknown key \"%.100s\" (valid keys: %s)", member->key, known.data);
+}
+
+void
+json_members(const JsonNode *object, const char *const *keys, int required,
+			 const JsonNode **members)
+{
+	int count = 0;
+
+	while (keys[count])
+		members[count++] = NULL;
+
+	json_foreach(member, json_expect(object, JSON_OBJECT))
+	{
+		int i = 0;
+
+		while (i < count && strcmp(keys[i], member->key) != 0)
+			i++;
+		if (i == count)
+			report_unknown_key(member, keys);
+		if (members[i])
+			json_fail(member, "key \"%s\" is given twice", member->key);
+		members[i] = member;
+	}
+	for (int i = 0; i < required; i++)
+		if (members[i] == NULL)
+			json_fail(object, "key \"%s\" is missing", keys[i]);
+}
+
+const JsonNode *
+json_expect(const JsonNode *node, JsonKind kind)
+{
+	static const char *const kinds[] = {"null",		"true or false", "a number",
+										"a string", "an array",		 "an object"};
+
+	if (node->kind == kind)
+		return node;
+
+	const char *found = node->kind == JSON_STRING ? psprintf("\"%s\"", node->text)
+						: node->text			  ? node->text
+												  : kinds[node->kind];
+
+	if (node->key)
+		json_fail(node, "\"%s\" needs %s, not %s", node->key, kinds[kind], found);
+	json_fail(node, "expected %s, not %s", kinds[kind], found);
+}
+
+const char *
+json_string(const JsonNode *node)
+{
+	return json_expect(node, JSON_STRING)->text;
+}
+
+const char *
+json_string_or_null(const JsonNode *node)
+{
+	return json_given(node) ? json_string(node) : NULL;
+}
+
+bool
+json_boolean(const JsonNode *node)
+{
+	return json_expect(node, JSON_BOOLEAN)->text[0] == 't';
+}
+
+double
+json_float(const JsonNode *node)
+{
+	double value = strtod(json_expect(node, JSON_NUMBER)->text, NULL);
+
+	if (!isfinite(value))
+		json_fail(node, "\"%s\" is out of range: %s", node->key, node->text);
+	return value + 0.0; /* -0 is 0 */
+}
+
+double
+json_amount(const JsonNode *node)
+{
+	double value = json_float(node);
+
+	if (value < 0)
+		json_fail(node, "\"%s\" is negative: %s", node->key, node->text);
+	return value;
+}
+
+int64
+json_integer(const JsonNode *node)
+{
+	char *end;
+
+	errno = 0;
+
+	int64 value = strtoll(json_expect(node, JSON_NUMBER)->text, &end, 10);
+
+	if (*end == '.')
+		end += 1 + strspn(end + 1, "0");
+	if (errno != 0 || *end != '\0')
+		json_fail(node, "\"%s\" needs a whole number in the range of bigint, not %s", node->key,
+				  node->text);
+	return value;
+}
+
+void
+json_write_key(StringInfo out, const char *key)
+{
+	CHECK_FOR_INTERRUPTS();
+	if (out->len > 0 && out->data[out->len - 1] != '{' && out->data[out->len - 1] != '[')
+		appendStringInfoChar(out, ',');
+	if (key)
+	{
+		escape_json(out, key);
+		appendStringInfoChar(out, ':');
+	}
+}
+
+void
+json_write_open(StringInfo out, const char *key, char bracket)
+{
+	json_write_key(out, key);
+	appendStringInfoChar(out, bracket);
+}
+
+void
+json_write_string(StringInfo out, const char *key, const char *value)
+{
+	json_write_key(out, key);
+	if (value)
+		escape_json(out, value);
+	else
+		appendStringInfoString(out, "null");
+}
+
+/* Always the shortest digits that read back exactly, whatever extra_float_digits says. */
+void
+json_write_float(StringInfo out, const char *key, double value)
+{
+	char digits[DOUBLE_SHORTEST_DECIMAL_LEN];
+
+	json_write_key(out, key);
+	appendBinaryStringInfo(out, digits, double_to_shortest_decimal_bufn(value, digits));
+}
+
+void
+json_write_integer(StringInfo out, const char *key, int64 value)
+{
+	char digits[MAXINT8LEN + 1];
+
+	json_write_key(out, key);
+	appendBinaryStringInfo(out, digits, pg_lltoa(value, digits));
+}
+
+void
+json_write_true(StringInfo out, const char *key)
+{
+	json_write_key(out, key);
+	appendStringInfoString(out, "true");
+}

@@ -1,0 +1,60 @@
+/* The result of a set-returning function, written column by column. */
+#ifndef FAIRSHARE_ROWS_SQL_H
+#define FAIRSHARE_ROWS_SQL_H
+
+#include "common/compat.h"
+
+#include "nodes/execnodes.h"
+
+#define MAX_RESULT_COLUMNS 24
+
+typedef struct Rows
+{
+	ReturnSetInfo *result;
+	MemoryContext context; /* for one row's values; reset by rows_emit */
+	int column;
+	Datum values[MAX_RESULT_COLUMNS];
+	bool nulls[MAX_RESULT_COLUMNS];
+} Rows;
+
+/* After this the function may return (Datum) 0 at any time. */
+extern Rows *rows_begin(FunctionCallInfo fcinfo);
+extern void rows_emit(Rows *rows);
+
+static inline void
+rows_put(Rows *rows, Datum value, bool present)
+{
+	rows->values[rows->column] = value;
+	rows->nulls[rows->column++] = !present;
+}
+
+static inline void
+rows_null(Rows *rows)
+{
+	rows_put(rows, (Datum) 0, false);
+}
+
+/* NaN, which our algorithms use for "none", is NULL. */
+static inline void
+rows_float(Rows *rows, double value)
+{
+	rows_put(rows, Float8GetDatum(value + 0.0), !isnan(value));
+}
+
+static inline void
+rows_integer(Rows *rows, int32 value)
+{
+	rows_put(rows, Int32GetDatum(value), true);
+}
+
+static inline void
+rows_bigint(Rows *rows, int64 value)
+{
+	rows_put(rows, Int64GetDatum(value), true);
+}
+
+/* A NULL pointer is NULL, also among an array's elements. */
+extern void rows_text(Rows *rows, const char *value);
+extern void rows_text_array(Rows *rows, const char *const *values, int count);
+
+#endif

@@ -1,0 +1,44 @@
+#include "common/value.h"
+
+void *
+value_new(const ValueType *type, size_t size)
+{
+	if (!AllocSizeIsValid(size))
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("this %s would take %zu MB, and a value holds at most 1 GB", type->name,
+					   size >> 20));
+
+	ValueHeader *value = palloc0(size);
+
+	SET_VARSIZE(value, size);
+	value->version = type->version;
+	return value;
+}
+
+void
+value_begin(StringInfo out, size_t size)
+{
+	initStringInfo(out);
+	enlargeStringInfo(out, (int) Min(size, MaxAllocSize));
+	memset(out->data, 0, size);
+	out->len = (int) size;
+}
+
+void *
+value_finish(StringInfo out, const ValueType *type)
+{
+	ValueHeader *value = (ValueHeader *) out->data;
+
+	SET_VARSIZE(value, out->len);
+	value->version = type->version;
+	return value;
+}
+
+int32
+value_write_string(StringInfo out, const char *string)
+{
+	int32 offset = out->len;
+
+	appendBinaryStringInfo(out, string, (int) strlen(string) + 1);
+	return offset;
+}

@@ -1,0 +1,85 @@
+#include "share/families.h"
+
+#include "common/exact_sum.h"
+#include "common/memory.h"
+
+static bool
+competes(const ShareTree *tree, int share)
+{
+	return !tree->nodes[share].inherit || share_is_leaf(tree, share);
+}
+
+/* A counting sort by host. */
+ShareFamilies
+share_families(const ShareTree *tree)
+{
+	ShareFamilies families = {tree, new_array(int, tree->count + 3), new_array(int, tree->count)};
+
+	for (int i = 0; i < tree->count; i++)
+		if (competes(tree, i))
+			families.starts[tree->nodes[i].host + 3]++;
+	for (int i = 1; i < tree->count + 3; i++)
+		families.starts[i] += families.starts[i - 1];
+	for (int i = 0; i < tree->count; i++)
+		if (competes(tree, i))
+			families.members[families.starts[tree->nodes[i].host + 2]++] = i;
+	return families;
+}
+
+void
+share_family_split(const ShareTree *tree, ShareFamily family, double whole, double *parts)
+{
+	double largest = 0;
+	ExactSum sum = {0};
+	int scale;
+
+	for (int i = 0; i < family.count; i++)
+		largest = Max(largest, share_weight(tree, family.members[i]));
+
+	/* Scaling by a power of two changes no digits, and keeps extreme weights in range. */
+	frexp(largest, &scale);
+	for (int i = 0; i < family.count; i++)
+		exact_add(&sum, ldexp(share_weight(tree, family.members[i]), -scale));
+
+	double total = exact_round(&sum);
+
+	for (int i = 0; i < family.count; i++)
+	{
+		double weight = ldexp(share_weight(tree, family.members[i]), -scale);
+
+		parts[family.members[i]] = weight == 0		 ? 0
+								   : weight == total ? whole
+													 : whole * weight / total;
+	}
+}
+
+void
+share_families_sort(ShareFamilies *families, qsort_arg_comparator compare, void *state)
+{
+	for (int host = NO_SHARE; host < families->tree->count; host++)
+	{
+		ShareFamily family = share_family(families, host);
+
+		if (family.count > 1)
+			qsort_interruptible(family.members, family.count, sizeof(int), compare, state);
+	}
+}
+
+int
+share_families_walk(const ShareFamilies *families, int *order)
+{
+	/* Shares still to visit are stacked at the far end of `order`; the two never meet. */
+	int size = families->tree->count, visited = 0, top = size;
+
+	for (int host = NO_SHARE;;)
+	{
+		ShareFamily family = share_family(families, host);
+
+		top -= family.count;
+		memcpy(order + top, family.members, family.count * sizeof(int));
+		if (top == size)
+			return visited;
+		host = order[top++];
+		order[visited++] = host;
+	}
+}

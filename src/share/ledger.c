@@ -1,0 +1,138 @@
+#include "share/ledger.h"
+
+/* The key of the NULL name. No text holds a zero byte. */
+static const Span null_name = {"\0", 1};
+
+static bool
+is_listed(Span status, Strings list)
+{
+	for (int i = 0; status.data && i < list.count; i++)
+		if (list.items[i] && span_is(status, list.items[i]))
+			return true;
+	return false;
+}
+
+JobStates
+job_states(Strings executing, Strings queued)
+{
+	for (int i = 0; i < executing.count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (is_listed(span_of(executing.items[i]), queued))
+			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("status \"%s\" is in both executing_states and queued_states",
+						   executing.items[i]),
+					errhint("Give both lists, with each status in one of them."));
+	}
+	return (JobStates){executing, queued};
+}
+
+Ledger *
+ledger_new(const ShareTree *tree, int columns)
+{
+	Ledger *ledger = palloc(sizeof(Ledger));
+
+	ledger->tree = tree;
+	ledger->columns = columns;
+	ledger->sums = new_array(ExactSum, (size_t) tree->count * columns);
+	name_table_init(&ledger->unknown, columns * sizeof(ExactSum));
+	return ledger;
+}
+
+int
+ledger_line(Ledger *ledger, Span name)
+{
+	int share = share_find(ledger->tree, name);
+
+	if (share != NO_SHARE)
+		return share;
+	if (name.data == NULL)
+		name = null_name;
+	return ledger->tree->count + name_table_enter(&ledger->unknown, name.data, name.length)->id;
+}
+
+const char *
+ledger_name(const Ledger *ledger, int line)
+{
+	if (line < ledger->tree->count)
+		return share_name(ledger->tree, line);
+
+	const NameEntry *entry = ledger->unknown.entries.items[line - ledger->tree->count];
+
+	return entry->length > 0 && entry->name[0] == '\0' ? NULL : entry->name;
+}
+
+void
+ledger_book(Ledger *ledger, int column, const ShareUsage *usage)
+{
+	for (UsageCursor entry = usage_cursor(usage); usage_next(&entry);)
+		exact_merge(&ledger_sums(ledger, ledger_line(ledger, entry.share))[column], &entry.amount);
+}
+
+void
+ledger_book_jobs(Ledger *ledger, const ShareUsage *usage, const JobStates *states)
+{
+	for (UsageCursor entry = usage_cursor(usage); usage_next(&entry);)
+	{
+		JobClass class = is_listed(entry.status, states->executing) ? JOBS_EXECUTING
+						 : is_listed(entry.status, states->queued)	? JOBS_QUEUED
+																	: JOBS_OTHER;
+
+		exact_merge(&ledger_sums(ledger, ledger_line(ledger, entry.share))[class], &entry.amount);
+	}
+}
+
+void
+ledger_roll_up(Ledger *ledger, int column)
+{
+	for (int share = ledger->tree->count - 1; share >= 0; share--)
+	{
+		int parent = ledger->tree->nodes[share].parent;
+
+		CHECK_FOR_INTERRUPTS();
+		if (parent != NO_SHARE)
+			exact_merge(&ledger_sums(ledger, parent)[column], &ledger_sums(ledger, share)[column]);
+	}
+}
+
+double *
+ledger_amounts(const Ledger *ledger, int column)
+{
+	double *amounts = new_array(double, ledger_lines(ledger));
+
+	for (int line = 0; line < ledger_lines(ledger); line++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		amounts[line] = exact_round(&ledger_sums(ledger, line)[column]);
+	}
+	return amounts;
+}
+
+double
+ledger_total(const Ledger *ledger, int column)
+{
+	ExactSum total = {0};
+
+	for (int line = 0; line < ledger_lines(ledger); line++)
+		if (ledger_parent(ledger, line) == NO_SHARE)
+			exact_merge(&total, &ledger_sums(ledger, line)[column]);
+	return exact_round(&total);
+}
+
+int *
+ledger_order(const Ledger *ledger)
+{
+	int *order = new_array(int, ledger_lines(ledger));
+	NameEntry **unknown = name_table_sorted(&ledger->unknown);
+	int known = ledger->tree->count, count = 0;
+
+	for (; count < known; count++)
+		order[count] = count;
+	for (int i = 0; i < ledger->unknown.entries.count; i++)
+	{
+		int line = known + unknown[i]->id;
+
+		order[ledger_name(ledger, line) ? count++ : ledger_lines(ledger) - 1] = line;
+	}
+	return order;
+}

@@ -1,0 +1,104 @@
+/*
+ * Where amounts meet the tree: a line for each share, and columns of exact sums.
+ *
+ * The tree's shares are the first lines, under their own indexes. A name that is not in the tree
+ * gets a line after them, at the top level, so that no amount is ever dropped.
+ */
+#ifndef FAIRSHARE_SHARE_LEDGER_H
+#define FAIRSHARE_SHARE_LEDGER_H
+
+#include "common/name_table.h"
+#include "share/tree.h"
+#include "share/usage.h"
+
+typedef struct Ledger
+{
+	const ShareTree *tree;
+	int columns;
+	ExactSum *sums;	   /* of the tree's lines */
+	NameTable unknown; /* the other lines; the payload is their sums */
+} Ledger;
+
+/* The columns that ledger_book_jobs fills. */
+typedef enum JobClass
+{
+	JOBS_EXECUTING,
+	JOBS_QUEUED,
+	JOBS_OTHER,
+	JOB_CLASSES,
+} JobClass;
+
+/* Which statuses count as executing and as queued. */
+typedef struct JobStates
+{
+	Strings executing;
+	Strings queued;
+} JobStates;
+
+/* An error if a status is in both lists. */
+extern JobStates job_states(Strings executing, Strings queued);
+
+extern Ledger *ledger_new(const ShareTree *tree, int columns);
+
+/* The line of a name, which may be NULL; it is added if need be. */
+extern int ledger_line(Ledger *ledger, Span name);
+
+/* Book usage on its shares' lines: all in one column, or by JobClass. */
+extern void ledger_book(Ledger *ledger, int column, const ShareUsage *usage);
+extern void ledger_book_jobs(Ledger *ledger, const ShareUsage *usage, const JobStates *states);
+
+/* Make each line of a column its own amount plus all below. */
+extern void ledger_roll_up(Ledger *ledger, int column);
+
+/* A column rounded, by line; and the sum of its top level. */
+extern double *ledger_amounts(const Ledger *ledger, int column);
+extern double ledger_total(const Ledger *ledger, int column);
+
+/* The lines as reports list them: the tree, then unknown names in byte order, NULL last. */
+extern int *ledger_order(const Ledger *ledger);
+
+extern const char *ledger_name(const Ledger *ledger, int line);
+
+static inline int
+ledger_lines(const Ledger *ledger)
+{
+	return ledger->tree->count + ledger->unknown.entries.count;
+}
+
+static inline ExactSum *
+ledger_sums(const Ledger *ledger, int line)
+{
+	if (line < ledger->tree->count)
+		return &ledger->sums[(size_t) line * ledger->columns];
+	return name_payload(&ledger->unknown,
+						ledger->unknown.entries.items[line - ledger->tree->count]);
+}
+
+static inline int
+ledger_parent(const Ledger *ledger, int line)
+{
+	return line < ledger->tree->count ? ledger->tree->nodes[line].parent : NO_SHARE;
+}
+
+static inline int
+ledger_depth(const Ledger *ledger, int line)
+{
+	return line < ledger->tree->count ? ledger->tree->nodes[line].depth : 1;
+}
+
+static inline double
+ledger_percent(const Ledger *ledger, int line)
+{
+	return line < ledger->tree->count ? ledger->tree->nodes[line].percent : 0;
+}
+
+/* A line's percent of `whole`. Multiplying first keeps round numbers round. */
+static inline double
+ledger_pledge(const Ledger *ledger, int line, double whole)
+{
+	double product = ledger_percent(ledger, line) * whole;
+
+	return isinf(product) ? ledger_percent(ledger, line) / 100 * whole : product / 100;
+}
+
+#endif

@@ -1,0 +1,114 @@
+#include "share/report.h"
+
+#define PLEDGES JOB_CLASSES
+
+/* Siblings go by class, then by quotient, then by name. */
+typedef struct RankKey
+{
+	enum
+	{
+		INHERITING,
+		COMPETING,
+		UNPLEDGED
+	} class;
+	double quotient;
+	const char *name;
+} RankKey;
+
+static int
+compare_ranks(const void *left, const void *right, void *keys)
+{
+	const RankKey *a = (RankKey *) keys + *(const int *) left;
+	const RankKey *b = (RankKey *) keys + *(const int *) right;
+
+	if (a->class != b->class)
+		return a->class < b->class ? -1 : 1;
+	if (a->quotient != b->quotient)
+		return a->quotient < b->quotient ? -1 : 1;
+	return strcmp(a->name, b->name);
+}
+
+void
+share_rank(ShareFamilies *families, const double *used, const double *pledged, int *rank)
+{
+	const ShareTree *tree = families->tree;
+	RankKey *keys = new_array(RankKey, tree->count);
+	int *order = new_array(int, tree->count);
+
+	/* One division rounds equal quotients alike, so what ties on paper ties here. */
+	for (int i = 0; i < tree->count; i++)
+	{
+		double divisor = pledged ? pledged[i] : tree->nodes[i].weight;
+
+		keys[i].class = tree->nodes[i].inherit ? INHERITING : divisor > 0 ? COMPETING : UNPLEDGED;
+		keys[i].quotient = keys[i].class == COMPETING ? used[i] / divisor : 0;
+		keys[i].name = share_name(tree, i);
+	}
+	share_families_sort(families, compare_ranks, keys);
+
+	int count = share_families_walk(families, order);
+
+	for (int i = 0, leaves = 0; i < count; i++)
+		rank[order[i]] = share_is_leaf(tree, order[i]) ? ++leaves : 0;
+	pfree(keys);
+	pfree(order);
+}
+
+static void
+book_pledges(Ledger *ledger, const ShareUsage *pledges)
+{
+	ledger_book(ledger, PLEDGES, pledges);
+	for (int line = 0; line < ledger_lines(ledger); line++)
+	{
+		double pledge = exact_round(&ledger_sums(ledger, line)[PLEDGES]);
+
+		if (pledge < 0)
+			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("share %s is pledged %s", quoted(span_of(ledger_name(ledger, line))),
+						   float_text(pledge)),
+					errhint("A share's pledges must add up to zero or more."));
+	}
+}
+
+static double *
+pledge_by_percent(const Ledger *ledger, double capacity)
+{
+	double *pledged = new_array(double, ledger_lines(ledger));
+	double whole = isnan(capacity) ? ledger_total(ledger, JOBS_EXECUTING) : capacity;
+
+	for (int line = 0; line < ledger_lines(ledger); line++)
+		pledged[line] = ledger_pledge(ledger, line, whole);
+	return pledged;
+}
+
+ShareReport
+share_report_make(const ShareTree *tree, const ShareUsage *usage, double capacity,
+				  const ShareUsage *pledges, const JobStates *states)
+{
+	if (pledges && !isnan(capacity))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("capacity and pledges cannot both be given"),
+				errhint("A capacity is split by percent; pledges are absolute amounts."));
+
+	Ledger *ledger = ledger_new(tree, JOB_CLASSES + (pledges != NULL));
+
+	ledger_book_jobs(ledger, usage, states);
+	if (pledges)
+		book_pledges(ledger, pledges);
+	for (int column = 0; column < ledger->columns; column++)
+		ledger_roll_up(ledger, column);
+
+	ShareFamilies families = share_families(tree);
+	ShareReport report = {
+		.ledger = ledger,
+		.order = ledger_order(ledger),
+		.executing = ledger_amounts(ledger, JOBS_EXECUTING),
+		.queued = ledger_amounts(ledger, JOBS_QUEUED),
+		.other = ledger_amounts(ledger, JOBS_OTHER),
+		.pledged = pledges ? ledger_amounts(ledger, PLEDGES) : pledge_by_percent(ledger, capacity),
+		.rank = new_array(int, ledger_lines(ledger)),
+	};
+
+	share_rank(&families, report.executing, pledges ? report.pledged : NULL, report.rank);
+	return report;
+}

@@ -1,0 +1,43 @@
+/* The share report: use against pledge at every level, and who goes next. */
+#ifndef FAIRSHARE_SHARE_REPORT_H
+#define FAIRSHARE_SHARE_REPORT_H
+
+#include "share/families.h"
+#include "share/ledger.h"
+
+/* The arrays are by line of the ledger. */
+typedef struct ShareReport
+{
+	Ledger *ledger;
+	int *order;
+	double *executing;
+	double *queued;
+	double *other;
+	double *pledged;
+	int *rank; /* 0 for none */
+} ShareReport;
+
+/* `capacity` is NaN and `pledges` NULL where not given. */
+extern ShareReport share_report_make(const ShareTree *tree, const ShareUsage *usage,
+									 double capacity, const ShareUsage *pledges,
+									 const JobStates *states);
+
+/* used / pledged; NaN if nothing was pledged. */
+static inline double
+share_ratio(double used, double pledged)
+{
+	return pledged == 0 ? NAN : used / pledged;
+}
+
+/*
+ * Rank the leaves from 1 by `used`, which includes all below each share, over `pledged` or, if
+ * that is NULL, over weight. This leaves each family sorted in that order.
+ */
+extern void share_rank(ShareFamilies *families, const double *used, const double *pledged,
+					   int *rank);
+
+/* The report as lines of text (chart.c). */
+typedef void (*ChartWriter)(const char *line, void *state);
+extern void share_chart_draw(const ShareReport *report, ChartWriter write, void *state);
+
+#endif

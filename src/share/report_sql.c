@@ -1,0 +1,63 @@
+/* share_report and share_chart, which take the same arguments. */
+#include "share/share_sql.h"
+
+#include "share/report.h"
+
+/* Returns false if a required argument is NULL. */
+static bool
+report_from_arguments(FunctionCallInfo fcinfo, ShareReport *report)
+{
+	JobStates states;
+
+	if (PG_ARGISNULL(0) || PG_ARGISNULL(1) || !argument_states(fcinfo, 4, &states))
+		return false;
+	*report = share_report_make(argument_tree(fcinfo, 0), argument_usage(fcinfo, 1),
+								argument_amount(fcinfo, 2, "capacity"), argument_usage(fcinfo, 3),
+								&states);
+	return true;
+}
+
+PG_FUNCTION_INFO_V1(share_report);
+Datum
+share_report(PG_FUNCTION_ARGS)
+{
+	Rows *rows = rows_begin(fcinfo);
+	ShareReport report;
+
+	if (!report_from_arguments(fcinfo, &report))
+		return (Datum) 0;
+
+	for (int i = 0; i < ledger_lines(report.ledger); i++)
+	{
+		int line = report.order[i];
+
+		rows_share_in_full(rows, report.ledger, line);
+		rows_float(rows, report.executing[line]);
+		rows_float(rows, report.queued[line]);
+		rows_float(rows, report.other[line]);
+		rows_float(rows, report.pledged[line]);
+		rows_float(rows, share_ratio(report.executing[line], report.pledged[line]));
+		rows_put(rows, Int64GetDatum(report.rank[line]), report.rank[line] > 0);
+		rows_emit(rows);
+	}
+	return (Datum) 0;
+}
+
+static void
+emit_line(const char *line, void *rows)
+{
+	rows_text(rows, line);
+	rows_emit(rows);
+}
+
+PG_FUNCTION_INFO_V1(share_chart);
+Datum
+share_chart(PG_FUNCTION_ARGS)
+{
+	Rows *rows = rows_begin(fcinfo);
+	ShareReport report;
+
+	if (report_from_arguments(fcinfo, &report))
+		share_chart_draw(&report, emit_line, rows);
+	return (Datum) 0;
+}

@@ -1,0 +1,36 @@
+#include "share/share_sql.h"
+
+bool
+argument_states(FunctionCallInfo fcinfo, int number, JobStates *states)
+{
+	if (PG_ARGISNULL(number) || PG_ARGISNULL(number + 1))
+		return false;
+	*states = job_states(argument_strings(fcinfo, number), argument_strings(fcinfo, number + 1));
+	return true;
+}
+
+void
+rows_share(Rows *rows, const Ledger *ledger, int line)
+{
+	rows_text(rows, ledger_name(ledger, line));
+	rows_text(rows, share_name(ledger->tree, ledger_parent(ledger, line)));
+	rows_integer(rows, ledger_depth(ledger, line));
+}
+
+void
+rows_share_in_full(Rows *rows, const Ledger *ledger, int line)
+{
+	const ShareTree *tree = ledger->tree;
+	bool known = line < tree->count;
+	int depth = ledger_depth(ledger, line);
+	const char **path = MemoryContextAlloc(rows->context, depth * sizeof(char *));
+
+	for (int level = depth, above = line; level > 0; above = ledger_parent(ledger, above))
+		path[--level] = ledger_name(ledger, above);
+
+	rows_share(rows, ledger, line);
+	rows_text_array(rows, path, depth);
+	rows_text(rows, !known ? "unknown" : share_is_leaf(tree, line) ? "leaf" : "branch");
+	rows_float(rows, known ? tree->nodes[line].weight : NAN);
+	rows_float(rows, ledger_percent(ledger, line));
+}

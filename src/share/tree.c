@@ -1,0 +1,43 @@
+/* Looking shares up in a tree. */
+#include "share/tree.h"
+
+#include "common/name_table.h"
+
+int
+share_find(const ShareTree *tree, Span name)
+{
+	const int32 *index = share_tree_index(tree);
+
+	if (name.data == NULL)
+		return NO_SHARE;
+
+	for (uint32 slot = name_hash(name.data, name.length);; slot++)
+	{
+		int share = index[slot & tree->index_mask] - 1;
+
+		if (share == NO_SHARE || (tree->nodes[share].name_length == name.length &&
+								  name_equal(share_name(tree, share), name.data, name.length)))
+			return share;
+	}
+}
+
+int
+share_require(const ShareTree *tree, Span name)
+{
+	int share = share_find(tree, name);
+
+	if (share == NO_SHARE)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
+				errmsg("share %s is not in the tree", quoted(name)),
+				errhint("share_nodes(tree) lists the names. They are case-sensitive."));
+	return share;
+}
+
+ShareSettings
+share_settings(const ShareTree *tree, int share)
+{
+	const ShareNode *node = &tree->nodes[share];
+
+	return (ShareSettings){node->weight,   node->min,  node->max,
+						   node->priority, node->user, node->inherit};
+}
