@@ -3,11 +3,11 @@ CREATE EXTENSION fairshare;
 
 CREATE FUNCTION milliseconds(query text, jit boolean) RETURNS float8 LANGUAGE plpgsql AS $$
 DECLARE
-    plan json;
+    started timestamptz := clock_timestamp();
 BEGIN
     PERFORM set_config('jit', jit::text, true);
-    EXECUTE 'EXPLAIN (ANALYZE, TIMING OFF, FORMAT JSON) ' || query INTO plan;
-    RETURN (plan -> 0 ->> 'Planning Time')::float8 + (plan -> 0 ->> 'Execution Time')::float8;
+    EXECUTE query;
+    RETURN 1000 * extract(epoch FROM clock_timestamp() - started);
 END $$;
 
 CREATE FUNCTION verdict(met boolean, target text) RETURNS text
@@ -59,7 +59,7 @@ DECLARE
     before float8 := process_megabytes('VmSize');
     used float8;
 BEGIN
-    PERFORM milliseconds(query, false);
+    EXECUTE 'EXPLAIN ANALYZE ' || query;
     used := process_megabytes('VmPeak') - before;
     RETURN format('%-58s %8s MB', label, round(used)) || verdict(used <= at_most, at_most::text);
 END $$;

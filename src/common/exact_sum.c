@@ -1,6 +1,8 @@
 /* The arithmetic of exact sums, their rounding and their stored form. */
 #include "common/exact_sum.h"
 
+#include "common/value.h"
+
 /* The window covers this limb of the wide form and the next. */
 #define WINDOW_LIMB (WIDE_POINT - 1)
 
@@ -236,21 +238,18 @@ void
 exact_pack(StringInfo out, const ExactSum *sum)
 {
 	WideSum wide;
-	int first = WINDOW_LIMB, end = WINDOW_LIMB + 2;
+	int first, end;
 
-	if (sum->wide)
+	if (sum->wide == NULL)
 	{
-		widen(sum, &wide);
-		trim_limbs(&wide, &first, &end);
+		value_append(out, (uint8[]){WINDOW_LIMB, 2}, 2);
+		value_append(out, (uint64[]){(uint64) sum->window, (uint64) (sum->window >> 64)}, 16);
+		return;
 	}
-	else
-	{
-		wide.limbs[first] = (uint64) sum->window;
-		wide.limbs[first + 1] = (uint64) (sum->window >> 64);
-	}
-	appendStringInfoCharMacro(out, (char) first);
-	appendStringInfoCharMacro(out, (char) (end - first));
-	appendBinaryStringInfo(out, (char *) &wide.limbs[first], (end - first) * (int) sizeof(uint64));
+	widen(sum, &wide);
+	trim_limbs(&wide, &first, &end);
+	value_append(out, (uint8[]){first, end - first}, 2);
+	value_append(out, &wide.limbs[first], (end - first) * (int) sizeof(uint64));
 }
 
 const char *

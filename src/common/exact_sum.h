@@ -57,6 +57,15 @@ exact_add(ExactSum *sum, double value)
 	exact_add_times(sum, value, 1);
 }
 
+/* Make the sum 0, and free what it held. */
+static inline void
+exact_clear(ExactSum *sum)
+{
+	if (sum->wide)
+		pfree(sum->wide);
+	*sum = (ExactSum){0};
+}
+
 extern void exact_merge(ExactSum *sum, const ExactSum *other);
 extern void exact_subtract(ExactSum *sum, const ExactSum *other);
 extern bool exact_is_zero(const ExactSum *sum);

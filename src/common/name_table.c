@@ -67,10 +67,10 @@ double_slots(NameTable *table)
 
 /* Add a name that the table does not have. */
 NameEntry *
-name_table_insert(NameTable *table, const char *name, int length, uint32 hash)
+name_table_insert(NameTable *table, Span name)
 {
 	MemoryContext caller = MemoryContextSwitchTo(table->context);
-	size_t size = MAXALIGN(table->payload_size + offsetof(NameEntry, name) + length + 1);
+	size_t size = MAXALIGN(table->payload_size + offsetof(NameEntry, name) + name.length + 1);
 
 	if (size > table->spare_size)
 	{
@@ -85,13 +85,18 @@ name_table_insert(NameTable *table, const char *name, int length, uint32 hash)
 	table->spare += size;
 	table->spare_size -= size;
 	entry->id = table->entries.count;
-	entry->length = length;
-	memcpy(entry->name, name, length);
+	entry->length = name.length;
 	*vector_push(table->entries) = entry;
 
 	if ((uint32) table->entries.count > table->mask / 2)
 		double_slots(table);
-	place(table, (NameSlot){hash, entry->id + 1});
+	if (name.data)
+	{
+		memcpy(entry->name, name.data, name.length);
+		place(table, (NameSlot){name_hash(name.data, name.length), entry->id + 1});
+	}
+	else
+		table->null_entry = entry;
 	MemoryContextSwitchTo(caller);
 	return entry;
 }
@@ -99,22 +104,22 @@ name_table_insert(NameTable *table, const char *name, int length, uint32 hash)
 NameEntry **
 name_table_sorted(const NameTable *table)
 {
-	int count = table->entries.count;
-	SortedName *names = new_array(SortedName, count);
-	NameEntry **sorted = new_array(NameEntry *, count);
+	SortedName *names = new_array(SortedName, table->entries.count);
+	NameEntry **sorted = new_array(NameEntry *, table->entries.count);
+	int count = 0;
 
-	for (int i = 0; i < count; i++)
+	for (int i = 0; i < table->entries.count; i++)
 	{
 		NameEntry *entry = table->entries.items[i];
+		uint64 prefix[2] = {0};
 
-		memcpy(names[i].prefix, entry->name, Min((size_t) entry->length, sizeof(names[i].prefix)));
-		names[i].prefix[0] = pg_ntoh64(names[i].prefix[0]);
-		names[i].prefix[1] = pg_ntoh64(names[i].prefix[1]);
-		names[i].entry = entry;
+		memcpy(prefix, entry->name, Min((size_t) entry->length, sizeof(prefix)));
+		if (entry != table->null_entry)
+			names[count++] = (SortedName){{pg_ntoh64(prefix[0]), pg_ntoh64(prefix[1])}, entry};
 	}
 	sort_names(names, count);
-	for (int i = 0; i < count; i++)
-		sorted[i] = names[i].entry;
+	for (int i = 0; i < table->entries.count; i++)
+		sorted[i] = i < count ? names[i].entry : table->null_entry;
 	pfree(names);
 	return sorted;
 }

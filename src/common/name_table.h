@@ -2,12 +2,16 @@
  * A set of names, each with a dense id and a zeroed payload whose address never changes.
  *
  * This is on every aggregate's per-row path. Unlike simplehash.h, it probes with a bare pointer
- * and length, and lets a caller prefetch both the slot and the entry for a batch of rows.
+ * and length, and lets a caller take a lookup in steps, with a prefetch before each.
  */
 #ifndef FAIRSHARE_NAME_TABLE_H
 #define FAIRSHARE_NAME_TABLE_H
 
 #include "common/memory.h"
+#include "common/text.h"
+
+/* 2^64 over the golden ratio */
+#define NAME_MULTIPLIER UINT64CONST(0x9E3779B97F4A7C15)
 
 /* The payload lies just before this. */
 typedef struct NameEntry
@@ -30,23 +34,41 @@ typedef struct NameTable
 	NameSlot *slots; /* open addressing, at most half full */
 	uint32 mask;
 	VECTOR(NameEntry *) entries; /* by id */
+	NameEntry *null_entry;		 /* the one that stands for NULL, if any */
 	char *spare;				 /* the unused end of the newest block of entries */
 	size_t spare_size;
 } NameTable;
 
 static inline uint64
-name_word(const char *bytes)
+name_bytes(const char *bytes, size_t count)
 {
-	uint64 word;
+	uint64 word = 0;
 
-	memcpy(&word, bytes, sizeof(word));
+	memcpy(&word, bytes, count);
 	return word;
+}
+
+/*
+ * Up to 16 bytes as two words, which together with the length identify them. From 4 bytes on it
+ * takes four overlapping loads, so that names of mixed lengths cause no mispredicted branch.
+ */
+static inline uint128
+name_words(const char *name, size_t length)
+{
+	size_t step = length / 8 * 4;
+
+	if (length >= 4)
+		return (uint128) (name_bytes(name, 4) << 32 | name_bytes(name + step, 4)) << 64 |
+			   (name_bytes(name + length - 4, 4) << 32 | name_bytes(name + length - 4 - step, 4));
+	if (length > 0)
+		return (uint8) name[0] << 16 | (uint8) name[length / 2] << 8 | (uint8) name[length - 1];
+	return 0;
 }
 
 static inline uint64
 name_mix(uint64 word)
 {
-	uint128 product = (uint128) word * UINT64CONST(0x9E3779B97F4A7C15);
+	uint128 product = (uint128) word * NAME_MULTIPLIER;
 
 	return (uint64) (product >> 64) ^ (uint64) product;
 }
@@ -55,43 +77,29 @@ name_mix(uint64 word)
 static inline uint32
 name_hash(const char *name, size_t length)
 {
-	uint64 hash = name_mix(length), tail = 0;
+	uint64 hash = length;
 
-	if (length >= 8)
-	{
-		for (size_t i = 0; i + 8 < length; i += 8)
-			hash = name_mix(hash ^ name_word(name + i));
-		tail = name_word(name + length - 8);
-	}
-	else
-		for (size_t i = 0; i < length; i++)
-			tail = tail << 8 | (uint8) name[i];
-	return (uint32) name_mix(name_mix(hash ^ tail));
+	for (; length > 16; name += 8, length -= 8)
+		hash = name_mix(hash ^ name_bytes(name, 8));
+
+	uint128 words = name_words(name, length);
+
+	return (uint32) name_mix(name_mix(hash ^ (uint64) (words >> 64)) ^ (uint64) words);
 }
 
-/* memcmp() == 0 without the call, which costs more than comparing a short name. */
+/* For a short name, a call to memcmp() costs more than the comparison. */
 static inline bool
 name_equal(const char *a, const char *b, size_t length)
 {
-	uint64 difference = 0;
-
-	if (length >= 8)
-	{
-		for (size_t i = 0; i + 8 < length; i += 8)
-			difference |= name_word(a + i) ^ name_word(b + i);
-		difference |= name_word(a + length - 8) ^ name_word(b + length - 8);
-	}
-	else
-		for (size_t i = 0; i < length; i++)
-			difference |= (uint8) (a[i] ^ b[i]);
-	return difference == 0;
+	return length <= 16 ? name_words(a, length) == name_words(b, length)
+						: memcmp(a, b, length) == 0;
 }
 
 /* The table lives in the current memory context. */
 extern void name_table_init(NameTable *table, size_t payload_size);
-extern NameEntry *name_table_insert(NameTable *table, const char *name, int length, uint32 hash);
+extern NameEntry *name_table_insert(NameTable *table, Span name);
 
-/* The entries in byte order. */
+/* The entries in byte order, NULL last. */
 extern NameEntry **name_table_sorted(const NameTable *table);
 
 static inline void *
@@ -100,52 +108,61 @@ name_payload(const NameTable *table, const NameEntry *entry)
 	return (char *) entry - table->payload_size;
 }
 
-/* The next entry with this hash from *position on, or NULL. */
-static inline NameEntry *
-name_table_probe(const NameTable *table, uint32 hash, uint32 *position)
+static inline void
+name_table_prefetch(const NameTable *table, uint32 hash)
 {
-	for (;;)
+	__builtin_prefetch(&table->slots[hash & table->mask]);
+}
+
+/* Without a branch, the id that a name with this hash most likely has; or another, or -1. */
+static inline int
+name_table_guess(const NameTable *table, uint32 hash)
+{
+	uint32 position = hash;
+
+	position += table->slots[position & table->mask].hash != hash;
+	position += table->slots[position & table->mask].hash != hash;
+	return table->slots[position & table->mask].number - 1;
+}
+
+static inline bool
+name_entry_is(const NameEntry *entry, Span name)
+{
+	return entry->length == name.length && name_equal(entry->name, name.data, name.length);
+}
+
+static pg_attribute_always_inline NameEntry *
+name_table_find(const NameTable *table, Span name)
+{
+	if (unlikely(name.data == NULL))
+		return table->null_entry;
+
+	uint32 hash = name_hash(name.data, name.length);
+
+	for (uint32 position = hash;; position++)
 	{
-		NameSlot slot = table->slots[(*position)++ & table->mask];
+		NameSlot slot = table->slots[position & table->mask];
 
 		if (slot.number == 0)
 			return NULL;
-		if (slot.hash == hash)
+		if (slot.hash == hash && name_entry_is(table->entries.items[slot.number - 1], name))
 			return table->entries.items[slot.number - 1];
 	}
 }
 
-static inline NameEntry *
-name_table_find_hashed(const NameTable *table, const char *name, int length, uint32 hash)
+/* Find the name, which may be NULL, or add it. */
+static pg_attribute_always_inline NameEntry *
+name_table_enter(NameTable *table, Span name)
 {
-	NameEntry *entry;
+	NameEntry *entry = name_table_find(table, name);
 
-	for (uint32 position = hash; (entry = name_table_probe(table, hash, &position)) != NULL;)
-		if (entry->length == length && name_equal(entry->name, name, length))
-			break;
-	return entry;
+	return likely(entry != NULL) ? entry : name_table_insert(table, name);
 }
 
-static inline NameEntry *
-name_table_find(const NameTable *table, const char *name, int length)
+static inline Span
+name_table_name(const NameTable *table, const NameEntry *entry)
 {
-	return name_table_find_hashed(table, name, length, name_hash(name, length));
-}
-
-/* Find the name, or add it. */
-static inline NameEntry *
-name_table_enter(NameTable *table, const char *name, int length)
-{
-	uint32 hash = name_hash(name, length);
-	NameEntry *entry = name_table_find_hashed(table, name, length, hash);
-
-	return entry ? entry : name_table_insert(table, name, length, hash);
-}
-
-static inline NameEntry *
-name_table_enter_string(NameTable *table, const char *name)
-{
-	return name_table_enter(table, name, (int) strlen(name));
+	return entry == table->null_entry ? (Span){0} : (Span){entry->name, entry->length};
 }
 
 #endif

@@ -34,11 +34,15 @@ value_finish(StringInfo out, const ValueType *type)
 	return value;
 }
 
-int32
-value_write_string(StringInfo out, const char *string)
+void
+value_write_name(StringInfo out, Span name)
 {
-	int32 offset = out->len;
+	int32 length = name.data ? name.length : -1;
 
-	appendBinaryStringInfo(out, string, (int) strlen(string) + 1);
-	return offset;
+	value_write(out, length);
+	if (name.data)
+	{
+		value_append(out, name.data, length);
+		value_append(out, "", 1);
+	}
 }

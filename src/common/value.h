@@ -7,7 +7,7 @@
 #ifndef FAIRSHARE_VALUE_H
 #define FAIRSHARE_VALUE_H
 
-#include "common/compat.h"
+#include "common/text.h"
 
 /* Every stored value begins with this. */
 typedef struct ValueHeader
@@ -31,13 +31,35 @@ extern void *value_new(const ValueType *type, size_t size);
 extern void value_begin(StringInfo out, size_t size);
 extern void *value_finish(StringInfo out, const ValueType *type);
 
+/* appendBinaryStringInfo, inline so that a small constant size costs one store. */
+static inline void
+value_append(StringInfo out, const void *bytes, int size)
+{
+	if (unlikely(size >= out->maxlen - out->len))
+		enlargeStringInfo(out, size);
+	memcpy(out->data + out->len, bytes, size);
+	out->len += size;
+}
+
 /* Unaligned fields of a value that is written and read in sequence. */
-#define value_write(out, field) appendBinaryStringInfo(out, (const char *) &(field), sizeof(field))
+#define value_write(out, field) value_append(out, &(field), sizeof(field))
 #define value_read(cursor, field)                                                                  \
 	(memcpy(&(field), cursor, sizeof(field)), (cursor) += sizeof(field))
 
-/* Append a string with its zero byte, and return its offset in the value. */
-extern int32 value_write_string(StringInfo out, const char *string);
+/* A name, which may be NULL. Read back, it lies in the value and ends in a zero byte. */
+extern void value_write_name(StringInfo out, Span name);
+
+static inline Span
+value_read_name(const char **cursor)
+{
+	int32 length;
+
+	value_read(*cursor, length);
+	if (length < 0)
+		return (Span){0};
+	*cursor += length + 1;
+	return (Span){*cursor - length - 1, length};
+}
 
 static inline const char *
 value_end(const void *value)

@@ -1,8 +1,5 @@
 #include "share/ledger.h"
 
-/* The key of the NULL name. No text holds a zero byte. */
-static const Span null_name = {"\0", 1};
-
 static bool
 is_listed(Span status, Strings list)
 {
@@ -46,9 +43,7 @@ ledger_line(Ledger *ledger, Span name)
 
 	if (share != NO_SHARE)
 		return share;
-	if (name.data == NULL)
-		name = null_name;
-	return ledger->tree->count + name_table_enter(&ledger->unknown, name.data, name.length)->id;
+	return ledger->tree->count + name_table_enter(&ledger->unknown, name)->id;
 }
 
 const char *
@@ -59,26 +54,31 @@ ledger_name(const Ledger *ledger, int line)
 
 	const NameEntry *entry = ledger->unknown.entries.items[line - ledger->tree->count];
 
-	return entry->length > 0 && entry->name[0] == '\0' ? NULL : entry->name;
+	return name_table_name(&ledger->unknown, entry).data;
+}
+
+static JobClass
+job_class(Span status, const JobStates *states)
+{
+	return is_listed(status, states->executing) ? JOBS_EXECUTING
+		   : is_listed(status, states->queued)	? JOBS_QUEUED
+												: JOBS_OTHER;
 }
 
 void
-ledger_book(Ledger *ledger, int column, const ShareUsage *usage)
+ledger_book(Ledger *ledger, int column, const ShareUsage *usage, const JobStates *states)
 {
-	for (UsageCursor entry = usage_cursor(usage); usage_next(&entry);)
-		exact_merge(&ledger_sums(ledger, ledger_line(ledger, entry.share))[column], &entry.amount);
-}
+	UsageCursor entry = usage_cursor(usage);
+	int *columns = new_array(int, usage->statuses);
 
-void
-ledger_book_jobs(Ledger *ledger, const ShareUsage *usage, const JobStates *states)
-{
-	for (UsageCursor entry = usage_cursor(usage); usage_next(&entry);)
+	for (int i = 0; i < usage->statuses; i++)
+		columns[i] = column + (states ? (int) job_class(entry.statuses[i], states) : 0);
+	while (usage_next_share(&entry))
 	{
-		JobClass class = is_listed(entry.status, states->executing) ? JOBS_EXECUTING
-						 : is_listed(entry.status, states->queued)	? JOBS_QUEUED
-																	: JOBS_OTHER;
+		ExactSum *sums = ledger_sums(ledger, ledger_line(ledger, entry.share));
 
-		exact_merge(&ledger_sums(ledger, ledger_line(ledger, entry.share))[class], &entry.amount);
+		while (usage_next_status(&entry))
+			exact_merge(&sums[columns[entry.status]], &entry.amount);
 	}
 }
 
@@ -124,15 +124,9 @@ ledger_order(const Ledger *ledger)
 {
 	int *order = new_array(int, ledger_lines(ledger));
 	NameEntry **unknown = name_table_sorted(&ledger->unknown);
-	int known = ledger->tree->count, count = 0;
+	int known = ledger->tree->count;
 
-	for (; count < known; count++)
-		order[count] = count;
-	for (int i = 0; i < ledger->unknown.entries.count; i++)
-	{
-		int line = known + unknown[i]->id;
-
-		order[ledger_name(ledger, line) ? count++ : ledger_lines(ledger) - 1] = line;
-	}
+	for (int i = 0; i < ledger_lines(ledger); i++)
+		order[i] = i < known ? i : known + unknown[i - known]->id;
 	return order;
 }

@@ -19,7 +19,7 @@ typedef struct Ledger
 	NameTable unknown; /* the other lines; the payload is their sums */
 } Ledger;
 
-/* The columns that ledger_book_jobs fills. */
+/* The columns of jobs booked by their states. */
 typedef enum JobClass
 {
 	JOBS_EXECUTING,
@@ -43,9 +43,9 @@ extern Ledger *ledger_new(const ShareTree *tree, int columns);
 /* The line of a name, which may be NULL; it is added if need be. */
 extern int ledger_line(Ledger *ledger, Span name);
 
-/* Book usage on its shares' lines: all in one column, or by JobClass. */
-extern void ledger_book(Ledger *ledger, int column, const ShareUsage *usage);
-extern void ledger_book_jobs(Ledger *ledger, const ShareUsage *usage, const JobStates *states);
+/* Book usage on its shares' lines: in a column or, given states, by JobClass from there on. */
+extern void ledger_book(Ledger *ledger, int column, const ShareUsage *usage,
+						const JobStates *states);
 
 /* Make each line of a column its own amount plus all below. */
 extern void ledger_roll_up(Ledger *ledger, int column);

@@ -57,7 +57,7 @@ share_rank(ShareFamilies *families, const double *used, const double *pledged, i
 static void
 book_pledges(Ledger *ledger, const ShareUsage *pledges)
 {
-	ledger_book(ledger, PLEDGES, pledges);
+	ledger_book(ledger, PLEDGES, pledges, NULL);
 	for (int line = 0; line < ledger_lines(ledger); line++)
 	{
 		double pledge = exact_round(&ledger_sums(ledger, line)[PLEDGES]);
@@ -92,7 +92,7 @@ share_report_make(const ShareTree *tree, const ShareUsage *usage, double capacit
 
 	Ledger *ledger = ledger_new(tree, JOB_CLASSES + (pledges != NULL));
 
-	ledger_book_jobs(ledger, usage, states);
+	ledger_book(ledger, 0, usage, states);
 	if (pledges)
 		book_pledges(ledger, pledges);
 	for (int column = 0; column < ledger->columns; column++)

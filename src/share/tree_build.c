@@ -93,11 +93,10 @@ void
 share_tree_add(ShareTreeBuilder *builder, Span name, Span parent, const ShareSettings *settings)
 {
 	NameTable *rows = &builder->rows;
-	NameEntry *above =
-		parent.length > 0 ? name_table_enter(rows, parent.data, parent.length) : NULL;
+	NameEntry *above = parent.length > 0 ? name_table_enter(rows, parent) : NULL;
 
 	if (rows->entries.count + builder->faults.count > MAX_SHARES ||
-		(rows->entries.count == MAX_SHARES && !name_table_find(rows, name.data, name.length)))
+		(rows->entries.count == MAX_SHARES && !name_table_find(rows, name)))
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 				errmsg("a share tree holds at most %d shares", MAX_SHARES));
 	if (name.length == 0)
@@ -107,7 +106,7 @@ share_tree_add(ShareTreeBuilder *builder, Span name, Span parent, const ShareSet
 		return;
 	}
 
-	NameEntry *entry = name_table_enter(rows, name.data, name.length);
+	NameEntry *entry = name_table_enter(rows, name);
 	ShareRow *row = name_payload(rows, entry);
 
 	if (isinf(settings->weight) || settings->weight < 0)

@@ -1,9 +1,8 @@
 /*
  * Usage: an exact sum and a row count for each share and status.
  *
- * Stored, it is a sequence of entries in key order: the key's length, the key, the count and the
- * packed sum. A key is the share and then the status, each as a tag byte, its text and a zero byte,
- * so that byte order is by share, then status, with NULLs last.
+ * Stored, it is the statuses, then each share: its name, the number of its statuses, and for each
+ * of those its position, the count and the packed sum. Both are in byte order, with NULL last.
  */
 #ifndef FAIRSHARE_SHARE_USAGE_H
 #define FAIRSHARE_SHARE_USAGE_H
@@ -18,25 +17,29 @@
 typedef struct ShareUsage
 {
 	ValueHeader header;
+	int32 statuses;
 	char entries[FLEXIBLE_ARRAY_MEMBER];
 } ShareUsage;
 
 extern const ValueType share_usage_type;
 
-/* A place in a stored value, and the entry that was last read there. */
+/* A place in a stored value, and what was last read there. The names end in a zero byte. */
 typedef struct UsageCursor
 {
 	const char *next;
 	const char *end;
-	Span key;
-	Span share; /* these two end in a zero byte */
-	Span status;
+	Span *statuses;
+	Span share;
+	int32 unread; /* of this share's statuses */
+	int32 status; /* a position in statuses */
 	int64 jobs;
 	ExactSum amount;
 } UsageCursor;
 
+/* Read every status of a share before the next share. */
 extern UsageCursor usage_cursor(const ShareUsage *usage);
-extern bool usage_next(UsageCursor *cursor);
+extern bool usage_next_share(UsageCursor *cursor);
+extern bool usage_next_status(UsageCursor *cursor);
 
 /* The form in which usage is added up. It keeps the memory context that it was created in. */
 typedef struct UsageState UsageState;

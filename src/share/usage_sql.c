@@ -29,13 +29,14 @@ share_usage_rows(PG_FUNCTION_ARGS)
 {
 	Rows *rows = rows_begin(fcinfo);
 
-	for (UsageCursor entry = usage_cursor(argument_usage(fcinfo, 0)); usage_next(&entry);)
-	{
-		rows_text(rows, entry.share.data);
-		rows_text(rows, entry.status.data);
-		rows_float(rows, exact_round(&entry.amount));
-		rows_bigint(rows, entry.jobs);
-		rows_emit(rows);
-	}
+	for (UsageCursor entry = usage_cursor(argument_usage(fcinfo, 0)); usage_next_share(&entry);)
+		while (usage_next_status(&entry))
+		{
+			rows_text(rows, entry.share.data);
+			rows_text(rows, entry.statuses[entry.status].data);
+			rows_float(rows, exact_round(&entry.amount));
+			rows_bigint(rows, entry.jobs);
+			rows_emit(rows);
+		}
 	return (Datum) 0;
 }

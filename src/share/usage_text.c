@@ -48,16 +48,17 @@ static void
 print_usage(StringInfo out, const void *usage)
 {
 	appendStringInfoString(out, "{\"usage\":[");
-	for (UsageCursor entry = usage_cursor(usage); usage_next(&entry);)
-	{
-		json_write_open(out, NULL, '{');
-		json_write_string(out, "share", entry.share.data);
-		json_write_string(out, "status", entry.status.data);
-		json_write_key(out, "amount");
-		exact_print(out, &entry.amount, 0);
-		json_write_integer(out, "jobs", entry.jobs);
-		appendStringInfoChar(out, '}');
-	}
+	for (UsageCursor entry = usage_cursor(usage); usage_next_share(&entry);)
+		while (usage_next_status(&entry))
+		{
+			json_write_open(out, NULL, '{');
+			json_write_string(out, "share", entry.share.data);
+			json_write_string(out, "status", entry.statuses[entry.status].data);
+			json_write_key(out, "amount");
+			exact_print(out, &entry.amount, 0);
+			json_write_integer(out, "jobs", entry.jobs);
+			appendStringInfoChar(out, '}');
+		}
 	appendStringInfoString(out, "]}");
 }
 

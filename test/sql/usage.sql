@@ -35,7 +35,7 @@ SELECT sum('{"usage":[{"share":"a","status":"s","amount":1,"jobs":92233720368547
 -- gives, and reading rounds it as PostgreSQL does.
 SELECT setseed(0.2) \gset
 CREATE TABLE jobs AS
-SELECT i, 's' || i % 50 AS share, 't' || i % 3 AS status, floor((random() - 0.5) * 2 ^ 53)::bigint AS mantissa,
+SELECT i, repeat('s', i % 50) || i % 50 AS share, 't' || i % 11 AS status, floor((random() - 0.5) * 2 ^ 53)::bigint AS mantissa,
        floor((random() - 0.6) * ('{20,100,200,1700}'::int[])[1 + i % 50 % 4] - 30)::int AS exponent
 FROM generate_series(1, 6000) i;
 ALTER TABLE jobs ADD amount float8, ADD exact numeric;
