@@ -7,7 +7,8 @@ INCLUDED = $(wildcard src/*/*.h)
 OBJS = $(SOURCES:.c=.o)
 
 # The install script is these types, then these fragments of sql/, in order.
-TYPES = share_tree share_usage
+TYPES = share_tree share_usage resources resource_request resource_pool
+ORDERED_TYPES = resources resource_request
 TOPICS = $(sort $(wildcard sql/[0-9]*.sql))
 DATA_built = sql/fairshare--$(EXTVERSION).sql
 
@@ -32,9 +33,10 @@ endif
 
 $(OBJS): $(INCLUDED)
 
-$(DATA_built): sql/type.sql.in $(TOPICS) Makefile
+$(DATA_built): $(wildcard sql/*.in) $(TOPICS) Makefile
 	{ printf '%s\n' '\echo Use "CREATE EXTENSION fairshare" to load this file. \quit'; \
-	  for type in $(TYPES); do sed "s/@TYPE@/$$type/g" sql/type.sql.in; done; \
+	  for type in $(TYPES); do sed "s/@TYPE@/$$type/g; s/@IS_resources@/true/; s/@IS_.*@/false/" sql/type.sql.in; done; \
+	  for type in $(ORDERED_TYPES); do sed "s/@TYPE@/$$type/g" sql/order.sql.in; done; \
 	  cat $(TOPICS); } >$@
 
 # Each of these installs what it lacks, and uses a throwaway server.

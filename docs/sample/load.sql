@@ -26,3 +26,22 @@ FROM generate_series(1, 3000) id,
                      floor(300 + 64000 * pg_temp.draw(id, 'runtime') ^ 2) * interval '1 s')
          j (owner, share, cores, submitted, runtime),
      LATERAL (SELECT submitted + floor(7200 * pg_temp.draw(id, 'wait') ^ 3) * interval '1 s') s (started);
+
+-- The machines, what runs on them, and what waits.
+CREATE TABLE nodes AS
+SELECT prefix || lpad(i::text, 2, '0') AS name, total::resources
+FROM (VALUES ('c', 12, 'cpu=64,memory=256G,labels=[ib]'), ('m', 1, 'cpu=104,memory=2T'),
+             ('g', 2, 'cpu=64,memory=512G,gpu=[0,1,2,3],gpu:a100=4,labels=[ib]')) v (prefix, n, total),
+     generate_series(1, n) i;
+
+CREATE TABLE running AS
+SELECT name AS node, 'cpu=64,memory=200G'::resources AS allocation FROM nodes WHERE name <= 'c10'
+UNION ALL VALUES ('g01', 'cpu=16,memory=64G,gpu=[0,2]'::resources), ('g01', 'cpu=8,memory=32G,gpu=[1]'),
+                 ('m01', 'cpu=32,memory=1T');
+
+CREATE TABLE queue (id bigint, share text, request resource_request);
+INSERT INTO queue VALUES
+    (1, 'hep', 'cpu=128,memory=256G,node=2,labels=[ib]'), (2, 'hep', 'cpu=32,memory=64G'),
+    (3, 'astro', 'cpu=16,memory=1536G'), (4, 'astro', 'cpu=8,memory=1T,gpu=1'), (5, 'chemistry', 'cpu=16..64,memory=128G'),
+    (6, 'fluids', 'cpu=192,memory=384G,node=3'), (7, 'robotics', 'cpu=8,gpu:a100=4'), (8, 'robotics', 'cpu=8,gpu:h100=1'),
+    (9, 'teaching', 'cpu=4,memory=8G');

@@ -40,6 +40,9 @@
 	extern PGDLLEXPORT Datum name(PG_FUNCTION_ARGS)
 #endif
 
+/* -1, 0 or 1, for comparators */
+#define three_way(a, b) (((a) > (b)) - ((a) < (b)))
+
 #if PG_VERSION_NUM >= 170000
 #define make_json_lexer(text, length, encoding)                                                    \
 	makeJsonLexContextCstringLen(NULL, text, length, encoding, true)

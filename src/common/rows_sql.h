@@ -53,6 +53,13 @@ rows_bigint(Rows *rows, int64 value)
 	rows_put(rows, Int64GetDatum(value), true);
 }
 
+/* A value of a type that is passed by reference, or NULL. */
+static inline void
+rows_value(Rows *rows, const void *value)
+{
+	rows_put(rows, PointerGetDatum(value), value != NULL);
+}
+
 /* A NULL pointer is NULL, also among an array's elements. */
 extern void rows_text(Rows *rows, const char *value);
 extern void rows_text_array(Rows *rows, const char *const *values, int count);

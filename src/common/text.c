@@ -1,5 +1,6 @@
 #include "common/text.h"
 
+#include "common/int.h"
 #include "common/shortest_dec.h"
 
 static inline int
@@ -15,6 +16,53 @@ span_is(Span span, const char *word)
 		if (word[i] == '\0' || lower(span.data[i]) != lower(word[i]))
 			return false;
 	return word[span.length] == '\0';
+}
+
+bool
+span_skip(Span *span, const char *prefix)
+{
+	int length = (int) strlen(prefix);
+
+	if (span->length < length || !span_is((Span){span->data, length}, prefix))
+		return false;
+	*span = (Span){span->data + length, span->length - length};
+	return true;
+}
+
+Span
+span_take_digits(Span *span)
+{
+	Span digits = {span->data, 0};
+
+	for (; span->length > 0 && *span->data >= '0' && *span->data <= '9';
+		 span->data++, span->length--)
+		digits.length++;
+	return digits;
+}
+
+bool
+span_to_integer(Span span, int64 *value)
+{
+	int sign = span.length > 0 && span.data[0] == '-' ? -1 : 1;
+
+	*value = 0;
+	for (int i = sign < 0; i < span.length; i++)
+		if (span.data[i] < '0' || span.data[i] > '9' || pg_mul_s64_overflow(*value, 10, value) ||
+			pg_add_s64_overflow(*value, sign * (span.data[i] - '0'), value))
+			return false;
+	return span.length > (sign < 0);
+}
+
+static int
+compare_strings(const void *a, const void *b, void *unused)
+{
+	return strcmp(*(const char *const *) a, *(const char *const *) b);
+}
+
+void
+sort_strings(const char **strings, int count)
+{
+	qsort_interruptible(strings, count, sizeof(char *), compare_strings, NULL);
 }
 
 int

@@ -35,6 +35,46 @@ span_copy(Span span)
 /* Equality in any ASCII letter case, whatever the locale. */
 extern bool span_is(Span span, const char *word);
 
+/* If the span begins with `prefix`, in any letter case, move past it. */
+extern bool span_skip(Span *span, const char *prefix);
+
+/* Return the digits at its start, and move past them. */
+extern Span span_take_digits(Span *span);
+
+/* Return what comes before the separator, and move past it. After the last piece, data is NULL. */
+static inline Span
+span_split(Span *rest, char separator)
+{
+	Span piece = *rest;
+	const char *found = memchr(piece.data, separator, piece.length);
+
+	if (found)
+		piece.length = (int) (found - piece.data);
+	*rest = found ? (Span){found + 1, rest->length - piece.length - 1} : (Span){0};
+	return piece;
+}
+
+static inline bool
+is_blank(char letter)
+{
+	return letter == ' ' || (letter >= '\t' && letter <= '\r');
+}
+
+static inline Span
+span_trim(Span span)
+{
+	while (span.length > 0 && is_blank(span.data[span.length - 1]))
+		span.length--;
+	for (; span.length > 0 && is_blank(span.data[0]); span.length--)
+		span.data++;
+	return span;
+}
+
+/* Whether it is all digits, after an optional minus, and fits. */
+extern bool span_to_integer(Span span, int64 *value);
+
+extern void sort_strings(const char **strings, int count);
+
 /* The position of `word` among `choices`, which end in NULL; else an error that lists them. */
 extern int choose(const char *what, const char *word, const char *const *choices);
 

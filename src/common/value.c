@@ -1,5 +1,7 @@
 #include "common/value.h"
 
+#include "common/hashfn.h"
+
 void *
 value_new(const ValueType *type, size_t size)
 {
@@ -31,6 +33,10 @@ value_finish(StringInfo out, const ValueType *type)
 
 	SET_VARSIZE(value, out->len);
 	value->version = type->version;
+	for (int i = 0; type->digested && i < 2; i++)
+		((DigestedHeader *) value)->digest[i] =
+			hash_bytes_extended((uint8 *) out->data + sizeof(DigestedHeader),
+								out->len - (int) sizeof(DigestedHeader), i + 1);
 	return value;
 }
 

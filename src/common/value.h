@@ -16,12 +16,20 @@ typedef struct ValueHeader
 	uint32 version;
 } ValueHeader;
 
+/* A value that functions prepare for use carries a hash of the rest, by which they know it again. */
+typedef struct DigestedHeader
+{
+	ValueHeader header;
+	uint64 digest[2];
+} DigestedHeader;
+
 typedef struct ValueType
 {
 	const char *name;
 	uint32 version; /* of the stored form that this release writes */
 	void *(*parse)(const char *text);
 	void (*print)(StringInfo out, const void *value);
+	bool digested; /* it begins with a DigestedHeader, which value_finish fills */
 } ValueType;
 
 /* A zeroed value of a known size, with its header set; an error if it is too large to store. */

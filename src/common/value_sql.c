@@ -4,15 +4,27 @@
 
 #define WIRE_VERSION 1
 
+/* A join may take turns among a few values, such as one pool per partition. */
+#define CACHED_VALUES 16
+#define CACHED_BYTES ((size_t) 128 << 20)
+
 /*
- * The key is the argument's own bytes: a TOAST pointer, or else the value as it was passed. Its
- * address would not do, since the next row's value may lie in the same place.
+ * The key is the argument's own bytes: a TOAST pointer, a digest, or else the value as it was
+ * passed. Its address would not do, since the next row's value may lie in the same place.
  */
-typedef struct ValueCache
+typedef struct CachedValue
 {
 	MemoryContext context;
-	struct varlena *key; /* NULL while nothing is held */
+	size_t size;
+	const void *key;
+	size_t key_size;
 	void *held;
+} CachedValue;
+
+typedef struct ValueCache
+{
+	int count;
+	CachedValue values[CACHED_VALUES]; /* oldest first */
 } ValueCache;
 
 const void *
@@ -30,40 +42,58 @@ value_from_datum(Datum datum, const ValueType *type)
 	return value;
 }
 
+static void
+make_room(ValueCache *cache)
+{
+	size_t total = 0;
+
+	for (int i = 0; i < cache->count; i++)
+		total += cache->values[i].size;
+	while (cache->count == CACHED_VALUES || total > CACHED_BYTES)
+	{
+		total -= cache->values[0].size;
+		MemoryContextDelete(cache->values[0].context);
+		memmove(cache->values, cache->values + 1, --cache->count * sizeof(CachedValue));
+	}
+}
+
 void *
 value_prepared(FunctionCallInfo fcinfo, const ValueType *type, ValuePreparer prepare)
 {
 	struct varlena *argument = PG_GETARG_RAW_VARLENA_P(0);
-	ValueCache *cache = fcinfo->flinfo->fn_extra;
 
-	if (cache == NULL)
-	{
-		cache = MemoryContextAllocZero(fcinfo->flinfo->fn_mcxt, sizeof(ValueCache));
-		cache->context =
-			AllocSetContextCreate(fcinfo->flinfo->fn_mcxt, "fairshare cache", ALLOCSET_SMALL_SIZES);
-		fcinfo->flinfo->fn_extra = cache;
-	}
+	if (fcinfo->flinfo->fn_extra == NULL)
+		fcinfo->flinfo->fn_extra =
+			MemoryContextAllocZero(fcinfo->flinfo->fn_mcxt, sizeof(ValueCache));
 
 	/* A pointer into memory says nothing of what is there now. */
 	if (VARATT_IS_EXTERNAL(argument) && !VARATT_IS_EXTERNAL_ONDISK(argument))
 		argument = pg_detoast_datum(argument);
 
+	ValueCache *cache = fcinfo->flinfo->fn_extra;
 	size_t size = VARSIZE_ANY(argument);
+	size_t key_size =
+		type->digested && !VARATT_IS_EXTENDED(argument) ? sizeof(DigestedHeader) : size;
 
-	if (cache->key && VARSIZE_ANY(cache->key) == size && memcmp(cache->key, argument, size) == 0)
-		return cache->held;
+	for (int i = cache->count - 1; i >= 0; i--)
+		if (cache->values[i].key_size == key_size &&
+			memcmp(cache->values[i].key, argument, key_size) == 0)
+			return cache->values[i].held;
+	make_room(cache);
 
-	cache->key = NULL;
-	MemoryContextReset(cache->context);
+	/* The context joins the cache only when whole, so an error leaves nothing behind. */
+	MemoryContext context =
+		AllocSetContextCreate(CurrentMemoryContext, "fairshare cache", ALLOCSET_START_SMALL_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(context);
+	const void *copy = memcpy(palloc(size), argument, size);
+	const void *value = value_from_datum(PointerGetDatum(copy), type);
+	void *held = prepare ? prepare(value) : unconstify(void *, value);
 
-	MemoryContext caller = MemoryContextSwitchTo(cache->context);
-	struct varlena *key = memcpy(palloc(size), argument, size);
-	const void *value = value_from_datum(PointerGetDatum(key), type);
-
-	cache->held = prepare ? prepare(value) : unconstify(void *, value);
-	cache->key = key;
 	MemoryContextSwitchTo(caller);
-	return cache->held;
+	MemoryContextSetParent(context, fcinfo->flinfo->fn_mcxt);
+	cache->values[cache->count++] =
+		(CachedValue){context, MemoryContextMemAllocated(context, true), copy, key_size, held};
+	return held;
 }
 
 const void *

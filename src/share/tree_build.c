@@ -203,12 +203,6 @@ find_cycles(const Outline *outline, Faults *faults)
 	}
 }
 
-static int
-compare_faults(const void *a, const void *b, void *unused)
-{
-	return strcmp(*(const char *const *) a, *(const char *const *) b);
-}
-
 static void
 check_faults(const ShareTreeBuilder *builder, const Outline *outline)
 {
@@ -231,7 +225,7 @@ check_faults(const ShareTreeBuilder *builder, const Outline *outline)
 	if (faults.count == 0)
 		return;
 
-	qsort_interruptible(faults.items, faults.count, sizeof(char *), compare_faults, NULL);
+	sort_strings(faults.items, faults.count);
 	initStringInfo(&list);
 	for (int i = 0; i < Min(faults.count, MAX_LISTED); i++)
 		appendStringInfo(&list, "%s%s", i > 0 ? "; " : "", faults.items[i]);

@@ -4,4 +4,8 @@ CREATE TABLE samples AS SELECT
         ('science', NULL, 0.1, '{"min":1,"max":2.5,"priority":-3}'), ('größe "x"', 'science', NULL, '{"inherit":true}'),
         ('ana', 'größe "x"', 2, '{"user":true}')) v (n, p, w, o)) AS share_tree,
     (SELECT share_usage_agg(s, t, a) FROM (VALUES
-        ('ana', 'running', 0.1), ('ana', 'running', 1e30), (NULL, NULL, -2.5)) v (s, t, a)) AS share_usage;
+        ('ana', 'running', 0.1), ('ana', 'running', 1e30), (NULL, NULL, -2.5)) v (s, t, a)) AS share_usage,
+    'cpu=0.5,memory=1500M,scratch=1B,gpu=[0,0,1],gpu:a100=2,node=1,version=v2,labels=[ib,größe]'::resources AS resources,
+    'cpu=2..8,memory=16G,gpu=0.5,node=2,license/matlab=1,version=v2,labels=[a100|h100,!spot]'::resource_request AS resource_request,
+    (SELECT resource_pool_agg(n, r::resources) FROM (VALUES
+        ('c01', 'cpu=4'), ('c02', 'cpu=4'), ('g01', 'cpu=8,gpu=[0,1],labels=[ib]')) v (n, r)) AS resource_pool;

@@ -1,0 +1,150 @@
+/* resource_pool in SQL. */
+#include "resource/resource_sql.h"
+
+#include "common/aggregate_sql.h"
+#include "resource/pool.h"
+#include "utils/array.h"
+
+VALUE_IO_FUNCTIONS(resource_pool);
+
+static const Pool *
+indexed_pool(FunctionCallInfo fcinfo)
+{
+	return value_prepared(fcinfo, &resource_pool_type, pool_open_indexed);
+}
+
+static const Pool *
+plain_pool(FunctionCallInfo fcinfo)
+{
+	return pool_open(value_from_datum(PG_GETARG_DATUM(0), &resource_pool_type));
+}
+
+PG_FUNCTION_INFO_V1(resource_pool_step);
+Datum
+resource_pool_step(PG_FUNCTION_ARGS)
+{
+	void *builder = builder_argument(fcinfo, pool_builder);
+
+	pool_add(builder, argument_span(fcinfo, 1),
+			 PG_ARGISNULL(2) ? NULL : value_from_datum(PG_GETARG_DATUM(2), &resources_type));
+	PG_RETURN_POINTER(builder);
+}
+
+PG_FUNCTION_INFO_V1(resource_pool_final);
+Datum
+resource_pool_final(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_POINTER(pool_build(builder_argument(fcinfo, pool_builder)));
+}
+
+PG_FUNCTION_INFO_V1(resource_pool_nodes);
+Datum
+resource_pool_nodes(PG_FUNCTION_ARGS)
+{
+	Rows *rows = rows_begin(fcinfo);
+	const Pool *pool = plain_pool(fcinfo);
+
+	for (int i = 0; i < pool->node_count; i++)
+	{
+		rows_text(rows, pool->nodes[i].name);
+		rows_value(rows, pool->shapes[pool->nodes[i].shape].stored);
+		rows_emit(rows);
+	}
+	return (Datum) 0;
+}
+
+PG_FUNCTION_INFO_V1(resource_fit_count);
+Datum
+resource_fit_count(PG_FUNCTION_ARGS)
+{
+	Demand demand = argument_demand(fcinfo, 1);
+
+	PG_RETURN_INT64(pool_fit_count(indexed_pool(fcinfo), &demand, NULL));
+}
+
+PG_FUNCTION_INFO_V1(resource_fit_nodes);
+Datum
+resource_fit_nodes(PG_FUNCTION_ARGS)
+{
+	Rows *rows = rows_begin(fcinfo);
+	const Pool *pool = indexed_pool(fcinfo);
+	Demand demand = argument_demand(fcinfo, 1);
+	bool *fitting = new_array(bool, pool->shape_count);
+
+	pool_fit_count(pool, &demand, fitting);
+	for (int i = 0; i < pool->node_count; i++)
+		if (fitting[pool->nodes[i].shape])
+		{
+			rows_text(rows, pool->nodes[i].name);
+			rows_emit(rows);
+		}
+	return (Datum) 0;
+}
+
+static void
+emit_verdict(Rows *rows, const Need *need, const NeedVerdict *verdict)
+{
+	rows_text(rows, need_title(need));
+	rows_float(rows, need_in_units(need, need->amount));
+	rows_float(rows, need_in_units(need, verdict->best));
+	rows_bigint(rows, verdict->passing);
+	rows_bigint(rows, verdict->fit_without);
+	rows_emit(rows);
+}
+
+PG_FUNCTION_INFO_V1(resource_explain);
+Datum
+resource_explain(PG_FUNCTION_ARGS)
+{
+	Rows *rows = rows_begin(fcinfo);
+	const Pool *pool = indexed_pool(fcinfo);
+	Demand demand = argument_demand(fcinfo, 1);
+	const NeedVerdict *verdicts = pool_explain(pool, &demand);
+
+	for (int i = 0; i < demand.needs.count; i++)
+		emit_verdict(rows, &demand.needs.items[i], &verdicts[i]);
+	if (demand.nodes > 1)
+	{
+		int64 fitting = pool_fit_count(pool, &demand, NULL);
+
+		emit_verdict(
+			rows, &(Need){NEED_NAMED, "node", demand.nodes * MILLI},
+			&(NeedVerdict){fitting * MILLI, fitting >= demand.nodes ? fitting : 0, fitting});
+	}
+	return (Datum) 0;
+}
+
+typedef struct PlacementRows
+{
+	Rows *rows;
+	int ordinal;
+} PlacementRows;
+
+static void
+emit_placement(const char *node, const void *granted, void *state)
+{
+	PlacementRows *out = state;
+
+	rows_integer(out->rows, out->ordinal);
+	rows_text(out->rows, node);
+	rows_value(out->rows, granted);
+	rows_emit(out->rows);
+}
+
+PG_FUNCTION_INFO_V1(resource_place);
+Datum
+resource_place(PG_FUNCTION_ARGS)
+{
+	static const char *const strategies[] = {"first", "best", "spread", NULL};
+	PlacementRows out = {rows_begin(fcinfo), 1};
+	Placer *placer =
+		placer_new(plain_pool(fcinfo), choose("strategy", argument_string(fcinfo, 2), strategies));
+	ArrayIterator requests = array_create_iterator(PG_GETARG_ARRAYTYPE_P(1), 0, NULL);
+	Datum request;
+
+	for (bool isnull; array_iterate(requests, &request, &isnull); out.ordinal++)
+		if (isnull || !placer_place(placer, value_from_datum(request, &resource_request_type),
+									emit_placement, &out))
+			emit_placement(NULL, NULL, &out);
+	return (Datum) 0;
+}

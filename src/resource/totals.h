@@ -1,0 +1,20 @@
+/* Adding resources up, and reducing them to one number. */
+#ifndef FAIRSHARE_RESOURCE_TOTALS_H
+#define FAIRSHARE_RESOURCE_TOTALS_H
+
+#include "resource/resources.h"
+
+/* A node with an allocation given back. */
+extern Resources resources_add(const Resources *available, const Resources *allocation);
+
+/* The state of sum(resources), which keeps the version and labels that all its inputs share. */
+extern void *resource_sum_create(void);
+extern void resource_sum_merge(void *state, const void *stored);
+extern void *resource_sum_flatten(void *state);
+
+/* By Slurm's TRESBillingWeights; with `largest`, as under its MAX_TRES flag. */
+extern double resources_charge(const Resources *value, const char *weights, bool largest);
+
+extern double resources_dominant_share(const Resources *used, const Resources *capacity);
+
+#endif

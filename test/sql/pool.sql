@@ -1,0 +1,92 @@
+\pset null (null)
+\set VERBOSITY terse
+SELECT resource_pool_agg(n, r::resources) AS pool FROM (VALUES
+    ('b', 'cpu=4,memory=8G'), ('a', 'cpu=8,memory=4G'), ('c', 'cpu=16,memory=4G,gpu=[0,1],labels=[spot]')) v (n, r) \gset
+\echo :pool
+
+-- Each need alone is met somewhere, but never together. Only b lacks just cpus; a lacks just memory.
+SELECT * FROM resource_explain(:'pool', 'cpu=8,memory=8G,labels=[!spot]');
+SELECT * FROM resource_explain(:'pool', 'cpu=24,node=3');
+SELECT * FROM resource_fit_nodes(:'pool', 'cpu=8');
+
+-- first goes by name, best takes the node with the fewest cpus free, spread the most. A request
+-- for several nodes gets all or none.
+SELECT strategy, p.* FROM unnest('{first,best,spread}'::text[]) strategy,
+    resource_place(:'pool', ARRAY['cpu=4', 'cpu=15,node=3', NULL, 'cpu=8,node=2', 'cpu=1..99,gpu=1']::resource_request[], strategy) p;
+
+SELECT resource_place(:'pool', '{}', 'worst');
+SELECT resource_pool_agg('a', 'cpu=1') FROM generate_series(1, 2);
+SELECT resource_pool_agg('a', NULL);
+SELECT '{"nodes":[{"name":"a","available":"cpu=x"}]}'::resource_pool;
+SELECT resource_fit_count(resource_pool_agg('a', 'cpu=1') FILTER (WHERE false), 'cpu=0') AS in_no_nodes;
+
+-- Properties, on random nodes (more shapes than one block of the index holds) and requests.
+SELECT setseed(0.4) \gset
+CREATE FUNCTION pg_temp.pick(VARIADIC choices text[]) RETURNS text RETURN choices[1 + floor(random() * cardinality(choices))];
+CREATE FUNCTION pg_temp.upto(n int) RETURNS int RETURN floor(random() * n);
+CREATE TABLE nodes AS SELECT 'n' || i AS name, CASE WHEN i % 5 = 0 THEN 'cpu=8,memory=4G' ELSE concat_ws(',',
+    'cpu=' || pg_temp.upto(32), 'memory=' || pg_temp.upto(9000000) || 'K', 'fpga=' || pg_temp.upto(3),
+    pg_temp.pick(NULL, 'gpu=2.5', 'gpu=[0,0,1]', 'gpu=[0,1,2],gpu:a=2', 'gpu=4,gpu:a=1,gpu:b=2'),
+    pg_temp.pick(NULL, 'version=1', 'version=2'), pg_temp.pick(NULL, 'labels=[x]', 'labels=[x,y]', 'labels=[z]'))
+    END::resources AS available FROM generate_series(1, 1500) i;
+CREATE TABLE requests AS SELECT i, concat_ws(',',
+    'cpu=' || pg_temp.upto(24) / 2.0 || pg_temp.pick('', '..20'), 'memory=' || pg_temp.upto(8000), pg_temp.pick(NULL, NULL, 'fpga=1'),
+    pg_temp.pick(NULL, NULL, 'gpu=0.5', 'gpu=3', 'gpu:a=1', 'gpu=2,gpu:b=1'), pg_temp.pick(NULL, NULL, 'node=3'),
+    pg_temp.pick(NULL, NULL, 'version=1'), pg_temp.pick(NULL, 'labels=[x]', 'labels=[y|z]', 'labels=[!x|y,!z]', 'labels=[w]'))
+    ::resource_request AS request FROM generate_series(1, 200) i;
+CREATE TABLE pool AS SELECT resource_pool_agg(name, available) AS pool FROM nodes;
+
+-- The pool agrees with @>, node by node.
+SELECT bool_and(resource_fit_count(pool, request) = cardinality(plain)
+                AND ARRAY(SELECT resource_fit_nodes(pool, request)) = plain) AS agrees, count(*) FILTER (WHERE plain <> '{}') > 100 AS many_fit
+FROM pool, requests, LATERAL (SELECT ARRAY(SELECT name FROM nodes WHERE available @> request ORDER BY name) OFFSET 0) p (plain);
+
+-- Its explanations agree with each node's shortfall.
+SELECT bool_and((passing, fit_without) = (
+    SELECT count(*) FILTER (WHERE resource <> ALL (lacks)), count(*) FILTER (WHERE lacks <@ ARRAY[resource])
+    FROM (SELECT ARRAY(SELECT s.resource FROM resource_shortfall(available, request) s) FROM nodes OFFSET 0) l (lacks))) AS explains
+FROM pool, requests, resource_explain(pool, request) WHERE i <= 10 AND resource <> 'node';
+
+-- Granting, taking and giving back restores a node.
+SELECT bool_and(resource_holds(available, granted) AND available - granted = resource_take(available, request)
+                AND available - granted + granted = available) AS restores
+FROM nodes, requests, resource_grant(available, request) granted WHERE i <= 50 AND granted IS NOT NULL;
+
+-- Placement is what a plain loop over the nodes gives, so it never overfills one.
+CREATE FUNCTION pg_temp.place(strategy text) RETURNS TABLE (ordinal int, node text, granted resources) LANGUAGE plpgsql AS $$
+DECLARE
+    asked resource_request;
+    chosen text[];
+    sign int := CASE strategy WHEN 'first' THEN 0 WHEN 'best' THEN 1 ELSE -1 END;
+BEGIN
+    CREATE TEMP TABLE free AS SELECT * FROM nodes WHERE length(name) <= 3;
+    FOR ordinal, asked IN SELECT * FROM requests ORDER BY i LOOP
+        chosen := ARRAY(SELECT name FROM free WHERE available @> asked
+                        ORDER BY sign * resource_amount(available, 'cpu'), sign * resource_amount(available, 'memory'),
+                                 sign * resource_amount(available, 'gpu'), name LIMIT greatest(resource_amount(asked, 'node'), 1));
+        CONTINUE WHEN cardinality(chosen) < resource_amount(asked, 'node');
+        RETURN QUERY SELECT ordinal, name, resource_grant(available, asked) FROM free WHERE name = ANY (chosen);
+        UPDATE free SET available = resource_take(available, asked) WHERE name = ANY (chosen);
+    END LOOP;
+    DROP TABLE free;
+END $$;
+SELECT strategy, count(*) > 50 AS many, count(*) = count(ours) AND count(*) = count(plain) AS same
+FROM unnest('{first,best,spread}'::text[]) strategy, LATERAL (
+    SELECT ours.node AS ours, plain.node AS plain
+    FROM (SELECT * FROM resource_place((SELECT resource_pool_agg(name, available) FROM nodes WHERE length(name) <= 3),
+                                       ARRAY(SELECT request FROM requests ORDER BY i), strategy) WHERE node IS NOT NULL) ours
+    FULL JOIN pg_temp.place(strategy) plain USING (ordinal, node, granted)) c
+GROUP BY 1 ORDER BY 1;
+
+-- Text and JSON round-trip. The binary form is the text after a version byte.
+SELECT (SELECT bool_and(available::text::resources = available AND available::jsonb::resources = available
+                        AND resources_send(available) = '\x01' || convert_to(available::text, 'UTF8')) FROM nodes) AS resources,
+       (SELECT bool_and(request::text::resource_request = request AND request::jsonb::resource_request = request) FROM requests) AS requests,
+       (SELECT pool::text::resource_pool::text = pool::text FROM pool) AS pool;
+
+-- Rows that take turns among more pools than a function keeps each get their own.
+SELECT bool_and(resource_fit_count(p, make_resource_request(cpu => 1 + 0 * i)) = k) AS own_pool FROM generate_series(1, 3) i,
+    LATERAL (SELECT k, resource_pool_agg(n::text, make_resources((n <= k)::int)) AS p
+             FROM generate_series(1, 40 + 0 * i) k, generate_series(1, 50) n GROUP BY k) pools;
+
+DROP TABLE nodes, requests, pool;
