@@ -5,6 +5,7 @@
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/jsonb.h"
+#include "utils/rangetypes.h"
 
 Strings
 argument_strings(FunctionCallInfo fcinfo, int number)
@@ -48,4 +49,29 @@ argument_amount(FunctionCallInfo fcinfo, int number, const char *name)
 				errmsg("%s is %s", name, float_text(amount)),
 				errhint("It must be a finite number, zero or more."));
 	return amount;
+}
+
+double
+argument_seconds(FunctionCallInfo fcinfo, int number, const char *name)
+{
+	double seconds = interval_seconds(PG_GETARG_INTERVAL_P(number));
+
+	if (seconds < 0)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("%s is negative: %s seconds", name, float_text(seconds)));
+	return seconds;
+}
+
+Period
+argument_period(FunctionCallInfo fcinfo, int number)
+{
+	RangeBound lower, upper;
+	bool empty;
+
+	range_deserialize(range_get_typcache(fcinfo, TSTZRANGEOID), PG_GETARG_RANGE_P(number), &lower,
+					  &upper, &empty);
+	if (empty)
+		return (Period){0};
+	return (Period){lower.infinite ? DT_NOBEGIN : DatumGetTimestampTz(lower.val),
+					upper.infinite ? DT_NOEND : DatumGetTimestampTz(upper.val)};
 }

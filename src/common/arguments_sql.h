@@ -1,11 +1,12 @@
-/* Unpacking arguments of built-in types. Each function takes NULL in its stride. */
+/* Unpacking arguments of built-in types. */
 #ifndef FAIRSHARE_ARGUMENTS_SQL_H
 #define FAIRSHARE_ARGUMENTS_SQL_H
 
 #include "common/json.h"
 #include "common/text.h"
+#include "common/times.h"
 
-/* A text argument in place. */
+/* A text argument in place. This and the next three take NULL in their stride. */
 static inline Span
 argument_span(FunctionCallInfo fcinfo, int number)
 {
@@ -30,5 +31,26 @@ extern const JsonNode *argument_json(FunctionCallInfo fcinfo, int number, const 
 
 /* A capacity or the like, checked to be finite and not negative. NULL gives NaN. */
 extern double argument_amount(FunctionCallInfo fcinfo, int number, const char *name);
+
+/* An interval in seconds, checked not to be negative. */
+extern double argument_seconds(FunctionCallInfo fcinfo, int number, const char *name);
+
+/* A tstzrange; this uses fn_extra. Whether its bounds are inclusive makes no difference. */
+extern Period argument_period(FunctionCallInfo fcinfo, int number);
+
+/* `started` and, after it, `ended`. With no start the run is empty; with no end it goes on. */
+static inline Period
+argument_run(FunctionCallInfo fcinfo, int number)
+{
+	if (PG_ARGISNULL(number))
+		return (Period){0};
+
+	Period run = {PG_GETARG_TIMESTAMPTZ(number),
+				  PG_ARGISNULL(number + 1) ? DT_NOEND : PG_GETARG_TIMESTAMPTZ(number + 1)};
+
+	if (unlikely(run.end < run.start))
+		report_reversed_run(run.start, run.end);
+	return run;
+}
 
 #endif

@@ -129,6 +129,26 @@ exact_merge(ExactSum *sum, const ExactSum *other)
 }
 
 void
+exact_merge_times(ExactSum *sum, const ExactSum *other, uint64 times)
+{
+	ExactSum power = {0};
+
+	exact_merge(&power, other);
+	for (; times > 0; times >>= 1)
+	{
+		ExactSum same = {0};
+
+		if (times & 1)
+			exact_merge(sum, &power);
+		if (times > 1)
+			exact_merge(&same, &power);
+		exact_merge(&power, &same);
+		exact_clear(&same);
+	}
+	exact_clear(&power);
+}
+
+void
 exact_subtract(ExactSum *sum, const ExactSum *other)
 {
 	int128 difference;

@@ -67,6 +67,7 @@ exact_clear(ExactSum *sum)
 }
 
 extern void exact_merge(ExactSum *sum, const ExactSum *other);
+extern void exact_merge_times(ExactSum *sum, const ExactSum *other, uint64 times);
 extern void exact_subtract(ExactSum *sum, const ExactSum *other);
 extern bool exact_is_zero(const ExactSum *sum);
 
@@ -77,6 +78,13 @@ static inline double
 exact_round(const ExactSum *sum)
 {
 	return exact_quotient(sum, 1);
+}
+
+/* whole * part / total. Multiplying first keeps round numbers round. */
+static inline double
+proportion(double whole, double part, double total)
+{
+	return isinf(whole * part) ? whole * (part / total) : whole * part / total;
 }
 
 /* The stored form, which is the same for equal sums. Unpacking adds, and returns the next byte. */

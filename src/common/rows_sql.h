@@ -5,6 +5,7 @@
 #include "common/compat.h"
 
 #include "nodes/execnodes.h"
+#include "utils/timestamp.h"
 
 #define MAX_RESULT_COLUMNS 24
 
@@ -51,6 +52,13 @@ static inline void
 rows_bigint(Rows *rows, int64 value)
 {
 	rows_put(rows, Int64GetDatum(value), true);
+}
+
+/* An infinite time is NULL. */
+static inline void
+rows_time(Rows *rows, TimestampTz value)
+{
+	rows_put(rows, TimestampTzGetDatum(value), !TIMESTAMP_NOT_FINITE(value));
 }
 
 /* A value of a type that is passed by reference, or NULL. */

@@ -54,6 +54,14 @@ share_family_split(const ShareTree *tree, ShareFamily family, double whole, doub
 }
 
 void
+share_sum_dissolved(const ShareTree *tree, double *amounts)
+{
+	for (int i = tree->count - 1; i >= 0; i--)
+		if (tree->nodes[i].parent != tree->nodes[i].host)
+			amounts[tree->nodes[i].parent] += amounts[i];
+}
+
+void
 share_families_sort(ShareFamilies *families, qsort_arg_comparator compare, void *state)
 {
 	for (int host = NO_SHARE; host < families->tree->count; host++)

@@ -43,6 +43,9 @@ share_weight(const ShareTree *tree, int share)
 extern void share_family_split(const ShareTree *tree, ShareFamily family, double whole,
 							   double *parts);
 
+/* Give each inheriting branch, whose amount is 0 so far, the sum of its children's. */
+extern void share_sum_dissolved(const ShareTree *tree, double *amounts);
+
 /* Sort every family; the comparator gets pointers to two shares' indexes. */
 extern void share_families_sort(ShareFamilies *families, qsort_arg_comparator compare, void *state);
 

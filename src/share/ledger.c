@@ -83,6 +83,21 @@ ledger_book(Ledger *ledger, int column, const ShareUsage *usage, const JobStates
 }
 
 void
+ledger_refuse_negative(const Ledger *ledger, int column, const char *what)
+{
+	for (int line = 0; line < ledger_lines(ledger); line++)
+	{
+		double amount = exact_round(&ledger_sums(ledger, line)[column]);
+
+		if (amount < 0)
+			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("share %s has %s of %s", quoted(span_of(ledger_name(ledger, line))),
+						   what, float_text(amount)),
+					errhint("A share's %s must add up to zero or more.", what));
+	}
+}
+
+void
 ledger_roll_up(Ledger *ledger, int column)
 {
 	for (int share = ledger->tree->count - 1; share >= 0; share--)
@@ -96,27 +111,31 @@ ledger_roll_up(Ledger *ledger, int column)
 }
 
 double *
-ledger_amounts(const Ledger *ledger, int column)
+ledger_amounts(const Ledger *ledger, int column, uint64 divisor)
 {
 	double *amounts = new_array(double, ledger_lines(ledger));
 
 	for (int line = 0; line < ledger_lines(ledger); line++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		amounts[line] = exact_round(&ledger_sums(ledger, line)[column]);
+		amounts[line] = exact_quotient(&ledger_sums(ledger, line)[column], divisor);
 	}
 	return amounts;
 }
 
 double
-ledger_total(const Ledger *ledger, int column)
+ledger_total(const Ledger *ledger, int column, uint64 divisor)
 {
 	ExactSum total = {0};
 
 	for (int line = 0; line < ledger_lines(ledger); line++)
 		if (ledger_parent(ledger, line) == NO_SHARE)
 			exact_merge(&total, &ledger_sums(ledger, line)[column]);
-	return exact_round(&total);
+
+	double rounded = exact_quotient(&total, divisor);
+
+	exact_clear(&total);
+	return rounded;
 }
 
 int *

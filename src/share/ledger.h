@@ -47,12 +47,15 @@ extern int ledger_line(Ledger *ledger, Span name);
 extern void ledger_book(Ledger *ledger, int column, const ShareUsage *usage,
 						const JobStates *states);
 
+/* An error if a line of the column, which holds `what`, is below zero. */
+extern void ledger_refuse_negative(const Ledger *ledger, int column, const char *what);
+
 /* Make each line of a column its own amount plus all below. */
 extern void ledger_roll_up(Ledger *ledger, int column);
 
-/* A column rounded, by line; and the sum of its top level. */
-extern double *ledger_amounts(const Ledger *ledger, int column);
-extern double ledger_total(const Ledger *ledger, int column);
+/* A column divided and rounded, by line; and the sum of its top level. */
+extern double *ledger_amounts(const Ledger *ledger, int column, uint64 divisor);
+extern double ledger_total(const Ledger *ledger, int column, uint64 divisor);
 
 /* The lines as reports list them: the tree, then unknown names in byte order, NULL last. */
 extern int *ledger_order(const Ledger *ledger);
@@ -92,13 +95,11 @@ ledger_percent(const Ledger *ledger, int line)
 	return line < ledger->tree->count ? ledger->tree->nodes[line].percent : 0;
 }
 
-/* A line's percent of `whole`. Multiplying first keeps round numbers round. */
+/* A line's percent of `whole`. */
 static inline double
 ledger_pledge(const Ledger *ledger, int line, double whole)
 {
-	double product = ledger_percent(ledger, line) * whole;
-
-	return isinf(product) ? ledger_percent(ledger, line) / 100 * whole : product / 100;
+	return proportion(whole, ledger_percent(ledger, line), 100);
 }
 
 #endif

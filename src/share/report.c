@@ -54,27 +54,11 @@ share_rank(ShareFamilies *families, const double *used, const double *pledged, i
 	pfree(order);
 }
 
-static void
-book_pledges(Ledger *ledger, const ShareUsage *pledges)
-{
-	ledger_book(ledger, PLEDGES, pledges, NULL);
-	for (int line = 0; line < ledger_lines(ledger); line++)
-	{
-		double pledge = exact_round(&ledger_sums(ledger, line)[PLEDGES]);
-
-		if (pledge < 0)
-			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("share %s is pledged %s", quoted(span_of(ledger_name(ledger, line))),
-						   float_text(pledge)),
-					errhint("A share's pledges must add up to zero or more."));
-	}
-}
-
 static double *
 pledge_by_percent(const Ledger *ledger, double capacity)
 {
 	double *pledged = new_array(double, ledger_lines(ledger));
-	double whole = isnan(capacity) ? ledger_total(ledger, JOBS_EXECUTING) : capacity;
+	double whole = isnan(capacity) ? ledger_total(ledger, JOBS_EXECUTING, 1) : capacity;
 
 	for (int line = 0; line < ledger_lines(ledger); line++)
 		pledged[line] = ledger_pledge(ledger, line, whole);
@@ -94,7 +78,10 @@ share_report_make(const ShareTree *tree, const ShareUsage *usage, double capacit
 
 	ledger_book(ledger, 0, usage, states);
 	if (pledges)
-		book_pledges(ledger, pledges);
+	{
+		ledger_book(ledger, PLEDGES, pledges, NULL);
+		ledger_refuse_negative(ledger, PLEDGES, "pledges");
+	}
 	for (int column = 0; column < ledger->columns; column++)
 		ledger_roll_up(ledger, column);
 
@@ -102,10 +89,11 @@ share_report_make(const ShareTree *tree, const ShareUsage *usage, double capacit
 	ShareReport report = {
 		.ledger = ledger,
 		.order = ledger_order(ledger),
-		.executing = ledger_amounts(ledger, JOBS_EXECUTING),
-		.queued = ledger_amounts(ledger, JOBS_QUEUED),
-		.other = ledger_amounts(ledger, JOBS_OTHER),
-		.pledged = pledges ? ledger_amounts(ledger, PLEDGES) : pledge_by_percent(ledger, capacity),
+		.executing = ledger_amounts(ledger, JOBS_EXECUTING, 1),
+		.queued = ledger_amounts(ledger, JOBS_QUEUED, 1),
+		.other = ledger_amounts(ledger, JOBS_OTHER, 1),
+		.pledged =
+			pledges ? ledger_amounts(ledger, PLEDGES, 1) : pledge_by_percent(ledger, capacity),
 		.rank = new_array(int, ledger_lines(ledger)),
 	};
 

@@ -1,12 +1,9 @@
 #include "share/share_sql.h"
 
-bool
-argument_states(FunctionCallInfo fcinfo, int number, JobStates *states)
+JobStates
+argument_states(FunctionCallInfo fcinfo, int number)
 {
-	if (PG_ARGISNULL(number) || PG_ARGISNULL(number + 1))
-		return false;
-	*states = job_states(argument_strings(fcinfo, number), argument_strings(fcinfo, number + 1));
-	return true;
+	return job_states(argument_strings(fcinfo, number), argument_strings(fcinfo, number + 1));
 }
 
 void

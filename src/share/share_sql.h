@@ -21,8 +21,8 @@ argument_usage(FunctionCallInfo fcinfo, int number)
 								: value_from_datum(PG_GETARG_DATUM(number), &share_usage_type);
 }
 
-/* executing_states and, after it, queued_states. Returns false if either is NULL. */
-extern bool argument_states(FunctionCallInfo fcinfo, int number, JobStates *states);
+/* executing_states and, after it, queued_states. */
+extern JobStates argument_states(FunctionCallInfo fcinfo, int number);
 
 /* The columns name, parent and depth of a ledger's line. */
 extern void rows_share(Rows *rows, const Ledger *ledger, int line);

@@ -325,14 +325,9 @@ normalize(ShareTree *tree)
 		share_family_split(tree, share_family(&families, host),
 						   host == NO_SHARE ? 100 : percent[host], percent);
 	}
-	for (int i = tree->count - 1; i >= 0; i--)
-	{
-		ShareNode *node = &tree->nodes[i];
-
-		node->percent = percent[i];
-		if (node->parent != node->host)
-			percent[node->parent] += percent[i];
-	}
+	share_sum_dissolved(tree, percent);
+	for (int i = 0; i < tree->count; i++)
+		tree->nodes[i].percent = percent[i];
 }
 
 ShareTree *

@@ -8,4 +8,7 @@ CREATE TABLE samples AS SELECT
     'cpu=0.5,memory=1500M,scratch=1B,gpu=[0,0,1],gpu:a100=2,node=1,version=v2,labels=[ib,größe]'::resources AS resources,
     'cpu=2..8,memory=16G,gpu=0.5,node=2,license/matlab=1,version=v2,labels=[a100|h100,!spot]'::resource_request AS resource_request,
     (SELECT resource_pool_agg(n, r::resources) FROM (VALUES
-        ('c01', 'cpu=4'), ('c02', 'cpu=4'), ('g01', 'cpu=8,gpu=[0,1],labels=[ib]')) v (n, r)) AS resource_pool;
+        ('c01', 'cpu=4'), ('c02', 'cpu=4'), ('g01', 'cpu=8,gpu=[0,1],labels=[ib]')) v (n, r)) AS resource_pool,
+    (SELECT share_rules_agg(p, s, r::text[]) FROM (VALUES (2, 'rest', '{}'), (1, 'ana', '{"a|b",NULL}')) v (p, s, r)) AS share_rules,
+    (SELECT share_timeline_agg(s, '2026-03-28 12:00:00.5+00', NULL, r, '[2026-03-28 00:00+01,2026-03-31 00:00+02)', '1 day', 'Europe/Zurich')
+     FROM (VALUES ('ana', 0.1), (NULL, 1e-30)) v (s, r)) AS share_timeline;

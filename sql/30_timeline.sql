@@ -1,0 +1,80 @@
+
+-- Usage over time
+
+CREATE FUNCTION usage_seconds(started timestamptz, ended timestamptz, during tstzrange)
+RETURNS float8
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION usage_seconds IS
+    'the seconds of a run inside a period; no start is 0, and no end runs to the period''s end';
+
+CREATE FUNCTION usage_decayed(
+    started timestamptz, ended timestamptz, half_life interval, as_of timestamptz)
+RETURNS float8
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION usage_decayed IS 'the seconds of a run up to as_of, with exponential decay';
+
+COMMENT ON TYPE share_timeline IS 'exact usage per share and bucket of time';
+
+CREATE FUNCTION share_timeline_step(
+    share_timeline, text, timestamptz, timestamptz, float8, tstzrange, interval)
+RETURNS share_timeline
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION share_timeline_step(share_timeline, text, timestamptz, timestamptz, float8, tstzrange, interval) IS
+    'support: share_timeline_agg';
+
+CREATE FUNCTION share_timeline_step(
+    share_timeline, text, timestamptz, timestamptz, float8, tstzrange, interval, text)
+RETURNS share_timeline
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION share_timeline_step(share_timeline, text, timestamptz, timestamptz, float8, tstzrange, interval, text) IS
+    'support: share_timeline_agg';
+
+CREATE FUNCTION share_timeline_merge(share_timeline, share_timeline) RETURNS share_timeline
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION share_timeline_merge IS 'support: share_timeline_agg and sum';
+
+CREATE AGGREGATE share_timeline_agg(
+    share text, started timestamptz, ended timestamptz, rate float8, during tstzrange,
+    bucket interval) (
+    SFUNC = share_timeline_step, STYPE = share_timeline, SSPACE = 8192,
+    INITCOND = '{"usage":[]}', COMBINEFUNC = share_timeline_merge, PARALLEL = SAFE);
+COMMENT ON AGGREGATE share_timeline_agg(text, timestamptz, timestamptz, float8, tstzrange, interval) IS
+    'rate times seconds per share and bucket of fixed length';
+
+CREATE AGGREGATE share_timeline_agg(
+    share text, started timestamptz, ended timestamptz, rate float8, during tstzrange,
+    bucket interval, timezone text) (
+    SFUNC = share_timeline_step, STYPE = share_timeline, SSPACE = 8192,
+    INITCOND = '{"usage":[]}', COMBINEFUNC = share_timeline_merge, PARALLEL = SAFE);
+COMMENT ON AGGREGATE share_timeline_agg(text, timestamptz, timestamptz, float8, tstzrange, interval, text) IS
+    'the same with buckets of days or months, by a zone''s calendar';
+
+CREATE AGGREGATE sum(share_timeline) (
+    SFUNC = share_timeline_merge, STYPE = share_timeline, SSPACE = 8192,
+    INITCOND = '{"usage":[]}', COMBINEFUNC = share_timeline_merge, PARALLEL = SAFE);
+COMMENT ON AGGREGATE sum(share_timeline) IS
+    'timelines of the same period and bucket merged, exactly';
+
+CREATE FUNCTION share_timeline_rows(timeline share_timeline)
+RETURNS TABLE (share text, bucket timestamptz, amount float8)
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION share_timeline_rows IS
+    'the amounts of a timeline, by the start of each bucket; idle buckets are left out';
+
+CREATE FUNCTION share_history(
+    tree share_tree, timeline share_timeline, capacity float8 DEFAULT NULL)
+RETURNS TABLE (
+    bucket timestamptz, name text, parent text, depth integer, used float8, pledged float8,
+    ratio float8)
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION share_history IS
+    'use against pledge for every share in every bucket; capacity is a rate';
+
+CREATE FUNCTION share_burn(
+    tree share_tree, timeline share_timeline, granted share_usage,
+    committed share_usage DEFAULT NULL, lookback interval DEFAULT '30 days')
+RETURNS TABLE (
+    name text, parent text, depth integer, granted float8, used float8, committed float8,
+    remaining float8, rate float8, runs_out timestamptz)
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION share_burn IS 'when each allocation is used up, at the rate of the lookback';

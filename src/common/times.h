@@ -1,0 +1,43 @@
+/* Moments and lengths of time, in ways that no session setting changes. */
+#ifndef FAIRSHARE_TIMES_H
+#define FAIRSHARE_TIMES_H
+
+#include "common/json.h"
+
+#include "pgtime.h"
+#include "utils/timestamp.h"
+
+/* Half open. An unbounded side is -infinity or infinity; an empty period has equal ends. */
+typedef struct Period
+{
+	TimestampTz start;
+	TimestampTz end;
+} Period;
+
+/* later - earlier, which may not fit an int64. */
+static inline double
+seconds_between(TimestampTz earlier, TimestampTz later)
+{
+	return (double) ((int128) later - earlier) / USECS_PER_SEC;
+}
+
+/* A day is 24 hours and a month 30 days. The infinite intervals of PostgreSQL 17 are very long. */
+static inline double
+interval_seconds(const Interval *interval)
+{
+	return (double) interval->time / USECS_PER_SEC +
+		   ((double) interval->month * DAYS_PER_MONTH + interval->day) * SECS_PER_DAY;
+}
+
+/* ISO 8601 in UTC; and back from exactly that. */
+extern char *time_text(TimestampTz time);
+extern void json_write_time(StringInfo out, const char *key, TimestampTz time);
+extern TimestampTz json_time(const JsonNode *node);
+
+/* An error if a run ends before it starts. */
+extern void report_reversed_run(TimestampTz started, TimestampTz ended) __attribute__((noreturn));
+
+/* An error if there is no such zone. */
+extern pg_tz *zone_named(const char *name);
+
+#endif

@@ -1,0 +1,36 @@
+/* What each share should get once idle shares lend what they do not need. */
+#ifndef FAIRSHARE_SHARE_ENTITLEMENTS_H
+#define FAIRSHARE_SHARE_ENTITLEMENTS_H
+
+#include "share/families.h"
+#include "share/ledger.h"
+
+typedef enum ShareLimit
+{
+	LIMIT_WEIGHT,
+	LIMIT_DEMAND,
+	LIMIT_MAX,
+	LIMIT_MIN,
+	LIMIT_PRIORITY,
+} ShareLimit;
+
+/* The arrays are by line of the ledger. */
+typedef struct Entitlements
+{
+	Ledger *ledger;
+	double *executing;
+	double *queued;
+	double *demand;
+	double *steady;
+	double *entitled;
+	ShareLimit *limited_by;
+} Entitlements;
+
+/* With `additive` a share's weighted part comes on top of its guarantee, and else includes it. */
+extern Entitlements share_entitle(const ShareTree *tree, const ShareUsage *usage, double capacity,
+								  bool additive, const JobStates *states);
+
+/* A sentence if the share has work queued and runs less than `fraction` of its due; else NULL. */
+extern const char *share_alert(const Entitlements *entitlements, int share, double fraction);
+
+#endif

@@ -1,0 +1,69 @@
+/* share_entitlements and share_alerts. */
+#include "share/share_sql.h"
+
+#include "share/entitlements.h"
+
+/* (tree, usage, capacity), and from `rest` on the guarantee and the states */
+static Entitlements
+entitlements_from_arguments(FunctionCallInfo fcinfo, int rest)
+{
+	static const char *const guarantees[] = {"floor", "additive", NULL};
+	JobStates states = argument_states(fcinfo, rest + 1);
+
+	return share_entitle(argument_tree(fcinfo, 0), argument_usage(fcinfo, 1),
+						 argument_amount(fcinfo, 2, "capacity"),
+						 choose("guarantee", argument_string(fcinfo, rest), guarantees), &states);
+}
+
+PG_FUNCTION_INFO_V1(share_entitlements);
+Datum
+share_entitlements(PG_FUNCTION_ARGS)
+{
+	static const char *const limits[] = {"weight", "demand", "max", "min", "priority"};
+	Rows *rows = rows_begin(fcinfo);
+	Entitlements result = entitlements_from_arguments(fcinfo, 3);
+	const int *order = ledger_order(result.ledger);
+
+	for (int i = 0; i < ledger_lines(result.ledger); i++)
+	{
+		rows_share(rows, result.ledger, order[i]);
+		rows_float(rows, result.demand[order[i]]);
+		rows_float(rows, result.steady[order[i]]);
+		rows_float(rows, result.entitled[order[i]]);
+		rows_text(rows, limits[result.limited_by[order[i]]]);
+		rows_emit(rows);
+	}
+	return (Datum) 0;
+}
+
+PG_FUNCTION_INFO_V1(share_alerts);
+Datum
+share_alerts(PG_FUNCTION_ARGS)
+{
+	Rows *rows = rows_begin(fcinfo);
+	double fraction = argument_amount(fcinfo, 3, "fraction");
+	Entitlements result = entitlements_from_arguments(fcinfo, 4);
+	const ShareTree *tree = result.ledger->tree;
+
+	if (fraction > 1)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("fraction is %s", float_text(fraction)),
+				errhint("It must be from 0 to 1: half of the entitlement is 0.5."));
+
+	for (int share = 0; share < tree->count;)
+	{
+		const char *message = share_alert(&result, share, fraction);
+
+		if (message)
+		{
+			rows_share(rows, result.ledger, share);
+			rows_float(rows, result.executing[share]);
+			rows_float(rows, result.queued[share]);
+			rows_float(rows, result.entitled[share]);
+			rows_text(rows, message);
+			rows_emit(rows);
+		}
+		share = message ? tree->nodes[share].end : share + 1;
+	}
+	return (Datum) 0;
+}

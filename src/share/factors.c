@@ -1,0 +1,250 @@
+#include "share/factors.h"
+
+/* What Fair Tree sorts siblings by. */
+typedef struct Standing
+{
+	double quotient; /* weight over usage, which among siblings orders as LevelFS does */
+	double weight;
+	double usage;
+	const char *name;
+	bool user;
+	bool tied; /* with whoever is walked just before it */
+} Standing;
+
+/* Compare a * b with c * d, all positive, without rounding. */
+static int
+compare_products(double a, double b, double c, double d)
+{
+	int ea, eb, ec, ed;
+
+	a = frexp(a, &ea);
+	b = frexp(b, &eb);
+	c = frexp(c, &ec);
+	d = frexp(d, &ed);
+
+	/* Each product is now from 1/4 to 1, so a larger scale cannot change the answer. */
+	a = ldexp(a, Max(Min(ea + eb - ec - ed, 3), -3));
+	if (a * b != c * d)
+		return three_way(a * b, c * d);
+	return three_way(fma(a, b, -(a * b)), fma(c, d, -(c * d)));
+}
+
+/* By falling LevelFS. */
+static int
+compare_levels(const Standing *a, const Standing *b)
+{
+	if (a->quotient != b->quotient)
+		return three_way(b->quotient, a->quotient);
+	if (a->weight == 0 || b->weight == 0)
+		return three_way(b->weight, a->weight);
+	if (a->usage == 0 || b->usage == 0)
+		return three_way(a->usage, b->usage);
+	return compare_products(b->weight, a->usage, a->weight, b->usage);
+}
+
+static int
+compare_standings(const void *left, const void *right, void *standings)
+{
+	const Standing *a = (Standing *) standings + *(const int *) left;
+	const Standing *b = (Standing *) standings + *(const int *) right;
+	int order = compare_levels(a, b);
+
+	return order != 0			? order
+		   : a->user != b->user ? three_way(b->user, a->user)
+								: strcmp(a->name, b->name);
+}
+
+static Standing *
+make_standings(const ShareTree *tree, const ShareFactor *lines, int *users)
+{
+	Standing *standings = new_array(Standing, tree->count);
+	bool marked = false;
+
+	for (int i = 0; i < tree->count; i++)
+		marked |= tree->nodes[i].user;
+	for (int i = 0; i < tree->count; i++)
+	{
+		/* An inheriting user stands as an idle one does. */
+		double weight = tree->nodes[i].inherit ? 1 : tree->nodes[i].weight;
+		double usage = tree->nodes[i].inherit ? 0 : lines[i].raw_usage;
+
+		standings[i] =
+			(Standing){weight == 0 ? 0 : weight / usage, weight, usage, share_name(tree, i),
+					   marked ? tree->nodes[i].user : share_is_leaf(tree, i)};
+		*users += standings[i].user;
+	}
+	return standings;
+}
+
+/*
+ * Walk by falling LevelFS and hand out places. As in Slurm's code, though not its manual, tied
+ * accounts are not pooled: the first child of the later one just repeats the last rank.
+ */
+static void
+rank_users(ShareFamilies *families, ShareFactor *lines)
+{
+	const ShareTree *tree = families->tree;
+	int users = 0, *order = new_array(int, tree->count);
+	Standing *standings = make_standings(tree, lines, &users);
+
+	share_families_sort(families, compare_standings, standings);
+	for (int host = NO_SHARE; host < tree->count; host++)
+	{
+		ShareFamily family = share_family(families, host);
+
+		for (int i = 0; i < family.count; i++)
+			standings[family.members[i]].tied =
+				i == 0 ? host != NO_SHARE && standings[host].tied
+					   : compare_levels(&standings[family.members[i - 1]],
+										&standings[family.members[i]]) == 0;
+	}
+
+	int count = share_families_walk(families, order), rank = users, place = users;
+
+	for (int i = 0; i < count; i++)
+		if (standings[order[i]].user)
+		{
+			rank = standings[order[i]].tied ? rank : place;
+			place--;
+			lines[order[i]].factor = (double) rank / users;
+		}
+}
+
+static double
+part_or_zero(double part, double whole)
+{
+	return whole > 0 ? part / whole : 0;
+}
+
+static void
+fair_tree_line(ShareFactor *line, const ShareFactor *host, bool inherit, double local)
+{
+	line->norm_shares = inherit ? host->norm_shares : local;
+	line->effective_usage = part_or_zero(line->raw_usage, host->raw_usage);
+	if (!inherit)
+		line->level_fs = local == 0 ? 0 : local / line->effective_usage;
+}
+
+static double
+oblivious_usage(const ShareFactor *line, const ShareFactor *host, double local, double family_usage)
+{
+	if (line->norm_shares == 0 || line->raw_usage == 0 || host->effective_usage == 0)
+		return line->norm_usage;
+
+	double above = host->effective_usage / host->norm_shares;
+	double here = line->raw_usage / family_usage / local;
+	double exponent = log(above) * log(here) >= 0 ? 1 : 1 / (1 + pow(5 * log(above), 2));
+
+	return line->norm_shares * above * pow(here, exponent);
+}
+
+/* What a host's family adds up to, leaving out those that inherit. */
+typedef struct FamilyTotal
+{
+	bool weighted;
+	double usage;
+} FamilyTotal;
+
+static void
+classic_line(ShareFactor *line, const ShareFactor *host, bool inherit, double local,
+			 const FamilyTotal *family, FactorAlgorithm algorithm)
+{
+	line->norm_shares = host->norm_shares * (inherit ? 1 : local);
+	if (isnan(host->norm_usage)) /* the root */
+		line->effective_usage = line->norm_usage;
+	else if (inherit || !family->weighted)
+		line->effective_usage = host->effective_usage;
+	else if (algorithm == CLASSIC)
+		line->effective_usage =
+			line->norm_usage + (host->effective_usage - line->norm_usage) * local;
+	else
+		line->effective_usage = oblivious_usage(line, host, local, family->usage);
+}
+
+static ShareFactor *
+book_usage(Ledger *ledger, const ShareUsage *usage)
+{
+	UsageCursor cursor = usage_cursor(usage);
+
+	for (int i = 0; i < usage->statuses; i++)
+		if (!span_is(cursor.statuses[i], DEFAULT_STATUS))
+			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("factors cannot be computed from usage with status %s",
+						   quoted(cursor.statuses[i])),
+					errhint("Use share_usage_agg(share, amount) over past usage."));
+	ledger_book(ledger, 0, usage, NULL);
+	ledger_refuse_negative(ledger, 0, "usage");
+	ledger_roll_up(ledger, 0);
+
+	const double *used = ledger_amounts(ledger, 0, 1);
+	ShareFactor *lines = new_array(ShareFactor, ledger_lines(ledger));
+
+	for (int line = 0; line < ledger_lines(ledger); line++)
+		lines[line] = (ShareFactor){NAN, used[line], NAN, NAN, NAN, NAN};
+	return lines;
+}
+
+ShareFactors
+share_factors_make(const ShareTree *tree, const ShareUsage *usage, FactorAlgorithm algorithm,
+				   double dampening)
+{
+	Ledger *ledger = ledger_new(tree, 1);
+	ShareFactor *lines = book_usage(ledger, usage);
+	ShareFamilies families = share_families(tree);
+	double *local = new_array(double, tree->count);
+	FamilyTotal *totals = new_array(FamilyTotal, tree->count + 1);
+	ExactSum all = {0};
+
+	for (int host = NO_SHARE; host < tree->count; host++)
+		share_family_split(tree, share_family(&families, host), 1, local);
+	for (int i = 0; i < tree->count; i++)
+	{
+		if (tree->nodes[i].parent == NO_SHARE)
+			exact_merge(&all, ledger_sums(ledger, i));
+		totals[tree->nodes[i].host + 1].weighted |= local[i] > 0;
+		totals[tree->nodes[i].host + 1].usage += tree->nodes[i].inherit ? 0 : lines[i].raw_usage;
+	}
+
+	/* A sole top-level share is Slurm's root. Several have one above them that is not shown. */
+	ShareFactor root = {algorithm == FAIR_TREE ? 0 : 1, exact_round(&all), NAN, 1, NAN, NAN};
+
+	for (int i = 0; i < tree->count; i++)
+	{
+		const ShareNode *node = &tree->nodes[i];
+		const ShareFactor *host = node->host == NO_SHARE ? &root : &lines[node->host];
+		ShareFactor *line = &lines[i];
+
+		CHECK_FOR_INTERRUPTS();
+		line->norm_usage = part_or_zero(line->raw_usage, root.raw_usage);
+		if (i == 0 && node->end == tree->count)
+			*line = root;
+		else if (algorithm == FAIR_TREE)
+			fair_tree_line(line, host, node->inherit, local[i]);
+		else
+			classic_line(line, host, node->inherit, local[i], &totals[node->host + 1], algorithm);
+		if (algorithm != FAIR_TREE)
+			line->factor = line->norm_shares > 0
+							   ? exp2(-line->effective_usage / line->norm_shares / dampening)
+							   : 0;
+	}
+	if (algorithm == FAIR_TREE)
+		rank_users(&families, lines);
+	return (ShareFactors){ledger, lines};
+}
+
+void
+share_find_rivals(const ShareTree *tree, int *a, int *b)
+{
+	if (share_is_within(tree, *a, *b) || share_is_within(tree, *b, *a))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("shares \"%s\" and \"%s\" do not compete: one holds the other",
+					   share_name(tree, *a), share_name(tree, *b)));
+
+	/* The later host cannot be an ancestor of the other share. */
+	while (tree->nodes[*a].host != tree->nodes[*b].host)
+	{
+		int *lower = tree->nodes[*a].host > tree->nodes[*b].host ? a : b;
+
+		*lower = tree->nodes[*lower].host;
+	}
+}

@@ -1,0 +1,38 @@
+/* Slurm's fair-share arithmetic: the columns of sshare. */
+#ifndef FAIRSHARE_SHARE_FACTORS_H
+#define FAIRSHARE_SHARE_FACTORS_H
+
+#include "share/families.h"
+#include "share/ledger.h"
+
+typedef enum FactorAlgorithm
+{
+	FAIR_TREE,
+	CLASSIC,
+	DEPTH_OBLIVIOUS,
+} FactorAlgorithm;
+
+/* NaN where sshare prints nothing. */
+typedef struct ShareFactor
+{
+	double norm_shares;
+	double raw_usage;
+	double norm_usage;
+	double effective_usage;
+	double level_fs;
+	double factor;
+} ShareFactor;
+
+typedef struct ShareFactors
+{
+	Ledger *ledger;
+	ShareFactor *lines;
+} ShareFactors;
+
+extern ShareFactors share_factors_make(const ShareTree *tree, const ShareUsage *usage,
+									   FactorAlgorithm algorithm, double dampening);
+
+/* Move two shares up to the siblings at which their paths part. */
+extern void share_find_rivals(const ShareTree *tree, int *a, int *b);
+
+#endif

@@ -1,0 +1,55 @@
+/* The seconds of one run: inside a period, or decayed. */
+#include "common/arguments_sql.h"
+
+/* Less than this is 0, so that the caller's own arithmetic does not underflow into an error. */
+#define SMALLEST_USAGE 1e-200
+
+static double
+seconds_of(Period run)
+{
+	if (run.start >= run.end)
+		return 0;
+	if (TIMESTAMP_NOT_FINITE(run.start) || TIMESTAMP_NOT_FINITE(run.end))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("a run from %s to %s lies in an unbounded period", time_text(run.start),
+					   time_text(run.end)),
+				errhint("End the period at the time of the report."));
+	return seconds_between(run.start, run.end);
+}
+
+PG_FUNCTION_INFO_V1(usage_seconds);
+Datum
+usage_seconds(PG_FUNCTION_ARGS)
+{
+	if (PG_ARGISNULL(2))
+		PG_RETURN_NULL();
+
+	Period run = argument_run(fcinfo, 0), period = argument_period(fcinfo, 2);
+
+	PG_RETURN_FLOAT8(seconds_of((Period){Max(run.start, period.start), Min(run.end, period.end)}));
+}
+
+/* The integral of 2^(-age / half_life) over the run. As in Slurm, a half-life of 0 is no decay. */
+PG_FUNCTION_INFO_V1(usage_decayed);
+Datum
+usage_decayed(PG_FUNCTION_ARGS)
+{
+	if (PG_ARGISNULL(2) || PG_ARGISNULL(3))
+		PG_RETURN_NULL();
+
+	Period run = argument_run(fcinfo, 0);
+	double lifetime = argument_seconds(fcinfo, 2, "half_life") / M_LN2;
+	TimestampTz as_of = PG_GETARG_TIMESTAMPTZ(3);
+
+	if (TIMESTAMP_NOT_FINITE(as_of))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("as_of is %s", time_text(as_of)), errhint("Give the time of the report."));
+	run.end = Min(run.end, as_of);
+
+	double usage = seconds_of(run);
+
+	if (lifetime > 0)
+		usage =
+			-expm1(-usage / lifetime) * lifetime * exp(-seconds_between(run.end, as_of) / lifetime);
+	PG_RETURN_FLOAT8(usage < SMALLEST_USAGE ? 0 : usage);
+}
