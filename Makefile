@@ -12,6 +12,8 @@ ORDERED_TYPES = resources resource_request
 TOPICS = $(sort $(wildcard sql/[0-9]*.sql))
 DATA_built = sql/fairshare--$(EXTVERSION).sql
 
+SCRIPTS_built = src/cli/fairshare
+
 REGRESS = $(basename $(notdir $(sort $(wildcard test/sql/*.sql))))
 REGRESS_OPTS = --inputdir=test --load-extension=fairshare --encoding=UTF8 --no-locale
 
@@ -39,14 +41,24 @@ $(DATA_built): $(wildcard sql/*.in) $(TOPICS) Makefile
 	  for type in $(ORDERED_TYPES); do sed "s/@TYPE@/$$type/g" sql/order.sql.in; done; \
 	  cat $(TOPICS); } >$@
 
+$(SCRIPTS_built): scripts/join-command $(wildcard src/cli/*.*)
+	scripts/join-command $(EXTVERSION) '$(bindir)' >$@
+	chmod +x $@
+
 # Each of these installs what it lacks, and uses a throwaway server.
 CLUSTER = PG_CONFIG='$(PG_CONFIG)' test/with-cluster
 DATA_DIR ?= ../shared/data
 
 .PHONY: demo psql test lint format bench conformance
 
+# File names reach the command as they were typed, with any $ in them.
+override SHARES := $(value SHARES)
+override JOBS := $(value JOBS)
+export SHARES JOBS
+
 demo:
-	@$(CLUSTER) scripts/demo
+	@$(CLUSTER) sh -c 'unset PGDATABASE; fairshare report \
+		--shares "$${SHARES:-docs/sample/shares.csv}" --jobs "$${JOBS:-docs/sample/jobs.csv}"'
 
 psql:
 	@$(CLUSTER) sh -c 'psql -Xq -f docs/sample/load.sql && psql'

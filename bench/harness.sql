@@ -13,6 +13,12 @@ END $$;
 CREATE FUNCTION verdict(met boolean, target text) RETURNS text
 RETURN coalesce(format(' (target %s: ', target) || CASE met WHEN true THEN 'met)' WHEN false THEN 'MISSED)' END, '');
 
+CREATE FUNCTION outcome(label text, us float8, them float8, faster float8 DEFAULT NULL, costs float8 DEFAULT NULL) RETURNS text
+RETURN format('%-58s %8s ms against %8s ms: ', label, round(us::numeric, 1), round(them::numeric, 1))
+    || CASE WHEN faster IS NOT NULL
+            THEN round((them / us)::numeric, 1) || ' times faster' || verdict(them / us >= faster, faster::text)
+            ELSE round((us / them)::numeric, 2) || ' times as long' || verdict(us / them <= costs, costs::text) END;
+
 -- Run our query and its opponents in turns and compare the least times. The opponent's is the best
 -- of all its queries, with JIT on and off. The target is `faster` times faster, or at most `costs`
 -- times as long.
@@ -30,11 +36,7 @@ BEGIN
             them := least(them, milliseconds(opponent, false), milliseconds(opponent, true));
         END LOOP;
     END LOOP;
-    RETURN format('%-58s %8s ms against %8s ms: ', label, round(us::numeric, 1), round(them::numeric, 1))
-        || CASE WHEN faster IS NOT NULL
-                THEN round((them / us)::numeric, 1) || ' times faster' || verdict(them / us >= faster, faster::text)
-                ELSE round((us / them)::numeric, 2) || ' times as long' || verdict(us / them <= costs, costs::text) END
-        || coalesce(', ' || to_char(jobs / us * 1000, 'FM999,999,999') || ' jobs/s', '');
+    RETURN outcome(label, us, them, faster, costs) || coalesce(', ' || to_char(jobs / us * 1000, 'FM999,999,999') || ' jobs/s', '');
 END $$;
 
 -- A race counts only if both sides give the same answer.

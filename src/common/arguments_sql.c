@@ -51,6 +51,17 @@ argument_amount(FunctionCallInfo fcinfo, int number, const char *name)
 	return amount;
 }
 
+int64
+argument_positive(FunctionCallInfo fcinfo, int number, const char *name)
+{
+	int64 value = PG_GETARG_INT64(number);
+
+	if (value < 1)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("%s is " INT64_FORMAT, name, value), errhint("It must be 1 or more."));
+	return value;
+}
+
 double
 argument_seconds(FunctionCallInfo fcinfo, int number, const char *name)
 {

@@ -32,6 +32,9 @@ extern const JsonNode *argument_json(FunctionCallInfo fcinfo, int number, const 
 /* A capacity or the like, checked to be finite and not negative. NULL gives NaN. */
 extern double argument_amount(FunctionCallInfo fcinfo, int number, const char *name);
 
+/* A bigint, checked to be 1 or more. */
+extern int64 argument_positive(FunctionCallInfo fcinfo, int number, const char *name);
+
 /* An interval in seconds, checked not to be negative. */
 extern double argument_seconds(FunctionCallInfo fcinfo, int number, const char *name);
 

@@ -24,18 +24,55 @@ display_percent(double ratio)
 {
 	Figure figure;
 
-	snprintf(figure.text, sizeof(figure.text), "%.16s%%", display_amount(rint(100 * ratio)).text);
+	snprintf(figure.text, sizeof(figure.text), fabs(ratio) < 1e4 ? "%.0f%%" : "%.2g%%",
+			 rint(100 * ratio) + 0.0);
 	return figure;
 }
 
-void
-display_name(StringInfo out, const char *name)
+Figure
+display_time(TimestampTz time, const char *zone)
 {
-	for (const unsigned char *next = (const unsigned char *) name; *next; next++)
-		if (*next < ' ' || *next == 0x7f)
-			appendStringInfo(out, "\\x%02x", *next);
+	Figure figure = {""};
+	struct pg_tm wall;
+	fsec_t fraction;
+	int offset;
+
+	if (timestamp2tm(time, &offset, &wall, &fraction, NULL, zone_named(zone ? zone : "UTC")) != 0)
+		return figure;
+
+	int length = snprintf(figure.text, sizeof(figure.text), "%04d-%02d-%02d", wall.tm_year,
+						  wall.tm_mon, wall.tm_mday);
+
+	if (wall.tm_hour != 0 || wall.tm_min != 0)
+		snprintf(figure.text + length, sizeof(figure.text) - length, " %02d:%02d", wall.tm_hour,
+				 wall.tm_min);
+	return figure;
+}
+
+static bool
+is_control(char letter)
+{
+	return (uint8) letter < ' ' || letter == 0x7f;
+}
+
+const char *
+display_name(const char *name)
+{
+	const char *next = name;
+	StringInfoData shown;
+
+	while (!is_control(*next))
+		next++;
+	if (*next == '\0')
+		return name;
+
+	initStringInfo(&shown);
+	for (next = name; *next; next++)
+		if (is_control(*next))
+			appendStringInfo(&shown, "\\x%02x", *next);
 		else
-			appendStringInfoChar(out, (char) *next);
+			appendStringInfoChar(&shown, *next);
+	return shown.data;
 }
 
 int

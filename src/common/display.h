@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_DISPLAY_H
 #define FAIRSHARE_DISPLAY_H
 
-#include "common/compat.h"
+#include "common/times.h"
 
 typedef struct Figure
 {
@@ -15,8 +15,11 @@ extern Figure display_amount(double amount);
 /* A ratio as a whole percent: 124%. */
 extern Figure display_percent(double ratio);
 
-/* Append a name with its control characters spelled out, so that it stays on its line. */
-extern void display_name(StringInfo out, const char *name);
+/* A date on a zone's wall clock, by default UTC's, with the time unless it is midnight. */
+extern Figure display_time(TimestampTz time, const char *zone);
+
+/* A name with its control characters spelled out, so that it stays on its line. */
+extern const char *display_name(const char *name);
 
 /* The columns that text takes on a terminal. */
 extern int display_width(const char *text);

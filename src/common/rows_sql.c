@@ -32,12 +32,18 @@ rows_emit(Rows *rows)
 }
 
 void
-rows_text(Rows *rows, const char *value)
+rows_span(Rows *rows, Span value)
 {
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
 
-	rows_put(rows, value ? CStringGetTextDatum(value) : (Datum) 0, value != NULL);
+	rows_value(rows, value.data ? cstring_to_text_with_len(value.data, value.length) : NULL);
 	MemoryContextSwitchTo(caller);
+}
+
+void
+rows_text(Rows *rows, const char *value)
+{
+	rows_span(rows, span_of(value));
 }
 
 void

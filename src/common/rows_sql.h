@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_ROWS_SQL_H
 #define FAIRSHARE_ROWS_SQL_H
 
-#include "common/compat.h"
+#include "common/text.h"
 
 #include "nodes/execnodes.h"
 #include "utils/timestamp.h"
@@ -69,6 +69,7 @@ rows_value(Rows *rows, const void *value)
 }
 
 /* A NULL pointer is NULL, also among an array's elements. */
+extern void rows_span(Rows *rows, Span value);
 extern void rows_text(Rows *rows, const char *value);
 extern void rows_text_array(Rows *rows, const char *const *values, int count);
 

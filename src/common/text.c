@@ -53,16 +53,46 @@ span_to_integer(Span span, int64 *value)
 	return span.length > (sign < 0);
 }
 
+bool
+span_to_float(Span span, double *value)
+{
+	char digits[64], *end;
+
+	if (span.length == 0 || span.length >= (int) sizeof(digits))
+		return false;
+	memcpy(digits, span.data, span.length);
+	digits[span.length] = '\0';
+	*value = strtod(digits, &end);
+	return *end == '\0' && isfinite(*value);
+}
+
+char *
+span_upper(Span span)
+{
+	char *copy = pnstrdup(span.data, span.length);
+
+	for (char *letter = copy; *letter; letter++)
+		*letter = (char) pg_ascii_toupper(*letter);
+	return copy;
+}
+
 static int
 compare_strings(const void *a, const void *b, void *unused)
 {
 	return strcmp(*(const char *const *) a, *(const char *const *) b);
 }
 
-void
-sort_strings(const char **strings, int count)
+int
+sort_distinct(const char **strings, int count)
 {
-	qsort_interruptible(strings, count, sizeof(char *), compare_strings, NULL);
+	int kept = 0;
+
+	if (count > 1)
+		qsort_interruptible(strings, count, sizeof(char *), compare_strings, NULL);
+	for (int i = 0; i < count; i++)
+		if (kept == 0 || strcmp(strings[kept - 1], strings[i]) != 0)
+			strings[kept++] = strings[i];
+	return kept;
 }
 
 int

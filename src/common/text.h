@@ -73,7 +73,14 @@ span_trim(Span span)
 /* Whether it is all digits, after an optional minus, and fits. */
 extern bool span_to_integer(Span span, int64 *value);
 
-extern void sort_strings(const char **strings, int count);
+/* Whether it is a finite number. */
+extern bool span_to_float(Span span, double *value);
+
+/* A copy with ASCII letters in upper case. */
+extern char *span_upper(Span span);
+
+/* Sort strings and drop repeats; returns how many are left. */
+extern int sort_distinct(const char **strings, int count);
 
 /* The position of `word` among `choices`, which end in NULL; else an error that lists them. */
 extern int choose(const char *what, const char *word, const char *const *choices);

@@ -183,19 +183,6 @@ read_cpu_range(ResourceReader *reader, Span name, Span text, const char *dots)
 		fail_syntax(reader, name, text, "is a reversed range");
 }
 
-/* Sort words and drop repeats; returns how many are left. */
-static int
-sort_words(const char **words, int count)
-{
-	int kept = 0;
-
-	sort_strings(words, count);
-	for (int i = 0; i < count; i++)
-		if (kept == 0 || strcmp(words[kept - 1], words[i]) != 0)
-			words[kept++] = words[i];
-	return kept;
-}
-
 void
 resource_read_label(ResourceReader *reader, Span label)
 {
@@ -225,7 +212,7 @@ resource_read_label(ResourceReader *reader, Span label)
 	}
 
 	initStringInfo(&condition);
-	choices.count = sort_words(choices.items, choices.count);
+	choices.count = sort_distinct(choices.items, choices.count);
 	for (int i = 0; i < choices.count; i++)
 		appendStringInfo(&condition, "%s%s", i > 0 ? "|" : "", choices.items[i]);
 	*vector_push(reader->value.labels) = condition.data;
@@ -386,8 +373,7 @@ resource_read_finish(ResourceReader *reader)
 
 	if (value->gpu_ids.count > 1)
 		resources_sort_gpu_ids(value);
-	if (value->labels.count > 1)
-		value->labels.count = sort_words(value->labels.items, value->labels.count);
+	value->labels.count = sort_distinct(value->labels.items, value->labels.count);
 	check_gpu_types(reader);
 	if (reader->type != &resources_type)
 	{

@@ -17,7 +17,7 @@ append_label(StringInfo out, const Ledger *ledger, int line)
 	int start = out->len;
 
 	appendStringInfoSpaces(out, 2 * (ledger_depth(ledger, line) - 1));
-	display_name(out, name ? name : "(null)");
+	appendStringInfoString(out, name ? display_name(name) : "(null)");
 	if (line >= ledger->tree->count)
 		appendStringInfoString(out, " (unknown)");
 	return display_width(out->data + start);

@@ -322,20 +322,39 @@ share_entitle(const ShareTree *tree, const ShareUsage *usage, double capacity, b
 	return result;
 }
 
-const char *
-share_alert(const Entitlements *entitlements, int share, double fraction)
+static const char *
+alert_message(const Entitlements *entitlements, int share, double fraction)
 {
 	double executing = entitlements->executing[share], entitled = entitlements->entitled[share];
-	StringInfoData sentence;
 
 	if (entitlements->queued[share] <= 0 || entitled == 0 || executing / entitled >= fraction)
 		return NULL;
 
-	initStringInfo(&sentence);
-	display_name(&sentence, ledger_name(entitlements->ledger, share));
-	appendStringInfo(&sentence, " is running %s of the %s it is entitled to (%s), with %s queued.",
-					 display_amount(executing).text, display_amount(entitled).text,
-					 display_percent(executing / entitled).text,
-					 display_amount(entitlements->queued[share]).text);
-	return sentence.data;
+	return psprintf("%s is running %s of the %s it is entitled to (%s), with %s queued.",
+					display_name(ledger_name(entitlements->ledger, share)),
+					display_amount(executing).text, display_amount(entitled).text,
+					display_percent(executing / entitled).text,
+					display_amount(entitlements->queued[share]).text);
+}
+
+ShareAlerts
+share_find_alerts(const Entitlements *entitlements, double fraction)
+{
+	const ShareTree *tree = entitlements->ledger->tree;
+	ShareAlerts alerts = {0};
+
+	if (fraction > 1)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("fraction is %s", float_text(fraction)),
+				errhint("It must be from 0 to 1: half of the entitlement is 0.5."));
+	for (int share = 0; share < tree->count;)
+	{
+		const char *message = alert_message(entitlements, share, fraction);
+
+		CHECK_FOR_INTERRUPTS();
+		if (message)
+			*vector_push(alerts) = (ShareAlert){share, message};
+		share = message ? tree->nodes[share].end : share + 1;
+	}
+	return alerts;
 }

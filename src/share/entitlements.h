@@ -30,7 +30,15 @@ typedef struct Entitlements
 extern Entitlements share_entitle(const ShareTree *tree, const ShareUsage *usage, double capacity,
 								  bool additive, const JobStates *states);
 
-/* A sentence if the share has work queued and runs less than `fraction` of its due; else NULL. */
-extern const char *share_alert(const Entitlements *entitlements, int share, double fraction);
+typedef struct ShareAlert
+{
+	int share;
+	const char *message;
+} ShareAlert;
+
+typedef VECTOR(ShareAlert) ShareAlerts;
+
+/* The topmost shares that have work queued and run less than `fraction` of their due. */
+extern ShareAlerts share_find_alerts(const Entitlements *entitlements, double fraction);
 
 #endif

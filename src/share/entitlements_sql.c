@@ -41,29 +41,19 @@ Datum
 share_alerts(PG_FUNCTION_ARGS)
 {
 	Rows *rows = rows_begin(fcinfo);
-	double fraction = argument_amount(fcinfo, 3, "fraction");
 	Entitlements result = entitlements_from_arguments(fcinfo, 4);
-	const ShareTree *tree = result.ledger->tree;
+	ShareAlerts alerts = share_find_alerts(&result, argument_amount(fcinfo, 3, "fraction"));
 
-	if (fraction > 1)
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("fraction is %s", float_text(fraction)),
-				errhint("It must be from 0 to 1: half of the entitlement is 0.5."));
-
-	for (int share = 0; share < tree->count;)
+	for (int i = 0; i < alerts.count; i++)
 	{
-		const char *message = share_alert(&result, share, fraction);
+		int share = alerts.items[i].share;
 
-		if (message)
-		{
-			rows_share(rows, result.ledger, share);
-			rows_float(rows, result.executing[share]);
-			rows_float(rows, result.queued[share]);
-			rows_float(rows, result.entitled[share]);
-			rows_text(rows, message);
-			rows_emit(rows);
-		}
-		share = message ? tree->nodes[share].end : share + 1;
+		rows_share(rows, result.ledger, share);
+		rows_float(rows, result.executing[share]);
+		rows_float(rows, result.queued[share]);
+		rows_float(rows, result.entitled[share]);
+		rows_text(rows, alerts.items[i].message);
+		rows_emit(rows);
 	}
 	return (Datum) 0;
 }

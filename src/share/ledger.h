@@ -89,6 +89,14 @@ ledger_depth(const Ledger *ledger, int line)
 	return line < ledger->tree->count ? ledger->tree->nodes[line].depth : 1;
 }
 
+static inline const char *
+ledger_kind(const Ledger *ledger, int line)
+{
+	return line >= ledger->tree->count		   ? "unknown"
+		   : share_is_leaf(ledger->tree, line) ? "leaf"
+											   : "branch";
+}
+
 static inline double
 ledger_percent(const Ledger *ledger, int line)
 {

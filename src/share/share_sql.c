@@ -27,7 +27,7 @@ rows_share_in_full(Rows *rows, const Ledger *ledger, int line)
 
 	rows_share(rows, ledger, line);
 	rows_text_array(rows, path, depth);
-	rows_text(rows, !known ? "unknown" : share_is_leaf(tree, line) ? "leaf" : "branch");
+	rows_text(rows, ledger_kind(ledger, line));
 	rows_float(rows, known ? tree->nodes[line].weight : NAN);
 	rows_float(rows, ledger_percent(ledger, line));
 }

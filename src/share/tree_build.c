@@ -225,7 +225,7 @@ check_faults(const ShareTreeBuilder *builder, const Outline *outline)
 	if (faults.count == 0)
 		return;
 
-	sort_strings(faults.items, faults.count);
+	faults.count = sort_distinct(faults.items, faults.count);
 	initStringInfo(&list);
 	for (int i = 0; i < Min(faults.count, MAX_LISTED); i++)
 		appendStringInfo(&list, "%s%s", i > 0 ? "; " : "", faults.items[i]);

@@ -1,0 +1,13 @@
+
+-- HTML pages
+
+CREATE FUNCTION share_html(
+    tree share_tree, usage share_usage, capacity float8 DEFAULT NULL,
+    timeline share_timeline DEFAULT NULL, totals boolean DEFAULT false,
+    title text DEFAULT 'Share report', depth bigint DEFAULT NULL, fraction float8 DEFAULT 0.5,
+    executing_states text[] DEFAULT '{executing,running,sent}',
+    queued_states text[] DEFAULT '{queued,pending,activated}')
+RETURNS text
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION share_html IS
+    'the report as one HTML page; with totals it shows the timeline''s hours, not what is executing';
