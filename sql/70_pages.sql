@@ -11,3 +11,10 @@ RETURNS text
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION share_html IS
     'the report as one HTML page; with totals it shows the timeline''s hours, not what is executing';
+
+CREATE FUNCTION workload_html(
+    workload workload, cpus bigint, policies text[] DEFAULT NULL, tree share_tree DEFAULT NULL,
+    title text DEFAULT 'Scheduling policies')
+RETURNS text
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION workload_html IS 'a comparison of policies as one HTML page';

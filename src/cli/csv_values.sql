@@ -27,8 +27,6 @@ DECLARE
 BEGIN
     IF upper(value) IN ('NULL', 'NA', 'N/A', '\N', 'UNKNOWN', 'NONE') THEN
         RETURN NULL;
-    ELSIF value ~ '^\d{9,11}(\.\d+)?$' THEN
-        RETURN to_timestamp(value::float8);
     ELSIF part IS NULL THEN
         RETURN value::timestamptz;
     ELSIF day_order = '' AND part[2] <> '.' AND part[1]::integer <> part[3]::integer THEN
@@ -37,6 +35,17 @@ BEGIN
     RETURN to_date(concat_ws(' ', part[1], part[3], part[4]), CASE day_order WHEN 'mdy' THEN 'MM DD ' ELSE 'DD MM ' END || repeat('Y', length(part[4]))) || part[5];
 EXCEPTION WHEN data_exception THEN
     RAISE '%: "%" is not a date and time', place, value;
+END $$;
+
+-- Seconds, [D-]HH:MM:SS as Slurm has it, or words. PostgreSQL alone would read 2-00:00:00 as two years.
+CREATE OR REPLACE FUNCTION pg_temp.csv_duration(value text, place text) RETURNS interval LANGUAGE plpgsql AS $$
+BEGIN
+    IF value ~ '^\d+:\d+$' THEN
+        RAISE '%: "%" may be hours or minutes. Write it as HH:MM:SS.', place, value;
+    END IF;
+    RETURN CASE WHEN upper(value) NOT IN ('UNLIMITED', 'PARTITION_LIMIT') THEN regexp_replace(replace(value, ',', '.'), '^(\d+)-', '\1 days ') END;
+EXCEPTION WHEN data_exception THEN
+    RAISE '%: "%" is not a duration', place, value;
 END $$;
 
 -- The expression that reads a column of a CSV file as a type. Plain values skip the functions above.
@@ -63,7 +72,13 @@ BEGIN
         EXECUTE format($q$SELECT CASE WHEN bool_or(%s ~ '^(1[3-9]|[23]\d)[-/.]') THEN 'dmy'
                                       WHEN bool_or(%1$s ~ '^\d\d?[-/.](1[3-9]|[23]\d)[-/.]') THEN 'mdy' ELSE '' END FROM %s$q$,
                        value, relation) INTO shown;
-        RETURN format('pg_temp.csv_time(%s, %L, %s)', value, coalesce(nullif(dates, ''), shown), place);
+        -- A replay's submissions may count from any moment.
+        RETURN format('CASE WHEN %s ~ %L THEN to_timestamp(%1$s::float8) ELSE pg_temp.csv_time(%1$s, %3$L, %4$s) END',
+                      value, CASE WHEN heading ~* '^submit' THEN '^\d+$' ELSE '^\d{9,11}(\.\d+)?$' END, coalesce(nullif(dates, ''), shown), place);
+    ELSIF type = 'interval' THEN
+        RETURN format('CASE WHEN %s ~ ''^\d+$'' THEN %1$s::interval ELSE pg_temp.csv_duration(%1$s, %2$s) END', value, place);
+    ELSIF type = 'bigint' THEN
+        RETURN format('substring(%s FROM ''^\d{1,18}$'')', value);
     END IF;
     RETURN value;
 END $$;

@@ -22,7 +22,7 @@ open_input() {
 
 # Print what kind of file it is: csv, slurm or swf. A CSV file is also made ready for COPY.
 prepare_input() (
-	cd "$tmp"
+	cd "$tmp" || exit
 	role=$1 columns=$columns awk -f headings.awk -f sniff.awk "$1.in" >"$1.kind" || fail "$2: $(cat "$1.kind")"
 	if [ "$(cat "$1.kind")" = csv ]; then
 		role=$1 columns=$columns awk -f headings.awk -f csv.awk "$1.in" >"$1.error" || fail "$2: $(cat "$1.error")"

@@ -9,41 +9,36 @@ SELECT coalesce(nullif(:'jobs' || :'jobs_table', ''), 'jobs') AS name, :'kind' =
     \set store 'INSERT INTO pg_temp.sacct SELECT * FROM sacct_jobs(NEW.content)'
     \i sacct.sql
 \elif :is_swf
-    \set relation pg_temp.swf
-    \i whole_file.sql
-    CREATE TABLE :relation AS
-    SELECT coalesce(user_id, -1) AS share, coalesce(nullif(allocated_cpus, 0), requested_cpus) AS amount,
-           submitted + coalesce(wait_time, 0) AS started, submitted + coalesce(wait_time, 0) + greatest(run_time, 0) AS ended
-    FROM pg_temp.file, swf_jobs(content),
-         LATERAL (SELECT coalesce(substring(left(content, 10000) FROM 'UnixStartTime: *(\d+)')::bigint, 0) OFFSET 0) h (origin),
-         LATERAL (SELECT origin + submit_time) s (submitted);
+    \i swf.sql
 \endif
 \i source.sql
 \set jobs_source :source
 \set jobs_name :name
+\set jobs_roles :roles
 SELECT 'status' = ANY (:'roles') AS has_status, :'roles'::text[] @> '{started,ended}' AS has_times,
        CASE WHEN 'share' = ANY (:'roles') THEN 'share' ELSE 'nullif(concat_ws(''/'', account, owner), '''')' END AS job_share,
        CASE WHEN 'share' = ANY (:'roles') THEN 'NULL' ELSE 'owner' END AS bare_owner,
        :'roles'::text[] && '{account,partition}' AS resolving,
-       CASE WHEN NOT :'roles'::text[] && '{share,account,owner}'
+       CASE WHEN NOT :'roles'::text[] && '{share,account,owner}' AND :'command' <> 'replay'
             THEN format('%s has no column "share". Name the right one with --column share=NAME.', :'name') END AS problem \gset
 \i stop_if_problem.sql
 
 \set role shares
 \set kind :shares_kind
 SELECT coalesce(nullif(:'shares' || :'shares_table', ''), 'shares') AS name, :'kind' = 'slurm' AS is_slurm,
-       :'kind' = 'table' AND :own_server AS all_equal \gset
+       :'shares' || :'shares_table' = '' AND (:own_server OR :'command' = 'replay') AS all_equal \gset
 \if :is_slurm
     \set relation pg_temp.associations
     \i whole_file.sql
     CREATE TABLE :relation AS SELECT s.* FROM pg_temp.file, slurm_shares(content) s;
-\elif :all_equal
-    \set kind derived
-    \set relation pg_temp.equal
-    CREATE TABLE :relation AS SELECT DISTINCT :job_share AS name, NULL AS parent, 1 AS weight FROM :jobs_source j WHERE :job_share <> '';
 \endif
-\i source.sql
-\set tree '(SELECT share_tree_agg(name, parent, weight, options) FROM ' :source ' s)'
+\if :all_equal
+    \set resolving false
+    \set tree '(SELECT share_tree_agg(name, NULL, 1) FROM (SELECT DISTINCT ' :job_share ' FROM ' :jobs_source ' j) s (name) WHERE length(name) > 0)'
+\else
+    \i source.sql
+    \set tree '(SELECT share_tree_agg(name, parent, weight, options) FROM ' :source ' s)'
+\endif
 
 -- A job is charged to the most specific share that the tree has.
 \if :resolving

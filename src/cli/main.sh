@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154 # options.sh and the build set these variables
+# shellcheck shell=sh disable=SC2034,SC2154 # the parts share their variables
 # Gather the input, run one psql script, and hand on what it printed.
 
 tmp=

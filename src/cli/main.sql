@@ -18,6 +18,7 @@ SELECT CASE WHEN schema IS NULL THEN format('the extension is not in database "%
 FROM (SELECT (SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'fairshare')) e (schema) \gset
 \i stop_if_problem.sql
 SELECT coalesce(nullif(:'now', '')::timestamptz, now()) AS now \gset
+\set labels '{"share":"name","parent":"parent","depth":"depth"}'
 
 \if :loading
 \else

@@ -1,8 +1,8 @@
-# shellcheck shell=sh disable=SC2034 # the other parts read these variables
+# shellcheck shell=sh disable=SC2034,SC2154 # the parts share their variables
 # The command line. Each option becomes a variable of the same name, here and in psql.
 
 options='shares jobs shares_table jobs_table dbname encoding decimal dates timezone period bucket
-	capacity depth fraction executing queued now format output title state'
+	capacity depth fraction executing queued now format output title state cpus policies'
 
 # The names under which a role's column is looked for, best first. --column adds lines with a "!".
 columns='name=name
@@ -27,7 +27,17 @@ account=account
 owner=owner
 owner=user
 owner=user_id
-partition=partition'
+partition=partition
+id=raw_id
+id=id
+id=job_id
+submitted=submitted
+submitted=submit
+submitted=submit_time
+runtime=runtime
+runtime=run_time
+estimate=estimate
+estimate=time_limit'
 
 usage_error() {
 	fail "$1 (see fairshare --help)"
@@ -41,7 +51,7 @@ one_of() {
 }
 
 must_match() {
-	[ -z "$2" ] || printf '%s\n' "$2" | grep -Eqx "$3" || usage_error "--$1 is \"$2\", which is not $4"
+	[ -z "$2" ] || printf %s "$2" | tr '\n' ' ' | grep -Eqx "$3" || usage_error "--$1 is \"$2\", which is not $4"
 }
 
 set_option() {
@@ -90,10 +100,9 @@ read_options() {
 	check_options
 }
 
-# shellcheck disable=SC2154 # read_options sets them all
 check_options() {
 	case $command in
-	report | history | check) [ -z "$jobs" ] || [ -z "$jobs_table" ] || usage_error "give --jobs or --jobs-table, not both" ;;
+	report | history | check | replay) [ -z "$jobs" ] || [ -z "$jobs_table" ] || usage_error "give --jobs or --jobs-table, not both" ;;
 	load) [ -n "$jobs" ] || usage_error "load needs a file of sacct output, or - for standard input" ;;
 	"") usage_error "a command is needed" ;;
 	*) usage_error "unknown command \"$command\"" ;;
@@ -101,11 +110,12 @@ check_options() {
 	[ -z "$shares" ] || [ -z "$shares_table" ] || usage_error "give --shares or --shares-table, not both"
 	[ "$shares$jobs" != -- ] || usage_error "only one file can be standard input"
 	[ -z "$state" ] || [ "$command" = check ] || usage_error "--state is for check"
-	[ -z "$period" ] || [ "$command" != check ] || usage_error "check looks at the present, and takes no --period"
+	[ -z "$period" ] || [ "$command" = report ] || [ "$command" = history ] || usage_error "--period is for report and history"
 	one_of format "${format:=text}" 'text csv json html prometheus'
 	one_of decimal "$decimal" 'point comma'
 	one_of dates "$dates" 'dmy mdy'
 	must_match depth "$depth" '0*[1-9][0-9]{0,8}' 'a whole number from 1'
+	must_match cpus "$cpus" '0*[1-9][0-9]{0,17}' 'a whole number from 1'
 	must_match capacity "$capacity" '[0-9]*\.?[0-9]+([eE][0-9]+)?' 'a number'
 	must_match fraction "${fraction:=0.5}" '0?\.[0-9]+|0|1(\.0*)?' 'a number from 0 to 1'
 	: "${executing:=executing,running,sent}" "${queued:=queued,pending,activated}"

@@ -24,6 +24,7 @@ WITH role (source, role, type) AS (VALUES
     ('shares', 'name', 'text'), ('shares', 'parent', 'text'), ('shares', 'weight', 'float8'), ('shares', 'options', 'jsonb'),
     ('jobs', 'share', 'text'), ('jobs', 'status', 'text'), ('jobs', 'amount', 'float8'), ('jobs', 'started', 'timestamptz'),
     ('jobs', 'ended', 'timestamptz'), ('jobs', 'account', 'text'), ('jobs', 'owner', 'text'), ('jobs', 'partition', 'text'),
+    ('jobs', 'id', 'bigint'), ('jobs', 'submitted', 'timestamptz'), ('jobs', 'runtime', 'interval'), ('jobs', 'estimate', 'interval'),
     ('jobs', 'tasks', 'bigint'), ('jobs', 'elapsed', 'interval')),
 -- A table of sacct_jobs' rows has two more columns that matter.
 wanted AS (

@@ -52,13 +52,14 @@ argument_amount(FunctionCallInfo fcinfo, int number, const char *name)
 }
 
 int64
-argument_positive(FunctionCallInfo fcinfo, int number, const char *name)
+argument_at_least(FunctionCallInfo fcinfo, int number, const char *name, int least)
 {
 	int64 value = PG_GETARG_INT64(number);
 
-	if (value < 1)
+	if (value < least)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("%s is " INT64_FORMAT, name, value), errhint("It must be 1 or more."));
+				errmsg("%s is " INT64_FORMAT, name, value),
+				errhint("It must be %d or more.", least));
 	return value;
 }
 

@@ -6,6 +6,16 @@
 #include "common/text.h"
 #include "common/times.h"
 
+/* Whether none of the first `count` is NULL, for a function whose later arguments may be. */
+static inline bool
+arguments_given(FunctionCallInfo fcinfo, int count)
+{
+	for (int i = 0; i < count; i++)
+		if (PG_ARGISNULL(i))
+			return false;
+	return true;
+}
+
 /* A text argument in place. This and the next three take NULL in their stride. */
 static inline Span
 argument_span(FunctionCallInfo fcinfo, int number)
@@ -32,8 +42,8 @@ extern const JsonNode *argument_json(FunctionCallInfo fcinfo, int number, const 
 /* A capacity or the like, checked to be finite and not negative. NULL gives NaN. */
 extern double argument_amount(FunctionCallInfo fcinfo, int number, const char *name);
 
-/* A bigint, checked to be 1 or more. */
-extern int64 argument_positive(FunctionCallInfo fcinfo, int number, const char *name);
+/* A bigint, checked to be `least` or more. */
+extern int64 argument_at_least(FunctionCallInfo fcinfo, int number, const char *name, int least);
 
 /* An interval in seconds, checked not to be negative. */
 extern double argument_seconds(FunctionCallInfo fcinfo, int number, const char *name);

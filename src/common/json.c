@@ -219,7 +219,8 @@ report_unknown_key(const JsonNode *member, const char *const *keys)
 	initStringInfo(&known);
 	for (int i = 0; keys[i]; i++)
 		appendStringInfo(&known, "%s%s", i > 0 ? ", " : "", keys[i]);
-	json_fail(member, "unknown key \"%.100s\" (valid keys: %s)", member->key, known.data);
+	json_fail(member, "unknown key \"%.100s\" (valid keys: %s)", member->key,
+			  keys[0] ? known.data : "none");
 }
 
 void
@@ -246,6 +247,18 @@ json_members(const JsonNode *object, const char *const *keys, int required,
 	for (int i = 0; i < required; i++)
 		if (members[i] == NULL)
 			json_fail(object, "key \"%s\" is missing", keys[i]);
+}
+
+void
+json_elements(const JsonNode *array, int count, const JsonNode **elements)
+{
+	const JsonNode *next = json_expect(array, JSON_ARRAY)->first;
+	int found = 0;
+
+	for (; next && found < count; next = next->next)
+		elements[found++] = next;
+	if (next || found < count)
+		json_fail(array, "\"%s\" needs an array of %d values here", array->key, count);
 }
 
 const JsonNode *

@@ -54,6 +54,9 @@ extern void json_parse_list(const char *text, const char *type, const char *key,
 extern void json_members(const JsonNode *object, const char *const *keys, int required,
 						 const JsonNode **members);
 
+/* The elements of an array that must have exactly `count`. */
+extern void json_elements(const JsonNode *array, int count, const JsonNode **elements);
+
 /* Whether the member is there and not null. */
 static inline bool
 json_given(const JsonNode *node)

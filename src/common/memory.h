@@ -25,6 +25,17 @@
 		 : (void) 0,                                                                               \
 	 &(vector).items[(vector).count++])
 
+/* The same in the middle, and the reverse. `position` is evaluated more than once. */
+#define vector_insert(vector, position)                                                            \
+	((void) vector_push(vector),                                                                   \
+	 memmove(&(vector).items[(position) + 1], &(vector).items[position],                           \
+			 ((vector).count - 1 - (position)) * sizeof(*(vector).items)),                         \
+	 &(vector).items[position])
+
+#define vector_remove(vector, position)                                                            \
+	memmove(&(vector).items[position], &(vector).items[(position) + 1],                            \
+			(--(vector).count - (position)) * sizeof(*(vector).items))
+
 extern void *vector_grow(void *items, int *capacity, size_t item_size);
 
 /* A child of the current context, for the caller to reset or delete. */

@@ -32,6 +32,15 @@ rows_emit(Rows *rows)
 }
 
 void
+rows_duration(Rows *rows, int64 microseconds)
+{
+	Interval *interval = MemoryContextAllocZero(rows->context, sizeof(Interval));
+
+	interval->time = microseconds;
+	rows_value(rows, microseconds >= 0 ? interval : NULL);
+}
+
+void
 rows_span(Rows *rows, Span value)
 {
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);

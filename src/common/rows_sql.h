@@ -61,6 +61,9 @@ rows_time(Rows *rows, TimestampTz value)
 	rows_put(rows, TimestampTzGetDatum(value), !TIMESTAMP_NOT_FINITE(value));
 }
 
+/* An interval, from microseconds. A negative one is NULL. */
+extern void rows_duration(Rows *rows, int64 microseconds);
+
 /* A value of a type that is passed by reference, or NULL. */
 static inline void
 rows_value(Rows *rows, const void *value)

@@ -103,12 +103,7 @@ draw_icicle(StringInfo out, const ShareReport *report, int64 depth)
 	appendStringInfo(
 		out,
 		"<h2>The tree</h2>\n<p>Width is what was promised; colour is how much of that is used.</p>\n"
-		"<svg class=\"icicle\" viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"The share tree\">\n%s</svg>\n<div class=\"key\">",
+		"<svg class=\"icicle\" viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"The share tree\">\n%s</svg>\n",
 		WIDTH, rows * ROW, cells.data);
-	for (size_t i = 0; i < lengthof(bands); i++)
-		appendStringInfo(
-			out,
-			"<span><svg><rect class=\"c%zu\" width=\"100%%\" height=\"100%%\"/></svg>%s</span>", i,
-			bands[i]);
-	appendStringInfoString(out, "</div>\n");
+	page_key(out, bands, lengthof(bands));
 }

@@ -85,3 +85,14 @@ page_bar(StringInfo out, const char *colour, double part, double mark)
 						 100 * mark, 100 * mark);
 	appendStringInfoString(out, "</svg></td>");
 }
+
+void
+page_key(StringInfo out, const char *const *meanings, int count)
+{
+	appendStringInfoString(out, "<div class=\"key\">");
+	for (int i = 0; i < count; i++)
+		appendStringInfo(
+			out, "<span><svg><rect class=\"c%d\" width=\"100%%\" height=\"100%%\"/></svg>%s</span>",
+			i, meanings[i]);
+	appendStringInfoString(out, "</div>\n");
+}

@@ -17,4 +17,7 @@ extern void page_text_within(StringInfo out, const char *text, int columns);
 /* A table cell with a bar that fills `part` of it, and a tick at `mark` unless that is NaN. */
 extern void page_bar(StringInfo out, const char *colour, double part, double mark);
 
+/* What the colours from c0 on stand for. */
+extern void page_key(StringInfo out, const char *const *meanings, int count);
+
 #endif

@@ -60,15 +60,6 @@ rows_count(Rows *rows, int64 count)
 }
 
 static void
-rows_duration(Rows *rows, int64 duration)
-{
-	Interval *interval = MemoryContextAllocZero(rows->context, sizeof(Interval));
-
-	interval->time = duration;
-	rows_value(rows, duration != NO_DURATION ? interval : NULL);
-}
-
-static void
 push_string(JsonbParseState **state, JsonbIteratorToken token, Span text)
 {
 	JsonbValue value = {.type = jbvString,

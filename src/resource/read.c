@@ -305,21 +305,21 @@ json_number_or_string(const JsonNode *node)
 static const char *
 json_as_text(const JsonNode *member, const char *canonical)
 {
-	const JsonNode *first = member->first;
 	StringInfoData list;
 
 	if (member->kind != JSON_ARRAY)
 		return json_number_or_string(member);
 	if (strcmp(canonical, "cpu") == 0)
 	{
-		if (!first || !first->next || first->next->next)
-			json_fail(member, "a range of cpus has two numbers");
-		return psprintf("%s..%s", json_number_or_string(first), json_number_or_string(first->next));
+		const JsonNode *range[2];
+
+		json_elements(member, 2, range);
+		return psprintf("%s..%s", json_number_or_string(range[0]), json_number_or_string(range[1]));
 	}
 
 	initStringInfo(&list);
 	json_foreach(item, member)
-		appendStringInfo(&list, "%s%s", item == first ? "" : ",",
+		appendStringInfo(&list, "%s%s", item == member->first ? "" : ",",
 						 json_expect(item, JSON_NUMBER)->text);
 	return psprintf("[%s]", list.data);
 }

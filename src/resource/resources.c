@@ -94,10 +94,7 @@ resources_enter(Resources *value, const char *name)
 				errmsg("\"%s\" is one too many: a value holds at most %d further resources", name,
 					   MAX_RESOURCE_NAMES));
 
-	for (NamedAmount *last = vector_push(value->named); last > &value->named.items[position];
-		 last--)
-		*last = last[-1];
-	value->named.items[position] = (NamedAmount){pstrdup(name), 0};
+	*vector_insert(value->named, position) = (NamedAmount){pstrdup(name), 0};
 	return &value->named.items[position];
 }
 

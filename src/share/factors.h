@@ -32,7 +32,4 @@ typedef struct ShareFactors
 extern ShareFactors share_factors_make(const ShareTree *tree, const ShareUsage *usage,
 									   FactorAlgorithm algorithm, double dampening);
 
-/* Move two shares up to the siblings at which their paths part. */
-extern void share_find_rivals(const ShareTree *tree, int *a, int *b);
-
 #endif

@@ -91,3 +91,20 @@ share_families_walk(const ShareFamilies *families, int *order)
 		order[visited++] = host;
 	}
 }
+
+void
+share_find_rivals(const ShareTree *tree, int *a, int *b)
+{
+	if (share_is_within(tree, *a, *b) || share_is_within(tree, *b, *a))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("shares \"%s\" and \"%s\" do not compete: one holds the other",
+					   share_name(tree, *a), share_name(tree, *b)));
+
+	/* The later host cannot be an ancestor of the other share. */
+	while (tree->nodes[*a].host != tree->nodes[*b].host)
+	{
+		int *lower = tree->nodes[*a].host > tree->nodes[*b].host ? a : b;
+
+		*lower = tree->nodes[*lower].host;
+	}
+}

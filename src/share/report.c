@@ -2,48 +2,43 @@
 
 #define PLEDGES JOB_CLASSES
 
-/* Siblings go by class, then by quotient, then by name. */
-typedef struct RankKey
+/* One division rounds equal quotients alike, so what ties on paper ties here. */
+RankKey
+share_rank_key(const ShareTree *tree, int share, double used, double divisor)
 {
-	enum
-	{
-		INHERITING,
-		COMPETING,
-		UNPLEDGED
-	} class;
-	double quotient;
-	const char *name;
-} RankKey;
+	RankClass class = tree->nodes[share].inherit ? RANK_INHERITING
+					  : divisor > 0				 ? RANK_COMPETING
+												 : RANK_UNPLEDGED;
 
-static int
-compare_ranks(const void *left, const void *right, void *keys)
-{
-	const RankKey *a = (RankKey *) keys + *(const int *) left;
-	const RankKey *b = (RankKey *) keys + *(const int *) right;
-
-	if (a->class != b->class)
-		return a->class < b->class ? -1 : 1;
-	if (a->quotient != b->quotient)
-		return a->quotient < b->quotient ? -1 : 1;
-	return strcmp(a->name, b->name);
+	return (RankKey){class, class == RANK_COMPETING ? used / divisor : 0, share_name(tree, share)};
 }
 
-void
+int
+share_rank_compare(const RankKey *a, const RankKey *b)
+{
+	if (a->class != b->class)
+		return three_way(a->class, b->class);
+	return a->quotient != b->quotient ? three_way(a->quotient, b->quotient)
+									  : strcmp(a->name, b->name);
+}
+
+static int
+compare_ranks(const void *a, const void *b, void *keys)
+{
+	return share_rank_compare((RankKey *) keys + *(const int *) a,
+							  (RankKey *) keys + *(const int *) b);
+}
+
+/* Rank the leaves from 1 by `used` over `pledged` or, if that is NULL, over weight. */
+static void
 share_rank(ShareFamilies *families, const double *used, const double *pledged, int *rank)
 {
 	const ShareTree *tree = families->tree;
 	RankKey *keys = new_array(RankKey, tree->count);
 	int *order = new_array(int, tree->count);
 
-	/* One division rounds equal quotients alike, so what ties on paper ties here. */
 	for (int i = 0; i < tree->count; i++)
-	{
-		double divisor = pledged ? pledged[i] : tree->nodes[i].weight;
-
-		keys[i].class = tree->nodes[i].inherit ? INHERITING : divisor > 0 ? COMPETING : UNPLEDGED;
-		keys[i].quotient = keys[i].class == COMPETING ? used[i] / divisor : 0;
-		keys[i].name = share_name(tree, i);
-	}
+		keys[i] = share_rank_key(tree, i, used[i], pledged ? pledged[i] : tree->nodes[i].weight);
 	share_families_sort(families, compare_ranks, keys);
 
 	int count = share_families_walk(families, order);

@@ -29,12 +29,23 @@ share_ratio(double used, double pledged)
 	return pledged == 0 ? NAN : used / pledged;
 }
 
-/*
- * Rank the leaves from 1 by `used`, which includes all below each share, over `pledged` or, if
- * that is NULL, over weight. This leaves each family sorted in that order.
- */
-extern void share_rank(ShareFamilies *families, const double *used, const double *pledged,
-					   int *rank);
+typedef enum RankClass
+{
+	RANK_INHERITING,
+	RANK_COMPETING,
+	RANK_UNPLEDGED,
+} RankClass;
+
+/* Siblings go next by class, then by what they use over their weight or pledge, then by name. */
+typedef struct RankKey
+{
+	RankClass class;
+	double quotient;
+	const char *name;
+} RankKey;
+
+extern RankKey share_rank_key(const ShareTree *tree, int share, double used, double divisor);
+extern int share_rank_compare(const RankKey *a, const RankKey *b);
 
 /* The report as lines of text (chart.c). */
 typedef void (*ChartWriter)(const char *line, void *state);

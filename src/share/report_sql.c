@@ -9,7 +9,7 @@ report_from_arguments(FunctionCallInfo fcinfo, ShareReport *report)
 {
 	JobStates states = argument_states(fcinfo, 4);
 
-	if (PG_ARGISNULL(0) || PG_ARGISNULL(1) || PG_ARGISNULL(4) || PG_ARGISNULL(5))
+	if (!arguments_given(fcinfo, 2) || PG_ARGISNULL(4) || PG_ARGISNULL(5))
 		return false;
 	*report = share_report_make(argument_tree(fcinfo, 0), argument_usage(fcinfo, 1),
 								argument_amount(fcinfo, 2, "capacity"), argument_usage(fcinfo, 3),

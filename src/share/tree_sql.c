@@ -54,7 +54,7 @@ PG_FUNCTION_INFO_V1(share_tree_set);
 Datum
 share_tree_set(PG_FUNCTION_ARGS)
 {
-	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+	if (!arguments_given(fcinfo, 2))
 		PG_RETURN_NULL();
 
 	const ShareTree *tree = argument_tree(fcinfo, 0);

@@ -98,7 +98,7 @@ share_history(PG_FUNCTION_ARGS)
 {
 	Rows *rows = rows_begin(fcinfo);
 
-	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+	if (!arguments_given(fcinfo, 2))
 		return (Datum) 0;
 
 	History history = history_begin(argument_tree(fcinfo, 0), argument_timeline(fcinfo, 1),
@@ -126,7 +126,7 @@ share_burn(PG_FUNCTION_ARGS)
 {
 	Rows *rows = rows_begin(fcinfo);
 
-	if (PG_ARGISNULL(0) || PG_ARGISNULL(1) || PG_ARGISNULL(2) || PG_ARGISNULL(4))
+	if (!arguments_given(fcinfo, 3) || PG_ARGISNULL(4))
 		return (Datum) 0;
 
 	double lookback = argument_seconds(fcinfo, 4, "lookback");

@@ -39,18 +39,17 @@ read_share(const JsonNode *record, void *state)
 
 	json_foreach(step, json_expect(members[1], JSON_ARRAY))
 	{
-		const JsonNode *first = json_expect(step, JSON_ARRAY)->first;
+		const JsonNode *pair[2];
 		ExactSum change = {0};
 
-		if (!first || !first->next || first->next->next)
-			json_fail(step, "a step of share %s is not a bucket and an amount", quoted(share));
+		json_elements(step, 2, pair);
 
-		int64 bucket = json_integer(first);
+		int64 bucket = json_integer(pair[0]);
 
 		if (bucket < earliest || bucket >= reading->buckets)
-			json_fail(step, "bucket %s of share %s is out of order or range", first->text,
+			json_fail(step, "bucket %s of share %s is out of order or range", pair[0]->text,
 					  quoted(share));
-		if (!exact_add_text(&change, json_expect(first->next, JSON_NUMBER)->text, TIMELINE_SCALE))
+		if (!exact_add_text(&change, json_expect(pair[1], JSON_NUMBER)->text, TIMELINE_SCALE))
 			json_fail(step, "an amount of share %s is out of range", quoted(share));
 		exact_subtract(&change, &before);
 		exact_merge(&before, &change);

@@ -11,4 +11,7 @@ CREATE TABLE samples AS SELECT
         ('c01', 'cpu=4'), ('c02', 'cpu=4'), ('g01', 'cpu=8,gpu=[0,1],labels=[ib]')) v (n, r)) AS resource_pool,
     (SELECT share_rules_agg(p, s, r::text[]) FROM (VALUES (2, 'rest', '{}'), (1, 'ana', '{"a|b",NULL}')) v (p, s, r)) AS share_rules,
     (SELECT share_timeline_agg(s, '2026-03-28 12:00:00.5+00', NULL, r, '[2026-03-28 00:00+01,2026-03-31 00:00+02)', '1 day', 'Europe/Zurich')
-     FROM (VALUES ('ana', 0.1), (NULL, 1e-30)) v (s, r)) AS share_timeline;
+     FROM (VALUES ('ana', 0.1), (NULL, 1e-30)) v (s, r)) AS share_timeline,
+    '{"specs":{"b":{"mean":2,"variance":0.1,"min_value":0.5,"distribution":"lognormal"},"a":{"mean":0}},"default":{"mean":1}}'::duration_model AS duration_model,
+    (SELECT workload_agg(i, '1969-12-31 23:59:59.5+00', '1 min', '1 day', i, o, 'science') FROM (VALUES (2, 'ana'), (1, NULL)) v (i, o)) AS workload,
+    (SELECT cpu_snapshot_agg('2026-01-01 00:00+00', e::timestamptz, 4) FROM (VALUES ('2026-01-01 00:00:00.5+00'), (NULL)) v (e)) AS cpu_snapshot;

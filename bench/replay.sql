@@ -1,0 +1,42 @@
+-- Replays, with the workload built in each, on jobs like KTH's: mostly narrow, in powers of two,
+-- running from seconds to a day, with loose estimates, and arriving so as to give a load of 70%.
+CREATE PROCEDURE make_log(name text, jobs integer, machine integer, widest integer) LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM setseed(0.5);
+    EXECUTE format($q$
+        CREATE TABLE %I AS
+        WITH job AS (
+            SELECT id, least(1 << floor(log(2, %s * 1.3)::float8 * random() ^ 1.7)::int, %2$s) AS cpus, ceil(exp(2.3 + 9 * random())) AS runtime,
+                   -ln(1 - random()) AS gap, 'user_' || floor(200 * random() ^ 2) AS owner
+            FROM generate_series(1, %3$s) id)
+        SELECT id, to_timestamp(floor(sum(gap) OVER (ORDER BY id) * avg(cpus * runtime) OVER () / (0.7 * %4$s))) AS submitted,
+               runtime * interval '1 s' AS runtime, 60 * ceil(runtime * (1 + 3 * random()) / 60) * interval '1 s' AS estimate, cpus, owner
+        FROM job$q$, name, widest, jobs, machine);
+END $$;
+
+CREATE FUNCTION workload_of(jobs text, submitted text DEFAULT 'submitted') RETURNS text
+RETURN format('(SELECT workload_agg(id, %s, runtime, estimate, cpus, owner) FROM %s)', submitted, jobs);
+CREATE FUNCTION replay(jobs text, machine integer, policy text, submitted text DEFAULT 'submitted') RETURNS text
+RETURN format('SELECT * FROM workload_summary(%s, %s, %L)', workload_of(jobs, submitted), machine, policy);
+
+CALL make_log('small', 1000000, 100, 100);
+CALL make_log('large', 1000000, 100000, 100);
+CALL make_log('wide', 1000000, 100000, 100000);
+CREATE TABLE ten AS SELECT * FROM small WHERE id <= 10000;
+CREATE TABLE hundred AS SELECT * FROM small WHERE id <= 100000;
+VACUUM (FREEZE, ANALYZE);
+
+-- Every job runs, once: the replay's work is the table's.
+SELECT workload_of('small') AS workload \gset
+SELECT require_equal(1, (sum(cpus * (ended - started)) = (SELECT sum(cpus * runtime) FROM small))::integer) FROM workload_replay(:workload, 100);
+
+SELECT race(policy || ', against sum(cpus)', replay('small', 100, policy), '{SELECT sum(cpus) FROM small}', jobs => 1000000,
+            costs => CASE policy WHEN 'easy' THEN 10 WHEN 'conservative' THEN 40 END, rounds => CASE policy WHEN 'easy' THEN 5 ELSE 1 END)
+FROM workload_compare('{"jobs":[]}', 1);
+SELECT race('easy, 100,000 jobs at once against 10,000', replay('hundred', 100, 'easy', '''epoch'''), ARRAY[replay('ten', 100, 'easy', '''epoch''')], costs => 30);
+SELECT race('easy, 100,000 processors against 100, ' || what, replay(log, 100000, 'easy'), ARRAY[replay('small', 100, 'easy')], costs => 3, rounds => 2)
+FROM (VALUES ('large', 'narrow jobs'), ('wide', 'wide jobs')) v (log, what);
+
+-- For a million jobs, megabytes are about bytes a job: 200 bytes are 190 MB.
+\connect
+SELECT memory('memory, easy, a million jobs', replay('small', 100, 'easy'), 190);

@@ -1,0 +1,90 @@
+\pset null (null)
+\set VERBOSITY terse
+CREATE TABLE jobs (id int, submit int, runtime int, estimate int, cpus int, owner text);
+\set of_jobs 'workload_agg(id, to_timestamp(submit), runtime * interval ''1 s'', estimate * interval ''1 s'', cpus, owner'
+\set workload '(SELECT ' :of_jobs ') FROM jobs)'
+\set start 'extract(epoch FROM started)::int'
+
+-- On 4 cpus easy backfills the third job at once, and fcfs does not. A job on an empty machine
+-- starts when it is submitted, a runtime of 0 counts as 1, and one that is too wide never starts.
+INSERT INTO jobs VALUES (1, 0, 10, NULL, 3, 'a'), (2, 0, 10, 1, 4, 'a'), (3, 0, 5, 5, 1, 'b'), (4, 50, 0, 5, 1, NULL), (5, 0, 1, 1, 5, 'b');
+SELECT policy, job_id, share, :start AS start, ended - started AS ran, backfilled
+FROM unnest('{easy,fcfs}'::text[]) policy, workload_replay(:workload, 4, policy);
+
+-- Under fcfs the waits are 0, 10, 20 and 0, the slowdowns 1, 2, 2.5 and 1, and 76 of 4 * 51 cpu-seconds are used.
+SELECT * FROM workload_compare(:workload, 4, '{fcfs,Conservative}');
+SELECT * FROM workload_summary('{"jobs":[]}', 4);
+
+-- Errors list what is valid, or name the job.
+SELECT * FROM workload_summary(:workload, 4, 'lottery');
+SELECT * FROM workload_summary(:workload, 4, 'easy', '{"window":1}');
+SELECT * FROM workload_summary(:workload, 4, 'easy++', '{"predictor":"oracle"}');
+SELECT * FROM workload_summary(:workload, 4, 'conservative', tree => '{"shares":[]}');
+SELECT * FROM workload_summary(:workload, 0);
+SELECT workload_agg(7, now(), NULL, NULL, 1, 'a');
+SELECT workload_agg(7, now(), '-1 s', NULL, 1, 'a');
+SELECT workload_agg(7, now(), '1 s', NULL, 0, 'a');
+SELECT workload_agg(7, '2026-01-01 00:00+00', '1 s', NULL, 1, 'a') FROM generate_series(1, 2);
+
+-- Jobs full of simultaneous events start when the simulator pyss starts them.
+TRUNCATE jobs;
+\copy jobs FROM 'test/data/ties/jobs.csv' (FORMAT csv, HEADER)
+CREATE TEMP TABLE pyss (n serial, line text);
+\copy pyss (line) FROM 'test/data/ties/starts.csv'
+SELECT heading, count(*) FILTER (WHERE split_part(line, ',', k::int)::int = :start) AS same
+FROM string_to_table((SELECT line FROM pyss WHERE n = 1), ',') WITH ORDINALITY h (heading, k),
+     workload_replay(:workload, 16, nullif(split_part(heading, '/', 1), 'job_id'), CASE split_part(heading, '/', 2)
+         WHEN 'exact' THEN '{"predictor":"exact"}' WHEN 'estimate' THEN '{"corrector":"estimate"}'
+         WHEN 'original' THEN '{"corrector":"estimate","repredict":true}' WHEN 'pyss' THEN '{"pyss":true}' END::jsonb)
+JOIN pyss ON n = job_id + 1 GROUP BY 1 ORDER BY 1;
+
+-- Properties of every policy, on a machine busy enough to fill several pages of the timetable: no
+-- job starts early, the machine is never overfull, row order does not matter, and the summary is
+-- that of the rows.
+TRUNCATE jobs;
+SELECT setseed(0.8) \gset
+INSERT INTO jobs SELECT i, random() * 4000, r, r * (1 + 3 * random()), 1 + 300 * random() ^ 40, floor(random() * 9)
+FROM (SELECT i, 1 + random() * 900 FROM generate_series(1, 1500) i) j (i, r);
+SELECT policy, bool_and(started >= submitted) AS none_early,
+       (SELECT max(busy) FROM (SELECT sum(change) OVER (ORDER BY at) FROM workload_replay(:workload, 400, policy) r,
+                               LATERAL (VALUES (r.started, r.cpus), (r.ended, -r.cpus)) e (at, change)) b (busy)) AS most_busy,
+       array_agg(started ORDER BY n) = ARRAY(SELECT started FROM workload_replay((SELECT :of_jobs ORDER BY md5(id::text)) FROM jobs), 400, policy)) AS any_order,
+       percentile_disc(0.95) WITHIN GROUP (ORDER BY extract(epoch FROM started - submitted)) = min(p95_wait) AS p95
+FROM workload_compare(:workload, 400), workload_replay(:workload, 400, policy) WITH ORDINALITY r (job_id, share, submitted, started, ended, cpus, backfilled, n)
+GROUP BY policy ORDER BY policy;
+
+-- With one share, fair-share order is the plain policy.
+SELECT policy, ARRAY(SELECT started FROM workload_replay(:workload, 400, policy)) = ARRAY(SELECT started FROM workload_replay(
+    (SELECT :of_jobs, 'all') FROM jobs), 400, policy, tree => '{"shares":[{"name":"all","weight":1}]}')) AS same
+FROM unnest('{fcfs,easy,sjbf,easy++}'::text[]) policy;
+
+-- Conservative keeps its promise. Submitted together, each job is promised the earliest opening
+-- beside those before it: exactly that if all run as estimated, and no later if they end early.
+DELETE FROM jobs WHERE id > 300;
+UPDATE jobs SET submit = 0;
+CREATE TEMP TABLE promised (id int, at timestamptz, until timestamptz, cpus int);
+DO $$
+DECLARE
+    job jobs;
+BEGIN
+    FOR job IN SELECT * FROM jobs ORDER BY id LOOP
+        INSERT INTO promised SELECT job.id, at, at + job.estimate * interval '1 s', job.cpus
+        FROM cpu_snapshot_earliest((SELECT cpu_snapshot_agg(at, until, cpus) FROM promised), 400, job.cpus, job.estimate * interval '1 s', 'epoch') at;
+    END LOOP;
+END $$;
+SELECT bool_and(started <= at) AS kept, bool_or(started < at) AS some_earlier FROM workload_replay(:workload, 400, 'conservative') JOIN promised ON id = job_id;
+UPDATE jobs SET runtime = estimate;
+SELECT bool_and(started = at) AS as_promised FROM workload_replay(:workload, 400, 'conservative') JOIN promised ON id = job_id;
+
+-- Two shares that always have work get processor time as 3 to 1, within 5%. One with no rank waits.
+TRUNCATE jobs;
+INSERT INTO jobs SELECT i, 0, 300 + random() * 900, 1200, 1 + floor(random() * 4), CASE WHEN i = 3000 THEN 'stranger' WHEN i % 2 = 0 THEN 'a' ELSE 'b' END
+FROM generate_series(1, 6000) i;
+SELECT policy, abs(sum(used) FILTER (WHERE share = 'a') / sum(used) FILTER (WHERE share = 'b') / 3 - 1) < 0.05 AS in_ratio,
+       sum(used) FILTER (WHERE share = 'stranger') AS stranger
+FROM unnest('{fcfs,easy,sjbf,easy++}'::text[]) policy,
+     workload_replay(:workload, 32, policy, tree => '{"shares":[{"name":"a","weight":3},{"name":"b","weight":1}]}'),
+     LATERAL (SELECT cpus * usage_seconds(started, ended, tstzrange('epoch', to_timestamp(150000)))) u (used)
+GROUP BY 1 ORDER BY 1;
+
+DROP TABLE jobs;
