@@ -8,7 +8,7 @@ OBJS = $(SOURCES:.c=.o)
 
 # The install script is these types, then these fragments of sql/, in order.
 TYPES = share_tree share_usage share_rules share_timeline resources resource_request resource_pool \
-	duration_model workload cpu_snapshot
+	work_plan duration_model workload cpu_snapshot
 ORDERED_TYPES = resources resource_request
 TOPICS = $(sort $(wildcard sql/[0-9]*.sql))
 DATA_built = sql/fairshare--$(EXTVERSION).sql

@@ -37,18 +37,19 @@ argument_json(FunctionCallInfo fcinfo, int number, const char *subject)
 }
 
 double
-argument_amount(FunctionCallInfo fcinfo, int number, const char *name)
+checked_amount(double amount, const char *name)
 {
-	if (PG_ARGISNULL(number))
-		return NAN;
-
-	double amount = PG_GETARG_FLOAT8(number);
-
 	if (!isfinite(amount) || amount < 0)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("%s is %s", name, float_text(amount)),
 				errhint("It must be a finite number, zero or more."));
 	return amount;
+}
+
+double
+argument_amount(FunctionCallInfo fcinfo, int number, const char *name)
+{
+	return PG_ARGISNULL(number) ? NAN : checked_amount(PG_GETARG_FLOAT8(number), name);
 }
 
 int64

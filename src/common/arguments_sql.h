@@ -40,6 +40,7 @@ extern Strings argument_strings(FunctionCallInfo fcinfo, int number);
 extern const JsonNode *argument_json(FunctionCallInfo fcinfo, int number, const char *subject);
 
 /* A capacity or the like, checked to be finite and not negative. NULL gives NaN. */
+extern double checked_amount(double amount, const char *name);
 extern double argument_amount(FunctionCallInfo fcinfo, int number, const char *name);
 
 /* A bigint, checked to be `least` or more. */

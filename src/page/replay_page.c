@@ -3,6 +3,8 @@
 /* Waits are counted in bands, which end at these seconds. */
 #define BANDS 5
 
+#define BAR_SPAN 2
+
 static const int64 band_ends[BANDS] = {60, SECS_PER_HOUR, 6 * SECS_PER_HOUR, SECS_PER_DAY, NEVER};
 static const char *const band_names[BANDS] = {"up to a minute", "an hour", "6 hours", "a day",
 											  "longer"};
@@ -49,22 +51,30 @@ write_duration(StringInfo out, double seconds)
 											 : "d");
 }
 
-/* The best of each is drawn darker. */
+/* The best is darker. Bars end at twice the best, or one bad policy would flatten the rest. */
+static void
+write_bar(StringInfo out, double value, double best)
+{
+	page_bar(out,
+			 value == best				? "c0"
+			 : value <= BAR_SPAN * best ? "c1"
+										: "c4",
+			 value / (BAR_SPAN * best), NAN);
+}
+
 static void
 write_figures(StringInfo out, const PolicyResult *results, int count)
 {
-	double waits[] = {INFINITY, 0}, slowdowns[] = {INFINITY, 0};
+	double best_wait = INFINITY, best_slowdown = INFINITY;
 
 	for (int i = 0; i < count; i++)
 	{
-		waits[0] = fmin(waits[0], results[i].summary.mean_wait);
-		waits[1] = fmax(waits[1], results[i].summary.mean_wait);
-		slowdowns[0] = fmin(slowdowns[0], results[i].summary.bounded_slowdown);
-		slowdowns[1] = fmax(slowdowns[1], results[i].summary.bounded_slowdown);
+		best_wait = fmin(best_wait, results[i].summary.mean_wait);
+		best_slowdown = fmin(best_slowdown, results[i].summary.bounded_slowdown);
 	}
 	appendStringInfoString(
 		out,
-		"<h2>Waits</h2>\n<p>Shorter is better. Slowdown is a job's wait and runtime over its runtime.</p>\n"
+		"<h2>Waits</h2>\n<p>Shorter is better; an orange bar is over twice the best. Slowdown is a job's wait and runtime over its runtime.</p>\n"
 		"<div class=\"scroll\"><table>\n<thead><tr><th>Policy</th><th>Mean wait</th><th></th><th>Slowdown</th><th></th>"
 		"<th>95%</th><th>Longest</th><th>Busy</th></tr></thead>\n<tbody>\n");
 	for (int i = 0; i < count; i++)
@@ -73,11 +83,9 @@ write_figures(StringInfo out, const PolicyResult *results, int count)
 
 		appendStringInfo(out, "<tr><td>%s</td>", results[i].name);
 		write_duration(out, summary->mean_wait);
-		page_bar(out, summary->mean_wait == waits[0] ? "c0" : "c1", summary->mean_wait / waits[1],
-				 NAN);
+		write_bar(out, summary->mean_wait, best_wait);
 		appendStringInfo(out, "<td>%s</td>", display_amount(summary->bounded_slowdown).text);
-		page_bar(out, summary->bounded_slowdown == slowdowns[0] ? "c0" : "c1",
-				 summary->bounded_slowdown / slowdowns[1], NAN);
+		write_bar(out, summary->bounded_slowdown, best_slowdown);
 		write_duration(out, summary->p95_wait);
 		write_duration(out, summary->max_wait);
 		appendStringInfo(out, "<td>%s</td></tr>\n", display_percent(summary->utilization).text);

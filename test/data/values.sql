@@ -14,4 +14,5 @@ CREATE TABLE samples AS SELECT
      FROM (VALUES ('ana', 0.1), (NULL, 1e-30)) v (s, r)) AS share_timeline,
     '{"specs":{"b":{"mean":2,"variance":0.1,"min_value":0.5,"distribution":"lognormal"},"a":{"mean":0}},"default":{"mean":1}}'::duration_model AS duration_model,
     (SELECT workload_agg(i, '1969-12-31 23:59:59.5+00', '1 min', '1 day', i, o, 'science') FROM (VALUES (2, 'ana'), (1, NULL)) v (i, o)) AS workload,
-    (SELECT cpu_snapshot_agg('2026-01-01 00:00+00', e::timestamptz, 4) FROM (VALUES ('2026-01-01 00:00:00.5+00'), (NULL)) v (e)) AS cpu_snapshot;
+    (SELECT cpu_snapshot_agg('2026-01-01 00:00+00', e::timestamptz, 4) FROM (VALUES ('2026-01-01 00:00:00.5+00'), (NULL)) v (e)) AS cpu_snapshot,
+    (SELECT work_freeze(work_plan_agg(-i, 'größe', 'GBM' || i, 'model', i, 10 * i)) FROM generate_series(0, 1) i) AS work_plan;
