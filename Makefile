@@ -12,6 +12,7 @@ TYPES = share_tree share_usage share_rules share_timeline resources resource_req
 ORDERED_TYPES = resources resource_request
 TOPICS = $(sort $(wildcard sql/[0-9]*.sql))
 DATA_built = sql/fairshare--$(EXTVERSION).sql
+DATA = $(wildcard sql/fairshare--*--*.sql)
 
 SCRIPTS_built = src/cli/fairshare
 
@@ -50,7 +51,8 @@ $(SCRIPTS_built): scripts/join-command $(wildcard src/cli/*.*)
 CLUSTER = PG_CONFIG='$(PG_CONFIG)' test/with-cluster
 DATA_DIR ?= ../shared/data
 
-.PHONY: demo psql test lint format bench conformance
+.PHONY: demo psql test test-versions test-limits test-packages sanitize fuzz conformance bench \
+	lint format dist deb
 
 # File names reach the command as they were typed, with any $ in them.
 override SHARES := $(value SHARES)
@@ -67,6 +69,21 @@ psql:
 test:
 	@$(CLUSTER) test/run
 
+test-versions:
+	@test/versions $(VERSIONS)
+
+test-limits:
+	@$(CLUSTER) test/limits
+
+test-packages:
+	@test/packages
+
+sanitize:
+	@test/sanitize
+
+fuzz:
+	@test/fuzz/run $(FUZZ_SECONDS)
+
 conformance:
 	@$(CLUSTER) test/conformance/run '$(DATA_DIR)'
 
@@ -78,3 +95,9 @@ lint:
 
 format:
 	@scripts/lint --format
+
+dist:
+	@scripts/dist
+
+deb:
+	@scripts/deb

@@ -88,6 +88,3 @@ CREATE PROCEDURE make_jobs(shares integer, n integer) LANGUAGE sql AS $$
            1 + floor(100000 * random()) / 100
     FROM generate_series(1, n) i;
 $$;
-
-\set tree '(SELECT share_tree_agg(name, parent, weight) FROM shares)'
-\set usage '(SELECT share_usage_agg(share, status, hs) FROM jobs)'

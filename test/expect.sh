@@ -4,7 +4,12 @@
 tmp=$(mktemp -d)
 database=suite_$$
 checks=0
-trap 'rm -rf "$tmp"; psql -Xq -d postgres -c "DROP DATABASE $database"' EXIT
+
+end_suite() {
+	rm -rf "$tmp"
+	psql -Xq -d postgres -c "DROP DATABASE $database WITH (FORCE)"
+}
+trap end_suite EXIT
 psql -Xq -c "CREATE DATABASE $database"
 export PGDATABASE="$database"
 

@@ -4,7 +4,7 @@
 #include "windowapi.h"
 #include "work/apportion.h"
 
-#define MAX_APPORTIONED_ROWS 50000000
+#define MAX_APPORTIONED_ROWS 12000000
 
 typedef struct Apportionment
 {

@@ -1,0 +1,18 @@
+-- Each of these calls would run for hours, so the test ends only if statement_timeout stops them.
+\set VERBOSITY sqlstate
+CREATE TEMP TABLE large AS SELECT
+    (SELECT workload_agg(i, 'epoch', (1 + i % 97) * interval '1 s', '1 hour', 1 + i % 7, 'a') FROM generate_series(1, 200000) i) AS workload,
+    (SELECT share_tree_agg(i::text, NULL, 1) FROM generate_series(1, 50000) i) AS tree,
+    (SELECT share_timeline_agg(i::text, 'epoch', NULL, 1, tstzrange('epoch', to_timestamp(1e6)), '1 s') FROM generate_series(1, 50000) i) AS timeline,
+    (SELECT resource_pool_agg(i::text, 'cpu=1,labels=[x]') FROM generate_series(1, 100000) i) AS pool,
+    ARRAY(SELECT format('labels=[!x|y%s]', i)::resource_request FROM generate_series(1, 50000) i) AS requests;
+
+SET statement_timeout = '200ms';
+SELECT s.* FROM large, workload_summary(workload, 8, 'conservative') s;
+SELECT s.* FROM large, workload_summary(workload, 8, 'probabilistic') s;
+SELECT s.* FROM large, workload_summary(workload, 8, 'easy++', '{"repredict":true}') s;
+SELECT count(*) FROM large, share_timeline_rows(timeline);
+SELECT count(*) FROM large, share_history(tree, timeline);
+SELECT length(share_html(tree, '{"usage":[]}', timeline => timeline)) FROM large;
+SELECT count(*) FROM large, resource_place(pool, requests);
+RESET statement_timeout;
