@@ -219,7 +219,8 @@ report_unknown_key(const JsonNode *member, const char *const *keys)
 	initStringInfo(&known);
 	for (int i = 0; keys[i]; i++)
 		appendStringInfo(&known, "%s%s", i > 0 ? ", " : "", keys[i]);
-	json_fail(member, "unknown key \"%.100s\" (valid keys: %s)", member->key,
+	json_fail(member, "unknown key \"%.*s\" (valid keys: %s)",
+			  pg_mbcliplen(member->key, (int) strlen(member->key), 100), member->key,
 			  keys[0] ? known.data : "none");
 }
 

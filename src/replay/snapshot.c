@@ -65,7 +65,8 @@ snapshot_build(void *state)
 	Slice slice = {0};
 	StringInfoData out;
 
-	sort_slices(builder->changes.items, builder->changes.count);
+	if (builder->changes.count > 1)
+		sort_slices(builder->changes.items, builder->changes.count);
 	value_begin(&out, offsetof(CpuSnapshot, slices));
 	for (int i = 0; i < builder->changes.count;)
 	{

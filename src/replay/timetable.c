@@ -151,7 +151,8 @@ stays_on_one_side(TimetablePage *page, int64 held, int64 most)
 Opening
 timetable_earliest(const Timetable *timetable, int64 from, int64 most, int64 duration, int64 until)
 {
-	TimetablePage *page = timetable->pages.items, *end = page + timetable->pages.count;
+	TimetablePage *page = timetable->pages.items,
+				  *end = page ? page + timetable->pages.count : NULL;
 	int64 held = timetable->held;
 	int i = 0;
 

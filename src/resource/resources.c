@@ -128,8 +128,9 @@ compare_ids(const void *a, const void *b, void *unused)
 void
 resources_sort_gpu_ids(Resources *value)
 {
-	qsort_interruptible(value->gpu_ids.items, value->gpu_ids.count, sizeof(int32), compare_ids,
-						NULL);
+	if (value->gpu_ids.count > 1)
+		qsort_interruptible(value->gpu_ids.items, value->gpu_ids.count, sizeof(int32), compare_ids,
+							NULL);
 }
 
 void *
