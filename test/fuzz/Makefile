@@ -1,0 +1,23 @@
+# The fuzzer, for test/fuzz/run, which calls this from the top of the checkout.
+PG_CONFIG ?= pg_config
+BUILD = build/fuzz
+
+SOURCES = $(filter-out %_sql.c src/common/module.c src/page/%,$(wildcard src/*/*.c)) \
+	src/common/value_sql.c $(wildcard test/fuzz/*.c)
+INCLUDES := -Isrc -isystem $(shell $(PG_CONFIG) --includedir-server)
+
+# The stack's depth varies with its address, so as coverage it would make runs differ.
+SANITIZE = -fsanitize=fuzzer,address,undefined,float-cast-overflow -fno-sanitize-recover=all \
+	-fno-sanitize-coverage=stack-depth
+
+# The linker drops what no parser reaches, so that needs no stand-in.
+$(BUILD)/fuzzer: $(SOURCES:%.c=$(BUILD)/%.o)
+	clang $(SANITIZE) -Wl,--gc-sections,-z,start-stop-gc $^ -o $@ \
+		-L$(shell $(PG_CONFIG) --pkglibdir) -L$(shell $(PG_CONFIG) --libdir) -lpgcommon -lpgport
+
+$(BUILD)/%.o: %.c $(wildcard src/*/*.h test/fuzz/*.h) test/fuzz/Makefile
+	mkdir -p $(@D)
+	clang -std=gnu11 -D_GNU_SOURCE $(INCLUDES) -g -O1 -fno-wrapv -fno-strict-aliasing -ffp-contract=off \
+		-Wno-ignored-attributes -ffunction-sections -fdata-sections $(SANITIZE) -c $< -o $@
+
+$(BUILD)/test/fuzz/palloc.o: SANITIZE =
