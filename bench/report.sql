@@ -1,17 +1,19 @@
 -- The whole report over 5 million jobs.
 \set report 'SELECT * FROM share_report(' :tree ', ' :usage ')'
+\set read 'SELECT max(rank), sum(percent + executing + queued + pledged) FROM (' :report ') r'
+\set opponent '{"SELECT max(leaf_rank), sum(fraction + executing + queued + pledged) FROM baseline_rollup()"}'
 \set check 'SELECT require_equal(count(*), count(*) FILTER (WHERE near(r.percent, 100 * b.fraction) AND near(r.executing, b.executing) AND near(r.queued, b.queued) AND near(r.pledged, b.pledged) AND r.rank IS NOT DISTINCT FROM b.leaf_rank)) FROM (' :report ') r FULL JOIN baseline_rollup() b USING (name)'
 
 CALL make_shares(10000);
 CALL make_jobs(10000, 5000000);
 VACUUM (FREEZE, ANALYZE);
 :check;
-SELECT race('10,000 shares, against baseline_rollup', :'report', '{SELECT * FROM baseline_rollup()}', faster => 3, rounds => 3);
-SELECT race('10,000 shares, against sum(hs)', :'report', '{SELECT sum(hs) FROM jobs}', costs => 1.6);
+SELECT race('10,000 shares, against baseline_rollup', :'read', :'opponent', faster => 3, rounds => 3);
+SELECT race('10,000 shares, against sum(hs)', :'read', '{SELECT sum(hs) FROM jobs}', costs => 1.6);
 
 SET max_parallel_workers_per_gather = 1;
 :check;
-SELECT race('10,000 shares, both on two cores', :'report', '{SELECT * FROM baseline_rollup()}', faster => 3, rounds => 3);
+SELECT race('10,000 shares, both on two cores', :'read', :'opponent', faster => 3, rounds => 3);
 RESET max_parallel_workers_per_gather;
 
 CREATE TABLE stored AS SELECT :tree AS tree;
@@ -31,4 +33,4 @@ CALL make_shares(100000);
 CALL make_jobs(100000, 5000000);
 VACUUM (FREEZE, ANALYZE);
 :check;
-SELECT race('100,000 shares, against baseline_rollup', :'report', '{SELECT * FROM baseline_rollup()}', faster => 5, rounds => 3);
+SELECT race('100,000 shares, against baseline_rollup', :'read', :'opponent', faster => 5, rounds => 3);

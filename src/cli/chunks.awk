@@ -24,7 +24,8 @@ BEGIN {
 	width = fields(header)
 }
 
-size > 2000000 && header != "" && fields(previous) >= width && fields($0) >= width {
+# Text with no header or no whole records is cut too, so that it is refused before memory fills.
+!whole && size > 2000000 && (header == "" || size > 50000000 || (fields(previous) >= width && fields($0) >= width)) {
 	printf "\n%d\t%s", NR - 2, escaped(header)
 	size = 0
 	if (ENVIRON["progress"])

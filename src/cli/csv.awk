@@ -33,7 +33,7 @@ function write_row(count,    i, row, filled) {
 	total = 0
 	if (tolower(row) ~ /total|sum/)
 		for (i = 1; i <= count; i++)
-			if (plain(field[i]) ~ /^(grand_)?(total|sum):?$/)
+			if ((i == 1 || plain(heading[i]) in role_of) && plain(field[i]) ~ /^(grand_)?(total|sum):?$/)
 				total = !totals++ && rows ? first : 0
 	rows++
 }
@@ -47,9 +47,9 @@ function take_line(line,    count) {
 		}
 	} else if (open) {
 		record = record "\n" line
-		open = gsub(/"/, "", line) % 2 == 0
-		if (!open)
-			write_row(split_fields(record, delimiter, field))
+		count = gsub(/"/, "", line) % 2 ? split_fields(record, delimiter, field) : 0
+		open = count == 0
+		write_row(count)
 	} else if (line != "" && line != header) {
 		first = number
 		record = line

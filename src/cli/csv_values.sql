@@ -1,5 +1,5 @@
 -- Numbers and times as people save them. A value that could mean two things is read as the rest of
--- its column shows; if that shows nothing, it is an error. `place` says where the value stands.
+-- its column shows, or for dates the whole file; if that shows nothing, it is an error. `place` says where the value stands.
 
 CREATE OR REPLACE FUNCTION pg_temp.csv_number(value text, mark text, place text) RETURNS float8 LANGUAGE plpgsql AS $$
 DECLARE
@@ -69,16 +69,14 @@ BEGIN
         RETURN format('CASE WHEN %s IS NULL OR %1$s ~ %2$L THEN %1$s::float8 ELSE pg_temp.csv_number(%1$s, %3$L, %4$s) END',
                       value, CASE shown WHEN '.' THEN '^\d+\.?\d*$' ELSE '^\d+$' END, shown, place);
     ELSIF type = 'timestamptz' THEN
-        EXECUTE format($q$SELECT CASE WHEN bool_or(%s ~ '^(1[3-9]|[23]\d)[-/.]') THEN 'dmy'
-                                      WHEN bool_or(%1$s ~ '^\d\d?[-/.](1[3-9]|[23]\d)[-/.]') THEN 'mdy' ELSE '' END FROM %s$q$,
-                       value, relation) INTO shown;
+        EXECUTE format($q$SELECT CASE WHEN bool_or(r::text ~ '[,"] *(1[3-9]|[23]\d)[-/.]\d\d?[-/.]\d{2,4}[ ",)]') THEN 'dmy'
+                                      WHEN bool_or(r::text ~ '[,"] *\d\d?[-/.](1[3-9]|[23]\d)[-/.]\d{2,4}[ ",)]') THEN 'mdy' ELSE '' END
+                          FROM %s r$q$, relation) INTO shown;
         -- A replay's submissions may count from any moment.
         RETURN format('CASE WHEN %s ~ %L THEN to_timestamp(%1$s::float8) ELSE pg_temp.csv_time(%1$s, %3$L, %4$s) END',
                       value, CASE WHEN heading ~* '^submit' THEN '^\d+$' ELSE '^\d{9,11}(\.\d+)?$' END, coalesce(nullif(dates, ''), shown), place);
     ELSIF type = 'interval' THEN
         RETURN format('CASE WHEN %s ~ ''^\d+$'' THEN %1$s::interval ELSE pg_temp.csv_duration(%1$s, %2$s) END', value, place);
-    ELSIF type = 'bigint' THEN
-        RETURN format('substring(%s FROM ''^\d{1,18}$'')', value);
     END IF;
     RETURN value;
 END $$;

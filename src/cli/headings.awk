@@ -28,7 +28,8 @@ NR == 1 {
 	sub(/^\357\273\277/, "")
 }
 
-# Split at the delimiters that are not in quotes. Returns 0 if a quote is still open.
+# Split at the delimiters that are not in quotes. Returns 0 if a quote is still open. A quote inside
+# an unquoted field is text, but would not be to COPY, so such a field comes back in quotes.
 function split_fields(text, delimiter, fields,    pieces, count, i, n, open) {
 	if (index(text, "\"") == 0)
 		return split(text, fields, delimiter)
@@ -38,7 +39,10 @@ function split_fields(text, delimiter, fields,    pieces, count, i, n, open) {
 			fields[n] = fields[n] delimiter pieces[i]
 		else
 			fields[++n] = pieces[i]
-		open = (open + gsub(/"/, "", pieces[i])) % 2
+		if (open || pieces[i] ~ /^ *"/)
+			open = (open + gsub(/"/, "", pieces[i])) % 2
+		else if (gsub(/"/, "\"\"", fields[n]))
+			fields[n] = "\"" fields[n] "\""
 	}
 	return open ? 0 : n
 }

@@ -9,7 +9,7 @@ SELECT coalesce(nullif(:'period', ''), CASE :'jobs_kind' WHEN 'table' THEN '30d'
     \i page.sql
 \elif :as_text
     \echo :caption '\n'
-    SELECT bucket::timestamp, repeat('  ', depth - 1) || name AS share, round(used::numeric, 2) AS used,
+    SELECT bucket, repeat('  ', depth - 1) || name AS share, round(used::numeric, 2) AS used,
            round(pledged::numeric, 2) AS pledged, round(ratio::numeric, 2) AS ratio
     FROM (:rows) r \g (format=aligned tuples_only=off footer=off)
 \else

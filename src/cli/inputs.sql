@@ -8,6 +8,7 @@ SELECT coalesce(nullif(:'jobs' || :'jobs_table', ''), 'jobs') AS name, :'kind' =
     CREATE TABLE :relation AS SELECT * FROM sacct_jobs('');
     \set store 'INSERT INTO pg_temp.sacct SELECT * FROM sacct_jobs(NEW.content)'
     \i sacct.sql
+    \i sacct_columns.sql
 \elif :is_swf
     \i swf.sql
 \endif

@@ -34,7 +34,7 @@ SELECT format($merge$
     CASE WHEN count(attname) < count(*) THEN format('%s is not a table of sacct jobs: it has no column "%s". Name a new one with --jobs-table.',
                                                     :'name', min(name) FILTER (WHERE attname IS NULL)) END AS problem
 FROM (SELECT '(%s.ended IS NOT NULL AND %1$s.state IS DISTINCT FROM ''RUNNING'', %1$s.started IS NOT NULL, '
-             'CASE WHEN %1$s.ended IS NULL THEN coalesce(%1$s.elapsed, ''0'') ELSE ''0'' END)') p (progress),
+             'CASE WHEN %1$s.ended IS NULL THEN coalesce(%1$s.elapsed, ''0'') ELSE ''0'' END, -coalesce(%1$s.tasks, 1e9))') p (progress),
      (SELECT unnest(proargnames[pronargs + 1:]) FROM pg_proc WHERE oid = 'sacct_jobs'::regproc) c (name)
 LEFT JOIN pg_attribute ON attrelid = :'relation'::regclass AND attname = name
 GROUP BY progress \gset

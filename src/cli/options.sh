@@ -44,10 +44,10 @@ usage_error() {
 }
 
 one_of() {
-	case " $3 " in
-	*" $2 "*) ;;
-	*) [ -z "$2" ] || usage_error "--$1 is \"$2\", but must be one of: $3" ;;
-	esac
+	for choice in '' $3; do
+		[ "$2" != "$choice" ] || return 0
+	done
+	usage_error "--$1 is \"$2\", but must be one of: $3"
 }
 
 must_match() {
@@ -115,6 +115,7 @@ check_options() {
 	one_of decimal "$decimal" 'point comma'
 	one_of dates "$dates" 'dmy mdy'
 	must_match depth "$depth" '0*[1-9][0-9]{0,8}' 'a whole number from 1'
+	must_match timezone "$timezone" '[A-Za-z]+|[A-Za-z]+/.*|[A-Z]{3}[0-9][A-Z]{3}' 'the name of a zone, such as Europe/Berlin'
 	must_match cpus "$cpus" '0*[1-9][0-9]{0,17}' 'a whole number from 1'
 	must_match capacity "$capacity" '[0-9]*\.?[0-9]+([eE][0-9]+)?' 'a number'
 	must_match fraction "${fraction:=0.5}" '0?\.[0-9]+|0|1(\.0*)?' 'a number from 0 to 1'

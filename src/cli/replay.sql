@@ -1,5 +1,5 @@
 -- fairshare replay. Jobs that never ran or have not ended are left out.
-SELECT CASE WHEN NOT 'submitted' = ANY (:'jobs_roles') THEN format('%s has no column "submitted". Name the right one with --column submitted=NAME.', :'jobs_name')
+SELECT CASE WHEN NOT 'submitted' = ANY (:'jobs_roles') THEN format('%s has no column "submitted" (in sacct, Submit). Name the right one with --column submitted=NAME.', :'jobs_name')
             WHEN NOT (:'has_times' OR :'jobs_roles'::text[] && '{runtime,elapsed}')
             THEN format('%s has neither a column "runtime" nor "started" and "ended". Name one with --column runtime=NAME.', :'jobs_name')
             WHEN :'cpus' = '' THEN 'replay needs --cpus, the size of the machine' END AS problem,

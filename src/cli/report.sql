@@ -14,7 +14,7 @@ FROM (SELECT :'period' <> '' OR :'has_times' AND NOT :'has_status') t (totals) \
 
 \if :totals
     SELECT share_usage_agg(share, rate * usage_seconds(started, ended, :'during') / 3600) AS used FROM :runs
-    WHERE started < upper(:'during'::tstzrange) AND ended > lower(:'during'::tstzrange) \gset
+    WHERE started < upper(:'during'::tstzrange) AND ended > lower(:'during'::tstzrange) OR ended < started \gset
     \set arguments :tree ', ' :'used' ', ' :capacity ' * ' :hours
 \else
     SELECT :usage AS used \gset

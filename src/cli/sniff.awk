@@ -23,7 +23,8 @@ ENVIRON["role"] == "shares" {
 ENVIRON["role"] == "jobs" {
 	if (NF == 18 && line ~ /^[-0-9. \t]+$/)
 		decide("swf")
-	if (line ~ /(^|[^a-z])jobid/ && line ~ /account|user/ && line !~ /sacct|squeue/ && !(csv && has["share"]))
+	if (line ~ /(^|[^a-z])jobid/ && line ~ /account|user/ && line !~ /sacct|squeue/ && !(csv && has["share"]) &&
+		(!csv || delimiter == "|" || line ~ /jobidraw|tres|(alloc|req|n)cpus/))
 		decide("slurm")
 }
 

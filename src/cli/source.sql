@@ -36,9 +36,10 @@ best AS (
     SELECT DISTINCT ON (role) role, type, name, chosen, expression, count(expression) OVER (PARTITION BY n, heading = name) > 1 AS twice
     FROM role JOIN wanted USING (role)
     LEFT JOIN LATERAL (:found) f (heading, expression) ON regexp_replace(lower(heading), '[ -]+', '_', 'g') = regexp_replace(lower(name), '[ -]+', '_', 'g')
-    WHERE source = :'role'
+    WHERE source = :'role' AND (:'command' = 'replay' OR role NOT IN ('id', 'submitted', 'runtime', 'estimate'))
     ORDER BY role, NOT chosen, expression IS NULL AND NOT chosen, n, heading <> name)
-SELECT format('(SELECT %s FROM %s)', string_agg(format('(%s)::%s AS %I', coalesce(expression, 'NULL'), role.type, role), ', '), :'relation') AS source,
+SELECT format('(SELECT %s FROM %s)', string_agg(format(CASE role WHEN 'id' THEN 'substring((%s)::text FROM ''^\d{1,18}$'')::%s AS %I' ELSE '(%s)::%s AS %I' END,
+                                                       coalesce(expression, 'NULL'), role.type, role), ', '), :'relation') AS source,
        array_agg(role) FILTER (WHERE expression IS NOT NULL) || '{}' AS roles,
        min(CASE WHEN twice THEN format('%s has two columns "%s"', :'name', name)
                 WHEN expression IS NULL AND (chosen OR role IN ('name', 'parent', 'weight', 'amount'))

@@ -2,7 +2,7 @@
  * A set of names, each with a dense id and a zeroed payload whose address never changes.
  *
  * This is on every aggregate's per-row path. Unlike simplehash.h, it probes with a bare pointer
- * and length, and lets a caller take a lookup in steps, with a prefetch before each.
+ * and length, and keeps names and payloads together.
  */
 #ifndef FAIRSHARE_NAME_TABLE_H
 #define FAIRSHARE_NAME_TABLE_H
@@ -106,23 +106,6 @@ static inline void *
 name_payload(const NameTable *table, const NameEntry *entry)
 {
 	return (char *) entry - table->payload_size;
-}
-
-static inline void
-name_table_prefetch(const NameTable *table, uint32 hash)
-{
-	__builtin_prefetch(&table->slots[hash & table->mask]);
-}
-
-/* Without a branch, the id that a name with this hash most likely has; or another, or -1. */
-static inline int
-name_table_guess(const NameTable *table, uint32 hash)
-{
-	uint32 position = hash;
-
-	position += table->slots[position & table->mask].hash != hash;
-	position += table->slots[position & table->mask].hash != hash;
-	return table->slots[position & table->mask].number - 1;
 }
 
 static inline bool

@@ -1,6 +1,7 @@
 #include "common/times.h"
 
 #include "catalog/pg_type_d.h"
+#include "common/text.h"
 #include "utils/fmgrprotos.h"
 #include "utils/json.h"
 
@@ -46,8 +47,12 @@ pg_tz *
 zone_named(const char *name)
 {
 	pg_tz *zone = pg_tzset(name);
+	Span offset = span_of(name);
 
-	if (zone == NULL)
+	/* PostgreSQL would read +02:00 and UTC+2 as POSIX does: two hours west. */
+	span_skip(&offset, "UTC");
+	span_skip(&offset, "GMT");
+	if (zone == NULL || span_skip(&offset, "+") || span_skip(&offset, "-"))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("unknown time zone \"%s\"", name),
 				errhint("The view pg_timezone_names lists them, such as Europe/Zurich."));

@@ -53,13 +53,17 @@ write_alerts(StringInfo out, const SharePage *page)
 {
 	double capacity = page->capacity;
 
+	/* With none given, share out what is running or, if the cluster has stalled, what is queued. */
 	if (isnan(capacity))
 	{
 		Ledger *ledger = ledger_new(page->tree, JOB_CLASSES);
 
 		ledger_book(ledger, 0, page->usage, &page->states);
-		ledger_roll_up(ledger, JOBS_EXECUTING);
-		capacity = fmax(ledger_total(ledger, JOBS_EXECUTING, 1), 0);
+		for (int column = JOBS_EXECUTING; column <= JOBS_QUEUED && !(capacity > 0); column++)
+		{
+			ledger_roll_up(ledger, column);
+			capacity = fmax(ledger_total(ledger, column, 1), 0);
+		}
 	}
 
 	Entitlements entitlements =

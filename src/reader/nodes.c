@@ -77,7 +77,7 @@ read_number(Span text, int64 unit)
 	if (!span_to_integer(span_take_digits(&suffix), &number))
 		number = -1;
 
-	int64 scale = suffix.length > 0 ? resource_unit(suffix, true) : 1;
+	int64 scale = suffix.length > 0 ? resource_multiple(suffix) : 1;
 
 	if (number < 0 || scale == 0 || number > (PG_INT64_MAX >> 10) / unit / scale)
 		ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),

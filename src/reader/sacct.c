@@ -66,6 +66,7 @@ static const Heading headings[] = {
 	{"NodeList", NODE_LIST},
 	/* squeue's */
 	{"NAME", NAME},
+	{"ST", STATE},
 	{"SUBMIT_TIME", SUBMIT},
 	{"START_TIME", START},
 	{"TIME", ELAPSED},
@@ -86,6 +87,7 @@ typedef struct SacctReader
 {
 	Table table;
 	pg_tz *zone;
+	int other_text;	   /* a column beside the name that may hold the delimiter, or NO_COLUMN */
 	NameTable resizes; /* by cluster and id */
 } SacctReader;
 
@@ -171,16 +173,23 @@ read_id(const Table *table, SacctJob *job)
 	return true;
 }
 
-/* "CANCELLED by 0" is CANCELLED. */
+/* "CANCELLED by 0" is CANCELLED, and squeue's R is RUNNING. */
 static const char *
 read_state(const Table *table)
 {
+	static const char *const codes[][2] = {
+		{"R", "RUNNING"},	   {"PD", "PENDING"},  {"CG", "COMPLETING"},
+		{"CF", "CONFIGURING"}, {"S", "SUSPENDED"}, {"CD", "COMPLETED"},
+		{"CA", "CANCELLED"},   {"F", "FAILED"},	   {"TO", "TIMEOUT"}};
 	Span rest = table_field(table, STATE);
 	char *state = span_upper(span_split(&rest, ' '));
 
 	if (state[strspn(state, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_")] != '\0' ||
 		(rest.data && !span_skip(&rest, "by ")))
 		table_refuse(table, STATE, "a job state");
+	for (size_t i = 0; i < lengthof(codes); i++)
+		if (strcmp(state, codes[i][0]) == 0)
+			return codes[i][1];
 	return state;
 }
 
@@ -345,10 +354,48 @@ read_resources(const Table *table, SacctJob *job, bool ran)
 }
 
 static bool
+is_spelt_as_state(Span text)
+{
+	int capitals = 0;
+
+	while (capitals < text.length && ((text.data[capitals] >= 'A' && text.data[capitals] <= 'Z') ||
+									  text.data[capitals] == '_'))
+		capitals++;
+	return capitals > 0 && (capitals == text.length || span_skip(&text, "CANCELLED by"));
+}
+
+/* A constraint such as a100|h100 may hold the extra delimiters. The state between the two tells. */
+static void
+share_out_delimiters(Table *table, int other_text)
+{
+	int state = table->columns[STATE];
+
+	if (table->fields[other_text].length == 0)
+		return;
+	if (state > Min(table->free_text, other_text) && state < Max(table->free_text, other_text))
+		for (int moved = 0; moved <= table->surplus; moved++)
+		{
+			CHECK_FOR_INTERRUPTS();
+			table_split(table, other_text, moved);
+			if (is_spelt_as_state(table_field(table, STATE)))
+				return;
+		}
+	ereport(
+		ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+		errmsg(
+			"there are too many fields, and it is not clear whether %.*s or %.*s holds the delimiter",
+			SPAN_FORMAT(table->names.items[table->free_text]),
+			SPAN_FORMAT(table->names.items[other_text])),
+		errhint("Choose another with sacct --delimiter, or put State between the two."));
+}
+
+static bool
 read_job(SacctReader *reader, SacctJob *job)
 {
 	const Table *table = &reader->table;
 
+	if (table->surplus > 0 && reader->other_text != NO_COLUMN)
+		share_out_delimiters(&reader->table, reader->other_text);
 	if (!read_id(table, job))
 		return false;
 	job->cluster = table_field(table, CLUSTER);
@@ -376,8 +423,9 @@ read_job(SacctReader *reader, SacctJob *job)
 }
 
 static bool *
-settle_columns(Table *table)
+settle_columns(SacctReader *reader)
 {
+	Table *table = &reader->table;
 	bool *other = new_array(bool, table->names.count);
 
 	if (!table_has(table, JOB_ID) && !table_has(table, RAW_ID))
@@ -394,9 +442,8 @@ settle_columns(Table *table)
 		/* squeue heads both %i and %A with JOBID. */
 		if (span_is(name, "JobID") && i != table->columns[JOB_ID] && !table_has(table, RAW_ID))
 			table->columns[RAW_ID] = i;
-		if (table->free_text == NO_COLUMN &&
-			(span_is(name, "Constraints") || span_is(name, "Comment")))
-			table->free_text = i;
+		if (span_is(name, "Constraints") || span_is(name, "FEATURES") || span_is(name, "Comment"))
+			*(table->free_text == NO_COLUMN ? &table->free_text : &reader->other_text) = i;
 	}
 	for (int role = 0; role < NODE_LIST; role++)
 		if (table_has(table, role))
@@ -407,13 +454,13 @@ settle_columns(Table *table)
 void
 sacct_read(Lines *lines, pg_tz *zone, Strings columns, JobWriter write, void *state)
 {
-	SacctReader reader = {.zone = zone};
+	SacctReader reader = {.zone = zone, .other_text = NO_COLUMN};
 
 	if (!table_open(&reader.table, lines, headings, columns, SACCT_COMMAND))
 		return;
 	name_table_init(&reader.resizes, sizeof(Resize));
 
-	const bool *other = settle_columns(&reader.table);
+	const bool *other = settle_columns(&reader);
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
 
 	while (table_next(&reader.table))

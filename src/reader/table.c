@@ -314,10 +314,23 @@ table_next(Table *table)
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("there are %d fields, but the header has %d", own + !table->trailing,
 					   table->names.count));
+	table->record = record;
+	table->surplus = count - due;
+	table_split(table, NO_COLUMN, 0);
+	return true;
+}
+
+void
+table_split(Table *table, int other, int moved)
+{
+	Span record = table->record;
+
 	for (int i = 0; i < table->names.count; i++)
-		table->fields[i] = take_field(table, &record, i == table->free_text ? count - due : 0);
+		table->fields[i] = take_field(table, &record,
+									  i == table->free_text ? table->surplus - moved
+									  : i == other			? moved
+															: 0);
 	if (span_trim(record).length > 0)
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("%s follows the last field", quoted(record)));
-	return true;
 }

@@ -45,6 +45,8 @@ typedef struct Table
 	Span *fields;
 	int columns[MAX_ROLES];
 	int free_text; /* the column that may hold delimiters and newlines, or NO_COLUMN */
+	Span record;
+	int surplus; /* the delimiters in it that separate nothing */
 } Table;
 
 /*
@@ -54,6 +56,9 @@ typedef struct Table
 extern bool table_open(Table *table, Lines *lines, const Heading *headings, Strings names,
 					   const char *command);
 extern bool table_next(Table *table);
+
+/* Split the record again, with `moved` of the surplus in column `other` instead of the free text. */
+extern void table_split(Table *table, int other, int moved);
 
 static inline bool
 table_has(const Table *table, int role)

@@ -148,6 +148,12 @@ stays_on_one_side(TimetablePage *page, int64 held, int64 most)
 	return held + page->lowest > most || held + page->highest <= most;
 }
 
+static inline int64
+end_within(int64 start, int64 duration, int64 until)
+{
+	return (int128) start + duration < until ? start + duration : until;
+}
+
 Opening
 timetable_earliest(const Timetable *timetable, int64 from, int64 most, int64 duration, int64 until)
 {
@@ -163,7 +169,7 @@ timetable_earliest(const Timetable *timetable, int64 from, int64 most, int64 dur
 
 	/* The opening in hand, if any, is good once nothing before `enough` has closed it. */
 	Opening opening = {held <= most ? from : NEVER, held};
-	int64 enough = held <= most ? Min((int128) from + duration, until) : until;
+	int64 enough = held <= most ? end_within(from, duration, until) : until;
 
 	for (bool first = true; page < end; page++, i = 0, first = false)
 	{
@@ -187,7 +193,7 @@ timetable_earliest(const Timetable *timetable, int64 from, int64 most, int64 dur
 			else if (opening.start == NEVER)
 			{
 				opening = (Opening){change->time, held};
-				enough = Min((int128) change->time + duration, until);
+				enough = end_within(change->time, duration, until);
 			}
 		}
 	}

@@ -6,6 +6,9 @@
 /* What the text form needs for itself. */
 #define RESERVED ",[]|"
 
+/* What Slurm prints for energy that was not measured: 2^64 - 2. */
+#define SLURM_NO_VALUE "18446744073709551614"
+
 /* Raise an error about the part `name`, or `name=text`. */
 static void __attribute__((noreturn))
 fail(const ResourceReader *reader, int sqlstate, Span name, Span text, const char *cause)
@@ -57,14 +60,10 @@ resource_canonical_name(Span name)
 }
 
 int64
-resource_unit(Span suffix, bool size)
+resource_multiple(Span suffix)
 {
 	static const char *const prefixes[] = {"K", "M", "G", "T", "P", "E"};
 
-	if (suffix.length == 0)
-		return size ? MEBIBYTE : MILLI;
-	if (!size)
-		return suffix.length == 1 && suffix.data[0] == 'm';
 	for (size_t i = 0; i < lengthof(prefixes); i++)
 		if (span_skip(&suffix, prefixes[i]))
 		{
@@ -74,10 +73,27 @@ resource_unit(Span suffix, bool size)
 	return span_is(suffix, "B");
 }
 
+/* Slurm also writes counts of generic resources and of traffic with a size's suffixes. */
+int64
+resource_unit(const char *name, Span suffix)
+{
+	Span kind = span_of(name);
+
+	if (resource_is_size(name))
+		return suffix.length == 0 ? MEBIBYTE : resource_multiple(suffix);
+	if (suffix.length == 0 || (suffix.length == 1 && suffix.data[0] == 'm'))
+		return suffix.length == 0 ? MILLI : 1;
+	if ((span_skip(&kind, "gres/") || span_skip(&kind, "ic/")) &&
+		resource_multiple(suffix) <= PG_INT64_MAX / MILLI)
+		return resource_multiple(suffix) * MILLI;
+	return 0;
+}
+
 /* Read `number`, which is all or part of `text`. */
 static int64
-read_amount(const ResourceReader *reader, Span name, Span text, Span number, bool size)
+read_amount(const ResourceReader *reader, Span name, Span text, Span number, const char *canonical)
 {
+	bool size = resource_is_size(canonical);
 	Span rest = span_trim(number);
 
 	if (span_skip(&rest, "-"))
@@ -85,7 +101,7 @@ read_amount(const ResourceReader *reader, Span name, Span text, Span number, boo
 
 	Span whole = span_take_digits(&rest);
 	Span decimals = span_skip(&rest, ".") ? span_take_digits(&rest) : (Span){0};
-	int64 unit = resource_unit(span_trim(rest), size), amount = 0;
+	int64 unit = resource_unit(canonical, span_trim(rest)), amount = 0;
 
 	if (whole.length + decimals.length == 0)
 		fail_syntax(reader, name, text, "has no number");
@@ -177,8 +193,8 @@ read_cpu_range(ResourceReader *reader, Span name, Span text, const char *dots)
 
 	if (reader->type == &resources_type)
 		fail_syntax(reader, name, text, "is a range, which only a request may have");
-	value->core[RESOURCE_CPU] = read_amount(reader, name, text, least, false);
-	value->cpu_max = read_amount(reader, name, text, most, false);
+	value->core[RESOURCE_CPU] = read_amount(reader, name, text, least, "cpu");
+	value->cpu_max = read_amount(reader, name, text, most, "cpu");
 	if (value->cpu_max < value->core[RESOURCE_CPU])
 		fail_syntax(reader, name, text, "is a reversed range");
 }
@@ -255,8 +271,8 @@ resource_read_part(ResourceReader *reader, Span name, Span text)
 		read_cpu_range(reader, name, text, dots);
 	else if (dots)
 		fail_syntax(reader, name, text, "is a range, which only cpu may have");
-	else
-		*amount = read_amount(reader, name, text, text, resource_is_size(canonical));
+	else if (strcmp(canonical, "energy") != 0 || !span_is(text, SLURM_NO_VALUE))
+		*amount = read_amount(reader, name, text, text, canonical);
 }
 
 static int64
@@ -371,8 +387,7 @@ resource_read_finish(ResourceReader *reader)
 {
 	Resources *value = &reader->value;
 
-	if (value->gpu_ids.count > 1)
-		resources_sort_gpu_ids(value);
+	resources_sort_gpu_ids(value);
 	value->labels.count = sort_distinct(value->labels.items, value->labels.count);
 	check_gpu_types(reader);
 	if (reader->type != &resources_type)

@@ -74,10 +74,13 @@ extern void resources_sort_gpu_ids(Resources *value);
 
 /* Text and JSON (read.c, print.c). The type says which of the two forms is meant. */
 extern const char *resource_canonical_name(Span name);
-extern int64 resource_unit(Span suffix, bool size); /* in units; 0 for an unknown suffix */
 extern Resources resources_parse(Span text, const ValueType *type);
 extern void resources_print(StringInfo out, const Resources *value);
 extern void resources_print_json(StringInfo out, const Resources *value);
+
+/* What a suffix means, or 0: as a power of 1024, and in the units of a resource. */
+extern int64 resource_multiple(Span suffix);
+extern int64 resource_unit(const char *name, Span suffix);
 
 /* The one way to make a value from outside: feed a reader its parts, then finish. */
 typedef struct ResourceReader

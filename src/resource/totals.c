@@ -114,18 +114,18 @@ static void __attribute__((noreturn)) fail_weight(Span part, const char *cause)
 
 /* The charge for one byte or one whole unit. A size's weight is per MiB, or per its suffix. */
 static double
-read_weight(Span part, Span text, bool size)
+read_weight(Span part, Span text, const char *name)
 {
 	const char *number = span_copy(span_trim(text));
 	char *suffix;
 	double weight = strtod(number, &suffix);
-	int64 unit = resource_unit(span_of(suffix), size);
+	int64 unit = resource_unit(name, span_of(suffix));
 
 	if (suffix == number || !isfinite(weight) || weight < 0)
 		fail_weight(part, "needs a finite number, zero or more");
-	if (unit == 0 || (!size && *suffix))
+	if (unit == 0)
 		fail_weight(part, "has an unknown unit");
-	return size ? weight / (double) unit : weight;
+	return weight / resource_in_units(name, unit);
 }
 
 /* Slurm matches a weight to its resource in any letter case. */
@@ -172,8 +172,7 @@ resources_charge(const Resources *value, const char *weights, bool largest)
 		if (resources_enter(&seen, name)->amount++ > 0)
 			fail_weight(part, psprintf("gives %s twice", name));
 
-		double charge =
-			read_weight(part, text, resource_is_size(name)) * weighted_amount(value, name);
+		double charge = read_weight(part, text, name) * weighted_amount(value, name);
 
 		if (largest && !is_cluster_wide(span_of(name)))
 			most = Max(most, charge);

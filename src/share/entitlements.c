@@ -244,7 +244,7 @@ compare_priorities(const void *left, const void *right, void *nodes)
 	return order != 0 ? order : three_way(a, b);
 }
 
-/* Demand is executing plus queued. An inheriting share's counts as its host's own. */
+/* Demand is executing plus queued, or 0 after a larger refund. An inheriting share's counts as its host's own. */
 static double *
 book_demand(Ledger *ledger)
 {
@@ -257,9 +257,13 @@ book_demand(Ledger *ledger)
 
 		exact_merge(&sums[DEMAND], &sums[JOBS_EXECUTING]);
 		exact_merge(&sums[DEMAND], &sums[JOBS_QUEUED]);
-		if (line < tree->count)
-			own[(tree->nodes[line].inherit ? tree->nodes[line].host : line) + 1] +=
-				fmax(exact_round(&sums[DEMAND]), 0);
+
+		double demand = exact_round(&sums[DEMAND]);
+
+		if (demand < 0)
+			exact_clear(&sums[DEMAND]);
+		else if (line < tree->count)
+			own[(tree->nodes[line].inherit ? tree->nodes[line].host : line) + 1] += demand;
 	}
 	for (int column = 0; column < ledger->columns; column++)
 		ledger_roll_up(ledger, column);
@@ -313,8 +317,8 @@ share_entitle(const ShareTree *tree, const ShareUsage *usage, double capacity, b
 	for (int line = 0; line < ledger_lines(ledger); line++)
 		if (result.entitled[line] >= result.demand[line])
 		{
-			/* Rounding, or a refund below, must not lift a share over its demand. */
-			result.entitled[line] = fmax(result.demand[line], 0);
+			/* Rounding must not lift a share over its demand. */
+			result.entitled[line] = result.demand[line];
 			result.limited_by[line] = LIMIT_DEMAND;
 		}
 		else if (line < tree->count && tree->nodes[line].inherit)
@@ -347,7 +351,11 @@ share_find_alerts(const Entitlements *entitlements, double fraction)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("fraction is %s", float_text(fraction)),
 				errhint("It must be from 0 to 1: half of the entitlement is 0.5."));
-	for (int share = 0; share < tree->count;)
+
+	/* A sole top-level share is the cluster itself. It would hide all others, so it comes last. */
+	int first = tree->count > 1 && tree->nodes[0].end == tree->count;
+
+	for (int share = first; share < tree->count;)
 	{
 		const char *message = alert_message(entitlements, share, fraction);
 
@@ -356,5 +364,11 @@ share_find_alerts(const Entitlements *entitlements, double fraction)
 			*vector_push(alerts) = (ShareAlert){share, message};
 		share = message ? tree->nodes[share].end : share + 1;
 	}
+
+	const char *message =
+		first > 0 && alerts.count == 0 ? alert_message(entitlements, 0, fraction) : NULL;
+
+	if (message)
+		*vector_push(alerts) = (ShareAlert){0, message};
 	return alerts;
 }

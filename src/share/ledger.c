@@ -73,9 +73,14 @@ ledger_book(Ledger *ledger, int column, const ShareUsage *usage, const JobStates
 
 	for (int i = 0; i < usage->statuses; i++)
 		columns[i] = column + (states ? (int) job_class(entry.statuses[i], states) : 0);
-	while (usage_next_share(&entry))
+	for (int line = NO_SHARE; usage_next_share(&entry);)
 	{
-		ExactSum *sums = ledger_sums(ledger, ledger_line(ledger, entry.share));
+		/* Both are in name order among siblings, so the next share is usually the one. */
+		line = line + 1 < ledger->tree->count && share_has_name(ledger->tree, line + 1, entry.share)
+				   ? line + 1
+				   : ledger_line(ledger, entry.share);
+
+		ExactSum *sums = ledger_sums(ledger, line);
 
 		while (usage_next_status(&entry))
 			exact_merge(&sums[columns[entry.status]], &entry.amount);

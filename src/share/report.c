@@ -53,7 +53,7 @@ static double *
 pledge_by_percent(const Ledger *ledger, double capacity)
 {
 	double *pledged = new_array(double, ledger_lines(ledger));
-	double whole = isnan(capacity) ? ledger_total(ledger, JOBS_EXECUTING, 1) : capacity;
+	double whole = isnan(capacity) ? fmax(ledger_total(ledger, JOBS_EXECUTING, 1), 0) : capacity;
 
 	for (int line = 0; line < ledger_lines(ledger); line++)
 		pledged[line] = ledger_pledge(ledger, line, whole);

@@ -1,8 +1,6 @@
 /* Looking shares up in a tree. */
 #include "share/tree.h"
 
-#include "common/name_table.h"
-
 int
 share_find(const ShareTree *tree, Span name)
 {
@@ -15,8 +13,7 @@ share_find(const ShareTree *tree, Span name)
 	{
 		int share = index[slot & tree->index_mask] - 1;
 
-		if (share == NO_SHARE || (tree->nodes[share].name_length == name.length &&
-								  name_equal(share_name(tree, share), name.data, name.length)))
+		if (share == NO_SHARE || share_has_name(tree, share, name))
 			return share;
 	}
 }

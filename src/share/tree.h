@@ -8,7 +8,7 @@
 #define FAIRSHARE_SHARE_TREE_H
 
 #include "common/json.h"
-#include "common/text.h"
+#include "common/name_table.h"
 #include "common/value.h"
 
 #define MAX_SHARES 5000000
@@ -70,6 +70,13 @@ static inline bool
 share_is_leaf(const ShareTree *tree, int share)
 {
 	return tree->nodes[share].end == share + 1;
+}
+
+static inline bool
+share_has_name(const ShareTree *tree, int share, Span name)
+{
+	return name.data && tree->nodes[share].name_length == name.length &&
+		   name_equal(share_name(tree, share), name.data, name.length);
 }
 
 /* Whether the share is the ancestor or lies below it. */

@@ -2,20 +2,17 @@
 #include "share/usage.h"
 
 #include "common/int.h"
-#include "common/name_table.h"
+#include "common/short_names.h"
 #include "port/pg_bitutils.h"
 
 /* The first few statuses to come have a cell for every share. Later ones are hashed. */
 #define DENSE_STATUSES 8
 
 /*
- * With many shares nearly every row misses the processor's cache: at its hash slot, at its name and
- * at its cell. So rows with a short name pass through a ring. Each arrival moves earlier rows one
- * stage on and prefetches what their next stage needs, which then loads while the scan goes on.
+ * With many shares nearly every row misses the processor's cache twice: at its name and at its
+ * cell. So rows wait in a batch, which takes each step for all of them, and the misses overlap.
  */
-#define STAGE_ROWS 4
-#define RING_ROWS (4 * STAGE_ROWS)
-#define RING_NAME 44
+#define BATCH_ROWS 64
 
 typedef struct UsageCell
 {
@@ -32,21 +29,10 @@ typedef struct SparseCell
 
 typedef struct WaitingRow
 {
+	ShortName share; /* any other name has length 0, and its id already */
 	double amount;
-	uint32 hash;
-	int32 guess; /* at the share's id, or -1 */
-	uint8 status;
-	uint8 length;
-	bool waiting;
-	char name[RING_NAME];
+	int status;
 } WaitingRow;
-
-/* A short dense status, in the form that is quickest to recognize. */
-typedef struct QuickStatus
-{
-	uint128 words;
-	int length;
-} QuickStatus;
 
 struct UsageState
 {
@@ -56,10 +42,10 @@ struct UsageState
 	int dense_shares;
 	int dense_statuses;
 	NameTable sparse; /* by the ids of share and status */
-	QuickStatus quick[DENSE_STATUSES];
-	uint8 quick_ids[1024]; /* by quick_slot: the id of the last status seen there */
-	uint32 arrivals;
-	WaitingRow ring[RING_ROWS];
+	ShortNames short_shares;
+	ShortNames short_statuses;
+	int waiting;
+	WaitingRow batch[BATCH_ROWS];
 };
 
 void *
@@ -70,18 +56,21 @@ usage_create(void)
 	name_table_init(&state->shares, sizeof(SparseCell *));
 	name_table_init(&state->statuses, 0);
 	name_table_init(&state->sparse, sizeof(SparseCell));
+	short_names_init(&state->short_shares, &state->shares);
+	short_names_init(&state->short_statuses, &state->statuses);
 	return state;
 }
 
 static UsageCell *
-sparse_cell(UsageState *state, const NameEntry *share, int status)
+sparse_cell(UsageState *state, int share, int status)
 {
-	int key[] = {share->id, status};
+	int key[] = {share, status};
 	NameEntry *entry = name_table_enter(&state->sparse, (Span){(char *) key, sizeof(key)});
 	SparseCell *cell = name_payload(&state->sparse, entry);
-	SparseCell **first = name_payload(&state->shares, share);
+	SparseCell **first = name_payload(&state->shares, state->shares.entries.items[share]);
 
-	if (cell->cell.jobs == 0)
+	/* A status that is hashed is never 0, so this cell is new. */
+	if (cell->status == 0)
 	{
 		cell->status = status;
 		cell->next = *first;
@@ -119,84 +108,102 @@ grow_dense(UsageState *state)
 	state->dense_statuses = statuses;
 }
 
-/* The cell of a share and status, with `jobs` counted. Call this in the state's memory context. */
-static pg_attribute_always_inline UsageCell *
-count_in_cell(UsageState *state, const NameEntry *share, int status, int64 jobs)
+/* Call this in the state's memory context. It may move the dense cells. */
+static inline UsageCell *
+cell_of(UsageState *state, int share, int status)
 {
-	UsageCell *cell;
-
-	if (likely(status < DENSE_STATUSES))
+	if (unlikely(!has_dense_cell(state, share, status)))
 	{
-		if (unlikely(!has_dense_cell(state, share->id, status)))
-			grow_dense(state);
-		cell = dense_cell(state, share->id, status);
+		if (status >= DENSE_STATUSES)
+			return sparse_cell(state, share, status);
+		grow_dense(state);
 	}
-	else
-		cell = sparse_cell(state, share, status);
+	return dense_cell(state, share, status);
+}
 
+static inline void
+count_jobs(UsageCell *cell, int64 jobs)
+{
 	if (unlikely(pg_add_s64_overflow(cell->jobs, jobs, &cell->jobs)))
 		ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
 				errmsg("a count of jobs is out of range for type bigint"));
-	return cell;
 }
 
-static pg_attribute_always_inline void
-finish_row(UsageState *state, const WaitingRow *row)
+static inline int
+short_id(ShortNames *names, NameTable *table, const ShortName *name)
+{
+	const ShortName *slot = short_names_find(names, name);
+
+	return likely(slot->length != 0) ? slot->id : short_names_add(names, table, name);
+}
+
+static pg_noinline void
+add_batch(UsageState *state)
 {
 	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
-	Span name = {row->name, row->length};
-	NameEntry *share = row->guess >= 0 ? state->shares.entries.items[row->guess] : NULL;
+	WaitingRow *end = state->batch + state->waiting;
 
-	if (unlikely(share == NULL || !name_entry_is(share, name)))
-		share = name_table_enter(&state->shares, name);
-	exact_add(&count_in_cell(state, share, row->status, 1)->amount, row->amount);
+	for (WaitingRow *row = state->batch; row < end; row++)
+		__builtin_prefetch(short_names_home(&state->short_shares, &row->share));
+	for (WaitingRow *row = state->batch; row < end; row++)
+	{
+		if (likely(row->share.length != 0))
+			row->share.id = short_id(&state->short_shares, &state->shares, &row->share);
+
+		const UsageCell *cell = cell_of(state, row->share.id, row->status);
+
+		__builtin_prefetch(&cell->amount);
+		__builtin_prefetch(&cell->jobs);
+	}
+	for (WaitingRow *row = state->batch; row < end; row++)
+	{
+		UsageCell *cell = cell_of(state, row->share.id, row->status);
+
+		count_jobs(cell, 1);
+		exact_add(&cell->amount, row->amount);
+	}
+	state->waiting = 0;
 	MemoryContextSwitchTo(caller);
 }
 
-/* Move the waiting rows on, and return the place that this frees. */
-static inline WaitingRow *
-advance_ring(UsageState *state)
+static pg_noinline int
+id_of(NameTable *table, Span name)
 {
-	uint32 arrival = state->arrivals++;
-	WaitingRow *young = &state->ring[(arrival - STAGE_ROWS) % RING_ROWS];
-	WaitingRow *older = &state->ring[(arrival - 2 * STAGE_ROWS) % RING_ROWS];
-	WaitingRow *oldest = &state->ring[arrival % RING_ROWS];
-
-	young->guess = name_table_guess(&state->shares, young->hash);
-	if (likely(young->guess >= 0 && has_dense_cell(state, young->guess, young->status)))
-	{
-		__builtin_prefetch(&state->shares.entries.items[young->guess]);
-		__builtin_prefetch(&dense_cell(state, young->guess, young->status)->amount);
-		__builtin_prefetch(&dense_cell(state, young->guess, young->status)->jobs);
-	}
-	if (likely(older->waiting && older->guess >= 0))
-	{
-		__builtin_prefetch(state->shares.entries.items[older->guess]);
-		__builtin_prefetch(state->shares.entries.items[older->guess]->name + older->length);
-	}
-	if (likely(oldest->waiting))
-		finish_row(state, oldest);
-	return oldest;
+	return name_table_enter(table, name)->id;
 }
 
-static void
-empty_ring(UsageState *state)
+void
+usage_add(UsageState *state, Span share, Span status, double amount)
 {
-	for (WaitingRow *row = state->ring; row < state->ring + RING_ROWS; row++)
-		if (row->waiting)
-		{
-			finish_row(state, row);
-			row->waiting = false;
-		}
+	WaitingRow *row = &state->batch[state->waiting];
+
+	if (unlikely(!isfinite(amount)))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("share %s has a job with amount %s", quoted(share), float_text(amount)),
+				errhint("An amount must be a finite number or NULL."));
+
+	row->amount = amount;
+	row->share = likely(is_short_name(share)) ? short_name(share)
+											  : (ShortName){.id = id_of(&state->shares, share)};
+	if (likely(is_short_name(status)))
+	{
+		ShortName name = short_name(status);
+
+		row->status = short_id(&state->short_statuses, &state->statuses, &name);
+	}
+	else
+		row->status = id_of(&state->statuses, status);
+	if (++state->waiting == BATCH_ROWS)
+		add_batch(state);
 }
 
 static bool
-add_sum(UsageState *state, const NameEntry *share, int status, const ExactSum *amount, int64 jobs)
+add_sum(UsageState *state, int share, int status, const ExactSum *amount, int64 jobs)
 {
 	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
+	UsageCell *cell = cell_of(state, share, status);
 
-	UsageCell *cell = count_in_cell(state, share, status, jobs);
-
+	count_jobs(cell, jobs);
 	exact_merge(&cell->amount, amount);
 	MemoryContextSwitchTo(caller);
 	return cell->jobs == jobs;
@@ -205,85 +212,8 @@ add_sum(UsageState *state, const NameEntry *share, int status, const ExactSum *a
 bool
 usage_add_entry(UsageState *state, Span share, Span status, const ExactSum *amount, int64 jobs)
 {
-	return add_sum(state, name_table_enter(&state->shares, share),
-				   name_table_enter(&state->statuses, status)->id, amount, jobs);
-}
-
-static pg_noinline void
-add_at_once(UsageState *state, Span share, Span status, double amount)
-{
-	ExactSum sum = {0};
-
-	if (!isfinite(amount))
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("share %s has a job with amount %s", quoted(share), float_text(amount)),
-				errhint("An amount must be a finite number or NULL."));
-	exact_add(&sum, amount);
-	usage_add_entry(state, share, status, &sum, 1);
-}
-
-static inline size_t
-quick_slot(uint128 words)
-{
-	return ((uint64) (words >> 64) + 3 * (uint64) words) * NAME_MULTIPLIER >> 54;
-}
-
-/* The id of a dense status that is known already, or -1. */
-static pg_noinline int
-find_dense_status(UsageState *state, Span status)
-{
-	const NameEntry *entry = name_table_find(&state->statuses, status);
-
-	if (entry == NULL || entry->id >= DENSE_STATUSES)
-		return -1;
-	if (status.length > 0 && status.length <= 16)
-	{
-		state->quick[entry->id] =
-			(QuickStatus){name_words(status.data, status.length), status.length};
-		state->quick_ids[quick_slot(state->quick[entry->id].words)] = entry->id;
-	}
-	return entry->id;
-}
-
-void
-usage_add(UsageState *state, Span share, Span status, double amount)
-{
-	int id = -1;
-
-	if (likely(status.data && status.length > 0 && status.length <= 16))
-	{
-		uint128 words = name_words(status.data, status.length);
-
-		id = state->quick_ids[quick_slot(words)];
-		if (unlikely(state->quick[id].words != words || state->quick[id].length != status.length))
-			id = -1;
-	}
-	if (unlikely(id < 0))
-		id = find_dense_status(state, status);
-	if (unlikely(id < 0 || share.data == NULL || share.length > RING_NAME || !isfinite(amount)))
-	{
-		add_at_once(state, share, status, amount);
-		return;
-	}
-
-	WaitingRow *row = advance_ring(state);
-
-	row->amount = amount;
-	row->status = id;
-	row->length = share.length;
-	row->waiting = true;
-	row->guess = -1;
-	row->hash = name_hash(share.data, share.length);
-	name_table_prefetch(&state->shares, row->hash);
-
-	/* Two overlapping words cover most names, and save a call. */
-	if (share.length >= 8 && share.length <= 16)
-	{
-		memcpy(row->name, share.data, 8);
-		memcpy(row->name + share.length - 8, share.data + share.length - 8, 8);
-	}
-	else
-		memcpy(row->name, share.data, share.length);
+	return add_sum(state, id_of(&state->shares, share), id_of(&state->statuses, status), amount,
+				   jobs);
 }
 
 void
@@ -298,7 +228,7 @@ usage_merge(void *into, const void *value)
 		ids[i] = name_table_enter(&state->statuses, entry.statuses[i])->id;
 	while (usage_next_share(&entry))
 	{
-		const NameEntry *share = name_table_enter(&state->shares, entry.share);
+		int share = id_of(&state->shares, entry.share);
 
 		while (usage_next_status(&entry))
 			add_sum(state, share, ids[entry.status], &entry.amount, entry.jobs);
@@ -353,7 +283,7 @@ usage_flatten(void *from)
 	int count = state->statuses.entries.count;
 	StringInfoData out;
 
-	empty_ring(state);
+	add_batch(state);
 
 	NameEntry **shares = name_table_sorted(&state->shares);
 	NameEntry **statuses = name_table_sorted(&state->statuses);
@@ -368,7 +298,15 @@ usage_flatten(void *from)
 		value_write_name(&out, name_table_name(&state->statuses, statuses[i]));
 	}
 	for (int i = 0; i < state->shares.entries.count; i++)
+	{
+		const NameEntry *soon = shares[Min(i + 8, state->shares.entries.count - 1)];
+
+		__builtin_prefetch(shares[Min(i + 16, state->shares.entries.count - 1)]);
+		for (int status = 0; has_dense_cell(state, soon->id, status); status += 2)
+			__builtin_prefetch(dense_cell(state, soon->id, status));
+		CHECK_FOR_INTERRUPTS();
 		write_share(&out, state, shares[i], positions, cells);
+	}
 
 	pfree(shares);
 	pfree(statuses);

@@ -22,8 +22,11 @@ work_plan_new(void)
 static Span
 key_of(const char *id, const char *algorithm)
 {
-	return (Span){psprintf("%s%c%s", id, '\0', algorithm),
-				  (int) (strlen(id) + 1 + strlen(algorithm))};
+	StringInfoData key;
+
+	initStringInfo(&key);
+	appendStringInfo(&key, "%s%c%s", id, '\0', algorithm);
+	return (Span){key.data, key.len};
 }
 
 void

@@ -30,6 +30,12 @@ SELECT * FROM share_alerts(:both, 100, 50);
 SELECT * FROM share_entitlements(:both, 100, 'ceiling');
 SELECT * FROM share_entitlements(:both, 'Infinity');
 
+-- A refund is no demand, and a sole top-level share does not hide who is starved.
+TRUNCATE shares;
+INSERT INTO shares VALUES ('root', NULL, 1, NULL, 0, 0), ('a', 'root', 1, NULL, -50, 0), ('b', 'root', 1, NULL, 0, 60);
+SELECT name, demand, entitled FROM share_entitlements(:both, 100);
+SELECT name FROM share_alerts(:both, 100);
+
 -- Properties, on a random tree at many capacities.
 TRUNCATE shares;
 SELECT setseed(0.6) \gset

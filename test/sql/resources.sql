@@ -4,7 +4,8 @@
 -- One text form, which also reads Slurm's. Aliases, order, spaces and zeroes make no difference.
 SELECT t, t::resources FROM unnest(ARRAY[
     'labels=[ib, a100, ib], version=v2, gpu=[1,0,0], tmp=2T, Mem=524288, CPU=64', 'cpu=500m,memory=500m', 'mem=187.50G,scratch=1.5KiB',
-    'gpu=[]', 'gpu=0', '', 'gres/gpu:t4=3', 'gres/gpu=3,gres/gpu:t4=3', 'license/matlab=2,billing=14,node=1,fs/disk=2G']) t;
+    'gpu=[]', 'gpu=0', '', 'gres/gpu:t4=3', 'gres/gpu=3,gres/gpu:t4=3', 'license/matlab=2,billing=14,node=1,fs/disk=2G',
+    'gres/tmpfs=2K,energy=18446744073709551614']) t;
 SELECT 'labels=[h100|a100,!spot],cpu=0..8'::resource_request, 'cpu=2..2'::resource_request;
 
 -- An error quotes the part at fault.

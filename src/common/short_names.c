@@ -1,0 +1,75 @@
+#include "common/short_names.h"
+
+#define FIRST_SHIFT 58
+
+/* A collision costs a mispredicted branch, so a small index is kept very sparse. */
+#define SPARSE_UP_TO 16
+
+static size_t
+slot_count(const ShortNames *names)
+{
+	return (PG_UINT64_MAX >> names->shift) + 1;
+}
+
+static void
+allocate_slots(ShortNames *names, const NameTable *table, int shift)
+{
+	MemoryContext caller = MemoryContextSwitchTo(table->context);
+
+	names->shift = shift;
+	names->slots = new_array(ShortName, slot_count(names));
+	MemoryContextSwitchTo(caller);
+}
+
+void
+short_names_init(ShortNames *names, const NameTable *table)
+{
+	names->count = 0;
+	allocate_slots(names, table, FIRST_SHIFT);
+}
+
+static void
+place(ShortNames *names, const ShortName *name)
+{
+	*short_names_find(names, name) = *name;
+}
+
+/* The reverse of name_words. */
+static void
+spell(const ShortName *name, char *bytes)
+{
+	int length = name->length, step = length / 8 * 4;
+	int offsets[] = {length - 4 - step, length - 4, step, 0};
+
+	for (int i = 0; length >= 4 && i < 4; i++)
+		memcpy(bytes + offsets[i], &(uint32){(uint32) (name->words >> (32 * i))}, 4);
+	if (length < 4)
+	{
+		bytes[0] = (char) (name->words >> 16);
+		bytes[length / 2] = (char) (name->words >> 8);
+		bytes[length - 1] = (char) name->words;
+	}
+}
+
+int
+short_names_add(ShortNames *names, NameTable *table, const ShortName *name)
+{
+	ShortNames old = *names;
+	char bytes[16];
+
+	names->count++;
+	if ((size_t) names->count * (names->count <= SPARSE_UP_TO ? 32 : 2) > slot_count(names))
+	{
+		allocate_slots(names, table, old.shift - 1);
+		for (size_t i = 0; i < slot_count(&old); i++)
+			if (old.slots[i].length != 0)
+				place(names, &old.slots[i]);
+		pfree(old.slots);
+	}
+	spell(name, bytes);
+
+	int id = name_table_enter(table, (Span){bytes, name->length})->id;
+
+	place(names, &(ShortName){name->words, name->length, id});
+	return id;
+}
