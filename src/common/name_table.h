@@ -48,21 +48,36 @@ name_bytes(const char *bytes, size_t count)
 	return word;
 }
 
+typedef struct NameWords
+{
+	uint64 high;
+	uint64 low;
+} NameWords;
+
 /*
  * Up to 16 bytes as two words, which together with the length identify them. From 4 bytes on it
  * takes four overlapping loads, so that names of mixed lengths cause no mispredicted branch.
  */
-static inline uint128
+static inline NameWords
 name_words(const char *name, size_t length)
 {
 	size_t step = length / 8 * 4;
 
 	if (length >= 4)
-		return (uint128) (name_bytes(name, 4) << 32 | name_bytes(name + step, 4)) << 64 |
-			   (name_bytes(name + length - 4, 4) << 32 | name_bytes(name + length - 4 - step, 4));
+		return (NameWords){name_bytes(name, 4) << 32 | name_bytes(name + step, 4),
+						   name_bytes(name + length - 4, 4) << 32 |
+							   name_bytes(name + length - 4 - step, 4)};
 	if (length > 0)
-		return (uint8) name[0] << 16 | (uint8) name[length / 2] << 8 | (uint8) name[length - 1];
-	return 0;
+		return (NameWords){0, (uint8) name[0] << 16 | (uint8) name[length / 2] << 8 |
+								  (uint8) name[length - 1]};
+	return (NameWords){0};
+}
+
+/* 0 if they are equal. */
+static inline uint64
+name_words_differ(NameWords a, NameWords b)
+{
+	return (a.high ^ b.high) | (a.low ^ b.low);
 }
 
 static inline uint64
@@ -82,16 +97,16 @@ name_hash(const char *name, size_t length)
 	for (; length > 16; name += 8, length -= 8)
 		hash = name_mix(hash ^ name_bytes(name, 8));
 
-	uint128 words = name_words(name, length);
+	NameWords words = name_words(name, length);
 
-	return (uint32) name_mix(name_mix(hash ^ (uint64) (words >> 64)) ^ (uint64) words);
+	return (uint32) name_mix(name_mix(hash ^ words.high) ^ words.low);
 }
 
 /* For a short name, a call to memcmp() costs more than the comparison. */
 static inline bool
 name_equal(const char *a, const char *b, size_t length)
 {
-	return length <= 16 ? name_words(a, length) == name_words(b, length)
+	return length <= 16 ? name_words_differ(name_words(a, length), name_words(b, length)) == 0
 						: memcmp(a, b, length) == 0;
 }
 

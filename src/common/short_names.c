@@ -38,16 +38,17 @@ place(ShortNames *names, const ShortName *name)
 static void
 spell(const ShortName *name, char *bytes)
 {
+	uint128 words = (uint128) name->words.high << 64 | name->words.low;
 	int length = name->length, step = length / 8 * 4;
 	int offsets[] = {length - 4 - step, length - 4, step, 0};
 
 	for (int i = 0; length >= 4 && i < 4; i++)
-		memcpy(bytes + offsets[i], &(uint32){(uint32) (name->words >> (32 * i))}, 4);
+		memcpy(bytes + offsets[i], &(uint32){(uint32) (words >> (32 * i))}, 4);
 	if (length < 4)
 	{
-		bytes[0] = (char) (name->words >> 16);
-		bytes[length / 2] = (char) (name->words >> 8);
-		bytes[length - 1] = (char) name->words;
+		bytes[0] = (char) (words >> 16);
+		bytes[length / 2] = (char) (words >> 8);
+		bytes[length - 1] = (char) words;
 	}
 }
 

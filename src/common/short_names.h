@@ -9,7 +9,7 @@
 
 typedef struct ShortName
 {
-	uint128 words;
+	NameWords words;
 	int32 length; /* 0 in a free slot */
 	int32 id;
 } ShortName;
@@ -36,8 +36,7 @@ short_name(Span name)
 static inline ShortName *
 short_names_home(const ShortNames *names, const ShortName *name)
 {
-	return &names->slots[(name_mix((uint64) (name->words >> 64)) ^ (uint64) name->words) *
-							 NAME_MULTIPLIER >>
+	return &names->slots[(name_mix(name->words.high) ^ name->words.low) * NAME_MULTIPLIER >>
 						 names->shift];
 }
 
@@ -47,7 +46,8 @@ short_names_find(const ShortNames *names, const ShortName *name)
 {
 	ShortName *slot = short_names_home(names, name);
 
-	while (unlikely(((slot->words ^ name->words) | (uint32) (slot->length ^ name->length)) != 0) &&
+	while (unlikely((name_words_differ(slot->words, name->words) |
+					 (uint32) (slot->length ^ name->length)) != 0) &&
 		   slot->length != 0)
 		slot = slot == &names->slots[PG_UINT64_MAX >> names->shift] ? names->slots : slot + 1;
 	return slot;

@@ -149,7 +149,8 @@ build_block(Block *block, const Pool *pool, int first, Offers *offers)
 		}
 		list_offers(offers, block, i, &shape->available);
 	}
-	sort_offers(offers->items, offers->count);
+	if (offers->count > 1)
+		sort_offers(offers->items, offers->count);
 	for (int done = 0; done < offers->count;)
 		done += fill_column(offers->items + done, offers->count - done, block->words);
 }
@@ -168,32 +169,62 @@ pool_open_indexed(const void *stored)
 	return pool;
 }
 
+static const Column no_column = {.amounts = (int64[]){0}};
+
 static inline const Column *
 find_column(const Block *block, int kind, Span name)
 {
-	static const Column nothing = {0};
-
 	if (kind < NEED_NAMED)
-		return &block->fixed[kind];
+		return block->fixed[kind].count > 0 ? &block->fixed[kind] : &no_column;
 
 	const NameTable *columns = &block->columns[kind - NEED_NAMED];
 	const NameEntry *entry = name_table_find(columns, name);
 
-	return entry ? name_payload(columns, entry) : &nothing;
+	return entry ? name_payload(columns, entry) : &no_column;
 }
 
-/* The shapes with at least this amount, by a binary search without branches. */
+/* A binary search, without branches, for the last of a column's amounts that is enough. */
+typedef struct Search
+{
+	const Column *column;
+	int64 amount;
+	size_t row;
+	size_t span;
+} Search;
+
+static inline Search
+search_for(const Column *column, int64 amount)
+{
+	return (Search){column, amount, 0, column->count};
+}
+
+/* Once the span is 1, further steps change nothing. */
+static inline void
+search_step(Search *search)
+{
+	size_t half = search->span / 2;
+
+	search->row += half & -(size_t) (search->column->amounts[search->row + half] >= search->amount);
+	search->span -= half;
+}
+
+static inline const uint64 *
+search_result(const Block *block, Search search)
+{
+	static const Bitmap none = {0};
+
+	while (search.span > 1)
+		search_step(&search);
+	return search.column->amounts[0] < search.amount
+			   ? none.words
+			   : search.column->rows + search.row * block->words;
+}
+
+/* The shapes with at least this amount, which is positive. */
 static inline const uint64 *
 shapes_with(const Block *block, const Column *column, int64 amount)
 {
-	static const Bitmap none = {0};
-	size_t row = 0;
-
-	if (column->count == 0 || column->amounts[0] < amount)
-		return none.words;
-	for (size_t span = column->count; span > 1; span -= span / 2)
-		row += span / 2 & -(size_t) (column->amounts[row + span / 2] >= amount);
-	return column->rows + row * block->words;
+	return search_result(block, search_for(column, amount));
 }
 
 static void
@@ -217,10 +248,10 @@ shapes_meeting(const Block *block, const char *condition, Bitmap *shapes)
 static inline const uint64 *
 shapes_passing(const Block *block, const Need *need, Bitmap *room)
 {
-	if (need->kind < NEED_NAMED)
-		return shapes_with(block, &block->fixed[need->kind], need->amount);
 	if (need->kind != NEED_LABEL)
-		return shapes_with(block, find_column(block, need->kind, span_of(need->name)),
+		return shapes_with(block,
+						   find_column(block, need->kind,
+									   need->kind < NEED_NAMED ? (Span){0} : span_of(need->name)),
 						   need->amount);
 	shapes_meeting(block, need->name, room);
 	return room->words;
@@ -255,12 +286,35 @@ count_nodes(const Block *block, const uint64 *shapes, size_t words)
 static pg_attribute_always_inline int64
 count_in_block(const Block *block, const Demand *demand, bool *fitting, size_t words)
 {
+	const Need *need = demand->needs.items, *end = need + demand->needs.count;
 	Bitmap fit, room;
 
 	memcpy(fit.words, block->all.words, words * sizeof(uint64));
-	for (int need = 0; need < demand->needs.count; need++)
+
+	/* A search waits on one load after another, so the first three go in step and wait together. */
+	if (end - need >= 3 && need[2].kind < NEED_NAMED)
 	{
-		const uint64 *passing = shapes_passing(block, &demand->needs.items[need], &room);
+		Search a = search_for(find_column(block, need[0].kind, (Span){0}), need[0].amount);
+		Search b = search_for(find_column(block, need[1].kind, (Span){0}), need[1].amount);
+		Search c = search_for(find_column(block, need[2].kind, (Span){0}), need[2].amount);
+
+		while ((a.span | b.span | c.span) > 1)
+		{
+			search_step(&a);
+			search_step(&b);
+			search_step(&c);
+		}
+
+		const uint64 *x = search_result(block, a), *y = search_result(block, b),
+					 *z = search_result(block, c);
+
+		for (size_t word = 0; word < words; word++)
+			fit.words[word] = x[word] & y[word] & z[word];
+		need += 3;
+	}
+	for (; need < end; need++)
+	{
+		const uint64 *passing = shapes_passing(block, need, &room);
 
 		for (size_t word = 0; word < words; word++)
 			fit.words[word] &= passing[word];

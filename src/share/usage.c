@@ -144,7 +144,12 @@ add_batch(UsageState *state)
 	WaitingRow *end = state->batch + state->waiting;
 
 	for (WaitingRow *row = state->batch; row < end; row++)
-		__builtin_prefetch(short_names_home(&state->short_shares, &row->share));
+	{
+		const ShortName *home = short_names_home(&state->short_shares, &row->share);
+
+		__builtin_prefetch(home);
+		__builtin_prefetch(&home->id);
+	}
 	for (WaitingRow *row = state->batch; row < end; row++)
 	{
 		if (likely(row->share.length != 0))
