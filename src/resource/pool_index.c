@@ -13,6 +13,9 @@
 #define BLOCK_WORDS 16
 #define BLOCK_SHAPES (64 * BLOCK_WORDS)
 
+/* Rows are aligned to this, so that each takes two cache lines and not three. */
+#define LINE_BYTES 64
+
 /* Enough for MAX_POOL_NODES copies. */
 #define MAX_PLANES 20
 
@@ -111,8 +114,8 @@ fill_column(const Offer *offers, int count, int words)
 
 	for (; own < count && offers[own].column == column; own++)
 		amounts += own == 0 || offers[own].amount != offers[own - 1].amount;
-	column->amounts = new_array(int64, (size_t) amounts * (words + 1));
-	column->rows = (uint64 *) column->amounts + amounts;
+	column->amounts = new_array(int64, (size_t) amounts * (words + 1) + LINE_BYTES / sizeof(int64));
+	column->rows = (uint64 *) TYPEALIGN(LINE_BYTES, column->amounts + amounts);
 
 	for (int i = 0; i < own; i++)
 	{

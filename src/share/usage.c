@@ -38,7 +38,8 @@ struct UsageState
 {
 	NameTable shares; /* the payload is its first SparseCell */
 	NameTable statuses;
-	UsageCell *dense; /* by share, then status */
+	UsageCell *dense; /* by share, then status; aligned, so that no cell spans two cache lines */
+	void *dense_block;
 	int dense_shares;
 	int dense_statuses;
 	NameTable sparse; /* by the ids of share and status */
@@ -96,13 +97,15 @@ grow_dense(UsageState *state)
 {
 	int shares = (int) pg_nextpower2_32(state->shares.entries.count);
 	int statuses = Min(state->statuses.entries.count, DENSE_STATUSES);
-	UsageCell *dense = new_array(UsageCell, (size_t) shares * statuses);
+	void *block = new_array(UsageCell, (size_t) shares * statuses + 1);
+	UsageCell *dense = (UsageCell *) TYPEALIGN(sizeof(UsageCell), block);
 
 	for (int share = 0; share < state->dense_shares; share++)
 		memcpy(&dense[(size_t) share * statuses], dense_cell(state, share, 0),
 			   state->dense_statuses * sizeof(UsageCell));
 	if (state->dense)
-		pfree(state->dense);
+		pfree(state->dense_block);
+	state->dense_block = block;
 	state->dense = dense;
 	state->dense_shares = shares;
 	state->dense_statuses = statuses;
@@ -142,6 +145,7 @@ add_batch(UsageState *state)
 {
 	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
 	WaitingRow *end = state->batch + state->waiting;
+	UsageCell *cells[BATCH_ROWS];
 
 	for (WaitingRow *row = state->batch; row < end; row++)
 	{
@@ -154,18 +158,21 @@ add_batch(UsageState *state)
 	{
 		if (likely(row->share.length != 0))
 			row->share.id = short_id(&state->short_shares, &state->shares, &row->share);
-
-		const UsageCell *cell = cell_of(state, row->share.id, row->status);
-
-		__builtin_prefetch(&cell->amount);
-		__builtin_prefetch(&cell->jobs);
+		if (unlikely(!has_dense_cell(state, row->share.id, row->status)) &&
+			row->status < DENSE_STATUSES)
+			grow_dense(state);
 	}
-	for (WaitingRow *row = state->batch; row < end; row++)
-	{
-		UsageCell *cell = cell_of(state, row->share.id, row->status);
 
-		count_jobs(cell, 1);
-		exact_add(&cell->amount, row->amount);
+	/* From here on the cells stay where they are. */
+	for (int i = 0; i < state->waiting; i++)
+	{
+		cells[i] = cell_of(state, state->batch[i].share.id, state->batch[i].status);
+		__builtin_prefetch(cells[i]);
+	}
+	for (int i = 0; i < state->waiting; i++)
+	{
+		count_jobs(cells[i], 1);
+		exact_add(&cells[i]->amount, state->batch[i].amount);
 	}
 	state->waiting = 0;
 	MemoryContextSwitchTo(caller);

@@ -81,7 +81,8 @@ SELECT * FROM slurm_shares(E'Cluster|Account|Share\na|root|1\nb|root|1');
 SELECT * FROM slurm_nodes($$NODELIST|PARTITION|STATE|CPUS(A/I/O/T)|MEMORY|ALLOCMEM|GRES|GRES_USED
 a|batch*|mixed|4/4/0/8|2048|1024|gpu:t4:2(S:0,1),mps:100|gpu:t4:1(IDX:0)
 a|debug|mixed|4/4/0/8|2048|1024|gpu:t4:2(S:0,1),mps:100|gpu:t4:1(IDX:0)
-b|batch*|drained|0/0/8/8|2048|0|(null)|$$);
+b|batch*|drained|0/0/8/8|2048|0|(null)|
+c|debug|idle^|0/8/0/8|2048|0|(null)|$$);
 SELECT * FROM slurm_nodes($$NodeName=a CPUAlloc=0 CPUTot=8
    RealMemory=2048 MemSpecLimit=1024 AvailableFeatures=ib
    State=IDLE+POWERED_DOWN Partitions=x,y
