@@ -14,6 +14,14 @@ function fields(text,    count, at) {
 	return count
 }
 
+# Progress, on a line that is written over.
+function show(text) {
+	if (!ENVIRON["progress"])
+		return
+	printf "\r%s\033[K", text | "cat >&3"
+	close("cat >&3")
+}
+
 BEGIN {
 	printf "0\t"
 }
@@ -28,8 +36,7 @@ BEGIN {
 !whole && size > 2000000 && (header == "" || size > 50000000 || (fields(previous) >= width && fields($0) >= width)) {
 	printf "\n%d\t%s", NR - 2, escaped(header)
 	size = 0
-	if (ENVIRON["progress"])
-		printf "\r%d lines", NR | "cat >&3"
+	show(NR " lines")
 	fflush()
 }
 
@@ -41,6 +48,5 @@ BEGIN {
 
 END {
 	print ""
-	if (ENVIRON["progress"])
-		printf "\r\033[K" | "cat >&3"
+	show("")
 }

@@ -30,7 +30,8 @@ run_psql() {
 	for name in $options command columns tmp own_server shares_kind jobs_kind; do
 		eval "set -- \"\$@\" -v \"$name=\$$name\""
 	done
-	progress=$([ ! -t 2 ] || echo 1) PGCLIENTENCODING=UTF8 PGAPPNAME=fairshare \
+	[ -t 2 ] && terminal=1 || terminal=
+	progress=$terminal PGCLIENTENCODING=UTF8 PGAPPNAME=fairshare \
 		psql -XqAt "$@" ${dbname:+--dbname="$dbname"} -f "$tmp/main.sql" 3>&2 <&5 >"$tmp/output" 2>"$tmp/errors" &
 	psql_process=$!
 	wait "$psql_process" && status=0 || status=$?

@@ -16,7 +16,7 @@ BEGIN {
 }
 
 ENVIRON["role"] == "shares" {
-	if (line ~ /^(cluster|parent) - / || (line ~ /(^|[| ])account([| ]|$)/ && line ~ /share/ && line ~ /\||  / && !has["weight"]))
+	if (line ~ /^(cluster|parent) - |rawshares/ || (line ~ /(^|[| ])account([| ]|$)/ && line ~ /share/ && line ~ /\||  / && !has["weight"]))
 		decide("slurm")
 }
 

@@ -175,9 +175,9 @@ read_total(const Span *facts)
 static bool
 takes_jobs(const char *state)
 {
-	static const char *const closed[] = {"DRAIN",	"DRNG",	  "DOWN",  "FAIL", "MAINT",
-										 "FUTURE",	"FUTR",	  "INVAL", "UNK",  "NOT_RESP",
-										 "NO_RESP", "REBOOT", "*", "$", "@", "^"};
+	static const char *const closed[] = {"DRAIN", "DRNG",  "DOWN", "FAIL",	   "MAINT",	  "FUTURE",
+										 "FUTR",  "INVAL", "UNK",  "NOT_RESP", "NO_RESP", "REBOOT",
+										 "*",	  "$",	   "@",	   "^"};
 
 	/* A node that saves power is woken for a job. */
 	const char *asleep = strstr(state, "POWER");

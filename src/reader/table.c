@@ -6,7 +6,11 @@ Lines
 lines_of(Span content)
 {
 	span_skip(&content, BYTE_ORDER_MARK);
-	return (Lines){content};
+
+	Span rest = content, first = span_split(&rest, '\n');
+	const char *bare = memchr(first.data, '\r', Max(first.length - 1, 0));
+
+	return (Lines){content, bare ? '\r' : '\n'};
 }
 
 bool
@@ -15,7 +19,7 @@ lines_next(Lines *lines, Span *line)
 	if (lines->rest.length == 0)
 		return false;
 	CHECK_FOR_INTERRUPTS();
-	*line = span_split(&lines->rest, '\n');
+	*line = span_split(&lines->rest, lines->line_end);
 	if (line->length > 0 && line->data[line->length - 1] == '\r')
 		line->length--;
 	lines->number++;

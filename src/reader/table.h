@@ -8,8 +8,9 @@
 typedef struct Lines
 {
 	Span rest;
-	int number;	 /* of the line read last */
-	int current; /* where the record in hand begins, for errors; 0 if none is */
+	char line_end; /* a newline, or the bare carriage return of a file that uses those */
+	int number;	   /* of the line read last */
+	int current;   /* where the record in hand begins, for errors; 0 if none is */
 } Lines;
 
 extern Lines lines_of(Span content);

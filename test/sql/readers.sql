@@ -89,6 +89,9 @@ SELECT * FROM slurm_nodes($$NodeName=a CPUAlloc=0 CPUTot=8
 
 NodeName=b CPUAlloc=0 CPUTot=8 State=IDLE+DRAIN Reason=was State=IDLE$$);
 
+-- Bare carriage returns end lines too.
+SELECT name, parent FROM slurm_shares(E'Account;RawShares\rroot;\r lab;1\r');
+
 -- SWF fields come as they are, with -1 as NULL.
 SELECT job_id, submit_time, wait_time, run_time, requested_cpus, user_id FROM swf_jobs(E'; note\n\n 1 0 -1 9.5 4 -1 -1 8 60 -1 1 -1 1 -1 -1 -1 -1 -1');
 SELECT * FROM swf_jobs(E';\n1 2 3');
