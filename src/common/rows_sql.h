@@ -29,12 +29,6 @@ rows_put(Rows *rows, Datum value, bool present)
 	rows->nulls[rows->column++] = !present;
 }
 
-static inline void
-rows_null(Rows *rows)
-{
-	rows_put(rows, (Datum) 0, false);
-}
-
 /* NaN, which our algorithms use for "none", is NULL. */
 static inline void
 rows_float(Rows *rows, double value)
