@@ -69,7 +69,7 @@ short_names_add(ShortNames *names, NameTable *table, const ShortName *name)
 	}
 	spell(name, bytes);
 
-	int id = name_table_enter(table, (Span){bytes, name->length})->id;
+	int id = name_table_enter(table, (Span){bytes, Min(name->length, (int) sizeof(bytes))})->id;
 
 	place(names, &(ShortName){name->words, name->length, id});
 	return id;
