@@ -1,5 +1,5 @@
 EXTENSION = fairshare
-EXTVERSION = 0.1.0
+EXTVERSION = 0.2.0
 
 MODULE_big = fairshare
 SOURCES = $(sort $(wildcard src/*/*.c))
@@ -11,8 +11,15 @@ TYPES = share_tree share_usage share_rules share_timeline resources resource_req
 	work_plan duration_model workload cpu_snapshot
 ORDERED_TYPES = resources resource_request
 TOPICS = $(sort $(wildcard sql/[0-9]*.sql))
-DATA_built = sql/fairshare--$(EXTVERSION).sql
-DATA = $(wildcard sql/fairshare--*--*.sql)
+FRESH_SQL = sql/fairshare--$(EXTVERSION).sql
+
+# The upgrade from the last release is the fragments that it lacks.
+LAST_RELEASE = 0.1.0
+NEW_TOPICS =
+UPGRADE_SQL = sql/fairshare--$(LAST_RELEASE)--$(EXTVERSION).sql
+
+DATA_built = $(FRESH_SQL) $(UPGRADE_SQL)
+DATA = $(wildcard sql/released/fairshare--*--*.sql)
 
 SCRIPTS_built = src/cli/fairshare
 
@@ -37,11 +44,14 @@ endif
 
 $(OBJS): $(INCLUDED)
 
-$(DATA_built): $(wildcard sql/*.in) $(TOPICS) Makefile
+$(FRESH_SQL): $(wildcard sql/*.in) $(TOPICS) Makefile
 	{ printf '%s\n' '\echo Use "CREATE EXTENSION fairshare" to load this file. \quit'; \
 	  for type in $(TYPES); do sed "s/@TYPE@/$$type/g; s/@IS_resources@/true/; s/@IS_.*@/false/" sql/type.sql.in; done; \
 	  for type in $(ORDERED_TYPES); do sed "s/@TYPE@/$$type/g" sql/order.sql.in; done; \
 	  cat $(TOPICS); } >$@
+
+$(UPGRADE_SQL): $(NEW_TOPICS) Makefile
+	printf '%s\n' '\echo Use "ALTER EXTENSION fairshare UPDATE" to load this file. \quit' | cat - $(NEW_TOPICS) >$@
 
 $(SCRIPTS_built): scripts/join-command $(wildcard src/cli/*.*)
 	scripts/join-command $(EXTVERSION) '$(bindir)' >$@
