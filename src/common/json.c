@@ -140,8 +140,8 @@ on_element_end(void *state, bool isnull)
 	{
 		JsonNode *array = parser->open[parser->depth];
 
-		MemoryContextSwitchTo(parser->caller);
 		parser->read(array->first, parser->state);
+		MemoryContextSwitchTo(parser->caller);
 		array->first = NULL;
 		parser->tails[parser->depth] = &array->first;
 		MemoryContextReset(parser->record_context);

@@ -37,7 +37,8 @@ extern const JsonNode *json_parse_argument(const char *text, const char *subject
 
 /*
  * Parse a text form too large to hold as a tree: an object with an array under `key`. Each element
- * is passed to `read` and then freed, so the array in the result is empty.
+ * is passed to `read` and then freed, so the array in the result is empty. So is whatever `read`
+ * allocated in the current memory context: a builder keeps its rows in a context of its own.
  */
 typedef void (*JsonRecordReader)(const JsonNode *record, void *state);
 extern const JsonNode *json_parse_records(const char *text, const char *type, const char *key,
