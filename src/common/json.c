@@ -292,6 +292,16 @@ json_string_or_null(const JsonNode *node)
 	return json_given(node) ? json_string(node) : NULL;
 }
 
+Strings
+json_strings(const JsonNode *node)
+{
+	VECTOR(const char *) strings = {0};
+
+	json_foreach(element, json_expect(node, JSON_ARRAY))
+		*vector_push(strings) = json_string_or_null(element);
+	return (Strings){strings.items, strings.count};
+}
+
 bool
 json_boolean(const JsonNode *node)
 {

@@ -5,7 +5,7 @@
 #ifndef FAIRSHARE_JSON_H
 #define FAIRSHARE_JSON_H
 
-#include "common/compat.h"
+#include "common/text.h"
 
 typedef enum JsonKind
 {
@@ -69,6 +69,7 @@ json_given(const JsonNode *node)
 extern const JsonNode *json_expect(const JsonNode *node, JsonKind kind);
 extern const char *json_string(const JsonNode *node);
 extern const char *json_string_or_null(const JsonNode *node);
+extern Strings json_strings(const JsonNode *node); /* an array, in which null is NULL */
 extern bool json_boolean(const JsonNode *node);
 extern double json_float(const JsonNode *node);
 extern double json_amount(const JsonNode *node); /* not negative */

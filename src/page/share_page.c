@@ -1,7 +1,7 @@
 /* The share page's figures, alerts and tables. */
 #include "page/share_page.h"
 
-#include "share/entitlements.h"
+#include "share/alerts.h"
 #include "usage/history.h"
 
 /* A report longer than this gets a short table of its outliers first. */
@@ -51,38 +51,23 @@ report_totals(const SharePage *page, StringInfo subtitle)
 static void
 write_alerts(StringInfo out, const SharePage *page)
 {
-	double capacity = page->capacity;
-
-	/* With none given, share out what is running or, if the cluster has stalled, what is queued. */
-	if (isnan(capacity))
-	{
-		Ledger *ledger = ledger_new(page->tree, JOB_CLASSES);
-
-		ledger_book(ledger, 0, page->usage, &page->states);
-		for (int column = JOBS_EXECUTING; column <= JOBS_QUEUED && !(capacity > 0); column++)
-		{
-			ledger_roll_up(ledger, column);
-			capacity = fmax(ledger_total(ledger, column, 1), 0);
-		}
-	}
-
-	Entitlements entitlements =
-		share_entitle(page->tree, page->usage, capacity, false, &page->states);
-	ShareAlerts alerts = share_find_alerts(&entitlements, page->fraction);
+	AlertSettings settings = {page->capacity, page->fraction, page->depth, .states = page->states};
+	ShareAlerts found = share_find_alerts(page->tree, page->usage, &settings);
+	int count = found.list.count;
 
 	appendStringInfo(out, "<h2>Alerts</h2>\n%s",
-					 alerts.count == 0 ? "<p>No share is starved.</p>\n" : "<ul>\n");
-	for (int i = 0; i < alerts.count; i++)
+					 count == 0 ? "<p>No share is starved.</p>\n" : "<ul>\n");
+	for (int i = 0; i < count; i++)
 	{
 		if (i == OPEN_ALERTS)
 			appendStringInfo(out, "</ul>\n<details><summary>and %d more</summary><ul>\n",
-							 alerts.count - i);
+							 count - i);
 		appendStringInfoString(out, "<li>");
-		page_text(out, alerts.items[i].message);
+		page_text(out, found.list.items[i].message);
 		appendStringInfoString(out, "</li>\n");
 	}
-	if (alerts.count > 0)
-		appendStringInfoString(out, alerts.count > OPEN_ALERTS ? "</ul></details>\n" : "</ul>\n");
+	if (count > 0)
+		appendStringInfoString(out, count > OPEN_ALERTS ? "</ul></details>\n" : "</ul>\n");
 }
 
 static void

@@ -1,7 +1,5 @@
 #include "share/entitlements.h"
 
-#include "common/display.h"
-
 /* The ledger's column after the job classes. */
 #define DEMAND JOB_CLASSES
 
@@ -324,51 +322,4 @@ share_entitle(const ShareTree *tree, const ShareUsage *usage, double capacity, b
 		else if (line < tree->count && tree->nodes[line].inherit)
 			result.limited_by[line] = LIMIT_WEIGHT;
 	return result;
-}
-
-static const char *
-alert_message(const Entitlements *entitlements, int share, double fraction)
-{
-	double executing = entitlements->executing[share], entitled = entitlements->entitled[share];
-
-	if (entitlements->queued[share] <= 0 || entitled == 0 || executing / entitled >= fraction)
-		return NULL;
-
-	return psprintf("%s is running %s of the %s it is entitled to (%s), with %s queued.",
-					display_name(ledger_name(entitlements->ledger, share)),
-					display_amount(executing).text, display_amount(entitled).text,
-					display_percent(executing / entitled).text,
-					display_amount(entitlements->queued[share]).text);
-}
-
-ShareAlerts
-share_find_alerts(const Entitlements *entitlements, double fraction)
-{
-	const ShareTree *tree = entitlements->ledger->tree;
-	ShareAlerts alerts = {0};
-
-	if (fraction > 1)
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("fraction is %s", float_text(fraction)),
-				errhint("It must be from 0 to 1: half of the entitlement is 0.5."));
-
-	/* A sole top-level share is the cluster itself. It would hide all others, so it comes last. */
-	int first = tree->count > 1 && tree->nodes[0].end == tree->count;
-
-	for (int share = first; share < tree->count;)
-	{
-		const char *message = alert_message(entitlements, share, fraction);
-
-		CHECK_FOR_INTERRUPTS();
-		if (message)
-			*vector_push(alerts) = (ShareAlert){share, message};
-		share = message ? tree->nodes[share].end : share + 1;
-	}
-
-	const char *message =
-		first > 0 && alerts.count == 0 ? alert_message(entitlements, 0, fraction) : NULL;
-
-	if (message)
-		*vector_push(alerts) = (ShareAlert){0, message};
-	return alerts;
 }

@@ -30,15 +30,4 @@ typedef struct Entitlements
 extern Entitlements share_entitle(const ShareTree *tree, const ShareUsage *usage, double capacity,
 								  bool additive, const JobStates *states);
 
-typedef struct ShareAlert
-{
-	int share;
-	const char *message;
-} ShareAlert;
-
-typedef VECTOR(ShareAlert) ShareAlerts;
-
-/* The topmost shares that have work queued and run less than `fraction` of their due. */
-extern ShareAlerts share_find_alerts(const Entitlements *entitlements, double fraction);
-
 #endif

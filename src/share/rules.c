@@ -110,14 +110,10 @@ static void
 read_rule(const JsonNode *record, void *builder)
 {
 	const JsonNode *members[3];
-	VECTOR(const char *) patterns = {0};
 
 	json_members(record, (const char *[]){"precedence", "share", "patterns", NULL}, 3, members);
-	json_foreach(pattern, json_expect(members[2], JSON_ARRAY))
-		*vector_push(patterns) = json_string_or_null(pattern);
-	rules_add(builder, &(Rule){json_integer(members[0]),
-							   json_string(members[1]),
-							   {patterns.items, patterns.count}});
+	rules_add(builder,
+			  &(Rule){json_integer(members[0]), json_string(members[1]), json_strings(members[2])});
 }
 
 static void *

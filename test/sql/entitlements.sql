@@ -68,3 +68,11 @@ SELECT bool_and(spread < 1e-9) AS level, count(*) > 50 AS many FROM (
     GROUP BY guarantee, capacity, parent, priority HAVING count(*) > 1) g;
 
 DROP TABLE shares;
+
+-- share_check needs no capacity: it shares out the 8 that are running or, once those stop, the 6 queued.
+-- Above its depth, the one top-level share answers for those below.
+CREATE TEMP VIEW rooted AS SELECT share_tree_agg(name, nullif('root', name), 1) AS tree FROM unnest('{root,a,b}'::text[]) name;
+SELECT message FROM rooted, share_check(tree, '{"usage":[{"share":"a","status":"running","amount":8,"jobs":1},{"share":"b","status":"queued","amount":6,"jobs":1}]}');
+SELECT options, message FROM rooted, unnest(ARRAY['{}', '{"depth":1}', '{"capacity":2}', '{"queued_states":["waiting"]}']::jsonb[]) options,
+    share_check(tree, '{"usage":[{"share":"b","status":"queued","amount":6,"jobs":1}]}', options);
+SELECT message FROM rooted, share_check(tree, '{"usage":[]}', '{"deep":1}');
