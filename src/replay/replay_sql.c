@@ -155,23 +155,37 @@ workload_summary(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
-PG_FUNCTION_INFO_V1(workload_compare);
-Datum
-workload_compare(PG_FUNCTION_ARGS)
+/* The workload and the cpus are the first arguments. */
+static Datum
+emit_comparison(FunctionCallInfo fcinfo, Strings chosen, const ShareTree *tree)
 {
 	Rows *rows = rows_begin(fcinfo);
 
-	if (!arguments_given(fcinfo, 2))
+	if (!arguments_given(fcinfo, PG_NARGS() - 1))
 		return (Datum) 0;
 
 	const Workload *workload = argument_workload(fcinfo);
 	int64 cpus = argument_at_least(fcinfo, 1, "cpus", 1);
-	Strings policies = policies_or_all(argument_strings(fcinfo, 2), false);
+	Strings policies = policies_or_all(chosen, tree != NULL);
 
 	for (int i = 0; i < policies.count; i++)
 	{
 		rows_text(rows, policies.items[i]);
-		emit_summary(rows, replay_run(workload, cpus, policies.items[i], NULL, NULL));
+		emit_summary(rows, replay_run(workload, cpus, policies.items[i], NULL, tree));
 	}
 	return (Datum) 0;
+}
+
+PG_FUNCTION_INFO_V1(workload_compare);
+Datum
+workload_compare(PG_FUNCTION_ARGS)
+{
+	return emit_comparison(fcinfo, argument_strings(fcinfo, 2), NULL);
+}
+
+PG_FUNCTION_INFO_V1(workload_compare_shares);
+Datum
+workload_compare_shares(PG_FUNCTION_ARGS)
+{
+	return emit_comparison(fcinfo, argument_strings(fcinfo, 3), argument_tree(fcinfo, 2));
 }

@@ -88,3 +88,10 @@ FROM unnest('{fcfs,easy,sjbf,easy++}'::text[]) policy,
 GROUP BY 1 ORDER BY 1;
 
 DROP TABLE jobs;
+
+-- A comparison in fair-share order is the summary of each policy that takes a tree.
+WITH w AS (SELECT workload_agg(i, to_timestamp(i), (1 + i % 7) * interval '9 s', NULL, 1 + i % 4, 'u' || i % 3) AS workload,
+                  (SELECT share_tree_agg('u' || k, NULL, 1 + 9 * k) FROM generate_series(0, 2) k) AS tree FROM generate_series(1, 200) i)
+SELECT c.policy, c.mean_wait = (SELECT mean_wait FROM workload_summary(workload, 4, c.policy, tree => tree)) AS with_tree,
+       c.mean_wait = (SELECT mean_wait FROM workload_summary(workload, 4, c.policy)) AS without
+FROM w, workload_compare_shares(workload, 4, tree) c;
