@@ -25,15 +25,20 @@ argument_strings(FunctionCallInfo fcinfo, int number)
 	return strings;
 }
 
+Span
+argument_json_text(FunctionCallInfo fcinfo, int number)
+{
+	Jsonb *value = PG_GETARG_JSONB_P(number);
+
+	return span_of(JsonbToCString(NULL, &value->root, (int) VARSIZE(value)));
+}
+
 const JsonNode *
 argument_json(FunctionCallInfo fcinfo, int number, const char *subject)
 {
 	if (PG_ARGISNULL(number))
 		return NULL;
-
-	Jsonb *value = PG_GETARG_JSONB_P(number);
-
-	return json_parse_argument(JsonbToCString(NULL, &value->root, (int) VARSIZE(value)), subject);
+	return json_parse_argument(argument_json_text(fcinfo, number).data, subject);
 }
 
 double

@@ -5,6 +5,7 @@
 #include "common/json.h"
 #include "common/text.h"
 #include "common/times.h"
+#include "utils/builtins.h"
 
 /* Whether none of the first `count` is NULL, for a function whose later arguments may be. */
 static inline bool
@@ -36,8 +37,18 @@ argument_string(FunctionCallInfo fcinfo, int number)
 	return span_copy(argument_span(fcinfo, number));
 }
 
+/* A text or bytea result. */
+static inline Datum
+span_datum(Span span)
+{
+	return PointerGetDatum(cstring_to_text_with_len(span.data, span.length));
+}
+
 extern Strings argument_strings(FunctionCallInfo fcinfo, int number);
 extern const JsonNode *argument_json(FunctionCallInfo fcinfo, int number, const char *subject);
+
+/* A jsonb argument that is not NULL, as text with a final zero. */
+extern Span argument_json_text(FunctionCallInfo fcinfo, int number);
 
 /* A capacity or the like, checked to be finite and not negative. NULL gives NaN. */
 extern double checked_amount(double amount, const char *name);
@@ -48,6 +59,13 @@ extern int64 argument_at_least(FunctionCallInfo fcinfo, int number, const char *
 
 /* An interval in seconds, checked not to be negative. */
 extern double argument_seconds(FunctionCallInfo fcinfo, int number, const char *name);
+
+/* A zone by its name; for NULL the session's. */
+static inline pg_tz *
+argument_zone(FunctionCallInfo fcinfo, int number)
+{
+	return PG_ARGISNULL(number) ? session_timezone : zone_named(argument_string(fcinfo, number));
+}
 
 /* A tstzrange; this uses fn_extra. Whether its bounds are inclusive makes no difference. */
 extern Period argument_period(FunctionCallInfo fcinfo, int number);

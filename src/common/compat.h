@@ -23,9 +23,13 @@
 #include "varatt.h"
 #define JsonActionResult JsonParseErrorType
 #define JSON_ACTION_DONE JSON_SUCCESS
+#define range_from_bounds(...) make_range(__VA_ARGS__, false, NULL)
+#define decode_date_time(...) DecodeDateTime(__VA_ARGS__, &(DateTimeErrorExtra){0})
 #else
 #define JsonActionResult void
 #define JSON_ACTION_DONE
+#define range_from_bounds(...) make_range(__VA_ARGS__, false)
+#define decode_date_time DecodeDateTime
 /* The library is built with hidden symbols; 15 does not yet mark those that it looks up. */
 #undef PGDLLEXPORT
 #define PGDLLEXPORT __attribute__((visibility("default")))

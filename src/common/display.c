@@ -30,14 +30,14 @@ display_percent(double ratio)
 }
 
 Figure
-display_time(TimestampTz time, const char *zone)
+display_time_in(TimestampTz time, pg_tz *zone)
 {
 	Figure figure = {""};
 	struct pg_tm wall;
 	fsec_t fraction;
 	int offset;
 
-	if (timestamp2tm(time, &offset, &wall, &fraction, NULL, zone_named(zone ? zone : "UTC")) != 0)
+	if (timestamp2tm(time, &offset, &wall, &fraction, NULL, zone) != 0)
 		return figure;
 
 	int length = snprintf(figure.text, sizeof(figure.text), "%04d-%02d-%02d", wall.tm_year,
@@ -47,6 +47,12 @@ display_time(TimestampTz time, const char *zone)
 		snprintf(figure.text + length, sizeof(figure.text) - length, " %02d:%02d", wall.tm_hour,
 				 wall.tm_min);
 	return figure;
+}
+
+Figure
+display_time(TimestampTz time, const char *zone)
+{
+	return display_time_in(time, zone_named(zone ? zone : "UTC"));
 }
 
 static bool

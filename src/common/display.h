@@ -17,6 +17,7 @@ extern Figure display_percent(double ratio);
 
 /* A date on a zone's wall clock, by default UTC's, with the time unless it is midnight. */
 extern Figure display_time(TimestampTz time, const char *zone);
+extern Figure display_time_in(TimestampTz time, pg_tz *zone);
 
 /* A name with its control characters spelled out, so that it stays on its line. */
 extern const char *display_name(const char *name);

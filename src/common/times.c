@@ -2,6 +2,7 @@
 
 #include "catalog/pg_type_d.h"
 #include "common/text.h"
+#include "utils/datetime.h"
 #include "utils/fmgrprotos.h"
 #include "utils/json.h"
 
@@ -32,6 +33,84 @@ json_time(const JsonNode *node)
 		json_fail(node, "\"%s\" needs a time like 2026-01-31T22:00:00+00:00, not \"%s\"", node->key,
 				  text);
 	return time;
+}
+
+/* A text as the server's date and time parsers take it. They write into it. */
+typedef struct DateFields
+{
+	char buffer[MAXDATELEN + MAXDATEFIELDS];
+	char *items[MAXDATEFIELDS];
+	int kinds[MAXDATEFIELDS];
+	int count;
+} DateFields;
+
+static bool
+split_date_fields(const char *text, DateFields *fields)
+{
+	return ParseDateTime(text, fields->buffer, sizeof(fields->buffer), fields->items, fields->kinds,
+						 MAXDATEFIELDS, &fields->count) == 0;
+}
+
+/* With no `offset` to fill, a text that has one is refused. */
+static bool
+decode_time(const char *text, int *kind, struct pg_tm *wall, fsec_t *fraction, int *offset)
+{
+	DateFields fields;
+
+	if (!split_date_fields(text, &fields))
+		return false;
+	for (int i = 0; i < fields.count; i++)
+	{
+		Span word = span_of(fields.items[i]);
+
+		if (span_is(word, "now") || span_is(word, "today") || span_is(word, "yesterday") ||
+			span_is(word, "tomorrow"))
+			return false;
+	}
+	return decode_date_time(fields.items, fields.kinds, fields.count, kind, wall, fraction,
+							offset) == 0;
+}
+
+bool
+time_from_text(const char *text, pg_tz *zone, TimestampTz *time)
+{
+	struct pg_tm wall;
+	fsec_t fraction;
+	int kind, offset = 0;
+	bool on_wall_clock = decode_time(text, &kind, &wall, &fraction, NULL);
+
+	if (!on_wall_clock && !decode_time(text, &kind, &wall, &fraction, &offset))
+		return false;
+	switch (kind)
+	{
+		case DTK_LATE:
+			*time = DT_NOEND;
+			return true;
+		case DTK_EARLY:
+			*time = DT_NOBEGIN;
+			return true;
+		case DTK_EPOCH:
+			*time = time_t_to_timestamptz(0);
+			return true;
+		default:
+			if (on_wall_clock)
+				offset = DetermineTimeZoneOffset(&wall, zone);
+			return tm2timestamp(&wall, fraction, &offset, time) == 0;
+	}
+}
+
+bool
+interval_from_text(const char *text, Interval *interval)
+{
+	DateFields fields;
+	struct pg_itm_in parts = {0};
+	int kind;
+	bool valid =
+		split_date_fields(text, &fields) && DecodeInterval(fields.items, fields.kinds, fields.count,
+														   INTERVAL_FULL_RANGE, &kind, &parts) == 0;
+
+	valid = valid || DecodeISO8601Interval(pstrdup(text), &kind, &parts) == 0;
+	return valid && kind == DTK_DELTA && itmin2interval(&parts, interval) == 0;
 }
 
 void

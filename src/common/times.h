@@ -7,6 +7,15 @@
 #include "pgtime.h"
 #include "utils/timestamp.h"
 
+/* What a file does not tell. A duration is in microseconds. */
+#define NO_TIME DT_NOEND
+#define NO_DURATION (-1)
+
+/* What a file may tell: from the year 1 to 9999, and some thousand years. */
+#define EARLIEST_TIME (INT64CONST(-63082368000) * USECS_PER_SEC)
+#define LATEST_TIME (INT64CONST(252455702400) * USECS_PER_SEC)
+#define LONGEST_DURATION (INT64CONST(100000000000) * USECS_PER_SEC)
+
 /* Half open. An unbounded side is -infinity or infinity; an empty period has equal ends. */
 typedef struct Period
 {
@@ -33,6 +42,13 @@ interval_seconds(const Interval *interval)
 extern char *time_text(TimestampTz time);
 extern void json_write_time(StringInfo out, const char *key, TimestampTz time);
 extern TimestampTz json_time(const JsonNode *node);
+
+/*
+ * Any spelling that the server reads, without an offset on the zone's wall clock; and any of an
+ * interval. Both return false if it is none. So are "now" and its kin, which would read the clock.
+ */
+extern bool time_from_text(const char *text, pg_tz *zone, TimestampTz *time);
+extern bool interval_from_text(const char *text, Interval *interval);
 
 /* An error if a run ends before it starts. */
 extern void report_reversed_run(TimestampTz started, TimestampTz ended) __attribute__((noreturn));
