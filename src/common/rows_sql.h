@@ -7,7 +7,7 @@
 #include "nodes/execnodes.h"
 #include "utils/timestamp.h"
 
-#define MAX_RESULT_COLUMNS 24
+#define MAX_RESULT_COLUMNS 32
 
 typedef struct Rows
 {

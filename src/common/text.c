@@ -2,11 +2,24 @@
 
 #include "common/int.h"
 #include "common/shortest_dec.h"
+#include "mb/pg_wchar.h"
 
 static inline int
 lower(char letter)
 {
 	return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+Span
+span_join(Span first, char separator, Span second)
+{
+	size_t length = (size_t) first.length + 1 + second.length;
+	char *joined = palloc(length);
+
+	memcpy(joined, first.data, first.length);
+	joined[first.length] = separator;
+	memcpy(joined + first.length + 1, second.data, second.length);
+	return (Span){joined, (int) length};
 }
 
 bool
@@ -74,6 +87,28 @@ span_upper(Span span)
 	for (char *letter = copy; *letter; letter++)
 		*letter = (char) pg_ascii_toupper(*letter);
 	return copy;
+}
+
+int
+utf8_valid_length(Span text)
+{
+	return pg_encoding_verifymbstr(PG_UTF8, text.data, text.length);
+}
+
+void
+utf8_append_repaired(StringInfo out, Span text)
+{
+	while (text.length > 0)
+	{
+		int length = pg_encoding_verifymbchar(PG_UTF8, text.data, text.length);
+
+		CHECK_FOR_INTERRUPTS();
+		if (length > 0)
+			appendBinaryStringInfo(out, text.data, length);
+		else
+			appendStringInfoString(out, REPLACEMENT_CHARACTER);
+		text = (Span){text.data + Max(length, 1), text.length - Max(length, 1)};
+	}
 }
 
 static int

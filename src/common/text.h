@@ -14,6 +14,14 @@ typedef struct Span
 /* For a "%.*s" in a format. */
 #define SPAN_FORMAT(span) (span).length, (span).data
 
+/* A string literal, as an initializer. */
+#define SPAN(literal)                                                                              \
+	{                                                                                              \
+		literal, sizeof(literal) - 1                                                               \
+	}
+
+#define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
+
 typedef struct Strings
 {
 	const char **items; /* may hold NULLs */
@@ -31,6 +39,21 @@ span_copy(Span span)
 {
 	return span.data ? pnstrdup(span.data, span.length) : NULL;
 }
+
+static inline bool
+span_equal(Span a, Span b)
+{
+	return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+}
+
+static inline bool
+span_contains(Span span, const char *part)
+{
+	return span.length > 0 && memmem(span.data, span.length, part, strlen(part)) != NULL;
+}
+
+/* A copy of both, with the separator between them. */
+extern Span span_join(Span first, char separator, Span second);
 
 /* Equality in any ASCII letter case, whatever the locale. */
 extern bool span_is(Span span, const char *word);
@@ -78,6 +101,12 @@ extern bool span_to_float(Span span, double *value);
 
 /* A copy with ASCII letters in upper case. */
 extern char *span_upper(Span span);
+
+/* How many bytes at its start are UTF-8, with no zero among them. */
+extern int utf8_valid_length(Span text);
+
+/* Append the text with U+FFFD for each other byte. */
+extern void utf8_append_repaired(StringInfo out, Span text);
 
 /* Sort strings and drop repeats; returns how many are left. */
 extern int sort_distinct(const char **strings, int count);

@@ -89,6 +89,16 @@ resources_print(StringInfo out, const Resources *value)
 		appendStringInfoString(out, "cpu=0");
 }
 
+Span
+resources_text(const Resources *value)
+{
+	StringInfoData text;
+
+	initStringInfo(&text);
+	resources_print(&text, value);
+	return (Span){text.data, text.len};
+}
+
 /* A size is in MiB, with as many decimals as its bytes need. */
 static void
 write_json_amount(StringInfo out, const char *name, int64 amount)

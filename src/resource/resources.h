@@ -76,6 +76,7 @@ extern void resources_sort_gpu_ids(Resources *value);
 extern const char *resource_canonical_name(Span name);
 extern Resources resources_parse(Span text, const ValueType *type);
 extern void resources_print(StringInfo out, const Resources *value);
+extern Span resources_text(const Resources *value);
 extern void resources_print_json(StringInfo out, const Resources *value);
 
 /* What a suffix means, or 0: as a power of 1024, and in the units of a resource. */

@@ -1,0 +1,41 @@
+
+-- What a job counts for
+
+CREATE FUNCTION job_share(
+    tree share_tree, share text, account text DEFAULT NULL, partition text DEFAULT NULL,
+    owner text DEFAULT NULL)
+RETURNS text
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION job_share(share_tree, text, text, text, text) IS
+    'the first that the tree has of share/partition, share, account and owner; else the share';
+
+CREATE FUNCTION job_status(
+    state text, reason text DEFAULT NULL, eligible timestamptz DEFAULT NULL,
+    details jsonb DEFAULT NULL, at timestamptz DEFAULT NULL)
+RETURNS text
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION job_status(text, text, timestamptz, jsonb, timestamptz) IS
+    'the state, but RUNNING for a job that holds its cpus, and BLOCKED for one that is held, dependent or deferred';
+
+CREATE FUNCTION job_ended(
+    state text, started timestamptz, ended timestamptz, elapsed interval, at timestamptz)
+RETURNS timestamptz
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION job_ended(text, timestamptz, timestamptz, interval, timestamptz) IS
+    'until when a job is charged; NULL if it never started, or is over and does not say since when';
+
+CREATE FUNCTION job_rate(amount float8, started timestamptz, ended timestamptz, elapsed interval)
+RETURNS float8
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION job_rate(float8, timestamptz, timestamptz, interval) IS
+    'the amount, lowered so that a job that was suspended is charged for its elapsed time';
+
+CREATE FUNCTION job_runtime(state text, started timestamptz, ended timestamptz, elapsed interval)
+RETURNS interval
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION job_runtime(text, timestamptz, timestamptz, interval) IS
+    'how long a job ran, for a replay; NULL if it never ran or has not ended';
+
+CREATE FUNCTION job_status_known(state text) RETURNS boolean
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION job_status_known(text) IS 'support: whether a state tells if its job is over';

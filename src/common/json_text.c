@@ -1,0 +1,46 @@
+#include "common/json_text.h"
+
+#include "utils/builtins.h"
+#include "utils/jsonb.h"
+
+void
+json_object_begin(StringInfo out)
+{
+	initStringInfo(out);
+	appendStringInfoChar(out, '{');
+}
+
+Span
+json_object_finish(StringInfo out)
+{
+	appendStringInfoChar(out, '}');
+	return (Span){out->data, out->len};
+}
+
+void
+json_write_span(StringInfo out, const char *key, Span value)
+{
+	json_write_string(out, key, span_copy(value));
+}
+
+static Datum
+parse_object(Span text)
+{
+	return DirectFunctionCall1(jsonb_in, CStringGetDatum(text.length > 0 ? span_copy(text) : "{}"));
+}
+
+Span
+json_overlay(Span under, const char *without, Span over)
+{
+	if (under.length == 0 || span_is(under, "{}") || span_equal(under, over))
+		return over.length > 0 ? over : under;
+
+	Datum kept = parse_object(under);
+
+	if (without)
+		kept = DirectFunctionCall2(jsonb_delete, kept, CStringGetTextDatum(without));
+
+	Datum both = DirectFunctionCall2(jsonb_concat, kept, parse_object(over));
+
+	return span_of(DatumGetCString(DirectFunctionCall1(jsonb_out, both)));
+}

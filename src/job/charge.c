@@ -1,0 +1,85 @@
+#include "job/charge.h"
+
+#include "job/stage.h"
+
+Span
+charged_share(const ShareTree *tree, const JobRecord *job)
+{
+	Span names[] = {{0}, job->share, job->account, job->owner};
+
+	if (job->share.data && job->partition.data)
+		names[0] = span_join(job->share, '/', job->partition);
+	for (size_t i = 0; i < lengthof(names); i++)
+		if (names[i].data && share_find(tree, names[i]) != NO_SHARE)
+			return names[i];
+	return job->share;
+}
+
+/* Some exports give a running job its start as its end. */
+static bool
+has_true_end(const JobRecord *job)
+{
+	return job->ended != NO_TIME && (job->ended != job->started || job->elapsed <= 0);
+}
+
+TimestampTz
+charged_end(const JobRecord *job, TimestampTz at)
+{
+	if (job->started == NO_TIME)
+		return NO_TIME;
+	if (has_true_end(job))
+		return job->ended;
+	if (job->elapsed != NO_DURATION)
+		return job->started + job->elapsed;
+
+	switch (stage_of_state(job->state))
+	{
+		case STAGE_FINISHED:
+			return NO_TIME;
+		case STAGE_WAITING:
+			return job->started;
+		default:
+			return Max(job->started, at);
+	}
+}
+
+double
+charged_rate(const JobRecord *job)
+{
+	if (job->elapsed == NO_DURATION || job->started == NO_TIME || job->ended == NO_TIME ||
+		job->ended == job->started)
+		return job->amount;
+	return job->amount *
+		   ((double) job->elapsed / USECS_PER_SEC / seconds_between(job->started, job->ended));
+}
+
+int64
+finished_runtime(const JobRecord *job)
+{
+	if (job->started != NO_TIME && has_true_end(job))
+	{
+		if (job->ended < job->started)
+			report_reversed_run(job->started, job->ended);
+		return job->elapsed != NO_DURATION ? job->elapsed : job->ended - job->started;
+	}
+
+	JobStage stage = stage_of_state(job->state);
+	bool over = stage == STAGE_FINISHED || (stage == STAGE_UNKNOWN && job->started == NO_TIME);
+
+	return over && job->elapsed > 0 ? job->elapsed : NO_DURATION;
+}
+
+/* sacct goes on showing a reason that has passed, but then knows since when the job is eligible. */
+bool
+job_is_blocked(const JobRecord *job, bool never_eligible, TimestampTz at)
+{
+	JobObstacle obstacle = obstacle_of_reason(job->reason);
+
+	if (stage_of_state(job->state) != STAGE_WAITING)
+		return false;
+	if (obstacle == OBSTACLE_HOLD || obstacle == OBSTACLE_FAILED_DEPENDENCY)
+		return true;
+	if (job->eligible != NO_TIME)
+		return job->eligible > at;
+	return obstacle != OBSTACLE_NONE || never_eligible;
+}

@@ -1,0 +1,23 @@
+/* What a job counts for in a report: whose it is, when it ran, at what rate, and how it stands. */
+#ifndef FAIRSHARE_JOB_CHARGE_H
+#define FAIRSHARE_JOB_CHARGE_H
+
+#include "job/record.h"
+#include "share/tree.h"
+
+/* The most specific of the job's names that the tree has; else its share as it is. */
+extern Span charged_share(const ShareTree *tree, const JobRecord *job);
+
+/* The end of its run, if it goes on no later than `at`; NO_TIME if it has none or none is known. */
+extern TimestampTz charged_end(const JobRecord *job, TimestampTz at);
+
+/* Its amount, spread so that from start to end it is charged for its elapsed time. */
+extern double charged_rate(const JobRecord *job);
+
+/* How long a job that is over ran; NO_DURATION for any other. */
+extern int64 finished_runtime(const JobRecord *job);
+
+/* Whether it waits for its owner, another job or a time after `at`, and not for the cluster. */
+extern bool job_is_blocked(const JobRecord *job, bool never_eligible, TimestampTz at);
+
+#endif

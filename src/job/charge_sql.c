@@ -1,0 +1,129 @@
+/* The rules by which a job counts, in SQL. Any argument may be NULL. */
+#include "job/job_sql.h"
+
+#include "common/value_sql.h"
+#include "job/charge.h"
+#include "job/stage.h"
+#include "utils/jsonb.h"
+
+/* Its arguments from `first` on are these columns. */
+static JobRecord
+argument_job(FunctionCallInfo fcinfo, int first, const JobColumn *columns, int count)
+{
+	JobRecord job = unknown_job;
+
+	for (int i = 0; i < count; i++)
+		argument_job_column(fcinfo, first + i, &job, columns[i]);
+	return job;
+}
+
+static const JobColumn run_columns[] = {JOB_STATE, JOB_STARTED, JOB_ENDED, JOB_ELAPSED};
+
+PG_FUNCTION_INFO_V1(job_share);
+Datum
+job_share(PG_FUNCTION_ARGS)
+{
+	static const JobColumn columns[] = {JOB_SHARE, JOB_ACCOUNT, JOB_PARTITION, JOB_OWNER};
+
+	if (PG_ARGISNULL(0))
+		PG_RETURN_NULL();
+
+	JobRecord job = argument_job(fcinfo, 1, columns, lengthof(columns));
+	Span share = charged_share(value_cached(fcinfo, &share_tree_type), &job);
+
+	if (share.data == NULL)
+		PG_RETURN_NULL();
+	return span_datum(share);
+}
+
+PG_FUNCTION_INFO_V1(job_ended);
+Datum
+job_ended(PG_FUNCTION_ARGS)
+{
+	int at = lengthof(run_columns);
+
+	if (PG_ARGISNULL(at))
+		PG_RETURN_NULL();
+
+	JobRecord job = argument_job(fcinfo, 0, run_columns, lengthof(run_columns));
+	TimestampTz ended = charged_end(&job, PG_GETARG_TIMESTAMPTZ(at));
+
+	if (ended == NO_TIME)
+		PG_RETURN_NULL();
+	PG_RETURN_TIMESTAMPTZ(ended);
+}
+
+PG_FUNCTION_INFO_V1(job_rate);
+Datum
+job_rate(PG_FUNCTION_ARGS)
+{
+	static const JobColumn columns[] = {JOB_AMOUNT, JOB_STARTED, JOB_ENDED, JOB_ELAPSED};
+
+	if (PG_ARGISNULL(0))
+		PG_RETURN_NULL();
+
+	JobRecord job = argument_job(fcinfo, 0, columns, lengthof(columns));
+
+	PG_RETURN_FLOAT8(charged_rate(&job));
+}
+
+PG_FUNCTION_INFO_V1(job_runtime);
+Datum
+job_runtime(PG_FUNCTION_ARGS)
+{
+	JobRecord job = argument_job(fcinfo, 0, run_columns, lengthof(run_columns));
+	Interval *runtime = palloc0(sizeof(Interval));
+
+	runtime->time = finished_runtime(&job);
+	if (runtime->time == NO_DURATION)
+		PG_RETURN_NULL();
+	PG_RETURN_INTERVAL_P(runtime);
+}
+
+/* "eligible": null says that the input knows the job not to be eligible yet. */
+static bool
+argument_never_eligible(FunctionCallInfo fcinfo, int number)
+{
+	if (PG_ARGISNULL(number))
+		return false;
+
+	Jsonb *details = PG_GETARG_JSONB_P(number);
+	const JsonbValue *eligible = JB_ROOT_IS_OBJECT(details)
+									 ? getKeyJsonValueFromContainer(&details->root, "eligible",
+																	(int) strlen("eligible"), NULL)
+									 : NULL;
+
+	return eligible && eligible->type == jbvNull;
+}
+
+PG_FUNCTION_INFO_V1(job_status);
+Datum
+job_status(PG_FUNCTION_ARGS)
+{
+	enum
+	{
+		STATE,
+		DETAILS = 3,
+		AT
+	};
+	static const JobColumn columns[] = {JOB_STATE, JOB_REASON, JOB_ELIGIBLE};
+
+	if (PG_ARGISNULL(STATE))
+		PG_RETURN_NULL();
+
+	JobRecord job = argument_job(fcinfo, 0, columns, lengthof(columns));
+
+	if (state_holds_cpus(job.state))
+		return span_datum(span_of("RUNNING"));
+	if (job_is_blocked(&job, argument_never_eligible(fcinfo, DETAILS),
+					   PG_ARGISNULL(AT) ? DT_NOEND : PG_GETARG_TIMESTAMPTZ(AT)))
+		return span_datum(span_of("BLOCKED"));
+	PG_RETURN_DATUM(PG_GETARG_DATUM(STATE));
+}
+
+PG_FUNCTION_INFO_V1(job_status_known);
+Datum
+job_status_known(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_BOOL(stage_of_state(argument_span(fcinfo, 0)) != STAGE_UNKNOWN);
+}

@@ -1,0 +1,208 @@
+#include "job/identity.h"
+
+#include "common/name_table.h"
+#include "job/stage.h"
+#include "utils/builtins.h"
+
+/* Zones differ by quarters of an hour, and by 26 hours at most. */
+#define ZONE_STEP (15 * USECS_PER_MINUTE)
+#define WIDEST_ZONE_GAP (26 * USECS_PER_HOUR)
+
+/* Seconds since 1970 that lost a digit lie before this, which is in 2001. */
+#define TEN_DIGIT_EPOCH (INT64CONST(53315200) * USECS_PER_SEC)
+
+/* Rows that have no identity go to the parts in runs of this many. */
+#define ROWS_PER_RUN 16
+
+bool
+task_list_read(Span text, TaskList *list)
+{
+	*list = (TaskList){.count = NO_COUNT, .throttle = NO_COUNT};
+	if (text.length == 0 || text.data[text.length - 1] != ']' || span_contains(text, "..."))
+		return true;
+
+	*list = (TaskList){.first = PG_INT64_MAX, .throttle = NO_COUNT};
+	do
+	{
+		int64 first, last, stride = 1;
+		bool valid = span_to_integer(span_take_digits(&text), &first);
+
+		last = first;
+		if (span_skip(&text, "-"))
+			valid &= span_to_integer(span_take_digits(&text), &last);
+		if (span_skip(&text, ":"))
+			valid &= span_to_integer(span_take_digits(&text), &stride);
+		if (!valid || last < first || last > PG_UINT32_MAX || stride == 0)
+			return false;
+		list->count += (last - first) / stride + 1;
+		list->first = Min(list->first, first);
+		list->last = Max(list->last, last - (last - first) % stride);
+	} while (span_skip(&text, ","));
+
+	if (span_skip(&text, "%") && !span_to_integer(span_take_digits(&text), &list->throttle))
+		list->throttle = NO_COUNT;
+	return span_is(text, "]");
+}
+
+/* Whether the id is that of an array's waiting tasks, such as 9_[8-9], and lists them all. */
+static bool
+lists_tasks(Span id, TaskList *list)
+{
+	return span_take_digits(&id).length > 0 && span_skip(&id, "_[") && task_list_read(id, list) &&
+		   list->count != NO_COUNT;
+}
+
+/* The last task to start takes over the record of those that waited, so 9_[8-9] becomes 9_9. */
+static Span
+name_key(Span id)
+{
+	TaskList list;
+
+	if (!lists_tasks(id, &list))
+		return id;
+
+	Span array = span_take_digits(&id);
+
+	return span_of(psprintf("%.*s_" INT64_FORMAT, SPAN_FORMAT(array), list.last));
+}
+
+JobKeys
+job_keys(const JobRecord *job)
+{
+	JobKeys keys = {0};
+	int64 number;
+
+	if (job->marks & MARK_NO_IDENTITY)
+		return keys;
+	if (span_to_integer(job->job_id, &number) && number == job->raw_id)
+		return (JobKeys){.number = job->job_id};
+
+	keys.name = name_key(job->job_id);
+	if (job->raw_id != NO_COUNT)
+	{
+		char *digits = palloc(MAXINT8LEN + 1);
+
+		keys.number = (Span){digits, pg_lltoa(job->raw_id, digits)};
+	}
+	return keys;
+}
+
+/* What comes before the underscore, which an array's tasks have in common. */
+static Span
+array_of(Span id)
+{
+	return id.length > 0 ? span_split(&id, '_') : id;
+}
+
+int
+job_part(const JobRecord *job, int position, int parts)
+{
+	Span array = array_of(job->job_id);
+
+	if (array.length == 0 || (job->marks & MARK_NO_IDENTITY))
+		return position / ROWS_PER_RUN % parts;
+	return (int) (name_hash(array.data, array.length) % parts);
+}
+
+static bool
+texts_differ(Span a, Span b)
+{
+	return a.length > 0 && b.length > 0 && !span_equal(a, b);
+}
+
+static bool
+times_differ(TimestampTz a, TimestampTz b)
+{
+	return a != NO_TIME && b != NO_TIME && a != b;
+}
+
+/* Numbers come again, so an export with JobIDRaw alone needs the submission to bear it out. */
+static bool
+same_id(const JobRecord *a, const JobRecord *b)
+{
+	if (a->raw_id == NO_COUNT || b->raw_id == NO_COUNT)
+		return span_equal(name_key(a->job_id), name_key(b->job_id));
+	if (a->raw_id != b->raw_id)
+		return false;
+	return span_equal(array_of(a->job_id), array_of(b->job_id)) ||
+		   (a->submitted != NO_TIME && a->submitted == b->submitted);
+}
+
+/* Some tasks of an array may be cancelled while others wait. */
+static bool
+tasks_apart(const JobRecord *a, const JobRecord *b)
+{
+	TaskList one, other;
+
+	return lists_tasks(a->job_id, &one) && lists_tasks(b->job_id, &other) &&
+		   (one.last < other.first || other.last < one.first);
+}
+
+static bool
+runs_apart(const JobRecord *a, const JobRecord *b)
+{
+	return times_differ(a->started, b->started) &&
+		   (a->ended <= b->started || b->ended <= a->started);
+}
+
+/* Whichever field was cut short must not make a new job of it. */
+static bool
+could_be_cut_from(const JobRecord *cut, const JobRecord *whole)
+{
+	Span cluster = {whole->cluster.data, Min(whole->cluster.length, cut->cluster.length)};
+
+	return (span_equal(cut->job_id, whole->job_id) || same_id(cut, whole)) &&
+		   !texts_differ(cut->cluster, cluster) &&
+		   (cut->submitted < TEN_DIGIT_EPOCH || !times_differ(cut->submitted, whole->submitted)) &&
+		   (cut->started < TEN_DIGIT_EPOCH || !times_differ(cut->started, whole->started));
+}
+
+bool
+same_job(const JobRecord *a, const JobRecord *b, bool one_run)
+{
+	bool both_submitted = a->submitted != NO_TIME && b->submitted != NO_TIME;
+
+	if ((a->marks | b->marks) & MARK_CUT)
+		return (a->marks & MARK_CUT) ? could_be_cut_from(a, b) : could_be_cut_from(b, a);
+	if (!same_id(a, b) || texts_differ(a->cluster, b->cluster) ||
+		times_differ(a->submitted, b->submitted))
+		return false;
+
+	/* A user's own rows may split a job among shares, or into days. */
+	if ((a->marks | b->marks) & MARK_OWN)
+		return both_submitted && !times_differ(a->started, b->started) &&
+			   !texts_differ(a->share, b->share);
+	if (both_submitted)
+		return one_run || !(runs_apart(a, b) || tasks_apart(a, b));
+	if (a->started != NO_TIME && b->started != NO_TIME)
+		return a->started == b->started;
+	return !times_differ(a->ended, b->ended) && !tasks_apart(a, b) &&
+		   state_allows_rerun(a->state) == state_allows_rerun(b->state);
+}
+
+static bool
+shifted_alike(TimestampTz a, TimestampTz b, int64 shift)
+{
+	/* Summer time may begin or end in between. */
+	return a == NO_TIME || b == NO_TIME || b - a == shift || llabs(b - a - shift) == USECS_PER_HOUR;
+}
+
+int
+zone_shift(const JobRecord *a, const JobRecord *b)
+{
+	if (a->submitted == NO_TIME || b->submitted == NO_TIME || !span_equal(a->job_id, b->job_id) ||
+		texts_differ(a->cluster, b->cluster))
+		return 0;
+
+	int64 shift = b->submitted - a->submitted;
+	const JobRecord *earlier = shift > 0 ? a : b, *later = shift > 0 ? b : a;
+
+	if (shift % ZONE_STEP != 0 || llabs(shift) > WIDEST_ZONE_GAP ||
+		!shifted_alike(a->started, b->started, shift) || !shifted_alike(a->ended, b->ended, shift))
+		return 0;
+
+	/* A job that is queued again by the clock, as scrontab's are, looks the same. */
+	if (state_allows_rerun(earlier->state) && later->submitted >= earlier->ended)
+		return 0;
+	return (int) (shift / USECS_PER_SEC);
+}

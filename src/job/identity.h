@@ -1,0 +1,41 @@
+/* Which rows are the same job. docs/readers.md states the rule. */
+#ifndef FAIRSHARE_JOB_IDENTITY_H
+#define FAIRSHARE_JOB_IDENTITY_H
+
+#include "job/record.h"
+
+/* The tasks in a list such as 1,4-400:3%2], which follows the bracket in an array's id. */
+typedef struct TaskList
+{
+	int64 count; /* NO_COUNT if Slurm cut the list short */
+	int64 first;
+	int64 last;
+	int64 throttle; /* or NO_COUNT */
+} TaskList;
+
+/* Returns false if it is no such list. */
+extern bool task_list_read(Span text, TaskList *list);
+
+/* Rows of one job have one of these two keys in common. Either may be empty. */
+typedef struct JobKeys
+{
+	Span name;
+	Span number;
+} JobKeys;
+
+/* It needs the columns up to raw_id. */
+extern JobKeys job_keys(const JobRecord *job);
+
+/*
+ * From 0 to parts - 1, and equal for rows of one job, provided that both have a JobID or neither.
+ * It needs the columns up to job_id. Rows with no identity are spread by their `position`.
+ */
+extern int job_part(const JobRecord *job, int position, int parts);
+
+/* With `one_run`, as in a table that 0.1.0 made, a submission has no second run. */
+extern bool same_job(const JobRecord *a, const JobRecord *b, bool one_run);
+
+/* The seconds by which `b` is `a` with its times read in another zone; 0 if it is not. */
+extern int zone_shift(const JobRecord *a, const JobRecord *b);
+
+#endif

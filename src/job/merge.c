@@ -1,0 +1,150 @@
+#include "job/merge.h"
+
+#include "common/json_text.h"
+#include "job/stage.h"
+#include "resource/resources.h"
+
+/* An array whose list was cut short has more tasks waiting than any other. */
+static int64
+tasks_left(const JobRecord *job)
+{
+	return job->tasks == NO_COUNT ? PG_INT64_MAX : job->tasks;
+}
+
+/* Where the rows cannot show which is newer, it is the one that was read later. */
+static bool
+is_further(const JobRecord *a, const JobRecord *b)
+{
+	if ((a->marks ^ b->marks) & MARK_CUT)
+		return !(a->marks & MARK_CUT);
+	if (job_stage(a) != job_stage(b))
+		return job_stage(a) > job_stage(b);
+	if (Max(a->elapsed, 0) != Max(b->elapsed, 0))
+		return a->elapsed > b->elapsed;
+	if (tasks_left(a) != tasks_left(b))
+		return tasks_left(a) < tasks_left(b);
+	return a->line > b->line;
+}
+
+/* The other's resources, with the counts that the bare one has. */
+static Span
+complete_resources(Span bare, Span other, const ValueType *type)
+{
+	Resources counts = resources_parse(bare, type), all = resources_parse(other, type);
+	int64 nodes = resources_get(&counts, "node");
+
+	for (int core = 0; core < CORE_RESOURCES; core++)
+		if (counts.core[core] > 0 && core != RESOURCE_GPU)
+			all.core[core] = counts.core[core];
+	if (counts.cpu_max > 0)
+		all.cpu_max = counts.cpu_max;
+	if (nodes > 0)
+		resources_enter(&all, "node")->amount = nodes;
+	return resources_text(&all);
+}
+
+static void
+merge_resources(JobRecord *job, const JobRecord *other, JobColumn column, JobMark bare,
+				const ValueType *type)
+{
+	Span *own = job_field(job, column);
+
+	if (!job_has(other, column) || (own->length > 0 && !(job->marks & bare)))
+		return;
+
+	Span others = *(const Span *) job_field(other, column);
+
+	*own = own->length > 0 ? complete_resources(*own, others, type) : others;
+	job->marks = (job->marks & ~bare) | (other->marks & bare);
+}
+
+/* These change as a job goes on, so an earlier stage's would be wrong. */
+static void
+merge_passing(JobRecord *job, const JobRecord *other)
+{
+	bool same_stage = job_stage(job) == job_stage(other);
+	bool tells_reason = job->reason.length > 0 || (job->marks & MARK_NO_REASON);
+
+	job->details =
+		json_overlay(other->details, tells_reason || !same_stage ? "held" : NULL, job->details);
+	if (!same_stage)
+		return;
+	if (!tells_reason)
+	{
+		job->reason = other->reason;
+		job->marks |= other->marks & MARK_NO_REASON;
+	}
+	if (job->ended == NO_TIME && job_stage(job) == STAGE_FINISHED)
+		job->ended = other->ended;
+
+	/* Without Elapsed a row has the time from start to end, which includes suspension. */
+	if (other->elapsed != NO_DURATION &&
+		(job->elapsed == NO_DURATION ||
+		 (job->ended != NO_TIME && job->started == other->started && job->ended == other->ended &&
+		  job->elapsed == job->ended - job->started)))
+		job->elapsed = other->elapsed;
+}
+
+static void
+fill_gaps(JobRecord *job, const JobRecord *other)
+{
+	static const JobColumn lasting[] = {JOB_CLUSTER,   JOB_RAW_ID,	 JOB_NAME,	  JOB_OWNER,
+										JOB_ACCOUNT,   JOB_SHARE,	 JOB_QOS,	  JOB_PARTITION,
+										JOB_SUBMITTED, JOB_ELIGIBLE, JOB_STARTED, JOB_TIME_LIMIT,
+										JOB_NODES,	   JOB_CPUS,	 JOB_AMOUNT,  JOB_PRIORITY};
+	bool default_share = span_equal(job->share, job_default_share(job)) &&
+						 span_equal(other->share, job_default_share(other));
+	int64 number;
+
+	merge_passing(job, other);
+	if (job->state.length == 0 && job_stage(job) == job_stage(other))
+		job->state = other->state;
+	for (size_t i = 0; i < lengthof(lasting); i++)
+		if (!job_has(job, lasting[i]))
+			job_copy_column(job, lasting[i], other, lasting[i]);
+	if (default_share)
+		job->share = job_default_share(job);
+
+	/* JobIDRaw stood in for a JobID that the export lacked. */
+	if (span_to_integer(job->job_id, &number) && other->tasks == 1)
+		job->job_id = other->job_id;
+
+	merge_resources(job, other, JOB_REQUEST, MARK_BARE_REQUEST, &resource_request_type);
+	merge_resources(job, other, JOB_ALLOCATION, MARK_BARE_ALLOCATION, &resources_type);
+	job->fields = json_overlay(other->fields, NULL, job->fields);
+}
+
+JobRecord
+job_merge(const JobRecord *a, const JobRecord *b)
+{
+	const JobRecord *other = is_further(a, b) ? b : a;
+	JobRecord job = other == a ? *b : *a;
+
+	if (!(other->marks & MARK_CUT))
+		fill_gaps(&job, other);
+	job.stored = Max(a->stored, b->stored);
+	job.marks |= MARK_MERGED;
+	return job;
+}
+
+/* A TRES list has billing in it, at least. */
+static bool
+is_bare(Span text, const ValueType *type)
+{
+	Resources value = resources_parse(text, type);
+
+	return value.core[RESOURCE_GPU] == 0 &&
+		   value.named.count == (resources_get(&value, "node") > 0 ? 1 : 0);
+}
+
+uint8
+job_guess_marks(const JobRecord *job)
+{
+	uint8 marks = 0;
+
+	if (job->request.length > 0 && is_bare(job->request, &resource_request_type))
+		marks |= MARK_BARE_REQUEST;
+	if (job->allocation.length > 0 && is_bare(job->allocation, &resources_type))
+		marks |= MARK_BARE_ALLOCATION;
+	return marks;
+}

@@ -1,0 +1,151 @@
+/* The one record that every format's jobs are read into. Its text is UTF-8, whatever the server's. */
+#ifndef FAIRSHARE_JOB_RECORD_H
+#define FAIRSHARE_JOB_RECORD_H
+
+#include "common/text.h"
+#include "common/times.h"
+
+#define NO_COUNT (-1)
+
+/* What a row says of itself, for when it meets another of the same job. */
+typedef enum JobMark
+{
+	MARK_OWN = 1 << 0,			/* from a user's own file, whose ids promise nothing */
+	MARK_CUT = 1 << 1,			/* its file ends in it, perhaps too early */
+	MARK_BARE_REQUEST = 1 << 2, /* made up from counts, which do not tell of GPUs */
+	MARK_BARE_ALLOCATION = 1 << 3,
+	MARK_NO_REASON = 1 << 4,   /* it is known that there is none */
+	MARK_MERGED = 1 << 5,	   /* another row has had its say in it */
+	MARK_NO_IDENTITY = 1 << 6, /* it is the same job as no other row */
+} JobMark;
+
+/* What is not known is an empty span, NO_COUNT, NO_TIME, NO_DURATION or NaN. */
+typedef struct JobRecord
+{
+	Span cluster;
+	Span job_id;
+	int64 raw_id; /* a number that no other task of its array has */
+	Span name;
+	Span owner;
+	Span account;
+	Span share;
+	Span partition;
+	Span qos;
+	Span state;
+	TimestampTz submitted;
+	TimestampTz eligible;
+	TimestampTz started;
+	TimestampTz ended;
+	int64 elapsed;
+	int64 time_limit;
+	int64 tasks;
+	int64 nodes;
+	int64 cpus;
+	Span request; /* this and the next two, and details, in their types' text forms */
+	Span allocation;
+	Span fields;
+	double amount;
+	Span reason;
+	int64 priority;
+	Span details;
+	int64 line;
+	int64 stored; /* a number for the row of a table that it came from */
+	uint8 marks;
+} JobRecord;
+
+extern const JobRecord unknown_job;
+
+/* The record's columns. Those of sacct_jobs come first, then the rest of read_jobs'. */
+typedef enum JobColumn
+{
+	JOB_CLUSTER,
+	JOB_ID,
+	JOB_RAW_ID,
+	JOB_NAME,
+	JOB_OWNER,
+	JOB_ACCOUNT,
+	JOB_SHARE,
+	JOB_PARTITION,
+	JOB_QOS,
+	JOB_STATE,
+	JOB_SUBMITTED,
+	JOB_ELIGIBLE,
+	JOB_STARTED,
+	JOB_ENDED,
+	JOB_ELAPSED,
+	JOB_TIME_LIMIT,
+	JOB_TASKS,
+	JOB_NODES,
+	JOB_CPUS,
+	JOB_REQUEST,
+	JOB_ALLOCATION,
+	JOB_FIELDS,
+	JOB_AMOUNT,
+	JOB_REASON,
+	JOB_PRIORITY,
+	JOB_DETAILS,
+	JOB_LINE,
+	JOB_STORED,
+	JOB_COLUMNS,
+} JobColumn;
+
+/* A set of them, one bit each. */
+typedef uint32 JobColumns;
+
+#define JOB_BIT(column) ((JobColumns) 1 << (column))
+#define ALL_JOB_COLUMNS (JOB_BIT(JOB_COLUMNS) - 1)
+
+/* The first four are held as a Span, and the others in eight bytes. */
+typedef enum ColumnKind
+{
+	KIND_TEXT,
+	KIND_REQUEST,
+	KIND_RESOURCES,
+	KIND_JSON,
+	KIND_COUNT,
+	KIND_TIME,
+	KIND_DURATION,
+	KIND_AMOUNT,
+} ColumnKind;
+
+typedef struct ColumnInfo
+{
+	const char *name;
+	ColumnKind kind;
+	size_t offset;
+} ColumnInfo;
+
+extern const ColumnInfo job_columns[JOB_COLUMNS];
+
+static inline bool
+job_column_is_span(JobColumn column)
+{
+	return job_columns[column].kind <= KIND_JSON;
+}
+
+static inline void *
+job_field(const JobRecord *job, JobColumn column)
+{
+	return (char *) job + job_columns[column].offset;
+}
+
+static inline bool
+job_has(const JobRecord *job, JobColumn column)
+{
+	const void *field = job_field(job, column);
+
+	if (job_column_is_span(column))
+		return ((const Span *) field)->length > 0;
+	if (job_columns[column].kind == KIND_AMOUNT)
+		return !isnan(*(const double *) field);
+	return *(const int64 *) field != *(const int64 *) job_field(&unknown_job, column);
+}
+
+/* The two columns are of one kind. */
+extern void job_copy_column(JobRecord *to, JobColumn target, const JobRecord *from,
+							JobColumn source);
+
+/* account/owner, or whichever of the two is known. */
+extern Span job_default_share(const JobRecord *job);
+
+#endif

@@ -1,0 +1,287 @@
+#include "job/repeats.h"
+
+#include "common/name_table.h"
+#include "job/identity.h"
+#include "job/merge.h"
+
+/*
+ * In order of time a job's rows lie together, apart from those of other clusters. A row is compared
+ * with no more than this many before it, so that an id which comes very often costs no more.
+ */
+#define NEIGHBOURS 64
+
+#define NO_ROW (-1)
+
+/* One of the rows that share a key. */
+typedef struct Row
+{
+	JobRecord job;
+	int position;
+} Row;
+
+static int
+find_leader(int *leaders, int position)
+{
+	while (leaders[position] != position)
+	{
+		leaders[position] = leaders[leaders[position]];
+		position = leaders[position];
+	}
+	return position;
+}
+
+/* The payload of a key is the position of its first row, plus one. */
+static void
+join_by_key(NameTable *keys, Span key, int *leaders, int position)
+{
+	if (key.length == 0)
+		return;
+
+	int *first = name_payload(keys, name_table_enter(keys, key));
+
+	if (*first == 0)
+		*first = position + 1;
+
+	int a = find_leader(leaders, *first - 1), b = find_leader(leaders, position);
+
+	leaders[Max(a, b)] = Min(a, b);
+}
+
+/* Rows that are linked by their keys form a group. Its leader is the first, and `next` chains it. */
+typedef struct Groups
+{
+	int *leaders;
+	int *next;
+} Groups;
+
+static Groups
+find_groups(const PackedJobs *jobs)
+{
+	Groups groups = {new_array(int, jobs->count), new_array(int, jobs->count)};
+	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
+	NameTable keys;
+
+	name_table_init(&keys, sizeof(int));
+	for (int i = 0; i < jobs->count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		groups.leaders[i] = i;
+		groups.next[i] = NO_ROW;
+		if (jobs->items[i].length == 0)
+			continue;
+
+		JobRecord job = job_unpack(jobs->items[i], JOB_RAW_ID + 1);
+		JobKeys own = job_keys(&job);
+
+		join_by_key(&keys, own.name, groups.leaders, i);
+		join_by_key(&keys, own.number, groups.leaders, i);
+	}
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
+
+	for (int i = jobs->count - 1; i >= 0; i--)
+	{
+		int leader = find_leader(groups.leaders, i);
+
+		if (leader == i)
+			continue;
+		groups.next[i] = groups.next[leader];
+		groups.next[leader] = i;
+	}
+	return groups;
+}
+
+static bool
+leads_several(const Groups *groups, int position)
+{
+	return groups->leaders[position] == position && groups->next[position] != NO_ROW;
+}
+
+/* How far the row shows the job to have run. */
+static TimestampTz
+reached(const JobRecord *job)
+{
+	if (job->ended == NO_TIME && job->started != NO_TIME && job->elapsed != NO_DURATION)
+		return job->started + job->elapsed;
+	return job->ended;
+}
+
+/* A line that was cut comes last, since its times may be wrong. */
+static TimestampTz
+moment_of(const JobRecord *job)
+{
+	if (job->marks & MARK_CUT)
+		return NO_TIME;
+	return job->submitted != NO_TIME ? job->submitted : job->started;
+}
+
+static int
+compare_rows(const void *left, const void *right, void *unused)
+{
+	const JobRecord *a = &((const Row *) left)->job, *b = &((const Row *) right)->job;
+
+	if (moment_of(a) != moment_of(b))
+		return three_way(moment_of(a), moment_of(b));
+	if (a->started != b->started)
+		return three_way(a->started, b->started);
+	if (reached(a) != reached(b))
+		return three_way(reached(a), reached(b));
+	return three_way(a->line, b->line);
+}
+
+/* The group's rows in order of time. */
+static Row *
+unpack_group(const PackedJobs *jobs, const Groups *groups, int leader, int *count)
+{
+	VECTOR(Row) rows = {0};
+
+	for (int i = leader; i != NO_ROW; i = groups->next[i])
+	{
+		CHECK_FOR_INTERRUPTS();
+		*vector_push(rows) = (Row){job_unpack(jobs->items[i], JOB_COLUMNS), i};
+	}
+	qsort_interruptible(rows.items, rows.count, sizeof(Row), compare_rows, NULL);
+	*count = rows.count;
+	return rows.items;
+}
+
+void
+job_begin_at(JobRecord *job, TimestampTz begin)
+{
+	if (job->elapsed != NO_DURATION)
+		job->elapsed = Max(job->elapsed - (begin - job->started), 0);
+	job->started = begin;
+	if (job->submitted != NO_TIME)
+		job->submitted = begin;
+}
+
+static bool
+repeats_resized(const JobRecord *job, const JobRecord *resized)
+{
+	return span_is(resized->state, "RESIZING") && resized->submitted == job->submitted &&
+		   job->started < resized->ended && resized->ended < reached(job) &&
+		   same_job(job, resized, true);
+}
+
+/*
+ * After a resize, Slurm's next row repeats the first start and the whole elapsed time. Begin it at
+ * the resize, so that the first stretch counts once. Going backwards, each sees the others unchanged.
+ */
+static void
+begin_after_resizes(Row *rows, int count)
+{
+	for (int i = count - 1; i > 0; i--)
+	{
+		CHECK_FOR_INTERRUPTS();
+		for (int before = i - 1; before >= Max(i - NEIGHBOURS, 0); before--)
+			if (repeats_resized(&rows[i].job, &rows[before].job))
+			{
+				job_begin_at(&rows[i].job, rows[before].job.ended);
+				rows[i].job.marks |= MARK_MERGED;
+				break;
+			}
+	}
+	qsort_interruptible(rows, count, sizeof(Row), compare_rows, NULL);
+}
+
+static Row *
+find_same(Row *kept, int count, const JobRecord *job, RepeatRule rule)
+{
+	for (int i = count - 1; i >= Max(count - NEIGHBOURS, 0); i--)
+		if ((job->stored == NO_COUNT || kept[i].job.stored == NO_COUNT) &&
+			same_job(&kept[i].job, job, rule == MERGE_RUNS))
+			return &kept[i];
+	return NULL;
+}
+
+/* Returns how many rows are left. */
+static int
+merge_repeats(Row *rows, int count, RepeatRule rule)
+{
+	int kept = 0;
+
+	for (int i = 0; i < count; i++)
+	{
+		Row *same = find_same(rows, kept, &rows[i].job, rule);
+
+		CHECK_FOR_INTERRUPTS();
+		if (same)
+			*same =
+				(Row){job_merge(&same->job, &rows[i].job), Min(same->position, rows[i].position)};
+		else
+			rows[kept++] = rows[i];
+	}
+	return kept;
+}
+
+void
+jobs_settle(PackedJobs *jobs, RepeatRule rule)
+{
+	Groups groups = find_groups(jobs);
+	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
+
+	for (int leader = 0; leader < jobs->count; leader++)
+	{
+		if (!leads_several(&groups, leader))
+			continue;
+
+		int count;
+		Row *rows = unpack_group(jobs, &groups, leader, &count);
+
+		for (int i = 0; i < count; i++)
+			jobs->items[rows[i].position] = (Span){0};
+		begin_after_resizes(rows, count);
+		if (rule != KEEP_REPEATS)
+			count = merge_repeats(rows, count, rule);
+		for (int i = 0; i < count; i++)
+			jobs->items[rows[i].position] = job_pack(&rows[i].job, ALL_JOB_COLUMNS, caller);
+		MemoryContextReset(scratch);
+	}
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
+}
+
+static int
+shift_from_stored(const Row *rows, int count, int position)
+{
+	for (int i = Max(position - NEIGHBOURS, 0); i < Min(position + NEIGHBOURS, count); i++)
+	{
+		const JobRecord *other = &rows[i].job;
+		int seconds = zone_shift(other, &rows[position].job);
+
+		if (seconds != 0 && other->stored != NO_COUNT && !(other->marks & MARK_MERGED))
+			return seconds;
+	}
+	return 0;
+}
+
+ShiftedJob
+jobs_find_shifted(const PackedJobs *jobs)
+{
+	Groups groups = find_groups(jobs);
+	ShiftedJob found = {0};
+	int shifted = 0, met = 0;
+
+	for (int leader = 0; leader < jobs->count; leader++)
+	{
+		if (jobs->items[leader].length == 0 || groups.leaders[leader] != leader)
+			continue;
+
+		int count;
+		Row *rows = unpack_group(jobs, &groups, leader, &count);
+
+		for (int i = 0; i < count; i++)
+		{
+			const JobRecord *job = &rows[i].job;
+			int seconds = job->stored == NO_COUNT ? shift_from_stored(rows, count, i) : 0;
+
+			CHECK_FOR_INTERRUPTS();
+			if (job->stored != NO_COUNT && (job->marks & MARK_MERGED))
+				met++;
+			if (seconds != 0 && shifted++ == 0)
+				found = (ShiftedJob){job->job_id, seconds};
+		}
+		pfree(rows);
+	}
+	return shifted > met ? found : (ShiftedJob){0};
+}

@@ -1,0 +1,33 @@
+/* From rows to jobs: exports overlap, and a job that was resized repeats its past. */
+#ifndef FAIRSHARE_JOB_REPEATS_H
+#define FAIRSHARE_JOB_REPEATS_H
+
+#include "job/pack.h"
+
+typedef enum RepeatRule
+{
+	KEEP_REPEATS,
+	MERGE_REPEATS,
+	MERGE_RUNS, /* also those of one submission */
+} RepeatRule;
+
+/*
+ * Make each job one record, in the place of its first row; its other rows become empty spans. Two
+ * rows of a table are never merged. The result does not depend on the order of the records.
+ */
+extern void jobs_settle(PackedJobs *jobs, RepeatRule rule);
+
+/* Move a run's start, and its submission, to a later moment within it. */
+extern void job_begin_at(JobRecord *job, TimestampTz begin);
+
+/* A new job that is a stored one with its times read in another zone. */
+typedef struct ShiftedJob
+{
+	Span job_id;
+	int seconds; /* 0 if there is none */
+} ShiftedJob;
+
+/* Among settled jobs. One is found only if they outnumber those that met their stored row. */
+extern ShiftedJob jobs_find_shifted(const PackedJobs *jobs);
+
+#endif

@@ -1,0 +1,114 @@
+#include "job/stage.h"
+
+typedef struct StateWord
+{
+	Span word;
+	JobStage stage;
+	bool allows_rerun;
+	bool holds_cpus;
+} StateWord;
+
+/* The common ones come first. */
+static const StateWord state_words[] = {
+	{SPAN("completed"), STAGE_FINISHED},
+	{SPAN("running"), STAGE_STARTED},
+	{SPAN("pending"), STAGE_WAITING},
+	{SPAN("failed"), STAGE_FINISHED},
+	{SPAN("cancelled"), STAGE_FINISHED},
+	{SPAN("timeout"), STAGE_FINISHED},
+	{SPAN("out_of_memory"), STAGE_FINISHED},
+	{SPAN("boot_fail"), STAGE_FINISHED},
+	{SPAN("deadline"), STAGE_FINISHED},
+	{SPAN("revoked"), STAGE_FINISHED},
+	{SPAN("node_fail"), STAGE_FINISHED, .allows_rerun = true},
+	{SPAN("preempted"), STAGE_FINISHED, .allows_rerun = true},
+	{SPAN("requeued"), STAGE_FINISHED, .allows_rerun = true},
+	{SPAN("resizing"), STAGE_FINISHED, .allows_rerun = true},
+	{SPAN("configuring"), STAGE_STARTED, .holds_cpus = true},
+	{SPAN("completing"), STAGE_STARTED, .holds_cpus = true},
+	{SPAN("suspended"), STAGE_STARTED},
+	{SPAN("stopped"), STAGE_STARTED},
+	{SPAN("signaling"), STAGE_STARTED},
+	{SPAN("stage_out"), STAGE_STARTED},
+	/* Not Slurm's */
+	{SPAN("executing"), STAGE_STARTED},
+	{SPAN("sent"), STAGE_STARTED},
+	{SPAN("queued"), STAGE_WAITING},
+	{SPAN("activated"), STAGE_WAITING},
+	{SPAN("finished"), STAGE_FINISHED},
+	{SPAN("complete"), STAGE_FINISHED},
+	{SPAN("done"), STAGE_FINISHED},
+	{SPAN("ended"), STAGE_FINISHED},
+	{SPAN("exited"), STAGE_FINISHED},
+	{SPAN("succeeded"), STAGE_FINISHED},
+	{SPAN("success"), STAGE_FINISHED},
+	{SPAN("error"), STAGE_FINISHED},
+	{SPAN("canceled"), STAGE_FINISHED},
+	{SPAN("aborted"), STAGE_FINISHED},
+	{SPAN("killed"), STAGE_FINISHED},
+	{SPAN("terminated"), STAGE_FINISHED},
+};
+
+static const StateWord *
+find_state(Span state)
+{
+	static const StateWord unknown = {0};
+	Span rest = state;
+
+	if (state.length == 0)
+		return &unknown;
+	if (span_skip(&rest, "cancelled by "))
+		state = span_of("cancelled");
+	for (size_t i = 0; i < lengthof(state_words); i++)
+		if (state_words[i].word.length == state.length && span_is(state, state_words[i].word.data))
+			return &state_words[i];
+	return &unknown;
+}
+
+JobStage
+stage_of_state(Span state)
+{
+	return find_state(state)->stage;
+}
+
+JobStage
+job_stage(const JobRecord *job)
+{
+	JobStage stage = stage_of_state(job->state);
+
+	if (stage != STAGE_UNKNOWN)
+		return stage;
+	if (job->ended != NO_TIME)
+		return STAGE_FINISHED;
+	return job->started != NO_TIME || job->elapsed > 0 ? STAGE_STARTED : STAGE_WAITING;
+}
+
+bool
+state_allows_rerun(Span state)
+{
+	return find_state(state)->allows_rerun;
+}
+
+bool
+state_holds_cpus(Span state)
+{
+	return find_state(state)->holds_cpus;
+}
+
+/* squeue's NODELIST(REASON) has it in parentheses, and some holds are told in a sentence. */
+JobObstacle
+obstacle_of_reason(Span reason)
+{
+	span_skip(&reason, "(");
+	if (span_skip(&reason, "JobHeld") || span_skip(&reason, "JobHold") ||
+		span_contains(reason, "requeued held") || span_contains(reason, "requeued_held") ||
+		span_contains(reason, "held state") || span_contains(reason, "held_state"))
+		return OBSTACLE_HOLD;
+	if (span_skip(&reason, "DependencyNeverSatisfied"))
+		return OBSTACLE_FAILED_DEPENDENCY;
+	if (span_skip(&reason, "Dependency"))
+		return OBSTACLE_DEPENDENCY;
+	if (span_skip(&reason, "BeginTime"))
+		return OBSTACLE_BEGIN_TIME;
+	return OBSTACLE_NONE;
+}
