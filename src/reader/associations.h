@@ -2,19 +2,11 @@
 #ifndef FAIRSHARE_READER_ASSOCIATIONS_H
 #define FAIRSHARE_READER_ASSOCIATIONS_H
 
-#include "reader/table.h"
+#include "reader/reader.h"
 
-typedef struct Association
-{
-	const char *name;
-	const char *parent;
-	double weight;	  /* NaN for fairshare=parent */
-	double raw_usage; /* NaN if not given, and for an account */
-	bool user;
-} Association;
-
-typedef VECTOR(Association) Associations;
-
-extern Associations associations_read(Lines *lines);
+/* For the table of formats */
+extern bool sshare_recognize(const Reader *reader, Subject subject, Span line, Lines *lines);
+extern bool sacctmgr_recognize(const Reader *reader, Subject subject, Span line, Lines *lines);
+extern ShareRecords associations_read(Reader *reader);
 
 #endif

@@ -2,19 +2,11 @@
 #ifndef FAIRSHARE_READER_NODES_H
 #define FAIRSHARE_READER_NODES_H
 
-#include "reader/table.h"
+#include "reader/reader.h"
 
-typedef struct SlurmNode
-{
-	const char *name;
-	const char *state;
-	VECTOR(const char *) partitions;
-	const void *total;	   /* packed resources */
-	const void *available; /* NULL if the text does not tell */
-} SlurmNode;
-
-typedef VECTOR(SlurmNode *) SlurmNodes;
-
-extern SlurmNodes nodes_read(Lines *lines);
+/* For the table of formats */
+extern bool scontrol_recognize(const Reader *reader, Subject subject, Span line, Lines *lines);
+extern bool sinfo_recognize(const Reader *reader, Subject subject, Span line, Lines *lines);
+extern NodeRecords nodes_read(Reader *reader);
 
 #endif

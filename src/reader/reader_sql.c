@@ -1,203 +1,246 @@
-/* The readers in SQL. Each takes a file's text, and an error names the line. */
-#include "common/arguments_sql.h"
-#include "common/rows_sql.h"
-#include "reader/associations.h"
-#include "reader/nodes.h"
-#include "reader/sacct.h"
-#include "reader/swf.h"
-#include "utils/fmgrprotos.h"
-#include "utils/jsonb.h"
+#include "reader/reader_sql.h"
 
-typedef void (*Reader)(FunctionCallInfo fcinfo, Lines *lines, Rows *rows);
+#include "common/encoding_sql.h"
+#include "resource/resources.h"
 
-/* Raise the error in hand again, with the line's number in front if the file is at fault. */
-static void
-rethrow_with_line(const Lines *lines, MemoryContext context)
+Span
+argument_content(FunctionCallInfo fcinfo, int number)
 {
+	return utf8_from_server(argument_span(fcinfo, number));
+}
+
+ReadOptions
+argument_read_options(FunctionCallInfo fcinfo, int number)
+{
+	return read_options(argument_utf8_json(fcinfo, number, "options"), session_timezone);
+}
+
+static const char *
+placed_message(const Reader *reader, int64 line, Span column, const char *message)
+{
+	return utf8_message(span_of(reader_message(reader, line, column, message)));
+}
+
+/* The error in hand if it is the file's fault; any other goes on its way. */
+static ErrorData *
+catch_file_error(MemoryContext context)
+{
+	int code = geterrcode();
+
+	if (ERRCODE_TO_CATEGORY(code) != ERRCODE_DATA_EXCEPTION &&
+		code != ERRCODE_PROGRAM_LIMIT_EXCEEDED)
+		PG_RE_THROW();
 	MemoryContextSwitchTo(context);
 
 	ErrorData *error = CopyErrorData();
 
 	FlushErrorState();
-	if (lines->current > 0 && (ERRCODE_TO_CATEGORY(error->sqlerrcode) == ERRCODE_DATA_EXCEPTION ||
-							   error->sqlerrcode == ERRCODE_PROGRAM_LIMIT_EXCEEDED))
-		error->message = psprintf("line %d: %s", lines->current, error->message);
-	ReThrowError(error);
+	return error;
 }
 
-static Datum
-run_reader(FunctionCallInfo fcinfo, Reader read)
+/* The readers take no locks and hold nothing but memory, so an error needs no subtransaction. */
+static ErrorData *
+try_reading(Reader *reader, void (*read)(Reader *reader, void *state), void *state)
 {
-	Rows *rows = rows_begin(fcinfo);
 	MemoryContext context = CurrentMemoryContext;
-	Lines *lines = palloc(sizeof(Lines));
+	ErrorData *volatile error = NULL;
 
-	if (PG_ARGISNULL(0))
-		return (Datum) 0;
-	*lines = lines_of(argument_span(fcinfo, 0));
 	PG_TRY();
 	{
-		read(fcinfo, lines, rows);
+		read(reader, state);
 	}
 	PG_CATCH();
 	{
-		rethrow_with_line(lines, context);
+		error = catch_file_error(context);
 	}
 	PG_END_TRY();
+	return error;
+}
+
+static void
+raise_placed(const Reader *reader, ErrorData *error)
+{
+	error->message = unconstify(
+		char *, placed_message(reader, reader->lines.current, reader->column, error->message));
+	if (error->detail)
+		error->detail = utf8_message(span_of(error->detail));
+	if (error->context)
+		error->context = utf8_message(span_of(error->context));
+	ReThrowError(error);
+}
+
+void
+reader_run(Reader *reader, void (*read)(Reader *reader, void *state), void *state)
+{
+	ErrorData *error = try_reading(reader, read, state);
+
+	if (error)
+		raise_placed(reader, error);
+}
+
+static void
+warn(const Reader *reader, int64 line, const char *message)
+{
+	ereport(WARNING, errcode(ERRCODE_WARNING),
+			errmsg("%s", placed_message(reader, line, (Span){0}, message)));
+}
+
+static void
+warn_of_notes(const Reader *reader)
+{
+	for (NoteKind kind = 0; kind < NOTE_KINDS; kind++)
+	{
+		const char *message = note_message(&reader->found, kind);
+
+		if (message)
+			warn(reader, reader->found.notes[kind].line, message);
+	}
+}
+
+typedef struct PieceCall
+{
+	PieceReader *pieces;
+	Span piece;
+	bool last;
+	NextStep step;
+} PieceCall;
+
+static void
+call_read(Reader *reader, void *state)
+{
+	PieceCall *call = state;
+
+	call->step = pieces_read(call->pieces, call->piece, call->last);
+}
+
+static void
+call_abandon(Reader *reader, void *state)
+{
+	PieceCall *call = state;
+
+	call->step = pieces_abandon_line(call->pieces);
+}
+
+NextStep
+reader_run_piece(PieceReader *pieces, Span piece, bool last)
+{
+	Reader *reader = pieces->reader;
+	PieceCall call = {pieces, piece, last};
+	ErrorData *error = try_reading(reader, call_read, &call);
+
+	if (error && !reader->line_in_doubt)
+		raise_placed(reader, error);
+	if (error)
+	{
+		warn(reader, reader->lines.current,
+			 psprintf("the file stops here with no line end, and the line is left out: %s",
+					  error->message));
+		reader_run(reader, call_abandon, &call);
+	}
+	if (call.step == STEP_DONE)
+		warn_of_notes(reader);
+	return call.step;
+}
+
+static int
+result_columns(const Rows *rows)
+{
+	return rows->result->setDesc->natts;
+}
+
+Datum
+emit_jobs(FunctionCallInfo fcinfo, const ReadOptions *options, RepeatRule rule)
+{
+	Rows *rows = rows_begin(fcinfo);
+	PieceReader *pieces = pieces_resume(options, (Span){0});
+
+	pieces->reader->server_text = true;
+	reader_run_piece(pieces, argument_content(fcinfo, 0), true);
+	jobs_settle(&pieces->jobs, rule);
+	rows_emit_jobs(rows, &pieces->jobs, Min(result_columns(rows), JOB_COLUMNS));
 	return (Datum) 0;
 }
 
-static void
-rows_filled(Rows *rows, Span text)
+typedef struct WholeFile
 {
-	rows_span(rows, text.length > 0 ? text : (Span){0});
+	Span content;
+	ShareRecords shares;
+	NodeRecords nodes;
+} WholeFile;
+
+static void
+call_shares(Reader *reader, void *state)
+{
+	WholeFile *file = state;
+
+	file->shares = reader_shares(reader, file->content);
 }
 
 static void
-rows_count(Rows *rows, int64 count)
+call_nodes(Reader *reader, void *state)
 {
-	rows_put(rows, Int64GetDatum(count), count != NO_COUNT);
+	WholeFile *file = state;
+
+	file->nodes = reader_nodes(reader, file->content);
 }
 
-static void
-push_string(JsonbParseState **state, JsonbIteratorToken token, Span text)
+static WholeFile
+read_whole_file(FunctionCallInfo fcinfo, const ReadOptions *options, bool server_text,
+				void (*read)(Reader *reader, void *state))
 {
-	JsonbValue value = {.type = jbvString,
-						.val.string = {text.length, unconstify(char *, text.data)}};
+	WholeFile file = {server_text ? argument_content(fcinfo, 0) : argument_span(fcinfo, 0)};
+	Reader *reader = reader_new(options);
 
-	pushJsonbValue(state, token, &value);
+	reader->server_text = server_text;
+	reader_run(reader, read, &file);
+	warn_of_notes(reader);
+	return file;
 }
 
-static Jsonb *
-other_fields(const SacctJob *job)
+Datum
+emit_shares(FunctionCallInfo fcinfo, const ReadOptions *options, bool server_text)
 {
-	JsonbParseState *state = NULL;
+	Rows *rows = rows_begin(fcinfo);
+	ShareRecords shares = read_whole_file(fcinfo, options, server_text, call_shares).shares;
 
-	pushJsonbValue(&state, WJB_BEGIN_OBJECT, NULL);
-	for (int i = 0; i < job->table->names.count; i++)
-		if (job->other[i])
-		{
-			push_string(&state, WJB_KEY, job->table->names.items[i]);
-			push_string(&state, WJB_VALUE, job->table->fields[i]);
-		}
-	return JsonbValueToJsonb(pushJsonbValue(&state, WJB_END_OBJECT, NULL));
-}
-
-static void
-emit_job(const SacctJob *job, void *rows)
-{
-	bool both = job->account.length > 0 && job->owner.length > 0;
-
-	rows_filled(rows, job->cluster);
-	rows_filled(rows, job->job_id);
-	rows_count(rows, job->raw_id);
-	rows_filled(rows, job->name);
-	rows_filled(rows, job->owner);
-	rows_filled(rows, job->account);
-	rows_filled(rows, span_of(psprintf("%.*s%s%.*s", SPAN_FORMAT(job->account), both ? "/" : "",
-									   SPAN_FORMAT(job->owner))));
-	rows_filled(rows, job->partition);
-	rows_filled(rows, job->qos);
-	rows_filled(rows, span_of(job->state));
-	rows_time(rows, job->submitted);
-	rows_time(rows, job->eligible);
-	rows_time(rows, job->started);
-	rows_time(rows, job->ended);
-	rows_duration(rows, job->elapsed);
-	rows_duration(rows, job->time_limit);
-	rows_count(rows, job->tasks);
-	rows_count(rows, job->nodes);
-	rows_count(rows, job->cpus);
-	rows_value(rows, job->request);
-	rows_value(rows, job->allocation);
-	rows_value(rows, other_fields(job));
-	rows_emit(rows);
-}
-
-static void
-read_jobs(FunctionCallInfo fcinfo, Lines *lines, Rows *rows)
-{
-	pg_tz *zone = PG_ARGISNULL(1) ? session_timezone : zone_named(argument_string(fcinfo, 1));
-
-	sacct_read(lines, zone, argument_strings(fcinfo, 2), emit_job, rows);
-}
-
-static void
-read_shares(FunctionCallInfo fcinfo, Lines *lines, Rows *rows)
-{
-	static const char *const texts[] = {"{}", "{\"user\":true}", "{\"inherit\":true}",
-										"{\"user\":true,\"inherit\":true}"};
-	Associations shares = associations_read(lines);
-	Datum options[lengthof(texts)];
-
-	for (size_t i = 0; i < lengthof(texts); i++)
-		options[i] = DirectFunctionCall1(jsonb_in, CStringGetDatum(texts[i]));
 	for (int i = 0; i < shares.count; i++)
 	{
-		const Association *share = &shares.items[i];
+		const ShareRecord *share = &shares.items[i];
 
-		rows_text(rows, share->name);
-		rows_text(rows, share->parent);
+		rows_utf8(rows, share->name);
+		rows_utf8(rows, share->parent);
 		rows_float(rows, share->weight);
-		rows_put(rows, options[share->user + (isnan(share->weight) ? 2 : 0)], true);
+		rows_utf8_json(rows, share->options);
 		rows_float(rows, share->raw_usage);
+		if (rows->column < result_columns(rows))
+		{
+			rows_utf8_json(rows, share->limits);
+			rows_time(rows, share->valid_from);
+			rows_time(rows, share->valid_to);
+		}
 		rows_emit(rows);
 	}
+	return (Datum) 0;
 }
 
-static void
-read_nodes(FunctionCallInfo fcinfo, Lines *lines, Rows *rows)
+Datum
+emit_nodes(FunctionCallInfo fcinfo, const ReadOptions *options)
 {
-	SlurmNodes nodes = nodes_read(lines);
+	Rows *rows = rows_begin(fcinfo);
+	NodeRecords nodes = read_whole_file(fcinfo, options, true, call_nodes).nodes;
 
 	for (int i = 0; i < nodes.count; i++)
 	{
-		const SlurmNode *node = nodes.items[i];
+		NodeRecord *node = nodes.items[i];
 
-		rows_text(rows, node->name);
-		rows_filled(rows, span_of(node->state));
-		rows_text_array(rows, node->partitions.items, node->partitions.count);
-		rows_value(rows, node->total);
-		rows_value(rows, node->available);
+		rows_utf8(rows, node->name);
+		rows_utf8(rows, node->state);
+		rows_utf8_array(rows, node->partitions.items, node->partitions.count);
+		rows_utf8_value(rows, node->total, &resources_type);
+		rows_utf8_value(rows, node->available, &resources_type);
+		if (rows->column < result_columns(rows))
+			rows_utf8_json(rows, node->details);
 		rows_emit(rows);
 	}
-}
-
-static void
-read_swf(FunctionCallInfo fcinfo, Lines *lines, Rows *rows)
-{
-	for (double fields[SWF_FIELDS]; swf_next(lines, fields); rows_emit(rows))
-		for (int i = 0; i < SWF_FIELDS; i++)
-			if (swf_is_fractional(i) || isnan(fields[i]))
-				rows_float(rows, fields[i]);
-			else
-				rows_bigint(rows, (int64) fields[i]);
-}
-
-PG_FUNCTION_INFO_V1(sacct_jobs);
-Datum
-sacct_jobs(PG_FUNCTION_ARGS)
-{
-	return run_reader(fcinfo, read_jobs);
-}
-
-PG_FUNCTION_INFO_V1(slurm_shares);
-Datum
-slurm_shares(PG_FUNCTION_ARGS)
-{
-	return run_reader(fcinfo, read_shares);
-}
-
-PG_FUNCTION_INFO_V1(slurm_nodes);
-Datum
-slurm_nodes(PG_FUNCTION_ARGS)
-{
-	return run_reader(fcinfo, read_nodes);
-}
-
-PG_FUNCTION_INFO_V1(swf_jobs);
-Datum
-swf_jobs(PG_FUNCTION_ARGS)
-{
-	return run_reader(fcinfo, read_swf);
+	return (Datum) 0;
 }

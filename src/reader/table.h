@@ -1,38 +1,11 @@
-/* A file's lines, and the delimited tables that Slurm's commands print. These have no quoting. */
+/* A header and the record in hand; and the delimited tables that Slurm's commands print. */
 #ifndef FAIRSHARE_READER_TABLE_H
 #define FAIRSHARE_READER_TABLE_H
 
 #include "common/memory.h"
-#include "common/text.h"
+#include "reader/lines.h"
 
-typedef struct Lines
-{
-	Span rest;
-	char line_end; /* a newline, or the bare carriage return of a file that uses those */
-	int number;	   /* of the line read last */
-	int current;   /* where the record in hand begins, for errors; 0 if none is */
-} Lines;
-
-extern Lines lines_of(Span content);
-
-/* The next line, without its line end; and the next that is not blank, which becomes current. */
-extern bool lines_next(Lines *lines, Span *line);
-extern bool lines_next_filled(Lines *lines, Span *line);
-
-/* Whether any line begins so, in any letter case. */
-extern bool lines_have(Lines lines, const char *prefix);
-
-/* A heading that a reader knows, in any letter case, and the role of its column. */
-typedef struct Heading
-{
-	const char *name;
-	int role;
-} Heading;
-
-/* NO_COLUMN if none of the headings, which end in a NULL name, has this name. */
-extern int heading_role(const Heading *headings, Span name);
-
-#define MAX_ROLES 32
+#define MAX_ROLES 40
 #define MAX_COLUMNS 1000
 #define NO_COLUMN (-1)
 
@@ -44,22 +17,14 @@ typedef struct Table
 	bool trailing; /* each line ends in a delimiter */
 	VECTOR(Span) names;
 	Span *fields;
-	int columns[MAX_ROLES];
-	int free_text; /* the column that may hold delimiters and newlines, or NO_COLUMN */
+	int columns[MAX_ROLES]; /* by the roles that its reader has for them */
+	int free_text;			/* the column that may hold delimiters and newlines, or NO_COLUMN */
 	Span record;
 	int surplus; /* the delimiters in it that separate nothing */
 } Table;
 
-/*
- * Find the header, below any title, or use `names` if there are any. `command` is one that
- * prints such a table. Returns false if the file is blank.
- */
-extern bool table_open(Table *table, Lines *lines, const Heading *headings, Strings names,
-					   const char *command);
-extern bool table_next(Table *table);
-
-/* Split the record again, with `moved` of the surplus in column `other` instead of the free text. */
-extern void table_split(Table *table, int other, int moved);
+/* A table with no columns yet. */
+extern void table_init(Table *table, Lines *lines);
 
 static inline bool
 table_has(const Table *table, int role)
@@ -80,11 +45,56 @@ table_field(const Table *table, int role)
 	return span_trim(table_raw(table, role));
 }
 
+/* The record's fields for which `wanted` is true, as a JSON object by their headings. */
+extern Span table_as_json(const Table *table, const bool *wanted);
+
 /* An error that says what a field should have been. */
 extern void table_refuse(const Table *table, int role, const char *expected)
 	__attribute__((noreturn));
 
+/* An error for a record of `count` fields. */
+extern void table_refuse_count(const Table *table, int count) __attribute__((noreturn));
+
 /* Slurm's words for no value. */
 extern bool slurm_is_unset(Span text);
+
+/* A heading that a reader knows, in any letter case, and the role of its column. */
+typedef struct Heading
+{
+	const char *name;
+	int role;
+} Heading;
+
+/* NO_COLUMN if none of the headings, which end in a NULL name, has this name (table_header.c). */
+extern int heading_role(const Heading *headings, Span name);
+
+/* Whether the line is a header with these headings; if so the table has its columns. */
+extern bool table_read_header(Table *table, Span line, const Heading *headings);
+
+/* The roles, one bit each, of a header whose columns are aligned by spaces; 0 for any other line. */
+extern uint64 fixed_width_roles(Span line, const Heading *headings);
+
+/* What separates `count` fields in the first line of a file without a header; empty if nothing does. */
+extern Span guess_delimiter(Span line, int count);
+
+/*
+ * Find the header, below any title, or use `names` if there are any. `command` is one that
+ * prints such a table. Returns false if the file is blank, or if its lines starve.
+ */
+extern bool table_open(Table *table, Lines *lines, const Heading *headings, Strings names,
+					   const char *command);
+
+/* Take one record. Returns false if there was only a filler, such as a blank line, or nothing. */
+extern bool table_take(Table *table);
+
+/* Go on to the next record, in a file that is here whole. */
+extern bool table_next(Table *table);
+
+/* Split the record again, with `moved` of the surplus in column `other` instead of the free text. */
+extern void table_split(Table *table, int other, int moved);
+
+/* For the header's sake: take a field off the front of `rest`, with `inner` delimiters inside it. */
+extern Span table_take_field(const Table *table, Span *rest, int inner);
+extern int table_count_delimiters(const Table *table, Span text);
 
 #endif

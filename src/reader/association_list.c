@@ -1,0 +1,143 @@
+#include "reader/association_list.h"
+
+#include "common/json_text.h"
+#include "reader/slurm_duration.h"
+
+/* How a dump spells fairshare=parent. */
+#define INHERITED_SHARE 2147483647
+
+/* Each limit as a listing heads it, and as a dump spells it if that is different. */
+static const char *const limit_names[][2] = {
+	{"GrpTRES"},
+	{"GrpTRESMins"},
+	{"GrpTRESRunMins"},
+	{"GrpJobs"},
+	{"GrpJobsAccrue"},
+	{"GrpSubmit", "GrpSubmitJobs"},
+	{"GrpWall"},
+	{"MaxTRES", "MaxTRESPerJob"},
+	{"MaxTRESMins", "MaxTRESMinsPerJob"},
+	{"MaxTRESPerNode"},
+	{"MaxJobs"},
+	{"MaxJobsAccrue"},
+	{"MaxSubmit", "MaxSubmitJobs"},
+	{"MaxWall", "MaxWallDurationPerJob"},
+};
+
+void
+associations_init(Associations *list)
+{
+	*list = (Associations){0};
+	name_table_init(&list->names, 0);
+	json_object_begin(&list->limits);
+}
+
+void
+associations_check_cluster(Associations *list, Span cluster)
+{
+	if (list->cluster.length > 0 && !span_equal(cluster, list->cluster))
+		ereport(
+			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+			errmsg("cluster %s follows cluster %s, and each has a tree of its own", quoted(cluster),
+				   quoted(list->cluster)),
+			errhint(
+				"List one cluster at a time: sacctmgr takes cluster=NAME, and sshare -M NAME."));
+	list->cluster = cluster;
+}
+
+/* A wall time is in minutes in a dump. Either way it becomes what an interval reads. */
+static void
+write_limit(StringInfo json, const char *name, Span value)
+{
+	int64 number;
+
+	if (strstr(name, "Wall") && slurm_read_duration(value, SECS_PER_MINUTE, &number))
+	{
+		if (number != NO_DURATION)
+			json_write_string(json, name,
+							  psprintf("%02lld:%02d:%02d", (long long) (number / USECS_PER_HOUR),
+									   (int) (number / USECS_PER_MINUTE % MINS_PER_HOUR),
+									   (int) (number / USECS_PER_SEC % SECS_PER_MINUTE)));
+	}
+	else if (span_to_integer(value, &number))
+		json_write_integer(json, name, number);
+	else
+		json_write_span(json, name, value);
+}
+
+void
+associations_limit(Associations *list, Span heading, Span value)
+{
+	for (size_t i = 0; i < lengthof(limit_names) && value.length > 0; i++)
+		if (span_is(heading, limit_names[i][0]) ||
+			(limit_names[i][1] && span_is(heading, limit_names[i][1])))
+			write_limit(&list->limits, limit_names[i][0], value);
+}
+
+static Span
+take_limits(Associations *list)
+{
+	Span limits = span_of(span_copy(json_object_finish(&list->limits)));
+
+	resetStringInfo(&list->limits);
+	appendStringInfoChar(&list->limits, '{');
+	return limits;
+}
+
+/* Slurm's default is 1, which is also what the root has where sshare prints nothing. */
+static double
+read_weight(Span text)
+{
+	int64 weight = 1;
+
+	if (span_is(text, "parent"))
+		return NAN;
+	if (text.length > 0 && (!span_to_integer(text, &weight) || weight < 0))
+		ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+				errmsg("the share is %s, which is neither a whole number nor \"parent\"",
+					   quoted(text)));
+	return weight == INHERITED_SHARE ? NAN : (double) weight;
+}
+
+static const char *
+options_of(bool user, bool inherit)
+{
+	if (user)
+		return inherit ? "{\"user\":true,\"inherit\":true}" : "{\"user\":true}";
+	return inherit ? "{\"inherit\":true}" : "{}";
+}
+
+ShareRecord *
+associations_add(Associations *list, Span account, Span user, Span partition, Span weight)
+{
+	Span name = account;
+
+	if (account.length == 0)
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("an association has no account"));
+	if (user.length > 0)
+		name = span_join(name, '/', user);
+	if (user.length > 0 && partition.length > 0)
+		name = span_join(name, '/', partition);
+	if (name_table_find(&list->names, name))
+		ereport(
+			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+			errmsg("%s is listed twice", quoted(name)),
+			errhint(
+				"A user may have an association per partition. Show those with sshare -m, or add Partition to sacctmgr's format."));
+	name_table_insert(&list->names, name);
+
+	ShareRecord *share = vector_push(list->shares);
+
+	*share = (ShareRecord){
+		.name = name,
+		.parent = user.length > 0 ? account : (Span){0},
+		.weight = read_weight(weight),
+		.raw_usage = NAN,
+		.limits = take_limits(list),
+		.valid_from = NO_TIME,
+		.valid_to = NO_TIME,
+	};
+	share->options = span_of(options_of(user.length > 0, isnan(share->weight)));
+	return share;
+}

@@ -1,0 +1,158 @@
+/* Jobs from a CSV file. */
+#include "reader/csv.h"
+
+#include "job/stage.h"
+#include "port/pg_bitutils.h"
+#include "reader/job_roles.h"
+
+#define RUN_ROLES (ROLE_BIT(ROLE_STARTED) | ROLE_BIT(ROLE_ENDED))
+
+typedef struct CsvJobs
+{
+	Csv csv;
+	Roles present;
+	Roles read;	 /* the others are not asked about */
+	bool *other; /* by column: no column of the record stands for it */
+	bool amount_is_cpus;
+} CsvJobs;
+
+static Roles
+roles_to_read(Purpose purpose, Roles present)
+{
+	Roles read = ROLE_BIT(ROLE_SHARE) | ROLE_BIT(ROLE_STATUS) | ROLE_BIT(ROLE_AMOUNT) |
+				 ROLE_BIT(ROLE_ACCOUNT) | ROLE_BIT(ROLE_OWNER) | ROLE_BIT(ROLE_PARTITION) |
+				 ROLE_BIT(ROLE_JOB_ID) | ROLE_BIT(ROLE_JOB_NAME) | ROLE_BIT(ROLE_CLUSTER) |
+				 ROLE_BIT(ROLE_QOS) | ROLE_BIT(ROLE_REASON);
+
+	if (purpose == FOR_ROWS || purpose == FOR_LOAD)
+		read |= RUN_ROLES | REPLAY_ROLES;
+	else if (purpose == FOR_REPLAY)
+		read |= present & ROLE_BIT(ROLE_RUNTIME) ? REPLAY_ROLES : REPLAY_ROLES | RUN_ROLES;
+	else if (purpose == FOR_PERIOD || !(present & ROLE_BIT(ROLE_STATUS)))
+		read |= RUN_ROLES;
+	return read & present;
+}
+
+void
+csv_open_jobs(Reader *reader)
+{
+	CsvJobs *jobs = palloc0(sizeof(CsvJobs));
+	Table *table = &reader->table;
+	Purpose purpose = reader->options.purpose;
+	bool for_report = purpose == FOR_PRESENT || purpose == FOR_PERIOD;
+
+	if (!csv_open(&jobs->csv, reader, SUBJECT_JOBS, for_report ? ~REPLAY_ROLES : ~(Roles) 0))
+		return;
+	if (!table_has(table, ROLE_JOB_ID))
+		table->columns[ROLE_JOB_ID] = table->columns[ROLE_ID];
+
+	jobs->other = memset(palloc(table->names.count), true, table->names.count);
+	for (Role role = 0; role < ROLES; role++)
+		if (table_has(table, role))
+		{
+			jobs->present |= ROLE_BIT(role);
+			jobs->other[table->columns[role]] = false;
+		}
+	jobs->read = roles_to_read(purpose, jobs->present);
+
+	Span amount = table->names.items[table->columns[ROLE_AMOUNT]];
+
+	jobs->amount_is_cpus = span_is(amount, "cpus") || span_is(amount, "cores");
+	reader->state = jobs;
+}
+
+/* The times that tell one job from another are read even if nobody asks, but refuse nothing. */
+static void
+read_identity(const CsvJobs *jobs, JobRecord *job)
+{
+	static const Role times[] = {ROLE_SUBMITTED, ROLE_STARTED};
+	Reader *reader = jobs->csv.reader;
+	bool readable = job->job_id.length > 0 && table_has(&reader->table, ROLE_SUBMITTED);
+
+	reader->cells.forgiving = true;
+	for (size_t i = 0; i < lengthof(times) && readable; i++)
+		if (!(jobs->read & ROLE_BIT(times[i])))
+			readable = job_try_time(reader, job, times[i], csv_cell(reader, times[i]));
+	reader->cells.forgiving = false;
+
+	job->marks = MARK_OWN;
+	if (!readable || job->submitted == NO_TIME)
+		job->marks |= MARK_NO_IDENTITY;
+}
+
+/* A length of time that the row gives beside its start and end. */
+static int64
+stated_length(Reader *reader)
+{
+	int64 length;
+
+	if (cell_try_duration(csv_cell(reader, ROLE_RUNTIME), &length) && length != NO_DURATION)
+		return length;
+	return cell_try_duration(csv_cell(reader, ROLE_ELAPSED), &length) ? length : NO_DURATION;
+}
+
+static void
+complete_run(const CsvJobs *jobs, JobRecord *job)
+{
+	Reader *reader = jobs->csv.reader;
+	bool has_both = job->started != NO_TIME && job->ended != NO_TIME;
+
+	if (has_both && job->ended < job->started && !reader->scouting && !reader->cells.in_doubt)
+		report_reversed_run(job->started, job->ended);
+	if (job->elapsed != NO_DURATION)
+		return;
+	if (job->ended == NO_TIME && stage_of_state(job->state) == STAGE_FINISHED)
+		job->elapsed = stated_length(reader);
+	else if (has_both && reader_wants_all(reader) && job->ended >= job->started)
+		job->elapsed = Min(job->ended - job->started, LONGEST_DURATION);
+}
+
+static void
+complete_row(const CsvJobs *jobs, JobRecord *job)
+{
+	Reader *reader = jobs->csv.reader;
+	bool whole = job->amount >= 0 && job->amount < 0x1p53 && job->amount == rint(job->amount);
+
+	if (whole && (jobs->amount_is_cpus || reader->options.purpose == FOR_LOAD))
+		job->cpus = (int64) job->amount;
+	job->tasks = 1;
+	job->fields = table_as_json(&reader->table, jobs->other);
+	job->details = job_plain_details(job);
+}
+
+bool
+csv_take_job(Reader *reader, JobRecord *job)
+{
+	static const Role times[] = {ROLE_SUBMITTED, ROLE_STARTED, ROLE_ENDED};
+	const CsvJobs *jobs = reader->state;
+
+	if (!csv_take(&jobs->csv))
+		return false;
+	for (size_t i = 0; i < lengthof(times); i++)
+		if (jobs->present & ~jobs->read & ROLE_BIT(times[i]))
+			cell_observe_time(&reader->cells, csv_cell(reader, times[i]));
+	for (Roles left = jobs->read; left != 0; left &= left - 1)
+	{
+		Role role = pg_rightmost_one_pos64(left);
+
+		job_set_role(reader, job, role, csv_cell(reader, role));
+	}
+	read_identity(jobs, job);
+	reader->column = (Span){0};
+
+	if (!table_has(&reader->table, ROLE_SHARE))
+		job->share = job_default_share(job);
+	complete_run(jobs, job);
+	if (reader_wants_all(reader))
+		complete_row(jobs, job);
+	reader->column = (Span){0};
+	return true;
+}
+
+/* It is not an array's JobIDRaw that stands in for a missing job_id. */
+Roles
+csv_close_jobs(Reader *reader)
+{
+	csv_close(reader);
+	return ((const CsvJobs *) reader->state)->present | ROLE_BIT(ROLE_JOB_ID);
+}

@@ -1,0 +1,47 @@
+/* Shares from a CSV file. */
+#include "reader/csv.h"
+
+#include "share/tree.h"
+
+/* They are checked here, where an error can name the line. */
+static Span
+read_share_options(Reader *reader)
+{
+	Span text = csv_cell(reader, ROLE_OPTIONS);
+
+	if (text.length == 0)
+		return span_of("{}");
+	share_settings_apply(&DEFAULT_SHARE_SETTINGS, json_parse_argument(span_copy(text), "options"));
+	return text;
+}
+
+static TimestampTz
+read_validity(Reader *reader, Role role)
+{
+	return reader_wants_all(reader) ? cell_time(&reader->cells, csv_cell(reader, role)) : NO_TIME;
+}
+
+ShareRecords
+csv_read_shares(Reader *reader)
+{
+	ShareRecords shares = {0};
+	Csv csv;
+
+	if (!csv_open(&csv, reader, SUBJECT_SHARES, ~(Roles) 0))
+		return shares;
+	while (csv_next(&csv))
+	{
+		ShareRecord *share = vector_push(shares);
+
+		share->name = csv_cell(reader, ROLE_NAME);
+		share->parent = csv_cell(reader, ROLE_PARENT);
+		share->weight = cell_number(&reader->cells, csv_cell(reader, ROLE_WEIGHT));
+		share->options = read_share_options(reader);
+		share->raw_usage = NAN;
+		share->limits = span_of("{}");
+		share->valid_from = read_validity(reader, ROLE_VALID_FROM);
+		share->valid_to = read_validity(reader, ROLE_VALID_TO);
+	}
+	csv_close(reader);
+	return shares;
+}

@@ -1,0 +1,182 @@
+/* The table of formats, and telling which one a file has. A new format is a row here. */
+#include "reader/reader.h"
+
+#include "reader/associations.h"
+#include "reader/csv.h"
+#include "reader/nodes.h"
+#include "reader/sacct.h"
+#include "reader/swf.h"
+
+/* The line that tells a file's format is among this many that are not blank. */
+#define MAX_TITLE_LINES 10000
+
+#define SLURM_JOBS                                                                                 \
+	.from_slurm = true, .open_jobs = sacct_open, .take_job = sacct_take, .close_jobs = sacct_close
+
+/* A line is offered to them in this order. */
+const Format formats[] = {
+	{"swf", "an SWF log", .recognize = swf_recognize, .open_jobs = swf_open, .take_job = swf_take,
+	 .close_jobs = swf_close},
+	{"squeue", "squeue's output", .recognize = squeue_recognize, SLURM_JOBS},
+	{"sacct", "sacct's output", .recognize = sacct_recognize, SLURM_JOBS},
+	{"sshare", "sshare's output", .from_slurm = true, .recognize = sshare_recognize,
+	 .read_shares = associations_read},
+	{"sacctmgr", "sacctmgr's output", .from_slurm = true, .recognize = sacctmgr_recognize,
+	 .read_shares = associations_read},
+	{"scontrol", "scontrol's output", .from_slurm = true, .recognize = scontrol_recognize,
+	 .read_nodes = nodes_read},
+	{"sinfo", "sinfo's output", .from_slurm = true, .recognize = sinfo_recognize,
+	 .read_nodes = nodes_read},
+	{"csv", "CSV", .own = true, .recognize = csv_recognize, .open_jobs = csv_open_jobs,
+	 .take_job = csv_take_job, .close_jobs = csv_close_jobs, .read_shares = csv_read_shares,
+	 .read_nodes = csv_read_nodes},
+	{NULL},
+};
+
+const Format *
+format_named(const char *name)
+{
+	const char *names[lengthof(formats)];
+
+	for (size_t i = 0; i < lengthof(formats); i++)
+		names[i] = formats[i].name;
+	return &formats[choose("format", name, names)];
+}
+
+bool
+format_holds(const Format *format, Subject subject)
+{
+	if (subject == SUBJECT_JOBS)
+		return format->take_job != NULL;
+	return subject == SUBJECT_SHARES ? format->read_shares != NULL : format->read_nodes != NULL;
+}
+
+/* The first format and subject, from `first` to `last`, that the line shows. */
+static const Format *
+recognize_line(Reader *reader, Span line, Lines *after, Subject first, Subject last,
+			   Subject *subject)
+{
+	for (const Format *format = formats; format->name; format++)
+		for (*subject = first; *subject <= last; (*subject)++)
+		{
+			Lines ahead = *after;
+			bool found =
+				format_holds(format, *subject) && format->recognize(reader, *subject, line, &ahead);
+
+			after->starved = ahead.starved;
+			if (found || ahead.starved)
+				return ahead.starved ? NULL : format;
+		}
+	return NULL;
+}
+
+/* The header that a file would have had, whose first line is `line`. */
+static Span
+header_of_columns(Strings columns, Span line)
+{
+	Span delimiter = guess_delimiter(line, columns.count);
+	StringInfoData header;
+
+	if (delimiter.length == 0 || !strchr(",;\t", delimiter.data[0]))
+		delimiter = span_of("|");
+	initStringInfo(&header);
+	for (int i = 0; i < columns.count; i++)
+		appendStringInfo(&header, "%.*s%s", i > 0 ? delimiter.length : 0, delimiter.data,
+						 columns.items[i]);
+	return (Span){header.data, header.len};
+}
+
+static const Format *
+detect(Reader *reader, Subject first, Subject last, Subject *subject)
+{
+	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
+	const Format *format = NULL;
+	Lines lines = reader->lines;
+	Strings columns = reader->options.columns;
+	int left = columns.count > 0 ? 1 : MAX_TITLE_LINES;
+
+	for (Span line; !format && !lines.starved && left-- > 0 && lines_next_filled(&lines, &line);)
+	{
+		if (columns.count > 0)
+			format = recognize_line(reader, header_of_columns(columns, line), &(Lines){0}, first,
+									last, subject);
+		else
+			format = recognize_line(reader, line, &lines, first, last, subject);
+		MemoryContextReset(scratch);
+	}
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
+	reader->lines.starved = lines.starved;
+	return format;
+}
+
+const Format *
+format_of_file(Reader *reader)
+{
+	Subject subject;
+
+	return detect(reader, 0, SUBJECTS - 1, &subject);
+}
+
+static void __attribute__((noreturn))
+refuse_unknown(const Reader *reader, Subject subject, Span first_line)
+{
+	static const char *const examples[] = {"share,status,amount", "name,parent,weight",
+										   "node,cpus,memory"};
+	StringInfoData known;
+
+	initStringInfo(&known);
+	for (const Format *format = formats; format->name; format++)
+		if (format_holds(format, subject))
+			appendStringInfo(&known, "%s%s", known.len > 0 ? ", " : "", format->name);
+
+	if (memchr(first_line.data, '\0', first_line.length))
+		ereport(
+			ERROR, errcode(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE),
+			errmsg("this is not UTF-8 text: its first line has a zero byte"),
+			errhint(
+				"Name its encoding with --encoding, such as utf-16. Unpack a compressed file, and save a workbook as CSV."));
+	if (reader->options.columns.count > 0)
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("the columns that were named are neither Slurm's nor such as %s",
+					   examples[subject]));
+	ereport(
+		ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+		errmsg("no line is a header such as %s, or one of Slurm's", examples[subject]),
+		errdetail("The formats that hold %s are: %s.", subject_names[subject], known.data),
+		errhint(
+			"Name other headings with --column, and the columns of a file without a header with %s. In SQL the options are \"roles\" and \"columns\".",
+			subject == SUBJECT_SHARES ? "--shares-header" : "--header"));
+}
+
+bool
+reader_find_format(Reader *reader, Subject subject)
+{
+	Lines top = reader->lines;
+	Subject held = subject;
+	Span first_line;
+	const Format *format = reader->options.format;
+
+	if (!lines_next_filled(&top, &first_line))
+	{
+		reader->lines.starved = top.starved;
+		return false;
+	}
+	if (format && !format_holds(format, subject))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("the format %s holds no %s", format->name, subject_names[subject]));
+	if (format == NULL)
+		format = detect(reader, subject, subject, &held);
+	if (format == NULL && !reader->lines.starved)
+		format = detect(reader, 0, SUBJECTS - 1, &held);
+	if (reader->lines.starved)
+		return false;
+	if (format == NULL || (held != subject && format->own))
+		refuse_unknown(reader, subject, first_line);
+	if (held != subject)
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("this is %s, which holds %s and not %s", format->title, subject_names[held],
+					   subject_names[subject]));
+	reader->format = format;
+	return true;
+}

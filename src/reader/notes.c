@@ -1,0 +1,77 @@
+/* What a reader has to say of a file: its warnings, and where in the file a message applies. */
+#include "reader/reader.h"
+
+void
+reader_note(Reader *reader, NoteKind kind, Span job_id)
+{
+	Note *note = &reader->found.notes[kind];
+
+	if (reader->scouting || reader->cells.in_doubt || note->count++ > 0)
+		return;
+	note->line = reader->lines.current;
+	if (job_id.length > 0)
+		memcpy(note->job_id, job_id.data, Min((size_t) job_id.length, sizeof(note->job_id) - 1));
+}
+
+/* "job 7", or "job 7 (and 2 more)". */
+static const char *
+jobs_noted(const Note *note)
+{
+	const char *first = pnstrdup(note->job_id, sizeof(note->job_id));
+
+	if (note->count == 1)
+		return psprintf("job %s", first);
+	return psprintf("job %s (and " INT64_FORMAT " more)", first, note->count - 1);
+}
+
+const char *
+note_message(const Findings *found, NoteKind kind)
+{
+	const Note *note = &found->notes[kind];
+
+	if (note->count <= 0)
+		return NULL;
+	switch (kind)
+	{
+		case NOTE_INVALID_BYTES:
+			return "a byte is not UTF-8; it and any later ones are read as U+FFFD";
+		case NOTE_REVERSED_RUN:
+			return psprintf("%s ends before it starts, so it counts only for its elapsed time",
+							jobs_noted(note));
+		case NOTE_CUT_TASK_LIST:
+			return psprintf(
+				"Slurm cut the task list of %s short, so it counts as one task. Set SLURM_BITSTR_LEN=0.",
+				jobs_noted(note));
+		case NOTE_NO_RUN_TIME:
+			return psprintf("%s has no submission or no run time, and is left out of any usage",
+							jobs_noted(note));
+		case NOTE_CUT_LINE:
+			return psprintf(
+				"the file stops here with no line end, so %s may be cut short; it replaces no other row of that job",
+				jobs_noted(note));
+		case NOTE_STEP:
+			if (found->jobs > 0)
+				return NULL;
+			return psprintf("no job was found, only steps such as %s",
+							pnstrdup(note->job_id, sizeof(note->job_id)));
+		case NOTE_KINDS:
+			break;
+	}
+	return NULL;
+}
+
+char *
+reader_message(const Reader *reader, int64 line, Span column, const char *message)
+{
+	StringInfoData out;
+
+	initStringInfo(&out);
+	if (reader->options.file)
+		appendStringInfoString(&out, reader->options.file);
+	if (line > 0)
+		appendStringInfo(&out, "%sline " INT64_FORMAT, out.len > 0 ? ", " : "", line);
+	if (line > 0 && column.length > 0)
+		appendStringInfo(&out, ", column %.*s", SPAN_FORMAT(column));
+	appendStringInfo(&out, "%s%s", out.len > 0 ? ": " : "", message);
+	return out.data;
+}

@@ -1,0 +1,66 @@
+/* The options of read_jobs, read_shares and read_nodes. */
+#include "reader/reader.h"
+
+/* A list, or one string with commas, as sacct's --format takes it. */
+static Strings
+read_columns(const JsonNode *node)
+{
+	VECTOR(const char *) names = {0};
+
+	if (node->kind != JSON_STRING)
+		return json_strings(node);
+	for (Span rest = span_of(node->text); rest.data;)
+	{
+		Span name = span_trim(span_split(&rest, ','));
+
+		CHECK_FOR_INTERRUPTS();
+		*vector_push(names) = span_copy(span_split(&name, '%'));
+	}
+	return (Strings){names.items, names.count};
+}
+
+ReadOptions
+read_options(const JsonNode *object, pg_tz *default_zone)
+{
+	enum
+	{
+		FORMAT,
+		TIMEZONE,
+		COLUMNS,
+		ROLE_HEADINGS,
+		DECIMAL,
+		DATES,
+		FILE_NAME,
+		PYSS,
+		KEYS
+	};
+	static const char *const keys[] = {"format", "timezone", "columns", "roles", "decimal",
+									   "dates",	 "file",	 "pyss",	NULL};
+	static const char *const marks[] = {"comma", "point", NULL};
+	static const char *const orders[] = {"dmy", "mdy", NULL};
+	const JsonNode *members[KEYS];
+	ReadOptions options = {.zone = default_zone};
+
+	if (!json_given(object))
+		return options;
+	json_members(object, keys, 0, members);
+	if (json_given(members[FORMAT]))
+		options.format = format_named(json_string(members[FORMAT]));
+	if (json_given(members[TIMEZONE]))
+		options.zone = zone_named(json_string(members[TIMEZONE]));
+	if (json_given(members[COLUMNS]))
+		options.columns = read_columns(members[COLUMNS]);
+	for (int i = 0; i < options.columns.count; i++)
+		if (options.columns.items[i] == NULL)
+			options.columns.items[i] = "";
+	if (json_given(members[DECIMAL]))
+		options.stated |= SHOWS_DECIMAL_COMMA
+						  << choose("decimal mark", json_string(members[DECIMAL]), marks);
+	if (json_given(members[DATES]))
+		options.stated |= SHOWS_DAY_FIRST
+						  << choose("order of dates", json_string(members[DATES]), orders);
+	options.roles = role_choices(members[ROLE_HEADINGS]);
+	options.file = json_string_or_null(members[FILE_NAME]);
+	options.pyss = json_given(members[PYSS]) && json_boolean(members[PYSS]);
+	return options;
+}

@@ -1,0 +1,101 @@
+#include "reader/reader.h"
+
+Reader *
+reader_new(const ReadOptions *options)
+{
+	Reader *reader = palloc0(sizeof(Reader));
+
+	reader->options = *options;
+	reader->cells.clock.zone = options->zone;
+	reader->cells.stated = options->stated;
+	reader->machine_cpus = NO_COUNT;
+	table_init(&reader->table, &reader->lines);
+	return reader;
+}
+
+/* The last line of a piece may stop inside a character. */
+static Span
+whole_lines(const Lines *lines)
+{
+	Span text = lines->rest;
+
+	while (lines->partial && text.length > 0 && text.data[text.length - 1] != '\n' &&
+		   text.data[text.length - 1] != '\r')
+		text.length--;
+	return text;
+}
+
+static int64
+line_of(Lines lines, const char *byte)
+{
+	Span line;
+
+	while (lines_next(&lines, &line))
+		if (lines.rest.data > byte)
+			return lines.number;
+	return lines.number + 1;
+}
+
+/* A scheduler prints a job's name in whatever encoding its owner's terminal had. */
+void
+reader_check_bytes(Reader *reader)
+{
+	Lines *lines = &reader->lines;
+	Span text = whole_lines(lines);
+	int valid = reader->server_text ? text.length : utf8_valid_length(text);
+	Note *note = &reader->found.notes[NOTE_INVALID_BYTES];
+	StringInfoData repaired;
+
+	reader->check_bytes = valid < text.length && reader->format->own;
+	if (valid == text.length || reader->format->own)
+		return;
+	if (note->count == 0)
+		*note = (Note){1, line_of(*lines, text.data + valid)};
+
+	initStringInfo(&repaired);
+	utf8_append_repaired(&repaired, text);
+	appendBinaryStringInfo(&repaired, text.data + text.length, lines->rest.length - text.length);
+	lines->rest = (Span){repaired.data, repaired.len};
+	lines->newline = NULL;
+}
+
+static bool
+begin_whole_file(Reader *reader, Span content, Subject subject)
+{
+	reader->lines = (Lines){content};
+	if (!reader_find_format(reader, subject))
+		return false;
+	reader_check_bytes(reader);
+	return true;
+}
+
+ShareRecords
+reader_shares(Reader *reader, Span content)
+{
+	if (!begin_whole_file(reader, content, SUBJECT_SHARES))
+		return (ShareRecords){0};
+
+	Lines top = reader->lines;
+	ShareRecords shares = reader->format->read_shares(reader);
+
+	if (reader->cells.in_doubt)
+	{
+		reader->cells.evidence |= SHOWS_ALL;
+		reader->lines = top;
+		shares = reader->format->read_shares(reader);
+	}
+	reader->lines.current = 0;
+	return shares;
+}
+
+NodeRecords
+reader_nodes(Reader *reader, Span content)
+{
+	if (!begin_whole_file(reader, content, SUBJECT_NODES))
+		return (NodeRecords){0};
+
+	NodeRecords nodes = reader->format->read_nodes(reader);
+
+	reader->lines.current = 0;
+	return nodes;
+}

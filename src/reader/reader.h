@@ -1,0 +1,170 @@
+/* What the readers of all formats share: options, the file's state so far, and the table of formats. */
+#ifndef FAIRSHARE_READER_H
+#define FAIRSHARE_READER_H
+
+#include "job/record.h"
+#include "reader/cells.h"
+#include "reader/roles.h"
+#include "reader/table.h"
+
+typedef struct Format Format;
+
+/* What the rows are for. A user's own file is not refused for a column that nobody asks about. */
+typedef enum Purpose
+{
+	FOR_ROWS,
+	FOR_LOAD,
+	FOR_PRESENT,
+	FOR_PERIOD,
+	FOR_REPLAY,
+} Purpose;
+
+typedef struct ReadOptions
+{
+	Purpose purpose;
+	const Format *format; /* NULL to find out */
+	pg_tz *zone;
+	Strings columns; /* of a file without a header */
+	RoleChoices roles;
+	uint32 stated; /* Evidence */
+	const char *file;
+	bool pyss; /* clean an SWF log as that simulator does */
+} ReadOptions;
+
+/* From the options of read_jobs and its kin, which may be NULL (options.c). */
+extern ReadOptions read_options(const JsonNode *object, pg_tz *default_zone);
+
+/* What is odd about some rows, but no reason to refuse the file. Each gets one warning (notes.c). */
+typedef enum NoteKind
+{
+	NOTE_INVALID_BYTES,
+	NOTE_REVERSED_RUN,
+	NOTE_CUT_TASK_LIST,
+	NOTE_NO_RUN_TIME,
+	NOTE_CUT_LINE,
+	NOTE_STEP,
+	NOTE_KINDS,
+} NoteKind;
+
+typedef struct Note
+{
+	int64 count;
+	int64 line; /* of the first, and its job */
+	char job_id[32];
+} Note;
+
+/* What is kept of the records read so far. It is plain numbers, and goes from piece to piece as it is. */
+typedef struct Findings
+{
+	Note notes[NOTE_KINDS];
+	int64 jobs;
+	JobColumns seen; /* in any job */
+	int64 first_row; /* these three are lines of a CSV file */
+	int64 last_row;
+	int64 first_total;
+} Findings;
+
+typedef struct Reader
+{
+	ReadOptions options;
+	const Format *format;
+	Lines lines;
+	Table table;
+	Cells cells;
+	Findings found;
+	void *state;		/* the format's own, which it makes from the head of the file */
+	Span column;		/* the heading of the cell in hand, for messages */
+	bool server_text;	/* it was a text argument: its bytes are valid, and its end is meant */
+	bool check_bytes;	/* some are invalid, and the format must refuse their records */
+	bool scouting;		/* records are read only for their evidence */
+	bool line_in_doubt; /* the record in hand has all its fields, but the last may be cut short */
+	int64 machine_cpus; /* if the file says */
+} Reader;
+
+extern Reader *reader_new(const ReadOptions *options);
+
+/* Whether columns are wanted that no report needs, such as the other fields. */
+static inline bool
+reader_wants_all(const Reader *reader)
+{
+	return reader->options.purpose == FOR_ROWS || reader->options.purpose == FOR_LOAD;
+}
+
+/* Take note of the record in hand. */
+extern void reader_note(Reader *reader, NoteKind kind, Span job_id);
+
+/* The warning for that kind, without file and line; NULL if none is due. */
+extern const char *note_message(const Findings *found, NoteKind kind);
+
+/* The message after the file's name, and the line and the column if there are any. */
+extern char *reader_message(const Reader *reader, int64 line, Span column, const char *message);
+
+typedef struct ShareRecord
+{
+	Span name;
+	Span parent;
+	double weight;
+	Span options;	  /* JSON, like limits */
+	double raw_usage; /* NaN if not given, and for an account */
+	Span limits;
+	TimestampTz valid_from;
+	TimestampTz valid_to;
+} ShareRecord;
+
+typedef VECTOR(ShareRecord) ShareRecords;
+
+typedef struct NodeRecord
+{
+	Span name;
+	Span state;
+	VECTOR(const char *) partitions;
+	Span total;		/* resources, as text */
+	Span available; /* empty unless all of it is known */
+	Span details;	/* JSON */
+} NodeRecord;
+
+typedef VECTOR(NodeRecord *) NodeRecords;
+
+/*
+ * A format has the readers for what it holds. Each starts at the top of the file. One that finds its
+ * lines starved returns at once, having changed nothing, and is called again when more has come.
+ */
+struct Format
+{
+	const char *name;
+	const char *title; /* for messages */
+	bool from_slurm;
+	bool own; /* users write it themselves, in the encoding that they choose */
+
+	/* Whether `line`, which `lines` follow, shows the file to be of this format. */
+	bool (*recognize)(const Reader *reader, Subject subject, Span line, Lines *lines);
+
+	/* Jobs come one by one: after the head, each call takes a record and says if it was a job. */
+	void (*open_jobs)(Reader *reader);
+	bool (*take_job)(Reader *reader, JobRecord *job);
+	Roles (*close_jobs)(Reader *reader); /* returns those that the file has */
+
+	ShareRecords (*read_shares)(Reader *reader);
+	NodeRecords (*read_nodes)(Reader *reader);
+};
+
+/* The table of formats ends in one without a name (formats.c). */
+extern const Format formats[];
+
+extern const Format *format_named(const char *name);
+extern bool format_holds(const Format *format, Subject subject);
+
+/* The format of a file of anything, or NULL. */
+extern const Format *format_of_file(Reader *reader);
+
+/* Set the reader's, or raise an error. Returns false if the file is blank or its lines starve. */
+extern bool reader_find_format(Reader *reader, Subject subject);
+
+/* Deal with any bytes in the lines that are not UTF-8, once the format is known (reader.c). */
+extern void reader_check_bytes(Reader *reader);
+
+/* Whole files. With a format in the options these do not look for one. */
+extern ShareRecords reader_shares(Reader *reader, Span content);
+extern NodeRecords reader_nodes(Reader *reader, Span content);
+
+#endif

@@ -1,0 +1,180 @@
+#include "reader/roles.h"
+
+const char *const subject_names[] = {"jobs", "shares", "nodes", NULL};
+
+const RoleInfo role_infos[ROLES] = {
+	[ROLE_NAME] = {"name", SUBJECT_SHARES, ROLE_REQUIRED, "text", {"name", "share"}},
+	[ROLE_PARENT] = {"parent", SUBJECT_SHARES, ROLE_REQUIRED, "text", {"parent"}},
+	[ROLE_WEIGHT] = {"weight", SUBJECT_SHARES, ROLE_REQUIRED, "float8", {"weight", "shares"}},
+	[ROLE_OPTIONS] = {"options", SUBJECT_SHARES, ROLE_OPTIONAL, "jsonb", {"options"}},
+	[ROLE_VALID_FROM] =
+		{"valid_from", SUBJECT_SHARES, ROLE_INCIDENTAL, "timestamptz", {"valid_from"}},
+	[ROLE_VALID_TO] = {"valid_to", SUBJECT_SHARES, ROLE_INCIDENTAL, "timestamptz", {"valid_to"}},
+
+	[ROLE_SHARE] = {"share", SUBJECT_JOBS, ROLE_OPTIONAL, "text", {"share"}},
+	[ROLE_STATUS] = {"status", SUBJECT_JOBS, ROLE_OPTIONAL, "text", {"status", "state"}},
+	[ROLE_AMOUNT] = {"amount", SUBJECT_JOBS, ROLE_REQUIRED, "float8", {"amount", "cpus", "cores"}},
+	[ROLE_STARTED] =
+		{"started", SUBJECT_JOBS, ROLE_OPTIONAL, "timestamptz", {"started", "start", "start_time"}},
+	[ROLE_ENDED] =
+		{"ended", SUBJECT_JOBS, ROLE_OPTIONAL, "timestamptz", {"ended", "end", "end_time"}},
+	[ROLE_ACCOUNT] = {"account", SUBJECT_JOBS, ROLE_OPTIONAL, "text", {"account"}},
+	[ROLE_OWNER] = {"owner", SUBJECT_JOBS, ROLE_OPTIONAL, "text", {"owner", "user", "user_id"}},
+	[ROLE_PARTITION] = {"partition", SUBJECT_JOBS, ROLE_OPTIONAL, "text", {"partition"}},
+	[ROLE_ID] = {"id", SUBJECT_JOBS, ROLE_OPTIONAL, "text", {"raw_id", "id", "job_id"}},
+	[ROLE_SUBMITTED] = {"submitted",
+						SUBJECT_JOBS,
+						ROLE_OPTIONAL,
+						"timestamptz",
+						{"submitted", "submit", "submit_time"}},
+	[ROLE_RUNTIME] = {"runtime", SUBJECT_JOBS, ROLE_OPTIONAL, "interval", {"runtime", "run_time"}},
+	[ROLE_ESTIMATE] =
+		{"estimate", SUBJECT_JOBS, ROLE_OPTIONAL, "interval", {"estimate", "time_limit"}},
+	[ROLE_JOB_ID] = {"job_id", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"job_id", "jobid"}},
+	[ROLE_JOB_NAME] =
+		{"job_name", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"job_name", "jobname", "name"}},
+	[ROLE_CLUSTER] = {"cluster", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"cluster"}},
+	[ROLE_QOS] = {"qos", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"qos"}},
+	[ROLE_REASON] = {"reason", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"reason"}},
+	[ROLE_ELAPSED] = {"elapsed", SUBJECT_JOBS, ROLE_INCIDENTAL, "interval", {"elapsed"}},
+
+	[ROLE_NODE] =
+		{"node", SUBJECT_NODES, ROLE_REQUIRED, "text", {"node", "name", "host", "hostname"}},
+	[ROLE_NODE_STATE] = {"node_state", SUBJECT_NODES, ROLE_INCIDENTAL, "text", {"state"}},
+	[ROLE_PARTITIONS] =
+		{"partitions", SUBJECT_NODES, ROLE_INCIDENTAL, "text", {"partitions", "partition"}},
+	[ROLE_RESOURCES] = {"resources", SUBJECT_NODES, ROLE_OPTIONAL, "text", {"resources", "total"}},
+	[ROLE_CPUS] = {"cpus", SUBJECT_NODES, ROLE_OPTIONAL, "float8", {"cpus", "cpu", "cores"}},
+	[ROLE_MEMORY] = {"memory", SUBJECT_NODES, ROLE_OPTIONAL, "text", {"memory", "mem"}},
+	[ROLE_GPUS] = {"gpus", SUBJECT_NODES, ROLE_OPTIONAL, "float8", {"gpus", "gpu"}},
+};
+
+RoleChoices
+role_choices(const JsonNode *object)
+{
+	RoleChoices choices = {0};
+	const char *names[ROLES + 1] = {0};
+
+	if (!json_given(object))
+		return choices;
+	for (Role role = 0; role < ROLES; role++)
+		names[role] = role_infos[role].name;
+	json_foreach(member, json_expect(object, JSON_OBJECT))
+		choices.headings[choose("role", member->key, names)] = span_of(json_string(member));
+
+	/* The id that orders a replay also names the job. */
+	if (choices.headings[ROLE_JOB_ID].data == NULL)
+		choices.headings[ROLE_JOB_ID] = choices.headings[ROLE_ID];
+	return choices;
+}
+
+static bool
+is_gap(char letter)
+{
+	return letter == ' ' || letter == '-';
+}
+
+static char
+take_heading_letter(Span *text)
+{
+	char letter = text->data[0];
+
+	do
+		*text = (Span){text->data + 1, text->length - 1};
+	while (is_gap(letter) && text->length > 0 && is_gap(text->data[0]));
+	return (char) (is_gap(letter) ? '_' : pg_ascii_tolower(letter));
+}
+
+bool
+headings_match(Span heading, Span name)
+{
+	while (heading.length > 0 && name.length > 0)
+		if (take_heading_letter(&heading) != take_heading_letter(&name))
+			return false;
+	return heading.length == 0 && name.length == 0;
+}
+
+static bool
+may_have_heading(Role role, Span heading, const RoleChoices *choices)
+{
+	for (const char *const *name = role_infos[role].headings; *name; name++)
+		if (headings_match(heading, span_of(*name)))
+			return true;
+	return choices->headings[role].data && headings_match(heading, choices->headings[role]);
+}
+
+Role
+role_of_heading(Subject subject, Span heading, const RoleChoices *choices)
+{
+	Role role = 0;
+
+	while (role < ROLES &&
+		   (role_infos[role].subject != subject || role_infos[role].need == ROLE_INCIDENTAL ||
+			!may_have_heading(role, heading, choices)))
+		role++;
+	return role;
+}
+
+typedef struct HeadingSearch
+{
+	Span name;
+	int position;
+	bool twice;
+} HeadingSearch;
+
+/* One that is spelt exactly so goes before others. */
+static HeadingSearch
+find_heading(Span name, const Span *headings, int count)
+{
+	HeadingSearch search = {name, -1};
+
+	for (int exactly = 1; exactly >= 0 && search.position < 0; exactly--)
+		for (int i = count - 1; i >= 0; i--)
+			if (exactly ? span_equal(headings[i], name) : headings_match(headings[i], name))
+			{
+				search.twice = search.position >= 0;
+				search.position = i;
+			}
+	return search;
+}
+
+static HeadingSearch
+search_role(Role role, const Span *headings, int count, const RoleChoices *choices)
+{
+	if (choices->headings[role].data)
+		return find_heading(choices->headings[role], headings, count);
+	for (const char *const *name = role_infos[role].headings; *name; name++)
+	{
+		HeadingSearch search = find_heading(span_of(*name), headings, count);
+
+		if (search.position >= 0)
+			return search;
+	}
+	return (HeadingSearch){span_of(role_infos[role].headings[0]), -1};
+}
+
+int
+role_find(Role role, const Span *headings, int count, const RoleChoices *choices)
+{
+	return search_role(role, headings, count, choices).position;
+}
+
+int
+role_require(Role role, const Span *headings, int count, const RoleChoices *choices)
+{
+	HeadingSearch search = search_role(role, headings, count, choices);
+	RoleNeed need = role_infos[role].need;
+	bool chosen = choices->headings[role].data && role != ROLE_JOB_ID;
+
+	if (search.twice && need != ROLE_INCIDENTAL)
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("there are two columns %s", quoted(search.name)));
+	if (search.position < 0 && (need == ROLE_REQUIRED || chosen))
+		ereport(
+			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+			errmsg("there is no column %s", quoted(search.name)),
+			errhint(
+				"Name the right one with --column %s=NAME, or in SQL with the option \"roles\".",
+				role_infos[role].name));
+	return search.position;
+}

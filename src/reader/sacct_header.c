@@ -1,0 +1,205 @@
+/* The header of sacct's or squeue's output: telling it from a user's own CSV file, and its columns. */
+#include "reader/sacct.h"
+
+#include "reader/csv.h"
+#include "reader/sacct_fields.h"
+
+#define SACCT_COMMAND                                                                              \
+	"sacct -aXDP -o JobID,JobIDRaw,User,Account,Partition,State,Submit,Start,End,Elapsed,Timelimit,ReqTRES,AllocTRES"
+
+static const Heading headings[] = {
+	{"Cluster", CLUSTER},
+	{"JobID", ID},
+	{"JobIDRaw", RAW_ID},
+	{"JobName", NAME},
+	{"User", USER},
+	{"Account", ACCOUNT},
+	{"Partition", PARTITION},
+	{"QOS", QOS},
+	{"State", STATE},
+	{"Submit", SUBMIT},
+	{"Eligible", ELIGIBLE},
+	{"Start", START},
+	{"End", END},
+	{"Elapsed", ELAPSED},
+	{"ElapsedRaw", ELAPSED_RAW},
+	{"Timelimit", LIMIT},
+	{"TimelimitRaw", LIMIT_RAW},
+	{"ReqCPUS", REQ_CPUS},
+	{"AllocCPUS", ALLOC_CPUS},
+	{"NCPUS", ALLOC_CPUS},
+	{"ReqNodes", REQ_NODES},
+	{"NNodes", NODES},
+	{"AllocNodes", NODES},
+	{"ReqMem", REQ_MEM},
+	{"ReqTRES", REQ_TRES},
+	{"AllocTRES", ALLOC_TRES},
+	{"NodeList", NODE_LIST},
+	{"CPUTimeRAW", CPU_TIME},
+	{"CPUTime", CPU_TIME},
+	{"Reason", REASON},
+	{"Priority", PRIORITY},
+	/* From here on they are squeue's alone. */
+	{"NAME", NAME},
+	{"ST", STATE},
+	{"SUBMIT_TIME", SUBMIT},
+	{"START_TIME", START},
+	{"TIME", ELAPSED},
+	{"TIME_LIMIT", LIMIT},
+	{"CPUS", ALLOC_CPUS},
+	{"NODES", NODES},
+	{"NODELIST(REASON)", NODES_OR_REASON},
+	{"NICE", NICE},
+	{"DEPENDENCY", DEPENDENCY},
+	{"OVER_SUBSCRIBE", OVER_SUBSCRIBE},
+	{NULL},
+};
+
+static bool
+has_heading(const Table *table, const char *name)
+{
+	for (int i = 0; i < table->names.count; i++)
+		if (span_is(table->names.items[i], name))
+			return true;
+	return false;
+}
+
+static bool
+is_surely_slurm(const Table *table)
+{
+	return span_is(table->delimiter, "|") || table_has(table, RAW_ID) ||
+		   table_has(table, REQ_TRES) || table_has(table, ALLOC_TRES) ||
+		   table_has(table, REQ_CPUS) || has_heading(table, "AllocCPUS") ||
+		   has_heading(table, "NCPUS");
+}
+
+/* A user's own file may have a column JobID too. What is loaded is Slurm's if it can be. */
+static bool
+is_users_own(const Reader *reader, const Table *table, Span line)
+{
+	const RoleChoices *choices = &reader->options.roles;
+	Table csv = {0};
+
+	if (!csv_read_header(&csv, &reader->options, SUBJECT_JOBS, line, &(Lines){0}))
+		return false;
+	if (has_heading(table, "share"))
+		return true;
+	if (reader->options.purpose == FOR_LOAD)
+		return false;
+	if (!is_surely_slurm(table))
+		return true;
+
+	int amount = role_find(ROLE_AMOUNT, csv.names.items, csv.names.count, choices);
+
+	if (amount < 0)
+		return false;
+
+	bool own_amount = heading_role(headings, csv.names.items[amount]) == NO_COLUMN;
+
+	if (!table_has(table, ACCOUNT) && !table_has(table, USER))
+		return own_amount || !table_has(table, STATE) ||
+			   role_find(ROLE_RUNTIME, csv.names.items, csv.names.count, choices) >= 0;
+	return own_amount && choices->headings[ROLE_SHARE].data;
+}
+
+static bool
+read_header(const Reader *reader, Table *table, Span line)
+{
+	return table_read_header(table, line, headings) &&
+		   (table_has(table, ID) || table_has(table, RAW_ID)) && !is_users_own(reader, table, line);
+}
+
+/* Fixed-width output is recognized in order to be refused for what it is. */
+bool
+sacct_recognize(const Reader *reader, Subject subject, Span line, Lines *lines)
+{
+	return read_header(reader, &(Table){0}, line) ||
+		   (fixed_width_roles(line, headings) & (1 << ID | 1 << RAW_ID)) != 0;
+}
+
+bool
+squeue_recognize(const Reader *reader, Subject subject, Span line, Lines *lines)
+{
+	const Heading *heading = headings;
+	Table table = {0};
+
+	if (!read_header(reader, &table, line))
+		return false;
+	while (strcmp(heading->name, "NAME") != 0)
+		heading++;
+	while (heading->name && !has_heading(&table, heading->name))
+		heading++;
+	return heading->name != NULL;
+}
+
+static void
+settle_columns(Table *table, SacctFile *file)
+{
+	table->free_text = table->columns[NAME];
+	file->other_text = NO_COLUMN;
+	file->other = new_array(bool, table->names.count);
+	for (int i = 0; i < table->names.count; i++)
+	{
+		Span name = table->names.items[i];
+
+		file->other[i] = true;
+		/* squeue heads both %i and %A with JOBID. */
+		if (span_is(name, "JobID") && i != table->columns[ID] && !table_has(table, RAW_ID))
+			table->columns[RAW_ID] = i;
+		if (span_is(name, "Constraints") || span_is(name, "FEATURES") || span_is(name, "Comment"))
+			*(table->free_text == NO_COLUMN ? &table->free_text : &file->other_text) = i;
+	}
+	for (int role = 0; role < NODE_LIST; role++)
+		if (table_has(table, role))
+			file->other[table->columns[role]] = false;
+}
+
+void
+sacct_open(Reader *reader)
+{
+	Table *table = &reader->table;
+
+	if (!table_open(table, &reader->lines, headings, reader->options.columns, SACCT_COMMAND))
+		return;
+	if (!table_has(table, ID) && !table_has(table, RAW_ID))
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("there is no JobID column, by which jobs are told from their steps"),
+				errhint("For example: %s", SACCT_COMMAND));
+
+	SacctFile *file = palloc(sizeof(SacctFile));
+
+	settle_columns(table, file);
+	file->redirects = job_redirects(reader);
+	reader->state = file;
+}
+
+static Roles
+role_if(Role role, bool given)
+{
+	return given ? ROLE_BIT(role) : 0;
+}
+
+/* An export in which no job ran needs no start, and one with no jobs lacks nothing. */
+Roles
+sacct_close(Reader *reader)
+{
+	const SacctFile *file = reader->state;
+	const Table *table = &reader->table;
+	bool empty = reader->found.jobs == 0;
+	JobColumns seen = empty ? ALL_JOB_COLUMNS : reader->found.seen;
+
+	if (!(seen & JOB_BIT(JOB_AMOUNT)) && !reader_wants_all(reader))
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("it has no cpu counts"),
+				errhint("Add AllocTRES and ReqTRES to its fields."));
+	return ROLE_BIT(ROLE_AMOUNT) | ROLE_BIT(ROLE_ENDED) | ROLE_BIT(ROLE_ID) |
+		   ROLE_BIT(ROLE_ESTIMATE) | ROLE_BIT(ROLE_ELAPSED) |
+		   role_if(ROLE_ACCOUNT, table_has(table, ACCOUNT)) |
+		   role_if(ROLE_PARTITION, table_has(table, PARTITION)) |
+		   role_if(ROLE_SHARE, table_has(table, ACCOUNT) || table_has(table, USER)) |
+		   role_if(ROLE_JOB_ID, table_has(table, ID)) |
+		   role_if(ROLE_STATUS, seen & JOB_BIT(JOB_STATE)) |
+		   role_if(ROLE_SUBMITTED, seen & JOB_BIT(JOB_SUBMITTED)) |
+		   role_if(ROLE_STARTED,
+				   empty || table_has(table, START) || !(seen & JOB_BIT(JOB_ALLOCATION))) |
+		   redirected_roles(&file->redirects);
+}
