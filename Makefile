@@ -2,8 +2,8 @@ EXTENSION = fairshare
 EXTVERSION = 0.2.0
 
 MODULE_big = fairshare
-SOURCES = $(sort $(wildcard src/*/*.c))
-INCLUDED = $(wildcard src/*/*.h)
+SOURCES = $(filter-out src/cli/%,$(sort $(wildcard src/*/*.c)))
+INCLUDED = $(filter-out src/cli/%,$(wildcard src/*/*.h))
 OBJS = $(SOURCES:.c=.o)
 
 # The install script is these types, then these fragments of sql/, in order.
@@ -21,8 +21,6 @@ UPGRADE_SQL = sql/fairshare--$(LAST_RELEASE)--$(EXTVERSION).sql
 DATA_built = $(FRESH_SQL) $(UPGRADE_SQL)
 DATA = $(wildcard sql/released/fairshare--*--*.sql)
 
-SCRIPTS_built = src/cli/fairshare
-
 REGRESS = $(basename $(notdir $(sort $(wildcard test/sql/*.sql))))
 REGRESS_OPTS = --inputdir=test --load-extension=fairshare --encoding=UTF8 --no-locale
 
@@ -36,6 +34,14 @@ PG_CONFIG ?= pg_config
 PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
 ifneq ($(and $(PGXS),$(wildcard $(shell $(PG_CONFIG) --includedir-server 2>/dev/null)/postgres.h)),)
 include $(PGXS)
+
+# The command has a Makefile of its own.
+COMMAND_TARGETS = all-command install-command uninstall-command clean-command
+.PHONY: $(COMMAND_TARGETS)
+all install uninstall clean: %: %-command
+install-command: all-command
+$(COMMAND_TARGETS):
+	$(MAKE) -C src/cli PG_CONFIG='$(PG_CONFIG)' $(@:-command=)
 else
 all install installcheck:
 	@echo "PostgreSQL's headers are missing. Run scripts/need postgres, or set PG_CONFIG." >&2; exit 1
@@ -52,10 +58,6 @@ $(FRESH_SQL): $(wildcard sql/*.in) $(TOPICS) Makefile
 
 $(UPGRADE_SQL): $(NEW_TOPICS) Makefile
 	printf '%s\n' '\echo Use "ALTER EXTENSION fairshare UPDATE" to load this file. \quit' | cat - $(NEW_TOPICS) >$@
-
-$(SCRIPTS_built): scripts/join-command $(wildcard src/cli/*.*)
-	scripts/join-command $(EXTVERSION) '$(bindir)' >$@
-	chmod +x $@
 
 # Each of these installs what it lacks, and uses a throwaway server.
 CLUSTER = PG_CONFIG='$(PG_CONFIG)' test/with-cluster

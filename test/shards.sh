@@ -1,8 +1,8 @@
 # shellcheck shell=sh
 # Two more throwaway servers, each with a table of jobs, joined in this database as docs/shards.md says.
 
-# shellcheck source=src/cli/server.sh
-. src/cli/server.sh
+# shellcheck source=test/server.sh
+. test/server.sh
 server_bin=$(dirname "$(command -v initdb)")
 columns='(shard integer, share text, status text, amount float8, started timestamptz, ended timestamptz)'
 shard_homes=

@@ -1,0 +1,64 @@
+#include "batches.h"
+
+#include "query.h"
+#include "spool.h"
+
+/* A batch takes parts until it has this many bytes. */
+#define BATCH_BYTES (2 << 20)
+
+typedef struct Piece
+{
+	int64 offset;
+	int32 starts[PARTS + 1]; /* of its parts, from there */
+	struct Piece *next;
+} Piece;
+
+static Spool spool;
+static Piece *first_piece;
+static Piece **end_of_pieces = &first_piece;
+static int64 part_sizes[PARTS];
+static int64 batch_bytes = BATCH_BYTES;
+
+void
+batches_add(const JobFile *file, const char *jobs, int length, const char *sizes)
+{
+	Piece *piece = pg_malloc0(sizeof(Piece));
+
+	piece->offset = spool.size;
+	for (int part = 0; part < PARTS; part++)
+	{
+		char *rest;
+		int32 size = (int32) strtol(sizes, &rest, 10);
+
+		piece->starts[part + 1] = piece->starts[part] + size;
+		part_sizes[part] += size;
+		sizes = rest;
+	}
+	spool_append(&spool, jobs, length);
+	*end_of_pieces = piece;
+	end_of_pieces = &piece->next;
+}
+
+void
+batches_join(void)
+{
+	batch_bytes = PG_INT64_MAX;
+}
+
+int
+batch_bind(int part)
+{
+	static StringInfoData batch;
+	int end = part;
+
+	for (int64 size = 0; end < PARTS && size < batch_bytes; end++)
+		size += part_sizes[end];
+	if (batch.data == NULL)
+		initStringInfo(&batch);
+	resetStringInfo(&batch);
+	for (const Piece *piece = first_piece; piece; piece = piece->next)
+		spool_read(&spool, piece->offset + piece->starts[part],
+				   piece->starts[end] - piece->starts[part], &batch);
+	bind_bytes("batch", batch.data, batch.len);
+	return end;
+}

@@ -1,0 +1,37 @@
+/* What every file of the command includes first, and how the command ends (exit.c). */
+#ifndef FAIRSHARE_CLI_H
+#define FAIRSHARE_CLI_H
+
+#include "postgres_fe.h"
+
+#include "common/logging.h"
+#include "lib/stringinfo.h"
+#include "libpq-fe.h"
+
+#define EXIT_STARVED 1
+#define EXIT_TROUBLE 2
+
+/*
+ * From here on, any end but finish() exits with EXIT_TROUBLE: pg_fatal, a library's exit(1) or a
+ * signal. Each cancels the query in hand, and leaves no server and no partial file.
+ */
+extern void exit_prepare(void);
+extern void finish(int status) __attribute__((noreturn));
+
+/* Make signals wait, while something is created and not yet known to those who clean up. */
+extern void signals_hold(void);
+extern void signals_release(void);
+
+/* A line on a terminal that is written over, and goes before any message (progress.c). */
+extern bool progress_is_shown(void);
+extern void progress_show(const char *format, ...) pg_attribute_printf(1, 2);
+extern void progress_clear(void);
+
+/* The subcommands, a file each. They return the exit status. */
+extern int run_report(void);
+extern int run_history(void);
+extern int run_check(void);
+extern int run_replay(void);
+extern int run_load(void);
+
+#endif

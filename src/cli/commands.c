@@ -1,0 +1,118 @@
+/* The table of subcommands, and that of options, which says who takes each. */
+#include "options.h"
+
+/* clang-format off */
+const Command commands[] = {
+	{REPORT, "report", run_report, "[OPTION]...",
+	 "use against pledge for every share, now or over a period",
+	 "Without --period it reports what is running and waiting. With one it reports what was\n"
+	 "used, in amount times hours, such as core-hours.",
+	 "  sshare -a -m -P >tree.psv\n"
+	 "  sacct -aXDP -S now-62days -o JobID,JobIDRaw,User,Account,Partition,State,Submit,Start,End,Elapsed,Timelimit,ReqTRES,AllocTRES >jobs.psv\n"
+	 "  fairshare report --shares tree.psv --jobs jobs.psv --period last-month\n"
+	 "  fairshare report -d cluster --shares tree.psv --period 30d --format html --output report.html\n"},
+	{HISTORY, "history", run_history, "[OPTION]...",
+	 "the same, bucket by bucket",
+	 "It reports use against pledge in each bucket of the period: by default by the day, over\n"
+	 "all of a file or 30 days of a table.",
+	 "  fairshare history -d cluster --period 2026 --bucket '1 month' --depth 2 --format csv\n"},
+	{CHECK, "check", run_check, "[OPTION]...",
+	 "name the starved shares; exit 1 if there are any",
+	 "A share is starved if it has work queued and runs less than a fraction of its entitlement.\n"
+	 "Held, dependent and deferred jobs do not count. If no share is starved it prints nothing;\n"
+	 "otherwise it exits 1.",
+	 "  fairshare check -d cluster --capacity 4096 --state ~/.fairshare-alerts\n"},
+	{REPLAY, "replay", run_replay, "[OPTION]...",
+	 "compare scheduling policies on past jobs",
+	 "It runs the finished jobs again under each policy, and reports their waits. With shares,\n"
+	 "the queue is in fair-share order.",
+	 "  fairshare replay --jobs jobs.psv --cpus 4096 --policies easy,easy++,conservative\n"},
+	{LOAD, "load", run_load, "[OPTION]... FILE...",
+	 "add jobs to a table, or update them",
+	 "It loads all of the files or nothing, and creates the table if need be. Exports may\n"
+	 "overlap. A FILE may be a folder, or - for standard input.",
+	 "  fairshare load -d cluster jobs.psv\n"},
+	{0},
+};
+
+#define REPORTS (REPORT | HISTORY | CHECK)
+#define ANSWERS (REPORTS | REPLAY)
+#define ALL (ANSWERS | LOAD)
+
+const Option options[OPTIONS] = {
+	[OPTION_SHARES] = {"shares", "FILE", ANSWERS,
+		"CSV (name,parent,weight), sshare -P, or sacctmgr's listing or dump",
+		.heading = "Input"},
+	[OPTION_JOBS] = {"jobs", "FILE...", ALL,
+		"CSV (share,status,amount[,started,ended]), sacct -P, squeue or SWF;\n"
+		"a folder stands for its files, and - for standard input"},
+	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", ANSWERS,
+		"a table or view of shares (default: shares)", .fallback = "shares"},
+	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", ALL,
+		"a table or view of jobs (default: jobs)", .fallback = "jobs"},
+	[OPTION_DBNAME] = {"dbname", "DATABASE", ALL,
+		"a name or connection string; libpq's PG* variables apply as usual.\n"
+		"A report on files alone needs none: it starts a throwaway server"},
+	[OPTION_COLUMN] = {"column", "ROLE=NAME", ALL,
+		"the column for a role: name, parent, weight, options; share, status,\n"
+		"amount, started, ended, account, owner, partition, reason;\n"
+		"for replay and load also id, submitted, runtime, estimate",
+		.pattern = "[a-z_]+=.+", .expected = "ROLE=NAME"},
+	[OPTION_HEADER] = {"header", "LIST", ALL,
+		"the columns of jobs files that have no header, with commas"},
+	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", ANSWERS,
+		"those of a shares file", .exclusive = true},
+	[OPTION_ENCODING] = {"encoding", "NAME", ALL,
+		"of the files, such as cp1252 or utf-16 (default: utf-8)"},
+	[OPTION_DECIMAL] = {"decimal", "point|comma", ALL,
+		"for a file in which 1,234 could be either",
+		.pattern = "point|comma", .expected = "point or comma"},
+	[OPTION_DATES] = {"dates", "dmy|mdy", ALL,
+		"for a file in which 01/02/2026 could be either",
+		.pattern = "dmy|mdy", .expected = "dmy or mdy"},
+	[OPTION_TIMEZONE] = {"timezone", "ZONE", ALL,
+		"for periods, and for times without an offset (default: the server's)",
+		.pattern = "[A-Za-z]+|[A-Za-z]+/.*|[A-Z]{3}[0-9][A-Z]{3}",
+		.expected = "the name of a zone, such as Europe/Berlin"},
+
+	[OPTION_PERIOD] = {"period", "PERIOD", REPORT | HISTORY,
+		"last-month, this-week, yesterday, 30d, 2026-11,\n"
+		"2026-10-01..2026-12-01 or all",
+		.heading = "What to work out", .exclusive = true},
+	[OPTION_BUCKET] = {"bucket", "INTERVAL", REPORT | HISTORY,
+		"for history (default: 1 day), and for the charts of a page"},
+	[OPTION_CAPACITY] = {"capacity", "NUMBER", REPORTS,
+		"the cores, say, that are shared out (default: what is in use)",
+		.pattern = "[0-9]*\\.?[0-9]+([eE][0-9]+)?", .expected = "a number"},
+	[OPTION_DEPTH] = {"depth", "NUMBER", REPORTS,
+		"leave out deeper shares", .fallback = "1000000",
+		.pattern = "0*[1-9][0-9]{0,8}", .expected = "a whole number from 1"},
+	[OPTION_FRACTION] = {"fraction", "NUMBER", REPORTS,
+		"starved is running less than this of the entitlement (default: 0.5)", .fallback = "0.5",
+		.pattern = "0?\\.[0-9]+|0|1(\\.0*)?", .expected = "a number from 0 to 1"},
+	[OPTION_EXECUTING] = {"executing", "LIST", REPORTS,
+		"the statuses that count as executing (default: executing,running,sent)",
+		.fallback = "executing,running,sent"},
+	[OPTION_QUEUED] = {"queued", "LIST", REPORTS,
+		"and as queued (default: queued,pending,activated)",
+		.fallback = "queued,pending,activated"},
+	[OPTION_NOW] = {"now", "TIME", REPORT | HISTORY,
+		"the present, from which a period counts and at which it ends", .fallback = "now"},
+	[OPTION_CPUS] = {"cpus", "NUMBER", REPLAY,
+		"the size of the machine to replay on (default for SWF: its MaxProcs)",
+		.pattern = "0*[1-9][0-9]{0,17}", .expected = "a whole number from 1"},
+	[OPTION_POLICIES] = {"policies", "LIST", REPLAY,
+		"the policies to replay, with commas (default: all)"},
+
+	[OPTION_FORMAT] = {"format", "FORMAT", ANSWERS,
+		"text, csv, json, html or prometheus (default: text)",
+		.heading = "Output", .fallback = "text",
+		.pattern = "text|csv|json|html|prometheus", .expected = "text, csv, json, html or prometheus"},
+	[OPTION_OUTPUT] = {"output", "FILE", ANSWERS,
+		"replace FILE, atomically, instead of printing"},
+	[OPTION_TITLE] = {"title", "TEXT", ANSWERS,
+		"of the HTML page"},
+	[OPTION_STATE] = {"state", "FILE", CHECK,
+		"check speaks only when the set of starved shares has changed", .exclusive = true},
+};
+/* clang-format on */

@@ -1,0 +1,59 @@
+/* --help, from the tables of subcommands and options. */
+#include "options.h"
+
+#define HELP_COLUMN 26
+
+static void
+print_option(OptionId id)
+{
+	const Option *entry = &options[id];
+	int width =
+		printf("  %s--%s %s", id == OPTION_DBNAME ? "-d, " : "", entry->name, entry->argument);
+
+	for (const char *line = entry->help; *line; width = 0)
+	{
+		int length = (int) strcspn(line, "\n");
+
+		printf("%*s%.*s\n", HELP_COLUMN - width, "", length, line);
+		line += line[length] ? length + 1 : length;
+	}
+}
+
+static void
+print_options(const Command *chosen)
+{
+	const char *heading = NULL;
+
+	for (OptionId id = 0; id < OPTIONS; id++)
+	{
+		if (options[id].heading)
+			heading = options[id].heading;
+		if (chosen && !(options[id].commands & chosen->id))
+			continue;
+		if (heading)
+			printf("\n%s:\n", heading);
+		heading = NULL;
+		print_option(id);
+	}
+}
+
+void
+print_help(const Command *chosen)
+{
+	if (chosen)
+		printf("Usage: fairshare %s %s\n\n%s\n", chosen->name, chosen->arguments,
+			   chosen->description);
+	else
+	{
+		printf(
+			"Share reports for a computing cluster, from files or from PostgreSQL tables.\n\nUsage:\n");
+		for (const Command *each = commands; each->name; each++)
+			printf("  fairshare %-7s %-19s  %s\n", each->name, each->arguments, each->summary);
+		printf("  fairshare [COMMAND] --help\n  fairshare --version\n");
+	}
+	print_options(chosen);
+	printf("\nAny failure exits 2, with the cause on standard error.\n\nExamples:\n");
+	for (const Command *each = commands; each->name; each++)
+		if (chosen == NULL || chosen == each)
+			printf("%s", each->examples);
+}

@@ -1,0 +1,18 @@
+/* The shares and the jobs, as every subcommand but load needs them. */
+#ifndef FAIRSHARE_CLI_INPUTS_H
+#define FAIRSHARE_CLI_INPUTS_H
+
+#include "jobs.h"
+#include "options.h"
+#include "session.h"
+
+/*
+ * Connect, open the jobs for that purpose, and bind $tree. For a replay without shares it is NULL.
+ * The queries that follow see the database at one moment, and cannot write.
+ */
+extern void inputs_open(const char *purpose);
+
+/* An expression over jobs.query: the share that a job is charged to. */
+extern const char *charged_share(void);
+
+#endif

@@ -1,0 +1,157 @@
+#include "jobs.h"
+
+#include "batches.h"
+#include "input.h"
+#include "query.h"
+#include "tables.h"
+
+Jobs jobs;
+
+static SimpleStringList paths;
+static JobFiles files;
+static UserTable table;
+
+void
+jobs_check_files(void)
+{
+	paths = job_paths();
+}
+
+/* A blank file lacks nothing, and has nothing. */
+static const JobFile *
+find_file(const char *role, bool having)
+{
+	const char *word = psprintf(" %s ", role);
+
+	for (const JobFile *file = files.items; file < files.items + files.count; file++)
+		if (file->format && (strstr(file->roles, word) != NULL) == having)
+			return file;
+	return NULL;
+}
+
+bool
+jobs_have(const char *role)
+{
+	return jobs.from_files ? find_file(role, false) == NULL : table_has_role(&table, role);
+}
+
+bool
+some_jobs_have(const char *role)
+{
+	return jobs.from_files ? find_file(role, true) != NULL : table_has_role(&table, role);
+}
+
+const char *
+jobs_without(const char *role)
+{
+	return jobs.from_files ? find_file(role, false)->name : table.name;
+}
+
+const char *
+jobs_place(const char *line)
+{
+	if (!jobs.from_files)
+		return table.name;
+
+	int64 number = line ? strtoll(line, NULL, 10) : 0;
+	const JobFile *file = files.items + files.count - 1;
+
+	while (file > files.items && file->lines_before >= number)
+		file--;
+	return line ? psprintf("%s, line " INT64_FORMAT, file->name, number - file->lines_before)
+				: file->name;
+}
+
+static void
+check_blank_files(void)
+{
+	if (!some_jobs_have("amount"))
+		pg_fatal("%s: the file is empty", files.items[0].name);
+	for (const JobFile *file = files.items; file < files.items + files.count; file++)
+	{
+		if (file->format == NULL)
+			pg_log_warning("%s: the file is empty", file->name);
+		if (file->cpus && jobs.cpus && strcmp(file->cpus, jobs.cpus) != 0 &&
+			!option_given(OPTION_CPUS) && command->id == REPLAY)
+			pg_fatal(
+				"%s is of a machine with %s cpus, and an earlier file of one with %s. Choose with --cpus.",
+				file->name, file->cpus, jobs.cpus);
+		if (file->cpus)
+			jobs.cpus = file->cpus;
+	}
+}
+
+static void
+open_files(const char *purpose)
+{
+	files = read_job_files(paths, purpose, PARTS, batches_add);
+	check_blank_files();
+
+	/* An array's task is in one part by its JobID, and in another by its JobIDRaw alone. */
+	if (some_jobs_have("job_id") && !jobs_have("job_id"))
+		batches_join();
+	execute("SET work_mem = '32MB'");
+
+	jobs.as_records = true;
+	jobs.query = psprintf(
+		"(SELECT share, account, partition, owner, %s AS bare_owner, state AS status, reason, eligible,"
+		"        details, amount, tasks, started, ended, elapsed, raw_id AS id, submitted,"
+		"        elapsed AS runtime, time_limit AS estimate, line FROM packed_jobs($batch))",
+		jobs_have("share") ? "NULL::text" : "owner");
+}
+
+/* A table that load made has more columns that matter. */
+static const char *
+record_column(const char *name, const char *type)
+{
+	return psprintf("%s::%s AS %s",
+					jobs.as_records && table_has_column(&table, name) ? name : "NULL", type, name);
+}
+
+static const char *
+table_reason(void)
+{
+	if (jobs.as_records && !jobs_have("reason") && table_has_column(&table, "fields"))
+		return "coalesce(fields::jsonb ->> 'Reason', fields::jsonb ->> 'REASON')";
+	return table_role(&table, "reason");
+}
+
+static void
+open_table(void)
+{
+	static const char *const plain[] = {"account", "partition", "owner",	 "status",	"amount",
+										"started", "ended",		"submitted", "runtime", "estimate"};
+	StringInfoData list;
+
+	table = table_open(OPTION_JOBS_TABLE, "jobs");
+	jobs.as_records = table_has_column(&table, "raw_id") && table_has_column(&table, "tasks") &&
+					  table_has_column(&table, "elapsed");
+
+	const char *owner = table_role(&table, "owner");
+
+	initStringInfo(&list);
+	if (jobs_have("share"))
+		appendStringInfo(&list, "%s AS share, NULL::text AS bare_owner",
+						 table_role(&table, "share"));
+	else
+		appendStringInfo(&list, "nullif(concat_ws('/', %s, %s), '') AS share, %s AS bare_owner",
+						 table_role(&table, "account"), owner, owner);
+	for (size_t i = 0; i < lengthof(plain); i++)
+		appendStringInfo(&list, ", %s AS %s", table_role(&table, plain[i]), plain[i]);
+	jobs.query = psprintf(
+		"(SELECT %s, %s AS reason, %s, %s, %s, %s,"
+		"        substring(%s FROM '^\\d{1,18}$')::bigint AS id, NULL::bigint AS line FROM %s)",
+		list.data, table_reason(), record_column("eligible", "timestamptz"),
+		record_column("details", "jsonb"), record_column("tasks", "bigint"),
+		record_column("elapsed", "interval"), table_role(&table, "id"), table.relation);
+}
+
+void
+jobs_open(const char *purpose)
+{
+	jobs.from_files = option_given(OPTION_JOBS);
+	if (jobs.from_files)
+		open_files(purpose);
+	else
+		open_table();
+}

@@ -1,0 +1,39 @@
+/* The jobs, from files or from a table, as one query with the same columns. */
+#ifndef FAIRSHARE_CLI_JOBS_H
+#define FAIRSHARE_CLI_JOBS_H
+
+#include "cli.h"
+
+typedef struct Jobs
+{
+	bool from_files;  /* then the query is of one batch, which is bound to $batch */
+	bool as_records;  /* they are the extension's: one submission may have several runs */
+	const char *cpus; /* of the machine, if a file says */
+
+	/*
+	 * In parentheses, with: share, account, partition, owner, bare_owner (which may be a share's
+	 * name), status, reason, eligible, details, amount, tasks, started, ended, elapsed, id,
+	 * submitted, runtime, estimate and line.
+	 */
+	const char *query;
+} Jobs;
+
+extern Jobs jobs;
+
+/* Check that the files can be read, before anything slow is done. */
+extern void jobs_check_files(void);
+
+/* Read the files, for that purpose of read_jobs_piece; or look at the table. */
+extern void jobs_open(const char *purpose);
+
+/* Whether all files have the role's column, and whether any has. */
+extern bool jobs_have(const char *role);
+extern bool some_jobs_have(const char *role);
+
+/* The table, or the first file that lacks it. */
+extern const char *jobs_without(const char *role);
+
+/* Where the job of that `line` is, for a message. It may be NULL. */
+extern const char *jobs_place(const char *line);
+
+#endif

@@ -1,0 +1,156 @@
+/* fairshare load: all of the files, or nothing. */
+#include "session.h"
+
+#include "input.h"
+#include "reading.h"
+#include "tables.h"
+
+/* The columns of a table that 0.1.0 made, and those that a new one has besides. */
+static const char *const first_columns[] = {
+	"cluster", "job_id", "raw_id",	  "name",	  "owner",		"account", "share",	  "partition",
+	"qos",	   "state",	 "submitted", "eligible", "started",	"ended",   "elapsed", "time_limit",
+	"tasks",   "nodes",	 "cpus",	  "request",  "allocation", "fields"};
+static const char *const later_columns[] = {"reason", "priority", "details"};
+
+/* A new table's comment ends so, and then in the zone's name. */
+#define COMMENT_TEXT "Jobs that fairshare load keeps. The first were read in the zone "
+
+/* An advisory lock, for whoever creates a table. */
+#define CREATION_LOCK "7377293604573309298"
+
+static UserTable table;
+static bool is_old;
+static const char *store_sql;
+static int64 stored;
+
+static const char *
+column_list(const char *prefix, bool with_later)
+{
+	StringInfoData list;
+
+	initStringInfo(&list);
+	for (size_t i = 0; i < lengthof(first_columns); i++)
+		appendStringInfo(&list, "%s%s%s", i > 0 ? ", " : "", prefix, first_columns[i]);
+	for (size_t i = 0; with_later && i < lengthof(later_columns); i++)
+		appendStringInfo(&list, ", %s%s", prefix, later_columns[i]);
+	return list.data;
+}
+
+/* Another load may have come first. */
+static void
+create_table(void)
+{
+	execute("SELECT pg_advisory_xact_lock(" CREATION_LOCK ")");
+	table = table_find(OPTION_JOBS_TABLE);
+	if (table.exists)
+		return;
+	execute("CREATE TABLE %s AS SELECT %s FROM read_jobs('')", table.relation,
+			column_list("", true));
+	execute("ALTER TABLE %s ALTER job_id SET NOT NULL, ALTER submitted SET NOT NULL,"
+			"    ADD UNIQUE NULLS NOT DISTINCT (raw_id, job_id, submitted, started, cluster)",
+			table.relation);
+	execute("COMMENT ON TABLE %s IS %s", table.relation,
+			query_value("SELECT quote_literal('" COMMENT_TEXT "' || $timezone)"));
+	table = table_find(OPTION_JOBS_TABLE);
+}
+
+static void
+check_columns(void)
+{
+	for (size_t i = 0; i < lengthof(first_columns); i++)
+		if (!table_has_column(&table, first_columns[i]))
+			pg_fatal(
+				"%s is not a table that load made: it has no column \"%s\". Name a new one with --jobs-table.",
+				table.name, first_columns[i]);
+	for (size_t i = 0; i < lengthof(later_columns); i++)
+		is_old |= !table_has_column(&table, later_columns[i]);
+}
+
+/* With an index each job is looked up by it, so that the time does not grow with the table. */
+static void
+choose_plans(void)
+{
+	execute("SET LOCAL work_mem = '32MB'");
+	execute(
+		"SELECT set_config(setting, 'off', true) FROM unnest('{enable_hashjoin,enable_mergejoin,enable_seqscan}'::text[]) setting "
+		"WHERE EXISTS (SELECT FROM pg_index JOIN pg_attribute ON (attrelid, attnum) = (indrelid, indkey[0])"
+		"              WHERE indrelid = $relation AND attname = 'raw_id' AND indisvalid AND indpred IS NULL)");
+}
+
+/*
+ * The extension gets the stored rows that have an id of the piece's, and says what is to become of
+ * them. The update goes first, since it may free a key that a new row takes.
+ */
+static const char *
+store_statement(void)
+{
+	const char *relation = table.relation, *names = column_list("", !is_old);
+	const char *ours = column_list("t.", !is_old), *theirs = column_list("c.", !is_old);
+	const char *found =
+		psprintf("SELECT t.tableoid, t.ctid, %s FROM ids JOIN %s t ON", ours, relation);
+
+	return psprintf(
+		"WITH ids AS MATERIALIZED (SELECT DISTINCT raw_id, CASE WHEN raw_id IS NULL THEN job_id END AS job_id FROM packed_job_ids($jobs)),"
+		"known AS MATERIALIZED ("
+		"    SELECT array_agg(relation) AS relations, array_agg(place) AS places,"
+		"           string_agg(packed_job(%s, cpus, %s, NULL, n), '') AS jobs"
+		"    FROM (SELECT *, row_number() OVER () AS n"
+		"          FROM (%s t.raw_id = ids.raw_id UNION ALL %s t.raw_id IS NULL AND t.job_id = ids.job_id) k (relation, place)) k),"
+		"changes AS MATERIALIZED ("
+		"    SELECT c.*, relations[stored] AS relation, places[stored] AS place"
+		"    FROM known, packed_job_changes($jobs, known.jobs, %s, $stored_zone) c),"
+		"updated AS (UPDATE %s t SET (%s) = (%s) FROM changes c"
+		"            WHERE t.ctid = c.place AND t.tableoid = c.relation AND (%s) IS DISTINCT FROM (%s) RETURNING 1),"
+		"inserted AS (INSERT INTO %s (%s) SELECT %s FROM changes"
+		"             WHERE stored IS NULL AND (SELECT count(*) FROM updated) >= 0 RETURNING 1) "
+		"SELECT (SELECT count(*) FROM updated) + (SELECT count(*) FROM inserted)",
+		column_list("", false), is_old ? "NULL, NULL, NULL" : "reason, priority, details", found,
+		found, is_old ? "true" : "false", relation, names, theirs, ours, theirs, relation, names,
+		names);
+}
+
+static void
+store_piece(const JobFile *file, const char *packed, int length, const char *sizes)
+{
+	if (is_old && !file->from_slurm)
+		pg_fatal(
+			"%s is %s, and the table %s takes only Slurm's jobs: release 0.1.0 made it, with a key that "
+			"does not keep others apart. Name a new one with --jobs-table.",
+			file->name, file->format, table.name);
+	bind_bytes("jobs", packed, length);
+
+	char *count = query_value("%s", store_sql);
+
+	stored += strtoll(count, NULL, 10);
+	pg_free(count);
+}
+
+int
+run_load(void)
+{
+	SimpleStringList paths = job_paths();
+
+	session_open();
+	table = table_find(OPTION_JOBS_TABLE);
+
+	/* After the lock, each statement must see what the load before it stored. */
+	execute("BEGIN ISOLATION LEVEL READ COMMITTED");
+	if (!table.exists)
+		create_table();
+	execute("LOCK TABLE %s IN SHARE ROW EXCLUSIVE MODE", table.relation);
+	check_columns();
+	choose_plans();
+	bind_query("stored_zone", "text",
+			   "SELECT substring(obj_description($relation, 'pg_class') FROM '^" COMMENT_TEXT
+			   "(.*)')");
+	store_sql = store_statement();
+
+	JobFiles files = read_job_files(paths, "load", 1, store_piece);
+
+	execute("COMMIT");
+	if (files.items[0].from_slurm)
+		option_ignored(OPTION_COLUMN, "on Slurm's jobs, which are loaded as they are");
+	if (progress_is_shown())
+		printf(INT64_FORMAT " jobs added or updated in %s\n", stored, table.name);
+	return 0;
+}

@@ -1,0 +1,14 @@
+/* The fairshare command. It reads options, streams files to the extension, asks it, and prints. */
+#include "cli.h"
+
+#include "options.h"
+
+int
+main(int argc, char **argv)
+{
+	pg_logging_init(argv[0]);
+	pg_logging_set_pre_callback(progress_clear);
+	exit_prepare();
+	options_read(argc, argv);
+	finish(command->run());
+}

@@ -1,0 +1,220 @@
+/* Reading the command line. */
+#include "options.h"
+
+#include <getopt.h>
+#include <regex.h>
+
+/* What getopt_long returns, beside a letter. An option of the table is FIRST_OPTION plus its id. */
+enum
+{
+	NOT_AN_OPTION = 1,
+	VERSION = 256,
+	FIRST_OPTION
+};
+
+const char *program_path;
+const Command *command;
+SimpleStringList job_files;
+SimpleStringList columns;
+
+static const char *values[OPTIONS];
+
+#define usage_error(format, ...)                                                                   \
+	pg_fatal(format " (see fairshare %s%s--help)", ##__VA_ARGS__, command ? command->name : "",    \
+			 command ? " " : "")
+
+bool
+option_given(OptionId id)
+{
+	return values[id] != NULL;
+}
+
+const char *
+option(OptionId id)
+{
+	return values[id] ? values[id] : options[id].fallback;
+}
+
+void
+option_ignored(OptionId id, const char *when)
+{
+	if (option_given(id))
+		pg_log_warning("--%s has no effect %s", options[id].name, when);
+}
+
+static const Command *
+command_named(const char *name)
+{
+	for (const Command *each = commands; each->name; each++)
+		if (strcmp(each->name, name) == 0)
+			return each;
+	return NULL;
+}
+
+/* A hyphen in a name may be an underscore too. */
+static struct option *
+long_options(void)
+{
+	struct option *list = pg_malloc0((2 * OPTIONS + 3) * sizeof(struct option)), *next = list;
+
+	*next++ = (struct option){"help", no_argument, NULL, 'h'};
+	*next++ = (struct option){"version", no_argument, NULL, VERSION};
+	for (int id = 0; id < OPTIONS; id++)
+	{
+		*next++ = (struct option){options[id].name, required_argument, NULL, FIRST_OPTION + id};
+		if (strchr(options[id].name, '-'))
+		{
+			char *other = pg_strdup(options[id].name);
+
+			*strchr(other, '-') = '_';
+			*next++ = (struct option){other, required_argument, NULL, FIRST_OPTION + id};
+		}
+	}
+	return list;
+}
+
+static void
+check_value(const Option *entry, const char *value)
+{
+	regex_t pattern;
+
+	if (entry->pattern == NULL)
+		return;
+	if (regcomp(&pattern, psprintf("^(%s)$", entry->pattern), REG_EXTENDED | REG_NOSUB) != 0)
+		pg_fatal("out of memory");
+	if (regexec(&pattern, value, 0, NULL, 0) != 0)
+		usage_error("--%s is \"%s\", which is not %s", entry->name, value, entry->expected);
+	regfree(&pattern);
+}
+
+static void
+set_option(OptionId id, const char *value)
+{
+	if (*value == '\0')
+		usage_error("--%s needs a value", options[id].name);
+	values[id] = value;
+	if (id == OPTION_JOBS)
+	{
+		job_files = (SimpleStringList){0};
+		simple_string_list_append(&job_files, value);
+	}
+	if (id == OPTION_COLUMN)
+	{
+		check_value(&options[id], value);
+		simple_string_list_append(&columns, value);
+	}
+}
+
+/* The command, or one more file: after those of --jobs, or anywhere for load. */
+static void
+take_argument(const char *argument, bool after_jobs)
+{
+	if (command == NULL && (command_named(argument) || !after_jobs))
+	{
+		command = command_named(argument);
+		if (command == NULL)
+			usage_error("unknown command \"%s\"", argument);
+	}
+	else if (after_jobs || command->id == LOAD)
+	{
+		values[OPTION_JOBS] = argument;
+		simple_string_list_append(&job_files, argument);
+	}
+	else
+		usage_error("unexpected argument \"%s\"", argument);
+}
+
+static int
+count_standard_inputs(void)
+{
+	int count = option_given(OPTION_SHARES) && strcmp(values[OPTION_SHARES], "-") == 0;
+
+	for (const SimpleStringListCell *file = job_files.head; file; file = file->next)
+		count += strcmp(file->val, "-") == 0;
+	return count;
+}
+
+static void
+check_options(void)
+{
+	if (command == NULL)
+		usage_error("a command is needed");
+	if (command->id == LOAD && !option_given(OPTION_JOBS))
+		usage_error("load needs a file of jobs, or - for standard input");
+	if (command->id != LOAD && option_given(OPTION_JOBS) && option_given(OPTION_JOBS_TABLE))
+		usage_error("give --jobs or --jobs-table, not both");
+	if (option_given(OPTION_SHARES) && option_given(OPTION_SHARES_TABLE))
+		usage_error("give --shares or --shares-table, not both");
+	if (count_standard_inputs() > 1)
+		usage_error("only one file can be standard input");
+
+	for (OptionId id = 0; id < OPTIONS; id++)
+	{
+		if (!option_given(id))
+			continue;
+		check_value(&options[id], values[id]);
+		if (options[id].commands & command->id)
+			continue;
+		if (options[id].exclusive)
+			usage_error("--%s is not for %s", options[id].name, command->name);
+		option_ignored(id, psprintf("on %s", command->name));
+	}
+}
+
+/* The command may come after --help. */
+static void
+show_help(int argc, char **argv)
+{
+	for (int i = optind; command == NULL && i < argc; i++)
+		command = command_named(argv[i]);
+	print_help(command);
+	finish(0);
+}
+
+/* A name that is cut short would stop working once another option begins alike. */
+static bool
+is_spelt_out(const char *typed, const char *name)
+{
+	return strcspn(typed + 2, "=") == strlen(name);
+}
+
+void
+options_read(int argc, char **argv)
+{
+	const struct option *known = long_options();
+	bool after_jobs = false;
+
+	program_path = argv[0];
+	opterr = 0;
+	for (;;)
+	{
+		const char *typed = argv[optind];
+		int index = -1, found = getopt_long(argc, argv, "-:hd:", known, &index);
+
+		if (found == -1)
+			break;
+		if (found == '?' || (index >= 0 && !is_spelt_out(typed, known[index].name)))
+			usage_error("unknown option %.*s", (int) strcspn(typed, "="), typed);
+		else if (found == ':')
+			usage_error("%s needs a value", typed);
+		else if (found == 'h' ||
+				 (found == NOT_AN_OPTION && !command && strcmp(optarg, "help") == 0))
+			show_help(argc, argv);
+		else if (found == VERSION)
+		{
+			printf("fairshare %s\n", FAIRSHARE_VERSION);
+			finish(0);
+		}
+		else if (found == NOT_AN_OPTION)
+			take_argument(optarg, after_jobs);
+		else
+			set_option(found == 'd' ? OPTION_DBNAME : found - FIRST_OPTION, optarg);
+		if (found != NOT_AN_OPTION)
+			after_jobs = found == FIRST_OPTION + OPTION_JOBS;
+	}
+
+	/* What follows -- */
+	while (optind < argc)
+		take_argument(argv[optind++], after_jobs);
+	check_options();
+}

@@ -1,0 +1,104 @@
+/* The subcommands, their options, and what the command line says. */
+#ifndef FAIRSHARE_CLI_OPTIONS_H
+#define FAIRSHARE_CLI_OPTIONS_H
+
+#include "cli.h"
+
+#include "fe_utils/simple_list.h"
+
+/* One bit each. */
+typedef enum CommandBit
+{
+	REPORT = 1 << 0,
+	HISTORY = 1 << 1,
+	CHECK = 1 << 2,
+	REPLAY = 1 << 3,
+	LOAD = 1 << 4,
+} CommandBit;
+
+typedef struct Command
+{
+	CommandBit id;
+	const char *name;
+	int (*run)(void);
+	const char *arguments;
+	const char *summary;
+	const char *description;
+	const char *examples;
+} Command;
+
+typedef enum OptionId
+{
+	OPTION_SHARES,
+	OPTION_JOBS,
+	OPTION_SHARES_TABLE,
+	OPTION_JOBS_TABLE,
+	OPTION_DBNAME,
+	OPTION_COLUMN,
+	OPTION_HEADER,
+	OPTION_SHARES_HEADER,
+	OPTION_ENCODING,
+	OPTION_DECIMAL,
+	OPTION_DATES,
+	OPTION_TIMEZONE,
+	OPTION_PERIOD,
+	OPTION_BUCKET,
+	OPTION_CAPACITY,
+	OPTION_DEPTH,
+	OPTION_FRACTION,
+	OPTION_EXECUTING,
+	OPTION_QUEUED,
+	OPTION_NOW,
+	OPTION_CPUS,
+	OPTION_POLICIES,
+	OPTION_FORMAT,
+	OPTION_OUTPUT,
+	OPTION_TITLE,
+	OPTION_STATE,
+	OPTIONS,
+} OptionId;
+
+typedef struct Option
+{
+	const char *name;
+	const char *argument;
+	int commands; /* that take it */
+	const char *help;
+	const char *heading;  /* in the help, above it */
+	const char *fallback; /* its value if it is not given */
+	const char *pattern;  /* that its value must match, and that in words */
+	const char *expected;
+	bool exclusive; /* the other commands refuse it. Otherwise they warn, as scripts may pass it */
+} Option;
+
+/* The tables (commands.c). The first ends in one without a name. */
+extern const Command commands[];
+extern const Option options[OPTIONS];
+
+/* What was typed. `job_files` are the arguments of --jobs or of load, and `columns` those of --column. */
+extern const char *program_path;
+extern const Command *command;
+extern SimpleStringList job_files;
+extern SimpleStringList columns;
+
+/* Ends the command after --help or --version, or if the line is wrong. */
+extern void options_read(int argc, char **argv);
+
+extern bool option_given(OptionId id);
+
+/* Its value, its fallback or NULL. */
+extern const char *option(OptionId id);
+
+static inline bool
+format_is(const char *format)
+{
+	return strcmp(option(OPTION_FORMAT), format) == 0;
+}
+
+/* If it was given, warn that it has no effect `when`. */
+extern void option_ignored(OptionId id, const char *when);
+
+/* For one command, or for NULL all (help.c). */
+extern void print_help(const Command *chosen);
+
+#endif

@@ -1,0 +1,135 @@
+#include "output.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "options.h"
+
+#define MAX_LINKS 40
+
+static FILE *stream;
+static char *gathered;
+static size_t gathered_size;
+static const char *volatile partial_path;
+
+FILE *
+output_stream(void)
+{
+	if (stream == NULL)
+		stream = open_memstream(&gathered, &gathered_size);
+	if (stream == NULL)
+		pg_fatal("out of memory");
+	return stream;
+}
+
+static void
+write_all(FILE *file, const char *name, const char *content, size_t size)
+{
+	if (file == NULL || fwrite(content, 1, size, file) != size || fflush(file) != 0)
+		pg_fatal("cannot write \"%s\": %m", name);
+}
+
+void
+output_deliver(void)
+{
+	if (fflush(output_stream()) != 0 || ferror(stream))
+		pg_fatal("out of memory");
+	if (option_given(OPTION_OUTPUT))
+		replace_file(option(OPTION_OUTPUT), gathered, gathered_size);
+	else
+		write_all(stdout, "standard output", gathered, gathered_size);
+}
+
+void
+output_discard(void)
+{
+	if (partial_path)
+		unlink(partial_path);
+}
+
+/* The folder's part of a path, with its slash. */
+static int
+folder_length(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? (int) (slash + 1 - path) : 0;
+}
+
+/* Unlike realpath, this also follows a link to a file that does not exist yet. NULL for a descriptor. */
+static const char *
+follow_links(const char *path)
+{
+	char target[MAXPGPATH];
+
+	for (int links = 0; links < MAX_LINKS; links++)
+	{
+		ssize_t length = readlink(path, target, sizeof(target));
+
+		if (strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/proc/", 6) == 0)
+			return NULL;
+		if (length <= 0)
+			break;
+		path = psprintf("%.*s%.*s", target[0] == '/' ? 0 : folder_length(path), path, (int) length,
+						target);
+	}
+	return path;
+}
+
+static bool
+is_standard_output(const struct stat *status)
+{
+	struct stat own;
+
+	return fstat(STDOUT_FILENO, &own) == 0 && own.st_dev == status->st_dev &&
+		   own.st_ino == status->st_ino;
+}
+
+static void
+write_and_close(FILE *file, const char *name, const char *content, size_t size)
+{
+	write_all(file, name, content, size);
+	if (fclose(file) != 0)
+		pg_fatal("cannot write \"%s\": %m", name);
+}
+
+static mode_t
+default_mode(void)
+{
+	mode_t mask = umask(0);
+
+	umask(mask);
+	return 0666 & ~mask;
+}
+
+void
+replace_file(const char *path, const char *content, size_t size)
+{
+	const char *target = follow_links(path);
+	struct stat status;
+	bool exists = stat(path, &status) == 0;
+
+	/* A device, a pipe or a descriptor cannot be replaced. */
+	if (target == NULL && exists && is_standard_output(&status))
+		return write_all(stdout, path, content, size);
+	if (target == NULL || (exists && !S_ISREG(status.st_mode)))
+		return write_and_close(fopen(path, "a"), path, content, size);
+
+	char *partial = psprintf("%.*s.fairshare.XXXXXX", folder_length(target), target);
+
+	signals_hold();
+
+	int descriptor = mkstemp(partial);
+
+	if (descriptor < 0)
+		pg_fatal("cannot write in the folder of \"%s\": %m", path);
+	partial_path = partial;
+	signals_release();
+
+	if (fchmod(descriptor, exists ? status.st_mode & 07777 : default_mode()) != 0)
+		pg_fatal("cannot write \"%s\": %m", path);
+	write_and_close(fdopen(descriptor, "w"), path, content, size);
+	if (rename(partial, target) != 0)
+		pg_fatal("cannot replace \"%s\": %m", path);
+	partial_path = NULL;
+}

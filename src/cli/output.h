@@ -1,0 +1,18 @@
+/* What the command prints is gathered first, and delivered whole or not at all. */
+#ifndef FAIRSHARE_CLI_OUTPUT_H
+#define FAIRSHARE_CLI_OUTPUT_H
+
+#include "cli.h"
+
+extern FILE *output_stream(void);
+
+/* To the file of --output, or else to standard output. */
+extern void output_deliver(void);
+
+/* A reader of the file sees the old content or the new, never a part. */
+extern void replace_file(const char *path, const char *content, size_t size);
+
+/* Remove a replacement that is half written. This is safe in a signal handler. */
+extern void output_discard(void);
+
+#endif

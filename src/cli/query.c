@@ -1,0 +1,259 @@
+#include "query.h"
+
+#include <signal.h>
+
+#define MAX_PARAMETERS 400
+
+typedef struct Parameter
+{
+	const char *name;
+	const char *type;
+	const char *value;
+	int length; /* of bytes; -1 for text */
+} Parameter;
+
+static PGconn *connection;
+static PGcancel *canceller;
+static volatile sig_atomic_t query_in_hand;
+static const char *subject;
+
+static Parameter bound[MAX_PARAMETERS];
+static int bound_count;
+
+void
+query_speak_of(const char *file_or_table)
+{
+	subject = file_or_table;
+}
+
+/* The extension begins a message with the line, if there is one. */
+static void
+log_result(enum pg_log_level level, const PGresult *result)
+{
+	const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+	const char *detail = PQresultErrorField(result, PG_DIAG_MESSAGE_DETAIL);
+	const char *hint = PQresultErrorField(result, PG_DIAG_MESSAGE_HINT);
+
+	if (message == NULL)
+		pg_log_generic(level, PG_LOG_PRIMARY, "%s", PQerrorMessage(connection));
+	else if (subject == NULL)
+		pg_log_generic(level, PG_LOG_PRIMARY, "%s", message);
+	else
+		pg_log_generic(level, PG_LOG_PRIMARY, "%s%s %s", subject,
+					   strncmp(message, "line ", 5) == 0 ? "," : ":", message);
+	if (detail)
+		pg_log_generic(level, PG_LOG_DETAIL, "%s", detail);
+	if (hint)
+		pg_log_generic(level, PG_LOG_HINT, "%s", hint);
+}
+
+static void
+on_notice(void *unused, const PGresult *result)
+{
+	log_result(PG_LOG_WARNING, result);
+}
+
+void
+query_use(PGconn *opened)
+{
+	connection = opened;
+	canceller = PQgetCancel(connection);
+	PQsetNoticeReceiver(connection, on_notice, NULL);
+	if (PQsetClientEncoding(connection, "UTF8") != 0)
+		pg_fatal("%s", PQerrorMessage(connection));
+}
+
+void
+query_disconnect(void)
+{
+	PQfinish(connection);
+	connection = NULL;
+}
+
+void
+query_cancel(void)
+{
+	char unheard[256];
+
+	if (query_in_hand)
+		PQcancel(canceller, unheard, sizeof(unheard));
+}
+
+static Parameter *
+find_parameter(const char *name, size_t length)
+{
+	for (int i = 0; i < bound_count; i++)
+		if (strncmp(bound[i].name, name, length) == 0 && bound[i].name[length] == '\0')
+			return &bound[i];
+	return NULL;
+}
+
+static void
+bind_parameter(Parameter parameter)
+{
+	Parameter *place = find_parameter(parameter.name, strlen(parameter.name));
+
+	if (place == NULL && bound_count == MAX_PARAMETERS)
+		pg_fatal("there are too many parameters");
+	*(place ? place : &bound[bound_count++]) = parameter;
+}
+
+void
+bind_text(const char *name, const char *type, const char *value)
+{
+	bind_parameter((Parameter){name, type, value, -1});
+}
+
+void
+bind_bytes(const char *name, const char *bytes, int length)
+{
+	bind_parameter((Parameter){name, "bytea", bytes, length});
+}
+
+const char *
+quoted_name(const char *name)
+{
+	const char *quoted = PQescapeIdentifier(connection, name, strlen(name));
+
+	if (quoted == NULL)
+		pg_fatal("%s", PQerrorMessage(connection));
+	return quoted;
+}
+
+/* A query as libpq takes it. */
+typedef struct Statement
+{
+	StringInfoData sql;
+	int count;
+	const Parameter *used[MAX_PARAMETERS];
+	const char *values[MAX_PARAMETERS];
+	int lengths[MAX_PARAMETERS];
+	int formats[MAX_PARAMETERS];
+} Statement;
+
+static void
+append_parameter(Statement *statement, const char *name, size_t length)
+{
+	const Parameter *parameter = find_parameter(name, length);
+	int number = 0;
+
+	if (parameter == NULL)
+		pg_fatal("nothing is bound to $%.*s", (int) length, name);
+	while (number < statement->count && statement->used[number] != parameter)
+		number++;
+	statement->count = Max(statement->count, number + 1);
+	statement->used[number] = parameter;
+	statement->values[number] = parameter->value;
+	statement->lengths[number] = parameter->length;
+	statement->formats[number] = parameter->length >= 0;
+	appendStringInfo(&statement->sql, "($%d::%s)", number + 1, parameter->type);
+}
+
+/* A dollar sign within quotes is a part of a name or a string. */
+static void
+number_parameters(Statement *statement, const char *sql)
+{
+	char open_quote = '\0';
+
+	for (const char *next = sql; *next; next++)
+	{
+		if (*next == '$' && !open_quote)
+		{
+			size_t length = strspn(next + 1, "abcdefghijklmnopqrstuvwxyz_0123456789");
+
+			append_parameter(statement, next + 1, length);
+			next += length;
+			continue;
+		}
+		if (*next == open_quote)
+			open_quote = '\0';
+		else if (!open_quote && (*next == '"' || *next == '\''))
+			open_quote = *next;
+		appendStringInfoChar(&statement->sql, *next);
+	}
+}
+
+static PGresult *
+run(const char *sql, bool binary)
+{
+	Statement statement = {0};
+
+	initStringInfo(&statement.sql);
+	number_parameters(&statement, sql);
+	query_in_hand = true;
+
+	PGresult *result = PQexecParams(connection, statement.sql.data, statement.count, NULL,
+									statement.values, statement.lengths, statement.formats, binary);
+
+	query_in_hand = false;
+	pfree(statement.sql.data);
+	if (PQresultStatus(result) != PGRES_TUPLES_OK && PQresultStatus(result) != PGRES_COMMAND_OK)
+	{
+		log_result(PG_LOG_ERROR, result);
+		exit(EXIT_TROUBLE);
+	}
+	return result;
+}
+
+static PGresult *pg_attribute_printf(1, 0) run_formatted(const char *format, va_list arguments)
+{
+	va_list again;
+
+	va_copy(again, arguments);
+
+	size_t size = vsnprintf(NULL, 0, format, again) + 1;
+	char *sql = pg_malloc(size);
+
+	va_end(again);
+	vsnprintf(sql, size, format, arguments);
+
+	PGresult *result = run(sql, false);
+
+	pg_free(sql);
+	return result;
+}
+
+PGresult *
+query(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+
+	PGresult *result = run_formatted(format, arguments);
+
+	va_end(arguments);
+	return result;
+}
+
+PGresult *
+query_binary(const char *sql)
+{
+	return run(sql, true);
+}
+
+char *
+field_copy(const PGresult *result, int row, int column)
+{
+	if (row >= PQntuples(result) || PQgetisnull(result, row, column))
+		return NULL;
+	return pg_strdup(PQgetvalue(result, row, column));
+}
+
+char *
+first_value(PGresult *result)
+{
+	char *value = field_copy(result, 0, 0);
+
+	PQclear(result);
+	return value;
+}
+
+char *
+bind_query(const char *name, const char *type, const char *sql)
+{
+	char *value = first_value(run(sql, false));
+
+	bind_text(name, type, value);
+	return value;
+}

@@ -1,0 +1,46 @@
+/*
+ * Queries with named parameters.
+ *
+ * A query is a printf format whose arguments are other SQL of ours, or quoted names. What users type
+ * or files hold is bound to a name, and the query says $name.
+ */
+#ifndef FAIRSHARE_CLI_QUERY_H
+#define FAIRSHARE_CLI_QUERY_H
+
+#include "cli.h"
+
+/* Take a connection for all queries, and close it. */
+extern void query_use(PGconn *opened);
+extern void query_disconnect(void);
+
+/* Stop the query in hand, if any. This is safe in a signal handler. */
+extern void query_cancel(void);
+
+/* The value is not copied, and may be NULL. A name that is bound again loses its old value. */
+extern void bind_text(const char *name, const char *type, const char *value);
+extern void bind_bytes(const char *name, const char *bytes, int length);
+
+/* A table's or a column's name, as SQL. */
+extern const char *quoted_name(const char *name);
+
+/* Any error ends the command. */
+extern PGresult *query(const char *format, ...) pg_attribute_printf(1, 2);
+extern PGresult *query_binary(const char *sql);
+
+#define execute(...) PQclear(query(__VA_ARGS__))
+
+/* The first field of the first row, or NULL. The result is then gone. */
+extern char *first_value(PGresult *result);
+
+#define query_value(...) first_value(query(__VA_ARGS__))
+
+/* The same, bound to a name. */
+extern char *bind_query(const char *name, const char *type, const char *sql);
+
+/* A copy of a field, or NULL. */
+extern char *field_copy(const PGresult *result, int row, int column);
+
+/* The file or table that the server's errors and warnings are about, or NULL. */
+extern void query_speak_of(const char *subject);
+
+#endif

@@ -1,0 +1,155 @@
+#include "reading.h"
+
+#include "input.h"
+#include "query.h"
+#include "spool.h"
+
+#define REPLAY_BYTES (1 << 20)
+
+enum
+{
+	STEP,
+	CARRY,
+	JOBS,
+	SIZES,
+	LINES,
+	FORMAT,
+	FROM_SLURM,
+	ROLES,
+	CPUS,
+};
+
+/*
+ * Where a value could mean two things, the extension looks through the rest of the file first, and
+ * then wants it again. A pipe cannot be read twice, so those pieces are kept.
+ */
+typedef struct Source
+{
+	Input *input;
+	Spool kept;
+	bool keeping;
+	bool repeating;
+	int64 repeated; /* bytes */
+} Source;
+
+void
+bind_reading_options(OptionId header)
+{
+	bind_text("columns", "text", option(header));
+	bind_text("decimal", "text", option(OPTION_DECIMAL));
+	bind_text("dates", "text", option(OPTION_DATES));
+	bind_text("pyss", "boolean", command->id == REPLAY ? "true" : "false");
+	bind_query(
+		"reading", "jsonb",
+		"SELECT jsonb_build_object('roles', $roles, 'columns', $columns, 'decimal', $decimal, 'dates', $dates, 'pyss', $pyss)");
+}
+
+/* Returns whether it is the last. */
+static bool
+next_piece(Source *source, StringInfo piece)
+{
+	resetStringInfo(piece);
+	if (source->repeating)
+	{
+		spool_read(&source->kept, source->repeated,
+				   Min(REPLAY_BYTES, source->kept.size - source->repeated), piece);
+		source->repeated += piece->len;
+		return source->repeated == source->kept.size;
+	}
+	input_read(source->input, piece);
+	if (source->keeping)
+		spool_append(&source->kept, piece->data, piece->len);
+	return source->input->ended;
+}
+
+static void
+show_progress(const Source *source, const JobFile *file)
+{
+	const Input *input = source->input;
+	const char *slash = strrchr(file->name, '/'), *name = slash ? slash + 1 : file->name;
+
+	if (input->size > 0 && !source->repeating)
+		progress_show(INT64_FORMAT " lines (%d%%) of %s", file->lines,
+					  (int) (100 * input->taken / input->size), name);
+	else
+		progress_show(INT64_FORMAT " lines of %s", file->lines, name);
+}
+
+static void
+note_answer(JobFile *file, const PGresult *answer)
+{
+	file->lines = strtoll(PQgetvalue(answer, 0, LINES), NULL, 10);
+	file->from_slurm = *PQgetvalue(answer, 0, FROM_SLURM) == 't';
+	if (file->format == NULL)
+		file->format = field_copy(answer, 0, FORMAT);
+	if (strcmp(PQgetvalue(answer, 0, STEP), "done") == 0)
+	{
+		file->roles = field_copy(answer, 0, ROLES);
+		file->cpus = field_copy(answer, 0, CPUS);
+	}
+}
+
+static void
+read_file(const char *path, JobFile *file, bool among_several, PieceTaker take)
+{
+	Source source = {input_open(path)};
+	PGresult *before = NULL;
+	StringInfoData piece;
+
+	file->name = source.input->name;
+	query_speak_of(file->name);
+	initStringInfo(&piece);
+	bind_text("lines_before", "bigint", psprintf(INT64_FORMAT, file->lines_before));
+	bind_bytes("carry", "", 0);
+	while (file->roles == NULL)
+	{
+		bind_text("last", "boolean", next_piece(&source, &piece) ? "true" : "false");
+		bind_bytes("piece", piece.data, piece.len);
+
+		PGresult *answer = query_binary(
+			"SELECT step, carry, jobs, sizes, lines::text, format, from_slurm::text, roles, cpus::text "
+			"FROM read_jobs_piece($piece, $carry, $last, $reading, $purpose, $lines_before, $parts)");
+
+		PQclear(before);
+		before = answer;
+		bind_bytes("carry", PQgetvalue(answer, 0, CARRY), PQgetlength(answer, 0, CARRY));
+		source.keeping = strcmp(PQgetvalue(answer, 0, STEP), "keep") == 0;
+		source.repeating |= strcmp(PQgetvalue(answer, 0, STEP), "again") == 0;
+		note_answer(file, answer);
+		if (PQgetlength(answer, 0, JOBS) > 0)
+			take(file, PQgetvalue(answer, 0, JOBS), PQgetlength(answer, 0, JOBS),
+				 PQgetvalue(answer, 0, SIZES));
+		if (file->roles == NULL || among_several)
+			show_progress(&source, file);
+	}
+	query_speak_of(NULL);
+	PQclear(before);
+	pfree(piece.data);
+	spool_clear(&source.kept);
+	input_close(source.input);
+}
+
+JobFiles
+read_job_files(SimpleStringList paths, const char *purpose, int parts, PieceTaker take)
+{
+	JobFiles files = {0};
+	int64 lines = 0;
+
+	for (const SimpleStringListCell *path = paths.head; path; path = path->next)
+		files.count++;
+	files.items = pg_malloc0(files.count * sizeof(JobFile));
+	bind_reading_options(OPTION_HEADER);
+	bind_text("purpose", "text", purpose);
+	bind_text("parts", "bigint", psprintf("%d", parts));
+
+	JobFile *file = files.items;
+
+	for (const SimpleStringListCell *path = paths.head; path; path = path->next, file++)
+	{
+		file->lines_before = lines;
+		read_file(path->val, file, files.count > 1, take);
+		lines += file->lines;
+	}
+	progress_clear();
+	return files;
+}

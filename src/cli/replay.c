@@ -1,0 +1,111 @@
+/* fairshare replay */
+#include "usage.h"
+
+#include "output.h"
+#include "print.h"
+#include "scan.h"
+
+static const Described labels[] = {{"policy", "policy"}, {NULL}};
+
+static const Described gauges[] = {
+	{"mean_wait", "Mean wait in seconds."},
+	{"p95_wait", "Wait that 95% of jobs stay within."},
+	{"max_wait", "Longest wait."},
+	{"bounded_slowdown", "Mean bounded slowdown."},
+	{"utilization", "Fraction of the processors in use."},
+	{NULL},
+};
+
+static void
+check_input(void)
+{
+	if (!jobs_have("submitted"))
+		pg_fatal(
+			"%s has no column \"submitted\" (in sacct, Submit). Name the right one with --column submitted=NAME.",
+			jobs_without("submitted"));
+	if (!jobs_have("runtime") && !jobs_have_times() && !(jobs.as_records && jobs_have("elapsed")))
+		pg_fatal(
+			"%s has neither a column \"runtime\" nor \"started\" and \"ended\". Name one with --column runtime=NAME.",
+			jobs_without("runtime"));
+	if (!option_given(OPTION_CPUS) && jobs.cpus == NULL)
+		pg_fatal("replay needs --cpus, the size of the machine");
+}
+
+/* Jobs of one second go in the order of their ids, or else of their rows. A rerun has no id of its own. */
+static const char *
+id_expression(void)
+{
+	const char *row = jobs.from_files ? "line" : "row_number() OVER ()";
+
+	if (!jobs_have("id"))
+		return row;
+	if (!jobs.as_records)
+		return psprintf("coalesce(id, -%s)", row);
+	return psprintf(
+		"coalesce(CASE row_number() OVER (PARTITION BY id, submitted ORDER BY started, line) WHEN 1 THEN id END, -%s)",
+		row);
+}
+
+static const char *
+workload_expression(void)
+{
+	const char *runtime =
+		jobs_have("runtime") ? "runtime" : "job_runtime(status, started, ended, elapsed)";
+	Scan omissions = {psprintf("%s j", jobs.query)};
+	Scan scan = {psprintf(
+		"(SELECT %s AS job_id, submitted, %s AS runtime, estimate, ceil(amount)::bigint AS cpus, owner, %s AS share"
+		" FROM %s j) j WHERE runtime IS NOT NULL AND cpus IS NOT NULL",
+		id_expression(), runtime, charged_share(), jobs.query)};
+	const char *aggregate =
+		"workload_agg(job_id, submitted, runtime, estimate, cpus, coalesce(owner, share), share)";
+
+	scan_warn(&omissions, psprintf("%s IS NULL", runtime),
+			  "left out: never ran, not over, or with no runtime");
+	scan_warn(&omissions, psprintf("amount IS NULL AND %s IS NOT NULL", runtime),
+			  "left out for lack of an amount");
+	scan_run(&omissions);
+	scan_add(&scan, "workload", our_type("workload"), aggregate, aggregate)->joined =
+		"workload_jobs(part)";
+	return scan_expression(&scan);
+}
+
+static void
+print_comparison(const char *workload)
+{
+	bool fair = option_given(OPTION_SHARES) || option_given(OPTION_SHARES_TABLE);
+	const char *rows =
+		fair ? psprintf("SELECT * FROM workload_compare_shares(%s, $cpus, $tree, $policies)",
+						workload)
+			 : psprintf("SELECT * FROM workload_compare(%s, $cpus, $policies)", workload);
+
+	if (format_is("text"))
+		print_table(
+			NULL,
+			psprintf(
+				"SELECT policy, jobs, unstarted, round(mean_wait) * interval '1 s' AS mean_wait,"
+				"       p95_wait * interval '1 s' AS p95_wait, max_wait * interval '1 s' AS max_wait,"
+				"       round(bounded_slowdown::numeric, 2) AS bounded_slowdown,"
+				"       round(utilization::numeric, 3) AS utilization FROM (%s) r",
+				rows));
+	else
+		print_rows(rows, &(Metrics){"fairshare_replay_", labels, gauges});
+}
+
+int
+run_replay(void)
+{
+	inputs_open("replay");
+	check_input();
+	bind_text("cpus", "bigint", option_given(OPTION_CPUS) ? option(OPTION_CPUS) : jobs.cpus);
+
+	const char *workload = workload_expression();
+
+	if (format_is("html"))
+		print_lines(psprintf(
+			"SELECT workload_html(%s, $cpus, $policies, $tree, coalesce($title, 'Scheduling policies'))",
+			workload));
+	else
+		print_comparison(workload);
+	output_deliver();
+	return 0;
+}

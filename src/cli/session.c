@@ -1,0 +1,132 @@
+#include "session.h"
+
+#include "fe_utils/connect_utils.h"
+#include "options.h"
+#include "server.h"
+
+static bool throwaway;
+static const char *schema;
+
+static bool
+is_set(const char *variable)
+{
+	const char *value = getenv(variable);
+
+	return value && *value;
+}
+
+bool
+session_is_throwaway(void)
+{
+	return throwaway;
+}
+
+const char *
+our_type(const char *name)
+{
+	return psprintf("%s.%s", schema, name);
+}
+
+static void
+check_extension(void)
+{
+	bind_text("version", "text", FAIRSHARE_VERSION);
+
+	PGresult *result = query(
+		"SELECT current_database(), extversion, extnamespace::regnamespace,"
+		"       string_to_array(substring(extversion FROM '^[0-9]+(?:[.][0-9]+)*'), '.')::int[]"
+		"           > string_to_array($version, '.')::int[],"
+		"       EXISTS (SELECT FROM pg_available_extensions"
+		"               WHERE name = 'fairshare' AND default_version = $version) "
+		"FROM (SELECT) one LEFT JOIN pg_extension ON extname = 'fairshare'");
+	const char *database = PQgetvalue(result, 0, 0), *version = field_copy(result, 0, 1);
+	const char *remedy = *PQgetvalue(result, 0, 4) == 't' ? "Run"
+														  : "Install fairshare " FAIRSHARE_VERSION
+															" on its server, and run";
+
+	if (version == NULL)
+		pg_fatal("the extension is not in database \"%s\". %s CREATE EXTENSION fairshare there.",
+				 database, remedy);
+	if (*PQgetvalue(result, 0, 3) == 't')
+		pg_fatal(
+			"the extension in database \"%s\" is of release %s, and this command of %s. Use the command of %s.",
+			database, version, FAIRSHARE_VERSION, version);
+	if (strcmp(version, FAIRSHARE_VERSION) != 0)
+		pg_fatal(
+			"the extension in database \"%s\" is of release %s, and this command needs %s. %s ALTER EXTENSION fairshare UPDATE there.",
+			database, version, FAIRSHARE_VERSION, remedy);
+	schema = field_copy(result, 0, 2);
+	PQclear(result);
+}
+
+/* Users' tables are found by their own search path, and the extension after it. */
+static void
+apply_settings(void)
+{
+	bind_text("schema", "text", schema);
+	bind_text("timezone", "text", option(OPTION_TIMEZONE));
+	execute("RESET search_path");
+	execute(
+		"SELECT set_config('search_path', concat_ws(', ', nullif(current_setting('search_path'), ''), $schema), false),"
+		"       set_config('client_min_messages', 'warning', false), set_config('datestyle', 'ISO', false),"
+		"       set_config('intervalstyle', 'postgres', false), set_config('extra_float_digits', '1', false),"
+		"       set_config('standard_conforming_strings', 'on', false), set_config('jit', 'off', false)");
+	if (option_given(OPTION_TIMEZONE))
+	{
+		query_speak_of("--timezone");
+		execute("SELECT set_config('timezone', $timezone, false)");
+		query_speak_of(NULL);
+	}
+	bind_query("timezone", "text", "SELECT current_setting('timezone')");
+}
+
+/* Bind the option's value, once the server has made `expression` of it as $typed. */
+static void
+bind_option(OptionId id, const char *type, const char *expression)
+{
+	bind_text("typed", "text", option(id));
+	query_speak_of(psprintf("--%s", options[id].name));
+	bind_query(options[id].name, type, psprintf("SELECT %s", expression));
+	query_speak_of(NULL);
+}
+
+static void
+bind_options(void)
+{
+	const char *list = "regexp_split_to_array($typed, ' *, *')";
+
+	bind_text("capacity", "float8", option(OPTION_CAPACITY));
+	bind_text("depth", "bigint", option(OPTION_DEPTH));
+	bind_text("fraction", "float8", option(OPTION_FRACTION));
+	bind_text("title", "text", option(OPTION_TITLE));
+	bind_option(OPTION_NOW, "timestamptz", "$typed::timestamptz");
+	bind_option(OPTION_EXECUTING, "text[]", list);
+	bind_option(OPTION_QUEUED, "text[]", list);
+	bind_option(OPTION_POLICIES, "text[]", list);
+
+	bind_text("roles", "jsonb", "{}");
+	for (const SimpleStringListCell *column = columns.head; column; column = column->next)
+	{
+		bind_text("role", "text", pnstrdup(column->val, strcspn(column->val, "=")));
+		bind_text("heading", "text", strchr(column->val, '=') + 1);
+		bind_query("roles", "jsonb", "SELECT $roles || jsonb_build_object($role, $heading)");
+	}
+}
+
+void
+session_open(void)
+{
+	ConnParams parameters = {.dbname = option(OPTION_DBNAME), .prompt_password = TRI_DEFAULT};
+
+	throwaway = command->id != LOAD && option_given(OPTION_JOBS) &&
+				!option_given(OPTION_SHARES_TABLE) && !option_given(OPTION_DBNAME) &&
+				!is_set("PGDATABASE") && !is_set("PGSERVICE");
+	if (throwaway)
+		server_start();
+	query_use(connectDatabase(&parameters, "fairshare", false, false, false));
+	if (throwaway)
+		execute("CREATE EXTENSION fairshare SCHEMA public");
+	check_extension();
+	apply_settings();
+	bind_options();
+}

@@ -1,0 +1,18 @@
+/* The database that the options name. */
+#ifndef FAIRSHARE_CLI_SESSION_H
+#define FAIRSHARE_CLI_SESSION_H
+
+#include "query.h"
+
+/*
+ * Connect, perhaps to a throwaway server, and check that the extension is that of this release.
+ * These are then bound, from the options of the same names: $capacity, $depth, $fraction, $title,
+ * $now, $timezone, $executing, $queued and $policies; and $roles, from --column.
+ */
+extern void session_open(void);
+extern bool session_is_throwaway(void);
+
+/* One of the extension's types, named so that no table can hide it. */
+extern const char *our_type(const char *name);
+
+#endif

@@ -1,0 +1,89 @@
+#include "tables.h"
+
+#include "query.h"
+
+UserTable
+table_find(OptionId id)
+{
+	UserTable table = {option(id)};
+
+	bind_text("name", "text", table.name);
+
+	PGresult *found = query(
+		"SELECT coalesce(to_regclass(quote_ident($name)), to_regclass(qualified), to_regclass(as_sql)),"
+		"       coalesce(qualified, quote_ident($name)) "
+		"FROM (SELECT (SELECT format('%%I.%%I', nspname, substr($name, length(nspname) + 2)) FROM pg_namespace"
+		"              WHERE starts_with($name, nspname || '.') ORDER BY length(nspname) DESC LIMIT 1),"
+		"             substring($name FROM '^(?:(?:\\w+|\"(?:[^\"]|\"\")+\")\\.)?(?:\\w+|\"(?:[^\"]|\"\")+\")$')"
+		"     ) n (qualified, as_sql)");
+
+	table.exists = !PQgetisnull(found, 0, 0);
+	table.relation = field_copy(found, 0, table.exists ? 0 : 1);
+	PQclear(found);
+
+	bind_text("relation", "regclass", table.exists ? table.relation : NULL);
+	table.columns = query(
+		"SELECT attname, typcategory = 'N' FROM pg_attribute JOIN pg_type t ON t.oid = atttypid "
+		"WHERE attrelid = $relation AND attnum > 0");
+	return table;
+}
+
+UserTable
+table_open(OptionId id, const char *subject)
+{
+	UserTable table = table_find(id);
+
+	if (!table.exists)
+		pg_fatal("there is no table or view \"%s\". Name one with --%s-table, or a file with --%s.",
+				 table.name, subject, subject);
+	bind_text("subject", "text", subject);
+	query_speak_of(table.name);
+	table.roles =
+		query("SELECT * FROM read_roles($subject, ARRAY(SELECT attname::text FROM pg_attribute"
+			  "    WHERE attrelid = $relation AND attnum > 0 AND NOT attisdropped), $roles, %s)",
+			  command->id == REPLAY ? "true" : "false");
+	query_speak_of(NULL);
+	return table;
+}
+
+/* The row whose first field is this, or -1. */
+static int
+find_row(const PGresult *result, const char *name)
+{
+	int row = PQntuples(result) - 1;
+
+	while (row >= 0 && strcmp(PQgetvalue(result, row, 0), name) != 0)
+		row--;
+	return row;
+}
+
+bool
+table_has_column(const UserTable *table, const char *name)
+{
+	return find_row(table->columns, name) >= 0;
+}
+
+bool
+table_has_role(const UserTable *table, const char *role)
+{
+	return !PQgetisnull(table->roles, find_row(table->roles, role), 2);
+}
+
+/* A number is a time in seconds since 1970, or a duration in seconds. */
+const char *
+table_role(const UserTable *table, const char *role)
+{
+	int row = find_row(table->roles, role);
+	const char *type = PQgetvalue(table->roles, row, 1), *column = PQgetvalue(table->roles, row, 2);
+
+	if (!table_has_role(table, role))
+		return psprintf("NULL::%s", type);
+
+	bool is_number = *PQgetvalue(table->columns, find_row(table->columns, column), 1) == 't';
+
+	if (is_number && strcmp(type, "timestamptz") == 0)
+		return psprintf("to_timestamp(%s)", quoted_name(column));
+	if (is_number && strcmp(type, "interval") == 0)
+		return psprintf("make_interval(secs => %s)", quoted_name(column));
+	return psprintf("%s::%s", quoted_name(column), type);
+}

@@ -1,0 +1,28 @@
+/* Users' tables and views, and which of their columns has each role. */
+#ifndef FAIRSHARE_CLI_TABLES_H
+#define FAIRSHARE_CLI_TABLES_H
+
+#include "options.h"
+
+typedef struct UserTable
+{
+	const char *name;	  /* as it was typed */
+	const char *relation; /* as SQL; if it does not exist, what to create */
+	bool exists;
+	PGresult *columns; /* name, and whether it is a number */
+	PGresult *roles;   /* role, type and column */
+} UserTable;
+
+/* By its name as that is spelt, or else as SQL would read it. */
+extern UserTable table_find(OptionId id);
+
+/* One that must exist, with the roles of `subject`: jobs or shares. */
+extern UserTable table_open(OptionId id, const char *subject);
+
+extern bool table_has_column(const UserTable *table, const char *name);
+extern bool table_has_role(const UserTable *table, const char *role);
+
+/* An expression of the role's type, which is NULL if no column has the role. */
+extern const char *table_role(const UserTable *table, const char *role);
+
+#endif
