@@ -11,16 +11,16 @@ COMMENT ON FUNCTION usage_period_whole(text, timestamptz) IS
 
 CREATE FUNCTION usage_period_fitted(
     whole tstzrange, at timestamptz, bucket interval, runs bigint, first_start timestamptz,
-    first_end timestamptz, last_end timestamptz, seconds float8)
+    last_start timestamptz, first_end timestamptz, last_end timestamptz)
 RETURNS tstzrange
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION usage_period_fitted(tstzrange, timestamptz, interval, bigint, timestamptz, timestamptz, timestamptz, float8) IS
+COMMENT ON FUNCTION usage_period_fitted(tstzrange, timestamptz, interval, bigint, timestamptz, timestamptz, timestamptz, timestamptz) IS
     'support: that period, as far as there are runs to report';
 
 CREATE FUNCTION usage_period_gap(
-    during tstzrange, runs bigint, first_start timestamptz, first_end timestamptz,
-    last_end timestamptz, seconds float8)
+    during tstzrange, runs bigint, first_start timestamptz, last_start timestamptz,
+    first_end timestamptz, last_end timestamptz)
 RETURNS text
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION usage_period_gap(tstzrange, bigint, timestamptz, timestamptz, timestamptz, float8) IS
+COMMENT ON FUNCTION usage_period_gap(tstzrange, bigint, timestamptz, timestamptz, timestamptz, timestamptz) IS
     'support: how the runs seem to miss a part of the period, or NULL';

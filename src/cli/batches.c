@@ -3,9 +3,6 @@
 #include "query.h"
 #include "spool.h"
 
-/* A batch takes parts until it has this many bytes. */
-#define BATCH_BYTES (2 << 20)
-
 typedef struct Piece
 {
 	int64 offset;
@@ -17,7 +14,7 @@ static Spool spool;
 static Piece *first_piece;
 static Piece **end_of_pieces = &first_piece;
 static int64 part_sizes[PARTS];
-static int64 batch_bytes = BATCH_BYTES;
+static bool joined;
 
 void
 batches_add(const JobFile *file, const char *jobs, int length, const char *sizes)
@@ -42,16 +39,16 @@ batches_add(const JobFile *file, const char *jobs, int length, const char *sizes
 void
 batches_join(void)
 {
-	batch_bytes = PG_INT64_MAX;
+	joined = true;
 }
 
 int
-batch_bind(int part)
+batch_bind(int part, int64 bytes)
 {
 	static StringInfoData batch;
 	int end = part;
 
-	for (int64 size = 0; end < PARTS && size < batch_bytes; end++)
+	for (int64 size = 0; end < PARTS && (size < bytes || joined); end++)
 		size += part_sizes[end];
 	if (batch.data == NULL)
 		initStringInfo(&batch);

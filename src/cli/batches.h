@@ -18,7 +18,7 @@ extern void batches_add(const JobFile *file, const char *jobs, int length, const
 /* Make all parts one batch. */
 extern void batches_join(void);
 
-/* Bind $batch to the one that begins with `part`, and return the part after it. */
-extern int batch_bind(int part);
+/* Bind $batch to the parts from `part` on, until they have `bytes`, and return the next. */
+extern int batch_bind(int part, int64 bytes);
 
 #endif

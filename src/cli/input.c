@@ -6,8 +6,6 @@
 
 #include "options.h"
 
-#define PIECE_BYTES (1 << 20)
-
 /* No character takes more bytes in UTF-8 than this many times its own. */
 #define CONVERSION_GROWTH 4
 

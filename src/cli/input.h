@@ -8,6 +8,9 @@
 
 #include "fe_utils/simple_list.h"
 
+/* So few that both sides use the same memory again, which is much faster than new. */
+#define PIECE_BYTES (256 << 10)
+
 typedef struct Input
 {
 	const char *name; /* for messages */
@@ -24,7 +27,7 @@ typedef struct Input
 extern Input *input_open(const char *path);
 extern void input_close(Input *input);
 
-/* Append the next megabyte or so. The last of it sets `ended`. */
+/* Append the next piece. The last of it sets `ended`. */
 extern void input_read(Input *input, StringInfo piece);
 
 /* The files that --jobs names, with each folder's in order of name. All can be read. */

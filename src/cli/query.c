@@ -110,6 +110,14 @@ bind_bytes(const char *name, const char *bytes, int length)
 	bind_parameter((Parameter){name, "bytea", bytes, length});
 }
 
+int64
+bound_length(const char *name)
+{
+	const Parameter *parameter = find_parameter(name, strlen(name));
+
+	return parameter && parameter->value ? (int64) strlen(parameter->value) : 0;
+}
+
 const char *
 quoted_name(const char *name)
 {

@@ -20,6 +20,9 @@ extern void query_cancel(void);
 extern void bind_text(const char *name, const char *type, const char *value);
 extern void bind_bytes(const char *name, const char *bytes, int length);
 
+/* The length of the text that is bound to a name; 0 if none is. */
+extern int64 bound_length(const char *name);
+
 /* A table's or a column's name, as SQL. */
 extern const char *quoted_name(const char *name);
 

@@ -4,8 +4,6 @@
 #include "query.h"
 #include "spool.h"
 
-#define REPLAY_BYTES (1 << 20)
-
 enum
 {
 	STEP,
@@ -52,7 +50,7 @@ next_piece(Source *source, StringInfo piece)
 	if (source->repeating)
 	{
 		spool_read(&source->kept, source->repeated,
-				   Min(REPLAY_BYTES, source->kept.size - source->repeated), piece);
+				   Min(PIECE_BYTES, source->kept.size - source->repeated), piece);
 		source->repeated += piece->len;
 		return source->repeated == source->kept.size;
 	}

@@ -4,6 +4,11 @@
 #include "jobs.h"
 #include "query.h"
 
+/* Small batches are the fastest. But each costs the text of the tree and of its results, so it is this many times that. */
+#define LEAST_BATCH_BYTES (256 << 10)
+#define MOST_BATCH_BYTES (16 << 20)
+#define BATCH_TO_OVERHEAD 16
+
 /* Batches' results are merged once they take this many bytes more than twice the first. */
 #define PENDING_BYTES (4 << 20)
 
@@ -102,22 +107,33 @@ give_warnings(const Scan *scan)
 	}
 }
 
+static int64
+batch_size(int64 overhead)
+{
+	return Min(Max(BATCH_TO_OVERHEAD * overhead, LEAST_BATCH_BYTES), MOST_BATCH_BYTES);
+}
+
 void
 scan_run(Scan *scan)
 {
 	Pending *pending = pg_malloc0(scan->count * sizeof(Pending));
 	const char *sql = scan_query(scan);
+	int64 overhead = 0;
 
 	for (int part = 0; part < PARTS;)
 	{
 		if (part > 0)
 			progress_show("adding up (%d%%)", 100 * part / PARTS);
-		part = jobs.from_files ? batch_bind(part) : PARTS;
+		part = jobs.from_files ? batch_bind(part, batch_size(overhead)) : PARTS;
 
 		PGresult *result = query("%s", sql);
 
+		overhead = bound_length("tree");
 		for (int i = 0; i < scan->count; i++)
+		{
+			overhead += PQgetlength(result, 0, i);
 			add_result(&scan->measures[i], &pending[i], field_copy(result, 0, i));
+		}
 		PQclear(result);
 	}
 	for (int i = 0; i < scan->count; i++)

@@ -6,7 +6,7 @@
 #define NO_AMOUNT "left out for lack of an amount (in sacct, add ReqTRES and AllocTRES)"
 
 /* The figures that the extension judges a period by. */
-#define EXTENT "$runs, $first_start, $first_end, $last_end, $seconds"
+#define EXTENT "$runs, $first_start, $last_start, $first_end, $last_end"
 
 /*
  * The jobs with `until`, the end to which each is charged. A batch's is worked out once. A table's
@@ -108,11 +108,9 @@ add_extent(Scan *scan)
 	scan_add(scan, "runs", "bigint", "count(until)", "sum(part)");
 	scan_add(scan, "first_start", "timestamptz", "min(started) FILTER (WHERE until IS NOT NULL)",
 			 "min(part)");
+	scan_add(scan, "last_start", "timestamptz", "max(started)", "max(part)");
 	scan_add(scan, "first_end", "timestamptz", "min(until)", "min(part)");
 	scan_add(scan, "last_end", "timestamptz", "max(until)", "max(part)");
-	scan_add(scan, "seconds", "float8",
-			 "sum(usage_seconds(started, until, '(,)')) FILTER (WHERE until IS NOT NULL)",
-			 "sum(part)");
 
 	scan_warn(scan, "amount IS NULL AND " IN_PERIOD, NO_AMOUNT);
 	scan_warn(scan, "until IS NULL AND started < coalesce(upper($during), 'infinity')",

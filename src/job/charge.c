@@ -15,10 +15,12 @@ charged_share(const ShareTree *tree, const JobRecord *job)
 	return job->share;
 }
 
-/* Some exports give a running job its start as its end. */
+/* Of a job that has started. Some exports give a running one its start as its end. */
 static bool
 has_true_end(const JobRecord *job)
 {
+	if (unlikely(job->ended < job->started))
+		report_reversed_run(job->started, job->ended);
 	return job->ended != NO_TIME && (job->ended != job->started || job->elapsed <= 0);
 }
 
@@ -57,11 +59,7 @@ int64
 finished_runtime(const JobRecord *job)
 {
 	if (job->started != NO_TIME && has_true_end(job))
-	{
-		if (job->ended < job->started)
-			report_reversed_run(job->started, job->ended);
 		return job->elapsed != NO_DURATION ? job->elapsed : job->ended - job->started;
-	}
 
 	JobStage stage = stage_of_state(job->state);
 	bool over = stage == STAGE_FINISHED || (stage == STAGE_UNKNOWN && job->started == NO_TIME);

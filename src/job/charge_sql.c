@@ -6,15 +6,13 @@
 #include "job/stage.h"
 #include "utils/jsonb.h"
 
-/* Its arguments from `first` on are these columns. */
-static JobRecord
-argument_job(FunctionCallInfo fcinfo, int first, const JobColumn *columns, int count)
+/* The arguments from `first` on are these columns. To set no others saves much of a call's time. */
+static inline void
+argument_job(FunctionCallInfo fcinfo, int first, JobRecord *job, const JobColumn *columns,
+			 int count)
 {
-	JobRecord job = unknown_job;
-
 	for (int i = 0; i < count; i++)
-		argument_job_column(fcinfo, first + i, &job, columns[i]);
-	return job;
+		argument_job_column(fcinfo, first + i, job, columns[i]);
 }
 
 static const JobColumn run_columns[] = {JOB_STATE, JOB_STARTED, JOB_ENDED, JOB_ELAPSED};
@@ -28,7 +26,10 @@ job_share(PG_FUNCTION_ARGS)
 	if (PG_ARGISNULL(0))
 		PG_RETURN_NULL();
 
-	JobRecord job = argument_job(fcinfo, 1, columns, lengthof(columns));
+	JobRecord job;
+
+	argument_job(fcinfo, 1, &job, columns, lengthof(columns));
+
 	Span share = charged_share(value_cached(fcinfo, &share_tree_type), &job);
 
 	if (share.data == NULL)
@@ -45,7 +46,10 @@ job_ended(PG_FUNCTION_ARGS)
 	if (PG_ARGISNULL(at))
 		PG_RETURN_NULL();
 
-	JobRecord job = argument_job(fcinfo, 0, run_columns, lengthof(run_columns));
+	JobRecord job;
+
+	argument_job(fcinfo, 0, &job, run_columns, lengthof(run_columns));
+
 	TimestampTz ended = charged_end(&job, PG_GETARG_TIMESTAMPTZ(at));
 
 	if (ended == NO_TIME)
@@ -62,7 +66,9 @@ job_rate(PG_FUNCTION_ARGS)
 	if (PG_ARGISNULL(0))
 		PG_RETURN_NULL();
 
-	JobRecord job = argument_job(fcinfo, 0, columns, lengthof(columns));
+	JobRecord job;
+
+	argument_job(fcinfo, 0, &job, columns, lengthof(columns));
 
 	PG_RETURN_FLOAT8(charged_rate(&job));
 }
@@ -71,7 +77,10 @@ PG_FUNCTION_INFO_V1(job_runtime);
 Datum
 job_runtime(PG_FUNCTION_ARGS)
 {
-	JobRecord job = argument_job(fcinfo, 0, run_columns, lengthof(run_columns));
+	JobRecord job;
+
+	argument_job(fcinfo, 0, &job, run_columns, lengthof(run_columns));
+
 	Interval *runtime = palloc0(sizeof(Interval));
 
 	runtime->time = finished_runtime(&job);
@@ -111,7 +120,9 @@ job_status(PG_FUNCTION_ARGS)
 	if (PG_ARGISNULL(STATE))
 		PG_RETURN_NULL();
 
-	JobRecord job = argument_job(fcinfo, 0, columns, lengthof(columns));
+	JobRecord job;
+
+	argument_job(fcinfo, 0, &job, columns, lengthof(columns));
 
 	if (state_holds_cpus(job.state))
 		return span_datum(span_of("RUNNING"));

@@ -67,22 +67,20 @@ name_key(Span id)
 }
 
 JobKeys
-job_keys(const JobRecord *job)
+job_keys(JobIds ids)
 {
 	JobKeys keys = {0};
 	int64 number;
 
-	if (job->marks & MARK_NO_IDENTITY)
-		return keys;
-	if (span_to_integer(job->job_id, &number) && number == job->raw_id)
-		return (JobKeys){.number = job->job_id};
+	if (span_to_integer(ids.job_id, &number) && number == ids.raw_id)
+		return (JobKeys){.number = ids.job_id};
 
-	keys.name = name_key(job->job_id);
-	if (job->raw_id != NO_COUNT)
+	keys.name = name_key(ids.job_id);
+	if (ids.raw_id != NO_COUNT)
 	{
 		char *digits = palloc(MAXINT8LEN + 1);
 
-		keys.number = (Span){digits, pg_lltoa(job->raw_id, digits)};
+		keys.number = (Span){digits, pg_lltoa(ids.raw_id, digits)};
 	}
 	return keys;
 }
@@ -95,11 +93,11 @@ array_of(Span id)
 }
 
 int
-job_part(const JobRecord *job, int position, int parts)
+job_part(JobIds ids, int position, int parts)
 {
-	Span array = array_of(job->job_id);
+	Span array = array_of(ids.job_id);
 
-	if (array.length == 0 || (job->marks & MARK_NO_IDENTITY))
+	if (array.length == 0)
 		return position / ROWS_PER_RUN % parts;
 	return (int) (name_hash(array.data, array.length) % parts);
 }

@@ -16,6 +16,13 @@ typedef struct TaskList
 /* Returns false if it is no such list. */
 extern bool task_list_read(Span text, TaskList *list);
 
+/* Both are unknown for a row that has no identity. */
+typedef struct JobIds
+{
+	Span job_id;
+	int64 raw_id;
+} JobIds;
+
 /* Rows of one job have one of these two keys in common. Either may be empty. */
 typedef struct JobKeys
 {
@@ -23,14 +30,13 @@ typedef struct JobKeys
 	Span number;
 } JobKeys;
 
-/* It needs the columns up to raw_id. */
-extern JobKeys job_keys(const JobRecord *job);
+extern JobKeys job_keys(JobIds ids);
 
 /*
  * From 0 to parts - 1, and equal for rows of one job, provided that both have a JobID or neither.
- * It needs the columns up to job_id. Rows with no identity are spread by their `position`.
+ * Rows with no identity are spread by their `position`.
  */
-extern int job_part(const JobRecord *job, int position, int parts);
+extern int job_part(JobIds ids, int position, int parts);
 
 /* With `one_run`, as in a table that 0.1.0 made, a submission has no second run. */
 extern bool same_job(const JobRecord *a, const JobRecord *b, bool one_run);

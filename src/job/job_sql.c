@@ -36,7 +36,7 @@ argument_job_column(FunctionCallInfo fcinfo, int number, JobRecord *job, JobColu
 	void *field = job_field(job, column);
 
 	if (PG_ARGISNULL(number))
-		return;
+		return job_copy_column(job, column, &unknown_job, column);
 	switch (job_columns[column].kind)
 	{
 		case KIND_TEXT:
@@ -67,10 +67,9 @@ argument_job_column(FunctionCallInfo fcinfo, int number, JobRecord *job, JobColu
 }
 
 static void
-rows_job_column(Rows *rows, const JobRecord *job, JobColumn column)
+rows_job_column(Rows *rows, JobColumn column, const void *field)
 {
-	const void *field = job_field(job, column);
-
+	rows->column = (int) column;
 	switch (job_columns[column].kind)
 	{
 		case KIND_TEXT:
@@ -108,13 +107,13 @@ rows_emit_jobs(Rows *rows, const PackedJobs *jobs, JobColumn end)
 		if (jobs->items[i].length == 0)
 			continue;
 
-		JobRecord job = job_unpack(jobs->items[i], end);
+		PackCursor cursor = pack_open(jobs->items[i]);
+		Span field; /* or a number, which is no larger */
 
-		for (JobColumn column = 0; column < end; column++)
-			if (job_has(&job, column))
-				rows_job_column(rows, &job, column);
-			else
-				rows_put(rows, (Datum) 0, false);
+		memset(rows->nulls, true, sizeof(rows->nulls));
+		for (cursor.known &= JOB_BIT(end) - 1; cursor.known != 0;)
+			rows_job_column(rows, pack_take(&cursor, &field), &field);
+		rows->column = (int) end;
 		rows_emit(rows);
 	}
 }

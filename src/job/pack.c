@@ -85,36 +85,74 @@ is_in_range(ColumnKind kind, int64 value)
 	return true;
 }
 
-JobRecord
-job_unpack(Span packed, JobColumn end)
+PackCursor
+pack_open(Span packed)
 {
-	JobRecord job = unknown_job;
 	PackedHeader header;
 
 	memcpy(&header, take(&packed, sizeof(header)), sizeof(header));
-	job.marks = (uint8) header.marks;
-	for (JobColumns left = header.known & (JOB_BIT(end) - 1); left != 0; left &= left - 1)
+	return (PackCursor){packed, header.known & ALL_JOB_COLUMNS, (uint8) header.marks};
+}
+
+static inline JobColumn
+next_column(const PackCursor *cursor)
+{
+	return pg_rightmost_one_pos32(cursor->known);
+}
+
+JobColumn
+pack_take(PackCursor *cursor, void *field)
+{
+	JobColumn column = next_column(cursor);
+
+	cursor->known &= cursor->known - 1;
+	if (job_column_is_span(column))
 	{
-		JobColumn column = pg_rightmost_one_pos32(left);
+		int32 length;
 
-		if (job_column_is_span(column))
-		{
-			Span *text = job_field(&job, column);
-
-			memcpy(&text->length, take(&packed, sizeof(int32)), sizeof(int32));
-			text->data = take(&packed, text->length);
-		}
-		else
-		{
-			int64 value;
-
-			memcpy(&value, take(&packed, sizeof(value)), sizeof(value));
-			if (unlikely(!is_in_range(job_columns[column].kind, value)))
-				report_damage();
-			memcpy(job_field(&job, column), &value, sizeof(value));
-		}
+		memcpy(&length, take(&cursor->rest, sizeof(length)), sizeof(length));
+		*(Span *) field = (Span){take(&cursor->rest, length), length};
 	}
+	else
+	{
+		int64 value;
+
+		memcpy(&value, take(&cursor->rest, sizeof(value)), sizeof(value));
+		if (unlikely(!is_in_range(job_columns[column].kind, value)))
+			report_damage();
+		memcpy(field, &value, sizeof(value));
+	}
+	return column;
+}
+
+JobRecord
+job_unpack(Span packed)
+{
+	PackCursor cursor = pack_open(packed);
+	JobRecord job = unknown_job;
+
+	job.marks = cursor.marks;
+	while (cursor.known != 0)
+		pack_take(&cursor, job_field(&job, next_column(&cursor)));
 	return job;
+}
+
+JobIds
+job_unpack_ids(Span packed)
+{
+	PackCursor cursor = pack_open(packed);
+	JobIds ids = {.raw_id = NO_COUNT};
+	Span cluster;
+
+	if (cursor.marks & MARK_NO_IDENTITY)
+		return ids;
+	if (cursor.known & JOB_BIT(JOB_CLUSTER))
+		pack_take(&cursor, &cluster);
+	if (cursor.known & JOB_BIT(JOB_ID))
+		pack_take(&cursor, &ids.job_id);
+	if (cursor.known & JOB_BIT(JOB_RAW_ID))
+		pack_take(&cursor, &ids.raw_id);
+	return ids;
 }
 
 void

@@ -97,7 +97,7 @@ packed_job_changes(PG_FUNCTION_ARGS)
 
 	/* A job is in the place of its first row, so the stored rows that are left met none of the file's. */
 	for (int i = incoming; i < jobs.count; i++)
-		if (jobs.items[i].length > 0 && !(job_unpack(jobs.items[i], 0).marks & MARK_MERGED))
+		if (jobs.items[i].length > 0 && !(pack_open(jobs.items[i]).marks & MARK_MERGED))
 			jobs.items[i] = (Span){0};
 	rows_emit_jobs(rows, &jobs, JOB_COLUMNS);
 	return (Datum) 0;

@@ -50,13 +50,6 @@ const ColumnInfo job_columns[JOB_COLUMNS] = {
 	[JOB_STORED] = {COLUMN(stored, KIND_COUNT)},
 };
 
-void
-job_copy_column(JobRecord *to, JobColumn target, const JobRecord *from, JobColumn source)
-{
-	memcpy(job_field(to, target), job_field(from, source),
-		   job_column_is_span(source) ? sizeof(Span) : sizeof(int64));
-}
-
 Span
 job_default_share(const JobRecord *job)
 {

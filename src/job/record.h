@@ -142,8 +142,14 @@ job_has(const JobRecord *job, JobColumn column)
 }
 
 /* The two columns are of one kind. */
-extern void job_copy_column(JobRecord *to, JobColumn target, const JobRecord *from,
-							JobColumn source);
+static inline void
+job_copy_column(JobRecord *to, JobColumn target, const JobRecord *from, JobColumn source)
+{
+	if (job_column_is_span(source))
+		memcpy(job_field(to, target), job_field(from, source), sizeof(Span));
+	else
+		memcpy(job_field(to, target), job_field(from, source), sizeof(int64));
+}
 
 /* account/owner, or whichever of the two is known. */
 extern Span job_default_share(const JobRecord *job);

@@ -70,8 +70,7 @@ find_groups(const PackedJobs *jobs)
 		if (jobs->items[i].length == 0)
 			continue;
 
-		JobRecord job = job_unpack(jobs->items[i], JOB_RAW_ID + 1);
-		JobKeys own = job_keys(&job);
+		JobKeys own = job_keys(job_unpack_ids(jobs->items[i]));
 
 		join_by_key(&keys, own.name, groups.leaders, i);
 		join_by_key(&keys, own.number, groups.leaders, i);
@@ -138,7 +137,7 @@ unpack_group(const PackedJobs *jobs, const Groups *groups, int leader, int *coun
 	for (int i = leader; i != NO_ROW; i = groups->next[i])
 	{
 		CHECK_FOR_INTERRUPTS();
-		*vector_push(rows) = (Row){job_unpack(jobs->items[i], JOB_COLUMNS), i};
+		*vector_push(rows) = (Row){job_unpack(jobs->items[i]), i};
 	}
 	qsort_interruptible(rows.items, rows.count, sizeof(Row), compare_rows, NULL);
 	*count = rows.count;

@@ -1,8 +1,6 @@
 /* What the command reads files and tables with. A file comes as bytes, which should be UTF-8. */
 #include "reader/reader_sql.h"
 
-#include "job/identity.h"
-
 #define MAX_PARTS 1024
 
 static ReadOptions
@@ -25,10 +23,8 @@ rows_parts(Rows *rows, const PackedJobs *jobs, int parts)
 
 	for (int i = 0; i < jobs->count; i++)
 	{
-		JobRecord job = job_unpack(jobs->items[i], JOB_RAW_ID);
-
 		CHECK_FOR_INTERRUPTS();
-		part_of[i] = job_part(&job, i, parts);
+		part_of[i] = job_part(job_unpack_ids(jobs->items[i]), i, parts);
 		starts[part_of[i] + 1] += jobs->items[i].length;
 	}
 

@@ -43,11 +43,27 @@ read_memory(const Table *table, int64 cpus, int64 nodes)
 	return bytes;
 }
 
+/* A report needs only the cpus, and the rest of the list would take most of its time. */
+static Span
+cpus_alone(Span list)
+{
+	for (Span rest = list; rest.length > 0;)
+	{
+		Span item = span_split(&rest, ',');
+
+		if (item.length > 4 && memcmp(item.data, "cpu=", 4) == 0)
+			return item;
+	}
+	return list;
+}
+
 /* A TRES field or, if that is empty, the plain counts. */
 static Resources
-read_tres(const Table *table, int role, const ValueType *type, int64 *cpus, int64 *nodes)
+read_tres(const Reader *reader, int role, const ValueType *type, int64 *cpus, int64 *nodes)
 {
-	Resources value = resources_parse(table_field(table, role), type);
+	const Table *table = &reader->table;
+	Span list = table_field(table, role);
+	Resources value = resources_parse(reader_wants_all(reader) ? list : cpus_alone(list), type);
 	int64 listed = resources_get(&value, "node");
 
 	if (value.core[RESOURCE_CPU] > 0)
@@ -59,7 +75,7 @@ read_tres(const Table *table, int role, const ValueType *type, int64 *cpus, int6
 	}
 	if (listed > 0)
 		*nodes = listed / MILLI;
-	else if (*nodes > 0 && table_field(table, role).length == 0)
+	else if (*nodes > 0 && list.length == 0)
 		resources_enter(&value, "node")->amount = *nodes * MILLI;
 	return value;
 }
@@ -72,11 +88,12 @@ read_request(const Reader *reader, JobRecord *job, bool ran)
 	job->cpus = first_count(table, REQ_CPUS, ALLOC_CPUS);
 	job->nodes = first_count(table, REQ_NODES, NODES);
 
-	Resources request = read_tres(table, REQ_TRES, &resource_request_type, &job->cpus, &job->nodes);
+	Resources request =
+		read_tres(reader, REQ_TRES, &resource_request_type, &job->cpus, &job->nodes);
 	bool has_memory = !slurm_is_unset(table_field(table, REQ_MEM));
 	bool has_tres = table_field(table, REQ_TRES).length > 0;
 
-	if (has_memory && request.core[RESOURCE_MEMORY] == 0)
+	if (has_memory && reader_wants_all(reader) && request.core[RESOURCE_MEMORY] == 0)
 		request.core[RESOURCE_MEMORY] = read_memory(table, job->cpus, job->nodes);
 	if (!has_tres)
 		job->marks |= MARK_BARE_REQUEST;
@@ -95,7 +112,7 @@ sacct_read_resources(Reader *reader, JobRecord *job, bool ran)
 	read_request(reader, job, ran);
 
 	int64 cpus = sacct_count(table, ALLOC_CPUS), nodes = sacct_count(table, NODES);
-	Resources allocation = read_tres(table, ALLOC_TRES, &resources_type, &cpus, &nodes);
+	Resources allocation = read_tres(reader, ALLOC_TRES, &resources_type, &cpus, &nodes);
 	bool has_tres = table_field(table, ALLOC_TRES).length > 0;
 
 	if (!ran || (cpus <= 0 && !has_tres))

@@ -305,8 +305,8 @@ period_gap(Period period, const RunsExtent *extent, pg_tz *zone)
 
 	if (seconds_between(period.start, extent->first_start) > fmin(PLAIN_GAP * length, noticeable))
 		return psprintf("the first starts at %s", display_time_in(extent->first_start, zone).text);
-	if (seconds_between(period.start, extent->first_end) >
-		fmax(noticeable, 2 * extent->seconds / extent->runs))
+	if (seconds_between(period.start, extent->first_end) > noticeable &&
+		extent->first_end < extent->last_start)
 		return psprintf("none ends before %s", display_time_in(extent->first_end, zone).text);
 	if (extent->last_end <= period.start ||
 		seconds_between(extent->last_end, period.end) > noticeable)

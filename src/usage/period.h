@@ -8,14 +8,14 @@
 /* last-month, 30d, 2026-11 and the like, also where it goes on after `at`. "all" has no bounds. */
 extern Period period_named(const char *name, TimestampTz at, pg_tz *zone);
 
-/* The runs of some jobs, in a few figures. With no runs, the times are NO_TIME. */
+/* The runs of some jobs, in a few figures. */
 typedef struct RunsExtent
 {
 	int64 runs;
 	TimestampTz first_start;
+	TimestampTz last_start;
 	TimestampTz first_end;
 	TimestampTz last_end;
-	double seconds; /* of all of them */
 } RunsExtent;
 
 /*

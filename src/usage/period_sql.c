@@ -39,7 +39,7 @@ usage_period_whole(PG_FUNCTION_ARGS)
 											 session_timezone));
 }
 
-/* (runs, first_start, first_end, last_end, seconds), of which all but the first are NULL for no runs */
+/* (runs, first_start, last_start, first_end, last_end), of which all but the first are NULL for no runs */
 static RunsExtent
 argument_extent(FunctionCallInfo fcinfo, int first)
 {
@@ -48,7 +48,7 @@ argument_extent(FunctionCallInfo fcinfo, int first)
 			return (RunsExtent){0};
 	return (RunsExtent){Max(PG_GETARG_INT64(first), 0), PG_GETARG_TIMESTAMPTZ(first + 1),
 						PG_GETARG_TIMESTAMPTZ(first + 2), PG_GETARG_TIMESTAMPTZ(first + 3),
-						PG_GETARG_FLOAT8(first + 4)};
+						PG_GETARG_TIMESTAMPTZ(first + 4)};
 }
 
 PG_FUNCTION_INFO_V1(usage_period_fitted);
