@@ -4,12 +4,6 @@
 #include "common/shortest_dec.h"
 #include "mb/pg_wchar.h"
 
-static inline int
-lower(char letter)
-{
-	return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 Span
 span_join(Span first, char separator, Span second)
 {
@@ -23,44 +17,13 @@ span_join(Span first, char separator, Span second)
 }
 
 bool
-span_is(Span span, const char *word)
-{
-	for (int i = 0; i < span.length; i++)
-		if (word[i] == '\0' || lower(span.data[i]) != lower(word[i]))
-			return false;
-	return word[span.length] == '\0';
-}
-
-bool
-span_skip(Span *span, const char *prefix)
-{
-	int length = (int) strlen(prefix);
-
-	if (span->length < length || !span_is((Span){span->data, length}, prefix))
-		return false;
-	*span = (Span){span->data + length, span->length - length};
-	return true;
-}
-
-Span
-span_take_digits(Span *span)
-{
-	Span digits = {span->data, 0};
-
-	for (; span->length > 0 && *span->data >= '0' && *span->data <= '9';
-		 span->data++, span->length--)
-		digits.length++;
-	return digits;
-}
-
-bool
-span_to_integer(Span span, int64 *value)
+span_to_long_integer(Span span, int64 *value)
 {
 	int sign = span.length > 0 && span.data[0] == '-' ? -1 : 1;
 
 	*value = 0;
 	for (int i = sign < 0; i < span.length; i++)
-		if (span.data[i] < '0' || span.data[i] > '9' || pg_mul_s64_overflow(*value, 10, value) ||
+		if (!is_digit(span.data[i]) || pg_mul_s64_overflow(*value, 10, value) ||
 			pg_add_s64_overflow(*value, sign * (span.data[i] - '0'), value))
 			return false;
 	return span.length > (sign < 0);

@@ -55,14 +55,54 @@ span_contains(Span span, const char *part)
 /* A copy of both, with the separator between them. */
 extern Span span_join(Span first, char separator, Span second);
 
+static inline int
+ascii_lower(char letter)
+{
+	return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+static inline bool
+is_digit(char letter)
+{
+	return letter >= '0' && letter <= '9';
+}
+
 /* Equality in any ASCII letter case, whatever the locale. */
-extern bool span_is(Span span, const char *word);
+static inline bool
+span_is(Span span, const char *word)
+{
+	for (int i = 0; i < span.length; i++)
+		if (word[i] == '\0' || ascii_lower(span.data[i]) != ascii_lower(word[i]))
+			return false;
+	return word[span.length] == '\0';
+}
 
 /* If the span begins with `prefix`, in any letter case, move past it. */
-extern bool span_skip(Span *span, const char *prefix);
+static inline bool
+span_skip(Span *span, const char *prefix)
+{
+	int length = 0;
+
+	for (; prefix[length] != '\0'; length++)
+		if (length == span->length ||
+			ascii_lower(span->data[length]) != ascii_lower(prefix[length]))
+			return false;
+	*span = (Span){span->data + length, span->length - length};
+	return true;
+}
 
 /* Return the digits at its start, and move past them. */
-extern Span span_take_digits(Span *span);
+static inline Span
+span_take_digits(Span *span)
+{
+	Span digits = {span->data, 0};
+
+	while (digits.length < span->length && is_digit(digits.data[digits.length]))
+		digits.length++;
+	if (digits.length > 0)
+		*span = (Span){span->data + digits.length, span->length - digits.length};
+	return digits;
+}
 
 /* Return what comes before the separator, and move past it. After the last piece, data is NULL. */
 static inline Span
@@ -94,7 +134,26 @@ span_trim(Span span)
 }
 
 /* Whether it is all digits, after an optional minus, and fits. */
-extern bool span_to_integer(Span span, int64 *value);
+extern bool span_to_long_integer(Span span, int64 *value);
+
+/* The same, in line for those that cannot overflow. */
+static inline bool
+span_to_integer(Span span, int64 *value)
+{
+	int64 number = 0;
+
+	if (span.length > 18 || (span.length > 0 && span.data[0] == '-'))
+		return span_to_long_integer(span, value);
+	*value = 0;
+	for (int i = 0; i < span.length; i++)
+	{
+		if (!is_digit(span.data[i]))
+			return false;
+		number = 10 * number + (span.data[i] - '0');
+	}
+	*value = number;
+	return span.length > 0;
+}
 
 /* Whether it is a finite number. */
 extern bool span_to_float(Span span, double *value);

@@ -36,23 +36,32 @@ read_id(const Table *table, JobRecord *job, TaskList *tasks)
 	return true;
 }
 
+static bool
+is_in_capitals(Span text)
+{
+	for (int i = 0; i < text.length; i++)
+		if ((text.data[i] < 'A' || text.data[i] > 'Z') && text.data[i] != '_')
+			return false;
+	return true;
+}
+
 /* "CANCELLED by 0" is CANCELLED, and squeue's R is RUNNING. */
-static const char *
+static Span
 read_state(const Table *table)
 {
 	static const char *const codes[][2] = {
 		{"R", "RUNNING"},	   {"PD", "PENDING"},  {"CG", "COMPLETING"},
 		{"CF", "CONFIGURING"}, {"S", "SUSPENDED"}, {"CD", "COMPLETED"},
 		{"CA", "CANCELLED"},   {"F", "FAILED"},	   {"TO", "TIMEOUT"}};
-	Span rest = table_field(table, STATE);
-	char *state = span_upper(span_split(&rest, ' '));
+	Span rest = table_field(table, STATE), state = span_split(&rest, ' ');
 
-	if (state[strspn(state, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_")] != '\0' ||
-		(rest.data && !span_skip(&rest, "by ")))
+	if (!is_in_capitals(state))
+		state = span_of(span_upper(state));
+	if (!is_in_capitals(state) || (rest.data && !span_skip(&rest, "by ")))
 		table_refuse(table, STATE, "a job state");
-	for (size_t i = 0; strlen(state) <= 2 && i < lengthof(codes); i++)
-		if (strcmp(state, codes[i][0]) == 0)
-			return codes[i][1];
+	for (size_t i = 0; state.length <= 2 && i < lengthof(codes); i++)
+		if (span_is(state, codes[i][0]))
+			return span_of(codes[i][1]);
 	return state;
 }
 
@@ -63,6 +72,8 @@ read_duration(const Table *table, int role, int raw_role, int unit)
 
 	if (!slurm_read_duration(table_field(table, role), unit, &duration))
 		table_refuse(table, role, "a duration");
+	if (!table_has(table, raw_role))
+		return duration;
 	if (!slurm_read_duration(table_field(table, raw_role), unit, &raw))
 		table_refuse(table, raw_role, "a duration");
 	return duration != NO_DURATION ? duration : raw;
@@ -93,6 +104,8 @@ read_time(Reader *reader, int role)
 	int64 epoch;
 	bool valid;
 
+	if (text.length == 0)
+		return NO_TIME;
 	if (span_to_integer(text, &epoch))
 		valid = epoch == 0 || (epoch > 0 && time_from_epoch((double) epoch, &time));
 	else
@@ -191,12 +204,7 @@ read_run(Reader *reader, JobRecord *job, const TaskList *tasks)
 static bool
 is_spelt_as_state(Span text)
 {
-	int capitals = 0;
-
-	while (capitals < text.length && ((text.data[capitals] >= 'A' && text.data[capitals] <= 'Z') ||
-									  text.data[capitals] == '_'))
-		capitals++;
-	return capitals > 0 && (capitals == text.length || span_skip(&text, "CANCELLED by"));
+	return text.length > 0 && (is_in_capitals(text) || span_skip(&text, "CANCELLED by"));
 }
 
 /* A constraint such as a100|h100 may hold the extra delimiters. The state between the two tells. */
@@ -271,7 +279,7 @@ sacct_take(Reader *reader, JobRecord *job)
 	job->share = job_default_share(job);
 	job->partition = table_field(table, PARTITION);
 	job->qos = table_field(table, QOS);
-	job->state = span_of(read_state(table));
+	job->state = read_state(table);
 	read_run(reader, job, &tasks);
 	if (reader_wants_all(reader))
 		job->fields = table_as_json(table, file->other);

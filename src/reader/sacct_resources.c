@@ -44,17 +44,20 @@ read_memory(const Table *table, int64 cpus, int64 nodes)
 }
 
 /* A report needs only the cpus, and the rest of the list would take most of its time. */
-static Span
-cpus_alone(Span list)
+static Resources
+parse_cpus(Span list, const ValueType *type)
 {
+	int64 cpus;
+
 	for (Span rest = list; rest.length > 0;)
 	{
 		Span item = span_split(&rest, ',');
 
-		if (item.length > 4 && memcmp(item.data, "cpu=", 4) == 0)
-			return item;
+		if (span_skip(&item, "cpu=") && span_to_integer(item, &cpus) && cpus >= 0 &&
+			cpus <= PG_UINT32_MAX)
+			return (Resources){.core[RESOURCE_CPU] = cpus * MILLI};
 	}
-	return list;
+	return resources_parse(list, type);
 }
 
 /* A TRES field or, if that is empty, the plain counts. */
@@ -63,8 +66,9 @@ read_tres(const Reader *reader, int role, const ValueType *type, int64 *cpus, in
 {
 	const Table *table = &reader->table;
 	Span list = table_field(table, role);
-	Resources value = resources_parse(reader_wants_all(reader) ? list : cpus_alone(list), type);
-	int64 listed = resources_get(&value, "node");
+	Resources value =
+		reader_wants_all(reader) ? resources_parse(list, type) : parse_cpus(list, type);
+	int64 listed = value.named.count > 0 ? resources_get(&value, "node") : 0;
 
 	if (value.core[RESOURCE_CPU] > 0)
 		*cpus = value.core[RESOURCE_CPU] / MILLI;
