@@ -75,6 +75,9 @@ run_check(void)
 		pg_fatal("%s has no column \"status\" (in sacct, State), so nothing is known to be queued. "
 				 "Name the right one with --column status=NAME.",
 				 jobs_without("status"));
+	if (option_given(OPTION_NOW))
+		pg_log_warning(
+			"--now only tells which jobs are still deferred: the statuses are those of the input");
 	measure_present(true);
 
 	const char *names = starved_names(), *before = names_before();

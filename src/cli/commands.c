@@ -96,7 +96,7 @@ const Option options[OPTIONS] = {
 	[OPTION_QUEUED] = {"queued", "LIST", REPORTS,
 		"and as queued (default: queued,pending,activated)",
 		.fallback = "queued,pending,activated"},
-	[OPTION_NOW] = {"now", "TIME", REPORT | HISTORY,
+	[OPTION_NOW] = {"now", "TIME", REPORTS,
 		"the present, from which a period counts and at which it ends", .fallback = "now"},
 	[OPTION_CPUS] = {"cpus", "NUMBER", REPLAY,
 		"the size of the machine to replay on (default for SWF: its MaxProcs)",

@@ -33,14 +33,15 @@ lists_mention(const char *status)
 static const char *
 status_expression(bool for_alerts)
 {
+	static const char *const holding[] = {"configuring", "completing"};
 	const char *status =
 		for_alerts ? "job_status(status, reason, eligible, details, $now)" : "job_status(status)";
 
-	/* Whoever names these has decided what they are. */
-	if (lists_mention("configuring") || lists_mention("completing"))
-		return psprintf(
-			"CASE WHEN lower(status) IN ('configuring', 'completing') THEN status ELSE %s END",
-			status);
+	/* Whoever names one of these has decided what it is. */
+	for (size_t i = 0; i < lengthof(holding); i++)
+		if (lists_mention(holding[i]))
+			status = psprintf("CASE lower(status) WHEN '%s' THEN status ELSE %s END", holding[i],
+							  status);
 	return status;
 }
 
@@ -162,7 +163,7 @@ measure_period(const char *period, const char *bucket, bool with_usage)
 			   "SELECT usage_period_fitted($during, $now, $bucket, " EXTENT ")");
 	bind_query("hours", "numeric",
 			   "SELECT extract(epoch FROM upper($during) - lower($during)) / 3600");
-	if (option_given(OPTION_PERIOD) || command->id == HISTORY || is_all)
+	if (option_given(OPTION_PERIOD) || command->id == HISTORY || (is_all && with_usage))
 		warn_of_gap(period);
 	if (with_usage && is_all)
 	{

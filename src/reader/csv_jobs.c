@@ -53,6 +53,10 @@ csv_open_jobs(Reader *reader)
 			jobs->present |= ROLE_BIT(role);
 			jobs->other[table->columns[role]] = false;
 		}
+	if (table_has(table, ROLE_ELAPSED))
+		jobs->other[table->columns[ROLE_ELAPSED]] = true;
+	if (table_has(table, ROLE_RUNTIME) && (jobs->present & RUN_ROLES) == RUN_ROLES)
+		jobs->other[table->columns[ROLE_RUNTIME]] = true;
 	jobs->read = roles_to_read(purpose, jobs->present);
 
 	Span amount = table->names.items[table->columns[ROLE_AMOUNT]];
@@ -99,12 +103,13 @@ complete_run(const CsvJobs *jobs, JobRecord *job)
 
 	if (has_both && job->ended < job->started && !reader->scouting && !reader->cells.in_doubt)
 		report_reversed_run(job->started, job->ended);
-	if (job->elapsed != NO_DURATION)
-		return;
-	if (job->ended == NO_TIME && stage_of_state(job->state) == STAGE_FINISHED)
-		job->elapsed = stated_length(reader);
-	else if (has_both && reader_wants_all(reader) && job->ended >= job->started)
+
+	/* A report charges from start to end, whatever length the row states. So must one on its rows. */
+	if (has_both && reader_wants_all(reader) && job->ended >= job->started)
 		job->elapsed = Min(job->ended - job->started, LONGEST_DURATION);
+	else if (job->elapsed == NO_DURATION && job->ended == NO_TIME &&
+			 stage_of_state(job->state) == STAGE_FINISHED)
+		job->elapsed = stated_length(reader);
 }
 
 static void

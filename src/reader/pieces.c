@@ -154,11 +154,11 @@ open_file(PieceReader *pieces)
 	{
 		reader->format = NULL;
 		reader->lines = top;
-		check_length(top.rest, "the text before the first record");
+		check_length(top.rest, "the text up to the end of the first record");
 		return false;
 	}
 	pieces->carry.head = lines_between(&top, &end);
-	check_length(pieces->carry.head, "the text before the first record");
+	check_length(pieces->carry.head, "the text up to the end of the first record");
 	return true;
 }
 

@@ -75,3 +75,7 @@ SELECT * FROM read_nodes(E'Name,Partition,Cores,Memory,GPUs,Resources\na,"y,x",8
 
 SELECT text, slurm_duration(text) FROM unnest('{1-02:00:00,30:00,30,2-12,00:01.500,UNLIMITED}'::text[]) text;
 SELECT slurm_duration('1 hour');
+
+-- A row's start and end go before the length that it states, as they do in a report on the file.
+SELECT elapsed, job_rate(amount, started, ended, elapsed), fields
+FROM read_jobs(E'share,cpus,start,end,runtime,elapsed\na,1,2026-11-02 08:00,2026-11-02 10:00,3600,01:00:00');
