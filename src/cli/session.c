@@ -80,14 +80,19 @@ apply_settings(void)
 	bind_query("timezone", "text", "SELECT current_setting('timezone')");
 }
 
-/* Bind the option's value, once the server has made `expression` of it as $typed. */
-static void
-bind_option(OptionId id, const char *type, const char *expression)
+void
+bind_typed(OptionId id, const char *value, const char *type, const char *expression)
 {
-	bind_text("typed", "text", option(id));
+	bind_text("typed", "text", value);
 	query_speak_of(psprintf("--%s", options[id].name));
 	bind_query(options[id].name, type, psprintf("SELECT %s", expression));
 	query_speak_of(NULL);
+}
+
+static void
+bind_option(OptionId id, const char *type, const char *expression)
+{
+	bind_typed(id, option(id), type, expression);
 }
 
 static void

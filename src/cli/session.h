@@ -2,6 +2,7 @@
 #ifndef FAIRSHARE_CLI_SESSION_H
 #define FAIRSHARE_CLI_SESSION_H
 
+#include "options.h"
 #include "query.h"
 
 /*
@@ -14,5 +15,8 @@ extern bool session_is_throwaway(void);
 
 /* One of the extension's types, named so that no table can hide it. */
 extern const char *our_type(const char *name);
+
+/* Bind a value under the option's name, once the server has made `expression` of it as $typed. */
+extern void bind_typed(OptionId id, const char *value, const char *type, const char *expression);
 
 #endif

@@ -124,10 +124,12 @@ add_extent(Scan *scan)
 		"counted as running until now: there is no end, and the status is not known to be final");
 }
 
+/* The period of all jobs begins before the first only to fill a bucket. */
 static void
-warn_of_gap(const char *period)
+warn_of_gap(const char *period, bool is_all)
 {
-	const char *gap = query_value("SELECT usage_period_gap($during, " EXTENT ")");
+	const char *during = is_all ? "$during * tstzrange($first_start, NULL)" : "$during";
+	const char *gap = query_value("SELECT usage_period_gap(%s, " EXTENT ")", during);
 
 	if (gap)
 		pg_log_warning("the jobs do not seem to cover the period %s: %s", period, gap);
@@ -152,7 +154,7 @@ measure_period(const char *period, const char *bucket, bool with_usage)
 
 	require_times();
 	bind_text("period", "text", period);
-	bind_text("bucket", "interval", bucket);
+	bind_typed(OPTION_BUCKET, bucket, "interval", "$typed::interval");
 	bind_query("during", "tstzrange", "SELECT usage_period_whole($period, $now)");
 	add_extent(&scan);
 	if (with_usage && !is_all)
@@ -164,7 +166,7 @@ measure_period(const char *period, const char *bucket, bool with_usage)
 	bind_query("hours", "numeric",
 			   "SELECT extract(epoch FROM upper($during) - lower($during)) / 3600");
 	if (option_given(OPTION_PERIOD) || command->id == HISTORY || (is_all && with_usage))
-		warn_of_gap(period);
+		warn_of_gap(period, is_all);
 	if (with_usage && is_all)
 	{
 		scan = (Scan){scan.from};
