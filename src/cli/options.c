@@ -158,6 +158,7 @@ check_options(void)
 		if (options[id].exclusive)
 			usage_error("--%s is not for %s", options[id].name, command->name);
 		option_ignored(id, psprintf("on %s", command->name));
+		values[id] = NULL;
 	}
 }
 
