@@ -79,6 +79,7 @@ run_check(void)
 		pg_log_warning(
 			"--now only tells which jobs are still deferred: the statuses are those of the input");
 	measure_present(true);
+	warn_of_misspelt_shares();
 
 	const char *names = starved_names(), *before = names_before();
 	bool changed = strcmp(names, before) != 0;

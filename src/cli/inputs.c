@@ -16,6 +16,13 @@ bind_tree(const char *columns_and_source)
 }
 
 static void
+warn_if_no_shares(const char *source)
+{
+	if (*query_value("SELECT EXISTS (SELECT FROM share_nodes($tree))") == 'f')
+		pg_log_warning("%s: no share was found", source);
+}
+
+static void
 read_shares_file(Input *input)
 {
 	StringInfoData content;
@@ -30,6 +37,7 @@ read_shares_file(Input *input)
 	bind_bytes("content", content.data, content.len);
 	query_speak_of(input->name);
 	bind_tree("(name, parent, weight, options) FROM read_shares_bytes($content, $reading)");
+	warn_if_no_shares(input->name);
 	pfree(content.data);
 	input_close(input);
 }
@@ -43,6 +51,7 @@ read_shares_table(void)
 	bind_tree(psprintf("(%s, %s, %s, %s) FROM %s", table_role(&table, "name"),
 					   table_role(&table, "parent"), table_role(&table, "weight"),
 					   table_role(&table, "options"), table.relation));
+	warn_if_no_shares(table.name);
 }
 
 static void
@@ -93,4 +102,34 @@ charged_share(void)
 	if (has_shares && (some_jobs_have("account") || some_jobs_have("partition")))
 		return "job_share($tree, share, account, partition, bare_owner)";
 	return "share";
+}
+
+/* A name without what a reader would overlook. Only a UTF-8 database knows Unicode's forms. */
+#define PLAIN_NAME                                                                                 \
+	"lower(btrim(CASE getdatabaseencoding() WHEN 'UTF8' THEN normalize(name, NFKC) ELSE name END, ' .'))"
+
+void
+warn_of_misspelt_shares(void)
+{
+	if (!has_shares)
+		return;
+
+	PGresult *first = query(
+		"WITH names AS MATERIALIZED (SELECT name, kind FROM share_report($tree, $usage)) "
+		"SELECT strays.name, min(known.name), count(*) OVER () - 1 "
+		"FROM (SELECT name, " PLAIN_NAME " AS plain FROM names WHERE kind = 'unknown') strays "
+		"JOIN (SELECT name, " PLAIN_NAME
+		" AS plain FROM names WHERE kind <> 'unknown') known USING (plain) "
+		"GROUP BY strays.name ORDER BY strays.name LIMIT 1");
+
+	if (PQntuples(first) > 0)
+	{
+		const char *more = PQgetvalue(first, 0, 2);
+
+		pg_log_warning(
+			"jobs of \"%s\" do not count for the share \"%s\": the names differ in case, punctuation or Unicode form%s",
+			PQgetvalue(first, 0, 0), PQgetvalue(first, 0, 1),
+			strcmp(more, "0") == 0 ? "" : psprintf(" (and so for %s more)", more));
+	}
+	PQclear(first);
 }

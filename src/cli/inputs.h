@@ -15,4 +15,7 @@ extern void inputs_open(const char *purpose);
 /* An expression over jobs.query: the share that a job is charged to. */
 extern const char *charged_share(void);
 
+/* Once $usage is bound: warn of names in it that the tree has only in another spelling. */
+extern void warn_of_misspelt_shares(void);
+
 #endif

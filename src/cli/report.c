@@ -91,6 +91,7 @@ run_report(void)
 		measure_present(false);
 		print_figures(NULL, "$tree, $usage, $capacity, " STATES);
 	}
+	warn_of_misspelt_shares();
 	output_deliver();
 	return 0;
 }
