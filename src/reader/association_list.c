@@ -89,10 +89,12 @@ static double
 read_weight(Span text)
 {
 	int64 weight = 1;
+	Span rest = text, digits = span_take_digits(&rest);
 
 	if (span_is(text, "parent"))
 		return NAN;
-	if (text.length > 0 && (!span_to_integer(text, &weight) || weight < 0))
+	if (text.length > 0 &&
+		(!span_to_integer(is_zero_decimal(rest) ? digits : text, &weight) || weight < 0))
 		ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
 				errmsg("the share is %s, which is neither a whole number nor \"parent\"",
 					   quoted(text)));

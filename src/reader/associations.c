@@ -71,9 +71,11 @@ link_by_id(Associations *list, const Accounts *accounts, const NameTable *ids, L
 
 /* An account's parent is the last one before it that is indented less. */
 static void
-link_by_indent(Associations *list, const Accounts *accounts, bool from_sshare)
+link_by_indent(Associations *list, const Accounts *accounts, bool from_sshare, Lines *lines)
 {
-	int *above = new_array(int, accounts->count), depth = 0, tops = 0;
+	int *above = new_array(int, accounts->count), depth = 0;
+	const Account *second_top = NULL;
+	bool indented = false;
 
 	for (int i = 0; i < accounts->count; i++)
 	{
@@ -82,15 +84,24 @@ link_by_indent(Associations *list, const Accounts *accounts, bool from_sshare)
 		if (depth > 0)
 			list->shares.items[accounts->items[i].index].parent =
 				list->shares.items[accounts->items[above[depth - 1]].index].name;
-		tops += depth == 0;
+		else if (i > 0 && second_top == NULL)
+			second_top = &accounts->items[i];
+		indented |= accounts->items[i].indent > 0;
 		above[depth++] = i;
 	}
-	if (tops > 1 && (!from_sshare || name_table_find(&list->names, span_of("root"))))
+	if (second_top == NULL || (from_sshare && !name_table_find(&list->names, span_of("root"))))
+		return;
+	if (!indented)
 		ereport(
 			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 			errmsg(
 				"this listing does not say which account is under which: it has neither ParentName nor the indents of a tree"),
 			errhint("Use: %s", LISTING_COMMAND));
+	lines->current = second_top->line;
+	ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+			errmsg("%s is not indented under %s, so its place in the tree is unknown",
+				   quoted(list->shares.items[second_top->index].name),
+				   quoted(list->shares.items[accounts->items[0].index].name)));
 }
 
 static double
@@ -150,7 +161,7 @@ read_listing(Associations *list, Table *table)
 	if (table_has(table, ID) && table_has(table, PARENT_ID))
 		link_by_id(list, &accounts, &ids, table->lines);
 	else
-		link_by_indent(list, &accounts, from_sshare);
+		link_by_indent(list, &accounts, from_sshare, table->lines);
 }
 
 ShareRecords

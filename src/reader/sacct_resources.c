@@ -14,9 +14,9 @@ sacct_count(const Table *table, int role)
 	if (slurm_is_unset(text))
 		return NO_COUNT;
 	if (!span_to_integer(span_take_digits(&rest), &count) || count > PG_UINT32_MAX ||
-		(rest.length > 0 && !span_is(rest, "K")))
+		(rest.length > 0 && !span_is(rest, "K") && !is_zero_decimal(rest)))
 		table_refuse(table, role, "a count");
-	return rest.length > 0 ? count * 1024 : count;
+	return span_is(rest, "K") ? count * 1024 : count;
 }
 
 static int64

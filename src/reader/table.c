@@ -40,14 +40,18 @@ table_refuse(const Table *table, int role, const char *expected)
 			errmsg("%.*s is %s, which is not %s",
 				   SPAN_FORMAT(table->names.items[table->columns[role]]),
 				   quoted(table_field(table, role)), expected),
-			errhint("If a field holds the delimiter, choose another with sacct --delimiter."));
+			table->surplus > 0
+				? errhint("If a field holds the delimiter, choose another with sacct --delimiter.")
+				: errhint("If a spreadsheet has changed the file, use it as Slurm wrote it."));
 }
 
 void
 table_refuse_count(const Table *table, int count)
 {
 	ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-			errmsg("there are %d fields, but the header has %d", count, table->names.count));
+			errmsg_plural("there is %d field, but the header has %d",
+						  "there are %d fields, but the header has %d", count, count,
+						  table->names.count));
 }
 
 static const char *

@@ -97,4 +97,11 @@ extern void table_split(Table *table, int other, int moved);
 extern Span table_take_field(const Table *table, Span *rest, int inner);
 extern int table_count_delimiters(const Table *table, Span text);
 
+/* What follows a whole number's digits in a file that a data frame has saved again, as in 8.0. */
+static inline bool
+is_zero_decimal(Span rest)
+{
+	return span_is(rest, ".0") || span_is(rest, ",0");
+}
+
 #endif
