@@ -4,7 +4,7 @@ CREATE FUNCTION read_jobs_piece(
     parts bigint)
 RETURNS TABLE (
     step text, carry bytea, jobs bytea, sizes text, lines bigint, format text, from_slurm boolean,
-    roles text, cpus bigint)
+    streams boolean, roles text, cpus bigint)
     AS 'MODULE_PATHNAME' LANGUAGE C ROWS 1 STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION read_jobs_piece(bytea, bytea, boolean, jsonb, text, bigint, bigint) IS
     'support: the packed jobs in one piece of a file, in parts that share no job';
@@ -59,3 +59,12 @@ RETURNS TABLE (
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
 COMMENT ON FUNCTION packed_job_changes(bytea, bytea, boolean, text) IS
     'support: the rows that a table gets from packed jobs, and which stored row each replaces';
+
+CREATE FUNCTION share_html_alerts(
+    tree share_tree, usage share_usage, capacity float8, timeline share_timeline, totals boolean,
+    title text, depth bigint, fraction float8, executing_states text[], queued_states text[],
+    queued_for_alerts text[])
+RETURNS text
+    AS 'MODULE_PATHNAME', 'share_html' LANGUAGE C STABLE PARALLEL SAFE;
+COMMENT ON FUNCTION share_html_alerts(share_tree, share_usage, float8, share_timeline, boolean, text, bigint, float8, text[], text[], text[]) IS
+    'support: share_html, whose alerts take fewer statuses for queued';

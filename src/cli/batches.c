@@ -36,6 +36,12 @@ batches_add(const JobFile *file, const char *jobs, int length, const char *sizes
 	end_of_pieces = &piece->next;
 }
 
+bool
+batches_are_empty(void)
+{
+	return first_piece == NULL;
+}
+
 void
 batches_join(void)
 {

@@ -15,6 +15,8 @@
 /* A PieceTaker. */
 extern void batches_add(const JobFile *file, const char *jobs, int length, const char *sizes);
 
+extern bool batches_are_empty(void);
+
 /* Make all parts one batch. */
 extern void batches_join(void);
 

@@ -1,6 +1,7 @@
 /* fairshare load: all of the files, or nothing. */
 #include "session.h"
 
+#include "batches.h"
 #include "input.h"
 #include "reading.h"
 #include "tables.h"
@@ -17,6 +18,8 @@ static const char *const later_columns[] = {"reason", "priority", "details"};
 
 /* An advisory lock, for whoever creates a table. */
 #define CREATION_LOCK "7377293604573309298"
+
+#define BATCH_BYTES (8 << 20)
 
 static UserTable table;
 static bool is_old;
@@ -46,9 +49,10 @@ create_table(void)
 		return;
 	execute("CREATE TABLE %s AS SELECT %s FROM read_jobs('')", table.relation,
 			column_list("", true));
-	execute("ALTER TABLE %s ALTER job_id SET NOT NULL, ALTER submitted SET NOT NULL,"
-			"    ADD UNIQUE NULLS NOT DISTINCT (raw_id, job_id, submitted, started, cluster)",
-			table.relation);
+	execute(
+		"ALTER TABLE %s ALTER job_id SET NOT NULL, ALTER submitted SET NOT NULL,"
+		"    ADD UNIQUE NULLS NOT DISTINCT (raw_id, job_id, submitted, started, cluster, share)",
+		table.relation);
 	execute("COMMENT ON TABLE %s IS %s", table.relation,
 			query_value("SELECT quote_literal('" COMMENT_TEXT "' || $timezone)"));
 	table = table_find(OPTION_JOBS_TABLE);
@@ -90,7 +94,7 @@ store_statement(void)
 		psprintf("SELECT t.tableoid, t.ctid, %s FROM ids JOIN %s t ON", ours, relation);
 
 	return psprintf(
-		"WITH ids AS MATERIALIZED (SELECT DISTINCT raw_id, CASE WHEN raw_id IS NULL THEN job_id END AS job_id FROM packed_job_ids($jobs)),"
+		"WITH ids AS MATERIALIZED (SELECT DISTINCT raw_id, CASE WHEN raw_id IS NULL THEN job_id END AS job_id FROM packed_job_ids($batch)),"
 		"known AS MATERIALIZED ("
 		"    SELECT array_agg(relation) AS relations, array_agg(place) AS places,"
 		"           string_agg(packed_job(%s, cpus, %s, NULL, n), '') AS jobs"
@@ -98,15 +102,24 @@ store_statement(void)
 		"          FROM (%s t.raw_id = ids.raw_id UNION ALL %s t.raw_id IS NULL AND t.job_id = ids.job_id) k (relation, place)) k),"
 		"changes AS MATERIALIZED ("
 		"    SELECT c.*, relations[stored] AS relation, places[stored] AS place"
-		"    FROM known, packed_job_changes($jobs, known.jobs, %s, $stored_zone) c),"
+		"    FROM known, packed_job_changes($batch, known.jobs, %s, $stored_zone) c),"
 		"updated AS (UPDATE %s t SET (%s) = (%s) FROM changes c"
 		"            WHERE t.ctid = c.place AND t.tableoid = c.relation AND (%s) IS DISTINCT FROM (%s) RETURNING 1),"
 		"inserted AS (INSERT INTO %s (%s) SELECT %s FROM changes"
-		"             WHERE stored IS NULL AND (SELECT count(*) FROM updated) >= 0 RETURNING 1) "
+		"             WHERE stored IS NULL AND (SELECT count(*) FROM updated) >= 0 ORDER BY line RETURNING 1) "
 		"SELECT (SELECT count(*) FROM updated) + (SELECT count(*) FROM inserted)",
 		column_list("", false), is_old ? "NULL, NULL, NULL" : "reason, priority, details", found,
 		found, is_old ? "true" : "false", relation, names, theirs, ours, theirs, relation, names,
 		names);
+}
+
+static void
+store_batch(void)
+{
+	char *count = query_value("%s", store_sql);
+
+	stored += strtoll(count, NULL, 10);
+	pg_free(count);
 }
 
 static void
@@ -117,12 +130,23 @@ store_piece(const JobFile *file, const char *packed, int length, const char *siz
 			"%s is %s, and the table %s takes only Slurm's jobs: release 0.1.0 made it, with a key that "
 			"does not keep others apart. Name a new one with --jobs-table.",
 			file->name, file->format, table.name);
-	bind_bytes("jobs", packed, length);
+	if (!file->streams)
+		return batches_add(file, packed, length, sizes);
+	bind_bytes("batch", packed, length);
+	store_batch();
+}
 
-	char *count = query_value("%s", store_sql);
-
-	stored += strtoll(count, NULL, 10);
-	pg_free(count);
+static void
+store_waiting(void)
+{
+	for (int part = 0; part < PARTS && !batches_are_empty();)
+	{
+		if (part > 0)
+			progress_show("storing (%d%%)", 100 * part / PARTS);
+		part = batch_bind(part, BATCH_BYTES);
+		store_batch();
+	}
+	progress_clear();
 }
 
 int
@@ -145,8 +169,9 @@ run_load(void)
 			   "(.*)')");
 	store_sql = store_statement();
 
-	JobFiles files = read_job_files(paths, "load", 1, store_piece);
+	JobFiles files = read_job_files(paths, "load", PARTS, store_piece);
 
+	store_waiting();
 	execute("COMMIT");
 	if (files.items[0].from_slurm)
 		option_ignored(OPTION_COLUMN, "on Slurm's jobs, which are loaded as they are");

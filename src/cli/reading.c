@@ -13,6 +13,7 @@ enum
 	LINES,
 	FORMAT,
 	FROM_SLURM,
+	STREAMS,
 	ROLES,
 	CPUS,
 };
@@ -78,6 +79,7 @@ note_answer(JobFile *file, const PGresult *answer)
 {
 	file->lines = strtoll(PQgetvalue(answer, 0, LINES), NULL, 10);
 	file->from_slurm = *PQgetvalue(answer, 0, FROM_SLURM) == 't';
+	file->streams = *PQgetvalue(answer, 0, STREAMS) == 't';
 	if (file->format == NULL)
 		file->format = field_copy(answer, 0, FORMAT);
 	if (strcmp(PQgetvalue(answer, 0, STEP), "done") == 0)
@@ -105,7 +107,7 @@ read_file(const char *path, JobFile *file, bool among_several, PieceTaker take)
 		bind_bytes("piece", piece.data, piece.len);
 
 		PGresult *answer = query_binary(
-			"SELECT step, carry, jobs, sizes, lines::text, format, from_slurm::text, roles, cpus::text "
+			"SELECT step, carry, jobs, sizes, lines::text, format, from_slurm::text, streams::text, roles, cpus::text "
 			"FROM read_jobs_piece($piece, $carry, $last, $reading, $purpose, $lines_before, $parts)");
 
 		PQclear(before);

@@ -12,6 +12,7 @@ typedef struct JobFile
 	int64 lines;
 	const char *format; /* in words; NULL if the file is blank */
 	bool from_slurm;
+	bool streams;	   /* each piece can be stored as it comes, and is one part */
 	const char *roles; /* each between spaces */
 	const char *cpus;  /* of its machine, or NULL */
 } JobFile;

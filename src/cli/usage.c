@@ -5,6 +5,9 @@
 
 #define NO_AMOUNT "left out for lack of an amount (in sacct, add ReqTRES and AllocTRES)"
 
+/* The status of a job that is queued, but no sign of starvation. No list of statuses can name it. */
+#define BLOCKED "'queued, but blocked'"
+
 /* The figures that the extension judges a period by. */
 #define EXTENT "$runs, $first_start, $last_start, $first_end, $last_end"
 
@@ -31,11 +34,22 @@ lists_mention(const char *status)
 }
 
 static const char *
+status_is_among(const char *lists)
+{
+	return psprintf("lower(status) = ANY (lower((%s)::text)::text[])", lists);
+}
+
+static const char *
 status_expression(bool for_alerts)
 {
 	static const char *const holding[] = {"configuring", "completing"};
-	const char *status =
-		for_alerts ? "job_status(status, reason, eligible, details, $now)" : "job_status(status)";
+	const char *status = "job_status(status)";
+
+	if (for_alerts)
+		status = psprintf(
+			"CASE WHEN %s AND job_status(status, reason, eligible, details, $now) = 'BLOCKED'"
+			" THEN " BLOCKED " ELSE %s END",
+			status_is_among("$queued"), status);
 
 	/* Whoever names one of these has decided what it is. */
 	for (size_t i = 0; i < lengthof(holding); i++)
@@ -43,12 +57,6 @@ status_expression(bool for_alerts)
 			status = psprintf("CASE lower(status) WHEN '%s' THEN status ELSE %s END", holding[i],
 							  status);
 	return status;
-}
-
-static const char *
-status_is_among(const char *lists)
-{
-	return psprintf("lower(status) = ANY (lower((%s)::text)::text[])", lists);
 }
 
 static void
@@ -215,7 +223,7 @@ void
 print_share_page(const char *timeline, bool totals)
 {
 	print_lines(psprintf(
-		"SELECT share_html($tree, $usage, $capacity, %s, %s, coalesce($title, 'Share report'), $depth, $fraction, " STATES
-		")",
+		"SELECT share_html_alerts($tree, $usage, $capacity, %s, %s, coalesce($title, 'Share report'), $depth, $fraction,"
+		"                         $executing, $queued || " BLOCKED "::text, $queued)",
 		timeline ? timeline : "NULL", totals ? "true" : "false"));
 }

@@ -4,7 +4,7 @@
 #include "job/stage.h"
 #include "utils/builtins.h"
 
-/* Zones differ by quarters of an hour, and by 26 hours at most. */
+/* Zones differ by quarters of an hour, and by 26 hours at most. A whole day is rather a daily job. */
 #define ZONE_STEP (15 * USECS_PER_MINUTE)
 #define WIDEST_ZONE_GAP (26 * USECS_PER_HOUR)
 
@@ -85,11 +85,13 @@ job_keys(JobIds ids)
 	return keys;
 }
 
-/* What comes before the underscore, which an array's tasks have in common. */
+/* The number before the underscore, which an array's tasks have in common; else all of the id. */
 static Span
 array_of(Span id)
 {
-	return id.length > 0 ? span_split(&id, '_') : id;
+	Span rest = id, number = span_take_digits(&rest);
+
+	return number.length > 0 && span_skip(&rest, "_") ? number : id;
 }
 
 int
@@ -172,6 +174,8 @@ same_job(const JobRecord *a, const JobRecord *b, bool one_run)
 			   !texts_differ(a->share, b->share);
 	if (both_submitted)
 		return one_run || !(runs_apart(a, b) || tasks_apart(a, b));
+	if (texts_differ(a->owner, b->owner))
+		return false;
 	if (a->started != NO_TIME && b->started != NO_TIME)
 		return a->started == b->started;
 	return !times_differ(a->ended, b->ended) && !tasks_apart(a, b) &&
@@ -195,7 +199,7 @@ zone_shift(const JobRecord *a, const JobRecord *b)
 	int64 shift = b->submitted - a->submitted;
 	const JobRecord *earlier = shift > 0 ? a : b, *later = shift > 0 ? b : a;
 
-	if (shift % ZONE_STEP != 0 || llabs(shift) > WIDEST_ZONE_GAP ||
+	if (shift % ZONE_STEP != 0 || llabs(shift) > WIDEST_ZONE_GAP || llabs(shift) == USECS_PER_DAY ||
 		!shifted_alike(a->started, b->started, shift) || !shifted_alike(a->ended, b->ended, shift))
 		return 0;
 

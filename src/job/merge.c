@@ -111,7 +111,10 @@ fill_gaps(JobRecord *job, const JobRecord *other)
 
 	merge_resources(job, other, JOB_REQUEST, MARK_BARE_REQUEST, &resource_request_type);
 	merge_resources(job, other, JOB_ALLOCATION, MARK_BARE_ALLOCATION, &resources_type);
-	job->fields = json_overlay(other->fields, NULL, job->fields);
+
+	/* The rows of one export have the same other fields. */
+	if (job->source != other->source || job->source == NO_COUNT)
+		job->fields = json_overlay(other->fields, NULL, job->fields);
 }
 
 JobRecord

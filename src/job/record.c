@@ -15,6 +15,7 @@ const JobRecord unknown_job = {
 	.priority = NO_COUNT,
 	.line = NO_COUNT,
 	.stored = NO_COUNT,
+	.source = NO_COUNT,
 };
 
 #define COLUMN(name, kind) #name, kind, offsetof(JobRecord, name)
@@ -48,6 +49,7 @@ const ColumnInfo job_columns[JOB_COLUMNS] = {
 	[JOB_DETAILS] = {COLUMN(details, KIND_JSON)},
 	[JOB_LINE] = {COLUMN(line, KIND_COUNT)},
 	[JOB_STORED] = {COLUMN(stored, KIND_COUNT)},
+	[JOB_SOURCE] = {COLUMN(source, KIND_COUNT)},
 };
 
 Span

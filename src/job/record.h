@@ -50,6 +50,7 @@ typedef struct JobRecord
 	Span details;
 	int64 line;
 	int64 stored; /* a number for the row of a table that it came from */
+	int64 source; /* a number for the export that it came from */
 	uint8 marks;
 } JobRecord;
 
@@ -86,6 +87,7 @@ typedef enum JobColumn
 	JOB_DETAILS,
 	JOB_LINE,
 	JOB_STORED,
+	JOB_SOURCE,
 	JOB_COLUMNS,
 } JobColumn;
 

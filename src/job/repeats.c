@@ -17,6 +17,8 @@ typedef struct Row
 {
 	JobRecord job;
 	int position;
+	VECTOR(int64) sources; /* of a user's own rows that were merged into it */
+	Span merged;		   /* where a merged job's text lies */
 } Row;
 
 static int
@@ -183,30 +185,87 @@ begin_after_resizes(Row *rows, int count)
 	qsort_interruptible(rows, count, sizeof(Row), compare_rows, NULL);
 }
 
-static Row *
-find_same(Row *kept, int count, const JobRecord *job, RepeatRule rule)
+/* One export of a user's own lists no job twice: its rows may be a job's tasks, or its nodes. */
+static bool
+shares_source(const Row *row, const JobRecord *job)
 {
-	for (int i = count - 1; i >= Max(count - NEIGHBOURS, 0); i--)
-		if ((job->stored == NO_COUNT || kept[i].job.stored == NO_COUNT) &&
-			same_job(&kept[i].job, job, rule == MERGE_RUNS))
+	if (!(job->marks & MARK_OWN) || job->source == NO_COUNT)
+		return false;
+	for (int i = 0; i < row->sources.count; i++)
+		if (row->sources.items[i] == job->source)
+			return true;
+	return row->job.source == job->source;
+}
+
+static void __attribute__((noreturn)) refuse_twins(const JobRecord *job)
+{
+	ereport(
+		ERROR, errcode(ERRCODE_CARDINALITY_VIOLATION),
+		errmsg(
+			"job %s has several rows with one submission, start and share, which a table cannot keep apart",
+			quoted(job->job_id)),
+		errhint("Give each row an id of its own, and name that column with --column job_id=NAME."));
+}
+
+/* Among the rows just before `end`. */
+static Row *
+find_same(Row *kept, int end, const JobRecord *job, RepeatRule rule)
+{
+	for (int i = end - 1; i >= Max(end - NEIGHBOURS, 0); i--)
+	{
+		if ((job->stored != NO_COUNT && kept[i].job.stored != NO_COUNT) ||
+			!same_job(&kept[i].job, job, rule == MERGE_RUNS))
+			continue;
+		if (!shares_source(&kept[i], job))
 			return &kept[i];
+		if (rule == MERGE_BY_KEY && span_equal(kept[i].job.share, job->share))
+			refuse_twins(job);
+	}
 	return NULL;
 }
 
-/* Returns how many rows are left. */
-static int
-merge_repeats(Row *rows, int count, RepeatRule rule)
+/* A job may be repeated very often, so no merge leaves anything behind. */
+static void
+merge_into(Row *row, const Row *repeat, MemoryContext garbage)
 {
-	int kept = 0;
+	if ((row->job.marks | repeat->job.marks) & MARK_OWN)
+	{
+		if (row->sources.count == 0)
+			*vector_push(row->sources) = row->job.source;
+		*vector_push(row->sources) = repeat->job.source;
+	}
+
+	MemoryContext caller = MemoryContextSwitchTo(garbage);
+	JobRecord job = job_merge(&row->job, &repeat->job);
+	Span merged = job_pack(&job, ALL_JOB_COLUMNS, caller);
+
+	MemoryContextSwitchTo(caller);
+	MemoryContextReset(garbage);
+	if (row->merged.data)
+		pfree(unconstify(char *, row->merged.data));
+	row->merged = merged;
+	row->job = job_unpack(merged);
+	row->position = Min(row->position, repeat->position);
+}
+
+/* Returns how many rows are left. Two exports' rows that are all alike pair off, from the last. */
+static int
+merge_repeats(Row *rows, int count, RepeatRule rule, MemoryContext garbage)
+{
+	int kept = 0, last_paired = 0;
 
 	for (int i = 0; i < count; i++)
 	{
 		Row *same = find_same(rows, kept, &rows[i].job, rule);
 
 		CHECK_FOR_INTERRUPTS();
+		if (same == NULL && (rows[i].job.marks & MARK_OWN))
+			same = find_same(rows, last_paired, &rows[i].job, rule);
 		if (same)
-			*same =
-				(Row){job_merge(&same->job, &rows[i].job), Min(same->position, rows[i].position)};
+		{
+			merge_into(same, &rows[i], garbage);
+			last_paired = (int) (same - rows);
+		}
 		else
 			rows[kept++] = rows[i];
 	}
@@ -217,6 +276,7 @@ void
 jobs_settle(PackedJobs *jobs, RepeatRule rule)
 {
 	Groups groups = find_groups(jobs);
+	MemoryContext garbage = scratch_context();
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
 
 	for (int leader = 0; leader < jobs->count; leader++)
@@ -231,13 +291,14 @@ jobs_settle(PackedJobs *jobs, RepeatRule rule)
 			jobs->items[rows[i].position] = (Span){0};
 		begin_after_resizes(rows, count);
 		if (rule != KEEP_REPEATS)
-			count = merge_repeats(rows, count, rule);
+			count = merge_repeats(rows, count, rule, garbage);
 		for (int i = 0; i < count; i++)
 			jobs->items[rows[i].position] = job_pack(&rows[i].job, ALL_JOB_COLUMNS, caller);
 		MemoryContextReset(scratch);
 	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(scratch);
+	MemoryContextDelete(garbage);
 }
 
 static int
@@ -255,7 +316,7 @@ shift_from_stored(const Row *rows, int count, int position)
 }
 
 ShiftedJob
-jobs_find_shifted(const PackedJobs *jobs)
+jobs_find_shifted(const PackedJobs *jobs, bool other_zone)
 {
 	Groups groups = find_groups(jobs);
 	ShiftedJob found = {0};
@@ -272,7 +333,8 @@ jobs_find_shifted(const PackedJobs *jobs)
 		for (int i = 0; i < count; i++)
 		{
 			const JobRecord *job = &rows[i].job;
-			int seconds = job->stored == NO_COUNT ? shift_from_stored(rows, count, i) : 0;
+			bool suspect = job->stored == NO_COUNT && (other_zone || !(job->marks & MARK_OWN));
+			int seconds = suspect ? shift_from_stored(rows, count, i) : 0;
 
 			CHECK_FOR_INTERRUPTS();
 			if (job->stored != NO_COUNT && (job->marks & MARK_MERGED))

@@ -8,7 +8,8 @@ typedef enum RepeatRule
 {
 	KEEP_REPEATS,
 	MERGE_REPEATS,
-	MERGE_RUNS, /* also those of one submission */
+	MERGE_BY_KEY, /* also refuse jobs that a table's key would not keep apart */
+	MERGE_RUNS,	  /* also merge the runs of one submission */
 } RepeatRule;
 
 /*
@@ -27,7 +28,10 @@ typedef struct ShiftedJob
 	int seconds; /* 0 if there is none */
 } ShiftedJob;
 
-/* Among settled jobs. One is found only if they outnumber those that met their stored row. */
-extern ShiftedJob jobs_find_shifted(const PackedJobs *jobs);
+/*
+ * Among settled jobs. One is found only if they outnumber those that met their stored row. A user's
+ * own ids may come again by the clock, so those count only with an `other_zone` than the table's.
+ */
+extern ShiftedJob jobs_find_shifted(const PackedJobs *jobs, bool other_zone);
 
 #endif

@@ -21,7 +21,8 @@ share_html(PG_FUNCTION_ARGS)
 		DEPTH,
 		FRACTION,
 		EXECUTING,
-		QUEUED
+		QUEUED,
+		QUEUED_FOR_ALERTS /* only in the support function */
 	};
 	StringInfoData html;
 
@@ -44,6 +45,9 @@ share_html(PG_FUNCTION_ARGS)
 		.fraction = argument_amount(fcinfo, FRACTION, "fraction"),
 	};
 
+	page.alert_states = page.states;
+	if (PG_NARGS() > QUEUED_FOR_ALERTS)
+		page.alert_states.queued = argument_strings(fcinfo, QUEUED_FOR_ALERTS);
 	if (page.totals && page.timeline == NULL)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("totals need a timeline"));
 	initStringInfo(&html);

@@ -51,7 +51,8 @@ report_totals(const SharePage *page, StringInfo subtitle)
 static void
 write_alerts(StringInfo out, const SharePage *page)
 {
-	AlertSettings settings = {page->capacity, page->fraction, page->depth, .states = page->states};
+	AlertSettings settings = {page->capacity, page->fraction, page->depth,
+							  .states = page->alert_states};
 	ShareAlerts found = share_find_alerts(page->tree, page->usage, &settings);
 	int count = found.list.count;
 

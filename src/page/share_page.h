@@ -11,6 +11,7 @@ typedef struct SharePage
 	const ShareTree *tree;
 	const ShareUsage *usage;
 	JobStates states;
+	JobStates alert_states;
 	double capacity;	  /* a rate, or NaN */
 	const void *timeline; /* or NULL */
 	bool totals;		  /* show the timeline's hours instead of what is executing */

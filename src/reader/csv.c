@@ -214,8 +214,14 @@ csv_take(const Csv *csv)
 	check_bytes(reader, record.text);
 	for (int i = record.count; i < table->names.count; i++)
 		table->fields[i] = (Span){"", 0};
-	if (record.filled == 0 || is_header_again(table))
+	if (record.filled == 0)
 		return false;
+	if (is_header_again(table))
+	{
+		if (!reader->scouting)
+			reader->found.last_header = reader->lines.current;
+		return false;
+	}
 	if (record.filled > table->names.count || record.count < csv->needed)
 		table_refuse_count(table, record.count);
 	note_row(csv);

@@ -107,9 +107,11 @@ complete_run(const CsvJobs *jobs, JobRecord *job)
 	/* A report charges from start to end, whatever length the row states. So must one on its rows. */
 	if (has_both && reader_wants_all(reader) && job->ended >= job->started)
 		job->elapsed = Min(job->ended - job->started, LONGEST_DURATION);
-	else if (job->elapsed == NO_DURATION && job->ended == NO_TIME &&
-			 stage_of_state(job->state) == STAGE_FINISHED)
+	else if (job->ended == NO_TIME && stage_of_state(job->state) == STAGE_FINISHED)
 		job->elapsed = stated_length(reader);
+	else if (job->started != NO_TIME && table_has(&reader->table, ROLE_ENDED) &&
+			 reader_wants_all(reader))
+		job->elapsed = NO_DURATION;
 }
 
 static void
@@ -150,6 +152,13 @@ csv_take_job(Reader *reader, JobRecord *job)
 	complete_run(jobs, job);
 	if (reader_wants_all(reader))
 		complete_row(jobs, job);
+
+	/* Many a whole file has no last line end, but only a load has something to lose by it. */
+	if (reader->options.purpose == FOR_LOAD && reader->lines.line_end == '\0')
+	{
+		job->marks |= MARK_CUT;
+		reader_note(reader, NOTE_CUT_LINE, job->job_id);
+	}
 	reader->column = (Span){0};
 	return true;
 }

@@ -15,8 +15,8 @@
 
 /* A line is offered to them in this order. */
 const Format formats[] = {
-	{"swf", "an SWF log", .recognize = swf_recognize, .open_jobs = swf_open, .take_job = swf_take,
-	 .close_jobs = swf_close},
+	{"swf", "an SWF log", .own_ids = true, .recognize = swf_recognize, .open_jobs = swf_open,
+	 .take_job = swf_take, .close_jobs = swf_close},
 	{"squeue", "squeue's output", .recognize = squeue_recognize, SLURM_JOBS},
 	{"sacct", "sacct's output", .recognize = sacct_recognize, SLURM_JOBS},
 	{"sshare", "sshare's output", .from_slurm = true, .recognize = sshare_recognize,
@@ -27,9 +27,9 @@ const Format formats[] = {
 	 .read_nodes = nodes_read},
 	{"sinfo", "sinfo's output", .from_slurm = true, .recognize = sinfo_recognize,
 	 .read_nodes = nodes_read},
-	{"csv", "CSV", .own = true, .recognize = csv_recognize, .open_jobs = csv_open_jobs,
-	 .take_job = csv_take_job, .close_jobs = csv_close_jobs, .read_shares = csv_read_shares,
-	 .read_nodes = csv_read_nodes},
+	{"csv", "CSV", .own_ids = true, .own = true, .recognize = csv_recognize,
+	 .open_jobs = csv_open_jobs, .take_job = csv_take_job, .close_jobs = csv_close_jobs,
+	 .read_shares = csv_read_shares, .read_nodes = csv_read_nodes},
 	{NULL},
 };
 

@@ -25,7 +25,10 @@ job_try_time(Reader *reader, JobRecord *job, Role role, Span text)
 	if (role == ROLE_SUBMITTED &&
 		cell_counts_seconds(&reader->cells, text, span_skip(&heading, "submit"), time))
 		return true;
-	return cell_try_time(&reader->cells, text, time);
+
+	/* A run that goes on until now has no end yet. */
+	return cell_try_time(&reader->cells,
+						 role == ROLE_ENDED && span_is(text, "now") ? (Span){0} : text, time);
 }
 
 void

@@ -73,7 +73,7 @@ format_at(int place)
 static void
 check_counts(const CarryHeader *header)
 {
-	uint64 all = header->line | header->held_after | header->found.jobs;
+	uint64 all = header->line | header->held_after | header->found.jobs | header->found.last_header;
 
 	for (NoteKind kind = 0; kind < NOTE_KINDS; kind++)
 		all |= header->found.notes[kind].count;
@@ -189,8 +189,14 @@ keep_job(PieceReader *pieces, JobRecord *job)
 		check_loadable(reader->format, job);
 	reader->found.jobs++;
 	job->line = pieces->lines_before + reader->lines.current;
+	job->source = pieces->lines_before + reader->found.last_header;
 
-	Span packed = job_pack(job, columns_for[reader->options.purpose], pieces->context);
+	JobColumns columns = columns_for[reader->options.purpose];
+
+	if ((job->marks & MARK_OWN) && !(job->marks & MARK_NO_IDENTITY))
+		columns |= JOB_BIT(JOB_SOURCE);
+
+	Span packed = job_pack(job, columns, pieces->context);
 	MemoryContext caller = MemoryContextSwitchTo(pieces->context);
 
 	*vector_push(pieces->jobs) = packed;

@@ -86,12 +86,16 @@ read_jobs_piece(PG_FUNCTION_ARGS)
 
 	NextStep step = reader_run_piece(pieces, argument_span(fcinfo, PIECE), PG_GETARG_BOOL(LAST));
 
+	/* A table finds the repeats of a scheduler's jobs. A user's own rows must be seen together. */
+	bool streams = options.purpose == FOR_LOAD && reader->format && !reader->format->own_ids;
+
 	rows_text(rows, steps[step]);
 	rows_span(rows, step == STEP_DONE ? (Span){0} : pieces_carry(pieces));
-	rows_parts(rows, &pieces->jobs, (int) Min(parts, MAX_PARTS));
+	rows_parts(rows, &pieces->jobs, streams ? 1 : (int) Min(parts, MAX_PARTS));
 	rows_bigint(rows, reader->lines.number);
 	rows_text(rows, reader->format ? reader->format->title : NULL);
 	rows_put(rows, BoolGetDatum(reader->format && reader->format->from_slurm), true);
+	rows_put(rows, BoolGetDatum(streams), true);
 	rows_text(rows, role_list(pieces->roles));
 	rows_put(rows, Int64GetDatum(reader->machine_cpus), reader->machine_cpus != NO_COUNT);
 	rows_emit(rows);

@@ -80,7 +80,11 @@ take_quoted(Splitter *splitter)
 		else
 			inside = !inside;
 	}
-	return (Span){repalloc(text.data, text.len + 1), text.len};
+
+	Span field = {memcpy(palloc(text.len), text.data, text.len), text.len};
+
+	pfree(text.data);
+	return field;
 }
 
 QuotedRecord

@@ -58,8 +58,9 @@ typedef struct Findings
 {
 	Note notes[NOTE_KINDS];
 	int64 jobs;
-	JobColumns seen; /* in any job */
-	int64 first_row; /* these three are lines of a CSV file */
+	JobColumns seen;   /* in any job */
+	int64 last_header; /* the line at which another export was joined on; 0 for none */
+	int64 first_row;   /* these three are lines of a CSV file */
 	int64 last_row;
 	int64 first_total;
 } Findings;
@@ -134,7 +135,8 @@ struct Format
 	const char *name;
 	const char *title; /* for messages */
 	bool from_slurm;
-	bool own; /* users write it themselves, in the encoding that they choose */
+	bool own_ids; /* they promise nothing, and its jobs are marked so */
+	bool own;	  /* users write it themselves, in the encoding that they choose */
 
 	/* Whether `line`, which `lines` follow, shows the file to be of this format. */
 	bool (*recognize)(const Reader *reader, Subject subject, Span line, Lines *lines);

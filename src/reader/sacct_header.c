@@ -179,6 +179,15 @@ role_if(Role role, bool given)
 	return given ? ROLE_BIT(role) : 0;
 }
 
+/* Whether an array's task surely has an id like 13_0. A lone JOBID of squeue's may be its %A. */
+static bool
+names_tasks(const Table *table)
+{
+	return table_has(table, ID) &&
+		   (table_has(table, RAW_ID) ||
+			!span_equal(table->names.items[table->columns[ID]], span_of("JOBID")));
+}
+
 /* An export in which no job ran needs no start, and one with no jobs lacks nothing. */
 Roles
 sacct_close(Reader *reader)
@@ -196,7 +205,7 @@ sacct_close(Reader *reader)
 		   role_if(ROLE_ACCOUNT, table_has(table, ACCOUNT)) |
 		   role_if(ROLE_PARTITION, table_has(table, PARTITION)) |
 		   role_if(ROLE_SHARE, table_has(table, ACCOUNT) || table_has(table, USER)) |
-		   role_if(ROLE_JOB_ID, table_has(table, ID)) |
+		   role_if(ROLE_JOB_ID, names_tasks(table)) |
 		   role_if(ROLE_STATUS, seen & JOB_BIT(JOB_STATE)) |
 		   role_if(ROLE_SUBMITTED, seen & JOB_BIT(JOB_SUBMITTED)) |
 		   role_if(ROLE_STARTED,

@@ -31,8 +31,15 @@ SELECT * FROM pg_temp.left_of('JobID|State|Submit|Start|End|AllocCPUS', '1|RESIZ
 -- The furthest row's gaps are filled from the others.
 SELECT * FROM pg_temp.left_of('JobID|User|Account|State|Submit|AllocCPUS', '1|ana||RUNNING|10|', '1||hep|PENDING|10|4');
 
--- A user's own rows are one job only if id, submission, start and share all agree.
-SELECT * FROM pg_temp.left_of('id,share,status,amount,submitted', '1,a,queued,1,10', '1,a,running,1,10', '1,b,running,1,10', '2,a,running,1,', '2,a,running,1,');
+-- A user's own rows are one job only if id, submission, start and share all agree, and they are of two exports.
+SELECT * FROM pg_temp.left_of('id,share,status,amount,submitted', '1,a,queued,1,10', '1,a,running,1,10', '1,b,running,1,10');
+SELECT share, state, count(*) FROM read_jobs(
+    E'id,share,status,amount,submitted\n' || repeat(E'1,a,queued,1,10\n', 200) || E'2,a,running,1,\n' ||
+    E'id,share,status,amount,submitted\n' || repeat(E'1,a,sent,1,10\n', 150) || E'2,a,running,1,\n1,b,sent,1,10')
+GROUP BY 1, 2 ORDER BY 1, 2;
+
+-- Two clusters may have one id. Without Submit, the owner still tells their jobs apart.
+SELECT * FROM pg_temp.left_of('JOBID|USER|ST|CPUS', '100|ann|R|8', '100|bob|PD|64');
 
 -- Any rows of a history of exports, in any order, leave each job's last row among them.
 SELECT FROM setseed(0.2);
