@@ -2,6 +2,7 @@
 
 #include "common/json_text.h"
 #include "job/stage.h"
+#include "mb/pg_wchar.h"
 #include "resource/resources.h"
 
 /* An array whose list was cut short has more tasks waiting than any other. */
@@ -85,6 +86,19 @@ merge_passing(JobRecord *job, const JobRecord *other)
 		job->elapsed = other->elapsed;
 }
 
+/* Packed jobs may come from anyone, and the parsers quote what they refuse. SQL_ASCII holds any bytes. */
+static void
+check_encoding(const JobRecord *job)
+{
+	const Span parsed[] = {job->request, job->allocation, job->fields, job->details};
+
+	for (size_t i = 0; i < lengthof(parsed); i++)
+		if (parsed[i].length > 0 && utf8_valid_length(parsed[i]) < parsed[i].length &&
+			GetDatabaseEncoding() != PG_SQL_ASCII)
+			ereport(ERROR, errcode(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE),
+					errmsg("a packed job has text that is not UTF-8"));
+}
+
 static void
 fill_gaps(JobRecord *job, const JobRecord *other)
 {
@@ -96,6 +110,8 @@ fill_gaps(JobRecord *job, const JobRecord *other)
 						 span_equal(other->share, job_default_share(other));
 	int64 number;
 
+	check_encoding(job);
+	check_encoding(other);
 	merge_passing(job, other);
 	if (job->state.length == 0 && job_stage(job) == job_stage(other))
 		job->state = other->state;

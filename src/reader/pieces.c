@@ -110,6 +110,7 @@ pieces_resume(const ReadOptions *options, Span carry)
 	{
 		reader->format = format_at(header.format);
 		reader->lines = (Lines){pieces->carry.head};
+		reader_check_bytes(reader);
 		reader->format->open_jobs(reader);
 		if (reader->state == NULL)
 			refuse_carry();
