@@ -2,8 +2,8 @@
 PG_CONFIG ?= pg_config
 BUILD = build/fuzz
 
-SOURCES = $(filter-out %_sql.c src/common/module.c src/page/%,$(wildcard src/*/*.c)) \
-	src/common/value_sql.c $(wildcard test/fuzz/*.c)
+SOURCES = $(filter-out %_sql.c src/common/module.c src/page/% src/cli/%,$(wildcard src/*/*.c)) \
+	src/common/encoding_sql.c src/common/value_sql.c src/reader/reader_sql.c $(wildcard test/fuzz/*.c)
 INCLUDES := -Isrc -isystem $(shell $(PG_CONFIG) --includedir-server)
 
 # The stack's depth varies with its address, so as coverage it would make runs differ.
@@ -15,9 +15,11 @@ $(BUILD)/fuzzer: $(SOURCES:%.c=$(BUILD)/%.o)
 	clang $(SANITIZE) -Wl,--gc-sections,-z,start-stop-gc $^ -o $@ \
 		-L$(shell $(PG_CONFIG) --pkglibdir) -L$(shell $(PG_CONFIG) --libdir) -lpgcommon -lpgport
 
-$(BUILD)/%.o: %.c $(wildcard src/*/*.h test/fuzz/*.h) test/fuzz/Makefile
+$(BUILD)/%.o: %.c $(filter-out src/cli/%,$(wildcard src/*/*.h test/fuzz/*.h)) test/fuzz/Makefile
 	mkdir -p $(@D)
 	clang -std=gnu11 -D_GNU_SOURCE $(INCLUDES) -g -O1 -fno-wrapv -fno-strict-aliasing -ffp-contract=off \
 		-Wno-ignored-attributes -ffunction-sections -fdata-sections $(SANITIZE) -c $< -o $@
 
+# Tracing the readers' comparisons would halve their speed, and the dictionary has their words.
+$(BUILD)/src/reader/%.o: SANITIZE += -fno-sanitize-coverage=trace-cmp
 $(BUILD)/test/fuzz/palloc.o: SANITIZE =

@@ -1,6 +1,7 @@
 /*
  * The server's dates and times. In JSON a time is spelled here as its count of microseconds, which
- * puts the ends of the range within a fuzzer's reach. There is one zone, whose summer time ends once.
+ * puts the ends of the range within a fuzzer's reach. So is a time or an interval that a reader leaves
+ * to the server, after an @. There is one zone, whose summer time ends once.
  */
 #include "common/times.h"
 
@@ -34,17 +35,6 @@ timestamptz_in(PG_FUNCTION_ARGS)
 	PG_RETURN_TIMESTAMPTZ(time);
 }
 
-Datum
-DirectFunctionCall3Coll(PGFunction func, Oid collation, Datum arg1, Datum arg2, Datum arg3)
-{
-	LOCAL_FCINFO(call, 3);
-
-	call->args[0].value = arg1;
-	call->args[1].value = arg2;
-	call->args[2].value = arg3;
-	return func(call);
-}
-
 TimestampTz
 time_t_to_timestamptz(pg_time_t tm)
 {
@@ -68,7 +58,13 @@ int
 tm2timestamp(struct pg_tm *tm, fsec_t fsec, int *tzp, Timestamp *dt)
 {
 	*dt = time_t_to_timestamptz(wall_seconds(tm) + *tzp) + fsec;
-	return 0;
+	return IS_VALID_TIMESTAMP(*dt) ? 0 : -1;
+}
+
+pg_tz *
+pg_tzset(const char *tzname)
+{
+	return palloc(1);
 }
 
 int
@@ -87,7 +83,63 @@ pg_next_dst_boundary(const pg_time_t *timep, long *before_gmtoff, int *before_is
 	return *timep < SUMMER_ENDS;
 }
 
-/* Intervals are spelled only in messages. */
+/* The whole text is one field. */
+int
+ParseDateTime(const char *timestr, char *workbuf, size_t buflen, char **field, int *ftype,
+			  int maxfields, int *numfields)
+{
+	field[0] = workbuf;
+	*numfields = 1;
+	return strlcpy(workbuf, timestr, buflen) < buflen ? 0 : DTERR_BAD_FORMAT;
+}
+
+static bool
+read_microseconds(const char *field, int64 *microseconds)
+{
+	return field[0] == '@' && span_to_integer(span_of(field + 1), microseconds);
+}
+
+int
+DecodeDateTime(char **field, int *ftype, int nf, int *dtype, struct pg_tm *tm, fsec_t *fsec,
+			   int *tzp)
+{
+	TimestampTz time;
+	struct tm wall;
+
+	if (!read_microseconds(field[0], &time) ||
+		!(IS_VALID_TIMESTAMP(time) || TIMESTAMP_NOT_FINITE(time)))
+		return DTERR_BAD_FORMAT;
+	*dtype = DTK_DATE;
+	if (TIMESTAMP_NOT_FINITE(time))
+		*dtype = time > 0 ? DTK_LATE : DTK_EARLY;
+	gmtime_r(&(time_t){timestamptz_to_time_t(time)}, &wall);
+	*tm = (struct pg_tm){wall.tm_sec,  wall.tm_min,		wall.tm_hour,
+						 wall.tm_mday, wall.tm_mon + 1, wall.tm_year + 1900};
+	*fsec = (fsec_t) (time % USECS_PER_SEC);
+	return 0;
+}
+
+int
+DecodeInterval(char **field, int *ftype, int nf, int range, int *dtype, struct pg_itm_in *itm_in)
+{
+	*dtype = DTK_DELTA;
+	return read_microseconds(field[0], &itm_in->tm_usec) ? 0 : DTERR_BAD_FORMAT;
+}
+
+int
+DecodeISO8601Interval(char *str, int *dtype, struct pg_itm_in *itm_in)
+{
+	return DTERR_BAD_FORMAT;
+}
+
+int
+itmin2interval(struct pg_itm_in *itm_in, Interval *span)
+{
+	*span = (Interval){.time = itm_in->tm_usec};
+	return 0;
+}
+
+/* Intervals are printed only in messages. */
 void
 interval2itm(Interval span, struct pg_itm *itm)
 {

@@ -1,7 +1,7 @@
-/* Errors, encodings, JSON, messages and regular expressions. libpgcommon has the rest. */
+/* Encodings, calls, JSON, messages and regular expressions. libpgcommon has the rest. */
 #include "server.h"
 
-#include "common/memory.h"
+#include "catalog/namespace.h"
 #include "libpq/pqformat.h"
 #include "mb/pg_wchar.h"
 #include "regex/regex.h"
@@ -11,18 +11,6 @@
 
 volatile sig_atomic_t InterruptPending;
 
-static jmp_buf statement;
-static bool errors_forbidden;
-static int error_code;
-static const char *error_message;
-
-void
-fail(const char *what, const char *detail)
-{
-	fprintf(stderr, "finding: %s: %s\n", what, detail);
-	abort();
-}
-
 bool
 is_text(Span bytes)
 {
@@ -30,97 +18,8 @@ is_text(Span bytes)
 }
 
 void
-run_statement(void (*function)(Span input), Span input)
-{
-	CurrentMemoryContext = NULL;
-	errors_forbidden = false;
-
-	MemoryContext context = scratch_context();
-
-	CurrentMemoryContext = context;
-	if (setjmp(statement) == 0)
-		function(input);
-	MemoryContextDelete(context);
-}
-
-void
-forbid_errors(bool forbidden)
-{
-	errors_forbidden = forbidden;
-}
-
-void
 ProcessInterrupts(void)
 {
-}
-
-bool
-errstart(int elevel, const char *domain)
-{
-	error_code = 0;
-	return true;
-}
-
-bool
-errstart_cold(int elevel, const char *domain)
-{
-	return errstart(elevel, domain);
-}
-
-int
-errcode(int sqlerrcode)
-{
-	return error_code = sqlerrcode;
-}
-
-/* A client cannot decode a message that was cut inside a character. */
-static const char *
-format_message(const char *format, va_list arguments)
-{
-	va_list again;
-
-	va_copy(again, arguments);
-
-	size_t size = vsnprintf(NULL, 0, format, again) + 1;
-	char *message = palloc(size);
-
-	va_end(again);
-	vsnprintf(message, size, format, arguments);
-	if (!is_text(span_of(message)))
-		fail("a message is not UTF-8", message);
-	return message;
-}
-
-int
-errmsg(const char *fmt, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, fmt);
-	error_message = format_message(fmt, arguments);
-	va_end(arguments);
-	return 0;
-}
-
-int
-errhint(const char *fmt, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, fmt);
-	format_message(fmt, arguments);
-	va_end(arguments);
-	return 0;
-}
-
-void
-errfinish(const char *filename, int lineno, const char *funcname)
-{
-	if (error_code == 0)
-		fail("an error has no SQLSTATE", error_message);
-	if (errors_forbidden)
-		fail("a value that was accepted is now refused", error_message);
-	longjmp(statement, 1);
 }
 
 int
@@ -139,11 +38,86 @@ pg_mbcliplen(const char *mbstr, int len, int limit)
 	return length;
 }
 
+Oid
+FindDefaultConversionProc(int32 for_encoding, int32 to_encoding)
+{
+	fail("a conversion was looked for", "the database is in UTF-8");
+}
+
+int
+pg_do_encoding_conversion_buf(Oid proc, int src_encoding, int dest_encoding, unsigned char *src,
+							  int srclen, unsigned char *dst, int dstlen, bool noError)
+{
+	fail("text was converted", "the database is in UTF-8");
+}
+
+Datum
+DirectFunctionCall3Coll(PGFunction func, Oid collation, Datum arg1, Datum arg2, Datum arg3)
+{
+	LOCAL_FCINFO(call, 3);
+
+	call->args[0].value = arg1;
+	call->args[1].value = arg2;
+	call->args[2].value = arg3;
+	return func(call);
+}
+
+Datum
+DirectFunctionCall2Coll(PGFunction func, Oid collation, Datum arg1, Datum arg2)
+{
+	return DirectFunctionCall3Coll(func, collation, arg1, arg2, 0);
+}
+
+Datum
+DirectFunctionCall1Coll(PGFunction func, Oid collation, Datum arg1)
+{
+	return DirectFunctionCall3Coll(func, collation, arg1, 0, 0);
+}
+
 void
 pg_parse_json_or_ereport(JsonLexContext *lex, JsonSemAction *sem)
 {
 	if (pg_parse_json(lex, sem) != JSON_SUCCESS)
 		ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION), errmsg("invalid JSON"));
+}
+
+/* A jsonb is its text here, which the real parser has checked. The operators change nothing. */
+Datum
+jsonb_in(PG_FUNCTION_ARGS)
+{
+	const char *json = PG_GETARG_CSTRING(0);
+
+	pg_parse_json_or_ereport(make_json_lexer(json, (int) strlen(json), PG_UTF8), &nullSemAction);
+	PG_RETURN_CSTRING(json);
+}
+
+Datum
+jsonb_out(PG_FUNCTION_ARGS)
+{
+	return PG_GETARG_DATUM(0);
+}
+
+Datum
+jsonb_delete(PG_FUNCTION_ARGS)
+{
+	return PG_GETARG_DATUM(0);
+}
+
+Datum
+jsonb_concat(PG_FUNCTION_ARGS)
+{
+	return PG_GETARG_DATUM(0);
+}
+
+text *
+cstring_to_text(const char *s)
+{
+	size_t size = VARHDRSZ + strlen(s);
+	text *result = palloc(size);
+
+	SET_VARSIZE(result, size);
+	memcpy(VARDATA(result), s, size - VARHDRSZ);
+	return result;
 }
 
 void

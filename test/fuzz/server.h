@@ -4,11 +4,17 @@
 
 #include "common/text.h"
 
-/* Call `function` in a memory context of its own. An error ends the call, and is no finding. */
-extern void run_statement(void (*function)(Span input), Span input);
+typedef struct Target Target;
+typedef void (*Statement)(const Target *target, Span input);
 
-/* While errors are forbidden, one is a finding. */
-extern void forbid_errors(bool forbidden);
+/*
+ * Call it in a memory context of its own. An error ends the call, and is no finding. Returns the
+ * warnings and the error as a client would get them, a line each.
+ */
+extern const char *run_statement(Statement statement, const Target *target, Span input);
+
+/* The statement's input was accepted, so from here on an error is a finding. */
+extern void forbid_errors(void);
 
 /* Whether the server would take this as text: UTF-8 with no zero byte. */
 extern bool is_text(Span bytes);

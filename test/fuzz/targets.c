@@ -1,12 +1,10 @@
-/* What libFuzzer calls. FUZZ_TARGET names a type or one of the other parsers. */
-#include "server.h"
+/*
+ * What libFuzzer calls. FUZZ_TARGET names a row of the table below, or a format and what it holds,
+ * such as csv_shares. With FUZZ_SEEDS, the inputs are files of jobs, to make seeds from in that folder.
+ */
+#include "targets.h"
 
-#include "common/value_sql.h"
-#include "reader/associations.h"
-#include "reader/nodes.h"
-#include "reader/sacct.h"
-#include "reader/swf.h"
-#include "resource/totals.h"
+#include "resource/resources.h"
 
 extern const ValueType share_tree_type, share_usage_type, share_rules_type, share_timeline_type,
 	resource_pool_type, work_plan_type, duration_model_type, workload_type, cpu_snapshot_type;
@@ -14,241 +12,92 @@ extern const ValueType share_tree_type, share_usage_type, share_rules_type, shar
 extern int LLVMFuzzerInitialize(int *argc, char ***argv);
 extern int LLVMFuzzerTestOneInput(const uint8 *data, size_t size);
 
-typedef struct Target
-{
-	const char *name;
-	void (*parse)(Span input);
-	const ValueType *type;
-} Target;
-
-static const Target *target;
-
-static void
-check_text(Span text)
-{
-	if (!is_text(text))
-		fail("a result is not UTF-8", span_copy(text));
-}
-
-static void *
-receive(const ValueType *type, Span bytes)
-{
-	StringInfoData message = {unconstify(char *, bytes.data), bytes.length};
-
-	LOCAL_FCINFO(call, 1);
-
-	call->args[0].value = PointerGetDatum(&message);
-	return DatumGetPointer(value_receive(call, type));
-}
-
-static void
-check_equal(const void *value, const void *again, const char *text)
-{
-	if (VARSIZE(value) != VARSIZE(again) || memcmp(value, again, VARSIZE(value)) != 0)
-		fail("this reads back as another value", text);
-}
-
-/* The printer gets a copy with no spare room behind it. NULL passes. */
-static void
-check_round_trip(const ValueType *type, const void *value)
-{
-	StringInfoData text;
-
-	if (value == NULL)
-		return;
-	forbid_errors(true);
-	initStringInfo(&text);
-	type->print(&text, memcpy(palloc(VARSIZE(value)), value, VARSIZE(value)));
-	check_text((Span){text.data, text.len});
-	check_equal(value, type->parse(pstrdup(text.data)), text.data);
-	forbid_errors(false);
-}
-
-static void
-text_input(Span input)
-{
-	check_round_trip(target->type, target->type->parse(span_copy(input)));
-}
-
-static void
-binary_input(Span input)
-{
-	check_round_trip(target->type, receive(target->type, input));
-}
-
-static void
-resources_json(Span input)
-{
-	ResourceReader reader = {.type = target->type}, again = reader;
-	StringInfoData json;
-
-	resource_read_json(&reader, json_parse_argument(span_copy(input), "resources"));
-
-	const void *value = resources_pack(resource_read_finish(&reader), target->type);
-	Resources unpacked;
-
-	check_round_trip(target->type, value);
-	forbid_errors(true);
-	initStringInfo(&json);
-	resources_unpack(value, &unpacked);
-	resources_print_json(&json, &unpacked);
-	resource_read_json(&again, json_parse_argument(json.data, "resources"));
-	check_equal(value, resources_pack(resource_read_finish(&again), target->type), json.data);
-}
-
-static void
-weights(Span input)
-{
-	Resources job = resources_parse(
-		span_of("cpu=4,mem=8G,gpu=3,gpu:a100=2,license/matlab=1,node=1"), &resources_type);
-
-	for (int largest = 0; largest < 2; largest++)
-	{
-		double charge = resources_charge(&job, span_copy(input), largest);
-
-		if (!isfinite(charge) || charge < 0)
-			fail("a charge is out of range", float_text(charge));
-	}
-}
-
-static void
-check_job(const SacctJob *job, void *unused)
-{
-	Span texts[] = {job->cluster, job->job_id,	  job->name, job->owner,
-					job->account, job->partition, job->qos,	 span_of(job->state)};
-
-	for (size_t i = 0; i < lengthof(texts); i++)
-		check_text(texts[i]);
-	for (int i = 0; i < job->table->names.count; i++)
-		if (job->other[i])
-		{
-			check_text(job->table->names.items[i]);
-			check_text(job->table->fields[i]);
-		}
-	check_round_trip(&resource_request_type, job->request);
-	check_round_trip(&resources_type, job->allocation);
-}
-
-static void
-sacct(Span input)
-{
-	Lines lines = lines_of(input);
-
-	sacct_read(&lines, NULL, (Strings){0}, check_job, NULL);
-}
-
-/* The first line gives the columns argument, with commas; an empty name stands for NULL. */
-static void
-sacct_columns(Span input)
-{
-	VECTOR(const char *) names = {0};
-
-	for (Span rest = span_split(&input, '\n'); rest.data;)
-	{
-		Span name = span_split(&rest, ',');
-
-		*vector_push(names) = name.length > 0 ? span_copy(name) : NULL;
-	}
-
-	Lines lines = lines_of(input.data ? input : span_of(""));
-
-	sacct_read(&lines, NULL, (Strings){names.items, names.count}, check_job, NULL);
-}
-
-static void
-associations(Span input)
-{
-	Lines lines = lines_of(input);
-	Associations shares = associations_read(&lines);
-
-	for (int i = 0; i < shares.count; i++)
-	{
-		check_text(span_of(shares.items[i].name));
-		check_text(span_of(shares.items[i].parent));
-	}
-}
-
-static void
-nodes(Span input)
-{
-	Lines lines = lines_of(input);
-	SlurmNodes all = nodes_read(&lines);
-
-	for (int i = 0; i < all.count; i++)
-	{
-		const SlurmNode *node = all.items[i];
-
-		check_text(span_of(node->name));
-		check_text(span_of(node->state));
-		for (int k = 0; k < node->partitions.count; k++)
-			check_text(span_of(node->partitions.items[k]));
-		check_round_trip(&resources_type, node->total);
-		check_round_trip(&resources_type, node->available);
-	}
-}
-
-/* swf_jobs casts the whole fields to bigint. */
-static void
-swf(Span input)
-{
-	Lines lines = lines_of(input);
-
-	for (double fields[SWF_FIELDS]; swf_next(&lines, fields);)
-		for (int i = 0; i < SWF_FIELDS; i++)
-			if (!swf_is_fractional(i) && !isnan(fields[i]) &&
-				(double) (int64) fields[i] != fields[i])
-				fail("a field is not whole", float_text(fields[i]));
-}
-
 static const Target targets[] = {
-	{"share_tree", text_input, &share_tree_type},
-	{"share_usage", text_input, &share_usage_type},
-	{"share_rules", text_input, &share_rules_type},
-	{"share_timeline", text_input, &share_timeline_type},
-	{"resources", text_input, &resources_type},
-	{"resource_request", text_input, &resource_request_type},
-	{"resource_pool", text_input, &resource_pool_type},
-	{"work_plan", text_input, &work_plan_type},
-	{"duration_model", text_input, &duration_model_type},
-	{"workload", text_input, &workload_type},
-	{"cpu_snapshot", text_input, &cpu_snapshot_type},
-	{"resources_json", resources_json, &resources_type},
-	{"request_json", resources_json, &resource_request_type},
-	{"weights", weights},
-	{"sacct", sacct},
-	{"sacct_columns", sacct_columns},
-	{"associations", associations},
-	{"nodes", nodes},
-	{"swf", swf},
+	{"share_tree", fuzz_type, &share_tree_type},
+	{"share_usage", fuzz_type, &share_usage_type},
+	{"share_rules", fuzz_type, &share_rules_type},
+	{"share_timeline", fuzz_type, &share_timeline_type},
+	{"resources", fuzz_type, &resources_type},
+	{"resource_request", fuzz_type, &resource_request_type},
+	{"resource_pool", fuzz_type, &resource_pool_type},
+	{"work_plan", fuzz_type, &work_plan_type},
+	{"duration_model", fuzz_type, &duration_model_type},
+	{"workload", fuzz_type, &workload_type},
+	{"cpu_snapshot", fuzz_type, &cpu_snapshot_type},
+	{"resources_json", fuzz_resources_json, &resources_type, .text_only = true},
+	{"request_json", fuzz_resources_json, &resource_request_type, .text_only = true},
+	{"weights", fuzz_weights, .text_only = true},
+	{"sacct_columns", fuzz_sacct_columns, .text_only = true},
+	{"swf_fields", fuzz_swf_fields, .text_only = true},
+	{"jobs", fuzz_jobs},
+	{"shares", fuzz_shares},
+	{"nodes", fuzz_nodes},
+	{"pieces", fuzz_pieces},
+	{"carry", fuzz_carry, .make_seed = make_carry_seed},
+	{"packed", fuzz_packed, .make_seed = make_packed_seed},
 };
+
+static const Statement subject_statements[SUBJECTS] = {
+	[SUBJECT_JOBS] = fuzz_jobs, [SUBJECT_SHARES] = fuzz_shares, [SUBJECT_NODES] = fuzz_nodes};
+
+static Target chosen;
+
+static void
+offer(Target target, const char *wanted)
+{
+	if (wanted == NULL)
+		printf("%s\n", target.name);
+	else if (strcmp(wanted, target.name) == 0)
+	{
+		chosen = target;
+		chosen.name = wanted;
+	}
+}
+
+static void
+write_seed(const Target *target, Span file)
+{
+	Span seed = target->make_seed(file);
+	const char *path = psprintf("%s/%08x", getenv("FUZZ_SEEDS"), input_hash(file));
+	FILE *out = fopen(path, "wb");
+
+	if (out == NULL || fwrite(seed.data, 1, seed.length, out) != (size_t) seed.length ||
+		fclose(out) != 0)
+		fail("cannot write a seed", path);
+}
 
 /* With no target named, list them. */
 int
 LLVMFuzzerInitialize(int *argc, char ***argv)
 {
-	const char *name = getenv("FUZZ_TARGET");
+	const char *wanted = getenv("FUZZ_TARGET");
 
+	CurrentMemoryContext = scratch_context();
 	for (size_t i = 0; i < lengthof(targets); i++)
-		if (name == NULL)
-			printf("%s\n", targets[i].name);
-		else if (strcmp(name, targets[i].name) == 0)
-			target = &targets[i];
-	if (name == NULL)
+		offer(targets[i], wanted);
+	for (const Format *format = formats; format->name; format++)
+		for (Subject subject = 0; subject < SUBJECTS; subject++)
+			if (format_holds(format, subject))
+				offer((Target){psprintf("%s_%s", format->name, subject_names[subject]),
+							   subject_statements[subject], .format = format},
+					  wanted);
+	MemoryContextReset(CurrentMemoryContext);
+	if (wanted == NULL)
 		exit(0);
-	if (target == NULL)
-		fail("there is no such target", name);
+	if (chosen.run == NULL)
+		fail("there is no such target", wanted);
+	if (chosen.make_seed && getenv("FUZZ_SEEDS"))
+		chosen.run = write_seed;
 	return 0;
 }
 
-/* A type gets each input twice: as text, and as a binary message, which may hold any bytes. */
 int
 LLVMFuzzerTestOneInput(const uint8 *data, size_t size)
 {
 	Span input = {(const char *) data, (int) size};
 
-	if (is_text(input))
-		run_statement(target->parse, input);
-	if (target->parse == text_input)
-		run_statement(binary_input, input);
+	if (!chosen.text_only || is_text(input))
+		run_statement(chosen.run, &chosen, input);
+	MemoryContextReset(CurrentMemoryContext);
 	return 0;
 }

@@ -1,0 +1,151 @@
+/* Whole files, in one format or in whichever is found. */
+#include "targets.h"
+
+#include "common/hashfn.h"
+#include "reader/reader_sql.h"
+#include "reader/swf.h"
+#include "resource/resources.h"
+
+uint32
+input_hash(Span input)
+{
+	return hash_bytes((const unsigned char *) input.data, input.length);
+}
+
+static Span
+take_line(Span *input)
+{
+	Span line = span_split(input, '\n');
+
+	if (input->data == NULL)
+		*input = span_of("");
+	return line;
+}
+
+ReadOptions
+take_options(const Target *target, Span *input)
+{
+	Span line = span_skip(input, "#!") ? take_line(input) : span_of("{}");
+	ReadOptions options =
+		read_options(is_text(line) ? json_parse_argument(span_copy(line), "options") : NULL, NULL);
+
+	options.purpose = target->purpose;
+	if (target->format)
+		options.format = target->format;
+	return options;
+}
+
+/* Only the rows of read_jobs come from a text argument. */
+static void
+read_jobs_with(const ReadOptions *options, Span file)
+{
+	PieceReader *pieces = pieces_resume(options, (Span){0});
+
+	pieces->reader->server_text = options->purpose == FOR_ROWS && is_text(file);
+	reader_run_piece(pieces, file, true);
+	check_jobs(&pieces->jobs);
+
+	int rows = pieces->jobs.count;
+
+	jobs_settle(&pieces->jobs, options->purpose == FOR_LOAD ? MERGE_RUNS : MERGE_REPEATS);
+	if (rows > 1)
+		check_jobs(&pieces->jobs);
+}
+
+static void
+read_jobs(const Target *target, Span input)
+{
+	ReadOptions options = take_options(target, &input);
+
+	read_jobs_with(&options, input);
+}
+
+/* The purpose has a say in which format is found. A given one is read for rows, and for one other. */
+void
+fuzz_jobs(const Target *target, Span input)
+{
+	Purpose other = 1 + input_hash(input) % (PURPOSES - 1);
+
+	for (Target own = *target; own.purpose < PURPOSES; own.purpose++)
+		if (own.format == NULL || own.purpose == FOR_ROWS || own.purpose == other)
+			run_statement(read_jobs, &own, input);
+}
+
+/* The first line gives the columns argument of sacct_jobs, with commas; an empty name stands for NULL. */
+void
+fuzz_sacct_columns(const Target *target, Span input)
+{
+	VECTOR(const char *) names = {0};
+
+	for (Span rest = take_line(&input); rest.data;)
+	{
+		Span name = span_split(&rest, ',');
+
+		*vector_push(names) = name.length > 0 ? span_copy(name) : NULL;
+	}
+	read_jobs_with(
+		&(ReadOptions){.format = format_named("sacct"), .columns = {names.items, names.count}},
+		input);
+}
+
+static void
+check_shares(Reader *reader, void *file)
+{
+	ShareRecords shares = reader_shares(reader, *(const Span *) file);
+
+	for (int i = 0; i < shares.count; i++)
+	{
+		check_text(shares.items[i].name);
+		check_text(shares.items[i].parent);
+		check_json(shares.items[i].options);
+		check_json(shares.items[i].limits);
+	}
+}
+
+static void
+check_nodes(Reader *reader, void *file)
+{
+	NodeRecords nodes = reader_nodes(reader, *(const Span *) file);
+
+	for (int i = 0; i < nodes.count; i++)
+	{
+		const NodeRecord *node = nodes.items[i];
+
+		check_text(node->name);
+		check_text(node->state);
+		for (int k = 0; k < node->partitions.count; k++)
+			check_text(span_of(node->partitions.items[k]));
+		check_value_text(&resources_type, node->total);
+		check_value_text(&resources_type, node->available);
+		check_json(node->details);
+	}
+}
+
+void
+fuzz_shares(const Target *target, Span input)
+{
+	ReadOptions options = take_options(target, &input);
+
+	reader_run(reader_new(&options), check_shares, &input);
+}
+
+void
+fuzz_nodes(const Target *target, Span input)
+{
+	ReadOptions options = take_options(target, &input);
+
+	reader_run(reader_new(&options), check_nodes, &input);
+}
+
+/* swf_jobs casts the whole fields to bigint. */
+void
+fuzz_swf_fields(const Target *target, Span input)
+{
+	Lines lines = {input};
+
+	for (double fields[SWF_FIELDS]; swf_next(&lines, fields);)
+		for (int i = 0; i < SWF_FIELDS; i++)
+			if (!swf_is_fractional(i) && !isnan(fields[i]) &&
+				(double) (int64) fields[i] != fields[i])
+				fail("a field is not whole", float_text(fields[i]));
+}

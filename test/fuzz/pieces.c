@@ -1,0 +1,178 @@
+/* Files in pieces, and the bytes that travel between the extension and the command. */
+#include "targets.h"
+
+#include "common/pg_prng.h"
+#include "reader/reader_sql.h"
+
+#define MAX_CUTS 8
+
+/* With no spare room behind it. */
+static Span
+exact_copy(Span bytes)
+{
+	char *copy = palloc(bytes.length);
+
+	if (bytes.length > 0)
+		memcpy(copy, bytes.data, bytes.length);
+	return (Span){copy, bytes.length};
+}
+
+/* Half the cuts fall at or beside a line's end. A piece may be empty. */
+static int
+piece_length(Span rest, pg_prng_state *random)
+{
+	int length = (int) pg_prng_uint64_range(random, 0, rest.length / 2);
+
+	if (pg_prng_bool(random))
+		return length;
+	while (length < rest.length && rest.data[length] != '\n' && rest.data[length] != '\r')
+		length++;
+	length += (int) pg_prng_uint64_range(random, 0, 2);
+	return Min(length, rest.length);
+}
+
+/* Read as the command does. All that it would learn goes to the client, as one more warning. */
+static void
+read_with_cuts(const Target *target, Span input, int cuts)
+{
+	ReadOptions options = take_options(target, &input);
+	Span carry = {0}, kept = {0};
+	PieceReader *pieces;
+	NextStep step = STEP_GO_ON;
+	pg_prng_state random;
+	StringInfoData jobs;
+
+	initStringInfo(&jobs);
+	pg_prng_seed(&random, input_hash(input));
+	do
+	{
+		if (step == STEP_KEEP && kept.data == NULL)
+			kept = input;
+		if (step == STEP_AGAIN)
+		{
+			if (kept.data == NULL)
+				fail("pieces are wanted again", "none was to be kept");
+			input = kept;
+			cuts = (int) pg_prng_uint64_range(&random, 0, 2);
+		}
+
+		bool last = cuts-- == 0;
+		Span piece = {input.data, last ? input.length : piece_length(input, &random)};
+
+		input = (Span){input.data + piece.length, input.length - piece.length};
+		pieces = pieces_resume(&options, carry);
+		step = reader_run_piece(pieces, exact_copy(piece), last);
+		if (step != STEP_DONE)
+			carry = exact_copy(pieces_carry(pieces));
+		for (int i = 0; i < pieces->jobs.count; i++)
+			appendStringInfo(&jobs, " %08x", input_hash(pieces->jobs.items[i]));
+	} while (step != STEP_DONE);
+
+	const Reader *reader = pieces->reader;
+
+	ereport(WARNING, errcode(ERRCODE_WARNING),
+			errmsg("format %s, lines " INT64_FORMAT ", cpus " INT64_FORMAT ", roles " UINT64_FORMAT
+				   ", jobs%s",
+				   reader->format ? reader->format->name : "none", reader->lines.number,
+				   reader->machine_cpus, (uint64) pieces->roles, jobs.data));
+}
+
+static void
+read_whole(const Target *target, Span input)
+{
+	read_with_cuts(target, input, 0);
+}
+
+static void
+read_in_pieces(const Target *target, Span input)
+{
+	read_with_cuts(target, input, (int) (1 + input_hash(input) / PURPOSES % MAX_CUTS));
+}
+
+void
+fuzz_pieces(const Target *target, Span input)
+{
+	Target own = {.purpose = input_hash(input) % PURPOSES};
+	const char *whole = run_statement(read_whole, &own, input);
+	const char *in_pieces = run_statement(read_in_pieces, &own, input);
+
+	if (strcmp(whole, in_pieces) != 0)
+		fail("the pieces differ from the whole", psprintf("\n%sagainst\n%s", in_pieces, whole));
+}
+
+/* The input is a piece, a zero byte, and what the piece before it is said to have left. */
+void
+fuzz_carry(const Target *target, Span input)
+{
+	uint32 hash = input_hash(input);
+	ReadOptions options = {.purpose = hash / 2 % PURPOSES};
+	Span piece = span_split(&input, '\0');
+	PieceReader *pieces = pieces_resume(&options, input);
+
+	if (reader_run_piece(pieces, exact_copy(piece), hash % 2 == 0) != STEP_DONE)
+		pieces_carry(pieces);
+}
+
+Span
+make_carry_seed(Span file)
+{
+	ReadOptions options = take_options(&(Target){0}, &file);
+	PieceReader *pieces = pieces_resume(&options, (Span){0});
+	int cut = file.length * 3 / 4;
+
+	reader_run_piece(pieces, (Span){file.data, cut}, false);
+	return span_join((Span){file.data + cut, file.length - cut}, '\0', pieces_carry(pieces));
+}
+
+static void
+settle_packed(Span bytes, RepeatRule rule)
+{
+	PackedJobs jobs = {0};
+
+	jobs_split(&jobs, bytes);
+	for (int i = 0; i < jobs.count; i++)
+		jobs.items[i] = exact_copy(jobs.items[i]);
+	jobs_settle(&jobs, rule);
+	jobs_find_shifted(&jobs);
+
+	/* What goes on to the rows and to the sums. */
+	for (int i = 0; i < jobs.count; i++)
+		if (jobs.items[i].length > 0)
+			job_unpack(jobs.items[i]);
+}
+
+void
+fuzz_packed(const Target *target, Span input)
+{
+	settle_packed(input, KEEP_REPEATS);
+	settle_packed(input, MERGE_REPEATS);
+	settle_packed(input, MERGE_RUNS);
+}
+
+/* Each job, and then its row of a table. Every other one of those was read in another zone. */
+Span
+make_packed_seed(Span file)
+{
+	ReadOptions options = take_options(&(Target){0}, &file);
+	PieceReader *pieces = pieces_resume(&options, (Span){0});
+	StringInfoData seed;
+
+	initStringInfo(&seed);
+	reader_run_piece(pieces, file, true);
+	for (int i = 0; i < pieces->jobs.count; i++)
+	{
+		Span packed = pieces->jobs.items[i];
+		JobRecord job = job_unpack(packed);
+
+		job.stored = i;
+		for (JobColumn column = 0; column < JOB_COLUMNS; column++)
+			if (i % 2 == 1 && job_columns[column].kind == KIND_TIME && job_has(&job, column))
+				*(TimestampTz *) job_field(&job, column) += USECS_PER_HOUR;
+
+		Span row = job_pack(&job, ALL_JOB_COLUMNS, CurrentMemoryContext);
+
+		appendBinaryStringInfo(&seed, packed.data, packed.length);
+		appendBinaryStringInfo(&seed, row.data, row.length);
+	}
+	return (Span){seed.data, seed.len};
+}

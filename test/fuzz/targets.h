@@ -1,0 +1,59 @@
+/* What is fuzzed, and what is checked of the results. */
+#ifndef FAIRSHARE_FUZZ_TARGETS_H
+#define FAIRSHARE_FUZZ_TARGETS_H
+
+#include "server.h"
+
+#include "common/value.h"
+#include "reader/pieces.h"
+
+/* The last purpose, plus one. */
+#define PURPOSES (FOR_REPLAY + 1)
+
+struct Target
+{
+	const char *name;
+	Statement run;
+	const ValueType *type;
+	bool text_only;		  /* the server lets no other bytes through to it */
+	const Format *format; /* NULL to find out */
+	Purpose purpose;
+
+	/* For bytes that only the extension makes: a seed from a file of jobs. */
+	Span (*make_seed)(Span file);
+};
+
+/* values.c */
+extern void fuzz_type(const Target *target, Span input);
+extern void fuzz_resources_json(const Target *target, Span input);
+extern void fuzz_weights(const Target *target, Span input);
+
+/* files.c */
+extern void fuzz_jobs(const Target *target, Span input);
+extern void fuzz_shares(const Target *target, Span input);
+extern void fuzz_nodes(const Target *target, Span input);
+extern void fuzz_sacct_columns(const Target *target, Span input);
+extern void fuzz_swf_fields(const Target *target, Span input);
+
+/* A first line of "#!" and a JSON object is not of the file, but gives the reader's options. */
+extern ReadOptions take_options(const Target *target, Span *input);
+
+/* What varies from run to run follows from the input, so that a finding comes again. */
+extern uint32 input_hash(Span input);
+
+/* pieces.c */
+extern void fuzz_pieces(const Target *target, Span input);
+extern void fuzz_carry(const Target *target, Span input);
+extern void fuzz_packed(const Target *target, Span input);
+extern Span make_carry_seed(Span file);
+extern Span make_packed_seed(Span file);
+
+/* These pass an empty text. All but the first two forbid errors (checks.c). */
+extern void check_text(Span text);
+extern void check_equal(const void *value, const void *again, const char *text);
+extern void check_round_trip(const ValueType *type, const void *value);
+extern void check_value_text(const ValueType *type, Span text);
+extern void check_json(Span text);
+extern void check_jobs(const PackedJobs *jobs);
+
+#endif
