@@ -81,8 +81,8 @@ merge_passing(JobRecord *job, const JobRecord *other)
 	/* Without Elapsed a row has the time from start to end, which includes suspension. */
 	if (other->elapsed != NO_DURATION &&
 		(job->elapsed == NO_DURATION ||
-		 (job->ended != NO_TIME && job->started == other->started && job->ended == other->ended &&
-		  job->elapsed == job->ended - job->started)))
+		 (job->started != NO_TIME && job->ended != NO_TIME && job->started == other->started &&
+		  job->ended == other->ended && job->elapsed == job->ended - job->started)))
 		job->elapsed = other->elapsed;
 }
 
