@@ -133,7 +133,7 @@ settle_packed(Span bytes, RepeatRule rule)
 	for (int i = 0; i < jobs.count; i++)
 		jobs.items[i] = exact_copy(jobs.items[i]);
 	jobs_settle(&jobs, rule);
-	jobs_find_shifted(&jobs);
+	jobs_find_shifted(&jobs, true);
 
 	/* What goes on to the rows and to the sums. */
 	for (int i = 0; i < jobs.count; i++)
@@ -147,6 +147,7 @@ fuzz_packed(const Target *target, Span input)
 	settle_packed(input, KEEP_REPEATS);
 	settle_packed(input, MERGE_REPEATS);
 	settle_packed(input, MERGE_RUNS);
+	settle_packed(input, MERGE_BY_KEY);
 }
 
 /* Each job, and then its row of a table. Every other one of those was read in another zone. */
