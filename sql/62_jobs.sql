@@ -36,6 +36,6 @@ RETURNS interval
 COMMENT ON FUNCTION job_runtime(text, timestamptz, timestamptz, interval) IS
     'how long a job ran, for a replay; NULL if it never ran or has not ended';
 
-CREATE FUNCTION job_status_known(state text) RETURNS boolean
+CREATE FUNCTION job_status_stage(state text) RETURNS text
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION job_status_known(text) IS 'support: whether a state tells if its job is over';
+COMMENT ON FUNCTION job_status_stage(text) IS 'support: waiting, started or finished; NULL if the state does not tell';

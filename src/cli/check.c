@@ -55,6 +55,28 @@ names_before(void)
 	return empty ? "" : names;
 }
 
+/* Silence means that all is well, so it must not come of having understood nothing. */
+static void
+warn_if_blind(void)
+{
+	const char *status = query_value(
+		"SELECT min(coalesce(status, '')) FILTER (WHERE job_status_stage(status) IS DISTINCT FROM 'finished' AND lower(status) IS DISTINCT FROM 'suspended') "
+		"FROM share_usage_rows($usage) "
+		"HAVING bool_or(lower(status) = ANY (lower(($executing || $queued || " BLOCKED
+		"::text)::text)::text[])) IS NOT TRUE");
+	const char *stray =
+		query_value("SELECT min(coalesce(name, '')) FROM share_report($tree, $usage, " STATES ") "
+					"WHERE executing + queued > 0 HAVING bool_and(kind = 'unknown')");
+
+	if (status)
+		pg_log_warning(
+			"no job counts as executing or queued, though some have the status \"%s\". Name it with --executing or --queued.",
+			status);
+	if (stray)
+		pg_log_warning("no job that is executing or queued has a share of the tree; one has \"%s\"",
+					   stray);
+}
+
 static void
 print_alerts(void)
 {
@@ -79,6 +101,7 @@ run_check(void)
 		pg_log_warning(
 			"--now only tells which jobs are still deferred: the statuses are those of the input");
 	measure_present(true);
+	warn_if_blind();
 	warn_of_misspelt_shares();
 
 	const char *names = starved_names(), *before = names_before();

@@ -30,7 +30,8 @@ const Command commands[] = {
 	{LOAD, "load", run_load, "[OPTION]... FILE...",
 	 "add jobs to a table, or update them",
 	 "It loads all of the files or nothing, and creates the table if need be. Exports may\n"
-	 "overlap. A FILE may be a folder, or - for standard input.",
+	 "overlap, so each job needs an id and a submission. A FILE may be\n"
+	 "a folder, or - for standard input.",
 	 "  fairshare load -d cluster jobs.psv\n"},
 	{0},
 };

@@ -1,6 +1,7 @@
 #include "input.h"
 
 #include <dirent.h>
+#include <search.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,6 +15,15 @@ static void __attribute__((noreturn)) refuse_file(const char *path)
 	pg_fatal("cannot read the file \"%s\": %m", path);
 }
 
+static bool
+is_same_file(const char *path, const struct stat *status)
+{
+	struct stat other;
+
+	return path && S_ISREG(status->st_mode) && stat(path, &other) == 0 &&
+		   other.st_dev == status->st_dev && other.st_ino == status->st_ino;
+}
+
 Input *
 input_open(const char *path)
 {
@@ -25,6 +35,8 @@ input_open(const char *path)
 	input->file = is_standard ? stdin : fopen(path, "r");
 	if (input->file == NULL || fstat(fileno(input->file), &status) != 0)
 		refuse_file(path);
+	if (is_same_file(option(OPTION_OUTPUT), &status) || is_same_file(option(OPTION_STATE), &status))
+		pg_fatal("\"%s\" is an input, and would be overwritten", input->name);
 	if (S_ISREG(status.st_mode))
 		input->size = status.st_size;
 	if (option_given(OPTION_ENCODING))
@@ -104,20 +116,32 @@ is_visible(const struct dirent *entry)
 	return entry->d_name[0] != '.';
 }
 
-static bool
-is_shares_file(const struct stat *status)
+static int
+compare_names(const void *a, const void *b)
 {
-	struct stat shares;
+	return strcmp(a, b);
+}
 
-	return option_given(OPTION_SHARES) && stat(option(OPTION_SHARES), &shares) == 0 &&
-		   shares.st_dev == status->st_dev && shares.st_ino == status->st_ino;
+/* Patterns overlap, and rows without ids could not show that they came twice. */
+static void
+add_file(SimpleStringList *paths, const char *path, const struct stat *status)
+{
+	static void *added;
+	const char *identity = psprintf("%llu %llu", (unsigned long long) status->st_dev,
+									(unsigned long long) status->st_ino);
+	const char **first = tsearch(identity, &added, compare_names);
+
+	if (first == NULL)
+		pg_fatal("out of memory");
+	if (*first == identity || !S_ISREG(status->st_mode))
+		simple_string_list_append(paths, path);
 }
 
 static void
 add_folder(SimpleStringList *paths, const char *folder)
 {
 	struct dirent **entries;
-	const SimpleStringListCell *last = paths->tail;
+	bool empty = true;
 	int count = scandir(folder, &entries, is_visible, alphasort);
 
 	if (count < 0)
@@ -132,13 +156,17 @@ add_folder(SimpleStringList *paths, const char *folder)
 			refuse_file(path);
 		if (!S_ISREG(status.st_mode))
 			pg_log_warning("\"%s\" is no plain file, and is left out", path);
-		else if (!is_shares_file(&status))
-			simple_string_list_append(paths, path);
+		else if (!is_same_file(option(OPTION_SHARES), &status) &&
+				 !is_same_file(option(OPTION_OUTPUT), &status))
+		{
+			add_file(paths, path, &status);
+			empty = false;
+		}
 		pfree(path);
 		free(entries[i]);
 	}
 	free(entries);
-	if (paths->tail == last)
+	if (empty)
 		pg_fatal("the folder \"%s\" has no files", folder);
 }
 
@@ -157,7 +185,7 @@ job_paths(void)
 		if (S_ISDIR(status.st_mode))
 			add_folder(&paths, file->val);
 		else
-			simple_string_list_append(&paths, file->val);
+			add_file(&paths, file->val, &status);
 	}
 	return paths;
 }

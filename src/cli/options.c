@@ -92,6 +92,8 @@ set_option(OptionId id, const char *value)
 {
 	if (*value == '\0')
 		usage_error("--%s needs a value", options[id].name);
+	if (id == OPTION_JOBS && option_given(id))
+		pg_log_warning("a second --jobs replaces the first. Give several files after one --jobs.");
 	values[id] = value;
 	if (id == OPTION_JOBS)
 	{

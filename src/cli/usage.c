@@ -5,9 +5,6 @@
 
 #define NO_AMOUNT "left out for lack of an amount (in sacct, add ReqTRES and AllocTRES)"
 
-/* The status of a job that is queued, but no sign of starvation. No list of statuses can name it. */
-#define BLOCKED "'queued, but blocked'"
-
 /* The figures that the extension judges a period by. */
 #define EXTENT "$runs, $first_start, $last_start, $first_end, $last_end"
 
@@ -127,7 +124,7 @@ add_extent(Scan *scan)
 	scan_warn(
 		scan,
 		psprintf("ended IS NULL AND elapsed IS NULL AND " IN_PERIOD
-				 " AND NOT job_status_known(status) AND NOT %s",
+				 " AND job_status_stage(status) IS NULL AND NOT %s",
 				 status_is_among("$executing")),
 		"counted as running until now: there is no end, and the status is not known to be final");
 }
@@ -162,7 +159,8 @@ measure_period(const char *period, const char *bucket, bool with_usage)
 
 	require_times();
 	bind_text("period", "text", period);
-	bind_typed(OPTION_BUCKET, bucket, "interval", "$typed::interval");
+	bind_typed(OPTION_BUCKET, bucket, "interval",
+			   "regexp_replace($typed, '^(?=[A-Za-z]+$)', '1 ')::interval");
 	bind_query("during", "tstzrange", "SELECT usage_period_whole($period, $now)");
 	add_extent(&scan);
 	if (with_usage && !is_all)

@@ -13,6 +13,9 @@ jobs_have_times(void)
 /* Bind $usage to what is running and waiting. For alerts, jobs that are blocked are not queued. */
 extern void measure_present(bool for_alerts);
 
+/* The status of a job that is queued, but no sign of starvation. No list of statuses can name it. */
+#define BLOCKED "'queued, but blocked'"
+
 /* The arguments of share_report and its kin that go with it. */
 #define STATES "executing_states => $executing, queued_states => $queued"
 

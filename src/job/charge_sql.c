@@ -132,9 +132,14 @@ job_status(PG_FUNCTION_ARGS)
 	PG_RETURN_DATUM(PG_GETARG_DATUM(STATE));
 }
 
-PG_FUNCTION_INFO_V1(job_status_known);
+PG_FUNCTION_INFO_V1(job_status_stage);
 Datum
-job_status_known(PG_FUNCTION_ARGS)
+job_status_stage(PG_FUNCTION_ARGS)
 {
-	PG_RETURN_BOOL(stage_of_state(argument_span(fcinfo, 0)) != STAGE_UNKNOWN);
+	static const char *const names[] = {NULL, "waiting", "started", "finished"};
+	JobStage stage = stage_of_state(argument_span(fcinfo, 0));
+
+	if (stage == STAGE_UNKNOWN)
+		PG_RETURN_NULL();
+	return span_datum(span_of(names[stage]));
 }

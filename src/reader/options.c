@@ -1,7 +1,7 @@
 /* The options of read_jobs, read_shares and read_nodes. */
 #include "reader/reader.h"
 
-/* A list, or one string with commas, as sacct's --format takes it. */
+/* A list, or one string with commas, as sacct's --format takes it; or with bars, as it prints it. */
 static Strings
 read_columns(const JsonNode *node)
 {
@@ -9,9 +9,12 @@ read_columns(const JsonNode *node)
 
 	if (node->kind != JSON_STRING)
 		return json_strings(node);
+
+	char separator = strchr(node->text, ',') ? ',' : '|';
+
 	for (Span rest = span_of(node->text); rest.data;)
 	{
-		Span name = span_trim(span_split(&rest, ','));
+		Span name = span_trim(span_split(&rest, separator));
 
 		CHECK_FOR_INTERRUPTS();
 		*vector_push(names) = span_copy(span_split(&name, '%'));
