@@ -12,7 +12,9 @@ static Span
 take_dump_value(Span *rest)
 {
 	*rest = span_trim(*rest);
-	if (rest->length == 0 || (rest->data[0] != '\'' && rest->data[0] != '"'))
+	if (rest->length == 0)
+		return *rest;
+	if (rest->data[0] != '\'' && rest->data[0] != '"')
 		return span_trim(span_split(rest, ':'));
 
 	for (int end = 1; end < rest->length; end++)

@@ -299,7 +299,7 @@ pieces_read(PieceReader *pieces, Span piece, bool last)
 
 	if (!last)
 		return reader->scouting ? STEP_KEEP : STEP_GO_ON;
-	if (reader->scouting)
+	if (reader->format && reader->scouting)
 	{
 		go_back(pieces);
 		if (was_scouting)

@@ -136,7 +136,7 @@ counted_unit(Span name)
 	for (Unit unit = HOUR_UNIT; unit < NO_UNIT; unit++)
 	{
 		Span rest = name;
-		bool initial = name.length == 1 && pg_ascii_tolower(name.data[0]) == unit_names[unit][0];
+		bool initial = name.length == 1 && pg_strncasecmp(name.data, unit_names[unit], 1) == 0;
 
 		if (unit != QUARTER_UNIT &&
 			((initial && unit != MONTH_UNIT) ||
