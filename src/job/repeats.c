@@ -1,5 +1,6 @@
 #include "job/repeats.h"
 
+#include "common/encoding_sql.h"
 #include "common/name_table.h"
 #include "job/identity.h"
 #include "job/merge.h"
@@ -203,7 +204,7 @@ static void __attribute__((noreturn)) refuse_twins(const JobRecord *job)
 		ERROR, errcode(ERRCODE_CARDINALITY_VIOLATION),
 		errmsg(
 			"job %s has several rows with one submission, start and share, which a table cannot keep apart",
-			quoted(job->job_id)),
+			quoted(span_of(utf8_message(job->job_id)))),
 		errhint("Give each row an id of its own, and name that column with --column job_id=NAME."));
 }
 
