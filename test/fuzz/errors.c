@@ -112,6 +112,17 @@ REPORT_PART(errmsg, message)
 REPORT_PART(errdetail, detail)
 REPORT_PART(errhint, hint)
 
+int
+errmsg_plural(const char *fmt_singular, const char *fmt_plural, unsigned long n, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, n);
+	report.message = format_message(n == 1 ? fmt_singular : fmt_plural, arguments);
+	va_end(arguments);
+	return 0;
+}
+
 void
 errfinish(const char *filename, int lineno, const char *funcname)
 {
