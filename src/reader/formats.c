@@ -143,7 +143,8 @@ refuse_unknown(const Reader *reader, Subject subject, Span first_line)
 	ereport(
 		ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 		errmsg("no line is a header such as %s, or one of Slurm's", examples[subject]),
-		errdetail("The formats that hold %s are: %s.", subject_names[subject], known.data),
+		errdetail("The formats that hold %s are: %s. A header is among the first %d lines.",
+				  subject_names[subject], known.data, MAX_TITLE_LINES),
 		errhint(
 			"Name other headings with --column, and the columns of a file without a header with %s. In SQL the options are \"roles\" and \"columns\".",
 			subject == SUBJECT_SHARES ? "--shares-header" : "--header"));
