@@ -14,7 +14,10 @@ read_reason(const Table *table, JobRecord *job)
 		if (!table_has(table, NODES_OR_REASON))
 			return;
 		reason = table_field(table, NODES_OR_REASON);
-		reason.length = span_skip(&reason, "(") ? Max(reason.length - 1, 0) : 0;
+		if (!span_skip(&reason, "("))
+			reason.length = 0;
+		else if (reason.length > 0 && reason.data[reason.length - 1] == ')')
+			reason.length--;
 	}
 	if (slurm_is_unset(reason))
 		job->marks |= MARK_NO_REASON;

@@ -46,7 +46,7 @@ delimiter_of_header(Span line)
 
 	while (start < line.length && in_heading(line.data[start]))
 		start++;
-	if (in_quotes && start + 1 < line.length)
+	if (in_quotes && start + 1 < line.length && !IS_HIGHBIT_SET(line.data[start + 1]))
 		return (Span){line.data + start + 1, 1};
 	for (end = start; end < line.length && !in_heading(line.data[end]);)
 		end++;

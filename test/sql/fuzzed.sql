@@ -9,3 +9,5 @@ SELECT next.step
 FROM read_jobs_piece(E'share,status,amount\nhep,running,1\n', '', false, '{}', 'rows', 0, 1) first,
     read_jobs_piece('', overlay(first.carry PLACING '\xff' FROM position('amount' IN first.carry)),
         true, '{}', 'rows', 0, 1) next;
+-- A reason whose parenthesis is never closed keeps its last character.
+SELECT reason FROM read_jobs(E'JOBID|ST|CPUS|NODELIST(REASON)\n1|PD|1|(Größ\n');
