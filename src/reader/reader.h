@@ -150,7 +150,7 @@ struct Format
 	NodeRecords (*read_nodes)(Reader *reader);
 };
 
-/* The table of formats ends in one without a name (formats.c). */
+/* The table of formats ends in one without a name (src/format/formats.c). */
 extern const Format formats[];
 
 extern const Format *format_named(const char *name);

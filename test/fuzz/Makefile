@@ -21,5 +21,5 @@ $(BUILD)/%.o: %.c $(filter-out src/cli/%,$(wildcard src/*/*.h test/fuzz/*.h)) te
 		-Wno-ignored-attributes -ffunction-sections -fdata-sections $(SANITIZE) -c $< -o $@
 
 # Tracing the readers' comparisons would halve their speed, and the dictionary has their words.
-$(BUILD)/src/reader/%.o: SANITIZE += -fno-sanitize-coverage=trace-cmp
+$(BUILD)/src/reader/%.o $(BUILD)/src/slurm/%.o $(BUILD)/src/format/%.o: SANITIZE += -fno-sanitize-coverage=trace-cmp
 $(BUILD)/test/fuzz/palloc.o: SANITIZE =

@@ -1,5 +1,5 @@
 /* What sacct and squeue tell of a job's place in the queue. */
-#include "reader/sacct_fields.h"
+#include "slurm/sacct_fields.h"
 
 #include "common/json_text.h"
 #include "job/stage.h"

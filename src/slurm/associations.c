@@ -1,7 +1,7 @@
 /* The listings of sshare and sacctmgr, and which account is under which. */
-#include "reader/associations.h"
+#include "slurm/associations.h"
 
-#include "reader/association_list.h"
+#include "slurm/association_list.h"
 #include "reader/csv.h"
 
 #define LISTING_COMMAND "sacctmgr -P show assoc format=Account,User,Partition,Share,ParentName"

@@ -1,6 +1,6 @@
 /* Jobs from the output of sacct, or of squeue. */
-#ifndef FAIRSHARE_READER_SACCT_H
-#define FAIRSHARE_READER_SACCT_H
+#ifndef FAIRSHARE_SLURM_SACCT_H
+#define FAIRSHARE_SLURM_SACCT_H
 
 #include "reader/reader.h"
 

@@ -1,6 +1,6 @@
 /* The associations read so far, as shares: what a listing and a dump have in common. */
-#ifndef FAIRSHARE_READER_ASSOCIATION_LIST_H
-#define FAIRSHARE_READER_ASSOCIATION_LIST_H
+#ifndef FAIRSHARE_SLURM_ASSOCIATION_LIST_H
+#define FAIRSHARE_SLURM_ASSOCIATION_LIST_H
 
 #include "common/name_table.h"
 #include "reader/reader.h"

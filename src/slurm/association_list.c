@@ -1,4 +1,4 @@
-#include "reader/association_list.h"
+#include "slurm/association_list.h"
 
 #include "common/json_text.h"
 #include "reader/slurm_duration.h"

@@ -1,9 +1,9 @@
 /* One record of sacct's or squeue's output: the job's id, state and times. */
-#include "reader/sacct.h"
+#include "slurm/sacct.h"
 
 #include "job/repeats.h"
 #include "job/stage.h"
-#include "reader/sacct_fields.h"
+#include "slurm/sacct_fields.h"
 #include "reader/slurm_duration.h"
 
 /* 12, 13_0, 56+1 or 21_[1-5]. Returns false for a step, such as 12.batch. */

@@ -1,5 +1,5 @@
 /* What sacctmgr dump writes. */
-#include "reader/association_list.h"
+#include "slurm/association_list.h"
 
 bool
 is_dump_line(Span line)

@@ -1,6 +1,6 @@
 /* From what Slurm says of a node to what the node has, and has free. */
-#ifndef FAIRSHARE_READER_NODE_FACTS_H
-#define FAIRSHARE_READER_NODE_FACTS_H
+#ifndef FAIRSHARE_SLURM_NODE_FACTS_H
+#define FAIRSHARE_SLURM_NODE_FACTS_H
 
 #include "reader/reader.h"
 

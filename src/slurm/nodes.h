@@ -1,6 +1,6 @@
 /* Nodes from scontrol show nodes, or from sinfo -N with delimiters. */
-#ifndef FAIRSHARE_READER_NODES_H
-#define FAIRSHARE_READER_NODES_H
+#ifndef FAIRSHARE_SLURM_NODES_H
+#define FAIRSHARE_SLURM_NODES_H
 
 #include "reader/reader.h"
 

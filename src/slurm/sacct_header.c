@@ -1,8 +1,8 @@
 /* The header of sacct's or squeue's output: telling it from a user's own CSV file, and its columns. */
-#include "reader/sacct.h"
+#include "slurm/sacct.h"
 
 #include "reader/csv.h"
-#include "reader/sacct_fields.h"
+#include "slurm/sacct_fields.h"
 
 #define SACCT_COMMAND                                                                              \
 	"sacct -aXDP -o JobID,JobIDRaw,User,Account,Partition,State,Submit,Start,End,Elapsed,Timelimit,ReqTRES,AllocTRES"

@@ -1,7 +1,7 @@
-#include "reader/nodes.h"
+#include "slurm/nodes.h"
 
 #include "common/name_table.h"
-#include "reader/node_facts.h"
+#include "slurm/node_facts.h"
 
 static const Heading scontrol_keys[] = {
 	{"NodeName", NAME},

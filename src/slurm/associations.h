@@ -1,6 +1,6 @@
 /* Slurm's share tree, from sshare, from sacctmgr's listing of associations, or from its dump. */
-#ifndef FAIRSHARE_READER_ASSOCIATIONS_H
-#define FAIRSHARE_READER_ASSOCIATIONS_H
+#ifndef FAIRSHARE_SLURM_ASSOCIATIONS_H
+#define FAIRSHARE_SLURM_ASSOCIATIONS_H
 
 #include "reader/reader.h"
 

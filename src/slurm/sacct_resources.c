@@ -1,5 +1,5 @@
 /* What a job of Slurm's asked for and was given. */
-#include "reader/sacct_fields.h"
+#include "slurm/sacct_fields.h"
 
 #include "common/int.h"
 #include "resource/resources.h"

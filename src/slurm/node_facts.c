@@ -1,4 +1,4 @@
-#include "reader/node_facts.h"
+#include "slurm/node_facts.h"
 
 #include "common/int.h"
 #include "common/json_text.h"

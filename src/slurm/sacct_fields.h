@@ -1,6 +1,6 @@
 /* What the parts of the sacct reader share. */
-#ifndef FAIRSHARE_READER_SACCT_FIELDS_H
-#define FAIRSHARE_READER_SACCT_FIELDS_H
+#ifndef FAIRSHARE_SLURM_SACCT_FIELDS_H
+#define FAIRSHARE_SLURM_SACCT_FIELDS_H
 
 #include "job/identity.h"
 #include "reader/job_roles.h"

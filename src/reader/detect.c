@@ -1,46 +1,23 @@
-/* The table of formats, and telling which one a file has. A new format is a row here. */
+/* Telling which format a file has. */
 #include "reader/reader.h"
-
-#include "reader/associations.h"
-#include "reader/csv.h"
-#include "reader/nodes.h"
-#include "reader/sacct.h"
-#include "reader/swf.h"
 
 /* The line that tells a file's format is among this many that are not blank. */
 #define MAX_TITLE_LINES 10000
 
-#define SLURM_JOBS                                                                                 \
-	.from_slurm = true, .open_jobs = sacct_open, .take_job = sacct_take, .close_jobs = sacct_close
-
-/* A line is offered to them in this order. */
-const Format formats[] = {
-	{"swf", "an SWF log", .own_ids = true, .recognize = swf_recognize, .open_jobs = swf_open,
-	 .take_job = swf_take, .close_jobs = swf_close},
-	{"squeue", "squeue's output", .recognize = squeue_recognize, SLURM_JOBS},
-	{"sacct", "sacct's output", .recognize = sacct_recognize, SLURM_JOBS},
-	{"sshare", "sshare's output", .from_slurm = true, .recognize = sshare_recognize,
-	 .read_shares = associations_read},
-	{"sacctmgr", "sacctmgr's output", .from_slurm = true, .recognize = sacctmgr_recognize,
-	 .read_shares = associations_read},
-	{"scontrol", "scontrol's output", .from_slurm = true, .recognize = scontrol_recognize,
-	 .read_nodes = nodes_read},
-	{"sinfo", "sinfo's output", .from_slurm = true, .recognize = sinfo_recognize,
-	 .read_nodes = nodes_read},
-	{"csv", "CSV", .own_ids = true, .own = true, .recognize = csv_recognize,
-	 .open_jobs = csv_open_jobs, .take_job = csv_take_job, .close_jobs = csv_close_jobs,
-	 .read_shares = csv_read_shares, .read_nodes = csv_read_nodes},
-	{NULL},
-};
-
 const Format *
 format_named(const char *name)
 {
-	const char *names[lengthof(formats)];
+	VECTOR(const char *) names = {0};
+	const Format *format;
 
-	for (size_t i = 0; i < lengthof(formats); i++)
-		names[i] = formats[i].name;
-	return &formats[choose("format", name, names)];
+	for (format = formats; format->name; format++)
+		*vector_push(names) = format->name;
+	names.count = sort_distinct(names.items, names.count);
+	*vector_push(names) = NULL;
+	name = names.items[choose("format", name, names.items)];
+	for (format = formats; strcmp(format->name, name) != 0;)
+		format++;
+	return format;
 }
 
 bool

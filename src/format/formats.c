@@ -1,0 +1,31 @@
+/* The table of formats. A new one is a row here. */
+#include "reader/reader.h"
+
+#include "reader/csv.h"
+#include "reader/swf.h"
+#include "slurm/associations.h"
+#include "slurm/nodes.h"
+#include "slurm/sacct.h"
+
+#define SLURM_JOBS                                                                                 \
+	.from_slurm = true, .open_jobs = sacct_open, .take_job = sacct_take, .close_jobs = sacct_close
+
+/* A line is offered to them in this order. */
+const Format formats[] = {
+	{"swf", "an SWF log", .own_ids = true, .recognize = swf_recognize, .open_jobs = swf_open,
+	 .take_job = swf_take, .close_jobs = swf_close},
+	{"squeue", "squeue's output", .recognize = squeue_recognize, SLURM_JOBS},
+	{"sacct", "sacct's output", .recognize = sacct_recognize, SLURM_JOBS},
+	{"sshare", "sshare's output", .from_slurm = true, .recognize = sshare_recognize,
+	 .read_shares = associations_read},
+	{"sacctmgr", "sacctmgr's output", .from_slurm = true, .recognize = sacctmgr_recognize,
+	 .read_shares = associations_read},
+	{"scontrol", "scontrol's output", .from_slurm = true, .recognize = scontrol_recognize,
+	 .read_nodes = nodes_read},
+	{"sinfo", "sinfo's output", .from_slurm = true, .recognize = sinfo_recognize,
+	 .read_nodes = nodes_read},
+	{"csv", "CSV", .own_ids = true, .own = true, .recognize = csv_recognize,
+	 .open_jobs = csv_open_jobs, .take_job = csv_take_job, .close_jobs = csv_close_jobs,
+	 .read_shares = csv_read_shares, .read_nodes = csv_read_nodes},
+	{NULL},
+};
