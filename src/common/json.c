@@ -8,8 +8,8 @@
 #include "utils/json.h"
 #include "utils/jsonfuncs.h"
 
-/* None of our forms nests half this deep. */
-#define MAX_NESTING 12
+/* Nothing that we read nests half this deep. */
+#define MAX_NESTING 32
 
 typedef struct Parser
 {

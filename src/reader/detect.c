@@ -37,8 +37,8 @@ recognize_line(Reader *reader, Span line, Lines *after, Subject first, Subject l
 		for (*subject = first; *subject <= last; (*subject)++)
 		{
 			Lines ahead = *after;
-			bool found =
-				format_holds(format, *subject) && format->recognize(reader, *subject, line, &ahead);
+			bool found = format->recognize && format_holds(format, *subject) &&
+						 format->recognize(reader, *subject, line, &ahead);
 
 			after->starved = ahead.starved;
 			if (found || ahead.starved)
@@ -64,7 +64,39 @@ header_of_columns(Strings columns, Span line)
 }
 
 static const Format *
-detect(Reader *reader, Subject first, Subject last, Subject *subject)
+recognize_record(const JsonRecord *record, Subject first, Subject last, Subject *subject)
+{
+	for (const Format *format = formats; format->name; format++)
+		for (*subject = first; *subject <= last; (*subject)++)
+			if (format->recognize_json && format_holds(format, *subject) &&
+				format->recognize_json(*subject, record))
+				return format;
+	return NULL;
+}
+
+/* By the first record or else by the first list, which is then empty. */
+static const Format *
+detect_json(Reader *reader, Subject first, Subject last, Subject *subject)
+{
+	Lines *lines = &reader->lines, top = *lines;
+	JsonPlace place = {0};
+	JsonRecord shown = {0};
+
+	while (!lines->starved && shown.node == NULL && (shown.list == NULL || place.list != 0) &&
+		   (lines->rest.length > 0 || lines->partial))
+	{
+		JsonRecord record;
+
+		if (json_stream_take(lines, &place, &record) && strcmp(record.list, "errors") != 0)
+			shown = record;
+	}
+	top.starved = lines->starved;
+	*lines = top;
+	return shown.list && !top.starved ? recognize_record(&shown, first, last, subject) : NULL;
+}
+
+static const Format *
+detect_text(Reader *reader, Subject first, Subject last, Subject *subject)
 {
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
 	const Format *format = NULL;
@@ -87,6 +119,14 @@ detect(Reader *reader, Subject first, Subject last, Subject *subject)
 	return format;
 }
 
+static const Format *
+detect(Reader *reader, Subject first, Subject last, Subject *subject)
+{
+	if (json_stream_begins(&reader->lines))
+		return detect_json(reader, first, last, subject);
+	return reader->lines.starved ? NULL : detect_text(reader, first, last, subject);
+}
+
 const Format *
 format_of_file(Reader *reader)
 {
@@ -104,9 +144,13 @@ refuse_unknown(const Reader *reader, Subject subject, Span first_line)
 
 	initStringInfo(&known);
 	for (const Format *format = formats; format->name; format++)
-		if (format_holds(format, subject))
+		if (format_holds(format, subject) && !strstr(known.data, format->name))
 			appendStringInfo(&known, "%s%s", known.len > 0 ? ", " : "", format->name);
 
+	if (first_line.data == NULL)
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("this is JSON, but no scheduler's list of %s", subject_names[subject]),
+				errdetail("The formats that hold %s are: %s.", subject_names[subject], known.data));
 	if (memchr(first_line.data, '\0', first_line.length))
 		ereport(
 			ERROR, errcode(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE),
@@ -127,22 +171,34 @@ refuse_unknown(const Reader *reader, Subject subject, Span first_line)
 			subject == SUBJECT_SHARES ? "--shares-header" : "--header"));
 }
 
+/* The one of that name that reads the subject from text. */
+static const Format *
+format_chosen(const char *name, Subject subject)
+{
+	for (const Format *format = formats; format->name; format++)
+		if (strcmp(format->name, name) == 0 && format->recognize && format_holds(format, subject))
+			return format;
+	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("the format %s holds no %s", name, subject_names[subject]));
+}
+
 bool
 reader_find_format(Reader *reader, Subject subject)
 {
 	Lines top = reader->lines;
 	Subject held = subject;
-	Span first_line;
+	Span first_line = {0};
 	const Format *format = reader->options.format;
+	bool is_json = !(format && format->own) && json_stream_begins(&top);
 
-	if (!lines_next_filled(&top, &first_line))
+	if (top.starved || (!is_json && !lines_next_filled(&top, &first_line)))
 	{
 		reader->lines.starved = top.starved;
 		return false;
 	}
-	if (format && !format_holds(format, subject))
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("the format %s holds no %s", format->name, subject_names[subject]));
+
+	/* JSON shows what it is. */
+	format = format && !is_json ? format_chosen(format->name, subject) : NULL;
 	if (format == NULL)
 		format = detect(reader, subject, subject, &held);
 	if (format == NULL && !reader->lines.starved)

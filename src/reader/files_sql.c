@@ -32,6 +32,12 @@ read_nodes(PG_FUNCTION_ARGS)
 	return emit_nodes(fcinfo, &options);
 }
 
+static void
+find_any_format(Reader *reader, void *unused)
+{
+	reader->format = format_of_file(reader);
+}
+
 PG_FUNCTION_INFO_V1(file_format);
 Datum
 file_format(PG_FUNCTION_ARGS)
@@ -40,11 +46,10 @@ file_format(PG_FUNCTION_ARGS)
 
 	reader->lines = (Lines){argument_content(fcinfo, 0)};
 
-	const Format *format = format_of_file(reader);
-
-	if (format == NULL)
+	/* JSON that is damaged has no format. */
+	if (!reader_try(reader, find_any_format, NULL) || reader->format == NULL)
 		PG_RETURN_NULL();
-	return span_datum(span_of(format->name));
+	return span_datum(span_of(reader->format->name));
 }
 
 PG_FUNCTION_INFO_V1(slurm_duration);

@@ -146,10 +146,12 @@ open_file(PieceReader *pieces)
 	if (reader->format)
 		reader->format->open_jobs(reader);
 
-	/* A format may have looked at the first record without taking it. */
+	/* A format may have looked at the first record without taking it. JSON needs no head, but has one. */
 	Lines end = reader->lines;
 
-	if (reader->format && !end.starved)
+	if (reader->format && reader->format->recognize_json)
+		end.rest.length--;
+	else if (reader->format && !end.starved)
 		lines_next_filled(&end, &first);
 	if (reader->format == NULL || end.starved)
 	{
@@ -265,7 +267,7 @@ close_file(PieceReader *pieces)
 {
 	Reader *reader = pieces->reader;
 
-	reader->lines.current = 0;
+	reader_finish(reader);
 	if (reader->format)
 		pieces->roles = reader->format->close_jobs(reader);
 	return STEP_DONE;

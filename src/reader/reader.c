@@ -13,14 +13,13 @@ reader_new(const ReadOptions *options)
 	return reader;
 }
 
-/* The last line of a piece may stop inside a character. */
+/* A piece may stop inside a character. */
 static Span
-whole_lines(const Lines *lines)
+whole_characters(const Lines *lines)
 {
 	Span text = lines->rest;
 
-	while (lines->partial && text.length > 0 && text.data[text.length - 1] != '\n' &&
-		   text.data[text.length - 1] != '\r')
+	while (lines->partial && text.length > 0 && IS_HIGHBIT_SET(text.data[text.length - 1]))
 		text.length--;
 	return text;
 }
@@ -41,7 +40,7 @@ void
 reader_check_bytes(Reader *reader)
 {
 	Lines *lines = &reader->lines;
-	Span text = whole_lines(lines);
+	Span text = whole_characters(lines);
 	int valid = reader->server_text ? text.length : utf8_valid_length(text);
 	Note *note = &reader->found.notes[NOTE_INVALID_BYTES];
 	StringInfoData repaired;
@@ -57,6 +56,14 @@ reader_check_bytes(Reader *reader)
 	appendBinaryStringInfo(&repaired, text.data + text.length, lines->rest.length - text.length);
 	lines->rest = (Span){repaired.data, repaired.len};
 	lines->newline = NULL;
+}
+
+void
+reader_finish(Reader *reader)
+{
+	reader->lines.current = 0;
+	if (reader->format && reader->format->recognize_json)
+		json_stream_close(&reader->lines, &reader->found.json);
 }
 
 static bool
@@ -84,7 +91,7 @@ reader_shares(Reader *reader, Span content)
 		reader->lines = top;
 		shares = reader->format->read_shares(reader);
 	}
-	reader->lines.current = 0;
+	reader_finish(reader);
 	return shares;
 }
 
@@ -96,6 +103,6 @@ reader_nodes(Reader *reader, Span content)
 
 	NodeRecords nodes = reader->format->read_nodes(reader);
 
-	reader->lines.current = 0;
+	reader_finish(reader);
 	return nodes;
 }

@@ -4,6 +4,7 @@
 
 #include "job/record.h"
 #include "reader/cells.h"
+#include "reader/json_stream.h"
 #include "reader/roles.h"
 #include "reader/table.h"
 
@@ -63,6 +64,7 @@ typedef struct Findings
 	int64 first_row;   /* these three are lines of a CSV file */
 	int64 last_row;
 	int64 first_total;
+	JsonPlace json;
 } Findings;
 
 typedef struct Reader
@@ -129,6 +131,7 @@ typedef VECTOR(NodeRecord *) NodeRecords;
 /*
  * A format has the readers for what it holds. Each starts at the top of the file. One that finds its
  * lines starved returns at once, having changed nothing, and is called again when more has come.
+ * Several may have one name: a command's text and its JSON, say.
  */
 struct Format
 {
@@ -140,6 +143,9 @@ struct Format
 
 	/* Whether `line`, which `lines` follow, shows the file to be of this format. */
 	bool (*recognize)(const Reader *reader, Subject subject, Span line, Lines *lines);
+
+	/* Instead, for a file of JSON: whether a record, or a list that has none, shows it. */
+	bool (*recognize_json)(Subject subject, const JsonRecord *record);
 
 	/* Jobs come one by one: after the head, each call takes a record and says if it was a job. */
 	void (*open_jobs)(Reader *reader);
@@ -164,6 +170,9 @@ extern bool reader_find_format(Reader *reader, Subject subject);
 
 /* Deal with any bytes in the lines that are not UTF-8, once the format is known (reader.c). */
 extern void reader_check_bytes(Reader *reader);
+
+/* At the end of the file. */
+extern void reader_finish(Reader *reader);
 
 /* Whole files. With a format in the options these do not look for one. */
 extern ShareRecords reader_shares(Reader *reader, Span content);

@@ -78,6 +78,12 @@ reader_run(Reader *reader, void (*read)(Reader *reader, void *state), void *stat
 		raise_placed(reader, error);
 }
 
+bool
+reader_try(Reader *reader, void (*read)(Reader *reader, void *state), void *state)
+{
+	return try_reading(reader, read, state) == NULL;
+}
+
 static void
 warn(const Reader *reader, int64 line, const char *message)
 {

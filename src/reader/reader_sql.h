@@ -13,6 +13,9 @@ extern ReadOptions argument_read_options(FunctionCallInfo fcinfo, int number);
 /* Call `read`. An error that is the file's fault gets the place in front. */
 extern void reader_run(Reader *reader, void (*read)(Reader *reader, void *state), void *state);
 
+/* The same, but such an error only makes it return false. */
+extern bool reader_try(Reader *reader, void (*read)(Reader *reader, void *state), void *state);
+
 /* pieces_read, with that and with the file's warnings at its end. */
 extern NextStep reader_run_piece(PieceReader *pieces, Span piece, bool last);
 

@@ -5,7 +5,7 @@
 #include "common/memory.h"
 #include "reader/lines.h"
 
-#define MAX_ROLES 40
+#define MAX_ROLES 64
 #define MAX_COLUMNS 1000
 #define NO_COLUMN (-1)
 

@@ -1,8 +1,7 @@
 #include "slurm/node_facts.h"
 
-#include "common/int.h"
 #include "common/json_text.h"
-#include "resource/resources.h"
+#include "slurm/gres.h"
 
 /* A whole number of `unit`s. Counts of generic resources may end in K, M or G. */
 static int64
@@ -22,62 +21,6 @@ read_number(Span text, int64 unit)
 		ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
 				errmsg("%s is no count or size of one node", quoted(text)));
 	return number * scale * unit;
-}
-
-static void
-add_amount(Resources *value, const char *name, int64 amount)
-{
-	int64 *total = resource_core(name) < CORE_RESOURCES ? &value->core[resource_core(name)]
-														: &resources_enter(value, name)->amount;
-
-	if (pg_add_s64_overflow(*total, amount, total))
-		ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-				errmsg("the count of \"%s\" is out of range", name));
-}
-
-/* One of gpu:4, gpu:a100:3(IDX:0-2) and the like. */
-static void
-add_gres(Resources *value, Span item)
-{
-	Span rest = span_split(&item, '('), name = span_split(&rest, ':'), type = {0},
-		 count = span_of("1");
-
-	while (rest.data)
-	{
-		Span part = span_split(&rest, ':'), digits = part;
-
-		if (rest.data == NULL && span_take_digits(&digits).length > 0 && digits.length <= 1)
-			count = part;
-		else if (part.length > 0 && !span_is(part, "no_consume"))
-			type = part;
-	}
-
-	/* A reader checks the names, as it does for any other value. */
-	ResourceReader reader = {.type = &resources_type};
-	const char *plain = psprintf("gres/%.*s", SPAN_FORMAT(name));
-	const char *names[] = {plain, type.data ? psprintf("%s:%.*s", plain, SPAN_FORMAT(type)) : NULL};
-
-	for (size_t i = 0; i < lengthof(names) && names[i]; i++)
-	{
-		const char *canonical = resource_canonical_name(span_of(names[i]));
-
-		resource_read_part(&reader, span_of(names[i]), span_of("0"));
-		add_amount(value, canonical, read_number(count, resource_is_size(canonical) ? 1 : MILLI));
-	}
-}
-
-/* Commas inside parentheses do not separate. */
-static void
-read_gres(Resources *value, Span text)
-{
-	if (slurm_is_unset(text))
-		return;
-	for (int start = 0, end, depth = 0; start < text.length; start = end + 1)
-	{
-		for (end = start; end < text.length && (depth > 0 || text.data[end] != ','); end++)
-			depth += (text.data[end] == '(') - (text.data[end] == ')');
-		add_gres(value, (Span){text.data + start, end - start});
-	}
 }
 
 /* CPUS(A/I/O/T) is allocated, idle, other and total. */
@@ -105,7 +48,7 @@ read_total(const Span *facts)
 		read_number(facts[MEMORY], MEBIBYTE) - read_number(facts[RESERVED_MEMORY], MEBIBYTE);
 	total->core[RESOURCE_MEMORY] = Max(total->core[RESOURCE_MEMORY], 0);
 	total->core[RESOURCE_SCRATCH] = read_number(facts[SCRATCH], MEBIBYTE);
-	read_gres(total, facts[GRES]);
+	gres_add(total, facts[GRES], 1);
 	for (Span rest = slurm_is_unset(facts[FEATURES]) ? (Span){0} : facts[FEATURES]; rest.data;)
 		resource_read_label(&reader, span_split(&rest, ','));
 	return *resource_read_finish(&reader);
@@ -142,7 +85,7 @@ read_available(const Span *facts, const Resources *total, bool full)
 	if (facts[USED_GRES].length > 0)
 	{
 		used = (Resources){.core = {used.core[RESOURCE_CPU], used.core[RESOURCE_MEMORY]}};
-		read_gres(&used, facts[USED_GRES]);
+		gres_add(&used, facts[USED_GRES], 1);
 	}
 	if (facts[USED_CPUS].length > 0 || full)
 		used.core[RESOURCE_CPU] =

@@ -1,0 +1,122 @@
+#include "slurm/gres.h"
+
+#include "common/int.h"
+#include "reader/table.h"
+
+int64
+count_ranges(Span list)
+{
+	int64 count = 0;
+
+	while (list.data)
+	{
+		Span range = span_split(&list, ','), digits = span_split(&range, '-');
+		int64 first, last;
+
+		if (!span_to_integer(digits, &first) ||
+			!span_to_integer(range.data ? range : digits, &last) || last < first ||
+			last > PG_INT32_MAX)
+			return -1;
+		count += last - first + 1;
+	}
+	return count;
+}
+
+/* Digits, and perhaps K, M, G, T or P. A type such as 3g.20gb or 2080ti begins with digits too. */
+static bool
+is_count(Span text)
+{
+	return span_take_digits(&text).length > 0 &&
+		   (text.length == 0 || (text.length == 1 && resource_multiple(text) > 0));
+}
+
+/* In the resource's units. Without a count, what stands in parentheses may tell it. */
+static int64
+read_count(Span item, Span count, Span remark, int64 unit)
+{
+	int64 number = 1;
+
+	if (count.length == 0 && span_skip(&remark, "CNT:"))
+		count = span_split(&remark, ')');
+	else if (count.length == 0 && span_skip(&remark, "IDX:"))
+		number = Max(count_ranges(span_split(&remark, ')')), 0);
+
+	if ((count.length > 0 &&
+		 (!is_count(count) || !span_to_integer(span_take_digits(&count), &number))) ||
+		pg_mul_s64_overflow(number, count.length > 0 ? resource_multiple(count) : 1, &number) ||
+		pg_mul_s64_overflow(number, unit, &number))
+		ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+				errmsg("the count in %s is out of range", quoted(item)));
+	return number;
+}
+
+static void
+add_amount(Resources *value, const char *name, Span item, Span count, Span remark, int64 times)
+{
+	const char *canonical = resource_canonical_name(span_of(name));
+
+	/* A reader checks the name, as it does for any other value. */
+	resource_read_part(&(ResourceReader){.type = &resources_type}, span_of(name), span_of("0"));
+
+	int64 amount = read_count(item, count, remark, resource_is_size(canonical) ? 1 : MILLI);
+	CoreResource core = resource_core(canonical);
+	int64 *total =
+		core < CORE_RESOURCES ? &value->core[core] : &resources_enter(value, canonical)->amount;
+
+	if (pg_mul_s64_overflow(amount, times, &amount) || pg_add_s64_overflow(*total, amount, total))
+		ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+				errmsg("the count of \"%s\" is out of range", canonical));
+}
+
+static void
+add_item(Resources *value, Span item, int64 times)
+{
+	Span remark = item, count = span_split(&remark, '('), rest = span_split(&count, '='),
+		 type = {0};
+
+	if (!span_skip(&rest, "gres:"))
+		span_skip(&rest, "gres/");
+
+	Span name = span_split(&rest, ':');
+
+	/* Newer releases list a task's cpus here too. */
+	if (span_is(name, "cpu") || span_is(name, "none"))
+		return;
+	while (rest.data)
+	{
+		Span part = span_split(&rest, ':');
+
+		if (rest.data == NULL && count.data == NULL && is_count(part))
+			count = part;
+		else if (!slurm_is_unset(part) && !span_is(part, "no_consume"))
+			type = part;
+	}
+
+	const char *plain = psprintf("gres/%.*s", SPAN_FORMAT(name));
+
+	add_amount(value, plain, item, count, remark, times);
+	if (type.data == NULL)
+		return;
+
+	char *typed = psprintf("%s:%.*s", plain, SPAN_FORMAT(type));
+
+	for (char *letter = typed + strlen(plain); *letter; letter++)
+		*letter = (char) ascii_lower(*letter);
+	add_amount(value, typed, item, count, remark, times);
+}
+
+/* Commas inside parentheses do not separate. */
+void
+gres_add(Resources *value, Span list, int64 times)
+{
+	if (slurm_is_unset(list))
+		return;
+	for (int start = 0, end, depth = 0; start < list.length; start = end + 1)
+	{
+		CHECK_FOR_INTERRUPTS();
+		for (end = start; end < list.length && (depth > 0 || list.data[end] != ','); end++)
+			depth += (list.data[end] == '(') - (list.data[end] == ')');
+		if (end > start)
+			add_item(value, (Span){list.data + start, end - start}, times);
+	}
+}

@@ -1,0 +1,16 @@
+/* Slurm's generic resources, in the spellings of nodes and of jobs. */
+#ifndef FAIRSHARE_SLURM_GRES_H
+#define FAIRSHARE_SLURM_GRES_H
+
+#include "resource/resources.h"
+
+/*
+ * Add a list such as gpu:a100:3(IDX:0-2),gres/shard=2 to `value`, that many times. A typed item
+ * also counts under its plain name. Types become lower case, as they are in a TRES list.
+ */
+extern void gres_add(Resources *value, Span list, int64 times);
+
+/* How many numbers a list such as 0-3,8 has; -1 if it is no such list. */
+extern int64 count_ranges(Span list);
+
+#endif
