@@ -37,6 +37,10 @@ complete_resources(Span bare, Span other, const ValueType *type)
 	for (int core = 0; core < CORE_RESOURCES; core++)
 		if (counts.core[core] > 0 && core != RESOURCE_GPU)
 			all.core[core] = counts.core[core];
+	if (all.core[RESOURCE_GPU] == 0)
+		all.core[RESOURCE_GPU] = counts.core[RESOURCE_GPU];
+	if (all.labels.count == 0)
+		memcpy(&all.labels, &counts.labels, sizeof(all.labels));
 	if (counts.cpu_max > 0)
 		all.cpu_max = counts.cpu_max;
 	if (nodes > 0)

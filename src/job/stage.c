@@ -30,6 +30,10 @@ static const StateWord state_words[] = {
 	{SPAN("stopped"), STAGE_STARTED},
 	{SPAN("signaling"), STAGE_STARTED},
 	{SPAN("stage_out"), STAGE_STARTED},
+	{SPAN("requeue_fed"), STAGE_WAITING},
+	{SPAN("requeue_hold"), STAGE_WAITING},
+	{SPAN("resv_del_hold"), STAGE_WAITING},
+	{SPAN("special_exit"), STAGE_WAITING},
 	/* Not Slurm's */
 	{SPAN("executing"), STAGE_STARTED},
 	{SPAN("sent"), STAGE_STARTED},

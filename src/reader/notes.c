@@ -54,6 +54,22 @@ note_message(const Findings *found, NoteKind kind)
 				return NULL;
 			return psprintf("no job was found, only steps such as %s",
 							pnstrdup(note->job_id, sizeof(note->job_id)));
+		case NOTE_NO_REQUEST:
+			return psprintf(
+				"%s waits, and does not show what it asks for. Add ReqTRES to sacct's fields.",
+				jobs_noted(note));
+		case NOTE_MEMORY_PER_NODE:
+			return psprintf(
+				"the memory of %s is taken to be for each node, but may be for each cpu. Add tres-alloc to squeue -O.",
+				jobs_noted(note));
+		case NOTE_ODD_FEATURES:
+			return psprintf(
+				"the constraint of %s is not understood, and is left out of its request",
+				jobs_noted(note));
+		case NOTE_FEATURES_IN_DOUBT:
+			return psprintf(
+				"some text of %s is taken for a part of its constraint, but may belong to the field beside it",
+				jobs_noted(note));
 		case NOTE_KINDS:
 			break;
 	}

@@ -1,10 +1,14 @@
 #include "reader/table.h"
 
 #include "common/json_text.h"
+#include "reader/free_text.h"
 #include "reader/quoted.h"
 
 /* A job's name in quotes may have this many more lines. */
 #define QUOTED_LINES 100
+
+/* A record that has enough delimiters but does not fit is tried with this many more lines. */
+#define SPLIT_ATTEMPTS 100
 
 void
 table_init(Table *table, Lines *lines)
@@ -75,13 +79,11 @@ table_count_delimiters(const Table *table, Span text)
 }
 
 Span
-table_take_field(const Table *table, Span *rest, int inner)
+table_take_field(const Table *table, Span *rest)
 {
 	const char *start = rest->data, *end = start + rest->length,
 			   *at = find_delimiter(table, start, end);
 
-	for (; at && inner > 0; inner--)
-		at = find_delimiter(table, at + table->delimiter.length, end);
 	rest->data = at ? at + table->delimiter.length : end;
 	rest->length = (int) (end - rest->data);
 	return (Span){start, (int) ((at ? at : end) - start)};
@@ -99,16 +101,58 @@ extend(Span *record, Span line)
 	record->length = (int) (line.data + line.length - record->data);
 }
 
-/* Free text in the last column goes on for as long as lines have no delimiter. */
-static void
-join_last_column(Table *table, Span *record)
+static bool
+begins_record(const Table *table, Span line)
+{
+	if (find_delimiter(table, line.data, line.data + line.length) == NULL)
+		return false;
+	return free_text_may_begin(table, line) ||
+		   table_count_delimiters(table, line) >= delimiters_due(table);
+}
+
+static bool
+ends_in_free_text(const Table *table)
+{
+	return table->names.count > 1 && !table->trailing &&
+		   shape_is_free(table->shapes[table->names.count - 1]);
+}
+
+/* Whether a field after the first free text is empty, as it is when that text ends a line in bars. */
+static bool
+has_gap(const Table *table)
+{
+	for (int i = table->free_text; i < table->names.count; i++)
+		if (table->shapes[i] != SHAPE_ANY && !shape_is_free(table->shapes[i]) &&
+			span_trim(table->fields[i]).length == 0)
+			return true;
+	return false;
+}
+
+/* Whether what follows lets the record end here. If it is `split`, its fields have a say. */
+static bool
+may_end(const Table *table, bool split)
 {
 	Lines ahead = *table->lines;
 	Span line;
 
-	while (lines_next_filled(&ahead, &line) && table_count_delimiters(table, line) == 0)
+	if (table->free_text == 0 || (ends_in_free_text(table) && !(split && has_gap(table))))
+		return true;
+	if (lines_next_filled(&ahead, &line))
+		return begins_record(table, line);
+	table->lines->starved = ahead.starved;
+	return true;
+}
+
+/* Free text in the last column goes on until a line begins the next record. */
+static void
+join_last_column(Table *table)
+{
+	Lines ahead = *table->lines;
+	Span line;
+
+	while (lines_next_filled(&ahead, &line) && !begins_record(table, line))
 	{
-		extend(record, line);
+		extend(&table->fields[table->names.count - 1], line);
 		ahead.current = table->lines->current;
 		*table->lines = ahead;
 	}
@@ -116,30 +160,48 @@ join_last_column(Table *table, Span *record)
 }
 
 /*
- * Join the lines of a record whose free text holds newlines. A line that is a whole record, or
- * that would leave too many fields, is not taken: the one before it was cut short.
+ * Join lines to the record, which has `count` delimiters, until its fields fit. A line that is a
+ * whole record is not taken: the one before it was cut short. It may have to end `before_record`.
  */
-static int
-join_lines(Table *table, Span *record, int count)
+static bool
+join_lines(Table *table, int count, bool before_record)
 {
 	int due = delimiters_due(table);
 	Span line;
 
-	while (count < due && count >= table->free_text && lines_next(table->lines, &line))
+	for (int attempts = 0; count >= table->free_text && attempts < SPLIT_ATTEMPTS;)
 	{
+		if (count >= due)
+		{
+			table->surplus = count - due;
+			if (before_record
+					? may_end(table, false) && free_text_split(table) && may_end(table, true)
+					: free_text_split(table))
+				return true;
+			attempts++;
+		}
+		if (table->lines->starved || !lines_next(table->lines, &line))
+			break;
+
 		int more = table_count_delimiters(table, line);
 
-		if (count + more > due && count > table->free_text + (due - table->free_text) / 2)
+		if (more >= due && table->free_text > 0 && free_text_may_begin(table, line))
 			break;
-		if (more >= due && table->free_text > 0)
-			break;
-		extend(record, line);
+		extend(&table->record, line);
 		count += more;
 	}
+	return false;
+}
 
-	if (table->free_text == due && due > 0 && !table->lines->starved)
-		join_last_column(table, record);
-	return count;
+static void __attribute__((noreturn)) refuse_record(const Table *table, int count)
+{
+	if (table->free_text == NO_COLUMN || count <= delimiters_due(table))
+		table_refuse_count(table, count + !table->trailing);
+	ereport(
+		ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+		errmsg(
+			"there are %d fields, but the header has %d, and no free text can have held the others",
+			count + !table->trailing, table->names.count));
 }
 
 /* Exports that were joined repeat the header, and a spreadsheet leaves rows of bare delimiters. */
@@ -158,15 +220,48 @@ is_filler(const Table *table, Span line)
 static bool
 split_plain(Table *table, Span line)
 {
-	if (table->delimiter.length > 1 || table->free_text == delimiters_due(table))
-		return false;
+	if (table->delimiter.length > 1)
+	{
+		if (table_count_delimiters(table, line) != delimiters_due(table))
+			return false;
+		for (int i = 0; i < table->names.count; i++)
+			table->fields[i] = table_take_field(table, &line);
+		return span_trim(line).length == 0;
+	}
 	for (int i = 0; i < table->names.count; i++)
 	{
 		if (line.data == NULL)
 			return false;
 		table->fields[i] = span_split(&line, table->delimiter.data[0]);
 	}
-	return table->trailing ? line.data && line.length == 0 : line.data == NULL;
+	if (!table->trailing)
+		return line.data == NULL;
+	return line.data && span_trim(line).length == 0;
+}
+
+/* If no way ends before another record, the line that follows is damaged, and will say so. */
+static void
+split_with_text(Table *table)
+{
+	const Lines start = *table->lines;
+	const Span line = table->record;
+
+	if (!split_plain(table, line) || !may_end(table, true))
+	{
+		int count = table_count_delimiters(table, line);
+
+		if (!join_lines(table, count, true) && !table->lines->starved)
+		{
+			*table->lines = start;
+			table->record = line;
+			table->surplus = 0;
+			if (!split_plain(table, line) && !join_lines(table, count, false) &&
+				!table->lines->starved)
+				refuse_record(table, count);
+		}
+	}
+	if (ends_in_free_text(table) && !table->lines->starved)
+		join_last_column(table);
 }
 
 /* Slurm quotes nothing, but a spreadsheet or a script that saves its output again does. */
@@ -197,21 +292,14 @@ table_take(Table *table)
 		return false;
 	table->lines->current = table->lines->number;
 	table->surplus = 0;
+	table->features_in_doubt = false;
 	if (split_quoted(table, table->record, &quoted_record))
 		return !table->lines->starved && quoted_record.filled > 0;
-	if (split_plain(table, table->record))
-		return true;
-
-	int own = table_count_delimiters(table, table->record), due = delimiters_due(table);
-	int count = table->free_text == NO_COLUMN ? own : join_lines(table, &table->record, own);
-
-	if (table->lines->starved)
-		return false;
-	if (count < due || (count > due && table->free_text == NO_COLUMN))
-		table_refuse_count(table, own + !table->trailing);
-	table->surplus = count - due;
-	table_split(table, NO_COLUMN, 0);
-	return true;
+	if (table->free_text != NO_COLUMN)
+		split_with_text(table);
+	else if (!split_plain(table, table->record))
+		refuse_record(table, table_count_delimiters(table, table->record));
+	return !table->lines->starved;
 }
 
 bool
@@ -222,19 +310,4 @@ table_next(Table *table)
 			return true;
 	table->lines->current = 0;
 	return false;
-}
-
-void
-table_split(Table *table, int other, int moved)
-{
-	Span record = table->record;
-
-	for (int i = 0; i < table->names.count; i++)
-		table->fields[i] = table_take_field(table, &record,
-											i == table->free_text ? table->surplus - moved
-											: i == other		  ? moved
-																  : 0);
-	if (span_trim(record).length > 0)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("%s follows the last field", quoted(record)));
 }

@@ -9,6 +9,29 @@
 #define MAX_COLUMNS 1000
 #define NO_COLUMN (-1)
 
+/* What a column's fields look like. */
+typedef enum FieldShape
+{
+	SHAPE_ANY,
+	SHAPE_WORD,
+	SHAPE_COUNT,
+	SHAPE_ID,
+	SHAPE_STATE,
+	SHAPE_TIME,
+	SHAPE_DURATION,
+	SHAPE_TRES,
+	SHAPE_TEXT, /* from here on it is free text, which may hold delimiters and newlines */
+	SHAPE_FEATURES,
+	SHAPE_COMMAND,
+	SHAPE_PATH,
+} FieldShape;
+
+static inline bool
+shape_is_free(FieldShape shape)
+{
+	return shape >= SHAPE_TEXT;
+}
+
 typedef struct Table
 {
 	Lines *lines;
@@ -18,9 +41,11 @@ typedef struct Table
 	VECTOR(Span) names;
 	Span *fields;
 	int columns[MAX_ROLES]; /* by the roles that its reader has for them */
-	int free_text;			/* the column that may hold delimiters and newlines, or NO_COLUMN */
+	int free_text;			/* the first column of that, or NO_COLUMN */
+	FieldShape *shapes;		/* by column, if there is one */
 	Span record;
-	int surplus; /* the delimiters in it that separate nothing */
+	int surplus;			/* the delimiters in it that separate nothing */
+	bool features_in_doubt; /* some of its text could be a constraint's, or another field's */
 } Table;
 
 /* A table with no columns yet. */
@@ -90,11 +115,8 @@ extern bool table_take(Table *table);
 /* Go on to the next record, in a file that is here whole. */
 extern bool table_next(Table *table);
 
-/* Split the record again, with `moved` of the surplus in column `other` instead of the free text. */
-extern void table_split(Table *table, int other, int moved);
-
-/* For the header's sake: take a field off the front of `rest`, with `inner` delimiters inside it. */
-extern Span table_take_field(const Table *table, Span *rest, int inner);
+/* Take the text up to the next delimiter off the front of `rest`. */
+extern Span table_take_field(const Table *table, Span *rest);
 extern int table_count_delimiters(const Table *table, Span text);
 
 /* What follows a whole number's digits in a file that a data frame has saved again, as in 8.0. */

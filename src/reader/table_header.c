@@ -69,7 +69,7 @@ table_read_header(Table *table, Span line, const Heading *headings)
 	table->names.count = 0;
 
 	for (Span rest = line; rest.length > 0 && table->names.count <= MAX_COLUMNS;)
-		*vector_push(table->names) = unquoted(span_trim(table_take_field(table, &rest, 0)));
+		*vector_push(table->names) = unquoted(span_trim(table_take_field(table, &rest)));
 	table->trailing = table_count_delimiters(table, line) == table->names.count;
 
 	/* A title may quote the command, with its list of fields. */

@@ -1,4 +1,4 @@
-/* One record of sacct's or squeue's output: the job's id, state and times. */
+/* One of Slurm's jobs, from the fields of a table: its id, state and times. */
 #include "slurm/sacct.h"
 
 #include "job/repeats.h"
@@ -6,12 +6,49 @@
 #include "slurm/sacct_fields.h"
 #include "reader/slurm_duration.h"
 
+/* The controller tells a task's or a component's place apart from its number. */
+static Span
+printed_id(const Table *table, Span number)
+{
+	Span array = table_field(table, ARRAY_JOB), task = table_field(table, ARRAY_TASK);
+	Span leader = table_field(table, HET_JOB);
+	int64 value;
+
+	if (span_to_integer(array, &value) && value > 0 && !slurm_is_unset(task))
+	{
+		if (span_to_integer(task, &value))
+			return span_join(array, '_', task);
+		return span_of(psprintf("%.*s_[%.*s]", SPAN_FORMAT(array), SPAN_FORMAT(task)));
+	}
+	if (span_to_integer(leader, &value) && value > 0)
+		return span_join(leader, '+', table_field(table, HET_OFFSET));
+	return number;
+}
+
 /* 12, 13_0, 56+1 or 21_[1-5]. Returns false for a step, such as 12.batch. */
 static bool
 read_id(const Table *table, JobRecord *job, TaskList *tasks)
 {
-	int role = table_has(table, ID) ? ID : RAW_ID;
-	Span rest = job->job_id = table_field(table, role);
+	int role = table_has(table, ID) ? ID : RAW_ID, raw_role = RAW_ID;
+	int64 number;
+
+	/* squeue's two may come in either order. */
+	job->job_id = table_field(table, role);
+	if (span_to_integer(job->job_id, &number))
+	{
+		Span other = table_field(table, RAW_ID);
+
+		span_take_digits(&other);
+		raw_role = role;
+		if (span_skip(&other, "_") || span_skip(&other, "+"))
+			job->job_id = table_field(table, RAW_ID);
+		else if (table_has(table, ARRAY_TASK) || table_has(table, HET_JOB))
+			job->job_id = printed_id(table, job->job_id);
+		else
+			raw_role = RAW_ID;
+	}
+
+	Span rest = job->job_id;
 	bool valid = span_to_integer(span_take_digits(&rest), &job->raw_id);
 
 	*tasks = (TaskList){.count = 1, .throttle = NO_COUNT};
@@ -30,8 +67,8 @@ read_id(const Table *table, JobRecord *job, TaskList *tasks)
 		return false;
 	if (!valid || rest.length > 0)
 		table_refuse(table, role, "a job id");
-	if (table_has(table, RAW_ID))
-		job->raw_id = sacct_count(table, RAW_ID);
+	if (table_has(table, raw_role))
+		job->raw_id = sacct_count(table, raw_role);
 	job->tasks = tasks->count;
 	return true;
 }
@@ -50,16 +87,21 @@ static Span
 read_state(const Table *table)
 {
 	static const char *const codes[][2] = {
-		{"R", "RUNNING"},	   {"PD", "PENDING"},  {"CG", "COMPLETING"},
-		{"CF", "CONFIGURING"}, {"S", "SUSPENDED"}, {"CD", "COMPLETED"},
-		{"CA", "CANCELLED"},   {"F", "FAILED"},	   {"TO", "TIMEOUT"}};
+		{"R", "RUNNING"},		  {"PD", "PENDING"},	  {"CG", "COMPLETING"},
+		{"CF", "CONFIGURING"},	  {"S", "SUSPENDED"},	  {"CD", "COMPLETED"},
+		{"CA", "CANCELLED"},	  {"F", "FAILED"},		  {"TO", "TIMEOUT"},
+		{"BF", "BOOT_FAIL"},	  {"DL", "DEADLINE"},	  {"NF", "NODE_FAIL"},
+		{"OOM", "OUT_OF_MEMORY"}, {"PR", "PREEMPTED"},	  {"RD", "RESV_DEL_HOLD"},
+		{"RF", "REQUEUE_FED"},	  {"RH", "REQUEUE_HOLD"}, {"RQ", "REQUEUED"},
+		{"RS", "RESIZING"},		  {"RV", "REVOKED"},	  {"SE", "SPECIAL_EXIT"},
+		{"SI", "SIGNALING"},	  {"SO", "STAGE_OUT"},	  {"ST", "STOPPED"}};
 	Span rest = table_field(table, STATE), state = span_split(&rest, ' ');
 
 	if (!is_in_capitals(state))
 		state = span_of(span_upper(state));
 	if (!is_in_capitals(state) || (rest.data && !span_skip(&rest, "by ")))
 		table_refuse(table, STATE, "a job state");
-	for (size_t i = 0; state.length <= 2 && i < lengthof(codes); i++)
+	for (size_t i = 0; state.length <= 3 && i < lengthof(codes); i++)
 		if (span_is(state, codes[i][0]))
 			return span_of(codes[i][1]);
 	return state;
@@ -96,8 +138,8 @@ settle_repeated_hour(JobRecord *job, pg_tz *zone)
 }
 
 /* Slurm's 0 is no time. Other spellings come from SLURM_TIME_FORMAT, or from a spreadsheet. */
-static TimestampTz
-read_time(Reader *reader, int role)
+TimestampTz
+sacct_time(Reader *reader, int role)
 {
 	Span text = table_field(&reader->table, role);
 	TimestampTz time = NO_TIME;
@@ -122,10 +164,13 @@ read_times(Reader *reader, JobRecord *job)
 	Clock *clock = &reader->cells.clock;
 
 	clock->near_change = false;
-	job->submitted = read_time(reader, SUBMIT);
-	job->eligible = read_time(reader, ELIGIBLE);
-	job->started = read_time(reader, START);
-	job->ended = read_time(reader, END);
+	job->submitted = sacct_time(reader, SUBMIT);
+	job->eligible = sacct_time(reader, ELIGIBLE);
+	job->started = sacct_time(reader, START);
+	job->ended = sacct_time(reader, END);
+	if (job->ended == NO_TIME && table_has(&reader->table, EXPECTED_END) &&
+		stage_of_state(job->state) == STAGE_FINISHED)
+		job->ended = sacct_time(reader, EXPECTED_END);
 	job->elapsed = read_duration(&reader->table, ELAPSED, ELAPSED_RAW, 1);
 	job->time_limit = read_duration(&reader->table, LIMIT, LIMIT_RAW, SECS_PER_MINUTE);
 	if (clock->near_change)
@@ -136,12 +181,16 @@ read_times(Reader *reader, JobRecord *job)
 static bool
 never_ran(const Table *table, const JobRecord *job)
 {
+	if (job->elapsed <= 0 && stage_of_state(job->state) == STAGE_WAITING)
+		return true;
 	if (span_is(job->state, "PENDING") || (table_has(table, START) && job->started == NO_TIME))
 		return true;
 	if (job->elapsed > 0 || job->started != job->ended ||
 		(job->started == NO_TIME && job->elapsed == NO_DURATION))
 		return false;
-	if (span_is(table_field(table, NODE_LIST), "None assigned"))
+	if (span_is(table_field(table, NODE_LIST), "None assigned") ||
+		(table_has(table, EXPECTED_END) && table_has(table, NODE_LIST) &&
+		 slurm_is_unset(table_field(table, NODE_LIST))))
 		return true;
 	if (table_has(table, ALLOC_TRES))
 		return table_field(table, ALLOC_TRES).length == 0;
@@ -201,37 +250,6 @@ read_run(Reader *reader, JobRecord *job, const TaskList *tasks)
 	sacct_read_details(reader, job, tasks, planned);
 }
 
-static bool
-is_spelt_as_state(Span text)
-{
-	return text.length > 0 && (is_in_capitals(text) || span_skip(&text, "CANCELLED by"));
-}
-
-/* A constraint such as a100|h100 may hold the extra delimiters. The state between the two tells. */
-static void
-share_out_delimiters(Table *table, int other_text)
-{
-	int state = table->columns[STATE];
-
-	if (table->fields[other_text].length == 0)
-		return;
-	if (state > Min(table->free_text, other_text) && state < Max(table->free_text, other_text))
-		for (int moved = 0; moved <= table->surplus; moved++)
-		{
-			CHECK_FOR_INTERRUPTS();
-			table_split(table, other_text, moved);
-			if (is_spelt_as_state(table_field(table, STATE)))
-				return;
-		}
-	ereport(
-		ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-		errmsg(
-			"there are too many fields, and it is not clear whether %.*s or %.*s holds the delimiter",
-			SPAN_FORMAT(table->names.items[table->free_text]),
-			SPAN_FORMAT(table->names.items[other_text])),
-		errhint("Choose another with sacct --delimiter, or put State between the two."));
-}
-
 /* Slurm ends every line, so a file that stops without was cut off, or else edited. */
 static bool
 may_be_cut(const Reader *reader)
@@ -249,22 +267,20 @@ note_job(Reader *reader, const JobRecord *job)
 			reader->found.seen |= JOB_BIT(telling[i]);
 	if (job->tasks == NO_COUNT && span_is(job->state, "PENDING"))
 		reader_note(reader, NOTE_CUT_TASK_LIST, job->job_id);
+	if (job->cpus == NO_COUNT && reader_wants_all(reader) && span_is(job->state, "PENDING") &&
+		table_has(&reader->table, ALLOC_CPUS))
+		reader_note(reader, NOTE_NO_REQUEST, job->job_id);
 	if (job->marks & MARK_CUT)
 		reader_note(reader, NOTE_CUT_LINE, job->job_id);
 }
 
 bool
-sacct_take(Reader *reader, JobRecord *job)
+sacct_read_job(Reader *reader, JobRecord *job)
 {
 	const SacctFile *file = reader->state;
 	Table *table = &reader->table;
 	TaskList tasks;
 
-	if (!table_take(table) || (may_be_cut(reader) && reader->scouting))
-		return false;
-	reader->line_in_doubt = may_be_cut(reader);
-	if (table->surplus > 0 && file->other_text != NO_COLUMN)
-		share_out_delimiters(table, file->other_text);
 	if (!read_id(table, job, &tasks))
 	{
 		reader_note(reader, NOTE_STEP, job->job_id);
@@ -286,4 +302,13 @@ sacct_take(Reader *reader, JobRecord *job)
 	job_redirect(reader, &file->redirects, job);
 	note_job(reader, job);
 	return true;
+}
+
+bool
+sacct_take(Reader *reader, JobRecord *job)
+{
+	if (!table_take(&reader->table) || (may_be_cut(reader) && reader->scouting))
+		return false;
+	reader->line_in_doubt = may_be_cut(reader);
+	return sacct_read_job(reader, job);
 }

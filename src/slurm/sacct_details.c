@@ -3,6 +3,7 @@
 
 #include "common/json_text.h"
 #include "job/stage.h"
+#include "slurm/hostlist.h"
 
 static void
 read_reason(const Table *table, JobRecord *job)
@@ -55,11 +56,91 @@ write_waiting(StringInfo json, const Table *table, const JobRecord *job, Timesta
 		json_write_time(json, "not_before", begin);
 }
 
-void
-sacct_read_details(const Reader *reader, JobRecord *job, const TaskList *tasks, TimestampTz planned)
+static void
+write_hosts(StringInfo json, const char *key, Span list)
+{
+	Strings names = hostlist_expand(list);
+
+	if (names.count == 0)
+		return;
+	json_write_open(json, key, '[');
+	for (int i = 0; i < names.count; i++)
+		json_write_string(json, NULL, names.items[i]);
+	appendStringInfoChar(json, ']');
+}
+
+/* What a scheduler would need to know beside the request. */
+static void
+write_placing(StringInfo json, Reader *reader, const JobRecord *job)
 {
 	const Table *table = &reader->table;
-	bool waiting = span_is(job->state, "PENDING");
+	int64 most_nodes = sacct_count(table, MAX_NODES), tasks = sacct_count(table, TASKS);
+	Span reservation = table_field(table, RESERVATION);
+
+	/* Without a greatest number of nodes, each task may land on another. */
+	if (most_nodes > job->nodes || (most_nodes == 0 && tasks > job->nodes))
+	{
+		json_write_true(json, "span");
+		json_write_integer(json, "max_nodes", most_nodes > 0 ? most_nodes : tasks);
+		if (tasks > 0 && job->cpus > 0 && job->cpus % tasks == 0)
+			json_write_integer(json, "cpus_per_task", job->cpus / tasks);
+	}
+	if (!slurm_is_unset(table_field(table, MEMORY_PER_CPU)))
+		json_write_true(json, "memory_per_cpu");
+	if (table_has(table, ACCRUE_TIME) && sacct_time(reader, ACCRUE_TIME) == NO_TIME)
+		json_write_string(json, "accruing", NULL);
+	else if (table_has(table, ACCRUE_TIME))
+		json_write_time(json, "accruing", sacct_time(reader, ACCRUE_TIME));
+	write_hosts(json, "required_nodes", table_field(table, REQUIRED_NODES));
+	write_hosts(json, "excluded_nodes", table_field(table, EXCLUDED_NODES));
+	if (!slurm_is_unset(reservation) && !span_is(reservation, "0"))
+		json_write_span(json, "reservation", reservation);
+}
+
+/* Its allocation, without what no node has. */
+static Span
+held_on_one_node(const JobRecord *job)
+{
+	if (job->allocation.length == 0)
+		return (Span){0};
+
+	Resources held = resources_parse(job->allocation, &resources_type);
+
+	for (int i = held.named.count - 1; i >= 0; i--)
+		if (!resource_is_compared(held.named.items[i].name) ||
+			strncmp(held.named.items[i].name, "license/", 8) == 0)
+			vector_remove(held.named, i);
+	return resources_text(&held);
+}
+
+/* A job on one node holds all there that it has. Of several, only some inputs tell the shares. */
+static void
+write_nodes(StringInfo json, const Reader *reader, const JobRecord *job)
+{
+	const SacctFile *file = reader->state;
+	const Table *table = &reader->table;
+	Span list = table_field(table, table_has(table, NODE_LIST) ? NODE_LIST : NODES_OR_REASON);
+	Strings names = hostlist_expand(span_skip(&list, "(") ? (Span){0} : list);
+	bool shares_told = file->holdings.count == names.count;
+
+	if (names.count == 0)
+		return;
+	json_write_open(json, "nodes", '{');
+	for (int i = 0; i < names.count; i++)
+		if (shares_told)
+			json_write_span(json, file->holdings.items[i].node, file->holdings.items[i].resources);
+		else
+			json_write_span(json, names.items[i],
+							names.count == 1 ? held_on_one_node(job) : (Span){0});
+	appendStringInfoChar(json, '}');
+}
+
+void
+sacct_read_details(Reader *reader, JobRecord *job, const TaskList *tasks, TimestampTz planned)
+{
+	const Table *table = &reader->table;
+	JobStage stage = stage_of_state(job->state);
+	bool waiting = stage == STAGE_WAITING;
 	StringInfoData json;
 	int64 number;
 
@@ -83,5 +164,9 @@ sacct_read_details(const Reader *reader, JobRecord *job, const TaskList *tasks, 
 		json_write_integer(&json, "tasks", tasks->count);
 	if (tasks->throttle != NO_COUNT)
 		json_write_integer(&json, "throttle", tasks->throttle);
+	if (waiting && reader_wants_all(reader))
+		write_placing(&json, reader, job);
+	if (stage == STAGE_STARTED)
+		write_nodes(&json, reader, job);
 	job->details = json_object_finish(&json);
 }

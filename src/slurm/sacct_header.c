@@ -2,6 +2,7 @@
 #include "slurm/sacct.h"
 
 #include "reader/csv.h"
+#include "reader/free_text.h"
 #include "slurm/sacct_fields.h"
 
 #define SACCT_COMMAND                                                                              \
@@ -39,6 +40,10 @@ static const Heading headings[] = {
 	{"CPUTime", CPU_TIME},
 	{"Reason", REASON},
 	{"Priority", PRIORITY},
+	{"Constraints", FEATURES},
+	{"ReqGRES", REQ_GRES},
+	{"AllocGRES", ALLOC_GRES},
+	{"Reservation", RESERVATION},
 	/* From here on they are squeue's alone. */
 	{"NAME", NAME},
 	{"ST", STATE},
@@ -52,8 +57,117 @@ static const Heading headings[] = {
 	{"NICE", NICE},
 	{"DEPENDENCY", DEPENDENCY},
 	{"OVER_SUBSCRIBE", OVER_SUBSCRIBE},
+	{"FEATURES", FEATURES},
+	{"TRES_ALLOC", HELD_TRES},
+	{"TRES_PER_JOB", TRES_PER_JOB},
+	{"TRES_PER_NODE", TRES_PER_NODE},
+	{"GRES", TRES_PER_NODE},
+	{"TRES_PER_TASK", TRES_PER_TASK},
+	{"MIN_MEMORY", MIN_MEMORY},
+	{"MIN_TMP_DISK", MIN_TMP_DISK},
+	{"TASKS", TASKS},
+	{"CPUS_PER_TASK", CPUS_PER_TASK},
+	{"MAX_NODES", MAX_NODES},
+	{"END_TIME", EXPECTED_END},
+	{"ELIGIBLE_TIME", ELIGIBLE},
+	{"ACCRUE_TIME", ACCRUE_TIME},
+	{"ARRAY_JOB_ID", ARRAY_JOB},
+	{"ARRAY_TASK_ID", ARRAY_TASK},
+	{"REQ_NODES", REQUIRED_NODES},
+	{"EXC_NODES", EXCLUDED_NODES},
 	{NULL},
 };
+
+/* These do not make a line a header. */
+static const Heading other_headings[] = {
+	{"MinMemoryCPU", MEMORY_PER_CPU},
+	{"HetJobID", HET_JOB},
+	{"HetJobOffset", HET_OFFSET},
+	{"ExitCode", EXIT_CODE},
+	{"Group", GROUP},
+	{"Licenses", LICENSES},
+	{"Comment", COMMENT},
+	{"WorkDir", WORK_DIR},
+	{"SubmitLine", SUBMIT_LINE},
+	{NULL},
+};
+
+/* Free text, and some columns that are not read but help to tell where it ends. */
+static const Heading shaped_headings[] = {
+	{"JobName", SHAPE_TEXT},
+	{"NAME", SHAPE_TEXT},
+	{"Comment", SHAPE_TEXT},
+	{"AdminComment", SHAPE_TEXT},
+	{"ADMIN_COMMENT", SHAPE_TEXT},
+	{"SystemComment", SHAPE_TEXT},
+	{"SYSTEM_COMMENT", SHAPE_TEXT},
+	{"Extra", SHAPE_TEXT},
+	{"COMMAND", SHAPE_TEXT},
+	{"StdIn", SHAPE_TEXT},
+	{"StdOut", SHAPE_TEXT},
+	{"StdErr", SHAPE_TEXT},
+	{"Container", SHAPE_PATH},
+	{"WorkDir", SHAPE_PATH},
+	{"WORK_DIR", SHAPE_PATH},
+	{"SubmitLine", SHAPE_COMMAND},
+	{"Constraints", SHAPE_FEATURES},
+	{"FEATURES", SHAPE_FEATURES},
+	{"Licenses", SHAPE_FEATURES},
+	{"PREFER", SHAPE_FEATURES},
+	{"Suspended", SHAPE_DURATION},
+	{"SystemCPU", SHAPE_DURATION},
+	{"UserCPU", SHAPE_DURATION},
+	{"TotalCPU", SHAPE_DURATION},
+	{"UID", SHAPE_COUNT},
+	{"GID", SHAPE_COUNT},
+	{"Group", SHAPE_WORD},
+	{NULL},
+};
+
+static const FieldShape role_shapes[JOB_FACTS] = {
+	[CLUSTER] = SHAPE_WORD,
+	[ID] = SHAPE_ID,
+	[RAW_ID] = SHAPE_ID,
+	[USER] = SHAPE_WORD,
+	[ACCOUNT] = SHAPE_WORD,
+	[PARTITION] = SHAPE_WORD,
+	[QOS] = SHAPE_WORD,
+	[STATE] = SHAPE_STATE,
+	[SUBMIT] = SHAPE_TIME,
+	[ELIGIBLE] = SHAPE_TIME,
+	[START] = SHAPE_TIME,
+	[END] = SHAPE_TIME,
+	[EXPECTED_END] = SHAPE_TIME,
+	[ELAPSED] = SHAPE_DURATION,
+	[ELAPSED_RAW] = SHAPE_DURATION,
+	[LIMIT] = SHAPE_DURATION,
+	[LIMIT_RAW] = SHAPE_DURATION,
+	[CPU_TIME] = SHAPE_DURATION,
+	[REQ_CPUS] = SHAPE_COUNT,
+	[ALLOC_CPUS] = SHAPE_COUNT,
+	[REQ_NODES] = SHAPE_COUNT,
+	[NODES] = SHAPE_COUNT,
+	[REQ_MEM] = SHAPE_COUNT,
+	[MIN_MEMORY] = SHAPE_COUNT,
+	[MIN_TMP_DISK] = SHAPE_COUNT,
+	[PRIORITY] = SHAPE_COUNT,
+	[REQ_TRES] = SHAPE_TRES,
+	[ALLOC_TRES] = SHAPE_TRES,
+	[HELD_TRES] = SHAPE_TRES,
+};
+
+const char *
+sacct_heading(int role)
+{
+	const Heading *heading = headings;
+
+	while (heading->name && heading->role != role)
+		heading++;
+	if (heading->name == NULL)
+		for (heading = other_headings; heading->role != role;)
+			heading++;
+	return heading->name;
+}
 
 static bool
 has_heading(const Table *table, const char *name)
@@ -69,8 +183,8 @@ is_surely_slurm(const Table *table)
 {
 	return span_is(table->delimiter, "|") || table_has(table, RAW_ID) ||
 		   table_has(table, REQ_TRES) || table_has(table, ALLOC_TRES) ||
-		   table_has(table, REQ_CPUS) || has_heading(table, "AllocCPUS") ||
-		   has_heading(table, "NCPUS");
+		   table_has(table, HELD_TRES) || table_has(table, REQ_CPUS) ||
+		   has_heading(table, "AllocCPUS") || has_heading(table, "NCPUS");
 }
 
 /* A user's own file may have a column JobID too. What is loaded is Slurm's if it can be. */
@@ -133,25 +247,45 @@ squeue_recognize(const Reader *reader, Subject subject, Span line, Lines *lines)
 }
 
 static void
+settle_shapes(Table *table)
+{
+	int free_columns = 0;
+
+	table->shapes = new_array(FieldShape, table->names.count);
+	for (int role = 0; role < JOB_FACTS; role++)
+		if (table_has(table, role))
+			table->shapes[table->columns[role]] = role_shapes[role];
+	for (int i = 0; i < table->names.count && free_columns < MAX_FREE_COLUMNS; i++)
+	{
+		int shape = heading_role(shaped_headings, table->names.items[i]);
+
+		if (shape == NO_COLUMN)
+			continue;
+		table->shapes[i] = shape;
+		if (shape_is_free(shape) && free_columns++ == 0)
+			table->free_text = i;
+	}
+}
+
+/* squeue heads both %i and %A with JOBID. Of its two priorities the later is the whole number. */
+static void
 settle_columns(Table *table, SacctFile *file)
 {
-	table->free_text = table->columns[NAME];
-	file->other_text = NO_COLUMN;
 	file->other = new_array(bool, table->names.count);
 	for (int i = 0; i < table->names.count; i++)
 	{
 		Span name = table->names.items[i];
 
 		file->other[i] = true;
-		/* squeue heads both %i and %A with JOBID. */
 		if (span_is(name, "JobID") && i != table->columns[ID] && !table_has(table, RAW_ID))
 			table->columns[RAW_ID] = i;
-		if (span_is(name, "Constraints") || span_is(name, "FEATURES") || span_is(name, "Comment"))
-			*(table->free_text == NO_COLUMN ? &table->free_text : &file->other_text) = i;
+		if (span_is(name, "Priority"))
+			table->columns[PRIORITY] = i;
 	}
 	for (int role = 0; role < NODE_LIST; role++)
 		if (table_has(table, role))
 			file->other[table->columns[role]] = false;
+	settle_shapes(table);
 }
 
 void
@@ -166,7 +300,7 @@ sacct_open(Reader *reader)
 				errmsg("there is no JobID column, by which jobs are told from their steps"),
 				errhint("For example: %s", SACCT_COMMAND));
 
-	SacctFile *file = palloc(sizeof(SacctFile));
+	SacctFile *file = palloc0(sizeof(SacctFile));
 
 	settle_columns(table, file);
 	file->redirects = job_redirects(reader);

@@ -1,22 +1,42 @@
-/* What a job of Slurm's asked for and was given. */
+/* What a job of Slurm's asked for and was given: from a TRES list, or else from its parts. */
 #include "slurm/sacct_fields.h"
 
 #include "common/int.h"
-#include "resource/resources.h"
+#include "slurm/features.h"
+#include "slurm/gres.h"
 
-/* sacct writes 2,048 nodes as 2K. */
+/* Some resources, with the counts that the job's record has columns for. */
+typedef struct Totals
+{
+	Resources resources;
+	int64 cpus;
+	int64 nodes;
+	bool listed; /* they come from a TRES list */
+} Totals;
+
+/* sacct writes 1,536 nodes as 1.50K. With --units a small count is 0.00G, which tells nothing. */
 int64
 sacct_count(const Table *table, int role)
 {
 	Span text = table_field(table, role), rest = text;
 	int64 count;
+	double rounded;
 
+	if (span_to_integer(text, &count) && count >= 0 && count <= PG_UINT32_MAX)
+		return count;
 	if (slurm_is_unset(text))
 		return NO_COUNT;
-	if (!span_to_integer(span_take_digits(&rest), &count) || count > PG_UINT32_MAX ||
-		(rest.length > 0 && !span_is(rest, "K") && !is_zero_decimal(rest)))
+	if (span_to_integer(span_take_digits(&rest), &count) && count <= PG_UINT32_MAX &&
+		is_zero_decimal(rest))
+		return count;
+
+	Span number = {text.data, text.length - 1};
+	double multiple = (double) resource_multiple((Span){text.data + number.length, 1});
+
+	if (!is_digit(text.data[0]) || multiple <= 1 || !span_to_float(number, &rounded) ||
+		rounded * multiple > PG_UINT32_MAX)
 		table_refuse(table, role, "a count");
-	return span_is(rest, "K") ? count * 1024 : count;
+	return rounded >= 1 ? (int64) rint(rounded * multiple) : NO_COUNT;
 }
 
 static int64
@@ -27,20 +47,79 @@ first_count(const Table *table, int role, int other)
 	return count > 0 || second == NO_COUNT ? count : second;
 }
 
-/* ReqMem is the job's total or, in older releases, per cpu (4000Mc) or per node (2Gn). */
-static int64
-read_memory(const Table *table, int64 cpus, int64 nodes)
+static bool
+is_told(const Table *table, int role)
 {
-	Span text = table_field(table, REQ_MEM);
-	ResourceReader size = {.type = &resources_type};
-	char last = text.data[text.length - 1];
-	int64 times = last == 'c' ? cpus : last == 'n' ? Max(nodes, 1) : 1, bytes;
+	return !slurm_is_unset(table_field(table, role));
+}
 
-	text.length -= last == 'c' || last == 'n' || last == '?';
+/* The role's size, that many times. */
+static int64
+read_size(const Table *table, int role, Span text, int64 times)
+{
+	ResourceReader size = {.type = &resources_type};
+	int64 bytes;
+
 	resource_read_part(&size, span_of("memory"), text);
 	if (times == NO_COUNT || pg_mul_s64_overflow(size.value.core[RESOURCE_MEMORY], times, &bytes))
-		table_refuse(table, REQ_MEM, "a size that the job's cpu or node count completes");
+		table_refuse(table, role, "a size that the job's cpu or node count completes");
 	return bytes;
+}
+
+/* ReqMem is the job's total or, in older releases, per cpu (4000Mc) or per node (2Gn). */
+static int64
+read_requested_memory(const Table *table, const Totals *totals)
+{
+	Span text = table_field(table, REQ_MEM);
+	char last = text.data[text.length - 1];
+
+	text.length -= last == 'c' || last == 'n' || last == '?';
+	if (last == 'c')
+		return read_size(table, REQ_MEM, text, totals->cpus);
+	return read_size(table, REQ_MEM, text, last == 'n' ? Max(totals->nodes, 1) : 1);
+}
+
+static int64
+read_per_node(const Table *table, int role, const Totals *totals)
+{
+	return is_told(table, role)
+			   ? read_size(table, role, table_field(table, role), Max(totals->nodes, 1))
+			   : 0;
+}
+
+/* What was asked for by the job, for each node and for each task. Each implies the others' minimum. */
+static Resources
+asked_gres(const Table *table, const Totals *totals)
+{
+	Resources asked = {0};
+
+	if (is_told(table, TRES_PER_JOB))
+		gres_add(&asked, table_field(table, TRES_PER_JOB), 1);
+	else if (is_told(table, TRES_PER_NODE) || is_told(table, REQ_GRES))
+		gres_add(&asked, table_field(table, is_told(table, REQ_GRES) ? REQ_GRES : TRES_PER_NODE),
+				 Max(totals->nodes, 1));
+	else
+		gres_add(&asked, table_field(table, TRES_PER_TASK), Max(sacct_count(table, TASKS), 1));
+	return asked;
+}
+
+/* A TRES list has only the generic resources that the site accounts for. */
+static void
+add_missing_gres(Resources *value, const Resources *gres)
+{
+	bool has_gpus = value->core[RESOURCE_GPU] > 0;
+
+	if (!has_gpus)
+		value->core[RESOURCE_GPU] = gres->core[RESOURCE_GPU];
+	for (int i = 0; i < gres->named.count; i++)
+	{
+		const NamedAmount *named = &gres->named.items[i];
+		bool fits = !resource_is_gpu_type(named->name) ||
+					resources_typed_gpus(value) + named->amount <= value->core[RESOURCE_GPU];
+
+		if (fits && resources_get(value, named->name) == 0)
+			resources_enter(value, named->name)->amount = named->amount;
+	}
 }
 
 /* A report needs only the cpus, and the rest of the list would take most of its time. */
@@ -60,72 +139,131 @@ parse_cpus(Span list, const ValueType *type)
 	return resources_parse(list, type);
 }
 
-/* A TRES field or, if that is empty, the plain counts. */
-static Resources
-read_tres(const Reader *reader, int role, const ValueType *type, int64 *cpus, int64 *nodes)
+/* A TRES field or, if that is empty, the plain counts that the totals have. */
+static void
+read_tres(const Reader *reader, int role, const ValueType *type, Totals *totals)
 {
-	const Table *table = &reader->table;
-	Span list = table_field(table, role);
-	Resources value =
-		reader_wants_all(reader) ? resources_parse(list, type) : parse_cpus(list, type);
-	int64 listed = value.named.count > 0 ? resources_get(&value, "node") : 0;
+	Span list = table_field(&reader->table, role);
+	Resources *value = &totals->resources;
 
-	if (value.core[RESOURCE_CPU] > 0)
-		*cpus = value.core[RESOURCE_CPU] / MILLI;
-	else if (*cpus > 0)
+	totals->listed = !slurm_is_unset(list);
+	if (totals->listed)
+		*value = reader_wants_all(reader) ? resources_parse(list, type) : parse_cpus(list, type);
+
+	int64 nodes = value->named.count > 0 ? resources_get(value, "node") : 0;
+
+	if (value->core[RESOURCE_CPU] > 0)
+		totals->cpus = value->core[RESOURCE_CPU] / MILLI;
+	else if (totals->cpus > 0)
 	{
-		value.core[RESOURCE_CPU] = *cpus * MILLI;
-		value.cpu_max = type == &resources_type ? 0 : Max(value.cpu_max, *cpus * MILLI);
+		value->core[RESOURCE_CPU] = totals->cpus * MILLI;
+		value->cpu_max = type == &resources_type ? 0 : Max(value->cpu_max, totals->cpus * MILLI);
 	}
-	if (listed > 0)
-		*nodes = listed / MILLI;
-	else if (*nodes > 0 && list.length == 0)
-		resources_enter(&value, "node")->amount = *nodes * MILLI;
-	return value;
+	if (nodes > 0)
+		totals->nodes = nodes / MILLI;
+	else if (totals->nodes > 0 && !totals->listed && reader_wants_all(reader))
+		resources_enter(value, "node")->amount = totals->nodes * MILLI;
+}
+
+/* A GPU that a running job holds has a type, though the job may have asked for any. */
+static void
+forget_types(Resources *request, const Resources *asked)
+{
+	for (int i = request->named.count - 1; i >= 0; i--)
+		if (resource_is_gpu_type(request->named.items[i].name) &&
+			resources_get(asked, request->named.items[i].name) == 0)
+			vector_remove(request->named, i);
+}
+
+/* squeue does not say whether its memory is for each node or for each cpu. */
+static int64
+read_least_memory(Reader *reader, const JobRecord *job, const Totals *totals)
+{
+	int64 bytes = read_per_node(&reader->table, MIN_MEMORY, totals);
+
+	if (bytes > 0 && totals->cpus > Max(totals->nodes, 1))
+		reader_note(reader, NOTE_MEMORY_PER_NODE, job->job_id);
+	return bytes;
 }
 
 static void
-read_request(const Reader *reader, JobRecord *job, bool ran)
+complete_request(Reader *reader, JobRecord *job, Totals *request, bool ran)
 {
 	const Table *table = &reader->table;
+	Resources *value = &request->resources, asked = asked_gres(table, request);
 
-	job->cpus = first_count(table, REQ_CPUS, ALLOC_CPUS);
-	job->nodes = first_count(table, REQ_NODES, NODES);
+	if (value->core[RESOURCE_MEMORY] == 0 && is_told(table, REQ_MEM))
+		value->core[RESOURCE_MEMORY] = read_requested_memory(table, request);
+	else if (!request->listed)
+		value->core[RESOURCE_MEMORY] = read_least_memory(reader, job, request);
+	if (value->core[RESOURCE_SCRATCH] == 0)
+		value->core[RESOURCE_SCRATCH] = read_per_node(table, MIN_TMP_DISK, request);
+	if (ran && !is_told(table, REQ_TRES) &&
+		(is_told(table, TRES_PER_NODE) || is_told(table, TRES_PER_JOB) ||
+		 is_told(table, TRES_PER_TASK)))
+		forget_types(value, &asked);
+	add_missing_gres(value, &asked);
+	if (!features_add(value, table_field(table, FEATURES)))
+		reader_note(reader, NOTE_ODD_FEATURES, job->job_id);
+	else if (table->features_in_doubt && value->labels.count > 0)
+		reader_note(reader, NOTE_FEATURES_IN_DOUBT, job->job_id);
 
-	Resources request =
-		read_tres(reader, REQ_TRES, &resource_request_type, &job->cpus, &job->nodes);
-	bool has_memory = !slurm_is_unset(table_field(table, REQ_MEM));
-	bool has_tres = table_field(table, REQ_TRES).length > 0;
+	bool told = request->listed || is_told(table, REQ_MEM) || is_told(table, REQ_CPUS) ||
+				is_told(table, MIN_MEMORY) || asked.core[RESOURCE_GPU] > 0;
 
-	if (has_memory && reader_wants_all(reader) && request.core[RESOURCE_MEMORY] == 0)
-		request.core[RESOURCE_MEMORY] = read_memory(table, job->cpus, job->nodes);
-	if (!has_tres)
-		job->marks |= MARK_BARE_REQUEST;
-	if (reader_wants_all(reader) &&
-		(has_memory || has_tres || table_field(table, REQ_CPUS).length > 0 ||
-		 (!ran && job->cpus > 0)))
-		job->request = resources_text(&request);
+	if (told || (!ran && request->cpus > 0))
+		job->request = resources_text(value);
 }
 
-/* AllocCPUS is not 0 for a job that has nothing, so such a job shows what it asked for. */
+/* AllocGRES is the job's total. It may name a resource by a number, as in 7696487:2 for GPUs. */
+static void
+complete_allocation(const Table *table, const Totals *request, Totals *allocation)
+{
+	Resources *value = &allocation->resources, gres = {0};
+	Span allocated = table_field(table, ALLOC_GRES);
+
+	if (span_skip(&allocated, "7696487:"))
+		allocated = span_join(span_of("gpu"), ':', allocated);
+	if (is_told(table, ALLOC_GRES))
+		gres_add(&gres, allocated, 1);
+	else
+		gres = asked_gres(table, allocation);
+	add_missing_gres(value, &gres);
+	if (!allocation->listed && is_told(table, MIN_MEMORY))
+		value->core[RESOURCE_MEMORY] = request->resources.core[RESOURCE_MEMORY];
+}
+
+/* A job that has nothing shows what it asked for: some releases print that as AllocCPUS, and others 0. */
 void
 sacct_read_resources(Reader *reader, JobRecord *job, bool ran)
 {
 	const Table *table = &reader->table;
+	Totals request = {.cpus = first_count(table, REQ_CPUS, ALLOC_CPUS),
+					  .nodes = first_count(table, REQ_NODES, NODES)};
+	Totals allocation = {.cpus = sacct_count(table, ALLOC_CPUS),
+						 .nodes = sacct_count(table, NODES)};
 
-	read_request(reader, job, ran);
-
-	int64 cpus = sacct_count(table, ALLOC_CPUS), nodes = sacct_count(table, NODES);
-	Resources allocation = read_tres(reader, ALLOC_TRES, &resources_type, &cpus, &nodes);
-	bool has_tres = table_field(table, ALLOC_TRES).length > 0;
-
-	if (!ran || (cpus <= 0 && !has_tres))
-		return;
-	reader->found.seen |= JOB_BIT(JOB_ALLOCATION);
-	if (!has_tres)
-		job->marks |= MARK_BARE_ALLOCATION;
+	read_tres(reader, is_told(table, REQ_TRES) ? REQ_TRES : HELD_TRES, &resource_request_type,
+			  &request);
+	read_tres(reader, is_told(table, ALLOC_TRES) ? ALLOC_TRES : HELD_TRES, &resources_type,
+			  &allocation);
 	if (reader_wants_all(reader))
-		job->allocation = resources_text(&allocation);
-	job->cpus = cpus > 0 ? cpus : job->cpus;
-	job->nodes = nodes > 0 ? nodes : job->nodes;
+		complete_request(reader, job, &request, ran);
+	if (!request.listed)
+		job->marks |= MARK_BARE_REQUEST;
+	job->cpus = request.cpus == 0 && !ran ? NO_COUNT : request.cpus;
+	job->nodes = request.nodes == 0 && !ran ? NO_COUNT : request.nodes;
+	if (!ran || (allocation.cpus <= 0 && !allocation.listed))
+		return;
+
+	reader->found.seen |= JOB_BIT(JOB_ALLOCATION);
+	if (!allocation.listed)
+		job->marks |= MARK_BARE_ALLOCATION;
+	job->cpus = allocation.cpus > 0 ? allocation.cpus : job->cpus;
+	job->nodes = allocation.nodes > 0 ? allocation.nodes : job->nodes;
+	if (reader_wants_all(reader))
+	{
+		complete_allocation(table, &request, &allocation);
+		job->allocation = resources_text(&allocation.resources);
+	}
 }

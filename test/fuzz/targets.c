@@ -78,7 +78,9 @@ LLVMFuzzerInitialize(int *argc, char ***argv)
 	for (const Format *format = formats; format->name; format++)
 		for (Subject subject = 0; subject < SUBJECTS; subject++)
 			if (format_holds(format, subject))
-				offer((Target){psprintf("%s%s_%s", format->name, format->recognize_json ? "_json" : "", subject_names[subject]),
+				offer((Target){psprintf("%s%s_%s", format->name,
+										format->recognize_json ? "_json" : "",
+										subject_names[subject]),
 							   subject_statements[subject], .format = format},
 					  wanted);
 	MemoryContextReset(CurrentMemoryContext);

@@ -40,7 +40,7 @@ $$) GROUP BY 1 ORDER BY 1;
 -- When summer time ends, the elapsed time tells which 02:50 is meant. A name may be the last field.
 SELECT started, ended, name FROM sacct_jobs(E'JobID;Start;End;Elapsed;JobName\n1;2026-10-25T02:50:00;2026-10-25T02:10:00;20:00;two\nlines\n', 'Europe/Zurich');
 
--- A constraint may hold bars too, if the state lies between it and the name. squeue's codes are states.
+-- A constraint may hold bars too, unless another field is then in doubt. squeue's codes are states.
 SELECT name, state, fields FROM sacct_jobs(E'JobID|JobName|ST|Constraints\n1|a|b|R|x\n2|a|PD|x|y');
 SELECT * FROM sacct_jobs(E'JobID|Constraints|User|JobName\n5|a100|h100|bob|train');
 SELECT * FROM sacct_jobs('JobID', '+02:00');

@@ -1,0 +1,25 @@
+/*
+ * Slurm quotes nothing, so a job's name or command line may hold the delimiter and newlines. The
+ * shapes of the fields around them settle where each ends.
+ */
+#ifndef FAIRSHARE_READER_FREE_TEXT_H
+#define FAIRSHARE_READER_FREE_TEXT_H
+
+#include "reader/table.h"
+
+/* The delimiters in one record's free text. */
+#define MAX_SURPLUS 1000000
+
+/* Further columns of free text are taken for plain ones. */
+#define MAX_FREE_COLUMNS 32
+
+/*
+ * Split the record in hand, which has `table->surplus` delimiters too many. Returns false if no
+ * split fits the shapes, and raises an error if several do that differ in another field that is read.
+ */
+extern bool free_text_split(Table *table);
+
+/* Whether the first fields of this line, before any free text, have their shapes. */
+extern bool free_text_may_begin(const Table *table, Span line);
+
+#endif
