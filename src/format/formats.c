@@ -10,12 +10,21 @@
 #define SLURM_JOBS                                                                                 \
 	.from_slurm = true, .open_jobs = sacct_open, .take_job = sacct_take, .close_jobs = sacct_close
 
+#define SLURM_JSON_JOBS                                                                            \
+	.from_slurm = true, .open_jobs = facts_open, .take_job = json_jobs_take,                       \
+	.close_jobs = facts_close
+
 /* A line is offered to them in this order. */
 const Format formats[] = {
 	{"swf", "an SWF log", .own_ids = true, .recognize = swf_recognize, .open_jobs = swf_open,
 	 .take_job = swf_take, .close_jobs = swf_close},
+	{"scontrol", "scontrol's list of jobs", .from_slurm = true,
+	 .recognize = scontrol_jobs_recognize, .open_jobs = scontrol_jobs_open,
+	 .take_job = scontrol_jobs_take, .close_jobs = facts_close},
 	{"squeue", "squeue's output", .recognize = squeue_recognize, SLURM_JOBS},
 	{"sacct", "sacct's output", .recognize = sacct_recognize, SLURM_JOBS},
+	{"squeue", "squeue's JSON", .recognize_json = squeue_recognize_json, SLURM_JSON_JOBS},
+	{"sacct", "sacct's JSON", .recognize_json = sacct_recognize_json, SLURM_JSON_JOBS},
 	{"sshare", "sshare's output", .from_slurm = true, .recognize = sshare_recognize,
 	 .read_shares = associations_read},
 	{"sacctmgr", "sacctmgr's output", .from_slurm = true, .recognize = sacctmgr_recognize,

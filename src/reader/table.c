@@ -201,7 +201,8 @@ static void __attribute__((noreturn)) refuse_record(const Table *table, int coun
 		ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 		errmsg(
 			"there are %d fields, but the header has %d, and no free text can have held the others",
-			count + !table->trailing, table->names.count));
+			count + !table->trailing, table->names.count),
+		errhint("If a field holds the delimiter, choose another with sacct --delimiter."));
 }
 
 /* Exports that were joined repeat the header, and a spreadsheet leaves rows of bare delimiters. */

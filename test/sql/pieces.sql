@@ -50,13 +50,17 @@ INSERT INTO files (name, file) VALUES
     ('CSV with a total', E'share,amount\na,1.500\nTotal,1.500\n,'),
     ('CSV with an open quote', E'share,amount\na,1\n"b,2\nc,3'),
     ('a short row', E'JobID|JobName|User|State\n1|a|ana|RUNNING\n2|b|ana\n3|c|ana|RUNNING'),
+    ('free text', E'JobID|JobName|State|Constraints|Start|SubmitLine\n1|a|b\nc|RUNNING|x|y|1767258000|sbatch a |\nwc | sort\n2|d|PENDING||Unknown|srun'),
+    ('scontrol', E'$ scontrol\nJobId=1 JobName=a\nb\n   UserId=ana(1) GroupId=g(1)\n   JobState=RUNNING NumCPUs=2\n   Command=x\n\nJobId=2 NumCPUs=1 Command=y'),
+    ('JSON', E'\uFEFF{"meta": {"a": ["}", "\\""]}, "errors": [],\n"jobs": [{"job_id": 1, "name": "größe", "job_state": "RUNNING", "cpus": 2},{"job_id": 2,\n"job_state": ["PENDING"]}], "x": 12}'),
+    ('JSON cut short', E'{"jobs": [{"job_id": 1, "job_state": "RUNNING"},'),
     ('SWF', E'; UnixStartTime: 1000\n;\n1 0 0 9 4 -1 -1 8 60 -1 1 1 1 1 1 1 1 1\n; x\n2 5 0 9 4 -1 -1 8 60 -1 1 1 1 1 1 1 1 1');
 INSERT INTO files VALUES ('no header', E'\n1|ana|4|\n2|ben|8|', '{"columns":"JobID,User,AllocCPUS"}'),
                          ('CSV with no header', E'a;1,500\n"b\nc";2', '{"columns":"share,amount"}');
 
 -- Wherever the cuts fall, and whatever ends the lines, the jobs or the error are those of the whole file.
 SELECT FROM setseed(0.3);
-SELECT name, substring(min(whole) FILTER (WHERE line_end = E'\n') FROM '^error: (.{30})') AS error, count(whole) AS readings,
+SELECT name, substring(min(whole) FILTER (WHERE line_end = E'\n') FROM '^error: (.{1,30})') AS error, count(whole) AS readings,
        count(*) FILTER (WHERE pg_temp.in_pieces(convert_to(saved, 'UTF8'), options, most) IS DISTINCT FROM whole) AS differing
 FROM files, unnest(ARRAY[E'\n', E'\r\n', E'\r']) line_end, replace(file || E'\n', E'\n', line_end) saved,
      pg_temp.whole(saved, options) whole, unnest('{1,2,5,9,20,50,120,400,3000}'::int[]) most

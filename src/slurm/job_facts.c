@@ -1,0 +1,80 @@
+/* A table of one record, for the readers whose input has keys instead of columns. */
+#include "slurm/sacct.h"
+
+#include "slurm/gres.h"
+#include "slurm/hostlist.h"
+#include "slurm/sacct_fields.h"
+
+void
+facts_open(Reader *reader)
+{
+	Table *table = &reader->table;
+	SacctFile *file = palloc0(sizeof(SacctFile));
+
+	table_init(table, &reader->lines);
+	for (int role = 0; role < JOB_FACTS; role++)
+		*vector_push(table->names) = span_of(sacct_heading(role));
+	table->fields = new_array(Span, JOB_FACTS);
+	file->other = new_array(bool, JOB_FACTS);
+	file->redirects = job_redirects(reader);
+	reader->state = file;
+}
+
+void
+facts_clear(Reader *reader)
+{
+	SacctFile *file = reader->state;
+
+	for (int role = 0; role < JOB_FACTS; role++)
+	{
+		reader->table.columns[role] = NO_COLUMN;
+		reader->table.fields[role] = span_of("");
+		file->other[role] = false;
+	}
+	memset(&file->holdings, 0, sizeof(file->holdings));
+}
+
+void
+facts_tell(Reader *reader, int role, Span text)
+{
+	SacctFile *file = reader->state;
+
+	reader->table.columns[role] = role;
+	reader->table.fields[role] = text.length == 0 || span_is(text, "(null)") ? span_of("") : text;
+	file->other[role] = role >= NODE_LIST && !slurm_is_unset(text);
+}
+
+void
+facts_hold(Reader *reader, const char *node, int64 cpus, int64 mebibytes, Span gres)
+{
+	SacctFile *file = reader->state;
+
+	if (cpus < 0 || cpus > PG_UINT32_MAX || mebibytes < 0 || mebibytes > PG_INT64_MAX / MEBIBYTE)
+		ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+				errmsg("the job's cpus or memory on %s are no count", quoted(span_of(node))));
+	if (file->holdings.count == MAX_HOSTS)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("a job has at most %d nodes", MAX_HOSTS));
+
+	Resources held = {
+		.core = {[RESOURCE_CPU] = cpus * MILLI, [RESOURCE_MEMORY] = mebibytes * MEBIBYTE}};
+
+	gres_add(&held, gres, 1);
+
+	Span text = resources_text(&held);
+
+	*vector_push(file->holdings) = (Holding){node, span_of(span_copy(text))};
+	pfree(unconstify(char *, text.data));
+}
+
+Roles
+facts_close(Reader *reader)
+{
+	const SacctFile *file = reader->state;
+
+	return ROLE_BIT(ROLE_SHARE) | ROLE_BIT(ROLE_ACCOUNT) | ROLE_BIT(ROLE_PARTITION) |
+		   ROLE_BIT(ROLE_STATUS) | ROLE_BIT(ROLE_AMOUNT) | ROLE_BIT(ROLE_SUBMITTED) |
+		   ROLE_BIT(ROLE_STARTED) | ROLE_BIT(ROLE_ENDED) | ROLE_BIT(ROLE_ELAPSED) |
+		   ROLE_BIT(ROLE_ESTIMATE) | ROLE_BIT(ROLE_ID) | ROLE_BIT(ROLE_JOB_ID) |
+		   redirected_roles(&file->redirects);
+}
