@@ -82,6 +82,33 @@ batch_close(Reader *reader)
 		   redirected_roles(&log->redirects);
 }
 
+ShareRecord
+batch_share(Span name, Span parent, double weight)
+{
+	return (ShareRecord){
+		.name = name,
+		.parent = parent,
+		.weight = weight,
+		.options = SPAN("{}"),
+		.raw_usage = NAN,
+		.limits = SPAN("{}"),
+		.valid_from = NO_TIME,
+		.valid_to = NO_TIME,
+	};
+}
+
+Span
+batch_take_word(Span *rest)
+{
+	Span text = span_trim(*rest), word = {text.data, 0};
+
+	while (word.length < text.length && !is_blank(text.data[word.length]))
+		word.length++;
+	if (word.length > 0)
+		*rest = (Span){text.data + word.length, text.length - word.length};
+	return word;
+}
+
 static void __attribute__((noreturn)) refuse_overflow(void)
 {
 	ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),

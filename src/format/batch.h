@@ -25,6 +25,19 @@ extern void batch_complete(Reader *reader, JobRecord *job);
 /* The roles of a log of the past, whose states say nothing of what is running or queued. */
 extern Roles batch_close(Reader *reader);
 
+static inline bool
+batch_reached_limit(const JobRecord *job)
+{
+	return job->started != NO_TIME && job->ended != NO_TIME && job->time_limit > 0 &&
+		   job->ended - job->started >= job->time_limit;
+}
+
+/* A share with no options or limits, which always holds. */
+extern ShareRecord batch_share(Span name, Span parent, double weight);
+
+/* Return the next word, which is empty if there is none, and move past it. */
+extern Span batch_take_word(Span *rest);
+
 /* A job's totals. Each is NO_COUNT if the log does not tell. */
 typedef struct BatchCounts
 {
