@@ -1,6 +1,8 @@
 /* The table of formats. A new one is a row here. */
 #include "reader/reader.h"
 
+#include "format/gridengine.h"
+#include "format/pbs.h"
 #include "reader/csv.h"
 #include "reader/swf.h"
 #include "slurm/associations.h"
@@ -33,6 +35,13 @@ const Format formats[] = {
 	 .read_nodes = nodes_read},
 	{"sinfo", "sinfo's output", .from_slurm = true, .recognize = sinfo_recognize,
 	 .read_nodes = nodes_read},
+	{"pbs", "a file of PBS's", .recognize = pbs_recognize, .open_jobs = pbs_open,
+	 .take_job = pbs_take, .close_jobs = batch_close, .read_shares = pbs_read_shares},
+	{"gridengine", "a file of Grid Engine's", .recognize = gridengine_recognize,
+	 .open_jobs = gridengine_open, .take_job = gridengine_take, .close_jobs = batch_close,
+	 .read_shares = gridengine_read_shares},
+	{"gridengine", "Grid Engine's accounting", .recognize_json = gridengine_recognize_json,
+	 .open_jobs = gridengine_open, .take_job = gridengine_take_json, .close_jobs = batch_close},
 	{"csv", "CSV", .own_ids = true, .own = true, .recognize = csv_recognize,
 	 .open_jobs = csv_open_jobs, .take_job = csv_take_job, .close_jobs = csv_close_jobs,
 	 .read_shares = csv_read_shares, .read_nodes = csv_read_nodes},

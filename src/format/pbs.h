@@ -1,0 +1,15 @@
+/* PBS Pro, OpenPBS and Torque: the accounting log, and the tree in resource_group. */
+#ifndef FAIRSHARE_FORMAT_PBS_H
+#define FAIRSHARE_FORMAT_PBS_H
+
+#include "format/batch.h"
+
+extern bool pbs_recognize(const Reader *reader, Subject subject, Span line, Lines *lines);
+extern void pbs_open(Reader *reader);
+extern bool pbs_take(Reader *reader, JobRecord *job);
+
+/* pbs_shares.c */
+extern bool pbs_recognize_shares(Span line, Lines *lines);
+extern ShareRecords pbs_read_shares(Reader *reader);
+
+#endif
