@@ -10,6 +10,7 @@
 typedef struct TreeNode
 {
 	int64 line;
+	Span id;
 	Span name;
 	int64 shares;
 	bool is_project;
@@ -77,7 +78,7 @@ begin_node(NameTable *ids, Span id, int64 line)
 
 	TreeNode *node = name_payload(ids, name_table_insert(ids, id));
 
-	*node = (TreeNode){.line = line, .shares = NO_COUNT};
+	*node = (TreeNode){.line = line, .id = id, .shares = NO_COUNT};
 	return node;
 }
 
@@ -174,24 +175,27 @@ is_user(const TreeNode *node)
 	return !node->is_project && !node->has_children;
 }
 
-/* The name that jobs would look for, unless another node has it. */
+/* Unless the node has a name already, or another node has this one. */
 static void
-claim_name(TreeNode *node, NameTable *names)
+claim_name(TreeNode *node, Span name, NameTable *names)
 {
-	Span name = node->name;
-
 	CHECK_FOR_INTERRUPTS();
-	if (node->share.data)
-		return;
-	if (!node->is_project && node->project.data)
-		name = span_join(node->project, '/', name);
-	if (name_table_find(names, name))
+	if (node->share.data || name_table_find(names, name))
 		return;
 	name_table_insert(names, name);
 	node->share = name;
 }
 
-/* Projects choose first, and then users. A node whose name is taken has its parent's before it. */
+/* The name that jobs would look for. */
+static Span
+plain_name(const TreeNode *node)
+{
+	if (node->is_project || node->project.data == NULL)
+		return node->name;
+	return span_join(node->project, '/', node->name);
+}
+
+/* Projects choose first, and then users. A name that is taken gets the parent's, or else the id. */
 static void
 name_nodes(TreeNodes nodes)
 {
@@ -201,17 +205,19 @@ name_nodes(TreeNodes nodes)
 	nodes.items[0]->share = nodes.items[0]->name;
 	for (int i = 1; i < nodes.count; i++)
 		if (nodes.items[i]->is_project)
-			claim_name(nodes.items[i], &names);
+			claim_name(nodes.items[i], plain_name(nodes.items[i]), &names);
 	for (int i = 1; i < nodes.count; i++)
 		if (is_user(nodes.items[i]))
-			claim_name(nodes.items[i], &names);
+			claim_name(nodes.items[i], plain_name(nodes.items[i]), &names);
 	for (int i = 1; i < nodes.count; i++)
 	{
 		TreeNode *node = nodes.items[i];
 
-		claim_name(node, &names);
+		claim_name(node, plain_name(node), &names);
 		if (node->share.data == NULL)
-			node->share = span_join(node->parent->share, '/', node->name);
+			claim_name(node, span_join(node->parent->share, '/', node->name), &names);
+		if (node->share.data == NULL)
+			node->share = span_join(plain_name(node), '#', node->id);
 	}
 }
 
