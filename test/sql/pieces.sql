@@ -57,6 +57,10 @@ INSERT INTO files (name, file) VALUES
     ('SWF', E'; UnixStartTime: 1000\n;\n1 0 0 9 4 -1 -1 8 60 -1 1 1 1 1 1 1 1 1\n; x\n2 5 0 9 4 -1 -1 8 60 -1 1 1 1 1 1 1 1 1');
 INSERT INTO files VALUES ('no header', E'\n1|ana|4|\n2|ben|8|', '{"columns":"JobID,User,AllocCPUS"}'),
                          ('CSV with no header', E'a;1,500\n"b\nc";2', '{"columns":"share,amount"}');
+\set pbs `cat test/data/pbs/accounting/*`
+\set grid `cat test/data/gridengine/accounting`
+\set grid_json `sed -n 3,5p test/data/gridengine/accounting.jsonl`
+INSERT INTO files (name, file) VALUES ('PBS', :'pbs'), ('Grid Engine', :'grid'), ('Grid Engine as JSON', :'grid_json');
 
 -- Wherever the cuts fall, and whatever ends the lines, the jobs or the error are those of the whole file.
 SELECT FROM setseed(0.3);
