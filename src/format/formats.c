@@ -1,7 +1,9 @@
 /* The table of formats. A new one is a row here. */
 #include "reader/reader.h"
 
+#include "format/condor.h"
 #include "format/gridengine.h"
+#include "format/lsf.h"
 #include "format/pbs.h"
 #include "reader/csv.h"
 #include "reader/swf.h"
@@ -42,6 +44,12 @@ const Format formats[] = {
 	 .read_shares = gridengine_read_shares},
 	{"gridengine", "Grid Engine's accounting", .recognize_json = gridengine_recognize_json,
 	 .open_jobs = gridengine_open, .take_job = gridengine_take_json, .close_jobs = batch_close},
+	{"lsf", "LSF's accounting", .recognize = lsf_recognize, .open_jobs = lsf_open,
+	 .take_job = lsf_take, .close_jobs = batch_close},
+	{"htcondor", "a file of HTCondor's", .recognize = condor_recognize, .open_jobs = condor_open,
+	 .take_job = condor_take, .close_jobs = condor_close, .read_shares = condor_read_groups},
+	{"htcondor", "HTCondor's JSON", .recognize_json = condor_recognize_json,
+	 .open_jobs = condor_open, .take_job = condor_take_json, .close_jobs = condor_close},
 	{"csv", "CSV", .own_ids = true, .own = true, .recognize = csv_recognize,
 	 .open_jobs = csv_open_jobs, .take_job = csv_take_job, .close_jobs = csv_close_jobs,
 	 .read_shares = csv_read_shares, .read_nodes = csv_read_nodes},

@@ -1,0 +1,363 @@
+/* One record of lsb.acct: its fields, and the job's id, state and times. */
+#include "format/lsf.h"
+
+/* Places from the start of a record. */
+enum
+{
+	EVENT_TYPE = 0,
+	EVENT_TIME = 2,
+	JOB_NUMBER = 3,
+	LEAST_SLOTS = 6,
+	SUBMIT_TIME = 7,
+	START_TIME = 10,
+	USER_NAME = 11,
+	QUEUE = 12,
+	REQUIREMENTS = 13,
+	FROM_HOST = 16,
+	ASKED_HOSTS = 22,
+};
+
+/* Places from the status, which follows the hosts. No version stops before PEAK_SWAP. */
+enum
+{
+	NAME = 2,
+	COMMAND = 3,
+	PROJECT = 24,
+	WAIT_STATUS = 25,
+	TASK_INDEX = 29,
+	PEAK_MEMORY = 30,
+	PEAK_SWAP = 31,
+	END_REASON = 38,
+	CHARGED_PATH = 41,
+	EXTRA_PAIRS = 53,
+};
+
+/* Places from the time limit, which follows the usage of each host. */
+enum
+{
+	EFFECTIVE_REQUIREMENTS = 3,
+	NETWORKS = 15,
+};
+
+#define FIELDS_PER_HOST_USAGE 6
+#define FIELDS_BEFORE_SLOTS 6 /* affinity, and five figures of energy */
+
+/* Bits of the status. */
+#define STATUS_EXITED 32
+#define STATUS_DONE 64
+
+static const char *const columns[] = {"from_host",	 "requirements",   "effective_requirements",
+									  "wait_status", "peak_memory_kb", "end_reason",
+									  "charged_path"};
+
+/* A string lacks its outer quotes, but those in it are still doubled. */
+typedef VECTOR(Span) Fields;
+
+typedef struct LsfLog
+{
+	BatchLog batch;
+	Fields fields; /* of the record in hand */
+} LsfLog;
+
+bool
+lsf_recognize(const Reader *reader, Subject subject, Span line, Lines *lines)
+{
+	return span_skip(&line, "\"JOB_FINISH\" ") || span_skip(&line, "\"JOB_RESIZE\" ") ||
+		   span_skip(&line, "\"EVENT_ADRSV_FINISH\" ");
+}
+
+void
+lsf_open(Reader *reader)
+{
+	LsfLog *log = batch_open(reader, sizeof(LsfLog), columns, lengthof(columns));
+
+	/* So that the fields outlive the memory of one record. */
+	*vector_push(log->fields) = (Span){0};
+}
+
+static void __attribute__((noreturn)) refuse_field(const Fields *fields, const char *fault)
+{
+	ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+			errmsg("field %d %s", fields->count + 1, fault));
+}
+
+/* The quote that closes a string. One with line ends in it moves `end` on. NULL if the lines starve. */
+static const char *
+closing_quote(Reader *reader, const Fields *fields, const char *at, const char **end)
+{
+	for (;;)
+	{
+		const char *quote = at < *end && *at == '"' ? at : memchr(at, '"', *end - at);
+		Span line;
+
+		if (quote && (quote + 1 == *end || quote[1] != '"'))
+			return quote;
+		if (quote)
+		{
+			at = quote + 2;
+			continue;
+		}
+		if (!lines_next(&reader->lines, &line) || lsf_recognize(reader, SUBJECT_JOBS, line, NULL))
+		{
+			if (reader->lines.starved)
+				return NULL;
+			refuse_field(fields, "has no closing quote");
+		}
+		reader->line_in_doubt = reader->lines.line_end == '\0' && !reader->server_text;
+		at = line.data;
+		*end = line.data + line.length;
+	}
+}
+
+/* Returns false if the lines starve. */
+static bool
+split_record(Reader *reader, Span line, Fields *fields)
+{
+	const char *at = line.data, *end = at + line.length;
+
+	for (fields->count = 0;; at++)
+	{
+		while (at < end && *at == ' ')
+			at++;
+		if (at >= end)
+			return true;
+
+		Span field = {at, 0};
+
+		if (*at == '"')
+		{
+			at = closing_quote(reader, fields, ++field.data, &end);
+			if (at == NULL)
+				return false;
+			field.length = (int) (at++ - field.data);
+		}
+		else
+		{
+			while (at < end && *at != ' ' && *at != '"')
+				at++;
+			field.length = (int) (at - field.data);
+		}
+		if (at < end && *at != ' ')
+			refuse_field(fields, "has a stray quote");
+		*vector_push(*fields) = field;
+		if (at == end)
+			return true;
+	}
+}
+
+/* Later versions add fields at the end. */
+static Span
+field_at(const Fields *fields, int64 place)
+{
+	return place < fields->count ? fields->items[place] : (Span){0};
+}
+
+static Span
+text_at(const Fields *fields, int64 place)
+{
+	Span field = field_at(fields, place);
+
+	if (field.length == 0 || memchr(field.data, '"', field.length) == NULL)
+		return field;
+
+	char *text = palloc(field.length);
+	int length = 0;
+
+	for (int i = 0; i < field.length; i += field.data[i] == '"' ? 2 : 1)
+		text[length++] = field.data[i];
+	return (Span){text, length};
+}
+
+/* The place after the list whose count is at `place`. */
+static int64
+after_list(const Fields *fields, int64 place, int width, const char *name)
+{
+	int64 count = batch_count(name, field_at(fields, place));
+
+	return place + 1 + width * Max(count, 0);
+}
+
+static void
+check_whole(const Fields *fields, int64 status)
+{
+	if (fields->count <= status + PEAK_SWAP)
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("the record stops too early, after %d fields", fields->count));
+	for (int64 i = status + COMMAND + 1; i < fields->count; i++)
+		if (span_equal(fields->items[i], (Span) SPAN("JOB_FINISH")))
+			ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+					errmsg("another record begins at field %d", (int) i + 1));
+}
+
+/* By the numbers that bacct prints as TERM_PREEMPT and so on. */
+static const char *
+state_of_reason(int64 reason)
+{
+	static const char *const states[] = {
+		[1] = "PREEMPTED",	[4] = "REQUEUED",	[5] = "TIMEOUT",	[6] = "DEADLINE",
+		[8] = "CANCELLED",	[9] = "CANCELLED",	[10] = "REQUEUED",	[11] = "REQUEUED",
+		[12] = "TIMEOUT",	[14] = "CANCELLED", [15] = "CANCELLED", [16] = "OUT_OF_MEMORY",
+		[19] = "NODE_FAIL", [22] = "NODE_FAIL", [23] = "CANCELLED", [26] = "NODE_FAIL",
+		[27] = "CANCELLED", [34] = "NODE_FAIL"};
+
+	return reason >= 0 && reason < (int64) lengthof(states) && states[reason] ? states[reason]
+																			  : "FAILED";
+}
+
+static Span
+read_state(const Fields *fields, int64 status)
+{
+	int64 bits = batch_count("the status", fields->items[status]), reason;
+
+	if (bits == NO_COUNT || !(bits & (STATUS_DONE | STATUS_EXITED)))
+		batch_refuse("the status", fields->items[status], "that of a finished job");
+	if (bits & STATUS_DONE)
+		return span_of("COMPLETED");
+	span_to_integer(field_at(fields, status + END_REASON), &reason);
+	return span_of(state_of_reason(reason));
+}
+
+/* Tasks that never started share one record, which has their ranges near its end. */
+static void
+read_task_ranges(const Fields *fields, int64 limit, JobRecord *job)
+{
+	int64 slots =
+		after_list(fields, limit + NETWORKS, 2, "the count of networks") + FIELDS_BEFORE_SLOTS;
+	int64 ranges = after_list(fields, slots, 1, "the count of slots") + 1;
+	int64 end = Min(after_list(fields, ranges, 3, "the count of ranges"), fields->count);
+	StringInfoData id;
+
+	initStringInfo(&id);
+	appendStringInfo(&id, "%.*s[", SPAN_FORMAT(job->job_id));
+	for (int64 place = ranges + 1; place + 3 <= end; place += 3)
+	{
+		const Span *range = &fields->items[place];
+		int64 first = batch_count("the first task", range[0]);
+		int64 last = batch_count("the last task", range[1]);
+		int64 step = batch_count("the step", range[2]);
+
+		if (last < first || step < 1)
+			batch_refuse("the last task", range[1], "the end of a range");
+		appendStringInfo(&id, "%s%.*s-%.*s", place > ranges + 1 ? "," : "", SPAN_FORMAT(range[0]),
+						 SPAN_FORMAT(range[1]));
+		if (step > 1)
+			appendStringInfo(&id, ":%.*s", SPAN_FORMAT(range[2]));
+		job->tasks = batch_sum(job->tasks, (last - first) / step + 1);
+	}
+	appendStringInfoChar(&id, ']');
+	job->job_id = (Span){id.data, id.len};
+}
+
+/* An array's tasks share its number, so they have no raw id. */
+static void
+read_id(const Fields *fields, Span index, int64 limit, JobRecord *job)
+{
+	int64 number = batch_count("the job id", fields->items[JOB_NUMBER]);
+
+	job->job_id = fields->items[JOB_NUMBER];
+	if (number == NO_COUNT)
+		batch_refuse("the job id", job->job_id, "a count");
+	if (span_is(index, "-1"))
+		read_task_ranges(fields, limit, job);
+	else if (batch_count("the array index", index) > 0)
+		job->job_id = span_join(span_join(job->job_id, '[', index), ']', span_of(""));
+	else
+		job->raw_id = number;
+}
+
+static void
+read_times(const Fields *fields, int64 limit, JobRecord *job)
+{
+	Span seconds = field_at(fields, limit);
+
+	job->submitted = batch_time("the submission", fields->items[SUBMIT_TIME]);
+	job->started = batch_time("the start", fields->items[START_TIME]);
+	job->ended = batch_time("the end", fields->items[EVENT_TIME]);
+	if (!span_is(seconds, "-1") && !span_is(seconds, "0"))
+		job->time_limit = batch_duration("the time limit", seconds);
+}
+
+static void
+read_columns(Reader *reader, int64 status, int64 limit, JobRecord *job)
+{
+	const LsfLog *log = reader->state;
+	const int64 places[lengthof(columns)] = {FROM_HOST,
+											 REQUIREMENTS,
+											 limit + EFFECTIVE_REQUIREMENTS,
+											 status + WAIT_STATUS,
+											 status + PEAK_MEMORY,
+											 status + END_REASON,
+											 status + CHARGED_PATH};
+	bool given[lengthof(columns)];
+
+	for (size_t i = 0; i < lengthof(columns); i++)
+	{
+		reader->table.fields[i] = text_at(&log->fields, places[i]);
+		given[i] = reader->table.fields[i].length > 0;
+	}
+	job->name = text_at(&log->fields, status + NAME);
+	if (reader_wants_all(reader))
+		job->fields = table_as_json(&reader->table, given);
+}
+
+static void
+read_job(Reader *reader, JobRecord *job)
+{
+	const LsfLog *log = reader->state;
+	const Fields *fields = &log->fields;
+	int64 hosts = after_list(fields, ASKED_HOSTS, 1, "the count of asked hosts");
+	int64 status = after_list(fields, hosts, 1, "the count of execution hosts");
+
+	check_whole(fields, status);
+	job->state = read_state(fields, status);
+
+	int64 usage = after_list(fields, status + EXTRA_PAIRS, 2, "the count of options");
+	int64 limit = after_list(fields, usage, FIELDS_PER_HOST_USAGE, "the count of hosts");
+	LsfResources resources = {
+		.slots = fields->items[LEAST_SLOTS],
+		.hosts = &fields->items[hosts + 1],
+		.host_count = (int) (status - hosts - 1),
+		.requirements = fields->items[REQUIREMENTS],
+		.effective = field_at(fields, limit + EFFECTIVE_REQUIREMENTS),
+	};
+
+	read_id(fields, fields->items[status + TASK_INDEX], limit, job);
+	read_times(fields, limit, job);
+	job->owner = text_at(fields, USER_NAME);
+	job->account = text_at(fields, status + PROJECT);
+	job->partition = text_at(fields, QUEUE);
+	lsf_read_resources(reader, &resources, job);
+	if (reader_wants_all(reader) || log->batch.redirects.count > 0)
+		read_columns(reader, status, limit, job);
+	batch_complete(reader, job);
+}
+
+static bool
+is_event_type(Span field)
+{
+	for (int i = 0; i < field.length; i++)
+		if ((field.data[i] < 'A' || field.data[i] > 'Z') && field.data[i] != '_' &&
+			!is_digit(field.data[i]))
+			return false;
+	return field.length > 0;
+}
+
+bool
+lsf_take(Reader *reader, JobRecord *job)
+{
+	LsfLog *log = reader->state;
+	Span line;
+
+	if (!batch_take_line(reader, &line) || line.data[0] == '#' ||
+		!split_record(reader, line, &log->fields))
+		return false;
+
+	Span type = log->fields.items[EVENT_TYPE];
+
+	if (line.data[0] != '"' || !is_event_type(type))
+		batch_refuse("the first field", type, "a type of record in quotes");
+	if (!span_is(type, "JOB_FINISH"))
+		return false;
+	read_job(reader, job);
+	return true;
+}
