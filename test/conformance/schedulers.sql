@@ -2,6 +2,8 @@
 CREATE TABLE schedulers (format text, files int, runs int);
 INSERT INTO schedulers VALUES ('pbs', 4, 227);
 INSERT INTO schedulers VALUES ('gridengine', 5, 27);
+INSERT INTO schedulers VALUES ('lsf', 3, 96);
+INSERT INTO schedulers VALUES ('htcondor', 20, 75);
 
 CREATE TABLE files (path text, hex text);
 \copy files FROM PROGRAM 'cd schedulers && for f in */*/*; do printf "%s," $f; od -An -v -tx1 $f | tr -d " \n"; echo; done' (FORMAT csv)

@@ -61,6 +61,10 @@ INSERT INTO files VALUES ('no header', E'\n1|ana|4|\n2|ben|8|', '{"columns":"Job
 \set grid `cat test/data/gridengine/accounting`
 \set grid_json `sed -n 3,5p test/data/gridengine/accounting.jsonl`
 INSERT INTO files (name, file) VALUES ('PBS', :'pbs'), ('Grid Engine', :'grid'), ('Grid Engine as JSON', :'grid_json');
+\set lsf `sed -n '1,3p;6p' test/data/lsf/lsb.acct`
+\set condor `sed "/ProcId = 1 Owner/q" test/data/htcondor/history`
+\set condor_json `head -n 2 test/data/htcondor/history.jsonl`
+INSERT INTO files (name, file) VALUES ('LSF', replace(:'lsf', './run', E'a\nb')), ('HTCondor', :'condor'), ('HTCondor as JSON', :'condor_json');
 
 -- Wherever the cuts fall, and whatever ends the lines, the jobs or the error are those of the whole file.
 SELECT FROM setseed(0.3);
