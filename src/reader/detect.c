@@ -7,17 +7,18 @@
 const Format *
 format_named(const char *name)
 {
-	VECTOR(const char *) names = {0};
-	const Format *format;
+	int count = 0;
 
-	for (format = formats; format->name; format++)
-		*vector_push(names) = format->name;
-	names.count = sort_distinct(names.items, names.count);
-	*vector_push(names) = NULL;
-	name = names.items[choose("format", name, names.items)];
-	for (format = formats; strcmp(format->name, name) != 0;)
-		format++;
-	return format;
+	for (; formats[count].name; count++)
+		if (strcmp(formats[count].name, name) == 0)
+			return &formats[count];
+
+	const char **names = new_array(const char *, count + 1);
+
+	for (int i = 0; i < count; i++)
+		names[i] = formats[i].name;
+	names[sort_distinct(names, count)] = NULL;
+	return format_named(names[choose("format", name, names)]);
 }
 
 bool

@@ -36,6 +36,8 @@ read_count(Span item, Span count, Span remark, int64 unit)
 {
 	int64 number = 1;
 
+	if (remark.data == NULL)
+		remark = span_of("");
 	if (count.length == 0 && span_skip(&remark, "CNT:"))
 		count = span_split(&remark, ')');
 	else if (count.length == 0 && span_skip(&remark, "IDX:"))

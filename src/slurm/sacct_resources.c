@@ -71,7 +71,7 @@ static int64
 read_requested_memory(const Table *table, const Totals *totals)
 {
 	Span text = table_field(table, REQ_MEM);
-	char last = text.data[text.length - 1];
+	int last = text.length > 0 ? (uint8) text.data[text.length - 1] : 0;
 
 	text.length -= last == 'c' || last == 'n' || last == '?';
 	if (last == 'c')
