@@ -77,6 +77,10 @@ apply_settings(void)
 		execute("SELECT set_config('timezone', $timezone, false)");
 		query_speak_of(NULL);
 	}
+
+	/* The server's own zone may be POSIX's JST-9, which the extension takes only as <JST>-9. */
+	execute("SELECT set_config('timezone', regexp_replace(current_setting('timezone'),"
+			"                  '^([A-Z]+)([-+]?0?[1-9][0-9:]*)$', '<\\1>\\2'), false)");
 	bind_query("timezone", "text", "SELECT current_setting('timezone')");
 }
 

@@ -52,7 +52,7 @@ display_time_in(TimestampTz time, pg_tz *zone)
 Figure
 display_time(TimestampTz time, const char *zone)
 {
-	return display_time_in(time, zone_named(zone ? zone : "UTC"));
+	return display_time_in(time, zone_stored(zone ? zone : "UTC"));
 }
 
 static bool

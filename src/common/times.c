@@ -122,18 +122,48 @@ report_reversed_run(TimestampTz started, TimestampTz ended)
 		errhint("Use NULL for an end that is not known."));
 }
 
+static void __attribute__((noreturn)) refuse_zone(const char *name)
+{
+	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("unknown time zone \"%s\"", name),
+			errhint("The view pg_timezone_names lists them, such as Europe/Zurich."));
+}
+
+/*
+ * PostgreSQL would read +02:00, UTC+2 and UTC2 as POSIX does: two hours west. Who writes POSIX's
+ * brackets or its rules for summer time means that.
+ */
+static bool
+is_doubtful_offset(const char *name)
+{
+	static const char *const real[] = {"EST5EDT", "CST6CDT", "MST7MDT", "PST8PDT"};
+	Span rest = span_of(name);
+	int64 hours;
+
+	if (strpbrk(name, "123456789") == NULL || name[0] == '<' || strchr(name, ','))
+		return false;
+	span_skip(&rest, "posix/");
+	for (size_t i = 0; i < lengthof(real); i++)
+		if (span_is(rest, real[i]))
+			return false;
+	return !((span_skip(&rest, "Etc/GMT+") || span_skip(&rest, "Etc/GMT-")) &&
+			 span_to_integer(rest, &hours));
+}
+
+pg_tz *
+zone_stored(const char *name)
+{
+	pg_tz *zone = pg_tzset(name);
+
+	if (zone == NULL)
+		refuse_zone(name);
+	return zone;
+}
+
 pg_tz *
 zone_named(const char *name)
 {
-	pg_tz *zone = pg_tzset(name);
-	Span offset = span_of(name);
-
-	/* PostgreSQL would read +02:00 and UTC+2 as POSIX does: two hours west. */
-	span_skip(&offset, "UTC");
-	span_skip(&offset, "GMT");
-	if (zone == NULL || span_skip(&offset, "+") || span_skip(&offset, "-"))
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("unknown time zone \"%s\"", name),
-				errhint("The view pg_timezone_names lists them, such as Europe/Zurich."));
-	return zone;
+	if (is_doubtful_offset(name))
+		refuse_zone(name);
+	return zone_stored(name);
 }

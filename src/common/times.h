@@ -56,4 +56,7 @@ extern void report_reversed_run(TimestampTz started, TimestampTz ended) __attrib
 /* An error if there is no such zone. */
 extern pg_tz *zone_named(const char *name);
 
+/* The zone that a stored value names, which may be such an offset as UTC2. */
+extern pg_tz *zone_stored(const char *name);
+
 #endif
