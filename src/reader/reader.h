@@ -58,6 +58,16 @@ typedef struct Note
 	char job_id[32];
 } Note;
 
+/* The last line of an SWF log, which the next may continue. */
+typedef struct SwfRun
+{
+	double job;
+	double status;
+	double ended;
+	int32 known;	  /* 0 at the top of a log */
+	int32 summarized; /* a line for the whole job has come */
+} SwfRun;
+
 /* What is kept of the records read so far. It is plain numbers, and goes from piece to piece as it is. */
 typedef struct Findings
 {
@@ -69,6 +79,7 @@ typedef struct Findings
 	int64 last_row;
 	int64 first_total;
 	JsonPlace json;
+	SwfRun swf;
 } Findings;
 
 typedef struct Reader

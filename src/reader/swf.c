@@ -31,6 +31,9 @@ static const char *const field_names[SWF_FIELDS] = {
 	"status",	 "user_id",		  "group_id",		"executable",	  "queue",
 	"partition", "preceding_job", "think_time"};
 
+/* Those between are of the parts of a job that was swapped out. */
+#define STATUS_COMPLETED 1
+#define STATUS_CONTINUED 2
 #define STATUS_CANCELLED 5
 
 typedef struct SwfLog
@@ -225,7 +228,7 @@ read_as_pyss_does(Reader *reader, const double *fields, JobRecord *job)
 static const char *
 state_of(double status)
 {
-	if (status == 1 || status == 3)
+	if (status == STATUS_COMPLETED || status == 3)
 		return "COMPLETED";
 	if (status == 0 || status == 4)
 		return "FAILED";
@@ -249,6 +252,39 @@ complete_row(const Reader *reader, const double *fields, JobRecord *job)
 	job->details = job_plain_details(job);
 }
 
+static bool
+is_part(double status)
+{
+	return status > STATUS_COMPLETED && status < STATUS_CANCELLED;
+}
+
+/*
+ * A job that was swapped out has a line for each part, and perhaps one for the whole. They follow
+ * each other, and whichever kind comes first counts. A later part has no submission: it waits from
+ * the end of the one before. Returns false for a line that repeats what has been read.
+ */
+static bool
+follow_parts(SwfRun *last, double *fields)
+{
+	bool same_job = last->known && last->job == fields[NUMBER];
+	bool part = is_part(fields[STATUS]);
+
+	if (same_job && part && last->summarized)
+		return false;
+	if (same_job && !part && is_part(last->status) && last->status != STATUS_CONTINUED)
+		return false;
+	if (same_job && last->status == STATUS_CONTINUED && isnan(fields[SUBMIT_TIME]))
+		fields[SUBMIT_TIME] = last->ended;
+	*last = (SwfRun){
+		.job = fields[NUMBER],
+		.status = fields[STATUS],
+		.ended = fields[SUBMIT_TIME] + fmax(fields[WAIT_TIME], 0) + fields[RUN_TIME],
+		.known = true,
+		.summarized = !part,
+	};
+	return true;
+}
+
 bool
 swf_take(Reader *reader, JobRecord *job)
 {
@@ -260,7 +296,7 @@ swf_take(Reader *reader, JobRecord *job)
 	if (!lines_next(&reader->lines, &line))
 		return false;
 	reader->lines.current = reader->lines.number;
-	if (!read_line(line, reader->table.fields, fields))
+	if (!read_line(line, reader->table.fields, fields) || !follow_parts(&reader->found.swf, fields))
 		return false;
 
 	job->marks = fields[NUMBER] >= 0 ? MARK_OWN : MARK_NO_IDENTITY;

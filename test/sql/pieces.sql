@@ -54,6 +54,8 @@ INSERT INTO files (name, file) VALUES
     ('scontrol', E'$ scontrol\nJobId=1 JobName=a\nb\n   UserId=ana(1) GroupId=g(1)\n   JobState=RUNNING NumCPUs=2\n   Command=x\n\nJobId=2 NumCPUs=1 Command=y'),
     ('JSON', E'\uFEFF{"meta": {"a": ["}", "\\""]}, "errors": [],\n"jobs": [{"job_id": 1, "name": "größe", "job_state": "RUNNING", "cpus": 2},{"job_id": 2,\n"job_state": ["PENDING"]}], "x": 12}'),
     ('JSON cut short', E'{"jobs": [{"job_id": 1, "job_state": "RUNNING"},'),
+    ('SWF with parts', E'1 0 0 9 4 -1 -1 8 60 -1 1 1 1 1 1 1 1 1\n1 0 0 4 4 -1 -1 8 60 -1 2 1 1 1 1 1 1 1\n1 -1 2 5 4 -1 -1 8 60 -1 3 1 1 1 1 1 1 1\n'
+                        '2 5 1 4 4 -1 -1 8 60 -1 2 1 1 1 1 1 1 1\n2 -1 2 5 4 -1 -1 8 60 -1 4 1 1 1 1 1 1 1\n'),
     ('SWF', E'; UnixStartTime: 1000\n;\n1 0 0 9 4 -1 -1 8 60 -1 1 1 1 1 1 1 1 1\n; x\n2 5 0 9 4 -1 -1 8 60 -1 1 1 1 1 1 1 1 1');
 INSERT INTO files VALUES ('no header', E'\n1|ana|4|\n2|ben|8|', '{"columns":"JobID,User,AllocCPUS"}'),
                          ('CSV with no header', E'a;1,500\n"b\nc";2', '{"columns":"share,amount"}');
