@@ -107,18 +107,45 @@ add_item(Resources *value, Span item, int64 times)
 	add_amount(value, typed, item, count, remark, times);
 }
 
-/* Commas inside parentheses do not separate. */
+Span
+gres_take_item(Span *list)
+{
+	Span item = {list->data, 0};
+
+	CHECK_FOR_INTERRUPTS();
+	for (int depth = 0; item.length < list->length && (depth > 0 || item.data[item.length] != ',');
+		 item.length++)
+		depth += (item.data[item.length] == '(') - (item.data[item.length] == ')');
+	*list = (Span){item.data + item.length, list->length - item.length};
+	span_skip(list, ",");
+	return item;
+}
+
 void
 gres_add(Resources *value, Span list, int64 times)
 {
 	if (slurm_is_unset(list))
 		return;
-	for (int start = 0, end, depth = 0; start < list.length; start = end + 1)
+	while (list.length > 0)
 	{
-		CHECK_FOR_INTERRUPTS();
-		for (end = start; end < list.length && (depth > 0 || list.data[end] != ','); end++)
-			depth += (list.data[end] == '(') - (list.data[end] == ')');
-		if (end > start)
-			add_item(value, (Span){list.data + start, end - start}, times);
+		Span item = gres_take_item(&list);
+
+		if (item.length > 0)
+			add_item(value, item, times);
 	}
+}
+
+Resources
+tres_parse(Span list)
+{
+	char *text = list.length > 0 && !slurm_is_unset(list) ? span_copy(list) : pstrdup("");
+	bool in_type = false;
+
+	for (char *letter = text; *letter; letter++)
+	{
+		in_type = *letter == ':' || (in_type && *letter != '=');
+		if (in_type)
+			*letter = (char) ascii_lower(*letter);
+	}
+	return resources_parse(span_of(text), &resources_type);
 }

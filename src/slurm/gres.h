@@ -10,6 +10,12 @@
  */
 extern void gres_add(Resources *value, Span list, int64 times);
 
+/* Take the first item off such a list. Commas inside parentheses do not separate. */
+extern Span gres_take_item(Span *list);
+
+/* A TRES list such as cpu=4,gres/gpu:A100=2, with its types in lower case too. */
+extern Resources tres_parse(Span list);
+
 /* How many numbers a list such as 0-3,8 has; -1 if it is no such list. */
 extern int64 count_ranges(Span list);
 

@@ -105,8 +105,8 @@ raise_reported(const JsonNode *error)
 			errmsg("Slurm reports an error, so its answer may not be whole: %s", quoted(text)));
 }
 
-const JsonNode *
-slurm_json_take(Reader *reader, const char *list)
+static const JsonNode *
+take_of(Reader *reader, const char *list, const char *other_list)
 {
 	JsonRecord record;
 
@@ -114,5 +114,54 @@ slurm_json_take(Reader *reader, const char *list)
 		return NULL;
 	if (strcmp(record.list, "errors") == 0)
 		raise_reported(record.node);
+	if (other_list && strcmp(record.list, other_list) == 0)
+		return record.node;
 	return record.list[0] == '\0' || strcmp(record.list, list) == 0 ? record.node : NULL;
+}
+
+const JsonNode *
+slurm_json_take(Reader *reader, const char *list)
+{
+	return take_of(reader, list, NULL);
+}
+
+double
+slurm_json_float(const JsonNode *node, const char *path)
+{
+	node = json_at(node, path);
+	if (node && node->kind == JSON_OBJECT)
+		node = is_true(json_at(node, "set")) ? json_at(node, "number") : NULL;
+	if (node == NULL || node->kind == JSON_STRING)
+		return NAN;
+
+	double number = json_float(node);
+
+	return number == NO_VALUE || number == NO_LIMIT ? NAN : number;
+}
+
+const JsonNode *
+slurm_json_next(SlurmRecords *records)
+{
+	const JsonNode *record = NULL;
+
+	if (records->context == NULL)
+		records->context = scratch_context();
+
+	MemoryContext caller = MemoryContextSwitchTo(records->context);
+
+	while (record == NULL && records->reader->lines.rest.length > 0)
+	{
+		MemoryContextReset(records->context);
+		record = take_of(records->reader, records->list, records->other_list);
+	}
+	MemoryContextSwitchTo(caller);
+	return record;
+}
+
+bool
+slurm_json_is_of(const JsonRecord *record, const char *list, const char *path)
+{
+	if (record->list[0] != '\0')
+		return strcmp(record->list, list) == 0;
+	return json_at(record->node, path) != NULL;
 }

@@ -25,4 +25,21 @@ extern bool slurm_json_has(const JsonNode *node, const char *path, const char *w
  */
 extern const JsonNode *slurm_json_take(Reader *reader, const char *list);
 
+/* Likewise a number that may have a fraction; NaN if it is not set, or has no limit. */
+extern double slurm_json_float(const JsonNode *node, const char *path);
+
+/* The records of one list, in a file that is here whole. Each is freed when the next is taken. */
+typedef struct SlurmRecords
+{
+	Reader *reader;
+	const char *list;
+	const char *other_list; /* its key in other releases, or NULL */
+	MemoryContext context;
+} SlurmRecords;
+
+extern const JsonNode *slurm_json_next(SlurmRecords *records);
+
+/* Whether it is of that list or, outside any, has something at the path. */
+extern bool slurm_json_is_of(const JsonRecord *record, const char *list, const char *path);
+
 #endif

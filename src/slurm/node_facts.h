@@ -8,6 +8,7 @@ enum
 {
 	NAME,
 	STATE,
+	FULL_STATE,
 	PARTITIONS,
 	CPUS,
 	USABLE_CPUS,
@@ -22,6 +23,8 @@ enum
 	TRES,
 	USED_TRES,
 	FEATURES,
+	WEIGHT,
+	REASON,
 	FACTS,
 };
 

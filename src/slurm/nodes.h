@@ -9,4 +9,9 @@ extern bool scontrol_recognize(const Reader *reader, Subject subject, Span line,
 extern bool sinfo_recognize(const Reader *reader, Subject subject, Span line, Lines *lines);
 extern NodeRecords nodes_read(Reader *reader);
 
+/* The same from JSON (nodes_json.c) */
+extern bool scontrol_recognize_nodes_json(Subject subject, const JsonRecord *record);
+extern bool sinfo_recognize_json(Subject subject, const JsonRecord *record);
+extern NodeRecords nodes_read_json(Reader *reader);
+
 #endif
