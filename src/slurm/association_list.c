@@ -1,28 +1,10 @@
 #include "slurm/association_list.h"
 
 #include "common/json_text.h"
-#include "reader/slurm_duration.h"
+#include "slurm/limit_list.h"
 
 /* How a dump spells fairshare=parent. */
 #define INHERITED_SHARE 2147483647
-
-/* Each limit as a listing heads it, and as a dump spells it if that is different. */
-static const char *const limit_names[][2] = {
-	{"GrpTRES"},
-	{"GrpTRESMins"},
-	{"GrpTRESRunMins"},
-	{"GrpJobs"},
-	{"GrpJobsAccrue"},
-	{"GrpSubmit", "GrpSubmitJobs"},
-	{"GrpWall"},
-	{"MaxTRES", "MaxTRESPerJob"},
-	{"MaxTRESMins", "MaxTRESMinsPerJob"},
-	{"MaxTRESPerNode"},
-	{"MaxJobs"},
-	{"MaxJobsAccrue"},
-	{"MaxSubmit", "MaxSubmitJobs"},
-	{"MaxWall", "MaxWallDurationPerJob"},
-};
 
 void
 associations_init(Associations *list)
@@ -45,33 +27,10 @@ associations_check_cluster(Associations *list, Span cluster)
 	list->cluster = cluster;
 }
 
-/* A wall time is in minutes in a dump. Either way it becomes what an interval reads. */
-static void
-write_limit(StringInfo json, const char *name, Span value)
-{
-	int64 number;
-
-	if (strstr(name, "Wall") && slurm_read_duration(value, SECS_PER_MINUTE, &number))
-	{
-		if (number != NO_DURATION)
-			json_write_string(json, name,
-							  psprintf("%02lld:%02d:%02d", (long long) (number / USECS_PER_HOUR),
-									   (int) (number / USECS_PER_MINUTE % MINS_PER_HOUR),
-									   (int) (number / USECS_PER_SEC % SECS_PER_MINUTE)));
-	}
-	else if (span_to_integer(value, &number))
-		json_write_integer(json, name, number);
-	else
-		json_write_span(json, name, value);
-}
-
 void
 associations_limit(Associations *list, Span heading, Span value)
 {
-	for (size_t i = 0; i < lengthof(limit_names) && value.length > 0; i++)
-		if (span_is(heading, limit_names[i][0]) ||
-			(limit_names[i][1] && span_is(heading, limit_names[i][1])))
-			write_limit(&list->limits, limit_names[i][0], value);
+	limit_write(&list->limits, OF_ASSOCIATION, heading, value);
 }
 
 static Span

@@ -6,6 +6,9 @@
 
 #define LISTING_COMMAND "sacctmgr -P show assoc format=Account,User,Partition,Share,ParentName"
 
+/* sshare prints six decimals. */
+#define NORM_SHARES_ROUNDING 5.1e-7
+
 enum
 {
 	CLUSTER,
@@ -115,19 +118,71 @@ read_usage(const Table *table)
 	return usage;
 }
 
+static void __attribute__((noreturn)) refuse_no_weights(const char *message)
+{
+	ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("%s", message),
+			errhint("Use sshare -a -m -P, or: %s", LISTING_COMMAND));
+}
+
+/* The root's says nothing. Any other 0 may be a rounded figure, or a share that is inherited. */
+static double
+read_norm_shares(const Table *table, bool is_top)
+{
+	double fraction;
+
+	if (!span_to_float(table_field(table, NORM_SHARES), &fraction) || fraction < 0 || fraction > 1)
+		table_refuse(table, NORM_SHARES, "a fraction");
+	if (fraction == 0 && !is_top)
+		refuse_no_weights("without RawShares, a NormShares of 0 does not tell the weight");
+	return is_top && fraction == 0 ? 1 : fraction;
+}
+
+/*
+ * Under Fair Tree, NormShares is a share's part among its siblings. Where they do not add up to 1,
+ * it is multiplied down the tree, or some inherit theirs or are hidden.
+ */
+static void
+check_norm_shares(const Associations *list, Lines *lines)
+{
+	typedef struct Family
+	{
+		double sum;
+		int count;
+	} Family;
+	NameTable families;
+
+	lines->current = 0;
+	name_table_init(&families, sizeof(Family));
+	for (int pass = 0; pass < 2; pass++)
+		for (int i = 0; i < list->shares.count; i++)
+		{
+			const ShareRecord *share = &list->shares.items[i];
+
+			CHECK_FOR_INTERRUPTS();
+			if (share->parent.length == 0)
+				continue;
+
+			Family *family = name_payload(&families, name_table_enter(&families, share->parent));
+
+			if (pass == 0)
+				*family = (Family){family->sum + share->weight, family->count + 1};
+			else if (fabs(family->sum - 1) > family->count * NORM_SHARES_ROUNDING)
+				refuse_no_weights(psprintf(
+					"there is no RawShares, and the NormShares under %s do not add up to 1",
+					quoted(share->parent)));
+		}
+}
+
 static void
 read_listing(Associations *list, Table *table)
 {
 	Accounts accounts = {0};
 	NameTable ids;
-	bool from_sshare = table_has(table, RAW_SHARES);
+	bool from_sshare = table_has(table, RAW_SHARES) || table_has(table, NORM_SHARES);
+	bool by_fractions = from_sshare && !table_has(table, RAW_SHARES);
 
-	/* In sshare's output, which NormShares gives away, FairShare is a factor and no weight. */
-	if (!table_has(table, ACCOUNT) ||
-		(!from_sshare && (!table_has(table, SHARE) || table_has(table, NORM_SHARES))))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("the columns Account and either Share or RawShares are needed"),
-				errhint("Use sshare -a -m -P, or: %s", LISTING_COMMAND));
+	if (!table_has(table, ACCOUNT) || (!from_sshare && !table_has(table, SHARE)))
+		refuse_no_weights("the columns Account and either Share or RawShares are needed");
 
 	name_table_init(&ids, sizeof(Span));
 	while (table_next(table))
@@ -139,10 +194,13 @@ read_listing(Associations *list, Table *table)
 		for (int i = 0; i < table->names.count; i++)
 			associations_limit(list, table->names.items[i], span_trim(table->fields[i]));
 
+		/* In sshare's output, FairShare is a factor and no weight. */
 		ShareRecord *association =
 			associations_add(list, account, table_field(table, USER), table_field(table, PARTITION),
 							 table_field(table, from_sshare ? RAW_SHARES : SHARE));
 
+		if (by_fractions)
+			association->weight = read_norm_shares(table, list->shares.count == 1);
 		if (table_field(table, USER).length > 0)
 		{
 			association->raw_usage = usage;
@@ -156,12 +214,12 @@ read_listing(Associations *list, Table *table)
 										   table_field(table, PARENT_ID)};
 	}
 
-	if (table_has(table, PARENT_NAME))
-		return;
-	if (table_has(table, ID) && table_has(table, PARENT_ID))
+	if (!table_has(table, PARENT_NAME) && table_has(table, ID) && table_has(table, PARENT_ID))
 		link_by_id(list, &accounts, &ids, table->lines);
-	else
+	else if (!table_has(table, PARENT_NAME))
 		link_by_indent(list, &accounts, from_sshare, table->lines);
+	if (by_fractions)
+		check_norm_shares(list, table->lines);
 }
 
 ShareRecords

@@ -9,4 +9,10 @@ extern bool sshare_recognize(const Reader *reader, Subject subject, Span line, L
 extern bool sacctmgr_recognize(const Reader *reader, Subject subject, Span line, Lines *lines);
 extern ShareRecords associations_read(Reader *reader);
 
+/* The same from JSON (associations_json.c) */
+extern bool sshare_recognize_json(Subject subject, const JsonRecord *record);
+extern bool sacctmgr_recognize_json(Subject subject, const JsonRecord *record);
+extern ShareRecords sshare_read_json(Reader *reader);
+extern ShareRecords associations_read_json(Reader *reader);
+
 #endif
