@@ -8,7 +8,10 @@
 #include "reader/csv.h"
 #include "reader/swf.h"
 #include "slurm/associations.h"
+#include "slurm/config.h"
 #include "slurm/nodes.h"
+#include "slurm/partitions.h"
+#include "slurm/qos.h"
 #include "slurm/sacct.h"
 
 #define SLURM_JOBS                                                                                 \
@@ -58,6 +61,16 @@ const Format formats[] = {
 	 .read_shares = sshare_read_json},
 	{"sacctmgr", "sacctmgr's JSON", .from_slurm = true, .recognize_json = sacctmgr_recognize_json,
 	 .read_shares = associations_read_json},
+	{"scontrol", "scontrol's output", .from_slurm = true, .recognize = partitions_recognize,
+	 .read_partitions = partitions_read},
+	{"scontrol", "scontrol's JSON", .from_slurm = true, .recognize_json = partitions_recognize_json,
+	 .read_partitions = partitions_read_json},
+	{"sacctmgr", "sacctmgr's output", .from_slurm = true, .recognize = qos_recognize,
+	 .read_qos = qos_read},
+	{"sacctmgr", "sacctmgr's JSON", .from_slurm = true, .recognize_json = qos_recognize_json,
+	 .read_qos = qos_read_json},
+	{"scontrol", "scontrol's output", .from_slurm = true, .recognize = settings_recognize,
+	 .read_settings = settings_read},
 	{"csv", "CSV", .own_ids = true, .own = true, .recognize = csv_recognize,
 	 .open_jobs = csv_open_jobs, .take_job = csv_take_job, .close_jobs = csv_close_jobs,
 	 .read_shares = csv_read_shares, .read_nodes = csv_read_nodes},

@@ -24,9 +24,16 @@ format_named(const char *name)
 bool
 format_holds(const Format *format, Subject subject)
 {
-	if (subject == SUBJECT_JOBS)
-		return format->take_job != NULL;
-	return subject == SUBJECT_SHARES ? format->read_shares != NULL : format->read_nodes != NULL;
+	const bool holds[SUBJECTS] = {
+		[SUBJECT_JOBS] = format->take_job != NULL,
+		[SUBJECT_SHARES] = format->read_shares != NULL,
+		[SUBJECT_NODES] = format->read_nodes != NULL,
+		[SUBJECT_PARTITIONS] = format->read_partitions != NULL,
+		[SUBJECT_QOS] = format->read_qos != NULL,
+		[SUBJECT_SETTINGS] = format->read_settings != NULL,
+	};
+
+	return holds[subject];
 }
 
 /* The first format and subject, from `first` to `last`, that the line shows. */
@@ -139,8 +146,12 @@ format_of_file(Reader *reader)
 static void __attribute__((noreturn))
 refuse_unknown(const Reader *reader, Subject subject, Span first_line)
 {
-	static const char *const examples[] = {"share,status,amount", "name,parent,weight",
-										   "node,cpus,memory"};
+	/* A header of the user's own, or else the command to run. */
+	static const char *const examples[SUBJECTS] = {
+		[SUBJECT_JOBS] = "share,status,amount", [SUBJECT_SHARES] = "name,parent,weight",
+		[SUBJECT_NODES] = "node,cpus,memory",	[SUBJECT_PARTITIONS] = "scontrol show partitions",
+		[SUBJECT_QOS] = "sacctmgr -P show qos", [SUBJECT_SETTINGS] = "scontrol show config",
+	};
 	StringInfoData known;
 
 	initStringInfo(&known);
@@ -158,6 +169,9 @@ refuse_unknown(const Reader *reader, Subject subject, Span first_line)
 			errmsg("this is not UTF-8 text: its first line has a zero byte"),
 			errhint(
 				"Name its encoding with --encoding, such as utf-16. Unpack a compressed file, and save a workbook as CSV."));
+	if (!format_holds(format_named("csv"), subject))
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("this is not the output of %s", examples[subject]));
 	if (reader->options.columns.count > 0)
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("the columns that were named are neither Slurm's nor such as %s",

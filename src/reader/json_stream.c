@@ -11,6 +11,9 @@ static const char *const keys[] = {
 static int
 key_number(Span key)
 {
+	/* So sacctmgr spells it in 23.02. */
+	if (span_equal(key, span_of("QOS")))
+		key = span_of("qos");
 	for (int i = BARE_LIST + 1; i < (int) lengthof(keys); i++)
 		if (span_equal(key, span_of(keys[i])))
 			return i;

@@ -106,3 +106,39 @@ reader_nodes(Reader *reader, Span content)
 	reader_finish(reader);
 	return nodes;
 }
+
+PartitionRecords
+reader_partitions(Reader *reader, Span content)
+{
+	if (!begin_whole_file(reader, content, SUBJECT_PARTITIONS))
+		return (PartitionRecords){0};
+
+	PartitionRecords partitions = reader->format->read_partitions(reader);
+
+	reader_finish(reader);
+	return partitions;
+}
+
+QosRecords
+reader_qos(Reader *reader, Span content)
+{
+	if (!begin_whole_file(reader, content, SUBJECT_QOS))
+		return (QosRecords){0};
+
+	QosRecords qos = reader->format->read_qos(reader);
+
+	reader_finish(reader);
+	return qos;
+}
+
+SettingRecords
+reader_settings(Reader *reader, Span content)
+{
+	if (!begin_whole_file(reader, content, SUBJECT_SETTINGS))
+		return (SettingRecords){0};
+
+	SettingRecords settings = reader->format->read_settings(reader);
+
+	reader_finish(reader);
+	return settings;
+}

@@ -6,6 +6,7 @@
 #include "reader/cells.h"
 #include "reader/json_stream.h"
 #include "reader/roles.h"
+#include "reader/site_records.h"
 #include "reader/table.h"
 
 typedef struct Format Format;
@@ -169,6 +170,9 @@ struct Format
 
 	ShareRecords (*read_shares)(Reader *reader);
 	NodeRecords (*read_nodes)(Reader *reader);
+	PartitionRecords (*read_partitions)(Reader *reader);
+	QosRecords (*read_qos)(Reader *reader);
+	SettingRecords (*read_settings)(Reader *reader);
 };
 
 /* The table of formats ends in one without a name (src/format/formats.c). */
@@ -192,5 +196,8 @@ extern void reader_finish(Reader *reader);
 /* Whole files. With a format in the options these do not look for one. */
 extern ShareRecords reader_shares(Reader *reader, Span content);
 extern NodeRecords reader_nodes(Reader *reader, Span content);
+extern PartitionRecords reader_partitions(Reader *reader, Span content);
+extern QosRecords reader_qos(Reader *reader, Span content);
+extern SettingRecords reader_settings(Reader *reader, Span content);
 
 #endif

@@ -103,6 +103,16 @@ warn_of_notes(const Reader *reader)
 	}
 }
 
+void
+reader_run_text(const ReadOptions *options, void (*read)(Reader *reader, void *state), void *state)
+{
+	Reader *reader = reader_new(options);
+
+	reader->server_text = true;
+	reader_run(reader, read, state);
+	warn_of_notes(reader);
+}
+
 typedef struct PieceCall
 {
 	PieceReader *pieces;

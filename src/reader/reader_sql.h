@@ -16,6 +16,10 @@ extern void reader_run(Reader *reader, void (*read)(Reader *reader, void *state)
 /* The same, but such an error only makes it return false. */
 extern bool reader_try(Reader *reader, void (*read)(Reader *reader, void *state), void *state);
 
+/* reader_run with a new reader, for a whole file that was a text argument; then its warnings. */
+extern void reader_run_text(const ReadOptions *options, void (*read)(Reader *reader, void *state),
+							void *state);
+
 /* pieces_read, with that and with the file's warnings at its end. */
 extern NextStep reader_run_piece(PieceReader *pieces, Span piece, bool last);
 

@@ -1,6 +1,7 @@
 #include "reader/roles.h"
 
-const char *const subject_names[] = {"jobs", "shares", "nodes", NULL};
+const char *const subject_names[] = {"jobs", "shares",	 "nodes", "partitions",
+									 "qos",	 "settings", NULL};
 
 const RoleInfo role_infos[ROLES] = {
 	[ROLE_NAME] = {"name", SUBJECT_SHARES, ROLE_REQUIRED, "text", {"name", "share"}},

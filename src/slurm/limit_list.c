@@ -140,6 +140,17 @@ find_limit(LimitOwner owner, Span heading)
 	return NULL;
 }
 
+Strings
+limit_names(LimitOwner owner)
+{
+	VECTOR(const char *) names = {0};
+
+	for (const Limit *limit = limits; limit < limits + lengthof(limits); limit++)
+		if (limit->paths[owner])
+			*vector_push(names) = limit->name;
+	return (Strings){names.items, names.count};
+}
+
 void
 limit_write(StringInfo object, LimitOwner owner, Span heading, Span value)
 {

@@ -17,4 +17,6 @@ extern void limit_write(StringInfo object, LimitOwner owner, Span heading, Span 
 /* Add all that a record of Slurm's JSON sets. */
 extern void limits_write_json(StringInfo object, LimitOwner owner, const JsonNode *record);
 
+extern Strings limit_names(LimitOwner owner);
+
 #endif

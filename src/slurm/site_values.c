@@ -1,13 +1,66 @@
 #include "slurm/site_values.h"
 
 #include "common/memory.h"
+#include "job/record.h"
 #include "reader/slurm_duration.h"
+#include "reader/table.h"
+
+void
+site_refuse(const char *name, Span text, const char *expected)
+{
+	ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+			errmsg("%s is %s, which is not %s", name, quoted(text), expected));
+}
+
+/* Old releases' JSON has -1. */
+static bool
+means_no_limit(Span text)
+{
+	return slurm_is_unset(text) || span_is(text, "UNLIMITED") || span_is(text, "-1");
+}
+
+int64
+site_count(const char *name, Span text)
+{
+	int64 count = NO_COUNT;
+
+	if (!means_no_limit(text) && (!span_to_integer(text, &count) || count < 0))
+		site_refuse(name, text, "a count");
+	return count;
+}
+
+int64
+site_duration(const char *name, Span text, int unit)
+{
+	int64 duration = NO_DURATION;
+
+	if (!means_no_limit(text) && !slurm_read_duration(text, unit, &duration))
+		site_refuse(name, text, "a length of time");
+	return duration;
+}
+
+Strings
+site_preempt_mode(Span text)
+{
+	if (text.length == 0 || span_is(text, "OFF") || span_is(text, "cluster") ||
+		span_is(text, "disabled"))
+		return (Strings){0};
+
+	Strings modes = site_names(span_of(span_upper(text)));
+
+	for (int i = 0; i < modes.count; i++)
+		if (strcmp(modes.items[i], "GANG_SCHEDULE") == 0)
+			modes.items[i] = "GANG";
+	return modes;
+}
 
 Strings
 site_names(Span list)
 {
 	VECTOR(const char *) names = {0};
 
+	if (span_is(list, "(null)"))
+		return (Strings){0};
 	while (list.length > 0)
 	{
 		Span name = span_trim(span_split(&list, ','));

@@ -4,6 +4,16 @@
 
 #include "common/json.h"
 
+extern void site_refuse(const char *name, Span text, const char *expected)
+	__attribute__((noreturn));
+
+/* A value with that name. These give NO_COUNT and NO_DURATION for none and for no limit. */
+extern int64 site_count(const char *name, Span text);
+extern int64 site_duration(const char *name, Span text, int unit);
+
+/* In upper case, and none for OFF or the cluster's own. */
+extern Strings site_preempt_mode(Span text);
+
 /* The distinct names in a list with commas, in byte order. */
 extern Strings site_names(Span list);
 

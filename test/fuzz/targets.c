@@ -38,7 +38,9 @@ static const Target targets[] = {
 };
 
 static const Statement subject_statements[SUBJECTS] = {
-	[SUBJECT_JOBS] = fuzz_jobs, [SUBJECT_SHARES] = fuzz_shares, [SUBJECT_NODES] = fuzz_nodes};
+	[SUBJECT_JOBS] = fuzz_jobs,	  [SUBJECT_SHARES] = fuzz_shares,
+	[SUBJECT_NODES] = fuzz_nodes, [SUBJECT_PARTITIONS] = fuzz_partitions,
+	[SUBJECT_QOS] = fuzz_qos,	  [SUBJECT_SETTINGS] = fuzz_settings};
 
 static Target chosen;
 

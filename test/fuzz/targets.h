@@ -32,6 +32,9 @@ extern void fuzz_weights(const Target *target, Span input);
 extern void fuzz_jobs(const Target *target, Span input);
 extern void fuzz_shares(const Target *target, Span input);
 extern void fuzz_nodes(const Target *target, Span input);
+extern void fuzz_partitions(const Target *target, Span input);
+extern void fuzz_qos(const Target *target, Span input);
+extern void fuzz_settings(const Target *target, Span input);
 extern void fuzz_sacct_columns(const Target *target, Span input);
 extern void fuzz_swf_fields(const Target *target, Span input);
 

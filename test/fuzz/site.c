@@ -1,0 +1,74 @@
+/* Whole files of partitions, of QOS and of settings. */
+#include "targets.h"
+
+#include "reader/reader_sql.h"
+#include "resource/resources.h"
+#include "slurm/partitions.h"
+#include "slurm/qos.h"
+
+static void
+check_partitions(Reader *reader, void *file)
+{
+	PartitionRecords partitions = reader_partitions(reader, *(const Span *) file);
+
+	for (int i = 0; i < partitions.count; i++)
+	{
+		const PartitionRecord *partition = &partitions.items[i];
+
+		check_text(partition->name);
+		check_text(partition->state);
+		check_text(partition->nodes);
+		check_text(partition->billing);
+		check_value_text(&resources_type, partition->total);
+		check_json(partition_details(partition));
+	}
+}
+
+static void
+check_qos(Reader *reader, void *file)
+{
+	QosRecords list = reader_qos(reader, *(const Span *) file);
+
+	for (int i = 0; i < list.count; i++)
+	{
+		check_text(list.items[i].name);
+		check_json(list.items[i].limits);
+		check_json(qos_details(&list.items[i]));
+	}
+}
+
+static void
+check_settings(Reader *reader, void *file)
+{
+	SettingRecords settings = reader_settings(reader, *(const Span *) file);
+
+	for (int i = 0; i < settings.count; i++)
+	{
+		check_text(settings.items[i].name);
+		check_text(settings.items[i].value);
+	}
+}
+
+void
+fuzz_partitions(const Target *target, Span input)
+{
+	ReadOptions options = take_options(target, &input);
+
+	reader_run(reader_new(&options), check_partitions, &input);
+}
+
+void
+fuzz_qos(const Target *target, Span input)
+{
+	ReadOptions options = take_options(target, &input);
+
+	reader_run(reader_new(&options), check_qos, &input);
+}
+
+void
+fuzz_settings(const Target *target, Span input)
+{
+	ReadOptions options = take_options(target, &input);
+
+	reader_run(reader_new(&options), check_settings, &input);
+}
