@@ -67,7 +67,7 @@ SELECT name, limits FROM read_shares(E'Account|User|Share|GrpTRES|MaxSubmit|MaxW
 SELECT name, limits FROM read_shares($$Cluster - 'c':GrpTRES=cpu=4,gres/gpu=1:MaxSubmitJobs=5:MaxWallDurationPerJob=1440$$);
 SELECT * FROM read_shares(E'name,parent,weight,options,valid_from\na,,"1,500","{""min"":2}",2026-01-01\nb,a,0.5,,');
 SELECT * FROM read_shares(E'name,parent,weight,options\na,,1,{"mim":2}');
-SELECT * FROM read_shares(E'Account|User|NormShares|FairShare\nroot||1|');
+SELECT * FROM read_shares(E'Account|User|NormShares|FairShare\nroot||1|\n a||0.5|1');
 
 -- Nodes. Where it is not known what memory and GPUs are in use, only the free cpus are told.
 SELECT * FROM read_nodes(E'NODELIST|STATE|CPUS(A/I/O/T)|MEMORY|GRES\na|mix|6/2/0/8|1024|gpu:2\nb|idle|0/8/0/8|1024|gpu:2');
