@@ -36,12 +36,11 @@ read_count(Span item, Span count, Span remark, int64 unit)
 {
 	int64 number = 1;
 
-	if (remark.data == NULL)
-		remark = span_of("");
 	if (count.length == 0 && span_skip(&remark, "CNT:"))
 		count = span_split(&remark, ')');
 	else if (count.length == 0 && span_skip(&remark, "IDX:"))
-		number = Max(count_ranges(span_split(&remark, ')')), 0);
+		number = count_ranges(span_split(&remark, ')'));
+	number = Max(number, 0);
 
 	if ((count.length > 0 &&
 		 (!is_count(count) || !span_to_integer(span_take_digits(&count), &number))) ||

@@ -50,7 +50,8 @@ SELECT request FROM read_jobs($$JOBID|ST|NODES|CPUS|TASKS|TRES_PER_NODE|TRES_PER
 1|PD|2|2|2|gres:gpu:A100:2|N/A|N/A
 2|PD|2|2|2|N/A|gres/gpu:3|N/A
 3|PD|1|8|4|N/A|N/A|cpu=2,gres/gpu:2080ti=1
-4|PD|1|1|1|gpu|N/A|N/A$$);
+4|PD|1|1|1|gpu|N/A|N/A
+5|PD|1|1|1|gpu(IDX:0-1,3)|N/A|N/A$$);
 
 -- These five ask for more cpus, memory, scratch or GPUs than any node has.
 SELECT name, request FROM read_jobs(pg_temp.file('squeue.psv')) WHERE raw_id BETWEEN 50 AND 54 ORDER BY raw_id;
