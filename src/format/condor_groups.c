@@ -160,16 +160,10 @@ options_of(const QuotaGroup *group)
 static void
 add_share(ShareRecords *shares, Span name, const QuotaGroup *parent, double weight, Span options)
 {
-	*vector_push(*shares) = (ShareRecord){
-		.name = name,
-		.parent = parent->name,
-		.weight = weight,
-		.options = options,
-		.raw_usage = NAN,
-		.limits = span_of("{}"),
-		.valid_from = NO_TIME,
-		.valid_to = NO_TIME,
-	};
+	ShareRecord *share = vector_push(*shares);
+
+	*share = batch_share(name, parent->name, weight);
+	share->options = options;
 }
 
 static void
@@ -179,7 +173,7 @@ warn_of_unknown_pool(const Reader *reader)
 		reader, 0, (Span){0},
 		"what part of the pool a static quota is depends on the pool's size, so pledges may be off");
 
-	ereport(WARNING, errmsg("%s", utf8_message(span_of(message))),
+	ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", utf8_message(span_of(message))),
 			errhint("Add a line such as " POOL_SETTING " = 1000."));
 }
 
@@ -204,7 +198,7 @@ condor_read_groups(Reader *reader)
 		QuotaGroup *group = name_payload(&groups, sorted[i]);
 
 		CHECK_FOR_INTERRUPTS();
-		group->name = name_table_name(&groups, sorted[i]);
+		group->name = (Span){sorted[i]->name, sorted[i]->length};
 		group->parent = parent_of(&groups, group->name, &pool);
 		if (group->parent)
 			read_quota(&config, sorted[i]->name, group);
