@@ -116,9 +116,7 @@ write_limit(StringInfo object, const Limit *limit, Span value)
 	if (value.length == 0 || span_is(value, "-1") ||
 		(limit->kind == COUNT && span_is(value, "UNLIMITED")))
 		return;
-	if (limit->kind == NAME)
-		json_write_span(object, limit->name, value);
-	else if (limit->kind == NAMES)
+	if (limit->kind == NAMES)
 		json_write_names(object, limit->name, site_names(value));
 	else if (limit->kind == TRES)
 		write_tres(object, limit->name, value);

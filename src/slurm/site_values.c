@@ -69,6 +69,8 @@ site_names(Span list)
 		if (name.length > 0)
 			*vector_push(names) = span_copy(name);
 	}
+	if (names.count == 0)
+		return (Strings){0};
 	return (Strings){names.items, sort_distinct(names.items, names.count)};
 }
 
