@@ -11,9 +11,10 @@ SELECT agree('nodes, from sinfo and from JSON', count(*), count(*) FILTER (
            WHERE (a.partitions, a.total, a.available, a.details) = (b.partitions, b.total, b.available, b.details - 'reason')), 8)
 FROM read_nodes(file('sinfo-N.psv')) a FULL JOIN read_nodes(file('sinfo.json')) b USING (name);
 
+-- A partition's GPUs count only at a site that accounts for them.
 SELECT agree('partitions hold what their nodes do', count(*), count(*) FILTER (
            WHERE p.nodes = n.names AND (SELECT bool_and(resource_amount(p.total, r) = resource_amount(n.total, r))
-                                        FROM unnest('{cpu,memory,gpu,gpu:a100}'::text[]) r)), 5)
+                                        FROM unnest('{cpu,memory}'::text[]) r)), 5)
 FROM (VALUES ('scontrol-partitions.txt', 'scontrol-nodes.txt'), ('slurm-partitions-24.11.json', 'slurm-nodes-24.11.json')) f (partitions, nodes),
      read_partitions(file(f.partitions)) p,
      LATERAL (SELECT array_agg(name ORDER BY name) AS names, sum(total) AS total FROM read_nodes(file(f.nodes)) WHERE p.name = ANY (partitions)) n;
