@@ -92,7 +92,7 @@ print_alerts(void)
 int
 run_check(void)
 {
-	inputs_open("present");
+	inputs_open("present", PRESENT_JOBS);
 	if (!jobs_have("status"))
 		pg_fatal("%s has no column \"status\" (in sacct, State), so nothing is known to be queued. "
 				 "Name the right one with --column status=NAME.",

@@ -13,7 +13,7 @@
 
 /*
  * From here on, any end but finish() exits with EXIT_TROUBLE: pg_fatal, a library's exit(1) or a
- * signal. Each cancels the query in hand, and leaves no server and no partial file.
+ * signal. Each cancels the query in hand, and leaves no process and no partial file.
  */
 extern void exit_prepare(void);
 extern void finish(int status) __attribute__((noreturn));
@@ -21,6 +21,9 @@ extern void finish(int status) __attribute__((noreturn));
 /* Make signals wait, while something is created and not yet known to those who clean up. */
 extern void signals_hold(void);
 extern void signals_release(void);
+
+/* In a new process that is to be another program: release them, with none of our handlers. */
+extern void signals_hand_over(void);
 
 /* A line on a terminal that is written over, and goes before any message (progress.c). */
 extern bool progress_is_shown(void);
@@ -33,5 +36,6 @@ extern int run_history(void);
 extern int run_check(void);
 extern int run_replay(void);
 extern int run_load(void);
+extern int run_snapshot(void);
 
 #endif

@@ -7,14 +7,13 @@ const Command commands[] = {
 	 "use against pledge for every share, now or over a period",
 	 "Without --period it reports what is running and waiting. With one it reports what was\n"
 	 "used, in amount times hours, such as core-hours.",
-	 "  sshare -a -m -P >tree.psv\n"
-	 "  sacct -aXDP -S now-62days -o JobID,JobIDRaw,User,Account,Partition,State,Submit,Start,End,Elapsed,Timelimit,ReqTRES,AllocTRES >jobs.psv\n"
+	 "  fairshare report --slurm --period last-month\n"
 	 "  fairshare report --shares tree.psv --jobs jobs.psv --period last-month\n"
 	 "  fairshare report -d cluster --shares tree.psv --period 30d --format html --output report.html\n"},
 	{HISTORY, "history", run_history, "[OPTION]...",
 	 "the same, bucket by bucket",
 	 "It reports use against pledge in each bucket of the period: by default by the day, over\n"
-	 "all of a file or 30 days of a table.",
+	 "all of a file or snapshot, or 30 days of Slurm or a table.",
 	 "  fairshare history -d cluster --period 2026 --bucket '1 month' --depth 2 --format csv\n"},
 	{CHECK, "check", run_check, "[OPTION]...",
 	 "name the starved shares; exit 1 if there are any",
@@ -25,58 +24,73 @@ const Command commands[] = {
 	{REPLAY, "replay", run_replay, "[OPTION]...",
 	 "compare scheduling policies on past jobs",
 	 "It runs the finished jobs again under each policy, and reports their waits. With shares,\n"
-	 "the queue is in fair-share order.",
+	 "the queue is in fair-share order. From Slurm it takes the jobs that were submitted in\n"
+	 "--period (default: 30d, or all of a snapshot).",
+	 "  fairshare replay --slurm --period last-week\n"
 	 "  fairshare replay --jobs jobs.psv --cpus 4096 --policies easy,easy++,conservative\n"},
 	{LOAD, "load", run_load, "[OPTION]... FILE...",
 	 "add jobs to a table, or update them",
 	 "It loads all of the files or nothing, and creates the table if need be. Exports may\n"
 	 "overlap, so each job needs an id and a submission. A FILE may be\n"
-	 "a folder, or - for standard input.",
-	 "  fairshare load -d cluster jobs.psv\n"},
+	 "a folder, or - for standard input. With --slurm it loads sacct's jobs of --period\n"
+	 "(default: 30d), and with --site those of a snapshot.",
+	 "  fairshare load -d cluster jobs.psv\n"
+	 "  fairshare load -d cluster --slurm --period 2d\n"},
+	{SNAPSHOT, "snapshot", run_snapshot, "[OPTION]... DIR",
+	 "save what --slurm reads, for --site",
+	 "It saves Slurm's settings, nodes, shares and queue, and sacct's jobs of --period (default:\n"
+	 "62d, which holds last month). DIR is written whole or not at all. An earlier snapshot\n"
+	 "there is replaced, and a folder with any other file is refused. A snapshot has users'\n"
+	 "names and commands, so only you can read a new one.",
+	 "  fairshare snapshot monday && fairshare report --site monday --period last-month\n"},
 	{0},
 };
 
 #define REPORTS (REPORT | HISTORY | CHECK)
 #define ANSWERS (REPORTS | REPLAY)
-#define ALL (ANSWERS | LOAD)
+#define READERS (ANSWERS | LOAD)
 
 const Option options[OPTIONS] = {
-	[OPTION_SHARES] = {"shares", "FILE", ANSWERS,
-		"CSV (name,parent,weight), sshare -P, or sacctmgr's listing or dump",
+	[OPTION_SLURM] = {"slurm", NULL, READERS | SNAPSHOT,
+		"run Slurm's commands for the shares and the jobs",
 		.heading = "Input"},
-	[OPTION_JOBS] = {"jobs", "FILE...", ALL,
+	[OPTION_SITE] = {"site", "DIR", READERS,
+		"read them from a snapshot instead, whose time is then the present", .exclusive = true},
+	[OPTION_SHARES] = {"shares", "FILE", ANSWERS,
+		"CSV (name,parent,weight), sshare -P, or sacctmgr's listing or dump"},
+	[OPTION_JOBS] = {"jobs", "FILE...", READERS,
 		"CSV (share,status,amount[,started,ended]), sacct -P, squeue or SWF;\n"
 		"a folder stands for its files, and - for standard input"},
 	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", ANSWERS,
 		"a table or view of shares (default: shares)", .fallback = "shares"},
-	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", ALL,
+	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", READERS,
 		"a table or view of jobs (default: jobs)", .fallback = "jobs"},
-	[OPTION_DBNAME] = {"dbname", "DATABASE", ALL,
+	[OPTION_DBNAME] = {"dbname", "DATABASE", READERS | SNAPSHOT,
 		"a name or connection string; libpq's PG* variables apply as usual.\n"
-		"A report on files alone needs none: it starts a throwaway server"},
-	[OPTION_COLUMN] = {"column", "ROLE=NAME", ALL,
+		"A report on files or Slurm needs none: it starts a throwaway server"},
+	[OPTION_COLUMN] = {"column", "ROLE=NAME", READERS,
 		"the column for a role: name, parent, weight, options; share, status,\n"
 		"amount, started, ended, account, owner, partition, reason;\n"
 		"for replay and load also id, submitted, runtime, estimate",
 		.pattern = "[a-z_]+=.+", .expected = "ROLE=NAME"},
-	[OPTION_HEADER] = {"header", "LIST", ALL,
+	[OPTION_HEADER] = {"header", "LIST", READERS,
 		"the columns of jobs files that have no header, with commas"},
 	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", ANSWERS,
 		"those of a shares file", .exclusive = true},
-	[OPTION_ENCODING] = {"encoding", "NAME", ALL,
+	[OPTION_ENCODING] = {"encoding", "NAME", READERS,
 		"of the files, such as cp1252 or utf-16 (default: utf-8)"},
-	[OPTION_DECIMAL] = {"decimal", "point|comma", ALL,
+	[OPTION_DECIMAL] = {"decimal", "point|comma", READERS,
 		"for a file in which 1,234 could be either",
 		.pattern = "point|comma", .expected = "point or comma"},
-	[OPTION_DATES] = {"dates", "dmy|mdy", ALL,
+	[OPTION_DATES] = {"dates", "dmy|mdy", READERS,
 		"for a file in which 01/02/2026 could be either",
 		.pattern = "dmy|mdy", .expected = "dmy or mdy"},
-	[OPTION_TIMEZONE] = {"timezone", "ZONE", ALL,
+	[OPTION_TIMEZONE] = {"timezone", "ZONE", READERS | SNAPSHOT,
 		"for periods, and for times without an offset (default: the server's)",
 		.pattern = "[A-Za-z]+|[A-Za-z]+/.*|[A-Z]{3}[0-9][A-Z]{3}",
 		.expected = "the name of a zone, such as Europe/Berlin"},
 
-	[OPTION_PERIOD] = {"period", "PERIOD", REPORT | HISTORY,
+	[OPTION_PERIOD] = {"period", "PERIOD", REPORT | HISTORY | REPLAY | LOAD | SNAPSHOT,
 		"last-month, this-week, yesterday, 30d, 2026-11,\n"
 		"2026-10-01..2026-12-01 or all",
 		.heading = "What to work out", .exclusive = true},
@@ -100,7 +114,7 @@ const Option options[OPTIONS] = {
 	[OPTION_NOW] = {"now", "TIME", REPORTS,
 		"the present, from which a period counts and at which it ends", .fallback = "now"},
 	[OPTION_CPUS] = {"cpus", "NUMBER", REPLAY,
-		"the size of the machine to replay on (default for SWF: its MaxProcs)",
+		"the size of the machine to replay on (default: Slurm's nodes, or SWF's MaxProcs)",
 		.pattern = "0*[1-9][0-9]{0,17}", .expected = "a whole number from 1"},
 	[OPTION_POLICIES] = {"policies", "LIST", REPLAY,
 		"the policies to replay, with commas (default: all)"},

@@ -4,6 +4,8 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "child.h"
+#include "folder.h"
 #include "output.h"
 #include "query.h"
 #include "server.h"
@@ -35,13 +37,23 @@ signals_release(void)
 	mask_signals(SIG_UNBLOCK);
 }
 
+void
+signals_hand_over(void)
+{
+	for (size_t i = 0; i < lengthof(fatal_signals); i++)
+		sigaction(fatal_signals[i], &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+	signals_release();
+}
+
 /* All that this calls is safe in a signal handler. */
 static void
 clean_up(void)
 {
 	signals_hold();
 	progress_clear();
+	child_stop();
 	output_discard();
+	folder_discard();
 	server_stop();
 	_exit(outcome);
 }

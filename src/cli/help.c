@@ -7,8 +7,8 @@ static void
 print_option(OptionId id)
 {
 	const Option *entry = &options[id];
-	int width =
-		printf("  %s--%s %s", id == OPTION_DBNAME ? "-d, " : "", entry->name, entry->argument);
+	int width = printf("  %s--%s %s", id == OPTION_DBNAME ? "-d, " : "", entry->name,
+					   entry->argument ? entry->argument : "");
 
 	for (const char *line = entry->help; *line; width = 0)
 	{
@@ -46,9 +46,9 @@ print_help(const Command *chosen)
 	else
 	{
 		printf(
-			"Share reports for a computing cluster, from files or from PostgreSQL tables.\n\nUsage:\n");
+			"Share reports for a computing cluster, from Slurm, files or PostgreSQL tables.\n\nUsage:\n");
 		for (const Command *each = commands; each->name; each++)
-			printf("  fairshare %-7s %-19s  %s\n", each->name, each->arguments, each->summary);
+			printf("  fairshare %-8s %-19s  %s\n", each->name, each->arguments, each->summary);
 		printf("  fairshare [COMMAND] --help\n  fairshare --version\n");
 	}
 	print_options(chosen);

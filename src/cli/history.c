@@ -36,12 +36,10 @@ print_buckets(const char *timeline)
 int
 run_history(void)
 {
-	const char *period = option(OPTION_PERIOD), *bucket = option(OPTION_BUCKET);
+	const char *bucket = option(OPTION_BUCKET);
 
-	inputs_open("period");
-	if (period == NULL)
-		period = jobs.from_files ? "all" : "30d";
-	measure_period(period, bucket ? bucket : "1 day", false);
+	inputs_open("period", format_is("html") ? PAST_JOBS | PRESENT_JOBS : PAST_JOBS);
+	measure_period(period_wanted(), bucket ? bucket : "1 day", false);
 
 	const char *timeline = period_timeline();
 

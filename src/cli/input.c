@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "child.h"
 #include "options.h"
 
 /* No character takes more bytes in UTF-8 than this many times its own. */
@@ -25,20 +26,31 @@ is_same_file(const char *path, const struct stat *status)
 }
 
 Input *
-input_open(const char *path)
+input_of_stream(FILE *file, const char *name)
 {
-	Input *input = pg_malloc0(sizeof(Input));
-	bool is_standard = strcmp(path, "-") == 0;
-	struct stat status;
+	struct stat status = {0};
 
-	input->name = is_standard ? "standard input" : path;
-	input->file = is_standard ? stdin : fopen(path, "r");
-	if (input->file == NULL || fstat(fileno(input->file), &status) != 0)
-		refuse_file(path);
+	/* Text in memory has no descriptor. */
+	if (file == NULL || (fileno(file) >= 0 && fstat(fileno(file), &status) != 0))
+		refuse_file(name);
+
+	Input *input = pg_malloc0(sizeof(Input));
+
+	input->name = name;
+	input->file = file;
 	if (is_same_file(option(OPTION_OUTPUT), &status) || is_same_file(option(OPTION_STATE), &status))
 		pg_fatal("\"%s\" is an input, and would be overwritten", input->name);
 	if (S_ISREG(status.st_mode))
 		input->size = status.st_size;
+	return input;
+}
+
+Input *
+input_open(const char *path)
+{
+	Input *input = strcmp(path, "-") == 0 ? input_of_stream(stdin, "standard input")
+										  : input_of_stream(fopen(path, "r"), path);
+
 	if (option_given(OPTION_ENCODING))
 	{
 		input->converter = iconv_open("UTF-8", option(OPTION_ENCODING));
@@ -76,6 +88,12 @@ read_bytes(Input *input, StringInfo bytes)
 	bytes->data[bytes->len] = '\0';
 	input->taken += (int64) count;
 	input->ended = count < PIECE_BYTES;
+
+	/* Before the last piece is read, so that the error is the cause and not a record cut short. */
+	const char *failure = input->ended && input->of_child ? child_wait() : NULL;
+
+	if (failure)
+		pg_fatal("%s %s", input->name, failure);
 }
 
 /* A character that is not whole yet waits for the next piece. */
@@ -108,6 +126,18 @@ input_read(Input *input, StringInfo piece)
 	read_bytes(input, input->converter ? &input->unconverted : piece);
 	if (input->converter)
 		convert(input, piece);
+}
+
+StringInfoData
+input_take_all(Input *input)
+{
+	StringInfoData content;
+
+	initStringInfo(&content);
+	while (!input->ended)
+		input_read(input, &content);
+	input_close(input);
+	return content;
 }
 
 static int

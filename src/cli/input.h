@@ -1,4 +1,4 @@
-/* Users' files, as UTF-8. */
+/* Users' files, as UTF-8, and what programs print. */
 #ifndef FAIRSHARE_CLI_INPUT_H
 #define FAIRSHARE_CLI_INPUT_H
 
@@ -18,6 +18,7 @@ typedef struct Input
 	int64 size; /* 0 if it is not known */
 	int64 taken;
 	bool ended;
+	bool of_child;	   /* then its end is an error unless that program has succeeded */
 	iconv_t converter; /* with --encoding */
 	StringInfoData unconverted;
 	int64 lines_converted;
@@ -25,10 +26,16 @@ typedef struct Input
 
 /* A path of - is standard input. */
 extern Input *input_open(const char *path);
+
+/* One to which --encoding does not apply. A NULL file is an error, with errno as its cause. */
+extern Input *input_of_stream(FILE *file, const char *name);
 extern void input_close(Input *input);
 
 /* Append the next piece. The last of it sets `ended`. */
 extern void input_read(Input *input, StringInfo piece);
+
+/* Read all that is left, and close it. */
+extern StringInfoData input_take_all(Input *input);
 
 /* The files that --jobs names, with each folder's in order of name. All can be read. */
 extern SimpleStringList job_paths(void);

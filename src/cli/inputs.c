@@ -25,21 +25,18 @@ warn_if_no_shares(const char *source)
 static void
 read_shares_file(Input *input)
 {
-	StringInfoData content;
+	const char *name = input->name;
+	StringInfoData content = input_take_all(input);
 
-	initStringInfo(&content);
-	while (!input->ended)
-		input_read(input, &content);
 	if (strspn(content.data, " \t\r\n\xef\xbb\xbf") == (size_t) content.len)
-		pg_fatal("%s: the file is empty", input->name);
+		pg_fatal("%s: the file is empty", name);
 
 	bind_reading_options(OPTION_SHARES_HEADER);
 	bind_bytes("content", content.data, content.len);
-	query_speak_of(input->name);
+	query_speak_of(name);
 	bind_tree("(name, parent, weight, options) FROM read_shares_bytes($content, $reading)");
-	warn_if_no_shares(input->name);
+	warn_if_no_shares(name);
 	pfree(content.data);
-	input_close(input);
 }
 
 static void
@@ -64,23 +61,49 @@ weigh_all_alike(void)
 					   scan_expression(&scan)));
 }
 
-void
-inputs_open(const char *purpose)
+/*
+ * A snapshot that was made by hand may have times without a zone. Its running jobs have run until its
+ * time, so a wrong zone shows as a difference of whole quarter hours.
+ */
+static void
+warn_of_wrong_zone(void)
 {
-	jobs_check_files();
+	Scan scan = {psprintf("%s j", jobs.query)};
+
+	scan_add(&scan, "seen", "timestamptz",
+			 "max(started + elapsed) FILTER (WHERE status = 'RUNNING')", "max(part)");
+	scan_run(&scan);
+	bind_text("taken", "bigint", psprintf(INT64_FORMAT, site_time()));
+
+	const char *minutes = query_value(
+		"SELECT abs(minutes) FROM round((extract(epoch FROM $seen) - $taken) / 60) minutes "
+		"WHERE abs(minutes) BETWEEN 15 AND 26 * 60 AND minutes %% 15 = 0");
+
+	if (minutes)
+		pg_log_warning(
+			"the snapshot's running jobs are %s minutes off its time.txt, as if their times were of another zone. Name it with --timezone.",
+			minutes);
+}
+
+void
+inputs_open(const char *purpose, JobsWanted wanted)
+{
+	sources_check();
 
 	Input *shares = option_given(OPTION_SHARES) ? input_open(option(OPTION_SHARES)) : NULL;
 
 	session_open();
+	if (shares == NULL)
+		option_ignored(OPTION_SHARES_HEADER, "without --shares");
+	if (site_gives_shares())
+		shares = site_open_tree();
 	has_shares = shares || option_given(OPTION_SHARES_TABLE) ||
 				 !(session_is_throwaway() || command->id == REPLAY);
 	if (shares)
 		read_shares_file(shares);
-	else
-		option_ignored(OPTION_SHARES_HEADER, "without --shares");
 	if (!option_given(OPTION_JOBS))
 		option_ignored(OPTION_HEADER, "without --jobs");
-	jobs_open(purpose);
+	jobs_open(purpose, wanted);
 	if (command->id != REPLAY && !jobs_have("share") && !some_jobs_have("account") &&
 		!some_jobs_have("owner"))
 		pg_fatal(
@@ -88,6 +111,8 @@ inputs_open(const char *purpose)
 			jobs_without("share"));
 
 	execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+	if (site_gives_jobs() && !site_has(SITE_WINDOW) && !option_given(OPTION_TIMEZONE))
+		warn_of_wrong_zone();
 	if (has_shares && !shares)
 		read_shares_table();
 	else if (!has_shares && command->id != REPLAY)

@@ -10,7 +10,7 @@
  * Connect, open the jobs for that purpose, and bind $tree. For a replay without shares it is NULL.
  * The queries that follow see the database at one moment, and cannot write.
  */
-extern void inputs_open(const char *purpose);
+extern void inputs_open(const char *purpose, JobsWanted wanted);
 
 /* An expression over jobs.query: the share that a job is charged to. */
 extern const char *charged_share(void);

@@ -1,21 +1,13 @@
 #include "jobs.h"
 
 #include "batches.h"
-#include "input.h"
 #include "query.h"
 #include "tables.h"
 
 Jobs jobs;
 
-static SimpleStringList paths;
 static JobFiles files;
 static UserTable table;
-
-void
-jobs_check_files(void)
-{
-	paths = job_paths();
-}
 
 /* A blank file lacks nothing, and has nothing. */
 static const JobFile *
@@ -82,9 +74,9 @@ check_blank_files(void)
 }
 
 static void
-open_files(const char *purpose)
+open_files(const char *purpose, JobsWanted wanted)
 {
-	files = read_job_files(paths, purpose, PARTS, batches_add);
+	files = read_job_files(wanted, purpose, PARTS, batches_add);
 	check_blank_files();
 
 	/* An array's task is in one part by its JobID, and in another by its JobIDRaw alone. */
@@ -147,11 +139,11 @@ open_table(void)
 }
 
 void
-jobs_open(const char *purpose)
+jobs_open(const char *purpose, JobsWanted wanted)
 {
-	jobs.from_files = option_given(OPTION_JOBS);
+	jobs.from_files = option_given(OPTION_JOBS) || site_gives_jobs();
 	if (jobs.from_files)
-		open_files(purpose);
+		open_files(purpose, wanted);
 	else
 		open_table();
 }

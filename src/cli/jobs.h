@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_CLI_JOBS_H
 #define FAIRSHARE_CLI_JOBS_H
 
-#include "cli.h"
+#include "sources.h"
 
 typedef struct Jobs
 {
@@ -20,11 +20,8 @@ typedef struct Jobs
 
 extern Jobs jobs;
 
-/* Check that the files can be read, before anything slow is done. */
-extern void jobs_check_files(void);
-
 /* Read the files, for that purpose of read_jobs_piece; or look at the table. */
-extern void jobs_open(const char *purpose);
+extern void jobs_open(const char *purpose, JobsWanted wanted);
 
 /* Whether all files have the role's column, and whether any has. */
 extern bool jobs_have(const char *role);

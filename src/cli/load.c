@@ -2,7 +2,6 @@
 #include "session.h"
 
 #include "batches.h"
-#include "input.h"
 #include "reading.h"
 #include "tables.h"
 
@@ -152,8 +151,9 @@ store_waiting(void)
 int
 run_load(void)
 {
-	SimpleStringList paths = job_paths();
-
+	sources_check();
+	if (site_gives_jobs())
+		option_ignored(OPTION_HEADER, "without files");
 	session_open();
 	table = table_find(OPTION_JOBS_TABLE);
 
@@ -169,7 +169,8 @@ run_load(void)
 			   "(.*)')");
 	store_sql = store_statement();
 
-	JobFiles files = read_job_files(paths, "load", PARTS, store_piece);
+	/* A held job that is cancelled never reaches sacct's window, so the controller's row would stay waiting. */
+	JobFiles files = read_job_files(PAST_JOBS, "load", PARTS, store_piece);
 
 	store_waiting();
 	execute("COMMIT");

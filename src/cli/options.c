@@ -16,6 +16,7 @@ const char *program_path;
 const Command *command;
 SimpleStringList job_files;
 SimpleStringList columns;
+const char *snapshot_path;
 
 static const char *values[OPTIONS];
 
@@ -40,6 +41,27 @@ option_ignored(OptionId id, const char *when)
 {
 	if (option_given(id))
 		pg_log_warning("--%s has no effect %s", options[id].name, when);
+	values[id] = NULL;
+}
+
+bool
+site_is_given(void)
+{
+	return option_given(OPTION_SLURM) || option_given(OPTION_SITE) || command->id == SNAPSHOT;
+}
+
+bool
+site_gives_shares(void)
+{
+	return site_is_given() && !option_given(OPTION_SHARES) && !option_given(OPTION_SHARES_TABLE);
+}
+
+/* For load, the table is where they go. */
+bool
+site_gives_jobs(void)
+{
+	return site_is_given() && !option_given(OPTION_JOBS) &&
+		   (command->id == LOAD || !option_given(OPTION_JOBS_TABLE));
 }
 
 static const Command *
@@ -61,13 +83,15 @@ long_options(void)
 	*next++ = (struct option){"version", no_argument, NULL, VERSION};
 	for (int id = 0; id < OPTIONS; id++)
 	{
-		*next++ = (struct option){options[id].name, required_argument, NULL, FIRST_OPTION + id};
+		int argument = options[id].argument ? required_argument : no_argument;
+
+		*next++ = (struct option){options[id].name, argument, NULL, FIRST_OPTION + id};
 		if (strchr(options[id].name, '-'))
 		{
 			char *other = pg_strdup(options[id].name);
 
 			*strchr(other, '-') = '_';
-			*next++ = (struct option){other, required_argument, NULL, FIRST_OPTION + id};
+			*next++ = (struct option){other, argument, NULL, FIRST_OPTION + id};
 		}
 	}
 	return list;
@@ -90,6 +114,8 @@ check_value(const Option *entry, const char *value)
 static void
 set_option(OptionId id, const char *value)
 {
+	if (options[id].argument == NULL)
+		value = "on";
 	if (*value == '\0')
 		usage_error("--%s needs a value", options[id].name);
 	if (id == OPTION_JOBS && option_given(id))
@@ -107,7 +133,7 @@ set_option(OptionId id, const char *value)
 	}
 }
 
-/* The command, or one more file: after those of --jobs, or anywhere for load. */
+/* The command, a snapshot's folder, or one more file: after those of --jobs, or anywhere for load. */
 static void
 take_argument(const char *argument, bool after_jobs)
 {
@@ -122,6 +148,8 @@ take_argument(const char *argument, bool after_jobs)
 		values[OPTION_JOBS] = argument;
 		simple_string_list_append(&job_files, argument);
 	}
+	else if (command->id == SNAPSHOT && snapshot_path == NULL)
+		snapshot_path = argument;
 	else
 		usage_error("unexpected argument \"%s\"", argument);
 }
@@ -137,12 +165,32 @@ count_standard_inputs(void)
 }
 
 static void
+check_site(void)
+{
+	const char *site = option_given(OPTION_SLURM) ? "--slurm" : "--site";
+
+	if (option_given(OPTION_SLURM) && option_given(OPTION_SITE))
+		usage_error("give --slurm or --site, not both");
+	if (command->id == LOAD && site_is_given() && !site_gives_jobs())
+		usage_error("give files or %s, not both", site);
+	if (site_is_given() && !site_gives_shares() && !site_gives_jobs() && command->id != REPLAY)
+		usage_error("%s has nothing to read, since other options give both the shares and the jobs",
+					site);
+	if (option_given(OPTION_PERIOD) && command->id == LOAD && !option_given(OPTION_SLURM))
+		usage_error("--period is not for load, except with --slurm");
+	if (option_given(OPTION_PERIOD) && command->id == REPLAY && !site_gives_jobs())
+		usage_error("--period is not for replay, except of the jobs of --slurm or --site");
+}
+
+static void
 check_options(void)
 {
 	if (command == NULL)
 		usage_error("a command is needed");
-	if (command->id == LOAD && !option_given(OPTION_JOBS))
-		usage_error("load needs a file of jobs, or - for standard input");
+	if (command->id == LOAD && !option_given(OPTION_JOBS) && !site_is_given())
+		usage_error("load needs a file of jobs, or - for standard input, or --slurm");
+	if (command->id == SNAPSHOT && (snapshot_path == NULL || *snapshot_path == '\0'))
+		usage_error("snapshot needs the name of a folder");
 	if (command->id != LOAD && option_given(OPTION_JOBS) && option_given(OPTION_JOBS_TABLE))
 		usage_error("give --jobs or --jobs-table, not both");
 	if (option_given(OPTION_SHARES) && option_given(OPTION_SHARES_TABLE))
@@ -160,8 +208,8 @@ check_options(void)
 		if (options[id].exclusive)
 			usage_error("--%s is not for %s", options[id].name, command->name);
 		option_ignored(id, psprintf("on %s", command->name));
-		values[id] = NULL;
 	}
+	check_site();
 }
 
 /* The command may come after --help. */
@@ -196,7 +244,9 @@ options_read(int argc, char **argv)
 
 		if (found == -1)
 			break;
-		if (found == '?' || (index >= 0 && !is_spelt_out(typed, known[index].name)))
+		if (found == '?' && optopt >= FIRST_OPTION)
+			usage_error("--%s takes no value", options[optopt - FIRST_OPTION].name);
+		else if (found == '?' || (index >= 0 && !is_spelt_out(typed, known[index].name)))
 			usage_error("unknown option %.*s", (int) strcspn(typed, "="), typed);
 		else if (found == ':')
 			usage_error("%s needs a value", typed);

@@ -14,6 +14,7 @@ typedef enum CommandBit
 	CHECK = 1 << 2,
 	REPLAY = 1 << 3,
 	LOAD = 1 << 4,
+	SNAPSHOT = 1 << 5,
 } CommandBit;
 
 typedef struct Command
@@ -29,6 +30,8 @@ typedef struct Command
 
 typedef enum OptionId
 {
+	OPTION_SLURM,
+	OPTION_SITE,
 	OPTION_SHARES,
 	OPTION_JOBS,
 	OPTION_SHARES_TABLE,
@@ -61,8 +64,8 @@ typedef enum OptionId
 typedef struct Option
 {
 	const char *name;
-	const char *argument;
-	int commands; /* that take it */
+	const char *argument; /* NULL if it takes none */
+	int commands;		  /* that take it */
 	const char *help;
 	const char *heading;  /* in the help, above it */
 	const char *fallback; /* its value if it is not given */
@@ -80,6 +83,7 @@ extern const char *program_path;
 extern const Command *command;
 extern SimpleStringList job_files;
 extern SimpleStringList columns;
+extern const char *snapshot_path;
 
 /* Ends the command after --help or --version, or if the line is wrong. */
 extern void options_read(int argc, char **argv);
@@ -95,7 +99,12 @@ format_is(const char *format)
 	return strcmp(option(OPTION_FORMAT), format) == 0;
 }
 
-/* If it was given, warn that it has no effect `when`. */
+/* Whether Slurm or a snapshot is read; and whether no other option takes its place for a part. */
+extern bool site_is_given(void);
+extern bool site_gives_shares(void);
+extern bool site_gives_jobs(void);
+
+/* If it was given, warn that it has no effect `when`, and forget it. */
 extern void option_ignored(OptionId id, const char *when);
 
 /* For one command, or for NULL all (help.c). */

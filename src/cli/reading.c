@@ -1,6 +1,5 @@
 #include "reading.h"
 
-#include "input.h"
 #include "query.h"
 #include "spool.h"
 
@@ -90,9 +89,9 @@ note_answer(JobFile *file, const PGresult *answer)
 }
 
 static void
-read_file(const char *path, JobFile *file, bool among_several, PieceTaker take)
+read_file(Input *input, JobFile *file, bool among_several, PieceTaker take)
 {
-	Source source = {input_open(path)};
+	Source source = {input};
 	PGresult *before = NULL;
 	StringInfoData piece;
 
@@ -130,24 +129,21 @@ read_file(const char *path, JobFile *file, bool among_several, PieceTaker take)
 }
 
 JobFiles
-read_job_files(SimpleStringList paths, const char *purpose, int parts, PieceTaker take)
+read_job_files(JobsWanted wanted, const char *purpose, int parts, PieceTaker take)
 {
-	JobFiles files = {0};
+	JobFiles files = {.count = sources_choose(wanted)};
 	int64 lines = 0;
 
-	for (const SimpleStringListCell *path = paths.head; path; path = path->next)
-		files.count++;
 	files.items = pg_malloc0(files.count * sizeof(JobFile));
 	bind_reading_options(OPTION_HEADER);
 	bind_text("purpose", "text", purpose);
 	bind_text("parts", "bigint", psprintf("%d", parts));
-
-	JobFile *file = files.items;
-
-	for (const SimpleStringListCell *path = paths.head; path; path = path->next, file++)
+	for (int i = 0; i < files.count; i++)
 	{
+		JobFile *file = &files.items[i];
+
 		file->lines_before = lines;
-		read_file(path->val, file, files.count > 1, take);
+		read_file(source_open(i), file, files.count > 1, take);
 		lines += file->lines;
 	}
 	progress_clear();

@@ -3,6 +3,7 @@
 #define FAIRSHARE_CLI_READING_H
 
 #include "options.h"
+#include "sources.h"
 
 /* What the extension has said of a file. */
 typedef struct JobFile
@@ -26,9 +27,8 @@ typedef struct JobFiles
 /* The jobs lie part by part, and `sizes` has the bytes of each in decimal. */
 typedef void (*PieceTaker)(const JobFile *file, const char *jobs, int length, const char *sizes);
 
-/* Read the files of --jobs. `purpose` and `parts` are those of read_jobs_piece. */
-extern JobFiles read_job_files(SimpleStringList paths, const char *purpose, int parts,
-							   PieceTaker take);
+/* Read the files of --jobs, or those of a site that are `wanted`. `purpose` and `parts` are those of read_jobs_piece. */
+extern JobFiles read_job_files(JobsWanted wanted, const char *purpose, int parts, PieceTaker take);
 
 /* Bind $reading to the options for a reader, whose columns are named by `header` if that is given. */
 extern void bind_reading_options(OptionId header);

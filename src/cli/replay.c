@@ -31,6 +31,40 @@ check_input(void)
 		pg_fatal("replay needs --cpus, the size of the machine");
 }
 
+/* Those of all nodes, whatever their state today. */
+static const char *
+site_cpus(void)
+{
+	Input *nodes = site_open(SITE_NODES);
+
+	query_speak_of(nodes->name);
+	bind_text("nodes", "text", input_take_all(nodes).data);
+
+	const char *cpus = query_value(
+		"SELECT nullif(sum(resource_amount(total, 'cpu')), 0)::bigint FROM read_nodes($nodes)");
+
+	query_speak_of(NULL);
+	return cpus;
+}
+
+/* sacct adds the earlier jobs that lasted into its window, which would arrive at an empty machine. */
+static void
+keep_to_period(void)
+{
+	const char *period = period_wanted();
+
+	bind_text("period", "text", period);
+	bind_query("during", "tstzrange", "SELECT usage_period_whole($period, $now)");
+	if (bind_covered())
+	{
+		if (pg_strcasecmp(period, "all") == 0)
+			bind_query("during", "tstzrange", "SELECT $covered");
+		warn_if_not_covered(period);
+	}
+	jobs.query =
+		psprintf("(SELECT * FROM %s j WHERE submitted <@ $during IS NOT FALSE)", jobs.query);
+}
+
 /* Jobs of one second go in the order of their ids, or else of their rows. A rerun has no id of its own. */
 static const char *
 id_expression(void)
@@ -72,7 +106,7 @@ workload_expression(void)
 static void
 print_comparison(const char *workload)
 {
-	bool fair = option_given(OPTION_SHARES) || option_given(OPTION_SHARES_TABLE);
+	bool fair = option_given(OPTION_SHARES) || option_given(OPTION_SHARES_TABLE) || site_is_given();
 	const char *rows =
 		fair ? psprintf("SELECT * FROM workload_compare_shares(%s, $cpus, $tree, $policies)",
 						workload)
@@ -94,7 +128,11 @@ print_comparison(const char *workload)
 int
 run_replay(void)
 {
-	inputs_open("replay");
+	inputs_open("replay", PAST_JOBS);
+	if (site_is_given() && !option_given(OPTION_CPUS))
+		jobs.cpus = site_cpus();
+	if (site_gives_jobs())
+		keep_to_period();
 	check_input();
 	bind_text("cpus", "bigint", option_given(OPTION_CPUS) ? option(OPTION_CPUS) : jobs.cpus);
 

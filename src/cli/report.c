@@ -70,13 +70,18 @@ run_report(void)
 {
 	const char *period = option(OPTION_PERIOD);
 
-	inputs_open(period || format_is("html") ? "period" : "present");
+	if (format_is("html"))
+		inputs_open("period", PAST_JOBS | PRESENT_JOBS);
+	else if (period)
+		inputs_open("period", PAST_JOBS);
+	else
+		inputs_open("present", PRESENT_JOBS);
 
 	/* Jobs that have times but no status can only be reported over a period. */
 	bool totals = period || (jobs_have_times() && !some_jobs_have("status"));
 
 	if (period == NULL)
-		period = totals || jobs.from_files ? "all" : "30d";
+		period = totals ? "all" : period_wanted();
 	if (format_is("html"))
 		print_page(period, totals);
 	else if (totals)

@@ -207,6 +207,7 @@ server_start(void)
 	if (keeper == 0)
 		keep(line[1], initdb, postgres);
 	line_to_keeper = line[0];
+	fcntl(line_to_keeper, F_SETFD, FD_CLOEXEC);
 	signals_release();
 
 	/* If no folder comes, the keeper has said why. */

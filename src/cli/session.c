@@ -3,6 +3,7 @@
 #include "fe_utils/connect_utils.h"
 #include "options.h"
 #include "server.h"
+#include "site.h"
 
 static bool throwaway;
 static const char *schema;
@@ -108,7 +109,11 @@ bind_options(void)
 	bind_text("depth", "bigint", option(OPTION_DEPTH));
 	bind_text("fraction", "float8", option(OPTION_FRACTION));
 	bind_text("title", "text", option(OPTION_TITLE));
-	bind_option(OPTION_NOW, "timestamptz", "$typed::timestamptz");
+	if (site_is_given() && !option_given(OPTION_NOW))
+		bind_typed(OPTION_NOW, psprintf(INT64_FORMAT, site_time()), "timestamptz",
+				   "to_timestamp($typed::bigint)");
+	else
+		bind_option(OPTION_NOW, "timestamptz", "$typed::timestamptz");
 	bind_option(OPTION_EXECUTING, "text[]", list);
 	bind_option(OPTION_QUEUED, "text[]", list);
 	bind_option(OPTION_POLICIES, "text[]", list);
@@ -127,7 +132,7 @@ session_open(void)
 {
 	ConnParams parameters = {.dbname = option(OPTION_DBNAME), .prompt_password = TRI_DEFAULT};
 
-	throwaway = command->id != LOAD && option_given(OPTION_JOBS) &&
+	throwaway = command->id != LOAD && (option_given(OPTION_JOBS) || site_gives_jobs()) &&
 				!option_given(OPTION_SHARES_TABLE) && !option_given(OPTION_DBNAME) &&
 				!is_set("PGDATABASE") && !is_set("PGSERVICE");
 	if (throwaway)

@@ -169,9 +169,19 @@ measure_period(const char *period, const char *bucket, bool with_usage)
 
 	bind_query("during", "tstzrange",
 			   "SELECT usage_period_fitted($during, $now, $bucket, " EXTENT ")");
+
+	bool is_known = bind_covered();
+
+	/* A long job began before sacct's window, but the others of that time are missing. */
+	if (is_known && is_all)
+		bind_query("during", "tstzrange",
+				   "SELECT CASE WHEN lower(part) < upper(part) THEN part ELSE $during END "
+				   "FROM (SELECT $during * tstzrange(lower($covered), upper($covered))) p (part)");
 	bind_query("hours", "numeric",
 			   "SELECT extract(epoch FROM upper($during) - lower($during)) / 3600");
-	if (option_given(OPTION_PERIOD) || command->id == HISTORY || (is_all && with_usage))
+	if (is_known)
+		warn_if_not_covered(period);
+	else if (option_given(OPTION_PERIOD) || command->id == HISTORY || (is_all && with_usage))
 		warn_of_gap(period, is_all);
 	if (with_usage && is_all)
 	{

@@ -1,0 +1,217 @@
+#include "site.h"
+
+#include <fcntl.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "options.h"
+#include "privacy.h"
+#include "slurm.h"
+
+/* The last second of the year 9999. */
+#define LATEST_EPOCH INT64CONST(253402300799)
+
+/* Free text comes last, where no delimiter in it can leave another field in doubt. */
+#define SACCT_FIELDS                                                                               \
+	"JobID,JobIDRaw,User,Account,Partition,QOS,State,Submit,Eligible,Start,End,Elapsed,Timelimit," \
+	"ReqCPUS,AllocCPUS,NNodes,ReqMem,ReqTRES,AllocTRES,NodeList,ExitCode,Priority,Reason,Flags,"   \
+	"Constraints,JobName"
+
+#define ASSOC_FIELDS                                                                               \
+	"Cluster,ID,ParentID,ParentName,Account,User,Partition,Share,Priority,GrpJobs,GrpTRES,"        \
+	"GrpSubmit,GrpTRESMins,GrpTRESRunMins,GrpWall,MaxJobs,MaxTRES,MaxTRESMins,MaxTRESPerNode,"     \
+	"MaxSubmit,MaxWall,QOS,DefaultQOS"
+
+static const struct
+{
+	const char *name;
+	const char *command; /* NULL for what we tell ourselves */
+} files[SITE_FILES] = {
+	[SITE_TIME] = {"time.txt"},
+	[SITE_CONFIG] = {"scontrol-config.txt", "scontrol show config"},
+	[SITE_NODES] = {"scontrol-nodes.txt", "scontrol -o show nodes"},
+	[SITE_PARTITIONS] = {"scontrol-partitions.txt", "scontrol -o show partitions"},
+	[SITE_JOBS] = {"scontrol-jobs-detail.txt", "scontrol -o -d show jobs"},
+	[SITE_ASSOC] = {"assoc.psv", "sacctmgr -P show assoc format=" ASSOC_FIELDS},
+	[SITE_QOS] = {"qos.psv", "sacctmgr -P show qos"},
+	[SITE_SSHARE] = {"sshare.psv", "sshare -a -l -m -P"},
+	[SITE_SACCT] = {"sacct.psv", "sacct -aXDP --noconvert -o " SACCT_FIELDS},
+	[SITE_WINDOW] = {"window.txt"},
+	[SITE_HIDDEN] = {"hidden.txt"},
+};
+
+static Window asked;
+static Window covered; /* the part of that which is not still to come */
+
+const char *
+site_file_name(SiteFile file)
+{
+	return files[file].name;
+}
+
+/* All files come from one folder, even if a new snapshot takes its place meanwhile. */
+static int
+snapshot_folder(void)
+{
+	static int folder = -1;
+
+	if (folder < 0)
+		folder = open(option(OPTION_SITE), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (folder < 0)
+		pg_fatal("cannot read the snapshot \"%s\": %m", option(OPTION_SITE));
+	return folder;
+}
+
+static char *
+saved_path(SiteFile file)
+{
+	const char *folder = option(OPTION_SITE);
+
+	return psprintf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
+					files[file].name);
+}
+
+static Input *
+open_saved(SiteFile file)
+{
+	const char *path = saved_path(file);
+	int descriptor = openat(snapshot_folder(), files[file].name, O_RDONLY);
+
+	return input_of_stream(descriptor < 0 ? NULL : fdopen(descriptor, "r"), path);
+}
+
+bool
+site_has(SiteFile file)
+{
+	return !option_given(OPTION_SITE) ||
+		   faccessat(snapshot_folder(), files[file].name, F_OK, 0) == 0 || errno != ENOENT;
+}
+
+/* sacct runs in UTC. It would take the time 0 for none, and begin at last midnight. */
+static char *
+sacct_time(int64 epoch)
+{
+	time_t time = Min(Max(epoch, 1), LATEST_EPOCH);
+	char text[sizeof("9999-12-31T23:59:59")];
+	struct tm parts;
+
+	if (strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%S", gmtime_r(&time, &parts)) == 0)
+		pg_fatal("the period is out of range");
+	return pg_strdup(text);
+}
+
+static const char *
+command_line(SiteFile file)
+{
+	if (file == SITE_SACCT)
+		return psprintf("%s -S %s -E %s", files[file].command, sacct_time(asked.from),
+						sacct_time(asked.to));
+
+	/* One database may serve several clusters, and only sacctmgr would list them all. */
+	const char *cluster =
+		file == SITE_ASSOC ? slurm_setting(site_text(SITE_CONFIG), "ClusterName") : NULL;
+
+	return cluster ? psprintf("%s cluster=%s", files[file].command, cluster) : files[file].command;
+}
+
+static char *
+own_text(SiteFile file)
+{
+	if (file == SITE_TIME)
+		return psprintf(INT64_FORMAT "\n", site_time());
+	if (file == SITE_WINDOW)
+		return psprintf(INT64_FORMAT " " INT64_FORMAT "\n", covered.from, covered.to);
+	return privacy_hidden_files();
+}
+
+static Input *
+open_file(SiteFile file)
+{
+	if (option_given(OPTION_SITE))
+		return open_saved(file);
+	if (files[file].command)
+		return slurm_open(command_line(file));
+
+	char *text = own_text(file);
+
+	return input_of_stream(fmemopen(text, strlen(text), "r"), files[file].name);
+}
+
+Input *
+site_open(SiteFile file)
+{
+	privacy_warn(file);
+	return open_file(file);
+}
+
+/* Where usage is private, sshare prints the user's own rows without the accounts above them. */
+Input *
+site_open_tree(void)
+{
+	bool is_whole = site_has(SITE_SSHARE) && !privacy_warn(SITE_SSHARE);
+
+	return is_whole || !site_has(SITE_ASSOC) ? open_file(SITE_SSHARE) : site_open(SITE_ASSOC);
+}
+
+const char *
+site_text(SiteFile file)
+{
+	static const char *texts[SITE_FILES];
+
+	if (texts[file] == NULL)
+		texts[file] = input_take_all(site_open(file)).data;
+	return texts[file];
+}
+
+static void
+read_epochs(SiteFile file, int64 *epochs, int count)
+{
+	const char *text = site_text(file);
+	bool valid = true;
+
+	for (int i = 0; i < count; i++)
+	{
+		char *rest;
+
+		epochs[i] = strtoll(text, &rest, 10);
+		valid &=
+			rest > text && epochs[i] >= (i > 0 ? epochs[i - 1] : 0) && epochs[i] <= LATEST_EPOCH;
+		text = rest;
+	}
+	if (!valid || text[strspn(text, " \t\r\n")] != '\0')
+		pg_fatal("%s: it should hold %s in seconds since 1970, as date +%%s prints them",
+				 saved_path(file), count == 1 ? "one time" : "a start and an end");
+}
+
+int64
+site_time(void)
+{
+	static int64 now;
+
+	if (option_given(OPTION_SITE))
+		read_epochs(SITE_TIME, &now, 1);
+	else if (now == 0)
+		now = time(NULL);
+	return now;
+}
+
+void
+site_ask_for(Window window)
+{
+	asked = window;
+	covered.to = Max(Min(asked.to, site_time()), 0);
+	covered.from = Max(Min(asked.from, covered.to), 0);
+}
+
+bool
+site_covers(Window *window)
+{
+	int64 ends[] = {covered.from, covered.to};
+
+	if (!site_has(SITE_WINDOW))
+		return false;
+	if (option_given(OPTION_SITE))
+		read_epochs(SITE_WINDOW, ends, lengthof(ends));
+	*window = (Window){ends[0], ends[1]};
+	return true;
+}

@@ -1,0 +1,16 @@
+/* Running Slurm's commands, so that they print the same for every user. */
+#ifndef FAIRSHARE_CLI_SLURM_H
+#define FAIRSHARE_CLI_SLURM_H
+
+#include "input.h"
+
+/* The output of a command, whose words are parted by spaces. If it fails, so do we. */
+extern Input *slurm_open(const char *line);
+
+/* All of the output of one that we can do without; NULL if it fails. */
+extern const char *slurm_ask(const char *const *arguments);
+
+/* A value in what `show config` prints, or NULL. */
+extern const char *slurm_setting(const char *config, const char *name);
+
+#endif

@@ -1,0 +1,53 @@
+/* fairshare snapshot */
+#include "session.h"
+
+#include <time.h>
+
+#include "folder.h"
+#include "sources.h"
+
+/* Enough for last-month, on any day. */
+#define DEFAULT_DAYS 62
+
+/* Only the extension knows periods and zones. The default does without, and so without a server. */
+static Window
+sacct_window(void)
+{
+	if (option_given(OPTION_PERIOD) || option_given(OPTION_TIMEZONE))
+	{
+		session_open();
+		return period_window(option_given(OPTION_PERIOD) ? option(OPTION_PERIOD)
+														 : CppAsString2(DEFAULT_DAYS) "d");
+	}
+	option_ignored(OPTION_DBNAME, "without --period");
+
+	time_t now = site_time();
+	struct tm today;
+
+	tzset();
+	localtime_r(&now, &today);
+
+	struct tm first = {.tm_year = today.tm_year,
+					   .tm_mon = today.tm_mon,
+					   .tm_mday = today.tm_mday - DEFAULT_DAYS,
+					   .tm_isdst = -1};
+
+	return (Window){mktime(&first), now};
+}
+
+int
+run_snapshot(void)
+{
+	folder_begin(snapshot_path);
+	site_ask_for(sacct_window());
+
+	/* sacct may take long, and comes after all that is of the present. */
+	for (SiteFile file = 0; file < SITE_FILES; file++)
+		folder_add(file, site_open(file));
+
+	bool replaced = folder_deliver();
+
+	if (progress_is_shown())
+		printf("%s the snapshot in %s\n", replaced ? "Replaced" : "Saved", snapshot_path);
+	return 0;
+}
