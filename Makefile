@@ -64,7 +64,7 @@ $(UPGRADE_SQL): $(NEW_TOPICS) Makefile
 CLUSTER = PG_CONFIG='$(PG_CONFIG)' test/with-cluster
 DATA_DIR ?= ../shared/data
 
-.PHONY: demo psql test test-versions test-limits test-packages sanitize fuzz conformance bench \
+.PHONY: demo psql test test-versions test-limits test-slurm test-packages sanitize fuzz conformance bench \
 	lint format dist deb
 
 # File names reach the command as they were typed, with any $ in them.
@@ -87,6 +87,9 @@ test-versions:
 
 test-limits:
 	@$(CLUSTER) test/limits
+
+test-slurm:
+	@$(CLUSTER) test/slurm/run
 
 test-packages:
 	@test/packages
