@@ -4,9 +4,6 @@
 
 #include "format/batch.h"
 
-/* HTCondor's name for the group of jobs that have none. */
-#define CONDOR_NO_GROUP "<none>"
-
 /* The attributes that are read. Those from FIRST_KEPT on are kept in a job's fields. */
 typedef enum AdAttribute
 {

@@ -47,7 +47,7 @@ enter_names(NameTable *groups, Span list)
 
 		Span name = {list.data + start, end - start};
 
-		if (name.length > 0 && !span_contains(name, CONDOR_NO_GROUP))
+		if (name.length > 0 && !span_contains(name, NO_ACCOUNT_SHARE))
 			name_table_enter(groups, condor_folded(name));
 	}
 }
@@ -204,7 +204,7 @@ condor_read_groups(Reader *reader)
 			read_quota(&config, sorted[i]->name, group);
 	}
 
-	add_share(&shares, span_of(CONDOR_NO_GROUP), &pool, weight_left(&pool), span_of("{}"));
+	add_share(&shares, span_of(NO_ACCOUNT_SHARE), &pool, weight_left(&pool), span_of("{}"));
 	for (int i = 0; i < groups.entries.count; i++)
 	{
 		QuotaGroup *group = name_payload(&groups, sorted[i]);
@@ -216,7 +216,7 @@ condor_read_groups(Reader *reader)
 		needs_pool |= group->parent->static_sum > 0 && isnan(group->parent->amount);
 		add_share(&shares, group->name, group->parent, weight_of(group), options_of(group));
 		if (group->has_children && weight_left(group) > 0)
-			add_share(&shares, span_join(group->name, '.', span_of(CONDOR_NO_GROUP)), group,
+			add_share(&shares, span_join(group->name, '.', span_of(NO_ACCOUNT_SHARE)), group,
 					  weight_left(group), span_of("{}"));
 	}
 	if (needs_pool)

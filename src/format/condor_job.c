@@ -107,7 +107,7 @@ read_names(const Ad *ad, JobRecord *job)
 
 /* The share is such that the job is found in the tree of condor_read_groups. */
 static void
-read_group(const Reader *reader, const Ad *ad, JobRecord *job)
+read_group(const Ad *ad, JobRecord *job)
 {
 	Span both = string_of(ad, AD_GROUP_AND_USER);
 	const char *dot = both.length > 0 ? memrchr(both.data, '.', both.length) : NULL;
@@ -119,8 +119,6 @@ read_group(const Reader *reader, const Ad *ad, JobRecord *job)
 	Span folded = condor_folded(job->account);
 
 	job->share = span_equal(folded, job->account) ? job_default_share(job) : folded;
-	if (job->account.length == 0 && !reader_wants_all(reader))
-		job->account = span_of(CONDOR_NO_GROUP);
 }
 
 static bool
@@ -281,7 +279,7 @@ condor_read_job(Reader *reader, const Ad *ad, JobRecord *job)
 	if (stage_of_state(job->state) != STAGE_FINISHED)
 		reader->found.seen |= JOB_BIT(JOB_STATE);
 	read_names(ad, job);
-	read_group(reader, ad, job);
+	read_group(ad, job);
 	read_run(ad, status, job);
 	read_resources(reader, ad, job);
 	memcpy(reader->table.fields, ad->values, sizeof(ad->values));

@@ -5,8 +5,10 @@
 Span
 charged_share(const ShareTree *tree, const JobRecord *job)
 {
-	Span names[] = {{0}, job->share, job->account, job->owner};
+	Span names[] = {{0}, job->share, job->account, job->owner, {0}};
 
+	if (job->account.data == NULL)
+		names[lengthof(names) - 1] = span_of(NO_ACCOUNT_SHARE);
 	if (job->share.data && job->partition.data)
 		names[0] = span_join(job->share, '/', job->partition);
 	for (size_t i = 0; i < lengthof(names); i++)

@@ -7,6 +7,9 @@
 
 #define NO_COUNT (-1)
 
+/* The share of the jobs that have no account, in a tree that has one. It is HTCondor's name. */
+#define NO_ACCOUNT_SHARE "<none>"
+
 /* What a row says of itself, for when it meets another of the same job. */
 typedef enum JobMark
 {

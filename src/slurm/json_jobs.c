@@ -39,7 +39,7 @@ static const FactPath accounting_paths[] = {
 	{LIMIT_RAW, "time.limit"},
 	{REQ_CPUS, "required.CPUs"},
 	{REASON, "state.reason"},
-	{FEATURES, "constraints"},
+	{CONSTRAINTS, "constraints"},
 	{ARRAY_JOB, "array.job_id"},
 	{HET_JOB, "het.job_id"},
 	{HET_OFFSET, "het.job_offset"},

@@ -57,16 +57,23 @@ write_waiting(StringInfo json, const Table *table, const JobRecord *job, Timesta
 }
 
 static void
-write_hosts(StringInfo json, const char *key, Span list)
+write_names(StringInfo json, const char *key, Strings names)
 {
-	Strings names = hostlist_expand(list);
-
 	if (names.count == 0)
 		return;
 	json_write_open(json, key, '[');
 	for (int i = 0; i < names.count; i++)
 		json_write_string(json, NULL, names.items[i]);
 	appendStringInfoChar(json, ']');
+}
+
+static void
+write_constraints(StringInfo json, Reader *reader, const JobRecord *job)
+{
+	Resources wanted = {0};
+
+	sacct_add_features(reader, job, CONSTRAINTS, &wanted);
+	write_names(json, "labels", (Strings){wanted.labels.items, wanted.labels.count});
 }
 
 /* What a scheduler would need to know beside the request. */
@@ -91,8 +98,8 @@ write_placing(StringInfo json, Reader *reader, const JobRecord *job)
 		json_write_string(json, "accruing", NULL);
 	else if (table_has(table, ACCRUE_TIME))
 		json_write_time(json, "accruing", sacct_time(reader, ACCRUE_TIME));
-	write_hosts(json, "required_nodes", table_field(table, REQUIRED_NODES));
-	write_hosts(json, "excluded_nodes", table_field(table, EXCLUDED_NODES));
+	write_names(json, "required_nodes", hostlist_expand(table_field(table, REQUIRED_NODES)));
+	write_names(json, "excluded_nodes", hostlist_expand(table_field(table, EXCLUDED_NODES)));
 	if (!slurm_is_unset(reservation) && !span_is(reservation, "0"))
 		json_write_span(json, "reservation", reservation);
 }
@@ -164,6 +171,8 @@ sacct_read_details(Reader *reader, JobRecord *job, const TaskList *tasks, Timest
 		json_write_integer(&json, "tasks", tasks->count);
 	if (tasks->throttle != NO_COUNT)
 		json_write_integer(&json, "throttle", tasks->throttle);
+	if (reader_wants_all(reader))
+		write_constraints(&json, reader, job);
 	if (waiting && reader_wants_all(reader))
 		write_placing(&json, reader, job);
 	if (stage == STAGE_STARTED)

@@ -42,7 +42,8 @@ enum
 	DEPENDENCY,
 	OVER_SUBSCRIBE,
 	FEATURES,
-	REQ_GRES, /* for each node */
+	CONSTRAINTS, /* the same in sacct, whose requests do not depend on that field's being there */
+	REQ_GRES,	 /* for each node */
 	ALLOC_GRES,
 	HELD_TRES, /* what it has or, while it waits, what it asks for */
 	TRES_PER_JOB,
@@ -98,6 +99,7 @@ extern const char *sacct_heading(int role);
 /* A count or NO_COUNT; and the job's cpus, nodes, request and allocation (sacct_resources.c). */
 extern int64 sacct_count(const Table *table, int role);
 extern void sacct_read_resources(Reader *reader, JobRecord *job, bool ran);
+extern void sacct_add_features(Reader *reader, const JobRecord *job, int role, Resources *request);
 
 /* Its reason, priority and details. `planned` is the start that Slurm gave it (sacct_details.c). */
 extern void sacct_read_details(Reader *reader, JobRecord *job, const TaskList *tasks,

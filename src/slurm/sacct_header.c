@@ -40,7 +40,7 @@ static const Heading headings[] = {
 	{"CPUTime", CPU_TIME},
 	{"Reason", REASON},
 	{"Priority", PRIORITY},
-	{"Constraints", FEATURES},
+	{"Constraints", CONSTRAINTS},
 	{"ReqGRES", REQ_GRES},
 	{"AllocGRES", ALLOC_GRES},
 	{"Reservation", RESERVATION},

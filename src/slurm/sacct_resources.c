@@ -186,6 +186,15 @@ read_least_memory(Reader *reader, const JobRecord *job, const Totals *totals)
 	return bytes;
 }
 
+void
+sacct_add_features(Reader *reader, const JobRecord *job, int role, Resources *request)
+{
+	if (!features_add(request, table_field(&reader->table, role)))
+		reader_note(reader, NOTE_ODD_FEATURES, job->job_id);
+	else if (reader->table.features_in_doubt && request->labels.count > 0)
+		reader_note(reader, NOTE_FEATURES_IN_DOUBT, job->job_id);
+}
+
 static void
 complete_request(Reader *reader, JobRecord *job, Totals *request, bool ran)
 {
@@ -203,10 +212,7 @@ complete_request(Reader *reader, JobRecord *job, Totals *request, bool ran)
 		 is_told(table, TRES_PER_TASK)))
 		forget_types(value, &asked);
 	add_missing_gres(value, &asked);
-	if (!features_add(value, table_field(table, FEATURES)))
-		reader_note(reader, NOTE_ODD_FEATURES, job->job_id);
-	else if (table->features_in_doubt && value->labels.count > 0)
-		reader_note(reader, NOTE_FEATURES_IN_DOUBT, job->job_id);
+	sacct_add_features(reader, job, FEATURES, value);
 
 	bool told = request->listed || is_told(table, REQ_MEM) || is_told(table, REQ_CPUS) ||
 				is_told(table, MIN_MEMORY) || asked.core[RESOURCE_GPU] > 0;

@@ -57,7 +57,7 @@ SELECT request FROM read_jobs($$JOBID|ST|NODES|CPUS|TASKS|TRES_PER_NODE|TRES_PER
 SELECT name, request FROM read_jobs(pg_temp.file('squeue.psv')) WHERE raw_id BETWEEN 50 AND 54 ORDER BY raw_id;
 
 -- A constraint is read from left to right. What only some of the nodes must have is no condition.
-SELECT fields ->> 'Constraints' AS constraints, request FROM read_jobs($$JobID;ReqCPUS;Constraints
+SELECT fields ->> 'Constraints' AS constraints, details -> 'labels' AS labels FROM read_jobs($$JobID;ReqCPUS;Constraints
 1;1;a&b
 2;1;[a|b]
 3;1;x86&(32gb|48gb)
