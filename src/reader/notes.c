@@ -70,6 +70,10 @@ note_message(const Findings *found, NoteKind kind)
 			return psprintf(
 				"some text of %s is taken for a part of its constraint, but may belong to the field beside it",
 				jobs_noted(note));
+		case NOTE_UNCOUNTED_GRES:
+			return psprintf(
+				"what %s asks for each task or socket is left out of its request. Add ReqTRES to sacct's fields.",
+				jobs_noted(note));
 		case NOTE_KINDS:
 			break;
 	}

@@ -80,6 +80,10 @@ add_item(Resources *value, Span item, int64 times)
 
 	Span name = span_split(&rest, ':');
 
+	/* AllocGRES may name a resource by the number that Slurm makes of its letters. */
+	if (span_is(name, "7696487"))
+		name = span_of("gpu");
+
 	/* Newer releases list a task's cpus here too. */
 	if (span_is(name, "cpu") || span_is(name, "none"))
 		return;

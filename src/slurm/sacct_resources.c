@@ -11,7 +11,8 @@ typedef struct Totals
 	Resources resources;
 	int64 cpus;
 	int64 nodes;
-	bool listed; /* they come from a TRES list */
+	bool listed;	 /* they come from a TRES list */
+	bool lacks_gres; /* ReqGRES has some that cannot be counted */
 } Totals;
 
 /* sacct writes 1,536 nodes as 1.50K. With --units a small count is 0.00G, which tells nothing. */
@@ -87,17 +88,44 @@ read_per_node(const Table *table, int role, const Totals *totals)
 			   : 0;
 }
 
+/*
+ * ReqGRES is for each node, unless an item says otherwise, as in PER_JOB:gpu:2. Returns false if one
+ * is left out, since a job's row counts neither tasks nor sockets.
+ */
+static bool
+add_requested_gres(Resources *asked, Span list, int64 nodes)
+{
+	bool whole = true;
+
+	while (list.length > 0)
+	{
+		Span item = gres_take_item(&list);
+		bool per_job = span_skip(&item, "PER_JOB:");
+
+		if (span_skip(&item, "PER_TASK:") || span_skip(&item, "PER_SOCKET:"))
+			whole = false;
+		else
+		{
+			span_skip(&item, "PER_NODE:");
+			gres_add(asked, item, per_job ? 1 : nodes);
+		}
+	}
+	return whole;
+}
+
 /* What was asked for by the job, for each node and for each task. Each implies the others' minimum. */
 static Resources
-asked_gres(const Table *table, const Totals *totals)
+asked_gres(const Table *table, Totals *totals)
 {
 	Resources asked = {0};
 
 	if (is_told(table, TRES_PER_JOB))
 		gres_add(&asked, table_field(table, TRES_PER_JOB), 1);
-	else if (is_told(table, TRES_PER_NODE) || is_told(table, REQ_GRES))
-		gres_add(&asked, table_field(table, is_told(table, REQ_GRES) ? REQ_GRES : TRES_PER_NODE),
-				 Max(totals->nodes, 1));
+	else if (is_told(table, REQ_GRES))
+		totals->lacks_gres =
+			!add_requested_gres(&asked, table_field(table, REQ_GRES), Max(totals->nodes, 1));
+	else if (is_told(table, TRES_PER_NODE))
+		gres_add(&asked, table_field(table, TRES_PER_NODE), Max(totals->nodes, 1));
 	else
 		gres_add(&asked, table_field(table, TRES_PER_TASK), Max(sacct_count(table, TASKS), 1));
 	return asked;
@@ -212,6 +240,8 @@ complete_request(Reader *reader, JobRecord *job, Totals *request, bool ran)
 		 is_told(table, TRES_PER_TASK)))
 		forget_types(value, &asked);
 	add_missing_gres(value, &asked);
+	if (request->lacks_gres && value->core[RESOURCE_GPU] == 0)
+		reader_note(reader, NOTE_UNCOUNTED_GRES, job->job_id);
 	sacct_add_features(reader, job, FEATURES, value);
 
 	bool told = request->listed || is_told(table, REQ_MEM) || is_told(table, REQ_CPUS) ||
@@ -221,17 +251,14 @@ complete_request(Reader *reader, JobRecord *job, Totals *request, bool ran)
 		job->request = resources_text(value);
 }
 
-/* AllocGRES is the job's total. It may name a resource by a number, as in 7696487:2 for GPUs. */
+/* AllocGRES is the job's total. */
 static void
 complete_allocation(const Table *table, const Totals *request, Totals *allocation)
 {
 	Resources *value = &allocation->resources, gres = {0};
-	Span allocated = table_field(table, ALLOC_GRES);
 
-	if (span_skip(&allocated, "7696487:"))
-		allocated = span_join(span_of("gpu"), ':', allocated);
 	if (is_told(table, ALLOC_GRES))
-		gres_add(&gres, allocated, 1);
+		gres_add(&gres, table_field(table, ALLOC_GRES), 1);
 	else
 		gres = asked_gres(table, allocation);
 	add_missing_gres(value, &gres);

@@ -76,3 +76,9 @@ SELECT nodes FROM read_jobs(E'JobID|NNodes\n1|1.50K\n2|0.00K\n3|2K');
 SELECT share, cpus, elapsed FROM read_jobs(pg_temp.file('header-none.psv'), '{"columns": "JobID,User,Account,State,Start,End,Elapsed,AllocCPUS"}');
 SELECT share, allocation FROM read_jobs(pg_temp.file('quoted.csv'));
 SELECT slurm_duration(fields ->> 'TotalCPU') FROM read_jobs(pg_temp.file('totalcpu.psv'));
+
+-- ReqGRES may say what it is for, and AllocGRES may have the GPUs' number anywhere in its list.
+SELECT job_id, request, allocation FROM read_jobs($$JobID|State|Start|Elapsed|AllocCPUS|NNodes|ReqGRES|AllocGRES
+1|RUNNING|2026-11-02T08:00:00|01:00:00|4|2|PER_NODE:gpu:3|
+2|RUNNING|2026-11-02T08:00:00|01:00:00|4|2|PER_JOB:gpu:a100:3|
+3|RUNNING|2026-11-02T08:00:00|01:00:00|4|2|PER_TASK:gpu:1|mic:1,7696487:4$$);
