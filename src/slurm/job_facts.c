@@ -45,14 +45,17 @@ facts_tell(Reader *reader, int role, Span text)
 }
 
 void
-facts_hold(Reader *reader, const char *node, int64 cpus, int64 mebibytes, Span gres)
+facts_hold(Reader *reader, Strings nodes, int64 cpus, int64 mebibytes, Span gres)
 {
 	SacctFile *file = reader->state;
 
+	if (nodes.count == 0)
+		return;
 	if (cpus < 0 || cpus > PG_UINT32_MAX || mebibytes < 0 || mebibytes > PG_INT64_MAX / MEBIBYTE)
-		ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
-				errmsg("the job's cpus or memory on %s are no count", quoted(span_of(node))));
-	if (file->holdings.count == MAX_HOSTS)
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+			errmsg("the job's cpus or memory on %s are no count", quoted(span_of(nodes.items[0]))));
+	if (file->holdings.count + nodes.count > MAX_HOSTS)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 				errmsg("a job has at most %d nodes", MAX_HOSTS));
 
@@ -62,8 +65,10 @@ facts_hold(Reader *reader, const char *node, int64 cpus, int64 mebibytes, Span g
 	gres_add(&held, gres, 1);
 
 	Span text = resources_text(&held);
+	Span kept = span_of(span_copy(text));
 
-	*vector_push(file->holdings) = (Holding){node, span_of(span_copy(text))};
+	for (int i = 0; i < nodes.count; i++)
+		*vector_push(file->holdings) = (Holding){nodes.items[i], kept};
 	pfree(unconstify(char *, text.data));
 }
 

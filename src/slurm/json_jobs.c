@@ -248,7 +248,7 @@ tell_holdings(Reader *reader, const JsonNode *record)
 		if (memory == SLURM_UNSET)
 			memory = slurm_json_number(node, json_at(node, "memory.allocated") ? "memory.allocated"
 																			   : "memory");
-		facts_hold(reader, names.items[position++], cpus, Max(memory, 0),
+		facts_hold(reader, (Strings){&names.items[position++], 1}, cpus, Max(memory, 0),
 				   slurm_json_text(gres, ""));
 		gres = gres ? gres->next : NULL;
 	}

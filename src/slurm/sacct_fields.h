@@ -111,6 +111,6 @@ extern void sacct_read_details(Reader *reader, JobRecord *job, const TaskList *t
  */
 extern void facts_clear(Reader *reader);
 extern void facts_tell(Reader *reader, int role, Span text);
-extern void facts_hold(Reader *reader, const char *node, int64 cpus, int64 mebibytes, Span gres);
+extern void facts_hold(Reader *reader, Strings nodes, int64 cpus, int64 mebibytes, Span gres);
 
 #endif

@@ -155,9 +155,7 @@ read_holdings(Reader *reader, Span nodes, Span *text)
 
 	if (!span_skip(&gres, "GRES=") && !span_skip(&gres, "GRES_IDX="))
 		gres.length = 0;
-	for (int i = 0; i < names.count; i++)
-		facts_hold(reader, names.items[i], count,
-				   span_to_integer(memory, &mebibytes) ? mebibytes : -1, gres);
+	facts_hold(reader, names, count, span_to_integer(memory, &mebibytes) ? mebibytes : -1, gres);
 }
 
 /* A reason's spaces are printed as underscores. */

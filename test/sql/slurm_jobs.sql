@@ -42,3 +42,7 @@ SELECT count(*) FROM read_jobs(replace(:'sacct_new', '"elapsed": 0', '"elapsed":
 SELECT count(*) FROM read_jobs(replace(:'sacct_new', '"clay"', 'clay'));
 SELECT count(*) FROM read_jobs(replace(:'scontrol', 'g[08-10]', 'g[10-08]'));
 SELECT count(*) FROM read_jobs('{"name": "lab"}');
+
+-- What many nodes hold alike is read once, and not for each.
+SELECT details #>> '{nodes,n100000}' AS last_node
+FROM read_jobs('JobId=1 JobState=RUNNING NodeList=n[1-100000] Nodes=n[1-100000] CPU_IDs=0 Mem=1 GRES=' || repeat('gpu:1,', 1000) || ' Command=x');
