@@ -74,6 +74,10 @@ note_message(const Findings *found, NoteKind kind)
 			return psprintf(
 				"what %s asks for each task or socket is left out of its request. Add ReqTRES to sacct's fields.",
 				jobs_noted(note));
+		case NOTE_ODD_NODES:
+			return psprintf(
+				"a list of nodes of %s is not understood, and is left out of its details",
+				jobs_noted(note));
 		case NOTE_KINDS:
 			break;
 	}

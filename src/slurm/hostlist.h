@@ -10,4 +10,7 @@
 /* The names, in order; none for (null), None assigned and the like. */
 extern Strings hostlist_expand(Span list);
 
+/* The same, but false and no names for what is no list. */
+extern bool hostlist_try_expand(Span list, Strings *names);
+
 #endif

@@ -67,6 +67,17 @@ write_names(StringInfo json, const char *key, Strings names)
 	appendStringInfoChar(json, ']');
 }
 
+/* squeue cuts a list that is wider than its column, and the rest of the row is still good. */
+static Strings
+read_nodes(Reader *reader, const JobRecord *job, Span list)
+{
+	Strings names;
+
+	if (!hostlist_try_expand(list, &names))
+		reader_note(reader, NOTE_ODD_NODES, job->job_id);
+	return names;
+}
+
 static void
 write_constraints(StringInfo json, Reader *reader, const JobRecord *job)
 {
@@ -98,8 +109,10 @@ write_placing(StringInfo json, Reader *reader, const JobRecord *job)
 		json_write_string(json, "accruing", NULL);
 	else if (table_has(table, ACCRUE_TIME))
 		json_write_time(json, "accruing", sacct_time(reader, ACCRUE_TIME));
-	write_names(json, "required_nodes", hostlist_expand(table_field(table, REQUIRED_NODES)));
-	write_names(json, "excluded_nodes", hostlist_expand(table_field(table, EXCLUDED_NODES)));
+	write_names(json, "required_nodes",
+				read_nodes(reader, job, table_field(table, REQUIRED_NODES)));
+	write_names(json, "excluded_nodes",
+				read_nodes(reader, job, table_field(table, EXCLUDED_NODES)));
 	if (!slurm_is_unset(reservation) && !span_is(reservation, "0"))
 		json_write_span(json, "reservation", reservation);
 }
@@ -122,12 +135,12 @@ held_on_one_node(const JobRecord *job)
 
 /* A job on one node holds all there that it has. Of several, only some inputs tell the shares. */
 static void
-write_nodes(StringInfo json, const Reader *reader, const JobRecord *job)
+write_nodes(StringInfo json, Reader *reader, const JobRecord *job)
 {
 	const SacctFile *file = reader->state;
 	const Table *table = &reader->table;
 	Span list = table_field(table, table_has(table, NODE_LIST) ? NODE_LIST : NODES_OR_REASON);
-	Strings names = hostlist_expand(span_skip(&list, "(") ? (Span){0} : list);
+	Strings names = read_nodes(reader, job, span_skip(&list, "(") ? (Span){0} : list);
 	bool shares_told = file->holdings.count == names.count;
 
 	if (names.count == 0)

@@ -40,7 +40,7 @@ SELECT count(*) FROM read_jobs(left(:'scontrol', -30));
 -- A damaged record is named by its line.
 SELECT count(*) FROM read_jobs(replace(:'sacct_new', '"elapsed": 0', '"elapsed": "long"'), '{"file": "jobs.json"}');
 SELECT count(*) FROM read_jobs(replace(:'sacct_new', '"clay"', 'clay'));
-SELECT count(*) FROM read_jobs(replace(:'scontrol', 'g[08-10]', 'g[10-08]'));
+SELECT count(*) FROM read_jobs(replace(:'scontrol', 'g[08-09]', 'g[09-08]'));
 SELECT count(*) FROM read_jobs('{"name": "lab"}');
 
 -- What many nodes hold alike is read once, and not for each.

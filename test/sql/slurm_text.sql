@@ -82,3 +82,6 @@ SELECT job_id, request, allocation FROM read_jobs($$JobID|State|Start|Elapsed|Al
 1|RUNNING|2026-11-02T08:00:00|01:00:00|4|2|PER_NODE:gpu:3|
 2|RUNNING|2026-11-02T08:00:00|01:00:00|4|2|PER_JOB:gpu:a100:3|
 3|RUNNING|2026-11-02T08:00:00|01:00:00|4|2|PER_TASK:gpu:1|mic:1,7696487:4$$);
+
+-- A list of nodes that cannot be read costs the job nothing else.
+SELECT job_id, cpus, fields FROM sacct_jobs(E'JobID|State|AllocCPUS|NodeList\n1|RUNNING|4|c[01-04,0+\n2|RUNNING|8|bgq[0000x0011]');
