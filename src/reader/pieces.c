@@ -73,7 +73,8 @@ format_at(int place)
 static void
 check_counts(const CarryHeader *header)
 {
-	uint64 all = header->line | header->held_after | header->found.jobs | header->found.last_header;
+	uint64 all = header->line | header->held_after | header->found.jobs |
+				 header->found.last_header | header->found.node_bytes;
 
 	for (NoteKind kind = 0; kind < NOTE_KINDS; kind++)
 		all |= header->found.notes[kind].count;

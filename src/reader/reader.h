@@ -81,6 +81,7 @@ typedef struct Findings
 	int64 first_row;   /* these three are lines of a CSV file */
 	int64 last_row;
 	int64 first_total;
+	int64 node_bytes; /* that lists of nodes have become in the details */
 	JsonPlace json;
 	SwfRun swf;
 } Findings;

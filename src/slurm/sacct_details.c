@@ -5,6 +5,9 @@
 #include "job/stage.h"
 #include "slurm/hostlist.h"
 
+/* A few bytes can name a million nodes, so the size of a file is no bound. */
+#define MAX_NODE_BYTES (500 << 20)
+
 static void
 read_reason(const Table *table, JobRecord *job)
 {
@@ -87,6 +90,17 @@ write_constraints(StringInfo json, Reader *reader, const JobRecord *job)
 	write_names(json, "labels", (Strings){wanted.labels.items, wanted.labels.count});
 }
 
+static void
+count_node_bytes(Reader *reader, int bytes)
+{
+	if (reader->scouting || reader->cells.in_doubt)
+		return;
+	reader->found.node_bytes += bytes;
+	if (reader->found.node_bytes > MAX_NODE_BYTES)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("the jobs' lists of nodes expand to more than %d MB", MAX_NODE_BYTES >> 20));
+}
+
 /* What a scheduler would need to know beside the request. */
 static void
 write_placing(StringInfo json, Reader *reader, const JobRecord *job)
@@ -109,10 +123,14 @@ write_placing(StringInfo json, Reader *reader, const JobRecord *job)
 		json_write_string(json, "accruing", NULL);
 	else if (table_has(table, ACCRUE_TIME))
 		json_write_time(json, "accruing", sacct_time(reader, ACCRUE_TIME));
+
+	int before = json->len;
+
 	write_names(json, "required_nodes",
 				read_nodes(reader, job, table_field(table, REQUIRED_NODES)));
 	write_names(json, "excluded_nodes",
 				read_nodes(reader, job, table_field(table, EXCLUDED_NODES)));
+	count_node_bytes(reader, json->len - before);
 	if (!slurm_is_unset(reservation) && !span_is(reservation, "0"))
 		json_write_span(json, "reservation", reservation);
 }
@@ -142,6 +160,7 @@ write_nodes(StringInfo json, Reader *reader, const JobRecord *job)
 	Span list = table_field(table, table_has(table, NODE_LIST) ? NODE_LIST : NODES_OR_REASON);
 	Strings names = read_nodes(reader, job, span_skip(&list, "(") ? (Span){0} : list);
 	bool shares_told = file->holdings.count == names.count;
+	int before = json->len;
 
 	if (names.count == 0)
 		return;
@@ -153,6 +172,7 @@ write_nodes(StringInfo json, Reader *reader, const JobRecord *job)
 			json_write_span(json, names.items[i],
 							names.count == 1 ? held_on_one_node(job) : (Span){0});
 	appendStringInfoChar(json, '}');
+	count_node_bytes(reader, json->len - before);
 }
 
 void
