@@ -136,6 +136,15 @@ take_quoted(Span *rest, Span key)
 			errmsg("the quote after %s is never closed", quoted(key)));
 }
 
+/* A key comes once, so user=bob after the user is a part of the job's name. */
+static bool
+is_known(const Reader *reader, Span name)
+{
+	PbsKey key = find_key(reader, name);
+
+	return key != PBS_KEYS && reader->table.fields[key].data != NULL;
+}
+
 /* Fill the table, and the object `others` if there is one. Torque does not quote a name's blanks. */
 static void
 read_message(Reader *reader, Span message, StringInfo others)
@@ -150,7 +159,7 @@ read_message(Reader *reader, Span message, StringInfo others)
 		Span word = span_split(&rest, ' '), value = word, name = span_split(&value, '=');
 
 		CHECK_FOR_INTERRUPTS();
-		if (value.data == NULL || name.length == 0)
+		if (value.data == NULL || name.length == 0 || (key == PBS_NAME && is_known(reader, name)))
 		{
 			if (key == PBS_NAME && word.length > 0)
 				fields[key].length = (int) (word.data + word.length - fields[key].data);

@@ -71,3 +71,7 @@ SELECT FROM read_shares(E'a 1 root 1\nb 2 c 1');
 SELECT FROM read_shares(E'a 1 root 1\nb 2 a');
 SELECT FROM read_shares(E'a 1 root 1\nb 2 a many');
 SELECT FROM read_jobs(:'tree');
+
+-- A job's name cannot charge it to someone else.
+SELECT owner, account, name
+FROM read_jobs('11/02/2026 09:00:00;E;1.head;user=ana group=soil jobname=as user=ben group=marine queue=q start=1793606400 end=1793610000');
