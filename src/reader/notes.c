@@ -72,7 +72,11 @@ note_message(const Findings *found, NoteKind kind)
 				jobs_noted(note));
 		case NOTE_UNCOUNTED_GRES:
 			return psprintf(
-				"what %s asks for each task or socket is left out of its request. Add ReqTRES to sacct's fields.",
+				"what %s asks for each task or socket is left out of its request. Add ReqTRES to sacct's fields, or tres-alloc to squeue's.",
+				jobs_noted(note));
+		case NOTE_SECOND_OWNER:
+			return psprintf(
+				"the name or comment of %s looks like a part of its record, which may be misread. Use --json.",
 				jobs_noted(note));
 		case NOTE_ODD_NODES:
 			return psprintf(

@@ -250,6 +250,17 @@ read_run(Reader *reader, JobRecord *job, const TaskList *tasks)
 	sacct_read_details(reader, job, tasks, planned);
 }
 
+/* squeue -r lists waiting tasks one by one, each with its array's number. */
+static bool
+has_arrays_number(const JobRecord *job)
+{
+	Span rest = job->job_id;
+	int64 array;
+
+	return job->started == NO_TIME && span_to_integer(span_take_digits(&rest), &array) &&
+		   array == job->raw_id && span_skip(&rest, "_") && !span_skip(&rest, "[");
+}
+
 /* Slurm ends every line, so a file that stops without was cut off, or else edited. */
 static bool
 may_be_cut(const Reader *reader)
@@ -297,6 +308,8 @@ sacct_read_job(Reader *reader, JobRecord *job)
 	job->qos = table_field(table, QOS);
 	job->state = read_state(table);
 	read_run(reader, job, &tasks);
+	if (file->from_queue && has_arrays_number(job))
+		job->raw_id = NO_COUNT;
 	if (reader_wants_all(reader))
 		job->fields = table_as_json(table, file->other);
 	job_redirect(reader, &file->redirects, job);

@@ -84,7 +84,8 @@ typedef struct Holding
 
 typedef struct SacctFile
 {
-	bool *other; /* by column: whether it is among the other fields */
+	bool *other;	 /* by column: whether it is among the other fields */
+	bool from_queue; /* it is squeue's table, in which an array's waiting tasks share one number */
 	Redirects redirects;
 	VECTOR(Holding) holdings; /* of the job in hand, if its input tells */
 } SacctFile;

@@ -272,13 +272,17 @@ static void
 settle_columns(Table *table, SacctFile *file)
 {
 	file->other = new_array(bool, table->names.count);
+	file->from_queue = table_has(table, ARRAY_TASK);
 	for (int i = 0; i < table->names.count; i++)
 	{
 		Span name = table->names.items[i];
 
 		file->other[i] = true;
 		if (span_is(name, "JobID") && i != table->columns[ID] && !table_has(table, RAW_ID))
+		{
 			table->columns[RAW_ID] = i;
+			file->from_queue = true;
+		}
 		if (span_is(name, "Priority"))
 			table->columns[PRIORITY] = i;
 	}
@@ -293,7 +297,8 @@ sacct_open(Reader *reader)
 {
 	Table *table = &reader->table;
 
-	if (!table_open(table, &reader->lines, headings, reader->options.columns, SACCT_COMMAND))
+	if (!table_open(table, &reader->lines, headings, reader->options.columns,
+					SACCT_COMMAND ", or squeue -a -o %all"))
 		return;
 	if (!table_has(table, ID) && !table_has(table, RAW_ID))
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),

@@ -12,7 +12,7 @@ typedef struct Totals
 	int64 cpus;
 	int64 nodes;
 	bool listed;	 /* they come from a TRES list */
-	bool lacks_gres; /* ReqGRES has some that cannot be counted */
+	bool lacks_gres; /* some are for each task or socket, which are not counted */
 } Totals;
 
 /* sacct writes 1,536 nodes as 1.50K. With --units a small count is 0.00G, which tells nothing. */
@@ -113,6 +113,18 @@ add_requested_gres(Resources *asked, Span list, int64 nodes)
 	return whole;
 }
 
+static int64
+count_tasks(const Table *table, const Totals *totals)
+{
+	int64 tasks = sacct_count(table, TASKS), cpus_each = sacct_count(table, CPUS_PER_TASK);
+
+	if (tasks > 0)
+		return tasks;
+	if (cpus_each > 0 && totals->cpus >= cpus_each)
+		return totals->cpus / cpus_each;
+	return totals->cpus == 1 ? 1 : NO_COUNT;
+}
+
 /* What was asked for by the job, for each node and for each task. Each implies the others' minimum. */
 static Resources
 asked_gres(const Table *table, Totals *totals)
@@ -126,8 +138,15 @@ asked_gres(const Table *table, Totals *totals)
 			!add_requested_gres(&asked, table_field(table, REQ_GRES), Max(totals->nodes, 1));
 	else if (is_told(table, TRES_PER_NODE))
 		gres_add(&asked, table_field(table, TRES_PER_NODE), Max(totals->nodes, 1));
-	else
-		gres_add(&asked, table_field(table, TRES_PER_TASK), Max(sacct_count(table, TASKS), 1));
+	else if (is_told(table, TRES_PER_TASK))
+	{
+		int64 tasks = count_tasks(table, totals);
+
+		gres_add(&asked, table_field(table, TRES_PER_TASK), Max(tasks, 1));
+		totals->lacks_gres = tasks == NO_COUNT && asked.core[RESOURCE_GPU] > 0;
+		if (totals->lacks_gres)
+			asked = (Resources){0};
+	}
 	return asked;
 }
 

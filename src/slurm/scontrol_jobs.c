@@ -211,6 +211,16 @@ read_pairs(Reader *reader, Span text)
 	return late;
 }
 
+/* Nothing is quoted, so there is no telling which of two is Slurm's own. */
+static bool
+has_second_owner(Span record)
+{
+	const char *end = record.data + record.length, *key = "GroupId=";
+	const char *first = memmem(record.data, record.length, key, strlen(key));
+
+	return first && memmem(first + 1, end - first - 1, key, strlen(key));
+}
+
 bool
 scontrol_jobs_take(Reader *reader, JobRecord *job)
 {
@@ -223,5 +233,9 @@ scontrol_jobs_take(Reader *reader, JobRecord *job)
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("the job's record stops before its end"),
 				errhint("Was the file cut short?"));
-	return sacct_read_job(reader, job);
+	if (!sacct_read_job(reader, job))
+		return false;
+	if (has_second_owner(record))
+		reader_note(reader, NOTE_SECOND_OWNER, job->job_id);
+	return true;
 }

@@ -85,3 +85,22 @@ SELECT job_id, request, allocation FROM read_jobs($$JobID|State|Start|Elapsed|Al
 
 -- A list of nodes that cannot be read costs the job nothing else.
 SELECT job_id, cpus, fields FROM sacct_jobs(E'JobID|State|AllocCPUS|NodeList\n1|RUNNING|4|c[01-04,0+\n2|RUNNING|8|bgq[0000x0011]');
+
+-- squeue -r gives each waiting task its array's number. They are three jobs, also beside the array's own row.
+SELECT job_id, raw_id, tasks FROM read_jobs($$JOBID|JOBID|STATE|SUBMIT_TIME|CPUS
+33_[1-3]|33|PENDING|2026-12-25T16:00:00|2
+33_1|33|PENDING|2026-12-25T16:00:00|2
+33_2|33|PENDING|2026-12-25T16:00:00|2
+33_3|33|PENDING|2026-12-25T16:00:00|2$$) ORDER BY 1;
+SELECT job_id, raw_id FROM read_jobs($$JOBID|ARRAY_JOB_ID|ARRAY_TASK_ID|STATE|CPUS
+33|33|1|PENDING|2
+33|33|2|PENDING|2$$);
+
+-- GPUs for each task need the number of tasks.
+SELECT job_id, request FROM read_jobs($$JOBID|ST|CPUS|CPUS_PER_TASK|TRES_PER_TASK
+1|PD|8|2|gres/gpu:1
+2|PD|1|N/A|gres/gpu:1
+3|PD|8|N/A|gres/gpu:1$$);
+
+-- A name that imitates scontrol's record does not pass in silence.
+SELECT job_id FROM read_jobs('JobId=1 JobName=a UserId=bob GroupId=g UserId=eve(1) GroupId=h(1) JobState=PENDING NumCPUs=1 Command=x');
