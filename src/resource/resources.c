@@ -46,6 +46,18 @@ resource_is_compared(const char *name)
 	return strcmp(name, "billing") != 0 && strcmp(name, "energy") != 0 && strcmp(name, "node") != 0;
 }
 
+const char *
+resource_noun(const char *name)
+{
+	if (resource_is_size(name))
+		return psprintf("GiB of %s", name);
+	if (resource_is_gpu_type(name))
+		return psprintf("%s GPUs", name + strlen(GPU_TYPE_PREFIX));
+	if (strcmp(name, "gpu") == 0)
+		return "GPUs";
+	return strcmp(name, "cpu") == 0 ? "cpus" : name;
+}
+
 double
 resource_in_units(const char *name, int64 amount)
 {
@@ -96,6 +108,14 @@ resources_enter(Resources *value, const char *name)
 
 	*vector_insert(value->named, position) = (NamedAmount){pstrdup(name), 0};
 	return &value->named.items[position];
+}
+
+int64 *
+resources_place(Resources *value, const char *name)
+{
+	CoreResource core = resource_core(name);
+
+	return core < CORE_RESOURCES ? &value->core[core] : &resources_enter(value, name)->amount;
 }
 
 int64
@@ -182,6 +202,16 @@ resources_unpack(const void *stored, Resources *value)
 		*vector_push(value->labels) = value_read_name(&next).data;
 	if (next < value_end(stored))
 		value->version = value_read_name(&next).data;
+}
+
+bool
+resources_are_plain(Span stored, int64 *core)
+{
+	StoredResources fixed;
+
+	memcpy((char *) &fixed + VARHDRSZ, stored.data, offsetof(StoredResources, rest) - VARHDRSZ);
+	memcpy(core, fixed.core, sizeof(fixed.core));
+	return fixed.header.version == resources_type.version && fixed.named == 0;
 }
 
 /* Indexes depend on this order: cpu, memory, scratch, gpu, the most cpus, then the other bytes. */

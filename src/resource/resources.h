@@ -55,11 +55,17 @@ extern void *resources_pack(const Resources *value, const ValueType *type);
 extern void resources_unpack(const void *stored, Resources *value);
 extern int resources_compare(const void *stored, const void *other);
 
+/* From the bytes after a stored value's length: its core amounts, if it has no others. */
+extern bool resources_are_plain(Span stored, int64 *core);
+
 /* What a canonical name stands for. The first gives CORE_RESOURCES for a further resource. */
 extern CoreResource resource_core(const char *name);
 extern bool resource_is_size(const char *name);
 extern bool resource_is_gpu_type(const char *name);
 extern bool resource_is_compared(const char *name); /* all but billing, energy and node */
+
+/* What its amounts count, for a sentence: GPUs, say. Sizes are then in GiB. */
+extern const char *resource_noun(const char *name);
 
 /* An amount by canonical name, 0 if absent; and the same in bytes or whole units. */
 extern int64 resources_get(const Resources *value, const char *name);
@@ -67,6 +73,9 @@ extern double resource_in_units(const char *name, int64 amount);
 
 /* The place of a further resource, which is added with amount 0 and a copy of its name if absent. */
 extern NamedAmount *resources_enter(Resources *value, const char *name);
+
+/* The same for any resource. */
+extern int64 *resources_place(Resources *value, const char *name);
 
 extern int64 resources_typed_gpus(const Resources *value);
 extern bool resources_have_label(const Resources *value, Span label);

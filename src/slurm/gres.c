@@ -60,9 +60,7 @@ add_amount(Resources *value, const char *name, Span item, Span count, Span remar
 	resource_read_part(&(ResourceReader){.type = &resources_type}, span_of(name), span_of("0"));
 
 	int64 amount = read_count(item, count, remark, resource_is_size(canonical) ? 1 : MILLI);
-	CoreResource core = resource_core(canonical);
-	int64 *total =
-		core < CORE_RESOURCES ? &value->core[core] : &resources_enter(value, canonical)->amount;
+	int64 *total = resources_place(value, canonical);
 
 	if (pg_mul_s64_overflow(amount, times, &amount) || pg_add_s64_overflow(*total, amount, total))
 		ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
