@@ -1,6 +1,58 @@
 #include "share/alerts.h"
 
 #include "common/display.h"
+#include "resource/resources.h"
+
+bool
+guarantee_is_additive(const char *guarantee)
+{
+	static const char *const guarantees[] = {"floor", "additive", NULL};
+
+	return choose("guarantee", guarantee, guarantees) == 1;
+}
+
+static Strings
+states_or(const JsonNode *list, const char **defaults)
+{
+	return json_given(list) ? json_strings(list) : (Strings){defaults, 3};
+}
+
+AlertSettings
+alert_options(const JsonNode *options, const char *own_key, const JsonNode **own)
+{
+	enum
+	{
+		OWN,
+		FRACTION,
+		DEPTH,
+		GUARANTEE,
+		EXECUTING,
+		QUEUED,
+		KEYS
+	};
+	const char *const keys[] = {
+		own_key, "fraction", "depth", "guarantee", "executing_states", "queued_states", NULL};
+	static const char *executing[] = {"executing", "running", "sent"};
+	static const char *queued[] = {"queued", "pending", "activated"};
+	const JsonNode *members[KEYS];
+
+	json_members(options, keys, 0, members);
+
+	AlertSettings settings = {
+		.capacity = NAN,
+		.fraction = json_given(members[FRACTION]) ? json_amount(members[FRACTION]) : 0.5,
+		.depth = json_given(members[DEPTH]) ? json_integer(members[DEPTH]) : MAX_SHARE_DEPTH,
+		.additive = json_given(members[GUARANTEE]) &&
+					guarantee_is_additive(json_string(members[GUARANTEE])),
+		.states = job_states(states_or(members[EXECUTING], executing),
+							 states_or(members[QUEUED], queued)),
+	};
+
+	if (settings.depth < 1)
+		json_fail(members[DEPTH], "\"depth\" must be 1 or more");
+	*own = members[OWN];
+	return settings;
+}
 
 /* On a cluster that has stalled, nothing is running. */
 static double
@@ -18,18 +70,25 @@ default_capacity(const ShareTree *tree, const ShareUsage *usage, const JobStates
 }
 
 static const char *
-alert_message(const Entitlements *entitlements, int share, double fraction)
+alert_message(const Entitlements *entitlements, int share, const AlertSettings *settings)
 {
 	double executing = entitlements->executing[share], entitled = entitlements->entitled[share];
+	const char *resource = settings->resource, *unit = "";
+	double scale = 1;
 
-	if (entitlements->queued[share] <= 0 || entitled == 0 || executing / entitled >= fraction)
+	if (entitlements->queued[share] <= 0 || entitled == 0 ||
+		executing / entitled >= settings->fraction)
 		return NULL;
+	if (resource)
+		unit = psprintf(" %s", resource_noun(resource));
+	if (resource && resource_is_size(resource))
+		scale = 1024 * MEBIBYTE;
 
-	return psprintf("%s is running %s of the %s it is entitled to (%s), with %s queued.",
+	return psprintf("%s is running %s of the %s%s it is entitled to (%s), with %s queued.",
 					display_name(ledger_name(entitlements->ledger, share)),
-					display_amount(executing).text, display_amount(entitled).text,
-					display_percent(executing / entitled).text,
-					display_amount(entitlements->queued[share]).text);
+					display_amount(executing / scale).text, display_amount(entitled / scale).text,
+					unit, display_percent(executing / entitled).text,
+					display_amount(entitlements->queued[share] / scale).text);
 }
 
 static bool
@@ -40,7 +99,7 @@ add_alert(ShareAlerts *alerts, int share, const AlertSettings *settings)
 	if (tree->nodes[share].depth > settings->depth)
 		return false;
 
-	const char *message = alert_message(&alerts->entitlements, share, settings->fraction);
+	const char *message = alert_message(&alerts->entitlements, share, settings);
 
 	if (message)
 		*vector_push(alerts->list) = (ShareAlert){share, message};
@@ -52,15 +111,22 @@ share_find_alerts(const ShareTree *tree, const ShareUsage *usage, const AlertSet
 {
 	double capacity = settings->capacity;
 
+	if (isnan(capacity))
+		capacity = default_capacity(tree, usage, &settings->states);
+	return share_alerts_among(
+		share_entitle(tree, usage, capacity, settings->additive, &settings->states), settings);
+}
+
+ShareAlerts
+share_alerts_among(Entitlements entitlements, const AlertSettings *settings)
+{
+	const ShareTree *tree = entitlements.ledger->tree;
+	ShareAlerts alerts = {entitlements};
+
 	if (settings->fraction > 1)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("fraction is %s", float_text(settings->fraction)),
 				errhint("It must be from 0 to 1: half of the entitlement is 0.5."));
-	if (isnan(capacity))
-		capacity = default_capacity(tree, usage, &settings->states);
-
-	ShareAlerts alerts = {
-		share_entitle(tree, usage, capacity, settings->additive, &settings->states)};
 
 	/* A sole top-level share is the cluster itself. It would hide all others, so it comes last. */
 	bool sole_top = tree->count > 1 && tree->nodes[0].end == tree->count;

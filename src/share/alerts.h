@@ -11,7 +11,14 @@ typedef struct AlertSettings
 	int64 depth; /* deeper shares are not looked at */
 	bool additive;
 	JobStates states;
+	const char *resource; /* for the messages, or NULL */
 } AlertSettings;
+
+/* From the options of share_check and its kin, which each have one key of their own. */
+extern AlertSettings alert_options(const JsonNode *options, const char *own_key,
+								   const JsonNode **own);
+
+extern bool guarantee_is_additive(const char *guarantee);
 
 typedef struct ShareAlert
 {
@@ -28,5 +35,8 @@ typedef struct ShareAlerts
 /* The topmost shares that have work queued and run less than the fraction of their due. */
 extern ShareAlerts share_find_alerts(const ShareTree *tree, const ShareUsage *usage,
 									 const AlertSettings *settings);
+
+/* The same from figures that are there. */
+extern ShareAlerts share_alerts_among(Entitlements entitlements, const AlertSettings *settings);
 
 #endif

@@ -3,245 +3,6 @@
 /* The ledger's column after the job classes. */
 #define DEMAND JOB_CLASSES
 
-/* One division of the capacity. The arrays are by share. */
-typedef struct Division
-{
-	const ShareFamilies *families;
-	bool additive;
-	double *room;			/* the most that it can take */
-	ShareLimit *room_limit; /* and why */
-	double *given;
-	ShareLimit *limited_by;
-	double *levels; /* working space for one family */
-	int *rising;
-} Division;
-
-static double
-guarantee_of(const Division *division, int share)
-{
-	return Min(division->families->tree->nodes[share].min, division->room[share]);
-}
-
-/* From the bottom up. On entry `room` holds what each share wants for itself. */
-static void
-find_room(Division *division)
-{
-	const ShareTree *tree = division->families->tree;
-
-	for (int share = 0; share < tree->count; share++)
-		division->room_limit[share] = LIMIT_DEMAND;
-	for (int share = tree->count - 1; share >= 0; share--)
-	{
-		const ShareNode *node = &tree->nodes[share];
-
-		if (division->room[share] > node->max)
-		{
-			division->room[share] = node->max;
-			division->room_limit[share] = LIMIT_MAX;
-		}
-		if (node->weight == 0 && division->room[share] > node->min)
-		{
-			division->room[share] = node->min;
-			division->room_limit[share] = node->min > 0 ? LIMIT_MIN : LIMIT_WEIGHT;
-		}
-		if (node->host == NO_SHARE)
-			continue;
-		division->room[node->host] += division->room[share];
-		if (division->room_limit[share] != LIMIT_DEMAND)
-			division->room_limit[node->host] = division->room_limit[share];
-	}
-}
-
-/*
- * Within one priority, shares fill like vessels: at a common level each holds the level times its
- * weight, but no less than its guarantee and no more than its room.
- */
-typedef struct Vessel
-{
-	double base; /* what it has beside that */
-	double weight;
-	double rises_at; /* levels */
-	double full_at;
-} Vessel;
-
-static Vessel
-vessel_of(const Division *division, int share)
-{
-	double guarantee = guarantee_of(division, share);
-	double base = division->additive ? guarantee : 0;
-	double weight = share_weight(division->families->tree, share);
-
-	if (guarantee == division->room[share])
-		return (Vessel){base, weight, 0, 0};
-	return (Vessel){base, weight, (guarantee - base) / weight,
-					(division->room[share] - base) / weight};
-}
-
-/* What the group takes beyond its guarantees. */
-static double
-taken_at(const Division *division, ShareFamily group, double level)
-{
-	double taken = 0;
-
-	CHECK_FOR_INTERRUPTS();
-	for (int i = 0; i < group.count; i++)
-	{
-		int share = group.members[i];
-		Vessel vessel = vessel_of(division, share);
-
-		if (level >= vessel.full_at)
-			taken += division->room[share] - guarantee_of(division, share);
-		else if (level > vessel.rises_at)
-			taken += vessel.base + level * vessel.weight - guarantee_of(division, share);
-	}
-	return taken;
-}
-
-#define ST_SORT sort_levels
-#define ST_ELEMENT_TYPE double
-#define ST_COMPARE(a, b) three_way(*(a), *(b))
-#define ST_CHECK_FOR_INTERRUPTS
-#define ST_SCOPE static
-#define ST_DEFINE
-#include "lib/sort_template.h"
-
-/* The last level at which a vessel starts or stops filling, and `rest` is not yet exceeded. */
-static double
-last_level(const Division *division, ShareFamily group, double rest)
-{
-	double *levels = division->levels;
-	int count = 1, low = 0;
-
-	levels[0] = 0;
-	for (int i = 0; i < group.count; i++)
-	{
-		Vessel vessel = vessel_of(division, group.members[i]);
-
-		if (vessel.rises_at > 0)
-			levels[count++] = vessel.rises_at;
-		if (vessel.full_at > 0 && isfinite(vessel.full_at))
-			levels[count++] = vessel.full_at;
-	}
-	sort_levels(levels, count);
-	while (count - low > 1)
-	{
-		int middle = (low + count) / 2;
-
-		*(taken_at(division, group, levels[middle]) <= rest ? &low : &count) = middle;
-	}
-	return levels[low];
-}
-
-/* Hand `rest` to shares of one priority, and return what they leave. */
-static double
-fill_group(Division *division, ShareFamily group, double rest)
-{
-	double level = last_level(division, group, rest);
-	ShareFamily rising = {division->rising, 0};
-	ExactSum pool = {0};
-
-	exact_add(&pool, rest);
-	for (int i = 0; i < group.count; i++)
-	{
-		int share = group.members[i];
-		Vessel vessel = vessel_of(division, share);
-		double guarantee = guarantee_of(division, share);
-
-		if (level >= vessel.full_at)
-		{
-			division->given[share] = division->room[share];
-			exact_add(&pool, guarantee - division->room[share]);
-		}
-		else if (level >= vessel.rises_at)
-		{
-			rising.members[rising.count++] = share;
-			exact_add(&pool, guarantee - vessel.base);
-		}
-	}
-
-	double left = fmax(exact_round(&pool), 0);
-
-	share_family_split(division->families->tree, rising, left, division->given);
-	for (int i = 0; i < rising.count; i++)
-	{
-		int share = rising.members[i];
-		double given = vessel_of(division, share).base + division->given[share];
-
-		division->given[share] =
-			fmin(fmax(given, guarantee_of(division, share)), division->room[share]);
-		division->limited_by[share] = LIMIT_WEIGHT;
-	}
-	return rising.count > 0 ? 0 : left;
-}
-
-/* The family is sorted by falling priority. */
-static void
-divide_family(Division *division, ShareFamily family, double amount)
-{
-	const ShareNode *nodes = division->families->tree->nodes;
-	double guaranteed = 0;
-
-	for (int i = 0; i < family.count; i++)
-		guaranteed += guarantee_of(division, family.members[i]);
-	if (isinf(guaranteed))
-		ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-				errmsg("the guarantees of \"%s\" and its siblings are out of range",
-					   share_name(division->families->tree, family.members[0])));
-	for (int i = 0; i < family.count; i++)
-	{
-		int share = family.members[i];
-		double guarantee = guarantee_of(division, share);
-
-		division->given[share] =
-			guaranteed > amount ? proportion(amount, guarantee, guaranteed) : guarantee;
-		division->limited_by[share] = guaranteed > 0 ? LIMIT_MIN : LIMIT_WEIGHT;
-	}
-
-	double rest = amount - guaranteed;
-
-	for (int start = 0, end; start < family.count && amount > guaranteed; start = end)
-	{
-		for (end = start; end < family.count && nodes[family.members[end]].priority ==
-													nodes[family.members[start]].priority;
-			 end++)
-			if (rest == 0)
-				division->limited_by[family.members[end]] = LIMIT_PRIORITY;
-		if (rest > 0)
-			rest = fill_group(division, (ShareFamily){family.members + start, end - start}, rest);
-	}
-	for (int i = 0; i < family.count; i++)
-		if (division->given[family.members[i]] == division->room[family.members[i]])
-			division->limited_by[family.members[i]] = division->room_limit[family.members[i]];
-}
-
-/* `own` is what each host serves first, by share plus one. */
-static void
-divide(Division *division, double capacity, const double *own)
-{
-	const ShareTree *tree = division->families->tree;
-
-	find_room(division);
-	for (int host = NO_SHARE; host < tree->count; host++)
-	{
-		double amount = host == NO_SHARE ? capacity : division->given[host];
-
-		CHECK_FOR_INTERRUPTS();
-		divide_family(division, share_family(division->families, host),
-					  fmax(amount - own[host + 1], 0));
-	}
-	share_sum_dissolved(tree, division->given);
-}
-
-static int
-compare_priorities(const void *left, const void *right, void *nodes)
-{
-	int a = *(const int *) left, b = *(const int *) right;
-	int order =
-		three_way(((const ShareNode *) nodes)[b].priority, ((const ShareNode *) nodes)[a].priority);
-
-	return order != 0 ? order : three_way(a, b);
-}
-
 /* Demand is executing plus queued, or 0 after a larger refund. An inheriting share's counts as its host's own. */
 static double *
 book_demand(Ledger *ledger)
@@ -273,10 +34,9 @@ share_entitle(const ShareTree *tree, const ShareUsage *usage, double capacity, b
 			  const JobStates *states)
 {
 	Ledger *ledger = ledger_new(tree, DEMAND + 1);
-	ShareFamilies families = share_families(tree);
+	ShareFamilies families = share_families_by_priority(tree);
 
 	ledger_book(ledger, 0, usage, states);
-	share_families_sort(&families, compare_priorities, unconstify(ShareNode *, &tree->nodes[0]));
 
 	double *own = book_demand(ledger);
 	Entitlements result = {
@@ -288,29 +48,16 @@ share_entitle(const ShareTree *tree, const ShareUsage *usage, double capacity, b
 		.entitled = new_array(double, ledger_lines(ledger)),
 		.limited_by = new_array(ShareLimit, ledger_lines(ledger)),
 	};
-	Division division = {
-		.families = &families,
-		.additive = additive,
-		.room = new_array(double, tree->count),
-		.room_limit = new_array(ShareLimit, tree->count),
-		.given = result.steady,
-		.limited_by = result.limited_by,
-		.levels = new_array(double, 2 * tree->count + 1),
-		.rising = new_array(int, tree->count),
-	};
+	double *min = new_array(double, tree->count), *max = new_array(double, tree->count);
+	DivisionRules rules = {&families, min, max, additive};
 
 	for (int share = 0; share < tree->count; share++)
 	{
-		int wanting = tree->nodes[share].inherit ? tree->nodes[share].host : share;
-
-		if (share_is_leaf(tree, share) && wanting != NO_SHARE)
-			division.room[wanting] = INFINITY;
+		min[share] = tree->nodes[share].min;
+		max[share] = tree->nodes[share].max;
 	}
-	divide(&division, capacity, new_array(double, tree->count + 1));
-
-	memcpy(division.room, own + 1, tree->count * sizeof(double));
-	division.given = result.entitled;
-	divide(&division, capacity, own);
+	share_divide(&rules, capacity, NULL, result.steady, result.limited_by);
+	share_divide(&rules, capacity, own, result.entitled, result.limited_by);
 
 	for (int line = 0; line < ledger_lines(ledger); line++)
 		if (result.entitled[line] >= result.demand[line])

@@ -2,17 +2,8 @@
 #ifndef FAIRSHARE_SHARE_ENTITLEMENTS_H
 #define FAIRSHARE_SHARE_ENTITLEMENTS_H
 
-#include "share/families.h"
+#include "share/division.h"
 #include "share/ledger.h"
-
-typedef enum ShareLimit
-{
-	LIMIT_WEIGHT,
-	LIMIT_DEMAND,
-	LIMIT_MAX,
-	LIMIT_MIN,
-	LIMIT_PRIORITY,
-} ShareLimit;
 
 /* The arrays are by line of the ledger. */
 typedef struct Entitlements

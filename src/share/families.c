@@ -93,6 +93,17 @@ share_families_walk(const ShareFamilies *families, int *order)
 }
 
 void
+share_families_rank(const ShareFamilies *families, int *rank)
+{
+	int *order = new_array(int, families->tree->count);
+	int count = share_families_walk(families, order);
+
+	for (int i = 0, leaves = 0; i < count; i++)
+		rank[order[i]] = share_is_leaf(families->tree, order[i]) ? ++leaves : 0;
+	pfree(order);
+}
+
+void
 share_find_rivals(const ShareTree *tree, int *a, int *b)
 {
 	if (share_is_within(tree, *a, *b) || share_is_within(tree, *b, *a))

@@ -52,6 +52,9 @@ extern void share_families_sort(ShareFamilies *families, qsort_arg_comparator co
 /* All members depth first, each family in its present order. Returns how many there are. */
 extern int share_families_walk(const ShareFamilies *families, int *order);
 
+/* Number the leaves from 1 in that order, by share. */
+extern void share_families_rank(const ShareFamilies *families, int *rank);
+
 /* Move two shares up to the siblings at which their paths part. Neither may hold the other. */
 extern void share_find_rivals(const ShareTree *tree, int *a, int *b);
 

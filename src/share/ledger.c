@@ -57,7 +57,7 @@ ledger_name(const Ledger *ledger, int line)
 	return name_table_name(&ledger->unknown, entry).data;
 }
 
-static JobClass
+JobClass
 job_class(Span status, const JobStates *states)
 {
 	return is_listed(status, states->executing) ? JOBS_EXECUTING

@@ -38,6 +38,8 @@ typedef struct JobStates
 /* An error if a status is in both lists. */
 extern JobStates job_states(Strings executing, Strings queued);
 
+extern JobClass job_class(Span status, const JobStates *states);
+
 extern Ledger *ledger_new(const ShareTree *tree, int columns);
 
 /* The line of a name, which may be NULL; it is added if need be. */

@@ -35,18 +35,12 @@ share_rank(ShareFamilies *families, const double *used, const double *pledged, i
 {
 	const ShareTree *tree = families->tree;
 	RankKey *keys = new_array(RankKey, tree->count);
-	int *order = new_array(int, tree->count);
 
 	for (int i = 0; i < tree->count; i++)
 		keys[i] = share_rank_key(tree, i, used[i], pledged ? pledged[i] : tree->nodes[i].weight);
 	share_families_sort(families, compare_ranks, keys);
-
-	int count = share_families_walk(families, order);
-
-	for (int i = 0, leaves = 0; i < count; i++)
-		rank[order[i]] = share_is_leaf(tree, order[i]) ? ++leaves : 0;
+	share_families_rank(families, rank);
 	pfree(keys);
-	pfree(order);
 }
 
 static double *
