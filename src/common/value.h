@@ -26,7 +26,7 @@ typedef struct DigestedHeader
 typedef struct ValueType
 {
 	const char *name;
-	uint32 version; /* of the stored form that this release writes */
+	uint32 version; /* of the latest stored form. The type's code reads all from 1 on */
 	void *(*parse)(const char *text);
 	void (*print)(StringInfo out, const void *value);
 	bool digested; /* it begins with a DigestedHeader, which value_finish fills */

@@ -34,7 +34,7 @@ value_from_datum(Datum datum, const ValueType *type)
 
 	if (VARATT_IS_EXTENDED(value))
 		value = (ValueHeader *) PG_DETOAST_DATUM(datum);
-	if (unlikely(value->version != type->version))
+	if (unlikely(value->version == 0 || value->version > type->version))
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("this %s is stored in format %u, which this release cannot read", type->name,
 					   value->version),

@@ -35,6 +35,11 @@ share_settings(const ShareTree *tree, int share)
 {
 	const ShareNode *node = &tree->nodes[share];
 
-	return (ShareSettings){node->weight,   node->min,  node->max,
-						   node->priority, node->user, node->inherit};
+	return (ShareSettings){node->weight,
+						   node->min,
+						   node->max,
+						   node->priority,
+						   node->user,
+						   node->inherit,
+						   share_quotas(tree, share)};
 }

@@ -3,6 +3,8 @@
  *
  * The stored form is used in place. Nodes lie depth first with siblings in name order, so parents
  * come before their children and a subtree is a range. A hash index and the names follow them.
+ *
+ * That is format 1. Only a tree with quotas is in format 2, which ends in those and their count.
  */
 #ifndef FAIRSHARE_SHARE_TREE_H
 #define FAIRSHARE_SHARE_TREE_H
@@ -19,6 +21,26 @@
 /* As an index: no such share, or the top of the tree as a parent. */
 #define NO_SHARE (-1)
 
+typedef enum Bound
+{
+	BOUND_MIN,
+	BOUND_MAX,
+	BOUND_LEND,
+	BOUNDS,
+} Bound;
+
+#define NO_BOUND (-1)
+
+/* A share's bounds for one resource, in its units. */
+typedef struct ShareQuota
+{
+	const char *resource;
+	int64 bounds[BOUNDS];
+} ShareQuota;
+
+/* In order of their resources. */
+typedef VECTOR(ShareQuota) ShareQuotas;
+
 /* What the user says of one share. */
 typedef struct ShareSettings
 {
@@ -28,6 +50,7 @@ typedef struct ShareSettings
 	int64 priority;
 	bool user;
 	bool inherit;
+	ShareQuotas quotas;
 } ShareSettings;
 
 #define DEFAULT_SHARE_SETTINGS ((ShareSettings){.weight = NAN, .max = INFINITY})
@@ -59,6 +82,33 @@ typedef struct ShareTree
 } ShareTree;
 
 extern const ValueType share_tree_type;
+
+#define PLAIN_TREE_FORMAT 1
+
+typedef struct StoredQuota
+{
+	int32 share;
+	int32 resource; /* its name, as an offset in the tree */
+	int64 bounds[BOUNDS];
+} StoredQuota;
+
+/* In order of their shares, and then of their resources. */
+typedef struct StoredQuotas
+{
+	const StoredQuota *items;
+	int count;
+} StoredQuotas;
+
+static inline StoredQuotas
+share_tree_quotas(const ShareTree *tree)
+{
+	if (tree->header.version == PLAIN_TREE_FORMAT)
+		return (StoredQuotas){(const StoredQuota *) tree, 0};
+
+	const int64 *count = (const int64 *) value_end(tree) - 1;
+
+	return (StoredQuotas){(const StoredQuota *) count - *count, (int) *count};
+}
 
 static inline const char *
 share_name(const ShareTree *tree, int share)
@@ -100,6 +150,11 @@ extern ShareSettings share_settings(const ShareTree *tree, int share);
 
 /* Change the settings that a JSON object names; null resets one (tree_text.c). */
 extern void share_settings_apply(ShareSettings *settings, const JsonNode *options);
+
+/* The same for the option "resources", and for what is inside it (quotas.c). */
+extern void share_quotas_apply(ShareQuotas *quotas, const JsonNode *option);
+extern void share_quotas_print(StringInfo out, const ShareQuotas *quotas);
+extern ShareQuotas share_quotas(const ShareTree *tree, int share);
 
 /* The one way to make a tree: add rows in any order, then build (tree_build.c). */
 typedef struct ShareTreeBuilder ShareTreeBuilder;

@@ -89,6 +89,21 @@ describe_duplicate(const NameEntry *entry, const NameEntry *parent, const NameEn
 					strcmp(a, b) < 0 ? b : a);
 }
 
+static ShareQuotas
+keep_quotas(MemoryContext context, const ShareQuotas *quotas)
+{
+	ShareQuotas kept = {NULL, quotas->count, quotas->count};
+
+	if (quotas->count > 0)
+		kept.items = MemoryContextAlloc(context, quotas->count * sizeof(ShareQuota));
+	for (int i = 0; i < quotas->count; i++)
+	{
+		kept.items[i] = quotas->items[i];
+		kept.items[i].resource = MemoryContextStrdup(context, quotas->items[i].resource);
+	}
+	return kept;
+}
+
 void
 share_tree_add(ShareTreeBuilder *builder, Span name, Span parent, const ShareSettings *settings)
 {
@@ -118,7 +133,10 @@ share_tree_add(ShareTreeBuilder *builder, Span name, Span parent, const ShareSet
 	if (row->defined)
 		share_tree_add_fault(builder, describe_duplicate(entry, row->parent, above));
 	else
+	{
 		*row = (ShareRow){*settings, above, true};
+		row->settings.quotas = keep_quotas(rows->context, &settings->quotas);
+	}
 }
 
 static Outline
@@ -273,6 +291,7 @@ lay_out(const Outline *outline)
 
 	ShareTree *tree = value_new(&share_tree_type, size);
 
+	tree->header.version = PLAIN_TREE_FORMAT;
 	tree->count = count;
 	tree->index_mask = slots - 1;
 	for (int i = 0; i < count; i++)
@@ -312,6 +331,54 @@ lay_out(const Outline *outline)
 	return tree;
 }
 
+/* A copy in the later format, if any row has quotas. */
+static ShareTree *
+append_quotas(ShareTree *tree, const Outline *outline)
+{
+	VECTOR(StoredQuota) quotas = {0};
+	NameTable names; /* the payload is its offset */
+	StringInfoData out = {0};
+
+	name_table_init(&names, sizeof(int32));
+	for (int share = 0; share < tree->count; share++)
+	{
+		const ShareQuotas *own = &row_of(outline->rows, outline->order[share])->settings.quotas;
+
+		CHECK_FOR_INTERRUPTS();
+		for (const ShareQuota *quota = own->items; quota && quota < own->items + own->count;
+			 quota++)
+		{
+			int32 *name = name_payload(&names, name_table_enter(&names, span_of(quota->resource)));
+
+			if (out.data == NULL)
+			{
+				initStringInfo(&out);
+				value_append(&out, tree, (int) VARSIZE(tree));
+			}
+			if (*name == 0)
+			{
+				*name = out.len;
+				value_append(&out, quota->resource, (int) strlen(quota->resource) + 1);
+			}
+			*vector_push(quotas) = (StoredQuota){
+				share,
+				*name,
+				{quota->bounds[BOUND_MIN], quota->bounds[BOUND_MAX], quota->bounds[BOUND_LEND]}};
+		}
+	}
+	if (quotas.count == 0)
+		return tree;
+
+	int64 count = quotas.count;
+
+	while (out.len % sizeof(int64) != 0)
+		appendStringInfoChar(&out, '\0');
+	for (int i = 0; i < quotas.count; i++)
+		value_write(&out, quotas.items[i]);
+	value_write(&out, count);
+	return value_finish(&out, &share_tree_type);
+}
+
 /* Split 100 percent down the tree, then give each inheriting branch its children's sum. */
 static void
 normalize(ShareTree *tree)
@@ -341,7 +408,7 @@ share_tree_build(const ShareTreeBuilder *builder)
 	ShareTree *tree = lay_out(&outline);
 
 	normalize(tree);
-	return tree;
+	return append_quotas(tree, &outline);
 }
 
 ShareTree *

@@ -14,9 +14,11 @@ share_settings_apply(ShareSettings *settings, const JsonNode *options)
 		PRIORITY,
 		USER,
 		INHERIT,
+		RESOURCES,
 		KEYS
 	};
-	static const char *const keys[] = {"min", "max", "priority", "user", "inherit", NULL};
+	static const char *const keys[] = {"min",	  "max",	   "priority", "user",
+									   "inherit", "resources", NULL};
 	const JsonNode *members[KEYS];
 
 	if (!json_given(options))
@@ -33,6 +35,8 @@ share_settings_apply(ShareSettings *settings, const JsonNode *options)
 		settings->user = json_given(members[USER]) && json_boolean(members[USER]);
 	if (members[INHERIT])
 		settings->inherit = json_given(members[INHERIT]) && json_boolean(members[INHERIT]);
+	if (members[RESOURCES])
+		share_quotas_apply(&settings->quotas, members[RESOURCES]);
 }
 
 static void
@@ -68,9 +72,10 @@ parse_tree(const char *text)
 }
 
 static void
-print_options(StringInfo out, const ShareNode *node)
+print_options(StringInfo out, const ShareNode *node, ShareQuotas quotas)
 {
-	if (node->min == 0 && isinf(node->max) && node->priority == 0 && !node->user && !node->inherit)
+	if (quotas.count == 0 && node->min == 0 && isinf(node->max) && node->priority == 0 &&
+		!node->user && !node->inherit)
 		return;
 
 	json_write_open(out, "options", '{');
@@ -84,6 +89,8 @@ print_options(StringInfo out, const ShareNode *node)
 		json_write_true(out, "user");
 	if (node->inherit)
 		json_write_true(out, "inherit");
+	if (quotas.count > 0)
+		share_quotas_print(out, &quotas);
 	appendStringInfoChar(out, '}');
 }
 
@@ -91,6 +98,7 @@ static void
 print_tree(StringInfo out, const void *value)
 {
 	const ShareTree *tree = value;
+	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
 
 	appendStringInfoString(out, "{\"shares\":[");
 	for (int i = 0; i < tree->count; i++)
@@ -102,10 +110,13 @@ print_tree(StringInfo out, const void *value)
 		json_write_string(out, "parent", share_name(tree, node->parent));
 		if (!isnan(node->weight))
 			json_write_float(out, "weight", node->weight);
-		print_options(out, node);
+		print_options(out, node, share_quotas(tree, i));
 		appendStringInfoChar(out, '}');
+		MemoryContextReset(scratch);
 	}
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
 	appendStringInfoString(out, "]}");
 }
 
-const ValueType share_tree_type = {"share_tree", 1, parse_tree, print_tree};
+const ValueType share_tree_type = {"share_tree", 2, parse_tree, print_tree};
