@@ -8,14 +8,15 @@ OBJS = $(SOURCES:.c=.o)
 
 # The install script is these types, then these fragments of sql/, in order.
 TYPES = share_tree share_usage share_rules share_timeline resources resource_request resource_pool \
-	work_plan duration_model workload cpu_snapshot
+	work_plan duration_model workload cpu_snapshot $(NEW_TYPES)
 ORDERED_TYPES = resources resource_request
 TOPICS = $(sort $(wildcard sql/[0-9]*.sql))
 FRESH_SQL = sql/fairshare--$(EXTVERSION).sql
 
-# The upgrade from the last release is the fragments that it lacks.
+# The upgrade from the last release is the types and fragments that it lacks.
 LAST_RELEASE = 0.1.0
-NEW_TOPICS = $(addprefix sql/,14_starved.sql 31_period.sql 52_compare.sql 61_files.sql 62_jobs.sql 63_pieces.sql \
+NEW_TYPES = share_resources
+NEW_TOPICS = $(addprefix sql/,14_starved.sql 23_dominant.sql 31_period.sql 52_compare.sql 61_files.sql 62_jobs.sql 63_pieces.sql \
 	64_site.sql)
 UPGRADE_SQL = sql/fairshare--$(LAST_RELEASE)--$(EXTVERSION).sql
 
@@ -51,14 +52,18 @@ endif
 
 $(OBJS): $(INCLUDED)
 
+create_types = for type in $(1); do sed "s/@TYPE@/$$type/g; s/@IS_resources@/true/; s/@IS_.*@/false/" sql/type.sql.in; done
+
 $(FRESH_SQL): $(wildcard sql/*.in) $(TOPICS) Makefile
 	{ printf '%s\n' '\echo Use "CREATE EXTENSION fairshare" to load this file. \quit'; \
-	  for type in $(TYPES); do sed "s/@TYPE@/$$type/g; s/@IS_resources@/true/; s/@IS_.*@/false/" sql/type.sql.in; done; \
+	  $(call create_types,$(TYPES)); \
 	  for type in $(ORDERED_TYPES); do sed "s/@TYPE@/$$type/g" sql/order.sql.in; done; \
 	  cat $(TOPICS); } >$@
 
-$(UPGRADE_SQL): $(NEW_TOPICS) Makefile
-	printf '%s\n' '\echo Use "ALTER EXTENSION fairshare UPDATE" to load this file. \quit' | cat - $(NEW_TOPICS) >$@
+$(UPGRADE_SQL): sql/type.sql.in $(NEW_TOPICS) Makefile
+	{ printf '%s\n' '\echo Use "ALTER EXTENSION fairshare UPDATE" to load this file. \quit'; \
+	  $(call create_types,$(NEW_TYPES)); \
+	  cat $(NEW_TOPICS); } >$@
 
 # Each of these installs what it lacks, and uses a throwaway server.
 CLUSTER = PG_CONFIG='$(PG_CONFIG)' test/with-cluster

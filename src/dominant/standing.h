@@ -1,0 +1,20 @@
+/* How each share stands when all resources count: the figures of resource_report. */
+#ifndef FAIRSHARE_DOMINANT_STANDING_H
+#define FAIRSHARE_DOMINANT_STANDING_H
+
+#include "dominant/books.h"
+
+/* The arrays are by line of the ledger; the first two by resource, and then so. */
+typedef struct Standing
+{
+	double **borrowed;
+	double **available;
+	int *dominant; /* a resource, or -1 */
+	double *dominant_share;
+	double *level; /* NaN for a share that does not compete */
+	int *rank;	   /* 0 for none */
+} Standing;
+
+extern Standing standing_find(const Books *books, bool additive);
+
+#endif
