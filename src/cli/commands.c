@@ -61,10 +61,14 @@ const Option options[OPTIONS] = {
 	[OPTION_JOBS] = {"jobs", "FILE...", READERS,
 		"CSV (share,status,amount[,started,ended]), sacct -P, squeue or SWF;\n"
 		"a folder stands for its files, and - for standard input"},
+	[OPTION_NODES] = {"nodes", "FILE", REPORTS | LOAD,
+		"the machines: CSV (name,cpu,memory,gpu), scontrol show nodes or sinfo -N", .exclusive = true},
 	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", ANSWERS,
 		"a table or view of shares (default: shares)", .fallback = "shares"},
 	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", READERS,
 		"a table or view of jobs (default: jobs)", .fallback = "jobs"},
+	[OPTION_NODES_TABLE] = {"nodes-table", "NAME", REPORTS | LOAD,
+		"a table or view of nodes (default for load: nodes)", .fallback = "nodes", .exclusive = true},
 	[OPTION_DBNAME] = {"dbname", "DATABASE", READERS | SNAPSHOT,
 		"a name or connection string; libpq's PG* variables apply as usual.\n"
 		"A report on files or Slurm needs none: it starts a throwaway server"},

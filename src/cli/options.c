@@ -159,6 +159,7 @@ count_standard_inputs(void)
 {
 	int count = option_given(OPTION_SHARES) && strcmp(values[OPTION_SHARES], "-") == 0;
 
+	count += option_given(OPTION_NODES) && strcmp(values[OPTION_NODES], "-") == 0;
 	for (const SimpleStringListCell *file = job_files.head; file; file = file->next)
 		count += strcmp(file->val, "-") == 0;
 	return count;
@@ -195,6 +196,8 @@ check_options(void)
 		usage_error("give --jobs or --jobs-table, not both");
 	if (option_given(OPTION_SHARES) && option_given(OPTION_SHARES_TABLE))
 		usage_error("give --shares or --shares-table, not both");
+	if (command->id != LOAD && option_given(OPTION_NODES) && option_given(OPTION_NODES_TABLE))
+		usage_error("give --nodes or --nodes-table, not both");
 	if (count_standard_inputs() > 1)
 		usage_error("only one file can be standard input");
 

@@ -1,0 +1,19 @@
+/* The machines, from --nodes, --nodes-table or a site, as one query with the same columns. */
+#ifndef FAIRSHARE_CLI_NODES_H
+#define FAIRSHARE_CLI_NODES_H
+
+#include "cli.h"
+
+/*
+ * After session_open, and not while a site's file is open. Returns false if no nodes are named.
+ * They are read only once, however often this is called.
+ */
+extern bool nodes_open(void);
+
+/* In parentheses, with the columns of read_nodes: name, state, partitions, total, available, details. */
+extern const char *nodes_query(void);
+
+/* The file or table, for a message. */
+extern const char *nodes_source(void);
+
+#endif
