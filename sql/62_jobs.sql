@@ -36,6 +36,28 @@ RETURNS interval
 COMMENT ON FUNCTION job_runtime(text, timestamptz, timestamptz, interval) IS
     'how long a job ran, for a replay; NULL if it never ran or has not ended';
 
+CREATE FUNCTION job_resources(
+    state text, request resource_request, allocation resources, tasks bigint DEFAULT 1)
+RETURNS resources
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION job_resources(text, resource_request, resources, bigint) IS
+    'what a job counts for: its allocation or, while it waits, its request, times its tasks';
+
+CREATE FUNCTION job_billing(
+    value resources, partition text, qos text, weights jsonb, factors jsonb DEFAULT '{}',
+    mode text DEFAULT 'sum')
+RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN coalesce(
+        resource_charge(value, coalesce(weights ->> split_part(partition, ',', 1), weights ->> '*'), mode),
+        nullif(resource_amount(value, 'billing'), 0)) * coalesce((factors ->> qos)::float8, 1);
+COMMENT ON FUNCTION job_billing(resources, text, text, jsonb, jsonb, text) IS
+    'the rate under the weights of its partition, or of *, or else as recorded; times the factor of its QOS';
+
+CREATE FUNCTION resource_named(typed text)
+RETURNS TABLE (name text, is_size boolean, is_compared boolean, noun text)
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE ROWS 1;
+COMMENT ON FUNCTION resource_named(text) IS 'support: what a resource''s name stands for';
+
 CREATE FUNCTION job_status_stage(state text) RETURNS text
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION job_status_stage(text) IS 'support: waiting, started or finished; NULL if the state does not tell';

@@ -2,12 +2,19 @@
 
 #include "batches.h"
 #include "query.h"
+#include "session.h"
 #include "tables.h"
 
 Jobs jobs;
 
 static JobFiles files;
 static UserTable table;
+
+void
+jobs_want_resources(void)
+{
+	jobs.with_resources = true;
+}
 
 /* A blank file lacks nothing, and has nothing. */
 static const JobFile *
@@ -40,6 +47,40 @@ jobs_without(const char *role)
 }
 
 const char *
+jobs_without_any(const char *const *roles)
+{
+	for (int i = 0; i < (jobs.from_files ? files.count : 1); i++)
+	{
+		const JobFile *file = jobs.from_files ? &files.items[i] : NULL;
+		bool has_one = file && file->format == NULL;
+
+		for (const char *const *role = roles; *role && !has_one; role++)
+			has_one = file ? strstr(file->roles, psprintf(" %s ", *role)) != NULL
+						   : table_has_role(&table, *role);
+		if (!has_one)
+			return file ? file->name : table.name;
+	}
+	return NULL;
+}
+
+static bool
+names_cpus(const char *column)
+{
+	return pg_strcasecmp(column, "cpus") == 0 || pg_strcasecmp(column, "cores") == 0;
+}
+
+bool
+jobs_count_cpus(void)
+{
+	if (!jobs.from_files)
+		return !jobs_have("amount") || names_cpus(table_role_column(&table, "amount"));
+
+	const char *chosen = query_value("SELECT $roles ->> 'amount'");
+
+	return jobs_have("cpus") && (chosen == NULL || names_cpus(chosen));
+}
+
+const char *
 jobs_place(const char *line)
 {
 	if (!jobs.from_files)
@@ -57,7 +98,7 @@ jobs_place(const char *line)
 static void
 check_blank_files(void)
 {
-	if (!some_jobs_have("amount"))
+	if (!some_jobs_have("amount") && !some_jobs_have("job_id"))
 		pg_fatal("%s: the file is empty", files.items[0].name);
 	for (const JobFile *file = files.items; file < files.items + files.count; file++)
 	{
@@ -88,7 +129,8 @@ open_files(const char *purpose, JobsWanted wanted)
 	jobs.query = psprintf(
 		"(SELECT share, account, partition, owner, %s AS bare_owner, state AS status, reason, eligible,"
 		"        details, amount, tasks, started, ended, elapsed, raw_id AS id, submitted,"
-		"        elapsed AS runtime, time_limit AS estimate, line FROM packed_jobs($batch))",
+		"        elapsed AS runtime, time_limit AS estimate, qos, job_id, request, allocation, line"
+		" FROM packed_jobs($batch))",
 		jobs_have("share") ? "NULL::text" : "owner");
 }
 
@@ -108,10 +150,62 @@ table_reason(void)
 	return table_role(&table, "reason");
 }
 
+static bool
+table_has_list(void)
+{
+	return jobs_have("allocation") || jobs_have("request");
+}
+
+static const char *
+table_list(const char *role, const char *type)
+{
+	const char *column = table_role_column(&table, role);
+
+	return psprintf("%s::%s", column ? quoted_name(column) : "NULL", our_type(type));
+}
+
+/* Without a list of resources, they are the columns of cpus, memory and GPUs. */
+static const char *
+table_allocation(void)
+{
+	if (table_has_list())
+		return table_list("allocation", "resources");
+	if (jobs_have("job_memory"))
+		return psprintf("concat_ws(',', 'cpu=' || %s, 'gpu=' || %s, 'memory=' || %s)::%s",
+						table_role(&table, "amount"), table_role(&table, "job_gpus"),
+						table_role(&table, "job_memory"), our_type("resources"));
+	return psprintf("make_resources(%s, gpu => %s)", table_role(&table, "amount"),
+					table_role(&table, "job_gpus"));
+}
+
+static const char *
+table_request(void)
+{
+	if (jobs_have("request"))
+		return table_list("request", "resource_request");
+	return psprintf(
+		"CASE WHEN coalesce(job_status_stage(%s), 'waiting') = 'waiting' THEN %s::text::%s END",
+		table_role(&table, "status"), table_allocation(), our_type("resource_request"));
+}
+
+static const char *
+table_amount(void)
+{
+	if (jobs_have("amount") || (jobs.with_resources && !table_has_list()))
+		return table_role(&table, "amount");
+	if (!table_has_list())
+		pg_fatal(
+			"%s: there is no column \"amount\". Name the right one with --column amount=NAME, or count GPUs or memory with --resource.",
+			table.name);
+	return psprintf("resource_amount(job_resources(%s, %s, %s), 'cpu')",
+					table_role(&table, "status"), table_list("request", "resource_request"),
+					table_allocation());
+}
+
 static void
 open_table(void)
 {
-	static const char *const plain[] = {"account", "partition", "owner",	 "status",	"amount",
+	static const char *const plain[] = {"account", "partition", "owner",	 "status",	"qos",
 										"started", "ended",		"submitted", "runtime", "estimate"};
 	StringInfoData list;
 
@@ -130,6 +224,11 @@ open_table(void)
 						 table_role(&table, "account"), owner, owner);
 	for (size_t i = 0; i < lengthof(plain); i++)
 		appendStringInfo(&list, ", %s AS %s", table_role(&table, plain[i]), plain[i]);
+	appendStringInfo(&list, ", %s AS amount", table_amount());
+	if (jobs.with_resources)
+		appendStringInfo(&list, ", %s AS job_id, %s AS request, %s AS allocation",
+						 table_role(&table, jobs_have("job_id") ? "job_id" : "id"), table_request(),
+						 table_allocation());
 	jobs.query = psprintf(
 		"(SELECT %s, %s AS reason, %s, %s, %s, %s,"
 		"        substring(%s FROM '^\\d{1,18}$')::bigint AS id, NULL::bigint AS line FROM %s)",

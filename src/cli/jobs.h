@@ -9,16 +9,21 @@ typedef struct Jobs
 	bool from_files;  /* then the query is of one batch, which is bound to $batch */
 	bool as_records;  /* they are the extension's: one submission may have several runs */
 	const char *cpus; /* of the machine, if a file says */
+	bool with_resources;
+	bool with_qos; /* which is read with the resources too */
 
 	/*
 	 * In parentheses, with: share, account, partition, owner, bare_owner (which may be a share's
 	 * name), status, reason, eligible, details, amount, tasks, started, ended, elapsed, id,
-	 * submitted, runtime, estimate and line.
+	 * submitted, runtime, estimate, qos and line. With resources also: job_id, request and allocation.
 	 */
 	const char *query;
 } Jobs;
 
 extern Jobs jobs;
+
+/* Before the jobs are opened. Without it, only their cpus are read. */
+extern void jobs_want_resources(void);
 
 /* Read the files, for that purpose of read_jobs_piece; or look at the table. */
 extern void jobs_open(const char *purpose, JobsWanted wanted);
@@ -26,6 +31,12 @@ extern void jobs_open(const char *purpose, JobsWanted wanted);
 /* Whether all files have the role's column, and whether any has. */
 extern bool jobs_have(const char *role);
 extern bool some_jobs_have(const char *role);
+
+/* Whether all have one of these roles, which end in NULL. Returns the name of one that has none, or NULL. */
+extern const char *jobs_without_any(const char *const *roles);
+
+/* Whether the amounts are known to be cpus. */
+extern bool jobs_count_cpus(void);
 
 /* The table, or the first file that lacks it. */
 extern const char *jobs_without(const char *role);

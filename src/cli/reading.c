@@ -1,5 +1,6 @@
 #include "reading.h"
 
+#include "jobs.h"
 #include "query.h"
 #include "spool.h"
 
@@ -37,9 +38,12 @@ bind_reading_options(OptionId header)
 	bind_text("decimal", "text", option(OPTION_DECIMAL));
 	bind_text("dates", "text", option(OPTION_DATES));
 	bind_text("pyss", "boolean", command->id == REPLAY ? "true" : "false");
+	bind_text("with_resources", "boolean", jobs.with_resources ? "true" : "false");
+	bind_text("with_qos", "boolean", jobs.with_qos ? "true" : "false");
 	bind_query(
 		"reading", "jsonb",
-		"SELECT jsonb_build_object('roles', $roles, 'columns', $columns, 'decimal', $decimal, 'dates', $dates, 'pyss', $pyss)");
+		"SELECT jsonb_build_object('roles', $roles, 'columns', $columns, 'decimal', $decimal, 'dates', $dates, 'pyss', $pyss,"
+		"                          'resources', $with_resources, 'qos', $with_qos)");
 }
 
 /* Returns whether it is the last. */

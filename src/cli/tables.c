@@ -69,6 +69,12 @@ table_has_role(const UserTable *table, const char *role)
 	return !PQgetisnull(table->roles, find_row(table->roles, role), 2);
 }
 
+const char *
+table_role_column(const UserTable *table, const char *role)
+{
+	return field_copy(table->roles, find_row(table->roles, role), 2);
+}
+
 /* A number is a time in seconds since 1970, or a duration in seconds. */
 const char *
 table_role(const UserTable *table, const char *role)

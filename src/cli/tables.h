@@ -22,6 +22,9 @@ extern UserTable table_open(OptionId id, const char *subject);
 extern bool table_has_column(const UserTable *table, const char *name);
 extern bool table_has_role(const UserTable *table, const char *role);
 
+/* The name of the column that has the role, or NULL. */
+extern const char *table_role_column(const UserTable *table, const char *role);
+
 /* An expression of the role's type, which is NULL if no column has the role. */
 extern const char *table_role(const UserTable *table, const char *role);
 

@@ -237,7 +237,7 @@ counts_of(const Ad *ad, AdAttribute cpus, AdAttribute memory, AdAttribute gpus, 
 static void
 read_resources(const Reader *reader, const Ad *ad, JobRecord *job)
 {
-	bool only_cpus = !reader_wants_all(reader);
+	bool only_cpus = !reader_wants_resources(reader);
 	BatchCounts asked = counts_of(ad, AD_ASKED_CPUS, AD_ASKED_MEMORY, AD_ASKED_GPUS, only_cpus);
 	BatchCounts given = unknown_counts;
 

@@ -169,11 +169,10 @@ read_job(Reader *reader, JobRecord *job)
 		job->partition = fields[QUEUE];
 	if (reader_wants_all(reader) || reader->options.purpose == FOR_REPLAY)
 		job->time_limit = gridengine_time_limit(fields[CATEGORY]);
-	if (reader_wants_all(reader))
-	{
+	if (reader_wants_resources(reader))
 		gridengine_read_resources(fields[CATEGORY], job);
+	if (reader_wants_all(reader))
 		job->fields = other_fields(&reader->table);
-	}
 	batch_complete(reader, job);
 	return true;
 }

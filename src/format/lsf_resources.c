@@ -155,6 +155,6 @@ lsf_read_resources(const Reader *reader, const LsfResources *told, JobRecord *jo
 	if (job->started != NO_TIME)
 		given.cpus = count_slots(told);
 	job->cpus = batch_either(given.cpus, asked.cpus);
-	if (reader_wants_all(reader))
+	if (reader_wants_resources(reader))
 		read_totals(told, asked, given, job);
 }

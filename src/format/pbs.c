@@ -334,11 +334,10 @@ pbs_take(Reader *reader, JobRecord *job)
 	require(reader->table.fields, PBS_END);
 	reader->line_in_doubt = may_be_cut;
 	read_run(reader, job, type == 'R');
-	if (wants_all)
-	{
+	if (reader_wants_resources(reader))
 		pbs_read_resources(reader->table.fields, job);
+	if (wants_all)
 		job->fields = json_object_finish(&others);
-	}
 	batch_complete(reader, job);
 	return true;
 }

@@ -4,8 +4,10 @@
 #include "job/stage.h"
 #include "port/pg_bitutils.h"
 #include "reader/job_roles.h"
+#include "resource/resources.h"
 
 #define RUN_ROLES (ROLE_BIT(ROLE_STARTED) | ROLE_BIT(ROLE_ENDED))
+#define LIST_ROLES (ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION))
 
 typedef struct CsvJobs
 {
@@ -59,9 +61,22 @@ csv_open_jobs(Reader *reader)
 		jobs->other[table->columns[ROLE_RUNTIME]] = true;
 	jobs->read = roles_to_read(purpose, jobs->present);
 
-	Span amount = table->names.items[table->columns[ROLE_AMOUNT]];
+	if (table_has(table, ROLE_AMOUNT))
+	{
+		Span amount = table->names.items[table->columns[ROLE_AMOUNT]];
 
-	jobs->amount_is_cpus = span_is(amount, "cpus") || span_is(amount, "cores");
+		jobs->amount_is_cpus = span_is(amount, "cpus") || span_is(amount, "cores");
+	}
+	else if (jobs->present & LIST_ROLES)
+	{
+		jobs->amount_is_cpus = true;
+		jobs->present |= ROLE_BIT(ROLE_AMOUNT);
+	}
+	else if (!reader_wants_resources(reader))
+		ereport(
+			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("there is no column \"amount\""),
+			errhint(
+				"Name the right one with --column amount=NAME, or count GPUs or memory with --resource."));
 	reader->state = jobs;
 }
 
@@ -127,6 +142,66 @@ complete_row(const CsvJobs *jobs, JobRecord *job)
 	job->details = job_plain_details(job);
 }
 
+/* From the columns of cpus, memory and GPUs. An empty cell is noted, since it counts as none. */
+static Resources
+read_counts(Reader *reader, const JobRecord *job)
+{
+	static const Role roles[] = {ROLE_JOB_MEMORY, ROLE_JOB_GPUS};
+	static const CoreResource cores[] = {RESOURCE_MEMORY, RESOURCE_GPU};
+	ResourceReader counts = {&resources_type};
+
+	if (job->amount >= 0)
+		resource_read_number(&counts, RESOURCE_CPU, job->amount);
+	for (size_t i = 0; i < lengthof(roles); i++)
+	{
+		Span text = csv_cell(reader, roles[i]);
+		bool has_unit =
+			cores[i] == RESOURCE_MEMORY && text.length > 0 && !is_digit(text.data[text.length - 1]);
+
+		if (cell_is_missing(text) && table_has(&reader->table, roles[i]) &&
+			reader->options.resources)
+			reader_note(reader, NOTE_EMPTY_RESOURCE, job->job_id);
+		if (cell_is_missing(text))
+			continue;
+		if (has_unit)
+			resource_read_part(&counts, span_of("memory"), text);
+		else
+			resource_read_number(&counts, cores[i], cell_number(&reader->cells, text));
+	}
+	return *resource_read_finish(&counts);
+}
+
+/* What a row has serves as its request too, unless it has one. */
+static void
+read_resources(const CsvJobs *jobs, JobRecord *job)
+{
+	Reader *reader = jobs->csv.reader;
+	bool waits = stage_of_state(job->state) == STAGE_WAITING;
+	Span text = csv_cell(reader, ROLE_REQUEST);
+	Resources value = {0};
+
+	if (!cell_is_missing(text))
+	{
+		value = resources_parse(text, &resource_request_type);
+		job->request = resources_text(&value);
+	}
+	text = csv_cell(reader, ROLE_ALLOCATION);
+	if (!(jobs->present & LIST_ROLES) ||
+		(!cell_is_missing(text) && !(waits && job->request.length > 0)))
+	{
+		value = jobs->present & LIST_ROLES ? resources_parse(text, &resources_type)
+										   : read_counts(reader, job);
+		if (!waits)
+			job->allocation = resources_text(&value);
+		value.gpu_ids.count = 0;
+		if (job->request.length == 0)
+			job->request = resources_text(&value);
+	}
+	if (!table_has(&reader->table, ROLE_AMOUNT) && (jobs->present & LIST_ROLES) &&
+		job->request.length > 0)
+		job->amount = resource_in_units("cpu", value.core[RESOURCE_CPU]);
+}
+
 bool
 csv_take_job(Reader *reader, JobRecord *job)
 {
@@ -144,6 +219,9 @@ csv_take_job(Reader *reader, JobRecord *job)
 
 		job_set_role(reader, job, role, csv_cell(reader, role));
 	}
+	if (reader->options.resources || !table_has(&reader->table, ROLE_AMOUNT) ||
+		(reader_wants_all(reader) && (jobs->present & RESOURCE_ROLES)))
+		read_resources(jobs, job);
 	read_identity(jobs, job);
 	reader->column = (Span){0};
 
@@ -167,6 +245,8 @@ csv_take_job(Reader *reader, JobRecord *job)
 Roles
 csv_close_jobs(Reader *reader)
 {
+	const CsvJobs *jobs = reader->state;
+
 	csv_close(reader);
-	return ((const CsvJobs *) reader->state)->present | ROLE_BIT(ROLE_JOB_ID);
+	return jobs->present | ROLE_BIT(ROLE_JOB_ID) | (jobs->amount_is_cpus ? ROLE_BIT(ROLE_CPUS) : 0);
 }

@@ -82,6 +82,10 @@ note_message(const Findings *found, NoteKind kind)
 			return psprintf(
 				"a list of nodes of %s is not understood, and is left out of its details",
 				jobs_noted(note));
+		case NOTE_EMPTY_RESOURCE:
+			return psprintf("an empty cell of GPUs or memory counts as none (" INT64_FORMAT
+							" in all)",
+							note->count);
 		case NOTE_KINDS:
 			break;
 	}

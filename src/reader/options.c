@@ -35,10 +35,13 @@ read_options(const JsonNode *object, pg_tz *default_zone)
 		DATES,
 		FILE_NAME,
 		PYSS,
+		RESOURCES,
+		QOS,
 		KEYS
 	};
-	static const char *const keys[] = {"format", "timezone", "columns", "roles", "decimal",
-									   "dates",	 "file",	 "pyss",	NULL};
+	static const char *const keys[] = {"format",	"timezone", "columns", "roles",
+									   "decimal",	"dates",	"file",	   "pyss",
+									   "resources", "qos",		NULL};
 	static const char *const marks[] = {"comma", "point", NULL};
 	static const char *const orders[] = {"dmy", "mdy", NULL};
 	const JsonNode *members[KEYS];
@@ -65,5 +68,7 @@ read_options(const JsonNode *object, pg_tz *default_zone)
 	options.roles = role_choices(members[ROLE_HEADINGS]);
 	options.file = json_string_or_null(members[FILE_NAME]);
 	options.pyss = json_given(members[PYSS]) && json_boolean(members[PYSS]);
+	options.resources = json_given(members[RESOURCES]) && json_boolean(members[RESOURCES]);
+	options.qos = json_given(members[QOS]) && json_boolean(members[QOS]);
 	return options;
 }

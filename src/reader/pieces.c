@@ -197,6 +197,10 @@ keep_job(PieceReader *pieces, JobRecord *job)
 
 	JobColumns columns = columns_for[reader->options.purpose];
 
+	if (reader->options.resources)
+		columns |= JOB_BIT(JOB_REQUEST) | JOB_BIT(JOB_ALLOCATION) | JOB_BIT(JOB_QOS);
+	if (reader->options.qos)
+		columns |= JOB_BIT(JOB_QOS);
 	if ((job->marks & MARK_OWN) && !(job->marks & MARK_NO_IDENTITY))
 		columns |= JOB_BIT(JOB_SOURCE);
 

@@ -30,7 +30,9 @@ typedef struct ReadOptions
 	RoleChoices roles;
 	uint32 stated; /* Evidence */
 	const char *file;
-	bool pyss; /* clean an SWF log as that simulator does */
+	bool pyss;		/* clean an SWF log as that simulator does */
+	bool resources; /* a report needs the request, the allocation and the QOS */
+	bool qos;		/* or only the QOS and the partition */
 } ReadOptions;
 
 /* From the options of read_jobs and its kin, which may be NULL (options.c). */
@@ -52,6 +54,7 @@ typedef enum NoteKind
 	NOTE_UNCOUNTED_GRES,
 	NOTE_SECOND_OWNER,
 	NOTE_ODD_NODES,
+	NOTE_EMPTY_RESOURCE,
 	NOTE_KINDS,
 } NoteKind;
 
@@ -111,6 +114,12 @@ static inline bool
 reader_wants_all(const Reader *reader)
 {
 	return reader->options.purpose == FOR_ROWS || reader->options.purpose == FOR_LOAD;
+}
+
+static inline bool
+reader_wants_resources(const Reader *reader)
+{
+	return reader->options.resources || reader_wants_all(reader);
 }
 
 /* Take note of the record in hand. */

@@ -38,6 +38,16 @@ const RoleInfo role_infos[ROLES] = {
 	[ROLE_QOS] = {"qos", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"qos"}},
 	[ROLE_REASON] = {"reason", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"reason"}},
 	[ROLE_ELAPSED] = {"elapsed", SUBJECT_JOBS, ROLE_INCIDENTAL, "interval", {"elapsed"}},
+	[ROLE_REQUEST] =
+		{"request", SUBJECT_JOBS, ROLE_INCIDENTAL, "resource_request", {"request", "reqtres"}},
+	[ROLE_ALLOCATION] = {"allocation",
+						 SUBJECT_JOBS,
+						 ROLE_INCIDENTAL,
+						 "resources",
+						 {"allocation", "resources", "alloctres"}},
+	[ROLE_JOB_GPUS] =
+		{"job_gpus", SUBJECT_JOBS, ROLE_INCIDENTAL, "float8", {"gpus", "gpu", "ngpus"}},
+	[ROLE_JOB_MEMORY] = {"job_memory", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"memory", "mem"}},
 
 	[ROLE_NODE] =
 		{"node", SUBJECT_NODES, ROLE_REQUIRED, "text", {"node", "name", "host", "hostname"}},
@@ -144,6 +154,15 @@ search_role(Role role, const Span *headings, int count, const RoleChoices *choic
 {
 	if (choices->headings[role].data)
 		return find_heading(choices->headings[role], headings, count);
+
+	/* A heading that was chosen for the nodes' GPUs or memory serves jobs that have it too. */
+	if (role == ROLE_JOB_GPUS || role == ROLE_JOB_MEMORY)
+	{
+		Span name = choices->headings[role == ROLE_JOB_GPUS ? ROLE_GPUS : ROLE_MEMORY];
+
+		if (name.data && find_heading(name, headings, count).position >= 0)
+			return find_heading(name, headings, count);
+	}
 	for (const char *const *name = role_infos[role].headings; *name; name++)
 	{
 		HeadingSearch search = find_heading(span_of(*name), headings, count);
@@ -160,6 +179,15 @@ role_find(Role role, const Span *headings, int count, const RoleChoices *choices
 	return search_role(role, headings, count, choices).position;
 }
 
+static bool
+has_resources(const Span *headings, int count, const RoleChoices *choices)
+{
+	for (Role role = 0; role < ROLES; role++)
+		if ((RESOURCE_ROLES & ROLE_BIT(role)) && role_find(role, headings, count, choices) >= 0)
+			return true;
+	return false;
+}
+
 int
 role_require(Role role, const Span *headings, int count, const RoleChoices *choices)
 {
@@ -167,6 +195,8 @@ role_require(Role role, const Span *headings, int count, const RoleChoices *choi
 	RoleNeed need = role_infos[role].need;
 	bool chosen = choices->headings[role].data && role != ROLE_JOB_ID;
 
+	if (role == ROLE_AMOUNT && has_resources(headings, count, choices))
+		need = ROLE_OPTIONAL;
 	if (search.twice && need != ROLE_INCIDENTAL)
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("there are two columns %s", quoted(search.name)));

@@ -46,6 +46,10 @@ typedef enum Role
 	ROLE_QOS,
 	ROLE_REASON,
 	ROLE_ELAPSED,
+	ROLE_REQUEST,
+	ROLE_ALLOCATION,
+	ROLE_JOB_GPUS,
+	ROLE_JOB_MEMORY,
 
 	ROLE_NODE,
 	ROLE_NODE_STATE,
@@ -65,6 +69,11 @@ typedef uint64 Roles;
 #define REPLAY_ROLES                                                                               \
 	(ROLE_BIT(ROLE_ID) | ROLE_BIT(ROLE_SUBMITTED) | ROLE_BIT(ROLE_RUNTIME) |                       \
 	 ROLE_BIT(ROLE_ESTIMATE))
+
+/* Any of these can stand in for the amount. */
+#define RESOURCE_ROLES                                                                             \
+	(ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION) | ROLE_BIT(ROLE_JOB_GPUS) |                \
+	 ROLE_BIT(ROLE_JOB_MEMORY))
 
 typedef enum RoleNeed
 {

@@ -243,8 +243,6 @@ complete_row(const Reader *reader, const double *fields, JobRecord *job)
 	for (int i = 0; i < SWF_FIELDS; i++)
 		other[i] =
 			!isnan(fields[i]) && i != NUMBER && i != SUBMIT_TIME && i != USER_ID && i != QUEUE;
-	if (!isnan(fields[QUEUE]))
-		job->partition = reader->table.fields[QUEUE];
 	if (job->amount >= 0)
 		job->cpus = (int64) job->amount;
 	job->tasks = 1;
@@ -285,6 +283,12 @@ follow_parts(SwfRun *last, double *fields)
 	return true;
 }
 
+static bool
+wants_queue(const Reader *reader)
+{
+	return reader_wants_resources(reader) || reader->options.qos;
+}
+
 bool
 swf_take(Reader *reader, JobRecord *job)
 {
@@ -310,8 +314,12 @@ swf_take(Reader *reader, JobRecord *job)
 		read_as_pyss_does(reader, fields, job);
 	else
 		read_as_it_ran(reader, fields, job);
+	if (wants_queue(reader) && !isnan(fields[QUEUE]))
+		job->partition = words[QUEUE];
 	if (reader_wants_all(reader))
 		complete_row(reader, fields, job);
+	if (reader->options.resources && job->amount >= 0)
+		job->request = span_of(psprintf("cpu=%.0f", job->amount));
 	job_redirect(reader, &log->redirects, job);
 	return true;
 }
@@ -323,6 +331,6 @@ swf_close(Reader *reader)
 	const SwfLog *log = reader->state;
 
 	return ROLE_BIT(ROLE_SHARE) | ROLE_BIT(ROLE_AMOUNT) | ROLE_BIT(ROLE_STARTED) |
-		   ROLE_BIT(ROLE_ENDED) | ROLE_BIT(ROLE_JOB_ID) | REPLAY_ROLES |
-		   redirected_roles(&log->redirects);
+		   ROLE_BIT(ROLE_ENDED) | ROLE_BIT(ROLE_JOB_ID) | REPLAY_ROLES | ROLE_BIT(ROLE_CPUS) |
+		   (wants_queue(reader) ? ROLE_BIT(ROLE_PARTITION) : 0) | redirected_roles(&log->redirects);
 }

@@ -327,6 +327,20 @@ names_tasks(const Table *table)
 			!span_equal(table->names.items[table->columns[ID]], span_of("JOBID")));
 }
 
+/* What the fields can show of a job's resources. */
+static Roles
+resource_roles(const Table *table)
+{
+	bool held = table_has(table, HELD_TRES);
+
+	return ROLE_BIT(ROLE_CPUS) | role_if(ROLE_ALLOCATION, held || table_has(table, ALLOC_TRES)) |
+		   role_if(ROLE_REQUEST, held || table_has(table, REQ_TRES)) |
+		   role_if(ROLE_JOB_MEMORY, table_has(table, REQ_MEM) || table_has(table, MIN_MEMORY)) |
+		   role_if(ROLE_JOB_GPUS, table_has(table, ALLOC_GRES) || table_has(table, REQ_GRES) ||
+									  table_has(table, TRES_PER_NODE) ||
+									  table_has(table, TRES_PER_JOB));
+}
+
 /* An export in which no job ran needs no start, and one with no jobs lacks nothing. */
 Roles
 sacct_close(Reader *reader)
@@ -349,5 +363,6 @@ sacct_close(Reader *reader)
 		   role_if(ROLE_SUBMITTED, seen & JOB_BIT(JOB_SUBMITTED)) |
 		   role_if(ROLE_STARTED,
 				   empty || table_has(table, START) || !(seen & JOB_BIT(JOB_ALLOCATION))) |
+		   role_if(ROLE_QOS, table_has(table, QOS)) | resource_roles(table) |
 		   redirected_roles(&file->redirects);
 }

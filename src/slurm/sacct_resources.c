@@ -195,7 +195,8 @@ read_tres(const Reader *reader, int role, const ValueType *type, Totals *totals)
 
 	totals->listed = !slurm_is_unset(list);
 	if (totals->listed)
-		*value = reader_wants_all(reader) ? resources_parse(list, type) : parse_cpus(list, type);
+		*value =
+			reader_wants_resources(reader) ? resources_parse(list, type) : parse_cpus(list, type);
 
 	int64 nodes = value->named.count > 0 ? resources_get(value, "node") : 0;
 
@@ -208,7 +209,7 @@ read_tres(const Reader *reader, int role, const ValueType *type, Totals *totals)
 	}
 	if (nodes > 0)
 		totals->nodes = nodes / MILLI;
-	else if (totals->nodes > 0 && !totals->listed && reader_wants_all(reader))
+	else if (totals->nodes > 0 && !totals->listed && reader_wants_resources(reader))
 		resources_enter(value, "node")->amount = totals->nodes * MILLI;
 }
 
@@ -299,7 +300,7 @@ sacct_read_resources(Reader *reader, JobRecord *job, bool ran)
 			  &request);
 	read_tres(reader, is_told(table, ALLOC_TRES) ? ALLOC_TRES : HELD_TRES, &resources_type,
 			  &allocation);
-	if (reader_wants_all(reader))
+	if (reader_wants_resources(reader))
 		complete_request(reader, job, &request, ran);
 	if (!request.listed)
 		job->marks |= MARK_BARE_REQUEST;
@@ -313,7 +314,7 @@ sacct_read_resources(Reader *reader, JobRecord *job, bool ran)
 		job->marks |= MARK_BARE_ALLOCATION;
 	job->cpus = allocation.cpus > 0 ? allocation.cpus : job->cpus;
 	job->nodes = allocation.nodes > 0 ? allocation.nodes : job->nodes;
-	if (reader_wants_all(reader))
+	if (reader_wants_resources(reader))
 	{
 		complete_allocation(table, &request, &allocation);
 		job->allocation = resources_text(&allocation.resources);
