@@ -3,7 +3,7 @@
 
 #include "common/aggregate_sql.h"
 #include "dominant/summary.h"
-#include "resource/totals.h"
+#include "resource/billing.h"
 
 static const SummaryKind resources_summary = {&share_resources_type, sums_create, sums_merge,
 											  sums_flatten};
@@ -161,7 +161,7 @@ rate_of(Reduction *reduction, const char *resource)
 		Resources unit = {0};
 
 		*resources_place(&unit, resource) = resource_is_size(resource) ? 1 : MILLI;
-		*rate = resources_charge(&unit, reduction->weights, false);
+		*rate = resources_charge(&unit, reduction->weights, CHARGE_SUM);
 	}
 	return *rate;
 }
@@ -210,6 +210,6 @@ share_resources_charge(PG_FUNCTION_ARGS)
 	const char *weights = argument_string(fcinfo, 1);
 
 	/* Wrong weights are refused even if nothing was used. */
-	resources_charge(&(Resources){0}, weights, false);
+	resources_charge(&(Resources){0}, weights, CHARGE_SUM);
 	return reduce(fcinfo, &(Reduction){usage_create(), .weights = weights});
 }

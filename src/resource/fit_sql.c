@@ -1,4 +1,4 @@
-/* One node and one request in SQL: fitting, taking, giving back and charging. */
+/* One node and one request in SQL: fitting, taking and giving back. */
 #include "resource/resource_sql.h"
 
 #include "common/aggregate_sql.h"
@@ -159,23 +159,4 @@ resource_shortfall(PG_FUNCTION_ARGS)
 		rows_emit(rows);
 	}
 	return (Datum) 0;
-}
-
-PG_FUNCTION_INFO_V1(resource_charge);
-Datum
-resource_charge(PG_FUNCTION_ARGS)
-{
-	Resources value = argument_resources(fcinfo, 0);
-	bool largest = choose("mode", argument_string(fcinfo, 2), (const char *[]){"sum", "max", NULL});
-
-	PG_RETURN_FLOAT8(resources_charge(&value, argument_string(fcinfo, 1), largest));
-}
-
-PG_FUNCTION_INFO_V1(resource_dominant_share);
-Datum
-resource_dominant_share(PG_FUNCTION_ARGS)
-{
-	Resources used = argument_resources(fcinfo, 0), capacity = argument_resources(fcinfo, 1);
-
-	PG_RETURN_FLOAT8(resources_dominant_share(&used, &capacity));
 }

@@ -46,6 +46,15 @@ resource_is_compared(const char *name)
 	return strcmp(name, "billing") != 0 && strcmp(name, "energy") != 0 && strcmp(name, "node") != 0;
 }
 
+bool
+resource_is_cluster_wide(const char *name)
+{
+	Span kind = span_of(name);
+
+	return span_skip(&kind, "license/") || span_skip(&kind, "bb/") || span_skip(&kind, "fs/") ||
+		   span_skip(&kind, "ic/") || span_is(kind, "energy");
+}
+
 const char *
 resource_noun(const char *name)
 {
@@ -127,6 +136,12 @@ resources_typed_gpus(const Resources *value)
 		if (resource_is_gpu_type(value->named.items[i].name))
 			typed += value->named.items[i].amount;
 	return typed;
+}
+
+int64
+resources_untyped_gpus(const Resources *value)
+{
+	return value->core[RESOURCE_GPU] - resources_typed_gpus(value);
 }
 
 bool

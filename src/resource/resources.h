@@ -63,6 +63,7 @@ extern CoreResource resource_core(const char *name);
 extern bool resource_is_size(const char *name);
 extern bool resource_is_gpu_type(const char *name);
 extern bool resource_is_compared(const char *name); /* all but billing, energy and node */
+extern bool resource_is_cluster_wide(const char *name); /* no node has it: a licence, say */
 
 /* What its amounts count, for a sentence: GPUs, say. Sizes are then in GiB. */
 extern const char *resource_noun(const char *name);
@@ -78,10 +79,11 @@ extern NamedAmount *resources_enter(Resources *value, const char *name);
 extern int64 *resources_place(Resources *value, const char *name);
 
 extern int64 resources_typed_gpus(const Resources *value);
+extern int64 resources_untyped_gpus(const Resources *value);
 extern bool resources_have_label(const Resources *value, Span label);
 extern void resources_sort_gpu_ids(Resources *value);
 
-/* Text and JSON (read.c, print.c). The type says which of the two forms is meant. */
+/* Text and JSON (read.c, read_json.c, print.c). The type says which of the two forms is meant. */
 extern const char *resource_canonical_name(Span name);
 extern Resources resources_parse(Span text, const ValueType *type);
 extern void resources_print(StringInfo out, const Resources *value);

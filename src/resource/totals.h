@@ -1,4 +1,4 @@
-/* Adding resources up, and reducing them to one number. */
+/* Adding resources up. */
 #ifndef FAIRSHARE_RESOURCE_TOTALS_H
 #define FAIRSHARE_RESOURCE_TOTALS_H
 
@@ -11,10 +11,5 @@ extern Resources resources_add(const Resources *available, const Resources *allo
 extern void *resource_sum_create(void);
 extern void resource_sum_merge(void *state, const void *stored);
 extern void *resource_sum_flatten(void *state);
-
-/* By Slurm's TRESBillingWeights; with `largest`, as under its MAX_TRES flag. */
-extern double resources_charge(const Resources *value, const char *weights, bool largest);
-
-extern double resources_dominant_share(const Resources *used, const Resources *capacity);
 
 #endif

@@ -2,7 +2,7 @@
 #include "targets.h"
 
 #include "common/value_sql.h"
-#include "resource/totals.h"
+#include "resource/billing.h"
 
 static void *
 receive(const ValueType *type, Span bytes)
@@ -61,9 +61,9 @@ fuzz_weights(const Target *target, Span input)
 	Resources job = resources_parse(
 		span_of("cpu=4,mem=8G,gpu=3,gpu:a100=2,license/matlab=1,node=1"), &resources_type);
 
-	for (int largest = 0; largest < 2; largest++)
+	for (ChargeMode mode = CHARGE_SUM; mode <= CHARGE_MAX_GRES; mode++)
 	{
-		double charge = resources_charge(&job, span_copy(input), largest);
+		double charge = resources_charge(&job, span_copy(input), mode);
 
 		if (!isfinite(charge) || charge < 0)
 			fail("a charge is out of range", float_text(charge));
