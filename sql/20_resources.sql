@@ -126,7 +126,7 @@ CREATE FUNCTION resource_charge(value resources, weights text, mode text DEFAULT
 RETURNS float8
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION resource_charge(resources, text, text) IS
-    'the billing rate under Slurm''s TRESBillingWeights; mode is sum or max';
+    'the billing rate under Slurm''s TRESBillingWeights; mode is sum, max or max_gres';
 
 CREATE FUNCTION resource_charge(value resource_request, weights text, mode text DEFAULT 'sum')
 RETURNS float8

@@ -125,6 +125,22 @@ resource_amount(PG_FUNCTION_ARGS)
 	PG_RETURN_FLOAT8(amount_named(&value, argument_string(fcinfo, 1)));
 }
 
+PG_FUNCTION_INFO_V1(resource_amount_in);
+Datum
+resource_amount_in(PG_FUNCTION_ARGS)
+{
+	Resources value = argument_resources(fcinfo, 0);
+	const char *name = resource_canonical_name(argument_span(fcinfo, 1));
+	Span suffix = argument_span(fcinfo, 2);
+	int64 unit = resource_unit(name, suffix);
+
+	if (unit == 0)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("%s is no unit of \"%s\"", quoted(suffix), name),
+				errhint("A size has B, K, M, G, T, P and E. A count has m, for thousandths."));
+	PG_RETURN_FLOAT8((double) resources_get(&value, name) / (double) unit);
+}
+
 PG_FUNCTION_INFO_V1(resource_exhausted);
 Datum
 resource_exhausted(PG_FUNCTION_ARGS)

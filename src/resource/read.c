@@ -73,18 +73,25 @@ resource_multiple(Span suffix)
 	return span_is(suffix, "B");
 }
 
-/* Slurm also writes counts of generic resources and of traffic with a size's suffixes. */
+/*
+ * Slurm also writes counts of generic resources and of traffic with a size's suffixes. Kubernetes'
+ * sizes count bytes, as a bare number does there, and stored values have them so.
+ */
+static bool
+takes_multiples(Span name)
+{
+	return span_is(name, "ephemeral-storage") || span_skip(&name, "hugepages-") ||
+		   span_skip(&name, "gres/") || span_skip(&name, "ic/");
+}
+
 int64
 resource_unit(const char *name, Span suffix)
 {
-	Span kind = span_of(name);
-
 	if (resource_is_size(name))
 		return suffix.length == 0 ? MEBIBYTE : resource_multiple(suffix);
 	if (suffix.length == 0 || (suffix.length == 1 && suffix.data[0] == 'm'))
 		return suffix.length == 0 ? MILLI : 1;
-	if ((span_skip(&kind, "gres/") || span_skip(&kind, "ic/")) &&
-		resource_multiple(suffix) <= PG_INT64_MAX / MILLI)
+	if (takes_multiples(span_of(name)) && resource_multiple(suffix) <= PG_INT64_MAX / MILLI)
 		return resource_multiple(suffix) * MILLI;
 	return 0;
 }
