@@ -1,5 +1,7 @@
 #include "resource/fit.h"
 
+#include "resource/devices.h"
+
 /* One Nth, rounded up. A whole number of cpus or GPUs splits into whole ones. */
 static int64
 part_of(const char *name, int64 amount, int64 nodes)
@@ -32,25 +34,25 @@ split_request(Resources *part, const Resources *request, int64 nodes)
 	part->core[RESOURCE_GPU] = Max(part->core[RESOURCE_GPU], resources_typed_gpus(part));
 }
 
-static bool
-splits_a_gpu(const Resources *value)
+static int
+gpu_need_kind(const Resources *value)
 {
 	for (int i = 0; i < value->named.count; i++)
 		if (value->named.items[i].amount % MILLI != 0 &&
 			resource_is_gpu_type(value->named.items[i].name))
-			return true;
-	return value->core[RESOURCE_GPU] % MILLI != 0;
+			return NEED_GPU_SUM;
+	return value->core[RESOURCE_GPU] % MILLI != 0 ? NEED_DIVISIBLE_GPU : RESOURCE_GPU;
 }
 
 static void
-list_amounts(Demand *demand)
+list_amounts(Demand *demand, int gpu_kind)
 {
 	const Resources *part = &demand->part;
 
 	memset(&demand->needs, 0, sizeof(demand->needs));
 	for (int core = 0; core < CORE_RESOURCES; core++)
 	{
-		int kind = core == RESOURCE_GPU && splits_a_gpu(part) ? NEED_DIVISIBLE_GPU : core;
+		int kind = core == RESOURCE_GPU ? gpu_kind : core;
 
 		*vector_push(demand->needs) = (Need){kind, core_resource_names[core], part->core[core]};
 		demand->needs.count -= part->core[core] == 0;
@@ -65,7 +67,7 @@ demand_init(Demand *demand, const Resources *request)
 {
 	demand->nodes = request->named.count > 0 ? Max(resources_get(request, "node") / MILLI, 1) : 1;
 	split_request(&demand->part, request, demand->nodes);
-	list_amounts(demand);
+	list_amounts(demand, gpu_need_kind(&demand->part));
 	if (request->version)
 		*vector_push(demand->needs) = (Need){NEED_VERSION, request->version, 1};
 	for (int i = 0; i < request->labels.count; i++)
@@ -92,7 +94,11 @@ need_offered(const Need *need, const Resources *available)
 {
 	switch (need->kind)
 	{
+		case RESOURCE_GPU:
+			return devices_usable(available);
 		case NEED_DIVISIBLE_GPU:
+			return available->gpu_ids.count > 0 ? 0 : devices_usable(available);
+		case NEED_GPU_SUM:
 			return available->gpu_ids.count > 0 ? 0 : available->core[RESOURCE_GPU];
 		case NEED_NAMED:
 			return resources_get(available, need->name);
@@ -141,7 +147,7 @@ demand_lack(const Demand *demand, const Resources *available)
 
 	if (need == NULL)
 		return NULL;
-	if (need->kind == NEED_DIVISIBLE_GPU && available->gpu_ids.count > 0)
+	if ((need->kind == NEED_DIVISIBLE_GPU || need->kind == NEED_GPU_SUM) && available->gpu_ids.count > 0)
 		return "a fraction of a listed GPU cannot be taken";
 	return psprintf(need->kind < NEED_VERSION ? "there is too little %s" : "%s does not hold",
 					need_title(need));
@@ -171,7 +177,9 @@ allocation_lack(const Resources *allocation, const Resources *available)
 	if (missing >= 0)
 		return psprintf("GPU %d is not there", missing);
 	split_request(&demand.part, allocation, 1);
-	list_amounts(&demand);
+
+	/* An allocation may be the sum of many jobs' fractions. */
+	list_amounts(&demand, available->gpu_ids.count > 0 ? gpu_need_kind(allocation) : NEED_GPU_SUM);
 	return demand_lack(&demand, available);
 }
 
@@ -183,8 +191,7 @@ static Resources
 as_taken_from(const Resources *amounts, const Resources *available)
 {
 	Resources taken = {.gpu_ids = {amounts->gpu_ids.items, amounts->gpu_ids.count}};
-	int64 untyped = (amounts->core[RESOURCE_GPU] - resources_typed_gpus(amounts)) -
-					(available->core[RESOURCE_GPU] - resources_typed_gpus(available));
+	int64 untyped = resources_untyped_gpus(amounts) - resources_untyped_gpus(available);
 
 	memcpy(taken.core, amounts->core, sizeof(taken.core));
 	if (available->gpu_ids.count > 0 && amounts->gpu_ids.count == 0)
@@ -209,10 +216,52 @@ as_taken_from(const Resources *amounts, const Resources *available)
 	return taken;
 }
 
+/*
+ * Name the types that a request's untyped GPUs come from, so that none is pieced together from
+ * parts of several devices: the whole ones first, and then the fraction where it has room.
+ */
+static Resources
+with_types_chosen(const Resources *part, const Resources *available)
+{
+	Resources chosen = *part;
+	int64 fraction = resources_untyped_gpus(part) % MILLI;
+	int64 whole = resources_untyped_gpus(part) - fraction;
+	int64 untyped = resources_untyped_gpus(available);
+	int64 taken = Min(whole, untyped - untyped % MILLI);
+
+	whole -= taken;
+	if (untyped - taken >= fraction)
+		fraction = 0;
+	if (whole + fraction == 0)
+		return chosen;
+
+	memset(&chosen.named, 0, sizeof(chosen.named));
+	for (int i = 0; i < available->named.count; i++)
+	{
+		const NamedAmount *has = &available->named.items[i];
+		int64 amount = resources_get(part, has->name), spare = has->amount - amount;
+
+		if (resource_is_gpu_type(has->name))
+		{
+			taken = Min(whole, spare - spare % MILLI);
+			whole -= taken;
+			if (spare - taken >= fraction)
+			{
+				taken += fraction;
+				fraction = 0;
+			}
+			amount += taken;
+		}
+		*vector_push(chosen.named) = (NamedAmount){has->name, amount};
+	}
+	return chosen;
+}
+
 Resources
 demand_grant(const Demand *demand, const Resources *available)
 {
-	Resources granted = as_taken_from(&demand->part, available);
+	Resources amounts = with_types_chosen(&demand->part, available);
+	Resources granted = as_taken_from(&amounts, available);
 
 	granted.core[RESOURCE_CPU] = Min(demand->part.cpu_max, available->core[RESOURCE_CPU]);
 	granted.version = available->version;

@@ -9,6 +9,7 @@ typedef enum NeedKind
 {
 	NEED_DIVISIBLE_GPU =
 		CORE_RESOURCES, /* GPUs that are not listed, for a request with a fraction */
+	NEED_GPU_SUM,		/* the same on any number of devices, for several fractions */
 	NEED_NAMED,
 	NEED_VERSION,
 	NEED_LABEL,

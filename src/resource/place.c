@@ -8,18 +8,21 @@
 #include "resource/pool.h"
 
 #include "common/name_table.h"
+#include "resource/devices.h"
 
 #define NO_NODE (-1)
 
 typedef struct Reach
 {
-	int64 core[CORE_RESOURCES];
+	int64 core[CORE_RESOURCES]; /* of GPUs, what one request can get */
 	uint64 traits; /* a hashed bit for each further resource, version and label */
 } Reach;
 
 typedef struct PlaceNode
 {
 	const void *stored; /* what is left of it */
+	int64 left[CORE_RESOURCES];
+	PartDevices devices;
 	Reach own;
 	Reach subtree;
 	int children[2];
@@ -51,6 +54,7 @@ reach_of(const Resources *value)
 	Reach reach = {.traits = value->version ? trait(value->version) : 0};
 
 	memcpy(reach.core, value->core, sizeof(reach.core));
+	reach.core[RESOURCE_GPU] = devices_usable(value);
 	for (int i = 0; i < value->named.count; i++)
 		if (value->named.items[i].amount > 0)
 			reach.traits |= trait(value->named.items[i].name);
@@ -58,6 +62,14 @@ reach_of(const Resources *value)
 		if (value->labels.items[i][0] != '!' && !strchr(value->labels.items[i], '|'))
 			reach.traits |= trait(value->labels.items[i]);
 	return reach;
+}
+
+static void
+note_what_is_left(PlaceNode *node, const Resources *left)
+{
+	memcpy(node->left, left->core, sizeof(node->left));
+	node->own = reach_of(left);
+	node->own.core[RESOURCE_GPU] = devices_usable_among(&node->devices, left);
 }
 
 static inline bool
@@ -78,8 +90,8 @@ is_preferred(const Placer *placer, int a, int b)
 
 	for (size_t i = 0; placer->strategy != PLACE_FIRST && i < lengthof(order); i++)
 	{
-		int64 left = placer->nodes[a].own.core[order[i]],
-			  right = placer->nodes[b].own.core[order[i]];
+		int64 left = placer->nodes[a].left[order[i]],
+			  right = placer->nodes[b].left[order[i]];
 
 		if (left != right)
 			return (left < right) == (placer->strategy == PLACE_BEST);
@@ -182,7 +194,8 @@ placer_new(const Pool *pool, PlaceStrategy strategy)
 
 		CHECK_FOR_INTERRUPTS();
 		placer->nodes[i].stored = shape->stored;
-		placer->nodes[i].own = reach_of(&shape->available);
+		devices_add(&placer->nodes[i].devices, &shape->available, &shape->available);
+		note_what_is_left(&placer->nodes[i], &shape->available);
 		placer->root = insert_node(placer, placer->root, i);
 	}
 	return placer;
@@ -194,7 +207,7 @@ choose_nodes(Placer *placer, int root, const Demand *demand, const Reach *wanted
 {
 	while (root != NO_NODE && covers(&placer->nodes[root].subtree, wanted))
 	{
-		const PlaceNode *node = &placer->nodes[root];
+		PlaceNode *node = &placer->nodes[root];
 		Resources available;
 
 		CHECK_FOR_INTERRUPTS();
@@ -202,6 +215,7 @@ choose_nodes(Placer *placer, int root, const Demand *demand, const Reach *wanted
 		if (placer->chosen_count < demand->nodes && covers(&node->own, wanted))
 		{
 			resources_unpack(node->stored, &available);
+			available = devices_offer(&node->devices, &available, &demand->part, false);
 			if (demand_fits(demand, &available))
 				placer->chosen[placer->chosen_count++] = root;
 		}
@@ -218,13 +232,20 @@ grant_on(Placer *placer, int index, const Demand *demand, PlacementWriter write,
 
 	resources_unpack(node->stored, &available);
 
-	Resources granted = demand_grant(demand, &available);
+	Resources offer = devices_offer(&node->devices, &available, &demand->part, true);
+	Resources granted = demand_grant(demand, &offer);
+	Resources declined = resources_subtract(&offer, &granted);
 	Resources left = resources_subtract(&available, &granted);
 	const void *stored = resources_pack(&left, &resources_type);
 
 	write(original->name, resources_pack(&granted, &resources_type), state);
 	placer->root = remove_node(placer, placer->root, index);
-	node->own = reach_of(&left);
+
+	MemoryContext caller = MemoryContextSwitchTo(placer->context);
+
+	devices_add(&node->devices, &declined, &placer->pool->shapes[original->shape].available);
+	MemoryContextSwitchTo(caller);
+	note_what_is_left(node, &left);
 	placer->root = insert_node(placer, placer->root, index);
 
 	if (node->stored != placer->pool->shapes[original->shape].stored)
