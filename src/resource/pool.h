@@ -46,6 +46,15 @@ extern void *pool_open_indexed(const void *stored);
 /* How many nodes fit. If `fitting` is not NULL, it is set for each shape. */
 extern int64 pool_fit_count(const Pool *pool, const Demand *demand, bool *fitting);
 
+/* Set the bit of each shape that fits, among `pool_shape_words` words. */
+extern void pool_mark_fitting(const Pool *pool, const Demand *demand, uint64 *shapes);
+
+static inline int
+pool_shape_words(const Pool *pool)
+{
+	return (pool->shape_count + 63) / 64;
+}
+
 /* How the pool stands to one need. */
 typedef struct NeedVerdict
 {

@@ -343,6 +343,27 @@ pool_fit_count(const Pool *pool, const Demand *demand, bool *fitting)
 	return nodes;
 }
 
+void
+pool_mark_fitting(const Pool *pool, const Demand *demand, uint64 *shapes)
+{
+	for (int i = 0; i < pool->index->count; i++)
+	{
+		const Block *block = &pool->index->blocks[i];
+		Bitmap fit = block->all, room;
+
+		CHECK_FOR_INTERRUPTS();
+		for (int need = 0; need < demand->needs.count; need++)
+		{
+			const uint64 *passing = shapes_passing(block, &demand->needs.items[need], &room);
+
+			for (int word = 0; word < block->words; word++)
+				fit.words[word] &= passing[word];
+		}
+		for (int word = 0; word * 64 < block->count; word++)
+			shapes[block->first / 64 + word] |= fit.words[word];
+	}
+}
+
 static void
 explain_block(const Block *block, const Demand *demand, NeedVerdict *verdicts)
 {

@@ -3,6 +3,7 @@
 
 #include "common/aggregate_sql.h"
 #include "resource/pool.h"
+#include "resource/stranded.h"
 #include "utils/array.h"
 
 VALUE_IO_FUNCTIONS(resource_pool);
@@ -146,5 +147,40 @@ resource_place(PG_FUNCTION_ARGS)
 		if (isnull || !placer_place(placer, value_from_datum(request, &resource_request_type),
 									emit_placement, &out))
 			emit_placement(NULL, NULL, &out);
+	return (Datum) 0;
+}
+
+PG_FUNCTION_INFO_V1(resource_stranded);
+Datum
+resource_stranded(PG_FUNCTION_ARGS)
+{
+	Rows *rows = rows_begin(fcinfo);
+	const Pool *pool = indexed_pool(fcinfo);
+	ArrayIterator elements = array_create_iterator(PG_GETARG_ARRAYTYPE_P(1), 0, NULL);
+	VECTOR(const void *) requests = {0};
+	Datum request;
+
+	for (bool isnull; array_iterate(elements, &request, &isnull);)
+		if (!isnull)
+			*vector_push(requests) = value_from_datum(request, &resource_request_type);
+
+	const StrandedList *lists = pool_stranded(pool, requests.items, requests.count);
+
+	for (int node = 0; node < pool->node_count; node++)
+	{
+		const StrandedList *list = &lists[pool->nodes[node].shape];
+
+		for (int i = 0; i < list->count; i++)
+		{
+			const Stranded *item = &list->items[i];
+
+			rows_text(rows, pool->nodes[node].name);
+			rows_text(rows, item->resource);
+			rows_float(rows, resource_in_units(item->resource, item->available));
+			rows_float(rows, resource_in_units(item->resource, item->stranded));
+			rows_text(rows, item->stopped_by);
+			rows_emit(rows);
+		}
+	}
 	return (Datum) 0;
 }
