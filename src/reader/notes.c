@@ -15,13 +15,19 @@ reader_note(Reader *reader, NoteKind kind, Span job_id)
 
 /* "job 7", or "job 7 (and 2 more)". */
 static const char *
-jobs_noted(const Note *note)
+noted(const char *noun, const Note *note)
 {
 	const char *first = pnstrdup(note->job_id, sizeof(note->job_id));
 
 	if (note->count == 1)
-		return psprintf("job %s", first);
-	return psprintf("job %s (and " INT64_FORMAT " more)", first, note->count - 1);
+		return psprintf("%s %s", noun, first);
+	return psprintf("%s %s (and " INT64_FORMAT " more)", noun, first, note->count - 1);
+}
+
+static const char *
+jobs_noted(const Note *note)
+{
+	return noted("job", note);
 }
 
 const char *
@@ -86,6 +92,14 @@ note_message(const Findings *found, NoteKind kind)
 			return psprintf("an empty cell of GPUs or memory counts as none (" INT64_FORMAT
 							" in all)",
 							note->count);
+		case NOTE_NODE_WITHOUT_CPUS:
+			return psprintf("%s does not show its cpus, so it holds no job that asks for any", noted("node", note));
+		case NOTE_NODE_WITHOUT_MEMORY:
+			return psprintf("%s does not show its memory, so it holds no job that asks for any", noted("node", note));
+		case NOTE_LITTLE_MEMORY:
+			return psprintf("the memory of %s has no unit and is read as MiB, which is very little. Write 256G, or name the column \"Memory (GB)\".", noted("node", note));
+		case NOTE_UNREAD_COLUMN:
+			return psprintf("%s is not read. Each row is one node or a list such as n[01-04], with cpus, memory, gpus and gpu_type.", noted("the column", note));
 		case NOTE_KINDS:
 			break;
 	}

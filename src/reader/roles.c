@@ -1,5 +1,7 @@
 #include "reader/roles.h"
 
+#include "resource/resources.h"
+
 const char *const subject_names[] = {"jobs", "shares",	 "nodes", "partitions",
 									 "qos",	 "settings", NULL};
 
@@ -50,14 +52,17 @@ const RoleInfo role_infos[ROLES] = {
 	[ROLE_JOB_MEMORY] = {"job_memory", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"memory", "mem"}},
 
 	[ROLE_NODE] =
-		{"node", SUBJECT_NODES, ROLE_REQUIRED, "text", {"node", "name", "host", "hostname"}},
+		{"node", SUBJECT_NODES, ROLE_REQUIRED, "text", {"node", "name", "host", "hostname", "node_name", "nodename", "nodelist", "nodes", "sn"}},
 	[ROLE_NODE_STATE] = {"node_state", SUBJECT_NODES, ROLE_INCIDENTAL, "text", {"state"}},
 	[ROLE_PARTITIONS] =
-		{"partitions", SUBJECT_NODES, ROLE_INCIDENTAL, "text", {"partitions", "partition"}},
+		{"partitions", SUBJECT_NODES, ROLE_INCIDENTAL, "text", {"partitions", "partition", "queues", "queue"}},
 	[ROLE_RESOURCES] = {"resources", SUBJECT_NODES, ROLE_OPTIONAL, "text", {"resources", "total"}},
-	[ROLE_CPUS] = {"cpus", SUBJECT_NODES, ROLE_OPTIONAL, "float8", {"cpus", "cpu", "cores"}},
-	[ROLE_MEMORY] = {"memory", SUBJECT_NODES, ROLE_OPTIONAL, "text", {"memory", "mem"}},
-	[ROLE_GPUS] = {"gpus", SUBJECT_NODES, ROLE_OPTIONAL, "float8", {"gpus", "gpu"}},
+	[ROLE_CPUS] = {"cpus", SUBJECT_NODES, ROLE_OPTIONAL, "float8", {"cpus", "cpu", "cores", "cpu_cores", "cpu_count", "num_cpus", "ncpus", "vcpus"}},
+	[ROLE_MEMORY] = {"memory", SUBJECT_NODES, ROLE_OPTIONAL, "text", {"memory", "mem", "ram", "realmemory", "real_memory", "total_memory"}},
+	[ROLE_GPUS] = {"gpus", SUBJECT_NODES, ROLE_OPTIONAL, "float8", {"gpus", "gpu", "gpu_count", "num_gpus", "num_gpu", "ngpus"}},
+	[ROLE_GPU_TYPE] = {"gpu_type", SUBJECT_NODES, ROLE_INCIDENTAL, "text", {"gpu_type", "gpu_model", "gputype", "gpu_name", "model"}},
+	[ROLE_SCRATCH] = {"scratch", SUBJECT_NODES, ROLE_INCIDENTAL, "text", {"scratch", "tmp", "tmp_disk", "tmpdisk"}},
+	[ROLE_FEATURES] = {"features", SUBJECT_NODES, ROLE_INCIDENTAL, "text", {"features", "feature", "labels"}},
 };
 
 RoleChoices
@@ -105,11 +110,51 @@ headings_match(Span heading, Span name)
 	return heading.length == 0 && name.length == 0;
 }
 
+/* Its length without those of these letters that it ends in. */
+static int
+length_before(Span text, const char *letters)
+{
+	while (text.length > 0 && strchr(letters, text.data[text.length - 1]))
+		text.length--;
+	return text.length;
+}
+
+Span
+heading_take_unit(Span *heading)
+{
+	static const char gaps[] = " _-/([";
+	int end = length_before(*heading, " )]"), start = end;
+
+	while (start > 0 && !strchr(gaps, heading->data[start - 1]))
+		start--;
+
+	Span unit = {heading->data + start, end - start};
+
+	if (span_is(unit, "bytes"))
+		unit = span_of("B");
+	if (start == 0 || (resource_multiple(unit) == 0 && !span_is(unit, "milli")))
+		return (Span){0};
+	heading->length = length_before((Span){heading->data, start}, gaps);
+	if (heading->length > 3 && strchr(gaps, heading->data[heading->length - 3]) &&
+		span_is((Span){heading->data + heading->length - 2, 2}, "in"))
+		heading->length = length_before((Span){heading->data, heading->length - 2}, gaps);
+	return unit;
+}
+
+static bool
+heading_names(Role role, Span heading, Span name)
+{
+	if (headings_match(heading, name))
+		return true;
+	return (role == ROLE_CPUS || role == ROLE_MEMORY || role == ROLE_SCRATCH) &&
+		   heading_take_unit(&heading).data && headings_match(heading, name);
+}
+
 static bool
 may_have_heading(Role role, Span heading, const RoleChoices *choices)
 {
 	for (const char *const *name = role_infos[role].headings; *name; name++)
-		if (headings_match(heading, span_of(*name)))
+		if (heading_names(role, heading, span_of(*name)))
 			return true;
 	return choices->headings[role].data && headings_match(heading, choices->headings[role]);
 }
@@ -135,13 +180,13 @@ typedef struct HeadingSearch
 
 /* One that is spelt exactly so goes before others. */
 static HeadingSearch
-find_heading(Span name, const Span *headings, int count)
+find_heading(Role role, Span name, const Span *headings, int count)
 {
 	HeadingSearch search = {name, -1};
 
 	for (int exactly = 1; exactly >= 0 && search.position < 0; exactly--)
 		for (int i = count - 1; i >= 0; i--)
-			if (exactly ? span_equal(headings[i], name) : headings_match(headings[i], name))
+			if (exactly ? span_equal(headings[i], name) : heading_names(role, headings[i], name))
 			{
 				search.twice = search.position >= 0;
 				search.position = i;
@@ -153,19 +198,19 @@ static HeadingSearch
 search_role(Role role, const Span *headings, int count, const RoleChoices *choices)
 {
 	if (choices->headings[role].data)
-		return find_heading(choices->headings[role], headings, count);
+		return find_heading(role, choices->headings[role], headings, count);
 
 	/* A heading that was chosen for the nodes' GPUs or memory serves jobs that have it too. */
 	if (role == ROLE_JOB_GPUS || role == ROLE_JOB_MEMORY)
 	{
 		Span name = choices->headings[role == ROLE_JOB_GPUS ? ROLE_GPUS : ROLE_MEMORY];
 
-		if (name.data && find_heading(name, headings, count).position >= 0)
-			return find_heading(name, headings, count);
+		if (name.data && find_heading(role, name, headings, count).position >= 0)
+			return find_heading(role, name, headings, count);
 	}
 	for (const char *const *name = role_infos[role].headings; *name; name++)
 	{
-		HeadingSearch search = find_heading(span_of(*name), headings, count);
+		HeadingSearch search = find_heading(role, span_of(*name), headings, count);
 
 		if (search.position >= 0)
 			return search;

@@ -58,6 +58,9 @@ typedef enum Role
 	ROLE_CPUS,
 	ROLE_MEMORY,
 	ROLE_GPUS,
+	ROLE_GPU_TYPE,
+	ROLE_SCRATCH,
+	ROLE_FEATURES,
 	ROLES,
 } Role;
 
@@ -88,7 +91,7 @@ typedef struct RoleInfo
 	Subject subject;
 	RoleNeed need;
 	const char *type;
-	const char *headings[5]; /* the best first, up to a NULL */
+	const char *headings[10]; /* the best first, up to a NULL */
 } RoleInfo;
 
 extern const RoleInfo role_infos[ROLES];
@@ -104,6 +107,9 @@ extern RoleChoices role_choices(const JsonNode *object);
 
 /* Equality in any ASCII letter case, where spaces and hyphens are underscores. */
 extern bool headings_match(Span heading, Span name);
+
+/* The unit that a heading ends in, as in "Memory (GB)", mem_gb or cpu_milli, which is taken off it; or nothing. */
+extern Span heading_take_unit(Span *heading);
 
 /* A role of the subject that is not incidental and may be under this heading, or ROLES. */
 extern Role role_of_heading(Subject subject, Span heading, const RoleChoices *choices);

@@ -2,7 +2,7 @@
 #include "slurm/sacct.h"
 
 #include "slurm/gres.h"
-#include "slurm/hostlist.h"
+#include "reader/hostlist.h"
 #include "slurm/sacct_fields.h"
 
 void

@@ -1,7 +1,7 @@
 /* Jobs in JSON: the accounting database's, as sacct gives them, and the controller's, as squeue does. */
 #include "slurm/sacct.h"
 
-#include "slurm/hostlist.h"
+#include "reader/hostlist.h"
 #include "slurm/json_values.h"
 #include "slurm/sacct_fields.h"
 

@@ -2,7 +2,7 @@
 
 #include "common/json_text.h"
 #include "slurm/gres.h"
-#include "slurm/hostlist.h"
+#include "reader/hostlist.h"
 #include "slurm/limit_list.h"
 #include "slurm/pairs.h"
 #include "slurm/partition_facts.h"

@@ -3,7 +3,7 @@
 
 #include "common/json_text.h"
 #include "job/stage.h"
-#include "slurm/hostlist.h"
+#include "reader/hostlist.h"
 
 /* A few bytes can name a million nodes, so the size of a file is no bound. */
 #define MAX_NODE_BYTES (500 << 20)

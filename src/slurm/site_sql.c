@@ -3,7 +3,7 @@
 
 #include "common/encoding_sql.h"
 #include "resource/resources.h"
-#include "slurm/hostlist.h"
+#include "reader/hostlist.h"
 #include "slurm/partitions.h"
 #include "slurm/qos.h"
 

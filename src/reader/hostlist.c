@@ -1,4 +1,4 @@
-#include "slurm/hostlist.h"
+#include "reader/hostlist.h"
 
 #include "reader/table.h"
 

@@ -1,6 +1,6 @@
 /* Slurm's lists of nodes, such as c[01-04,07],gpu[1-2]n[1-8]. */
-#ifndef FAIRSHARE_SLURM_HOSTLIST_H
-#define FAIRSHARE_SLURM_HOSTLIST_H
+#ifndef FAIRSHARE_READER_HOSTLIST_H
+#define FAIRSHARE_READER_HOSTLIST_H
 
 #include "common/text.h"
 
