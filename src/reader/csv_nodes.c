@@ -40,8 +40,8 @@ read_amount(Reader *reader, Role role, bool *bare)
 
 	double value = cell_number(&reader->cells, cell_trim(number));
 
-	return span_of(psprintf("%s%.*s", reader->cells.in_doubt ? "0" : float_text(value),
-							unit.length, unit.length > 0 ? unit.data : ""));
+	return span_of(psprintf("%s%.*s", reader->cells.in_doubt ? "0" : float_text(value), unit.length,
+							unit.length > 0 ? unit.data : ""));
 }
 
 /* As Slurm's types are: in lower case, and one word. The model is a label too, as it is spelt. */
@@ -73,7 +73,8 @@ static Strings
 read_words(Span cell, const char *separators)
 {
 	VECTOR(const char *) words = {0};
-	char *rest = NULL, *text = cell_is_missing(cell) || span_is(cell, "(null)") ? NULL : span_copy(cell);
+	char *rest = NULL,
+		 *text = cell_is_missing(cell) || span_is(cell, "(null)") ? NULL : span_copy(cell);
 
 	for (char *word = text ? strtok_r(text, separators, &rest) : NULL; word;
 		 word = strtok_r(NULL, separators, &rest))
@@ -181,7 +182,8 @@ note_unread_columns(Reader *reader)
 	{
 		const char *word;
 		Role role; /* that makes it needless; ROLES for none */
-	} signs[] = {{"GPU", ROLE_GPUS}, {"GRES", ROLE_GPUS}, {"ACCEL", ROLE_GPUS}, {"COUNT", ROLES}, {"QTY", ROLES}, {"QUANTITY", ROLES}, {"NODES", ROLES}};
+	} signs[] = {{"GPU", ROLE_GPUS}, {"GRES", ROLE_GPUS}, {"ACCEL", ROLE_GPUS}, {"COUNT", ROLES},
+				 {"QTY", ROLES},	 {"QUANTITY", ROLES}, {"NODES", ROLES}};
 	const Table *table = &reader->table;
 
 	for (int column = 0; column < table->names.count; column++)

@@ -93,13 +93,19 @@ note_message(const Findings *found, NoteKind kind)
 							" in all)",
 							note->count);
 		case NOTE_NODE_WITHOUT_CPUS:
-			return psprintf("%s does not show its cpus, so it holds no job that asks for any", noted("node", note));
+			return psprintf("%s does not show its cpus, so it holds no job that asks for any",
+							noted("node", note));
 		case NOTE_NODE_WITHOUT_MEMORY:
-			return psprintf("%s does not show its memory, so it holds no job that asks for any", noted("node", note));
+			return psprintf("%s does not show its memory, so it holds no job that asks for any",
+							noted("node", note));
 		case NOTE_LITTLE_MEMORY:
-			return psprintf("the memory of %s has no unit and is read as MiB, which is very little. Write 256G, or name the column \"Memory (GB)\".", noted("node", note));
+			return psprintf(
+				"the memory of %s has no unit and is read as MiB, which is very little. Write 256G, or name the column \"Memory (GB)\".",
+				noted("node", note));
 		case NOTE_UNREAD_COLUMN:
-			return psprintf("%s is not read. Each row is one node or a list such as n[01-04], with cpus, memory, gpus and gpu_type.", noted("the column", note));
+			return psprintf(
+				"%s is not read. Each row is one node or a list such as n[01-04], with cpus, memory, gpus and gpu_type.",
+				noted("the column", note));
 		case NOTE_KINDS:
 			break;
 	}

@@ -101,8 +101,18 @@ reader_nodes(Reader *reader, Span content)
 	if (!begin_whole_file(reader, content, SUBJECT_NODES))
 		return (NodeRecords){0};
 
+	Lines top = reader->lines;
+	Findings found = reader->found;
 	NodeRecords nodes = reader->format->read_nodes(reader);
 
+	if (reader->cells.in_doubt)
+	{
+		reader->cells.evidence |= SHOWS_ALL;
+		reader->cells.in_doubt = false;
+		reader->lines = top;
+		reader->found = found;
+		nodes = reader->format->read_nodes(reader);
+	}
 	reader_finish(reader);
 	return nodes;
 }

@@ -4,8 +4,8 @@ typedef struct Weight
 {
 	const char *name; /* in lower case */
 	CoreResource core;
-	double rate;			 /* for a byte or a whole unit */
-	double units;			 /* what an amount counts for one of those */
+	double rate;  /* for a byte or a whole unit */
+	double units; /* what an amount counts for one of those */
 	bool cluster_wide;
 	bool generic; /* a GRES */
 } Weight;

@@ -147,7 +147,8 @@ demand_lack(const Demand *demand, const Resources *available)
 
 	if (need == NULL)
 		return NULL;
-	if ((need->kind == NEED_DIVISIBLE_GPU || need->kind == NEED_GPU_SUM) && available->gpu_ids.count > 0)
+	if ((need->kind == NEED_DIVISIBLE_GPU || need->kind == NEED_GPU_SUM) &&
+		available->gpu_ids.count > 0)
 		return "a fraction of a listed GPU cannot be taken";
 	return psprintf(need->kind < NEED_VERSION ? "there is too little %s" : "%s does not hold",
 					need_title(need));

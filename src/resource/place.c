@@ -15,7 +15,7 @@
 typedef struct Reach
 {
 	int64 core[CORE_RESOURCES]; /* of GPUs, what one request can get */
-	uint64 traits; /* a hashed bit for each further resource, version and label */
+	uint64 traits;				/* a hashed bit for each further resource, version and label */
 } Reach;
 
 typedef struct PlaceNode
@@ -90,8 +90,7 @@ is_preferred(const Placer *placer, int a, int b)
 
 	for (size_t i = 0; placer->strategy != PLACE_FIRST && i < lengthof(order); i++)
 	{
-		int64 left = placer->nodes[a].left[order[i]],
-			  right = placer->nodes[b].left[order[i]];
+		int64 left = placer->nodes[a].left[order[i]], right = placer->nodes[b].left[order[i]];
 
 		if (left != right)
 			return (left < right) == (placer->strategy == PLACE_BEST);

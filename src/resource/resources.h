@@ -62,7 +62,7 @@ extern bool resources_are_plain(Span stored, int64 *core);
 extern CoreResource resource_core(const char *name);
 extern bool resource_is_size(const char *name);
 extern bool resource_is_gpu_type(const char *name);
-extern bool resource_is_compared(const char *name); /* all but billing, energy and node */
+extern bool resource_is_compared(const char *name);		/* all but billing, energy and node */
 extern bool resource_is_cluster_wide(const char *name); /* no node has it: a licence, say */
 
 /* What its amounts count, for a sentence: GPUs, say. Sizes are then in GiB. */

@@ -16,8 +16,8 @@ typedef struct Asked
 
 typedef struct Wanted
 {
-	uint64 *usable; /* by shape; NULL if no request wants it */
-	NameTable needs; /* of Asked, by kind and name */
+	uint64 *usable;	  /* by shape; NULL if no request wants it */
+	NameTable needs;  /* of Asked, by kind and name */
 	int last_request; /* that was counted, from 1 */
 } Wanted;
 
@@ -103,8 +103,8 @@ survey_request(Survey *survey, const void *stored, int number, MemoryContext scr
 	Span *keys = new_array(Span, demand.needs.count);
 
 	for (int i = 0; i < demand.needs.count; i++)
-		keys[i] = span_of(
-			psprintf("%c%s", 'a' + demand.needs.items[i].kind, demand.needs.items[i].name));
+		keys[i] =
+			span_of(psprintf("%c%s", 'a' + demand.needs.items[i].kind, demand.needs.items[i].name));
 	MemoryContextSwitchTo(caller);
 
 	memset(survey->fitting, 0, pool_shape_words(survey->pool) * sizeof(uint64));
@@ -157,9 +157,9 @@ chief_obstacle(const Wanted *wanted, const Resources *available)
 			unmet = gpus;
 		}
 		if (chief == NULL || unmet > most ||
-			(unmet == most && (asked->need.kind != chief->need.kind
-								   ? asked->need.kind < chief->need.kind
-								   : strcmp(asked->title, chief->title) < 0)))
+			(unmet == most &&
+			 (asked->need.kind != chief->need.kind ? asked->need.kind < chief->need.kind
+												   : strcmp(asked->title, chief->title) < 0)))
 		{
 			chief = asked;
 			most = unmet;
