@@ -34,6 +34,7 @@ extern void progress_clear(void);
 extern int run_report(void);
 extern int run_history(void);
 extern int run_check(void);
+extern int run_fit(void);
 extern int run_replay(void);
 extern int run_load(void);
 extern int run_snapshot(void);

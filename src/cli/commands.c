@@ -21,6 +21,13 @@ const Command commands[] = {
 	 "Held, dependent and deferred jobs do not count. If no share is starved it prints nothing;\n"
 	 "otherwise it exits 1.",
 	 "  fairshare check -d cluster --capacity 4096 --state ~/.fairshare-alerts\n"},
+	{FIT, "fit", run_fit, "[OPTION]...",
+	 "waiting jobs that fit no node, and stranded GPUs",
+	 "It names the waiting jobs that would fit no node of their partitions even if all were\n"
+	 "idle, and says why. A free GPU is stranded if jobs wait that its node could hold, but none\n"
+	 "fits what is left of the node.",
+	 "  fairshare fit --slurm\n"
+	 "  fairshare fit --jobs squeue.psv --nodes nodes.txt --stranded --format csv\n"},
 	{REPLAY, "replay", run_replay, "[OPTION]...",
 	 "compare scheduling policies on past jobs",
 	 "It runs the finished jobs again under each policy, and reports their waits. With shares,\n"
@@ -29,11 +36,13 @@ const Command commands[] = {
 	 "  fairshare replay --slurm --period last-week\n"
 	 "  fairshare replay --jobs jobs.psv --cpus 4096 --policies easy,easy++,conservative\n"},
 	{LOAD, "load", run_load, "[OPTION]... FILE...",
-	 "add jobs to a table, or update them",
+	 "add jobs to a table, or update them; keep a table of nodes",
 	 "It loads all of the files or nothing, and creates the table if need be. Exports may\n"
 	 "overlap, so each job needs an id and a submission. A FILE may be\n"
 	 "a folder, or - for standard input. With --slurm it loads sacct's jobs of --period\n"
-	 "(default: 30d), and with --site those of a snapshot.",
+	 "(default: 30d), and with --site those of a snapshot. The nodes of these, or of --nodes,\n"
+	 "replace all that were in their table.",
+	 "  fairshare load -d cluster --nodes nodes.csv\n"
 	 "  fairshare load -d cluster jobs.psv\n"
 	 "  fairshare load -d cluster --slurm --period 2d\n"},
 	{SNAPSHOT, "snapshot", run_snapshot, "[OPTION]... DIR",
@@ -48,7 +57,7 @@ const Command commands[] = {
 
 #define REPORTS (REPORT | HISTORY | CHECK)
 #define ANSWERS (REPORTS | REPLAY)
-#define READERS (ANSWERS | LOAD)
+#define READERS (ANSWERS | FIT | LOAD)
 
 const Option options[OPTIONS] = {
 	[OPTION_SLURM] = {"slurm", NULL, READERS | SNAPSHOT,
@@ -61,14 +70,14 @@ const Option options[OPTIONS] = {
 	[OPTION_JOBS] = {"jobs", "FILE...", READERS,
 		"CSV (share,status,amount[,started,ended]), sacct -P, squeue or SWF;\n"
 		"a folder stands for its files, and - for standard input"},
-	[OPTION_NODES] = {"nodes", "FILE", REPORTS | LOAD,
+	[OPTION_NODES] = {"nodes", "FILE", REPORTS | FIT | LOAD,
 		"the machines: CSV (name,cpu,memory,gpu), scontrol show nodes or sinfo -N", .exclusive = true},
 	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", ANSWERS,
 		"a table or view of shares (default: shares)", .fallback = "shares"},
 	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", READERS,
 		"a table or view of jobs (default: jobs)", .fallback = "jobs"},
-	[OPTION_NODES_TABLE] = {"nodes-table", "NAME", REPORTS | LOAD,
-		"a table or view of nodes (default for load: nodes)", .fallback = "nodes", .exclusive = true},
+	[OPTION_NODES_TABLE] = {"nodes-table", "NAME", REPORTS | FIT | LOAD,
+		"a table or view of nodes (default for fit and load: nodes)", .fallback = "nodes", .exclusive = true},
 	[OPTION_DBNAME] = {"dbname", "DATABASE", READERS | SNAPSHOT,
 		"a name or connection string; libpq's PG* variables apply as usual.\n"
 		"A report on files or Slurm needs none: it starts a throwaway server"},
@@ -112,22 +121,24 @@ const Option options[OPTIONS] = {
 	[OPTION_EXECUTING] = {"executing", "LIST", REPORTS,
 		"the statuses that count as executing (default: executing,running,sent)",
 		.fallback = "executing,running,sent"},
-	[OPTION_QUEUED] = {"queued", "LIST", REPORTS,
+	[OPTION_QUEUED] = {"queued", "LIST", REPORTS | FIT,
 		"and as queued (default: queued,pending,activated)",
 		.fallback = "queued,pending,activated"},
-	[OPTION_NOW] = {"now", "TIME", REPORTS,
+	[OPTION_NOW] = {"now", "TIME", REPORTS | FIT,
 		"the present, from which a period counts and at which it ends", .fallback = "now"},
 	[OPTION_CPUS] = {"cpus", "NUMBER", REPLAY,
 		"the size of the machine to replay on (default: Slurm's nodes, or SWF's MaxProcs)",
 		.pattern = "0*[1-9][0-9]{0,17}", .expected = "a whole number from 1"},
 	[OPTION_POLICIES] = {"policies", "LIST", REPLAY,
 		"the policies to replay, with commas (default: all)"},
+	[OPTION_STRANDED] = {"stranded", NULL, FIT,
+		"list the nodes with stranded GPUs instead of the jobs", .exclusive = true},
 
-	[OPTION_FORMAT] = {"format", "FORMAT", ANSWERS,
+	[OPTION_FORMAT] = {"format", "FORMAT", ANSWERS | FIT,
 		"text, csv, json, html or prometheus (default: text)",
 		.heading = "Output", .fallback = "text",
 		.pattern = "text|csv|json|html|prometheus", .expected = "text, csv, json, html or prometheus"},
-	[OPTION_OUTPUT] = {"output", "FILE", ANSWERS,
+	[OPTION_OUTPUT] = {"output", "FILE", ANSWERS | FIT,
 		"replace FILE, atomically, instead of printing"},
 	[OPTION_TITLE] = {"title", "TEXT", ANSWERS,
 		"of the HTML page"},

@@ -2,6 +2,8 @@
 #include "session.h"
 
 #include "batches.h"
+#include "load_nodes.h"
+#include "nodes.h"
 #include "reading.h"
 #include "tables.h"
 
@@ -14,9 +16,6 @@ static const char *const later_columns[] = {"reason", "priority", "details"};
 
 /* A new table's comment ends so, and then in the zone's name. */
 #define COMMENT_TEXT "Jobs that fairshare load keeps. The first were read in the zone "
-
-/* An advisory lock, for whoever creates a table. */
-#define CREATION_LOCK "7377293604573309298"
 
 #define BATCH_BYTES (8 << 20)
 
@@ -42,8 +41,7 @@ column_list(const char *prefix, bool with_later)
 static void
 create_table(void)
 {
-	execute("SELECT pg_advisory_xact_lock(" CREATION_LOCK ")");
-	table = table_find(OPTION_JOBS_TABLE);
+	table = table_find_to_create(OPTION_JOBS_TABLE);
 	if (table.exists)
 		return;
 	execute("CREATE TABLE %s AS SELECT %s FROM read_jobs('')", table.relation,
@@ -148,17 +146,10 @@ store_waiting(void)
 	progress_clear();
 }
 
-int
-run_load(void)
+static void
+store_jobs(void)
 {
-	sources_check();
-	if (site_gives_jobs())
-		option_ignored(OPTION_HEADER, "without files");
-	session_open();
 	table = table_find(OPTION_JOBS_TABLE);
-
-	/* After the lock, each statement must see what the load before it stored. */
-	execute("BEGIN ISOLATION LEVEL READ COMMITTED");
 	if (!table.exists)
 		create_table();
 	execute("LOCK TABLE %s IN SHARE ROW EXCLUSIVE MODE", table.relation);
@@ -173,10 +164,40 @@ run_load(void)
 	JobFiles files = read_job_files(PAST_JOBS, "load", PARTS, store_piece);
 
 	store_waiting();
-	execute("COMMIT");
 	if (files.items[0].from_slurm)
 		option_ignored(OPTION_COLUMN, "on Slurm's jobs, which are loaded as they are");
-	if (progress_is_shown())
+}
+
+int
+run_load(void)
+{
+	bool has_jobs = option_given(OPTION_JOBS) || site_gives_jobs();
+
+	sources_check();
+	if (!option_given(OPTION_JOBS))
+		option_ignored(OPTION_HEADER, "without files");
+	if (!has_jobs)
+		option_ignored(OPTION_JOBS_TABLE, "without jobs");
+	session_open();
+
+	bool has_nodes = nodes_open();
+
+	if (!has_nodes)
+		option_ignored(OPTION_NODES_TABLE, "without nodes");
+
+	/* After a lock, each statement must see what the load before it stored. */
+	execute("BEGIN ISOLATION LEVEL READ COMMITTED");
+
+	/* Whoever creates a table waits for that first, and not while holding the other. */
+	if (has_nodes && has_jobs && !table_find(OPTION_JOBS_TABLE).exists)
+		table_find_to_create(OPTION_JOBS_TABLE);
+	if (has_nodes)
+		store_nodes();
+	if (has_jobs)
+		store_jobs();
+	execute("COMMIT");
+	print_stored_nodes();
+	if (has_jobs && progress_is_shown())
 		printf(INT64_FORMAT " jobs added or updated in %s\n", stored, table.name);
 	return 0;
 }

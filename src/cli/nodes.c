@@ -26,7 +26,7 @@ read_file(Input *input)
 	bind_query(
 		"node_rows", "json",
 		"SELECT coalesce(json_agg(n), '[]') FROM (SELECT name, state, partitions, total::text, available::text, details"
-		"    FROM read_nodes($node_file, jsonb_build_object('decimal', $decimal))) n");
+		"    FROM read_nodes($node_file, jsonb_build_object('decimal', $decimal, 'roles', $roles))) n");
 	query_speak_of(NULL);
 	rows = psprintf(
 		"(SELECT * FROM json_to_recordset($node_rows)"
@@ -64,22 +64,29 @@ read_table(void)
 bool
 nodes_open(void)
 {
-	if (rows)
-		return true;
+	if (source)
+		return rows != NULL;
 
 	/* For load, the table is where they go. */
 	if (option_given(OPTION_NODES))
 		read_file(input_open(option(OPTION_NODES)));
-	else if (option_given(OPTION_NODES_TABLE) && command->id != LOAD)
+	else if (option_given(OPTION_NODES_TABLE) ? command->id != LOAD
+											  : command->id == FIT && !site_is_given())
 		read_table();
 	else if (site_is_given() && site_has(SITE_NODES))
 		read_file(site_open(SITE_NODES));
 	else
 		return false;
 
-	if (*query_value("SELECT EXISTS %s", rows) == 'f')
+	if (*query_value("SELECT EXISTS %s", rows) == 't')
+		return true;
+
+	/* Slurm may hide its nodes, and still give all else. */
+	if (!site_is_given() || option_given(OPTION_NODES) || command->id == FIT)
 		pg_fatal("%s: no node was found", source);
-	return true;
+	pg_log_warning("%s: no node was found", source);
+	rows = NULL;
+	return false;
 }
 
 const char *

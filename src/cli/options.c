@@ -174,7 +174,8 @@ check_site(void)
 		usage_error("give --slurm or --site, not both");
 	if (command->id == LOAD && site_is_given() && !site_gives_jobs())
 		usage_error("give files or %s, not both", site);
-	if (site_is_given() && !site_gives_shares() && !site_gives_jobs() && command->id != REPLAY)
+	if (site_is_given() && !site_gives_shares() && !site_gives_jobs() &&
+		!(command->id & (REPLAY | FIT)))
 		usage_error("%s has nothing to read, since other options give both the shares and the jobs",
 					site);
 	if (option_given(OPTION_PERIOD) && command->id == LOAD && !option_given(OPTION_SLURM))
@@ -188,8 +189,9 @@ check_options(void)
 {
 	if (command == NULL)
 		usage_error("a command is needed");
-	if (command->id == LOAD && !option_given(OPTION_JOBS) && !site_is_given())
-		usage_error("load needs a file of jobs, or - for standard input, or --slurm");
+	if (command->id == LOAD && !option_given(OPTION_JOBS) && !option_given(OPTION_NODES) &&
+		!site_is_given())
+		usage_error("load needs a file of jobs, or - for standard input, or --slurm or --nodes");
 	if (command->id == SNAPSHOT && (snapshot_path == NULL || *snapshot_path == '\0'))
 		usage_error("snapshot needs the name of a folder");
 	if (command->id != LOAD && option_given(OPTION_JOBS) && option_given(OPTION_JOBS_TABLE))

@@ -15,6 +15,7 @@ typedef enum CommandBit
 	REPLAY = 1 << 3,
 	LOAD = 1 << 4,
 	SNAPSHOT = 1 << 5,
+	FIT = 1 << 6,
 } CommandBit;
 
 typedef struct Command
@@ -56,6 +57,7 @@ typedef enum OptionId
 	OPTION_NOW,
 	OPTION_CPUS,
 	OPTION_POLICIES,
+	OPTION_STRANDED,
 	OPTION_FORMAT,
 	OPTION_OUTPUT,
 	OPTION_TITLE,

@@ -43,7 +43,8 @@ print_labels(FILE *out, const PGresult *rows, int row, const Described *labels, 
 		print_label_value(out, unnamed && column == name ? UNNAMED : PQgetvalue(rows, row, column));
 		fprintf(out, "\"");
 	}
-	fprintf(out, "%s}", unnamed && taken ? ",unnamed=\"true\"" : "");
+	if (labels->column)
+		fprintf(out, "%s}", unnamed && taken ? ",unnamed=\"true\"" : "");
 }
 
 void

@@ -2,6 +2,9 @@
 
 #include "query.h"
 
+/* An advisory lock, for whoever creates a table. */
+#define CREATION_LOCK "7377293604573309298"
+
 UserTable
 table_find(OptionId id)
 {
@@ -26,6 +29,13 @@ table_find(OptionId id)
 		"SELECT attname, typcategory = 'N' FROM pg_attribute JOIN pg_type t ON t.oid = atttypid "
 		"WHERE attrelid = $relation AND attnum > 0");
 	return table;
+}
+
+UserTable
+table_find_to_create(OptionId id)
+{
+	execute("SELECT pg_advisory_xact_lock(" CREATION_LOCK ")");
+	return table_find(id);
 }
 
 UserTable

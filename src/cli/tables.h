@@ -16,6 +16,9 @@ typedef struct UserTable
 /* By its name as that is spelt, or else as SQL would read it. */
 extern UserTable table_find(OptionId id);
 
+/* The same, after any other load that is creating a table. They wait until this transaction ends. */
+extern UserTable table_find_to_create(OptionId id);
+
 /* One that must exist, with the roles of `subject`: jobs or shares. */
 extern UserTable table_open(OptionId id, const char *subject);
 
