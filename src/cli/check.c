@@ -3,10 +3,7 @@
 
 #include "output.h"
 #include "print.h"
-
-#define ALERTS                                                                                     \
-	"share_check($tree, $usage, jsonb_build_object('capacity', $capacity, 'fraction', $fraction,"  \
-	" 'depth', $depth, 'executing_states', $executing, 'queued_states', $queued))"
+#include "selection.h"
 
 static const Described gauges[] = {
 	{"executing", "Amount that a starved share is running."},
@@ -15,26 +12,44 @@ static const Described gauges[] = {
 	{NULL},
 };
 
-/* A line each, escaped as COPY does. The state is the names alone: figures change all the time. */
-static const char *
-starved_names(void)
+static const Described amounts[] = {
+	{"executing", "What a starved share is running."},
+	{"entitled", "What a starved share is entitled to."},
+	{"queued", "What a starved share has queued."},
+	{NULL},
+};
+
+/* Of several resources, none of the plain gauges has one unit. */
+static const Metrics metrics = {"fairshare_starved_", share_labels, gauges, amounts};
+static const Metrics several_metrics = {"fairshare_starved_", share_labels, gauges + 3, amounts};
+
+/* As COPY does. */
+static void
+append_escaped(StringInfo out, const char *text)
 {
 	static const char special[] = "\\\b\f\n\r\t\v", escaped[] = "\\bfnrtv";
-	PGresult *rows = query("SELECT name FROM " ALERTS);
-	StringInfoData names;
 
-	initStringInfo(&names);
+	for (const char *next = text; *next; next++)
+		if (strchr(special, *next))
+			appendStringInfo(out, "\\%c", escaped[strchr(special, *next) - special]);
+		else
+			appendStringInfoChar(out, *next);
+}
+
+/* A line each. The state is only who is starved, of what and where: figures change all the time. */
+static void
+append_starved(StringInfo names, const char *alerts)
+{
+	PGresult *rows = query("SELECT name %s %s FROM %s", counted_count > 1 ? ", resource" : "",
+						   option_given(OPTION_BY) ? ", $group" : "", alerts);
+
 	for (int row = 0; row < PQntuples(rows); row++)
-	{
-		for (const char *next = PQgetvalue(rows, row, 0); *next; next++)
-			if (strchr(special, *next))
-				appendStringInfo(&names, "\\%c", escaped[strchr(special, *next) - special]);
-			else
-				appendStringInfoChar(&names, *next);
-		appendStringInfoChar(&names, '\n');
-	}
+		for (int column = 0; column < PQnfields(rows); column++)
+		{
+			append_escaped(names, PQgetvalue(rows, row, column));
+			appendStringInfoChar(names, column + 1 < PQnfields(rows) ? '\t' : '\n');
+		}
 	PQclear(rows);
-	return names.data;
 }
 
 static const char *
@@ -72,27 +87,51 @@ warn_if_blind(void)
 		pg_log_warning(
 			"no job counts as executing or queued, though some have the status \"%s\". Name it with --executing or --queued.",
 			status);
-	if (stray)
+	if (stray && !option_given(OPTION_UNDER))
 		pg_log_warning("no job that is executing or queued has a share of the tree; one has \"%s\"",
 					   stray);
 }
 
 static void
-print_alerts(void)
+gather_alerts(const char *alerts)
 {
+	bind_text("selection", "text", selection_caption());
 	if (format_is("html"))
-		print_share_page(NULL, false);
+		print_share_pages(false, false);
 	else if (format_is("text"))
-		print_lines("SELECT message FROM " ALERTS);
+		print_lines(
+			psprintf("SELECT concat('For ' || $selection || ': ', message) FROM %s", alerts));
 	else
-		print_rows("SELECT * FROM " ALERTS, &(Metrics){"fairshare_starved_", share_labels, gauges});
-	output_deliver();
+		gather_rows(
+			psprintf("SELECT name, parent, depth, %s executing, queued, entitled, message FROM %s",
+					 counted_count > 1 ? "resource," : "", alerts),
+			counted_count > 1 ? &several_metrics : &metrics);
+}
+
+static const char *
+find_starved(void)
+{
+	StringInfoData names;
+
+	initStringInfo(&names);
+	while (selection_next())
+	{
+		measure_present(true);
+		warn_if_blind();
+		warn_of_misspelt_shares();
+
+		const char *alerts = alerts_query();
+
+		append_starved(&names, alerts);
+		gather_alerts(alerts);
+	}
+	return names.data;
 }
 
 int
 run_check(void)
 {
-	inputs_open("present", PRESENT_JOBS);
+	counted_open("present", PRESENT_JOBS);
 	if (!jobs_have("status"))
 		pg_fatal("%s has no column \"status\" (in sacct, State), so nothing is known to be queued. "
 				 "Name the right one with --column status=NAME.",
@@ -100,16 +139,16 @@ run_check(void)
 	if (option_given(OPTION_NOW))
 		pg_log_warning(
 			"--now only tells which jobs are still deferred: the statuses are those of the input");
-	measure_present(true);
-	warn_if_blind();
-	warn_of_misspelt_shares();
 
-	const char *names = starved_names(), *before = names_before();
+	const char *names = find_starved(), *before = names_before();
 	bool changed = strcmp(names, before) != 0;
 
 	/* A file is always brought up to date. */
 	if (option_given(OPTION_OUTPUT) || (changed && *names))
-		print_alerts();
+	{
+		print_gathered();
+		output_deliver();
+	}
 	else if (changed)
 		printf("No share is starved any more.\n");
 

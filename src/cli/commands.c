@@ -6,8 +6,9 @@ const Command commands[] = {
 	{REPORT, "report", run_report, "[OPTION]...",
 	 "use against pledge for every share, now or over a period",
 	 "Without --period it reports what is running and waiting. With one it reports what was\n"
-	 "used, in amount times hours, such as core-hours.",
+	 "used, in core-hours, GPU-hours or the like.",
 	 "  fairshare report --slurm --period last-month\n"
+	 "  fairshare report --slurm --resource cpu,gpu,memory --under physics\n"
 	 "  fairshare report --shares tree.psv --jobs jobs.psv --period last-month\n"
 	 "  fairshare report -d cluster --shares tree.psv --period 30d --format html --output report.html\n"},
 	{HISTORY, "history", run_history, "[OPTION]...",
@@ -59,6 +60,9 @@ const Command commands[] = {
 #define ANSWERS (REPORTS | REPLAY)
 #define READERS (ANSWERS | FIT | LOAD)
 
+#define LIST "[^,]+(,[^,]+)*"
+#define NUMBER "[0-9]*\\.?[0-9]+([eE][0-9]+)?"
+
 const Option options[OPTIONS] = {
 	[OPTION_SLURM] = {"slurm", NULL, READERS | SNAPSHOT,
 		"run Slurm's commands for the shares and the jobs",
@@ -83,7 +87,8 @@ const Option options[OPTIONS] = {
 		"A report on files or Slurm needs none: it starts a throwaway server"},
 	[OPTION_COLUMN] = {"column", "ROLE=NAME", READERS,
 		"the column for a role: name, parent, weight, options; share, status,\n"
-		"amount, started, ended, account, owner, partition, reason;\n"
+		"amount, started, ended, account, owner, partition, qos, reason,\n"
+		"gpus, memory, request, allocation;\n"
 		"for replay and load also id, submitted, runtime, estimate",
 		.pattern = "[a-z_]+=.+", .expected = "ROLE=NAME"},
 	[OPTION_HEADER] = {"header", "LIST", READERS,
@@ -103,6 +108,36 @@ const Option options[OPTIONS] = {
 		.pattern = "[A-Za-z]+|[A-Za-z]+/.*|[A-Z]{3}[0-9][A-Z]{3}",
 		.expected = "the name of a zone, such as Europe/Berlin"},
 
+	[OPTION_PARTITION] = {"partition", "LIST", ANSWERS,
+		"only the jobs of these partitions, against their nodes",
+		.heading = "Which jobs", .pattern = LIST, .expected = "a list with commas", .exclusive = true},
+	[OPTION_QOS] = {"qos", "LIST", ANSWERS,
+		"only those of these qualities of service",
+		.pattern = LIST, .expected = "a list with commas", .exclusive = true},
+	[OPTION_STATUS] = {"status", "LIST", ANSWERS,
+		"only those with these statuses",
+		.pattern = LIST, .expected = "a list with commas", .exclusive = true},
+	[OPTION_BY] = {"by", "partition|qos", REPORTS,
+		"one result for each",
+		.pattern = "partition|qos", .expected = "partition or qos", .exclusive = true},
+	[OPTION_UNDER] = {"under", "SHARE", REPORTS,
+		"show only this share and those below it", .exclusive = true},
+
+	[OPTION_RESOURCE] = {"resource", "LIST", REPORTS,
+		"cpu (the default), gpu, gpu:a100, memory (in GiB), billing or any other;\n"
+		"with several, also who is over by which, borrows and is owed",
+		.heading = "What to count", .fallback = "cpu",
+		.pattern = "[^,=]+(,[^,=]+)*", .expected = "a list of names, such as cpu,gpu", .exclusive = true},
+	[OPTION_BILLING] = {"billing", "WEIGHTS", REPORTS,
+		"such as CPU=1,Mem=0.25G,GRES/gpu=8; after PARTITION: for that one alone.\n"
+		"It may be repeated (default: the site's own)",
+		.pattern = ".+=.+", .expected = "[PARTITION:]WEIGHTS, such as gpu:CPU=1,GRES/gpu=8", .exclusive = true},
+	[OPTION_QOS_FACTOR] = {"qos-factor", "NAME=X", REPORTS,
+		"multiply the billing of a QOS. It may be repeated (default: the site's own)",
+		.pattern = "[^=]+=" NUMBER, .expected = "NAME=NUMBER", .exclusive = true},
+	[OPTION_UNIT] = {"unit", "TEXT", REPORTS,
+		"what the amounts are, where the input does not say", .exclusive = true},
+
 	[OPTION_PERIOD] = {"period", "PERIOD", REPORT | HISTORY | REPLAY | LOAD | SNAPSHOT,
 		"last-month, this-week, yesterday, 30d, 2026-11,\n"
 		"2026-10-01..2026-12-01 or all",
@@ -110,14 +145,21 @@ const Option options[OPTIONS] = {
 	[OPTION_BUCKET] = {"bucket", "INTERVAL", REPORT | HISTORY,
 		"for history (default: 1 day), and for the charts of a page"},
 	[OPTION_CAPACITY] = {"capacity", "NUMBER", REPORTS,
-		"the cores, say, that are shared out (default: what is in use)",
-		.pattern = "[0-9]*\\.?[0-9]+([eE][0-9]+)?", .expected = "a number"},
+		"the cores, say, that are shared out, or a list like cpu=4544,gpu=56\n"
+		"(default: what the nodes have, or else what is in use)",
+		.pattern = NUMBER "|.+=.+", .expected = "a number, or a list like cpu=4544,gpu=56"},
 	[OPTION_DEPTH] = {"depth", "NUMBER", REPORTS,
 		"leave out deeper shares", .fallback = "1000000",
 		.pattern = "0*[1-9][0-9]{0,8}", .expected = "a whole number from 1"},
 	[OPTION_FRACTION] = {"fraction", "NUMBER", REPORTS,
 		"starved is running less than this of the entitlement (default: 0.5)", .fallback = "0.5",
 		.pattern = "0?\\.[0-9]+|0|1(\\.0*)?", .expected = "a number from 0 to 1"},
+	[OPTION_GUARANTEE] = {"guarantee", "KIND", REPORTS,
+		"a share's min is a floor (the default), or additive to its weight's part",
+		.fallback = "floor", .pattern = "floor|additive", .expected = "floor or additive", .exclusive = true},
+	[OPTION_METHOD] = {"method", "drf|separate", REPORTS,
+		"share several resources out together (the default), or each alone",
+		.fallback = "drf", .pattern = "drf|separate", .expected = "drf or separate", .exclusive = true},
 	[OPTION_EXECUTING] = {"executing", "LIST", REPORTS,
 		"the statuses that count as executing (default: executing,running,sent)",
 		.fallback = "executing,running,sent"},

@@ -3,6 +3,7 @@
 
 #include "output.h"
 #include "print.h"
+#include "selection.h"
 
 static const Described gauges[] = {
 	{"used", "Amount times hours in the last bucket."},
@@ -11,26 +12,42 @@ static const Described gauges[] = {
 	{NULL},
 };
 
-static void
-print_buckets(const char *timeline)
+static const Described amounts[] = {
+	{"used", "Used in the last bucket."}, {"pledged", "Pledged in the last bucket."}, {NULL}};
+
+/* Of several resources, only the ratio has one unit. */
+static const Metrics metrics = {"fairshare_bucket_", share_labels, gauges, amounts, true};
+static const Metrics several_metrics = {"fairshare_bucket_", share_labels, gauges + 2, amounts,
+										true};
+
+static const char *
+rows_query(const Counted *resource)
 {
-	const char *rows = psprintf(
-		"SELECT bucket, name, parent, depth, used / 3600 AS used, pledged / 3600 AS pledged, ratio "
-		"FROM share_history($tree, %s, $capacity) WHERE depth <= $depth",
-		timeline);
+	const char *rows =
+		psprintf("SELECT bucket, name, " SHOWN_PARENT
+				 " AS parent, depth, used / 3600 AS used, pledged / 3600 AS pledged, ratio %s "
+				 "FROM share_history($tree, %s, %s) WHERE depth <= $depth AND " IS_SHOWN,
+				 counted_count > 1 ? psprintf(", %s AS resource", resource->label) : "",
+				 period_timeline(resource), resource->capacity);
 
 	/* A gauge has one value. */
 	if (format_is("prometheus"))
-		rows = psprintf("%s ORDER BY bucket DESC FETCH FIRST 1 ROW WITH TIES", rows);
+		return psprintf("%s ORDER BY bucket DESC FETCH FIRST 1 ROW WITH TIES", rows);
+	return rows;
+}
+
+static void
+print_buckets(const Counted *resource)
+{
 	if (format_is("text"))
 		print_table(
-			period_caption(),
+			resource == counted ? report_caption(true) : NULL,
 			psprintf(
-				"SELECT bucket, repeat('  ', depth - 1) || name AS share, round(used::numeric, 2) AS used,"
+				"SELECT bucket, repeat('  ', depth - 1) || name AS share, %s round(used::numeric, 2) AS used,"
 				"       round(pledged::numeric, 2) AS pledged, round(ratio::numeric, 2) AS ratio FROM (%s) r",
-				rows));
+				counted_count > 1 ? "resource," : "", rows_query(resource)));
 	else
-		print_rows(rows, &(Metrics){"fairshare_bucket_", share_labels, gauges});
+		gather_rows(rows_query(resource), counted_count > 1 ? &several_metrics : &metrics);
 }
 
 int
@@ -38,21 +55,21 @@ run_history(void)
 {
 	const char *bucket = option(OPTION_BUCKET);
 
-	inputs_open("period", format_is("html") ? PAST_JOBS | PRESENT_JOBS : PAST_JOBS);
-	measure_period(period_wanted(), bucket ? bucket : "1 day", false);
-
-	const char *timeline = period_timeline();
-
-	if (format_is("html"))
+	counted_open("period", format_is("html") ? PAST_JOBS | PRESENT_JOBS : PAST_JOBS);
+	while (selection_next())
 	{
-		measure_present(true);
-		print_share_page(timeline, true);
-	}
-	else
-	{
+		measure_period(period_wanted(), bucket ? bucket : "1 day", false);
+		if (format_is("html"))
+		{
+			measure_present(true);
+			print_share_pages(true, true);
+			continue;
+		}
 		ignore_statuses();
-		print_buckets(timeline);
+		for_each_counted(resource)
+			print_buckets(resource);
 	}
+	print_gathered();
 	output_deliver();
 	return 0;
 }

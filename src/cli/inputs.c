@@ -3,6 +3,7 @@
 #include "input.h"
 #include "reading.h"
 #include "scan.h"
+#include "selection.h"
 #include "tables.h"
 
 static bool has_shares;
@@ -89,6 +90,8 @@ void
 inputs_open(const char *purpose, JobsWanted wanted)
 {
 	sources_check();
+	jobs.with_qos =
+		option_given(OPTION_PARTITION) || option_given(OPTION_QOS) || option_given(OPTION_BY);
 
 	Input *shares = option_given(OPTION_SHARES) ? input_open(option(OPTION_SHARES)) : NULL;
 
@@ -144,7 +147,7 @@ warn_of_misspelt_shares(void)
 		"SELECT strays.name, min(known.name), count(*) OVER () - 1 "
 		"FROM (SELECT name, " PLAIN_NAME " AS plain FROM names WHERE kind = 'unknown') strays "
 		"JOIN (SELECT name, " PLAIN_NAME
-		" AS plain FROM names WHERE kind <> 'unknown') known USING (plain) "
+		" AS plain FROM names WHERE kind <> 'unknown' AND " IS_SHOWN ") known USING (plain) "
 		"GROUP BY strays.name ORDER BY strays.name LIMIT 1");
 
 	if (PQntuples(first) > 0)

@@ -18,6 +18,8 @@ typedef struct Jobs
 	 * submitted, runtime, estimate, qos and line. With resources also: job_id, request and allocation.
 	 */
 	const char *query;
+	const char *whole; /* the same without the filters */
+	const char *shown; /* the condition on jobs that messages may speak of; NULL for all */
 } Jobs;
 
 extern Jobs jobs;

@@ -15,10 +15,10 @@ enum
 const char *program_path;
 const Command *command;
 SimpleStringList job_files;
-SimpleStringList columns;
 const char *snapshot_path;
 
 static const char *values[OPTIONS];
+static SimpleStringList repeated[OPTIONS];
 
 #define usage_error(format, ...)                                                                   \
 	pg_fatal(format " (see fairshare %s%s--help)", ##__VA_ARGS__, command ? command->name : "",    \
@@ -34,6 +34,12 @@ const char *
 option(OptionId id)
 {
 	return values[id] ? values[id] : options[id].fallback;
+}
+
+const SimpleStringListCell *
+option_values(OptionId id)
+{
+	return repeated[id].head;
 }
 
 void
@@ -126,10 +132,10 @@ set_option(OptionId id, const char *value)
 		job_files = (SimpleStringList){0};
 		simple_string_list_append(&job_files, value);
 	}
-	if (id == OPTION_COLUMN)
+	if (id == OPTION_COLUMN || id == OPTION_BILLING || id == OPTION_QOS_FACTOR)
 	{
 		check_value(&options[id], value);
-		simple_string_list_append(&columns, value);
+		simple_string_list_append(&repeated[id], value);
 	}
 }
 

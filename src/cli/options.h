@@ -47,11 +47,22 @@ typedef enum OptionId
 	OPTION_DECIMAL,
 	OPTION_DATES,
 	OPTION_TIMEZONE,
+	OPTION_PARTITION,
+	OPTION_QOS,
+	OPTION_STATUS,
+	OPTION_BY,
+	OPTION_UNDER,
+	OPTION_RESOURCE,
+	OPTION_BILLING,
+	OPTION_QOS_FACTOR,
+	OPTION_UNIT,
 	OPTION_PERIOD,
 	OPTION_BUCKET,
 	OPTION_CAPACITY,
 	OPTION_DEPTH,
 	OPTION_FRACTION,
+	OPTION_GUARANTEE,
+	OPTION_METHOD,
 	OPTION_EXECUTING,
 	OPTION_QUEUED,
 	OPTION_NOW,
@@ -82,11 +93,10 @@ typedef struct Option
 extern const Command commands[];
 extern const Option options[OPTIONS];
 
-/* What was typed. `job_files` are the arguments of --jobs or of load, and `columns` those of --column. */
+/* What was typed. `job_files` are the arguments of --jobs or of load. */
 extern const char *program_path;
 extern const Command *command;
 extern SimpleStringList job_files;
-extern SimpleStringList columns;
 extern const char *snapshot_path;
 
 /* Ends the command after --help or --version, or if the line is wrong. */
@@ -96,6 +106,9 @@ extern bool option_given(OptionId id);
 
 /* Its value, its fallback or NULL. */
 extern const char *option(OptionId id);
+
+/* All values of one that may be repeated, in order. */
+extern const SimpleStringListCell *option_values(OptionId id);
 
 static inline bool
 format_is(const char *format)

@@ -53,7 +53,7 @@ print_csv_field(FILE *out, const char *value, bool is_text)
 	fprintf(out, "%s%s", value, quote);
 }
 
-static void
+void
 print_csv(const PGresult *rows)
 {
 	FILE *out = output_stream();

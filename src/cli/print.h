@@ -16,10 +16,16 @@ typedef struct Metrics
 	const char *prefix;
 	const Described *labels;
 	const Described *gauges;
+	const Described
+		*amounts;	/* columns in the units of what is counted, which also get a name with that */
+	bool over_time; /* they are times hours */
 } Metrics;
 
 /* The labels of a row that is about a share. */
 extern const Described share_labels[];
+
+/* The amounts of a report over a period. */
+extern const Described amounts_over_time[];
 
 /* As --format says, if that is csv, json or prometheus. */
 extern void print_rows(const char *sql, const Metrics *metrics);
@@ -30,7 +36,18 @@ extern void print_table(const char *caption, const char *sql);
 /* The first column, a line each. */
 extern void print_lines(const char *sql);
 
+/* Like print_rows, or of a page, for each result. With --by, rows end in their group (gather.c). */
+extern void gather_rows(const char *sql, const Metrics *metrics);
+extern void gather_page(const char *sql);
+extern void print_gathered(void);
+
+extern void print_csv(const PGresult *rows);
+
 /* (prometheus.c) */
 extern void print_metrics(const PGresult *rows, const Metrics *metrics);
+extern void print_unit_metrics(const PGresult *rows, const Metrics *metrics);
+
+/* (age.c) */
+extern void print_data_age(void);
 
 #endif

@@ -1,6 +1,7 @@
 /* Rows as gauges, in Prometheus's text format. */
 #include "print.h"
 
+#include "counted.h"
 #include "output.h"
 
 /* The label of jobs that have no share. */
@@ -8,6 +9,9 @@
 
 const Described share_labels[] = {
 	{"name", "share"}, {"parent", "parent"}, {"depth", "depth"}, {NULL}};
+
+const Described amounts_over_time[] = {
+	{"executing", "Used in the period."}, {"pledged", "Pledged in the period."}, {NULL}};
 
 static void
 print_label_value(FILE *out, const char *value)
@@ -30,7 +34,29 @@ unnamed_is_taken(const PGresult *rows)
 }
 
 static void
-print_labels(FILE *out, const PGresult *rows, int row, const Described *labels, bool taken)
+print_further_label(FILE *out, const char *name, const char *value)
+{
+	fprintf(out, ",%s=\"", name);
+	print_label_value(out, value);
+	fprintf(out, "\"");
+}
+
+/* What a report's row is of. */
+static const Counted *
+resource_of(const PGresult *rows, int row)
+{
+	int column = PQfnumber(rows, "resource");
+
+	for_each_counted(resource)
+		if (column < 0 || strcmp(PQgetvalue(rows, row, column), resource->name) == 0)
+			return resource;
+	return NULL;
+}
+
+/* `resource` is one more label, or NULL. */
+static void
+print_labels(FILE *out, const PGresult *rows, int row, const Described *labels, bool taken,
+			 const char *resource)
 {
 	int name = PQfnumber(rows, "name");
 	bool unnamed = name >= 0 && PQgetisnull(rows, row, name);
@@ -43,6 +69,11 @@ print_labels(FILE *out, const PGresult *rows, int row, const Described *labels, 
 		print_label_value(out, unnamed && column == name ? UNNAMED : PQgetvalue(rows, row, column));
 		fprintf(out, "\"");
 	}
+	if (resource)
+		print_further_label(out, "resource", resource);
+	if (option_given(OPTION_BY))
+		print_further_label(out, option(OPTION_BY),
+							PQgetvalue(rows, row, PQfnumber(rows, option(OPTION_BY))));
 	if (labels->column)
 		fprintf(out, "%s}", unnamed && taken ? ",unnamed=\"true\"" : "");
 }
@@ -52,6 +83,7 @@ print_metrics(const PGresult *rows, const Metrics *metrics)
 {
 	FILE *out = output_stream();
 	bool taken = unnamed_is_taken(rows);
+	bool is_named = counted_count > 1 || (counted_count == 1 && !counted->is_cpu);
 
 	for (const Described *gauge = metrics->gauges; gauge->column; gauge++)
 	{
@@ -67,9 +99,68 @@ print_metrics(const PGresult *rows, const Metrics *metrics)
 			if (PQgetisnull(rows, row, column))
 				continue;
 			fprintf(out, "%s", name);
-			print_labels(out, rows, row, metrics->labels, taken);
+			print_labels(out, rows, row, metrics->labels, taken,
+						 is_named ? resource_of(rows, row)->name : NULL);
 			fprintf(out, " %.*s\n",
 					(int) (infinity ? infinity - value + strlen("Inf") : strlen(value)), value);
 		}
 	}
+}
+
+typedef enum Unit
+{
+	CORES,
+	GPUS,
+	BYTES,
+	OTHER_UNITS,
+	UNITS,
+} Unit;
+
+static Unit
+unit_of(const Counted *resource)
+{
+	if (resource->is_cpu && resource->noun)
+		return CORES;
+	if (is_gpu(resource))
+		return GPUS;
+	return resource->is_size ? BYTES : OTHER_UNITS;
+}
+
+static void
+print_unit_metric(const PGresult *rows, const Metrics *metrics, const Described *amount, Unit unit)
+{
+	static const char *const words[] = {"core", "gpu", "byte", "unit"};
+	FILE *out = output_stream();
+	bool taken = unnamed_is_taken(rows), described = false;
+	int column = PQfnumber(rows, amount->column);
+	double scale = (unit == BYTES ? GIBIBYTE : 1) * (metrics->over_time ? 3600.0 : 1);
+	const char *stem =
+		metrics->over_time && strcmp(amount->column, "executing") == 0 ? "used" : amount->column;
+	const char *name = psprintf("%s%s_%s%s", metrics->prefix, stem, words[unit],
+								metrics->over_time ? "_seconds" : "s");
+
+	for (int row = 0; row < PQntuples(rows); row++)
+	{
+		const Counted *resource = resource_of(rows, row);
+
+		if (unit_of(resource) != unit || unit_at_present(resource) == NULL ||
+			PQgetisnull(rows, row, column))
+			continue;
+		if (!described)
+			fprintf(out, "# HELP %s %s\n# TYPE %s gauge\n", name, amount->text, name);
+		described = true;
+		fprintf(out, "%s", name);
+		print_labels(out, rows, row, metrics->labels, taken,
+					 resource->noun ? resource->name : option(OPTION_UNIT));
+		fprintf(out, " %.15g\n", strtod(PQgetvalue(rows, row, column), NULL) * scale);
+	}
+}
+
+/* Amounts whose unit is not known get none. */
+void
+print_unit_metrics(const PGresult *rows, const Metrics *metrics)
+{
+	for (const Described *amount = metrics->amounts; amount->column; amount++)
+		for (Unit unit = 0; unit < UNITS; unit++)
+			print_unit_metric(rows, metrics, amount, unit);
 }

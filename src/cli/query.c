@@ -2,6 +2,8 @@
 
 #include <signal.h>
 
+#include "options.h"
+
 #define MAX_PARAMETERS 400
 
 typedef struct Parameter
@@ -50,7 +52,14 @@ log_result(enum pg_log_level level, const PGresult *result)
 static void
 on_notice(void *unused, const PGresult *result)
 {
-	log_result(PG_LOG_WARNING, result);
+	static const char *told;
+
+	/* A reader's warnings name jobs, which may be another share's. */
+	if (!option_given(OPTION_UNDER) || subject == NULL)
+		log_result(PG_LOG_WARNING, result);
+	else if (subject != told)
+		pg_log_warning("%s: it has oddities, which a report without --under names", subject);
+	told = subject;
 }
 
 void

@@ -4,6 +4,7 @@
 #include "output.h"
 #include "print.h"
 #include "scan.h"
+#include "selection.h"
 
 static const Described labels[] = {{"policy", "policy"}, {NULL}};
 
@@ -31,7 +32,7 @@ check_input(void)
 		pg_fatal("replay needs --cpus, the size of the machine");
 }
 
-/* Those of all nodes, whatever their state today. */
+/* Those of all nodes in the chosen partitions, whatever their state today. */
 static const char *
 site_cpus(void)
 {
@@ -41,7 +42,8 @@ site_cpus(void)
 	bind_text("nodes", "text", input_take_all(nodes).data);
 
 	const char *cpus = query_value(
-		"SELECT nullif(sum(resource_amount(total, 'cpu')), 0)::bigint FROM read_nodes($nodes)");
+		"SELECT nullif(sum(resource_amount(total, 'cpu')), 0)::bigint FROM read_nodes($nodes) "
+		"WHERE $partition IS NULL OR partitions && $partition");
 
 	query_speak_of(NULL);
 	return cpus;
@@ -131,6 +133,7 @@ run_replay(void)
 	inputs_open("replay", PAST_JOBS);
 	if (site_is_given() && !option_given(OPTION_CPUS))
 		jobs.cpus = site_cpus();
+	selection_open();
 	if (site_gives_jobs())
 		keep_to_period();
 	check_input();

@@ -3,6 +3,7 @@
 
 #include "output.h"
 #include "print.h"
+#include "selection.h"
 
 static const Described gauges[] = {
 	{"percent", "Percent of the whole that the share was promised."},
@@ -14,6 +15,23 @@ static const Described gauges[] = {
 	{NULL},
 };
 
+static const Described amounts[] = {
+	{"executing", "Executing."}, {"queued", "Queued."}, {"pledged", "Pledged."}, {NULL}};
+
+static const Metrics present_metrics = {"fairshare_", share_labels, gauges, amounts};
+static const Metrics period_metrics = {"fairshare_", share_labels, gauges, amounts_over_time, true};
+
+static const char *
+rows_query(const char *arguments)
+{
+	return psprintf(
+		"SELECT * FROM (SELECT name, " SHOWN_PARENT
+		" AS parent, depth, kind, weight, percent, executing, queued, other, pledged, ratio, %s AS rank"
+		"    FROM share_report(%s) WITH ORDINALITY WHERE " IS_SHOWN
+		" ORDER BY ordinality) r WHERE depth <= $depth",
+		shown_rank(), arguments);
+}
+
 static void
 print_text(const char *caption, const char *arguments)
 {
@@ -23,46 +41,64 @@ print_text(const char *caption, const char *arguments)
 			"SELECT repeat('  ', depth - 1) || name AS share, trim_scale(round(percent::numeric, 2)) AS percent,"
 			"       trim_scale(round(executing::numeric, 2)) AS executing, trim_scale(round(queued::numeric, 2)) AS queued,"
 			"       trim_scale(round(other::numeric, 2)) AS other, trim_scale(round(pledged::numeric, 2)) AS pledged,"
-			"       round(ratio::numeric, 2) AS ratio, rank "
-			"FROM share_report(%s) WHERE depth <= $depth",
-			arguments));
+			"       round(ratio::numeric, 2) AS ratio, rank FROM (%s) r",
+			rows_query(arguments)));
 
 	/* After its heading, the chart has a line for each row of the report. */
 	print_lines(psprintf("SELECT line FROM share_chart(%s) WITH ORDINALITY c (line, n) "
 						 "LEFT JOIN share_report(%s) WITH ORDINALITY r ON r.ordinality = n - 1 "
-						 "WHERE n = 1 OR depth <= $depth ORDER BY n",
+						 "WHERE n = 1 OR (depth <= $depth AND " IS_SHOWN ") ORDER BY n",
 						 arguments, arguments));
+	if (option_given(OPTION_BY))
+		fprintf(output_stream(), "\n");
 }
 
 static void
-print_figures(const char *caption, const char *arguments)
+print_figures(bool over_time)
 {
-	if (format_is("text"))
-		print_text(caption, arguments);
+	const char *arguments =
+		over_time ? "$tree, $usage, $capacity * $hours" : "$tree, $usage, $capacity, " STATES;
+
+	if (counted_count > 1)
+		print_standing(over_time);
+	else if (format_is("text"))
+		print_text(report_caption(over_time), arguments);
 	else
-		print_rows(
-			psprintf(
-				"SELECT name, parent, depth, kind, weight, percent, executing, queued, other, pledged, ratio, rank "
-				"FROM share_report(%s) WHERE depth <= $depth",
-				arguments),
-			&(Metrics){"fairshare_", share_labels, gauges});
+		gather_rows(rows_query(arguments), over_time ? &period_metrics : &present_metrics);
 }
 
 /* A page of the present has charts too, if the jobs have times. */
 static void
 print_page(const char *period, bool totals)
 {
-	const char *timeline = NULL;
+	bool with_timeline = totals || jobs_have_times();
 
-	if (totals || jobs_have_times())
-	{
+	if (with_timeline)
 		measure_period(period, option(OPTION_BUCKET), false);
-		timeline = period_timeline();
-	}
 	else
 		option_ignored(OPTION_NOW, "without --period");
 	measure_present(true);
-	print_share_page(timeline, totals);
+	print_share_pages(with_timeline, totals);
+}
+
+static void
+print_report(const char *period, bool totals)
+{
+	if (format_is("html"))
+		print_page(period, totals);
+	else if (totals)
+	{
+		ignore_statuses();
+		measure_period(period, option(OPTION_BUCKET), true);
+		print_figures(true);
+	}
+	else
+	{
+		option_ignored(OPTION_NOW, "without --period: the statuses are those of the input");
+		measure_present(false);
+		print_figures(false);
+	}
+	warn_of_misspelt_shares();
 }
 
 int
@@ -71,32 +107,20 @@ run_report(void)
 	const char *period = option(OPTION_PERIOD);
 
 	if (format_is("html"))
-		inputs_open("period", PAST_JOBS | PRESENT_JOBS);
+		counted_open("period", PAST_JOBS | PRESENT_JOBS);
 	else if (period)
-		inputs_open("period", PAST_JOBS);
+		counted_open("period", PAST_JOBS);
 	else
-		inputs_open("present", PRESENT_JOBS);
+		counted_open("present", PRESENT_JOBS);
 
 	/* Jobs that have times but no status can only be reported over a period. */
 	bool totals = period || (jobs_have_times() && !some_jobs_have("status"));
 
 	if (period == NULL)
 		period = totals ? "all" : period_wanted();
-	if (format_is("html"))
-		print_page(period, totals);
-	else if (totals)
-	{
-		ignore_statuses();
-		measure_period(period, option(OPTION_BUCKET), true);
-		print_figures(period_caption(), "$tree, $usage, $capacity * $hours");
-	}
-	else
-	{
-		option_ignored(OPTION_NOW, "without --period: the statuses are those of the input");
-		measure_present(false);
-		print_figures(NULL, "$tree, $usage, $capacity, " STATES);
-	}
-	warn_of_misspelt_shares();
+	while (selection_next())
+		print_report(period, totals);
+	print_gathered();
 	output_deliver();
 	return 0;
 }

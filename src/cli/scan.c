@@ -32,6 +32,8 @@ scan_add(Scan *scan, const char *name, const char *type, const char *aggregate, 
 void
 scan_warn(Scan *scan, const char *condition, const char *text)
 {
+	if (jobs.shown)
+		condition = psprintf("(%s) AND %s", condition, jobs.shown);
 	scan_add(scan, "odd", "bigint", psprintf("count(*) FILTER (WHERE %s)", condition), "sum(part)")
 		->warning = text;
 	if (jobs.from_files)

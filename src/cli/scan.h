@@ -4,7 +4,7 @@
 
 #include "cli.h"
 
-#define MAX_MEASURES 16
+#define MAX_MEASURES 48
 
 typedef struct Measure
 {

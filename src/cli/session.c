@@ -105,7 +105,9 @@ bind_options(void)
 {
 	const char *list = "regexp_split_to_array($typed, ' *, *')";
 
-	bind_text("capacity", "float8", option(OPTION_CAPACITY));
+	bind_text("guarantee", "text", option(OPTION_GUARANTEE));
+	bind_text("method", "text", option(OPTION_METHOD));
+	bind_text("under", "text", option(OPTION_UNDER));
 	bind_text("depth", "bigint", option(OPTION_DEPTH));
 	bind_text("fraction", "float8", option(OPTION_FRACTION));
 	bind_text("title", "text", option(OPTION_TITLE));
@@ -117,9 +119,13 @@ bind_options(void)
 	bind_option(OPTION_EXECUTING, "text[]", list);
 	bind_option(OPTION_QUEUED, "text[]", list);
 	bind_option(OPTION_POLICIES, "text[]", list);
+	bind_option(OPTION_PARTITION, "text[]", list);
+	bind_option(OPTION_QOS, "text[]", list);
+	bind_option(OPTION_STATUS, "text[]", list);
 
 	bind_text("roles", "jsonb", "{}");
-	for (const SimpleStringListCell *column = columns.head; column; column = column->next)
+	for (const SimpleStringListCell *column = option_values(OPTION_COLUMN); column;
+		 column = column->next)
 	{
 		bind_text("role", "text", pnstrdup(column->val, strcspn(column->val, "=")));
 		bind_text("heading", "text", strchr(column->val, '=') + 1);

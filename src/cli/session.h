@@ -7,8 +7,9 @@
 
 /*
  * Connect, perhaps to a throwaway server, and check that the extension is that of this release.
- * These are then bound, from the options of the same names: $capacity, $depth, $fraction, $title,
- * $now, $timezone, $executing, $queued and $policies; and $roles, from --column.
+ * These are then bound, from the options of the same names: $depth, $fraction, $title, $now,
+ * $timezone, $executing, $queued, $policies, $guarantee, $method, $under, $partition, $qos and
+ * $status; and $roles, from --column.
  */
 extern void session_open(void);
 extern bool session_is_throwaway(void);

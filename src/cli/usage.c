@@ -1,7 +1,7 @@
 #include "usage.h"
 
-#include "print.h"
 #include "scan.h"
+#include "selection.h"
 
 #define NO_AMOUNT "left out for lack of an amount (in sacct, add ReqTRES and AllocTRES)"
 
@@ -13,15 +13,30 @@
  * query must stay flat, so that it can run in parallel.
  */
 static const char *
-runs_query(void)
+runs_query(const char *source)
 {
 	return psprintf(
-		"(SELECT share, account, partition, bare_owner, status, amount, started, ended, elapsed, line,"
+		"(SELECT share, account, partition, bare_owner, status, amount, started, ended, elapsed, tasks, line,%s"
 		"        job_ended(status, started, ended, elapsed, $now) AS until FROM %s j %s) runs",
-		jobs.query, jobs.from_files ? "OFFSET 0" : "");
+		jobs.with_resources ? " qos, held," : "", source, jobs.from_files ? "OFFSET 0" : "");
 }
 
-#define RATE "job_rate(amount, started, ended, elapsed)"
+typedef enum Weighing
+{
+	AS_IT_IS,
+	AT_ITS_RATE,
+	FOR_HOURS, /* those of the period */
+} Weighing;
+
+static const char *
+weighed(const char *amount, Weighing weighing)
+{
+	if (weighing == AS_IT_IS)
+		return amount;
+	return psprintf("job_rate(%s, started, ended, elapsed)%s", amount,
+					weighing == FOR_HOURS ? " * usage_seconds(started, until, $during) / 3600"
+										  : "");
+}
 
 static bool
 lists_mention(const char *status)
@@ -56,13 +71,46 @@ status_expression(bool for_alerts)
 	return status;
 }
 
+/* `status` may be NULL. */
 static void
-add_usage(Scan *scan, const char *arguments, const char *filter)
+add_usage(Scan *scan, const char *status, Weighing weighing, const char *filter)
 {
-	scan_add(
-		scan, "usage", our_type("share_usage"),
-		psprintf("share_usage_agg(%s, %s) FILTER (WHERE %s)", charged_share(), arguments, filter),
-		"sum(part)");
+	const char *share = charged_share(), *factor = weighed("1", weighing);
+
+	for_each_counted(resource)
+		scan_add(scan, resource->usage + 1, our_type("share_usage"),
+				 psprintf("share_usage_agg(%s, %s%s) FILTER (WHERE %s)", share,
+						  status ? psprintf("%s, ", status) : "",
+						  weighed(job_amount(resource), weighing), filter),
+				 "sum(part)");
+	if (weighing == FOR_HOURS ? counted_count > 1 : jobs.with_resources)
+		scan_add(scan, "held", our_type("share_resources"),
+				 psprintf("share_resources_agg(%s, %s, held, %s %s) FILTER (WHERE %s)", share,
+						  status ? status : "'executing'", factor,
+						  weighing == FOR_HOURS ? "/ nullif($hours, 0)" : "", filter),
+				 "sum(part)");
+}
+
+static void
+warn_of_no_amount(Scan *scan, const char *condition)
+{
+	const char *unknown = "false";
+
+	for_each_counted(resource)
+		if (is_billing(resource))
+			scan_warn(
+				scan,
+				psprintf("held IS NOT NULL AND %s IS NULL AND %s", job_amount(resource), condition),
+				"left out of billing, for lack of weights. Give them with --billing.");
+	for_each_counted(resource)
+		unknown = psprintf("%s OR %s IS NULL", unknown, resource->is_cpu ? "amount" : "held");
+	scan_warn(scan, psprintf("(%s) AND %s", unknown, condition), NO_AMOUNT);
+
+	/* What a waiting job shows without its TRES is made up from its cpus. */
+	if (jobs.with_resources && jobs.from_files && jobs_have("cpus") && jobs_have("elapsed") &&
+		jobs_have("allocation") && !jobs_have("request"))
+		scan_warn(scan, psprintf("job_status_stage(status) = 'waiting' AND %s", condition),
+				  "waiting for more than is counted, perhaps (in sacct, add ReqTRES)");
 }
 
 void
@@ -74,39 +122,30 @@ measure_present(bool for_alerts)
 		pg_fatal("%s has no column \"status\" (in sacct, State), which the other files have",
 				 jobs_without("status"));
 	if (jobs_have("status"))
-		add_usage(&scan, psprintf("%s, amount * coalesce(tasks, 1)", status_expression(for_alerts)),
-				  "true");
+		add_usage(&scan, status_expression(for_alerts), AS_IT_IS, "true");
 	else if (!jobs_have_times())
-		add_usage(&scan, "amount * coalesce(tasks, 1)", "true");
+		add_usage(&scan, NULL, AS_IT_IS, "true");
 	else
 	{
-		scan.from = runs_query();
-		add_usage(&scan, RATE, "started <= $now AND until >= $now");
+		scan.from = runs_query(jobs.query);
+		add_usage(&scan, NULL, AT_ITS_RATE, "started <= $now AND until >= $now");
 	}
 
 	/* Only what is running or queued bears on an alert. */
-	if (for_alerts && jobs_have("status"))
-		scan_warn(&scan,
-				  psprintf("amount IS NULL AND %s", status_is_among("$executing || $queued")),
-				  NO_AMOUNT);
-	else
-		scan_warn(&scan, "amount IS NULL", NO_AMOUNT);
+	warn_of_no_amount(&scan, for_alerts && jobs_have("status")
+								 ? status_is_among("$executing || $queued")
+								 : "true");
 
 	const Measure *all = scan_add(&scan, "jobs", "bigint", "count(*)", "sum(part)");
 
 	scan_run(&scan);
+	bind_capacities();
 	if (!for_alerts && strcmp(all->result, "0") == 0)
 		pg_log_warning("%s: no job was found", jobs_place(NULL));
 }
 
 #define IN_PERIOD                                                                                  \
 	"started < coalesce(upper($during), 'infinity') AND until > coalesce(lower($during), '-infinity')"
-
-static void
-add_period_usage(Scan *scan)
-{
-	add_usage(scan, RATE " * usage_seconds(started, until, $during) / 3600", IN_PERIOD);
-}
 
 static void
 add_extent(Scan *scan)
@@ -117,8 +156,12 @@ add_extent(Scan *scan)
 	scan_add(scan, "last_start", "timestamptz", "max(started)", "max(part)");
 	scan_add(scan, "first_end", "timestamptz", "min(until)", "min(part)");
 	scan_add(scan, "last_end", "timestamptz", "max(until)", "max(part)");
+}
 
-	scan_warn(scan, "amount IS NULL AND " IN_PERIOD, NO_AMOUNT);
+static void
+add_period_warnings(Scan *scan)
+{
+	warn_of_no_amount(scan, IN_PERIOD);
 	scan_warn(scan, "until IS NULL AND started < coalesce(upper($during), 'infinity')",
 			  "left out: over, but with neither an end nor an elapsed time");
 	scan_warn(
@@ -150,12 +193,16 @@ require_times(void)
 			jobs_without(jobs_have("started") ? "ended" : "started"));
 }
 
-/* No run lies in the part of a period that is cut off as still to come, so one scan does for both. */
-void
-measure_period(const char *period, const char *bucket, bool with_usage)
+/*
+ * The period goes by all jobs, whatever the filters. No run lies in the part of it that is cut off
+ * as still to come, so one scan may do for the usage too. Returns whether it did.
+ */
+static bool
+find_period(const char *period, const char *bucket, bool with_usage)
 {
-	Scan scan = {runs_query()};
+	Scan scan = {runs_query(jobs.whole)};
 	bool is_all = pg_strcasecmp(period, "all") == 0;
+	bool at_once = with_usage && !is_all && counted_count == 1 && !selection_narrows();
 
 	require_times();
 	bind_text("period", "text", period);
@@ -163,8 +210,10 @@ measure_period(const char *period, const char *bucket, bool with_usage)
 			   "regexp_replace($typed, '^(?=[A-Za-z]+$)', '1 ')::interval");
 	bind_query("during", "tstzrange", "SELECT usage_period_whole($period, $now)");
 	add_extent(&scan);
-	if (with_usage && !is_all)
-		add_period_usage(&scan);
+	if (!selection_narrows())
+		add_period_warnings(&scan);
+	if (at_once)
+		add_usage(&scan, NULL, FOR_HOURS, IN_PERIOD);
 	scan_run(&scan);
 
 	bind_query("during", "tstzrange",
@@ -183,12 +232,24 @@ measure_period(const char *period, const char *bucket, bool with_usage)
 		warn_if_not_covered(period);
 	else if (option_given(OPTION_PERIOD) || command->id == HISTORY || (is_all && with_usage))
 		warn_of_gap(period, is_all);
-	if (with_usage && is_all)
-	{
-		scan = (Scan){scan.from};
-		add_period_usage(&scan);
+	return at_once;
+}
+
+void
+measure_period(const char *period, const char *bucket, bool with_usage)
+{
+	static bool is_found;
+	Scan scan = {runs_query(jobs.query)};
+	bool is_measured = !is_found && find_period(period, bucket, with_usage);
+
+	is_found = true;
+	if (selection_narrows())
+		add_period_warnings(&scan);
+	if (with_usage && !is_measured)
+		add_usage(&scan, NULL, FOR_HOURS, IN_PERIOD);
+	if (scan.count > 0)
 		scan_run(&scan);
-	}
+	bind_capacities();
 }
 
 void
@@ -202,12 +263,12 @@ ignore_statuses(void)
 
 /* The empty run gives the timeline its period when there are no jobs. */
 const char *
-period_timeline(void)
+period_timeline(const Counted *resource)
 {
-	Scan scan = {psprintf("(SELECT %s AS share, started, until, " RATE
-						  " AS rate FROM %s WHERE " IN_PERIOD
+	Scan scan = {psprintf("(SELECT %s AS share, started, until, %s AS rate FROM %s WHERE " IN_PERIOD
 						  " UNION ALL SELECT NULL, NULL, NULL, NULL) r",
-						  charged_share(), runs_query())};
+						  charged_share(), weighed(job_amount(resource), AT_ITS_RATE),
+						  runs_query(jobs.query))};
 
 	bind_query(
 		"bucket", "interval",
@@ -217,21 +278,4 @@ period_timeline(void)
 			 "share_timeline_agg(share, started, until, rate, $during, $bucket, $timezone)",
 			 "sum(part)");
 	return scan_expression(&scan);
-}
-
-const char *
-period_caption(void)
-{
-	return query_value(
-		"SELECT format('From %%s to %%s (%%s), in amount times hours',"
-		"              lower($during)::timestamp(0), upper($during)::timestamp(0), $timezone)");
-}
-
-void
-print_share_page(const char *timeline, bool totals)
-{
-	print_lines(psprintf(
-		"SELECT share_html_alerts($tree, $usage, $capacity, %s, %s, coalesce($title, 'Share report'), $depth, $fraction,"
-		"                         $executing, $queued || " BLOCKED "::text, $queued)",
-		timeline ? timeline : "NULL", totals ? "true" : "false"));
 }

@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_CLI_USAGE_H
 #define FAIRSHARE_CLI_USAGE_H
 
-#include "inputs.h"
+#include "counted.h"
 
 static inline bool
 jobs_have_times(void)
@@ -10,7 +10,10 @@ jobs_have_times(void)
 	return jobs_have("started") && jobs_have("ended");
 }
 
-/* Bind $usage to what is running and waiting. For alerts, jobs that are blocked are not queued. */
+/*
+ * Bind each resource's usage, and its capacity, to what is running and waiting; and with --resource,
+ * $held to all of them together. For alerts, jobs that are blocked are not queued.
+ */
 extern void measure_present(bool for_alerts);
 
 /* The status of a job that is queued, but no sign of starvation. No list of statuses can name it. */
@@ -20,19 +23,27 @@ extern void measure_present(bool for_alerts);
 #define STATES "executing_states => $executing, queued_states => $queued"
 
 /*
- * Bind $during, and $hours to its length. With `with_usage`, bind $usage to the amounts times hours.
- * `bucket` may be NULL.
+ * Bind $during, and $hours to its length. With `with_usage`, bind each resource's usage to the
+ * amounts times hours and, if there are several, $held to their averages. `bucket` may be NULL.
  */
 extern void measure_period(const char *period, const char *bucket, bool with_usage);
 
 /* Warn of the options that say nothing about a period. */
 extern void ignore_statuses(void);
 
-/* After measure_period: an expression for the timeline, and a line that says what the figures are of. */
-extern const char *period_timeline(void);
-extern const char *period_caption(void);
+/* After measure_period: an expression for the timeline. */
+extern const char *period_timeline(const Counted *resource);
 
-/* The page of the present or, with `totals`, of the timeline's period. The timeline may be NULL. */
-extern void print_share_page(const char *timeline, bool totals);
+/* After measure_present: for FROM, the columns of resource_check, with sizes in GiB (alerts.c). */
+extern const char *alerts_query(void);
+
+/* A line that says what the figures are of; NULL if there is nothing to say (pages.c). */
+extern const char *report_caption(bool over_time);
+
+/* For each resource, the page of the present or, with `totals`, of the period. */
+extern void print_share_pages(bool with_timeline, bool totals);
+
+/* The report over several resources (standing.c). */
+extern void print_standing(bool over_time);
 
 #endif

@@ -23,7 +23,7 @@ typedef struct Cell
 } Cell;
 
 static Cell
-gather_cell(const ShareReport *report, int first, int end)
+gather_cell(const ShareReport *report, double whole, int first, int end)
 {
 	const ShareNode *nodes = report->ledger->tree->nodes;
 	Cell cell = {first, first};
@@ -31,12 +31,12 @@ gather_cell(const ShareReport *report, int first, int end)
 	do
 	{
 		cell.shares++;
-		cell.width += nodes[cell.end].percent * WIDTH / 100;
+		cell.width += nodes[cell.end].percent * WIDTH / whole;
 		cell.used += report->executing[cell.end];
 		cell.pledged += report->pledged[cell.end];
 		cell.end = nodes[cell.end].end;
 	} while (cell.end < end && cell.width < NARROWEST &&
-			 nodes[cell.end].percent * WIDTH / 100 < NARROWEST);
+			 nodes[cell.end].percent * WIDTH / whole < NARROWEST);
 	return cell;
 }
 
@@ -60,25 +60,28 @@ draw_cell(StringInfo out, const ShareTree *tree, const Cell *cell, double x, int
 	appendStringInfoString(out, "</text>\n");
 }
 
-/* Draw the siblings from `first` up to `end` and all below them, and return the rows that takes. */
+/*
+ * Draw the siblings from `first` up to `end` and all below them, and return the rows that takes.
+ * `whole` is the percent that fills the width.
+ */
 static int
-draw_siblings(StringInfo out, const ShareReport *report, int first, int end, double x, int row,
-			  int64 rows)
+draw_siblings(StringInfo out, const ShareReport *report, double whole, int first, int end, double x,
+			  int row, int64 rows)
 {
 	int reached = row;
 
 	while (first < end && row < rows)
 	{
-		Cell cell = gather_cell(report, first, end);
+		Cell cell = gather_cell(report, whole, first, end);
 
 		CHECK_FOR_INTERRUPTS();
 		if (cell.width > 0)
 		{
 			draw_cell(out, report->ledger->tree, &cell, x, row);
 
-			int below = cell.shares > 1
-							? row + 1
-							: draw_siblings(out, report, first + 1, cell.end, x, row + 1, rows);
+			int below = cell.shares > 1 ? row + 1
+										: draw_siblings(out, report, whole, first + 1, cell.end, x,
+														row + 1, rows);
 
 			reached = Max(reached, below);
 		}
@@ -89,7 +92,7 @@ draw_siblings(StringInfo out, const ShareReport *report, int first, int end, dou
 }
 
 void
-draw_icicle(StringInfo out, const ShareReport *report, int64 depth)
+draw_icicle(StringInfo out, const ShareReport *report, const SharePage *page)
 {
 	static const char *const bands[] = {"under 50% of the pledge", "50 to 90%", "90 to 110%",
 										"110 to 150%", "over 150%"};
@@ -97,8 +100,15 @@ draw_icicle(StringInfo out, const ShareReport *report, int64 depth)
 
 	initStringInfo(&cells);
 
-	int rows =
-		draw_siblings(&cells, report, 0, report->ledger->tree->count, 0, 0, Min(depth, MAX_ROWS));
+	const ShareNode *top = page->under == NO_SHARE ? NULL : &page->tree->nodes[page->under];
+	int rows = 0;
+
+	if (top == NULL)
+		rows = draw_siblings(&cells, report, 100, 0, page->tree->count, 0, 0,
+							 Min(page->depth, MAX_ROWS));
+	else if (top->percent > 0)
+		rows = draw_siblings(&cells, report, top->percent, page->under, top->end, 0, 0,
+							 Min(page->depth - top->depth + 1, MAX_ROWS));
 
 	appendStringInfo(
 		out,

@@ -22,11 +22,14 @@ share_html(PG_FUNCTION_ARGS)
 		FRACTION,
 		EXECUTING,
 		QUEUED,
-		QUEUED_FOR_ALERTS /* only in the support function */
+		ALERTS, /* from here on, only in the support function */
+		UNIT,
+		UNDER
 	};
 	StringInfoData html;
+	Strings alerts;
 
-	for (int i = 0; i < PG_NARGS(); i++)
+	for (int i = 0; i < Min(PG_NARGS(), UNIT); i++)
 		if (PG_ARGISNULL(i) && i != CAPACITY && i != TIMELINE && i != DEPTH)
 			PG_RETURN_NULL();
 
@@ -43,11 +46,17 @@ share_html(PG_FUNCTION_ARGS)
 		.depth =
 			PG_ARGISNULL(DEPTH) ? MAX_SHARE_DEPTH : argument_at_least(fcinfo, DEPTH, "depth", 1),
 		.fraction = argument_amount(fcinfo, FRACTION, "fraction"),
+		.under = NO_SHARE,
 	};
 
-	page.alert_states = page.states;
-	if (PG_NARGS() > QUEUED_FOR_ALERTS)
-		page.alert_states.queued = argument_strings(fcinfo, QUEUED_FOR_ALERTS);
+	if (PG_NARGS() > ALERTS)
+	{
+		alerts = argument_strings(fcinfo, ALERTS);
+		page.alerts = &alerts;
+		page.unit = argument_string(fcinfo, UNIT);
+		if (!PG_ARGISNULL(UNDER))
+			page.under = share_require(page.tree, argument_span(fcinfo, UNDER));
+	}
 	if (page.totals && page.timeline == NULL)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("totals need a timeline"));
 	initStringInfo(&html);

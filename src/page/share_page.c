@@ -43,18 +43,29 @@ report_totals(const SharePage *page, StringInfo subtitle)
 						 display_time(buckets->period.start, buckets->zone).text,
 						 display_time(buckets->period.end, buckets->zone).text,
 						 buckets->zone ? buckets->zone : "UTC");
-	appendStringInfoString(subtitle, "Use is in core-hours, or the like. ");
+	appendStringInfo(subtitle, "Use is in %s. ",
+					 page->unit ? page->unit : "core-hours, or the like");
 	return share_report_make(page->tree, total_hours(&timeline), page->capacity * hours, NULL,
 							 &states);
+}
+
+static Strings
+find_alerts(const SharePage *page)
+{
+	AlertSettings settings = {page->capacity, page->fraction, page->depth, .states = page->states};
+	ShareAlerts found = share_find_alerts(page->tree, page->usage, &settings);
+	const char **messages = new_array(const char *, found.list.count);
+
+	for (int i = 0; i < found.list.count; i++)
+		messages[i] = found.list.items[i].message;
+	return (Strings){messages, found.list.count};
 }
 
 static void
 write_alerts(StringInfo out, const SharePage *page)
 {
-	AlertSettings settings = {page->capacity, page->fraction, page->depth,
-							  .states = page->alert_states};
-	ShareAlerts found = share_find_alerts(page->tree, page->usage, &settings);
-	int count = found.list.count;
+	Strings messages = page->alerts ? *page->alerts : find_alerts(page);
+	int count = messages.count;
 
 	appendStringInfo(out, "<h2>Alerts</h2>\n%s",
 					 count == 0 ? "<p>No share is starved.</p>\n" : "<ul>\n");
@@ -64,7 +75,7 @@ write_alerts(StringInfo out, const SharePage *page)
 			appendStringInfo(out, "</ul>\n<details><summary>and %d more</summary><ul>\n",
 							 count - i);
 		appendStringInfoString(out, "<li>");
-		page_text(out, found.list.items[i].message);
+		page_text(out, messages.items[i] ? messages.items[i] : "");
 		appendStringInfoString(out, "</li>\n");
 	}
 	if (count > 0)
@@ -125,7 +136,8 @@ write_tables(StringInfo out, ShareReport *report, const SharePage *page)
 	int *lines = new_array(int, ledger_lines(report->ledger)), count = 0;
 
 	for (int i = 0; i < ledger_lines(report->ledger); i++)
-		if (ledger_depth(report->ledger, report->order[i]) <= page->depth)
+		if (ledger_depth(report->ledger, report->order[i]) <= page->depth &&
+			page_shows(page, report->order[i]))
 			lines[count++] = report->order[i];
 	if (count > LONG_REPORT)
 	{
@@ -140,6 +152,40 @@ write_tables(StringInfo out, ShareReport *report, const SharePage *page)
 	write_table(out, report, lines, count, page->totals, true);
 }
 
+/* Gaps in the ranks would tell of the shares that are not shown. */
+static void
+close_ranks(ShareReport *report, const SharePage *page)
+{
+	int lines = ledger_lines(report->ledger), end = page->tree->nodes[page->under].end;
+	int *places = new_array(int, lines + 1);
+
+	for (int share = page->under; share < end; share++)
+		if (report->rank[share] > 0)
+			places[report->rank[share]] = 1;
+	for (int rank = 1; rank <= lines; rank++)
+		places[rank] += places[rank - 1];
+	for (int share = page->under; share < end; share++)
+		report->rank[share] = places[report->rank[share]];
+}
+
+static void
+write_summary(StringInfo out, const ShareReport *report, const SharePage *page)
+{
+	bool whole = page->under == NO_SHARE;
+	double used =
+		whole ? ledger_total(report->ledger, JOBS_EXECUTING, 1) : report->executing[page->under];
+	const char *shared = whole ? "that" : "the whole cluster's use";
+
+	if (!isnan(page->capacity))
+		shared = psprintf("a capacity of %s", display_amount(page->capacity).text);
+	if (page->unit && !page->totals)
+		appendStringInfo(out, "Amounts are in %s. ", page->unit);
+	appendStringInfo(out, "%s %s in all, over %d shares. Pledges are parts of %s.",
+					 display_amount(used).text, page->totals ? "used" : "executing",
+					 whole ? page->tree->count : page->tree->nodes[page->under].end - page->under,
+					 shared);
+}
+
 void
 share_page_write(StringInfo out, const SharePage *page)
 {
@@ -151,15 +197,12 @@ share_page_write(StringInfo out, const SharePage *page)
 									  : share_report_make(page->tree, page->usage, page->capacity,
 														  NULL, &page->states);
 
-	appendStringInfo(&subtitle, "%s %s in all, over %d shares. Pledges are parts of %s.",
-					 display_amount(ledger_total(report.ledger, JOBS_EXECUTING, 1)).text,
-					 page->totals ? "used" : "executing", page->tree->count,
-					 isnan(page->capacity)
-						 ? "that"
-						 : psprintf("a capacity of %s", display_amount(page->capacity).text));
+	if (page->under != NO_SHARE)
+		close_ranks(&report, page);
+	write_summary(&subtitle, &report, page);
 	page_begin(out, page->title, subtitle.data);
 	write_alerts(out, page);
-	draw_icicle(out, &report, page->depth);
+	draw_icicle(out, &report, page);
 	if (page->timeline)
 		draw_trends(out, page);
 	write_tables(out, &report, page);

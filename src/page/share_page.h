@@ -11,19 +11,27 @@ typedef struct SharePage
 	const ShareTree *tree;
 	const ShareUsage *usage;
 	JobStates states;
-	JobStates alert_states;
 	double capacity;	  /* a rate, or NaN */
 	const void *timeline; /* or NULL */
 	bool totals;		  /* show the timeline's hours instead of what is executing */
 	int64 depth;
-	double fraction; /* for alerts */
+	double fraction;	   /* for alerts */
+	const Strings *alerts; /* their messages, or NULL to find them */
+	const char *unit;	   /* of the table's figures, or NULL */
+	int under;			   /* the only share that is shown, with those below it; or NO_SHARE */
 } SharePage;
 
 extern void share_page_write(StringInfo out, const SharePage *page);
 
 /* Its two drawings (icicle.c, trends.c). */
-extern void draw_icicle(StringInfo out, const ShareReport *report, int64 depth);
+extern void draw_icicle(StringInfo out, const ShareReport *report, const SharePage *page);
 extern void draw_trends(StringInfo out, const SharePage *page);
+
+static inline bool
+page_shows(const SharePage *page, int line)
+{
+	return page->under == NO_SHARE || share_is_within(page->tree, line, page->under);
+}
 
 /* The class that colours this use of a pledge. */
 static inline const char *

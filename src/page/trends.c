@@ -32,13 +32,16 @@ typedef struct Trends
 
 /* The largest by percent, largest first. */
 static void
-choose_panels(Trends *trends, const ShareTree *tree, int64 depth)
+choose_panels(Trends *trends, const SharePage *page)
 {
-	int first = 0;
+	const ShareTree *tree = page->tree;
+	int first = Max(page->under, 0),
+		end = page->under == NO_SHARE ? tree->count : tree->nodes[first].end;
 
-	while (first + 1 < tree->count && tree->nodes[first].end == tree->count && first + 1 < depth)
+	while (first + 1 < end && tree->nodes[first].end == end &&
+		   tree->nodes[first].depth < page->depth)
 		first++;
-	for (int share = first; share < tree->count; share = tree->nodes[share].end)
+	for (int share = first; share < end; share = tree->nodes[share].end)
 	{
 		int place = trends->count;
 
@@ -126,7 +129,7 @@ draw_trends(StringInfo out, const SharePage *page)
 
 	if (history.timeline.buckets.count == 0)
 		return;
-	choose_panels(trends, page->tree, page->depth);
+	choose_panels(trends, page);
 	measure(trends, &history);
 
 	appendStringInfoString(

@@ -28,10 +28,12 @@ alert_options(const JsonNode *options, const char *own_key, const JsonNode **own
 		GUARANTEE,
 		EXECUTING,
 		QUEUED,
+		UNDER,
 		KEYS
 	};
 	const char *const keys[] = {
-		own_key, "fraction", "depth", "guarantee", "executing_states", "queued_states", NULL};
+		own_key,		 "fraction", "depth", "guarantee", "executing_states",
+		"queued_states", "under",	 NULL};
 	static const char *executing[] = {"executing", "running", "sent"};
 	static const char *queued[] = {"queued", "pending", "activated"};
 	const JsonNode *members[KEYS];
@@ -42,6 +44,7 @@ alert_options(const JsonNode *options, const char *own_key, const JsonNode **own
 		.capacity = NAN,
 		.fraction = json_given(members[FRACTION]) ? json_amount(members[FRACTION]) : 0.5,
 		.depth = json_given(members[DEPTH]) ? json_integer(members[DEPTH]) : MAX_SHARE_DEPTH,
+		.under = json_string_or_null(members[UNDER]),
 		.additive = json_given(members[GUARANTEE]) &&
 					guarantee_is_additive(json_string(members[GUARANTEE])),
 		.states = job_states(states_or(members[EXECUTING], executing),
@@ -129,9 +132,11 @@ share_alerts_among(Entitlements entitlements, const AlertSettings *settings)
 				errhint("It must be from 0 to 1: half of the entitlement is 0.5."));
 
 	/* A sole top-level share is the cluster itself. It would hide all others, so it comes last. */
-	bool sole_top = tree->count > 1 && tree->nodes[0].end == tree->count;
+	int first = settings->under ? share_require(tree, span_of(settings->under)) : 0;
+	int end = settings->under ? tree->nodes[first].end : tree->count;
+	bool sole_top = first == 0 && tree->count > 1 && tree->nodes[0].end == tree->count;
 
-	for (int share = sole_top ? 1 : 0; share < tree->count;)
+	for (int share = sole_top ? 1 : first; share < end;)
 	{
 		CHECK_FOR_INTERRUPTS();
 		share = add_alert(&alerts, share, settings) ? tree->nodes[share].end : share + 1;

@@ -8,7 +8,8 @@ typedef struct AlertSettings
 {
 	double capacity; /* NaN to share out what is running or, if nothing is, what is queued */
 	double fraction;
-	int64 depth; /* deeper shares are not looked at */
+	int64 depth;	   /* deeper shares are not looked at */
+	const char *under; /* nor those outside this one, unless it is NULL */
 	bool additive;
 	JobStates states;
 	const char *resource; /* for the messages, or NULL */

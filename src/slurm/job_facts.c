@@ -81,5 +81,6 @@ facts_close(Reader *reader)
 		   ROLE_BIT(ROLE_STATUS) | ROLE_BIT(ROLE_AMOUNT) | ROLE_BIT(ROLE_SUBMITTED) |
 		   ROLE_BIT(ROLE_STARTED) | ROLE_BIT(ROLE_ENDED) | ROLE_BIT(ROLE_ELAPSED) |
 		   ROLE_BIT(ROLE_ESTIMATE) | ROLE_BIT(ROLE_ID) | ROLE_BIT(ROLE_JOB_ID) |
-		   redirected_roles(&file->redirects);
+		   ROLE_BIT(ROLE_QOS) | ROLE_BIT(ROLE_CPUS) | ROLE_BIT(ROLE_REQUEST) |
+		   ROLE_BIT(ROLE_ALLOCATION) | redirected_roles(&file->redirects);
 }

@@ -1,0 +1,67 @@
+/* The query of the starved shares, for check and for the page. */
+#include "selection.h"
+#include "usage.h"
+
+#define SETTINGS                                                                                           \
+	"jsonb_build_object('fraction', $fraction, 'depth', $depth, 'guarantee', $guarantee, 'under', $under," \
+	" 'executing_states', $executing, 'queued_states', $queued)"
+
+/* Plain min and max are those of the default resource, unless it is named and has bounds of its own. */
+static bool
+has_plain_bounds(void)
+{
+	return counted_count == 1 && counted->is_cpu &&
+		   (!jobs.with_resources ||
+			*query_value("SELECT $tree::text::jsonb @? '$.**.resources.cpu'") == 'f');
+}
+
+/* The extension compares no billing, so that is checked alone, under another name. */
+static const char *
+uncompared_alerts(const Counted *resource)
+{
+	return psprintf(
+		"SELECT name, parent, depth, %s, executing, queued, entitled, message "
+		"FROM concat(%s, '_units') unit, resource_check($tree,"
+		"    (SELECT share_resources_agg(share, status, (unit || '=1')::%s, amount) FROM share_usage_rows(%s)),"
+		"    (unit || '=' || round((%s)::numeric, 3))::%s, " SETTINGS ")",
+		resource->label, resource->label, our_type("resources"), resource->usage,
+		capacity_in_effect(resource, false), our_type("resources"));
+}
+
+static const char *
+resource_alerts(void)
+{
+	StringInfoData sql;
+
+	bind_compared_capacities(false);
+	initStringInfo(&sql);
+	appendStringInfoString(
+		&sql,
+		"SELECT c.name, parent, depth, resource, executing / scale, queued / scale, entitled / scale, message "
+		"FROM resource_check($tree, $held, $capacities, " SETTINGS
+		" || jsonb_build_object('method', $method)) c,"
+		"     LATERAL (SELECT CASE WHEN is_size THEN " CppAsString2(
+			GIBIBYTE) " ELSE 1 END FROM resource_named(resource)) s (scale) "
+					  "WHERE false");
+	for_each_counted(resource)
+		appendStringInfo(&sql, " OR resource = %s", resource->label);
+	for_each_counted(resource)
+		if (!resource->is_compared)
+			appendStringInfo(&sql, " UNION ALL %s", uncompared_alerts(resource));
+	return sql.data;
+}
+
+const char *
+alerts_query(void)
+{
+	const char *rows =
+		"SELECT name, parent, depth, $resource, executing, queued, entitled, message "
+		"FROM share_check($tree, $usage, " SETTINGS
+		" || jsonb_build_object('capacity', $capacity))";
+
+	return psprintf(
+		"(SELECT name, " SHOWN_PARENT
+		" AS parent, depth, resource, executing, queued, entitled, message "
+		"FROM (%s) a (name, parent, depth, resource, executing, queued, entitled, message)) a",
+		has_plain_bounds() ? rows : resource_alerts());
+}

@@ -1,0 +1,223 @@
+#include "counted.h"
+
+#include "nodes.h"
+#include "scan.h"
+#include "selection.h"
+#include "slurm.h"
+
+Counted counted[MAX_COUNTED];
+int counted_count;
+
+/* The first resource's has no number. */
+static const char *
+parameter(const char *stem, int number)
+{
+	return number == 0 ? psprintf("$%s", stem) : psprintf("$%s_%d", stem, number);
+}
+
+static void
+read_names(void)
+{
+	bind_text("typed", "text", option(OPTION_RESOURCE));
+
+	PGresult *rows = query(
+		"SELECT DISTINCT name COLLATE \"C\", noun, is_size, is_compared FROM string_to_table($typed, ',') typed,"
+		"    resource_named(regexp_replace(btrim(typed), '^(cpu|gpu)s$', '\\1', 'i')) ORDER BY 1");
+
+	counted_count = PQntuples(rows);
+	if (counted_count > MAX_COUNTED)
+		pg_fatal("--resource takes at most %d names", MAX_COUNTED);
+	for (int i = 0; i < counted_count; i++)
+	{
+		Counted *resource = &counted[i];
+
+		*resource = (Counted){
+			.name = field_copy(rows, i, 0),
+			.noun = field_copy(rows, i, 1),
+			.is_cpu = strcmp(PQgetvalue(rows, i, 0), "cpu") == 0,
+			.is_size = *PQgetvalue(rows, i, 2) == 't',
+			.is_compared = *PQgetvalue(rows, i, 3) == 't',
+			.label = parameter("resource", i),
+			.usage = parameter("usage", i),
+			.capacity = parameter("capacity", i),
+		};
+		bind_text(resource->label + 1, "text", resource->name);
+		if (resource->is_cpu)
+			resource->noun = jobs_count_cpus() || option_given(OPTION_RESOURCE) ? "cores" : NULL;
+		else if (is_billing(resource))
+			resource->noun = "billing units";
+	}
+	PQclear(rows);
+	if (counted_count > 1)
+		option_ignored(OPTION_UNIT, "with several resources");
+}
+
+const char *
+amount_in(const Counted *resource, const char *value)
+{
+	return psprintf("resource_amount(%s, %s)%s", value, resource->label,
+					resource->is_size ? " / " CppAsString2(GIBIBYTE) : "");
+}
+
+const char *
+job_amount(const Counted *resource)
+{
+	if (resource->is_cpu)
+		return "amount * coalesce(tasks, 1)";
+	if (is_billing(resource))
+		return "job_billing(held, partition, qos, $weights, $factors, $mode)";
+	return amount_in(resource, "held");
+}
+
+const char *
+unit_at_present(const Counted *resource)
+{
+	return option_given(OPTION_UNIT) ? option(OPTION_UNIT) : resource->noun;
+}
+
+const char *
+unit_over_time(const Counted *resource)
+{
+	const char *unit = unit_at_present(resource);
+
+	if (unit == NULL)
+		return "amount times hours";
+	if (option_given(OPTION_UNIT))
+		return strcasestr(unit, "hour") ? unit : psprintf("%s-hours", unit);
+	if (resource->is_size)
+		return psprintf("GiB-hours of %s", resource->name);
+
+	bool is_plural = strcmp(unit, resource->name) != 0;
+
+	return psprintf("%.*s-hours", (int) strlen(unit) - (is_plural ? 1 : 0), unit);
+}
+
+/* What the input does not tell is not 0. */
+static void
+require_resource(const Counted *resource)
+{
+	const char *role = NULL, *heading = "allocation";
+
+	if (resource->is_cpu)
+		role = heading = "amount";
+	else if (strcmp(resource->name, "gpu") == 0)
+		role = "job_gpus", heading = "gpus";
+	else if (strcmp(resource->name, "memory") == 0)
+		role = "job_memory", heading = "memory";
+
+	const char *blind = jobs_without_any((const char *[]){"allocation", "request", role, NULL});
+
+	if (blind)
+		pg_fatal(
+			"%s does not show the resource \"%s\". In sacct, add ReqTRES and AllocTRES; otherwise name its column with --column %s=NAME.",
+			blind, resource->name, heading);
+}
+
+static void
+warn_if_not_accounted(const Counted *resource)
+{
+	const char *kept = slurm_setting(site_text(SITE_CONFIG), "AccountingStorageTRES");
+
+	if (kept && !strstr(psprintf(",%s,", kept), psprintf(",gres/%s,", resource->name)))
+		pg_log_warning(
+			"AccountingStorageTRES lacks gres/%s, so sacct does not show what past jobs had of it",
+			resource->name);
+}
+
+/* Slurm lists billing in every TRES list, so a job with neither that nor GPUs came without one. */
+#define IS_BARE "resource_amount(held, 'billing') = 0 AND resource_amount(held, 'gpu') = 0"
+
+static void
+warn_of_unseen(void)
+{
+	Scan scan = {psprintf("%s j", jobs.whole)};
+
+	for_each_counted(resource)
+		scan_add(&scan, "seen", "boolean",
+				 psprintf("coalesce(bool_or(%s > 0), false)", job_amount(resource)),
+				 "bool_or(part)");
+
+	const Measure *listed =
+		scan_add(&scan, "seen", "boolean",
+				 "coalesce(bool_or(resource_amount(held, 'billing') > 0), false)", "bool_or(part)");
+	const Measure *bare = scan_add(&scan, "seen", "boolean",
+								   "coalesce(bool_or(" IS_BARE "), false)", "bool_or(part)");
+
+	scan_run(&scan);
+	for_each_counted(resource)
+	{
+		if (*scan.measures[resource - counted].result == 't')
+			continue;
+		if (nodes_open() && query_value("SELECT 1 FROM %s n WHERE %s > 0 LIMIT 1", nodes_query(),
+										amount_in(resource, "total")))
+			continue;
+		pg_log_warning(
+			"no job and no node has the resource \"%s\". Is it misspelt%s?", resource->name,
+			jobs.from_files ? "" : ", or were the jobs loaded without ReqTRES and AllocTRES");
+	}
+	if (*listed->result == 't' && *bare->result == 't' && !site_gives_jobs())
+	{
+		scan = (Scan){scan.from};
+		scan_warn(
+			&scan, IS_BARE,
+			"may have had more than is counted: unlike the others, there is no TRES list (in sacct, add ReqTRES and AllocTRES)");
+		scan_run(&scan);
+	}
+}
+
+static void
+check_billing(bool weighted)
+{
+	if (!weighted && jobs_without_any((const char *[]){"allocation", "request", NULL}))
+		pg_fatal("billing needs weights, such as --billing CPU=1,Mem=0.25G,GRES/gpu=8");
+	if (!weighted)
+		pg_log_warning(
+			"no weights are known, so billing is as it was recorded, which Slurm rounds down. Give them with --billing.");
+
+	PGresult *needs = query(
+		"SELECT bool_or(value ~* '(^|,) *mem'), bool_or(value ~* 'gpu'), bool_or(key <> '*'), $factors <> '{}' FROM jsonb_each_text($weights)");
+	static const char *const roles[] = {"partition", "qos"};
+
+	if (*PQgetvalue(needs, 0, 0) == 't')
+		require_resource(&(Counted){"memory"});
+	if (*PQgetvalue(needs, 0, 1) == 't')
+		require_resource(&(Counted){"gpu"});
+	for (int i = 0; i < (int) lengthof(roles); i++)
+		if (*PQgetvalue(needs, 0, 2 + i) == 't' && !jobs_have(roles[i]))
+			pg_fatal("%s has no column \"%s\", by which billing differs", jobs_without(roles[i]),
+					 roles[i]);
+	PQclear(needs);
+}
+
+void
+counted_open(const char *purpose, JobsWanted wanted)
+{
+	bool has_billing = false;
+
+	if (option_given(OPTION_RESOURCE))
+		jobs_want_resources();
+	inputs_open(purpose, wanted);
+	read_names();
+	for_each_counted(resource)
+	{
+		if (is_billing(resource))
+			check_billing(billing_open());
+		else if (jobs.with_resources)
+			require_resource(resource);
+		if (is_gpu(resource) && site_gives_jobs() && (wanted & PAST_JOBS) && site_has(SITE_CONFIG))
+			warn_if_not_accounted(resource);
+		has_billing |= is_billing(resource);
+	}
+	if (!has_billing)
+	{
+		option_ignored(OPTION_BILLING, "without --resource billing");
+		option_ignored(OPTION_QOS_FACTOR, "without --resource billing");
+	}
+	if (jobs.with_resources)
+		jobs.query = psprintf(
+			"(SELECT *, job_resources(status, request, allocation, tasks) AS held FROM %s j %s)",
+			jobs.query, jobs.from_files ? "OFFSET 0" : "");
+	selection_open();
+	if (jobs.with_resources)
+		warn_of_unseen();
+}

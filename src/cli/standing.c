@@ -1,0 +1,114 @@
+/* The report over several resources: a row for each share and resource. */
+#include "print.h"
+#include "selection.h"
+#include "usage.h"
+
+static const Described gauges[] = {
+	{"dominant_share", "The largest fraction of any resource that the share has."},
+	{"level", "What siblings are ranked by."},
+	{"rank", "Place in the order of who goes next."},
+	{NULL},
+};
+
+static const Described amounts_at_present[] = {
+	{"executing", "Executing."},
+	{"queued", "Queued."},
+	{"pledged", "Pledged."},
+	{"borrowed", "Held beyond the share's min."},
+	{"available", "What the share could start now."},
+	{"entitled", "What the share is entitled to."},
+	{"owed", "What the share is owed."},
+	{"reclaim", "What the share must give back."},
+	{NULL},
+};
+
+/* Each resource's figures are those of a report on it alone, which billing has too. */
+static const char *
+figures_query(bool over_time)
+{
+	StringInfoData sql;
+
+	initStringInfo(&sql);
+	for_each_counted(resource)
+		appendStringInfo(
+			&sql,
+			"%sSELECT *, %s AS resource, %d AS scale FROM share_report($tree, %s, %s %s) WITH ORDINALITY",
+			sql.len > 0 ? " UNION ALL " : "", resource->label, resource->is_size ? GIBIBYTE : 1,
+			resource->usage, resource->capacity, over_time ? "* $hours" : ", " STATES);
+	return sql.data;
+}
+
+/* Jobs without a share have no name, which would join nothing. */
+#define SAME_NAME(other)                                                                           \
+	"(coalesce(f.name, ''), f.name IS NULL) = (coalesce(" other ".name, ''), " other               \
+	".name IS NULL)"
+
+/* Over a period the extension is given the average in use, since bounds are rates. */
+static const char *
+rows_query(bool over_time)
+{
+	const char *hours = over_time ? "$hours" : "1";
+
+	bind_compared_capacities(over_time);
+	return psprintf(
+		"WITH standing AS MATERIALIZED (SELECT * FROM resource_report($tree, $held, $capacities, $guarantee %s)) "
+		"SELECT * FROM (SELECT name, " SHOWN_PARENT
+		" AS parent, depth, kind, resource, executing, queued, other, pledged,"
+		"       borrowed, available, dominant_resource, dominant_share, level, %s AS rank %s FROM ("
+		"    SELECT f.name, f.parent, f.depth, f.kind, f.resource, f.executing, f.queued, f.other, f.pledged, f.ordinality,"
+		"           s.borrowed / scale * %s AS borrowed, s.available / scale * %s AS available,"
+		"           d.dominant_resource, d.dominant_share, d.level, d.rank %s"
+		"    FROM (%s) f LEFT JOIN standing s ON " SAME_NAME(
+			"s") " AND f.resource = s.resource"
+				 "    LEFT JOIN (SELECT DISTINCT ON (name) * FROM standing) d ON " SAME_NAME(
+					 "d") " %s) r "
+						  "WHERE " IS_SHOWN
+						  " ORDER BY CASE WHEN kind <> 'unknown' THEN ordinality END, name COLLATE \"C\", resource COLLATE \"C\") r "
+						  "WHERE depth <= $depth",
+		over_time ? "" : ", " STATES, shown_rank(), over_time ? "" : ", entitled, owed, reclaim",
+		hours, hours,
+		over_time
+			? ""
+			: ", e.entitled / scale AS entitled, e.owed / scale AS owed, e.reclaim / scale AS reclaim",
+		figures_query(over_time),
+		over_time
+			? ""
+			: "LEFT JOIN resource_entitlements($tree, $held, $capacities, $method, $guarantee, " STATES
+			  ") e"
+			  " ON " SAME_NAME("e") " AND f.resource = e.resource");
+}
+
+#define ROUNDED(column) "trim_scale(round(" column "::numeric, 2))"
+#define COLUMN(name) ROUNDED(name) " AS " name
+#define RATIO "round((executing / nullif(pledged, 0))::numeric, 2) AS ratio"
+
+/* What is the same for all of a share's resources stands once. */
+static void
+print_text(const char *rows, bool over_time)
+{
+	print_table(
+		report_caption(over_time),
+		psprintf(
+			"SELECT CASE resource WHEN $resource THEN repeat('  ', depth - 1) || name END AS share, resource, %s,"
+			"       CASE resource WHEN dominant_resource THEN round(100 * dominant_share) || '%%' END AS dominant,"
+			"       CASE resource WHEN $resource THEN rank END AS rank FROM (%s) r",
+			over_time ? ROUNDED("executing") " AS used, " COLUMN("pledged") ", " RATIO
+					  : COLUMN("executing") ", " COLUMN("queued") ", " COLUMN(
+							"pledged") ", " RATIO
+									   ", " COLUMN("borrowed") ", " COLUMN("entitled") ", " COLUMN(
+										   "owed") ", " COLUMN("reclaim"),
+			rows));
+}
+
+void
+print_standing(bool over_time)
+{
+	static Metrics metrics = {"fairshare_", share_labels, gauges};
+
+	metrics.amounts = over_time ? amounts_over_time : amounts_at_present;
+	metrics.over_time = over_time;
+	if (format_is("text"))
+		print_text(rows_query(over_time), over_time);
+	else
+		gather_rows(rows_query(over_time), &metrics);
+}
