@@ -21,7 +21,8 @@ read_amount(Reader *reader, Role role, bool *bare)
 	Span number = csv_cell(reader, role), heading = reader->column;
 
 	*bare = false;
-	if (cell_is_missing(number) || span_is(number, "-") || span_is(number, "none"))
+	if (number.length == 0 || cell_is_missing(number) || span_is(number, "-") ||
+		span_is(number, "none"))
 		return (Span){0};
 	if (number.data[0] == '[')
 		return number;
@@ -156,8 +157,8 @@ read_row(Reader *reader, NodeRecords *nodes, NameTable *names)
 	NodeRecord row = {.state = csv_cell(reader, ROLE_NODE_STATE), .details = span_of("{}")};
 	Strings partitions = read_words(csv_cell(reader, ROLE_PARTITIONS), ",;");
 
-	for (int i = 0; i < partitions.count; i++)
-		*vector_push(row.partitions) = partitions.items[i];
+	row.partitions.items = partitions.items;
+	row.partitions.count = row.partitions.capacity = partitions.count;
 	row.total = read_total(reader, name);
 	if (!is_list)
 		add_node(nodes, names, &row, name);
