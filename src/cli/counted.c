@@ -96,15 +96,21 @@ unit_over_time(const Counted *resource)
 static void
 require_resource(const Counted *resource)
 {
-	const char *role = NULL, *heading = "allocation";
+	static const struct
+	{
+		const char *name;
+		const char *role;
+		const char *heading;
+	} columns[] = {{"cpu", "amount", "amount"},
+				   {"gpu", "job_gpus", "gpus"},
+				   {"memory", "job_memory", "memory"},
+				   {NULL, NULL, "allocation"}};
+	int place = 0;
 
-	if (resource->is_cpu)
-		role = heading = "amount";
-	else if (strcmp(resource->name, "gpu") == 0)
-		role = "job_gpus", heading = "gpus";
-	else if (strcmp(resource->name, "memory") == 0)
-		role = "job_memory", heading = "memory";
+	while (columns[place].name && strcmp(columns[place].name, resource->name) != 0)
+		place++;
 
+	const char *role = columns[place].role, *heading = columns[place].heading;
 	const char *blind = jobs_without_any((const char *[]){"allocation", "request", role, NULL});
 
 	if (blind)
@@ -143,6 +149,8 @@ warn_of_unseen(void)
 	const Measure *bare = scan_add(&scan, "seen", "boolean",
 								   "coalesce(bool_or(" IS_BARE "), false)", "bool_or(part)");
 
+	if (!jobs.from_files)
+		scan_warn(&scan, "has_gap", "with NULL for GPUs or memory, which counts as none");
 	scan_run(&scan);
 	for_each_counted(resource)
 	{

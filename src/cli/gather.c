@@ -53,7 +53,7 @@ gather_page(const char *sql)
 	const char *start = page_end ? strstr(page, PAGE_CONTENT) : page;
 
 	page_end = strstr(page, PAGE_END);
-	fwrite(start, 1, page_end - start, output_stream());
+	fprintf(output_stream(), "%.*s", (int) (page_end - start), start);
 }
 
 void

@@ -189,6 +189,18 @@ table_request(void)
 }
 
 static const char *
+table_gap(void)
+{
+	static const char *const roles[] = {"job_gpus", "job_memory"};
+	const char *condition = "false";
+
+	for (size_t i = 0; i < lengthof(roles) && !table_has_list(); i++)
+		if (jobs_have(roles[i]))
+			condition = psprintf("%s OR %s IS NULL", condition, table_role(&table, roles[i]));
+	return condition;
+}
+
+static const char *
 table_amount(void)
 {
 	if (jobs_have("amount") || (jobs.with_resources && !table_has_list()))
@@ -226,9 +238,9 @@ open_table(void)
 		appendStringInfo(&list, ", %s AS %s", table_role(&table, plain[i]), plain[i]);
 	appendStringInfo(&list, ", %s AS amount", table_amount());
 	if (jobs.with_resources)
-		appendStringInfo(&list, ", %s AS job_id, %s AS request, %s AS allocation",
+		appendStringInfo(&list, ", %s AS job_id, %s AS request, %s AS allocation, %s AS has_gap",
 						 table_role(&table, jobs_have("job_id") ? "job_id" : "id"), table_request(),
-						 table_allocation());
+						 table_allocation(), table_gap());
 	jobs.query = psprintf(
 		"(SELECT %s, %s AS reason, %s, %s, %s, %s,"
 		"        substring(%s FROM '^\\d{1,18}$')::bigint AS id, NULL::bigint AS line FROM %s)",
