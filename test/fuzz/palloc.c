@@ -129,6 +129,20 @@ pnstrdup(const char *in, Size len)
 }
 
 char *
+MemoryContextStrdup(MemoryContext context, const char *string)
+{
+	size_t size = strlen(string) + 1;
+
+	return memcpy(MemoryContextAlloc(context, size), string, size);
+}
+
+void *
+MemoryContextAllocExtended(MemoryContext context, Size size, int flags)
+{
+	return memset(MemoryContextAlloc(context, size), 0, size);
+}
+
+char *
 pstrdup(const char *in)
 {
 	return pnstrdup(in, strlen(in));

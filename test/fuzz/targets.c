@@ -6,8 +6,9 @@
 
 #include "resource/resources.h"
 
-extern const ValueType share_tree_type, share_usage_type, share_rules_type, share_timeline_type,
-	resource_pool_type, work_plan_type, duration_model_type, workload_type, cpu_snapshot_type;
+extern const ValueType share_tree_type, share_usage_type, share_resources_type, share_rules_type,
+	share_timeline_type, resource_pool_type, work_plan_type, duration_model_type, workload_type,
+	cpu_snapshot_type;
 
 extern int LLVMFuzzerInitialize(int *argc, char ***argv);
 extern int LLVMFuzzerTestOneInput(const uint8 *data, size_t size);
@@ -15,6 +16,7 @@ extern int LLVMFuzzerTestOneInput(const uint8 *data, size_t size);
 static const Target targets[] = {
 	{"share_tree", fuzz_type, &share_tree_type},
 	{"share_usage", fuzz_type, &share_usage_type},
+	{"share_resources", fuzz_type, &share_resources_type},
 	{"share_rules", fuzz_type, &share_rules_type},
 	{"share_timeline", fuzz_type, &share_timeline_type},
 	{"resources", fuzz_type, &resources_type},
