@@ -16,3 +16,13 @@ CREATE TABLE samples AS SELECT
     (SELECT workload_agg(i, '1969-12-31 23:59:59.5+00', '1 min', '1 day', i, o, 'science') FROM (VALUES (2, 'ana'), (1, NULL)) v (i, o)) AS workload,
     (SELECT cpu_snapshot_agg('2026-01-01 00:00+00', e::timestamptz, 4) FROM (VALUES ('2026-01-01 00:00:00.5+00'), (NULL)) v (e)) AS cpu_snapshot,
     (SELECT work_freeze(work_plan_agg(-i, 'größe', 'GBM' || i, 'model', i, 10 * i)) FROM generate_series(0, 1) i) AS work_plan;
+
+-- What 0.2.0 adds. The test of the promise to 0.1.0 runs this file under that release's script.
+SELECT to_regtype('share_resources') IS NOT NULL AS is_current \gset
+\if :is_current
+ALTER TABLE samples ADD share_resources share_resources;
+UPDATE samples SET
+    share_tree = share_tree_set(share_tree, 'ana', options => '{"resources":{"gpu:a100":{"min":4,"max":8.5,"lend":0},"memory":{"max":"64G"}}}'),
+    share_resources = (SELECT share_resources_agg(s, t, v::resources, f) FROM (VALUES
+        ('ana', 'running', 'cpu=0.5,memory=1B', 0.1), ('ana', 'running', 'gpu:a100=2', 1e30), (NULL, NULL, NULL, 1)) v (s, t, v, f));
+\endif

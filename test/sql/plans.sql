@@ -1,6 +1,7 @@
 -- Every aggregate gives the same answer under every plan.
 SELECT setseed(0.2) \gset
-CREATE TABLE input (part int, i int, name text, amount float8, at timestamptz, held resources, usage share_usage, timeline share_timeline)
+CREATE TABLE input (part int, i int, name text, amount float8, at timestamptz, held resources, usage share_usage, timeline share_timeline,
+                    summary share_resources)
     PARTITION BY LIST (part);
 CREATE TABLE input_0 PARTITION OF input FOR VALUES IN (0);
 CREATE TABLE input_1 PARTITION OF input FOR VALUES IN (1);
@@ -8,7 +9,8 @@ CREATE TABLE input_2 PARTITION OF input FOR VALUES IN (2); -- stays empty
 \set period '\'[2026-01-01,2026-02-01)\''
 INSERT INTO input
 SELECT i % 2, i, name, amount, at, format('cpu=%s,gpu=[%s],labels=[all,%s]', i % 5, i % 4, name)::resources,
-       share_usage_agg(name, amount), share_timeline_agg(name, at, NULL, amount, :period, '1 day', 'Asia/Tokyo')
+       share_usage_agg(name, amount), share_timeline_agg(name, at, NULL, amount, :period, '1 day', 'Asia/Tokyo'),
+       share_resources_agg(name, 'running', make_resources(i % 4, i), amount)
 FROM (SELECT i, 'n' || i % 7, random() * 10 ^ (i % 30 - 15), timestamptz '2026-01-01' + random() * interval '30 days'
       FROM generate_series(1, 200) i) r (i, name, amount, at)
 GROUP BY 2, 3, 4, 5;
@@ -17,6 +19,7 @@ ANALYZE input;
 CREATE TEMP TABLE calls (call text);
 INSERT INTO calls VALUES
     ($$share_tree_agg(i::text, nullif(i / 3, 0)::text, amount)$$), ($$share_usage_agg(name, (i % 11)::text, amount)$$), ('sum(usage)'),
+    ($$share_resources_agg(name, (i % 3)::text, held, amount)$$), ('sum(summary)'),
     ($$share_rules_agg(i % 9, name, ARRAY[i::text])$$), ('sum(held)'), ('resource_pool_agg(i::text, held)'),
     ($$share_timeline_agg(name, at, at + '3 days', amount, '[2026-01-01,2026-02-01)', '5 hours')$$), ('sum(timeline)'),
     ($$work_plan_agg(i % 9, i::text, name, name, 1, i)$$), ('duration_model_agg(name, amount)'),
