@@ -8,7 +8,7 @@ FROM generate_series(1, 5000000);
 CREATE TABLE held AS SELECT share, status, make_resources(cpu, memory, scratch, gpu) AS value FROM plain;
 VACUUM (FREEZE, ANALYZE);
 
-\set report 'SELECT * FROM resource_report(' :tree ', (SELECT share_resources_agg(share, status, value) FROM held), ''cpu=1e8,memory=200P,scratch=100P,gpu=4e6'')'
+\set report 'SELECT * FROM resource_report(' :tree ', (SELECT share_resources_agg(share, status, value) FROM held), ''cpu=100000000,memory=200P,scratch=100P,gpu=4000000'')'
 \set baseline 'baseline_dominant(1e8, 200 * 2 ^ 30, 100 * 2 ^ 30, 4e6)'
 SELECT require_equal(count(*), count(*) FILTER (WHERE near(r.executing, b.executing * unit) AND near(r.queued, b.queued * unit)
            AND near(r.pledged, b.pledged * unit) AND near(r.dominant_share, b.dominant_share) AND r.rank IS NOT DISTINCT FROM b.leaf_rank))
