@@ -4,7 +4,7 @@ CREATE FUNCTION read_jobs_piece(
     parts bigint)
 RETURNS TABLE (
     step text, carry bytea, jobs bytea, sizes text, lines bigint, format text, from_slurm boolean,
-    streams boolean, roles text, cpus bigint)
+    streams boolean, roles text, cpus bigint, format_name text)
     AS 'MODULE_PATHNAME' LANGUAGE C ROWS 1 STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION read_jobs_piece(bytea, bytea, boolean, jsonb, text, bigint, bigint) IS
     'support: the packed jobs in one piece of a file, in parts that share no job';

@@ -132,10 +132,7 @@ int
 run_check(void)
 {
 	counted_open("present", PRESENT_JOBS);
-	if (!jobs_have("status"))
-		pg_fatal("%s has no column \"status\" (in sacct, State), so nothing is known to be queued. "
-				 "Name the right one with --column status=NAME.",
-				 jobs_without("status"));
+	jobs_require_status("so nothing is known to be queued");
 	if (option_given(OPTION_NOW))
 		pg_log_warning(
 			"--now only tells which jobs are still deferred: the statuses are those of the input");

@@ -6,7 +6,8 @@ const Command commands[] = {
 	{REPORT, "report", run_report, "[OPTION]...",
 	 "use against pledge for every share, now or over a period",
 	 "Without --period it reports what is running and waiting. With one it reports what was\n"
-	 "used, in core-hours, GPU-hours or the like.",
+	 "used, in core-hours, GPU-hours or the like. A log of PBS, Grid Engine, LSF or HTCondor\n"
+	 "has only jobs that ended, and is reported over all its time.",
 	 "  fairshare report --slurm --period last-month\n"
 	 "  fairshare report --slurm --resource cpu,gpu,memory --under physics\n"
 	 "  fairshare report --shares tree.psv --jobs jobs.psv --period last-month\n"
@@ -70,9 +71,11 @@ const Option options[OPTIONS] = {
 	[OPTION_SITE] = {"site", "DIR", READERS,
 		"read them from a snapshot instead, whose time is then the present", .exclusive = true},
 	[OPTION_SHARES] = {"shares", "FILE", ANSWERS,
-		"CSV (name,parent,weight), sshare -P, or sacctmgr's listing or dump"},
+		"CSV (name,parent,weight); sshare -P, or sacctmgr's listing or dump;\n"
+		"PBS's resource_group, qconf -sstree, or HTCondor's group quotas"},
 	[OPTION_JOBS] = {"jobs", "FILE...", READERS,
-		"CSV (share,status,amount[,started,ended]), sacct -P, squeue or SWF;\n"
+		"CSV (share,status,amount[,started,ended]), or SWF; sacct -P, squeue or\n"
+		"scontrol, as text or JSON; logs of PBS, Grid Engine, LSF or HTCondor;\n"
 		"a folder stands for its files, and - for standard input"},
 	[OPTION_NODES] = {"nodes", "FILE", REPORTS | FIT | LOAD,
 		"the machines: CSV (name,cpu,memory,gpu), scontrol show nodes or sinfo -N", .exclusive = true},

@@ -36,10 +36,7 @@ open_inputs(void)
 		option_ignored(OPTION_HEADER, "without --jobs");
 	jobs_want_resources();
 	jobs_open("rows", PRESENT_JOBS);
-	if (!jobs_have("status"))
-		pg_fatal("%s has no column \"status\" (in sacct, State), so no job is known to wait. "
-				 "Name the right one with --column status=NAME.",
-				 jobs_without("status"));
+	jobs_require_status("so no job is known to wait");
 	execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
 }
 

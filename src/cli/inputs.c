@@ -86,6 +86,17 @@ warn_of_wrong_zone(void)
 			minutes);
 }
 
+static bool
+has_default_table(void)
+{
+	if (session_is_throwaway() || command->id == REPLAY)
+		return false;
+	if (!option_given(OPTION_JOBS) || table_find(OPTION_SHARES_TABLE).exists)
+		return true;
+	pg_log_warning("there is no table \"shares\" and no --shares, so all shares weigh the same");
+	return false;
+}
+
 void
 inputs_open(const char *purpose, JobsWanted wanted)
 {
@@ -100,8 +111,7 @@ inputs_open(const char *purpose, JobsWanted wanted)
 		option_ignored(OPTION_SHARES_HEADER, "without --shares");
 	if (site_gives_shares())
 		shares = site_open_tree();
-	has_shares = shares || option_given(OPTION_SHARES_TABLE) ||
-				 !(session_is_throwaway() || command->id == REPLAY);
+	has_shares = shares || option_given(OPTION_SHARES_TABLE) || has_default_table();
 	if (shares)
 		read_shares_file(shares);
 	if (!option_given(OPTION_JOBS))

@@ -63,6 +63,40 @@ jobs_without_any(const char *const *roles)
 	return NULL;
 }
 
+const char *
+jobs_of_format(const char *const *formats, bool all)
+{
+	const char *first = NULL;
+
+	for (const JobFile *file = files.items; file < files.items + files.count; file++)
+	{
+		const char *const *format = formats;
+
+		while (file->format && *format && strcmp(file->format_name, *format) != 0)
+			format++;
+		if (*format == NULL && all)
+			return NULL;
+		if (*format && file->format && first == NULL)
+			first = file->name;
+	}
+	return first;
+}
+
+void
+jobs_require_status(const char *purpose)
+{
+	static const char *const logs[] = {"pbs", "gridengine", "lsf", "htcondor", NULL};
+
+	if (jobs_have("status"))
+		return;
+	if (jobs_of_format(logs, false) == jobs_without("status"))
+		pg_fatal("%s is a log of jobs that have ended, %s. It serves for a report with --period.",
+				 jobs_without("status"), purpose);
+	pg_fatal("%s has no column \"status\" (in sacct, State), %s. "
+			 "Name the right one with --column status=NAME.",
+			 jobs_without("status"), purpose);
+}
+
 static bool
 names_cpus(const char *column)
 {

@@ -38,6 +38,12 @@ extern bool some_jobs_have(const char *role);
 /* Whether all have one of these roles, which end in NULL. Returns the name of one that has none, or NULL. */
 extern const char *jobs_without_any(const char *const *roles);
 
+/* The first file of one of these formats, which end in NULL; and with `all`, only if every file is. */
+extern const char *jobs_of_format(const char *const *formats, bool all);
+
+/* End the command unless all have a status. `purpose` is a clause: "so no job is known to wait". */
+extern void jobs_require_status(const char *purpose);
+
 /* Whether the amounts are known to be cpus. */
 extern bool jobs_count_cpus(void);
 

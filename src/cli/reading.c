@@ -16,6 +16,7 @@ enum
 	STREAMS,
 	ROLES,
 	CPUS,
+	FORMAT_NAME,
 };
 
 /*
@@ -84,7 +85,10 @@ note_answer(JobFile *file, const PGresult *answer)
 	file->from_slurm = *PQgetvalue(answer, 0, FROM_SLURM) == 't';
 	file->streams = *PQgetvalue(answer, 0, STREAMS) == 't';
 	if (file->format == NULL)
+	{
 		file->format = field_copy(answer, 0, FORMAT);
+		file->format_name = field_copy(answer, 0, FORMAT_NAME);
+	}
 	if (strcmp(PQgetvalue(answer, 0, STEP), "done") == 0)
 	{
 		file->roles = field_copy(answer, 0, ROLES);
@@ -110,7 +114,7 @@ read_file(Input *input, JobFile *file, bool among_several, PieceTaker take)
 		bind_bytes("piece", piece.data, piece.len);
 
 		PGresult *answer = query_binary(
-			"SELECT step, carry, jobs, sizes, lines::text, format, from_slurm::text, streams::text, roles, cpus::text "
+			"SELECT step, carry, jobs, sizes, lines::text, format, from_slurm::text, streams::text, roles, cpus::text, format_name "
 			"FROM read_jobs_piece($piece, $carry, $last, $reading, $purpose, $lines_before, $parts)");
 
 		PQclear(before);

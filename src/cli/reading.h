@@ -12,6 +12,7 @@ typedef struct JobFile
 	int64 lines_before; /* a job's line counts those of earlier files too */
 	int64 lines;
 	const char *format; /* in words; NULL if the file is blank */
+	const char *format_name;
 	bool from_slurm;
 	bool streams;	   /* each piece can be stored as it comes, and is one part */
 	const char *roles; /* each between spaces */

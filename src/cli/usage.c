@@ -113,14 +113,23 @@ warn_of_no_amount(Scan *scan, const char *condition)
 				  "waiting for more than is counted, perhaps (in sacct, add ReqTRES)");
 }
 
+static void
+warn_if_all_have_ended(void)
+{
+	if (query_value(
+			"SELECT 1 FROM share_usage_rows(%s) HAVING bool_and(job_status_stage(status) IS NOT DISTINCT FROM 'finished' AND NOT %s)",
+			counted[0].usage, status_is_among("$executing")))
+		pg_log_warning("%s: all jobs have ended. For what they used, give --period.",
+					   jobs_place(NULL));
+}
+
 void
 measure_present(bool for_alerts)
 {
 	Scan scan = {psprintf("%s j", jobs.query)};
 
-	if (some_jobs_have("status") && !jobs_have("status"))
-		pg_fatal("%s has no column \"status\" (in sacct, State), which the other files have",
-				 jobs_without("status"));
+	if (some_jobs_have("status"))
+		jobs_require_status("unlike the other files");
 	if (jobs_have("status"))
 		add_usage(&scan, status_expression(for_alerts), AS_IT_IS, "true");
 	else if (!jobs_have_times())
@@ -142,6 +151,8 @@ measure_present(bool for_alerts)
 	bind_capacities();
 	if (!for_alerts && strcmp(all->result, "0") == 0)
 		pg_log_warning("%s: no job was found", jobs_place(NULL));
+	else if (!for_alerts && jobs_have_times() && !option_given(OPTION_STATUS))
+		warn_if_all_have_ended();
 }
 
 #define IN_PERIOD                                                                                  \
@@ -193,6 +204,18 @@ require_times(void)
 			jobs_without(jobs_have("started") ? "ended" : "started"));
 }
 
+static void
+warn_if_only_queue(void)
+{
+	static const char *const of_queue[] = {"squeue", "scontrol", NULL};
+	const char *file = jobs_of_format(of_queue, true);
+
+	if (file)
+		pg_log_warning(
+			"%s shows only the queue: jobs that had ended are missing, and one that ran may count until now. For a period, use sacct.",
+			file);
+}
+
 /*
  * The period goes by all jobs, whatever the filters. No run lies in the part of it that is cut off
  * as still to come, so one scan may do for the usage too. Returns whether it did.
@@ -231,7 +254,10 @@ find_period(const char *period, const char *bucket, bool with_usage)
 	if (is_known)
 		warn_if_not_covered(period);
 	else if (option_given(OPTION_PERIOD) || command->id == HISTORY || (is_all && with_usage))
+	{
+		warn_if_only_queue();
 		warn_of_gap(period, is_all);
+	}
 	return at_once;
 }
 

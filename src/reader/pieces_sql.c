@@ -98,6 +98,7 @@ read_jobs_piece(PG_FUNCTION_ARGS)
 	rows_put(rows, BoolGetDatum(streams), true);
 	rows_text(rows, role_list(pieces->roles));
 	rows_put(rows, Int64GetDatum(reader->machine_cpus), reader->machine_cpus != NO_COUNT);
+	rows_text(rows, reader->format ? reader->format->name : NULL);
 	rows_emit(rows);
 	return (Datum) 0;
 }
