@@ -94,7 +94,8 @@ print_report(const char *period, bool totals)
 	}
 	else
 	{
-		option_ignored(OPTION_NOW, "without --period: the statuses are those of the input");
+		if (counted_count == 1)
+			option_ignored(OPTION_NOW, "without --period: the statuses are those of the input");
 		measure_present(false);
 		print_figures(false);
 	}

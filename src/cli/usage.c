@@ -71,7 +71,7 @@ status_expression(bool for_alerts)
 	return status;
 }
 
-/* `status` may be NULL. */
+/* `status` may be NULL. Nothing is owed for a job that is blocked, so $held never has it as queued. */
 static void
 add_usage(Scan *scan, const char *status, Weighing weighing, const char *filter)
 {
@@ -86,7 +86,7 @@ add_usage(Scan *scan, const char *status, Weighing weighing, const char *filter)
 	if (weighing == FOR_HOURS ? counted_count > 1 : jobs.with_resources)
 		scan_add(scan, "held", our_type("share_resources"),
 				 psprintf("share_resources_agg(%s, %s, held, %s %s) FILTER (WHERE %s)", share,
-						  status ? status : "'executing'", factor,
+						  status ? status_expression(true) : "'executing'", factor,
 						  weighing == FOR_HOURS ? "/ nullif($hours, 0)" : "", filter),
 				 "sum(part)");
 }

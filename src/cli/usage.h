@@ -12,7 +12,7 @@ jobs_have_times(void)
 
 /*
  * Bind each resource's usage, and its capacity, to what is running and waiting; and with --resource,
- * $held to all of them together. For alerts, jobs that are blocked are not queued.
+ * $held to all of them together. There, and for alerts, jobs that are blocked are not queued.
  */
 extern void measure_present(bool for_alerts);
 
