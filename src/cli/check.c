@@ -75,7 +75,8 @@ static void
 warn_if_blind(void)
 {
 	const char *status = query_value(
-		"SELECT min(coalesce(status, '')) FILTER (WHERE job_status_stage(status) IS DISTINCT FROM 'finished' AND lower(status) IS DISTINCT FROM 'suspended') "
+		"SELECT min(coalesce(status, '')) FILTER (WHERE job_status_stage(status) IS DISTINCT FROM 'finished' AND lower(status) IS DISTINCT FROM 'suspended'"
+		"                                        AND ($members IS NULL OR share = ANY ($members))) "
 		"FROM share_usage_rows($usage) "
 		"HAVING bool_or(lower(status) = ANY (lower(($executing || $queued || " BLOCKED
 		"::text)::text)::text[])) IS NOT TRUE");
