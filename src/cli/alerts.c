@@ -15,13 +15,14 @@ has_plain_bounds(void)
 			*query_value("SELECT $tree::text::jsonb @? '$.**.resources.cpu'") == 'f');
 }
 
-/* The extension compares no billing, so that is checked alone, under another name. */
+/* The extension compares no billing, so that is checked alone, under a name that nobody sees. */
 static const char *
 uncompared_alerts(const Counted *resource)
 {
 	return psprintf(
-		"SELECT name, parent, depth, %s, executing, queued, entitled, message "
-		"FROM concat(%s, '_units') unit, resource_check($tree,"
+		"SELECT name, parent, depth, %s, executing, queued, entitled,"
+		"       regexp_replace(message, '^(.*) ' || unit, '\\1 ' || noun) "
+		"FROM resource_named(%s) n (resource), concat(n.resource, '_units') unit, resource_check($tree,"
 		"    (SELECT share_resources_agg(share, status, (unit || '=1')::%s, amount) FROM share_usage_rows(%s)),"
 		"    (unit || '=' || round((%s)::numeric, 3))::%s, " SETTINGS ")",
 		resource->label, resource->label, our_type("resources"), resource->usage,

@@ -44,8 +44,6 @@ read_names(void)
 		bind_text(resource->label + 1, "text", resource->name);
 		if (resource->is_cpu)
 			resource->noun = jobs_count_cpus() || option_given(OPTION_RESOURCE) ? "cores" : NULL;
-		else if (is_billing(resource))
-			resource->noun = "billing units";
 	}
 	PQclear(rows);
 	if (counted_count > 1)

@@ -64,6 +64,10 @@ resource_noun(const char *name)
 		return psprintf("%s GPUs", name + strlen(GPU_TYPE_PREFIX));
 	if (strcmp(name, "gpu") == 0)
 		return "GPUs";
+	if (strcmp(name, "billing") == 0)
+		return "billing units";
+	if (strcmp(name, "node") == 0)
+		return "nodes";
 	return strcmp(name, "cpu") == 0 ? "cpus" : name;
 }
 
