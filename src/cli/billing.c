@@ -1,6 +1,9 @@
 /* How billing is charged: as a site does, and over that as --billing and --qos-factor say. */
 #include "counted.h"
 
+#include "scan.h"
+#include "selection.h"
+
 static bool
 bind_site_file(SiteFile file)
 {
@@ -22,7 +25,7 @@ read_site(void)
 	if (bind_site_file(SITE_QOS))
 		bind_query(
 			"factors", "jsonb",
-			"SELECT coalesce(jsonb_object_agg(name, usage_factor), '{}') FROM read_qos($content) WHERE usage_factor <> 1");
+			"SELECT coalesce(jsonb_object_agg(lower(name), usage_factor), '{}') FROM read_qos($content) WHERE usage_factor <> 1");
 	if (bind_site_file(SITE_CONFIG))
 		bind_query(
 			"mode", "text",
@@ -54,14 +57,16 @@ static void
 read_factors(void)
 {
 	query_speak_of("--qos-factor");
+	bind_text("typed_factors", "jsonb", "{}");
 	for (const SimpleStringListCell *cell = option_values(OPTION_QOS_FACTOR); cell;
 		 cell = cell->next)
 	{
 		bind_text("typed", "text", cell->val);
 		bind_query(
-			"factors", "jsonb",
-			"SELECT $factors || jsonb_build_object(split_part($typed, '=', 1), split_part($typed, '=', 2)::float8)");
+			"typed_factors", "jsonb",
+			"SELECT $typed_factors || jsonb_build_object(lower(split_part($typed, '=', 1)), split_part($typed, '=', 2)::float8)");
 	}
+	bind_query("factors", "jsonb", "SELECT $factors || $typed_factors");
 }
 
 bool
@@ -75,4 +80,38 @@ billing_open(void)
 	read_factors();
 	query_speak_of(NULL);
 	return *query_value("SELECT $weights <> '{}'") == 't';
+}
+
+/* The usual resources are surely spelt right, whether or not a job has them. */
+static void
+warn_of_unused_weights(void)
+{
+	Scan scan = {psprintf("%s j", jobs.query)};
+
+	if (bind_query(
+			"unusual", "text[]",
+			"SELECT array_agg(name) FROM jsonb_each_text($typed_weights), string_to_table(btrim(value, ' \"'), ',') part,"
+			"    resource_named(btrim(split_part(part, '=', 1))) WHERE name NOT IN ('cpu', 'memory', 'gpu', 'node', 'billing')") ==
+		NULL)
+		return;
+	scan_add(&scan, "all_held", our_type("share_resources"),
+			 "share_resources_agg(NULL, NULL, held)", "sum(part)");
+	scan_run(&scan);
+
+	const char *unused = query_value(
+		"SELECT min(name) FROM unnest($unusual) name "
+		"WHERE lower(name) NOT IN (SELECT lower(resource) FROM share_resources_rows($all_held))");
+
+	if (unused)
+		pg_log_warning("no job has the resource \"%s\" of --billing. Is it misspelt?", unused);
+}
+
+void
+warn_of_unused_charges(void)
+{
+	if (*query_value("SELECT $typed_weights - '*' <> '{}'") == 't')
+		warn_of_unused(OPTION_PARTITION, "ARRAY(SELECT jsonb_object_keys($typed_weights - '*'))");
+	if (option_given(OPTION_QOS_FACTOR))
+		warn_of_unused(OPTION_QOS, "ARRAY(SELECT jsonb_object_keys($typed_factors))");
+	warn_of_unused_weights();
 }

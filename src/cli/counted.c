@@ -63,7 +63,7 @@ job_amount(const Counted *resource)
 	if (resource->is_cpu)
 		return "amount * coalesce(tasks, 1)";
 	if (is_billing(resource))
-		return "job_billing(held, partition, qos, $weights, $factors, $mode)";
+		return "job_billing(held, partition, lower(qos), $weights, $factors, $mode)";
 	return amount_in(resource, "held");
 }
 
@@ -223,6 +223,8 @@ counted_open(const char *purpose, JobsWanted wanted)
 		jobs.query = psprintf(
 			"(SELECT *, job_resources(status, request, allocation, tasks) AS held FROM %s j %s)",
 			jobs.query, jobs.from_files ? "OFFSET 0" : "");
+	if (has_billing)
+		warn_of_unused_charges();
 	selection_open();
 	if (jobs.with_resources)
 		warn_of_unseen();

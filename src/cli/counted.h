@@ -65,4 +65,7 @@ extern void bind_compared_capacities(bool over_time);
 /* Bind $weights, $factors and $mode for job_billing. Returns whether there are weights (billing.c). */
 extern bool billing_open(void);
 
+/* Once jobs.query has `held`: a misspelt name in --billing or --qos-factor would charge nothing. */
+extern void warn_of_unused_charges(void);
+
 #endif

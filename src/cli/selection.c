@@ -65,20 +65,22 @@ find_values(const Filter *filter, const char *condition)
 	scan_run(&scan);
 }
 
-static void
-warn_of_unused(const Filter *filter)
+void
+warn_of_unused(OptionId id, const char *values)
 {
-	const char *name = options[filter->id].name,
-			   *folding = filter->id == OPTION_PARTITION ? "" : "lower";
+	const char *folding = id == OPTION_PARTITION ? "" : "lower";
+	const Filter *filter = filters;
 
+	while (filter->id != id)
+		filter++;
 	find_values(filter, "true");
 
 	const char *unused = query_value(
-		"SELECT min(typed) FROM unnest($%s) typed WHERE %s(typed) NOT IN (SELECT %s(unnest($found)))",
-		name, folding, folding);
+		"SELECT min(typed) FROM unnest(%s) typed WHERE %s(typed) NOT IN (SELECT %s(unnest($found)))",
+		values, folding, folding);
 
 	if (unused)
-		pg_log_warning("no job has the %s \"%s\"", name, unused);
+		pg_log_warning("no job has the %s \"%s\"", options[id].name, unused);
 }
 
 static void
@@ -109,7 +111,7 @@ selection_open(void)
 				"%s has no column \"%s\" (in sacct, %s). Name the right one with --column %s=NAME.",
 				jobs_without(role), role, filter->field, role);
 		if (option_given(filter->id))
-			warn_of_unused(filter);
+			warn_of_unused(filter->id, psprintf("$%s", role));
 	}
 	for (const Filter *filter = filters; filter < end; filter++)
 		if (option_given(filter->id))

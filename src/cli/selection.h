@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_CLI_SELECTION_H
 #define FAIRSHARE_CLI_SELECTION_H
 
-#include "cli.h"
+#include "options.h"
 
 /* After inputs_open. It narrows jobs.query, and binds $members and $partitions. */
 extern void selection_open(void);
@@ -22,5 +22,8 @@ extern const char *selection_caption(void);
 
 /* An expression over the rows that are shown: their rank, without gaps that would tell of others. */
 extern const char *shown_rank(void);
+
+/* Before selection_open: `values` is an array of partitions, QOS or statuses, as that option takes. */
+extern void warn_of_unused(OptionId id, const char *values);
 
 #endif
