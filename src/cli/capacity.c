@@ -17,9 +17,14 @@ typed_capacity(const Counted *resource)
 		pg_fatal("with several resources, --capacity is like cpu=4544,memory=16T,gpu=56");
 	if (typed == NULL || strchr(typed, '=') == NULL)
 		return typed;
-	bind_text("typed", our_type("resources"), typed);
+	bind_text("typed", "text", typed);
 	query_speak_of("--capacity");
-	typed = query_value("SELECT nullif(%s, 0)", amount_in(resource, "$typed"));
+
+	/* A value of resources does not tell 0 from none. */
+	typed = query_value(
+		"SELECT amount FROM (SELECT %s) a (amount) WHERE amount > 0 OR %s IN"
+		"    (SELECT name FROM string_to_table($typed, ',') part, resource_named(btrim(split_part(part, '=', 1))))",
+		amount_in(resource, psprintf("$typed::%s", our_type("resources"))), resource->label);
 	query_speak_of(NULL);
 	if (typed == NULL && !nodes_open())
 		pg_log_warning("--capacity has no %s, so what is in use of it is shared out",

@@ -128,6 +128,13 @@ warn_if_not_accounted(const Counted *resource)
 			resource->name);
 }
 
+static bool
+some_node_has(const Counted *resource)
+{
+	return nodes_open() && query_value("SELECT 1 FROM %s n WHERE %s > 0 LIMIT 1", nodes_query(),
+									   amount_in(resource, "total"));
+}
+
 /* Slurm lists billing in every TRES list, so a job with neither that nor GPUs came without one. */
 #define IS_BARE "resource_amount(held, 'billing') = 0 AND resource_amount(held, 'gpu') = 0"
 
@@ -152,14 +159,15 @@ warn_of_unseen(void)
 	scan_run(&scan);
 	for_each_counted(resource)
 	{
-		if (*scan.measures[resource - counted].result == 't')
-			continue;
-		if (nodes_open() && query_value("SELECT 1 FROM %s n WHERE %s > 0 LIMIT 1", nodes_query(),
-										amount_in(resource, "total")))
-			continue;
-		pg_log_warning(
-			"no job and no node has the resource \"%s\". Is it misspelt%s?", resource->name,
-			jobs.from_files ? "" : ", or were the jobs loaded without ReqTRES and AllocTRES");
+		if (*scan.measures[resource - counted].result == 'f' && !some_node_has(resource))
+			pg_log_warning(
+				"no job and no node has the resource \"%s\". Is it misspelt%s?", resource->name,
+				jobs.from_files ? "" : ", or were the jobs loaded without ReqTRES and AllocTRES");
+		else if (resource->is_compared && !option_given(OPTION_CAPACITY) && nodes_open() &&
+				 !some_node_has(resource))
+			pg_log_warning(
+				"%s: no node has the resource \"%s\", so what is in use of it is shared out",
+				nodes_source(), resource->name);
 	}
 	if (*listed->result == 't' && *bare->result == 't' && !site_gives_jobs())
 	{
