@@ -16,6 +16,9 @@
 /* Keeps every rate finite. */
 #define LEAST_SLOPE 1e-150
 
+/* The part of a capacity by which rounding may exceed it. */
+#define GREATEST_EXCESS 1e-6
+
 static void
 stop_part(const Filling *filling, Growth *part, ResourceSet causes)
 {
@@ -368,6 +371,22 @@ round_up(const Filling *filling, const Growth *part)
 		*part->filled = (Filled){.fraction = 1, .bottleneck = -1};
 }
 
+/* Beside a far heavier sibling, a share's whole step can be lost in the rounding of their level. */
+static void
+check_within_capacity(const Filling *filling, int parts, int resource)
+{
+	const Dimension *dimension = &filling->dimensions[resource];
+	double given = 0;
+
+	for (const Growth *part = filling->parts; part < filling->parts + parts; part++)
+		given += part->filled->fraction * part->amounts[resource];
+	if (given > dimension->capacity * (1 + GREATEST_EXCESS))
+		ereport(
+			ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+			errmsg("the weights of siblings are too far apart to divide \"%s\"", dimension->name),
+			errhint("To put one share before another, give it a higher \"priority\"."));
+}
+
 Filled *
 fill_together(const ShareTree *tree, const Dimension *dimensions, int count, Parts parts,
 			  bool additive)
@@ -384,6 +403,8 @@ fill_together(const ShareTree *tree, const Dimension *dimensions, int count, Par
 		filling.clock++;
 		take_step(&filling, NO_SHARE);
 	}
+	for (int resource = 0; resource < count; resource++)
+		check_within_capacity(&filling, parts.count, resource);
 	for (int i = 0; i < parts.count; i++)
 		round_up(&filling, &filling.parts[i]);
 	MemoryContextSwitchTo(caller);

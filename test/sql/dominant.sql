@@ -128,3 +128,12 @@ INSERT INTO shares SELECT i, nullif(i - 1, 0), 1 FROM generate_series(1, 2000) i
 INSERT INTO shares SELECT 'x' || i, NULL, 10 ^ (30 * i) FROM generate_series(-10, 10) i;
 INSERT INTO jobs SELECT name, 'queued', format('cpu=%s,gpu=1', 1 + length(name))::resources FROM shares WHERE name ~ '^x|00$';
 SELECT resource, round(sum(entitled)::numeric, 4) AS entitled FROM resource_entitlements(:both, 'cpu=1000,gpu=35') WHERE depth = 1 AND resource = 'gpu' GROUP BY 1;
+
+-- Rounding that would give out more than there is, is refused.
+SELECT count(*) FROM resource_entitlements(
+    (SELECT share_tree_agg('s' || i, CASE WHEN i > 3 THEN 's' || i / 4 END, ('{0,1e-300,1,3,1e300,0.1}'::float8[])[1 + abs(hashint4(i)) % 6],
+                           jsonb_build_object('resources', jsonb_build_object(
+                               'gpu', jsonb_build_object('min', i % 5, 'lend', i % 5 / 2, 'max', 2 + i % 50), 'cpu', jsonb_build_object('min', i % 7))))
+     FROM generate_series(1, 1000) i),
+    (SELECT share_resources_agg('s' || 1 + i % 1050, ('{running,queued}'::text[])[1 + i % 2], make_resources(1 + i % 13, gpu => i % 3))
+     FROM generate_series(1, 3000) i), 'cpu=2500,gpu=100');
