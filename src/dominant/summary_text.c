@@ -74,7 +74,7 @@ read_names(const JsonNode *amounts)
 			json_fail(member, "\"%s\" is not how resources name an amount", member->key);
 		*vector_push(names) = member->key;
 	}
-	return (Strings){names.items, sort_distinct(names.items, names.count)};
+	return (Strings){names.items, names.items ? sort_distinct(names.items, names.count) : 0};
 }
 
 static void
