@@ -15,7 +15,7 @@ RETURNS TABLE (name text, parent text, weight float8, options jsonb, raw_usage f
 COMMENT ON FUNCTION read_shares_bytes(bytea, jsonb) IS 'support: read_shares of a file''s bytes';
 
 CREATE FUNCTION read_roles(subject text, headings text[], roles jsonb, for_replay boolean)
-RETURNS TABLE (role text, type text, heading text)
+RETURNS TABLE (role text, type text, heading text, unit text)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION read_roles(text, text[], jsonb, boolean) IS
     'support: which of a table''s columns has each role';

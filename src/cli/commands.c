@@ -91,7 +91,8 @@ const Option options[OPTIONS] = {
 	[OPTION_COLUMN] = {"column", "ROLE=NAME", READERS,
 		"the column for a role: name, parent, weight, options; share, status,\n"
 		"amount, started, ended, account, owner, partition, qos, reason,\n"
-		"gpus, memory, request, allocation;\n"
+		"job_gpus, job_gpu_type, job_memory, job_nodes, request, allocation;\n"
+		"of nodes: node, cpus, memory, gpus, gpu_type, partitions;\n"
 		"for replay and load also id, submitted, runtime, estimate",
 		.pattern = "[a-z_]+=.+", .expected = "ROLE=NAME"},
 	[OPTION_HEADER] = {"header", "LIST", READERS,
@@ -167,7 +168,7 @@ const Option options[OPTIONS] = {
 		"the statuses that count as executing (default: executing,running,sent)",
 		.fallback = "executing,running,sent"},
 	[OPTION_QUEUED] = {"queued", "LIST", REPORTS | FIT,
-		"and as queued (default: queued,pending,activated)",
+		"the statuses that count as queued (default: queued,pending,activated)",
 		.fallback = "queued,pending,activated"},
 	[OPTION_NOW] = {"now", "TIME", REPORTS | FIT,
 		"the present, from which a period counts and at which it ends", .fallback = "now"},

@@ -90,31 +90,36 @@ unit_over_time(const Counted *resource)
 	return psprintf("%.*s-hours", (int) strlen(unit) - (is_plural ? 1 : 0), unit);
 }
 
+/* Of the column that shows it. */
+static const char *
+role_of_resource(const char *name)
+{
+	static const char *const roles[][2] = {
+		{"cpu", "amount"}, {"gpu", "job_gpus"}, {"memory", "job_memory"}, {"node", "job_nodes"}};
+
+	for (size_t i = 0; i < lengthof(roles); i++)
+		if (strcmp(name, roles[i][0]) == 0)
+			return roles[i][1];
+	return strncmp(name, "gpu:", strlen("gpu:")) == 0 ? "job_gpu_type" : "allocation";
+}
+
 /* What the input does not tell is not 0. */
 static void
 require_resource(const Counted *resource)
 {
-	static const struct
-	{
-		const char *name;
-		const char *role;
-		const char *heading;
-	} columns[] = {{"cpu", "amount", "amount"},
-				   {"gpu", "job_gpus", "gpus"},
-				   {"memory", "job_memory", "memory"},
-				   {NULL, NULL, "allocation"}};
-	int place = 0;
-
-	while (columns[place].name && strcmp(columns[place].name, resource->name) != 0)
-		place++;
-
-	const char *role = columns[place].role, *heading = columns[place].heading;
+	const char *role = role_of_resource(resource->name);
 	const char *blind = jobs_without_any((const char *[]){"allocation", "request", role, NULL});
 
+	/* A type needs a count. */
+	if (blind == NULL && strcmp(role, "job_gpu_type") == 0)
+	{
+		role = "job_gpus";
+		blind = jobs_without_any((const char *[]){"allocation", "request", role, NULL});
+	}
 	if (blind)
 		pg_fatal(
 			"%s does not show the resource \"%s\". In sacct, add ReqTRES and AllocTRES; otherwise name its column with --column %s=NAME.",
-			blind, resource->name, heading);
+			blind, resource->name, role);
 }
 
 static void

@@ -23,7 +23,7 @@
 #define BY_ID "ORDER BY substring(job_id FROM '^\\d+')::numeric, job_id COLLATE \"C\""
 
 static int64 waiting;
-static bool knows_free;
+static bool knows_stranded;
 
 static void
 open_inputs(void)
@@ -68,10 +68,27 @@ bind_pool(void)
 	warn_of_nodes("total IS NULL", "does not show what it has, and is left out");
 	warn_of_nodes("resource_amount(total, 'gpu') > 0 AND available IS NULL",
 				  "does not show what is free, so it is not known whether its GPUs are stranded");
-	knows_free =
+	knows_stranded =
 		*query_value(
 			"SELECT bool_or(available IS NOT NULL) IS NOT FALSE FROM %s n WHERE resource_amount(total, 'gpu') > 0",
 			nodes_query()) == 't';
+}
+
+/* Jobs that do not show their GPUs would seem to want none. */
+static void
+check_gpus_shown(void)
+{
+	const char *blind =
+		jobs_without_any((const char *[]){"allocation", "request", "job_gpus", NULL});
+
+	if (blind == NULL ||
+		!query_value("SELECT 1 FROM %s n WHERE resource_amount(total, 'gpu') > 0 LIMIT 1",
+					 nodes_query()))
+		return;
+	pg_log_warning(
+		"%s does not show the GPUs that jobs ask for, so they are not checked. In sacct, add ReqTRES; otherwise name their column with --column job_gpus=NAME.",
+		blind);
+	knows_stranded = false;
 }
 
 /* A job that is held, dependent or deferred would not use a GPU if it could. */
@@ -152,7 +169,7 @@ print_stranded(void)
 	int64 nodes = strtoll(PQgetvalue(sums, 0, 3), NULL, 10);
 	int64 shown = option_given(OPTION_STRANDED) ? nodes : Min(nodes, NODES_SHOWN);
 
-	if (!knows_free)
+	if (!knows_stranded)
 		fprintf(output_stream(), "It is not known whether GPUs are stranded.\n");
 	else if (nodes == 0)
 		fprintf(output_stream(), "No GPU is stranded (%s free).\n", PQgetvalue(sums, 0, 0));
@@ -188,12 +205,12 @@ print_gauges(void)
 	static const Described of_node[] = {
 		{"stranded_gpus", "A node's free GPUs that no waiting job can use."}, {NULL}};
 
-	bind_text("knows_free", "boolean", knows_free ? "true" : "false");
+	bind_text("knows_stranded", "boolean", knows_stranded ? "true" : "false");
 	print_rows(
 		psprintf(
 			"SELECT $judged AS waiting_jobs, json_array_length($unfit) AS unfit_jobs,"
-			"       CASE WHEN $knows_free THEN coalesce(sum(available::numeric), 0) END AS free_gpus,"
-			"       CASE WHEN $knows_free THEN coalesce(sum(stranded::numeric), 0) END AS stranded_gpus,"
+			"       CASE WHEN $knows_stranded THEN coalesce(sum(available::numeric), 0) END AS free_gpus,"
+			"       CASE WHEN $knows_stranded THEN coalesce(sum(stranded::numeric), 0) END AS stranded_gpus,"
 			"       (SELECT count(*) FROM %s n WHERE resource_amount(total, 'gpu') > 0 AND available IS NULL) AS unknown_nodes "
 			"FROM " STRANDED,
 			nodes_query()),
@@ -212,6 +229,7 @@ run_fit(void)
 		pg_fatal("fit has no page: --format is text, csv, json or prometheus");
 	open_inputs();
 	bind_pool();
+	check_gpus_shown();
 	scan_jobs();
 	bind_stranded();
 

@@ -198,18 +198,46 @@ table_list(const char *role, const char *type)
 	return psprintf("%s::%s", column ? quoted_name(column) : "NULL", our_type(type));
 }
 
-/* Without a list of resources, they are the columns of cpus, memory and GPUs. */
+static const char *
+table_cpus(void)
+{
+	bool in_milli = jobs.with_resources && table_role_unit(&table, "amount");
+
+	return psprintf("%s%s", table_role(&table, "amount"), in_milli ? " / 1000" : "");
+}
+
+static const char *
+table_memory(void)
+{
+	const char *memory = table_role(&table, "job_memory"),
+			   *unit = table_role_unit(&table, "job_memory");
+
+	return unit ? psprintf("regexp_replace(%s, '(\\d)\\s*$', '\\1%s')", memory, unit) : memory;
+}
+
+/* A choice of types is any type, as in a file. */
+static const char *
+table_typed_gpus(void)
+{
+	const char *gpus = table_role(&table, "job_gpus"), *type = table_role(&table, "job_gpu_type");
+
+	return psprintf("CASE WHEN %s > 0 AND btrim(%s) !~* '^(|-|none|any|null|n/?a)$|[|,]'"
+					"     THEN 'gpu:' || replace(lower(btrim(%s)), ' ', '_') || '=' || %s END",
+					gpus, type, type, gpus);
+}
+
+/* Without a list of resources, they are the columns of cpus, memory, GPUs and nodes. */
 static const char *
 table_allocation(void)
 {
 	if (table_has_list())
 		return table_list("allocation", "resources");
-	if (jobs_have("job_memory"))
-		return psprintf("concat_ws(',', 'cpu=' || %s, 'gpu=' || %s, 'memory=' || %s)::%s",
-						table_role(&table, "amount"), table_role(&table, "job_gpus"),
-						table_role(&table, "job_memory"), our_type("resources"));
-	return psprintf("make_resources(%s, gpu => %s)", table_role(&table, "amount"),
-					table_role(&table, "job_gpus"));
+	if (jobs_have("job_memory") || jobs_have("job_gpu_type") || jobs_have("job_nodes"))
+		return psprintf("concat_ws(',', 'cpu=' || %s, 'gpu=' || %s, 'memory=' || %s, %s,"
+						"          'node=' || substring(%s FROM '^[1-9]\\d*$'))::%s",
+						table_cpus(), table_role(&table, "job_gpus"), table_memory(),
+						table_typed_gpus(), table_role(&table, "job_nodes"), our_type("resources"));
+	return psprintf("make_resources(%s, gpu => %s)", table_cpus(), table_role(&table, "job_gpus"));
 }
 
 static const char *
@@ -238,7 +266,7 @@ static const char *
 table_amount(void)
 {
 	if (jobs_have("amount") || (jobs.with_resources && !table_has_list()))
-		return table_role(&table, "amount");
+		return table_cpus();
 	if (!table_has_list())
 		pg_fatal(
 			"%s: there is no column \"amount\". Name the right one with --column amount=NAME, or count GPUs or memory with --resource.",

@@ -85,6 +85,12 @@ table_role_column(const UserTable *table, const char *role)
 	return field_copy(table->roles, find_row(table->roles, role), 2);
 }
 
+const char *
+table_role_unit(const UserTable *table, const char *role)
+{
+	return field_copy(table->roles, find_row(table->roles, role), 3);
+}
+
 /* A number is a time in seconds since 1970, or a duration in seconds. */
 const char *
 table_role(const UserTable *table, const char *role)

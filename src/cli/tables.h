@@ -10,7 +10,7 @@ typedef struct UserTable
 	const char *relation; /* as SQL; if it does not exist, what to create */
 	bool exists;
 	PGresult *columns; /* name, and whether it is a number */
-	PGresult *roles;   /* role, type and column */
+	PGresult *roles;   /* role, type, column, and the unit in its name */
 } UserTable;
 
 /* By its name as that is spelt, or else as SQL would read it. */
@@ -27,6 +27,9 @@ extern bool table_has_role(const UserTable *table, const char *role);
 
 /* The name of the column that has the role, or NULL. */
 extern const char *table_role_column(const UserTable *table, const char *role);
+
+/* The unit that the name of that column ends in, such as gb, or m for thousandths; or NULL. */
+extern const char *table_role_unit(const UserTable *table, const char *role);
 
 /* An expression of the role's type, which is NULL if no column has the role. */
 extern const char *table_role(const UserTable *table, const char *role);

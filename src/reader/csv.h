@@ -3,6 +3,7 @@
 #define FAIRSHARE_READER_CSV_H
 
 #include "reader/reader.h"
+#include "resource/resources.h"
 
 typedef struct Csv
 {
@@ -36,6 +37,9 @@ csv_cell(Reader *reader, Role role)
 	reader->column = reader->table.names.items[reader->table.columns[role]];
 	return cell_trim(table_raw(&reader->table, role));
 }
+
+/* The GPUs that have no type yet are of this model. */
+extern void csv_type_gpus(ResourceReader *counts, Span model);
 
 /* For the table of formats */
 extern bool csv_recognize(const Reader *reader, Subject subject, Span line, Lines *lines);

@@ -16,6 +16,9 @@ typedef struct CsvJobs
 	Roles read;	 /* the others are not asked about */
 	bool *other; /* by column: no column of the record stands for it */
 	bool amount_is_cpus;
+	bool amount_in_milli;
+	Span memory_unit; /* its heading's */
+	int unread_gpus;  /* a column that seems to count them, or NO_COLUMN */
 } CsvJobs;
 
 static Roles
@@ -33,6 +36,28 @@ roles_to_read(Purpose purpose, Roles present)
 	else if (purpose == FOR_PERIOD || !(present & ROLE_BIT(ROLE_STATUS)))
 		read |= RUN_ROLES;
 	return read & present;
+}
+
+static Span
+heading_of(const Table *table, Role role)
+{
+	return table_has(table, role) ? table->names.items[table->columns[role]] : span_of("");
+}
+
+static int
+find_unread_gpus(const Table *table, Roles present)
+{
+	if (present & ROLE_BIT(ROLE_JOB_GPUS))
+		return present & LIST_ROLES ? table->columns[ROLE_JOB_GPUS] : NO_COLUMN;
+	for (int column = 0; column < table->names.count; column++)
+	{
+		const char *heading = span_upper(table->names.items[column]);
+
+		if (strstr(heading, "GPU") || strstr(heading, "GRES") == heading ||
+			strcmp(heading, "REQGRES") == 0 || strcmp(heading, "ALLOCGRES") == 0)
+			return column;
+	}
+	return NO_COLUMN;
 }
 
 void
@@ -53,18 +78,23 @@ csv_open_jobs(Reader *reader)
 		if (table_has(table, role))
 		{
 			jobs->present |= ROLE_BIT(role);
-			jobs->other[table->columns[role]] = false;
+			if (!(SHAPE_ROLES & ROLE_BIT(role)))
+				jobs->other[table->columns[role]] = false;
 		}
 	if (table_has(table, ROLE_ELAPSED))
 		jobs->other[table->columns[ROLE_ELAPSED]] = true;
 	if (table_has(table, ROLE_RUNTIME) && (jobs->present & RUN_ROLES) == RUN_ROLES)
 		jobs->other[table->columns[ROLE_RUNTIME]] = true;
 	jobs->read = roles_to_read(purpose, jobs->present);
+	jobs->memory_unit = role_unit(ROLE_JOB_MEMORY, heading_of(table, ROLE_JOB_MEMORY));
+	jobs->unread_gpus = find_unread_gpus(table, jobs->present);
 
 	if (table_has(table, ROLE_AMOUNT))
 	{
-		Span amount = table->names.items[table->columns[ROLE_AMOUNT]];
+		Span amount = heading_of(table, ROLE_AMOUNT);
 
+		jobs->amount_in_milli =
+			reader->options.resources && role_unit(ROLE_AMOUNT, amount).length > 0;
 		jobs->amount_is_cpus = span_is(amount, "cpus") || span_is(amount, "cores");
 	}
 	else if (jobs->present & LIST_ROLES)
@@ -142,12 +172,33 @@ complete_row(const CsvJobs *jobs, JobRecord *job)
 	job->details = job_plain_details(job);
 }
 
+/* A column of nodes may hold their names instead. */
+static void
+read_shape(Reader *reader, const JobRecord *job, ResourceReader *counts)
+{
+	int64 nodes;
+	Span text = csv_cell(reader, ROLE_JOB_NODES);
+
+	if (span_to_integer(text, &nodes) && nodes > 0)
+		resource_read_part(counts, span_of("node"), text);
+
+	text = csv_cell(reader, ROLE_JOB_GPU_TYPE);
+	if (counts->value.core[RESOURCE_GPU] == 0 || cell_is_missing(text) || span_is(text, "-") ||
+		span_is(text, "none") || span_is(text, "any"))
+		return;
+	if (span_contains(text, "|") || span_contains(text, ","))
+		reader_note(reader, NOTE_GPU_CHOICE, job->job_id);
+	else
+		csv_type_gpus(counts, text);
+}
+
 /* From the columns of cpus, memory and GPUs. An empty cell is noted, since it counts as none. */
 static Resources
-read_counts(Reader *reader, const JobRecord *job)
+read_counts(const CsvJobs *jobs, const JobRecord *job)
 {
 	static const Role roles[] = {ROLE_JOB_MEMORY, ROLE_JOB_GPUS};
 	static const CoreResource cores[] = {RESOURCE_MEMORY, RESOURCE_GPU};
+	Reader *reader = jobs->csv.reader;
 	ResourceReader counts = {&resources_type};
 
 	if (job->amount >= 0)
@@ -165,10 +216,30 @@ read_counts(Reader *reader, const JobRecord *job)
 			continue;
 		if (has_unit)
 			resource_read_part(&counts, span_of("memory"), text);
+		else if (cores[i] == RESOURCE_MEMORY && jobs->memory_unit.length > 0)
+			resource_read_number(&counts, cores[i],
+								 cell_number(&reader->cells, text) *
+									 ((double) resource_multiple(jobs->memory_unit) / MEBIBYTE));
 		else
 			resource_read_number(&counts, cores[i], cell_number(&reader->cells, text));
 	}
+	read_shape(reader, job, &counts);
 	return *resource_read_finish(&counts);
+}
+
+/* For a row that has no GPUs, but a figure above 0 in a column that speaks of them. */
+static void
+note_unread_gpus(const CsvJobs *jobs)
+{
+	Reader *reader = jobs->csv.reader;
+	Span cell = reader->table.fields[jobs->unread_gpus];
+
+	for (int i = 0; i < cell.length; i++)
+		if (is_digit(cell.data[i]) && cell.data[i] != '0')
+		{
+			reader_note(reader, NOTE_UNREAD_GPUS, reader->table.names.items[jobs->unread_gpus]);
+			return;
+		}
 }
 
 /* What a row has serves as its request too, unless it has one. */
@@ -190,13 +261,16 @@ read_resources(const CsvJobs *jobs, JobRecord *job)
 		(!cell_is_missing(text) && !(waits && job->request.length > 0)))
 	{
 		value = jobs->present & LIST_ROLES ? resources_parse(text, &resources_type)
-										   : read_counts(reader, job);
+										   : read_counts(jobs, job);
 		if (!waits)
 			job->allocation = resources_text(&value);
 		value.gpu_ids.count = 0;
 		if (job->request.length == 0)
 			job->request = resources_text(&value);
 	}
+	if (value.core[RESOURCE_GPU] == 0 && jobs->unread_gpus != NO_COLUMN &&
+		reader->options.resources)
+		note_unread_gpus(jobs);
 	if (!table_has(&reader->table, ROLE_AMOUNT) && (jobs->present & LIST_ROLES) &&
 		job->request.length > 0)
 		job->amount = resource_in_units("cpu", value.core[RESOURCE_CPU]);
@@ -219,6 +293,8 @@ csv_take_job(Reader *reader, JobRecord *job)
 
 		job_set_role(reader, job, role, csv_cell(reader, role));
 	}
+	if (jobs->amount_in_milli)
+		job->amount /= MILLI;
 	if (reader->options.resources || !table_has(&reader->table, ROLE_AMOUNT) ||
 		(reader_wants_all(reader) && (jobs->present & RESOURCE_ROLES)))
 		read_resources(jobs, job);

@@ -45,7 +45,19 @@ read_amount(Reader *reader, Role role, bool *bare)
 							unit.length > 0 ? unit.data : ""));
 }
 
-/* As Slurm's types are: in lower case, and one word. The model is a label too, as it is spelt. */
+/* As Slurm's types are: in lower case, and one word. */
+void
+csv_type_gpus(ResourceReader *counts, Span model)
+{
+	int64 untyped = resources_untyped_gpus(&counts->value);
+	char *name = psprintf(GPU_TYPE_PREFIX "%.*s", SPAN_FORMAT(model));
+
+	for (char *letter = name; *letter; letter++)
+		*letter = (char) (*letter == ' ' ? '_' : ascii_lower(*letter));
+	resource_read_part(counts, span_of(name), span_of(float_text((double) untyped / MILLI)));
+}
+
+/* The model is a label too, as it is spelt. */
 static void
 read_gpu_type(Reader *reader, ResourceReader *total)
 {
@@ -61,11 +73,7 @@ read_gpu_type(Reader *reader, ResourceReader *total)
 	if (untyped <= 0)
 		return;
 
-	char *name = psprintf(GPU_TYPE_PREFIX "%.*s", SPAN_FORMAT(model));
-
-	for (char *letter = name; *letter; letter++)
-		*letter = (char) (*letter == ' ' ? '_' : ascii_lower(*letter));
-	resource_read_part(total, span_of(name), span_of(float_text((double) untyped / MILLI)));
+	csv_type_gpus(total, model);
 	resource_read_label(total, model);
 }
 

@@ -21,6 +21,28 @@ read_validity(Reader *reader, Role role)
 	return reader_wants_all(reader) ? cell_time(&reader->cells, csv_cell(reader, role)) : NO_TIME;
 }
 
+/* Columns such as gpu_min or "GPU quota" would otherwise be passed over in silence. */
+static void
+note_unread_quotas(const Csv *csv)
+{
+	static const char *const signs[] = {"MIN",		 "MAX",	  "LEND", "QUOTA",
+										"GUARANTEE", "LIMIT", "GPU",  "GPUS"};
+	const Table *table = &csv->reader->table;
+
+	for (int column = 0; column < table->names.count; column++)
+	{
+		char *heading = pstrdup(span_upper(table->names.items[column])), *rest = NULL;
+		bool telling = false;
+
+		for (char *word = strtok_r(heading, " _-", &rest); word;
+			 word = strtok_r(NULL, " _-", &rest))
+			for (size_t i = 0; i < lengthof(signs); i++)
+				telling |= strcmp(word, signs[i]) == 0;
+		if (telling && !csv->known[column])
+			reader_note(csv->reader, NOTE_UNREAD_QUOTA, table->names.items[column]);
+	}
+}
+
 ShareRecords
 csv_read_shares(Reader *reader)
 {
@@ -29,6 +51,8 @@ csv_read_shares(Reader *reader)
 
 	if (!csv_open(&csv, reader, SUBJECT_SHARES, ~(Roles) 0))
 		return shares;
+	if (reader->options.resources)
+		note_unread_quotas(&csv);
 	while (csv_next(&csv))
 	{
 		ShareRecord *share = vector_push(shares);

@@ -92,6 +92,18 @@ note_message(const Findings *found, NoteKind kind)
 			return psprintf("an empty cell of GPUs or memory counts as none (" INT64_FORMAT
 							" in all)",
 							note->count);
+		case NOTE_UNREAD_GPUS:
+			return psprintf(
+				"the column %s is not read, so this job has no GPUs (" INT64_FORMAT
+				" in all). They come from a list such as cpu=8,gpu=1 or, without one, a column gpus.",
+				pnstrdup(note->job_id, sizeof(note->job_id)), note->count);
+		case NOTE_GPU_CHOICE:
+			return psprintf("a choice of types of GPU counts as any type (" INT64_FORMAT " in all)",
+							note->count);
+		case NOTE_UNREAD_QUOTA:
+			return psprintf(
+				"%s is not read. Quotas go in the column options, as in {\"resources\": {\"gpu\": {\"min\": 4, \"max\": 8}}}.",
+				noted("the column", note));
 		case NOTE_NODE_WITHOUT_CPUS:
 			return psprintf("%s does not show its cpus, so it holds no job that asks for any",
 							noted("node", note));

@@ -140,10 +140,12 @@ read_roles(PG_FUNCTION_ARGS)
 
 		bool wanted = PG_GETARG_BOOL(FOR_A_REPLAY) || !(REPLAY_ROLES & ROLE_BIT(role));
 		int position = wanted ? role_require(role, headings, names.count, &choices) : -1;
+		Span unit = position >= 0 ? role_unit(role, headings[position]) : (Span){0};
 
 		rows_text(rows, role_infos[role].name);
 		rows_text(rows, role_infos[role].type);
 		rows_text(rows, position >= 0 ? names.items[position] : NULL);
+		rows_text(rows, unit.length > 0 ? span_copy(unit) : NULL);
 		rows_emit(rows);
 	}
 	return (Datum) 0;

@@ -47,9 +47,22 @@ const RoleInfo role_infos[ROLES] = {
 						 ROLE_INCIDENTAL,
 						 "resources",
 						 {"allocation", "resources", "alloctres"}},
-	[ROLE_JOB_GPUS] =
-		{"job_gpus", SUBJECT_JOBS, ROLE_INCIDENTAL, "float8", {"gpus", "gpu", "ngpus"}},
+	[ROLE_JOB_GPUS] = {"job_gpus",
+					   SUBJECT_JOBS,
+					   ROLE_INCIDENTAL,
+					   "float8",
+					   {"gpus", "gpu", "ngpus", "gpu_count", "num_gpus", "num_gpu"}},
 	[ROLE_JOB_MEMORY] = {"job_memory", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"memory", "mem"}},
+	[ROLE_JOB_GPU_TYPE] = {"job_gpu_type",
+						   SUBJECT_JOBS,
+						   ROLE_INCIDENTAL,
+						   "text",
+						   {"gpu_type", "gpu_model", "gputype", "gpu_name"}},
+	[ROLE_JOB_NODES] = {"job_nodes",
+						SUBJECT_JOBS,
+						ROLE_INCIDENTAL,
+						"text",
+						{"nnodes", "num_nodes", "node_count", "nodes"}},
 
 	[ROLE_NODE] = {"node",
 				   SUBJECT_NODES,
@@ -170,12 +183,23 @@ heading_take_unit(Span *heading)
 	return unit;
 }
 
+Span
+role_unit(Role role, Span heading)
+{
+	Span unit = heading_take_unit(&heading);
+
+	if (role == ROLE_AMOUNT && span_is(unit, "milli"))
+		return span_of("m");
+	return role == ROLE_JOB_MEMORY && !span_is(unit, "milli") ? unit : (Span){0};
+}
+
 static bool
 heading_names(Role role, Span heading, Span name)
 {
 	if (headings_match(heading, name))
 		return true;
-	return (role == ROLE_CPUS || role == ROLE_MEMORY || role == ROLE_SCRATCH) &&
+	return (role == ROLE_CPUS || role == ROLE_MEMORY || role == ROLE_SCRATCH ||
+			role == ROLE_JOB_MEMORY) &&
 		   heading_take_unit(&heading).data && headings_match(heading, name);
 }
 
@@ -223,6 +247,20 @@ find_heading(Role role, Span name, const Span *headings, int count)
 	return search;
 }
 
+/* Nodes and jobs both have GPUs and memory. Returns ROLES for any other role. */
+static Role
+twin_role(Role role)
+{
+	static const Role twins[][2] = {{ROLE_GPUS, ROLE_JOB_GPUS},
+									{ROLE_MEMORY, ROLE_JOB_MEMORY},
+									{ROLE_GPU_TYPE, ROLE_JOB_GPU_TYPE}};
+
+	for (size_t i = 0; i < lengthof(twins); i++)
+		if (role == twins[i][0] || role == twins[i][1])
+			return role == twins[i][0] ? twins[i][1] : twins[i][0];
+	return ROLES;
+}
+
 static HeadingSearch
 search_role(Role role, const Span *headings, int count, const RoleChoices *choices)
 {
@@ -230,9 +268,9 @@ search_role(Role role, const Span *headings, int count, const RoleChoices *choic
 		return find_heading(role, choices->headings[role], headings, count);
 
 	/* A heading that was chosen for the nodes' GPUs or memory serves jobs that have it too. */
-	if (role == ROLE_JOB_GPUS || role == ROLE_JOB_MEMORY)
+	if (role_infos[role].subject == SUBJECT_JOBS && twin_role(role) != ROLES)
 	{
-		Span name = choices->headings[role == ROLE_JOB_GPUS ? ROLE_GPUS : ROLE_MEMORY];
+		Span name = choices->headings[twin_role(role)];
 
 		if (name.data && find_heading(role, name, headings, count).position >= 0)
 			return find_heading(role, name, headings, count);
@@ -274,6 +312,13 @@ role_require(Role role, const Span *headings, int count, const RoleChoices *choi
 	if (search.twice && need != ROLE_INCIDENTAL)
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("there are two columns %s", quoted(search.name)));
+	if (search.position < 0 && role_infos[role].subject == SUBJECT_NODES &&
+		twin_role(role) != ROLES && chosen)
+		ereport(
+			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+			errmsg("there is no column %s", quoted(search.name)),
+			errhint("The role %s is the nodes'. For a column that only the jobs have, it is %s.",
+					role_infos[role].name, role_infos[twin_role(role)].name));
 	if (search.position < 0 && (need == ROLE_REQUIRED || chosen))
 		ereport(
 			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),

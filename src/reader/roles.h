@@ -50,6 +50,8 @@ typedef enum Role
 	ROLE_ALLOCATION,
 	ROLE_JOB_GPUS,
 	ROLE_JOB_MEMORY,
+	ROLE_JOB_GPU_TYPE,
+	ROLE_JOB_NODES,
 
 	ROLE_NODE,
 	ROLE_NODE_STATE,
@@ -77,6 +79,9 @@ typedef uint64 Roles;
 #define RESOURCE_ROLES                                                                             \
 	(ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION) | ROLE_BIT(ROLE_JOB_GPUS) |                \
 	 ROLE_BIT(ROLE_JOB_MEMORY))
+
+/* These say more of those. */
+#define SHAPE_ROLES (ROLE_BIT(ROLE_JOB_GPU_TYPE) | ROLE_BIT(ROLE_JOB_NODES))
 
 typedef enum RoleNeed
 {
@@ -110,6 +115,9 @@ extern bool headings_match(Span heading, Span name);
 
 /* The unit that a heading ends in, as in "Memory (GB)", mem_gb or cpu_milli, which is taken off it; or nothing. */
 extern Span heading_take_unit(Span *heading);
+
+/* The same, but only a unit that a job's column in this role can have, as the text form spells it. */
+extern Span role_unit(Role role, Span heading);
 
 /* A role of the subject that is not incidental and may be under this heading, or ROLES. */
 extern Role role_of_heading(Subject subject, Span heading, const RoleChoices *choices);
