@@ -11,6 +11,9 @@
 #define NO_TIME DT_NOEND
 #define NO_DURATION (-1)
 
+/* In a timetable or a replay, whatever its unit of time. */
+#define NEVER PG_INT64_MAX
+
 /* What a file may tell: from the year 1 to 9999, and some thousand years. */
 #define EARLIEST_TIME (INT64CONST(-63082368000) * USECS_PER_SEC)
 #define LATEST_TIME (INT64CONST(252455702400) * USECS_PER_SEC)

@@ -1,5 +1,5 @@
 /* Conservative backfilling: every job gets a reservation, which can only move earlier. */
-#include "replay/engine.h"
+#include "replay/backfill.h"
 
 static int64
 earliest_start(const Replay *replay, const Task *task, int64 until)

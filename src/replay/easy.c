@@ -1,5 +1,5 @@
 /* EASY backfilling and its variants: later jobs may start if they do not delay the first. */
-#include "replay/engine.h"
+#include "replay/backfill.h"
 
 /* An owner's last two runtimes, newest first; 0 where there has been none. */
 typedef struct Recent

@@ -1,107 +1,79 @@
-/* The one event loop, as policies see it. A policy reacts to submissions and terminations. */
+/*
+ * The one event loop. It knows when jobs come, start and end. What they hold is the machine's
+ * business, and when they should start is the scheduler's.
+ */
 #ifndef FAIRSHARE_REPLAY_ENGINE_H
 #define FAIRSHARE_REPLAY_ENGINE_H
 
-#include "replay/queue.h"
-#include "replay/replay.h"
+#include "common/memory.h"
+#include "lib/ilist.h"
+#include "replay/workload.h"
 
-typedef struct Replay Replay;
-
-typedef enum Predictor
+/* A job from its submission to its termination. It holds from `start` for its `prediction`. */
+typedef struct Task
 {
-	PREDICT_ESTIMATE,
-	PREDICT_EXACT,
-	PREDICT_HISTORY,
-	PREDICT_HALF,
-} Predictor;
+	dlist_node link; /* the scheduler's; after its termination, among the spare */
+	const Job *job;
+	int64 start;
+	int64 prediction;
+	int32 first_prediction; /* these three are the scheduler's */
+	int32 expiries;
+	int32 slot;
+	int32 event;  /* its place in the heap of events, or -1 */
+	int64 serial; /* of its start event, and then of its termination */
+} Task;
 
-/* A policy's behaviour and its settings, which options may change in a copy. */
-typedef struct Policy
+#define task_of(node) dlist_container(Task, link, node)
+
+typedef struct Engine Engine;
+
+/* What jobs run on. Each kind also tells its schedulers what fits, now and later. */
+typedef struct Machine
 {
-	const char *name;
-	void (*submitted)(Replay *replay, Task *task); /* it has yet to join the queue */
-	void (*terminated)(Replay *replay, const Task *task);
-	const char *const *options; /* the keys that it takes */
-	bool takes_tree;
-	bool searches_queue;
+	void (*advance)(Engine *engine);
+	void (*reserve)(Engine *engine, const Task *task);
+	void (*start)(Engine *engine, Task *task, bool reserved);
+	void (*release)(Engine *engine, const Task *task);
 
-	/* The EASY family's (easy.c) */
-	Predictor predictor;
-	bool incremental; /* an expired prediction grows by steps, not to the estimate at once */
-	bool repredict;
-	bool shortest_first;
-	bool always_pass;
-	bool double_head; /* the prediction of a job started in that phase is doubled */
-	bool double_tail;
+	/* A job that ends as predicted is free before that second's other events. Must it be told? */
+	bool releases_early;
+} Machine;
 
-	/* probabilistic's */
-	bool pyss;
-	double threshold;
-	int64 window;
-
-	/* Fair-share order's, in seconds */
-	double half_life;
-	double recalculate;
-} Policy;
-
-struct Replay
+typedef struct Scheduler
 {
-	Policy policy;
-	Schedule schedule;
-	Timetable timetable; /* which knows the present */
-	Queue queue;
-	dlist_head running; /* in the order in which their starts were decided */
-	void *state;		/* the policy's own */
+	void (*submitted)(Engine *engine, Task *task);
+	void (*due)(Engine *engine, Task *task); /* the time that it asked for has come */
+	void (*terminated)(Engine *engine, Task *task);
 
-	/* The rest is the engine's. */
-	Group **groups; /* by share of the workload */
-	struct FairOrder *fair_order;
+	/* The next prediction of a job that has outrun the last. */
+	int64 (*expired)(Engine *engine, Task *task);
+} Scheduler;
+
+/* Begin with the first three set, and the rest zero. */
+struct Engine
+{
+	const Machine *machine;
+	const Scheduler *scheduler;
+	int64 now;
+	bool stopped; /* set it, and no further event is handled */
 	VECTOR(struct Event) events;
 	int64 serial;
 	dlist_head spare_tasks;
 };
 
-extern Policy policy_configure(const char *name, const JsonNode *options, bool with_tree);
+/* Handle what comes before the job's submission, and then that. Jobs come in order. */
+extern void engine_submit(Engine *engine, const Job *job);
 
-static inline int64
-replay_free(const Replay *replay)
-{
-	return replay->schedule.cpus - replay->timetable.held;
-}
+/* Handle every event that is left. */
+extern void engine_finish(Engine *engine);
 
-static inline Group *
-replay_group(const Replay *replay, const Task *task)
-{
-	return replay->groups[task->job->share];
-}
+/* For a run that begins from a given state: a job that is there already, of which nobody is told. */
+extern Task *engine_admit(Engine *engine, const Job *job);
 
-static inline void
-replay_enqueue(Replay *replay, Task *task)
-{
-	queue_add(&replay->queue, replay_group(replay, task), task);
-}
+extern void engine_start(Engine *engine, Task *task, bool reserved);
 
-/* Start a queued job now, holding its processors for `factor` times its prediction. */
-extern void replay_start(Replay *replay, Task *task, int factor, bool backfilled);
-
-/* Start the first job of the queue for as long as it fits. */
-extern void replay_start_heads(Replay *replay, int factor);
-
-/* Give a queued job a start time, or another one. It then starts whatever else happens. */
-extern void replay_reserve(Replay *replay, Task *task, int64 start);
-
-/* The policies' own pieces. */
-extern void easy_submitted(Replay *replay, Task *task);
-extern void easy_terminated(Replay *replay, const Task *task);
-extern int64 easy_corrected(const Policy *policy, const Task *task);
-extern void conservative_submitted(Replay *replay, Task *task);
-extern void conservative_terminated(Replay *replay, const Task *task);
-extern void probabilistic_submitted(Replay *replay, Task *task);
-extern void probabilistic_terminated(Replay *replay, const Task *task);
-
-/* Ordering the queue's groups by the rank of their shares (fair_order.c). */
-extern void fair_order_begin(Replay *replay, const ShareTree *tree);
-extern void fair_order_advance(Replay *replay);
-extern void fair_order_charge(Replay *replay, const Job *job, int64 cpus);
+/* Make a waiting job due at that time, instead of any other; the first also holds for it from then. */
+extern void engine_reserve(Engine *engine, Task *task, int64 start);
+extern void engine_wake(Engine *engine, Task *task, int64 time);
 
 #endif

@@ -1,11 +1,9 @@
 /*
- * The queue in the order of the share report's rank, by decayed cpu-seconds.
- *
  * Ranks change every few minutes of a replay, and only shares with waiting jobs need one. So no
  * whole tree is ranked: two shares are compared where their paths part, and each share's usage is
  * brought up to date only when it is touched.
  */
-#include "replay/engine.h"
+#include "replay/fair_order.h"
 
 #include "share/report.h"
 
@@ -18,15 +16,17 @@ typedef struct Meter
 	double ranked_usage; /* at the last ranking, if `time` has reached that */
 } Meter;
 
-typedef struct FairOrder
+struct FairOrder
 {
+	Queue *queue;
 	const ShareTree *tree;
 	Meter *meters;
 	int *shares; /* in the tree, by share of the workload */
 	double lifetime;
+	double step;
 	int64 ranked_at;
 	double next_ranking;
-} FairOrder;
+};
 
 static void
 run_meter(Meter *meter, int64 time, double lifetime)
@@ -76,18 +76,20 @@ compare_groups(const void *left, const void *right, void *state)
 	return share_rank_compare(&first, &second);
 }
 
-void
-fair_order_begin(Replay *replay, const ShareTree *tree)
+FairOrder *
+fair_order_new(const ShareTree *tree, const Workload *workload, Queue *queue, Group **groups,
+			   double half_life, double recalculate)
 {
-	const Workload *workload = replay->schedule.workload;
 	const Span *names = workload_names(workload).shares;
 	FairOrder *order = palloc(sizeof(FairOrder));
 	int64 origin = workload->count > 0 ? workload->jobs[0].submitted : 0;
 
-	*order = (FairOrder){tree,
+	*order = (FairOrder){queue,
+						 tree,
 						 new_array(Meter, tree->count),
 						 new_array(int, workload->shares),
-						 fmin(replay->policy.half_life, 1e300) / M_LN2,
+						 fmin(half_life, 1e300) / M_LN2,
+						 fmax(recalculate, 1),
 						 origin,
 						 (double) origin};
 	for (int share = 0; share < tree->count; share++)
@@ -99,39 +101,35 @@ fair_order_begin(Replay *replay, const ShareTree *tree)
 		order->shares[i] = share_find(tree, names[i]);
 		if (order->shares[i] != NO_SHARE && share_is_leaf(tree, order->shares[i]))
 		{
-			replay->groups[i] = palloc0(sizeof(Group));
-			replay->groups[i]->share = order->shares[i];
+			groups[i] = palloc0(sizeof(Group));
+			groups[i]->share = order->shares[i];
 		}
 	}
-	replay->fair_order = order;
-	replay->queue.compare_groups = compare_groups;
-	replay->queue.compare_state = order;
+	queue->compare_groups = compare_groups;
+	queue->compare_state = order;
+	return order;
 }
 
 void
-fair_order_advance(Replay *replay)
+fair_order_advance(FairOrder *order, int64 now)
 {
-	FairOrder *order = replay->fair_order;
-	double now = (double) replay->timetable.now, step = fmax(replay->policy.recalculate, 1);
-
-	if (now < order->next_ranking)
+	if ((double) now < order->next_ranking)
 		return;
-	order->next_ranking += step * (floor((now - order->next_ranking) / step) + 1);
-	order->ranked_at = replay->timetable.now;
-	queue_reorder(&replay->queue);
+	order->next_ranking +=
+		order->step * (floor(((double) now - order->next_ranking) / order->step) + 1);
+	order->ranked_at = now;
+	queue_reorder(order->queue);
 }
 
 void
-fair_order_charge(Replay *replay, const Job *job, int64 cpus)
+fair_order_charge(FairOrder *order, int64 now, const Job *job, int64 cpus)
 {
-	const FairOrder *order = replay->fair_order;
-
 	for (int share = order->shares[job->share]; share != NO_SHARE;
 		 share = order->tree->nodes[share].parent)
 	{
 		Meter *meter = meter_since_ranking(order, share);
 
-		run_meter(meter, replay->timetable.now, order->lifetime);
+		run_meter(meter, now, order->lifetime);
 		meter->cpus += cpus;
 	}
 }

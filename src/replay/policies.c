@@ -1,5 +1,7 @@
 /* The table of policies, and their options. A new policy is a row here. */
-#include "replay/engine.h"
+#include "replay/policies.h"
+
+#include "replay/backfill.h"
 
 #define MAX_WINDOW 1000000
 
@@ -22,7 +24,7 @@ fcfs_terminated(Replay *replay, const Task *task)
 		__VA_ARGS__                                                                                \
 	}
 #define TREE_KEYS "half_life", "recalculate"
-#define EASY easy_submitted, easy_terminated, .searches_queue = true
+#define EASY easy_submitted, easy_terminated, .corrected = easy_corrected, .searches_queue = true
 #define FULL_EASY                                                                                  \
 	EASY, .takes_tree = true, KEYS("predictor", "corrector", "repredict", TREE_KEYS, NULL)
 

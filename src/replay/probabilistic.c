@@ -2,7 +2,7 @@
  * Probabilistic backfilling: a job may start if the risk that it delays the first one is small, by
  * each owner's recent runtimes. Times here are powers of two, and named by their exponents.
  */
-#include "replay/engine.h"
+#include "replay/backfill.h"
 
 #include "port/pg_bitutils.h"
 

@@ -9,25 +9,7 @@
 #ifndef FAIRSHARE_REPLAY_QUEUE_H
 #define FAIRSHARE_REPLAY_QUEUE_H
 
-#include "common/memory.h"
-#include "lib/ilist.h"
-#include "replay/workload.h"
-
-/* A job from its submission to its termination. */
-typedef struct Task
-{
-	dlist_node link; /* in its group; then among the running; then among the spare */
-	const Job *job;
-	int64 start;
-	int64 prediction;
-	int32 first_prediction;
-	int32 expiries;
-	int32 slot;	  /* in its lane */
-	int32 event;  /* its place in the heap of events, or -1 */
-	int64 serial; /* of its start event, and then of its termination */
-} Task;
-
-#define task_of(node) dlist_container(Task, link, node)
+#include "replay/engine.h"
 
 typedef struct Group
 {

@@ -2,7 +2,6 @@
 #ifndef FAIRSHARE_REPLAY_H
 #define FAIRSHARE_REPLAY_H
 
-#include "replay/timetable.h"
 #include "replay/workload.h"
 #include "share/tree.h"
 

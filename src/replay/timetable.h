@@ -6,8 +6,7 @@
 #define FAIRSHARE_REPLAY_TIMETABLE_H
 
 #include "common/memory.h"
-
-#define NEVER PG_INT64_MAX
+#include "common/times.h"
 
 typedef struct Timetable
 {
