@@ -6,6 +6,7 @@
 #define FAIRSHARE_RESOURCE_POOL_H
 
 #include "resource/fit.h"
+#include "resource/node_index.h"
 
 #define MAX_POOL_NODES 1000000
 
@@ -67,13 +68,6 @@ typedef struct NeedVerdict
 extern NeedVerdict *pool_explain(const Pool *pool, const Demand *demand);
 
 /* Placing requests one after another, on a working copy of the pool (place.c). */
-typedef enum PlaceStrategy
-{
-	PLACE_FIRST,
-	PLACE_BEST,
-	PLACE_SPREAD,
-} PlaceStrategy;
-
 typedef struct Placer Placer;
 
 /* Gets a node's name and the packed allocation. */
