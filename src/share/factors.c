@@ -161,7 +161,7 @@ classic_line(ShareFactor *line, const ShareFactor *host, bool inherit, double lo
 		line->effective_usage = oblivious_usage(line, host, local, family->usage);
 }
 
-static ShareFactor *
+static void
 book_usage(Ledger *ledger, const ShareUsage *usage)
 {
 	UsageCursor cursor = usage_cursor(usage);
@@ -175,38 +175,26 @@ book_usage(Ledger *ledger, const ShareUsage *usage)
 	ledger_book(ledger, 0, usage, NULL);
 	ledger_refuse_negative(ledger, 0, "usage");
 	ledger_roll_up(ledger, 0);
-
-	const double *used = ledger_amounts(ledger, 0, 1);
-	ShareFactor *lines = new_array(ShareFactor, ledger_lines(ledger));
-
-	for (int line = 0; line < ledger_lines(ledger); line++)
-		lines[line] = (ShareFactor){NAN, used[line], NAN, NAN, NAN, NAN};
-	return lines;
 }
 
-ShareFactors
-share_factors_make(const ShareTree *tree, const ShareUsage *usage, FactorAlgorithm algorithm,
-				   double dampening)
+void
+share_factors_fill(const ShareTree *tree, ShareFactor *lines, double total,
+				   FactorAlgorithm algorithm, double dampening)
 {
-	Ledger *ledger = ledger_new(tree, 1);
-	ShareFactor *lines = book_usage(ledger, usage);
 	ShareFamilies families = share_families(tree);
 	double *local = new_array(double, tree->count);
 	FamilyTotal *totals = new_array(FamilyTotal, tree->count + 1);
-	ExactSum all = {0};
 
 	for (int host = NO_SHARE; host < tree->count; host++)
 		share_family_split(tree, share_family(&families, host), 1, local);
 	for (int i = 0; i < tree->count; i++)
 	{
-		if (tree->nodes[i].parent == NO_SHARE)
-			exact_merge(&all, ledger_sums(ledger, i));
 		totals[tree->nodes[i].host + 1].weighted |= local[i] > 0;
 		totals[tree->nodes[i].host + 1].usage += tree->nodes[i].inherit ? 0 : lines[i].raw_usage;
 	}
 
 	/* A sole top-level share is Slurm's root. Several have one above them that is not shown. */
-	ShareFactor root = {algorithm == FAIR_TREE ? 0 : 1, exact_round(&all), NAN, 1, NAN, NAN};
+	ShareFactor root = {algorithm == FAIR_TREE ? 0 : 1, total, NAN, 1, NAN, NAN};
 
 	for (int i = 0; i < tree->count; i++)
 	{
@@ -229,5 +217,24 @@ share_factors_make(const ShareTree *tree, const ShareUsage *usage, FactorAlgorit
 	}
 	if (algorithm == FAIR_TREE)
 		rank_users(&families, lines);
+}
+
+ShareFactors
+share_factors_make(const ShareTree *tree, const ShareUsage *usage, FactorAlgorithm algorithm,
+				   double dampening)
+{
+	Ledger *ledger = ledger_new(tree, 1);
+	ExactSum all = {0};
+
+	book_usage(ledger, usage);
+
+	const double *used = ledger_amounts(ledger, 0, 1);
+	ShareFactor *lines = new_array(ShareFactor, ledger_lines(ledger));
+
+	for (int line = 0; line < ledger_lines(ledger); line++)
+		lines[line] = share_factor_of_usage(used[line]);
+	for (int top = 0; top < tree->count; top = tree->nodes[top].end)
+		exact_merge(&all, ledger_sums(ledger, top));
+	share_factors_fill(tree, lines, exact_round(&all), algorithm, dampening);
 	return (ShareFactors){ledger, lines};
 }

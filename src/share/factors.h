@@ -32,4 +32,14 @@ typedef struct ShareFactors
 extern ShareFactors share_factors_make(const ShareTree *tree, const ShareUsage *usage,
 									   FactorAlgorithm algorithm, double dampening);
 
+static inline ShareFactor
+share_factor_of_usage(double usage)
+{
+	return (ShareFactor){NAN, usage, NAN, NAN, NAN, NAN};
+}
+
+/* The same for lines that have each share's usage, with all below it. */
+extern void share_factors_fill(const ShareTree *tree, ShareFactor *lines, double total,
+							   FactorAlgorithm algorithm, double dampening);
+
 #endif
