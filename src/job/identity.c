@@ -15,6 +15,21 @@
 #define ROWS_PER_RUN 16
 
 bool
+task_range_take(Span *text, TaskRange *range)
+{
+	bool valid = span_to_integer(span_take_digits(text), &range->first);
+
+	range->last = range->first;
+	range->stride = 1;
+	if (span_skip(text, "-"))
+		valid &= span_to_integer(span_take_digits(text), &range->last);
+	if (span_skip(text, ":"))
+		valid &= span_to_integer(span_take_digits(text), &range->stride);
+	return valid && range->last >= range->first && range->last <= PG_UINT32_MAX &&
+		   range->stride > 0;
+}
+
+bool
 task_list_read(Span text, TaskList *list)
 {
 	*list = (TaskList){.count = NO_COUNT, .throttle = NO_COUNT};
@@ -24,19 +39,13 @@ task_list_read(Span text, TaskList *list)
 	*list = (TaskList){.first = PG_INT64_MAX, .throttle = NO_COUNT};
 	do
 	{
-		int64 first, last, stride = 1;
-		bool valid = span_to_integer(span_take_digits(&text), &first);
+		TaskRange range;
 
-		last = first;
-		if (span_skip(&text, "-"))
-			valid &= span_to_integer(span_take_digits(&text), &last);
-		if (span_skip(&text, ":"))
-			valid &= span_to_integer(span_take_digits(&text), &stride);
-		if (!valid || last < first || last > PG_UINT32_MAX || stride == 0)
+		if (!task_range_take(&text, &range))
 			return false;
-		list->count += (last - first) / stride + 1;
-		list->first = Min(list->first, first);
-		list->last = Max(list->last, last - (last - first) % stride);
+		list->count += (range.last - range.first) / range.stride + 1;
+		list->first = Min(list->first, range.first);
+		list->last = Max(list->last, range.last - (range.last - range.first) % range.stride);
 	} while (span_skip(&text, ","));
 
 	if (span_skip(&text, "%") && !span_to_integer(span_take_digits(&text), &list->throttle))

@@ -16,6 +16,17 @@ typedef struct TaskList
 /* Returns false if it is no such list. */
 extern bool task_list_read(Span text, TaskList *list);
 
+/* One item of such a list. */
+typedef struct TaskRange
+{
+	int64 first;
+	int64 last;
+	int64 stride;
+} TaskRange;
+
+/* Move past one. Returns false if it is none. */
+extern bool task_range_take(Span *text, TaskRange *range);
+
 /* Both are unknown for a row that has no identity. */
 typedef struct JobIds
 {
