@@ -1,0 +1,101 @@
+/*
+ * schedule_jobs: finished, running and waiting jobs together.
+ *
+ * Stored, the jobs lie in order of submission and id. Their ids follow, and then what they share:
+ * owners, shares, requests and the text of common details, each in the order of its first use.
+ */
+#ifndef FAIRSHARE_SCHEDULE_JOBS_H
+#define FAIRSHARE_SCHEDULE_JOBS_H
+
+#include "schedule/details.h"
+
+#define MAX_SCHEDULE_JOBS 5000000
+
+typedef enum SharedKind
+{
+	SHARED_OWNER,
+	SHARED_SHARE,
+	SHARED_REQUEST,
+	SHARED_DETAILS,
+	SHARED_KINDS,
+} SharedKind;
+
+/* What is not known is NO_TIME or NO_DURATION. */
+typedef struct StoredJob
+{
+	TimestampTz submitted;
+	TimestampTz started;
+	TimestampTz ended;
+	int64 time_limit; /* in seconds */
+	OwnDetails own;
+	int64 id;					/* its offset in the value */
+	int32 shared[SHARED_KINDS]; /* positions */
+} StoredJob;
+
+typedef struct ScheduleJobs
+{
+	ValueHeader header;
+	int32 count;
+	int32 shared_at; /* an offset */
+	int32 shared_counts[SHARED_KINDS];
+	StoredJob jobs[FLEXIBLE_ARRAY_MEMBER];
+} ScheduleJobs;
+
+extern const ValueType schedule_jobs_type;
+
+/* A job as the user gives it. */
+typedef struct GivenJob
+{
+	Span id;
+	Span share;
+	Span owner;
+	TimestampTz submitted;
+	TimestampTz started;
+	TimestampTz ended;
+	double time_limit;	 /* seconds; NaN for NULL */
+	const void *request; /* stored; this and the details may be NULL */
+	const JsonNode *details;
+} GivenJob;
+
+extern void *schedule_jobs_builder(void);
+extern void schedule_jobs_add(void *builder, const GivenJob *given);
+extern ScheduleJobs *schedule_jobs_build(void *builder);
+
+/* Like strcmp, but runs of digits go by their value. */
+extern int natural_compare(const char *a, const char *b);
+
+/* A stored value opened for use. */
+typedef struct JobSet
+{
+	const ScheduleJobs *stored;
+	Span *shared[SHARED_KINDS];
+	CommonDetails *details;
+	bool is_linked; /* some job depends on others, or has a throttle */
+} JobSet;
+
+extern JobSet *job_set_open(const ScheduleJobs *stored);
+
+static inline const char *
+stored_id(const JobSet *set, const StoredJob *job)
+{
+	return (const char *) set->stored + job->id;
+}
+
+/* A name, or a stored request; NULL if the job has none. */
+static inline const char *
+stored_part(const JobSet *set, const StoredJob *job, SharedKind kind)
+{
+	return set->shared[kind][job->shared[kind]].data;
+}
+
+static inline const CommonDetails *
+stored_details(const JobSet *set, const StoredJob *job)
+{
+	return &set->details[job->shared[SHARED_DETAILS]];
+}
+
+/* All its details as an object (jobs_text.c). */
+extern void stored_write_details(StringInfo out, const char *key, const JobSet *set,
+								 const StoredJob *job);
+
+#endif
