@@ -1,0 +1,17 @@
+/* Shares in the order of resource_report's rank, by what runs. */
+#ifndef FAIRSHARE_SCHEDULE_RANKS_H
+#define FAIRSHARE_SCHEDULE_RANKS_H
+
+#include "schedule/node_job.h"
+
+typedef struct Ranks Ranks;
+
+extern Ranks *ranks_new(const Site *site);
+
+/* A job runs from now on; with a sign of -1, no longer. */
+extern void ranks_charge(Ranks *ranks, const NodeJob *job, const Resources *held, int sign);
+
+/* Sort leaves of the tree. */
+extern void ranks_sort(const Ranks *ranks, int *shares, int count);
+
+#endif
