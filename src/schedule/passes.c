@@ -1,0 +1,264 @@
+/* The policies that decide afresh in each pass: jobs start in turn, and then others are backfilled. */
+#include "schedule/schedulers.h"
+
+#include "schedule/bookings.h"
+
+/* How many jobs a pass tries to backfill, unless the options say. A given state's first tries all. */
+#define EASY_DEPTH 5000
+#define SLURM_DEPTH 500
+
+/* A booking looks at every node. After its first pass, Slurm's makes at most this many over the nodes. */
+#define BOOKING_WORK 10000
+
+/* Jobs that start move the bookings, so that the next pass may start others. */
+#define FIRST_PASSES 3
+
+typedef struct Passes
+{
+	Bookings *bookings;
+	int64 scans;
+	int64 *closed_in; /* by partition: the last pass that closed it, and that booked for it */
+	int64 *booked_in;
+	uint64 *withdrawn;
+	VECTOR(Entry *) shortlist;
+} Passes;
+
+static Passes *
+passes_of(Run *run)
+{
+	const Cluster *cluster = run->site->cluster;
+
+	if (run->state == NULL)
+	{
+		Passes *passes = run->state = palloc(sizeof(Passes));
+
+		*passes = (Passes){bookings_new(run), 0, new_array(int64, cluster->partition_count),
+						   new_array(int64, cluster->partition_count),
+						   new_array(uint64, cluster->count / 64 + 1)};
+	}
+	return run->state;
+}
+
+static inline bool
+is_ready(Run *run, Entry *entry)
+{
+	return !entry_is_gone(&run->line, entry) &&
+		   run_obstacle(run, entry->job, entry->choice) == REASON_NONE;
+}
+
+/* It had none at that scan, and no node that was released since has enough. */
+static inline bool
+has_still_no_room(const Entry *entry, int64 scan, const Reach *freed)
+{
+	return entry->no_room_at == scan && !reach_covers(freed, &entry->least);
+}
+
+static void
+withdraw(Run *run, const Partition *partition, bool is_first)
+{
+	uint64 *withdrawn = passes_of(run)->withdrawn;
+
+	for (int word = 0; word <= run->site->cluster->count / 64; word++)
+		withdrawn[word] = (is_first ? 0 : withdrawn[word]) | partition->members[word];
+}
+
+/* The first job that does not fit closes its partition, and withdraws its nodes from all others. */
+static const Entry *
+start_in_turn(Run *run)
+{
+	Passes *passes = passes_of(run);
+	Line *line = &run->line;
+	int closed = 0;
+
+	line_foreach(entry, line)
+	{
+		if (closed >= line->busy_partitions)
+			return entry;
+		if (passes->closed_in[entry->partition] == run->passes || !is_ready(run, entry))
+			continue;
+
+		const Choice *choice = entry->choice;
+		Grant *grants = has_still_no_room(entry, passes->scans, &run->nodes->freed)
+							? NULL
+							: search_now(run->search, &choice->ask, choice->duration,
+										 closed > 0 ? passes->withdrawn : NULL);
+
+		if (grants)
+		{
+			run_start(run, entry->job, choice, grants, false);
+			entry_is_gone(line, entry);
+			continue;
+		}
+		passes->closed_in[entry->partition] = run->passes;
+		if (++closed < line->busy_partitions)
+			withdraw(run, choice->partition, closed == 1);
+	}
+	return line->entries.items + line->entries.count;
+}
+
+static bool
+try_backfill(Run *run, Entry *entry)
+{
+	const Choice *choice = entry->choice;
+
+	entry->job->was_tried = true;
+	bookings_make(passes_of(run)->bookings);
+	if (choice->checks &&
+		checks_take_booked(choice->checks, choice->amounts, run->engine.now + choice->duration))
+		return false;
+
+	Grant *grants = search_now(run->search, &choice->ask, choice->duration, NULL);
+
+	return grants && run_start(run, entry->job, choice, grants, true) &&
+		   entry_is_gone(&run->line, entry);
+}
+
+static int
+compare_durations(const void *left, const void *right, void *unused)
+{
+	const Entry *a = *(Entry *const *) left, *b = *(Entry *const *) right;
+
+	return a->choice->duration != b->choice->duration
+			   ? three_way(a->choice->duration, b->choice->duration)
+			   : three_way(a, b);
+}
+
+static void
+backfill_shortest_first(Run *run)
+{
+	Passes *passes = passes_of(run);
+
+	if (passes->shortlist.count > 1)
+		qsort_interruptible(passes->shortlist.items, passes->shortlist.count, sizeof(Entry *),
+							compare_durations, NULL);
+	for (int i = 0; i < passes->shortlist.count; i++)
+		if (is_ready(run, passes->shortlist.items[i]))
+			try_backfill(run, passes->shortlist.items[i]);
+	passes->shortlist.count = 0;
+}
+
+static int64
+depth_of(const Run *run)
+{
+	const Settings *settings = &run->site->settings;
+
+	if (settings->backfill_jobs > 0)
+		return settings->backfill_jobs;
+	return settings->policy == POLICY_SLURM ? SLURM_DEPTH : run->is_first_pass ? NEVER : EASY_DEPTH;
+}
+
+/* Returns false if the job need not be booked: it starts, or will be tried with the others. */
+static bool
+try_entry(Run *run, Entry *entry, bool is_due_a_booking)
+{
+	Passes *passes = passes_of(run);
+
+	if (!search_has_room(run->search, &entry->choice->ask))
+		entry->no_room_at = passes->scans;
+	else if (run->site->settings.policy == POLICY_SJBF && !is_due_a_booking)
+		*vector_push(passes->shortlist) = entry;
+	else if (try_backfill(run, entry))
+		return false;
+	return is_due_a_booking;
+}
+
+static const Entry *
+backfill(Run *run)
+{
+	Passes *passes = passes_of(run);
+	bool books_all = run->site->settings.policy == POLICY_SLURM;
+	int64 depth = depth_of(run), last_scan = passes->scans++;
+	int64 bookings_left =
+		run->is_first_pass ? depth : BOOKING_WORK / Max(run->site->cluster->count, 1) + 1;
+	Reach freed = run->nodes->freed;
+
+	run->nodes->freed = (Reach){0};
+	line_foreach(entry, &run->line)
+	{
+		bool no_room = has_still_no_room(entry, last_scan, &freed);
+		bool books =
+			books_all ? bookings_left > 0 : passes->booked_in[entry->partition] != run->passes;
+
+		if (depth == 0)
+			return entry;
+		if (no_room)
+			entry->no_room_at = passes->scans;
+		if (no_room && !books ? entry->job == NULL : !is_ready(run, entry))
+			continue;
+		CHECK_FOR_INTERRUPTS();
+		depth--;
+		if (!(no_room ? books : try_entry(run, entry, books)) ||
+			entry->job->last_visit == run->passes)
+			continue;
+		bookings_promise(passes->bookings, entry->job, entry->choice);
+		passes->booked_in[entry->partition] = entry->job->last_visit = run->passes;
+		bookings_left--;
+	}
+	return run->line.entries.items + run->line.entries.count;
+}
+
+static void
+run_pass(Run *run)
+{
+	if (run->line.waiting == 0)
+		return;
+	run_begin_pass(run);
+
+	const Entry *end = start_in_turn(run);
+
+	if (run->site->settings.policy != POLICY_FCFS && run->line.waiting > 1)
+	{
+		const Entry *scanned = backfill(run);
+
+		backfill_shortest_first(run);
+		bookings_lift(passes_of(run)->bookings);
+		end = Max(end, scanned);
+	}
+	line_tidy(&run->line, end);
+}
+
+static void
+first_pass(Run *run)
+{
+	for (int pass = 0, before = -1; pass < FIRST_PASSES && run->line.waiting != before; pass++)
+	{
+		before = run->line.waiting;
+		run_pass(run);
+	}
+}
+
+/* A job that has no room itself makes none for others. */
+static void
+due(Engine *engine, Task *task)
+{
+	Run *run = run_of(engine);
+	const NodeJob *job = node_job_of(task);
+
+	search_forget(run->search);
+	for (int i = 0; job_is_waiting(job) && i < job->choice_count; i++)
+		if (run->line.waiting == 1 || run->site->settings.policy == POLICY_FCFS ||
+			search_has_room(run->search, &job->choices[i].ask))
+		{
+			run_pass(run);
+			return;
+		}
+}
+
+static void
+submitted(Engine *engine, Task *task)
+{
+	run_enqueue(run_of(engine), task, true);
+	due(engine, task);
+}
+
+static void
+terminated(Engine *engine, Task *task)
+{
+	Run *run = run_of(engine);
+
+	if (task->job->runtime < task->prediction)
+		bookings_note_release(passes_of(run)->bookings, node_job_of(task)->grants);
+	run_pass(run);
+}
+
+const NodeScheduler by_passes = {{submitted, due, terminated}, first_pass};
