@@ -4,49 +4,45 @@
 #include "common/encoding_sql.h"
 #include "resource/resources.h"
 #include "reader/hostlist.h"
+#include "mb/pg_wchar.h"
+#include "slurm/options.h"
 #include "slurm/partitions.h"
 #include "slurm/qos.h"
 
 typedef struct SiteFile
 {
+	Subject subject;
 	Span content;
-	PartitionRecords partitions;
-	QosRecords qos;
-	SettingRecords settings;
+	SiteRecords *records;
 } SiteFile;
 
 static void
-call_partitions(Reader *reader, void *state)
+call_reader(Reader *reader, void *state)
 {
-	SiteFile *file = state;
+	const SiteFile *file = state;
+	SiteRecords *records = file->records;
 
-	file->partitions = reader_partitions(reader, file->content);
+	if (file->subject == SUBJECT_SETTINGS)
+		records->settings = reader_settings(reader, file->content);
+	else if (file->subject == SUBJECT_PARTITIONS)
+		records->partitions = reader_partitions(reader, file->content);
+	else if (file->subject == SUBJECT_SHARES)
+		records->shares = reader_shares(reader, file->content);
+	else if (file->subject == SUBJECT_QOS)
+		records->qos = reader_qos(reader, file->content);
+	else
+		records->nodes = reader_nodes(reader, file->content);
 }
 
-static void
-call_qos(Reader *reader, void *state)
-{
-	SiteFile *file = state;
-
-	file->qos = reader_qos(reader, file->content);
-}
-
-static void
-call_settings(Reader *reader, void *state)
-{
-	SiteFile *file = state;
-
-	file->settings = reader_settings(reader, file->content);
-}
-
-static SiteFile
-read_file(FunctionCallInfo fcinfo, void (*read)(Reader *reader, void *state))
+static SiteRecords
+read_file(FunctionCallInfo fcinfo, Subject subject)
 {
 	ReadOptions options = argument_read_options(fcinfo, 1);
-	SiteFile file = {argument_content(fcinfo, 0)};
+	SiteRecords records = {0};
 
-	reader_run_text(&options, read, &file);
-	return file;
+	reader_run_text(&options, call_reader,
+					&(SiteFile){subject, argument_content(fcinfo, 0), &records});
+	return records;
 }
 
 static void
@@ -72,7 +68,7 @@ Datum
 read_partitions(PG_FUNCTION_ARGS)
 {
 	Rows *rows = rows_begin(fcinfo);
-	PartitionRecords partitions = read_file(fcinfo, call_partitions).partitions;
+	PartitionRecords partitions = read_file(fcinfo, SUBJECT_PARTITIONS).partitions;
 
 	for (int i = 0; i < partitions.count; i++)
 	{
@@ -90,7 +86,7 @@ Datum
 read_qos(PG_FUNCTION_ARGS)
 {
 	Rows *rows = rows_begin(fcinfo);
-	QosRecords list = read_file(fcinfo, call_qos).qos;
+	QosRecords list = read_file(fcinfo, SUBJECT_QOS).qos;
 
 	for (int i = 0; i < list.count; i++)
 	{
@@ -113,7 +109,7 @@ Datum
 read_config(PG_FUNCTION_ARGS)
 {
 	Rows *rows = rows_begin(fcinfo);
-	SettingRecords settings = read_file(fcinfo, call_settings).settings;
+	SettingRecords settings = read_file(fcinfo, SUBJECT_SETTINGS).settings;
 
 	for (int i = 0; i < settings.count; i++)
 	{
@@ -122,4 +118,43 @@ read_config(PG_FUNCTION_ARGS)
 		rows_emit(rows);
 	}
 	return (Datum) 0;
+}
+
+static void
+warn_of_unmodelled(const SiteRecords *site)
+{
+	Strings features = site_unmodelled(site);
+	const char *list = NULL;
+
+	for (int i = 0; i < features.count; i++)
+		list = list ? psprintf("%s, %s", list, features.items[i]) : features.items[i];
+	if (list)
+		ereport(WARNING, errcode(ERRCODE_WARNING),
+				errmsg("the site uses what a plan does not model: %s", list));
+}
+
+PG_FUNCTION_INFO_V1(slurm_options);
+Datum
+slurm_options(PG_FUNCTION_ARGS)
+{
+	static const Subject subjects[] = {SUBJECT_SETTINGS, SUBJECT_PARTITIONS, SUBJECT_SHARES,
+									   SUBJECT_QOS, SUBJECT_NODES};
+	static const char *const names[] = {"config", "partitions", "associations", "qos", "nodes"};
+	SiteRecords site = {0};
+
+	for (int i = 0; i < PG_NARGS(); i++)
+	{
+		ReadOptions options = read_options(NULL, session_timezone);
+
+		options.file = names[i];
+		if (!PG_ARGISNULL(i))
+			reader_run_text(&options, call_reader,
+							&(SiteFile){subjects[i], argument_content(fcinfo, i), &site});
+	}
+	warn_of_unmodelled(&site);
+
+	Span json = site_options(&site);
+
+	return DirectFunctionCall1(jsonb_in,
+							   CStringGetDatum(pg_any_to_server(json.data, json.length, PG_UTF8)));
 }

@@ -1,0 +1,20 @@
+/* Sites as arguments, and jobs' nodes as columns. */
+#ifndef FAIRSHARE_SCHEDULE_SQL_H
+#define FAIRSHARE_SCHEDULE_SQL_H
+
+#include "schedule/node_job.h"
+#include "share/share_sql.h"
+
+/* The pool and the jobs are the first arguments, and the options the last. The others may be NULL. */
+extern Site *argument_site(FunctionCallInfo fcinfo, const ShareTree *tree, const ShareUsage *usage,
+						   TimestampTz origin);
+
+/* From (pool, jobs, at, ..., tree, usage, options); NULL if one of the first three is. */
+extern Site *argument_site_at(FunctionCallInfo fcinfo);
+
+/* Two columns: the nodes, and what is granted on each. Both are NULL for no grants. */
+extern void rows_grants(Rows *rows, const Cluster *cluster, const Grant *grants);
+
+extern void rows_jsonb(Rows *rows, const char *text);
+
+#endif
