@@ -197,7 +197,7 @@ engine_submit(Engine *engine, const Job *job)
 }
 
 void
-engine_finish(Engine *engine)
+engine_run(Engine *engine, int64 until)
 {
-	run_until(engine, (Event){NEVER});
+	run_until(engine, (Event){until});
 }

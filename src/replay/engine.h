@@ -64,8 +64,8 @@ struct Engine
 /* Handle what comes before the job's submission, and then that. Jobs come in order. */
 extern void engine_submit(Engine *engine, const Job *job);
 
-/* Handle every event that is left. */
-extern void engine_finish(Engine *engine);
+/* Handle every event before that time. */
+extern void engine_run(Engine *engine, int64 until);
 
 /* For a run that begins from a given state: a job that is there already, of which nobody is told. */
 extern Task *engine_admit(Engine *engine, const Job *job);

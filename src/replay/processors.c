@@ -140,5 +140,5 @@ processors_run(Schedule schedule, Policy policy, const ShareTree *tree)
 		if (workload->jobs[i].cpus <= schedule.cpus)
 			engine_submit(&replay.engine, &workload->jobs[i]);
 	}
-	engine_finish(&replay.engine);
+	engine_run(&replay.engine, NEVER);
 }

@@ -212,6 +212,16 @@ schedule_jobs_build(void *state)
 	return value_finish(&out, &schedule_jobs_type);
 }
 
+int
+stored_count_until(const ScheduleJobs *stored, TimestampTz time)
+{
+	int count = 0;
+
+	for (int span = stored->count + 1; span > 1; span -= span / 2)
+		count += stored->jobs[count + span / 2 - 1].submitted <= time ? span / 2 : 0;
+	return count;
+}
+
 static void
 open_details(JobSet *set)
 {

@@ -61,6 +61,9 @@ extern void *schedule_jobs_builder(void);
 extern void schedule_jobs_add(void *builder, const GivenJob *given);
 extern ScheduleJobs *schedule_jobs_build(void *builder);
 
+/* How many were submitted up to and at that time. */
+extern int stored_count_until(const ScheduleJobs *stored, TimestampTz time);
+
 /* Like strcmp, but runs of digits go by their value. */
 extern int natural_compare(const char *a, const char *b);
 

@@ -101,10 +101,10 @@ Moment
 moment_of(Site *site)
 {
 	const ScheduleJobs *set = site->set->stored;
-	const StoredJob *end = set->jobs + set->count;
+	const StoredJob *end = set->jobs + stored_count_until(set, site->origin);
 	NodeJobs jobs = {0};
 
-	for (const StoredJob *job = set->jobs; job < end && !is_not_yet(site, job->submitted); job++)
+	for (const StoredJob *job = set->jobs; job < end; job++)
 		if (is_not_yet(site, job->ended) && !is_not_yet(site, job->started))
 			add_job(&jobs, node_job_new(site, job, 0, 0));
 	if (jobs.count > 1)
@@ -112,7 +112,7 @@ moment_of(Site *site)
 
 	int running = jobs.count;
 
-	for (const StoredJob *job = set->jobs; job < end && !is_not_yet(site, job->submitted); job++)
+	for (const StoredJob *job = set->jobs; job < end; job++)
 		if (is_not_yet(site, job->ended) && is_not_yet(site, job->started))
 			add_tasks(&jobs, waiting_job(site, job));
 	return (Moment){site, jobs.items, running, jobs.count};

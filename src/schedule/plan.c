@@ -1,6 +1,7 @@
 #include "schedule/plan.h"
 
-JobPlan
+/* As far as the present: the order, who starts, and why the others wait. */
+static JobPlan
 plan_now(const Moment *moment, Run *run, bool explains)
 {
 	JobPlan plan = {new_array(PlanRow, moment->count - moment->running)};
@@ -45,8 +46,8 @@ watch(Run *run, PlanRow *row)
 		job->after[i]->wanted = true;
 }
 
-/* What a planned job depends on is planned too, wherever it stands. */
-void
+/* Leave only the jobs that are planned in the line. What one depends on is among them, wherever it stands. */
+static void
 plan_narrow(const JobPlan *plan, Run *run)
 {
 	PlanRow *end = plan->rows + plan->count;
@@ -72,17 +73,16 @@ plan_narrow(const JobPlan *plan, Run *run)
 }
 
 JobPlan
-plan_make(Site *site)
+plan_make(const Moment *moment, bool explains)
 {
-	Moment moment = moment_of(site);
-	Run *run = moment_begin(&moment);
+	Run *run = moment_begin(moment);
 
 	run->keeps_order = true;
-	site_warn(site);
+	site_warn(moment->site);
 
-	JobPlan plan = plan_now(&moment, run, true);
+	JobPlan plan = plan_now(moment, run, explains);
 
 	plan_narrow(&plan, run);
-	engine_finish(&run->engine);
+	engine_run(&run->engine, NEVER);
 	return plan;
 }

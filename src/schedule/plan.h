@@ -24,14 +24,15 @@ typedef struct JobPlan
 	int count;
 } JobPlan;
 
-/* As far as the present: the order, who starts, and with `explains` why the others wait. */
-extern JobPlan plan_now(const Moment *moment, Run *run, bool explains);
+/* It uses the moment up. Without `explains` the rows have no reasons. */
+extern JobPlan plan_make(const Moment *moment, bool explains);
 
-/* Leave only the jobs that are planned in the line, and watch them. */
-extern void plan_narrow(const JobPlan *plan, Run *run);
-
-/* The whole of it. Each job that is planned and can start has its start and its grants. */
-extern JobPlan plan_make(Site *site);
+/* NEVER if it has none. Otherwise its job has its grants too. */
+static inline int64
+plan_start(const PlanRow *row)
+{
+	return row->is_planned ? row->job->start : NEVER;
+}
 
 /* Give each row that waits its reason and its detail (reasons.c). */
 extern void plan_explain(const JobPlan *plan, const Moment *moment, Run *run);

@@ -27,7 +27,7 @@ static void
 put_plan_row(Rows *rows, const Site *site, const PlanRow *row, int64 ordinal, const char *stop)
 {
 	const NodeJob *job = row->job;
-	bool has_start = row->is_planned && job->start != NEVER;
+	bool has_start = plan_start(row) != NEVER;
 
 	rows_text(rows, job->id);
 	rows_text(rows, stored_part(site->set, job->stored, SHARED_SHARE));
@@ -56,7 +56,8 @@ schedule_plan(PG_FUNCTION_ARGS)
 	if (site == NULL)
 		return (Datum) 0;
 
-	JobPlan plan = plan_make(site);
+	Moment moment = moment_of(site);
+	JobPlan plan = plan_make(&moment, true);
 	const char *stop =
 		psprintf("Planning stopped before it, after " INT64_FORMAT " jobs that wait.",
 				 site->settings.planned);

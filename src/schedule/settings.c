@@ -199,25 +199,12 @@ read_site(Settings *settings, const JsonNode *partitions, const JsonNode *qos,
 Settings
 settings_from_options(const JsonNode *options)
 {
-	static const char *const keys[] = {"policy",
-									   "strategy",
-									   "partitions",
-									   "qos",
-									   "limits",
-									   "priority",
-									   "down",
-									   "node_weights",
-									   "count_memory",
-									   "enforce_limits",
-									   "usage",
-									   "half_life",
-									   "recalculate",
-									   "backfill_jobs",
-									   "backfill_window",
-									   "planned",
-									   "seed",
-									   "draws",
-									   NULL};
+	static const char *const keys[] = {
+		"policy",	"strategy",	 "partitions",	 "qos",			  "limits",
+		"priority", "down",		 "node_weights", "count_memory",  "enforce_limits",
+		"usage",	"half_life", "recalculate",	 "backfill_jobs", "backfill_window",
+		"planned",	"seed",		 "draws",		 "moments",		  "resource",
+		NULL};
 	const JsonNode *members[lengthof(keys)] = {0}, **next = members + 5;
 	Settings settings = {0};
 
@@ -237,6 +224,9 @@ settings_from_options(const JsonNode *options)
 	settings.backfill_window = limit_read_seconds(*next++, NO_DURATION);
 	settings.planned = read_count(*next++, 1000, PG_INT32_MAX);
 	settings.seed = json_given(*next) ? json_integer(*next) : 0;
+	settings.moments = read_count(next[2], 50, MAX_DRAWS);
+	settings.resource =
+		json_given(next[3]) ? resource_canonical_name(span_of(json_string(next[3]))) : "cpu";
 	settings.draws = read_count(next[1], 30, MAX_DRAWS);
 	if (settings.draws == 0)
 		json_fail(options, "\"draws\" must be 1 or more");

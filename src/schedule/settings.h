@@ -100,6 +100,8 @@ typedef struct Settings
 	int64 planned;
 	int64 seed;
 	int64 draws;
+	int64 moments;
+	const char *resource; /* that is tuned for */
 } Settings;
 
 /* `options` may be NULL. */

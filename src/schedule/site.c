@@ -88,6 +88,15 @@ site_open(const Pool *pool, const ScheduleJobs *jobs, const ShareTree *tree,
 	return site;
 }
 
+void
+site_move(Site *site, TimestampTz origin)
+{
+	if (site->past_usage)
+		pfree(site->past_usage);
+	site->past_usage = NULL;
+	site->origin = origin;
+}
+
 const QosSettings *
 site_qos(const Site *site, const StoredJob *job)
 {

@@ -57,6 +57,8 @@ typedef struct Site
 extern Site *site_open(const Pool *pool, const ScheduleJobs *jobs, const ShareTree *tree,
 					   const ShareUsage *usage, const JsonNode *options, TimestampTz origin);
 
+extern void site_move(Site *site, TimestampTz origin);
+
 extern void site_note(Site *site, Oddity oddity, const char *job_id);
 
 /* Give one of the warnings so far; or all, and take no more notes. */
