@@ -1,0 +1,61 @@
+#include "schedule/arrivals.h"
+
+#include "schedule/chance.h"
+
+#define WEEK (7 * SECS_PER_DAY)
+#define WEEKS_COPIED 8
+
+/* So that two draws from one week differ. */
+#define MOST_JITTER (2 * SECS_PER_HOUR)
+
+/* Whole weeks keep the weekday, and whole days the hour. A shorter past is copied as it is. */
+static int64
+draw_lag(const Site *site, uint64 key)
+{
+	int64 past = -site_second_after(site, site->set->stored->jobs[0].submitted);
+	int64 unit = past >= WEEK ? WEEK : SECS_PER_DAY, units = Min(past / unit, WEEKS_COPIED);
+
+	if (units == 0)
+		return past;
+	return unit * (1 + (int64) (chance(key, 1) * (double) units)) +
+		   (int64) ((2 * chance(key, 2) - 1) * MOST_JITTER);
+}
+
+/* Not those that were withdrawn or held. */
+static bool
+is_worth_copying(const Site *site, const StoredJob *job)
+{
+	return job->started <= site->origin ||
+		   (job->ended > site->origin && !stored_details(site->set, job)->held);
+}
+
+void
+arrivals_submit(Run *run, const Runtimes *runtimes, int number, int64 until, uint64 key)
+{
+	const Site *site = run->site;
+	const ScheduleJobs *set = site->set->stored;
+	int64 lag = draw_lag(site, key);
+	int end = stored_count_until(set, site->origin);
+
+	for (int i = stored_count_until(set, site_time(site, -lag)); i < end && !run->engine.stopped;
+		 i++)
+	{
+		const StoredJob *past = &set->jobs[i];
+		int64 submitted = site_second_after(site, past->submitted) + lag;
+
+		if (submitted >= until)
+			break;
+		if (!is_worth_copying(site, past))
+			continue;
+
+		NodeJob *job = palloc(sizeof(NodeJob));
+
+		*job = node_job_new(site, past, number++, submitted);
+		job->id = "";
+		job->job.runtime =
+			past->ended <= site->origin
+				? (int32) fmin(fmax(seconds_between(past->started, past->ended), 1), PG_INT32_MAX)
+				: runtimes_draw(runtimes, job, 0, key);
+		engine_submit(&run->engine, &job->job);
+	}
+}
