@@ -30,6 +30,21 @@ const Command commands[] = {
 	 "fits what is left of the node.",
 	 "  fairshare fit --slurm\n"
 	 "  fairshare fit --jobs squeue.psv --nodes nodes.txt --stranded --format csv\n"},
+	{QUEUE, "queue", run_queue, "[OPTION]...",
+	 "every waiting job: why it waits, and when it starts",
+	 "It plans all waiting jobs and array tasks on the nodes, as the scheduler would if every job\n"
+	 "ran to its time limit, and forecasts their starts from the jobs of --period (default: 30d of\n"
+	 "Slurm, or all that are given). Filters only choose the rows that are shown.",
+	 "  fairshare queue --slurm --partition gpu\n"
+	 "  fairshare queue --jobs jobs.csv --nodes nodes.csv --policy conservative --format csv\n"
+	 "  fairshare queue --slurm --backtest\n"},
+	{WHY, "why", run_why, "[OPTION]... JOB",
+	 "the same for one job, in sentences; or why a user is behind another",
+	 "It says what stops the job, its priority beside that of the job ahead, when it starts, and\n"
+	 "the smallest change that would start it now. JOB may be an array or one of its tasks. With\n"
+	 "--versus it is a user, as NAME or ACCOUNT/NAME, and the answer is Fair Tree's verdict.",
+	 "  fairshare why 1234 --slurm\n"
+	 "  fairshare why ann --versus physics/bob --slurm\n"},
 	{REPLAY, "replay", run_replay, "[OPTION]...",
 	 "compare scheduling policies on past jobs",
 	 "It runs the finished jobs again under each policy, and reports their waits. With shares,\n"
@@ -59,7 +74,7 @@ const Command commands[] = {
 
 #define REPORTS (REPORT | HISTORY | CHECK)
 #define ANSWERS (REPORTS | REPLAY)
-#define READERS (ANSWERS | FIT | LOAD)
+#define READERS (ANSWERS | FIT | PLANNERS | LOAD)
 
 #define LIST "[^,]+(,[^,]+)*"
 #define NUMBER "[0-9]*\\.?[0-9]+([eE][0-9]+)?"
@@ -70,21 +85,21 @@ const Option options[OPTIONS] = {
 		.heading = "Input"},
 	[OPTION_SITE] = {"site", "DIR", READERS,
 		"read them from a snapshot instead, whose time is then the present", .exclusive = true},
-	[OPTION_SHARES] = {"shares", "FILE", ANSWERS,
+	[OPTION_SHARES] = {"shares", "FILE", ANSWERS | PLANNERS,
 		"CSV (name,parent,weight); sshare -P, or sacctmgr's listing or dump;\n"
 		"PBS's resource_group, qconf -sstree, or HTCondor's group quotas"},
 	[OPTION_JOBS] = {"jobs", "FILE...", READERS,
 		"CSV (share,status,amount[,started,ended]), or SWF; sacct -P, squeue or\n"
 		"scontrol, as text or JSON; logs of PBS, Grid Engine, LSF or HTCondor;\n"
 		"a folder stands for its files, and - for standard input"},
-	[OPTION_NODES] = {"nodes", "FILE", REPORTS | FIT | LOAD,
+	[OPTION_NODES] = {"nodes", "FILE", REPORTS | FIT | LOAD | PLANNERS,
 		"the machines: CSV (name,cpu,memory,gpu), scontrol show nodes or sinfo -N", .exclusive = true},
-	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", ANSWERS,
+	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", ANSWERS | PLANNERS,
 		"a table or view of shares (default: shares)", .fallback = "shares"},
 	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", READERS,
 		"a table or view of jobs (default: jobs)", .fallback = "jobs"},
-	[OPTION_NODES_TABLE] = {"nodes-table", "NAME", REPORTS | FIT | LOAD,
-		"a table or view of nodes (default for fit and load: nodes)", .fallback = "nodes", .exclusive = true},
+	[OPTION_NODES_TABLE] = {"nodes-table", "NAME", REPORTS | FIT | LOAD | PLANNERS,
+		"a table or view of nodes (default, where they are needed: nodes)", .fallback = "nodes", .exclusive = true},
 	[OPTION_DBNAME] = {"dbname", "DATABASE", READERS | SNAPSHOT,
 		"a name or connection string; libpq's PG* variables apply as usual.\n"
 		"A report on files or Slurm needs none: it starts a throwaway server"},
@@ -97,7 +112,7 @@ const Option options[OPTIONS] = {
 		.pattern = "[a-z_]+=.+", .expected = "ROLE=NAME"},
 	[OPTION_HEADER] = {"header", "LIST", READERS,
 		"the columns of jobs files that have no header, with commas"},
-	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", ANSWERS,
+	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", ANSWERS | PLANNERS,
 		"those of a shares file", .exclusive = true},
 	[OPTION_ENCODING] = {"encoding", "NAME", READERS,
 		"of the files, such as cp1252 or utf-16 (default: utf-8)"},
@@ -112,10 +127,10 @@ const Option options[OPTIONS] = {
 		.pattern = "[A-Za-z]+|[A-Za-z]+/.*|[A-Z]{3}[0-9][A-Z]{3}",
 		.expected = "the name of a zone, such as Europe/Berlin"},
 
-	[OPTION_PARTITION] = {"partition", "LIST", ANSWERS,
+	[OPTION_PARTITION] = {"partition", "LIST", ANSWERS | QUEUE,
 		"only the jobs of these partitions, against their nodes",
 		.heading = "Which jobs", .pattern = LIST, .expected = "a list with commas", .exclusive = true},
-	[OPTION_QOS] = {"qos", "LIST", ANSWERS,
+	[OPTION_QOS] = {"qos", "LIST", ANSWERS | QUEUE,
 		"only those of these qualities of service",
 		.pattern = LIST, .expected = "a list with commas", .exclusive = true},
 	[OPTION_STATUS] = {"status", "LIST", ANSWERS,
@@ -124,7 +139,7 @@ const Option options[OPTIONS] = {
 	[OPTION_BY] = {"by", "partition|qos", REPORTS,
 		"one result for each",
 		.pattern = "partition|qos", .expected = "partition or qos", .exclusive = true},
-	[OPTION_UNDER] = {"under", "SHARE", REPORTS,
+	[OPTION_UNDER] = {"under", "SHARE", REPORTS | QUEUE,
 		"show only this share and those below it", .exclusive = true},
 
 	[OPTION_RESOURCE] = {"resource", "LIST", REPORTS,
@@ -142,7 +157,7 @@ const Option options[OPTIONS] = {
 	[OPTION_UNIT] = {"unit", "TEXT", REPORTS,
 		"what the amounts are, where the input does not say", .exclusive = true},
 
-	[OPTION_PERIOD] = {"period", "PERIOD", REPORT | HISTORY | REPLAY | LOAD | SNAPSHOT,
+	[OPTION_PERIOD] = {"period", "PERIOD", REPORT | HISTORY | REPLAY | LOAD | SNAPSHOT | PLANNERS,
 		"last-month, this-week, yesterday, 30d, 2026-11,\n"
 		"2026-10-01..2026-12-01 or all",
 		.heading = "What to work out", .exclusive = true},
@@ -164,13 +179,13 @@ const Option options[OPTIONS] = {
 	[OPTION_METHOD] = {"method", "drf|separate", REPORTS,
 		"share several resources out together (the default), or each alone",
 		.fallback = "drf", .pattern = "drf|separate", .expected = "drf or separate", .exclusive = true},
-	[OPTION_EXECUTING] = {"executing", "LIST", REPORTS,
+	[OPTION_EXECUTING] = {"executing", "LIST", REPORTS | PLANNERS,
 		"the statuses that count as executing (default: executing,running,sent)",
 		.fallback = "executing,running,sent"},
-	[OPTION_QUEUED] = {"queued", "LIST", REPORTS | FIT,
+	[OPTION_QUEUED] = {"queued", "LIST", REPORTS | FIT | PLANNERS,
 		"the statuses that count as queued (default: queued,pending,activated)",
 		.fallback = "queued,pending,activated"},
-	[OPTION_NOW] = {"now", "TIME", REPORTS | FIT,
+	[OPTION_NOW] = {"now", "TIME", REPORTS | FIT | PLANNERS,
 		"the present, from which a period counts and at which it ends", .fallback = "now"},
 	[OPTION_CPUS] = {"cpus", "NUMBER", REPLAY,
 		"the size of the machine to replay on (default: Slurm's nodes, or SWF's MaxProcs)",
@@ -179,12 +194,19 @@ const Option options[OPTIONS] = {
 		"the policies to replay, with commas (default: all)"},
 	[OPTION_STRANDED] = {"stranded", NULL, FIT,
 		"list the nodes with stranded GPUs instead of the jobs", .exclusive = true},
+	[OPTION_POLICY] = {"policy", "NAME", PLANNERS,
+		"easy, fcfs, sjbf, conservative or slurm (default: the site's own, or easy)",
+		.pattern = "easy|fcfs|sjbf|conservative|slurm", .expected = "easy, fcfs, sjbf, conservative or slurm", .exclusive = true},
+	[OPTION_BACKTEST] = {"backtest", NULL, QUEUE,
+		"say instead how good forecasts would have been in the past", .exclusive = true},
+	[OPTION_VERSUS] = {"versus", "OTHER", WHY,
+		"set a user against this one under Fair Tree", .exclusive = true},
 
-	[OPTION_FORMAT] = {"format", "FORMAT", ANSWERS | FIT,
+	[OPTION_FORMAT] = {"format", "FORMAT", ANSWERS | FIT | QUEUE,
 		"text, csv, json, html or prometheus (default: text)",
 		.heading = "Output", .fallback = "text",
 		.pattern = "text|csv|json|html|prometheus", .expected = "text, csv, json, html or prometheus"},
-	[OPTION_OUTPUT] = {"output", "FILE", ANSWERS | FIT,
+	[OPTION_OUTPUT] = {"output", "FILE", ANSWERS | FIT | PLANNERS,
 		"replace FILE, atomically, instead of printing"},
 	[OPTION_TITLE] = {"title", "TEXT", ANSWERS,
 		"of the HTML page"},

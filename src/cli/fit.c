@@ -41,21 +41,6 @@ open_inputs(void)
 }
 
 static void
-warn_of_nodes(const char *condition, const char *text)
-{
-	PGresult *odd =
-		query("SELECT count(*), min(name) FROM %s n WHERE %s", nodes_query(), condition);
-	const char *count = PQgetvalue(odd, 0, 0);
-
-	if (strcmp(count, "1") == 0)
-		pg_log_warning("%s: node %s %s", nodes_source(), PQgetvalue(odd, 0, 1), text);
-	else if (strcmp(count, "0") != 0)
-		pg_log_warning("%s: node %s (and " INT64_FORMAT " more) %s", nodes_source(),
-					   PQgetvalue(odd, 0, 1), (int64) strtoll(count, NULL, 10) - 1, text);
-	PQclear(odd);
-}
-
-static void
 bind_pool(void)
 {
 	query_speak_of(nodes_source());
@@ -65,30 +50,13 @@ bind_pool(void)
 			"SELECT resource_pool_agg(name, resource_offer(total, partitions)) FROM %s n WHERE total IS NOT NULL",
 			nodes_query()));
 	query_speak_of(NULL);
-	warn_of_nodes("total IS NULL", "does not show what it has, and is left out");
-	warn_of_nodes("resource_amount(total, 'gpu') > 0 AND available IS NULL",
-				  "does not show what is free, so it is not known whether its GPUs are stranded");
+	nodes_warn("total IS NULL", "does not show what it has, and is left out");
+	nodes_warn("resource_amount(total, 'gpu') > 0 AND available IS NULL",
+			   "does not show what is free, so it is not known whether its GPUs are stranded");
 	knows_stranded =
 		*query_value(
 			"SELECT bool_or(available IS NOT NULL) IS NOT FALSE FROM %s n WHERE resource_amount(total, 'gpu') > 0",
 			nodes_query()) == 't';
-}
-
-/* Jobs that do not show their GPUs would seem to want none. */
-static void
-check_gpus_shown(void)
-{
-	const char *blind =
-		jobs_without_any((const char *[]){"allocation", "request", "job_gpus", NULL});
-
-	if (blind == NULL ||
-		!query_value("SELECT 1 FROM %s n WHERE resource_amount(total, 'gpu') > 0 LIMIT 1",
-					 nodes_query()))
-		return;
-	pg_log_warning(
-		"%s does not show the GPUs that jobs ask for, so they are not checked. In sacct, add ReqTRES; otherwise name their column with --column job_gpus=NAME.",
-		blind);
-	knows_stranded = false;
 }
 
 /* A job that is held, dependent or deferred would not use a GPU if it could. */
@@ -229,7 +197,7 @@ run_fit(void)
 		pg_fatal("fit has no page: --format is text, csv, json or prometheus");
 	open_inputs();
 	bind_pool();
-	check_gpus_shown();
+	knows_stranded &= nodes_check_job_gpus();
 	scan_jobs();
 	bind_stranded();
 

@@ -7,6 +7,24 @@
 #include "tables.h"
 
 static bool has_shares;
+static bool has_past_usage;
+
+/* The others weigh all shares alike, if none are given. */
+static bool
+shares_are_optional(void)
+{
+	return command->id & (REPLAY | PLANNERS);
+}
+
+static void
+read_past_usage(const char *rows)
+{
+	has_past_usage = bind_query(
+		"usage", our_type("share_usage"),
+		psprintf(
+			"SELECT share_usage_agg(name, raw_usage) FROM %s WHERE raw_usage IS NOT NULL HAVING count(*) > 0",
+			rows));
+}
 
 static void
 bind_tree(const char *columns_and_source)
@@ -37,6 +55,12 @@ read_shares_file(Input *input)
 	query_speak_of(name);
 	bind_tree("(name, parent, weight, options) FROM read_shares_bytes($content, $reading)");
 	warn_if_no_shares(name);
+	if (command->id & PLANNERS)
+	{
+		query_speak_of(name);
+		read_past_usage("read_shares_bytes($content, $reading)");
+		query_speak_of(NULL);
+	}
 	pfree(content.data);
 }
 
@@ -89,12 +113,39 @@ warn_of_wrong_zone(void)
 static bool
 has_default_table(void)
 {
-	if (session_is_throwaway() || command->id == REPLAY)
+	if (session_is_throwaway() || shares_are_optional())
 		return false;
 	if (!option_given(OPTION_JOBS) || table_find(OPTION_SHARES_TABLE).exists)
 		return true;
 	pg_log_warning("there is no table \"shares\" and no --shares, so all shares weigh the same");
 	return false;
+}
+
+/* Connect, and bind $tree if it is in a file. Returns whether it is. */
+static bool
+open_session_and_shares(void)
+{
+	Input *shares = option_given(OPTION_SHARES) ? input_open(option(OPTION_SHARES)) : NULL;
+
+	session_open();
+	if (shares == NULL)
+		option_ignored(OPTION_SHARES_HEADER, "without --shares");
+	if (site_gives_shares() &&
+		(site_has(SITE_SSHARE) || site_has(SITE_ASSOC) || !(command->id & PLANNERS)))
+		shares = site_open_tree();
+	has_shares = shares || option_given(OPTION_SHARES_TABLE) || has_default_table();
+	if (shares)
+		read_shares_file(shares);
+	return shares != NULL;
+}
+
+void
+shares_open(void)
+{
+	if (!site_is_given() && !option_given(OPTION_SHARES))
+		pg_fatal("the shares and their past usage are needed: give --slurm, --site or --shares");
+	if (!open_session_and_shares() && has_shares)
+		read_shares_table();
 }
 
 void
@@ -104,34 +155,43 @@ inputs_open(const char *purpose, JobsWanted wanted)
 	jobs.with_qos =
 		option_given(OPTION_PARTITION) || option_given(OPTION_QOS) || option_given(OPTION_BY);
 
-	Input *shares = option_given(OPTION_SHARES) ? input_open(option(OPTION_SHARES)) : NULL;
+	bool shares_are_read = open_session_and_shares();
 
-	session_open();
-	if (shares == NULL)
-		option_ignored(OPTION_SHARES_HEADER, "without --shares");
-	if (site_gives_shares())
-		shares = site_open_tree();
-	has_shares = shares || option_given(OPTION_SHARES_TABLE) || has_default_table();
-	if (shares)
-		read_shares_file(shares);
 	if (!option_given(OPTION_JOBS))
 		option_ignored(OPTION_HEADER, "without --jobs");
 	jobs_open(purpose, wanted);
-	if (command->id != REPLAY && !jobs_have("share") && !some_jobs_have("account") &&
+	if (!shares_are_optional() && !jobs_have("share") && !some_jobs_have("account") &&
 		!some_jobs_have("owner"))
 		pg_fatal(
 			"%s has no column \"share\" (in sacct, Account and User). Name the right one with --column share=NAME.",
 			jobs_without("share"));
 
 	execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
-	if (site_gives_jobs() && !site_has(SITE_WINDOW) && !option_given(OPTION_TIMEZONE))
+	if (site_gives_jobs() && !site_has(SITE_WINDOW) &&
+		(!option_given(OPTION_TIMEZONE) || (command->id & PLANNERS)))
 		warn_of_wrong_zone();
-	if (has_shares && !shares)
+	if (has_shares && !shares_are_read)
 		read_shares_table();
-	else if (!has_shares && command->id != REPLAY)
+	else if (!has_shares && !shares_are_optional())
 		weigh_all_alike();
 	else if (!has_shares)
 		bind_text("tree", our_type("share_tree"), NULL);
+}
+
+bool
+bind_past_usage(void)
+{
+	if (has_past_usage)
+		return true;
+	bind_text("usage", our_type("share_usage"), NULL);
+	if (site_is_given() && !site_gives_shares() && site_has(SITE_SSHARE))
+	{
+		bind_text("sshare", "text", site_text(SITE_SSHARE));
+		query_speak_of(site_file_name(SITE_SSHARE));
+		read_past_usage("read_shares($sshare)");
+		query_speak_of(NULL);
+	}
+	return has_past_usage;
 }
 
 const char *

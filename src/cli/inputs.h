@@ -7,10 +7,16 @@
 #include "session.h"
 
 /*
- * Connect, open the jobs for that purpose, and bind $tree. For a replay without shares it is NULL.
+ * Connect, open the jobs for that purpose, and bind $tree. For a replay or a plan without shares it is NULL.
  * The queries that follow see the database at one moment, and cannot write.
  */
 extern void inputs_open(const char *purpose, JobsWanted wanted);
+
+/* Instead of that: connect, and bind $tree alone. */
+extern void shares_open(void);
+
+/* After either, for a plan: bind $usage to sshare's RawUsage. Without any it is NULL, and this false. */
+extern bool bind_past_usage(void);
 
 /* An expression over jobs.query: the share that a job is charged to. */
 extern const char *charged_share(void);

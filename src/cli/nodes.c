@@ -1,5 +1,6 @@
 #include "nodes.h"
 
+#include "jobs.h"
 #include "reading.h"
 #include "session.h"
 #include "site.h"
@@ -70,8 +71,9 @@ nodes_open(void)
 	/* For load, the table is where they go. */
 	if (option_given(OPTION_NODES))
 		read_file(input_open(option(OPTION_NODES)));
-	else if (option_given(OPTION_NODES_TABLE) ? command->id != LOAD
-											  : command->id == FIT && !site_is_given())
+	else if (option_given(OPTION_NODES_TABLE)
+				 ? command->id != LOAD
+				 : (command->id & (FIT | PLANNERS)) && !site_is_given())
 		read_table();
 	else if (site_is_given() && site_has(SITE_NODES))
 		read_file(site_open(SITE_NODES));
@@ -82,7 +84,7 @@ nodes_open(void)
 		return true;
 
 	/* Slurm may hide its nodes, and still give all else. */
-	if (!site_is_given() || option_given(OPTION_NODES) || command->id == FIT)
+	if (!site_is_given() || option_given(OPTION_NODES) || (command->id & (FIT | PLANNERS)))
 		pg_fatal("%s: no node was found", source);
 	pg_log_warning("%s: no node was found", source);
 	rows = NULL;
@@ -99,4 +101,35 @@ const char *
 nodes_source(void)
 {
 	return source;
+}
+
+void
+nodes_warn(const char *condition, const char *text)
+{
+	PGresult *odd =
+		query("SELECT count(*), min(name) FROM %s n WHERE %s", nodes_query(), condition);
+	const char *count = PQgetvalue(odd, 0, 0);
+
+	if (strcmp(count, "1") == 0)
+		pg_log_warning("%s: node %s %s", nodes_source(), PQgetvalue(odd, 0, 1), text);
+	else if (strcmp(count, "0") != 0)
+		pg_log_warning("%s: node %s (and " INT64_FORMAT " more) %s", nodes_source(),
+					   PQgetvalue(odd, 0, 1), (int64) strtoll(count, NULL, 10) - 1, text);
+	PQclear(odd);
+}
+
+bool
+nodes_check_job_gpus(void)
+{
+	const char *blind =
+		jobs_without_any((const char *[]){"allocation", "request", "job_gpus", NULL});
+
+	if (blind == NULL ||
+		!query_value("SELECT 1 FROM %s n WHERE resource_amount(total, 'gpu') > 0 LIMIT 1",
+					 nodes_query()))
+		return true;
+	pg_log_warning(
+		"%s does not show the GPUs that jobs ask for, so they are not checked. In sacct, add ReqTRES; otherwise name their column with --column job_gpus=NAME.",
+		blind);
+	return false;
 }

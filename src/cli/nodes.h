@@ -6,7 +6,7 @@
 
 /*
  * After session_open, and not while a site's file is open. Returns false if no nodes are named.
- * They are read only once, however often this is called.
+ * They are read only once, however often this is called. A file's text stays bound to $node_file.
  */
 extern bool nodes_open(void);
 
@@ -15,5 +15,11 @@ extern const char *nodes_query(void);
 
 /* The file or table, for a message. */
 extern const char *nodes_source(void);
+
+/* Warn if any nodes meet the condition. The text follows the name of the first. */
+extern void nodes_warn(const char *condition, const char *text);
+
+/* Jobs that do not show their GPUs would seem to want none. If nodes have some, warn and return false. */
+extern bool nodes_check_job_gpus(void);
 
 #endif

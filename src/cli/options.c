@@ -16,6 +16,7 @@ const char *program_path;
 const Command *command;
 SimpleStringList job_files;
 const char *snapshot_path;
+const char *why_subject;
 
 static const char *values[OPTIONS];
 static SimpleStringList repeated[OPTIONS];
@@ -139,7 +140,7 @@ set_option(OptionId id, const char *value)
 	}
 }
 
-/* The command, a snapshot's folder, or one more file: after those of --jobs, or anywhere for load. */
+/* The command, a snapshot's folder, why's job, or one more file: after those of --jobs, or anywhere for load. */
 static void
 take_argument(const char *argument, bool after_jobs)
 {
@@ -156,6 +157,8 @@ take_argument(const char *argument, bool after_jobs)
 	}
 	else if (command->id == SNAPSHOT && snapshot_path == NULL)
 		snapshot_path = argument;
+	else if (command->id == WHY && why_subject == NULL)
+		why_subject = argument;
 	else
 		usage_error("unexpected argument \"%s\"", argument);
 }
@@ -181,7 +184,7 @@ check_site(void)
 	if (command->id == LOAD && site_is_given() && !site_gives_jobs())
 		usage_error("give files or %s, not both", site);
 	if (site_is_given() && !site_gives_shares() && !site_gives_jobs() &&
-		!(command->id & (REPLAY | FIT)))
+		!(command->id & (REPLAY | FIT | PLANNERS)))
 		usage_error("%s has nothing to read, since other options give both the shares and the jobs",
 					site);
 	if (option_given(OPTION_PERIOD) && command->id == LOAD && !option_given(OPTION_SLURM))
@@ -200,6 +203,9 @@ check_options(void)
 		usage_error("load needs a file of jobs, or - for standard input, or --slurm or --nodes");
 	if (command->id == SNAPSHOT && (snapshot_path == NULL || *snapshot_path == '\0'))
 		usage_error("snapshot needs the name of a folder");
+	if (command->id == WHY && (why_subject == NULL || *why_subject == '\0'))
+		usage_error("why needs a job's id, or a user and --versus%s",
+					option_given(OPTION_JOBS) ? ", before --jobs" : "");
 	if (command->id != LOAD && option_given(OPTION_JOBS) && option_given(OPTION_JOBS_TABLE))
 		usage_error("give --jobs or --jobs-table, not both");
 	if (option_given(OPTION_SHARES) && option_given(OPTION_SHARES_TABLE))

@@ -16,7 +16,12 @@ typedef enum CommandBit
 	LOAD = 1 << 4,
 	SNAPSHOT = 1 << 5,
 	FIT = 1 << 6,
+	QUEUE = 1 << 7,
+	WHY = 1 << 8,
 } CommandBit;
+
+/* Those that schedule jobs on nodes. */
+#define PLANNERS (QUEUE | WHY)
 
 typedef struct Command
 {
@@ -69,6 +74,9 @@ typedef enum OptionId
 	OPTION_CPUS,
 	OPTION_POLICIES,
 	OPTION_STRANDED,
+	OPTION_POLICY,
+	OPTION_BACKTEST,
+	OPTION_VERSUS,
 	OPTION_FORMAT,
 	OPTION_OUTPUT,
 	OPTION_TITLE,
@@ -98,6 +106,7 @@ extern const char *program_path;
 extern const Command *command;
 extern SimpleStringList job_files;
 extern const char *snapshot_path;
+extern const char *why_subject;
 
 /* Ends the command after --help or --version, or if the line is wrong. */
 extern void options_read(int argc, char **argv);

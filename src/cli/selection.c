@@ -46,6 +46,8 @@ open_subtree(void)
 
 	if (!option_given(OPTION_UNDER))
 		return;
+	if (bound_length("tree") == 0)
+		pg_fatal("--under needs the shares. Name them with --shares or --shares-table.");
 	if (members == NULL)
 		pg_fatal("--under is \"%s\", which is not a share of the tree", option(OPTION_UNDER));
 	jobs.shown = psprintf("%s = ANY ($members)", charged_share());
@@ -96,7 +98,7 @@ find_groups(const Filter *filter)
 }
 
 void
-selection_open(void)
+selection_check(void)
 {
 	const Filter *end = filters + lengthof(filters);
 
@@ -113,6 +115,14 @@ selection_open(void)
 		if (option_given(filter->id))
 			warn_of_unused(filter->id, psprintf("$%s", role));
 	}
+}
+
+void
+selection_open(void)
+{
+	const Filter *end = filters + lengthof(filters);
+
+	selection_check();
 	for (const Filter *filter = filters; filter < end; filter++)
 		if (option_given(filter->id))
 			keep_jobs(filter->condition);

@@ -7,6 +7,9 @@
 /* After inputs_open. It narrows jobs.query, and binds $members and $partitions. */
 extern void selection_open(void);
 
+/* Instead of that: check the filters and bind $members, but leave jobs.query whole. */
+extern void selection_check(void);
+
 /* Whether some jobs may be left out. */
 extern bool selection_narrows(void);
 

@@ -138,7 +138,9 @@ session_open(void)
 {
 	ConnParams parameters = {.dbname = option(OPTION_DBNAME), .prompt_password = TRI_DEFAULT};
 
-	throwaway = command->id != LOAD && (option_given(OPTION_JOBS) || site_gives_jobs()) &&
+	throwaway = command->id != LOAD &&
+				(option_given(OPTION_JOBS) || site_gives_jobs() ||
+				 (option_given(OPTION_VERSUS) && option_given(OPTION_SHARES))) &&
 				!option_given(OPTION_SHARES_TABLE) && !option_given(OPTION_NODES_TABLE) &&
 				!option_given(OPTION_DBNAME) && !is_set("PGDATABASE") && !is_set("PGSERVICE");
 	if (throwaway)

@@ -63,7 +63,7 @@ sources_choose(JobsWanted wanted)
 
 	if (!site_gives_jobs())
 		return choose_paths();
-	if (wanted & PAST_JOBS)
+	if ((wanted & PAST_JOBS) && (site_has(SITE_SACCT) || !(command->id & (QUEUE | WHY))))
 	{
 		site_ask_for(period_window(period_wanted()));
 		site_files[count++] = SITE_SACCT;

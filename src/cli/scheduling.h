@@ -1,0 +1,25 @@
+/* The nodes, jobs, usage and settings, as the extension's schedule_ functions take them. */
+#ifndef FAIRSHARE_CLI_SCHEDULING_H
+#define FAIRSHARE_CLI_SCHEDULING_H
+
+#include "inputs.h"
+
+/* Those of schedule_plan and its kin. */
+#define MOMENT "$pool, $jobs, $now, $tree, $usage, $options"
+
+/*
+ * Open all inputs, and bind $pool, $tree, $usage and $options. The tree and the usage may be NULL.
+ * jobs.query may then be narrowed.
+ */
+extern void scheduling_open(JobsWanted wanted);
+
+/* Bind $jobs to those of jobs.query. Whatever is left out or assumed gets a warning. */
+extern void scheduling_bind_jobs(void);
+
+/*
+ * For a scan: jobs.query with the arguments of schedule_jobs_agg under their names, and status, id
+ * and line. `stage` is waiting, started, suspended or finished; NULL if the status does not tell.
+ */
+extern const char *scheduling_rows(void);
+
+#endif

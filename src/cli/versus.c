@@ -1,0 +1,99 @@
+/* fairshare why USER --versus OTHER */
+#include "inputs.h"
+
+#include "output.h"
+#include "print.h"
+#include "slurm.h"
+
+/* A share of that very name; or else each account/name and account/name/partition. */
+static PGresult *
+find_associations(const char *user)
+{
+	bind_text("user", "text", user);
+
+	PGresult *found = query(
+		"SELECT name, string_agg(name, ', ') OVER () FROM ("
+		"    SELECT name FROM share_nodes($tree) WHERE $user IN (name, split_part(name, '/', 2), substring(name FROM '^[^/]*/[^/]*'))"
+		"    AND (name = $user OR NOT EXISTS (SELECT FROM share_nodes($tree) WHERE name = $user))) n");
+
+	if (PQntuples(found) == 0)
+		pg_fatal("there is no user or share \"%s\" in the tree", user);
+	if (PQntuples(found) > 1)
+		fprintf(output_stream(), "%s has %d associations, each with a factor of its own: %s.\n\n",
+				user, PQntuples(found), PQgetvalue(found, 0, 1));
+	return found;
+}
+
+static void
+warn_if_not_fair_tree(void)
+{
+	const char *flags = site_is_given() && site_has(SITE_CONFIG)
+							? slurm_setting(site_text(SITE_CONFIG), "PriorityFlags")
+							: NULL;
+
+	if (flags && (strstr(flags, "NO_FAIR_TREE") || strstr(flags, "DEPTH_OBLIVIOUS")))
+		pg_log_warning("the site does not use Fair Tree (PriorityFlags=%s), so its factors differ",
+					   flags);
+}
+
+#define FIGURE(value) "round(" value "::numeric, 3)::float8"
+#define PERCENT(value) "round(100 * " value "::numeric, 1)::float8 || '%'"
+
+static void
+tell_verdict(void)
+{
+	print_lines(
+		"WITH sides AS (SELECT *, format('%s has %s of the shares and %s of the usage, for a level fair share of %s', decided_by,"
+		"                                " PERCENT("norm_shares") ", " PERCENT(
+			"effective_usage") ","
+							   "                                CASE WHEN level_fs = 'Infinity' THEN 'infinity' ELSE " FIGURE(
+								   "level_fs") "::text END) AS standing"
+											   "               FROM share_explain($tree, $usage, $one, $other) WITH ORDINALITY) "
+											   "SELECT concat(a.name, CASE WHEN a.factor < b.factor OR a.factor + b.factor IS NULL AND a.level_fs < b.level_fs THEN ' is behind '"
+											   "                           WHEN a.factor > b.factor OR a.factor + b.factor IS NULL AND a.level_fs > b.level_fs THEN ' is ahead of '"
+											   "                           ELSE ' is level with ' END, b.name,"
+											   "              ': their fair-share factors are ' || " FIGURE("a.factor") " || ' and ' || " FIGURE(
+												   "b.factor") ", E'.\\n',"
+															   "              CASE WHEN a.decided_by IS NOT NULL AND b.decided_by IS NOT NULL THEN"
+															   "                  format(E'Fair Tree compares them where their branches part. There %s; %s.', a.standing, b.standing) END,"
+															   "              CASE WHEN a.level_fs <> b.level_fs AND (a.decided_by, b.decided_by) <> (a.name, b.name) THEN"
+															   "                  format(E'\\nSo all of %s comes before all of %s, whatever each user has used.',"
+															   "                         CASE WHEN a.level_fs > b.level_fs THEN a.decided_by ELSE b.decided_by END,"
+															   "                         CASE WHEN a.level_fs > b.level_fs THEN b.decided_by ELSE a.decided_by END) END) "
+															   "FROM sides a, sides b WHERE a.ordinality = 1 AND b.ordinality = 2");
+}
+
+int
+run_versus(void)
+{
+	int pairs = 0;
+
+	shares_open();
+	if (!bind_past_usage())
+		pg_fatal(
+			"--versus needs the shares with their past usage: give --slurm, a --site with sshare.psv, or what sshare -a -l -P prints as --shares");
+	warn_if_not_fair_tree();
+
+	if (strcmp(why_subject, option(OPTION_VERSUS)) == 0)
+		pg_fatal("\"%s\" is on both sides. For two of its associations, give each as ACCOUNT/NAME.",
+				 why_subject);
+
+	PGresult *ones = find_associations(why_subject);
+	PGresult *others = find_associations(option(OPTION_VERSUS));
+
+	for (int one = 0; one < PQntuples(ones); one++)
+		for (int other = 0; other < PQntuples(others); other++)
+		{
+			if (strcmp(PQgetvalue(ones, one, 0), PQgetvalue(others, other, 0)) == 0)
+				continue;
+			if (pairs++ > 0)
+				fprintf(output_stream(), "\n");
+			bind_text("one", "text", PQgetvalue(ones, one, 0));
+			bind_text("other", "text", PQgetvalue(others, other, 0));
+			tell_verdict();
+		}
+	if (pairs == 0)
+		pg_fatal("\"%s\" and \"%s\" are the same share", why_subject, option(OPTION_VERSUS));
+	output_deliver();
+	return 0;
+}
