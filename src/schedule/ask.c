@@ -235,18 +235,28 @@ compare_rooms(const void *a, const void *b, void *unused)
 	return three_way(((const Room *) b)->tasks, ((const Room *) a)->tasks);
 }
 
-/* Whether the largest nodes that it may take hold all its tasks. */
+/* Whether the nodes that it names, and the largest others that it may take, hold all its tasks. */
 static bool
 largest_suffice(const Cluster *cluster, const Ask *ask)
 {
 	int count = ask->set->shapes.count;
 	Room *rooms = new_array(Room, count);
-	int64 left = ask->max_nodes;
+	int64 left = ask->max_nodes - ask->required_count;
 	int128 held = 0;
 
 	for (int i = 0; i < count; i++)
-		rooms[i] = (Room){tasks_on_idle(cluster, ask, ask->set->shapes.items[i].shape),
-						  ask->set->shapes.items[i].count};
+	{
+		const ShapeCount *each = &ask->set->shapes.items[i];
+
+		CHECK_FOR_INTERRUPTS();
+		rooms[i] = (Room){tasks_on_idle(cluster, ask, each->shape), each->count};
+		for (int named = 0; named < ask->required_count; named++)
+			if (cluster->nodes[ask->required[named]].shape == each->shape)
+			{
+				held += rooms[i].tasks;
+				rooms[i].nodes--;
+			}
+	}
 	qsort_interruptible(rooms, count, sizeof(Room), compare_rooms, NULL);
 	for (int i = 0; i < count && left > 0; left -= rooms[i++].nodes)
 		held += (int128) rooms[i].tasks * Min(left, rooms[i].nodes);
