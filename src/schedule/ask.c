@@ -68,9 +68,21 @@ read_required(Ask *ask, const Cluster *cluster, Strings names, MemoryContext con
 		if (i == 0 || nodes[i] != nodes[i - 1])
 			nodes[ask->required_count++] = nodes[i];
 	ask->required = nodes;
-	ask->min_nodes = Max(ask->min_nodes, ask->required_count);
-	ask->max_nodes = Max(ask->max_nodes, ask->min_nodes);
-	ask->tasks = Max(ask->tasks, ask->min_nodes);
+}
+
+/* The same for at least so many nodes. */
+static Resources
+on_at_least(const Resources *request, int64 nodes)
+{
+	Resources wider = *request;
+
+	if (nodes <= 1 || resources_get(request, "node") >= nodes * MILLI)
+		return wider;
+	memset(&wider.named, 0, sizeof(wider.named));
+	for (int i = 0; i < request->named.count; i++)
+		*vector_push(wider.named) = request->named.items[i];
+	*resources_place(&wider, "node") = nodes * MILLI;
+	return wider;
 }
 
 Ask
@@ -78,7 +90,14 @@ ask_make(Cluster *cluster, const Resources *request, const CommonDetails *detail
 		 Conditions conditions, MemoryContext context)
 {
 	const PartitionSettings *partition = &conditions.partition->settings;
-	JobAsk job = {*request, .task_cpus = Max(details->cpus_per_task, 1) * MILLI,
+	Ask ask = {.memory_per_task = details->memory_per_cpu,
+			   .exclusive = details->exclusive || partition->exclusive};
+
+	if (details->required_nodes.count > 0)
+		read_required(&ask, cluster, details->required_nodes, context);
+
+	JobAsk job = {on_at_least(request, ask.required_count),
+				  .task_cpus = Max(details->cpus_per_task, 1) * MILLI,
 				  .memory_per_cpu = details->memory_per_cpu};
 
 	if (details->span && request->core[RESOURCE_CPU] > job.task_cpus)
@@ -87,16 +106,12 @@ ask_make(Cluster *cluster, const Resources *request, const CommonDetails *detail
 		job.max_nodes = Min(job.max_nodes, partition->max_nodes);
 
 	Demand least = job_least_demand(&job);
-	Ask ask = {.min_nodes = (int32) Min(least.nodes, MAX_POOL_NODES + 1),
-			   .spreads = job.max_nodes > 0,
-			   .memory_per_task = details->memory_per_cpu,
-			   .exclusive = details->exclusive || partition->exclusive};
 
+	ask.spreads = job.max_nodes > 0;
+	ask.min_nodes = (int32) Min(least.nodes, MAX_POOL_NODES + 1);
 	ask.max_nodes = (int32) Max(Min(job.max_nodes, MAX_POOL_NODES), ask.min_nodes);
 	ask.tasks = Max(ask.spreads ? job_task_count(&job) : 0, ask.min_nodes);
 	read_amounts(&ask, cluster, &least.part, context);
-	if (details->required_nodes.count > 0)
-		read_required(&ask, cluster, details->required_nodes, context);
 
 	conditions.request = request;
 	conditions.labels = details->labels;
