@@ -125,9 +125,9 @@ make_choice(Site *site, const NodeJob *job, const Resources *request, const char
 		ask_make(site->cluster, request, job->details, (Conditions){choice->partition}, context);
 	choice->checks = site->limits ? find_checks(site, job, choice->partition) : NULL;
 	choice->duration = find_duration(site, job, choice, footing);
-	choice->priority = job->stuck == REASON_HELD ? 0
-					   : footing == TO_WAIT		 ? job->stored->own.priority
-												 : NO_PRIORITY;
+	choice->priority = footing == TO_WAIT ? job->stored->own.priority : NO_PRIORITY;
+	if (job->stuck == REASON_HELD)
+		choice->priority = Min(choice->priority, 0);
 	if (choice->checks)
 	{
 		/* More cpus than it needs might be more than it is allowed. */
