@@ -150,13 +150,14 @@ grants_as_told(Run *run, const NodeJob *job, int64 end)
 {
 	Site *site = run->site;
 	Grant *grants = NULL;
-	bool unknown = false, overfills = false;
+	bool unknown = false, overfills = false, has_no_size = false;
 
 	for (int i = job->details->nodes.count - 1; i >= 0; i--)
 	{
 		int number = cluster_find_node(site->cluster, job->details->nodes.items[i].node);
 
 		unknown |= number == NO_NODE;
+		has_no_size |= job->request == NULL && job->details->nodes.items[i].resources == NULL;
 		if (number == NO_NODE)
 			continue;
 
@@ -176,6 +177,8 @@ grants_as_told(Run *run, const NodeJob *job, int64 end)
 	}
 	if (unknown)
 		site_note(site, ODD_UNKNOWN_NODE, job->id);
+	if (has_no_size)
+		site_note(site, ODD_NO_SIZE, job->id);
 	if (overfills)
 		site_note(site, ODD_OVERFILLS, job->id);
 	return grants;
@@ -198,8 +201,9 @@ resume(Run *run, NodeJob *job)
 	}
 	if (job->details->nodes.count > 0)
 		grants = grants_as_told(run, job, remaining);
-	else if (job->request == NULL ||
-			 (grants = search_now(run->search, &job->choices->ask, remaining, NULL)) == NULL)
+	else if (job->request == NULL)
+		site_note(site, ODD_NO_SIZE, job->id);
+	else if ((grants = search_now(run->search, &job->choices->ask, remaining, NULL)) == NULL)
 		site_note(site, ODD_UNPLACED, job->id);
 	run_resume(run, job, grants, remaining);
 }
