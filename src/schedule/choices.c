@@ -5,9 +5,6 @@
 
 #define YEAR ((int64) 365 * SECS_PER_DAY)
 
-/* In any more, a job is as good as in all. */
-#define MAX_CHOICES 100
-
 static bool
 has_flag(const QosSettings *qos, const char *flag)
 {
@@ -165,7 +162,7 @@ choices_make(Site *site, NodeJob *job, Footing footing)
 {
 	Strings names = job->details->partitions;
 
-	job->choice_count = footing == TO_RESUME ? 1 : Min(Max(names.count, 1), MAX_CHOICES);
+	job->choice_count = footing == TO_RESUME ? 1 : Max(names.count, 1);
 	job->choices = new_array(Choice, job->choice_count);
 
 	MemoryContext caller = MemoryContextSwitchTo(site->scratch);

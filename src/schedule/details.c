@@ -1,5 +1,8 @@
 #include "schedule/details.h"
 
+/* A job is in the line once for each. */
+#define MAX_JOB_PARTITIONS 100
+
 enum
 {
 	PARTITIONS,
@@ -179,6 +182,10 @@ details_read(const JsonNode *object, OwnDetails *own)
 		.excluded_nodes = read_names(members[EXCLUDED_NODES]),
 	};
 
+	if (details.partitions.count > MAX_JOB_PARTITIONS)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("a job names at most %d partitions, not %d", MAX_JOB_PARTITIONS,
+					   details.partitions.count));
 	read_nodes(&details, members[NODES]);
 	return details;
 }
