@@ -116,6 +116,25 @@ read_qos(const JsonNode *object)
 						 limit_list_read(members[2]), read_names(members[3])};
 }
 
+static NamedWeights
+read_resource_weights(const JsonNode *node)
+{
+	NamedWeights weights = read_weights(node);
+	NameTable seen;
+
+	name_table_init(&seen, 0);
+	for (int i = 0; i < weights.count; i++)
+	{
+		NamedWeight *each = &weights.items[i];
+
+		each->name = resource_canonical_name(span_of(each->name));
+		each->weight = fmin(each->weight, PG_UINT32_MAX);
+		if (name_table_enter(&seen, span_of(each->name))->id != i)
+			json_fail(node, "\"tres\" has two weights for %s", each->name);
+	}
+	return weights;
+}
+
 static PrioritySettings
 read_priority(const JsonNode *object)
 {
@@ -134,12 +153,7 @@ read_priority(const JsonNode *object)
 	json_members(object, keys, 0, members);
 	for (int term = 0; term < TERMS; term++)
 		priority.weights[term] = (double) read_count(*next++, 0, PG_UINT32_MAX);
-	priority.tres = read_weights(*next++);
-	for (int i = 0; i < priority.tres.count; i++)
-	{
-		priority.tres.items[i].name = resource_canonical_name(span_of(priority.tres.items[i].name));
-		priority.tres.items[i].weight = fmin(priority.tres.items[i].weight, PG_UINT32_MAX);
-	}
+	priority.tres = read_resource_weights(*next++);
 
 	Strings raw = read_names(*next++);
 
@@ -179,8 +193,17 @@ static void
 read_site(Settings *settings, const JsonNode *partitions, const JsonNode *qos,
 		  const JsonNode *limits)
 {
+	int defaults = 0;
+
 	json_foreach(member, object_or_empty(partitions))
-		*vector_push(settings->partitions) = read_partition(member);
+	{
+		PartitionSettings partition = read_partition(member);
+
+		defaults += partition.is_default;
+		*vector_push(settings->partitions) = partition;
+	}
+	if (defaults > 1)
+		json_fail(partitions, "only one partition can be the default");
 	json_foreach(member, object_or_empty(qos))
 		*vector_push(settings->qos) = read_qos(member);
 	if (settings->partitions.count > MAX_PARTITIONS || settings->qos.count > MAX_QOS)
