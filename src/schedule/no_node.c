@@ -72,6 +72,13 @@ explain(NoNodeCache *cache, const NodeJob *job, const Choice *choice)
 {
 	Cluster *cluster = cache->site->cluster;
 	const char *partition = choice->partition->settings.name;
+	Strings named = job->details->required_nodes;
+
+	for (int i = 0; i < named.count; i++)
+		if (cluster_find_node(cluster, named.items[i]) == NO_NODE)
+			return psprintf("It can never start: it names node %s, which is not in the pool.",
+							named.items[i]);
+
 	Resources request = node_job_request(job);
 	Ask with_all =
 		ask_make(cluster, &request, job->details,

@@ -73,7 +73,8 @@ typedef struct NodeJob
 	struct Gate *own_gate;
 	struct Gate *array_gate;
 	struct Gate **after;
-	bool was_tried; /* for backfilling */
+	bool was_tried;		/* for backfilling */
+	bool yielded_limit; /* then, to a booked job */
 	bool backfilled;
 	bool watched; /* the run may stop once all such have started */
 } NodeJob;

@@ -103,8 +103,10 @@ try_backfill(Run *run, Entry *entry)
 
 	entry->job->was_tried = true;
 	bookings_make(passes_of(run)->bookings);
-	if (choice->checks &&
-		checks_take_booked(choice->checks, choice->amounts, run->engine.now + choice->duration))
+	entry->job->yielded_limit =
+		choice->checks &&
+		checks_take_booked(choice->checks, choice->amounts, run->engine.now + choice->duration);
+	if (entry->job->yielded_limit)
 		return false;
 
 	Grant *grants = search_now(run->search, &choice->ask, choice->duration, NULL);

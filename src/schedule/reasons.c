@@ -187,6 +187,9 @@ explain_priority(Run *run, const NodeJob *job, const Choice *choice, const Ahead
 		room = "There is room for it, but no job may pass another.";
 	else if (!job->was_tried)
 		room = "There is room for it, but it is too far back to be tried.";
+	else if (job->yielded_limit)
+		room =
+			"There is room for it now, but a job ahead needs what is left of a limit that they share.";
 	else
 		room = psprintf(
 			"There is room for it now, but not for all its %s: a job ahead is booked there.",
