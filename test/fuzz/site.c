@@ -3,6 +3,7 @@
 
 #include "reader/reader_sql.h"
 #include "resource/resources.h"
+#include "slurm/options.h"
 #include "slurm/partitions.h"
 #include "slurm/qos.h"
 
@@ -71,4 +72,27 @@ fuzz_settings(const Target *target, Span input)
 	ReadOptions options = take_options(target, &input);
 
 	reader_run(reader_new(&options), check_settings, &input);
+}
+
+/* The input is the settings, the partitions and the QOS, with form feeds between them. */
+static void
+check_options(Reader *reader, void *files)
+{
+	Span rest = *(const Span *) files;
+	SiteRecords site = {reader_settings(reader, span_split(&rest, '\f'))};
+
+	if (rest.data)
+		site.partitions = reader_partitions(reader_new(&reader->options), span_split(&rest, '\f'));
+	if (rest.data)
+		site.qos = reader_qos(reader_new(&reader->options), rest);
+	site_unmodelled(&site);
+	check_json(site_options(&site));
+}
+
+void
+fuzz_slurm_options(const Target *target, Span input)
+{
+	ReadOptions options = take_options(target, &input);
+
+	reader_run(reader_new(&options), check_options, &input);
 }

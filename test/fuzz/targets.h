@@ -27,6 +27,7 @@ struct Target
 extern void fuzz_type(const Target *target, Span input);
 extern void fuzz_resources_json(const Target *target, Span input);
 extern void fuzz_weights(const Target *target, Span input);
+extern void fuzz_schedule_options(const Target *target, Span input);
 
 /* files.c */
 extern void fuzz_jobs(const Target *target, Span input);
@@ -35,6 +36,7 @@ extern void fuzz_nodes(const Target *target, Span input);
 extern void fuzz_partitions(const Target *target, Span input);
 extern void fuzz_qos(const Target *target, Span input);
 extern void fuzz_settings(const Target *target, Span input);
+extern void fuzz_slurm_options(const Target *target, Span input);
 extern void fuzz_sacct_columns(const Target *target, Span input);
 extern void fuzz_swf_fields(const Target *target, Span input);
 

@@ -3,6 +3,7 @@
 
 #include "common/value_sql.h"
 #include "resource/billing.h"
+#include "schedule/settings.h"
 
 static void *
 receive(const ValueType *type, Span bytes)
@@ -68,4 +69,10 @@ fuzz_weights(const Target *target, Span input)
 		if (!isfinite(charge) || charge < 0)
 			fail("a charge is out of range", float_text(charge));
 	}
+}
+
+void
+fuzz_schedule_options(const Target *target, Span input)
+{
+	settings_from_options(json_parse_argument(span_copy(input), "options"));
 }
