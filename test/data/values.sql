@@ -20,9 +20,16 @@ CREATE TABLE samples AS SELECT
 -- What 0.2.0 adds. The test of the promise to 0.1.0 runs this file under that release's script.
 SELECT to_regtype('share_resources') IS NOT NULL AS is_current \gset
 \if :is_current
-ALTER TABLE samples ADD share_resources share_resources;
+ALTER TABLE samples ADD share_resources share_resources, ADD schedule_jobs schedule_jobs;
 UPDATE samples SET
     share_tree = share_tree_set(share_tree, 'ana', options => '{"resources":{"gpu:a100":{"min":4,"max":8.5,"lend":0},"memory":{"max":"64G"}}}'),
     share_resources = (SELECT share_resources_agg(s, t, v::resources, f) FROM (VALUES
-        ('ana', 'running', 'cpu=0.5,memory=1B', 0.1), ('ana', 'running', 'gpu:a100=2', 1e30), (NULL, NULL, NULL, 1)) v (s, t, v, f));
+        ('ana', 'running', 'cpu=0.5,memory=1B', 0.1), ('ana', 'running', 'gpu:a100=2', 1e30), (NULL, NULL, NULL, 1)) v (s, t, v, f)),
+    schedule_jobs = (SELECT schedule_jobs_agg(i, s, o, '1969-12-31 23:59:59.5+00', b::timestamptz, e::timestamptz, l::interval, r::resource_request, d::jsonb) FROM (VALUES
+        ('9', 'größe "x"', NULL, '1970-01-01 00:00+00', '1970-01-01 01:00+00', NULL, NULL, NULL),
+        ('10', 'ana', 'ana', '1970-01-01 00:00+00', NULL, '1 day', 'cpu=5,node=2', '{"nodes":{"c01":"cpu=4","c02":null},"exclusive":true,"eligible":"1970-01-01"}'),
+        ('11_[1-2%1]', 'ana', 'ana', NULL, NULL, '1 min', 'cpu=2..8,memory=1G,gpu:a100=0.5,labels=[!spot]',
+         '{"partitions":["a","b"],"qos":"high","reservation":"r","held":true,"span":true,"memory_per_cpu":true,"tasks":2,"throttle":1,"max_nodes":3,
+           "cpus_per_task":2,"after":["10"],"labels":["ib|eth"],"required_nodes":["g01"],"excluded_nodes":["c01"],"eligible":null,
+           "accruing":"1970-01-01","not_before":"1970-01-02","priority":7,"nice":-1}')) v (i, s, o, b, e, l, r, d));
 \endif

@@ -23,7 +23,8 @@ INSERT INTO calls VALUES
     ($$share_rules_agg(i % 9, name, ARRAY[i::text])$$), ('sum(held)'), ('resource_pool_agg(i::text, held)'),
     ($$share_timeline_agg(name, at, at + '3 days', amount, '[2026-01-01,2026-02-01)', '5 hours')$$), ('sum(timeline)'),
     ($$work_plan_agg(i % 9, i::text, name, name, 1, i)$$), ('duration_model_agg(name, amount)'),
-    ($$workload_agg(i, at, i * interval '1 s', NULL, i, name)$$), ($$cpu_snapshot_agg(at, at + '1 day', i)$$);
+    ($$workload_agg(i, at, i * interval '1 s', NULL, i, name)$$), ($$cpu_snapshot_agg(at, at + '1 day', i)$$),
+    ($$schedule_jobs_agg(i::text, name, name, at, NULL, NULL, '1 h', make_resource_request(i % 5), jsonb_build_object('qos', name))$$);
 SELECT count(DISTINCT (proname, prorettype)) = (SELECT count(*) FROM calls) AS all_are_tried
 FROM pg_proc JOIN pg_depend ON objid = pg_proc.oid AND classid = pg_proc.tableoid AND deptype = 'e' WHERE prokind = 'a';
 
