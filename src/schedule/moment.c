@@ -6,6 +6,9 @@
 /* For a job that should have ended, but runs. */
 #define GRACE SECS_PER_MINUTE
 
+/* Each takes about 1 kB in a run. */
+#define MAX_AT_ONCE 2000000
+
 typedef VECTOR(NodeJob) NodeJobs;
 
 static bool
@@ -45,9 +48,9 @@ static void
 add_job(NodeJobs *jobs, NodeJob job)
 {
 	CHECK_FOR_INTERRUPTS();
-	if (jobs->count == MAX_SCHEDULE_JOBS)
+	if (jobs->count == MAX_AT_ONCE)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("at most %d jobs and tasks may run or wait", MAX_SCHEDULE_JOBS));
+				errmsg("at most %d jobs and tasks may run or wait", MAX_AT_ONCE));
 	job.number = jobs->count;
 	*vector_push(*jobs) = job;
 }
