@@ -94,7 +94,8 @@ static void
 draw_all(Forecast *forecast, const Moment *original, const Moment *planned,
 		 const Runtimes *runtimes)
 {
-	static const double probabilities[QUANTILES] = {0.1, 0.5, 0.9};
+	/* The future has surprises that no draw has, so the band is a little wider than that of the draws. */
+	static const double probabilities[QUANTILES] = {0.085, 0.5, 0.915};
 	Drawn drawn = choose_rows(&forecast->plan, planned);
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
 

@@ -10,14 +10,14 @@
 #define ALL_PRECEDENTS 1000
 
 /* What a precedent weighs. One of the owner's latest, like the job in all, weighs 1. */
-#define PER_LATER_JOB 0.9
+#define PER_LATER_JOB 0.8
 #define LEAST_FOR_AGE 0.02
 #define FOR_OTHER_LIMIT 0.1
 #define FOR_OTHER_REQUEST 0.3
-#define FOR_ANYONE 0.05
+#define FOR_ANYONE 0.15
 
 /* How often a job's luck is that of its owner's other jobs with that limit. */
-#define SHARED_LUCK 0.7
+#define SHARED_LUCK 0.9
 
 /* Jobs without a limit are each other's precedents, as if they had this one. */
 #define NOMINAL_LIMIT 1e9
