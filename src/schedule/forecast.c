@@ -95,7 +95,7 @@ draw_all(Forecast *forecast, const Moment *original, const Moment *planned,
 		 const Runtimes *runtimes)
 {
 	/* The future has surprises that no draw has, so the band is a little wider than that of the draws. */
-	static const double probabilities[QUANTILES] = {0.085, 0.5, 0.915};
+	static const double probabilities[QUANTILES] = {0.08, 0.5, 0.925};
 	Drawn drawn = choose_rows(&forecast->plan, planned);
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
 

@@ -10,11 +10,12 @@
 #define ALL_PRECEDENTS 1000
 
 /* What a precedent weighs. One of the owner's latest, like the job in all, weighs 1. */
-#define PER_LATER_JOB 0.8
-#define LEAST_FOR_AGE 0.02
-#define FOR_OTHER_LIMIT 0.1
+#define PER_LATER_JOB 0.7
+#define AMONG_ALIKE 0.3 /* of its weight goes by the later jobs with its limit alone */
+#define LEAST_FOR_AGE 0.01
+#define FOR_OTHER_LIMIT 0.05
 #define FOR_OTHER_REQUEST 0.3
-#define FOR_ANYONE 0.15
+#define FOR_ANYONE 0.05
 
 /* How often a job's luck is that of its owner's other jobs with that limit. */
 #define SHARED_LUCK 0.9
@@ -61,6 +62,17 @@ sort_precedents(Precedents *precedents)
 							compare_precedents, NULL);
 }
 
+static double
+weight_for_age(const Precedents *later, int32 time_limit)
+{
+	int alike = 0;
+
+	for (int i = 0; i < later->count; i++)
+		alike += later->items[i].time_limit == time_limit;
+	return (1 - AMONG_ALIKE) * pow(PER_LATER_JOB, later->count) +
+		   AMONG_ALIKE * pow(PER_LATER_JOB, alike) + LEAST_FOR_AGE;
+}
+
 static void
 add_precedent(Runtimes *runtimes, const StoredJob *job)
 {
@@ -74,7 +86,7 @@ add_precedent(Runtimes *runtimes, const StoredJob *job)
 		*vector_push(*anyones) = precedent;
 	if (own->count < OWN_PRECEDENTS)
 	{
-		precedent.weight = pow(PER_LATER_JOB, own->count) + LEAST_FOR_AGE;
+		precedent.weight = weight_for_age(own, precedent.time_limit);
 		*vector_push(*own) = precedent;
 	}
 }
