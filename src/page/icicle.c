@@ -100,10 +100,10 @@ draw_icicle(StringInfo out, const ShareReport *report, const SharePage *page)
 
 	initStringInfo(&cells);
 
-	const ShareNode *top = page->under == NO_SHARE ? NULL : &page->tree->nodes[page->under];
+	const ShareNode *top = page->tree->nodes + Max(page->under, 0);
 	int rows = 0;
 
-	if (top == NULL)
+	if (page->under == NO_SHARE)
 		rows = draw_siblings(&cells, report, 100, 0, page->tree->count, 0, 0,
 							 Min(page->depth, MAX_ROWS));
 	else if (top->percent > 0)
