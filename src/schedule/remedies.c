@@ -145,8 +145,18 @@ try_resource(Trial *trial, CoreResource core, const Resources *request, Remedies
 					 amount_in_words(name, (double) amount), units_in_words(name, (double) asked))};
 }
 
+/* Nodes with GPUs are no place to send a job that wants none. */
+static bool
+suits(const Partition *partition, const Resources *request)
+{
+	for (int i = 0; i < partition->usable->shapes.count; i++)
+		if (partition->usable->shapes.items[i].shape->total->core[RESOURCE_GPU] == 0)
+			return true;
+	return request->core[RESOURCE_GPU] > 0;
+}
+
 static void
-try_partitions(const Trial *trial, Remedies *remedies)
+try_partitions(const Trial *trial, const Resources *request, Remedies *remedies)
 {
 	const Settings *settings = &trial->moment.site->settings;
 	NodeJob job = trial->moment.jobs[trial->position];
@@ -159,7 +169,8 @@ try_partitions(const Trial *trial, Remedies *remedies)
 		const char *name = settings->partitions.items[i].name;
 
 		details.partitions = (Strings){&name, 1};
-		if (!names_include(own, name) && starts_as(trial, job))
+		if (!names_include(own, name) &&
+			suits(&trial->moment.site->cluster->partitions[i], request) && starts_as(trial, job))
 			*vector_push(*remedies) = (Remedy){
 				"partition", name, 1, psprintf("It would start now in partition %s.", name)};
 	}
@@ -189,7 +200,7 @@ remedies_find(Site *site, const char *job_id)
 	if (job.request == NULL || starts_as(&trial, job))
 		return remedies;
 	choices_make(site, &job, TO_WAIT);
-	try_partitions(&trial, &remedies);
+	try_partitions(&trial, &request, &remedies);
 	try_time_limit(&trial, job.choices->duration, &remedies);
 	for (size_t i = 0; i < lengthof(cut); i++)
 		try_resource(&trial, cut[i], &request, &remedies);
