@@ -7,8 +7,9 @@
 #define EASY_DEPTH 5000
 #define SLURM_DEPTH 500
 
-/* A booking looks at every node. After its first pass, Slurm's makes at most this many over the nodes. */
-#define BOOKING_WORK 10000
+/* A booking looks at every node, and at its bookings. After a first pass, Slurm's are bounded by both. */
+#define BOOKING_WORK 2000
+#define BOOKINGS_PER_NODE 4
 
 /* Jobs that start move the bookings, so that the next pass may start others. */
 #define FIRST_PASSES 3
@@ -149,6 +150,12 @@ depth_of(const Run *run)
 	return settings->policy == POLICY_SLURM ? SLURM_DEPTH : run->is_first_pass ? NEVER : EASY_DEPTH;
 }
 
+static int64
+later_bookings(int64 nodes)
+{
+	return Min(BOOKING_WORK / Max(nodes, 1), BOOKINGS_PER_NODE * nodes) + 1;
+}
+
 /* Returns false if the job need not be booked: it starts, or will be tried with the others. */
 static bool
 try_entry(Run *run, Entry *entry, bool is_due_a_booking)
@@ -170,8 +177,7 @@ backfill(Run *run)
 	Passes *passes = passes_of(run);
 	bool books_all = run->site->settings.policy == POLICY_SLURM;
 	int64 depth = depth_of(run), last_scan = passes->scans++;
-	int64 bookings_left =
-		run->is_first_pass ? depth : BOOKING_WORK / Max(run->site->cluster->count, 1) + 1;
+	int64 bookings_left = run->is_first_pass ? depth : later_bookings(run->site->cluster->count);
 	Reach freed = run->nodes->freed;
 
 	run->nodes->freed = (Reach){0};
