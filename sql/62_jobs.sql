@@ -43,6 +43,11 @@ RETURNS resources
 COMMENT ON FUNCTION job_resources(text, resource_request, resources, bigint) IS
     'what a job counts for: its allocation or, while it waits, its request, times its tasks';
 
+CREATE FUNCTION job_rerun_request(request resource_request, allocation resources) RETURNS resource_request
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION job_rerun_request(resource_request, resources) IS
+    'what a finished job asks for in a replay: the amounts that it held, of the GPU types and labels that it asked for';
+
 CREATE FUNCTION job_billing(
     value resources, partition text, qos text, weights jsonb, factors jsonb DEFAULT '{}',
     mode text DEFAULT 'sum')
