@@ -40,6 +40,8 @@ extern int run_backtest(void);
 extern int run_why(void);
 extern int run_versus(void);
 extern int run_replay(void);
+extern int run_replay_nodes(void);
+extern int run_tune(void);
 extern int run_load(void);
 extern int run_snapshot(void);
 

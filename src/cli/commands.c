@@ -46,12 +46,23 @@ const Command commands[] = {
 	 "  fairshare why 1234 --slurm\n"
 	 "  fairshare why ann --versus physics/bob --slurm\n"},
 	{REPLAY, "replay", run_replay, "[OPTION]...",
-	 "compare scheduling policies on past jobs",
+	 "compare scheduling policies, or more and fewer nodes, on past jobs",
 	 "It runs the finished jobs again under each policy, and reports their waits. With shares,\n"
 	 "the queue is in fair-share order. From Slurm it takes the jobs that were submitted in\n"
-	 "--period (default: 30d, or all of a snapshot).",
+	 "--period (default: 30d, or all of a snapshot). It counts processors alone, unless an\n"
+	 "option about nodes is given. On nodes it also counts memory and GPUs, follows a site's\n"
+	 "settings, and shows the observed waits. Each --add-nodes or --remove-nodes is a scenario.",
 	 "  fairshare replay --slurm --period last-week\n"
-	 "  fairshare replay --jobs jobs.psv --cpus 4096 --policies easy,easy++,conservative\n"},
+	 "  fairshare replay --jobs jobs.psv --cpus 4096 --policies easy,easy++,conservative\n"
+	 "  fairshare replay --slurm --add-nodes 8:g01 --add-nodes 40:c01 --by partition\n"
+	 "  fairshare replay --jobs jobs.csv --nodes nodes.csv --add-nodes 2:g01 --instead-of 'c[01-08]'\n"},
+	{TUNE, "tune", run_tune, "[OPTION]...",
+	 "the weights that give shares their --target, or why none do",
+	 "It replays the finished jobs under one set of weights after another, until each share with\n"
+	 "a target gets that percent of what is delivered in --period (default: 30d of Slurm, or else\n"
+	 "from the first submission to the last). It changes nothing.",
+	 "  fairshare tune --slurm --target physics=35\n"
+	 "  fairshare tune --jobs jobs.csv --shares tree.csv --cpus 4096 --target hep=30%,astro=10%\n"},
 	{LOAD, "load", run_load, "[OPTION]... FILE...",
 	 "add jobs to a table, or update them; keep a table of nodes",
 	 "It loads all of the files or nothing, and creates the table if need be. Exports may\n"
@@ -74,7 +85,7 @@ const Command commands[] = {
 
 #define REPORTS (REPORT | HISTORY | CHECK)
 #define ANSWERS (REPORTS | REPLAY)
-#define READERS (ANSWERS | FIT | PLANNERS | LOAD)
+#define READERS (ANSWERS | FIT | PLANNERS | TUNE | LOAD)
 
 #define LIST "[^,]+(,[^,]+)*"
 #define NUMBER "[0-9]*\\.?[0-9]+([eE][0-9]+)?"
@@ -85,20 +96,20 @@ const Option options[OPTIONS] = {
 		.heading = "Input"},
 	[OPTION_SITE] = {"site", "DIR", READERS,
 		"read them from a snapshot instead, whose time is then the present", .exclusive = true},
-	[OPTION_SHARES] = {"shares", "FILE", ANSWERS | PLANNERS,
+	[OPTION_SHARES] = {"shares", "FILE", ANSWERS | PLANNERS | TUNE,
 		"CSV (name,parent,weight); sshare -P, or sacctmgr's listing or dump;\n"
 		"PBS's resource_group, qconf -sstree, or HTCondor's group quotas"},
 	[OPTION_JOBS] = {"jobs", "FILE...", READERS,
 		"CSV (share,status,amount[,started,ended]), or SWF; sacct -P, squeue or\n"
 		"scontrol, as text or JSON; logs of PBS, Grid Engine, LSF or HTCondor;\n"
 		"a folder stands for its files, and - for standard input"},
-	[OPTION_NODES] = {"nodes", "FILE", REPORTS | FIT | LOAD | PLANNERS,
+	[OPTION_NODES] = {"nodes", "FILE", REPORTS | FIT | LOAD | PLANNERS | RERUNNERS,
 		"the machines: CSV (name,cpu,memory,gpu), scontrol show nodes or sinfo -N", .exclusive = true},
-	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", ANSWERS | PLANNERS,
+	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", ANSWERS | PLANNERS | TUNE,
 		"a table or view of shares (default: shares)", .fallback = "shares"},
 	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", READERS,
 		"a table or view of jobs (default: jobs)", .fallback = "jobs"},
-	[OPTION_NODES_TABLE] = {"nodes-table", "NAME", REPORTS | FIT | LOAD | PLANNERS,
+	[OPTION_NODES_TABLE] = {"nodes-table", "NAME", REPORTS | FIT | LOAD | PLANNERS | RERUNNERS,
 		"a table or view of nodes (default, where they are needed: nodes)", .fallback = "nodes", .exclusive = true},
 	[OPTION_DBNAME] = {"dbname", "DATABASE", READERS | SNAPSHOT,
 		"a name or connection string; libpq's PG* variables apply as usual.\n"
@@ -112,7 +123,7 @@ const Option options[OPTIONS] = {
 		.pattern = "[a-z_]+=.+", .expected = "ROLE=NAME"},
 	[OPTION_HEADER] = {"header", "LIST", READERS,
 		"the columns of jobs files that have no header, with commas"},
-	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", ANSWERS | PLANNERS,
+	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", ANSWERS | PLANNERS | TUNE,
 		"those of a shares file", .exclusive = true},
 	[OPTION_ENCODING] = {"encoding", "NAME", READERS,
 		"of the files, such as cp1252 or utf-16 (default: utf-8)"},
@@ -136,13 +147,13 @@ const Option options[OPTIONS] = {
 	[OPTION_STATUS] = {"status", "LIST", ANSWERS,
 		"only those with these statuses",
 		.pattern = LIST, .expected = "a list with commas", .exclusive = true},
-	[OPTION_BY] = {"by", "partition|qos", REPORTS,
+	[OPTION_BY] = {"by", "partition|qos", REPORTS | REPLAY,
 		"one result for each",
 		.pattern = "partition|qos", .expected = "partition or qos", .exclusive = true},
 	[OPTION_UNDER] = {"under", "SHARE", REPORTS | QUEUE,
 		"show only this share and those below it", .exclusive = true},
 
-	[OPTION_RESOURCE] = {"resource", "LIST", REPORTS,
+	[OPTION_RESOURCE] = {"resource", "LIST", REPORTS | TUNE,
 		"cpu (the default), gpu, gpu:a100, memory (in GiB), billing or any other;\n"
 		"with several, also who is over by which, borrows and is owed",
 		.heading = "What to count", .fallback = "cpu",
@@ -157,7 +168,7 @@ const Option options[OPTIONS] = {
 	[OPTION_UNIT] = {"unit", "TEXT", REPORTS,
 		"what the amounts are, where the input does not say", .exclusive = true},
 
-	[OPTION_PERIOD] = {"period", "PERIOD", REPORT | HISTORY | REPLAY | LOAD | SNAPSHOT | PLANNERS,
+	[OPTION_PERIOD] = {"period", "PERIOD", REPORT | HISTORY | REPLAY | LOAD | SNAPSHOT | PLANNERS | TUNE,
 		"last-month, this-week, yesterday, 30d, 2026-11,\n"
 		"2026-10-01..2026-12-01 or all",
 		.heading = "What to work out", .exclusive = true},
@@ -185,16 +196,27 @@ const Option options[OPTIONS] = {
 	[OPTION_QUEUED] = {"queued", "LIST", REPORTS | FIT | PLANNERS,
 		"the statuses that count as queued (default: queued,pending,activated)",
 		.fallback = "queued,pending,activated"},
-	[OPTION_NOW] = {"now", "TIME", REPORTS | FIT | PLANNERS,
+	[OPTION_NOW] = {"now", "TIME", REPORTS | FIT | PLANNERS | TUNE,
 		"the present, from which a period counts and at which it ends", .fallback = "now"},
-	[OPTION_CPUS] = {"cpus", "NUMBER", REPLAY,
+	[OPTION_CPUS] = {"cpus", "NUMBER", REPLAY | TUNE,
 		"the size of the machine to replay on (default: Slurm's nodes, or SWF's MaxProcs)",
 		.pattern = "0*[1-9][0-9]{0,17}", .expected = "a whole number from 1"},
 	[OPTION_POLICIES] = {"policies", "LIST", REPLAY,
-		"the policies to replay, with commas (default: all)"},
+		"the policies to replay, with commas (default: all; on nodes the site's, or easy)"},
+	[OPTION_ON_NODES] = {"on-nodes", NULL, REPLAY,
+		"replay on the nodes of Slurm, a snapshot or the table \"nodes\"", .exclusive = true},
+	[OPTION_ADD_NODES] = {"add-nodes", "NODES", REPLAY,
+		"also replay with more: 8:g01 for 8 like g01, 8:cpu=64,memory=512G,gpu=4@gpu\n"
+		"for new ones in partition gpu, several of these with +, or a file of nodes", .exclusive = true},
+	[OPTION_INSTEAD_OF] = {"instead-of", "NODES", REPLAY,
+		"those that go, in the scenario of the --add-nodes before it", .exclusive = true},
+	[OPTION_REMOVE_NODES] = {"remove-nodes", "NODES", REPLAY,
+		"also replay with fewer: c[01-04],g02, or 4:c01 for 4 like c01, or a file", .exclusive = true},
+	[OPTION_TARGET] = {"target", "SHARE=PERCENT", TUNE,
+		"what a share is to get. It may be repeated, or be a list with commas", .exclusive = true},
 	[OPTION_STRANDED] = {"stranded", NULL, FIT,
 		"list the nodes with stranded GPUs instead of the jobs", .exclusive = true},
-	[OPTION_POLICY] = {"policy", "NAME", PLANNERS,
+	[OPTION_POLICY] = {"policy", "NAME", PLANNERS | TUNE,
 		"easy, fcfs, sjbf, conservative or slurm (default: the site's own, or easy)",
 		.pattern = "easy|fcfs|sjbf|conservative|slurm", .expected = "easy, fcfs, sjbf, conservative or slurm", .exclusive = true},
 	[OPTION_BACKTEST] = {"backtest", NULL, QUEUE,
@@ -202,11 +224,11 @@ const Option options[OPTIONS] = {
 	[OPTION_VERSUS] = {"versus", "OTHER", WHY,
 		"set a user against this one under Fair Tree", .exclusive = true},
 
-	[OPTION_FORMAT] = {"format", "FORMAT", ANSWERS | FIT | QUEUE,
+	[OPTION_FORMAT] = {"format", "FORMAT", ANSWERS | FIT | QUEUE | TUNE,
 		"text, csv, json, html or prometheus (default: text)",
 		.heading = "Output", .fallback = "text",
 		.pattern = "text|csv|json|html|prometheus", .expected = "text, csv, json, html or prometheus"},
-	[OPTION_OUTPUT] = {"output", "FILE", ANSWERS | FIT | PLANNERS,
+	[OPTION_OUTPUT] = {"output", "FILE", ANSWERS | FIT | PLANNERS | TUNE,
 		"replace FILE, atomically, instead of printing"},
 	[OPTION_TITLE] = {"title", "TEXT", ANSWERS,
 		"of the HTML page"},

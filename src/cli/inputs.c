@@ -55,7 +55,7 @@ read_shares_file(Input *input)
 	query_speak_of(name);
 	bind_tree("(name, parent, weight, options) FROM read_shares_bytes($content, $reading)");
 	warn_if_no_shares(name);
-	if (command->id & PLANNERS)
+	if ((command->id & PLANNERS) || ((command->id & RERUNNERS) && site_is_given()))
 	{
 		query_speak_of(name);
 		read_past_usage("read_shares_bytes($content, $reading)");

@@ -139,7 +139,7 @@ check_blank_files(void)
 		if (file->format == NULL)
 			pg_log_warning("%s: the file is empty", file->name);
 		if (file->cpus && jobs.cpus && strcmp(file->cpus, jobs.cpus) != 0 &&
-			!option_given(OPTION_CPUS) && command->id == REPLAY)
+			!option_given(OPTION_CPUS) && (command->id & RERUNNERS) && !replay_is_on_nodes())
 			pg_fatal(
 				"%s is of a machine with %s cpus, and an earlier file of one with %s. Choose with --cpus.",
 				file->name, file->cpus, jobs.cpus);
@@ -163,7 +163,7 @@ open_files(const char *purpose, JobsWanted wanted)
 	jobs.query = psprintf(
 		"(SELECT share, account, partition, owner, %s AS bare_owner, state AS status, reason, eligible,"
 		"        details, amount, tasks, started, ended, elapsed, raw_id AS id, submitted,"
-		"        elapsed AS runtime, time_limit AS estimate, qos, job_id, request, allocation, line"
+		"        elapsed AS runtime, time_limit AS estimate, qos, job_id, request, allocation, fields, line"
 		" FROM packed_jobs($batch))",
 		jobs_have("share") ? "NULL::text" : "owner");
 }
@@ -262,6 +262,20 @@ table_gap(void)
 	return condition;
 }
 
+/* By the text, since a replay by processors must not fail on a column that it has no use for. */
+static const char *
+table_has_gpus(void)
+{
+	const char *role = jobs_have("allocation") ? "allocation"
+					   : jobs_have("request")  ? "request"
+											   : "job_gpus";
+
+	if (!jobs_have(role))
+		return "false";
+	return psprintf("%s::text ~ '%s'", quoted_name(table_role_column(&table, role)),
+					table_has_list() ? "gpu[^,]*=(\\[\\d|[0.]*[1-9])" : "[1-9]");
+}
+
 static const char *
 table_amount(void)
 {
@@ -299,6 +313,8 @@ open_table(void)
 	for (size_t i = 0; i < lengthof(plain); i++)
 		appendStringInfo(&list, ", %s AS %s", table_role(&table, plain[i]), plain[i]);
 	appendStringInfo(&list, ", %s AS amount", table_amount());
+	if (command->id == REPLAY)
+		appendStringInfo(&list, ", %s AS has_gpus", table_has_gpus());
 	if (jobs.with_resources)
 		appendStringInfo(&list, ", %s AS job_id, %s AS request, %s AS allocation, %s AS has_gap",
 						 table_role(&table, jobs_have("job_id") ? "job_id" : "id"), table_request(),

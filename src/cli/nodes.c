@@ -73,7 +73,7 @@ nodes_open(void)
 		read_file(input_open(option(OPTION_NODES)));
 	else if (option_given(OPTION_NODES_TABLE)
 				 ? command->id != LOAD
-				 : (command->id & (FIT | PLANNERS)) && !site_is_given())
+				 : (command->id & (FIT | PLANNERS | RERUNNERS)) && !site_is_given())
 		read_table();
 	else if (site_is_given() && site_has(SITE_NODES))
 		read_file(site_open(SITE_NODES));
@@ -84,7 +84,8 @@ nodes_open(void)
 		return true;
 
 	/* Slurm may hide its nodes, and still give all else. */
-	if (!site_is_given() || option_given(OPTION_NODES) || (command->id & (FIT | PLANNERS)))
+	if (!site_is_given() || option_given(OPTION_NODES) ||
+		(command->id & (FIT | PLANNERS | RERUNNERS)))
 		pg_fatal("%s: no node was found", source);
 	pg_log_warning("%s: no node was found", source);
 	rows = NULL;

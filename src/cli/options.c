@@ -4,6 +4,8 @@
 #include <getopt.h>
 #include <regex.h>
 
+#include "scenarios.h"
+
 /* What getopt_long returns, beside a letter. An option of the table is FIRST_OPTION plus its id. */
 enum
 {
@@ -71,6 +73,18 @@ site_gives_jobs(void)
 		   (command->id == LOAD || !option_given(OPTION_JOBS_TABLE));
 }
 
+bool
+replay_is_on_nodes(void)
+{
+	static const OptionId signs[] = {OPTION_ON_NODES,  OPTION_NODES,		OPTION_NODES_TABLE,
+									 OPTION_ADD_NODES, OPTION_REMOVE_NODES, OPTION_BY};
+
+	for (size_t i = 0; i < lengthof(signs); i++)
+		if (option_given(signs[i]))
+			return true;
+	return false;
+}
+
 static const Command *
 command_named(const char *name)
 {
@@ -133,7 +147,10 @@ set_option(OptionId id, const char *value)
 		job_files = (SimpleStringList){0};
 		simple_string_list_append(&job_files, value);
 	}
-	if (id == OPTION_COLUMN || id == OPTION_BILLING || id == OPTION_QOS_FACTOR)
+	if (id == OPTION_ADD_NODES || id == OPTION_INSTEAD_OF || id == OPTION_REMOVE_NODES)
+		scenarios_take(id, value);
+	if (id == OPTION_COLUMN || id == OPTION_BILLING || id == OPTION_QOS_FACTOR ||
+		id == OPTION_TARGET)
 	{
 		check_value(&options[id], value);
 		simple_string_list_append(&repeated[id], value);
@@ -184,13 +201,15 @@ check_site(void)
 	if (command->id == LOAD && site_is_given() && !site_gives_jobs())
 		usage_error("give files or %s, not both", site);
 	if (site_is_given() && !site_gives_shares() && !site_gives_jobs() &&
-		!(command->id & (REPLAY | FIT | PLANNERS)))
+		!(command->id & (RERUNNERS | FIT | PLANNERS)))
 		usage_error("%s has nothing to read, since other options give both the shares and the jobs",
 					site);
 	if (option_given(OPTION_PERIOD) && command->id == LOAD && !option_given(OPTION_SLURM))
 		usage_error("--period is not for load, except with --slurm");
-	if (option_given(OPTION_PERIOD) && command->id == REPLAY && !site_gives_jobs())
-		usage_error("--period is not for replay, except of the jobs of --slurm or --site");
+	if (option_given(OPTION_PERIOD) && command->id == REPLAY && !site_gives_jobs() &&
+		!replay_is_on_nodes())
+		usage_error(
+			"--period is not for replay, except on nodes or of the jobs of --slurm or --site");
 }
 
 static void

@@ -18,10 +18,12 @@ typedef enum CommandBit
 	FIT = 1 << 6,
 	QUEUE = 1 << 7,
 	WHY = 1 << 8,
+	TUNE = 1 << 9,
 } CommandBit;
 
 /* Those that schedule jobs on nodes. */
 #define PLANNERS (QUEUE | WHY)
+#define RERUNNERS (REPLAY | TUNE)
 
 typedef struct Command
 {
@@ -73,6 +75,11 @@ typedef enum OptionId
 	OPTION_NOW,
 	OPTION_CPUS,
 	OPTION_POLICIES,
+	OPTION_ON_NODES,
+	OPTION_ADD_NODES,
+	OPTION_INSTEAD_OF,
+	OPTION_REMOVE_NODES,
+	OPTION_TARGET,
 	OPTION_STRANDED,
 	OPTION_POLICY,
 	OPTION_BACKTEST,
@@ -129,6 +136,9 @@ format_is(const char *format)
 extern bool site_is_given(void);
 extern bool site_gives_shares(void);
 extern bool site_gives_jobs(void);
+
+/* Whether a replay is on nodes, and not by processors. */
+extern bool replay_is_on_nodes(void);
 
 /* If it was given, warn that it has no effect `when`, and forget it. */
 extern void option_ignored(OptionId id, const char *when);

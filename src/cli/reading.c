@@ -38,7 +38,7 @@ bind_reading_options(OptionId header)
 	bind_text("columns", "text", option(header));
 	bind_text("decimal", "text", option(OPTION_DECIMAL));
 	bind_text("dates", "text", option(OPTION_DATES));
-	bind_text("pyss", "boolean", command->id == REPLAY ? "true" : "false");
+	bind_text("pyss", "boolean", command->id & RERUNNERS ? "true" : "false");
 	bind_text("with_resources", "boolean", jobs.with_resources ? "true" : "false");
 	bind_text("with_qos", "boolean", jobs.with_qos ? "true" : "false");
 	bind_query(
@@ -96,6 +96,19 @@ note_answer(JobFile *file, const PGresult *answer)
 	}
 }
 
+/* A replay by processors reads resources only to warn of GPUs, and so only once a piece speaks of any. */
+static void
+watch_for_gpus(const StringInfoData *piece)
+{
+	static bool is_reading;
+
+	if (is_reading || command->id != REPLAY || jobs.with_resources ||
+		strcasestr(piece->data, "gpu") == NULL)
+		return;
+	is_reading = true;
+	bind_query("reading", "jsonb", "SELECT $reading || jsonb_build_object('resources', true)");
+}
+
 static void
 read_file(Input *input, JobFile *file, bool among_several, PieceTaker take)
 {
@@ -112,6 +125,7 @@ read_file(Input *input, JobFile *file, bool among_several, PieceTaker take)
 	{
 		bind_text("last", "boolean", next_piece(&source, &piece) ? "true" : "false");
 		bind_bytes("piece", piece.data, piece.len);
+		watch_for_gpus(&piece);
 
 		PGresult *answer = query_binary(
 			"SELECT step, carry, jobs, sizes, lines::text, format, from_slurm::text, streams::text, roles, cpus::text, format_name "

@@ -3,8 +3,12 @@
 
 #include "output.h"
 #include "print.h"
+#include "rerun.h"
 #include "scan.h"
 #include "selection.h"
+
+#define GPUS_IGNORED                                                                               \
+	"with GPUs, which a replay by processors ignores, so its waits may be far too short. Replay on nodes instead, with "
 
 static const Described labels[] = {{"policy", "policy"}, {NULL}};
 
@@ -20,16 +24,9 @@ static const Described gauges[] = {
 static void
 check_input(void)
 {
-	if (!jobs_have("submitted"))
-		pg_fatal(
-			"%s has no column \"submitted\" (in sacct, Submit). Name the right one with --column submitted=NAME.",
-			jobs_without("submitted"));
-	if (!jobs_have("runtime") && !jobs_have_times() && !(jobs.as_records && jobs_have("elapsed")))
-		pg_fatal(
-			"%s has neither a column \"runtime\" nor \"started\" and \"ended\". Name one with --column runtime=NAME.",
-			jobs_without("runtime"));
+	rerun_check_columns();
 	if (!option_given(OPTION_CPUS) && jobs.cpus == NULL)
-		pg_fatal("replay needs --cpus, the size of the machine");
+		pg_fatal("replay needs --cpus, the size of the machine, or its nodes with --nodes");
 }
 
 /* Those of all nodes in the chosen partitions, whatever their state today. */
@@ -47,24 +44,6 @@ site_cpus(void)
 
 	query_speak_of(NULL);
 	return cpus;
-}
-
-/* sacct adds the earlier jobs that lasted into its window, which would arrive at an empty machine. */
-static void
-keep_to_period(void)
-{
-	const char *period = period_wanted();
-
-	bind_text("period", "text", period);
-	bind_query("during", "tstzrange", "SELECT usage_period_whole($period, $now)");
-	if (bind_covered())
-	{
-		if (pg_strcasecmp(period, "all") == 0)
-			bind_query("during", "tstzrange", "SELECT $covered");
-		warn_if_not_covered(period);
-	}
-	jobs.query =
-		psprintf("(SELECT * FROM %s j WHERE submitted <@ $during IS NOT FALSE)", jobs.query);
 }
 
 /* Jobs of one second go in the order of their ids, or else of their rows. A rerun has no id of its own. */
@@ -85,8 +64,7 @@ id_expression(void)
 static const char *
 workload_expression(void)
 {
-	const char *runtime =
-		jobs_have("runtime") ? "runtime" : "job_runtime(status, started, ended, elapsed)";
+	const char *runtime = rerun_runtime();
 	Scan omissions = {psprintf("%s j", jobs.query)};
 	Scan scan = {psprintf(
 		"(SELECT %s AS job_id, submitted, %s AS runtime, estimate, ceil(amount)::bigint AS cpus, owner, %s AS share"
@@ -99,6 +77,13 @@ workload_expression(void)
 			  "left out: never ran, not over, or with no runtime");
 	scan_warn(&omissions, psprintf("amount IS NULL AND %s IS NOT NULL", runtime),
 			  "left out for lack of an amount");
+	scan_warn(
+		&omissions,
+		psprintf("%s IS NOT NULL AND %s", runtime,
+				 jobs.from_files
+					 ? "resource_amount(job_resources(status, request, allocation), 'gpu') > 0"
+					 : "has_gpus"),
+		site_is_given() ? GPUS_IGNORED "--on-nodes." : GPUS_IGNORED "--nodes FILE.");
 	scan_run(&omissions);
 	scan_add(&scan, "workload", our_type("workload"), aggregate, aggregate)->joined =
 		"workload_jobs(part)";
@@ -130,12 +115,14 @@ print_comparison(const char *workload)
 int
 run_replay(void)
 {
+	if (replay_is_on_nodes())
+		return run_replay_nodes();
 	inputs_open("replay", PAST_JOBS);
 	if (site_is_given() && !option_given(OPTION_CPUS))
 		jobs.cpus = site_cpus();
 	selection_open();
 	if (site_gives_jobs())
-		keep_to_period();
+		rerun_keep_to_period();
 	check_input();
 	bind_text("cpus", "bigint", option_given(OPTION_CPUS) ? option(OPTION_CPUS) : jobs.cpus);
 

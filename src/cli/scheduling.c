@@ -3,9 +3,6 @@
 #include "nodes.h"
 #include "scan.h"
 
-#define AGGREGATE                                                                                  \
-	"schedule_jobs_agg(job_id, share, owner, submitted, started, ended, time_limit, request, details)"
-
 static void
 bind_site_file(const char *name, SiteFile file)
 {
@@ -85,19 +82,25 @@ bind_pool(void)
 }
 
 void
-scheduling_open(JobsWanted wanted)
+scheduling_open_nodes(void)
 {
-	jobs_want_resources();
-	inputs_open("rows", wanted);
 	if (!nodes_open())
 		pg_fatal("the snapshot has no nodes. Name them with --nodes.");
-	if (!jobs_have("started"))
-		jobs_require_status("so it is not known which jobs wait");
 	warn_of_missing_files();
 	bind_past_usage();
 	bind_options();
 	bind_pool();
 	nodes_check_job_gpus();
+}
+
+void
+scheduling_open(JobsWanted wanted)
+{
+	jobs_want_resources();
+	inputs_open("rows", wanted);
+	scheduling_open_nodes();
+	if (!jobs_have("started"))
+		jobs_require_status("so it is not known which jobs wait");
 }
 
 /* The status decides, and without one the times. */
@@ -177,10 +180,10 @@ scheduling_bind_jobs(void)
 										   : "SELECT '(,)'");
 	scan_add(
 		&scan, "jobs", our_type("schedule_jobs"),
-		AGGREGATE
+		JOBS_AGGREGATE
 		" FILTER (WHERE stage IN ('waiting', 'started') OR stage = 'finished' AND ended >= coalesce(started, ended)"
 		"                                                   AND (ended <@ $past OR ended > $now))",
-		AGGREGATE)
+		JOBS_AGGREGATE)
 		->joined = "schedule_jobs_rows(part)";
 	scan_warn(&scan, "stage IS NULL",
 			  "left out for a status that is not known. Name it with --queued or --executing.");

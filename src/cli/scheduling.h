@@ -7,11 +7,17 @@
 /* Those of schedule_plan and its kin. */
 #define MOMENT "$pool, $jobs, $now, $tree, $usage, $options"
 
+#define JOBS_AGGREGATE                                                                             \
+	"schedule_jobs_agg(job_id, share, owner, submitted, started, ended, time_limit, request, details)"
+
 /*
  * Open all inputs, and bind $pool, $tree, $usage and $options. The tree and the usage may be NULL.
  * jobs.query may then be narrowed.
  */
 extern void scheduling_open(JobsWanted wanted);
+
+/* The part of that which follows inputs_open. */
+extern void scheduling_open_nodes(void);
 
 /* Bind $jobs to those of jobs.query. Whatever is left out or assumed gets a warning. */
 extern void scheduling_bind_jobs(void);

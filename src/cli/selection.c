@@ -118,14 +118,21 @@ selection_check(void)
 }
 
 void
+selection_keep(OptionId id)
+{
+	for (const Filter *filter = filters; filter < filters + lengthof(filters); filter++)
+		if (filter->id == id && option_given(id))
+			keep_jobs(filter->condition);
+}
+
+void
 selection_open(void)
 {
 	const Filter *end = filters + lengthof(filters);
 
 	selection_check();
 	for (const Filter *filter = filters; filter < end; filter++)
-		if (option_given(filter->id))
-			keep_jobs(filter->condition);
+		selection_keep(filter->id);
 	for (const Filter *filter = filters; filter < end; filter++)
 		if (is_by(filter))
 			find_groups(filter);

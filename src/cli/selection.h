@@ -10,6 +10,9 @@ extern void selection_open(void);
 /* Instead of that: check the filters and bind $members, but leave jobs.query whole. */
 extern void selection_check(void);
 
+/* After selection_check: narrow jobs.query by that filter, if it is given. */
+extern void selection_keep(OptionId id);
+
 /* Whether some jobs may be left out. */
 extern bool selection_narrows(void);
 

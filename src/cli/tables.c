@@ -51,7 +51,7 @@ table_open(OptionId id, const char *subject)
 	table.roles =
 		query("SELECT * FROM read_roles($subject, ARRAY(SELECT attname::text FROM pg_attribute"
 			  "    WHERE attrelid = $relation AND attnum > 0 AND NOT attisdropped), $roles, %s)",
-			  command->id & (REPLAY | PLANNERS) ? "true" : "false");
+			  command->id & (RERUNNERS | PLANNERS) ? "true" : "false");
 	query_speak_of(NULL);
 	return table;
 }

@@ -93,8 +93,8 @@ csv_open_jobs(Reader *reader)
 	{
 		Span amount = heading_of(table, ROLE_AMOUNT);
 
-		jobs->amount_in_milli =
-			reader->options.resources && role_unit(ROLE_AMOUNT, amount).length > 0;
+		jobs->amount_in_milli = reader->options.resources && purpose != FOR_REPLAY &&
+								role_unit(ROLE_AMOUNT, amount).length > 0;
 		jobs->amount_is_cpus = span_is(amount, "cpus") || span_is(amount, "cores");
 	}
 	else if (jobs->present & LIST_ROLES)
@@ -276,6 +276,20 @@ read_resources(const CsvJobs *jobs, JobRecord *job)
 		job->amount = resource_in_units("cpu", value.core[RESOURCE_CPU]);
 }
 
+/* A replay by processors only warns of GPUs, so no cell of resources may fail it. */
+static void
+notice_gpus(Reader *reader, JobRecord *job)
+{
+	Span count = csv_cell(reader, ROLE_JOB_GPUS);
+	bool has_gpus = span_contains(csv_cell(reader, ROLE_REQUEST), "gpu") ||
+					span_contains(csv_cell(reader, ROLE_ALLOCATION), "gpu");
+
+	for (int i = 0; i < count.length; i++)
+		has_gpus |= is_digit(count.data[i]) && count.data[i] != '0';
+	if (has_gpus)
+		job->request = span_of("gpu=1");
+}
+
 bool
 csv_take_job(Reader *reader, JobRecord *job)
 {
@@ -295,8 +309,11 @@ csv_take_job(Reader *reader, JobRecord *job)
 	}
 	if (jobs->amount_in_milli)
 		job->amount /= MILLI;
-	if (reader->options.resources || !table_has(&reader->table, ROLE_AMOUNT) ||
-		(reader_wants_all(reader) && (jobs->present & RESOURCE_ROLES)))
+	if (reader->options.resources && reader->options.purpose == FOR_REPLAY &&
+		table_has(&reader->table, ROLE_AMOUNT))
+		notice_gpus(reader, job);
+	else if (reader->options.resources || !table_has(&reader->table, ROLE_AMOUNT) ||
+			 (reader_wants_all(reader) && (jobs->present & RESOURCE_ROLES)))
 		read_resources(jobs, job);
 	read_identity(jobs, job);
 	reader->column = (Span){0};
