@@ -89,8 +89,9 @@ due(Engine *engine, Task *task)
 {
 	Replay *replay = replay_of(engine);
 	const Task *earlier = queue_head(&replay->queue);
+	int64 start = task->start;
 
-	while (earlier != task && earlier->start == task->start)
+	while (earlier != task && earlier->start == start)
 		earlier = task_of(earlier->link.next);
 	queue_remove(&replay->queue, replay_group(replay, task), task);
 	begin_running(replay, task, true, earlier != task);
