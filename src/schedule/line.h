@@ -38,8 +38,8 @@ typedef struct Line
 } Line;
 
 #define line_foreach(entry, line)                                                                  \
-	for (Entry *entry = (line)->entries.items + (line)->first;                                     \
-		 entry < (line)->entries.items + (line)->entries.count; entry++)
+	for (Entry * (entry) = (line)->entries.items + (line)->first;                                  \
+		 (entry) < (line)->entries.items + (line)->entries.count; (entry)++)
 
 extern Line line_new(const Site *site);
 
