@@ -126,7 +126,7 @@ fill_partition(Cluster *cluster, Partition *partition)
 	Span label = span_of(names.items ? partition_label(partition->settings.name) : NULL);
 
 	partition->members = new_members(cluster);
-	for (int i = 0, node; i < names.count; i++)
+	for (int i = 0, node; names.items && i < names.count; i++)
 		if ((node = cluster_find_node(cluster, names.items[i])) != NO_NODE)
 			add_member(cluster, partition, node);
 	for (int node = 0; node < cluster->count; node++)

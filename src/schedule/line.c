@@ -5,8 +5,6 @@ compare_entries(const Entry *a, const Entry *b)
 {
 	if (a->tier != b->tier)
 		return three_way(b->tier, a->tier);
-	if (a->rank != b->rank)
-		return three_way(a->rank, b->rank);
 	if (a->priority != b->priority)
 		return three_way(b->priority, a->priority);
 	return a->number != b->number ? three_way(a->number, b->number)
@@ -21,24 +19,44 @@ compare_entries(const Entry *a, const Entry *b)
 #define ST_DEFINE
 #include "lib/sort_template.h"
 
-Line
-line_new(const Site *site)
+void
+line_init(Line *line, const Site *site, const Ranks *ranks)
 {
-	return (Line){.by_partition = new_array(int, site->cluster->partition_count)};
+	*line = (Line){site, ranks, .by_partition = new_array(int, site->cluster->partition_count)};
+	name_table_init(&line->all_files, sizeof(LineFile));
+}
+
+static LineFile *
+file_for(Line *line, const NodeJob *job, int32 tier)
+{
+	int share = site_share(line->site, job->stored)->place;
+	bool has_rank = line->ranks && share != NO_SHARE && share_is_leaf(line->site->tree, share);
+	const int32 key[] = {line->ranks ? tier : 0, has_rank ? share : NO_SHARE};
+	LineFile *file =
+		name_payload(&line->all_files,
+					 name_table_enter(&line->all_files, (Span){(const char *) key, sizeof(key)}));
+
+	if (file->entries.count == 0)
+	{
+		file->tier = key[0];
+		file->share = key[1];
+		*vector_push(line->files) = file;
+	}
+	return file;
 }
 
 static int
-place_of(const Line *line, const Entry *entry)
+place_of(const LineFile *file, const Entry *entry)
 {
-	int low = line->first, high = line->entries.count;
+	int low = file->first, high = file->entries.count;
 
-	if (low == high || compare_entries(&line->entries.items[high - 1], entry) < 0)
+	if (low == high || compare_entries(&file->entries.items[high - 1], entry) < 0)
 		return high;
 	while (low < high)
 	{
 		int middle = low + (high - low) / 2;
 
-		if (compare_entries(&line->entries.items[middle], entry) < 0)
+		if (compare_entries(&file->entries.items[middle], entry) < 0)
 			low = middle + 1;
 		else
 			high = middle;
@@ -47,26 +65,20 @@ place_of(const Line *line, const Entry *entry)
 }
 
 void
-line_add(Line *line, const Site *site, NodeJob *job, bool in_place)
+line_add(Line *line, NodeJob *job, bool in_place)
 {
-	int share = site_share(site, job->stored)->place;
-
 	for (Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
 	{
 		const Partition *partition = choice->partition;
-		Entry entry = {job,
-					   -1,
-					   partition->number,
-					   (int32) partition->settings.tier,
-					   choice->ask.least,
-					   choice,
-					   choice->priority,
-					   0,
-					   job->number,
-					   share != NO_SHARE && share_is_leaf(site->tree, share) ? share : NO_SHARE};
-		int position = in_place ? place_of(line, &entry) : line->entries.count;
+		int32 tier = (int32) partition->settings.tier;
+		LineFile *file = file_for(line, job, tier);
+		Entry entry = {
+			job,		 -1,  partition->number, tier, choice->ask.least, choice, choice->priority,
+			job->number, file};
+		int position = in_place ? place_of(file, &entry) : file->entries.count;
 
-		*vector_insert(line->entries, position) = entry;
+		*vector_insert(file->entries, position) = entry;
+		file->last_gone += position <= file->last_gone && file->gone > 0;
 		line->busy_partitions += line->by_partition[partition->number]++ == 0;
 	}
 	line->waiting++;
@@ -82,89 +94,86 @@ line_leave(Line *line, NodeJob *job, Stage stage)
 }
 
 static void
-drop_gone(Line *line)
+drop_gone(LineFile *file)
 {
 	int kept = 0;
 
-	line_foreach(entry, line) if (!entry_is_gone(line, entry)) line->entries.items[kept++] = *entry;
-	line->entries.count = kept;
-	line->first = line->gone = 0;
+	for (int i = file->first; i < file->entries.count; i++)
+		if (!entry_is_gone(&file->entries.items[i]))
+			file->entries.items[kept++] = file->entries.items[i];
+	file->entries.count = kept;
+	file->first = file->gone = file->last_gone = 0;
 }
 
-/* Gaps are closed from the back, so that the rest of a long line stays where it is. */
-void
-line_tidy(Line *line, const Entry *end)
+/* Gaps are closed from the back, so that the rest of a long file stays where it is. */
+static void
+tidy_file(LineFile *file)
 {
-	Entry *entries = line->entries.items;
-	int next = end ? (int) (end - entries) : line->first;
+	Entry *entries = file->entries.items;
 
-	if (line->gone > (next - line->first) / 8)
+	if (file->gone > 0 && file->gone > (file->last_gone - file->first) / 8)
 	{
-		for (int i = next - 1; i >= line->first; i--)
+		int next = file->last_gone + 1;
+
+		for (int i = file->last_gone; i >= file->first; i--)
 			if (entries[i].job)
 				entries[--next] = entries[i];
-			else
-				line->gone--;
-		line->first = next;
+		file->first = next;
+		file->gone = file->last_gone = 0;
 	}
-	for (; line->first < line->entries.count && entry_is_gone(line, &entries[line->first]);
-		 line->first++)
-		line->gone--;
-	if (line->first > line->entries.count / 2)
-		drop_gone(line);
+	for (; file->first < file->entries.count && entry_is_gone(&entries[file->first]); file->first++)
+		file->gone--;
+	if (file->first > file->entries.count / 2)
+		drop_gone(file);
+}
+
+void
+line_tidy(Line *line)
+{
+	int kept = 0;
+
+	for (int i = 0; i < line->files.count; i++)
+	{
+		tidy_file(line->files.items[i]);
+		if (line->files.items[i]->entries.count > 0)
+			line->files.items[kept++] = line->files.items[i];
+	}
+	line->files.count = kept;
 }
 
 void
 line_sort(Line *line)
 {
-	drop_gone(line);
-	line_foreach(entry, line) entry->priority = entry->choice->priority;
-	sort_entries(line->entries.items, line->entries.count);
-}
+	for (int i = 0; i < line->files.count; i++)
+	{
+		LineFile *file = line->files.items[i];
 
-/* Within a share the entries keep their order. */
-static void
-sort_by_rank(Line *line, int ranks)
-{
-	int *starts = new_array(int, ranks + 1);
-
-	while (line->spare.count < line->entries.count)
-		(void) vector_push(line->spare);
-	line_foreach(entry, line) starts[entry->rank + 1]++;
-	for (int rank = 1; rank < ranks; rank++)
-		starts[rank] += starts[rank - 1];
-	line_foreach(entry, line) line->spare.items[starts[entry->rank]++] = *entry;
-	memcpy(line->entries.items, line->spare.items, line->entries.count * sizeof(Entry));
-	pfree(starts);
+		drop_gone(file);
+		for (Entry *entry = file->entries.items; entry < file->entries.items + file->entries.count;
+			 entry++)
+			entry->priority = entry->choice->priority;
+		sort_entries(file->entries.items, file->entries.count);
+	}
+	line_tidy(line);
 }
 
 /* Jobs of no leaf come last. */
-void
-line_rank(Line *line, const Site *site, const Ranks *ranks)
+static int
+compare_files(const void *left, const void *right, void *ranks)
 {
-	bool one_tier = true, in_order = true;
+	const LineFile *a = *(LineFile *const *) left, *b = *(LineFile *const *) right;
 
-	if (line->ranks == NULL)
-		line->ranks = new_array(int, site->tree->count);
-	drop_gone(line);
-	line->shares.count = 0;
-	line_foreach(entry, line) if (entry->share != NO_SHARE && line->ranks[entry->share] >= 0)
-	{
-		line->ranks[entry->share] = -1;
-		*vector_push(line->shares) = entry->share;
-	}
-	ranks_sort(ranks, line->shares.items, line->shares.count);
-	for (int i = 0; i < line->shares.count; i++)
-		line->ranks[line->shares.items[i]] = i;
+	if (a->tier != b->tier)
+		return three_way(b->tier, a->tier);
+	if (a->share == b->share || a->share == NO_SHARE || b->share == NO_SHARE)
+		return three_way(a->share == NO_SHARE, b->share == NO_SHARE);
+	return ranks_compare(ranks, a->share, b->share);
+}
 
-	line_foreach(entry, line)
-	{
-		entry->rank = entry->share == NO_SHARE ? line->shares.count : line->ranks[entry->share];
-		one_tier &= entry->tier == line->entries.items[0].tier;
-		in_order &= entry == line->entries.items || entry[-1].rank <= entry->rank;
-	}
-	if (!one_tier)
-		sort_entries(line->entries.items, line->entries.count);
-	else if (!in_order)
-		sort_by_rank(line, line->shares.count + 1);
+void
+line_rank(Line *line)
+{
+	if (line->files.count > 1)
+		qsort_interruptible(line->files.items, line->files.count, sizeof(LineFile *), compare_files,
+							unconstify(Ranks *, line->ranks));
 }

@@ -68,8 +68,9 @@ typedef struct NodeJob
 	double *charged; /* by check of the chosen one */
 	Breach refused;	 /* by a limit that only its grants showed to be too small */
 	int64 start;
-	int64 last_visit; /* the pass that has dealt with it last */
-	const char *partition_name;
+	int64 last_visit;			/* the pass that has dealt with it last */
+	const char *partition_name; /* these two are those with which it started */
+	int64 priority;
 	struct Gate *own_gate;
 	struct Gate *array_gate;
 	struct Gate **after;

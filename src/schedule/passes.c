@@ -43,8 +43,7 @@ passes_of(Run *run)
 static inline bool
 is_ready(Run *run, Entry *entry)
 {
-	return !entry_is_gone(&run->line, entry) &&
-		   run_obstacle(run, entry->job, entry->choice) == REASON_NONE;
+	return !entry_is_gone(entry) && run_obstacle(run, entry->job, entry->choice) == REASON_NONE;
 }
 
 /* It had none at that scan, and no node that was released since has enough. */
@@ -63,18 +62,19 @@ withdraw(Run *run, const Partition *partition, bool is_first)
 		withdrawn[word] = (is_first ? 0 : withdrawn[word]) | partition->members[word];
 }
 
-/* The first job that does not fit closes its partition, and withdraws its nodes from all others. */
-static const Entry *
-start_in_turn(Run *run)
+/*
+ * The first job that does not fit closes its partition, and withdraws its nodes from all others.
+ * With `one`, it returns true as soon as a job has started.
+ */
+static bool
+start_from_front(Run *run, int *closed, bool one)
 {
 	Passes *passes = passes_of(run);
-	Line *line = &run->line;
-	int closed = 0;
 
-	line_foreach(entry, line)
+	line_foreach(entry, &run->line)
 	{
-		if (closed >= line->busy_partitions)
-			return entry;
+		if (*closed >= run->line.busy_partitions)
+			break;
 		if (passes->closed_in[entry->partition] == run->passes || !is_ready(run, entry))
 			continue;
 
@@ -82,19 +82,31 @@ start_in_turn(Run *run)
 		Grant *grants = has_still_no_room(entry, passes->scans, &run->nodes->freed)
 							? NULL
 							: search_now(run->search, &choice->ask, choice->duration,
-										 closed > 0 ? passes->withdrawn : NULL);
+										 *closed > 0 ? passes->withdrawn : NULL);
 
-		if (grants)
+		if (grants == NULL)
 		{
-			run_start(run, entry->job, choice, grants, false);
-			entry_is_gone(line, entry);
-			continue;
+			passes->closed_in[entry->partition] = run->passes;
+			if (++*closed < run->line.busy_partitions)
+				withdraw(run, choice->partition, *closed == 1);
 		}
-		passes->closed_in[entry->partition] = run->passes;
-		if (++closed < line->busy_partitions)
-			withdraw(run, choice->partition, closed == 1);
+		else if (run_start(run, entry->job, choice, grants, false) && entry_is_gone(entry) && one)
+			return true;
 	}
-	return line->entries.items + line->entries.count;
+	return false;
+}
+
+/* Where the order follows the ranks, each start changes it. */
+static void
+start_in_turn(Run *run)
+{
+	int closed = 0;
+
+	while (start_from_front(run, &closed, run->ranks && !run->keeps_order && !run->is_first_pass))
+	{
+		line_tidy(&run->line);
+		line_rank(&run->line);
+	}
 }
 
 static bool
@@ -112,8 +124,7 @@ try_backfill(Run *run, Entry *entry)
 
 	Grant *grants = search_now(run->search, &choice->ask, choice->duration, NULL);
 
-	return grants && run_start(run, entry->job, choice, grants, true) &&
-		   entry_is_gone(&run->line, entry);
+	return grants && run_start(run, entry->job, choice, grants, true) && entry_is_gone(entry);
 }
 
 static int
@@ -171,7 +182,7 @@ try_entry(Run *run, Entry *entry, bool is_due_a_booking)
 	return is_due_a_booking;
 }
 
-static const Entry *
+static void
 backfill(Run *run)
 {
 	Passes *passes = passes_of(run);
@@ -188,7 +199,7 @@ backfill(Run *run)
 			books_all ? bookings_left > 0 : passes->booked_in[entry->partition] != run->passes;
 
 		if (depth == 0)
-			return entry;
+			break;
 		if (no_room)
 			entry->no_room_at = passes->scans;
 		if (no_room && !books ? entry->job == NULL : !is_ready(run, entry))
@@ -202,7 +213,6 @@ backfill(Run *run)
 		passes->booked_in[entry->partition] = entry->job->last_visit = run->passes;
 		bookings_left--;
 	}
-	return run->line.entries.items + run->line.entries.count;
 }
 
 static void
@@ -211,18 +221,14 @@ run_pass(Run *run)
 	if (run->line.waiting == 0)
 		return;
 	run_begin_pass(run);
-
-	const Entry *end = start_in_turn(run);
-
+	start_in_turn(run);
 	if (run->site->settings.policy != POLICY_FCFS && run->line.waiting > 1)
 	{
-		const Entry *scanned = backfill(run);
-
+		backfill(run);
 		backfill_shortest_first(run);
 		bookings_lift(passes_of(run)->bookings);
-		end = Max(end, scanned);
 	}
-	line_tidy(&run->line, end);
+	line_tidy(&run->line);
 }
 
 static void

@@ -31,9 +31,9 @@ put_plan_row(Rows *rows, const Site *site, const PlanRow *row, int64 ordinal, co
 
 	rows_text(rows, job->id);
 	rows_text(rows, stored_part(site->set, job->stored, SHARED_SHARE));
-	rows_text(rows, row->partition);
+	rows_text(rows, has_start ? job->partition_name : row->partition);
 	rows_bigint(rows, ordinal);
-	rows_priority(rows, row->priority);
+	rows_priority(rows, has_start ? job->priority : row->priority);
 	rows_put(rows, BoolGetDatum(row->starts_now), true);
 	rows_time(rows, has_start ? site_time(site, job->start) : NO_TIME);
 	rows_time(rows, has_start ? site_time(site, job->start + job->job.runtime) : NO_TIME);

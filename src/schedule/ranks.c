@@ -71,24 +71,12 @@ key_of(const Ranks *ranks, int share)
 	return share_rank_key(tree, share, ranks->levels[share], tree->nodes[share].weight > 0);
 }
 
-static int
-compare_shares(const void *left, const void *right, void *state)
+int
+ranks_compare(const Ranks *ranks, int a, int b)
 {
-	const Ranks *ranks = state;
-	int a = *(const int *) left, b = *(const int *) right;
-
-	if (a == b)
-		return 0;
 	share_find_rivals(ranks->site->tree, &a, &b);
 
 	RankKey first = key_of(ranks, a), second = key_of(ranks, b);
 
 	return share_rank_compare(&first, &second);
-}
-
-void
-ranks_sort(const Ranks *ranks, int *shares, int count)
-{
-	if (count > 1)
-		qsort_interruptible(shares, count, sizeof(int), compare_shares, unconstify(Ranks *, ranks));
 }

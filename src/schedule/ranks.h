@@ -11,7 +11,7 @@ extern Ranks *ranks_new(const Site *site);
 /* A job runs from now on; with a sign of -1, no longer. */
 extern void ranks_charge(Ranks *ranks, const NodeJob *job, const Resources *held, int sign);
 
-/* Sort leaves of the tree. */
-extern void ranks_sort(const Ranks *ranks, int *shares, int count);
+/* Of two leaves of the tree. */
+extern int ranks_compare(const Ranks *ranks, int a, int b);
 
 #endif

@@ -249,7 +249,7 @@ find_heads(Explainer *explainer)
 {
 	Run *run = explainer->run;
 
-	line_foreach(entry, &run->line) if (!entry_is_gone(&run->line, entry) &&
+	line_foreach(entry, &run->line) if (!entry_is_gone(entry) &&
 										explainer->ahead[entry->partition].head == NULL &&
 										obstacle_of(run, entry->job, entry->choice) == REASON_NONE)
 		explainer->ahead[entry->partition] = (Ahead){entry->job, entry->choice->priority};

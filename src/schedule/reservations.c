@@ -46,7 +46,7 @@ passes_another(Run *run, const NodeJob *job)
 	{
 		if (entry->job == job)
 			break;
-		if (!entry_is_gone(&run->line, entry) &&
+		if (!entry_is_gone(entry) &&
 			(entry->job->stage == STAGE_RESERVED
 				 ? entry->job->task->start > run->engine.now
 				 : run_obstacle(run, entry->job, entry->choice) == REASON_NONE))
@@ -145,7 +145,7 @@ static inline bool
 is_first_visit(Run *run, Entry *entry)
 {
 	CHECK_FOR_INTERRUPTS();
-	if (entry_is_gone(&run->line, entry) || entry->job->last_visit == run->passes)
+	if (entry_is_gone(entry) || entry->job->last_visit == run->passes)
 		return false;
 	entry->job->last_visit = run->passes;
 	return true;
@@ -171,7 +171,7 @@ sweep(Run *run)
 				 move_earlier(run, entry->job))
 			reservations->may_move = true;
 	}
-	line_tidy(&run->line, run->line.entries.items + run->line.entries.count);
+	line_tidy(&run->line);
 }
 
 static void
@@ -213,7 +213,7 @@ due(Engine *engine, Task *task)
 		if (run_obstacle(run, job, job->chosen) != REASON_NONE)
 			grants_free(grants);
 		else if (run_start(run, job, job->chosen, grants, passes_another(run, job)))
-			line_tidy(&run->line, NULL);
+			line_tidy(&run->line);
 		if (job_is_waiting(job))
 		{
 			reservations_of(run)->may_move = true;

@@ -2,9 +2,6 @@
 
 #include "schedule/priority.h"
 
-/* Ranking moves every entry, so a line of this many times N is ranked in every Nth pass. */
-#define ENTRIES_PER_RANKING 512
-
 static void
 advance(Engine *engine)
 {
@@ -73,11 +70,7 @@ run_new(Site *site, const Scheduler *scheduler, int64 now, Footing footing)
 	const PrioritySettings *priority = &site->settings.priority;
 	Run *run = palloc(sizeof(Run));
 
-	*run = (Run){{&node_machine, scheduler, now},
-				 site,
-				 footing,
-				 nodes_new(site->cluster),
-				 .line = line_new(site)};
+	*run = (Run){{&node_machine, scheduler, now}, site, footing, nodes_new(site->cluster)};
 	run->nodes->now = now;
 	run->next_update = PG_INT64_MIN;
 	run->search = search_new(run->nodes);
@@ -88,6 +81,7 @@ run_new(Site *site, const Scheduler *scheduler, int64 now, Footing footing)
 		run->decay = decay_new(site, now, footing == TO_WAIT);
 	if (site->tree && !priority->given)
 		run->ranks = ranks_new(site);
+	line_init(&run->line, site, run->ranks);
 	return run;
 }
 
@@ -121,7 +115,7 @@ run_enqueue(Run *run, Task *task, bool in_place)
 		else if (run->ranks)
 			job->choices[i].priority = NO_PRIORITY;
 
-	line_add(&run->line, site, job, in_place && !run->ranks);
+	line_add(&run->line, job, in_place);
 	if (in_place && job_is_hopeless(job))
 		line_leave(&run->line, job, STAGE_LEFT_OUT);
 	else if (job->not_before > run->engine.now)
@@ -142,18 +136,13 @@ run_reorder(Run *run)
 {
 	const Settings *settings = &run->site->settings;
 
-	if (run->ranks)
-	{
-		line_rank(&run->line, run->site, run->ranks);
-		run->next_update = run->passes + run->line.entries.count / ENTRIES_PER_RANKING;
-		return;
-	}
 	if (run->decay)
 		decay_update_factors(run->decay, run->engine.now);
 	if (settings->priority.given)
-		line_foreach(entry, &run->line) if (!entry_is_gone(&run->line, entry))
+		line_foreach(entry, &run->line) if (!entry_is_gone(entry))
 			update_priority(run, entry->job, entry->choice);
 	line_sort(&run->line);
+	line_rank(&run->line);
 	run->next_update =
 		settings->priority.given ? run->engine.now + Max(settings->recalculate, 1) : NEVER;
 }
@@ -163,8 +152,11 @@ run_begin_pass(Run *run)
 {
 	run->passes++;
 	search_forget(run->search);
-	if (!run->keeps_order && !run->is_first_pass && run->line.waiting > 1 &&
-		(run->ranks ? run->passes : run->engine.now) >= run->next_update)
+	if (run->keeps_order || run->is_first_pass || run->line.waiting < 2)
+		return;
+	if (run->ranks)
+		line_rank(&run->line);
+	else if (run->engine.now >= run->next_update)
 		run_reorder(run);
 }
 
@@ -186,6 +178,7 @@ begin_running(Run *run, NodeJob *job, const Choice *choice, Grant *grants, int64
 {
 	job->chosen = choice;
 	job->partition_name = choice->partition_name;
+	job->priority = choice->priority;
 	job->grants = grants;
 	job->start = run->engine.now;
 	job->job.runtime = (int32) Min(job->job.runtime, duration);

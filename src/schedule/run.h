@@ -19,7 +19,7 @@ typedef struct Run
 	Decay *decay; /* these two are NULL unless the order goes by them */
 	Ranks *ranks;
 	bool keeps_order;
-	int64 next_update; /* of the priorities; or of the ranks, in passes */
+	int64 next_update; /* of the priorities */
 	int64 passes;
 	bool is_first_pass; /* over a given state */
 	int watched;		/* jobs that have yet to start */

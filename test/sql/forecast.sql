@@ -20,6 +20,12 @@ INSERT INTO jobs VALUES ('1', 'a', 0, 0, 100, 500, 'cpu=5', NULL), ('2', 'a', 0,
     ('4', 'a', 0, 0, 10, 20, 'cpu=1', '{"after": ["3"]}'), ('5', 'a', 0, 60, 10, NULL, 'cpu=1', '{"eligible": "1970-01-01T00:00:40+00:00"}');
 :replayed(pg_temp.pool('cpu=8', 'cpu=8'), jobs);
 
+-- With a tree, each start changes who goes next: jobs that end together leave their cpus by the weights.
+TRUNCATE jobs;
+INSERT INTO jobs SELECT i, CASE i % 2 WHEN 0 THEN 'a' ELSE 'b' END, 0, 0, 3600, 3600, 'cpu=1' FROM generate_series(1, 4000) i;
+SELECT share, count(*) FROM job_set, schedule_replay(pg_temp.pool('cpu=20'), jobs, (SELECT share_tree_agg(name, NULL, weight) FROM (VALUES ('a', 3), ('b', 1)) s (name, weight)))
+WHERE started BETWEEN to_timestamp(3600) AND to_timestamp(36000) GROUP BY 1 ORDER BY 1;
+
 -- A seeded workload at a high load, with what EASY made of it.
 TRUNCATE jobs;
 SELECT setseed(0.4) \gset
