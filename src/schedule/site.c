@@ -26,9 +26,11 @@ open_share(const Site *site, Span name)
 {
 	const NameTable *limits = &site->settings.limits;
 	Span rest = name;
-	SiteShare share = {.account = name.data ? span_copy(span_split(&rest, '/')) : NULL,
-					   .priority = -1};
+	SiteShare share = {.place = NO_SHARE, .priority = -1};
 
+	if (name.data == NULL)
+		return share;
+	share.account = span_copy(span_split(&rest, '/'));
 	trace_line(site->tree, &share, name);
 	for (int i = 0; i < share.line.count; i++)
 	{
