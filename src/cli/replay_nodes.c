@@ -7,9 +7,6 @@
 #include "scenarios.h"
 #include "selection.h"
 
-/* Of the jobs that never start, so many are explained. */
-#define EXPLAINED "3"
-
 #define RESULTS                                                                                                  \
 	"ROWS FROM (json_to_recordset($results) AS (scenario text, policy text, partition text, nodes bigint,"       \
 	"    jobs bigint, unstarted bigint, mean_wait float8, median_wait float8, p95_wait float8, max_wait float8," \
@@ -109,27 +106,6 @@ replay(void)
 		wait_figures("", "wait"), wait_figures("observed_", "observed"), scenario_nodes());
 }
 
-/* Each is planned alone on the empty nodes, so that whatever stops it is its own. */
-static void
-explain_unstarted(const char *scenario, const char *count)
-{
-	PGresult *reasons = query(
-		"SELECT j.job_id, coalesce(detail, 'It could start on empty nodes, but waits for a job that never does.') "
-		"FROM (SELECT job_id, submitted, schedule_jobs_agg(job_id, share, owner, submitted, NULL, NULL, coalesce(time_limit, '1 s'),"
-		"                                    request, details - '{eligible,not_before,after}'::text[]) AS alone"
-		"      FROM schedule_jobs_rows($jobs) WHERE job_id = ANY ($unstarted) GROUP BY 1, 2 ORDER BY 2, 1 LIMIT " EXPLAINED
-		") j,"
-		"     schedule_plan($pool, alone, submitted, $tree, NULL, $options)");
-
-	pg_log_warning("%s job%s (%s), and no wait is counted for %s", count,
-				   strcmp(count, "1") == 0 ? " never starts" : "s never start", scenario,
-				   strcmp(count, "1") == 0 ? "it" : "them");
-	for (int row = 0; row < PQntuples(reasons); row++)
-		pg_log_warning_detail("job %s: %s", PQgetvalue(reasons, row, 0),
-							  PQgetvalue(reasons, row, 1));
-	PQclear(reasons);
-}
-
 static void
 replay_scenario(const char *name, const PGresult *policies)
 {
@@ -148,7 +124,7 @@ replay_scenario(const char *name, const PGresult *policies)
 		bind_text("unstarted", "text[]", field_copy(result, 0, 2));
 		PQclear(result);
 		if (strcmp(unstarted, told) != 0 && strcmp(unstarted, "0") != 0)
-			explain_unstarted(name, unstarted);
+			rerun_warn_of_unstarted(unstarted, psprintf("(%s), and no wait is counted", name));
 		told = unstarted;
 	}
 }

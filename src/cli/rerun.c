@@ -194,6 +194,27 @@ rerun_bind_jobs(bool on_nodes)
 		settle_past_usage();
 }
 
+/* Each is planned alone on the empty nodes, so that whatever stops it is its own. */
+void
+rerun_warn_of_unstarted(const char *count, const char *consequence)
+{
+	PGresult *reasons = query(
+		"SELECT j.job_id, coalesce(detail, 'It could start on empty nodes, but waits for a job that never does.') "
+		"FROM (SELECT job_id, submitted, schedule_jobs_agg(job_id, share, owner, submitted, NULL, NULL, coalesce(time_limit, '1 s'),"
+		"                                    request, details - '{eligible,not_before,after}'::text[]) AS alone"
+		"      FROM schedule_jobs_rows($jobs) WHERE job_id = ANY ($unstarted) GROUP BY 1, 2 ORDER BY 2, 1 LIMIT " EXPLAINED
+		") j,"
+		"     schedule_plan($pool, alone, submitted, $tree, NULL, $options)");
+
+	pg_log_warning("%s job%s %s for %s", count,
+				   strcmp(count, "1") == 0 ? " never starts" : "s never start", consequence,
+				   strcmp(count, "1") == 0 ? "it" : "them");
+	for (int row = 0; row < PQntuples(reasons); row++)
+		pg_log_warning_detail("job %s: %s", PQgetvalue(reasons, row, 0),
+							  PQgetvalue(reasons, row, 1));
+	PQclear(reasons);
+}
+
 bool
 rerun_knows_starts(void)
 {

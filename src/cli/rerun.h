@@ -26,4 +26,10 @@ extern void rerun_bind_jobs(bool on_nodes);
 /* Whether all those jobs have their real starts. One that has none is given its submission. */
 extern bool rerun_knows_starts(void);
 
+/* Of the jobs that never start, so many are explained. */
+#define EXPLAINED "3"
+
+/* Warn of `count` such jobs, and say what stops those whose ids are in $unstarted. */
+extern void rerun_warn_of_unstarted(const char *count, const char *consequence);
+
 #endif

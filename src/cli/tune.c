@@ -120,6 +120,24 @@ choose_jobs(bool on_nodes)
 			"all jobs were submitted at once, or before the period. Say with --period FROM..TO when the targets are to hold.");
 }
 
+/* A share whose jobs are too large for the machine would seem to have submitted little. */
+static void
+warn_of_unstarted(void)
+{
+	/* The search has given the replay's own warnings. */
+	execute("SET client_min_messages = error");
+
+	PGresult *lost = query(
+		"SELECT count(*), (array_agg(job_id ORDER BY submitted, job_id))[:" EXPLAINED "] "
+		"FROM schedule_replay($pool, $jobs, $tree, $options) WHERE started IS NULL AND submitted < upper($during)");
+
+	bind_text("unstarted", "text[]", field_copy(lost, 0, 1));
+	progress_clear();
+	if (strcmp(PQgetvalue(lost, 0, 0), "0") != 0)
+		rerun_warn_of_unstarted(PQgetvalue(lost, 0, 0), "in the replay, and no work is counted");
+	PQclear(lost);
+}
+
 static void
 print_verdict(void)
 {
@@ -190,7 +208,7 @@ run_tune(void)
 	bind_query(
 		"tuned", "json",
 		"SELECT json_agg(t) FROM schedule_tune($pool, $jobs, $tree, $targets, $during, $options) t");
-	progress_clear();
+	warn_of_unstarted();
 	if (format_is("text"))
 		print_text();
 	else
