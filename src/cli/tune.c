@@ -49,6 +49,25 @@ bind_targets(void)
 		"SELECT share_usage_agg(pair ->> 0, (pair ->> 1)::float8) FROM jsonb_array_elements($pairs) pair");
 }
 
+/* A target may be in another letter case than its share, or be one part of account/user. */
+static void
+check_target_names(void)
+{
+	const char *unknown = bind_query(
+		"name", "text",
+		"SELECT pair ->> 0 FROM jsonb_array_elements($pairs) pair WHERE pair ->> 0 NOT IN (SELECT name FROM share_nodes($tree))");
+
+	if (unknown == NULL)
+		return;
+
+	const char *meant = query_value(
+		"SELECT string_agg(name, ' or ') FROM (SELECT name FROM share_nodes($tree)"
+		"    WHERE lower($name) = ANY (string_to_array(lower(name), '/') || lower(name)) LIMIT 5) n");
+
+	pg_fatal("--target: there is no share \"%s\" in the tree%s", unknown,
+			 meant ? psprintf(". Did you mean %s?", meant) : "");
+}
+
 /* A site's priorities and limits still hold on it. */
 static void
 bind_one_node(const char *cpus)
@@ -199,6 +218,7 @@ run_tune(void)
 	if (!option_given(OPTION_TARGET))
 		pg_fatal("tune needs a --target, such as physics=35");
 	bind_targets();
+	check_target_names();
 
 	bool on_nodes = open_machine();
 
