@@ -157,11 +157,12 @@ warn_of_unstarted(void)
 	PQclear(lost);
 }
 
+/* Halves go to the even digit, as they do in `detail`. */
 static void
 print_verdict(void)
 {
 	print_lines(
-		"SELECT format('  %s gets %s%%, for a target of %s%%.%s', name, round(delivered::numeric, 1), target, ' ' || detail) "
+		"SELECT format('  %s gets %s%%, for a target of %s%%.%s', name, round(round(10 * delivered)::numeric / 10, 1), target, ' ' || detail) "
 		"FROM " TUNED " WHERE target IS NOT NULL ORDER BY ordinality");
 }
 
