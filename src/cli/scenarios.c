@@ -161,11 +161,40 @@ check_partitions(void)
 			nodes_of("part")));
 }
 
+/* A slip in what a new node has would make it look as if buying it were of no use. */
+static void
+check_resources(void)
+{
+	const char *strange = query_value(
+		"SELECT string_agg(DISTINCT key, ' or ') FROM %s, jsonb_object_keys(total::jsonb) key "
+		"WHERE key NOT IN ('labels', 'version', 'cpu', 'memory', 'gpu') AND key !~ '^gpu:'"
+		"  AND key NOT IN (SELECT jsonb_object_keys(total::jsonb) FROM %s)",
+		nodes_of("part"), nodes_of("present"));
+	const char *memory = query_value(
+		"SELECT min(resource_amount(total, 'memory')) / 2 ^ 20 FROM %s "
+		"HAVING min(resource_amount(total, 'memory')) < (SELECT min(resource_amount(total, 'memory')) / 10 FROM %s)",
+		nodes_of("part"), nodes_of("present"));
+
+	if (query_value("SELECT 1 FROM %s WHERE resource_amount(total, 'cpu') = 0", nodes_of("part")))
+		pg_fatal(
+			"%s: a new node has no cpus. Give all that it has, as in cpu=64,memory=512G,gpu=4.",
+			typed);
+	if (strange)
+		pg_log_warning(
+			"%s: no present node has a resource named %s. The usual ones are cpu, memory and gpu.",
+			typed, strange);
+	if (memory)
+		pg_log_warning(
+			"%s: a new node has only %s MiB of memory. Give it with a unit, as in memory=512G.",
+			typed, memory);
+}
+
 /* So many of each node of $part, under names of their own. */
 static void
 add_copies(int count)
 {
 	check_partitions();
+	check_resources();
 	bind_text("copies", "integer", psprintf("%d", count));
 	bind_nodes(
 		"machines",
