@@ -113,6 +113,9 @@ bind_model(const char *name)
 
 	const char *kinds = query_value("SELECT json_array_length($part)");
 
+	if (strcmp(kinds, "0") == 0 && strchr(name, ','))
+		pg_fatal("%s: there is no node \"%s\". Join several kinds with +, as in 4:g01+20:c01.",
+				 typed, name);
 	if (strcmp(kinds, "0") == 0)
 		pg_fatal(
 			"%s: there is no file, node or partition \"%s\". Write 8:NODE for 8 like that node.",
@@ -250,6 +253,13 @@ remove_named(void)
 
 	if (unknown)
 		pg_fatal("%s: there is no file or node \"%s\"", typed, unknown);
+
+	const char *down =
+		query_value("SELECT min(name) FROM %s WHERE NOT is_up AND name IN (SELECT name FROM %s)",
+					nodes_of("present"), nodes_of("part"));
+
+	if (down)
+		pg_log_warning("%s: node %s is out of service already", typed, down);
 	bind_nodes("machines", psprintf("SELECT * FROM %s WHERE name NOT IN (SELECT name FROM %s)",
 									nodes_of("machines"), nodes_of("part")));
 }
