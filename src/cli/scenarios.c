@@ -354,6 +354,11 @@ scenario_bind(int number)
 {
 	const char *name = scenario_name(&scenarios[number]);
 
+	for (int earlier = 0; earlier < number; earlier++)
+		if (strcmp(scenario_name(&scenarios[earlier]), name) == 0)
+			pg_fatal(
+				"the scenario \"%s\" is given twice. Each starts from the nodes as they are: join them with + to add up.",
+				name);
 	bind_text("scenario", "text", name);
 	bind_text("machines", "json", scenarios[number].machines);
 	bind_query(
