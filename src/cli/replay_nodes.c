@@ -232,6 +232,8 @@ run_replay_nodes(void)
 		replay_scenario(name, policies);
 	}
 	PQclear(policies);
+	if (*query_value("SELECT json_array_length($results) = 0") == 't')
+		pg_fatal("there is no finished job to replay in partition %s", option(OPTION_PARTITION));
 	if (format_is("text"))
 		print_text();
 	else
