@@ -108,12 +108,14 @@ tell_start(void)
 																				 "FROM " THE_JOB);
 }
 
+/* What a job asks for has no bearing on a hold, a dependency, a begin time or a throttle. */
 static void
 tell_remedy(void)
 {
 	print_lines(
 		"SELECT coalesce((SELECT detail FROM schedule_remedies($pool, $jobs, $now, $job, $tree, $usage, $options) LIMIT 1),"
-		"                'No shorter time limit, smaller request or other partition would start it now.')");
+		"                'No shorter time limit, smaller request or other partition would start it now.') "
+		"FROM " THE_JOB " AND reason NOT IN ('held', 'dependency', 'begin_time', 'array_limit')");
 }
 
 static void
