@@ -101,6 +101,10 @@ scheduling_open(JobsWanted wanted)
 	scheduling_open_nodes();
 	if (!jobs_have("started"))
 		jobs_require_status("so it is not known which jobs wait");
+	if (!some_jobs_have("estimate"))
+		pg_log_warning(
+			"%s has no column \"time_limit\", on which planned starts rest. Name it with --column estimate=NAME.",
+			jobs_without("estimate"));
 }
 
 /* The status decides, and without one the times. */
