@@ -8,6 +8,9 @@
 	"json_to_record($result) r (moments bigint, forecasts bigint, median_error float8,"            \
 	"                           limits_median_error float8, within_band float8)"
 
+/* With fewer finished jobs, schedule_forecast goes by the limits. */
+#define LEAST_HISTORY 50
+
 static const Described none[] = {{NULL}};
 
 static const Described gauges[] = {
@@ -29,7 +32,14 @@ bind_during(void)
 			"FROM schedule_jobs_rows($jobs) WHERE started BETWEEN submitted AND $now HAVING count(*) > 0") ==
 		NULL)
 		pg_fatal(
-			"no job was submitted and started in the past, so there is nothing to try forecasts on");
+			"no job was submitted and started in the %s, so there is nothing to try forecasts on",
+			option_given(OPTION_PERIOD) ? "period" : "past");
+	if (query_value(
+			"SELECT 1 FROM schedule_jobs_rows($jobs) WHERE started IS NOT NULL AND ended <= upper($during) HAVING count(*) < %d",
+			LEAST_HISTORY))
+		pg_log_warning(
+			"fewer than %d jobs had ended, so each forecast is only that of the limits, and has no band",
+			LEAST_HISTORY);
 }
 
 static void
@@ -55,7 +65,8 @@ run_backtest(void)
 	for (size_t i = 0; i < lengthof(filters); i++)
 		if (option_given(filters[i]))
 			pg_fatal("--%s is not for --backtest, which is of all jobs", options[filters[i]].name);
-	scheduling_open(PRESENT_JOBS | PAST_JOBS);
+	scheduling_open(site_has(SITE_JOBS) || !site_has(SITE_SACCT) ? PRESENT_JOBS | PAST_JOBS
+																 : PAST_JOBS);
 	scheduling_bind_jobs();
 	bind_during();
 	bind_query(
