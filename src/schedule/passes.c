@@ -14,6 +14,13 @@
 /* Jobs that start move the bookings, so that the next pass may start others. */
 #define FIRST_PASSES 3
 
+/* The partitions that a pass has closed. */
+typedef struct Closed
+{
+	int count;
+	int busy; /* those of them in which a job still waits */
+} Closed;
+
 typedef struct Passes
 {
 	Bookings *bookings;
@@ -53,13 +60,39 @@ has_still_no_room(const Entry *entry, int64 scan, const Reach *freed)
 	return entry->no_room_at == scan && !reach_covers(freed, &entry->least);
 }
 
-static void
-withdraw(Run *run, const Partition *partition, bool is_first)
+static inline bool
+are_all_closed(const Run *run, const Closed *closed)
 {
-	uint64 *withdrawn = passes_of(run)->withdrawn;
+	return closed->busy >= run->line.busy_partitions;
+}
 
+static void
+close_partition(Run *run, Closed *closed, const Partition *partition)
+{
+	Passes *passes = passes_of(run);
+	bool is_first = closed->count == 0;
+
+	passes->closed_in[partition->number] = run->passes;
+	closed->count++;
+	closed->busy++;
+	if (are_all_closed(run, closed))
+		return;
 	for (int word = 0; word <= run->site->cluster->count / 64; word++)
-		withdrawn[word] = (is_first ? 0 : withdrawn[word]) | partition->members[word];
+		passes->withdrawn[word] =
+			(is_first ? 0 : passes->withdrawn[word]) | partition->members[word];
+}
+
+/* A job that starts in one partition may have been the last to wait in others. */
+static void
+note_emptied(Run *run, Closed *closed, const NodeJob *job)
+{
+	for (int i = 0; i < job->choice_count; i++)
+	{
+		int number = job->choices[i].partition->number;
+
+		if (passes_of(run)->closed_in[number] == run->passes && run->line.by_partition[number] == 0)
+			closed->busy--;
+	}
 }
 
 /*
@@ -67,31 +100,31 @@ withdraw(Run *run, const Partition *partition, bool is_first)
  * With `one`, it returns true as soon as a job has started.
  */
 static bool
-start_from_front(Run *run, int *closed, bool one)
+start_from_front(Run *run, Closed *closed, bool one)
 {
 	Passes *passes = passes_of(run);
 
 	line_foreach(entry, &run->line)
 	{
-		if (*closed >= run->line.busy_partitions)
+		if (are_all_closed(run, closed))
 			break;
 		if (passes->closed_in[entry->partition] == run->passes || !is_ready(run, entry))
 			continue;
 
 		const Choice *choice = entry->choice;
-		Grant *grants = has_still_no_room(entry, passes->scans, &run->nodes->freed)
-							? NULL
-							: search_now(run->search, &choice->ask, choice->duration,
-										 *closed > 0 ? passes->withdrawn : NULL);
+		const uint64 *withdrawn = closed->count > 0 ? passes->withdrawn : NULL;
+		Grant *grants = NULL;
 
+		if (!has_still_no_room(entry, passes->scans, &run->nodes->freed))
+			grants = search_now(run->search, &choice->ask, choice->duration, withdrawn);
 		if (grants == NULL)
+			close_partition(run, closed, choice->partition);
+		else if (run_start(run, entry->job, choice, grants, false))
 		{
-			passes->closed_in[entry->partition] = run->passes;
-			if (++*closed < run->line.busy_partitions)
-				withdraw(run, choice->partition, *closed == 1);
+			note_emptied(run, closed, entry->job);
+			if (entry_is_gone(entry) && one)
+				return true;
 		}
-		else if (run_start(run, entry->job, choice, grants, false) && entry_is_gone(entry) && one)
-			return true;
 	}
 	return false;
 }
@@ -100,7 +133,7 @@ start_from_front(Run *run, int *closed, bool one)
 static void
 start_in_turn(Run *run)
 {
-	int closed = 0;
+	Closed closed = {0};
 
 	while (start_from_front(run, &closed, run->ranks && !run->keeps_order && !run->is_first_pass))
 	{
@@ -222,7 +255,10 @@ run_pass(Run *run)
 		return;
 	run_begin_pass(run);
 	start_in_turn(run);
-	if (run->site->settings.policy != POLICY_FCFS && run->line.waiting > 1)
+
+	bool has_rivals = run->line.waiting > 1 || run->line.busy_partitions > 1;
+
+	if (run->site->settings.policy != POLICY_FCFS && has_rivals)
 	{
 		backfill(run);
 		backfill_shortest_first(run);

@@ -20,6 +20,17 @@ INSERT INTO jobs VALUES ('1', 'a', 0, 0, 100, 500, 'cpu=5', NULL), ('2', 'a', 0,
     ('4', 'a', 0, 0, 10, 20, 'cpu=1', '{"after": ["3"]}'), ('5', 'a', 0, 60, 10, NULL, 'cpu=1', '{"eligible": "1970-01-01T00:00:40+00:00"}');
 :replayed(pg_temp.pool('cpu=8', 'cpu=8'), jobs);
 
+-- 3 finds no room in a, and starts in b. That does not keep 4 from the cpu that is left there.
+TRUNCATE jobs;
+INSERT INTO jobs VALUES ('1', 'a', 0, 0, 1000, 1000, 'cpu=2', '{"partitions": ["a"]}'), ('2', 'a', 0, 0, 100, 100, 'cpu=2', '{"partitions": ["b"]}'),
+    ('3', 'a', 1, 1, 500, 500, 'cpu=1', '{"partitions": ["a", "b"]}'), ('4', 'a', 2, 2, 50, 50, 'cpu=1', '{"partitions": ["b"]}');
+:replayed(pg_temp.pool('cpu=2', 'cpu=2'), jobs, options => '{"policy": "fcfs", "partitions": {"a": {"nodes": ["n1"]}, "b": {"nodes": ["n2"]}}}');
+
+-- A job that waits alone is backfilled too, here in b, on a node that it has itself withdrawn for a.
+DELETE FROM jobs WHERE id IN ('2', '4');
+UPDATE jobs SET request = 'cpu=4,node=2' WHERE id = '3';
+:replayed(pg_temp.pool('cpu=2', 'cpu=2', 'cpu=2'), jobs, options => '{"partitions": {"a": {"nodes": ["n1", "n2"]}, "b": {"nodes": ["n2", "n3"]}}}');
+
 -- With a tree, each start changes who goes next: jobs that end together leave their cpus by the weights.
 TRUNCATE jobs;
 INSERT INTO jobs SELECT i, CASE i % 2 WHEN 0 THEN 'a' ELSE 'b' END, 0, 0, 3600, 3600, 'cpu=1' FROM generate_series(1, 4000) i;
