@@ -64,17 +64,48 @@ place_of(const LineFile *file, const Entry *entry)
 	return low;
 }
 
+/* Whether a limit or a throttle that stops one also stops the other. */
+static bool
+is_stopped_alike(const NodeJob *a, const NodeJob *b)
+{
+	if (a->choice_count != 1 || b->choice_count != 1)
+		return false;
+	if (a->details->throttle != b->details->throttle)
+		return false;
+	if (a->details->throttle > 0 && a->array_gate != b->array_gate)
+		return false;
+
+	const Checks *checks = a->choices->checks;
+
+	if (checks != b->choices->checks)
+		return false;
+	for (int i = 0; checks && i < checks->count; i++)
+		if (a->choices->amounts[i] != b->choices->amounts[i])
+			return false;
+	return true;
+}
+
 void
 line_add(Line *line, NodeJob *job, bool in_place)
 {
+	if (line->newest == NULL || !is_stopped_alike(line->newest, job))
+		line->series = job->number;
+	line->newest = job;
 	for (Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
 	{
 		const Partition *partition = choice->partition;
 		int32 tier = (int32) partition->settings.tier;
 		LineFile *file = file_for(line, job, tier);
-		Entry entry = {
-			job,		 -1,  partition->number, tier, choice->ask.least, choice, choice->priority,
-			job->number, file};
+		Entry entry = {job,
+					   -1,
+					   partition->number,
+					   tier,
+					   choice->ask.least,
+					   choice,
+					   choice->priority,
+					   job->number,
+					   line->series,
+					   file};
 		int position = in_place ? place_of(file, &entry) : file->entries.count;
 
 		*vector_insert(file->entries, position) = entry;
@@ -82,6 +113,32 @@ line_add(Line *line, NodeJob *job, bool in_place)
 		line->busy_partitions += line->by_partition[partition->number]++ == 0;
 	}
 	line->waiting++;
+}
+
+static bool
+is_of_series(const Entry *entry, const Entry *first)
+{
+	return entry->series == first->series && entry->tier == first->tier &&
+		   entry->priority == first->priority;
+}
+
+/* Jobs are added in order of their numbers, so at one tier and priority a series lies together. */
+void
+line_skip_series(LinePlace *place, const Entry *entry)
+{
+	const Entry *beyond = place->end;
+
+	if (place->next == beyond || !is_of_series(place->next, entry))
+		return;
+	while (place->next < beyond)
+	{
+		Entry *middle = place->next + (beyond - place->next) / 2;
+
+		if (is_of_series(middle, entry))
+			place->next = middle + 1;
+		else
+			beyond = middle;
+	}
 }
 
 void

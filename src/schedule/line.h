@@ -21,6 +21,7 @@ typedef struct Entry
 	Choice *choice;
 	int64 priority;
 	int32 number;
+	int32 series; /* the first of the jobs in a row that limits and throttles treat alike */
 	struct LineFile *file;
 } Entry;
 
@@ -43,6 +44,8 @@ typedef struct Line
 	int waiting; /* jobs */
 	int *by_partition;
 	int busy_partitions;
+	const NodeJob *newest; /* or NULL */
+	int32 series;		   /* of that one */
 } Line;
 
 typedef struct LinePlace
@@ -68,6 +71,9 @@ line_next(LinePlace *place)
 	}
 	return place->next++;
 }
+
+/* Step over the entries of this one's series that follow it. It is the last that line_next gave. */
+extern void line_skip_series(LinePlace *place, const Entry *entry);
 
 #define line_foreach(each, whole)                                                                  \
 	for (LinePlace place_ = {whole}; place_.line; place_.line = NULL)                              \

@@ -53,6 +53,20 @@ is_ready(Run *run, Entry *entry)
 	return !entry_is_gone(entry) && run_obstacle(run, entry->job, entry->choice) == REASON_NONE;
 }
 
+/* The same on a walk along the line, which then passes all that is stopped for the same reason. */
+static inline bool
+is_ready_or_skip(Run *run, LinePlace *place, Entry *entry)
+{
+	if (entry_is_gone(entry))
+		return false;
+
+	Reason obstacle = run_obstacle(run, entry->job, entry->choice);
+
+	if (obstacle == REASON_ARRAY_LIMIT || obstacle == REASON_LIMIT)
+		line_skip_series(place, entry);
+	return obstacle == REASON_NONE;
+}
+
 /* It had none at that scan, and no node that was released since has enough. */
 static inline bool
 has_still_no_room(const Entry *entry, int64 scan, const Reach *freed)
@@ -103,12 +117,14 @@ static bool
 start_from_front(Run *run, Closed *closed, bool one)
 {
 	Passes *passes = passes_of(run);
+	LinePlace place = {&run->line};
 
-	line_foreach(entry, &run->line)
+	for (Entry *entry = line_next(&place); entry; entry = line_next(&place))
 	{
 		if (are_all_closed(run, closed))
 			break;
-		if (passes->closed_in[entry->partition] == run->passes || !is_ready(run, entry))
+		if (passes->closed_in[entry->partition] == run->passes ||
+			!is_ready_or_skip(run, &place, entry))
 			continue;
 
 		const Choice *choice = entry->choice;
@@ -223,24 +239,31 @@ backfill(Run *run)
 	int64 depth = depth_of(run), last_scan = passes->scans++;
 	int64 bookings_left = run->is_first_pass ? depth : later_bookings(run->site->cluster->count);
 	Reach freed = run->nodes->freed;
+	LinePlace place = {&run->line};
 
 	run->nodes->freed = (Reach){0};
-	line_foreach(entry, &run->line)
+	for (Entry *entry = line_next(&place); entry && depth > 0; entry = line_next(&place))
 	{
 		bool no_room = has_still_no_room(entry, last_scan, &freed);
 		bool books =
 			books_all ? bookings_left > 0 : passes->booked_in[entry->partition] != run->passes;
 
-		if (depth == 0)
-			break;
 		if (no_room)
 			entry->no_room_at = passes->scans;
-		if (no_room && !books ? entry->job == NULL : !is_ready(run, entry))
+		if (no_room && !books)
+		{
+			/* Most entries end here, without a look at their jobs. */
+			if (entry->job)
+				depth--;
+			continue;
+		}
+		if (!is_ready_or_skip(run, &place, entry))
 			continue;
 		CHECK_FOR_INTERRUPTS();
 		depth--;
-		if (!(no_room ? books : try_entry(run, entry, books)) ||
-			entry->job->last_visit == run->passes)
+		if (!no_room && !try_entry(run, entry, books))
+			continue;
+		if (entry->job->last_visit == run->passes)
 			continue;
 		bookings_promise(passes->bookings, entry->job, entry->choice);
 		passes->booked_in[entry->partition] = entry->job->last_visit = run->passes;

@@ -31,6 +31,18 @@ DELETE FROM jobs WHERE id IN ('2', '4');
 UPDATE jobs SET request = 'cpu=4,node=2' WHERE id = '3';
 :replayed(pg_temp.pool('cpu=2', 'cpu=2', 'cpu=2'), jobs, options => '{"partitions": {"a": {"nodes": ["n1", "n2"]}, "b": {"nodes": ["n2", "n3"]}}}');
 
+-- A pass steps over the like jobs that a throttle or a limit stops, but over no other: 2_1 is of another
+-- array, and 350 is small enough for what its share has left. The rest go by twos and by ones.
+TRUNCATE jobs;
+INSERT INTO jobs SELECT '1_' || i, 'a', 0, 0, 10, 10, 'cpu=1', '{"throttle": 2}' FROM generate_series(1, 100) i;
+INSERT INTO jobs VALUES ('2_1', 'a', 0, 0, 10, 10, 'cpu=1', '{"throttle": 2}');
+INSERT INTO jobs SELECT i, 'b', 0, 0, 10, 10, make_resource_request(CASE i WHEN 350 THEN 1 ELSE 2 END) FROM generate_series(301, 400) i;
+SELECT policy, string_agg(job_id, ' ') FILTER (WHERE started = 'epoch') AS at_once,
+       extract(epoch FROM max(ended) FILTER (WHERE share = 'a'))::int AS a_ends, extract(epoch FROM max(ended) FILTER (WHERE share = 'b'))::int AS b_ends
+FROM job_set, unnest('{fcfs,easy,slurm}'::text[]) policy,
+     schedule_replay(pg_temp.pool('cpu=20'), jobs, options => jsonb_build_object('policy', policy) || '{"limits": {"b": {"GrpTRES": "cpu=3"}}}')
+GROUP BY 1 ORDER BY 1;
+
 -- With a tree, each start changes who goes next: jobs that end together leave their cpus by the weights.
 TRUNCATE jobs;
 INSERT INTO jobs SELECT i, CASE i % 2 WHEN 0 THEN 'a' ELSE 'b' END, 0, 0, 3600, 3600, 'cpu=1' FROM generate_series(1, 4000) i;
