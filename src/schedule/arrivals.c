@@ -8,11 +8,26 @@
 /* So that two draws from one week differ. */
 #define MOST_JITTER (2 * SECS_PER_HOUR)
 
+/*
+ * The seconds since the first end. Of the time before that, an export has only the jobs that waited or
+ * ran for long, and not all that came.
+ */
+static int64
+length_of_past(const Site *site)
+{
+	const ScheduleJobs *set = site->set->stored;
+	TimestampTz first_end = site->origin;
+
+	for (int i = 0; i < set->count && set->jobs[i].submitted < first_end; i++)
+		first_end = Min(first_end, Max(set->jobs[i].ended, set->jobs[i].submitted));
+	return -site_second_after(site, first_end);
+}
+
 /* Whole weeks keep the weekday, and whole days the hour. A shorter past is copied as it is. */
 static int64
 draw_lag(const Site *site, uint64 key)
 {
-	int64 past = -site_second_after(site, site->set->stored->jobs[0].submitted);
+	int64 past = length_of_past(site);
 	int64 unit = past >= WEEK ? WEEK : SECS_PER_DAY, units = Min(past / unit, WEEKS_COPIED);
 
 	if (units == 0)

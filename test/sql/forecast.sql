@@ -109,6 +109,14 @@ SELECT b.* FROM job_set, schedule_backtest(pg_temp.pool('cpu=20'), jobs, '(,)') 
 INSERT INTO jobs SELECT 100 + i, 'a', -1000 * i, -1000 * i, 600, 3600, 'cpu=1' FROM generate_series(1, 60) i;
 SELECT * FROM pg_temp.forecast(10, false);
 
+-- For two days, more came than the node can do, and all of it ahead of job 2. So that waits for a day or more, though 1 ends
+-- in four hours. A job that has been held for months does not make those months look idle.
+TRUNCATE jobs;
+INSERT INTO jobs SELECT 100 + i, 'a', -600 * i, -600 * i, 3600, 3600, 'cpu=20', '{"priority": 9}' FROM generate_series(6, 300) i;
+INSERT INTO jobs VALUES ('1', 'a', 0, 0, NULL, 14400, 'cpu=20', NULL), ('2', 'a', 0, NULL, NULL, 60, 'cpu=20', '{"priority": 1}'),
+    ('3', 'a', -1e7, NULL, NULL, 60, 'cpu=1', '{"held": true}');
+SELECT p10 > to_timestamp(86400) AS is_overtaken FROM pg_temp.forecast(0, false) WHERE job_id = '2';
+
 -- Tuning. Five leaves keep the machine full for the whole period, and "idle" submits little.
 TRUNCATE jobs;
 INSERT INTO jobs
