@@ -36,12 +36,13 @@ draw_lag(const Site *site, uint64 key)
 		   (int64) ((2 * chance(key, 2) - 1) * MOST_JITTER);
 }
 
-/* Not those that were withdrawn or held. */
+/* Those that have started, and those that wait and are not held. */
 static bool
 is_worth_copying(const Site *site, const StoredJob *job)
 {
-	return job->started <= site->origin ||
-		   (job->ended > site->origin && !stored_details(site->set, job)->held);
+	if (job->started <= site->origin)
+		return true;
+	return stored_is_waiting(site->set, job, site->origin) && !stored_details(site->set, job)->held;
 }
 
 void

@@ -222,6 +222,21 @@ stored_count_until(const ScheduleJobs *stored, TimestampTz time)
 	return count;
 }
 
+bool
+stored_is_waiting(const JobSet *set, const StoredJob *job, TimestampTz time)
+{
+	if (job->started <= time || job->ended <= time)
+		return false;
+	if (job == set->stored->jobs)
+		return true;
+
+	const StoredJob *before = job - 1;
+
+	if (before->submitted != job->submitted || before->ended == NO_TIME || before->ended <= time)
+		return true;
+	return strcmp(stored_id(set, before), stored_id(set, job)) != 0;
+}
+
 static void
 open_details(JobSet *set)
 {

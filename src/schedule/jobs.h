@@ -97,6 +97,9 @@ stored_details(const JobSet *set, const StoredJob *job)
 	return &set->details[job->shared[SHARED_DETAILS]];
 }
 
+/* Of a job that was submitted by that time. A further run waits from the end of the one before. */
+extern bool stored_is_waiting(const JobSet *set, const StoredJob *job, TimestampTz time);
+
 /* All its details as an object (jobs_text.c). */
 extern void stored_write_details(StringInfo out, const char *key, const JobSet *set,
 								 const StoredJob *job);

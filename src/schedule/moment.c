@@ -116,7 +116,7 @@ moment_of(Site *site)
 	int running = jobs.count;
 
 	for (const StoredJob *job = set->jobs; job < end; job++)
-		if (is_not_yet(site, job->ended) && is_not_yet(site, job->started))
+		if (stored_is_waiting(site->set, job, site->origin))
 			add_tasks(&jobs, waiting_job(site, job));
 	return (Moment){site, jobs.items, running, jobs.count};
 }

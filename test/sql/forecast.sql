@@ -117,6 +117,11 @@ INSERT INTO jobs VALUES ('1', 'a', 0, 0, NULL, 14400, 'cpu=20', NULL), ('2', 'a'
     ('3', 'a', -1e7, NULL, NULL, 60, 'cpu=1', '{"held": true}');
 SELECT p10 > to_timestamp(86400) AS is_overtaken FROM pg_temp.forecast(0, false) WHERE job_id = '2';
 
+-- That a job will be requeued is not known until its first run has ended.
+TRUNCATE jobs;
+INSERT INTO jobs VALUES ('1', 'a', 0, 10, 100, 1000, 'cpu=20'), ('1', 'a', 0, 500, 100, 1000, 'cpu=20');
+SELECT at, (SELECT count(*) FROM pg_temp.forecast(at, false)) AS waiting FROM unnest('{5,50,200,550}'::int[]) at;
+
 -- Tuning. Five leaves keep the machine full for the whole period, and "idle" submits little.
 TRUNCATE jobs;
 INSERT INTO jobs
