@@ -116,21 +116,26 @@ read_qos(const JsonNode *object)
 						 limit_list_read(members[2]), read_names(members[3])};
 }
 
+/* As in Slurm, these may be negative. */
 static NamedWeights
 read_resource_weights(const JsonNode *node)
 {
-	NamedWeights weights = read_weights(node);
+	NamedWeights weights = {0};
 	NameTable seen;
 
 	name_table_init(&seen, 0);
-	for (int i = 0; i < weights.count; i++)
+	json_foreach(member, object_or_empty(node))
 	{
-		NamedWeight *each = &weights.items[i];
+		if (!json_given(member))
+			continue;
 
-		each->name = resource_canonical_name(span_of(each->name));
-		each->weight = fmin(each->weight, PG_UINT32_MAX);
-		if (name_table_enter(&seen, span_of(each->name))->id != i)
-			json_fail(node, "\"tres\" has two weights for %s", each->name);
+		const char *name = resource_canonical_name(span_of(member->key));
+		double weight = json_float(member);
+
+		if (name_table_enter(&seen, span_of(name))->id != weights.count)
+			json_fail(node, "\"tres\" has two weights for %s", name);
+		weight = copysign(fmin(fabs(weight), PG_UINT32_MAX), weight);
+		*vector_push(weights) = (NamedWeight){name, weight};
 	}
 	return weights;
 }

@@ -86,7 +86,7 @@ write_tres_weights(StringInfo json, Span list)
 		Span value = span_split(&list, ','), name = span_trim(span_split(&value, '='));
 		double weight;
 
-		if (value.data == NULL || !span_to_float(span_trim(value), &weight) || weight < 0)
+		if (value.data == NULL || !span_to_float(span_trim(value), &weight))
 			refuse("a weight of PriorityWeightTRES", name, "like CPU=1000");
 		json_write_float(json, resource_canonical_name(name), weight);
 	}

@@ -88,5 +88,6 @@ SELECT config, slurm_options(E'ClusterName = x\n' || replace(config, ';', E'\n')
     'PreemptMode = REQUEUE;TopologyPlugin = topology/tree;SchedulerParameters = bf_max_job_user=5;PrioritySiteFactorPlugin = (null)']) config;
 SELECT slurm_options(NULL, E'PartitionName=empty Nodes=(null) State=UP\nPartitionName=whole Nodes=n[1-2] OverSubscribe=EXCLUSIVE MaxCPUsPerNode=4 State=UP',
                      NULL, E'Name|Priority|GrpTRESMins\nlow|1|cpu=100') - '{policy,strategy,backfill_jobs,backfill_window}'::text[];
+SELECT slurm_options(E'ClusterName = x\nPriorityWeightTRES = CPU=1000,GRES/gpu=-500', NULL, NULL, NULL) -> 'priority';
 SELECT slurm_options(E'ClusterName = x\nPriorityWeightAge = many', NULL, NULL, NULL);
 SELECT slurm_options(NULL, :'qos', NULL, NULL);

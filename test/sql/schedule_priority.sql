@@ -18,7 +18,8 @@ SELECT weights, priority, tres_terms FROM site, unnest(ARRAY[
     '{"size": 1001}', '{"size": 1001, "favor_small": true}', '{"size": 1001, "size_by_time": true}',
     '{"partition": 1000}', '{"partition": 1000, "raw": ["partition"]}', '{"qos": 1000}', '{"qos": 1000, "raw": ["qos"]}',
     '{"association": 1000}', '{"association": 1000, "raw": ["association"]}', '{"tres": {"CPU": 1000, "Mem": 1000, "GRES/gpu": 1000}}',
-    '{"tres": {"cpu": 10, "memory": 1}, "raw": ["tres"]}', '{"qos": 4294967295, "raw": ["qos"]}']::jsonb[]) weights,
+    '{"tres": {"cpu": 10, "memory": 1}, "raw": ["tres"]}', '{"tres": {"cpu": 10, "gpu": -3}, "raw": ["tres"]}',
+    '{"qos": 4294967295, "raw": ["qos"]}']::jsonb[]) weights,
     schedule_priorities(pool, pg_temp.jobs(pg_temp.waits('1', 10, 'cpu=2,memory=5G,gpu=1', share => 'hep/ana')), pg_temp.minute(0), tree, usage,
                         options || jsonb_build_object('priority', weights));
 
