@@ -45,8 +45,14 @@ add_settings(Features *features, const SiteRecords *site)
 		add_once(features, settings[i][1], value.length > 0 && !is_off(value));
 	}
 	for (size_t i = 0; i < lengthof(parameters); i++)
-		add_once(features, pnstrdup(parameters[i], strcspn(parameters[i], "=")),
-				 setting_lists(site_setting(site, "SchedulerParameters"), parameters[i], NULL));
+	{
+		Span value;
+
+		/* 0 is the default of those that have a value. */
+		if (setting_lists(site_setting(site, "SchedulerParameters"), parameters[i], &value))
+			add_once(features, pnstrdup(parameters[i], strcspn(parameters[i], "=")),
+					 !span_is(value, "0"));
+	}
 }
 
 /* These need each share's usage of every resource since the last reset. */
