@@ -33,7 +33,8 @@ choose_rows(const JobPlan *plan, const Moment *moment)
 	}
 	if (drawn.rows.count * drawn.draws > MAX_DRAWN_STARTS)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("a forecast's jobs times its draws may be at most %d", MAX_DRAWN_STARTS));
+				errmsg("a forecast's jobs times its draws may be at most %d", MAX_DRAWN_STARTS),
+				errhint("Lower the option \"draws\" or \"planned\"."));
 	drawn.starts = new_array(int64, drawn.rows.count * drawn.draws);
 	return drawn;
 }

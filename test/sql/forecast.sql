@@ -109,6 +109,13 @@ SELECT b.* FROM job_set, schedule_backtest(pg_temp.pool('cpu=20'), jobs, '(,)') 
 INSERT INTO jobs SELECT 100 + i, 'a', -1000 * i, -1000 * i, 600, 3600, 'cpu=1' FROM generate_series(1, 60) i;
 SELECT * FROM pg_temp.forecast(10, false);
 
+-- Too many draws, and too many for so many jobs.
+\set VERBOSITY sqlstate
+SELECT * FROM pg_temp.forecast(10, false, '{"draws": 10001}');
+INSERT INTO jobs VALUES ('4_[1-5000]', 'a', 0, NULL, NULL, 60, 'cpu=20', NULL);
+SELECT * FROM pg_temp.forecast(10, false, '{"draws": 10000, "planned": 5001, "policy": "fcfs"}');
+\set VERBOSITY default
+
 -- For two days, more came than the node can do, and all of it ahead of job 2. So that waits for a day or more, though 1 ends
 -- in four hours. A job that has been held for months does not make those months look idle.
 TRUNCATE jobs;
