@@ -68,10 +68,10 @@ arrivals_submit(Run *run, const Runtimes *runtimes, int number, int64 until, uin
 
 		*job = node_job_new(site, past, number++, submitted);
 		job->id = "";
-		job->job.runtime =
-			past->ended <= site->origin
-				? (int32) fmin(fmax(seconds_between(past->started, past->ended), 1), PG_INT32_MAX)
-				: runtimes_draw(runtimes, job, 0, key);
+		if (past->ended <= site->origin)
+			job->job.runtime = stored_runtime(past);
+		else
+			job->job.runtime = runtimes_draw(runtimes, job, 0, key);
 		engine_submit(&run->engine, &job->job);
 	}
 }

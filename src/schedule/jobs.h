@@ -97,6 +97,15 @@ stored_details(const JobSet *set, const StoredJob *job)
 	return &set->details[job->shared[SHARED_DETAILS]];
 }
 
+/* Of a finished job, in a run's whole seconds. */
+static inline int32
+stored_runtime(const StoredJob *job)
+{
+	int64 seconds = (job->ended - job->started) / USECS_PER_SEC;
+
+	return (int32) Min(Max(seconds, 1), PG_INT32_MAX);
+}
+
 /* Of a job that was submitted by that time. A further run waits from the end of the one before. */
 extern bool stored_is_waiting(const JobSet *set, const StoredJob *job, TimestampTz time);
 

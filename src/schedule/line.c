@@ -109,8 +109,10 @@ line_add(Line *line, NodeJob *job, bool in_place)
 		int position = in_place ? place_of(file, &entry) : file->entries.count;
 
 		*vector_insert(file->entries, position) = entry;
-		file->last_gone += position <= file->last_gone && file->gone > 0;
-		line->busy_partitions += line->by_partition[partition->number]++ == 0;
+		if (file->gone > 0 && position <= file->last_gone)
+			file->last_gone++;
+		if (line->by_partition[partition->number]++ == 0)
+			line->busy_partitions++;
 	}
 	line->waiting++;
 }
@@ -145,7 +147,8 @@ void
 line_leave(Line *line, NodeJob *job, Stage stage)
 {
 	for (int i = 0; i < job->choice_count; i++)
-		line->busy_partitions -= --line->by_partition[job->choices[i].partition->number] == 0;
+		if (--line->by_partition[job->choices[i].partition->number] == 0)
+			line->busy_partitions--;
 	line->waiting--;
 	job->stage = stage;
 }

@@ -93,11 +93,16 @@ compare_running(const void *left, const void *right, void *unused)
 	if (a_told != b_told)
 		return three_way(b_told, a_told);
 
-	int order = a_told					   ? 0
-				: a->request && b->request ? resources_compare(b->request, a->request)
-										   : three_way(!a->request, !b->request);
+	if (!a_told && a->request && b->request)
+	{
+		int order = resources_compare(b->request, a->request);
 
-	return order != 0 ? order : three_way(a->number, b->number);
+		if (order != 0)
+			return order;
+	}
+	else if (!a_told && a->request != b->request)
+		return a->request ? -1 : 1;
+	return three_way(a->number, b->number);
 }
 
 Moment

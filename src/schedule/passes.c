@@ -207,7 +207,9 @@ depth_of(const Run *run)
 
 	if (settings->backfill_jobs > 0)
 		return settings->backfill_jobs;
-	return settings->policy == POLICY_SLURM ? SLURM_DEPTH : run->is_first_pass ? NEVER : EASY_DEPTH;
+	if (settings->policy == POLICY_SLURM)
+		return SLURM_DEPTH;
+	return run->is_first_pass ? NEVER : EASY_DEPTH;
 }
 
 static int64

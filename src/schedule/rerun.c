@@ -14,12 +14,11 @@ job_to_rerun(const Site *site, const StoredJob *stored, int number)
 {
 	NodeJob job = node_job_new(site, stored, number, site_second_before(site, stored->submitted));
 	const OwnDetails *own = &stored->own;
-	TimestampTz release = job.details->after.count > 0 || own->eligible > stored->started
-							  ? own->not_before
-							  : Max(own->not_before, own->eligible);
+	TimestampTz release = own->not_before;
 
-	job.job.runtime =
-		(int32) Min(Max((stored->ended - stored->started) / USECS_PER_SEC, 1), PG_INT32_MAX);
+	if (job.details->after.count == 0 && own->eligible <= stored->started)
+		release = Max(release, own->eligible);
+	job.job.runtime = stored_runtime(stored);
 	if (release > stored->submitted)
 		job.not_before = site_second_before(site, release);
 	if (!site->settings.priority.accrue_always)

@@ -139,26 +139,42 @@ first_beyond(const Precedents *precedents, double used)
 	return low;
 }
 
-/* `luck` is from 0, the shortest, to 1. */
+/* The part of its limit that a job uses in all, if it has `used` so far. `luck` is from 0, the shortest, to 1. */
+static double
+draw_from_anyone(const Runtimes *runtimes, const StoredJob *job, double used, double luck)
+{
+	bool has_limit = job->time_limit != NO_DURATION;
+	const Precedents *anyones = &runtimes->anyones[has_limit];
+	int first = first_beyond(anyones, used);
+
+	if (first < anyones->count)
+		return anyones->items[first + (int) (luck * (anyones->count - first))].used;
+
+	/* It has outlived them all: up to three times as long as so far, or else up to its limit. */
+	if (!has_limit && used > 0)
+		return used * (1 + 2 * luck);
+	return used + (1 - used) * luck;
+}
+
+/* The same, mostly from its owner's. `source`, from 0 to 1, decides whether. */
 static double
 draw_used(const Runtimes *runtimes, const StoredJob *job, double used, double source, double luck)
 {
 	const Precedents *own = &runtimes->by_owner[job->shared[SHARED_OWNER]];
-	const Precedents *anyones = &runtimes->anyones[job->time_limit != NO_DURATION];
-	int next = first_beyond(own, used), first = first_beyond(anyones, used);
+	int next = first_beyond(own, used);
 	double total = 0;
 
 	for (int i = next; i < own->count; i++)
 		total += weight_for(&own->items[i], job);
 	if (source * (total + FOR_ANYONE) >= total)
-		return first < anyones->count
-				   ? anyones->items[first + (int) (luck * (anyones->count - first))].used
-			   : job->time_limit == NO_DURATION && used > 0 ? used * (1 + 2 * luck)
-															: used + (1 - used) * luck;
+		return draw_from_anyone(runtimes, job, used, luck);
 
 	for (double left = luck * total; next < own->count - 1; next++)
-		if ((left -= weight_for(&own->items[next], job)) < 0)
+	{
+		left -= weight_for(&own->items[next], job);
+		if (left < 0)
 			break;
+	}
 	return own->items[next].used;
 }
 

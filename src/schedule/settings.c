@@ -251,11 +251,14 @@ settings_from_options(const JsonNode *options)
 	settings.backfill_jobs = read_count(*next++, 0, PG_INT32_MAX);
 	settings.backfill_window = limit_read_seconds(*next++, NO_DURATION);
 	settings.planned = read_count(*next++, 1000, PG_INT32_MAX);
-	settings.seed = json_given(*next) ? json_integer(*next) : 0;
-	settings.moments = read_count(next[2], 50, MAX_DRAWS);
+
+	const JsonNode *seed = *next++, *draws = *next++, *moments = *next++, *resource = *next;
+
+	settings.seed = json_given(seed) ? json_integer(seed) : 0;
+	settings.draws = read_count(draws, 30, MAX_DRAWS);
+	settings.moments = read_count(moments, 50, MAX_DRAWS);
 	settings.resource =
-		json_given(next[3]) ? resource_canonical_name(span_of(json_string(next[3]))) : "cpu";
-	settings.draws = read_count(next[1], 30, MAX_DRAWS);
+		json_given(resource) ? resource_canonical_name(span_of(json_string(resource))) : "cpu";
 	if (settings.draws == 0)
 		json_fail(options, "\"draws\" must be 1 or more");
 	return settings;

@@ -14,11 +14,15 @@
 #define LARGEST_STEP 4.0
 #define LARGEST_CHANGE 1e4
 
+/* Steps shrink when a target is passed, and grow while it is not. */
+#define ZEAL_AFTER_OVERSHOOT 0.5
+#define ZEAL_OTHERWISE 1.3
+
 /* One share in the search. Amounts are percents, with all below it. */
 typedef struct Dial
 {
 	bool is_tuned; /* it has a target, or one below it has */
-	double fixed;  /* its target, or the sum of the topmost ones below it */
+	double fixed;  /* the sum of the topmost targets below it */
 	double free;   /* what is delivered to it outside those */
 	double wanted;
 	double delivered;
@@ -54,37 +58,46 @@ read_targets(Tuner *tuner, const ShareUsage *targets)
 
 		while (usage_next_status(&cursor))
 			target += exact_round(&cursor.amount);
-		if (!(target >= 0 && target <= 100) || tuner->tree->nodes[share].inherit)
-			ereport(
-				ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				tuner->tree->nodes[share].inherit
-					? errmsg("share %s inherits, and has no weight to tune", quoted(cursor.share))
-					: errmsg("the target of share %s is %s, which is no percent",
-							 quoted(cursor.share), float_text(target)));
+		if (tuner->tree->nodes[share].inherit)
+			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("share %s inherits, and has no weight to tune", quoted(cursor.share)));
+		if (!(target >= 0 && target <= 100))
+			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("the target of share %s is %s, which is no percent",
+						   quoted(cursor.share), float_text(target)));
 		tuner->shares[share].target = target;
 	}
-	for (int share = tuner->tree->count - 1; share >= NO_SHARE; share--)
+}
+
+static void
+check_targets_below(const Tuner *tuner, int share)
+{
+	double sum = tuner->dials[share].fixed, target = target_of(tuner, share);
+	const char *place = "";
+
+	if (isnan(target) || sum <= target + TOLERANCE)
+		return;
+	if (share != NO_SHARE)
+		place = psprintf(" below %s", quoted(span_of(share_name(tuner->tree, share))));
+	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("the targets%s add up to %.4g, which is more than %.4g", place, sum, target));
+}
+
+static void
+set_dials(Tuner *tuner)
+{
+	for (int share = tuner->tree->count - 1; share >= 0; share--)
 	{
-		Dial *dial = &tuner->dials[share];
+		Dial *dial = &tuner->dials[share], *above = &tuner->dials[tuner->tree->nodes[share].parent];
 		double target = target_of(tuner, share);
 
-		if (dial->fixed > target + TOLERANCE)
-			ereport(
-				ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("the targets%s add up to %.4g, which is more than %.4g",
-					   share == NO_SHARE
-						   ? ""
-						   : psprintf(" below %s", quoted(span_of(share_name(tuner->tree, share)))),
-					   dial->fixed, target));
+		check_targets_below(tuner, share);
 		dial->is_tuned |= !isnan(target);
 		dial->zeal = 1;
-		if (share != NO_SHARE)
-		{
-			tuner->dials[tuner->tree->nodes[share].parent].is_tuned |= dial->is_tuned;
-			tuner->dials[tuner->tree->nodes[share].parent].fixed +=
-				isnan(target) ? dial->fixed : target;
-		}
+		above->is_tuned |= dial->is_tuned;
+		above->fixed += isnan(target) ? dial->fixed : target;
 	}
+	check_targets_below(tuner, NO_SHARE);
 }
 
 static double
@@ -191,15 +204,20 @@ turn_dial(Tuner *tuner, int share, double others_wanted, double others_delivered
 	double error = log((dial->wanted + least) / (dial->delivered + least)) -
 				   log((others_wanted + least) / (others_delivered + least));
 
-	dial->zeal *= error * dial->last_error < 0 ? 0.5 : dial->last_error != 0 ? 1.3 : 1;
+	if (error * dial->last_error < 0)
+		dial->zeal *= ZEAL_AFTER_OVERSHOOT;
+	else if (dial->last_error != 0)
+		dial->zeal *= ZEAL_OTHERWISE;
 	dial->last_error = error;
-	original = original > 0 ? original : 1;
+	if (original == 0)
+		original = 1;
+	if (*weight == 0)
+		*weight = original;
 
 	double factor = fmin(fmax(exp(error * dial->zeal), 1 / LARGEST_STEP), LARGEST_STEP);
+	double lowest = original / LARGEST_CHANGE, highest = fmin(original * LARGEST_CHANGE, 1e300);
 
-	*weight = to_three_digits(
-		fmin(fmax((*weight > 0 ? *weight : original) * factor, original / LARGEST_CHANGE),
-			 fmin(original * LARGEST_CHANGE, 1e300)));
+	*weight = to_three_digits(fmin(fmax(*weight * factor, lowest), highest));
 }
 
 static void
@@ -299,6 +317,7 @@ tune_weights(Site *site, const ShareUsage *targets, Period during)
 	for (int share = 0; share < tree->count; share++)
 		tuner.shares[share].target = NAN;
 	read_targets(&tuner, targets);
+	set_dials(&tuner);
 	site->tree = tuner.tree;
 	for (int round = 0, best_round = 0;
 		 round < MAX_REPLAYS && round <= best_round + REPLAYS_WITHOUT_GAIN && best > NEAR_ENOUGH;
