@@ -149,14 +149,14 @@ timed_jobs(void)
 	"         ELSE '{}' END || coalesce(details, '{}')"
 
 /*
- * A job's earlier runs are told from its last by a number. One that is completing has a minute left.
- * The columns that are NULL are those which jobs.shown reads beside the share.
+ * In a replay, a job's earlier runs are told from its last by a number. One that is completing has a
+ * minute left. The columns that are NULL are those which jobs.shown reads beside the share.
  */
 const char *
 scheduling_rows(void)
 {
 	return psprintf(
-		"(SELECT known_as || CASE WHEN stage = 'finished' AND run > 1 THEN '#' || run ELSE '' END AS job_id,"
+		"(SELECT known_as || CASE WHEN %s AND stage = 'finished' AND run > 1 THEN '#' || run ELSE '' END AS job_id,"
 		"        %s AS share, owner, came AS submitted, began AS started, ceased AS ended,"
 		"        CASE WHEN upper(status) = 'COMPLETING' THEN greatest($now - began, '0') + '1 min' ELSE estimate END AS time_limit,"
 		"        CASE WHEN allocation IS NOT NULL AND (stage = 'started' OR request IS NULL) THEN allocation::text::%s"
@@ -169,8 +169,8 @@ scheduling_rows(void)
 		" FROM (SELECT *, %s::timestamptz AS latest,"
 		"              row_number() OVER (PARTITION BY known_as COLLATE \"C\", came ORDER BY ceased DESC, began DESC) AS run"
 		"       FROM %s j) j OFFSET 0)",
-		charged_share(), our_type("resource_request"), option_given(OPTION_NOW) ? "NULL" : "$now",
-		timed_jobs());
+		command->id & RERUNNERS ? "true" : "false", charged_share(), our_type("resource_request"),
+		option_given(OPTION_NOW) ? "NULL" : "$now", timed_jobs());
 }
 
 void
