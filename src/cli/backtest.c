@@ -14,7 +14,7 @@
 static const Described none[] = {{NULL}};
 
 static const Described gauges[] = {
-	{"moments", "Past moments at which forecasts were tried."},
+	{"moments", "Past moments at which a job was waiting."},
 	{"forecasts", "Forecasts that were set against a true start."},
 	{"median_error", "Median error of p50, in seconds."},
 	{"limits_median_error", "Median error of the start that time limits give, in seconds."},
@@ -46,7 +46,7 @@ static void
 print_text(void)
 {
 	print_lines(
-		"SELECT CASE WHEN forecasts = 0 THEN format('No job that has started since was waiting at the %s moments that were tried.', moments)"
+		"SELECT CASE WHEN forecasts = 0 THEN 'No job that has started since was waiting at the moments that were tried.'"
 		"       ELSE format(E'%s forecasts at %s moments from %s to %s, against the true starts:\\n\\n'"
 		"                || E'  median error of the forecast     %s\\n'"
 		"                || E'  median error by the time limits  %s\\n'"
@@ -69,6 +69,8 @@ run_backtest(void)
 																 : PAST_JOBS);
 	scheduling_bind_jobs();
 	bind_during();
+	if (query_value("SELECT 1 WHERE jsonb_array_length($options -> 'down') > 0"))
+		pg_log_warning("the nodes that are down now are taken to have been down all along");
 	bind_query(
 		"result", "json",
 		"SELECT to_json(r) FROM (SELECT moments, forecasts, extract(epoch FROM median_error) AS median_error,"

@@ -95,17 +95,15 @@ tell_priority(void)
 static void
 tell_start(void)
 {
-	print_lines(
+	print_lines(psprintf(
 		"SELECT CASE WHEN planned_start IS NULL THEN 'It has no planned start.'"
-		"            ELSE format('If all jobs run to their time limits, it starts at %s on %s.', " ZONED(
-			"planned_start") ", array_to_string(nodes, ',')) END"
-							 "    || CASE WHEN basis = 'history' AND p50 IS NOT NULL"
-							 "            THEN format(' Going by past jobs, it will start around %s, and 8 times in 10 %s.', " MINUTE(
-								 "p50") ","
-										"                        coalesce('between ' || " MINUTE("p10") " || ' and ' || " ZONED(
-											"p90") ", 'after ' || " ZONED("p10") "))"
-																				 "            WHEN basis = 'limits' AND planned_start IS NOT NULL THEN ' There are too few past jobs for a better forecast.' ELSE '' END "
-																				 "FROM " THE_JOB);
+		"            ELSE format('If all jobs run to their time limits, it starts at %%s on %%s.', %s, array_to_string(nodes, ',')) END"
+		"    || CASE WHEN basis = 'history' AND p50 IS NOT NULL"
+		"            THEN format(' Going by past jobs, it will start around %%s, and %%s.', %s,"
+		"                        coalesce('8 times in 10 between ' || %s || ' and ' || %s, '9 times in 10 after ' || %s))"
+		"            WHEN basis = 'limits' AND planned_start IS NOT NULL THEN ' There are too few past jobs for a better forecast.' ELSE '' END "
+		"FROM " THE_JOB,
+		ZONED("planned_start"), MINUTE("p50"), MINUTE("p10"), ZONED("p90"), ZONED("p10")));
 }
 
 /* What a job asks for has no bearing on a hold, a dependency, a begin time or a throttle. */
