@@ -129,15 +129,21 @@ replay_scenario(const char *name, const PGresult *policies)
 	}
 }
 
+/* What the jobs do not tell has no utilization. */
 static void
 bind_resources(void)
 {
+	bool lacks_memory =
+		jobs_without_any((const char *[]){"allocation", "request", "job_memory", NULL});
+	bool lacks_gpus = jobs_without_any((const char *[]){"allocation", "request", "job_gpus", NULL});
+
 	bind_query(
 		"resources", "text[]",
 		psprintf(
 			"SELECT array_agg(DISTINCT key) FROM (SELECT DISTINCT total FROM %s n) n, jsonb_object_keys(total::jsonb) key "
-			"WHERE CASE WHEN key NOT IN ('labels', 'version') THEN (SELECT is_compared FROM resource_named(key)) END",
-			scenario_nodes()));
+			"WHERE CASE WHEN key NOT IN ('labels', 'version') THEN (SELECT is_compared FROM resource_named(key)) END"
+			"  AND NOT (%s AND key = 'memory') AND NOT (%s AND key ~ '^gpu(:|$)')",
+			scenario_nodes(), lacks_memory ? "true" : "false", lacks_gpus ? "true" : "false"));
 }
 
 static const char *
