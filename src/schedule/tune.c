@@ -10,6 +10,9 @@
 #define LEAST_GAIN 0.02
 #define TOLERANCE 1.0
 
+/* Weights that still miss are worth a change only if they gain this much. */
+#define LEAST_GAIN_OF_A_MISS 0.25
+
 /* A weight changes by at most this factor in a step, and in all. */
 #define LARGEST_STEP 4.0
 #define LARGEST_CHANGE 1e4
@@ -324,9 +327,12 @@ tune_weights(Site *site, const ShareUsage *targets, Period during)
 		 round++)
 	{
 		replay(&tuner);
-		if (distance_from_targets(&tuner) < best - LEAST_GAIN)
+
+		double distance = distance_from_targets(&tuner);
+
+		if (distance < best - (distance > TOLERANCE ? LEAST_GAIN_OF_A_MISS : LEAST_GAIN))
 		{
-			best = distance_from_targets(&tuner);
+			best = distance;
 			best_round = round;
 			keep_weights(&tuner);
 		}
