@@ -72,7 +72,7 @@ explain_limit(Breach breach, int64 now)
 	if (limit->kind == LIMIT_JOBS)
 		return psprintf("The limit %s is %s, and %.0f %s.", whose,
 						count_in_words((int64) fmin(limit->amount, 1e18), "running job"), used,
-						used == 1 ? "runs" : "run");
+						used == 1 ? "runs or starts now" : "run or start now");
 	if (limit->kind == LIMIT_WALL)
 		return psprintf("The limit %s is %s, and the job asks for %s.", whose,
 						duration_in_words((int64) limit->amount),
@@ -86,7 +86,7 @@ explain_limit(Breach breach, int64 now)
 	if (breach.amount > limit->amount)
 		return psprintf("%s, and the job alone needs %s.", stated,
 						units_in_words(name, breach.amount));
-	return psprintf("%s: running jobs have %s, and this one needs %s.", stated,
+	return psprintf("%s: jobs that run or start now have %s, and this one needs %s.", stated,
 					units_in_words(name, used), units_in_words(name, breach.amount));
 }
 
@@ -221,10 +221,10 @@ explain(Explainer *explainer, const PlanRow *row)
 		case REASON_NO_NODE:
 			return no_node_in_words(explainer->no_node, job, choice);
 		case REASON_ARRAY_LIMIT:
-			return psprintf("Its array runs at most %s at once, and %d %s.",
-							count_in_words(job->details->throttle, "task"),
-							job->array_gate->running,
-							job->array_gate->running == 1 ? "runs" : "run");
+			return psprintf(
+				"Its array runs at most %s at once, and %d %s.",
+				count_in_words(job->details->throttle, "task"), job->array_gate->running,
+				job->array_gate->running == 1 ? "runs or starts now" : "run or start now");
 		case REASON_LIMIT:
 			breach = checks_breach(choice->checks, choice->amounts, 0);
 			return explain_limit(breach.meter ? breach : job->refused, 0);
