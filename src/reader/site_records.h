@@ -44,6 +44,8 @@ typedef struct PartitionRecord
 	Access accounts;
 	Access qos_access;
 	Strings allowed_groups;
+	bool least_loaded; /* LLN */
+	bool exclusive_user;
 	Span oversubscribe;	  /* NO, EXCLUSIVE, YES:4 or FORCE:4 */
 	Strings preempt_mode; /* in upper case; none for OFF */
 } PartitionRecord;

@@ -36,6 +36,8 @@ static const Heading keys[] = {
 	{"DenyQos", DENIED_QOS},
 	{"AllowGroups", ALLOWED_GROUPS},
 	{"OverSubscribe", OVERSUBSCRIBE},
+	{"LLN", LEAST_LOADED},
+	{"ExclusiveUser", EXCLUSIVE_USER},
 	{"PreemptMode", PREEMPT_MODE},
 	{NULL},
 };
@@ -130,6 +132,8 @@ partition_describe(const Span *facts)
 		.accounts = {names_of(facts, ALLOWED_ACCOUNTS), names_of(facts, DENIED_ACCOUNTS)},
 		.qos_access = {names_of(facts, ALLOWED_QOS), names_of(facts, DENIED_QOS)},
 		.allowed_groups = names_of(facts, ALLOWED_GROUPS),
+		.least_loaded = span_is(facts[LEAST_LOADED], "YES"),
+		.exclusive_user = span_is(facts[EXCLUSIVE_USER], "YES"),
 		.oversubscribe = text_of(facts, OVERSUBSCRIBE),
 		.preempt_mode = site_preempt_mode(facts[PREEMPT_MODE]),
 	};

@@ -77,6 +77,8 @@ site_unmodelled(const SiteRecords *site)
 		add_once(&features, "pre-emption", partition->preempt_mode.count > 0);
 		add_once(&features, "OverSubscribe=FORCE",
 				 span_skip(&sharing, "FORCE") && !span_is(sharing, ":1"));
+		add_once(&features, "LLN", partition->least_loaded);
+		add_once(&features, "ExclusiveUser", partition->exclusive_user);
 		add_once(&features, "MaxCPUsPerNode", partition->max_cpus_per_node > 0);
 	}
 	for (int i = 0; i < site->shares.count; i++)

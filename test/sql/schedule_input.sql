@@ -86,7 +86,7 @@ SELECT config, slurm_options(E'ClusterName = x\n' || replace(config, ';', E'\n')
     'PriorityType = priority/basic;PriorityWeightAge = 5;SchedulerType = sched/builtin;SelectTypeParameters = CR_CORE,CR_LLN;AccountingStorageEnforce = none',
     'PriorityFlags = ACCRUE_ALWAYS,SMALL_RELATIVE_TO_TIME,NO_FAIR_TREE,NO_NORMAL_ALL;PriorityFavorSmall = Yes;SchedulerParameters = bf_window=60,bf_max_job_test=7',
     'PreemptMode = REQUEUE;TopologyPlugin = topology/tree;SchedulerParameters = bf_max_job_user=5,bf_max_job_part=0,bf_busy_nodes;PrioritySiteFactorPlugin = (null)']) config;
-SELECT slurm_options(NULL, E'PartitionName=empty Nodes=(null) State=UP\nPartitionName=whole Nodes=n[1-2] OverSubscribe=EXCLUSIVE MaxCPUsPerNode=4 State=UP',
+SELECT slurm_options(NULL, E'PartitionName=empty Nodes=(null) State=UP\nPartitionName=whole Nodes=n[1-2] OverSubscribe=EXCLUSIVE MaxCPUsPerNode=4 LLN=YES ExclusiveUser=YES State=UP',
                      NULL, E'Name|Priority|GrpTRESMins\nlow|1|cpu=100') - '{policy,strategy,backfill_jobs,backfill_window}'::text[];
 SELECT slurm_options(E'ClusterName = x\nPriorityWeightTRES = CPU=1000,GRES/gpu=-500', NULL, NULL, NULL) -> 'priority';
 SELECT slurm_options(E'ClusterName = x\nPriorityWeightAge = many', NULL, NULL, NULL);
