@@ -1,0 +1,111 @@
+-- How long jobs waited. docs/waits.md has the rules.
+SET timezone = 'UTC';
+SET intervalstyle = postgres;
+CREATE TEMP TABLE shares (name text, parent text);
+INSERT INTO shares VALUES ('science', NULL), ('astro', 'science'), ('hep', 'science'), ('arts', NULL);
+CREATE TEMP VIEW tree AS SELECT share_tree_agg(name, parent, 1) AS tree FROM shares;
+CREATE TEMP TABLE jobs (id text, share text, submit float8, start float8, finish float8, details jsonb);
+CREATE TEMP VIEW job_set AS
+SELECT schedule_jobs_agg(id, share, NULL, to_timestamp(submit), to_timestamp(start), to_timestamp(finish), NULL, NULL, details) AS jobs FROM jobs;
+CREATE FUNCTION pg_temp.span(since float8, until float8) RETURNS tstzrange RETURN tstzrange(to_timestamp(since), to_timestamp(until));
+\set waits 'SELECT w.* FROM job_set j, tree, schedule_waits'
+
+-- A branch has its own jobs and all below. Shares that the tree lacks follow it. No wait is not a wait of 0.
+INSERT INTO jobs VALUES ('1', 'astro', 0, 10, 99), ('2', 'astro', 0, 20, 99), ('3', 'hep', 0, 90, NULL), ('4', 'science', 0, 40, 99),
+    ('5', 'arts', 0, NULL, NULL), ('6', 'stray', 5, 5, 6), ('7', NULL, 0, 7, 8);
+:waits(j.jobs, tree, '(,)') w;
+
+-- Without a tree every share is at the top. The total has depth 0.
+:waits(j.jobs, NULL, '(,)', '{"total": true}') w;
+
+-- Of the waits 1 to n, the median and p95 are the least that 50% and 95% stay within.
+SELECT n, median_wait, p95_wait FROM unnest('{1,2,3,19,20,21,40}'::int[]) n, schedule_waits(
+    (SELECT schedule_jobs_agg(i::text, 'a', NULL, 'epoch', to_timestamp(i), NULL, NULL, NULL) FROM generate_series(1, n) i), NULL, '(,)');
+
+-- A wait counts from eligibility, or else from a deferred start; never from before the submission, and never below 0.
+TRUNCATE jobs;
+INSERT INTO jobs VALUES ('1', 'eligible at 40', 10, 50, 60, '{"eligible": "1970-01-01 00:00:40"}'),
+    ('2', 'deferred to 30', 10, 50, 60, '{"not_before": "1970-01-01 00:00:30"}'),
+    ('3', 'eligible before', 10, 50, 60, '{"eligible": "1970-01-01 00:00:05"}'),
+    ('4', 'eligible after', 10, 50, 60, '{"eligible": "1970-01-01 00:00:55"}'),
+    ('5', 'not known', 10, 50, 60, '{"eligible": null}'), ('6', 'wrong clock', 10, 5, 60, NULL);
+SELECT name, max_wait FROM job_set j, schedule_waits(j.jobs, NULL, '(,)');
+
+-- The period from 100 to 200 has its start, but not its end. What comes later is not known in it.
+TRUNCATE jobs;
+INSERT INTO jobs VALUES ('1', 'started at 99', 0, 99, 300, NULL), ('2', 'started at 100', 0, 100, 300, NULL),
+    ('3', 'started at 200', 0, 200, 300, NULL), ('4', 'submitted at 200', 200, NULL, NULL, NULL),
+    ('5', 'cancelled at 150', 0, NULL, 150, NULL), ('6', 'cancelled at 250', 0, NULL, 250, NULL),
+    ('7', 'held', 0, NULL, NULL, '{"held": true}'), ('8_[1-5]', 'array', 0, NULL, NULL, '{"tasks": 5}');
+SELECT name, w.jobs, waiting FROM job_set j, schedule_waits(j.jobs, NULL, pg_temp.span(100, 200)) w;
+SELECT during, w.jobs, waiting
+FROM job_set j, unnest(ARRAY['(,)', pg_temp.span(NULL, 100), pg_temp.span(100, NULL), 'empty']) during,
+     schedule_waits(j.jobs, NULL, during, '{"total": true}') w WHERE depth = 0;
+
+-- A further run waits from the end of the one before, and not while that runs: 10 s, 30 s, and now again.
+TRUNCATE jobs;
+INSERT INTO jobs VALUES ('1', 'a', 0, 10, 100), ('1', 'a', 0, 130, 200), ('1', 'a', 0, NULL, NULL);
+SELECT until, w.jobs, mean_wait, max_wait, waiting
+FROM job_set j, unnest('{5,50,110,150,NULL}'::float8[]) until, schedule_waits(j.jobs, NULL, pg_temp.span(0, until)) w;
+
+-- A job counts in each partition that it names. A QOS has any letter case.
+TRUNCATE jobs;
+INSERT INTO jobs VALUES ('1', 'a', 0, 10, 99, '{"partitions": ["cpu"], "qos": "High"}'), ('2', 'a', 0, 20, 99, '{"partitions": ["gpu"], "qos": "low"}'),
+    ('3', 'a', 0, NULL, NULL, '{"partitions": ["cpu", "gpu"], "qos": "low"}'), ('4', 'a', 0, 40, 99, NULL);
+SELECT options, w.jobs, max_wait, waiting
+FROM job_set j, unnest(ARRAY['{"partition": "cpu"}', '{"partition": "gpu"}', '{"partition": ["cpu", "gpu"]}', '{"qos": "high"}',
+                             '{"partition": "cpu", "qos": ["low"]}', '{"partition": []}', '{"qos": null}']::jsonb[]) options,
+     schedule_waits(j.jobs, NULL, '(,)', options || '{"total": true}') w WHERE depth = 0;
+
+-- Without jobs or a period there is no answer; an empty set has the tree's rows.
+SELECT (SELECT count(*) FROM schedule_waits(NULL, tree, '(,)')) AS no_jobs, (SELECT count(*) FROM schedule_waits(j.jobs, tree, NULL)) AS no_period,
+       (SELECT count(*) FROM schedule_waits((SELECT schedule_jobs_agg(id, share, NULL, NULL, NULL, NULL, NULL, NULL) FROM jobs WHERE false), tree, '(,)')) AS empty
+FROM job_set j, tree;
+\set VERBOSITY terse
+:waits(j.jobs, tree, '(,)', '{"queue": "cpu"}') w;
+:waits(j.jobs, tree, '(,)', '{"partition": {"a": "b"}}') w;
+:waits(j.jobs, tree, '(,)', '{"qos": [null]}') w;
+SELECT * FROM schedule_waits_of(NULL, '{a,b}', '{1}', NULL);
+SELECT * FROM schedule_waits_of(NULL, '{a}', '{NULL}', NULL);
+SELECT * FROM schedule_waits_of(NULL, '{a}', '{-1}', NULL);
+SELECT job_wait('-infinity', NULL, 'epoch', '(,)');
+
+-- The sum of the longest waits does not overflow.
+SELECT jobs, mean_wait = max_wait AS mean_is_right, extract(epoch FROM max_wait) / 86400 AS days FROM schedule_waits(
+    (SELECT schedule_jobs_agg(i::text, 'a', NULL, '0001-01-01', '9999-01-01', NULL, NULL, NULL) FROM generate_series(1, 100) i), NULL, '(,)');
+
+-- In a chain of 2,000 with a wait of n seconds at depth n, each share has the waits from its depth on.
+SELECT count(*) FILTER (WHERE jobs = 2001 - depth AND median_wait = (depth + 2000) / 2 * interval '1 s' AND max_wait = '2000 s') AS right_rows
+FROM (SELECT schedule_jobs_agg(i::text, i::text, NULL, 'epoch', to_timestamp(i), NULL, NULL, NULL), share_tree_agg(i::text, nullif(i - 1, 0)::text, 1)
+      FROM generate_series(1, 2000) i) c (job_set, tree), schedule_waits(job_set, tree, '(,)');
+
+-- Random jobs in a random forest, with ties and fractions of a second, against plain SQL.
+SELECT FROM setseed(0.16);
+TRUNCATE jobs, shares;
+INSERT INTO shares SELECT i, nullif(floor(random() * i), 0) FROM generate_series(1, 60) i;
+INSERT INTO jobs
+SELECT i, floor(random() * 66), submit, start, CASE WHEN random() < 0.7 THEN coalesce(start, submit) + floor(random() * 500) END,
+       jsonb_strip_nulls(jsonb_build_object('eligible', CASE WHEN random() < 0.3 THEN to_timestamp(submit + floor(random() * 60) - 10) END,
+           'tasks', CASE WHEN start IS NULL THEN 1 + floor(random() * 3) END, 'partitions', ARRAY['p' || i % 3]))
+FROM (SELECT i, submit, CASE WHEN random() < 0.8 THEN submit + floor(random() ^ 4 * 4000) / 8 END AS start
+      FROM (SELECT i, floor(random() * 1000) AS submit FROM generate_series(1, 4000) i) s) s;
+CREATE TEMP TABLE cases AS
+SELECT * FROM (VALUES ('-infinity'::float8, 'infinity'::float8), (200, 700), (0, 30), (990, 1100)) p (since, until), unnest('{NULL,p1}'::text[]) part;
+WITH RECURSIVE above (share, name) AS (
+    SELECT DISTINCT share, share FROM jobs UNION ALL SELECT share, parent FROM above JOIN shares USING (name) WHERE parent IS NOT NULL),
+each AS (
+    SELECT since, until, part, name,
+           CASE WHEN start >= since AND start < until
+                THEN greatest(start - greatest(submit, date_part('epoch', (details ->> 'eligible')::timestamptz)), 0) END AS wait,
+           CASE WHEN submit < until AND start < until IS NOT TRUE AND finish < until IS NOT TRUE THEN coalesce((details -> 'tasks')::int, 1) END AS waiting
+    FROM cases, jobs JOIN above USING (share) WHERE details -> 'partitions' ? part IS NOT FALSE),
+plain AS (
+    SELECT since, until, part, name, count(wait), round(avg(wait::numeric), 6), percentile_disc(0.5) WITHIN GROUP (ORDER BY wait),
+           percentile_disc(0.95) WITHIN GROUP (ORDER BY wait), max(wait), coalesce(sum(waiting), 0)
+    FROM each WHERE wait IS NOT NULL OR waiting IS NOT NULL GROUP BY 1, 2, 3, 4),
+ours AS (
+    SELECT since, until, part, name, w.jobs, extract(epoch FROM mean_wait), date_part('epoch', median_wait), date_part('epoch', p95_wait),
+           date_part('epoch', max_wait), waiting
+    FROM cases, job_set j, tree, schedule_waits(j.jobs, tree, pg_temp.span(since, until), jsonb_build_object('partition', part)) w
+    WHERE w.jobs + waiting > 0)
+SELECT (SELECT count(*) > 400 FROM plain) AS many, count(*) AS different FROM ((TABLE plain EXCEPT ALL TABLE ours) UNION ALL (TABLE ours EXCEPT ALL TABLE plain)) d;
