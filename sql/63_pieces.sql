@@ -14,10 +14,10 @@ RETURNS TABLE (name text, parent text, weight float8, options jsonb, raw_usage f
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION read_shares_bytes(bytea, jsonb) IS 'support: read_shares of a file''s bytes';
 
-CREATE FUNCTION read_roles(subject text, headings text[], roles jsonb, for_replay boolean)
+CREATE FUNCTION read_roles(subject text, headings text[], roles jsonb, purpose text)
 RETURNS TABLE (role text, type text, heading text, unit text)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION read_roles(text, text[], jsonb, boolean) IS
+COMMENT ON FUNCTION read_roles(text, text[], jsonb, text) IS
     'support: which of a table''s columns has each role';
 
 CREATE FUNCTION packed_jobs(jobs bytea)

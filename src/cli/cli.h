@@ -34,6 +34,7 @@ extern void progress_clear(void);
 extern int run_report(void);
 extern int run_history(void);
 extern int run_check(void);
+extern int run_waits(void);
 extern int run_fit(void);
 extern int run_queue(void);
 extern int run_backtest(void);

@@ -23,6 +23,13 @@ const Command commands[] = {
 	 "Held, dependent and deferred jobs do not count. If no share is starved it prints nothing;\n"
 	 "otherwise it exits 1.",
 	 "  fairshare check -d cluster --capacity 4096 --state ~/.fairshare-alerts\n"},
+	{WAITS, "waits", run_waits, "[OPTION]...",
+	 "how long each share's jobs waited, and how many still do",
+	 "It reports on the jobs that started in --period (default: all of a file or snapshot, or 30d\n"
+	 "of Slurm or a table). A wait counts from when the job became eligible, if the input says, and\n"
+	 "else from its submission. Jobs that were waiting at the end of the period are counted apart.",
+	 "  fairshare waits --slurm --period last-month --depth 1\n"
+	 "  fairshare waits --jobs jobs.csv --by partition --format csv\n"},
 	{FIT, "fit", run_fit, "[OPTION]...",
 	 "waiting jobs that fit no node, and stranded GPUs",
 	 "It names the waiting jobs that would fit no node of their partitions even if all were\n"
@@ -85,7 +92,7 @@ const Command commands[] = {
 
 #define REPORTS (REPORT | HISTORY | CHECK)
 #define ANSWERS (REPORTS | REPLAY)
-#define READERS (ANSWERS | FIT | PLANNERS | TUNE | LOAD)
+#define READERS (ANSWERS | WAITS | FIT | PLANNERS | TUNE | LOAD)
 
 #define LIST "[^,]+(,[^,]+)*"
 #define NUMBER "[0-9]*\\.?[0-9]+([eE][0-9]+)?"
@@ -96,7 +103,7 @@ const Option options[OPTIONS] = {
 		.heading = "Input"},
 	[OPTION_SITE] = {"site", "DIR", READERS,
 		"read them from a snapshot instead, whose time is then the present", .exclusive = true},
-	[OPTION_SHARES] = {"shares", "FILE", ANSWERS | PLANNERS | TUNE,
+	[OPTION_SHARES] = {"shares", "FILE", ANSWERS | WAITS | PLANNERS | TUNE,
 		"CSV (name,parent,weight); sshare -P, or sacctmgr's listing or dump;\n"
 		"PBS's resource_group, qconf -sstree, or HTCondor's group quotas"},
 	[OPTION_JOBS] = {"jobs", "FILE...", READERS,
@@ -105,7 +112,7 @@ const Option options[OPTIONS] = {
 		"a folder stands for its files, and - for standard input"},
 	[OPTION_NODES] = {"nodes", "FILE", REPORTS | FIT | LOAD | PLANNERS | RERUNNERS,
 		"the machines: CSV (name,cpu,memory,gpu), scontrol show nodes or sinfo -N", .exclusive = true},
-	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", ANSWERS | PLANNERS | TUNE,
+	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", ANSWERS | WAITS | PLANNERS | TUNE,
 		"a table or view of shares (default: shares)", .fallback = "shares"},
 	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", READERS,
 		"a table or view of jobs (default: jobs)", .fallback = "jobs"},
@@ -116,14 +123,14 @@ const Option options[OPTIONS] = {
 		"A report on files or Slurm needs none: it starts a throwaway server"},
 	[OPTION_COLUMN] = {"column", "ROLE=NAME", READERS,
 		"the column for a role: name, parent, weight, options; share, status,\n"
-		"amount, started, ended, account, owner, partition, qos, reason,\n"
+		"amount, started, ended, account, owner, partition, qos, reason, eligible,\n"
 		"job_gpus, job_gpu_type, job_memory, job_nodes, request, allocation;\n"
 		"of nodes: node, cpus, memory, gpus, gpu_type, partitions;\n"
-		"for replay and load also id, submitted, runtime, estimate",
+		"for waits, replay and load also id, submitted, runtime, estimate",
 		.pattern = "[a-z_]+=.+", .expected = "ROLE=NAME"},
 	[OPTION_HEADER] = {"header", "LIST", READERS,
 		"the columns of jobs files that have no header, with commas"},
-	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", ANSWERS | PLANNERS | TUNE,
+	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", ANSWERS | WAITS | PLANNERS | TUNE,
 		"those of a shares file", .exclusive = true},
 	[OPTION_ENCODING] = {"encoding", "NAME", READERS,
 		"of the files, such as cp1252 or utf-16 (default: utf-8)"},
@@ -138,19 +145,19 @@ const Option options[OPTIONS] = {
 		.pattern = "[A-Za-z]+|[A-Za-z]+/.*|[A-Z]{3}[0-9][A-Z]{3}",
 		.expected = "the name of a zone, such as Europe/Berlin"},
 
-	[OPTION_PARTITION] = {"partition", "LIST", ANSWERS | QUEUE,
+	[OPTION_PARTITION] = {"partition", "LIST", ANSWERS | WAITS | QUEUE,
 		"only the jobs of these partitions, against their nodes",
 		.heading = "Which jobs", .pattern = LIST, .expected = "a list with commas", .exclusive = true},
-	[OPTION_QOS] = {"qos", "LIST", ANSWERS | QUEUE,
+	[OPTION_QOS] = {"qos", "LIST", ANSWERS | WAITS | QUEUE,
 		"only those of these qualities of service",
 		.pattern = LIST, .expected = "a list with commas", .exclusive = true},
-	[OPTION_STATUS] = {"status", "LIST", ANSWERS,
+	[OPTION_STATUS] = {"status", "LIST", ANSWERS | WAITS,
 		"only those with these statuses",
 		.pattern = LIST, .expected = "a list with commas", .exclusive = true},
-	[OPTION_BY] = {"by", "partition|qos", REPORTS | REPLAY,
+	[OPTION_BY] = {"by", "partition|qos", REPORTS | WAITS | REPLAY,
 		"one result for each",
 		.pattern = "partition|qos", .expected = "partition or qos", .exclusive = true},
-	[OPTION_UNDER] = {"under", "SHARE", REPORTS | QUEUE,
+	[OPTION_UNDER] = {"under", "SHARE", REPORTS | WAITS | QUEUE,
 		"show only this share and those below it", .exclusive = true},
 
 	[OPTION_RESOURCE] = {"resource", "LIST", REPORTS | TUNE,
@@ -168,7 +175,7 @@ const Option options[OPTIONS] = {
 	[OPTION_UNIT] = {"unit", "TEXT", REPORTS,
 		"what the amounts are, where the input does not say", .exclusive = true},
 
-	[OPTION_PERIOD] = {"period", "PERIOD", REPORT | HISTORY | REPLAY | LOAD | SNAPSHOT | PLANNERS | TUNE,
+	[OPTION_PERIOD] = {"period", "PERIOD", REPORT | WAITS | HISTORY | REPLAY | LOAD | SNAPSHOT | PLANNERS | TUNE,
 		"last-month, this-week, yesterday, 30d, 2026-11,\n"
 		"2026-10-01..2026-12-01 or all",
 		.heading = "What to work out", .exclusive = true},
@@ -178,7 +185,7 @@ const Option options[OPTIONS] = {
 		"the cores, say, that are shared out, or a list like cpu=4544,gpu=56\n"
 		"(default: what the nodes have, or else what is in use)",
 		.pattern = NUMBER "|.+=.+", .expected = "a number, or a list like cpu=4544,gpu=56"},
-	[OPTION_DEPTH] = {"depth", "NUMBER", REPORTS,
+	[OPTION_DEPTH] = {"depth", "NUMBER", REPORTS | WAITS,
 		"leave out deeper shares", .fallback = "1000000",
 		.pattern = "0*[1-9][0-9]{0,8}", .expected = "a whole number from 1"},
 	[OPTION_FRACTION] = {"fraction", "NUMBER", REPORTS,
@@ -193,10 +200,10 @@ const Option options[OPTIONS] = {
 	[OPTION_EXECUTING] = {"executing", "LIST", REPORTS | PLANNERS,
 		"the statuses that count as executing (default: executing,running,sent)",
 		.fallback = "executing,running,sent"},
-	[OPTION_QUEUED] = {"queued", "LIST", REPORTS | FIT | PLANNERS,
+	[OPTION_QUEUED] = {"queued", "LIST", REPORTS | WAITS | FIT | PLANNERS,
 		"the statuses that count as queued (default: queued,pending,activated)",
 		.fallback = "queued,pending,activated"},
-	[OPTION_NOW] = {"now", "TIME", REPORTS | FIT | PLANNERS | TUNE,
+	[OPTION_NOW] = {"now", "TIME", REPORTS | WAITS | FIT | PLANNERS | TUNE,
 		"the present, from which a period counts and at which it ends", .fallback = "now"},
 	[OPTION_CPUS] = {"cpus", "NUMBER", REPLAY | TUNE,
 		"the size of the machine to replay on (default: Slurm's nodes, or SWF's MaxProcs)",
@@ -224,11 +231,11 @@ const Option options[OPTIONS] = {
 	[OPTION_VERSUS] = {"versus", "OTHER", WHY,
 		"set a user against this one under Fair Tree", .exclusive = true},
 
-	[OPTION_FORMAT] = {"format", "FORMAT", ANSWERS | FIT | QUEUE | TUNE,
+	[OPTION_FORMAT] = {"format", "FORMAT", ANSWERS | WAITS | FIT | QUEUE | TUNE,
 		"text, csv, json, html or prometheus (default: text)",
 		.heading = "Output", .fallback = "text",
 		.pattern = "text|csv|json|html|prometheus", .expected = "text, csv, json, html or prometheus"},
-	[OPTION_OUTPUT] = {"output", "FILE", ANSWERS | FIT | PLANNERS | TUNE,
+	[OPTION_OUTPUT] = {"output", "FILE", ANSWERS | WAITS | FIT | PLANNERS | TUNE,
 		"replace FILE, atomically, instead of printing"},
 	[OPTION_TITLE] = {"title", "TEXT", ANSWERS,
 		"of the HTML page"},

@@ -13,7 +13,7 @@ static bool has_past_usage;
 static bool
 shares_are_optional(void)
 {
-	return command->id & (REPLAY | PLANNERS);
+	return command->id & (REPLAY | PLANNERS | WAITS);
 }
 
 static void
@@ -113,6 +113,8 @@ warn_of_wrong_zone(void)
 static bool
 has_default_table(void)
 {
+	if (command->id == WAITS)
+		return !session_is_throwaway() && table_find(OPTION_SHARES_TABLE).exists;
 	if (session_is_throwaway() || shares_are_optional())
 		return false;
 	if (!option_given(OPTION_JOBS) || table_find(OPTION_SHARES_TABLE).exists)
@@ -131,7 +133,7 @@ open_session_and_shares(void)
 	if (shares == NULL)
 		option_ignored(OPTION_SHARES_HEADER, "without --shares");
 	if (site_gives_shares() &&
-		(site_has(SITE_SSHARE) || site_has(SITE_ASSOC) || !(command->id & PLANNERS)))
+		(site_has(SITE_SSHARE) || site_has(SITE_ASSOC) || !(command->id & (PLANNERS | WAITS))))
 		shares = site_open_tree();
 	has_shares = shares || option_given(OPTION_SHARES_TABLE) || has_default_table();
 	if (shares)

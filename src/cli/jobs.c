@@ -293,8 +293,9 @@ table_amount(void)
 static void
 open_table(void)
 {
-	static const char *const plain[] = {"account", "partition", "owner",	 "status",	"qos",
-										"started", "ended",		"submitted", "runtime", "estimate"};
+	static const char *const plain[] = {"account", "partition", "owner",   "status",
+										"qos",	   "started",	"ended",   "submitted",
+										"runtime", "estimate",	"eligible"};
 	StringInfoData list;
 
 	table = table_open(OPTION_JOBS_TABLE, "jobs");
@@ -312,19 +313,21 @@ open_table(void)
 						 table_role(&table, "account"), owner, owner);
 	for (size_t i = 0; i < lengthof(plain); i++)
 		appendStringInfo(&list, ", %s AS %s", table_role(&table, plain[i]), plain[i]);
-	appendStringInfo(&list, ", %s AS amount", table_amount());
+	appendStringInfo(&list, ", %s AS amount",
+					 command->id == WAITS ? "NULL::float8" : table_amount());
+	appendStringInfo(&list, ", %s AS job_id",
+					 table_role(&table, jobs_have("job_id") ? "job_id" : "id"));
 	if (command->id == REPLAY)
 		appendStringInfo(&list, ", %s AS has_gpus", table_has_gpus());
 	if (jobs.with_resources)
-		appendStringInfo(&list, ", %s AS job_id, %s AS request, %s AS allocation, %s AS has_gap",
-						 table_role(&table, jobs_have("job_id") ? "job_id" : "id"), table_request(),
+		appendStringInfo(&list, ", %s AS request, %s AS allocation, %s AS has_gap", table_request(),
 						 table_allocation(), table_gap());
 	jobs.query = psprintf(
-		"(SELECT %s, %s AS reason, %s, %s, %s, %s,"
+		"(SELECT %s, %s AS reason, %s, %s, %s,"
 		"        substring(%s FROM '^\\d{1,18}$')::bigint AS id, NULL::bigint AS line FROM %s)",
-		list.data, table_reason(), record_column("eligible", "timestamptz"),
-		record_column("details", "jsonb"), record_column("tasks", "bigint"),
-		record_column("elapsed", "interval"), table_role(&table, "id"), table.relation);
+		list.data, table_reason(), record_column("details", "jsonb"),
+		record_column("tasks", "bigint"), record_column("elapsed", "interval"),
+		table_role(&table, "id"), table.relation);
 }
 
 void

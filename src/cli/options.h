@@ -19,6 +19,7 @@ typedef enum CommandBit
 	QUEUE = 1 << 7,
 	WHY = 1 << 8,
 	TUNE = 1 << 9,
+	WAITS = 1 << 10,
 } CommandBit;
 
 /* Those that schedule jobs on nodes. */

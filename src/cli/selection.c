@@ -22,6 +22,7 @@ static const Filter filters[] = {
 
 static PGresult *groups;
 static int group = -1;
+static const char *conditions = "true";
 
 static bool
 is_by(const Filter *filter)
@@ -33,6 +34,13 @@ static void
 keep_jobs(const char *condition)
 {
 	jobs.query = psprintf("(SELECT * FROM %s j WHERE %s)", jobs.query, condition);
+	conditions = psprintf("%s AND (%s)", conditions, condition);
+}
+
+const char *
+selection_condition(void)
+{
+	return conditions;
 }
 
 static void

@@ -13,6 +13,9 @@ extern void selection_check(void);
 /* After selection_check: narrow jobs.query by that filter, if it is given. */
 extern void selection_keep(OptionId id);
 
+/* What a row of jobs.whole must meet to be in jobs.query. */
+extern const char *selection_condition(void);
+
 /* Whether some jobs may be left out. */
 extern bool selection_narrows(void);
 

@@ -26,7 +26,7 @@ table_find(OptionId id)
 
 	bind_text("relation", "regclass", table.exists ? table.relation : NULL);
 	table.columns = query(
-		"SELECT attname, typcategory = 'N' FROM pg_attribute JOIN pg_type t ON t.oid = atttypid "
+		"SELECT attname, typcategory = 'N', typcategory = 'D' FROM pg_attribute JOIN pg_type t ON t.oid = atttypid "
 		"WHERE attrelid = $relation AND attnum > 0");
 	return table;
 }
@@ -36,6 +36,37 @@ table_find_to_create(OptionId id)
 {
 	execute("SELECT pg_advisory_xact_lock(" CREATION_LOCK ")");
 	return table_find(id);
+}
+
+static const char *
+purpose_of_command(void)
+{
+	if (command->id == WAITS)
+		return "waits";
+	return command->id & (RERUNNERS | PLANNERS) ? "rows" : "period";
+}
+
+/* The row whose first field is this, or -1. */
+static int
+find_row(const PGresult *result, const char *name)
+{
+	int row = PQntuples(result) - 1;
+
+	while (row >= 0 && strcmp(PQgetvalue(result, row, 0), name) != 0)
+		row--;
+	return row;
+}
+
+/* A time that the command can do without must not fail it, as text might. */
+static void
+forget_unless_time(const UserTable *table, const char *role)
+{
+	int row = find_row(table->roles, role);
+	int column = row < 0 ? -1 : find_row(table->columns, PQgetvalue(table->roles, row, 2));
+
+	if (column >= 0 && *PQgetvalue(table->columns, column, 1) == 'f' &&
+		*PQgetvalue(table->columns, column, 2) == 'f')
+		PQsetvalue(table->roles, row, 2, NULL, -1);
 }
 
 UserTable
@@ -50,21 +81,14 @@ table_open(OptionId id, const char *subject)
 	query_speak_of(table.name);
 	table.roles =
 		query("SELECT * FROM read_roles($subject, ARRAY(SELECT attname::text FROM pg_attribute"
-			  "    WHERE attrelid = $relation AND attnum > 0 AND NOT attisdropped), $roles, %s)",
-			  command->id & (RERUNNERS | PLANNERS) ? "true" : "false");
+			  "    WHERE attrelid = $relation AND attnum > 0 AND NOT attisdropped), $roles, '%s')",
+			  purpose_of_command());
 	query_speak_of(NULL);
+	if (command->id != WAITS)
+		forget_unless_time(&table, "eligible");
+	if (!(command->id & (RERUNNERS | PLANNERS | WAITS)))
+		forget_unless_time(&table, "submitted");
 	return table;
-}
-
-/* The row whose first field is this, or -1. */
-static int
-find_row(const PGresult *result, const char *name)
-{
-	int row = PQntuples(result) - 1;
-
-	while (row >= 0 && strcmp(PQgetvalue(result, row, 0), name) != 0)
-		row--;
-	return row;
 }
 
 bool

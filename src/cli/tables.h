@@ -9,7 +9,7 @@ typedef struct UserTable
 	const char *name;	  /* as it was typed */
 	const char *relation; /* as SQL; if it does not exist, what to create */
 	bool exists;
-	PGresult *columns; /* name, and whether it is a number */
+	PGresult *columns; /* name, and whether it is a number, and a time */
 	PGresult *roles;   /* role, type, column, and the unit in its name */
 } UserTable;
 

@@ -33,6 +33,9 @@ roles_to_read(Purpose purpose, Roles present)
 		read |= RUN_ROLES | REPLAY_ROLES;
 	else if (purpose == FOR_REPLAY)
 		read |= present & ROLE_BIT(ROLE_RUNTIME) ? REPLAY_ROLES : REPLAY_ROLES | RUN_ROLES;
+	else if (purpose == FOR_WAITS)
+		read = (read & ~ROLE_BIT(ROLE_AMOUNT)) | RUN_ROLES | ROLE_BIT(ROLE_SUBMITTED) |
+			   ROLE_BIT(ROLE_ELIGIBLE);
 	else if (purpose == FOR_PERIOD || !(present & ROLE_BIT(ROLE_STATUS)))
 		read |= RUN_ROLES;
 	return read & present;
@@ -66,9 +69,8 @@ csv_open_jobs(Reader *reader)
 	CsvJobs *jobs = palloc0(sizeof(CsvJobs));
 	Table *table = &reader->table;
 	Purpose purpose = reader->options.purpose;
-	bool for_report = purpose == FOR_PRESENT || purpose == FOR_PERIOD;
 
-	if (!csv_open(&jobs->csv, reader, SUBJECT_JOBS, for_report ? ~REPLAY_ROLES : ~(Roles) 0))
+	if (!csv_open(&jobs->csv, reader, SUBJECT_JOBS, roles_checked(purpose)))
 		return;
 	if (!table_has(table, ROLE_JOB_ID))
 		table->columns[ROLE_JOB_ID] = table->columns[ROLE_ID];
@@ -83,6 +85,8 @@ csv_open_jobs(Reader *reader)
 		}
 	if (table_has(table, ROLE_ELAPSED))
 		jobs->other[table->columns[ROLE_ELAPSED]] = true;
+	if (table_has(table, ROLE_ELIGIBLE))
+		jobs->other[table->columns[ROLE_ELIGIBLE]] = true;
 	if (table_has(table, ROLE_RUNTIME) && (jobs->present & RUN_ROLES) == RUN_ROLES)
 		jobs->other[table->columns[ROLE_RUNTIME]] = true;
 	jobs->read = roles_to_read(purpose, jobs->present);
@@ -102,7 +106,7 @@ csv_open_jobs(Reader *reader)
 		jobs->amount_is_cpus = true;
 		jobs->present |= ROLE_BIT(ROLE_AMOUNT);
 	}
-	else if (!reader_wants_resources(reader))
+	else if (!reader_wants_resources(reader) && purpose != FOR_WAITS)
 		ereport(
 			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("there is no column \"amount\""),
 			errhint(
@@ -110,22 +114,35 @@ csv_open_jobs(Reader *reader)
 	reader->state = jobs;
 }
 
-/* The times that tell one job from another are read even if nobody asks, but refuse nothing. */
+/* A cell that is no time leaves it unknown. */
+static bool
+try_time(Reader *reader, JobRecord *job, Role role, TimestampTz *time)
+{
+	if (job_try_time(reader, job, role, csv_cell(reader, role)))
+		return true;
+	*time = NO_TIME;
+	return false;
+}
+
+/* The times that tell one job from another, or its wait, are read even if nobody asks, but refuse nothing. */
 static void
 read_identity(const CsvJobs *jobs, JobRecord *job)
 {
-	static const Role times[] = {ROLE_SUBMITTED, ROLE_STARTED};
 	Reader *reader = jobs->csv.reader;
-	bool readable = job->job_id.length > 0 && table_has(&reader->table, ROLE_SUBMITTED);
+	Roles unread = jobs->present & ~jobs->read;
+	bool readable = true;
 
 	reader->cells.forgiving = true;
-	for (size_t i = 0; i < lengthof(times) && readable; i++)
-		if (!(jobs->read & ROLE_BIT(times[i])))
-			readable = job_try_time(reader, job, times[i], csv_cell(reader, times[i]));
+	if (unread & ROLE_BIT(ROLE_SUBMITTED))
+		readable = try_time(reader, job, ROLE_SUBMITTED, &job->submitted);
+	if (readable && job->job_id.length > 0 && (unread & ROLE_BIT(ROLE_STARTED)))
+		readable = try_time(reader, job, ROLE_STARTED, &job->started);
+	if (unread & ROLE_BIT(ROLE_ELIGIBLE))
+		try_time(reader, job, ROLE_ELIGIBLE, &job->eligible);
 	reader->cells.forgiving = false;
 
 	job->marks = MARK_OWN;
-	if (!readable || job->submitted == NO_TIME)
+	if (!readable || job->job_id.length == 0 || job->submitted == NO_TIME)
 		job->marks |= MARK_NO_IDENTITY;
 }
 
@@ -312,7 +329,8 @@ csv_take_job(Reader *reader, JobRecord *job)
 	if (reader->options.resources && reader->options.purpose == FOR_REPLAY &&
 		table_has(&reader->table, ROLE_AMOUNT))
 		notice_gpus(reader, job);
-	else if (reader->options.resources || !table_has(&reader->table, ROLE_AMOUNT) ||
+	else if (reader->options.resources ||
+			 (!table_has(&reader->table, ROLE_AMOUNT) && reader->options.purpose != FOR_WAITS) ||
 			 (reader_wants_all(reader) && (jobs->present & RESOURCE_ROLES)))
 		read_resources(jobs, job);
 	read_identity(jobs, job);

@@ -16,6 +16,7 @@ static const JobColumns columns_for[] = {
 	[FOR_PRESENT] = COMMON_COLUMNS | WAITING_COLUMNS,
 	[FOR_PERIOD] = COMMON_COLUMNS | WAITING_COLUMNS,
 	[FOR_REPLAY] = COMMON_COLUMNS | JOB_BIT(JOB_TIME_LIMIT),
+	[FOR_WAITS] = COMMON_COLUMNS | WAITING_COLUMNS,
 };
 
 /* A carry value is this, and then the head, the tail and what is held. */

@@ -3,10 +3,12 @@
 
 #define MAX_PARTS 1024
 
+static const char *const purposes[] = {"rows",	 "load",  "present", "period",
+									   "replay", "waits", NULL};
+
 static ReadOptions
 argument_options_for(FunctionCallInfo fcinfo, int options_number, int purpose_number)
 {
-	static const char *const purposes[] = {"rows", "load", "present", "period", "replay", NULL};
 	ReadOptions options = argument_read_options(fcinfo, options_number);
 
 	options.purpose = choose("purpose", argument_string(fcinfo, purpose_number), purposes);
@@ -123,12 +125,13 @@ read_roles(PG_FUNCTION_ARGS)
 		SUBJECT,
 		HEADINGS,
 		CHOICES,
-		FOR_A_REPLAY
+		PURPOSE
 	};
 	Rows *rows = rows_begin(fcinfo);
 	Subject subject = choose("subject", argument_string(fcinfo, SUBJECT), subject_names);
 	Strings names = argument_strings(fcinfo, HEADINGS);
 	RoleChoices choices = role_choices(argument_json(fcinfo, CHOICES, "roles"));
+	Roles checked = roles_checked(choose("purpose", argument_string(fcinfo, PURPOSE), purposes));
 	Span *headings = new_array(Span, names.count);
 
 	for (int i = 0; i < names.count; i++)
@@ -138,8 +141,13 @@ read_roles(PG_FUNCTION_ARGS)
 		if (role_infos[role].subject != subject)
 			continue;
 
-		bool wanted = PG_GETARG_BOOL(FOR_A_REPLAY) || !(REPLAY_ROLES & ROLE_BIT(role));
-		int position = wanted ? role_require(role, headings, names.count, &choices) : -1;
+		int position = -1;
+
+		if (checked & ROLE_BIT(role))
+			position = role_require(role, headings, names.count, &choices);
+		else if (role == ROLE_SUBMITTED || role == ROLE_ID)
+			position = role_find(role, headings, names.count, &choices);
+
 		Span unit = position >= 0 ? role_unit(role, headings[position]) : (Span){0};
 
 		rows_text(rows, role_infos[role].name);

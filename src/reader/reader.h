@@ -19,6 +19,7 @@ typedef enum Purpose
 	FOR_PRESENT,
 	FOR_PERIOD,
 	FOR_REPLAY,
+	FOR_WAITS,
 } Purpose;
 
 typedef struct ReadOptions
@@ -121,6 +122,15 @@ static inline bool
 reader_wants_all(const Reader *reader)
 {
 	return reader->options.purpose == FOR_ROWS || reader->options.purpose == FOR_LOAD;
+}
+
+/* The roles for which a user's file or table is refused, if their columns are missing or in doubt. */
+static inline Roles
+roles_checked(Purpose purpose)
+{
+	if (purpose == FOR_PRESENT || purpose == FOR_PERIOD)
+		return ~REPLAY_ROLES;
+	return purpose == FOR_WAITS ? ~ROLE_BIT(ROLE_AMOUNT) : ~(Roles) 0;
 }
 
 static inline bool

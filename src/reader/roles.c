@@ -40,6 +40,8 @@ const RoleInfo role_infos[ROLES] = {
 	[ROLE_QOS] = {"qos", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"qos"}},
 	[ROLE_REASON] = {"reason", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"reason"}},
 	[ROLE_ELAPSED] = {"elapsed", SUBJECT_JOBS, ROLE_INCIDENTAL, "interval", {"elapsed"}},
+	[ROLE_ELIGIBLE] =
+		{"eligible", SUBJECT_JOBS, ROLE_INCIDENTAL, "timestamptz", {"eligible", "eligible_time"}},
 	[ROLE_REQUEST] =
 		{"request", SUBJECT_JOBS, ROLE_INCIDENTAL, "resource_request", {"request", "reqtres"}},
 	[ROLE_ALLOCATION] = {"allocation",

@@ -318,6 +318,8 @@ swf_take(Reader *reader, JobRecord *job)
 		job->partition = words[QUEUE];
 	if (reader_wants_all(reader))
 		complete_row(reader, fields, job);
+	else if (isnan(fields[WAIT_TIME]))
+		job->details = span_of("{\"wait\": null}"); /* its start only stands in for one */
 	if (reader->options.resources && job->amount >= 0)
 		job->request = span_of(psprintf("cpu=%.0f", job->amount));
 	job_redirect(reader, &log->redirects, job);

@@ -350,7 +350,8 @@ sacct_close(Reader *reader)
 	bool empty = reader->found.jobs == 0;
 	JobColumns seen = empty ? ALL_JOB_COLUMNS : reader->found.seen;
 
-	if (!(seen & JOB_BIT(JOB_AMOUNT)) && !reader_wants_all(reader))
+	if (!(seen & JOB_BIT(JOB_AMOUNT)) && !reader_wants_all(reader) &&
+		reader->options.purpose != FOR_WAITS)
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("it has no cpu counts"),
 				errhint("Add AllocTRES and ReqTRES to its fields."));
 	return ROLE_BIT(ROLE_AMOUNT) | ROLE_BIT(ROLE_ENDED) | ROLE_BIT(ROLE_ID) |
