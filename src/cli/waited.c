@@ -10,8 +10,7 @@
 
 #define SINCE "coalesce(lower($waited), '-infinity')"
 #define UNTIL "coalesce(upper($waited), 'infinity')"
-#define IS_QUEUED                                                                                  \
-	"(lower(status) = ANY (lower($queued::text)::text[]) OR job_status_stage(status) = 'waiting')"
+#define IS_QUEUED "(lower(status) = ANY ($queued_words) OR job_status_stage(status) = 'waiting')"
 
 bool
 waits_are_known(void)
@@ -137,6 +136,7 @@ measure_waits(void)
 	const Measure *count = scan_add(&scan, "wait_count", "bigint", "count(*)", "sum(part)");
 
 	bind_waited();
+	bind_query("queued_words", "text[]", "SELECT lower($queued::text)");
 	add_list(&scan, "wait_shares", "text[]", charged_share());
 	add_list(&scan, "wait_lengths", "bigint[]", "wait");
 	scan_add(

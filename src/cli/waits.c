@@ -55,6 +55,13 @@ warn_if_only_queue(void)
 					   file);
 }
 
+static void
+warn_if_none(void)
+{
+	if (query_value("SELECT 1 WHERE $wait_count = 0"))
+		pg_log_warning("no job started or waited in the period");
+}
+
 static const char *
 caption(void)
 {
@@ -109,6 +116,8 @@ run_waits(void)
 	{
 		if (!measure_waits())
 			pg_fatal(TOO_MANY_WAITS ". Give a shorter --period, or a filter.");
+		if (!option_given(OPTION_BY))
+			warn_if_none();
 		if (format_is("text"))
 			print_text();
 		else

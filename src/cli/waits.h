@@ -8,7 +8,8 @@
 extern bool waits_are_known(void);
 
 /*
- * After selection_next, and with $period and $during bound. Returns false if there are too many jobs.
+ * After selection_next, and with $period and $during bound. It binds $wait_count to the jobs that
+ * started or waited in the period, and returns false if there are too many jobs.
  */
 extern bool measure_waits(void);
 
