@@ -10,7 +10,8 @@ COMMENT ON FUNCTION read_jobs_piece(bytea, bytea, boolean, jsonb, text, bigint, 
     'support: the packed jobs in one piece of a file, in parts that share no job';
 
 CREATE FUNCTION read_shares_bytes(content bytea, options jsonb)
-RETURNS TABLE (name text, parent text, weight float8, options jsonb, raw_usage float8)
+RETURNS TABLE (name text, parent text, weight float8, options jsonb, raw_usage float8, limits jsonb,
+    valid_from timestamptz, valid_to timestamptz)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION read_shares_bytes(bytea, jsonb) IS 'support: read_shares of a file''s bytes';
 

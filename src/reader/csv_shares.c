@@ -15,12 +15,6 @@ read_share_options(Reader *reader)
 	return text;
 }
 
-static TimestampTz
-read_validity(Reader *reader, Role role)
-{
-	return reader_wants_all(reader) ? cell_time(&reader->cells, csv_cell(reader, role)) : NO_TIME;
-}
-
 /* Columns such as gpu_min or "GPU quota" would otherwise be passed over in silence. */
 static void
 note_unread_quotas(const Csv *csv)
@@ -63,8 +57,8 @@ csv_read_shares(Reader *reader)
 		share->options = read_share_options(reader);
 		share->raw_usage = NAN;
 		share->limits = span_of("{}");
-		share->valid_from = read_validity(reader, ROLE_VALID_FROM);
-		share->valid_to = read_validity(reader, ROLE_VALID_TO);
+		share->valid_from = cell_time(&reader->cells, csv_cell(reader, ROLE_VALID_FROM));
+		share->valid_to = cell_time(&reader->cells, csv_cell(reader, ROLE_VALID_TO));
 	}
 	csv_close(reader);
 	return shares;

@@ -29,8 +29,7 @@ compare_ranks(const void *a, const void *b, void *keys)
 							  (RankKey *) keys + *(const int *) b);
 }
 
-/* Rank the leaves from 1 by `used` over `pledged` or, if that is NULL, over weight. */
-static void
+void
 share_rank(ShareFamilies *families, const double *used, const double *pledged, int *rank)
 {
 	const ShareTree *tree = families->tree;

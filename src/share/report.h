@@ -47,6 +47,10 @@ typedef struct RankKey
 extern RankKey share_rank_key(const ShareTree *tree, int share, double used, double divisor);
 extern int share_rank_compare(const RankKey *a, const RankKey *b);
 
+/* Rank the leaves from 1 by `used` over `pledged` or, if that is NULL, over weight. */
+extern void share_rank(ShareFamilies *families, const double *used, const double *pledged,
+					   int *rank);
+
 /* The report as lines of text (chart.c). */
 typedef void (*ChartWriter)(const char *line, void *state);
 extern void share_chart_draw(const ShareReport *report, ChartWriter write, void *state);

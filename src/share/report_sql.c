@@ -43,13 +43,6 @@ share_report(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
-static void
-emit_line(const char *line, void *rows)
-{
-	rows_text(rows, line);
-	rows_emit(rows);
-}
-
 PG_FUNCTION_INFO_V1(share_chart);
 Datum
 share_chart(PG_FUNCTION_ARGS)
@@ -58,6 +51,6 @@ share_chart(PG_FUNCTION_ARGS)
 	ShareReport report;
 
 	if (report_from_arguments(fcinfo, &report))
-		share_chart_draw(&report, emit_line, rows);
+		rows_chart(rows, &report);
 	return (Datum) 0;
 }

@@ -31,3 +31,16 @@ rows_share_in_full(Rows *rows, const Ledger *ledger, int line)
 	rows_float(rows, known ? tree->nodes[line].weight : NAN);
 	rows_float(rows, ledger_percent(ledger, line));
 }
+
+static void
+emit_line(const char *line, void *rows)
+{
+	rows_text(rows, line);
+	rows_emit(rows);
+}
+
+void
+rows_chart(Rows *rows, const ShareReport *report)
+{
+	share_chart_draw(report, emit_line, rows);
+}

@@ -5,7 +5,7 @@
 #include "common/arguments_sql.h"
 #include "common/rows_sql.h"
 #include "common/value_sql.h"
-#include "share/ledger.h"
+#include "share/report.h"
 
 static inline const ShareTree *
 argument_tree(FunctionCallInfo fcinfo, int number)
@@ -29,5 +29,8 @@ extern void rows_share(Rows *rows, const Ledger *ledger, int line);
 
 /* Those, and path, kind, weight and percent. */
 extern void rows_share_in_full(Rows *rows, const Ledger *ledger, int line);
+
+/* A row for each line of the report's chart. */
+extern void rows_chart(Rows *rows, const ShareReport *report);
 
 #endif

@@ -163,6 +163,7 @@ extern void *share_tree_builder(void);
 extern void share_tree_add(ShareTreeBuilder *builder, Span name, Span parent,
 						   const ShareSettings *settings);
 extern void share_tree_add_fault(ShareTreeBuilder *builder, const char *fault);
+extern void share_tree_date(ShareTreeBuilder *builder, const char *when); /* for errors: "at ..." */
 extern ShareTree *share_tree_build(const ShareTreeBuilder *builder);
 
 /* A copy of the tree with one share's settings replaced. */

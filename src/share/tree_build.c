@@ -22,6 +22,7 @@ struct ShareTreeBuilder
 {
 	NameTable rows;
 	Faults faults; /* those that one row shows */
+	const char *when;
 };
 
 /* The shape of the rows, by their ids. */
@@ -72,6 +73,12 @@ share_tree_add_fault(ShareTreeBuilder *builder, const char *fault)
 
 	*vector_push(builder->faults) = pstrdup(fault);
 	MemoryContextSwitchTo(caller);
+}
+
+void
+share_tree_date(ShareTreeBuilder *builder, const char *when)
+{
+	builder->when = when;
 }
 
 static const char *
@@ -250,7 +257,8 @@ check_faults(const ShareTreeBuilder *builder, const Outline *outline)
 	if (faults.count > MAX_LISTED)
 		appendStringInfo(&list, "; and %d more", faults.count - MAX_LISTED);
 	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("invalid share tree: %s", list.data),
+			errmsg("invalid share tree%s%s: %s", builder->when ? " " : "",
+				   builder->when ? builder->when : "", list.data),
 			errhint("Each share needs a name of its own, a finite weight of zero or more, and a "
 					"parent that leads to the top level."));
 }

@@ -130,14 +130,58 @@ buckets_make(Period period, Interval width, const char *zone_name)
 }
 
 void
+buckets_cut(Buckets *buckets, const TimestampTz *cuts, int count)
+{
+	VECTOR(TimestampTz) edges = {0};
+	int next = 0;
+
+	*vector_push(edges) = buckets->period.start;
+	for (int k = 1; k <= buckets->count; k++)
+	{
+		for (; next < count && cuts[next] < bucket_edge(buckets, k); next++)
+			if (cuts[next] > edges.items[edges.count - 1])
+				*vector_push(edges) = cuts[next];
+		*vector_push(edges) = bucket_edge(buckets, k);
+	}
+	if (edges.count - 1 == buckets->count)
+		return;
+	if (edges.count - 1 > MAX_BUCKETS)
+		refuse_too_many(buckets);
+	buckets->count = edges.count - 1;
+	buckets->edges = edges.items;
+	buckets->is_cut = true;
+}
+
+int
+bucket_search(const Buckets *buckets, TimestampTz time)
+{
+	int low = 0, high = buckets->count;
+
+	while (high - low > 1)
+	{
+		int middle = (low + high) / 2;
+
+		if (buckets->edges[middle] <= time)
+			low = middle;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+void
 buckets_must_agree(const Buckets *a, const Buckets *b)
 {
 	if (a->period.start != b->period.start || a->period.end != b->period.end ||
 		memcmp(&a->width, &b->width, sizeof(Interval)) != 0 || a->count != b->count ||
+		a->is_cut != b->is_cut ||
 		(a->zone && b->zone ? strcmp(a->zone, b->zone) != 0 : a->zone != b->zone) ||
 		(a->edges && b->edges &&
 		 memcmp(a->edges, b->edges, (a->count + 1) * sizeof(TimestampTz)) != 0))
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("a timeline %s cannot take usage %s", describe(a), describe(b)),
-				errhint("Period, bucket and time zone must be the same in all rows and merges."));
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("a timeline %s cannot take usage %s", describe(a), describe(b)),
+			errhint(a->is_cut || b->is_cut
+						? "The cuts too must be the same in all rows and merges."
+						: "Period, bucket and time zone must be the same in all rows and merges."));
 }

@@ -14,6 +14,7 @@ typedef struct Buckets
 	int count;		  /* 0 if there is no period */
 	/* For days and months, count + 1 of them. Values keep them, as a zone's rules may change. */
 	const TimestampTz *edges;
+	bool is_cut; /* at other times too. Then there are edges, whatever the width */
 } Buckets;
 
 static inline bool
@@ -23,6 +24,9 @@ follows_calendar(const Interval *width)
 }
 
 extern Buckets buckets_make(Period period, Interval width, const char *zone);
+
+/* Add an edge at each of these times that lies inside a bucket. They are in order. */
+extern void buckets_cut(Buckets *buckets, const TimestampTz *cuts, int count);
 
 /* Check all but count and edges, and return the number of buckets of a fixed width, else 0. */
 extern int buckets_check(const Buckets *buckets);
@@ -46,6 +50,8 @@ bucket_length(const Buckets *buckets, int k)
 	return bucket_edge(buckets, k + 1) - bucket_edge(buckets, k);
 }
 
+extern int bucket_search(const Buckets *buckets, TimestampTz time);
+
 /* The bucket of a time inside the period. */
 static inline int
 bucket_at(const Buckets *buckets, TimestampTz time)
@@ -54,6 +60,8 @@ bucket_at(const Buckets *buckets, TimestampTz time)
 
 	if (buckets->edges == NULL)
 		return (int) (elapsed / buckets->width.time);
+	if (buckets->is_cut)
+		return bucket_search(buckets, time);
 
 	/* Days and months are so nearly equal that this guess is right, or next to it. */
 	int last = buckets->count - 1;

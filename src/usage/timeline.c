@@ -6,6 +6,8 @@
 /* A log this long is sorted and merged before it may grow. */
 #define COMPACT_FROM 1024
 
+#define UNCUT_FORMAT 1
+
 typedef struct StoredTimeline
 {
 	ValueHeader header;
@@ -36,6 +38,7 @@ struct TimelineState
 	int *same_until; /* by calendar bucket: the first later one of another length */
 	Span during;
 	Span zone;
+	Span cuts;
 };
 
 #define ST_SORT sort_changes
@@ -95,12 +98,13 @@ keep_bytes(const TimelineState *state, Span bytes)
 }
 
 void
-timeline_note_arguments(TimelineState *state, Span during, Span zone)
+timeline_note_arguments(TimelineState *state, Span during, Span zone, Span cuts)
 {
 	if (state->during.data == NULL)
 	{
 		state->during = keep_bytes(state, during);
 		state->zone = keep_bytes(state, zone);
+		state->cuts = keep_bytes(state, cuts);
 	}
 }
 
@@ -112,9 +116,11 @@ same_bytes(Span a, Span b)
 }
 
 bool
-timeline_has_arguments(const TimelineState *state, Span during, const Interval *width, Span zone)
+timeline_has_arguments(const TimelineState *state, Span during, const Interval *width, Span zone,
+					   Span cuts)
 {
 	return same_bytes(state->during, during) && same_bytes(state->zone, zone) &&
+		   same_bytes(state->cuts, cuts) &&
 		   memcmp(&state->buckets.width, width, sizeof(Interval)) == 0;
 }
 
@@ -298,7 +304,12 @@ timeline_flatten(void *from)
 		fixed.shares += write_share(&out, state, shares[i]);
 	pfree(shares);
 	memcpy(out.data, &fixed, offsetof(StoredTimeline, rest));
-	return value_finish(&out, &share_timeline_type);
+
+	ValueHeader *value = value_finish(&out, &share_timeline_type);
+
+	if (!buckets->is_cut)
+		value->version = UNCUT_FORMAT;
+	return value;
 }
 
 static void
@@ -318,7 +329,8 @@ timeline_open(const void *value)
 						 stored->shares,
 						 new_array(ShareSteps, stored->shares)};
 
-	if (follows_calendar(&stored->width))
+	timeline.buckets.is_cut = stored->header.version != UNCUT_FORMAT;
+	if (follows_calendar(&stored->width) || timeline.buckets.is_cut)
 	{
 		timeline.buckets.edges = (const TimestampTz *) next;
 		next += (stored->buckets + 1) * sizeof(TimestampTz);

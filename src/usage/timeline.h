@@ -4,6 +4,8 @@
  * A share's amounts are kept as exact changes from one bucket to the next. So a run costs at most a
  * few of them however long it is, and an idle bucket is exactly zero. Stored, it is the buckets and
  * then each share in byte order: its name, and its changes as a bucket and a packed sum each.
+ *
+ * That is format 1. Only a timeline whose buckets are cut is in format 2, which always has edges.
  */
 #ifndef FAIRSHARE_USAGE_TIMELINE_H
 #define FAIRSHARE_USAGE_TIMELINE_H
@@ -50,9 +52,9 @@ extern void *timeline_flatten(void *state);
 extern void timeline_use_buckets(TimelineState *state, const Buckets *buckets);
 
 /* Note the bytes of the arguments that gave the buckets, so that later rows need only compare. */
-extern void timeline_note_arguments(TimelineState *state, Span during, Span zone);
+extern void timeline_note_arguments(TimelineState *state, Span during, Span zone, Span cuts);
 extern bool timeline_has_arguments(const TimelineState *state, Span during, const Interval *width,
-								   Span zone);
+								   Span zone, Span cuts);
 
 extern void timeline_add_run(TimelineState *state, Span share, Period run, double rate);
 extern void timeline_add_change(TimelineState *state, Span share, int bucket,

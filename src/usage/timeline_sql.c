@@ -4,6 +4,7 @@
 #include "common/aggregate_sql.h"
 #include "share/report.h"
 #include "usage/history.h"
+#include "utils/array.h"
 #include "utils/builtins.h"
 
 static const SummaryKind timeline_summary = {&share_timeline_type, timeline_create, timeline_merge,
@@ -27,8 +28,24 @@ enum
 	RATE,
 	DURING,
 	BUCKET,
-	TIMEZONE
+	TIMEZONE,
+	CUTS
 };
+
+static void
+cut_buckets(Buckets *buckets, ArrayType *array)
+{
+	int count = ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
+	const TimestampTz *cuts = (const TimestampTz *) ARR_DATA_PTR(array);
+	bool in_order = !array_contains_nulls(array);
+
+	for (int i = 1; i < count && in_order; i++)
+		in_order = cuts[i - 1] <= cuts[i];
+	if (!in_order)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("the cuts of a timeline are out of order, or one is NULL"));
+	buckets_cut(buckets, cuts, count);
+}
 
 /* Period, bucket and zone come with every row, and nearly always as the same bytes. */
 static void
@@ -36,15 +53,18 @@ check_buckets(FunctionCallInfo fcinfo, TimelineState *state)
 {
 	Span during = argument_span(fcinfo, DURING);
 	Span zone = PG_NARGS() > TIMEZONE ? argument_span(fcinfo, TIMEZONE) : (Span){0};
+	Span cuts = PG_NARGS() > CUTS ? argument_span(fcinfo, CUTS) : (Span){0};
 	const Interval *width = PG_GETARG_INTERVAL_P(BUCKET);
 
-	if (likely(timeline_has_arguments(state, during, width, zone)))
+	if (likely(timeline_has_arguments(state, during, width, zone, cuts)))
 		return;
 
 	Buckets buckets = buckets_make(argument_period(fcinfo, DURING), *width, span_copy(zone));
 
+	if (cuts.data)
+		cut_buckets(&buckets, PG_GETARG_ARRAYTYPE_P(CUTS));
 	timeline_use_buckets(state, &buckets);
-	timeline_note_arguments(state, during, zone);
+	timeline_note_arguments(state, during, zone, cuts);
 }
 
 PG_FUNCTION_INFO_V1(share_timeline_step);

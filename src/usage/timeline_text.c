@@ -3,6 +3,8 @@
  *
  * {"start":"2026-01-01T00:00:00+00:00","end":"...","bucket":{"months":0,"days":1,"microseconds":0},
  *  "timezone":"UTC","edges":[...],"usage":[{"share":"a","steps":[[0,3600],[2,0]]}]}
+ *
+ * If the buckets are cut, "cut":true comes before the edges.
  */
 #include "usage/timeline.h"
 
@@ -105,10 +107,11 @@ read_buckets(const JsonNode *document)
 		BUCKET,
 		TIMEZONE,
 		EDGES,
+		CUT,
 		KEYS
 	};
 	static const char *const keys[] = {"usage",	   "start", "end", "bucket",
-									   "timezone", "edges", NULL};
+									   "timezone", "edges", "cut", NULL};
 	const JsonNode *members[KEYS];
 	bool empty = document->first == NULL || document->first->next == NULL;
 
@@ -122,7 +125,8 @@ read_buckets(const JsonNode *document)
 					   json_string_or_null(members[TIMEZONE])};
 
 	buckets.count = buckets_check(&buckets);
-	if (follows_calendar(&buckets.width) != (members[EDGES] != NULL))
+	buckets.is_cut = json_given(members[CUT]) && json_boolean(members[CUT]);
+	if ((follows_calendar(&buckets.width) || buckets.is_cut) != (members[EDGES] != NULL))
 		json_fail(document, "buckets of days or months have edges, and others do not");
 	if (members[EDGES])
 		read_edges(members[EDGES], &buckets);
@@ -158,6 +162,8 @@ print_buckets(StringInfo out, const Buckets *buckets)
 	if (buckets->edges == NULL)
 		return;
 
+	if (buckets->is_cut)
+		json_write_true(out, "cut");
 	json_write_open(out, "edges", '[');
 	for (int k = 1; k < buckets->count; k++)
 		json_write_time(out, NULL, buckets->edges[k]);
@@ -194,4 +200,4 @@ print_timeline(StringInfo out, const void *stored)
 	appendStringInfoString(out, "]}");
 }
 
-const ValueType share_timeline_type = {"share_timeline", 1, parse_timeline, print_timeline};
+const ValueType share_timeline_type = {"share_timeline", 2, parse_timeline, print_timeline};

@@ -3,7 +3,7 @@ PG_CONFIG ?= pg_config
 BUILD = build/fuzz
 
 # Of src/schedule only the parsers: the sanitizer keeps its tables of functions, and all that they call.
-SOURCES = $(filter-out %_sql.c src/common/module.c src/page/% src/cli/% src/schedule/%,$(wildcard src/*/*.c)) \
+SOURCES = $(filter-out %_sql.c src/common/module.c src/dated/% src/page/% src/cli/% src/schedule/%,$(wildcard src/*/*.c)) \
 	$(addprefix src/schedule/,jobs.c jobs_text.c details.c settings.c limit_list.c) \
 	src/common/encoding_sql.c src/common/value_sql.c src/reader/reader_sql.c $(wildcard test/fuzz/*.c)
 INCLUDES := -Isrc -isystem $(shell $(PG_CONFIG) --includedir-server)
