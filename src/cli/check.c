@@ -4,6 +4,7 @@
 #include "output.h"
 #include "print.h"
 #include "selection.h"
+#include "shares.h"
 
 static const Described gauges[] = {
 	{"executing", "Amount that a starved share is running."},
@@ -134,7 +135,7 @@ run_check(void)
 {
 	counted_open("present", PRESENT_JOBS);
 	jobs_require_status("so nothing is known to be queued");
-	if (option_given(OPTION_NOW))
+	if (option_given(OPTION_NOW) && !shares_have_dates())
 		pg_log_warning(
 			"--now only tells which jobs are still deferred: the statuses are those of the input");
 

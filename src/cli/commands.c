@@ -71,12 +71,15 @@ const Command commands[] = {
 	 "  fairshare tune --slurm --target physics=35\n"
 	 "  fairshare tune --jobs jobs.csv --shares tree.csv --cpus 4096 --target hep=30%,astro=10%\n"},
 	{LOAD, "load", run_load, "[OPTION]... FILE...",
-	 "add jobs to a table, or update them; keep a table of nodes",
+	 "add jobs to a table, or update them; keep tables of shares and nodes",
 	 "It loads all of the files or nothing, and creates the table if need be. Exports may\n"
 	 "overlap, so each job needs an id and a submission. A FILE may be\n"
 	 "a folder, or - for standard input. With --slurm it loads sacct's jobs of --period\n"
 	 "(default: 30d), and with --site those of a snapshot. The nodes of these, or of --nodes,\n"
-	 "replace all that were in their table.",
+	 "replace all that were in their table. Their shares, or those of --shares, become the\n"
+	 "present tree, and each earlier tree is kept with its dates. A change is dated by its\n"
+	 "valid_from, or else by --now. A table of shares that load did not make is never changed.",
+	 "  fairshare load -d cluster --shares tree.csv --now 2026-11-01\n"
 	 "  fairshare load -d cluster --nodes nodes.csv\n"
 	 "  fairshare load -d cluster jobs.psv\n"
 	 "  fairshare load -d cluster --slurm --period 2d\n"},
@@ -103,8 +106,9 @@ const Option options[OPTIONS] = {
 		.heading = "Input"},
 	[OPTION_SITE] = {"site", "DIR", READERS,
 		"read them from a snapshot instead, whose time is then the present", .exclusive = true},
-	[OPTION_SHARES] = {"shares", "FILE", ANSWERS | WAITS | PLANNERS | TUNE,
-		"CSV (name,parent,weight); sshare -P, or sacctmgr's listing or dump;\n"
+	[OPTION_SHARES] = {"shares", "FILE", LOAD | ANSWERS | WAITS | PLANNERS | TUNE,
+		"CSV (name,parent,weight), whose rows may have valid_from and valid_to;\n"
+		"sshare -P, or sacctmgr's listing or dump;\n"
 		"PBS's resource_group, qconf -sstree, or HTCondor's group quotas"},
 	[OPTION_JOBS] = {"jobs", "FILE...", READERS,
 		"CSV (share,status,amount[,started,ended]), or SWF; sacct -P, squeue or\n"
@@ -112,7 +116,7 @@ const Option options[OPTIONS] = {
 		"a folder stands for its files, and - for standard input"},
 	[OPTION_NODES] = {"nodes", "FILE", REPORTS | FIT | LOAD | PLANNERS | RERUNNERS,
 		"the machines: CSV (name,cpu,memory,gpu), scontrol show nodes or sinfo -N", .exclusive = true},
-	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", ANSWERS | WAITS | PLANNERS | TUNE,
+	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", LOAD | ANSWERS | WAITS | PLANNERS | TUNE,
 		"a table or view of shares (default: shares)", .fallback = "shares"},
 	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", READERS,
 		"a table or view of jobs (default: jobs)", .fallback = "jobs"},
@@ -122,7 +126,8 @@ const Option options[OPTIONS] = {
 		"a name or connection string; libpq's PG* variables apply as usual.\n"
 		"A report on files or Slurm needs none: it starts a throwaway server"},
 	[OPTION_COLUMN] = {"column", "ROLE=NAME", READERS,
-		"the column for a role: name, parent, weight, options; share, status,\n"
+		"the column for a role: name, parent, weight, options,\n"
+		"valid_from, valid_to; share, status,\n"
 		"amount, started, ended, account, owner, partition, qos, reason, eligible,\n"
 		"job_gpus, job_gpu_type, job_memory, job_nodes, request, allocation;\n"
 		"of nodes: node, cpus, memory, gpus, gpu_type, partitions;\n"
@@ -130,7 +135,7 @@ const Option options[OPTIONS] = {
 		.pattern = "[a-z_]+=.+", .expected = "ROLE=NAME"},
 	[OPTION_HEADER] = {"header", "LIST", READERS,
 		"the columns of jobs files that have no header, with commas"},
-	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", ANSWERS | WAITS | PLANNERS | TUNE,
+	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", LOAD | ANSWERS | WAITS | PLANNERS | TUNE,
 		"those of a shares file", .exclusive = true},
 	[OPTION_ENCODING] = {"encoding", "NAME", READERS,
 		"of the files, such as cp1252 or utf-16 (default: utf-8)"},
@@ -203,7 +208,7 @@ const Option options[OPTIONS] = {
 	[OPTION_QUEUED] = {"queued", "LIST", REPORTS | WAITS | FIT | PLANNERS,
 		"the statuses that count as queued (default: queued,pending,activated)",
 		.fallback = "queued,pending,activated"},
-	[OPTION_NOW] = {"now", "TIME", REPORTS | WAITS | FIT | PLANNERS | TUNE,
+	[OPTION_NOW] = {"now", "TIME", LOAD | ANSWERS | WAITS | FIT | PLANNERS | TUNE,
 		"the present, from which a period counts and at which it ends", .fallback = "now"},
 	[OPTION_CPUS] = {"cpus", "NUMBER", REPLAY | TUNE,
 		"the size of the machine to replay on (default: Slurm's nodes, or SWF's MaxProcs)",

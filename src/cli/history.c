@@ -2,6 +2,7 @@
 #include "usage.h"
 
 #include "output.h"
+#include "period.h"
 #include "print.h"
 #include "selection.h"
 
@@ -26,9 +27,9 @@ rows_query(const Counted *resource)
 	const char *rows =
 		psprintf("SELECT bucket, name, " SHOWN_PARENT
 				 " AS parent, depth, used / 3600 AS used, pledged / 3600 AS pledged, ratio %s "
-				 "FROM share_history($tree, %s, %s) WHERE depth <= $depth AND " IS_SHOWN,
+				 "FROM (%s) h WHERE depth <= $depth AND " IS_SHOWN,
 				 counted_count > 1 ? psprintf(", %s AS resource", resource->label) : "",
-				 period_timeline(resource), resource->capacity);
+				 history_query(resource));
 
 	/* A gauge has one value. */
 	if (format_is("prometheus"))

@@ -1,10 +1,9 @@
 #include "inputs.h"
 
 #include "input.h"
-#include "reading.h"
 #include "scan.h"
 #include "selection.h"
-#include "tables.h"
+#include "shares.h"
 
 static bool has_shares;
 static bool has_past_usage;
@@ -27,53 +26,26 @@ read_past_usage(const char *rows)
 }
 
 static void
-bind_tree(const char *columns_and_source)
-{
-	bind_query("tree", our_type("share_tree"),
-			   psprintf("SELECT share_tree_agg%s", columns_and_source));
-	query_speak_of(NULL);
-}
-
-static void
-warn_if_no_shares(const char *source)
-{
-	if (*query_value("SELECT EXISTS (SELECT FROM share_nodes($tree))") == 'f')
-		pg_log_warning("%s: no share was found", source);
-}
-
-static void
 read_shares_file(Input *input)
 {
-	const char *name = input->name;
-	StringInfoData content = input_take_all(input);
-
-	if (strspn(content.data, " \t\r\n\xef\xbb\xbf") == (size_t) content.len)
-		pg_fatal("%s: the file is empty", name);
-
-	bind_reading_options(OPTION_SHARES_HEADER);
-	bind_bytes("content", content.data, content.len);
-	query_speak_of(name);
-	bind_tree("(name, parent, weight, options) FROM read_shares_bytes($content, $reading)");
-	warn_if_no_shares(name);
+	shares_bind(shares_of_file(input), input->name, true);
 	if ((command->id & PLANNERS) || ((command->id & RERUNNERS) && site_is_given()))
 	{
-		query_speak_of(name);
+		query_speak_of(input->name);
 		read_past_usage("read_shares_bytes($content, $reading)");
 		query_speak_of(NULL);
 	}
-	pfree(content.data);
 }
 
 static void
 read_shares_table(void)
 {
 	UserTable table = table_open(OPTION_SHARES_TABLE, "shares");
+	const char *history = shares_history_table(&table);
 
-	query_speak_of(table.name);
-	bind_tree(psprintf("(%s, %s, %s, %s) FROM %s", table_role(&table, "name"),
-					   table_role(&table, "parent"), table_role(&table, "weight"),
-					   table_role(&table, "options"), table.relation));
-	warn_if_no_shares(table.name);
+	shares_bind(history ? shares_with_history(&table, history) : shares_of_table(&table),
+				table.name,
+				table_has_role(&table, "valid_from") || table_has_role(&table, "valid_to"));
 }
 
 static void
@@ -82,8 +54,11 @@ weigh_all_alike(void)
 	Scan scan = {psprintf("%s j", jobs.query)};
 
 	scan_add(&scan, "names", our_type("share_usage"), "share_usage_agg(share, 0)", "sum(part)");
-	bind_tree(psprintf("(share, NULL, 1) FROM share_usage_rows(%s) WHERE length(share) > 0",
-					   scan_expression(&scan)));
+	bind_query(
+		"tree", our_type("share_tree"),
+		psprintf(
+			"SELECT share_tree_agg(share, NULL, 1) FROM share_usage_rows(%s) WHERE length(share) > 0",
+			scan_expression(&scan)));
 }
 
 /*
@@ -196,12 +171,22 @@ bind_past_usage(void)
 	return has_past_usage;
 }
 
+static bool
+has_other_names(void)
+{
+	return has_shares && (some_jobs_have("account") || some_jobs_have("partition"));
+}
+
 const char *
 charged_share(void)
 {
-	if (has_shares && (some_jobs_have("account") || some_jobs_have("partition")))
-		return "job_share($tree, share, account, partition, bare_owner)";
-	return "share";
+	return has_other_names() ? "job_share($tree, share, account, partition, bare_owner)" : "share";
+}
+
+const char *
+chargeable_names(void)
+{
+	return has_other_names() ? "job_names(share, account, partition, bare_owner)" : "share";
 }
 
 /* A name without what a reader would overlook. Only a UTF-8 database knows Unicode's forms. */

@@ -21,6 +21,9 @@ extern bool bind_past_usage(void);
 /* An expression over jobs.query: the share that a job is charged to. */
 extern const char *charged_share(void);
 
+/* The same for a timeline that the share_dated functions charge. */
+extern const char *chargeable_names(void);
+
 /* Once $usage is bound: warn of names in it that the tree has only in another spelling. */
 extern void warn_of_misspelt_shares(void);
 

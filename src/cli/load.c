@@ -3,6 +3,7 @@
 
 #include "batches.h"
 #include "load_nodes.h"
+#include "load_shares.h"
 #include "nodes.h"
 #include "reading.h"
 #include "tables.h"
@@ -178,6 +179,8 @@ run_load(void)
 		option_ignored(OPTION_HEADER, "without files");
 	if (!has_jobs)
 		option_ignored(OPTION_JOBS_TABLE, "without jobs");
+	if (!option_given(OPTION_SHARES) && !site_is_given())
+		option_ignored(OPTION_NOW, "on load");
 	session_open();
 
 	bool has_nodes = nodes_open();
@@ -185,17 +188,24 @@ run_load(void)
 	if (!has_nodes)
 		option_ignored(OPTION_NODES_TABLE, "without nodes");
 
+	bool has_shares = shares_to_store();
+
 	/* After a lock, each statement must see what the load before it stored. */
 	execute("BEGIN ISOLATION LEVEL READ COMMITTED");
 
-	/* Whoever creates a table waits for that first, and not while holding the other. */
-	if (has_nodes && has_jobs && !table_find(OPTION_JOBS_TABLE).exists)
+	/* Whoever creates a table waits for that first, and not while holding another. */
+	if (has_jobs && !table_find(OPTION_JOBS_TABLE).exists)
 		table_find_to_create(OPTION_JOBS_TABLE);
+	if (has_nodes && !table_find(OPTION_NODES_TABLE).exists)
+		table_find_to_create(OPTION_NODES_TABLE);
+	if (has_shares)
+		store_shares();
 	if (has_nodes)
 		store_nodes();
 	if (has_jobs)
 		store_jobs();
 	execute("COMMIT");
+	print_stored_shares();
 	print_stored_nodes();
 	if (has_jobs && progress_is_shown())
 		printf(INT64_FORMAT " jobs added or updated in %s\n", stored, table.name);

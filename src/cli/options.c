@@ -218,8 +218,9 @@ check_options(void)
 	if (command == NULL)
 		usage_error("a command is needed");
 	if (command->id == LOAD && !option_given(OPTION_JOBS) && !option_given(OPTION_NODES) &&
-		!site_is_given())
-		usage_error("load needs a file of jobs, or - for standard input, or --slurm or --nodes");
+		!option_given(OPTION_SHARES) && !site_is_given())
+		usage_error(
+			"load needs a file of jobs, or - for standard input, or --slurm, --shares or --nodes");
 	if (command->id == SNAPSHOT && (snapshot_path == NULL || *snapshot_path == '\0'))
 		usage_error("snapshot needs the name of a folder");
 	if (command->id == WHY && (why_subject == NULL || *why_subject == '\0'))
@@ -227,7 +228,7 @@ check_options(void)
 					option_given(OPTION_JOBS) ? ", before --jobs" : "");
 	if (command->id != LOAD && option_given(OPTION_JOBS) && option_given(OPTION_JOBS_TABLE))
 		usage_error("give --jobs or --jobs-table, not both");
-	if (option_given(OPTION_SHARES) && option_given(OPTION_SHARES_TABLE))
+	if (command->id != LOAD && option_given(OPTION_SHARES) && option_given(OPTION_SHARES_TABLE))
 		usage_error("give --shares or --shares-table, not both");
 	if (command->id != LOAD && option_given(OPTION_NODES) && option_given(OPTION_NODES_TABLE))
 		usage_error("give --nodes or --nodes-table, not both");

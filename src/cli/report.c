@@ -2,6 +2,7 @@
 #include "usage.h"
 
 #include "output.h"
+#include "period.h"
 #include "print.h"
 #include "selection.h"
 
@@ -21,34 +22,44 @@ static const Described amounts[] = {
 static const Metrics present_metrics = {"fairshare_", share_labels, gauges, amounts};
 static const Metrics period_metrics = {"fairshare_", share_labels, gauges, amounts_over_time, true};
 
+#define PRESENT "$tree, $usage, $capacity, " STATES
+
+/* With the columns of share_report but path, and ordinality. */
 static const char *
-rows_query(const char *arguments)
+report_query(bool over_time)
+{
+	return over_time ? period_report_query(counted)
+					 : "SELECT * FROM share_report(" PRESENT ") WITH ORDINALITY";
+}
+
+static const char *
+rows_query(bool over_time)
 {
 	return psprintf(
 		"SELECT * FROM (SELECT name, " SHOWN_PARENT
 		" AS parent, depth, kind, weight, percent, executing, queued, other, pledged, ratio, %s AS rank"
-		"    FROM share_report(%s) WITH ORDINALITY WHERE " IS_SHOWN
-		" ORDER BY ordinality) r WHERE depth <= $depth",
-		shown_rank(), arguments);
+		"    FROM (%s) r WHERE " IS_SHOWN " ORDER BY ordinality) r WHERE depth <= $depth",
+		shown_rank(), report_query(over_time));
 }
 
 static void
-print_text(const char *caption, const char *arguments)
+print_text(bool over_time)
 {
 	print_table(
-		caption,
+		report_caption(over_time),
 		psprintf(
 			"SELECT repeat('  ', depth - 1) || name AS share, trim_scale(round(percent::numeric, 2)) AS percent,"
 			"       trim_scale(round(executing::numeric, 2)) AS executing, trim_scale(round(queued::numeric, 2)) AS queued,"
 			"       trim_scale(round(other::numeric, 2)) AS other, trim_scale(round(pledged::numeric, 2)) AS pledged,"
 			"       round(ratio::numeric, 2) AS ratio, rank FROM (%s) r",
-			rows_query(arguments)));
+			rows_query(over_time)));
 
 	/* After its heading, the chart has a line for each row of the report. */
-	print_lines(psprintf("SELECT line FROM share_chart(%s) WITH ORDINALITY c (line, n) "
-						 "LEFT JOIN share_report(%s) WITH ORDINALITY r ON r.ordinality = n - 1 "
+	print_lines(psprintf("SELECT line FROM %s WITH ORDINALITY c (line, n) "
+						 "LEFT JOIN (%s) r ON r.ordinality = n - 1 "
 						 "WHERE n = 1 OR (depth <= $depth AND " IS_SHOWN ") ORDER BY n",
-						 arguments, arguments));
+						 over_time ? period_chart(counted) : "share_chart(" PRESENT ")",
+						 report_query(over_time)));
 	if (option_given(OPTION_BY))
 		fprintf(output_stream(), "\n");
 }
@@ -56,15 +67,12 @@ print_text(const char *caption, const char *arguments)
 static void
 print_figures(bool over_time)
 {
-	const char *arguments =
-		over_time ? "$tree, $usage, $capacity * $hours" : "$tree, $usage, $capacity, " STATES;
-
 	if (counted_count > 1)
 		print_standing(over_time);
 	else if (format_is("text"))
-		print_text(report_caption(over_time), arguments);
+		print_text(over_time);
 	else
-		gather_rows(rows_query(arguments), over_time ? &period_metrics : &present_metrics);
+		gather_rows(rows_query(over_time), over_time ? &period_metrics : &present_metrics);
 }
 
 /* A page of the present has charts too, if the jobs have times. */
@@ -91,10 +99,11 @@ print_report(const char *period, bool totals)
 		ignore_statuses();
 		measure_period(period, option(OPTION_BUCKET), true);
 		print_figures(true);
+		warn_of_use_outside();
 	}
 	else
 	{
-		if (counted_count == 1)
+		if (counted_count == 1 && !shares_have_dates())
 			option_ignored(OPTION_NOW, "without --period: the statuses are those of the input");
 		measure_present(false);
 		print_figures(false);

@@ -2,6 +2,7 @@
 
 #include "inputs.h"
 #include "scan.h"
+#include "shares.h"
 
 typedef struct Filter
 {
@@ -43,21 +44,40 @@ selection_condition(void)
 	return conditions;
 }
 
+/* Jobs without a status may be reported over all their time. */
+static bool
+may_look_back(void)
+{
+	if (command->id == REPORT)
+		return option_given(OPTION_PERIOD) || strcmp(option(OPTION_FORMAT), "html") == 0 ||
+			   !some_jobs_have("status");
+	return command->id == HISTORY;
+}
+
 static void
 open_subtree(void)
 {
-	const char *members =
-		bind_query("members", "text[]",
-				   option_given(OPTION_UNDER)
-					   ? "SELECT array_agg(name) FROM share_nodes($tree) WHERE $under = ANY (path)"
-					   : "SELECT NULL");
+	bool looks_back = shares_have_dates() && may_look_back();
 
+	bind_text("members", "text[]", NULL);
 	if (!option_given(OPTION_UNDER))
 		return;
+	if (looks_back)
+	{
+		bind_text("period", "text", option_given(OPTION_PERIOD) ? option(OPTION_PERIOD) : "all");
+		bind_query("during", "tstzrange", "SELECT usage_period_whole($period, $now)");
+		bind_period_tree();
+	}
+	else
+	{
+		bind_present_tree();
+		bind_query("members", "text[]", MEMBERS_OF("$tree"));
+	}
 	if (bound_length("tree") == 0)
 		pg_fatal("--under needs the shares. Name them with --shares or --shares-table.");
-	if (members == NULL)
-		pg_fatal("--under is \"%s\", which is not a share of the tree", option(OPTION_UNDER));
+	if (bound_length("members") == 0)
+		pg_fatal("--under is \"%s\", which is not a share of the tree%s", option(OPTION_UNDER),
+				 looks_back ? " in the period" : "");
 	jobs.shown = psprintf("%s = ANY ($members)", charged_share());
 }
 

@@ -1,4 +1,5 @@
 /* The report over several resources: a row for each share and resource. */
+#include "period.h"
 #include "print.h"
 #include "selection.h"
 #include "usage.h"
@@ -30,11 +31,13 @@ figures_query(bool over_time)
 
 	initStringInfo(&sql);
 	for_each_counted(resource)
-		appendStringInfo(
-			&sql,
-			"%sSELECT *, %s AS resource, %d AS scale FROM share_report($tree, %s, %s %s) WITH ORDINALITY",
-			sql.len > 0 ? " UNION ALL " : "", resource->label, resource->is_size ? GIBIBYTE : 1,
-			resource->usage, resource->capacity, over_time ? "* $hours" : ", " STATES);
+		appendStringInfo(&sql, "%sSELECT *, %s AS resource, %d AS scale FROM (%s) r",
+						 sql.len > 0 ? " UNION ALL " : "", resource->label,
+						 resource->is_size ? GIBIBYTE : 1,
+						 over_time ? period_report_query(resource)
+								   : psprintf("SELECT * FROM share_report($tree, %s, %s, " STATES
+											  ") WITH ORDINALITY",
+											  resource->usage, resource->capacity));
 	return sql.data;
 }
 
@@ -45,13 +48,22 @@ figures_query(bool over_time)
 
 /* Over a period the extension is given the average in use, since bounds are rates. */
 static const char *
+standing_query(bool over_time)
+{
+	if (over_time && tree_changes())
+		return dated_standing_query();
+	bind_compared_capacities(over_time);
+	return psprintf("SELECT * FROM resource_report($tree, $held, $capacities, $guarantee %s)",
+					over_time ? "" : ", " STATES);
+}
+
+static const char *
 rows_query(bool over_time)
 {
 	const char *hours = over_time ? "$hours" : "1";
 
-	bind_compared_capacities(over_time);
 	return psprintf(
-		"WITH standing AS MATERIALIZED (SELECT * FROM resource_report($tree, $held, $capacities, $guarantee %s)) "
+		"WITH standing AS MATERIALIZED (%s) "
 		"SELECT * FROM (SELECT name, " SHOWN_PARENT
 		" AS parent, depth, kind, resource, executing, queued, other, pledged,"
 		"       borrowed, available, dominant_resource, dominant_share, level, %s AS rank %s FROM ("
@@ -65,7 +77,7 @@ rows_query(bool over_time)
 						  "WHERE " IS_SHOWN
 						  " ORDER BY CASE WHEN kind <> 'unknown' THEN ordinality END, name COLLATE \"C\", resource COLLATE \"C\") r "
 						  "WHERE depth <= $depth",
-		over_time ? "" : ", " STATES, shown_rank(), over_time ? "" : ", entitled, owed, reclaim",
+		standing_query(over_time), shown_rank(), over_time ? "" : ", entitled, owed, reclaim",
 		hours, hours,
 		over_time
 			? ""

@@ -2,11 +2,16 @@
 
 #include "scan.h"
 #include "selection.h"
+#include "shares.h"
 
 #define NO_AMOUNT "left out for lack of an amount (in sacct, add ReqTRES and AllocTRES)"
 
 /* The figures that the extension judges a period by. */
 #define EXTENT "$runs, $first_start, $last_start, $first_end, $last_end"
+
+/* How often measure_period has run, and after which run each dated timeline was bound. */
+static int periods_measured;
+static int timelines_measured[MAX_COUNTED][2];
 
 /*
  * The jobs with `until`, the end to which each is charged. A batch's is worked out once. A table's
@@ -128,6 +133,7 @@ measure_present(bool for_alerts)
 {
 	Scan scan = {psprintf("%s j", jobs.query)};
 
+	bind_present_tree();
 	if (some_jobs_have("status"))
 		jobs_require_status("unlike the other files");
 	if (jobs_have("status"))
@@ -232,6 +238,11 @@ find_period(const char *period, const char *bucket, bool with_usage)
 	bind_typed(OPTION_BUCKET, bucket, "interval",
 			   "regexp_replace($typed, '^(?=[A-Za-z]+$)', '1 ')::interval");
 	bind_query("during", "tstzrange", "SELECT usage_period_whole($period, $now)");
+	if (at_once)
+	{
+		bind_period_tree();
+		at_once = !tree_changes();
+	}
 	add_extent(&scan);
 	if (!selection_narrows())
 		add_period_warnings(&scan);
@@ -264,11 +275,11 @@ find_period(const char *period, const char *bucket, bool with_usage)
 void
 measure_period(const char *period, const char *bucket, bool with_usage)
 {
-	static bool is_found;
 	Scan scan = {runs_query(jobs.query)};
-	bool is_measured = !is_found && find_period(period, bucket, with_usage);
+	bool is_measured = periods_measured == 0 && find_period(period, bucket, with_usage);
 
-	is_found = true;
+	periods_measured++;
+	bind_period_tree();
 	if (selection_narrows())
 		add_period_warnings(&scan);
 	if (with_usage && !is_measured)
@@ -288,20 +299,54 @@ ignore_statuses(void)
 }
 
 /* The empty run gives the timeline its period when there are no jobs. */
-const char *
-period_timeline(const Counted *resource)
+static Scan
+timeline_scan(const Counted *resource, const char *share)
 {
-	Scan scan = {psprintf("(SELECT %s AS share, started, until, %s AS rate FROM %s WHERE " IN_PERIOD
-						  " UNION ALL SELECT NULL, NULL, NULL, NULL) r",
-						  charged_share(), weighed(job_amount(resource), AT_ITS_RATE),
-						  runs_query(jobs.query))};
+	return (Scan){
+		psprintf("(SELECT %s AS share, started, until, %s AS rate FROM %s WHERE " IN_PERIOD
+				 " UNION ALL SELECT NULL, NULL, NULL, NULL) r",
+				 share, weighed(job_amount(resource), AT_ITS_RATE), runs_query(jobs.query))};
+}
 
+static void
+choose_bucket(void)
+{
 	bind_query(
 		"bucket", "interval",
 		"SELECT coalesce($bucket, CASE WHEN $hours <= 1 THEN '10 seconds' WHEN $hours <= 24 THEN '10 minutes'"
 		"                              WHEN $hours <= 168 THEN '1 hour' ELSE interval '1 day' END)");
+}
+
+const char *
+period_timeline(const Counted *resource)
+{
+	Scan scan = timeline_scan(resource, charged_share());
+
+	choose_bucket();
 	scan_add(&scan, "timeline", our_type("share_timeline"),
 			 "share_timeline_agg(share, started, until, rate, $during, $bucket, $timezone)",
 			 "sum(part)");
 	return scan_expression(&scan);
+}
+
+const char *
+dated_timeline(const Counted *resource, bool by_bucket)
+{
+	Scan scan = timeline_scan(resource, chargeable_names());
+	const char *name = psprintf("%s_%s", resource->usage, by_bucket ? "by_bucket" : "by_stretch");
+	int *measured = &timelines_measured[resource - counted][by_bucket];
+
+	if (*measured == periods_measured)
+		return name;
+	*measured = periods_measured;
+	if (by_bucket)
+		choose_bucket();
+	scan_add(
+		&scan, name + 1, our_type("share_timeline"),
+		psprintf(
+			"share_timeline_agg(share, started, until, rate, $during, %s, $timezone, $changes)",
+			by_bucket ? "$bucket" : "ceil($hours) * interval '1 hour'"),
+		"sum(part)");
+	scan_run(&scan);
+	return name;
 }

@@ -13,6 +13,7 @@ jobs_have_times(void)
 /*
  * Bind each resource's usage, and its capacity, to what is running and waiting; and with --resource,
  * $held to all of them together. There, and for alerts, jobs that are blocked are not queued.
+ * $tree is then that of the present.
  */
 extern void measure_present(bool for_alerts);
 
@@ -25,6 +26,7 @@ extern void measure_present(bool for_alerts);
 /*
  * Bind $during, and $hours to its length. With `with_usage`, bind each resource's usage to the
  * amounts times hours and, if there are several, $held to their averages. `bucket` may be NULL.
+ * $tree is then that of the period, as bind_period_tree says.
  */
 extern void measure_period(const char *period, const char *bucket, bool with_usage);
 
@@ -33,6 +35,9 @@ extern void ignore_statuses(void);
 
 /* After measure_period: an expression for the timeline. */
 extern const char *period_timeline(const Counted *resource);
+
+/* The same if the tree changes, for the share_dated functions. It is bound once for each measure_period. */
+extern const char *dated_timeline(const Counted *resource, bool by_bucket);
 
 /* After measure_present: for FROM, the columns of resource_check, with sizes in GiB (alerts.c). */
 extern const char *alerts_query(void);
