@@ -32,14 +32,7 @@ rerun_bind_period(void)
 {
 	const char *period = site_gives_jobs() || option_given(OPTION_PERIOD) ? period_wanted() : "all";
 
-	bind_text("period", "text", period);
-	bind_query("during", "tstzrange", "SELECT usage_period_whole($period, $now)");
-	if (bind_covered())
-	{
-		if (pg_strcasecmp(period, "all") == 0)
-			bind_query("during", "tstzrange", "SELECT $covered");
-		warn_if_not_covered(period);
-	}
+	bind_known_period(period);
 }
 
 /* sacct adds the earlier jobs that lasted into its window, which would arrive at an empty machine. */

@@ -107,3 +107,17 @@ warn_if_not_covered(const char *period)
 	if (gap)
 		pg_log_warning("the jobs do not cover the period %s: %s", period, gap);
 }
+
+/* sacct adds the earlier jobs that lasted into its window, but not the others of their time. */
+void
+bind_known_period(const char *period)
+{
+	bind_text("period", "text", period);
+	bind_query("during", "tstzrange", "SELECT usage_period_whole($period, $now)");
+	if (bind_covered())
+	{
+		if (pg_strcasecmp(period, "all") == 0)
+			bind_query("during", "tstzrange", "SELECT $covered");
+		warn_if_not_covered(period);
+	}
+}

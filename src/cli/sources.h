@@ -33,4 +33,7 @@ extern bool bind_covered(void);
 /* After that: warn if $during reaches beyond it. */
 extern void warn_if_not_covered(const char *period);
 
+/* Bind $period and $during, with that warning. All jobs are those of the time that is covered. */
+extern void bind_known_period(const char *period);
+
 #endif

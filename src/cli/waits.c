@@ -29,22 +29,6 @@ require_column(const char *role, const char *field)
 			jobs_without(role), role, field, role);
 }
 
-/* sacct adds the earlier jobs that lasted into its window, but not the others of their time. */
-static void
-bind_period(void)
-{
-	const char *period = period_wanted();
-
-	bind_text("period", "text", period);
-	bind_query("during", "tstzrange", "SELECT usage_period_whole($period, $now)");
-	if (bind_covered())
-	{
-		if (pg_strcasecmp(period, "all") == 0)
-			bind_query("during", "tstzrange", "SELECT $covered");
-		warn_if_not_covered(period);
-	}
-}
-
 static void
 warn_if_only_queue(void)
 {
@@ -110,7 +94,7 @@ run_waits(void)
 	require_column("submitted", "Submit");
 	require_column("started", "Start");
 	selection_open();
-	bind_period();
+	bind_known_period(period_wanted());
 	warn_if_only_queue();
 	while (selection_next())
 	{
