@@ -28,10 +28,12 @@ read_past_usage(const char *rows)
 static void
 read_shares_file(Input *input)
 {
-	shares_bind(shares_of_file(input), input->name, true);
+	const char *name = input->name;
+
+	shares_bind(shares_of_file(input), name, true);
 	if ((command->id & PLANNERS) || ((command->id & RERUNNERS) && site_is_given()))
 	{
-		query_speak_of(input->name);
+		query_speak_of(name);
 		read_past_usage("read_shares_bytes($content, $reading)");
 		query_speak_of(NULL);
 	}

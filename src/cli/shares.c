@@ -17,10 +17,11 @@ static bool changes;
 const char *
 shares_of_file(Input *input)
 {
+	const char *name = input->name;
 	StringInfoData content = input_take_all(input);
 
 	if (strspn(content.data, " \t\r\n\xef\xbb\xbf") == (size_t) content.len)
-		pg_fatal("%s: the file is empty", input->name);
+		pg_fatal("%s: the file is empty", name);
 
 	bind_reading_options(OPTION_SHARES_HEADER);
 	bind_bytes("content", content.data, content.len);

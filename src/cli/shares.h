@@ -10,7 +10,7 @@
 /* The name of a constraint, by which the two tables that load makes are known. */
 #define LOAD_MARK "kept_by_fairshare_load"
 
-/* Queries with those columns. A file's text stays bound to $content. */
+/* Queries with those columns. A file is closed, and its text stays bound to $content. */
 extern const char *shares_of_file(Input *input);
 extern const char *shares_of_table(const UserTable *table);
 extern const char *shares_with_history(const UserTable *table, const char *history);
