@@ -11,6 +11,9 @@
 #define NO_TIME DT_NOEND
 #define NO_DURATION (-1)
 
+/* After a date: the moment at which that day is over. */
+#define END_OF_DAY " 24:00:00"
+
 /* In a timetable or a replay, whatever its unit of time. */
 #define NEVER PG_INT64_MAX
 

@@ -6,6 +6,7 @@
 #include "format/lsf.h"
 #include "format/pbs.h"
 #include "reader/csv.h"
+#include "reader/grants.h"
 #include "reader/swf.h"
 #include "slurm/associations.h"
 #include "slurm/config.h"
@@ -33,9 +34,9 @@ const Format formats[] = {
 	{"squeue", "squeue's JSON", .recognize_json = squeue_recognize_json, SLURM_JSON_JOBS},
 	{"sacct", "sacct's JSON", .recognize_json = sacct_recognize_json, SLURM_JSON_JOBS},
 	{"sshare", "sshare's output", .from_slurm = true, .recognize = sshare_recognize,
-	 .read_shares = associations_read},
+	 .read_shares = associations_read, .read_grants = limits_read_grants},
 	{"sacctmgr", "sacctmgr's output", .from_slurm = true, .recognize = sacctmgr_recognize,
-	 .read_shares = associations_read},
+	 .read_shares = associations_read, .read_grants = limits_read_grants},
 	{"scontrol", "scontrol's output", .from_slurm = true, .recognize = scontrol_recognize,
 	 .read_nodes = nodes_read},
 	{"sinfo", "sinfo's output", .from_slurm = true, .recognize = sinfo_recognize,
@@ -58,9 +59,9 @@ const Format formats[] = {
 	{"sinfo", "sinfo's JSON", .from_slurm = true, .recognize_json = sinfo_recognize_json,
 	 .read_nodes = nodes_read_json},
 	{"sshare", "sshare's JSON", .from_slurm = true, .recognize_json = sshare_recognize_json,
-	 .read_shares = sshare_read_json},
+	 .read_shares = sshare_read_json, .read_grants = limits_read_grants},
 	{"sacctmgr", "sacctmgr's JSON", .from_slurm = true, .recognize_json = sacctmgr_recognize_json,
-	 .read_shares = associations_read_json},
+	 .read_shares = associations_read_json, .read_grants = limits_read_grants},
 	{"scontrol", "scontrol's output", .from_slurm = true, .recognize = partitions_recognize,
 	 .read_partitions = partitions_read},
 	{"scontrol", "scontrol's JSON", .from_slurm = true, .recognize_json = partitions_recognize_json,
@@ -73,6 +74,6 @@ const Format formats[] = {
 	 .read_settings = settings_read},
 	{"csv", "CSV", .own_ids = true, .own = true, .recognize = csv_recognize,
 	 .open_jobs = csv_open_jobs, .take_job = csv_take_job, .close_jobs = csv_close_jobs,
-	 .read_shares = csv_read_shares, .read_nodes = csv_read_nodes},
+	 .read_shares = csv_read_shares, .read_nodes = csv_read_nodes, .read_grants = csv_read_grants},
 	{NULL},
 };

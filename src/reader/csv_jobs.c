@@ -90,6 +90,8 @@ csv_open_jobs(Reader *reader)
 	if (table_has(table, ROLE_RUNTIME) && (jobs->present & RUN_ROLES) == RUN_ROLES)
 		jobs->other[table->columns[ROLE_RUNTIME]] = true;
 	jobs->read = roles_to_read(purpose, jobs->present);
+	if (reader->options.time_limits)
+		jobs->read |= jobs->present & ROLE_BIT(ROLE_ESTIMATE);
 	jobs->memory_unit = role_unit(ROLE_JOB_MEMORY, heading_of(table, ROLE_JOB_MEMORY));
 	jobs->unread_gpus = find_unread_gpus(table, jobs->present);
 

@@ -31,6 +31,7 @@ format_holds(const Format *format, Subject subject)
 		[SUBJECT_PARTITIONS] = format->read_partitions != NULL,
 		[SUBJECT_QOS] = format->read_qos != NULL,
 		[SUBJECT_SETTINGS] = format->read_settings != NULL,
+		[SUBJECT_GRANTS] = format->read_grants != NULL,
 	};
 
 	return holds[subject];
@@ -151,6 +152,7 @@ refuse_unknown(const Reader *reader, Subject subject, Span first_line)
 		[SUBJECT_JOBS] = "share,status,amount", [SUBJECT_SHARES] = "name,parent,weight",
 		[SUBJECT_NODES] = "node,cpus,memory",	[SUBJECT_PARTITIONS] = "scontrol show partitions",
 		[SUBJECT_QOS] = "sacctmgr -P show qos", [SUBJECT_SETTINGS] = "scontrol show config",
+		[SUBJECT_GRANTS] = "share,amount",
 	};
 	StringInfoData known;
 
@@ -172,6 +174,12 @@ refuse_unknown(const Reader *reader, Subject subject, Span first_line)
 	if (!format_holds(format_named("csv"), subject))
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("this is not the output of %s", examples[subject]));
+	if (subject == SUBJECT_GRANTS)
+		ereport(
+			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+			errmsg("no line is a header such as %s", examples[subject]),
+			errhint(
+				"Name other headings with --column grant_share=NAME and --column grant_amount=NAME, or in SQL with the option \"roles\"."));
 	if (reader->options.columns.count > 0)
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("the columns that were named are neither Slurm's nor such as %s",

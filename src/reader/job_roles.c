@@ -88,6 +88,8 @@ job_redirects(const Reader *reader)
 		return redirects;
 	if (purpose == FOR_PRESENT || purpose == FOR_PERIOD)
 		left_alone |= REPLAY_ROLES;
+	if (reader->options.time_limits)
+		left_alone &= ~ROLE_BIT(ROLE_ESTIMATE);
 	for (Role role = 0; role < ROLES; role++)
 	{
 		if (role_infos[role].subject != SUBJECT_JOBS || choices->headings[role].data == NULL ||

@@ -118,6 +118,10 @@ note_message(const Findings *found, NoteKind kind)
 			return psprintf(
 				"%s is not read. Each row is one node or a list such as n[01-04], with cpus, memory, gpus and gpu_type.",
 				noted("the column", note));
+		case NOTE_UNREAD_DATES:
+			return psprintf(
+				"%s is not read. If it has the grants' dates, name it with --column grant_from=NAME or grant_to=NAME.",
+				noted("the column", note));
 		case NOTE_KINDS:
 			break;
 	}

@@ -37,11 +37,12 @@ read_options(const JsonNode *object, pg_tz *default_zone)
 		PYSS,
 		RESOURCES,
 		QOS,
+		TIME_LIMITS,
 		KEYS
 	};
-	static const char *const keys[] = {"format",	"timezone", "columns", "roles",
-									   "decimal",	"dates",	"file",	   "pyss",
-									   "resources", "qos",		NULL};
+	static const char *const keys[] = {"format",	"timezone", "columns",	   "roles",
+									   "decimal",	"dates",	"file",		   "pyss",
+									   "resources", "qos",		"time_limits", NULL};
 	static const char *const marks[] = {"comma", "point", NULL};
 	static const char *const orders[] = {"dmy", "mdy", NULL};
 	const JsonNode *members[KEYS];
@@ -70,5 +71,6 @@ read_options(const JsonNode *object, pg_tz *default_zone)
 	options.pyss = json_given(members[PYSS]) && json_boolean(members[PYSS]);
 	options.resources = json_given(members[RESOURCES]) && json_boolean(members[RESOURCES]);
 	options.qos = json_given(members[QOS]) && json_boolean(members[QOS]);
+	options.time_limits = json_given(members[TIME_LIMITS]) && json_boolean(members[TIME_LIMITS]);
 	return options;
 }

@@ -202,6 +202,8 @@ keep_job(PieceReader *pieces, JobRecord *job)
 		columns |= JOB_BIT(JOB_REQUEST) | JOB_BIT(JOB_ALLOCATION) | JOB_BIT(JOB_QOS);
 	if (reader->options.qos)
 		columns |= JOB_BIT(JOB_QOS);
+	if (reader->options.time_limits)
+		columns |= JOB_BIT(JOB_TIME_LIMIT);
 	if ((job->marks & MARK_OWN) && !(job->marks & MARK_NO_IDENTITY))
 		columns |= JOB_BIT(JOB_SOURCE);
 

@@ -152,3 +152,24 @@ reader_settings(Reader *reader, Span content)
 	reader_finish(reader);
 	return settings;
 }
+
+GrantRecords
+reader_grants(Reader *reader, Span content)
+{
+	if (!begin_whole_file(reader, content, SUBJECT_GRANTS))
+		return (GrantRecords){0};
+
+	Lines top = reader->lines;
+	GrantRecords grants = reader->format->read_grants(reader);
+
+	if (reader->cells.in_doubt)
+	{
+		reader->cells.evidence |= SHOWS_ALL;
+		reader->cells.in_doubt = false;
+		reader->lines = top;
+		reader->found = (Findings){0};
+		grants = reader->format->read_grants(reader);
+	}
+	reader_finish(reader);
+	return grants;
+}

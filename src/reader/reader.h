@@ -31,9 +31,10 @@ typedef struct ReadOptions
 	RoleChoices roles;
 	uint32 stated; /* Evidence */
 	const char *file;
-	bool pyss;		/* clean an SWF log as that simulator does */
-	bool resources; /* a report needs the request, the allocation and the QOS */
-	bool qos;		/* or only the QOS and the partition */
+	bool pyss;		  /* clean an SWF log as that simulator does */
+	bool resources;	  /* a report needs the request, the allocation and the QOS */
+	bool qos;		  /* or only the QOS and the partition */
+	bool time_limits; /* a budget needs those too */
 } ReadOptions;
 
 /* From the options of read_jobs and its kin, which may be NULL (options.c). */
@@ -63,6 +64,7 @@ typedef enum NoteKind
 	NOTE_NODE_WITHOUT_MEMORY,
 	NOTE_LITTLE_MEMORY,
 	NOTE_UNREAD_COLUMN,
+	NOTE_UNREAD_DATES,
 	NOTE_KINDS,
 } NoteKind;
 
@@ -162,6 +164,17 @@ typedef struct ShareRecord
 
 typedef VECTOR(ShareRecord) ShareRecords;
 
+typedef struct GrantRecord
+{
+	Span share;
+	Span resource; /* no data if the file does not say */
+	double amount; /* times hours; a size is in GiB */
+	TimestampTz from;
+	TimestampTz to;
+} GrantRecord;
+
+typedef VECTOR(GrantRecord) GrantRecords;
+
 typedef struct NodeRecord
 {
 	Span name;
@@ -203,6 +216,7 @@ struct Format
 	PartitionRecords (*read_partitions)(Reader *reader);
 	QosRecords (*read_qos)(Reader *reader);
 	SettingRecords (*read_settings)(Reader *reader);
+	GrantRecords (*read_grants)(Reader *reader);
 };
 
 /* The table of formats ends in one without a name (src/format/formats.c). */
@@ -229,5 +243,6 @@ extern NodeRecords reader_nodes(Reader *reader, Span content);
 extern PartitionRecords reader_partitions(Reader *reader, Span content);
 extern QosRecords reader_qos(Reader *reader, Span content);
 extern SettingRecords reader_settings(Reader *reader, Span content);
+extern GrantRecords reader_grants(Reader *reader, Span content);
 
 #endif

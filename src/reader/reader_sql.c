@@ -91,7 +91,7 @@ warn(const Reader *reader, int64 line, const char *message)
 			errmsg("%s", placed_message(reader, line, (Span){0}, message)));
 }
 
-static void
+void
 warn_of_notes(const Reader *reader)
 {
 	for (NoteKind kind = 0; kind < NOTE_KINDS; kind++)

@@ -16,6 +16,9 @@ extern void reader_run(Reader *reader, void (*read)(Reader *reader, void *state)
 /* The same, but such an error only makes it return false. */
 extern bool reader_try(Reader *reader, void (*read)(Reader *reader, void *state), void *state);
 
+/* The warnings that are due at the end of a file. */
+extern void warn_of_notes(const Reader *reader);
+
 /* reader_run with a new reader, for a whole file that was a text argument; then its warnings. */
 extern void reader_run_text(const ReadOptions *options, void (*read)(Reader *reader, void *state),
 							void *state);

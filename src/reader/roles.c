@@ -2,8 +2,8 @@
 
 #include "resource/resources.h"
 
-const char *const subject_names[] = {"jobs", "shares",	 "nodes", "partitions",
-									 "qos",	 "settings", NULL};
+const char *const subject_names[] = {"jobs", "shares",	 "nodes",  "partitions",
+									 "qos",	 "settings", "grants", NULL};
 
 const RoleInfo role_infos[ROLES] = {
 	[ROLE_NAME] = {"name", SUBJECT_SHARES, ROLE_REQUIRED, "text", {"name", "share"}},
@@ -107,6 +107,29 @@ const RoleInfo role_infos[ROLES] = {
 					  {"scratch", "tmp", "tmp_disk", "tmpdisk"}},
 	[ROLE_FEATURES] =
 		{"features", SUBJECT_NODES, ROLE_INCIDENTAL, "text", {"features", "feature", "labels"}},
+
+	[ROLE_GRANT_SHARE] = {"grant_share",
+						  SUBJECT_GRANTS,
+						  ROLE_REQUIRED,
+						  "text",
+						  {"share", "account", "project", "group", "name"}},
+	[ROLE_GRANT_AMOUNT] = {"grant_amount",
+						   SUBJECT_GRANTS,
+						   ROLE_REQUIRED,
+						   "float8",
+						   {"amount", "granted", "hours", "grant", "allocation", "budget"}},
+	[ROLE_GRANT_RESOURCE] =
+		{"grant_resource", SUBJECT_GRANTS, ROLE_OPTIONAL, "text", {"resource", "tres", "unit"}},
+	[ROLE_GRANT_FROM] = {"grant_from",
+						 SUBJECT_GRANTS,
+						 ROLE_OPTIONAL,
+						 "timestamptz",
+						 {"from", "valid_from", "start", "start_date", "starts", "begin"}},
+	[ROLE_GRANT_TO] = {"grant_to",
+					   SUBJECT_GRANTS,
+					   ROLE_OPTIONAL,
+					   "timestamptz",
+					   {"to", "valid_to", "end", "end_date", "ends", "until", "expires"}},
 };
 
 RoleChoices

@@ -61,15 +61,25 @@ roll_up_grants(Ledger *ledger, const ShareUsage *grants)
 	return granted;
 }
 
-static TimestampTz
-time_of_running_out(const Buckets *buckets, double remaining, double rate)
+TimestampTz
+time_of_running_out(TimestampTz from, double remaining, double rate)
 {
 	double microseconds = remaining <= 0 ? 0 : rint(remaining / rate * USECS_PER_SEC);
 
-	if (buckets->count > 0 && microseconds >= 0 &&
-		microseconds < 0.9 * (double) (END_TIMESTAMP - Max(buckets->period.end, 0)))
-		return buckets->period.end + (int64) microseconds;
+	if (microseconds >= 0 && microseconds < 0.9 * (double) (END_TIMESTAMP - Max(from, 0)))
+		return from + (int64) microseconds;
 	return DT_NOEND;
+}
+
+TimestampTz
+lookback_start(Period period, double lookback)
+{
+	if (lookback >= seconds_between(period.start, period.end))
+		return period.start;
+
+	int128 start = period.end - Max((int128) rint(lookback * USECS_PER_SEC), 1);
+
+	return (TimestampTz) Max(start, period.start);
 }
 
 Burn
@@ -83,11 +93,7 @@ burn_make(const ShareTree *tree, const void *stored, const ShareUsage *granted,
 
 	if (buckets->count > 0)
 	{
-		bool whole = lookback >= seconds_between(buckets->period.start, buckets->period.end);
-		TimestampTz from =
-			whole ? buckets->period.start
-				  : Max(buckets->period.end - Max((int64) rint(lookback * USECS_PER_SEC), 1),
-						buckets->period.start);
+		TimestampTz from = lookback_start(buckets->period, lookback);
 		int cut = bucket_at(buckets, from);
 
 		lookback = seconds_between(from, buckets->period.end);
@@ -117,7 +123,10 @@ burn_make(const ShareTree *tree, const void *stored, const ShareUsage *granted,
 	{
 		burn.rate[line] = (burn.rate[line] + cut_part * cut[line]) / lookback;
 		burn.remaining[line] = burn.granted[line] - burn.used[line] - burn.committed[line];
-		burn.runs_out[line] = time_of_running_out(buckets, burn.remaining[line], burn.rate[line]);
+		burn.runs_out[line] =
+			buckets->count == 0
+				? DT_NOEND
+				: time_of_running_out(buckets->period.end, burn.remaining[line], burn.rate[line]);
 	}
 	return burn;
 }

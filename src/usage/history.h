@@ -37,4 +37,10 @@ typedef struct Burn
 extern Burn burn_make(const ShareTree *tree, const void *timeline, const ShareUsage *granted,
 					  const ShareUsage *committed, double lookback);
 
+/* Of the last `lookback` seconds of a period, or of all of a shorter one. */
+extern TimestampTz lookback_start(Period period, double lookback);
+
+/* At a rate per second. It is infinity for never. */
+extern TimestampTz time_of_running_out(TimestampTz from, double remaining, double rate);
+
 #endif

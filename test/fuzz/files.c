@@ -137,6 +137,30 @@ fuzz_nodes(const Target *target, Span input)
 	reader_run(reader_new(&options), check_nodes, &input);
 }
 
+static void
+check_grants(Reader *reader, void *file)
+{
+	GrantRecords grants = reader_grants(reader, *(const Span *) file);
+
+	for (int i = 0; i < grants.count; i++)
+	{
+		const GrantRecord *grant = &grants.items[i];
+
+		check_text(grant->share);
+		check_text(grant->resource);
+		if (!(grant->amount >= 0) || (grant->from != NO_TIME && grant->to <= grant->from))
+			fail("a grant is negative or reversed", span_copy(grant->share));
+	}
+}
+
+void
+fuzz_grants(const Target *target, Span input)
+{
+	ReadOptions options = take_options(target, &input);
+
+	reader_run(reader_new(&options), check_grants, &input);
+}
+
 /* swf_jobs casts the whole fields to bigint. */
 void
 fuzz_swf_fields(const Target *target, Span input)

@@ -1,0 +1,19 @@
+/* What each line of a ledger used by itself in any stretch of time, from a timeline. */
+#ifndef FAIRSHARE_USAGE_CURVES_H
+#define FAIRSHARE_USAGE_CURVES_H
+
+#include "share/ledger.h"
+#include "usage/timeline.h"
+
+typedef struct Curves Curves;
+
+/* It gives each of the timeline's shares a line. No line may be added afterwards. */
+extern Curves *curves_make(Ledger *ledger, Timeline *timeline);
+
+/*
+ * Add what the lines from `first` up to `end` used in a period, in rate times microseconds. A bucket
+ * that the period cuts counts in proportion, and what lies outside the timeline not at all.
+ */
+extern void curves_add(const Curves *curves, int first, int end, Period period, ExactSum *sum);
+
+#endif
