@@ -1,10 +1,10 @@
 /* fairshare check */
 #include "usage.h"
 
-#include "output.h"
 #include "print.h"
 #include "selection.h"
 #include "shares.h"
+#include "state.h"
 
 static const Described gauges[] = {
 	{"executing", "Amount that a starved share is running."},
@@ -23,53 +23,6 @@ static const Described amounts[] = {
 /* Of several resources, none of the plain gauges has one unit. */
 static const Metrics metrics = {"fairshare_starved_", share_labels, gauges, amounts};
 static const Metrics several_metrics = {"fairshare_starved_", share_labels, gauges + 3, amounts};
-
-/* As COPY does. */
-static void
-append_escaped(StringInfo out, const char *text)
-{
-	static const char special[] = "\\\b\f\n\r\t\v", escaped[] = "\\bfnrtv";
-
-	for (const char *next = text; *next; next++)
-		if (strchr(special, *next))
-			appendStringInfo(out, "\\%c", escaped[strchr(special, *next) - special]);
-		else
-			appendStringInfoChar(out, *next);
-}
-
-/* A line each. The state is only who is starved, of what and where: figures change all the time. */
-static void
-append_starved(StringInfo names, const char *alerts)
-{
-	PGresult *rows = query("SELECT name %s %s FROM %s", counted_count > 1 ? ", resource" : "",
-						   option_given(OPTION_BY) ? ", $group" : "", alerts);
-
-	for (int row = 0; row < PQntuples(rows); row++)
-		for (int column = 0; column < PQnfields(rows); column++)
-		{
-			append_escaped(names, PQgetvalue(rows, row, column));
-			appendStringInfoChar(names, column + 1 < PQnfields(rows) ? '\t' : '\n');
-		}
-	PQclear(rows);
-}
-
-static const char *
-names_before(void)
-{
-	const char *path = option(OPTION_STATE);
-	FILE *file = path ? fopen(path, "r") : NULL;
-	char *names = NULL;
-	size_t size;
-
-	if (file == NULL && (path == NULL || errno == ENOENT))
-		return "";
-
-	bool empty = file && getdelim(&names, &size, '\0', file) < 0;
-
-	if (file == NULL || ferror(file) || fclose(file) != 0)
-		pg_fatal("cannot read the file \"%s\": %m", path);
-	return empty ? "" : names;
-}
 
 /* Silence means that all is well, so it must not come of having understood nothing. */
 static void
@@ -124,7 +77,9 @@ find_starved(void)
 
 		const char *alerts = alerts_query();
 
-		append_starved(&names, alerts);
+		state_append(&names,
+					 psprintf("SELECT name %s %s FROM %s", counted_count > 1 ? ", resource" : "",
+							  option_given(OPTION_BY) ? ", $group" : "", alerts));
 		gather_alerts(alerts);
 	}
 	return names.data;
@@ -139,22 +94,5 @@ run_check(void)
 		pg_log_warning(
 			"--now only tells which jobs are still deferred: the statuses are those of the input");
 
-	const char *names = find_starved(), *before = names_before();
-	bool changed = strcmp(names, before) != 0;
-
-	/* A file is always brought up to date. */
-	if (option_given(OPTION_OUTPUT) || (changed && *names))
-	{
-		print_gathered();
-		output_deliver();
-	}
-	else if (changed)
-		printf("No share is starved any more.\n");
-
-	/* The state is saved last, so that a failure loses no alert. */
-	if (fflush(stdout) != 0)
-		pg_fatal("cannot write the output: %m");
-	if (option_given(OPTION_STATE))
-		replace_file(option(OPTION_STATE), names, strlen(names));
-	return *names ? EXIT_STARVED : 0;
+	return state_deliver(find_starved(), "No share is starved any more.");
 }

@@ -8,7 +8,7 @@
 #include "lib/stringinfo.h"
 #include "libpq-fe.h"
 
-#define EXIT_STARVED 1
+#define EXIT_ALERT 1
 #define EXIT_TROUBLE 2
 
 /*
@@ -35,6 +35,7 @@ extern int run_report(void);
 extern int run_history(void);
 extern int run_check(void);
 extern int run_waits(void);
+extern int run_budget(void);
 extern int run_fit(void);
 extern int run_queue(void);
 extern int run_backtest(void);

@@ -30,6 +30,14 @@ const Command commands[] = {
 	 "else from its submission. Jobs that were waiting at the end of the period are counted apart.",
 	 "  fairshare waits --slurm --period last-month --depth 1\n"
 	 "  fairshare waits --jobs jobs.csv --by partition --format csv\n"},
+	{BUDGET, "budget", run_budget, "[OPTION]...",
+	 "what is left of each allocation, and when it runs out",
+	 "It sets the jobs against --grants, or else Slurm's GrpTRESMins or the table \"grants\". Amounts\n"
+	 "are core-hours, GPU-hours or the like. A grant without dates has those of --period, or else\n"
+	 "pays for all jobs. With --before it names only those that run out by then and exits 1, or\n"
+	 "prints nothing.",
+	 "  fairshare budget --slurm --grants grants.csv\n"
+	 "  fairshare budget --slurm --before 30d --state ~/.fairshare-budgets\n"},
 	{FIT, "fit", run_fit, "[OPTION]...",
 	 "waiting jobs that fit no node, and stranded GPUs",
 	 "It names the waiting jobs that would fit no node of their partitions even if all were\n"
@@ -95,7 +103,7 @@ const Command commands[] = {
 
 #define REPORTS (REPORT | HISTORY | CHECK)
 #define ANSWERS (REPORTS | REPLAY)
-#define READERS (ANSWERS | WAITS | FIT | PLANNERS | TUNE | LOAD)
+#define READERS (ANSWERS | WAITS | BUDGET | FIT | PLANNERS | TUNE | LOAD)
 
 #define LIST "[^,]+(,[^,]+)*"
 #define NUMBER "[0-9]*\\.?[0-9]+([eE][0-9]+)?"
@@ -106,7 +114,7 @@ const Option options[OPTIONS] = {
 		.heading = "Input"},
 	[OPTION_SITE] = {"site", "DIR", READERS,
 		"read them from a snapshot instead, whose time is then the present", .exclusive = true},
-	[OPTION_SHARES] = {"shares", "FILE", LOAD | ANSWERS | WAITS | PLANNERS | TUNE,
+	[OPTION_SHARES] = {"shares", "FILE", LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
 		"CSV (name,parent,weight), whose rows may have valid_from and valid_to;\n"
 		"sshare -P, or sacctmgr's listing or dump;\n"
 		"PBS's resource_group, qconf -sstree, or HTCondor's group quotas"},
@@ -116,12 +124,17 @@ const Option options[OPTIONS] = {
 		"a folder stands for its files, and - for standard input"},
 	[OPTION_NODES] = {"nodes", "FILE", REPORTS | FIT | LOAD | PLANNERS | RERUNNERS,
 		"the machines: CSV (name,cpu,memory,gpu), scontrol show nodes or sinfo -N", .exclusive = true},
-	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", LOAD | ANSWERS | WAITS | PLANNERS | TUNE,
+	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
 		"a table or view of shares (default: shares)", .fallback = "shares"},
 	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", READERS,
 		"a table or view of jobs (default: jobs)", .fallback = "jobs"},
 	[OPTION_NODES_TABLE] = {"nodes-table", "NAME", REPORTS | FIT | LOAD | PLANNERS | RERUNNERS,
 		"a table or view of nodes (default, where they are needed: nodes)", .fallback = "nodes", .exclusive = true},
+	[OPTION_GRANTS] = {"grants", "FILE", BUDGET | REPORT | HISTORY,
+		"allocations, for budget or a page: CSV (share,amount[,resource,from,to]),\n"
+		"in amounts times hours (default: Slurm's GrpTRESMins)", .exclusive = true},
+	[OPTION_GRANTS_TABLE] = {"grants-table", "NAME", BUDGET | REPORT | HISTORY,
+		"a table or view of them", .fallback = "grants", .exclusive = true},
 	[OPTION_DBNAME] = {"dbname", "DATABASE", READERS | SNAPSHOT,
 		"a name or connection string; libpq's PG* variables apply as usual.\n"
 		"A report on files or Slurm needs none: it starts a throwaway server"},
@@ -131,11 +144,12 @@ const Option options[OPTIONS] = {
 		"amount, started, ended, account, owner, partition, qos, reason, eligible,\n"
 		"job_gpus, job_gpu_type, job_memory, job_nodes, request, allocation;\n"
 		"of nodes: node, cpus, memory, gpus, gpu_type, partitions;\n"
+		"of grants: grant_share, grant_amount, grant_resource, grant_from, grant_to;\n"
 		"for waits, replay and load also id, submitted, runtime, estimate",
 		.pattern = "[a-z_]+=.+", .expected = "ROLE=NAME"},
 	[OPTION_HEADER] = {"header", "LIST", READERS,
 		"the columns of jobs files that have no header, with commas"},
-	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", LOAD | ANSWERS | WAITS | PLANNERS | TUNE,
+	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
 		"those of a shares file", .exclusive = true},
 	[OPTION_ENCODING] = {"encoding", "NAME", READERS,
 		"of the files, such as cp1252 or utf-16 (default: utf-8)"},
@@ -150,10 +164,10 @@ const Option options[OPTIONS] = {
 		.pattern = "[A-Za-z]+|[A-Za-z]+/.*|[A-Z]{3}[0-9][A-Z]{3}",
 		.expected = "the name of a zone, such as Europe/Berlin"},
 
-	[OPTION_PARTITION] = {"partition", "LIST", ANSWERS | WAITS | QUEUE,
+	[OPTION_PARTITION] = {"partition", "LIST", ANSWERS | WAITS | QUEUE | BUDGET,
 		"only the jobs of these partitions, against their nodes",
 		.heading = "Which jobs", .pattern = LIST, .expected = "a list with commas", .exclusive = true},
-	[OPTION_QOS] = {"qos", "LIST", ANSWERS | WAITS | QUEUE,
+	[OPTION_QOS] = {"qos", "LIST", ANSWERS | WAITS | QUEUE | BUDGET,
 		"only those of these qualities of service",
 		.pattern = LIST, .expected = "a list with commas", .exclusive = true},
 	[OPTION_STATUS] = {"status", "LIST", ANSWERS | WAITS,
@@ -162,25 +176,25 @@ const Option options[OPTIONS] = {
 	[OPTION_BY] = {"by", "partition|qos", REPORTS | WAITS | REPLAY,
 		"one result for each",
 		.pattern = "partition|qos", .expected = "partition or qos", .exclusive = true},
-	[OPTION_UNDER] = {"under", "SHARE", REPORTS | WAITS | QUEUE,
+	[OPTION_UNDER] = {"under", "SHARE", REPORTS | WAITS | QUEUE | BUDGET,
 		"show only this share and those below it", .exclusive = true},
 
-	[OPTION_RESOURCE] = {"resource", "LIST", REPORTS | TUNE,
+	[OPTION_RESOURCE] = {"resource", "LIST", REPORTS | TUNE | BUDGET,
 		"cpu (the default), gpu, gpu:a100, memory (in GiB), billing or any other;\n"
 		"with several, also who is over by which, borrows and is owed",
 		.heading = "What to count", .fallback = "cpu",
 		.pattern = "[^,=]+(,[^,=]+)*", .expected = "a list of names, such as cpu,gpu", .exclusive = true},
-	[OPTION_BILLING] = {"billing", "WEIGHTS", REPORTS,
+	[OPTION_BILLING] = {"billing", "WEIGHTS", REPORTS | BUDGET,
 		"such as CPU=1,Mem=0.25G,GRES/gpu=8; after PARTITION: for that one alone.\n"
 		"It may be repeated (default: the site's own)",
 		.pattern = ".+=.+", .expected = "[PARTITION:]WEIGHTS, such as gpu:CPU=1,GRES/gpu=8", .exclusive = true},
-	[OPTION_QOS_FACTOR] = {"qos-factor", "NAME=X", REPORTS,
+	[OPTION_QOS_FACTOR] = {"qos-factor", "NAME=X", REPORTS | BUDGET,
 		"multiply the billing of a QOS. It may be repeated (default: the site's own)",
 		.pattern = "[^=]+=" NUMBER, .expected = "NAME=NUMBER", .exclusive = true},
-	[OPTION_UNIT] = {"unit", "TEXT", REPORTS,
+	[OPTION_UNIT] = {"unit", "TEXT", REPORTS | BUDGET,
 		"what the amounts are, where the input does not say", .exclusive = true},
 
-	[OPTION_PERIOD] = {"period", "PERIOD", REPORT | WAITS | HISTORY | REPLAY | LOAD | SNAPSHOT | PLANNERS | TUNE,
+	[OPTION_PERIOD] = {"period", "PERIOD", REPORT | WAITS | HISTORY | REPLAY | LOAD | SNAPSHOT | PLANNERS | TUNE | BUDGET,
 		"last-month, this-week, yesterday, 30d, 2026-11,\n"
 		"2026-10-01..2026-12-01 or all",
 		.heading = "What to work out", .exclusive = true},
@@ -190,7 +204,7 @@ const Option options[OPTIONS] = {
 		"the cores, say, that are shared out, or a list like cpu=4544,gpu=56\n"
 		"(default: what the nodes have, or else what is in use)",
 		.pattern = NUMBER "|.+=.+", .expected = "a number, or a list like cpu=4544,gpu=56"},
-	[OPTION_DEPTH] = {"depth", "NUMBER", REPORTS | WAITS,
+	[OPTION_DEPTH] = {"depth", "NUMBER", REPORTS | WAITS | BUDGET,
 		"leave out deeper shares", .fallback = "1000000",
 		.pattern = "0*[1-9][0-9]{0,8}", .expected = "a whole number from 1"},
 	[OPTION_FRACTION] = {"fraction", "NUMBER", REPORTS,
@@ -208,8 +222,13 @@ const Option options[OPTIONS] = {
 	[OPTION_QUEUED] = {"queued", "LIST", REPORTS | WAITS | FIT | PLANNERS,
 		"the statuses that count as queued (default: queued,pending,activated)",
 		.fallback = "queued,pending,activated"},
-	[OPTION_NOW] = {"now", "TIME", LOAD | ANSWERS | WAITS | FIT | PLANNERS | TUNE,
+	[OPTION_NOW] = {"now", "TIME", LOAD | ANSWERS | WAITS | FIT | PLANNERS | TUNE | BUDGET,
 		"the present, from which a period counts and at which it ends", .fallback = "now"},
+	[OPTION_LOOKBACK] = {"lookback", "INTERVAL", BUDGET | REPORT | HISTORY,
+		"over which the rate of a grant's use is measured (default: 30 days)", .fallback = "30 days",
+		.pattern = ".*[A-Za-z:].*", .expected = "a length of time, such as 14d", .exclusive = true},
+	[OPTION_BEFORE] = {"before", "DATE", BUDGET,
+		"name the grants that run out by this date, or within a time such as 30d", .exclusive = true},
 	[OPTION_CPUS] = {"cpus", "NUMBER", REPLAY | TUNE,
 		"the size of the machine to replay on (default: Slurm's nodes, or SWF's MaxProcs)",
 		.pattern = "0*[1-9][0-9]{0,17}", .expected = "a whole number from 1"},
@@ -236,15 +255,15 @@ const Option options[OPTIONS] = {
 	[OPTION_VERSUS] = {"versus", "OTHER", WHY,
 		"set a user against this one under Fair Tree", .exclusive = true},
 
-	[OPTION_FORMAT] = {"format", "FORMAT", ANSWERS | WAITS | FIT | QUEUE | TUNE,
+	[OPTION_FORMAT] = {"format", "FORMAT", ANSWERS | WAITS | FIT | QUEUE | TUNE | BUDGET,
 		"text, csv, json, html or prometheus (default: text)",
 		.heading = "Output", .fallback = "text",
 		.pattern = "text|csv|json|html|prometheus", .expected = "text, csv, json, html or prometheus"},
-	[OPTION_OUTPUT] = {"output", "FILE", ANSWERS | WAITS | FIT | PLANNERS | TUNE,
+	[OPTION_OUTPUT] = {"output", "FILE", ANSWERS | WAITS | FIT | PLANNERS | TUNE | BUDGET,
 		"replace FILE, atomically, instead of printing"},
 	[OPTION_TITLE] = {"title", "TEXT", ANSWERS,
 		"of the HTML page"},
-	[OPTION_STATE] = {"state", "FILE", CHECK,
-		"check speaks only when the set of starved shares has changed", .exclusive = true},
+	[OPTION_STATE] = {"state", "FILE", CHECK | BUDGET,
+		"speak only when the set of starved shares, or of grants that run out, has changed", .exclusive = true},
 };
 /* clang-format on */

@@ -1,5 +1,6 @@
 #include "counted.h"
 
+#include "grants.h"
 #include "nodes.h"
 #include "scan.h"
 #include "selection.h"
@@ -7,6 +8,8 @@
 
 Counted counted[MAX_COUNTED];
 int counted_count;
+Counted budgeted[MAX_COUNTED];
+int budgeted_count;
 
 /* The first resource's has no number. */
 static const char *
@@ -15,21 +18,21 @@ parameter(const char *stem, int number)
 	return number == 0 ? psprintf("$%s", stem) : psprintf("$%s_%d", stem, number);
 }
 
-static void
-read_names(void)
+/* `named` gives rows of resource_named, and `stem` the parameters that their names are bound to. */
+static int
+read_names(Counted *list, const char *named, const char *stem)
 {
-	bind_text("typed", "text", option(OPTION_RESOURCE));
-
 	PGresult *rows = query(
-		"SELECT DISTINCT name COLLATE \"C\", noun, is_size, is_compared FROM string_to_table($typed, ',') typed,"
-		"    resource_named(regexp_replace(btrim(typed), '^(cpu|gpu)s$', '\\1', 'i')) ORDER BY 1");
+		"SELECT DISTINCT name COLLATE \"C\", noun, is_size, is_compared FROM %s ORDER BY 1", named);
+	int count = PQntuples(rows);
 
-	counted_count = PQntuples(rows);
-	if (counted_count > MAX_COUNTED)
-		pg_fatal("--resource takes at most %d names", MAX_COUNTED);
-	for (int i = 0; i < counted_count; i++)
+	if (count > MAX_COUNTED)
+		pg_fatal(list == counted ? "--resource takes at most %d names"
+								 : "grants may be of at most %d resources",
+				 MAX_COUNTED);
+	for (int i = 0; i < count; i++)
 	{
-		Counted *resource = &counted[i];
+		Counted *resource = &list[i];
 
 		*resource = (Counted){
 			.name = field_copy(rows, i, 0),
@@ -37,15 +40,34 @@ read_names(void)
 			.is_cpu = strcmp(PQgetvalue(rows, i, 0), "cpu") == 0,
 			.is_size = *PQgetvalue(rows, i, 2) == 't',
 			.is_compared = *PQgetvalue(rows, i, 3) == 't',
-			.label = parameter("resource", i),
+			.label = parameter(stem, i),
 			.usage = parameter("usage", i),
 			.capacity = parameter("capacity", i),
 		};
 		bind_text(resource->label + 1, "text", resource->name);
 		if (resource->is_cpu)
-			resource->noun = jobs_count_cpus() || option_given(OPTION_RESOURCE) ? "cores" : NULL;
+			resource->noun =
+				jobs_count_cpus() || option_given(OPTION_RESOURCE) || count > 1 ? "cores" : NULL;
 	}
 	PQclear(rows);
+	return count;
+}
+
+static void
+read_all_names(void)
+{
+	if (grants_are_given())
+		budgeted_count = read_names(
+			budgeted, "(SELECT DISTINCT resource FROM " GRANTS ") r, resource_named(resource)",
+			"budgeted");
+	bind_text("typed", "text", option(OPTION_RESOURCE));
+	if (command->id == BUDGET)
+	{
+		memcpy(counted, budgeted, sizeof(counted));
+		counted_count = budgeted_count;
+	}
+	else
+		counted_count = read_names(counted, TYPED_RESOURCES, "resource");
 	if (counted_count > 1)
 		option_ignored(OPTION_UNIT, "with several resources");
 }
@@ -208,6 +230,47 @@ check_billing(bool weighted)
 	PQclear(needs);
 }
 
+/* Returns whether it is billing. */
+static bool
+open_resource(const Counted *resource, JobsWanted wanted)
+{
+	if (is_billing(resource))
+		check_billing(billing_open());
+	else if (jobs.with_resources)
+		require_resource(resource);
+	if (is_gpu(resource) && site_gives_jobs() && (wanted & PAST_JOBS) && site_has(SITE_CONFIG))
+		warn_if_not_accounted(resource);
+	return is_billing(resource);
+}
+
+/* The same for those that only a page's grants have. One that nobody asked for may be left out. */
+static bool
+open_budgeted(JobsWanted wanted)
+{
+	bool has_billing = false;
+	const char *blind = jobs_without_any((const char *[]){"allocation", "request", NULL});
+	int kept = 0;
+
+	for (const Counted *resource = budgeted; resource < budgeted + budgeted_count; resource++)
+	{
+		bool is_open = false;
+
+		for_each_counted(other)
+			is_open |= strcmp(other->name, resource->name) == 0;
+		if (!is_open && !resource->is_cpu && blind && grants_are_incidental())
+		{
+			pg_log_warning("%s has no list of resources, so the grants of %s are left out", blind,
+						   resource->name);
+			continue;
+		}
+		if (!is_open)
+			has_billing |= open_resource(resource, wanted);
+		budgeted[kept++] = *resource;
+	}
+	budgeted_count = kept;
+	return has_billing;
+}
+
 void
 counted_open(const char *purpose, JobsWanted wanted)
 {
@@ -216,17 +279,10 @@ counted_open(const char *purpose, JobsWanted wanted)
 	if (option_given(OPTION_RESOURCE))
 		jobs_want_resources();
 	inputs_open(purpose, wanted);
-	read_names();
+	read_all_names();
 	for_each_counted(resource)
-	{
-		if (is_billing(resource))
-			check_billing(billing_open());
-		else if (jobs.with_resources)
-			require_resource(resource);
-		if (is_gpu(resource) && site_gives_jobs() && (wanted & PAST_JOBS) && site_has(SITE_CONFIG))
-			warn_if_not_accounted(resource);
-		has_billing |= is_billing(resource);
-	}
+		has_billing |= open_resource(resource, wanted);
+	has_billing |= open_budgeted(wanted);
 	if (!has_billing)
 	{
 		option_ignored(OPTION_BILLING, "without --resource billing");

@@ -25,6 +25,14 @@ typedef struct Counted
 extern Counted counted[MAX_COUNTED];
 extern int counted_count;
 
+/* Those of the grants. For budget they are also what is counted. */
+extern Counted budgeted[MAX_COUNTED];
+extern int budgeted_count;
+
+/* For FROM: resource_named of each name in the list $typed. */
+#define TYPED_RESOURCES                                                                            \
+	"string_to_table($typed, ',') typed, resource_named(regexp_replace(btrim(typed), '^(cpu|gpu)s$', '\\1', 'i'))"
+
 #define for_each_counted(each)                                                                     \
 	for (const Counted *each = counted; each < counted + counted_count; each++)
 

@@ -187,6 +187,7 @@ add_folder(SimpleStringList *paths, const char *folder)
 		if (!S_ISREG(status.st_mode))
 			pg_log_warning("\"%s\" is no plain file, and is left out", path);
 		else if (!is_same_file(option(OPTION_SHARES), &status) &&
+				 !is_same_file(option(OPTION_GRANTS), &status) &&
 				 !is_same_file(option(OPTION_OUTPUT), &status))
 		{
 			add_file(paths, path, &status);

@@ -1,5 +1,6 @@
 #include "inputs.h"
 
+#include "grants.h"
 #include "input.h"
 #include "scan.h"
 #include "selection.h"
@@ -31,6 +32,7 @@ read_shares_file(Input *input)
 	const char *name = input->name;
 
 	shares_bind(shares_of_file(input), name, true);
+	grants_take_from_shares(name);
 	if ((command->id & PLANNERS) || ((command->id & RERUNNERS) && site_is_given()))
 	{
 		query_speak_of(name);
@@ -61,6 +63,18 @@ weigh_all_alike(void)
 		psprintf(
 			"SELECT share_tree_agg(share, NULL, 1) FROM share_usage_rows(%s) WHERE length(share) > 0",
 			scan_expression(&scan)));
+}
+
+/* A grant to an account then pays for its users too, of whom some may have their own. */
+static void
+grow_tree_from_grants(void)
+{
+	bind_query("tree", our_type("share_tree"),
+			   "SELECT share_tree_agg(share, account, 1) FROM (SELECT DISTINCT share FROM " GRANTS
+			   ") s "
+			   "LEFT JOIN (SELECT DISTINCT share FROM " GRANTS
+			   ") a (account) ON account = substring(share FROM '^(.*)/')");
+	has_shares = true;
 }
 
 /*
@@ -94,6 +108,8 @@ has_default_table(void)
 		return !session_is_throwaway() && table_find(OPTION_SHARES_TABLE).exists;
 	if (session_is_throwaway() || shares_are_optional())
 		return false;
+	if (command->id == BUDGET)
+		return table_find(OPTION_SHARES_TABLE).exists;
 	if (!option_given(OPTION_JOBS) || table_find(OPTION_SHARES_TABLE).exists)
 		return true;
 	pg_log_warning("there is no table \"shares\" and no --shares, so all shares weigh the same");
@@ -138,6 +154,7 @@ inputs_open(const char *purpose, JobsWanted wanted)
 
 	if (!option_given(OPTION_JOBS))
 		option_ignored(OPTION_HEADER, "without --jobs");
+	grants_open();
 	jobs_open(purpose, wanted);
 	if (!shares_are_optional() && !jobs_have("share") && !some_jobs_have("account") &&
 		!some_jobs_have("owner"))
@@ -151,6 +168,8 @@ inputs_open(const char *purpose, JobsWanted wanted)
 		warn_of_wrong_zone();
 	if (has_shares && !shares_are_read)
 		read_shares_table();
+	else if (!has_shares && command->id == BUDGET)
+		grow_tree_from_grants();
 	else if (!has_shares && !shares_are_optional())
 		weigh_all_alike();
 	else if (!has_shares)

@@ -10,7 +10,8 @@ typedef struct Jobs
 	bool as_records;  /* they are the extension's: one submission may have several runs */
 	const char *cpus; /* of the machine, if a file says */
 	bool with_resources;
-	bool with_qos; /* which is read with the resources too */
+	bool with_qos;		   /* which is read with the resources too */
+	bool with_time_limits; /* in `estimate`, which a replay has anyway */
 
 	/*
 	 * In parentheses, with: share, account, partition, owner, bare_owner (which may be a share's

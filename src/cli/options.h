@@ -20,6 +20,7 @@ typedef enum CommandBit
 	WHY = 1 << 8,
 	TUNE = 1 << 9,
 	WAITS = 1 << 10,
+	BUDGET = 1 << 11,
 } CommandBit;
 
 /* Those that schedule jobs on nodes. */
@@ -47,6 +48,8 @@ typedef enum OptionId
 	OPTION_SHARES_TABLE,
 	OPTION_JOBS_TABLE,
 	OPTION_NODES_TABLE,
+	OPTION_GRANTS,
+	OPTION_GRANTS_TABLE,
 	OPTION_DBNAME,
 	OPTION_COLUMN,
 	OPTION_HEADER,
@@ -74,6 +77,8 @@ typedef enum OptionId
 	OPTION_EXECUTING,
 	OPTION_QUEUED,
 	OPTION_NOW,
+	OPTION_LOOKBACK,
+	OPTION_BEFORE,
 	OPTION_CPUS,
 	OPTION_POLICIES,
 	OPTION_ON_NODES,

@@ -41,10 +41,11 @@ bind_reading_options(OptionId header)
 	bind_text("pyss", "boolean", command->id & RERUNNERS ? "true" : "false");
 	bind_text("with_resources", "boolean", jobs.with_resources ? "true" : "false");
 	bind_text("with_qos", "boolean", jobs.with_qos ? "true" : "false");
+	bind_text("with_time_limits", "boolean", jobs.with_time_limits ? "true" : "false");
 	bind_query(
 		"reading", "jsonb",
 		"SELECT jsonb_build_object('roles', $roles, 'columns', $columns, 'decimal', $decimal, 'dates', $dates, 'pyss', $pyss,"
-		"                          'resources', $with_resources, 'qos', $with_qos)");
+		"                          'resources', $with_resources, 'qos', $with_qos, 'time_limits', $with_time_limits)");
 }
 
 /* Returns whether it is the last. */

@@ -142,7 +142,8 @@ session_open(void)
 				(option_given(OPTION_JOBS) || site_gives_jobs() ||
 				 (option_given(OPTION_VERSUS) && option_given(OPTION_SHARES))) &&
 				!option_given(OPTION_SHARES_TABLE) && !option_given(OPTION_NODES_TABLE) &&
-				!option_given(OPTION_DBNAME) && !is_set("PGDATABASE") && !is_set("PGSERVICE");
+				!option_given(OPTION_GRANTS_TABLE) && !option_given(OPTION_DBNAME) &&
+				!is_set("PGDATABASE") && !is_set("PGSERVICE");
 	if (throwaway)
 		server_start();
 	query_use(connectDatabase(&parameters, "fairshare", false, false, false));

@@ -1,5 +1,6 @@
 #include "sources.h"
 
+#include "grants.h"
 #include "options.h"
 #include "query.h"
 
@@ -65,7 +66,7 @@ sources_choose(JobsWanted wanted)
 		return choose_paths();
 	if ((wanted & PAST_JOBS) && (site_has(SITE_SACCT) || !(command->id & (QUEUE | WHY))))
 	{
-		site_ask_for(period_window(period_wanted()));
+		site_ask_for(grants_window(period_window(period_wanted())));
 		site_files[count++] = SITE_SACCT;
 	}
 	if (wanted & PRESENT_JOBS)

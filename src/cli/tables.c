@@ -1,5 +1,6 @@
 #include "tables.h"
 
+#include "jobs.h"
 #include "query.h"
 
 /* An advisory lock, for whoever creates a table. */
@@ -43,7 +44,7 @@ purpose_of_command(void)
 {
 	if (command->id == WAITS)
 		return "waits";
-	return command->id & (RERUNNERS | PLANNERS) ? "rows" : "period";
+	return (command->id & (RERUNNERS | PLANNERS)) || jobs.with_time_limits ? "rows" : "period";
 }
 
 /* The row whose first field is this, or -1. */

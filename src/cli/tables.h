@@ -19,7 +19,7 @@ extern UserTable table_find(OptionId id);
 /* The same, after any other load that is creating a table. They wait until this transaction ends. */
 extern UserTable table_find_to_create(OptionId id);
 
-/* One that must exist, with the roles of `subject`: jobs or shares. */
+/* One that must exist, with the roles of `subject`: jobs, shares or grants. */
 extern UserTable table_open(OptionId id, const char *subject);
 
 extern bool table_has_column(const UserTable *table, const char *name);

@@ -6,9 +6,6 @@
 
 #define NO_AMOUNT "left out for lack of an amount (in sacct, add ReqTRES and AllocTRES)"
 
-/* The figures that the extension judges a period by. */
-#define EXTENT "$runs, $first_start, $last_start, $first_end, $last_end"
-
 /* How often measure_period has run, and after which run each dated timeline was bound. */
 static int periods_measured;
 static int timelines_measured[MAX_COUNTED][2];
@@ -17,11 +14,11 @@ static int timelines_measured[MAX_COUNTED][2];
  * The jobs with `until`, the end to which each is charged. A batch's is worked out once. A table's
  * query must stay flat, so that it can run in parallel.
  */
-static const char *
+const char *
 runs_query(const char *source)
 {
 	return psprintf(
-		"(SELECT share, account, partition, bare_owner, status, amount, started, ended, elapsed, tasks, line,%s"
+		"(SELECT share, account, partition, bare_owner, status, amount, started, ended, elapsed, estimate, tasks, line,%s"
 		"        job_ended(status, started, ended, elapsed, $now) AS until FROM %s j %s) runs",
 		jobs.with_resources ? " qos, held," : "", source, jobs.from_files ? "OFFSET 0" : "");
 }
@@ -287,6 +284,27 @@ measure_period(const char *period, const char *bucket, bool with_usage)
 	if (scan.count > 0)
 		scan_run(&scan);
 	bind_capacities();
+}
+
+void
+measure_extent(void)
+{
+	Scan scan = {runs_query(jobs.whole)};
+
+	require_times();
+	add_extent(&scan);
+	scan_run(&scan);
+}
+
+void
+warn_of_runs(const char *during)
+{
+	Scan scan = {runs_query(jobs.query)};
+
+	bind_query("during", "tstzrange", psprintf("SELECT %s", during));
+	add_period_warnings(&scan);
+	scan_run(&scan);
+	warn_if_only_queue();
 }
 
 void

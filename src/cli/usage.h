@@ -30,6 +30,17 @@ extern void measure_present(bool for_alerts);
  */
 extern void measure_period(const char *period, const char *bucket, bool with_usage);
 
+/* For FROM: the jobs of a query, with `until`, the end to which each is charged. */
+extern const char *runs_query(const char *source);
+
+/* Instead of measure_period: bind the figures that the extension judges a period by. */
+extern void measure_extent(void);
+
+#define EXTENT "$runs, $first_start, $last_start, $first_end, $last_end"
+
+/* Likewise: bind $during to that expression, and warn of the jobs in it that cannot be charged. */
+extern void warn_of_runs(const char *during);
+
 /* Warn of the options that say nothing about a period. */
 extern void ignore_statuses(void);
 

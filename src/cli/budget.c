@@ -1,0 +1,145 @@
+/* fairshare budget */
+#include "budget.h"
+
+#include "output.h"
+#include "print.h"
+#include "scan.h"
+#include "selection.h"
+#include "state.h"
+#include "usage.h"
+
+static const Described gauges[] = {
+	{"granted", "Amount times hours that was granted."},
+	{"used", "What was used of it."},
+	{"committed", "What running jobs will use of it by their time limits."},
+	{"remaining", "What is left after both."},
+	{"rate", "Amount in use, on average over the lookback."},
+	{"used_ratio", "Used over granted."},
+	{"runs_out_timestamp_seconds", "When the grant runs out, or was used up."},
+	{NULL},
+};
+
+static const Described amounts[] = {
+	{"granted", "Granted."},
+	{"used", "Used of the grant."},
+	{"committed", "Committed to running jobs."},
+	{"remaining", "Left of the grant."},
+	{NULL},
+};
+
+/* Of several resources, only the last two gauges have one unit. */
+static const Metrics metrics = {"fairshare_budget_", share_labels, gauges, amounts, true};
+static const Metrics several_metrics = {"fairshare_budget_", share_labels, gauges + 5, amounts,
+										true};
+
+/* A branch's sum is nobody's grant, and one that has ended is no cause for alarm. */
+static const char *
+rows_shown(void)
+{
+	return psprintf(BUDGETS " WHERE depth <= $depth AND " IS_SHOWN " %s ORDER BY ordinality",
+					option_given(OPTION_BEFORE)
+						? "AND own AND runs_out <= $before AND (\"to\" > $now) IS NOT FALSE"
+						: "");
+}
+
+/* Two decimals would be noise among thousands of hours. */
+static const char *
+rounded(const char *amount)
+{
+	return psprintf("trim_scale(round(%s::numeric, CASE WHEN granted < 1000 THEN 2 ELSE 0 END))",
+					amount);
+}
+
+static void
+print_text(void)
+{
+	bind_text("selection", "text", selection_caption());
+	bind_text("typed", "text", option(OPTION_LOOKBACK));
+	bind_text("budget_unit", "text", counted_count == 1 ? unit_over_time(counted) : NULL);
+	print_table(
+		query_value(
+			"SELECT concat('Allocations', ' in ' || $budget_unit, ' as of ', to_char($now, 'YYYY-MM-DD HH24:MI'),"
+			"              ', for ' || $selection, ', at the rate of the last ', $typed)"),
+		psprintf(
+			"SELECT repeat('  ', depth - min(depth) OVER ()) || name AS share, %s \"from\"::date,"
+			"       (\"to\" - interval '1 us')::date AS to, %s AS granted, %s AS used,"
+			"       round((100 * used / nullif(granted, 0))::numeric, 1) AS \"used %%\", %s AS committed, %s AS remaining,"
+			"       round(rate::numeric, 2) AS rate,"
+			"       CASE WHEN used >= granted THEN 'used up ' || to_char(runs_out, 'YYYY-MM-DD HH24:MI')"
+			"            WHEN runs_out IS NOT NULL THEN runs_out::date::text WHEN \"to\" <= $now THEN 'ended'"
+			"            WHEN \"from\" > $now THEN 'not begun' WHEN rate > 0 AND \"to\" IS NOT NULL THEN 'lasts'"
+			"       END AS \"runs out\" FROM %s",
+			counted_count > 1 ? "unit," : "", rounded("granted"), rounded("used"),
+			rounded("committed"), rounded("remaining"), rows_shown()));
+}
+
+static void
+print_alerts(void)
+{
+	print_lines(psprintf(
+		"SELECT CASE WHEN used >= granted"
+		"    THEN format('%%s used up its grant of %%s %%s on %%s, and has used %%s.', name, granted_text, unit, runs_out::date, %s)"
+		"    WHEN remaining <= 0"
+		"    THEN format('%%s has used %%s of its %%s %%s, and its running jobs may take the rest.', name, %s, granted_text, unit)"
+		"    ELSE format('%%s has %%s of its %%s %%s left, and will run out on %%s.', name, %s, granted_text, unit, runs_out::date) END "
+		"FROM (SELECT *, %s AS granted_text FROM %s) r",
+		rounded("used"), rounded("used"), rounded("remaining"), rounded("granted"), rows_shown()));
+}
+
+static void
+gather_budgets(void)
+{
+	if (format_is("text"))
+		return option_given(OPTION_BEFORE) ? print_alerts() : print_text();
+	gather_rows(
+		psprintf(
+			"SELECT name, " SHOWN_PARENT
+			" AS parent, depth, resource, granted, used, committed, remaining, rate, runs_out, %s FROM %s",
+			format_is("prometheus")
+				? "used / nullif(granted, 0) AS used_ratio, extract(epoch FROM runs_out)::bigint AS runs_out_timestamp_seconds"
+				: "\"from\" AS valid_from, \"to\" AS valid_to, own",
+			rows_shown()),
+		counted_count > 1 ? &several_metrics : &metrics);
+}
+
+/* A grant whose share is spelt otherwise in the jobs would seem unused. */
+static void
+check_names(void)
+{
+	Scan scan = {psprintf("%s j", jobs.query)};
+
+	scan_add(&scan, "usage", our_type("share_usage"),
+			 psprintf("share_usage_agg(%s, 0)", charged_share()), "sum(part)");
+	scan_run(&scan);
+	warn_of_misspelt_shares();
+}
+
+int
+run_budget(void)
+{
+	if (format_is("html"))
+		pg_fatal("budget has no page of its own. Use report --format html --grants FILE.");
+	if (option_given(OPTION_STATE) && !option_given(OPTION_BEFORE))
+		pg_fatal("--state needs --before, which says what to speak of");
+	counted_open("period", PAST_JOBS);
+
+	/* A number with a unit, such as 30d, is counted from now. */
+	bind_typed(
+		OPTION_BEFORE, option(OPTION_BEFORE), "timestamptz",
+		"CASE WHEN $typed ~* '^[+]?[0-9]+ *[a-z]+$' THEN $now + $typed::interval ELSE $typed::timestamptz END");
+	bind_budgets();
+	warn_of_runs("$budget_period");
+	check_names();
+	gather_budgets();
+	if (option_given(OPTION_BEFORE))
+	{
+		StringInfoData names;
+
+		initStringInfo(&names);
+		state_append(&names, psprintf("SELECT name, resource FROM %s", rows_shown()));
+		return state_deliver(names.data, "No grant runs out by then any more.");
+	}
+	print_gathered();
+	output_deliver();
+	return 0;
+}

@@ -1,0 +1,13 @@
+/* Alerts for cron: silent while all is well and, with --state, while nothing has changed. */
+#ifndef FAIRSHARE_CLI_STATE_H
+#define FAIRSHARE_CLI_STATE_H
+
+#include "cli.h"
+
+/* A line for each row of a query that says whom the alerts are about. Figures change all the time. */
+extern void state_append(StringInfo names, const char *sql);
+
+/* Deliver what was gathered if it is news, or say that all is clear again. Returns the exit status. */
+extern int state_deliver(const char *names, const char *all_clear);
+
+#endif
