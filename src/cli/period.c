@@ -103,10 +103,20 @@ dated_standing_query(void)
 		means);
 }
 
+/* Whether any is in the tree for only a part of the period, which is quicker to find than the report. */
+static bool
+some_share_comes_or_goes(void)
+{
+	return query_value(
+			   "SELECT 1 FROM ROWS FROM (json_to_recordset($shares) AS (name text), share_validity($shares)) r (name, holds) "
+			   "WHERE holds && $during GROUP BY name HAVING NOT range_agg(holds) @> $during LIMIT 1") !=
+		   NULL;
+}
+
 void
 warn_of_use_outside(void)
 {
-	if (!tree_changes() || option_given(OPTION_UNDER))
+	if (!tree_changes() || option_given(OPTION_UNDER) || !some_share_comes_or_goes())
 		return;
 
 	PGresult *first = query(
