@@ -55,7 +55,7 @@ subtree_end(const Books *books, int line)
 }
 
 #define for_each_child(child, books, line)                                                         \
-	for (int child = (line) + 1; (child) < subtree_end(books, line);                               \
+	for (int(child) = (line) + 1; (child) < subtree_end(books, line);                              \
 		 (child) = subtree_end(books, child))
 
 /* Whether a line that has grants is a part of its parent's sum. */
