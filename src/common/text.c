@@ -120,3 +120,32 @@ quoted(Span name)
 {
 	return name.data ? psprintf("\"%.*s\"", SPAN_FORMAT(name)) : "NULL";
 }
+
+int
+natural_compare(const char *a, const char *b)
+{
+	const char *left = a, *right = b;
+
+	while (*left && *right)
+	{
+		if (!is_digit(*left) || !is_digit(*right))
+		{
+			if (*left != *right)
+				break;
+			left++;
+			right++;
+			continue;
+		}
+		left += strspn(left, "0");
+		right += strspn(right, "0");
+
+		size_t digits = strspn(left, "0123456789"), others = strspn(right, "0123456789");
+		int order = digits != others ? three_way(digits, others) : memcmp(left, right, digits);
+
+		if (order != 0)
+			return order;
+		left += digits;
+		right += digits;
+	}
+	return *left != *right ? three_way((uint8) *left, (uint8) *right) : strcmp(a, b);
+}

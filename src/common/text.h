@@ -167,6 +167,9 @@ extern int utf8_valid_length(Span text);
 /* Append the text with U+FFFD for each other byte. */
 extern void utf8_append_repaired(StringInfo out, Span text);
 
+/* Like strcmp, but runs of digits go by their value. */
+extern int natural_compare(const char *a, const char *b);
+
 /* Sort strings and drop repeats; returns how many are left. */
 extern int sort_distinct(const char **strings, int count);
 

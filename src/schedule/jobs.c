@@ -12,35 +12,6 @@ typedef struct JobsBuilder
 	StringInfoData details;
 } JobsBuilder;
 
-int
-natural_compare(const char *a, const char *b)
-{
-	const char *left = a, *right = b;
-
-	while (*left && *right)
-	{
-		if (!is_digit(*left) || !is_digit(*right))
-		{
-			if (*left != *right)
-				break;
-			left++;
-			right++;
-			continue;
-		}
-		left += strspn(left, "0");
-		right += strspn(right, "0");
-
-		size_t digits = strspn(left, "0123456789"), others = strspn(right, "0123456789");
-		int order = digits != others ? three_way(digits, others) : memcmp(left, right, digits);
-
-		if (order != 0)
-			return order;
-		left += digits;
-		right += digits;
-	}
-	return *left != *right ? three_way((uint8) *left, (uint8) *right) : strcmp(a, b);
-}
-
 /* A job that ran again has the same id and submission. */
 static inline int
 compare_jobs(const StoredJob *a, const StoredJob *b, const char *ids)

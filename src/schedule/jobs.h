@@ -64,9 +64,6 @@ extern ScheduleJobs *schedule_jobs_build(void *builder);
 /* How many were submitted up to and at that time. */
 extern int stored_count_until(const ScheduleJobs *stored, TimestampTz time);
 
-/* Like strcmp, but runs of digits go by their value. */
-extern int natural_compare(const char *a, const char *b);
-
 /* A stored value opened for use. */
 typedef struct JobSet
 {

@@ -7,11 +7,12 @@ plan_now(const Moment *moment, Run *run, bool explains)
 	JobPlan plan = {new_array(PlanRow, moment->count - moment->running)};
 	bool *listed = new_array(bool, moment->count);
 
-	line_foreach(entry, &run->line) if (!listed[entry->job - moment->jobs])
-	{
-		listed[entry->job - moment->jobs] = true;
-		plan.rows[plan.count++] = (PlanRow){entry->job, entry->choice};
-	}
+	line_foreach(entry, &run->line)
+		if (!listed[entry->job - moment->jobs])
+		{
+			listed[entry->job - moment->jobs] = true;
+			plan.rows[plan.count++] = (PlanRow){entry->job, entry->choice};
+		}
 	moment_first_pass(moment, run);
 
 	for (PlanRow *row = plan.rows; row < plan.rows + plan.count; row++)

@@ -249,10 +249,10 @@ find_heads(Explainer *explainer)
 {
 	Run *run = explainer->run;
 
-	line_foreach(entry, &run->line) if (!entry_is_gone(entry) &&
-										explainer->ahead[entry->partition].head == NULL &&
-										obstacle_of(run, entry->job, entry->choice) == REASON_NONE)
-		explainer->ahead[entry->partition] = (Ahead){entry->job, entry->choice->priority};
+	line_foreach(entry, &run->line)
+		if (!entry_is_gone(entry) && explainer->ahead[entry->partition].head == NULL &&
+			obstacle_of(run, entry->job, entry->choice) == REASON_NONE)
+			explainer->ahead[entry->partition] = (Ahead){entry->job, entry->choice->priority};
 }
 
 /* A job of several partitions is shown in the one where it comes furthest. */

@@ -139,8 +139,9 @@ run_reorder(Run *run)
 	if (run->decay)
 		decay_update_factors(run->decay, run->engine.now);
 	if (settings->priority.given)
-		line_foreach(entry, &run->line) if (!entry_is_gone(entry))
-			update_priority(run, entry->job, entry->choice);
+		line_foreach(entry, &run->line)
+			if (!entry_is_gone(entry))
+				update_priority(run, entry->job, entry->choice);
 	line_sort(&run->line);
 	line_rank(&run->line);
 	run->next_update =

@@ -17,6 +17,15 @@ states_or(const JsonNode *list, const char **defaults)
 	return json_given(list) ? json_strings(list) : (Strings){defaults, 3};
 }
 
+JobStates
+job_states_from_options(const JsonNode *executing, const JsonNode *queued)
+{
+	static const char *running[] = {"executing", "running", "sent"};
+	static const char *waiting[] = {"queued", "pending", "activated"};
+
+	return job_states(states_or(executing, running), states_or(queued, waiting));
+}
+
 AlertSettings
 alert_options(const JsonNode *options, const char *own_key, const JsonNode **own)
 {
@@ -34,8 +43,6 @@ alert_options(const JsonNode *options, const char *own_key, const JsonNode **own
 	const char *const keys[] = {
 		own_key,		 "fraction", "depth", "guarantee", "executing_states",
 		"queued_states", "under",	 NULL};
-	static const char *executing[] = {"executing", "running", "sent"};
-	static const char *queued[] = {"queued", "pending", "activated"};
 	const JsonNode *members[KEYS];
 
 	json_members(options, keys, 0, members);
@@ -47,8 +54,7 @@ alert_options(const JsonNode *options, const char *own_key, const JsonNode **own
 		.under = json_string_or_null(members[UNDER]),
 		.additive = json_given(members[GUARANTEE]) &&
 					guarantee_is_additive(json_string(members[GUARANTEE])),
-		.states = job_states(states_or(members[EXECUTING], executing),
-							 states_or(members[QUEUED], queued)),
+		.states = job_states_from_options(members[EXECUTING], members[QUEUED]),
 	};
 
 	if (settings.depth < 1)

@@ -19,6 +19,9 @@ typedef struct AlertSettings
 extern AlertSettings alert_options(const JsonNode *options, const char *own_key,
 								   const JsonNode **own);
 
+/* From the options executing_states and queued_states, which may be NULL. */
+extern JobStates job_states_from_options(const JsonNode *executing, const JsonNode *queued);
+
 extern bool guarantee_is_additive(const char *guarantee);
 
 typedef struct ShareAlert
