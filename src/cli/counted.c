@@ -102,14 +102,16 @@ unit_over_time(const Counted *resource)
 
 	if (unit == NULL)
 		return "amount times hours";
-	if (option_given(OPTION_UNIT))
-		return strcasestr(unit, "hour") ? unit : psprintf("%s-hours", unit);
-	if (resource->is_size)
+	if (option_given(OPTION_UNIT) && strcasestr(unit, "hour"))
+		return unit;
+	if (resource->is_size && !option_given(OPTION_UNIT))
 		return psprintf("GiB-hours of %s", resource->name);
 
-	bool is_plural = strcmp(unit, resource->name) != 0;
+	int length = (int) strlen(unit);
+	bool is_plural = strcmp(unit, resource->name) != 0 && length > 1 && unit[length - 1] == 's' &&
+					 unit[length - 2] != 's';
 
-	return psprintf("%.*s-hours", (int) strlen(unit) - (is_plural ? 1 : 0), unit);
+	return psprintf("%.*s-hours", is_plural ? length - 1 : length, unit);
 }
 
 /* Of the column that shows it. */
