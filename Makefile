@@ -5,6 +5,8 @@ MODULE_big = fairshare
 SOURCES = $(filter-out src/cli/%,$(sort $(wildcard src/*/*.c)))
 INCLUDED = $(filter-out src/cli/%,$(wildcard src/*/*.h))
 OBJS = $(SOURCES:.c=.o)
+STYLE = src/page/style.inc
+EXTRA_CLEAN = $(STYLE)
 
 # The install script is these types, then these fragments of sql/, in order.
 TYPES = share_tree share_usage share_rules share_timeline resources resource_request resource_pool \
@@ -17,7 +19,7 @@ FRESH_SQL = sql/fairshare--$(EXTVERSION).sql
 LAST_RELEASE = 0.1.0
 NEW_TYPES = share_resources schedule_jobs
 NEW_TOPICS = $(addprefix sql/,14_starved.sql 22_fit.sql 23_dominant.sql 31_period.sql 32_budget.sql 52_compare.sql 55_schedule.sql 56_forecast.sql 57_waits.sql 61_files.sql 62_jobs.sql 63_pieces.sql \
-	64_site.sql 65_dated.sql 66_grants.sql)
+	64_site.sql 65_dated.sql 66_grants.sql 71_pages.sql)
 UPGRADE_SQL = sql/fairshare--$(LAST_RELEASE)--$(EXTVERSION).sql
 
 DATA_built = $(FRESH_SQL) $(UPGRADE_SQL)
@@ -51,6 +53,11 @@ clean:
 endif
 
 $(OBJS): $(INCLUDED)
+src/page/html.o: $(STYLE)
+
+# The pages' CSS as C strings, without its comments and indentation.
+$(STYLE): src/page/page.css
+	sed '/^\/\*/d; /^$$/d; s/^[[:blank:]]*//; s/["\\]/\\&/g; s/.*/"&\\n"/' $< >$@
 
 create_types = for type in $(1); do sed "s/@TYPE@/$$type/g; s/@IS_resources@/true/; s/@IS_.*@/false/" sql/type.sql.in; done
 
@@ -111,7 +118,7 @@ conformance:
 bench:
 	@SHARED_BUFFERS=2GB $(CLUSTER) bench/run $(ONLY)
 
-lint:
+lint: $(STYLE)
 	@PG_CONFIG='$(PG_CONFIG)' scripts/lint
 
 format:

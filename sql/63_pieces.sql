@@ -60,12 +60,3 @@ RETURNS TABLE (
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
 COMMENT ON FUNCTION packed_job_changes(bytea, bytea, boolean, text) IS
     'support: the rows that a table gets from packed jobs, and which stored row each replaces';
-
-CREATE FUNCTION share_html_part(
-    tree share_tree, usage share_usage, capacity float8, timeline share_timeline, totals boolean,
-    title text, depth bigint, fraction float8, executing_states text[], queued_states text[],
-    alerts text[], unit text, under text)
-RETURNS text
-    AS 'MODULE_PATHNAME', 'share_html' LANGUAGE C STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION share_html_part(share_tree, share_usage, float8, share_timeline, boolean, text, bigint, float8, text[], text[], text[], text, text) IS
-    'support: share_html, with its alerts given, its unit named and perhaps only a subtree shown';

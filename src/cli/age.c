@@ -1,6 +1,5 @@
-/* How old the jobs are, as a metric: a report on an export that has stopped looks well otherwise. */
+/* How old the jobs are: a report on an export that has stopped looks well otherwise. */
 #include <sys/stat.h>
-#include <time.h>
 
 #include "inputs.h"
 #include "output.h"
@@ -8,13 +7,13 @@
 #include "scan.h"
 
 static const char *
-seconds_since(int64 moment)
+epoch_text(int64 moment)
 {
-	return psprintf(INT64_FORMAT, Max(time(NULL) - moment, 0));
+	return moment > 0 ? psprintf(INT64_FORMAT, moment) : NULL;
 }
 
-static const char *
-age_of_files(void)
+static int64
+time_of_files(void)
 {
 	int64 newest = 0;
 	struct stat status;
@@ -22,11 +21,11 @@ age_of_files(void)
 	for (const SimpleStringListCell *file = job_files.head; file; file = file->next)
 		if (stat(file->val, &status) == 0 && S_ISREG(status.st_mode))
 			newest = Max(newest, status.st_mtime);
-	return newest > 0 ? seconds_since(newest) : NULL;
+	return newest;
 }
 
-static const char *
-age_of_jobs(void)
+static bool
+bind_time_of_jobs(void)
 {
 	Scan scan = {psprintf("%s j", jobs.whole)};
 
@@ -35,17 +34,27 @@ age_of_jobs(void)
 		"max(greatest(submitted, started + coalesce(elapsed, '0'), CASE WHEN ended <= $now THEN ended END))",
 		"max(part)");
 	scan_run(&scan);
-	return query_value(
-		"SELECT greatest(round(extract(epoch FROM $now - $latest)), 0) WHERE isfinite($latest)");
+	return bind_query("data_time", "timestamptz",
+					  "SELECT least($latest, $now) WHERE isfinite($latest)");
+}
+
+bool
+bind_data_time(void)
+{
+	if (!site_gives_jobs() && bind_time_of_jobs())
+		return true;
+	bind_text("epoch", "bigint", epoch_text(site_gives_jobs() ? site_time() : time_of_files()));
+	bind_query("data_time", "timestamptz", "SELECT to_timestamp($epoch)");
+	return false;
 }
 
 void
 print_data_age(void)
 {
-	const char *age = site_gives_jobs() ? seconds_since(site_time()) : age_of_jobs();
+	const char *age = query_value(
+		"SELECT greatest(round(extract(epoch FROM %s - $data_time)), 0) WHERE $data_time IS NOT NULL",
+		bind_data_time() ? "$now" : "clock_timestamp()");
 
-	if (age == NULL)
-		age = age_of_files();
 	if (age)
 		fprintf(
 			output_stream(),

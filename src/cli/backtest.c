@@ -62,6 +62,8 @@ run_backtest(void)
 {
 	static const OptionId filters[] = {OPTION_PARTITION, OPTION_QOS, OPTION_UNDER};
 
+	if (format_is("html"))
+		pg_fatal("--backtest has no page: --format is text, csv, json or prometheus");
 	for (size_t i = 0; i < lengthof(filters); i++)
 		if (option_given(filters[i]))
 			pg_fatal("--%s is not for --backtest, which is of all jobs", options[filters[i]].name);

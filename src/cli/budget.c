@@ -2,6 +2,7 @@
 #include "budget.h"
 
 #include "output.h"
+#include "pages.h"
 #include "print.h"
 #include "scan.h"
 #include "selection.h"
@@ -117,8 +118,8 @@ check_names(void)
 int
 run_budget(void)
 {
-	if (format_is("html"))
-		pg_fatal("budget has no page of its own. Use report --format html --grants FILE.");
+	if (option_given(OPTION_SPLIT) && option_given(OPTION_BEFORE))
+		pg_fatal("give --split or --before, not both");
 	if (option_given(OPTION_STATE) && !option_given(OPTION_BEFORE))
 		pg_fatal("--state needs --before, which says what to speak of");
 	counted_open("period", PAST_JOBS);
@@ -130,7 +131,10 @@ run_budget(void)
 	bind_budgets();
 	warn_of_runs("$budget_period");
 	check_names();
-	gather_budgets();
+	if (format_is("html"))
+		print_share_page("Budgets", PAGE_BUDGETS);
+	else
+		gather_budgets();
 	if (option_given(OPTION_BEFORE))
 	{
 		StringInfoData names;

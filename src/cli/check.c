@@ -1,6 +1,7 @@
 /* fairshare check */
 #include "usage.h"
 
+#include "pages.h"
 #include "print.h"
 #include "selection.h"
 #include "shares.h"
@@ -52,7 +53,7 @@ gather_alerts(const char *alerts)
 {
 	bind_text("selection", "text", selection_caption());
 	if (format_is("html"))
-		print_share_pages(false, false);
+		print_share_page("Share report", PAGE_PRESENT);
 	else if (format_is("text"))
 		print_lines(
 			psprintf("SELECT concat('For ' || $selection || ': ', message) FROM %s", alerts));
@@ -75,7 +76,7 @@ find_starved(void)
 		warn_if_blind();
 		warn_of_misspelt_shares();
 
-		const char *alerts = alerts_query();
+		const char *alerts = alerts_query("$under");
 
 		state_append(&names,
 					 psprintf("SELECT name %s %s FROM %s", counted_count > 1 ? ", resource" : "",

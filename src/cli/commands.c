@@ -261,8 +261,15 @@ const Option options[OPTIONS] = {
 		.pattern = "text|csv|json|html|prometheus", .expected = "text, csv, json, html or prometheus"},
 	[OPTION_OUTPUT] = {"output", "FILE", ANSWERS | WAITS | FIT | PLANNERS | TUNE | BUDGET,
 		"replace FILE, atomically, instead of printing"},
-	[OPTION_TITLE] = {"title", "TEXT", ANSWERS,
+	[OPTION_TITLE] = {"title", "TEXT", ANSWERS | QUEUE | WAITS | BUDGET,
 		"of the HTML page"},
+	[OPTION_CHART] = {"chart", "LIST", REPORT | HISTORY,
+		"the shares whose charts lead the page (default: the heaviest)",
+		.pattern = LIST, .expected = "a list with commas", .exclusive = true},
+	[OPTION_SPLIT] = {"split", "DEPTH", REPORT | HISTORY | WAITS | BUDGET,
+		"write a page for each share at this depth, with nothing of the others,\n"
+		"and an index, into the folder of --output",
+		.pattern = "0*[1-9][0-9]{0,8}", .expected = "a whole number from 1", .exclusive = true},
 	[OPTION_STATE] = {"state", "FILE", CHECK | BUDGET,
 		"speak only when the set of starved shares, or of grants that run out, has changed", .exclusive = true},
 };

@@ -2,6 +2,7 @@
 #include "usage.h"
 
 #include "output.h"
+#include "pages.h"
 #include "period.h"
 #include "print.h"
 #include "selection.h"
@@ -62,8 +63,7 @@ run_history(void)
 		measure_period(period_wanted(), bucket ? bucket : "1 day", false);
 		if (format_is("html"))
 		{
-			measure_present(true);
-			print_share_pages(true, true);
+			print_share_page("Share report", PAGE_PERIOD | further_page_parts());
 			continue;
 		}
 		ignore_statuses();

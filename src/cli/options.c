@@ -214,6 +214,21 @@ check_site(void)
 }
 
 static void
+check_pages(void)
+{
+	if (option_given(OPTION_SPLIT) && !option_given(OPTION_FORMAT))
+		values[OPTION_FORMAT] = "html";
+	if (!format_is("html") && option_given(OPTION_SPLIT))
+		usage_error("--split writes pages, and takes no --format but html");
+	if (!format_is("html"))
+		option_ignored(OPTION_CHART, "without --format html");
+	if (option_given(OPTION_SPLIT) && !option_given(OPTION_OUTPUT))
+		usage_error("--split needs --output, the folder for the pages");
+	if (option_given(OPTION_SPLIT) && option_given(OPTION_BY))
+		usage_error("give --split or --by, not both");
+}
+
+static void
 check_options(void)
 {
 	if (command == NULL)
@@ -250,6 +265,7 @@ check_options(void)
 		option_ignored(id, psprintf("on %s", command->name));
 	}
 	check_site();
+	check_pages();
 }
 
 /* The command may come after --help. */

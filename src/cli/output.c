@@ -32,6 +32,8 @@ write_all(FILE *file, const char *name, const char *content, size_t size)
 void
 output_deliver(void)
 {
+	if (option_given(OPTION_SPLIT))
+		return;
 	if (fflush(output_stream()) != 0 || ferror(stream))
 		pg_fatal("out of memory");
 	if (option_given(OPTION_OUTPUT))

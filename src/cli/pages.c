@@ -1,53 +1,243 @@
-/* What says of figures what they are: a table's caption, and the page. */
+/* The page about shares. */
+#include "pages.h"
+
+#include <sys/stat.h>
+
+#include "budget.h"
+#include "output.h"
+#include "period.h"
 #include "print.h"
 #include "selection.h"
 #include "usage.h"
+#include "waits.h"
 
-static const char *
-unit_of(const Counted *resource, bool over_time)
+/* The arguments of share_page, as expressions. */
+typedef struct Page
 {
-	return over_time ? unit_over_time(resource) : unit_at_present(resource);
+	int parts;
+	const char *usage;
+	const char *timelines;
+	const char *options;
+} Page;
+
+static void
+add_options(Page *page, const char *members)
+{
+	page->options = psprintf("%s || jsonb_build_object(%s)", page->options, members);
 }
 
-/* Scripts may read the plain report of the present, which has never had one. */
-const char *
-report_caption(bool over_time)
+static const char *
+add_element(const char *array, const char *element)
 {
-	const char *units = unit_of(counted, over_time), *part = selection_caption();
+	return array ? psprintf("%s || %s", array, element) : psprintf("ARRAY[%s]", element);
+}
 
-	if (!over_time && !part && !option_given(OPTION_RESOURCE) && !option_given(OPTION_UNIT))
-		return NULL;
-	for (int i = 1; i < counted_count; i++)
-		units = psprintf("%s%s%s", units, i + 1 < counted_count ? ", " : " and ",
-						 unit_of(&counted[i], over_time));
+static const char *
+own_name(const char *stem, const Counted *resource)
+{
+	return psprintf("%s_%d", stem, (int) (resource - counted));
+}
 
-	const char *time =
-		over_time
-			? query_value(
-				  "SELECT format('From %%s to %%s (%%s)', lower($during)::timestamp(0), upper($during)::timestamp(0), $timezone)")
-			: "At present";
+/* What a changing tree gives is more than one tree can tell the page. */
+static const char *
+rows_of_changes(const Page *page, const Counted *resource)
+{
+	if (!(page->parts & PAGE_PERIOD) || !tree_changes())
+		return "";
 
-	return psprintf("%s%s%s%s%s", time, units ? ", in " : "", units ? units : "",
-					part ? ", for " : "", part ? part : "");
+	const char *history = psprintf(
+		", 'history', (SELECT jsonb_agg(h) FROM (SELECT bucket, name, used, pledged FROM (%s) h WHERE used <> 0 OR pledged <> 0) h)",
+		history_query(resource));
+
+	if (page->parts & PAGE_PRESENT)
+		return history;
+	return psprintf(
+		"%s, 'report', (SELECT jsonb_agg(r) FROM (SELECT name, percent, executing, pledged FROM (%s) r) r)",
+		history, period_report_query(resource));
+}
+
+static void
+add_resources(Page *page)
+{
+	const char *list = NULL;
+
+	for_each_counted(resource)
+	{
+		const char *unit = own_name("unit", resource), *hours = own_name("unit_hours", resource);
+
+		bind_text(unit, "text", unit_at_present(resource));
+		bind_text(hours, "text", unit_at_present(resource) ? unit_over_time(resource) : NULL);
+		list = add_element(
+			list,
+			psprintf("jsonb_build_object('unit', $%s, 'unit_over_time', $%s, 'capacity', %s%s)",
+					 unit, hours, resource->capacity, rows_of_changes(page, resource)));
+	}
+	add_options(page, psprintf("'resources', %s", list));
+}
+
+static void
+add_timelines(Page *page)
+{
+	for_each_counted(resource)
+	{
+		const char *name = own_name("timeline", resource);
+
+		bind_query(name, our_type("share_timeline"),
+				   psprintf("SELECT %s", period_timeline(resource)));
+		page->timelines = add_element(page->timelines, psprintf("$%s", name));
+	}
+	if (page->parts & PAGE_PRESENT)
+		return;
+	bind_query("usage", our_type("share_usage"),
+			   "SELECT share_usage_agg(share, amount) FROM share_timeline_rows($timeline_0)");
+	warn_of_misspelt_shares();
+	warn_of_use_outside();
+}
+
+/* A starved share hides those below it, so each group's page has its own. */
+static const char *
+tops_of_alerts(void)
+{
+	if (option_given(OPTION_SPLIT))
+		return "SELECT name FROM share_nodes($tree) WHERE depth = $split OR depth < $split AND kind = 'leaf'";
+	return option_given(OPTION_UNDER) ? "SELECT name FROM share_nodes($tree) WHERE name = $under"
+									  : "SELECT NULL::text";
+}
+
+static void
+add_present(Page *page)
+{
+	measure_present(true);
+	bind_query("alerts", "jsonb",
+			   psprintf("SELECT coalesce(jsonb_agg(a), '[]') FROM (%s) g (top), LATERAL %s",
+						tops_of_alerts(), alerts_query("g.top")));
+	add_options(
+		page,
+		"'alerts', $alerts, 'executing_states', $executing, 'queued_states', $queued || " BLOCKED
+		"::text");
+
+	/* The statuses of a table are of the present, and those of a file of when it was written. */
+	if (jobs.from_files && jobs_have("status") && !option_given(OPTION_NOW))
+	{
+		bind_data_time();
+		add_options(page, "'at', coalesce($data_time, $now)");
+	}
+	if (page->parts & PAGE_PRESENT)
+	{
+		for_each_counted(resource)
+			page->usage = add_element(page->usage, resource->usage);
+	}
+	else
+		bind_period_tree();
+}
+
+/* A page of the past does not speak of the present. */
+static bool
+reaches_present(void)
+{
+	return jobs_have("status") &&
+		   query_value("SELECT 1 WHERE upper($during) >= date_trunc('second', $now)");
+}
+
+static bool
+follows_changes(const Page *page)
+{
+	return (page->parts & PAGE_PERIOD) && !(page->parts & PAGE_PRESENT) && tree_changes();
+}
+
+static const char *
+page_arguments(const Page *page)
+{
+	return psprintf("%s, %s, %s", page->usage ? page->usage : "NULL",
+					page->timelines ? page->timelines : "NULL", page->options);
+}
+
+/* A share that moved counts for a group only while it was within. */
+static const char *
+one_page(const Page *page)
+{
+	return psprintf("SELECT share_page(%s, %s)",
+					follows_changes(page) ? "share_tree_over($shares, $during, $under)" : "$tree",
+					page_arguments(page));
+}
+
+static void
+write_pages(Page *page)
+{
+	const char *folder = option(OPTION_OUTPUT);
+	bool one_by_one = follows_changes(page);
+	PGresult *pages = query(
+		"SELECT file, share, html FROM share_pages($tree, $split, %s)",
+		one_by_one
+			? "options => $frame || jsonb_build_object('under', $under, 'from', lower($during), 'to', upper($during))"
+			: page_arguments(page));
+
+	if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+		pg_fatal("cannot create the folder \"%s\": %m", folder);
+	add_options(page, "'title', concat($frame ->> 'title', ': ', $under)");
+	for (int row = 0; row < PQntuples(pages); row++)
+	{
+		bind_text("under", "text", field_copy(pages, row, 1));
+
+		char *html = one_by_one && !PQgetisnull(pages, row, 1) ? query_value("%s", one_page(page))
+															   : field_copy(pages, row, 2);
+
+		replace_file(psprintf("%s/%s", folder, PQgetvalue(pages, row, 0)), html, strlen(html));
+		pg_free(html);
+	}
+	PQclear(pages);
+}
+
+/* A grant is spent by all jobs, whichever the page is about. */
+int
+further_page_parts(void)
+{
+	int parts = waits_are_known() ? PAGE_WAITS : 0;
+
+	if (selection_narrows())
+	{
+		option_ignored(OPTION_GRANTS, "on a page about some of the jobs");
+		option_ignored(OPTION_GRANTS_TABLE, "on a page about some of the jobs");
+	}
+	else if (grants_are_given())
+	{
+		bind_budgets();
+		parts |= PAGE_BUDGETS;
+	}
+	return parts;
 }
 
 void
-print_share_pages(bool with_timeline, bool totals)
+print_share_page(const char *title, int parts)
 {
-	const char *alerts = alerts_query();
+	static int pages;
+	Page page = {parts, .options = "$frame"};
 
-	bind_text("selection", "text", selection_caption());
-	for_each_counted(resource)
+	bind_frame(title);
+	bind_text("split", "bigint", option(OPTION_SPLIT));
+	bind_text("charts", "text", option(OPTION_CHART));
+	add_options(
+		&page,
+		psprintf(
+			"'depth', $depth, 'under', $under, 'charts', regexp_split_to_array($charts, ' *, *'), 'part', %d",
+			pages++));
+	if (parts & PAGE_BUDGETS)
+		add_options(&page, "'budgets', $budgets, 'budgets_at', $budget_at");
+	if (parts & PAGE_WAITS)
 	{
-		const char *timeline = with_timeline ? period_timeline(resource) : "NULL";
-
-		bind_text("unit", "text", unit_at_present(resource) ? unit_of(resource, totals) : NULL);
-		gather_page(psprintf(
-			"SELECT share_html_part($tree, %s, %s, %s, %s,"
-			"    concat_ws(': ', coalesce($title, 'Share report'), nullif(concat_ws(', ', %s, $selection), '')), $depth, $fraction,"
-			"    $executing, $queued || " BLOCKED
-			"::text, ARRAY(SELECT message FROM %s WHERE resource = %s), $unit, $under)",
-			resource->usage, resource->capacity, timeline, totals ? "true" : "false",
-			counted_count > 1 ? "$unit" : "NULL", alerts, resource->label));
+		bind_waits();
+		add_options(
+			&page,
+			"'waits', $waits, 'all_waits', $all_waits, 'from', lower($during), 'to', least(upper($during), $now)");
 	}
+	if (parts & PAGE_PERIOD)
+		add_timelines(&page);
+	if (parts & (PAGE_PRESENT | PAGE_PERIOD))
+		add_resources(&page);
+	if ((parts & PAGE_PRESENT) || ((parts & PAGE_PERIOD) && reaches_present()))
+		add_present(&page);
+	if (option_given(OPTION_SPLIT))
+		write_pages(&page);
+	else
+		gather_page(one_page(&page));
 }

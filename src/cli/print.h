@@ -47,7 +47,8 @@ extern void print_csv(const PGresult *rows);
 extern void print_metrics(const PGresult *rows, const Metrics *metrics);
 extern void print_unit_metrics(const PGresult *rows, const Metrics *metrics);
 
-/* (age.c) */
+/* Bind $data_time to the latest that is known of the jobs, or NULL. Returns whether their own times tell it (age.c). */
+extern bool bind_data_time(void);
 extern void print_data_age(void);
 
 #endif

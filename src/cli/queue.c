@@ -2,6 +2,7 @@
 #include "plan.h"
 
 #include "output.h"
+#include "pages.h"
 #include "print.h"
 #include "selection.h"
 
@@ -127,8 +128,6 @@ print_gauges(void)
 int
 run_queue(void)
 {
-	if (format_is("html"))
-		pg_fatal("queue has no page: --format is text, csv, json or prometheus");
 	if (option_given(OPTION_BACKTEST))
 		return run_backtest();
 	scheduling_open(PRESENT_JOBS | PAST_JOBS);
@@ -139,6 +138,12 @@ run_queue(void)
 
 	if (format_is("text"))
 		print_text();
+	else if (format_is("html"))
+	{
+		bind_frame("Waiting jobs");
+		print_lines(
+			"SELECT schedule_plan_page(jsonb_agg(p ORDER BY ordinal), $frame) FROM " PLAN("p"));
+	}
 	else if (format_is("prometheus"))
 		print_gauges();
 	else

@@ -2,6 +2,7 @@
 #include "usage.h"
 
 #include "output.h"
+#include "pages.h"
 #include "print.h"
 #include "rerun.h"
 #include "scan.h"
@@ -129,9 +130,11 @@ run_replay(void)
 	const char *workload = workload_expression();
 
 	if (format_is("html"))
-		print_lines(psprintf(
-			"SELECT workload_html(%s, $cpus, $policies, $tree, coalesce($title, 'Scheduling policies'))",
-			workload));
+	{
+		bind_frame("Scheduling policies");
+		print_lines(
+			psprintf("SELECT workload_page(%s, $cpus, $policies, $tree, $frame)", workload));
+	}
 	else
 		print_comparison(workload);
 	output_deliver();

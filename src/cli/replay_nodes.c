@@ -2,6 +2,7 @@
 #include "plan.h"
 
 #include "output.h"
+#include "pages.h"
 #include "print.h"
 #include "rerun.h"
 #include "scenarios.h"
@@ -35,8 +36,6 @@ static const Described gauges[] = {
 static void
 check_options(void)
 {
-	if (format_is("html"))
-		pg_fatal("a replay on nodes has no page: --format is text, csv, json or prometheus");
 	if (option_given(OPTION_CPUS))
 		pg_fatal("--cpus is for the replay by processors, which takes no nodes and no --by");
 	if (option_given(OPTION_BY) && strcmp(option(OPTION_BY), "partition") != 0)
@@ -194,6 +193,14 @@ print_text(void)
 }
 
 static void
+print_page(void)
+{
+	bind_frame("Scenarios");
+	print_lines("SELECT schedule_replay_page(jsonb_agg(r" IN_ORDER
+				"), $frame || jsonb_build_object('from', $first, 'to', $last)) FROM " RESULTS);
+}
+
+static void
 print_figures(void)
 {
 	static const Described by_resource[] = {
@@ -242,6 +249,8 @@ run_replay_nodes(void)
 		pg_fatal("there is no finished job to replay in partition %s", option(OPTION_PARTITION));
 	if (format_is("text"))
 		print_text();
+	else if (format_is("html"))
+		print_page();
 	else
 		print_figures();
 	output_deliver();

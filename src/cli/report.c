@@ -2,6 +2,7 @@
 #include "usage.h"
 
 #include "output.h"
+#include "pages.h"
 #include "period.h"
 #include "print.h"
 #include "selection.h"
@@ -79,14 +80,16 @@ print_figures(bool over_time)
 static void
 print_page(const char *period, bool totals)
 {
-	bool with_timeline = totals || jobs_have_times();
+	int parts = totals ? 0 : PAGE_PRESENT;
 
-	if (with_timeline)
+	if (totals || jobs_have_times())
+	{
 		measure_period(period, option(OPTION_BUCKET), false);
-	else
+		parts |= PAGE_PERIOD | further_page_parts();
+	}
+	else if (!shares_have_dates())
 		option_ignored(OPTION_NOW, "without --period");
-	measure_present(true);
-	print_share_pages(with_timeline, totals);
+	print_share_page("Share report", parts);
 }
 
 static void
@@ -108,7 +111,8 @@ print_report(const char *period, bool totals)
 		measure_present(false);
 		print_figures(false);
 	}
-	warn_of_misspelt_shares();
+	if (!format_is("html") || !totals)
+		warn_of_misspelt_shares();
 }
 
 int

@@ -110,7 +110,6 @@ bind_options(void)
 	bind_text("under", "text", option(OPTION_UNDER));
 	bind_text("depth", "bigint", option(OPTION_DEPTH));
 	bind_text("fraction", "float8", option(OPTION_FRACTION));
-	bind_text("title", "text", option(OPTION_TITLE));
 	if (site_is_given() && !option_given(OPTION_NOW))
 		bind_typed(OPTION_NOW, psprintf(INT64_FORMAT, site_time()), "timestamptz",
 				   "to_timestamp($typed::bigint)");

@@ -50,14 +50,11 @@ extern const char *period_timeline(const Counted *resource);
 /* The same if the tree changes, for the share_dated functions. It is bound once for each measure_period. */
 extern const char *dated_timeline(const Counted *resource, bool by_bucket);
 
-/* After measure_present: for FROM, the columns of resource_check, with sizes in GiB (alerts.c). */
-extern const char *alerts_query(void);
+/* After measure_present: for FROM, the columns of resource_check, with sizes in GiB, below the share that the expression names (alerts.c). */
+extern const char *alerts_query(const char *under);
 
-/* A line that says what the figures are of; NULL if there is nothing to say (pages.c). */
+/* A line that says what the figures are of; NULL if there is nothing to say (caption.c). */
 extern const char *report_caption(bool over_time);
-
-/* For each resource, the page of the present or, with `totals`, of the period. */
-extern void print_share_pages(bool with_timeline, bool totals);
 
 /* The report over several resources (standing.c). */
 extern void print_standing(bool over_time);

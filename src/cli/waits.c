@@ -3,6 +3,7 @@
 
 #include "inputs.h"
 #include "output.h"
+#include "pages.h"
 #include "print.h"
 #include "selection.h"
 
@@ -88,8 +89,6 @@ gather_figures(void)
 int
 run_waits(void)
 {
-	if (format_is("html"))
-		pg_fatal("waits has no page of its own. Its formats are text, csv, json and prometheus.");
 	inputs_open("waits", site_has(SITE_JOBS) ? PAST_JOBS | PRESENT_JOBS : PAST_JOBS);
 	require_column("submitted", "Submit");
 	require_column("started", "Start");
@@ -98,6 +97,11 @@ run_waits(void)
 	warn_if_only_queue();
 	while (selection_next())
 	{
+		if (format_is("html"))
+		{
+			print_share_page("Waits", PAGE_WAITS);
+			continue;
+		}
 		if (!measure_waits())
 			pg_fatal(TOO_MANY_WAITS ". Give a shorter --period, or a filter.");
 		if (!option_given(OPTION_BY))

@@ -1,119 +1,178 @@
-/* The tree as an icicle: a row per level, each share as wide as its percent. */
-#include "page/share_page.h"
+/* The tree as an icicle: a row for each level, and each share as wide as its part. A cell leads to its share. */
+#include "page/sections.h"
 
-#define WIDTH 1000
-#define ROW 30
-#define MAX_ROWS 8
+#include "common/display.h"
+#include "page/words.h"
 
-/* Neighbours narrower than this are drawn as one cell. */
-#define NARROWEST 5
+#define MOST_ROWS 6
 
-/* About how wide a letter is. */
-#define LETTER 8.6
+/* Siblings below this fraction of the width share one cell. */
+#define NARROWEST 0.012
 
-/* Siblings from `first` up to `end`. */
+/* What the icicle has in pixels, from the widths of page at which page.css shows more labels. */
+static const int widths[] = {240, 340, 660, 1020};
+
+typedef struct Icicle
+{
+	const Sheet *sheet;
+	StringInfoData cells;
+	double whole; /* the percent that fills the width */
+	int rows;
+	bool goes_deeper;
+} Icicle;
+
 typedef struct Cell
 {
-	int first;
-	int end;
-	int shares;
+	double left;
 	double width;
-	double used;
-	double pledged;
+	int row;
+	const char *id; /* or NULL */
+	const char *colour;
+	const char *label;
+	const char *title;
 } Cell;
 
-static Cell
-gather_cell(const ShareReport *report, double whole, int first, int end)
+/* In pixels, and enough for a wide font. A letter that is not ASCII has two bytes or more. */
+static double
+byte_width(char byte)
 {
-	const ShareNode *nodes = report->ledger->tree->nodes;
-	Cell cell = {first, first};
+	if (IS_HIGHBIT_SET(byte))
+		return 7;
+	if (strchr("ijl.", byte))
+		return 4.2;
+	if (strchr("tfr/-: ", byte))
+		return 5.5;
+	if (strchr("mwMW@%&", byte))
+		return 13.2;
+	return byte >= 'a' || is_digit(byte) ? 8.3 : 11;
+}
 
-	do
-	{
-		cell.shares++;
-		cell.width += nodes[cell.end].percent * WIDTH / whole;
-		cell.used += report->executing[cell.end];
-		cell.pledged += report->pledged[cell.end];
-		cell.end = nodes[cell.end].end;
-	} while (cell.end < end && cell.width < NARROWEST &&
-			 nodes[cell.end].percent * WIDTH / whole < NARROWEST);
-	return cell;
+static double
+label_width(const char *label)
+{
+	double width = 6;
+
+	for (const char *next = label; *next; next++)
+		width += byte_width(*next);
+	return width;
 }
 
 static void
-draw_cell(StringInfo out, const ShareTree *tree, const Cell *cell, double x, int row)
+draw_cell(Icicle *icicle, const Cell *cell)
 {
-	int columns = (int) ((cell->width - 10) / LETTER);
+	StringInfo out = &icicle->cells;
+	size_t from = 0;
 
+	while (from < lengthof(widths) &&
+		   cell->width * widths[from] < label_width(display_name(cell->label)))
+		from++;
 	appendStringInfo(out,
-					 "<rect class=\"%s\" x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\"><title>",
-					 colour_of(cell->used, cell->pledged), x, row * ROW, cell->width, ROW);
-	page_text(out, share_name(tree, cell->first));
-	if (cell->shares > 1)
-		appendStringInfo(out, " and %d more", cell->shares - 1);
-	appendStringInfo(out, ": %s of %s pledged</title></rect>\n", display_amount(cell->used).text,
-					 display_amount(cell->pledged).text);
-	if (columns < 3)
-		return;
-	appendStringInfo(out, "<text x=\"%.1f\" y=\"%d\">", x + 6, row * ROW + 20);
-	page_text_within(out, share_name(tree, cell->first), columns);
-	appendStringInfoString(out, "</text>\n");
+					 "<a%s class=\"%s\" style=\"left:%.2f%%;width:%.2f%%;--row:%d\" title=\"%s\">",
+					 cell->id ? psprintf(" href=\"#%s\"", cell->id) : "", cell->colour,
+					 100 * cell->left, 100 * cell->width, cell->row, html_text(cell->title));
+	if (from < lengthof(widths))
+		appendStringInfo(out, "<span class=\"from%zu\">%s</span>", from, html_text(cell->label));
+	appendStringInfoString(out, "</a>\n");
+	icicle->rows = Max(icicle->rows, cell->row + 1);
 }
 
-/*
- * Draw the siblings from `first` up to `end` and all below them, and return the rows that takes.
- * `whole` is the percent that fills the width.
- */
-static int
-draw_siblings(StringInfo out, const ShareReport *report, double whole, int first, int end, double x,
-			  int row, int64 rows)
+/* A user's name needs no account: that is the cell above. */
+static const char *
+short_name(const Figures *figures, int line)
 {
-	int reached = row;
+	const char *parent = share_name(figures->subject->tree, ledger_parent(figures->ledger, line));
+	const char *name = figures_name(figures, line);
+	size_t length = parent ? strlen(parent) : 0;
 
-	while (first < end && row < rows)
-	{
-		Cell cell = gather_cell(report, whole, first, end);
-
-		CHECK_FOR_INTERRUPTS();
-		if (cell.width > 0)
-		{
-			draw_cell(out, report->ledger->tree, &cell, x, row);
-
-			int below = cell.shares > 1 ? row + 1
-										: draw_siblings(out, report, whole, first + 1, cell.end, x,
-														row + 1, rows);
-
-			reached = Max(reached, below);
-		}
-		x += cell.width;
-		first = cell.end;
-	}
-	return reached;
+	if (parent && strncmp(name, parent, length) == 0 && name[length] == '/' && name[length + 1])
+		return name + length + 1;
+	return name;
 }
 
+/* Of several resources, it is coloured by the one of whose pledge it uses most. */
+static Cell
+share_cell(const Sheet *sheet, int entry)
+{
+	const Figures *figures = sheet->outline->figures;
+	int line = sheet->outline->entries[entry].line;
+	const Tally *most = figures->tallies;
+
+	tallies_foreach(tally, figures)
+		if (tally->pledged[line] > 0 && !(share_ratio(most->used[line], most->pledged[line]) >=
+										  tally->used[line] / tally->pledged[line]))
+			most = tally;
+	return (Cell){.id = entry_id(sheet, entry),
+				  .colour = pledge_colour(most->used[line], most->pledged[line]),
+				  .label = short_name(figures, line),
+				  .title = psprintf("%s: %s %s, of %s pledged", figures_name(figures, line),
+									number_words(most->used[line]), most->unit,
+									number_words(most->pledged[line]))};
+}
+
+/* The entries from `first` up to `end` are siblings, with all below them. `parent` is an id, or NULL. */
+static void
+draw_siblings(Icicle *icicle, int first, int end, const char *parent, double left, int row)
+{
+	const Outline *outline = icicle->sheet->outline;
+	Cell rest = {.row = row, .id = parent, .colour = ""};
+	int narrow = 0;
+
+	icicle->goes_deeper |= first < end && row == MOST_ROWS;
+	for (int i = first; i < end && row < MOST_ROWS; i = outline->entries[i].end)
+	{
+		double width =
+			fmin(outline->figures->percent[outline->entries[i].line] / icicle->whole, 1 - left);
+
+		if (!(width >= NARROWEST))
+		{
+			rest.width += fmax(width, 0);
+			narrow += width > 0;
+			continue;
+		}
+
+		Cell cell = share_cell(icicle->sheet, i);
+
+		cell.left = left;
+		cell.width = width;
+		cell.row = row;
+		draw_cell(icicle, &cell);
+		draw_siblings(icicle, i + 1, outline->entries[i].end, cell.id, left, row + 1);
+		left += width;
+	}
+	rest.left = left;
+	rest.width = fmin(rest.width, 1 - left);
+	rest.label = rest.title = count_words(narrow, "small share");
+	if (rest.width >= NARROWEST / 4)
+		draw_cell(icicle, &rest);
+}
+
+/* It begins with the groups. With one row it would tell nothing that the table does not. */
 void
-draw_icicle(StringInfo out, const ShareReport *report, const SharePage *page)
+write_icicle(StringInfo out, const Sheet *sheet)
 {
 	static const char *const bands[] = {"under 50% of the pledge", "50 to 90%", "90 to 110%",
 										"110 to 150%", "over 150%"};
-	StringInfoData cells;
+	const Outline *outline = sheet->outline;
+	const Figures *figures = outline->figures;
+	Icicle icicle = {sheet};
 
-	initStringInfo(&cells);
-
-	const ShareNode *top = page->tree->nodes + Max(page->under, 0);
-	int rows = 0;
-
-	if (page->under == NO_SHARE)
-		rows = draw_siblings(&cells, report, 100, 0, page->tree->count, 0, 0,
-							 Min(page->depth, MAX_ROWS));
-	else if (top->percent > 0)
-		rows = draw_siblings(&cells, report, top->percent, page->under, top->end, 0, 0,
-							 Min(page->depth - top->depth + 1, MAX_ROWS));
-
-	appendStringInfo(
-		out,
-		"<h2>The tree</h2>\n<p>Width is what was promised; colour is how much of that is used.</p>\n"
-		"<svg class=\"icicle\" viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"The share tree\">\n%s</svg>\n",
-		WIDTH, rows * ROW, cells.data);
-	page_key(out, bands, lengthof(bands));
+	if (figures->subject->count == 0 || outline->groups.count == 0)
+		return;
+	for (int i = 0; i < outline->groups.count; i++)
+		icicle.whole += figures->percent[outline->entries[outline->groups.items[i]].line];
+	if (!(icicle.whole > 0))
+		return;
+	initStringInfo(&icicle.cells);
+	draw_siblings(&icicle, outline->groups.items[0],
+				  outline->entries[outline->groups.items[outline->groups.count - 1]].end, NULL, 0,
+				  0);
+	if (icicle.rows < 2)
+		return;
+	html_note(
+		out, psprintf("Width is a share's part, and colour how much of its pledge it uses%s.%s",
+					  figures->subject->count > 1 ? ", of the resource where that is most" : "",
+					  icicle.goes_deeper ? psprintf(" Only %d levels are drawn.", MOST_ROWS) : ""));
+	appendStringInfo(out, "<div class=\"icicle\" style=\"--rows:%d\">\n%s</div>\n", icicle.rows,
+					 icicle.cells.data);
+	html_key(out, bands, lengthof(bands));
 }

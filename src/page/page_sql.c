@@ -1,10 +1,26 @@
 /* The pages in SQL. */
 #include "share/share_sql.h"
 
-#include "page/replay_page.h"
+#include "page/schedule_pages.h"
 #include "page/share_page.h"
 #include "usage/timeline.h"
-#include "utils/builtins.h"
+#include "utils/array.h"
+
+static Datum
+page_datum(const StringInfoData *html)
+{
+	return span_datum((Span){html->data, html->len});
+}
+
+static Datum
+subject_page(const Subject *subject)
+{
+	StringInfoData html;
+
+	initStringInfo(&html);
+	share_page_write(&html, figures_make(subject), subject->under, subject->frame.title);
+	return page_datum(&html);
+}
 
 PG_FUNCTION_INFO_V1(share_html);
 Datum
@@ -21,52 +37,143 @@ share_html(PG_FUNCTION_ARGS)
 		DEPTH,
 		FRACTION,
 		EXECUTING,
-		QUEUED,
-		ALERTS, /* from here on, only in the support function */
-		UNIT,
-		UNDER
 	};
-	StringInfoData html;
-	Strings alerts;
 
-	for (int i = 0; i < Min(PG_NARGS(), UNIT); i++)
+	for (int i = 0; i < PG_NARGS(); i++)
 		if (PG_ARGISNULL(i) && i != CAPACITY && i != TIMELINE && i != DEPTH)
 			PG_RETURN_NULL();
-
-	SharePage page = {
-		.title = argument_string(fcinfo, TITLE),
-		.tree = argument_tree(fcinfo, TREE),
-		.usage = argument_usage(fcinfo, USAGE),
-		.states = argument_states(fcinfo, EXECUTING),
-		.capacity = argument_amount(fcinfo, CAPACITY, "capacity"),
-		.timeline = PG_ARGISNULL(TIMELINE)
-						? NULL
-						: value_from_datum(PG_GETARG_DATUM(TIMELINE), &share_timeline_type),
-		.totals = PG_GETARG_BOOL(TOTALS),
-		.depth =
-			PG_ARGISNULL(DEPTH) ? MAX_SHARE_DEPTH : argument_at_least(fcinfo, DEPTH, "depth", 1),
-		.fraction = argument_amount(fcinfo, FRACTION, "fraction"),
-		.under = NO_SHARE,
-	};
-
-	if (PG_NARGS() > ALERTS)
-	{
-		alerts = argument_strings(fcinfo, ALERTS);
-		page.alerts = &alerts;
-		page.unit = argument_string(fcinfo, UNIT);
-		if (!PG_ARGISNULL(UNDER))
-			page.under = share_require(page.tree, argument_span(fcinfo, UNDER));
-	}
-	if (page.totals && page.timeline == NULL)
+	if (PG_GETARG_BOOL(TOTALS) && PG_ARGISNULL(TIMELINE))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("totals need a timeline"));
-	initStringInfo(&html);
-	share_page_write(&html, &page);
-	PG_RETURN_TEXT_P(cstring_to_text_with_len(html.data, html.len));
+
+	const ShareUsage *usage = argument_usage(fcinfo, USAGE);
+	const void *timeline = PG_ARGISNULL(TIMELINE)
+							   ? NULL
+							   : value_from_datum(PG_GETARG_DATUM(TIMELINE), &share_timeline_type);
+	Subject subject =
+		subject_make(argument_tree(fcinfo, TREE), PG_GETARG_BOOL(TOTALS) ? NULL : &usage,
+					 timeline ? &timeline : NULL, 1, NULL);
+
+	subject.frame.title = argument_string(fcinfo, TITLE);
+	subject.states = argument_states(fcinfo, EXECUTING);
+	subject.resources->capacity = argument_amount(fcinfo, CAPACITY, "capacity");
+	subject.fraction = argument_amount(fcinfo, FRACTION, "fraction");
+	if (!PG_ARGISNULL(DEPTH))
+		subject.depth = argument_at_least(fcinfo, DEPTH, "depth", 1);
+	return subject_page(&subject);
 }
 
-PG_FUNCTION_INFO_V1(workload_html);
+/* NULL for an array that is NULL or empty. Otherwise it has `count` values, unless that is still 0. */
+static const void **
+argument_values(FunctionCallInfo fcinfo, int number, const ValueType *type, int *count)
+{
+	Datum *elements;
+	bool *nulls;
+	int length = 0;
+
+	if (!PG_ARGISNULL(number))
+	{
+		ArrayType *array = PG_GETARG_ARRAYTYPE_P(number);
+
+		deconstruct_array(array, ARR_ELEMTYPE(array), -1, false, TYPALIGN_DOUBLE, &elements, &nulls,
+						  &length);
+	}
+	if (length == 0)
+		return NULL;
+	if (*count > 0 && length != *count)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("usage is of %d resources, but the timelines are of %d", *count, length));
+
+	const void **values = new_array(const void *, length);
+
+	for (int i = 0; i < length; i++)
+	{
+		if (nulls[i])
+			ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+					errmsg("a resource's usage or timeline is NULL"));
+		values[i] = value_from_datum(elements[i], type);
+	}
+	*count = length;
+	return values;
+}
+
+/* The tree is the first argument; usage, timelines and options are the last three. */
+static Subject
+argument_subject(FunctionCallInfo fcinfo)
+{
+	int first = PG_NARGS() - 3, count = 0;
+	const void **usage = argument_values(fcinfo, first, &share_usage_type, &count);
+	const void **timelines = argument_values(fcinfo, first + 1, &share_timeline_type, &count);
+
+	return subject_make(argument_tree(fcinfo, 0), (const ShareUsage **) usage, timelines, count,
+						argument_json(fcinfo, first + 2, "options"));
+}
+
+PG_FUNCTION_INFO_V1(share_page);
 Datum
-workload_html(PG_FUNCTION_ARGS)
+share_page(PG_FUNCTION_ARGS)
+{
+	if (PG_ARGISNULL(0))
+		PG_RETURN_NULL();
+
+	Subject subject = argument_subject(fcinfo);
+
+	return subject_page(&subject);
+}
+
+static void
+emit_page(Rows *rows, const char *file, const char *share, StringInfo html)
+{
+	rows_text(rows, file);
+	rows_text(rows, share);
+	rows_span(rows, (Span){html->data, html->len});
+	rows_emit(rows);
+	resetStringInfo(html);
+}
+
+PG_FUNCTION_INFO_V1(share_pages);
+Datum
+share_pages(PG_FUNCTION_ARGS)
+{
+	Rows *rows = rows_begin(fcinfo);
+	StringInfoData html;
+
+	if (!arguments_given(fcinfo, 2))
+		return (Datum) 0;
+
+	Subject subject = argument_subject(fcinfo);
+	PageGroups groups = page_groups(&subject, argument_at_least(fcinfo, 1, "depth", 1));
+	const Figures *figures = figures_make(&subject);
+
+	initStringInfo(&html);
+	for (int i = 0; i < groups.count; i++)
+	{
+		const char *name = share_name(subject.tree, groups.items[i]);
+
+		share_page_write(&html, figures, groups.items[i],
+						 psprintf("%s: %s", subject.frame.title, name));
+		emit_page(rows, page_file_name(name), name, &html);
+	}
+	page_index_write(&html, &subject, &groups);
+	emit_page(rows, INDEX_FILE, NULL, &html);
+	return (Datum) 0;
+}
+
+/* The options of a page that has only a frame and, with `period`, "from" and "to". */
+static Frame
+read_frame(const JsonNode *options, const char *title, Period *period)
+{
+	const char *const keys[] = {FRAME_KEYS, period ? "from" : NULL, "to", NULL};
+	const JsonNode *members[lengthof(keys)] = {0};
+
+	if (options)
+		json_members(options, keys, 0, members);
+	if (period)
+		*period = given_period(members[FRAME_MEMBERS], members[FRAME_MEMBERS + 1]);
+	return frame_read(members, title, NULL);
+}
+
+static Datum
+policies_page(FunctionCallInfo fcinfo, const Frame *frame)
 {
 	enum
 	{
@@ -74,17 +181,58 @@ workload_html(PG_FUNCTION_ARGS)
 		CPUS,
 		POLICIES,
 		TREE,
-		TITLE
 	};
 	StringInfoData html;
 
-	if (!arguments_given(fcinfo, POLICIES) || PG_ARGISNULL(TITLE))
+	if (!arguments_given(fcinfo, POLICIES) || frame->title == NULL)
 		PG_RETURN_NULL();
 	initStringInfo(&html);
-	replay_page_write(&html, argument_string(fcinfo, TITLE),
-					  value_from_datum(PG_GETARG_DATUM(WORKLOAD), &workload_type),
+	replay_page_write(&html, frame, value_from_datum(PG_GETARG_DATUM(WORKLOAD), &workload_type),
 					  argument_at_least(fcinfo, CPUS, "cpus", 1),
 					  policies_or_all(argument_strings(fcinfo, POLICIES), !PG_ARGISNULL(TREE)),
 					  argument_tree(fcinfo, TREE));
-	PG_RETURN_TEXT_P(cstring_to_text_with_len(html.data, html.len));
+	return page_datum(&html);
+}
+
+PG_FUNCTION_INFO_V1(workload_html);
+Datum
+workload_html(PG_FUNCTION_ARGS)
+{
+	Frame frame = read_frame(NULL, argument_string(fcinfo, 4), NULL);
+
+	return policies_page(fcinfo, &frame);
+}
+
+PG_FUNCTION_INFO_V1(workload_page);
+Datum
+workload_page(PG_FUNCTION_ARGS)
+{
+	Frame frame = read_frame(argument_json(fcinfo, 4, "options"), "Scheduling policies", NULL);
+
+	return policies_page(fcinfo, &frame);
+}
+
+PG_FUNCTION_INFO_V1(schedule_plan_page);
+Datum
+schedule_plan_page(PG_FUNCTION_ARGS)
+{
+	Frame frame = read_frame(argument_json(fcinfo, 1, "options"), "Waiting jobs", NULL);
+	StringInfoData html;
+
+	initStringInfo(&html);
+	queue_page_write(&html, &frame, given_rows(argument_json(fcinfo, 0, "plan")));
+	return page_datum(&html);
+}
+
+PG_FUNCTION_INFO_V1(schedule_replay_page);
+Datum
+schedule_replay_page(PG_FUNCTION_ARGS)
+{
+	Period submitted;
+	Frame frame = read_frame(argument_json(fcinfo, 1, "options"), "Scenarios", &submitted);
+	StringInfoData html;
+
+	initStringInfo(&html);
+	scenario_page_write(&html, &frame, given_rows(argument_json(fcinfo, 0, "results")), submitted);
+	return page_datum(&html);
 }

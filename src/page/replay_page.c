@@ -1,13 +1,18 @@
-#include "page/replay_page.h"
+/* A comparison of policies on a count of processors. */
+#include "page/schedule_pages.h"
+
+#include "page/table.h"
+#include "page/words.h"
 
 /* Waits are counted in bands, which end at these seconds. */
 #define BANDS 5
 
-#define BAR_SPAN 2
+/* A change of less than this is none. */
+#define SAME_WAIT 0.005
 
 static const int64 band_ends[BANDS] = {60, SECS_PER_HOUR, 6 * SECS_PER_HOUR, SECS_PER_DAY, NEVER};
-static const char *const band_names[BANDS] = {"up to a minute", "an hour", "6 hours", "a day",
-											  "longer"};
+static const char *const band_names[BANDS] = {"up to a minute", "up to an hour", "up to 6 hours",
+											  "up to a day", "longer"};
 
 typedef struct PolicyResult
 {
@@ -15,6 +20,15 @@ typedef struct PolicyResult
 	ScheduleSummary summary;
 	double bands[BANDS]; /* fractions of the jobs that started */
 } PolicyResult;
+
+typedef struct Comparison
+{
+	PolicyResult *results;
+	int count;
+	const PolicyResult *base; /* easy, or else the first */
+	const PolicyResult *best;
+	double longest; /* of the mean waits */
+} Comparison;
 
 static PolicyResult
 measure(const Workload *workload, int64 cpus, const char *policy, const ShareTree *tree)
@@ -36,115 +50,135 @@ measure(const Workload *workload, int64 cpus, const char *policy, const ShareTre
 	return result;
 }
 
-static void
-write_duration(StringInfo out, double seconds)
+static Comparison
+compare(const Workload *workload, int64 cpus, Strings policies, const ShareTree *tree)
 {
-	double unit = seconds < 120					? 1
-				  : seconds < 2 * SECS_PER_HOUR ? 60
-				  : seconds < 3 * SECS_PER_DAY	? SECS_PER_HOUR
-												: SECS_PER_DAY;
+	PolicyResult *results = new_array(PolicyResult, policies.count + 1);
+	Comparison comparison = {results, policies.count, results, results};
 
-	appendStringInfo(out, "<td>%s&#160;%s</td>", display_amount(seconds / unit).text,
-					 unit == 1				 ? "s"
-					 : unit == 60			 ? "min"
-					 : unit == SECS_PER_HOUR ? "h"
-											 : "d");
+	for (int i = 0; i < policies.count; i++)
+	{
+		results[i] = measure(workload, cpus, policies.items[i], tree);
+		if (strcmp(results[i].name, "easy") == 0)
+			comparison.base = &results[i];
+		if (results[i].summary.mean_wait < comparison.best->summary.mean_wait)
+			comparison.best = &results[i];
+		comparison.longest = fmax(comparison.longest, results[i].summary.mean_wait);
+	}
+	return comparison;
 }
 
-/* The best is darker. Bars end at twice the best, or one bad policy would flatten the rest. */
-static void
-write_bar(StringInfo out, double value, double best)
+const char *
+change_words(double wait, double base)
 {
-	page_bar(out,
-			 value == best				? "c0"
-			 : value <= BAR_SPAN * best ? "c1"
-										: "c4",
-			 value / (BAR_SPAN * best), NAN);
+	if (isnan(wait) || isnan(base))
+		return "";
+	if (fabs(wait - base) <= SAME_WAIT * base)
+		return "the same";
+	if (base == 0)
+		return "longer";
+	return psprintf("%s %s", percent_words(fabs(wait / base - 1)),
+					wait > base ? "longer" : "shorter");
 }
 
-static void
-write_figures(StringInfo out, const PolicyResult *results, int count)
+Gauge
+wait_gauge(double wait, double base, double longest)
 {
-	double best_wait = INFINITY, best_slowdown = INFINITY;
+	Gauge gauge = {change_words(wait, base), NULL, "c2", longest > 0 ? wait / longest : 0};
 
-	for (int i = 0; i < count; i++)
-	{
-		best_wait = fmin(best_wait, results[i].summary.mean_wait);
-		best_slowdown = fmin(best_slowdown, results[i].summary.bounded_slowdown);
-	}
-	appendStringInfoString(
-		out,
-		"<h2>Waits</h2>\n<p>Shorter is better; an orange bar is over twice the best. Slowdown is a job's wait and runtime over its runtime.</p>\n"
-		"<div class=\"scroll\"><table>\n<thead><tr><th>Policy</th><th>Mean wait</th><th></th><th>Slowdown</th><th></th>"
-		"<th>95%</th><th>Longest</th><th>Busy</th></tr></thead>\n<tbody>\n");
-	for (int i = 0; i < count; i++)
-	{
-		const ScheduleSummary *summary = &results[i].summary;
-
-		appendStringInfo(out, "<tr><td>%s</td>", results[i].name);
-		write_duration(out, summary->mean_wait);
-		write_bar(out, summary->mean_wait, best_wait);
-		appendStringInfo(out, "<td>%s</td>", display_amount(summary->bounded_slowdown).text);
-		write_bar(out, summary->bounded_slowdown, best_slowdown);
-		write_duration(out, summary->p95_wait);
-		write_duration(out, summary->max_wait);
-		appendStringInfo(out, "<td>%s</td></tr>\n", display_percent(summary->utilization).text);
-	}
-	appendStringInfoString(out, "</tbody>\n</table></div>\n");
+	if (fabs(wait - base) > SAME_WAIT * base)
+		gauge.colour = wait > base ? "c4" : "c0";
+	return gauge;
 }
 
 static void
-draw_bands(StringInfo out, const PolicyResult *results, int count)
+say_best(const Comparison *comparison, Sentences *summary)
 {
-	const int left = 120, width = 880, row = 28;
+	const PolicyResult *base = comparison->base, *best = comparison->best;
 
-	appendStringInfo(
-		out,
-		"<h2>How long jobs wait</h2>\n<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"Jobs by their wait\">\n",
-		left + width, count * row);
-	for (int i = 0; i < count; i++)
+	say(summary, "Under %s the mean wait is %s.", base->name,
+		seconds_words(base->summary.mean_wait));
+	if (best->summary.mean_wait < (1 - SAME_WAIT) * base->summary.mean_wait)
+		say(summary, "It is shortest under %s: %s, which is %s.", best->name,
+			seconds_words(best->summary.mean_wait),
+			change_words(best->summary.mean_wait, base->summary.mean_wait));
+	else if (comparison->count > 1)
+		say(summary, "No other policy makes it shorter.");
+}
+
+static void
+write_figures(StringInfo out, const Comparison *comparison)
+{
+	Table *table = table_new(NULL);
+	double base = comparison->base->summary.mean_wait;
+
+	html_heading(
+		out, NULL, "Waits",
+		"Slowdown is a job's wait and runtime over its runtime. Busy is the part of the processors in use.");
+	for (const PolicyResult *each = comparison->results;
+		 each < comparison->results + comparison->count; each++)
 	{
-		double x = left;
+		Gauge gauge = wait_gauge(each->summary.mean_wait, base, comparison->longest);
 
-		appendStringInfo(out, "<text y=\"%d\">%s</text>\n", i * row + 17, results[i].name);
-		for (int band = 0; band < BANDS; band++)
-		{
-			double part = results[i].bands[band];
-
-			appendStringInfo(
-				out, "<rect class=\"c%d\" x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\"/>", band,
-				x, i * row, part * width, row - 4);
-			if (part >= 0.05)
-				appendStringInfo(out, "<text x=\"%.1f\" y=\"%d\">%s</text>\n", x + 6, i * row + 17,
-								 display_percent(part).text);
-			x += part * width;
-		}
+		if (each == comparison->base)
+			gauge.text = "the baseline";
+		table_row(table, NULL);
+		table_name(table, "Policy", each->name, 0, NULL, NULL);
+		table_seconds(table, "Mean", each->summary.mean_wait);
+		table_seconds(table, "95% within", each->summary.p95_wait);
+		table_seconds(table, "Longest", each->summary.max_wait);
+		table_figure(table, "Slowdown", number_words(each->summary.bounded_slowdown));
+		table_figure(table, "Busy", percent_words(each->summary.utilization));
+		table_gauge(table, psprintf("Mean against %s", comparison->base->name), gauge);
 	}
-	appendStringInfoString(out, "</svg>\n");
-	page_key(out, band_names, BANDS);
+	table_write(out, table);
+}
+
+static void
+write_bands(StringInfo out, const Comparison *comparison)
+{
+	Table *table = table_new(NULL);
+
+	html_heading(out, NULL, "How long jobs wait", NULL);
+	html_key(out, band_names, BANDS);
+	for (const PolicyResult *each = comparison->results;
+		 each < comparison->results + comparison->count; each++)
+	{
+		table_row(table, "leaf");
+		table_name(table, "Policy", each->name, 0, NULL, NULL);
+		table_figure(table, "Within a minute", percent_words(each->bands[0]));
+		table_figure(table, "Over a day", percent_words(each->bands[BANDS - 1]));
+		table_bands(table, "Jobs by their wait", each->bands, band_names, BANDS);
+	}
+	table_write(out, table);
 }
 
 void
-replay_page_write(StringInfo out, const char *title, const Workload *workload, int64 cpus,
+replay_page_write(StringInfo out, const Frame *frame, const Workload *workload, int64 cpus,
 				  Strings policies, const ShareTree *tree)
 {
-	PolicyResult *results = new_array(PolicyResult, policies.count + 1);
+	Comparison comparison = compare(workload, cpus, policies, tree);
+	int64 unstarted = comparison.results[0].summary.unstarted;
+	bool has_waits = comparison.count > 0 && unstarted < workload->count;
+	Sentences summary = {0}, origin = {0};
 
-	for (int i = 0; i < policies.count; i++)
-		results[i] = measure(workload, cpus, policies.items[i], tree);
-
-	int64 unstarted = results[0].summary.unstarted;
-
-	page_begin(out, title,
-			   psprintf("%d jobs replayed on " INT64_FORMAT " processors%s.%s", workload->count,
-						cpus, tree ? ", in fair-share order" : "",
-						unstarted > 0
-							? psprintf(" " INT64_FORMAT " are too wide to start.", unstarted)
-							: ""));
-	if (unstarted < workload->count)
+	say(&summary, "This is a replay of %s on %s%s.", count_words(workload->count, "job"),
+		count_words((double) cpus, "processor"), tree ? ", in fair-share order" : "");
+	if (unstarted > 0)
+		say(&summary, "Too wide to start: %s.", count_words((double) unstarted, "job"));
+	if (has_waits)
+		say_best(&comparison, &summary);
+	if (workload->count > 0)
+		frame_say_submitted(frame,
+							(Period){workload->jobs[0].submitted * USECS_PER_SEC,
+									 workload->jobs[workload->count - 1].submitted * USECS_PER_SEC},
+							&origin);
+	frame_say_origin(frame, &origin);
+	html_begin(out, frame->title, &summary, &origin);
+	if (has_waits)
 	{
-		write_figures(out, results, policies.count);
-		draw_bands(out, results, policies.count);
+		write_figures(out, &comparison);
+		write_bands(out, &comparison);
 	}
-	page_end(out);
+	html_end(out);
 }

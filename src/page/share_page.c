@@ -1,210 +1,138 @@
-/* The share page's figures, alerts and tables. */
 #include "page/share_page.h"
 
-#include "share/alerts.h"
-#include "usage/history.h"
+#include "page/sections.h"
 
-/* A report longer than this gets a short table of its outliers first. */
-#define LONG_REPORT 60
-#define OUTLIERS 10
-#define OPEN_ALERTS 10
+/* A page leaves out charts, and then shares, to stay below this many bytes. */
+#define PAGE_BYTES 2900000
+#define MOST_SHARES 20000
+#define FEWEST_SHARES 50
 
-/* Each share's hours in the timeline. */
-static ShareUsage *
-total_hours(const Timeline *timeline)
+/* For what surrounds the sections. */
+#define FRAME_BYTES 50000
+
+typedef struct Section
 {
-	UsageState *state = usage_create();
+	const char *id;
+	const char *heading;
+	void (*write)(StringInfo out, const Sheet *sheet);
+} Section;
 
-	for (ShareSteps *steps = timeline->shares; steps < timeline->shares + timeline->count; steps++)
-	{
-		ExactSum amount = {0}, total = {0};
-
-		for (int bucket; (bucket = steps->bucket) < timeline->buckets.count;)
-		{
-			steps_advance(steps, &amount);
-			exact_merge_times(&total, &amount, steps->bucket - bucket);
-		}
-		usage_add(state, steps->share, span_of(DEFAULT_STATUS),
-				  exact_quotient(&total, USECS_PER_HOUR));
-	}
-	return usage_flatten(state);
-}
-
-static ShareReport
-report_totals(const SharePage *page, StringInfo subtitle)
+typedef struct Body
 {
-	Timeline timeline = timeline_open(page->timeline);
-	const Buckets *buckets = &timeline.buckets;
-	JobStates states = {{(const char *[]){DEFAULT_STATUS}, 1}};
-	double hours = seconds_between(buckets->period.start, buckets->period.end) / SECS_PER_HOUR;
-
-	if (buckets->count > 0)
-		appendStringInfo(subtitle, "From %s to %s (%s). ",
-						 display_time(buckets->period.start, buckets->zone).text,
-						 display_time(buckets->period.end, buckets->zone).text,
-						 buckets->zone ? buckets->zone : "UTC");
-	appendStringInfo(subtitle, "Use is in %s. ",
-					 page->unit ? page->unit : "core-hours, or the like");
-	return share_report_make(page->tree, total_hours(&timeline), page->capacity * hours, NULL,
-							 &states);
-}
-
-static Strings
-find_alerts(const SharePage *page)
-{
-	AlertSettings settings = {page->capacity, page->fraction, page->depth, .states = page->states};
-	ShareAlerts found = share_find_alerts(page->tree, page->usage, &settings);
-	const char **messages = new_array(const char *, found.list.count);
-
-	for (int i = 0; i < found.list.count; i++)
-		messages[i] = found.list.items[i].message;
-	return (Strings){messages, found.list.count};
-}
+	StringInfoData links;
+	StringInfoData sections;
+} Body;
 
 static void
-write_alerts(StringInfo out, const SharePage *page)
+write_alerts(StringInfo out, const Sheet *sheet)
 {
-	Strings messages = page->alerts ? *page->alerts : find_alerts(page);
-	int count = messages.count;
-
-	appendStringInfo(out, "<h2>Alerts</h2>\n%s",
-					 count == 0 ? "<p>No share is starved.</p>\n" : "<ul>\n");
-	for (int i = 0; i < count; i++)
-	{
-		if (i == OPEN_ALERTS)
-			appendStringInfo(out, "</ul>\n<details><summary>and %d more</summary><ul>\n",
-							 count - i);
-		appendStringInfoString(out, "<li>");
-		page_text(out, messages.items[i] ? messages.items[i] : "");
-		appendStringInfoString(out, "</li>\n");
-	}
-	if (count > 0)
-		appendStringInfoString(out, count > OPEN_ALERTS ? "</ul></details>\n" : "</ul>\n");
-}
-
-static void
-write_row(StringInfo out, const ShareReport *report, int line, bool totals, bool indented)
-{
-	const Ledger *ledger = report->ledger;
-	bool known = line < ledger->tree->count;
-	double used = report->executing[line], ratio = share_ratio(used, report->pledged[line]);
-
-	CHECK_FOR_INTERRUPTS();
-	appendStringInfo(out, "<tr class=\"%s\"><td style=\"padding-left:%.1frem\">",
-					 ledger_kind(ledger, line),
-					 0.6 + (indented ? Min(ledger_depth(ledger, line) - 1, 12) : 0));
-	page_text(out, shown_name(ledger, line));
-	appendStringInfo(out, "%s</td><td>%.3g%%</td><td>%s</td><td>%s</td><td>%s</td>",
-					 known ? "" : " (not in the tree)", ledger_percent(ledger, line),
-					 display_amount(report->pledged[line]).text, display_amount(used).text,
-					 isnan(ratio) ? "" : display_percent(ratio).text);
-	page_bar(out, colour_of(used, report->pledged[line]), isnan(ratio) ? used > 0 : ratio / 2, 0.5);
-	if (!totals)
-		appendStringInfo(out, "<td>%s</td>", display_amount(report->queued[line]).text);
-	appendStringInfo(out, "<td>%.0d</td></tr>\n", report->rank[line]);
-}
-
-static void
-write_table(StringInfo out, const ShareReport *report, const int *lines, int count, bool totals,
-			bool indented)
-{
-	appendStringInfo(
+	if (sheet->findings->alerts.count == 0)
+		return;
+	html_note(
 		out,
-		"<div class=\"scroll\"><table>\n<thead><tr><th>Share</th><th>Promised</th><th>Pledged</th><th>%s</th>"
-		"<th>Use</th><th></th>%s<th>Rank</th></tr></thead>\n<tbody>\n",
-		totals ? "Used" : "Executing", totals ? "" : "<th>Queued</th>");
-	for (int i = 0; i < count; i++)
-		write_row(out, report, lines[i], totals, indented);
-	appendStringInfoString(out, "</tbody>\n</table></div>\n");
-}
-
-/* Those furthest from their pledge first. */
-static int
-compare_gaps(const void *left, const void *right, void *state)
-{
-	const ShareReport *report = state;
-	int a = *(const int *) left, b = *(const int *) right;
-	int order = three_way(fabs(report->executing[b] - report->pledged[b]),
-						  fabs(report->executing[a] - report->pledged[a]));
-
-	return order != 0 ? order : three_way(a, b);
+		psprintf(
+			"These shares have work queued %s, but run far less than they are entitled to. That is not the pledge: "
+			"it is as much of the pledge as a share has work for, and a part of what others leave idle.",
+			sheet->findings->now));
+	html_list(out, &sheet->findings->alerts);
 }
 
 static void
-write_tables(StringInfo out, ShareReport *report, const SharePage *page)
+add_section(Body *body, const Sheet *sheet, const Section *section, const StringInfoData *content)
 {
-	int *lines = new_array(int, ledger_lines(report->ledger)), count = 0;
+	const char *id = psprintf("%s-%s", sheet->prefix, section->id);
 
-	for (int i = 0; i < ledger_lines(report->ledger); i++)
-		if (ledger_depth(report->ledger, report->order[i]) <= page->depth &&
-			page_shows(page, report->order[i]))
-			lines[count++] = report->order[i];
-	if (count > LONG_REPORT)
+	if (content->len == 0)
+		return;
+	appendStringInfo(&body->links, "<a href=\"#%s\">%s</a>", id, section->heading);
+	html_heading(&body->sections, id, section->heading, NULL);
+	appendBinaryStringInfo(&body->sections, content->data, content->len);
+}
+
+/* An operator, who looks at the present, wants the alerts first. A committee wants them last. */
+static void
+add_overview(Body *body, const Sheet *sheet)
+{
+	static const Section alerts = {"alerts", "Starved shares", write_alerts};
+	static const Section budgets = {"budgets", "Grants", write_budget_table};
+	static const Section waits = {"waits", "Waits", write_wait_table};
+	static const Section trends = {"trends", "Over time", write_trends};
+	static const Section icicle = {"tree", "The tree", write_icicle};
+	const Section of_period[] = {
+		{"use", "Who got what", write_use_table}, budgets, trends, waits, icicle, alerts};
+	const Section of_present[] = {
+		alerts, {"use", "Who has what", write_use_table}, budgets, icicle, trends, waits};
+	const Section *sections = sheet->outline->figures->subject->of_period ? of_period : of_present;
+	StringInfoData content;
+
+	initStringInfo(&content);
+	for (size_t i = 0; i < lengthof(of_period); i++)
 	{
-		int *by_gap = memcpy(new_array(int, count), lines, count * sizeof(int));
-
-		qsort_interruptible(by_gap, count, sizeof(int), compare_gaps, report);
-		appendStringInfoString(out, "<h2>Furthest from the pledge</h2>\n");
-		write_table(out, report, by_gap, OUTLIERS, page->totals, false);
+		resetStringInfo(&content);
+		sections[i].write(&content, sheet);
+		add_section(body, sheet, &sections[i], &content);
 	}
-	appendStringInfoString(
-		out, "<h2>Shares</h2>\n<p>The tick on a bar is the pledge. Rank 1 goes next.</p>\n");
-	write_table(out, report, lines, count, page->totals, true);
 }
 
-/* Gaps in the ranks would tell of the shares that are not shown. */
-static void
-close_ranks(ShareReport *report, const SharePage *page)
+/* Returns whether they fit. On paper they would repeat a table that has all shares. */
+static bool
+add_branches(Body *body, const Sheet *sheet)
 {
-	int lines = ledger_lines(report->ledger), end = page->tree->nodes[page->under].end;
-	int *places = new_array(int, lines + 1);
+	static const Section branches = {"shares", "Every share"};
+	bool repeats = use_table_is_whole(sheet->outline);
+	StringInfoData content;
 
-	for (int share = page->under; share < end; share++)
-		if (report->rank[share] > 0)
-			places[report->rank[share]] = 1;
-	for (int rank = 1; rank <= lines; rank++)
-		places[rank] += places[rank - 1];
-	for (int share = page->under; share < end; share++)
-		report->rank[share] = places[report->rank[share]];
+	initStringInfo(&content);
+
+	bool fits = write_branches(&content, sheet, PAGE_BYTES - FRAME_BYTES - body->sections.len);
+
+	appendStringInfo(&body->sections, "<div%s>\n", repeats ? " class=\"screen-only\"" : "");
+	add_section(body, sheet, &branches, &content);
+	appendStringInfoString(&body->sections, "</div>\n");
+	if (content.len > 0 && !repeats)
+		appendStringInfo(&body->links, "<a href=\"#%s-index\">Find a share</a>", sheet->prefix);
+	return fits;
 }
 
-static void
-write_summary(StringInfo out, const ShareReport *report, const SharePage *page)
+/* With no fewer shares to try, it is written whether it fits or not. */
+static bool
+write_if_it_fits(StringInfo out, const Outline *outline, const char *title)
 {
-	bool whole = page->under == NO_SHARE;
-	double used =
-		whole ? ledger_total(report->ledger, JOBS_EXECUTING, 1) : report->executing[page->under];
-	const char *shared = whole ? "that" : "the whole cluster's use";
+	const Figures *figures = outline->figures;
+	const Subject *subject = figures->subject;
+	Findings findings = findings_make(outline);
+	Sheet sheet = {outline, &findings, subject->part > 0 ? psprintf("p%d-", subject->part) : "s"};
+	Body body;
 
-	if (!isnan(page->capacity))
-		shared = psprintf("a capacity of %s", display_amount(page->capacity).text);
-	if (page->unit && !page->totals)
-		appendStringInfo(out, "Amounts are in %s. ", page->unit);
-	appendStringInfo(out, "%s %s in all, over %d shares. Pledges are parts of %s.",
-					 display_amount(used).text, page->totals ? "used" : "executing",
-					 whole ? page->tree->count : page->tree->nodes[page->under].end - page->under,
-					 shared);
+	initStringInfo(&body.links);
+	initStringInfo(&body.sections);
+	if (figures->points.count > 0)
+		sheet.charts = charts_begin(&body.sections, &figures->points, subject->frame.zone,
+									psprintf("%st", sheet.prefix));
+	add_overview(&body, &sheet);
+	if (!add_branches(&body, &sheet) && outline->count > FEWEST_SHARES)
+		return false;
+	html_begin(out, title, &findings.summary, &findings.origin);
+	if (subject->count > 0)
+		appendStringInfo(out, "<nav>%s</nav>\n", body.links.data);
+	appendBinaryStringInfo(out, body.sections.data, body.sections.len);
+	html_end(out);
+	return true;
 }
 
 void
-share_page_write(StringInfo out, const SharePage *page)
+share_page_write(StringInfo out, const Figures *figures, int under, const char *title)
 {
-	StringInfoData subtitle;
+	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
 
-	initStringInfo(&subtitle);
+	for (int most = MOST_SHARES;; MemoryContextReset(scratch))
+	{
+		Outline outline = outline_make(figures, under, most);
 
-	ShareReport report = page->totals ? report_totals(page, &subtitle)
-									  : share_report_make(page->tree, page->usage, page->capacity,
-														  NULL, &page->states);
-
-	if (page->under != NO_SHARE)
-		close_ranks(&report, page);
-	write_summary(&subtitle, &report, page);
-	page_begin(out, page->title, subtitle.data);
-	write_alerts(out, page);
-	draw_icicle(out, &report, page);
-	if (page->timeline)
-		draw_trends(out, page);
-	write_tables(out, &report, page);
-	page_end(out);
+		if (write_if_it_fits(out, &outline, title))
+			break;
+		most = outline.count * 2 / 3;
+	}
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
 }

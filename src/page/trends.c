@@ -1,145 +1,97 @@
-/* Usage over time against the pledge: a small chart for each share at the first level that branches. */
-#include "page/share_page.h"
+/* A chart of use over time for each of the heaviest groups, or of the shares that were named. */
+#include "page/sections.h"
 
-#include "usage/history.h"
+#include "page/words.h"
 
-#define MAX_PANELS 12
+#define MOST_CHARTS 12
+#define MOST_NAMED 48
 
-/* More buckets than this are averaged in groups. */
-#define MAX_POINTS 150
-
-/* The plot inside a panel of 320 by 120. */
-#define LEFT 42
-#define WIDTH 276
-#define TOP 8
-#define HEIGHT 92
-
-typedef struct Panel
+typedef struct Charted
 {
-	int share;
-	double used[MAX_POINTS]; /* average rates */
-	double pledged[MAX_POINTS];
-} Panel;
+	int line;
+	const char *id; /* or NULL */
+} Charted;
 
-typedef struct Trends
+typedef VECTOR(Charted) Choice;
+
+static Choice
+choose_named(const Outline *outline)
 {
-	int candidates;
-	int count;
-	Panel panels[MAX_PANELS];
-	int points;
-	double edges[MAX_POINTS + 1]; /* x */
-} Trends;
+	const Subject *subject = outline->figures->subject;
+	Choice choice = {0};
 
-/* The largest by percent, largest first. */
-static void
-choose_panels(Trends *trends, const SharePage *page)
-{
-	const ShareTree *tree = page->tree;
-	int first = Max(page->under, 0),
-		end = page->under == NO_SHARE ? tree->count : tree->nodes[first].end;
-
-	while (first + 1 < end && tree->nodes[first].end == end &&
-		   tree->nodes[first].depth < page->depth)
-		first++;
-	for (int share = first; share < end; share = tree->nodes[share].end)
+	if (subject->charted.count > MOST_NAMED)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("a page takes at most %d shares to chart", MOST_NAMED));
+	for (int i = 0; i < subject->charted.count; i++)
 	{
-		int place = trends->count;
+		int share = share_require(subject->tree, span_of(subject->charted.items[i]));
 
-		trends->candidates++;
-		trends->count = Min(trends->count + 1, MAX_PANELS);
-		for (; place > 0 &&
-			   tree->nodes[trends->panels[place - 1].share].percent < tree->nodes[share].percent;
-			 place--)
-			if (place < MAX_PANELS)
-				trends->panels[place].share = trends->panels[place - 1].share;
-		if (place < MAX_PANELS)
-			trends->panels[place].share = share;
+		if (outline_covers(outline, share))
+			*vector_push(choice) = (Charted){share};
 	}
+	return choice;
 }
 
-static void
-measure(Trends *trends, History *history)
+/* A leader's own share comes first. */
+static Choice
+choose_heaviest(const Sheet *sheet, int most, int *others)
 {
-	const Buckets *buckets = &history->timeline.buckets;
-	int group = (buckets->count + MAX_POINTS - 1) / MAX_POINTS;
-	double span = seconds_between(buckets->period.start, buckets->period.end);
+	const Outline *outline = sheet->outline;
+	Choice choice = {0};
 
-	trends->edges[0] = LEFT;
-	while (history_next(history))
+	if (outline->under != NO_SHARE && outline->group_level > 0)
+		*vector_push(choice) = (Charted){outline->under, entry_id(sheet, 0)};
+	for (int i = 0; i < outline->groups.count; i++)
 	{
-		int point = history->bucket / group;
-		TimestampTz end = bucket_edge(buckets, Min((point + 1) * group, buckets->count));
-		double seconds = seconds_between(bucket_edge(buckets, point * group), end);
+		int entry = outline->groups.items[i], line = outline->entries[entry].line;
 
-		trends->points = point + 1;
-		trends->edges[point + 1] =
-			LEFT + WIDTH * seconds_between(buckets->period.start, end) / span;
-		for (Panel *panel = trends->panels; panel < trends->panels + trends->count; panel++)
-		{
-			panel->used[point] += history->used[panel->share] / seconds;
-			panel->pledged[point] +=
-				ledger_pledge(history->ledger, panel->share, history->whole) / seconds;
-		}
+		if (line_weight(outline->figures, line) <= 0)
+			break;
+		if (choice.count < most)
+			*vector_push(choice) = (Charted){line, entry_id(sheet, entry)};
+		else
+			++*others;
 	}
-}
-
-static void
-draw_steps(StringInfo out, const Trends *trends, const double *rates, double top, char start)
-{
-	for (int i = 0; i < trends->points; i++)
-		appendStringInfo(out, "%c%.1f %.1fH%.1f", i == 0 ? start : 'L', trends->edges[i],
-						 TOP + HEIGHT * (1 - fmin(fmax(rates[i] / top, 0), 1)),
-						 trends->edges[i + 1]);
-}
-
-static void
-draw_panel(StringInfo out, const Trends *trends, const Panel *panel, const History *history)
-{
-	const Buckets *buckets = &history->timeline.buckets;
-	double top = 0;
-
-	for (int i = 0; i < trends->points; i++)
-		top = fmax(top, fmax(panel->used[i], panel->pledged[i]));
-
-	appendStringInfoString(out, "<figure><figcaption>");
-	page_text(out, shown_name(history->ledger, panel->share));
-	appendStringInfo(
-		out,
-		"</figcaption><svg viewBox=\"0 0 320 120\" role=\"img\" aria-label=\"Usage over time\">\n"
-		"<path class=\"grid\" d=\"M%d %dh%dM%d %dh%d\"/><path class=\"c0\" d=\"M%d %d",
-		LEFT, TOP, WIDTH, LEFT, TOP + HEIGHT, WIDTH, LEFT, TOP + HEIGHT);
-	draw_steps(out, trends, panel->used, top, 'L');
-	appendStringInfo(out, "V%dZ\"/>\n<path class=\"mark\" d=\"", TOP + HEIGHT);
-	draw_steps(out, trends, panel->pledged, top, 'M');
-	appendStringInfo(
-		out,
-		"\"/>\n<g text-anchor=\"end\"><text class=\"axis\" x=\"%d\" y=\"%d\">%s</text>"
-		"<text class=\"axis\" x=\"%d\" y=\"%d\">0</text><text class=\"axis\" x=\"%d\" y=\"115\">%s</text></g>"
-		"<text class=\"axis\" x=\"%d\" y=\"115\">%s</text></svg></figure>\n",
-		LEFT - 4, TOP + 4, display_amount(top).text, LEFT - 4, TOP + HEIGHT + 2, LEFT + WIDTH,
-		display_time(buckets->period.end, buckets->zone).text, LEFT,
-		display_time(buckets->period.start, buckets->zone).text);
+	return choice;
 }
 
 void
-draw_trends(StringInfo out, const SharePage *page)
+write_trends(StringInfo out, const Sheet *sheet)
 {
-	History history = history_begin(page->tree, page->timeline, page->capacity);
-	Trends *trends = palloc0(sizeof(Trends));
+	const Figures *figures = sheet->outline->figures;
+	int others = 0;
 
-	if (history.timeline.buckets.count == 0)
+	if (sheet->charts == NULL)
 		return;
-	choose_panels(trends, page);
-	measure(trends, &history);
 
-	appendStringInfoString(
+	Choice choice = choose_named(sheet->outline);
+
+	if (choice.count == 0)
+		choice = choose_heaviest(
+			sheet, figures->subject->count == 1 ? MOST_CHARTS : MOST_CHARTS / 2, &others);
+	if (choice.count == 0)
+		return;
+	html_note(
 		out,
-		"<h2>Usage over time</h2>\n<p>The average in use; the dashed line is the pledge. Each chart has its own scale.");
-	if (trends->candidates > trends->count)
-		appendStringInfo(out, " These are the %d largest of %d shares.", trends->count,
-						 trends->candidates);
-	appendStringInfoString(out, "</p>\n<div class=\"panels\">\n");
-	for (int i = 0; i < trends->count; i++)
-		draw_panel(out, trends, &trends->panels[i], &history);
-	appendStringInfoString(out, "</div>\n");
+		psprintf("The average in use, on each chart's own scale. The dashed line is the pledge.%s",
+				 others > 0 ? psprintf(" These are the heaviest by use; %s more had some.",
+									   number_words(others))
+							: ""));
+	tallies_foreach(tally, figures)
+	{
+		if (figures->subject->count > 1)
+			appendStringInfo(out, "<h3>%s</h3>\n", html_text(tally->resource->unit));
+		appendStringInfoString(out, "<div class=\"charts\">\n");
+		for (const Charted *each = choice.items; each < choice.items + choice.count; each++)
+		{
+			Series series = series_of(figures, tally, each->line);
+			const char *name = html_text(figures_name(figures, each->line));
+
+			chart_draw(out, sheet->charts,
+					   each->id ? psprintf("<a href=\"#%s\">%s</a>", each->id, name) : name,
+					   tally->resource->unit, &series);
+		}
+		appendStringInfoString(out, "</div>\n");
+	}
 }

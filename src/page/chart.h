@@ -1,0 +1,44 @@
+/* Use over time, against the pledge. */
+#ifndef FAIRSHARE_PAGE_CHART_H
+#define FAIRSHARE_PAGE_CHART_H
+
+#include "common/times.h"
+
+#define MAX_POINTS 124
+
+/* A period in a few stretches, of which only the last is much shorter than the others. */
+typedef struct Points
+{
+	int count;
+	TimestampTz edges[MAX_POINTS + 1];
+} Points;
+
+/* Average rates. */
+typedef struct Series
+{
+	double used[MAX_POINTS];
+	double pledged[MAX_POINTS];
+} Series;
+
+/* What all charts of a page have in common. */
+typedef struct Charts
+{
+	const Points *points;
+	pg_tz *zone;
+	const char *axis;
+	const char *axis_id;
+	const char *times[MAX_POINTS];
+} Charts;
+
+/* This writes what they share. */
+extern Charts *charts_begin(StringInfo out, const Points *points, pg_tz *zone, const char *id);
+
+/* With both axes, and figures where the pointer rests. `caption` is HTML. */
+extern void chart_draw(StringInfo out, const Charts *charts, const char *caption, const char *unit,
+					   const Series *series);
+
+/* In a few hundred bytes, with at most so many points. */
+extern void chart_sketch(StringInfo out, const Charts *charts, const char *unit,
+						 const Series *series, int points);
+
+#endif

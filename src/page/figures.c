@@ -1,0 +1,190 @@
+#include "page/figures.h"
+
+#include "share/report.h"
+#include "usage/timeline.h"
+
+static ShareUsage *
+total_hours(const void *stored)
+{
+	Timeline timeline = timeline_open(stored);
+	UsageState *state = usage_create();
+
+	for (ShareSteps *steps = timeline.shares; steps < timeline.shares + timeline.count; steps++)
+	{
+		ExactSum amount = {0}, total = {0};
+
+		for (int bucket; (bucket = steps->bucket) < timeline.buckets.count;)
+		{
+			steps_advance(steps, &amount);
+			exact_merge_times(&total, &amount, steps->bucket - bucket);
+		}
+		usage_add(state, steps->share, span_of(DEFAULT_STATUS),
+				  exact_quotient(&total, USECS_PER_HOUR));
+	}
+	return usage_flatten(state);
+}
+
+static ShareReport
+report_of(const Subject *subject, Tally *tally)
+{
+	const PageResource *resource = tally->resource;
+	JobStates all = {{(const char *[]){DEFAULT_STATUS}, 1}};
+
+	if (!subject->of_period)
+		return share_report_make(subject->tree, resource->usage, tally->capacity, NULL,
+								 &subject->states);
+	tally->unit = resource->unit_over_time;
+	tally->capacity *= seconds_between(subject->period.start, subject->period.end) / SECS_PER_HOUR;
+	return share_report_make(subject->tree, total_hours(resource->timeline), tally->capacity, NULL,
+							 &all);
+}
+
+/* Each name must have its line before any array by line is made. */
+static void
+enter_names(Figures *figures, const PageResource *resource, const Ledger *reported)
+{
+	for (int line = reported->tree->count; line < ledger_lines(reported); line++)
+		ledger_line(figures->ledger, span_of(ledger_name(reported, line)));
+	if (resource->timeline)
+	{
+		Timeline timeline = timeline_open(resource->timeline);
+
+		for (int i = 0; i < timeline.count; i++)
+			ledger_line(figures->ledger, timeline.shares[i].share);
+	}
+	rows_foreach(row, resource->report)
+		figures_line(figures, row);
+	rows_foreach(row, resource->history)
+		figures_line(figures, row);
+}
+
+static void
+fill_tally(Figures *figures, Tally *tally, const ShareReport *report)
+{
+	int lines = ledger_lines(figures->ledger);
+
+	tally->all_used = ledger_total(report->ledger, JOBS_EXECUTING, 1);
+	tally->used = new_array(double, lines);
+	tally->pledged = new_array(double, lines);
+	tally->queued = new_array(double, lines);
+	for (int own = 0; own < ledger_lines(report->ledger) && !tally->resource->report; own++)
+	{
+		int line = figures_know(figures, own)
+					   ? own
+					   : ledger_line(figures->ledger, span_of(ledger_name(report->ledger, own)));
+
+		tally->used[line] = report->executing[own];
+		tally->pledged[line] = report->pledged[own];
+		tally->queued[line] = report->queued[own];
+	}
+	rows_foreach(row, tally->resource->report)
+	{
+		int line = figures_line(figures, row);
+
+		tally->used[line] = row_number(row, "executing", true);
+		tally->pledged[line] = row_number(row, "pledged", true);
+		figures->percent[line] = row_number(row, "percent", true);
+	}
+}
+
+static const PageWaits *
+read_waits(const JsonNode *row)
+{
+	PageWaits *waits = palloc(sizeof(PageWaits));
+
+	*waits = (PageWaits){row_number(row, "jobs", true),			row_seconds(row, "mean_wait", true),
+						 row_seconds(row, "median_wait", true), row_seconds(row, "p95_wait", true),
+						 row_seconds(row, "max_wait", true),	row_number(row, "waiting", true)};
+	return waits;
+}
+
+static Outlook
+outlook_of(const PageBudget *budget, TimestampTz at)
+{
+	if (isnan(budget->used))
+		return NOT_KNOWN;
+	if (budget->used > 0 && budget->used >= budget->granted)
+		return USED_UP;
+	if (at != NO_TIME && budget->valid.end <= at)
+		return ENDED;
+	if (budget->valid.start != NO_TIME && budget->valid.start > at)
+		return NOT_BEGUN;
+	return budget->runs_out < budget->valid.end ? RUNS_OUT : LASTS;
+}
+
+/* A branch's sum of the grants below it is nobody's to run out of. */
+static void
+add_budget(Figures *figures, const JsonNode *row)
+{
+	const JsonNode *own = row_column(row, "own", false);
+	const char *unit = row_text(row, "unit", false);
+	PageBudget budget = {
+		.line = figures_line(figures, row),
+		.unit = unit ? unit : "unit-hours",
+		.granted = row_number(row, "granted", true),
+		.used = row_number(row, "used", true),
+		.committed = row_number(row, "committed", false),
+		.remaining = row_number(row, "remaining", true),
+		.runs_out = row_time(row, "runs_out"),
+		.valid = {row_time(row, "from"), row_time(row, "to")},
+	};
+
+	budget.outlook = outlook_of(&budget, figures->subject->budgets_at);
+	if (!isnan(budget.granted) && (own == NULL || json_boolean(own)))
+		*vector_push(figures->budgets) = budget;
+}
+
+static int
+compare_budgets(const void *left, const void *right, void *unused)
+{
+	const PageBudget *a = left, *b = right;
+
+	if (a->outlook != b->outlook)
+		return three_way(a->outlook, b->outlook);
+	if (a->runs_out != b->runs_out)
+		return three_way(a->runs_out, b->runs_out);
+	return a->line != b->line ? three_way(a->line, b->line) : strcmp(a->unit, b->unit);
+}
+
+Figures *
+figures_make(const Subject *subject)
+{
+	Figures *figures = palloc(sizeof(Figures));
+	ShareReport reports[MAX_PAGE_RESOURCES];
+	int count = subject->count;
+
+	*figures = (Figures){subject, ledger_new(subject->tree, 1)};
+	for (int i = 0; i < count; i++)
+	{
+		const PageResource *resource = &subject->resources[i];
+
+		figures->tallies[i] = (Tally){resource, resource->unit, .capacity = resource->capacity};
+		reports[i] = report_of(subject, &figures->tallies[i]);
+		enter_names(figures, resource, reports[i].ledger);
+	}
+	rows_foreach(row, subject->budgets)
+		add_budget(figures, row);
+	rows_foreach(row, subject->waits)
+		figures_line(figures, row);
+
+	int lines = ledger_lines(figures->ledger);
+
+	figures->percent = new_array(double, lines);
+	for (int line = 0; line < lines; line++)
+		figures->percent[line] = ledger_percent(figures->ledger, line);
+	for (int i = 0; i < count; i++)
+		fill_tally(figures, &figures->tallies[i], &reports[i]);
+	if (count == 1 && !subject->of_period)
+		figures->rank = reports[0].rank;
+	if (subject->waits)
+		figures->waits = new_array(const PageWaits *, lines);
+	rows_foreach(row, subject->waits)
+		figures->waits[figures_line(figures, row)] = read_waits(row);
+	if (subject->all_waits)
+		figures->all_waits = read_waits(subject->all_waits);
+	if (figures->budgets.count > 1)
+		qsort_interruptible(figures->budgets.items, figures->budgets.count, sizeof(PageBudget),
+							compare_budgets, NULL);
+	series_measure(figures);
+	return figures;
+}

@@ -1,0 +1,109 @@
+/* The figures of every share, worked out once for any number of pages. */
+#ifndef FAIRSHARE_PAGE_FIGURES_H
+#define FAIRSHARE_PAGE_FIGURES_H
+
+#include "page/chart.h"
+#include "page/subject.h"
+
+/* Of one resource. The arrays are by line, and those over time by line and then point. */
+typedef struct Tally
+{
+	const PageResource *resource;
+	const char *unit; /* of used and pledged */
+	double all_used;
+	double capacity; /* in that unit, or NaN */
+	double *used;
+	double *pledged;
+	double *queued;
+	double *used_over_time;
+	double *pledged_over_time; /* NULL where that is a share's percent of the next */
+	double whole_over_time[MAX_POINTS];
+} Tally;
+
+/* Lengths of time are in seconds, and NaN where no job started. */
+typedef struct PageWaits
+{
+	double jobs;
+	double mean;
+	double median;
+	double p95;
+	double longest;
+	double waiting;
+} PageWaits;
+
+/* In the order of urgency. */
+typedef enum Outlook
+{
+	USED_UP,
+	RUNS_OUT,
+	NOT_KNOWN,
+	LASTS,
+	NOT_BEGUN,
+	ENDED,
+} Outlook;
+
+typedef struct PageBudget
+{
+	int line;
+	const char *unit;
+	double granted;
+	double used;
+	double committed;
+	double remaining;
+	TimestampTz runs_out;
+	Period valid; /* an end that is not given is NO_TIME */
+	Outlook outlook;
+} PageBudget;
+
+typedef struct Figures
+{
+	const Subject *subject;
+	Ledger *ledger; /* only for its lines */
+	double *percent;
+	Tally tallies[MAX_PAGE_RESOURCES];
+	const int *rank;		 /* by share, for the present of one resource; else NULL */
+	Points points;			 /* none without a timeline */
+	const PageWaits **waits; /* by line; NULL if there are none */
+	const PageWaits *all_waits;
+	VECTOR(PageBudget) budgets; /* the most urgent first */
+} Figures;
+
+extern Figures *figures_make(const Subject *subject);
+
+#define tallies_foreach(tally, figures)                                                            \
+	for (const Tally *(tally) = (figures)->tallies;                                                \
+		 (tally) < (figures)->tallies + (figures)->subject->count; (tally)++)
+
+/* The line that a row names. It must have been entered. */
+static inline int
+figures_line(const Figures *figures, const JsonNode *row)
+{
+	return ledger_line(figures->ledger, span_of(row_text(row, "name", true)));
+}
+
+static inline const char *
+figures_name(const Figures *figures, int line)
+{
+	const char *name = ledger_name(figures->ledger, line);
+
+	return name ? name : "(no share)";
+}
+
+/* Whether it is in the tree, and whether it draws on its parent's pledge. */
+static inline bool
+figures_know(const Figures *figures, int line)
+{
+	return line < figures->subject->tree->count;
+}
+
+static inline bool
+figures_inherit(const Figures *figures, int line)
+{
+	return figures_know(figures, line) && figures->subject->tree->nodes[line].inherit;
+}
+
+/* Fill `points` and what is over time; and read that for one line (series.c). */
+extern void series_measure(Figures *figures);
+extern Series series_of(const Figures *figures, const Tally *tally, int line);
+
+#endif

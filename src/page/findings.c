@@ -1,0 +1,375 @@
+#include "page/findings.h"
+
+#include "page/words.h"
+#include "share/alerts.h"
+#include "share/report.h"
+
+/* Use within this of the pledge is not worth a word. */
+#define NEAR_PLEDGE 0.1
+
+/* Of more resources, only the totals are told. */
+#define MOST_COMPARED 3
+
+/* A bare number would be taken for a figure. */
+static const char *
+spoken_name(const Figures *figures, int line)
+{
+	const char *name = figures_name(figures, line);
+
+	return is_digit(*name) ? psprintf("share %s", name) : name;
+}
+
+static const char *
+used_words(const Outline *outline, const Tally *tally)
+{
+	const char *unit = tally->unit;
+
+	if (outline->under != NO_SHARE)
+	{
+		double used = tally->used[outline->under], pledged = tally->pledged[outline->under];
+
+		if (pledged > 0)
+			return psprintf("%s %s (%s of the %s pledged to it)", number_words(used), unit,
+							percent_words(used / pledged), number_words(pledged));
+		return psprintf("%s %s", number_words(used), unit);
+	}
+	if (tally->capacity > 0)
+		return psprintf("%s %s (%s of the %s available)", number_words(tally->all_used), unit,
+						percent_words(tally->all_used / tally->capacity),
+						number_words(tally->capacity));
+	return psprintf("%s %s", number_words(tally->all_used), unit);
+}
+
+static void
+say_totals(const Outline *outline, Findings *findings)
+{
+	const Figures *figures = outline->figures;
+	const Subject *subject = figures->subject;
+	const char *who = outline->under == NO_SHARE ? "jobs" : spoken_name(figures, outline->under);
+	const char *list = used_words(outline, figures->tallies);
+
+	for (int i = 1; i < subject->count; i++)
+		list = psprintf("%s%s%s", list, i + 1 < subject->count ? ", " : " and ",
+						used_words(outline, &figures->tallies[i]));
+	if (!subject->of_period)
+		say(&findings->summary, "A%s, %s %s using %s.", findings->now + 1, who,
+			outline->under == NO_SHARE ? "are" : "is", list);
+	else if (subject_has_period(subject))
+		say(&findings->summary, "%s, %s used %s.",
+			period_words(subject->period, subject->frame.zone), who, list);
+	else
+		say(&findings->summary, "No job ran.");
+}
+
+static void
+say_strays(const Outline *outline, Findings *findings)
+{
+	const Figures *figures = outline->figures;
+	const Tally *worst = NULL;
+	int first = figures->subject->tree->count, heaviest = first;
+	double most = 0;
+
+	tallies_foreach(tally, figures)
+	{
+		double sum = 0;
+
+		for (int line = first; line < ledger_lines(figures->ledger); line++)
+			sum += tally->used[line];
+		if (tally->all_used > 0 && sum / tally->all_used > most)
+		{
+			most = sum / tally->all_used;
+			worst = tally;
+		}
+	}
+	if (worst == NULL)
+		return;
+	for (int line = first; line < ledger_lines(figures->ledger); line++)
+		if (worst->used[line] > worst->used[heaviest])
+			heaviest = line;
+
+	const char *name = ledger_name(figures->ledger, heaviest);
+
+	say(&findings->summary, "%s of the %s belong to no share of the tree; the largest part is %s.",
+		percent_words(most), worst->unit,
+		name ? psprintf("under the name \"%s\"", name) : "of jobs that name none");
+}
+
+/* Where the cluster is not full, all may be under their pledges. This says how they stand to each other. */
+static void
+say_heaviest(const Outline *outline, Findings *findings)
+{
+	const Figures *figures = outline->figures;
+	const Tally *tally = figures->tallies;
+	bool is_whole = outline->under == NO_SHARE;
+	double all = is_whole ? tally->all_used : tally->used[outline->under];
+	double percent = is_whole ? 100 : figures->percent[outline->under];
+
+	if (outline->groups.count < 2 || !figures_know(figures, outline->entries[0].line))
+		return;
+
+	int line = outline->entries[outline->groups.items[0]].line;
+
+	if (all > 0 && tally->used[line] > 0)
+		say(&findings->summary, "The most %s to %s: %s of that%s.",
+			figures->subject->of_period ? "went" : "goes", spoken_name(figures, line),
+			percent_words(tally->used[line] / all),
+			figures->percent[line] > 0 && percent > 0
+				? psprintf(", for %s of the pledges",
+						   percent_words(figures->percent[line] / percent))
+				: "");
+}
+
+static const char *
+gap_words(const Figures *figures, const Tally *tally, int line)
+{
+	double used = tally->used[line], pledged = tally->pledged[line];
+
+	return psprintf("%s, with %s for %s", spoken_name(figures, line), number_words(used),
+					pledged > 0 ? psprintf("%s pledged (%s)", number_words(pledged),
+										   percent_words(used / pledged))
+								: "none pledged");
+}
+
+static double
+gap_of(const Tally *tally, int line)
+{
+	return line == NO_SHARE ? 0 : tally->used[line] - tally->pledged[line];
+}
+
+static void
+say_gaps(const Outline *outline, const Tally *tally, Findings *findings)
+{
+	const Figures *figures = outline->figures;
+	int over = NO_SHARE, under = NO_SHARE, compared = 0;
+
+	for (int i = 0; i < outline->groups.count; i++)
+	{
+		int line = outline->entries[outline->groups.items[i]].line;
+		double gap = gap_of(tally, line);
+
+		if (figures_inherit(figures, line))
+			continue;
+		compared++;
+		if (fabs(gap) > NEAR_PLEDGE * tally->pledged[line] && gap > gap_of(tally, over))
+			over = line;
+		if (fabs(gap) > NEAR_PLEDGE * tally->pledged[line] && gap < gap_of(tally, under))
+			under = line;
+	}
+	if (compared < 2 ||
+		(outline->under == NO_SHARE ? tally->all_used : tally->used[outline->under]) == 0)
+		return;
+	if (over != NO_SHARE && under != NO_SHARE)
+		say(&findings->summary, "Furthest over its pledge of %s is %s; furthest under is %s.",
+			tally->unit, gap_words(figures, tally, over), gap_words(figures, tally, under));
+	else if (over != NO_SHARE || under != NO_SHARE)
+		say(&findings->summary, "Furthest %s its pledge of %s is %s.",
+			over != NO_SHARE ? "over" : "under", tally->unit,
+			gap_words(figures, tally, Max(over, under)));
+	else
+		say(&findings->summary,
+			"All %s shares that are compared below are within %s of their pledges of %s.",
+			number_words(compared), percent_words(NEAR_PLEDGE), tally->unit);
+}
+
+const char *
+outlook_words(const Figures *figures, const PageBudget *budget)
+{
+	pg_tz *zone = figures->subject->frame.zone;
+	const char *day = budget->runs_out == NO_TIME ? NULL : day_words(budget->runs_out, zone);
+
+	switch (budget->outlook)
+	{
+		case USED_UP:
+			return day ? psprintf("used up on %s", day) : "used up";
+		case RUNS_OUT:
+			return psprintf("runs out on %s", day);
+		case NOT_BEGUN:
+			return psprintf("begins on %s", day_words(budget->valid.start, zone));
+		case NOT_KNOWN:
+			return "not known";
+		case ENDED:
+			return "has ended";
+		default:
+			return budget->valid.end == NO_TIME ? "not running out" : "lasts to its end";
+	}
+}
+
+static void
+say_budgets(const Outline *outline, Findings *findings)
+{
+	const Figures *figures = outline->figures;
+	const PageBudget *firsts[ENDED + 1] = {0};
+	int counts[ENDED + 1] = {0}, all = 0;
+
+	for (int i = figures->budgets.count - 1; i >= 0; i--)
+	{
+		const PageBudget *budget = &figures->budgets.items[i];
+
+		if (!outline_covers(outline, budget->line))
+			continue;
+		all++;
+		counts[budget->outlook]++;
+		firsts[budget->outlook] = budget;
+	}
+
+	const PageBudget *next = firsts[RUNS_OUT];
+
+	if (counts[USED_UP] > 1)
+		say(&findings->summary, "Of %s, %s are used up.", count_words(all, "grant"),
+			number_words(counts[USED_UP]));
+	else if (counts[USED_UP] == 1)
+		say(&findings->summary, "The %s granted to %s are used up.", firsts[USED_UP]->unit,
+			spoken_name(figures, firsts[USED_UP]->line));
+	else if (all > 0 && counts[NOT_KNOWN] == 0)
+		say(&findings->summary, "No grant is used up.");
+	if (counts[NOT_KNOWN] > 0)
+		say(&findings->summary, "It is not known what is left of %s.",
+			count_words(counts[NOT_KNOWN], "grant"));
+	if (next)
+		say(&findings->summary, "At the recent rate, %s is %sto run out of %s, on %s.",
+			spoken_name(figures, next->line), all > 1 ? "the next " : "", next->unit,
+			day_words(next->runs_out, figures->subject->frame.zone));
+}
+
+const char *
+waits_words(const PageWaits *waits)
+{
+	const char *left = waits->waiting > 0 ? psprintf("%s had not started by the end",
+													 count_words(waits->waiting, "job"))
+										  : NULL;
+	const char *started;
+
+	if (!(waits->jobs > 0))
+		started = "No job started";
+	else if (waits->longest == 0)
+		started = psprintf("%s started, without a wait", count_words(waits->jobs, "job"));
+	else if (waits->jobs == 1)
+		started = psprintf("1 job started, after a wait of %s", seconds_words(waits->longest));
+	else
+		started = psprintf(
+			"Of %s that started, half waited %s, and 95%% %s", count_words(waits->jobs, "job"),
+			waits->median > 0 ? psprintf("at most %s", seconds_words(waits->median)) : "not at all",
+			waits->p95 > 0 ? psprintf("at most %s", seconds_words(waits->p95)) : "not at all");
+	return left ? psprintf("%s; %s.", started, left) : psprintf("%s.", started);
+}
+
+static void
+say_waits(const Outline *outline, Findings *findings)
+{
+	const Figures *figures = outline->figures;
+	const Subject *subject = figures->subject;
+	const PageWaits *waits = figures->all_waits;
+
+	if (outline->under != NO_SHARE)
+		waits = figures->waits ? figures->waits[outline->under] : NULL;
+	if (waits == NULL)
+		return;
+
+	const char *words = waits_words(waits);
+
+	if (subject_has_period(subject) && (subject->count == 0 || !subject->of_period))
+		words = psprintf("%s, %c%s", period_words(subject->period, subject->frame.zone),
+						 ascii_lower(*words), words + 1);
+	say(&findings->summary, "%s", words);
+}
+
+static void
+find_alerts(const Outline *outline, Findings *findings)
+{
+	const Subject *subject = outline->figures->subject;
+	AlertSettings settings = {subject->resources->capacity, subject->fraction, subject->depth,
+							  share_name(subject->tree, outline->under), .states = subject->states};
+	ShareAlerts found = share_find_alerts(subject->tree, subject->resources->usage, &settings);
+
+	for (int i = 0; i < found.list.count; i++)
+		*vector_push(findings->alerts) = found.list.items[i].message;
+}
+
+static void
+say_alerts(const Outline *outline, Findings *findings)
+{
+	const Subject *subject = outline->figures->subject;
+
+	if (!subject->has_alerts && (subject->of_period || subject->count != 1))
+		return;
+	if (!subject->has_alerts)
+		find_alerts(outline, findings);
+
+	int count = findings->alerts.count;
+	NameTable starved;
+
+	name_table_init(&starved, 0);
+	rows_foreach(row, subject->alerts)
+	{
+		Span name = span_of(row_text(row, "name", true));
+		const char *message = row_text(row, "message", true);
+
+		if (message == NULL || (outline->under != NO_SHARE &&
+								!outline_covers(outline, share_find(subject->tree, name))))
+			continue;
+		*vector_push(findings->alerts) = message;
+		name_table_enter(&starved, name);
+	}
+	count += starved.entries.count;
+	say(&findings->summary, "%s %s starved%s.",
+		count > 0 ? count_words(count, "share") : "No share", count > 1 ? "are" : "is",
+		subject->of_period ? psprintf(" %s", findings->now) : "");
+}
+
+static void
+say_origin(const Figures *figures, Findings *findings)
+{
+	const Subject *subject = figures->subject;
+	const Frame *frame = &subject->frame;
+	const char *unbounded = NULL;
+	bool lacks_unit = false;
+
+	if (subject_has_period(subject))
+		say(&findings->origin, "%s %s to %s.", subject->of_period ? "Period:" : "Past use is from",
+			minute_words(subject->period.start, frame->zone),
+			frame_moment(frame, subject->period.end));
+	tallies_foreach(tally, figures)
+	{
+		lacks_unit |= !tally->resource->has_unit;
+		if (isnan(tally->capacity))
+			unbounded = unbounded ? psprintf("%s or %s", unbounded, tally->resource->unit)
+								  : tally->resource->unit;
+	}
+	if (lacks_unit)
+		say(&findings->origin,
+			"A unit is whatever the jobs' amounts count: the input does not name it.");
+	if (unbounded)
+		say(&findings->origin,
+			"No capacity is given in %s, so those pledges are parts of what all jobs use.",
+			unbounded);
+	frame_say_origin(frame, &findings->origin);
+}
+
+Findings
+findings_make(const Outline *outline)
+{
+	const Figures *figures = outline->figures;
+	const Subject *subject = figures->subject;
+	Findings findings = {.now = "at present"};
+
+	if (subject->frame.at != NO_TIME)
+		findings.now = psprintf("at %s", frame_moment(&subject->frame, subject->frame.at));
+	if (subject->count > 0)
+		say_totals(outline, &findings);
+	if (subject->count == 1)
+		say_heaviest(outline, &findings);
+	if (outline->under == NO_SHARE)
+		say_strays(outline, &findings);
+	if (!subject->of_period)
+		say_alerts(outline, &findings);
+	for (int i = 0; i < subject->count && subject->count <= MOST_COMPARED; i++)
+		say_gaps(outline, &figures->tallies[i], &findings);
+	say_budgets(outline, &findings);
+	say_waits(outline, &findings);
+	if (subject->of_period)
+		say_alerts(outline, &findings);
+	if (findings.summary.count == 0)
+		say(&findings.summary, "There is nothing to report.");
+	say_origin(figures, &findings);
+	return findings;
+}

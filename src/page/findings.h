@@ -1,0 +1,23 @@
+/* What a page about shares says in words. */
+#ifndef FAIRSHARE_PAGE_FINDINGS_H
+#define FAIRSHARE_PAGE_FINDINGS_H
+
+#include "page/outline.h"
+
+typedef struct Findings
+{
+	Sentences summary;
+	Sentences origin; /* the period, the units, and when it was made */
+	Sentences alerts;
+	const char *now; /* "at 2026-11-08 14:05 (UTC)", or "at present" */
+} Findings;
+
+extern Findings findings_make(const Outline *outline);
+
+/* What becomes of a grant: "runs out on 2026-12-03". */
+extern const char *outlook_words(const Figures *figures, const PageBudget *budget);
+
+/* "Half of 12 jobs started within…" */
+extern const char *waits_words(const PageWaits *waits);
+
+#endif

@@ -1,0 +1,140 @@
+#include "page/html.h"
+
+#include "common/display.h"
+#include "mb/pg_wchar.h"
+
+#define LONGEST_TEXT 1000
+#define OPEN_ITEMS 10
+#define MOST_ITEMS 1000
+
+/* make writes page.css as strings. */
+static const char style[] =
+#include "page/style.inc"
+	;
+
+/* A SQL_ASCII database knows no characters, but its page is read as UTF-8. */
+static int
+length_to_show(const char *text, int length)
+{
+	int kept = pg_mbcliplen(text, length, LONGEST_TEXT);
+
+	while (GetDatabaseEncoding() == PG_SQL_ASCII && kept > 0 && (text[kept] & 0xc0) == 0x80)
+		kept--;
+	return kept;
+}
+
+const char *
+html_text(const char *text)
+{
+	StringInfoData html;
+
+	text = display_name(text);
+
+	int length = (int) strlen(text);
+
+	if (length <= LONGEST_TEXT && strpbrk(text, "&<>\"'") == NULL)
+		return text;
+
+	int kept = length_to_show(text, length);
+
+	initStringInfo(&html);
+	for (int i = 0; i < kept; i++)
+		if (strchr("&<>\"'", text[i]))
+			appendStringInfo(&html, "&#%d;", text[i]);
+		else
+			appendStringInfoChar(&html, text[i]);
+	if (kept < length)
+		appendStringInfoString(&html, "&#8230;");
+	return html.data;
+}
+
+static void
+write_sentences(StringInfo out, const Sentences *sentences, const char *before, const char *after)
+{
+	for (int i = 0; i < sentences->count; i++)
+		appendStringInfo(out, "%s%s%s\n", before, html_text(sentences->items[i]), after);
+}
+
+void
+html_begin(StringInfo out, const char *title, const Sentences *findings, const Sentences *origin)
+{
+	appendStringInfo(
+		out,
+		"<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+		"<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
+		"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+		"<title>%s</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>%s</h1>\n",
+		html_text(title), style, html_text(title));
+	write_sentences(out, findings, "<p class=\"finding\">", "</p>");
+	appendStringInfoString(out, "<p class=\"note origin\">");
+	write_sentences(out, origin, "", "");
+	appendStringInfoString(out, "</p>\n");
+}
+
+void
+html_end(StringInfo out)
+{
+	appendStringInfoString(out, "</body>\n</html>");
+}
+
+void
+html_heading(StringInfo out, const char *id, const char *heading, const char *note)
+{
+	appendStringInfo(out, "<h2%s>%s</h2>\n", id ? psprintf(" id=\"%s\"", id) : "",
+					 html_text(heading));
+	if (note)
+		html_note(out, note);
+}
+
+void
+html_note(StringInfo out, const char *note)
+{
+	appendStringInfo(out, "<p class=\"note\">%s</p>\n", html_text(note));
+}
+
+static void
+write_items(StringInfo out, const Sentences *items, int first, int end)
+{
+	appendStringInfoString(out, "<ul>\n");
+	for (int i = first; i < Min(end, items->count); i++)
+		appendStringInfo(out, "<li>%s</li>\n", html_text(items->items[i]));
+	appendStringInfoString(out, "</ul>\n");
+}
+
+void
+html_list(StringInfo out, const Sentences *items)
+{
+	write_items(out, items, 0, OPEN_ITEMS);
+	if (items->count <= OPEN_ITEMS)
+		return;
+	appendStringInfo(out, "<details class=\"more\"><summary>and %d more</summary>",
+					 items->count - OPEN_ITEMS);
+	write_items(out, items, OPEN_ITEMS, MOST_ITEMS);
+	if (items->count > MOST_ITEMS)
+		html_note(out, psprintf("The last %d are left out.", items->count - MOST_ITEMS));
+	appendStringInfoString(out, "</details>\n");
+}
+
+void
+html_key(StringInfo out, const char *const *meanings, int count)
+{
+	appendStringInfoString(out, "<div class=\"key\">");
+	for (int i = 0; i < count; i++)
+		appendStringInfo(out, "<span class=\"c%d\">%s</span>", i, meanings[i]);
+	appendStringInfoString(out, "</div>\n");
+}
+
+void
+html_gauge(StringInfo out, const char *tag, const char *classes, const Gauge *gauge)
+{
+	appendStringInfo(out, "<%s class=\"%s%s\" style=\"--p:%.0f\">", tag, classes,
+					 gauge->colour ? gauge->colour : "bare", 100 * fmin(fmax(gauge->part, 0), 1));
+	if (gauge->aside)
+		appendStringInfo(out, "<span>%s <small>(%s)</small></span>", html_text(gauge->text),
+						 html_text(gauge->aside));
+	else
+		appendStringInfoString(out, html_text(gauge->text));
+	if (gauge->strong)
+		appendStringInfo(out, " <b>%s</b>", html_text(gauge->strong));
+	appendStringInfo(out, "</%s>", tag);
+}

@@ -1,0 +1,44 @@
+/* The frame and the plain parts of a page: one file with no scripts and no requests. */
+#ifndef FAIRSHARE_PAGE_HTML_H
+#define FAIRSHARE_PAGE_HTML_H
+
+#include "common/memory.h"
+#include "common/text.h"
+
+/* All arguments are plain text, unless they say otherwise. */
+typedef VECTOR(const char *) Sentences;
+
+#define say(sentences, ...) (*vector_push(*(sentences)) = psprintf(__VA_ARGS__))
+
+/* A page opens with its findings, and then what they are of and when they were made. */
+extern void html_begin(StringInfo out, const char *title, const Sentences *findings,
+					   const Sentences *origin);
+extern void html_end(StringInfo out);
+
+/* Text as it may stand between tags or in an attribute. A very long one is cut, with a sign. */
+extern const char *html_text(const char *text);
+
+/* The note and the id may be NULL. */
+extern void html_heading(StringInfo out, const char *id, const char *heading, const char *note);
+extern void html_note(StringInfo out, const char *note);
+
+/* The first few, and the others behind a sign that opens. */
+extern void html_list(StringInfo out, const Sentences *items);
+
+/* What the colours from c0 on stand for. */
+extern void html_key(StringInfo out, const char *const *meanings, int count);
+
+/* Figures over a bar, which is `part` of its full length. `colour` is a class of page.css, or NULL for no bar. */
+typedef struct Gauge
+{
+	const char *text;
+	const char *strong;
+	const char *colour;
+	double part;
+	const char *aside; /* after the text, or NULL */
+} Gauge;
+
+/* As an element with that tag. `classes` come before the colour's. */
+extern void html_gauge(StringInfo out, const char *tag, const char *classes, const Gauge *gauge);
+
+#endif

@@ -1,0 +1,25 @@
+/* Pages about scheduling. Those of rows take a JSON array of them. */
+#ifndef FAIRSHARE_PAGE_SCHEDULE_PAGES_H
+#define FAIRSHARE_PAGE_SCHEDULE_PAGES_H
+
+#include "page/given.h"
+#include "replay/replay.h"
+
+/* A comparison of policies. `tree` may be NULL. */
+extern void replay_page_write(StringInfo out, const Frame *frame, const Workload *workload,
+							  int64 cpus, Strings policies, const ShareTree *tree);
+
+/* A comparison of scenarios, for the jobs that were submitted in a period, which may be empty (scenario_page.c). */
+extern void scenario_page_write(StringInfo out, const Frame *frame, const JsonNode *rows,
+								Period submitted);
+
+/* The waiting jobs (queue_page.c). */
+extern void queue_page_write(StringInfo out, const Frame *frame, const JsonNode *rows);
+
+/* How a wait differs from the one that it is set against: "-12%", or "the same". */
+extern const char *change_words(double wait, double base);
+
+/* Shorter is bluer. `longest` fills the bar. */
+extern Gauge wait_gauge(double wait, double base, double longest);
+
+#endif

@@ -1,0 +1,66 @@
+/* The sections of a page about shares. Each writes its body, or nothing if it has nothing to show. */
+#ifndef FAIRSHARE_PAGE_SECTIONS_H
+#define FAIRSHARE_PAGE_SECTIONS_H
+
+#include "page/findings.h"
+#include "share/report.h"
+
+typedef struct Sheet
+{
+	const Outline *outline;
+	const Findings *findings;
+	const char *prefix;	  /* of its ids */
+	const Charts *charts; /* NULL without a timeline */
+} Sheet;
+
+/* (share_tables.c) */
+extern void write_use_table(StringInfo out, const Sheet *sheet);
+extern void write_budget_table(StringInfo out, const Sheet *sheet);
+extern void write_wait_table(StringInfo out, const Sheet *sheet);
+
+/* Whether the first of those has all entries. */
+extern bool use_table_is_whole(const Outline *outline);
+
+/* (icicle.c, trends.c) */
+extern void write_icicle(StringInfo out, const Sheet *sheet);
+extern void write_trends(StringInfo out, const Sheet *sheet);
+
+/* Every share, in branches that open, and an index. Returns false if that takes more bytes than there are (branches.c). */
+extern bool write_branches(StringInfo out, const Sheet *sheet, int room);
+
+/* Where a link to an entry leads; NULL on a page without branches. */
+static inline const char *
+entry_id(const Sheet *sheet, int entry)
+{
+	return sheet->outline->figures->subject->count > 0 ? psprintf("%s%d", sheet->prefix, entry)
+													   : NULL;
+}
+
+/* What is odd about a share, or NULL. */
+static inline const char *
+share_remark(const Figures *figures, int line)
+{
+	if (!figures_know(figures, line))
+		return "not in the tree";
+	return figures_inherit(figures, line) ? "draws on its parent's pledge" : NULL;
+}
+
+/* The class that colours this use of a pledge. */
+static inline const char *
+pledge_colour(double used, double pledged)
+{
+	double ratio = share_ratio(used, pledged);
+
+	if (isnan(ratio))
+		return used > 0 ? "c4" : "";
+	if (ratio < 0.9)
+		return ratio < 0.5 ? "c0" : "c1";
+	if (ratio > 1.1)
+		return ratio > 1.5 ? "c4" : "c3";
+	return "c2";
+}
+
+/* Use against pledge, in figures and as a bar. The bar ends at twice the pledge. */
+extern Gauge full_gauge(const Figures *figures, const Tally *tally, int line);
+
+#endif

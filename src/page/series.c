@@ -1,0 +1,126 @@
+/* Each share's use and pledge over time, in as many points as a chart has. */
+#include "page/figures.h"
+
+#include "usage/timeline.h"
+
+/* A huge tree gets fewer points, so that lines times points stays below this. */
+#define MOST_VALUES 8000000
+
+static double
+point_seconds(const Points *points, int point)
+{
+	return seconds_between(points->edges[point], points->edges[point + 1]);
+}
+
+/* `group` buckets make a point. */
+static void
+add_share(const Points *points, int group, ShareSteps *steps, double *rates)
+{
+	ExactSum amount = {0};
+
+	CHECK_FOR_INTERRUPTS();
+	for (int bucket; (bucket = steps->bucket) < steps->buckets;)
+	{
+		steps_advance(steps, &amount);
+
+		double each = exact_quotient(&amount, USECS_PER_SEC);
+
+		while (bucket < steps->bucket)
+		{
+			int point = bucket / group, end = Min((point + 1) * group, steps->bucket);
+
+			rates[point] += each / point_seconds(points, point) * (end - bucket);
+			bucket = end;
+		}
+	}
+	exact_clear(&amount);
+}
+
+static void
+measure_timeline(const Figures *figures, Tally *tally, int group)
+{
+	Timeline timeline = timeline_open(tally->resource->timeline);
+	size_t count = figures->points.count;
+
+	for (ShareSteps *steps = timeline.shares; steps < timeline.shares + timeline.count; steps++)
+		add_share(&figures->points, group, steps,
+				  tally->used_over_time + count * ledger_line(figures->ledger, steps->share));
+	for (int line = ledger_lines(figures->ledger) - 1; line >= 0; line--)
+	{
+		int parent = ledger_parent(figures->ledger, line);
+		double *above =
+			parent == NO_SHARE ? tally->whole_over_time : tally->used_over_time + count * parent;
+
+		for (size_t point = 0; point < count; point++)
+			above[point] += tally->used_over_time[count * line + point];
+	}
+	for (size_t point = 0; point < count && !isnan(tally->resource->capacity); point++)
+		tally->whole_over_time[point] = tally->resource->capacity;
+}
+
+static void
+read_history(const Figures *figures, Tally *tally, const Buckets *buckets, int group)
+{
+	const Points *points = &figures->points;
+
+	tally->pledged_over_time =
+		new_array(double, (size_t) points->count *ledger_lines(figures->ledger));
+	rows_foreach(row, tally->resource->history)
+	{
+		TimestampTz time = row_time(row, "bucket");
+
+		if (time < buckets->period.start || time >= buckets->period.end)
+			json_fail(row, "a row of \"history\" has no \"bucket\" inside the timeline");
+
+		int point = bucket_at(buckets, time) / group;
+		size_t place = (size_t) points->count * figures_line(figures, row) + point;
+
+		tally->used_over_time[place] +=
+			row_number(row, "used", true) / point_seconds(points, point);
+		tally->pledged_over_time[place] +=
+			row_number(row, "pledged", true) / point_seconds(points, point);
+	}
+}
+
+void
+series_measure(Figures *figures)
+{
+	const Subject *subject = figures->subject;
+	Points *points = &figures->points;
+	size_t lines = ledger_lines(figures->ledger);
+
+	if (subject->buckets.count == 0)
+		return;
+
+	int most = (int) Max(Min(MOST_VALUES / Max(lines * subject->count, 1), MAX_POINTS), 1);
+	int group = (subject->buckets.count + most - 1) / most;
+
+	points->count = (subject->buckets.count + group - 1) / group;
+	for (int i = 0; i <= points->count; i++)
+		points->edges[i] = bucket_edge(&subject->buckets, Min(i * group, subject->buckets.count));
+	for (Tally *tally = figures->tallies; tally < figures->tallies + subject->count; tally++)
+	{
+		tally->used_over_time = new_array(double, lines * points->count);
+		if (tally->resource->history)
+			read_history(figures, tally, &subject->buckets, group);
+		else
+			measure_timeline(figures, tally, group);
+	}
+}
+
+Series
+series_of(const Figures *figures, const Tally *tally, int line)
+{
+	size_t first = (size_t) figures->points.count * line;
+	Series series = {0};
+
+	for (int i = 0; i < figures->points.count; i++)
+	{
+		series.used[i] = tally->used_over_time[first + i];
+		if (tally->pledged_over_time)
+			series.pledged[i] = tally->pledged_over_time[first + i];
+		else
+			series.pledged[i] = ledger_pledge(figures->ledger, line, tally->whole_over_time[i]);
+	}
+	return series;
+}

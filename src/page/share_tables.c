@@ -1,0 +1,236 @@
+/* The tables of a page about shares: use, budgets and waits. */
+#include "page/sections.h"
+
+#include "page/table.h"
+#include "page/words.h"
+
+/* Beside the branches, a table is to be taken in at a glance. Alone, it is all that the page has. */
+#define FEW_ROWS 30
+#define MANY_ROWS 1000
+
+typedef VECTOR(int) Rows; /* of entries */
+
+/* As many whole levels as fit, but at least down to the groups, of which the heaviest are then kept. */
+static Rows
+choose_rows(const Outline *outline, int most)
+{
+	int *counts = new_array(int, outline->count + 2), levels = 0, total = 0;
+	Rows rows = {0};
+
+	for (int i = 0; i < outline->count; i++)
+		counts[outline->entries[i].level]++;
+	while (counts[levels] > 0 && (levels <= outline->group_level || total + counts[levels] <= most))
+		total += counts[levels++];
+	for (int i = 0; i < outline->count && rows.count < most; i++)
+		if (outline->entries[i].level < levels)
+			*vector_push(rows) = i;
+	return rows;
+}
+
+bool
+use_table_is_whole(const Outline *outline)
+{
+	return outline->count <= FEW_ROWS;
+}
+
+static void
+begin_row(Table *table, const Sheet *sheet, int number)
+{
+	const Figures *figures = sheet->outline->figures;
+	const Entry *entry = &sheet->outline->entries[number];
+
+	table_row(table, ledger_kind(figures->ledger, entry->line));
+	table_name(table, "Share", figures_name(figures, entry->line), entry->level,
+			   entry_id(sheet, number), share_remark(figures, entry->line));
+}
+
+static void
+end_table(StringInfo out, Table *table, const Outline *outline, const Rows *rows)
+{
+	int others = outline->count + outline->left_out - rows->count;
+
+	table_write(out, table);
+	if (others > 0)
+		html_note(out,
+				  psprintf("%s lighter or further down in the tree %s not in this table%s.",
+						   count_words(others, "share"), others == 1 ? "is" : "are",
+						   outline->figures->subject->count > 0 ? ": see \"Every share\"" : ""));
+}
+
+static Gauge
+pledge_gauge(const Figures *figures, const Tally *tally, int line)
+{
+	double used = tally->used[line], pledged = tally->pledged[line];
+
+	if (pledged > 0)
+		return (Gauge){"", percent_words(used / pledged), pledge_colour(used, pledged),
+					   used / pledged / 2};
+	if (figures_inherit(figures, line) || used <= 0)
+		return (Gauge){""};
+	return (Gauge){"", "no pledge", "c4", 1};
+}
+
+Gauge
+full_gauge(const Figures *figures, const Tally *tally, int line)
+{
+	Gauge gauge = pledge_gauge(figures, tally, line);
+
+	gauge.text = number_words(tally->used[line]);
+	if (tally->pledged[line] > 0)
+		gauge.text = psprintf("%s of %s", gauge.text, number_words(tally->pledged[line]));
+	if (tally->queued[line] > 0)
+		gauge.aside = psprintf("%s queued", number_words(tally->queued[line]));
+	return gauge;
+}
+
+/* Gaps in the ranks would tell of the shares that are not the page's. */
+static double
+rank_on_page(const Outline *outline, int line)
+{
+	const Figures *figures = outline->figures;
+	int rank = figures->rank && figures_know(figures, line) ? figures->rank[line] : 0, ahead = 0;
+
+	if (rank == 0 || outline->under == NO_SHARE)
+		return rank > 0 ? rank : NAN;
+	for (int share = outline->under; share < figures->subject->tree->nodes[outline->under].end;
+		 share++)
+		ahead += figures->rank[share] > 0 && figures->rank[share] < rank;
+	return ahead + 1;
+}
+
+static void
+add_one_resource(Table *table, const Outline *outline, int line)
+{
+	const Figures *figures = outline->figures;
+	const Tally *tally = figures->tallies;
+
+	table_figure(table, "Pledged",
+				 figures_inherit(figures, line) ? "" : number_words(tally->pledged[line]));
+	table_figure(table, "Used", number_words(tally->used[line]));
+	if (!figures->subject->of_period)
+	{
+		table_figure(table, "Queued", number_words(tally->queued[line]));
+		table_figure(table, "Turn", number_words(rank_on_page(outline, line)));
+	}
+	table_gauge(table, "Used of pledged", pledge_gauge(figures, tally, line));
+}
+
+void
+write_use_table(StringInfo out, const Sheet *sheet)
+{
+	const Outline *outline = sheet->outline;
+	const Figures *figures = outline->figures;
+	Rows rows = choose_rows(outline, FEW_ROWS);
+	Table *table = table_new("pledge");
+	const char *note =
+		"A share's pledge is its part of the whole. The tick on a bar marks the pledge: blue is under it, and orange over.";
+
+	if (figures->subject->count == 0 || outline->count == 0)
+		return;
+	if (figures->subject->count == 1)
+		note = psprintf("Amounts are in %s. %s", figures->tallies->unit, note);
+	html_note(out, figures->rank ? psprintf("%s Turn 1 goes next.", note) : note);
+	for (int i = 0; i < rows.count; i++)
+	{
+		int line = outline->entries[rows.items[i]].line;
+		bool has_part = figures_know(figures, line) && !figures_inherit(figures, line);
+
+		begin_row(table, sheet, rows.items[i]);
+		table_figure(table, "Its part",
+					 has_part ? psprintf("%s%%", number_words(figures->percent[line])) : "");
+		if (figures->subject->count == 1)
+			add_one_resource(table, outline, line);
+		else
+			tallies_foreach(tally, figures)
+				table_gauge(table, psprintf("%s: used of pledged", tally->unit),
+							full_gauge(figures, tally, line));
+	}
+	end_table(out, table, outline, &rows);
+}
+
+static void
+add_budget(Table *table, const Figures *figures, const PageBudget *budget)
+{
+	static const char *const colours[] = {[USED_UP] = "c4", [RUNS_OUT] = "c3",	[NOT_KNOWN] = NULL,
+										  [LASTS] = "c0",	[NOT_BEGUN] = "c0", [ENDED] = "c2"};
+	pg_tz *zone = figures->subject->frame.zone;
+	double part = share_ratio(budget->used, budget->granted);
+
+	table_row(table, budget->outlook <= RUNS_OUT ? "urgent" : "calm");
+	table_name(table, "Share", figures_name(figures, budget->line), 0, NULL, budget->unit);
+	table_gauge(table, "Used of granted",
+				(Gauge){psprintf("%s of %s", isnan(budget->used) ? "?" : number_words(budget->used),
+								 number_words(budget->granted)),
+						percent_words(part), colours[budget->outlook], part});
+	table_figure(table, "Committed", budget->committed > 0 ? number_words(budget->committed) : "");
+	table_figure(table, "Left", number_words(budget->remaining));
+	table_figure(table, "Last day",
+				 budget->valid.end == NO_TIME ? "" : day_words(budget->valid.end - 1, zone));
+	table_text(table, "Outlook", outlook_words(figures, budget));
+}
+
+/* A leader's own grant is shown whatever the depth. */
+void
+write_budget_table(StringInfo out, const Sheet *sheet)
+{
+	const Outline *outline = sheet->outline;
+	const Figures *figures = outline->figures;
+	TimestampTz at = figures->subject->budgets_at;
+	Table *table = table_new(NULL);
+	int count = 0, most = figures->subject->count > 0 ? 2 * FEW_ROWS : MANY_ROWS;
+
+	for (const PageBudget *each = figures->budgets.items;
+		 each < figures->budgets.items + figures->budgets.count; each++)
+	{
+		bool is_deep = ledger_depth(figures->ledger, each->line) > figures->subject->depth;
+
+		if (outline_covers(outline, each->line) && (!is_deep || each->line == outline->under) &&
+			count++ < most)
+			add_budget(table, figures, each);
+	}
+	if (count == 0)
+		return;
+	html_note(
+		out,
+		psprintf(
+			"%sThe most urgent come first. Committed is what running jobs may still use, and the outlook goes by the recent rate.",
+			at == NO_TIME ? ""
+						  : psprintf("As of %s, and counted from the start of each grant. ",
+									 frame_moment(&figures->subject->frame, at))));
+	table_write(out, table);
+	if (count > most)
+		html_note(out, psprintf("Not in this table: %s, which are less urgent.",
+								count_words(count - most, "grant")));
+}
+
+void
+write_wait_table(StringInfo out, const Sheet *sheet)
+{
+	const Outline *outline = sheet->outline;
+	const Figures *figures = outline->figures;
+	Rows rows = choose_rows(outline, figures->subject->count > 0 ? FEW_ROWS : MANY_ROWS);
+	Table *table = table_new(NULL);
+	bool has_rows = false;
+
+	for (int i = 0; i < rows.count && figures->waits; i++)
+	{
+		const PageWaits *waits = figures->waits[outline->entries[rows.items[i]].line];
+
+		if (waits == NULL)
+			continue;
+		has_rows = true;
+		begin_row(table, sheet, rows.items[i]);
+		table_figure(table, "Jobs started", number_words(waits->jobs));
+		table_seconds(table, "Median", waits->median);
+		table_seconds(table, "Mean", waits->mean);
+		table_seconds(table, "95% within", waits->p95);
+		table_seconds(table, "Longest", waits->longest);
+		table_figure(table, "Still waiting", number_words(waits->waiting));
+	}
+	if (!has_rows)
+		return;
+	html_note(
+		out,
+		"From when a job could have started to when it did. Jobs that were still waiting at the end are counted apart.");
+	end_table(out, table, outline, &rows);
+}

@@ -1,0 +1,113 @@
+/* One page for each group: which groups, the names of their files, and the index. */
+#include "page/share_page.h"
+
+#include "common/sha2.h"
+#include "common/cryptohash.h"
+#include "page/outline.h"
+#include "page/words.h"
+
+#define MOST_PAGES 20000
+
+/* File systems take 255 bytes. A longer name ends in a digest. */
+#define LONGEST_STEM 160
+#define DIGEST_BYTES 16
+
+static int
+compare_names(const void *a, const void *b, void *tree)
+{
+	return natural_compare(share_name(tree, *(const int *) a), share_name(tree, *(const int *) b));
+}
+
+PageGroups
+page_groups(const Subject *subject, int64 depth)
+{
+	const ShareTree *tree = subject->tree;
+	int end = subject->under == NO_SHARE ? tree->count : tree->nodes[subject->under].end;
+	PageGroups groups = {0};
+	bool is_reached = false;
+
+	for (int share = Max(subject->under, 0); share < end; share++)
+	{
+		const ShareNode *node = &tree->nodes[share];
+
+		is_reached |= node->depth == depth;
+		if (node->depth == depth ||
+			(node->depth < depth && share_is_leaf(tree, share) && !node->user))
+			*vector_push(groups) = share;
+	}
+	if (!is_reached)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("no share is at depth " INT64_FORMAT
+					   ", so there is no group to make a page for",
+					   depth));
+	if (groups.count > MOST_PAGES)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("%d groups are more than the %d that can get a page each", groups.count,
+					   MOST_PAGES));
+	qsort_interruptible(groups.items, groups.count, sizeof(int), compare_names,
+						unconstify(ShareTree *, tree));
+	return groups;
+}
+
+static void
+append_digest(StringInfo name, const char *share)
+{
+	pg_cryptohash_ctx *context = pg_cryptohash_create(PG_SHA256);
+	uint8 digest[PG_SHA256_DIGEST_LENGTH];
+
+	if (pg_cryptohash_init(context) < 0 ||
+		pg_cryptohash_update(context, (const uint8 *) share, strlen(share)) < 0 ||
+		pg_cryptohash_final(context, digest, sizeof(digest)) < 0)
+		elog(ERROR, "could not compute a digest: %s", pg_cryptohash_error(context));
+	pg_cryptohash_free(context);
+	appendStringInfoString(name, "~~");
+	for (int i = 0; i < DIGEST_BYTES; i++)
+		appendStringInfo(name, "%02x", digest[i]);
+}
+
+/* Any other byte is ~ and its number. Dots are among those, since web servers act on a ".php" anywhere in a name. */
+const char *
+page_file_name(const char *share)
+{
+	StringInfoData name;
+	const char *next = share;
+
+	initStringInfo(&name);
+	for (; *next && name.len < LONGEST_STEM; next++)
+	{
+		int lower = ascii_lower(*next);
+		bool is_plain = (lower >= 'a' && lower <= 'z') || is_digit(*next) || *next == '_' ||
+						(*next == '-' && next > share);
+
+		if (is_plain && !(next == share && span_is(span_of(share), "index")))
+			appendStringInfoChar(&name, *next);
+		else
+			appendStringInfo(&name, "~%02x", (uint8) *next);
+	}
+	if (*next)
+		append_digest(&name, share);
+	appendStringInfoString(&name, ".html");
+	return name.data;
+}
+
+void
+page_index_write(StringInfo out, const Subject *subject, const PageGroups *groups)
+{
+	Sentences summary = {0}, origin = {0};
+
+	if (subject->of_period && subject_has_period(subject))
+		say(&summary, "%s.", period_words(subject->period, subject->frame.zone));
+	say(&summary, "There is a page for each of %s.", count_words(groups->count, "group"));
+	frame_say_origin(&subject->frame, &origin);
+	html_begin(out, subject->frame.title, &summary, &origin);
+	appendStringInfoString(out, "<ul class=\"groups\">\n");
+	for (int i = 0; i < groups->count; i++)
+	{
+		const char *name = share_name(subject->tree, groups->items[i]);
+
+		appendStringInfo(out, "<li><a href=\"%s\">%s</a></li>\n", page_file_name(name),
+						 html_text(name));
+	}
+	appendStringInfoString(out, "</ul>\n");
+	html_end(out);
+}
