@@ -55,12 +55,7 @@ slices_begin(const DatedShares *shares, const void *stored, bool by_bucket)
 		slices->is_job[i] = split_names(timeline.shares[i].share, &slices->jobs[i]);
 	}
 
-	if (!by_bucket)
-		slices->buckets = (Buckets){period, .count = 1};
-	else if (timeline.buckets.is_cut)
-		slices->buckets = buckets_make(period, timeline.buckets.width, timeline.buckets.zone);
-	else
-		slices->buckets = timeline.buckets;
+	slices->buckets = by_bucket ? buckets_uncut(&timeline.buckets) : (Buckets){period, .count = 1};
 	slices->during.end = slices->bucket.end = slices->stretches->during.end = period.start;
 	return slices;
 }

@@ -12,11 +12,12 @@ point_seconds(const Points *points, int point)
 	return seconds_between(points->edges[point], points->edges[point + 1]);
 }
 
-/* `group` buckets make a point. */
+/* `firsts` has the timeline's first bucket of each point, and then the count of buckets. */
 static void
-add_share(const Points *points, int group, ShareSteps *steps, double *rates)
+add_share(const Points *points, const int *firsts, ShareSteps *steps, double *rates)
 {
 	ExactSum amount = {0};
+	int point = 0;
 
 	CHECK_FOR_INTERRUPTS();
 	for (int bucket; (bucket = steps->bucket) < steps->buckets;)
@@ -27,7 +28,10 @@ add_share(const Points *points, int group, ShareSteps *steps, double *rates)
 
 		while (bucket < steps->bucket)
 		{
-			int point = bucket / group, end = Min((point + 1) * group, steps->bucket);
+			if (bucket == firsts[point + 1])
+				point++;
+
+			int end = Min(firsts[point + 1], steps->bucket);
 
 			rates[point] += each / point_seconds(points, point) * (end - bucket);
 			bucket = end;
@@ -37,13 +41,13 @@ add_share(const Points *points, int group, ShareSteps *steps, double *rates)
 }
 
 static void
-measure_timeline(const Figures *figures, Tally *tally, int group)
+measure_timeline(const Figures *figures, Tally *tally, const int *firsts)
 {
 	Timeline timeline = timeline_open(tally->resource->timeline);
 	size_t count = figures->points.count;
 
 	for (ShareSteps *steps = timeline.shares; steps < timeline.shares + timeline.count; steps++)
-		add_share(&figures->points, group, steps,
+		add_share(&figures->points, firsts, steps,
 				  tally->used_over_time + count * ledger_line(figures->ledger, steps->share));
 	for (int line = ledger_lines(figures->ledger) - 1; line >= 0; line--)
 	{
@@ -59,20 +63,21 @@ measure_timeline(const Figures *figures, Tally *tally, int group)
 }
 
 static void
-read_history(const Figures *figures, Tally *tally, const Buckets *buckets, int group)
+read_history(const Figures *figures, Tally *tally)
 {
 	const Points *points = &figures->points;
+	Buckets stretches = {figures->subject->period, .count = points->count, .edges = points->edges};
+	size_t lines = ledger_lines(figures->ledger);
 
-	tally->pledged_over_time =
-		new_array(double, (size_t) points->count *ledger_lines(figures->ledger));
+	tally->pledged_over_time = new_array(double, lines * points->count);
 	rows_foreach(row, tally->resource->history)
 	{
 		TimestampTz time = row_time(row, "bucket");
 
-		if (time < buckets->period.start || time >= buckets->period.end)
+		if (time < stretches.period.start || time >= stretches.period.end)
 			json_fail(row, "a row of \"history\" has no \"bucket\" inside the timeline");
 
-		int point = bucket_at(buckets, time) / group;
+		int point = bucket_search(&stretches, time);
 		size_t place = (size_t) points->count * figures_line(figures, row) + point;
 
 		tally->used_over_time[place] +=
@@ -80,6 +85,25 @@ read_history(const Figures *figures, Tally *tally, const Buckets *buckets, int g
 		tally->pledged_over_time[place] +=
 			row_number(row, "pledged", true) / point_seconds(points, point);
 	}
+}
+
+/* A chart draws its points equally wide, so they pass over a timeline's cuts. */
+static void
+choose_points(Points *points, int *firsts, const Buckets *buckets, int most)
+{
+	Buckets even = buckets_uncut(buckets);
+	int group = (even.count + most - 1) / most;
+
+	for (int i = 0; i < even.count; i += group)
+	{
+		int first = bucket_at(buckets, bucket_edge(&even, i));
+
+		if (points->count == 0 || first > firsts[points->count - 1])
+			firsts[points->count++] = first;
+	}
+	firsts[points->count] = buckets->count;
+	for (int i = 0; i <= points->count; i++)
+		points->edges[i] = bucket_edge(buckets, firsts[i]);
 }
 
 void
@@ -92,19 +116,17 @@ series_measure(Figures *figures)
 	if (subject->buckets.count == 0)
 		return;
 
-	int most = (int) Max(Min(MOST_VALUES / Max(lines * subject->count, 1), MAX_POINTS), 1);
-	int group = (subject->buckets.count + most - 1) / most;
+	size_t room = MOST_VALUES / Max(lines * subject->count, 1);
+	int firsts[MAX_POINTS + 1] = {0};
 
-	points->count = (subject->buckets.count + group - 1) / group;
-	for (int i = 0; i <= points->count; i++)
-		points->edges[i] = bucket_edge(&subject->buckets, Min(i * group, subject->buckets.count));
+	choose_points(points, firsts, &subject->buckets, (int) Max(Min(room, MAX_POINTS), 1));
 	for (Tally *tally = figures->tallies; tally < figures->tallies + subject->count; tally++)
 	{
 		tally->used_over_time = new_array(double, lines * points->count);
 		if (tally->resource->history)
-			read_history(figures, tally, &subject->buckets, group);
+			read_history(figures, tally);
 		else
-			measure_timeline(figures, tally, group);
+			measure_timeline(figures, tally, firsts);
 	}
 }
 

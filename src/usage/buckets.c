@@ -152,6 +152,13 @@ buckets_cut(Buckets *buckets, const TimestampTz *cuts, int count)
 	buckets->is_cut = true;
 }
 
+Buckets
+buckets_uncut(const Buckets *buckets)
+{
+	return buckets->is_cut ? buckets_make(buckets->period, buckets->width, buckets->zone)
+						   : *buckets;
+}
+
 int
 bucket_search(const Buckets *buckets, TimestampTz time)
 {

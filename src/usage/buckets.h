@@ -28,6 +28,9 @@ extern Buckets buckets_make(Period period, Interval width, const char *zone);
 /* Add an edge at each of these times that lies inside a bucket. They are in order. */
 extern void buckets_cut(Buckets *buckets, const TimestampTz *cuts, int count);
 
+/* What they were before any cut. */
+extern Buckets buckets_uncut(const Buckets *buckets);
+
 /* Check all but count and edges, and return the number of buckets of a fixed width, else 0. */
 extern int buckets_check(const Buckets *buckets);
 

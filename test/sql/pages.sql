@@ -24,6 +24,14 @@ FROM (VALUES (tstzrange '[2026-11-01 00:00+01,2026-12-01 00:00+01)', interval '1
 SELECT pg_temp.found(substring(page FROM 'class="plot"><div>.*?</div>'), '<span>([^<]*)'), substring(page FROM '<rect[^>]*><title>([^<]*)')
 FROM unnest('{0.0000516,1234567}'::float8[]) rate, pg_temp.steady(rate, '[2026-11-01Z,2026-11-03Z)', '1 day') page;
 
+-- Cuts make no points of their own: 2 units for the first day and an hour are 2, and then 1/12.
+SELECT pg_temp.found(substring(share_page(pg_temp.flat(1), timelines => ARRAY[timeline], options => options)
+                               FROM 'class="plot">.*?</figure>'), '<title>([^<]*)')
+FROM (SELECT share_timeline_agg('1', '2026-01-01Z', '2026-01-02 01:00Z', 2, '[2026-01-01Z,2026-01-03Z)', '1 day', 'UTC',
+                                '{2026-01-02 01:00Z}')) t (timeline),
+     LATERAL (SELECT jsonb_build_object('history', jsonb_agg(h)) FROM share_dated_history('[{"name": "1", "weight": 1}]', timeline) h) r (resource),
+     LATERAL (VALUES ('{}'), (jsonb_build_object('resources', ARRAY[resource]))) o (options);
+
 -- Use under a name that the tree lacks is a finding, and the first row. One who inherits has no pledge to be over.
 CREATE TEMP VIEW lab AS SELECT share_html(
     (SELECT share_tree_agg(name, parent, weight, options::jsonb)
