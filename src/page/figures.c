@@ -146,6 +146,46 @@ compare_budgets(const void *left, const void *right, void *unused)
 	return a->line != b->line ? three_way(a->line, b->line) : strcmp(a->unit, b->unit);
 }
 
+static AlertSettings
+alert_settings(const Subject *subject, int under)
+{
+	return (AlertSettings){subject->resources->capacity, subject->fraction, subject->depth,
+						   share_name(subject->tree, under), .states = subject->states};
+}
+
+static void
+prepare_alerts(Figures *figures)
+{
+	const Subject *subject = figures->subject;
+
+	rows_foreach(row, subject->alerts)
+	{
+		const char *name = row_text(row, "name", true);
+		const char *message = row_text(row, "message", true);
+
+		if (message)
+			*vector_push(figures->alerts) =
+				(PageAlert){name, share_find(subject->tree, span_of(name)), message};
+	}
+	if (subject->has_alerts || subject->of_period || subject->count != 1)
+		return;
+
+	AlertSettings settings = alert_settings(subject, subject->under);
+	Entitlements *entitlements = palloc(sizeof(Entitlements));
+
+	*entitlements =
+		share_find_alerts(subject->tree, subject->resources->usage, &settings).entitlements;
+	figures->entitlements = entitlements;
+}
+
+ShareAlerts
+figures_find_alerts(const Figures *figures, int under)
+{
+	AlertSettings settings = alert_settings(figures->subject, under);
+
+	return share_alerts_among(*figures->entitlements, &settings);
+}
+
 Figures *
 figures_make(const Subject *subject)
 {
@@ -185,6 +225,7 @@ figures_make(const Subject *subject)
 	if (figures->budgets.count > 1)
 		qsort_interruptible(figures->budgets.items, figures->budgets.count, sizeof(PageBudget),
 							compare_budgets, NULL);
+	prepare_alerts(figures);
 	series_measure(figures);
 	return figures;
 }

@@ -4,6 +4,7 @@
 
 #include "page/chart.h"
 #include "page/subject.h"
+#include "share/alerts.h"
 
 /* Of one resource. The arrays are by line, and those over time by line and then point. */
 typedef struct Tally
@@ -55,6 +56,13 @@ typedef struct PageBudget
 	Outlook outlook;
 } PageBudget;
 
+typedef struct PageAlert
+{
+	const char *name;
+	int share; /* NO_SHARE if the tree lacks it */
+	const char *message;
+} PageAlert;
+
 typedef struct Figures
 {
 	const Subject *subject;
@@ -65,10 +73,15 @@ typedef struct Figures
 	Points points;			 /* none without a timeline */
 	const PageWaits **waits; /* by line; NULL if there are none */
 	const PageWaits *all_waits;
-	VECTOR(PageBudget) budgets; /* the most urgent first */
+	VECTOR(PageBudget) budgets;		  /* the most urgent first */
+	VECTOR(PageAlert) alerts;		  /* those that were given */
+	const Entitlements *entitlements; /* NULL unless the pages find their own alerts */
 } Figures;
 
 extern Figures *figures_make(const Subject *subject);
+
+/* From the entitlements. A starved share hides those below it, so each page has its own. */
+extern ShareAlerts figures_find_alerts(const Figures *figures, int under);
 
 #define tallies_foreach(tally, figures)                                                            \
 	for (const Tally *(tally) = (figures)->tallies;                                                \

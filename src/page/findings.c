@@ -1,7 +1,6 @@
 #include "page/findings.h"
 
 #include "page/words.h"
-#include "share/alerts.h"
 #include "share/report.h"
 
 /* Use within this of the pledge is not worth a word. */
@@ -273,16 +272,34 @@ say_waits(const Outline *outline, Findings *findings)
 	say(&findings->summary, "%s", words);
 }
 
-static void
+/* Both return how many shares are starved. */
+static int
 find_alerts(const Outline *outline, Findings *findings)
 {
-	const Subject *subject = outline->figures->subject;
-	AlertSettings settings = {subject->resources->capacity, subject->fraction, subject->depth,
-							  share_name(subject->tree, outline->under), .states = subject->states};
-	ShareAlerts found = share_find_alerts(subject->tree, subject->resources->usage, &settings);
+	ShareAlerts found = figures_find_alerts(outline->figures, outline->under);
 
 	for (int i = 0; i < found.list.count; i++)
 		*vector_push(findings->alerts) = found.list.items[i].message;
+	return found.list.count;
+}
+
+static int
+choose_alerts(const Outline *outline, Findings *findings)
+{
+	const Figures *figures = outline->figures;
+	NameTable starved;
+
+	name_table_init(&starved, 0);
+	for (int i = 0; i < figures->alerts.count; i++)
+	{
+		const PageAlert *alert = &figures->alerts.items[i];
+
+		if (!outline_covers(outline, alert->share))
+			continue;
+		*vector_push(findings->alerts) = alert->message;
+		name_table_enter(&starved, span_of(alert->name));
+	}
+	return starved.entries.count;
 }
 
 static void
@@ -290,27 +307,12 @@ say_alerts(const Outline *outline, Findings *findings)
 {
 	const Subject *subject = outline->figures->subject;
 
-	if (!subject->has_alerts && (subject->of_period || subject->count != 1))
+	if (!subject->has_alerts && outline->figures->entitlements == NULL)
 		return;
-	if (!subject->has_alerts)
-		find_alerts(outline, findings);
 
-	int count = findings->alerts.count;
-	NameTable starved;
+	int count =
+		subject->has_alerts ? choose_alerts(outline, findings) : find_alerts(outline, findings);
 
-	name_table_init(&starved, 0);
-	rows_foreach(row, subject->alerts)
-	{
-		Span name = span_of(row_text(row, "name", true));
-		const char *message = row_text(row, "message", true);
-
-		if (message == NULL || (outline->under != NO_SHARE &&
-								!outline_covers(outline, share_find(subject->tree, name))))
-			continue;
-		*vector_push(findings->alerts) = message;
-		name_table_enter(&starved, name);
-	}
-	count += starved.entries.count;
 	say(&findings->summary, "%s %s starved%s.",
 		count > 0 ? count_words(count, "share") : "No share", count > 1 ? "are" : "is",
 		subject->of_period ? psprintf(" %s", findings->now) : "");

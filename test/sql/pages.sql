@@ -55,6 +55,13 @@ SELECT substring(share_html(share_tree_agg('a' || repeat('é', 600), NULL, 1), '
 SELECT count(DISTINCT file), max(length(file)) < 255
 FROM share_pages((SELECT share_tree_agg(repeat('é', 300) || i, NULL, 1) FROM generate_series(1, 3) i), 1) WHERE share IS NOT NULL;
 
+-- Each group's page has its own alerts, found or given. Only 2 has work queued.
+SELECT share, pg_temp.found(html, '<li>([^<]*)')
+FROM (VALUES (jsonb '{}'), ('{"alerts": [{"name": "1", "message": "one"}, {"name": "3", "message": "lost"}, {"name": null, "message": "none"}]}')) o (options),
+     share_pages(pg_temp.flat(2), 1, (SELECT ARRAY[share_usage_agg(share, status, 8)]
+                                      FROM (VALUES ('1', 'running'), ('2', 'queued')) v (share, status)), options => options)
+WHERE share IS NOT NULL;
+
 -- Rows of other functions: what is not known of a grant is not 0, and a wait may be an interval.
 SELECT pg_temp.said(share_page(pg_temp.flat(2), options => '{"budgets": [
     {"name": "1", "granted": 10, "used": null, "remaining": null}, {"name": "2", "granted": null, "used": 5, "remaining": null}],
