@@ -103,12 +103,12 @@ outlook_of(const PageBudget *budget, TimestampTz at)
 {
 	if (isnan(budget->used))
 		return NOT_KNOWN;
-	if (budget->used > 0 && budget->used >= budget->granted)
+	if (budget->valid.start != NO_TIME && budget->valid.start > at)
+		return NOT_BEGUN;
+	if (budget->used >= budget->granted)
 		return USED_UP;
 	if (at != NO_TIME && budget->valid.end <= at)
 		return ENDED;
-	if (budget->valid.start != NO_TIME && budget->valid.start > at)
-		return NOT_BEGUN;
 	return budget->runs_out < budget->valid.end ? RUNS_OUT : LASTS;
 }
 

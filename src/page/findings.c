@@ -230,6 +230,12 @@ say_budgets(const Outline *outline, Findings *findings)
 			day_words(next->runs_out, figures->subject->frame.zone));
 }
 
+static const char *
+at_most_words(double seconds)
+{
+	return seconds > 0 ? psprintf("at most %s", seconds_words(seconds)) : "not at all";
+}
+
 const char *
 waits_words(const PageWaits *waits)
 {
@@ -240,15 +246,16 @@ waits_words(const PageWaits *waits)
 
 	if (!(waits->jobs > 0))
 		started = "No job started";
+	else if (isnan(waits->median) || isnan(waits->p95) || isnan(waits->longest))
+		started = psprintf("%s started", count_words(waits->jobs, "job"));
 	else if (waits->longest == 0)
 		started = psprintf("%s started, without a wait", count_words(waits->jobs, "job"));
 	else if (waits->jobs == 1)
 		started = psprintf("1 job started, after a wait of %s", seconds_words(waits->longest));
 	else
-		started = psprintf(
-			"Of %s that started, half waited %s, and 95%% %s", count_words(waits->jobs, "job"),
-			waits->median > 0 ? psprintf("at most %s", seconds_words(waits->median)) : "not at all",
-			waits->p95 > 0 ? psprintf("at most %s", seconds_words(waits->p95)) : "not at all");
+		started = psprintf("Of %s that started, half waited %s, and 95%% %s",
+						   count_words(waits->jobs, "job"), at_most_words(waits->median),
+						   at_most_words(waits->p95));
 	return left ? psprintf("%s; %s.", started, left) : psprintf("%s.", started);
 }
 

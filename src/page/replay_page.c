@@ -68,6 +68,12 @@ compare(const Workload *workload, int64 cpus, Strings policies, const ShareTree 
 	return comparison;
 }
 
+bool
+is_shorter(double wait, double base)
+{
+	return base - wait > SAME_WAIT * base;
+}
+
 const char *
 change_words(double wait, double base)
 {
@@ -98,7 +104,7 @@ say_best(const Comparison *comparison, Sentences *summary)
 
 	say(summary, "Under %s the mean wait is %s.", base->name,
 		seconds_words(base->summary.mean_wait));
-	if (best->summary.mean_wait < (1 - SAME_WAIT) * base->summary.mean_wait)
+	if (is_shorter(best->summary.mean_wait, base->summary.mean_wait))
 		say(summary, "It is shortest under %s: %s, which is %s.", best->name,
 			seconds_words(best->summary.mean_wait),
 			change_words(best->summary.mean_wait, base->summary.mean_wait));

@@ -85,7 +85,7 @@ say_group(Group group, Sentences *summary)
 	say(summary, "%s mean wait is %s in the replay \"%s\"%s.", opening, seconds_words(base->mean),
 		base->name,
 		isnan(observed) ? "" : psprintf(", and really was %s", seconds_words(observed)));
-	if (best != base)
+	if (is_shorter(best->mean, base->mean))
 		say(summary, "It is shortest with \"%s\": %s, which is %s.", best->name,
 			seconds_words(best->mean), change_words(best->mean, base->mean));
 	else if (group.end > base + 1)

@@ -16,7 +16,10 @@ extern void scenario_page_write(StringInfo out, const Frame *frame, const JsonNo
 /* The waiting jobs (queue_page.c). */
 extern void queue_page_write(StringInfo out, const Frame *frame, const JsonNode *rows);
 
-/* How a wait differs from the one that it is set against: "-12%", or "the same". */
+/* Whether a wait is shorter than the one that it is set against, by enough to say so. */
+extern bool is_shorter(double wait, double base);
+
+/* How it differs: "12% shorter", or "the same". */
 extern const char *change_words(double wait, double base);
 
 /* Shorter is bluer. `longest` fills the bar. */

@@ -73,6 +73,12 @@ FROM schedule_plan((SELECT resource_pool_agg('n', 'cpu=4')),
 SELECT pg_temp.said(schedule_plan_page(NULL));
 SELECT pg_temp.said(schedule_replay_page('[{"scenario": "today", "mean_wait": 600, "observed_mean_wait": 660}, {"scenario": "more", "mean_wait": 150}]'));
 
+-- A grant of nothing is used up, as share_budget has it. A wait that is not known is not 0, and a hair is no gain.
+SELECT pg_temp.said(share_page(pg_temp.flat(1), options => '{"at": "2026-02-01 00:00Z",
+    "budgets": [{"name": "1", "granted": 0, "used": 0, "remaining": 0, "runs_out": "2026-01-01 00:00Z"}],
+    "all_waits": {"jobs": 4, "mean_wait": 600, "median_wait": null, "p95_wait": null, "max_wait": 900, "waiting": 0}}'));
+SELECT pg_temp.said(schedule_replay_page('[{"scenario": "today", "mean_wait": 100}, {"scenario": "more", "mean_wait": 99.9}]'));
+
 -- On 2 processors, easy starts the third job at once. Under fcfs it waits 200 s, and the second 100 s under both.
 SELECT pg_temp.said(page), pg_temp.found(page, 'style="--p:\d+">([^<]*)')
 FROM (SELECT workload_page(workload_agg(id, 'epoch', '100 s', NULL, cpus, 'a'), 2, '{fcfs,easy}') FROM (VALUES (1, 1), (2, 2), (3, 1)) v (id, cpus)) p (page);
