@@ -12,10 +12,22 @@ argument_shares(FunctionCallInfo fcinfo)
 	return dated_shares_read(argument_span(fcinfo, 0));
 }
 
-static Slices *
-argument_slices(FunctionCallInfo fcinfo, bool by_bucket)
+/* `under` may be NULL. It need not be in any tree of the period, but a name that no row has is a slip. */
+static const DatedShares *
+argument_shares_with(FunctionCallInfo fcinfo, Span under)
 {
-	return slices_begin(argument_shares(fcinfo),
+	const DatedShares *shares = argument_shares(fcinfo);
+
+	if (under.data && name_table_find(&shares->names, under) == NULL)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
+				errmsg("share %s is in no row of the shares", quoted(under)));
+	return shares;
+}
+
+static Slices *
+argument_slices(FunctionCallInfo fcinfo, Span under, bool by_bucket)
+{
+	return slices_begin(argument_shares_with(fcinfo, under),
 						value_from_datum(PG_GETARG_DATUM(1), &share_timeline_type), by_bucket);
 }
 
@@ -66,8 +78,10 @@ share_tree_over(PG_FUNCTION_ARGS)
 	if (!arguments_given(fcinfo, 2))
 		PG_RETURN_NULL();
 
-	Stretches *stretches = stretches_begin(argument_shares(fcinfo), argument_period(fcinfo, 1));
-	Tally *tally = tally_new(argument_span(fcinfo, 2));
+	Span under = argument_span(fcinfo, 2);
+	Stretches *stretches =
+		stretches_begin(argument_shares_with(fcinfo, under), argument_period(fcinfo, 1));
+	Tally *tally = tally_new(under);
 
 	while (stretches_next(stretches))
 		tally_add_tree(tally, stretches->tree);
@@ -123,7 +137,7 @@ Datum
 share_dated_usage(PG_FUNCTION_ARGS)
 {
 	Rows *rows = rows_begin(fcinfo);
-	Slices *slices = argument_slices(fcinfo, false);
+	Slices *slices = argument_slices(fcinfo, (Span){0}, false);
 
 	while (slices_next(slices))
 	{
@@ -173,7 +187,7 @@ static DatedReport
 report_from_arguments(FunctionCallInfo fcinfo, Tally **tally)
 {
 	Settings settings = argument_settings(fcinfo);
-	Slices *slices = argument_slices(fcinfo, false);
+	Slices *slices = argument_slices(fcinfo, settings.under, false);
 
 	*tally = tally_new(settings.under);
 	while (slices_next(slices))
@@ -265,7 +279,7 @@ share_dated_history(PG_FUNCTION_ARGS)
 		return (Datum) 0;
 
 	Settings settings = argument_settings(fcinfo);
-	Slices *slices = argument_slices(fcinfo, true);
+	Slices *slices = argument_slices(fcinfo, settings.under, true);
 	MemoryContext of_bucket = scratch_context();
 	Tally *tally = NULL;
 

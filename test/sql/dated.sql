@@ -38,6 +38,12 @@ SELECT r.* FROM cut, share_dated_report(shares, timeline, 4, '{"hours": true, "u
 SELECT r.* FROM cut, share_dated_report(shares, timeline, 4, '{"hours": true, "under": "x"}') r;
 SELECT during, usage FROM cut, share_dated_usage(shares, timeline);
 
+-- A share that has lapsed has nothing under it. One that never was is an error.
+SELECT share_tree_over(shares, '[2026-02-01,)', under => 'x') FROM rows;
+SELECT share_tree_over(shares, '(,)', under => 'B') FROM rows;
+SELECT r.* FROM cut, share_dated_report(shares, timeline, 4, '{"under": "B"}') r;
+SELECT h.* FROM cut, share_dated_history(shares, timeline, 4, '{"under": "B"}') h;
+
 -- A timeline that is cut survives its text, and merges only with its like.
 SELECT timeline, timeline::text::share_timeline::text = timeline::text AS survives FROM cut;
 CREATE VIEW uncut AS
