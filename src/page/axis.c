@@ -45,8 +45,10 @@ choose_step(double span)
 	for (size_t i = 0; i < lengthof(steps); i++)
 	{
 		step = steps[i];
-		if (step_seconds(step) >=
-			span * (step_seconds(step) < SECS_PER_MINUTE ? 1.5 : 1) * LABEL_WIDTH)
+
+		double width = step_seconds(step) < SECS_PER_MINUTE ? 1.5 * LABEL_WIDTH : LABEL_WIDTH;
+
+		if (step_seconds(step) >= span * width)
 			return step;
 	}
 	while (step_seconds(step) < span * LABEL_WIDTH)

@@ -62,12 +62,13 @@ static void
 fill_tally(Figures *figures, Tally *tally, const ShareReport *report)
 {
 	int lines = ledger_lines(figures->ledger);
+	int reported = tally->resource->report ? 0 : ledger_lines(report->ledger);
 
 	tally->all_used = ledger_total(report->ledger, JOBS_EXECUTING, 1);
 	tally->used = new_array(double, lines);
 	tally->pledged = new_array(double, lines);
 	tally->queued = new_array(double, lines);
-	for (int own = 0; own < ledger_lines(report->ledger) && !tally->resource->report; own++)
+	for (int own = 0; own < reported; own++)
 	{
 		int line = figures_know(figures, own)
 					   ? own

@@ -93,15 +93,20 @@ say_strays(const Outline *outline, Findings *findings)
 		name ? psprintf("under the name \"%s\"", name) : "of jobs that name none");
 }
 
+static double
+used_on_page(const Outline *outline, const Tally *tally)
+{
+	return outline->under == NO_SHARE ? tally->all_used : tally->used[outline->under];
+}
+
 /* Where the cluster is not full, all may be under their pledges. This says how they stand to each other. */
 static void
 say_heaviest(const Outline *outline, Findings *findings)
 {
 	const Figures *figures = outline->figures;
 	const Tally *tally = figures->tallies;
-	bool is_whole = outline->under == NO_SHARE;
-	double all = is_whole ? tally->all_used : tally->used[outline->under];
-	double percent = is_whole ? 100 : figures->percent[outline->under];
+	double all = used_on_page(outline, tally);
+	double percent = outline->under == NO_SHARE ? 100 : figures->percent[outline->under];
 
 	if (outline->groups.count < 2 || !figures_know(figures, outline->entries[0].line))
 		return;
@@ -109,13 +114,16 @@ say_heaviest(const Outline *outline, Findings *findings)
 	int line = outline->entries[outline->groups.items[0]].line;
 
 	if (all > 0 && tally->used[line] > 0)
+	{
+		const char *pledges = "";
+
+		if (figures->percent[line] > 0 && percent > 0)
+			pledges = psprintf(", for %s of the pledges",
+							   percent_words(figures->percent[line] / percent));
 		say(&findings->summary, "The most %s to %s: %s of that%s.",
 			figures->subject->of_period ? "went" : "goes", spoken_name(figures, line),
-			percent_words(tally->used[line] / all),
-			figures->percent[line] > 0 && percent > 0
-				? psprintf(", for %s of the pledges",
-						   percent_words(figures->percent[line] / percent))
-				: "");
+			percent_words(tally->used[line] / all), pledges);
+	}
 }
 
 static const char *
@@ -149,21 +157,24 @@ say_gaps(const Outline *outline, const Tally *tally, Findings *findings)
 		if (figures_inherit(figures, line))
 			continue;
 		compared++;
-		if (fabs(gap) > NEAR_PLEDGE * tally->pledged[line] && gap > gap_of(tally, over))
+		if (fabs(gap) <= NEAR_PLEDGE * tally->pledged[line])
+			continue;
+		if (gap > gap_of(tally, over))
 			over = line;
-		if (fabs(gap) > NEAR_PLEDGE * tally->pledged[line] && gap < gap_of(tally, under))
+		if (gap < gap_of(tally, under))
 			under = line;
 	}
-	if (compared < 2 ||
-		(outline->under == NO_SHARE ? tally->all_used : tally->used[outline->under]) == 0)
+	if (compared < 2 || used_on_page(outline, tally) == 0)
 		return;
 	if (over != NO_SHARE && under != NO_SHARE)
 		say(&findings->summary, "Furthest over its pledge of %s is %s; furthest under is %s.",
 			tally->unit, gap_words(figures, tally, over), gap_words(figures, tally, under));
-	else if (over != NO_SHARE || under != NO_SHARE)
-		say(&findings->summary, "Furthest %s its pledge of %s is %s.",
-			over != NO_SHARE ? "over" : "under", tally->unit,
-			gap_words(figures, tally, Max(over, under)));
+	else if (over != NO_SHARE)
+		say(&findings->summary, "Furthest over its pledge of %s is %s.", tally->unit,
+			gap_words(figures, tally, over));
+	else if (under != NO_SHARE)
+		say(&findings->summary, "Furthest under its pledge of %s is %s.", tally->unit,
+			gap_words(figures, tally, under));
 	else
 		say(&findings->summary,
 			"All %s shares that are compared below are within %s of their pledges of %s.",

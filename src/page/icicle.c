@@ -96,11 +96,18 @@ share_cell(const Sheet *sheet, int entry)
 	const Figures *figures = sheet->outline->figures;
 	int line = sheet->outline->entries[entry].line;
 	const Tally *most = figures->tallies;
+	double greatest = -INFINITY;
 
 	tallies_foreach(tally, figures)
-		if (tally->pledged[line] > 0 && !(share_ratio(most->used[line], most->pledged[line]) >=
-										  tally->used[line] / tally->pledged[line]))
+	{
+		double ratio = share_ratio(tally->used[line], tally->pledged[line]);
+
+		if (tally->pledged[line] > 0 && ratio > greatest)
+		{
 			most = tally;
+			greatest = ratio;
+		}
+	}
 	return (Cell){.id = entry_id(sheet, entry),
 				  .colour = pledge_colour(most->used[line], most->pledged[line]),
 				  .label = short_name(figures, line),

@@ -194,28 +194,24 @@ write_counts(StringInfo out, const Frame *frame, const JsonNode *rows, const cha
 {
 	VECTOR(Count) counts = {0};
 	Table *table = table_new(NULL);
-	NameTable places;
+	NameTable by_name;
 
-	name_table_init(&places, sizeof(int));
+	name_table_init(&by_name, sizeof(Count));
 	rows_foreach(row, rows)
 	{
 		const char *name = text_or_empty(row, column);
-		int *place = name_payload(&places, name_table_enter(&places, span_of(name)));
+		Count *count = name_payload(&by_name, name_table_enter(&by_name, span_of(name)));
 
-		if (*place == 0)
-		{
-			*vector_push(counts) = (Count){*name ? name : "(none)", .next = NO_TIME};
-			*place = counts.count;
-		}
-
-		Count *count = &counts.items[*place - 1];
-
+		if (count->jobs == 0)
+			*count = (Count){*name ? name : "(none)", .next = NO_TIME};
 		count->jobs++;
 		if (reason_of(row) == 0)
 			count->starting++;
 		else
 			count->next = Min(count->next, row_time(row, "planned_start"));
 	}
+	for (int id = 0; id < by_name.entries.count; id++)
+		*vector_push(counts) = *(Count *) name_payload(&by_name, by_name.entries.items[id]);
 	if (counts.count < 2)
 		return;
 	qsort_interruptible(counts.items, counts.count, sizeof(Count), compare_counts, NULL);
