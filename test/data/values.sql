@@ -23,6 +23,8 @@ SELECT to_regtype('share_resources') IS NOT NULL AS is_current \gset
 ALTER TABLE samples ADD share_resources share_resources, ADD schedule_jobs schedule_jobs;
 UPDATE samples SET
     share_tree = share_tree_set(share_tree, 'ana', options => '{"resources":{"gpu:a100":{"min":4,"max":8.5,"lend":0},"memory":{"max":"64G"}}}'),
+    share_timeline = (SELECT share_timeline_agg(s, '2026-03-28 12:00:00.5+00', NULL, r, '[2026-03-28 00:00+01,2026-03-31 00:00+02)', '24 hours',
+        'Europe/Zurich', '{2026-03-28 18:00:00.25+00,2026-03-30 06:00+00}') FROM (VALUES ('ana', 0.1), (NULL, 1e-30)) v (s, r)),
     share_resources = (SELECT share_resources_agg(s, t, v::resources, f) FROM (VALUES
         ('ana', 'running', 'cpu=0.5,memory=1B', 0.1), ('ana', 'running', 'gpu:a100=2', 1e30), (NULL, NULL, NULL, 1)) v (s, t, v, f)),
     schedule_jobs = (SELECT schedule_jobs_agg(i, s, o, '1969-12-31 23:59:59.5+00', b::timestamptz, e::timestamptz, l::interval, r::resource_request, d::jsonb) FROM (VALUES
