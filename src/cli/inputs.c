@@ -199,9 +199,17 @@ has_other_names(void)
 }
 
 const char *
+share_charged_in(const char *tree)
+{
+	if (!has_other_names())
+		return "share";
+	return psprintf("job_share(%s, share, account, partition, bare_owner)", tree);
+}
+
+const char *
 charged_share(void)
 {
-	return has_other_names() ? "job_share($tree, share, account, partition, bare_owner)" : "share";
+	return share_charged_in("$tree");
 }
 
 const char *

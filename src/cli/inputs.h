@@ -21,6 +21,9 @@ extern bool bind_past_usage(void);
 /* An expression over jobs.query: the share that a job is charged to. */
 extern const char *charged_share(void);
 
+/* The same by another tree than $tree. */
+extern const char *share_charged_in(const char *tree);
+
 /* The same for a timeline that the share_dated functions charge. */
 extern const char *chargeable_names(void);
 

@@ -142,7 +142,8 @@ reaches_present(void)
 static bool
 follows_changes(const Page *page)
 {
-	return (page->parts & PAGE_PERIOD) && !(page->parts & PAGE_PRESENT) && tree_changes();
+	return (page->parts & (PAGE_PERIOD | PAGE_WAITS)) && !(page->parts & PAGE_PRESENT) &&
+		   tree_changes();
 }
 
 static const char *
@@ -178,6 +179,8 @@ write_pages(Page *page)
 	for (int row = 0; row < PQntuples(pages); row++)
 	{
 		bind_text("under", "text", field_copy(pages, row, 1));
+		if (one_by_one && (page->parts & PAGE_WAITS) && !PQgetisnull(pages, row, 1))
+			bind_branch_waits();
 
 		char *html = one_by_one && !PQgetisnull(pages, row, 1) ? query_value("%s", one_page(page))
 															   : field_copy(pages, row, 2);
@@ -223,12 +226,18 @@ print_share_page(const char *title, int parts)
 			pages++));
 	if (parts & PAGE_BUDGETS)
 		add_options(&page, "'budgets', $budgets, 'budgets_at', $budget_at");
+
+	/* The grant of a share that has left is no business of its former leader. */
+	if ((parts & PAGE_BUDGETS) && follows_changes(&page))
+		add_options(
+			&page,
+			"'budgets', (SELECT jsonb_agg(b) FROM jsonb_array_elements($budgets) b WHERE $under IS NULL OR share_within($tree, b ->> 'name', $under))");
 	if (parts & PAGE_WAITS)
 	{
 		bind_waits();
 		add_options(
 			&page,
-			"'waits', $waits, 'all_waits', $all_waits, 'from', lower($during), 'to', least(upper($during), $now)");
+			"'waits', coalesce($branch_waits, $waits), 'all_waits', $all_waits, 'from', lower($during), 'to', least(upper($during), $now)");
 	}
 	if (parts & PAGE_PERIOD)
 		add_timelines(&page);

@@ -4,6 +4,7 @@
  */
 #include "budget.h"
 
+#include "moves.h"
 #include "scan.h"
 #include "selection.h"
 #include "usage.h"
@@ -92,14 +93,28 @@ bind_committed(const Counted *resource)
 	scan_run(&scan);
 }
 
+/* A query for who pays, from when until when, and at what rate. A run is cut where its share moved. */
+static const char *
+paid_runs(const Counted *resource)
+{
+	const char *rate =
+		psprintf("job_rate(%s, started, ended, elapsed) AS rate", job_amount(resource));
+
+	if (!bind_payers(resource->label))
+		return psprintf("SELECT %s AS share, started, until, %s FROM %s WHERE until IS NOT NULL",
+						charged_share(), rate, charged_runs());
+	return psprintf(
+		"SELECT nullif(coalesce(payer, %s), '') AS share, greatest(started, lower(span)) AS started,"
+		"       least(until, upper(span)) AS until, %s FROM %s %s"
+		" WHERE until > coalesce(lower(span), '-infinity') AND started < coalesce(upper(span), 'infinity')",
+		charged_share(), rate, charged_runs(), payers_join());
+}
+
 /* Bind $figures to the resource's rows, from a timeline with $edges. The empty run gives it those if no job does. */
 static void
-bind_figures(const Counted *resource)
+bind_figures(const Counted *resource, const char *runs)
 {
-	Scan scan = {psprintf(
-		"(SELECT %s AS share, started, until, job_rate(%s, started, ended, elapsed) AS rate FROM %s"
-		" WHERE until IS NOT NULL UNION ALL SELECT NULL, NULL, NULL, NULL) r",
-		charged_share(), job_amount(resource), charged_runs())};
+	Scan scan = {psprintf("(%s UNION ALL SELECT NULL, NULL, NULL, NULL) r", runs)};
 
 	scan_add(&scan, "spent", our_type("share_timeline"),
 			 "share_timeline_agg(share, started, until, rate, $budget_period, " ONE_BUCKET
@@ -165,13 +180,16 @@ bind_budgets(void)
 		warn_of_strangers();
 	measure_extent();
 	bind_cuts();
+	warn_of_moved_grants();
 	for (const Counted *resource = budgeted; resource < budgeted + budgeted_count; resource++)
 	{
+		const char *runs = paid_runs(resource);
+
 		bind_committed(resource);
 		bind_query("edges", "timestamptz[]", "SELECT $budget_cuts");
-		bind_figures(resource);
+		bind_figures(resource, runs);
 		for (int pass = 1; pass < MAX_PASSES && cut_finer(); pass++)
-			bind_figures(resource);
+			bind_figures(resource, runs);
 		bind_query("budgets", "jsonb", "SELECT $budgets || $figures");
 	}
 	bind_query(

@@ -5,12 +5,17 @@
 #include "waits.h"
 
 #include "inputs.h"
+#include "moves.h"
 #include "scan.h"
 #include "selection.h"
+#include "shares.h"
 
 #define SINCE "coalesce(lower($waited), '-infinity')"
 #define UNTIL "coalesce(upper($waited), 'infinity')"
 #define IS_QUEUED "(lower(status) = ANY ($queued_words) OR job_status_stage(status) = 'waiting')"
+
+/* Whether a share of the branch $under was in another during the period. */
+static bool has_movers;
 
 bool
 waits_are_known(void)
@@ -127,12 +132,24 @@ add_list(Scan *scan, const char *name, const char *type, const char *column)
 		->joined = "unnest(part) item";
 }
 
-bool
-measure_waits(void)
+/* A job is of the branch that its share was in when it started, or else at the end of the period. */
+static const char *
+was_within(void)
 {
+	return psprintf(
+		"(CASE fate WHEN 'started' THEN began ELSE least(upper($during), $now) - interval '1 us' END"
+		" <@ ($away ->> %s)::tstzmultirange) IS NOT TRUE",
+		charged_share());
+}
+
+static bool
+scan_waits(bool with_warnings)
+{
+	has_movers = bound_length("under") > 0 && bind_away();
+
 	/* One more than the limit shows that there are too many. */
-	Scan scan = {psprintf("(SELECT * FROM %s j WHERE fate IS NOT NULL LIMIT %d) j", judged_jobs(),
-						  MAX_WAITS + 1)};
+	Scan scan = {psprintf("(SELECT * FROM %s j WHERE fate IS NOT NULL AND %s LIMIT %d) j",
+						  judged_jobs(), has_movers ? was_within() : "true", MAX_WAITS + 1)};
 	const Measure *count = scan_add(&scan, "wait_count", "bigint", "count(*)", "sum(part)");
 
 	bind_waited();
@@ -145,24 +162,56 @@ measure_waits(void)
 			"share_usage_agg(%s, CASE WHEN began IS NULL THEN greatest(tasks, 1) ELSE 1 END) FILTER (WHERE fate = 'waiting')",
 			charged_share()),
 		"sum(part)");
-	add_warnings(&scan);
+	if (with_warnings)
+		add_warnings(&scan);
 	scan_run(&scan);
 	return strtoll(count->result, NULL, 10) <= MAX_WAITS;
+}
+
+bool
+measure_waits(void)
+{
+	return scan_waits(true);
 }
 
 const char *
 waits_query(void)
 {
-	return "SELECT name, " SHOWN_PARENT
-		   " AS parent, depth, jobs, date_part('epoch', mean_wait) AS mean_wait,"
-		   "       date_part('epoch', median_wait) AS median_wait, date_part('epoch', p95_wait) AS p95_wait,"
-		   "       date_part('epoch', max_wait) AS max_wait, waiting "
-		   "FROM schedule_waits_of($tree, $wait_shares, $wait_lengths, $waiting) WHERE depth = 0 OR " IS_SHOWN;
+	return psprintf(
+		"SELECT name, " SHOWN_PARENT
+		" AS parent, depth, jobs, date_part('epoch', mean_wait) AS mean_wait,"
+		"       date_part('epoch', median_wait) AS median_wait, date_part('epoch', p95_wait) AS p95_wait,"
+		"       date_part('epoch', max_wait) AS max_wait, waiting "
+		"FROM schedule_waits_of(%s, $wait_shares, $wait_lengths, $waiting) WHERE depth = 0 OR " IS_SHOWN,
+		has_movers ? "share_tree_over($shares, $during, $under)" : "$tree");
+}
+
+/* The shares' rows and the total, as a page takes them. */
+static PGresult *
+waits_for_page(void)
+{
+	return query(
+		"SELECT coalesce(jsonb_agg(object) FILTER (WHERE depth > 0 AND jobs + waiting > 0), '[]'),"
+		"       jsonb_agg(object) FILTER (WHERE depth = 0) -> 0 "
+		"FROM (SELECT depth, jobs, waiting, to_jsonb(r) - 'parent' - 'depth' AS object FROM (%s) r) r",
+		waits_query());
+}
+
+void
+bind_branch_waits(void)
+{
+	bind_text("branch_waits", "jsonb", NULL);
+	if (bound_length("waits") == 0 || !bind_away())
+		return;
+	bind_query("members", "text[]", MEMBERS_OF("share_tree_over($shares, $during, $under)"));
+	if (scan_waits(false))
+		bind_text("branch_waits", "jsonb", first_value(waits_for_page()));
 }
 
 void
 bind_waits(void)
 {
+	bind_text("branch_waits", "jsonb", NULL);
 	bind_text("waits", "jsonb", NULL);
 	bind_text("all_waits", "jsonb", NULL);
 	if (!waits_are_known())
@@ -173,11 +222,7 @@ bind_waits(void)
 		return;
 	}
 
-	PGresult *both = query(
-		"SELECT coalesce(jsonb_agg(object) FILTER (WHERE depth > 0 AND jobs + waiting > 0), '[]'),"
-		"       jsonb_agg(object) FILTER (WHERE depth = 0) -> 0 "
-		"FROM (SELECT depth, jobs, waiting, to_jsonb(r) - 'parent' - 'depth' AS object FROM (%s) r) r",
-		waits_query());
+	PGresult *both = waits_for_page();
 
 	bind_text("waits", "jsonb", field_copy(both, 0, 0));
 	bind_text("all_waits", "jsonb", field_copy(both, 0, 1));

@@ -6,6 +6,7 @@
 #include "pages.h"
 #include "print.h"
 #include "selection.h"
+#include "shares.h"
 
 static const Described gauges[] = {
 	{"started_jobs", "Jobs that started in the period."},
@@ -86,6 +87,16 @@ gather_figures(void)
 		&metrics);
 }
 
+/* Shares that have lapsed keep their place, and changes that are still to come have no say. */
+static void
+bind_tree_until_now(void)
+{
+	if (!shares_have_dates() || query_value("SELECT 1 WHERE lower($during) >= $now"))
+		return;
+	bind_query("during", "tstzrange", "SELECT $during * tstzrange(NULL, $now)");
+	bind_period_tree();
+}
+
 int
 run_waits(void)
 {
@@ -94,6 +105,7 @@ run_waits(void)
 	require_column("started", "Start");
 	selection_open();
 	bind_known_period(period_wanted());
+	bind_tree_until_now();
 	warn_if_only_queue();
 	while (selection_next())
 	{

@@ -26,4 +26,7 @@ extern const char *waits_query(void);
  */
 extern void bind_waits(void);
 
+/* After that, bind $branch_waits to the rows of the branch $under if shares moved in or out, or else to NULL. */
+extern void bind_branch_waits(void);
+
 #endif
