@@ -252,7 +252,13 @@ grants_open(void)
 	bind_moments();
 	settle_resources();
 	if (command->id == BUDGET && option_given(OPTION_PERIOD))
+	{
+		if (!query_value("SELECT 1 FROM " GRANTS
+						 " WHERE coalesce(valid_from, valid_to) IS NULL LIMIT 1"))
+			pg_log_warning(
+				"--period has no effect, since all grants have dates. For the figures of an earlier time, give --now.");
 		settle_dates("usage_period_whole($period, $now)");
+	}
 	else if (from_slurm)
 		settle_dates(reset_period());
 
