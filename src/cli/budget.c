@@ -60,7 +60,7 @@ print_text(void)
 	print_table(
 		query_value(
 			"SELECT concat('Allocations', ' in ' || $budget_unit, ' as of ', to_char($now, 'YYYY-MM-DD HH24:MI'),"
-			"              ', for ' || $selection, ', at the rate of the last ', $typed)"),
+			"              ', for ' || $selection, ', at the rate of up to the last ', $typed)"),
 		psprintf(
 			"SELECT repeat('  ', depth - min(depth) OVER ()) || name AS share, %s \"from\"::date,"
 			"       (\"to\" - interval '1 us')::date AS to, %s AS granted, %s AS used,"
