@@ -166,7 +166,7 @@ static void
 write_pages(Page *page)
 {
 	const char *folder = option(OPTION_OUTPUT);
-	bool one_by_one = follows_changes(page);
+	bool one_by_one = follows_changes(page) || ((page->parts & PAGE_WAITS) && tree_changes());
 	PGresult *pages = query(
 		"SELECT file, share, html FROM share_pages($tree, $split, %s)",
 		one_by_one
