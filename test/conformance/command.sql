@@ -32,5 +32,5 @@ FROM regexp_matches(:'demo', '^ +(\S+) +\| +[\d.]+ \| +(\d+) \| +(\d+) \|', 'gn'
 -- to three digits.
 \set page `"$CHECKOUT/test/conformance/readme" slurm/sshare-fairtree.psv slurm/sacct.psv 2027-01-05 '-S 2026-12-01T00:00:00 -E 2027-01-01T00:00:00' slurm/scontrol-nodes.txt`
 SELECT agree('the README''s page, against sacct', count(*), count(*) FILTER (WHERE near(f[2]::float8, hours, hours * 0.005)), 39)
-FROM regexp_matches(:'page', '^<tr class="\w+"><td [^>]*>([^<]+)</td><td>[^<]*</td><td>[^<]*</td><td>([^<]+)</td>', 'gn') f
+FROM regexp_matches(:'page', '<span>([^ <]+)(?: <small>[^<]*</small>)?</span><i [^>]*>([\d.]+)', 'g') f
 FULL JOIN expected ON name = f[1];
