@@ -131,10 +131,10 @@ gap_words(const Figures *figures, const Tally *tally, int line)
 {
 	double used = tally->used[line], pledged = tally->pledged[line];
 
-	return psprintf("%s, with %s for %s", spoken_name(figures, line), number_words(used),
-					pledged > 0 ? psprintf("%s pledged (%s)", number_words(pledged),
-										   percent_words(used / pledged))
-								: "none pledged");
+	return psprintf("The largest %s is that of %s: %s %s %s its pledge of %s.",
+					used > pledged ? "excess" : "shortfall", spoken_name(figures, line),
+					number_words(fabs(used - pledged)), tally->unit,
+					used > pledged ? "over" : "under", number_words(pledged));
 }
 
 static double
@@ -167,14 +167,10 @@ say_gaps(const Outline *outline, const Tally *tally, Findings *findings)
 	if (compared < 2 || used_on_page(outline, tally) == 0)
 		return;
 	if (over != NO_SHARE && under != NO_SHARE)
-		say(&findings->summary, "Furthest over its pledge of %s is %s; furthest under is %s.",
-			tally->unit, gap_words(figures, tally, over), gap_words(figures, tally, under));
-	else if (over != NO_SHARE)
-		say(&findings->summary, "Furthest over its pledge of %s is %s.", tally->unit,
-			gap_words(figures, tally, over));
-	else if (under != NO_SHARE)
-		say(&findings->summary, "Furthest under its pledge of %s is %s.", tally->unit,
+		say(&findings->summary, "%s %s", gap_words(figures, tally, over),
 			gap_words(figures, tally, under));
+	else if (over != NO_SHARE || under != NO_SHARE)
+		say(&findings->summary, "%s", gap_words(figures, tally, over != NO_SHARE ? over : under));
 	else
 		say(&findings->summary,
 			"All %s shares that are compared below are within %s of their pledges of %s.",
