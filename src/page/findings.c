@@ -188,7 +188,8 @@ outlook_words(const Figures *figures, const PageBudget *budget)
 		case USED_UP:
 			return day ? psprintf("used up on %s", day) : "used up";
 		case RUNS_OUT:
-			return psprintf("runs out on %s", day);
+			return budget->remaining <= 0 ? "running jobs may use the rest"
+										  : psprintf("runs out on %s", day);
 		case NOT_BEGUN:
 			return psprintf("begins on %s", day_words(budget->valid.start, zone));
 		case NOT_KNOWN:
@@ -231,10 +232,16 @@ say_budgets(const Outline *outline, Findings *findings)
 	if (counts[NOT_KNOWN] > 0)
 		say(&findings->summary, "It is not known what is left of %s.",
 			count_words(counts[NOT_KNOWN], "grant"));
-	if (next)
-		say(&findings->summary, "At the recent rate, %s is %sto run out of %s, on %s.",
-			spoken_name(figures, next->line), all > 1 ? "the next " : "", next->unit,
+	if (next && next->remaining <= 0)
+		say(&findings->summary, "Running jobs may use the rest of the %s granted to %s.",
+			next->unit, spoken_name(figures, next->line));
+	else if (next)
+		say(&findings->summary, "At the recent rate, %s runs out of %s on %s.",
+			spoken_name(figures, next->line), next->unit,
 			day_words(next->runs_out, figures->subject->frame.zone));
+	if (counts[RUNS_OUT] > 1)
+		say(&findings->summary, "In all, %s are set to run out.",
+			count_words(counts[RUNS_OUT], "grant"));
 }
 
 static const char *

@@ -107,7 +107,7 @@ say_queue(const Queue *queue, const Frame *frame, Sentences *summary)
 		if (queue->by_reason[i] > queue->by_reason[commonest])
 			commonest = i;
 	if (queue->by_reason[commonest] > 0)
-		say(summary, "The most common reason, for %s, is \"%s\".",
+		say(summary, "The most common reason to wait, for %s, is \"%s\".",
 			number_words(queue->by_reason[commonest]), reasons[commonest].words);
 	if (queue->stuck > 0)
 		say(summary, "%s cannot start until someone acts.", count_words(queue->stuck, "job"));

@@ -26,14 +26,17 @@ typedef struct Body
 static void
 write_alerts(StringInfo out, const Sheet *sheet)
 {
+	const Subject *subject = sheet->outline->figures->subject;
+
 	if (sheet->findings->alerts.count == 0)
 		return;
 	html_note(
 		out,
 		psprintf(
 			"These shares have work queued %s, but run far less than they are entitled to. That is not the pledge: "
-			"it is as much of the pledge as a share has work for, and a part of what others leave idle.",
-			sheet->findings->now));
+			"it is as much of the pledge as a share has work for, and a part of what others leave idle.%s",
+			sheet->findings->now,
+			subject->count == 1 ? psprintf(" Amounts are in %s.", subject->resources->unit) : ""));
 	html_list(out, &sheet->findings->alerts);
 }
 
