@@ -1,6 +1,6 @@
 // What test/suites/browser runs in Chromium. `pages` has each page, and the CSV of the same command.
 // A line is written for each page, with what is wrong on it or "ok".
-const views = [['phone', 390], ['tablet', 768], ['desktop', 1280], ['print', 718]];
+const views = [['phone', 390], ['tablet', 768], ['desktop', 1280], ['print', 680]];
 const decode = text => new TextDecoder().decode(Uint8Array.from(atob(text), letter => letter.charCodeAt(0)));
 const all = (root, selector) => [...root.querySelectorAll(selector)];
 
