@@ -224,6 +224,12 @@ print_share_page(const char *title, int parts)
 		psprintf(
 			"'depth', $depth, 'under', $under, 'charts', regexp_split_to_array($charts, ' *, *'), 'part', %d",
 			pages++));
+
+	/* The tree of a group's changes begins with that group. */
+	if (follows_changes(&page))
+		add_options(
+			&page,
+			"'depth', greatest($depth - coalesce((SELECT depth - 1 FROM share_nodes($tree) WHERE name = $under), 0), 1)");
 	if (parts & PAGE_BUDGETS)
 		add_options(&page, "'budgets', $budgets, 'budgets_at', $budget_at");
 
