@@ -18,7 +18,7 @@ FRESH_SQL = sql/fairshare--$(EXTVERSION).sql
 # The upgrade from the last release is the types and fragments that it lacks.
 LAST_RELEASE = 0.1.0
 NEW_TYPES = share_resources schedule_jobs
-NEW_TOPICS = $(addprefix sql/,14_starved.sql 22_fit.sql 23_dominant.sql 31_period.sql 32_budget.sql 52_compare.sql 55_schedule.sql 56_forecast.sql 57_waits.sql 61_files.sql 62_jobs.sql 63_pieces.sql \
+NEW_TOPICS = $(addprefix sql/,11_usage_operators.sql 14_starved.sql 22_fit.sql 23_dominant.sql 31_period.sql 32_budget.sql 52_compare.sql 55_schedule.sql 56_forecast.sql 57_waits.sql 61_files.sql 62_jobs.sql 63_pieces.sql \
 	64_site.sql 65_dated.sql 66_grants.sql 71_pages.sql)
 UPGRADE_SQL = sql/fairshare--$(LAST_RELEASE)--$(EXTVERSION).sql
 

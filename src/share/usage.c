@@ -17,8 +17,15 @@
 typedef struct UsageCell
 {
 	ExactSum amount;
-	int64 jobs; /* 0 in a cell that is not in use */
+	int64 jobs;
 } UsageCell;
+
+/* A difference may have an amount with no jobs, or the reverse. */
+static inline bool
+is_in_use(const UsageCell *cell)
+{
+	return cell->jobs != 0 || !exact_is_zero(&cell->amount);
+}
 
 typedef struct SparseCell
 {
@@ -45,6 +52,7 @@ struct UsageState
 	NameTable sparse; /* by the ids of share and status */
 	ShortNames short_shares;
 	ShortNames short_statuses;
+	bool has_differences; /* so some cells may have come to nothing */
 	int waiting;
 	WaitingRow batch[BATCH_ROWS];
 };
@@ -124,12 +132,18 @@ cell_of(UsageState *state, int share, int status)
 	return dense_cell(state, share, status);
 }
 
+static pg_noinline void
+report_too_many_jobs(void)
+{
+	ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+			errmsg("a count of jobs is out of range for type bigint"));
+}
+
 static inline void
 count_jobs(UsageCell *cell, int64 jobs)
 {
 	if (unlikely(pg_add_s64_overflow(cell->jobs, jobs, &cell->jobs)))
-		ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-				errmsg("a count of jobs is out of range for type bigint"));
+		report_too_many_jobs();
 }
 
 static inline int
@@ -209,16 +223,19 @@ usage_add(UsageState *state, Span share, Span status, double amount)
 		add_batch(state);
 }
 
+/* Returns whether the cell was not in use. */
 static bool
 add_sum(UsageState *state, int share, int status, const ExactSum *amount, int64 jobs)
 {
 	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
 	UsageCell *cell = cell_of(state, share, status);
+	bool is_new = !is_in_use(cell);
 
 	count_jobs(cell, jobs);
 	exact_merge(&cell->amount, amount);
+	state->has_differences |= jobs <= 0;
 	MemoryContextSwitchTo(caller);
-	return cell->jobs == jobs;
+	return is_new;
 }
 
 bool
@@ -228,11 +245,21 @@ usage_add_entry(UsageState *state, Span share, Span status, const ExactSum *amou
 				   jobs);
 }
 
-void
-usage_merge(void *into, const void *value)
+static void
+take_sum(UsageState *state, int share, int status, const ExactSum *amount, int64 jobs)
 {
-	UsageState *state = into;
-	const ShareUsage *usage = value;
+	ExactSum opposite = {0};
+
+	if (jobs == PG_INT64_MIN)
+		report_too_many_jobs();
+	exact_subtract(&opposite, amount);
+	add_sum(state, share, status, &opposite, -jobs);
+	exact_clear(&opposite);
+}
+
+static void
+combine(UsageState *state, const ShareUsage *usage, bool subtracts)
+{
 	UsageCursor entry = usage_cursor(usage);
 	int *ids = new_array(int, usage->statuses);
 
@@ -243,14 +270,29 @@ usage_merge(void *into, const void *value)
 		int share = id_of(&state->shares, entry.share);
 
 		while (usage_next_status(&entry))
-			add_sum(state, share, ids[entry.status], &entry.amount, entry.jobs);
+			if (subtracts)
+				take_sum(state, share, ids[entry.status], &entry.amount, entry.jobs);
+			else
+				add_sum(state, share, ids[entry.status], &entry.amount, entry.jobs);
 	}
+}
+
+void
+usage_merge(void *state, const void *usage)
+{
+	combine(state, usage, false);
+}
+
+void
+usage_subtract(UsageState *state, const ShareUsage *usage)
+{
+	combine(state, usage, true);
 }
 
 /* One of a share's cells on its way out. */
 typedef struct PlacedCell
 {
-	int32 position; /* of its status */
+	int32 position; /* of its status: first its id, and then its place in the value */
 	const UsageCell *cell;
 } PlacedCell;
 
@@ -262,20 +304,58 @@ typedef struct PlacedCell
 #define ST_DEFINE
 #include "lib/sort_template.h"
 
-/* `cells` is room for one cell of each status. */
-static void
-write_share(StringInfo out, const UsageState *state, const NameEntry *share, const int *positions,
-			PlacedCell *cells)
+/* `cells` is room for one of each status. Returns how many are in use. */
+static int32
+gather_cells(const UsageState *state, const NameEntry *share, PlacedCell *cells)
 {
 	SparseCell **first = name_payload(&state->shares, share);
 	int32 count = 0;
 
-	for (int status = 0; status < DENSE_STATUSES; status++)
-		if (has_dense_cell(state, share->id, status) &&
-			dense_cell(state, share->id, status)->jobs > 0)
-			cells[count++] = (PlacedCell){positions[status], dense_cell(state, share->id, status)};
+	CHECK_FOR_INTERRUPTS();
+	for (int status = 0; has_dense_cell(state, share->id, status); status++)
+		if (is_in_use(dense_cell(state, share->id, status)))
+			cells[count++] = (PlacedCell){status, dense_cell(state, share->id, status)};
 	for (const SparseCell *sparse = *first; sparse; sparse = sparse->next)
-		cells[count++] = (PlacedCell){positions[sparse->status], &sparse->cell};
+		if (is_in_use(&sparse->cell))
+			cells[count++] = (PlacedCell){sparse->status, &sparse->cell};
+	return count;
+}
+
+/* Equal values have equal bytes, so a status that came to nothing is not written. Returns their places, by id. */
+static int *
+write_statuses(StringInfo out, const UsageState *state, PlacedCell *cells)
+{
+	int all = state->statuses.entries.count, written = 0;
+	NameEntry **statuses = name_table_sorted(&state->statuses);
+	int *positions = new_array(int, all);
+	bool *is_used = new_array(bool, all);
+
+	for (int i = 0; state->has_differences && i < state->shares.entries.count; i++)
+		for (int count = gather_cells(state, state->shares.entries.items[i], cells); count > 0;
+			 count--)
+			is_used[cells[count - 1].position] = true;
+	for (int i = 0; i < all; i++)
+		if (!state->has_differences || is_used[statuses[i]->id])
+		{
+			positions[statuses[i]->id] = written++;
+			value_write_name(out, name_table_name(&state->statuses, statuses[i]));
+		}
+	((ShareUsage *) out->data)->statuses = written;
+	pfree(statuses);
+	pfree(is_used);
+	return positions;
+}
+
+static void
+write_share(StringInfo out, const UsageState *state, const NameEntry *share, const int *positions,
+			PlacedCell *cells)
+{
+	int32 count = gather_cells(state, share, cells);
+
+	if (count == 0)
+		return;
+	for (int i = 0; i < count; i++)
+		cells[i].position = positions[cells[i].position];
 	sort_cells(cells, count);
 
 	value_write_name(out, name_table_name(&state->shares, share));
@@ -292,23 +372,15 @@ void *
 usage_flatten(void *from)
 {
 	UsageState *state = from;
-	int count = state->statuses.entries.count;
 	StringInfoData out;
 
 	add_batch(state);
+	value_begin(&out, offsetof(ShareUsage, entries));
 
 	NameEntry **shares = name_table_sorted(&state->shares);
-	NameEntry **statuses = name_table_sorted(&state->statuses);
-	int *positions = new_array(int, count);
-	PlacedCell *cells = new_array(PlacedCell, count);
+	PlacedCell *cells = new_array(PlacedCell, state->statuses.entries.count);
+	int *positions = write_statuses(&out, state, cells);
 
-	value_begin(&out, offsetof(ShareUsage, entries));
-	((ShareUsage *) out.data)->statuses = count;
-	for (int i = 0; i < count; i++)
-	{
-		positions[statuses[i]->id] = i;
-		value_write_name(&out, name_table_name(&state->statuses, statuses[i]));
-	}
 	for (int i = 0; i < state->shares.entries.count; i++)
 	{
 		const NameEntry *soon = shares[Min(i + 8, state->shares.entries.count - 1)];
@@ -316,12 +388,10 @@ usage_flatten(void *from)
 		__builtin_prefetch(shares[Min(i + 16, state->shares.entries.count - 1)]);
 		for (int status = 0; has_dense_cell(state, soon->id, status); status += 2)
 			__builtin_prefetch(dense_cell(state, soon->id, status));
-		CHECK_FOR_INTERRUPTS();
 		write_share(&out, state, shares[i], positions, cells);
 	}
 
 	pfree(shares);
-	pfree(statuses);
 	pfree(positions);
 	pfree(cells);
 	return value_finish(&out, &share_usage_type);

@@ -3,6 +3,7 @@
  *
  * Stored, it is the statuses, then each share: its name, the number of its statuses, and for each
  * of those its position, the count and the packed sum. Both are in byte order, with NULL last.
+ * A difference may have negative counts. An entry with neither jobs nor an amount is never stored.
  */
 #ifndef FAIRSHARE_SHARE_USAGE_H
 #define FAIRSHARE_SHARE_USAGE_H
@@ -47,6 +48,7 @@ typedef struct UsageState UsageState;
 extern void *usage_create(void);
 extern void usage_add(UsageState *state, Span share, Span status, double amount);
 extern void usage_merge(void *state, const void *usage);
+extern void usage_subtract(UsageState *state, const ShareUsage *usage);
 extern void *usage_flatten(void *state);
 
 /* Add a whole entry; returns false if the state had one for this share and status. */

@@ -27,8 +27,6 @@ read_entry(const JsonNode *record, void *state)
 	Span status = span_of(json_string_or_null(members[STATUS]));
 	int64 jobs = json_integer(members[JOBS]);
 
-	if (jobs < 1)
-		json_fail(record, "share %s has %s jobs", quoted(share), members[JOBS]->text);
 	if (!exact_add_text(&amount, json_expect(members[AMOUNT], JSON_NUMBER)->text, 0))
 		json_fail(record, "the amount of share %s is out of range", quoted(share));
 	if (!usage_add_entry(state, share, status, &amount, jobs))

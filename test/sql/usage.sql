@@ -26,7 +26,7 @@ SELECT '{"usage":[{"share":"a","status":null,"amount":0.1,"jobs":1}]}'::share_us
 
 -- Damaged text is refused, and so is a count that overflows.
 SELECT '{"usage":[{"share":"a","status":"s","amount":1}]}'::share_usage;
-SELECT '{"usage":[{"share":"a","status":"s","amount":1,"jobs":0}]}'::share_usage;
+SELECT '{"usage":[{"share":"a","status":"s","amount":1,"jobs":0.5}]}'::share_usage;
 SELECT '{"usage":[{"share":"a","status":"s","amount":1e400,"jobs":1}]}'::share_usage;
 SELECT '{"usage":[{"share":"a","status":"s","amount":1,"jobs":1},{"share":"a","status":"s","amount":1,"jobs":1}]}'::share_usage;
 SELECT sum('{"usage":[{"share":"a","status":"s","amount":1,"jobs":9223372036854775807}]}'::share_usage) FROM generate_series(1, 2);
