@@ -299,6 +299,7 @@ open_table(void)
 	StringInfoData list;
 
 	table = table_open(OPTION_JOBS_TABLE, "jobs");
+	jobs.summary = table.summary;
 	jobs.as_records = table_has_column(&table, "raw_id") && table_has_column(&table, "tasks") &&
 					  table_has_column(&table, "elapsed");
 

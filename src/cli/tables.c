@@ -2,6 +2,7 @@
 
 #include "jobs.h"
 #include "query.h"
+#include "session.h"
 
 /* An advisory lock, for whoever creates a table. */
 #define CREATION_LOCK "7377293604573309298"
@@ -70,6 +71,28 @@ forget_unless_time(const UserTable *table, const char *role)
 		PQsetvalue(table->roles, row, 2, NULL, -1);
 }
 
+/* A table that has one column of usage, and none that names a share, stands for the rows of their sum. */
+static void
+open_summaries(UserTable *table)
+{
+	const char *column = query_value(
+		"SELECT min(attname) FROM pg_attribute WHERE attrelid = $relation AND atttypid = pg_typeof(NULL::%s) HAVING count(*) = 1",
+		our_type("share_usage"));
+
+	if (column == NULL || table_has_column(table, "share") || table_has_column(table, "account") ||
+		option_given(OPTION_COLUMN))
+		return;
+	if (!(command->id & (REPORT | CHECK)) || option_given(OPTION_PERIOD) ||
+		option_given(OPTION_RESOURCE))
+		pg_fatal(
+			"%s has summaries of usage, not jobs. They serve only report and check, without --period and --resource.",
+			table->name);
+	table->summary = psprintf("(SELECT sum(%s) FROM %s)", quoted_name(column), table->relation);
+	table->relation = psprintf("share_usage_rows(%s)", table->summary);
+	table->columns =
+		query("VALUES ('share', false, false), ('status', false, false), ('amount', true, false)");
+}
+
 UserTable
 table_open(OptionId id, const char *subject)
 {
@@ -79,11 +102,15 @@ table_open(OptionId id, const char *subject)
 		pg_fatal("there is no table or view \"%s\". Name one with --%s-table, or a file with --%s.",
 				 table.name, subject, subject);
 	bind_text("subject", "text", subject);
+	if (id == OPTION_JOBS_TABLE)
+		open_summaries(&table);
 	query_speak_of(table.name);
-	table.roles =
-		query("SELECT * FROM read_roles($subject, ARRAY(SELECT attname::text FROM pg_attribute"
-			  "    WHERE attrelid = $relation AND attnum > 0 AND NOT attisdropped), $roles, '%s')",
-			  purpose_of_command());
+	table.roles = query(
+		"SELECT * FROM read_roles($subject, %s, $roles, '%s')",
+		table.summary
+			? "'{share,status,amount}'"
+			: "ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = $relation AND attnum > 0 AND NOT attisdropped)",
+		purpose_of_command());
 	query_speak_of(NULL);
 	if (command->id != WAITS)
 		forget_unless_time(&table, "eligible");

@@ -9,8 +9,9 @@ typedef struct UserTable
 	const char *name;	  /* as it was typed */
 	const char *relation; /* as SQL; if it does not exist, what to create */
 	bool exists;
-	PGresult *columns; /* name, and whether it is a number, and a time */
-	PGresult *roles;   /* role, type, column, and the unit in its name */
+	const char *summary; /* for a table of usage summaries, an expression for their sum */
+	PGresult *columns;	 /* name, and whether it is a number, and a time */
+	PGresult *roles;	 /* role, type, column, and the unit in its name */
 } UserTable;
 
 /* By its name as that is spelt, or else as SQL would read it. */

@@ -125,6 +125,18 @@ warn_if_all_have_ended(void)
 					   jobs_place(NULL));
 }
 
+/* Its rows are rounded. They are needed only where a status counts as another. */
+static void
+use_exact_summary(void)
+{
+	bind_query(
+		"usage", our_type("share_usage"),
+		psprintf(
+			"SELECT CASE WHEN EXISTS (SELECT FROM share_usage_rows(whole) WHERE job_status(status) <> status)"
+			"            THEN $usage ELSE whole END FROM %s s (whole)",
+			jobs.summary));
+}
+
 void
 measure_present(bool for_alerts)
 {
@@ -151,6 +163,8 @@ measure_present(bool for_alerts)
 	const Measure *all = scan_add(&scan, "jobs", "bigint", "count(*)", "sum(part)");
 
 	scan_run(&scan);
+	if (jobs.summary && !selection_narrows())
+		use_exact_summary();
 	bind_capacities();
 	if (!for_alerts && strcmp(all->result, "0") == 0)
 		pg_log_warning("%s: no job was found", jobs_place(NULL));
