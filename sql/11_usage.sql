@@ -11,7 +11,7 @@ CREATE FUNCTION share_usage_merge(share_usage, share_usage) RETURNS share_usage
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION share_usage_step(share_usage, text, text, float8) IS 'support: share_usage_agg';
 COMMENT ON FUNCTION share_usage_step(share_usage, text, float8) IS 'support: share_usage_agg';
-COMMENT ON FUNCTION share_usage_merge IS 'support: share_usage_agg and sum';
+COMMENT ON FUNCTION share_usage_merge(share_usage, share_usage) IS 'support: share_usage_agg and sum';
 
 CREATE AGGREGATE share_usage_agg(share text, status text, amount float8) (
     SFUNC = share_usage_step, STYPE = share_usage, SSPACE = 8192, INITCOND = '{"usage":[]}',
@@ -31,4 +31,4 @@ COMMENT ON AGGREGATE sum(share_usage) IS 'usage summaries merged, exactly';
 CREATE FUNCTION share_usage_rows(usage share_usage)
 RETURNS TABLE (share text, status text, amount float8, jobs bigint)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION share_usage_rows IS 'the sums and row counts in a usage summary';
+COMMENT ON FUNCTION share_usage_rows(share_usage) IS 'the sums and row counts in a usage summary';

@@ -9,7 +9,7 @@ RETURNS TABLE (
     name text, parent text, depth integer, demand float8, steady float8, entitled float8,
     limited_by text)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION share_entitlements IS
+COMMENT ON FUNCTION share_entitlements(share_tree, share_usage, float8, text, text[], text[]) IS
     'what each share should get once idle shares lend what they do not need';
 
 CREATE FUNCTION share_alerts(
@@ -20,5 +20,5 @@ RETURNS TABLE (
     name text, parent text, depth integer, executing float8, queued float8, entitled float8,
     message text)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION share_alerts IS
+COMMENT ON FUNCTION share_alerts(share_tree, share_usage, float8, float8, text, text[], text[]) IS
     'the topmost shares with work queued that run less than a fraction of their entitlement';

@@ -4,14 +4,15 @@
 CREATE FUNCTION usage_seconds(started timestamptz, ended timestamptz, during tstzrange)
 RETURNS float8
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION usage_seconds IS
+COMMENT ON FUNCTION usage_seconds(timestamptz, timestamptz, tstzrange) IS
     'the seconds of a run inside a period; no start is 0, and no end runs to the period''s end';
 
 CREATE FUNCTION usage_decayed(
     started timestamptz, ended timestamptz, half_life interval, as_of timestamptz)
 RETURNS float8
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION usage_decayed IS 'the seconds of a run up to as_of, with exponential decay';
+COMMENT ON FUNCTION usage_decayed(timestamptz, timestamptz, interval, timestamptz) IS
+    'the seconds of a run up to as_of, with exponential decay';
 
 COMMENT ON TYPE share_timeline IS 'exact usage per share and bucket of time';
 
@@ -31,7 +32,8 @@ COMMENT ON FUNCTION share_timeline_step(share_timeline, text, timestamptz, times
 
 CREATE FUNCTION share_timeline_merge(share_timeline, share_timeline) RETURNS share_timeline
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION share_timeline_merge IS 'support: share_timeline_agg and sum';
+COMMENT ON FUNCTION share_timeline_merge(share_timeline, share_timeline) IS
+    'support: share_timeline_agg and sum';
 
 CREATE AGGREGATE share_timeline_agg(
     share text, started timestamptz, ended timestamptz, rate float8, during tstzrange,
@@ -58,7 +60,7 @@ COMMENT ON AGGREGATE sum(share_timeline) IS
 CREATE FUNCTION share_timeline_rows(timeline share_timeline)
 RETURNS TABLE (share text, bucket timestamptz, amount float8)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION share_timeline_rows IS
+COMMENT ON FUNCTION share_timeline_rows(share_timeline) IS
     'the amounts of a timeline, by the start of each bucket; idle buckets are left out';
 
 CREATE FUNCTION share_history(
@@ -67,7 +69,7 @@ RETURNS TABLE (
     bucket timestamptz, name text, parent text, depth integer, used float8, pledged float8,
     ratio float8)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION share_history IS
+COMMENT ON FUNCTION share_history(share_tree, share_timeline, float8) IS
     'use against pledge for every share in every bucket; capacity is a rate';
 
 CREATE FUNCTION share_burn(
@@ -77,4 +79,5 @@ RETURNS TABLE (
     name text, parent text, depth integer, granted float8, used float8, committed float8,
     remaining float8, rate float8, runs_out timestamptz)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION share_burn IS 'when each allocation is used up, at the rate of the lookback';
+COMMENT ON FUNCTION share_burn(share_tree, share_timeline, share_usage, share_usage, interval) IS
+    'when each allocation is used up, at the rate of the lookback';

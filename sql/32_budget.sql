@@ -7,7 +7,8 @@ RETURNS TABLE (
     name text, parent text, depth integer, granted float8, used float8, committed float8,
     remaining float8, rate float8, runs_out timestamptz)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION share_budget IS
+COMMENT ON FUNCTION share_budget(
+    share_tree, share_timeline, share_usage, timestamptz, share_usage, interval, jsonb) IS
     'what is left of each allocation at a moment, and when it runs out or was used up';
 
 CREATE FUNCTION share_budget_terms(
@@ -18,5 +19,6 @@ RETURNS TABLE (
     remaining float8, rate float8, runs_out timestamptz, valid_from timestamptz,
     valid_to timestamptz, own boolean, since timestamptz)
     AS 'MODULE_PATHNAME', 'share_budget' LANGUAGE C STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION share_budget_terms IS
+COMMENT ON FUNCTION share_budget_terms(
+    share_tree, share_timeline, share_usage, timestamptz, share_usage, interval, jsonb) IS
     'support: share_budget, with the dates of each row''s grants and the start of the usage that they need';

@@ -14,7 +14,7 @@ COMMENT ON FUNCTION duration_model_step(internal, text, float8, text) IS
 
 CREATE FUNCTION duration_model_final(internal) RETURNS duration_model
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION duration_model_final IS 'support: duration_model_agg';
+COMMENT ON FUNCTION duration_model_final(internal) IS 'support: duration_model_agg';
 
 CREATE AGGREGATE duration_model_agg(operation text, seconds float8) (
     SFUNC = duration_model_step, STYPE = internal, FINALFUNC = duration_model_final,
@@ -32,4 +32,5 @@ CREATE FUNCTION duration_sample(
     model duration_model, operation text, seed bigint, key bigint, fallback float8 DEFAULT NULL)
 RETURNS float8
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION duration_sample IS 'a draw in seconds, which depends only on the arguments';
+COMMENT ON FUNCTION duration_sample(duration_model, text, bigint, bigint, float8) IS
+    'a draw in seconds, which depends only on the arguments';

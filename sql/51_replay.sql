@@ -17,7 +17,7 @@ COMMENT ON FUNCTION workload_step(internal, bigint, timestamptz, interval, inter
 
 CREATE FUNCTION workload_final(internal) RETURNS workload
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION workload_final IS 'support: workload_agg';
+COMMENT ON FUNCTION workload_final(internal) IS 'support: workload_agg';
 
 CREATE AGGREGATE workload_agg(
     job_id bigint, submitted timestamptz, runtime interval, estimate interval, cpus bigint,
@@ -38,7 +38,7 @@ RETURNS TABLE (
     job_id bigint, submitted timestamptz, runtime interval, estimate interval, cpus bigint,
     owner text, share text)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION workload_jobs IS 'the jobs of a workload, in order';
+COMMENT ON FUNCTION workload_jobs(workload) IS 'the jobs of a workload, in order';
 
 CREATE FUNCTION workload_replay(
     workload workload, cpus bigint, policy text DEFAULT 'easy', options jsonb DEFAULT '{}',
@@ -47,7 +47,7 @@ RETURNS TABLE (
     job_id bigint, share text, submitted timestamptz, started timestamptz, ended timestamptz,
     cpus bigint, backfilled boolean)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION workload_replay IS
+COMMENT ON FUNCTION workload_replay(workload, bigint, text, jsonb, share_tree) IS
     'when each job would run under a policy; with a tree, in fair-share order';
 
 CREATE FUNCTION workload_summary(
@@ -57,24 +57,27 @@ RETURNS TABLE (
     jobs bigint, unstarted bigint, mean_wait float8, p95_wait float8, max_wait float8,
     bounded_slowdown float8, utilization float8, makespan float8)
     AS 'MODULE_PATHNAME' LANGUAGE C ROWS 1 IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION workload_summary IS 'the figures of that replay; times are in seconds';
+COMMENT ON FUNCTION workload_summary(workload, bigint, text, jsonb, share_tree) IS
+    'the figures of that replay; times are in seconds';
 
 CREATE FUNCTION workload_compare(workload workload, cpus bigint, policies text[] DEFAULT NULL)
 RETURNS TABLE (
     policy text, jobs bigint, unstarted bigint, mean_wait float8, p95_wait float8,
     max_wait float8, bounded_slowdown float8, utilization float8, makespan float8)
     AS 'MODULE_PATHNAME' LANGUAGE C ROWS 10 IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION workload_compare IS 'those figures for each policy; by default for all';
+COMMENT ON FUNCTION workload_compare(workload, bigint, text[]) IS
+    'those figures for each policy; by default for all';
 
 COMMENT ON TYPE cpu_snapshot IS 'how many processors are busy at each moment';
 
 CREATE FUNCTION cpu_snapshot_step(internal, timestamptz, timestamptz, bigint) RETURNS internal
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION cpu_snapshot_step IS 'support: cpu_snapshot_agg';
+COMMENT ON FUNCTION cpu_snapshot_step(internal, timestamptz, timestamptz, bigint) IS
+    'support: cpu_snapshot_agg';
 
 CREATE FUNCTION cpu_snapshot_final(internal) RETURNS cpu_snapshot
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION cpu_snapshot_final IS 'support: cpu_snapshot_agg';
+COMMENT ON FUNCTION cpu_snapshot_final(internal) IS 'support: cpu_snapshot_agg';
 
 CREATE AGGREGATE cpu_snapshot_agg(started timestamptz, ended timestamptz, cpus bigint) (
     SFUNC = cpu_snapshot_step, STYPE = internal, FINALFUNC = cpu_snapshot_final, PARALLEL = SAFE);
@@ -84,13 +87,13 @@ COMMENT ON AGGREGATE cpu_snapshot_agg(timestamptz, timestamptz, bigint) IS
 CREATE FUNCTION cpu_snapshot_slices(snapshot cpu_snapshot)
 RETURNS TABLE (started timestamptz, ended timestamptz, cpus bigint)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION cpu_snapshot_slices IS
+COMMENT ON FUNCTION cpu_snapshot_slices(cpu_snapshot) IS
     'the stretches in which the number of busy processors stays the same';
 
 CREATE FUNCTION cpu_snapshot_free(snapshot cpu_snapshot, capacity bigint, at timestamptz)
 RETURNS bigint
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION cpu_snapshot_free IS
+COMMENT ON FUNCTION cpu_snapshot_free(cpu_snapshot, bigint, timestamptz) IS
     'the processors that are free at a moment; negative if overbooked';
 
 CREATE FUNCTION cpu_snapshot_earliest(
@@ -98,5 +101,5 @@ CREATE FUNCTION cpu_snapshot_earliest(
     not_before timestamptz)
 RETURNS timestamptz
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION cpu_snapshot_earliest IS
+COMMENT ON FUNCTION cpu_snapshot_earliest(cpu_snapshot, bigint, bigint, interval, timestamptz) IS
     'the earliest start at which cpus are free for the duration; NULL for never';

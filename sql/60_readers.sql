@@ -8,19 +8,19 @@ RETURNS TABLE (
     started timestamptz, ended timestamptz, elapsed interval, time_limit interval, tasks bigint,
     nodes bigint, cpus bigint, request resource_request, allocation resources, fields jsonb)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION sacct_jobs IS
+COMMENT ON FUNCTION sacct_jobs(text, text, text[]) IS
     'the jobs in the output of sacct -P; by default in the session''s zone, with the header''s columns';
 
 CREATE FUNCTION slurm_shares(content text)
 RETURNS TABLE (name text, parent text, weight float8, options jsonb, raw_usage float8)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION slurm_shares IS
+COMMENT ON FUNCTION slurm_shares(text) IS
     'the share tree in the output of sshare -P, or in sacctmgr''s listing or dump';
 
 CREATE FUNCTION slurm_nodes(content text)
 RETURNS TABLE (name text, state text, partitions text[], total resources, available resources)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION slurm_nodes IS
+COMMENT ON FUNCTION slurm_nodes(text) IS
     'the nodes in the output of scontrol show nodes, or of sinfo -N with delimiters';
 
 CREATE FUNCTION swf_jobs(content text)
@@ -30,4 +30,4 @@ RETURNS TABLE (
     requested_memory float8, status bigint, user_id bigint, group_id bigint, executable bigint,
     queue bigint, partition bigint, preceding_job bigint, think_time float8)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION swf_jobs IS 'the jobs of a Standard Workload Format log, with -1 as NULL';
+COMMENT ON FUNCTION swf_jobs(text) IS 'the jobs of a Standard Workload Format log, with -1 as NULL';

@@ -9,7 +9,9 @@ CREATE FUNCTION share_html(
     queued_states text[] DEFAULT '{queued,pending,activated}')
 RETURNS text
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION share_html IS
+COMMENT ON FUNCTION share_html(
+    share_tree, share_usage, float8, share_timeline, boolean, text, bigint, float8, text[], text[])
+    IS
     'the report as one HTML page; with totals it shows the timeline''s hours, not what is executing';
 
 CREATE FUNCTION workload_html(
@@ -17,4 +19,5 @@ CREATE FUNCTION workload_html(
     title text DEFAULT 'Scheduling policies')
 RETURNS text
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION workload_html IS 'a comparison of policies as one HTML page';
+COMMENT ON FUNCTION workload_html(workload, bigint, text[], share_tree, text) IS
+    'a comparison of policies as one HTML page';
