@@ -95,24 +95,35 @@ apply_option(Policy *policy, const JsonNode *option)
 		policy->window = json_integer(option);
 	else if (strcmp(key, "half_life") == 0)
 		policy->half_life = json_amount(option);
-	else
+	else if (strcmp(key, "recalculate") == 0)
 		policy->recalculate = json_amount(option);
+	else
+		elog(ERROR, "policy \"%s\" lists the key \"%s\", which nothing reads", policy->name, key);
 
 	if (policy->threshold > 1 || policy->window < 0 || policy->window > MAX_WINDOW)
 		json_fail(option, "\"%s\" is out of range: %s", key, option->text);
+}
+
+static void
+check_keys(const JsonNode *options, const char *const *keys)
+{
+	int count = 0;
+
+	while (keys[count])
+		count++;
+	json_members(options, keys, 0, new_array(const JsonNode *, count));
 }
 
 Policy
 policy_configure(const char *name, const JsonNode *options, bool with_tree)
 {
 	Policy policy = *find_policy(name, with_tree);
-	const JsonNode *members[8];
 
 	policy.half_life = 7 * SECS_PER_DAY;
 	policy.recalculate = 300;
 	if (json_given(options))
 	{
-		json_members(options, policy.options, 0, members);
+		check_keys(options, policy.options);
 		json_foreach(option, options)
 			if (json_given(option))
 				apply_option(&policy, option);

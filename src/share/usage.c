@@ -27,6 +27,9 @@ is_in_use(const UsageCell *cell)
 	return cell->jobs != 0 || !exact_is_zero(&cell->amount);
 }
 
+StaticAssertDecl((sizeof(UsageCell) & (sizeof(UsageCell) - 1)) == 0,
+				 "cells are aligned to their size, which must be a power of two");
+
 typedef struct SparseCell
 {
 	UsageCell cell;
