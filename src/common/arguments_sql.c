@@ -21,7 +21,10 @@ argument_strings(FunctionCallInfo fcinfo, int number)
 					  &nulls, &strings.count);
 	strings.items = new_array(const char *, strings.count);
 	for (int i = 0; i < strings.count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
 		strings.items[i] = nulls[i] ? NULL : TextDatumGetCString(elements[i]);
+	}
 	return strings;
 }
 

@@ -28,7 +28,7 @@ static ShareReport
 report_of(const Subject *subject, Tally *tally)
 {
 	const PageResource *resource = tally->resource;
-	JobStates all = {{(const char *[]){DEFAULT_STATUS}, 1}};
+	JobStates all = job_states((Strings){(const char *[]){DEFAULT_STATUS}, 1}, (Strings){0});
 
 	if (!subject->of_period)
 		return share_report_make(subject->tree, resource->usage, tally->capacity, NULL,

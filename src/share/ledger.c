@@ -1,27 +1,49 @@
 #include "share/ledger.h"
 
-static bool
-is_listed(Span status, Strings list)
+static Span
+folded(Span status)
 {
-	for (int i = 0; status.data && i < list.count; i++)
-		if (list.items[i] && span_is(status, list.items[i]))
-			return true;
-	return false;
+	char *letters = span_copy(status);
+
+	for (int i = 0; i < status.length; i++)
+		letters[i] = (char) ascii_lower(letters[i]);
+	return (Span){letters, status.length};
+}
+
+static void
+list_states(JobStates *states, Strings list, JobClass class)
+{
+	for (int i = 0; i < list.count; i++)
+	{
+		Span status = folded(span_of(list.items[i]));
+
+		CHECK_FOR_INTERRUPTS();
+		if (status.data == NULL)
+			continue;
+
+		JobClass earlier = job_class(status, states);
+
+		if (earlier != JOBS_OTHER && earlier != class)
+			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("status \"%s\" is in both executing_states and queued_states",
+						   list.items[i]),
+					errhint("Give both lists, with each status in one of them."));
+
+		JobClass *own = name_payload(&states->classes, name_table_enter(&states->classes, status));
+
+		*own = class;
+	}
 }
 
 JobStates
 job_states(Strings executing, Strings queued)
 {
-	for (int i = 0; i < executing.count; i++)
-	{
-		CHECK_FOR_INTERRUPTS();
-		if (is_listed(span_of(executing.items[i]), queued))
-			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("status \"%s\" is in both executing_states and queued_states",
-						   executing.items[i]),
-					errhint("Give both lists, with each status in one of them."));
-	}
-	return (JobStates){executing, queued};
+	JobStates states;
+
+	name_table_init(&states.classes, sizeof(JobClass));
+	list_states(&states, queued, JOBS_QUEUED);
+	list_states(&states, executing, JOBS_EXECUTING);
+	return states;
 }
 
 Ledger *
@@ -60,9 +82,9 @@ ledger_name(const Ledger *ledger, int line)
 JobClass
 job_class(Span status, const JobStates *states)
 {
-	return is_listed(status, states->executing) ? JOBS_EXECUTING
-		   : is_listed(status, states->queued)	? JOBS_QUEUED
-												: JOBS_OTHER;
+	const NameEntry *entry = name_table_find(&states->classes, folded(status));
+
+	return entry ? *(const JobClass *) name_payload(&states->classes, entry) : JOBS_OTHER;
 }
 
 void

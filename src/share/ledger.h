@@ -28,11 +28,10 @@ typedef enum JobClass
 	JOB_CLASSES,
 } JobClass;
 
-/* Which statuses count as executing and as queued. */
+/* Which statuses count as executing and as queued, in any letter case. */
 typedef struct JobStates
 {
-	Strings executing;
-	Strings queued;
+	NameTable classes; /* by status in lower case; the payload is a JobClass */
 } JobStates;
 
 /* An error if a status is in both lists. */

@@ -16,3 +16,9 @@ SELECT count(*) FROM large, share_history(tree, timeline);
 SELECT length(share_html(tree, '{"usage":[]}', timeline => timeline)) FROM large;
 SELECT count(*) FROM large, resource_place(pool, requests);
 RESET statement_timeout;
+
+-- Statuses are looked up among the states. Comparing each with each would take some minutes.
+SELECT executing, queued, other FROM share_report('{"shares":[]}',
+    (SELECT share_usage_agg('a', 's' || i, 1) FROM generate_series(1, 200000) i),
+    executing_states => ARRAY(SELECT 's' || i FROM generate_series(1, 100000) i),
+    queued_states => ARRAY(SELECT 's' || i FROM generate_series(150001, 250000) i));
