@@ -15,7 +15,8 @@ extern const void *value_cached(FunctionCallInfo fcinfo, const ValueType *type);
 
 /*
  * The same for a function that works on something built from the value. `prepare` runs when the
- * argument is not one of the last few, in a memory context that lasts as long as its result.
+ * argument is not among those that are kept (value_cache_sql.c), in a memory context that lasts as
+ * long as its result.
  */
 typedef void *(*ValuePreparer)(const void *value);
 extern void *value_prepared(FunctionCallInfo fcinfo, const ValueType *type, ValuePreparer prepare);

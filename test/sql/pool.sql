@@ -84,9 +84,21 @@ SELECT (SELECT bool_and(available::text::resources = available AND available::js
        (SELECT bool_and(request::text::resource_request = request AND request::jsonb::resource_request = request) FROM requests) AS requests,
        (SELECT pool::text::resource_pool::text = pool::text FROM pool) AS pool;
 
--- Rows that take turns among more pools than a function keeps each get their own.
+-- Rows that take turns among more pools than a function keeps at first each get their own.
 SELECT bool_and(resource_fit_count(p, make_resource_request(cpu => 1 + 0 * i)) = k) AS own_pool FROM generate_series(1, 3) i,
     LATERAL (SELECT k, resource_pool_agg(n::text, make_resources((n <= k)::int)) AS p
              FROM generate_series(1, 40 + 0 * i) k, generate_series(1, 50) n GROUP BY k) pools;
 
-DROP TABLE nodes, requests, pool;
+-- However many stored pools take turns, they come to be kept: 20,000 calls fetch 100 pools a few times each.
+CREATE TABLE turns AS SELECT k, resource_pool_agg(n::text, make_resources((n <= k)::int)) AS p
+FROM generate_series(1, 100) k, generate_series(1, 300) n GROUP BY k;
+ALTER TABLE turns ADD PRIMARY KEY (k);
+SELECT reltoastrelid AS toast FROM pg_class WHERE oid = 'turns'::regclass \gset
+BEGIN;
+SELECT pg_stat_get_xact_tuples_fetched(indexrelid) AS earlier, indexrelid FROM pg_index WHERE indrelid = :toast \gset
+SELECT bool_and(resource_fit_count((SELECT p FROM turns WHERE k = 1 + i % 100), 'cpu=1') = 1 + i % 100) AS own_pool
+FROM generate_series(1, 20000) i;
+SELECT pg_stat_get_xact_tuples_fetched(:indexrelid) - :earlier BETWEEN 100 AND 1000 AS few_chunks;
+COMMIT;
+
+DROP TABLE nodes, requests, pool, turns;
