@@ -77,6 +77,7 @@ refresh(NodeIndex *index, int root)
 			const Reach *below = &index->nodes[node->children[side]].subtree;
 
 			node->subtree.traits |= below->traits;
+			node->subtree.lacks |= below->lacks;
 			for (int core = 0; core < CORE_RESOURCES; core++)
 				node->subtree.core[core] = Max(node->subtree.core[core], below->core[core]);
 		}
@@ -169,16 +170,38 @@ node_index_put(NodeIndex *index, int node, const int64 *left, const Reach *reach
 	index->root = insert_node(index, index->root, node);
 }
 
-static bool
-search_below(const NodeIndex *index, int root, const Reach *wanted, NodeVisitor visit, void *state)
+typedef struct IndexSearch
 {
-	while (root != NO_NODE && reach_covers(&index->nodes[root].subtree, wanted))
+	const IndexedNode *nodes;
+	const Reach *wanted;
+	const Eithers *conditions;
+	NodeVisitor visit;
+	void *state;
+} IndexSearch;
+
+static inline bool
+may_suit(const Reach *reach, const IndexSearch *search)
+{
+	for (int i = 0; i < search->conditions->count; i++)
 	{
-		const IndexedNode *node = &index->nodes[root];
+		const Either *either = &search->conditions->items[i];
+
+		if ((reach->traits & either->traits) == 0 && (reach->lacks & either->lacks) == 0)
+			return false;
+	}
+	return reach_covers(reach, search->wanted);
+}
+
+static bool
+search_below(const IndexSearch *search, int root)
+{
+	while (root != NO_NODE && may_suit(&search->nodes[root].subtree, search))
+	{
+		const IndexedNode *node = &search->nodes[root];
 
 		CHECK_FOR_INTERRUPTS();
-		if (search_below(index, node->children[0], wanted, visit, state) ||
-			(reach_covers(&node->own, wanted) && visit(root, state)))
+		if (search_below(search, node->children[0]) ||
+			(may_suit(&node->own, search) && search->visit(root, search->state)))
 			return true;
 		root = node->children[1];
 	}
@@ -186,7 +209,15 @@ search_below(const NodeIndex *index, int root, const Reach *wanted, NodeVisitor 
 }
 
 bool
+node_index_search_among(const NodeIndex *index, const Reach *wanted, const Eithers *conditions,
+						NodeVisitor visit, void *state)
+{
+	return search_below(&(IndexSearch){index->nodes, wanted, conditions, visit, state},
+						index->root);
+}
+
+bool
 node_index_search(const NodeIndex *index, const Reach *wanted, NodeVisitor visit, void *state)
 {
-	return search_below(index, index->root, wanted, visit, state);
+	return node_index_search_among(index, wanted, &(Eithers){0}, visit, state);
 }

@@ -22,6 +22,7 @@ typedef struct Reach
 {
 	int64 core[CORE_RESOURCES]; /* of GPUs, what one request can get */
 	uint64 traits;				/* a hashed bit for each further resource, version and label */
+	uint64 lacks;				/* of a node, a bit for each label that it is known to be without */
 } Reach;
 
 /* Of a request's conditions, only plain labels count. */
@@ -38,6 +39,15 @@ reach_covers(const Reach *reach, const Reach *wanted)
 	return enough;
 }
 
+/* A condition such as a|!b, which only a node with one of these bits can meet. */
+typedef struct Either
+{
+	uint64 traits;
+	uint64 lacks;
+} Either;
+
+typedef VECTOR(Either) Eithers;
+
 typedef struct NodeIndex NodeIndex;
 
 /* It has none of its nodes yet. */
@@ -50,5 +60,9 @@ extern void node_index_put(NodeIndex *index, int node, const int64 *left, const 
 typedef bool (*NodeVisitor)(int node, void *state);
 extern bool node_index_search(const NodeIndex *index, const Reach *wanted, NodeVisitor visit,
 							  void *state);
+
+/* The same, among the nodes that may also meet all of these conditions. */
+extern bool node_index_search_among(const NodeIndex *index, const Reach *wanted,
+									const Eithers *conditions, NodeVisitor visit, void *state);
 
 #endif

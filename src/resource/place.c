@@ -3,6 +3,7 @@
 
 #include "common/name_table.h"
 #include "resource/devices.h"
+#include "resource/label_bits.h"
 
 typedef struct PlaceNode
 {
@@ -15,6 +16,7 @@ struct Placer
 	const Pool *pool;
 	PlaceNode *nodes;
 	NodeIndex *index;
+	const LabelBits *labels;
 	const Demand *demand; /* in hand, and the nodes found for it */
 	int *chosen;
 	int chosen_count;
@@ -29,6 +31,7 @@ note_what_is_left(Placer *placer, int node, const Resources *left)
 	Reach reach = reach_of(left);
 
 	reach.core[RESOURCE_GPU] = devices_usable_among(&placer->nodes[node].devices, left);
+	reach.lacks = label_bits_lacked(placer->labels, placer->pool->nodes[node].shape);
 	node_index_put(placer->index, node, left->core, &reach);
 }
 
@@ -41,6 +44,7 @@ placer_new(const Pool *pool, PlaceStrategy strategy)
 		.pool = pool,
 		.nodes = new_array(PlaceNode, pool->node_count),
 		.index = node_index_new(pool->node_count, strategy),
+		.labels = label_bits_new(pool),
 		.chosen = new_array(int, pool->node_count),
 		.context = CurrentMemoryContext,
 		.scratch = scratch_context(),
@@ -117,11 +121,13 @@ placer_place(Placer *placer, const void *stored, PlacementWriter write, void *st
 	demand_init(&demand, &request);
 
 	Reach wanted = reach_of(&demand.part);
+	Eithers conditions = label_bits_conditions(placer->labels, &request);
 
 	placer->demand = &demand;
 	placer->chosen_count = 0;
 
-	bool placed = node_index_search(placer->index, &wanted, choose_if_it_fits, placer);
+	bool placed =
+		node_index_search_among(placer->index, &wanted, &conditions, choose_if_it_fits, placer);
 
 	for (int i = 0; placed && i < placer->chosen_count; i++)
 		grant_on(placer, placer->chosen[i], &demand, write, state);

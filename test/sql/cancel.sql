@@ -1,11 +1,11 @@
--- Each of these calls would run for hours, so the test ends only if statement_timeout stops them.
+-- Each of these calls would run for minutes or hours, so the test ends only if statement_timeout stops them.
 \set VERBOSITY sqlstate
 CREATE TEMP TABLE large AS SELECT
     (SELECT workload_agg(i, 'epoch', (1 + i % 97) * interval '1 s', '1 hour', 1 + i % 7, 'a') FROM generate_series(1, 200000) i) AS workload,
     (SELECT share_tree_agg(i::text, NULL, 1) FROM generate_series(1, 50000) i) AS tree,
     (SELECT share_timeline_agg(i::text, 'epoch', NULL, 1, tstzrange('epoch', to_timestamp(1e6)), '1 s') FROM generate_series(1, 50000) i) AS timeline,
-    (SELECT resource_pool_agg(i::text, 'cpu=1,labels=[x]') FROM generate_series(1, 100000) i) AS pool,
-    ARRAY(SELECT format('labels=[!x|y%s]', i)::resource_request FROM generate_series(1, 50000) i) AS requests;
+    (SELECT resource_pool_agg(i::text, 'cpu=1') FROM generate_series(1, 100000) i) AS pool,
+    ARRAY(SELECT format('cpu=1,node=%s', 100000 + i)::resource_request FROM generate_series(1, 50000) i) AS requests;
 
 SET statement_timeout = '200ms';
 SELECT s.* FROM large, workload_summary(workload, 8, 'conservative') s;
@@ -22,3 +22,11 @@ SELECT executing, queued, other FROM share_report('{"shares":[]}',
     (SELECT share_usage_agg('a', 's' || i, 1) FROM generate_series(1, 200000) i),
     executing_states => ARRAY(SELECT 's' || i FROM generate_series(1, 100000) i),
     queued_states => ARRAY(SELECT 's' || i FROM generate_series(150001, 250000) i));
+
+-- Nodes that fail a condition are skipped, not tried: here 40,000 of them for each of 40,000 requests.
+SELECT label, count(node), min(node)
+FROM (SELECT resource_pool_agg(i::text, CASE WHEN i < 140000 THEN 'cpu=1,labels=[spot]' ELSE 'cpu=1,labels=[a100]' END::resources)
+      FROM generate_series(100000, 179999) i) p (pool),
+    unnest('{a100|h%s,!spot,!spot|h%s}'::text[]) label,
+    resource_place(pool, ARRAY(SELECT format('cpu=1,labels=[' || label || ']', i)::resource_request FROM generate_series(1, 40000) i))
+GROUP BY 1 ORDER BY 1;

@@ -78,6 +78,17 @@ FROM unnest('{first,best,spread}'::text[]) strategy, LATERAL (
     FULL JOIN pg_temp.place(strategy) plain USING (ordinal, node, granted)) c
 GROUP BY 1 ORDER BY 1;
 
+-- Property: with more labels than have a bit, a request goes to the first node that has room and meets its conditions.
+CREATE TEMP TABLE labelled AS SELECT (1000 + i)::text AS name,
+    make_resources(1000, labels => ARRAY(SELECT 'l' || k FROM generate_series(1, 100 + 0 * i) k WHERE random() < 0.9 / sqrt(k))) AS available
+FROM generate_series(1, 200) i;
+CREATE TEMP TABLE conditions AS SELECT i, format('cpu=1,labels=[!l%s|l%s,l%s|l%s,!l%s]', VARIADIC
+    ARRAY(SELECT ceil(110 * random() ^ 2) FROM generate_series(1, 5 + 0 * i)))::resource_request AS request
+FROM generate_series(1, 500) i;
+SELECT bool_and(node IS NOT DISTINCT FROM (SELECT min(name) FROM labelled WHERE available @> request)) AS same, count(DISTINCT node) > 20 AS varied
+FROM resource_place((SELECT resource_pool_agg(name, available) FROM labelled), ARRAY(SELECT request FROM conditions ORDER BY i))
+JOIN conditions ON i = ordinal;
+
 -- Text and JSON round-trip. The binary form is the text after a version byte.
 SELECT (SELECT bool_and(available::text::resources = available AND available::jsonb::resources = available
                         AND resources_send(available) = '\x01' || convert_to(available::text, 'UTF8')) FROM nodes) AS resources,
