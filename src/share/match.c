@@ -16,7 +16,7 @@
 /* One distinct pattern of one field. */
 typedef struct FieldPattern
 {
-	Pattern *pattern;
+	Pattern pattern;
 	VECTOR(int) rules;
 } FieldPattern;
 
@@ -36,7 +36,7 @@ typedef struct Field
 
 typedef struct Matcher
 {
-	const Rules *rules;
+	const Rules *rules; /* in the context of the whole matcher */
 	int words;
 	int field_count;
 	Field fields[MAX_RULE_FIELDS];
@@ -54,7 +54,7 @@ forget_values(Field *field, MemoryContext context, int words)
 }
 
 static void
-compile_field(Matcher *matcher, int number)
+open_field(Matcher *matcher, int number)
 {
 	Field *field = &matcher->fields[number];
 	NameTable distinct;
@@ -70,8 +70,8 @@ compile_field(Matcher *matcher, int number)
 		if (source == NULL)
 			continue;
 		field->patterns[i] = name_payload(&distinct, name_table_enter(&distinct, span_of(source)));
-		if (field->patterns[i]->pattern == NULL)
-			field->patterns[i]->pattern = pattern_compile(source, rule->share);
+		if (field->patterns[i]->rules.count == 0)
+			field->patterns[i]->pattern = pattern_of(source);
 		*vector_push(field->patterns[i]->rules) = i;
 	}
 	forget_values(field, scratch_context(), matcher->words);
@@ -88,7 +88,7 @@ rule_matcher(const void *stored)
 		matcher->field_count =
 			Max(matcher->field_count, matcher->rules->list.items[i].patterns.count);
 	for (int number = 0; number < matcher->field_count; number++)
-		compile_field(matcher, number);
+		open_field(matcher, number);
 	return matcher;
 }
 
@@ -108,15 +108,15 @@ recall(Field *field, Span value, int words)
 }
 
 static bool
-passes(const Field *field, int rule, Span value, Outcomes *outcomes)
+passes(const Matcher *matcher, int field, int rule, Span value, Outcomes *outcomes)
 {
-	const FieldPattern *own = field->patterns[rule];
+	FieldPattern *own = matcher->fields[field].patterns[rule];
 
 	if (own == NULL || outcomes[rule / 64].passed >> (rule % 64) & 1)
 		return true;
 	CHECK_FOR_INTERRUPTS();
 
-	bool matches = pattern_matches(own->pattern, value);
+	bool matches = pattern_matches(&own->pattern, value, matcher->rules->context);
 
 	for (int i = 0; i < own->rules.count; i++)
 	{
@@ -164,8 +164,7 @@ rule_match(void *state, Strings fields)
 
 		if (rule >= matcher->rules->list.count)
 			break;
-		while (field < count &&
-			   passes(&matcher->fields[field], rule, values[field], outcomes[field]))
+		while (field < count && passes(matcher, field, rule, values[field], outcomes[field]))
 			field++;
 		if (field == count)
 			return matcher->rules->list.items[rule].share;

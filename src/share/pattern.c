@@ -1,18 +1,25 @@
+/*
+ * Compiled, a pattern of 20 bytes takes from 5 kB to 5 MB. So one is compiled only when a text
+ * begins as it does, and kept only while there is room.
+ */
 #include "share/pattern.h"
 
 #include "catalog/pg_collation_d.h"
 #include "common/memory.h"
-#include "regex/regex.h"
+#include "share/regex_size.h"
 
-struct Pattern
+/* What all compiled patterns that a backend keeps may take. */
+#define KEPT_BYTES ((size_t) 256 << 20)
+
+static size_t kept_bytes;
+
+typedef struct Compiled
 {
-	const char *source;
-	Span prefix;   /* every match begins with this */
-	bool literal;  /* and the prefix is all there is to it */
-	bool anchored; /* false for one that begins with options, and so cannot be put in a group */
 	regex_t regex;
+	bool anchored; /* false for one that begins with options, and so cannot be put in a group */
+	size_t size;
 	MemoryContextCallback cleanup;
-};
+} Compiled;
 
 static pg_wchar *
 widen(Span text, int *length)
@@ -24,29 +31,26 @@ widen(Span text, int *length)
 }
 
 static int
-compile(regex_t *regex, const char *source)
+compile(regex_t *regex, const char *source, MemoryContext context)
 {
 	int length;
 	pg_wchar *wide = widen(span_of(source), &length);
+	MemoryContext caller = MemoryContextSwitchTo(context);
+	int code = pg_regcomp(regex, wide, length, REG_ADVANCED, C_COLLATION_OID);
 
-	return pg_regcomp(regex, wide, length, REG_ADVANCED, C_COLLATION_OID);
+	MemoryContextSwitchTo(caller);
+	pfree(wide);
+	return code;
 }
 
 static void
-report_failure(int code, const regex_t *regex, const char *what)
+report_failure(int code, const char *what)
 {
 	char cause[100];
 
 	CHECK_FOR_INTERRUPTS();
-	pg_regerror(code, regex, cause, sizeof(cause));
+	pg_regerror(code, NULL, cause, sizeof(cause));
 	ereport(ERROR, errcode(ERRCODE_INVALID_REGULAR_EXPRESSION), errmsg("%s: %s", what, cause));
-}
-
-/* Before PostgreSQL 16 a compiled expression is not in any memory context. */
-static void
-free_regex(void *regex)
-{
-	pg_regfree(regex);
 }
 
 /* The plain characters at the start, but for one that a quantifier follows. */
@@ -62,41 +66,73 @@ literal_prefix(const char *source)
 	return (Span){source, length};
 }
 
-Pattern *
-pattern_compile(const char *source, const char *share)
+Pattern
+pattern_of(const char *source)
 {
-	Pattern *pattern = palloc0(sizeof(Pattern));
+	Span prefix = literal_prefix(source);
+	const char *rest = source + prefix.length;
 
-	pattern->source = source;
-	pattern->prefix = literal_prefix(source);
+	return (Pattern){source, prefix, .literal = *rest == '\0' || strcmp(rest, ".*") == 0};
+}
 
-	const char *rest = source + pattern->prefix.length;
+/* As it is, since the group that anchors it could mend a stray parenthesis. */
+void
+pattern_check(const char *source, const char *share)
+{
+	regex_t regex;
 
-	pattern->literal = *rest == '\0' || strcmp(rest, ".*") == 0;
-	if (pattern->literal)
-		return pattern;
+	if (pattern_of(source).literal)
+		return;
 
-	/* First as it is, since the group around it could mend a stray parenthesis. */
-	int code = compile(&pattern->regex, source);
-	regex_t anchored;
+	int code = compile(&regex, source, CurrentMemoryContext);
 
 	if (code != REG_OKAY)
-		report_failure(code, &pattern->regex,
-					   psprintf("invalid pattern \"%s\" for share \"%s\"", source, share));
-	pattern->cleanup = (MemoryContextCallback){free_regex, &pattern->regex};
-	MemoryContextRegisterResetCallback(CurrentMemoryContext, &pattern->cleanup);
+		report_failure(code, psprintf("invalid pattern \"%s\" for share \"%s\"", source, share));
+	pg_regfree(&regex);
+}
 
-	pattern->anchored = compile(&anchored, psprintf("^(?:%s)", source)) == REG_OKAY;
-	if (pattern->anchored)
+/* Before PostgreSQL 16 a compiled expression is not in any memory context. */
+static void
+release(void *state)
+{
+	Compiled *compiled = state;
+
+	kept_bytes -= compiled->size;
+	pg_regfree(&compiled->regex);
+}
+
+static void
+check_outcome(int code, const Pattern *pattern)
+{
+	if (code != REG_OKAY && code != REG_NOMATCH)
+		report_failure(code, psprintf("pattern \"%s\" failed", pattern->source));
+}
+
+/* The result is either kept, as the pattern's `compiled`, or for the caller to free. */
+static Compiled *
+compile_anchored(Pattern *pattern, MemoryContext context)
+{
+	Compiled *compiled = MemoryContextAllocZero(context, sizeof(Compiled));
+	char *grouped = psprintf("^(?:%s)", pattern->source);
+
+	compiled->anchored = compile(&compiled->regex, grouped, context) == REG_OKAY;
+	pfree(grouped);
+	if (!compiled->anchored)
+		check_outcome(compile(&compiled->regex, pattern->source, context), pattern);
+
+	compiled->size = regex_size(&compiled->regex);
+	if (kept_bytes + compiled->size <= KEPT_BYTES)
 	{
-		pg_regfree(&pattern->regex);
-		pattern->regex = anchored;
+		kept_bytes += compiled->size;
+		compiled->cleanup = (MemoryContextCallback){release, compiled};
+		MemoryContextRegisterResetCallback(context, &compiled->cleanup);
+		pattern->compiled = compiled;
 	}
-	return pattern;
+	return compiled;
 }
 
 bool
-pattern_matches(Pattern *pattern, Span text)
+pattern_matches(Pattern *pattern, Span text, MemoryContext context)
 {
 	if (text.length < pattern->prefix.length ||
 		memcmp(text.data, pattern->prefix.data, pattern->prefix.length) != 0)
@@ -106,11 +142,16 @@ pattern_matches(Pattern *pattern, Span text)
 
 	int length;
 	pg_wchar *wide = widen(text, &length);
+	Compiled *compiled = pattern->compiled ? pattern->compiled : compile_anchored(pattern, context);
 	regmatch_t match = {0};
-	int code = pg_regexec(&pattern->regex, wide, length, 0, NULL, !pattern->anchored, &match, 0);
+	int code = pg_regexec(&compiled->regex, wide, length, 0, NULL, !compiled->anchored, &match, 0);
 
-	if (code != REG_OKAY && code != REG_NOMATCH)
-		report_failure(code, &pattern->regex, psprintf("pattern \"%s\" failed", pattern->source));
+	if (pattern->compiled == NULL)
+	{
+		pg_regfree(&compiled->regex);
+		pfree(compiled);
+	}
 	pfree(wide);
+	check_outcome(code, pattern);
 	return code == REG_OKAY && match.rm_so == 0;
 }

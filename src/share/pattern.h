@@ -4,10 +4,21 @@
 
 #include "common/text.h"
 
-typedef struct Pattern Pattern;
+typedef struct Pattern
+{
+	const char *source;
+	Span prefix;			   /* every match begins with this */
+	bool literal;			   /* and the prefix is all there is to it */
+	struct Compiled *compiled; /* once a text has needed it, if there was room to keep it */
+} Pattern;
 
-/* It lasts as long as the current memory context. `share` is named if the pattern is broken. */
-extern Pattern *pattern_compile(const char *source, const char *share);
-extern bool pattern_matches(Pattern *pattern, Span text);
+/* An error, which names `share`, if the pattern is broken. */
+extern void pattern_check(const char *source, const char *share);
+
+/* Of a source that has been checked. */
+extern Pattern pattern_of(const char *source);
+
+/* `context` is where the pattern lives. */
+extern bool pattern_matches(Pattern *pattern, Span text, MemoryContext context);
 
 #endif

@@ -5,6 +5,8 @@
 #include "share/rules.h"
 
 #include "common/json.h"
+#include "common/name_table.h"
+#include "share/pattern.h"
 
 void *
 rules_builder(void)
@@ -55,6 +57,29 @@ compare_rules(const void *left, const void *right, void *unused)
 	return order != 0 ? order : three_way(a->patterns.count, b->patterns.count);
 }
 
+/* So that no value holds a broken pattern. */
+static void
+check_patterns(const Rule *rules, int count)
+{
+	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
+	NameTable checked;
+
+	name_table_init(&checked, 0);
+	for (const Rule *rule = rules; rule < rules + count; rule++)
+		for (int i = 0; i < rule->patterns.count; i++)
+		{
+			Span source = span_of(rule->patterns.items[i]);
+
+			CHECK_FOR_INTERRUPTS();
+			if (source.data == NULL || name_table_find(&checked, source))
+				continue;
+			pattern_check(source.data, rule->share);
+			name_table_insert(&checked, source);
+		}
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
+}
+
 void *
 rules_build(const Rules *builder)
 {
@@ -65,6 +90,7 @@ rules_build(const Rules *builder)
 	for (int i = 0; i < count; i++)
 		sorted[i] = builder->list.items[i];
 	qsort_interruptible(sorted, count, sizeof(Rule), compare_rules, NULL);
+	check_patterns(sorted, count);
 
 	value_begin(&out, sizeof(DigestedHeader));
 	for (const Rule *rule = sorted; rule < sorted + count; rule++)
@@ -75,15 +101,7 @@ rules_build(const Rules *builder)
 		for (int i = 0; i < rule->patterns.count; i++)
 			value_write_name(&out, span_of(rule->patterns.items[i]));
 	}
-
-	/* Compile them once now, so that no value holds a broken pattern. */
-	void *stored = value_finish(&out, &share_rules_type);
-	MemoryContext trial = scratch_context(), caller = MemoryContextSwitchTo(trial);
-
-	rule_matcher(stored);
-	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(trial);
-	return stored;
+	return value_finish(&out, &share_rules_type);
 }
 
 Rules *

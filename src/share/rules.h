@@ -31,7 +31,7 @@ extern void rules_add(Rules *builder, const Rule *rule);
 extern void *rules_build(const Rules *builder);
 extern Rules *rules_open(const void *stored);
 
-/* Stored rules compiled for use; a broken pattern is an error (match.c). */
+/* Stored rules opened for matching (match.c). */
 extern void *rule_matcher(const void *stored);
 extern const char *rule_match(void *matcher, Strings fields);
 
