@@ -20,12 +20,20 @@
 #endif
 
 #if PG_VERSION_NUM >= 160000
+#include "nodes/miscnodes.h"
 #include "varatt.h"
+#define wants_soft_errors(context) ((context) != NULL && IsA(context, ErrorSaveContext))
+#define save_soft_error(context, error)                                                            \
+	errsave(context, errcode((error)->sqlerrcode), errmsg_internal("%s", (error)->message),        \
+			(error)->detail ? errdetail_internal("%s", (error)->detail) : 0,                       \
+			(error)->hint ? errhint("%s", (error)->hint) : 0)
 #define JsonActionResult JsonParseErrorType
 #define JSON_ACTION_DONE JSON_SUCCESS
 #define range_from_bounds(...) make_range(__VA_ARGS__, false, NULL)
 #define decode_date_time(...) DecodeDateTime(__VA_ARGS__, &(DateTimeErrorExtra){0})
 #else
+#define wants_soft_errors(context) false
+#define save_soft_error(context, error) ReThrowError(error)
 #define JsonActionResult void
 #define JSON_ACTION_DONE
 #define range_from_bounds(...) make_range(__VA_ARGS__, false)

@@ -30,12 +30,6 @@ print_argument(FunctionCallInfo fcinfo, const ValueType *type)
 }
 
 Datum
-value_input(FunctionCallInfo fcinfo, const ValueType *type)
-{
-	PG_RETURN_POINTER(type->parse(PG_GETARG_CSTRING(0)));
-}
-
-Datum
 value_output(FunctionCallInfo fcinfo, const ValueType *type)
 {
 	PG_RETURN_CSTRING(print_argument(fcinfo, type).data);
