@@ -51,8 +51,16 @@ read_count(Span item, Span count, Span remark, int64 unit)
 	return number;
 }
 
+/* What a list is added to, and how often. */
+typedef struct GresSum
+{
+	Resources *value;
+	MemoryContext context; /* the value's */
+	int64 times;
+} GresSum;
+
 static void
-add_amount(Resources *value, const char *name, Span item, Span count, Span remark, int64 times)
+add_amount(const GresSum *sum, const char *name, Span item, Span count, Span remark)
 {
 	const char *canonical = resource_canonical_name(span_of(name));
 
@@ -60,15 +68,18 @@ add_amount(Resources *value, const char *name, Span item, Span count, Span remar
 	resource_read_part(&(ResourceReader){.type = &resources_type}, span_of(name), span_of("0"));
 
 	int64 amount = read_count(item, count, remark, resource_is_size(canonical) ? 1 : MILLI);
-	int64 *total = resources_place(value, canonical);
+	MemoryContext scratch = MemoryContextSwitchTo(sum->context);
+	int64 *total = resources_place(sum->value, canonical);
 
-	if (pg_mul_s64_overflow(amount, times, &amount) || pg_add_s64_overflow(*total, amount, total))
+	MemoryContextSwitchTo(scratch);
+	if (pg_mul_s64_overflow(amount, sum->times, &amount) ||
+		pg_add_s64_overflow(*total, amount, total))
 		ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
 				errmsg("the count of \"%s\" is out of range", canonical));
 }
 
 static void
-add_item(Resources *value, Span item, int64 times)
+add_item(const GresSum *sum, Span item)
 {
 	Span remark = item, count = span_split(&remark, '('), rest = span_split(&count, '='),
 		 type = {0};
@@ -97,7 +108,7 @@ add_item(Resources *value, Span item, int64 times)
 
 	const char *plain = psprintf("gres/%.*s", SPAN_FORMAT(name));
 
-	add_amount(value, plain, item, count, remark, times);
+	add_amount(sum, plain, item, count, remark);
 	if (type.data == NULL)
 		return;
 
@@ -105,7 +116,7 @@ add_item(Resources *value, Span item, int64 times)
 
 	for (char *letter = typed + strlen(plain); *letter; letter++)
 		*letter = (char) ascii_lower(*letter);
-	add_amount(value, typed, item, count, remark, times);
+	add_amount(sum, typed, item, count, remark);
 }
 
 Span
@@ -127,13 +138,20 @@ gres_add(Resources *value, Span list, int64 times)
 {
 	if (slurm_is_unset(list))
 		return;
+
+	MemoryContext scratch = scratch_context();
+	GresSum sum = {value, MemoryContextSwitchTo(scratch), times};
+
 	while (list.length > 0)
 	{
 		Span item = gres_take_item(&list);
 
 		if (item.length > 0)
-			add_item(value, item, times);
+			add_item(&sum, item);
+		MemoryContextReset(scratch);
 	}
+	MemoryContextSwitchTo(sum.context);
+	MemoryContextDelete(scratch);
 }
 
 Resources
