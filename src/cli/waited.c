@@ -82,13 +82,16 @@ queued_jobs(void)
 		timed_jobs(), jobs.shown ? jobs.shown : "true");
 }
 
-/* What becomes of each job; NULL if it is of another time. An SWF log may not know a job's wait. */
+/*
+ * What becomes of each job; NULL if it is of another time. An SWF log may not know a job's wait.
+ * From PostgreSQL 17 on, the planner takes even NULL to be within a constant range without bounds.
+ */
 static const char *
 judged_jobs(void)
 {
 	return psprintf(
 		"(SELECT *, CASE WHEN wait IS NOT NULL THEN 'started'"
-		"                WHEN began <@ $waited OR submitted IS NULL AND stage = 'waiting' THEN 'undated'"
+		"                WHEN began IS NOT NULL AND began <@ $waited OR submitted IS NULL AND stage = 'waiting' THEN 'undated'"
 		"                WHEN NOT lacks_start AND job_was_waiting(queued, began, ceased, $waited) THEN 'waiting'"
 		"                WHEN began IS NOT NULL OR submitted >= " UNTIL " OR isempty($waited)"
 		"                     OR stage = 'finished' AND ceased < " SINCE " THEN NULL"
