@@ -51,10 +51,11 @@ print_text(void)
 		"                || E'  median error of the forecast     %s\\n'"
 		"                || E'  median error by the time limits  %s\\n'"
 		"                || '  starts between p10 and p90       %s%% (80%% is right)',"
-		"                   forecasts, moments, " MINUTE("lower($during)") ", " ZONED(
-			"upper($during)") ","
-							  "                   round(median_error) * interval '1 s', round(limits_median_error) * interval '1 s',"
-							  "                   round(100 * within_band)) END FROM " RESULT);
+		"                   forecasts, moments, to_char(lower($during), " MINUTE "),"
+		"                   to_char(upper($during), " ZONED "),"
+		"                   round(median_error) * interval '1 s', round(limits_median_error) * interval '1 s',"
+		"                   round(100 * within_band)) END "
+		"FROM " RESULT);
 }
 
 int

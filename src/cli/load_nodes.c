@@ -5,8 +5,8 @@
 #include "tables.h"
 
 #define FACTS "state, partitions, total, available, details"
-#define FACTS_OF(alias)                                                                            \
-	alias ".state, " alias ".partitions, " alias ".total, " alias ".available, " alias ".details"
+#define OLD_FACTS "t.state, t.partitions, t.total, t.available, t.details"
+#define NEW_FACTS "f.state, f.partitions, f.total, f.available, f.details"
 
 static UserTable table;
 static const char *stored;
@@ -48,13 +48,11 @@ store_nodes(void)
 	stored = query_value(
 		"WITH fresh AS MATERIALIZED %1$s,"
 		"gone AS (DELETE FROM %2$s t WHERE NOT EXISTS (SELECT FROM fresh f WHERE f.name = t.name)),"
-		"changed AS (UPDATE %2$s t SET (" FACTS ") = (" FACTS_OF(
-			"f") ") FROM fresh f"
-				 "            WHERE f.name = t.name AND (" FACTS_OF("t") ") IS DISTINCT FROM (" FACTS_OF(
-					 "f") ")),"
-						  "added AS (INSERT INTO %2$s (name, " FACTS ") SELECT * FROM fresh f"
-						  "          WHERE NOT EXISTS (SELECT FROM %2$s t WHERE t.name = f.name)) "
-						  "SELECT count(*) FROM fresh",
+		"changed AS (UPDATE %2$s t SET (" FACTS ") = (" NEW_FACTS ") FROM fresh f"
+		"            WHERE f.name = t.name AND (" OLD_FACTS ") IS DISTINCT FROM (" NEW_FACTS ")),"
+		"added AS (INSERT INTO %2$s (name, " FACTS ") SELECT * FROM fresh f"
+		"          WHERE NOT EXISTS (SELECT FROM %2$s t WHERE t.name = f.name)) "
+		"SELECT count(*) FROM fresh",
 		nodes_query(), table.relation);
 }
 

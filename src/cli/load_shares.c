@@ -12,21 +12,25 @@
 
 #define FACTS "name, parent, weight, options"
 
-#define RECORDS(json)                                                                              \
-	"json_to_recordset(" json                                                                      \
-	") r (name text, parent text, weight float8, options jsonb, valid_from timestamptz, valid_to timestamptz)"
-
-/* Rows as JSON, each with the range in which it holds. */
-#define HOLDING(json)                                                                              \
-	"ROWS FROM (json_to_recordset(" json                                                           \
-	") AS (name text, parent text, weight float8, options jsonb,"                                  \
-	"           valid_from timestamptz), share_validity(" json ")) r (" FACTS                      \
-	", valid_from, during)"
+#define RECORD                                                                                     \
+	"r (name text, parent text, weight float8, options jsonb, valid_from timestamptz, valid_to timestamptz)"
+#define FRESH_ROWS "json_to_recordset($fresh) " RECORD
+#define MERGED_ROWS "json_to_recordset($merged) " RECORD
 
 static UserTable table;
 static const char *history;
 static const char *source;
 static const char *outcome;
+
+/* For FROM: rows as JSON, each with the range in which it holds. */
+static const char *
+holding(const char *json)
+{
+	return psprintf(
+		"ROWS FROM (json_to_recordset(%1$s) AS (name text, parent text, weight float8, options jsonb, valid_from timestamptz),"
+		"           share_validity(%1$s)) r (" FACTS ", valid_from, during)",
+		json);
+}
 
 /* Nobody named the shares or their table. */
 static bool
@@ -87,9 +91,9 @@ shares_to_store(void)
 		pg_fatal("%s: no share was found", source);
 
 	/* Without dates, the faults of a tree are told as a report tells them. */
-	execute("WITH r AS (SELECT * FROM " RECORDS(
-		"$fresh") ") SELECT share_tree_agg(" FACTS ") IS NULL FROM r "
-				  "WHERE NOT EXISTS (SELECT FROM r WHERE coalesce(valid_from, valid_to) IS NOT NULL)");
+	execute("WITH r AS (SELECT * FROM " FRESH_ROWS ") "
+			"SELECT share_tree_agg(" FACTS ") IS NULL FROM r "
+			"WHERE NOT EXISTS (SELECT FROM r WHERE coalesce(valid_from, valid_to) IS NOT NULL)");
 	execute("SELECT count(*) FROM share_validity($fresh)");
 	query_speak_of(NULL);
 	return has_rows;
@@ -207,25 +211,23 @@ bind_times(void)
 static void
 bind_merged(void)
 {
-	bind_query(
-		"merged", "json",
-		"WITH kept AS MATERIALIZED (SELECT * FROM " HOLDING("$kept") "), fresh AS MATERIALIZED (SELECT * FROM " HOLDING(
-			"$fresh") "),"
-					  "firsts AS (SELECT DISTINCT ON (name) name, valid_from, upper(during) AS until FROM fresh ORDER BY name, valid_from NULLS FIRST),"
-					  "spans AS MATERIALIZED ("
-					  "    SELECT name, tstzrange(CASE WHEN valid_from IS NOT NULL THEN valid_from"
-					  "                                WHEN k.name IS NULL AND (until <= $dated OR NOT EXISTS (TABLE kept)) THEN NULL"
-					  "                                ELSE least(until, $dated) END, NULL) AS span"
-					  "    FROM firsts FULL JOIN (SELECT DISTINCT name FROM kept) k USING (name)),"
-					  "parts AS (SELECT " FACTS
-					  ", during - span AS during FROM kept JOIN spans USING (name)"
-					  "          UNION ALL SELECT " FACTS
-					  ", during * span FROM fresh JOIN spans USING (name)) "
-					  "SELECT coalesce(json_agg(m), '[]') FROM (SELECT " FACTS
-					  ", lower(during) AS valid_from, upper(during) AS valid_to"
-					  "    FROM (SELECT " FACTS
-					  ", unnest(range_agg(during)) AS during FROM parts GROUP BY " FACTS
-					  ") joined) m");
+	const char *sql = psprintf(
+		"WITH kept AS MATERIALIZED (SELECT * FROM %s), fresh AS MATERIALIZED (SELECT * FROM %s),"
+		"firsts AS (SELECT DISTINCT ON (name) name, valid_from, upper(during) AS until FROM fresh ORDER BY name, valid_from NULLS FIRST),"
+		"spans AS MATERIALIZED ("
+		"    SELECT name, tstzrange(CASE WHEN valid_from IS NOT NULL THEN valid_from"
+		"                                WHEN k.name IS NULL AND (until <= $dated OR NOT EXISTS (TABLE kept)) THEN NULL"
+		"                                ELSE least(until, $dated) END, NULL) AS span"
+		"    FROM firsts FULL JOIN (SELECT DISTINCT name FROM kept) k USING (name)),"
+		"parts AS (SELECT " FACTS ", during - span AS during FROM kept JOIN spans USING (name)"
+		"          UNION ALL SELECT " FACTS ", during * span FROM fresh JOIN spans USING (name)) "
+		"SELECT coalesce(json_agg(m), '[]') FROM ("
+		"    SELECT " FACTS ", lower(during) AS valid_from, upper(during) AS valid_to"
+		"    FROM (SELECT " FACTS ", unnest(range_agg(during)) AS during"
+		"          FROM parts GROUP BY " FACTS ") joined) m",
+		holding("$kept"), holding("$fresh"));
+
+	bind_query("merged", "json", sql);
 }
 
 /*
@@ -235,22 +237,21 @@ bind_merged(void)
 static PGresult *
 find_rewritten(void)
 {
-	return query("WITH both_sides AS (SELECT " FACTS ", during, true AS is_kept FROM " HOLDING(
-		"$kept") "                    UNION ALL SELECT " FACTS
-				 ", during, false FROM " HOLDING(
-					 "$merged") "),"
-								"ranges AS (SELECT name, coalesce(range_agg(during) FILTER (WHERE is_kept), '{}') AS kept,"
-								"                  coalesce(range_agg(during) FILTER (WHERE NOT is_kept), '{}') AS merged,"
-								"                  max(lower(during)) FILTER (WHERE is_kept AND lower(during) <= $present) AS changed"
-								"           FROM both_sides GROUP BY " FACTS "),"
-								"shares AS (SELECT name, range_agg(kept + merged - kept * merged) AS differs, max(changed) AS changed FROM ranges GROUP BY name),"
-								"own_dates AS (SELECT name, array_agg(valid_from) || array_agg(valid_to) AS dates"
-								"              FROM " RECORDS(
-									"$fresh") " GROUP BY name) "
-											  "SELECT name, since, last FROM shares LEFT JOIN own_dates USING (name), coalesce(lower(differs), '-infinity') since,"
-											  "    LATERAL (SELECT CASE WHEN since = $dated AND since = ANY (dates) IS NOT TRUE OR since >= $one_date THEN $latest ELSE changed END) l (last) "
-											  "WHERE NOT isempty(differs) AND (since < last OR since = last AND coalesce($one_date, $dated) < last AND since = ANY (dates) IS NOT TRUE) "
-											  "ORDER BY since, name COLLATE \"C\" LIMIT 1");
+	return query(
+		"WITH both_sides AS (SELECT " FACTS ", during, true AS is_kept FROM %s"
+		"                    UNION ALL SELECT " FACTS ", during, false FROM %s),"
+		"ranges AS (SELECT name, coalesce(range_agg(during) FILTER (WHERE is_kept), '{}') AS kept,"
+		"                  coalesce(range_agg(during) FILTER (WHERE NOT is_kept), '{}') AS merged,"
+		"                  max(lower(during)) FILTER (WHERE is_kept AND lower(during) <= $present) AS changed"
+		"           FROM both_sides GROUP BY " FACTS "),"
+		"shares AS (SELECT name, range_agg(kept + merged - kept * merged) AS differs, max(changed) AS changed FROM ranges GROUP BY name),"
+		"own_dates AS (SELECT name, array_agg(valid_from) || array_agg(valid_to) AS dates"
+		"              FROM " FRESH_ROWS " GROUP BY name) "
+		"SELECT name, since, last FROM shares LEFT JOIN own_dates USING (name), coalesce(lower(differs), '-infinity') since,"
+		"    LATERAL (SELECT CASE WHEN since = $dated AND since = ANY (dates) IS NOT TRUE OR since >= $one_date THEN $latest ELSE changed END) l (last) "
+		"WHERE NOT isempty(differs) AND (since < last OR since = last AND coalesce($one_date, $dated) < last AND since = ANY (dates) IS NOT TRUE) "
+		"ORDER BY since, name COLLATE \"C\" LIMIT 1",
+		holding("$kept"), holding("$merged"));
 }
 
 /* A tree that is kept already may come again, such as that of an old snapshot: it is passed over. */
@@ -283,16 +284,15 @@ static int64
 replace_rows(const char *relation, const char *key, bool of_present)
 {
 	char *count = query_value(
-		"WITH fresh AS MATERIALIZED (SELECT * FROM " RECORDS(
-			"$merged") "    WHERE (tstzrange(valid_from, valid_to) @> $present) = %3$s),"
-					   "gone AS (DELETE FROM %1$s t WHERE NOT EXISTS (SELECT FROM fresh f WHERE %2$s) RETURNING 1),"
-					   "changed AS (UPDATE %1$s t SET (" SHARE_COLUMNS
-					   ") = ROW(f.*) FROM fresh f WHERE %2$s"
-					   "    AND (t.parent, t.weight, t.options, t.valid_from, t.valid_to) IS DISTINCT FROM (f.parent, f.weight, f.options, f.valid_from, f.valid_to)"
-					   "    RETURNING 1),"
-					   "added AS (INSERT INTO %1$s (" SHARE_COLUMNS
-					   ") SELECT * FROM fresh f WHERE NOT EXISTS (SELECT FROM %1$s t WHERE %2$s) RETURNING 1) "
-					   "SELECT (SELECT count(*) FROM gone) + (SELECT count(*) FROM changed) + (SELECT count(*) FROM added)",
+		"WITH fresh AS MATERIALIZED (SELECT * FROM " MERGED_ROWS
+		"    WHERE (tstzrange(valid_from, valid_to) @> $present) = %3$s),"
+		"gone AS (DELETE FROM %1$s t WHERE NOT EXISTS (SELECT FROM fresh f WHERE %2$s) RETURNING 1),"
+		"changed AS (UPDATE %1$s t SET (" SHARE_COLUMNS ") = ROW(f.*) FROM fresh f WHERE %2$s"
+		"    AND (t.parent, t.weight, t.options, t.valid_from, t.valid_to) IS DISTINCT FROM (f.parent, f.weight, f.options, f.valid_from, f.valid_to)"
+		"    RETURNING 1),"
+		"added AS (INSERT INTO %1$s (" SHARE_COLUMNS ") SELECT * FROM fresh f"
+		"    WHERE NOT EXISTS (SELECT FROM %1$s t WHERE %2$s) RETURNING 1) "
+		"SELECT (SELECT count(*) FROM gone) + (SELECT count(*) FROM changed) + (SELECT count(*) FROM added)",
 		relation, key, of_present ? "true" : "false");
 
 	return strtoll(count, NULL, 10);
@@ -315,7 +315,7 @@ store_shares(void)
 		/* This builds each tree that is new, and so checks it. */
 		execute(
 			"SELECT share_changes($merged, tstzrange(least($dated, min(coalesce(valid_from, CASE WHEN $latest IS NULL THEN '-infinity' ELSE $dated END))), NULL)) "
-			"FROM " RECORDS("$fresh"));
+			"FROM " FRESH_ROWS);
 		query_speak_of(table.name);
 		changed = replace_rows(table.relation, "f.name = t.name", true);
 		replace_rows(

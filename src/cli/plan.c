@@ -14,7 +14,6 @@ plan_bind(void)
 		"SELECT coalesce(json_agg(r), '[]') FROM ("
 		"    SELECT job_id, share, partition, ordinal, priority, starts_now, planned_start, planned_end, nodes,"
 		"           reason, detail, f.p10, f.p50, f.p90, f.basis"
-		"    FROM " PLAN(
-			"p") " LEFT JOIN (SELECT DISTINCT ON (job_id) * FROM schedule_forecast(" MOMENT
-				 ")) f USING (job_id)) r");
+		"    FROM " PLAN " LEFT JOIN (SELECT DISTINCT ON (job_id) * FROM schedule_forecast(" MOMENT
+		")) f USING (job_id)) r");
 }

@@ -7,18 +7,18 @@
 /* After scheduling_bind_jobs. Later warnings of the server's would be repeats, and are not shown. */
 extern void plan_bind(void);
 
-/* For FROM, with an alias: the columns of schedule_plan and of schedule_forecast. */
-#define PLAN(alias)                                                                                   \
-	"json_to_recordset($plan) " alias                                                                 \
-	" (job_id text, share text, partition text, ordinal bigint, priority bigint, starts_now boolean," \
-	"  planned_start timestamptz, planned_end timestamptz, nodes text[], reason text, detail text,"   \
-	"  p10 timestamptz, p50 timestamptz, p90 timestamptz, basis text)"
+/* For FROM: the columns of schedule_plan and of schedule_forecast. */
+#define PLAN                                                                                       \
+	"json_to_recordset($plan) p (job_id text, share text, partition text, ordinal bigint,"         \
+	"    priority bigint, starts_now boolean, planned_start timestamptz, planned_end timestamptz," \
+	"    nodes text[], reason text, detail text, p10 timestamptz, p50 timestamptz,"                \
+	"    p90 timestamptz, basis text)"
 
-/* The id of the array that a task, or a list of tasks, is of. */
-#define ARRAY_OF(id) "regexp_replace(" id ", '_(\\d+|\\[.*)$', '')"
+/* Of a job_id that names a task, or a list of tasks: the id of their array. */
+#define ARRAY_ID "regexp_replace(job_id, '_(\\d+|\\[.*)$', '')"
 
-/* A time for people, in the session's zone: without the zone, and with it. */
-#define MINUTE(time) "to_char(" time ", 'YYYY-MM-DD HH24:MI')"
-#define ZONED(time) "to_char(" time ", 'YYYY-MM-DD HH24:MI TZ')"
+/* For to_char: a time for people, without the session's zone and with it. */
+#define MINUTE "'YYYY-MM-DD HH24:MI'"
+#define ZONED "'YYYY-MM-DD HH24:MI TZ'"
 
 #endif

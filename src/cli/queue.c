@@ -35,48 +35,63 @@ static void
 choose_rows(void)
 {
 	if (is_filtered())
-		bind_query(
-			"plan", "json",
-			"WITH chosen AS MATERIALIZED (" CHOSEN_IDS ") "
-			"SELECT coalesce(json_agg(p), '[]') FROM " PLAN("p") " WHERE (job_id IN (TABLE chosen) OR " ARRAY_OF(
-				"job_id") " || '_*' IN (TABLE chosen))"
-						  "   AND ($partition IS NULL OR partition IS NOT NULL)");
+		bind_query("plan", "json",
+				   "WITH chosen AS MATERIALIZED (" CHOSEN_IDS ") "
+				   "SELECT coalesce(json_agg(p), '[]') FROM " PLAN " "
+				   "WHERE (job_id IN (TABLE chosen) OR " ARRAY_ID " || '_*' IN (TABLE chosen))"
+				   "  AND ($partition IS NULL OR partition IS NOT NULL)");
 	if (option_given(OPTION_UNDER))
-		bind_query(
-			"plan", "json",
-			"SELECT coalesce(json_agg(to_jsonb(p) || jsonb_build_object('detail', " PRIVATE_DETAIL
-			")), '[]') "
-			"FROM " PLAN("p") " WHERE share = ANY ($members)");
+		bind_query("plan", "json",
+				   "SELECT coalesce(json_agg(to_jsonb(p)"
+				   "    || jsonb_build_object('detail', " PRIVATE_DETAIL ")), '[]') "
+				   "FROM " PLAN " WHERE share = ANY ($members)");
 }
 
 static void
 print_summary(void)
 {
-	print_lines("SELECT format('At %s, %s %s%s.', " ZONED(
-		"$now") ", count(*), CASE count(*) WHEN 1 THEN 'job waits' ELSE 'jobs wait' END,"
-				"              CASE WHEN count(*) > 0 THEN format(', of which %s can start now', count(*) FILTER (WHERE starts_now)) END) "
-				"FROM " PLAN("p"));
+	print_lines(
+		"SELECT format('At %s, %s %s%s.', to_char($now, " ZONED "), count(*),"
+		"              CASE count(*) WHEN 1 THEN 'job waits' ELSE 'jobs wait' END,"
+		"              CASE WHEN count(*) > 0 THEN format(', of which %s can start now', count(*) FILTER (WHERE starts_now)) END) "
+		"FROM " PLAN);
 	print_lines(
 		"SELECT 'Reasons: ' || string_agg(reason || ' ' || jobs, ', ' ORDER BY jobs DESC, reason COLLATE \"C\") || '.' "
-		"FROM (SELECT reason, count(*) AS jobs FROM " PLAN(
-			"p") " WHERE reason IS NOT NULL GROUP BY 1) r HAVING count(*) > 0");
+		"FROM (SELECT reason, count(*) AS jobs FROM " PLAN
+		"      WHERE reason IS NOT NULL GROUP BY 1) r HAVING count(*) > 0");
 	print_lines(
 		"SELECT 'A planned start holds if all jobs run to their time limits.' || E'\\n' || CASE WHEN bool_or(basis = 'history')"
 		"       THEN 'The forecast is learned from past jobs: 8 in 10 should start between p10 and p90.'"
 		"       ELSE 'There are too few past jobs to learn from, so the forecast is only that of the limits.' END "
-		"FROM " PLAN("p") " WHERE NOT starts_now HAVING count(planned_start) + count(p50) > 0");
+		"FROM " PLAN " WHERE NOT starts_now HAVING count(planned_start) + count(p50) > 0");
 }
 
 /* A time of today needs no date. */
-#define SHORT(time)                                                                                \
-	"to_char(" time ", CASE WHEN " time "::date = $now::date THEN 'HH24:MI'"                       \
-	"    WHEN " time " < $now + '300 days' THEN 'Mon DD HH24:MI' ELSE 'YYYY-MM-DD' END)"
+static const char *
+short_time(const char *time)
+{
+	return psprintf(
+		"to_char(%1$s, CASE WHEN %1$s::date = $now::date THEN 'HH24:MI'"
+		"    WHEN %1$s < $now + '300 days' THEN 'Mon DD HH24:MI' ELSE 'YYYY-MM-DD' END)",
+		time);
+}
+
+/* Without past jobs to learn from, they would repeat the planned start. */
+static const char *
+forecast_columns(void)
+{
+	if (!query_value("SELECT 1 FROM " PLAN " WHERE basis = 'history' LIMIT 1"))
+		return "";
+	return psprintf("CASE WHEN NOT starts_now THEN %s END AS p10,"
+					"CASE WHEN NOT starts_now THEN %s END AS p50,"
+					"CASE WHEN NOT starts_now THEN %s END AS p90,",
+					short_time("p10"), short_time("p50"), short_time("p90"));
+}
 
 static void
 print_text(void)
 {
 	const char *caption = selection_caption();
-	bool has_band = query_value("SELECT 1 FROM " PLAN("p") " WHERE basis = 'history' LIMIT 1");
 
 	if (caption)
 		fprintf(output_stream(), "Only %s.\n", caption);
@@ -88,17 +103,10 @@ print_text(void)
 		NULL,
 		psprintf(
 			"SELECT job_id AS job, share, partition, priority, reason,"
-			"       CASE WHEN starts_now THEN 'now' ELSE " SHORT(
-				"planned_start") " END AS planned, %s"
-								 "       array_to_string(nodes[:3], ',') || coalesce(' +' || nullif(greatest(cardinality(nodes) - 3, 0), 0), '') AS nodes "
-								 "FROM " PLAN("p") " ORDER BY ordinal",
-			has_band
-				? "CASE WHEN NOT starts_now THEN " SHORT(
-					  "p10") " END AS p10,"
-							 "CASE WHEN NOT starts_now THEN " SHORT(
-								 "p50") " END AS p50,"
-										"CASE WHEN NOT starts_now THEN " SHORT("p90") " END AS p90,"
-				: ""));
+			"       CASE WHEN starts_now THEN 'now' ELSE %s END AS planned, %s"
+			"       array_to_string(nodes[:3], ',') || coalesce(' +' || nullif(greatest(cardinality(nodes) - 3, 0), 0), '') AS nodes "
+			"FROM " PLAN " ORDER BY ordinal",
+			short_time("planned_start"), forecast_columns()));
 	fprintf(output_stream(), "fairshare why JOB tells more of one job.\n");
 }
 
@@ -116,12 +124,11 @@ print_gauges(void)
 		{NULL}};
 
 	print_rows(
-		"SELECT count(*) AS jobs, count(*) FILTER (WHERE starts_now) AS starting_jobs FROM " PLAN(
-			"p"),
+		"SELECT count(*) AS jobs, count(*) FILTER (WHERE starts_now) AS starting_jobs FROM " PLAN,
 		&(Metrics){"fairshare_queue_", none, sums});
 	print_rows(
 		"SELECT coalesce(reason, 'none') AS reason, coalesce(partition, '') AS partition, count(*) AS waiting_jobs "
-		"FROM " PLAN("p") " GROUP BY 1, 2 ORDER BY 1, 2",
+		"FROM " PLAN " GROUP BY 1, 2 ORDER BY 1, 2",
 		&(Metrics){"fairshare_queue_", labels, gauges});
 }
 
@@ -141,8 +148,7 @@ run_queue(void)
 	else if (format_is("html"))
 	{
 		bind_frame("Waiting jobs");
-		print_lines(
-			"SELECT schedule_plan_page(jsonb_agg(p ORDER BY ordinal), $frame) FROM " PLAN("p"));
+		print_lines("SELECT schedule_plan_page(jsonb_agg(p ORDER BY ordinal), $frame) FROM " PLAN);
 	}
 	else if (format_is("prometheus"))
 		print_gauges();
@@ -150,8 +156,8 @@ run_queue(void)
 		print_rows(
 			psprintf(
 				"SELECT job_id, share, partition, priority, starts_now%s, array_to_string(nodes, ',') AS nodes, reason, detail,"
-				"       planned_start, p10, p50, p90, basis, planned_end FROM " PLAN(
-					"p") " ORDER BY ordinal",
+				"       planned_start, p10, p50, p90, basis, planned_end FROM " PLAN
+				" ORDER BY ordinal",
 				format_is("csv") ? "::text" : ""),
 			NULL);
 	output_deliver();

@@ -42,9 +42,13 @@ figures_query(bool over_time)
 }
 
 /* Jobs without a share have no name, which would join nothing. */
-#define SAME_NAME(other)                                                                           \
-	"(coalesce(f.name, ''), f.name IS NULL) = (coalesce(" other ".name, ''), " other               \
-	".name IS NULL)"
+static const char *
+same_name(const char *other)
+{
+	return psprintf(
+		"(coalesce(f.name, ''), f.name IS NULL) = (coalesce(%1$s.name, ''), %1$s.name IS NULL)",
+		other);
+}
 
 /* Over a period the extension is given the average in use, since bounds are rates. */
 static const char *
@@ -61,38 +65,57 @@ static const char *
 rows_query(bool over_time)
 {
 	const char *hours = over_time ? "$hours" : "1";
+	const char *claims = "", *entitlements = "";
+
+	if (!over_time)
+	{
+		claims =
+			", e.entitled / scale AS entitled, e.owed / scale AS owed, e.reclaim / scale AS reclaim";
+		entitlements = psprintf(
+			"LEFT JOIN resource_entitlements($tree, $held, $capacities, $method, $guarantee,"
+			"    " STATES ") e ON %s AND f.resource = e.resource",
+			same_name("e"));
+	}
+
+	const char *joined = psprintf(
+		"SELECT f.name, f.parent, f.depth, f.kind, f.resource, f.executing, f.queued, f.other, f.pledged, f.ordinality,"
+		"       s.borrowed / scale * %s AS borrowed, s.available / scale * %s AS available,"
+		"       d.dominant_resource, d.dominant_share, d.level, d.rank %s "
+		"FROM (%s) f LEFT JOIN standing s ON %s AND f.resource = s.resource"
+		"     LEFT JOIN (SELECT DISTINCT ON (name) * FROM standing) d ON %s %s",
+		hours, hours, claims, figures_query(over_time), same_name("s"), same_name("d"),
+		entitlements);
 
 	return psprintf(
-		"WITH standing AS MATERIALIZED (%s) "
-		"SELECT * FROM (SELECT name, " SHOWN_PARENT
-		" AS parent, depth, kind, resource, executing, queued, other, pledged,"
-		"       borrowed, available, dominant_resource, dominant_share, level, %s AS rank %s FROM ("
-		"    SELECT f.name, f.parent, f.depth, f.kind, f.resource, f.executing, f.queued, f.other, f.pledged, f.ordinality,"
-		"           s.borrowed / scale * %s AS borrowed, s.available / scale * %s AS available,"
-		"           d.dominant_resource, d.dominant_share, d.level, d.rank %s"
-		"    FROM (%s) f LEFT JOIN standing s ON " SAME_NAME(
-			"s") " AND f.resource = s.resource"
-				 "    LEFT JOIN (SELECT DISTINCT ON (name) * FROM standing) d ON " SAME_NAME(
-					 "d") " %s) r "
-						  "WHERE " IS_SHOWN
-						  " ORDER BY CASE WHEN kind <> 'unknown' THEN ordinality END, name COLLATE \"C\", resource COLLATE \"C\") r "
-						  "WHERE depth <= $depth",
+		"WITH standing AS MATERIALIZED (%s) SELECT * FROM ("
+		"    SELECT name, " SHOWN_PARENT " AS parent, depth, kind, resource, executing, queued,"
+		"           other, pledged, borrowed, available, dominant_resource, dominant_share, level, %s AS rank %s"
+		"    FROM (%s) r WHERE " IS_SHOWN
+		"    ORDER BY CASE WHEN kind <> 'unknown' THEN ordinality END, name COLLATE \"C\", resource COLLATE \"C\") r "
+		"WHERE depth <= $depth",
 		standing_query(over_time), shown_rank(), over_time ? "" : ", entitled, owed, reclaim",
-		hours, hours,
-		over_time
-			? ""
-			: ", e.entitled / scale AS entitled, e.owed / scale AS owed, e.reclaim / scale AS reclaim",
-		figures_query(over_time),
-		over_time
-			? ""
-			: "LEFT JOIN resource_entitlements($tree, $held, $capacities, $method, $guarantee, " STATES
-			  ") e"
-			  " ON " SAME_NAME("e") " AND f.resource = e.resource");
+		joined);
 }
 
-#define ROUNDED(column) "trim_scale(round(" column "::numeric, 2))"
-#define COLUMN(name) ROUNDED(name) " AS " name
-#define RATIO "round((executing / nullif(pledged, 0))::numeric, 2) AS ratio"
+static const char *
+rounded(const char *column)
+{
+	return psprintf("trim_scale(round(%s::numeric, 2))", column);
+}
+
+static const char *
+text_columns(bool over_time)
+{
+	const char *ratio = "round((executing / nullif(pledged, 0))::numeric, 2)";
+
+	if (over_time)
+		return psprintf("%s AS used, %s AS pledged, %s AS ratio", rounded("executing"),
+						rounded("pledged"), ratio);
+	return psprintf("%s AS executing, %s AS queued, %s AS pledged, %s AS ratio,"
+					"%s AS borrowed, %s AS entitled, %s AS owed, %s AS reclaim",
+					rounded("executing"), rounded("queued"), rounded("pledged"), ratio,
+					rounded("borrowed"), rounded("entitled"), rounded("owed"), rounded("reclaim"));
+}
 
 /* What is the same for all of a share's resources stands once. */
 static void
@@ -104,12 +127,7 @@ print_text(const char *rows, bool over_time)
 			"SELECT CASE resource WHEN $resource THEN repeat('  ', depth - 1) || name END AS share, resource, %s,"
 			"       CASE resource WHEN dominant_resource THEN round(100 * dominant_share) || '%%' END AS dominant,"
 			"       CASE resource WHEN $resource THEN rank END AS rank FROM (%s) r",
-			over_time ? ROUNDED("executing") " AS used, " COLUMN("pledged") ", " RATIO
-					  : COLUMN("executing") ", " COLUMN("queued") ", " COLUMN(
-							"pledged") ", " RATIO
-									   ", " COLUMN("borrowed") ", " COLUMN("entitled") ", " COLUMN(
-										   "owed") ", " COLUMN("reclaim"),
-			rows));
+			text_columns(over_time), rows));
 }
 
 void

@@ -204,8 +204,9 @@ print_text(void)
 		fprintf(output_stream(), "%s\n",
 				is_met ? "The weights can stay as they are."
 					   : "No weights meet the targets, or come nearer than the present ones.");
-	print_lines("SELECT format(E'\\nOf the %s time in a replay from %s to %s:', $resource, " MINUTE(
-		"lower($during)") ", " ZONED("upper($during)") ")");
+	print_lines("SELECT format(E'\\nOf the %s time in a replay from %s to %s:', $resource,"
+				"              to_char(lower($during), " MINUTE "), to_char(upper($during), " ZONED
+				"))");
 	print_verdict();
 	print_whole_numbers();
 }

@@ -36,31 +36,27 @@ warn_if_not_fair_tree(void)
 					   flags);
 }
 
-#define FIGURE(value) "round(" value "::numeric, 3)::float8"
-#define PERCENT(value) "round(100 * " value "::numeric, 1)::float8 || '%'"
-
 static void
 tell_verdict(void)
 {
 	print_lines(
-		"WITH sides AS (SELECT *, format('%s has %s of the shares and %s of the usage, for a level fair share of %s', decided_by,"
-		"                                " PERCENT("norm_shares") ", " PERCENT(
-			"effective_usage") ","
-							   "                                CASE WHEN level_fs = 'Infinity' THEN 'infinity' ELSE " FIGURE(
-								   "level_fs") "::text END) AS standing"
-											   "               FROM share_explain($tree, $usage, $one, $other) WITH ORDINALITY) "
-											   "SELECT concat(a.name, CASE WHEN a.factor < b.factor OR a.factor + b.factor IS NULL AND a.level_fs < b.level_fs THEN ' is behind '"
-											   "                           WHEN a.factor > b.factor OR a.factor + b.factor IS NULL AND a.level_fs > b.level_fs THEN ' is ahead of '"
-											   "                           ELSE ' is level with ' END, b.name,"
-											   "              ': their fair-share factors are ' || " FIGURE("a.factor") " || ' and ' || " FIGURE(
-												   "b.factor") ", E'.\\n',"
-															   "              CASE WHEN a.decided_by IS NOT NULL AND b.decided_by IS NOT NULL THEN"
-															   "                  format(E'Fair Tree compares them where their branches part. There %s; %s.', a.standing, b.standing) END,"
-															   "              CASE WHEN a.level_fs <> b.level_fs AND (a.decided_by, b.decided_by) <> (a.name, b.name) THEN"
-															   "                  format(E'\\nSo all of %s comes before all of %s, whatever each user has used.',"
-															   "                         CASE WHEN a.level_fs > b.level_fs THEN a.decided_by ELSE b.decided_by END,"
-															   "                         CASE WHEN a.level_fs > b.level_fs THEN b.decided_by ELSE a.decided_by END) END) "
-															   "FROM sides a, sides b WHERE a.ordinality = 1 AND b.ordinality = 2");
+		"WITH sides AS (SELECT *, round(factor::numeric, 3)::float8 AS rounded_factor,"
+		"                      format('%s has %s of the shares and %s of the usage, for a level fair share of %s', decided_by,"
+		"                             round(100 * norm_shares::numeric, 1)::float8 || '%',"
+		"                             round(100 * effective_usage::numeric, 1)::float8 || '%',"
+		"                             CASE WHEN level_fs = 'Infinity' THEN 'infinity' ELSE round(level_fs::numeric, 3)::float8::text END) AS standing"
+		"               FROM share_explain($tree, $usage, $one, $other) WITH ORDINALITY) "
+		"SELECT concat(a.name, CASE WHEN a.factor < b.factor OR a.factor + b.factor IS NULL AND a.level_fs < b.level_fs THEN ' is behind '"
+		"                           WHEN a.factor > b.factor OR a.factor + b.factor IS NULL AND a.level_fs > b.level_fs THEN ' is ahead of '"
+		"                           ELSE ' is level with ' END, b.name,"
+		"              ': their fair-share factors are ' || a.rounded_factor || ' and ' || b.rounded_factor, E'.\\n',"
+		"              CASE WHEN a.decided_by IS NOT NULL AND b.decided_by IS NOT NULL THEN"
+		"                  format(E'Fair Tree compares them where their branches part. There %s; %s.', a.standing, b.standing) END,"
+		"              CASE WHEN a.level_fs <> b.level_fs AND (a.decided_by, b.decided_by) <> (a.name, b.name) THEN"
+		"                  format(E'\\nSo all of %s comes before all of %s, whatever each user has used.',"
+		"                         CASE WHEN a.level_fs > b.level_fs THEN a.decided_by ELSE b.decided_by END,"
+		"                         CASE WHEN a.level_fs > b.level_fs THEN b.decided_by ELSE a.decided_by END) END) "
+		"FROM sides a, sides b WHERE a.ordinality = 1 AND b.ordinality = 2");
 }
 
 int
