@@ -149,15 +149,14 @@ timed_jobs(void)
 	"         ELSE '{}' END || coalesce(details, '{}')"
 
 /*
- * In a replay, a job's earlier runs are told from its last by a number. One that is completing has a
- * minute left. The columns that are NULL are those which jobs.shown reads beside the share.
+ * A job that is completing has a minute left. The columns that are NULL are those which jobs.shown
+ * reads beside the share.
  */
 const char *
 scheduling_rows(void)
 {
 	return psprintf(
-		"(SELECT known_as || CASE WHEN %s AND stage = 'finished' AND run > 1 THEN '#' || run ELSE '' END AS job_id,"
-		"        %s AS share, owner, came AS submitted, began AS started, ceased AS ended,"
+		"(SELECT known_as AS job_id, %s AS share, owner, came AS submitted, began AS started, ceased AS ended,"
 		"        CASE WHEN upper(status) = 'COMPLETING' THEN greatest($now - began, '0') + '1 min' ELSE estimate END AS time_limit,"
 		"        CASE WHEN allocation IS NOT NULL AND (stage = 'started' OR request IS NULL) THEN allocation::text::%s"
 		"             ELSE request END AS request,"
@@ -166,11 +165,9 @@ scheduling_rows(void)
 		"        started IS NULL AND runtime IS NULL AS lacks_start,"
 		"        CASE stage WHEN 'waiting' THEN submitted WHEN 'started' THEN started ELSE ended END"
 		"            > latest + '1 hour' AS is_early"
-		" FROM (SELECT *, %s::timestamptz AS latest,"
-		"              row_number() OVER (PARTITION BY known_as COLLATE \"C\", came ORDER BY ceased DESC, began DESC) AS run"
-		"       FROM %s j) j OFFSET 0)",
-		command->id & RERUNNERS ? "true" : "false", charged_share(), our_type("resource_request"),
-		option_given(OPTION_NOW) ? "NULL" : "$now", timed_jobs());
+		" FROM (SELECT *, %s::timestamptz AS latest FROM %s j) j OFFSET 0)",
+		charged_share(), our_type("resource_request"), option_given(OPTION_NOW) ? "NULL" : "$now",
+		timed_jobs());
 }
 
 void
