@@ -132,13 +132,13 @@ static void
 require_resource(const Counted *resource)
 {
 	const char *role = role_of_resource(resource->name);
-	const char *blind = jobs_without_any((const char *[]){"allocation", "request", role, NULL});
+	const char *blind = jobs_blind_to(role);
 
 	/* A type needs a count. */
 	if (blind == NULL && strcmp(role, "job_gpu_type") == 0)
 	{
 		role = "job_gpus";
-		blind = jobs_without_any((const char *[]){"allocation", "request", role, NULL});
+		blind = jobs_blind_to(role);
 	}
 	if (blind)
 		pg_fatal(
@@ -211,7 +211,7 @@ warn_of_unseen(void)
 static void
 check_billing(bool weighted)
 {
-	if (!weighted && jobs_without_any((const char *[]){"allocation", "request", NULL}))
+	if (!weighted && jobs_blind_to(NULL))
 		pg_fatal("billing needs weights, such as --billing CPU=1,Mem=0.25G,GRES/gpu=8");
 	if (!weighted)
 		pg_log_warning(
@@ -250,7 +250,7 @@ static bool
 open_budgeted(JobsWanted wanted)
 {
 	bool has_billing = false;
-	const char *blind = jobs_without_any((const char *[]){"allocation", "request", NULL});
+	const char *blind = jobs_blind_to(NULL);
 	int kept = 0;
 
 	for (const Counted *resource = budgeted; resource < budgeted + budgeted_count; resource++)

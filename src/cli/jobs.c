@@ -16,14 +16,18 @@ jobs_want_resources(void)
 	jobs.with_resources = true;
 }
 
+static bool
+file_has(const JobFile *file, const char *role)
+{
+	return strstr(file->roles, psprintf(" %s ", role)) != NULL;
+}
+
 /* A blank file lacks nothing, and has nothing. */
 static const JobFile *
 find_file(const char *role, bool having)
 {
-	const char *word = psprintf(" %s ", role);
-
 	for (const JobFile *file = files.items; file < files.items + files.count; file++)
-		if (file->format && (strstr(file->roles, word) != NULL) == having)
+		if (file->format && file_has(file, role) == having)
 			return file;
 	return NULL;
 }
@@ -46,20 +50,21 @@ jobs_without(const char *role)
 	return jobs.from_files ? find_file(role, false)->name : table.name;
 }
 
-const char *
-jobs_without_any(const char *const *roles)
+static bool
+table_has_list(void)
 {
-	for (int i = 0; i < (jobs.from_files ? files.count : 1); i++)
-	{
-		const JobFile *file = jobs.from_files ? &files.items[i] : NULL;
-		bool has_one = file && file->format == NULL;
+	return jobs_have("allocation") || jobs_have("request");
+}
 
-		for (const char *const *role = roles; *role && !has_one; role++)
-			has_one = file ? strstr(file->roles, psprintf(" %s ", *role)) != NULL
-						   : table_has_role(&table, *role);
-		if (!has_one)
-			return file ? file->name : table.name;
-	}
+const char *
+jobs_blind_to(const char *role)
+{
+	if (!jobs.from_files)
+		return table_has_list() || (role && jobs_have(role)) ? NULL : table.name;
+	for (const JobFile *file = files.items; file < files.items + files.count; file++)
+		if (file->format && !file_has(file, "allocation") && !file_has(file, "request") &&
+			!(role && file_has(file, role)))
+			return file->name;
 	return NULL;
 }
 
@@ -182,12 +187,6 @@ table_reason(void)
 	if (jobs.as_records && !jobs_have("reason") && table_has_column(&table, "fields"))
 		return "coalesce(fields::jsonb ->> 'Reason', fields::jsonb ->> 'REASON')";
 	return table_role(&table, "reason");
-}
-
-static bool
-table_has_list(void)
-{
-	return jobs_have("allocation") || jobs_have("request");
 }
 
 static const char *

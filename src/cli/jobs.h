@@ -38,8 +38,8 @@ extern void jobs_open(const char *purpose, JobsWanted wanted);
 extern bool jobs_have(const char *role);
 extern bool some_jobs_have(const char *role);
 
-/* Whether all have one of these roles, which end in NULL. Returns the name of one that has none, or NULL. */
-extern const char *jobs_without_any(const char *const *roles);
+/* The table, or the first file, that has neither a list of resources nor the role, which may be NULL. NULL if there is none. */
+extern const char *jobs_blind_to(const char *role);
 
 /* The first file of one of these formats, which end in NULL; and with `all`, only if every file is. */
 extern const char *jobs_of_format(const char *const *formats, bool all);

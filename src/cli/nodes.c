@@ -122,8 +122,7 @@ nodes_warn(const char *condition, const char *text)
 bool
 nodes_check_job_gpus(void)
 {
-	const char *blind =
-		jobs_without_any((const char *[]){"allocation", "request", "job_gpus", NULL});
+	const char *blind = jobs_blind_to("job_gpus");
 
 	if (blind == NULL ||
 		!query_value("SELECT 1 FROM %s n WHERE resource_amount(total, 'gpu') > 0 LIMIT 1",

@@ -132,9 +132,8 @@ replay_scenario(const char *name, const PGresult *policies)
 static void
 bind_resources(void)
 {
-	bool lacks_memory =
-		jobs_without_any((const char *[]){"allocation", "request", "job_memory", NULL});
-	bool lacks_gpus = jobs_without_any((const char *[]){"allocation", "request", "job_gpus", NULL});
+	bool lacks_memory = jobs_blind_to("job_memory");
+	bool lacks_gpus = jobs_blind_to("job_gpus");
 
 	bind_query(
 		"resources", "text[]",
