@@ -4,7 +4,6 @@
 #include "nodes.h"
 #include "scan.h"
 #include "selection.h"
-#include "slurm.h"
 
 Counted counted[MAX_COUNTED];
 int counted_count;
@@ -149,7 +148,7 @@ require_resource(const Counted *resource)
 static void
 warn_if_not_accounted(const Counted *resource)
 {
-	const char *kept = slurm_setting(site_text(SITE_CONFIG), "AccountingStorageTRES");
+	const char *kept = site_setting("AccountingStorageTRES");
 
 	if (kept && !strstr(psprintf(",%s,", kept), psprintf(",gres/%s,", resource->name)))
 		pg_log_warning(
@@ -240,7 +239,7 @@ open_resource(const Counted *resource, JobsWanted wanted)
 		check_billing(billing_open());
 	else if (jobs.with_resources)
 		require_resource(resource);
-	if (is_gpu(resource) && site_gives_jobs() && (wanted & PAST_JOBS) && site_has(SITE_CONFIG))
+	if (is_gpu(resource) && site_gives_jobs() && (wanted & PAST_JOBS))
 		warn_if_not_accounted(resource);
 	return is_billing(resource);
 }

@@ -2,7 +2,6 @@
 
 #include "counted.h"
 #include "reading.h"
-#include "slurm.h"
 #include "tables.h"
 
 #define NO_TREE "(SELECT share_tree_agg('any', NULL, 1))"
@@ -163,13 +162,6 @@ settle_dates(const char *during)
 			"    THEN jsonb_build_object('valid_from', lower(during), 'valid_to', upper(during)) ELSE '{}' END) "
 			"FROM jsonb_array_elements($grants), (SELECT %s) d (during)",
 			during));
-}
-
-static const char *
-site_setting(const char *name)
-{
-	return site_is_given() && site_has(SITE_CONFIG) ? slurm_setting(site_text(SITE_CONFIG), name)
-													: NULL;
 }
 
 /* From the last reset of Slurm's usage to the next. Its weeks begin on Sunday. */

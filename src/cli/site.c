@@ -108,8 +108,7 @@ command_line(SiteFile file)
 						sacct_time(asked.to));
 
 	/* One database may serve several clusters, and only sacctmgr would list them all. */
-	const char *cluster =
-		file == SITE_ASSOC ? slurm_setting(site_text(SITE_CONFIG), "ClusterName") : NULL;
+	const char *cluster = file == SITE_ASSOC ? site_setting("ClusterName") : NULL;
 
 	return cluster ? psprintf("%s cluster=%s", files[file].command, cluster) : files[file].command;
 }
@@ -161,6 +160,14 @@ site_text(SiteFile file)
 	if (texts[file] == NULL)
 		texts[file] = input_take_all(site_open(file)).data;
 	return texts[file];
+}
+
+const char *
+site_setting(const char *name)
+{
+	if (!site_is_given() || !site_has(SITE_CONFIG))
+		return NULL;
+	return slurm_setting(site_text(SITE_CONFIG), name);
 }
 
 static void

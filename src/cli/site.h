@@ -39,6 +39,9 @@ extern Input *site_open_tree(void);
 /* All of a file that is small, which is read only once. */
 extern const char *site_text(SiteFile file);
 
+/* A value in the controller's settings. NULL if they lack it, or if there is no site or no such file. */
+extern const char *site_setting(const char *name);
+
 /* Only a snapshot can lack one. */
 extern bool site_has(SiteFile file);
 

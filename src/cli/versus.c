@@ -3,7 +3,6 @@
 
 #include "output.h"
 #include "print.h"
-#include "slurm.h"
 
 /* A share of that very name; or else each account/name and account/name/partition. */
 static PGresult *
@@ -27,9 +26,7 @@ find_associations(const char *user)
 static void
 warn_if_not_fair_tree(void)
 {
-	const char *flags = site_is_given() && site_has(SITE_CONFIG)
-							? slurm_setting(site_text(SITE_CONFIG), "PriorityFlags")
-							: NULL;
+	const char *flags = site_setting("PriorityFlags");
 
 	if (flags && (strstr(flags, "NO_FAIR_TREE") || strstr(flags, "DEPTH_OBLIVIOUS")))
 		pg_log_warning("the site does not use Fair Tree (PriorityFlags=%s), so its factors differ",
