@@ -173,7 +173,7 @@ print_gauges(void)
 	static const Described of_node[] = {
 		{"stranded_gpus", "A node's free GPUs that no waiting job can use."}, {NULL}};
 
-	bind_text("knows_stranded", "boolean", knows_stranded ? "true" : "false");
+	bind_boolean("knows_stranded", knows_stranded);
 	print_rows(
 		psprintf(
 			"SELECT $judged AS waiting_jobs, json_array_length($unfit) AS unfit_jobs,"

@@ -89,7 +89,7 @@ warn_of_wrong_zone(void)
 	scan_add(&scan, "seen", "timestamptz",
 			 "max(started + elapsed) FILTER (WHERE status = 'RUNNING')", "max(part)");
 	scan_run(&scan);
-	bind_text("taken", "bigint", psprintf(INT64_FORMAT, site_time()));
+	bind_bigint("taken", site_time());
 
 	const char *minutes = query_value(
 		"SELECT abs(minutes) FROM round((extract(epoch FROM $seen) - $taken) / 60) minutes "

@@ -114,6 +114,18 @@ bind_text(const char *name, const char *type, const char *value)
 }
 
 void
+bind_boolean(const char *name, bool value)
+{
+	bind_text(name, "boolean", value ? "true" : "false");
+}
+
+void
+bind_bigint(const char *name, int64 value)
+{
+	bind_text(name, "bigint", psprintf(INT64_FORMAT, value));
+}
+
+void
 bind_bytes(const char *name, const char *bytes, int length)
 {
 	bind_parameter((Parameter){name, "bytea", bytes, length});

@@ -18,6 +18,8 @@ extern void query_cancel(void);
 
 /* The value is not copied, and may be NULL. A name that is bound again loses its old value. */
 extern void bind_text(const char *name, const char *type, const char *value);
+extern void bind_boolean(const char *name, bool value);
+extern void bind_bigint(const char *name, int64 value);
 extern void bind_bytes(const char *name, const char *bytes, int length);
 
 /* The length of the text that is bound to a name; 0 if none is. */

@@ -38,10 +38,10 @@ bind_reading_options(OptionId header)
 	bind_text("columns", "text", option(header));
 	bind_text("decimal", "text", option(OPTION_DECIMAL));
 	bind_text("dates", "text", option(OPTION_DATES));
-	bind_text("pyss", "boolean", command->id & RERUNNERS ? "true" : "false");
-	bind_text("with_resources", "boolean", jobs.with_resources ? "true" : "false");
-	bind_text("with_qos", "boolean", jobs.with_qos ? "true" : "false");
-	bind_text("with_time_limits", "boolean", jobs.with_time_limits ? "true" : "false");
+	bind_boolean("pyss", command->id & RERUNNERS);
+	bind_boolean("with_resources", jobs.with_resources);
+	bind_boolean("with_qos", jobs.with_qos);
+	bind_boolean("with_time_limits", jobs.with_time_limits);
 	bind_query(
 		"reading", "jsonb",
 		"SELECT jsonb_build_object('roles', $roles, 'columns', $columns, 'decimal', $decimal, 'dates', $dates, 'pyss', $pyss,"
@@ -120,11 +120,11 @@ read_file(Input *input, JobFile *file, bool among_several, PieceTaker take)
 	file->name = source.input->name;
 	query_speak_of(file->name);
 	initStringInfo(&piece);
-	bind_text("lines_before", "bigint", psprintf(INT64_FORMAT, file->lines_before));
+	bind_bigint("lines_before", file->lines_before);
 	bind_bytes("carry", "", 0);
 	while (file->roles == NULL)
 	{
-		bind_text("last", "boolean", next_piece(&source, &piece) ? "true" : "false");
+		bind_boolean("last", next_piece(&source, &piece));
 		bind_bytes("piece", piece.data, piece.len);
 		watch_for_gpus(&piece);
 
@@ -160,7 +160,7 @@ read_job_files(JobsWanted wanted, const char *purpose, int parts, PieceTaker tak
 	files.items = pg_malloc0(files.count * sizeof(JobFile));
 	bind_reading_options(OPTION_HEADER);
 	bind_text("purpose", "text", purpose);
-	bind_text("parts", "bigint", psprintf("%d", parts));
+	bind_bigint("parts", parts);
 	for (int i = 0; i < files.count; i++)
 	{
 		JobFile *file = &files.items[i];

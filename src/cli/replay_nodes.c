@@ -56,9 +56,9 @@ choose_jobs(void)
 		selection_keep(OPTION_PARTITION);
 	rerun_keep_to_period();
 	rerun_bind_jobs(true);
-	bind_text("has_partitions", "boolean", has_partitions ? "true" : "false");
-	bind_text("by_partition", "boolean", option_given(OPTION_BY) ? "true" : "false");
-	bind_text("knows_starts", "boolean", rerun_knows_starts() ? "true" : "false");
+	bind_boolean("has_partitions", has_partitions);
+	bind_boolean("by_partition", option_given(OPTION_BY));
+	bind_boolean("knows_starts", rerun_knows_starts());
 }
 
 static const char *

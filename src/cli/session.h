@@ -7,7 +7,7 @@
 
 /*
  * Connect, perhaps to a throwaway server, and check that the extension is that of this release.
- * These are then bound, from the options of the same names: $depth, $fraction, $title, $now,
+ * These are then bound, from the options of the same names: $depth, $fraction, $now,
  * $timezone, $executing, $queued, $policies, $guarantee, $method, $under, $partition, $qos and
  * $status; and $roles, from --column.
  */

@@ -87,8 +87,8 @@ bind_covered(void)
 
 	if (!site_gives_jobs() || !site_covers(&window))
 		return false;
-	bind_text("from", "bigint", psprintf(INT64_FORMAT, window.from));
-	bind_text("to", "bigint", psprintf(INT64_FORMAT, window.to));
+	bind_bigint("from", window.from);
+	bind_bigint("to", window.to);
 	bind_query("covered", "tstzrange",
 			   "SELECT tstzrange(to_timestamp($from), to_timestamp($to), '[]')");
 	return true;
