@@ -9,6 +9,11 @@ plan_bind(void)
 			   "SELECT coalesce(json_agg(p), '[]') FROM schedule_plan(" MOMENT ") p");
 	query_speak_of(NULL);
 	execute("SET client_min_messages = error");
+}
+
+void
+plan_add_forecast(void)
+{
 	bind_query(
 		"plan", "json",
 		"SELECT coalesce(json_agg(r), '[]') FROM ("

@@ -7,6 +7,9 @@
 /* After scheduling_bind_jobs. Later warnings of the server's would be repeats, and are not shown. */
 extern void plan_bind(void);
 
+/* After that. It runs the scheduler many times, and until then its columns are NULL. */
+extern void plan_add_forecast(void);
+
 /* For FROM: the columns of schedule_plan and of schedule_forecast. */
 #define PLAN                                                                                       \
 	"json_to_recordset($plan) p (job_id text, share text, partition text, ordinal bigint,"         \

@@ -141,6 +141,8 @@ run_queue(void)
 	selection_check();
 	scheduling_bind_jobs();
 	plan_bind();
+	if (!format_is("prometheus"))
+		plan_add_forecast();
 	choose_rows();
 
 	if (format_is("text"))

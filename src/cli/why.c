@@ -132,6 +132,7 @@ tell_of_waiting_job(void)
 	if (*query_value("SELECT starts_now FROM " THE_JOB) == 't')
 		return;
 	tell_priority();
+	plan_add_forecast();
 	tell_start();
 	tell_remedy();
 }
