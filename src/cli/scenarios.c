@@ -319,6 +319,28 @@ apply(OptionId id, const char *value, void (*with_file)(const char *), void (*wi
 	query_speak_of(NULL);
 }
 
+static const char *
+scenario_name(const Scenario *scenario)
+{
+	if (scenario->added && scenario->removed)
+		return psprintf("add %s instead of %s", scenario->added, scenario->removed);
+	if (scenario->added)
+		return psprintf("add %s", scenario->added);
+	return scenario->removed ? psprintf("remove %s", scenario->removed) : "as they are";
+}
+
+static void
+refuse_repeat(const Scenario *scenario)
+{
+	const char *name = scenario_name(scenario);
+
+	for (const Scenario *earlier = scenarios; earlier < scenario; earlier++)
+		if (strcmp(scenario_name(earlier), name) == 0)
+			pg_fatal(
+				"the scenario \"%s\" is given twice. Each starts from the nodes as they are: join them with + to add up.",
+				name);
+}
+
 int
 scenarios_open(void)
 {
@@ -326,6 +348,7 @@ scenarios_open(void)
 	scenarios[0].machines = bind_present();
 	for (Scenario *scenario = scenarios + 1; scenario < scenarios + scenario_count; scenario++)
 	{
+		refuse_repeat(scenario);
 		bind_text("machines", "json", scenarios[0].machines);
 		if (scenario->added)
 			apply(OPTION_ADD_NODES, scenario->added, add_file, add_part);
@@ -339,26 +362,11 @@ scenarios_open(void)
 	return scenario_count;
 }
 
-static const char *
-scenario_name(const Scenario *scenario)
-{
-	if (scenario->added && scenario->removed)
-		return psprintf("add %s instead of %s", scenario->added, scenario->removed);
-	if (scenario->added)
-		return psprintf("add %s", scenario->added);
-	return scenario->removed ? psprintf("remove %s", scenario->removed) : "as they are";
-}
-
 const char *
 scenario_bind(int number)
 {
 	const char *name = scenario_name(&scenarios[number]);
 
-	for (int earlier = 0; earlier < number; earlier++)
-		if (strcmp(scenario_name(&scenarios[earlier]), name) == 0)
-			pg_fatal(
-				"the scenario \"%s\" is given twice. Each starts from the nodes as they are: join them with + to add up.",
-				name);
 	bind_text("scenario", "text", name);
 	bind_text("machines", "json", scenarios[number].machines);
 	bind_query(
