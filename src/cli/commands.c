@@ -145,7 +145,7 @@ const Option options[OPTIONS] = {
 		"job_gpus, job_gpu_type, job_memory, job_nodes, request, allocation;\n"
 		"of nodes: node, cpus, memory, gpus, gpu_type, partitions;\n"
 		"of grants: grant_share, grant_amount, grant_resource, grant_from, grant_to;\n"
-		"for waits, replay and load also id, submitted, runtime, estimate",
+		"for waits, plans, replays and load also id, submitted, runtime, estimate",
 		.pattern = "[a-z_]+=.+", .expected = "ROLE=NAME"},
 	[OPTION_HEADER] = {"header", "LIST", READERS,
 		"the columns of jobs files that have no header, with commas"},
@@ -253,7 +253,8 @@ const Option options[OPTIONS] = {
 		"easy, fcfs, sjbf, conservative or slurm (default: the site's own, or easy)",
 		.pattern = "easy|fcfs|sjbf|conservative|slurm", .expected = "easy, fcfs, sjbf, conservative or slurm", .exclusive = true},
 	[OPTION_BACKTEST] = {"backtest", NULL, QUEUE,
-		"say instead how good forecasts would have been in the past", .exclusive = true},
+		"say instead how good forecasts would have been in the past;\n"
+		"this takes no filter, and has no page", .exclusive = true},
 	[OPTION_VERSUS] = {"versus", "OTHER", WHY,
 		"set a user against this one under Fair Tree", .exclusive = true},
 
@@ -274,5 +275,15 @@ const Option options[OPTIONS] = {
 		.pattern = "0*[1-9][0-9]{0,8}", .expected = "a whole number from 1", .exclusive = true},
 	[OPTION_STATE] = {"state", "FILE", CHECK | BUDGET,
 		"speak only when the set of starved shares, or of grants that run out, has changed", .exclusive = true},
+};
+
+const NarrowOption narrow_options[] = {
+	{OPTION_BY, REPLAY, "partition", "one result for each",
+		"partition", "takes only --by partition"},
+	{OPTION_RESOURCE, TUNE, "NAME", "cpu (the default), gpu, gpu:a100, memory or any other",
+		"[^,]+", "takes one --resource"},
+	{OPTION_FORMAT, FIT | TUNE, "FORMAT", "text, csv, json or prometheus (default: text)",
+		"text|csv|json|prometheus", "has no page: --format is text, csv, json or prometheus"},
+	{0},
 };
 /* clang-format on */

@@ -193,8 +193,6 @@ print_gauges(void)
 int
 run_fit(void)
 {
-	if (format_is("html"))
-		pg_fatal("fit has no page: --format is text, csv, json or prometheus");
 	open_inputs();
 	bind_pool();
 	knows_stranded &= nodes_check_job_gpus();

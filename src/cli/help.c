@@ -4,13 +4,15 @@
 #define HELP_COLUMN 26
 
 static void
-print_option(OptionId id)
+print_option(OptionId id, const Command *chosen)
 {
 	const Option *entry = &options[id];
+	const NarrowOption *narrow = option_narrowed(id, chosen);
+	const char *argument = narrow ? narrow->argument : entry->argument;
 	int width = printf("  %s--%s %s", id == OPTION_DBNAME ? "-d, " : "", entry->name,
-					   entry->argument ? entry->argument : "");
+					   argument ? argument : "");
 
-	for (const char *line = entry->help; *line; width = 0)
+	for (const char *line = narrow ? narrow->help : entry->help; *line; width = 0)
 	{
 		int length = (int) strcspn(line, "\n");
 
@@ -33,7 +35,7 @@ print_options(const Command *chosen)
 		if (heading)
 			printf("\n%s:\n", heading);
 		heading = NULL;
-		print_option(id);
+		print_option(id, chosen);
 	}
 }
 

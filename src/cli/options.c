@@ -118,18 +118,43 @@ long_options(void)
 	return list;
 }
 
+static bool
+matches(const char *pattern, const char *value)
+{
+	regex_t compiled;
+
+	if (regcomp(&compiled, psprintf("^(%s)$", pattern), REG_EXTENDED | REG_NOSUB) != 0)
+		pg_fatal("out of memory");
+
+	bool found = regexec(&compiled, value, 0, NULL, 0) == 0;
+
+	regfree(&compiled);
+	return found;
+}
+
 static void
 check_value(const Option *entry, const char *value)
 {
-	regex_t pattern;
-
-	if (entry->pattern == NULL)
-		return;
-	if (regcomp(&pattern, psprintf("^(%s)$", entry->pattern), REG_EXTENDED | REG_NOSUB) != 0)
-		pg_fatal("out of memory");
-	if (regexec(&pattern, value, 0, NULL, 0) != 0)
+	if (entry->pattern && !matches(entry->pattern, value))
 		usage_error("--%s is \"%s\", which is not %s", entry->name, value, entry->expected);
-	regfree(&pattern);
+}
+
+const NarrowOption *
+option_narrowed(OptionId id, const Command *chosen)
+{
+	for (const NarrowOption *row = narrow_options; chosen && row->commands; row++)
+		if (row->id == id && (row->commands & chosen->id))
+			return row;
+	return NULL;
+}
+
+static void
+check_narrowed(OptionId id)
+{
+	const NarrowOption *narrow = option_narrowed(id, command);
+
+	if (narrow && !matches(narrow->pattern, values[id]))
+		pg_fatal("%s %s", command->name, narrow->refusal);
 }
 
 static void
@@ -258,6 +283,7 @@ check_options(void)
 		if (!option_given(id))
 			continue;
 		check_value(&options[id], values[id]);
+		check_narrowed(id);
 		if (options[id].commands & command->id)
 			continue;
 		if (options[id].exclusive)

@@ -112,9 +112,24 @@ typedef struct Option
 	bool exclusive; /* the other commands refuse it. Otherwise they warn, as scripts may pass it */
 } Option;
 
-/* The tables (commands.c). The first ends in one without a name. */
+/* An option of which some commands take only a part of the values. */
+typedef struct NarrowOption
+{
+	OptionId id;
+	int commands;
+	const char *argument; /* these two stand in their help */
+	const char *help;
+	const char *pattern; /* that the value must match too */
+	const char *refusal; /* if it does not; this follows the command's name */
+} NarrowOption;
+
+/* The tables (commands.c). The first and the last end in a row of zeroes. */
 extern const Command commands[];
 extern const Option options[OPTIONS];
+extern const NarrowOption narrow_options[];
+
+/* The row for a command, which may be NULL; NULL if there is none. */
+extern const NarrowOption *option_narrowed(OptionId id, const Command *chosen);
 
 /* What was typed. `job_files` are the arguments of --jobs or of load. */
 extern const char *program_path;

@@ -33,15 +33,6 @@ static const Described gauges[] = {
 	{NULL},
 };
 
-static void
-check_options(void)
-{
-	if (option_given(OPTION_CPUS))
-		pg_fatal("--cpus is for the replay by processors, which takes no nodes and no --by");
-	if (option_given(OPTION_BY) && strcmp(option(OPTION_BY), "partition") != 0)
-		pg_fatal("replay takes only --by partition");
-}
-
 /* Partitions may share nodes and limits, so where the nodes have any, the jobs of all are replayed. */
 static void
 choose_jobs(void)
@@ -226,7 +217,8 @@ print_figures(void)
 int
 run_replay_nodes(void)
 {
-	check_options();
+	if (option_given(OPTION_CPUS))
+		pg_fatal("--cpus is for the replay by processors, which takes no nodes and no --by");
 	rerun_open();
 	scheduling_open_nodes();
 	choose_jobs();

@@ -107,8 +107,6 @@ open_machine(void)
 static void
 bind_resource(bool on_nodes)
 {
-	if (strchr(option(OPTION_RESOURCE), ','))
-		pg_fatal("tune takes one --resource");
 	bind_typed(OPTION_RESOURCE, option(OPTION_RESOURCE), "text",
 			   "name FROM resource_named($typed)");
 	if (!on_nodes && *query_value("SELECT $resource <> 'cpu'") == 't')
@@ -214,8 +212,6 @@ print_text(void)
 int
 run_tune(void)
 {
-	if (format_is("html"))
-		pg_fatal("tune has no page: --format is text, csv, json or prometheus");
 	rerun_open();
 	if (!option_given(OPTION_TARGET))
 		pg_fatal("tune needs a --target, such as physics=35");
