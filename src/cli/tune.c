@@ -1,6 +1,7 @@
 /* fairshare tune */
 #include "plan.h"
 
+#include "counted.h"
 #include "output.h"
 #include "print.h"
 #include "rerun.h"
@@ -107,8 +108,7 @@ open_machine(void)
 static void
 bind_resource(bool on_nodes)
 {
-	bind_typed(OPTION_RESOURCE, option(OPTION_RESOURCE), "text",
-			   "name FROM resource_named($typed)");
+	bind_typed(OPTION_RESOURCE, option(OPTION_RESOURCE), "text", "name FROM " TYPED_RESOURCES);
 	if (!on_nodes && *query_value("SELECT $resource <> 'cpu'") == 't')
 		pg_fatal("--resource %s needs the nodes, and not a count of cpus", option(OPTION_RESOURCE));
 	bind_query("options", "jsonb", "SELECT $options || jsonb_build_object('resource', $resource)");
