@@ -167,6 +167,18 @@ add_file(SimpleStringList *paths, const char *path, const struct stat *status)
 		simple_string_list_append(paths, path);
 }
 
+static bool
+has_other_use(const struct stat *status)
+{
+	static const OptionId uses[] = {OPTION_SHARES, OPTION_NODES, OPTION_GRANTS, OPTION_OUTPUT,
+									OPTION_STATE};
+
+	for (size_t i = 0; i < lengthof(uses); i++)
+		if (is_same_file(option(uses[i]), status))
+			return true;
+	return false;
+}
+
 static void
 add_folder(SimpleStringList *paths, const char *folder)
 {
@@ -186,9 +198,7 @@ add_folder(SimpleStringList *paths, const char *folder)
 			refuse_file(path);
 		if (!S_ISREG(status.st_mode))
 			pg_log_warning("\"%s\" is no plain file, and is left out", path);
-		else if (!is_same_file(option(OPTION_SHARES), &status) &&
-				 !is_same_file(option(OPTION_GRANTS), &status) &&
-				 !is_same_file(option(OPTION_OUTPUT), &status))
+		else if (!has_other_use(&status))
 		{
 			add_file(paths, path, &status);
 			empty = false;
