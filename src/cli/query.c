@@ -4,7 +4,8 @@
 
 #include "options.h"
 
-#define MAX_PARAMETERS 400
+/* A merge binds up to 256, each of 16 resources up to 9, and all else fewer than 200. */
+#define MAX_PARAMETERS 600
 
 typedef struct Parameter
 {
