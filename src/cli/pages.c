@@ -94,23 +94,46 @@ add_timelines(Page *page)
 	warn_of_use_outside();
 }
 
-/* A starved share hides those below it, so each group's page has its own. */
-static const char *
-tops_of_alerts(void)
+/*
+ * A starved share hides those below it, but must not on their own pages. So the groups below such a
+ * share are checked again, each on its own. That takes the whole tree each time.
+ */
+static void
+uncover_alerts(const char *alerts)
 {
+	bind_query(
+		"alerts", "jsonb",
+		psprintf(
+			"WITH nodes AS MATERIALIZED (SELECT name, path, depth, kind FROM share_nodes($tree)),"
+			"found AS MATERIALIZED (SELECT value, ordinality, n.* FROM jsonb_array_elements($alerts) WITH ORDINALITY JOIN nodes n ON name = value ->> 'name'),"
+			"hiding AS (SELECT ARRAY(SELECT name FROM found WHERE depth < $split AND kind <> 'leaf') AS names) "
+			"SELECT (SELECT coalesce(jsonb_agg(value ORDER BY ordinality), '[]') FROM found WHERE NOT path && (TABLE hiding))"
+			"    || coalesce(jsonb_agg(a), '[]') "
+			"FROM (SELECT name FROM nodes WHERE path && (TABLE hiding) AND (depth = $split OR depth < $split AND kind = 'leaf')) g (top),"
+			"     LATERAL %s",
+			alerts));
+}
+
+static void
+bind_alerts(void)
+{
+	const char *alerts = alerts_query("g.top");
+	const char *top = option_given(OPTION_UNDER) && !option_given(OPTION_SPLIT)
+						  ? "SELECT name FROM share_nodes($tree) WHERE name = $under"
+						  : "SELECT NULL::text";
+
+	bind_query(
+		"alerts", "jsonb",
+		psprintf("SELECT coalesce(jsonb_agg(a), '[]') FROM (%s) g (top), LATERAL %s", top, alerts));
 	if (option_given(OPTION_SPLIT))
-		return "SELECT name FROM share_nodes($tree) WHERE depth = $split OR depth < $split AND kind = 'leaf'";
-	return option_given(OPTION_UNDER) ? "SELECT name FROM share_nodes($tree) WHERE name = $under"
-									  : "SELECT NULL::text";
+		uncover_alerts(alerts);
 }
 
 static void
 add_present(Page *page)
 {
 	measure_present(true);
-	bind_query("alerts", "jsonb",
-			   psprintf("SELECT coalesce(jsonb_agg(a), '[]') FROM (%s) g (top), LATERAL %s",
-						tops_of_alerts(), alerts_query("g.top")));
+	bind_alerts();
 	add_options(
 		page,
 		"'alerts', $alerts, 'executing_states', $executing, 'queued_states', $queued || " BLOCKED
