@@ -21,6 +21,13 @@ typedef struct Closed
 	int busy; /* those of them in which a job still waits */
 } Closed;
 
+/* A job that sjbf tries once the walk along the line is over. */
+typedef struct Shortlisted
+{
+	Entry *entry;
+	int turn; /* on that walk */
+} Shortlisted;
+
 typedef struct Passes
 {
 	Bookings *bookings;
@@ -28,7 +35,7 @@ typedef struct Passes
 	int64 *closed_in; /* by partition: the last pass that closed it, and that booked for it */
 	int64 *booked_in;
 	uint64 *withdrawn;
-	VECTOR(Entry *) shortlist;
+	VECTOR(Shortlisted) shortlist;
 } Passes;
 
 static Passes *
@@ -179,11 +186,10 @@ try_backfill(Run *run, Entry *entry)
 static int
 compare_durations(const void *left, const void *right, void *unused)
 {
-	const Entry *a = *(Entry *const *) left, *b = *(Entry *const *) right;
+	const Shortlisted *a = left, *b = right;
+	int order = three_way(a->entry->choice->duration, b->entry->choice->duration);
 
-	return a->choice->duration != b->choice->duration
-			   ? three_way(a->choice->duration, b->choice->duration)
-			   : three_way(a, b);
+	return order != 0 ? order : three_way(a->turn, b->turn);
 }
 
 static void
@@ -192,11 +198,11 @@ backfill_shortest_first(Run *run)
 	Passes *passes = passes_of(run);
 
 	if (passes->shortlist.count > 1)
-		qsort_interruptible(passes->shortlist.items, passes->shortlist.count, sizeof(Entry *),
+		qsort_interruptible(passes->shortlist.items, passes->shortlist.count, sizeof(Shortlisted),
 							compare_durations, NULL);
 	for (int i = 0; i < passes->shortlist.count; i++)
-		if (is_ready(run, passes->shortlist.items[i]))
-			try_backfill(run, passes->shortlist.items[i]);
+		if (is_ready(run, passes->shortlist.items[i].entry))
+			try_backfill(run, passes->shortlist.items[i].entry);
 	passes->shortlist.count = 0;
 }
 
@@ -227,7 +233,11 @@ try_entry(Run *run, Entry *entry, bool is_due_a_booking)
 	if (!search_has_room(run->search, &entry->choice->ask))
 		entry->no_room_at = passes->scans;
 	else if (run->site->settings.policy == POLICY_SJBF && !is_due_a_booking)
-		*vector_push(passes->shortlist) = entry;
+	{
+		Shortlisted last = {entry, passes->shortlist.count};
+
+		*vector_push(passes->shortlist) = last;
+	}
 	else if (try_backfill(run, entry))
 		return false;
 	return is_due_a_booking;

@@ -57,3 +57,13 @@ FROM (SELECT round, share_tree_agg(name, parent, weight) AS tree, share_resource
      schedule_plan(pg_temp.pool('a cpu=100,memory=100G,gpu=20'), pg_temp.jobs(VARIADIC list), pg_temp.minute(0), tree) p,
      LATERAL (SELECT DISTINCT name, dense_rank() OVER (ORDER BY rank) AS place FROM resource_report(tree, usage, 'cpu=100,memory=100G,gpu=20') WHERE depth = 2) r
 WHERE r.name = p.share;
+
+-- That order also decides among equally long jobs under sjbf. Job 2 is booked, and one of 3 and 4 fits before it:
+-- that of the share which runs less.
+SELECT busy, job_id, share
+FROM (VALUES ('b'), ('c')) v (busy),
+     schedule_plan(pg_temp.pool('n cpu=8'),
+                   pg_temp.jobs(pg_temp.runs('1', 60, 'cpu=6', share => busy), pg_temp.waits('2', 10, 'cpu=8', share => 'a'),
+                                pg_temp.waits('3', 40, 'cpu=2', share => 'b'), pg_temp.waits('4', 40, 'cpu=2', share => 'c')),
+                   pg_temp.minute(0), (SELECT share_tree_agg(name, NULL, 1) FROM unnest('{a,b,c}'::text[]) name), options => '{"policy": "sjbf"}')
+WHERE starts_now;
