@@ -140,7 +140,10 @@ replay(Tuner *tuner)
 	for (int share = NO_SHARE; share < tree->count; share++)
 		dials[share].delivered = dials[share].submitted = 0;
 	for (int i = 0; i < rerun.count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
 		book_job(tuner, &rerun.jobs[i]);
+	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(scratch);
 
