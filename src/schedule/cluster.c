@@ -92,12 +92,6 @@ new_members(const Cluster *cluster)
 }
 
 static void
-add_saturating(int64 *sum, int64 amount)
-{
-	*sum = (int64) Min((int128) *sum + amount, PG_INT64_MAX);
-}
-
-static void
 add_member(Cluster *cluster, Partition *partition, int node)
 {
 	const Resources *has = cluster->nodes[node].shape->total;

@@ -131,6 +131,13 @@ slot_is_gpu(const Shape *shape, int slot)
 	return shape->gpu_slots >> slot & 1;
 }
 
+/* For sums over nodes, which may pass what an amount holds. */
+static inline void
+add_saturating(int64 *sum, int64 amount)
+{
+	*sum = (int64) Min((int128) *sum + amount, PG_INT64_MAX);
+}
+
 /* The part of one more GPU that the node has, beside the whole ones in a slot. */
 extern int64 shape_gpu_part(const Cluster *cluster, const Shape *shape, int slot);
 

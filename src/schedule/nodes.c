@@ -167,12 +167,6 @@ grants_free(Grant *grants)
 	}
 }
 
-static void
-add_amount(int64 *sum, int64 amount)
-{
-	*sum = (int64) Min((int128) *sum + amount, PG_INT64_MAX);
-}
-
 void
 grant_add_to(Resources *sum, const Cluster *cluster, const Grant *grant)
 {
@@ -187,11 +181,11 @@ grant_add_to(Resources *sum, const Cluster *cluster, const Grant *grant)
 		if (slot == SLOT_SEATS || amount == 0)
 			continue;
 		if (slot < CORE_RESOURCES)
-			add_amount(&sum->core[slot], amount);
+			add_saturating(&sum->core[slot], amount);
 		else
-			add_amount(resources_place(sum, slot_name(cluster, shape, slot)), amount);
+			add_saturating(resources_place(sum, slot_name(cluster, shape, slot)), amount);
 		if (slot > SLOT_SEATS && slot_is_gpu(shape, slot))
-			add_amount(&sum->core[RESOURCE_GPU], amount);
+			add_saturating(&sum->core[RESOURCE_GPU], amount);
 	}
 }
 
