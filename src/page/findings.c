@@ -1,6 +1,7 @@
 #include "page/findings.h"
 
 #include "page/words.h"
+#include "schedule/words.h"
 #include "share/report.h"
 
 /* Use within this of the pledge is not worth a word. */
@@ -45,11 +46,13 @@ say_totals(const Outline *outline, Findings *findings)
 	const Figures *figures = outline->figures;
 	const Subject *subject = figures->subject;
 	const char *who = outline->under == NO_SHARE ? "jobs" : spoken_name(figures, outline->under);
-	const char *list = used_words(outline, figures->tallies);
+	const char *totals[MAX_PAGE_RESOURCES] = {0};
 
-	for (int i = 1; i < subject->count; i++)
-		list = psprintf("%s%s%s", list, i + 1 < subject->count ? ", " : " and ",
-						used_words(outline, &figures->tallies[i]));
+	for (int i = 0; i < subject->count; i++)
+		totals[i] = used_words(outline, &figures->tallies[i]);
+
+	const char *list = list_in_words(totals, subject->count);
+
 	if (!subject->of_period)
 		say(&findings->summary, "A%s, %s %s using %s.", findings->now + 1, who,
 			outline->under == NO_SHARE ? "are" : "is", list);

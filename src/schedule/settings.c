@@ -29,12 +29,6 @@ is_not_denied(const JsonNode *node)
 	return !json_given(node) || json_boolean(node);
 }
 
-static const char *
-read_name(const JsonNode *node)
-{
-	return json_given(node) ? json_string(node) : NULL;
-}
-
 static Strings
 read_names(const JsonNode *node)
 {
@@ -81,7 +75,7 @@ read_partition(const JsonNode *object)
 	json_members(object, keys, 0, members);
 	partition.nodes = read_names(*next++);
 	partition.is_default = read_flag(*next++);
-	partition.state = read_name(*next++);
+	partition.state = json_string_or_null(*next++);
 	partition.tier = read_count(*next++, 1, PG_UINT16_MAX);
 	partition.factor = read_count(*next++, 1, PG_UINT32_MAX);
 	partition.time_limit = limit_read_seconds(*next++, NO_DURATION);
@@ -89,7 +83,7 @@ read_partition(const JsonNode *object)
 	partition.min_nodes = read_count(*next++, 0, PG_UINT32_MAX);
 	partition.max_nodes = read_count(*next++, 0, PG_UINT32_MAX);
 	partition.exclusive = read_flag(*next++);
-	partition.qos = read_name(*next++);
+	partition.qos = json_string_or_null(*next++);
 	partition.allowed_accounts = read_names(*next++);
 	partition.denied_accounts = read_names(*next++);
 	partition.allowed_qos = read_names(*next++);
