@@ -3,8 +3,6 @@
 #include "resource/job_fit.h"
 #include "schedule/words.h"
 
-#define NODES_NAMED 4
-
 struct NoNodeCache
 {
 	const Site *site;
@@ -50,21 +48,18 @@ pool_of(NoNodeCache *cache, const Partition *partition)
 static const char *
 down_in_words(const Cluster *cluster, const Ask *ask)
 {
-	const char *names[NODES_NAMED];
-	int count = 0;
+	FewNames down = {0};
 
 	for (int node = 0; node < cluster->count; node++)
 	{
 		const ClusterNode *each = &cluster->nodes[node];
 
 		if (each->down && node_is_in(ask->set->members, node) &&
-			ask_fits(ask, each->shape, each->shape->amounts, false) && count++ < NODES_NAMED)
-			names[count - 1] = each->name;
+			ask_fits(ask, each->shape, each->shape->amounts, false))
+			few_add(&down, each->name);
 	}
-	if (count > NODES_NAMED)
-		names[NODES_NAMED - 1] = psprintf("%d more", count - NODES_NAMED + 1);
 	return psprintf("The nodes that are up cannot hold it. It could run with %s, which %s down.",
-					list_in_words(names, Min(count, NODES_NAMED)), count == 1 ? "is" : "are");
+					few_in_words(down), down.count == 1 ? "is" : "are");
 }
 
 static const char *

@@ -24,8 +24,7 @@ static const char *
 explain_dependency(const NodeJob *job)
 {
 	Strings after = job->details->after;
-	const char *ids[4];
-	int count = 0, listed;
+	FewNames awaited = {0};
 
 	for (int i = 0; job->after && i < after.count; i++)
 	{
@@ -33,19 +32,16 @@ explain_dependency(const NodeJob *job)
 			return psprintf(
 				"It waits for job %s, which is in or behind a cycle of dependencies, so it can never start.",
 				job->after[i]->id);
-		if (job->after[i]->unfinished > 0 && count++ < (int) lengthof(ids))
-			ids[count - 1] = job->after[i]->id;
+		if (job->after[i]->unfinished > 0)
+			few_add(&awaited, job->after[i]->id);
 	}
-	if (count == 0 && after.count > 0)
+	if (awaited.count == 0 && after.count > 0)
 		return psprintf("It depends on job %s, which neither runs nor waits: that may have failed.",
 						after.items[0]);
-	if (count == 0)
+	if (awaited.count == 0)
 		return "It is not eligible yet, for a dependency or a hold that the input does not show.";
-	listed = Min(count, (int) lengthof(ids));
-	if (count > listed)
-		ids[listed - 1] = psprintf("%d more", count - listed + 1);
-	return psprintf("It waits for job%s %s to end.", count > 1 ? "s" : "",
-					list_in_words(ids, listed));
+	return psprintf("It waits for job%s %s to end.", awaited.count > 1 ? "s" : "",
+					few_in_words(awaited));
 }
 
 static const char *

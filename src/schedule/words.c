@@ -49,3 +49,21 @@ list_in_words(const char *const *items, int count)
 		words = psprintf("%s%s%s", words, i + 1 < count ? ", " : " and ", items[i]);
 	return words;
 }
+
+void
+few_add(FewNames *few, const char *name)
+{
+	if (few->count < (int) lengthof(few->first))
+		few->first[few->count] = name;
+	few->count++;
+}
+
+const char *
+few_in_words(FewNames few)
+{
+	int listed = Min(few.count, (int) lengthof(few.first));
+
+	if (few.count > listed)
+		few.first[listed - 1] = psprintf("%d more", few.count - listed + 1);
+	return list_in_words(few.first, listed);
+}

@@ -19,4 +19,16 @@ extern const char *count_in_words(int64 count, const char *noun);
 /* a, b and c. */
 extern const char *list_in_words(const char *const *items, int count);
 
+/* A list of which only the first are named. All zeroes is an empty one. */
+typedef struct FewNames
+{
+	const char *first[4];
+	int count; /* of all */
+} FewNames;
+
+extern void few_add(FewNames *few, const char *name);
+
+/* a, b, c and d; or a, b, c and 5 more. */
+extern const char *few_in_words(FewNames few);
+
 #endif
