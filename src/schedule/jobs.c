@@ -46,19 +46,13 @@ schedule_jobs_builder(void)
 	return builder;
 }
 
-static bool
-is_out_of_range(TimestampTz time)
-{
-	return time != NO_TIME && (time < EARLIEST_TIME || time > LATEST_TIME);
-}
-
 static const char *
 fault_of(const GivenJob *given)
 {
 	if (given->submitted == NO_TIME)
 		return "has no time of submission";
-	if (is_out_of_range(given->submitted) || is_out_of_range(given->started) ||
-		is_out_of_range(given->ended))
+	if (job_time_is_out_of_range(given->submitted) || job_time_is_out_of_range(given->started) ||
+		job_time_is_out_of_range(given->ended))
 		return "has a time outside the years 1 to 9999";
 	if (given->started != NO_TIME && given->ended < given->started)
 		return "ends before it starts";

@@ -7,12 +7,6 @@
 
 VALUE_IO_FUNCTIONS(schedule_jobs);
 
-static TimestampTz
-time_or_none(FunctionCallInfo fcinfo, int number)
-{
-	return PG_ARGISNULL(number) ? NO_TIME : PG_GETARG_TIMESTAMPTZ(number);
-}
-
 PG_FUNCTION_INFO_V1(schedule_jobs_step);
 Datum
 schedule_jobs_step(PG_FUNCTION_ARGS)

@@ -5,6 +5,12 @@
 #include "schedule/node_job.h"
 #include "share/share_sql.h"
 
+static inline TimestampTz
+time_or_none(FunctionCallInfo fcinfo, int number)
+{
+	return PG_ARGISNULL(number) ? NO_TIME : PG_GETARG_TIMESTAMPTZ(number);
+}
+
 /* The pool and the jobs are the first arguments, and the options the last. The others may be NULL. */
 extern Site *argument_site(FunctionCallInfo fcinfo, const ShareTree *tree, const ShareUsage *usage,
 						   TimestampTz origin);

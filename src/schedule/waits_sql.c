@@ -1,7 +1,6 @@
 /* schedule_waits, and its steps one by one, for jobs that the command does not hold all at once. */
 #include "schedule/schedule_sql.h"
 
-#include "catalog/pg_type_d.h"
 #include "schedule/waits.h"
 #include "utils/array.h"
 
@@ -86,9 +85,9 @@ schedule_waits(PG_FUNCTION_ARGS)
 static TimestampTz
 argument_job_time(FunctionCallInfo fcinfo, int number)
 {
-	TimestampTz time = PG_ARGISNULL(number) ? NO_TIME : PG_GETARG_TIMESTAMPTZ(number);
+	TimestampTz time = time_or_none(fcinfo, number);
 
-	if (time != NO_TIME && (time < EARLIEST_TIME || time > LATEST_TIME))
+	if (job_time_is_out_of_range(time))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("a job has a time outside the years 1 to 9999"));
 	return time;
