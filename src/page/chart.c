@@ -12,9 +12,8 @@ charts_begin(StringInfo out, const Points *points, pg_tz *zone, const char *id)
 {
 	Charts *charts = palloc(sizeof(Charts));
 
-	*charts =
-		(Charts){points, zone,
-				 time_axis((Period){points->edges[0], points->edges[points->count]}, zone), id};
+	*charts = (Charts){
+		points, time_axis((Period){points->edges[0], points->edges[points->count]}, zone), id};
 	for (int i = 0; i < points->count; i++)
 		charts->times[i] = period_words((Period){points->edges[i], points->edges[i + 1]}, zone);
 	appendStringInfo(

@@ -24,7 +24,6 @@ typedef struct Series
 typedef struct Charts
 {
 	const Points *points;
-	pg_tz *zone;
 	const char *axis;
 	const char *axis_id;
 	const char *times[MAX_POINTS];

@@ -2,7 +2,6 @@
 
 #include "page/words.h"
 #include "schedule/words.h"
-#include "share/report.h"
 
 /* Use within this of the pledge is not worth a word. */
 #define NEAR_PLEDGE 0.1
