@@ -12,7 +12,7 @@ typedef VECTOR(int) PageGroups;
 
 extern PageGroups page_groups(const Subject *subject, int64 depth);
 
-/* A name that is safe in any folder and any link. It depends on nothing but the share's name, and no two have one. */
+/* A name that is safe in any folder and any link. It depends on nothing but the share's name, and no two have one, in any letter case. */
 extern const char *page_file_name(const char *share);
 
 #define INDEX_FILE "index.html"

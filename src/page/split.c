@@ -8,7 +8,10 @@
 
 #define MOST_PAGES 20000
 
-/* File systems take 255 bytes. A longer name ends in a digest. */
+/*
+ * File systems take 255 bytes. A longer name ends in a digest, and so does one with capitals, since
+ * some take Hep and hep for one file.
+ */
 #define LONGEST_STEM 160
 #define DIGEST_BYTES 16
 
@@ -71,6 +74,7 @@ page_file_name(const char *share)
 {
 	StringInfoData name;
 	const char *next = share;
+	bool has_capitals = false;
 
 	initStringInfo(&name);
 	for (; *next && name.len < LONGEST_STEM; next++)
@@ -79,12 +83,13 @@ page_file_name(const char *share)
 		bool is_plain = (lower >= 'a' && lower <= 'z') || is_digit(*next) || *next == '_' ||
 						(*next == '-' && next > share);
 
-		if (is_plain && !(next == share && span_is(span_of(share), "index")))
+		has_capitals |= lower != *next;
+		if (is_plain && !(next == share && strcmp(share, "index") == 0))
 			appendStringInfoChar(&name, *next);
 		else
 			appendStringInfo(&name, "~%02x", (uint8) *next);
 	}
-	if (*next)
+	if (*next || has_capitals)
 		append_digest(&name, share);
 	appendStringInfoString(&name, ".html");
 	return name.data;

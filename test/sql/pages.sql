@@ -55,6 +55,10 @@ SELECT substring(share_html(share_tree_agg('a' || repeat('é', 600), NULL, 1), '
 SELECT count(DISTINCT file), max(length(file)) < 255
 FROM share_pages((SELECT share_tree_agg(repeat('é', 300) || i, NULL, 1) FROM generate_series(1, 3) i), 1) WHERE share IS NOT NULL;
 
+-- Some file systems ignore letter case, so a name with capitals ends in its digest.
+SELECT share, replace(file, left(encode(sha256(share::bytea), 'hex'), 32), 'DIGEST') AS file, count(*) OVER (PARTITION BY lower(file)) AS alike
+FROM share_pages((SELECT share_tree_agg(name, NULL, 1) FROM unnest('{hep,Hep,HEP,index,Index}'::text[]) name), 1) ORDER BY share COLLATE "C";
+
 -- Each group's page has its own alerts, found or given. Only 2 has work queued.
 SELECT share, pg_temp.found(html, '<li>([^<]*)')
 FROM (VALUES (jsonb '{}'), ('{"alerts": [{"name": "1", "message": "one"}, {"name": "3", "message": "lost"}, {"name": null, "message": "none"}]}')) o (options),
