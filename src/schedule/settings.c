@@ -105,9 +105,12 @@ read_qos(const JsonNode *object)
 	const JsonNode *members[lengthof(keys)];
 
 	json_members(object, keys, 0, members);
-	return (QosSettings){object->key, read_count(members[0], 0, PG_UINT32_MAX),
+	return (QosSettings){object->key,
+						 read_count(members[0], 0, PG_UINT32_MAX),
 						 json_given(members[1]) ? json_amount(members[1]) : 1,
-						 limit_list_read(members[2]), read_names(members[3])};
+						 limit_list_read(members[2]),
+						 read_names(members[3]),
+						 json_given(members[0]) || json_given(members[1])};
 }
 
 /* As in Slurm, these may be negative. */
@@ -209,6 +212,7 @@ read_site(Settings *settings, const JsonNode *partitions, const JsonNode *qos,
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 				errmsg("a site has at most %d partitions and %d QOS", MAX_PARTITIONS, MAX_QOS));
 
+	settings->describes_site = json_given(partitions) && json_given(qos);
 	name_table_init(&settings->limits, sizeof(LimitList));
 	json_foreach(member, object_or_empty(limits))
 	{

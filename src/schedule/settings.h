@@ -44,6 +44,7 @@ typedef struct QosSettings
 	double usage_factor;
 	LimitList limits;
 	Strings flags;
+	bool is_defined; /* it is given a priority or a usage factor, as a site's own are */
 } QosSettings;
 
 typedef enum PriorityTerm
@@ -86,6 +87,7 @@ typedef struct Settings
 	bool picks_as_slurm;
 	bool counts_memory;
 	bool enforces_limits;
+	bool describes_site; /* they list both partitions and QOS, as those of slurm_options do */
 	Strings down;
 	NamedWeights node_weights;
 	VECTOR(PartitionSettings) partitions;

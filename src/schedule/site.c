@@ -1,5 +1,7 @@
 #include "schedule/site.h"
 
+#include "schedule/misspelt.h"
+
 /* A share that the tree lacks goes by its name: account/user is below account. */
 static void
 trace_line(const ShareTree *tree, SiteShare *share, Span name)
@@ -87,6 +89,8 @@ site_open(const Pool *pool, const ScheduleJobs *jobs, const ShareTree *tree,
 	for (int i = 0; i < jobs->shared_counts[SHARED_SHARE]; i++)
 		site->shares[i] = open_share(site, site->set->shared[SHARED_SHARE][i]);
 	find_largest(site);
+	if (site->limits)
+		warn_of_misspelt_limits(site);
 	return site;
 }
 
@@ -105,7 +109,7 @@ site_qos(const Site *site, const StoredJob *job)
 	const char *name = stored_details(site->set, job)->qos;
 
 	name = name ? name : site_share(site, job)->default_qos;
-	return settings_qos(&site->settings, name ? name : "normal");
+	return settings_qos(&site->settings, name ? name : DEFAULT_QOS);
 }
 
 void

@@ -72,7 +72,9 @@ site_share(const Site *site, const StoredJob *job)
 	return &site->shares[job->shared[SHARED_SHARE]];
 }
 
-/* Its own, its share's default, or the one called normal; NULL if the options lack it. */
+#define DEFAULT_QOS "normal"
+
+/* Its own, its share's default, or that one; NULL if the options lack it. */
 extern const QosSettings *site_qos(const Site *site, const StoredJob *job);
 
 /* A time of the set in a run's seconds, rounded up or down; and the reverse. */

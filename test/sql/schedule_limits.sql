@@ -25,7 +25,7 @@ FROM unnest(ARRAY['{"GrpJobs": 1}', '{"MaxJobsPU": 1}', '{"MaxJobsPA": 1}', '{"G
                   '{"MaxTRESRunMinsPU": "cpu=200"}', '{"MaxTRESRunMinsPA": "cpu=200"}']::jsonb[]) l;
 
 -- A nearer Max limit takes the place of one above, but every Grp limit holds. A QOS overrides the shares in what it sets,
--- and a partition's QOS the job's, unless that has OverPartQOS.
+-- and a partition's QOS the job's, unless that has OverPartQOS. The six plans that have a limit for Ben but no job of his warn of it.
 SELECT lesson, pg_temp.stopped(options::jsonb) FROM (VALUES
     ('nearer Max', '{"limits": {"hep": {"MaxTRES": "cpu=1"}, "hep/ben": {"MaxTRES": "cpu=2"}}}'),
     ('every Grp', '{"limits": {"hep": {"GrpTRES": "cpu=5"}, "hep/ben": {"GrpTRES": "cpu=50"}}}'),
@@ -50,3 +50,21 @@ SELECT id, start, detail FROM pg_temp.plan(pg_temp.pool('a gpu:a100=4'), '{"limi
 -- EASY keeps a limit's room for the booked job, as it keeps its nodes.
 SELECT id, start, detail FROM pg_temp.plan(pg_temp.pool('a cpu=8'), '{"limits": {"hep": {"GrpTRES": "cpu=6"}}}', pg_temp.runs('1', 30, 'cpu=4'),
     pg_temp.waits('2', 10, 'cpu=6', share => 'hep'), pg_temp.waits('3', 60, 'cpu=1', share => 'hep'), pg_temp.waits('4', 60, 'cpu=1'));
+
+-- Limits for a share or QOS that nothing else has get a warning: a misspelt account, a user without her account, a misspelt QOS.
+CREATE FUNCTION pg_temp.planned(options jsonb, tree share_tree DEFAULT NULL) RETURNS bigint RETURN (
+    SELECT count(*) FROM schedule_plan(:pool, pg_temp.jobs(pg_temp.waits('1', 60, 'cpu=1', '{"qos": "High"}', 'hep/ana')), pg_temp.minute(0), tree, options => options));
+\set one '{"MaxJobs": 1}'
+SELECT pg_temp.planned(jsonb_build_object('limits', jsonb_object_agg(name, :'one'::jsonb))) FROM unnest('{hep,hep/ana,hpe,ana,hep/anna}'::text[]) name;
+SELECT pg_temp.planned(jsonb_build_object('qos', jsonb_object_agg(name, jsonb_build_object('limits', :'one'::jsonb))))
+FROM unnest('{high,hihg,normal}'::text[]) name;
+
+-- A site's own get none, though all its accounts and its QOS low are idle here: with its tree, another, or none.
+\set assoc `cat test/data/slurm-site/assoc.psv`
+\set qos `cat test/data/slurm-site/qos.psv`
+CREATE TEMP TABLE site AS
+SELECT slurm_options(NULL, NULL, :'assoc', :'qos') AS options, share_tree_agg(name, parent, weight) AS tree FROM read_shares(:'assoc');
+SELECT pg_temp.planned(options, tree), pg_temp.planned(options, (SELECT share_tree_agg('hep', NULL, 1))), pg_temp.planned(options) FROM site;
+
+-- What is added to them does.
+SELECT pg_temp.planned(jsonb_set(jsonb_set(options, '{limits,plsama}', :'one'), '{qos,lwo}', jsonb_build_object('limits', :'one'::jsonb)), tree) FROM site;
