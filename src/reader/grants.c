@@ -61,9 +61,7 @@ read_grant(Reader *reader)
 	grant.to = read_end(&reader->cells, csv_cell(reader, ROLE_GRANT_TO));
 
 	/* Until the whole file has been seen, the day and the month may be mixed up. */
-	bool is_sure = !reader->cells.in_doubt || (reader->cells.evidence & SHOWS_ALL);
-
-	if (is_sure && grant.from != NO_TIME && grant.to <= grant.from)
+	if (!reader->cells.in_doubt && grant.from != NO_TIME && grant.to <= grant.from)
 		refuse("the grant does not end after it begins");
 	return grant;
 }

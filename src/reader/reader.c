@@ -76,21 +76,37 @@ begin_whole_file(Reader *reader, Span content, Subject subject)
 	return true;
 }
 
+/* Where reading began. */
+typedef struct Start
+{
+	Lines lines;
+	Findings found;
+} Start;
+
+/* If a value was in doubt, go back to the start, now that the whole file has shown what it can. */
+static bool
+must_read_again(Reader *reader, const Start *start)
+{
+	if (!reader->cells.in_doubt)
+		return false;
+	reader->cells.evidence |= SHOWS_ALL;
+	reader->cells.in_doubt = false;
+	reader->lines = start->lines;
+	reader->found = start->found;
+	return true;
+}
+
 ShareRecords
 reader_shares(Reader *reader, Span content)
 {
 	if (!begin_whole_file(reader, content, SUBJECT_SHARES))
 		return (ShareRecords){0};
 
-	Lines top = reader->lines;
+	const Start start = {reader->lines, reader->found};
 	ShareRecords shares = reader->format->read_shares(reader);
 
-	if (reader->cells.in_doubt)
-	{
-		reader->cells.evidence |= SHOWS_ALL;
-		reader->lines = top;
+	if (must_read_again(reader, &start))
 		shares = reader->format->read_shares(reader);
-	}
 	reader_finish(reader);
 	return shares;
 }
@@ -101,18 +117,11 @@ reader_nodes(Reader *reader, Span content)
 	if (!begin_whole_file(reader, content, SUBJECT_NODES))
 		return (NodeRecords){0};
 
-	Lines top = reader->lines;
-	Findings found = reader->found;
+	const Start start = {reader->lines, reader->found};
 	NodeRecords nodes = reader->format->read_nodes(reader);
 
-	if (reader->cells.in_doubt)
-	{
-		reader->cells.evidence |= SHOWS_ALL;
-		reader->cells.in_doubt = false;
-		reader->lines = top;
-		reader->found = found;
+	if (must_read_again(reader, &start))
 		nodes = reader->format->read_nodes(reader);
-	}
 	reader_finish(reader);
 	return nodes;
 }
@@ -159,17 +168,11 @@ reader_grants(Reader *reader, Span content)
 	if (!begin_whole_file(reader, content, SUBJECT_GRANTS))
 		return (GrantRecords){0};
 
-	Lines top = reader->lines;
+	const Start start = {reader->lines, reader->found};
 	GrantRecords grants = reader->format->read_grants(reader);
 
-	if (reader->cells.in_doubt)
-	{
-		reader->cells.evidence |= SHOWS_ALL;
-		reader->cells.in_doubt = false;
-		reader->lines = top;
-		reader->found = (Findings){0};
+	if (must_read_again(reader, &start))
 		grants = reader->format->read_grants(reader);
-	}
 	reader_finish(reader);
 	return grants;
 }
