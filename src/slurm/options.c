@@ -36,19 +36,13 @@ setting_lists(Span list, const char *word, Span *value)
 	return false;
 }
 
-static void __attribute__((noreturn)) refuse(const char *name, Span value, const char *kind)
-{
-	ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
-			errmsg("%s is %s, which is not %s", name, quoted(value), kind));
-}
-
 static int64
 read_count(const char *name, Span value)
 {
 	int64 count;
 
 	if (!span_to_integer(value, &count) || count < 0 || count > PG_INT32_MAX * INT64CONST(2))
-		refuse(name, value, "a count");
+		site_refuse(name, value, "a count");
 	return count;
 }
 
@@ -65,7 +59,7 @@ write_seconds(StringInfo json, const char *key, const SiteRecords *site, const c
 	int64 duration;
 
 	if (!slurm_read_duration(site_setting(site, name), SECS_PER_MINUTE, &duration))
-		refuse(name, site_setting(site, name), "a duration");
+		site_refuse(name, site_setting(site, name), "a duration");
 	if (duration != NO_DURATION)
 		json_write_integer(json, key, duration / USECS_PER_SEC);
 }
@@ -87,7 +81,7 @@ write_tres_weights(StringInfo json, Span list)
 		double weight;
 
 		if (value.data == NULL || !span_to_float(span_trim(value), &weight))
-			refuse("a weight of PriorityWeightTRES", name, "like CPU=1000");
+			site_refuse("a weight of PriorityWeightTRES", name, "like CPU=1000");
 		json_write_float(json, resource_canonical_name(name), weight);
 	}
 	appendStringInfoChar(json, '}');

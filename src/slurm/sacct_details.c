@@ -4,6 +4,7 @@
 #include "common/json_text.h"
 #include "job/stage.h"
 #include "reader/hostlist.h"
+#include "slurm/site_values.h"
 
 /* A few bytes can name a million nodes, so the size of a file is no bound. */
 #define MAX_NODE_BYTES (500 << 20)
@@ -59,17 +60,6 @@ write_waiting(StringInfo json, const Table *table, const JobRecord *job, Timesta
 		json_write_time(json, "not_before", begin);
 }
 
-static void
-write_names(StringInfo json, const char *key, Strings names)
-{
-	if (names.count == 0)
-		return;
-	json_write_open(json, key, '[');
-	for (int i = 0; i < names.count; i++)
-		json_write_string(json, NULL, names.items[i]);
-	appendStringInfoChar(json, ']');
-}
-
 /* squeue cuts a list that is wider than its column, and the rest of the row is still good. */
 static Strings
 read_nodes(Reader *reader, const JobRecord *job, Span list)
@@ -87,7 +77,7 @@ write_constraints(StringInfo json, Reader *reader, const JobRecord *job)
 	Resources wanted = {0};
 
 	sacct_add_features(reader, job, CONSTRAINTS, &wanted);
-	write_names(json, "labels", (Strings){wanted.labels.items, wanted.labels.count});
+	json_write_names(json, "labels", (Strings){wanted.labels.items, wanted.labels.count});
 }
 
 static void
@@ -126,10 +116,10 @@ write_placing(StringInfo json, Reader *reader, const JobRecord *job)
 
 	int before = json->len;
 
-	write_names(json, "required_nodes",
-				read_nodes(reader, job, table_field(table, REQUIRED_NODES)));
-	write_names(json, "excluded_nodes",
-				read_nodes(reader, job, table_field(table, EXCLUDED_NODES)));
+	json_write_names(json, "required_nodes",
+					 read_nodes(reader, job, table_field(table, REQUIRED_NODES)));
+	json_write_names(json, "excluded_nodes",
+					 read_nodes(reader, job, table_field(table, EXCLUDED_NODES)));
 	count_node_bytes(reader, json->len - before);
 	if (!slurm_is_unset(reservation) && !span_is(reservation, "0"))
 		json_write_span(json, "reservation", reservation);
