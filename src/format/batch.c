@@ -98,18 +98,6 @@ batch_share(Span name, Span parent, double weight)
 	};
 }
 
-Span
-batch_take_word(Span *rest)
-{
-	Span text = span_trim(*rest), word = {text.data, 0};
-
-	while (word.length < text.length && !is_blank(text.data[word.length]))
-		word.length++;
-	if (word.length > 0)
-		*rest = (Span){text.data + word.length, text.length - word.length};
-	return word;
-}
-
 static void __attribute__((noreturn)) refuse_overflow(void)
 {
 	ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),

@@ -35,9 +35,6 @@ batch_reached_limit(const JobRecord *job)
 /* A share with no options or limits, which always holds. */
 extern ShareRecord batch_share(Span name, Span parent, double weight);
 
-/* Return the next word, which is empty if there is none, and move past it. */
-extern Span batch_take_word(Span *rest);
-
 /* A job's totals. Each is NO_COUNT if the log does not tell. */
 typedef struct BatchCounts
 {

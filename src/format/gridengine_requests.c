@@ -39,11 +39,11 @@ find_request(Span category, const char *const *names)
 	int rank = PG_INT32_MAX;
 	bool soft = false;
 
-	for (Span word = batch_take_word(&category); word.length > 0; word = batch_take_word(&category))
+	for (Span word = take_word(&category); word.length > 0; word = take_word(&category))
 		if (span_is(word, "-soft") || span_is(word, "-hard"))
 			soft = span_is(word, "-soft");
 		else if (span_is(word, "-l") && !soft)
-			search_list(batch_take_word(&category), names, &best, &rank);
+			search_list(take_word(&category), names, &best, &rank);
 	return best;
 }
 

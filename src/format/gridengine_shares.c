@@ -155,7 +155,7 @@ link_nodes(Lines *lines, TreeNodes nodes, NameTable *ids)
 		{
 			Span part = span_split(&rest, ',');
 
-			for (Span id = batch_take_word(&part); id.length > 0; id = batch_take_word(&part))
+			for (Span id = take_word(&part); id.length > 0; id = take_word(&part))
 				adopt(node, id, ids, &reached);
 		}
 	}

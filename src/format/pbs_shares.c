@@ -29,12 +29,12 @@ split_entry(Span line, Entry *entry)
 {
 	int64 number;
 
-	entry->name = batch_take_word(&line);
+	entry->name = take_word(&line);
 
-	bool has_number = span_to_integer(batch_take_word(&line), &number);
+	bool has_number = span_to_integer(take_word(&line), &number);
 
-	entry->parent = batch_take_word(&line);
-	entry->shares = batch_take_word(&line);
+	entry->parent = take_word(&line);
+	entry->shares = take_word(&line);
 	return has_number && entry->shares.length > 0;
 }
 

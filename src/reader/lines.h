@@ -33,4 +33,19 @@ lines_between(const Lines *start, const Lines *end)
 	return (Span){start->rest.data, start->rest.length - end->rest.length};
 }
 
+/* Return the next word, which is empty if there is none, and move past it. */
+static inline Span
+take_word(Span *rest)
+{
+	*rest = span_trim(*rest);
+
+	Span word = {rest->data, 0};
+
+	while (word.length < rest->length && !is_blank(word.data[word.length]))
+		word.length++;
+	if (word.length > 0)
+		*rest = (Span){word.data + word.length, rest->length - word.length};
+	return word;
+}
+
 #endif

@@ -71,16 +71,9 @@ split_words(Span line, Span *words)
 {
 	int count = 0;
 
-	for (line = span_trim(line); line.length > 0; count++)
-	{
-		Span word = {line.data, 0};
-
-		while (word.length < line.length && !is_blank(line.data[word.length]))
-			word.length++;
+	for (Span word; (word = take_word(&line)).length > 0; count++)
 		if (count < SWF_FIELDS)
 			words[count] = word;
-		line = span_trim((Span){line.data + word.length, line.length - word.length});
-	}
 	return count;
 }
 

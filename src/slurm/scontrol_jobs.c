@@ -110,19 +110,6 @@ take_record(Reader *reader)
 	return lines->starved ? (Span){0} : record;
 }
 
-static Span
-take_word(Span *text)
-{
-	*text = span_trim(*text);
-
-	Span word = {text->data, 0};
-
-	while (word.length < text->length && !is_blank(word.data[word.length]))
-		word.length++;
-	*text = (Span){text->data + word.length, text->length - word.length};
-	return word;
-}
-
 /* The name ends where UserId=… GroupId=… follow. The text is then at the first of those. */
 static Span
 take_name(Span *text, const char *start)
