@@ -19,7 +19,6 @@ batch_open(Reader *reader, size_t size, const char *const *columns, int count)
 	return log;
 }
 
-/* A scheduler ends every line, so a file that stops without was cut off, or is being written. */
 bool
 batch_take_line(Reader *reader, Span *line)
 {
@@ -27,7 +26,7 @@ batch_take_line(Reader *reader, Span *line)
 		return false;
 	reader->lines.current = reader->lines.number;
 
-	bool may_be_cut = reader->lines.line_end == '\0' && !reader->server_text;
+	bool may_be_cut = reader_line_may_be_cut(reader);
 
 	if (span_trim(*line).length == 0 || (may_be_cut && reader->scouting))
 		return false;

@@ -215,7 +215,7 @@ condor_take(Reader *reader, JobRecord *job)
 		lines->current = lines->number;
 		if (first_line == 0)
 			first_line = lines->number;
-		reader->line_in_doubt = lines->line_end == '\0' && !reader->server_text;
+		reader->line_in_doubt = reader_line_may_be_cut(reader);
 		if (!split_attribute(line, &name, &value))
 			ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 					errmsg("this is not an attribute such as Name = value"));

@@ -103,7 +103,7 @@ closing_quote(Reader *reader, const Fields *fields, const char *at, const char *
 				return NULL;
 			refuse_field(fields, "has no closing quote");
 		}
-		reader->line_in_doubt = reader->lines.line_end == '\0' && !reader->server_text;
+		reader->line_in_doubt = reader_line_may_be_cut(reader);
 		at = line.data;
 		*end = line.data + line.length;
 	}

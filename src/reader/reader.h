@@ -141,6 +141,13 @@ reader_wants_resources(const Reader *reader)
 	return reader->options.resources || reader_wants_all(reader);
 }
 
+/* A scheduler ends every line, so a file that stops without was cut off, or is being written. */
+static inline bool
+reader_line_may_be_cut(const Reader *reader)
+{
+	return reader->lines.line_end == '\0' && !reader->server_text;
+}
+
 /* Take note of the record in hand. */
 extern void reader_note(Reader *reader, NoteKind kind, Span job_id);
 

@@ -261,11 +261,11 @@ has_arrays_number(const JobRecord *job)
 		   array == job->raw_id && span_skip(&rest, "_") && !span_skip(&rest, "[");
 }
 
-/* Slurm ends every line, so a file that stops without was cut off, or else edited. */
+/* A delimiter at its end shows a line to be whole. */
 static bool
 may_be_cut(const Reader *reader)
 {
-	return reader->lines.line_end == '\0' && !reader->table.trailing && !reader->server_text;
+	return reader_line_may_be_cut(reader) && !reader->table.trailing;
 }
 
 static void
