@@ -174,15 +174,6 @@ read_row(Reader *reader, NodeRecords *nodes, NameTable *names)
 		add_node(nodes, names, &row, span_trim(span_of(hosts.items[i])));
 }
 
-static bool
-column_is_read(const Table *table, int column)
-{
-	for (Role role = 0; role < ROLES; role++)
-		if (table->columns[role] == column)
-			return true;
-	return false;
-}
-
 /* Those that seem to tell of a resource that no other column does, or of how many nodes a row is. */
 static void
 note_unread_columns(Reader *reader)
@@ -205,7 +196,7 @@ note_unread_columns(Reader *reader)
 				telling |= strcmp(heading, signs[i].word) == 0;
 			else if (!table_has(table, signs[i].role))
 				telling |= strstr(heading, signs[i].word) != NULL;
-		if (telling && !column_is_read(table, column))
+		if (telling && !table_reads(table, column))
 			reader_note(reader, NOTE_UNREAD_COLUMN, table->names.items[column]);
 	}
 }

@@ -222,15 +222,6 @@ take_way(const Splitting *splitting, Leaning leaning)
 	return fields;
 }
 
-static bool
-is_read(const Table *table, int column)
-{
-	for (int role = 0; role < MAX_ROLES; role++)
-		if (table->columns[role] == column)
-			return true;
-	return false;
-}
-
 /* Bars are usual in a constraint and rare in a name, so a doubt between the two goes that way. */
 static void
 choose_way(const Splitting *splitting)
@@ -246,7 +237,7 @@ choose_way(const Splitting *splitting)
 		if (span_equal(shortest[column], longest[column]))
 			continue;
 		table->features_in_doubt |= shape == SHAPE_FEATURES;
-		if (!shape_is_free(shape) && is_read(table, column))
+		if (!shape_is_free(shape) && table_reads(table, column))
 			ereport(
 				ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("there are too many fields, and %.*s could be %s or %s",

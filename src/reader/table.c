@@ -18,6 +18,15 @@ table_init(Table *table, Lines *lines)
 		table->columns[role] = NO_COLUMN;
 }
 
+bool
+table_reads(const Table *table, int column)
+{
+	for (int role = 0; role < MAX_ROLES; role++)
+		if (table->columns[role] == column)
+			return true;
+	return false;
+}
+
 Span
 table_as_json(const Table *table, const bool *wanted)
 {

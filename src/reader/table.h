@@ -70,6 +70,9 @@ table_field(const Table *table, int role)
 	return span_trim(table_raw(table, role));
 }
 
+/* Whether any role has this column. */
+extern bool table_reads(const Table *table, int column);
+
 /* The record's fields for which `wanted` is true, as a JSON object by their headings. */
 extern Span table_as_json(const Table *table, const bool *wanted);
 
