@@ -246,19 +246,14 @@ read_counts(const CsvJobs *jobs, const JobRecord *job)
 	return *resource_read_finish(&counts);
 }
 
-/* For a row that has no GPUs, but a figure above 0 in a column that speaks of them. */
-static void
-note_unread_gpus(const CsvJobs *jobs)
+/* Whatever else the cell holds. */
+static bool
+has_figure_above_zero(Span cell)
 {
-	Reader *reader = jobs->csv.reader;
-	Span cell = reader->table.fields[jobs->unread_gpus];
-
 	for (int i = 0; i < cell.length; i++)
 		if (is_digit(cell.data[i]) && cell.data[i] != '0')
-		{
-			reader_note(reader, NOTE_UNREAD_GPUS, reader->table.names.items[jobs->unread_gpus]);
-			return;
-		}
+			return true;
+	return false;
 }
 
 /* What a row has serves as its request too, unless it has one. */
@@ -288,8 +283,8 @@ read_resources(const CsvJobs *jobs, JobRecord *job)
 			job->request = resources_text(&value);
 	}
 	if (value.core[RESOURCE_GPU] == 0 && jobs->unread_gpus != NO_COLUMN &&
-		reader->options.resources)
-		note_unread_gpus(jobs);
+		reader->options.resources && has_figure_above_zero(reader->table.fields[jobs->unread_gpus]))
+		reader_note(reader, NOTE_UNREAD_GPUS, reader->table.names.items[jobs->unread_gpus]);
 	if (!table_has(&reader->table, ROLE_AMOUNT) && (jobs->present & LIST_ROLES) &&
 		job->request.length > 0)
 		job->amount = resource_in_units("cpu", value.core[RESOURCE_CPU]);
@@ -299,13 +294,9 @@ read_resources(const CsvJobs *jobs, JobRecord *job)
 static void
 notice_gpus(Reader *reader, JobRecord *job)
 {
-	Span count = csv_cell(reader, ROLE_JOB_GPUS);
-	bool has_gpus = span_contains(csv_cell(reader, ROLE_REQUEST), "gpu") ||
-					span_contains(csv_cell(reader, ROLE_ALLOCATION), "gpu");
-
-	for (int i = 0; i < count.length; i++)
-		has_gpus |= is_digit(count.data[i]) && count.data[i] != '0';
-	if (has_gpus)
+	if (has_figure_above_zero(csv_cell(reader, ROLE_JOB_GPUS)) ||
+		span_contains(csv_cell(reader, ROLE_REQUEST), "gpu") ||
+		span_contains(csv_cell(reader, ROLE_ALLOCATION), "gpu"))
 		job->request = span_of("gpu=1");
 }
 
