@@ -211,37 +211,50 @@ read_shape(Reader *reader, const JobRecord *job, ResourceReader *counts)
 		csv_type_gpus(counts, text);
 }
 
-/* From the columns of cpus, memory and GPUs. An empty cell is noted, since it counts as none. */
+/* No data if it is missing. An empty cell is noted, since it counts as none. */
+static Span
+counted_cell(Reader *reader, const JobRecord *job, Role role)
+{
+	Span text = csv_cell(reader, role);
+
+	if (!cell_is_missing(text))
+		return text;
+	if (table_has(&reader->table, role) && reader->options.resources)
+		reader_note(reader, NOTE_EMPTY_RESOURCE, job->job_id);
+	return (Span){0};
+}
+
+/* In the cell's own unit, or else its heading's, or else MiB. */
+static void
+read_memory(const CsvJobs *jobs, Span text, ResourceReader *counts)
+{
+	int64 unit = jobs->memory_unit.length > 0 ? resource_multiple(jobs->memory_unit) : MEBIBYTE;
+
+	if (!is_digit(text.data[text.length - 1]))
+		resource_read_part(counts, span_of("memory"), text);
+	else
+		resource_read_number(counts, RESOURCE_MEMORY,
+							 cell_number(&jobs->csv.reader->cells, text) *
+								 ((double) unit / MEBIBYTE));
+}
+
+/* From the columns of cpus, memory and GPUs. */
 static Resources
 read_counts(const CsvJobs *jobs, const JobRecord *job)
 {
-	static const Role roles[] = {ROLE_JOB_MEMORY, ROLE_JOB_GPUS};
-	static const CoreResource cores[] = {RESOURCE_MEMORY, RESOURCE_GPU};
 	Reader *reader = jobs->csv.reader;
 	ResourceReader counts = {&resources_type};
 
-	if (job->amount >= 0)
+	if (counted_cell(reader, job, ROLE_AMOUNT).data && job->amount >= 0)
 		resource_read_number(&counts, RESOURCE_CPU, job->amount);
-	for (size_t i = 0; i < lengthof(roles); i++)
-	{
-		Span text = csv_cell(reader, roles[i]);
-		bool has_unit =
-			cores[i] == RESOURCE_MEMORY && text.length > 0 && !is_digit(text.data[text.length - 1]);
 
-		if (cell_is_missing(text) && table_has(&reader->table, roles[i]) &&
-			reader->options.resources)
-			reader_note(reader, NOTE_EMPTY_RESOURCE, job->job_id);
-		if (cell_is_missing(text))
-			continue;
-		if (has_unit)
-			resource_read_part(&counts, span_of("memory"), text);
-		else if (cores[i] == RESOURCE_MEMORY && jobs->memory_unit.length > 0)
-			resource_read_number(&counts, cores[i],
-								 cell_number(&reader->cells, text) *
-									 ((double) resource_multiple(jobs->memory_unit) / MEBIBYTE));
-		else
-			resource_read_number(&counts, cores[i], cell_number(&reader->cells, text));
-	}
+	Span text = counted_cell(reader, job, ROLE_JOB_MEMORY);
+
+	if (text.data)
+		read_memory(jobs, text, &counts);
+	text = counted_cell(reader, job, ROLE_JOB_GPUS);
+	if (text.data)
+		resource_read_number(&counts, RESOURCE_GPU, cell_number(&reader->cells, text));
 	read_shape(reader, job, &counts);
 	return *resource_read_finish(&counts);
 }

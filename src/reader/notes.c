@@ -89,7 +89,7 @@ note_message(const Findings *found, NoteKind kind)
 				"a list of nodes of %s is not understood, and is left out of its details",
 				jobs_noted(note));
 		case NOTE_EMPTY_RESOURCE:
-			return psprintf("an empty cell of GPUs or memory counts as none (" INT64_FORMAT
+			return psprintf("an empty cell of cpus, GPUs or memory counts as none (" INT64_FORMAT
 							" in all)",
 							note->count);
 		case NOTE_UNREAD_GPUS:
