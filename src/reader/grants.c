@@ -66,24 +66,31 @@ read_grant(Reader *reader)
 	return grant;
 }
 
+static bool
+looks_like_date(Span text)
+{
+	int runs_of_digits = 0;
+
+	for (int i = 0; i < text.length; i++)
+		runs_of_digits += is_digit(text.data[i]) && (i == 0 || !is_digit(text.data[i - 1]));
+	return runs_of_digits >= 3 && is_digit(text.data[0]);
+}
+
 /* Under a heading such as "Valid through", a grant's dates would be passed over in silence. */
 static void
-note_unread_dates(const Csv *csv)
+note_unread_dates(const Csv *csv, bool *noted)
 {
 	const Table *table = &csv->reader->table;
 
 	if (table_has(table, ROLE_GRANT_FROM) && table_has(table, ROLE_GRANT_TO))
 		return;
 	for (int column = 0; column < table->names.count; column++)
-	{
-		Span text = cell_trim(table->fields[column]);
-		int runs_of_digits = 0;
-
-		for (int i = 0; i < text.length && !csv->known[column]; i++)
-			runs_of_digits += is_digit(text.data[i]) && (i == 0 || !is_digit(text.data[i - 1]));
-		if (runs_of_digits >= 3 && is_digit(text.data[0]))
+		if (!csv->known[column] && !noted[column] &&
+			looks_like_date(cell_trim(table->fields[column])))
+		{
 			reader_note(csv->reader, NOTE_UNREAD_DATES, table->names.items[column]);
-	}
+			noted[column] = true;
+		}
 }
 
 GrantRecords
@@ -94,11 +101,13 @@ csv_read_grants(Reader *reader)
 
 	if (!csv_open(&csv, reader, SUBJECT_GRANTS, ~(Roles) 0))
 		return grants;
+
+	bool *noted = new_array(bool, reader->table.names.count);
+
 	while (csv_next(&csv))
 	{
 		*vector_push(grants) = read_grant(reader);
-		if (grants.count == 1)
-			note_unread_dates(&csv);
+		note_unread_dates(&csv, noted);
 	}
 	csv_close(reader);
 	return grants;

@@ -114,6 +114,7 @@ bio;3;mem;n/a;;
 $$, '{"timezone": "Europe/Berlin"}');
 SELECT * FROM read_grants(E'who,amount,from,to\na,1,2026-01-01,2026-01-01\nb,1,"Feb 1, 2026",20260228\nc,1,,1798761600', '{"roles": {"grant_share": "who"}}');
 SELECT share FROM read_grants(E'share,amount,valid through\na,1,2026-12-31');
+SELECT count(*) FROM read_grants(E'share,amount,valid through\na,1,\nb,1,2026-12-31\nc,1,2026-12-31');
 SELECT read_grants(E'share,amount\na,');
 SELECT read_grants(E'share,amount\n,1');
 SELECT read_grants(E'share,amount\na,-1');
