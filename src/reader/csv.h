@@ -28,6 +28,13 @@ extern bool csv_next(const Csv *csv);
 /* An error if the last row was a spreadsheet's total. */
 extern void csv_close(Reader *reader);
 
+/* Empty if there is no such column. */
+static inline Span
+csv_heading(const Table *table, Role role)
+{
+	return table_has(table, role) ? table->names.items[table->columns[role]] : span_of("");
+}
+
 /* The role's cell, which messages then name; empty if there is no such column. */
 static inline Span
 csv_cell(Reader *reader, Role role)

@@ -41,12 +41,6 @@ roles_to_read(Purpose purpose, Roles present)
 	return read & present;
 }
 
-static Span
-heading_of(const Table *table, Role role)
-{
-	return table_has(table, role) ? table->names.items[table->columns[role]] : span_of("");
-}
-
 static int
 find_unread_gpus(const Table *table, Roles present)
 {
@@ -92,12 +86,12 @@ csv_open_jobs(Reader *reader)
 	jobs->read = roles_to_read(purpose, jobs->present);
 	if (reader->options.time_limits)
 		jobs->read |= jobs->present & ROLE_BIT(ROLE_ESTIMATE);
-	jobs->memory_unit = role_unit(ROLE_JOB_MEMORY, heading_of(table, ROLE_JOB_MEMORY));
+	jobs->memory_unit = role_unit(ROLE_JOB_MEMORY, csv_heading(table, ROLE_JOB_MEMORY));
 	jobs->unread_gpus = find_unread_gpus(table, jobs->present);
 
 	if (table_has(table, ROLE_AMOUNT))
 	{
-		Span amount = heading_of(table, ROLE_AMOUNT);
+		Span amount = csv_heading(table, ROLE_AMOUNT);
 
 		jobs->amount_in_milli = reader->options.resources && purpose != FOR_REPLAY &&
 								role_unit(ROLE_AMOUNT, amount).length > 0;

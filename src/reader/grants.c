@@ -1,31 +1,9 @@
 #include "reader/grants.h"
 
 #include "reader/csv.h"
+#include "reader/hours.h"
 
 #define MEBIBYTES_IN_GIBIBYTE 1024
-
-/* People also name a resource by its unit, as in "GPU-hours". */
-static Span
-read_resource(Span text)
-{
-	static const char *const endings[] = {"hours", "hour", "hrs"};
-	static const char *const words[][2] = {
-		{"cpus", "cpu"}, {"core", "cpu"}, {"cores", "cpu"}, {"gpus", "gpu"}, {"nodes", "node"}};
-
-	if (cell_is_missing(text))
-		return (Span){0};
-	for (size_t i = 0; i < lengthof(endings); i++)
-	{
-		int stem = text.length - (int) strlen(endings[i]);
-
-		if (stem > 1 && span_is((Span){text.data + stem, text.length - stem}, endings[i]))
-			text.length = strchr(" -_", text.data[stem - 1]) ? stem - 1 : stem;
-	}
-	for (size_t i = 0; i < lengthof(words); i++)
-		if (span_is(text, words[i][0]))
-			return span_of(words[i][1]);
-	return span_of(resource_canonical_name(text));
-}
 
 /* A date without a time of day includes that day. */
 static TimestampTz
@@ -44,8 +22,26 @@ static void __attribute__((noreturn)) refuse(const char *message)
 	ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("%s", message));
 }
 
+/* The amount's heading may name it too. Under "GPU hours" a row may still choose a type. */
+static Span
+read_resource(Reader *reader, Span headed)
+{
+	Span text = csv_cell(reader, ROLE_GRANT_RESOURCE);
+
+	if (cell_is_missing(text))
+		return headed;
+
+	Span resource = resource_of_unit(text);
+
+	if (headed.data && !span_equal(resource, headed) &&
+		!(span_is(headed, "gpu") && resource_is_gpu_type(resource.data)))
+		refuse(psprintf("the grant is of %s, but the heading of its amount says %s",
+						quoted(resource), quoted(headed)));
+	return resource;
+}
+
 static GrantRecord
-read_grant(Reader *reader)
+read_grant(Reader *reader, Span headed)
 {
 	GrantRecord grant = {csv_cell(reader, ROLE_GRANT_SHARE)};
 
@@ -56,7 +52,7 @@ read_grant(Reader *reader)
 		refuse("the grant has no amount");
 	if (grant.amount < 0)
 		refuse("the grant is negative");
-	grant.resource = read_resource(csv_cell(reader, ROLE_GRANT_RESOURCE));
+	grant.resource = read_resource(reader, headed);
 	grant.from = cell_time(&reader->cells, csv_cell(reader, ROLE_GRANT_FROM));
 	grant.to = read_end(&reader->cells, csv_cell(reader, ROLE_GRANT_TO));
 
@@ -102,11 +98,12 @@ csv_read_grants(Reader *reader)
 	if (!csv_open(&csv, reader, SUBJECT_GRANTS, ~(Roles) 0))
 		return grants;
 
+	Span headed = role_unit(ROLE_GRANT_AMOUNT, csv_heading(&reader->table, ROLE_GRANT_AMOUNT));
 	bool *noted = new_array(bool, reader->table.names.count);
 
 	while (csv_next(&csv))
 	{
-		*vector_push(grants) = read_grant(reader);
+		*vector_push(grants) = read_grant(reader, headed);
 		note_unread_dates(&csv, noted);
 	}
 	csv_close(reader);

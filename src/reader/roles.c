@@ -1,5 +1,6 @@
 #include "reader/roles.h"
 
+#include "reader/hours.h"
 #include "resource/resources.h"
 
 const char *const subject_names[] = {"jobs", "shares",	 "nodes",  "partitions",
@@ -211,6 +212,9 @@ heading_take_unit(Span *heading)
 Span
 role_unit(Role role, Span heading)
 {
+	if (role == ROLE_GRANT_AMOUNT)
+		return heading_take_hours(&heading);
+
 	Span unit = heading_take_unit(&heading);
 
 	if (role == ROLE_AMOUNT && span_is(unit, "milli"))
@@ -223,6 +227,9 @@ heading_names(Role role, Span heading, Span name)
 {
 	if (headings_match(heading, name))
 		return true;
+	if (role == ROLE_GRANT_AMOUNT)
+		return heading_take_hours(&heading).data &&
+			   headings_match(heading.length > 0 ? heading : span_of("hours"), name);
 	return (role == ROLE_CPUS || role == ROLE_MEMORY || role == ROLE_SCRATCH ||
 			role == ROLE_JOB_MEMORY) &&
 		   heading_take_unit(&heading).data && headings_match(heading, name);
@@ -325,6 +332,22 @@ has_resources(const Span *headings, int count, const RoleChoices *choices)
 	return false;
 }
 
+/* Beside "GPU hours", another amount may be a second grant, or the same in money, or what was used. */
+static void
+check_one_amount(int position, const Span *headings, int count, const RoleChoices *choices)
+{
+	for (int i = 0; i < count; i++)
+		if (i != position && may_have_heading(ROLE_GRANT_AMOUNT, headings[i], choices) &&
+			(role_unit(ROLE_GRANT_AMOUNT, headings[i]).data ||
+			 role_unit(ROLE_GRANT_AMOUNT, headings[position]).data))
+			ereport(
+				ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("both %s and %s may be the amount", quoted(headings[position]),
+					   quoted(headings[i])),
+				errhint(
+					"Choose one with --column grant_amount=NAME, or give each resource a row of its own under share,amount,resource."));
+}
+
 int
 role_require(Role role, const Span *headings, int count, const RoleChoices *choices)
 {
@@ -334,6 +357,8 @@ role_require(Role role, const Span *headings, int count, const RoleChoices *choi
 
 	if (role == ROLE_AMOUNT && has_resources(headings, count, choices))
 		need = ROLE_OPTIONAL;
+	if (role == ROLE_GRANT_AMOUNT && !chosen && search.position >= 0)
+		check_one_amount(search.position, headings, count, choices);
 	if (search.twice && need != ROLE_INCIDENTAL)
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("there are two columns %s", quoted(search.name)));

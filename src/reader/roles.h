@@ -124,7 +124,10 @@ extern bool headings_match(Span heading, Span name);
 /* The unit that a heading ends in, as in "Memory (GB)", mem_gb or cpu_milli, which is taken off it; or nothing. */
 extern Span heading_take_unit(Span *heading);
 
-/* The same, but only a unit that a job's column in this role can have, as the text form spells it. */
+/*
+ * The same, but only a unit that a job's column in this role can have, as the text form spells it.
+ * For a grant's amount it is the resource whose hours those are.
+ */
 extern Span role_unit(Role role, Span heading);
 
 /* A role of the subject that is not incidental and may be under this heading, or ROLES. */

@@ -123,6 +123,18 @@ SELECT read_grants(E'share,amount,to\na,1,01/02/2026');
 SELECT read_grants(E'share,amount\na,1\nb,2\nTotal,3');
 SELECT read_grants(E'x,y\na,1');
 
+-- The amount's heading may name the resource. What could mean two things is refused.
+SELECT heading, resource, amount
+FROM unnest('{GPU hours,core-hours,CPU_hrs,NodeHours,CPU core hours,Amount (GPU-hours),Granted billing hours,Hours}'::text[]) heading,
+    read_grants('Project,' || heading || E'\na,5');
+SELECT resource, amount FROM read_grants(E'share,GPU hours,resource\na,1,gpu:a100\nb,2,\nc,3,GPUs');
+SELECT resource, amount FROM read_grants(E'share,CPU hours,Awarded GPU hours\na,1,2', '{"roles": {"grant_amount": "Awarded GPU hours"}}');
+SELECT read_grants(E'share,GPU hours,resource\na,1,cpu');
+SELECT read_grants(E'share,CPU hours,GPU hours\na,1,2');
+SELECT read_grants(E'share,Budget,core-hours\na,1,2');
+SELECT read_grants(E'share,Used GPU hours\na,1');
+SELECT read_grants(E'share,score hours\na,1');
+
 -- GrpTRESMins are minutes, and memory is in MiB unless it has a unit.
 SELECT * FROM read_grants(E'Account|User|ParentName|Share|GrpTRESMins\nroot|||1|\nlab||root|1|cpu=600,gres/gpu=90,mem=120G\nlab|ann||1|mem=61440,cpu=-1');
 SELECT read_grants(E'Account|User|ParentName|Share|GrpTRESMins\nroot|||1|cpu=many');
