@@ -96,3 +96,16 @@ argument_period(FunctionCallInfo fcinfo, int number)
 	return (Period){lower.infinite ? DT_NOBEGIN : DatumGetTimestampTz(lower.val),
 					upper.infinite ? DT_NOEND : DatumGetTimestampTz(upper.val)};
 }
+
+Datum
+period_datum(Period period)
+{
+	bool lasts = period.start < period.end;
+	RangeBound lower = {TimestampTzGetDatum(period.start), lasts && period.start == DT_NOBEGIN,
+						true, true};
+	RangeBound upper = {TimestampTzGetDatum(period.end), lasts && period.end == DT_NOEND, false,
+						false};
+
+	return PointerGetDatum(
+		range_from_bounds(lookup_type_cache(TSTZRANGEOID, TYPECACHE_RANGE_INFO), &lower, &upper));
+}

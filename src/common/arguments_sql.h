@@ -70,6 +70,9 @@ argument_zone(FunctionCallInfo fcinfo, int number)
 /* A tstzrange; this uses fn_extra. Whether its bounds are inclusive makes no difference. */
 extern Period argument_period(FunctionCallInfo fcinfo, int number);
 
+/* The reverse: half open, and unbounded at an infinite end. */
+extern Datum period_datum(Period period);
+
 /* `started` and, after it, `ended`. With no start the run is empty; with no end it goes on. */
 static inline Period
 argument_run(FunctionCallInfo fcinfo, int number)

@@ -4,7 +4,6 @@
 #include "catalog/pg_type_d.h"
 #include "dated/tally.h"
 #include "utils/array.h"
-#include "utils/rangetypes.h"
 
 static const DatedShares *
 argument_shares(FunctionCallInfo fcinfo)
@@ -34,15 +33,9 @@ argument_slices(FunctionCallInfo fcinfo, Span under, bool by_bucket)
 static void
 rows_period(Rows *rows, Period period)
 {
-	bool lasts = period.start < period.end;
-	RangeBound lower = {TimestampTzGetDatum(period.start), lasts && period.start == DT_NOBEGIN,
-						true, true};
-	RangeBound upper = {TimestampTzGetDatum(period.end), lasts && period.end == DT_NOEND, false,
-						false};
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
 
-	rows_value(rows, range_from_bounds(lookup_type_cache(TSTZRANGEOID, TYPECACHE_RANGE_INFO),
-									   &lower, &upper));
+	rows_put(rows, period_datum(period), true);
 	MemoryContextSwitchTo(caller);
 }
 

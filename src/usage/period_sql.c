@@ -1,19 +1,7 @@
 /* Periods by name, in SQL. */
 #include "common/arguments_sql.h"
 
-#include "catalog/pg_type_d.h"
 #include "usage/period.h"
-#include "utils/rangetypes.h"
-
-static Datum
-period_datum(FunctionCallInfo fcinfo, Period period)
-{
-	RangeBound lower = {TimestampTzGetDatum(period.start), period.start == DT_NOBEGIN, true, true};
-	RangeBound upper = {TimestampTzGetDatum(period.end), period.end == DT_NOEND, false, false};
-
-	return PointerGetDatum(
-		range_from_bounds(range_get_typcache(fcinfo, TSTZRANGEOID), &lower, &upper));
-}
 
 PG_FUNCTION_INFO_V1(usage_period);
 Datum
@@ -28,15 +16,15 @@ usage_period(PG_FUNCTION_ARGS)
 
 	if (period.start != DT_NOBEGIN)
 		period = period_fitted(period, at, &(RunsExtent){0}, 0, zone);
-	return period_datum(fcinfo, period);
+	return period_datum(period);
 }
 
 PG_FUNCTION_INFO_V1(usage_period_whole);
 Datum
 usage_period_whole(PG_FUNCTION_ARGS)
 {
-	return period_datum(fcinfo, period_named(argument_string(fcinfo, 0), PG_GETARG_TIMESTAMPTZ(1),
-											 session_timezone));
+	return period_datum(
+		period_named(argument_string(fcinfo, 0), PG_GETARG_TIMESTAMPTZ(1), session_timezone));
 }
 
 /* (runs, first_start, last_start, first_end, last_end), of which all but the first are NULL for no runs */
@@ -61,8 +49,8 @@ usage_period_fitted(PG_FUNCTION_ARGS)
 	double bucket_seconds = PG_ARGISNULL(2) ? 0 : interval_seconds(PG_GETARG_INTERVAL_P(2));
 	RunsExtent extent = argument_extent(fcinfo, 3);
 
-	return period_datum(fcinfo, period_fitted(argument_period(fcinfo, 0), PG_GETARG_TIMESTAMPTZ(1),
-											  &extent, bucket_seconds, session_timezone));
+	return period_datum(period_fitted(argument_period(fcinfo, 0), PG_GETARG_TIMESTAMPTZ(1), &extent,
+									  bucket_seconds, session_timezone));
 }
 
 PG_FUNCTION_INFO_V1(usage_period_gap);
