@@ -175,26 +175,27 @@ argument_settings(FunctionCallInfo fcinfo)
 					  span_of(json_string_or_null(members[0])), in_hours ? SECS_PER_HOUR : 1};
 }
 
-/* Returns the tally too. */
 static DatedReport
-report_from_arguments(FunctionCallInfo fcinfo, Tally **tally)
+report_from_arguments(FunctionCallInfo fcinfo)
 {
 	Settings settings = argument_settings(fcinfo);
 	Slices *slices = argument_slices(fcinfo, settings.under, false);
+	Tally *tally = tally_new(settings.under);
 
-	*tally = tally_new(settings.under);
 	while (slices_next(slices))
-		tally_add_slice(*tally, slices, settings.capacity);
-	return tally_report(*tally, slices->stretches->tree, settings.unit);
+		tally_add_slice(tally, slices, settings.capacity);
+	return tally_report(tally, slices->stretches->tree, settings.unit);
 }
 
 /* As rows_share, at the depth that the line has in the whole tree. */
 static void
-rows_tallied(Rows *rows, const Tally *tally, const Ledger *ledger, int line)
+rows_tallied(Rows *rows, const DatedReport *dated, int line)
 {
+	const Ledger *ledger = dated->report.ledger;
+
 	rows_text(rows, ledger_name(ledger, line));
 	rows_text(rows, share_name(ledger->tree, ledger_parent(ledger, line)));
-	rows_integer(rows, ledger_depth(ledger, line) + tally->above);
+	rows_integer(rows, ledger_depth(ledger, line) + dated->above);
 }
 
 PG_FUNCTION_INFO_V1(share_dated_report);
@@ -202,12 +203,11 @@ Datum
 share_dated_report(PG_FUNCTION_ARGS)
 {
 	Rows *rows = rows_begin(fcinfo);
-	Tally *tally;
 
 	if (!arguments_given(fcinfo, 2))
 		return (Datum) 0;
 
-	DatedReport dated = report_from_arguments(fcinfo, &tally);
+	DatedReport dated = report_from_arguments(fcinfo);
 	const ShareReport *report = &dated.report;
 	ShareFamilies families = share_families(report->ledger->tree);
 
@@ -216,7 +216,7 @@ share_dated_report(PG_FUNCTION_ARGS)
 	{
 		int line = report->order[i];
 
-		rows_tallied(rows, tally, report->ledger, line);
+		rows_tallied(rows, &dated, line);
 		rows_text(rows, ledger_kind(report->ledger, line));
 		rows_float(rows, dated.weight[line]);
 		rows_float(rows, dated.percent[line]);
@@ -235,26 +235,27 @@ Datum
 share_dated_chart(PG_FUNCTION_ARGS)
 {
 	Rows *rows = rows_begin(fcinfo);
-	Tally *tally;
 
 	if (!arguments_given(fcinfo, 2))
 		return (Datum) 0;
 
-	DatedReport dated = report_from_arguments(fcinfo, &tally);
+	DatedReport dated = report_from_arguments(fcinfo);
 
 	rows_chart(rows, &dated.report);
 	return (Datum) 0;
 }
 
 static void
-emit_bucket(Rows *rows, TimestampTz start, const Tally *tally, const ShareReport *report)
+emit_bucket(Rows *rows, TimestampTz start, const DatedReport *dated)
 {
+	const ShareReport *report = &dated->report;
+
 	for (int i = 0; i < ledger_lines(report->ledger); i++)
 	{
 		int line = report->order[i];
 
 		rows_time(rows, start);
-		rows_tallied(rows, tally, report->ledger, line);
+		rows_tallied(rows, dated, line);
 		rows_float(rows, report->executing[line]);
 		rows_float(rows, report->pledged[line]);
 		rows_float(rows, share_ratio(report->executing[line], report->pledged[line]));
@@ -287,7 +288,7 @@ share_dated_history(PG_FUNCTION_ARGS)
 		{
 			DatedReport dated = tally_report(tally, slices->ledger->tree, settings.unit);
 
-			emit_bucket(rows, slices->bucket.start, tally, &dated.report);
+			emit_bucket(rows, slices->bucket.start, &dated);
 			MemoryContextReset(of_bucket);
 			tally = NULL;
 		}

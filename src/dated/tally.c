@@ -141,6 +141,7 @@ tally_report(const Tally *tally, const ShareTree *last, int unit)
 		.weight = new_array(double, count),
 		.percent = new_array(double, count),
 		.outside = new_array(double, count),
+		.above = tally->above,
 	};
 
 	for (int id = 0; id < count; id++)

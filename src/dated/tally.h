@@ -35,6 +35,7 @@ typedef struct DatedReport
 	double *weight;	 /* the last that it had */
 	double *percent; /* the mean over time */
 	double *outside; /* used while it was not in the tree */
+	int above;		 /* the levels that the whole tree has above it */
 } DatedReport;
 
 /* Amounts are rates times `unit` seconds. The ranks are left to the caller. */
