@@ -33,18 +33,12 @@ typedef struct CachedValue
 	char status;
 } CachedValue;
 
-static inline bool
-same_key(Span a, Span b)
-{
-	return a.length == b.length && memcmp(a.data, b.data, a.length) == 0;
-}
-
 #define SH_PREFIX cached
 #define SH_ELEMENT_TYPE CachedValue
 #define SH_KEY_TYPE Span
 #define SH_KEY key
 #define SH_HASH_KEY(table, key) name_hash((key).data, (key).length)
-#define SH_EQUAL(table, a, b) same_key(a, b)
+#define SH_EQUAL(table, a, b) span_equal(a, b)
 #define SH_STORE_HASH
 #define SH_GET_HASH(table, entry) (entry)->hash
 #define SH_SCOPE static inline
@@ -157,7 +151,7 @@ value_prepared(FunctionCallInfo fcinfo, const ValueType *type, ValuePreparer pre
 
 	if (type->digested && !VARATT_IS_EXTENDED(argument))
 		key.length = sizeof(DigestedHeader);
-	if (likely(cache->in_use && same_key(cache->in_use->key, key)))
+	if (likely(cache->in_use && span_equal(cache->in_use->key, key)))
 		return cache->in_use->held;
 	put_aside(cache);
 
