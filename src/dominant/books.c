@@ -35,9 +35,9 @@ find_dimension(const Books *books, const char *name)
 }
 
 static void
-check_size(const Books *books)
+check_size(const Books *books, int lines)
 {
-	if ((int64) ledger_lines(books->ledger) * books->count > MAX_RESOURCE_ROWS)
+	if ((int64) lines * books->count > MAX_RESOURCE_ROWS)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 				errmsg("shares times resources may be at most %d", MAX_RESOURCE_ROWS));
 }
@@ -90,7 +90,7 @@ book_usage(Books *books, const ShareResources *usage, const JobStates *states, b
 		int line = ledger_line(books->ledger, entry.share);
 		ExactSum *sums = ledger_sums(books->ledger, line);
 
-		check_size(books);
+		check_size(books, ledger_lines(books->ledger));
 		while (summary_next_kind(&entry))
 		{
 			const Booking *booking = &bookings[entry.kind];
@@ -196,8 +196,7 @@ books_open(const ShareTree *tree, const ShareResources *usage, const Resources *
 	Books books = {tree};
 
 	list_dimensions(&books, capacity);
-	books.ledger = ledger_new(tree, 0);
-	check_size(&books);
+	check_size(&books, tree->count);
 	books.ledger = ledger_new(tree, books.count * JOB_CLASSES);
 	book_usage(&books, usage, states, with_parts);
 	books.lines = ledger_lines(books.ledger);
