@@ -73,6 +73,6 @@ CREATE FUNCTION resource_check(
 RETURNS TABLE (
     name text, parent text, depth integer, resource text, executing float8, queued float8,
     entitled float8, message text)
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION resource_check(share_tree, share_resources, resources, jsonb) IS
     'for each resource, the topmost shares that have work queued for it and run less than a fraction of their entitlement';

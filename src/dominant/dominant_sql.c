@@ -126,6 +126,10 @@ Datum
 resource_check(PG_FUNCTION_ARGS)
 {
 	Rows *rows = rows_begin(fcinfo);
+
+	if (!arguments_given(fcinfo, 3))
+		return (Datum) 0;
+
 	const JsonNode *method;
 	AlertSettings settings = alert_options(argument_json(fcinfo, 3, "options"), "method", &method);
 	bool together = !json_given(method) || is_together(json_string(method));

@@ -52,7 +52,8 @@ read_grants(PG_FUNCTION_ARGS)
 	ReadOptions options = argument_read_options(fcinfo, 1);
 	GrantsFile file = {argument_content(fcinfo, 0)};
 
-	reader_run_text(&options, call_grants, &file);
+	if (!PG_ARGISNULL(0))
+		reader_run_text(&options, call_grants, &file);
 	return emit_grants(fcinfo, &file);
 }
 

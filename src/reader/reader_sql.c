@@ -168,6 +168,10 @@ Datum
 emit_jobs(FunctionCallInfo fcinfo, const ReadOptions *options, RepeatRule rule)
 {
 	Rows *rows = rows_begin(fcinfo);
+
+	if (PG_ARGISNULL(0))
+		return (Datum) 0;
+
 	PieceReader *pieces = pieces_resume(options, (Span){0});
 
 	pieces->reader->server_text = true;
@@ -204,6 +208,9 @@ static WholeFile
 read_whole_file(FunctionCallInfo fcinfo, const ReadOptions *options, bool server_text,
 				void (*read)(Reader *reader, void *state))
 {
+	if (PG_ARGISNULL(0))
+		return (WholeFile){0};
+
 	WholeFile file = {server_text ? argument_content(fcinfo, 0) : argument_span(fcinfo, 0)};
 	Reader *reader = reader_new(options);
 

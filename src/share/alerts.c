@@ -43,9 +43,10 @@ alert_options(const JsonNode *options, const char *own_key, const JsonNode **own
 	const char *const keys[] = {
 		own_key,		 "fraction", "depth", "guarantee", "executing_states",
 		"queued_states", "under",	 NULL};
-	const JsonNode *members[KEYS];
+	const JsonNode *members[KEYS] = {0};
 
-	json_members(options, keys, 0, members);
+	if (json_given(options))
+		json_members(options, keys, 0, members);
 
 	AlertSettings settings = {
 		.capacity = NAN,

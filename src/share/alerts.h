@@ -15,7 +15,7 @@ typedef struct AlertSettings
 	const char *resource; /* for the messages, or NULL */
 } AlertSettings;
 
-/* From the options of share_check and its kin, which each have one key of their own. */
+/* From the options, or NULL, of share_check and its kin, which each have one key of their own. */
 extern AlertSettings alert_options(const JsonNode *options, const char *own_key,
 								   const JsonNode **own);
 

@@ -31,6 +31,10 @@ static Datum
 emit_alerts(FunctionCallInfo fcinfo, const AlertSettings *settings)
 {
 	Rows *rows = rows_begin(fcinfo);
+
+	if (!arguments_given(fcinfo, 2))
+		return (Datum) 0;
+
 	ShareAlerts alerts =
 		share_find_alerts(argument_tree(fcinfo, 0), argument_usage(fcinfo, 1), settings);
 	const Entitlements *result = &alerts.entitlements;

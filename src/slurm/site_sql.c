@@ -40,8 +40,9 @@ read_file(FunctionCallInfo fcinfo, Subject subject)
 	ReadOptions options = argument_read_options(fcinfo, 1);
 	SiteRecords records = {0};
 
-	reader_run_text(&options, call_reader,
-					&(SiteFile){subject, argument_content(fcinfo, 0), &records});
+	if (!PG_ARGISNULL(0))
+		reader_run_text(&options, call_reader,
+						&(SiteFile){subject, argument_content(fcinfo, 0), &records});
 	return records;
 }
 

@@ -1,0 +1,29 @@
+-- What holds for all functions alike.
+\set VERBOSITY terse
+\pset format unaligned
+\pset tuples_only
+SET timezone = 'UTC';
+
+-- NULL options are no options. They must not read as an empty file, or as nobody being starved.
+SELECT proname FROM pg_proc
+WHERE probin LIKE '%fairshare' AND proisstrict AND pg_get_function_arguments(oid) LIKE '%options jsonb DEFAULT%';
+SELECT share_tree_agg('a', NULL, 1) AS tree, share_usage_agg('a', 'queued', 4) AS usage,
+       share_resources_agg('a', 'queued', 'cpu=4') AS resources \gset
+SELECT name, entitled FROM share_check(:'tree', :'usage', NULL);
+SELECT name, entitled FROM resource_check(:'tree', :'resources', 'cpu=3', NULL);
+SELECT share, amount FROM read_jobs(E'share,amount\na,2', NULL);
+SELECT name, weight FROM read_shares(E'name,parent,weight\na,,2', NULL);
+SELECT name, total FROM read_nodes(E'name,cpus\nn,2', NULL);
+SELECT share, amount FROM read_grants(E'share,amount\na,2', NULL);
+SELECT name FROM read_partitions('PartitionName=p State=UP', NULL);
+SELECT name, priority FROM read_qos(E'Name|Priority|UsageFactor\nhigh|2|1', NULL);
+SELECT name, value FROM read_config('ClusterName = c', NULL);
+
+-- A NULL for anything else that they need gives no rows.
+SELECT count(*) FROM (
+    SELECT FROM share_check(NULL, :'usage') UNION ALL SELECT FROM share_check(:'tree', NULL)
+    UNION ALL SELECT FROM resource_check(NULL, :'resources', 'cpu=3') UNION ALL SELECT FROM resource_check(:'tree', NULL, 'cpu=3')
+    UNION ALL SELECT FROM resource_check(:'tree', :'resources', NULL)
+    UNION ALL SELECT FROM read_jobs(NULL) UNION ALL SELECT FROM read_shares(NULL) UNION ALL SELECT FROM read_nodes(NULL)
+    UNION ALL SELECT FROM read_grants(NULL) UNION ALL SELECT FROM read_partitions(NULL)
+    UNION ALL SELECT FROM read_qos(NULL) UNION ALL SELECT FROM read_config(NULL)) found;
