@@ -99,6 +99,45 @@ time_from_text(const char *text, pg_tz *zone, TimestampTz *time)
 	}
 }
 
+static bool
+is_letter(char letter)
+{
+	return ascii_lower(letter) >= 'a' && ascii_lower(letter) <= 'z';
+}
+
+/* What another, such as CST, stands for is a setting. */
+static bool
+is_iso_word(Span word)
+{
+	static const char *const words[] = {"", "T", "Z", "UTC", "GMT", "BC", "infinity"};
+
+	for (size_t i = 0; i < lengthof(words); i++)
+		if (span_is(word, words[i]))
+			return true;
+	return false;
+}
+
+bool
+time_from_iso_text(const char *text, TimestampTz *time)
+{
+	Span rest = span_trim(span_of(text));
+	int digits = span_take_digits(&rest).length;
+
+	if (digits > 0 && digits < 4)
+		return false;
+	for (const char *next = text; *next != '\0';)
+	{
+		Span word = {next, 0};
+
+		while (is_letter(next[word.length]))
+			word.length++;
+		if (!is_iso_word(word))
+			return false;
+		next += Max(word.length, 1);
+	}
+	return time_from_text(text, zone_stored("UTC"), time);
+}
+
 bool
 interval_from_text(const char *text, Interval *interval)
 {

@@ -56,6 +56,12 @@ extern TimestampTz json_time(const JsonNode *node);
 extern bool time_from_text(const char *text, pg_tz *zone, TimestampTz *time);
 extern bool interval_from_text(const char *text, Interval *interval);
 
+/*
+ * For an immutable function, only what is the same time in every session: the year comes first, and
+ * an offset is a number. Without one it is UTC's.
+ */
+extern bool time_from_iso_text(const char *text, TimestampTz *time);
+
 /* An error if a run ends before it starts. */
 extern void report_reversed_run(TimestampTz started, TimestampTz ended) __attribute__((noreturn));
 

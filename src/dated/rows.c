@@ -1,15 +1,9 @@
 /* Reading rows with dates, and finding when each holds. */
 #include "dated/stretches.h"
 
-typedef struct Reading
-{
-	DatedShares *shares;
-	pg_tz *zone;
-} Reading;
-
 /* Without an offset, a time would depend on the session. */
 static TimestampTz
-read_time(const Reading *reading, const JsonNode *node, const char *share)
+read_time(const JsonNode *node, const char *share)
 {
 	const char *text = json_string(node), *clock = strchr(text, ':');
 	TimestampTz time;
@@ -18,11 +12,10 @@ read_time(const Reading *reading, const JsonNode *node, const char *share)
 		return DT_NOEND;
 	if (strcmp(text, "-infinity") == 0)
 		return DT_NOBEGIN;
-	if (clock == NULL || strpbrk(clock, "+-Z") == NULL ||
-		!time_from_text(text, reading->zone, &time))
+	if (clock == NULL || strpbrk(clock, "+-Z") == NULL || !time_from_iso_text(text, &time))
 		ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
-				errmsg("share \"%s\" has the %s \"%s\", which is not a time with an offset", share,
-					   node->key, text),
+				errmsg("share \"%s\" has the %s \"%s\", which is not an ISO time with an offset",
+					   share, node->key, text),
 				errhint("Cast the column to timestamptz."));
 	return time;
 }
@@ -40,8 +33,7 @@ column(const JsonNode *row, const char *name)
 static void
 read_row(const JsonNode *record, void *state)
 {
-	const Reading *reading = state;
-	DatedShares *shares = reading->shares;
+	DatedShares *shares = state;
 	const JsonNode *name = column(json_expect(record, JSON_OBJECT), "name");
 	const JsonNode *parent = column(record, "parent"), *weight = column(record, "weight");
 	const JsonNode *from = column(record, "valid_from"), *to = column(record, "valid_to");
@@ -60,9 +52,9 @@ read_row(const JsonNode *record, void *state)
 	if (weight)
 		row.settings.weight = json_float(weight);
 	if (from)
-		row.holds.start = read_time(reading, from, name->text);
+		row.holds.start = read_time(from, name->text);
 	if (to)
-		row.holds.end = read_time(reading, to, name->text);
+		row.holds.end = read_time(to, name->text);
 	if (row.holds.end < row.holds.start)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("share \"%s\" is valid to %s, which is before its valid_from, %s",
@@ -111,11 +103,10 @@ DatedShares *
 dated_shares_read(Span json)
 {
 	DatedShares *shares = palloc0(sizeof(DatedShares));
-	Reading reading = {shares, zone_named("UTC")};
 	char *text = psprintf("{\"shares\":%.*s}", json.length, json.data);
 
 	name_table_init(&shares->names, 0);
-	json_parse_list(text, "shares", "shares", read_row, &reading);
+	json_parse_list(text, "shares", "shares", read_row, shares);
 	pfree(text);
 
 	DatedRow *rows = shares->rows.items;

@@ -65,8 +65,9 @@ given_time(const JsonNode *node)
 
 	if (!json_given(node))
 		return NO_TIME;
-	if (!time_from_text(json_string(node), zone_stored("UTC"), &time))
-		json_fail(node, "\"%s\" needs a time, not \"%s\"", node->key, node->text);
+	if (!time_from_iso_text(json_string(node), &time))
+		json_fail(node, "\"%s\" needs a time like 2026-01-31T22:00:00+00:00, not \"%s\"", node->key,
+				  node->text);
 	return TIMESTAMP_NOT_FINITE(time) ? NO_TIME : time;
 }
 

@@ -137,7 +137,6 @@ read_nodes(CommonDetails *details, const JsonNode *nodes)
 			json_fail(nodes, "node \"%s\" is given twice", details->nodes.items[i].node);
 }
 
-/* Without an offset a time is UTC's, so that it means the same in every session. */
 static TimestampTz
 read_time(const JsonNode *node)
 {
@@ -145,8 +144,7 @@ read_time(const JsonNode *node)
 
 	if (!json_given(node))
 		return node ? NO_TIME : UNTOLD;
-	if (!time_from_text(json_string(node), pg_tzset("GMT"), &time) || time < EARLIEST_TIME ||
-		time > LATEST_TIME)
+	if (!time_from_iso_text(json_string(node), &time) || time < EARLIEST_TIME || time > LATEST_TIME)
 		json_fail(node, "\"%s\" needs a time like 2026-01-31T22:00:00+00:00, not \"%s\"", node->key,
 				  node->text);
 	return time;

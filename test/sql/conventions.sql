@@ -27,3 +27,16 @@ SELECT count(*) FROM (
     UNION ALL SELECT FROM read_jobs(NULL) UNION ALL SELECT FROM read_shares(NULL) UNION ALL SELECT FROM read_nodes(NULL)
     UNION ALL SELECT FROM read_grants(NULL) UNION ALL SELECT FROM read_partitions(NULL)
     UNION ALL SELECT FROM read_qos(NULL) UNION ALL SELECT FROM read_config(NULL)) found;
+
+-- A time in JSON is the same in every session. DateStyle would decide the day of the first, and the zone that of CST.
+SET datestyle = 'ISO, DMY';
+CREATE FUNCTION pg_temp.deferred(time_text text) RETURNS text RETURN (
+    SELECT details ->> 'not_before' FROM schedule_jobs_rows((
+        SELECT schedule_jobs_agg('1', 'a', 'a', 'epoch', NULL, NULL, NULL, NULL, jsonb_build_object('not_before', time_text)))));
+SELECT pg_temp.deferred('01/02/2026 10:00+00');
+SELECT pg_temp.deferred('2026-01-02 10:00 CST');
+SELECT DISTINCT pg_temp.deferred(time_text)
+FROM unnest('{2026-01-02 10:00,2026-01-02T10:00Z,2026-01-02 10:00:00 UTC,2026-01-02T12:00:00+02:00}'::text[]) time_text;
+SELECT share_changes('[{"name":"a","weight":1,"valid_from":"01/02/2026 10:00+00"}]');
+SELECT share_changes('[{"name":"a","weight":1,"valid_from":"2026-01-02 10:00 NZDT"}]');
+SELECT share_page(:'tree', options => '{"made": "01/02/2026"}');
