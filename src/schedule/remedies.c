@@ -22,7 +22,7 @@ find_job(const Moment *moment, const char *id)
 		if (strncmp(moment->jobs[i].id, id, length) == 0 && strchr("_", moment->jobs[i].id[length]))
 			task = i;
 	if (task < 0)
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
 				errmsg("no job %s is waiting at %s", quoted(span_of(id)),
 					   time_text(moment->site->origin)));
 	return task;

@@ -40,3 +40,9 @@ FROM unnest('{2026-01-02 10:00,2026-01-02T10:00Z,2026-01-02 10:00:00 UTC,2026-01
 SELECT share_changes('[{"name":"a","weight":1,"valid_from":"01/02/2026 10:00+00"}]');
 SELECT share_changes('[{"name":"a","weight":1,"valid_from":"2026-01-02 10:00 NZDT"}]');
 SELECT share_page(:'tree', options => '{"made": "01/02/2026"}');
+
+-- A name that a value lacks is an undefined object, be it a share's or a job's.
+\set VERBOSITY sqlstate
+SELECT share_tree_set(:'tree', 'b', 1);
+SELECT share_tree_over('[]', '(,)', 'b');
+SELECT schedule_remedies('{"nodes":[{"name":"n","available":"cpu=1"}]}', '{"jobs":[]}', 'epoch', '1');
