@@ -4,6 +4,9 @@
 COMMENT ON TYPE share_resources IS
     'who is using which resources: exact sums per share, status and set of resources used';
 
+COMMENT ON AGGREGATE share_tree_agg(text, text, float8, jsonb) IS
+    'a tree whose shares have options: min, max, priority, user, inherit, resources';
+
 CREATE FUNCTION share_resources_step(share_resources, text, text, resources) RETURNS share_resources
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 CREATE FUNCTION share_resources_step(share_resources, text, text, resources, float8) RETURNS share_resources
