@@ -183,7 +183,7 @@ warn_of_unseen(void)
 								   "coalesce(bool_or(" IS_BARE "), false)", "bool_or(part)");
 
 	if (!jobs.from_files)
-		scan_warn(&scan, "has_gap", "with NULL for GPUs or memory, which counts as none");
+		scan_warn(&scan, "has_gap", HAS_GAP);
 	scan_run(&scan);
 	for_each_counted(resource)
 	{

@@ -1,6 +1,7 @@
 /* fairshare fit */
 #include "jobs.h"
 
+#include "inputs.h"
 #include "nodes.h"
 #include "output.h"
 #include "print.h"
@@ -83,6 +84,8 @@ scan_jobs(void)
 		"array_agg(ask)")
 		->joined = "unnest(part) ask";
 	scan_warn(&scan, "request IS NULL", "without a request cannot be checked");
+	if (!jobs.from_files)
+		scan_warn(&scan, "has_gap", HAS_GAP);
 	scan_run(&scan);
 	waiting = strtoll(judged->result, NULL, 10);
 }

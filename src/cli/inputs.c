@@ -101,6 +101,16 @@ warn_of_wrong_zone(void)
 			minutes);
 }
 
+/* A table that cannot have any is not even read. */
+static void
+warn_of_gaps(void)
+{
+	Scan scan = {psprintf("(SELECT * FROM %s j WHERE has_gap) j", jobs.query)};
+
+	scan_warn(&scan, "true", HAS_GAP);
+	scan_run(&scan);
+}
+
 static bool
 has_default_table(void)
 {
@@ -166,6 +176,10 @@ inputs_open(const char *purpose, JobsWanted wanted)
 	if (site_gives_jobs() && !site_has(SITE_WINDOW) &&
 		(!option_given(OPTION_TIMEZONE) || (command->id & PLANNERS)))
 		warn_of_wrong_zone();
+
+	/* The others warn once they know which shares are shown. */
+	if (!jobs.from_files && jobs.with_resources && (command->id & (PLANNERS | RERUNNERS)))
+		warn_of_gaps();
 	if (has_shares && !shares_are_read)
 		read_shares_table();
 	else if (!has_shares && command->id == BUDGET)

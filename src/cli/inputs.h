@@ -27,6 +27,9 @@ extern const char *share_charged_in(const char *tree);
 /* The same for a timeline that the share_dated functions charge. */
 extern const char *chargeable_names(void);
 
+/* Of a table's jobs with `has_gap`. Of a file's, the reader speaks. */
+#define HAS_GAP "with NULL for cpus, GPUs or memory, which counts as none"
+
 /* Once $usage is bound: warn of names in it that the tree has only in another spelling. */
 extern void warn_of_misspelt_shares(void);
 

@@ -252,7 +252,7 @@ table_request(void)
 static const char *
 table_gap(void)
 {
-	static const char *const roles[] = {"job_gpus", "job_memory"};
+	static const char *const roles[] = {"amount", "job_gpus", "job_memory"};
 	const char *condition = "false";
 
 	for (size_t i = 0; i < lengthof(roles) && !table_has_list(); i++)
