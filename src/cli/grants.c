@@ -85,6 +85,7 @@ read_table(void)
 	static const char *const roles[] = {"grant_share", "grant_amount", "grant_resource",
 										"grant_from", "grant_to"};
 	UserTable table = table_open(OPTION_GRANTS_TABLE, "grants");
+	const char *resource = table_role_unit(&table, "grant_amount");
 	StringInfoData cells;
 
 	initStringInfo(&cells);
@@ -98,9 +99,9 @@ read_table(void)
 	take_rows(
 		table.name,
 		psprintf(
-			"read_grants_bytes((SELECT convert_to(E'share,amount,resource,from,to\\n' || string_agg(concat_ws(','%s), E'\\n'), 'UTF8') FROM %s),"
+			"read_grants_bytes((SELECT convert_to(E'share,%s,resource,from,to\\n' || string_agg(concat_ws(','%s), E'\\n'), 'UTF8') FROM %s),"
 			"                  jsonb_build_object('format', 'csv', 'decimal', 'point', 'dates', $dates), false)",
-			cells.data, table.relation));
+			resource ? psprintf("%s hours", resource) : "amount", cells.data, table.relation));
 }
 
 /* Those that the shares have brought stay. */

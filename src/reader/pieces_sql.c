@@ -150,12 +150,6 @@ read_roles(PG_FUNCTION_ARGS)
 
 		Span unit = position >= 0 ? role_unit(role, headings[position]) : (Span){0};
 
-		/* The command takes a table's resource from its rows alone. */
-		if (role == ROLE_GRANT_AMOUNT && unit.data && choices.headings[role].data == NULL)
-			ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-					errmsg("a table's column %s does not name the grants' resource",
-						   quoted(headings[position])),
-					errhint("Name it with --column grant_amount=NAME, and give --resource."));
 		rows_text(rows, role_infos[role].name);
 		rows_text(rows, role_infos[role].type);
 		rows_text(rows, position >= 0 ? names.items[position] : NULL);
