@@ -112,7 +112,7 @@ check_names(void)
 	scan_add(&scan, "usage", our_type("share_usage"),
 			 psprintf("share_usage_agg(%s, 0)", charged_share()), "sum(part)");
 	scan_run(&scan);
-	warn_of_misspelt_shares();
+	warn_of_strays();
 }
 
 int

@@ -74,7 +74,7 @@ find_starved(void)
 	{
 		measure_present(true);
 		warn_if_blind();
-		warn_of_misspelt_shares();
+		warn_of_strays();
 
 		const char *alerts = alerts_query("$under");
 

@@ -7,6 +7,7 @@
 #include "shares.h"
 
 static bool has_shares;
+static bool tree_is_of_grants;
 static bool has_past_usage;
 
 /* The others weigh all shares alike, if none are given. */
@@ -74,7 +75,7 @@ grow_tree_from_grants(void)
 			   ") s "
 			   "LEFT JOIN (SELECT DISTINCT share FROM " GRANTS
 			   ") a (account) ON account = substring(share FROM '^(.*)/')");
-	has_shares = true;
+	has_shares = tree_is_of_grants = true;
 }
 
 /*
@@ -236,12 +237,10 @@ chargeable_names(void)
 #define PLAIN_NAME                                                                                 \
 	"lower(btrim(CASE getdatabaseencoding() WHEN 'UTF8' THEN normalize(name, NFKC) ELSE name END, ' .'))"
 
-void
+/* Returns whether there are any. */
+static bool
 warn_of_misspelt_shares(void)
 {
-	if (!has_shares)
-		return;
-
 	PGresult *first = query(
 		"WITH names AS MATERIALIZED (SELECT name, kind FROM share_report($tree, $usage)) "
 		"SELECT strays.name, min(known.name), count(*) OVER () - 1 "
@@ -249,8 +248,9 @@ warn_of_misspelt_shares(void)
 		"JOIN (SELECT name, " PLAIN_NAME
 		" AS plain FROM names WHERE kind <> 'unknown' AND " IS_SHOWN ") known USING (plain) "
 		"GROUP BY strays.name ORDER BY strays.name LIMIT 1");
+	bool found = PQntuples(first) > 0;
 
-	if (PQntuples(first) > 0)
+	if (found)
 	{
 		const char *more = PQgetvalue(first, 0, 2);
 
@@ -260,4 +260,34 @@ warn_of_misspelt_shares(void)
 			strcmp(more, "0") == 0 ? "" : psprintf(" (and so for %s more)", more));
 	}
 	PQclear(first);
+	return found;
+}
+
+/* A tree without shares has its own warning. */
+static void
+warn_if_all_are_strays(void)
+{
+	const char *stray = query_value(
+		"SELECT coalesce(min(share), '') FROM share_usage_rows($usage) LEFT JOIN share_nodes($tree) ON name = share "
+		"HAVING bool_and(name IS NULL) AND EXISTS (SELECT FROM share_nodes($tree))");
+	const char *selection = selection_caption();
+
+	if (stray)
+		pg_log_warning("no job%s has a share of the tree; one has \"%s\"",
+					   selection ? psprintf(" with %s", selection) : "", stray);
+}
+
+void
+warn_of_strays(void)
+{
+	if (!has_shares || warn_of_misspelt_shares())
+		return;
+
+	/* A budget's tree may be only that of its grants, or of the present. */
+	if (command->id == BUDGET && (tree_is_of_grants || shares_have_dates()))
+		return;
+
+	/* check asks this of the jobs that are executing or queued. A group's own report names no other. */
+	if (command->id != CHECK && !option_given(OPTION_UNDER))
+		warn_if_all_are_strays();
 }

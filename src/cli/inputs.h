@@ -30,7 +30,7 @@ extern const char *chargeable_names(void);
 /* Of a table's jobs with `has_gap`. Of a file's, the reader speaks. */
 #define HAS_GAP "with NULL for cpus, GPUs or memory, which counts as none"
 
-/* Once $usage is bound: warn of names in it that the tree has only in another spelling. */
-extern void warn_of_misspelt_shares(void);
+/* Once $usage is bound: warn of names in it that the tree has only in another spelling, or if it has none of them. */
+extern void warn_of_strays(void);
 
 #endif

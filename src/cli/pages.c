@@ -90,7 +90,7 @@ add_timelines(Page *page)
 		return;
 	bind_query("usage", our_type("share_usage"),
 			   "SELECT share_usage_agg(share, amount) FROM share_timeline_rows($timeline_0)");
-	warn_of_misspelt_shares();
+	warn_of_strays();
 	warn_of_use_outside();
 }
 

@@ -112,7 +112,7 @@ print_report(const char *period, bool totals)
 		print_figures(false);
 	}
 	if (!format_is("html") || !totals)
-		warn_of_misspelt_shares();
+		warn_of_strays();
 }
 
 int
