@@ -21,6 +21,12 @@ RETURNS boolean
 COMMENT ON FUNCTION job_was_waiting(timestamptz, timestamptz, timestamptz, tstzrange) IS
     'support: whether a run was in the queue at the end of the period';
 
+CREATE FUNCTION job_waiting_tasks(job_id text, tasks bigint)
+RETURNS bigint
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION job_waiting_tasks(text, bigint) IS
+    'support: how many jobs a waiting row stands for';
+
 CREATE FUNCTION schedule_waits_of(tree share_tree, shares text[], waits bigint[], waiting share_usage)
 RETURNS TABLE (
     name text, parent text, depth integer, jobs bigint, mean_wait interval, median_wait interval,

@@ -162,7 +162,7 @@ scan_waits(bool with_warnings)
 	scan_add(
 		&scan, "waiting", our_type("share_usage"),
 		psprintf(
-			"share_usage_agg(%s, CASE WHEN began IS NULL THEN greatest(tasks, 1) ELSE 1 END) FILTER (WHERE fate = 'waiting')",
+			"share_usage_agg(%s, CASE WHEN began IS NULL THEN job_waiting_tasks(known_as, tasks) ELSE 1 END) FILTER (WHERE fate = 'waiting')",
 			charged_share()),
 		"sum(part)");
 	if (with_warnings)

@@ -53,6 +53,22 @@ task_list_read(Span text, TaskList *list)
 	return span_is(text, "]");
 }
 
+Span
+task_list_of(Span id, TaskList *list)
+{
+	while (id.length > 0 && !span_skip(&id, "_["))
+		id = (Span){id.data + 1, id.length - 1};
+	return task_list_read(id, list) && list->count != NO_COUNT ? id : (Span){0};
+}
+
+int64
+waiting_tasks(Span id, int64 told)
+{
+	TaskList list;
+
+	return task_list_of(id, &list).data ? list.count : Max(told, 1);
+}
+
 /* Whether the id is that of an array's waiting tasks, such as 9_[8-9], and lists them all. */
 static bool
 lists_tasks(Span id, TaskList *list)

@@ -60,11 +60,11 @@ static void
 add_tasks(NodeJobs *jobs, NodeJob job)
 {
 	const char *id = job.id, *bracket = strstr(id, "_[");
-	Span list = span_of(bracket ? bracket + 2 : NULL);
 	int stem = bracket ? (int) (bracket - id) : (int) strlen(id);
 	TaskRange range = {1, job.details->tasks, 1};
 	TaskList tasks;
-	bool is_listed = bracket && task_list_read(list, &tasks) && tasks.count != NO_COUNT;
+	Span list = task_list_of(span_of(id), &tasks);
+	bool is_listed = list.data != NULL;
 
 	if (!is_listed && range.last <= 1)
 	{

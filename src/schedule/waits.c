@@ -1,5 +1,6 @@
 #include "schedule/waits.h"
 
+#include "job/identity.h"
 #include "schedule/order_statistics.h"
 
 int64
@@ -89,7 +90,9 @@ wait_book_add_set(WaitBook *book, const JobSet *set, Period period, const WaitFi
 			continue;
 
 		int line = ledger_line(book->ledger, set->shared[SHARED_SHARE][job->shared[SHARED_SHARE]]);
-		int64 tasks = job->started == NO_TIME ? Max(stored_details(set, job)->tasks, 1) : 1;
+		int64 tasks = job->started == NO_TIME ? waiting_tasks(span_of(stored_id(set, job)),
+															  stored_details(set, job)->tasks)
+											  : 1;
 
 		if (wait != NO_DURATION)
 			*vector_push(book->waits) = (Wait){wait, line};

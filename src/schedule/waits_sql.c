@@ -1,6 +1,7 @@
 /* schedule_waits, and its steps one by one, for jobs that the command does not hold all at once. */
 #include "schedule/schedule_sql.h"
 
+#include "job/identity.h"
 #include "schedule/waits.h"
 #include "utils/array.h"
 
@@ -118,6 +119,14 @@ job_was_waiting(PG_FUNCTION_ARGS)
 					 argument_job_time(fcinfo, 2)};
 
 	PG_RETURN_BOOL(!PG_ARGISNULL(3) && run_is_waiting(&run, argument_period(fcinfo, 3)));
+}
+
+PG_FUNCTION_INFO_V1(job_waiting_tasks);
+Datum
+job_waiting_tasks(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_INT64(
+		waiting_tasks(argument_span(fcinfo, 0), PG_ARGISNULL(1) ? 1 : PG_GETARG_INT64(1)));
 }
 
 static void

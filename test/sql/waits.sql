@@ -42,6 +42,13 @@ SELECT during, w.jobs, waiting
 FROM job_set j, unnest(ARRAY['(,)', pg_temp.span(NULL, 100), pg_temp.span(100, NULL), 'empty']) during,
      schedule_waits(j.jobs, NULL, during, '{"total": true}') w WHERE depth = 0;
 
+-- An array has as many jobs as in a plan: those that its id lists, or else its tasks.
+SELECT id, tasks, (SELECT waiting FROM schedule_waits(jobs, NULL, '(,)')),
+       (SELECT count(*) FROM schedule_plan((SELECT resource_pool_agg('n', 'cpu=1')), jobs, at => to_timestamp(1))) AS planned
+FROM (VALUES ('13_[1-8]', 0), ('13_[1,4-10:3%2]', 9), ('13_[1-8,...]', 3), ('13_[8-1]', 0), ('13', 2)) v (id, tasks),
+     LATERAL (SELECT schedule_jobs_agg(id, 'a', 'ann', to_timestamp(0), NULL, NULL, '1 h', 'cpu=1', jsonb_build_object('tasks', tasks))
+              FROM (SELECT id, tasks) one (id, tasks)) j (jobs);
+
 -- A further run waits from the end of the one before, and not while that runs: 10 s, 30 s, and now again.
 TRUNCATE jobs;
 INSERT INTO jobs VALUES ('1', 'a', 0, 10, 100), ('1', 'a', 0, 130, 200), ('1', 'a', 0, NULL, NULL);
