@@ -6,7 +6,9 @@
 #include "selection.h"
 #include "shares.h"
 
+static bool is_connected;
 static bool has_shares;
+static bool shares_are_read;
 static bool tree_is_of_grants;
 static bool has_past_usage;
 
@@ -155,14 +157,20 @@ shares_open(void)
 }
 
 void
-inputs_open(const char *purpose, JobsWanted wanted)
+inputs_connect(void)
 {
 	sources_check();
 	jobs.with_qos =
 		option_given(OPTION_PARTITION) || option_given(OPTION_QOS) || option_given(OPTION_BY);
+	shares_are_read = open_session_and_shares();
+	is_connected = true;
+}
 
-	bool shares_are_read = open_session_and_shares();
-
+void
+inputs_open(const char *purpose, JobsWanted wanted)
+{
+	if (!is_connected)
+		inputs_connect();
 	if (!option_given(OPTION_JOBS))
 		option_ignored(OPTION_HEADER, "without --jobs");
 	grants_open();

@@ -12,6 +12,9 @@
  */
 extern void inputs_open(const char *purpose, JobsWanted wanted);
 
+/* Its first step, which reads no jobs. It may be taken ahead, for the server to check options. */
+extern void inputs_connect(void);
+
 /* Instead of that: connect, and bind $tree alone. */
 extern void shares_open(void);
 

@@ -85,15 +85,19 @@ bind_one_node(const char *cpus)
 		"SELECT $options - '{partitions,down,node_weights}'::text[] || jsonb_strip_nulls(jsonb_build_object('policy', $policy))");
 }
 
+static bool
+nodes_are_named(void)
+{
+	return option_given(OPTION_NODES) || option_given(OPTION_NODES_TABLE);
+}
+
 /* Returns whether it has nodes, and is not just a count of cpus. */
 static bool
 open_machine(void)
 {
-	bool names_nodes = option_given(OPTION_NODES) || option_given(OPTION_NODES_TABLE);
+	bool names_nodes = nodes_are_named();
 	const char *cpus = option_given(OPTION_CPUS) ? option(OPTION_CPUS) : NULL;
 
-	if (cpus && names_nodes)
-		pg_fatal("give --cpus or nodes, not both");
 	if (cpus == NULL && !names_nodes && !site_is_given())
 		cpus = jobs.cpus;
 	if (cpus == NULL && !names_nodes && !site_is_given() && session_is_throwaway())
@@ -212,10 +216,14 @@ print_text(void)
 int
 run_tune(void)
 {
-	rerun_open();
 	if (!option_given(OPTION_TARGET))
 		pg_fatal("tune needs a --target, such as physics=35");
+	if (option_given(OPTION_CPUS) && nodes_are_named())
+		pg_fatal("give --cpus or nodes, not both");
+	jobs_want_resources();
+	inputs_connect();
 	bind_targets();
+	rerun_open();
 	check_target_names();
 
 	bool on_nodes = open_machine();
