@@ -13,15 +13,24 @@ typedef VECTOR(const char *) Faults;
 /* A name that some row gave, as its own or as its parent. */
 typedef struct ShareRow
 {
-	ShareSettings settings;
+	double weight; /* these four, user and inherit are its ShareSettings */
+	double min;
+	double max;
+	int64 priority;
 	const NameEntry *parent;
+	int32 first_quota; /* in the builder's list */
+	int16 quota_count;
+	bool user;
+	bool inherit;
 	bool defined; /* false if it was only named as a parent */
 } ShareRow;
 
 struct ShareTreeBuilder
 {
 	NameTable rows;
-	Faults faults; /* those that one row shows */
+	NameTable resources;
+	VECTOR(StoredQuota) quotas; /* with no share yet, and each resource as its id */
+	Faults faults;				/* those that one row shows */
 	const char *when;
 };
 
@@ -63,6 +72,7 @@ share_tree_builder(void)
 	ShareTreeBuilder *builder = palloc0(sizeof(ShareTreeBuilder));
 
 	name_table_init(&builder->rows, sizeof(ShareRow));
+	name_table_init(&builder->resources, 0);
 	return builder;
 }
 
@@ -96,19 +106,20 @@ describe_duplicate(const NameEntry *entry, const NameEntry *parent, const NameEn
 					strcmp(a, b) < 0 ? b : a);
 }
 
-static ShareQuotas
-keep_quotas(MemoryContext context, const ShareQuotas *quotas)
+static void
+keep_quotas(ShareTreeBuilder *builder, const ShareQuotas *quotas)
 {
-	ShareQuotas kept = {NULL, quotas->count, quotas->count};
+	MemoryContext caller = MemoryContextSwitchTo(builder->rows.context);
 
-	if (quotas->count > 0)
-		kept.items = MemoryContextAlloc(context, quotas->count * sizeof(ShareQuota));
 	for (int i = 0; i < quotas->count; i++)
 	{
-		kept.items[i] = quotas->items[i];
-		kept.items[i].resource = MemoryContextStrdup(context, quotas->items[i].resource);
+		const ShareQuota *quota = &quotas->items[i];
+		StoredQuota *kept = vector_push(builder->quotas);
+
+		kept->resource = name_table_enter(&builder->resources, span_of(quota->resource))->id;
+		memcpy(kept->bounds, quota->bounds, sizeof(kept->bounds));
 	}
-	return kept;
+	MemoryContextSwitchTo(caller);
 }
 
 void
@@ -141,8 +152,19 @@ share_tree_add(ShareTreeBuilder *builder, Span name, Span parent, const ShareSet
 		share_tree_add_fault(builder, describe_duplicate(entry, row->parent, above));
 	else
 	{
-		*row = (ShareRow){*settings, above, true};
-		row->settings.quotas = keep_quotas(rows->context, &settings->quotas);
+		*row = (ShareRow){
+			.weight = settings->weight,
+			.min = settings->min,
+			.max = settings->max,
+			.priority = settings->priority,
+			.parent = above,
+			.first_quota = builder->quotas.count,
+			.quota_count = (int16) settings->quotas.count,
+			.user = settings->user,
+			.inherit = settings->inherit,
+			.defined = true,
+		};
+		keep_quotas(builder, &settings->quotas);
 	}
 }
 
@@ -284,22 +306,71 @@ index_share(ShareTree *tree, int share)
 	index[slot & tree->index_mask] = share + 1;
 }
 
+/* With the zero byte after each. */
+static size_t
+size_of_names(const NameTable *names)
+{
+	size_t size = 0;
+
+	for (int id = 0; id < names->entries.count; id++)
+		size += names->entries.items[id]->length + 1;
+	return size;
+}
+
+/* The size of a tree with its quotas, from that without them. */
+static size_t
+size_with_quotas(const ShareTreeBuilder *builder, size_t size)
+{
+	if (builder->quotas.count == 0)
+		return size;
+	return TYPEALIGN(sizeof(int64), size + size_of_names(&builder->resources)) +
+		   builder->quotas.count * sizeof(StoredQuota) + sizeof(int64);
+}
+
+/* The resources' names go from the offset `name` on, in the order of their first use. */
+static void
+lay_out_quotas(ShareTree *tree, const ShareTreeBuilder *builder, const int *order, size_t name)
+{
+	int64 *count = (int64 *) value_end(tree) - 1;
+	StoredQuota *next = (StoredQuota *) count - builder->quotas.count;
+	int32 *offsets = new_array(int32, builder->resources.entries.count);
+
+	*count = builder->quotas.count;
+	for (int share = 0; share < tree->count; share++)
+	{
+		const ShareRow *row = row_of(&builder->rows, order[share]);
+
+		CHECK_FOR_INTERRUPTS();
+		for (int i = 0; i < row->quota_count; i++)
+		{
+			StoredQuota quota = builder->quotas.items[row->first_quota + i];
+			const NameEntry *resource = builder->resources.entries.items[quota.resource];
+
+			if (offsets[resource->id] == 0)
+			{
+				offsets[resource->id] = (int32) name;
+				memcpy((char *) tree + name, resource->name, resource->length);
+				name += resource->length + 1;
+			}
+			quota.share = share;
+			quota.resource = offsets[resource->id];
+			*next++ = quota;
+		}
+	}
+	pfree(offsets);
+}
+
 static ShareTree *
-lay_out(const Outline *outline)
+lay_out(const ShareTreeBuilder *builder, const Outline *outline)
 {
 	const NameTable *rows = outline->rows;
 	int count = outline->reached;
 	uint32 slots = pg_nextpower2_32(2 * count + 1);
 	size_t name = offsetof(ShareTree, nodes) + count * sizeof(ShareNode) + slots * sizeof(int32);
-	size_t size = name;
+	size_t plain_size = name + size_of_names(rows);
 	int *position = new_array(int, count);
+	ShareTree *tree = value_new(&share_tree_type, size_with_quotas(builder, plain_size));
 
-	for (int id = 0; id < count; id++)
-		size += rows->entries.items[id]->length + 1;
-
-	ShareTree *tree = value_new(&share_tree_type, size);
-
-	tree->header.version = PLAIN_TREE_FORMAT;
 	tree->count = count;
 	tree->index_mask = slots - 1;
 	for (int i = 0; i < count; i++)
@@ -311,10 +382,10 @@ lay_out(const Outline *outline)
 		CHECK_FOR_INTERRUPTS();
 		position[entry->id] = i;
 		tree->nodes[i] = (ShareNode){
-			.weight = row->settings.weight + 0.0,
-			.min = row->settings.min,
-			.max = row->settings.max,
-			.priority = row->settings.priority,
+			.weight = row->weight + 0.0,
+			.min = row->min,
+			.max = row->max,
+			.priority = row->priority,
 			.parent = parent,
 			.host = parent != NO_SHARE && tree->nodes[parent].inherit ? tree->nodes[parent].host
 																	  : parent,
@@ -322,8 +393,8 @@ lay_out(const Outline *outline)
 			.name = (int32) name,
 			.name_length = entry->length,
 			.depth = (int16) outline->depth[entry->id],
-			.user = row->settings.user,
-			.inherit = row->settings.inherit,
+			.user = row->user,
+			.inherit = row->inherit,
 		};
 		memcpy((char *) tree + name, entry->name, entry->length);
 		name += entry->length + 1;
@@ -336,55 +407,13 @@ lay_out(const Outline *outline)
 
 			parent->end = Max(parent->end, tree->nodes[i].end);
 		}
+	pfree(position);
+
+	if (builder->quotas.count > 0)
+		lay_out_quotas(tree, builder, outline->order, plain_size);
+	else
+		tree->header.version = PLAIN_TREE_FORMAT;
 	return tree;
-}
-
-/* A copy in the later format, if any row has quotas. */
-static ShareTree *
-append_quotas(ShareTree *tree, const Outline *outline)
-{
-	VECTOR(StoredQuota) quotas = {0};
-	NameTable names; /* the payload is its offset */
-	StringInfoData out = {0};
-
-	name_table_init(&names, sizeof(int32));
-	for (int share = 0; share < tree->count; share++)
-	{
-		const ShareQuotas *own = &row_of(outline->rows, outline->order[share])->settings.quotas;
-
-		CHECK_FOR_INTERRUPTS();
-		for (const ShareQuota *quota = own->items; quota && quota < own->items + own->count;
-			 quota++)
-		{
-			int32 *name = name_payload(&names, name_table_enter(&names, span_of(quota->resource)));
-
-			if (out.data == NULL)
-			{
-				initStringInfo(&out);
-				value_append(&out, tree, (int) VARSIZE(tree));
-			}
-			if (*name == 0)
-			{
-				*name = out.len;
-				value_append(&out, quota->resource, (int) strlen(quota->resource) + 1);
-			}
-			*vector_push(quotas) = (StoredQuota){
-				share,
-				*name,
-				{quota->bounds[BOUND_MIN], quota->bounds[BOUND_MAX], quota->bounds[BOUND_LEND]}};
-		}
-	}
-	if (quotas.count == 0)
-		return tree;
-
-	int64 count = quotas.count;
-
-	while (out.len % sizeof(int64) != 0)
-		appendStringInfoChar(&out, '\0');
-	for (int i = 0; i < quotas.count; i++)
-		value_write(&out, quotas.items[i]);
-	value_write(&out, count);
-	return value_finish(&out, &share_tree_type);
 }
 
 /* Split 100 percent down the tree, then give each inheriting branch its children's sum. */
@@ -408,15 +437,21 @@ normalize(ShareTree *tree)
 ShareTree *
 share_tree_build(const ShareTreeBuilder *builder)
 {
+	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
 	Outline outline = outline_rows(&builder->rows);
 
 	check_faults(builder, &outline);
 	check_depth(&outline);
+	MemoryContextSwitchTo(caller);
 
-	ShareTree *tree = lay_out(&outline);
+	ShareTree *tree = lay_out(builder, &outline);
 
+	MemoryContextReset(scratch);
+	MemoryContextSwitchTo(scratch);
 	normalize(tree);
-	return append_quotas(tree, &outline);
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
+	return tree;
 }
 
 ShareTree *
