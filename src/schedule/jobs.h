@@ -9,7 +9,8 @@
 
 #include "schedule/details.h"
 
-#define MAX_SCHEDULE_JOBS 5000000
+/* A finished job takes some 300 bytes of text, and no more than 1 GB can be dumped. */
+#define MAX_SCHEDULE_JOBS 3000000
 
 typedef enum SharedKind
 {
