@@ -1,6 +1,7 @@
 #include "common/value.h"
 
 #include "common/hashfn.h"
+#include "common/memory.h"
 
 void *
 value_new(const ValueType *type, size_t size)
@@ -37,6 +38,22 @@ value_finish(StringInfo out, const ValueType *type)
 		((DigestedHeader *) value)->digest[i] =
 			hash_bytes_extended((uint8 *) out->data + sizeof(DigestedHeader),
 								out->len - (int) sizeof(DigestedHeader), i + 1);
+	return value;
+}
+
+void *
+value_parse_list(const char *text, const ValueType *type, const char *key, void *(*create)(void),
+				 JsonRecordReader read, void *(*build)(void *builder))
+{
+	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
+	void *builder = create();
+
+	json_parse_list(text, type->name, key, read, builder);
+	MemoryContextSwitchTo(caller);
+
+	void *value = build(builder);
+
+	MemoryContextDelete(scratch);
 	return value;
 }
 

@@ -7,7 +7,7 @@
 #ifndef FAIRSHARE_VALUE_H
 #define FAIRSHARE_VALUE_H
 
-#include "common/text.h"
+#include "common/json.h"
 
 /* Every stored value begins with this. */
 typedef struct ValueHeader
@@ -38,6 +38,14 @@ extern void *value_new(const ValueType *type, size_t size);
 /* Or write one piece by piece: begin reserves `size` zeroed bytes, which include the header. */
 extern void value_begin(StringInfo out, size_t size);
 extern void *value_finish(StringInfo out, const ValueType *type);
+
+/*
+ * Parse a text form that is one array of records under `key`. The builder is freed before this
+ * returns, since a restore then copies the value, while it still holds the text twice.
+ */
+extern void *value_parse_list(const char *text, const ValueType *type, const char *key,
+							  void *(*create)(void), JsonRecordReader read,
+							  void *(*build)(void *builder));
 
 /* appendBinaryStringInfo, inline so that a small constant size costs one store. */
 static inline void

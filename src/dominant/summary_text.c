@@ -118,10 +118,8 @@ read_entry(const JsonNode *record, void *state)
 static void *
 parse_summary(const char *text)
 {
-	ResourceSums *state = sums_create();
-
-	json_parse_list(text, share_resources_type.name, "usage", read_entry, state);
-	return sums_flatten(state);
+	return value_parse_list(text, &share_resources_type, "usage", sums_create, read_entry,
+							sums_flatten);
 }
 
 static void

@@ -1,10 +1,18 @@
-/* Building a snapshot, and its text form: {"slices":[["2026-01-01T00:00:00+00:00",4],["...",0]]} */
+/*
+ * Building a snapshot, and its text form: {"slices":[["2026-01-01T00:00:00+00:00",4],["...",0]]}
+ *
+ * Where that would be too long to dump, the times are microseconds since 2000. A slice then takes
+ * at most 43 bytes, so that every snapshot's text is under 1 GB.
+ */
 #include "replay/snapshot.h"
 
 #define MAX_SNAPSHOT_RUNS 12000000
 
 /* Far above what that many runs can hold, and safe to add up. */
 #define MAX_SNAPSHOT_CPUS (PG_INT64_MAX / 8)
+
+/* Leaves room for the rest of a row. */
+#define LONGEST_TEXT ((int) MaxAllocSize - (1 << 20))
 
 /* Here a Slice's cpus are a change. */
 typedef struct SnapshotBuilder
@@ -57,7 +65,7 @@ snapshot_add(void *builder, Period run, int64 cpus)
 	add_change(builder, run.end, -cpus);
 }
 
-CpuSnapshot *
+void *
 snapshot_build(void *state)
 {
 	SnapshotBuilder *builder = state;
@@ -97,6 +105,19 @@ snapshot_open(const void *value)
 	return timetable;
 }
 
+static TimestampTz
+read_start(const JsonNode *node)
+{
+	if (node->kind != JSON_NUMBER)
+		return json_time(node);
+
+	TimestampTz start = json_integer(node);
+
+	if (start != DT_NOBEGIN && !IS_VALID_TIMESTAMP(start))
+		json_fail(node, "the time %s is out of range", node->text);
+	return start;
+}
+
 static void
 read_slice(const JsonNode *record, void *state)
 {
@@ -105,7 +126,7 @@ read_slice(const JsonNode *record, void *state)
 
 	json_elements(record, 2, fields);
 
-	Slice slice = {json_time(fields[0]), json_integer(fields[1])};
+	Slice slice = {read_start(fields[0]), json_integer(fields[1])};
 
 	if (slice.start == DT_NOEND ||
 		(builder->changes.count > 0 &&
@@ -120,26 +141,40 @@ read_slice(const JsonNode *record, void *state)
 static void *
 parse_snapshot(const char *text)
 {
-	void *builder = snapshot_builder();
+	return value_parse_list(text, &cpu_snapshot_type, "slices", snapshot_builder, read_slice,
+							snapshot_build);
+}
 
-	json_parse_list(text, cpu_snapshot_type.name, "slices", read_slice, builder);
-	return snapshot_build(builder);
+/* Returns false if it gave up, because the text grew too long. */
+static bool
+print_slices(StringInfo out, const CpuSnapshot *snapshot, bool spell_times)
+{
+	appendStringInfoString(out, "{\"slices\":[");
+	for (int i = 0; i < snapshot_count(snapshot); i++)
+	{
+		json_write_open(out, NULL, '[');
+		if (!spell_times)
+			json_write_integer(out, NULL, snapshot->slices[i].start);
+		else if (out->len < LONGEST_TEXT)
+			json_write_time(out, NULL, snapshot->slices[i].start);
+		else
+			return false;
+		json_write_integer(out, NULL, snapshot->slices[i].cpus);
+		appendStringInfoChar(out, ']');
+	}
+	appendStringInfoString(out, "]}");
+	return true;
 }
 
 static void
 print_snapshot(StringInfo out, const void *value)
 {
-	const CpuSnapshot *snapshot = value;
+	int start = out->len;
 
-	appendStringInfoString(out, "{\"slices\":[");
-	for (int i = 0; i < snapshot_count(snapshot); i++)
-	{
-		json_write_open(out, NULL, '[');
-		json_write_time(out, NULL, snapshot->slices[i].start);
-		json_write_integer(out, NULL, snapshot->slices[i].cpus);
-		appendStringInfoChar(out, ']');
-	}
-	appendStringInfoString(out, "]}");
+	if (print_slices(out, value, true))
+		return;
+	out->len = start;
+	print_slices(out, value, false);
 }
 
 const ValueType cpu_snapshot_type = {"cpu_snapshot", 1, parse_snapshot, print_snapshot,

@@ -28,7 +28,7 @@ snapshot_count(const CpuSnapshot *snapshot)
 
 extern void *snapshot_builder(void);
 extern void snapshot_add(void *builder, Period run, int64 cpus);
-extern CpuSnapshot *snapshot_build(void *builder);
+extern void *snapshot_build(void *builder);
 
 /* A Timetable in microseconds. */
 extern void *snapshot_open(const void *snapshot);

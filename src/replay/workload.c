@@ -108,7 +108,7 @@ write_names(StringInfo out, const NameTable *names)
 	return positions;
 }
 
-Workload *
+void *
 workload_build(void *state)
 {
 	const WorkloadBuilder *builder = state;
@@ -187,10 +187,8 @@ read_job(const JsonNode *record, void *builder)
 static void *
 parse_workload(const char *text)
 {
-	void *builder = workload_builder();
-
-	json_parse_list(text, workload_type.name, "jobs", read_job, builder);
-	return workload_build(builder);
+	return value_parse_list(text, &workload_type, "jobs", workload_builder, read_job,
+							workload_build);
 }
 
 static void

@@ -48,7 +48,7 @@ typedef struct JobRow
 
 extern void *workload_builder(void);
 extern void workload_add(void *builder, const JobRow *row);
-extern Workload *workload_build(void *builder);
+extern void *workload_build(void *builder);
 
 typedef struct WorkloadNames
 {

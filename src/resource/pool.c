@@ -117,10 +117,8 @@ read_node(const JsonNode *record, void *builder)
 static void *
 parse_pool(const char *text)
 {
-	void *builder = pool_builder();
-
-	json_parse_list(text, resource_pool_type.name, "nodes", read_node, builder);
-	return pool_build(builder);
+	return value_parse_list(text, &resource_pool_type, "nodes", pool_builder, read_node,
+							pool_build);
 }
 
 static void

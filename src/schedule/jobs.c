@@ -142,7 +142,7 @@ write_shared(StringInfo out, const NameTable *table, SharedKind kind)
 	pfree(numbers);
 }
 
-ScheduleJobs *
+void *
 schedule_jobs_build(void *state)
 {
 	const JobsBuilder *builder = state;

@@ -66,7 +66,7 @@ job_time_is_out_of_range(TimestampTz time)
 
 extern void *schedule_jobs_builder(void);
 extern void schedule_jobs_add(void *builder, const GivenJob *given);
-extern ScheduleJobs *schedule_jobs_build(void *builder);
+extern void *schedule_jobs_build(void *builder);
 
 /* How many were submitted up to and at that time. */
 extern int stored_count_until(const ScheduleJobs *stored, TimestampTz time);

@@ -44,10 +44,8 @@ read_job(const JsonNode *record, void *builder)
 static void *
 parse_jobs(const char *text)
 {
-	void *builder = schedule_jobs_builder();
-
-	json_parse_list(text, schedule_jobs_type.name, "jobs", read_job, builder);
-	return schedule_jobs_build(builder);
+	return value_parse_list(text, &schedule_jobs_type, "jobs", schedule_jobs_builder, read_job,
+							schedule_jobs_build);
 }
 
 void

@@ -81,8 +81,9 @@ check_patterns(const Rule *rules, int count)
 }
 
 void *
-rules_build(const Rules *builder)
+rules_build(void *state)
 {
+	const Rules *builder = state;
 	int count = builder->list.count;
 	Rule *sorted = new_array(Rule, count);
 	StringInfoData out;
@@ -137,10 +138,8 @@ read_rule(const JsonNode *record, void *builder)
 static void *
 parse_rules(const char *text)
 {
-	Rules *builder = rules_builder();
-
-	json_parse_list(text, share_rules_type.name, "rules", read_rule, builder);
-	return rules_build(builder);
+	return value_parse_list(text, &share_rules_type, "rules", rules_builder, read_rule,
+							rules_build);
 }
 
 static void

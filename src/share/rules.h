@@ -28,7 +28,7 @@ typedef struct Rules
 
 extern void *rules_builder(void);
 extern void rules_add(Rules *builder, const Rule *rule);
-extern void *rules_build(const Rules *builder);
+extern void *rules_build(void *builder);
 extern Rules *rules_open(const void *stored);
 
 /* Stored rules opened for matching (match.c). */

@@ -63,12 +63,16 @@ read_share(const JsonNode *record, void *builder)
 }
 
 static void *
+build_tree(void *builder)
+{
+	return share_tree_build(builder);
+}
+
+static void *
 parse_tree(const char *text)
 {
-	ShareTreeBuilder *builder = share_tree_builder();
-
-	json_parse_list(text, share_tree_type.name, "shares", read_share, builder);
-	return share_tree_build(builder);
+	return value_parse_list(text, &share_tree_type, "shares", share_tree_builder, read_share,
+							build_tree);
 }
 
 static void

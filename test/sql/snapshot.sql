@@ -15,6 +15,10 @@ FROM (VALUES (8, '30 min'), (8, '2 hours'), (4, '3 hours'), (7, '3 hours'), (9, 
 SELECT cpu_snapshot_agg('2026-01-01', NULL, -1);
 SELECT '{"slices":[["2026-01-02T00:00:00+00:00",1],["2026-01-01T00:00:00+00:00",0]]}'::cpu_snapshot;
 
+-- The text of a very large snapshot has its times in microseconds since 2000.
+SELECT '{"slices":[[-9223372036854775808,1],[-1,2],[86400000001,0]]}'::cpu_snapshot;
+SELECT '{"slices":[[9223372036854775806,1]]}'::cpu_snapshot;
+
 -- Property: over many pages, the earliest opening is the one that plain SQL finds.
 SELECT setseed(0.9) \gset
 CREATE TEMP TABLE runs AS SELECT s, s + 1 + floor(random() * 60) AS e, 1 + floor(random() * 8)::int AS cpus
