@@ -202,16 +202,22 @@ write_names(StringInfo out, int key, Strings names)
 static void
 write_nodes(StringInfo out, const CommonDetails *details)
 {
+	StringInfoData text;
+
+	initStringInfo(&text);
 	json_write_open(out, keys[NODES], '{');
 	for (int i = 0; i < details->nodes.count; i++)
 	{
 		const NodeHolding *holding = &details->nodes.items[i];
 		Resources held;
 
+		resetStringInfo(&text);
 		if (holding->resources)
+		{
 			resources_unpack(holding->resources, &held);
-		json_write_string(out, holding->node,
-						  holding->resources ? resources_text(&held).data : NULL);
+			resources_print(&text, &held);
+		}
+		json_write_string(out, holding->node, holding->resources ? text.data : NULL);
 	}
 	appendStringInfoChar(out, '}');
 }
