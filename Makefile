@@ -98,7 +98,7 @@ test-versions:
 	@test/versions $(VERSIONS)
 
 test-limits:
-	@$(CLUSTER) test/limits
+	@$(CLUSTER) test/limits/run $(ONLY:%='%')
 
 test-slurm:
 	@$(CLUSTER) test/slurm/run
