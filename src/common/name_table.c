@@ -101,6 +101,12 @@ name_table_insert(NameTable *table, Span name)
 	return entry;
 }
 
+int
+name_table_id(NameTable *table, Span name)
+{
+	return name_table_enter(table, name)->id;
+}
+
 NameEntry **
 name_table_sorted(const NameTable *table)
 {

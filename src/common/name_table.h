@@ -114,6 +114,9 @@ name_equal(const char *a, const char *b, size_t length)
 extern void name_table_init(NameTable *table, size_t payload_size);
 extern NameEntry *name_table_insert(NameTable *table, Span name);
 
+/* The id of name_table_enter's entry, out of line. */
+extern int name_table_id(NameTable *table, Span name);
+
 /* The entries in byte order, NULL last. */
 extern NameEntry **name_table_sorted(const NameTable *table);
 

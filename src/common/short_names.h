@@ -21,16 +21,13 @@ typedef struct ShortNames
 	int count;
 } ShortNames;
 
+/* Give `place` the name, or length 0 if it is not short. Returning a copy would stall the processor. */
 static inline bool
-is_short_name(Span name)
+short_name_set(ShortName *place, Span name)
 {
-	return name.data && name.length >= 1 && name.length <= 16;
-}
-
-static inline ShortName
-short_name(Span name)
-{
-	return (ShortName){name_words(name.data, name.length), name.length};
+	place->length = likely(name.length <= 16) ? name.length : 0;
+	place->words = name_words(name.data, place->length);
+	return place->length != 0;
 }
 
 static inline ShortName *
@@ -58,5 +55,38 @@ extern void short_names_init(ShortNames *names, const NameTable *table);
 
 /* Enter a name that is not here yet in both, and return its id. This may move the slots. */
 extern int short_names_add(ShortNames *names, NameTable *table, const ShortName *name);
+
+/* A name's id in the table, which gets it if need be. */
+static pg_attribute_always_inline int
+short_names_id(ShortNames *names, NameTable *table, const ShortName *name)
+{
+	const ShortName *slot = short_names_find(names, name);
+
+	return likely(slot->length != 0) ? slot->id : short_names_add(names, table, name);
+}
+
+/* The same for any name. */
+static pg_attribute_always_inline int
+short_names_enter(ShortNames *names, NameTable *table, Span name)
+{
+	ShortName key;
+
+	return short_name_set(&key, name) ? short_names_id(names, table, &key)
+									  : name_table_id(table, name);
+}
+
+/* Prepare for short_names_id. A name that is not short gets length 0, and its id at once. */
+static pg_attribute_always_inline void
+short_names_announce(ShortNames *names, NameTable *table, Span name, ShortName *key)
+{
+	if (short_name_set(key, name))
+	{
+		/* A slot may span two cache lines. */
+		__builtin_prefetch(short_names_home(names, key));
+		__builtin_prefetch(&short_names_home(names, key)->id);
+	}
+	else
+		key->id = name_table_id(table, name);
+}
 
 #endif

@@ -186,20 +186,6 @@ kind_of(ResourceSums *state, int status, Strings resources)
 	return entry->id;
 }
 
-static inline int
-short_id(ShortNames *names, NameTable *table, const ShortName *name)
-{
-	const ShortName *slot = short_names_find(names, name);
-
-	return likely(slot->length != 0) ? slot->id : short_names_add(names, table, name);
-}
-
-static pg_noinline int
-id_of(NameTable *table, Span name)
-{
-	return name_table_enter(table, name)->id;
-}
-
 static pg_noinline void
 add_batch(ResourceSums *state)
 {
@@ -209,7 +195,7 @@ add_batch(ResourceSums *state)
 	for (WaitingRow *row = state->batch; row < end; row++)
 	{
 		if (likely(row->share.length != 0))
-			row->share.id = short_id(&state->short_shares, &state->shares, &row->share);
+			row->share.id = short_names_id(&state->short_shares, &state->shares, &row->share);
 		__builtin_prefetch(&state->cells[home_of(state, row->share.id, row->kind)]);
 	}
 	for (const WaitingRow *row = state->batch; row < end; row++)
@@ -241,22 +227,11 @@ core_kind(ResourceSums *state, int status, int set)
 	return kind_of(state, status, (Strings){names, count});
 }
 
-static inline int
-status_id(ResourceSums *state, Span status)
-{
-	if (unlikely(!is_short_name(status)))
-		return id_of(&state->statuses, status);
-
-	ShortName name = short_name(status);
-
-	return short_id(&state->short_statuses, &state->statuses, &name);
-}
-
 void
 sums_add_plain(ResourceSums *state, Span share, Span status, const int64 *core)
 {
 	WaitingRow *row = &state->batch[state->waiting];
-	int id = status_id(state, status), set = 0;
+	int id = short_names_enter(&state->short_statuses, &state->statuses, status), set = 0;
 	int *kinds = name_payload(&state->statuses, state->statuses.entries.items[id]);
 
 	for (int i = 0; i < CORE_RESOURCES; i++)
@@ -267,9 +242,7 @@ sums_add_plain(ResourceSums *state, Span share, Span status, const int64 *core)
 	if (unlikely(kinds[set] == 0))
 		kinds[set] = core_kind(state, id, set) + 1;
 	row->kind = kinds[set] - 1;
-	row->share = likely(is_short_name(share)) ? short_name(share)
-											  : (ShortName){.id = id_of(&state->shares, share)};
-	__builtin_prefetch(short_names_home(&state->short_shares, &row->share));
+	short_names_announce(&state->short_shares, &state->shares, share, &row->share);
 	if (++state->waiting == BATCH_ROWS)
 		add_batch(state);
 }
@@ -306,9 +279,11 @@ sums_add(ResourceSums *state, Span share, Span status, const Resources *value, d
 	const char *names[MAX_RESOURCE_NAMES + CORE_RESOURCES];
 	int64 amounts[MAX_RESOURCE_NAMES + CORE_RESOURCES];
 	int count = value ? list_amounts(value, names, amounts) : 0;
-	int kind = kind_of(state, status_id(state, status), (Strings){names, count});
+	int kind = kind_of(state, short_names_enter(&state->short_statuses, &state->statuses, status),
+					   (Strings){names, count});
 	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
-	ExactSum *sums = sums_of(state, count_jobs(state, id_of(&state->shares, share), kind, 1));
+	ExactSum *sums =
+		sums_of(state, count_jobs(state, name_table_id(&state->shares, share), kind, 1));
 
 	for (int i = 0; i < count; i++)
 		exact_add_times(&sums[i], factor, amounts[i]);
@@ -331,8 +306,9 @@ bool
 sums_add_entry(ResourceSums *state, Span share, const JobKind *kind, const ExactSum *sums,
 			   int64 jobs)
 {
-	return add_sums(state, id_of(&state->shares, share),
-					kind_of(state, status_id(state, kind->status), kind->resources), sums, jobs);
+	return add_sums(state, name_table_id(&state->shares, share),
+					kind_of(state, name_table_id(&state->statuses, kind->status), kind->resources),
+					sums, jobs);
 }
 
 void
@@ -344,10 +320,11 @@ sums_merge(void *into, const void *value)
 	int *ids = new_array(int, summary->kinds);
 
 	for (int i = 0; i < summary->kinds; i++)
-		ids[i] = kind_of(state, status_id(state, entry.kinds[i].status), entry.kinds[i].resources);
+		ids[i] = kind_of(state, name_table_id(&state->statuses, entry.kinds[i].status),
+						 entry.kinds[i].resources);
 	while (summary_next_share(&entry))
 	{
-		int share = id_of(&state->shares, entry.share);
+		int share = name_table_id(&state->shares, entry.share);
 
 		while (summary_next_kind(&entry))
 			add_sums(state, share, ids[entry.kind], entry.sums, entry.jobs);

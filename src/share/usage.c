@@ -10,9 +10,9 @@
 
 /*
  * With many shares nearly every row misses the processor's cache twice: at its name and at its
- * cell. So rows wait in a batch, which takes each step for all of them, and the misses overlap.
+ * cell. So a row waits for this many others, and both are fetched while the server reads those.
  */
-#define BATCH_ROWS 64
+#define WAITING_ROWS 8
 
 typedef struct UsageCell
 {
@@ -39,9 +39,10 @@ typedef struct SparseCell
 
 typedef struct WaitingRow
 {
-	ShortName share; /* any other name has length 0, and its id already */
+	ShortName share; /* once its id is known, the length is 0 */
 	double amount;
 	int status;
+	bool is_waiting;
 } WaitingRow;
 
 struct UsageState
@@ -56,8 +57,8 @@ struct UsageState
 	ShortNames short_shares;
 	ShortNames short_statuses;
 	bool has_differences; /* so some cells may have come to nothing */
-	int waiting;
-	WaitingRow batch[BATCH_ROWS];
+	uint32 arrivals;
+	WaitingRow waiting[WAITING_ROWS]; /* a ring, by arrival */
 };
 
 void *
@@ -149,81 +150,59 @@ count_jobs(UsageCell *cell, int64 jobs)
 		report_too_many_jobs();
 }
 
-static inline int
-short_id(ShortNames *names, NameTable *table, const ShortName *name)
+/* A row's first step: its share's id, by which its cell is fetched. */
+static pg_attribute_always_inline void
+locate_row(UsageState *state, WaitingRow *row)
 {
-	const ShortName *slot = short_names_find(names, name);
-
-	return likely(slot->length != 0) ? slot->id : short_names_add(names, table, name);
+	if (likely(row->share.length != 0))
+		row->share.id = short_names_id(&state->short_shares, &state->shares, &row->share);
+	row->share.length = 0;
+	if (likely(has_dense_cell(state, row->share.id, row->status)))
+		__builtin_prefetch(dense_cell(state, row->share.id, row->status));
 }
 
-static pg_noinline void
-add_batch(UsageState *state)
+static pg_attribute_always_inline void
+book_row(UsageState *state, WaitingRow *row)
 {
+	if (unlikely(!row->is_waiting))
+		return;
+
 	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
-	WaitingRow *end = state->batch + state->waiting;
-	UsageCell *cells[BATCH_ROWS];
+	UsageCell *cell = cell_of(state, row->share.id, row->status);
 
-	for (WaitingRow *row = state->batch; row < end; row++)
-	{
-		const ShortName *home = short_names_home(&state->short_shares, &row->share);
-
-		__builtin_prefetch(home);
-		__builtin_prefetch(&home->id);
-	}
-	for (WaitingRow *row = state->batch; row < end; row++)
-	{
-		if (likely(row->share.length != 0))
-			row->share.id = short_id(&state->short_shares, &state->shares, &row->share);
-		if (unlikely(!has_dense_cell(state, row->share.id, row->status)) &&
-			row->status < DENSE_STATUSES)
-			grow_dense(state);
-	}
-
-	/* From here on the cells stay where they are. */
-	for (int i = 0; i < state->waiting; i++)
-	{
-		cells[i] = cell_of(state, state->batch[i].share.id, state->batch[i].status);
-		__builtin_prefetch(cells[i]);
-	}
-	for (int i = 0; i < state->waiting; i++)
-	{
-		count_jobs(cells[i], 1);
-		exact_add(&cells[i]->amount, state->batch[i].amount);
-	}
-	state->waiting = 0;
+	count_jobs(cell, 1);
+	exact_add(&cell->amount, row->amount);
 	MemoryContextSwitchTo(caller);
 }
 
-static pg_noinline int
-id_of(NameTable *table, Span name)
+static void
+book_waiting_rows(UsageState *state)
 {
-	return name_table_enter(table, name)->id;
+	for (WaitingRow *row = state->waiting; row < state->waiting + WAITING_ROWS; row++)
+	{
+		locate_row(state, row);
+		book_row(state, row);
+		row->is_waiting = false;
+	}
 }
 
 void
 usage_add(UsageState *state, Span share, Span status, double amount)
 {
-	WaitingRow *row = &state->batch[state->waiting];
-
 	if (unlikely(!isfinite(amount)))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("share %s has a job with amount %s", quoted(share), float_text(amount)),
 				errhint("An amount must be a finite number or NULL."));
 
-	row->amount = amount;
-	row->share = likely(is_short_name(share)) ? short_name(share)
-											  : (ShortName){.id = id_of(&state->shares, share)};
-	if (likely(is_short_name(status)))
-	{
-		ShortName name = short_name(status);
+	uint32 arrival = state->arrivals++;
+	WaitingRow *row = &state->waiting[arrival % WAITING_ROWS];
 
-		row->status = short_id(&state->short_statuses, &state->statuses, &name);
-	}
-	else
-		row->status = id_of(&state->statuses, status);
-	if (++state->waiting == BATCH_ROWS)
-		add_batch(state);
+	book_row(state, row);
+	row->is_waiting = true;
+	row->amount = amount;
+	row->status = short_names_enter(&state->short_statuses, &state->statuses, status);
+	short_names_announce(&state->short_shares, &state->shares, share, &row->share);
+	locate_row(state, &state->waiting[(arrival + WAITING_ROWS / 2) % WAITING_ROWS]);
 }
 
 /* Returns whether the cell was not in use. */
@@ -244,7 +223,8 @@ add_sum(UsageState *state, int share, int status, const ExactSum *amount, int64 
 bool
 usage_add_entry(UsageState *state, Span share, Span status, const ExactSum *amount, int64 jobs)
 {
-	return add_sum(state, id_of(&state->shares, share), id_of(&state->statuses, status), amount,
+	return add_sum(state, name_table_id(&state->shares, share),
+				   short_names_enter(&state->short_statuses, &state->statuses, status), amount,
 				   jobs);
 }
 
@@ -270,7 +250,7 @@ combine(UsageState *state, const ShareUsage *usage, bool subtracts)
 		ids[i] = name_table_enter(&state->statuses, entry.statuses[i])->id;
 	while (usage_next_share(&entry))
 	{
-		int share = id_of(&state->shares, entry.share);
+		int share = name_table_id(&state->shares, entry.share);
 
 		while (usage_next_status(&entry))
 			if (subtracts)
@@ -377,7 +357,7 @@ usage_flatten(void *from)
 	UsageState *state = from;
 	StringInfoData out;
 
-	add_batch(state);
+	book_waiting_rows(state);
 	value_begin(&out, offsetof(ShareUsage, entries));
 
 	NameEntry **shares = name_table_sorted(&state->shares);

@@ -1,10 +1,13 @@
 /* Adding runs up into a timeline, and its stored form. */
 #include "usage/timeline.h"
 
-#include "common/name_table.h"
+#include "common/short_names.h"
 
 /* A log this long is sorted and merged before it may grow. */
 #define COMPACT_FROM 1024
+
+/* A run waits for this many others, while its buckets are fetched into the processor's cache. */
+#define WAITING_RUNS 4
 
 #define UNCUT_FORMAT 1
 
@@ -31,14 +34,25 @@ typedef struct ShareChanges
 	VECTOR(Change) log;
 } ShareChanges;
 
+typedef struct WaitingRun
+{
+	ShareChanges *changes; /* NULL if there is no run */
+	Period run;			   /* cut to the period */
+	double rate;
+	int first; /* bucket */
+} WaitingRun;
+
 struct TimelineState
 {
 	NameTable shares;
+	ShortNames short_shares;
 	Buckets buckets;
 	int *same_until; /* by calendar bucket: the first later one of another length */
 	Span during;
 	Span zone;
 	Span cuts;
+	uint32 arrivals;
+	WaitingRun waiting[WAITING_RUNS]; /* a ring, by arrival */
 };
 
 #define ST_SORT sort_changes
@@ -55,6 +69,7 @@ timeline_create(void)
 	TimelineState *state = palloc0(sizeof(TimelineState));
 
 	name_table_init(&state->shares, sizeof(ShareChanges));
+	short_names_init(&state->short_shares, &state->shares);
 	return state;
 }
 
@@ -183,10 +198,44 @@ change_at(ShareChanges *changes, int bucket, int buckets)
 	return &change->amount;
 }
 
-static inline ShareChanges *
+static pg_attribute_always_inline ShareChanges *
 changes_of(TimelineState *state, Span share)
 {
-	return name_payload(&state->shares, name_table_enter(&state->shares, share));
+	int id = short_names_enter(&state->short_shares, &state->shares, share);
+
+	return name_payload(&state->shares, state->shares.entries.items[id]);
+}
+
+static void
+book_run(TimelineState *state, WaitingRun *waiting)
+{
+	if (waiting->changes == NULL)
+		return;
+
+	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
+	const Buckets *buckets = &state->buckets;
+	ShareChanges *changes = waiting->changes;
+	Period run = waiting->run;
+	int first = waiting->first;
+	int last = run.end <= bucket_edge(buckets, first + 1) ? first : bucket_at(buckets, run.end - 1);
+	int64 before = 0; /* the run's time in the bucket before */
+
+	/* Visit the first bucket, each at which the whole ones change length, and the last. */
+	for (int k = first;;)
+	{
+		int64 time =
+			Min(run.end, bucket_edge(buckets, k + 1)) - Max(run.start, bucket_edge(buckets, k));
+
+		exact_add_times(change_at(changes, k, buckets->count), waiting->rate, time - before);
+		before = time;
+		if (k == last)
+			break;
+		k = k == first ? k + 1 : state->same_until ? Min(state->same_until[k], last) : last;
+	}
+	if (last + 1 < buckets->count)
+		exact_add_times(change_at(changes, last + 1, buckets->count), waiting->rate, -before);
+	waiting->changes = NULL;
+	MemoryContextSwitchTo(caller);
 }
 
 void
@@ -203,25 +252,17 @@ timeline_add_run(TimelineState *state, Span share, Period run, double rate)
 	if (start >= end)
 		return;
 
-	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
+	WaitingRun *place = &state->waiting[state->arrivals++ % WAITING_RUNS];
 	ShareChanges *changes = changes_of(state, share);
-	int first = bucket_at(buckets, start), last = bucket_at(buckets, end - 1);
-	int64 before = 0; /* the run's time in the bucket before */
+	int first = bucket_at(buckets, start);
 
-	/* Visit the first bucket, each at which the whole ones change length, and the last. */
-	for (int k = first;;)
+	if (changes->dense)
 	{
-		int64 time = Min(end, bucket_edge(buckets, k + 1)) - Max(start, bucket_edge(buckets, k));
-
-		exact_add_times(change_at(changes, k, buckets->count), rate, time - before);
-		before = time;
-		if (k == last)
-			break;
-		k = k == first ? k + 1 : state->same_until ? Min(state->same_until[k], last) : last;
+		__builtin_prefetch(&changes->dense[first]);
+		__builtin_prefetch(&changes->dense[Min(first + 2, buckets->count)]);
 	}
-	if (last + 1 < buckets->count)
-		exact_add_times(change_at(changes, last + 1, buckets->count), rate, -before);
-	MemoryContextSwitchTo(caller);
+	book_run(state, place);
+	*place = (WaitingRun){changes, {start, end}, rate, first};
 }
 
 void
@@ -296,6 +337,8 @@ timeline_flatten(void *from)
 	NameEntry **shares = name_table_sorted(&state->shares);
 	StringInfoData out;
 
+	for (int i = 0; i < WAITING_RUNS; i++)
+		book_run(state, &state->waiting[i]);
 	value_begin(&out, offsetof(StoredTimeline, rest));
 	if (buckets->edges)
 		value_append(&out, buckets->edges, (buckets->count + 1) * (int) sizeof(TimestampTz));
