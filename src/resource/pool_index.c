@@ -24,12 +24,18 @@ typedef struct Bitmap
 	uint64 words[BLOCK_WORDS];
 } Bitmap;
 
-/* One resource, version or label in one block. */
+/*
+ * One resource, version or label in one block. To shorten the search among its amounts, their range
+ * is cut into equal stretches, from the largest down, and each knows where its search begins.
+ */
 typedef struct Column
 {
 	int count;
 	int64 *amounts; /* distinct, descending */
 	uint64 *rows;	/* for each amount, the block's number of words */
+	int stretch_bits;
+	int span;		/* how many rows a search may have to look at */
+	uint16 *starts; /* by stretch */
 } Column;
 
 typedef struct Block
@@ -104,6 +110,35 @@ list_offers(Offers *offers, Block *block, int shape, const Resources *available)
 		offer_named(offers, block, shape, NEED_LABEL, available->labels.items[i], 1);
 }
 
+/* The stretch of an amount that is at most the largest. Less than the least counts as that. */
+static inline size_t
+stretch_of(const Column *column, int64 amount)
+{
+	return (column->amounts[0] - Max(amount, column->amounts[column->count - 1])) >>
+		   column->stretch_bits;
+}
+
+static void
+cut_stretches(Column *column)
+{
+	while (stretch_of(column, 0) >= 2 * (size_t) column->count)
+		column->stretch_bits++;
+
+	size_t stretches = stretch_of(column, 0) + 1;
+
+	column->starts = new_array(uint16, stretches);
+	for (size_t stretch = 0, row = 0; stretch < stretches; stretch++)
+	{
+		column->starts[stretch] = (uint16) row;
+		while (row + 1 < (size_t) column->count &&
+			   stretch_of(column, column->amounts[row + 1]) == stretch)
+			row++;
+		column->span = Max(column->span, (int) row - column->starts[stretch] + 1);
+	}
+	for (size_t stretch = 0; stretch < stretches; stretch++)
+		column->starts[stretch] = Min(column->starts[stretch], column->count - column->span);
+}
+
 /* Fill the column of the first of these sorted offers, and return how many were its own. */
 static int
 fill_column(const Offer *offers, int count, int words)
@@ -126,6 +161,7 @@ fill_column(const Offer *offers, int count, int words)
 			   words * sizeof(uint64));
 		column->amounts[column->count++] = offers[i].amount;
 	}
+	cut_stretches(column);
 	return own;
 }
 
@@ -172,9 +208,9 @@ pool_open_indexed(const void *stored)
 	return pool;
 }
 
-static const Column no_column = {.amounts = (int64[]){0}};
+static const Column no_column = {.count = 1, .amounts = (int64[]){0}, .starts = (uint16[]){0}};
 
-static inline const Column *
+static pg_attribute_always_inline const Column *
 find_column(const Block *block, int kind, Span name)
 {
 	if (kind < NEED_NAMED)
@@ -186,48 +222,16 @@ find_column(const Block *block, int kind, Span name)
 	return entry ? name_payload(columns, entry) : &no_column;
 }
 
-/* A binary search, without branches, for the last of a column's amounts that is enough. */
-typedef struct Search
-{
-	const Column *column;
-	int64 amount;
-	size_t row;
-	size_t span;
-} Search;
-
-static inline Search
-search_for(const Column *column, int64 amount)
-{
-	return (Search){column, amount, 0, column->count};
-}
-
-/* Once the span is 1, further steps change nothing. */
-static inline void
-search_step(Search *search)
-{
-	size_t half = search->span / 2;
-
-	search->row += half & -(size_t) (search->column->amounts[search->row + half] >= search->amount);
-	search->span -= half;
-}
-
-static inline const uint64 *
-search_result(const Block *block, Search search)
-{
-	static const Bitmap none = {0};
-
-	while (search.span > 1)
-		search_step(&search);
-	return search.column->amounts[0] < search.amount
-			   ? none.words
-			   : search.column->rows + search.row * block->words;
-}
-
-/* The shapes with at least this amount, which is positive. */
-static inline const uint64 *
+/* The shapes with at least this amount, which is positive: a binary search without branches. */
+static pg_attribute_always_inline const uint64 *
 shapes_with(const Block *block, const Column *column, int64 amount)
 {
-	return search_result(block, search_for(column, amount));
+	static const Bitmap none = {0};
+	size_t row = column->starts[stretch_of(column, Min(amount, column->amounts[0]))];
+
+	for (size_t span = column->span; span > 1; span -= span / 2)
+		row += span / 2 & -(size_t) (column->amounts[row + span / 2] >= amount);
+	return column->amounts[0] < amount ? none.words : column->rows + row * block->words;
 }
 
 static void
@@ -289,35 +293,23 @@ count_nodes(const Block *block, const uint64 *shapes, size_t words)
 static pg_attribute_always_inline int64
 count_in_block(const Block *block, const Demand *demand, bool *fitting, size_t words)
 {
-	const Need *need = demand->needs.items, *end = need + demand->needs.count;
+	const Need *needs = demand->needs.items;
+	const uint64 *all = block->all.words, *rows[CORE_RESOURCES] = {all, all, all, all};
 	Bitmap fit, room;
+	int i = 0;
 
-	memcpy(fit.words, block->all.words, words * sizeof(uint64));
-
-	/* A search waits on one load after another, so the first three go in step and wait together. */
-	if (end - need >= 3 && need[2].kind < NEED_NAMED)
+	/* The rows of the core resources are all found before any is read, so they are fetched together. */
+	for (; i < Min(demand->needs.count, CORE_RESOURCES) && needs[i].kind < NEED_NAMED; i++)
 	{
-		Search a = search_for(find_column(block, need[0].kind, (Span){0}), need[0].amount);
-		Search b = search_for(find_column(block, need[1].kind, (Span){0}), need[1].amount);
-		Search c = search_for(find_column(block, need[2].kind, (Span){0}), need[2].amount);
-
-		while ((a.span | b.span | c.span) > 1)
-		{
-			search_step(&a);
-			search_step(&b);
-			search_step(&c);
-		}
-
-		const uint64 *x = search_result(block, a), *y = search_result(block, b),
-					 *z = search_result(block, c);
-
-		for (size_t word = 0; word < words; word++)
-			fit.words[word] = x[word] & y[word] & z[word];
-		need += 3;
+		rows[i] = shapes_with(block, find_column(block, needs[i].kind, (Span){0}), needs[i].amount);
+		__builtin_prefetch(rows[i]);
+		__builtin_prefetch(rows[i] + words - 1);
 	}
-	for (; need < end; need++)
+	for (size_t word = 0; word < words; word++)
+		fit.words[word] = rows[0][word] & rows[1][word] & rows[2][word] & rows[3][word];
+	for (; i < demand->needs.count; i++)
 	{
-		const uint64 *passing = shapes_passing(block, need, &room);
+		const uint64 *passing = shapes_passing(block, &needs[i], &room);
 
 		for (size_t word = 0; word < words; word++)
 			fit.words[word] &= passing[word];
@@ -393,7 +385,7 @@ explain_block(const Block *block, const Demand *demand, NeedVerdict *verdicts)
 		verdicts[i].passing += count_nodes(block, passing, block->words);
 		if (need->kind == NEED_LABEL)
 			verdicts[i].best = verdicts[i].passing > 0;
-		else if (column->count > 0)
+		else
 			verdicts[i].best = Max(verdicts[i].best, column->amounts[0]);
 	}
 }
