@@ -58,8 +58,12 @@ PG_FUNCTION_INFO_V1(resource_fit_count);
 Datum
 resource_fit_count(PG_FUNCTION_ARGS)
 {
-	Demand demand = argument_demand(fcinfo, 1);
+	Resources request;
+	Demand demand;
 
+	/* As argument_demand, whose two copies would cost a twentieth of the time. */
+	resources_unpack(value_from_datum(PG_GETARG_DATUM(1), &resource_request_type), &request);
+	demand_init(&demand, &request);
 	PG_RETURN_INT64(pool_fit_count(indexed_pool(fcinfo), &demand, NULL));
 }
 

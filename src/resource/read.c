@@ -282,7 +282,7 @@ resource_read_part(ResourceReader *reader, Span name, Span text)
 		*amount = read_amount(reader, name, text, text, canonical);
 }
 
-static int64
+static inline int64
 round_to_units(const ResourceReader *reader, const char *name, double number, int64 unit)
 {
 	double units = rint(number * (double) unit);

@@ -175,12 +175,9 @@ resources_sort_gpu_ids(Resources *value)
 void *
 resources_pack(const Resources *value, const ValueType *type)
 {
-	StoredResources fixed = {.cpu_max = value->cpu_max,
-							 .gpu_ids = value->gpu_ids.count,
-							 .labels = (int16) value->labels.count};
 	StringInfoData out;
+	int16 named = 0;
 
-	memcpy(fixed.core, value->core, sizeof(fixed.core));
 	value_begin(&out, offsetof(StoredResources, rest));
 	for (int i = 0; i < value->gpu_ids.count; i++)
 		value_write(&out, value->gpu_ids.items[i]);
@@ -189,13 +186,20 @@ resources_pack(const Resources *value, const ValueType *type)
 		{
 			value_write_name(&out, span_of(value->named.items[i].name));
 			value_write(&out, value->named.items[i].amount);
-			fixed.named++;
+			named++;
 		}
 	for (int i = 0; i < value->labels.count; i++)
 		value_write_name(&out, span_of(value->labels.items[i]));
 	if (value->version)
 		value_write_name(&out, span_of(value->version));
-	memcpy(out.data, &fixed, offsetof(StoredResources, rest));
+
+	StoredResources *fixed = (StoredResources *) out.data;
+
+	memcpy(fixed->core, value->core, sizeof(fixed->core));
+	fixed->cpu_max = value->cpu_max;
+	fixed->gpu_ids = value->gpu_ids.count;
+	fixed->named = named;
+	fixed->labels = (int16) value->labels.count;
 	return value_finish(&out, type);
 }
 
