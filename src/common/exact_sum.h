@@ -8,7 +8,7 @@
 #ifndef FAIRSHARE_EXACT_SUM_H
 #define FAIRSHARE_EXACT_SUM_H
 
-#include "common/compat.h"
+#include "common/text.h"
 
 /* The wide form: two's complement in 64-bit limbs, lowest first, with WIDE_POINT of fraction. */
 #define WIDE_LIMBS 37
@@ -98,5 +98,8 @@ extern void exact_add_magnitude(ExactSum *sum, const WideSum *magnitude, bool ne
 /* Every decimal digit of sum / 10^scale, and back from a JSON number (exact_text.c). */
 extern void exact_print(StringInfo out, const ExactSum *sum, int scale);
 extern bool exact_add_text(ExactSum *sum, const char *number, int scale);
+
+/* The same from the start of the text, moving past it; false unless it is as exact_print writes. */
+extern bool exact_add_printed(ExactSum *sum, Span *text, int scale);
 
 #endif

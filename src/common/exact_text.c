@@ -4,12 +4,22 @@
  */
 #include "common/exact_sum.h"
 
+#include "utils/builtins.h"
+
 #define CHUNK 18
 #define CHUNK_BASE UINT64CONST(1000000000000000000)
-#define DECIMAL_DIGITS "0123456789"
+#define HALF_BASE 1000000000
 
 /* Room for either side of the decimal point, with padding. */
 #define MAX_DIGITS (64 * WIDE_POINT + 2 * CHUNK)
+
+/* Limbs around the binary point: those of the wide form or, for most sums, just the window's two. */
+typedef struct Magnitude
+{
+	uint64 *whole; /* the first above the point */
+	int above;
+	int below;
+} Magnitude;
 
 /* limbs = limbs * factor + carry; returns what does not fit. */
 static uint64
@@ -42,46 +52,47 @@ divide_limbs(uint64 *limbs, int count, uint64 divisor, uint64 above)
 static void
 write_chunk(char *digits, uint64 chunk)
 {
-	for (int i = CHUNK - 1; i >= 0; i--, chunk /= 10)
-		digits[i] = (char) ('0' + chunk % 10);
+	pg_ultostr_zeropad(digits, (uint32) (chunk / HALF_BASE), CHUNK / 2);
+	pg_ultostr_zeropad(digits + CHUNK / 2, (uint32) (chunk % HALF_BASE), CHUNK / 2);
 }
 
+/* Each digit waits for the one before it, so the halves go in step. */
 static uint64
 read_chunk(const char *digits)
 {
-	uint64 chunk = 0;
+	uint64 high = 0, low = 0;
 
-	for (int i = 0; i < CHUNK; i++)
-		chunk = chunk * 10 + (digits[i] - '0');
-	return chunk;
+	for (int i = 0; i < CHUNK / 2; i++)
+	{
+		high = high * 10 + (digits[i] - '0');
+		low = low * 10 + (digits[CHUNK / 2 + i] - '0');
+	}
+	return high * HALF_BASE + low;
 }
 
-void
-exact_print(StringInfo out, const ExactSum *sum, int scale)
+/* This uses the number up. */
+static void
+print_magnitude(StringInfo out, Magnitude number, int scale)
 {
 	char digits[2 * MAX_DIGITS];
 	char *start = digits + MAX_DIGITS, *end = start, *point = start - scale;
-	WideSum wide;
 
-	if (exact_magnitude(sum, &wide))
-		appendStringInfoChar(out, '-');
-
-	for (int top = WIDE_LIMBS;;)
+	for (int above = number.above;;)
 	{
-		while (top > WIDE_POINT && wide.limbs[top - 1] == 0)
-			top--;
-		if (top == WIDE_POINT && start < point)
+		while (above > 0 && number.whole[above - 1] == 0)
+			above--;
+		if (above == 0 && start < point)
 			break;
 		start -= CHUNK;
-		write_chunk(start, divide_limbs(wide.limbs + WIDE_POINT, top - WIDE_POINT, CHUNK_BASE, 0));
+		write_chunk(start, divide_limbs(number.whole, above, CHUNK_BASE, 0));
 	}
-	for (int bottom = 0;; end += CHUNK)
+	for (int below = number.below;; end += CHUNK)
 	{
-		while (bottom < WIDE_POINT && wide.limbs[bottom] == 0)
-			bottom++;
-		if (bottom == WIDE_POINT)
+		while (below > 0 && number.whole[-below] == 0)
+			below--;
+		if (below == 0)
 			break;
-		write_chunk(end, multiply_limbs(wide.limbs + bottom, WIDE_POINT - bottom, CHUNK_BASE, 0));
+		write_chunk(end, multiply_limbs(number.whole - below, below, CHUNK_BASE, 0));
 	}
 
 	while (start < point - 1 && *start == '0')
@@ -91,42 +102,87 @@ exact_print(StringInfo out, const ExactSum *sum, int scale)
 	appendBinaryStringInfo(out, start, (int) (point - start));
 	if (end > point)
 	{
-		appendStringInfoChar(out, '.');
+		appendStringInfoCharMacro(out, '.');
 		appendBinaryStringInfo(out, point, (int) (end - point));
 	}
 }
 
-/* Read plain digits times 10^scale; false unless the wide form holds that number exactly. */
-static bool
-read_exactly(WideSum *wide, const char *number, int scale)
+void
+exact_print(StringInfo out, const ExactSum *sum, int scale)
 {
-	size_t whole = strspn(number, DECIMAL_DIGITS);
-	const char *decimals = number + whole + (number[whole] == '.');
-	size_t places = strspn(decimals, DECIMAL_DIGITS);
+	if (sum->wide == NULL && sum->window >= 0)
+	{
+		uint64 window[] = {(uint64) sum->window, (uint64) (sum->window >> 64)};
 
-	if (decimals[places] != '\0' || whole > MAX_DIGITS / 2 || places > MAX_DIGITS - CHUNK)
-		return false;
+		print_magnitude(out, (Magnitude){window + 1, 1, 1}, scale);
+		return;
+	}
 
+	WideSum wide;
+
+	if (exact_magnitude(sum, &wide))
+		appendStringInfoChar(out, '-');
+	print_magnitude(out, (Magnitude){wide.limbs + WIDE_POINT, WIDE_LIMBS - WIDE_POINT, WIDE_POINT},
+					scale);
+}
+
+/* Into a number that is 0 so far; false unless its limbs hold the digits times 10^scale exactly. */
+static bool
+read_magnitude(Magnitude number, Span whole, Span decimals, int scale)
+{
 	/* Pad with zeroes, so that whole chunks lie on both sides of the point. */
 	char digits[2 * MAX_DIGITS + CHUNK];
-	char *point = digits + MAX_DIGITS, *start = point - scale - whole;
-	int bits = Max((int) places - scale, 0);
+	char *point = digits + MAX_DIGITS, *start = point - scale - whole.length;
+	int bits = Max(decimals.length - scale, 0);
 
-	memset(start - CHUNK, '0', CHUNK + whole + scale + bits + CHUNK);
-	memcpy(start, number, whole);
-	memcpy(start + whole, decimals, places);
+	memset(start - CHUNK, '0', CHUNK + whole.length + scale + bits + CHUNK);
+	memcpy(start, whole.data, whole.length);
+	memcpy(start + whole.length, decimals.data, decimals.length);
 
 	for (ptrdiff_t left = (point - start + CHUNK - 1) / CHUNK; left > 0; left--)
-		if (multiply_limbs(wide->limbs + WIDE_POINT, WIDE_LIMBS - WIDE_POINT - 1, CHUNK_BASE,
+		if (multiply_limbs(number.whole, number.above, CHUNK_BASE,
 						   read_chunk(point - left * CHUNK)) != 0)
 			return false;
 
-	int limbs = Min((bits + 63) / 64, WIDE_POINT);
+	int below = Min((bits + 63) / 64, number.below);
 
 	for (ptrdiff_t chunk = (bits + CHUNK - 1) / CHUNK - 1; chunk >= 0; chunk--)
-		if (divide_limbs(wide->limbs + WIDE_POINT - limbs, limbs, CHUNK_BASE,
+		if (divide_limbs(number.whole - below, below, CHUNK_BASE,
 						 read_chunk(point + chunk * CHUNK)) != 0)
 			return false;
+	return true;
+}
+
+bool
+exact_add_printed(ExactSum *sum, Span *text, int scale)
+{
+	bool negative = span_skip(text, "-");
+	Span whole = span_take_digits(text);
+	bool has_point = span_skip(text, ".");
+	Span decimals = span_take_digits(text);
+	uint64 window[2] = {0};
+
+	if (whole.length == 0 || (whole.length > 1 && whole.data[0] == '0') ||
+		(has_point && decimals.length == 0) || whole.length > MAX_DIGITS / 2 ||
+		decimals.length > MAX_DIGITS - CHUNK)
+		return false;
+	if (read_magnitude((Magnitude){window + 1, 1, 1}, whole, decimals, scale) &&
+		window[1] <= PG_INT64_MAX)
+	{
+		int128 magnitude = (int128) window[1] << 64 | window[0];
+
+		exact_merge(sum, &(ExactSum){negative ? -magnitude : magnitude});
+		return true;
+	}
+
+	WideSum wide = {0};
+
+	/* The top limb is the sign's. */
+	if (!read_magnitude(
+			(Magnitude){wide.limbs + WIDE_POINT, WIDE_LIMBS - WIDE_POINT - 1, WIDE_POINT}, whole,
+			decimals, scale))
+		return false;
+	exact_add_magnitude(sum, &wide, negative);
 	return true;
 }
 
@@ -137,14 +193,10 @@ read_exactly(WideSum *wide, const char *number, int scale)
 bool
 exact_add_text(ExactSum *sum, const char *number, int scale)
 {
-	WideSum wide = {0};
-	bool negative = number[0] == '-';
+	Span text = span_of(number);
 
-	if (read_exactly(&wide, number + negative, scale))
-	{
-		exact_add_magnitude(sum, &wide, negative);
+	if (strpbrk(number, "eE") == NULL && exact_add_printed(sum, &text, scale))
 		return true;
-	}
 
 	double value = strtod(number, NULL);
 	int64 times = 1;

@@ -138,6 +138,15 @@ pg_lltoa(int64 value, char *a)
 	return sprintf(a, INT64_FORMAT, value);
 }
 
+char *
+pg_ultostr_zeropad(char *str, uint32 value, int32 minwidth)
+{
+	char digits[32];
+	int length = snprintf(digits, sizeof(digits), "%0*u", minwidth, value);
+
+	return (char *) memcpy(str, digits, length) + length;
+}
+
 void
 qsort_interruptible(void *base, size_t nel, size_t elsize, qsort_arg_comparator cmp, void *arg)
 {
