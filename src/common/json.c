@@ -345,16 +345,53 @@ json_integer(const JsonNode *node)
 	return value;
 }
 
+int
+json_plain_length(const char *string)
+{
+	int length = 0;
+
+	while ((uint8) string[length] >= ' ' && string[length] != '"' && string[length] != '\\')
+		length++;
+	return length;
+}
+
+/* Before PostgreSQL 18, escape_json makes a call for each byte. */
+void
+json_write_quoted(StringInfo out, const char *string)
+{
+	if (string == NULL)
+	{
+		appendStringInfoString(out, "null");
+		return;
+	}
+
+	int length = json_plain_length(string);
+
+	if (string[length] != '\0')
+	{
+		escape_json(out, string);
+		return;
+	}
+	enlargeStringInfo(out, length + 2);
+
+	char *place = out->data + out->len;
+
+	place[0] = '"';
+	memcpy(place + 1, string, length);
+	memcpy(place + 1 + length, "\"", 2);
+	out->len += length + 2;
+}
+
 void
 json_write_key(StringInfo out, const char *key)
 {
 	CHECK_FOR_INTERRUPTS();
 	if (out->len > 0 && out->data[out->len - 1] != '{' && out->data[out->len - 1] != '[')
-		appendStringInfoChar(out, ',');
+		appendStringInfoCharMacro(out, ',');
 	if (key)
 	{
-		escape_json(out, key);
-		appendStringInfoChar(out, ':');
+		json_write_quoted(out, key);
+		appendStringInfoCharMacro(out, ':');
 	}
 }
 
@@ -369,10 +406,7 @@ void
 json_write_string(StringInfo out, const char *key, const char *value)
 {
 	json_write_key(out, key);
-	if (value)
-		escape_json(out, value);
-	else
-		appendStringInfoString(out, "null");
+	json_write_quoted(out, value);
 }
 
 /* Always the shortest digits that read back exactly, whatever extra_float_digits says. */

@@ -78,6 +78,12 @@ extern int64 json_integer(const JsonNode *node);
 extern void json_fail(const JsonNode *node, const char *format, ...) pg_attribute_printf(2, 3)
 	__attribute__((noreturn));
 
+/* How many bytes at its start stand for themselves between quotes. */
+extern int json_plain_length(const char *string);
+
+/* A string or null, and nothing before it. */
+extern void json_write_quoted(StringInfo out, const char *string);
+
 /* Writers put in the comma where one is due. `key` is NULL inside an array; a NULL string is null. */
 extern void json_write_key(StringInfo out, const char *key);
 extern void json_write_open(StringInfo out, const char *key, char bracket);

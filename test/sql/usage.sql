@@ -58,6 +58,23 @@ SELECT usage::text = (SELECT share_usage_agg(share, status, amount ORDER BY md5(
        usage::text = (SELECT share_usage_agg(share, status, amount)::text FROM jobs) AS parallel
 FROM whole;
 
+-- Property: text as printed takes a shorter way in. After any change of one byte, it gives the same
+-- value or error as it does behind a blank, which only the JSON parser takes.
+CREATE FUNCTION read_back(given text) RETURNS text LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN given::share_usage::text;
+EXCEPTION WHEN data_exception THEN
+    RETURN SQLERRM;
+END $$;
+SELECT count(*) AS changes, count(*) FILTER (WHERE read_back(changed) IS DISTINCT FROM read_back(' ' || changed)) AS differ,
+       bool_or(read_back(changed) ~ '^{') AND bool_or(read_back(changed) ~ '^invalid') AS both_outcomes
+FROM (VALUES ('{"usage":[{"share":"a","status":"s","amount":-10.25,"jobs":12},{"share":"a","status":"t","amount":9223372036854775808,"jobs":1},'
+              '{"share":null,"status":"","amount":0.5,"jobs":1}]}')) v (printed),
+    generate_series(1, length(printed) + 1) place, generate_series(0, 1) width,
+    unnest(ARRAY['', '0', '1', '-', '.', 'e', 's', '"', '\', ',', '}', ' ', E'\t']) byte,
+    overlay(printed PLACING byte FROM place FOR width) changed;
+DROP FUNCTION read_back;
+
 -- Reading a running summary does not disturb it.
 SELECT i, r.amount FROM (SELECT i, share_usage_agg('a', i) OVER (ORDER BY i) AS u FROM generate_series(1, 4) i) w,
     share_usage_rows(u) r;
