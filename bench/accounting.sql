@@ -7,14 +7,14 @@ VACUUM (FREEZE, ANALYZE);
 SELECT require_equal(count(*), count(*) FILTER (WHERE near(r.executing, b.executing) AND near(r.queued, b.queued)
                                                   AND r.rank IS NOT DISTINCT FROM b.leaf_rank))
 FROM (:report) r FULL JOIN baseline_rollup() b USING (name);
-SELECT race('365 daily summaries, against baseline_rollup', :'report', '{SELECT * FROM baseline_rollup()}', faster => 50, rounds => 2);
+SELECT race('365 daily summaries, against baseline_rollup', :'report', '{SELECT * FROM baseline_rollup()}', faster => 50, rounds => 3);
 
 -- Factors and entitlements as the tree grows, each leaf with usage of its own.
 CREATE TABLE sized (n integer, fan_out integer, tree share_tree, usage share_usage);
 SELECT format('CALL make_shares(%s, %s)', n, fan_out),
        format('INSERT INTO sized SELECT %s, %s, share_tree_agg(name, parent, weight), share_usage_agg(name, 100 * random()) FROM shares', n, fan_out)
 FROM unnest('{10000,100000}'::int[]) n, unnest('{10,1000000}'::int[]) fan_out \gexec
-SELECT race(format('%s, 100,000 %s against 10,000', split_part(call, '(', 1), shape), query || 100000, ARRAY[query || 10000], costs => 15, rounds => 10)
+SELECT race(format('%s, 100,000 %s against 10,000', split_part(call, '(', 1), shape), query || 100000, ARRAY[query || 10000], costs => 13, rounds => 15)
 FROM unnest('{"share_factors(tree, usage)","share_entitlements(tree, usage, 30 * n)"}'::text[]) call,
      (VALUES (10, 'shares'), (1000000, 'siblings')) v (fan_out, shape),
      format('SELECT count(*) FROM sized, %s WHERE fan_out = %s AND n = ', call, fan_out) query;

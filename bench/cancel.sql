@@ -11,14 +11,15 @@ CREATE TABLE calls AS SELECT 'SELECT count(*) FROM large, ' || call AS query FRO
     'resource_place(pool, ''{cpu=1}'', ''best'')', 'workload_summary(workload, 400)', 'sacct_jobs(sacct)']) call;
 UPDATE calls SET query = replace(query, 'count(*)', 'count(c)') || ' c';
 
-CREATE TABLE delays (milliseconds float8);
+CREATE TABLE delays (query text, milliseconds float8);
 CREATE FUNCTION delay(query text) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     EXECUTE query;
 EXCEPTION WHEN query_canceled THEN
-    INSERT INTO delays VALUES (1000 * extract(epoch FROM clock_timestamp() - statement_timestamp() - current_setting('statement_timeout')::interval));
+    INSERT INTO delays VALUES (query, 1000 * extract(epoch FROM clock_timestamp() - statement_timestamp() - current_setting('statement_timeout')::interval));
 END $$;
 SELECT format('SET statement_timeout = %s', ceil(milliseconds(query, false) / 2)), format('DO %L', format('BEGIN PERFORM delay(%L); END', query)),
        'RESET statement_timeout'
 FROM calls \gexec
 SELECT format('%-58s %8s ms', format('longest delay in stopping %s calls', count(*)), round(max(milliseconds))) FROM delays;
+SELECT query FROM delays ORDER BY milliseconds DESC LIMIT 1;

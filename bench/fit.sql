@@ -22,12 +22,12 @@ SELECT i, 1 + 64 * random() ^ 2, 128, 512 + 5e5 * random() ^ 2, 1e6 * random() ^
 CALL make_nodes(2000, 2000);
 VACUUM (FREEZE, ANALYZE);
 :check;
-SELECT race('2,000 nodes, all different', :'total', '{SELECT sum(fits) FROM baseline_fit_bitmap()}', faster => 5, rounds => 8);
+SELECT race('2,000 nodes, all different', :'total', '{SELECT sum(fits) FROM baseline_fit_bitmap()}', faster => 10, rounds => 9);
 
 CALL make_nodes(2000, 20);
 VACUUM (FREEZE, ANALYZE);
 :check;
-SELECT race('2,000 nodes of 20 shapes', :'total', '{SELECT sum(fits) FROM baseline_fit_bitmap(),SELECT sum(fits) FROM baseline_fit_shapes()}', faster => 5, rounds => 8);
+SELECT race('2,000 nodes of 20 shapes', :'total', '{SELECT sum(fits) FROM baseline_fit_bitmap(),SELECT sum(fits) FROM baseline_fit_shapes()}', faster => 5, rounds => 9);
 
 CALL make_nodes(100000, 100000);
 \connect

@@ -13,30 +13,31 @@ END $$;
 CREATE FUNCTION verdict(met boolean, target text) RETURNS text
 RETURN coalesce(format(' (target %s: ', target) || CASE met WHEN true THEN 'met)' WHEN false THEN 'MISSED)' END, '');
 
-CREATE FUNCTION outcome(label text, us float8, them float8, faster float8 DEFAULT NULL, costs float8 DEFAULT NULL) RETURNS text
-RETURN format('%-58s %8s ms against %8s ms: ', label, round(us::numeric, 1), round(them::numeric, 1))
-    || CASE WHEN faster IS NOT NULL
-            THEN round((them / us)::numeric, 1) || ' times faster' || verdict(them / us >= faster, faster::text)
-            ELSE round((us / them)::numeric, 2) || ' times as long' || verdict(us / them <= costs, costs::text) END;
+CREATE FUNCTION median(numbers float8[]) RETURNS float8
+RETURN (SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY n) FROM unnest(numbers) n);
 
--- Run our query and its opponents in turns and compare the least times. The opponent's is the best
--- of all its queries, with JIT on and off. The target is `faster` times faster, or at most `costs`
--- times as long.
+-- The median and the range of the rounds' ratios. The target is `faster` times faster, or at most `costs` times as long.
+CREATE FUNCTION outcome(label text, us float8[], them float8[], faster float8 DEFAULT NULL, costs float8 DEFAULT NULL) RETURNS text
+RETURN (SELECT format('%-58s %8s ms against %8s ms: %s times %s, %s to %s in %s rounds', label,
+                      round(median(us)::numeric, 1), round(median(them)::numeric, 1), round(median(array_agg(ratio))::numeric, 2),
+                      CASE WHEN faster IS NULL THEN 'as long' ELSE 'faster' END, round(min(ratio)::numeric, 2), round(max(ratio)::numeric, 2), count(*))
+               || verdict(coalesce(median(array_agg(ratio)) >= faster, median(array_agg(ratio)) <= costs), coalesce(faster, costs)::text)
+        FROM unnest(us, them) t (ours, theirs), LATERAL (SELECT CASE WHEN faster IS NULL THEN ours / theirs ELSE theirs / ours END) r (ratio));
+
+-- Run our query and its opponents in turns. In a round each runs twice, an opponent with JIT off and
+-- on, and the least time of either side counts.
 CREATE FUNCTION race(label text, ours text, opponents text[], faster float8 DEFAULT NULL,
                      costs float8 DEFAULT NULL, rounds integer DEFAULT 5, jobs bigint DEFAULT NULL)
 RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
-    us float8;
-    them float8;
-    opponent text;
+    us float8[];
+    them float8[];
 BEGIN
     FOR round IN 1 .. rounds LOOP
-        us := least(us, milliseconds(ours, false), milliseconds(ours, false));
-        FOREACH opponent IN ARRAY opponents LOOP
-            them := least(them, milliseconds(opponent, false), milliseconds(opponent, true));
-        END LOOP;
+        us[round] := least(milliseconds(ours, false), milliseconds(ours, false));
+        them[round] := min(least(milliseconds(opponent, false), milliseconds(opponent, true))) FROM unnest(opponents) opponent;
     END LOOP;
-    RETURN outcome(label, us, them, faster, costs) || coalesce(', ' || to_char(jobs / us * 1000, 'FM999,999,999') || ' jobs/s', '');
+    RETURN outcome(label, us, them, faster, costs) || coalesce(', ' || to_char(jobs / median(us) * 1000, 'FM999,999,999') || ' jobs/s', '');
 END $$;
 
 -- A race counts only if both sides give the same answer.

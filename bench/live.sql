@@ -48,7 +48,7 @@ LANGUAGE sql SET search_path = stock, public AS 'SELECT name, executing, queued,
 SELECT require_equal(count(*), count(*) FILTER (WHERE near(r.executing, b.executing) AND near(r.queued, b.queued) AND near(r.executing, s.executing)
                                                   AND r.rank IS NOT DISTINCT FROM b.leaf_rank))
 FROM (:report) r FULL JOIN baseline_rollup() b USING (name) FULL JOIN stock_rollup() s USING (name);
-SELECT race('totals with 1,000 differences, against baseline_rollup', :'report', '{SELECT * FROM baseline_rollup()}', faster => 75, rounds => 3);
+SELECT race('totals with 1,000 differences, against baseline_rollup', :'report', '{SELECT * FROM baseline_rollup()}', faster => 75);
 SELECT race('the same, against totals in stock SQL', :'report', '{SELECT * FROM stock_rollup()}');
 
 SELECT format('CREATE TABLE %s AS SELECT * FROM jobs WHERE id <= 10000; CREATE INDEX ON %1$s (id)', name) FROM unnest('{plain_jobs,our_jobs,stock_jobs}'::text[]) name \gexec

@@ -26,6 +26,6 @@ INSERT INTO timings VALUES (extract(epoch FROM clock_timestamp() - :'started'), 
 \o
 \i rounds.sql
 SELECT require_equal(500000, count(*)) FROM (TABLE loaded INTERSECT TABLE plain) same;
-SELECT outcome('500,000 jobs, against COPY', 1000 * min(ours), 1000 * min(theirs), costs => 3) FROM timings;
+SELECT outcome('500,000 jobs, against COPY', array_agg(1000 * ours), array_agg(1000 * theirs), costs => 3) FROM timings;
 \setenv folder :folder
 \! rm -r "$folder"

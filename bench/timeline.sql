@@ -18,8 +18,8 @@ CALL make_runs(100);
 VACUUM (FREEZE, ANALYZE);
 SELECT format('SELECT require_equal(count(*), count(*) FILTER (WHERE near(amount, usage)))
                FROM %s FULL JOIN baseline_usage_series(''2026-01-01'', %s, %s) USING (share, bucket)', ours(bucket), width, 365 * 86400 / width),
-       format('SELECT race(%L, %L, %L, faster => 5, rounds => 2)', '100 shares by ' || bucket, 'SELECT sum(amount) FROM ' || ours(bucket), opponents(width))
-FROM (VALUES ('1 day', 86400), ('1 hour', 3600)) v (bucket, width) \gexec
+       format('SELECT race(%L, %L, %L, faster => %s, rounds => %s)', '100 shares by ' || bucket, 'SELECT sum(amount) FROM ' || ours(bucket), opponents(width), target, rounds)
+FROM (VALUES ('1 day', 86400, 10, 5), ('1 hour', 3600, 5, 3)) v (bucket, width, target, rounds) \gexec
 
 CALL make_runs(10000);
 \connect
