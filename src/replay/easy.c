@@ -64,7 +64,7 @@ run_pass(Replay *replay)
 	Opening shadow = timetable_earliest(&replay->timetable, now, most, 0, NEVER);
 	Gap gap = {replay_free(replay), (shadow.start - now) / factor, most - shadow.held};
 
-	for (Task *task; (task = queue_find(&replay->queue, &gap, policy->shortest_first)) != NULL;)
+	for (Task *task; (task = queue_find(&replay->queue, &gap)) != NULL;)
 	{
 		gap.free -= task->job->cpus;
 		gap.extra -= task->prediction > gap.window ? task->job->cpus : 0;
@@ -92,7 +92,8 @@ repredict(Replay *replay, int owner)
 			Task *task = task_of(iterator.cur);
 
 			if (task->job->owner == owner)
-				queue_repredict(replay->queue.groups.items[i], task, predict(replay, task->job));
+				queue_repredict(&replay->queue, replay->queue.groups.items[i], task,
+								predict(replay, task->job));
 		}
 }
 

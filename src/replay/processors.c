@@ -128,6 +128,7 @@ processors_run(Schedule schedule, Policy policy, const ShareTree *tree)
 	Group unranked = {.share = NO_SHARE};
 
 	replay.queue.indexed = policy.searches_queue;
+	replay.queue.filing = (Filing){workload->jobs, policy.shortest_first};
 	replay.groups = new_array(Group *, workload->shares);
 	for (int i = 0; i < workload->shares; i++)
 		replay.groups[i] = &unranked;

@@ -30,3 +30,9 @@ FROM (SELECT resource_pool_agg(i::text, CASE WHEN i < 140000 THEN 'cpu=1,labels=
     unnest('{a100|h%s,!spot,!spot|h%s}'::text[]) label,
     resource_place(pool, ARRAY(SELECT format('cpu=1,labels=[' || label || ']', i)::resource_request FROM generate_series(1, 40000) i))
 GROUP BY 1 ORDER BY 1;
+
+-- A pass does not visit each width. Beside the first job, each of 200,000 others fits but would delay the second.
+SELECT s.jobs
+FROM (SELECT workload_agg(i, 'epoch', CASE WHEN i <= 0 THEN interval '10 s' ELSE '100 s' END, NULL,
+                          CASE i WHEN -1 THEN 1 WHEN 0 THEN 400000 ELSE i END, 'a') FROM generate_series(-1, 200000) i) w (workload),
+    workload_summary(workload, 400000, 'easy') s;
