@@ -84,17 +84,20 @@ easy_submitted(Replay *replay, Task *task)
 static void
 repredict(Replay *replay, int owner)
 {
-	dlist_iter iterator;
+	dlist_iter groups, tasks;
 
-	for (int i = 0; i < replay->queue.groups.count; i++)
-		dlist_foreach(iterator, &replay->queue.groups.items[i]->tasks)
+	dlist_foreach(groups, &replay->queue.with_tasks)
+	{
+		Group *group = dlist_container(Group, link, groups.cur);
+
+		dlist_foreach(tasks, &group->tasks)
 		{
-			Task *task = task_of(iterator.cur);
+			Task *task = task_of(tasks.cur);
 
 			if (task->job->owner == owner)
-				queue_repredict(&replay->queue, replay->queue.groups.items[i], task,
-								predict(replay, task->job));
+				queue_repredict(&replay->queue, group, task, predict(replay, task->job));
 		}
+	}
 }
 
 void

@@ -1,7 +1,6 @@
 /*
- * Ranks change every few minutes of a replay, and only shares with waiting jobs need one. So no
- * whole tree is ranked: two shares are compared where their paths part, and each share's usage is
- * brought up to date only when it is touched.
+ * Ranks change every few minutes of a replay. Usage decays alike everywhere, so shares in which
+ * nothing has run since the last ranking keep their order, and a ranking moves only the others.
  */
 #include "replay/fair_order.h"
 
@@ -12,8 +11,14 @@ typedef struct Meter
 {
 	int64 cpus; /* running */
 	int64 time;
-	double usage;		 /* at that time */
-	double ranked_usage; /* at the last ranking, if `time` has reached that */
+	double usage; /* at that time */
+
+	/* At the last ranking that found it active. It has only decayed from then to the latest. */
+	int64 ranked_at;
+	double ranked_usage;
+
+	bool active;
+	Group *group; /* if it competes, and the workload has jobs in it */
 } Meter;
 
 struct FairOrder
@@ -24,8 +29,8 @@ struct FairOrder
 	int *shares; /* in the tree, by share of the workload */
 	double lifetime;
 	double step;
-	int64 ranked_at;
 	double next_ranking;
+	VECTOR(int) active; /* the shares in which a job has run since the last ranking */
 };
 
 static void
@@ -41,39 +46,50 @@ run_meter(Meter *meter, int64 time, double lifetime)
 	meter->time = time;
 }
 
-static Meter *
-meter_since_ranking(const FairOrder *order, int share)
-{
-	Meter *meter = &order->meters[share];
-
-	if (meter->time < order->ranked_at)
-	{
-		run_meter(meter, order->ranked_at, order->lifetime);
-		meter->ranked_usage = meter->usage;
-	}
-	return meter;
-}
-
 static RankKey
-rank_key(const FairOrder *order, int share)
+rank_key(const FairOrder *order, int share, int64 time)
 {
-	return share_rank_key(order->tree, share, meter_since_ranking(order, share)->ranked_usage,
-						  order->tree->nodes[share].weight);
+	const Meter *meter = &order->meters[share];
+	double usage = meter->ranked_usage;
+
+	if (order->lifetime > 0 && time > meter->ranked_at)
+		usage *= exp((double) (meter->ranked_at - time) / order->lifetime);
+	return share_rank_key(order->tree, share, usage, order->tree->nodes[share].weight);
 }
 
-static int
-compare_groups(const void *left, const void *right, void *state)
+static bool
+goes_before(const Group *a, const Group *b, void *state)
 {
 	const FairOrder *order = state;
-	int a = (*(Group *const *) left)->share, b = (*(Group *const *) right)->share;
 
-	if (a == b || a == NO_SHARE || b == NO_SHARE)
-		return three_way(a == NO_SHARE, b == NO_SHARE);
-	share_find_rivals(order->tree, &a, &b);
+	if (a->share == NO_SHARE || b->share == NO_SHARE)
+		return b->share == NO_SHARE;
 
-	RankKey first = rank_key(order, a), second = rank_key(order, b);
+	int64 time = Max(order->meters[a->share].ranked_at, order->meters[b->share].ranked_at);
+	RankKey first = rank_key(order, a->share, time), second = rank_key(order, b->share, time);
 
-	return share_rank_compare(&first, &second);
+	return share_rank_compare(&first, &second) < 0;
+}
+
+/* A leaf's group, with those of the shares under which it competes. */
+static Group *
+group_for(FairOrder *order, int leaf)
+{
+	Group *first = NULL, **link = &first;
+	int share = leaf;
+
+	while (share != NO_SHARE && order->meters[share].group == NULL)
+	{
+		Group *group = palloc0(sizeof(Group));
+
+		group->share = share;
+		order->meters[share].group = group;
+		*link = group;
+		link = &group->host;
+		share = order->tree->nodes[share].host;
+	}
+	*link = share == NO_SHARE ? &order->queue->top : order->meters[share].group;
+	return first;
 }
 
 FairOrder *
@@ -90,23 +106,19 @@ fair_order_new(const ShareTree *tree, const Workload *workload, Queue *queue, Gr
 						 new_array(int, workload->shares),
 						 fmin(half_life, 1e300) / M_LN2,
 						 fmax(recalculate, 1),
-						 origin,
 						 (double) origin};
 	for (int share = 0; share < tree->count; share++)
-		order->meters[share].time = origin;
+		order->meters[share] = (Meter){.time = origin, .ranked_at = origin};
 
 	/* Only leaves have a rank. */
 	for (int i = 0; i < workload->shares; i++)
 	{
 		order->shares[i] = share_find(tree, names[i]);
 		if (order->shares[i] != NO_SHARE && share_is_leaf(tree, order->shares[i]))
-		{
-			groups[i] = palloc0(sizeof(Group));
-			groups[i]->share = order->shares[i];
-		}
+			groups[i] = group_for(order, order->shares[i]);
 	}
-	queue->compare_groups = compare_groups;
-	queue->compare_state = order;
+	queue->goes_before = goes_before;
+	queue->order_state = order;
 	return order;
 }
 
@@ -117,8 +129,25 @@ fair_order_advance(FairOrder *order, int64 now)
 		return;
 	order->next_ranking +=
 		order->step * (floor(((double) now - order->next_ranking) / order->step) + 1);
-	order->ranked_at = now;
-	queue_reorder(order->queue);
+
+	int still_active = 0;
+
+	for (int i = 0; i < order->active.count; i++)
+	{
+		int share = order->active.items[i];
+		Meter *meter = &order->meters[share];
+
+		CHECK_FOR_INTERRUPTS();
+		run_meter(meter, now, order->lifetime);
+		meter->ranked_at = now;
+		meter->ranked_usage = meter->usage;
+		if (meter->group)
+			queue_reorder(order->queue, meter->group);
+		meter->active = meter->cpus > 0;
+		if (meter->active)
+			order->active.items[still_active++] = share;
+	}
+	order->active.count = still_active;
 }
 
 void
@@ -127,9 +156,12 @@ fair_order_charge(FairOrder *order, int64 now, const Job *job, int64 cpus)
 	for (int share = order->shares[job->share]; share != NO_SHARE;
 		 share = order->tree->nodes[share].parent)
 	{
-		Meter *meter = meter_since_ranking(order, share);
+		Meter *meter = &order->meters[share];
 
 		run_meter(meter, now, order->lifetime);
 		meter->cpus += cpus;
+		if (!meter->active)
+			*vector_push(order->active) = share;
+		meter->active = true;
 	}
 }

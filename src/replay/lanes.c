@@ -212,10 +212,10 @@ lanes_note_prediction(const Filing *filing, Lane *root, const Task *task)
 	refresh(root);
 }
 
-int32
-lanes_narrowest(const Lane *root)
+Least
+lanes_least(const Lane *root)
 {
-	return root->narrowest;
+	return (Least){root->narrowest, root->shortest};
 }
 
 typedef struct LaneSearch
@@ -226,23 +226,16 @@ typedef struct LaneSearch
 	Turn turn; /* of that job */
 } LaneSearch;
 
-static inline int64
-longest_for(const Gap *gap, int32 cpus)
-{
-	return cpus <= gap->extra ? VACANT - 1 : gap->window;
-}
-
 static inline bool
 is_promising(const LaneSearch *search, const Lane *root)
 {
-	return root && root->narrowest <= search->gap.free && root->best < search->turn &&
-		   root->shortest <= longest_for(&search->gap, root->narrowest);
+	return root && root->best < search->turn && gap_may_take(&search->gap, lanes_least(root));
 }
 
 static inline void
 search_lane(LaneSearch *search, const Lane *lane)
 {
-	int64 longest = longest_for(&search->gap, lane->cpus);
+	int64 longest = lane->cpus <= search->gap.extra ? VACANT - 1 : search->gap.window;
 
 	if (lane->cpus > search->gap.free || lane->least[1] > longest || lane->own_best > search->turn)
 		return;

@@ -33,8 +33,21 @@ typedef struct Gap
 	int64 extra;
 } Gap;
 
+/* The least width and the least prediction among some jobs. */
+typedef struct Least
+{
+	int32 cpus;
+	int64 prediction;
+} Least;
+
+static inline bool
+gap_may_take(const Gap *gap, Least least)
+{
+	return least.cpus <= gap->free && (least.cpus <= gap->extra || least.prediction <= gap->window);
+}
+
 /* These two take a set that is not empty. The best job that fits the gap may be NULL. */
-extern int32 lanes_narrowest(const Lane *root);
+extern Least lanes_least(const Lane *root);
 extern Task *lanes_find(const Filing *filing, const Lane *root, const Gap *gap);
 
 #endif

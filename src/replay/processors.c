@@ -125,7 +125,7 @@ processors_run(Schedule schedule, Policy policy, const ShareTree *tree)
 {
 	const Workload *workload = schedule.workload;
 	Replay replay = {{&processors, &by_policy}, policy, schedule, EMPTY_TIMETABLE};
-	Group unranked = {.share = NO_SHARE};
+	Group unranked = {.share = NO_SHARE, .host = &replay.queue.top};
 
 	replay.queue.indexed = policy.searches_queue;
 	replay.queue.filing = (Filing){workload->jobs, policy.shortest_first};

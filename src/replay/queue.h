@@ -1,6 +1,9 @@
 /*
  * The waiting jobs: groups in an order that may change, and within each, order of submission.
  * Without a share tree there is one group.
+ *
+ * A group holds either jobs or other groups, as its share does. Its members with waiting jobs form a
+ * treap in their order, so that one can move without the others, and a search can skip many at once.
  */
 #ifndef FAIRSHARE_REPLAY_QUEUE_H
 #define FAIRSHARE_REPLAY_QUEUE_H
@@ -9,35 +12,56 @@
 
 typedef struct Group
 {
+	int share; /* in the tree; NO_SHARE for the jobs that have no rank */
+	struct Group *host;
+	struct Group *members;
+
 	dlist_head tasks;
 	Lane *lanes;
-	int share; /* in the tree; NO_SHARE for the jobs that have no rank */
+	Least own_least; /* of its lanes */
+	dlist_node link; /* among the groups with tasks */
+
+	/* In the treap of its host's members */
+	bool entered;
+	struct Group *above;
+	struct Group *children[2];
+	Least least; /* of the group and all below it */
 } Group;
 
 typedef struct Queue
 {
-	VECTOR(Group *) groups; /* those that are not empty, in order */
-	bool indexed;			/* it keeps lanes */
+	Group top;
+	dlist_head with_tasks; /* in no order */
+	bool indexed;		   /* it keeps lanes */
 	Filing filing;
-	qsort_arg_comparator compare_groups;
-	void *compare_state;
+	bool (*goes_before)(const Group *a, const Group *b, void *state); /* of two with one host */
+	void *order_state;
 } Queue;
 
 extern void queue_add(Queue *queue, Group *group, Task *task);
 extern void queue_remove(Queue *queue, Group *group, Task *task);
 extern void queue_repredict(Queue *queue, Group *group, Task *task, int64 prediction);
 
-/* After the order of groups has changed. */
-extern void queue_reorder(Queue *queue);
+/* After a change to what orders this group, and no other. */
+extern void queue_reorder(Queue *queue, Group *group);
 
 static inline Task *
 queue_head(const Queue *queue)
 {
-	return queue->groups.count > 0 ? task_of(queue->groups.items[0]->tasks.head.next) : NULL;
+	const Group *group = &queue->top;
+
+	while (group->members)
+		for (group = group->members; group->children[0];)
+			group = group->children[0];
+	return group == &queue->top ? NULL : task_of(group->tasks.head.next);
 }
 
 /* Whether any job is at most this wide. */
-extern bool queue_has_width(const Queue *queue, int64 cpus);
+static inline bool
+queue_has_width(const Queue *queue, int64 cpus)
+{
+	return queue->top.members && queue->top.members->least.cpus <= cpus;
+}
 
 /* The first job that fits the gap or, with `shortest_first`, the first of the shortest; or NULL. */
 extern Task *queue_find(const Queue *queue, const Gap *gap);

@@ -36,3 +36,7 @@ SELECT s.jobs
 FROM (SELECT workload_agg(i, 'epoch', CASE WHEN i <= 0 THEN interval '10 s' ELSE '100 s' END, NULL,
                           CASE i WHEN -1 THEN 1 WHEN 0 THEN 400000 ELSE i END, 'a') FROM generate_series(-1, 200000) i) w (workload),
     workload_summary(workload, 400000, 'easy') s;
+
+-- Nor does a ranking visit each share: here are 50,000 rankings of as many shares.
+SELECT jobs, makespan FROM workload_summary(
+    (SELECT workload_agg(i, 'epoch', '10 min', NULL, 1, i::text) FROM generate_series(1, 50000) i), 1, 'easy', tree => (SELECT tree FROM large));

@@ -87,7 +87,23 @@ FROM unnest('{fcfs,easy,sjbf,easy++}'::text[]) policy,
      LATERAL (SELECT cpus * usage_seconds(started, ended, tstzrange('epoch', to_timestamp(150000)))) u (used)
 GROUP BY 1 ORDER BY 1;
 
-DROP TABLE jobs;
+-- On one processor, each job that starts is of the waiting share that the report ranks first for the decayed usage.
+SELECT setseed(0.25) \gset
+SELECT share_tree_agg('u' || i, CASE WHEN i >= 4 THEN 'u' || i / 4 - 1 END, 1 + i % 3, CASE WHEN i IN (5, 30) THEN '{"inherit":true}'::jsonb END) AS tree
+FROM generate_series(0, 39) i \gset
+CREATE TEMP TABLE runs AS
+WITH asked AS MATERIALIZED (SELECT i AS job_id, 'u' || 9 + floor(random() * 31) AS leaf, 2 + floor(random() * 500) AS seconds FROM generate_series(1, 200) i)
+SELECT policy, leaf, extract(epoch FROM started)::float8 AS start, seconds
+FROM (SELECT workload_agg(job_id, 'epoch', seconds * interval '1 s', NULL, 1, leaf) FROM asked) w (workload), unnest('{fcfs,easy}'::text[]) policy,
+     workload_replay(workload, 1, policy, '{"half_life":5000,"recalculate":1}', tree => :'tree') JOIN asked USING (job_id);
+SELECT policy, count(*) FILTER (WHERE leaf = (
+    SELECT name FROM share_report(:'tree', (
+        SELECT share_usage_agg(p.leaf, 'running', 2 ^ ((p.start + p.seconds - r.start) / 5000) - 2 ^ ((p.start - r.start) / 5000))
+        FROM runs p WHERE p.policy = r.policy AND p.start < r.start))
+    WHERE name IN (SELECT w.leaf FROM runs w WHERE w.policy = r.policy AND w.start >= r.start) ORDER BY rank LIMIT 1)) AS ranked_first, count(*)
+FROM runs r WHERE start > 0 GROUP BY 1 ORDER BY 1;
+
+DROP TABLE jobs, runs;
 
 -- A comparison in fair-share order is the summary of each policy that takes a tree.
 WITH w AS (SELECT workload_agg(i, to_timestamp(i), (1 + i % 7) * interval '9 s', NULL, 1 + i % 4, 'u' || i % 3) AS workload,
