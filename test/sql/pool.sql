@@ -41,6 +41,12 @@ SELECT bool_and(resource_fit_count(pool, request) = cardinality(plain)
                 AND ARRAY(SELECT resource_fit_nodes(pool, request)) = plain) AS agrees, count(*) FILTER (WHERE plain <> '{}') > 100 AS many_fit
 FROM pool, requests, LATERAL (SELECT ARRAY(SELECT name FROM nodes WHERE available @> request ORDER BY name) OFFSET 0) p (plain);
 
+-- So it does for amounts of every size, asked for exactly and a byte to either side.
+CREATE TEMP TABLE amounts AS SELECT i, (2 ^ (62.0 * i / 1100) + i % 7)::bigint AS bytes FROM generate_series(1, 1100) i;
+SELECT bool_and(resource_fit_count(pool, format('memory=%sB', asked)::resource_request) = (SELECT count(*) FROM amounts WHERE bytes >= asked)) AS agrees
+FROM (SELECT resource_pool_agg(i::text, format('cpu=%s,memory=%sB', i, bytes)::resources) FROM amounts) p (pool),
+    (SELECT bytes + step FROM amounts, generate_series(-1, 1) step) a (asked);
+
 -- Its explanations agree with each node's shortfall.
 SELECT bool_and((passing, fit_without) = (
     SELECT count(*) FILTER (WHERE resource <> ALL (lacks)), count(*) FILTER (WHERE lacks <@ ARRAY[resource])
