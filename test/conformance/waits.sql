@@ -20,10 +20,14 @@ INSERT INTO plain SELECT 'february', user_id, CASE WHEN submit + wait < until TH
 FROM kth, date_part('epoch', timestamptz '1997-02-01 UTC') since, date_part('epoch', timestamptz '1997-03-01 UTC') until
 WHERE submit < until AND submit + wait >= since;
 \set swf `cat replay/kth/KTH-SP2.swf`
-CREATE TABLE kth_set AS SELECT schedule_jobs_agg(job_id, share, owner, submitted, started, ended, time_limit, request, details) AS jobs FROM read_jobs(:'swf');
+CREATE TABLE kth_set AS SELECT schedule_jobs_agg(job_id, share, owner, submitted, started, ended, time_limit, make_resource_request(cpus), details) AS jobs FROM read_jobs(:'swf');
 SELECT count(DISTINCT name) FILTER (WHERE input = 'kth') AS users, count(DISTINCT name) FILTER (WHERE input = 'february') AS in_february FROM plain \gset
 SELECT compare('KTH''s waits', 'kth', in_seconds(jobs, NULL, '(,)'), :users) FROM kth_set;
 SELECT compare('... in February', 'february', in_seconds(jobs, NULL, '[1997-02-01 UTC, 1997-03-01 UTC)'), :in_february) FROM kth_set;
+
+-- The forecast against the waits that the log records. This is no check: docs/forecast.md gives the figures.
+SELECT format('-- forecasts of KTH''s recorded starts: %s against %s by the limits, %s%% in the band', median_error, limits_median_error, round(100 * within_band))
+FROM kth_set, schedule_backtest((SELECT resource_pool_agg('one', 'cpu=100')), jobs, '(,)', options => '{"moments": 250}');
 \set ours `fairshare waits --jobs replay/kth/KTH-SP2.swf --format json`
 SELECT compare('the command on KTH', 'kth', :'ours', :users);
 \set ours `fairshare waits --jobs replay/kth/KTH-SP2.swf --period 1997-02 --timezone UTC --format json`
