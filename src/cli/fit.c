@@ -120,7 +120,8 @@ print_unfit(void)
 	if (waiting == 0)
 		fprintf(output_stream(), "No job with a known request is waiting.\n\n");
 	else if (strcmp(count, "0") == 0)
-		fprintf(output_stream(), "Every waiting job fits some node (" INT64_FORMAT " job%s).\n\n",
+		fprintf(output_stream(),
+				"Every waiting job fits some node, up or down (" INT64_FORMAT " job%s).\n\n",
 				waiting, plural);
 	else
 		print_table(
