@@ -32,6 +32,18 @@ typed_capacity(const Counted *resource)
 	return typed;
 }
 
+/* Plain amounts are set against the nodes' cpus, which a --unit may show to be wrong. */
+static void
+warn_of_other_unit(const Counted *resource)
+{
+	const char *unit = option(OPTION_UNIT);
+
+	if (resource->noun == NULL && unit && !strcasestr(unit, "core") && !strcasestr(unit, "cpu"))
+		pg_log_warning(
+			"the amounts are in %s, but are set against the cpus of %s. Give their own --capacity, as a plain number.",
+			unit, nodes_source());
+}
+
 /* A node that is in several partitions is worth what the dearest would charge for it. */
 static const char *
 nodes_capacity(const Counted *resource)
@@ -63,7 +75,10 @@ bind_capacities(void)
 		const char *capacity = typed_capacity(resource);
 
 		if (capacity == NULL && nodes_open())
+		{
 			capacity = nodes_capacity(resource);
+			warn_of_other_unit(resource);
+		}
 		bind_text(resource->capacity + 1, "float8", capacity);
 	}
 }

@@ -127,7 +127,8 @@ const Option options[OPTIONS] = {
 	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
 		"a table or view of shares (default: shares)", .fallback = "shares"},
 	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", READERS,
-		"a table or view of jobs (default: jobs)", .fallback = "jobs"},
+		"a table or view of jobs or, for report and check, of usage summaries\n"
+		"(default: jobs)", .fallback = "jobs"},
 	[OPTION_NODES_TABLE] = {"nodes-table", "NAME", REPORTS | FIT | LOAD | PLANNERS | RERUNNERS,
 		"a table or view of nodes (default, where they are needed: nodes)", .fallback = "nodes", .exclusive = true},
 	[OPTION_GRANTS] = {"grants", "FILE", BUDGET | REPORT | HISTORY,
@@ -202,7 +203,7 @@ const Option options[OPTIONS] = {
 		"for history (default: 1 day), and for the charts of a page"},
 	[OPTION_CAPACITY] = {"capacity", "NUMBER", REPORTS,
 		"the cores, say, that are shared out, or a list like cpu=4544,gpu=56\n"
-		"(default: what the nodes have, or else what is in use)",
+		"(default: what the nodes have if they are given, or else what is in use)",
 		.pattern = NUMBER "|.+=.+", .expected = "a number, or a list like cpu=4544,gpu=56"},
 	[OPTION_DEPTH] = {"depth", "NUMBER", REPORTS | WAITS | BUDGET,
 		"leave out deeper shares", .fallback = "1000000",

@@ -75,19 +75,24 @@ forget_unless_time(const UserTable *table, const char *role)
 static void
 open_summaries(UserTable *table)
 {
-	const char *column = query_value(
-		"SELECT min(attname) FROM pg_attribute WHERE attrelid = $relation AND atttypid = pg_typeof(NULL::%s) HAVING count(*) = 1",
+	PGresult *columns = query(
+		"SELECT attname FROM pg_attribute WHERE attrelid = $relation AND atttypid = pg_typeof(NULL::%s)",
 		our_type("share_usage"));
 
-	if (column == NULL || table_has_column(table, "share") || table_has_column(table, "account") ||
-		option_given(OPTION_COLUMN))
+	if (PQntuples(columns) == 0 || table_has_column(table, "share") ||
+		table_has_column(table, "account") || option_given(OPTION_COLUMN))
 		return;
+	if (PQntuples(columns) > 1)
+		pg_fatal("%s has several columns of usage summaries. Name a view that has just one.",
+				 table->name);
 	if (!(command->id & (REPORT | CHECK)) || option_given(OPTION_PERIOD) ||
-		option_given(OPTION_RESOURCE))
+		option_given(OPTION_RESOURCE) || option_given(OPTION_PARTITION) ||
+		option_given(OPTION_QOS) || option_given(OPTION_BY))
 		pg_fatal(
-			"%s has summaries of usage, not jobs. They serve only report and check, without --period and --resource.",
+			"%s has summaries of usage, not jobs. They serve only report and check, without --period, --resource, --partition, --qos and --by.",
 			table->name);
-	table->summary = psprintf("(SELECT sum(%s) FROM %s)", quoted_name(column), table->relation);
+	table->summary = psprintf("(SELECT sum(%s) FROM %s)", quoted_name(PQgetvalue(columns, 0, 0)),
+							  table->relation);
 	table->relation = psprintf("share_usage_rows(%s)", table->summary);
 	table->columns =
 		query("VALUES ('share', false, false), ('status', false, false), ('amount', true, false)");
