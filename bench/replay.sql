@@ -37,15 +37,15 @@ SELECT race('easy, 100,000 jobs at once against 10,000', replay('hundred', 100, 
 SELECT race('easy, 100,000 processors against 100, ' || what, replay(log, 100000, 'easy'), ARRAY[replay('small', 100, 'easy')], costs => 3, rounds => 2)
 FROM (VALUES ('large', 'narrow jobs'), ('wide', 'wide jobs')) v (log, what);
 
--- All at once, with a share for every ten jobs, or with no two jobs of one width.
-CREATE FUNCTION crowd(jobs integer, cpus text, machine integer, shares integer) RETURNS text
+-- All at once, with a share for every ten jobs, or with one time limit and no two jobs of one width.
+CREATE FUNCTION crowd(jobs integer, cpus text, hours text, machine integer, shares integer) RETURNS text
 RETURN format($$SELECT * FROM workload_summary(
-    (SELECT workload_agg(i, 'epoch', make_interval(secs => 600 + i %% 3000), '2 hours', %s, 'u' || i %% %s) FROM generate_series(1, %s) i), %s, 'easy',
-    tree => (SELECT share_tree_agg('u' || i, NULL, 1) FROM generate_series(0, %2$s - 1) i HAVING %2$s > 1))$$, cpus, shares, jobs, machine);
-SELECT race('easy, 100,000 jobs of 10,000 shares against a tenth', crowd(100000, '1 + i % 16', 256, 10000), ARRAY[crowd(10000, '1 + i % 16', 256, 1000)],
-            costs => 30, rounds => 3);
-SELECT race('easy, 100,000 jobs of as many widths against a tenth', crowd(100000, '1 + i * 7919 % 100000', 100000, 1),
-            ARRAY[crowd(10000, '1 + i * 7919 % 10000', 10000, 1)], costs => 30, rounds => 3);
+    (SELECT workload_agg(i, 'epoch', make_interval(secs => 600 + i %% 3000), (%5$s) * interval '1 h', %1$s, 'u' || i %% %s) FROM generate_series(1, %s) i), %s, 'easy',
+    tree => (SELECT share_tree_agg('u' || i, NULL, 1) FROM generate_series(0, %2$s - 1) i HAVING %2$s > 1))$$, cpus, shares, jobs, machine, hours);
+SELECT race('easy, 100,000 jobs of 10,000 shares against a tenth', crowd(100000, '1 << i % 9', '1 + i % 97 / 16.0', 256, 10000),
+            ARRAY[crowd(10000, '1 << i % 9', '1 + i % 97 / 16.0', 256, 1000)], costs => 30, rounds => 3);
+SELECT race('easy, 100,000 jobs of as many widths against a tenth', crowd(100000, '1 + i * 7919 % 100000', '2', 100000, 1),
+            ARRAY[crowd(10000, '1 + i * 7919 % 10000', '2', 10000, 1)], costs => 30, rounds => 3);
 
 -- For a million jobs, megabytes are about bytes a job: 200 bytes are 190 MB.
 \connect

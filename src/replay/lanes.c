@@ -212,10 +212,25 @@ lanes_note_prediction(const Filing *filing, Lane *root, const Task *task)
 	refresh(root);
 }
 
-Least
-lanes_least(const Lane *root)
+static inline Least
+least_of(const Lane *root)
 {
-	return (Least){root->narrowest, root->shortest};
+	return (Least){root->narrowest, (int32) root->shortest};
+}
+
+void
+lanes_add_to_stairs(const Lane *root, Stairs *stairs)
+{
+	if (root == NULL || stairs_reach(stairs, root->shortest))
+		return;
+	if (stairs->count >= stairs->room - 1)
+	{
+		stairs_add(stairs, least_of(root));
+		return;
+	}
+	lanes_add_to_stairs(root->children[0], stairs);
+	stairs_add(stairs, (Least){root->cpus, (int32) root->least[1]});
+	lanes_add_to_stairs(root->children[1], stairs);
 }
 
 typedef struct LaneSearch
@@ -229,7 +244,7 @@ typedef struct LaneSearch
 static inline bool
 is_promising(const LaneSearch *search, const Lane *root)
 {
-	return root && root->best < search->turn && gap_may_take(&search->gap, lanes_least(root));
+	return root && root->best < search->turn && gap_may_take(&search->gap, least_of(root));
 }
 
 static inline void

@@ -8,6 +8,7 @@
 #define FAIRSHARE_REPLAY_LANES_H
 
 #include "replay/engine.h"
+#include "replay/stairs.h"
 
 /* A set of lanes is its root, or NULL. No lane in it is empty. */
 typedef struct Lane Lane;
@@ -33,21 +34,15 @@ typedef struct Gap
 	int64 extra;
 } Gap;
 
-/* The least width and the least prediction among some jobs. */
-typedef struct Least
-{
-	int32 cpus;
-	int64 prediction;
-} Least;
-
 static inline bool
 gap_may_take(const Gap *gap, Least least)
 {
 	return least.cpus <= gap->free && (least.cpus <= gap->extra || least.prediction <= gap->window);
 }
 
-/* These two take a set that is not empty. The best job that fits the gap may be NULL. */
-extern Least lanes_least(const Lane *root);
+extern void lanes_add_to_stairs(const Lane *root, Stairs *stairs);
+
+/* The best job that fits the gap, or NULL. */
 extern Task *lanes_find(const Filing *filing, const Lane *root, const Gap *gap);
 
 #endif

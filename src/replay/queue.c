@@ -1,37 +1,71 @@
 #include "replay/queue.h"
 
 #include "common/name_table.h"
+#include "share/tree.h"
 
-static inline Least
-least_of_both(Least a, Least b)
+static inline void
+merge_stairs(Stairs *stairs, const Steps *others)
 {
-	return (Least){Min(a.cpus, b.cpus), Min(a.prediction, b.prediction)};
+	Least own[MAX_STEPS];
+	int count = stairs->count, i = 0;
+
+	memcpy(own, stairs->steps, count * sizeof(Least));
+	stairs->count = 0;
+	for (int k = 0; k < others->count; k++)
+	{
+		for (; i < count && own[i].cpus < others->items[k].cpus; i++)
+			stairs_add(stairs, own[i]);
+		stairs_add(stairs, others->items[k]);
+	}
+	for (; i < count; i++)
+		stairs_add(stairs, own[i]);
 }
 
-/* Returns whether anything changed. */
-static bool
-refresh(Group *group)
+static inline void
+keep_stairs(Steps *kept, const Stairs *stairs)
 {
-	Least old = group->least;
+	kept->count = 0;
+	for (int i = 0; i < stairs->count; i++)
+		*vector_push(*kept) = stairs->steps[i];
+}
 
-	group->least = group->members ? group->members->least : group->own_least;
+static pg_noinline void
+build_stairs(Group *group)
+{
+	const Steps *own = group->members ? &group->members->steps : &group->own_steps;
+	Stairs stairs;
+
+	stairs_init(&stairs, MAX_STEPS);
+	for (int i = 0; i < own->count; i++)
+		stairs_add(&stairs, own->items[i]);
 	for (int side = 0; side < 2; side++)
 		if (group->children[side])
-			group->least = least_of_both(group->least, group->children[side]->least);
-	return group->least.cpus != old.cpus || group->least.prediction != old.prediction;
+			merge_stairs(&stairs, &group->children[side]->steps);
+	keep_stairs(&group->steps, &stairs);
 }
 
-static inline Group *
-next_up(const Group *group)
-{
-	return group->above ? group->above : group->host;
-}
-
+/* Stairs are built only for a search, and so once for all the moves of a ranking. */
 static void
-refresh_upwards(Group *group)
+refresh(Group *group)
 {
-	while (group->entered && refresh(group))
-		group = next_up(group);
+	Group *below[] = {group->members, group->children[0], group->children[1]};
+
+	for (size_t i = 0; i < lengthof(below); i++)
+		if (below[i] && below[i]->stale)
+		{
+			check_stack_depth();
+			CHECK_FOR_INTERRUPTS();
+			refresh(below[i]);
+		}
+	build_stairs(group);
+	group->stale = false;
+}
+
+static inline void
+mark_stale(Group *group)
+{
+	for (; group->entered && !group->stale; group = group->above ? group->above : group->host)
+		group->stale = true;
 }
 
 static inline uint64
@@ -57,6 +91,7 @@ lift(Group *group)
 	int side = above->children[1] == group;
 	Group *between = group->children[!side];
 
+	mark_stale(group);
 	*link_to(above) = group;
 	group->above = above->above;
 	group->children[!side] = above;
@@ -64,8 +99,6 @@ lift(Group *group)
 	above->children[side] = between;
 	if (between)
 		between->above = above;
-	refresh(above);
-	refresh(group);
 }
 
 static void
@@ -81,32 +114,35 @@ enter(const Queue *queue, Group *group)
 	}
 	*link = group;
 	group->entered = true;
-	refresh(group);
+	group->stale = false;
+	mark_stale(group);
 	while (group->above && height(group) > height(group->above))
 		lift(group);
-	refresh_upwards(next_up(group));
 }
 
-/* The caller refreshes the host. */
 static void
 leave(Group *group)
 {
 	Group **children = group->children;
 
+	mark_stale(group);
 	while (children[0] || children[1])
 		lift(children[!children[0] || (children[1] && height(children[1]) > height(children[0]))]);
 	*link_to(group) = NULL;
 	group->entered = false;
-	for (Group *above = group->above; above; above = above->above)
-		refresh(above);
 }
 
-static inline void
+static void
 set_lanes(Group *group, Lane *lanes)
 {
+	Stairs stairs;
+
+	/* The jobs without a rank are in one group, so to look into it in vain costs little. */
+	stairs_init(&stairs, group->share == NO_SHARE ? 1 : MAX_STEPS);
+	lanes_add_to_stairs(lanes, &stairs);
+	keep_stairs(&group->own_steps, &stairs);
 	group->lanes = lanes;
-	if (lanes)
-		group->own_least = lanes_least(lanes);
+	mark_stale(group);
 }
 
 void
@@ -118,7 +154,6 @@ queue_add(Queue *queue, Group *group, Task *task)
 	if (queue->indexed)
 		set_lanes(group, lanes_add(&queue->filing, group->lanes, task));
 
-	refresh_upwards(group);
 	for (; group->host && !group->entered; group = group->host)
 		enter(queue, group);
 }
@@ -136,7 +171,6 @@ queue_remove(Queue *queue, Group *group, Task *task)
 		for (; group->host && !group->members; group = group->host)
 			leave(group);
 	}
-	refresh_upwards(group);
 }
 
 void
@@ -145,7 +179,6 @@ queue_repredict(Queue *queue, Group *group, Task *task, int64 prediction)
 	task->prediction = prediction;
 	lanes_note_prediction(&queue->filing, group->lanes, task);
 	set_lanes(group, group->lanes);
-	refresh_upwards(group);
 }
 
 void
@@ -157,15 +190,26 @@ queue_reorder(Queue *queue, Group *group)
 	enter(queue, group);
 }
 
+/* Whether the group, or one below it, may hold a job that fits the gap and is better than `best`. */
+static inline bool
+is_promising(const Queue *queue, const Group *group, const Gap *gap, const Task *best)
+{
+	if (best && !queue->filing.shortest_first)
+		return false;
+	for (int i = 0; i < group->steps.count && group->steps.items[i].cpus <= gap->free; i++)
+		if (gap_may_take(gap, group->steps.items[i]) &&
+			(!best || group->steps.items[i].prediction < best->prediction))
+			return true;
+	return false;
+}
+
 /* In order, the groups of a treap that may hold a better job than `best`. */
 static Task *
 find_below(const Queue *queue, const Group *group, const Gap *gap, Task *best)
 {
 	check_stack_depth();
-	for (; group && gap_may_take(gap, group->least); group = group->children[1])
+	for (; group && is_promising(queue, group, gap, best); group = group->children[1])
 	{
-		if (best && (!queue->filing.shortest_first || best->prediction <= group->least.prediction))
-			break;
 		if (group->children[0])
 			best = find_below(queue, group->children[0], gap, best);
 		if (best && !queue->filing.shortest_first)
@@ -180,8 +224,27 @@ find_below(const Queue *queue, const Group *group, const Gap *gap, Task *best)
 	return best;
 }
 
-Task *
-queue_find(const Queue *queue, const Gap *gap)
+/* The root of the top level's treap, or NULL. */
+static inline const Group *
+fresh_root(Queue *queue)
 {
-	return find_below(queue, queue->top.members, gap, NULL);
+	Group *root = queue->top.members;
+
+	if (root && root->stale)
+		refresh(root);
+	return root;
+}
+
+bool
+queue_has_width(Queue *queue, int64 cpus)
+{
+	const Group *root = fresh_root(queue);
+
+	return root && root->steps.items[0].cpus <= cpus;
+}
+
+Task *
+queue_find(Queue *queue, const Gap *gap)
+{
+	return find_below(queue, fresh_root(queue), gap, NULL);
 }

@@ -10,6 +10,9 @@
 
 #include "replay/lanes.h"
 
+/* Stairs as they are kept. */
+typedef VECTOR(Least) Steps;
+
 typedef struct Group
 {
 	int share; /* in the tree; NO_SHARE for the jobs that have no rank */
@@ -18,14 +21,15 @@ typedef struct Group
 
 	dlist_head tasks;
 	Lane *lanes;
-	Least own_least; /* of its lanes */
+	Steps own_steps; /* of its lanes */
 	dlist_node link; /* among the groups with tasks */
 
 	/* In the treap of its host's members */
 	bool entered;
+	bool stale; /* its steps, and so those of all above it */
 	struct Group *above;
 	struct Group *children[2];
-	Least least; /* of the group and all below it */
+	Steps steps; /* of the group and all below it */
 } Group;
 
 typedef struct Queue
@@ -56,14 +60,10 @@ queue_head(const Queue *queue)
 	return group == &queue->top ? NULL : task_of(group->tasks.head.next);
 }
 
-/* Whether any job is at most this wide. */
-static inline bool
-queue_has_width(const Queue *queue, int64 cpus)
-{
-	return queue->top.members && queue->top.members->least.cpus <= cpus;
-}
+/* Whether any job of an indexed queue is at most this wide. */
+extern bool queue_has_width(Queue *queue, int64 cpus);
 
 /* The first job that fits the gap or, with `shortest_first`, the first of the shortest; or NULL. */
-extern Task *queue_find(const Queue *queue, const Gap *gap);
+extern Task *queue_find(Queue *queue, const Gap *gap);
 
 #endif

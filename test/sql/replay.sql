@@ -103,6 +103,16 @@ SELECT policy, count(*) FILTER (WHERE leaf = (
     WHERE name IN (SELECT w.leaf FROM runs w WHERE w.policy = r.policy AND w.start >= r.start) ORDER BY rank LIMIT 1)) AS ranked_first, count(*)
 FROM runs r WHERE start > 0 GROUP BY 1 ORDER BY 1;
 
+-- A tree changes nothing if it ranks the jobs in the order of their submission: here by name, each in a share of its own.
+-- With `slope` the wider a job is, the shorter, so that the queue cannot note the shortest for every width.
+SELECT policy, slope, bool_and(ranked.started = plain.started) AS same, count(*) FILTER (WHERE ranked.backfilled) > 100 AS backfills
+FROM unnest('{0,9}'::int[]) slope, unnest('{easy,sjbf}'::text[]) policy,
+     LATERAL (SELECT workload_agg(i, to_timestamp(i), (1 + slope * (1000 - cpus) + i * 31 % (9000 - 990 * slope)) * interval '1 s', NULL, cpus, i::text),
+                     share_tree_agg(i::text, NULL, 0)
+              FROM (SELECT i, 1 + i * 7919 % 1000 FROM generate_series(1000, 2999) i) j (i, cpus)) w (workload, tree),
+     workload_replay(workload, 1000, policy, tree => tree) ranked JOIN workload_replay(workload, 1000, policy) plain USING (job_id)
+GROUP BY 1, 2 ORDER BY 1, 2;
+
 DROP TABLE jobs, runs;
 
 -- A comparison in fair-share order is the summary of each policy that takes a tree.
