@@ -1,6 +1,6 @@
 #include "replay/lanes.h"
 
-#include "common/name_table.h"
+#include "common/pg_prng.h"
 #include "port/pg_bitutils.h"
 
 #define VACANT PG_INT64_MAX
@@ -19,7 +19,8 @@ struct Lane
 	Turn best;
 
 	Lane *children[2];
-	uint64 height; /* in the treap: a hash of the width */
+	uint64
+		height; /* in the treap: at random, so that no widths can make it deep. No result depends on it */
 	int32 cpus;
 	int32 live;
 	int32 used;
@@ -130,7 +131,7 @@ new_lane(Filing *filing, int32 cpus)
 										 : palloc0(sizeof(Lane));
 
 	lane->children[0] = lane->children[1] = NULL;
-	lane->height = name_mix(name_mix(cpus));
+	lane->height = pg_prng_uint64(&pg_global_prng_state);
 	lane->cpus = cpus;
 	lane->used = 0;
 	lane->own_best = NO_TURN;
