@@ -4,7 +4,7 @@
 #include "common/int.h"
 #include "common/short_names.h"
 
-/* As in share/usage.c, rows wait in a batch so that their cache misses overlap. */
+/* Rows wait in a batch, so that their misses of the processor's cache overlap. */
 #define BATCH_ROWS 64
 
 #define CORE_SETS (1 << CORE_RESOURCES)

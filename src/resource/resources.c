@@ -227,14 +227,21 @@ resources_unpack(const void *stored, Resources *value)
 		value->version = value_read_name(&next).data;
 }
 
+/* The bytes may not be aligned. Copying the whole struct first would stall the processor. */
+#define read_field(place, stored, field)                                                           \
+	memcpy(place, (stored).data + offsetof(StoredResources, field) - VARHDRSZ,                     \
+		   sizeof(((StoredResources *) NULL)->field))
+
 bool
 resources_are_plain(Span stored, int64 *core)
 {
-	StoredResources fixed;
+	uint32 version;
+	int16 named;
 
-	memcpy((char *) &fixed + VARHDRSZ, stored.data, offsetof(StoredResources, rest) - VARHDRSZ);
-	memcpy(core, fixed.core, sizeof(fixed.core));
-	return fixed.header.version == resources_type.version && fixed.named == 0;
+	read_field(&version, stored, header.version);
+	read_field(&named, stored, named);
+	read_field(core, stored, core);
+	return version == resources_type.version && named == 0;
 }
 
 /* Indexes depend on this order: cpu, memory, scratch, gpu, the most cpus, then the other bytes. */
