@@ -77,15 +77,15 @@ print_magnitude(StringInfo out, Magnitude number, int scale)
 	char digits[2 * MAX_DIGITS];
 	char *start = digits + MAX_DIGITS, *end = start, *point = start - scale;
 
-	for (int above = number.above;;)
+	int above = number.above;
+
+	do
 	{
-		while (above > 0 && number.whole[above - 1] == 0)
-			above--;
-		if (above == 0 && start < point)
-			break;
 		start -= CHUNK;
 		write_chunk(start, divide_limbs(number.whole, above, CHUNK_BASE, 0));
-	}
+		while (above > 0 && number.whole[above - 1] == 0)
+			above--;
+	} while (above > 0 || start >= point);
 	for (int below = number.below;; end += CHUNK)
 	{
 		while (below > 0 && number.whole[-below] == 0)
