@@ -67,6 +67,12 @@ is_digit(char letter)
 	return letter >= '0' && letter <= '9';
 }
 
+static inline bool
+is_letter(char letter)
+{
+	return ascii_lower(letter) >= 'a' && ascii_lower(letter) <= 'z';
+}
+
 /* Equality in any ASCII letter case, whatever the locale. */
 static inline bool
 span_is(Span span, const char *word)

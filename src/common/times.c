@@ -99,12 +99,6 @@ time_from_text(const char *text, pg_tz *zone, TimestampTz *time)
 	}
 }
 
-static bool
-is_letter(char letter)
-{
-	return ascii_lower(letter) >= 'a' && ascii_lower(letter) <= 'z';
-}
-
 /* What another, such as CST, stands for is a setting. */
 static bool
 is_iso_word(Span word)

@@ -8,12 +8,6 @@
 /* Up to this, a node's memory without a unit is more likely meant in GiB. */
 #define LITTLE_MEMORY (4096 * MEBIBYTE)
 
-static bool
-is_letter(char letter)
-{
-	return ascii_lower(letter) >= 'a' && ascii_lower(letter) <= 'z';
-}
-
 /* The cell as the text form has it, with its own unit or else its heading's. No data if it is missing. */
 static Span
 read_amount(Reader *reader, Role role, bool *bare)
