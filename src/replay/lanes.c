@@ -19,8 +19,7 @@ struct Lane
 	Turn best;
 
 	Lane *children[2];
-	uint64
-		height; /* in the treap: at random, so that no widths can make it deep. No result depends on it */
+	uint64 height; /* in the treap: at random, so that no widths can make it deep */
 	int32 cpus;
 	int32 live;
 	int32 used;
