@@ -208,7 +208,21 @@ search_now(Search *search, const Ask *ask, int64 duration, const uint64 *withdra
 	return make_grants(search, pick_now(search, ask, duration, withdrawn, false));
 }
 
-/* For a job of one task, no node matters that is later than the best so far. */
+/* A node has no room before this, which is known without a walk through its changes. */
+static inline int64
+no_sooner_than(const Search *search, const NodeState *node)
+{
+	if (ask_fits(search->ask, node->shape, node->free, true))
+		return search->start;
+	if (node->changes.count == 0 || !ask_fits(search->ask, node->shape, node->shape->amounts, true))
+		return NEVER;
+	return Max(node->changes.items[0].time, search->start);
+}
+
+/*
+ * For a job of one task, no node matters that is later than the best so far. For any other, the sweep
+ * works out a node's true time only if it gets that far.
+ */
 static void
 queue_nodes(Search *search, int64 until)
 {
@@ -222,15 +236,17 @@ queue_nodes(Search *search, int64 until)
 
 		if (!node_is_in(ask->set->members, number))
 			continue;
-		if (node->changes.count > 0 && node->changes.items[0].time >= until &&
-			!ask_fits(ask, node->shape, node->free, true))
+
+		int64 time = no_sooner_than(search, node);
+
+		if (is_single && time < until)
+			time = node_earliest(node, ask, time, search->duration, until);
+		if (time >= until)
 			continue;
-		search->times[number] = node_earliest(node, ask, search->start, search->duration, until);
-		if (search->times[number] == NEVER)
-			continue;
+		search->times[number] = time;
 		binaryheap_add_unordered(search->waiting, Int32GetDatum(number));
 		if (is_single)
-			until = search->times[number] + 1;
+			until = time + 1;
 	}
 	binaryheap_build(search->waiting);
 }
