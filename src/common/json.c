@@ -250,6 +250,15 @@ json_members(const JsonNode *object, const char *const *keys, int required,
 			json_fail(object, "key \"%s\" is missing", keys[i]);
 }
 
+const JsonNode *
+json_member(const JsonNode *object, const char *key)
+{
+	json_foreach(member, json_expect(object, JSON_OBJECT))
+		if (strcmp(member->key, key) == 0)
+			return member;
+	return NULL;
+}
+
 void
 json_elements(const JsonNode *array, int count, const JsonNode **elements)
 {

@@ -55,6 +55,9 @@ extern void json_parse_list(const char *text, const char *type, const char *key,
 extern void json_members(const JsonNode *object, const char *const *keys, int required,
 						 const JsonNode **members);
 
+/* One member of an object that may have any others: the first with that key, or NULL. */
+extern const JsonNode *json_member(const JsonNode *object, const char *key);
+
 /* The elements of an array that must have exactly `count`. */
 extern void json_elements(const JsonNode *array, int count, const JsonNode **elements);
 
@@ -63,6 +66,15 @@ static inline bool
 json_given(const JsonNode *node)
 {
 	return node != NULL && node->kind != JSON_NULL;
+}
+
+/* As json_member, but null counts as absent. */
+static inline const JsonNode *
+json_given_member(const JsonNode *object, const char *key)
+{
+	const JsonNode *member = json_member(object, key);
+
+	return json_given(member) ? member : NULL;
 }
 
 /* Each of these raises an error if the node is of another kind. */

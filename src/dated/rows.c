@@ -21,22 +21,15 @@ read_time(const JsonNode *node, const char *share)
 }
 
 /* The row's other columns are its table's own business. */
-static const JsonNode *
-column(const JsonNode *row, const char *name)
-{
-	for (const JsonNode *member = row->first; member; member = member->next)
-		if (strcmp(member->key, name) == 0 && json_given(member))
-			return member;
-	return NULL;
-}
-
 static void
 read_row(const JsonNode *record, void *state)
 {
 	DatedShares *shares = state;
-	const JsonNode *name = column(json_expect(record, JSON_OBJECT), "name");
-	const JsonNode *parent = column(record, "parent"), *weight = column(record, "weight");
-	const JsonNode *from = column(record, "valid_from"), *to = column(record, "valid_to");
+	const JsonNode *name = json_given_member(record, "name");
+	const JsonNode *parent = json_given_member(record, "parent");
+	const JsonNode *weight = json_given_member(record, "weight");
+	const JsonNode *from = json_given_member(record, "valid_from");
+	const JsonNode *to = json_given_member(record, "valid_to");
 	DatedRow row = {.settings = DEFAULT_SHARE_SETTINGS,
 					.holds = {DT_NOBEGIN, DT_NOEND},
 					.position = shares->rows.count};
@@ -63,7 +56,7 @@ read_row(const JsonNode *record, void *state)
 	/* The record's memory goes when this returns. */
 	MemoryContext caller = MemoryContextSwitchTo(shares->names.context);
 
-	share_settings_apply(&row.settings, column(record, "options"));
+	share_settings_apply(&row.settings, json_given_member(record, "options"));
 	for (int i = 0; i < row.settings.quotas.count; i++)
 		row.settings.quotas.items[i].resource = pstrdup(row.settings.quotas.items[i].resource);
 	*vector_push(shares->rows) = row;

@@ -88,13 +88,12 @@ given_rows(const JsonNode *array)
 const JsonNode *
 row_column(const JsonNode *row, const char *name, bool required)
 {
+	const JsonNode *column = json_member(row, name);
+
 	CHECK_FOR_INTERRUPTS();
-	json_foreach(column, json_expect(row, JSON_OBJECT))
-		if (strcmp(column->key, name) == 0)
-			return json_given(column) ? column : NULL;
-	if (required)
+	if (column == NULL && required)
 		json_fail(row, "a row lacks \"%s\"", name);
-	return NULL;
+	return json_given(column) ? column : NULL;
 }
 
 const char *

@@ -144,18 +144,18 @@ grants_of_shares(ShareRecords shares)
 		CHECK_FOR_INTERRUPTS();
 		if (!span_contains(share->limits, "GrpTRESMins"))
 			continue;
-		json_foreach(limit, json_parse_argument(span_copy(share->limits), "limits"))
-			for (Span rest = span_of(limit->text); rest.length > 0;)
-			{
-				if (strcmp(limit->key, "GrpTRESMins") != 0)
-					break;
 
-				GrantRecord grant = read_minutes(share->name, span_split(&rest, ','));
+		const JsonNode *limit =
+			json_member(json_parse_argument(span_copy(share->limits), "limits"), "GrpTRESMins");
 
-				/* -1 clears a limit. */
-				if (grant.amount >= 0)
-					*vector_push(grants) = grant;
-			}
+		for (Span rest = span_of(limit ? limit->text : NULL); rest.length > 0;)
+		{
+			GrantRecord grant = read_minutes(share->name, span_split(&rest, ','));
+
+			/* -1 clears a limit. */
+			if (grant.amount >= 0)
+				*vector_push(grants) = grant;
+		}
 	}
 	return grants;
 }

@@ -46,11 +46,7 @@ node_offer(const Resources *value, Strings partitions)
 static const JsonNode *
 find_detail(const JsonNode *details, const char *key)
 {
-	if (json_given(details))
-		json_foreach(member, json_expect(details, JSON_OBJECT))
-			if (strcmp(member->key, key) == 0 && json_given(member))
-				return member;
-	return NULL;
+	return json_given(details) ? json_given_member(details, key) : NULL;
 }
 
 static bool

@@ -43,16 +43,6 @@ fact_at(const JsonNode *record, const char *path)
 	return path && json_at(record, path) ? slurm_json_text(record, path) : (Span){0};
 }
 
-/* Even as null. */
-static bool
-has_key(const JsonNode *record, const char *key)
-{
-	json_foreach(member, record)
-		if (strcmp(member->key, key) == 0)
-			return true;
-	return false;
-}
-
 /* One number for both kinds, with or without a sign. It has more digits than a float keeps. */
 static void
 read_flagged_memory(const JsonNode *node, Span *per_cpu, Span *per_node)
@@ -75,7 +65,7 @@ read_memory(const JsonNode *record, Span *facts)
 {
 	bool nested = json_at(record, "maximums") != NULL;
 
-	if (has_key(record, "default_memory_per_node"))
+	if (json_member(record, "default_memory_per_node"))
 	{
 		facts[DEFAULT_MEMORY_PER_CPU] = fact_at(record, "default_memory_per_cpu");
 		facts[DEFAULT_MEMORY_PER_NODE] = fact_at(record, "default_memory_per_node");
