@@ -60,7 +60,7 @@ run_history(void)
 	counted_open("period", format_is("html") ? PAST_JOBS | PRESENT_JOBS : PAST_JOBS);
 	while (selection_next())
 	{
-		measure_period(period_wanted(), bucket ? bucket : "1 day", false);
+		measure_period(period_wanted(), bucket ? bucket : "1 day", !format_is("html"));
 		if (format_is("html"))
 		{
 			print_share_page("Share report", PAGE_PERIOD | further_page_parts());
@@ -69,6 +69,7 @@ run_history(void)
 		ignore_statuses();
 		for_each_counted(resource)
 			print_buckets(resource);
+		warn_of_strays();
 	}
 	print_gathered();
 	output_deliver();
