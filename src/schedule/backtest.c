@@ -60,6 +60,25 @@ median(Errors *errors)
 	return (errors->items[(errors->count - 1) / 2] + errors->items[errors->count / 2]) / 2;
 }
 
+/* The plans keep quiet, or each moment would repeat them. But this spoils them all. */
+static void
+warn_of_unknown_sizes(Site *site, Period span)
+{
+	const JobSet *set = site->set;
+
+	for (int i = 0; i < set->stored->count; i++)
+	{
+		const StoredJob *job = &set->stored->jobs[i];
+		bool ran = job->started != NO_TIME && job->started < span.end &&
+				   (job->ended == NO_TIME || job->ended > span.start);
+
+		if (ran && stored_part(set, job, SHARED_REQUEST) == NULL &&
+			stored_details(set, job)->nodes.count == 0)
+			site_note(site, ODD_NO_SIZE, stored_id(set, job));
+	}
+	site_warn(site);
+}
+
 /* One moment falls at random in each of so many equal parts of the period. */
 Backtest
 backtest_run(Site *site, Period during)
@@ -69,7 +88,7 @@ backtest_run(Site *site, Period during)
 	MemoryContext scratch = scratch_context();
 	Tally tally = {0};
 
-	site->is_quiet = true;
+	warn_of_unknown_sizes(site, span);
 	for (int64 part = 0; part < parts && span.start < span.end; part++)
 	{
 		double place = ((double) part + chance(site->settings.seed, -1 - part)) / (double) parts;

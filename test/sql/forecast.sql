@@ -105,6 +105,11 @@ INSERT INTO jobs VALUES ('1', 'a', 0, 0, NULL, 3600, 'cpu=20', NULL), ('2', 'a',
 SELECT * FROM pg_temp.forecast(10, false);
 SELECT b.* FROM job_set, schedule_backtest(pg_temp.pool('cpu=20'), jobs, '(,)') b;
 
+-- A job that ran without a known size is warned of once, and not at each moment.
+SELECT forecasts FROM schedule_backtest(pg_temp.pool('cpu=20'), (
+    SELECT schedule_jobs_agg(i::text, 'a', 'a', to_timestamp(0), to_timestamp(100 * i), to_timestamp(100 * i + 100), '1 hour', NULL)
+    FROM generate_series(0, 3) i), '(,)');
+
 -- Its owner's jobs have all taken ten minutes of their hour.
 INSERT INTO jobs SELECT 100 + i, 'a', -1000 * i, -1000 * i, 600, 3600, 'cpu=1' FROM generate_series(1, 60) i;
 SELECT * FROM pg_temp.forecast(10, false);
