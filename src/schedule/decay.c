@@ -144,13 +144,8 @@ decay_update_factors(Decay *decay, int64 now)
 		*(parent == NO_SHARE ? &total : &decay->lines[parent].raw_usage) +=
 			decay->lines[share].raw_usage;
 	}
-
-	MemoryContext caller = MemoryContextSwitchTo(site->scratch);
-
 	share_factors_fill(tree, decay->lines, total, site->settings.priority.algorithm,
 					   site->settings.priority.dampening);
-	MemoryContextSwitchTo(caller);
-	MemoryContextReset(site->scratch);
 }
 
 double

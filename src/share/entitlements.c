@@ -44,10 +44,13 @@ share_entitle(const ShareTree *tree, const ShareUsage *usage, double capacity, b
 		.executing = ledger_amounts(ledger, JOBS_EXECUTING, 1),
 		.queued = ledger_amounts(ledger, JOBS_QUEUED, 1),
 		.demand = ledger_amounts(ledger, DEMAND, 1),
-		.steady = new_array(double, ledger_lines(ledger)),
-		.entitled = new_array(double, ledger_lines(ledger)),
-		.limited_by = new_array(ShareLimit, ledger_lines(ledger)),
 	};
+
+	ledger_drop_sums(ledger);
+	result.steady = new_array(double, ledger_lines(ledger));
+	result.entitled = new_array(double, ledger_lines(ledger));
+	result.limited_by = new_array(ShareLimit, ledger_lines(ledger));
+
 	double *min = new_array(double, tree->count), *max = new_array(double, tree->count);
 	DivisionRules rules = {&families, min, max, additive};
 

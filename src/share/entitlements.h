@@ -5,7 +5,7 @@
 #include "share/division.h"
 #include "share/ledger.h"
 
-/* The arrays are by line of the ledger. */
+/* The arrays are by line of the ledger, whose sums are dropped. */
 typedef struct Entitlements
 {
 	Ledger *ledger;

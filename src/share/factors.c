@@ -181,6 +181,7 @@ void
 share_factors_fill(const ShareTree *tree, ShareFactor *lines, double total,
 				   FactorAlgorithm algorithm, double dampening)
 {
+	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
 	ShareFamilies families = share_families(tree);
 	double *local = new_array(double, tree->count);
 	FamilyTotal *totals = new_array(FamilyTotal, tree->count + 1);
@@ -217,6 +218,8 @@ share_factors_fill(const ShareTree *tree, ShareFactor *lines, double total,
 	}
 	if (algorithm == FAIR_TREE)
 		rank_users(&families, lines);
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
 }
 
 ShareFactors
@@ -228,13 +231,16 @@ share_factors_make(const ShareTree *tree, const ShareUsage *usage, FactorAlgorit
 
 	book_usage(ledger, usage);
 
-	const double *used = ledger_amounts(ledger, 0, 1);
 	ShareFactor *lines = new_array(ShareFactor, ledger_lines(ledger));
 
 	for (int line = 0; line < ledger_lines(ledger); line++)
-		lines[line] = share_factor_of_usage(used[line]);
+	{
+		CHECK_FOR_INTERRUPTS();
+		lines[line] = share_factor_of_usage(exact_round(ledger_sums(ledger, line)));
+	}
 	for (int top = 0; top < tree->count; top = tree->nodes[top].end)
 		exact_merge(&all, ledger_sums(ledger, top));
+	ledger_drop_sums(ledger);
 	share_factors_fill(tree, lines, exact_round(&all), algorithm, dampening);
 	return (ShareFactors){ledger, lines};
 }

@@ -25,7 +25,7 @@ typedef struct ShareFactor
 
 typedef struct ShareFactors
 {
-	Ledger *ledger;
+	Ledger *ledger; /* its sums are dropped */
 	ShareFactor *lines;
 } ShareFactors;
 

@@ -165,6 +165,13 @@ ledger_total(const Ledger *ledger, int column, uint64 divisor)
 	return rounded;
 }
 
+void
+ledger_drop_sums(Ledger *ledger)
+{
+	pfree(ledger->sums);
+	ledger->sums = NULL;
+}
+
 int *
 ledger_order(const Ledger *ledger)
 {

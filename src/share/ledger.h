@@ -58,6 +58,9 @@ extern void ledger_roll_up(Ledger *ledger, int column);
 extern double *ledger_amounts(const Ledger *ledger, int column, uint64 divisor);
 extern double ledger_total(const Ledger *ledger, int column, uint64 divisor);
 
+/* Keep only the lines. The sums are its bulk, and what comes next then needs no fresh pages. */
+extern void ledger_drop_sums(Ledger *ledger);
+
 /* The lines as reports list them: the tree, then unknown names in byte order, NULL last. */
 extern int *ledger_order(const Ledger *ledger);
 

@@ -27,6 +27,7 @@ share_report(PG_FUNCTION_ARGS)
 	if (!report_from_arguments(fcinfo, &report))
 		return (Datum) 0;
 
+	ledger_drop_sums(report.ledger);
 	for (int i = 0; i < ledger_lines(report.ledger); i++)
 	{
 		int line = report.order[i];
