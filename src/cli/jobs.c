@@ -239,9 +239,23 @@ table_allocation(void)
 	return psprintf("make_resources(%s, gpu => %s)", table_cpus(), table_role(&table, "job_gpus"));
 }
 
+/* As load keeps a job of a file that has only cpus. */
+static const char *
+table_is_bare(void)
+{
+	if (!jobs_have("request") || !jobs_have("amount") || !jobs_count_cpus())
+		return "false";
+	return psprintf("(%s IS NULL AND %s IS NULL AND %s >= 0)",
+					table_list("request", "resource_request"), table_allocation(), table_cpus());
+}
+
+/* To be placed, a job needs only its cpus. To be counted, it must not seem to have no GPUs. */
 static const char *
 table_request(void)
 {
+	if (jobs_have("request") && (command->id & (FIT | PLANNERS | RERUNNERS)))
+		return psprintf("CASE WHEN %s THEN make_resource_request(%s) ELSE %s END", table_is_bare(),
+						table_cpus(), table_list("request", "resource_request"));
 	if (jobs_have("request"))
 		return table_list("request", "resource_request");
 	return psprintf(
@@ -320,8 +334,8 @@ open_table(void)
 	if (command->id == REPLAY)
 		appendStringInfo(&list, ", %s AS has_gpus", table_has_gpus());
 	if (jobs.with_resources)
-		appendStringInfo(&list, ", %s AS request, %s AS allocation, %s AS has_gap", table_request(),
-						 table_allocation(), table_gap());
+		appendStringInfo(&list, ", %s AS request, %s AS allocation, %s AS has_gap, %s AS is_bare",
+						 table_request(), table_allocation(), table_gap(), table_is_bare());
 	jobs.query = psprintf(
 		"(SELECT %s, %s AS reason, %s, %s, %s,"
 		"        substring(%s FROM '^\\d{1,18}$')::bigint AS id, NULL::bigint AS line FROM %s)",

@@ -18,8 +18,8 @@ typedef struct Jobs
 	 * In parentheses, with: share, account, partition, owner, bare_owner (which may be a share's
 	 * name), status, reason, eligible, details, amount, tasks, started, ended, elapsed, id,
 	 * submitted, runtime, estimate, qos, job_id and line. With resources also: request and allocation;
-	 * and of a table has_gap, if its column of GPUs or memory is NULL. For a replay, a table has has_gpus.
-	 * Files have fields.
+	 * and of a table has_gap, if its column of GPUs or memory is NULL, and is_bare, if it has cpus but no
+	 * list. For a replay, a table has has_gpus. Files have fields.
 	 */
 	const char *query;
 	const char *whole; /* the same without the filters */

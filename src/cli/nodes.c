@@ -2,6 +2,7 @@
 
 #include "jobs.h"
 #include "reading.h"
+#include "scan.h"
 #include "session.h"
 #include "site.h"
 #include "tables.h"
@@ -119,15 +120,31 @@ nodes_warn(const char *condition, const char *text)
 	PQclear(odd);
 }
 
+/* Returns whether there are any among those that are to be placed. */
+static bool
+warn_of_bare_jobs(void)
+{
+	Scan scan = {psprintf("(SELECT * FROM %s j WHERE is_bare) j", jobs.query)};
+
+	scan_warn(&scan,
+			  command->id & RERUNNERS
+				  ? "true"
+				  : "job_status_stage(status) IS DISTINCT FROM 'finished' AND ended IS NULL",
+			  "with only a count of cpus, so any GPUs are not checked");
+	scan_run(&scan);
+	return strcmp(scan.measures[0].result, "0") != 0;
+}
+
 bool
 nodes_check_job_gpus(void)
 {
 	const char *blind = jobs_blind_to("job_gpus");
 
-	if (blind == NULL ||
-		!query_value("SELECT 1 FROM %s n WHERE resource_amount(total, 'gpu') > 0 LIMIT 1",
+	if (!query_value("SELECT 1 FROM %s n WHERE resource_amount(total, 'gpu') > 0 LIMIT 1",
 					 nodes_query()))
 		return true;
+	if (blind == NULL)
+		return jobs.from_files || !warn_of_bare_jobs();
 	pg_log_warning(
 		"%s does not show the GPUs that jobs ask for, so they are not checked. In sacct, add ReqTRES; otherwise name their column with --column job_gpus=NAME.",
 		blind);
