@@ -125,7 +125,7 @@ const Option options[OPTIONS] = {
 	[OPTION_NODES] = {"nodes", "FILE", REPORTS | FIT | LOAD | PLANNERS | RERUNNERS,
 		"the machines: CSV (name,cpu,memory,gpu), scontrol show nodes or sinfo -N", .exclusive = true},
 	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
-		"a table or view of shares (default: shares)", .fallback = "shares"},
+		"a table or view of shares (default: shares, but none for replay)", .fallback = "shares"},
 	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", READERS,
 		"a table or view of jobs or, for report and check, of usage summaries\n"
 		"(default: jobs)", .fallback = "jobs"},

@@ -162,7 +162,7 @@ scheduling_rows(void)
 		"             ELSE request END AS request,"
 		"        " DETAILS " AS details, status, stage, id, line,"
 		"        NULL::text AS account, NULL::text AS partition, NULL::text AS bare_owner,"
-		"        started IS NULL AND runtime IS NULL AS lacks_start,"
+		"        started IS NULL AND runtime IS NULL AS lacks_start, reason,"
 		"        CASE stage WHEN 'waiting' THEN submitted WHEN 'started' THEN started ELSE ended END"
 		"            > latest + '1 hour' AS is_early"
 		" FROM (SELECT *, %s::timestamptz AS latest FROM %s j) j OFFSET 0)",
@@ -191,6 +191,9 @@ scheduling_bind_jobs(void)
 	scan_warn(&scan, "stage = 'suspended'", "suspended, and taken to hold nothing");
 	scan_warn(&scan, "stage = 'started' AND lacks_start",
 			  "running with no start, and taken to have started now");
+	if (!site_is_given())
+		scan_warn(&scan, "stage = 'waiting' AND reason ~ '^\\(?(Assoc|QOS|Max)'",
+				  "stopped by a limit, which the plan knows only with --slurm or --site");
 	scan_warn(&scan, "ended < started", "left out for an end before the start");
 	scan_warn(
 		&scan, "is_early",
