@@ -47,11 +47,21 @@ warn_of_missing_files(void)
 static void
 bind_options(void)
 {
+	/* How the words begin by which schedulers and people call a node out of service, or in it. */
+	bind_text(
+		"closed", "text",
+		"\\m(down|drain|drng|fail|maint|offline|(scheduling)?disabled|unavail|not.?(ready|respond)|inval|(re)?boot|error|closed)"
+		"|[*$@^%]$");
+	bind_text(
+		"open", "text",
+		"\\m(idle|mix|alloc|comp|plan|power|up|ready|free|avail|online|active|ok|busy|job)|^\\s*$");
+	nodes_warn("details -> 'accepts_jobs' IS NULL AND state !~* $closed AND state !~* $open",
+			   "has a state that is not known, and is taken to accept jobs");
 	bind_query(
 		"options", "jsonb",
 		psprintf(
 			"SELECT jsonb_strip_nulls(jsonb_build_object('down', jsonb_agg(name))) FROM %s n "
-			"WHERE total IS NOT NULL AND coalesce(details -> 'accepts_jobs' = 'false', state ~* '\\m(down|drain|fail|maint|offline)')",
+			"WHERE total IS NOT NULL AND coalesce(details -> 'accepts_jobs' = 'false', state ~* $closed)",
 			nodes_query()));
 	if (site_is_given())
 		add_site_options();
