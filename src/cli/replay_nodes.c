@@ -123,8 +123,10 @@ replay_scenario(const char *name, const PGresult *policies)
 static void
 bind_resources(void)
 {
-	bool lacks_memory = jobs_blind_to("job_memory");
-	bool lacks_gpus = jobs_blind_to("job_gpus");
+	bool only_cpus = !jobs.from_files &&
+					 !query_value("SELECT 1 FROM %s j WHERE NOT is_bare LIMIT 1", jobs.query);
+	bool lacks_memory = only_cpus || jobs_blind_to("job_memory");
+	bool lacks_gpus = only_cpus || jobs_blind_to("job_gpus");
 
 	bind_query(
 		"resources", "text[]",
