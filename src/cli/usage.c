@@ -184,6 +184,27 @@ add_extent(Scan *scan)
 	scan_add(scan, "last_start", "timestamptz", "max(started)", "max(part)");
 	scan_add(scan, "first_end", "timestamptz", "min(until)", "min(part)");
 	scan_add(scan, "last_end", "timestamptz", "max(until)", "max(part)");
+	scan_add(scan, "last_event", "timestamptz", "max(coalesce(ended, started))", "max(part)");
+	scan_add(scan, "open_runs", "bigint",
+			 "count(*) FILTER (WHERE ended IS NULL AND elapsed IS NULL AND until = $now)",
+			 "sum(part)");
+}
+
+/* A run without an end lasts until $now, which is right only if that is when the input was made. */
+static void
+warn_of_open_runs(void)
+{
+	bind_boolean("is_told", option_given(OPTION_NOW));
+
+	const char *doubt = query_value(
+		"SELECT CASE WHEN upper($during) > $now + '1 hour'"
+		"            THEN ', but others until ' || upper($during) || '. End the period now, or give --now the time of the input.'"
+		"            WHEN NOT $is_told AND upper($during) > $last_event + '7 days'"
+		"            THEN ', though no job has started or ended since ' || $last_event || '. If the input is old, give its time with --now.' END "
+		"WHERE $open_runs > 0");
+
+	if (doubt)
+		pg_log_warning("jobs that have no end are counted until now%s", doubt);
 }
 
 static void
@@ -280,6 +301,7 @@ find_period(const char *period, const char *bucket, bool with_usage)
 		warn_if_only_queue();
 		warn_of_gap(period, is_all);
 	}
+	warn_of_open_runs();
 	return at_once;
 }
 
@@ -319,6 +341,7 @@ warn_of_runs(const char *during)
 	add_period_warnings(&scan);
 	scan_run(&scan);
 	warn_if_only_queue();
+	warn_of_open_runs();
 }
 
 void
