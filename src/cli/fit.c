@@ -90,6 +90,18 @@ scan_jobs(void)
 	waiting = strtoll(judged->result, NULL, 10);
 }
 
+static void
+warn_of_unknown_statuses(void)
+{
+	Scan scan = {psprintf("%s j", jobs.query)};
+
+	scan_warn(&scan,
+			  "started IS NULL AND ended IS NULL AND job_status_stage(status) IS NULL"
+			  " AND lower(status) <> ALL (lower($queued::text)::text[])",
+			  "left out for a status that is not known. If it waits, name it with --queued.");
+	scan_run(&scan);
+}
+
 /* Nodes of one kind are set against the jobs that such a node could hold. */
 static void
 bind_stranded(void)
@@ -201,6 +213,8 @@ run_fit(void)
 	bind_pool();
 	knows_stranded &= nodes_check_job_gpus();
 	scan_jobs();
+	if (!option_given(OPTION_QUEUED))
+		warn_of_unknown_statuses();
 	bind_stranded();
 
 	if (format_is("prometheus"))

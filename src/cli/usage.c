@@ -125,6 +125,25 @@ warn_if_all_have_ended(void)
 					   jobs_place(NULL));
 }
 
+/* A site may have statuses that are neither on purpose. But these are other schedulers' words for the two. */
+static void
+warn_of_likely_statuses(void)
+{
+	if (option_given(OPTION_EXECUTING) || option_given(OPTION_QUEUED))
+		return;
+
+	const char *statuses = query_value(
+		"SELECT string_agg(DISTINCT format('\"%%s\"', status), ', ') FROM share_usage_rows(%s) "
+		"WHERE status ~* '^(r|run|cg|cf|active|started|in.?progress|pd|pend|q|qw|wait|waiting|idle)$'"
+		"  AND ($members IS NULL OR share = ANY ($members))",
+		counted[0].usage);
+
+	if (statuses)
+		pg_log_warning(
+			"jobs with the status %s count neither as executing nor as queued. Name it with --executing or --queued.",
+			statuses);
+}
+
 /* Its rows are rounded. They are needed only where a status counts as another. */
 static void
 use_exact_summary(void)
@@ -166,6 +185,7 @@ measure_present(bool for_alerts)
 	if (jobs.summary && !selection_narrows())
 		use_exact_summary();
 	bind_capacities();
+	warn_of_likely_statuses();
 	if (!for_alerts && strcmp(all->result, "0") == 0)
 		pg_log_warning("%s: no job was found", jobs_place(NULL));
 	else if (!for_alerts && jobs_have_times() && !option_given(OPTION_STATUS))
