@@ -7,12 +7,28 @@
 #include "query.h"
 
 void
+print_sentence(const char *text)
+{
+	FILE *out = output_stream();
+
+	for (; *text; text++)
+		if (*text != '\n' && ((unsigned char) *text < ' ' || *text == 0x7f))
+			fprintf(out, "\\x%02x", *text);
+		else
+			fputc(*text, out);
+	fputc('\n', out);
+}
+
+void
 print_lines(const char *sql)
 {
 	PGresult *rows = query("%s", sql);
 
 	for (int row = 0; row < PQntuples(rows); row++)
-		fprintf(output_stream(), "%s\n", PQgetvalue(rows, row, 0));
+		if (format_is("text"))
+			print_sentence(PQgetvalue(rows, row, 0));
+		else
+			fprintf(output_stream(), "%s\n", PQgetvalue(rows, row, 0));
 	PQclear(rows);
 }
 

@@ -33,6 +33,9 @@ extern void print_rows(const char *sql, const Metrics *metrics);
 /* As psql does, below a caption if there is one. */
 extern void print_table(const char *caption, const char *sql);
 
+/* A line or several for a terminal, on which no name may have a control character. */
+extern void print_sentence(const char *text);
+
 /* The first column, a line each. */
 extern void print_lines(const char *sql);
 

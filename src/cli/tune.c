@@ -159,6 +159,23 @@ warn_of_unstarted(void)
 	PQclear(lost);
 }
 
+/* A share whose jobs came last would seem to have submitted nothing. */
+static void
+warn_of_short_period(void)
+{
+	const char *percent = query_value(
+		"SELECT round(100 * part) FROM ("
+		"    SELECT sum(resource_amount(request, 'cpu') * usage_seconds(started, ended, $during))"
+		"           / nullif(sum(resource_amount(request, 'cpu') * date_part('epoch', ended - started)), 0)"
+		"    FROM schedule_jobs_rows($jobs)) p (part) "
+		"WHERE part < 0.5 AND EXISTS (SELECT FROM " TUNED " WHERE limited_by = 'demand')");
+
+	if (percent)
+		pg_log_warning(
+			"the targets are for the time until the last submission, which has only %s%% of the work. Give a longer one with --period.",
+			percent);
+}
+
 /* Halves go to the even digit, as they do in `detail`. */
 static void
 print_verdict(void)
@@ -198,10 +215,11 @@ print_text(void)
 		" WHERE tuned_weight <> weight");
 
 	if (changes)
-		fprintf(output_stream(), "%s\n%s\n",
-				is_met ? "Set the weight of"
-					   : "No weights meet the targets. To come nearest, set the weight of",
-				changes);
+		print_sentence(
+			psprintf("%s\n%s",
+					 is_met ? "Set the weight of"
+							: "No weights meet the targets. To come nearest, set the weight of",
+					 changes));
 	else
 		fprintf(output_stream(), "%s\n",
 				is_met ? "The weights can stay as they are."
@@ -235,6 +253,8 @@ run_tune(void)
 		"tuned", "json",
 		"SELECT json_agg(t) FROM schedule_tune($pool, $jobs, $tree, $targets, $during, $options) t");
 	warn_of_unstarted();
+	if (!option_given(OPTION_PERIOD))
+		warn_of_short_period();
 	if (format_is("text"))
 		print_text();
 	else
