@@ -18,8 +18,8 @@ find_associations(const char *user)
 	if (PQntuples(found) == 0)
 		pg_fatal("there is no user or share \"%s\" in the tree", user);
 	if (PQntuples(found) > 1)
-		fprintf(output_stream(), "%s has %d associations, each with a factor of its own: %s.\n\n",
-				user, PQntuples(found), PQgetvalue(found, 0, 1));
+		print_sentence(psprintf("%s has %d associations, each with a factor of its own: %s.\n",
+								user, PQntuples(found), PQgetvalue(found, 0, 1)));
 	return found;
 }
 

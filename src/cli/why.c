@@ -49,7 +49,7 @@ tell_of_job_not_waiting(void)
 
 	if (sentence == NULL)
 		pg_fatal("there is no job \"%s\". For a user, add --versus OTHER.", why_subject);
-	fprintf(output_stream(), "%s\n", sentence);
+	print_sentence(sentence);
 }
 
 /* Of an array, $job becomes the first task that cannot start now. Returns false if nothing waits. */
