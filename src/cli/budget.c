@@ -7,6 +7,7 @@
 #include "scan.h"
 #include "selection.h"
 #include "state.h"
+#include "strays.h"
 #include "usage.h"
 
 static const Described gauges[] = {
@@ -110,7 +111,7 @@ check_names(void)
 	Scan scan = {psprintf("%s j", jobs.query)};
 
 	scan_add(&scan, "usage", our_type("share_usage"),
-			 psprintf("share_usage_agg(%s, 0)", charged_share()), "sum(part)");
+			 psprintf("share_usage_agg(%s, 1)", charged_share()), "sum(part)");
 	scan_run(&scan);
 	warn_of_strays();
 }

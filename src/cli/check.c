@@ -6,6 +6,7 @@
 #include "selection.h"
 #include "shares.h"
 #include "state.h"
+#include "strays.h"
 
 static const Described gauges[] = {
 	{"executing", "Amount that a starved share is running."},
@@ -24,29 +25,6 @@ static const Described amounts[] = {
 /* Of several resources, none of the plain gauges has one unit. */
 static const Metrics metrics = {"fairshare_starved_", share_labels, gauges, amounts};
 static const Metrics several_metrics = {"fairshare_starved_", share_labels, gauges + 3, amounts};
-
-/* Silence means that all is well, so it must not come of having understood nothing. */
-static void
-warn_if_blind(void)
-{
-	const char *status = query_value(
-		"SELECT min(coalesce(status, '')) FILTER (WHERE job_status_stage(status) IS DISTINCT FROM 'finished' AND lower(status) IS DISTINCT FROM 'suspended'"
-		"                                        AND ($members IS NULL OR share = ANY ($members))) "
-		"FROM share_usage_rows($usage) "
-		"HAVING bool_or(lower(status) = ANY (lower(($executing || $queued || " BLOCKED
-		"::text)::text)::text[])) IS NOT TRUE");
-	const char *stray =
-		query_value("SELECT min(coalesce(name, '')) FROM share_report($tree, $usage, " STATES ") "
-					"WHERE executing + queued > 0 HAVING bool_and(kind = 'unknown')");
-
-	if (status)
-		pg_log_warning(
-			"no job counts as executing or queued, though some have the status \"%s\". Name it with --executing or --queued.",
-			status);
-	if (stray && !option_given(OPTION_UNDER))
-		pg_log_warning("no job that is executing or queued has a share of the tree; one has \"%s\"",
-					   stray);
-}
 
 static void
 gather_alerts(const char *alerts)

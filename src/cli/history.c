@@ -6,6 +6,7 @@
 #include "period.h"
 #include "print.h"
 #include "selection.h"
+#include "strays.h"
 
 static const Described gauges[] = {
 	{"used", "Amount times hours in the last bucket."},

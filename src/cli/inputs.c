@@ -3,7 +3,6 @@
 #include "grants.h"
 #include "input.h"
 #include "scan.h"
-#include "selection.h"
 #include "shares.h"
 
 static bool is_connected;
@@ -215,6 +214,14 @@ bind_past_usage(void)
 	return has_past_usage;
 }
 
+TreeSource
+tree_source(void)
+{
+	if (tree_is_of_grants)
+		return TREE_OF_GRANTS;
+	return has_shares ? TREE_GIVEN : TREE_OF_JOBS;
+}
+
 static bool
 has_other_names(void)
 {
@@ -239,63 +246,4 @@ const char *
 chargeable_names(void)
 {
 	return has_other_names() ? "job_names(share, account, partition, bare_owner)" : "share";
-}
-
-/* A name without what a reader would overlook. Only a UTF-8 database knows Unicode's forms. */
-#define PLAIN_NAME                                                                                 \
-	"lower(btrim(CASE getdatabaseencoding() WHEN 'UTF8' THEN normalize(name, NFKC) ELSE name END, ' .'))"
-
-/* Returns whether there are any. */
-static bool
-warn_of_misspelt_shares(void)
-{
-	PGresult *first = query(
-		"WITH names AS MATERIALIZED (SELECT name, kind FROM share_report($tree, $usage)) "
-		"SELECT strays.name, min(known.name), count(*) OVER () - 1 "
-		"FROM (SELECT name, " PLAIN_NAME " AS plain FROM names WHERE kind = 'unknown') strays "
-		"JOIN (SELECT name, " PLAIN_NAME
-		" AS plain FROM names WHERE kind <> 'unknown' AND " IS_SHOWN ") known USING (plain) "
-		"GROUP BY strays.name ORDER BY strays.name LIMIT 1");
-	bool found = PQntuples(first) > 0;
-
-	if (found)
-	{
-		const char *more = PQgetvalue(first, 0, 2);
-
-		pg_log_warning(
-			"jobs of \"%s\" do not count for the share \"%s\": the names differ in case, punctuation or Unicode form%s",
-			PQgetvalue(first, 0, 0), PQgetvalue(first, 0, 1),
-			strcmp(more, "0") == 0 ? "" : psprintf(" (and so for %s more)", more));
-	}
-	PQclear(first);
-	return found;
-}
-
-/* A tree without shares has its own warning. */
-static void
-warn_if_all_are_strays(void)
-{
-	const char *stray = query_value(
-		"SELECT coalesce(min(share), '') FROM share_usage_rows($usage) LEFT JOIN share_nodes($tree) ON name = share "
-		"HAVING bool_and(name IS NULL) AND EXISTS (SELECT FROM share_nodes($tree))");
-	const char *selection = selection_caption();
-
-	if (stray)
-		pg_log_warning("no job%s has a share of the tree; one has \"%s\"",
-					   selection ? psprintf(" with %s", selection) : "", stray);
-}
-
-void
-warn_of_strays(void)
-{
-	if (!has_shares || warn_of_misspelt_shares())
-		return;
-
-	/* A budget's tree may be only that of its grants, or of the present. */
-	if (command->id == BUDGET && (tree_is_of_grants || shares_have_dates()))
-		return;
-
-	/* check asks this of the jobs that are executing or queued. A group's own report names no other. */
-	if (command->id != CHECK && !option_given(OPTION_UNDER))
-		warn_if_all_are_strays();
 }

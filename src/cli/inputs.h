@@ -33,7 +33,14 @@ extern const char *chargeable_names(void);
 /* Of a table's jobs with `has_gap`. Of a file's, the reader speaks. */
 #define HAS_GAP "with NULL for cpus, GPUs or memory, which counts as none"
 
-/* Once $usage is bound: warn of names in it that the tree has only in another spelling, or if it has none of them. */
-extern void warn_of_strays(void);
+/* Unless it is given, a tree is made up. */
+typedef enum TreeSource
+{
+	TREE_GIVEN,
+	TREE_OF_GRANTS,
+	TREE_OF_JOBS,
+} TreeSource;
+
+extern TreeSource tree_source(void);
 
 #endif

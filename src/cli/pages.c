@@ -8,6 +8,7 @@
 #include "period.h"
 #include "print.h"
 #include "selection.h"
+#include "strays.h"
 #include "usage.h"
 #include "waits.h"
 

@@ -6,6 +6,7 @@
 #include "period.h"
 #include "print.h"
 #include "selection.h"
+#include "strays.h"
 
 static const Described gauges[] = {
 	{"percent", "Percent of the whole that the share was promised."},
@@ -113,6 +114,8 @@ print_report(const char *period, bool totals)
 	}
 	if (!format_is("html") || !totals)
 		warn_of_strays();
+	if (!totals)
+		warn_of_likely_statuses();
 }
 
 int

@@ -125,25 +125,6 @@ warn_if_all_have_ended(void)
 					   jobs_place(NULL));
 }
 
-/* A site may have statuses that are neither on purpose. But these are other schedulers' words for the two. */
-static void
-warn_of_likely_statuses(void)
-{
-	if (option_given(OPTION_EXECUTING) || option_given(OPTION_QUEUED))
-		return;
-
-	const char *statuses = query_value(
-		"SELECT string_agg(DISTINCT format('\"%%s\"', status), ', ') FROM share_usage_rows(%s) "
-		"WHERE status ~* '^(r|run|cg|cf|active|started|in.?progress|pd|pend|q|qw|wait|waiting|idle)$'"
-		"  AND ($members IS NULL OR share = ANY ($members))",
-		counted[0].usage);
-
-	if (statuses)
-		pg_log_warning(
-			"jobs with the status %s count neither as executing nor as queued. Name it with --executing or --queued.",
-			statuses);
-}
-
 /* Its rows are rounded. They are needed only where a status counts as another. */
 static void
 use_exact_summary(void)
@@ -185,7 +166,6 @@ measure_present(bool for_alerts)
 	if (jobs.summary && !selection_narrows())
 		use_exact_summary();
 	bind_capacities();
-	warn_of_likely_statuses();
 	if (!for_alerts && strcmp(all->result, "0") == 0)
 		pg_log_warning("%s: no job was found", jobs_place(NULL));
 	else if (!for_alerts && jobs_have_times() && !option_given(OPTION_STATUS))
@@ -289,6 +269,9 @@ find_period(const char *period, const char *bucket, bool with_usage)
 	bind_text("period", "text", period);
 	bind_typed(OPTION_BUCKET, bucket, "interval",
 			   "regexp_replace($typed, '^(?=[A-Za-z]+$)', '1 ')::interval");
+	if (bucket && query_value("SELECT 1 WHERE $typed ~* '^\\s*[0-9.]+\\s*m?\\s*$'"))
+		pg_log_warning("--bucket %s is read as %s. For days or months, write the word.", bucket,
+					   query_value("SELECT $bucket"));
 	bind_query("during", "tstzrange", "SELECT usage_period_whole($period, $now)");
 	if (at_once)
 	{
