@@ -5,7 +5,24 @@
 /* More GPUs than any cluster has. */
 #define NO_GPU_LIMIT "1000000000"
 
+/* In GiB: less than a cluster has. */
+#define LITTLE_MEMORY 100
+
 #define IN_PARTITIONS "($partitions IS NULL OR partitions && $partitions)"
+
+/* In a list a bare size is in MiB, as for Slurm, though the report shows GiB. */
+static void
+warn_of_small_size(const Counted *resource, const char *gibibytes)
+{
+	const char *part = query_value(
+		"SELECT btrim(part) FROM string_to_table($typed, ',') part, resource_named(btrim(split_part(part, '=', 1))) "
+		"WHERE name = %s AND part ~ '[1-9][0-9.]*\\s*$'",
+		resource->label);
+
+	if (part && strtod(gibibytes, NULL) < LITTLE_MEMORY)
+		pg_log_warning("--capacity %s is in MiB, so it is %s GiB. Add a unit, such as G.", part,
+					   gibibytes);
+}
 
 /* A plain number stays as it is typed. */
 static const char *
@@ -26,6 +43,8 @@ typed_capacity(const Counted *resource)
 		"    (SELECT name FROM string_to_table($typed, ',') part, resource_named(btrim(split_part(part, '=', 1))))",
 		amount_in(resource, psprintf("$typed::%s", our_type("resources"))), resource->label);
 	query_speak_of(NULL);
+	if (typed && resource->is_size)
+		warn_of_small_size(resource, typed);
 	if (typed == NULL && !nodes_open())
 		pg_log_warning("--capacity has no %s, so what is in use of it is shared out",
 					   resource->name);
