@@ -158,12 +158,12 @@ start_munge() {
 	await munged munge --no-input --socket="$slurm_home/munge.socket"
 }
 
-# Only root can reach its socket.
+# Only root can reach its socket. On starting it removes all temporary tables in its tmpdir, so that is its own too.
 start_mariadb() {
-	mkdir -m 700 "$slurm_home/mariadb"
+	mkdir -m 700 "$slurm_home/mariadb" "$slurm_home/mariadb.tmp"
 	export MYSQL_UNIX_PORT="$slurm_home/mariadb/socket"
-	set -- --no-defaults --user=root --datadir="$slurm_home/mariadb" --innodb-log-file-size=16M --innodb-use-native-aio=0 \
-		--innodb-flush-method=nosync --innodb-flush-log-at-trx-commit=0 --debug-no-sync
+	set -- --no-defaults --user=root --datadir="$slurm_home/mariadb" --tmpdir="$slurm_home/mariadb.tmp" --innodb-log-file-size=16M \
+		--innodb-use-native-aio=0 --innodb-flush-method=nosync --innodb-flush-log-at-trx-commit=0 --debug-no-sync
 	mariadb-install-db "$@" --skip-test-db --force >"$slurm_home/mariadbd.log" 2>&1 || { cat "$slurm_home/mariadbd.log" >&2 && false; }
 	start_daemon mariadbd mariadbd "$@" --socket="$MYSQL_UNIX_PORT" --skip-networking
 	await mariadbd accounting -e 'SELECT 1'
