@@ -1,5 +1,6 @@
 #include "tables.h"
 
+#include "catalog/pg_type_d.h"
 #include "jobs.h"
 #include "query.h"
 #include "session.h"
@@ -27,9 +28,9 @@ table_find(OptionId id)
 	PQclear(found);
 
 	bind_text("relation", "regclass", table.exists ? table.relation : NULL);
-	table.columns = query(
-		"SELECT attname, typcategory = 'N', typcategory = 'D' FROM pg_attribute JOIN pg_type t ON t.oid = atttypid "
-		"WHERE attrelid = $relation AND attnum > 0");
+	table.columns =
+		query("SELECT attname, typcategory FROM pg_attribute JOIN pg_type t ON t.oid = atttypid "
+			  "WHERE attrelid = $relation AND attnum > 0");
 	return table;
 }
 
@@ -59,15 +60,22 @@ find_row(const PGresult *result, const char *name)
 	return row;
 }
 
+/* Of the type of the column that has the role, as in pg_type. */
+static char
+role_category(const UserTable *table, const char *role)
+{
+	return *PQgetvalue(table->columns, find_row(table->columns, table_role_column(table, role)), 1);
+}
+
 /* A time that the command can do without must not fail it, as text might. */
 static void
 forget_unless_time(const UserTable *table, const char *role)
 {
 	int row = find_row(table->roles, role);
-	int column = row < 0 ? -1 : find_row(table->columns, PQgetvalue(table->roles, row, 2));
 
-	if (column >= 0 && *PQgetvalue(table->columns, column, 1) == 'f' &&
-		*PQgetvalue(table->columns, column, 2) == 'f')
+	if (row >= 0 && table_has_role(table, role) &&
+		role_category(table, role) != TYPCATEGORY_NUMERIC &&
+		role_category(table, role) != TYPCATEGORY_DATETIME)
 		PQsetvalue(table->roles, row, 2, NULL, -1);
 }
 
@@ -94,8 +102,7 @@ open_summaries(UserTable *table)
 	table->summary = psprintf("(SELECT sum(%s) FROM %s)", quoted_name(PQgetvalue(columns, 0, 0)),
 							  table->relation);
 	table->relation = psprintf("share_usage_rows(%s)", table->summary);
-	table->columns =
-		query("VALUES ('share', false, false), ('status', false, false), ('amount', true, false)");
+	table->columns = query("VALUES ('share', 'S'), ('status', 'S'), ('amount', 'N')");
 }
 
 UserTable
@@ -148,6 +155,16 @@ table_role_unit(const UserTable *table, const char *role)
 	return field_copy(table->roles, find_row(table->roles, role), 3);
 }
 
+/* PostgreSQL would take the 1-02 of Slurm's 1-02:00:00 for a year and two months. */
+static const char *
+duration_of_text(const char *column)
+{
+	return psprintf(
+		"CASE WHEN %s ~ '^\\s*(\\d+-[\\d:]+|[A-Za-z_]+)\\s*$' THEN slurm_duration(btrim(%s))"
+		"     ELSE nullif(btrim(%s), '')::interval END",
+		column, column, column);
+}
+
 /* A number is a time in seconds since 1970, or a duration in seconds. */
 const char *
 table_role(const UserTable *table, const char *role)
@@ -158,11 +175,13 @@ table_role(const UserTable *table, const char *role)
 	if (!table_has_role(table, role))
 		return psprintf("NULL::%s", type);
 
-	bool is_number = *PQgetvalue(table->columns, find_row(table->columns, column), 1) == 't';
+	char category = role_category(table, role);
 
-	if (is_number && strcmp(type, "timestamptz") == 0)
+	if (category == TYPCATEGORY_NUMERIC && strcmp(type, "timestamptz") == 0)
 		return psprintf("to_timestamp(%s)", quoted_name(column));
-	if (is_number && strcmp(type, "interval") == 0)
+	if (category == TYPCATEGORY_NUMERIC && strcmp(type, "interval") == 0)
 		return psprintf("make_interval(secs => %s)", quoted_name(column));
+	if (category == TYPCATEGORY_STRING && strcmp(type, "interval") == 0)
+		return duration_of_text(quoted_name(column));
 	return psprintf("%s::%s", quoted_name(column), type);
 }

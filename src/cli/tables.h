@@ -10,7 +10,7 @@ typedef struct UserTable
 	const char *relation; /* as SQL; if it does not exist, what to create */
 	bool exists;
 	const char *summary; /* for a table of usage summaries, an expression for their sum */
-	PGresult *columns;	 /* name, and whether it is a number, and a time */
+	PGresult *columns;	 /* name, and its type's category */
 	PGresult *roles;	 /* role, type, column, and the unit in its name */
 } UserTable;
 
