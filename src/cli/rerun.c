@@ -83,13 +83,11 @@ details_on_nodes(void)
 {
 	bind_query("widest", "float8",
 			   "SELECT max(resource_amount(available, 'cpu')) FROM resource_pool_nodes($pool)");
-	return "jsonb_strip_nulls(jsonb_build_object('partitions', string_to_array(nullif(partition, ''), ','), 'qos', nullif(qos, '')))"
-		   " || coalesce(details, '{}')"
-		   " || CASE WHEN " TOO_WIDE
-		   " THEN jsonb_build_object('span', true, 'memory_per_cpu', true)"
-		   "         WHEN " UNEVEN
-		   " THEN jsonb_build_object('span', true, 'memory_per_cpu', true, 'max_nodes', resource_amount(wants, 'node')::bigint)"
-		   "         ELSE '{}' END";
+	return JOB_DETAILS
+		" || CASE WHEN " TOO_WIDE " THEN jsonb_build_object('span', true, 'memory_per_cpu', true)"
+		"         WHEN " UNEVEN
+		" THEN jsonb_build_object('span', true, 'memory_per_cpu', true, 'max_nodes', resource_amount(wants, 'node')::bigint)"
+		"         ELSE '{}' END";
 }
 
 /* A job's later runs are told from its first by a number. */

@@ -150,13 +150,11 @@ timed_jobs(void)
 		staged_jobs(), option_given(OPTION_NOW) ? "'infinity'" : "$now");
 }
 
-/* What a table has in columns, and a reader in details. */
-#define DETAILS                                                                                                                                  \
-	"jsonb_strip_nulls(jsonb_build_object('partitions', string_to_array(nullif(partition, ''), ','),"                                            \
-	"                                     'qos', nullif(qos, ''), 'tasks', CASE WHEN tasks > 1 THEN tasks END))"                                 \
-	" || CASE WHEN job_status(status, reason, eligible, details, $now) = 'BLOCKED' AND NOT coalesce(details, '{}') ?| '{held,after,not_before}'" \
-	"         THEN CASE WHEN reason ~ '^\\(?JobHeld' THEN '{\"held\": true}' ELSE '{\"eligible\": null}' END::jsonb"                             \
-	"         ELSE '{}' END || coalesce(details, '{}')"
+/* A status and a reason may be all that tells of a hold or a dependency. */
+#define DETAILS                                                                                                                              \
+	"CASE WHEN job_status(status, reason, eligible, details, $now) = 'BLOCKED' AND NOT coalesce(details, '{}') ?| '{held,after,not_before}'" \
+	"     THEN CASE WHEN reason ~ '^\\(?JobHeld' THEN '{\"held\": true}' ELSE '{\"eligible\": null}' END::jsonb"                             \
+	"     ELSE '{}' END || jsonb_strip_nulls(jsonb_build_object('tasks', CASE WHEN tasks > 1 THEN tasks END)) || " JOB_DETAILS
 
 /*
  * A job that is completing has a minute left. The columns that are NULL are those which jobs.shown

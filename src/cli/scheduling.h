@@ -10,6 +10,11 @@
 #define JOBS_AGGREGATE                                                                             \
 	"schedule_jobs_agg(job_id, share, owner, submitted, started, ended, time_limit, request, details)"
 
+/* What a table has in columns, and a reader in details. */
+#define JOB_DETAILS                                                                                                           \
+	"jsonb_strip_nulls(jsonb_build_object('partitions', string_to_array(nullif(partition, ''), ','), 'qos', nullif(qos, '')," \
+	"                                     'eligible', CASE WHEN isfinite(eligible) THEN eligible END)) || coalesce(details, '{}')"
+
 /*
  * Open all inputs, and bind $pool, $tree, $usage and $options. The tree and the usage may be NULL.
  * jobs.query may then be narrowed.
