@@ -38,13 +38,14 @@ bind_reading_options(OptionId header)
 	bind_text("columns", "text", option(header));
 	bind_text("decimal", "text", option(OPTION_DECIMAL));
 	bind_text("dates", "text", option(OPTION_DATES));
-	bind_boolean("pyss", command->id & RERUNNERS);
+	bind_boolean("reruns", command->id & RERUNNERS);
 	bind_boolean("with_resources", jobs.with_resources);
 	bind_boolean("with_qos", jobs.with_qos);
 	bind_boolean("with_time_limits", jobs.with_time_limits);
 	bind_query(
 		"reading", "jsonb",
-		"SELECT jsonb_build_object('roles', $roles, 'columns', $columns, 'decimal', $decimal, 'dates', $dates, 'pyss', $pyss,"
+		"SELECT jsonb_build_object('roles', $roles, 'columns', $columns, 'decimal', $decimal, 'dates', $dates,"
+		"                          'pyss', $reruns, 'runtimes', $reruns,"
 		"                          'resources', $with_resources, 'qos', $with_qos, 'time_limits', $with_time_limits)");
 }
 

@@ -162,6 +162,10 @@ complete_run(const CsvJobs *jobs, JobRecord *job)
 	if (has_both && job->ended < job->started && !reader->scouting && !reader->cells.in_doubt)
 		report_reversed_run(job->started, job->ended);
 
+	if (reader->options.runtimes && table_has(&reader->table, ROLE_RUNTIME) &&
+		job->elapsed != NO_DURATION)
+		return;
+
 	/* A report charges from start to end, whatever length the row states. So must one on its rows. */
 	if (has_both && reader_wants_all(reader) && job->ended >= job->started)
 		job->elapsed = Min(job->ended - job->started, LONGEST_DURATION);

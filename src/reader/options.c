@@ -38,11 +38,12 @@ read_options(const JsonNode *object, pg_tz *default_zone)
 		RESOURCES,
 		QOS,
 		TIME_LIMITS,
+		RUNTIMES,
 		KEYS
 	};
-	static const char *const keys[] = {"format",	"timezone", "columns",	   "roles",
-									   "decimal",	"dates",	"file",		   "pyss",
-									   "resources", "qos",		"time_limits", NULL};
+	static const char *const keys[] = {"format",	  "timezone", "columns", "roles",	  "decimal",
+									   "dates",		  "file",	  "pyss",	 "resources", "qos",
+									   "time_limits", "runtimes", NULL};
 	static const char *const marks[] = {"comma", "point", NULL};
 	static const char *const orders[] = {"dmy", "mdy", NULL};
 	const JsonNode *members[KEYS];
@@ -72,5 +73,6 @@ read_options(const JsonNode *object, pg_tz *default_zone)
 	options.resources = json_given(members[RESOURCES]) && json_boolean(members[RESOURCES]);
 	options.qos = json_given(members[QOS]) && json_boolean(members[QOS]);
 	options.time_limits = json_given(members[TIME_LIMITS]) && json_boolean(members[TIME_LIMITS]);
+	options.runtimes = json_given(members[RUNTIMES]) && json_boolean(members[RUNTIMES]);
 	return options;
 }

@@ -35,6 +35,7 @@ typedef struct ReadOptions
 	bool resources;	  /* a report needs the request, the allocation and the QOS */
 	bool qos;		  /* or only the QOS and the partition */
 	bool time_limits; /* a budget needs those too */
+	bool runtimes;	  /* a CSV row's own goes before its start and end */
 } ReadOptions;
 
 /* From the options of read_jobs and its kin, which may be NULL (options.c). */
