@@ -70,6 +70,7 @@ batch_complete(Reader *reader, JobRecord *job)
 	job_redirect(reader, &log->redirects, job);
 }
 
+/* An elapsed time is no runtime, since its job may still run. */
 Roles
 batch_close(Reader *reader)
 {
@@ -77,9 +78,9 @@ batch_close(Reader *reader)
 
 	return ROLE_BIT(ROLE_SHARE) | ROLE_BIT(ROLE_ACCOUNT) | ROLE_BIT(ROLE_OWNER) |
 		   ROLE_BIT(ROLE_PARTITION) | ROLE_BIT(ROLE_AMOUNT) | ROLE_BIT(ROLE_STARTED) |
-		   ROLE_BIT(ROLE_ENDED) | ROLE_BIT(ROLE_ELAPSED) | ROLE_BIT(ROLE_JOB_ID) | REPLAY_ROLES |
-		   ROLE_BIT(ROLE_CPUS) | ROLE_BIT(ROLE_JOB_GPUS) | ROLE_BIT(ROLE_JOB_MEMORY) |
-		   redirected_roles(&log->redirects);
+		   ROLE_BIT(ROLE_ENDED) | ROLE_BIT(ROLE_ELAPSED) | ROLE_BIT(ROLE_JOB_ID) |
+		   (REPLAY_ROLES & ~ROLE_BIT(ROLE_RUNTIME)) | ROLE_BIT(ROLE_CPUS) |
+		   ROLE_BIT(ROLE_JOB_GPUS) | ROLE_BIT(ROLE_JOB_MEMORY) | redirected_roles(&log->redirects);
 }
 
 ShareRecord
