@@ -189,6 +189,17 @@ table_reason(void)
 	return table_role(&table, "reason");
 }
 
+/* As in a CSV file, a finished job without an end ran for its runtime. */
+static const char *
+table_elapsed(void)
+{
+	if (jobs.as_records || !jobs_have("runtime"))
+		return record_column("elapsed", "interval");
+	return psprintf(
+		"CASE WHEN %s IS NULL AND job_status_stage(%s) = 'finished' THEN %s END AS elapsed",
+		table_role(&table, "ended"), table_role(&table, "status"), table_role(&table, "runtime"));
+}
+
 static const char *
 table_list(const char *role, const char *type)
 {
@@ -340,8 +351,8 @@ open_table(void)
 		"(SELECT %s, %s AS reason, %s, %s, %s,"
 		"        substring(%s FROM '^\\d{1,18}$')::bigint AS id, NULL::bigint AS line FROM %s)",
 		list.data, table_reason(), record_column("details", "jsonb"),
-		record_column("tasks", "bigint"), record_column("elapsed", "interval"),
-		table_role(&table, "id"), table.relation);
+		record_column("tasks", "bigint"), table_elapsed(), table_role(&table, "id"),
+		table.relation);
 }
 
 void

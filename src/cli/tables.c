@@ -69,13 +69,12 @@ role_category(const UserTable *table, const char *role)
 
 /* A time that the command can do without must not fail it, as text might. */
 static void
-forget_unless_time(const UserTable *table, const char *role)
+forget_unless_time(const UserTable *table, const char *role, char category)
 {
 	int row = find_row(table->roles, role);
 
 	if (row >= 0 && table_has_role(table, role) &&
-		role_category(table, role) != TYPCATEGORY_NUMERIC &&
-		role_category(table, role) != TYPCATEGORY_DATETIME)
+		role_category(table, role) != TYPCATEGORY_NUMERIC && role_category(table, role) != category)
 		PQsetvalue(table->roles, row, 2, NULL, -1);
 }
 
@@ -125,9 +124,12 @@ table_open(OptionId id, const char *subject)
 		purpose_of_command());
 	query_speak_of(NULL);
 	if (command->id != WAITS)
-		forget_unless_time(&table, "eligible");
+		forget_unless_time(&table, "eligible", TYPCATEGORY_DATETIME);
 	if (!(command->id & (RERUNNERS | PLANNERS | WAITS)))
-		forget_unless_time(&table, "submitted");
+	{
+		forget_unless_time(&table, "submitted", TYPCATEGORY_DATETIME);
+		forget_unless_time(&table, "runtime", TYPCATEGORY_TIMESPAN);
+	}
 	return table;
 }
 

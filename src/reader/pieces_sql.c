@@ -145,7 +145,7 @@ read_roles(PG_FUNCTION_ARGS)
 
 		if (checked & ROLE_BIT(role))
 			position = role_require(role, headings, names.count, &choices);
-		else if (role == ROLE_SUBMITTED || role == ROLE_ID)
+		else if (role == ROLE_SUBMITTED || role == ROLE_ID || role == ROLE_RUNTIME)
 			position = role_find(role, headings, names.count, &choices);
 
 		Span unit = position >= 0 ? role_unit(role, headings[position]) : (Span){0};
