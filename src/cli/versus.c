@@ -23,6 +23,15 @@ find_associations(const char *user)
 	return found;
 }
 
+/* Only under Fair Tree does sshare -l print LevelFS between these two. */
+static bool
+sshare_is_of_other_rule(void)
+{
+	return query_value("SELECT 1 WHERE %s ~ 'FairShare[| ]+GrpTRESMins'",
+					   bound_length("sshare") > 0 ? "$sshare"
+												  : "encode(substr($content, 1, 1000), 'escape')");
+}
+
 static void
 warn_if_not_fair_tree(void)
 {
@@ -31,6 +40,9 @@ warn_if_not_fair_tree(void)
 	if (flags && (strstr(flags, "NO_FAIR_TREE") || strstr(flags, "DEPTH_OBLIVIOUS")))
 		pg_log_warning("the site does not use Fair Tree (PriorityFlags=%s), so its factors differ",
 					   flags);
+	else if (sshare_is_of_other_rule())
+		pg_log_warning(
+			"sshare shows no LevelFS, so the site does not use Fair Tree, and its factors differ");
 }
 
 static void
