@@ -32,8 +32,8 @@ bind_during(void)
 			"FROM schedule_jobs_rows($jobs) WHERE started BETWEEN submitted AND $now HAVING count(*) > 0") ==
 		NULL)
 		pg_fatal(
-			"no job was submitted and started in the %s, so there is nothing to try forecasts on",
-			option_given(OPTION_PERIOD) ? "period" : "past");
+			"no job was submitted and started %sby %s, so there is nothing to try forecasts on",
+			option_given(OPTION_PERIOD) ? "in the period and " : "", query_value("SELECT $now"));
 	if (query_value(
 			"SELECT 1 FROM schedule_jobs_rows($jobs) WHERE started IS NOT NULL AND ended <= upper($during) HAVING count(*) < %d",
 			LEAST_HISTORY))
@@ -46,15 +46,15 @@ static void
 print_text(void)
 {
 	print_lines(
-		"SELECT CASE WHEN forecasts = 0 THEN 'No job that has started since was waiting at the moments that were tried.'"
+		"SELECT CASE WHEN forecasts = 0 THEN 'No job that has started since was waiting, and fitted the nodes, at the moments that were tried.'"
 		"       ELSE format(E'%s forecasts at %s moments from %s to %s, against the true starts:\\n\\n'"
 		"                || E'  median error of the forecast     %s\\n'"
 		"                || E'  median error by the time limits  %s\\n'"
-		"                || '  starts between p10 and p90       %s%% (80%% is right)',"
+		"                || '  starts between p10 and p90       %s',"
 		"                   forecasts, moments, to_char(lower($during), " MINUTE "),"
 		"                   to_char(upper($during), " ZONED "),"
 		"                   round(median_error) * interval '1 s', round(limits_median_error) * interval '1 s',"
-		"                   round(100 * within_band)) END "
+		"                   coalesce(round(100 * within_band) || '% (80% is right)', 'not known, for lack of a band')) END "
 		"FROM " RESULT);
 }
 

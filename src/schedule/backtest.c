@@ -10,6 +10,7 @@ typedef struct Tally
 	Errors of_forecasts;
 	Errors of_limits;
 	int64 within_band;
+	bool has_band; /* some forecast was more than the limits' */
 } Tally;
 
 /* From the first submission to the last start. */
@@ -42,6 +43,7 @@ add_forecast(Tally *tally, const Site *site, const Forecast *forecast)
 		*vector_push(tally->of_forecasts) = fabs((double) (starts[P50] - truth));
 		*vector_push(tally->of_limits) = fabs((double) (plan_start(row) - truth));
 		tally->within_band += starts[P10] <= truth && truth <= starts[P90];
+		tally->has_band |= forecast->from_history;
 	}
 }
 
@@ -109,5 +111,5 @@ backtest_run(Site *site, Period during)
 	int64 count = tally.of_forecasts.count;
 
 	return (Backtest){moments, count, median(&tally.of_forecasts), median(&tally.of_limits),
-					  count > 0 ? (double) tally.within_band / (double) count : NAN};
+					  tally.has_band ? (double) tally.within_band / (double) count : NAN};
 }

@@ -28,7 +28,7 @@ typedef struct Backtest
 	int64 forecasts;
 	double median_error; /* these are NaN without forecasts */
 	double limits_median_error;
-	double within_band;
+	double within_band; /* and this too if none had a band */
 } Backtest;
 
 /* This moves the site's origin (backtest.c). */
