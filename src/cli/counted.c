@@ -214,7 +214,7 @@ check_billing(bool weighted)
 		pg_fatal("billing needs weights, such as --billing CPU=1,Mem=0.25G,GRES/gpu=8");
 	if (!weighted)
 		pg_log_warning(
-			"no weights are known, so billing is as it was recorded, which Slurm rounds down. Give them with --billing.");
+			"no weights are known, so billing is as it was recorded, which Slurm rounds down and gives without the factors of QOS. Give them with --billing and --qos-factor.");
 
 	PGresult *needs = query(
 		"SELECT bool_or(value ~* '(^|,) *mem'), bool_or(value ~* 'gpu'), bool_or(key <> '*'), $factors <> '{}' FROM jsonb_each_text($weights)");
