@@ -15,8 +15,8 @@ print_sentence(const char *text)
 		if (*text != '\n' && ((unsigned char) *text < ' ' || *text == 0x7f))
 			fprintf(out, "\\x%02x", *text);
 		else
-			fputc(*text, out);
-	fputc('\n', out);
+			fprintf(out, "%c", *text);
+	fprintf(out, "\n");
 }
 
 void
