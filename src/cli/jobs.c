@@ -189,15 +189,19 @@ table_reason(void)
 	return table_role(&table, "reason");
 }
 
-/* As in a CSV file, a finished job without an end ran for its runtime. */
+/* As in a CSV file, a finished job without an end ran for its runtime. SWF's -1 is none. */
 static const char *
 table_elapsed(void)
 {
-	if (jobs.as_records || !jobs_have("runtime"))
+	if (jobs.as_records || !jobs_have("runtime") || (command->id & (RERUNNERS | PLANNERS | WAITS)))
 		return record_column("elapsed", "interval");
+
+	const char *column = quoted_name(table_role_column(&table, "runtime"));
+
 	return psprintf(
-		"CASE WHEN %s IS NULL AND job_status_stage(%s) = 'finished' THEN %s END AS elapsed",
-		table_role(&table, "ended"), table_role(&table, "status"), table_role(&table, "runtime"));
+		"CASE WHEN %s IS NULL AND job_status_stage(%s) = 'finished' AND %s::text !~ '-|NaN|Infinity' THEN %s END AS elapsed",
+		table_role(&table, "ended"), table_role(&table, "status"), column,
+		table_role(&table, "runtime"));
 }
 
 static const char *
