@@ -78,6 +78,24 @@ forget_unless_time(const UserTable *table, const char *role, char category)
 		PQsetvalue(table->roles, row, 2, NULL, -1);
 }
 
+/* squeue means minutes and seconds by 30:00. */
+static void
+warn_of_short_clock(const UserTable *table, const char *role)
+{
+	if (!table_has_role(table, role) || role_category(table, role) != TYPCATEGORY_STRING)
+		return;
+
+	const char *column = table_role_column(table, role);
+	const char *value = query_value(
+		"SELECT c FROM (SELECT %s FROM %s) t (c) WHERE c ~ '^\\s*\\d+:\\d+\\s*$' LIMIT 1",
+		quoted_name(column), table->relation);
+
+	if (value)
+		pg_log_warning(
+			"%s: \"%s\" in the column \"%s\" is taken as hours and minutes. If it is Slurm's, use a view with slurm_duration().",
+			table->name, value, column);
+}
+
 /* A table that has one column of usage, and none that names a share, stands for the rows of their sum. */
 static void
 open_summaries(UserTable *table)
@@ -130,6 +148,11 @@ table_open(OptionId id, const char *subject)
 		forget_unless_time(&table, "submitted", TYPCATEGORY_DATETIME);
 		forget_unless_time(&table, "runtime", TYPCATEGORY_TIMESPAN);
 	}
+	if (id == OPTION_JOBS_TABLE)
+	{
+		warn_of_short_clock(&table, "runtime");
+		warn_of_short_clock(&table, "estimate");
+	}
 	return table;
 }
 
@@ -161,10 +184,12 @@ table_role_unit(const UserTable *table, const char *role)
 static const char *
 duration_of_text(const char *column)
 {
+	const char *text = psprintf("btrim(%s)", column);
+
 	return psprintf(
-		"CASE WHEN %s ~ '^\\s*(\\d+-[\\d:]+|[A-Za-z_]+)\\s*$' THEN slurm_duration(btrim(%s))"
-		"     ELSE nullif(btrim(%s), '')::interval END",
-		column, column, column);
+		"CASE WHEN %s ~* '^(|null|n/?a)$' THEN NULL WHEN %s ~* '^(\\d+-[\\d:]+|[a-z_]+)$' THEN slurm_duration(%s)"
+		"     ELSE %s::interval END",
+		text, text, text, text);
 }
 
 /* A number is a time in seconds since 1970, or a duration in seconds. */
