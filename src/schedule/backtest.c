@@ -9,8 +9,8 @@ typedef struct Tally
 {
 	Errors of_forecasts;
 	Errors of_limits;
+	int64 with_band; /* a forecast by the limits has none */
 	int64 within_band;
-	bool has_band; /* some forecast was more than the limits' */
 } Tally;
 
 /* From the first submission to the last start. */
@@ -42,8 +42,9 @@ add_forecast(Tally *tally, const Site *site, const Forecast *forecast)
 
 		*vector_push(tally->of_forecasts) = fabs((double) (starts[P50] - truth));
 		*vector_push(tally->of_limits) = fabs((double) (plan_start(row) - truth));
-		tally->within_band += starts[P10] <= truth && truth <= starts[P90];
-		tally->has_band |= forecast->from_history;
+		tally->with_band += forecast->from_history;
+		tally->within_band +=
+			forecast->from_history && starts[P10] <= truth && truth <= starts[P90];
 	}
 }
 
@@ -108,8 +109,9 @@ backtest_run(Site *site, Period during)
 		MemoryContextReset(scratch);
 	}
 
-	int64 count = tally.of_forecasts.count;
+	double within_band =
+		tally.with_band > 0 ? (double) tally.within_band / (double) tally.with_band : NAN;
 
-	return (Backtest){moments, count, median(&tally.of_forecasts), median(&tally.of_limits),
-					  tally.has_band ? (double) tally.within_band / (double) count : NAN};
+	return (Backtest){moments, tally.of_forecasts.count, median(&tally.of_forecasts),
+					  median(&tally.of_limits), within_band};
 }
