@@ -50,11 +50,13 @@ bind_options(void)
 	/* How the words begin by which schedulers and people call a node out of service, or in it. */
 	bind_text(
 		"closed", "text",
-		"\\m(down|drain|drng|fail|maint|offline|(scheduling)?disabled|unavail|not.?(ready|respond)|inval|(re)?boot|error|closed)"
+		"\\m(down|drain|drng|fail|maint|off|(scheduling)?disabled|unavail|not\\M|not?.?(ready|respond|avail)|inval|(re)?boot"
+		"|error|closed_(adm|lim|lock|wind)|power(ed)?.?off|powering.?down|power.?drain|reserved|resv|futu?r|unk|block)"
 		"|[*$@^%]$");
 	bind_text(
 		"open", "text",
-		"\\m(idle|mix|alloc|comp|plan|power|up|ready|free|avail|online|active|ok|busy|job)|^\\s*$");
+		"\\m(idle|mix|alloc|comp|plan|plnd|pow(er(ed|ing)?)?.?(up|down|dn)|up\\M|ready|free|avail|online|active|ok\\M|busy|job"
+		"|closed_(full|busy|excl))|^\\s*$");
 	nodes_warn("details -> 'accepts_jobs' IS NULL AND state !~* $closed AND state !~* $open",
 			   "has a state that is not known, and is taken to accept jobs");
 	bind_query(
