@@ -123,10 +123,10 @@ replay_scenario(const char *name, const PGresult *policies)
 static void
 bind_resources(void)
 {
-	bool only_cpus = !jobs.from_files &&
-					 !query_value("SELECT 1 FROM %s j WHERE NOT is_bare LIMIT 1", jobs.query);
-	bool lacks_memory = only_cpus || jobs_blind_to("job_memory");
-	bool lacks_gpus = only_cpus || jobs_blind_to("job_gpus");
+	bool has_bare =
+		!jobs.from_files && query_value("SELECT 1 FROM %s j WHERE is_bare LIMIT 1", jobs.query);
+	bool lacks_memory = has_bare || jobs_blind_to("job_memory");
+	bool lacks_gpus = has_bare || jobs_blind_to("job_gpus");
 
 	bind_query(
 		"resources", "text[]",
