@@ -116,6 +116,8 @@ warn_of_gaps(void)
 static bool
 has_default_table(void)
 {
+	if ((command->id & PLANNERS) && (option_given(OPTION_JOBS) || site_gives_jobs()))
+		return false;
 	if (command->id & (WAITS | PLANNERS))
 		return !session_is_throwaway() && table_find(OPTION_SHARES_TABLE).exists;
 	if (session_is_throwaway() || shares_are_optional())
