@@ -197,8 +197,8 @@ warn_of_open_runs(void)
 	bind_boolean("is_told", option_given(OPTION_NOW));
 
 	const char *doubt = query_value(
-		"SELECT CASE WHEN upper($during) > $now + '1 hour'"
-		"            THEN ', but others until ' || upper($during) || '. End the period now, or give --now the time of the input.'"
+		"SELECT CASE WHEN least(upper($during), $last_end) > $now + '1 hour'"
+		"            THEN ', but others until ' || least(upper($during), $last_end) || '. End the period now, or give --now the time of the input.'"
 		"            WHEN NOT $is_told AND upper($during) > $last_event + '7 days'"
 		"            THEN ', though no job has started or ended since ' || $last_event || '. If the input is old, give its time with --now.' END "
 		"WHERE $open_runs > 0");
