@@ -317,6 +317,12 @@ json_boolean(const JsonNode *node)
 	return json_expect(node, JSON_BOOLEAN)->text[0] == 't';
 }
 
+bool
+json_flag(const JsonNode *node)
+{
+	return json_given(node) && json_boolean(node);
+}
+
 double
 json_float(const JsonNode *node)
 {

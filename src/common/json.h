@@ -83,6 +83,7 @@ extern const char *json_string(const JsonNode *node);
 extern const char *json_string_or_null(const JsonNode *node);
 extern Strings json_strings(const JsonNode *node); /* an array, in which null is NULL */
 extern bool json_boolean(const JsonNode *node);
+extern bool json_flag(const JsonNode *node); /* false unless it is given */
 extern double json_float(const JsonNode *node);
 extern double json_amount(const JsonNode *node); /* not negative */
 extern int64 json_integer(const JsonNode *node);

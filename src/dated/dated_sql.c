@@ -169,7 +169,7 @@ argument_settings(FunctionCallInfo fcinfo)
 	if (json_given(options))
 		json_members(options, keys, 0, members);
 
-	bool in_hours = json_given(members[1]) && json_boolean(members[1]);
+	bool in_hours = json_flag(members[1]);
 
 	return (Settings){argument_amount(fcinfo, 2, "capacity"),
 					  span_of(json_string_or_null(members[0])), in_hours ? SECS_PER_HOUR : 1};

@@ -69,10 +69,10 @@ read_options(const JsonNode *object, pg_tz *default_zone)
 						  << choose("order of dates", json_string(members[DATES]), orders);
 	options.roles = role_choices(members[ROLE_HEADINGS]);
 	options.file = json_string_or_null(members[FILE_NAME]);
-	options.pyss = json_given(members[PYSS]) && json_boolean(members[PYSS]);
-	options.resources = json_given(members[RESOURCES]) && json_boolean(members[RESOURCES]);
-	options.qos = json_given(members[QOS]) && json_boolean(members[QOS]);
-	options.time_limits = json_given(members[TIME_LIMITS]) && json_boolean(members[TIME_LIMITS]);
-	options.runtimes = json_given(members[RUNTIMES]) && json_boolean(members[RUNTIMES]);
+	options.pyss = json_flag(members[PYSS]);
+	options.resources = json_flag(members[RESOURCES]);
+	options.qos = json_flag(members[QOS]);
+	options.time_limits = json_flag(members[TIME_LIMITS]);
+	options.runtimes = json_flag(members[RUNTIMES]);
 	return options;
 }

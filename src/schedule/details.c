@@ -57,12 +57,6 @@ read_name(const JsonNode *node)
 	return json_given(node) ? pstrdup(json_string(node)) : NULL;
 }
 
-static bool
-read_flag(const JsonNode *node)
-{
-	return json_given(node) && json_boolean(node);
-}
-
 static int64
 read_number(const JsonNode *node, int64 least, int64 absent)
 {
@@ -166,10 +160,10 @@ details_read(const JsonNode *object, OwnDetails *own)
 		.partitions = read_names(members[PARTITIONS]),
 		.qos = read_name(members[QOS]),
 		.reservation = read_name(members[RESERVATION]),
-		.held = read_flag(members[HELD]),
-		.exclusive = read_flag(members[EXCLUSIVE]),
-		.span = read_flag(members[SPAN]),
-		.memory_per_cpu = read_flag(members[MEMORY_PER_CPU]),
+		.held = json_flag(members[HELD]),
+		.exclusive = json_flag(members[EXCLUSIVE]),
+		.span = json_flag(members[SPAN]),
+		.memory_per_cpu = json_flag(members[MEMORY_PER_CPU]),
 		.tasks = read_number(members[TASKS], 0, 0),
 		.throttle = read_number(members[THROTTLE], 0, 0),
 		.max_nodes = read_number(members[MAX_NODES], 0, 0),

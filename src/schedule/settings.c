@@ -18,12 +18,6 @@ read_count(const JsonNode *node, int64 absent, int64 most)
 }
 
 static bool
-read_flag(const JsonNode *node)
-{
-	return json_given(node) && json_boolean(node);
-}
-
-static bool
 is_not_denied(const JsonNode *node)
 {
 	return !json_given(node) || json_boolean(node);
@@ -74,7 +68,7 @@ read_partition(const JsonNode *object)
 
 	json_members(object, keys, 0, members);
 	partition.nodes = read_names(*next++);
-	partition.is_default = read_flag(*next++);
+	partition.is_default = json_flag(*next++);
 	partition.state = json_string_or_null(*next++);
 	partition.tier = read_count(*next++, 1, PG_UINT16_MAX);
 	partition.factor = read_count(*next++, 1, PG_UINT32_MAX);
@@ -82,7 +76,7 @@ read_partition(const JsonNode *object)
 	partition.default_time = limit_read_seconds(*next++, NO_DURATION);
 	partition.min_nodes = read_count(*next++, 0, PG_UINT32_MAX);
 	partition.max_nodes = read_count(*next++, 0, PG_UINT32_MAX);
-	partition.exclusive = read_flag(*next++);
+	partition.exclusive = json_flag(*next++);
 	partition.qos = json_string_or_null(*next++);
 	partition.allowed_accounts = read_names(*next++);
 	partition.denied_accounts = read_names(*next++);
@@ -162,9 +156,9 @@ read_priority(const JsonNode *object)
 	for (int i = 0; i < raw.count; i++)
 		priority.raw[scaled_terms[choose("raw term", raw.items[i], scaled)]] = true;
 	priority.max_age = limit_read_seconds(*next++, (int64) 7 * SECS_PER_DAY);
-	priority.favor_small = read_flag(*next++);
-	priority.size_by_time = read_flag(*next++);
-	priority.accrue_always = read_flag(*next++);
+	priority.favor_small = json_flag(*next++);
+	priority.size_by_time = json_flag(*next++);
+	priority.accrue_always = json_flag(*next++);
 	if (json_given(*next))
 		priority.algorithm = choose("algorithm", json_string(*next), algorithms);
 	priority.dampening = json_given(next[1]) ? json_amount(next[1]) : 1;

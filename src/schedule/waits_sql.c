@@ -79,7 +79,7 @@ schedule_waits(PG_FUNCTION_ARGS)
 	wait_book_add_set(&book,
 					  job_set_open(value_from_datum(PG_GETARG_DATUM(0), &schedule_jobs_type)),
 					  argument_period(fcinfo, 2), &filter);
-	emit_book(rows, &book, json_given(members[TOTAL]) && json_boolean(members[TOTAL]));
+	emit_book(rows, &book, json_flag(members[TOTAL]));
 	return (Datum) 0;
 }
 

@@ -32,9 +32,9 @@ share_settings_apply(ShareSettings *settings, const JsonNode *options)
 	if (members[PRIORITY])
 		settings->priority = json_given(members[PRIORITY]) ? json_integer(members[PRIORITY]) : 0;
 	if (members[USER])
-		settings->user = json_given(members[USER]) && json_boolean(members[USER]);
+		settings->user = json_flag(members[USER]);
 	if (members[INHERIT])
-		settings->inherit = json_given(members[INHERIT]) && json_boolean(members[INHERIT]);
+		settings->inherit = json_flag(members[INHERIT]);
 	if (members[RESOURCES])
 		share_quotas_apply(&settings->quotas, members[RESOURCES]);
 }

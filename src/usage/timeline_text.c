@@ -125,7 +125,7 @@ read_buckets(const JsonNode *document)
 					   json_string_or_null(members[TIMEZONE])};
 
 	buckets.count = buckets_check(&buckets);
-	buckets.is_cut = json_given(members[CUT]) && json_boolean(members[CUT]);
+	buckets.is_cut = json_flag(members[CUT]);
 	if ((follows_calendar(&buckets.width) || buckets.is_cut) != (members[EDGES] != NULL))
 		json_fail(document, "buckets of days or months have edges, and others do not");
 	if (members[EDGES])

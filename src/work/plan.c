@@ -189,7 +189,7 @@ parse_plan(const char *text)
 	json_members(json_parse_records(text, work_plan_type.name, "items", read_item, plan),
 				 (const char *[]){"items", "frozen", NULL}, 1, members);
 	json_expect(members[0], JSON_ARRAY);
-	plan->frozen = json_given(members[1]) && json_boolean(members[1]);
+	plan->frozen = json_flag(members[1]);
 	return work_plan_store(plan, NULL);
 }
 
