@@ -8,16 +8,19 @@
 /* In GiB: less than a cluster has. */
 #define LITTLE_MEMORY 100
 
+/* Each part of a list in --capacity, with its resource's name. */
+#define TYPED_PARTS                                                                                \
+	"string_to_table($typed, ',') part, resource_named(btrim(split_part(part, '=', 1)))"
+
 #define IN_PARTITIONS "($partitions IS NULL OR partitions && $partitions)"
 
 /* In a list a bare size is in MiB, as for Slurm, though the report shows GiB. */
 static void
 warn_of_small_size(const Counted *resource, const char *gibibytes)
 {
-	const char *part = query_value(
-		"SELECT btrim(part) FROM string_to_table($typed, ',') part, resource_named(btrim(split_part(part, '=', 1))) "
-		"WHERE name = %s AND part ~ '[1-9][0-9.]*\\s*$'",
-		resource->label);
+	const char *part = query_value("SELECT btrim(part) FROM " TYPED_PARTS
+								   " WHERE name = %s AND part ~ '[1-9][0-9.]*\\s*$'",
+								   resource->label);
 
 	if (part && strtod(gibibytes, NULL) < LITTLE_MEMORY)
 		pg_log_warning("--capacity %s is in MiB, so it is %s GiB. Add a unit, such as G.", part,
@@ -38,10 +41,10 @@ typed_capacity(const Counted *resource)
 	query_speak_of("--capacity");
 
 	/* A value of resources does not tell 0 from none. */
-	typed = query_value(
-		"SELECT amount FROM (SELECT %s) a (amount) WHERE amount > 0 OR %s IN"
-		"    (SELECT name FROM string_to_table($typed, ',') part, resource_named(btrim(split_part(part, '=', 1))))",
-		amount_in(resource, psprintf("$typed::%s", our_type("resources"))), resource->label);
+	typed = query_value("SELECT amount FROM (SELECT %s) a (amount) WHERE amount > 0 OR %s IN"
+						"    (SELECT name FROM " TYPED_PARTS ")",
+						amount_in(resource, psprintf("$typed::%s", our_type("resources"))),
+						resource->label);
 	query_speak_of(NULL);
 	if (typed && resource->is_size)
 		warn_of_small_size(resource, typed);
