@@ -193,7 +193,7 @@ table_reason(void)
 static const char *
 table_elapsed(void)
 {
-	if (jobs.as_records || !jobs_have("runtime") || (command->id & (RERUNNERS | PLANNERS | WAITS)))
+	if (jobs.as_records || !jobs_have("runtime") || (command->id & QUEUE_READERS))
 		return record_column("elapsed", "interval");
 
 	const char *column = quoted_name(table_role_column(&table, "runtime"));

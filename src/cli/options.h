@@ -27,6 +27,9 @@ typedef enum CommandBit
 #define PLANNERS (QUEUE | WHY)
 #define RERUNNERS (REPLAY | TUNE)
 
+/* Those that read when a job was submitted and how long it ran, whatever the columns' types. */
+#define QUEUE_READERS (PLANNERS | RERUNNERS | WAITS)
+
 typedef struct Command
 {
 	CommandBit id;

@@ -143,7 +143,7 @@ table_open(OptionId id, const char *subject)
 	query_speak_of(NULL);
 	if (command->id != WAITS)
 		forget_unless_time(&table, "eligible", TYPCATEGORY_DATETIME);
-	if (!(command->id & (RERUNNERS | PLANNERS | WAITS)))
+	if (!(command->id & QUEUE_READERS))
 	{
 		forget_unless_time(&table, "submitted", TYPCATEGORY_DATETIME);
 		forget_unless_time(&table, "runtime", TYPCATEGORY_TIMESPAN);
