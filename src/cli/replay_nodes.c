@@ -121,10 +121,8 @@ replay_scenario(const char *name, const PGresult *policies)
 
 /* What the jobs do not tell has no utilization. */
 static void
-bind_resources(void)
+bind_resources(bool has_bare)
 {
-	bool has_bare =
-		!jobs.from_files && query_value("SELECT 1 FROM %s j WHERE is_bare LIMIT 1", jobs.query);
 	bool lacks_memory = has_bare || jobs_blind_to("job_memory");
 	bool lacks_gpus = has_bare || jobs_blind_to("job_gpus");
 
@@ -226,6 +224,8 @@ run_replay_nodes(void)
 	choose_jobs();
 
 	int scenarios = scenarios_open();
+	bool has_bare =
+		!jobs.from_files && query_value("SELECT 1 FROM %s j WHERE is_bare LIMIT 1", jobs.query);
 	PGresult *policies =
 		query("SELECT unnest(coalesce($policies, ARRAY[coalesce($options ->> 'policy', 'easy')]))");
 
@@ -234,7 +234,7 @@ run_replay_nodes(void)
 	{
 		const char *name = scenario_bind(number);
 
-		bind_resources();
+		bind_resources(has_bare);
 		replay_scenario(name, policies);
 	}
 	PQclear(policies);
