@@ -140,11 +140,12 @@ nodes_check_job_gpus(void)
 {
 	const char *blind = jobs_blind_to("job_gpus");
 
-	if (!query_value("SELECT 1 FROM %s n WHERE resource_amount(total, 'gpu') > 0 LIMIT 1",
+	if ((blind == NULL && jobs.from_files) ||
+		!query_value("SELECT 1 FROM %s n WHERE resource_amount(total, 'gpu') > 0 LIMIT 1",
 					 nodes_query()))
 		return true;
 	if (blind == NULL)
-		return jobs.from_files || !warn_of_bare_jobs();
+		return !warn_of_bare_jobs();
 	pg_log_warning(
 		"%s does not show the GPUs that jobs ask for, so they are not checked. In sacct, add ReqTRES; otherwise name their column with --column job_gpus=NAME.",
 		blind);
