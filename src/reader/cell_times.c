@@ -218,9 +218,17 @@ is_two_parts(Span text)
 		   span_take_digits(&text).length > 0 && text.length == 0;
 }
 
+/* Seconds with a mark, which in 4,200 may be one of thousands. */
+static bool
+is_marked_number(Span text)
+{
+	return span_take_digits(&text).length > 0 && (span_skip(&text, ".") || span_skip(&text, ",")) &&
+		   span_take_digits(&text).length > 0 && text.length == 0;
+}
+
 /* Slurm's spellings come first, since PostgreSQL would read 2-00:00:00 as two years. */
 bool
-cell_try_duration(Span text, int64 *duration)
+cell_try_duration(Cells *cells, Span text, int64 *duration)
 {
 	Interval interval;
 
@@ -229,7 +237,9 @@ cell_try_duration(Span text, int64 *duration)
 		return true;
 	if (is_two_parts(text) || text.length > MAX_TIME_LENGTH)
 		return false;
-	if (memchr(text.data, ',', text.length))
+	if (is_marked_number(text))
+		text = span_of(psprintf("%.6f", cell_number(cells, text)));
+	else if (memchr(text.data, ',', text.length))
 	{
 		Span whole = span_split(&text, ',');
 
@@ -252,7 +262,7 @@ cell_try_duration(Span text, int64 *duration)
 }
 
 int64
-cell_duration(Span text)
+cell_duration(Cells *cells, Span text)
 {
 	int64 duration;
 
@@ -260,7 +270,7 @@ cell_duration(Span text)
 		ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
 				errmsg("%s may be hours or minutes", quoted(text)),
 				errhint("Write it as HH:MM:SS."));
-	if (!cell_try_duration(text, &duration))
+	if (!cell_try_duration(cells, text, &duration))
 		ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
 				errmsg("%s is not a duration", quoted(text)));
 	return duration;

@@ -43,12 +43,12 @@ extern bool cell_is_missing(Span text);
 /* These raise an error for text that is none. A missing value is NaN, NO_TIME or NO_DURATION. */
 extern double cell_number(Cells *cells, Span text);
 extern TimestampTz cell_time(Cells *cells, Span text);
-extern int64 cell_duration(Span text);
+extern int64 cell_duration(Cells *cells, Span text);
 
-/* These return false instead, though a date whose order is unclear is still an error. */
+/* These return false instead, though a date or a number that is unclear is still an error. */
 extern void cell_refuse_time(Span text) __attribute__((noreturn));
 extern bool cell_try_time(Cells *cells, Span text, TimestampTz *time);
-extern bool cell_try_duration(Span text, int64 *duration);
+extern bool cell_try_duration(Cells *cells, Span text, int64 *duration);
 
 /*
  * Whether the text is a count of seconds from any moment, as a replay's submissions may be. Unless

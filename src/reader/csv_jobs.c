@@ -148,9 +148,11 @@ stated_length(Reader *reader)
 {
 	int64 length;
 
-	if (cell_try_duration(csv_cell(reader, ROLE_RUNTIME), &length) && length != NO_DURATION)
+	if (cell_try_duration(&reader->cells, csv_cell(reader, ROLE_RUNTIME), &length) &&
+		length != NO_DURATION)
 		return length;
-	return cell_try_duration(csv_cell(reader, ROLE_ELAPSED), &length) ? length : NO_DURATION;
+	return cell_try_duration(&reader->cells, csv_cell(reader, ROLE_ELAPSED), &length) ? length
+																					  : NO_DURATION;
 }
 
 static void

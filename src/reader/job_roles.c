@@ -48,7 +48,7 @@ job_set_role(Reader *reader, JobRecord *job, Role role, Span text)
 				cell_refuse_time(text);
 			break;
 		case KIND_DURATION:
-			*(int64 *) field = cell_duration(text);
+			*(int64 *) field = cell_duration(&reader->cells, text);
 			break;
 		case KIND_AMOUNT:
 			*(double *) field = cell_number(&reader->cells, text);
