@@ -1,5 +1,5 @@
 EXTENSION = fairshare
-EXTVERSION = 0.2.0
+EXTVERSION = 0.3.0
 
 MODULE_big = fairshare
 SOURCES = $(filter-out src/cli/%,$(sort $(wildcard src/*/*.c)))
@@ -10,20 +10,14 @@ EXTRA_CLEAN = $(STYLE)
 
 # The install script is these types, then these fragments of sql/, in order.
 TYPES = share_tree share_usage share_rules share_timeline resources resource_request resource_pool \
-	work_plan duration_model workload cpu_snapshot $(NEW_TYPES)
+	work_plan duration_model workload cpu_snapshot share_resources schedule_jobs
 ORDERED_TYPES = resources resource_request
 TOPICS = $(sort $(wildcard sql/[0-9]*.sql))
 FRESH_SQL = sql/fairshare--$(EXTVERSION).sql
 
-# The upgrade from the last release is the types and fragments that it lacks.
-LAST_RELEASE = 0.1.0
-NEW_TYPES = share_resources schedule_jobs
-NEW_TOPICS = $(addprefix sql/,11_usage_operators.sql 14_starved.sql 22_fit.sql 23_dominant.sql 31_period.sql 32_budget.sql 52_compare.sql 55_schedule.sql 56_forecast.sql 57_waits.sql 61_files.sql 62_jobs.sql 63_pieces.sql \
-	64_site.sql 65_dated.sql 66_grants.sql 71_pages.sql)
-UPGRADE_SQL = sql/fairshare--$(LAST_RELEASE)--$(EXTVERSION).sql
-
-DATA_built = $(FRESH_SQL) $(UPGRADE_SQL)
-DATA = $(wildcard sql/released/fairshare--*--*.sql)
+DATA_built = $(FRESH_SQL)
+# The upgrade scripts, which are written by hand.
+DATA = $(wildcard sql/upgrade/*.sql)
 
 REGRESS = $(basename $(notdir $(sort $(wildcard test/sql/*.sql))))
 REGRESS_OPTS = --inputdir=test --load-extension=fairshare --encoding=UTF8 --no-locale
@@ -59,18 +53,11 @@ src/page/html.o: $(STYLE)
 $(STYLE): src/page/page.css
 	sed '/^\/\*/d; /^$$/d; s/^[[:blank:]]*//; s/["\\]/\\&/g; s/.*/"&\\n"/' $< >$@
 
-create_types = for type in $(1); do sed "s/@TYPE@/$$type/g; s/@IS_resources@/true/; s/@IS_.*@/false/" sql/type.sql.in; done
-
 $(FRESH_SQL): $(wildcard sql/*.in) $(TOPICS) Makefile
 	{ printf '%s\n' '\echo Use "CREATE EXTENSION fairshare" to load this file. \quit'; \
-	  $(call create_types,$(TYPES)); \
+	  for type in $(TYPES); do sed "s/@TYPE@/$$type/g; s/@IS_resources@/true/; s/@IS_.*@/false/" sql/type.sql.in; done; \
 	  for type in $(ORDERED_TYPES); do sed "s/@TYPE@/$$type/g" sql/order.sql.in; done; \
 	  cat $(TOPICS); } >$@
-
-$(UPGRADE_SQL): sql/type.sql.in $(NEW_TOPICS) Makefile
-	{ printf '%s\n' '\echo Use "ALTER EXTENSION fairshare UPDATE" to load this file. \quit'; \
-	  $(call create_types,$(NEW_TYPES)); \
-	  cat $(NEW_TOPICS); } >$@
 
 # Each of these installs what it lacks, and uses a throwaway server.
 CLUSTER = PG_CONFIG='$(PG_CONFIG)' test/with-cluster

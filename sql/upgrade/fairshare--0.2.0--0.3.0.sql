@@ -1,0 +1,1 @@
+\echo Use "ALTER EXTENSION fairshare UPDATE" to load this file. \quit
