@@ -18,6 +18,13 @@ shares_are_optional(void)
 	return command->id & (REPLAY | PLANNERS | WAITS);
 }
 
+/* A page about shares is drawn from a tree. */
+static bool
+needs_tree(void)
+{
+	return !shares_are_optional() || (command->id == WAITS && format_is("html"));
+}
+
 static void
 read_past_usage(const char *rows)
 {
@@ -194,7 +201,7 @@ inputs_open(const char *purpose, JobsWanted wanted)
 		read_shares_table();
 	else if (!has_shares && command->id == BUDGET)
 		grow_tree_from_grants();
-	else if (!has_shares && !shares_are_optional())
+	else if (!has_shares && needs_tree())
 		weigh_all_alike();
 	else if (!has_shares)
 		bind_text("tree", our_type("share_tree"), NULL);

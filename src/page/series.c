@@ -28,7 +28,7 @@ add_share(const Points *points, const int *firsts, ShareSteps *steps, double *ra
 
 		while (bucket < steps->bucket)
 		{
-			if (bucket == firsts[point + 1])
+			while (bucket >= firsts[point + 1])
 				point++;
 
 			int end = Min(firsts[point + 1], steps->bucket);

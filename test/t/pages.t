@@ -1,0 +1,24 @@
+#!/usr/bin/perl
+# Pages from input that lacks something: early use, a tree, or a snapshot's queue or past.
+use strict;
+use warnings;
+
+use Fairshare::Test qw(output scratch write_file read_file);
+use Test::More;
+
+# What follows the style.
+sub page {
+    my @arguments = @_;
+    return output(@arguments, qw(--format html)) =~ s/.*<body>//sr;
+}
+
+my $jobs = write_file('late.csv', 'share,amount,submitted,started,ended', 'a,24,2026-11-20 00:00,2026-11-20 01:00,2026-11-21 02:00');
+
+my %use_on = page(qw(report --period 2026-11 --jobs), $jobs) =~ /<title>On (\d+) November 2026: (\S+) units/g;
+is_deeply(\%use_on, { (map { $_ => 0 } 1 .. 30), 20 => 23, 21 => 2 }, 'use that begins late is charted on its own days');
+
+like(page('waits', '--jobs', $jobs), qr/1 job started, after a wait of 60 minutes/, 'waits need no tree');
+output(qw(waits --format html --split 1 --jobs), $jobs, '--output', scratch('split'));
+like(read_file(scratch('split/a.html')), qr/after a wait of 60 minutes/, 'nor do their pages for each group');
+
+done_testing;
