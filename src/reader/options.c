@@ -3,7 +3,7 @@
 
 /* A list, or one string with commas, as sacct's --format takes it; or with bars, as it prints it. */
 static Strings
-read_columns(const JsonNode *node)
+column_names(const JsonNode *node)
 {
 	VECTOR(const char *) names = {0};
 
@@ -20,6 +20,28 @@ read_columns(const JsonNode *node)
 		*vector_push(names) = span_copy(span_split(&name, '%'));
 	}
 	return (Strings){names.items, names.count};
+}
+
+/* A column may go without a name, but not all of them. An empty list is like none. */
+static Strings
+read_columns(const JsonNode *node)
+{
+	Strings columns = column_names(node);
+	bool has_name = false;
+
+	for (int i = 0; i < columns.count; i++)
+	{
+		if (columns.items[i] == NULL)
+			columns.items[i] = "";
+		has_name |= span_trim(span_of(columns.items[i])).length > 0;
+	}
+	if (columns.count > 0 && !has_name)
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("the list of columns has no name in it"),
+			errhint(
+				"--header, --shares-header and the option \"columns\" take a list such as share,status,amount."));
+	return columns;
 }
 
 ReadOptions
@@ -58,9 +80,6 @@ read_options(const JsonNode *object, pg_tz *default_zone)
 		options.zone = zone_named(json_string(members[TIMEZONE]));
 	if (json_given(members[COLUMNS]))
 		options.columns = read_columns(members[COLUMNS]);
-	for (int i = 0; i < options.columns.count; i++)
-		if (options.columns.items[i] == NULL)
-			options.columns.items[i] = "";
 	if (json_given(members[DECIMAL]))
 		options.stated |= SHOWS_DECIMAL_COMMA
 						  << choose("decimal mark", json_string(members[DECIMAL]), marks);

@@ -73,7 +73,7 @@ table_read_header(Table *table, Span line, const Heading *headings)
 	table->trailing = table_count_delimiters(table, line) == table->names.count;
 
 	/* A title may quote the command, with its list of fields. */
-	return table->names.count <= MAX_COLUMNS &&
+	return table->names.count > 0 && table->names.count <= MAX_COLUMNS &&
 		   assign_roles(table, headings) >= Min(table->names.count, 2) &&
 		   (heading_role(headings, table->names.items[0]) != NO_COLUMN ||
 			!memchr(table->names.items[0].data, ' ', table->names.items[0].length));
