@@ -5,9 +5,10 @@
 faults=test/data/faults
 
 # told COMMAND...: its messages, without the program's name and the files' folders, and its status unless that is 0.
+# The suites override their own settings, and the warning of that is left out.
 told() {
 	"$@" >"$tmp/output" 2>"$tmp/messages" || echo "exit $?" >>"$tmp/messages"
-	LC_ALL=C sed "s/^fairshare: //; s|$tmp/||g; s|$faults/||g" "$tmp/messages"
+	LC_ALL=C sed "s/^fairshare: //; /the last one holds$/d; s|$tmp/||g; s|$faults/||g" "$tmp/messages"
 }
 
 # seen COMMAND...: its output, and then that.

@@ -44,8 +44,9 @@ read_weights(void)
 		bind_text("typed", "text", cell->val);
 		bind_query(
 			"typed_weights", "jsonb",
-			"SELECT $typed_weights || jsonb_build_object(coalesce(part[1], '*'), coalesce(part[2], $typed)) "
-			"FROM regexp_match($typed, '^(?!gpu:(?!(?:cpu|mem|memory|node|gpu)[=:]|[^=]*/))([^:=,/]+):(.*)$', 'i') part");
+			"SELECT $typed_weights || jsonb_build_object(whose, concat_ws(',', $typed_weights ->> whose, coalesce(part[2], $typed))) "
+			"FROM regexp_match($typed, '^(?!gpu:(?!(?:cpu|mem|memory|node|gpu)[=:]|[^=]*/))([^:=,/]+):(.*)$', 'i') part,"
+			"     coalesce(part[1], '*') whose");
 	}
 	execute("SELECT resource_charge(make_resources(), value) FROM jsonb_each_text($typed_weights)");
 	bind_query(

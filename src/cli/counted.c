@@ -68,7 +68,7 @@ read_all_names(void)
 	else
 		counted_count = read_names(counted, TYPED_RESOURCES, "resource");
 	if (counted_count > 1)
-		option_ignored(OPTION_UNIT, "with several resources");
+		option_only_for(OPTION_UNIT, "one resource, and here are several");
 }
 
 const char *
@@ -286,8 +286,8 @@ counted_open(const char *purpose, JobsWanted wanted)
 	has_billing |= open_budgeted(wanted);
 	if (!has_billing)
 	{
-		option_ignored(OPTION_BILLING, "without --resource billing");
-		option_ignored(OPTION_QOS_FACTOR, "without --resource billing");
+		option_only_for(OPTION_BILLING, "--resource billing, or grants of billing");
+		option_only_for(OPTION_QOS_FACTOR, "--resource billing, or grants of billing");
 	}
 	if (jobs.with_resources)
 		jobs.query = psprintf(

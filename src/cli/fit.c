@@ -33,8 +33,6 @@ open_inputs(void)
 	session_open();
 	if (!nodes_open())
 		pg_fatal("the snapshot has no nodes. Name them with --nodes.");
-	if (!option_given(OPTION_JOBS))
-		option_ignored(OPTION_HEADER, "without --jobs");
 	jobs_want_resources();
 	jobs_open("rows", PRESENT_JOBS);
 	jobs_require_status("so no job is known to wait");

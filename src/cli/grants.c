@@ -234,22 +234,23 @@ grants_open(void)
 {
 	if (!are_wanted())
 	{
-		option_ignored(OPTION_GRANTS, "without --format html");
-		option_ignored(OPTION_GRANTS_TABLE, "without --format html");
-		option_ignored(OPTION_LOOKBACK, "without --format html");
+		option_only_for(OPTION_GRANTS, "budget, or --format html");
+		option_only_for(OPTION_GRANTS_TABLE, "budget, or --format html");
+		option_only_for(OPTION_LOOKBACK, "budget, or --format html");
 		return;
 	}
 	read_grants();
 	if (source == NULL)
-		return option_ignored(OPTION_LOOKBACK, "without grants");
+		return option_only_for(OPTION_LOOKBACK, "a page with grants. Name them with --grants.");
 	bind_moments();
 	settle_resources();
 	if (command->id == BUDGET && option_given(OPTION_PERIOD))
 	{
 		if (!query_value("SELECT 1 FROM " GRANTS
 						 " WHERE coalesce(valid_from, valid_to) IS NULL LIMIT 1"))
-			pg_log_warning(
-				"--period has no effect, since all grants have dates. For the figures of an earlier time, give --now.");
+			option_only_for(
+				OPTION_PERIOD,
+				"grants without dates, and all of these have dates. For the figures of an earlier time, give --now.");
 		settle_dates("usage_period_whole($period, $now)");
 	}
 	else if (from_slurm)

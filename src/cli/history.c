@@ -67,7 +67,7 @@ run_history(void)
 			print_share_page("Share report", PAGE_PERIOD | further_page_parts());
 			continue;
 		}
-		ignore_statuses();
+		refuse_statuses();
 		for_each_counted(resource)
 			print_buckets(resource);
 		warn_of_strays();

@@ -144,8 +144,6 @@ open_session_and_shares(void)
 	Input *shares = option_given(OPTION_SHARES) ? input_open(option(OPTION_SHARES)) : NULL;
 
 	session_open();
-	if (shares == NULL)
-		option_ignored(OPTION_SHARES_HEADER, "without --shares");
 	if (site_gives_shares() &&
 		(site_has(SITE_SSHARE) || site_has(SITE_ASSOC) || !(command->id & (PLANNERS | WAITS))))
 		shares = site_open_tree();
@@ -179,8 +177,6 @@ inputs_open(const char *purpose, JobsWanted wanted)
 {
 	if (!is_connected)
 		inputs_connect();
-	if (!option_given(OPTION_JOBS))
-		option_ignored(OPTION_HEADER, "without --jobs");
 	grants_open();
 	jobs_open(purpose, wanted);
 	if (!shares_are_optional() && !jobs_have("share") && !some_jobs_have("account") &&

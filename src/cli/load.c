@@ -147,6 +147,15 @@ store_waiting(void)
 	progress_clear();
 }
 
+static bool
+are_all_of_slurm(const JobFiles *files)
+{
+	for (int i = 0; i < files->count; i++)
+		if (!files->items[i].from_slurm)
+			return false;
+	return true;
+}
+
 static void
 store_jobs(void)
 {
@@ -165,8 +174,8 @@ store_jobs(void)
 	JobFiles files = read_job_files(PAST_JOBS, "load", PARTS, store_piece);
 
 	store_waiting();
-	if (files.items[0].from_slurm)
-		option_ignored(OPTION_COLUMN, "on Slurm's jobs, which are loaded as they are");
+	if (are_all_of_slurm(&files) && !option_given(OPTION_SHARES) && !option_given(OPTION_NODES))
+		option_only_for(OPTION_COLUMN, "your own files: Slurm's jobs are loaded as they are");
 }
 
 int
@@ -175,19 +184,9 @@ run_load(void)
 	bool has_jobs = option_given(OPTION_JOBS) || site_gives_jobs();
 
 	sources_check();
-	if (!option_given(OPTION_JOBS))
-		option_ignored(OPTION_HEADER, "without files");
-	if (!has_jobs)
-		option_ignored(OPTION_JOBS_TABLE, "without jobs");
-	if (!option_given(OPTION_SHARES) && !site_is_given())
-		option_ignored(OPTION_NOW, "on load");
 	session_open();
 
 	bool has_nodes = nodes_open();
-
-	if (!has_nodes)
-		option_ignored(OPTION_NODES_TABLE, "without nodes");
-
 	bool has_shares = shares_to_store();
 
 	/* After a lock, each statement must see what the load before it stored. */

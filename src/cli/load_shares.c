@@ -59,12 +59,8 @@ open_shares(void)
 {
 	if (option_given(OPTION_SHARES))
 		return input_open(option(OPTION_SHARES));
-	option_ignored(OPTION_SHARES_HEADER, "without --shares");
 	if (!site_is_given())
-	{
-		option_ignored(OPTION_SHARES_TABLE, "without shares");
 		return NULL;
-	}
 	if (is_unasked() && !site_has(SITE_SSHARE) && !site_has(SITE_ASSOC))
 		return NULL;
 	if (is_unasked() && table_find(OPTION_SHARES_TABLE).exists && !is_of_site())
@@ -149,15 +145,6 @@ lock_tables(void)
 		execute("LOCK TABLE %s IN SHARE ROW EXCLUSIVE MODE", table.relation);
 	if (is_unasked() && !is_of_site())
 		return false;
-
-	/* Release 0.1.0 took --shares beside jobs, and ignored it. */
-	if (!is_marked() && option_given(OPTION_JOBS) && !option_given(OPTION_SHARES_TABLE))
-	{
-		pg_log_warning(
-			"the shares are not loaded, since %s is not a table that load made. Name a new one with --shares-table.",
-			table.name);
-		return false;
-	}
 	if (!is_marked())
 		pg_fatal(
 			"%s is not a table of shares that load made, so it is left as it is. Name a new one with --shares-table.",

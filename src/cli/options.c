@@ -46,11 +46,10 @@ option_values(OptionId id)
 }
 
 void
-option_ignored(OptionId id, const char *when)
+option_only_for(OptionId id, const char *form)
 {
 	if (option_given(id))
-		pg_log_warning("--%s has no effect %s", options[id].name, when);
-	values[id] = NULL;
+		pg_fatal("--%s is only for %s", options[id].name, form);
 }
 
 bool
@@ -157,29 +156,94 @@ check_narrowed(OptionId id)
 		pg_fatal("%s %s", command->name, narrow->refusal);
 }
 
+/* As "report, history and check". */
+static const char *
+command_names(int wanted)
+{
+	StringInfoData names;
+
+	initStringInfo(&names);
+	for (const Command *each = commands; each->name; each++)
+	{
+		if (!(wanted & each->id))
+			continue;
+		wanted &= ~(int) each->id;
+		if (names.len > 0)
+			appendStringInfoString(&names, wanted ? ", " : " and ");
+		appendStringInfoString(&names, each->name);
+	}
+	return names.data;
+}
+
+static void
+check_taken(OptionId id)
+{
+	if (!(options[id].commands & command->id))
+		pg_fatal("--%s is not for %s, but for %s", options[id].name, command->name,
+				 command_names(options[id].commands));
+}
+
+/* A plain --capacity is no list. */
+static Repeat
+repeat_of(OptionId id, const char *value)
+{
+	if (id == OPTION_CAPACITY && !(strchr(value, '=') && strchr(values[id], '=')))
+		return strchr(value, '=') || strchr(values[id], '=') ? REFUSED : REPLACED;
+	return options[id].repeat;
+}
+
+/* The value of an option that is given again. */
+static const char *
+repeated_value(OptionId id, const char *value)
+{
+	const char *name = options[id].name;
+	Repeat repeat = repeat_of(id, value);
+
+	if (repeat == JOINED)
+		return psprintf("%s,%s", values[id], value);
+	if (repeat == REFUSED)
+		pg_fatal("--%s is given as \"%s\" and as \"%s\", but takes only one", name, values[id],
+				 value);
+
+	/* The values are not shown, since a connection string may have a password. */
+	if (repeat == REPLACED)
+		pg_log_warning("--%s is given more than once, and the last one holds", name);
+	return value;
+}
+
+/* One role has one column, and one QOS one factor. */
+static void
+check_new_key(OptionId id, const char *value)
+{
+	int length = (int) strcspn(value, "=");
+
+	for (const SimpleStringListCell *cell = repeated[id].head; cell; cell = cell->next)
+		if (pg_strncasecmp(cell->val, value, length + 1) == 0 && strcmp(cell->val, value) != 0)
+			pg_fatal("--%s is given as \"%s\" and as \"%s\", but takes only one for %.*s",
+					 options[id].name, cell->val, value, length, value);
+}
+
 static void
 set_option(OptionId id, const char *value)
 {
+	if (command)
+		check_taken(id);
 	if (options[id].argument == NULL)
 		value = "on";
 	if (*value == '\0')
 		usage_error("--%s needs a value", options[id].name);
-	if (id == OPTION_JOBS && option_given(id))
-		pg_log_warning("a second --jobs replaces the first. Give several files after one --jobs.");
-	values[id] = value;
-	if (id == OPTION_JOBS)
-	{
-		job_files = (SimpleStringList){0};
-		simple_string_list_append(&job_files, value);
-	}
+	if (id == OPTION_COLUMN || id == OPTION_QOS_FACTOR)
+		check_new_key(id, value);
 	if (id == OPTION_ADD_NODES || id == OPTION_INSTEAD_OF || id == OPTION_REMOVE_NODES)
 		scenarios_take(id, value);
-	if (id == OPTION_COLUMN || id == OPTION_BILLING || id == OPTION_QOS_FACTOR ||
-		id == OPTION_TARGET)
+	if (options[id].repeat == LISTED)
 	{
 		check_value(&options[id], value);
-		simple_string_list_append(&repeated[id], value);
+		simple_string_list_append(id == OPTION_JOBS ? &job_files : &repeated[id], value);
 	}
+	if (option_given(id) && strcmp(values[id], value) != 0)
+		value = repeated_value(id, value);
+	values[id] = value;
 }
 
 /* The command, a snapshot's folder, why's job, or one more file: after those of --jobs, or anywhere for load. */
@@ -230,8 +294,8 @@ check_site(void)
 		!(command->id & (RERUNNERS | FIT | PLANNERS)))
 		usage_error("%s has nothing to read, since other options give both the shares and the jobs",
 					site);
-	if (option_given(OPTION_PERIOD) && command->id == LOAD && !option_given(OPTION_SLURM))
-		usage_error("--period is not for load, except with --slurm");
+	if (option_given(OPTION_PERIOD) && command->id == LOAD && !site_is_given())
+		usage_error("--period is not for load, except with --slurm or --site");
 	if (option_given(OPTION_PERIOD) && command->id == REPLAY && !site_gives_jobs() &&
 		!replay_is_on_nodes())
 		usage_error(
@@ -246,11 +310,33 @@ check_pages(void)
 	if (!format_is("html") && option_given(OPTION_SPLIT))
 		usage_error("--split writes pages, and takes no --format but html");
 	if (!format_is("html"))
-		option_ignored(OPTION_CHART, "without --format html");
+		option_only_for(OPTION_CHART, "--format html");
 	if (option_given(OPTION_SPLIT) && !option_given(OPTION_OUTPUT))
 		usage_error("--split needs --output, the folder for the pages");
 	if (option_given(OPTION_SPLIT) && option_given(OPTION_BY))
 		usage_error("give --split or --by, not both");
+}
+
+/* Options that describe an input need that input. */
+static void
+check_inputs(void)
+{
+	if (!option_given(OPTION_JOBS))
+		option_only_for(OPTION_HEADER,
+						command->id == LOAD ? "files of jobs" : "the files of --jobs");
+	if (!option_given(OPTION_SHARES))
+		option_only_for(OPTION_SHARES_HEADER, "the file of --shares");
+	if (command->id != LOAD || site_is_given())
+		return;
+	if (!option_given(OPTION_JOBS))
+		option_only_for(OPTION_JOBS_TABLE, "a load of jobs, from files, --slurm or --site");
+	if (!option_given(OPTION_NODES))
+		option_only_for(OPTION_NODES_TABLE, "a load of --nodes, --slurm or --site");
+	if (!option_given(OPTION_SHARES))
+	{
+		option_only_for(OPTION_SHARES_TABLE, "a load of --shares, --slurm or --site");
+		option_only_for(OPTION_NOW, "a load of --shares, --slurm or --site");
+	}
 }
 
 static void
@@ -282,14 +368,11 @@ check_options(void)
 	{
 		if (!option_given(id))
 			continue;
+		check_taken(id);
 		check_value(&options[id], values[id]);
 		check_narrowed(id);
-		if (options[id].commands & command->id)
-			continue;
-		if (options[id].exclusive)
-			usage_error("--%s is not for %s", options[id].name, command->name);
-		option_ignored(id, psprintf("on %s", command->name));
 	}
+	check_inputs();
 	check_site();
 	check_pages();
 }

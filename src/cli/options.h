@@ -102,6 +102,15 @@ typedef enum OptionId
 	OPTIONS,
 } OptionId;
 
+/* What becomes of an option that is given again, with another value. */
+typedef enum Repeat
+{
+	REPLACED, /* a setting: the later value holds, as a wrapper script needs, with a warning */
+	REFUSED,  /* both may be meant, and only one can be had */
+	JOINED,	  /* they are one list with commas */
+	LISTED,	  /* each is kept apart */
+} Repeat;
+
 typedef struct Option
 {
 	const char *name;
@@ -112,7 +121,7 @@ typedef struct Option
 	const char *fallback; /* its value if it is not given */
 	const char *pattern;  /* that its value must match, and that in words */
 	const char *expected;
-	bool exclusive; /* the other commands refuse it. Otherwise they warn, as scripts may pass it */
+	Repeat repeat;
 } Option;
 
 /* An option of which some commands take only a part of the values. */
@@ -149,7 +158,7 @@ extern bool option_given(OptionId id);
 /* Its value, its fallback or NULL. */
 extern const char *option(OptionId id);
 
-/* All values of one that may be repeated, in order. */
+/* All values of one that is LISTED, in order. */
 extern const SimpleStringListCell *option_values(OptionId id);
 
 static inline bool
@@ -166,8 +175,8 @@ extern bool site_gives_jobs(void);
 /* Whether a replay is on nodes, and not by processors. */
 extern bool replay_is_on_nodes(void);
 
-/* If it was given, warn that it has no effect `when`, and forget it. */
-extern void option_ignored(OptionId id, const char *when);
+/* End the command if it was given, since it would have no effect. `form` follows "is only for". */
+extern void option_only_for(OptionId id, const char *form);
 
 /* For one command, or for NULL all (help.c). */
 extern void print_help(const Command *chosen);

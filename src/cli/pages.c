@@ -223,8 +223,10 @@ further_page_parts(void)
 
 	if (selection_narrows())
 	{
-		option_ignored(OPTION_GRANTS, "on a page about some of the jobs");
-		option_ignored(OPTION_GRANTS_TABLE, "on a page about some of the jobs");
+		option_only_for(OPTION_GRANTS,
+						"a page about all jobs, without --partition, --qos, --status or --by");
+		option_only_for(OPTION_GRANTS_TABLE,
+						"a page about all jobs, without --partition, --qos, --status or --by");
 	}
 	else if (grants_are_given())
 	{

@@ -88,8 +88,6 @@ print_page(const char *period, bool totals)
 		measure_period(period, option(OPTION_BUCKET), false);
 		parts |= PAGE_PERIOD | further_page_parts();
 	}
-	else if (!shares_have_dates())
-		option_ignored(OPTION_NOW, "without --period");
 	print_share_page("Share report", parts);
 }
 
@@ -100,15 +98,17 @@ print_report(const char *period, bool totals)
 		print_page(period, totals);
 	else if (totals)
 	{
-		ignore_statuses();
+		refuse_statuses();
 		measure_period(period, option(OPTION_BUCKET), true);
 		print_figures(true);
 		warn_of_use_outside();
 	}
 	else
 	{
-		if (counted_count == 1 && !shares_have_dates())
-			option_ignored(OPTION_NOW, "without --period: the statuses are those of the input");
+		if (counted_count == 1 && !shares_have_dates() && !format_is("prometheus"))
+			option_only_for(
+				OPTION_NOW,
+				"a report with --period: without one, the statuses are those of the input");
 		measure_present(false);
 		print_figures(false);
 	}

@@ -19,7 +19,8 @@ sacct_window(void)
 		return period_window(option_given(OPTION_PERIOD) ? option(OPTION_PERIOD)
 														 : CppAsString2(DEFAULT_DAYS) "d");
 	}
-	option_ignored(OPTION_DBNAME, "without --period");
+	option_only_for(OPTION_DBNAME,
+					"a snapshot with --period or --timezone, which the database works out");
 
 	time_t now = site_time();
 	struct tm today;

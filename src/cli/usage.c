@@ -348,12 +348,13 @@ warn_of_runs(const char *during)
 }
 
 void
-ignore_statuses(void)
+refuse_statuses(void)
 {
-	const char *when = "over a period, in which every run counts whatever its status";
+	const char *form =
+		"the present, or a page: over a period, every run counts whatever its status";
 
-	option_ignored(OPTION_EXECUTING, when);
-	option_ignored(OPTION_QUEUED, when);
+	option_only_for(OPTION_EXECUTING, form);
+	option_only_for(OPTION_QUEUED, form);
 }
 
 /* The empty run gives the timeline its period when there are no jobs. */

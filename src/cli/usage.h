@@ -41,8 +41,8 @@ extern void measure_extent(void);
 /* Likewise: bind $during to that expression, and warn of the jobs in it that cannot be charged. */
 extern void warn_of_runs(const char *during);
 
-/* Warn of the options that say nothing about a period. */
-extern void ignore_statuses(void);
+/* Refuse the options that say nothing about a period. */
+extern void refuse_statuses(void);
 
 /* After measure_period: an expression for the timeline. */
 extern const char *period_timeline(const Counted *resource);
