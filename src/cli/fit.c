@@ -7,15 +7,16 @@
 #include "print.h"
 #include "scan.h"
 #include "session.h"
-
-#define WAITING "lower(job_status(status)) = ANY (lower($queued::text)::text[])"
+#include "usage.h"
 
 /* The text names so many nodes, unless they are asked for. */
 #define NODES_SHOWN 20
 
 #define UNFIT                                                                                      \
 	"json_to_recordset($unfit) u (job_id text, share text, fitting_nodes bigint, stopped_by text," \
-	"    needed_nodes bigint, partition text, request text, detail text)"
+	"    needed_nodes bigint, partition text, request text, detail text, tasks bigint)"
+
+#define UNFIT_TASKS "(SELECT coalesce(sum(tasks), 0) FROM " UNFIT ")"
 
 #define STRANDED                                                                                   \
 	"json_to_recordset($stranded) s (node text, resource text, available float8, stranded float8, stopped_by text)"
@@ -63,16 +64,18 @@ static void
 scan_jobs(void)
 {
 	Scan scan = {psprintf(
-		"(SELECT * FROM %s j WHERE " WAITING " OFFSET 0) j"
+		"(SELECT * FROM %s j WHERE %s OFFSET 0) j"
 		" LEFT JOIN LATERAL resource_fit_job($pool, request, partition, details) f ON true",
-		jobs.query)};
-	const Measure *judged = scan_add(&scan, "judged", "bigint", "count(fits)", "sum(part)");
+		jobs.query, status_is_among("$queued"))};
+	const Measure *judged = scan_add(
+		&scan, "judged", "bigint",
+		"coalesce(sum(coalesce(tasks, 1)) FILTER (WHERE fits IS NOT NULL), 0)", "sum(part)");
 
 	scan_add(
 		&scan, "unfit", "json",
 		"coalesce(json_agg(json_build_object('job_id', job_id, 'share', share, 'fitting_nodes', fitting_nodes,"
 		"    'stopped_by', stopped_by, 'needed_nodes', needed_nodes, 'partition', partition,"
-		"    'request', request::text, 'detail', detail)) FILTER (WHERE NOT fits), '[]')",
+		"    'request', request::text, 'detail', detail, 'tasks', coalesce(tasks, 1))) FILTER (WHERE NOT fits), '[]')",
 		"coalesce(json_agg(job), '[]')")
 		->joined = "json_array_elements(part) job";
 	scan_add(
@@ -124,7 +127,7 @@ stranded_rows(void)
 static void
 print_unfit(void)
 {
-	const char *count = query_value("SELECT json_array_length($unfit)");
+	const char *count = query_value("SELECT " UNFIT_TASKS);
 	const char *plural = waiting == 1 ? "" : "s";
 
 	if (waiting == 0)
@@ -190,16 +193,17 @@ print_gauges(void)
 	bind_boolean("knows_stranded", knows_stranded);
 	print_rows(
 		psprintf(
-			"SELECT $judged AS waiting_jobs, json_array_length($unfit) AS unfit_jobs,"
+			"SELECT $judged AS waiting_jobs, " UNFIT_TASKS " AS unfit_jobs,"
 			"       CASE WHEN $knows_stranded THEN coalesce(sum(available::numeric), 0) END AS free_gpus,"
 			"       CASE WHEN $knows_stranded THEN coalesce(sum(stranded::numeric), 0) END AS stranded_gpus,"
 			"       (SELECT count(*) FROM %s n WHERE resource_amount(total, 'gpu') > 0 AND available IS NULL) AS unknown_nodes "
 			"FROM " STRANDED,
 			nodes_query()),
 		&(Metrics){"fairshare_fit_", none, sums});
-	print_rows("SELECT coalesce(share, '') AS share, stopped_by, count(*) AS unfit_jobs FROM " UNFIT
-			   " GROUP BY 1, 2 ORDER BY 1, 2",
-			   &(Metrics){"fairshare_fit_share_", by_share, of_share});
+	print_rows(
+		"SELECT coalesce(share, '') AS share, stopped_by, sum(tasks) AS unfit_jobs FROM " UNFIT
+		" GROUP BY 1, 2 ORDER BY 1, 2",
+		&(Metrics){"fairshare_fit_share_", by_share, of_share});
 	print_rows(psprintf("SELECT *, stranded AS stranded_gpus FROM (%s) s", stranded_rows()),
 			   &(Metrics){"fairshare_fit_node_", by_node, of_node});
 }

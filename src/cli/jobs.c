@@ -87,6 +87,12 @@ jobs_of_format(const char *const *formats, bool all)
 	return first;
 }
 
+const char *
+jobs_only_of_queue(void)
+{
+	return jobs_of_format((const char *[]){"squeue", "scontrol", NULL}, true);
+}
+
 void
 jobs_require_status(const char *purpose)
 {
@@ -168,7 +174,7 @@ open_files(const char *purpose, JobsWanted wanted)
 	jobs.query = psprintf(
 		"(SELECT share, account, partition, owner, %s AS bare_owner, state AS status, reason, eligible,"
 		"        details, amount, tasks, started, ended, elapsed, raw_id AS id, submitted,"
-		"        elapsed AS runtime, time_limit AS estimate, qos, job_id, request, allocation, fields, line"
+		"        elapsed AS runtime, time_limit AS estimate, qos, cluster, job_id, request, allocation, fields, line"
 		" FROM packed_jobs($batch))",
 		jobs_have("share") ? "NULL::text" : "owner");
 }
@@ -318,12 +324,30 @@ table_amount(void)
 					table_allocation());
 }
 
+static const char *
+table_job_id(void)
+{
+	return table_role(&table, jobs_have("job_id") ? "job_id" : "id");
+}
+
+/* As in a file, a waiting row whose id lists tasks stands for each of them. */
+static const char *
+table_tasks(void)
+{
+	return psprintf(
+		"CASE WHEN strpos(%s, '[') > 0 AND coalesce(job_status_stage(%s) = 'waiting', coalesce(%s, %s) IS NULL)"
+		"     THEN job_waiting_tasks(%s, %s) ELSE %s END AS tasks",
+		table_job_id(), table_role(&table, "status"), table_role(&table, "started"),
+		table_role(&table, "ended"), table_job_id(), jobs.as_records ? "tasks" : "NULL",
+		jobs.as_records ? "tasks" : "NULL");
+}
+
 static void
 open_table(void)
 {
-	static const char *const plain[] = {"account", "partition", "owner",   "status",
-										"qos",	   "started",	"ended",   "submitted",
-										"runtime", "estimate",	"eligible"};
+	static const char *const plain[] = {"account", "partition", "owner",	"status",
+										"qos",	   "started",	"ended",	"submitted",
+										"runtime", "estimate",	"eligible", "cluster"};
 	StringInfoData list;
 
 	table = table_open(OPTION_JOBS_TABLE, "jobs");
@@ -344,8 +368,7 @@ open_table(void)
 		appendStringInfo(&list, ", %s AS %s", table_role(&table, plain[i]), plain[i]);
 	appendStringInfo(&list, ", %s AS amount",
 					 command->id == WAITS ? "NULL::float8" : table_amount());
-	appendStringInfo(&list, ", %s AS job_id",
-					 table_role(&table, jobs_have("job_id") ? "job_id" : "id"));
+	appendStringInfo(&list, ", %s AS job_id", table_job_id());
 	if (command->id == REPLAY)
 		appendStringInfo(&list, ", %s AS has_gpus", table_has_gpus());
 	if (jobs.with_resources)
@@ -354,9 +377,8 @@ open_table(void)
 	jobs.query = psprintf(
 		"(SELECT %s, %s AS reason, %s, %s, %s,"
 		"        substring(%s FROM '^\\d{1,18}$')::bigint AS id, NULL::bigint AS line FROM %s)",
-		list.data, table_reason(), record_column("details", "jsonb"),
-		record_column("tasks", "bigint"), table_elapsed(), table_role(&table, "id"),
-		table.relation);
+		list.data, table_reason(), record_column("details", "jsonb"), table_tasks(),
+		table_elapsed(), table_role(&table, "id"), table.relation);
 }
 
 void

@@ -17,7 +17,7 @@ typedef struct Jobs
 	/*
 	 * In parentheses, with: share, account, partition, owner, bare_owner (which may be a share's
 	 * name), status, reason, eligible, details, amount, tasks, started, ended, elapsed, id,
-	 * submitted, runtime, estimate, qos, job_id and line. With resources also: request and allocation;
+	 * submitted, runtime, estimate, qos, cluster, job_id and line. With resources also: request and allocation;
 	 * and of a table has_gap, if its column of GPUs or memory is NULL, and is_bare, if it has cpus but no
 	 * list. For a replay, a table has has_gpus. Files have fields.
 	 */
@@ -43,6 +43,9 @@ extern const char *jobs_blind_to(const char *role);
 
 /* The first file of one of these formats, which end in NULL; and with `all`, only if every file is. */
 extern const char *jobs_of_format(const char *const *formats, bool all);
+
+/* The first file, if all show only the jobs that had not ended. */
+extern const char *jobs_only_of_queue(void);
 
 /* End the command unless all have a status. `purpose` is a clause: "so no job is known to wait". */
 extern void jobs_require_status(const char *purpose);

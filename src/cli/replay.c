@@ -11,6 +11,10 @@
 #define GPUS_IGNORED                                                                               \
 	"with GPUs, which a replay by processors ignores, so its waits may be far too short. Replay on nodes instead, with "
 
+/* What a workload can hold. */
+#define LONGEST_RUN "'2147483647 s'"
+#define MOST_CPUS "2147483647"
+
 static const Described labels[] = {{"policy", "policy"}, {NULL}};
 
 static const Described gauges[] = {
@@ -47,7 +51,7 @@ site_cpus(void)
 	return cpus;
 }
 
-/* Jobs of one second go in the order of their ids, or else of their rows. A rerun has no id of its own. */
+/* Jobs of one second go in the order of their ids, or else of their rows. A rerun, or another cluster's job, has no id of its own. */
 static const char *
 id_expression(void)
 {
@@ -55,8 +59,6 @@ id_expression(void)
 
 	if (!jobs_have("id"))
 		return row;
-	if (!jobs.as_records)
-		return psprintf("coalesce(id, -%s)", row);
 	return psprintf(
 		"coalesce(CASE row_number() OVER (PARTITION BY id, submitted ORDER BY started, line) WHEN 1 THEN id END, -%s)",
 		row);
@@ -68,16 +70,24 @@ workload_expression(void)
 	const char *runtime = rerun_runtime();
 	Scan omissions = {psprintf("%s j", jobs.query)};
 	Scan scan = {psprintf(
-		"(SELECT %s AS job_id, submitted, %s AS runtime, estimate, ceil(amount)::bigint AS cpus, owner, %s AS share"
-		" FROM %s j) j WHERE runtime IS NOT NULL AND cpus IS NOT NULL",
+		"(SELECT %s AS job_id, submitted, %s AS runtime, estimate, ceil(amount) AS cpus, owner, %s AS share"
+		" FROM %s j) j WHERE runtime BETWEEN '0' AND " LONGEST_RUN
+		" AND cpus BETWEEN 1 AND " MOST_CPUS " AND isfinite(submitted)",
 		id_expression(), runtime, charged_share(), jobs.query)};
 	const char *aggregate =
-		"workload_agg(job_id, submitted, runtime, estimate, cpus, coalesce(owner, share), share)";
+		"workload_agg(job_id, submitted, runtime, estimate, cpus::bigint, coalesce(owner, share), share)";
 
 	scan_warn(&omissions, psprintf("%s IS NULL", runtime),
 			  "left out: never ran, not over, or with no runtime");
+	scan_warn(&omissions, psprintf("%s NOT BETWEEN '0' AND " LONGEST_RUN, runtime),
+			  "left out for a runtime below 0 or over 68 years");
 	scan_warn(&omissions, psprintf("amount IS NULL AND %s IS NOT NULL", runtime),
 			  "left out for lack of an amount");
+	scan_warn(&omissions,
+			  psprintf("(amount <= 0 OR amount > " MOST_CPUS ") AND %s IS NOT NULL", runtime),
+			  "left out for holding no cpus, or more than any machine has");
+	scan_warn(&omissions, psprintf("isfinite(submitted) IS NOT TRUE AND %s IS NOT NULL", runtime),
+			  "left out for lack of a submission");
 	scan_warn(
 		&omissions,
 		psprintf("%s IS NOT NULL AND %s", runtime,

@@ -77,13 +77,13 @@ print_figures(bool over_time)
 		gather_rows(rows_query(over_time), over_time ? &period_metrics : &present_metrics);
 }
 
-/* A page of the present has charts too, if the jobs have times. */
+/* A page of the present has charts too, if the jobs tell of the past. */
 static void
 print_page(const char *period, bool totals)
 {
 	int parts = totals ? 0 : PAGE_PRESENT;
 
-	if (totals || jobs_have_times())
+	if (totals || (jobs_have_times() && !jobs_only_of_queue()))
 	{
 		measure_period(period, option(OPTION_BUCKET), false);
 		parts |= PAGE_PERIOD | further_page_parts();
@@ -114,8 +114,6 @@ print_report(const char *period, bool totals)
 	}
 	if (!format_is("html") || !totals)
 		warn_of_strays();
-	if (!totals)
-		warn_of_likely_statuses();
 }
 
 int

@@ -126,7 +126,7 @@ staged_jobs(void)
 	return psprintf(
 		"(SELECT *, CASE WHEN lower(status) = ANY (lower($queued::text)::text[]) THEN 'waiting'"
 		"                WHEN lower(status) = ANY (lower($executing::text)::text[]) THEN 'started'"
-		"                WHEN upper(status) = 'SUSPENDED' THEN 'suspended'"
+		"                WHEN upper(job_status(status)) = 'SUSPENDED' THEN 'suspended'"
 		"                WHEN job_status_stage(status) IS NOT NULL THEN job_status_stage(status)"
 		"                WHEN ended IS NOT NULL THEN 'finished' WHEN started IS NOT NULL THEN 'started'"
 		"                WHEN nullif(status, '') IS NULL THEN 'waiting' END AS stage,"
@@ -152,10 +152,26 @@ timed_jobs(void)
 		staged_jobs(), option_given(OPTION_NOW) ? "'infinity'" : "$now");
 }
 
+/*
+ * Clusters number their jobs alike, and a user's own rows may split a job. Where an id would stand for
+ * two jobs, the cluster comes before it, or a number after it.
+ */
+static const char *
+named_jobs(void)
+{
+	return psprintf(
+		"(SELECT *, concat(CASE WHEN min(cluster) OVER same_id <> max(cluster) OVER same_id THEN cluster || ':' END,"
+		"                  known_as, '#' || nullif(row_number() OVER same_run, 1)) AS own_id"
+		" FROM %s j"
+		" WINDOW same_id AS (PARTITION BY known_as COLLATE \"C\", CASE stage WHEN 'finished' THEN came END),"
+		"        same_run AS (PARTITION BY known_as COLLATE \"C\", cluster, came, began ORDER BY stage = 'finished', line))",
+		timed_jobs());
+}
+
 /* A status and a reason may be all that tells of a hold or a dependency. */
-#define DETAILS                                                                                                                              \
-	"CASE WHEN job_status(status, reason, eligible, details, $now) = 'BLOCKED' AND NOT coalesce(details, '{}') ?| '{held,after,not_before}'" \
-	"     THEN CASE WHEN reason ~ '^\\(?JobHeld' THEN '{\"held\": true}' ELSE '{\"eligible\": null}' END::jsonb"                             \
+#define DETAILS                                                                                                                                    \
+	"CASE WHEN job_status(status, reason, eligible, details, $now) = 'BLOCKED' AND NOT coalesce(details, '{}') ?| '{held,after,not_before}'"       \
+	"     THEN CASE WHEN reason ~ '^\\(?JobHeld' OR job_status(status) = 'BLOCKED' THEN '{\"held\": true}' ELSE '{\"eligible\": null}' END::jsonb" \
 	"     ELSE '{}' END || jsonb_strip_nulls(jsonb_build_object('tasks', CASE WHEN tasks > 1 THEN tasks END)) || " JOB_DETAILS
 
 /*
@@ -166,7 +182,7 @@ const char *
 scheduling_rows(void)
 {
 	return psprintf(
-		"(SELECT known_as AS job_id, %s AS share, owner, came AS submitted, began AS started, ceased AS ended,"
+		"(SELECT own_id AS job_id, %s AS share, owner, came AS submitted, began AS started, ceased AS ended,"
 		"        CASE WHEN upper(status) = 'COMPLETING' THEN greatest($now - began, '0') + '1 min' ELSE estimate END AS time_limit,"
 		"        CASE WHEN allocation IS NOT NULL AND (stage = 'started' OR request IS NULL) THEN allocation::text::%s"
 		"             ELSE request END AS request,"
@@ -177,7 +193,7 @@ scheduling_rows(void)
 		"            > latest + '1 hour' AS is_early"
 		" FROM (SELECT *, %s::timestamptz AS latest FROM %s j) j OFFSET 0)",
 		charged_share(), our_type("resource_request"), option_given(OPTION_NOW) ? "NULL" : "$now",
-		timed_jobs());
+		named_jobs());
 }
 
 void

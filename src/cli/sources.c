@@ -56,6 +56,15 @@ choose_paths(void)
 	return count;
 }
 
+/* An answer that reads both the past and the present can do without the other. */
+static JobsWanted
+jobs_asked_about(void)
+{
+	if ((command->id & PLANNERS) || (command->id == REPORT && !option_given(OPTION_PERIOD)))
+		return PRESENT_JOBS;
+	return PAST_JOBS;
+}
+
 /* Only the controller knows of held jobs. Its rows come last, as they are the newer. */
 int
 sources_choose(JobsWanted wanted)
@@ -64,12 +73,15 @@ sources_choose(JobsWanted wanted)
 
 	if (!site_gives_jobs())
 		return choose_paths();
-	if ((wanted & PAST_JOBS) && (site_has(SITE_SACCT) || !(command->id & (QUEUE | WHY))))
+
+	JobsWanted needed = wanted == (PAST_JOBS | PRESENT_JOBS) ? jobs_asked_about() : wanted;
+
+	if ((wanted & PAST_JOBS) && (site_has(SITE_SACCT) || needed == PAST_JOBS))
 	{
 		site_ask_for(grants_window(period_window(period_wanted())));
 		site_files[count++] = SITE_SACCT;
 	}
-	if (wanted & PRESENT_JOBS)
+	if ((wanted & PRESENT_JOBS) && (site_has(SITE_JOBS) || needed == PRESENT_JOBS))
 		site_files[count++] = SITE_JOBS;
 	return count;
 }

@@ -80,34 +80,15 @@ warn_of_strays(void)
 		warn_if_all_are_strays();
 }
 
-/* A site may have statuses that are neither on purpose. But these are other schedulers' words for the two. */
-void
-warn_of_likely_statuses(void)
-{
-	if (option_given(OPTION_EXECUTING) || option_given(OPTION_QUEUED))
-		return;
-
-	const char *statuses = query_value(
-		"SELECT string_agg(DISTINCT format('\"%%s\"', status), ', ') FROM share_usage_rows($usage) "
-		"WHERE status ~* '^(r|run|cg|cf|active|started|in.?progress|pd|pend|q|qw|wait|waiting|idle)$'"
-		"  AND ($members IS NULL OR share = ANY ($members))");
-
-	if (statuses)
-		pg_log_warning(
-			"jobs with the status %s count neither as executing nor as queued. Name it with --executing or --queued.",
-			statuses);
-}
-
 /* Silence means that all is well, so it must not come of having understood nothing. */
 void
 warn_if_blind(void)
 {
 	const char *status = query_value(
-		"SELECT min(coalesce(status, '')) FILTER (WHERE job_status_stage(status) IS DISTINCT FROM 'finished' AND lower(status) IS DISTINCT FROM 'suspended'"
-		"                                        AND ($members IS NULL OR share = ANY ($members))) "
-		"FROM share_usage_rows($usage) "
-		"HAVING bool_or(lower(status) = ANY (lower(($executing || $queued || " BLOCKED
-		"::text)::text)::text[])) IS NOT TRUE");
+		"SELECT min(coalesce(status, '')) FILTER (WHERE job_status_stage(status) IS DISTINCT FROM 'finished'"
+		"    AND upper(job_status(status)) NOT IN ('SUSPENDED', 'BLOCKED') IS NOT FALSE AND ($members IS NULL OR share = ANY ($members))) "
+		"FROM share_usage_rows($usage) HAVING bool_or(%s) IS NOT TRUE",
+		status_is_among("$executing || $queued || " BLOCKED "::text"));
 	const char *stray =
 		query_value("SELECT min(coalesce(name, '')) FROM share_report($tree, $usage, " STATES ") "
 					"WHERE executing + queued > 0 HAVING bool_and(kind = 'unknown')");
@@ -116,8 +97,6 @@ warn_if_blind(void)
 		pg_log_warning(
 			"no job counts as executing or queued, though some have the status \"%s\". Name it with --executing or --queued.",
 			status);
-	else
-		warn_of_likely_statuses();
 	if (stray && !option_given(OPTION_UNDER))
 		pg_log_warning("no job that is executing or queued has a share of the tree; one has \"%s\"",
 					   stray);

@@ -5,10 +5,7 @@
 /* Of names that the tree has only in another spelling, or if it has none of them. */
 extern void warn_of_strays(void);
 
-/* Of statuses that seem to mean running or waiting. */
-extern void warn_of_likely_statuses(void);
-
-/* For check: the same, or that no job has a known status, or none that has one a share of the tree. */
+/* For check: that no job has a known status, or none that has one a share of the tree. */
 extern void warn_if_blind(void);
 
 #endif

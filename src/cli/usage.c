@@ -40,37 +40,24 @@ weighed(const char *amount, Weighing weighing)
 										  : "");
 }
 
-static bool
-lists_mention(const char *status)
-{
-	return strcasestr(option(OPTION_EXECUTING), status) ||
-		   strcasestr(option(OPTION_QUEUED), status);
-}
-
-static const char *
+const char *
 status_is_among(const char *lists)
 {
-	return psprintf("lower(status) = ANY (lower((%s)::text)::text[])", lists);
+	const char *words = psprintf("lower((%s)::text)::text[]", lists);
+
+	return psprintf("(lower(status) = ANY (%s) OR lower(job_status(status)) = ANY (%s))", words,
+					words);
 }
 
 static const char *
 status_expression(bool for_alerts)
 {
-	static const char *const holding[] = {"configuring", "completing"};
-	const char *status = "job_status(status)";
-
-	if (for_alerts)
-		status = psprintf(
-			"CASE WHEN %s AND job_status(status, reason, eligible, details, $now) = 'BLOCKED'"
-			" THEN " BLOCKED " ELSE %s END",
-			status_is_among("$queued"), status);
-
-	/* Whoever names one of these has decided what it is. */
-	for (size_t i = 0; i < lengthof(holding); i++)
-		if (lists_mention(holding[i]))
-			status = psprintf("CASE lower(status) WHEN '%s' THEN status ELSE %s END", holding[i],
-							  status);
-	return status;
+	if (!for_alerts)
+		return "status";
+	return psprintf(
+		"CASE WHEN job_status(status, reason, eligible, details, $now) = 'BLOCKED' AND %s"
+		"     THEN " BLOCKED " ELSE status END",
+		status_is_among("$queued"));
 }
 
 /* `status` may be NULL. Nothing is owed for a job that is blocked, so $held never has it as queued. */
@@ -125,18 +112,6 @@ warn_if_all_have_ended(void)
 					   jobs_place(NULL));
 }
 
-/* Its rows are rounded. They are needed only where a status counts as another. */
-static void
-use_exact_summary(void)
-{
-	bind_query(
-		"usage", our_type("share_usage"),
-		psprintf(
-			"SELECT CASE WHEN EXISTS (SELECT FROM share_usage_rows(whole) WHERE job_status(status) <> status)"
-			"            THEN $usage ELSE whole END FROM %s s (whole)",
-			jobs.summary));
-}
-
 void
 measure_present(bool for_alerts)
 {
@@ -163,8 +138,10 @@ measure_present(bool for_alerts)
 	const Measure *all = scan_add(&scan, "jobs", "bigint", "count(*)", "sum(part)");
 
 	scan_run(&scan);
+
+	/* Its rows are rounded. */
 	if (jobs.summary && !selection_narrows())
-		use_exact_summary();
+		bind_query("usage", our_type("share_usage"), psprintf("SELECT %s", jobs.summary));
 	bind_capacities();
 	if (!for_alerts && strcmp(all->result, "0") == 0)
 		pg_log_warning("%s: no job was found", jobs_place(NULL));
@@ -245,8 +222,7 @@ require_times(void)
 static void
 warn_if_only_queue(void)
 {
-	static const char *const of_queue[] = {"squeue", "scontrol", NULL};
-	const char *file = jobs_of_format(of_queue, true);
+	const char *file = jobs_only_of_queue();
 
 	if (file)
 		pg_log_warning(

@@ -20,6 +20,9 @@ extern void measure_present(bool for_alerts);
 /* The status of a job that is queued, but no sign of starvation. No list of statuses can name it. */
 #define BLOCKED "'queued, but blocked'"
 
+/* A condition: `status`, or the state that it is another word for, is in the array of that expression. */
+extern const char *status_is_among(const char *lists);
+
 /* The arguments of share_report and its kin that go with it. */
 #define STATES "executing_states => $executing, queued_states => $queued"
 

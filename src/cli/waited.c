@@ -77,7 +77,7 @@ queued_jobs(void)
 		"                THEN earlier_end ELSE submitted END AS queued"
 		" FROM (SELECT *, %s AS earlier_end FROM %s j) j WHERE is_selected AND %s)",
 		has_ids
-			? "lag(CASE WHEN began IS NOT NULL THEN ceased END) OVER (PARTITION BY submitted, known_as ORDER BY began, ceased)"
+			? "lag(CASE WHEN began IS NOT NULL THEN ceased END) OVER (PARTITION BY submitted, known_as, cluster ORDER BY began, ceased)"
 			: "NULL::timestamptz",
 		timed_jobs(), jobs.shown ? jobs.shown : "true");
 }

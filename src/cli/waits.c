@@ -34,7 +34,7 @@ require_column(const char *role, const char *field)
 static void
 warn_if_only_queue(void)
 {
-	const char *file = jobs_of_format((const char *[]){"squeue", "scontrol", NULL}, true);
+	const char *file = jobs_only_of_queue();
 
 	if (file)
 		pg_log_warning("%s shows only the queue, so jobs that had ended are missing. Add sacct's.",

@@ -73,7 +73,7 @@ finished_runtime(const JobRecord *job)
 bool
 job_is_blocked(const JobRecord *job, bool never_eligible, TimestampTz at)
 {
-	JobObstacle obstacle = obstacle_of_reason(job->reason);
+	JobObstacle obstacle = job_obstacle(job);
 
 	if (stage_of_state(job->state) != STAGE_WAITING)
 		return false;

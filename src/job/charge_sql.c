@@ -4,6 +4,7 @@
 #include "common/value_sql.h"
 #include "job/charge.h"
 #include "job/stage.h"
+#include "share/status.h"
 #include "utils/jsonb.h"
 
 /* The arguments from `first` on are these columns. To set no others saves much of a call's time. */
@@ -124,12 +125,15 @@ job_status(PG_FUNCTION_ARGS)
 
 	argument_job(fcinfo, 0, &job, columns, lengthof(columns));
 
-	if (state_holds_cpus(job.state))
-		return span_datum(span_of("RUNNING"));
 	if (job_is_blocked(&job, argument_never_eligible(fcinfo, DETAILS),
 					   PG_ARGISNULL(AT) ? DT_NOEND : PG_GETARG_TIMESTAMPTZ(AT)))
 		return span_datum(span_of("BLOCKED"));
-	PG_RETURN_DATUM(PG_GETARG_DATUM(STATE));
+
+	Span status = status_counted_as(job.state);
+
+	if (status.data == job.state.data)
+		PG_RETURN_DATUM(PG_GETARG_DATUM(STATE));
+	return span_datum(status);
 }
 
 PG_FUNCTION_INFO_V1(job_status_stage);

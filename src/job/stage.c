@@ -1,11 +1,13 @@
 #include "job/stage.h"
 
+#include "share/status.h"
+
 typedef struct StateWord
 {
 	Span word;
 	JobStage stage;
 	bool allows_rerun;
-	bool holds_cpus;
+	bool is_hold;
 } StateWord;
 
 /* The common ones come first. */
@@ -24,21 +26,22 @@ static const StateWord state_words[] = {
 	{SPAN("preempted"), STAGE_FINISHED, .allows_rerun = true},
 	{SPAN("requeued"), STAGE_FINISHED, .allows_rerun = true},
 	{SPAN("resizing"), STAGE_FINISHED, .allows_rerun = true},
-	{SPAN("configuring"), STAGE_STARTED, .holds_cpus = true},
-	{SPAN("completing"), STAGE_STARTED, .holds_cpus = true},
+	{SPAN("configuring"), STAGE_STARTED},
+	{SPAN("completing"), STAGE_STARTED},
 	{SPAN("suspended"), STAGE_STARTED},
 	{SPAN("stopped"), STAGE_STARTED},
 	{SPAN("signaling"), STAGE_STARTED},
 	{SPAN("stage_out"), STAGE_STARTED},
 	{SPAN("requeue_fed"), STAGE_WAITING},
-	{SPAN("requeue_hold"), STAGE_WAITING},
-	{SPAN("resv_del_hold"), STAGE_WAITING},
-	{SPAN("special_exit"), STAGE_WAITING},
+	{SPAN("requeue_hold"), STAGE_WAITING, .is_hold = true},
+	{SPAN("resv_del_hold"), STAGE_WAITING, .is_hold = true},
+	{SPAN("special_exit"), STAGE_WAITING, .is_hold = true},
 	/* Not Slurm's */
 	{SPAN("executing"), STAGE_STARTED},
 	{SPAN("sent"), STAGE_STARTED},
 	{SPAN("queued"), STAGE_WAITING},
 	{SPAN("activated"), STAGE_WAITING},
+	{SPAN("held"), STAGE_WAITING, .is_hold = true},
 	{SPAN("finished"), STAGE_FINISHED},
 	{SPAN("complete"), STAGE_FINISHED},
 	{SPAN("done"), STAGE_FINISHED},
@@ -54,6 +57,15 @@ static const StateWord state_words[] = {
 };
 
 static const StateWord *
+find_word(Span state)
+{
+	for (size_t i = 0; i < lengthof(state_words); i++)
+		if (state_words[i].word.length == state.length && span_is(state, state_words[i].word.data))
+			return &state_words[i];
+	return NULL;
+}
+
+static const StateWord *
 find_state(Span state)
 {
 	static const StateWord unknown = {0};
@@ -63,10 +75,12 @@ find_state(Span state)
 		return &unknown;
 	if (span_skip(&rest, "cancelled by "))
 		state = span_of("cancelled");
-	for (size_t i = 0; i < lengthof(state_words); i++)
-		if (state_words[i].word.length == state.length && span_is(state, state_words[i].word.data))
-			return &state_words[i];
-	return &unknown;
+
+	const StateWord *found = find_word(state);
+
+	if (found == NULL)
+		found = find_word(status_spelt_out(state));
+	return found ? found : &unknown;
 }
 
 JobStage
@@ -93,12 +107,6 @@ state_allows_rerun(Span state)
 	return find_state(state)->allows_rerun;
 }
 
-bool
-state_holds_cpus(Span state)
-{
-	return find_state(state)->holds_cpus;
-}
-
 /* squeue's NODELIST(REASON) has it in parentheses, and some holds are told in a sentence. */
 JobObstacle
 obstacle_of_reason(Span reason)
@@ -115,4 +123,10 @@ obstacle_of_reason(Span reason)
 	if (span_skip(&reason, "BeginTime"))
 		return OBSTACLE_BEGIN_TIME;
 	return OBSTACLE_NONE;
+}
+
+JobObstacle
+job_obstacle(const JobRecord *job)
+{
+	return find_state(job->state)->is_hold ? OBSTACLE_HOLD : obstacle_of_reason(job->reason);
 }

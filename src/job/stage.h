@@ -20,9 +20,6 @@ extern JobStage job_stage(const JobRecord *job);
 /* Whether a job may run again after a run that ended so. */
 extern bool state_allows_rerun(Span state);
 
-/* Whether a job in this state holds its cpus, although it is not said to be running. */
-extern bool state_holds_cpus(Span state);
-
 /* What a reason for waiting says that the job itself waits for. */
 typedef enum JobObstacle
 {
@@ -34,5 +31,8 @@ typedef enum JobObstacle
 } JobObstacle;
 
 extern JobObstacle obstacle_of_reason(Span reason);
+
+/* The same, unless its state tells of a hold. */
+extern JobObstacle job_obstacle(const JobRecord *job);
 
 #endif

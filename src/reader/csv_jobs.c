@@ -1,6 +1,7 @@
 /* Jobs from a CSV file. */
 #include "reader/csv.h"
 
+#include "job/identity.h"
 #include "job/stage.h"
 #include "port/pg_bitutils.h"
 #include "reader/job_roles.h"
@@ -178,6 +179,19 @@ complete_run(const CsvJobs *jobs, JobRecord *job)
 		job->elapsed = NO_DURATION;
 }
 
+/* A waiting row whose id lists tasks, as 13_[1-8] does, stands for each of them. */
+static void
+count_tasks(const Reader *reader, JobRecord *job)
+{
+	TaskList list;
+
+	if (span_contains(job->job_id, "[") && job_stage(job) == STAGE_WAITING &&
+		task_list_of(job->job_id, &list).data)
+		job->tasks = list.count;
+	else if (reader_wants_all(reader))
+		job->tasks = 1;
+}
+
 static void
 complete_row(const CsvJobs *jobs, JobRecord *job)
 {
@@ -186,7 +200,6 @@ complete_row(const CsvJobs *jobs, JobRecord *job)
 
 	if (whole && (jobs->amount_is_cpus || reader->options.purpose == FOR_LOAD))
 		job->cpus = (int64) job->amount;
-	job->tasks = 1;
 	job->fields = table_as_json(&reader->table, jobs->other);
 	job->details = job_plain_details(job);
 }
@@ -345,6 +358,7 @@ csv_take_job(Reader *reader, JobRecord *job)
 	if (!table_has(&reader->table, ROLE_SHARE))
 		job->share = job_default_share(job);
 	complete_run(jobs, job);
+	count_tasks(reader, job);
 	if (reader_wants_all(reader))
 		complete_row(jobs, job);
 

@@ -171,7 +171,7 @@ job_write_details(StringInfo json, const JobRecord *job)
 		json_write_integer(json, "priority", job->priority);
 	if (job->eligible != NO_TIME)
 		json_write_time(json, "eligible", job->eligible);
-	if (job_stage(job) == STAGE_WAITING && obstacle_of_reason(job->reason) == OBSTACLE_HOLD)
+	if (job_stage(job) == STAGE_WAITING && job_obstacle(job) == OBSTACLE_HOLD)
 		json_write_true(json, "held");
 }
 

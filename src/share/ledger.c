@@ -1,5 +1,7 @@
 #include "share/ledger.h"
 
+#include "share/status.h"
+
 static Span
 folded(Span status)
 {
@@ -8,6 +10,14 @@ folded(Span status)
 	for (int i = 0; i < status.length; i++)
 		letters[i] = (char) ascii_lower(letters[i]);
 	return (Span){letters, status.length};
+}
+
+static JobClass
+listed_class(Span status, const JobStates *states)
+{
+	const NameEntry *entry = name_table_find(&states->classes, folded(status));
+
+	return entry ? *(const JobClass *) name_payload(&states->classes, entry) : JOBS_OTHER;
 }
 
 static void
@@ -21,7 +31,7 @@ list_states(JobStates *states, Strings list, JobClass class)
 		if (status.data == NULL)
 			continue;
 
-		JobClass earlier = job_class(status, states);
+		JobClass earlier = listed_class(status, states);
 
 		if (earlier != JOBS_OTHER && earlier != class)
 			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -82,9 +92,13 @@ ledger_name(const Ledger *ledger, int line)
 JobClass
 job_class(Span status, const JobStates *states)
 {
-	const NameEntry *entry = name_table_find(&states->classes, folded(status));
+	JobClass class = listed_class(status, states);
 
-	return entry ? *(const JobClass *) name_payload(&states->classes, entry) : JOBS_OTHER;
+	if (class == JOBS_OTHER)
+		class = listed_class(status_spelt_out(status), states);
+	if (class == JOBS_OTHER)
+		class = listed_class(status_counted_as(status), states);
+	return class;
 }
 
 void

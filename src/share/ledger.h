@@ -37,6 +37,7 @@ typedef struct JobStates
 /* An error if a status is in both lists. */
 extern JobStates job_states(Strings executing, Strings queued);
 
+/* A status that neither list names counts as the state that it is another word for. */
 extern JobClass job_class(Span status, const JobStates *states);
 
 extern Ledger *ledger_new(const ShareTree *tree, int columns);

@@ -21,4 +21,17 @@ like(page('waits', '--jobs', $jobs), qr/1 job started, after a wait of 60 minute
 output(qw(waits --format html --split 1 --jobs), $jobs, '--output', scratch('split'));
 like(read_file(scratch('split/a.html')), qr/after a wait of 60 minutes/, 'nor do their pages for each group');
 
+# A copy of a snapshot without one of its files.
+sub snapshot_without {
+    my ($lacking) = @_;
+    write_file("no-$lacking/" . s{.*/}{}r, read_file($_)) for grep { !/$lacking/ } glob 'test/data/slurm-site/*';
+    return scratch("no-$lacking");
+}
+
+like(page(qw(report --period all --site), snapshot_without('scontrol-jobs')), qr/Over time/, 'a period needs no queue');
+
+my $present = page(qw(report --site), snapshot_without('sacct'));
+like($present, qr/Starved shares/, 'the present needs no past');
+unlike($present, qr/Over time/, 'but is then not charted');
+
 done_testing;

@@ -1,0 +1,13 @@
+/* The many words for a job's state. Each of these returns any other word as it is. */
+#ifndef FAIRSHARE_SHARE_STATUS_H
+#define FAIRSHARE_SHARE_STATUS_H
+
+#include "common/text.h"
+
+/* Slurm's long name for a scheduler's short state, such as PD or qw, or for a word such as "waiting". */
+extern Span status_spelt_out(Span status);
+
+/* The same, but RUNNING for any state in which a job holds its cpus. */
+extern Span status_counted_as(Span status);
+
+#endif

@@ -1,0 +1,91 @@
+#!/usr/bin/perl
+# What a row of jobs stands for is the same in every answer, from a file, its loaded table and a plain table.
+use strict;
+use warnings;
+
+use Fairshare::Test qw(fairshare output rows column sql write_file);
+use Test::More;
+
+my $tables = 0;
+my $nodes  = write_file('nodes.csv', 'name,cpu,memory', 'c01,32,128G');
+my $tree   = write_file('tree.csv',  'name,parent,weight', 'hep,,1', 'astro,,1');
+my @now    = qw(--now 2026-12-02 --timezone UTC);
+
+# The three ways to these lines, by name.
+sub sources {
+    my @lines = @_;
+    my $table = 'jobs' . ++$tables;
+    my $file  = write_file("$table.csv", @lines);
+    my %type  = (cpus => 'int', time_limit => 'int', map { $_ => 'timestamptz' } qw(submitted started ended));
+
+    sql("CREATE TABLE $table (" . join(', ', map { "$_ " . ($type{$_} // 'text') } split /,/, $lines[0]) . ')',
+        "\\copy $table FROM '$file' CSV HEADER");
+    output('load', $file, qw(--timezone UTC --jobs-table), "${table}_loaded");
+    return (file => [ '--jobs', $file ], table => [ '--jobs-table', $table ], loaded => [ '--jobs-table', "${table}_loaded" ]);
+}
+
+# The statuses of running, of waiting, and of held jobs.
+for my $words ([qw(R PD RH)], [qw(R Q H)], [qw(r qw hqw)], [qw(RUN PEND PSUSP)], [qw(CG Idle Held)], [qw(active waiting held)]) {
+    my ($runs, $waits, $held) = @{$words};
+    my %sources = sources(
+        'id,share,status,cpus,submitted,started,time_limit',
+        "1,hep,$runs,32,2026-12-01 00:00,2026-12-01 23:00,9000",
+        "2,astro,$waits,16,2026-12-01 00:00,,600",
+        "3,astro,$held,4,2026-12-01 00:00,,600"
+    );
+    for my $source (sort keys %sources) {
+        my @input = (@{ $sources{$source} }, '--shares', $tree);
+        my $name  = "@{$words}, $source";
+
+        is_deeply([ map { "$_->{executing} $_->{queued} $_->{other}" } @{ rows('report', @input) } ], [ '0 16 4', '32 0 0' ], "$name: report");
+        is_deeply(column(rows('check', @input), 'queued'), { astro => 16 }, "$name: check");
+        is_deeply(column(rows('queue', @input, '--nodes', $nodes, @now), 'reason', 'job_id'), { 2 => 'resources', 3 => 'held' }, "$name: queue");
+    }
+}
+is( sql(q{SELECT executing, queued FROM share_report((SELECT share_tree_agg('a', NULL, 1)),
+              (SELECT share_usage_agg('a', s, n) FROM (VALUES ('R', 1), ('COMPLETING', 2), ('PD', 4), ('CF', 8)) v (s, n)),
+              queued_states => '{pending,configuring}')}),
+    '3|12', 'in SQL too, unless a list says otherwise');
+
+my %array = sources(
+    'job_id,share,status,cpus,submitted,started,time_limit',
+    '"13_[1-5,7-11:2]",hep,pending,4,2026-12-01 00:00,,600',
+    '14_[1-3],hep,pending,64,2026-12-01 00:00,,600'
+);
+for my $source (sort keys %array) {
+    my @input = @{ $array{$source} };
+
+    is(rows('report', @input, '--shares', $tree, @{$_})->[-1]{queued}, 8 * 4 + 3 * 64, "array, $source: report @{$_}")
+        for [], [qw(--resource cpu)];
+    is(rows('waits', @input, @now)->[0]{waiting},                     11, "array, $source: waits");
+    is(scalar @{ rows('queue', @input, '--nodes', $nodes, @now) },    11, "array, $source: queue");
+    is(rows('fit', @input, '--nodes', $nodes)->[0]{tasks},            3,  "array, $source: fit's row");
+    like(output('fit', @input, '--nodes', $nodes), qr/3 of 11 waiting jobs/, "array, $source: fit");
+    like(output('fit', @input, '--nodes', $nodes, qw(--format prometheus)),
+        qr/^fairshare_fit_waiting_jobs 11\n.*^fairshare_fit_unfit_jobs 3\n.*^fairshare_fit_share_unfit_jobs\S+ 3\n/ms, "array, $source: metrics");
+}
+
+my %clusters = sources(
+    'cluster,id,share,status,cpus,submitted,started,ended,time_limit',
+    'A,7,hep,completed,4,2026-12-01 00:00,2026-12-01 01:00,2026-12-01 02:00,9000',
+    'B,7,hep,completed,2,2026-12-01 00:00,2026-12-01 03:00,2026-12-01 04:00,9000',
+    'C,7,hep,completed,2,2026-12-01 00:00,2026-12-01 03:00,2026-12-01 04:00,9000',
+    'A,8,hep,pending,2,2026-12-01 00:00,,,9000',
+    'B,8,hep,pending,2,2026-12-01 00:00,,,9000',
+    'B,9,hep,pending,2,2026-12-01 00:00,,,9000',
+    'B,9,astro,pending,2,2026-12-01 00:00,,,9000',
+    'B,10,hep,failed,0,2026-12-01 00:00,2026-12-01 00:00,2026-12-01 00:01,9000'
+);
+for my $source (sort keys %clusters) {
+    my @input = @{ $clusters{$source} };
+
+    is_deeply([ sort map { $_->{job_id} } @{ rows('queue', @input, '--nodes', $nodes, @now) } ], [ 9, '9#2', 'A:8', 'B:8' ],
+        "clusters, $source: each job has an id of its own");
+    is(column(rows('waits', @input, @now), 'mean_wait')->{hep}, (1 + 3 + 3 + 0) * 3600 / 4, "clusters, $source: none is a rerun");
+
+    my $replay = fairshare('replay', @input, qw(--cpus 8 --policies easy --format csv));
+    like($replay->{out}, qr/^easy,3,0,/m,                      "clusters, $source: replay");
+    like($replay->{err}, qr/1 job left out for holding no cpus/, "clusters, $source: without the job of no cpus");
+}
+
+done_testing;
