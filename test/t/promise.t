@@ -92,20 +92,18 @@ my %without_additions = (
         my %kept = map { $_ => 1 } $old =~ /^# TYPE (\w+)/mg;
         return map { [ grep { /^(\w+)/ && $kept{$1} && $1 !~ /data_age/ } split /\n/ ] } $new, $old;
     },
-    text => sub {
-        my ($new, $old) = @_;
-        return map { s/^(From .*), in core-hours $/$1, in amount times hours /mgr } $new, $old;
-    },
+    text => sub { return @_ },
 );
 
 sub same_answer {
     my ($line, $old, $name) = @_;
-    my $new = answer($line);
+    my $new      = answer($line);
     my ($format) = $line =~ /--format (\w+)/;
-    my ($new_exit, $old_exit) = map { s/^exit (\d+)\n\z//m ? $1 : 0 } $new, $old;
-    my @compared = $new_exit > 1 || $old_exit > 1 ? ($new, $old) : $without_additions{ $format // 'text' }->($new, $old);
+    my $new_exit = $new =~ s/^exit (\d+)\n\z//m ? $1 : 0;
+    my $old_exit = $old =~ s/^exit (\d+)\n\z//m ? $1 : 0;
 
-    return is_deeply([ $new_exit, $compared[0] ], [ $old_exit, $compared[1] ], "$name: $line");
+    ($new, $old) = $without_additions{ $format // 'text' }->($new, $old) if $new ne q{} && $old ne q{};
+    return is_deeply([ $new_exit, $new ], [ $old_exit, $old ], "$name: $line");
 }
 
 sub install {
@@ -139,10 +137,18 @@ SQL
     return;
 }
 
+# Each row of `corrections` has a pattern of command lines, a text that they printed, and what stands for it now.
 sub check_commands {
     my ($release, $name) = @_;
     my (undef, %old) = split /^\$ fairshare (.*)\n/m, read_file("$release/commands.out"), -1;
 
+    for my $correction (grep { /\t/ } lines_of("$release/corrections")) {
+        my ($commands, $wrong, $right) = split /\t/, $correction, -1;
+        my $count = 0;
+
+        $count += $old{$_} =~ s/\Q$wrong\E/$right/g for grep { /$commands/ } keys %old;
+        ok($count, "$name: the changelog corrects $wrong");
+    }
     same_answer($_, $old{$_}, $name) for command_lines($release);
     return;
 }

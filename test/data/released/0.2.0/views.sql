@@ -13,7 +13,8 @@ FROM (VALUES (1, 'a', 'running', resources 'cpu=3', timestamptz '2026-01-01 01:0
              (2, 'b', 'pending', 'cpu=2,gpu=1', '2026-01-01 01:10+00', NULL)) v (i, n, s, r, t, began);
 
 CREATE VIEW kept.more_scalars AS
-SELECT usage + usage - usage = usage AS is_same, usage <> usage AS differs, share_resources_amount(held, 'gpu'), share_resources_charge(halved, 'CPU=2'),
+SELECT usage + usage - usage = usage AS is_same, usage <> usage AS differs, share_resources_amount(held, 'gpu'),
+       resource_amount(total, 'memory', 'G') AS memory, resource_amount(resource_request 'memory=1G', 'memory', 'M') AS asked, share_resources_charge(halved, 'CPU=2'),
        resource_ask('cpu=4,node=2', 'batch'), usage_period('last-month', at, 'Asia/Tokyo'), file_format(E'share,amount\na,1'), slurm_duration('1-02'),
        slurm_options('PriorityWeightAge = 5', NULL, NULL, NULL) -> 'weights' AS weights,
        slurm_options(NULL, NULL, NULL, NULL, 'NodeName=a CPUTot=8 State=DOWN') -> 'down' AS down,
