@@ -324,6 +324,18 @@ table_amount(void)
 					table_allocation());
 }
 
+/* load keeps a job without a share of its own under account/owner. As in its file, the owner may be what the tree has. */
+static const char *
+table_bare_owner(void)
+{
+	const char *owner = table_role(&table, "owner");
+
+	if (!jobs.as_records)
+		return "NULL::text";
+	return psprintf("CASE WHEN %s = %s || '/' || %s THEN %s END", table_role(&table, "share"),
+					table_role(&table, "account"), owner, owner);
+}
+
 static const char *
 table_job_id(void)
 {
@@ -359,8 +371,8 @@ open_table(void)
 
 	initStringInfo(&list);
 	if (jobs_have("share"))
-		appendStringInfo(&list, "%s AS share, NULL::text AS bare_owner",
-						 table_role(&table, "share"));
+		appendStringInfo(&list, "%s AS share, %s AS bare_owner", table_role(&table, "share"),
+						 table_bare_owner());
 	else
 		appendStringInfo(&list, "nullif(concat_ws('/', %s, %s), '') AS share, %s AS bare_owner",
 						 table_role(&table, "account"), owner, owner);

@@ -80,7 +80,7 @@ forget_unless_time(const UserTable *table, const char *role, char category)
 
 /* squeue means minutes and seconds by 30:00. */
 static void
-warn_of_short_clock(const UserTable *table, const char *role)
+refuse_short_clock(const UserTable *table, const char *role)
 {
 	if (!table_has_role(table, role) || role_category(table, role) != TYPCATEGORY_STRING)
 		return;
@@ -91,8 +91,8 @@ warn_of_short_clock(const UserTable *table, const char *role)
 		quoted_name(column), table->relation);
 
 	if (value)
-		pg_log_warning(
-			"%s: \"%s\" in the column \"%s\" is taken as hours and minutes. If it is Slurm's, use a view with slurm_duration().",
+		pg_fatal(
+			"%s: \"%s\" in the column \"%s\" may be hours or minutes. Use a view that casts it to interval, for hours, or reads it with slurm_duration(), for minutes.",
 			table->name, value, column);
 }
 
@@ -148,10 +148,11 @@ table_open(OptionId id, const char *subject)
 		forget_unless_time(&table, "submitted", TYPCATEGORY_DATETIME);
 		forget_unless_time(&table, "runtime", TYPCATEGORY_TIMESPAN);
 	}
-	if (id == OPTION_JOBS_TABLE)
+	if (id == OPTION_JOBS_TABLE &&
+		((command->id & (PLANNERS | RERUNNERS)) || jobs.with_time_limits))
 	{
-		warn_of_short_clock(&table, "runtime");
-		warn_of_short_clock(&table, "estimate");
+		refuse_short_clock(&table, "runtime");
+		refuse_short_clock(&table, "estimate");
 	}
 	return table;
 }

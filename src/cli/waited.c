@@ -66,20 +66,25 @@ timed_jobs(void)
 		jobs_of_format((const char *[]){"swf", NULL}, true) ? "true" : "false", recent_jobs());
 }
 
-/* As in schedule_waits, a further run joins the queue when the one before ends. That may not be selected. */
+/*
+ * As in schedule_waits, a further run joins the queue when the one before ends. That may not be selected.
+ * A job that was resized goes on in a new row, without having waited again.
+ */
 static const char *
 queued_jobs(void)
 {
-	bool has_ids = jobs_have("job_id") || jobs_have("id");
+	const char *with_earlier = "NULL::timestamptz AS earlier_end, false AS goes_on";
 
+	if (jobs_have("job_id") || jobs_have("id"))
+		with_earlier =
+			"CASE WHEN lag(submitted) OVER runs = submitted THEN lag(CASE WHEN began IS NOT NULL THEN ceased END) OVER runs END AS earlier_end,"
+			" lag(CASE WHEN upper(status) = 'RESIZING' THEN ceased END) OVER runs = began AS goes_on";
 	return psprintf(
 		"(SELECT *, CASE WHEN known_as IS NOT NULL AND earlier_end > submitted AND earlier_end > began IS NOT TRUE"
 		"                THEN earlier_end ELSE submitted END AS queued"
-		" FROM (SELECT *, %s AS earlier_end FROM %s j) j WHERE is_selected AND %s)",
-		has_ids
-			? "lag(CASE WHEN began IS NOT NULL THEN ceased END) OVER (PARTITION BY submitted, known_as, cluster ORDER BY began, ceased)"
-			: "NULL::timestamptz",
-		timed_jobs(), jobs.shown ? jobs.shown : "true");
+		" FROM (SELECT *, %s FROM %s j WINDOW runs AS (PARTITION BY known_as, cluster ORDER BY submitted, began, ceased)) j"
+		" WHERE is_selected AND goes_on IS NOT TRUE AND %s)",
+		with_earlier, timed_jobs(), jobs.shown ? jobs.shown : "true");
 }
 
 /*

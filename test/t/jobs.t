@@ -88,4 +88,15 @@ for my $source (sort keys %clusters) {
     like($replay->{err}, qr/1 job left out for holding no cpus/, "clusters, $source: without the job of no cpus");
 }
 
+my %resized = sources(
+    'id,share,status,cpus,submitted,started,ended',
+    '5,hep,RESIZING,8,2026-12-01 00:00,2026-12-01 01:00,2026-12-01 02:00',
+    '5,hep,COMPLETED,4,2026-12-01 02:00,2026-12-01 02:00,2026-12-01 03:00'
+);
+my %owned = sources('id,account,owner,status,cpus,submitted', '1,lab,hep,running,4,2026-12-01 00:00');
+for my $source (sort keys %resized) {
+    is_deeply([ @{ rows('waits', @{ $resized{$source} }, @now)->[0] }{qw(jobs mean_wait)} ], [ 1, 3600 ], "$source: a resized job waits once");
+    is(column(rows('report', @{ $owned{$source} }, '--shares', $tree), 'executing')->{hep}, 4, "$source: a tree may name owners alone");
+}
+
 done_testing;
