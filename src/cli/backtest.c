@@ -46,7 +46,7 @@ static void
 print_text(void)
 {
 	print_lines(
-		"SELECT CASE WHEN forecasts = 0 THEN 'No job that has started since was waiting, and fitted the nodes, at the moments that were tried.'"
+		"SELECT string_to_table(CASE WHEN forecasts = 0 THEN 'No job that has started since was waiting, and fitted the nodes, at the moments that were tried.'"
 		"       ELSE format(E'%s forecasts at %s moments from %s to %s, against the true starts:\\n\\n'"
 		"                || E'  median error of the forecast     %s\\n'"
 		"                || E'  median error by the time limits  %s\\n'"
@@ -54,7 +54,7 @@ print_text(void)
 		"                   forecasts, moments, to_char(lower($during), " MINUTE "),"
 		"                   to_char(upper($during), " ZONED "),"
 		"                   round(median_error) * interval '1 s', round(limits_median_error) * interval '1 s',"
-		"                   coalesce(round(100 * within_band) || '% (80% is right)', 'not known, for lack of a band')) END "
+		"                   coalesce(round(100 * within_band) || '% (80% is right)', 'not known, for lack of a band')) END, E'\\n') "
 		"FROM " RESULT);
 }
 

@@ -25,6 +25,21 @@ extern void signals_release(void);
 /* In a new process that is to be another program: release them, with none of our handlers. */
 extern void signals_hand_over(void);
 
+/* A copy with its control characters, but those `kept`, as \x1b or \u009b. So are bytes that are not UTF-8 (terminal.c). */
+extern char *spelled_out(const char *text, const char *kept);
+
+/* The bytes of the first character; 0 if it is not UTF-8. */
+extern int character_length(const char *text);
+
+/* Every warning and error is spelled out so, and is one line: pg_fatal and pg_log_* all end here. */
+extern void log_message(enum pg_log_level level, enum pg_log_part part, const char *format, ...)
+	pg_attribute_printf(3, 4);
+
+#define pg_log_generic(...) log_message(__VA_ARGS__)
+
+/* What another program says, in several lines. Those after the first are details. */
+extern void log_lines(enum pg_log_level level, enum pg_log_part part, const char *text);
+
 /* A line on a terminal that is written over, and goes before any message (progress.c). */
 extern bool progress_is_shown(void);
 extern void progress_show(const char *format, ...) pg_attribute_printf(1, 2);

@@ -22,9 +22,15 @@ output_stream(void)
 	return stream;
 }
 
+/* CSV and the like have names as they are, for programs. But a terminal is none. */
 static void
 write_all(FILE *file, const char *name, const char *content, size_t size)
 {
+	if (file && isatty(fileno(file)))
+	{
+		content = spelled_out(content, "\n");
+		size = strlen(content);
+	}
 	if (file == NULL || fwrite(content, 1, size, file) != size || fflush(file) != 0)
 		pg_fatal("cannot write \"%s\": %m", name);
 }

@@ -9,14 +9,10 @@
 void
 print_sentence(const char *text)
 {
-	FILE *out = output_stream();
+	char *shown = spelled_out(text, "");
 
-	for (; *text; text++)
-		if (*text != '\n' && ((unsigned char) *text < ' ' || *text == 0x7f))
-			fprintf(out, "\\x%02x", *text);
-		else
-			fprintf(out, "%c", *text);
-	fprintf(out, "\n");
+	fprintf(output_stream(), "%s\n", shown);
+	pfree(shown);
 }
 
 void
@@ -25,11 +21,33 @@ print_lines(const char *sql)
 	PGresult *rows = query("%s", sql);
 
 	for (int row = 0; row < PQntuples(rows); row++)
-		if (format_is("text"))
-			print_sentence(PQgetvalue(rows, row, 0));
-		else
-			fprintf(output_stream(), "%s\n", PQgetvalue(rows, row, 0));
+		for (int column = 0; column < PQnfields(rows); column++)
+		{
+			if (PQgetisnull(rows, row, column))
+				continue;
+			if (format_is("text"))
+				print_sentence(PQgetvalue(rows, row, column));
+			else
+				fprintf(output_stream(), "%s\n", PQgetvalue(rows, row, column));
+		}
 	PQclear(rows);
+}
+
+/* Before the widths of the columns are measured. */
+static void
+spell_out_cells(PGresult *rows)
+{
+	for (int row = 0; row < PQntuples(rows); row++)
+		for (int column = 0; column < PQnfields(rows); column++)
+		{
+			char *shown = spelled_out(PQgetvalue(rows, row, column), "");
+			int length = (int) strlen(shown);
+
+			if (length != PQgetlength(rows, row, column) &&
+				!PQsetvalue(rows, row, column, shown, length))
+				pg_fatal("out of memory");
+			pfree(shown);
+		}
 }
 
 void
@@ -43,7 +61,8 @@ print_table(const char *caption, const char *sql)
 									.encoding = pg_char_to_encoding("UTF8")}};
 
 	if (caption)
-		fprintf(output_stream(), "%s \n\n", caption);
+		fprintf(output_stream(), "%s \n\n", spelled_out(caption, ""));
+	spell_out_cells(rows);
 	printQuery(rows, &style, output_stream(), false, NULL);
 	PQclear(rows);
 }

@@ -33,10 +33,10 @@ extern void print_rows(const char *sql, const Metrics *metrics);
 /* As psql does, below a caption if there is one. */
 extern void print_table(const char *caption, const char *sql);
 
-/* A line or several for a terminal, on which no name may have a control character. */
+/* One line, with its control characters spelled out. All text that has a user's words goes through these. */
 extern void print_sentence(const char *text);
 
-/* The first column, a line each. */
+/* Each field that is not NULL, as a line. */
 extern void print_lines(const char *sql);
 
 /* Like print_rows, or of a page, for each result. With --by, rows end in their group (gather.c). */

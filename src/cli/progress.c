@@ -25,8 +25,12 @@ progress_show(const char *format, ...)
 	va_start(arguments, format);
 	vsnprintf(text, sizeof(text), format, arguments);
 	va_end(arguments);
+
+	char *shown = spelled_out(text, "");
+
 	on_screen = true;
-	fprintf(stderr, ERASE_LINE "%s", text);
+	fprintf(stderr, ERASE_LINE "%s", shown);
+	pfree(shown);
 }
 
 /* This may run in a signal handler. */

@@ -38,7 +38,7 @@ log_result(enum pg_log_level level, const PGresult *result)
 	const char *hint = PQresultErrorField(result, PG_DIAG_MESSAGE_HINT);
 
 	if (message == NULL)
-		pg_log_generic(level, PG_LOG_PRIMARY, "%s", PQerrorMessage(connection));
+		log_lines(level, PG_LOG_PRIMARY, PQerrorMessage(connection));
 	else if (subject == NULL)
 		pg_log_generic(level, PG_LOG_PRIMARY, "%s", message);
 	else
@@ -48,6 +48,12 @@ log_result(enum pg_log_level level, const PGresult *result)
 		pg_log_generic(level, PG_LOG_DETAIL, "%s", detail);
 	if (hint)
 		pg_log_generic(level, PG_LOG_HINT, "%s", hint);
+}
+
+static void __attribute__((noreturn)) refuse_connection(void)
+{
+	log_lines(PG_LOG_ERROR, PG_LOG_PRIMARY, PQerrorMessage(connection));
+	exit(EXIT_TROUBLE);
 }
 
 static void
@@ -70,7 +76,7 @@ query_use(PGconn *opened)
 	canceller = PQgetCancel(connection);
 	PQsetNoticeReceiver(connection, on_notice, NULL);
 	if (PQsetClientEncoding(connection, "UTF8") != 0)
-		pg_fatal("%s", PQerrorMessage(connection));
+		refuse_connection();
 }
 
 void
@@ -146,7 +152,7 @@ quoted_name(const char *name)
 	const char *quoted = PQescapeIdentifier(connection, name, strlen(name));
 
 	if (quoted == NULL)
-		pg_fatal("%s", PQerrorMessage(connection));
+		refuse_connection();
 	return quoted;
 }
 

@@ -60,7 +60,7 @@ print_summary(void)
 		"FROM (SELECT reason, count(*) AS jobs FROM " PLAN
 		"      WHERE reason IS NOT NULL GROUP BY 1) r HAVING count(*) > 0");
 	print_lines(
-		"SELECT 'A planned start holds if all jobs run to their time limits.' || E'\\n' || CASE WHEN bool_or(basis = 'history')"
+		"SELECT 'A planned start holds if all jobs run to their time limits.', CASE WHEN bool_or(basis = 'history')"
 		"       THEN 'The forecast is learned from past jobs: 8 in 10 should start between p10 and p90.'"
 		"       ELSE 'There are too few past jobs to learn from, so the forecast is only that of the limits.' END "
 		"FROM " PLAN " WHERE NOT starts_now HAVING count(planned_start) + count(p50) > 0");
@@ -94,7 +94,7 @@ print_text(void)
 	const char *caption = selection_caption();
 
 	if (caption)
-		fprintf(output_stream(), "Only %s.\n", caption);
+		print_sentence(psprintf("Only %s.", caption));
 	print_summary();
 	if (*query_value("SELECT json_array_length($plan)") == '0')
 		return;

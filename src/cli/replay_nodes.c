@@ -175,8 +175,8 @@ print_text(void)
 {
 	PGresult *groups = query("SELECT DISTINCT partition COLLATE \"C\" FROM " RESULTS " ORDER BY 1");
 
-	print_lines("SELECT format(E'Jobs submitted from %s to %s\\n',"
-				"              to_char($first, " MINUTE "), to_char($last, " ZONED "))");
+	print_lines("SELECT format('Jobs submitted from %s to %s',"
+				"              to_char($first, " MINUTE "), to_char($last, " ZONED ")), ''");
 	for (int row = 0; row < PQntuples(groups); row++)
 		print_group(field_copy(groups, row, 0));
 	PQclear(groups);

@@ -12,7 +12,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/string.h"
 #include "options.h"
 
 /* Not under TMPDIR: a socket's path holds about 100 bytes. */
@@ -130,8 +129,8 @@ report_failure(int log)
 	ssize_t length = read(log, text, sizeof(text) - 1);
 
 	text[Max(length, 0)] = '\0';
-	pg_strip_crlf(text);
-	pg_log_error("the throwaway server did not start%s%s", length > 0 ? ":\n" : "", text);
+	pg_log_error("the throwaway server did not start");
+	log_lines(PG_LOG_ERROR, PG_LOG_DETAIL, text);
 	pg_log_error_hint("Name a database with -d.");
 }
 

@@ -199,8 +199,8 @@ print_whole_numbers(void)
 		"                         WHERE above <> ALL (names) ORDER BY level DESC LIMIT 1) AS host"
 		"            FROM " TUNED
 		" JOIN share_nodes($tree) USING (name), heirs WHERE name <> ALL (names)) "
-		"SELECT format(E'\\nSlurm''s shares are whole numbers. These are in the same proportions%s:\\n  %s', ' below ' || host,"
-		"              string_agg(name || '=' || round(tuned_weight::numeric * 10::numeric ^ digits), ' ' ORDER BY ordinality)) "
+		"SELECT '', format('Slurm''s shares are whole numbers. These are in the same proportions%s:', ' below ' || host),"
+		"       '  ' || string_agg(name || '=' || round(tuned_weight::numeric * 10::numeric ^ digits), ' ' ORDER BY ordinality) "
 		"FROM (SELECT *, max(min_scale(tuned_weight::numeric)) OVER family AS digits, bool_or(tuned_weight <> weight) OVER family AS is_changed"
 		"      FROM members WINDOW family AS (PARTITION BY host)) s "
 		"WHERE is_changed AND digits > 0 GROUP BY host ORDER BY min(ordinality)");
@@ -210,21 +210,17 @@ static void
 print_text(void)
 {
 	bool is_met = *query_value("SELECT count(limited_by) = 0 FROM " TUNED) == 't';
-	const char *changes = query_value(
-		"SELECT string_agg(format('  %%s from %%s to %%s', name, weight, tuned_weight), E'\\n' ORDER BY ordinality) FROM " TUNED
-		" WHERE tuned_weight <> weight");
 
-	if (changes)
-		print_sentence(
-			psprintf("%s\n%s",
-					 is_met ? "Set the weight of"
-							: "No weights meet the targets. To come nearest, set the weight of",
-					 changes));
+	if (query_value("SELECT 1 FROM " TUNED " WHERE tuned_weight <> weight LIMIT 1"))
+		print_sentence(is_met ? "Set the weight of"
+							  : "No weights meet the targets. To come nearest, set the weight of");
 	else
-		fprintf(output_stream(), "%s\n",
-				is_met ? "The weights can stay as they are."
-					   : "No weights meet the targets, or come nearer than the present ones.");
-	print_lines("SELECT format(E'\\nOf the %s time in a replay from %s to %s:', $resource,"
+		print_sentence(is_met
+						   ? "The weights can stay as they are."
+						   : "No weights meet the targets, or come nearer than the present ones.");
+	print_lines("SELECT format('  %s from %s to %s', name, weight, tuned_weight) FROM " TUNED
+				" WHERE tuned_weight <> weight ORDER BY ordinality");
+	print_lines("SELECT '', format('Of the %s time in a replay from %s to %s:', $resource,"
 				"              to_char(lower($during), " MINUTE "), to_char(upper($during), " ZONED
 				"))");
 	print_verdict();

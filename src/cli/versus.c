@@ -58,13 +58,13 @@ tell_verdict(void)
 		"SELECT concat(a.name, CASE WHEN a.factor < b.factor OR a.factor + b.factor IS NULL AND a.level_fs < b.level_fs THEN ' is behind '"
 		"                           WHEN a.factor > b.factor OR a.factor + b.factor IS NULL AND a.level_fs > b.level_fs THEN ' is ahead of '"
 		"                           ELSE ' is level with ' END, b.name,"
-		"              ': their fair-share factors are ' || a.rounded_factor || ' and ' || b.rounded_factor, E'.\\n',"
+		"              ': their fair-share factors are ' || a.rounded_factor || ' and ' || b.rounded_factor, '.'),"
 		"              CASE WHEN a.decided_by IS NOT NULL AND b.decided_by IS NOT NULL THEN"
-		"                  format(E'Fair Tree compares them where their branches part. There %s; %s.', a.standing, b.standing) END,"
+		"                  format('Fair Tree compares them where their branches part. There %s; %s.', a.standing, b.standing) END,"
 		"              CASE WHEN a.level_fs <> b.level_fs AND (a.decided_by, b.decided_by) <> (a.name, b.name) THEN"
-		"                  format(E'\\nSo all of %s comes before all of %s, whatever each user has used.',"
+		"                  format('So all of %s comes before all of %s, whatever each user has used.',"
 		"                         CASE WHEN a.level_fs > b.level_fs THEN a.decided_by ELSE b.decided_by END,"
-		"                         CASE WHEN a.level_fs > b.level_fs THEN b.decided_by ELSE a.decided_by END) END) "
+		"                         CASE WHEN a.level_fs > b.level_fs THEN b.decided_by ELSE a.decided_by END) END "
 		"FROM sides a, sides b WHERE a.ordinality = 1 AND b.ordinality = 2");
 }
 

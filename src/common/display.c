@@ -55,10 +55,30 @@ display_time(TimestampTz time, const char *zone)
 	return display_time_in(time, zone_stored(zone ? zone : "UTC"));
 }
 
+/* C0 and C1, the separators of lines, and Unicode's controls of direction. */
 static bool
-is_control(char letter)
+is_control(pg_wchar code)
 {
-	return (uint8) letter < ' ' || letter == 0x7f;
+	return code < ' ' || (code >= 0x7f && code <= 0x9f) || code == 0x61c || code == 0x200e ||
+		   code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
+		   (code >= 0x2066 && code <= 0x2069);
+}
+
+/* The bytes of the control character that the text begins with, or 0. SQL_ASCII is mostly UTF-8. */
+static int
+control_length(const char *text)
+{
+	const unsigned char *bytes = (const unsigned char *) text;
+
+	if (!IS_HIGHBIT_SET(*text))
+		return is_control(*bytes) ? 1 : 0;
+	if (GetDatabaseEncoding() != PG_UTF8 && GetDatabaseEncoding() != PG_SQL_ASCII)
+		return 0;
+
+	int length = pg_utf_mblen(bytes);
+	bool is_legal = (int) strnlen(text, length) == length && pg_utf8_islegal(bytes, length);
+
+	return is_legal && is_control(utf8_to_unicode(bytes)) ? length : 0;
 }
 
 const char *
@@ -67,17 +87,23 @@ display_name(const char *name)
 	const char *next = name;
 	StringInfoData shown;
 
-	while (!is_control(*next))
+	while (control_length(next) == 0)
 		next++;
 	if (*next == '\0')
 		return name;
 
 	initStringInfo(&shown);
-	for (next = name; *next; next++)
-		if (is_control(*next))
-			appendStringInfo(&shown, "\\x%02x", *next);
-		else
+	for (next = name; *next;)
+	{
+		int length = control_length(next);
+
+		if (length == 0)
 			appendStringInfoChar(&shown, *next);
+		else
+			appendStringInfo(&shown, length == 1 ? "\\x%02x" : "\\u%04x",
+							 utf8_to_unicode((const unsigned char *) next));
+		next += Max(length, 1);
+	}
 	return shown.data;
 }
 

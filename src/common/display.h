@@ -19,7 +19,7 @@ extern Figure display_percent(double ratio);
 extern Figure display_time(TimestampTz time, const char *zone);
 extern Figure display_time_in(TimestampTz time, pg_tz *zone);
 
-/* A name with its control characters spelled out, so that it stays on its line. */
+/* A name with its control characters spelled out, as \x1b or \u202e, so that it stays on its line and in its place. */
 extern const char *display_name(const char *name);
 
 /* The columns that text takes on a terminal. */
