@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "output.h"
+
 static const char *name; /* as it was typed */
 static const char *target;
 static const char *volatile partial;
@@ -128,18 +130,20 @@ remove_snapshot(const char *path)
 	return rmdir(path) == 0;
 }
 
-/* Whoever could read the folder can read the new one; but no other group gets that one's rights. */
+/* Whoever could read the folder can read the new one. */
 static void
-keep_access(void)
+keep_folder_access(void)
 {
 	struct stat status;
 
 	if (stat(target, &status) != 0)
 		return;
-	if (chown(partial, status.st_uid, status.st_gid) != 0 && chown(partial, -1, status.st_gid) != 0)
-		status.st_mode &= ~S_IRWXG;
-	if (chmod(partial, status.st_mode & 07777) != 0)
+
+	int folder = open(partial, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+
+	if (folder < 0 || !keep_access(folder, &status))
 		pg_fatal("cannot write \"%s\": %m", name);
+	close(folder);
 }
 
 /* A rename replaces only an empty folder, and network file systems cannot exchange two. */
@@ -163,7 +167,7 @@ folder_deliver(void)
 {
 	bool replaces = check_target();
 
-	keep_access();
+	keep_folder_access();
 	signals_hold();
 
 	const char *aside = replaces ? move_aside() : NULL;

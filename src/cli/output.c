@@ -1,6 +1,5 @@
 #include "output.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "options.h"
@@ -110,6 +109,18 @@ default_mode(void)
 	return 0666 & ~mask;
 }
 
+/* Only root can give a file away. If the group cannot be kept either, no other gets its rights. */
+bool
+keep_access(int descriptor, const struct stat *old)
+{
+	mode_t mode = old->st_mode & 07777;
+
+	if (fchown(descriptor, old->st_uid, old->st_gid) != 0 &&
+		fchown(descriptor, -1, old->st_gid) != 0)
+		mode &= ~S_IRWXG;
+	return fchmod(descriptor, mode) == 0;
+}
+
 void
 replace_file(const char *path, const char *content, size_t size)
 {
@@ -134,7 +145,7 @@ replace_file(const char *path, const char *content, size_t size)
 	partial_path = partial;
 	signals_release();
 
-	if (fchmod(descriptor, exists ? status.st_mode & 07777 : default_mode()) != 0)
+	if (exists ? !keep_access(descriptor, &status) : fchmod(descriptor, default_mode()) != 0)
 		pg_fatal("cannot write \"%s\": %m", path);
 	write_and_close(fdopen(descriptor, "w"), path, content, size);
 	if (rename(partial, target) != 0)

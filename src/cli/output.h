@@ -4,6 +4,8 @@
 
 #include "cli.h"
 
+#include <sys/stat.h>
+
 extern FILE *output_stream(void);
 
 /* To the file of --output, or else to standard output. */
@@ -11,6 +13,9 @@ extern void output_deliver(void);
 
 /* A reader of the file sees the old content or the new, never a part. */
 extern void replace_file(const char *path, const char *content, size_t size);
+
+/* Give a new file or folder the owner, group and mode of the one that it replaces. */
+extern bool keep_access(int descriptor, const struct stat *old);
 
 /* Remove a replacement that is half written. This is safe in a signal handler. */
 extern void output_discard(void);

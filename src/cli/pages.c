@@ -1,13 +1,12 @@
 /* The page about shares. */
 #include "pages.h"
 
-#include <sys/stat.h>
-
 #include "budget.h"
 #include "output.h"
 #include "period.h"
 #include "print.h"
 #include "selection.h"
+#include "split.h"
 #include "strays.h"
 #include "usage.h"
 #include "waits.h"
@@ -197,8 +196,7 @@ write_pages(Page *page)
 			? "options => $frame || jsonb_build_object('under', $under, 'from', lower($during), 'to', upper($during))"
 			: page_arguments(page));
 
-	if (mkdir(folder, 0777) != 0 && errno != EEXIST)
-		pg_fatal("cannot create the folder \"%s\": %m", folder);
+	split_prepare(folder, pages);
 	add_options(page, "'title', concat($frame ->> 'title', ': ', $under)");
 	for (int row = 0; row < PQntuples(pages); row++)
 	{
