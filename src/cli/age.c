@@ -49,16 +49,17 @@ bind_data_time(void)
 }
 
 void
-print_data_age(void)
+print_data_age(const Metrics *metrics)
 {
 	const char *age = query_value(
 		"SELECT greatest(round(extract(epoch FROM %s - $data_time)), 0) WHERE $data_time IS NOT NULL",
 		bind_data_time() ? "$now" : "clock_timestamp()");
 
-	if (age)
-		fprintf(
-			output_stream(),
+	if (age == NULL)
+		return;
+	fprintf(output_stream(),
 			"# HELP fairshare_data_age_seconds Time since the latest that is known of the jobs.\n"
-			"# TYPE fairshare_data_age_seconds gauge\nfairshare_data_age_seconds{command=\"%s\"} %s\n",
-			command->name, age);
+			"# TYPE fairshare_data_age_seconds gauge\nfairshare_data_age_seconds");
+	print_form_labels(metrics);
+	fprintf(output_stream(), " %s\n", age);
 }

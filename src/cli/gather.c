@@ -69,6 +69,6 @@ print_gathered(void)
 	{
 		print_metrics(all_rows, all_metrics);
 		print_unit_metrics(all_rows, all_metrics);
-		print_data_age();
+		print_data_age(all_metrics);
 	}
 }

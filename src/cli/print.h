@@ -19,13 +19,16 @@ typedef struct Metrics
 	const Described
 		*amounts;	/* columns in the units of what is counted, which also get a name with that */
 	bool over_time; /* they are times hours */
+	const char *amounts_prefix; /* if it is another */
 } Metrics;
 
 /* The labels of a row that is about a share. */
 extern const Described share_labels[];
 
-/* The amounts of a report over a period. */
+/* The amounts of a report over a period, and the prefix of its other metrics. */
 extern const Described amounts_over_time[];
+
+#define PERIOD_PREFIX "fairshare_period_"
 
 /* As --format says, if that is csv, json or prometheus. */
 extern void print_rows(const char *sql, const Metrics *metrics);
@@ -50,8 +53,13 @@ extern void print_csv(const PGresult *rows);
 extern void print_metrics(const PGresult *rows, const Metrics *metrics);
 extern void print_unit_metrics(const PGresult *rows, const Metrics *metrics);
 
+/* The labels that tell this form of a subcommand from its others, in braces. */
+extern void print_form_labels(const Metrics *metrics);
+
 /* Bind $data_time to the latest that is known of the jobs, or NULL. Returns whether their own times tell it (age.c). */
 extern bool bind_data_time(void);
-extern void print_data_age(void);
+
+/* How old the jobs behind these metrics are. */
+extern void print_data_age(const Metrics *metrics);
 
 #endif

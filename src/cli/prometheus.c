@@ -4,7 +4,7 @@
 #include "counted.h"
 #include "output.h"
 
-/* The label of jobs that have no share. */
+/* The label of jobs that have no share, partition or QOS. To Prometheus, an empty label is none. */
 #define UNNAMED "(null)"
 
 const Described share_labels[] = {
@@ -72,10 +72,36 @@ print_labels(FILE *out, const PGresult *rows, int row, const Described *labels, 
 	if (resource)
 		print_further_label(out, "resource", resource);
 	if (option_given(OPTION_BY))
-		print_further_label(out, option(OPTION_BY),
-							PQgetvalue(rows, row, PQfnumber(rows, option(OPTION_BY))));
+	{
+		const char *group = PQgetvalue(rows, row, PQfnumber(rows, option(OPTION_BY)));
+
+		print_further_label(out, option(OPTION_BY), *group ? group : UNNAMED);
+	}
+	if (option_given(OPTION_BEFORE))
+		print_further_label(out, "before", option(OPTION_BEFORE));
 	if (labels->column)
 		fprintf(out, "%s}", unnamed && taken ? ",unnamed=\"true\"" : "");
+}
+
+void
+print_form_labels(const Metrics *metrics)
+{
+	static const OptionId forms[] = {OPTION_RESOURCE, OPTION_BY, OPTION_UNDER, OPTION_BEFORE};
+	FILE *out = output_stream();
+
+	fprintf(out, "{command=\"%s%s\"", command->name,
+			command->id == REPORT && metrics->over_time ? "_period" : "");
+	for (size_t i = 0; i < lengthof(forms); i++)
+		if (option_given(forms[i]))
+			print_further_label(out, options[forms[i]].name, option(forms[i]));
+	fprintf(out, "}");
+}
+
+/* What a period's rows call executing is what was used. */
+static const char *
+stem_of(const Metrics *metrics, const Described *metric)
+{
+	return metrics->over_time && strcmp(metric->column, "executing") == 0 ? "used" : metric->column;
 }
 
 void
@@ -87,7 +113,7 @@ print_metrics(const PGresult *rows, const Metrics *metrics)
 
 	for (const Described *gauge = metrics->gauges; gauge->column; gauge++)
 	{
-		const char *name = psprintf("%s%s", metrics->prefix, gauge->column);
+		const char *name = psprintf("%s%s", metrics->prefix, stem_of(metrics, gauge));
 		int column = PQfnumber(rows, gauge->column);
 
 		fprintf(out, "# HELP %s %s\n# TYPE %s gauge\n", name, gauge->text, name);
@@ -134,9 +160,8 @@ print_unit_metric(const PGresult *rows, const Metrics *metrics, const Described 
 	bool taken = unnamed_is_taken(rows), described = false;
 	int column = PQfnumber(rows, amount->column);
 	double scale = (unit == BYTES ? GIBIBYTE : 1) * (metrics->over_time ? 3600.0 : 1);
-	const char *stem =
-		metrics->over_time && strcmp(amount->column, "executing") == 0 ? "used" : amount->column;
-	const char *name = psprintf("%s%s_%s%s", metrics->prefix, stem, words[unit],
+	const char *prefix = metrics->amounts_prefix ? metrics->amounts_prefix : metrics->prefix;
+	const char *name = psprintf("%s%s_%s%s", prefix, stem_of(metrics, amount), words[unit],
 								metrics->over_time ? "_seconds" : "s");
 
 	for (int row = 0; row < PQntuples(rows); row++)

@@ -22,7 +22,7 @@ static const Described gauges[] = {
 	{"p95_wait", "Wait that 95% of jobs stay within."},
 	{"max_wait", "Longest wait."},
 	{"bounded_slowdown", "Mean bounded slowdown."},
-	{"utilization", "Fraction of the processors in use."},
+	{"utilization", "Fraction of a resource in use."},
 	{NULL},
 };
 

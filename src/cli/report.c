@@ -10,7 +10,7 @@
 
 static const Described gauges[] = {
 	{"percent", "Percent of the whole that the share was promised."},
-	{"executing", "Amount executing or, over a period, amount times hours."},
+	{"executing", "Amount executing."},
 	{"queued", "Amount queued."},
 	{"pledged", "Amount pledged."},
 	{"ratio", "Use over pledge."},
@@ -18,11 +18,21 @@ static const Described gauges[] = {
 	{NULL},
 };
 
+static const Described period_gauges[] = {
+	{"percent", "Percent of the whole that the share was promised in the period."},
+	{"executing", "Amount times hours used in the period."},
+	{"pledged", "Amount times hours pledged in the period."},
+	{"ratio", "Use over pledge in the period."},
+	{"rank", "Place in the order that the period's use gives."},
+	{NULL},
+};
+
 static const Described amounts[] = {
 	{"executing", "Executing."}, {"queued", "Queued."}, {"pledged", "Pledged."}, {NULL}};
 
 static const Metrics present_metrics = {"fairshare_", share_labels, gauges, amounts};
-static const Metrics period_metrics = {"fairshare_", share_labels, gauges, amounts_over_time, true};
+static const Metrics period_metrics = {PERIOD_PREFIX,	  share_labels, period_gauges,
+									   amounts_over_time, true,			"fairshare_"};
 
 #define PRESENT "$tree, $usage, $capacity, " STATES
 

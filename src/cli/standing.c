@@ -11,6 +11,13 @@ static const Described gauges[] = {
 	{NULL},
 };
 
+static const Described period_gauges[] = {
+	{"dominant_share", "The largest fraction of any resource that the share had over the period."},
+	{"level", "What siblings are ranked by, over the period."},
+	{"rank", "Place in the order that the period's use gives."},
+	{NULL},
+};
+
 static const Described amounts_at_present[] = {
 	{"executing", "Executing."},
 	{"queued", "Queued."},
@@ -133,12 +140,12 @@ print_text(const char *rows, bool over_time)
 void
 print_standing(bool over_time)
 {
-	static Metrics metrics = {"fairshare_", share_labels, gauges};
+	static const Metrics present = {"fairshare_", share_labels, gauges, amounts_at_present};
+	static const Metrics period = {PERIOD_PREFIX,	  share_labels, period_gauges,
+								   amounts_over_time, true,			"fairshare_"};
 
-	metrics.amounts = over_time ? amounts_over_time : amounts_at_present;
-	metrics.over_time = over_time;
 	if (format_is("text"))
 		print_text(rows_query(over_time), over_time);
 	else
-		gather_rows(rows_query(over_time), &metrics);
+		gather_rows(rows_query(over_time), over_time ? &period : &present);
 }
