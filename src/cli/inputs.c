@@ -61,17 +61,30 @@ read_shares_table(void)
 				table_has_role(&table, "valid_from") || table_has_role(&table, "valid_to"));
 }
 
-static void
-weigh_all_alike(void)
+const char *
+tree_of_jobs(void)
 {
 	Scan scan = {psprintf("%s j", jobs.query)};
 
 	scan_add(&scan, "names", our_type("share_usage"), "share_usage_agg(share, 0)", "sum(part)");
-	bind_query(
-		"tree", our_type("share_tree"),
-		psprintf(
-			"SELECT share_tree_agg(share, NULL, 1) FROM share_usage_rows(%s) WHERE length(share) > 0",
-			scan_expression(&scan)));
+	return psprintf(
+		"(SELECT share_tree_agg(share, NULL, 1) FROM share_usage_rows(%s) WHERE length(share) > 0)",
+		scan_expression(&scan));
+}
+
+/* A user who gave files and no database knows that there is no tree. */
+static void
+weigh_all_alike(void)
+{
+	bool has_pledges = !shares_are_optional();
+
+	if (has_pledges && site_is_given())
+		pg_log_warning("the snapshot has no %s and no %s, so all shares weigh the same",
+					   site_file_name(SITE_SSHARE), site_file_name(SITE_ASSOC));
+	else if (has_pledges && !session_is_throwaway())
+		pg_log_warning(
+			"there is no table \"shares\" and no --shares, so all shares weigh the same");
+	bind_query("tree", our_type("share_tree"), psprintf("SELECT %s", tree_of_jobs()));
 }
 
 /* A grant to an account then pays for its users too, of whom some may have their own. */
@@ -123,18 +136,10 @@ warn_of_gaps(void)
 static bool
 has_default_table(void)
 {
-	if ((command->id & PLANNERS) && (option_given(OPTION_JOBS) || site_gives_jobs()))
+	if (command->id == REPLAY ||
+		((command->id & PLANNERS) && (option_given(OPTION_JOBS) || site_gives_jobs())))
 		return false;
-	if (command->id & (WAITS | PLANNERS))
-		return !session_is_throwaway() && table_find(OPTION_SHARES_TABLE).exists;
-	if (session_is_throwaway() || shares_are_optional())
-		return false;
-	if (command->id == BUDGET)
-		return table_find(OPTION_SHARES_TABLE).exists;
-	if (!option_given(OPTION_JOBS) || table_find(OPTION_SHARES_TABLE).exists)
-		return true;
-	pg_log_warning("there is no table \"shares\" and no --shares, so all shares weigh the same");
-	return false;
+	return !session_is_throwaway() && table_find(OPTION_SHARES_TABLE).exists;
 }
 
 /* Connect, and bind $tree if it is in a file. Returns whether it is. */
@@ -144,8 +149,7 @@ open_session_and_shares(void)
 	Input *shares = option_given(OPTION_SHARES) ? input_open(option(OPTION_SHARES)) : NULL;
 
 	session_open();
-	if (site_gives_shares() &&
-		(site_has(SITE_SSHARE) || site_has(SITE_ASSOC) || !(command->id & (PLANNERS | WAITS))))
+	if (site_gives_shares() && (site_has(SITE_SSHARE) || site_has(SITE_ASSOC)))
 		shares = site_open_tree();
 	has_shares = shares || option_given(OPTION_SHARES_TABLE) || has_default_table();
 	if (shares)

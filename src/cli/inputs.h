@@ -43,4 +43,7 @@ typedef enum TreeSource
 
 extern TreeSource tree_source(void);
 
+/* An expression for the tree in which all shares of the jobs weigh the same. */
+extern const char *tree_of_jobs(void);
+
 #endif

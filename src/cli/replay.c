@@ -104,7 +104,7 @@ workload_expression(void)
 static void
 print_comparison(const char *workload)
 {
-	bool fair = option_given(OPTION_SHARES) || option_given(OPTION_SHARES_TABLE) || site_is_given();
+	bool fair = bound_length("tree") > 0;
 	const char *rows =
 		fair ? psprintf("SELECT * FROM workload_compare_shares(%s, $cpus, $tree, $policies)",
 						workload)

@@ -71,10 +71,9 @@ open_subtree(void)
 	else
 	{
 		bind_present_tree();
-		bind_query("members", "text[]", MEMBERS_OF("$tree"));
+		bind_query("members", "text[]",
+				   psprintf(MEMBERS_OF("%s"), bound_length("tree") > 0 ? "$tree" : tree_of_jobs()));
 	}
-	if (bound_length("tree") == 0)
-		pg_fatal("--under needs the shares. Name them with --shares or --shares-table.");
 	if (bound_length("members") == 0)
 		pg_fatal("--under is \"%s\", which is not a share of the tree%s", option(OPTION_UNDER),
 				 looks_back ? " in the period" : "");
