@@ -94,15 +94,21 @@ jobs_only_of_queue(void)
 }
 
 void
-jobs_require_status(const char *purpose)
+jobs_refuse_log(const char *purpose)
 {
 	static const char *const logs[] = {"pbs", "gridengine", "lsf", "htcondor", NULL};
 
-	if (jobs_have("status"))
-		return;
-	if (jobs_of_format(logs, false) == jobs_without("status"))
+	if (!jobs_have("status") && jobs_of_format(logs, false) == jobs_without("status"))
 		pg_fatal("%s is a log of jobs that have ended, %s. It serves for a report with --period.",
 				 jobs_without("status"), purpose);
+}
+
+void
+jobs_require_status(const char *purpose)
+{
+	if (jobs_have("status"))
+		return;
+	jobs_refuse_log(purpose);
 	pg_fatal("%s has no column \"status\" (in sacct, State), %s. "
 			 "Name the right one with --column status=NAME.",
 			 jobs_without("status"), purpose);

@@ -50,6 +50,9 @@ extern const char *jobs_only_of_queue(void);
 /* End the command unless all have a status. `purpose` is a clause: "so no job is known to wait". */
 extern void jobs_require_status(const char *purpose);
 
+/* The same, but only if they lack it for being a scheduler's log. */
+extern void jobs_refuse_log(const char *purpose);
+
 /* Whether the amounts are known to be cpus. */
 extern bool jobs_count_cpus(void);
 

@@ -141,6 +141,8 @@ run_queue(void)
 	selection_check();
 	scheduling_bind_jobs();
 	plan_bind();
+	if (*query_value("SELECT json_array_length($plan)") == '0')
+		jobs_refuse_log("so no job is known to wait");
 	if (!format_is("prometheus"))
 		plan_add_forecast();
 	choose_rows();
