@@ -58,12 +58,10 @@ typed_capacity(const Counted *resource)
 static void
 warn_of_other_unit(const Counted *resource)
 {
-	const char *unit = option(OPTION_UNIT);
-
-	if (resource->noun == NULL && unit && !strcasestr(unit, "core") && !strcasestr(unit, "cpu"))
+	if (resource->noun == NULL && !amounts_may_be_cpus())
 		pg_log_warning(
 			"the amounts are in %s, but are set against the cpus of %s. Give their own --capacity, as a plain number.",
-			unit, nodes_source());
+			option(OPTION_UNIT), nodes_source());
 }
 
 /* A node that is in several partitions is worth what the dearest would charge for it. */

@@ -106,7 +106,7 @@ const Command commands[] = {
 #define READERS (ANSWERS | WAITS | BUDGET | FIT | PLANNERS | TUNE | LOAD)
 
 #define LIST "[^,]+(,[^,]+)*"
-#define NUMBER "[0-9]*\\.?[0-9]+([eE][0-9]+)?"
+#define NUMBER "[0-9]{0,30}\\.?[0-9]{1,30}([eE]0*[0-9]{1,2})?"
 
 const Option options[OPTIONS] = {
 	[OPTION_SLURM] = {"slurm", NULL, READERS | SNAPSHOT,
@@ -130,7 +130,7 @@ const Option options[OPTIONS] = {
 		"a table or view of jobs or, for report and check, of usage summaries\n"
 		"(default: jobs)", .fallback = "jobs", .repeat = REFUSED},
 	[OPTION_NODES_TABLE] = {"nodes-table", "NAME", REPORTS | FIT | LOAD | PLANNERS | RERUNNERS,
-		"a table or view of nodes (default, where they are needed: nodes)", .fallback = "nodes", .repeat = REFUSED},
+		"a table or view of nodes (default: nodes)", .fallback = "nodes", .repeat = REFUSED},
 	[OPTION_GRANTS] = {"grants", "FILE", BUDGET | REPORT | HISTORY,
 		"allocations, for budget or a page: CSV (share,amount[,resource,from,to]),\n"
 		"in amounts times hours (default: Slurm's GrpTRESMins)", .repeat = REFUSED},

@@ -213,6 +213,7 @@ run_fit(void)
 {
 	open_inputs();
 	bind_pool();
+	nodes_warn_of_spellings();
 	knows_stranded &= nodes_check_job_gpus();
 	scan_jobs();
 	if (!option_given(OPTION_QUEUED))

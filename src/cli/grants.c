@@ -220,8 +220,6 @@ bind_moments(void)
 {
 	bind_typed(OPTION_LOOKBACK, option(OPTION_LOOKBACK), "interval",
 			   "make_interval(secs => extract(epoch FROM $typed::interval))");
-	if (*query_value("SELECT $lookback > '0'") == 'f')
-		pg_fatal("--lookback is \"%s\", which is not more than zero", option(OPTION_LOOKBACK));
 	bind_text("period", "text", option(OPTION_PERIOD));
 	bind_query("budget_at", "timestamptz",
 			   command->id == BUDGET

@@ -220,8 +220,9 @@ static const char *
 table_list(const char *role, const char *type)
 {
 	const char *column = table_role_column(&table, role);
+	const char *list = psprintf("%s::%s", column ? quoted_name(column) : "NULL", our_type(type));
 
-	return psprintf("%s::%s", column ? quoted_name(column) : "NULL", our_type(type));
+	return column ? table_cast(&table, role, list) : list;
 }
 
 static const char *

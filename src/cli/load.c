@@ -104,7 +104,8 @@ store_statement(void)
 		"updated AS (UPDATE %s t SET (%s) = (%s) FROM changes c"
 		"            WHERE t.ctid = c.place AND t.tableoid = c.relation AND (%s) IS DISTINCT FROM (%s) RETURNING 1),"
 		"inserted AS (INSERT INTO %s (%s) SELECT %s FROM changes"
-		"             WHERE stored IS NULL AND (SELECT count(*) FROM updated) >= 0 ORDER BY line RETURNING 1) "
+		"             WHERE stored IS NULL AND (submitted >= upper($wanted) OR ended < lower($wanted)) IS NOT TRUE"
+		"                 AND (SELECT count(*) FROM updated) >= 0 ORDER BY line RETURNING 1) "
 		"SELECT (SELECT count(*) FROM updated) + (SELECT count(*) FROM inserted)",
 		column_list("", false), is_old ? "NULL, NULL, NULL" : "reason, priority, details", found,
 		found, is_old ? "true" : "false", relation, names, theirs, ours, theirs, relation, names,
@@ -156,6 +157,32 @@ are_all_of_slurm(const JobFiles *files)
 	return true;
 }
 
+/*
+ * The last load was no earlier than the latest that it told of, and a job that it left running may have
+ * ended ever since it was last seen.
+ */
+static void
+reach_back(void)
+{
+	const char *since = query_value(
+		"SELECT floor(extract(epoch FROM least(max(coalesce(ended, started + elapsed, submitted)),"
+		"    min(started + coalesce(elapsed, '0')) FILTER (WHERE ended IS NULL AND job_status_stage(state) <> 'finished')))) "
+		"FROM %s WHERE raw_id IS NOT NULL",
+		table.relation);
+	Window window = period_window(period_wanted());
+
+	if (since)
+		window.from = Min(window.from, strtoll(since, NULL, 10));
+	sources_reach_back(window.from);
+	bind_bigint("from", window.from);
+	bind_bigint("to", window.to);
+
+	/* A snapshot may have more than was asked for. */
+	if (option_given(OPTION_SITE) && option_given(OPTION_PERIOD))
+		bind_query("wanted", "tstzrange",
+				   "SELECT tstzrange(to_timestamp($from), to_timestamp(greatest($from, $to) + 1))");
+}
+
 static void
 store_jobs(void)
 {
@@ -164,6 +191,9 @@ store_jobs(void)
 		create_table();
 	execute("LOCK TABLE %s IN SHARE ROW EXCLUSIVE MODE", table.relation);
 	check_columns();
+	bind_text("wanted", "tstzrange", NULL);
+	if (site_gives_jobs())
+		reach_back();
 	choose_plans();
 	bind_query("stored_zone", "text",
 			   "SELECT substring(obj_description($relation, 'pg_class') FROM '^" COMMENT_TEXT

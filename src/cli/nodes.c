@@ -10,20 +10,14 @@
 static const char *rows;
 static const char *source;
 
-/* The rows are kept, and not the file, so that a reader's warnings come once and name it. */
+/* The rows are kept, and not the text, so that a reader's warnings come once and name their source. */
 static void
-read_file(Input *input)
+read_text(const char *text)
 {
 	const char *type = our_type("resources");
 
-	source = input->name;
-
-	StringInfoData content = input_take_all(input);
-
-	bind_text("node_file", "text", content.data);
+	bind_text("node_file", "text", text);
 	bind_text("decimal", "text", option(OPTION_DECIMAL));
-	if (strlen(content.data) != (size_t) content.len)
-		pg_fatal("%s: it has a zero byte. If it is UTF-16, say so with --encoding.", source);
 	query_speak_of(source);
 	bind_query(
 		"node_rows", "json",
@@ -34,6 +28,18 @@ read_file(Input *input)
 		"(SELECT * FROM json_to_recordset($node_rows)"
 		"    n (name text, state text, partitions text[], total %s, available %s, details jsonb))",
 		type, type);
+}
+
+static void
+read_file(Input *input)
+{
+	source = input->name;
+
+	StringInfoData content = input_take_all(input);
+
+	if (strlen(content.data) != (size_t) content.len)
+		pg_fatal("%s: it has a zero byte. If it is UTF-16, say so with --encoding.", source);
+	read_text(content.data);
 }
 
 static const char *
@@ -54,8 +60,7 @@ read_table(void)
 			"there is no table or view \"%s\". Name one with --nodes-table, or a file with --nodes.",
 			table.name);
 	if (!table_has_column(&table, "name") || !table_has_column(&table, "total"))
-		pg_fatal("%s needs the columns \"name\" and \"total\", as load --nodes makes them",
-				 table.name);
+		return read_text(table_as_csv(&table));
 	rows = psprintf("(SELECT name::text, %s, %s, total::%s, %s, %s FROM %s)",
 					table_column(&table, "state", "text"),
 					table_column(&table, "partitions", "text[]"), type,
@@ -63,18 +68,52 @@ read_table(void)
 					table_column(&table, "details", "jsonb"), table.relation);
 }
 
+/* A table of that name may be about something else, or be empty. */
+static bool
+has_usual_table(void)
+{
+	UserTable table = table_find(OPTION_NODES_TABLE);
+
+	return table.exists &&
+		   query_value(
+			   "SELECT 1 FROM read_roles('nodes', ARRAY(SELECT attname::text FROM pg_attribute"
+			   "    WHERE attrelid = $relation AND attnum > 0 UNION SELECT 'node'), $roles, 'period') r (role, type, heading) "
+			   "WHERE role IN ('cpus', 'resources') AND heading IS NOT NULL AND has_table_privilege($relation, 'SELECT')") &&
+		   query_value("SELECT 1 FROM %s LIMIT 1", table.relation);
+}
+
+/* Amounts of a unit of the user's own are not the nodes' cpus. */
+bool
+amounts_may_be_cpus(void)
+{
+	const char *unit = option(OPTION_UNIT);
+
+	return unit == NULL || strcasestr(unit, "core") || strcasestr(unit, "cpu");
+}
+
+/* For load, the table is where they go. Jobs of a file may be of another cluster than the database's. */
+static bool
+comes_from_table(void)
+{
+	if (command->id == LOAD)
+		return false;
+	if (option_given(OPTION_NODES_TABLE))
+		return true;
+	if (site_is_given())
+		return false;
+	if (command->id & (FIT | PLANNERS | RERUNNERS))
+		return true;
+	return !jobs.from_files && (jobs.with_resources || amounts_may_be_cpus()) && has_usual_table();
+}
+
 bool
 nodes_open(void)
 {
 	if (source)
 		return rows != NULL;
-
-	/* For load, the table is where they go. */
 	if (option_given(OPTION_NODES))
 		read_file(input_open(option(OPTION_NODES)));
-	else if (option_given(OPTION_NODES_TABLE)
-				 ? command->id != LOAD
-				 : (command->id & (FIT | PLANNERS | RERUNNERS)) && !site_is_given())
+	else if (comes_from_table())
 		read_table();
 	else if (site_is_given() && site_has(SITE_NODES))
 		read_file(site_open(SITE_NODES));
@@ -118,6 +157,32 @@ nodes_warn(const char *condition, const char *text)
 		pg_log_warning("%s: node %s (and " INT64_FORMAT " more) %s", nodes_source(),
 					   PQgetvalue(odd, 0, 1), (int64) strtoll(count, NULL, 10) - 1, text);
 	PQclear(odd);
+}
+
+void
+nodes_warn_of_spellings(void)
+{
+	Scan scan = {
+		psprintf("(SELECT DISTINCT partition FROM %s j) l, string_to_table(partition, ',') value",
+				 jobs.whole ? jobs.whole : jobs.query)};
+
+	/* Slurm's own names are as they are. */
+	if (site_gives_jobs() && !option_given(OPTION_NODES) && !option_given(OPTION_NODES_TABLE))
+		return;
+	scan_add(&scan, "spellings", "text[]", "array_agg(DISTINCT value)", "array_agg(DISTINCT value)")
+		->joined = "unnest(part) value";
+	scan_run(&scan);
+
+	PGresult *pairs = query(
+		"SELECT min(name COLLATE \"C\"), max(name COLLATE \"C\") FROM (SELECT unnest($spellings) UNION SELECT unnest(partitions) FROM %s n) p (name) "
+		"GROUP BY lower(btrim(name)) HAVING count(*) > 1 ORDER BY 1",
+		nodes_open() ? rows : "(SELECT NULL::text[] AS partitions)");
+
+	for (int row = 0; row < PQntuples(pairs); row++)
+		pg_log_warning(
+			"\"%s\" and \"%s\" count as two partitions, each with its own jobs and nodes. If they are one, spell them alike.",
+			PQgetvalue(pairs, row, 0), PQgetvalue(pairs, row, 1));
+	PQclear(pairs);
 }
 
 /* Returns whether there are any among those that are to be placed. */

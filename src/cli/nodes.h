@@ -19,6 +19,12 @@ extern const char *nodes_source(void);
 /* Warn if any nodes meet the condition. The text follows the name of the first. */
 extern void nodes_warn(const char *condition, const char *text);
 
+/* Whether --unit leaves that open. */
+extern bool amounts_may_be_cpus(void);
+
+/* Where partitions matter: warn of those of the jobs and the nodes whose names differ only in case. */
+extern void nodes_warn_of_spellings(void);
+
 /* Jobs that do not show their GPUs would seem to want none. If nodes have some, warn and return false. */
 extern bool nodes_check_job_gpus(void);
 

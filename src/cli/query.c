@@ -19,6 +19,7 @@ static PGconn *connection;
 static PGcancel *canceller;
 static volatile sig_atomic_t query_in_hand;
 static const char *subject;
+static SimpleStringList suspects; /* each query, and then whose it is */
 
 static Parameter bound[MAX_PARAMETERS];
 static int bound_count;
@@ -27,6 +28,44 @@ void
 query_speak_of(const char *file_or_table)
 {
 	subject = file_or_table;
+}
+
+void
+query_suspect(const char *sql, const char *whose)
+{
+	if (simple_string_list_member(&suspects, sql))
+		return;
+	simple_string_list_append(&suspects, sql);
+	simple_string_list_append(&suspects, whose);
+}
+
+static const char *
+message_of(const PGresult *result)
+{
+	const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+
+	return message ? message : "";
+}
+
+/* The server does not say whose value it could not convert, so each suspect is tried alone. */
+static void
+blame_suspect(const PGresult *failure)
+{
+	const char *state = PQresultErrorField(failure, PG_DIAG_SQLSTATE);
+
+	/* Bad data, or a type that has no such cast. */
+	if (state == NULL || (strncmp(state, "22", 2) != 0 && strcmp(state, "42846") != 0))
+		return;
+	if (PQtransactionStatus(connection) == PQTRANS_INERROR)
+		PQclear(PQexec(connection, "ROLLBACK"));
+	query_in_hand = true;
+	for (const SimpleStringListCell *cell = suspects.head; cell; cell = cell->next->next)
+		if (strcmp(message_of(PQexec(connection, cell->val)), message_of(failure)) == 0)
+		{
+			subject = cell->next->val;
+			break;
+		}
+	query_in_hand = false;
 }
 
 /* The extension begins a message with the line, if there is one. */
@@ -225,6 +264,7 @@ run(const char *sql, bool binary)
 	pfree(statement.sql.data);
 	if (PQresultStatus(result) != PGRES_TUPLES_OK && PQresultStatus(result) != PGRES_COMMAND_OK)
 	{
+		blame_suspect(result);
 		log_result(PG_LOG_ERROR, result);
 		exit(EXIT_TROUBLE);
 	}

@@ -48,4 +48,7 @@ extern char *field_copy(const PGresult *result, int row, int column);
 /* The file or table that the server's errors and warnings are about, or NULL. */
 extern void query_speak_of(const char *subject);
 
+/* If a later query fails with the same error as this one would, the error is about `whose`. */
+extern void query_suspect(const char *sql, const char *whose);
+
 #endif

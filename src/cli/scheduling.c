@@ -102,6 +102,7 @@ scheduling_open_nodes(void)
 	bind_past_usage();
 	bind_options();
 	bind_pool();
+	nodes_warn_of_spellings();
 	nodes_check_job_gpus();
 }
 

@@ -1,6 +1,7 @@
 #include "selection.h"
 
 #include "inputs.h"
+#include "nodes.h"
 #include "scan.h"
 #include "shares.h"
 
@@ -142,6 +143,9 @@ selection_check(void)
 		if (option_given(filter->id))
 			warn_of_unused(filter->id, psprintf("$%s", role));
 	}
+	if ((option_given(OPTION_PARTITION) || is_by(&filters[0])) &&
+		!(command->id & (PLANNERS | RERUNNERS)))
+		nodes_warn_of_spellings();
 }
 
 void

@@ -85,6 +85,19 @@ apply_settings(void)
 	bind_query("timezone", "text", "SELECT current_setting('timezone')");
 }
 
+/* Within these, no sum of a time and a length leaves what the server can hold. */
+static void
+check_range(const char *name, const char *value, const char *type)
+{
+	if (strcmp(type, "timestamptz") == 0 &&
+		query_value("SELECT 1 WHERE $%s NOT BETWEEN '0001-01-01' AND '9999-12-31 24:00'", name))
+		pg_fatal("--%s is \"%s\", which is not in the years 1 to 9999", name, value);
+	if (strcmp(type, "interval") == 0 && query_value("SELECT 1 WHERE $%s <= '0'", name))
+		pg_fatal("--%s is \"%s\", which is not more than zero", name, value);
+	if (strcmp(type, "interval") == 0 && query_value("SELECT 1 WHERE $%s > '1000 years'", name))
+		pg_fatal("--%s is \"%s\", which is more than 1000 years", name, value);
+}
+
 void
 bind_typed(OptionId id, const char *value, const char *type, const char *expression)
 {
@@ -92,6 +105,7 @@ bind_typed(OptionId id, const char *value, const char *type, const char *express
 	query_speak_of(psprintf("--%s", options[id].name));
 	bind_query(options[id].name, type, psprintf("SELECT %s", expression));
 	query_speak_of(NULL);
+	check_range(options[id].name, value, type);
 }
 
 static void

@@ -7,6 +7,13 @@
 static SimpleStringList paths;
 static const char **path_array;
 static SiteFile site_files[2];
+static int64 earliest = PG_INT64_MAX;
+
+void
+sources_reach_back(int64 epoch)
+{
+	earliest = epoch;
+}
 
 void
 sources_check(void)
@@ -78,7 +85,9 @@ sources_choose(JobsWanted wanted)
 
 	if ((wanted & PAST_JOBS) && (site_has(SITE_SACCT) || needed == PAST_JOBS))
 	{
-		site_ask_for(grants_window(period_window(period_wanted())));
+		Window window = grants_window(period_window(period_wanted()));
+
+		site_ask_for((Window){Min(window.from, earliest), window.to});
 		site_files[count++] = SITE_SACCT;
 	}
 	if ((wanted & PRESENT_JOBS) && (site_has(SITE_JOBS) || needed == PRESENT_JOBS))

@@ -17,6 +17,9 @@ typedef enum JobsWanted
 /* Check that the files can be read, before anything slow is done. */
 extern void sources_check(void);
 
+/* Have sacct asked from this time on, if the period begins later. */
+extern void sources_reach_back(int64 epoch);
+
 /* Once the session is open. Returns the number of files. */
 extern int sources_choose(JobsWanted wanted);
 extern Input *source_open(int number);

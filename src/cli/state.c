@@ -1,9 +1,13 @@
 #include "state.h"
 
+#include "jobs.h"
 #include "options.h"
 #include "output.h"
 #include "print.h"
 #include "query.h"
+#include "scan.h"
+
+static const char *doubt;
 
 /* As COPY does. */
 static void
@@ -50,10 +54,34 @@ names_before(void)
 	return empty ? "" : names;
 }
 
+void
+state_doubt(const char *cause)
+{
+	doubt = cause;
+}
+
+/* Slurm's own word that no job is there is an answer. An empty export or table is none. */
+static void
+check_all_clear(void)
+{
+	Scan scan = {psprintf("%s j", jobs.whole)};
+	const Measure *count = scan_add(&scan, "jobs", "bigint", "count(*)", "sum(part)");
+
+	scan_run(&scan);
+	if (strcmp(count->result, "0") == 0 && !(site_gives_jobs() && command->id == CHECK))
+		doubt = psprintf("%s: no job was found", jobs_place(NULL));
+	if (doubt)
+		pg_fatal("%s, so the alerts of \"%s\" may still hold, and are kept", doubt,
+				 option(OPTION_STATE));
+}
+
 int
 state_deliver(const char *names, const char *all_clear)
 {
 	bool changed = strcmp(names, names_before()) != 0;
+
+	if (changed && *names == '\0')
+		check_all_clear();
 
 	/* A file is always brought up to date. */
 	if (option_given(OPTION_OUTPUT) || (changed && *names))

@@ -7,6 +7,9 @@
 /* A line for each row of a query that says whom the alerts are about. Figures change all the time. */
 extern void state_append(StringInfo names, const char *sql);
 
+/* The input was not understood, so that there are no alerts proves nothing. */
+extern void state_doubt(const char *cause);
+
 /* Deliver what was gathered if it is news, or say that all is clear again. Returns the exit status. */
 extern int state_deliver(const char *names, const char *all_clear);
 

@@ -2,6 +2,7 @@
 
 #include "selection.h"
 #include "shares.h"
+#include "state.h"
 #include "usage.h"
 
 /* A name without what a reader would overlook. Only a UTF-8 database knows Unicode's forms. */
@@ -93,6 +94,8 @@ warn_if_blind(void)
 		query_value("SELECT min(coalesce(name, '')) FROM share_report($tree, $usage, " STATES ") "
 					"WHERE executing + queued > 0 HAVING bool_and(kind = 'unknown')");
 
+	if (status || stray)
+		state_doubt("no job could be placed by its status and share");
 	if (status)
 		pg_log_warning(
 			"no job counts as executing or queued, though some have the status \"%s\". Name it with --executing or --queued.",

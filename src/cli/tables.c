@@ -30,7 +30,7 @@ table_find(OptionId id)
 	bind_text("relation", "regclass", table.exists ? table.relation : NULL);
 	table.columns =
 		query("SELECT attname, typcategory FROM pg_attribute JOIN pg_type t ON t.oid = atttypid "
-			  "WHERE attrelid = $relation AND attnum > 0");
+			  "WHERE attrelid = $relation AND attnum > 0 ORDER BY attnum");
 	return table;
 }
 
@@ -157,6 +157,30 @@ table_open(OptionId id, const char *subject)
 	return table;
 }
 
+const char *
+table_as_csv(const UserTable *table)
+{
+	StringInfoData cells;
+
+	initStringInfo(&cells);
+	for (int row = 0; row < PQntuples(table->columns); row++)
+	{
+		const char *column = quoted_name(PQgetvalue(table->columns, row, 0));
+
+		appendStringInfo(&cells,
+						 *PQgetvalue(table->columns, row, 1) == TYPCATEGORY_ARRAY
+							 ? "%sarray_to_string(%s, ',')"
+							 : "%s%s::text",
+						 row > 0 ? ", " : "", column);
+	}
+	bind_text("relation", "regclass", table->relation);
+	return query_value(
+		"SELECT string_agg((SELECT string_agg('\"' || replace(coalesce(cell, ''), '\"', '\"\"') || '\"', ',') FROM unnest(cells) cell) || chr(10), '') "
+		"FROM (SELECT ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = $relation AND attnum > 0 AND NOT attisdropped ORDER BY attnum)"
+		"      UNION ALL SELECT ARRAY[%s]::text[] FROM %s) r (cells)",
+		cells.data, table->relation);
+}
+
 bool
 table_has_column(const UserTable *table, const char *name)
 {
@@ -193,7 +217,28 @@ duration_of_text(const char *column)
 		text, text, text, text);
 }
 
+const char *
+table_cast(const UserTable *table, const char *role, const char *expression)
+{
+	query_suspect(psprintf("SELECT count(%s) FROM %s", expression, table->relation),
+				  psprintf("%s, column \"%s\" (--column %s=NAME names another)", table->name,
+						   table_role_column(table, role), role));
+	return expression;
+}
+
 /* A number is a time in seconds since 1970, or a duration in seconds. */
+static const char *
+converted(const char *column, char category, const char *type)
+{
+	if (category == TYPCATEGORY_NUMERIC && strcmp(type, "timestamptz") == 0)
+		return psprintf("to_timestamp(%s)", column);
+	if (category == TYPCATEGORY_NUMERIC && strcmp(type, "interval") == 0)
+		return psprintf("make_interval(secs => %s)", column);
+	if (category == TYPCATEGORY_STRING && strcmp(type, "interval") == 0)
+		return duration_of_text(column);
+	return psprintf("%s::%s", column, type);
+}
+
 const char *
 table_role(const UserTable *table, const char *role)
 {
@@ -203,13 +248,7 @@ table_role(const UserTable *table, const char *role)
 	if (!table_has_role(table, role))
 		return psprintf("NULL::%s", type);
 
-	char category = role_category(table, role);
+	const char *value = converted(quoted_name(column), role_category(table, role), type);
 
-	if (category == TYPCATEGORY_NUMERIC && strcmp(type, "timestamptz") == 0)
-		return psprintf("to_timestamp(%s)", quoted_name(column));
-	if (category == TYPCATEGORY_NUMERIC && strcmp(type, "interval") == 0)
-		return psprintf("make_interval(secs => %s)", quoted_name(column));
-	if (category == TYPCATEGORY_STRING && strcmp(type, "interval") == 0)
-		return duration_of_text(quoted_name(column));
-	return psprintf("%s::%s", quoted_name(column), type);
+	return strcmp(type, "text") == 0 ? value : table_cast(table, role, value);
 }

@@ -23,6 +23,9 @@ extern UserTable table_find_to_create(OptionId id);
 /* One that must exist, with the roles of `subject`: jobs, shares or grants. */
 extern UserTable table_open(OptionId id, const char *subject);
 
+/* A small one as a file would have it, for a reader. */
+extern const char *table_as_csv(const UserTable *table);
+
 extern bool table_has_column(const UserTable *table, const char *name);
 extern bool table_has_role(const UserTable *table, const char *role);
 
@@ -31,6 +34,9 @@ extern const char *table_role_column(const UserTable *table, const char *role);
 
 /* The unit that the name of that column ends in, such as gb, or m for thousandths; or NULL. */
 extern const char *table_role_unit(const UserTable *table, const char *role);
+
+/* Returns the expression, which converts the role's column. If a query fails by it, the error names the column. */
+extern const char *table_cast(const UserTable *table, const char *role, const char *expression);
 
 /* An expression of the role's type, which is NULL if no column has the role. */
 extern const char *table_role(const UserTable *table, const char *role);

@@ -246,8 +246,9 @@ find_period(const char *period, const char *bucket, bool with_usage)
 	bind_typed(OPTION_BUCKET, bucket, "interval",
 			   "regexp_replace($typed, '^(?=[A-Za-z]+$)', '1 ')::interval");
 	if (bucket && query_value("SELECT 1 WHERE $typed ~* '^\\s*[0-9.]+\\s*m?\\s*$'"))
-		pg_log_warning("--bucket %s is read as %s. For days or months, write the word.", bucket,
-					   query_value("SELECT $bucket"));
+		pg_fatal(
+			"--bucket is \"%s\", which leaves its unit in doubt. Write the word, as in 10min, 7days or 1month.",
+			bucket);
 	bind_query("during", "tstzrange", "SELECT usage_period_whole($period, $now)");
 	if (at_once)
 	{

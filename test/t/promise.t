@@ -137,7 +137,7 @@ SQL
     return;
 }
 
-# Each row of `corrections` has a pattern of command lines, a text that they printed, and what stands for it now.
+# Each row of `corrections` has a pattern of command lines, one of what they printed, and what stands for it now.
 sub check_commands {
     my ($release, $name) = @_;
     my (undef, %old) = split /^\$ fairshare (.*)\n/m, read_file("$release/commands.out"), -1;
@@ -146,7 +146,7 @@ sub check_commands {
         my ($commands, $wrong, $right) = split /\t/, $correction, -1;
         my $count = 0;
 
-        $count += $old{$_} =~ s/\Q$wrong\E/$right/g for grep { /$commands/ } keys %old;
+        $count += $old{$_} =~ s/$wrong/$right/gm for grep { /$commands/ } keys %old;
         ok($count, "$name: the changelog corrects $wrong");
     }
     same_answer($_, $old{$_}, $name) for command_lines($release);
