@@ -24,6 +24,11 @@ COMMENT ON FUNCTION make_resource_request(
     float8, float8, float8, float8, text, text[], jsonb, float8, bigint) IS
     'a request from columns; sizes are in MiB, and further resources go in other';
 
+CREATE FUNCTION slurm_tres(tres text, names jsonb) RETURNS resources
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION slurm_tres(text, jsonb) IS
+    'a list of slurmdbd''s such as 1=8,2=16000,1001=2, given the names of the site''s own ids';
+
 CREATE FUNCTION resources_from_jsonb(jsonb) RETURNS resources
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION resources_from_jsonb(jsonb) IS 'support: a cast';

@@ -29,6 +29,18 @@ typedef struct Period
 	TimestampTz end;
 } Period;
 
+/*
+ * A scheduler's tables have the Unix time 0 for the start of a job that never started. Logs that
+ * count from 0 have true starts there, but those runs are over within ten years.
+ */
+static inline bool
+never_started(TimestampTz started, TimestampTz until)
+{
+	const TimestampTz zero = (UNIX_EPOCH_JDATE - POSTGRES_EPOCH_JDATE) * USECS_PER_DAY;
+
+	return started == zero && until > zero + 3650 * USECS_PER_DAY;
+}
+
 /* later - earlier, which may not fit an int64. */
 static inline double
 seconds_between(TimestampTz earlier, TimestampTz later)

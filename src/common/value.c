@@ -3,6 +3,8 @@
 #include "common/hashfn.h"
 #include "common/memory.h"
 
+bool value_is_binary;
+
 void *
 value_new(const ValueType *type, size_t size)
 {

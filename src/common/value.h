@@ -32,6 +32,9 @@ typedef struct ValueType
 	bool digested; /* it begins with a DigestedHeader, which value_finish fills */
 } ValueType;
 
+/* While a type's `parse` is given the binary form, which only a release can have written. */
+extern bool value_is_binary;
+
 /* A zeroed value of a known size, with its header set; an error if it is too large to store. */
 extern void *value_new(const ValueType *type, size_t size);
 

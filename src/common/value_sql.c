@@ -45,7 +45,21 @@ value_receive(FunctionCallInfo fcinfo, const ValueType *type)
 	if (version != WIRE_VERSION)
 		ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
 				errmsg("unsupported binary %s version %d", type->name, version));
-	PG_RETURN_POINTER(type->parse(pq_getmsgtext(message, message->len - message->cursor, &length)));
+
+	const char *text = pq_getmsgtext(message, message->len - message->cursor, &length);
+	void *volatile value = NULL;
+
+	value_is_binary = true;
+	PG_TRY();
+	{
+		value = type->parse(text);
+	}
+	PG_FINALLY();
+	{
+		value_is_binary = false;
+	}
+	PG_END_TRY();
+	PG_RETURN_POINTER(value);
 }
 
 Datum

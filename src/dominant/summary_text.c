@@ -59,6 +59,12 @@ scale_of(const char *resource)
 	return resource_is_size(resource) ? 0 : 3;
 }
 
+static bool
+is_key_of(const JsonNode *member, const char *name)
+{
+	return strcmp(member->key, name) == 0 || strcmp(member->key, resource_printed_name(name)) == 0;
+}
+
 /* A reader checks the names, and that none comes twice. */
 static Strings
 read_names(const JsonNode *amounts)
@@ -68,11 +74,12 @@ read_names(const JsonNode *amounts)
 
 	json_foreach(member, json_expect(amounts, JSON_OBJECT))
 	{
+		const char *name = resource_canonical_name(span_of(member->key));
+
 		resource_read_part(&reader, span_of(member->key), span_of("0"));
-		if (reader.value.version ||
-			strcmp(member->key, resource_canonical_name(span_of(member->key))) != 0)
+		if (reader.value.version || !is_key_of(member, name))
 			json_fail(member, "\"%s\" is not how resources name an amount", member->key);
-		*vector_push(names) = member->key;
+		*vector_push(names) = name;
 	}
 	return (Strings){names.items, names.items ? sort_distinct(names.items, names.count) : 0};
 }
@@ -104,7 +111,7 @@ read_entry(const JsonNode *record, void *state)
 	{
 		const JsonNode *amount = members[AMOUNTS]->first;
 
-		while (strcmp(amount->key, kind.resources.items[i]) != 0)
+		while (!is_key_of(amount, kind.resources.items[i]))
 			amount = amount->next;
 		if (json_expect(amount, JSON_NUMBER)->text[0] == '-' ||
 			!exact_add_text(&sums[i], amount->text, scale_of(amount->key)))
@@ -137,7 +144,7 @@ print_summary(StringInfo out, const void *summary)
 			json_write_open(out, "amounts", '{');
 			for (int i = 0; i < kind->resources.count; i++)
 			{
-				json_write_key(out, kind->resources.items[i]);
+				json_write_key(out, resource_printed_name(kind->resources.items[i]));
 				exact_print(out, &entry.sums[i], scale_of(kind->resources.items[i]));
 			}
 			appendStringInfoChar(out, '}');

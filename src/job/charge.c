@@ -26,11 +26,9 @@ has_true_end(const JobRecord *job)
 	return job->ended != NO_TIME && (job->ended != job->started || job->elapsed <= 0);
 }
 
-TimestampTz
-charged_end(const JobRecord *job, TimestampTz at)
+static TimestampTz
+end_of_run(const JobRecord *job, TimestampTz at)
 {
-	if (job->started == NO_TIME)
-		return NO_TIME;
 	if (has_true_end(job))
 		return job->ended;
 	if (job->elapsed != NO_DURATION)
@@ -45,6 +43,17 @@ charged_end(const JobRecord *job, TimestampTz at)
 		default:
 			return Max(job->started, at);
 	}
+}
+
+TimestampTz
+charged_end(const JobRecord *job, TimestampTz at)
+{
+	if (job->started == NO_TIME)
+		return NO_TIME;
+
+	TimestampTz end = end_of_run(job, at);
+
+	return never_started(job->started, end) ? NO_TIME : end;
 }
 
 double

@@ -3,6 +3,12 @@
 
 #include "common/exact_sum.h"
 
+const char *
+resource_printed_name(const char *name)
+{
+	return resource_is_id(span_of(name)) ? psprintf("[%s]", name) : name;
+}
+
 /* A size takes the largest suffix that leaves it whole. */
 static void
 print_amount(StringInfo out, int64 amount, bool size)
@@ -70,7 +76,7 @@ resources_print(StringInfo out, const Resources *value)
 	{
 		const NamedAmount *named = &value->named.items[i];
 
-		begin_part(out, start, named->name);
+		begin_part(out, start, resource_printed_name(named->name));
 		print_amount(out, named->amount, resource_is_size(named->name));
 	}
 	if (value->version)
@@ -135,7 +141,8 @@ resources_print_json(StringInfo out, const Resources *value)
 		else
 			write_json_amount(out, core_resource_names[core], value->core[core]);
 	for (int i = 0; i < value->named.count; i++)
-		write_json_amount(out, value->named.items[i].name, value->named.items[i].amount);
+		write_json_amount(out, resource_printed_name(value->named.items[i].name),
+						  value->named.items[i].amount);
 	if (value->version)
 		json_write_string(out, "version", value->version);
 	if (value->labels.count > 0)

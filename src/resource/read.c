@@ -2,6 +2,7 @@
 #include "resource/resources.h"
 
 #include "common/int.h"
+#include "utils/guc.h"
 
 /* What the text form needs for itself. */
 #define RESERVED ",[]|"
@@ -41,6 +42,40 @@ is_word(Span word, const char *reserved)
 	return word.length > 0 && word.data[0] != '!';
 }
 
+bool
+resource_is_id(Span name)
+{
+	return span_take_digits(&name).length > 0 && name.length == 0;
+}
+
+/* What is inside the brackets of [1]; or nothing. */
+static Span
+bracketed_id(Span name)
+{
+	if (name.length < 2 || name.data[0] != '[' || name.data[name.length - 1] != ']')
+		return (Span){0};
+
+	Span inside = {name.data + 1, name.length - 2};
+
+	return resource_is_id(inside) ? inside : (Span){0};
+}
+
+/*
+ * Earlier releases took an id for a name, and printed it so. Nobody types the binary form, and a
+ * dump turns check_function_bodies off so that it is restored without being judged again.
+ */
+static void
+refuse_id(const ResourceReader *reader, Span name, Span text)
+{
+	if (value_is_binary || !check_function_bodies)
+		return;
+	ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+			errmsg("invalid %s: \"%.*s=%.*s\" has a number for a name, as slurmdbd's lists do; "
+				   "read those with slurm_tres",
+				   reader->type->name, SPAN_FORMAT(name), SPAN_FORMAT(text)),
+			errhint("For example: slurm_tres('1=8,1001=2', '{\"1001\": \"gres/gpu\"}')"));
+}
+
 /* The names that mean something are taken in any letter case; others are kept as they are. */
 const char *
 resource_canonical_name(Span name)
@@ -56,7 +91,7 @@ resource_canonical_name(Span name)
 			return aliases[i][1];
 	if (span_skip(&name, "gres/" GPU_TYPE_PREFIX) || span_skip(&name, GPU_TYPE_PREFIX))
 		return psprintf(GPU_TYPE_PREFIX "%.*s", SPAN_FORMAT(name));
-	return span_copy(name);
+	return span_copy(bracketed_id(name).data ? bracketed_id(name) : name);
 }
 
 int64
@@ -266,7 +301,10 @@ resource_read_part(ResourceReader *reader, Span name, Span text)
 			resource_read_label(reader, span_split(&rest, ','));
 		return;
 	}
-	if (!is_word(name, RESERVED "= ") || strcmp(canonical, GPU_TYPE_PREFIX) == 0)
+	if (resource_is_id(name))
+		refuse_id(reader, name, text);
+	if (!(is_word(name, RESERVED "= ") || bracketed_id(name).data) ||
+		strcmp(canonical, GPU_TYPE_PREFIX) == 0)
 		fail_syntax(reader, name, text, "has no valid name");
 
 	int64 *amount = claim(reader, canonical, name, text);

@@ -85,6 +85,14 @@ extern void resources_sort_gpu_ids(Resources *value);
 
 /* Text and JSON (read.c, read_json.c, print.c). The type says which of the two forms is meant. */
 extern const char *resource_canonical_name(Span name);
+
+/*
+ * A name of digits alone is refused, since it is one of slurmdbd's ids. But stored values may have
+ * one, so it is printed and read in brackets: [1]=8.
+ */
+extern bool resource_is_id(Span name);
+extern const char *resource_printed_name(const char *name);
+
 extern Resources resources_parse(Span text, const ValueType *type);
 extern void resources_print(StringInfo out, const Resources *value);
 extern Span resources_text(const Resources *value);

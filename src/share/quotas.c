@@ -6,7 +6,7 @@
 static const char *const bound_names[] = {"min", "max", "lend", NULL};
 
 static int64
-read_bound(const JsonNode *node, const char *resource)
+read_bound(const JsonNode *node, const char *spelling, const char *resource)
 {
 	ResourceReader reader = {.type = &resources_type};
 
@@ -14,7 +14,7 @@ read_bound(const JsonNode *node, const char *resource)
 		return NO_BOUND;
 	if (node->kind != JSON_STRING)
 		json_amount(node);
-	resource_read_part(&reader, span_of(resource), span_of(node->text));
+	resource_read_part(&reader, span_of(spelling), span_of(node->text));
 	return resources_get(&reader.value, resource);
 }
 
@@ -47,7 +47,7 @@ apply_bounds(ShareQuota *quota, const JsonNode *object)
 		json_members(object, bound_names, 0, members);
 	for (int bound = 0; bound < BOUNDS; bound++)
 		if (members[bound] || !json_given(object))
-			bounds[bound] = read_bound(members[bound], quota->resource);
+			bounds[bound] = read_bound(members[bound], object->key, quota->resource);
 	if (bounds[BOUND_LEND] > Max(bounds[BOUND_MIN], 0))
 		json_fail(object, "the \"lend\" of \"%s\" is more than its \"min\"", quota->resource);
 }
@@ -98,7 +98,7 @@ share_quotas_print(StringInfo out, const ShareQuotas *quotas)
 	json_write_open(out, "resources", '{');
 	for (const ShareQuota *quota = quotas->items; quota < quotas->items + quotas->count; quota++)
 	{
-		json_write_open(out, quota->resource, '{');
+		json_write_open(out, resource_printed_name(quota->resource), '{');
 		for (int bound = 0; bound < BOUNDS; bound++)
 			if (quota->bounds[bound] != NO_BOUND)
 				print_bound(out, bound_names[bound], quota->resource, quota->bounds[bound]);

@@ -26,7 +26,10 @@ usage_seconds(PG_FUNCTION_ARGS)
 
 	Period run = argument_run(fcinfo, 0), period = argument_period(fcinfo, 2);
 
-	PG_RETURN_FLOAT8(seconds_of((Period){Max(run.start, period.start), Min(run.end, period.end)}));
+	run.end = Min(run.end, period.end);
+	if (never_started(run.start, run.end))
+		PG_RETURN_FLOAT8(0);
+	PG_RETURN_FLOAT8(seconds_of((Period){Max(run.start, period.start), run.end}));
 }
 
 /* The integral of 2^(-age / half_life) over the run. As in Slurm, a half-life of 0 is no decay. */
@@ -46,7 +49,7 @@ usage_decayed(PG_FUNCTION_ARGS)
 				errmsg("as_of is %s", time_text(as_of)), errhint("Give the time of the report."));
 	run.end = Min(run.end, as_of);
 
-	double usage = seconds_of(run);
+	double usage = never_started(run.start, run.end) ? 0 : seconds_of(run);
 
 	if (lifetime > 0)
 		usage =

@@ -6,10 +6,12 @@
 #include "mb/pg_wchar.h"
 #include "regex/regex.h"
 #include "utils/builtins.h"
+#include "utils/guc.h"
 #include "utils/json.h"
 #include "utils/jsonfuncs.h"
 
 volatile sig_atomic_t InterruptPending;
+bool check_function_bodies = true;
 
 bool
 is_text(Span bytes)
