@@ -8,7 +8,7 @@ CREATE FUNCTION share_entitlements(
 RETURNS TABLE (
     name text, parent text, depth integer, demand float8, steady float8, entitled float8,
     limited_by text)
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION share_entitlements(share_tree, share_usage, float8, text, text[], text[]) IS
     'what each share should get once idle shares lend what they do not need';
 
@@ -19,6 +19,6 @@ CREATE FUNCTION share_alerts(
 RETURNS TABLE (
     name text, parent text, depth integer, executing float8, queued float8, entitled float8,
     message text)
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION share_alerts(share_tree, share_usage, float8, float8, text, text[], text[]) IS
     'the topmost shares with work queued that run less than a fraction of their entitlement';

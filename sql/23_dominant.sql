@@ -56,7 +56,7 @@ RETURNS TABLE (
     name text, parent text, depth integer, kind text, resource text, executing float8, queued float8,
     other float8, pledged float8, borrowed float8, available float8, dominant_resource text,
     dominant_share float8, level float8, rank bigint)
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION resource_report(share_tree, share_resources, resources, text, text[], text[]) IS
     'use against pledge for every share and resource, what each borrows and may still take, and who goes next';
 
@@ -67,7 +67,7 @@ CREATE FUNCTION resource_entitlements(
 RETURNS TABLE (
     name text, parent text, depth integer, resource text, executing float8, demand float8,
     steady float8, entitled float8, limited_by text, bottleneck text, owed float8, reclaim float8)
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION resource_entitlements(share_tree, share_resources, resources, text, text, text[], text[]) IS
     'what each share should get of every resource, is owed and must give back; method is drf or separate';
 

@@ -1,5 +1,16 @@
 #include "dominant/books.h"
 
+#include "share/entitlements.h"
+
+static void
+allot_dimensions(Books *books, int count)
+{
+	if (count > MAX_CAPACITY_RESOURCES)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("a capacity to be shared has at most %d resources", MAX_CAPACITY_RESOURCES));
+	books->dimensions = new_array(Dimension, count);
+}
+
 static void
 list_dimensions(Books *books, const Resources *capacity)
 {
@@ -13,15 +24,59 @@ list_dimensions(Books *books, const Resources *capacity)
 		if (capacity->named.items[i].amount > 0 &&
 			resource_is_compared(capacity->named.items[i].name))
 			names[count++] = capacity->named.items[i].name;
-	if (count > MAX_CAPACITY_RESOURCES)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("a capacity to be shared has at most %d resources", MAX_CAPACITY_RESOURCES));
-
+	allot_dimensions(books, count);
 	books->count = sort_distinct(names, count);
-	books->dimensions = new_array(Dimension, count);
 	for (int i = 0; i < count; i++)
 		books->dimensions[i] =
 			(Dimension){names[i], resource_in_units(names[i], resources_get(capacity, names[i]))};
+}
+
+/* The payload of each resource's name is its sums, by JobClass. */
+static void
+sum_resources(NameTable *totals, const ShareResources *usage, const JobStates *states)
+{
+	name_table_init(totals, JOB_CLASSES * sizeof(ExactSum));
+	for (SummaryCursor entry = summary_cursor(usage); summary_next_share(&entry);)
+		while (summary_next_kind(&entry))
+		{
+			const JobKind *kind = &entry.kinds[entry.kind];
+			JobClass class = job_class(kind->status, states);
+
+			for (int i = 0; i < kind->resources.count; i++)
+			{
+				if (!resource_is_compared(kind->resources.items[i]))
+					continue;
+
+				const NameEntry *name = name_table_enter(totals, span_of(kind->resources.items[i]));
+				ExactSum *sums = name_payload(totals, name);
+
+				exact_merge(&sums[class], &entry.sums[i]);
+			}
+		}
+}
+
+static void
+list_dimensions_in_use(Books *books, const ShareResources *usage, const JobStates *states,
+					   BooksPurpose purpose)
+{
+	NameTable totals;
+
+	sum_resources(&totals, usage, states);
+	allot_dimensions(books, totals.entries.count);
+
+	NameEntry **names = name_table_sorted(&totals);
+
+	for (int i = 0; i < totals.entries.count; i++)
+	{
+		const char *name = names[i]->name;
+		const ExactSum *sums = name_payload(&totals, names[i]);
+		double capacity = resource_sum_round(name, &sums[JOBS_EXECUTING]);
+
+		if (purpose != TO_REPORT)
+			capacity = capacity_in_use(capacity, resource_sum_round(name, &sums[JOBS_QUEUED]));
+		if (purpose == TO_REPORT || capacity > 0)
+			books->dimensions[books->count++] = (Dimension){name, capacity};
+	}
 }
 
 static int
@@ -191,14 +246,17 @@ settle_kept(const Books *books, Dimension *dimension)
 
 Books
 books_open(const ShareTree *tree, const ShareResources *usage, const Resources *capacity,
-		   const JobStates *states, bool with_parts)
+		   const JobStates *states, BooksPurpose purpose)
 {
 	Books books = {tree};
 
-	list_dimensions(&books, capacity);
+	if (capacity)
+		list_dimensions(&books, capacity);
+	else
+		list_dimensions_in_use(&books, usage, states, purpose);
 	check_size(&books, tree->count);
 	books.ledger = ledger_new(tree, books.count * JOB_CLASSES);
-	book_usage(&books, usage, states, with_parts);
+	book_usage(&books, usage, states, purpose == TO_SHARE_TOGETHER);
 	books.lines = ledger_lines(books.ledger);
 	read_bounds(&books);
 	for (int resource = 0; resource < books.count; resource++)

@@ -53,11 +53,19 @@ typedef struct Books
 	int lines;
 	int count;
 	Dimension *dimensions; /* in order of name */
-	Parts parts;		   /* of the tree's shares, if they were asked for */
+	Parts parts;		   /* of the tree's shares, if they are needed */
 } Books;
 
+typedef enum BooksPurpose
+{
+	TO_REPORT,
+	TO_SHARE_SEPARATELY,
+	TO_SHARE_TOGETHER, /* which needs the parts */
+} BooksPurpose;
+
+/* `capacity` is NULL for what is in use. Only a report may then have a resource of capacity 0. */
 extern Books books_open(const ShareTree *tree, const ShareResources *usage,
-						const Resources *capacity, const JobStates *states, bool with_parts);
+						const Resources *capacity, const JobStates *states, BooksPurpose purpose);
 
 /* Zeroes for lines or shares, with one more before them for NO_SHARE. */
 #define top_array(type, count) (new_array(type, (count) + 1) + 1)

@@ -7,14 +7,15 @@
 
 /* The tree, the usage and the capacity are the first arguments. */
 static Books
-argument_books(FunctionCallInfo fcinfo, const JobStates *states, bool with_parts)
+argument_books(FunctionCallInfo fcinfo, const JobStates *states, BooksPurpose purpose)
 {
+	const ShareResources *usage = value_from_datum(PG_GETARG_DATUM(1), &share_resources_type);
 	Resources capacity;
 
-	resources_unpack(value_from_datum(PG_GETARG_DATUM(2), &resources_type), &capacity);
-	return books_open(argument_tree(fcinfo, 0),
-					  value_from_datum(PG_GETARG_DATUM(1), &share_resources_type), &capacity,
-					  states, with_parts);
+	if (!PG_ARGISNULL(2))
+		resources_unpack(value_from_datum(PG_GETARG_DATUM(2), &resources_type), &capacity);
+	return books_open(argument_tree(fcinfo, 0), usage, PG_ARGISNULL(2) ? NULL : &capacity, states,
+					  purpose);
 }
 
 static bool
@@ -36,9 +37,13 @@ Datum
 resource_report(PG_FUNCTION_ARGS)
 {
 	Rows *rows = rows_begin(fcinfo);
+
+	if (!given_but_for_capacity(fcinfo))
+		return (Datum) 0;
+
 	bool additive = guarantee_is_additive(argument_string(fcinfo, 3));
 	JobStates states = argument_states(fcinfo, 4);
-	Books books = argument_books(fcinfo, &states, false);
+	Books books = argument_books(fcinfo, &states, TO_REPORT);
 	Standing standing = standing_find(&books, additive);
 	const int *order = ledger_order(books.ledger);
 
@@ -69,10 +74,15 @@ Datum
 resource_entitlements(PG_FUNCTION_ARGS)
 {
 	Rows *rows = rows_begin(fcinfo);
+
+	if (!given_but_for_capacity(fcinfo))
+		return (Datum) 0;
+
 	bool together = is_together(argument_string(fcinfo, 3));
 	bool additive = guarantee_is_additive(argument_string(fcinfo, 4));
 	JobStates states = argument_states(fcinfo, 5);
-	Books books = argument_books(fcinfo, &states, together);
+	Books books =
+		argument_books(fcinfo, &states, together ? TO_SHARE_TOGETHER : TO_SHARE_SEPARATELY);
 	const Claims *all = claims_find(&books, together, additive);
 	const int *order = ledger_order(books.ledger);
 
@@ -127,13 +137,14 @@ resource_check(PG_FUNCTION_ARGS)
 {
 	Rows *rows = rows_begin(fcinfo);
 
-	if (!arguments_given(fcinfo, 3))
+	if (!arguments_given(fcinfo, 2))
 		return (Datum) 0;
 
 	const JsonNode *method;
 	AlertSettings settings = alert_options(argument_json(fcinfo, 3, "options"), "method", &method);
 	bool together = !json_given(method) || is_together(json_string(method));
-	Books books = argument_books(fcinfo, &settings.states, together);
+	Books books = argument_books(fcinfo, &settings.states,
+								 together ? TO_SHARE_TOGETHER : TO_SHARE_SEPARATELY);
 	const Claims *claims = claims_find(&books, together, settings.additive);
 
 	for (int resource = 0; resource < books.count; resource++)

@@ -64,21 +64,6 @@ alert_options(const JsonNode *options, const char *own_key, const JsonNode **own
 	return settings;
 }
 
-/* On a cluster that has stalled, nothing is running. */
-static double
-default_capacity(const ShareTree *tree, const ShareUsage *usage, const JobStates *states)
-{
-	Ledger *ledger = ledger_new(tree, JOB_CLASSES);
-
-	ledger_book(ledger, 0, usage, states);
-	ledger_roll_up(ledger, JOBS_EXECUTING);
-	ledger_roll_up(ledger, JOBS_QUEUED);
-
-	double executing = ledger_total(ledger, JOBS_EXECUTING, 1);
-
-	return executing > 0 ? executing : fmax(ledger_total(ledger, JOBS_QUEUED, 1), 0);
-}
-
 static const char *
 alert_message(const Entitlements *entitlements, int share, const AlertSettings *settings)
 {
@@ -119,12 +104,9 @@ add_alert(ShareAlerts *alerts, int share, const AlertSettings *settings)
 ShareAlerts
 share_find_alerts(const ShareTree *tree, const ShareUsage *usage, const AlertSettings *settings)
 {
-	double capacity = settings->capacity;
-
-	if (isnan(capacity))
-		capacity = default_capacity(tree, usage, &settings->states);
 	return share_alerts_among(
-		share_entitle(tree, usage, capacity, settings->additive, &settings->states), settings);
+		share_entitle(tree, usage, settings->capacity, settings->additive, &settings->states),
+		settings);
 }
 
 ShareAlerts

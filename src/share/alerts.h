@@ -6,7 +6,7 @@
 
 typedef struct AlertSettings
 {
-	double capacity; /* NaN to share out what is running or, if nothing is, what is queued */
+	double capacity; /* NaN for capacity_in_use */
 	double fraction;
 	int64 depth;	   /* deeper shares are not looked at */
 	const char *under; /* nor those outside this one, unless it is NULL */

@@ -29,6 +29,12 @@ book_demand(Ledger *ledger)
 	return own;
 }
 
+double
+capacity_in_use(double executing, double queued)
+{
+	return executing > 0 ? executing : fmax(queued, 0);
+}
+
 Entitlements
 share_entitle(const ShareTree *tree, const ShareUsage *usage, double capacity, bool additive,
 			  const JobStates *states)
@@ -46,6 +52,9 @@ share_entitle(const ShareTree *tree, const ShareUsage *usage, double capacity, b
 		.demand = ledger_amounts(ledger, DEMAND, 1),
 	};
 
+	if (isnan(capacity))
+		capacity = capacity_in_use(ledger_total(ledger, JOBS_EXECUTING, 1),
+								   ledger_total(ledger, JOBS_QUEUED, 1));
 	ledger_drop_sums(ledger);
 	result.steady = new_array(double, ledger_lines(ledger));
 	result.entitled = new_array(double, ledger_lines(ledger));

@@ -17,7 +17,13 @@ typedef struct Entitlements
 	ShareLimit *limited_by;
 } Entitlements;
 
-/* With `additive` a share's weighted part comes on top of its guarantee, and else includes it. */
+/* What is shared out if no capacity is given. On a cluster that has stalled, nothing is running. */
+extern double capacity_in_use(double executing, double queued);
+
+/*
+ * `capacity` is NaN for what is in use. With `additive` a share's weighted part comes on top of its
+ * guarantee, and else includes it.
+ */
 extern Entitlements share_entitle(const ShareTree *tree, const ShareUsage *usage, double capacity,
 								  bool additive, const JobStates *states);
 

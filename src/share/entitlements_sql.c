@@ -8,6 +8,10 @@ Datum
 share_entitlements(PG_FUNCTION_ARGS)
 {
 	Rows *rows = rows_begin(fcinfo);
+
+	if (!given_but_for_capacity(fcinfo))
+		return (Datum) 0;
+
 	JobStates states = argument_states(fcinfo, 4);
 	Entitlements result = share_entitle(argument_tree(fcinfo, 0), argument_usage(fcinfo, 1),
 										argument_amount(fcinfo, 2, "capacity"),
@@ -57,6 +61,12 @@ PG_FUNCTION_INFO_V1(share_alerts);
 Datum
 share_alerts(PG_FUNCTION_ARGS)
 {
+	if (!given_but_for_capacity(fcinfo))
+	{
+		rows_begin(fcinfo);
+		return (Datum) 0;
+	}
+
 	AlertSettings settings = {
 		.capacity = argument_amount(fcinfo, 2, "capacity"),
 		.fraction = argument_amount(fcinfo, 3, "fraction"),

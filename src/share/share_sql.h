@@ -33,4 +33,14 @@ extern void rows_share_in_full(Rows *rows, const Ledger *ledger, int line);
 /* A row for each line of the report's chart. */
 extern void rows_chart(Rows *rows, const ShareReport *report);
 
+/* Whether no argument is NULL, except perhaps the capacity, which follows the tree and the usage. */
+static inline bool
+given_but_for_capacity(FunctionCallInfo fcinfo)
+{
+	for (int i = 0; i < PG_NARGS(); i++)
+		if (i != 2 && PG_ARGISNULL(i))
+			return false;
+	return true;
+}
+
 #endif

@@ -23,7 +23,6 @@ SELECT name, value FROM read_config('ClusterName = c', NULL);
 SELECT count(*) FROM (
     SELECT FROM share_check(NULL, :'usage') UNION ALL SELECT FROM share_check(:'tree', NULL)
     UNION ALL SELECT FROM resource_check(NULL, :'resources', 'cpu=3') UNION ALL SELECT FROM resource_check(:'tree', NULL, 'cpu=3')
-    UNION ALL SELECT FROM resource_check(:'tree', :'resources', NULL)
     UNION ALL SELECT FROM read_jobs(NULL) UNION ALL SELECT FROM read_shares(NULL) UNION ALL SELECT FROM read_nodes(NULL)
     UNION ALL SELECT FROM read_grants(NULL) UNION ALL SELECT FROM read_partitions(NULL)
     UNION ALL SELECT FROM read_qos(NULL) UNION ALL SELECT FROM read_config(NULL)) found;
