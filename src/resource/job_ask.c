@@ -11,6 +11,16 @@ partition_label(const char *partition)
 	return label;
 }
 
+const char *
+partition_of_label(const char *label)
+{
+	size_t length = strlen(PARTITION_LABEL);
+
+	if (strncmp(label, PARTITION_LABEL, length) != 0 || strcmp(label, NO_PARTITION) == 0)
+		return NULL;
+	return label + length;
+}
+
 /* A reader that goes on from a value, to add labels to it. */
 static ResourceReader
 reader_from(const Resources *value, const ValueType *type)

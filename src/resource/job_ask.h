@@ -24,6 +24,9 @@ typedef struct JobAsk
 
 extern const char *partition_label(const char *partition);
 
+/* The reverse; NULL for a label that names no partition. */
+extern const char *partition_of_label(const char *label);
+
 /* A node's resources, with its partitions among the labels. */
 extern Resources node_offer(const Resources *value, Strings partitions);
 

@@ -111,28 +111,59 @@ add_member(Cluster *cluster, Partition *partition, int node)
 	*resources_place(&partition->total, "node") += MILLI;
 }
 
-/* A node is in a partition that names it, or whose label it has from resource_offer. */
+/*
+ * A node is in a partition that names it, or whose label it has from resource_offer. Where neither
+ * tells its nodes, it has all.
+ */
 static void
-fill_partition(Cluster *cluster, Partition *partition)
+fill_partition(Cluster *cluster, Partition *partition, bool by_labels)
 {
 	static const Resources nothing;
 	Strings names = partition->settings.nodes;
-	Span label = span_of(names.items ? partition_label(partition->settings.name) : NULL);
+	bool has_all = partition->settings.name == NULL || (names.items == NULL && !by_labels);
+	Span label = span_of(has_all ? NULL : partition_label(partition->settings.name));
 
+	CHECK_FOR_INTERRUPTS();
 	partition->members = new_members(cluster);
 	for (int i = 0, node; names.items && i < names.count; i++)
 		if ((node = cluster_find_node(cluster, names.items[i])) != NO_NODE)
 			add_member(cluster, partition, node);
 	for (int node = 0; node < cluster->count; node++)
-		if (!names.items || resources_have_label(cluster->nodes[node].shape->total, label))
+		if (has_all || resources_have_label(cluster->nodes[node].shape->total, label))
 			add_member(cluster, partition, node);
 	partition->usable = cluster_set(cluster, &(Conditions){partition, &nothing});
 }
 
-static void
-make_partitions(Cluster *cluster)
+/* Add those that only the nodes' labels tell of. Returns whether any node tells its partitions. */
+static bool
+adopt_partitions(const Cluster *cluster, Settings *settings)
 {
-	const Settings *settings = cluster->settings;
+	NameTable known;
+	bool any = false;
+
+	name_table_init(&known, 0);
+	for (int i = 0; i < settings->partitions.count; i++)
+		name_table_enter(&known, span_of(partition_label(settings->partitions.items[i].name)));
+	for (const Shape *shape = cluster->shapes; shape < cluster->shapes + cluster->shape_count;
+		 shape++)
+		for (int i = 0; i < shape->total->labels.count; i++)
+		{
+			const char *label = shape->total->labels.items[i], *name = partition_of_label(label);
+
+			CHECK_FOR_INTERRUPTS();
+			any |= name != NULL;
+			if (name == NULL || name_table_find(&known, span_of(label)))
+				continue;
+			name_table_enter(&known, span_of(label));
+			settings_add_partition(settings, name);
+		}
+	return any;
+}
+
+static void
+make_partitions(Cluster *cluster, Settings *settings)
+{
+	bool by_labels = adopt_partitions(cluster, settings);
 
 	cluster->partition_count = settings->partitions.count + 1;
 	cluster->partitions = new_array(Partition, cluster->partition_count);
@@ -150,12 +181,12 @@ make_partitions(Cluster *cluster)
 		}
 		if (partition->settings.is_default)
 			cluster->default_partition = partition;
-		fill_partition(cluster, partition);
+		fill_partition(cluster, partition, by_labels);
 	}
 }
 
 Cluster *
-cluster_new(const Pool *pool, const Settings *settings)
+cluster_new(const Pool *pool, Settings *settings)
 {
 	Cluster *cluster = palloc(sizeof(Cluster));
 
@@ -172,7 +203,7 @@ cluster_new(const Pool *pool, const Settings *settings)
 		make_shape(cluster, &cluster->shapes[i], &pool->shapes[i].available);
 	}
 	make_nodes(cluster, pool);
-	make_partitions(cluster);
+	make_partitions(cluster, settings);
 	return cluster;
 }
 
@@ -184,6 +215,10 @@ cluster_find_partition(const Cluster *cluster, const char *name)
 
 	const NameEntry *entry = name_table_find(&cluster->partition_names, span_of(name));
 
+	/* A label spells some characters otherwise. */
+	if (entry == NULL)
+		entry = name_table_find(&cluster->partition_names,
+								span_of(partition_label(name) + strlen(PARTITION_LABEL)));
 	return entry ? &cluster->partitions[entry->id] : NULL;
 }
 

@@ -84,7 +84,8 @@ typedef struct Cluster
 
 #define NO_NODE (-1)
 
-extern Cluster *cluster_new(const Pool *pool, const Settings *settings);
+/* The settings gain the partitions that only the pool tells of. */
+extern Cluster *cluster_new(const Pool *pool, Settings *settings);
 extern int cluster_find_node(const Cluster *cluster, const char *name);
 
 /* For NULL the default. NULL if there are partitions, but none of that name. */

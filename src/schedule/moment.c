@@ -137,11 +137,12 @@ moment_copy(const Moment *moment)
 	return copy;
 }
 
-/* What is not told of a node is an equal part of the request. */
+/* What is not told of a node is an equal part of the request. Without either, none of it is known to be free. */
 static Ask
 ask_of_holding(Site *site, const NodeJob *job, const NodeHolding *holding)
 {
 	Resources held = node_job_request(job);
+	bool is_whole = job->details->exclusive || (job->request == NULL && holding->resources == NULL);
 
 	if (holding->resources)
 		resources_unpack(holding->resources, &held);
@@ -149,7 +150,7 @@ ask_of_holding(Site *site, const NodeJob *job, const NodeHolding *holding)
 		holding->resources ? MILLI : (int64) job->details->nodes.count * MILLI;
 	held.cpu_max = held.labels.count = 0;
 	held.version = NULL;
-	return ask_make(site->cluster, &held, &(CommonDetails){.exclusive = job->details->exclusive},
+	return ask_make(site->cluster, &held, &(CommonDetails){.exclusive = is_whole},
 					(Conditions){cluster_whole(site->cluster)}, CurrentMemoryContext);
 }
 

@@ -111,7 +111,11 @@ schedule_priorities(PG_FUNCTION_ARGS)
 		rows_text(rows, entry->choice->partition_name);
 		rows_priority(rows, entry->choice->priority);
 		for (size_t i = 0; i < lengthof(columns); i++)
-			rows_float(rows, has_terms ? entry->choice->terms[columns[i]] : NAN);
+		{
+			bool is_known = columns[i] != TERM_FAIRSHARE || !run_lacks_factor(run, entry->job);
+
+			rows_float(rows, has_terms && is_known ? entry->choice->terms[columns[i]] : NAN);
+		}
 		if (has_terms)
 			put_tres_terms(rows, site, entry);
 		else

@@ -96,6 +96,13 @@ update_priority(Run *run, NodeJob *job, Choice *choice)
 	priority_update(run->site, job, choice, run->engine.now, isnan(factor) ? 0 : factor);
 }
 
+bool
+run_lacks_factor(const Run *run, const NodeJob *job)
+{
+	return run->site->settings.priority.weights[TERM_FAIRSHARE] > 0 &&
+		   (!run->decay || isnan(decay_factor(run->decay, job)));
+}
+
 void
 run_enqueue(Run *run, Task *task, bool in_place)
 {
@@ -106,8 +113,7 @@ run_enqueue(Run *run, Task *task, bool in_place)
 	choices_make(site, job, run->footing);
 	if (site->set->is_linked)
 		gates_enter(&run->gates, job);
-	if (site->settings.priority.weights[TERM_FAIRSHARE] > 0 &&
-		(!run->decay || isnan(decay_factor(run->decay, job))))
+	if (run_lacks_factor(run, job))
 		site_note(site, ODD_NO_SHARE, job->id);
 	for (int i = 0; i < job->choice_count; i++)
 		if (site->settings.priority.given)

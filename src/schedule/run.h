@@ -70,4 +70,7 @@ extern bool run_start(Run *run, NodeJob *job, const Choice *choice, Grant *grant
 /* Of a given state: a job that runs on these grants, which may be NULL, for so much longer at most. */
 extern void run_resume(Run *run, NodeJob *job, Grant *grants, int64 remaining);
 
+/* Whether the job's priority needs a fair-share factor that no tree gives. */
+extern bool run_lacks_factor(const Run *run, const NodeJob *job);
+
 #endif

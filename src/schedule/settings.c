@@ -92,6 +92,22 @@ read_partition(const JsonNode *object)
 	return partition;
 }
 
+static void
+check_size(const Settings *settings)
+{
+	if (settings->partitions.count > MAX_PARTITIONS || settings->qos.count > MAX_QOS)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("a site has at most %d partitions and %d QOS", MAX_PARTITIONS, MAX_QOS));
+}
+
+void
+settings_add_partition(Settings *settings, const char *name)
+{
+	*vector_push(settings->partitions) =
+		read_partition(&(JsonNode){.kind = JSON_OBJECT, .key = name});
+	check_size(settings);
+}
+
 static QosSettings
 read_qos(const JsonNode *object)
 {
@@ -202,9 +218,7 @@ read_site(Settings *settings, const JsonNode *partitions, const JsonNode *qos,
 		json_fail(partitions, "only one partition can be the default");
 	json_foreach(member, object_or_empty(qos))
 		*vector_push(settings->qos) = read_qos(member);
-	if (settings->partitions.count > MAX_PARTITIONS || settings->qos.count > MAX_QOS)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("a site has at most %d partitions and %d QOS", MAX_PARTITIONS, MAX_QOS));
+	check_size(settings);
 
 	settings->describes_site = json_given(partitions) && json_given(qos);
 	name_table_init(&settings->limits, sizeof(LimitList));

@@ -19,7 +19,7 @@ typedef enum NodePolicy
 typedef struct PartitionSettings
 {
 	const char *name;
-	Strings nodes; /* without items, all */
+	Strings nodes; /* without items, those with its label, or all */
 	bool is_default;
 	const char *state;
 	int64 tier;
@@ -108,6 +108,9 @@ typedef struct Settings
 
 /* `options` may be NULL. */
 extern Settings settings_from_options(const JsonNode *options);
+
+/* One with the default settings. */
+extern void settings_add_partition(Settings *settings, const char *name);
 
 /* The one of that name, which may be NULL; or NULL. */
 extern const QosSettings *settings_qos(const Settings *settings, const char *name);

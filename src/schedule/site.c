@@ -127,7 +127,8 @@ site_warn_of(const Site *site, Oddity oddity)
 		[ODD_OVERFILLS] =
 			"holds more than its node has left, so nothing starts there until that is free",
 		[ODD_UNPLACED] = "runs on nodes that are not told and fits none, so it holds none",
-		[ODD_NO_SIZE] = "runs without saying what it holds, and is taken to hold nothing",
+		[ODD_NO_SIZE] =
+			"runs without saying what it holds, and is taken to fill any nodes that it names",
 		[ODD_OUTLIVED] = "has outlived its time limit, and is taken to end in a minute",
 		[ODD_NO_LIMIT] = "has no time limit, and is taken to run for a year",
 		[ODD_NO_SHARE] = "has no fair-share factor in a tree, so that term of its priority is 0",
