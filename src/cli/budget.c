@@ -15,6 +15,7 @@ static const Described gauges[] = {
 	{"used", "What was used of it."},
 	{"committed", "What running jobs will use of it by their time limits."},
 	{"remaining", "What is left after both."},
+	{"other", "What else was used below a sum of grants, which none of them pays for."},
 	{"rate", "Amount in use, on average over the lookback."},
 	{"used_ratio", "Used over granted."},
 	{"runs_out_timestamp_seconds", "When the grant runs out, or was used up."},
@@ -26,12 +27,13 @@ static const Described amounts[] = {
 	{"used", "Used of the grant."},
 	{"committed", "Committed to running jobs."},
 	{"remaining", "Left of the grant."},
+	{"other", "Used below a sum of grants, and not paid for by them."},
 	{NULL},
 };
 
 /* Of several resources, only the last two gauges have one unit. */
 static const Metrics metrics = {"fairshare_budget_", share_labels, gauges, amounts, true};
-static const Metrics several_metrics = {"fairshare_budget_", share_labels, gauges + 5, amounts,
+static const Metrics several_metrics = {"fairshare_budget_", share_labels, gauges + 6, amounts,
 										true};
 
 /* A branch's sum is nobody's grant, and one that has ended is no cause for alarm. */
@@ -43,6 +45,9 @@ rows_shown(void)
 						? "AND own AND runs_out <= $before AND (\"to\" > $now) IS NOT FALSE"
 						: "");
 }
+
+/* Where usage decays, a grant is used up for the time being, and since when is not known. */
+#define USED_UP_AT "CASE WHEN $half_life IS NULL THEN runs_out END"
 
 /* Two decimals would be noise among thousands of hours. */
 static const char *
@@ -58,21 +63,34 @@ print_text(void)
 	bind_text("selection", "text", selection_caption());
 	bind_text("typed", "text", option(OPTION_LOOKBACK));
 	bind_text("budget_unit", "text", counted_count == 1 ? unit_over_time(counted) : NULL);
+
+	bool has_other =
+		query_value("SELECT 1 FROM (SELECT other FROM %s) r WHERE other > 0 LIMIT 1", rows_shown());
+
+	bind_query("is_partial", "boolean",
+			   psprintf("SELECT bool_or(remaining IS NULL) FROM (SELECT remaining FROM %s) r",
+						rows_shown()));
 	print_table(
 		query_value(
 			"SELECT concat('Allocations', ' in ' || $budget_unit, ' as of ', to_char($now, 'YYYY-MM-DD HH24:MI'),"
-			"              ', for ' || $selection, ', at the rate of up to the last ', $typed)"),
+			"              ', for ' || $selection, ', at the rate of up to the last ', $typed,"
+			"              '. Use decays with a half-life of ' || justify_hours($half_life),"
+			"              CASE WHEN $is_partial THEN '. Where remaining is empty, jobs are missing, so more may be used' END)"),
 		psprintf(
 			"SELECT repeat('  ', depth - min(depth) OVER ()) || name AS share, %s \"from\"::date,"
 			"       (\"to\" - interval '1 us')::date AS to, %s AS granted, %s AS used,"
 			"       round((100 * used / nullif(granted, 0))::numeric, 1) AS \"used %%\", %s AS committed, %s AS remaining,"
 			"       round(rate::numeric, 2) AS rate,"
-			"       CASE WHEN used >= granted THEN 'used up ' || to_char(runs_out, 'YYYY-MM-DD HH24:MI')"
+			"       CASE WHEN \"from\" >= $now THEN concat_ws(', then ', 'not begun', runs_out::date)"
+			"            WHEN used >= granted THEN concat_ws(' ', 'used up', to_char(" USED_UP_AT
+			", 'YYYY-MM-DD HH24:MI'))"
 			"            WHEN runs_out IS NOT NULL THEN runs_out::date::text WHEN \"to\" <= $now THEN 'ended'"
-			"            WHEN \"from\" > $now THEN 'not begun' WHEN rate > 0 AND \"to\" IS NOT NULL THEN 'lasts'"
-			"       END AS \"runs out\" FROM %s",
+			"            WHEN remaining IS NULL THEN 'not known' WHEN rate > 0 AND (\"to\" IS NOT NULL OR $half_life IS NOT NULL) THEN 'lasts'"
+			"       END AS \"runs out\" %s FROM %s",
 			counted_count > 1 ? "unit," : "", rounded("granted"), rounded("used"),
-			rounded("committed"), rounded("remaining"), rows_shown()));
+			rounded("committed"), rounded("remaining"),
+			has_other ? psprintf(", %s AS \"other use\"", rounded("nullif(other, 0)")) : "",
+			rows_shown()));
 }
 
 static void
@@ -80,12 +98,15 @@ print_alerts(void)
 {
 	print_lines(psprintf(
 		"SELECT CASE WHEN used >= granted"
-		"    THEN format('%%s used up its grant of %%s %%s on %%s, and has used %%s.', name, granted_text, unit, runs_out::date, %s)"
-		"    WHEN remaining <= 0"
-		"    THEN format('%%s has used %%s of its %%s %%s, and its running jobs may take the rest.', name, %s, granted_text, unit)"
+		"    THEN format('%%s used up its grant of %%s %%s%%s, and has used %%s.', name, granted_text, unit, ' on ' || (" USED_UP_AT
+		")::date, used_text)"
+		"    WHEN used + committed >= granted"
+		"    THEN format('%%s has used %%s of its %%s %%s, and its running jobs may take the rest.', name, used_text, granted_text, unit)"
+		"    WHEN remaining IS NULL"
+		"    THEN format('%%s has used %%s of its %%s %%s, and will run out by %%s.', name, used_text, granted_text, unit, runs_out::date)"
 		"    ELSE format('%%s has %%s of its %%s %%s left, and will run out on %%s.', name, %s, granted_text, unit, runs_out::date) END "
-		"FROM (SELECT *, %s AS granted_text FROM %s) r",
-		rounded("used"), rounded("used"), rounded("remaining"), rounded("granted"), rows_shown()));
+		"FROM (SELECT *, %s AS granted_text, CASE WHEN remaining IS NULL THEN 'at least ' ELSE '' END || %s AS used_text FROM %s) r",
+		rounded("remaining"), rounded("granted"), rounded("used"), rows_shown()));
 }
 
 static void
@@ -96,7 +117,7 @@ gather_budgets(void)
 	gather_rows(
 		psprintf(
 			"SELECT name, " SHOWN_PARENT
-			" AS parent, depth, resource, granted, used, committed, remaining, rate, runs_out, %s FROM %s",
+			" AS parent, depth, resource, granted, used, committed, remaining, rate, runs_out, %s, other FROM %s",
 			format_is("prometheus")
 				? "used / nullif(granted, 0) AS used_ratio, extract(epoch FROM runs_out)::bigint AS runs_out_timestamp_seconds"
 				: "\"from\" AS valid_from, \"to\" AS valid_to, own",

@@ -15,6 +15,6 @@ extern void bind_budgets(void);
 #define BUDGETS                                                                                     \
 	"ROWS FROM (jsonb_to_recordset($budgets) AS (name text, parent text, depth int, resource text," \
 	" unit text, granted float8, used float8, committed float8, remaining float8, rate float8,"     \
-	" runs_out timestamptz, \"from\" timestamptz, \"to\" timestamptz, own boolean)) WITH ORDINALITY b"
+	" runs_out timestamptz, \"from\" timestamptz, \"to\" timestamptz, own boolean, other float8)) WITH ORDINALITY b"
 
 #endif

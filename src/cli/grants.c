@@ -9,6 +9,8 @@
 
 static const char *source; /* NULL while there are no grants */
 static bool from_slurm;
+static bool decays;
+static bool has_usage_factors;
 
 static bool
 are_wanted(void)
@@ -178,41 +180,61 @@ reset_period(void)
 		   " WHERE word = upper($reset))";
 }
 
+/* Slurm charges GrpTRESMins times the UsageFactor of the job's QOS. */
 static void
-warn_of_usage_factors(void)
+bind_usage_factors(void)
 {
 	if (!site_is_given() || !site_has(SITE_QOS))
 		return;
 	bind_text("content", "text", site_text(SITE_QOS));
 	query_speak_of(site_file_name(SITE_QOS));
-
-	const char *qos = query_value(
-		"SELECT min(name) FROM read_qos($content) WHERE usage_factor <> 1 AND EXISTS (SELECT FROM " GRANTS
-		" WHERE resource <> 'billing')");
-
+	has_usage_factors = bind_query(
+		"usage_factors", "jsonb",
+		"SELECT jsonb_object_agg(lower(name), usage_factor) FROM read_qos($content) WHERE usage_factor <> 1");
 	query_speak_of(NULL);
-	if (qos)
-		pg_log_warning(
-			"Slurm applies the UsageFactor of a QOS such as \"%s\" to all of GrpTRESMins, and these figures only to billing",
-			qos);
+	jobs.with_qos |= has_usage_factors;
 }
 
+/* Count against GrpTRESMins as Slurm does, as far as its settings are known. */
 static void
-warn_of_slurms_count(bool has_start)
+follow_slurms_count(bool has_start)
 {
 	const char *half_life = site_setting("PriorityDecayHalfLife");
 	const char *type = site_setting("PriorityType");
 
+	bind_text("typed", "text", half_life);
 	if (type && strstr(type, "multifactor") == NULL)
 		pg_log_warning("Slurm does not enforce GrpTRESMins under PriorityType=%s", type);
-	else if (half_life && strpbrk(half_life, "123456789"))
-		pg_log_warning(
-			"Slurm lets usage decay (PriorityDecayHalfLife=%s), so it counts less against GrpTRESMins than these figures do",
-			half_life);
-	else if (half_life == NULL && !has_start)
+	else if (half_life)
+		decays = bind_query("half_life", "interval", "SELECT nullif(slurm_duration($typed), '0')");
+	else if (!has_start)
 		pg_log_warning(
 			"all jobs count against GrpTRESMins, though Slurm may have reset or decayed their usage. Use --slurm or --site, or give budget a --period.");
-	warn_of_usage_factors();
+	bind_usage_factors();
+}
+
+bool
+grants_decay(void)
+{
+	return decays;
+}
+
+void
+warn_of_unknown_factors(void)
+{
+	if (has_usage_factors && !jobs_have("qos"))
+		pg_log_warning("%s has no column \"qos\", so no UsageFactor is applied",
+					   jobs_without("qos"));
+}
+
+/* Billing has the factor in it already. */
+const char *
+charged_amount(const Counted *resource)
+{
+	if (!has_usage_factors || is_billing(resource))
+		return job_amount(resource);
+	return psprintf("%s * coalesce(($usage_factors -> lower(qos))::float8, 1)",
+					job_amount(resource));
 }
 
 static void
@@ -221,6 +243,8 @@ bind_moments(void)
 	bind_typed(OPTION_LOOKBACK, option(OPTION_LOOKBACK), "interval",
 			   "make_interval(secs => extract(epoch FROM $typed::interval))");
 	bind_text("period", "text", option(OPTION_PERIOD));
+	bind_text("half_life", "interval", NULL);
+	bind_text("decayed", our_type("share_usage"), NULL);
 	bind_query("budget_at", "timestamptz",
 			   command->id == BUDGET
 				   ? "SELECT $now"
@@ -263,7 +287,7 @@ grants_open(void)
 		return;
 	}
 	if (from_slurm)
-		warn_of_slurms_count(has_start);
+		follow_slurms_count(has_start);
 	jobs.with_time_limits = true;
 	if (query_value("SELECT 1 FROM " GRANTS " WHERE resource <> 'cpu' LIMIT 1"))
 		jobs_want_resources();
@@ -277,7 +301,7 @@ budget_call(const char *resource, const char *tree, const char *timeline, const 
 		"(SELECT share_usage_agg(share, status, amount * 3600) AS grants, jsonb_build_object('grants',"
 		"    jsonb_agg(jsonb_build_object('share', share, 'status', status, 'from', valid_from, 'to', valid_to))) AS dates"
 		" FROM " GRANTS " WHERE resource = %s) given,"
-		" share_budget_terms(%s, %s, grants, $budget_at, %s, %s, dates) WITH ORDINALITY",
+		" share_budget_terms(%s, %s, grants, $budget_at, %s, %s, dates, $half_life, $decayed) WITH ORDINALITY",
 		resource, tree, timeline, committed, lookback);
 }
 
@@ -301,11 +325,14 @@ grants_window(Window period)
 	if (!grants_are_given())
 		return period;
 
-	bool needs_all = bind_grants_start();
-	PGresult *ends =
-		query("SELECT floor(extract(epoch FROM least($since, $budget_at - $lookback))),"
-			  "       ceil(extract(epoch FROM $budget_at))");
-	Window window = {needs_all ? 0 : strtoll(PQgetvalue(ends, 0, 0), NULL, 10),
+	/* After 30 half-lives, a billionth of usage is left. */
+	bind_boolean("needs_all", bind_grants_start());
+
+	PGresult *ends = query(
+		"SELECT floor(extract(epoch FROM least($budget_at - $lookback,"
+		"    greatest(CASE WHEN $needs_all THEN 'epoch' ELSE $since END, $budget_at - 30 * $half_life)))),"
+		"       ceil(extract(epoch FROM $budget_at))");
+	Window window = {strtoll(PQgetvalue(ends, 0, 0), NULL, 10),
 					 strtoll(PQgetvalue(ends, 0, 1), NULL, 10)};
 
 	PQclear(ends);

@@ -2,6 +2,7 @@
 #ifndef FAIRSHARE_CLI_GRANTS_H
 #define FAIRSHARE_CLI_GRANTS_H
 
+#include "counted.h"
 #include "site.h"
 
 /* For FROM. Amounts are times hours, and `status` tells a share's grants apart. */
@@ -23,6 +24,15 @@ extern bool grants_are_given(void);
 
 /* Whether nobody asked for them, so that a page must not fail for their sake. */
 extern bool grants_are_incidental(void);
+
+/* Whether their usage decays, as that of GrpTRESMins may. Then $half_life is not NULL. */
+extern bool grants_decay(void);
+
+/* An expression for the amount of a resource that a run is charged to them. */
+extern const char *charged_amount(const Counted *resource);
+
+/* Once the jobs are open: warn if they do not tell the QOS by which that amount differs. */
+extern void warn_of_unknown_factors(void);
 
 /* The file or table, for messages. */
 extern const char *grants_source(void);

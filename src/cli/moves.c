@@ -13,6 +13,25 @@
 	"    WHERE NOT EXISTS (SELECT FROM placed p WHERE p.name = n.name AND p.path = n.path) GROUP BY name, path)"
 
 /* The payer is the deepest share of the old path that has a grant, or is where it was. No share is called ''. */
+#define PAID                                                                                                   \
+	"paid AS (SELECT d.name, d.path, times, coalesce((array_agg(step ORDER BY depth DESC)"                     \
+	"        FILTER (WHERE p.path = d.path[:depth] OR step IN (TABLE given)))[1], '') AS payer"                \
+	"    FROM displaced d, unnest(d.path) WITH ORDINALITY s (step, depth) LEFT JOIN placed p ON p.name = step" \
+	"    GROUP BY d.name, d.path, times)"
+
+/*
+ * If the payer has moved with its grant, $tree charges other grants above it than those of the old path.
+ * Each of these is put right by a booking of its own, which the next grant above it takes back.
+ */
+#define AMENDED                                                                                                                     \
+	"amended AS (SELECT paid.name, times, step, CASE WHEN step = ANY (paid.path) THEN 1 ELSE -1 END AS sign"                        \
+	"    FROM paid LEFT JOIN placed p ON p.name = payer, coalesce(p.path, ARRAY[payer]) present, unnest(paid.path || present) step" \
+	"    WHERE step IN (TABLE given) AND (step = ANY (paid.path)) <> (step = ANY (present))),"                                      \
+	"booked AS (SELECT name, times, payer, 1 AS sign FROM paid UNION ALL TABLE amended"                                             \
+	"    UNION ALL SELECT a.name, times, above, -sign FROM amended a JOIN placed p ON p.name = step,"                               \
+	"        LATERAL (SELECT above FROM unnest(p.path) WITH ORDINALITY s (above, depth)"                                            \
+	"                 WHERE above <> step AND above IN (TABLE given) ORDER BY depth DESC LIMIT 1) n)"
+
 bool
 bind_payers(const char *label)
 {
@@ -21,15 +40,11 @@ bind_payers(const char *label)
 	if (!bind_query(
 			"payers", "jsonb",
 			psprintf(
-				"WITH " DISPLACED ", paid AS ("
-				"    SELECT d.name, times, coalesce((array_agg(step ORDER BY depth DESC)"
-				"        FILTER (WHERE p.path = d.path[:depth] OR step IN (SELECT share FROM " GRANTS
-				" WHERE resource = %s)))[1], '') AS payer"
-				"    FROM displaced d, unnest(d.path) WITH ORDINALITY s (step, depth) LEFT JOIN placed p ON p.name = step"
-				"    GROUP BY d.name, d.path, times) "
+				"WITH given AS MATERIALIZED (SELECT DISTINCT share FROM " GRANTS
+				" WHERE resource = %s)," DISPLACED "," PAID "," AMENDED
 				"SELECT jsonb_object_agg(name, spans) FROM ("
-				"    SELECT name, jsonb_agg(jsonb_build_object('span', span, 'payer', payer)) AS spans"
-				"    FROM (TABLE paid UNION ALL SELECT name, '{(,)}' - range_agg(span), NULL FROM paid, unnest(times) span GROUP BY name) p,"
+				"    SELECT name, jsonb_agg(jsonb_build_object('span', span, 'payer', payer, 'sign', sign)) AS spans"
+				"    FROM (TABLE booked UNION ALL SELECT name, '{(,)}' - range_agg(span), NULL, 1 FROM paid, unnest(times) span GROUP BY name) p,"
 				"         unnest(times) span GROUP BY name) s",
 				label)))
 		return false;
@@ -42,29 +57,8 @@ const char *
 payers_join(void)
 {
 	return psprintf(
-		", jsonb_to_recordset(coalesce($payers -> %s, '[{\"span\": \"(,)\"}]')) p (span tstzrange, payer text)",
+		", jsonb_to_recordset(coalesce($payers -> %s, '[{\"span\": \"(,)\", \"sign\": 1}]')) p (span tstzrange, payer text, sign int)",
 		share_charged_in("$past_tree"));
-}
-
-void
-warn_of_moved_grants(void)
-{
-	if (!shares_have_dates())
-		return;
-
-	PGresult *row = query(
-		"WITH " DISPLACED
-		", given AS MATERIALIZED (SELECT DISTINCT share AS name, resource FROM " GRANTS
-		") SELECT name, above FROM displaced d JOIN given g USING (name) LEFT JOIN placed p USING (name),"
-		"     unnest(d.path || p.path) above "
-		"WHERE above <> name AND (above = ANY (d.path)) <> coalesce(above = ANY (p.path), false)"
-		"  AND (above, resource) IN (TABLE given) AND ($under IS NULL OR above = ANY ($members)) ORDER BY 1, 2 LIMIT 1");
-
-	if (PQntuples(row) > 0)
-		pg_log_warning(
-			"\"%s\" has a grant and was not always below \"%s\", whose grant pays for all of its use or, if it has left, for none",
-			PQgetvalue(row, 0, 0), PQgetvalue(row, 0, 1));
-	PQclear(row);
 }
 
 bool

@@ -10,11 +10,11 @@
  */
 extern bool bind_payers(const char *label);
 
-/* If so, for FROM after a row of runs: each stretch of time (`span`), and its `payer` unless $tree tells. */
+/*
+ * If so, for FROM after a row of runs: each stretch of time (`span`), its `payer` unless $tree tells,
+ * and the `sign` with which that is charged. A stretch may have several.
+ */
 extern const char *payers_join(void);
-
-/* Warn of a grant that has moved from or to below another. It takes its use along. */
-extern void warn_of_moved_grants(void);
 
 /*
  * If the tree changes in $during: bind $away to an object that has, for those shares of the branch

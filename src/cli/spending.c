@@ -30,19 +30,28 @@ charged_runs(void)
 	return runs_query(is_partial ? jobs.whole : jobs.query);
 }
 
+/* The start of the jobs that bear on grants since a time. After ten half-lives a thousandth is left. */
+static const char *
+needed_from(const char *since)
+{
+	return psprintf("greatest(%s, 'epoch', $budget_at - 10 * $half_life)", since);
+}
+
 static void
 warn_if_uncovered(bool is_known, bool needs_all)
 {
-	const char *gap = query_value(
-		is_known
-			? "SELECT CASE WHEN greatest(%s, 'epoch') < lower($covered) THEN 'they are known only from ' || lower($covered)"
-			  "            WHEN $budget_at > upper($covered) THEN 'they are known only until ' || upper($covered) END"
-			: "SELECT usage_period_gap(tstzrange(start, $budget_at), " EXTENT ") "
-			  "FROM (SELECT least($since, %s)) s (start) WHERE start < $budget_at",
-		!needs_all ? "$since"
-		: is_known ? "'epoch'::timestamptz"
-				   : "$first_start");
+	const char *gap;
 
+	if (is_known)
+		gap = query_value(
+			"SELECT CASE WHEN %s < least(lower($covered), $budget_at) THEN 'they are known only from ' || lower($covered)"
+			"            WHEN $budget_at > upper($covered) THEN 'they are known only until ' || upper($covered) END",
+			needed_from(needs_all ? "NULL" : "$since"));
+	else
+		gap = query_value(
+			"SELECT usage_period_gap(tstzrange(least(start, $budget_at), $budget_at), " EXTENT
+			") FROM (SELECT least($since, %s)) s (start) WHERE start < $budget_at",
+			needs_all ? "$first_start" : "NULL");
 	if (gap)
 		pg_log_warning("the jobs do not %scover the time of the grants: %s",
 					   is_known ? "" : "seem to ", gap);
@@ -55,6 +64,8 @@ bind_cuts(void)
 	bool needs_all = bind_grants_start(), is_known = bind_covered();
 
 	warn_if_uncovered(is_known, needs_all);
+	if (!is_known)
+		bind_text("covered", "tstzrange", "(,)");
 	bind_query(
 		"span", "interval",
 		is_known
@@ -85,7 +96,7 @@ bind_committed(const Counted *resource)
 		psprintf(
 			"share_usage_agg(%s, %s * greatest(extract(epoch FROM estimate) - extract(epoch FROM least(until, $budget_at) - started), 0))"
 			" FILTER (WHERE estimate IS NOT NULL AND " IS_RUNNING ")",
-			charged_share(), job_amount(resource)),
+			charged_share(), charged_amount(resource)),
 		"sum(part)");
 	if (command->id == BUDGET && resource == budgeted && !option_given(OPTION_BEFORE))
 		scan_warn(&scan, "estimate IS NULL AND " IS_RUNNING,
@@ -98,19 +109,35 @@ static const char *
 paid_runs(const Counted *resource)
 {
 	const char *rate =
-		psprintf("job_rate(%s, started, ended, elapsed) AS rate", job_amount(resource));
+		psprintf("job_rate(%s, started, ended, elapsed) AS rate", charged_amount(resource));
 
 	if (!bind_payers(resource->label))
 		return psprintf("SELECT %s AS share, started, until, %s FROM %s WHERE until IS NOT NULL",
 						charged_share(), rate, charged_runs());
 	return psprintf(
 		"SELECT nullif(coalesce(payer, %s), '') AS share, greatest(started, lower(span)) AS started,"
-		"       least(until, upper(span)) AS until, %s FROM %s %s"
+		"       least(until, upper(span)) AS until, sign * %s FROM %s %s"
 		" WHERE until > coalesce(lower(span), '-infinity') AND started < coalesce(upper(span), 'infinity')",
 		charged_share(), rate, charged_runs(), payers_join());
 }
 
-/* Bind $figures to the resource's rows, from a timeline with $edges. The empty run gives it those if no job does. */
+/* Bind $decayed to what is left of the usage since the grants began, which all did at Slurm's last reset. */
+static void
+bind_decayed(const char *runs)
+{
+	Scan scan = {psprintf("(SELECT * FROM (%s) r WHERE (until > $since) IS NOT FALSE) r", runs)};
+
+	scan_add(
+		&scan, "decayed", our_type("share_usage"),
+		"share_usage_agg(share, rate * usage_decayed(greatest(started, $since), until, $half_life, $budget_at))",
+		"sum(part)");
+	scan_run(&scan);
+}
+
+/*
+ * Bind $figures to the resource's rows, from a timeline with $edges. The empty run gives it those if no job does.
+ * Where jobs are missing, the others may show that a grant runs out, but not what is left of it.
+ */
 static void
 bind_figures(const Counted *resource, const char *runs)
 {
@@ -126,13 +153,18 @@ bind_figures(const Counted *resource, const char *runs)
 		psprintf(
 			"SELECT jsonb_agg(r) FROM ("
 			"    SELECT name, parent, depth, %s AS resource, $budget_unit AS unit, granted / 3600 AS granted,"
-			"           used / 3600 AS used, committed / 3600 AS committed, remaining / 3600 AS remaining, rate,"
+			"           used / 3600 AS used, committed / 3600 AS committed, other / 3600 AS other,"
+			"           CASE WHEN NOT is_partial THEN remaining / 3600 END AS remaining,"
+			"           CASE WHEN ($budget_at > upper($covered)) IS NOT TRUE THEN rate END AS rate,"
 			"           runs_out::timestamptz(0), valid_from AS \"from\", valid_to AS \"to\", own,"
 			"           CASE WHEN used >= granted THEN runs_out END AS used_up,"
 			"           least(ordinality, (SELECT count(*) + 1 FROM share_nodes($tree))) AS place"
-			"    FROM %s WHERE granted IS NOT NULL) r",
+			"    FROM %s, LATERAL (SELECT NOT $covered @> tstzrange(least(start, stop), stop)"
+			"        FROM %s start, least(valid_to, $budget_at) stop) p (is_partial)"
+			"    WHERE granted IS NOT NULL) r",
 			resource->label,
-			budget_call(resource->label, "$tree", scan_expression(&scan), "$committed", "$span")));
+			budget_call(resource->label, "$tree", scan_expression(&scan), "$committed", "$span"),
+			needed_from("since")));
 }
 
 /* Bind $edges anew. Returns false if they cannot be made finer. */
@@ -180,15 +212,17 @@ bind_budgets(void)
 		warn_of_strangers();
 	measure_extent();
 	bind_cuts();
-	warn_of_moved_grants();
+	warn_of_unknown_factors();
 	for (const Counted *resource = budgeted; resource < budgeted + budgeted_count; resource++)
 	{
 		const char *runs = paid_runs(resource);
 
 		bind_committed(resource);
+		if (grants_decay())
+			bind_decayed(runs);
 		bind_query("edges", "timestamptz[]", "SELECT $budget_cuts");
 		bind_figures(resource, runs);
-		for (int pass = 1; pass < MAX_PASSES && cut_finer(); pass++)
+		for (int pass = 1; pass < MAX_PASSES && !grants_decay() && cut_finer(); pass++)
 			bind_figures(resource, runs);
 		bind_query("budgets", "jsonb", "SELECT $budgets || $figures");
 	}

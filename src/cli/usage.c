@@ -18,9 +18,10 @@ const char *
 runs_query(const char *source)
 {
 	return psprintf(
-		"(SELECT share, account, partition, bare_owner, status, amount, started, ended, elapsed, estimate, tasks, line,%s"
+		"(SELECT share, account, partition, bare_owner, status, amount, started, ended, elapsed, estimate, tasks, line,%s%s"
 		"        job_ended(status, started, ended, elapsed, $now) AS until FROM %s j %s) runs",
-		jobs.with_resources ? " qos, held," : "", source, jobs.from_files ? "OFFSET 0" : "");
+		jobs.with_resources || jobs.with_qos ? " qos," : "", jobs.with_resources ? " held," : "",
+		source, jobs.from_files ? "OFFSET 0" : "");
 }
 
 typedef enum Weighing

@@ -104,13 +104,15 @@ outlook_of(const PageBudget *budget, TimestampTz at)
 {
 	if (isnan(budget->used))
 		return NOT_KNOWN;
-	if (budget->valid.start != NO_TIME && budget->valid.start > at)
+	if (budget->valid.start != NO_TIME && budget->valid.start >= at)
 		return NOT_BEGUN;
 	if (budget->used >= budget->granted)
 		return USED_UP;
 	if (at != NO_TIME && budget->valid.end <= at)
 		return ENDED;
-	return budget->runs_out < budget->valid.end ? RUNS_OUT : LASTS;
+	if (budget->runs_out < budget->valid.end)
+		return RUNS_OUT;
+	return isnan(budget->remaining) ? NOT_KNOWN : LASTS;
 }
 
 /* A branch's sum of the grants below it is nobody's to run out of. */
@@ -119,6 +121,7 @@ add_budget(Figures *figures, const JsonNode *row)
 {
 	const JsonNode *own = row_column(row, "own", false);
 	const char *unit = row_text(row, "unit", false);
+	double other = row_number(row, "other", false);
 	PageBudget budget = {
 		.line = figures_line(figures, row),
 		.unit = unit ? unit : "unit-hours",
@@ -133,6 +136,8 @@ add_budget(Figures *figures, const JsonNode *row)
 	budget.outlook = outlook_of(&budget, figures->subject->budgets_at);
 	if (!isnan(budget.granted) && (own == NULL || json_boolean(own)))
 		*vector_push(figures->budgets) = budget;
+	if (other > 0)
+		*vector_push(figures->other_uses) = (OtherUse){budget.line, budget.unit, other};
 }
 
 static int

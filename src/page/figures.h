@@ -56,6 +56,14 @@ typedef struct PageBudget
 	Outlook outlook;
 } PageBudget;
 
+/* What was used below a branch, in the time of the grants there, that none of them pays for. */
+typedef struct OtherUse
+{
+	int line;
+	const char *unit;
+	double amount;
+} OtherUse;
+
 typedef struct PageAlert
 {
 	const char *name;
@@ -73,7 +81,8 @@ typedef struct Figures
 	Points points;			 /* none without a timeline */
 	const PageWaits **waits; /* by line; NULL if there are none */
 	const PageWaits *all_waits;
-	VECTOR(PageBudget) budgets;		  /* the most urgent first */
+	VECTOR(PageBudget) budgets; /* the most urgent first */
+	VECTOR(OtherUse) other_uses;
 	VECTOR(PageAlert) alerts;		  /* those that were given */
 	const Entitlements *entitlements; /* NULL unless the pages find their own alerts */
 } Figures;

@@ -188,7 +188,10 @@ outlook_words(const Figures *figures, const PageBudget *budget)
 	switch (budget->outlook)
 	{
 		case USED_UP:
-			return day ? psprintf("used up on %s", day) : "used up";
+			/* Of usage that decays, it is only known that the grant is used up now. */
+			if (day == NULL || budget->runs_out == figures->subject->budgets_at)
+				return "used up";
+			return psprintf("used up on %s", day);
 		case RUNS_OUT:
 			return budget->remaining <= 0 ? "running jobs may use the rest"
 										  : psprintf("runs out on %s", day);

@@ -169,6 +169,27 @@ add_budget(Table *table, const Figures *figures, const PageBudget *budget)
 	table_text(table, "Outlook", outlook_words(figures, budget));
 }
 
+/* Of the branches at the top of the page, whose figures include all below. */
+static void
+note_other_use(StringInfo out, const Outline *outline)
+{
+	const Figures *figures = outline->figures;
+	int count = 0;
+
+	for (const OtherUse *use = figures->other_uses.items;
+		 use < figures->other_uses.items + figures->other_uses.count; use++)
+	{
+		int top =
+			outline->under == NO_SHARE ? ledger_parent(figures->ledger, use->line) : use->line;
+
+		if (top == outline->under && count++ < FEW_ROWS)
+			html_note(
+				out,
+				psprintf("In the time of its grants, %s also used %s %s that they do not pay for.",
+						 figures_name(figures, use->line), number_words(use->amount), use->unit));
+	}
+}
+
 /* A leader's own grant is shown whatever the depth. */
 void
 write_budget_table(StringInfo out, const Sheet *sheet)
@@ -201,6 +222,7 @@ write_budget_table(StringInfo out, const Sheet *sheet)
 	if (count > most)
 		html_note(out, psprintf("Not in this table: %s, which are less urgent.",
 								count_words(count - most, "grant")));
+	note_other_use(out, outline);
 }
 
 void

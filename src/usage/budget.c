@@ -1,20 +1,21 @@
 /*
  * A line with grants of its own pays for all that is used at or below it. A branch without any is
- * the sum of its children's, and pays besides for what is used below it by shares that have none.
+ * the sum of its children's grants, and of what those paid for.
  */
 #include "usage/budget.h"
 
 #include "usage/curves.h"
 #include "usage/grants.h"
 
-/* The ledger's columns. The last two are as booked, and with all below. */
+/* The ledger's columns. The last two are as they were given, with all below. */
 enum
 {
 	GRANTED,
 	USED,
 	COMMITTED,
-	OWN_COMMITTED,
+	OTHER,
 	ALL_COMMITTED,
+	ALL_DECAYED,
 	BUDGET_COLUMNS
 };
 
@@ -44,6 +45,7 @@ typedef struct Books
 	TimestampTz start; /* of the timeline; -infinity for one of no rows */
 	TimestampTz at;
 	TimestampTz lookback_start;
+	double lifetime; /* the mean age of decaying usage, in seconds; 0 if it does not decay */
 } Books;
 
 static int
@@ -65,21 +67,13 @@ is_summed(const Books *books, int line)
 	return books->terms[line].stage == books->terms[ledger_parent(books->ledger, line)].stage;
 }
 
-/* Add what the line itself pays for, and return that in rate times seconds. `sum` may be NULL. */
+/* Add what was used at or below the line, and return that in rate times seconds. `sum` may be NULL. */
 static double
 add_usage(const Books *books, int line, Period period, ExactSum *sum)
 {
 	ExactSum usage = {0};
 
-	if (books->terms[line].own || books->terms[line].stage == NO_GRANT)
-		curves_add(books->curves, line, subtree_end(books, line), period, &usage);
-	else
-	{
-		curves_add(books->curves, line, line + 1, period, &usage);
-		for_each_child(child, books, line)
-			if (books->terms[child].stage == NO_GRANT)
-				curves_add(books->curves, child, subtree_end(books, child), period, &usage);
-	}
+	curves_add(books->curves, line, subtree_end(books, line), period, &usage);
 
 	double amount = exact_quotient(&usage, USECS_PER_SEC);
 
@@ -137,6 +131,29 @@ choose_grants(Books *books, int line)
 	}
 }
 
+/* A bucket does not tell how much of it was used before a time inside it. */
+static void __attribute__((noreturn)) refuse_time(const char *what, TimestampTz time)
+{
+	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("%s, %s, is within a bucket of the timeline; cut the timeline there", what,
+				   time_text(time)),
+			errhint("Give that time to share_timeline_agg among its cuts, which follow the time "
+					"zone, or begin or end the timeline's period there."));
+}
+
+static void
+check_dates(const Books *books, int line, Period dates)
+{
+	const TimestampTz ends[] = {dates.start, dates.end};
+
+	for (size_t i = 0; i < lengthof(ends); i++)
+		if (ends[i] < books->at &&
+			curves_straddle(books->curves, line, subtree_end(books, line), ends[i]))
+			refuse_time(psprintf("the %s of a grant of share %s", i == 0 ? "start" : "end",
+								 quoted(span_of(ledger_name(books->ledger, line)))),
+						ends[i]);
+}
+
 /* An earlier grant that overlaps them has paid for a part, which depends on what it had left. */
 static void
 trace_back(Books *books, int line)
@@ -146,6 +163,7 @@ trace_back(Books *books, int line)
 	Account *account = &books->accounts[line];
 
 	terms->since = account->paid_since = terms->dates.start;
+	check_dates(books, line, terms->dates);
 	for (int i = grants->count - 1; i >= 0; i--)
 	{
 		Period dates = grants->items[i].dates;
@@ -157,6 +175,8 @@ trace_back(Books *books, int line)
 		{
 			terms->since = Min(terms->since, dates.start);
 			account->is_unknown |= first < books->start;
+			if (!grants->items[i].shown)
+				check_dates(books, line, dates);
 		}
 	}
 }
@@ -179,13 +199,10 @@ sum_children(Books *books, int line)
 
 	terms->dates = NO_SPAN;
 	terms->since = account->paid_since = DT_NOEND;
-	exact_merge(&sums[COMMITTED], &sums[OWN_COMMITTED]);
 	for_each_child(child, books, line)
 	{
 		const ExactSum *below = ledger_sums(books->ledger, child);
 
-		if (books->terms[child].stage == NO_GRANT)
-			exact_merge(&sums[COMMITTED], &below[COMMITTED]);
 		if (!is_summed(books, child))
 			continue;
 		for (int column = GRANTED; column <= COMMITTED; column++)
@@ -207,7 +224,7 @@ charge_usage(Books *books, int line)
 	ExactSum *used = &ledger_sums(books->ledger, line)[USED];
 	TimestampTz end = Min(books->at, terms->dates.end);
 
-	for (TimestampTz time = terms->own ? terms->since : terms->dates.start; time < end;)
+	for (TimestampTz time = terms->since; time < end;)
 	{
 		TimestampTz next = grants_next_change(grants, time);
 		Period period = {time, Min(next, end)};
@@ -233,6 +250,24 @@ measure_rate(const Books *books, int line)
 	return add_usage(books, line, lookback, NULL) / seconds_between(lookback.start, lookback.end);
 }
 
+static bool
+is_sum(const Terms *terms)
+{
+	return terms->stage != NO_GRANT && !terms->own;
+}
+
+/* All that was used at or below the line in the time of its grants. */
+static void
+add_all_usage(const Books *books, int line, ExactSum *sum)
+{
+	Period dates = books->terms[line].dates;
+
+	if (books->lifetime > 0)
+		exact_merge_times(sum, &ledger_sums(books->ledger, line)[ALL_DECAYED], USECS_PER_SEC);
+	else
+		add_usage(books, line, (Period){dates.start, Min(dates.end, books->at)}, sum);
+}
+
 /* After its children. */
 static void
 settle(Books *books, int line)
@@ -248,12 +283,20 @@ settle(Books *books, int line)
 	}
 	else
 		sum_children(books, line);
-	if (terms->own || terms->stage == NO_GRANT)
+	if (is_sum(terms))
+	{
+		add_all_usage(books, line, &sums[OTHER]);
+		exact_subtract(&sums[OTHER], &sums[USED]);
+		return;
+	}
+
+	if (terms->dates.start <= books->at && books->at < terms->dates.end)
 		exact_merge(&sums[COMMITTED], &sums[ALL_COMMITTED]);
-	if (books->at < terms->dates.start || books->at >= terms->dates.end)
-		exact_clear(&sums[COMMITTED]);
-	charge_usage(books, line);
-	books->rates[line] += measure_rate(books, line);
+	if (books->lifetime > 0)
+		add_all_usage(books, line, &sums[USED]);
+	else
+		charge_usage(books, line);
+	books->rates[line] = measure_rate(books, line);
 }
 
 static double
@@ -312,55 +355,83 @@ time_used_up(const Books *books, int line, double excess)
 	return early;
 }
 
+/* It is infinity for never. */
+static TimestampTz
+time_after(TimestampTz from, double seconds)
+{
+	double microseconds = rint(seconds * USECS_PER_SEC);
+
+	if (microseconds >= 0 && microseconds < 0.9 * (double) (END_TIMESTAMP - Max(from, 0)))
+		return from + (int64) microseconds;
+	return DT_NOEND;
+}
+
 /* Go through the future likewise, until the end of the grants that are shown. */
 static TimestampTz
-project(const Books *books, const Burn *burn, int line)
+project(const Books *books, const Budget *budget, int line)
 {
 	Period dates = books->terms[line].dates;
-	Grant sum = {dates, .left = burn->granted[line] - burn->used[line]};
+	Grant sum = {dates, .left = budget->granted[line] - budget->used[line]};
 	Grants grants = books->terms[line].own ? books->grants[line] : (Grants){&sum, 1};
 	TimestampTz time = Max(books->at, dates.start);
+	double rate = budget->rate[line];
 
-	grants_charge(&grants, time, burn->committed[line]);
+	grants_charge(&grants, time, budget->committed[line]);
 	while (time < dates.end)
 	{
 		TimestampTz next = grants_next_change(&grants, time);
-		TimestampTz out = time_of_running_out(time, grants_left(&grants, time), burn->rate[line]);
+		double left = grants_left(&grants, time);
+		TimestampTz out = left <= 0 ? time : time_after(time, left / rate);
 
 		if (out < next)
 			return out;
-		grants_charge(&grants, time, burn->rate[line] * seconds_between(time, next));
+		grants_charge(&grants, time, rate * seconds_between(time, next));
 		time = next;
 	}
 	return DT_NOEND;
 }
 
+/* Usage that decays tends to the rate times its lifetime, which a grant may exceed. */
+static TimestampTz
+project_decaying(const Books *books, const Budget *budget, int line)
+{
+	double beyond = budget->rate[line] * books->lifetime - budget->granted[line];
+	TimestampTz out = DT_NOEND;
+
+	if (budget->remaining[line] <= 0)
+		return books->at;
+	if (beyond > 0)
+		out = time_after(books->at, books->lifetime * log1p(budget->remaining[line] / beyond));
+	return out < books->terms[line].dates.end ? out : DT_NOEND;
+}
+
 static void
-conclude(const Books *books, Burn *burn, int line)
+conclude(const Books *books, Budget *budget, int line)
 {
 	if (books->terms[line].stage == NO_GRANT)
-		burn->granted[line] = NAN;
+		budget->granted[line] = NAN;
 	if (books->accounts[line].is_unknown)
-		burn->used[line] = NAN;
+		budget->used[line] = NAN;
+	if (books->accounts[line].is_unknown || !is_sum(&books->terms[line]))
+		budget->other[line] = NAN;
 
-	double excess = burn->used[line] - burn->granted[line];
+	double excess = budget->used[line] - budget->granted[line];
 
-	burn->remaining[line] = -excess - burn->committed[line];
+	budget->remaining[line] = -excess - budget->committed[line];
 	if (isnan(excess))
-		burn->runs_out[line] = DT_NOEND;
+		budget->runs_out[line] = DT_NOEND;
+	else if (books->lifetime > 0)
+		budget->runs_out[line] = project_decaying(books, budget, line);
 	else if (excess >= 0)
-		burn->runs_out[line] = time_used_up(books, line, excess);
+		budget->runs_out[line] = time_used_up(books, line, excess);
 	else
-		burn->runs_out[line] = project(books, burn, line);
+		budget->runs_out[line] = project(books, budget, line);
 }
 
 /* What was used after the timeline's end is not known. */
 static TimestampTz
 last_known(const Buckets *buckets, TimestampTz at)
 {
-	if (TIMESTAMP_NOT_FINITE(at))
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("the moment of a budget is infinite"));
 	if (buckets->count == 0 || at <= buckets->period.end)
 		return at;
 	ereport(WARNING, errmsg("the timeline ends at %s, so the figures are as of then, and not of %s",
@@ -368,48 +439,75 @@ last_known(const Buckets *buckets, TimestampTz at)
 	return buckets->period.end;
 }
 
-Budget
-budget_make(const ShareTree *tree, const void *stored, const ShareUsage *granted, TimestampTz at,
-			const ShareUsage *committed, double lookback, const JsonNode *options)
+/* Of the last `lookback` seconds of a period, or of all of a shorter one. */
+static TimestampTz
+lookback_start(Period period, double lookback)
 {
-	Ledger *ledger = ledger_new(tree, BUDGET_COLUMNS);
-	Timeline timeline = timeline_open(stored);
-	Books books = {ledger, .at = last_known(&timeline.buckets, at),
-				   .start =
-					   timeline.buckets.count > 0 ? timeline.buckets.period.start : DT_NOBEGIN};
+	if (lookback >= seconds_between(period.start, period.end))
+		return period.start;
 
-	if (committed)
-	{
-		ledger_book(ledger, OWN_COMMITTED, committed, NULL);
-		ledger_book(ledger, ALL_COMMITTED, committed, NULL);
-		ledger_roll_up(ledger, ALL_COMMITTED);
-	}
-	for (UsageCursor entry = usage_cursor(granted); usage_next_share(&entry);)
+	int128 start = period.end - Max((int128) rint(lookback * USECS_PER_SEC), 1);
+
+	return (TimestampTz) Max(start, period.start);
+}
+
+static void
+book_with_all_below(Ledger *ledger, int column, const ShareUsage *usage)
+{
+	if (usage == NULL)
+		return;
+	ledger_book(ledger, column, usage, NULL);
+	ledger_roll_up(ledger, column);
+}
+
+static Books
+open_books(BudgetInput *input)
+{
+	const Buckets *buckets = &input->timeline.buckets;
+	Ledger *ledger = ledger_new(input->tree, BUDGET_COLUMNS);
+	Books books = {ledger, .at = last_known(buckets, input->at),
+				   .start = buckets->count > 0 ? buckets->period.start : DT_NOBEGIN,
+				   .lifetime = input->half_life / M_LN2};
+
+	book_with_all_below(ledger, ALL_COMMITTED, input->committed);
+	book_with_all_below(ledger, ALL_DECAYED, input->decayed);
+	for (UsageCursor entry = usage_cursor(input->granted); usage_next_share(&entry);)
 		while (usage_next_status(&entry))
 			ledger_line(ledger, entry.share);
-	books.curves = curves_make(ledger, &timeline);
-	books.grants = grants_by_line(ledger, granted, options);
-	books.lookback_start = lookback_start((Period){books.start, books.at}, lookback);
+	books.curves = curves_make(ledger, &input->timeline);
+	books.grants = grants_by_line(ledger, input->granted, input->options);
+	books.lookback_start = lookback_start((Period){books.start, books.at}, input->lookback);
+	books.terms = new_array(Terms, ledger_lines(ledger));
+	books.accounts = new_array(Account, ledger_lines(ledger));
+	books.rates = new_array(double, ledger_lines(ledger));
+	return books;
+}
 
+Budget
+budget_make(BudgetInput *input)
+{
+	Books books = open_books(input);
+	Ledger *ledger = books.ledger;
 	int lines = ledger_lines(ledger);
 
-	books.terms = new_array(Terms, lines);
-	books.accounts = new_array(Account, lines);
-	books.rates = new_array(double, lines);
+	if (curves_straddle(books.curves, 0, lines, books.at))
+		refuse_time("the moment of the budget", books.at);
 	for (int line = lines - 1; line >= 0; line--)
 		settle(&books, line);
 
-	Burn burn = {
+	Budget budget = {
 		.ledger = ledger,
+		.terms = books.terms,
 		.granted = ledger_amounts(ledger, GRANTED, 1),
 		.used = ledger_amounts(ledger, USED, USECS_PER_SEC),
 		.committed = ledger_amounts(ledger, COMMITTED, 1),
 		.remaining = new_array(double, lines),
 		.rate = books.rates,
 		.runs_out = new_array(TimestampTz, lines),
+		.other = ledger_amounts(ledger, OTHER, USECS_PER_SEC),
 	};
 
 	for (int line = 0; line < lines; line++)
-		conclude(&books, &burn, line);
-	return (Budget){burn, books.terms};
+		conclude(&books, &budget, line);
+	return budget;
 }

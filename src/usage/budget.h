@@ -2,7 +2,8 @@
 #ifndef FAIRSHARE_USAGE_BUDGET_H
 #define FAIRSHARE_USAGE_BUDGET_H
 
-#include "usage/history.h"
+#include "share/ledger.h"
+#include "usage/timeline.h"
 
 /* Which grants a line's figures are of. It shows those of the highest stage that it has. */
 typedef enum GrantStage
@@ -21,16 +22,35 @@ typedef struct Terms
 	TimestampTz since; /* the start of the usage that bears on them */
 } Terms;
 
-/* By line of the burn's ledger. What the timeline does not tell is NaN. */
+typedef struct BudgetInput
+{
+	const ShareTree *tree;
+	Timeline timeline;
+	const ShareUsage *granted;
+	TimestampTz at;
+	const ShareUsage *committed; /* or NULL */
+	double lookback;			 /* in seconds */
+	const JsonNode *options;	 /* or NULL */
+
+	/* Where usage decays, as Slurm's may: its half-life in seconds, and what is left of it at `at`. */
+	double half_life;
+	const ShareUsage *decayed;
+} BudgetInput;
+
+/* The arrays are by line of the ledger. What is not granted, or not known, is NaN. */
 typedef struct Budget
 {
-	Burn burn;
+	Ledger *ledger;
 	Terms *terms;
+	double *granted;
+	double *used;
+	double *committed;
+	double *remaining;
+	double *rate;
+	TimestampTz *runs_out; /* infinity for never */
+	double *other;		   /* beside a sum of grants: what else was used below it in their time */
 } Budget;
 
-/* `committed` and `options` may be NULL, and `lookback` is in seconds. */
-extern Budget budget_make(const ShareTree *tree, const void *timeline, const ShareUsage *granted,
-						  TimestampTz at, const ShareUsage *committed, double lookback,
-						  const JsonNode *options);
+extern Budget budget_make(BudgetInput *input);
 
 #endif

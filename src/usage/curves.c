@@ -64,8 +64,9 @@ place_of(const Buckets *buckets, TimestampTz time)
 				   (double) bucket_length(buckets, bucket)};
 }
 
-static void
-add_until(const Curve *curve, Place place, ExactSum *sum)
+/* NULL before the first. */
+static const Step *
+step_at(const Curve *curve, int bucket)
 {
 	int begun = 0;
 
@@ -73,16 +74,21 @@ add_until(const Curve *curve, Place place, ExactSum *sum)
 	{
 		int middle = begun + (end - begun) / 2;
 
-		if (curve->items[middle].bucket <= place.bucket)
+		if (curve->items[middle].bucket <= bucket)
 			begun = middle + 1;
 		else
 			end = middle;
 	}
-	if (begun == 0)
+	return begun > 0 ? &curve->items[begun - 1] : NULL;
+}
+
+static void
+add_until(const Curve *curve, Place place, ExactSum *sum)
+{
+	const Step *step = step_at(curve, place.bucket);
+
+	if (step == NULL)
 		return;
-
-	const Step *step = &curve->items[begun - 1];
-
 	exact_merge(sum, &step->before);
 	exact_merge_times(sum, &step->amount, place.bucket - step->bucket);
 	if (place.elapsed > 0)
@@ -110,4 +116,23 @@ curves_add(const Curves *curves, int first, int end, Period period, ExactSum *su
 	}
 	exact_subtract(sum, &before);
 	exact_clear(&before);
+}
+
+bool
+curves_straddle(const Curves *curves, int first, int end, TimestampTz time)
+{
+	if (time <= curves->buckets.period.start || time >= curves->buckets.period.end)
+		return false;
+
+	Place place = place_of(&curves->buckets, time);
+
+	for (int line = first; line < end && place.elapsed > 0; line++)
+	{
+		const Step *step = step_at(&curves->lines[line], place.bucket);
+
+		CHECK_FOR_INTERRUPTS();
+		if (step && !exact_is_zero(&step->amount))
+			return true;
+	}
+	return false;
 }

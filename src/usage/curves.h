@@ -16,4 +16,7 @@ extern Curves *curves_make(Ledger *ledger, Timeline *timeline);
  */
 extern void curves_add(const Curves *curves, int first, int end, Period period, ExactSum *sum);
 
+/* Whether one of those lines used anything in a bucket that has `time` strictly inside it. */
+extern bool curves_straddle(const Curves *curves, int first, int end, TimestampTz time);
+
 #endif

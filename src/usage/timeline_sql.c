@@ -1,9 +1,9 @@
-/* share_timeline in SQL: its aggregates, its rows, share_history, share_burn and share_budget. */
+/* share_timeline in SQL: its aggregates, its rows and share_history. */
 #include "share/share_sql.h"
 
 #include "common/aggregate_sql.h"
 #include "share/report.h"
-#include "usage/budget.h"
+#include "usage/history.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 
@@ -137,90 +137,5 @@ share_history(PG_FUNCTION_ARGS)
 			rows_float(rows, share_ratio(history.used[order[i]], pledged));
 			rows_emit(rows);
 		}
-	return (Datum) 0;
-}
-
-static double
-argument_lookback(FunctionCallInfo fcinfo, int number)
-{
-	double lookback = argument_seconds(fcinfo, number, "lookback");
-
-	if (lookback == 0)
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("lookback is zero"),
-				errhint("The rate is measured over it."));
-	return lookback;
-}
-
-/* `terms` are for the columns that share_budget_terms adds, or NULL. */
-static void
-emit_burn(Rows *rows, const Burn *burn, const Terms *terms)
-{
-	const int *order = ledger_order(burn->ledger);
-
-	for (int i = 0; i < ledger_lines(burn->ledger); i++)
-	{
-		int line = order[i];
-
-		rows_share(rows, burn->ledger, line);
-		rows_float(rows, burn->granted[line]);
-		rows_float(rows, burn->used[line]);
-		rows_float(rows, burn->committed[line]);
-		rows_float(rows, burn->remaining[line]);
-		rows_float(rows, burn->rate[line]);
-		rows_time(rows, burn->runs_out[line]);
-		if (terms && rows->column < rows->result->setDesc->natts)
-		{
-			rows_time(rows, terms[line].dates.start);
-			rows_time(rows, terms[line].dates.end);
-			rows_put(rows, BoolGetDatum(terms[line].own), true);
-			rows_time(rows, terms[line].since);
-		}
-		rows_emit(rows);
-	}
-}
-
-PG_FUNCTION_INFO_V1(share_burn);
-Datum
-share_burn(PG_FUNCTION_ARGS)
-{
-	Rows *rows = rows_begin(fcinfo);
-
-	if (!arguments_given(fcinfo, 3) || PG_ARGISNULL(4))
-		return (Datum) 0;
-
-	double lookback = argument_lookback(fcinfo, 4);
-	Burn burn = burn_make(argument_tree(fcinfo, 0), argument_timeline(fcinfo, 1),
-						  argument_usage(fcinfo, 2), argument_usage(fcinfo, 3), lookback);
-
-	emit_burn(rows, &burn, NULL);
-	return (Datum) 0;
-}
-
-PG_FUNCTION_INFO_V1(share_budget);
-Datum
-share_budget(PG_FUNCTION_ARGS)
-{
-	enum
-	{
-		TREE,
-		TIMELINE,
-		GRANTED,
-		AT,
-		COMMITTED,
-		LOOKBACK,
-		OPTIONS
-	};
-	Rows *rows = rows_begin(fcinfo);
-
-	if (!arguments_given(fcinfo, COMMITTED) || PG_ARGISNULL(LOOKBACK))
-		return (Datum) 0;
-
-	double lookback = argument_lookback(fcinfo, LOOKBACK);
-	Budget budget = budget_make(argument_tree(fcinfo, TREE), argument_timeline(fcinfo, TIMELINE),
-								argument_usage(fcinfo, GRANTED), PG_GETARG_TIMESTAMPTZ(AT),
-								argument_usage(fcinfo, COMMITTED), lookback,
-								argument_json(fcinfo, OPTIONS, "options"));
-
-	emit_burn(rows, &budget.burn, budget.terms);
 	return (Datum) 0;
 }

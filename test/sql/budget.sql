@@ -6,7 +6,7 @@ SET datestyle = ISO;
 -- Through January and February 2026, a runs 1 core, b 2 and c 4. The unit of these tests is core-days.
 CREATE TEMP TABLE given AS SELECT
     (SELECT share_tree_agg(name, parent, 1) FROM (VALUES ('top', NULL), ('a', 'top'), ('b', 'top'), ('c', 'top')) v (name, parent)) AS tree,
-    (SELECT share_timeline_agg(share, '2026-01-01', '2026-03-01', cores, '[2026-01-01,2027-01-01)', '1 day', 'UTC')
+    (SELECT share_timeline_agg(share, '2026-01-01', '2026-03-01', cores, '[2026-01-01,2027-01-01)', '1 day', 'UTC', '{2026-01-11 12:00}')
      FROM (VALUES ('a', 1), ('b', 2), ('c', 4)) v (share, cores)) AS timeline;
 
 -- Each grant is [share, core-days, from, to].
@@ -19,7 +19,8 @@ CREATE FUNCTION pg_temp.budget(at timestamptz, grants jsonb, OUT name text, OUT 
          share_budget(tree, timeline, amounts, at, options => jsonb_build_object('grants', dates))
     WHERE granted IS NOT NULL $$ LANGUAGE sql;
 
--- After 10.5 days a has 9.5 left, and b used its 5 up after 2.5. The branch also pays for c, which has no grant.
+-- After 10.5 days a has 9.5 left, and b used its 5 up after 2.5. The branch sums the two, without c, which has no grant:
+-- together they use 3 a day, and so 25 in 8 days and 8 hours.
 SELECT * FROM pg_temp.budget('2026-01-11 12:00', '[["a", 20], ["b", 5]]');
 
 -- A grant that was used exactly is used up when its last job ends. One of nothing is from its start.
@@ -30,7 +31,7 @@ SELECT * FROM pg_temp.budget('2026-06-01', '[["a", 59], ["b", 0, "2026-01-05"]]'
 SELECT * FROM pg_temp.budget('2026-01-21', '[["a", 100, "2026-01-11", "2026-01-31"], ["b", 50, "2026-01-01", "2026-01-10"],
                                              ["c", 8, "2026-02-01"], ["x", 1]]');
 
--- Children of different dates: 10 of a's, 40 of b's, and c's 80 since the first of those.
+-- Children of different dates: 10 of a's and 40 of b's. The other 150 last 50 days.
 SELECT * FROM pg_temp.budget('2026-01-21', '[["a", 100, "2026-01-11"], ["b", 100, "2026-01-01"]]');
 
 -- A branch's own grant replaces their sum.
@@ -54,6 +55,23 @@ SELECT * FROM pg_temp.budget('2025-01-01', '[["top", 1000]]');
 SELECT name, committed, remaining, runs_out FROM given, share_budget(tree, timeline,
     (SELECT share_usage_agg(s, 1e6) FROM unnest('{a,b}'::text[]) s), '2026-01-02',
     (SELECT share_usage_agg(s, 1e6) FROM unnest('{a,b}'::text[]) s), options => '{"grants": [{"share": "b", "from": "2027-01-01"}]}');
+
+-- A bucket does not tell what was used before a time inside it. So that is refused, as the moment or as a date that decides who pays.
+SELECT pg_temp.budget('2026-01-12 12:00', '[["a", 20]]');
+SELECT pg_temp.budget('2026-01-21', '[["a", 20, "2026-01-05 12:00"]]');
+SELECT pg_temp.budget('2026-01-21', '[["top", 20, null, "2026-01-05 12:00"]]');
+SELECT pg_temp.budget('2026-01-21', '[["a", 20, "2026-01-01"], ["a", 20, "2026-01-03", "2026-01-05 12:00"]]');
+
+-- It is no matter in an idle bucket, in the future, between grants that are shown together, or for a grant that is past.
+SELECT name, used FROM pg_temp.budget('2026-03-05 12:00', '[["a", 100]]') WHERE name = 'a';
+SELECT name, used FROM pg_temp.budget('2026-01-21', '[["a", 100, "2026-01-01", "2026-02-05 12:00"], ["a", 1, "2026-01-05 12:00"],
+    ["b", 1, "2026-01-01 12:00", "2026-01-05 12:00"], ["b", 100, "2026-01-11"], ["x", 1, "2026-01-05 12:00"]]') WHERE name <> 'top';
+
+-- Beside a sum is what else was used in its time: c's 80, and a's 10 before its grant. What c has committed is not the sum's.
+SELECT name, used / 86400 AS used, committed, other / 86400 AS other FROM given, share_budget_terms(tree, timeline,
+    (SELECT share_usage_agg(s, 1e9) FROM unnest('{a,b}'::text[]) s), '2026-01-21',
+    (SELECT share_usage_agg(s, 1) FROM unnest('{top,a,b,c}'::text[]) s), '30 days',
+    '{"grants": [{"share": "a", "from": "2026-01-11"}, {"share": "b", "from": "2026-01-01"}]}', NULL, NULL);
 
 SELECT pg_temp.budget('infinity', '[["a", 1]]');
 SELECT pg_temp.budget('2026-01-02', '[["a", -1]]');
@@ -96,10 +114,17 @@ FROM budget_input, share_budget(tree, timeline, (SELECT share_usage_agg(name, am
     options => (SELECT jsonb_build_object('grants', jsonb_agg(jsonb_build_object('share', name, 'from', valid_from, 'to', valid_to))) FROM budget_shares))
 JOIN budget_shares USING (name) GROUP BY 1 ORDER BY 1;
 
--- Without dates it is share_burn of a timeline that ends at that moment, until a grant is used up.
-SELECT count(*), bool_and((a.granted, a.used, a.committed, a.remaining) IS NOT DISTINCT FROM (b.granted, b.used, b.committed, b.remaining)
-                          AND abs(a.rate - b.rate) < 1e-9
-                          AND (a.used >= a.granted OR coalesce(abs(extract(epoch FROM a.runs_out - b.runs_out)) < 0.001, a.runs_out IS NOT DISTINCT FROM b.runs_out))) AS same
+-- A branch without a grant has the sums of its children that have one, whatever the others use.
+WITH rows AS (SELECT b.* FROM budget_input, share_budget(tree, timeline,
+    (SELECT share_usage_agg(name, amount) FROM budget_shares WHERE parent IS NOT NULL AND name::int % 3 = 0), at) b)
+SELECT count(*), bool_and((top.granted, top.used) = (below.granted, below.used) AND abs(top.rate - below.rate) < 1e-9) AS sums
+FROM rows top JOIN (SELECT parent, sum(granted), sum(used), sum(rate) FROM rows WHERE granted IS NOT NULL GROUP BY parent) below (name, granted, used, rate) USING (name);
+
+-- With a timeline of no rows, share_burn has no moment at which a grant could run out.
+SELECT name, used, remaining, rate, runs_out FROM given, share_burn(tree, '{"usage":[]}', (SELECT share_usage_agg('a', 0))) WHERE name = 'a';
+
+-- Without dates it is share_burn of a timeline that ends at that moment.
+SELECT count(*), bool_and(a IS NOT DISTINCT FROM b) AS same
 FROM budget_input, (SELECT share_usage_agg(name, amount) FILTER (WHERE name::int % 3 = 0), share_usage_agg(name, 1e5) FROM budget_shares) g (grants, promised),
      share_budget(tree, timeline, grants, at, promised) a
      JOIN share_burn(tree, (SELECT share_timeline_agg(share, started, ended, cores, '[2026-01-01,2026-03-20 07:00)', '1 hour') FROM budget_runs), grants, promised) b USING (name);

@@ -41,6 +41,13 @@ SELECT * FROM share_burn(:'tree', :'timeline', (SELECT share_usage_agg(s, g) FRO
                          committed => (SELECT share_usage_agg('a1', 7200)), lookback => '15 hours');
 SELECT name, granted, remaining, rate, runs_out FROM share_burn(:'tree', :'timeline', (SELECT share_usage_agg('a', 100)));
 
+-- The start 0 is that of a job that never started, unless the log's own times count from 0.
+SELECT usage_seconds('epoch', '2026-01-01 12:00', :day) AS cancelled, usage_seconds('epoch', NULL, :day) AS waiting,
+       usage_decayed('epoch', NULL, '7 days', '2026-01-01') AS decayed,
+       (SELECT count(*) FROM share_timeline_rows((SELECT share_timeline_agg('a', 'epoch', NULL, 1, :day, '6 hours')))) AS buckets,
+       usage_seconds('epoch', NULL, '[1970-01-01,1970-01-02)') AS from_zero, usage_seconds('epoch', to_timestamp(60), '(,)') AS a_minute,
+       job_ended('CANCELLED', 'epoch', '2026-01-01', NULL, '2026-01-02') AS until;
+
 -- Bad input names itself.
 SELECT share_timeline_agg('a', '2026-01-02', '2026-01-01', 1, :day, '1 hour');
 SELECT share_timeline_agg('a', NULL, NULL, 'NaN', :day, '1 hour');

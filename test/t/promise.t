@@ -117,9 +117,11 @@ sub install {
     return;
 }
 
+# Each row of `views.corrections` has a line that a view gave, and the one that stands for it now.
 sub check_views {
     my ($release, $version) = @_;
-    my $expected = [ lines_of("$release/views.out") ];
+    my %corrected = map { split /\t/ } grep { /\t/ } lines_of("$release/views.corrections");
+    my $expected  = [ map { $corrected{$_} // $_ } lines_of("$release/views.out") ];
 
     create_views($release);
     is(sql(<<'SQL'), q{}, "$version: every function has a view");
