@@ -7,7 +7,7 @@ CREATE FUNCTION job_share(
 RETURNS text
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION job_share(share_tree, text, text, text, text) IS
-    'the first that the tree has of share/partition, share, account, owner and, without an account, <none>; else the share';
+    'the first that the tree has of share/partition, share, account and owner; else the share. A tree with <none> has, as in HTCondor, the nearest group before the owner, and <none> after it';
 
 CREATE FUNCTION job_status(
     state text, reason text DEFAULT NULL, eligible timestamptz DEFAULT NULL,

@@ -22,3 +22,6 @@ RETURNS TABLE (
 COMMENT ON FUNCTION share_budget_terms(
     share_tree, share_timeline, share_usage, timestamptz, share_usage, interval, jsonb, interval, share_usage) IS
     'support: share_budget, also of usage that decays, with each row''s dates, the start of the usage that it needs, and other use';
+
+COMMENT ON FUNCTION job_share(share_tree, text, text, text, text) IS
+    'the first that the tree has of share/partition, share, account and owner; else the share. A tree with <none> has, as in HTCondor, the nearest group before the owner, and <none> after it';

@@ -2,19 +2,52 @@
 
 #include "job/stage.h"
 
+/* As HTCondor's negotiator does it: a.b.c is charged to a.b, else to a. No data if neither is listed. */
+static Span
+nearest_group(const ShareTree *tree, Span account)
+{
+	Span nearest = {0};
+	char *folded = palloc(account.length + 1);
+
+	for (int i = 0; i < account.length; i++)
+		folded[i] = (char) ascii_lower(account.data[i]);
+	for (int end = 1; end <= account.length; end++)
+	{
+		if (end < account.length && folded[end] != '.')
+			continue;
+		if (share_find(tree, (Span){folded, end}) == NO_SHARE)
+			break;
+		nearest = (Span){folded, end};
+	}
+	return nearest;
+}
+
+static bool
+is_listed(const ShareTree *tree, Span name)
+{
+	return name.data && share_find(tree, name) != NO_SHARE;
+}
+
+/* A tree with a share for jobs of no group is one of HTCondor's groups. */
 Span
 charged_share(const ShareTree *tree, const JobRecord *job)
 {
-	Span names[] = {{0}, job->share, job->account, job->owner, {0}};
+	Span names[] = {{0}, job->share, job->account}, no_group = span_of(NO_ACCOUNT_SHARE);
 
-	if (job->account.data == NULL)
-		names[lengthof(names) - 1] = span_of(NO_ACCOUNT_SHARE);
 	if (job->share.data && job->partition.data)
 		names[0] = span_join(job->share, '/', job->partition);
 	for (size_t i = 0; i < lengthof(names); i++)
-		if (names[i].data && share_find(tree, names[i]) != NO_SHARE)
+		if (is_listed(tree, names[i]))
 			return names[i];
-	return job->share;
+
+	bool is_of_groups = is_listed(tree, no_group);
+	Span group = is_of_groups ? nearest_group(tree, job->account) : (Span){0};
+
+	if (group.data)
+		return group;
+	if (is_listed(tree, job->owner))
+		return job->owner;
+	return is_of_groups ? no_group : job->share;
 }
 
 /* Of a job that has started. Some exports give a running one its start as its end. */
