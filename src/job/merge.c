@@ -145,6 +145,10 @@ job_merge(const JobRecord *a, const JobRecord *b)
 
 	if (!(other->marks & MARK_CUT))
 		fill_gaps(&job, other);
+
+	/* A row that was read with the site's settings leaves none of the other's doubts. */
+	if (job_has_doubts(other) && !job_has_doubts(other == a ? b : a))
+		job.details = json_overlay(job.details, "doubts", (Span){0});
 	job.stored = Max(a->stored, b->stored);
 	job.marks |= MARK_MERGED;
 	return job;

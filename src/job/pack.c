@@ -91,7 +91,7 @@ pack_open(Span packed)
 	PackedHeader header;
 
 	memcpy(&header, take(&packed, sizeof(header)), sizeof(header));
-	return (PackCursor){packed, header.known & ALL_JOB_COLUMNS, (uint8) header.marks};
+	return (PackCursor){packed, header.known & ALL_JOB_COLUMNS, (uint16) header.marks};
 }
 
 static inline JobColumn

@@ -20,7 +20,7 @@ typedef struct PackCursor
 {
 	Span rest;
 	JobColumns known; /* those that are still to come, the lowest first */
-	uint8 marks;
+	uint16 marks;
 } PackCursor;
 
 extern PackCursor pack_open(Span packed);

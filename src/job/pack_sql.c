@@ -2,6 +2,7 @@
 #include "job/job_sql.h"
 
 #include "common/encoding_sql.h"
+#include "job/events.h"
 #include "job/merge.h"
 #include "job/repeats.h"
 
@@ -50,7 +51,7 @@ packed_job(PG_FUNCTION_ARGS)
 		if (job_columns[column].kind == KIND_TEXT)
 			*(Span *) job_field(&job, column) = utf8_from_server(*(Span *) job_field(&job, column));
 	}
-	job.marks = job_guess_marks(&job);
+	job.marks = job_guess_marks(&job) | (run_details(&job) ? MARK_PARTIAL : 0);
 	return span_datum(job_pack(&job, ALL_JOB_COLUMNS, CurrentMemoryContext));
 }
 

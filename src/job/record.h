@@ -20,6 +20,12 @@ typedef enum JobMark
 	MARK_NO_REASON = 1 << 4,   /* it is known that there is none */
 	MARK_MERGED = 1 << 5,	   /* another row has had its say in it */
 	MARK_NO_IDENTITY = 1 << 6, /* it is the same job as no other row */
+
+	/* These are for jobs that a log tells in several records (assembly.h). */
+	MARK_PARTIAL = 1 << 7,
+	MARK_OPEN = 1 << 8,		   /* it tells a run's start, and a later record its end */
+	MARK_EVENT = 1 << 9,	   /* it is no job (events.h) */
+	MARK_LOCAL_TIME = 1 << 10, /* its time was read in a zone that may be the wrong one */
 } JobMark;
 
 /* What is not known is an empty span, NO_COUNT, NO_TIME, NO_DURATION or NaN. */
@@ -54,7 +60,7 @@ typedef struct JobRecord
 	int64 line;
 	int64 stored; /* a number for the row of a table that it came from */
 	int64 source; /* a number for the export that it came from */
-	uint8 marks;
+	uint16 marks;
 } JobRecord;
 
 extern const JobRecord unknown_job;
@@ -154,6 +160,13 @@ job_copy_column(JobRecord *to, JobColumn target, const JobRecord *from, JobColum
 		memcpy(job_field(to, target), job_field(from, source), sizeof(Span));
 	else
 		memcpy(job_field(to, target), job_field(from, source), sizeof(int64));
+}
+
+/* Whether its details say that some amount is unknown, or rests on an assumption. */
+static inline bool
+job_has_doubts(const JobRecord *job)
+{
+	return span_contains(job->details, "\"doubts\":");
 }
 
 /* account/owner, or whichever of the two is known. */

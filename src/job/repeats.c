@@ -2,6 +2,7 @@
 
 #include "common/encoding_sql.h"
 #include "common/name_table.h"
+#include "job/assembly.h"
 #include "job/identity.h"
 #include "job/merge.h"
 
@@ -276,6 +277,8 @@ merge_repeats(Row *rows, int count, RepeatRule rule, MemoryContext garbage)
 void
 jobs_settle(PackedJobs *jobs, RepeatRule rule)
 {
+	jobs_assemble(jobs);
+
 	Groups groups = find_groups(jobs);
 	MemoryContext garbage = scratch_context();
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);

@@ -13,10 +13,13 @@ complete_from_request(Resources *held, const Resources *request)
 		return;
 
 	Resources whole = *request;
+	int64 nodes = resources_get(held, "node");
 
 	for (int core = 0; core < CORE_RESOURCES; core++)
 		if (held->core[core] > 0)
 			whole.core[core] = held->core[core];
+	if (nodes > 0)
+		resources_enter(&whole, "node")->amount = nodes;
 	*held = whole;
 }
 

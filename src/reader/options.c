@@ -61,11 +61,15 @@ read_options(const JsonNode *object, pg_tz *default_zone)
 		QOS,
 		TIME_LIMITS,
 		RUNTIMES,
+		SCHEDULER_CONFIG,
+		POOL_CPUS,
+		NOW,
 		KEYS
 	};
-	static const char *const keys[] = {"format",	  "timezone", "columns", "roles",	  "decimal",
-									   "dates",		  "file",	  "pyss",	 "resources", "qos",
-									   "time_limits", "runtimes", NULL};
+	static const char *const keys[] = {"format",		   "timezone",	"columns",	   "roles",
+									   "decimal",		   "dates",		"file",		   "pyss",
+									   "resources",		   "qos",		"time_limits", "runtimes",
+									   "scheduler_config", "pool_cpus", "now",		   NULL};
 	static const char *const marks[] = {"comma", "point", NULL};
 	static const char *const orders[] = {"dmy", "mdy", NULL};
 	const JsonNode *members[KEYS];
@@ -93,5 +97,11 @@ read_options(const JsonNode *object, pg_tz *default_zone)
 	options.qos = json_flag(members[QOS]);
 	options.time_limits = json_flag(members[TIME_LIMITS]);
 	options.runtimes = json_flag(members[RUNTIMES]);
+	options.scheduler_config = span_of(json_string_or_null(members[SCHEDULER_CONFIG]));
+	if (json_given(members[POOL_CPUS]))
+		options.pool_cpus = Min(json_amount(members[POOL_CPUS]), PG_INT32_MAX);
+	options.has_now = json_given(members[NOW]);
+	if (options.has_now && !time_from_text(json_string(members[NOW]), options.zone, &options.now))
+		json_fail(members[NOW], "\"now\" needs a time, not \"%s\"", members[NOW]->text);
 	return options;
 }

@@ -190,7 +190,7 @@ keep_job(PieceReader *pieces, JobRecord *job)
 {
 	Reader *reader = pieces->reader;
 
-	if (reader->options.purpose == FOR_LOAD)
+	if (reader->options.purpose == FOR_LOAD && !(job->marks & MARK_EVENT))
 		check_loadable(reader->format, job);
 	reader->found.jobs++;
 	job->line = pieces->lines_before + reader->lines.current;
@@ -200,18 +200,33 @@ keep_job(PieceReader *pieces, JobRecord *job)
 
 	if (reader->options.resources)
 		columns |= JOB_BIT(JOB_REQUEST) | JOB_BIT(JOB_ALLOCATION) | JOB_BIT(JOB_QOS);
+	if (reader->options.resources && job_has_doubts(job))
+		columns |= JOB_BIT(JOB_DETAILS);
 	if (reader->options.qos)
 		columns |= JOB_BIT(JOB_QOS);
 	if (reader->options.time_limits)
 		columns |= JOB_BIT(JOB_TIME_LIMIT);
 	if ((job->marks & MARK_OWN) && !(job->marks & MARK_NO_IDENTITY))
 		columns |= JOB_BIT(JOB_SOURCE);
+	if (job->marks & MARK_PARTIAL)
+		columns |= JOB_BIT(JOB_DETAILS) | JOB_BIT(JOB_TIME_LIMIT);
+	if (job->marks & MARK_EVENT)
+		columns = ALL_JOB_COLUMNS;
 
 	Span packed = job_pack(job, columns, pieces->context);
 	MemoryContext caller = MemoryContextSwitchTo(pieces->context);
 
 	*vector_push(pieces->jobs) = packed;
 	MemoryContextSwitchTo(caller);
+}
+
+static void
+keep_jobs(PieceReader *pieces, JobRecord *job)
+{
+	for (int i = 0; i < pieces->reader->further.count; i++)
+		keep_job(pieces, &pieces->reader->further.items[i]);
+	if (job)
+		keep_job(pieces, job);
 }
 
 /* Read records for as long as they are whole. */
@@ -240,8 +255,9 @@ take_records(PieceReader *pieces)
 			pieces->carry.held = before.rest;
 			pieces->carry.held_after = before.number;
 		}
-		else if (is_job && !reader->scouting)
-			keep_job(pieces, &job);
+		else if (!reader->scouting)
+			keep_jobs(pieces, is_job ? &job : NULL);
+		memset(&reader->further, 0, sizeof(reader->further));
 		reader->cells.in_doubt = false;
 		reader->line_in_doubt = false;
 		MemoryContextReset(scratch);
@@ -276,8 +292,11 @@ close_file(PieceReader *pieces)
 	Reader *reader = pieces->reader;
 
 	reader_finish(reader);
+	memset(&reader->further, 0, sizeof(reader->further));
 	if (reader->format)
 		pieces->roles = reader->format->close_jobs(reader);
+	if (reader->further.count > 0)
+		pieces->log_end = job_pack(reader->further.items, ALL_JOB_COLUMNS, pieces->context);
 	return STEP_DONE;
 }
 

@@ -37,7 +37,8 @@ typedef struct PieceReader
 	MemoryContext context; /* of the jobs */
 	int64 lines_before;	   /* in earlier files, which a job's line counts too */
 	PackedJobs jobs;
-	Roles roles; /* that the file has, once it is done */
+	Roles roles;  /* that the file has, once it is done */
+	Span log_end; /* then also: a packed event that all parts of all files need, or nothing */
 } PieceReader;
 
 /* Go on from a carry value, which is empty at the top of a file. */

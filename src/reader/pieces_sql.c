@@ -88,11 +88,12 @@ read_jobs_piece(PG_FUNCTION_ARGS)
 
 	NextStep step = reader_run_piece(pieces, argument_span(fcinfo, PIECE), PG_GETARG_BOOL(LAST));
 
-	/* A table finds the repeats of a scheduler's jobs. A user's own rows must be seen together. */
-	bool streams = options.purpose == FOR_LOAD && reader->format && !reader->format->own_ids;
+	/* A table finds the repeats of a scheduler's jobs. A user's own rows must be seen together, and so must events. */
+	bool streams = options.purpose == FOR_LOAD && reader->format && !reader->format->own_ids &&
+				   !reader->format->has_events;
 
 	rows_text(rows, steps[step]);
-	rows_span(rows, step == STEP_DONE ? (Span){0} : pieces_carry(pieces));
+	rows_span(rows, step == STEP_DONE ? pieces->log_end : pieces_carry(pieces));
 	rows_parts(rows, &pieces->jobs, streams ? 1 : (int) Min(parts, MAX_PARTS));
 	rows_bigint(rows, reader->lines.number);
 	rows_text(rows, reader->format ? reader->format->title : NULL);

@@ -36,6 +36,11 @@ typedef struct ReadOptions
 	bool qos;		  /* or only the QOS and the partition */
 	bool time_limits; /* a budget needs those too */
 	bool runtimes;	  /* a CSV row's own goes before its start and end */
+	Span
+		scheduler_config; /* what a site's log leaves to its settings; no data if it is not given */
+	double pool_cpus;	  /* for quotas that are in cpus; 0 if it is not given */
+	bool has_now;
+	TimestampTz now;
 } ReadOptions;
 
 /* From the options of read_jobs and its kin, which may be NULL (options.c). */
@@ -86,6 +91,15 @@ typedef struct SwfRun
 	int32 summarized; /* a line for the whole job has come */
 } SwfRun;
 
+/* The wall clock of a log's stamps. They are in seconds, as if since 1970 in UTC; 0 is none. */
+typedef struct LogClock
+{
+	uint32 stamp; /* of the line in hand */
+	uint32 latest;
+	int32 offset; /* by which it is ahead of UTC */
+	int32 is_set; /* a record has shown that */
+} LogClock;
+
 /* What is kept of the records read so far. It is plain numbers, and goes from piece to piece as it is. */
 typedef struct Findings
 {
@@ -97,6 +111,7 @@ typedef struct Findings
 	int64 last_row;
 	int64 first_total;
 	int64 node_bytes; /* that lists of nodes have become in the details */
+	LogClock clock;
 	JsonPlace json;
 	SwfRun swf;
 } Findings;
@@ -109,8 +124,9 @@ typedef struct Reader
 	Table table;
 	Cells cells;
 	Findings found;
-	void *state;		/* the format's own, which it makes from the head of the file */
-	Span column;		/* the heading of the cell in hand, for messages */
+	VECTOR(JobRecord) further; /* rows and events that the record in hand tells beside its job */
+	void *state;			   /* the format's own, which it makes from the head of the file */
+	Span column;			   /* the heading of the cell in hand, for messages */
 	bool server_text;	/* it was a text argument: its bytes are valid, and its end is meant */
 	bool check_bytes;	/* some are invalid, and the format must refuse their records */
 	bool scouting;		/* records are read only for their evidence */
@@ -205,8 +221,9 @@ struct Format
 	const char *name;
 	const char *title; /* for messages */
 	bool from_slurm;
-	bool own_ids; /* they promise nothing, and its jobs are marked so */
-	bool own;	  /* users write it themselves, in the encoding that they choose */
+	bool own_ids;	 /* they promise nothing, and its jobs are marked so */
+	bool own;		 /* users write it themselves, in the encoding that they choose */
+	bool has_events; /* they count only if they are read together with their job's other records */
 
 	/* Whether `line`, which `lines` follow, shows the file to be of this format. */
 	bool (*recognize)(const Reader *reader, Subject subject, Span line, Lines *lines);

@@ -176,6 +176,7 @@ emit_jobs(FunctionCallInfo fcinfo, const ReadOptions *options, RepeatRule rule)
 
 	pieces->reader->server_text = true;
 	reader_run_piece(pieces, argument_content(fcinfo, 0), true);
+	jobs_split(&pieces->jobs, pieces->log_end);
 	jobs_settle(&pieces->jobs, rule);
 	rows_emit_jobs(rows, &pieces->jobs, Min(result_columns(rows), JOB_COLUMNS));
 	return (Datum) 0;

@@ -26,6 +26,9 @@ enum
 	NOT_BEFORE,
 	PRIORITY,
 	NICE,
+	WAIT, /* a reader's keys from here on do not bear on a plan */
+	RUN,
+	DOUBTS,
 	KEYS
 };
 
@@ -49,7 +52,10 @@ static const char *const keys[KEYS + 1] = {"partitions",
 										   "accruing",
 										   "not_before",
 										   "priority",
-										   "nice"};
+										   "nice",
+										   "wait",
+										   "run",
+										   "doubts"};
 
 static const char *
 read_name(const JsonNode *node)

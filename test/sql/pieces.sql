@@ -26,7 +26,7 @@ BEGIN
         kept_from := CASE WHEN answer.step <> 'go on' THEN coalesce(kept_from, taken) END;
         taken := CASE answer.step WHEN 'again' THEN kept_from ELSE taken END;
     END LOOP;
-    RETURN (SELECT string_agg(j::text, E'\n' ORDER BY line) FROM unnest(parts) part, packed_jobs(part) j);
+    RETURN (SELECT string_agg(j::text, E'\n' ORDER BY line) FROM unnest(parts) part, packed_jobs(part || coalesce(carry, '')) j);
 EXCEPTION WHEN data_exception THEN
     RETURN 'error: ' || SQLERRM;
 END $$;

@@ -49,6 +49,14 @@ my %sound = (
     decimal => sub { any_of(qw(point comma)) },
     dates   => sub { any_of(qw(dmy mdy)) },
     file    => sub { any_of('a.csv', '%s%n') },
+    now     => sub { any_of('2026-11-04 12:00', 'infinity', '-infinity', '0001-01-01', '294276-01-01') },
+    pool_cpus        => sub { any_of(1, 0.5, 1000, 1e18) },
+    scheduler_config => sub {
+        join "\n", map {
+            any_of('gpu g INT <= YES HOST 1 0', 'h_vmem v MEMORY <= YES JOB 9x 0', 'pe_name smp', 'allocation_rule 2', 'allocation_rule',
+                'LSF_UNIT_FOR_LIMITS=EB', 'LSF_UNIT_FOR_LIMITS="', 'RESOURCE_RESERVE_PER_TASK=Y', 'mem PER_JOB', @odd_texts)
+        } 0 .. rand 4;
+    },
 );
 
 # The other keys are flags.
