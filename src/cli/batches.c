@@ -62,6 +62,7 @@ batch_bind(int part, int64 bytes)
 	for (const Piece *piece = first_piece; piece; piece = piece->next)
 		spool_read(&spool, piece->offset + piece->starts[part],
 				   piece->starts[end] - piece->starts[part], &batch);
+	appendBinaryStringInfo(&batch, log_ends.data, log_ends.len);
 	bind_bytes("batch", batch.data, batch.len);
 	return end;
 }

@@ -1,5 +1,6 @@
 #include "counted.h"
 
+#include "doubts.h"
 #include "grants.h"
 #include "nodes.h"
 #include "scan.h"
@@ -296,6 +297,7 @@ counted_open(const char *purpose, JobsWanted wanted)
 	if (has_billing)
 		warn_of_unused_charges();
 	selection_open();
+	check_counted_doubts();
 	if (jobs.with_resources)
 		warn_of_unseen();
 }

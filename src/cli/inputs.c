@@ -1,5 +1,6 @@
 #include "inputs.h"
 
+#include "doubts.h"
 #include "grants.h"
 #include "input.h"
 #include "scan.h"
@@ -197,6 +198,8 @@ inputs_open(const char *purpose, JobsWanted wanted)
 	/* The others warn once they know which shares are shown. */
 	if (!jobs.from_files && jobs.with_resources && (command->id & (PLANNERS | RERUNNERS)))
 		warn_of_gaps();
+	if (command->id & (FIT | PLANNERS | RERUNNERS))
+		warn_of_doubts();
 	if (has_shares && !shares_are_read)
 		read_shares_table();
 	else if (!has_shares && command->id == BUDGET)

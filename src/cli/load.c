@@ -84,7 +84,7 @@ choose_plans(void)
  * them. The update goes first, since it may free a key that a new row takes.
  */
 static const char *
-store_statement(void)
+store_statement(const char *ids)
 {
 	const char *relation = table.relation, *names = column_list("", !is_old);
 	const char *ours = column_list("t.", !is_old), *theirs = column_list("c.", !is_old);
@@ -92,7 +92,7 @@ store_statement(void)
 		psprintf("SELECT t.tableoid, t.ctid, %s FROM ids JOIN %s t ON", ours, relation);
 
 	return psprintf(
-		"WITH ids AS MATERIALIZED (SELECT DISTINCT raw_id, CASE WHEN raw_id IS NULL THEN job_id END AS job_id FROM packed_job_ids($batch)),"
+		"WITH ids AS MATERIALIZED (SELECT DISTINCT raw_id, CASE WHEN raw_id IS NULL THEN job_id END AS job_id FROM %s),"
 		"known AS MATERIALIZED ("
 		"    SELECT array_agg(relation) AS relations, array_agg(place) AS places,"
 		"           string_agg(packed_job(%s, cpus, %s, NULL, n), '') AS jobs"
@@ -107,9 +107,9 @@ store_statement(void)
 		"             WHERE stored IS NULL AND (submitted >= upper($wanted) OR ended < lower($wanted)) IS NOT TRUE"
 		"                 AND (SELECT count(*) FROM updated) >= 0 ORDER BY line RETURNING 1) "
 		"SELECT (SELECT count(*) FROM updated) + (SELECT count(*) FROM inserted)",
-		column_list("", false), is_old ? "NULL, NULL, NULL" : "reason, priority, details", found,
-		found, is_old ? "true" : "false", relation, names, theirs, ours, theirs, relation, names,
-		names);
+		ids, column_list("", false), is_old ? "NULL, NULL, NULL" : "reason, priority, details",
+		found, found, is_old ? "true" : "false", relation, names, theirs, ours, theirs, relation,
+		names, names);
 }
 
 static void
@@ -146,6 +146,16 @@ store_waiting(void)
 		store_batch();
 	}
 	progress_clear();
+}
+
+/* A log says nothing of a job that just runs on, but its end shows how long it has. */
+static void
+extend_open_runs(void)
+{
+	store_sql =
+		store_statement(psprintf("%s WHERE ended IS NULL AND details ? 'run'", table.relation));
+	bind_bytes("batch", log_ends.data, log_ends.len);
+	store_batch();
 }
 
 static bool
@@ -198,12 +208,14 @@ store_jobs(void)
 	bind_query("stored_zone", "text",
 			   "SELECT substring(obj_description($relation, 'pg_class') FROM '^" COMMENT_TEXT
 			   "(.*)')");
-	store_sql = store_statement();
+	store_sql = store_statement("packed_job_ids($batch)");
 
 	/* A held job that is cancelled never reaches sacct's window, so the controller's row would stay waiting. */
 	JobFiles files = read_job_files(PAST_JOBS, "load", PARTS, store_piece);
 
 	store_waiting();
+	if (log_ends.len > 0 && !is_old)
+		extend_open_runs();
 	if (are_all_of_slurm(&files) && !option_given(OPTION_SHARES) && !option_given(OPTION_NODES))
 		option_only_for(OPTION_COLUMN, "your own files: Slurm's jobs are loaded as they are");
 }

@@ -32,9 +32,38 @@ typedef struct Source
 	int64 repeated; /* bytes */
 } Source;
 
+StringInfoData log_ends;
+
+/* It may be a pipe, which can be read only once. */
+static void
+bind_scheduler_config(void)
+{
+	static const char *text;
+
+	if (text == NULL && option_given(OPTION_SCHEDULER_CONFIG))
+		text = input_take_all(input_open(option(OPTION_SCHEDULER_CONFIG))).data;
+	bind_text("scheduler_config", "text", text);
+}
+
+/* A plain number is of the resource that is counted. What is no number gets its error later. */
+static void
+bind_pool_cpus(void)
+{
+	const char *resource = option(OPTION_RESOURCE);
+
+	bind_text("pool_cpus", "text", option(OPTION_CAPACITY));
+	bind_query("pool_cpus", "float8",
+			   psprintf("SELECT substring($pool_cpus FROM '(?i)(?:%s) *(\\d{1,9}) *(?:,|$)')",
+						resource && pg_strncasecmp(resource, "cpu", strlen("cpu")) != 0
+							? "(?:^|,) *cpu *="
+							: "(?:^|,) *cpu *=|^"));
+}
+
 void
 bind_reading_options(OptionId header)
 {
+	bind_pool_cpus();
+	bind_scheduler_config();
 	bind_text("columns", "text", option(header));
 	bind_text("decimal", "text", option(OPTION_DECIMAL));
 	bind_text("dates", "text", option(OPTION_DATES));
@@ -45,7 +74,8 @@ bind_reading_options(OptionId header)
 	bind_query(
 		"reading", "jsonb",
 		"SELECT jsonb_build_object('roles', $roles, 'columns', $columns, 'decimal', $decimal, 'dates', $dates,"
-		"                          'pyss', $reruns, 'runtimes', $reruns,"
+		"                          'pyss', $reruns, 'runtimes', $reruns, "
+		"                          'scheduler_config', $scheduler_config, 'pool_cpus', $pool_cpus, 'now', $now,"
 		"                          'resources', $with_resources, 'qos', $with_qos, 'time_limits', $with_time_limits)");
 }
 
@@ -95,6 +125,8 @@ note_answer(JobFile *file, const PGresult *answer)
 	{
 		file->roles = field_copy(answer, 0, ROLES);
 		file->cpus = field_copy(answer, 0, CPUS);
+		appendBinaryStringInfo(&log_ends, PQgetvalue(answer, 0, CARRY),
+							   PQgetlength(answer, 0, CARRY));
 	}
 }
 
@@ -159,6 +191,7 @@ read_job_files(JobsWanted wanted, const char *purpose, int parts, PieceTaker tak
 	int64 lines = 0;
 
 	files.items = pg_malloc0(files.count * sizeof(JobFile));
+	initStringInfo(&log_ends);
 	bind_reading_options(OPTION_HEADER);
 	bind_text("purpose", "text", purpose);
 	bind_bigint("parts", parts);

@@ -31,6 +31,9 @@ typedef void (*PieceTaker)(const JobFile *file, const char *jobs, int length, co
 /* Read the files of --jobs, or those of a site that are `wanted`. `purpose` and `parts` are those of read_jobs_piece. */
 extern JobFiles read_job_files(JobsWanted wanted, const char *purpose, int parts, PieceTaker take);
 
+/* Packed events that tell how far the files so far go. Every batch needs them. */
+extern StringInfoData log_ends;
+
 /* Bind $reading to the options for a reader, whose columns are named by `header` if that is given. */
 extern void bind_reading_options(OptionId header);
 

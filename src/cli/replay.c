@@ -131,6 +131,7 @@ run_replay(void)
 	inputs_open("replay", PAST_JOBS);
 	if (site_is_given() && !option_given(OPTION_CPUS))
 		jobs.cpus = site_cpus();
+	rerun_join_resumed();
 	selection_open();
 	if (site_gives_jobs())
 		rerun_keep_to_period();

@@ -21,10 +21,20 @@ rerun_check_columns(void)
 			jobs_without("runtime"));
 }
 
+void
+rerun_join_resumed(void)
+{
+	if (jobs.as_records)
+		jobs.query =
+			psprintf("(SELECT * FROM %s j WHERE details #> '{run,resumed}' IS NULL)", jobs.query);
+}
+
 const char *
 rerun_runtime(void)
 {
-	return jobs_have("runtime") ? "runtime" : "job_runtime(status, started, ended, elapsed)";
+	return psprintf("coalesce((details #>> '{run,runtime}')::float8 * interval '1 s', %s)",
+					jobs_have("runtime") ? "runtime"
+										 : "job_runtime(status, started, ended, elapsed)");
 }
 
 void
@@ -50,6 +60,7 @@ rerun_open(void)
 	jobs_want_resources();
 	inputs_open("rows", PAST_JOBS);
 	rerun_check_columns();
+	rerun_join_resumed();
 }
 
 /* An SWF log that is cleaned as pyss does it has no starts, but keeps its waits. */

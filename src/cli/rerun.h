@@ -7,6 +7,9 @@
 /* End the command unless the jobs tell their submissions and runtimes. */
 extern void rerun_check_columns(void);
 
+/* A run that was suspended runs again in one piece: as its first row, which has the time of them all. */
+extern void rerun_join_resumed(void);
+
 /* An expression over jobs.query. */
 extern const char *rerun_runtime(void);
 

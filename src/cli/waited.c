@@ -68,7 +68,7 @@ timed_jobs(void)
 
 /*
  * As in schedule_waits, a further run joins the queue when the one before ends. That may not be selected.
- * A job that was resized goes on in a new row, without having waited again.
+ * A job that was resized or suspended goes on in a new row, without having waited again.
  */
 static const char *
 queued_jobs(void)
@@ -78,7 +78,7 @@ queued_jobs(void)
 	if (jobs_have("job_id") || jobs_have("id"))
 		with_earlier =
 			"CASE WHEN lag(submitted) OVER runs = submitted THEN lag(CASE WHEN began IS NOT NULL THEN ceased END) OVER runs END AS earlier_end,"
-			" lag(CASE WHEN upper(status) = 'RESIZING' THEN ceased END) OVER runs = began AS goes_on";
+			" lag(CASE WHEN upper(status) = 'RESIZING' THEN ceased END) OVER runs = began OR details -> 'run' ? 'continues' AS goes_on";
 	return psprintf(
 		"(SELECT *, CASE WHEN known_as IS NOT NULL AND earlier_end > submitted AND earlier_end > began IS NOT TRUE"
 		"                THEN earlier_end ELSE submitted END AS queued"

@@ -1,6 +1,7 @@
 #include "format/batch.h"
 
 #include "common/int.h"
+#include "common/json_text.h"
 #include "resource/resources.h"
 
 const BatchCounts unknown_counts = {NO_COUNT, NO_COUNT, NO_COUNT, NO_COUNT};
@@ -48,6 +49,43 @@ settle_run(Reader *reader, JobRecord *job)
 		job->elapsed = Min(job->ended - job->started, LONGEST_DURATION);
 }
 
+/* Until the job is complete, its details are members without braces. */
+void
+batch_add_details(JobRecord *job, const char *members)
+{
+	job->details =
+		job->details.length > 0 ? span_join(job->details, ',', span_of(members)) : span_of(members);
+}
+
+/* Every job has a node, so a count of nodes that is left out needs no word. */
+void
+batch_add_doubts(JobRecord *job, const BatchDoubt doubts[BATCH_RESOURCES])
+{
+	static const char *const names[BATCH_RESOURCES] = {"memory", "gpu", "node"};
+	const char *members = NULL;
+
+	for (BatchResource i = 0; i < BATCH_RESOURCES; i++)
+		if (doubts[i].is_unknown ? i != BATCH_NODES : doubts[i].assumed != NULL)
+			members =
+				psprintf("%s%s\"%s\":%s", members ? members : "", members ? "," : "", names[i],
+						 doubts[i].is_unknown ? "null" : psprintf("\"%s\"", doubts[i].assumed));
+	if (members)
+		batch_add_details(job, psprintf("\"doubts\":{%s}", members));
+}
+
+static void
+complete_details(const Reader *reader, JobRecord *job)
+{
+	StringInfoData json;
+
+	json_object_begin(&json);
+	if (job->details.length > 0)
+		appendBinaryStringInfo(&json, job->details.data, job->details.length);
+	if (reader_wants_all(reader))
+		job_write_details(&json, job);
+	job->details = json_object_finish(&json);
+}
+
 void
 batch_complete(Reader *reader, JobRecord *job)
 {
@@ -60,8 +98,8 @@ batch_complete(Reader *reader, JobRecord *job)
 		job->tasks = 1;
 	if (job->cpus != NO_COUNT)
 		job->amount = (double) job->cpus;
-	if (job->details.length == 0 && reader_wants_all(reader))
-		job->details = job_plain_details(job);
+	if (job->details.length > 0 || reader_wants_all(reader))
+		complete_details(reader, job);
 	if (reader->line_in_doubt)
 	{
 		job->marks |= MARK_CUT;
@@ -80,7 +118,8 @@ batch_close(Reader *reader)
 		   ROLE_BIT(ROLE_PARTITION) | ROLE_BIT(ROLE_AMOUNT) | ROLE_BIT(ROLE_STARTED) |
 		   ROLE_BIT(ROLE_ENDED) | ROLE_BIT(ROLE_ELAPSED) | ROLE_BIT(ROLE_JOB_ID) |
 		   (REPLAY_ROLES & ~ROLE_BIT(ROLE_RUNTIME)) | ROLE_BIT(ROLE_CPUS) |
-		   ROLE_BIT(ROLE_JOB_GPUS) | ROLE_BIT(ROLE_JOB_MEMORY) | redirected_roles(&log->redirects);
+		   ROLE_BIT(ROLE_JOB_GPUS) | ROLE_BIT(ROLE_JOB_MEMORY) | ROLE_BIT(ROLE_JOB_NODES) |
+		   redirected_roles(&log->redirects);
 }
 
 ShareRecord

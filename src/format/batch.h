@@ -19,7 +19,7 @@ extern void *batch_open(Reader *reader, size_t size, const char *const *columns,
 /* The next line; false if it is blank or has not come. One that may have been cut is in doubt. */
 extern bool batch_take_line(Reader *reader, Span *line);
 
-/* The last step for a job: its share, amount, elapsed time and details, if it has none yet. */
+/* The last step for a job: its share, amount and elapsed time, if it has none yet, and its details. */
 extern void batch_complete(Reader *reader, JobRecord *job);
 
 /* The roles of a log of the past, whose states say nothing of what is running or queued. */
@@ -48,6 +48,26 @@ extern const BatchCounts unknown_counts;
 
 /* Set its nodes, its request and, if it has started, its allocation: by default what it asked for. */
 extern void batch_set_resources(JobRecord *job, BatchCounts asked, BatchCounts given);
+
+typedef enum BatchResource
+{
+	BATCH_MEMORY,
+	BATCH_GPUS,
+	BATCH_NODES,
+	BATCH_RESOURCES,
+} BatchResource;
+
+/* What a log leaves open of one of a job's amounts. */
+typedef struct BatchDoubt
+{
+	bool is_unknown; /* it has some, but how much cannot be told */
+	const char *
+		assumed; /* or else how the amount was taken, as in "for each slot"; NULL if it is certain */
+} BatchDoubt;
+
+/* Add to the details of a job that is not complete yet. `members` is JSON without its braces. */
+extern void batch_add_details(JobRecord *job, const char *members);
+extern void batch_add_doubts(JobRecord *job, const BatchDoubt doubts[BATCH_RESOURCES]);
 
 static inline int64
 batch_either(int64 count, int64 otherwise)

@@ -25,7 +25,11 @@ typedef enum AdAttribute
 	AD_EPOCH_WRITTEN,
 	AD_EPOCH_TYPE,
 	AD_LAST_WALL_CLOCK,
+	AD_FIRST_STARTED,
+	AD_STARTED_BEFORE,
+	AD_SHADOW_STARTS,
 	AD_HOSTS,
+	AD_SLOT_NAMES,
 	AD_GIVEN_CPUS,
 	AD_GIVEN_MEMORY,
 	AD_GIVEN_GPUS,
@@ -44,6 +48,8 @@ typedef enum AdAttribute
 	AD_ASKED_CPUS,
 	AD_ASKED_MEMORY,
 	AD_ASKED_GPUS,
+	AD_ROUTED_TO,
+	AD_ROUTED_FROM,
 	AD_ATTRIBUTES,
 } AdAttribute;
 
@@ -58,7 +64,7 @@ typedef struct Ad
 	bool is_string[AD_ATTRIBUTES];
 } Ad;
 
-/* Returns false if it is an ad of something else than a job (condor_job.c). */
+/* Returns false if it is an ad of something else than a job of the pool (condor_job.c). */
 extern bool condor_read_job(Reader *reader, const Ad *ad, JobRecord *job);
 
 /* Names of groups and of settings ignore case, so they are held in lower case. */

@@ -22,7 +22,11 @@ const char *const ad_names[AD_ATTRIBUTES] = {
 	[AD_EPOCH_WRITTEN] = "EpochWriteDate",
 	[AD_EPOCH_TYPE] = "EpochAdType",
 	[AD_LAST_WALL_CLOCK] = "LastRemoteWallClockTime",
+	[AD_FIRST_STARTED] = "JobStartDate",
+	[AD_STARTED_BEFORE] = "JobLastStartDate",
+	[AD_SHADOW_STARTS] = "NumShadowStarts",
 	[AD_HOSTS] = "MaxHosts",
+	[AD_SLOT_NAMES] = "AllRemoteHosts",
 	[AD_GIVEN_CPUS] = "CpusProvisioned",
 	[AD_GIVEN_MEMORY] = "MemoryProvisioned",
 	[AD_GIVEN_GPUS] = "GPUsProvisioned",
@@ -40,6 +44,8 @@ const char *const ad_names[AD_ATTRIBUTES] = {
 	[AD_ASKED_CPUS] = "RequestCpus",
 	[AD_ASKED_MEMORY] = "RequestMemory",
 	[AD_ASKED_GPUS] = "RequestGPUs",
+	[AD_ROUTED_TO] = "RoutedToJobId",
+	[AD_ROUTED_FROM] = "RoutedFromJobId",
 };
 
 /* Most of an ad's names are not ours, and find an empty slot at once. */

@@ -2,7 +2,8 @@
  * A share tree from HTCondor's group quotas.
  *
  * Static quotas come out of the parent's amount first, and dynamic ones are fractions of the rest.
- * Either kind is scaled down if it is too much, but never up. So where something is left, a further
+ * Dynamic ones are scaled down if they are too much, and static ones only if the site forbids
+ * oversubscription. Neither is scaled up. So where something is left, a further
  * child takes it: weights alone would hand it to the others.
  */
 #include "format/condor.h"
@@ -108,7 +109,7 @@ dynamic_amount(const QuotaGroup *parent)
 }
 
 static double
-amount_of(const QuotaGroup *group)
+amount_of(const QuotaGroup *group, bool may_oversubscribe)
 {
 	const QuotaGroup *parent = group->parent;
 
@@ -116,7 +117,7 @@ amount_of(const QuotaGroup *group)
 		return 0;
 	if (!group->is_static)
 		return rounded(group->quota / Max(parent->dynamic_sum, 1) * dynamic_amount(parent));
-	if (parent->static_sum > parent->amount)
+	if (parent->amount == 0 || (!may_oversubscribe && parent->static_sum > parent->amount))
 		return rounded(group->quota / parent->static_sum * parent->amount);
 	return group->quota;
 }
@@ -173,8 +174,9 @@ warn_of_unknown_pool(const Reader *reader)
 		reader, 0, (Span){0},
 		"what part of the pool a static quota is depends on the pool's size, so pledges may be off");
 
-	ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", utf8_message(span_of(message))),
-			errhint("Add a line such as " POOL_SETTING " = 1000."));
+	ereport(
+		WARNING, errcode(ERRCODE_WARNING), errmsg("%s", utf8_message(span_of(message))),
+		errhint("Give its cpus with --capacity, or add a line such as " POOL_SETTING " = 1000."));
 }
 
 ShareRecords
@@ -192,6 +194,11 @@ condor_read_groups(Reader *reader)
 	/* In this order a parent comes before its children. */
 	NameEntry **sorted = name_table_sorted(&groups);
 	QuotaGroup pool = {.amount = config_number(&config, POOL_SETTING, PG_INT32_MAX)};
+	bool may_oversubscribe =
+		config_boolean(&config, "NEGOTIATOR_ALLOW_QUOTA_OVERSUBSCRIPTION", true);
+
+	if (isnan(pool.amount) && reader->options.pool_cpus > 0)
+		pool.amount = reader->options.pool_cpus;
 
 	for (int i = 0; i < groups.entries.count; i++)
 	{
@@ -212,7 +219,7 @@ condor_read_groups(Reader *reader)
 		CHECK_FOR_INTERRUPTS();
 		if (group->parent == NULL)
 			continue;
-		group->amount = amount_of(group);
+		group->amount = amount_of(group, may_oversubscribe);
 		needs_pool |= group->parent->static_sum > 0 && isnan(group->parent->amount);
 		add_share(&shares, group->name, group->parent, weight_of(group), options_of(group));
 		if (group->has_children && weight_left(group) > 0)

@@ -1,6 +1,10 @@
 /* From an ad to a job. */
 #include "format/condor.h"
 
+#include "common/json_text.h"
+#include "common/name_table.h"
+#include "job/assembly.h"
+#include "job/earlier_runs.h"
 #include "job/stage.h"
 #include "resource/resources.h"
 
@@ -23,6 +27,9 @@ static const char *const states[STATUSES] = {
 	[COMPLETED] = "COMPLETED", [HELD] = "PENDING",	  [TRANSFERRING_OUTPUT] = "COMPLETING",
 	[SUSPENDED] = "SUSPENDED", [FAILED] = "FAILED",	  [BLOCKED] = "PENDING"};
 
+/* Values of JobUniverse. Jobs of the first two run on the submit host, and hold no slot. */
+#define SCHEDULER_UNIVERSE 7
+#define LOCAL_UNIVERSE 12
 #define PARALLEL_UNIVERSE 11
 
 /* Values of HoldReasonCode. */
@@ -105,16 +112,33 @@ read_names(const Ad *ad, JobRecord *job)
 			job->name = span_split(&command, '/');
 }
 
-/* The share is such that the job is found in the tree of condor_read_groups. */
+/* The group in group.user. A user's name may have dots too. */
+static Span
+group_of(Span both, const Span *users, int count)
+{
+	for (const Span *user = users; user < users + count; user++)
+	{
+		int length = both.length - user->length;
+
+		if (user->length > 0 && length >= 0 && (length == 0 || both.data[length - 1] == '.') &&
+			span_equal((Span){both.data + length, user->length}, *user))
+			return (Span){both.data, Max(length - 1, 0)};
+	}
+
+	const char *dot = memrchr(both.data, '.', both.length);
+
+	return (Span){both.data, dot ? (int) (dot - both.data) : 0};
+}
+
+/* The negotiator goes by AccountingGroup, which a site may rewrite. The share is such that the job is found in the tree of condor_read_groups. */
 static void
 read_group(const Ad *ad, JobRecord *job)
 {
 	Span both = string_of(ad, AD_GROUP_AND_USER);
-	const char *dot = both.length > 0 ? memrchr(both.data, '.', both.length) : NULL;
+	const Span users[] = {string_of(ad, AD_GROUP_USER), job->owner};
 
-	job->account = string_of(ad, AD_GROUP);
-	if (job->account.length == 0 && dot)
-		job->account = (Span){both.data, (int) (dot - both.data)};
+	job->account = both.length > 0 ? group_of(span_split(&both, '@'), users, lengthof(users))
+								   : string_of(ad, AD_GROUP);
 
 	Span folded = condor_folded(job->account);
 
@@ -217,6 +241,39 @@ read_run(const Ad *ad, int64 status, JobRecord *job)
 		job->elapsed = Min(now - job->started, LONGEST_DURATION);
 }
 
+/* Of a list such as slot1@a,slot2@a,slot1@b. */
+static int64
+count_machines(Span slots)
+{
+	NameTable machines;
+
+	if (slots.length == 0)
+		return NO_COUNT;
+	name_table_init(&machines, 0);
+	while (slots.length > 0)
+	{
+		Span name = span_trim(span_split(&slots, ',')), machine = name;
+
+		CHECK_FOR_INTERRUPTS();
+		span_split(&machine, '@');
+		name_table_enter(&machines, machine.data ? machine : name);
+	}
+	return machines.entries.count;
+}
+
+/* An expression is not worked out, so it tells of some amount that is not known. */
+static void
+add_doubts(const Ad *ad, BatchCounts asked, BatchCounts given, JobRecord *job)
+{
+	BatchDoubt doubts[BATCH_RESOURCES] = {0};
+
+	doubts[BATCH_MEMORY].is_unknown =
+		ad->values[AD_ASKED_MEMORY].length > 0 && Max(asked.memory, given.memory) == NO_COUNT;
+	doubts[BATCH_GPUS].is_unknown =
+		ad->values[AD_ASKED_GPUS].length > 0 && Max(asked.gpus, given.gpus) == NO_COUNT;
+	batch_add_doubts(job, doubts);
+}
+
 /* A parallel job has these amounts in each of its slots, and those may share a machine. */
 static BatchCounts
 counts_of(const Ad *ad, AdAttribute cpus, AdAttribute memory, AdAttribute gpus, bool only_cpus)
@@ -244,8 +301,109 @@ read_resources(const Reader *reader, const Ad *ad, JobRecord *job)
 	if (job->started != NO_TIME)
 		given = counts_of(ad, AD_GIVEN_CPUS, AD_GIVEN_MEMORY, AD_GIVEN_GPUS, only_cpus);
 	job->cpus = batch_either(given.cpus, asked.cpus);
-	if (!only_cpus)
-		batch_set_resources(job, asked, given);
+	if (only_cpus)
+		return;
+	if (job->started != NO_TIME && given.nodes == NO_COUNT)
+		given.nodes = count_machines(string_of(ad, AD_SLOT_NAMES));
+	batch_set_resources(job, asked, given);
+	add_doubts(ad, asked, given, job);
+}
+
+/* What RemoteWallClockTime has beyond the run that the job's own row tells. It grows only as a run ends. */
+static int64
+earlier_time(const Ad *ad, const JobRecord *job)
+{
+	int64 total = duration_of(ad, AD_WALL_CLOCK), last = duration_of(ad, AD_LAST_WALL_CLOCK);
+
+	if (job->started == NO_TIME || job->ended == NO_TIME)
+		return total;
+	if (last == NO_DURATION)
+		last = job->elapsed != NO_DURATION ? job->elapsed : Max(job->ended - job->started, 0);
+	return total - last;
+}
+
+static bool
+ran_once_before(const Ad *ad, const JobRecord *job)
+{
+	TimestampTz latest = time_of(ad, job->started == NO_TIME ? AD_STARTED : AD_STARTED_BEFORE);
+	int64 starts = batch_either(amount_of(ad, AD_SHADOW_STARTS, 1), amount_of(ad, AD_STARTS, 1));
+
+	if (latest != NO_TIME)
+		return latest == time_of(ad, AD_FIRST_STARTED);
+	return starts == (job->started == NO_TIME ? 1 : 2);
+}
+
+/* Make `sum`, which is a copy of the job, one row for all its earlier runs. Returns false if it had none. */
+static bool
+read_earlier_runs(const Reader *reader, const Ad *ad, JobRecord *job, JobRecord *sum)
+{
+	TimestampTz from = time_of(ad, AD_FIRST_STARTED), vacated = time_of(ad, AD_VACATED);
+	TimestampTz to = job->started != NO_TIME ? job->started : time_of(ad, AD_ENTERED_STATUS);
+	int64 length = earlier_time(ad, job);
+
+	if (from >= to || to == NO_TIME || length <= 0)
+		return false;
+	length = Min(length, to - from);
+	if (vacated <= to && vacated + CLOCK_SLACK >= from + length)
+		to = Max(vacated, from + length);
+	else if (ran_once_before(ad, job))
+		to = from + length;
+	else if (job->started != NO_TIME && to > from + length + CLOCK_SLACK)
+		batch_add_details(job, "\"wait\":null");
+
+	sum->state = span_of("REQUEUED");
+	sum->reason = sum->details = (Span){0};
+	sum->started = from;
+	sum->ended = to;
+	sum->elapsed = length;
+	read_resources(reader, ad, sum);
+	return true;
+}
+
+/* Write what pairs a job with the copy that the job router made of it, whose id it takes. */
+static void
+read_routing(const Ad *ad, JobRecord *job, StringInfo json)
+{
+	Span copy = string_of(ad, AD_ROUTED_TO), original = string_of(ad, AD_ROUTED_FROM);
+
+	if (copy.length > 0)
+	{
+		routing_write(json, job->job_id, true);
+		job->job_id = copy;
+	}
+	else if (original.length > 0)
+		routing_write(json, original, false);
+}
+
+/* `run` is an object without its end. */
+static void
+complete_row(Reader *reader, JobRecord *row, const StringInfoData *run)
+{
+	if (run->len > 1)
+	{
+		batch_add_details(row, psprintf("\"run\":%s}", run->data));
+		row->marks |= MARK_PARTIAL;
+	}
+	batch_complete(reader, row);
+}
+
+static void
+complete_rows(Reader *reader, const Ad *ad, bool single_run, JobRecord *job)
+{
+	StringInfoData run;
+
+	json_object_begin(&run);
+	read_routing(ad, job, &run);
+
+	JobRecord sum = *job;
+	bool ran_before = !single_run && read_earlier_runs(reader, ad, job, &sum);
+
+	complete_row(reader, job, &run);
+	if (!ran_before || reader->line_in_doubt)
+		return;
+	earlier_runs_write(&run, &sum);
+	complete_row(reader, &sum, &run);
+	*vector_push(reader->further) = sum;
 }
 
 /* The rest of an ad is long, and its environment may hold secrets. */
@@ -271,6 +429,7 @@ condor_read_job(Reader *reader, const Ad *ad, JobRecord *job)
 		return false;
 	read_id(ad, job);
 
+	int64 universe = amount_of(ad, AD_UNIVERSE, 1);
 	int64 status = required_count(ad, AD_STATUS);
 
 	if (status < IDLE || status >= STATUSES)
@@ -278,6 +437,8 @@ condor_read_job(Reader *reader, const Ad *ad, JobRecord *job)
 	job->state = span_of(state_of(ad, status, single_run));
 	if (stage_of_state(job->state) != STAGE_FINISHED)
 		reader->found.seen |= JOB_BIT(JOB_STATE);
+	if (universe == SCHEDULER_UNIVERSE || universe == LOCAL_UNIVERSE)
+		return false;
 	read_names(ad, job);
 	read_group(ad, job);
 	read_run(ad, status, job);
@@ -285,6 +446,6 @@ condor_read_job(Reader *reader, const Ad *ad, JobRecord *job)
 	memcpy(reader->table.fields, ad->values, sizeof(ad->values));
 	if (reader_wants_all(reader))
 		job->fields = kept_fields(reader, ad);
-	batch_complete(reader, job);
+	complete_rows(reader, ad, single_run, job);
 	return true;
 }

@@ -16,7 +16,8 @@ enum
 	EXIT_STATUS,
 	WALLCLOCK,
 	PROJECT = 31,
-	SLOTS = 34,
+	ENVIRONMENT = 33,
+	SLOTS,
 	TASK,
 	CPU_TIME,
 	CATEGORY = 39,
@@ -57,10 +58,18 @@ enum
 
 #define USECS_FROM_1970_TO_2000 ((POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * USECS_PER_DAY)
 
+typedef struct GridLog
+{
+	BatchLog batch;
+	GridSettings settings;
+} GridLog;
+
 void
 gridengine_open(Reader *reader)
 {
-	batch_open(reader, sizeof(BatchLog), field_names, FIELDS);
+	GridLog *log = batch_open(reader, sizeof(GridLog), field_names, FIELDS);
+
+	log->settings = gridengine_read_settings(reader->options.scheduler_config);
 }
 
 static bool
@@ -130,6 +139,20 @@ read_state(const Span *fields, JobRecord *job)
 	return failed == 0 && status == 0 ? "COMPLETED" : "FAILED";
 }
 
+/* Only Univa's line of releases counts milliseconds. */
+static GridRequests
+read_requests(const Span *fields)
+{
+	int64 submitted;
+
+	return (GridRequests){
+		.category = fields[CATEGORY],
+		.environment = is_none(fields[ENVIRONMENT]) ? (Span){0} : fields[ENVIRONMENT],
+		.is_univa = span_to_integer(fields[SUBMITTED], &submitted) &&
+					submitted >= FIRST_MILLISECOND && submitted < FIRST_MICROSECOND,
+	};
+}
+
 static Span
 other_fields(const Table *table)
 {
@@ -145,6 +168,7 @@ other_fields(const Table *table)
 static bool
 read_job(Reader *reader, JobRecord *job)
 {
+	const GridLog *log = reader->state;
 	const Span *fields = reader->table.fields;
 
 	read_id(fields, job);
@@ -170,7 +194,7 @@ read_job(Reader *reader, JobRecord *job)
 	if (reader_wants_all(reader) || reader->options.purpose == FOR_REPLAY)
 		job->time_limit = gridengine_time_limit(fields[CATEGORY]);
 	if (reader_wants_resources(reader))
-		gridengine_read_resources(fields[CATEGORY], job);
+		gridengine_read_resources(&log->settings, read_requests(fields), job);
 	if (reader_wants_all(reader))
 		job->fields = other_fields(&reader->table);
 	batch_complete(reader, job);

@@ -1,6 +1,8 @@
 /* One record of lsb.acct: its fields, and the job's id, state and times. */
 #include "format/lsf.h"
 
+#include "job/events.h"
+
 /* Places from the start of a record. */
 enum
 {
@@ -9,6 +11,7 @@ enum
 	JOB_NUMBER = 3,
 	LEAST_SLOTS = 6,
 	SUBMIT_TIME = 7,
+	BEGIN_TIME = 8,
 	START_TIME = 10,
 	USER_NAME = 11,
 	QUEUE = 12,
@@ -36,7 +39,17 @@ enum
 enum
 {
 	EFFECTIVE_REQUIREMENTS = 3,
+	RUN_TIME = 13,
 	NETWORKS = 15,
+};
+
+/* Places in a record of a resize, which tells the hosts that the job had until then. */
+enum
+{
+	RESIZED_INDEX = 4,
+	RESIZED_START = 5,
+	LAST_RESIZE = 9,
+	HOSTS_BEFORE = 10,
 };
 
 #define FIELDS_PER_HOST_USAGE 6
@@ -56,6 +69,7 @@ typedef VECTOR(Span) Fields;
 typedef struct LsfLog
 {
 	BatchLog batch;
+	LsfSettings settings;
 	Fields fields; /* of the record in hand */
 } LsfLog;
 
@@ -70,6 +84,8 @@ void
 lsf_open(Reader *reader)
 {
 	LsfLog *log = batch_open(reader, sizeof(LsfLog), columns, lengthof(columns));
+
+	log->settings = lsf_read_settings(reader->options.scheduler_config);
 
 	/* So that the fields outlive the memory of one record. */
 	*vector_push(log->fields) = (Span){0};
@@ -177,6 +193,31 @@ after_list(const Fields *fields, int64 place, int width, const char *name)
 	return place + 1 + width * Max(count, 0);
 }
 
+/* Empty if the record stops before the list's end. */
+static LsfHosts
+hosts_at(const Fields *fields, int64 place, const char *name)
+{
+	int64 end = after_list(fields, place, 1, name);
+
+	if (end > fields->count)
+		return (LsfHosts){0};
+	return (LsfHosts){&fields->items[place + 1], (int) (end - place - 1)};
+}
+
+/* The place of the count of allocated slots. */
+static int64
+slots_place(const Fields *fields, int64 limit)
+{
+	return after_list(fields, limit + NETWORKS, 2, "the count of networks") + FIELDS_BEFORE_SLOTS;
+}
+
+/* The place of the time for which it was not eligible. The count of ranges of tasks follows. */
+static int64
+ineligible_place(const Fields *fields, int64 limit)
+{
+	return after_list(fields, slots_place(fields, limit), 1, "the count of slots");
+}
+
 static void
 check_whole(const Fields *fields, int64 status)
 {
@@ -221,9 +262,7 @@ read_state(const Fields *fields, int64 status)
 static void
 read_task_ranges(const Fields *fields, int64 limit, JobRecord *job)
 {
-	int64 slots =
-		after_list(fields, limit + NETWORKS, 2, "the count of networks") + FIELDS_BEFORE_SLOTS;
-	int64 ranges = after_list(fields, slots, 1, "the count of slots") + 1;
+	int64 ranges = ineligible_place(fields, limit) + 1;
 	int64 end = Min(after_list(fields, ranges, 3, "the count of ranges"), fields->count);
 	StringInfoData id;
 
@@ -265,16 +304,49 @@ read_id(const Fields *fields, Span index, int64 limit, JobRecord *job)
 		job->raw_id = number;
 }
 
+/* LSF has -1 or 0 for what it does not know. */
+static int64
+duration_at(const Fields *fields, int64 place, const char *name)
+{
+	Span seconds = field_at(fields, place);
+
+	return span_is(seconds, "-1") || span_is(seconds, "0") ? NO_DURATION
+														   : batch_duration(name, seconds);
+}
+
+/* Its time to begin, or the end of a wait for holds and dependencies, if the site has LSF track those. */
+static TimestampTz
+read_eligible(const Fields *fields, int64 limit, const JobRecord *job)
+{
+	int64 place = ineligible_place(fields, limit);
+	int64 ineligible = duration_at(fields, place, "the ineligible time");
+	TimestampTz begin = batch_time("the time to begin", fields->items[BEGIN_TIME]);
+	TimestampTz eligible = job->submitted;
+
+	if (job->submitted == NO_TIME)
+		return NO_TIME;
+	if (ineligible != NO_DURATION)
+		eligible = Min(eligible + ineligible, LATEST_TIME);
+	if (begin != NO_TIME)
+		eligible = Max(eligible, begin);
+	eligible = Min(eligible, job->started);
+	return eligible > job->submitted ? eligible : NO_TIME;
+}
+
 static void
 read_times(const Fields *fields, int64 limit, JobRecord *job)
 {
-	Span seconds = field_at(fields, limit);
+	int64 ran = duration_at(fields, limit + RUN_TIME, "the run time");
 
 	job->submitted = batch_time("the submission", fields->items[SUBMIT_TIME]);
 	job->started = batch_time("the start", fields->items[START_TIME]);
 	job->ended = batch_time("the end", fields->items[EVENT_TIME]);
-	if (!span_is(seconds, "-1") && !span_is(seconds, "0"))
-		job->time_limit = batch_duration("the time limit", seconds);
+	job->eligible = read_eligible(fields, limit, job);
+	job->time_limit = duration_at(fields, limit, "the time limit");
+
+	/* The run time leaves out suspension. */
+	if (job->started != NO_TIME && job->ended != NO_TIME && ran < job->ended - job->started)
+		job->elapsed = ran;
 }
 
 static void
@@ -315,8 +387,8 @@ read_job(Reader *reader, JobRecord *job)
 	int64 limit = after_list(fields, usage, FIELDS_PER_HOST_USAGE, "the count of hosts");
 	LsfResources resources = {
 		.slots = fields->items[LEAST_SLOTS],
-		.hosts = &fields->items[hosts + 1],
-		.host_count = (int) (status - hosts - 1),
+		.tasks = hosts_at(fields, hosts, "the count of execution hosts"),
+		.allocated = hosts_at(fields, slots_place(fields, limit), "the count of slots"),
 		.requirements = fields->items[REQUIREMENTS],
 		.effective = field_at(fields, limit + EFFECTIVE_REQUIREMENTS),
 	};
@@ -326,10 +398,44 @@ read_job(Reader *reader, JobRecord *job)
 	job->owner = text_at(fields, USER_NAME);
 	job->account = text_at(fields, status + PROJECT);
 	job->partition = text_at(fields, QUEUE);
-	lsf_read_resources(reader, &resources, job);
+	lsf_read_resources(reader, &log->settings, &resources, job);
 	if (reader_wants_all(reader) || log->batch.redirects.count > 0)
 		read_columns(reader, status, limit, job);
 	batch_complete(reader, job);
+}
+
+/* It has this size from the resize before, and from this one on that of a later record. */
+static void
+read_resize(Reader *reader, JobRecord *job)
+{
+	const LsfLog *log = reader->state;
+	const Fields *fields = &log->fields;
+	int64 changed = after_list(fields, HOSTS_BEFORE, 1, "the count of execution hosts");
+	int64 slots = after_list(fields, changed, 1, "the count of changed hosts");
+	LsfResources before = {
+		.tasks = hosts_at(fields, HOSTS_BEFORE, "the count of execution hosts"),
+		.allocated = hosts_at(fields, slots, "the count of slots"),
+	};
+
+	if (before.tasks.count == 0 || span_is(fields->items[RESIZED_INDEX], "-1"))
+		return;
+
+	BatchCounts held = lsf_held(&before);
+	TimestampTz at = batch_time("the time of the resize", fields->items[EVENT_TIME]);
+	TimestampTz since = batch_time("the time of the last resize", fields->items[LAST_RESIZE]);
+
+	read_id(fields, fields->items[RESIZED_INDEX], 0, job);
+	job->started = batch_time("the start", fields->items[RESIZED_START]);
+	job->cpus = held.cpus;
+	job->nodes = held.nodes;
+	job->amount = (double) held.cpus;
+	if (at == NO_TIME || job->started == NO_TIME)
+		return;
+	if (since == NO_TIME)
+		since = job->started;
+	if (since < at)
+		*vector_push(reader->further) = event_record(job, EVENT_SIZE, since);
+	*vector_push(reader->further) = event_record(job, EVENT_OWN_SIZE, at);
 }
 
 static bool
@@ -356,6 +462,8 @@ lsf_take(Reader *reader, JobRecord *job)
 
 	if (line.data[0] != '"' || !is_event_type(type))
 		batch_refuse("the first field", type, "a type of record in quotes");
+	if (span_is(type, "JOB_RESIZE") && !reader->line_in_doubt)
+		read_resize(reader, job);
 	if (!span_is(type, "JOB_FINISH"))
 		return false;
 	read_job(reader, job);

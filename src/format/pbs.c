@@ -2,6 +2,8 @@
 #include "format/pbs_fields.h"
 
 #include "common/json_text.h"
+#include "format/pbs_clock.h"
+#include "job/phases.h"
 
 const char *const pbs_keys[PBS_KEYS] = {
 	[PBS_USER] = "user",
@@ -26,6 +28,13 @@ const char *const pbs_keys[PBS_KEYS] = {
 	[PBS_PROCESS_MEMORY] = "Resource_List.pmem",
 	[PBS_NGPUS] = "Resource_List.ngpus",
 	[PBS_GPUS] = "Resource_List.gpus",
+	[PBS_GPU] = "Resource_List.gpu",
+	[PBS_NEEDED_NODES] = "Resource_List.neednodes",
+	[PBS_TASKS] = "Resource_Request_2.0",
+	[PBS_GPU_HOSTS] = "exec_gpus",
+	[PBS_ASSIGNED_CPUS] = "resource_assigned.ncpus",
+	[PBS_ASSIGNED_MEMORY] = "resource_assigned.mem",
+	[PBS_ASSIGNED_GPUS] = "resource_assigned.ngpus",
 	[PBS_LIMIT] = "Resource_List.walltime",
 	[PBS_USED_WALLTIME] = "resources_used.walltime",
 	[PBS_GROUP_AND_USER] = "group:user",
@@ -145,7 +154,7 @@ is_known(const Reader *reader, Span name)
 	return key != PBS_KEYS && reader->table.fields[key].data != NULL;
 }
 
-/* Fill the table, and the object `others` if there is one. Torque does not quote a name's blanks. */
+/* Fill the table, and the object `others` if there is one. Torque does not quote the blanks of a name, or of -L. */
 static void
 read_message(Reader *reader, Span message, StringInfo others)
 {
@@ -159,6 +168,11 @@ read_message(Reader *reader, Span message, StringInfo others)
 		Span word = span_split(&rest, ' '), value = word, name = span_split(&value, '=');
 
 		CHECK_FOR_INTERRUPTS();
+		if (key == PBS_TASKS && (span_is(name, "-L") || span_is(name, "tasks")))
+		{
+			fields[key].length = (int) (word.data + word.length - fields[key].data);
+			continue;
+		}
 		if (value.data == NULL || name.length == 0 || (key == PBS_NAME && is_known(reader, name)))
 		{
 			if (key == PBS_NAME && word.length > 0)
@@ -173,9 +187,11 @@ read_message(Reader *reader, Span message, StringInfo others)
 		key = find_key(reader, name);
 		if (key != PBS_KEYS)
 			fields[key] = value;
-		if (others && key >= PBS_GROUP)
+		if (others && key >= PBS_GROUP && key != PBS_TASKS)
 			json_write_span(others, span_copy(name), value);
 	}
+	if (others && fields[PBS_TASKS].data)
+		json_write_span(others, pbs_keys[PBS_TASKS], fields[PBS_TASKS]);
 }
 
 /*
@@ -183,7 +199,7 @@ read_message(Reader *reader, Span message, StringInfo others)
  * a number the job's own: without one, the whole id tells it from others.
  */
 static bool
-read_id(Span id, JobRecord *job)
+read_id(Span id, JobRecord *job, bool must_be_job)
 {
 	Span rest = id;
 	int64 number;
@@ -197,13 +213,14 @@ read_id(Span id, JobRecord *job)
 
 	if (is_task)
 		valid &= span_take_digits(&rest).length > 0 && (!bracket || span_skip(&rest, "]"));
-	if (!valid || (rest.length > 0 && !span_skip(&rest, ".")))
+	valid &= rest.length == 0 || span_skip(&rest, ".");
+	if (!valid && must_be_job)
 		batch_refuse("the id", id, "a job's");
 	job->job_id = id;
 	job->cluster = rest;
 	if (!is_task && rest.length > 0)
 		job->raw_id = number;
-	return true;
+	return valid;
 }
 
 static Span
@@ -216,6 +233,21 @@ read_account(const Span *fields)
 	return fields[PBS_GROUP];
 }
 
+/* The job's own clock stands still while it is suspended, which Torque and older releases do not log. */
+static void
+read_elapsed(const Span *fields, JobRecord *job)
+{
+	int64 length = job->ended - job->started;
+
+	if (length >= 0 && length <= RUN_OVERHEAD)
+		return;
+
+	int64 used = batch_duration(pbs_keys[PBS_USED_WALLTIME], fields[PBS_USED_WALLTIME]);
+
+	if (length < 0 || (used > 0 && used + RUN_OVERHEAD < length))
+		job->elapsed = used;
+}
+
 static void
 read_times(const Span *fields, JobRecord *job)
 {
@@ -224,8 +256,8 @@ read_times(const Span *fields, JobRecord *job)
 	job->started = batch_time(pbs_keys[PBS_START], fields[PBS_START]);
 	job->ended = batch_time(pbs_keys[PBS_END], fields[PBS_END]);
 	job->time_limit = batch_duration(pbs_keys[PBS_LIMIT], fields[PBS_LIMIT]);
-	if (job->started != NO_TIME && job->ended < job->started)
-		job->elapsed = batch_duration(pbs_keys[PBS_USED_WALLTIME], fields[PBS_USED_WALLTIME]);
+	if (job->started != NO_TIME && job->ended != NO_TIME)
+		read_elapsed(fields, job);
 }
 
 /* The two families give some statuses different meanings, and only PBS Pro's has vnodes. */
@@ -275,8 +307,9 @@ require(const Span *fields, PbsKey key)
 				errmsg("the record of a run has no \"%s\"", pbs_keys[key]));
 }
 
+/* `state` is NULL if its exit status tells. */
 static void
-read_run(Reader *reader, JobRecord *job, bool requeued)
+read_run(Reader *reader, JobRecord *job, const char *state, StringInfo others)
 {
 	const PbsLog *log = reader->state;
 	Span *fields = reader->table.fields;
@@ -288,27 +321,134 @@ read_run(Reader *reader, JobRecord *job, bool requeued)
 	job->name = fields[PBS_NAME];
 	job->partition = fields[PBS_QUEUE];
 	job->account = read_account(fields);
-	job->state = span_of(requeued ? "REQUEUED" : read_state(fields, job));
+	job->state = span_of(state ? state : read_state(fields, job));
 	job->cpus = pbs_cpus(fields);
 
 	/* By default the leaves of PBS's tree are users, whatever their groups. */
 	job->share = job->owner = fields[PBS_USER];
 	if (log->batch.redirects.count > 0 && fields[PBS_GROUP].length > 0)
 		fields[PBS_GROUP_AND_USER] = span_join(fields[PBS_GROUP], ':', job->owner);
+	if (reader_wants_resources(reader))
+		pbs_read_resources(fields, job);
+	if (others)
+		job->fields = json_object_finish(others);
+	batch_complete(reader, job);
 }
 
-/* A run is told whole when it ends (E) or is queued again (R), so no other record is needed. */
+/* Returns `json`, or NULL if the other fields are not wanted. */
+static StringInfo
+read_keys(Reader *reader, Span message, StringInfo json)
+{
+	StringInfo others = reader_wants_all(reader) ? json : NULL;
+
+	if (others)
+		json_object_begin(others);
+	read_message(reader, message.data ? message : span_of(""), others);
+	return others;
+}
+
+/* E when a run ends, and R when it is queued again. Only a line that has all that a run needs is given the benefit of the doubt. */
+static bool
+take_end(Reader *reader, char type, Span message, bool may_be_cut, JobRecord *job)
+{
+	StringInfoData json;
+	StringInfo others = read_keys(reader, message, &json);
+
+	/* Torque's R has only its stamp. */
+	if (type == 'R' && reader->table.fields[PBS_END].length == 0 &&
+		!(may_be_cut && message.length > 0))
+	{
+		if (message.data)
+			pbs_add_event(reader, job, EVENT_REQUEUED, 0);
+		return false;
+	}
+	require(reader->table.fields, PBS_USER);
+	require(reader->table.fields, PBS_END);
+	reader->line_in_doubt = may_be_cut;
+	pbs_clock_set(reader, batch_time(pbs_keys[PBS_END], reader->table.fields[PBS_END]));
+	read_run(reader, job, type == 'R' ? "REQUEUED" : NULL, others);
+	return true;
+}
+
+/*
+ * S when a run starts. When it gives nodes back, u closes a phase and c opens the next, and e closes
+ * the last. So does s open one, if the job drops spare nodes as it starts.
+ */
+static bool
+take_phase(Reader *reader, char type, Span message, JobRecord *job)
+{
+	Span *fields = reader->table.fields;
+	StringInfoData json;
+	StringInfo others = read_keys(reader, message, &json);
+	TimestampTz started = batch_time(pbs_keys[PBS_START], fields[PBS_START]);
+	TimestampTz created = batch_time(pbs_keys[PBS_CREATED], fields[PBS_CREATED]);
+
+	if (fields[PBS_USER].length == 0 || started == NO_TIME || created == NO_TIME ||
+		(reader->line_in_doubt && started < created))
+		return false;
+	if (type == 'S')
+		pbs_clock_set(reader, started);
+	fields[PBS_END] = (Span){0};
+	read_run(reader, job, "RUNNING", others);
+	job->marks |= MARK_PARTIAL | MARK_OPEN;
+	if (reader->line_in_doubt)
+		return type == 'S';
+
+	JobRecord held = *job;
+	bool holds_more = pbs_read_assigned(reader, &held);
+	int64 length = batch_duration(pbs_keys[PBS_USED_WALLTIME], fields[PBS_USED_WALLTIME]);
+
+	if (type == 'S' && holds_more)
+		*vector_push(reader->further) = event_record(&held, EVENT_SIZE, started);
+	else if (type == 'c' || type == 's')
+		pbs_add_event(reader, &held, EVENT_SIZE, 0);
+	else if (type != 'S' && length != NO_DURATION)
+		pbs_add_event(reader, &held, EVENT_PAST_SIZE, length);
+	return true;
+}
+
+/* Of what qalter changes, only the time limit matters. */
+static void
+take_alteration(Reader *reader, Span message, JobRecord *job)
+{
+	for (Span word = take_word(&message); word.length > 0; word = take_word(&message))
+		if (span_skip(&word, pbs_keys[PBS_LIMIT]) && span_skip(&word, "="))
+		{
+			if (word.length > 0 && is_digit(word.data[0]))
+				job->time_limit = batch_duration(pbs_keys[PBS_LIMIT], word);
+			pbs_add_event(reader, job, EVENT_TIME_LIMIT, 0);
+		}
+}
+
+/* EVENT_KINDS for a record that tells more than its stamp, or nothing. */
+static EventKind
+event_of_type(char type)
+{
+	switch (type)
+	{
+		case 'z':
+			return EVENT_SUSPENDED;
+		case 'r':
+			return EVENT_RESUMED;
+		case 'C': /* checkpointed and held */
+			return EVENT_REQUEUED;
+		case 'D':
+			return EVENT_CANCELLED;
+		case 'A':
+			return EVENT_ABORTED;
+		default:
+			return EVENT_KINDS;
+	}
+}
+
 bool
 pbs_take(Reader *reader, JobRecord *job)
 {
 	Span line;
-	StringInfoData others;
-	bool wants_all = reader_wants_all(reader);
 
 	if (!batch_take_line(reader, &line))
 		return false;
 
-	/* Only a line that has all that a run needs is given the benefit of the doubt. */
 	bool may_be_cut = reader->line_in_doubt;
 
 	reader->line_in_doubt = false;
@@ -317,27 +457,30 @@ pbs_take(Reader *reader, JobRecord *job)
 				errmsg("the line does not begin like 12/25/2026 11:48:03;E;"));
 
 	char type = line.data[TYPE_PLACE];
+	bool is_end = type == 'E' || type == 'R';
 	Span message = {line.data + STAMP_LENGTH, line.length - STAMP_LENGTH};
 
 	check_single_record(message);
-	if ((type != 'E' && type != 'R') || !read_id(span_split(&message, ';'), job))
+	pbs_clock_advance(reader, line);
+	if (type == 'Q' || !read_id(span_split(&message, ';'), job, is_end))
 		return false;
-	if (wants_all)
-		json_object_begin(&others);
-	read_message(reader, message.data ? message : span_of(""), wants_all ? &others : NULL);
-
-	/* Torque's R tells nothing of the run. */
-	if (type == 'R' && reader->table.fields[PBS_END].length == 0 &&
-		!(may_be_cut && message.length > 0))
+	if (is_end)
+		return take_end(reader, type, message, may_be_cut, job);
+	if (message.data == NULL)
 		return false;
-	require(reader->table.fields, PBS_USER);
-	require(reader->table.fields, PBS_END);
 	reader->line_in_doubt = may_be_cut;
-	read_run(reader, job, type == 'R');
-	if (reader_wants_resources(reader))
-		pbs_read_resources(reader->table.fields, job);
-	if (wants_all)
-		job->fields = json_object_finish(&others);
-	batch_complete(reader, job);
-	return true;
+	if (type == 'S' || type == 's' || type == 'u' || type == 'c' || type == 'e')
+		return take_phase(reader, type, message, job);
+	if (type == 'a' && !may_be_cut)
+		take_alteration(reader, message, job);
+	else if (event_of_type(type) != EVENT_KINDS)
+		pbs_add_event(reader, job, event_of_type(type), 0);
+	return false;
+}
+
+Roles
+pbs_close(Reader *reader)
+{
+	pbs_add_log_end(reader);
+	return batch_close(reader);
 }

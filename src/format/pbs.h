@@ -7,6 +7,7 @@
 extern bool pbs_recognize(const Reader *reader, Subject subject, Span line, Lines *lines);
 extern void pbs_open(Reader *reader);
 extern bool pbs_take(Reader *reader, JobRecord *job);
+extern Roles pbs_close(Reader *reader);
 
 /* pbs_shares.c */
 extern bool pbs_recognize_shares(Span line, Lines *lines);

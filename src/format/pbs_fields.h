@@ -28,6 +28,13 @@ typedef enum PbsKey
 	PBS_PROCESS_MEMORY,
 	PBS_NGPUS,
 	PBS_GPUS,
+	PBS_GPU,
+	PBS_NEEDED_NODES,
+	PBS_TASKS,
+	PBS_GPU_HOSTS,
+	PBS_ASSIGNED_CPUS,
+	PBS_ASSIGNED_MEMORY,
+	PBS_ASSIGNED_GPUS,
 	PBS_LIMIT,
 	PBS_USED_WALLTIME,
 	PBS_GROUP_AND_USER, /* made up, as the scheduler does for its tree */
@@ -39,5 +46,8 @@ extern const char *const pbs_keys[PBS_KEYS];
 /* What it was given or else asked for, or NO_COUNT; and all its resources (pbs_resources.c). */
 extern int64 pbs_cpus(const Span *fields);
 extern void pbs_read_resources(const Span *fields, JobRecord *job);
+
+/* Raise its size to what the record says was assigned, which is all of a node that it has to itself. False if that is no more. */
+extern bool pbs_read_assigned(const Reader *reader, JobRecord *job);
 
 #endif

@@ -63,6 +63,8 @@ read_chunk(Span chunk, PbsKey key, bool only_cpus)
 			continue;
 		else if (span_skip(&part, "ngpus=") || span_skip(&part, "gpus="))
 			each.gpus = batch_count("a number of GPUs", part);
+		else if (span_skip(&part, "gpu="))
+			each.gpus = batch_either(each.gpus, batch_scaled(part, 1));
 		else if (span_skip(&part, "mem="))
 			each.memory = read_size("mem", part);
 	}
@@ -76,7 +78,7 @@ sum_chunks(const Span *fields, PbsKey key, bool only_cpus)
 	BatchCounts total = unknown_counts;
 	Span rest = fields[key];
 
-	if (key == PBS_NODES && rest.length > 0)
+	if (key != PBS_VNODES && key != PBS_SELECT && rest.length > 0)
 	{
 		Span all = rest;
 
@@ -165,6 +167,65 @@ count_of(const Span *fields, PbsKey key)
 	return batch_count(pbs_keys[key], fields[key]);
 }
 
+/* One request such as tasks=2:lprocs=8:memory=16gb:gpus=1, whose amounts are for each task. */
+static void
+add_tasks(Span request, BatchCounts *total)
+{
+	BatchCounts each = {1, NO_COUNT, NO_COUNT, NO_COUNT};
+	int64 tasks = batch_count("a number of tasks", span_split(&request, ':'));
+
+	while (request.length > 0)
+	{
+		Span part = span_split(&request, ':');
+
+		if (span_skip(&part, "lprocs="))
+			each.cpus = batch_scaled(part, 1); /* it may be "all" */
+		else if (span_skip(&part, "gpus="))
+			each.gpus = batch_count("a number of GPUs", part);
+		else if (span_skip(&part, "memory=") && part.length > 0)
+			each.memory = batch_product(read_size("memory", part),
+										is_digit(part.data[part.length - 1]) ? 1024 : 1);
+	}
+	total->cpus = batch_sum(total->cpus, batch_product(tasks, each.cpus));
+	total->memory = batch_sum(total->memory, batch_product(tasks, each.memory));
+	total->gpus = batch_sum(total->gpus, batch_product(tasks, each.gpus));
+}
+
+/* Torque's -L, which may come several times. */
+static BatchCounts
+sum_tasks(Span requests)
+{
+	BatchCounts total = unknown_counts;
+
+	for (Span word = take_word(&requests); word.length > 0; word = take_word(&requests))
+	{
+		CHECK_FOR_INTERRUPTS();
+		span_skip(&word, "-L");
+		if (span_skip(&word, "tasks="))
+			add_tasks(word, &total);
+	}
+	return total;
+}
+
+/* A site may have a default of 0 under one name, and its GPUs under another. `gpu` may be a type. */
+static int64
+requested_gpus(const Span *fields, int64 of_chunks)
+{
+	int64 gpus = count_of(fields, PBS_NGPUS);
+
+	if (gpus <= 0)
+		gpus = of_chunks;
+	if (gpus <= 0)
+		gpus = count_of(fields, PBS_GPUS);
+	if (gpus <= 0)
+		gpus = batch_scaled(fields[PBS_GPU], 1);
+	if (gpus <= 0 && span_contains(fields[PBS_NODE_COUNT], "gpu"))
+		gpus = sum_chunks(fields, PBS_NODE_COUNT, false).gpus;
+	if (gpus <= 0 && span_contains(fields[PBS_NEEDED_NODES], "gpu"))
+		gpus = sum_chunks(fields, PBS_NEEDED_NODES, false).gpus;
+	return gpus;
+}
+
 /* Torque leaves the default of 1 in whichever of nodes, ncpus and procs the job does not use. */
 static BatchCounts
 read_request(const Span *fields, bool only_cpus)
@@ -174,19 +235,24 @@ read_request(const Span *fields, bool only_cpus)
 	int64 ncpus = count_of(fields, PBS_NCPUS), procs = count_of(fields, PBS_PROCS);
 
 	asked.cpus = selects ? batch_either(ncpus, asked.cpus) : Max(asked.cpus, Max(ncpus, procs));
+
+	BatchCounts tasks = sum_tasks(fields[PBS_TASKS]);
+
+	asked.cpus = batch_either(tasks.cpus, asked.cpus);
 	if (only_cpus)
 		return asked;
+	if (fields[PBS_TASKS].length > 0)
+		asked.nodes = NO_COUNT;
 
 	Span node_count = fields[PBS_NODE_COUNT];
 	int64 memory = read_size(pbs_keys[PBS_MEMORY], fields[PBS_MEMORY]);
 	int64 per_process = read_size(pbs_keys[PBS_PROCESS_MEMORY], fields[PBS_PROCESS_MEMORY]);
 
-	if (asked.nodes == NO_COUNT)
+	if (asked.nodes == NO_COUNT && fields[PBS_TASKS].length == 0)
 		asked.nodes = batch_count(pbs_keys[PBS_NODE_COUNT], span_take_digits(&node_count));
-	asked.memory = batch_either(memory, asked.memory);
+	asked.memory = batch_either(tasks.memory, batch_either(memory, asked.memory));
 	asked.memory = batch_either(asked.memory, batch_product(per_process, asked.cpus));
-	asked.gpus = batch_either(count_of(fields, PBS_NGPUS), asked.gpus);
-	asked.gpus = batch_either(asked.gpus, count_of(fields, PBS_GPUS));
+	asked.gpus = batch_either(tasks.gpus, requested_gpus(fields, asked.gpus));
 	return asked;
 }
 
@@ -202,12 +268,54 @@ pbs_cpus(const Span *fields)
 	return cpus > 0 ? cpus : read_request(fields, true).cpus;
 }
 
-void
-pbs_read_resources(const Span *fields, JobRecord *job)
+static BatchCounts
+read_given(const Span *fields, int64 cpus)
 {
 	BatchCounts given = sum_chunks(fields, PBS_VNODES, false);
 
-	given.cpus = job->cpus;
+	given.cpus = cpus;
 	given.nodes = count_hosts(fields[PBS_HOSTS]);
-	batch_set_resources(job, read_request(fields, false), given);
+
+	/* Torque lists them as it does cpus. */
+	if (fields[PBS_GPU_HOSTS].length > 0)
+		given.gpus = cpus_of_hosts(fields[PBS_GPU_HOSTS]);
+	return given;
+}
+
+void
+pbs_read_resources(const Span *fields, JobRecord *job)
+{
+	batch_set_resources(job, read_request(fields, false), read_given(fields, job->cpus));
+}
+
+static bool
+raise_to(int64 *count, int64 assigned)
+{
+	bool is_more = assigned > Max(*count, 0);
+
+	if (is_more)
+		*count = assigned;
+	return is_more;
+}
+
+bool
+pbs_read_assigned(const Reader *reader, JobRecord *job)
+{
+	const Span *fields = reader->table.fields;
+	bool counts_cpus = job->amount == (double) job->cpus;
+	bool is_more = raise_to(&job->cpus, count_of(fields, PBS_ASSIGNED_CPUS));
+
+	if (counts_cpus)
+		job->amount = (double) job->cpus;
+	if (!reader_wants_resources(reader))
+		return is_more;
+
+	BatchCounts given = read_given(fields, job->cpus);
+
+	is_more |= raise_to(&given.memory,
+						read_size(pbs_keys[PBS_ASSIGNED_MEMORY], fields[PBS_ASSIGNED_MEMORY]));
+	is_more |= raise_to(&given.gpus, count_of(fields, PBS_ASSIGNED_GPUS));
+	if (is_more)
+		batch_set_resources(job, read_request(fields, false), given);
+	return is_more;
 }

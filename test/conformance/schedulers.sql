@@ -1,4 +1,4 @@
--- Other schedulers' logs. Each folder has the runs in its expected.csv, in whole seconds.
+-- Other schedulers' logs. Each folder has the runs with a record of their end in its expected.csv, in whole seconds.
 CREATE TABLE schedulers (format text, files int, runs int);
 INSERT INTO schedulers VALUES ('pbs', 4, 227);
 INSERT INTO schedulers VALUES ('gridengine', 5, 27);
@@ -19,7 +19,7 @@ WHERE path !~ 'expected.csv$' AND folder || '/expected.csv' IN (SELECT path FROM
 CREATE FUNCTION seconds(moment timestamptz) RETURNS bigint RETURN floor(extract(epoch FROM moment));
 CREATE TABLE found AS
 SELECT format, reading, (job_id, owner, account, partition, seconds(submitted), seconds(started), seconds(ended), cpus)::text AS run
-FROM readings, read_jobs(content) WHERE started IS NOT NULL;
+FROM readings, read_jobs(content) WHERE started IS NOT NULL AND details #> '{run,record,open}' IS NULL;
 CREATE TABLE wanted AS
 SELECT format, reading, (job_id, owner, account, queue, submitted, started, ended, cpus)::text AS run
 FROM (SELECT DISTINCT format, folder, reading FROM readings) r JOIN expected USING (folder);

@@ -9,11 +9,11 @@ SELECT split_part(:'log', E'\n', 1) AS first, split_part(:'log', E'\n', 2) AS se
 SELECT file_format(:'log'), line, job_id, raw_id, tasks, name, share, partition, state FROM read_jobs(:'log');
 SELECT job_id, submitted::time, started::time, ended::time, elapsed, time_limit FROM read_jobs(:'log');
 
--- Cpus are the slots on its hosts. Memory counts only where its unit and its scope are certain.
+-- Cpus are the slots on its hosts. Memory without a unit or a scope is as LSF's defaults have it.
 SELECT job_id, cpus, nodes, request, allocation FROM read_jobs(:'log');
 SELECT rusage, allocation
 FROM unnest(ARRAY['mem=2G/host', 'mem=2G/job', 'mem=2G', 'mem=2000/job', 'mem=(2G 1G)/job', 'mem=2G/job || mem=1G/job']) rusage,
-     read_jobs(replace(:'second', 'mem=2GB/task', rusage));
+     read_jobs(regexp_replace(:'second', 'mem=[^,:\]]*', rusage, 'g'));
 
 -- GPUs are for each host, unless it says otherwise.
 SELECT rusage, resource_amount(allocation, 'gpu') AS gpus
