@@ -57,7 +57,7 @@ const Command commands[] = {
 	 "the same for one job, in sentences; or why a user is behind another",
 	 "It says what stops the job, its priority beside that of the job ahead, when it starts, and\n"
 	 "the smallest change that would start it now. JOB may be an array or one of its tasks. With\n"
-	 "--versus it is a user, as NAME or ACCOUNT/NAME, and the answer is Fair Tree's verdict.",
+	 "--versus it is a user, as NAME or ACCOUNT/NAME, and the answer is who comes first.",
 	 "  fairshare why 1234 --slurm\n"
 	 "  fairshare why ann --versus physics/bob --slurm\n"},
 	{REPLAY, "replay", run_replay, "[OPTION]...",

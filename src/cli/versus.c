@@ -32,17 +32,38 @@ sshare_is_of_other_rule(void)
 												  : "encode(substr($content, 1, 1000), 'escape')");
 }
 
-static void
-warn_if_not_fair_tree(void)
+/* Bind $rule, the site's options of priority. Returns whether its algorithm is Fair Tree. */
+static bool
+bind_rule(void)
 {
-	const char *flags = site_setting("PriorityFlags");
+	bool has_config = site_is_given() && site_has(SITE_CONFIG);
 
-	if (flags && (strstr(flags, "NO_FAIR_TREE") || strstr(flags, "DEPTH_OBLIVIOUS")))
-		pg_log_warning("the site does not use Fair Tree (PriorityFlags=%s), so its factors differ",
-					   flags);
-	else if (sshare_is_of_other_rule())
+	bind_boolean("is_classic", !has_config && sshare_is_of_other_rule());
+	bind_text("site_config", "text", has_config ? site_text(SITE_CONFIG) : NULL);
+	bind_query(
+		"rule", "jsonb",
+		"SELECT jsonb_build_object('algorithm', CASE WHEN $is_classic THEN 'classic' ELSE 'fair_tree' END, 'dampening', 1)"
+		"       || coalesce(slurm_options($site_config, NULL, NULL, NULL) -> 'priority', '{}')");
+	if (*query_value("SELECT $is_classic") == 't')
 		pg_log_warning(
-			"sshare shows no LevelFS, so the site does not use Fair Tree, and its factors differ");
+			"sshare shows no LevelFS, so the site does not use Fair Tree. It is taken to use the classic algorithm, without dampening; --site or --slurm would tell.");
+	return *query_value("SELECT $rule ->> 'algorithm' = 'fair_tree'") == 't';
+}
+
+/* The other algorithms set each share's usage, with a part of its account's, against its part of the whole cluster. */
+static void
+tell_factors(void)
+{
+	print_lines(
+		"WITH sides AS (SELECT name, factor, round(factor::numeric, 3)::float8 AS rounded_factor,"
+		"                      format('%s has %s of all shares and an effective usage of %s', name,"
+		"                             round(100 * norm_shares::numeric, 1)::float8 || '%',"
+		"                             round(100 * effective_usage::numeric, 1)::float8 || '%') AS standing"
+		"               FROM share_factors($tree, $usage, $rule ->> 'algorithm', ($rule ->> 'dampening')::float8) WHERE name IN ($one, $other)) "
+		"SELECT concat(a.name, CASE WHEN a.factor < b.factor THEN ' is behind ' WHEN a.factor > b.factor THEN ' is ahead of ' ELSE ' is level with ' END,"
+		"              b.name, ': their fair-share factors are ', a.rounded_factor, ' and ', b.rounded_factor, E'.\\n',"
+		"              format('The site uses the %s algorithm. By that %s; %s.', replace($rule ->> 'algorithm', '_', '-'), a.standing, b.standing)) "
+		"FROM sides a, sides b WHERE a.name = $one AND b.name = $other");
 }
 
 static void
@@ -77,7 +98,8 @@ run_versus(void)
 	if (!bind_past_usage())
 		pg_fatal(
 			"--versus needs the shares with their past usage: give --slurm, a --site with sshare.psv, or what sshare -a -l -P prints as --shares");
-	warn_if_not_fair_tree();
+
+	bool is_fair_tree = bind_rule();
 
 	if (strcmp(why_subject, option(OPTION_VERSUS)) == 0)
 		pg_fatal("\"%s\" is on both sides. For two of its associations, give each as ACCOUNT/NAME.",
@@ -95,7 +117,10 @@ run_versus(void)
 				fprintf(output_stream(), "\n");
 			bind_text("one", "text", PQgetvalue(ones, one, 0));
 			bind_text("other", "text", PQgetvalue(others, other, 0));
-			tell_verdict();
+			if (is_fair_tree)
+				tell_verdict();
+			else
+				tell_factors();
 		}
 	if (pairs == 0)
 		pg_fatal("\"%s\" and \"%s\" are the same share", why_subject, option(OPTION_VERSUS));

@@ -102,3 +102,47 @@ associations_add(Associations *list, Span account, Span user, Span partition, Sp
 	share->options = span_of(options_of(user.length > 0, isnan(share->weight)));
 	return share;
 }
+
+/* What the associations directly under an account have used. */
+typedef struct Below
+{
+	double usage;
+	int count;
+} Below;
+
+/*
+ * The usage of a user who was deleted stays in the account's total. Slurm rounds each figure down, so
+ * less than one for each association is no usage.
+ */
+void
+associations_settle_usage(Associations *list)
+{
+	NameTable accounts;
+
+	name_table_init(&accounts, sizeof(Below));
+	for (int i = 0; i < list->shares.count; i++)
+	{
+		const ShareRecord *share = &list->shares.items[i];
+
+		CHECK_FOR_INTERRUPTS();
+		if (share->parent.length == 0)
+			continue;
+
+		Below *below = name_payload(&accounts, name_table_enter(&accounts, share->parent));
+
+		*below = (Below){below->usage + share->raw_usage, below->count + 1};
+	}
+	for (int i = 0; i < list->shares.count; i++)
+	{
+		ShareRecord *share = &list->shares.items[i];
+
+		CHECK_FOR_INTERRUPTS();
+		if (span_contains(share->options, "\"user\""))
+			continue;
+
+		const Below *below = name_payload(&accounts, name_table_enter(&accounts, share->name));
+		double own = share->raw_usage - below->usage;
+
+		share->raw_usage = own >= Max(below->count, 1) ? own : NAN;
+	}
+}

@@ -25,6 +25,9 @@ extern void associations_limit(Associations *list, Span heading, Span value);
 extern ShareRecord *associations_add(Associations *list, Span account, Span user, Span partition,
 									 Span weight);
 
+/* Once all have their parents: leave an account only that of its raw_usage which nobody under it has. */
+extern void associations_settle_usage(Associations *list);
+
 /* sacctmgr's dump (association_dump.c) */
 extern bool is_dump_line(Span line);
 extern void associations_read_dump(Associations *list, Lines *lines);

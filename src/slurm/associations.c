@@ -201,11 +201,9 @@ read_listing(Associations *list, Table *table)
 
 		if (by_fractions)
 			association->weight = read_norm_shares(table, list->shares.count == 1);
+		association->raw_usage = usage;
 		if (table_field(table, USER).length > 0)
-		{
-			association->raw_usage = usage;
 			continue;
-		}
 		association->parent = parent;
 		*(Span *) name_payload(&ids, name_table_enter(&ids, table_field(table, ID))) =
 			association->name;
@@ -220,6 +218,7 @@ read_listing(Associations *list, Table *table)
 		link_by_indent(list, &accounts, from_sshare, table->lines);
 	if (by_fractions)
 		check_norm_shares(list, table->lines);
+	associations_settle_usage(list);
 }
 
 ShareRecords

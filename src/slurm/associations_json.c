@@ -81,12 +81,15 @@ sshare_read_json(Reader *reader)
 		Span name = kept_text(record, "name"), parent = kept_text(record, "parent");
 
 		associations_limit(&list, span_of("GrpTRESMins"), read_group_minutes(record));
-		if (slurm_json_has(record, "type", "USER"))
-			add_record(&list, record, parent, name, "shares")->raw_usage =
-				slurm_json_float(record, "usage");
-		else
-			add_record(&list, record, name, span_of(""), "shares")->parent = parent;
+
+		ShareRecord *share = slurm_json_has(record, "type", "USER")
+								 ? add_record(&list, record, parent, name, "shares")
+								 : add_record(&list, record, name, span_of(""), "shares");
+
+		share->parent = parent;
+		share->raw_usage = slurm_json_float(record, "usage");
 	}
+	associations_settle_usage(&list);
 	return list.shares;
 }
 
