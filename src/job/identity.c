@@ -11,6 +11,12 @@
 /* Seconds since 1970 that lost a digit lie before this, which is in 2001. */
 #define TEN_DIGIT_EPOCH (INT64CONST(53315200) * USECS_PER_SEC)
 
+/* From here on an id tells its cluster, and no other job of the federation has it. */
+#define FIRST_FEDERATED_ID (1 << 26)
+
+/* The clusters of a federation take a job within this time of each other, by their own clocks. */
+#define SIBLING_DELAY (5 * USECS_PER_MINUTE)
+
 /* Rows that have no identity go to the parts in runs of this many. */
 #define ROWS_PER_RUN 16
 
@@ -170,6 +176,45 @@ runs_apart(const JobRecord *a, const JobRecord *b)
 		   (a->ended <= b->started || b->ended <= a->started);
 }
 
+TimestampTz
+job_reached(const JobRecord *job)
+{
+	if (job->ended == NO_TIME && job->started != NO_TIME && job->elapsed != NO_DURATION)
+		return job->started + job->elapsed;
+	return job->ended;
+}
+
+bool
+job_overlaps_later(const JobRecord *job, const JobRecord *later)
+{
+	return job->started < later->started && job_reached(job) != NO_TIME &&
+		   later->started < job_reached(job);
+}
+
+static bool
+ran_before_submission(const JobRecord *job, const JobRecord *other)
+{
+	return job->started != NO_TIME && job->ended <= other->submitted;
+}
+
+/* A federation's job waits in each cluster that may run it, until one does. */
+static bool
+are_siblings(const JobRecord *a, const JobRecord *b)
+{
+	return a->raw_id >= FIRST_FEDERATED_ID && !((a->marks | b->marks) & MARK_OWN) &&
+		   texts_differ(a->cluster, b->cluster) && a->submitted != NO_TIME &&
+		   b->submitted != NO_TIME && llabs(a->submitted - b->submitted) <= SIBLING_DELAY &&
+		   !texts_differ(a->owner, b->owner) && (a->started == NO_TIME || b->started == NO_TIME) &&
+		   !ran_before_submission(a, b) && !ran_before_submission(b, a);
+}
+
+bool
+is_run_seen_twice(const JobRecord *a, const JobRecord *b)
+{
+	return a->started != NO_TIME && a->started == b->started && a->amount == b->amount &&
+		   job_stage(a) != job_stage(b) && Min(job_stage(a), job_stage(b)) == STAGE_STARTED;
+}
+
 /* Whichever field was cut short must not make a new job of it. */
 static bool
 could_be_cut_from(const JobRecord *cut, const JobRecord *whole)
@@ -189,20 +234,21 @@ same_job(const JobRecord *a, const JobRecord *b, bool one_run)
 
 	if ((a->marks | b->marks) & MARK_CUT)
 		return (a->marks & MARK_CUT) ? could_be_cut_from(a, b) : could_be_cut_from(b, a);
-	if (!same_id(a, b) || texts_differ(a->cluster, b->cluster) ||
-		times_differ(a->submitted, b->submitted))
+	if (!same_id(a, b))
 		return false;
+	if (texts_differ(a->cluster, b->cluster) || times_differ(a->submitted, b->submitted))
+		return are_siblings(a, b);
 
 	/* A user's own rows may split a job among shares, or into days. */
 	if ((a->marks | b->marks) & MARK_OWN)
-		return both_submitted && !times_differ(a->started, b->started) &&
-			   !texts_differ(a->share, b->share);
+		return (both_submitted || is_run_seen_twice(a, b)) &&
+			   !times_differ(a->started, b->started) && !texts_differ(a->share, b->share);
 	if (both_submitted)
 		return one_run || !(runs_apart(a, b) || tasks_apart(a, b));
 	if (texts_differ(a->owner, b->owner))
 		return false;
 	if (a->started != NO_TIME && b->started != NO_TIME)
-		return a->started == b->started;
+		return a->started == b->started || job_overlaps_later(a, b) || job_overlaps_later(b, a);
 	return !times_differ(a->ended, b->ended) && !tasks_apart(a, b) &&
 		   state_allows_rerun(a->state) == state_allows_rerun(b->state);
 }

@@ -58,6 +58,15 @@ extern int job_part(JobIds ids, int position, int parts);
 /* With `one_run`, as in a table that 0.1.0 made, a submission has no second run. */
 extern bool same_job(const JobRecord *a, const JobRecord *b, bool one_run);
 
+/* Whether one row shows a run under way, and the other the same run over. */
+extern bool is_run_seen_twice(const JobRecord *a, const JobRecord *b);
+
+/* How far the row shows the job to have run; NO_TIME if it does not. */
+extern TimestampTz job_reached(const JobRecord *job);
+
+/* Whether `later` starts within the job's run. sacct -T cuts a run to each export's window. */
+extern bool job_overlaps_later(const JobRecord *job, const JobRecord *later);
+
 /* The seconds by which `b` is `a` with its times read in another zone; 0 if it is not. */
 extern int zone_shift(const JobRecord *a, const JobRecord *b);
 

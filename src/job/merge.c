@@ -1,6 +1,8 @@
 #include "job/merge.h"
 
 #include "common/json_text.h"
+#include "common/name_table.h"
+#include "job/identity.h"
 #include "job/stage.h"
 #include "mb/pg_wchar.h"
 #include "resource/resources.h"
@@ -12,12 +14,23 @@ tasks_left(const JobRecord *job)
 	return job->tasks == NO_COUNT ? PG_INT64_MAX : job->tasks;
 }
 
+/* One cluster of a federation gives a job up when another takes it. */
+static bool
+is_left_to(const JobRecord *job, const JobRecord *other)
+{
+	return span_is(job->state, "REVOKED") && job->started == NO_TIME &&
+		   !span_is(other->state, "REVOKED") &&
+		   (other->started != NO_TIME || !span_equal(job->cluster, other->cluster));
+}
+
 /* Where the rows cannot show which is newer, it is the one that was read later. */
 static bool
 is_further(const JobRecord *a, const JobRecord *b)
 {
 	if ((a->marks ^ b->marks) & MARK_CUT)
 		return !(a->marks & MARK_CUT);
+	if (is_left_to(a, b) || is_left_to(b, a))
+		return is_left_to(b, a);
 	if (job_stage(a) != job_stage(b))
 		return job_stage(a) > job_stage(b);
 	if (Max(a->elapsed, 0) != Max(b->elapsed, 0))
@@ -63,6 +76,52 @@ merge_resources(JobRecord *job, const JobRecord *other, JobColumn column, JobMar
 	job->marks = (job->marks & ~bare) | (other->marks & bare);
 }
 
+static const JsonNode *
+nodes_of(Span details)
+{
+	const JsonNode *object = json_parse_argument(span_copy(details), "details");
+	const JsonNode *nodes = object->kind == JSON_OBJECT ? json_member(object, "nodes") : NULL;
+
+	return nodes && nodes->kind == JSON_OBJECT ? nodes : NULL;
+}
+
+/* The number of a job's nodes, and how much is said of what it holds on them. */
+typedef struct Holdings
+{
+	int64 nodes;
+	uint64 names; /* their hashes, added up */
+	int64 told;
+} Holdings;
+
+static Holdings
+holdings_of(Span details)
+{
+	const JsonNode *nodes = span_contains(details, "\"nodes\"") ? nodes_of(details) : NULL;
+	Holdings holdings = {0};
+
+	if (nodes)
+		json_foreach(node, nodes)
+		{
+			holdings.nodes++;
+			holdings.names += name_hash(node->key, (int) strlen(node->key));
+			holdings.told += node->kind == JSON_STRING;
+		}
+	return holdings;
+}
+
+/* Only the controller tells what a job holds on each of several nodes, and sacct's row may be later. */
+static Span
+merge_details(const JobRecord *job, const JobRecord *other, const char *outdated)
+{
+	Holdings own = holdings_of(job->details),
+			 others = holdings_of(own.told < own.nodes ? other->details : (Span){0});
+	Span details = job->details;
+
+	if (others.told > own.told && others.names == own.names)
+		details = json_overlay(details, "nodes", (Span){0});
+	return json_overlay(other->details, outdated, details);
+}
+
 /* These change as a job goes on, so an earlier stage's would be wrong. */
 static void
 merge_passing(JobRecord *job, const JobRecord *other)
@@ -70,8 +129,7 @@ merge_passing(JobRecord *job, const JobRecord *other)
 	bool same_stage = job_stage(job) == job_stage(other);
 	bool tells_reason = job->reason.length > 0 || (job->marks & MARK_NO_REASON);
 
-	job->details =
-		json_overlay(other->details, tells_reason || !same_stage ? "held" : NULL, job->details);
+	job->details = merge_details(job, other, tells_reason || !same_stage ? "held" : NULL);
 	if (!same_stage)
 		return;
 	if (!tells_reason)
@@ -137,6 +195,39 @@ fill_gaps(JobRecord *job, const JobRecord *other)
 		job->fields = json_overlay(other->fields, NULL, job->fields);
 }
 
+int64
+job_elapsed_until(const JobRecord *job, TimestampTz moment)
+{
+	int64 part = moment - job->started, whole = job_reached(job) - job->started;
+
+	if (job->elapsed == NO_DURATION || job->elapsed >= whole)
+		return Min(part, LONGEST_DURATION);
+	return (int64) rint((double) job->elapsed * ((double) part / (double) whole));
+}
+
+void
+job_join_stretches(JobRecord *job, const JobRecord *other)
+{
+	const JobRecord first = job->started < other->started ? *job : *other;
+	const JobRecord second = job->started < other->started ? *other : *job;
+
+	if (!job_overlaps_later(&first, &second))
+		return;
+	job->started = first.started;
+	if (job_reached(&second) <= job_reached(&first))
+	{
+		job->elapsed = first.elapsed;
+		job->ended = job_stage(job) == STAGE_FINISHED ? job_reached(&first) : first.ended;
+		return;
+	}
+	job->ended = job_stage(job) == STAGE_FINISHED ? job_reached(&second) : second.ended;
+	job->elapsed = NO_DURATION;
+	if (job_reached(&second) != NO_TIME)
+		job->elapsed = Min(job_elapsed_until(&first, second.started) +
+							   job_elapsed_until(&second, job_reached(&second)),
+						   LONGEST_DURATION);
+}
+
 JobRecord
 job_merge(const JobRecord *a, const JobRecord *b)
 {
@@ -144,7 +235,10 @@ job_merge(const JobRecord *a, const JobRecord *b)
 	JobRecord job = other == a ? *b : *a;
 
 	if (!(other->marks & MARK_CUT))
+	{
 		fill_gaps(&job, other);
+		job_join_stretches(&job, other);
+	}
 
 	/* A row that was read with the site's settings leaves none of the other's doubts. */
 	if (job_has_doubts(other) && !job_has_doubts(other == a ? b : a))

@@ -100,15 +100,6 @@ leads_several(const Groups *groups, int position)
 	return groups->leaders[position] == position && groups->next[position] != NO_ROW;
 }
 
-/* How far the row shows the job to have run. */
-static TimestampTz
-reached(const JobRecord *job)
-{
-	if (job->ended == NO_TIME && job->started != NO_TIME && job->elapsed != NO_DURATION)
-		return job->started + job->elapsed;
-	return job->ended;
-}
-
 /* A line that was cut comes last, since its times may be wrong. */
 static TimestampTz
 moment_of(const JobRecord *job)
@@ -127,8 +118,8 @@ compare_rows(const void *left, const void *right, void *unused)
 		return three_way(moment_of(a), moment_of(b));
 	if (a->started != b->started)
 		return three_way(a->started, b->started);
-	if (reached(a) != reached(b))
-		return three_way(reached(a), reached(b));
+	if (job_reached(a) != job_reached(b))
+		return three_way(job_reached(a), job_reached(b));
 	return three_way(a->line, b->line);
 }
 
@@ -162,7 +153,7 @@ static bool
 repeats_resized(const JobRecord *job, const JobRecord *resized)
 {
 	return span_is(resized->state, "RESIZING") && resized->submitted == job->submitted &&
-		   job->started < resized->ended && resized->ended < reached(job) &&
+		   job->started < resized->ended && resized->ended < job_reached(job) &&
 		   same_job(job, resized, true);
 }
 
@@ -187,16 +178,20 @@ begin_after_resizes(Row *rows, int count)
 	qsort_interruptible(rows, count, sizeof(Row), compare_rows, NULL);
 }
 
-/* One export of a user's own lists no job twice: its rows may be a job's tasks, or its nodes. */
+/*
+ * One export of a user's own lists no job twice: its rows may be a job's tasks, or its nodes. But a log
+ * has a run once when it starts, and again when it is over.
+ */
 static bool
 shares_source(const Row *row, const JobRecord *job)
 {
+	int rows = row->sources.count == 0 && row->job.source == job->source;
+
 	if (!(job->marks & MARK_OWN) || job->source == NO_COUNT)
 		return false;
 	for (int i = 0; i < row->sources.count; i++)
-		if (row->sources.items[i] == job->source)
-			return true;
-	return row->job.source == job->source;
+		rows += row->sources.items[i] == job->source;
+	return rows > (is_run_seen_twice(&row->job, job) ? 1 : 0);
 }
 
 static void __attribute__((noreturn)) refuse_twins(const JobRecord *job)
@@ -274,6 +269,31 @@ merge_repeats(Row *rows, int count, RepeatRule rule, MemoryContext garbage)
 	return kept;
 }
 
+/* A new row may bridge two stretches of a run that a table has. They stay two rows, which must not overlap. */
+static void
+part_stretches(Row *rows, int count)
+{
+	for (int i = 0; i < count - 1; i++)
+	{
+		JobRecord *job = &rows[i].job, *next = &rows[i + 1].job;
+
+		CHECK_FOR_INTERRUPTS();
+		if (!((job->marks | next->marks) & MARK_MERGED) || !job_overlaps_later(job, next) ||
+			!same_job(job, next, false))
+			continue;
+
+		JobRecord whole = *next;
+
+		job_join_stretches(&whole, job);
+		job->elapsed = job_elapsed_until(job, next->started);
+		job->ended = next->started;
+		next->ended = whole.ended;
+		next->elapsed = Max(whole.elapsed - job->elapsed, 0);
+		job->marks |= MARK_MERGED;
+		next->marks |= MARK_MERGED;
+	}
+}
+
 void
 jobs_settle(PackedJobs *jobs, RepeatRule rule)
 {
@@ -295,7 +315,10 @@ jobs_settle(PackedJobs *jobs, RepeatRule rule)
 			jobs->items[rows[i].position] = (Span){0};
 		begin_after_resizes(rows, count);
 		if (rule != KEEP_REPEATS)
+		{
 			count = merge_repeats(rows, count, rule, garbage);
+			part_stretches(rows, count);
+		}
 		for (int i = 0; i < count; i++)
 			jobs->items[rows[i].position] = job_pack(&rows[i].job, ALL_JOB_COLUMNS, caller);
 		MemoryContextReset(scratch);
