@@ -123,6 +123,12 @@ convert(Input *input, StringInfo piece)
 void
 input_read(Input *input, StringInfo piece)
 {
+	if (input->seal)
+	{
+		read_bytes(input, &input->seal->waiting);
+		seal_remove(input->seal, input->ended, piece);
+		return;
+	}
 	read_bytes(input, input->converter ? &input->unconverted : piece);
 	if (input->converter)
 		convert(input, piece);

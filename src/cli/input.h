@@ -7,6 +7,7 @@
 #include <iconv.h>
 
 #include "fe_utils/simple_list.h"
+#include "seal.h"
 
 /* So few that both sides use the same memory again, which is much faster than new. */
 #define PIECE_BYTES (256 << 10)
@@ -19,6 +20,7 @@ typedef struct Input
 	int64 taken;
 	bool ended;
 	bool of_child;	   /* then its end is an error unless that program has succeeded */
+	Seal *seal;		   /* in that program's output, if any */
 	iconv_t converter; /* with --encoding */
 	StringInfoData unconverted;
 	int64 lines_converted;

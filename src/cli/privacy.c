@@ -6,9 +6,6 @@
 #include "options.h"
 #include "slurm.h"
 
-/* sacctmgr prints some of slurm.conf, and after this line slurmdbd's own settings. */
-#define DATABASE_HEADING "SlurmDBD configuration"
-
 typedef struct Secret
 {
 	const char *word; /* of PrivateData; NULL for a file that is never cut short in silence */
@@ -26,18 +23,13 @@ static const Secret secrets[SITE_FILES] = {
 static const char *
 database_config(void)
 {
-	static const char *config;
+	static bool warned;
+	const char *config = slurm_database_config();
 
-	if (config)
-		return config;
-	config = slurm_ask((const char *[]){"sacctmgr", "show", "config", NULL});
-	config = config ? strstr(config, DATABASE_HEADING) : NULL;
-	if (config == NULL)
-	{
+	if (*config == '\0' && !warned)
 		pg_log_warning(
 			"sacctmgr does not show slurmdbd's settings, so its PrivateData may hide other users' jobs");
-		config = "";
-	}
+	warned = true;
 	return config;
 }
 

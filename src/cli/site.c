@@ -12,9 +12,9 @@
 #define LATEST_EPOCH INT64CONST(253402300799)
 
 /* Free text comes last, where no delimiter in it can leave another field in doubt. */
-#define SACCT_FIELDS                                                                               \
-	"JobID,JobIDRaw,User,Account,Partition,QOS,State,Submit,Eligible,Start,End,Elapsed,Timelimit," \
-	"ReqCPUS,AllocCPUS,NNodes,ReqMem,ReqTRES,AllocTRES,NodeList,ExitCode,Priority,Reason,Flags,"   \
+#define SACCT_FIELDS                                                                                       \
+	"JobID,JobIDRaw,User,Account,Partition,QOS,State,Submit,Eligible,Start,End,Elapsed,Timelimit,"         \
+	"ReqCPUS,AllocCPUS,NNodes,ReqMem,ReqTRES,AllocTRES,NodeList,ExitCode,Priority,Reason,Flags,Suspended," \
 	"Constraints,JobName"
 
 #define ASSOC_FIELDS                                                                               \
@@ -31,17 +31,17 @@ static const struct
 	[SITE_CONFIG] = {"scontrol-config.txt", "scontrol show config"},
 	[SITE_NODES] = {"scontrol-nodes.txt", "scontrol -o show nodes"},
 	[SITE_PARTITIONS] = {"scontrol-partitions.txt", "scontrol -o show partitions"},
-	[SITE_JOBS] = {"scontrol-jobs-detail.txt", "scontrol -o -d show jobs"},
+	[SITE_JOBS] = {"scontrol-jobs-detail.txt", "scontrol --local -o -d show jobs"},
 	[SITE_ASSOC] = {"assoc.psv", "sacctmgr -P show assoc format=" ASSOC_FIELDS},
 	[SITE_QOS] = {"qos.psv", "sacctmgr -P show qos"},
 	[SITE_SSHARE] = {"sshare.psv", "sshare -a -l -m -P"},
-	[SITE_SACCT] = {"sacct.psv", "sacct -aXDP --noconvert -o " SACCT_FIELDS},
+	[SITE_SACCT] = {"sacct.psv", "sacct -aXDP --local --noconvert -o " SACCT_FIELDS},
 	[SITE_WINDOW] = {"window.txt"},
 	[SITE_HIDDEN] = {"hidden.txt"},
 };
 
 static Window asked;
-static Window covered; /* the part of that which is not still to come */
+static Window covered; /* the part of that which is neither purged nor still to come */
 
 const char *
 site_file_name(SiteFile file)
@@ -103,14 +103,20 @@ sacct_time(int64 epoch)
 static const char *
 command_line(SiteFile file)
 {
-	if (file == SITE_SACCT)
-		return psprintf("%s -S %s -E %s", files[file].command, sacct_time(asked.from),
-						sacct_time(asked.to));
-
 	/* One database may serve several clusters, and only sacctmgr would list them all. */
 	const char *cluster = file == SITE_ASSOC ? site_setting("ClusterName") : NULL;
 
 	return cluster ? psprintf("%s cluster=%s", files[file].command, cluster) : files[file].command;
+}
+
+static Input *
+ask_sacct(void)
+{
+	Seal *seal = seal_new(SEAL_DELIMITERS);
+
+	return slurm_open(psprintf("%s --delimiter=|%s -S %s -E %s", files[SITE_SACCT].command,
+							   seal->word, sacct_time(asked.from), sacct_time(asked.to)),
+					  seal);
 }
 
 static char *
@@ -128,8 +134,10 @@ open_file(SiteFile file)
 {
 	if (option_given(OPTION_SITE))
 		return open_saved(file);
+	if (file == SITE_SACCT)
+		return ask_sacct();
 	if (files[file].command)
-		return slurm_open(command_line(file));
+		return slurm_open(command_line(file), file == SITE_JOBS ? seal_new(SEAL_TIMES) : NULL);
 
 	char *text = own_text(file);
 
@@ -202,12 +210,41 @@ site_time(void)
 	return now;
 }
 
+/* slurmdbd may have purged the jobs that ended before this. It prints NONE, or such as "12 months". */
+static int64
+kept_since(void)
+{
+	const char *line =
+		option_given(OPTION_SITE) ? NULL : strstr(slurm_database_config(), "\nPurgeJobAfter");
+	const char *age = line ? pnstrdup(line, 1 + strcspn(line + 1, "\n")) : "";
+	time_t now = site_time();
+	struct tm parts;
+	int count = (int) Min(strtoul(age + strcspn(age, "0123456789"), NULL, 10), PG_UINT16_MAX);
+
+	if (count == 0 || gmtime_r(&now, &parts) == NULL)
+		return 0;
+	if (strstr(age, "hour"))
+		parts.tm_hour -= count;
+	else if (strstr(age, "day"))
+		parts.tm_mday -= count;
+	else
+	{
+		parts.tm_mon -= count;
+		parts.tm_mday = 1;
+	}
+
+	/* A purge comes at the start of an hour, a day or a month, and goes back from there. */
+	parts.tm_hour = strstr(age, "hour") ? parts.tm_hour : 0;
+	parts.tm_min = parts.tm_sec = 0;
+	return Max(timegm(&parts), 0);
+}
+
 void
 site_ask_for(Window window)
 {
 	asked = window;
 	covered.to = Max(Min(asked.to, site_time()), 0);
-	covered.from = Max(Min(asked.from, covered.to), 0);
+	covered.from = Min(Max(asked.from, kept_since()), covered.to);
 }
 
 bool

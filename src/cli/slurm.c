@@ -6,6 +6,9 @@
 
 extern char **environ;
 
+/* For the program that starts next. */
+static const char *time_format;
+
 /* The beginnings of variables that choose a command's fields, rows or cluster. */
 static const char *const meddlers[] = {"SACCT_",  "SACCTMGR_", "SCONTROL_",		 "SINFO_",
 									   "SQUEUE_", "SSHARE_",   "SLURM_CLUSTERS="};
@@ -29,20 +32,22 @@ set_environment(void)
 		if (!meddles(*entry))
 			*kept++ = *entry;
 	*kept = NULL;
-	setenv("SLURM_TIME_FORMAT", "%s", true);
+	setenv("SLURM_TIME_FORMAT", time_format, true);
 	setenv("TZ", "UTC0", true);
 	setenv("SLURM_BITSTR_LEN", "0", true);
 	setenv("SCONTROL_ALL", "1", true);
 }
 
 Input *
-slurm_open(const char *line)
+slurm_open(const char *line, Seal *seal)
 {
 	const char *words[MAX_WORDS + 1] = {0};
 	char *rest = pg_strdup(line);
 
 	for (int count = 0; rest && count < MAX_WORDS; count++)
 		words[count] = strsep(&rest, " ");
+
+	time_format = psprintf("%%s%s", seal && seal->place == SEAL_TIMES ? seal->word : "");
 
 	FILE *output = child_start(words, set_environment);
 
@@ -57,12 +62,15 @@ slurm_open(const char *line)
 	Input *input = input_of_stream(output, words[0]);
 
 	input->of_child = true;
+	input->seal = seal;
 	return input;
 }
 
 const char *
 slurm_ask(const char *const *arguments)
 {
+	time_format = "%s";
+
 	FILE *output = child_start(arguments, set_environment);
 
 	if (output == NULL)
@@ -90,4 +98,19 @@ slurm_setting(const char *config, const char *name)
 		return pnstrdup(value, strcspn(value, " \r\n"));
 	}
 	return NULL;
+}
+
+/* sacctmgr prints some of slurm.conf first. */
+const char *
+slurm_database_config(void)
+{
+	static const char *config;
+
+	if (config)
+		return config;
+	config = slurm_ask((const char *[]){"sacctmgr", "show", "config", NULL});
+	config = config ? strstr(config, "SlurmDBD configuration") : NULL;
+	if (config == NULL)
+		config = "";
+	return config;
 }

@@ -32,6 +32,7 @@ static const StateWord state_words[] = {
 	{SPAN("stopped"), STAGE_STARTED},
 	{SPAN("signaling"), STAGE_STARTED},
 	{SPAN("stage_out"), STAGE_STARTED},
+	{SPAN("expediting"), STAGE_WAITING},
 	{SPAN("requeue_fed"), STAGE_WAITING},
 	{SPAN("requeue_hold"), STAGE_WAITING, .is_hold = true},
 	{SPAN("resv_del_hold"), STAGE_WAITING, .is_hold = true},

@@ -230,6 +230,7 @@ choose_way(const Splitting *splitting)
 	const Span *shortest = take_way(splitting, SHORTEST_TEXTS),
 			   *longest = take_way(splitting, LONGEST_TEXTS);
 
+	memcpy(table->fields, take_way(splitting, LONGEST_FEATURES), table->names.count * sizeof(Span));
 	for (int column = 0; column < table->names.count; column++)
 	{
 		FieldShape shape = table->shapes[column];
@@ -237,16 +238,12 @@ choose_way(const Splitting *splitting)
 		if (span_equal(shortest[column], longest[column]))
 			continue;
 		table->features_in_doubt |= shape == SHAPE_FEATURES;
-		if (!shape_is_free(shape) && table_reads(table, column))
-			ereport(
-				ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("there are too many fields, and %.*s could be %s or %s",
-					   SPAN_FORMAT(table->names.items[column]), quoted(shortest[column]),
-					   quoted(longest[column])),
-				errhint(
-					"Some text holds the delimiter. Choose another, or put the fields of free text last."));
+		if (shape_is_free(shape) || !table_reads(table, column))
+			continue;
+		table->fields_in_doubt = true;
+		if (shape != SHAPE_ID)
+			table->fields[column].length = 0;
 	}
-	memcpy(table->fields, take_way(splitting, LONGEST_FEATURES), table->names.count * sizeof(Span));
 }
 
 bool
@@ -258,6 +255,9 @@ free_text_split(Table *table)
 
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
 	int columns = table->names.count;
+
+	table->features_in_doubt = table->fields_in_doubt = false;
+
 	Splitting splitting = {table, new_array(Span, columns + table->surplus), NONE_EMPTY,
 						   new_array(bool *, columns), new_array(bool *, columns)};
 	Span rest = table->record;
@@ -288,4 +288,28 @@ free_text_may_begin(const Table *table, Span line)
 		if (!fits(table->shapes[column], table_take_field(table, &line), ANY_VALID))
 			return false;
 	return true;
+}
+
+bool
+free_text_resembles_record(const Table *table, Span line)
+{
+	int delimiters = table_count_delimiters(table, line), telling = 0, balance = 0;
+	bool is_plain = delimiters == table->names.count - 1 + table->trailing;
+
+	if (delimiters < table->free_text)
+		return false;
+	for (int column = 0; column < (is_plain ? table->names.count : table->free_text); column++)
+	{
+		FieldShape shape = table->shapes[column];
+		Span field = span_trim(table_take_field(table, &line));
+
+		if (shape == SHAPE_ANY || shape == SHAPE_WORD || shape_is_free(shape))
+			continue;
+		telling++;
+		if (!fits(shape, field, ANY_VALID))
+			balance--;
+		else if (field.length > 0)
+			balance++;
+	}
+	return telling == 0 || balance > 0;
 }

@@ -15,11 +15,14 @@
 
 /*
  * Split the record in hand, which has `table->surplus` delimiters too many. Returns false if no
- * split fits the shapes, and raises an error if several do that differ in another field that is read.
+ * split fits the shapes. Where several do, a field that is read and differs between them is left empty.
  */
 extern bool free_text_split(Table *table);
 
 /* Whether the first fields of this line, before any free text, have their shapes. */
 extern bool free_text_may_begin(const Table *table, Span line);
+
+/* Whether the line has all of those, and most of its ids, states, times and counts are such. */
+extern bool free_text_resembles_record(const Table *table, Span line);
 
 #endif

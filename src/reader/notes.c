@@ -80,9 +80,17 @@ note_message(const Findings *found, NoteKind kind)
 			return psprintf(
 				"what %s asks for each task or socket is left out of its request. Add ReqTRES to sacct's fields, or tres-alloc to squeue's.",
 				jobs_noted(note));
-		case NOTE_SECOND_OWNER:
+		case NOTE_UNTOLD_GPUS:
 			return psprintf(
-				"the name or comment of %s looks like a part of its record, which may be misread. Use --json.",
+				"the GPUs of %s are unknown, and left out: it asks for none on each node, but may have some as a whole. Add tres-alloc to squeue -O.",
+				jobs_noted(note));
+		case NOTE_IMITATED_RECORD:
+			return psprintf(
+				"some text of %s looks like the record of a job. It is read as text, but the file may be damaged there.",
+				jobs_noted(note));
+		case NOTE_FIELD_IN_DOUBT:
+			return psprintf(
+				"the text of %s holds the delimiter, so the fields between its texts are unknown. Choose another with sacct --delimiter, or put free text last.",
 				jobs_noted(note));
 		case NOTE_ODD_NODES:
 			return psprintf(

@@ -60,7 +60,9 @@ typedef enum NoteKind
 	NOTE_ODD_FEATURES,
 	NOTE_FEATURES_IN_DOUBT,
 	NOTE_UNCOUNTED_GRES,
-	NOTE_SECOND_OWNER,
+	NOTE_UNTOLD_GPUS,
+	NOTE_IMITATED_RECORD,
+	NOTE_FIELD_IN_DOUBT,
 	NOTE_ODD_NODES,
 	NOTE_EMPTY_RESOURCE,
 	NOTE_UNREAD_GPUS,
@@ -100,6 +102,16 @@ typedef struct LogClock
 	int32 is_set; /* a record has shown that */
 } LogClock;
 
+/* What some of Slurm's rows show about the others. */
+typedef struct SlurmSigns
+{
+	TimestampTz latest; /* the export was made no earlier */
+	int64 export_line;	/* where that export begins, if several were joined */
+	uint64 sharing;		/* a bit for each partition in which a job's OverSubscribe is OK */
+	int32 lists_gpus;	/* some TRES list has them, so the site accounts for them */
+	int32 tells_gpus;	/* some job is known to have so many, or none */
+} SlurmSigns;
+
 /* What is kept of the records read so far. It is plain numbers, and goes from piece to piece as it is. */
 typedef struct Findings
 {
@@ -114,6 +126,7 @@ typedef struct Findings
 	LogClock clock;
 	JsonPlace json;
 	SwfRun swf;
+	SlurmSigns slurm;
 } Findings;
 
 typedef struct Reader
@@ -180,7 +193,7 @@ typedef struct ShareRecord
 	Span parent;
 	double weight;
 	Span options;	  /* JSON, like limits */
-	double raw_usage; /* NaN if not given, and for an account */
+	double raw_usage; /* NaN if not given. An account's is what nobody under it has */
 	Span limits;
 	TimestampTz valid_from;
 	TimestampTz valid_to;

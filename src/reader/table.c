@@ -111,12 +111,29 @@ extend(Span *record, Span line)
 }
 
 static bool
-begins_record(const Table *table, Span line)
+looks_begun(const Table *table, Span line)
 {
-	if (find_delimiter(table, line.data, line.data + line.length) == NULL)
+	return find_delimiter(table, line.data, line.data + line.length) != NULL &&
+		   free_text_may_begin(table, line);
+}
+
+/* `lines` follow it. The file may stop anywhere in its last record. */
+static bool
+begins_record(const Table *table, Span line, const Lines *lines)
+{
+	if (span_equal(line, table->header) || (lines->line_end == '\0' && looks_begun(table, line)))
+		return true;
+	if (!free_text_resembles_record(table, line))
 		return false;
-	return free_text_may_begin(table, line) ||
-		   table_count_delimiters(table, line) >= delimiters_due(table);
+	return looks_begun(table, line) || table_count_delimiters(table, line) >= delimiters_due(table);
+}
+
+/* A line that is taken for text may also be what is left of a damaged record. */
+static void
+join_line(Table *table, Span *text, Span line)
+{
+	extend(text, line);
+	table->has_imitation |= table->free_text > 0 && looks_begun(table, line);
 }
 
 static bool
@@ -147,9 +164,22 @@ may_end(const Table *table, bool split)
 	if (table->free_text == 0 || (ends_in_free_text(table) && !(split && has_gap(table))))
 		return true;
 	if (lines_next_filled(&ahead, &line))
-		return begins_record(table, line);
+		return begins_record(table, line, &ahead);
 	table->lines->starved = ahead.starved;
 	return true;
+}
+
+/* Whether the rest of the file has all the fields of a record that begins at `line`, or stops in them. */
+static bool
+may_be_completed(const Table *table, Span line, Lines *lines)
+{
+	Lines ahead = *lines;
+	int count = table_count_delimiters(table, line);
+
+	while (count < delimiters_due(table) && lines_next(&ahead, &line))
+		count += table_count_delimiters(table, line);
+	lines->starved = ahead.starved;
+	return count >= delimiters_due(table) || ahead.starved || ahead.line_end == '\0';
 }
 
 /* Free text in the last column goes on until a line begins the next record. */
@@ -159,9 +189,11 @@ join_last_column(Table *table)
 	Lines ahead = *table->lines;
 	Span line;
 
-	while (lines_next_filled(&ahead, &line) && !begins_record(table, line))
+	while (lines_next_filled(&ahead, &line) &&
+		   !(begins_record(table, line, &ahead) &&
+			 (table->free_text == table->names.count - 1 || may_be_completed(table, line, &ahead))))
 	{
-		extend(&table->fields[table->names.count - 1], line);
+		join_line(table, &table->fields[table->names.count - 1], line);
 		ahead.current = table->lines->current;
 		*table->lines = ahead;
 	}
@@ -169,8 +201,8 @@ join_last_column(Table *table)
 }
 
 /*
- * Join lines to the record, which has `count` delimiters, until its fields fit. A line that is a
- * whole record is not taken: the one before it was cut short. It may have to end `before_record`.
+ * Join lines to the record, which has `count` delimiters, until its fields fit. It may have to end
+ * `before_record`.
  */
 static bool
 join_lines(Table *table, int count, bool before_record)
@@ -183,21 +215,17 @@ join_lines(Table *table, int count, bool before_record)
 		if (count >= due)
 		{
 			table->surplus = count - due;
-			if (before_record
-					? may_end(table, false) && free_text_split(table) && may_end(table, true)
-					: free_text_split(table))
-				return true;
-			attempts++;
+			if (!before_record || may_end(table, false))
+			{
+				if (free_text_split(table) && (!before_record || may_end(table, true)))
+					return true;
+				attempts++;
+			}
 		}
 		if (table->lines->starved || !lines_next(table->lines, &line))
 			break;
-
-		int more = table_count_delimiters(table, line);
-
-		if (more >= due && table->free_text > 0 && free_text_may_begin(table, line))
-			break;
-		extend(&table->record, line);
-		count += more;
+		join_line(table, &table->record, line);
+		count += table_count_delimiters(table, line);
 	}
 	return false;
 }
@@ -265,6 +293,7 @@ split_with_text(Table *table)
 			*table->lines = start;
 			table->record = line;
 			table->surplus = 0;
+			table->features_in_doubt = table->fields_in_doubt = table->has_imitation = false;
 			if (!split_plain(table, line) && !join_lines(table, count, false) &&
 				!table->lines->starved)
 				refuse_record(table, count);
@@ -302,7 +331,7 @@ table_take(Table *table)
 		return false;
 	table->lines->current = table->lines->number;
 	table->surplus = 0;
-	table->features_in_doubt = false;
+	table->features_in_doubt = table->fields_in_doubt = table->has_imitation = false;
 	if (split_quoted(table, table->record, &quoted_record))
 		return !table->lines->starved && quoted_record.filled > 0;
 	if (table->free_text != NO_COLUMN)

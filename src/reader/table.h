@@ -46,6 +46,9 @@ typedef struct Table
 	Span record;
 	int surplus;			/* the delimiters in it that separate nothing */
 	bool features_in_doubt; /* some of its text could be a constraint's, or another field's */
+	bool
+		fields_in_doubt; /* some that lie between two texts could be either's, and are left empty */
+	bool has_imitation;	 /* a line of its text looks like the start of a record */
 } Table;
 
 /* A table with no columns yet. */

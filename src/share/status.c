@@ -6,32 +6,21 @@ typedef struct OtherWord
 	const char *state;
 } OtherWord;
 
-/* A word that means different things to two schedulers, as T does, is not here. F is "over" to all. */
+static const OtherWord slurm_codes[] = {
+	{SPAN("r"), "RUNNING"},			{SPAN("pd"), "PENDING"},	  {SPAN("cd"), "COMPLETED"},
+	{SPAN("cg"), "COMPLETING"},		{SPAN("cf"), "CONFIGURING"},  {SPAN("s"), "SUSPENDED"},
+	{SPAN("f"), "FAILED"},			{SPAN("ca"), "CANCELLED"},	  {SPAN("to"), "TIMEOUT"},
+	{SPAN("bf"), "BOOT_FAIL"},		{SPAN("dl"), "DEADLINE"},	  {SPAN("nf"), "NODE_FAIL"},
+	{SPAN("oom"), "OUT_OF_MEMORY"}, {SPAN("pr"), "PREEMPTED"},	  {SPAN("rd"), "RESV_DEL_HOLD"},
+	{SPAN("rf"), "REQUEUE_FED"},	{SPAN("rh"), "REQUEUE_HOLD"}, {SPAN("rq"), "REQUEUED"},
+	{SPAN("rs"), "RESIZING"},		{SPAN("rv"), "REVOKED"},	  {SPAN("se"), "SPECIAL_EXIT"},
+	{SPAN("si"), "SIGNALING"},		{SPAN("so"), "STAGE_OUT"},	  {SPAN("st"), "STOPPED"},
+};
+
+/* Where the scheduler is not known, these come first. F is "over" to all, and on Rq or T they differ. */
 static const OtherWord other_words[] = {
-	/* Slurm */
-	{SPAN("r"), "RUNNING"},
-	{SPAN("pd"), "PENDING"},
-	{SPAN("cd"), "COMPLETED"},
-	{SPAN("cg"), "COMPLETING"},
-	{SPAN("cf"), "CONFIGURING"},
-	{SPAN("s"), "SUSPENDED"},
 	{SPAN("f"), "FINISHED"},
-	{SPAN("ca"), "CANCELLED"},
-	{SPAN("to"), "TIMEOUT"},
-	{SPAN("bf"), "BOOT_FAIL"},
-	{SPAN("dl"), "DEADLINE"},
-	{SPAN("nf"), "NODE_FAIL"},
-	{SPAN("oom"), "OUT_OF_MEMORY"},
-	{SPAN("pr"), "PREEMPTED"},
-	{SPAN("rd"), "RESV_DEL_HOLD"},
-	{SPAN("rf"), "REQUEUE_FED"},
-	{SPAN("rh"), "REQUEUE_HOLD"},
-	{SPAN("rs"), "RESIZING"},
-	{SPAN("rv"), "REVOKED"},
-	{SPAN("se"), "SPECIAL_EXIT"},
-	{SPAN("si"), "SIGNALING"},
-	{SPAN("so"), "STAGE_OUT"},
-	{SPAN("st"), "STOPPED"},
+	{SPAN("rq"), NULL},
 	/* PBS and Torque */
 	{SPAN("q"), "PENDING"},
 	{SPAN("h"), "HELD"},
@@ -69,14 +58,31 @@ static const OtherWord other_words[] = {
 	{SPAN("in-progress"), "RUNNING"},
 };
 
+static const OtherWord *
+find_word(const OtherWord *words, size_t count, Span status)
+{
+	for (size_t i = 0; i < count; i++)
+		if (words[i].word.length == status.length && span_is(status, words[i].word.data))
+			return &words[i];
+	return NULL;
+}
+
+Span
+status_of_slurm_code(Span status)
+{
+	const OtherWord *found = find_word(slurm_codes, lengthof(slurm_codes), status);
+
+	return found ? span_of(found->state) : status;
+}
+
 Span
 status_spelt_out(Span status)
 {
-	for (size_t i = 0; i < lengthof(other_words); i++)
-		if (other_words[i].word.length == status.length &&
-			span_is(status, other_words[i].word.data))
-			return span_of(other_words[i].state);
-	return status;
+	const OtherWord *found = find_word(other_words, lengthof(other_words), status);
+
+	if (found == NULL)
+		return status_of_slurm_code(status);
+	return found->state ? span_of(found->state) : status;
 }
 
 Span
@@ -86,5 +92,7 @@ status_counted_as(Span status)
 
 	if (span_is(state, "configuring") || span_is(state, "completing"))
 		return span_of("RUNNING");
+	if (span_is(state, "expediting") || span_is(state, "requeue_fed"))
+		return span_of("PENDING");
 	return state;
 }

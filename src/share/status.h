@@ -4,10 +4,13 @@
 
 #include "common/text.h"
 
+/* Slurm's long name for one of its own codes, in which F is FAILED. */
+extern Span status_of_slurm_code(Span status);
+
 /* Slurm's long name for a scheduler's short state, such as PD or qw, or for a word such as "waiting". */
 extern Span status_spelt_out(Span status);
 
-/* The same, but RUNNING for any state in which a job holds its cpus. */
+/* The same, but RUNNING for any state in which a job holds its cpus, and PENDING where it waits for them. */
 extern Span status_counted_as(Span status);
 
 #endif

@@ -3,6 +3,11 @@
 #include "common/int.h"
 #include "reader/table.h"
 
+/* Far more than a job asks for, and less than a value of resources holds. */
+#define MOST_PLAIN_ITEMS 16
+#define LONGEST_PLAIN_WORD 48
+#define LARGEST_PLAIN_COUNT 1e12
+
 int64
 count_ranges(Span list)
 {
@@ -131,6 +136,54 @@ gres_take_item(Span *list)
 	*list = (Span){item.data + item.length, list->length - item.length};
 	span_skip(list, ",");
 	return item;
+}
+
+static bool
+is_plain_count(Span count)
+{
+	double number;
+
+	return span_to_float(span_take_digits(&count), &number) &&
+		   number * (double) (count.length > 0 ? resource_multiple(count) : 1) <=
+			   LARGEST_PLAIN_COUNT;
+}
+
+/* An item such as gres/gpu:a100=2, with no more than one type and a count that no sum outgrows. */
+static bool
+is_plain_item(Span item)
+{
+	int words = 0;
+
+	if (!span_skip(&item, "gres:"))
+		span_skip(&item, "gres/");
+	for (int start = 0, end; start <= item.length; start = end + 1)
+	{
+		for (end = start; end < item.length && item.data[end] != ':' && item.data[end] != '=';
+			 end++)
+			if (!is_letter(item.data[end]) && !is_digit(item.data[end]) &&
+				!strchr("_.+-", item.data[end]))
+				return false;
+
+		Span word = {item.data + start, end - start};
+
+		if (is_count(word))
+			return words > 0 && end == item.length && is_plain_count(word);
+		if (word.length == 0 || word.length > LONGEST_PLAIN_WORD || ++words > 2 ||
+			(start > 0 && item.data[start - 1] == '='))
+			return false;
+	}
+	return true;
+}
+
+bool
+gres_is_plain(Span list)
+{
+	if (list.length == 0)
+		return false;
+	for (int items = 0; list.data; items++)
+		if (items == MOST_PLAIN_ITEMS || !is_plain_item(span_split(&list, ',')))
+			return false;
+	return true;
 }
 
 void

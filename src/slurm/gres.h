@@ -19,4 +19,7 @@ extern Resources tres_parse(Span list);
 /* How many numbers a list such as 0-3,8 has; -1 if it is no such list. */
 extern int64 count_ranges(Span list);
 
+/* Whether it is a list as a job asks for them. Other text may be too odd or too large to add. */
+extern bool gres_is_plain(Span list);
+
 #endif

@@ -41,7 +41,8 @@ facts_tell(Reader *reader, int role, Span text)
 
 	reader->table.columns[role] = role;
 	reader->table.fields[role] = text.length == 0 || span_is(text, "(null)") ? span_of("") : text;
-	file->other[role] = role >= NODE_LIST && !slurm_is_unset(text);
+	file->other[role] =
+		role >= NODE_LIST && role != SUSPENDED && role != ALLOC_GRES && !slurm_is_unset(text);
 }
 
 void

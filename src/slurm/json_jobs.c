@@ -1,6 +1,7 @@
 /* Jobs in JSON: the accounting database's, as sacct gives them, and the controller's, as squeue does. */
 #include "slurm/sacct.h"
 
+#include "job/stage.h"
 #include "reader/hostlist.h"
 #include "slurm/json_values.h"
 #include "slurm/sacct_fields.h"
@@ -36,6 +37,8 @@ static const FactPath accounting_paths[] = {
 	{START, "time.start"},
 	{END, "time.end"},
 	{ELAPSED_RAW, "time.elapsed"},
+	{SUSPENDED, "time.suspended"},
+	{EXCLUSIVE, "exclusive"},
 	{LIMIT_RAW, "time.limit"},
 	{REQ_CPUS, "required.CPUs"},
 	{REASON, "state.reason"},
@@ -137,9 +140,10 @@ tell_paths(Reader *reader, const JsonNode *record, const FactPath *paths)
 static Span
 read_state(const JsonNode *record, const char *path)
 {
-	static const char *const flags[] = {
-		"COMPLETING",	"STAGE_OUT",	"CONFIGURING", "RESIZING", "REQUEUED",		"REQUEUE_FED",
-		"REQUEUE_HOLD", "SPECIAL_EXIT", "STOPPED",	   "REVOKED",  "RESV_DEL_HOLD", "SIGNALING"};
+	static const char *const flags[] = {"COMPLETING",	"STAGE_OUT", "CONFIGURING", "EXPEDITING",
+										"RESIZING",		"REQUEUED",	 "REQUEUE_FED", "REQUEUE_HOLD",
+										"SPECIAL_EXIT", "STOPPED",	 "REVOKED",		"RESV_DEL_HOLD",
+										"SIGNALING"};
 	Span states = slurm_json_text(record, path);
 
 	if (states.length == 0)
@@ -271,10 +275,11 @@ tell_controller(Reader *reader, const JsonNode *record)
 	tell_paths(reader, record, controller_paths);
 	facts_tell(reader, STATE, read_state(record, "job_state"));
 	facts_tell(reader, NICE, read_nice(record));
-	if (slurm_json_has(record, "shared", "none") || slurm_json_has(record, "exclusive", "true") ||
-		slurm_json_has(record, "exclusive", "node"))
+	if (slurm_json_has(record, "shared", "none") || slurm_json_has(record, "shared", "topo") ||
+		slurm_json_has(record, "exclusive", "true") || slurm_json_has(record, "exclusive", "node"))
 		facts_tell(reader, OVER_SUBSCRIBE, span_of("NO"));
-	if (span_is(table_field(&reader->table, STATE), "PENDING"))
+	if (slurm_json_has(record, "job_state", "PENDING") &&
+		stage_of_state(table_field(&reader->table, STATE)) == STAGE_WAITING)
 		facts_tell(reader, ELAPSED_RAW, span_of("0"));
 	else if (reader_wants_all(reader))
 		tell_holdings(reader, record);

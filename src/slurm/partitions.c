@@ -38,6 +38,7 @@ static const Heading keys[] = {
 	{"OverSubscribe", OVERSUBSCRIBE},
 	{"LLN", LEAST_LOADED},
 	{"ExclusiveUser", EXCLUSIVE_USER},
+	{"Exclusive", EXCLUSIVE},
 	{"PreemptMode", PREEMPT_MODE},
 	{NULL},
 };
@@ -103,6 +104,15 @@ read_total(const Span *facts)
 	return resources_text(&total);
 }
 
+/* What was OverSubscribe=EXCLUSIVE is a setting of its own since 26.05. */
+static Span
+read_sharing(const Span *facts)
+{
+	if (span_is(facts[EXCLUSIVE], "NODE") || span_is(facts[EXCLUSIVE], "TOPO"))
+		return span_of("EXCLUSIVE");
+	return text_of(facts, OVERSUBSCRIBE);
+}
+
 PartitionRecord
 partition_describe(const Span *facts)
 {
@@ -133,8 +143,9 @@ partition_describe(const Span *facts)
 		.qos_access = {names_of(facts, ALLOWED_QOS), names_of(facts, DENIED_QOS)},
 		.allowed_groups = names_of(facts, ALLOWED_GROUPS),
 		.least_loaded = span_is(facts[LEAST_LOADED], "YES"),
-		.exclusive_user = span_is(facts[EXCLUSIVE_USER], "YES"),
-		.oversubscribe = text_of(facts, OVERSUBSCRIBE),
+		.exclusive_user =
+			span_is(facts[EXCLUSIVE_USER], "YES") || span_is(facts[EXCLUSIVE], "USER"),
+		.oversubscribe = read_sharing(facts),
 		.preempt_mode = site_preempt_mode(facts[PREEMPT_MODE]),
 	};
 }

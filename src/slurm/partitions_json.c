@@ -34,6 +34,8 @@ static const char *const paths[FACTS][2] = {
 	[ALLOWED_QOS] = {"qos.allowed", "allowed_qos"},
 	[DENIED_QOS] = {"qos.deny", "denied_qos"},
 	[ALLOWED_GROUPS] = {"groups.allowed", "allowed_groups"},
+	[OVERSUBSCRIBE] = {"partition.oversubscribe"},
+	[EXCLUSIVE] = {"partition.exclusive"},
 	[PREEMPT_MODE] = {"preempt_mode", "preemption_mode"},
 };
 
@@ -116,7 +118,8 @@ read_partition(const JsonNode *record)
 		facts[DEFAULT_TIME] = (Span){0};
 	if (json_at(record, "flags"))
 		facts[IS_DEFAULT] = span_of(slurm_json_has(record, "flags", "default") ? "YES" : "NO");
-	facts[OVERSUBSCRIBE] = read_oversubscribe(record);
+	if (facts[OVERSUBSCRIBE].length == 0)
+		facts[OVERSUBSCRIBE] = read_oversubscribe(record);
 	read_memory(record, facts);
 	return partition_describe(facts);
 }

@@ -3,8 +3,12 @@
 
 #include "job/repeats.h"
 #include "job/stage.h"
+#include "share/status.h"
 #include "slurm/sacct_fields.h"
 #include "reader/slurm_duration.h"
+
+/* By this much the rows of one export may differ in when they were taken. */
+#define CLOCK_SKEW (5 * USECS_PER_MINUTE)
 
 /* The controller tells a task's or a component's place apart from its number. */
 static Span
@@ -86,25 +90,13 @@ is_in_capitals(Span text)
 static Span
 read_state(const Table *table)
 {
-	static const char *const codes[][2] = {
-		{"R", "RUNNING"},		  {"PD", "PENDING"},	  {"CG", "COMPLETING"},
-		{"CF", "CONFIGURING"},	  {"S", "SUSPENDED"},	  {"CD", "COMPLETED"},
-		{"CA", "CANCELLED"},	  {"F", "FAILED"},		  {"TO", "TIMEOUT"},
-		{"BF", "BOOT_FAIL"},	  {"DL", "DEADLINE"},	  {"NF", "NODE_FAIL"},
-		{"OOM", "OUT_OF_MEMORY"}, {"PR", "PREEMPTED"},	  {"RD", "RESV_DEL_HOLD"},
-		{"RF", "REQUEUE_FED"},	  {"RH", "REQUEUE_HOLD"}, {"RQ", "REQUEUED"},
-		{"RS", "RESIZING"},		  {"RV", "REVOKED"},	  {"SE", "SPECIAL_EXIT"},
-		{"SI", "SIGNALING"},	  {"SO", "STAGE_OUT"},	  {"ST", "STOPPED"}};
 	Span rest = table_field(table, STATE), state = span_split(&rest, ' ');
 
 	if (!is_in_capitals(state))
 		state = span_of(span_upper(state));
 	if (!is_in_capitals(state) || (rest.data && !span_skip(&rest, "by ")))
 		table_refuse(table, STATE, "a job state");
-	for (size_t i = 0; state.length <= 3 && i < lengthof(codes); i++)
-		if (span_is(state, codes[i][0]))
-			return span_of(codes[i][1]);
-	return state;
+	return state.length <= 3 ? status_of_slurm_code(state) : state;
 }
 
 static int64
@@ -177,11 +169,13 @@ read_times(Reader *reader, JobRecord *job)
 		settle_repeated_hour(job, clock->zone);
 }
 
-/* Slurm gives rejected, cancelled and (with -T) pending jobs a start that they never had. */
+/* Slurm gives rejected, cancelled, revoked and (with -T) pending jobs a start that they never had. */
 static bool
 never_ran(const Table *table, const JobRecord *job)
 {
 	if (job->elapsed <= 0 && stage_of_state(job->state) == STAGE_WAITING)
+		return true;
+	if (job->elapsed <= 0 && span_is(job->state, "REVOKED"))
 		return true;
 	if (span_is(job->state, "PENDING") || (table_has(table, START) && job->started == NO_TIME))
 		return true;
@@ -228,6 +222,45 @@ settle_elapsed(const Table *table, JobRecord *job)
 		job->elapsed = cpu_time / job->cpus;
 }
 
+/* An export was made after all that it tells of. Of several that were joined, this follows the last. */
+static void
+observe_times(Reader *reader, const JobRecord *job)
+{
+	TimestampTz *latest = &reader->found.slurm.latest;
+
+	if (reader->cells.in_doubt || (reader->cells.evidence & SHOWS_ALL))
+		return;
+	if (job->submitted != NO_TIME)
+		*latest = Max(*latest, job->submitted);
+	if (job->started != NO_TIME && job->elapsed != NO_DURATION)
+		*latest = Max(*latest, Min(job->started + job->elapsed, LATEST_TIME));
+}
+
+/*
+ * A job that runs again after a suspension has come further than its start and elapsed time show.
+ * Its end is then how far it is known to have come, as with sacct -T, so that it is charged until then.
+ */
+static void
+settle_resumed(Reader *reader, JobRecord *job)
+{
+	const SlurmSigns *signs = &reader->found.slurm;
+	int64 suspended;
+
+	if (job->ended != NO_TIME || job->started == NO_TIME || job->elapsed <= 0 ||
+		!span_is(job->state, "RUNNING") ||
+		!(reader_wants_all(reader) || reader->options.purpose == FOR_PERIOD))
+		return;
+
+	TimestampTz reached = job->started + job->elapsed;
+
+	if (slurm_read_duration(table_field(&reader->table, SUSPENDED), 1, &suspended) &&
+		suspended != NO_DURATION)
+		job->ended = suspended > 0 ? Min(reached + suspended, LATEST_TIME) : NO_TIME;
+	else if (sacct_has_seen_all(reader) && reader->lines.current > signs->export_line &&
+			 signs->latest > reached + CLOCK_SKEW && signs->latest <= LATEST_TIME)
+		job->ended = signs->latest;
+}
+
 static void
 read_run(Reader *reader, JobRecord *job, const TaskList *tasks)
 {
@@ -241,10 +274,13 @@ read_run(Reader *reader, JobRecord *job, const TaskList *tasks)
 	sacct_read_resources(reader, job, ran);
 	settle_end(reader, job);
 	settle_elapsed(&reader->table, job);
+	observe_times(reader, job);
+	sacct_observe_sharing(reader);
 
 	/* After a resize, Slurm's next row has the first start, and the resize as its submission. */
 	if (job->started < job->submitted && job->submitted <= job->ended && job->submitted != NO_TIME)
 		job_begin_at(job, job->submitted);
+	settle_resumed(reader, job);
 	if (job->cpus != NO_COUNT)
 		job->amount = (double) job->cpus;
 	sacct_read_details(reader, job, tasks, planned);
@@ -281,6 +317,10 @@ note_job(Reader *reader, const JobRecord *job)
 	if (job->cpus == NO_COUNT && reader_wants_all(reader) && span_is(job->state, "PENDING") &&
 		table_has(&reader->table, ALLOC_CPUS))
 		reader_note(reader, NOTE_NO_REQUEST, job->job_id);
+	if (reader->table.has_imitation)
+		reader_note(reader, NOTE_IMITATED_RECORD, job->job_id);
+	if (reader->table.fields_in_doubt)
+		reader_note(reader, NOTE_FIELD_IN_DOUBT, job->job_id);
 	if (job->marks & MARK_CUT)
 		reader_note(reader, NOTE_CUT_LINE, job->job_id);
 }
@@ -320,7 +360,15 @@ sacct_read_job(Reader *reader, JobRecord *job)
 bool
 sacct_take(Reader *reader, JobRecord *job)
 {
-	if (!table_take(&reader->table) || (may_be_cut(reader) && reader->scouting))
+	bool is_record = table_take(&reader->table);
+
+	if (!is_record && !reader->lines.starved && !(reader->cells.evidence & SHOWS_ALL) &&
+		span_equal(reader->table.record, reader->table.header))
+	{
+		reader->found.slurm.latest = 0;
+		reader->found.slurm.export_line = reader->lines.number;
+	}
+	if (!is_record || (may_be_cut(reader) && reader->scouting))
 		return false;
 	reader->line_in_doubt = may_be_cut(reader);
 	return sacct_read_job(reader, job);

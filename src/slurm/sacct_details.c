@@ -2,6 +2,7 @@
 #include "slurm/sacct_fields.h"
 
 #include "common/json_text.h"
+#include "common/name_table.h"
 #include "job/stage.h"
 #include "reader/hostlist.h"
 #include "slurm/site_values.h"
@@ -165,6 +166,40 @@ write_nodes(StringInfo json, Reader *reader, const JobRecord *job)
 	count_node_bytes(reader, json->len - before);
 }
 
+static uint64
+partition_bit(const Table *table)
+{
+	Span names = table_field(table, PARTITION), name = span_split(&names, ',');
+
+	return UINT64CONST(1) << name_hash(name.data, name.length) % 64;
+}
+
+void
+sacct_observe_sharing(Reader *reader)
+{
+	if (span_is(table_field(&reader->table, OVER_SUBSCRIBE), "OK"))
+		reader->found.slurm.sharing |= partition_bit(&reader->table);
+}
+
+/*
+ * Before 26.05 OverSubscribe is OK for a plain job, and NO for one that takes whole nodes. Since then
+ * it is NO for both, except in a partition that lets jobs share cpus. So NO tells only beside an OK.
+ */
+static bool
+takes_whole_nodes(Reader *reader)
+{
+	const Table *table = &reader->table;
+	Span exclusive = table_field(table, EXCLUSIVE), sharing = table_field(table, OVER_SUBSCRIBE);
+
+	if (table_has(table, EXCLUSIVE))
+		return span_is(exclusive, "NODE") || span_is(exclusive, "TOPO");
+	if (!span_is(sharing, "NO"))
+		return span_is(sharing, "TOPO");
+	if (!((const SacctFile *) reader->state)->is_table)
+		return true;
+	return sacct_has_seen_all(reader) && (reader->found.slurm.sharing & partition_bit(table));
+}
+
 void
 sacct_read_details(Reader *reader, JobRecord *job, const TaskList *tasks, TimestampTz planned)
 {
@@ -188,7 +223,7 @@ sacct_read_details(Reader *reader, JobRecord *job, const TaskList *tasks, Timest
 		json_write_integer(&json, "nice", number);
 	if (!slurm_is_unset(table_field(table, DEPENDENCY)))
 		write_dependencies(&json, table_field(table, DEPENDENCY));
-	if (span_is(table_field(table, OVER_SUBSCRIBE), "NO"))
+	if (takes_whole_nodes(reader))
 		json_write_true(&json, "exclusive");
 	if (tasks->count > 1)
 		json_write_integer(&json, "tasks", tasks->count);

@@ -41,6 +41,8 @@ enum
 	NICE,
 	DEPENDENCY,
 	OVER_SUBSCRIBE,
+	EXCLUSIVE, /* since 26.05, which prints OverSubscribe=NO for any job */
+	SUSPENDED,
 	FEATURES,
 	CONSTRAINTS, /* the same in sacct, whose requests do not depend on that field's being there */
 	REQ_GRES,	 /* for each node */
@@ -85,7 +87,9 @@ typedef struct Holding
 typedef struct SacctFile
 {
 	bool *other;	 /* by column: whether it is among the other fields */
+	bool is_table;	 /* it has the columns that were asked for, and not all that Slurm can tell */
 	bool from_queue; /* it is squeue's table, in which an array's waiting tasks share one number */
+	bool gres_in_text; /* what a job asks for follows free text, which may imitate it */
 	Redirects redirects;
 	VECTOR(Holding) holdings; /* of the job in hand, if its input tells */
 } SacctFile;
@@ -94,6 +98,17 @@ typedef struct SacctFile
 extern bool sacct_read_job(Reader *reader, JobRecord *job);
 extern TimestampTz sacct_time(Reader *reader, int role);
 
+/*
+ * Whether all of the file has had its say in reader->found.slurm. If not, the record in hand is
+ * read again when it has.
+ */
+static inline bool
+sacct_has_seen_all(Reader *reader)
+{
+	reader->cells.in_doubt |= !(reader->cells.evidence & SHOWS_ALL);
+	return reader->cells.evidence & SHOWS_ALL;
+}
+
 /* The first heading that has the role (sacct_header.c). */
 extern const char *sacct_heading(int role);
 
@@ -101,6 +116,9 @@ extern const char *sacct_heading(int role);
 extern int64 sacct_count(const Table *table, int role);
 extern void sacct_read_resources(Reader *reader, JobRecord *job, bool ran);
 extern void sacct_add_features(Reader *reader, const JobRecord *job, int role, Resources *request);
+
+/* Note whether the job may share nodes in its partition (sacct_details.c). */
+extern void sacct_observe_sharing(Reader *reader);
 
 /* Its reason, priority and details. `planned` is the start that Slurm gave it (sacct_details.c). */
 extern void sacct_read_details(Reader *reader, JobRecord *job, const TaskList *tasks,

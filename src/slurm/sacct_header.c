@@ -44,6 +44,8 @@ static const Heading headings[] = {
 	{"ReqGRES", REQ_GRES},
 	{"AllocGRES", ALLOC_GRES},
 	{"Reservation", RESERVATION},
+	{"Exclusive", EXCLUSIVE},
+	{"Suspended", SUSPENDED},
 	/* From here on they are squeue's alone. */
 	{"NAME", NAME},
 	{"ST", STATE},
@@ -94,34 +96,22 @@ static const Heading other_headings[] = {
 
 /* Free text, and some columns that are not read but help to tell where it ends. */
 static const Heading shaped_headings[] = {
-	{"JobName", SHAPE_TEXT},
-	{"NAME", SHAPE_TEXT},
-	{"Comment", SHAPE_TEXT},
-	{"AdminComment", SHAPE_TEXT},
-	{"ADMIN_COMMENT", SHAPE_TEXT},
-	{"SystemComment", SHAPE_TEXT},
-	{"SYSTEM_COMMENT", SHAPE_TEXT},
-	{"Extra", SHAPE_TEXT},
-	{"COMMAND", SHAPE_TEXT},
-	{"StdIn", SHAPE_TEXT},
-	{"StdOut", SHAPE_TEXT},
-	{"StdErr", SHAPE_TEXT},
-	{"Container", SHAPE_PATH},
-	{"WorkDir", SHAPE_PATH},
-	{"WORK_DIR", SHAPE_PATH},
-	{"SubmitLine", SHAPE_COMMAND},
-	{"Constraints", SHAPE_FEATURES},
-	{"FEATURES", SHAPE_FEATURES},
-	{"Licenses", SHAPE_FEATURES},
-	{"PREFER", SHAPE_FEATURES},
-	{"Suspended", SHAPE_DURATION},
-	{"SystemCPU", SHAPE_DURATION},
-	{"UserCPU", SHAPE_DURATION},
-	{"TotalCPU", SHAPE_DURATION},
-	{"UID", SHAPE_COUNT},
-	{"GID", SHAPE_COUNT},
-	{"Group", SHAPE_WORD},
-	{NULL},
+	{"JobName", SHAPE_TEXT},		{"NAME", SHAPE_TEXT},
+	{"Comment", SHAPE_TEXT},		{"AdminComment", SHAPE_TEXT},
+	{"ADMIN_COMMENT", SHAPE_TEXT},	{"SystemComment", SHAPE_TEXT},
+	{"SYSTEM_COMMENT", SHAPE_TEXT}, {"Extra", SHAPE_TEXT},
+	{"COMMAND", SHAPE_TEXT},		{"StdIn", SHAPE_TEXT},
+	{"StdOut", SHAPE_TEXT},			{"StdErr", SHAPE_TEXT},
+	{"WCKey", SHAPE_TEXT},			{"McsLabel", SHAPE_TEXT},
+	{"NETWORK", SHAPE_TEXT},		{"BURST_BUFFER", SHAPE_TEXT},
+	{"CONTAINER_ID", SHAPE_TEXT},	{"Container", SHAPE_PATH},
+	{"WorkDir", SHAPE_PATH},		{"WORK_DIR", SHAPE_PATH},
+	{"SubmitLine", SHAPE_COMMAND},	{"Constraints", SHAPE_FEATURES},
+	{"FEATURES", SHAPE_FEATURES},	{"Licenses", SHAPE_FEATURES},
+	{"PREFER", SHAPE_FEATURES},		{"SystemCPU", SHAPE_DURATION},
+	{"UserCPU", SHAPE_DURATION},	{"TotalCPU", SHAPE_DURATION},
+	{"UID", SHAPE_COUNT},			{"GID", SHAPE_COUNT},
+	{"Group", SHAPE_WORD},			{NULL},
 };
 
 static const FieldShape role_shapes[JOB_FACTS] = {
@@ -143,6 +133,7 @@ static const FieldShape role_shapes[JOB_FACTS] = {
 	[LIMIT] = SHAPE_DURATION,
 	[LIMIT_RAW] = SHAPE_DURATION,
 	[CPU_TIME] = SHAPE_DURATION,
+	[SUSPENDED] = SHAPE_DURATION,
 	[REQ_CPUS] = SHAPE_COUNT,
 	[ALLOC_CPUS] = SHAPE_COUNT,
 	[REQ_NODES] = SHAPE_COUNT,
@@ -307,6 +298,7 @@ sacct_open(Reader *reader)
 
 	SacctFile *file = palloc0(sizeof(SacctFile));
 
+	file->is_table = true;
 	settle_columns(table, file);
 	file->redirects = job_redirects(reader);
 	reader->state = file;
@@ -329,16 +321,19 @@ names_tasks(const Table *table)
 
 /* What the fields can show of a job's resources. */
 static Roles
-resource_roles(const Table *table)
+resource_roles(const Reader *reader)
 {
+	const Table *table = &reader->table;
+	bool tells_gpus = reader->found.slurm.tells_gpus || reader->found.jobs == 0;
 	bool held = table_has(table, HELD_TRES);
 
 	return ROLE_BIT(ROLE_CPUS) | role_if(ROLE_ALLOCATION, held || table_has(table, ALLOC_TRES)) |
 		   role_if(ROLE_REQUEST, held || table_has(table, REQ_TRES)) |
 		   role_if(ROLE_JOB_MEMORY, table_has(table, REQ_MEM) || table_has(table, MIN_MEMORY)) |
 		   role_if(ROLE_JOB_GPUS, table_has(table, ALLOC_GRES) || table_has(table, REQ_GRES) ||
-									  table_has(table, TRES_PER_NODE) ||
-									  table_has(table, TRES_PER_JOB));
+									  (tells_gpus && (table_has(table, TRES_PER_NODE) ||
+													  table_has(table, TRES_PER_JOB)))) |
+		   role_if(ROLE_JOB_NODES, table_has(table, NODES) || table_has(table, NODE_LIST));
 }
 
 /* An export in which no job ran needs no start, and one with no jobs lacks nothing. */
@@ -364,6 +359,6 @@ sacct_close(Reader *reader)
 		   role_if(ROLE_SUBMITTED, seen & JOB_BIT(JOB_SUBMITTED)) |
 		   role_if(ROLE_STARTED,
 				   empty || table_has(table, START) || !(seen & JOB_BIT(JOB_ALLOCATION))) |
-		   role_if(ROLE_QOS, table_has(table, QOS)) | resource_roles(table) |
+		   role_if(ROLE_QOS, table_has(table, QOS)) | resource_roles(reader) |
 		   redirected_roles(&file->redirects);
 }

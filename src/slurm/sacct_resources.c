@@ -2,6 +2,7 @@
 #include "slurm/sacct_fields.h"
 
 #include "common/int.h"
+#include "reader/hostlist.h"
 #include "slurm/features.h"
 #include "slurm/gres.h"
 
@@ -125,12 +126,32 @@ count_tasks(const Table *table, const Totals *totals)
 	return totals->cpus == 1 ? 1 : NO_COUNT;
 }
 
+static bool
+gres_are_in_text(const Reader *reader)
+{
+	return ((const SacctFile *) reader->state)->gres_in_text;
+}
+
+/* Where the site accounts for GPUs, a TRES list has them all, and text cannot add any. */
+static void
+drop_unlisted_gpus(Reader *reader, const Totals *totals, Resources *asked)
+{
+	if (!gres_are_in_text(reader) || !totals->listed || totals->resources.core[RESOURCE_GPU] > 0 ||
+		asked->core[RESOURCE_GPU] == 0)
+		return;
+	if (sacct_has_seen_all(reader) && reader->found.slurm.lists_gpus)
+		*asked = (Resources){0};
+}
+
 /* What was asked for by the job, for each node and for each task. Each implies the others' minimum. */
 static Resources
-asked_gres(const Table *table, Totals *totals)
+asked_gres(Reader *reader, Totals *totals)
 {
+	const Table *table = &reader->table;
 	Resources asked = {0};
 
+	if (gres_are_in_text(reader) && table_has(table, ALLOC_GRES) && !is_told(table, ALLOC_GRES))
+		return asked;
 	if (is_told(table, TRES_PER_JOB))
 		gres_add(&asked, table_field(table, TRES_PER_JOB), 1);
 	else if (is_told(table, REQ_GRES))
@@ -147,6 +168,7 @@ asked_gres(const Table *table, Totals *totals)
 		if (totals->lacks_gres)
 			asked = (Resources){0};
 	}
+	drop_unlisted_gpus(reader, totals, &asked);
 	return asked;
 }
 
@@ -188,7 +210,7 @@ parse_cpus(Span list, const ValueType *type)
 
 /* A TRES field or, if that is empty, the plain counts that the totals have. */
 static void
-read_tres(const Reader *reader, int role, const ValueType *type, Totals *totals)
+read_tres(Reader *reader, int role, const ValueType *type, Totals *totals)
 {
 	Span list = table_field(&reader->table, role);
 	Resources *value = &totals->resources;
@@ -197,6 +219,8 @@ read_tres(const Reader *reader, int role, const ValueType *type, Totals *totals)
 	if (totals->listed)
 		*value =
 			reader_wants_resources(reader) ? resources_parse(list, type) : parse_cpus(list, type);
+
+	reader->found.slurm.lists_gpus |= value->core[RESOURCE_GPU] > 0;
 
 	int64 nodes = value->named.count > 0 ? resources_get(value, "node") : 0;
 
@@ -209,7 +233,7 @@ read_tres(const Reader *reader, int role, const ValueType *type, Totals *totals)
 	}
 	if (nodes > 0)
 		totals->nodes = nodes / MILLI;
-	else if (totals->nodes > 0 && !totals->listed && reader_wants_resources(reader))
+	else if (totals->nodes > 0 && reader_wants_resources(reader))
 		resources_enter(value, "node")->amount = totals->nodes * MILLI;
 }
 
@@ -243,11 +267,25 @@ sacct_add_features(Reader *reader, const JobRecord *job, int role, Resources *re
 		reader_note(reader, NOTE_FEATURES_IN_DOUBT, job->job_id);
 }
 
+/* A job may ask for GPUs as a whole, for each node or for each task, and squeue has a field for each. */
+static bool
+may_hide_gpus(const Table *table, const Totals *request)
+{
+	if (request->listed || request->resources.core[RESOURCE_GPU] > 0 || request->lacks_gres)
+		return false;
+
+	/* The field was GRES while there was only one way. */
+	if (table_has(table, TRES_PER_NODE) &&
+		span_is(table->names.items[table->columns[TRES_PER_NODE]], "GRES"))
+		return false;
+	return table_has(table, TRES_PER_NODE) != table_has(table, TRES_PER_JOB);
+}
+
 static void
 complete_request(Reader *reader, JobRecord *job, Totals *request, bool ran)
 {
 	const Table *table = &reader->table;
-	Resources *value = &request->resources, asked = asked_gres(table, request);
+	Resources *value = &request->resources, asked = asked_gres(reader, request);
 
 	if (value->core[RESOURCE_MEMORY] == 0 && is_told(table, REQ_MEM))
 		value->core[RESOURCE_MEMORY] = read_requested_memory(table, request);
@@ -262,6 +300,10 @@ complete_request(Reader *reader, JobRecord *job, Totals *request, bool ran)
 	add_missing_gres(value, &asked);
 	if (request->lacks_gres && value->core[RESOURCE_GPU] == 0)
 		reader_note(reader, NOTE_UNCOUNTED_GRES, job->job_id);
+	if (((const SacctFile *) reader->state)->is_table && may_hide_gpus(table, request))
+		reader_note(reader, NOTE_UNTOLD_GPUS, job->job_id);
+	else
+		reader->found.slurm.tells_gpus = true;
 	sacct_add_features(reader, job, FEATURES, value);
 
 	bool told = request->listed || is_told(table, REQ_MEM) || is_told(table, REQ_CPUS) ||
@@ -273,17 +315,33 @@ complete_request(Reader *reader, JobRecord *job, Totals *request, bool ran)
 
 /* AllocGRES is the job's total. */
 static void
-complete_allocation(const Table *table, const Totals *request, Totals *allocation)
+complete_allocation(Reader *reader, const Totals *request, Totals *allocation)
 {
+	const Table *table = &reader->table;
 	Resources *value = &allocation->resources, gres = {0};
 
 	if (is_told(table, ALLOC_GRES))
 		gres_add(&gres, table_field(table, ALLOC_GRES), 1);
 	else
-		gres = asked_gres(table, allocation);
+		gres = asked_gres(reader, allocation);
 	add_missing_gres(value, &gres);
 	if (!allocation->listed && is_told(table, MIN_MEMORY))
 		value->core[RESOURCE_MEMORY] = request->resources.core[RESOURCE_MEMORY];
+}
+
+/* Without a count of its nodes, a job's list of them tells it. */
+static int64
+count_nodes(const Reader *reader, bool ran)
+{
+	const Table *table = &reader->table;
+	Strings names;
+
+	if (table_has(table, NODES) || !ran || !reader_wants_resources(reader) ||
+		!is_told(table, NODE_LIST) || span_contains(table_field(table, ALLOC_TRES), "node="))
+		return sacct_count(table, NODES);
+	return hostlist_try_expand(table_field(table, NODE_LIST), &names) && names.count > 0
+			   ? names.count
+			   : NO_COUNT;
 }
 
 /* A job that has nothing shows what it asked for: some releases print that as AllocCPUS, and others 0. */
@@ -293,8 +351,7 @@ sacct_read_resources(Reader *reader, JobRecord *job, bool ran)
 	const Table *table = &reader->table;
 	Totals request = {.cpus = first_count(table, REQ_CPUS, ALLOC_CPUS),
 					  .nodes = first_count(table, REQ_NODES, NODES)};
-	Totals allocation = {.cpus = sacct_count(table, ALLOC_CPUS),
-						 .nodes = sacct_count(table, NODES)};
+	Totals allocation = {.cpus = sacct_count(table, ALLOC_CPUS), .nodes = count_nodes(reader, ran)};
 
 	read_tres(reader, is_told(table, REQ_TRES) ? REQ_TRES : HELD_TRES, &resource_request_type,
 			  &request);
@@ -316,7 +373,7 @@ sacct_read_resources(Reader *reader, JobRecord *job, bool ran)
 	job->nodes = allocation.nodes > 0 ? allocation.nodes : job->nodes;
 	if (reader_wants_resources(reader))
 	{
-		complete_allocation(table, &request, &allocation);
+		complete_allocation(reader, &request, &allocation);
 		job->allocation = resources_text(&allocation.resources);
 	}
 }

@@ -4,8 +4,8 @@
 #include "slurm/gres.h"
 #include "reader/hostlist.h"
 #include "slurm/sacct_fields.h"
+#include "slurm/scontrol_text.h"
 
-#define FIRST_KEY "JobId="
 #define NO_JOBS "No jobs in the system"
 
 /* In the order in which they are printed. */
@@ -43,11 +43,13 @@ static const Heading keys[] = {
 	{"TRES", HELD_TRES},
 	{"ReqTRES", REQ_TRES},
 	{"AllocTRES", ALLOC_TRES},
+	{"JOB_GRES", ALLOC_GRES},
 	{"MinMemoryCPU", MEMORY_PER_CPU},
 	{"MinTmpDiskNode", MIN_TMP_DISK},
 	{"Features", FEATURES},
 	{"Reservation", RESERVATION},
 	{"OverSubscribe", OVER_SUBSCRIBE},
+	{"Exclusive", EXCLUSIVE},
 	{"Licenses", LICENSES},
 	{NULL},
 };
@@ -63,10 +65,7 @@ static const Heading late_keys[] = {
 bool
 scontrol_jobs_recognize(const Reader *reader, Subject subject, Span line, Lines *lines)
 {
-	if (span_is(span_trim(line), NO_JOBS))
-		return true;
-	return span_skip(&line, FIRST_KEY) && span_take_digits(&line).length > 0 &&
-		   span_skip(&line, " ");
+	return span_is(span_trim(line), NO_JOBS) || scontrol_line_begins_job(line);
 }
 
 /* Skip any title. */
@@ -80,69 +79,43 @@ scontrol_jobs_open(Reader *reader)
 		reader->lines = ahead;
 	reader->lines.starved = ahead.starved;
 	facts_open(reader);
+	((SacctFile *) reader->state)->gres_in_text = true;
 }
 
-/* A job goes on until the next begins. Returns no text for anything else. */
+/* Between a name and its job's owner there may be more ids. */
 static Span
-take_record(Reader *reader)
+read_name(const JobText *job)
 {
-	Lines *lines = &reader->lines;
-	Span record, line;
+	const KeyedWord *words = job->words.items;
+	int last = job->owner - 1;
 
-	if (!lines_next(lines, &record) || span_trim(record).length == 0)
-		return (Span){0};
-	lines->current = lines->number;
-	if (!scontrol_jobs_recognize(reader, SUBJECT_JOBS, record, lines))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("it does not begin with " FIRST_KEY));
-	if (span_is(span_trim(record), NO_JOBS))
-		return (Span){0};
+	if (last > job->name && span_is(words[last].key, "HetJobIdSet"))
+		last--;
+	if (last > job->name && span_is(words[last].key, "SLUID"))
+		last--;
 
-	Lines ahead = *lines;
+	Span end = words[last].value.data ? words[last].value : words[last].key;
+	const char *start = words[job->name].value.data;
 
-	while (lines_next(&ahead, &line) &&
-		   !scontrol_jobs_recognize(reader, SUBJECT_JOBS, line, &ahead))
-	{
-		record.length = (int) (line.data + line.length - record.data);
-		*lines = ahead;
-	}
-	lines->starved = ahead.starved;
-	return lines->starved ? (Span){0} : record;
+	return (Span){start, (int) (end.data + end.length - start)};
 }
 
-/* The name ends where UserId=… GroupId=… follow. The text is then at the first of those. */
-static Span
-take_name(Span *text, const char *start)
-{
-	for (Span ahead = *text; ahead.length > 0; *text = ahead)
-	{
-		Span word = take_word(&ahead), after = ahead, next = take_word(&after);
-
-		CHECK_FOR_INTERRUPTS();
-		if (span_skip(&word, "UserId=") && span_skip(&next, "GroupId="))
-			break;
-	}
-	return (Span){start, (int) (text->data - start)};
-}
-
-/* What -d prints for some nodes that hold the same: Nodes, CPU_IDs, Mem and GRES. */
+/* What -d prints for some nodes that hold the same: Nodes, CPU_IDs, Mem and GRES. The command follows. */
 static void
-read_holdings(Reader *reader, Span nodes, Span *text)
+read_holdings(Reader *reader, const KeyedWord *words)
 {
-	Span ahead = *text, cpus = take_word(&ahead), memory = take_word(&ahead);
 	int64 mebibytes;
 
-	if (!span_skip(&cpus, "CPU_IDs=") || !span_skip(&memory, "Mem=") || !reader_wants_all(reader))
+	if (!span_is(words[1].key, "CPU_IDs") || !span_is(words[2].key, "Mem") ||
+		!reader_wants_all(reader))
 		return;
-	*text = ahead;
 
-	Span gres = take_word(&ahead);
-	Strings names = hostlist_expand(nodes);
-	int64 count = count_ranges(cpus);
+	bool has_gres = span_is(words[3].key, "GRES") || span_is(words[3].key, "GRES_IDX");
 
-	if (!span_skip(&gres, "GRES=") && !span_skip(&gres, "GRES_IDX="))
-		gres.length = 0;
-	facts_hold(reader, names, count, span_to_integer(memory, &mebibytes) ? mebibytes : -1, gres);
+	facts_hold(reader, hostlist_expand(words[0].value),
+			   words[1].value.data ? count_ranges(words[1].value) : -1,
+			   span_to_integer(words[2].value, &mebibytes) ? mebibytes : -1,
+			   has_gres ? words[3].value : (Span){0});
 }
 
 /* A reason's spaces are printed as underscores. */
@@ -156,73 +129,145 @@ with_spaces(Span reason)
 	return span_of(copy);
 }
 
+/* A range such as 2-8, or the sizes that a job may have, such as 2,4,8 or 2-8:2. Without one there is no most. */
+static void
+tell_nodes(Reader *reader, Span sizes)
+{
+	Span rest = sizes, least = span_take_digits(&rest), most = span_of("0");
+
+	if (!span_contains(sizes, ",") && !span_contains(sizes, ":"))
+	{
+		least = span_split(&sizes, '-');
+		most = sizes.data ? sizes : most;
+	}
+	else
+		for (rest = span_split(&sizes, ':'); rest.data;)
+		{
+			Span range = span_split(&rest, ',');
+
+			while (range.data)
+				most = span_split(&range, '-');
+		}
+	facts_tell(reader, NODES, least);
+	facts_tell(reader, MAX_NODES, most);
+}
+
 static void
 tell(Reader *reader, int role, Span value)
 {
 	Span rest = value;
 
-	if (role == USER || role == GROUP)
-		value = span_split(&rest, '(');
-	else if (role == REASON)
-		value = with_spaces(value);
-	else if (role == NODES || role == ALLOC_CPUS)
-		value = span_split(&rest, '-');
 	if (role == NODES)
-		facts_tell(reader, MAX_NODES, rest.data ? rest : span_of("0"));
-	facts_tell(reader, role, value);
+		tell_nodes(reader, value);
+	else if (role == USER || role == GROUP)
+		facts_tell(reader, role, span_split(&rest, '('));
+	else if (role == ALLOC_CPUS)
+		facts_tell(reader, role, span_split(&rest, '-'));
+	else
+		facts_tell(reader, role, role == REASON ? with_spaces(value) : value);
 }
 
-/* Returns whether it came as far as the job's command, after which nothing that is needed follows. */
-static bool
-read_pairs(Reader *reader, Span text)
+/* Returns where to go on, which is past the value if that is free text. */
+static int
+read_pair(Reader *reader, const JobText *job, int position)
 {
-	bool late = false;
+	const KeyedWord *word = &job->words.items[position];
+	int role = heading_role(keys, word->key), next = position + 1;
 
-	while (text.length > 0)
+	if (role != NO_COLUMN && !table_has(&reader->table, role))
+		tell(reader, role, word->value);
+	else if (position == job->name && job->owner < job->texts)
 	{
-		Span value = take_word(&text), key = span_split(&value, '=');
-		int role = value.data ? heading_role(late ? late_keys : keys, key) : NO_COLUMN;
+		facts_tell(reader, NAME, read_name(job));
+		next = job->owner;
+	}
+	else if (span_is(word->key, "MCS_label") && !slurm_is_unset(word->value))
+		next = scontrol_skip_text(job, position, "Priority");
+	else if (span_is(word->key, "WCKey"))
+		next = scontrol_skip_text(job, position, "JobState");
+	else if (span_is(word->key, "Nodes") && position + 3 <= job->texts)
+		read_holdings(reader, word);
+	else if (span_is(word->key, "SuspendTime") && slurm_is_unset(word->value))
+		facts_tell(reader, SUSPENDED, span_of("0"));
+	return next < job->texts ? next : position + 1;
+}
+
+static bool
+is_free_text(Span key)
+{
+	static const char *const free_keys[] = {
+		"Command", "SubmitLine", "WorkDir", "AdminComment", "SystemComment", "Comment",
+		"Extra",   "StdErr",	 "StdIn",	"StdOut",		"Power"};
+
+	for (size_t i = 0; i < lengthof(free_keys); i++)
+		if (span_is(key, free_keys[i]))
+			return true;
+	return false;
+}
+
+/* These follow the last of the texts, and come before a mail address. */
+static void
+read_late_pairs(Reader *reader, const JobText *job)
+{
+	const KeyedWord *words = job->words.items;
+	int first = job->words.count;
+
+	while (words[first - 1].value.data == NULL || !is_free_text(words[first - 1].key))
+		first--;
+	for (int i = first; i < job->words.count && !span_is(words[i].key, "MailUser"); i++)
+	{
+		int role = heading_role(late_keys, words[i].key);
 
 		CHECK_FOR_INTERRUPTS();
-		if (role != NO_COLUMN && (late || !table_has(&reader->table, role)))
-			tell(reader, role, value);
-		else if (late || value.data == NULL)
-			continue;
-		else if (span_is(key, "JobName") && !table_has(&reader->table, NAME))
-			facts_tell(reader, NAME, take_name(&text, value.data));
-		else if (span_is(key, "Nodes"))
-			read_holdings(reader, value, &text);
-		else
-			late = span_is(key, "Command");
+		if (role != NO_COLUMN && gres_is_plain(words[i].value))
+			facts_tell(reader, role, words[i].value);
 	}
-	return late;
 }
 
-/* Nothing is quoted, so there is no telling which of two is Slurm's own. */
+/* Returns false for a blank line, and for the one that says that there are no jobs. */
 static bool
-has_second_owner(Span record)
+comes_to_record(Lines *lines)
 {
-	const char *end = record.data + record.length, *key = "GroupId=";
-	const char *first = memmem(record.data, record.length, key, strlen(key));
+	Lines ahead = *lines;
+	Span line = {0};
 
-	return first && memmem(first + 1, end - first - 1, key, strlen(key));
+	if (lines_next(&ahead, &line) && scontrol_line_begins_job(line))
+	{
+		lines->current = ahead.number;
+		return true;
+	}
+	*lines = ahead;
+	lines->current = lines->number;
+	if (!lines->starved && span_trim(line).length > 0 && !span_is(span_trim(line), NO_JOBS))
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("it does not begin with JobId="));
+	return false;
 }
 
 bool
 scontrol_jobs_take(Reader *reader, JobRecord *job)
 {
-	Span record = take_record(reader);
-
-	if (record.length == 0)
+	if (!comes_to_record(&reader->lines))
 		return false;
-	facts_clear(reader);
-	if (!read_pairs(reader, record))
+
+	JobText text = scontrol_take_text(&reader->lines);
+
+	if (reader->lines.starved)
+		return false;
+	if (!text.is_whole)
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("the job's record stops before its end"),
 				errhint("Was the file cut short?"));
+	facts_clear(reader);
+	for (int i = 0; i < text.texts;)
+	{
+		CHECK_FOR_INTERRUPTS();
+		i = text.words.items[i].value.data ? read_pair(reader, &text, i) : i + 1;
+	}
+	read_late_pairs(reader, &text);
 	if (!sacct_read_job(reader, job))
 		return false;
-	if (has_second_owner(record))
-		reader_note(reader, NOTE_SECOND_OWNER, job->job_id);
+	if (text.has_imitation)
+		reader_note(reader, NOTE_IMITATED_RECORD, job->job_id);
 	return true;
 }
