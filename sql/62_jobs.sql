@@ -58,6 +58,27 @@ RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 COMMENT ON FUNCTION job_billing(resources, text, text, jsonb, jsonb, text) IS
     'the rate under the weights of its partition, or of *, or else as recorded; times the factor of its QOS';
 
+CREATE FUNCTION billing_refined(recorded float8, worked_out float8) RETURNS float8
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION billing_refined(float8, float8) IS
+    'support: the rate that was worked out, unless another whole part was recorded';
+
+CREATE FUNCTION job_recorded_billing(
+    value resources, partition text, qos text, weights jsonb, factors jsonb DEFAULT '{}',
+    mode text DEFAULT 'sum')
+RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN billing_refined(resource_amount(value, 'billing'), job_billing(value, partition, NULL, weights, '{}', mode))
+           * coalesce((factors ->> qos)::float8, 1);
+COMMENT ON FUNCTION job_recorded_billing(resources, text, text, jsonb, jsonb, text) IS
+    'the rate as it was recorded, with its fraction where the weights agree; times the factor of its QOS';
+
+CREATE FUNCTION job_energy_rate(value resources, started timestamptz, ended timestamptz, elapsed interval)
+RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN nullif(resource_amount(value, 'energy'), 0) * 3600
+           / nullif(date_part('epoch', coalesce(elapsed, ended - started)), 0);
+COMMENT ON FUNCTION job_energy_rate(resources, timestamptz, timestamptz, interval) IS
+    'the joules that a job used in each hour of its run; NULL if they were not measured';
+
 CREATE FUNCTION resource_named(typed text)
 RETURNS TABLE (name text, is_size boolean, is_compared boolean, noun text)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE ROWS 1;

@@ -1,8 +1,13 @@
-/* How billing is charged: as a site does, and over that as --billing and --qos-factor say. */
+/* How billing is charged: as --billing and --qos-factor say, and otherwise as a site has. */
 #include "counted.h"
 
 #include "scan.h"
 #include "selection.h"
+
+/* A job that waits will be charged by today's weights. */
+#define SITE_RATE                                                                                                           \
+	"CASE job_status_stage(status) WHEN 'waiting' THEN job_billing(held, partition, lower(qos), $weights, $factors, $mode)" \
+	"     ELSE job_recorded_billing(held, partition, lower(qos), $weights, $factors, $mode) END"
 
 static bool
 bind_site_file(SiteFile file)
@@ -67,7 +72,9 @@ read_factors(void)
 			"typed_factors", "jsonb",
 			"SELECT $typed_factors || jsonb_build_object(lower(split_part($typed, '=', 1)), split_part($typed, '=', 2)::float8)");
 	}
-	bind_query("factors", "jsonb", "SELECT $factors || $typed_factors");
+	bind_query(
+		"factors", "jsonb",
+		"SELECT CASE WHEN $typed_weights ? '*' THEN $typed_factors ELSE $factors || $typed_factors END");
 }
 
 bool
@@ -81,6 +88,21 @@ billing_open(void)
 	read_factors();
 	query_speak_of(NULL);
 	return *query_value("SELECT $weights <> '{}'") == 't';
+}
+
+/* Given weights are not the site's, so neither its factors nor what it has recorded go with them. */
+const char *
+billing_rate(void)
+{
+	const char *given =
+		"job_billing(held, partition, lower(qos), $typed_weights, $typed_factors, $mode)";
+
+	if (!option_given(OPTION_BILLING))
+		return SITE_RATE;
+	return psprintf(
+		"CASE WHEN $typed_weights ?| ARRAY['*', split_part(partition, ',', 1)] THEN %s ELSE " SITE_RATE
+		" END",
+		given);
 }
 
 /* The usual resources are surely spelt right, whether or not a job has them. */

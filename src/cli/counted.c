@@ -45,12 +45,33 @@ read_names(Counted *list, const char *named, const char *stem)
 			.capacity = parameter("capacity", i),
 		};
 		bind_text(resource->label + 1, "text", resource->name);
+		if (is_energy(resource))
+			resource->noun = "joules an hour";
 		if (resource->is_cpu)
 			resource->noun =
 				jobs_count_cpus() || option_given(OPTION_RESOURCE) || count > 1 ? "cores" : NULL;
 	}
 	PQclear(rows);
 	return count;
+}
+
+/* For FROM: the resources of --resource. A generic resource or a licence gets the name that the jobs have for it. */
+static const char *
+typed_resources(void)
+{
+	Scan scan = {psprintf("%s j", jobs.query)};
+
+	bind_text("typed", "text", option(OPTION_RESOURCE));
+	if (!jobs.with_resources ||
+		!query_value("SELECT 1 FROM " TYPED_RESOURCES
+					 " WHERE noun = name AND is_compared AND name !~ '/' LIMIT 1"))
+		return TYPED_RESOURCES;
+	scan_add(&scan, "all_held", our_type("share_resources"),
+			 "share_resources_agg(NULL, NULL, held)", "sum(part)");
+	scan_run(&scan);
+	return "(SELECT coalesce((SELECT resource FROM share_resources_rows($all_held) WHERE resource IN (name, 'gres/' || name, 'license/' || name)"
+		   "                  ORDER BY length(resource) LIMIT 1), name) FROM " TYPED_RESOURCES
+		   ") r (whole), resource_named(whole)";
 }
 
 static void
@@ -60,14 +81,13 @@ read_all_names(void)
 		budgeted_count = read_names(
 			budgeted, "(SELECT DISTINCT resource FROM " GRANTS ") r, resource_named(resource)",
 			"budgeted");
-	bind_text("typed", "text", option(OPTION_RESOURCE));
 	if (command->id == BUDGET)
 	{
 		memcpy(counted, budgeted, sizeof(counted));
 		counted_count = budgeted_count;
 	}
 	else
-		counted_count = read_names(counted, TYPED_RESOURCES, "resource");
+		counted_count = read_names(counted, typed_resources(), "resource");
 	if (counted_count > 1)
 		option_only_for(OPTION_UNIT, "one resource, and here are several");
 }
@@ -85,7 +105,9 @@ job_amount(const Counted *resource)
 	if (resource->is_cpu)
 		return "amount * coalesce(tasks, 1)";
 	if (is_billing(resource))
-		return "job_billing(held, partition, lower(qos), $weights, $factors, $mode)";
+		return billing_rate();
+	if (is_energy(resource))
+		return "job_energy_rate(held, started, ended, elapsed)";
 	return amount_in(resource, "held");
 }
 
@@ -104,6 +126,8 @@ unit_over_time(const Counted *resource)
 		return "amount times hours";
 	if (option_given(OPTION_UNIT) && strcasestr(unit, "hour"))
 		return unit;
+	if (is_energy(resource) && !option_given(OPTION_UNIT))
+		return "joules";
 	if (resource->is_size && !option_given(OPTION_UNIT))
 		return psprintf("GiB-hours of %s", resource->name);
 
@@ -146,15 +170,21 @@ require_resource(const Counted *resource)
 			blind, resource->name, role);
 }
 
-static void
-warn_if_not_accounted(const Counted *resource)
-{
-	const char *kept = site_setting("AccountingStorageTRES");
+#define NOT_ACCOUNTED                                                                              \
+	"AccountingStorageTRES lacks \"%s\", so sacct does not show what past jobs had of it"
 
-	if (kept && !strstr(psprintf(",%s,", kept), psprintf(",gres/%s,", resource->name)))
-		pg_log_warning(
-			"AccountingStorageTRES lacks gres/%s, so sacct does not show what past jobs had of it",
-			resource->name);
+/* False for a generic resource of which a site's past jobs cannot tell. */
+static bool
+is_accounted(const Counted *resource, JobsWanted wanted)
+{
+	const char *kept =
+		site_gives_jobs() && (wanted & PAST_JOBS) ? site_setting("AccountingStorageTRES") : NULL;
+
+	if (kept == NULL || resource->is_cpu || resource->is_size || !resource->is_compared)
+		return true;
+	kept = psprintf(",%s,", kept);
+	return strcasestr(kept, psprintf(",%s,", resource->name)) ||
+		   strcasestr(kept, psprintf("/%s,", resource->name));
 }
 
 static bool
@@ -167,8 +197,45 @@ some_node_has(const Counted *resource)
 /* Slurm lists billing in every TRES list, so a job with neither that nor GPUs came without one. */
 #define IS_BARE "resource_amount(held, 'billing') = 0 AND resource_amount(held, 'gpu') = 0"
 
+/* Every job has a node, and uses energy. */
+static bool
+is_never_none(const Counted *resource)
+{
+	return is_energy(resource) || strcmp(resource->name, "node") == 0;
+}
+
+/* Waiting jobs have used no energy yet. */
+static const char *
+lacks(const Counted *resource)
+{
+	return psprintf("%s = 0%s", amount_in(resource, "held"),
+					is_energy(resource) ? " AND started < coalesce(ended, started + elapsed)" : "");
+}
+
+/* Some jobs do not show a resource that they must have had. If none shows it, there is no answer. */
 static void
-warn_of_unseen(void)
+check_never_none(const Counted *resource, bool is_seen)
+{
+	Scan scan = {psprintf("%s j", jobs.whole)};
+
+	if (is_seen)
+		scan_warn(
+			&scan, lacks(resource),
+			psprintf("left out of the resource \"%s\", which is not shown there", resource->name));
+	else
+		scan_add(&scan, "seen", "boolean",
+				 psprintf("coalesce(bool_or(%s), false)", lacks(resource)), "bool_or(part)");
+	scan_run(&scan);
+	if (!is_seen && *scan.measures[0].result == 't')
+		pg_fatal(
+			"%s does not show the resource \"%s\". %s", jobs_place(NULL), resource->name,
+			is_energy(resource)
+				? "It is in sacct's AllocTRES, where Slurm measures it."
+				: "In sacct, add NNodes; otherwise name its column with --column job_nodes=NAME.");
+}
+
+static void
+warn_of_unseen(JobsWanted wanted)
 {
 	Scan scan = {psprintf("%s j", jobs.whole)};
 
@@ -188,7 +255,16 @@ warn_of_unseen(void)
 	scan_run(&scan);
 	for_each_counted(resource)
 	{
-		if (*scan.measures[resource - counted].result == 'f' && !some_node_has(resource))
+		bool is_seen = *scan.measures[resource - counted].result == 't';
+
+		if (!is_accounted(resource, wanted) && !is_seen &&
+			(is_gpu(resource) || some_node_has(resource)))
+			pg_fatal(NOT_ACCOUNTED, resource->name);
+		if (!is_accounted(resource, wanted) && is_seen)
+			pg_log_warning(NOT_ACCOUNTED, resource->name);
+		if (is_never_none(resource))
+			check_never_none(resource, is_seen);
+		else if (!is_seen && !some_node_has(resource))
 			pg_log_warning(
 				"no job and no node has the resource \"%s\". Is it misspelt%s?", resource->name,
 				jobs.from_files ? "" : ", or were the jobs loaded without ReqTRES and AllocTRES");
@@ -234,14 +310,12 @@ check_billing(bool weighted)
 
 /* Returns whether it is billing. */
 static bool
-open_resource(const Counted *resource, JobsWanted wanted)
+open_resource(const Counted *resource)
 {
 	if (is_billing(resource))
 		check_billing(billing_open());
 	else if (jobs.with_resources)
 		require_resource(resource);
-	if (is_gpu(resource) && site_gives_jobs() && (wanted & PAST_JOBS))
-		warn_if_not_accounted(resource);
 	return is_billing(resource);
 }
 
@@ -265,8 +339,13 @@ open_budgeted(JobsWanted wanted)
 						   resource->name);
 			continue;
 		}
+		if (!is_open && is_gpu(resource) && !is_accounted(resource, wanted))
+		{
+			pg_log_warning(NOT_ACCOUNTED ", and its grants are left out", resource->name);
+			continue;
+		}
 		if (!is_open)
-			has_billing |= open_resource(resource, wanted);
+			has_billing |= open_resource(resource);
 		budgeted[kept++] = *resource;
 	}
 	budgeted_count = kept;
@@ -281,23 +360,23 @@ counted_open(const char *purpose, JobsWanted wanted)
 	if (option_given(OPTION_RESOURCE))
 		jobs_want_resources();
 	inputs_open(purpose, wanted);
+	if (jobs.with_resources)
+		jobs.query = psprintf(
+			"(SELECT *, job_resources(status, request, allocation, tasks) AS held FROM %s j %s)",
+			jobs.query, jobs.from_files ? "OFFSET 0" : "");
 	read_all_names();
 	for_each_counted(resource)
-		has_billing |= open_resource(resource, wanted);
+		has_billing |= open_resource(resource);
 	has_billing |= open_budgeted(wanted);
 	if (!has_billing)
 	{
 		option_only_for(OPTION_BILLING, "--resource billing, or grants of billing");
 		option_only_for(OPTION_QOS_FACTOR, "--resource billing, or grants of billing");
 	}
-	if (jobs.with_resources)
-		jobs.query = psprintf(
-			"(SELECT *, job_resources(status, request, allocation, tasks) AS held FROM %s j %s)",
-			jobs.query, jobs.from_files ? "OFFSET 0" : "");
 	if (has_billing)
 		warn_of_unused_charges();
 	selection_open();
 	check_counted_doubts();
 	if (jobs.with_resources)
-		warn_of_unseen();
+		warn_of_unseen(wanted);
 }

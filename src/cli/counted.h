@@ -31,7 +31,7 @@ extern int budgeted_count;
 
 /* For FROM: resource_named of each name in the list $typed. */
 #define TYPED_RESOURCES                                                                            \
-	"string_to_table($typed, ',') typed, resource_named(regexp_replace(btrim(typed), '^(cpu|gpu)s$', '\\1', 'i'))"
+	"string_to_table($typed, ',') typed, resource_named(regexp_replace(btrim(typed), '^(cpu|gpu|node)s$', '\\1', 'i'))"
 
 #define for_each_counted(each)                                                                     \
 	for (const Counted *each = counted; each < counted + counted_count; each++)
@@ -55,6 +55,13 @@ is_billing(const Counted *resource)
 	return strcmp(resource->name, "billing") == 0;
 }
 
+/* A job has so many joules in all, and not at each moment. */
+static inline bool
+is_energy(const Counted *resource)
+{
+	return strcmp(resource->name, "energy") == 0;
+}
+
 static inline bool
 is_gpu(const Counted *resource)
 {
@@ -72,6 +79,9 @@ extern void bind_compared_capacities(bool over_time);
 
 /* Bind $weights, $factors and $mode for job_billing. Returns whether there are weights (billing.c). */
 extern bool billing_open(void);
+
+/* An expression for the rate of a row of jobs.query. */
+extern const char *billing_rate(void);
 
 /* Once jobs.query has `held`: a misspelt name in --billing or --qos-factor would charge nothing. */
 extern void warn_of_unused_charges(void);

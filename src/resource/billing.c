@@ -131,6 +131,12 @@ billing_charge(const Billing *billing, const Resources *value, ChargeMode mode)
 }
 
 double
+billing_refine(double recorded, double worked_out)
+{
+	return recorded == 0 || floor(worked_out) == recorded ? worked_out : recorded;
+}
+
+double
 resources_charge(const Resources *value, const char *weights, ChargeMode mode)
 {
 	return billing_charge(billing_parse(weights), value, mode);

@@ -20,7 +20,13 @@ typedef struct Billing Billing;
 extern Billing *billing_parse(const char *weights);
 extern double billing_charge(const Billing *billing, const Resources *value, ChargeMode mode);
 
-/* Both in one step. */
+/*
+ * Slurm records a rate without its fraction, under the weights of that day. Today's may restore the
+ * fraction, and no more. A recorded 0 is none.
+ */
+extern double billing_refine(double recorded, double worked_out);
+
+/* billing_parse and billing_charge in one step. */
 extern double resources_charge(const Resources *value, const char *weights, ChargeMode mode);
 
 #endif

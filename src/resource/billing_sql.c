@@ -59,6 +59,13 @@ resource_charge(PG_FUNCTION_ARGS)
 	PG_RETURN_FLOAT8(billing_charge(argument_billing(fcinfo, 1), &value, mode));
 }
 
+PG_FUNCTION_INFO_V1(billing_refined);
+Datum
+billing_refined(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_FLOAT8(billing_refine(PG_GETARG_FLOAT8(0), PG_GETARG_FLOAT8(1)));
+}
+
 PG_FUNCTION_INFO_V1(resource_dominant_share);
 Datum
 resource_dominant_share(PG_FUNCTION_ARGS)

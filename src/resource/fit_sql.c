@@ -108,10 +108,38 @@ resources_final(PG_FUNCTION_ARGS)
 	return resources_datum(PG_ARGISNULL(0) ? (Resources){0} : argument_resources(fcinfo, 0));
 }
 
+/* Slurm calls one thing shard in a job's options, and gres/shard in its accounting. */
+static const char *
+bare_name(const char *name)
+{
+	Span rest = span_of(name);
+
+	return span_skip(&rest, "gres/") || span_skip(&rest, "license/") ? rest.data : name;
+}
+
+/* The name under which the value has a resource. */
+static const char *
+name_in(const Resources *value, const char *name)
+{
+	const char *canonical = resource_canonical_name(span_of(name));
+
+	if (resource_core(canonical) < CORE_RESOURCES || !resource_is_compared(canonical) ||
+		resources_get(value, canonical) > 0)
+		return canonical;
+	for (int i = 0; i < value->named.count; i++)
+	{
+		const char *other = value->named.items[i].name;
+
+		if (strcmp(bare_name(other), canonical) == 0 || strcmp(other, bare_name(canonical)) == 0)
+			return other;
+	}
+	return canonical;
+}
+
 static double
 amount_named(const Resources *value, const char *name)
 {
-	const char *canonical = resource_canonical_name(span_of(name));
+	const char *canonical = name_in(value, name);
 
 	return resource_in_units(canonical, resources_get(value, canonical));
 }
