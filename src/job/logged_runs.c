@@ -71,6 +71,13 @@ later(TimestampTz a, TimestampTz b)
 	return a == NO_TIME || b == NO_TIME ? Min(a, b) : Max(a, b);
 }
 
+static void
+take_events(LoggedRun *run, const LoggedRun *other)
+{
+	for (int i = 0; i < other->events.count; i++)
+		*vector_push(run->events) = other->events.items[i];
+}
+
 /* The record of its end says all. Of those from before, the largest is the one of its start. */
 static void
 join_run(LoggedRun *run, const LoggedRun *other)
@@ -83,8 +90,14 @@ join_run(LoggedRun *run, const LoggedRun *other)
 						  (other->job.amount < run->job.amount || (other->job.marks & MARK_CUT))))
 		run->job = other->job;
 	run->seen = later(run->seen, other->seen);
-	for (int i = 0; i < other->events.count; i++)
-		*vector_push(run->events) = other->events.items[i];
+	take_events(run, other);
+}
+
+static void
+find_successors(LoggedRuns *runs)
+{
+	for (int i = 0; i < runs->count; i++)
+		runs->items[i].has_successor = i + 1 < runs->count && compare_submissions(&runs->items[i].job, &runs->items[i + 1].job) == 0;
 }
 
 static void
@@ -103,9 +116,7 @@ join_runs(LoggedRuns *runs)
 			runs->items[kept++] = runs->items[i];
 	}
 	runs->count = kept;
-	for (int i = 0; i + 1 < kept; i++)
-		runs->items[i].has_successor =
-			compare_submissions(&runs->items[i].job, &runs->items[i + 1].job) == 0;
+	find_successors(runs);
 }
 
 /* A job may start again in the second in which it was stopped. */
@@ -153,6 +164,49 @@ give_events(LoggedRuns *runs, JobRecords *events)
 	}
 }
 
+static bool
+was_stopped(const LoggedRun *run)
+{
+	for (int i = 0; i < run->events.count; i++)
+		if (event_ends_run(&run->events.items[i]))
+			return true;
+	return false;
+}
+
+/* The records of a start and of its end may differ about when it was. */
+static bool
+is_start_of(const LoggedRun *open, const LoggedRun *closed)
+{
+	const JobRecord *start = &open->job, *end = &closed->job;
+
+	if (!(start->marks & MARK_OPEN) || (end->marks & MARK_OPEN) || end->ended == NO_TIME || compare_clusters(start, end) != 0)
+		return false;
+	if (start->started >= end->started)
+		return start->started < end->ended;
+	return end->started - start->started <= RUN_OVERHEAD && !was_stopped(open);
+}
+
+static void
+join_shifted_starts(LoggedRuns *runs)
+{
+	int kept = 0;
+
+	for (int i = 0; i < runs->count; i++)
+	{
+		LoggedRun *run = &runs->items[i];
+
+		CHECK_FOR_INTERRUPTS();
+		if (kept > 0 && is_start_of(run, &runs->items[kept - 1]))
+			take_events(&runs->items[kept - 1], run);
+		else if (i + 1 < runs->count && is_start_of(run, run + 1))
+			take_events(run + 1, run);
+		else
+			runs->items[kept++] = *run;
+	}
+	runs->count = kept;
+	find_successors(runs);
+}
+
 /* A rerun joins the queue when the last phase before it ends, whose submission is not the job's. */
 static void
 follow_last_phase(const JobRecords *rows, JobRecord *rerun)
@@ -163,49 +217,37 @@ follow_last_phase(const JobRecords *rows, JobRecord *rerun)
 		rerun->eligible = later(rerun->eligible, before->ended);
 }
 
-/* Move the records of one job from `place` on. */
+/* Some of the rows are sums of earlier runs, which shrink by their job's other rows. */
 static JobRecords
-take_job(const JobRecords *records, int *place, const JobRecord *job)
-{
-	JobRecords own = {0};
-
-	while (*place < records->count && compare_submissions(&records->items[*place], job) == 0)
-		*vector_push(own) = records->items[(*place)++];
-	return own;
-}
-
-static JobRecords
-with_earlier_runs(JobRecords *rows, JobRecords *sums)
+settle_sums(JobRecords *rows)
 {
 	JobRecords all = {0};
-	int next_row = 0;
 
-	if (rows->count > 1)
-		qsort_interruptible(rows->items, rows->count, sizeof(JobRecord), compare_by_job, NULL);
-	qsort_interruptible(sums->items, sums->count, sizeof(JobRecord), compare_by_job, NULL);
-	for (int next_sum = 0; next_sum < sums->count;)
+	qsort_interruptible(rows->items, rows->count, sizeof(JobRecord), compare_by_job, NULL);
+	for (int next = 0; next < rows->count;)
 	{
-		const JobRecord *job = &sums->items[next_sum];
+		const JobRecord *first = &rows->items[next];
+		JobRecords sums = {0}, runs = {0};
 
-		while (next_row < rows->count && compare_submissions(&rows->items[next_row], job) < 0)
-			*vector_push(all) = rows->items[next_row++];
+		for (; next < rows->count && compare_submissions(&rows->items[next], first) == 0; next++)
+		{
+			JobRecords *own = is_sum_of_runs(run_details(&rows->items[next])) ? &sums : &runs;
 
-		JobRecords own_sums = take_job(sums, &next_sum, job);
-		JobRecords own_rows = take_job(rows, &next_row, job);
-
-		earlier_runs_add(&own_sums, &own_rows);
-		for (int i = 0; i < own_rows.count; i++)
-			*vector_push(all) = own_rows.items[i];
+			CHECK_FOR_INTERRUPTS();
+			*vector_push(*own) = rows->items[next];
+		}
+		if (sums.count > 0)
+			earlier_runs_add(&sums, &runs);
+		for (int i = 0; i < runs.count; i++)
+			*vector_push(all) = runs.items[i];
 	}
-	while (next_row < rows->count)
-		*vector_push(all) = rows->items[next_row++];
 	return all;
 }
 
 JobRecords
 logged_runs(const JobRecords *rows, TimestampTz log_end)
 {
-	JobRecords events = {0}, sums = {0}, result = {0};
+	JobRecords events = {0}, result = {0};
 	LoggedRuns runs = {0};
 
 	for (const JobRecord *row = rows->items; row < rows->items + rows->count; row++)
@@ -216,12 +258,16 @@ logged_runs(const JobRecords *rows, TimestampTz log_end)
 		if (row->marks & MARK_EVENT)
 			*vector_push(events) = *row;
 		else if (is_sum_of_runs(details))
-			*vector_push(sums) = *row;
+			*vector_push(result) = *row;
 		else if (details == NULL || json_member(details, "continues") == NULL)
 			*vector_push(runs) = run_of_row(row, details);
 	}
+
+	bool has_sums = result.count > 0;
+
 	join_runs(&runs);
 	give_events(&runs, &events);
+	join_shifted_starts(&runs);
 	for (int i = 0; i < runs.count; i++)
 	{
 		LoggedRun *run = &runs.items[i];
@@ -231,5 +277,5 @@ logged_runs(const JobRecords *rows, TimestampTz log_end)
 			follow_last_phase(&result, &run->job);
 		run_add_phases(run, &result);
 	}
-	return sums.count > 0 ? with_earlier_runs(&result, &sums) : result;
+	return has_sums ? settle_sums(&result) : result;
 }

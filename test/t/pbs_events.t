@@ -140,6 +140,8 @@ for my $case (
     [ 'which may have been raised',     '11/10/2026 07:00:00;a;1.head;Resource_List.walltime=20:00:00',       'RUNNING|06:00:00' ],
     [ 'Torque queues a run again',      '11/10/2026 07:00:00;R;1.head;',                                      'REQUEUED|01:00:00' ],
     [ 'a run is deleted with its node', '11/10/2026 07:30:00;D;1.head;requestor=root@head',                   'CANCELLED|01:30:00' ],
+    [ 'its end tells an earlier start', '11/10/2026 07:00:00;E;1.head;user=ana ctime=1794290340 start=1794290399 end=1794294000 Exit_status=0', 'COMPLETED|01:00:01' ],
+    [ 'or a later one',                 '11/10/2026 07:00:00;E;1.head;user=ana ctime=1794290340 start=1794290401 end=1794294000 Exit_status=0', 'COMPLETED|00:59:59' ],
     [ 'a suspension has no records',    "11/10/2026 11:00:00;E;1.head;$start end=1794308400 Exit_status=0 resources_used.walltime=01:00:00", 'COMPLETED|01:00:00' ],
     )
 {
