@@ -1,6 +1,7 @@
 /* fairshare fit */
 #include "jobs.h"
 
+#include "doubts.h"
 #include "inputs.h"
 #include "nodes.h"
 #include "output.h"
@@ -38,6 +39,7 @@ open_inputs(void)
 	jobs_open("rows", PRESENT_JOBS);
 	jobs_require_status("so no job is known to wait");
 	execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+	warn_of_doubts();
 }
 
 static void

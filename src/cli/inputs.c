@@ -198,7 +198,7 @@ inputs_open(const char *purpose, JobsWanted wanted)
 	/* The others warn once they know which shares are shown. */
 	if (!jobs.from_files && jobs.with_resources && (command->id & (PLANNERS | RERUNNERS)))
 		warn_of_gaps();
-	if (command->id & (FIT | PLANNERS | RERUNNERS))
+	if (command->id & (PLANNERS | RERUNNERS))
 		warn_of_doubts();
 	if (has_shares && !shares_are_read)
 		read_shares_table();

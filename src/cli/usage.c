@@ -113,6 +113,17 @@ warn_if_all_have_ended(void)
 					   jobs_place(NULL));
 }
 
+/* load keeps the running jobs of a log that says nothing of those that wait. */
+static void
+check_queue_is_known(bool for_alerts)
+{
+	if (*query_value("SELECT $is_of_log") != 't')
+		return;
+	if (for_alerts)
+		pg_fatal("%s was loaded from a log, so nothing is known to be queued", jobs_place(NULL));
+	pg_log_warning("%s was loaded from a log, so what is queued is not known", jobs_place(NULL));
+}
+
 void
 measure_present(bool for_alerts)
 {
@@ -137,8 +148,16 @@ measure_present(bool for_alerts)
 								 : "true");
 
 	const Measure *all = scan_add(&scan, "jobs", "bigint", "count(*)", "sum(part)");
+	bool is_loaded = !jobs.from_files && jobs.as_records && jobs_have("status");
 
+	if (is_loaded)
+		scan_add(
+			&scan, "is_of_log", "boolean",
+			"coalesce(bool_or(ended IS NULL AND details -> 'run' ?| '{record,continues}'), false)",
+			"bool_or(part)");
 	scan_run(&scan);
+	if (is_loaded)
+		check_queue_is_known(for_alerts);
 
 	/* Its rows are rounded. */
 	if (jobs.summary && !selection_narrows())

@@ -97,7 +97,9 @@ static void
 find_successors(LoggedRuns *runs)
 {
 	for (int i = 0; i < runs->count; i++)
-		runs->items[i].has_successor = i + 1 < runs->count && compare_submissions(&runs->items[i].job, &runs->items[i + 1].job) == 0;
+		runs->items[i].has_successor =
+			i + 1 < runs->count &&
+			compare_submissions(&runs->items[i].job, &runs->items[i + 1].job) == 0;
 }
 
 static void
@@ -179,7 +181,8 @@ is_start_of(const LoggedRun *open, const LoggedRun *closed)
 {
 	const JobRecord *start = &open->job, *end = &closed->job;
 
-	if (!(start->marks & MARK_OPEN) || (end->marks & MARK_OPEN) || end->ended == NO_TIME || compare_clusters(start, end) != 0)
+	if (!(start->marks & MARK_OPEN) || (end->marks & MARK_OPEN) || end->ended == NO_TIME ||
+		compare_clusters(start, end) != 0)
 		return false;
 	if (start->started >= end->started)
 		return start->started < end->ended;

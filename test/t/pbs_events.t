@@ -4,7 +4,7 @@
 use strict;
 use warnings;
 
-use Fairshare::Test qw(output rows column near sql read_file write_file);
+use Fairshare::Test qw(output rows column near refuses sql read_file write_file);
 use List::Util      qw(max min shuffle sum0);
 use POSIX           qw(strftime);
 use Test::More;
@@ -126,6 +126,8 @@ for my $seed (1 .. 3) {
     load("mended$seed", @files);
     check("seed $seed, loads out of order and then of all", '--jobs-table', "mended$seed");
 }
+
+refuses([ qw(check --jobs-table daily1 --shares), $tree ], qr/nothing is known to be queued/, 'running jobs alone are no all-clear');
 
 my @suspended = qw(--jobs test/data/schedulers/suspended.acct --cpus 32 --policies fcfs);
 is_deeply([ map { "$_->{jobs} $_->{max_wait}" } @{ rows('replay', @suspended) } ], ['2 3600'], 'a suspended run is replayed in one piece of two hours');
