@@ -61,6 +61,25 @@ tm2timestamp(struct pg_tm *tm, fsec_t fsec, int *tzp, Timestamp *dt)
 	return IS_VALID_TIMESTAMP(*dt) ? 0 : -1;
 }
 
+int
+date2j(int year, int month, int day)
+{
+	struct pg_tm midnight = {.tm_year = year, .tm_mon = month, .tm_mday = day};
+
+	return (int) (wall_seconds(&midnight) / SECS_PER_DAY) + UNIX_EPOCH_JDATE;
+}
+
+void
+j2date(int jd, int *year, int *month, int *day)
+{
+	struct tm wall;
+
+	gmtime_r(&(time_t){(time_t) (jd - UNIX_EPOCH_JDATE) * SECS_PER_DAY}, &wall);
+	*year = wall.tm_year + 1900;
+	*month = wall.tm_mon + 1;
+	*day = wall.tm_mday;
+}
+
 pg_tz *
 pg_tzset(const char *tzname)
 {
