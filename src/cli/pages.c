@@ -6,6 +6,7 @@
 #include "period.h"
 #include "print.h"
 #include "selection.h"
+#include "shares.h"
 #include "split.h"
 #include "strays.h"
 #include "usage.h"
@@ -228,7 +229,11 @@ further_page_parts(void)
 	}
 	else if (grants_are_given())
 	{
+		/* The period's tree still has the shares that have lapsed, for which no grant pays. */
+		if (shares_have_dates())
+			bind_query("tree", our_type("share_tree"), "SELECT share_tree_at($shares, $budget_at)");
 		bind_budgets();
+		bind_period_tree();
 		parts |= PAGE_BUDGETS;
 	}
 	return parts;
