@@ -9,7 +9,7 @@ use Exporter    qw(import);
 use POSIX       qw(LC_TIME mktime setlocale strftime tzset);
 use Time::Local qw(timegm_modern);
 
-our @EXPORT_OK = qw(ZONE HOUR DAY epoch wall utc);
+our @EXPORT_OK = qw(ZONE HOUR DAY epoch wall);
 
 sub ZONE : prototype() { return 'Europe/Berlin' }
 sub HOUR : prototype() { return 3600 }
@@ -34,11 +34,6 @@ sub epoch {
 sub wall {
     my ($time, $format) = @_;
     return defined $time ? strftime($format // '%FT%T', localtime $time) : q{};
-}
-
-sub utc {
-    my ($time) = @_;
-    return defined $time ? strftime('%FT%T', gmtime $time) : q{};
 }
 
 1;

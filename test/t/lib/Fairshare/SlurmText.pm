@@ -7,7 +7,7 @@ use warnings;
 use Exporter   qw(import);
 use List::Util qw(first pairs sum0 uniq);
 
-use Fairshare::Clock qw(DAY HOUR utc);
+use Fairshare::Clock qw(DAY HOUR);
 use Fairshare::Test  qw(read_file);
 
 our @EXPORT_OK = qw(sacct sshare snapshot);
@@ -89,8 +89,8 @@ sub scontrol_job {
         Partition     => $job->{partition},
         RunTime       => elapsed($site, $job),
         TimeLimit     => duration($job->{limit}),
-        StartTime     => utc($job->{started}) || 'Unknown',
-        EndTime       => $job->{started} ? utc($job->{started} + $job->{limit}) : 'Unknown',
+        StartTime     => $job->{started} // 'Unknown',
+        EndTime       => $job->{started} ? $job->{started} + $job->{limit} : 'Unknown',
         NumNodes      => 1,
         TRES          => tres($job),
         CPU_IDs       => '0-' . ($job->{cpu} - 1),
@@ -98,8 +98,8 @@ sub scontrol_job {
         MinMemoryNode => "$job->{memory}G",
         JOB_GRES      => $gres || '(null)',
         GRES          => $gres,
-        (map { $_ => utc($job->{submitted}) } qw(SubmitTime EligibleTime AccrueTime LastSchedEval)),
-        (map { $_ => $job->{node} // q{} } qw(NodeList BatchHost Nodes)),
+        (map { $_ => $job->{submitted} // 'Unknown' } qw(SubmitTime EligibleTime AccrueTime LastSchedEval)),
+        (map { $_ => $job->{node}      // q{} } qw(NodeList BatchHost Nodes)),
         (map { $_ => $job->{cpu} } qw(NumCPUs NumTasks MinCPUsNode)),
         'NtasksPerN:B:S:C' => '0:0:*:*',
     );
@@ -145,18 +145,19 @@ sub scontrol_partition {
     );
 }
 
-# The lines of each file of a snapshot, but for its tree.
+# The lines of each file of a snapshot, but for its tree. Its times are seconds since 1970.
 sub snapshot {
     my ($site) = @_;
     my @present = grep { $_->{state} =~ /^(?:RUNNING|PENDING)$/ && $_->{cpu} } @{ $site->{jobs} };
     return (
         'time.txt'                => [ $site->{now} ],
+        'window.txt'              => [ join q{ }, $site->{now} - 90 * DAY, $site->{now} ],
         'scontrol-config.txt'     => [ real_lines('scontrol-config.txt') ],
         'qos.psv'                 => [ real_lines('qos.psv') ],
         'scontrol-nodes.txt'      => [ map { scontrol_node($_, @present) } @{ $site->{nodes} } ],
         'scontrol-partitions.txt' => [ map { scontrol_partition($site, $_) } uniq map { $_->{partition} } @{ $site->{nodes} } ],
         'scontrol-jobs-detail.txt' => [ @present ? map { scontrol_job($site, $_) } @present : 'No jobs in the system' ],
-        'sacct.psv'                => [ sacct($site, \&utc) ],
+        'sacct.psv'                => [ sacct($site, sub { $_[0] }) ],
     );
 }
 

@@ -172,28 +172,22 @@ sub loaded {
     my ($files, $site, $tree, $place) = @_;
     my @now = $tree eq 'dated' ? ('--now', wall($site->{now})) : ();
     local $ENV{PGOPTIONS} = "-c search_path=$place -c log_error_verbosity=verbose";
-    return {
-        load  => fairshare('load', '--timezone', ZONE, @now, arguments($files, qw(shares nodes jobs))),
-        nodes => [qw(--nodes-table nodes)],
-    };
+    return { load => fairshare('load', '--timezone', ZONE, @now, arguments($files, qw(shares nodes jobs))) };
 }
 
 sub plain_tables {
     my ($site, $tree, $place) = @_;
     my @columns = job_columns($site);
     my %type    = @columns;
-    my @nodes =
-        map { csv_line($_->{name}, "{$_->{partition}}", "cpu=$_->{cpu},mem=$_->{memory}G,gpu=$_->{gpu}") } @{ $site->{nodes} };
-    my %table = (
-        jobs  => [ jobs_file($site, $place), join q{, }, map { "$_ $type{$_}" } pairkeys @columns ],
-        nodes =>
-            [ write_file("$place/nodes.csv", 'name,partitions,total', @nodes), 'name text, partitions text[], total text' ],
+    my %table   = (
+        jobs  => [ jobs_file($site, $place),  join q{, }, map { "$_ $type{$_}" } pairkeys @columns ],
+        nodes => [ nodes_file($site, $place), 'name text, partitions text, cpus int, memory text, gpus int' ],
     );
     my $dates = $tree eq 'dated' ? ', valid_from timestamptz, valid_to timestamptz' : q{};
 
     $table{shares} = [ tree_file($site, $tree, $place), "name text, parent text, weight float8 $dates" ] if $tree ne 'none';
     sql(map { ("CREATE TABLE $place.$_ ($table{$_}[1])", "\\copy $place.$_ FROM '$table{$_}[0]' CSV HEADER") } keys %table);
-    return { nodes => [qw(--nodes-table nodes)] };
+    return {};
 }
 
 1;
