@@ -71,8 +71,9 @@ earlier_runs_add(const JobRecords *sums, JobRecords *rows)
 	int64 slack = 0;
 	int kept = 0;
 
-	for (JobRecord *row = rows->items; row < rows->items + rows->count; row++)
+	for (int i = 0; i < rows->count; i++)
 	{
+		JobRecord *row = &rows->items[i];
 		bool is_earlier = row->started >= rest.started && row->started < rest.ended;
 
 		CHECK_FOR_INTERRUPTS();

@@ -2,6 +2,8 @@
 
 #include "common/json_text.h"
 
+#define SECS_FROM_1970_TO_2000 ((double) (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY)
+
 static const char *const event_names[EVENT_KINDS + 1] = {
 	"past size",  "own size", "size",	   "suspended", "resumed",
 	"time limit", "requeued", "cancelled", "aborted",	"end of the log"};
@@ -74,7 +76,7 @@ void
 detail_write_time(StringInfo json, const char *key, TimestampTz time)
 {
 	if (time != NO_TIME)
-		json_write_time(json, key, time);
+		json_write_float(json, key, (double) time / USECS_PER_SEC + SECS_FROM_1970_TO_2000);
 }
 
 void
@@ -88,12 +90,14 @@ TimestampTz
 detail_time(const JsonNode *object, const char *key)
 {
 	const JsonNode *member = json_given_member(object, key);
-	TimestampTz time = NO_TIME;
 
-	if (member && (!time_from_iso_text(json_string(member), &time) || time < EARLIEST_TIME ||
-				   time > LATEST_TIME))
-		json_fail(member, "\"%s\" needs a time, not \"%s\"", key, member->text);
-	return time;
+	if (member == NULL)
+		return NO_TIME;
+
+	double time = rint((json_float(member) - SECS_FROM_1970_TO_2000) * USECS_PER_SEC);
+
+	return time >= (double) LATEST_TIME ? LATEST_TIME
+										: (TimestampTz) Max(time, (double) EARLIEST_TIME);
 }
 
 int64
@@ -136,12 +140,14 @@ void
 events_write(StringInfo json, const RunEvents *events)
 {
 	json_write_open(json, "events", '[');
-	for (const RunEvent *event = events->items; event < events->items + events->count; event++)
+	for (int i = 0; i < events->count; i++)
 	{
+		const RunEvent *event = &events->items[i];
+
 		CHECK_FOR_INTERRUPTS();
 		json_write_open(json, NULL, '{');
 		json_write_string(json, "event", event_names[event->kind]);
-		json_write_time(json, "at", event->at);
+		detail_write_time(json, "at", event->at);
 		run_size_write(json, event->size);
 		detail_write_duration(json, "time_limit", event->time_limit);
 		appendStringInfoChar(json, '}');

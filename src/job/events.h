@@ -71,7 +71,7 @@ extern void events_read(const JsonNode *array, RunEvents *events);
 extern void run_size_write(StringInfo json, RunSize size);
 extern RunSize run_size_read(const JsonNode *object);
 
-/* Members of such an object. They may be absent, which is NO_TIME or NO_DURATION. */
+/* Members of such an object, in seconds: a time's since 1970, whatever the session's zone. They may be absent, which is NO_TIME or NO_DURATION. */
 extern void detail_write_time(StringInfo json, const char *key, TimestampTz time);
 extern void detail_write_duration(StringInfo json, const char *key, int64 duration);
 extern TimestampTz detail_time(const JsonNode *object, const char *key);

@@ -253,8 +253,9 @@ logged_runs(const JobRecords *rows, TimestampTz log_end)
 	JobRecords events = {0}, result = {0};
 	LoggedRuns runs = {0};
 
-	for (const JobRecord *row = rows->items; row < rows->items + rows->count; row++)
+	for (int i = 0; i < rows->count; i++)
 	{
+		const JobRecord *row = &rows->items[i];
 		const JsonNode *details = run_details(row);
 
 		CHECK_FOR_INTERRUPTS();

@@ -298,7 +298,7 @@ describe_phase(const LoggedRun *run, const Phases *phases, int place, double par
 	if (place == 0)
 		write_run(&json, run);
 	else
-		json_write_time(&json, "continues", run->job.started);
+		detail_write_time(&json, "continues", run->job.started);
 	if (is_resumed(phases, place))
 		json_write_true(&json, "resumed");
 	else
