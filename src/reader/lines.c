@@ -77,3 +77,30 @@ lines_have(Lines lines, const char *prefix)
 			return true;
 	return false;
 }
+
+static int64
+line_of(Lines lines, const char *byte)
+{
+	Span line;
+
+	while (lines_next(&lines, &line))
+		if (lines.rest.data > byte)
+			return lines.number;
+	return lines.number + 1;
+}
+
+void
+lines_locate(Lines *lines, const char *byte, int64 *line)
+{
+	lines->located = byte;
+	lines->located_line = line;
+	*line = line_of(*lines, byte);
+}
+
+void
+lines_keep_returns(Lines *lines, bool keep)
+{
+	lines->keeps_returns = keep;
+	if (lines->located && lines->located >= lines->rest.data)
+		*lines->located_line = line_of(*lines, lines->located);
+}

@@ -17,6 +17,8 @@ typedef struct Lines
 	char line_end;		 /* the last byte of the line read last; 0 if the file ends without one */
 	int64 number;		 /* of the line read last */
 	int64 current;		 /* where the record in hand begins, for messages; 0 if none is */
+	const char *located; /* see lines_locate; NULL if no byte is */
+	int64 *located_line;
 } Lines;
 
 /* The next line, without its line end; and the next that is not blank, which becomes current. */
@@ -25,6 +27,10 @@ extern bool lines_next_filled(Lines *lines, Span *line);
 
 /* Whether any line begins so, in any letter case. */
 extern bool lines_have(Lines lines, const char *prefix);
+
+/* Set `line` to that of a byte in `rest`. It is set anew if lines_keep_returns comes before the byte. */
+extern void lines_locate(Lines *lines, const char *byte, int64 *line);
+extern void lines_keep_returns(Lines *lines, bool keep);
 
 /* The text from where `start` stood to where `end` stands. */
 static inline Span

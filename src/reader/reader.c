@@ -24,17 +24,6 @@ whole_characters(const Lines *lines)
 	return text;
 }
 
-static int64
-line_of(Lines lines, const char *byte)
-{
-	Span line;
-
-	while (lines_next(&lines, &line))
-		if (lines.rest.data > byte)
-			return lines.number;
-	return lines.number + 1;
-}
-
 /* A scheduler prints a job's name in whatever encoding its owner's terminal had. */
 void
 reader_check_bytes(Reader *reader)
@@ -48,14 +37,17 @@ reader_check_bytes(Reader *reader)
 	reader->check_bytes = valid < text.length && reader->format->own;
 	if (valid == text.length || reader->format->own)
 		return;
-	if (note->count == 0)
-		*note = (Note){1, line_of(*lines, text.data + valid)};
 
 	initStringInfo(&repaired);
 	utf8_append_repaired(&repaired, text);
 	appendBinaryStringInfo(&repaired, text.data + text.length, lines->rest.length - text.length);
 	lines->rest = (Span){repaired.data, repaired.len};
 	lines->newline = NULL;
+	if (note->count == 0)
+	{
+		note->count = 1;
+		lines_locate(lines, repaired.data + valid, &note->line);
+	}
 }
 
 void

@@ -201,7 +201,7 @@ table_open(Table *table, Lines *lines, const Heading *headings, Strings names, c
 		}
 		use_names(table, line, headings, names, command);
 	}
-	lines->keeps_returns = keeps_returns;
+	lines_keep_returns(lines, keeps_returns);
 	table->fields = new_array(Span, table->names.count);
 	return true;
 }
