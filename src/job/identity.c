@@ -3,6 +3,7 @@
 #include "common/name_table.h"
 #include "job/stage.h"
 #include "utils/builtins.h"
+#include "utils/float.h"
 
 /* Zones differ by quarters of an hour, and by 26 hours at most. A whole day is rather a daily job. */
 #define ZONE_STEP (15 * USECS_PER_MINUTE)
@@ -209,9 +210,15 @@ are_siblings(const JobRecord *a, const JobRecord *b)
 }
 
 bool
+same_amount(const JobRecord *a, const JobRecord *b)
+{
+	return float8_eq(a->amount, b->amount);
+}
+
+bool
 is_run_seen_twice(const JobRecord *a, const JobRecord *b)
 {
-	return a->started != NO_TIME && a->started == b->started && a->amount == b->amount &&
+	return a->started != NO_TIME && a->started == b->started && same_amount(a, b) &&
 		   job_stage(a) != job_stage(b) && Min(job_stage(a), job_stage(b)) == STAGE_STARTED;
 }
 

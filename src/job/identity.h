@@ -58,6 +58,9 @@ extern int job_part(JobIds ids, int position, int parts);
 /* With `one_run`, as in a table that 0.1.0 made, a submission has no second run. */
 extern bool same_job(const JobRecord *a, const JobRecord *b, bool one_run);
 
+/* Two that are not known, or were not read, are the same. */
+extern bool same_amount(const JobRecord *a, const JobRecord *b);
+
 /* Whether one row shows a run under way, and the other the same run over. */
 extern bool is_run_seen_twice(const JobRecord *a, const JobRecord *b);
 

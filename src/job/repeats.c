@@ -5,6 +5,7 @@
 #include "job/assembly.h"
 #include "job/identity.h"
 #include "job/merge.h"
+#include "job/stage.h"
 
 /*
  * In order of time a job's rows lie together, apart from those of other clusters. A row is compared
@@ -180,7 +181,7 @@ begin_after_resizes(Row *rows, int count)
 
 /*
  * One export of a user's own lists no job twice: its rows may be a job's tasks, or its nodes. But a log
- * has a run once when it starts, and again when it is over.
+ * has a run once when it starts, and again when it is over. One that has both may also have its wait.
  */
 static bool
 shares_source(const Row *row, const JobRecord *job)
@@ -191,6 +192,8 @@ shares_source(const Row *row, const JobRecord *job)
 		return false;
 	for (int i = 0; i < row->sources.count; i++)
 		rows += row->sources.items[i] == job->source;
+	if (rows == 2 && job_stage(job) == STAGE_WAITING && same_amount(&row->job, job))
+		return false;
 	return rows > (is_run_seen_twice(&row->job, job) ? 1 : 0);
 }
 

@@ -99,4 +99,27 @@ for my $source (sort keys %resized) {
     is(column(rows('report', @{ $owned{$source} }, '--shares', $tree), 'executing')->{hep}, 4, "$source: a tree may name owners alone");
 }
 
+# A log has a row for each state of a job.
+my %logged = (
+    waits => '1,hep,PD,4,2026-12-01 00:00,,',
+    runs  => '1,hep,R,4,2026-12-01 00:00,2026-12-01 01:00,',
+    ends  => '1,hep,CD,4,2026-12-01 00:00,2026-12-01 01:00,2026-12-01 11:00'
+);
+my $log_header = 'id,share,status,cpus,submitted,started,ended';
+for my $order ([qw(runs ends)], [qw(ends runs)], [qw(waits runs ends)], [qw(ends waits runs)]) {
+    my %sources = sources($log_header, @logged{ @{$order} });
+    for my $source (qw(file loaded)) {
+        my @input = @{ $sources{$source} };
+        my $name  = "@{$order}, $source";
+
+        is(rows('report', @input, qw(--period all), @now)->[0]{executing}, 40, "$name: one run");
+        is_deeply([ @{ rows('report', @input)->[0] }{qw(executing queued)} ],                 [ 0, 0 ],       "$name: it is over");
+        is_deeply([ @{ rows('waits', @input, @now)->[0] }{qw(jobs mean_wait waiting)} ], [ 1, 3600, 0 ], "$name: one wait");
+    }
+}
+my $unsubmitted = write_file('unsubmitted.csv', $log_header, map { s/2026-12-01 00:00//r } @logged{qw(runs ends)});
+is(rows('report', '--jobs', $unsubmitted, qw(--period all), @now)->[0]{executing}, 40, 'one run, also without a submission');
+my $tasks = write_file('tasks.csv', $log_header, @logged{qw(waits runs runs)});
+is_deeply([ @{ rows('report', '--jobs', $tasks)->[0] }{qw(executing queued)} ], [ 8, 4 ], 'rows that show no log are tasks of one id');
+
 done_testing;
