@@ -16,7 +16,7 @@ typedef struct TaskList
 /* Returns false if it is no such list. */
 extern bool task_list_read(Span text, TaskList *list);
 
-/* The list of an id such as 13_[1-8%3], if it has one that is whole; otherwise no data. */
+/* The list of an id such as 13_[1-8%3] or 13[1-8], if it has one that is whole; otherwise no data. */
 extern Span task_list_of(Span id, TaskList *list);
 
 /* How many jobs a waiting row stands for: those that its id lists, or else those `told`, and at least one. */

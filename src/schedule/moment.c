@@ -55,7 +55,7 @@ add_job(NodeJobs *jobs, NodeJob job)
 	*vector_push(*jobs) = job;
 }
 
-/* An id such as 13_[1-8%3] lists its tasks. Those of any other are numbered from 1. */
+/* An id such as 13_[1-8%3] or 13[1-8] lists its tasks. Those of any other are numbered from 1. */
 static void
 add_tasks(NodeJobs *jobs, NodeJob job)
 {
@@ -77,7 +77,9 @@ add_tasks(NodeJobs *jobs, NodeJob job)
 			task_range_take(&list, &range);
 		for (int64 task = range.first; task <= range.last; task += Min(range.stride, PG_UINT32_MAX))
 		{
-			job.id = psprintf("%.*s_" INT64_FORMAT, stem, id, task);
+			job.id = is_listed && !bracket
+						 ? psprintf("%.*s" INT64_FORMAT "]", (int) strcspn(id, "[") + 1, id, task)
+						 : psprintf("%.*s_" INT64_FORMAT, stem, id, task);
 			add_job(jobs, job);
 		}
 	} while (is_listed && span_skip(&list, ","));

@@ -122,4 +122,13 @@ is(rows('report', '--jobs', $unsubmitted, qw(--period all), @now)->[0]{executing
 my $tasks = write_file('tasks.csv', $log_header, @logged{qw(waits runs runs)});
 is_deeply([ @{ rows('report', '--jobs', $tasks)->[0] }{qw(executing queued)} ], [ 8, 4 ], 'rows that show no log are tasks of one id');
 
+my %brackets = sources('job_id,share,status,cpus,submitted,started,time_limit', map {"$_,hep,PEND,4,2026-12-01 00:00,,600"} qw(12[5-7] 12[9]));
+for my $source (sort keys %brackets) {
+    my @input = @{ $brackets{$source} };
+
+    is(rows('report', @input)->[0]{queued},       16, "an array as LSF and PBS write it, $source: report");
+    is(rows('waits', @input, @now)->[0]{waiting}, 4,  "$source: waits");
+    is_deeply([ sort map { $_->{job_id} } @{ rows('queue', @input, '--nodes', $nodes, @now) } ], [qw(12[5] 12[6] 12[7] 12[9])], "$source: queue");
+}
+
 done_testing;
