@@ -15,6 +15,10 @@
 #define LONGEST_RUN "'2147483647 s'"
 #define MOST_CPUS "2147483647"
 
+/* One record of a log may give several runs. */
+#define RUN_NUMBER "row_number() OVER (PARTITION BY id, submitted ORDER BY started, line)"
+#define MOST_RUNS "16777216::bigint"
+
 static const Described labels[] = {{"policy", "policy"}, {NULL}};
 
 static const Described gauges[] = {
@@ -59,9 +63,7 @@ id_expression(void)
 
 	if (!jobs_have("id"))
 		return row;
-	return psprintf(
-		"coalesce(CASE row_number() OVER (PARTITION BY id, submitted ORDER BY started, line) WHEN 1 THEN id END, -%s)",
-		row);
+	return psprintf("coalesce(CASE " RUN_NUMBER " WHEN 1 THEN id END, " RUN_NUMBER " - %s * " MOST_RUNS ")", row);
 }
 
 static const char *

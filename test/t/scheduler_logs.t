@@ -108,6 +108,7 @@ my $waiting = $restarted =~ s/^(?:CompletionDate|Exit\w+|LastRemote\w+) = .*\n//
 my %ads = (history => $restarted, epoch => $epoch, queue => $waiting);
 my %files = map { $_ => write_file($_, $ads{$_}, q{}) } keys %ads;
 
+is(rows('replay', '--jobs', $files{history}, qw(--cpus 8 --policies easy))->[0]{jobs}, 2, 'HTCondor: both runs of one ad are replayed');
 near(used('ana', '--jobs', $files{queue}), 36, 'HTCondor: a job that waits again has run');
 for my $order ([qw(history epoch)], [qw(epoch history)], [qw(queue history)], [qw(history queue epoch)]) {
     my $table = join '_', @{$order};
