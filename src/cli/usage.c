@@ -3,6 +3,7 @@
 #include "scan.h"
 #include "selection.h"
 #include "shares.h"
+#include "state.h"
 
 #define NO_AMOUNT "left out for lack of an amount (in sacct, add ReqTRES and AllocTRES)"
 
@@ -81,20 +82,26 @@ add_usage(Scan *scan, const char *status, Weighing weighing, const char *filter)
 				 "sum(part)");
 }
 
-static void
-warn_of_no_amount(Scan *scan, const char *condition)
+static const char *
+lacks_amount(const char *condition)
 {
 	const char *unknown = "false";
 
+	for_each_counted(resource)
+		unknown = psprintf("%s OR %s IS NULL", unknown, resource->is_cpu ? "amount" : "held");
+	return psprintf("(%s) AND %s", unknown, condition);
+}
+
+static void
+warn_of_no_amount(Scan *scan, const char *condition)
+{
 	for_each_counted(resource)
 		if (is_billing(resource))
 			scan_warn(
 				scan,
 				psprintf("held IS NOT NULL AND %s IS NULL AND %s", job_amount(resource), condition),
 				"left out of billing, for lack of weights. Give them with --billing.");
-	for_each_counted(resource)
-		unknown = psprintf("%s OR %s IS NULL", unknown, resource->is_cpu ? "amount" : "held");
-	scan_warn(scan, psprintf("(%s) AND %s", unknown, condition), NO_AMOUNT);
+	scan_warn(scan, lacks_amount(condition), NO_AMOUNT);
 
 	/* What a waiting job shows without its TRES is made up from its cpus. */
 	if (jobs.with_resources && jobs.from_files && jobs_have("cpus") && jobs_have("elapsed") &&
@@ -143,10 +150,11 @@ measure_present(bool for_alerts)
 	}
 
 	/* Only what is running or queued bears on an alert. */
-	warn_of_no_amount(&scan, for_alerts && jobs_have("status")
-								 ? status_is_among("$executing || $queued")
-								 : "true");
+	const char *matters = for_alerts && jobs_have("status") ? status_is_among("$executing || $queued") : "true";
 
+	warn_of_no_amount(&scan, matters);
+
+	const Measure *uncounted = scan_add(&scan, "uncounted", "bigint", psprintf("count(*) FILTER (WHERE %s)", lacks_amount(matters)), "sum(part)");
 	const Measure *all = scan_add(&scan, "jobs", "bigint", "count(*)", "sum(part)");
 	bool is_loaded = !jobs.from_files && jobs.as_records && jobs_have("status");
 
@@ -156,6 +164,8 @@ measure_present(bool for_alerts)
 			"coalesce(bool_or(ended IS NULL AND details -> 'run' ?| '{record,continues}'), false)",
 			"bool_or(part)");
 	scan_run(&scan);
+	if (for_alerts && strcmp(uncounted->result, "0") != 0)
+		state_doubt("some jobs that run or wait have no amount");
 	if (is_loaded)
 		check_queue_is_known(for_alerts);
 

@@ -131,4 +131,10 @@ for my $source (sort keys %brackets) {
     is_deeply([ sort map { $_->{job_id} } @{ rows('queue', @input, '--nodes', $nodes, @now) } ], [qw(12[5] 12[6] 12[7] 12[9])], "$source: queue");
 }
 
+my @check = ('check', '--shares', $tree, '--state', write_file('state'), '--jobs');
+my @busy  = ('share,status,amount', 'hep,R,100');
+is(fairshare(@check, write_file('starved.csv', @busy, 'astro,PD,100'))->{status}, 1, 'a share is starved');
+like(fairshare(@check, write_file('unknown.csv', @busy, 'astro,PD,'))->{err}, qr/have no amount, so the alerts .* are kept/, 'an unknown amount clears nothing');
+like(output(@check, write_file('over.csv', @busy, 'astro,CA,')), qr/No share is starved/, 'unless its job is over');
+
 done_testing;
