@@ -24,7 +24,7 @@ COMMENT ON FUNCTION make_resource_request(
     float8, float8, float8, float8, text, text[], jsonb, float8, bigint) IS
     'a request from columns; sizes are in MiB, and further resources go in other';
 
-CREATE FUNCTION slurm_tres(tres text, names jsonb) RETURNS resources
+CREATE FUNCTION slurm_tres(tres text, names jsonb DEFAULT '{}') RETURNS resources
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION slurm_tres(text, jsonb) IS
     'a list of slurmdbd''s such as 1=8,2=16000,1001=2, given the names of the site''s own ids';

@@ -1,6 +1,6 @@
 \echo Use "ALTER EXTENSION fairshare UPDATE" to load this file. \quit
 
-CREATE FUNCTION slurm_tres(tres text, names jsonb) RETURNS resources
+CREATE FUNCTION slurm_tres(tres text, names jsonb DEFAULT '{}') RETURNS resources
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION slurm_tres(text, jsonb) IS
     'a list of slurmdbd''s such as 1=8,2=16000,1001=2, given the names of the site''s own ids';

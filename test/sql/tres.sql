@@ -8,7 +8,7 @@ SELECT tres, slurm_tres(tres, :'names') FROM (VALUES
     ('1=4294967294,2=18446744073709551615,4=1,1001=18446744073709551613,1006=-1'), (',1=2, 2 = 1024,'), ('cpu=2,1001=1'), (''), (NULL)) v (tres);
 
 -- The first eight ids are Slurm's own. A null name leaves an id out, and a type may end in the slash before an empty name.
-SELECT slurm_tres('1=1,2=2,3=3,4=4,5=5,6=6,7=7,8=8', '{}') AS fixed, slurm_tres('1=2,1001=1', '{"1": "cpu/", "1001": null}') AS named;
+SELECT slurm_tres('1=1,2=2,3=3,4=4,5=5,6=6,7=7,8=8') AS fixed, slurm_tres('1=2,1001=1', '{"1": "cpu/", "1001": null}') AS named;
 
 SELECT slurm_tres('1=8,1003=2', :'names');
 SELECT slurm_tres('0=8', :'names');
