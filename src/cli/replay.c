@@ -63,7 +63,9 @@ id_expression(void)
 
 	if (!jobs_have("id"))
 		return row;
-	return psprintf("coalesce(CASE " RUN_NUMBER " WHEN 1 THEN id END, " RUN_NUMBER " - %s * " MOST_RUNS ")", row);
+	return psprintf("coalesce(CASE " RUN_NUMBER " WHEN 1 THEN id END, " RUN_NUMBER
+					" - %s * " MOST_RUNS ")",
+					row);
 }
 
 static const char *

@@ -150,11 +150,14 @@ measure_present(bool for_alerts)
 	}
 
 	/* Only what is running or queued bears on an alert. */
-	const char *matters = for_alerts && jobs_have("status") ? status_is_among("$executing || $queued") : "true";
+	const char *matters =
+		for_alerts && jobs_have("status") ? status_is_among("$executing || $queued") : "true";
 
 	warn_of_no_amount(&scan, matters);
 
-	const Measure *uncounted = scan_add(&scan, "uncounted", "bigint", psprintf("count(*) FILTER (WHERE %s)", lacks_amount(matters)), "sum(part)");
+	const Measure *uncounted =
+		scan_add(&scan, "uncounted", "bigint",
+				 psprintf("count(*) FILTER (WHERE %s)", lacks_amount(matters)), "sum(part)");
 	const Measure *all = scan_add(&scan, "jobs", "bigint", "count(*)", "sum(part)");
 	bool is_loaded = !jobs.from_files && jobs.as_records && jobs_have("status");
 

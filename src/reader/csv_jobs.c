@@ -139,7 +139,8 @@ read_identity(const CsvJobs *jobs, JobRecord *job)
 	reader->cells.forgiving = false;
 
 	job->marks = MARK_OWN;
-	if (!readable || job->job_id.length == 0 || (job->submitted == NO_TIME && job->started == NO_TIME))
+	if (!readable || job->job_id.length == 0 ||
+		(job->submitted == NO_TIME && job->started == NO_TIME))
 		job->marks |= MARK_NO_IDENTITY;
 }
 
