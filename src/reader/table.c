@@ -208,14 +208,16 @@ static bool
 join_lines(Table *table, int count, bool before_record)
 {
 	int due = delimiters_due(table);
+	bool must_go_on = false;
 	Span line;
 
 	for (int attempts = 0; count >= table->free_text && attempts < SPLIT_ATTEMPTS;)
 	{
-		if (count >= due)
+		if (count >= due && !must_go_on)
 		{
 			table->surplus = count - due;
-			if (!before_record || may_end(table, false))
+			must_go_on = before_record && !may_end(table, false);
+			if (!must_go_on)
 			{
 				if (free_text_split(table) && (!before_record || may_end(table, true)))
 					return true;
@@ -226,6 +228,9 @@ join_lines(Table *table, int count, bool before_record)
 			break;
 		join_line(table, &table->record, line);
 		count += table_count_delimiters(table, line);
+
+		/* may_end has looked past the blank lines, and would do so again from each. */
+		must_go_on &= span_trim(line).length == 0;
 	}
 	return false;
 }

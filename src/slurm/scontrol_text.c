@@ -258,10 +258,11 @@ endings_from(const JobText *job, int position)
 static uint32
 endings_due(const JobText *job)
 {
-	int flag = find_key(job, job->owner, "BatchFlag");
-
 	if (!has_all_keys(job))
 		return 0;
+
+	int flag = find_key(job, job->owner, "BatchFlag");
+
 	return span_is(job->words.items[flag].value, "0") ? ENDS_WORK_DIR : ENDS_WORK_DIR | ENDS_OUTPUT;
 }
 

@@ -183,4 +183,9 @@ for my $seed (1 .. $TRIALS / 2) {
 like(read_file("$mocks/calls"), qr/^scontrol --local .* show jobs$/m, "a federation's other clusters are left out by scontrol");
 like(read_file("$mocks/calls"), qr/^sacct .* --local /m,              'and by sacct');
 
+# This would take hours if each blank line were looked past again.
+is(sql(q{SELECT job_id, cpus FROM read_jobs(E'JobID|JobName|State|AllocCPUS|Comment|Partition\n1|a|COMPLETED|4|c|p'}
+        . q{ || repeat(E'\n', 2000000) || E'more|p\n2|b|COMPLETED|8|c|p\n')}),
+    "1|4\n2|8", 'a text of many blank lines');
+
 done_testing;
