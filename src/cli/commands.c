@@ -260,7 +260,7 @@ const Option options[OPTIONS] = {
 		"say instead how good forecasts would have been in the past;\n"
 		"this takes no filter, and has no page"},
 	[OPTION_VERSUS] = {"versus", "OTHER", WHY,
-		"set a user against this one under Fair Tree", .repeat = REFUSED},
+		"set a user against this one, by the site's algorithm", .repeat = REFUSED},
 
 	[OPTION_FORMAT] = {"format", "FORMAT", ANSWERS | WAITS | FIT | QUEUE | TUNE | BUDGET,
 		"text, csv, json, html or prometheus (default: text)",

@@ -18,8 +18,11 @@ find_associations(const char *user)
 	if (PQntuples(found) == 0)
 		pg_fatal("there is no user or share \"%s\" in the tree", user);
 	if (PQntuples(found) > 1)
-		print_sentence(psprintf("%s has %d associations, each with a factor of its own: %s.\n",
-								user, PQntuples(found), PQgetvalue(found, 0, 1)));
+	{
+		print_sentence(psprintf("%s has %d associations, each with a factor of its own: %s.", user,
+								PQntuples(found), PQgetvalue(found, 0, 1)));
+		print_sentence("");
+	}
 	return found;
 }
 
@@ -61,8 +64,8 @@ tell_factors(void)
 		"                             round(100 * effective_usage::numeric, 1)::float8 || '%') AS standing"
 		"               FROM share_factors($tree, $usage, $rule ->> 'algorithm', ($rule ->> 'dampening')::float8) WHERE name IN ($one, $other)) "
 		"SELECT concat(a.name, CASE WHEN a.factor < b.factor THEN ' is behind ' WHEN a.factor > b.factor THEN ' is ahead of ' ELSE ' is level with ' END,"
-		"              b.name, ': their fair-share factors are ', a.rounded_factor, ' and ', b.rounded_factor, E'.\\n',"
-		"              format('The site uses the %s algorithm. By that %s; %s.', replace($rule ->> 'algorithm', '_', '-'), a.standing, b.standing)) "
+		"              b.name, ': their fair-share factors are ', a.rounded_factor, ' and ', b.rounded_factor, '.'),"
+		"              format('The site uses the %s algorithm. By that %s; %s.', replace($rule ->> 'algorithm', '_', '-'), a.standing, b.standing) "
 		"FROM sides a, sides b WHERE a.name = $one AND b.name = $other");
 }
 

@@ -79,8 +79,12 @@ subtest 'the usage of a user who was deleted' => sub {
 
 subtest 'another algorithm than Fair Tree' => sub {
     like(output(qw(why astro/arlo --versus enzi), site_with('scontrol-config.txt' => sub { s/^(PriorityFlags *=).*/$1 NO_FAIR_TREE/m })),
-        qr/The site uses the classic algorithm/, 'gives the verdict');
+        qr/\d\.\nThe site uses the classic algorithm/, 'gives the verdict');
 };
+
+my @twice = ('Account|User|RawShares|RawUsage', 'root|||6', ' a||1|3', '  a|x|1|1', '  a|y|1|2', ' b||1|3', '  b|x|1|3');
+like(output(qw(why x --versus y --shares), write_file('twice.psv', @twice)),
+    qr{\Ax has 2 associations, .*: a/x, b/x\.\n\na/x is ahead}, 'a user with two associations has a line that names them');
 
 like(output('why', 31, '--site', "$MOMENTS/uneven-nodes"), qr/can start now on c2/, "sacct's row does not even out 16 + 1 cpus");
 
