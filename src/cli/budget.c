@@ -37,13 +37,20 @@ static const Metrics several_metrics = {"fairshare_budget_", share_labels, gauge
 										true};
 
 /* A branch's sum is nobody's grant, and one that has ended is no cause for alarm. */
+#define MAY_ALERT "own AND (\"to\" > $now) IS NOT FALSE"
+#define RUNS_OUT "runs_out <= $before"
+
+static const char *
+rows_where(const char *condition)
+{
+	return psprintf(BUDGETS " WHERE depth <= $depth AND " IS_SHOWN " AND %s ORDER BY ordinality",
+					condition);
+}
+
 static const char *
 rows_shown(void)
 {
-	return psprintf(BUDGETS " WHERE depth <= $depth AND " IS_SHOWN " %s ORDER BY ordinality",
-					option_given(OPTION_BEFORE)
-						? "AND own AND runs_out <= $before AND (\"to\" > $now) IS NOT FALSE"
-						: "");
+	return rows_where(option_given(OPTION_BEFORE) ? MAY_ALERT " AND " RUNS_OUT : "true");
 }
 
 /* Where usage decays, a grant is used up for the time being, and since when is not known. */
@@ -162,7 +169,10 @@ run_budget(void)
 		StringInfoData names;
 
 		initStringInfo(&names);
-		state_append(&names, psprintf("SELECT name, resource FROM %s", rows_shown()));
+		state_append(&names,
+					 psprintf("SELECT name, resource, (" RUNS_OUT
+							  ") IS NOT TRUE AS in_doubt FROM %s",
+							  rows_where(MAY_ALERT " AND (" RUNS_OUT " OR remaining IS NULL)")));
 		return state_deliver(names.data, "No grant runs out by then any more.");
 	}
 	print_gathered();

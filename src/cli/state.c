@@ -8,6 +8,7 @@
 #include "scan.h"
 
 static const char *doubt;
+static bool has_alerts;
 
 /* As COPY does. */
 static void
@@ -20,20 +21,6 @@ append_escaped(StringInfo out, const char *text)
 			appendStringInfo(out, "\\%c", escaped[strchr(special, *next) - special]);
 		else
 			appendStringInfoChar(out, *next);
-}
-
-void
-state_append(StringInfo names, const char *sql)
-{
-	PGresult *rows = query("%s", sql);
-
-	for (int row = 0; row < PQntuples(rows); row++)
-		for (int column = 0; column < PQnfields(rows); column++)
-		{
-			append_escaped(names, PQgetvalue(rows, row, column));
-			appendStringInfoChar(names, column + 1 < PQnfields(rows) ? '\t' : '\n');
-		}
-	PQclear(rows);
 }
 
 static const char *
@@ -52,6 +39,37 @@ names_before(void)
 	if (file == NULL || ferror(file) || fclose(file) != 0)
 		pg_fatal("cannot read the file \"%s\": %m", path);
 	return empty ? "" : names;
+}
+
+void
+state_append(StringInfo names, const char *sql)
+{
+	PGresult *rows = query("%s", sql);
+	int in_doubt = PQfnumber(rows, "in_doubt");
+	int columns = in_doubt < 0 ? PQnfields(rows) : in_doubt;
+	const char *before = in_doubt < 0 ? "" : psprintf("\n%s", names_before());
+	StringInfoData line;
+
+	initStringInfo(&line);
+	for (int row = 0; row < PQntuples(rows); row++)
+	{
+		bool holds = in_doubt < 0 || *PQgetvalue(rows, row, in_doubt) != 't';
+
+		resetStringInfo(&line);
+		for (int column = 0; column < columns; column++)
+		{
+			appendStringInfoChar(&line, column == 0 ? '\n' : '\t');
+			append_escaped(&line, PQgetvalue(rows, row, column));
+		}
+		appendStringInfoChar(&line, '\n');
+		if (!holds && strstr(before, line.data) == NULL)
+			continue;
+		if (!holds)
+			doubt = psprintf("jobs of \"%s\" are missing", PQgetvalue(rows, row, 0));
+		has_alerts |= holds;
+		appendStringInfoString(names, line.data + 1);
+	}
+	PQclear(rows);
 }
 
 void
@@ -78,9 +96,10 @@ check_all_clear(void)
 int
 state_deliver(const char *names, const char *all_clear)
 {
-	bool changed = strcmp(names, names_before()) != 0;
+	const char *before = names_before();
+	bool changed = strcmp(names, before) != 0;
 
-	if (changed && *names == '\0')
+	if (*before && !has_alerts)
 		check_all_clear();
 
 	/* A file is always brought up to date. */

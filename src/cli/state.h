@@ -4,7 +4,10 @@
 
 #include "cli.h"
 
-/* A line for each row of a query that says whom the alerts are about. Figures change all the time. */
+/*
+ * A line for each row of a query that says whom the alerts are about. Figures change all the time.
+ * Where a last column `in_doubt` is true, it is not known whether the alert holds, so it stays as it was.
+ */
 extern void state_append(StringInfo names, const char *sql);
 
 /* The input was not understood, so that there are no alerts proves nothing. */

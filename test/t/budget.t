@@ -4,7 +4,7 @@ use strict;
 use warnings;
 
 use lib 'test/t/lib';
-use Fairshare::Test qw(fairshare output rows column near scratch write_file);
+use Fairshare::Test qw(fairshare output rows column near refuses scratch write_file read_file);
 use Test::More;
 
 my $DAY = 86_400;
@@ -130,6 +130,20 @@ subtest 'what is left is not known without all the jobs' => sub {
         { lab => 1000 - 8 * 48, root => 5 },
         'but it is of a grant that lies within it, or has not begun'
     );
+};
+
+subtest 'missing jobs give no all-clear' => sub {
+    my @state = ('--before', '2d', '--state', scratch('state'));
+    my @late  = (since => 1_776_211_200 - 45 * $DAY, reset => 'YEARLY');
+    my $both  = sub { ('--grants', write_file('both.csv', 'share,amount', "lab,$_[0]", "lab/ann,$_[1]")) };
+    is(fairshare('budget', site(@late, hours => 1e6), @state)->{status}, 0, 'nor an alert');
+    is(fairshare('budget', site(), $both->(100, 100), @state)->{status}, 1, 'two grants are used up');
+
+    my $result = fairshare('budget', site(@late), $both->(1e6, 100), @state);
+    is_deeply([@{$result}{qw(status out)}], [1, q{}], 'that one is no longer known to be is no news');
+    refuses(['budget', site(@late), $both->(1e6, 1e6), @state], qr/are missing, so the alerts .* are kept/, 'of neither is it known');
+    is(read_file(scratch('state')), "lab\tcpu\nlab/ann\tcpu\n", '... and the state stays');
+    is(output('budget', site(), $both->(1e6, 1e6), @state), "No grant runs out by then any more.\n", 'all the jobs give it');
 };
 
 done_testing;
