@@ -17,6 +17,10 @@
 /* In a timetable or a replay, whatever its unit of time. */
 #define NEVER PG_INT64_MAX
 
+/* From Unix's zero of time to PostgreSQL's. */
+#define SECS_FROM_1970_TO_2000 ((int64) (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY)
+#define USECS_FROM_1970_TO_2000 (SECS_FROM_1970_TO_2000 * USECS_PER_SEC)
+
 /* What a file may tell: from the year 1 to 9999, and some thousand years. */
 #define EARLIEST_TIME (INT64CONST(-63082368000) * USECS_PER_SEC)
 #define LATEST_TIME (INT64CONST(252455702400) * USECS_PER_SEC)
@@ -36,7 +40,7 @@ typedef struct Period
 static inline bool
 never_started(TimestampTz started, TimestampTz until)
 {
-	const TimestampTz zero = (UNIX_EPOCH_JDATE - POSTGRES_EPOCH_JDATE) * USECS_PER_DAY;
+	const TimestampTz zero = -USECS_FROM_1970_TO_2000;
 
 	return started == zero && until > zero + 3650 * USECS_PER_DAY;
 }

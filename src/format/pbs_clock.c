@@ -7,8 +7,6 @@
 #define WIDEST_OFFSET (15 * SECS_PER_HOUR)
 #define WRITING_DELAY (2 * SECS_PER_MINUTE)
 
-#define SECS_FROM_1970_TO_2000 ((int64) (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY)
-
 static int
 two_digits(const char *at)
 {

@@ -2,8 +2,6 @@
 
 #include "common/json_text.h"
 
-#define SECS_FROM_1970_TO_2000 ((double) (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY)
-
 static const char *const event_names[EVENT_KINDS + 1] = {
 	"past size",  "own size", "size",	   "suspended", "resumed",
 	"time limit", "requeued", "cancelled", "aborted",	"end of the log"};
@@ -76,7 +74,8 @@ void
 detail_write_time(StringInfo json, const char *key, TimestampTz time)
 {
 	if (time != NO_TIME)
-		json_write_float(json, key, (double) time / USECS_PER_SEC + SECS_FROM_1970_TO_2000);
+		json_write_float(json, key,
+						 (double) time / USECS_PER_SEC + (double) SECS_FROM_1970_TO_2000);
 }
 
 void
@@ -94,7 +93,7 @@ detail_time(const JsonNode *object, const char *key)
 	if (member == NULL)
 		return NO_TIME;
 
-	double time = rint((json_float(member) - SECS_FROM_1970_TO_2000) * USECS_PER_SEC);
+	double time = rint((json_float(member) - (double) SECS_FROM_1970_TO_2000) * USECS_PER_SEC);
 
 	return time >= (double) LATEST_TIME ? LATEST_TIME
 										: (TimestampTz) Max(time, (double) EARLIEST_TIME);

@@ -2,8 +2,6 @@
 
 #include "utils/datetime.h"
 
-#define SECS_FROM_1970_TO_2000 ((double) (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY)
-
 static inline bool
 take_letter(Span *text, char letter)
 {
@@ -137,7 +135,7 @@ clock_read(Clock *clock, Span text, TimestampTz *time)
 bool
 time_from_epoch(double seconds, TimestampTz *time)
 {
-	double microseconds = rint((seconds - SECS_FROM_1970_TO_2000) * USECS_PER_SEC);
+	double microseconds = rint((seconds - (double) SECS_FROM_1970_TO_2000) * USECS_PER_SEC);
 
 	if (!(microseconds >= (double) EARLIEST_TIME && microseconds < (double) LATEST_TIME))
 		return false;

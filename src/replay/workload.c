@@ -6,8 +6,6 @@
 
 #include "common/name_table.h"
 
-#define UNIX_TO_POSTGRES ((int64) (POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY)
-
 /* Jobs are collected in blocks, so that growing never copies them or leaves half unused. */
 #define BLOCK_JOBS 256
 
@@ -173,15 +171,15 @@ read_job(const JsonNode *record, void *builder)
 
 	int64 submitted = json_integer(fields[SUBMITTED]);
 
-	if (submitted < MIN_TIMESTAMP / USECS_PER_SEC + UNIX_TO_POSTGRES ||
-		submitted >= END_TIMESTAMP / USECS_PER_SEC + UNIX_TO_POSTGRES)
+	if (submitted < MIN_TIMESTAMP / USECS_PER_SEC + SECS_FROM_1970_TO_2000 ||
+		submitted >= END_TIMESTAMP / USECS_PER_SEC + SECS_FROM_1970_TO_2000)
 		json_fail(record, "the time %s is out of range", fields[SUBMITTED]->text);
-	workload_add(builder,
-				 &(JobRow){json_integer(fields[ID]), (submitted - UNIX_TO_POSTGRES) * USECS_PER_SEC,
-						   (double) json_integer(fields[RUNTIME]),
-						   (double) json_integer(fields[ESTIMATE]), json_integer(fields[CPUS]),
-						   span_of(json_string_or_null(fields[OWNER])),
-						   span_of(json_string_or_null(fields[SHARE]))});
+	workload_add(
+		builder,
+		&(JobRow){json_integer(fields[ID]), (submitted - SECS_FROM_1970_TO_2000) * USECS_PER_SEC,
+				  (double) json_integer(fields[RUNTIME]), (double) json_integer(fields[ESTIMATE]),
+				  json_integer(fields[CPUS]), span_of(json_string_or_null(fields[OWNER])),
+				  span_of(json_string_or_null(fields[SHARE]))});
 }
 
 static void *
@@ -202,7 +200,7 @@ print_workload(StringInfo out, const void *value)
 	{
 		json_write_open(out, NULL, '[');
 		json_write_integer(out, NULL, job->id);
-		json_write_integer(out, NULL, job->submitted + UNIX_TO_POSTGRES);
+		json_write_integer(out, NULL, job->submitted + SECS_FROM_1970_TO_2000);
 		json_write_integer(out, NULL, job->runtime);
 		json_write_integer(out, NULL, job->estimate);
 		json_write_integer(out, NULL, job->cpus);
