@@ -194,6 +194,8 @@ some_node_has(const Counted *resource)
 									   amount_in(resource, "total"));
 }
 
+#define NEEDS_WEIGHTS "billing needs weights, such as --billing CPU=1,Mem=0.25G,GRES/gpu=8"
+
 /* Slurm lists billing in every TRES list, so a job with neither that nor GPUs came without one. */
 #define IS_BARE "resource_amount(held, 'billing') = 0 AND resource_amount(held, 'gpu') = 0"
 
@@ -250,6 +252,9 @@ warn_of_unseen(JobsWanted wanted)
 	const Measure *bare = scan_add(&scan, "seen", "boolean",
 								   "coalesce(bool_or(" IS_BARE "), false)", "bool_or(part)");
 
+	const Measure *blind =
+		scan_add(&scan, "seen", "boolean", "bool_and(held IS NULL)", "bool_and(part)");
+
 	if (!jobs.from_files)
 		scan_warn(&scan, "has_gap", HAS_GAP);
 	scan_run(&scan);
@@ -262,6 +267,13 @@ warn_of_unseen(JobsWanted wanted)
 			pg_fatal(NOT_ACCOUNTED, resource->name);
 		if (!is_accounted(resource, wanted) && is_seen)
 			pg_log_warning(NOT_ACCOUNTED, resource->name);
+		if (!jobs.from_files && !resource->is_cpu && blind->result && *blind->result == 't')
+			pg_fatal(
+				"%s does not show the resource \"%s\": its jobs have no request and no allocation",
+				jobs_place(NULL), resource->name);
+		if (is_billing(resource) && !is_seen && *bare->result == 't' &&
+			*query_value("SELECT $weights = '{}'") == 't')
+			pg_fatal(NEEDS_WEIGHTS);
 		if (is_never_none(resource))
 			check_never_none(resource, is_seen);
 		else if (!is_seen && !some_node_has(resource))
@@ -288,7 +300,7 @@ static void
 check_billing(bool weighted)
 {
 	if (!weighted && jobs_blind_to(NULL))
-		pg_fatal("billing needs weights, such as --billing CPU=1,Mem=0.25G,GRES/gpu=8");
+		pg_fatal(NEEDS_WEIGHTS);
 	if (!weighted)
 		pg_log_warning(
 			"no weights are known, so billing is as it was recorded, which Slurm rounds down and gives without the factors of QOS. Give them with --billing and --qos-factor.");
@@ -352,6 +364,19 @@ open_budgeted(JobsWanted wanted)
 	return has_billing;
 }
 
+/* A job of a table may have a count of cpus and no list, which then tells all that is asked. */
+static bool
+bills_cpus_alone(void)
+{
+	for_each_counted(resource)
+		if (!resource->is_cpu && !is_billing(resource))
+			return false;
+	return !jobs.from_files && budgeted_count == 0 &&
+		   *query_value(
+			   "SELECT coalesce(bool_and(value ~* '^ *cpu *=[^,]*$'), true) FROM jsonb_each_text($weights)") ==
+			   't';
+}
+
 void
 counted_open(const char *purpose, JobsWanted wanted)
 {
@@ -360,9 +385,11 @@ counted_open(const char *purpose, JobsWanted wanted)
 	if (option_given(OPTION_RESOURCE))
 		jobs_want_resources();
 	inputs_open(purpose, wanted);
+	bind_boolean("cpus_suffice", false);
 	if (jobs.with_resources)
 		jobs.query = psprintf(
-			"(SELECT *, job_resources(status, request, allocation, tasks) AS held FROM %s j %s)",
+			"(SELECT *, coalesce(job_resources(status, request, allocation, tasks),"
+			"    CASE WHEN $cpus_suffice AND amount >= 0 THEN make_resources(amount * coalesce(tasks, 1)) END) AS held FROM %s j %s)",
 			jobs.query, jobs.from_files ? "OFFSET 0" : "");
 	read_all_names();
 	for_each_counted(resource)
@@ -374,7 +401,10 @@ counted_open(const char *purpose, JobsWanted wanted)
 		option_only_for(OPTION_QOS_FACTOR, "--resource billing, or grants of billing");
 	}
 	if (has_billing)
+	{
+		bind_boolean("cpus_suffice", bills_cpus_alone());
 		warn_of_unused_charges();
+	}
 	selection_open();
 	check_counted_doubts();
 	if (jobs.with_resources)

@@ -137,4 +137,13 @@ is(fairshare(@check, write_file('starved.csv', @busy, 'astro,PD,100'))->{status}
 like(fairshare(@check, write_file('unknown.csv', @busy, 'astro,PD,'))->{err}, qr/have no amount, so the alerts .* are kept/, 'an unknown amount clears nothing');
 like(output(@check, write_file('over.csv', @busy, 'astro,CA,')), qr/No share is starved/, 'unless its job is over');
 
+my %unbilled = sources($log_header, $logged{ends});
+for my $source (sort keys %unbilled) {
+    my @report = ('report', @{ $unbilled{$source} }, qw(--period all --resource billing), @now);
+
+    like(fairshare(@report)->{err}, qr/error: billing needs weights/, "$source: billing that nothing tells is not 0");
+    is(rows(@report, qw(--billing CPU=2))->[0]{executing}, 80, "$source: with weights");
+    like(fairshare(@report, '--billing', 'CPU=2,Mem=1G')->{err}, qr/error: .* does not show the resource/, "$source: nor is memory");
+}
+
 done_testing;
