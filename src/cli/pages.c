@@ -130,15 +130,32 @@ bind_alerts(void)
 		uncover_alerts(alerts);
 }
 
+static bool
+follows_changes(const Page *page)
+{
+	return (page->parts & (PAGE_PERIOD | PAGE_WAITS)) && !(page->parts & PAGE_PRESENT) &&
+		   tree_changes();
+}
+
+/* The grants and alerts of a share that has left are no business of its former leader. */
+static const char *
+of_members(const Page *page, const char *rows)
+{
+	if (!follows_changes(page))
+		return rows;
+	return psprintf(
+		"(SELECT coalesce(jsonb_agg(r), '[]') FROM jsonb_array_elements(%s) r WHERE $under IS NULL OR share_within($tree, r ->> 'name', $under))",
+		rows);
+}
+
 static void
 add_present(Page *page)
 {
 	measure_present(true);
 	bind_alerts();
-	add_options(
-		page,
-		"'alerts', $alerts, 'executing_states', $executing, 'queued_states', $queued || " BLOCKED
-		"::text");
+	add_options(page, psprintf("'alerts', %s", of_members(page, "$alerts")));
+	add_options(page,
+				"'executing_states', $executing, 'queued_states', $queued || " BLOCKED "::text");
 
 	/* The statuses of a table are of the present, and those of a file of when it was written. */
 	if (jobs.from_files && jobs_have("status") && !option_given(OPTION_NOW))
@@ -161,13 +178,6 @@ reaches_present(void)
 {
 	return jobs_have("status") &&
 		   query_value("SELECT 1 WHERE upper($during) >= date_trunc('second', $now)");
-}
-
-static bool
-follows_changes(const Page *page)
-{
-	return (page->parts & (PAGE_PERIOD | PAGE_WAITS)) && !(page->parts & PAGE_PRESENT) &&
-		   tree_changes();
 }
 
 static const char *
@@ -260,13 +270,8 @@ print_share_page(const char *title, int parts)
 			&page,
 			"'depth', greatest($depth - coalesce((SELECT depth - 1 FROM share_nodes($tree) WHERE name = $under), 0), 1)");
 	if (parts & PAGE_BUDGETS)
-		add_options(&page, "'budgets', $budgets, 'budgets_at', $budget_at");
-
-	/* The grant of a share that has left is no business of its former leader. */
-	if ((parts & PAGE_BUDGETS) && follows_changes(&page))
-		add_options(
-			&page,
-			"'budgets', (SELECT jsonb_agg(b) FROM jsonb_array_elements($budgets) b WHERE $under IS NULL OR share_within($tree, b ->> 'name', $under))");
+		add_options(&page, psprintf("'budgets', %s, 'budgets_at', $budget_at",
+									of_members(&page, "$budgets")));
 	if (parts & PAGE_WAITS)
 	{
 		bind_waits();

@@ -1,5 +1,5 @@
 #!/usr/bin/perl
-# Pages from input that lacks something: early use, a tree, or a snapshot's queue or past.
+# Pages from input that lacks something: early use, a tree, a share that has left, or a snapshot's queue or past.
 use strict;
 use warnings;
 
@@ -12,7 +12,8 @@ sub page {
     return output(@arguments, qw(--format html)) =~ s/.*<body>//sr;
 }
 
-my $jobs = write_file('late.csv', 'share,amount,submitted,started,ended', 'a,24,2026-11-20 00:00,2026-11-20 01:00,2026-11-21 02:00');
+my $jobs =
+    write_file('late.csv', 'share,amount,submitted,started,ended', 'a,24,2026-11-20 00:00,2026-11-20 01:00,2026-11-21 02:00');
 
 my %use_on = page(qw(report --period 2026-11 --jobs), $jobs) =~ /<title>On (\d+) November 2026: (\S+) units/g;
 is_deeply(\%use_on, { (map { $_ => 0 } 1 .. 30), 20 => 23, 21 => 2 }, 'use that begins late is charted on its own days');
@@ -20,6 +21,17 @@ is_deeply(\%use_on, { (map { $_ => 0 } 1 .. 30), 20 => 23, 21 => 2 }, 'use that 
 like(page('waits', '--jobs', $jobs), qr/1 job started, after a wait of 60 minutes/, 'waits need no tree');
 output(qw(waits --format html --split 1 --jobs), $jobs, '--output', scratch('split'));
 like(read_file(scratch('split/a.html')), qr/after a wait of 60 minutes/, 'nor do their pages for each group');
+
+{
+    my $tree = write_file('moves.csv', 'name,parent,weight,valid_from',
+        'old,,1,', 'new,,1,', 'ann,old,1,', 'bob,new,1,', 'ann,new,1,2026-11-10');
+    my $queue = write_file('queue.csv', 'share,status,cpus,started,ended', 'bob,running,8,2026-11-01,', 'ann,pending,8,,');
+
+    output(qw(report --period 2026-11 --now 2026-11-20 --format html --split 1 --shares),
+        $tree, '--jobs', $queue, '--output', scratch('moved'));
+    like(read_file(scratch('moved/new.html')), qr/ann is running 0/, "a share's alert is on its group's page");
+    unlike(read_file(scratch('moved/old.html')), qr/ann is running/, 'and not on that of the group that it has left');
+}
 
 # A copy of a snapshot without one of its files.
 sub snapshot_without {
