@@ -27,10 +27,10 @@ my @of_accounts    = (
 );
 my @all = (
     @of_accounts,
-    'fit'                       => 'nodes',
-    'queue'                     => 'shares nodes',
-    'replay --cpus 32'          => 'shares shares_table',
-    'replay --remove-nodes c01' => 'shares nodes',
+    'fit'                               => 'nodes',
+    'queue'                             => 'shares nodes',
+    'replay --cpus 32'                  => 'shares shares_table',
+    'replay --remove-nodes c01,c02,g01' => 'shares nodes',
 );
 
 sub answers {
