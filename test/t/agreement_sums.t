@@ -4,7 +4,7 @@
 use strict;
 use warnings;
 
-use List::Util qw(uniq);
+use List::Util qw(min uniq);
 use Test::More;
 
 use Fairshare::Clock   qw(epoch);
@@ -56,6 +56,18 @@ sub bucket_faults {
             1 .. $#edges ];
 }
 
+# A grant pays for what was used at or below its share, from its first day to its last.
+sub grant_faults {
+    my ($rows, $site, $tree) = @_;
+    my %used;
+
+    for my $grant (@{ $site->{grants} }) {
+        my $period = [ epoch($grant->{from}), min($site->{now}, epoch("$grant->{to} 23:59:59") + 1) ];
+        $used{ $grant->{share} } = period_sums($site, $tree, $grant->{resource}, 0, $period)->{used}{ $grant->{share} };
+    }
+    return against([ grep { $_->{own} eq 't' } @{$rows} ], { used => \%used });
+}
+
 # A month with the end of summer time, parts of days, and a period that the present cuts short.
 my @periods = (
     [ '2026-10',                            '1 day',   '2026-10-01',       '2026-11-01' ],
@@ -78,6 +90,8 @@ sub add_up {
     my $present = rows('report', $given{tree} eq 'dated' ? @now : (), @counted);
     faultless(against(of_resource($present, $_), present_sums($site, $tree, $_, $capacity{$_})), "$name: $_ at present")
         for @resources;
+
+    faultless(grant_faults(rows('budget', @now, arguments($files, 'grants'), @input), $site, $tree), "$name: grants");
 
     for (@periods) {
         my ($period, $bucket, @ends) = @{$_};

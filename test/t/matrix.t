@@ -119,10 +119,11 @@ sub excuses {
     my ($case)    = @_;
     my $form      = $case->{form};
     my $is_log    = $case->{source} eq 'PBS log';
-    my $has_usage = $case->{tree} eq 'plain'   && $case->{source} =~ /^(?:sacct|snapshot)$/;
+    my $has_usage = $case->{tree} eq 'plain' && $case->{source} =~ /^(?:sacct|snapshot)$/
+        || $case->{source} eq 'Slurm' && $case->{tree} ne 'dated';
     my $is_faulty = $case->{input} eq 'broken' && $case->{source} =~ /CSV|table/;
-    my $no_past   = $case->{input} =~ /^(?:empty|waiting)$/;
-    my $no_shares = lacks_jobs($case) && $case->{tree} eq 'none';
+    my $no_past   = $case->{input}                                =~ /^(?:empty|waiting)$/;
+    my $no_shares = lacks_jobs($case) && $case->{tree} eq 'none' && $case->{source} ne 'Slurm';
 
     return map { $_->[0] ? $_->[1] : () } (
         [ $is_faulty, qr/a run ends at .* before its start/ ],
@@ -205,6 +206,7 @@ sub fault_of {
 sub try_case {
     my ($case, $name, $site, $provided) = @_;
     my @command = command_line($case, $site, $provided);
+    local $ENV{PATH}      = $provided->{path};
     local $ENV{PGOPTIONS} = "-c search_path=$provided->{schema} -c log_error_verbosity=verbose";
 
     remove_tree($pages);

@@ -10,7 +10,7 @@ use List::Util qw(first pairs sum0 uniq);
 use Fairshare::Clock qw(DAY HOUR);
 use Fairshare::Test  qw(read_file);
 
-our @EXPORT_OK = qw(sacct sshare snapshot);
+our @EXPORT_OK = qw(associations sacct sshare snapshot);
 
 sub real_lines {
     my ($file) = @_;
@@ -72,6 +72,18 @@ sub sshare {
 
         $depth{ $share->{name} } = $depth{ $share->{parent} } + 1;
         push @lines, join q{|}, q{ } x $depth{ $share->{name} } . $account, $user // q{}, $share->{weight}, $usage;
+    }
+    return @lines;
+}
+
+# The same tree as sacctmgr lists it, without limits.
+sub associations {
+    my ($site) = @_;
+    my @lines = ('Cluster|Account|User|Par Name|Share', 'site|root|||1');
+
+    for my $share (@{ $site->{trees}{plain} }) {
+        my ($account, $user) = split m{/}, $share->{name};
+        push @lines, join q{|}, 'site', $account, $user ? ($user, q{}) : (q{}, $share->{parent} || 'root'), $share->{weight};
     }
     return @lines;
 }

@@ -5,11 +5,12 @@ use strict;
 use warnings;
 
 use Exporter   qw(import);
+use File::Path qw(make_path);
 use List::Util qw(pairkeys);
 
 use Fairshare::Clock     qw(ZONE HOUR wall);
-use Fairshare::SlurmText qw(sacct snapshot sshare);
-use Fairshare::Test      qw(fairshare scratch sql write_file);
+use Fairshare::SlurmText qw(associations sacct snapshot sshare);
+use Fairshare::Test      qw(fairshare run scratch sql write_file);
 
 our @EXPORT_OK = qw(sources provide arguments);
 
@@ -17,6 +18,7 @@ my @sources = (
     'CSV'             => \&csv_files,
     'sacct'           => \&sacct_files,
     'snapshot'        => \&snapshot_folder,
+    'Slurm'           => \&mock_slurm,
     'PBS log'         => \&pbs_files,
     'loaded CSV'      => sub { loaded(csv_files(@_),       @_) },
     'loaded snapshot' => sub { loaded(snapshot_folder(@_), @_) },
@@ -26,7 +28,8 @@ my @sources = (
 sub sources { return pairkeys @sources }
 
 # Write a site's files, or make its tables, with its tree "plain", "dated" or "none". Returns the
-# options that name each of its parts; `schema`, which must be the search path; and the `load`, if any.
+# options that name each of its parts; `schema`, which must be the search path; `path`, which must be
+# PATH; and the `load`, if any.
 sub provide {
     my ($source, $site, $tree) = @_;
     my %provider = @sources;
@@ -35,6 +38,7 @@ sub provide {
     sql("CREATE SCHEMA $place");
     return {
         schema => $place,
+        path   => $ENV{PATH},
         grants => [ '--grants',   csv_file("$place/grants.csv", [qw(share resource amount from to)], @{ $site->{grants} }) ],
         zone   => [ '--timezone', ZONE ],
         now    => [ '--now',      wall($site->{now}) ],
@@ -147,6 +151,18 @@ sub snapshot_folder {
         jobs   => [ '--site', scratch("$place/snapshot") ],
         shares => [ $tree eq 'dated' ? ('--shares', tree_file($site, $tree, $place)) : () ],
     };
+}
+
+# A real Slurm always has a tree.
+sub mock_slurm {
+    my ($site, $tree, $place) = @_;
+    my $folder = scratch("$place/snapshot");
+
+    make_path($folder);
+    run('sh', '-c', '. test/slurm/mock.sh && mock_slurm "$1"', 'sh', $folder);
+    write_file("$place/snapshot/sshare.psv", sshare($site));
+    write_file("$place/snapshot/assoc.psv",  associations($site));
+    return { %{ snapshot_folder($site, $tree, $place) }, jobs => ['--slurm'], path => "$folder:$ENV{PATH}" };
 }
 
 sub pbs_record {
