@@ -99,7 +99,12 @@ workload_expression(void)
 					 ? "resource_amount(job_resources(status, request, allocation), 'gpu') > 0"
 					 : "has_gpus"),
 		site_is_given() ? GPUS_IGNORED "--on-nodes." : GPUS_IGNORED "--nodes FILE.");
+
+	const Measure *all = scan_add(&omissions, "jobs", "bigint", "count(*)", "sum(part)");
+
 	scan_run(&omissions);
+	if (strcmp(all->result, "0") == 0)
+		pg_log_warning("%s: no job was found", jobs_place(NULL));
 	scan_add(&scan, "workload", our_type("workload"), aggregate, aggregate)->joined =
 		"workload_jobs(part)";
 	return scan_expression(&scan);
