@@ -2,8 +2,8 @@ EXTENSION = fairshare
 EXTVERSION = 0.3.0
 
 MODULE_big = fairshare
-SOURCES = $(filter-out src/cli/%,$(sort $(wildcard src/*/*.c)))
-INCLUDED = $(filter-out src/cli/%,$(wildcard src/*/*.h))
+SOURCES = $(filter-out src/cli/%,$(sort $(wildcard src/*/*.c src/*/*/*.c)))
+INCLUDED = $(filter-out src/cli/%,$(wildcard src/*/*.h src/*/*/*.h))
 OBJS = $(SOURCES:.c=.o)
 STYLE = src/page/style.inc
 EXTRA_CLEAN = $(STYLE)

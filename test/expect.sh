@@ -8,6 +8,7 @@ checks=0
 end_suite() {
 	rm -rf "$tmp"
 	psql -Xq -d postgres -c "DROP DATABASE $database WITH (FORCE)"
+	[ ! -e "$tmp.failed" ] || { rm "$tmp.failed" && exit 1; }
 }
 trap end_suite EXIT
 psql -Xq -c "CREATE DATABASE $database"
@@ -18,12 +19,12 @@ sql() {
 }
 sql -c 'CREATE EXTENSION fairshare'
 
-# same WHAT EXPECTED ACTUAL
+# same WHAT EXPECTED ACTUAL. The suite goes on after a failure, and fails at its end.
 same() {
 	checks=$((checks + 1))
 	[ "$2" != "$3" ] || return 0
 	printf 'FAILED: %s\n--- expected\n%s\n--- actual\n%s\n' "$1" "$2" "$3" >&2
-	exit 1
+	: >"$tmp.failed"
 }
 
 # fails STATUS TEXT COMMAND...: it exits so, with TEXT on standard error.

@@ -67,6 +67,9 @@ find_starved(void)
 int
 run_check(void)
 {
+	if (!format_is("html"))
+		return ask();
+
 	counted_open("present", PRESENT_JOBS);
 	jobs_require_status("so nothing is known to be queued");
 	if (option_given(OPTION_NOW) && !shares_have_dates())

@@ -45,6 +45,9 @@ extern bool progress_is_shown(void);
 extern void progress_show(const char *format, ...) pg_attribute_printf(1, 2);
 extern void progress_clear(void);
 
+/* Have the extension answer the subcommand, and return the exit status (ask.c). */
+extern int ask(void);
+
 /* The subcommands, a file each. They return the exit status. */
 extern int run_report(void);
 extern int run_history(void);

@@ -56,6 +56,9 @@ print_buckets(const Counted *resource)
 int
 run_history(void)
 {
+	if (!format_is("html"))
+		return ask();
+
 	const char *bucket = option(OPTION_BUCKET);
 
 	counted_open("period", format_is("html") ? PAST_JOBS | PRESENT_JOBS : PAST_JOBS);

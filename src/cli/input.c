@@ -46,6 +46,12 @@ input_of_stream(FILE *file, const char *name)
 }
 
 Input *
+input_of_text(const char *text, const char *name)
+{
+	return input_of_stream(fmemopen(pg_strdup(text), strlen(text), "r"), name);
+}
+
+Input *
 input_open(const char *path)
 {
 	Input *input = strcmp(path, "-") == 0 ? input_of_stream(stdin, "standard input")

@@ -31,6 +31,7 @@ extern Input *input_open(const char *path);
 
 /* One to which --encoding does not apply. A NULL file is an error, with errno as its cause. */
 extern Input *input_of_stream(FILE *file, const char *name);
+extern Input *input_of_text(const char *text, const char *name);
 extern void input_close(Input *input);
 
 /* Append the next piece. The last of it sets `ended`. */

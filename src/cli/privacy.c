@@ -94,6 +94,8 @@ hidden_from(SiteFile file)
 	return NULL;
 }
 
+void (*privacy_listener)(const char *message);
+
 bool
 privacy_warn(SiteFile file)
 {
@@ -105,9 +107,14 @@ privacy_warn(SiteFile file)
 		return false;
 
 	bool is_of_database = secret->of_database && site_has(SITE_HIDDEN);
+	const char *message =
+		psprintf("PrivateData=%s in %s hides %s from %s", secret->word,
+				 is_of_database ? "slurmdbd.conf" : "slurm.conf", secret->what, reader);
 
-	pg_log_warning("PrivateData=%s in %s hides %s from %s", secret->word,
-				   is_of_database ? "slurmdbd.conf" : "slurm.conf", secret->what, reader);
+	if (privacy_listener)
+		privacy_listener(message);
+	else
+		pg_log_warning("%s", message);
 	if (!hinted)
 		pg_log_warning_hint(
 			"Root, the SlurmUser and users with the AdminLevel Operator see all. A coordinator sees a part.");

@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "options.h"
+#include "session.h"
 
 /* A merge binds up to 256, each of 16 resources up to 9, and all else fewer than 200. */
 #define MAX_PARAMETERS 600
@@ -112,10 +113,10 @@ void
 query_use(PGconn *opened)
 {
 	connection = opened;
+	if (PQstatus(connection) != CONNECTION_OK)
+		refuse_connection();
 	canceller = PQgetCancel(connection);
 	PQsetNoticeReceiver(connection, on_notice, NULL);
-	if (PQsetClientEncoding(connection, "UTF8") != 0)
-		refuse_connection();
 }
 
 void
@@ -249,6 +250,44 @@ number_parameters(Statement *statement, const char *sql)
 }
 
 static PGresult *
+checked(PGresult *result)
+{
+	query_in_hand = false;
+	if (PQresultStatus(result) != PGRES_TUPLES_OK && PQresultStatus(result) != PGRES_COMMAND_OK)
+	{
+		blame_suspect(result);
+		log_result(PG_LOG_ERROR, result);
+		exit(EXIT_TROUBLE);
+	}
+	return result;
+}
+
+PGresult *
+call(const char *function, int count, const Argument *arguments)
+{
+	static const char *const lists[] = {"", "$1", "$1, $2", "$1, $2, $3"};
+	char *name = unconstify(char *, our_type(function)),
+		 *sql = psprintf("SELECT * FROM %s(%s)", name, lists[count]);
+	const char *values[3];
+	int lengths[3], formats[3];
+
+	for (int i = 0; i < count; i++)
+	{
+		values[i] = arguments[i].value;
+		lengths[i] = arguments[i].length;
+		formats[i] = arguments[i].is_bytes;
+	}
+	query_in_hand = true;
+
+	PGresult *result =
+		checked(PQexecParams(connection, sql, count, NULL, values, lengths, formats, false));
+
+	pfree(name);
+	pfree(sql);
+	return result;
+}
+
+static PGresult *
 run(const char *sql, bool binary)
 {
 	Statement statement = {0};
@@ -260,15 +299,8 @@ run(const char *sql, bool binary)
 	PGresult *result = PQexecParams(connection, statement.sql.data, statement.count, NULL,
 									statement.values, statement.lengths, statement.formats, binary);
 
-	query_in_hand = false;
 	pfree(statement.sql.data);
-	if (PQresultStatus(result) != PGRES_TUPLES_OK && PQresultStatus(result) != PGRES_COMMAND_OK)
-	{
-		blame_suspect(result);
-		log_result(PG_LOG_ERROR, result);
-		exit(EXIT_TROUBLE);
-	}
-	return result;
+	return checked(result);
 }
 
 static PGresult *pg_attribute_printf(1, 0) run_formatted(const char *format, va_list arguments)

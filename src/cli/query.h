@@ -34,6 +34,17 @@ extern PGresult *query_binary(const char *sql);
 
 #define execute(...) PQclear(query(__VA_ARGS__))
 
+/* An argument of a function, as text or as bytes. */
+typedef struct Argument
+{
+	const char *value;
+	int length;
+	bool is_bytes;
+} Argument;
+
+/* The rows of one of the extension's functions, which has at most three arguments. */
+extern PGresult *call(const char *function, int count, const Argument *arguments);
+
 /* The first field of the first row, or NULL. The result is then gone. */
 extern char *first_value(PGresult *result);
 

@@ -129,6 +129,9 @@ print_report(const char *period, bool totals)
 int
 run_report(void)
 {
+	if (!format_is("html"))
+		return ask();
+
 	const char *period = option(OPTION_PERIOD);
 
 	if (format_is("html"))

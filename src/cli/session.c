@@ -1,6 +1,6 @@
 #include "session.h"
 
-#include "fe_utils/connect_utils.h"
+#include "common/string.h"
 #include "options.h"
 #include "server.h"
 #include "site.h"
@@ -31,24 +31,21 @@ our_type(const char *name)
 static void
 check_extension(void)
 {
-	bind_text("version", "text", FAIRSHARE_VERSION);
-
 	PGresult *result = query(
-		"SELECT current_database(), extversion, extnamespace::regnamespace,"
-		"       string_to_array(substring(extversion FROM '^[0-9]+(?:[.][0-9]+)*'), '.')::int[]"
-		"           > string_to_array($version, '.')::int[],"
-		"       EXISTS (SELECT FROM pg_available_extensions"
-		"               WHERE name = 'fairshare' AND default_version = $version) "
-		"FROM (SELECT) one LEFT JOIN pg_extension ON extname = 'fairshare'");
+		"SELECT pg_catalog.current_database(), extversion, extnamespace::pg_catalog.regnamespace,"
+		"       EXISTS (SELECT FROM pg_catalog.pg_available_extensions"
+		"               WHERE name OPERATOR(pg_catalog.=) 'fairshare' AND default_version OPERATOR(pg_catalog.=) '" FAIRSHARE_VERSION
+		"') "
+		"FROM (SELECT) one LEFT JOIN pg_catalog.pg_extension ON extname OPERATOR(pg_catalog.=) 'fairshare'");
 	const char *database = PQgetvalue(result, 0, 0), *version = field_copy(result, 0, 1);
-	const char *remedy = *PQgetvalue(result, 0, 4) == 't' ? "Run"
+	const char *remedy = *PQgetvalue(result, 0, 3) == 't' ? "Run"
 														  : "Install fairshare " FAIRSHARE_VERSION
 															" on its server, and run";
 
 	if (version == NULL)
 		pg_fatal("the extension is not in database \"%s\". %s CREATE EXTENSION fairshare there.",
 				 database, remedy);
-	if (*PQgetvalue(result, 0, 3) == 't')
+	if (strverscmp(version, FAIRSHARE_VERSION) > 0)
 		pg_fatal(
 			"the extension in database \"%s\" is of release %s, and this command of %s. Use the command of %s.",
 			database, version, FAIRSHARE_VERSION, version);
@@ -66,7 +63,6 @@ apply_settings(void)
 {
 	bind_text("schema", "text", schema);
 	bind_text("timezone", "text", option(OPTION_TIMEZONE));
-	execute("RESET search_path");
 	execute(
 		"SELECT set_config('search_path', concat_ws(', ', nullif(current_setting('search_path'), ''), $schema), false),"
 		"       set_config('client_min_messages', 'warning', false), set_config('datestyle', 'ISO', false),"
@@ -146,11 +142,27 @@ bind_options(void)
 	}
 }
 
-void
-session_open(void)
+/* Unlike connectDatabase, this sets nothing that a pooler's next client would get. */
+static PGconn *
+open_connection(void)
 {
-	ConnParams parameters = {.dbname = option(OPTION_DBNAME), .prompt_password = TRI_DEFAULT};
+	const char *keywords[] = {"dbname", "password", "client_encoding", "fallback_application_name",
+							  NULL};
+	const char *values[] = {option(OPTION_DBNAME), NULL, "UTF8", "fairshare", NULL};
+	PGconn *connection = PQconnectdbParams(keywords, values, true);
 
+	if (PQstatus(connection) == CONNECTION_BAD && PQconnectionNeedsPassword(connection))
+	{
+		PQfinish(connection);
+		values[1] = simple_prompt("Password: ", false);
+		connection = PQconnectdbParams(keywords, values, true);
+	}
+	return connection;
+}
+
+static void
+connect_to_database(void)
+{
 	throwaway = command->id != LOAD &&
 				(option_given(OPTION_JOBS) || site_gives_jobs() ||
 				 (option_given(OPTION_VERSUS) && option_given(OPTION_SHARES))) &&
@@ -159,9 +171,24 @@ session_open(void)
 				!is_set("PGDATABASE") && !is_set("PGSERVICE");
 	if (throwaway)
 		server_start();
-	query_use(connectDatabase(&parameters, "fairshare", false, false, false));
+	query_use(open_connection());
 	if (throwaway)
 		execute("CREATE EXTENSION fairshare SCHEMA public");
+}
+
+void
+session_begin(const char *mode)
+{
+	connect_to_database();
+	execute("BEGIN %s", mode);
+	execute("SET LOCAL client_min_messages = warning");
+	check_extension();
+}
+
+void
+session_open(void)
+{
+	connect_to_database();
 	check_extension();
 	apply_settings();
 	bind_options();

@@ -12,6 +12,10 @@
  * $status; and $roles, from --column.
  */
 extern void session_open(void);
+
+/* Instead of that: connect, begin the run's one transaction in this mode, and check the extension. */
+extern void session_begin(const char *mode);
+
 extern bool session_is_throwaway(void);
 
 /* One of the extension's types, named so that no table can hide it. */

@@ -139,9 +139,7 @@ open_file(SiteFile file)
 	if (files[file].command)
 		return slurm_open(command_line(file), file == SITE_JOBS ? seal_new(SEAL_TIMES) : NULL);
 
-	char *text = own_text(file);
-
-	return input_of_stream(fmemopen(text, strlen(text), "r"), files[file].name);
+	return input_of_text(own_text(file), files[file].name);
 }
 
 Input *

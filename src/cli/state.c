@@ -96,18 +96,24 @@ check_all_clear(void)
 int
 state_deliver(const char *names, const char *all_clear)
 {
-	const char *before = names_before();
-	bool changed = strcmp(names, before) != 0;
-
-	if (*before && !has_alerts)
+	if (*names_before() && !has_alerts)
 		check_all_clear();
+	print_gathered();
+	return state_settle(names, NULL, all_clear);
+}
+
+int
+state_settle(const char *names, const char *cause, const char *all_clear)
+{
+	bool changed = strcmp(names, names_before()) != 0;
+
+	if (changed && *names == '\0' && cause)
+		pg_fatal("%s, so the alerts of \"%s\" may still hold, and are kept", cause,
+				 option(OPTION_STATE));
 
 	/* A file is always brought up to date. */
 	if (option_given(OPTION_OUTPUT) || (changed && *names))
-	{
-		print_gathered();
 		output_deliver();
-	}
 	else if (changed)
 		printf("%s\n", all_clear);
 

@@ -16,4 +16,7 @@ extern void state_doubt(const char *cause);
 /* Deliver what was gathered if it is news, or say that all is clear again. Returns the exit status. */
 extern int state_deliver(const char *names, const char *all_clear);
 
+/* The same for what is on the output already. `cause` is why no all-clear can be given, or NULL. */
+extern int state_settle(const char *names, const char *cause, const char *all_clear);
+
 #endif

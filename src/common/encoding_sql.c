@@ -6,7 +6,7 @@
 #include "utils/fmgrprotos.h"
 
 /* SQL_ASCII holds any bytes as they are. */
-static bool
+bool
 server_holds_utf8(void)
 {
 	return GetDatabaseEncoding() == PG_UTF8 || GetDatabaseEncoding() == PG_SQL_ASCII;
@@ -87,8 +87,8 @@ is_plain_ascii(Span text)
 }
 
 /* Text that has lost a character already may lose others. Any other is converted whole, or refused. */
-static Span
-to_server(Span text)
+Span
+utf8_to_server(Span text)
 {
 	if (likely(is_plain_ascii(text)))
 		return text;
@@ -106,7 +106,7 @@ rows_utf8(Rows *rows, Span text)
 {
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
 
-	rows_span(rows, text.length > 0 ? to_server(text) : (Span){0});
+	rows_span(rows, text.length > 0 ? utf8_to_server(text) : (Span){0});
 	MemoryContextSwitchTo(caller);
 }
 
@@ -117,7 +117,7 @@ rows_utf8_array(Rows *rows, const char *const *texts, int count)
 	const char **converted = new_array(const char *, count);
 
 	for (int i = 0; i < count; i++)
-		converted[i] = to_server(span_of(texts[i])).data;
+		converted[i] = utf8_to_server(span_of(texts[i])).data;
 	rows_text_array(rows, converted, count);
 	MemoryContextSwitchTo(caller);
 }
@@ -127,7 +127,7 @@ rows_utf8_value(Rows *rows, Span text, const ValueType *type)
 {
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
 
-	rows_value(rows, text.length > 0 ? type->parse(span_copy(to_server(text))) : NULL);
+	rows_value(rows, text.length > 0 ? type->parse(span_copy(utf8_to_server(text))) : NULL);
 	MemoryContextSwitchTo(caller);
 }
 
@@ -138,7 +138,7 @@ rows_utf8_json(Rows *rows, Span text)
 	Datum value = 0;
 
 	if (text.length > 0)
-		value = DirectFunctionCall1(jsonb_in, CStringGetDatum(span_copy(to_server(text))));
+		value = DirectFunctionCall1(jsonb_in, CStringGetDatum(span_copy(utf8_to_server(text))));
 	rows_put(rows, value, text.length > 0);
 	MemoryContextSwitchTo(caller);
 }

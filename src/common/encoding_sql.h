@@ -6,7 +6,9 @@
 #include "common/rows_sql.h"
 #include "common/value.h"
 
+extern bool server_holds_utf8(void);
 extern Span utf8_from_server(Span text);
+extern Span utf8_to_server(Span text);
 
 /* A jsonb argument, or NULL. */
 extern const JsonNode *argument_utf8_json(FunctionCallInfo fcinfo, int number, const char *subject);

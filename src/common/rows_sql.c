@@ -18,6 +18,18 @@ rows_begin(FunctionCallInfo fcinfo)
 	return rows;
 }
 
+Rows *
+rows_new(TupleDesc columns)
+{
+	Rows *rows = palloc0(sizeof(Rows));
+
+	rows->result = makeNode(ReturnSetInfo);
+	rows->result->setDesc = columns;
+	rows->result->setResult = tuplestore_begin_heap(false, false, work_mem);
+	rows->context = scratch_context();
+	return rows;
+}
+
 void
 rows_emit(Rows *rows)
 {

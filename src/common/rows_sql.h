@@ -20,6 +20,10 @@ typedef struct Rows
 
 /* After this the function may return (Datum) 0 at any time. */
 extern Rows *rows_begin(FunctionCallInfo fcinfo);
+
+/* Rows that are no function's result, for the caller to read from their tuplestore. */
+extern Rows *rows_new(TupleDesc columns);
+
 extern void rows_emit(Rows *rows);
 
 static inline void

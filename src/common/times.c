@@ -200,3 +200,14 @@ zone_named(const char *name)
 		refuse_zone(name);
 	return zone_stored(name);
 }
+
+const char *
+name_of_zone(pg_tz *zone)
+{
+	const char *name = pg_get_timezone_name(zone);
+	int letters = (int) strcspn(name, "+-0123456789");
+
+	return is_doubtful_offset(name) && letters > 0
+			   ? psprintf("<%.*s>%s", letters, name, name + letters)
+			   : name;
+}

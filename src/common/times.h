@@ -84,6 +84,9 @@ extern void report_reversed_run(TimestampTz started, TimestampTz ended) __attrib
 /* An error if there is no such zone. */
 extern pg_tz *zone_named(const char *name);
 
+/* A name that zone_named takes. The server's own zone may be POSIX's JST-9, which it takes only as <JST>-9. */
+extern const char *name_of_zone(pg_tz *zone);
+
 /* The zone that a stored value names, which may be such an offset as UTC2. */
 extern pg_tz *zone_stored(const char *name);
 

@@ -20,47 +20,76 @@ read_time(const JsonNode *node, const char *share)
 	return time;
 }
 
+DatedShares *
+dated_shares_new(void)
+{
+	DatedShares *shares = palloc0(sizeof(DatedShares));
+
+	name_table_init(&shares->names, 0);
+	return shares;
+}
+
+DatedShares *
+dated_shares_of_tree(const ShareTree *tree)
+{
+	DatedShares *shares = dated_shares_new();
+
+	shares->fixed = tree;
+	return shares;
+}
+
+void
+dated_shares_add(DatedShares *shares, Span name, Span parent, const ShareSettings *settings,
+				 Period holds)
+{
+	if (name.length == 0)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("row %d of the shares has no name", shares->rows.count + 1));
+	if (holds.end < holds.start)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("share %s is valid to %s, which is before its valid_from, %s", quoted(name),
+					   time_text(holds.end), time_text(holds.start)));
+
+	MemoryContext caller = MemoryContextSwitchTo(shares->names.context);
+	DatedRow row = {name_table_enter(&shares->names, name), NULL, *settings, holds,
+					shares->rows.count};
+
+	if (parent.data)
+		row.parent = name_table_enter(&shares->names, parent);
+	row.settings.quotas = (ShareQuotas){0};
+	for (int i = 0; i < settings->quotas.count; i++)
+	{
+		ShareQuota *quota = vector_push(row.settings.quotas);
+
+		*quota = settings->quotas.items[i];
+		quota->resource = pstrdup(quota->resource);
+	}
+	*vector_push(shares->rows) = row;
+	MemoryContextSwitchTo(caller);
+}
+
 /* The row's other columns are its table's own business. */
 static void
-read_row(const JsonNode *record, void *state)
+read_row(const JsonNode *record, void *shares)
 {
-	DatedShares *shares = state;
-	const JsonNode *name = json_given_member(record, "name");
-	const JsonNode *parent = json_given_member(record, "parent");
+	const char *name = json_string_or_null(json_member(record, "name"));
 	const JsonNode *weight = json_given_member(record, "weight");
 	const JsonNode *from = json_given_member(record, "valid_from");
 	const JsonNode *to = json_given_member(record, "valid_to");
-	DatedRow row = {.settings = DEFAULT_SHARE_SETTINGS,
-					.holds = {DT_NOBEGIN, DT_NOEND},
-					.position = shares->rows.count};
+	ShareSettings settings = DEFAULT_SHARE_SETTINGS;
 
-	if (name == NULL || *json_string(name) == '\0')
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("row %d of the shares has no name", row.position + 1));
-	row.name = name_table_enter(&shares->names, span_of(name->text));
-	if (parent)
-		row.parent = name_table_enter(&shares->names, span_of(json_string(parent)));
+	if (name == NULL)
+		name = "";
 	if (weight && weight->kind != JSON_NUMBER)
-		json_fail(weight, "the weight of \"%s\" is not a finite number", name->text);
+		json_fail(weight, "the weight of \"%s\" is not a finite number", name);
 	if (weight)
-		row.settings.weight = json_float(weight);
-	if (from)
-		row.holds.start = read_time(from, name->text);
-	if (to)
-		row.holds.end = read_time(to, name->text);
-	if (row.holds.end < row.holds.start)
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("share \"%s\" is valid to %s, which is before its valid_from, %s",
-					   name->text, time_text(row.holds.end), time_text(row.holds.start)));
+		settings.weight = json_float(weight);
 
-	/* The record's memory goes when this returns. */
-	MemoryContext caller = MemoryContextSwitchTo(shares->names.context);
+	Period holds = {from ? read_time(from, name) : DT_NOBEGIN, to ? read_time(to, name) : DT_NOEND};
 
-	share_settings_apply(&row.settings, json_given_member(record, "options"));
-	for (int i = 0; i < row.settings.quotas.count; i++)
-		row.settings.quotas.items[i].resource = pstrdup(row.settings.quotas.items[i].resource);
-	*vector_push(shares->rows) = row;
-	MemoryContextSwitchTo(caller);
+	share_settings_apply(&settings, json_given_member(record, "options"));
+	dated_shares_add(shares, span_of(name),
+					 span_of(json_string_or_null(json_member(record, "parent"))), &settings, holds);
 }
 
 static int
@@ -93,15 +122,8 @@ end_by(DatedRow *row, const DatedRow *next)
 }
 
 DatedShares *
-dated_shares_read(Span json)
+dated_shares_finish(DatedShares *shares)
 {
-	DatedShares *shares = palloc0(sizeof(DatedShares));
-	char *text = psprintf("{\"shares\":%.*s}", json.length, json.data);
-
-	name_table_init(&shares->names, 0);
-	json_parse_list(text, "shares", "shares", read_row, shares);
-	pfree(text);
-
 	DatedRow *rows = shares->rows.items;
 
 	sort_rows(rows, shares->rows.count);
@@ -109,4 +131,15 @@ dated_shares_read(Span json)
 		if (rows[i - 1].name == rows[i].name)
 			end_by(&rows[i - 1], &rows[i]);
 	return shares;
+}
+
+DatedShares *
+dated_shares_read(Span json)
+{
+	DatedShares *shares = dated_shares_new();
+	char *text = psprintf("{\"shares\":%.*s}", json.length, json.data);
+
+	json_parse_list(text, "shares", "shares", read_row, shares);
+	pfree(text);
+	return dated_shares_finish(shares);
 }

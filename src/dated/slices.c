@@ -37,26 +37,34 @@ split_names(Span joined, JobRecord *job)
 }
 
 Slices *
-slices_begin(const DatedShares *shares, const void *stored, bool by_bucket)
+slices_of_jobs(const DatedShares *shares, Timeline timeline, JobRecord *jobs, bool by_bucket)
 {
 	Slices *slices = palloc0(sizeof(Slices));
-	Timeline timeline = timeline_open(stored);
 	Period period = timeline.buckets.period;
 
 	slices->timeline = timeline;
 	slices->stretches = stretches_begin(shares, period);
 	slices->own = scratch_context();
-	slices->jobs = new_array(JobRecord, timeline.count);
-	slices->is_job = new_array(bool, timeline.count);
+	slices->jobs = jobs;
+	slices->is_plain = new_array(bool, timeline.count);
 	slices->amounts = new_array(ExactSum, timeline.count);
+	slices->buckets = by_bucket ? buckets_uncut(&timeline.buckets) : (Buckets){period, .count = 1};
+	slices->during.end = slices->bucket.end = slices->stretches->during.end = period.start;
+	return slices;
+}
+
+Slices *
+slices_begin(const DatedShares *shares, const void *stored, bool by_bucket)
+{
+	Timeline timeline = timeline_open(stored);
+	Slices *slices =
+		slices_of_jobs(shares, timeline, new_array(JobRecord, timeline.count), by_bucket);
+
 	for (int i = 0; i < timeline.count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		slices->is_job[i] = split_names(timeline.shares[i].share, &slices->jobs[i]);
+		slices->is_plain[i] = !split_names(timeline.shares[i].share, &slices->jobs[i]);
 	}
-
-	slices->buckets = by_bucket ? buckets_uncut(&timeline.buckets) : (Buckets){period, .count = 1};
-	slices->during.end = slices->bucket.end = slices->stretches->during.end = period.start;
 	return slices;
 }
 
@@ -113,12 +121,12 @@ book_slice(Slices *slices)
 
 		CHECK_FOR_INTERRUPTS();
 		sum_steps(slices, i, end, &sum);
-		if (!exact_is_zero(&sum))
+		if (slices->lists_idle || !exact_is_zero(&sum))
 		{
 			MemoryContextSwitchTo(slices->own);
 
 			const JobRecord *job = &slices->jobs[i];
-			Span share = slices->is_job[i] ? charged_share(tree, job) : job->share;
+			Span share = slices->is_plain[i] ? job->share : charged_share(tree, job);
 
 			exact_merge(ledger_sums(slices->ledger, ledger_line(slices->ledger, share)), &sum);
 			MemoryContextSwitchTo(caller);

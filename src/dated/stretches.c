@@ -27,9 +27,12 @@ describe_time(TimestampTz time)
 	return time == DT_NOBEGIN ? "before its first date" : psprintf("at %s", time_text(time));
 }
 
-ShareTree *
+const ShareTree *
 dated_tree_at(const DatedShares *shares, TimestampTz time)
 {
+	if (shares->fixed)
+		return shares->fixed;
+
 	ShareTreeBuilder *builder = share_tree_builder();
 
 	for (int i = 0; i < shares->rows.count; i++)
@@ -118,7 +121,8 @@ stretches_begin(const DatedShares *shares, Period period)
 
 	stretches->contexts[0] = scratch_context();
 	stretches->contexts[1] = scratch_context();
-	if (period.start < period.end)
+	stretches->ahead = shares->fixed;
+	if (period.start < period.end && shares->fixed == NULL)
 		look_ahead(stretches);
 	return stretches;
 }

@@ -24,13 +24,22 @@ typedef struct DatedRow
 typedef struct DatedShares
 {
 	NameTable names;
-	VECTOR(DatedRow) rows; /* by share, and then by time */
+	VECTOR(DatedRow) rows;	/* by share, and then by time */
+	const ShareTree *fixed; /* in place of the rows, a tree that never changes */
 } DatedShares;
 
-/* From a JSON array of rows (rows.c). */
+/* Add rows in any order, and then finish. The settings' quotas are copied (rows.c). */
+extern DatedShares *dated_shares_new(void);
+extern void dated_shares_add(DatedShares *shares, Span name, Span parent,
+							 const ShareSettings *settings, Period holds);
+extern DatedShares *dated_shares_finish(DatedShares *shares);
+
+extern DatedShares *dated_shares_of_tree(const ShareTree *tree);
+
+/* From a JSON array of rows. */
 extern DatedShares *dated_shares_read(Span json);
 
-extern ShareTree *dated_tree_at(const DatedShares *shares, TimestampTz time);
+extern const ShareTree *dated_tree_at(const DatedShares *shares, TimestampTz time);
 
 /* A walk through a period. Two stretches that follow each other have different trees. */
 typedef struct Stretches

@@ -1,5 +1,7 @@
 #include "dated/tally.h"
 
+#include "utils/float.h"
+
 typedef struct TallyLine
 {
 	ExactSum used; /* these four are times microseconds */
@@ -79,9 +81,9 @@ tally_add_slice(Tally *tally, const Slices *slices, double capacity)
 
 	ledger_roll_up(ledger, 0);
 
-	/* A capacity lasts for the slice, while what was used is the slice's as a whole. */
-	double whole = isnan(capacity) ? fmax(ledger_total(ledger, 0, USECS_PER_SEC), 0) : capacity;
-	int64 times = isnan(capacity) ? USECS_PER_SEC : length;
+	/* In rate times seconds. To multiply before the percents keeps round pledges round. */
+	double whole = isnan(capacity) ? fmax(ledger_total(ledger, 0, USECS_PER_SEC), 0)
+								   : float8_mul(capacity, (double) length / USECS_PER_SEC);
 
 	MemoryContextSwitchTo(tally->names.context);
 	tally_add_tree(tally, ledger->tree);
@@ -96,7 +98,7 @@ tally_add_slice(Tally *tally, const Slices *slices, double capacity)
 		exact_merge(&line->used, ledger_sums(ledger, i));
 		if (i >= ledger->tree->count)
 			exact_merge(&line->outside, ledger_sums(ledger, i));
-		exact_add_times(&line->pledged, ledger_pledge(ledger, i, whole), times);
+		exact_add_times(&line->pledged, ledger_pledge(ledger, i, whole), USECS_PER_SEC);
 		exact_add_times(&line->percent, ledger_percent(ledger, i), length);
 	}
 	MemoryContextSwitchTo(caller);

@@ -33,13 +33,12 @@ find_room(const Books *books, const Dimension *dimension, double *borrowed, doub
 }
 
 /* Dividing by the weight first ties the shares that share_report ties. */
-static Place
-find_place(const Books *books, Standing *standing, int line, bool additive)
+static void
+find_level(const Books *books, Standing *standing, int line, bool additive)
 {
 	bool competes = line < books->tree->count && !inherits(books, line);
 	double weight = competes ? books->tree->nodes[line].weight : 1, borrowing = 0;
-	Place place = {competes, .weighted_share = weight == 0 ? INFINITY : 0,
-				   .name = ledger_name(books->ledger, line)};
+	double weighted_share = weight == 0 ? INFINITY : 0;
 
 	standing->dominant[line] = -1;
 	for (int resource = 0; resource < books->count; resource++)
@@ -54,14 +53,12 @@ find_place(const Books *books, Standing *standing, int line, bool additive)
 			standing->dominant_share[line] = executing / dimension->capacity;
 		}
 		if (executing > 0 && competes)
-			place.weighted_share =
-				fmax(place.weighted_share, executing / weight / dimension->capacity);
+			weighted_share = fmax(weighted_share, executing / weight / dimension->capacity);
 		if (borrowed > 0 && competes)
 			borrowing = fmax(borrowing, borrowed / weight / dimension->capacity);
 	}
-	place.level = additive ? borrowing : place.weighted_share;
-	standing->level[line] = competes ? place.level : NAN;
-	return place;
+	standing->weighted_share[line] = weighted_share;
+	standing->level[line] = !competes ? NAN : additive ? borrowing : weighted_share;
 }
 
 static int
@@ -79,6 +76,25 @@ compare_places(const void *left, const void *right, void *places)
 	return strcmp(a->name, b->name);
 }
 
+void
+standing_rank(const ShareTree *tree, const Standing *standing)
+{
+	Place *places = new_array(Place, tree->count);
+	ShareFamilies families = share_families(tree);
+
+	for (int share = 0; share < tree->count; share++)
+	{
+		bool competes = !isnan(standing->level[share]);
+
+		places[share] =
+			(Place){competes, competes ? standing->level[share] : 0,
+					competes ? standing->weighted_share[share] : 0, share_name(tree, share)};
+	}
+	share_families_sort(&families, compare_places, places);
+	share_families_rank(&families, standing->rank);
+	pfree(places);
+}
+
 Standing
 standing_find(const Books *books, bool additive)
 {
@@ -88,10 +104,9 @@ standing_find(const Books *books, bool additive)
 		.dominant = new_array(int, books->lines),
 		.dominant_share = new_array(double, books->lines),
 		.level = new_array(double, books->lines),
+		.weighted_share = new_array(double, books->lines),
 		.rank = new_array(int, books->lines),
 	};
-	Place *places = new_array(Place, books->lines);
-	ShareFamilies families = share_families(books->tree);
 
 	for (int resource = 0; resource < books->count; resource++)
 	{
@@ -104,9 +119,8 @@ standing_find(const Books *books, bool additive)
 	for (int line = 0; line < books->lines; line++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		places[line] = find_place(books, &standing, line, additive);
+		find_level(books, &standing, line, additive);
 	}
-	share_families_sort(&families, compare_places, places);
-	share_families_rank(&families, standing.rank);
+	standing_rank(books->tree, &standing);
 	return standing;
 }

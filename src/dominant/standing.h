@@ -11,10 +11,14 @@ typedef struct Standing
 	double **available;
 	int *dominant; /* a resource, or -1 */
 	double *dominant_share;
-	double *level; /* NaN for a share that does not compete */
-	int *rank;	   /* 0 for none */
+	double *level;			/* NaN for a share that does not compete */
+	double *weighted_share; /* which breaks ties of levels */
+	int *rank;				/* 0 for none */
 } Standing;
 
 extern Standing standing_find(const Books *books, bool additive);
+
+/* Fill the ranks from the two arrays before them. */
+extern void standing_rank(const ShareTree *tree, const Standing *standing);
 
 #endif

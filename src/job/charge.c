@@ -90,13 +90,12 @@ charged_end(const JobRecord *job, TimestampTz at)
 }
 
 double
-charged_rate(const JobRecord *job)
+charged_part(const JobRecord *job)
 {
 	if (job->elapsed == NO_DURATION || job->started == NO_TIME || job->ended == NO_TIME ||
 		job->ended == job->started)
-		return job->amount;
-	return job->amount *
-		   ((double) job->elapsed / USECS_PER_SEC / seconds_between(job->started, job->ended));
+		return 1;
+	return (double) job->elapsed / USECS_PER_SEC / seconds_between(job->started, job->ended);
 }
 
 int64

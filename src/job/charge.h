@@ -11,8 +11,8 @@ extern Span charged_share(const ShareTree *tree, const JobRecord *job);
 /* The end of its run, if it goes on no later than `at`; NO_TIME if it has none or none is known. */
 extern TimestampTz charged_end(const JobRecord *job, TimestampTz at);
 
-/* Its amount, spread so that from start to end it is charged for its elapsed time. */
-extern double charged_rate(const JobRecord *job);
+/* The part of its amount that it is charged from start to end, so that this comes to its elapsed time. */
+extern double charged_part(const JobRecord *job);
 
 /* How long a job that is over ran; NO_DURATION for any other. */
 extern int64 finished_runtime(const JobRecord *job);

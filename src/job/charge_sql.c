@@ -71,7 +71,7 @@ job_rate(PG_FUNCTION_ARGS)
 
 	argument_job(fcinfo, 0, &job, columns, lengthof(columns));
 
-	PG_RETURN_FLOAT8(charged_rate(&job));
+	PG_RETURN_FLOAT8(job.amount * charged_part(&job));
 }
 
 PG_FUNCTION_INFO_V1(job_runtime);

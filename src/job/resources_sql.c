@@ -2,26 +2,7 @@
 #include "resource/resource_sql.h"
 
 #include "common/int.h"
-#include "job/stage.h"
-
-/* An allocation that was made up from counts of cpus and nodes has the rest of what was asked for. */
-static void
-complete_from_request(Resources *held, const Resources *request)
-{
-	if (held->core[RESOURCE_GPU] > 0 ||
-		held->named.count > (resources_get(held, "node") > 0 ? 1 : 0))
-		return;
-
-	Resources whole = *request;
-	int64 nodes = resources_get(held, "node");
-
-	for (int core = 0; core < CORE_RESOURCES; core++)
-		if (held->core[core] > 0)
-			whole.core[core] = held->core[core];
-	if (nodes > 0)
-		resources_enter(&whole, "node")->amount = nodes;
-	*held = whole;
-}
+#include "job/held.h"
 
 static int64
 times_tasks(int64 amount, int64 tasks)
@@ -50,17 +31,14 @@ job_resources(PG_FUNCTION_ARGS)
 	if (!has_request && PG_ARGISNULL(ALLOCATION))
 		PG_RETURN_NULL();
 
-	bool waits = stage_of_state(argument_span(fcinfo, STATE)) == STAGE_WAITING;
-	bool by_request = has_request && (waits || PG_ARGISNULL(ALLOCATION));
 	int64 tasks = PG_ARGISNULL(TASKS) ? 1 : argument_at_least(fcinfo, TASKS, "tasks", 0);
-	Resources held = argument_resources(fcinfo, by_request ? REQUEST : ALLOCATION), total = {0};
+	Resources request = has_request ? argument_resources(fcinfo, REQUEST) : (Resources){0};
+	Resources allocation =
+		PG_ARGISNULL(ALLOCATION) ? (Resources){0} : argument_resources(fcinfo, ALLOCATION);
+	Resources held = resources_held(argument_span(fcinfo, STATE), has_request ? &request : NULL,
+									PG_ARGISNULL(ALLOCATION) ? NULL : &allocation);
+	Resources total = {0};
 
-	if (has_request && !by_request)
-	{
-		Resources request = argument_resources(fcinfo, REQUEST);
-
-		complete_from_request(&held, &request);
-	}
 	for (int core = 0; core < CORE_RESOURCES; core++)
 		total.core[core] = times_tasks(held.core[core], tasks);
 	for (int i = 0; i < held.named.count && tasks > 0; i++)

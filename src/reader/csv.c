@@ -95,6 +95,11 @@ use_columns(Reader *reader)
 				errmsg("a CSV file has at most %d columns", MAX_CSV_COLUMNS));
 	for (int i = 0; i < columns.count; i++)
 		*vector_push(table->names) = span_of(columns.items[i]);
+	if (reader->table_rows)
+	{
+		table->delimiter = span_of(",");
+		return true;
+	}
 	if (!lines_next_filled(&after, &line))
 	{
 		reader->lines.starved = after.starved;
@@ -134,7 +139,8 @@ csv_open(Csv *csv, Reader *reader, Subject subject, Roles checked)
 	const RoleChoices *choices = &reader->options.roles;
 
 	table_init(table, &reader->lines);
-	if (!(reader->options.columns.count > 0 ? use_columns(reader) : find_header(reader, subject)))
+	if (!(reader->options.columns.count > 0 || reader->table_rows ? use_columns(reader)
+																  : find_header(reader, subject)))
 		return false;
 	check_bytes(reader, table->header);
 
@@ -228,9 +234,27 @@ csv_take(const Csv *csv)
 	return true;
 }
 
+static bool
+next_table_row(Reader *reader)
+{
+	TableRows *rows = reader->table_rows;
+	int count = reader->table.names.count;
+
+	CHECK_FOR_INTERRUPTS();
+	if (rows->next == rows->cells.count)
+		return false;
+	memcpy(reader->table.fields, rows->cells.items + rows->next, count * sizeof(Span));
+	rows->next += count;
+	reader->lines.current++;
+	reader->column = (Span){0};
+	return true;
+}
+
 bool
 csv_next(const Csv *csv)
 {
+	if (csv->reader->table_rows)
+		return next_table_row(csv->reader);
 	while (csv->reader->lines.rest.length > 0)
 		if (csv_take(csv))
 			return true;

@@ -35,18 +35,28 @@ csv_heading(const Table *table, Role role)
 	return table_has(table, role) ? table->names.items[table->columns[role]] : span_of("");
 }
 
-/* The role's cell, which messages then name; empty if there is no such column. */
+/* The role's cell, which messages then name; empty if there is no such column. A table's text is as it is. */
 static inline Span
 csv_cell(Reader *reader, Role role)
 {
 	if (!table_has(&reader->table, role))
 		return (Span){0};
 	reader->column = reader->table.names.items[reader->table.columns[role]];
-	return cell_trim(table_raw(&reader->table, role));
+	return reader->table_rows ? table_raw(&reader->table, role)
+							  : cell_trim(table_raw(&reader->table, role));
 }
 
 /* The GPUs that have no type yet are of this model. */
 extern void csv_type_gpus(ResourceReader *counts, Span model);
+
+/*
+ * The steps of csv_take_job, for a table's rows, whose values need not be text. After csv_open_jobs, the
+ * first two say which roles are asked about.
+ */
+extern Roles csv_roles_read(const Reader *reader);
+extern bool csv_reads_resources(const Reader *reader);
+extern void csv_read_resources(Reader *reader, JobRecord *job);
+extern void csv_complete_job(Reader *reader, JobRecord *job, bool knows_elapsed);
 
 /* For the table of formats */
 extern bool csv_recognize(const Reader *reader, Subject subject, Span line, Lines *lines);

@@ -163,9 +163,6 @@ complete_run(const CsvJobs *jobs, JobRecord *job)
 	Reader *reader = jobs->csv.reader;
 	bool has_both = job->started != NO_TIME && job->ended != NO_TIME;
 
-	if (has_both && job->ended < job->started && !reader->scouting && !reader->cells.in_doubt)
-		report_reversed_run(job->started, job->ended);
-
 	if (reader->options.runtimes && table_has(&reader->table, ROLE_RUNTIME) &&
 		job->elapsed != NO_DURATION)
 		return;
@@ -189,7 +186,7 @@ count_tasks(const Reader *reader, JobRecord *job)
 	if (span_contains(job->job_id, "[") && job_stage(job) == STAGE_WAITING &&
 		task_list_of(job->job_id, &list).data)
 		job->tasks = list.count;
-	else if (reader_wants_all(reader))
+	else if (reader_wants_all(reader) && job->tasks == NO_COUNT)
 		job->tasks = 1;
 }
 
@@ -284,10 +281,10 @@ has_figure_above_zero(Span cell)
 }
 
 /* What a row has serves as its request too, unless it has one. */
-static void
-read_resources(const CsvJobs *jobs, JobRecord *job)
+void
+csv_read_resources(Reader *reader, JobRecord *job)
 {
-	Reader *reader = jobs->csv.reader;
+	const CsvJobs *jobs = reader->state;
 	bool waits = stage_of_state(job->state) == STAGE_WAITING;
 	Span text = csv_cell(reader, ROLE_REQUEST);
 	Resources value = {0};
@@ -327,6 +324,36 @@ notice_gpus(Reader *reader, JobRecord *job)
 		job->request = span_of("gpu=1");
 }
 
+Roles
+csv_roles_read(const Reader *reader)
+{
+	return ((const CsvJobs *) reader->state)->read;
+}
+
+bool
+csv_reads_resources(const Reader *reader)
+{
+	const CsvJobs *jobs = reader->state;
+
+	return reader->options.resources ||
+		   (!table_has(&reader->table, ROLE_AMOUNT) && reader->options.purpose != FOR_WAITS) ||
+		   (reader_wants_all(reader) && (jobs->present & RESOURCE_ROLES));
+}
+
+void
+csv_complete_job(Reader *reader, JobRecord *job, bool knows_elapsed)
+{
+	const CsvJobs *jobs = reader->state;
+
+	if (jobs->amount_in_milli)
+		job->amount /= MILLI;
+	if (!table_has(&reader->table, ROLE_SHARE))
+		job->share = job_default_share(job);
+	if (!knows_elapsed)
+		complete_run(jobs, job);
+	count_tasks(reader, job);
+}
+
 bool
 csv_take_job(Reader *reader, JobRecord *job)
 {
@@ -344,22 +371,17 @@ csv_take_job(Reader *reader, JobRecord *job)
 
 		job_set_role(reader, job, role, csv_cell(reader, role));
 	}
-	if (jobs->amount_in_milli)
-		job->amount /= MILLI;
+	read_identity(jobs, job);
+	reader->column = (Span){0};
+	if (job->started != NO_TIME && job->ended < job->started && !reader->scouting &&
+		!reader->cells.in_doubt)
+		report_reversed_run(job->started, job->ended);
+	csv_complete_job(reader, job, false);
 	if (reader->options.resources && reader->options.purpose == FOR_REPLAY &&
 		table_has(&reader->table, ROLE_AMOUNT))
 		notice_gpus(reader, job);
-	else if (reader->options.resources ||
-			 (!table_has(&reader->table, ROLE_AMOUNT) && reader->options.purpose != FOR_WAITS) ||
-			 (reader_wants_all(reader) && (jobs->present & RESOURCE_ROLES)))
-		read_resources(jobs, job);
-	read_identity(jobs, job);
-	reader->column = (Span){0};
-
-	if (!table_has(&reader->table, ROLE_SHARE))
-		job->share = job_default_share(job);
-	complete_run(jobs, job);
-	count_tasks(reader, job);
+	else if (csv_reads_resources(reader))
+		csv_read_resources(reader, job);
 	if (reader_wants_all(reader))
 		complete_row(jobs, job);
 

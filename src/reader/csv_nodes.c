@@ -146,6 +146,18 @@ add_node(NodeRecords *nodes, NameTable *names, const NodeRecord *row, Span name)
 	*vector_push(*nodes) = node;
 }
 
+/* load's table of nodes has columns that no file has. */
+static Span
+loaded_cell(const Reader *reader, const char *heading, const char *fallback)
+{
+	const Table *table = &reader->table;
+
+	for (int column = 0; reader->table_rows && column < table->names.count; column++)
+		if (span_is(table->names.items[column], heading) && table->fields[column].length > 0)
+			return table->fields[column];
+	return span_of(fallback);
+}
+
 static void
 read_row(Reader *reader, NodeRecords *nodes, NameTable *names)
 {
@@ -156,7 +168,9 @@ read_row(Reader *reader, NodeRecords *nodes, NameTable *names)
 	if (name.length == 0 || (is_list && hosts.count == 0))
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("a node has no name"));
 
-	NodeRecord row = {.state = csv_cell(reader, ROLE_NODE_STATE), .details = span_of("{}")};
+	NodeRecord row = {.state = csv_cell(reader, ROLE_NODE_STATE),
+					  .available = loaded_cell(reader, "available", NULL),
+					  .details = loaded_cell(reader, "details", "{}")};
 	Strings partitions = read_words(csv_cell(reader, ROLE_PARTITIONS), ",;");
 
 	row.partitions.items = partitions.items;

@@ -16,6 +16,12 @@ static const JobColumn role_columns[ROLES] = {
 	[ROLE_ELIGIBLE] = JOB_ELIGIBLE,
 };
 
+JobColumn
+job_role_column(Role role)
+{
+	return role_columns[role];
+}
+
 /* A replay's submissions may count from any moment. */
 bool
 job_try_time(Reader *reader, JobRecord *job, Role role, Span text)

@@ -4,6 +4,8 @@
 
 #include "reader/reader.h"
 
+extern JobColumn job_role_column(Role role);
+
 /* Read the text into the role's column; the reader's column in hand is its heading. */
 extern void job_set_role(Reader *reader, JobRecord *job, Role role, Span text);
 

@@ -145,7 +145,8 @@ reader_message(const Reader *reader, int64 line, Span column, const char *messag
 	if (reader->options.file)
 		appendStringInfoString(&out, reader->options.file);
 	if (line > 0)
-		appendStringInfo(&out, "%sline " INT64_FORMAT, out.len > 0 ? ", " : "", line);
+		appendStringInfo(&out, "%s%s " INT64_FORMAT, out.len > 0 ? ", " : "",
+						 reader->table_rows ? "row" : "line", line);
 	if (line > 0 && column.length > 0)
 		appendStringInfo(&out, ", column %.*s", SPAN_FORMAT(column));
 	appendStringInfo(&out, "%s%s", out.len > 0 ? ": " : "", message);

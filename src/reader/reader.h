@@ -41,6 +41,10 @@ typedef struct ReadOptions
 	double pool_cpus;	  /* for quotas that are in cpus; 0 if it is not given */
 	bool has_now;
 	TimestampTz now;
+
+	/* It gets the warnings, in the server's encoding, if it is given. */
+	void (*warn)(const struct ReadOptions *options, const char *message);
+	void *listener;
 } ReadOptions;
 
 /* From the options of read_jobs and its kin, which may be NULL (options.c). */
@@ -129,12 +133,20 @@ typedef struct Findings
 	SlurmSigns slurm;
 } Findings;
 
+/* The rows of a table, which the reader of CSV takes in place of lines. Their headings are the options' columns. */
+typedef struct TableRows
+{
+	VECTOR(Span) cells;
+	int next;
+} TableRows;
+
 typedef struct Reader
 {
 	ReadOptions options;
 	const Format *format;
 	Lines lines;
 	Table table;
+	TableRows *table_rows; /* NULL for a file */
 	Cells cells;
 	Findings found;
 	VECTOR(JobRecord) further; /* rows and events that the record in hand tells beside its job */

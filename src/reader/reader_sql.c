@@ -87,8 +87,11 @@ reader_try(Reader *reader, void (*read)(Reader *reader, void *state), void *stat
 static void
 warn(const Reader *reader, int64 line, const char *message)
 {
-	ereport(WARNING, errcode(ERRCODE_WARNING),
-			errmsg("%s", placed_message(reader, line, (Span){0}, message)));
+	message = placed_message(reader, line, (Span){0}, message);
+	if (reader->options.warn)
+		reader->options.warn(&reader->options, message);
+	else
+		ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", message));
 }
 
 void

@@ -42,16 +42,16 @@ append_bar(StringInfo out, double executing, double pledged)
 }
 
 void
-share_chart_draw(const ShareReport *report, ChartWriter write, void *state)
+share_chart_draw(const ShareReport *report, int count, ChartWriter write, void *state)
 {
 	const Ledger *ledger = report->ledger;
 	int width = (int) strlen("share");
 	StringInfoData out;
 
 	initStringInfo(&out);
-	for (int line = 0; line < ledger_lines(ledger); line++)
+	for (int i = 0; i < count; i++)
 	{
-		int own = append_label(&out, ledger, line);
+		int own = append_label(&out, ledger, report->order[i]);
 
 		CHECK_FOR_INTERRUPTS();
 		width = Max(width, Min(own, MAX_NAME_COLUMN));
@@ -62,7 +62,7 @@ share_chart_draw(const ShareReport *report, ChartWriter write, void *state)
 					 "use against pledge (|)");
 	write(out.data, state);
 
-	for (int i = 0; i < ledger_lines(ledger); i++)
+	for (int i = 0; i < count; i++)
 	{
 		int line = report->order[i];
 

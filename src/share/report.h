@@ -51,8 +51,8 @@ extern int share_rank_compare(const RankKey *a, const RankKey *b);
 extern void share_rank(ShareFamilies *families, const double *used, const double *pledged,
 					   int *rank);
 
-/* The report as lines of text (chart.c). */
+/* The first `count` lines in the report's order, as text (chart.c). */
 typedef void (*ChartWriter)(const char *line, void *state);
-extern void share_chart_draw(const ShareReport *report, ChartWriter write, void *state);
+extern void share_chart_draw(const ShareReport *report, int count, ChartWriter write, void *state);
 
 #endif

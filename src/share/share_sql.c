@@ -42,5 +42,5 @@ emit_line(const char *line, void *rows)
 void
 rows_chart(Rows *rows, const ShareReport *report)
 {
-	share_chart_draw(report, emit_line, rows);
+	share_chart_draw(report, ledger_lines(report->ledger), emit_line, rows);
 }

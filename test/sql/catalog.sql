@@ -13,8 +13,8 @@ FROM functions WHERE NOT support ORDER BY 1;
 SELECT pg_describe_object(classid, objid, 0) COLLATE "C" FROM members
 WHERE classid NOT IN ('pg_proc'::regclass, 'pg_type'::regclass) ORDER BY 1;
 
--- Every function is parallel safe, and every object but an array type has a comment.
-SELECT 'not parallel safe', count(*) FROM functions WHERE proparallel <> 's';
+-- Every part is parallel safe, while an answer starts workers of its own. And every object but an array type has a comment.
+SELECT 'not parallel safe', count(*) FROM functions WHERE proparallel <> 's' AND proname !~ '^fairshare_';
 SELECT 'without a comment', count(*) FROM members
 WHERE NOT EXISTS (SELECT FROM pg_description WHERE (classoid, objoid) = (classid, objid))
   AND objid NOT IN (SELECT typarray FROM pg_type);

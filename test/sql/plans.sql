@@ -26,7 +26,7 @@ INSERT INTO calls VALUES
     ($$workload_agg(i, at, i * interval '1 s', NULL, i, name)$$), ($$cpu_snapshot_agg(at, at + '1 day', i)$$),
     ($$schedule_jobs_agg(i::text, name, name, at, NULL, NULL, '1 h', make_resource_request(i % 5), jsonb_build_object('qos', name))$$);
 SELECT count(DISTINCT (proname, prorettype)) = (SELECT count(*) FROM calls) AS all_are_tried
-FROM pg_proc JOIN pg_depend ON objid = pg_proc.oid AND classid = pg_proc.tableoid AND deptype = 'e' WHERE prokind = 'a';
+FROM pg_proc JOIN pg_depend ON objid = pg_proc.oid AND classid = pg_proc.tableoid AND deptype = 'e' WHERE prokind = 'a' AND proname !~ '^fairshare_';
 
 CREATE FUNCTION pg_temp.answer(query text, VARIADIC settings text[] DEFAULT '{}') RETURNS text LANGUAGE plpgsql
 SET max_parallel_workers_per_gather = 0 SET enable_partitionwise_aggregate = off SET enable_sort = on

@@ -76,7 +76,6 @@ for (
     [ 'chart',         qr/--format html/,      @report, qw(--chart a) ],
     [ 'header',        qr/--jobs/,             qw(report --header share) ],
     [ 'shares-header', qr/--shares/,           qw(report --shares-header name) ],
-    [ 'now',           qr/--period/,           @report, qw(--now 2026-11-02) ],
     [ 'executing',     qr/present/,            @report, qw(--period all --executing running) ],
     [ 'unit',          qr/one resource/,       @report, qw(--resource cpu --resource gpu --unit slots) ],
     [ 'billing',       qr/--resource billing/, @report, qw(--billing CPU=1) ],

@@ -72,7 +72,7 @@ sub record {
     return;
 }
 
-# A later release may add columns at the end, keys and metrics. Each of these gives what is left of the
+# A later release may add columns at the end, keys, metrics, captions and notes. Each of these gives what is left of the
 # new answer without its additions, and the old answer in the same form.
 my %without_additions = (
     csv => sub {
@@ -90,9 +90,11 @@ my %without_additions = (
     prometheus => sub {
         my ($new, $old) = @_;
         my %kept = map { $_ => 1 } $old =~ /^# TYPE (\w+)/mg;
-        return map { [ grep { /^(\w+)/ && $kept{$1} && $1 !~ /data_age/ } split /\n/ ] } $new, $old;
+        return map { [ sort grep { /^(\w+)/ && $kept{$1} && $1 !~ /data_age/ } split /\n/ ] } $new, $old;
     },
-    text => sub { return @_ },
+    text => sub {
+        return map { [ grep { length } split /\n/, s/^(From \d.*?), against .*$/$1 /mgr =~ s/^(At (present|\d.*against)|Note: ).*$//mgr =~ s/ +/ /gr ] } @_;
+    },
 );
 
 sub same_answer {
@@ -102,6 +104,8 @@ sub same_answer {
     my $new_exit = $new =~ s/^exit (\d+)\n\z//m ? $1 : 0;
     my $old_exit = $old =~ s/^exit (\d+)\n\z//m ? $1 : 0;
 
+    # A sum may become more exact.
+    s/(\d+[.]\d{11,})/sprintf '%.12g', $1/ge for $new, $old;
     ($new, $old) = $without_additions{ $format // 'text' }->($new, $old) if $new ne q{} && $old ne q{};
     return is_deeply([ $new_exit, $new ], [ $old_exit, $old ], "$name: $line");
 }

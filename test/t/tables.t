@@ -43,10 +43,10 @@ unlike(fairshare('report')->{err}, qr/Batch/, '... but not where partitions do n
 sql('DROP TABLE nodes', q{CREATE TABLE nodes AS SELECT 1 AS id, 'leaf' AS kind});
 is(column(rows('report'), 'pledged')->{a}, 2, 'a table "nodes" that is about something else is left alone');
 
-refuses([ 'report', '--column', "$_=share", qw(--resource gpu) ], qr/jobs, column "share" [(]--column $_=/, "text is no $_")
+refuses([ 'report', '--column', "$_=share", qw(--resource gpu) ], qr/jobs, job 1, column "share": /, "text is no $_")
     for qw(job_gpus allocation);
-refuses([qw(report --column amount=share)], qr/jobs, column "share" [(]--column amount=/, 'text is no amount');
-refuses([qw(report --column weight=name)],  qr/shares, column "name" [(]--column weight=/, '... and no weight');
+refuses([qw(report --column amount=share)], qr/jobs, job 1, column "share": "a" is not a number/, 'text is no amount');
+refuses([qw(report --column weight=name)],  qr/shares, row 1, column name: "a" is not a number/, '... and no weight');
 
 my @runs   = ('--jobs',   write_file('runs.csv', 'share,cpus,started,ended', 'a,4,2026-11-01,2026-11-02'));
 my @grants = ('--grants', write_file('grants.csv', 'share,amount', 'a,50'));

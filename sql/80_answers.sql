@@ -1,0 +1,34 @@
+-- The answers: one function for each question, directly over tables
+
+CREATE FUNCTION fairshare_report(
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
+    period text DEFAULT NULL, resource text DEFAULT NULL, under text DEFAULT NULL, depth integer DEFAULT NULL,
+    options jsonb DEFAULT NULL)
+RETURNS TABLE (
+    name text, parent text, depth integer, kind text, weight float8, percent float8, executing float8,
+    queued float8, other float8, pledged float8, ratio float8, rank bigint, borrowed float8,
+    available float8, dominant_resource text, dominant_share float8, level float8, entitled float8,
+    owed float8, reclaim float8, partition text, qos text, resource text, unit text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
+COMMENT ON FUNCTION fairshare_report IS
+    'use against pledge for every share, at present or over a period';
+
+CREATE FUNCTION fairshare_history(
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
+    period text DEFAULT NULL, resource text DEFAULT NULL, under text DEFAULT NULL, depth integer DEFAULT NULL,
+    options jsonb DEFAULT NULL)
+RETURNS TABLE (
+    bucket timestamptz, name text, parent text, depth integer, used float8, pledged float8,
+    ratio float8, partition text, qos text, resource text, unit text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 3000;
+COMMENT ON FUNCTION fairshare_history IS 'use against pledge in each bucket of a period';
+
+CREATE FUNCTION fairshare_check(
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
+    resource text DEFAULT NULL, under text DEFAULT NULL, depth integer DEFAULT NULL,
+    options jsonb DEFAULT NULL)
+RETURNS TABLE (
+    name text, parent text, depth integer, executing float8, queued float8, entitled float8,
+    message text, partition text, qos text, resource text, unit text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 5;
+COMMENT ON FUNCTION fairshare_check IS 'the shares that are starved';

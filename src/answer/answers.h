@@ -1,0 +1,41 @@
+/* The answers. Each is an SQL function, and what the command prints of a subcommand. */
+#ifndef FAIRSHARE_ANSWER_ANSWERS_H
+#define FAIRSHARE_ANSWER_ANSWERS_H
+
+#include "answer/output/reply.h"
+
+typedef struct Answer
+{
+	const char *function;
+	Topic topic;
+	OptionId
+		form; /* the option by which the command chooses it among those of its topic; 0 for none */
+
+	/* Fill the question's needs. It runs again after each kind of file has come. */
+	void (*prepare)(Question *question);
+	void (*give)(Reply *reply);
+} Answer;
+
+/* A file each. */
+extern const Answer report_answer;
+extern const Answer history_answer;
+extern const Answer check_answer;
+
+/* That of a subcommand with these options (answers.c). */
+extern const Answer *answer_for(const Options *options);
+
+/* The body of an answer's SQL function. Its arguments are known by their names. */
+extern Datum answer_in_sql(FunctionCallInfo fcinfo, const Answer *answer);
+
+#define ANSWER_FUNCTION(name, answer)                                                              \
+	PG_FUNCTION_INFO_V1(name);                                                                     \
+	Datum name(PG_FUNCTION_ARGS)                                                                   \
+	{                                                                                              \
+		return answer_in_sql(fcinfo, &(answer));                                                   \
+	}                                                                                              \
+	extern int no_such_variable
+
+/* Give an answer in another form than rows. It has the columns of its function. */
+extern Reply *answer_as(Question *question, const Answer *answer, ReplyForm form);
+
+#endif

@@ -1,0 +1,442 @@
+/* What a survey shows to be missing from the figures, or to be a slip in the options. */
+#include "answer/study.h"
+
+#include "job/charge.h"
+
+#define NOT_ACCOUNTED                                                                              \
+	"AccountingStorageTRES lacks \"%s\", so sacct does not show what past jobs had of it"
+
+/* The jobs with one oddity, of one resource. */
+typedef struct Finding
+{
+	Oddity oddity;
+	const char *about;
+	OddJobs jobs;
+} Finding;
+
+typedef VECTOR(Finding) OddFindings;
+
+/* Those of other shares than are shown count for nothing, but still have a finding. */
+static OddFindings
+gather_oddities(const Survey *survey, const Shown *shown)
+{
+	NameEntry **entries = name_table_sorted(&survey->oddities);
+	OddFindings findings = {0};
+
+	for (int i = 0; i < survey->oddities.entries.count; i++)
+	{
+		const char *name = entries[i]->name;
+		int head = (int) strlen(name) + 1;
+		JobRecord job = job_of_key((Span){name + head, entries[i]->length - head});
+		const OddJobs *jobs = name_payload(&survey->oddities, entries[i]);
+
+		CHECK_FOR_INTERRUPTS();
+		if (i == 0 || strcmp(name, entries[i - 1]->name) != 0)
+			*vector_push(findings) = (Finding){name[0] - 'a', name + 1, {0, PG_INT64_MAX}};
+		if (shown->tree && !share_is_shown(shown, charged_share(shown->charged_in, &job)))
+			continue;
+
+		OddJobs *all = &findings.items[findings.count - 1].jobs;
+
+		*all = (OddJobs){all->count + jobs->count, Min(all->line, jobs->line)};
+	}
+	return findings;
+}
+
+static bool
+is_shown_by_jobs(const Study *study, const Survey *survey, const char *name)
+{
+	const Counted *resource = counting_find(study->counting, name);
+
+	return resource == NULL ||
+		   (survey->facts.shown & 1 << (resource - study->counting->items)) != 0;
+}
+
+/* Billing rests on the resources that its weights name. */
+static bool
+bears_on_figures(const Study *study, const char *name)
+{
+	const Tariff *tariff = study->counting->tariff;
+
+	return counting_find(study->counting, name) ||
+		   (tariff && tariff_mentions(tariff, pnstrdup(name, 3)));
+}
+
+/* Where no job shows how much it had of a resource that they do have, there is no answer. */
+static void
+require_some_amount(const Study *study, const Survey *survey, const Finding *finding)
+{
+	const char *place = jobs_place(study->jobs, NO_COUNT), *name = finding->about;
+
+	if (is_shown_by_jobs(study, survey, name))
+		return;
+	if (finding->oddity == ODD_UNKNOWN_AMOUNT)
+		refuse("%s: jobs have the resource \"%s\", but none shows how much", place, name);
+	if (strcmp(name, "energy") == 0)
+		refuse(
+			"%s does not show the resource \"energy\". It is in sacct's AllocTRES, where Slurm measures it.",
+			place);
+	refuse(
+		"%s does not show the resource \"%s\". In sacct, add NNodes; otherwise name its column with %s.",
+		place, name, column_advice(study->question, ROLE_JOB_NODES));
+}
+
+/* It follows "3 jobs". NULL if there is nothing to say. */
+static const char *
+oddity_in_words(const Study *study, const Survey *survey, const Finding *finding)
+{
+	const Question *question = study->question;
+	Span how = span_of(finding->about);
+	const char *name = span_copy(span_split(&how, '='));
+
+	switch (finding->oddity)
+	{
+		case ODD_UNKNOWN_AMOUNT:
+			return bears_on_figures(study, name)
+					   ? psprintf(
+							 "with an unknown amount of the resource \"%s\", which is left out",
+							 name)
+					   : NULL;
+		case ODD_ASSUMED_AMOUNT:
+			return bears_on_figures(study, name)
+					   ? psprintf(
+							 "with the resource \"%s\" taken to be %s. The log does not tell: give the site's settings with --scheduler-config%s.",
+							 name, how.data, study->jobs->pile ? "" : " to load")
+					   : NULL;
+		case ODD_GAP:
+			return "with NULL for cpus, GPUs or memory, which counts as none";
+		case ODD_NOT_SHOWN:
+			return psprintf("left out of the resource \"%s\", which is not shown there", name);
+		case ODD_NO_LIST:
+			return survey->facts.has_billing && !site_gives_jobs(question)
+					   ? "may have had more than is counted: unlike the others, there is no TRES list (in sacct, add ReqTRES and AllocTRES)"
+					   : NULL;
+		case ODD_NO_WEIGHTS:
+			return psprintf("left out of billing, for lack of weights. Give them with %s.",
+							option_name(question, OPTION_BILLING));
+		case ODD_NO_AMOUNT:
+			return "left out for lack of an amount (in sacct, add ReqTRES and AllocTRES)";
+		case ODD_NO_REQUEST:
+			return jobs_have(study->jobs, ROLE_ALLOCATION) && !jobs_have(study->jobs, ROLE_REQUEST)
+					   ? "waiting for more than is counted, perhaps (in sacct, add ReqTRES)"
+					   : NULL;
+		case ODD_NO_END:
+			return "left out: over, but with neither an end nor an elapsed time";
+		case ODD_OPEN_RUN:
+			return "counted as running until now: there is no end, and the status is not known to be final";
+		case ODDITIES:
+			break;
+	}
+	return NULL;
+}
+
+static void
+tell_oddities(const Study *study, const Survey *survey, const Shown *shown)
+{
+	OddFindings findings = gather_oddities(survey, shown);
+
+	for (const Finding *finding = findings.items; finding < findings.items + findings.count;
+		 finding++)
+	{
+		const char *words = oddity_in_words(study, survey, finding);
+		const char *place = jobs_place(study->jobs, finding->jobs.line);
+
+		if (finding->oddity == ODD_UNKNOWN_AMOUNT || finding->oddity == ODD_NOT_SHOWN)
+			require_some_amount(study, survey, finding);
+		if (words && finding->jobs.count == 1)
+			caveat(study->question, "%s: 1 job %s", place, words);
+		else if (words && finding->jobs.count > 1)
+			caveat(study->question, "%s%s: " INT64_FORMAT " jobs %s", place,
+				   study->jobs->pile ? " and later" : "", finding->jobs.count, words);
+	}
+}
+
+static bool
+some_job_has(const Survey *survey, OptionId filter, const char *value)
+{
+	for (int i = 0; i < survey->kinds.entries.count; i++)
+	{
+		JobRecord kind =
+			job_of_key(name_table_name(&survey->kinds, survey->kinds.entries.items[i]));
+
+		if (job_has_value(&kind, filter, value))
+			return true;
+	}
+	return false;
+}
+
+/* A name that no job has would select or charge nothing. */
+static void
+check_value(Study *study, const Survey *survey, OptionId filter, const char *value)
+{
+	static const char *const nouns[OPTIONS] = {
+		[OPTION_PARTITION] = "partition", [OPTION_QOS] = "qos", [OPTION_STATUS] = "status"};
+
+	if (!some_job_has(survey, filter, value) && !some_job_has(study_whole(study), filter, value))
+		caveat(study->question, "no job has the %s \"%s\"", nouns[filter], value);
+}
+
+static void
+check_filters(Study *study, const Survey *survey)
+{
+	for (OptionId filter = OPTION_PARTITION; filter <= OPTION_STATUS; filter++)
+	{
+		Strings values = option_items(study->question, filter);
+
+		for (int i = 0; i < values.count; i++)
+			check_value(study, survey, filter, values.items[i]);
+	}
+}
+
+/* The usual resources are surely spelt right, whether or not a job has them. */
+static void
+check_weights(const Study *study, const Survey *survey, const char *weights)
+{
+	for (Span rest = span_of(weights + strspn(weights, " \"")); rest.data;)
+	{
+		Span part = span_split(&rest, ',');
+		const char *name =
+			part.length > 0 ? resource_canonical_name(span_trim(span_split(&part, '='))) : "cpu";
+		bool is_had = resource_core(name) < CORE_RESOURCES || strcmp(name, "node") == 0 ||
+					  strcmp(name, "billing") == 0;
+
+		for (int i = 0; i < survey->resources.entries.count; i++)
+			is_had |= pg_strcasecmp(survey->resources.entries.items[i]->name, name) == 0;
+		if (!is_had)
+			caveat(study->question, "no job has the resource \"%s\" of %s. Is it misspelt?", name,
+				   option_name(study->question, OPTION_BILLING));
+	}
+}
+
+static void
+check_prices(Study *study, const Survey *survey, const Prices *given)
+{
+	for (int i = 0; i < given->weights.entries.count; i++)
+	{
+		const NameEntry *partition = given->weights.entries.items[i];
+
+		if (strcmp(partition->name, "*") != 0)
+			check_value(study, survey, OPTION_PARTITION, partition->name);
+		check_weights(study, survey, *(const char **) name_payload(&given->weights, partition));
+	}
+	for (int i = 0; i < given->factors.entries.count; i++)
+		check_value(study, survey, OPTION_QOS, given->factors.entries.items[i]->name);
+}
+
+static void
+note_spelling(const Study *study, NameTable *spellings, Span partition)
+{
+	const char *spelling = span_copy(partition);
+	const char **first = name_payload(
+		spellings, name_table_enter(spellings, span_of(span_upper(span_trim(partition)))));
+	int order = *first ? strcmp(*first, spelling) : 0;
+
+	if (order != 0)
+		caveat(
+			study->question,
+			"\"%s\" and \"%s\" count as two partitions, each with its own jobs and nodes. If they are one, spell them alike.",
+			order < 0 ? *first : spelling, order < 0 ? spelling : *first);
+	else
+		*first = spelling;
+}
+
+/* Slurm's own names are as they are. */
+static void
+check_spellings(const Study *study, const Survey *survey)
+{
+	const Question *question = study->question;
+	NameTable spellings;
+
+	if (site_gives_jobs(question) && !option_given(question, OPTION_NODES) &&
+		!option_given(question, OPTION_NODES_TABLE))
+		return;
+	name_table_init(&spellings, sizeof(char *));
+	for (int i = 0; i < survey->kinds.entries.count; i++)
+		for (Span rest = job_of_key(name_table_name(&survey->kinds, survey->kinds.entries.items[i]))
+							 .partition;
+			 rest.data;)
+			note_spelling(study, &spellings, span_split(&rest, ','));
+	for (int i = 0; study->machines && i < study->machines->list.count; i++)
+		for (int k = 0; k < study->machines->list.items[i].partitions.count; k++)
+			note_spelling(study, &spellings,
+						  span_of(study->machines->list.items[i].partitions.items[k]));
+}
+
+static bool
+some_node_has(const Machines *machines, const Counted *resource)
+{
+	for (int i = 0; machines && i < machines->list.count; i++)
+		if (machines->list.items[i].total &&
+			counted_amount(resource, machines->list.items[i].total) > 0)
+			return true;
+	return false;
+}
+
+/* False for a generic resource of which a site's past jobs cannot tell. */
+static bool
+is_accounted(const Study *study, const Survey *survey, const Counted *resource)
+{
+	if (survey != study->past || !site_gives_jobs(study->question) || resource->is_cpu ||
+		resource->is_size || !resource->is_compared)
+		return true;
+
+	const char *kept = controller_setting(study->question, "AccountingStorageTRES");
+
+	return kept == NULL || strcasestr(psprintf(",%s,", kept), psprintf(",%s,", resource->name)) ||
+		   strcasestr(psprintf("%s,", kept), psprintf("/%s,", resource->name));
+}
+
+static void
+check_resource(const Study *study, const Survey *survey, const Counted *resource)
+{
+	Question *question = study->question;
+	bool is_seen = is_shown_by_jobs(study, survey, resource->name),
+		 on_nodes = some_node_has(study->machines, resource);
+	bool accounted = is_accounted(study, survey, resource);
+
+	if (counts(resource, "billing") && !is_seen &&
+		(survey->facts.has_lists || survey->facts.lacks_amounts) &&
+		!tariff_mentions(study->counting->tariff, ""))
+		refuse(NEEDS_WEIGHTS);
+	if (!resource->is_cpu && !study->jobs->pile && survey->facts.lacks_amounts &&
+		!survey->facts.has_lists)
+		refuse("%s does not show the resource \"%s\": its jobs have no request and no allocation",
+			   jobs_place(study->jobs, NO_COUNT), resource->name);
+	if (!accounted && !is_seen && (counts_gpus(resource) || on_nodes))
+		refuse(NOT_ACCOUNTED, resource->name);
+	if (!accounted && is_seen)
+		caveat(question, NOT_ACCOUNTED, resource->name);
+	if (on_nodes || counts(resource, "node") || counts(resource, "energy"))
+		return;
+	if (!is_seen && !resource->is_cpu && survey->facts.selected > 0)
+		caveat(question, "no job and no node has the resource \"%s\". Is it misspelt%s?",
+			   resource->name,
+			   study->jobs->pile ? "" : ", or were the jobs loaded without ReqTRES and AllocTRES");
+	else if (resource->is_compared && study->machines && !option_given(question, OPTION_CAPACITY))
+		caveat(question,
+			   "%s: no node has the resource \"%s\", so what is in use of it is shared out",
+			   study->machines->source, resource->name);
+}
+
+/*
+ * A snapshot that was made by hand may have times without a zone. Its running jobs have run until its
+ * time, so a wrong zone shows as a difference of whole quarter hours.
+ */
+static void
+check_zone(Question *question, const SurveyFacts *facts)
+{
+	TimestampTz taken;
+
+	if (!site_gives_jobs(question) || file_of(question, FILE_WINDOW) ||
+		option_given(question, OPTION_TIMEZONE) || facts->last_running == DT_NOBEGIN ||
+		!file_times(question, FILE_TIME, &taken, 1))
+		return;
+
+	double minutes = fabs(round(seconds_between(taken, facts->last_running) / SECS_PER_MINUTE));
+
+	if (minutes >= 15 && minutes <= 26 * MINS_PER_HOUR && fmod(minutes, 15) == 0)
+		caveat(
+			question,
+			"the snapshot's running jobs are %.0f minutes off its time.txt, as if their times were of another zone. Name it with --timezone.",
+			minutes);
+}
+
+void
+check_survey(Study *study, const Survey *survey, const Shown *shown)
+{
+	Question *question = study->question;
+
+	check_zone(question, &survey->facts);
+	if (study->counting->tariff)
+		check_prices(study, survey, &study->counting->tariff->given);
+	check_filters(study, survey);
+	if (option_given(question, OPTION_PARTITION) || grouped_by(question) == OPTION_PARTITION)
+		check_spellings(study, survey);
+	if (question->needs.resources)
+		for_each_counted(resource, study->counting)
+			check_resource(study, survey, resource);
+	tell_oddities(study, survey, shown);
+}
+
+/* Running jobs are counted a moment past the present, until Slurm answered. That is no gap. */
+static const char *
+gap_in_window(const Study *study, const TimestampTz *covered)
+{
+	TimestampTz now = study->question->now;
+
+	if (study->during.start > now)
+		return "it has not begun";
+	if (Max(study->during.start, SetEpochTimestamp()) < covered[0])
+		return psprintf("they are known only from %s", timestamptz_to_str(covered[0]));
+	if (Min(study->during.end, now) > covered[1])
+		return psprintf("they are known only until %s", timestamptz_to_str(covered[1]));
+	return NULL;
+}
+
+/* The period of all jobs begins before the first only to fill a bucket. */
+static const char *
+gap_in_jobs(const Study *study, const Survey *survey, bool is_all)
+{
+	const RunsExtent *extent = &survey->facts.extent;
+	Period during = study->during;
+
+	if (is_all && extent->runs > 0)
+		during.start = extent->first_start;
+	return period_gap(during, extent, session_timezone);
+}
+
+/* A run without an end lasts until now, which is right only if that is when the input was made. */
+static const char *
+doubt_of_open_runs(const Study *study, const Survey *survey)
+{
+	const Question *question = study->question;
+	const SurveyFacts *facts = &survey->facts;
+	TimestampTz last = Min(study->during.end, facts->extent.last_end);
+
+	if (facts->open_runs == 0)
+		return NULL;
+	if (last > question->now + USECS_PER_HOUR)
+		return psprintf(
+			", but others until %s. End the period now, or give %s the time of the input.",
+			timestamptz_to_str(last), option_name(question, OPTION_NOW));
+	if (!option_given(question, OPTION_NOW) &&
+		study->during.end > facts->last_event + 7 * USECS_PER_DAY)
+		return psprintf(
+			", though no job has started or ended since %s. If the input is old, give its time with %s.",
+			timestamptz_to_str(facts->last_event), option_name(question, OPTION_NOW));
+	return NULL;
+}
+
+/* What the jobs of the period leave in doubt, all the jobs settle. */
+void
+check_period(Study *study, const char *period, bool is_named)
+{
+	Question *question = study->question;
+	bool is_all = pg_strcasecmp(period, "all") == 0;
+	const char *queue = jobs_only_of_queue(study->jobs), *gap = NULL;
+	TimestampTz covered[2];
+
+	if (file_times(question, FILE_WINDOW, covered, lengthof(covered)))
+	{
+		if ((gap = gap_in_window(study, covered)) != NULL)
+			caveat(question, "the jobs do not cover the period %s: %s", period, gap);
+	}
+	else if (is_named)
+	{
+		if (queue)
+			caveat(
+				question,
+				"%s shows only the queue: jobs that had ended are missing, and one that ran may count until now. For a period, use sacct.",
+				queue);
+		if (gap_in_jobs(study, study->past, is_all) &&
+			(gap = gap_in_jobs(study, study_whole(study), is_all)) != NULL)
+			caveat(question, "the jobs do not seem to cover the period %s: %s", period, gap);
+	}
+
+	const char *doubt = doubt_of_open_runs(study, study->past)
+							? doubt_of_open_runs(study, study_whole(study))
+							: NULL;
+
+	if (doubt)
+		caveat(question, "jobs that have no end are counted until now%s", doubt);
+}

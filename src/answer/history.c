@@ -1,0 +1,149 @@
+/* fairshare_history: use against pledge, bucket by bucket. */
+#include "answer/answers.h"
+
+#include "answer/lines.h"
+#include "answer/study.h"
+#include "dated/tally.h"
+
+static const Described gauges[] = {
+	{"used", "Amount times hours in the last bucket."},
+	{"pledged", "What was pledged in it."},
+	{"ratio", "Use over pledge in it."},
+	{NULL},
+};
+
+static const Described amounts[] = {
+	{"used", "Used in the last bucket."}, {"pledged", "Pledged in the last bucket."}, {NULL}};
+
+/* Of several resources, only the ratio has one unit. */
+static const Metrics metrics = {"fairshare_bucket_", share_labels, gauges, amounts, true};
+static const Metrics several_metrics = {"fairshare_bucket_", share_labels, gauges + 2, amounts,
+										true};
+
+static const TextColumn plain_table[] = {
+	{"bucket"},
+	{"share", INDENTED, "name"},
+	{"used", HUNDREDTHS},
+	{"pledged", HUNDREDTHS},
+	{"ratio", HUNDREDTHS},
+	{NULL},
+};
+
+static const TextColumn several_table[] = {
+	{"bucket"},
+	{"share", INDENTED, "name"},
+	{"resource"},
+	{"used", HUNDREDTHS},
+	{"pledged", HUNDREDTHS},
+	{"ratio", HUNDREDTHS},
+	{NULL},
+};
+
+static void
+emit_bucket(const Reply *reply, const Slices *slices, const Tally *tally, JobGroup group,
+			const Counted *resource)
+{
+	DatedReport dated = tally_report(tally, slices->ledger->tree, SECS_PER_HOUR);
+	const ShareReport *report = &dated.report;
+	Listing listing = listing_of(reply->question, report->ledger, dated.above);
+	Rows *rows = reply->rows;
+
+	for (const int *line = listing.lines; line < listing.lines + listing.count; line++)
+	{
+		rows_time(rows, slices->bucket.start);
+		rows_line(rows, &listing, *line);
+		rows_float(rows, report->executing[*line]);
+		rows_float(rows, report->pledged[*line]);
+		rows_float(rows, share_ratio(report->executing[*line], report->pledged[*line]));
+		rows_group(rows, group);
+		rows_counted(rows, resource, true);
+		rows_emit(rows);
+	}
+}
+
+/* A gauge has one value, which is that of the last bucket. */
+static void
+emit_buckets(const Reply *reply, const Study *study, JobGroup group, int resource, double capacity)
+{
+	Slices *slices = study_slices(study, group, resource, true);
+	MemoryContext of_bucket = scratch_context();
+	Tally *tally = NULL;
+
+	while (slices_next(slices))
+	{
+		if (reply->form == AS_PROMETHEUS && slices->bucket.end != study->during.end)
+			continue;
+
+		MemoryContext caller = MemoryContextSwitchTo(of_bucket);
+
+		if (tally == NULL)
+			tally = tally_new(span_of(option(reply->question, OPTION_UNDER)));
+		tally_add_slice(tally, slices, capacity);
+		if (slices->during.end == slices->bucket.end)
+		{
+			emit_bucket(reply, slices, tally, group, &study->counting->items[resource]);
+			MemoryContextReset(of_bucket);
+			tally = NULL;
+		}
+		MemoryContextSwitchTo(caller);
+	}
+}
+
+static void
+emit_group(Reply *reply, const Study *study, const JobGroup *group)
+{
+	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
+	Capacities capacities = study_capacities(study, group);
+	int count = study->counting->count;
+
+	for (int i = 0; i < count; i++)
+	{
+		emit_buckets(reply, study, *group, i, capacities.amounts[i]);
+		if (reply->form == AS_TEXT)
+			print_table(reply, i == 0 ? study_caption(study, *group, &capacities) : NULL,
+						count > 1 ? several_table : plain_table);
+	}
+	check_past_strays(study, *group);
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
+}
+
+static void
+prepare_history(Question *question)
+{
+	study_needs(question, true, false);
+}
+
+static void
+give_history(Reply *reply)
+{
+	Question *question = reply->question;
+	const char *form =
+		"the present, or a page: over a period, every run counts whatever its status";
+	Interval bucket = option_given(question, OPTION_BUCKET) ? option_length(question, OPTION_BUCKET)
+															: (Interval){.day = 1};
+
+	option_only_for(question, OPTION_EXECUTING, form);
+	option_only_for(question, OPTION_QUEUED, form);
+
+	Study *study = study_open(question);
+	bool has_several = study->counting->count > 1;
+
+	study_period(study, period_wanted(question), &bucket);
+	reply->counting = study->counting;
+	reply->metrics = has_several ? &several_metrics : &metrics;
+	reply->columns =
+		has_several ? columns_around_group(
+						  question, "bucket name parent depth used pledged ratio resource", "unit")
+					: columns_around_group(question, "bucket name parent depth used pledged ratio",
+										   "resource unit");
+	if (reply->form == AS_PROMETHEUS)
+		reply->data_age = study_data_age(study);
+	for (int i = 0; i < study->groups.count; i++)
+		emit_group(reply, study, &study->groups.items[i]);
+}
+
+const Answer history_answer = {"fairshare_history", HISTORY, .prepare = prepare_history,
+							   .give = give_history};
+
+ANSWER_FUNCTION(fairshare_history, history_answer);

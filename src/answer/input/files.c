@@ -1,0 +1,152 @@
+#include "answer/input/files.h"
+
+#include "port/pg_bitutils.h"
+
+#include "common/encoding_sql.h"
+#include "reader/reader_sql.h"
+
+#define JOB_FILES (FILE_BIT(FILE_PAST) | FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_JOBS))
+
+const char *const file_kind_names[] = {
+	"time",	 "scheduler_config", "config", "shares", "usage", "assoc", "grants",
+	"nodes", "partitions",		 "qos",	   "past",	 "queue", "jobs",  "window",
+	NULL};
+
+bool
+site_is_given(const Question *question)
+{
+	return option_given(question, OPTION_SLURM) || option_given(question, OPTION_SITE);
+}
+
+bool
+site_gives_shares(const Question *question)
+{
+	return site_is_given(question) && !option_given(question, OPTION_SHARES) &&
+		   !option_given(question, OPTION_SHARES_TABLE);
+}
+
+/* For load, the table is where they go. */
+bool
+site_gives_jobs(const Question *question)
+{
+	return site_is_given(question) && !option_given(question, OPTION_JOBS) &&
+		   (asks_for(question, LOAD) || !option_given(question, OPTION_JOBS_TABLE));
+}
+
+/* Those that options name, and those of a site that the answer has a use for. */
+static uint32
+kinds_wanted(const Question *question)
+{
+	static const OptionId named_by[FILE_KINDS] = {[FILE_SCHEDULER_CONFIG] = OPTION_SCHEDULER_CONFIG,
+												  [FILE_SHARES] = OPTION_SHARES,
+												  [FILE_GRANTS] = OPTION_GRANTS,
+												  [FILE_NODES] = OPTION_NODES,
+												  [FILE_JOBS] = OPTION_JOBS};
+	uint32 kinds = site_is_given(question) ? question->needs.site_files : 0;
+
+	if (!site_gives_shares(question))
+		kinds &= ~FILE_BIT(FILE_SHARES);
+	if (!site_gives_jobs(question))
+		kinds &= ~JOB_FILES;
+	if (option_given(question, OPTION_NODES_TABLE) && !asks_for(question, LOAD))
+		kinds &= ~FILE_BIT(FILE_NODES);
+	if (kinds & JOB_FILES)
+		kinds |= FILE_BIT(FILE_WINDOW);
+	for (FileKind kind = 0; kind < FILE_KINDS; kind++)
+		if (named_by[kind] != 0 && option_given(question, named_by[kind]))
+			kinds |= FILE_BIT(kind);
+	return kinds | FILE_BIT(FILE_TIME);
+}
+
+FileKind
+files_ask(Question *question)
+{
+	Files *files = question->files;
+	uint32 left = kinds_wanted(question) & ~files->asked;
+
+	files->coming = left != 0 ? pg_rightmost_one_pos32(left) : FILE_KINDS;
+	files->asked |= FILE_BIT(files->coming);
+	if ((FILE_BIT(files->coming) & JOB_FILES) && files->pile == NULL)
+		files->pile = pile_new(question);
+	return files->coming;
+}
+
+bool
+file_is_required(const Question *question, FileKind kind)
+{
+	return (question->needs.required & FILE_BIT(kind)) != 0;
+}
+
+void
+files_take(Question *question, const char *name, Span piece, bool last)
+{
+	Files *files = question->files;
+
+	if (files->asked == 0 || files->coming == FILE_KINDS)
+		refuse("no file has been asked for");
+	if (FILE_BIT(files->coming) & JOB_FILES)
+		return pile_take(files->pile, name, piece, last);
+
+	TextFile *file = &files->texts[files->coming];
+
+	if (file->name == NULL)
+	{
+		file->name = pstrdup(name);
+		initStringInfo(&file->content);
+	}
+	appendBinaryStringInfo(&file->content, piece.data, piece.length);
+	if (last && files->coming == FILE_TIME && site_is_given(question) &&
+		!option_given(question, OPTION_NOW))
+		file_times(question, FILE_TIME, &question->now, 1);
+}
+
+void
+file_read(const TextFile *file, const ReadOptions *reading, FileReader read, void *result)
+{
+	FileCall call = {{file->content.data, file->content.len}, result};
+	Reader *reader = reader_new(reading);
+
+	reader_run(reader, read, &call);
+	warn_of_notes(reader);
+}
+
+bool
+file_times(const Question *question, FileKind kind, TimestampTz *times, int count)
+{
+	const TextFile *file = file_of(question, kind);
+
+	if (file == NULL)
+		return false;
+
+	Span rest = {file->content.data, file->content.len};
+	int64 before = 0, epoch;
+	bool valid = true;
+
+	for (int i = 0; i < count && valid; i++, before = epoch)
+		valid = span_to_integer(take_word(&rest), &epoch) && epoch >= before &&
+				time_from_epoch((double) epoch, &times[i]);
+	if (!valid || span_trim(rest).length > 0)
+		refuse("%s: it should hold %s in seconds since 1970, as date +%%s prints them", file->name,
+			   count == 1 ? "one time" : "a start and an end");
+	return true;
+}
+
+FILE_READER(read_settings, SettingRecords, reader_settings);
+
+const char *
+controller_setting(Question *question, const char *name)
+{
+	const TextFile *file = file_of(question, FILE_CONFIG);
+	SettingRecords settings = {0};
+
+	if (file)
+	{
+		ReadOptions reading = question_reading(question, file->name, OPTIONS);
+
+		file_read(file, &reading, read_settings, &settings);
+	}
+	for (int i = 0; i < settings.count; i++)
+		if (span_is(settings.items[i].name, name))
+			return span_copy(utf8_to_server(settings.items[i].value));
+	return NULL;
+}

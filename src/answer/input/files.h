@@ -1,0 +1,93 @@
+/*
+ * The files that the command sends. It is asked for one kind after another, so it needs to know nothing of
+ * what an answer reads. Small files are kept whole, and the jobs go onto a pile.
+ */
+#ifndef FAIRSHARE_ANSWER_FILES_H
+#define FAIRSHARE_ANSWER_FILES_H
+
+#include "answer/input/pile.h"
+
+/* In the order in which they are asked for. */
+typedef enum FileKind
+{
+	FILE_TIME, /* of a site, or else when the files of jobs last changed */
+	FILE_SCHEDULER_CONFIG,
+	FILE_CONFIG,
+	FILE_SHARES, /* those of the option, or else a site's; likewise the nodes */
+	FILE_USAGE,
+	FILE_ASSOC,
+	FILE_GRANTS,
+	FILE_NODES,
+	FILE_PARTITIONS,
+	FILE_QOS,
+	FILE_PAST, /* these three have jobs */
+	FILE_QUEUE,
+	FILE_JOBS,
+	FILE_WINDOW, /* the time of which FILE_PAST has all jobs */
+	FILE_KINDS,
+} FileKind;
+
+#define FILE_BIT(kind) ((uint32) 1 << (kind))
+
+extern const char *const file_kind_names[];
+
+typedef struct TextFile
+{
+	const char *name;		/* NULL if there is no such file */
+	StringInfoData content; /* UTF-8, unless it is at fault */
+} TextFile;
+
+typedef struct Files
+{
+	uint32 asked; /* the kinds that have been asked for, and of those the last */
+	FileKind coming;
+	TextFile texts[FILE_KINDS];
+	Pile *pile; /* NULL if the jobs are a table's */
+} Files;
+
+/* Whether Slurm or a snapshot is read; and whether no other option takes its place for a part. */
+extern bool site_is_given(const Question *question);
+extern bool site_gives_shares(const Question *question);
+extern bool site_gives_jobs(const Question *question);
+
+/* The next kind that the question's needs call for, which is then taken as asked for; or FILE_KINDS. */
+extern FileKind files_ask(Question *question);
+
+/* Whether the answer cannot do without that file of a site. */
+extern bool file_is_required(const Question *question, FileKind kind);
+
+/* A piece of a file of the kind that is coming. */
+extern void files_take(Question *question, const char *name, Span piece, bool last);
+
+static inline const TextFile *
+file_of(const Question *question, FileKind kind)
+{
+	return question->files->texts[kind].name ? &question->files->texts[kind] : NULL;
+}
+
+/* Call a reader of whole files, such as reader_nodes. Its errors and warnings name the file. */
+#define FILE_READER(name, type, read)                                                              \
+	static void name(Reader *reader, void *call)                                                   \
+	{                                                                                              \
+		*(type *) ((FileCall *) call)->result = read(reader, ((FileCall *) call)->content);        \
+	}                                                                                              \
+	extern int no_such_variable
+
+typedef struct FileCall
+{
+	Span content;
+	void *result;
+} FileCall;
+
+typedef void (*FileReader)(Reader *reader, void *call);
+
+extern void file_read(const TextFile *file, const ReadOptions *reading, FileReader read,
+					  void *result);
+
+/* The seconds since 1970 that such a file holds, in order. Returns false if there is no file. */
+extern bool file_times(const Question *question, FileKind kind, TimestampTz *times, int count);
+
+/* A value in the controller's settings; NULL if they lack it, or there are none. */
+extern const char *controller_setting(Question *question, const char *name);
+
+#endif

@@ -1,0 +1,265 @@
+#include "answer/input/jobs.h"
+
+#include "utils/builtins.h"
+
+#include "common/encoding_sql.h"
+#include "common/value_sql.h"
+#include "job/repeats.h"
+
+#define for_each_input(input, jobs)                                                                \
+	for (const JobInput *input = (jobs)->inputs.items;                                             \
+		 (input) < (jobs)->inputs.items + (jobs)->inputs.count; (input)++)
+
+static void
+check_files(Jobs *jobs)
+{
+	if (jobs->inputs.count == 0)
+		refuse("no file of jobs has come");
+	if (!some_jobs_have(jobs, ROLE_AMOUNT) && !some_jobs_have(jobs, ROLE_JOB_ID))
+		refuse("%s: the file is empty", jobs->inputs.items[0].name);
+	for_each_input(input, jobs) if (input->format == NULL)
+		caveat(jobs->question, "%s: the file is empty", input->name);
+}
+
+/* A table that has one column of usage, and none that names a share, stands for the rows of their sum. */
+static const char *
+column_of_summaries(const Question *question, const UserTable *table)
+{
+	Oid type = our_type(question, share_usage_type.name);
+	const char *found = NULL;
+
+	if (user_table_column(table, "share") >= 0 || user_table_column(table, "account") >= 0 ||
+		option_given(question, OPTION_COLUMN))
+		return NULL;
+	for (int i = 0; i < table->columns.count; i++)
+	{
+		if (table->types.items[i] != type)
+			continue;
+		if (found)
+			refuse("%s has several columns of usage summaries. Name a view that has just one.",
+				   table->name);
+		found = table->columns.items[i];
+	}
+	return found;
+}
+
+static void
+add_summary(TupleTableSlot *row, void *sum)
+{
+	if (!row->tts_isnull[0])
+		usage_merge(sum, value_from_datum(row->tts_values[0], &share_usage_type));
+}
+
+static Roles
+open_summaries(Jobs *jobs, const char *column)
+{
+	static const OptionId beyond[] = {OPTION_PERIOD, OPTION_RESOURCE, OPTION_PARTITION, OPTION_QOS,
+									  OPTION_BY};
+	const Question *question = jobs->question;
+	bool serves = asks_for(question, REPORT | CHECK);
+	UsageState *sum = usage_create();
+
+	for (size_t i = 0; i < lengthof(beyond); i++)
+		serves &= !option_given(question, beyond[i]);
+	if (!serves)
+		refuse(
+			"%s has summaries of usage, not jobs. They serve only report and check, without --period, --resource, --partition, --qos and --by.",
+			jobs->table->name);
+	user_table_query(jobs->table,
+					 psprintf("SELECT %s FROM %s", quote_identifier(column), jobs->table->sql),
+					 add_summary, sum);
+	jobs->summary = usage_flatten(sum);
+	return ROLE_BIT(ROLE_SHARE) | ROLE_BIT(ROLE_STATUS) | ROLE_BIT(ROLE_AMOUNT);
+}
+
+static void
+open_table(Jobs *jobs)
+{
+	const UserTable *table = jobs->table = user_table_require(jobs->question, OPTION_JOBS_TABLE);
+	const char *summaries = column_of_summaries(jobs->question, table);
+	JobInput input = {table->name, format_named("csv"), .machine_cpus = NO_COUNT};
+
+	if (summaries)
+		input.roles = open_summaries(jobs, summaries);
+	else
+	{
+		jobs->rows = job_table_open(jobs->question, table);
+		input.roles = job_table_roles(jobs->rows);
+	}
+	*vector_push(jobs->inputs) = input;
+}
+
+Jobs *
+jobs_open(Question *question)
+{
+	Jobs *jobs = palloc0(sizeof(Jobs));
+
+	jobs->question = question;
+	jobs->pile = question->files->pile;
+	if (jobs->pile == NULL)
+		open_table(jobs);
+	else
+	{
+		jobs->inputs = pile_inputs(jobs->pile);
+		check_files(jobs);
+	}
+	return jobs;
+}
+
+static const JobInput *
+input_without(const Jobs *jobs, Roles roles)
+{
+	for_each_input(input, jobs) if (input->format && !(input->roles & roles)) return input;
+	return NULL;
+}
+
+const char *
+jobs_without(const Jobs *jobs, Roles roles)
+{
+	const JobInput *input = input_without(jobs, roles);
+
+	return input ? input->name : NULL;
+}
+
+bool
+jobs_have(const Jobs *jobs, Role role)
+{
+	return input_without(jobs, ROLE_BIT(role)) == NULL;
+}
+
+bool
+some_jobs_have(const Jobs *jobs, Role role)
+{
+	Roles roles = 0;
+
+	for_each_input(input, jobs) roles |= input->roles;
+	return (roles & ROLE_BIT(role)) != 0;
+}
+
+void
+jobs_require(const Jobs *jobs, Role role, const char *field)
+{
+	if (!jobs_have(jobs, role))
+		refuse("%s has no column \"%s\" (in sacct, %s). Name the right one with %s.",
+			   jobs_without(jobs, ROLE_BIT(role)), role_infos[role].name, field,
+			   column_advice(jobs->question, role));
+}
+
+void
+jobs_require_status(const Jobs *jobs, const char *purpose)
+{
+	const JobInput *input = input_without(jobs, ROLE_BIT(ROLE_STATUS));
+
+	if (input && !input->format->from_slurm && !input->format->own_ids)
+		refuse("%s is a log of jobs that have ended, %s. It serves for a report with --period.",
+			   input->name, purpose);
+	if (input)
+		refuse("%s has no column \"status\" (in sacct, State), %s. Name the right one with %s.",
+			   input->name, purpose, column_advice(jobs->question, ROLE_STATUS));
+}
+
+void
+jobs_require_times(const Jobs *jobs)
+{
+	if (!jobs_have_times(jobs))
+		refuse(
+			"%s has no columns \"started\" and \"ended\", which a period needs (in sacct, Start and End). Name the right ones with %s %s.",
+			jobs_without(jobs, ROLE_BIT(jobs_have(jobs, ROLE_STARTED) ? ROLE_ENDED : ROLE_STARTED)),
+			column_advice(jobs->question, ROLE_STARTED), column_advice(jobs->question, ROLE_ENDED));
+}
+
+const char *
+jobs_only_of_queue(const Jobs *jobs)
+{
+	const char *first = NULL;
+
+	for_each_input(input, jobs)
+	{
+		if (input->format && strcmp(input->format->name, "squeue") != 0 &&
+			strcmp(input->format->name, "scontrol") != 0)
+			return NULL;
+		if (input->format && first == NULL)
+			first = input->name;
+	}
+	return first;
+}
+
+bool
+jobs_count_cpus(const Jobs *jobs)
+{
+	Span chosen = question_reading(jobs->question, NULL, OPTIONS).roles.headings[ROLE_AMOUNT];
+
+	return jobs_have(jobs, ROLE_CPUS) &&
+		   (chosen.data == NULL || span_is(chosen, "cpus") || span_is(chosen, "cores"));
+}
+
+const char *
+jobs_place(const Jobs *jobs, int64 line)
+{
+	const JobInput *input = jobs->inputs.items + jobs->inputs.count - 1;
+
+	while (input > jobs->inputs.items && input->lines_before >= line)
+		input--;
+	return line > 0 ? psprintf("%s, line " INT64_FORMAT, input->name, line - input->lines_before)
+					: input->name;
+}
+
+typedef struct Visit
+{
+	const Jobs *jobs;
+	Period period;
+	JobVisitor visit;
+	void *state;
+} Visit;
+
+static void
+visit_part(PackedJobs *rows, void *state)
+{
+	const Visit *visit = state;
+	bool converts = !server_holds_utf8();
+
+	jobs_settle(rows, MERGE_REPEATS);
+	for (int i = 0; i < rows->count; i++)
+	{
+		if (rows->items[i].length == 0)
+			continue;
+
+		Job job = {job_unpack(rows->items[i])};
+
+		CHECK_FOR_INTERRUPTS();
+		for (JobColumn column = 0; converts && column < JOB_COLUMNS; column++)
+			if (job_column_is_span(column))
+				*(Span *) job_field(&job.record, column) =
+					utf8_to_server(*(Span *) job_field(&job.record, column));
+		visit->visit(&job, visit->state);
+	}
+}
+
+static void
+visit_row(TupleTableSlot *slot, void *state)
+{
+	const Visit *visit = state;
+	NullableDatum row[ROLES];
+	Job job;
+
+	for (int i = 0; i < slot->tts_nvalid; i++)
+		row[i] = (NullableDatum){slot->tts_values[i], slot->tts_isnull[i]};
+	job_table_read(visit->jobs->rows, row, visit->period, &job);
+	visit->visit(&job, visit->state);
+}
+
+void
+jobs_visit(const Jobs *jobs, Period period, JobVisitor visit, void *state)
+{
+	Visit call = {jobs, period, visit, state};
+
+	if (jobs->pile)
+		return pile_visit(jobs->pile, visit_part, &call);
+
+	const char *condition = job_table_condition(jobs->rows, period);
+
+	user_table_query(jobs->table,
+					 psprintf("SELECT %s FROM %s WHERE %s", job_table_columns(jobs->rows),
+							  jobs->table->sql, condition ? condition : "true"),
+					 visit_row, &call);
+}

@@ -1,0 +1,60 @@
+/* The jobs of an answer, whether of files or of a table. */
+#ifndef FAIRSHARE_ANSWER_JOBS_H
+#define FAIRSHARE_ANSWER_JOBS_H
+
+#include "answer/input/table_jobs.h"
+#include "share/usage.h"
+
+#define ALL_TIME ((Period){DT_NOBEGIN, DT_NOEND})
+
+typedef struct Jobs
+{
+	Question *question;
+	JobInputs inputs;
+
+	/* One of these three has them. */
+	Pile *pile;
+	JobTable *rows;
+	const ShareUsage *summary; /* a table has only sums of them */
+
+	const UserTable *table; /* unless they are on a pile */
+} Jobs;
+
+extern Jobs *jobs_open(Question *question);
+
+/* Whether all inputs have the role's column, and whether any has. A blank file lacks nothing, and has nothing. */
+extern bool jobs_have(const Jobs *jobs, Role role);
+extern bool some_jobs_have(const Jobs *jobs, Role role);
+
+static inline bool
+jobs_have_times(const Jobs *jobs)
+{
+	return jobs_have(jobs, ROLE_STARTED) && jobs_have(jobs, ROLE_ENDED);
+}
+
+/* The first input that has none of these roles, or NULL. */
+extern const char *jobs_without(const Jobs *jobs, Roles roles);
+
+/* Errors unless all have that column. `field` is its name in sacct; `purpose` a clause: "so no job is known to wait". */
+extern void jobs_require(const Jobs *jobs, Role role, const char *field);
+extern void jobs_require_status(const Jobs *jobs, const char *purpose);
+extern void jobs_require_times(const Jobs *jobs);
+
+/* The first input, if all show only the jobs that had not ended; or NULL. */
+extern const char *jobs_only_of_queue(const Jobs *jobs);
+
+/* Whether the amounts are known to be cpus. */
+extern bool jobs_count_cpus(const Jobs *jobs);
+
+/* Where the job of that `line` is, for a message. For NO_COUNT it is the first input. */
+extern const char *jobs_place(const Jobs *jobs, int64 line);
+
+/*
+ * Give each job once, in no order: at least all that ran in the period. The job and the current memory
+ * context may go after each call.
+ */
+typedef void (*JobVisitor)(const Job *job, void *state);
+
+extern void jobs_visit(const Jobs *jobs, Period period, JobVisitor visit, void *state);
+
+#endif

@@ -1,0 +1,123 @@
+#include "answer/input/nodes.h"
+
+#include "utils/acl.h"
+
+#include "common/encoding_sql.h"
+#include "reader/csv.h"
+
+FILE_READER(read_nodes, NodeRecords, reader_nodes);
+
+static void
+read_rows(Reader *reader, void *call)
+{
+	*(NodeRecords *) ((FileCall *) call)->result = csv_read_nodes(reader);
+}
+
+/* A table of that name may be about something else. */
+static bool
+has_machines(Question *question, const UserTable *table)
+{
+	RoleChoices choices = question_reading(question, NULL, OPTIONS).roles;
+
+	for (int i = 0; i < table->columns.count; i++)
+	{
+		Span heading = span_of(table->columns.items[i]);
+
+		if (role_find(ROLE_CPUS, &heading, 1, &choices) >= 0 ||
+			role_find(ROLE_RESOURCES, &heading, 1, &choices) >= 0)
+			return true;
+	}
+	return false;
+}
+
+static const UserTable *
+find_table(Question *question, NodesNeed need)
+{
+	if (option_given(question, OPTION_NODES_TABLE) ||
+		(need == NODES_REQUIRED && !site_is_given(question)))
+		return user_table_require(question, OPTION_NODES_TABLE);
+
+	const UserTable *table = need == NODES_IF_THERE && !site_is_given(question)
+								 ? user_table_find(question, OPTION_NODES_TABLE)
+								 : NULL;
+
+	return table && has_machines(question, table) ? table : NULL;
+}
+
+static const Resources *
+resources_of(Span text)
+{
+	if (text.length == 0)
+		return NULL;
+
+	Resources *value = palloc(sizeof(Resources));
+
+	*value = resources_parse(utf8_to_server(text), &resources_type);
+	return value;
+}
+
+static Machine
+machine_of(const NodeRecord *record)
+{
+	const char **partitions = new_array(const char *, record->partitions.count);
+
+	for (int i = 0; i < record->partitions.count; i++)
+		partitions[i] = span_copy(utf8_to_server(span_of(record->partitions.items[i])));
+	return (Machine){span_copy(utf8_to_server(record->name)),
+					 record->state.length > 0 ? span_copy(utf8_to_server(record->state)) : NULL,
+					 {partitions, record->partitions.count},
+					 resources_of(record->total),
+					 resources_of(record->available),
+					 utf8_to_server(record->details)};
+}
+
+/* Slurm may hide its nodes, and still give all else. */
+static void
+check_empty(Question *question, const char *source, NodesNeed need)
+{
+	if (need == NODES_REQUIRED || option_given(question, OPTION_NODES) ||
+		option_given(question, OPTION_NODES_TABLE))
+		refuse("%s: no node was found", source);
+	if (site_is_given(question))
+		caveat(question, "%s: no node was found", source);
+}
+
+const Machines *
+machines_open(Question *question, NodesNeed need)
+{
+	const TextFile *file = file_of(question, FILE_NODES);
+	const UserTable *table = file ? NULL : find_table(question, need);
+
+	if (file == NULL && table == NULL && need == NODES_REQUIRED)
+		refuse("the snapshot has no nodes. Name them with --nodes.");
+	if (file == NULL && table == NULL)
+		return NULL;
+
+	Machines *machines = palloc0(sizeof(Machines));
+	ReadOptions reading = question_reading(question, file ? file->name : table->name, OPTIONS);
+	NodeRecords records;
+
+	machines->source = file ? file->name : table->name;
+	if (file)
+		file_read(file, &reading, read_nodes, &records);
+	else
+		user_table_read(table, NULL, &reading, read_rows, &records);
+	for (int i = 0; i < records.count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		SPEAKING_OF(machines->source, *vector_push(machines->list) = machine_of(records.items[i]));
+	}
+	if (records.count == 0)
+		check_empty(question, machines->source, need);
+	return records.count > 0 ? machines : NULL;
+}
+
+bool
+machine_is_in(const Machine *machine, Strings partitions)
+{
+	for (int i = 0; i < partitions.count; i++)
+		for (int own = 0; own < machine->partitions.count; own++)
+			if (strcmp(partitions.items[i], machine->partitions.items[own]) == 0)
+				return true;
+	return partitions.count == 0;
+}

@@ -1,0 +1,255 @@
+#include "answer/input/pile.h"
+
+#include "storage/buffile.h"
+#include "utils/resowner.h"
+
+#include "common/value.h"
+#include "job/identity.h"
+#include "reader/reader_sql.h"
+
+#define PARTS 256
+
+/* A part's jobs are written out once they are this many bytes. */
+#define BLOCK_BYTES (32 << 10)
+
+/* Some bytes of the temporary file. */
+typedef struct Extent
+{
+	int segment;
+	off_t offset;
+	int length;
+} Extent;
+
+typedef VECTOR(Extent) Extents;
+
+typedef struct Part
+{
+	Extents written;
+	StringInfoData rest;
+} Part;
+
+struct Pile
+{
+	Question *question;
+	MemoryContext context;
+	MemoryContext of_piece;
+	BufFile *file;
+	Extent end;
+	Part parts[PARTS];
+	StringInfoData log_ends; /* events that every part needs */
+	JobInputs inputs;
+	int64 lines;
+
+	/* Of the file in hand */
+	bool is_open;
+	ReadOptions reading;
+	StringInfoData carry;
+	bool
+		keeps; /* a value is in doubt until the rest of the file has been seen, which is then read again */
+	Extents kept;
+};
+
+Pile *
+pile_new(Question *question)
+{
+	Pile *pile = palloc0(sizeof(Pile));
+
+	pile->question = question;
+	pile->context = CurrentMemoryContext;
+
+	/* Its first block is kept, so that no piece takes fresh pages. */
+	pile->of_piece =
+		AllocSetContextCreate(CurrentMemoryContext, "fairshare piece", 4 << 20, 4 << 20, 8 << 20);
+	for (int part = 0; part < PARTS; part++)
+		initStringInfo(&pile->parts[part].rest);
+	initStringInfo(&pile->log_ends);
+	initStringInfo(&pile->carry);
+	return pile;
+}
+
+static void
+seek(const Pile *pile, Extent place)
+{
+	if (BufFileSeek(pile->file, place.segment, place.offset, SEEK_SET) != 0)
+		ereport(ERROR, errcode_for_file_access(),
+				errmsg("could not seek in the temporary file of jobs"));
+}
+
+static void
+write_out(Pile *pile, Extents *extents, Span bytes)
+{
+	MemoryContext caller = MemoryContextSwitchTo(pile->context);
+
+	if (pile->file == NULL)
+	{
+		ResourceOwner owner = CurrentResourceOwner;
+
+		CurrentResourceOwner = TopTransactionResourceOwner;
+		pile->file = BufFileCreateTemp(false);
+		CurrentResourceOwner = owner;
+	}
+	seek(pile, pile->end);
+	BufFileWrite(pile->file, unconstify(char *, bytes.data), bytes.length);
+	pile->end.length = bytes.length;
+	*vector_push(*extents) = pile->end;
+	BufFileTell(pile->file, &pile->end.segment, &pile->end.offset);
+	MemoryContextSwitchTo(caller);
+}
+
+static void
+read_back(const Pile *pile, Extent extent, StringInfo bytes)
+{
+	enlargeStringInfo(bytes, extent.length);
+	seek(pile, extent);
+	if (BufFileRead(pile->file, bytes->data + bytes->len, extent.length) != (size_t) extent.length)
+		ereport(ERROR, errcode_for_file_access(),
+				errmsg("could not read the temporary file of jobs"));
+	bytes->len += extent.length;
+}
+
+static void
+add_jobs(Pile *pile, const PackedJobs *jobs)
+{
+	for (int i = 0; i < jobs->count; i++)
+	{
+		Part *part = &pile->parts[job_part(job_unpack_ids(jobs->items[i]), i, PARTS)];
+
+		CHECK_FOR_INTERRUPTS();
+		if (part->rest.len > 0 && part->rest.len + jobs->items[i].length >= BLOCK_BYTES)
+		{
+			write_out(pile, &part->written, (Span){part->rest.data, part->rest.len});
+			resetStringInfo(&part->rest);
+		}
+		value_append(&part->rest, jobs->items[i].data, jobs->items[i].length);
+	}
+}
+
+static void
+open_input(Pile *pile, const char *name)
+{
+	*vector_push(pile->inputs) = (JobInput){pstrdup(name), .lines_before = pile->lines};
+	pile->reading = question_reading(pile->question, name, OPTION_HEADER);
+	pile->is_open = true;
+	pile->keeps = false;
+	pile->kept.count = 0;
+	resetStringInfo(&pile->carry);
+}
+
+static void
+close_input(Pile *pile, const PieceReader *pieces)
+{
+	JobInput *input = &pile->inputs.items[pile->inputs.count - 1];
+
+	input->format = pieces->reader->format;
+	input->roles = pieces->roles;
+	input->machine_cpus = pieces->reader->machine_cpus;
+	pile->lines += pieces->reader->lines.number;
+	pile->is_open = false;
+	if (pieces->log_end.length > 0)
+		value_append(&pile->log_ends, pieces->log_end.data, pieces->log_end.length);
+}
+
+static NextStep
+read_piece(Pile *pile, Span piece, bool last)
+{
+	MemoryContext caller = MemoryContextSwitchTo(pile->of_piece);
+	PieceReader *pieces = pieces_resume(&pile->reading, (Span){pile->carry.data, pile->carry.len});
+
+	pieces->lines_before = pile->lines;
+
+	NextStep step = reader_run_piece(pieces, piece, last);
+
+	add_jobs(pile, &pieces->jobs);
+	if (step == STEP_DONE)
+		close_input(pile, pieces);
+	else
+	{
+		Span carry = pieces_carry(pieces);
+
+		resetStringInfo(&pile->carry);
+		value_append(&pile->carry, carry.data, carry.length);
+	}
+	MemoryContextSwitchTo(caller);
+	MemoryContextReset(pile->of_piece);
+	return step;
+}
+
+void
+pile_take(Pile *pile, const char *name, Span piece, bool last)
+{
+	if (!pile->is_open)
+		open_input(pile, name);
+	if (pile->keeps)
+		write_out(pile, &pile->kept, piece);
+
+	NextStep step = read_piece(pile, piece, last);
+	StringInfoData again;
+
+	pile->keeps = step == STEP_KEEP;
+	if (step != STEP_AGAIN)
+		return;
+	initStringInfo(&again);
+	for (int i = 0; i < pile->kept.count; i++)
+	{
+		resetStringInfo(&again);
+		read_back(pile, pile->kept.items[i], &again);
+		read_piece(pile, (Span){again.data, again.len}, i + 1 == pile->kept.count);
+	}
+	pfree(again.data);
+}
+
+JobInputs
+pile_inputs(const Pile *pile)
+{
+	if (pile->is_open)
+		refuse("the end of %s has not come", pile->inputs.items[pile->inputs.count - 1].name);
+	return pile->inputs;
+}
+
+/* An array's task is in one part by its JobID, and in another by its JobIDRaw alone. */
+static bool
+parts_must_join(const Pile *pile)
+{
+	int kinds = 0;
+
+	for (int i = 0; i < pile->inputs.count; i++)
+		if (pile->inputs.items[i].format)
+			kinds |= pile->inputs.items[i].roles & ROLE_BIT(ROLE_JOB_ID) ? 1 : 2;
+	return kinds == 3;
+}
+
+void
+pile_visit(Pile *pile, PartVisitor visit, void *state)
+{
+	bool joins = parts_must_join(pile);
+	StringInfoData bytes;
+
+	initStringInfo(&bytes);
+	for (const Part *part = pile->parts; part < pile->parts + PARTS; part++)
+	{
+		for (int i = 0; i < part->written.count; i++)
+			read_back(pile, part->written.items[i], &bytes);
+		value_append(&bytes, part->rest.data, part->rest.len);
+		if (bytes.len == 0 || (joins && part + 1 < pile->parts + PARTS))
+			continue;
+
+		MemoryContext caller = MemoryContextSwitchTo(pile->of_piece);
+		PackedJobs rows = {0};
+
+		value_append(&bytes, pile->log_ends.data, pile->log_ends.len);
+		jobs_split(&rows, (Span){bytes.data, bytes.len});
+		visit(&rows, state);
+		MemoryContextSwitchTo(caller);
+		MemoryContextReset(pile->of_piece);
+		resetStringInfo(&bytes);
+	}
+	pfree(bytes.data);
+}
+
+void
+pile_close(Pile *pile)
+{
+	if (pile->file)
+		BufFileClose(pile->file);
+	pile->file = NULL;
+}

@@ -1,0 +1,222 @@
+#include "answer/input/question.h"
+
+#include "access/xact.h"
+#include "utils/fmgrprotos.h"
+#include "utils/guc.h"
+
+#include "answer/input/files.h"
+#include "common/encoding_sql.h"
+#include "common/json_text.h"
+
+#define LONGEST_LENGTH (1000 * 366.0 * SECS_PER_DAY)
+
+Question *
+question_new(Topic topic, bool by_command)
+{
+	Question *question = palloc0(sizeof(Question));
+
+	question->options.topic = topic;
+	question->options.by_command = by_command;
+	question->files = palloc0(sizeof(Files));
+	return question;
+}
+
+ErrorData *
+take_error(MemoryContext context)
+{
+	MemoryContextSwitchTo(context);
+
+	ErrorData *error = CopyErrorData();
+
+	FlushErrorState();
+	return error;
+}
+
+void
+raise_about(ErrorData *error, const char *place)
+{
+	int category = ERRCODE_TO_CATEGORY(error->sqlerrcode);
+
+	if (category != ERRCODE_OPERATOR_INTERVENTION && category != ERRCODE_INSUFFICIENT_RESOURCES)
+		error->message = psprintf("%s: %s", place, error->message);
+	ReThrowError(error);
+}
+
+static void
+change_setting(const Question *question, const char *name, const char *value)
+{
+	set_config_option(name, value, PGC_USERSET, PGC_S_SESSION,
+					  question->options.by_command ? GUC_ACTION_LOCAL : GUC_ACTION_SAVE, true, 0,
+					  false);
+}
+
+TimestampTz
+option_time(const Question *question, OptionId id)
+{
+	const char *text = option(question, id);
+	volatile TimestampTz time = 0;
+
+	SPEAKING_OF(option_name(question, id),
+				time = DatumGetTimestampTz(DirectFunctionCall3(
+					timestamptz_in, CStringGetDatum(text), InvalidOid, Int32GetDatum(-1))));
+	if (time < EARLIEST_TIME || time > LATEST_TIME)
+		refuse("%s is \"%s\", which is not in the years 1 to 9999", option_name(question, id),
+			   text);
+	return time;
+}
+
+/* A word alone is one of it. A number alone would be seconds, and an m minutes. */
+Interval
+option_length(const Question *question, OptionId id)
+{
+	const char *text = option(question, id), *name = option_name(question, id);
+	Span unit = span_trim(span_of(text + strspn(text, " 0123456789.")));
+	Interval length;
+
+	if (unit.length == 0 || span_is(unit, "m"))
+		refuse(
+			"%s is \"%s\", which leaves its unit in doubt. Write the word, as in 10min, 7days or 1month.",
+			name, text);
+	if (!interval_from_text(
+			unit.data == text && !strpbrk(text, "0123456789") ? psprintf("1 %s", text) : text,
+			&length))
+		refuse("%s is \"%s\", which is not a length of time, such as 14d or 3months", name, text);
+	if (interval_seconds(&length) <= 0)
+		refuse("%s is \"%s\", which is not more than zero", name, text);
+	if (interval_seconds(&length) > LONGEST_LENGTH)
+		refuse("%s is \"%s\", which is more than 1000 years", name, text);
+	return length;
+}
+
+/* Compiling a query of one aggregate gains nothing. */
+void
+question_settle(Question *question)
+{
+	if (option_given(question, OPTION_TIMEZONE))
+		SPEAKING_OF(option_name(question, OPTION_TIMEZONE),
+					change_setting(question, "timezone", option(question, OPTION_TIMEZONE)));
+	question->now = option_given(question, OPTION_NOW) ? option_time(question, OPTION_NOW)
+													   : GetCurrentTransactionStartTimestamp();
+	change_setting(question, "jit", "off");
+	change_setting(question, "datestyle", "ISO");
+	change_setting(question, "intervalstyle", "postgres");
+	change_setting(question, "extra_float_digits", "1");
+}
+
+Strings
+option_items(const Question *question, OptionId id)
+{
+	const Options *options = &question->options;
+
+	if (!option_given(question, id) && option(question, id))
+	{
+		Options *defaults = palloc0(sizeof(Options));
+
+		defaults->topic = ~0;
+		options_set(defaults, id, option(question, id));
+		options = defaults;
+	}
+	return (Strings){options->items[id].items, options->items[id].count};
+}
+
+void
+option_only_for(const Question *question, OptionId id, const char *form)
+{
+	if (option_given(question, id))
+		refuse("%s is only for %s", option_name(question, id), form);
+}
+
+JobStates
+question_states(const Question *question)
+{
+	return job_states(option_items(question, OPTION_EXECUTING),
+					  option_items(question, OPTION_QUEUED));
+}
+
+const char *
+column_advice(const Question *question, Role role)
+{
+	if (question->options.by_command)
+		return psprintf("--column %s=NAME", role_infos[role].name);
+	return psprintf("the options {\"column\": {\"%s\": \"NAME\"}}", role_infos[role].name);
+}
+
+void
+caveat(Question *question, const char *format, ...)
+{
+	StringInfoData text;
+	int needed = 0;
+
+	initStringInfo(&text);
+	do
+	{
+		va_list arguments;
+
+		enlargeStringInfo(&text, needed);
+		va_start(arguments, format);
+		needed = appendStringInfoVA(&text, format, arguments);
+		va_end(arguments);
+	} while (needed > 0);
+
+	for (int i = 0; i < question->caveats.count; i++)
+		if (strcmp(question->caveats.items[i], text.data) == 0)
+			return;
+
+	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(question));
+
+	*vector_push(question->caveats) = pstrdup(text.data);
+	MemoryContextSwitchTo(caller);
+	ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", text.data));
+}
+
+/* A reader's warnings name jobs and shares, which may be of others than the one that is asked about. */
+static void
+take_warning(const ReadOptions *reading, const char *message)
+{
+	Question *question = reading->listener;
+
+	if (option_given(question, OPTION_UNDER))
+		caveat(question, "%s: it has oddities, which a report without %s names",
+			   utf8_message(span_of(reading->file)), option_name(question, OPTION_UNDER));
+	else
+		caveat(question, "%s", message);
+}
+
+ReadOptions
+question_reading(Question *question, const char *name, OptionId header)
+{
+	Strings columns = option_items(question, OPTION_COLUMN);
+	StringInfoData json;
+
+	json_object_begin(&json);
+	json_write_string(&json, "file", name);
+	json_write_string(&json, "columns", header < OPTIONS ? option(question, header) : NULL);
+	json_write_string(&json, "decimal", option(question, OPTION_DECIMAL));
+	json_write_string(&json, "dates", option(question, OPTION_DATES));
+	json_write_open(&json, "roles", '{');
+	for (int i = 0; i < columns.count; i++)
+	{
+		Span heading = span_of(columns.items[i]), role = span_split(&heading, '=');
+
+		json_write_span(&json, span_copy(role), heading);
+	}
+	appendStringInfoChar(&json, '}');
+
+	Span text = utf8_from_server(json_object_finish(&json));
+	ReadOptions reading =
+		read_options(json_parse_argument(span_copy(text), "options"), session_timezone);
+	const TextFile *settings = file_of(question, FILE_SCHEDULER_CONFIG);
+
+	if (settings)
+		reading.scheduler_config = (Span){settings->content.data, settings->content.len};
+	reading.purpose = question->needs.purpose;
+	reading.resources = question->needs.resources;
+	reading.qos = question->needs.qos;
+	reading.time_limits = question->needs.time_limits;
+	reading.pyss = reading.runtimes = asks_for(question, RERUNNERS);
+	reading.has_now = true;
+	reading.now = question->now;
+	reading.warn = take_warning;
+	reading.listener = question;
+	return reading;
+}

@@ -1,0 +1,125 @@
+/* What is asked, and the caveats that its answer gathers. */
+#ifndef FAIRSHARE_ANSWER_QUESTION_H
+#define FAIRSHARE_ANSWER_QUESTION_H
+
+#include "answer/input/options.h"
+#include "page/html.h"
+#include "reader/reader.h"
+#include "share/ledger.h"
+
+/* What an answer reads. */
+typedef struct Needs
+{
+	Purpose purpose; /* these four are those of ReadOptions */
+	bool resources;
+	bool qos;
+	bool time_limits;
+	uint32 site_files; /* the kinds of a site's files that it has a use for, a FILE_BIT each */
+	uint32 required;   /* and of those, the ones that a snapshot must have */
+	Period window;	   /* of the past jobs */
+} Needs;
+
+typedef struct Question
+{
+	Options options;
+	const char *subject; /* what `why` is about */
+	Oid tables[OPTIONS]; /* by the option that names one, if an argument has done so */
+	Oid schema;			 /* the extension's */
+	TimestampTz now;
+	Needs needs;
+	struct Files *files; /* that have come from the command; never NULL */
+	Sentences caveats;
+} Question;
+
+extern Question *question_new(Topic topic, bool by_command);
+
+/*
+ * Once the options are read: take the zone, and work out the present. The settings that this changes last
+ * until the caller's level of settings ends or, for the command, its transaction.
+ */
+extern void question_settle(Question *question);
+
+static inline bool
+asks_for(const Question *question, int topics)
+{
+	return (question->options.topic & topics) != 0;
+}
+
+static inline bool
+option_given(const Question *question, OptionId id)
+{
+	return question->options.values[id] != NULL;
+}
+
+static inline const char *
+option(const Question *question, OptionId id)
+{
+	return options_value(&question->options, id);
+}
+
+static inline bool
+option_is(const Question *question, OptionId id, const char *value)
+{
+	return option(question, id) && strcmp(option(question, id), value) == 0;
+}
+
+static inline const char *
+option_name(const Question *question, OptionId id)
+{
+	return options_name(&question->options, id);
+}
+
+/* The items of a list, or of its default; or each value of one that may be repeated. */
+extern Strings option_items(const Question *question, OptionId id);
+
+/* These raise an error that names the option. A length is above 0 and at most 1000 years. */
+extern TimestampTz option_time(const Question *question, OptionId id);
+extern Interval option_length(const Question *question, OptionId id);
+
+static inline double
+option_number(const Question *question, OptionId id)
+{
+	return strtod(option(question, id), NULL);
+}
+
+/* An error if it is given, since it would have no effect. `form` follows "is only for". */
+extern void option_only_for(const Question *question, OptionId id, const char *form);
+
+/* From the options `executing` and `queued`. */
+extern JobStates question_states(const Question *question);
+
+/* How a file or a table of that name is read. `header` is the option with its columns, or OPTIONS. */
+extern ReadOptions question_reading(Question *question, const char *name, OptionId header);
+
+/* How the user names a role's column: --column amount=NAME, or the same as an option in SQL. */
+extern const char *column_advice(const Question *question, Role role);
+
+/* What limits a figure of the answer. It is a warning too. One that was said is not said again. */
+extern void caveat(Question *question, const char *format, ...) pg_attribute_printf(2, 3);
+
+/* An error in what is asked, or in the input. */
+#define refuse(...) ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg(__VA_ARGS__))
+
+/* Run a statement. An error that the input is to blame for gets `place` in front, which only then is evaluated. */
+#define SPEAKING_OF(place, statement)                                                              \
+	do                                                                                             \
+	{                                                                                              \
+		MemoryContext speaker = CurrentMemoryContext;                                              \
+                                                                                                   \
+		PG_TRY();                                                                                  \
+		{                                                                                          \
+			statement;                                                                             \
+		}                                                                                          \
+		PG_CATCH();                                                                                \
+		{                                                                                          \
+			ErrorData *caught = take_error(speaker);                                               \
+                                                                                                   \
+			raise_about(caught, place);                                                            \
+		}                                                                                          \
+		PG_END_TRY();                                                                              \
+	} while (0)
+
+extern ErrorData *take_error(MemoryContext context);
+extern void raise_about(ErrorData *error, const char *place) __attribute__((noreturn));
+
+#endif

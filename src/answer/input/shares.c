@@ -1,0 +1,211 @@
+#include "answer/input/shares.h"
+
+#include "catalog/pg_constraint.h"
+#include "utils/lsyscache.h"
+
+#include "answer/input/capacity.h"
+#include "common/encoding_sql.h"
+#include "dated/tally.h"
+#include "reader/csv.h"
+
+FILE_READER(read_shares, ShareRecords, reader_shares);
+
+static void
+read_rows(Reader *reader, void *call)
+{
+	*(ShareRecords *) ((FileCall *) call)->result = csv_read_shares(reader);
+}
+
+static bool
+is_kept_by_load(Oid table)
+{
+	return OidIsValid(table) && OidIsValid(get_relation_constraint_oid(table, LOAD_MARK, true));
+}
+
+/* The table in which load keeps the rows of other times than the present; or NULL. */
+static const UserTable *
+history_of(const UserTable *table)
+{
+	Oid history = get_relname_relid(psprintf("%s_history", get_rel_name(table->oid)),
+									get_rel_namespace(table->oid));
+
+	return is_kept_by_load(table->oid) && is_kept_by_load(history) ? user_table_of(history, NULL)
+																   : NULL;
+}
+
+/* The user may have added columns to the present tree. */
+static void
+read_table(Shares *shares, const UserTable *table)
+{
+	const UserTable *history = history_of(table);
+	ReadOptions reading = question_reading(shares->question, table->name, OPTIONS);
+
+	shares->source = table->name;
+	if (history)
+		user_table_read(history, table, &reading, read_rows, &shares->records);
+	else
+		user_table_read(table, NULL, &reading, read_rows, &shares->records);
+}
+
+/* HTCondor's quotas may be in cpus of the whole pool. A plain capacity is of the resource that is counted. */
+static double
+pool_cpus(const Question *question)
+{
+	const char *capacity = option(question, OPTION_CAPACITY);
+	double cpus = NAN;
+
+	if (capacity && (strchr(capacity, '=') ||
+					 counts(counting_new(resources_asked_for(question))->items, "cpu")))
+		cpus = capacity_given(question, counting_new((Strings){(const char *[]){"cpu"}, 1})->items);
+	return isnan(cpus) ? 0 : Min(cpus, PG_INT32_MAX);
+}
+
+static void
+read_file(Shares *shares, const TextFile *file)
+{
+	ReadOptions reading = question_reading(shares->question, file->name, OPTION_SHARES_HEADER);
+
+	shares->source = file->name;
+	if (strspn(file->content.data, " \t\r\n" BYTE_ORDER_MARK) == (size_t) file->content.len)
+		refuse("%s: the file is empty", file->name);
+	reading.purpose = FOR_PRESENT;
+	reading.pool_cpus = pool_cpus(shares->question);
+	file_read(file, &reading, read_shares, &shares->records);
+}
+
+static Span
+text_of(Span utf8)
+{
+	return utf8.length > 0 ? utf8_to_server(utf8) : (Span){0};
+}
+
+static ShareSettings
+settings_of(const ShareRecord *record)
+{
+	ShareSettings settings = DEFAULT_SHARE_SETTINGS;
+
+	settings.weight = record->weight;
+	if (record->options.length > 0)
+		share_settings_apply(&settings,
+							 json_parse_argument(span_copy(text_of(record->options)), "options"));
+	return settings;
+}
+
+static const DatedShares *
+date_records(ShareRecords records)
+{
+	DatedShares *dated = dated_shares_new();
+	ShareTreeBuilder *plain = share_tree_builder();
+	bool has_dates = false;
+
+	for (int i = 0; i < records.count; i++)
+		has_dates |= records.items[i].valid_from != NO_TIME || records.items[i].valid_to != NO_TIME;
+	for (const ShareRecord *record = records.items; record < records.items + records.count;
+		 record++)
+	{
+		ShareSettings settings = settings_of(record);
+		Period holds = {record->valid_from == NO_TIME ? DT_NOBEGIN : record->valid_from,
+						record->valid_to};
+
+		CHECK_FOR_INTERRUPTS();
+		if (has_dates)
+			dated_shares_add(dated, text_of(record->name), text_of(record->parent), &settings,
+							 holds);
+		else
+			share_tree_add(plain, text_of(record->name), text_of(record->parent), &settings);
+	}
+	return has_dates ? dated_shares_finish(dated) : dated_shares_of_tree(share_tree_build(plain));
+}
+
+/* A plan of a file's jobs is not of the database's shares, and shares would narrow the policies that a replay by processors compares. */
+static bool
+takes_usual_table(const Question *question)
+{
+	return !asks_for(question, REPLAY) && !(asks_for(question, PLANNERS) && question->files->pile);
+}
+
+Shares *
+shares_open(Question *question)
+{
+	Shares *shares = palloc0(sizeof(Shares));
+	const TextFile *file = file_of(question, FILE_SHARES);
+	const UserTable *table = NULL;
+
+	shares->question = question;
+	if (option_given(question, OPTION_SHARES_TABLE))
+		table = user_table_require(question, OPTION_SHARES_TABLE);
+	else if (file == NULL && takes_usual_table(question))
+		table = user_table_find(question, OPTION_SHARES_TABLE);
+
+	if (table)
+		read_table(shares, table);
+	else if (file)
+		read_file(shares, file);
+	else
+		return NULL;
+	SPEAKING_OF(shares->source, shares->dated = date_records(shares->records));
+	if (shares->records.count == 0)
+		caveat(question, "%s: no share was found", shares->source);
+	return shares;
+}
+
+Shares *
+shares_alike(Question *question, const NameTable *names)
+{
+	Shares *shares = palloc0(sizeof(Shares));
+	ShareTreeBuilder *builder = share_tree_builder();
+	ShareSettings settings = DEFAULT_SHARE_SETTINGS;
+
+	settings.weight = 1;
+	for (int i = 0; i < names->entries.count; i++)
+		if (names->entries.items[i]->length > 0)
+			share_tree_add(builder, name_table_name(names, names->entries.items[i]), (Span){0},
+						   &settings);
+	shares->question = question;
+	shares->dated = dated_shares_of_tree(share_tree_build(builder));
+	return shares;
+}
+
+const ShareTree *
+shares_now(const Shares *shares)
+{
+	TimestampTz now = shares->question->now;
+	const ShareTree *volatile tree = NULL;
+
+	SPEAKING_OF(shares->source, tree = dated_tree_at(shares->dated, now));
+	if (tree->count == 0 && shares->records.count > 0)
+		caveat(shares->question, "%s: no share is valid at %s", shares->source,
+			   timestamptz_to_str(now - now % USECS_PER_SEC));
+	return tree;
+}
+
+static void
+find_changes(const Shares *shares, Period period, Changes *changes)
+{
+	for (Stretches *stretches = stretches_begin(shares->dated, period); stretches_next(stretches);)
+		if (stretches->during.start > period.start)
+			*vector_push(*changes) = stretches->during.start;
+}
+
+Changes
+shares_changes(const Shares *shares, Period period)
+{
+	Changes *changes = palloc0(sizeof(Changes));
+
+	SPEAKING_OF(shares->source, find_changes(shares, period, changes));
+	return *changes;
+}
+
+const ShareTree *
+shares_over(const Shares *shares, Period period, Span under)
+{
+	if (shares->dated->fixed && under.data == NULL)
+		return shares->dated->fixed;
+
+	Stretches *stretches = stretches_begin(shares->dated, period);
+	Tally *tally = tally_new(under);
+
+	while (stretches_next(stretches))
+		tally_add_tree(tally, stretches->tree);
+	return tally_tree(tally, stretches->tree);
+}

@@ -1,0 +1,36 @@
+/* The shares of an answer, from a file, a site or a table. A plain tree is one that never changes. */
+#ifndef FAIRSHARE_ANSWER_SHARES_H
+#define FAIRSHARE_ANSWER_SHARES_H
+
+#include "answer/input/tables.h"
+#include "dated/stretches.h"
+
+/* The name of a constraint, by which the tables of shares that load makes are known. */
+#define LOAD_MARK "kept_by_fairshare_load"
+
+typedef struct Shares
+{
+	Question *question;
+	const char *source; /* for messages; NULL if they are made up */
+	ShareRecords records;
+	const DatedShares *dated;
+} Shares;
+
+/* NULL if nothing gives any. */
+extern Shares *shares_open(Question *question);
+
+/* These names, all of one weight and with no parent. */
+extern Shares *shares_alike(Question *question, const NameTable *names);
+
+/* The tree at the question's present. */
+extern const ShareTree *shares_now(const Shares *shares);
+
+/* The times at which the tree changes within a period. */
+typedef VECTOR(TimestampTz) Changes;
+
+extern Changes shares_changes(const Shares *shares, Period period);
+
+/* Every share of the period under its last parent; with the option `under`, only those that were within it. */
+extern const ShareTree *shares_over(const Shares *shares, Period period, Span under);
+
+#endif

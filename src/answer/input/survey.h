@@ -1,0 +1,110 @@
+/*
+ * One pass over the jobs, which judges each and adds it up.
+ *
+ * A survey knows no tree. It goes by a job's key, which has all the names by which the job may be charged
+ * or grouped. So its size follows the shares, the surveys of parts of the jobs merge exactly, and a table's
+ * is an aggregate that runs in parallel.
+ */
+#ifndef FAIRSHARE_ANSWER_SURVEY_H
+#define FAIRSHARE_ANSWER_SURVEY_H
+
+#include "answer/input/counted.h"
+#include "answer/input/selection.h"
+#include "dominant/summary.h"
+#include "usage/period.h"
+#include "usage/timeline.h"
+
+/* The status of a job that is queued, but no sign of starvation. No list of statuses can name it. */
+#define BLOCKED_STATUS "queued, but blocked"
+
+typedef struct SurveyPlan
+{
+	const Counting *counting;
+	bool of_present;   /* it adds up every job by its status */
+	bool has_statuses; /* the input has columns for these */
+	bool has_times;
+	Period period;	 /* of the jobs that count otherwise; it may be empty */
+	Buckets buckets; /* of their timelines; none for no timelines */
+	bool lists_all;	 /* it looks at every job, and lists their keys */
+} SurveyPlan;
+
+/* Why a job counts for less than it should, or perhaps for more. Some are of one resource. */
+typedef enum Oddity
+{
+	ODD_UNKNOWN_AMOUNT,
+	ODD_ASSUMED_AMOUNT,
+	ODD_GAP,
+	ODD_NOT_SHOWN,
+	ODD_NO_LIST,
+	ODD_NO_WEIGHTS,
+	ODD_NO_AMOUNT,
+	ODD_NO_REQUEST,
+	ODD_NO_END,
+	ODD_OPEN_RUN,
+	ODDITIES,
+} Oddity;
+
+typedef struct OddJobs
+{
+	int64 count;
+	int64 line; /* of the first, in files */
+} OddJobs;
+
+/* Of all jobs that were looked at, whether or not they were selected. */
+typedef struct SurveyFacts
+{
+	int64 jobs;
+	int64 selected;
+	RunsExtent extent;
+	TimestampTz last_event; /* a start or an end */
+	TimestampTz
+		last_news; /* or a submission, or how far a job had run; none that is still to come */
+	TimestampTz last_running; /* how far one had run that was running */
+	int64 open_runs;		  /* that are charged until now */
+	uint32 shown;			  /* a bit for each resource that is counted and that some job has */
+	bool has_lists;			  /* of the jobs that count, some have a list of resources */
+	bool has_billing;		  /* and billing in it */
+	bool lacks_amounts;		  /* some lack an amount */
+	bool is_of_log; /* a job that runs came from a log, which tells nothing of the queue */
+} SurveyFacts;
+
+typedef struct Survey
+{
+	int count;	   /* of resources */
+	bool is_whole; /* it has looked at every job */
+	SurveyFacts facts;
+	NameTable keys;		 /* if they are listed. The payload is a bool: a job of it was selected */
+	NameTable kinds;	 /* keys of only partition, QOS and state, if a rule goes by those */
+	NameTable resources; /* that the jobs which count have */
+	NameTable
+		oddities; /* by the Oddity as a letter, a resource or "", a zero byte and a key; of OddJobs */
+
+	/* By key, and then by status. Amounts are in each resource's unit. */
+	UsageState *usage[MAX_COUNTED];
+	ResourceSums *held;
+	TimelineState *timelines[MAX_COUNTED];
+} Survey;
+
+/* The names in a key, as a record. It borrows them. */
+extern JobRecord job_of_key(Span key);
+
+/* Look at the jobs (survey_sql.c). */
+extern Survey *survey_jobs(const Jobs *jobs, const SurveyPlan *plan);
+
+/* A survey keeps the memory context that it is made in. As bytes it goes from a worker to the leader (survey.c). */
+extern Survey *survey_new(int count);
+extern void survey_write(StringInfo out, Survey *survey);
+extern void survey_merge(Survey *survey, Span bytes);
+extern void survey_note(Survey *survey, Oddity oddity, const char *about, Span key, int64 line);
+
+/* What judges the jobs, one by one (surveyor.c). `table` names the one that they are of, or is NULL. */
+typedef struct Surveyor Surveyor;
+
+extern Surveyor *surveyor_new(const Question *question, const SurveyPlan *plan, const char *table);
+extern void surveyor_add(const Job *job, void *surveyor);
+extern Survey *surveyor_result(const Surveyor *surveyor);
+
+/* The same for sums of jobs. */
+extern void surveyor_add_usage(Surveyor *surveyor, const ShareUsage *usage);
+
+#endif

@@ -1,0 +1,519 @@
+/* Judging a job: whether it is selected, whether it runs or waits, what it counts for, and why it is left out. */
+#include "answer/input/survey.h"
+
+#include "common/value.h"
+#include "job/charge.h"
+#include "job/events.h"
+#include "job/held.h"
+#include "job/stage.h"
+
+/* A site has few different lists of resources. Past this many, what is known of them is forgotten. */
+#define MAX_KNOWN_LISTS 20000
+
+/* What holds for all jobs of one partition, QOS and state. */
+typedef struct Verdict
+{
+	bool is_selected;
+	JobClass class;
+	Rate rate;
+} Verdict;
+
+/* What one task of a job holds. */
+typedef struct Holding
+{
+	Resources resources;
+	bool has_billing;
+	bool
+		is_bare; /* Slurm lists billing in every TRES list, so a job with neither that nor GPUs came without one */
+	double amounts[FLEXIBLE_ARRAY_MEMBER]; /* by resource that is counted */
+} Holding;
+
+struct Surveyor
+{
+	const Question *question;
+	SurveyPlan plan;
+	const char *table;
+	Survey *survey;
+	JobStates states;
+	bool needs_verdicts;
+	bool keeps_qos;
+	bool bills_cpus_alone; /* then a job's count of cpus tells all that is asked */
+	int billing;		   /* the places of these among what is counted, or -1 */
+	int energy;
+	int node;
+
+	NameTable verdicts;
+	MemoryContext of_holdings;
+	NameTable holdings; /* by whether it waits, its request and its allocation */
+	StringInfoData key;
+	StringInfoData scratch;
+};
+
+static int
+place_of(const Counting *counting, const char *name)
+{
+	const Counted *resource = counting_find(counting, name);
+
+	return resource ? (int) (resource - counting->items) : -1;
+}
+
+static void
+forget_holdings(Surveyor *surveyor)
+{
+	MemoryContextReset(surveyor->of_holdings);
+
+	MemoryContext caller = MemoryContextSwitchTo(surveyor->of_holdings);
+
+	name_table_init(&surveyor->holdings,
+					offsetof(Holding, amounts) + surveyor->plan.counting->count * sizeof(double));
+	MemoryContextSwitchTo(caller);
+}
+
+Surveyor *
+surveyor_new(const Question *question, const SurveyPlan *plan, const char *table)
+{
+	Surveyor *surveyor = palloc0(sizeof(Surveyor));
+	const Counting *counting = plan->counting;
+
+	*surveyor = (Surveyor){
+		question,
+		*plan,
+		table,
+		survey_new(counting->count),
+		question_states(question),
+		.needs_verdicts = plan->of_present || counting->tariff || selection_narrows(question),
+		.keeps_qos = grouped_by(question) == OPTION_QOS,
+		.billing = place_of(counting, "billing"),
+		.energy = place_of(counting, "energy"),
+		.node = place_of(counting, "node"),
+		.of_holdings = scratch_context(),
+	};
+	surveyor->bills_cpus_alone = counting->tariff && tariff_is_of_cpus(counting->tariff) &&
+								 counting->count == (counting_find(counting, "cpu") ? 2 : 1);
+	name_table_init(&surveyor->verdicts, sizeof(Verdict));
+	forget_holdings(surveyor);
+	initStringInfo(&surveyor->key);
+	initStringInfo(&surveyor->scratch);
+	for (int i = 0; i < counting->count && plan->buckets.count > 0; i++)
+		timeline_use_buckets(surveyor->survey->timelines[i], &plan->buckets);
+	return surveyor;
+}
+
+Survey *
+surveyor_result(const Surveyor *surveyor)
+{
+	return surveyor->survey;
+}
+
+/* With zero bytes between them, but none at the end, so that most keys are short. */
+static pg_attribute_always_inline Span
+join_names(StringInfo out, const Span *names, int count)
+{
+	int length = 0;
+
+	out->len = 0;
+	for (int i = 0; i < count; i++)
+	{
+		if (names[i].length > 0)
+		{
+			value_append(out, names[i].data, names[i].length);
+			length = out->len;
+		}
+		value_append(out, "", 1);
+	}
+	return (Span){out->data, length};
+}
+
+/* A job's owner may be a share's name only if the job has no share of its own. */
+static bool
+has_default_share(const JobRecord *job)
+{
+	Span share = job->share, account = job->account, owner = job->owner;
+
+	return share.length == account.length + 1 + owner.length && share.data[account.length] == '/' &&
+		   span_equal((Span){share.data, account.length}, account) &&
+		   span_equal((Span){share.data + account.length + 1, owner.length}, owner);
+}
+
+static inline Span
+key_of(Surveyor *surveyor, const JobRecord *job)
+{
+	Span names[] = {job->share, job->partition, job->account, {0}, {0}};
+
+	if (job->owner.length > 0 && has_default_share(job))
+		names[3] = job->owner;
+	if (surveyor->keeps_qos)
+		names[4] = job->qos;
+	return join_names(&surveyor->key, names, lengthof(names));
+}
+
+static const Verdict *
+verdict_on(Surveyor *surveyor, const JobRecord *job)
+{
+	static const Verdict plain = {true};
+
+	if (!surveyor->needs_verdicts)
+		return &plain;
+
+	const Span names[] = {{0}, job->partition, {0}, {0}, job->qos, job->state};
+	Span kind = join_names(&surveyor->scratch, names, lengthof(names));
+	const NameEntry *entry = name_table_find(&surveyor->verdicts, kind);
+
+	if (likely(entry != NULL))
+		return name_payload(&surveyor->verdicts, entry);
+
+	MemoryContext caller = MemoryContextSwitchTo(surveyor->verdicts.context);
+	Verdict *verdict =
+		name_payload(&surveyor->verdicts, name_table_insert(&surveyor->verdicts, kind));
+	const Tariff *tariff = surveyor->plan.counting->tariff;
+
+	name_table_enter(&surveyor->survey->kinds, kind);
+	verdict->is_selected = job_is_selected(surveyor->question, job);
+	verdict->class = job_class(job->state, &surveyor->states);
+	if (tariff)
+		verdict->rate = tariff_rate(tariff, job->partition, job->qos);
+	MemoryContextSwitchTo(caller);
+	return verdict;
+}
+
+static void
+learn_holding(Surveyor *surveyor, const JobRecord *job, Holding *holding)
+{
+	const Counting *counting = surveyor->plan.counting;
+	const Resources *held = &holding->resources;
+
+	holding->resources = job_held(job);
+	holding->has_billing = resources_get(held, "billing") > 0;
+	holding->is_bare = !holding->has_billing && held->core[RESOURCE_GPU] == 0;
+	for (int i = 0; i < counting->count; i++)
+		holding->amounts[i] = counted_amount(&counting->items[i], held);
+	for (int i = 0; i < held->named.count; i++)
+		name_table_enter(&surveyor->survey->resources, span_of(held->named.items[i].name));
+}
+
+/* NULL if the job has no list of resources. */
+static const Holding *
+holding_of(Surveyor *surveyor, const JobRecord *job, bool waits)
+{
+	JobRecord counted;
+
+	if (job->request.length == 0 && job->allocation.length == 0)
+	{
+		if (!surveyor->bills_cpus_alone || !(job->amount >= 0 && job->amount < PG_INT32_MAX))
+			return NULL;
+		counted = *job;
+		counted.allocation = span_of(psprintf("cpu=%.3f", job->amount));
+		job = &counted;
+	}
+
+	const Span names[] = {job->request, job->allocation, {"waits", waits}};
+	Span lists = join_names(&surveyor->scratch, names, lengthof(names));
+	const NameEntry *entry = name_table_find(&surveyor->holdings, lists);
+
+	if (likely(entry != NULL))
+		return name_payload(&surveyor->holdings, entry);
+	if (surveyor->holdings.entries.count >= MAX_KNOWN_LISTS)
+		forget_holdings(surveyor);
+
+	MemoryContext caller = MemoryContextSwitchTo(surveyor->of_holdings);
+	Holding *holding =
+		name_payload(&surveyor->holdings, name_table_insert(&surveyor->holdings, lists));
+
+	learn_holding(surveyor, job, holding);
+	MemoryContextSwitchTo(caller);
+	return holding;
+}
+
+/* A job on its way through the rules. */
+typedef struct Judged
+{
+	const JobRecord *record;
+	Span key;
+	const Verdict *verdict;
+	TimestampTz until; /* the end to which it is charged; NO_TIME for none */
+	bool waits;
+	const Holding *holding;
+	double tasks;
+	double amounts[MAX_COUNTED]; /* of all its tasks; NaN where that is not known */
+} Judged;
+
+static void
+note(const Surveyor *surveyor, const Judged *job, Oddity oddity, const char *about)
+{
+	survey_note(surveyor->survey, oddity, about, job->key, job->record->line);
+}
+
+/* The joules that it used in each hour of its run. */
+static double
+energy_rate(const JobRecord *job, double joules)
+{
+	double seconds = job->elapsed != NO_DURATION ? (double) job->elapsed / USECS_PER_SEC : NAN;
+
+	if (isnan(seconds) && job->started != NO_TIME && job->ended != NO_TIME)
+		seconds = seconds_between(job->started, job->ended);
+	return joules > 0 && seconds > 0 ? joules * SECS_PER_HOUR / seconds : NAN;
+}
+
+static void
+find_amounts(const Surveyor *surveyor, Judged *job)
+{
+	const Counting *counting = surveyor->plan.counting;
+	const Holding *holding = job->holding;
+
+	for (int i = 0; i < counting->count; i++)
+	{
+		double amount = holding ? holding->amounts[i] : NAN;
+
+		if (counting->items[i].is_cpu)
+			amount = job->record->amount;
+		else if (holding && i == surveyor->billing)
+			amount = rate_charge(&job->verdict->rate, &holding->resources, job->waits);
+		else if (holding && i == surveyor->energy)
+			amount = energy_rate(job->record, amount);
+		job->amounts[i] = amount * job->tasks;
+		surveyor->survey->facts.shown |= (uint32) (amount > 0) << i;
+	}
+}
+
+/* A reader names in the details those amounts that a scheduler's log leaves open. */
+static void
+note_doubts(const Surveyor *surveyor, const Judged *job)
+{
+	const JsonNode *doubts = json_given_member(
+		json_parse_argument(span_copy(job->record->details), "details"), "doubts");
+
+	for (const JsonNode *doubt = doubts && doubts->kind == JSON_OBJECT ? doubts->first : NULL;
+		 doubt; doubt = doubt->next)
+		if (doubt->kind == JSON_STRING)
+			note(surveyor, job, ODD_ASSUMED_AMOUNT, psprintf("%s=%s", doubt->key, doubt->text));
+		else
+			note(surveyor, job, ODD_UNKNOWN_AMOUNT, doubt->key);
+}
+
+/* Every job has a node, and every run uses energy. */
+static void
+note_resources(const Surveyor *surveyor, const Judged *job)
+{
+	const Holding *holding = job->holding;
+	const JobRecord *record = job->record;
+
+	surveyor->survey->facts.has_lists = true;
+	surveyor->survey->facts.has_billing |= holding->has_billing;
+	if (holding->is_bare)
+		note(surveyor, job, ODD_NO_LIST, "");
+	if (surveyor->node >= 0 && holding->amounts[surveyor->node] == 0)
+		note(surveyor, job, ODD_NOT_SHOWN, "node");
+	if (surveyor->energy >= 0 && holding->amounts[surveyor->energy] == 0 && job->until != NO_TIME &&
+		record->started < job->until && (record->ended != NO_TIME || record->elapsed > 0))
+		note(surveyor, job, ODD_NOT_SHOWN, "energy");
+	if (job_has_doubts(record))
+		note_doubts(surveyor, job);
+}
+
+static void
+note_missing_amounts(const Surveyor *surveyor, const Judged *job)
+{
+	const Counting *counting = surveyor->plan.counting;
+	bool lacks = false;
+
+	for (int i = 0; i < counting->count; i++)
+		lacks |= counting->items[i].is_cpu ? isnan(job->amounts[i]) : job->holding == NULL;
+	if (lacks)
+		note(surveyor, job, ODD_NO_AMOUNT, "");
+	surveyor->survey->facts.lacks_amounts |= lacks;
+	if (surveyor->billing >= 0 && job->holding && isnan(job->amounts[surveyor->billing]))
+		note(surveyor, job, ODD_NO_WEIGHTS, "");
+	if (job->waits && (job->record->marks & MARK_BARE_REQUEST))
+		note(surveyor, job, ODD_NO_REQUEST, "");
+}
+
+static void
+weigh(Surveyor *surveyor, const Job *given, Judged *job)
+{
+	const JobRecord *record = job->record;
+
+	job->tasks = record->tasks != NO_COUNT ? (double) record->tasks : 1;
+	if (surveyor->question->needs.resources)
+	{
+		job->waits = stage_of_state(record->state) == STAGE_WAITING;
+		job->holding = holding_of(surveyor, record, job->waits);
+	}
+	find_amounts(surveyor, job);
+	if (job->holding)
+		note_resources(surveyor, job);
+	if (given->has_gap)
+		note(surveyor, job, ODD_GAP, "");
+
+	/* Only what is running or queued bears on an alert. */
+	if (job->verdict->class != JOBS_OTHER || !asks_for(surveyor->question, CHECK))
+		note_missing_amounts(surveyor, job);
+}
+
+/* "eligible": null says that the input knows the job not to be eligible yet. */
+static bool
+is_blocked(const Surveyor *surveyor, const JobRecord *job)
+{
+	const JsonNode *eligible =
+		span_contains(job->details, "\"eligible\"")
+			? json_member(json_parse_argument(span_copy(job->details), "details"), "eligible")
+			: NULL;
+
+	return job_is_blocked(job, eligible && !json_given(eligible), surveyor->question->now);
+}
+
+/* load keeps the running jobs of a log that says nothing of those that wait. */
+static bool
+runs_in_log(const JobRecord *job)
+{
+	const JsonNode *run = job->ended == NO_TIME ? run_details(job) : NULL;
+
+	return run && (json_member(run, "record") || json_member(run, "continues"));
+}
+
+/* Jobs without statuses are running: all of them, or those whose times say so. */
+static void
+add_to_present(Surveyor *surveyor, const Job *given, Judged *job)
+{
+	const JobRecord *record = job->record;
+	const SurveyPlan *plan = &surveyor->plan;
+	TimestampTz now = surveyor->question->now;
+	Span status = plan->has_statuses ? record->state : span_of(DEFAULT_STATUS);
+	double part = 1;
+
+	if (!plan->has_statuses && plan->has_times)
+	{
+		if (job->until == NO_TIME || record->started > now || job->until < now)
+			return;
+		part = charged_part(record);
+	}
+	if (job->verdict->class == JOBS_QUEUED && is_blocked(surveyor, record))
+		status = span_of(BLOCKED_STATUS);
+	surveyor->survey->facts.is_of_log |= surveyor->table && runs_in_log(record);
+
+	weigh(surveyor, given, job);
+	for (int i = 0; i < plan->counting->count; i++)
+		if (!isnan(job->amounts[i]))
+			usage_add(surveyor->survey->usage[i], job->key, status, job->amounts[i] * part);
+	if (job->holding)
+		sums_add(surveyor->survey->held, job->key, status, &job->holding->resources,
+				 job->tasks * part);
+}
+
+static void
+add_to_period(Surveyor *surveyor, const Job *given, Judged *job)
+{
+	const JobRecord *record = job->record;
+	double part = charged_part(record);
+
+	weigh(surveyor, given, job);
+	if (record->ended == NO_TIME && record->elapsed == NO_DURATION &&
+		stage_of_state(record->state) == STAGE_UNKNOWN &&
+		job_class(record->state, &surveyor->states) != JOBS_EXECUTING)
+		note(surveyor, job, ODD_OPEN_RUN, "");
+	for (int i = 0; i < surveyor->plan.counting->count && surveyor->plan.buckets.count > 0; i++)
+		if (!isnan(job->amounts[i]))
+			timeline_add_run(surveyor->survey->timelines[i], job->key,
+							 (Period){record->started, job->until}, job->amounts[i] * part);
+}
+
+static inline void
+note_times(SurveyFacts *facts, const JobRecord *job, TimestampTz until, TimestampTz now)
+{
+	RunsExtent *extent = &facts->extent;
+	TimestampTz reached =
+		job->started != NO_TIME ? job->started + Max(job->elapsed, 0) : DT_NOBEGIN;
+
+	if (job->submitted != NO_TIME)
+		facts->last_news = Max(facts->last_news, job->submitted);
+	facts->last_news =
+		Max(facts->last_news, job->ended <= now ? Max(job->ended, reached) : reached);
+	if (job->ended == NO_TIME && job->elapsed != NO_DURATION && span_is(job->state, "RUNNING"))
+		facts->last_running = Max(facts->last_running, reached);
+	if (job->started == NO_TIME)
+		return;
+
+	extent->last_start = Max(extent->last_start, job->started);
+	facts->last_event = Max(facts->last_event, job->ended != NO_TIME ? job->ended : job->started);
+	if (until == NO_TIME)
+		return;
+
+	extent->runs++;
+	extent->first_start = Min(extent->first_start, job->started);
+	extent->first_end = Min(extent->first_end, until);
+	extent->last_end = Max(extent->last_end, until);
+	facts->open_runs += job->ended == NO_TIME && job->elapsed == NO_DURATION && until == now;
+}
+
+/* A run that ends before it starts stops only an answer that it bears on. */
+static inline TimestampTz
+end_of(const Surveyor *surveyor, const JobRecord *job)
+{
+	Period period = surveyor->plan.period;
+
+	if (likely(job->started == NO_TIME || job->ended >= job->started))
+		return charged_end(job, surveyor->question->now);
+	if (job->started < period.end && job->ended >= period.start && period.start < period.end)
+		SPEAKING_OF(job_table_place(surveyor->table ? surveyor->table : "the jobs", job),
+					report_reversed_run(job->started, job->ended));
+	return NO_TIME;
+}
+
+void
+surveyor_add(const Job *given, void *state)
+{
+	Surveyor *surveyor = state;
+	Survey *survey = surveyor->survey;
+	const SurveyPlan *plan = &surveyor->plan;
+	const JobRecord *record = &given->record;
+	Judged job;
+
+	job.record = record;
+	job.verdict = verdict_on(surveyor, record);
+	job.until = end_of(surveyor, record);
+	job.waits = false;
+	job.holding = NULL;
+	survey->facts.jobs++;
+	survey->facts.selected += job.verdict->is_selected;
+	note_times(&survey->facts, record, job.until, surveyor->question->now);
+
+	bool has_begun = record->started < plan->period.end && plan->period.start < plan->period.end;
+	bool counts = job.verdict->is_selected &&
+				  (plan->of_present || (has_begun && job.until > plan->period.start));
+
+	if (!counts && !plan->lists_all)
+		return;
+	job.key = key_of(surveyor, record);
+	if (plan->lists_all)
+		*(bool *) name_payload(&survey->keys, name_table_enter(&survey->keys, job.key)) |=
+			job.verdict->is_selected;
+	if (counts && plan->of_present)
+		add_to_present(surveyor, given, &job);
+	else if (counts && job.until != NO_TIME)
+		add_to_period(surveyor, given, &job);
+	else if (counts && record->ended == NO_TIME)
+		note(surveyor, &job, ODD_NO_END, "");
+}
+
+void
+surveyor_add_usage(Surveyor *surveyor, const ShareUsage *usage)
+{
+	Survey *survey = surveyor->survey;
+
+	for (UsageCursor entry = usage_cursor(usage); usage_next_share(&entry);)
+		while (usage_next_status(&entry))
+		{
+			JobRecord job = unknown_job;
+
+			job.share = entry.share;
+			job.state = entry.statuses[entry.status];
+
+			Span key = key_of(surveyor, &job);
+
+			survey->facts.jobs++;
+			name_table_enter(&survey->keys, key);
+			if (!verdict_on(surveyor, &job)->is_selected)
+				continue;
+			survey->facts.selected++;
+			usage_add_entry(survey->usage[0], key, job.state, &entry.amount, entry.jobs);
+		}
+}

@@ -1,0 +1,41 @@
+/* The rows of a table as the records that the same rows of a CSV file would be. */
+#ifndef FAIRSHARE_ANSWER_TABLE_JOBS_H
+#define FAIRSHARE_ANSWER_TABLE_JOBS_H
+
+#include "answer/input/tables.h"
+
+typedef struct Job
+{
+	JobRecord record; /* its text is in the server's encoding */
+	bool has_gap;	  /* its row has NULL for cpus, GPUs or memory */
+} Job;
+
+typedef struct JobTable JobTable;
+
+/* It reads the columns that the question's needs call for. */
+extern JobTable *job_table_open(Question *question, const UserTable *table);
+
+extern Roles job_table_roles(const JobTable *jobs);
+
+/* Whether load made it. Its rows are then records as they are. */
+extern bool job_table_is_loaded(const JobTable *jobs);
+
+/* The expressions of a row, with commas between. */
+extern const char *job_table_columns(const JobTable *jobs);
+
+/* Whether those have these types. */
+extern bool job_table_takes(const JobTable *jobs, const Oid *types, int count);
+
+/* A condition that every job meets which ran in the period; NULL if the planner could use none. */
+extern const char *job_table_condition(const JobTable *jobs, Period period);
+
+/*
+ * The job of a row; its text lasts as long as the row and the current memory context. A cell that cannot be
+ * read is an error only if the job's times do not put it outside `period`.
+ */
+extern void job_table_read(JobTable *jobs, const NullableDatum *row, Period period, Job *job);
+
+/* Which row a job is, for a message. */
+extern const char *job_table_place(const char *table, const JobRecord *job);
+
+#endif

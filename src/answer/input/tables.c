@@ -1,0 +1,296 @@
+#include "answer/input/tables.h"
+
+#include "access/relation.h"
+#include "catalog/namespace.h"
+#include "catalog/pg_type.h"
+#include "executor/spi.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "utils/acl.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/plancache.h"
+#include "utils/rel.h"
+#include "utils/syscache.h"
+#include "utils/varlena.h"
+
+#include "common/encoding_sql.h"
+#include "reader/reader_sql.h"
+
+static Oid
+find_relation(const char *schema, const char *name)
+{
+	return RangeVarGetRelid(makeRangeVar(unconstify(char *, schema), unconstify(char *, name), -1),
+							AccessShareLock, true);
+}
+
+/* By its name as that is spelt, with or without a schema, or else as SQL would read it. */
+static Oid
+relation_named(const char *name)
+{
+	Oid found = find_relation(NULL, name);
+	List *parts;
+
+	for (const char *dot = strchr(name, '.'); dot && !OidIsValid(found); dot = strchr(dot + 1, '.'))
+		found = find_relation(pnstrdup(name, dot - name), dot + 1);
+	if (OidIsValid(found) || !SplitIdentifierString(pstrdup(name), '.', &parts))
+		return found;
+	if (list_length(parts) == 1)
+		return find_relation(NULL, linitial(parts));
+	return list_length(parts) == 2 ? find_relation(linitial(parts), lsecond(parts)) : InvalidOid;
+}
+
+/* To pass over one of these would change the figures, so it is better that the query fails. */
+static bool
+bears_on_figures(const char *column)
+{
+	static const Role harmless[] = {ROLE_OWNER,	   ROLE_ID,		 ROLE_JOB_ID,
+									ROLE_JOB_NAME, ROLE_CLUSTER, ROLE_SUBMITTED};
+	static const RoleChoices none = {0};
+	Span heading = span_of(column);
+
+	for (size_t i = 0; i < lengthof(harmless); i++)
+		if (role_find(harmless[i], &heading, 1, &none) >= 0)
+			return false;
+	for (Role role = 0; role < ROLES; role++)
+		if (role_find(role, &heading, 1, &none) >= 0)
+			return true;
+	return false;
+}
+
+/* If the caller may read no column, the query says so. */
+static bool
+is_passed_over(Oid table, const FormData_pg_attribute *column)
+{
+	return pg_class_aclcheck(table, GetUserId(), ACL_SELECT) != ACLCHECK_OK &&
+		   pg_attribute_aclcheck_all(table, GetUserId(), ACL_SELECT, ACLMASK_ANY) == ACLCHECK_OK &&
+		   pg_attribute_aclcheck(table, column->attnum, GetUserId(), ACL_SELECT) != ACLCHECK_OK &&
+		   !bears_on_figures(NameStr(column->attname));
+}
+
+UserTable *
+user_table_of(Oid oid, const char *name)
+{
+	Relation relation = try_relation_open(oid, AccessShareLock);
+
+	if (relation == NULL)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
+				errmsg("there is no table with the OID %u", oid));
+
+	UserTable *table = palloc0(sizeof(UserTable));
+	TupleDesc columns = RelationGetDescr(relation);
+
+	table->oid = oid;
+	table->name = name ? name : pstrdup(RelationGetRelationName(relation));
+	table->sql = quote_qualified_identifier(get_namespace_name(RelationGetNamespace(relation)),
+											RelationGetRelationName(relation));
+	for (int i = 0; i < columns->natts; i++)
+	{
+		const FormData_pg_attribute *column = TupleDescAttr(columns, i);
+
+		if (column->attisdropped || is_passed_over(oid, column))
+			continue;
+		*vector_push(table->columns) = pstrdup(NameStr(column->attname));
+		*vector_push(table->types) = getBaseType(column->atttypid);
+	}
+	relation_close(relation, NoLock);
+	return table;
+}
+
+UserTable *
+user_table_find(const Question *question, OptionId id)
+{
+	Oid oid = question->tables[id];
+
+	if (!OidIsValid(oid))
+		oid = relation_named(option(question, id));
+	return OidIsValid(oid) ? user_table_of(oid, option(question, id)) : NULL;
+}
+
+UserTable *
+user_table_require(const Question *question, OptionId id)
+{
+	UserTable *table = user_table_find(question, id);
+	const char *usual = options_value(&(Options){0}, id);
+
+	if (table)
+		return table;
+	ereport(
+		ERROR, errcode(ERRCODE_UNDEFINED_TABLE),
+		question->options.by_command
+			? errmsg(
+				  "there is no table or view \"%s\". Name one with --%s-table, or a file with --%s.",
+				  option(question, id), usual, usual)
+			: errmsg("there is no table or view \"%s\". Name one with %s => 'NAME'.",
+					 option(question, id), usual));
+}
+
+int
+user_table_column(const UserTable *table, const char *name)
+{
+	int position = table->columns.count - 1;
+
+	while (position >= 0 && strcmp(table->columns.items[position], name) != 0)
+		position--;
+	return position;
+}
+
+const char *
+our_name(const Question *question, const char *name)
+{
+	return quote_qualified_identifier(get_namespace_name(question->schema), name);
+}
+
+Oid
+our_type(const Question *question, const char *name)
+{
+	return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum(name),
+						   ObjectIdGetDatum(question->schema));
+}
+
+static bool
+may_hide_rows(const RangeTblEntry *entry)
+{
+	ListCell *policy;
+
+	foreach(policy, entry->securityQuals)
+	{
+		const Const *passes = (Const *) eval_const_expressions(NULL, lfirst(policy));
+
+		if (!IsA(passes, Const) || passes->constisnull || !DatumGetBool(passes->constvalue))
+			return true;
+	}
+	return false;
+}
+
+/* Views are open by now, so this finds a table below one too. */
+static bool
+find_guarded_table(Node *node, void *found)
+{
+	if (node == NULL)
+		return false;
+	if (IsA(node, Query))
+		return query_tree_walker((Query *) node, find_guarded_table, found,
+								 QTW_EXAMINE_RTES_BEFORE);
+	if (!IsA(node, RangeTblEntry))
+		return expression_tree_walker(node, find_guarded_table, found);
+	*(Oid *) found = ((RangeTblEntry *) node)->relid;
+	return may_hide_rows((RangeTblEntry *) node);
+}
+
+/* Even a share's own figures rest on all jobs: its pledge, its rank, and what it is entitled to. */
+static void
+check_row_security(const UserTable *table, SPIPlanPtr plan)
+{
+	const CachedPlanSource *source = linitial(SPI_plan_get_plan_sources(plan));
+	Oid guarded;
+
+	if (find_guarded_table((Node *) source->query_list, &guarded))
+		ereport(
+			ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+			errmsg("row security may hide rows of %s from you, and the figures need all of them",
+				   get_rel_name(guarded)),
+			errhint(
+				"A view or a SECURITY DEFINER function that sees all of %s can give you your own rows of the answer.",
+				table->name));
+}
+
+typedef struct RowReceiver
+{
+	DestReceiver receiver;
+	MemoryContext of_row;
+	RowVisitor visit;
+	void *state;
+} RowReceiver;
+
+static bool
+receive_row(TupleTableSlot *row, DestReceiver *receiver)
+{
+	const RowReceiver *rows = (RowReceiver *) receiver;
+	MemoryContext caller = MemoryContextSwitchTo(rows->of_row);
+
+	slot_getallattrs(row);
+	rows->visit(row, rows->state);
+	MemoryContextSwitchTo(caller);
+	MemoryContextReset(rows->of_row);
+	return true;
+}
+
+void
+user_table_query(const UserTable *table, const char *sql, RowVisitor visit, void *state)
+{
+	RowReceiver rows = {*None_Receiver, scratch_context(), visit, state};
+	SPIExecuteOptions how = {.read_only = true, .dest = &rows.receiver};
+
+	rows.receiver.receiveSlot = receive_row;
+	SPI_connect();
+
+	SPIPlanPtr plan = SPI_prepare_cursor(sql, 0, NULL, CURSOR_OPT_PARALLEL_OK);
+
+	check_row_security(table, plan);
+	if (SPI_execute_plan_extended(plan, &how) < 0)
+		elog(ERROR, "could not read %s", table->name);
+	SPI_finish();
+	MemoryContextDelete(rows.of_row);
+}
+
+/* Whatever a table's numbers are, the server prints them with a point. */
+Reader *
+user_table_reader(const UserTable *table, const ReadOptions *reading)
+{
+	Reader *reader = reader_new(reading);
+	const char **headings = new_array(const char *, table->columns.count);
+
+	for (int i = 0; i < table->columns.count; i++)
+		headings[i] = span_copy(utf8_from_server(span_of(table->columns.items[i])));
+	reader->options.columns = (Strings){headings, table->columns.count};
+	reader->format = reader->options.format = format_named("csv");
+	reader->table_rows = palloc0(sizeof(TableRows));
+	reader->cells.evidence |= SHOWS_ALL | SHOWS_DECIMAL_POINT;
+	return reader;
+}
+
+static void
+keep_cells(TupleTableSlot *row, void *state)
+{
+	TableRows *rows = state;
+	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(rows));
+
+	for (int i = 0; i < row->tts_nvalid; i++)
+	{
+		const char *cell = row->tts_isnull[i] ? "" : TextDatumGetCString(row->tts_values[i]);
+
+		*vector_push(rows->cells) = utf8_from_server(span_of(cell));
+	}
+	MemoryContextSwitchTo(caller);
+}
+
+static const char *
+query_of_cells(const UserTable *table, const UserTable *from)
+{
+	StringInfoData sql;
+
+	initStringInfo(&sql);
+	for (int i = 0; i < table->columns.count; i++)
+		appendStringInfo(&sql,
+						 type_is_array(table->types.items[i])
+							 ? "%spg_catalog.array_to_string(%s, ',')"
+							 : "%s%s::pg_catalog.text",
+						 i > 0 ? ", " : "", quote_identifier(table->columns.items[i]));
+	return psprintf("SELECT %s FROM %s", sql.data, from->sql);
+}
+
+Reader *
+user_table_read(const UserTable *table, const UserTable *more, const ReadOptions *reading,
+				FileReader read, void *result)
+{
+	Reader *reader = user_table_reader(table, reading);
+
+	user_table_query(table, query_of_cells(table, table), keep_cells, reader->table_rows);
+	if (more)
+		user_table_query(more, query_of_cells(table, more), keep_cells, reader->table_rows);
+	reader_run(reader, read, &(FileCall){.result = result});
+	warn_of_notes(reader);
+	return reader;
+}

@@ -1,0 +1,48 @@
+/* Users' tables, views and foreign tables, which are read with the caller's rights. */
+#ifndef FAIRSHARE_ANSWER_TABLES_H
+#define FAIRSHARE_ANSWER_TABLES_H
+
+#include "answer/input/files.h"
+
+#include "executor/tuptable.h"
+
+typedef struct UserTable
+{
+	Oid oid;
+	const char *name; /* for messages */
+	const char *sql;  /* quoted and qualified */
+
+	/* Its columns. One that the caller may not read is not among them, unless no answer can do without it. */
+	VECTOR(const char *) columns;
+	VECTOR(Oid) types; /* of a domain, its base */
+} UserTable;
+
+/* That of an option such as OPTION_JOBS_TABLE, or of its argument. The first returns NULL if there is none. */
+extern UserTable *user_table_find(const Question *question, OptionId id);
+extern UserTable *user_table_require(const Question *question, OptionId id);
+extern UserTable *user_table_of(Oid oid, const char *name);
+
+/* A column's position by its exact name, or -1. */
+extern int user_table_column(const UserTable *table, const char *name);
+
+/* One of the extension's objects, as SQL; and one of its types. */
+extern const char *our_name(const Question *question, const char *name);
+extern Oid our_type(const Question *question, const char *name);
+
+/*
+ * Run a query that reads the table, in parallel if it can. `visit` runs in a memory context that is reset
+ * after each row. Where row security hides rows from the caller, that is an error.
+ */
+typedef void (*RowVisitor)(TupleTableSlot *row, void *state);
+
+extern void user_table_query(const UserTable *table, const char *sql, RowVisitor visit,
+							 void *state);
+
+/* A reader whose CSV file has the table's headings, and no rows. */
+extern Reader *user_table_reader(const UserTable *table, const ReadOptions *reading);
+
+/* Read a small table as the CSV file that it would be. `more` is another with the same columns, or NULL. */
+extern Reader *user_table_read(const UserTable *table, const UserTable *more,
+							   const ReadOptions *reading, FileReader read, void *result);
+
+#endif

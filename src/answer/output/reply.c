@@ -1,0 +1,115 @@
+#include "answer/output/reply.h"
+
+#include "catalog/pg_type.h"
+#include "executor/tuptable.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+
+/* The fields are as COPY writes them. */
+void
+reply_alert(Reply *reply, const char *const *fields, int count)
+{
+	static const char special[] = "\\\b\f\n\r\t\v", escaped[] = "\\bfnrtv";
+
+	for (int i = 0; i < count; i++)
+	{
+		for (const char *next = fields[i] ? fields[i] : ""; *next; next++)
+			if (strchr(special, *next))
+				appendStringInfo(&reply->alerts, "\\%c", escaped[strchr(special, *next) - special]);
+			else
+				appendStringInfoChar(&reply->alerts, *next);
+		appendStringInfoChar(&reply->alerts, i + 1 < count ? '\t' : '\n');
+	}
+}
+
+RowCursor
+rows_rewind(const Rows *rows)
+{
+	tuplestore_rescan(rows->result->setResult);
+	return (RowCursor){rows, MakeSingleTupleTableSlot(rows->result->setDesc, &TTSOpsMinimalTuple)};
+}
+
+bool
+rows_next(const RowCursor *cursor)
+{
+	CHECK_FOR_INTERRUPTS();
+	MemoryContextReset(cursor->rows->context);
+	if (!tuplestore_gettupleslot(cursor->rows->result->setResult, true, false, cursor->slot))
+		return false;
+	slot_getallattrs(cursor->slot);
+	return true;
+}
+
+int
+rows_column(const Rows *rows, const char *name)
+{
+	TupleDesc columns = rows->result->setDesc;
+	int column = columns->natts - 1;
+
+	while (column >= 0 && strcmp(NameStr(TupleDescAttr(columns, column)->attname), name) != 0)
+		column--;
+	return column;
+}
+
+/* The text lasts until the next row. */
+const char *
+cell_text(const RowCursor *cursor, int column)
+{
+	if (column < 0 || cursor->slot->tts_isnull[column])
+		return NULL;
+
+	MemoryContext caller = MemoryContextSwitchTo(cursor->rows->context);
+	Oid type = TupleDescAttr(cursor->slot->tts_tupleDescriptor, column)->atttypid, function;
+	Datum value = cursor->slot->tts_values[column];
+	const char *printed;
+	bool is_varlena;
+
+	if (type == TEXTOID)
+		printed = TextDatumGetCString(value);
+	else if (type == FLOAT8OID)
+		printed = DatumGetCString(DirectFunctionCall1(float8out, value));
+	else
+	{
+		getTypeOutputInfo(type, &function, &is_varlena);
+		printed = OidOutputFunctionCall(function, value);
+	}
+	MemoryContextSwitchTo(caller);
+	return printed;
+}
+
+double
+cell_value(const RowCursor *cursor, int column)
+{
+	const char *text = cell_text(cursor, column);
+
+	return text ? strtod(text, NULL) : NAN;
+}
+
+/* Whoever reads the text in a file or a mail has not seen the warnings. */
+static void
+print_caveats(Reply *reply)
+{
+	const Sentences *caveats = &reply->question->caveats;
+	const StringInfoData *text = &reply->text;
+
+	if (caveats->count == 0 || text->len == 0 || option_given(reply->question, OPTION_ON_TERMINAL))
+		return;
+	if (text->len < 2 || text->data[text->len - 2] != '\n')
+		print_sentence(reply, "");
+	for (int i = 0; i < caveats->count; i++)
+		print_sentence(reply, psprintf("Note: %s", caveats->items[i]));
+}
+
+const char *
+reply_finish(Reply *reply)
+{
+	if (reply->form == AS_TEXT)
+		print_caveats(reply);
+	else if (reply->form == AS_CSV)
+		write_csv(&reply->text, reply->rows, reply->columns);
+	else if (reply->form == AS_JSON)
+		write_json(&reply->text, reply->rows, reply->columns);
+	else if (reply->form == AS_PROMETHEUS)
+		write_metrics(&reply->text, reply);
+	return reply->text.data;
+}

@@ -1,0 +1,58 @@
+/* How the shares of one group of jobs stand in each resource, at present or over a period. */
+#ifndef FAIRSHARE_ANSWER_STANDINGS_H
+#define FAIRSHARE_ANSWER_STANDINGS_H
+
+#include "answer/lines.h"
+#include "answer/study.h"
+#include "dated/tally.h"
+#include "dominant/books.h"
+
+/* Of a share in one resource, when several are compared. In the resource's unit, and NaN where there is none. */
+typedef struct Claim
+{
+	double borrowed;
+	double available;
+	double entitled;
+	double owed;
+	double reclaim;
+} Claim;
+
+/* Of a share in all of them. */
+typedef struct Position
+{
+	const char *dominant; /* or NULL */
+	double dominant_share;
+	double level;
+	double weighted_share; /* which breaks ties of levels */
+} Position;
+
+/* The arrays are by line of the listing's ledger. Those of the last two are NULL for one resource. */
+typedef struct Standings
+{
+	Capacities capacities;
+	Listing listing;
+	DatedReport reports[MAX_COUNTED]; /* by the lines of their own ledgers */
+	int *ranks;
+	Claim *claims[MAX_COUNTED];
+	Position *positions;
+} Standings;
+
+extern Standings *standings_at_present(const Study *study, const JobGroup *group);
+extern Standings *standings_over_period(const Study *study, const JobGroup *group);
+
+/* The line that a ledger of the same tree has for one of the listing's; or -1. */
+extern int same_line(const Ledger *ledger, const Listing *listing, int line);
+
+/* The books of the resources that are compared, where a blocked job is not queued. */
+extern Books books_at_present(const Study *study, JobGroup group, const Capacities *capacities,
+							  BooksPurpose purpose);
+
+/* Those of one resource alone, under this name. `capacity` may be NaN. */
+extern Books books_of_usage(const ShareTree *tree, const ShareUsage *usage, const Counted *resource,
+							const char *name, double capacity, const JobStates *states,
+							BooksPurpose purpose);
+
+/* The statuses of the question, with blocked jobs among those that are queued. */
+extern JobStates states_with_blocked(const Question *question);
+
+#endif

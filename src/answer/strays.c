@@ -1,0 +1,123 @@
+/* Jobs whose shares the tree lacks, where that looks like a slip. */
+#include "answer/study.h"
+
+#include "catalog/pg_collation.h"
+#include "common/string.h"
+#include "mb/pg_wchar.h"
+#include "utils/builtins.h"
+#include "utils/formatting.h"
+
+#include "job/charge.h"
+
+/* A name without what a reader would overlook. Only a UTF-8 database knows Unicode's forms. */
+static Span
+plain_name(const char *name)
+{
+	if (GetDatabaseEncoding() == PG_UTF8 && !pg_is_ascii(name))
+	{
+		Datum normal = DirectFunctionCall2(unicode_normalize_func, CStringGetTextDatum(name),
+										   CStringGetTextDatum("NFKC"));
+
+		name = TextDatumGetCString(normal);
+	}
+
+	Span plain = span_of(name + strspn(name, " ."));
+
+	while (plain.length > 0 && strchr(" .", plain.data[plain.length - 1]))
+		plain.length--;
+	return span_of(str_tolower(plain.data, plain.length, DEFAULT_COLLATION_OID));
+}
+
+/* Returns whether there are any. */
+static bool
+check_misspelt(Question *question, const Ledger *ledger)
+{
+	const ShareTree *tree = ledger->tree;
+	const char *under = option(question, OPTION_UNDER), *stray = NULL, *meant = NULL;
+	int first = under ? share_find(tree, span_of(under)) : 0, count = 0;
+	NameEntry **strays = name_table_sorted(&ledger->unknown);
+	NameTable known;
+
+	if (first == NO_SHARE)
+		return false;
+	name_table_init(&known, sizeof(char *));
+	for (int share = under ? tree->nodes[first].end : tree->count; share-- > first;)
+	{
+		CHECK_FOR_INTERRUPTS();
+		*(const char **) name_payload(
+			&known, name_table_enter(&known, plain_name(share_name(tree, share)))) =
+			share_name(tree, share);
+	}
+	for (int i = ledger->unknown.entries.count - 1; i >= 0; i--)
+	{
+		const NameEntry *like =
+			strays[i]->length > 0 ? name_table_find(&known, plain_name(strays[i]->name)) : NULL;
+
+		CHECK_FOR_INTERRUPTS();
+		if (like == NULL)
+			continue;
+		stray = strays[i]->name;
+		meant = *(const char **) name_payload(&known, like);
+		count++;
+	}
+	if (count > 0)
+		caveat(
+			question,
+			"jobs of \"%s\" do not count for the share \"%s\": the names differ in case, punctuation or Unicode form%s",
+			stray, meant, count > 1 ? psprintf(" (and so for %d more)", count - 1) : "");
+	return count > 0;
+}
+
+/* check asks the second of the jobs that are executing or queued. A group's own report names no other. */
+static void
+check_strays(const Study *study, JobGroup group, const Ledger *ledger, bool has_known)
+{
+	Question *question = study->question;
+
+	if (study->shares->source == NULL || ledger->unknown.entries.count == 0 ||
+		check_misspelt(question, ledger))
+		return;
+	if (has_known || ledger->tree->count == 0 || asks_for(question, CHECK) ||
+		option_given(question, OPTION_UNDER))
+		return;
+
+	const char *selection = selection_in_words(question, group);
+
+	caveat(question, "no job%s has a share of the tree; one has \"%s\"",
+		   selection ? psprintf(" with %s", selection) : "",
+		   name_table_sorted(&ledger->unknown)[0]->name);
+}
+
+void
+check_present_strays(const Study *study, JobGroup group, const ShareUsage *usage)
+{
+	Ledger *ledger = ledger_new(study->tree, 0);
+	bool has_known = false;
+
+	for (UsageCursor entry = usage_cursor(usage); usage_next_share(&entry);)
+	{
+		has_known |= ledger_line(ledger, entry.share) < study->tree->count;
+		while (usage_next_status(&entry))
+			;
+	}
+	check_strays(study, group, ledger, has_known);
+}
+
+/* A share that left the tree, or had not come yet, is no stray. */
+void
+check_past_strays(const Study *study, JobGroup group)
+{
+	const Slices *slices = study_slices(study, group, 0, false);
+	const ShareTree *tree = shares_over(study->shares, study->during, (Span){0});
+	Ledger *ledger = ledger_new(tree, 0);
+	bool has_known = false;
+
+	for (int i = 0; i < slices->timeline.count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		has_known |= ledger_line(ledger, charged_share(tree, &slices->jobs[i])) < tree->count;
+	}
+	if (tree->count == 0 && study->shares->records.count > 0)
+		caveat(study->question, "%s: no share is valid in the period", study->shares->source);
+	check_strays(study, group, ledger, has_known);
+}

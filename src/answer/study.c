@@ -1,0 +1,393 @@
+#include "answer/study.h"
+
+#include "utils/fmgrprotos.h"
+
+#include "job/charge.h"
+
+/* How far back a live Slurm or a table is read without a period. */
+#define DEFAULT_PERIOD "30d"
+
+const char *
+period_wanted(const Question *question)
+{
+	if (option_given(question, OPTION_PERIOD))
+		return option(question, OPTION_PERIOD);
+	if (option_given(question, OPTION_JOBS) ||
+		(site_gives_jobs(question) && option_given(question, OPTION_SITE)))
+		return "all";
+	return DEFAULT_PERIOD;
+}
+
+static bool
+counts_billing(const Question *question)
+{
+	return counting_find(counting_new(resources_asked_for(question)), "billing") != NULL;
+}
+
+/* Only the controller knows of held jobs, and only sacct of those that are over. */
+void
+study_needs(Question *question, bool of_past, bool of_present)
+{
+	Needs *needs = &question->needs;
+	bool has_resource = option_given(question, OPTION_RESOURCE);
+
+	*needs = (Needs){of_past ? FOR_PERIOD : FOR_PRESENT, has_resource, selection_narrows(question)};
+	needs->required = (of_past ? FILE_BIT(FILE_PAST) : 0) | (of_present ? FILE_BIT(FILE_QUEUE) : 0);
+	needs->site_files = needs->required | FILE_BIT(FILE_SHARES);
+	if (has_resource || !option_given(question, OPTION_CAPACITY))
+		needs->site_files |= FILE_BIT(FILE_NODES);
+	if (has_resource && of_past)
+		needs->site_files |= FILE_BIT(FILE_CONFIG);
+	if (counts_billing(question))
+		needs->site_files |= FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_PARTITIONS) | FILE_BIT(FILE_QOS);
+	if (of_past)
+		needs->window = period_named(period_wanted(question), question->now, session_timezone);
+}
+
+static bool
+is_unusual(const char *name)
+{
+	return strcmp(resource_noun(name), name) == 0 && resource_is_compared(name) &&
+		   strchr(name, '/') == NULL;
+}
+
+/* A generic resource or a licence gets the name that the jobs have for it. */
+static Strings
+names_in_jobs(const Jobs *jobs, Strings names)
+{
+	static const char *const prefixes[] = {"license/", "gres/", ""};
+	const Survey *survey = NULL;
+
+	for (int i = 0; i < names.count; i++)
+	{
+		const char *name = names.items[i];
+
+		if (!is_unusual(name))
+			continue;
+		if (survey == NULL)
+			survey =
+				survey_jobs(jobs, &(SurveyPlan){counting_new((Strings){0}), .of_present = true});
+		for (size_t k = 0; k < lengthof(prefixes); k++)
+			if (name_table_find(&survey->resources, span_of(psprintf("%s%s", prefixes[k], name))))
+				names.items[i] = psprintf("%s%s", prefixes[k], name);
+	}
+	return names;
+}
+
+/* Jobs of a file may be of another cluster than the database's. */
+static NodesNeed
+need_of_nodes(const Study *study)
+{
+	const Question *question = study->question;
+	const char *capacity = option(question, OPTION_CAPACITY);
+
+	if (study->jobs->pile || (capacity && strchr(capacity, '=') == NULL))
+		return NODES_IF_GIVEN;
+	return question->needs.resources || amounts_may_be_cpus(question) ? NODES_IF_THERE
+																	  : NODES_IF_GIVEN;
+}
+
+Study *
+study_open(Question *question)
+{
+	Study *study = palloc0(sizeof(Study));
+
+	study->question = question;
+	if (!asks_for(question, BUDGET) && !option_is(question, OPTION_FORMAT, "html"))
+	{
+		option_only_for(question, OPTION_GRANTS, "budget, or --format html");
+		option_only_for(question, OPTION_GRANTS_TABLE, "budget, or --format html");
+		option_only_for(question, OPTION_LOOKBACK, "budget, or --format html");
+	}
+	study->shares = shares_open(question);
+	study->jobs = jobs_open(question);
+	if (!some_jobs_have(study->jobs, ROLE_ACCOUNT) && !some_jobs_have(study->jobs, ROLE_OWNER))
+		jobs_require(study->jobs, ROLE_SHARE, "Account and User");
+	study->counting =
+		counting_open(study->jobs, names_in_jobs(study->jobs, resources_asked_for(question)));
+	if (study->counting->tariff == NULL)
+	{
+		option_only_for(question, OPTION_BILLING, "--resource billing, or grants of billing");
+		option_only_for(question, OPTION_QOS_FACTOR, "--resource billing, or grants of billing");
+	}
+	selection_check(study->jobs);
+	study->machines = machines_open(question, need_of_nodes(study));
+	return study;
+}
+
+/* A user who gave the command only files knows that there is no tree. */
+static void
+weigh_all_alike(Study *study, const Survey *survey)
+{
+	Question *question = study->question;
+	NameTable names;
+
+	if (site_is_given(question))
+		caveat(question,
+			   "the snapshot has no sshare.psv and no assoc.psv, so all shares weigh the same");
+	else if (!option_given(question, OPTION_THROWAWAY))
+		caveat(question, "there is no table \"shares\"%s, so all shares weigh the same",
+			   question->options.by_command ? " and no --shares" : "");
+
+	name_table_init(&names, 0);
+	for (int i = 0; i < survey->keys.entries.count; i++)
+		name_table_enter(
+			&names,
+			job_of_key(name_table_name(&survey->keys, survey->keys.entries.items[i])).share);
+	study->shares = shares_alike(question, &names);
+}
+
+/* A group has a result even if none of its jobs counts, and so has a share that is made up. */
+static const Survey *
+take_survey(Study *study, SurveyPlan plan)
+{
+	plan.counting = study->counting;
+	plan.lists_all |= study->shares == NULL || grouped_by(study->question) != OPTIONS;
+
+	const Survey *survey = survey_jobs(study->jobs, &plan);
+
+	if (survey->is_whole)
+		study->whole = survey;
+	if (study->shares == NULL)
+		weigh_all_alike(study, survey);
+	return survey;
+}
+
+const Survey *
+study_whole(Study *study)
+{
+	return study->whole ? study->whole : take_survey(study, (SurveyPlan){.lists_all = true});
+}
+
+bool
+share_is_shown(const Shown *shown, Span name)
+{
+	int share = shown->tree ? share_find(shown->tree, name) : NO_SHARE;
+
+	return shown->tree == NULL ||
+		   (share != NO_SHARE && share_is_within(shown->tree, share, shown->top));
+}
+
+static Shown
+find_shown(const Study *study, const ShareTree *charged_in, const ShareTree *tree, const char *when)
+{
+	const char *under = option(study->question, OPTION_UNDER);
+	Shown shown = {charged_in, under ? tree : NULL,
+				   under ? share_find(tree, span_of(under)) : NO_SHARE};
+
+	if (under && shown.top == NO_SHARE)
+		refuse("%s is \"%s\", which is not a share of the tree%s",
+			   option_name(study->question, OPTION_UNDER), under,
+			   study->shares->dated->fixed ? "" : when);
+	return shown;
+}
+
+static void
+conclude(Study *study, const Survey *survey, const Shown *shown)
+{
+	NameTable values;
+
+	name_table_init(&values, 0);
+	for (int i = 0; i < survey->keys.entries.count && grouped_by(study->question) != OPTIONS; i++)
+	{
+		const NameEntry *key = survey->keys.entries.items[i];
+		JobRecord job = job_of_key(name_table_name(&survey->keys, key));
+
+		CHECK_FOR_INTERRUPTS();
+		if (*(bool *) name_payload(&survey->keys, key) &&
+			(shown->tree == NULL || share_is_shown(shown, charged_share(shown->charged_in, &job))))
+			groups_note(&values, study->question, &job);
+	}
+	study->groups = groups_listed(&values, study->question);
+	check_survey(study, survey, shown);
+}
+
+void
+study_present(Study *study)
+{
+	if (some_jobs_have(study->jobs, ROLE_STATUS))
+		jobs_require_status(study->jobs, "unlike the other files");
+	study->present = take_survey(study, (SurveyPlan){.of_present = true});
+	study->tree = shares_now(study->shares);
+
+	Shown shown = find_shown(study, study->tree, study->tree, "");
+
+	conclude(study, study->present, &shown);
+}
+
+/* A timeline is cut where the tree changes, so that each stretch can be set against its own. */
+static const Survey *
+survey_period(Study *study, Period named, const Interval *bucket)
+{
+	Period during = study->during;
+	Changes changes = study->shares ? shares_changes(study->shares, during) : (Changes){0};
+	Buckets buckets = buckets_make(during, bucket ? *bucket : (Interval){during.end - during.start},
+								   bucket ? name_of_zone(session_timezone) : NULL);
+
+	buckets_cut(&buckets, changes.items, changes.count);
+	study->tree_changes = changes.count > 0;
+	return take_survey(study, (SurveyPlan){.period = named, .buckets = buckets});
+}
+
+/* A long job began before sacct's window, but the others of that time are missing. */
+static Period
+fit_period(const Study *study, Period named, const RunsExtent *extent, const Interval *bucket)
+{
+	Period during = period_fitted(named, study->question->now, extent,
+								  bucket ? interval_seconds(bucket) : 0, session_timezone);
+	TimestampTz covered[2];
+
+	if (named.start != DT_NOBEGIN ||
+		!file_times(study->question, FILE_WINDOW, covered, lengthof(covered)))
+		return during;
+
+	Period part = {Max(during.start, covered[0]), Min(during.end, covered[1])};
+
+	return part.start < part.end ? part : during;
+}
+
+static void
+conclude_period(Study *study)
+{
+	const char *under = option(study->question, OPTION_UNDER);
+	Shown shown = {0};
+
+	if (under)
+		shown =
+			find_shown(study, shares_over(study->shares, study->during, (Span){0}),
+					   shares_over(study->shares, study->during, span_of(under)), " in the period");
+	conclude(study, study->past, &shown);
+}
+
+/* A period that is not over ends now, unless a run goes on later. That shows only in the survey, and takes another. */
+void
+study_period(Study *study, const char *period, const Interval *bucket)
+{
+	Period named = period_named(period, study->question->now, session_timezone);
+	RunsExtent extent = {0};
+
+	jobs_require_times(study->jobs);
+	if (named.start == DT_NOBEGIN)
+		extent = study_whole(study)->facts.extent;
+	study->during = fit_period(study, named, &extent, bucket);
+	study->past = survey_period(study, named, bucket);
+
+	Period fitted = fit_period(study, named, &study->past->facts.extent, bucket);
+
+	if (fitted.end != study->during.end)
+	{
+		study->during = fitted;
+		study->past = survey_period(study, named, bucket);
+	}
+	conclude_period(study);
+	check_period(study, period,
+				 option_given(study->question, OPTION_PERIOD) ||
+					 !option_is(study->question, OPTION_FORMAT, "html"));
+}
+
+const ShareUsage *
+study_usage(const Study *study, JobGroup group, int resource)
+{
+	UsageState *usage = usage_create();
+
+	for (UsageCursor entry = usage_cursor(usage_flatten(study->present->usage[resource]));
+		 usage_next_share(&entry);)
+	{
+		JobRecord job = job_of_key(entry.share);
+		Span share = charged_share(study->tree, &job);
+
+		while (usage_next_status(&entry))
+			if (job_is_in_group(&job, group))
+				usage_add_entry(usage, share, entry.statuses[entry.status], &entry.amount,
+								entry.jobs);
+	}
+	return usage_flatten(usage);
+}
+
+const ShareResources *
+study_held(const Study *study, JobGroup group)
+{
+	ResourceSums *held = sums_create();
+
+	for (SummaryCursor entry = summary_cursor(sums_flatten(study->present->held));
+		 summary_next_share(&entry);)
+	{
+		JobRecord job = job_of_key(entry.share);
+		Span share = charged_share(study->tree, &job);
+
+		while (summary_next_kind(&entry))
+			if (job_is_in_group(&job, group))
+				sums_add_entry(held, share, &entry.kinds[entry.kind], entry.sums, entry.jobs);
+	}
+	return sums_flatten(held);
+}
+
+Slices *
+study_slices(const Study *study, JobGroup group, int resource, bool by_bucket)
+{
+	Timeline timeline = timeline_open(timeline_flatten(study->past->timelines[resource]));
+	JobRecord *jobs = new_array(JobRecord, timeline.count);
+	int kept = 0;
+
+	for (int i = 0; i < timeline.count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		jobs[kept] = job_of_key(timeline.shares[i].share);
+		if (job_is_in_group(&jobs[kept], group))
+			timeline.shares[kept++] = timeline.shares[i];
+	}
+	timeline.count = kept;
+
+	Slices *slices = slices_of_jobs(study->shares->dated, timeline, jobs, by_bucket);
+
+	slices->lists_idle = !study->tree_changes;
+	return slices;
+}
+
+Capacities
+study_capacities(const Study *study, const JobGroup *group)
+{
+	return capacities_find(study->question, study->counting, study->machines,
+						   group_partitions(study->question, group));
+}
+
+/* On the session's clock, to the second. */
+static const char *
+wall_clock(TimestampTz time)
+{
+	Datum local = DirectFunctionCall1(timestamptz_timestamp, TimestampTzGetDatum(time));
+
+	return DatumGetCString(DirectFunctionCall1(
+		timestamp_out, DirectFunctionCall2(timestamp_scale, local, Int32GetDatum(0))));
+}
+
+const char *
+study_caption(const Study *study, JobGroup group, const Capacities *capacities)
+{
+	bool over_time = study->past != NULL;
+	const char *units = counting_in_words(study->counting, over_time),
+			   *zone = name_of_zone(session_timezone);
+	const char *selection = selection_in_words(study->question, group), *when = "At present";
+
+	if (over_time)
+		when = psprintf("From %s to %s (%s)", wall_clock(study->during.start),
+						wall_clock(study->during.end), zone);
+	else if (site_gives_jobs(study->question))
+		when = psprintf("At %s (%s)", wall_clock(study->question->now), zone);
+	return psprintf("%s%s%s%s%s, against %s", when, units ? ", in " : "", units ? units : "",
+					selection ? ", for " : "", selection ? selection : "",
+					capacities_in_words(capacities, study->counting, over_time));
+}
+
+double
+study_data_age(Study *study)
+{
+	TimestampTz latest =
+		site_gives_jobs(study->question) ? DT_NOBEGIN : study_whole(study)->facts.last_news;
+
+	if (latest != DT_NOBEGIN)
+		return seconds_between(latest, study->question->now);
+	return study->jobs->pile && file_times(study->question, FILE_TIME, &latest, 1)
+			   ? seconds_between(latest, GetCurrentTimestamp())
+			   : NAN;
+}

@@ -1,0 +1,81 @@
+/* The jobs of a question against its shares: at present, or over a period. The answers about use begin here. */
+#ifndef FAIRSHARE_ANSWER_STUDY_H
+#define FAIRSHARE_ANSWER_STUDY_H
+
+#include "answer/input/capacity.h"
+#include "answer/input/shares.h"
+#include "answer/input/survey.h"
+#include "dated/slices.h"
+
+typedef struct Study
+{
+	Question *question;
+	const Jobs *jobs;
+	const Counting *counting;
+	const Machines *machines; /* or NULL */
+	const Shares *shares;	  /* if none are given, a survey makes them up */
+	JobGroups groups;		  /* once there is a survey */
+
+	/* After study_present */
+	const Survey *present;
+	const ShareTree *tree;
+
+	/* After study_period */
+	const Survey *past;
+	Period during;
+	bool tree_changes;
+
+	const Survey *whole; /* one that has looked at every job, if there is any yet */
+} Study;
+
+/* That of the option; or else all of files and snapshots, and 30 days of Slurm or a table. */
+extern const char *period_wanted(const Question *question);
+
+/* Fill the question's needs for such a study of the past, of the present, or of both. */
+extern void study_needs(Question *question, bool of_past, bool of_present);
+
+extern Study *study_open(Question *question);
+
+/* Survey the jobs, and give the caveats that are due. `bucket` is NULL for one that is all the period. */
+extern void study_present(Study *study);
+extern void study_period(Study *study, const char *period, const Interval *bucket);
+
+/* An earlier survey if one has looked at every job, and else a new one that adds nothing up. */
+extern const Survey *study_whole(Study *study);
+
+/* A group's present jobs, each charged to a share of the tree. */
+extern const ShareUsage *study_usage(const Study *study, JobGroup group, int resource);
+extern const ShareResources *study_held(const Study *study, JobGroup group);
+
+/* A walk through a group's period, stretch by stretch and, with `by_bucket`, bucket by bucket. */
+extern Slices *study_slices(const Study *study, JobGroup group, int resource, bool by_bucket);
+
+extern Capacities study_capacities(const Study *study, const JobGroup *group);
+
+/* A line that says what the figures are of. */
+extern const char *study_caption(const Study *study, JobGroup group, const Capacities *capacities);
+
+/* The seconds since the latest that is known of the jobs, or NaN. */
+extern double study_data_age(Study *study);
+
+/* The shares that the option `under` shows, by the tree that jobs are charged in. With no option, all. */
+typedef struct Shown
+{
+	const ShareTree *charged_in;
+	const ShareTree *tree; /* NULL if all are */
+	int top;
+} Shown;
+
+extern bool share_is_shown(const Shown *shown, Span name);
+
+/* What the survey leaves out, and the slips in the options that it shows (caveats.c). */
+extern void check_survey(Study *study, const Survey *survey, const Shown *shown);
+
+/* Whether the jobs cover the period, which `is_named` if the user chose it. */
+extern void check_period(Study *study, const char *period, bool is_named);
+
+/* Whether the jobs' names that the tree lacks look like a slip (strays.c). */
+extern void check_present_strays(const Study *study, JobGroup group, const ShareUsage *usage);
+extern void check_past_strays(const Study *study, JobGroup group);
+
+#endif

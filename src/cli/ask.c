@@ -1,0 +1,239 @@
+/* Asking the extension: put the question, send the files that it asks for, and deliver its reply. */
+#include "cli.h"
+
+#include <math.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "input.h"
+#include "options.h"
+#include "output.h"
+#include "privacy.h"
+#include "query.h"
+#include "session.h"
+#include "site.h"
+#include "state.h"
+
+/* These are the command's own business. */
+static bool
+stays_here(OptionId id)
+{
+	return id == OPTION_DBNAME || id == OPTION_ENCODING || id == OPTION_OUTPUT ||
+		   id == OPTION_STATE;
+}
+
+/* The name of a file need not be UTF-8, and only serves in messages. */
+static bool
+names_file(OptionId id)
+{
+	const char *argument = options[id].argument;
+
+	return strncmp(argument, "FILE", strlen("FILE")) == 0 || strcmp(argument, "DIR") == 0;
+}
+
+static void
+append_string(StringInfo json, const char *text)
+{
+	appendStringInfoChar(json, '"');
+	for (; *text; text++)
+		if ((unsigned char) *text < ' ' || *text == '"' || *text == '\\')
+			appendStringInfo(json, "\\u%04x", *text);
+		else
+			appendStringInfoChar(json, *text);
+	appendStringInfoChar(json, '"');
+}
+
+static void
+append_values(StringInfo json, OptionId id)
+{
+	const SimpleStringListCell *cell = id == OPTION_JOBS ? job_files.head : option_values(id);
+
+	if (cell == NULL)
+		return append_string(json, names_file(id) ? spelled_out(option(id), "") : option(id));
+	for (char before = '['; cell; cell = cell->next, before = ',')
+	{
+		appendStringInfoChar(json, before);
+		append_string(json, names_file(id) ? spelled_out(cell->val, "") : cell->val);
+	}
+	appendStringInfoChar(json, ']');
+}
+
+static const char *
+options_as_json(void)
+{
+	bool on_terminal =
+		!option_given(OPTION_OUTPUT) && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO);
+	StringInfoData json;
+
+	initStringInfo(&json);
+	appendStringInfo(&json, "{\"on_terminal\":%s,\"throwaway\":%s", on_terminal ? "true" : "false",
+					 session_is_throwaway() ? "true" : "false");
+	for (OptionId id = 0; id < OPTIONS; id++)
+	{
+		if (!option_given(id) || stays_here(id))
+			continue;
+		appendStringInfoString(&json, ",\"");
+		for (const char *letter = options[id].name; *letter; letter++)
+			appendStringInfoChar(&json, (char) (*letter == '-' ? '_' : *letter));
+		appendStringInfoString(&json, "\":");
+		if (options[id].argument)
+			append_values(&json, id);
+		else
+			appendStringInfoString(&json, "true");
+	}
+	appendStringInfoChar(&json, '}');
+	return json.data;
+}
+
+static void
+show_progress(const Input *input)
+{
+	const char *slash = strrchr(input->name, '/'), *name = slash ? slash + 1 : input->name;
+
+	if (input->size > 0)
+		progress_show("reading %s (%d%%)", name, (int) (100 * input->taken / input->size));
+	else
+		progress_show("reading %s (" INT64_FORMAT " MB)", name, input->taken >> 20);
+}
+
+static void
+send_input(Input *input)
+{
+	static StringInfoData piece;
+	const char *name = spelled_out(input->name, "");
+
+	if (piece.data == NULL)
+		initStringInfo(&piece);
+	while (!input->ended)
+	{
+		resetStringInfo(&piece);
+		input_read(input, &piece);
+		PQclear(
+			call("fairshare_take", 3,
+				 (Argument[]){{name}, {piece.data, piece.len, true}, {input->ended ? "t" : "f"}}));
+		if (!input->ended)
+			show_progress(input);
+	}
+	progress_clear();
+	input_close(input);
+}
+
+/* A report on an export that has stopped looks well, unless it tells the export's age. */
+static void
+send_time_of_files(const SimpleStringList *paths)
+{
+	int64 newest = 0;
+	struct stat status;
+
+	for (const SimpleStringListCell *path = paths->head; path; path = path->next)
+		if (stat(path->val, &status) == 0 && S_ISREG(status.st_mode))
+			newest = Max(newest, status.st_mtime);
+	if (newest > 0)
+		send_input(input_of_text(psprintf(INT64_FORMAT, newest), "the time of the files"));
+}
+
+/* What the extension calls a kind of file; the option that names one, or OPTIONS; and a site's, or SITE_FILES. */
+static const struct
+{
+	const char *name;
+	OptionId option;
+	SiteFile site_file;
+} kinds[] = {
+	{"time", OPTIONS, SITE_TIME},
+	{"scheduler_config", OPTION_SCHEDULER_CONFIG, SITE_FILES},
+	{"config", OPTIONS, SITE_CONFIG},
+	{"shares", OPTION_SHARES, SITE_FILES},
+	{"usage", OPTIONS, SITE_SSHARE},
+	{"assoc", OPTIONS, SITE_ASSOC},
+	{"grants", OPTION_GRANTS, SITE_FILES},
+	{"nodes", OPTION_NODES, SITE_NODES},
+	{"partitions", OPTIONS, SITE_PARTITIONS},
+	{"qos", OPTIONS, SITE_QOS},
+	{"past", OPTIONS, SITE_SACCT},
+	{"queue", OPTIONS, SITE_JOBS},
+	{"window", OPTIONS, SITE_WINDOW},
+};
+
+static void
+send_kind(const char *kind, bool is_required, const SimpleStringList *job_paths)
+{
+	size_t i = 0;
+
+	while (i < lengthof(kinds) && strcmp(kinds[i].name, kind) != 0)
+		i++;
+	if (i == lengthof(kinds))
+		for (const SimpleStringListCell *path = job_paths->head; path; path = path->next)
+			send_input(input_open(path->val));
+	else if (kinds[i].option < OPTIONS && option_given(kinds[i].option))
+		send_input(input_open(option(kinds[i].option)));
+	else if (!site_is_given())
+		send_time_of_files(job_paths);
+	else if (kinds[i].option == OPTION_SHARES && (site_has(SITE_SSHARE) || site_has(SITE_ASSOC)))
+		send_input(site_open_tree());
+	else if (kinds[i].site_file < SITE_FILES && (is_required || site_has(kinds[i].site_file)))
+		send_input(site_open(kinds[i].site_file));
+}
+
+/* That of all jobs lasts until the site's present. */
+static Window
+window_of(const PGresult *next)
+{
+	Window window = {(int64) floor(strtod(PQgetvalue(next, 0, 2), NULL)), site_time()};
+
+	if (!PQgetisnull(next, 0, 3))
+		window.to = (int64) ceil(strtod(PQgetvalue(next, 0, 3), NULL));
+	return window;
+}
+
+static void
+send_files(const SimpleStringList *job_paths)
+{
+	for (PGresult *next; PQntuples(next = call("fairshare_next", 0, NULL)) > 0; PQclear(next))
+	{
+		const char *kind = PQgetvalue(next, 0, 0);
+
+		if (strcmp(kind, "past") == 0)
+			site_ask_for(window_of(next));
+		send_kind(kind, *PQgetvalue(next, 0, 1) == 't', job_paths);
+	}
+}
+
+static void
+send_caveat(const char *message)
+{
+	PQclear(call("fairshare_caveat", 1, (Argument[]){{message}}));
+}
+
+int
+ask(void)
+{
+	enum
+	{
+		FILE_NAME,
+		SHARE,
+		CONTENT,
+		ALERTS,
+		DOUBT
+	};
+	SimpleStringList paths = job_paths();
+
+	if (option_given(OPTION_SITE))
+		site_time();
+	session_begin("ISOLATION LEVEL REPEATABLE READ READ ONLY");
+	PQclear(
+		call("fairshare_ask", 3,
+			 (Argument[]){{command->name}, {options_as_json()}, {why_subject ? why_subject : ""}}));
+	privacy_listener = send_caveat;
+	send_files(&paths);
+
+	PGresult *reply = call("fairshare_reply", 0, NULL);
+
+	execute("COMMIT");
+	fputs(PQgetvalue(reply, 0, CONTENT), output_stream());
+	if (!PQgetisnull(reply, 0, ALERTS))
+		return state_settle(PQgetvalue(reply, 0, ALERTS), field_copy(reply, 0, DOUBT),
+							command->id == CHECK ? "No share is starved any more."
+												 : "No grant runs out by then any more.");
+	output_deliver();
+	return 0;
+}

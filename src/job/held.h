@@ -1,0 +1,12 @@
+/* The resources that one task of a job counts for: its allocation or, while it waits, its request. */
+#ifndef FAIRSHARE_JOB_HELD_H
+#define FAIRSHARE_JOB_HELD_H
+
+#include "job/record.h"
+#include "resource/resources.h"
+
+/* One of the two may be NULL. The result borrows from them. */
+extern Resources resources_held(Span state, const Resources *request, const Resources *allocation);
+extern Resources job_held(const JobRecord *job);
+
+#endif
