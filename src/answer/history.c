@@ -3,7 +3,7 @@
 
 #include "answer/lines.h"
 #include "answer/study.h"
-#include "dated/tally.h"
+#include "time/tally.h"
 
 static const Described gauges[] = {
 	{"used", "Amount times hours in the last bucket."},

@@ -1,7 +1,7 @@
 #include "answer/standings.h"
 
-#include "dominant/claims.h"
-#include "dominant/standing.h"
+#include "share/drf/claims.h"
+#include "share/drf/standing.h"
 #include "share/alerts.h"
 
 JobStates

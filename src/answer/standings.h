@@ -4,8 +4,8 @@
 
 #include "answer/lines.h"
 #include "answer/study.h"
-#include "dated/tally.h"
-#include "dominant/books.h"
+#include "time/tally.h"
+#include "share/drf/books.h"
 
 /* Of a share in one resource, when several are compared. In the resource's unit, and NaN where there is none. */
 typedef struct Claim

@@ -1,7 +1,7 @@
 #include "answer/starved.h"
 
 #include "answer/standings.h"
-#include "dominant/claims.h"
+#include "share/drf/claims.h"
 
 /* Plain min and max are those of the default resource, unless it is named and has bounds of its own. */
 static bool

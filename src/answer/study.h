@@ -5,7 +5,7 @@
 #include "answer/input/capacity.h"
 #include "answer/input/shares.h"
 #include "answer/input/survey.h"
-#include "dated/slices.h"
+#include "time/slices.h"
 
 typedef struct Study
 {

@@ -1,7 +1,7 @@
 #include "page/figures.h"
 
 #include "share/report.h"
-#include "usage/timeline.h"
+#include "time/timeline.h"
 
 static ShareUsage *
 total_hours(const void *stored)

@@ -1,7 +1,7 @@
 #include "page/findings.h"
 
 #include "page/words.h"
-#include "schedule/words.h"
+#include "sim/nodes/words.h"
 
 /* Use within this of the pledge is not worth a word. */
 #define NEAR_PLEDGE 0.1

@@ -3,7 +3,7 @@
 
 #include "page/schedule_pages.h"
 #include "page/share_page.h"
-#include "usage/timeline.h"
+#include "time/timeline.h"
 #include "utils/array.h"
 
 static Datum

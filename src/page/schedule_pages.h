@@ -3,7 +3,7 @@
 #define FAIRSHARE_PAGE_SCHEDULE_PAGES_H
 
 #include "page/given.h"
-#include "replay/replay.h"
+#include "sim/cpus/replay.h"
 
 /* A comparison of policies. `tree` may be NULL. */
 extern void replay_page_write(StringInfo out, const Frame *frame, const Workload *workload,

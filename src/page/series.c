@@ -1,7 +1,7 @@
 /* Each share's use and pledge over time, in as many points as a chart has. */
 #include "page/figures.h"
 
-#include "usage/timeline.h"
+#include "time/timeline.h"
 
 /* A huge tree gets fewer points, so that lines times points stays below this. */
 #define MOST_VALUES 8000000

@@ -1,7 +1,7 @@
 #include "page/subject.h"
 
 #include "share/alerts.h"
-#include "usage/timeline.h"
+#include "time/timeline.h"
 
 static void
 read_resource(PageResource *resource, const JsonNode *object)

@@ -4,7 +4,7 @@
 
 #include "page/given.h"
 #include "share/ledger.h"
-#include "usage/buckets.h"
+#include "time/buckets.h"
 
 #define MAX_PAGE_RESOURCES 16
 

@@ -2,8 +2,8 @@
 #include "targets.h"
 
 #include "common/hashfn.h"
-#include "reader/reader_sql.h"
-#include "reader/swf.h"
+#include "read/reader_sql.h"
+#include "read/swf/swf.h"
 #include "resource/resources.h"
 
 uint32

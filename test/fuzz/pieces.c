@@ -2,7 +2,7 @@
 #include "targets.h"
 
 #include "common/pg_prng.h"
-#include "reader/reader_sql.h"
+#include "read/reader_sql.h"
 
 #define MAX_CUTS 8
 

@@ -1,11 +1,11 @@
 /* Whole files of partitions, of QOS and of settings. */
 #include "targets.h"
 
-#include "reader/reader_sql.h"
+#include "read/reader_sql.h"
 #include "resource/resources.h"
-#include "slurm/options.h"
-#include "slurm/partitions.h"
-#include "slurm/qos.h"
+#include "read/slurm/options.h"
+#include "read/slurm/partitions.h"
+#include "read/slurm/qos.h"
 
 static void
 check_partitions(Reader *reader, void *file)

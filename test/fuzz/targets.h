@@ -5,7 +5,7 @@
 #include "server.h"
 
 #include "common/value.h"
-#include "reader/pieces.h"
+#include "read/pieces.h"
 
 /* The last purpose, plus one. */
 #define PURPOSES (FOR_REPLAY + 1)

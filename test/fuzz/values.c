@@ -3,7 +3,7 @@
 
 #include "common/value_sql.h"
 #include "resource/billing.h"
-#include "schedule/settings.h"
+#include "sim/nodes/settings.h"
 
 static void *
 receive(const ValueType *type, Span bytes)

@@ -23,10 +23,10 @@ sub literal {
 }
 
 # The keys and roles come from the source, so that a new one cannot be forgotten here.
-my ($key_list) = read_file('src/reader/options.c') =~ /keys\[\] = \{(.*?)\}/s;
+my ($key_list) = read_file('src/read/options.c') =~ /keys\[\] = \{(.*?)\}/s;
 my @keys       = $key_list =~ /"(\w+)"/g;
-my @roles      = read_file('src/reader/roles.c') =~ /\[ROLE_\w+\] = \{\s*"(\w+)"/g;
-my @formats    = read_file('src/format/formats.c') =~ /^\t\{\s*(?:[.]name = )?"(\w+)"/mg;
+my @roles      = read_file('src/read/roles.c') =~ /\[ROLE_\w+\] = \{\s*"(\w+)"/g;
+my @formats    = read_file('src/read/formats.c') =~ /^\t\{\s*(?:[.]name = )?"(\w+)"/mg;
 cmp_ok(scalar @{$_}, '>', 10, 'the source lists them') for \@keys, \@roles, \@formats;
 
 my @headings = (@roles, qw(JobID JobIDRaw User Account State Start End Elapsed AllocTRES RawShares NODELIST CPUS Name));

@@ -3,7 +3,7 @@
 #include "port/pg_bitutils.h"
 
 #include "common/encoding_sql.h"
-#include "reader/reader_sql.h"
+#include "read/reader_sql.h"
 
 #define JOB_FILES (FILE_BIT(FILE_PAST) | FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_JOBS))
 

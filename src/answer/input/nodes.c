@@ -3,7 +3,7 @@
 #include "utils/acl.h"
 
 #include "common/encoding_sql.h"
-#include "reader/csv.h"
+#include "read/csv/csv.h"
 
 FILE_READER(read_nodes, NodeRecords, reader_nodes);
 

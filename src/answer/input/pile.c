@@ -5,7 +5,7 @@
 
 #include "common/value.h"
 #include "job/identity.h"
-#include "reader/reader_sql.h"
+#include "read/reader_sql.h"
 
 #define PARTS 256
 

@@ -4,7 +4,7 @@
 
 #include "answer/input/options.h"
 #include "page/html.h"
-#include "reader/reader.h"
+#include "read/reader.h"
 #include "share/ledger.h"
 
 /* What an answer reads. */

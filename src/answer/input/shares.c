@@ -5,8 +5,8 @@
 
 #include "answer/input/capacity.h"
 #include "common/encoding_sql.h"
-#include "dated/tally.h"
-#include "reader/csv.h"
+#include "time/tally.h"
+#include "read/csv/csv.h"
 
 FILE_READER(read_shares, ShareRecords, reader_shares);
 

@@ -3,7 +3,7 @@
 #define FAIRSHARE_ANSWER_SHARES_H
 
 #include "answer/input/tables.h"
-#include "dated/stretches.h"
+#include "time/stretches.h"
 
 /* The name of a constraint, by which the tables of shares that load makes are known. */
 #define LOAD_MARK "kept_by_fairshare_load"

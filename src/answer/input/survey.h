@@ -10,9 +10,9 @@
 
 #include "answer/input/counted.h"
 #include "answer/input/selection.h"
-#include "dominant/summary.h"
-#include "usage/period.h"
-#include "usage/timeline.h"
+#include "share/drf/summary.h"
+#include "time/period.h"
+#include "time/timeline.h"
 
 /* The status of a job that is queued, but no sign of starvation. No list of statuses can name it. */
 #define BLOCKED_STATUS "queued, but blocked"

@@ -8,9 +8,9 @@
 #include "common/encoding_sql.h"
 #include "common/value_sql.h"
 #include "job/stage.h"
-#include "reader/csv.h"
-#include "reader/job_roles.h"
-#include "reader/reader_sql.h"
+#include "read/csv/csv.h"
+#include "read/job_roles.h"
+#include "read/reader_sql.h"
 #include "resource/resources.h"
 
 #define UNIX_EPOCH (-SECS_FROM_1970_TO_2000 * USECS_PER_SEC)

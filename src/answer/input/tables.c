@@ -16,7 +16,7 @@
 #include "utils/varlena.h"
 
 #include "common/encoding_sql.h"
-#include "reader/reader_sql.h"
+#include "read/reader_sql.h"
 
 static Oid
 find_relation(const char *schema, const char *name)

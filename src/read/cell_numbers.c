@@ -1,0 +1,217 @@
+/* Numbers with decimal commas, separators of thousands and percent signs. */
+#include "read/cells.h"
+
+#define NO_BREAK_SPACE "\xc2\xa0"
+#define MINUS_SIGN "\xe2\x88\x92"
+
+#define MAX_NUMBER_LENGTH 400
+
+Span
+cell_trim(Span text)
+{
+	for (;;)
+	{
+		text = span_trim(text);
+		if (text.length >= 2 && memcmp(text.data, NO_BREAK_SPACE, 2) == 0)
+			text.data += 2;
+		else if (text.length < 2 || memcmp(text.data + text.length - 2, NO_BREAK_SPACE, 2) != 0)
+			return text;
+		text.length -= 2;
+	}
+}
+
+bool
+cell_is_missing(Span text)
+{
+	return text.length == 0 || span_is(text, "NULL") || span_is(text, "NA") ||
+		   span_is(text, "N/A") || span_is(text, "\\N");
+}
+
+static void __attribute__((noreturn)) refuse_number(Span text)
+{
+	ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+			errmsg("%s is not a number", quoted(text)));
+}
+
+/* A space or an apostrophe, of any kind, before three digits. */
+static bool
+skip_group_separator(Span *text)
+{
+	Span rest = *text;
+
+	if (!span_skip(&rest, " ") && !span_skip(&rest, "'") && !span_skip(&rest, NO_BREAK_SPACE) &&
+		!span_skip(&rest, "\xe2\x80\xaf") && !span_skip(&rest, "\xe2\x80\x99"))
+		return false;
+
+	Span after = rest;
+
+	if (span_take_digits(&after).length != 3)
+		return false;
+	*text = rest;
+	return true;
+}
+
+/* A number's digits, and the points and commas among them. */
+typedef struct Numeral
+{
+	char text[MAX_NUMBER_LENGTH + 1]; /* with its sign and exponent, and those marks */
+	int marks;
+	char first_mark;
+	char last_mark;
+	bool
+		grouped; /* up to three digits lead, and three lie between any two marks, which are alike */
+	bool zero_leads; /* so a mark cannot separate thousands */
+	int last_digits; /* after the last mark */
+	bool has_exponent;
+} Numeral;
+
+static void
+note_mark(Numeral *numeral, char mark)
+{
+	if (numeral->marks == 0)
+	{
+		numeral->first_mark = mark;
+		numeral->grouped = numeral->last_digits >= 1 && numeral->last_digits <= 3;
+	}
+	else
+		numeral->grouped &= numeral->last_digits == 3 && numeral->last_mark == numeral->first_mark;
+	numeral->marks++;
+	numeral->last_mark = mark;
+	numeral->last_digits = 0;
+}
+
+static Numeral
+read_numeral(Span whole)
+{
+	Numeral numeral = {0};
+	Span text = whole;
+	int length = 0;
+
+	if (text.length > MAX_NUMBER_LENGTH)
+		refuse_number(whole);
+	if (text.data[text.length - 1] == '%')
+		text = cell_trim((Span){text.data, text.length - 1});
+	if (span_skip(&text, "-") || span_skip(&text, MINUS_SIGN))
+		numeral.text[length++] = '-';
+	else
+		span_skip(&text, "+");
+	numeral.zero_leads = text.length > 0 && text.data[0] == '0';
+
+	while (text.length > 0 && !numeral.has_exponent)
+	{
+		if (numeral.last_digits > 0 && skip_group_separator(&text))
+			continue;
+
+		char letter = text.data[0];
+
+		if (letter == '.' || letter == ',')
+			note_mark(&numeral, letter);
+		else if (letter >= '0' && letter <= '9')
+			numeral.last_digits++;
+		else if (letter == 'e' || letter == 'E')
+			numeral.has_exponent = true;
+		else
+			refuse_number(whole);
+		numeral.text[length++] = letter;
+		text = (Span){text.data + 1, text.length - 1};
+	}
+	memcpy(numeral.text + length, text.data, text.length);
+	return numeral;
+}
+
+static char
+other_mark(char mark)
+{
+	return mark == ',' ? '.' : ',';
+}
+
+/* The decimal mark, as the number itself shows it; 0 for one such as 1,234. */
+static char
+own_decimal_mark(const Numeral *numeral, Span text)
+{
+	bool could_be_thousands =
+		numeral->grouped && numeral->last_digits == 3 && !numeral->has_exponent;
+
+	if (numeral->marks == 1)
+		return (char) (could_be_thousands && !numeral->zero_leads ? 0 : numeral->last_mark);
+	if (numeral->grouped && numeral->last_mark != numeral->first_mark && !numeral->has_exponent)
+		return numeral->last_mark;
+	if (!could_be_thousands)
+		refuse_number(text);
+	return other_mark(numeral->last_mark);
+}
+
+/* With no evidence, 1,234 has decimals where semicolons separate, and 1.234 where they do not. */
+static char
+file_decimal_mark(Cells *cells)
+{
+	const uint32 both = SHOWS_DECIMAL_COMMA | SHOWS_DECIMAL_POINT;
+	uint32 shown = (cells->stated & both) != 0 ? cells->stated & both : cells->evidence & both;
+
+	if (shown == both)
+		return 0;
+	if (shown != 0)
+		return shown == SHOWS_DECIMAL_COMMA ? ',' : '.';
+	if (!(cells->evidence & SHOWS_ALL))
+	{
+		cells->in_doubt = true;
+		return '.';
+	}
+	if (cells->evidence & (cells->semicolons ? SHOWS_ANY_POINT : SHOWS_ANY_COMMA))
+		return 0;
+	return cells->semicolons ? ',' : '.';
+}
+
+static char
+decimal_mark(Cells *cells, const Numeral *numeral, Span text)
+{
+	char own = own_decimal_mark(numeral, text);
+
+	cells->evidence |= numeral->last_mark == ',' ? SHOWS_ANY_COMMA : SHOWS_ANY_POINT;
+	if (own == 0)
+		cells->evidence |= SHOWS_UNCLEAR_NUMBER;
+	else
+		cells->evidence |= own == ',' ? SHOWS_DECIMAL_COMMA : SHOWS_DECIMAL_POINT;
+	if (!(cells->evidence & SHOWS_UNCLEAR_NUMBER))
+		return own;
+
+	char common = file_decimal_mark(cells);
+
+	if (common == 0)
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+			own == 0
+				? errmsg("%s may have decimals or thousands", quoted(text))
+				: errmsg(
+					  "%s has another decimal mark than the values above it, so some of those may have decimals or thousands",
+					  quoted(text)),
+			errhint(
+				"Say which with --decimal point or --decimal comma, or in SQL with the option \"decimal\"."));
+	return (char) (own != 0 ? own : common);
+}
+
+double
+cell_number(Cells *cells, Span text)
+{
+	int64 whole;
+
+	if (likely(span_to_integer(text, &whole)))
+		return (double) whole;
+	if (cell_is_missing(text))
+		return NAN;
+
+	Numeral numeral = read_numeral(text);
+	char mark = (char) (numeral.marks > 0 ? decimal_mark(cells, &numeral, text) : '.');
+	char *to = numeral.text, *end;
+
+	for (const char *from = numeral.text; *from; from++)
+		if (*from != other_mark(mark))
+			*to++ = (char) (*from == mark ? '.' : *from);
+	*to = '\0';
+
+	double number = strtod(numeral.text, &end);
+
+	if (end == numeral.text || *end != '\0' || !isfinite(number))
+		refuse_number(text);
+	return number;
+}

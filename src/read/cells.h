@@ -1,0 +1,62 @@
+/*
+ * Numbers, times and durations as people type and save them.
+ *
+ * A value that could mean two things, such as 1,234 or 01/02/2026, is read as the file's other
+ * values show. If none has shown it yet, the cell is in doubt: its result is not to be used, and its
+ * record is read again once the whole file has been seen.
+ */
+#ifndef FAIRSHARE_READ_CELLS_H
+#define FAIRSHARE_READ_CELLS_H
+
+#include "read/clock.h"
+
+/* What a file has shown, one bit each. */
+typedef enum Evidence
+{
+	SHOWS_DECIMAL_COMMA = 1 << 0,
+	SHOWS_DECIMAL_POINT = 1 << 1,
+	SHOWS_ANY_COMMA = 1 << 2,
+	SHOWS_ANY_POINT = 1 << 3,
+	SHOWS_UNCLEAR_NUMBER = 1 << 4,
+	SHOWS_DAY_FIRST = 1 << 5,
+	SHOWS_MONTH_FIRST = 1 << 6,
+	SHOWS_COUNTED_SECONDS = 1 << 7,
+	SHOWS_ALL = 1 << 8, /* it has been seen to its end */
+} Evidence;
+
+typedef struct Cells
+{
+	Clock clock;
+	uint32 stated; /* the Evidence that options give, which goes before any other */
+	uint32 evidence;
+	bool semicolons; /* separate the fields, as where commas mark decimals */
+	bool forgiving;	 /* the times need only be told apart, so any order of day and month will do */
+	bool in_doubt;
+} Cells;
+
+/* Without the blanks around it, also those that do not break. */
+extern Span cell_trim(Span text);
+
+/* Whether it is empty, or a word for no value such as NULL or n/a. */
+extern bool cell_is_missing(Span text);
+
+/* These raise an error for text that is none. A missing value is NaN, NO_TIME or NO_DURATION. */
+extern double cell_number(Cells *cells, Span text);
+extern TimestampTz cell_time(Cells *cells, Span text);
+extern int64 cell_duration(Cells *cells, Span text);
+
+/* These return false instead, though a date or a number that is unclear is still an error. */
+extern void cell_refuse_time(Span text) __attribute__((noreturn));
+extern bool cell_try_time(Cells *cells, Span text, TimestampTz *time);
+extern bool cell_try_duration(Cells *cells, Span text, int64 *duration);
+
+/*
+ * Whether the text is a count of seconds from any moment, as a replay's submissions may be. Unless
+ * that is `certain`, 20261102 is a date until another value shows otherwise.
+ */
+extern bool cell_counts_seconds(Cells *cells, Span text, bool certain, TimestampTz *time);
+
+/* Take note of the order of day and month, in a time that is not read. */
+extern void cell_observe_time(Cells *cells, Span text);
+
+#endif

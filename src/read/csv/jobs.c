@@ -1,0 +1,406 @@
+/* Jobs from a CSV file. */
+#include "read/csv/csv.h"
+
+#include "job/identity.h"
+#include "job/stage.h"
+#include "port/pg_bitutils.h"
+#include "read/job_roles.h"
+#include "resource/resources.h"
+
+#define RUN_ROLES (ROLE_BIT(ROLE_STARTED) | ROLE_BIT(ROLE_ENDED))
+#define LIST_ROLES (ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION))
+
+typedef struct CsvJobs
+{
+	Csv csv;
+	Roles present;
+	Roles read;	 /* the others are not asked about */
+	bool *other; /* by column: no column of the record stands for it */
+	bool amount_is_cpus;
+	bool amount_in_milli;
+	Span memory_unit; /* its heading's */
+	int unread_gpus;  /* a column that seems to count them, or NO_COLUMN */
+} CsvJobs;
+
+static Roles
+roles_to_read(Purpose purpose, Roles present)
+{
+	Roles read = ROLE_BIT(ROLE_SHARE) | ROLE_BIT(ROLE_STATUS) | ROLE_BIT(ROLE_AMOUNT) |
+				 ROLE_BIT(ROLE_ACCOUNT) | ROLE_BIT(ROLE_OWNER) | ROLE_BIT(ROLE_PARTITION) |
+				 ROLE_BIT(ROLE_JOB_ID) | ROLE_BIT(ROLE_JOB_NAME) | ROLE_BIT(ROLE_CLUSTER) |
+				 ROLE_BIT(ROLE_QOS) | ROLE_BIT(ROLE_REASON);
+
+	if (purpose == FOR_ROWS || purpose == FOR_LOAD)
+		read |= RUN_ROLES | REPLAY_ROLES;
+	else if (purpose == FOR_REPLAY)
+		read |= present & ROLE_BIT(ROLE_RUNTIME) ? REPLAY_ROLES : REPLAY_ROLES | RUN_ROLES;
+	else if (purpose == FOR_WAITS)
+		read = (read & ~ROLE_BIT(ROLE_AMOUNT)) | RUN_ROLES | ROLE_BIT(ROLE_SUBMITTED) |
+			   ROLE_BIT(ROLE_ELIGIBLE);
+	else if (purpose == FOR_PERIOD || !(present & ROLE_BIT(ROLE_STATUS)))
+		read |= RUN_ROLES;
+	return read & present;
+}
+
+static int
+find_unread_gpus(const Table *table, Roles present)
+{
+	if (present & ROLE_BIT(ROLE_JOB_GPUS))
+		return present & LIST_ROLES ? table->columns[ROLE_JOB_GPUS] : NO_COLUMN;
+	for (int column = 0; column < table->names.count; column++)
+	{
+		const char *heading = span_upper(table->names.items[column]);
+
+		if (strstr(heading, "GPU") || strstr(heading, "GRES") == heading ||
+			strcmp(heading, "REQGRES") == 0 || strcmp(heading, "ALLOCGRES") == 0)
+			return column;
+	}
+	return NO_COLUMN;
+}
+
+void
+csv_open_jobs(Reader *reader)
+{
+	CsvJobs *jobs = palloc0(sizeof(CsvJobs));
+	Table *table = &reader->table;
+	Purpose purpose = reader->options.purpose;
+
+	if (!csv_open(&jobs->csv, reader, SUBJECT_JOBS, roles_checked(purpose)))
+		return;
+	if (!table_has(table, ROLE_JOB_ID))
+		table->columns[ROLE_JOB_ID] = table->columns[ROLE_ID];
+
+	jobs->other = memset(palloc(table->names.count), true, table->names.count);
+	for (Role role = 0; role < ROLES; role++)
+		if (table_has(table, role))
+		{
+			jobs->present |= ROLE_BIT(role);
+			if (!(SHAPE_ROLES & ROLE_BIT(role)))
+				jobs->other[table->columns[role]] = false;
+		}
+	if (table_has(table, ROLE_ELAPSED))
+		jobs->other[table->columns[ROLE_ELAPSED]] = true;
+	if (table_has(table, ROLE_ELIGIBLE))
+		jobs->other[table->columns[ROLE_ELIGIBLE]] = true;
+	if (table_has(table, ROLE_RUNTIME) && (jobs->present & RUN_ROLES) == RUN_ROLES)
+		jobs->other[table->columns[ROLE_RUNTIME]] = true;
+	jobs->read = roles_to_read(purpose, jobs->present);
+	if (reader->options.time_limits)
+		jobs->read |= jobs->present & ROLE_BIT(ROLE_ESTIMATE);
+	jobs->memory_unit = role_unit(ROLE_JOB_MEMORY, csv_heading(table, ROLE_JOB_MEMORY));
+	jobs->unread_gpus = find_unread_gpus(table, jobs->present);
+
+	if (table_has(table, ROLE_AMOUNT))
+	{
+		Span amount = csv_heading(table, ROLE_AMOUNT);
+
+		jobs->amount_in_milli = reader->options.resources && purpose != FOR_REPLAY &&
+								role_unit(ROLE_AMOUNT, amount).length > 0;
+		jobs->amount_is_cpus = span_is(amount, "cpus") || span_is(amount, "cores");
+	}
+	else if (jobs->present & LIST_ROLES)
+	{
+		jobs->amount_is_cpus = true;
+		jobs->present |= ROLE_BIT(ROLE_AMOUNT);
+	}
+	else if (!reader_wants_resources(reader) && purpose != FOR_WAITS)
+		ereport(
+			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("there is no column \"amount\""),
+			errhint(
+				"Name the right one with --column amount=NAME, or count GPUs or memory with --resource."));
+	reader->state = jobs;
+}
+
+/* A cell that is no time leaves it unknown. */
+static bool
+try_time(Reader *reader, JobRecord *job, Role role, TimestampTz *time)
+{
+	if (job_try_time(reader, job, role, csv_cell(reader, role)))
+		return true;
+	*time = NO_TIME;
+	return false;
+}
+
+/* The times that tell one job from another, or its wait, are read even if nobody asks, but refuse nothing. */
+static void
+read_identity(const CsvJobs *jobs, JobRecord *job)
+{
+	Reader *reader = jobs->csv.reader;
+	Roles unread = jobs->present & ~jobs->read;
+	bool readable = true;
+
+	reader->cells.forgiving = true;
+	if (unread & ROLE_BIT(ROLE_SUBMITTED))
+		readable = try_time(reader, job, ROLE_SUBMITTED, &job->submitted);
+	if (readable && job->job_id.length > 0 && (unread & ROLE_BIT(ROLE_STARTED)))
+		readable = try_time(reader, job, ROLE_STARTED, &job->started);
+	if (unread & ROLE_BIT(ROLE_ELIGIBLE))
+		try_time(reader, job, ROLE_ELIGIBLE, &job->eligible);
+	reader->cells.forgiving = false;
+
+	job->marks = MARK_OWN;
+	if (!readable || job->job_id.length == 0 ||
+		(job->submitted == NO_TIME && job->started == NO_TIME))
+		job->marks |= MARK_NO_IDENTITY;
+}
+
+/* A length of time that the row gives beside its start and end. */
+static int64
+stated_length(Reader *reader)
+{
+	int64 length;
+
+	if (cell_try_duration(&reader->cells, csv_cell(reader, ROLE_RUNTIME), &length) &&
+		length != NO_DURATION)
+		return length;
+	return cell_try_duration(&reader->cells, csv_cell(reader, ROLE_ELAPSED), &length) ? length
+																					  : NO_DURATION;
+}
+
+static void
+complete_run(const CsvJobs *jobs, JobRecord *job)
+{
+	Reader *reader = jobs->csv.reader;
+	bool has_both = job->started != NO_TIME && job->ended != NO_TIME;
+
+	if (reader->options.runtimes && table_has(&reader->table, ROLE_RUNTIME) &&
+		job->elapsed != NO_DURATION)
+		return;
+
+	/* A report charges from start to end, whatever length the row states. So must one on its rows. */
+	if (has_both && reader_wants_all(reader) && job->ended >= job->started)
+		job->elapsed = Min(job->ended - job->started, LONGEST_DURATION);
+	else if (job->ended == NO_TIME && stage_of_state(job->state) == STAGE_FINISHED)
+		job->elapsed = stated_length(reader);
+	else if (job->started != NO_TIME && table_has(&reader->table, ROLE_ENDED) &&
+			 reader_wants_all(reader))
+		job->elapsed = NO_DURATION;
+}
+
+/* A waiting row whose id lists tasks, as 13_[1-8] does, stands for each of them. */
+static void
+count_tasks(const Reader *reader, JobRecord *job)
+{
+	TaskList list;
+
+	if (span_contains(job->job_id, "[") && job_stage(job) == STAGE_WAITING &&
+		task_list_of(job->job_id, &list).data)
+		job->tasks = list.count;
+	else if (reader_wants_all(reader) && job->tasks == NO_COUNT)
+		job->tasks = 1;
+}
+
+static void
+complete_row(const CsvJobs *jobs, JobRecord *job)
+{
+	Reader *reader = jobs->csv.reader;
+	bool whole = job->amount >= 0 && job->amount < 0x1p53 && job->amount == rint(job->amount);
+
+	if (whole && (jobs->amount_is_cpus || reader->options.purpose == FOR_LOAD))
+		job->cpus = (int64) job->amount;
+	job->fields = table_as_json(&reader->table, jobs->other);
+	job->details = job_plain_details(job);
+}
+
+/* A column of nodes may hold their names instead. */
+static void
+read_shape(Reader *reader, const JobRecord *job, ResourceReader *counts)
+{
+	int64 nodes;
+	Span text = csv_cell(reader, ROLE_JOB_NODES);
+
+	if (span_to_integer(text, &nodes) && nodes > 0)
+		resource_read_part(counts, span_of("node"), text);
+
+	text = csv_cell(reader, ROLE_JOB_GPU_TYPE);
+	if (counts->value.core[RESOURCE_GPU] == 0 || cell_is_missing(text) || span_is(text, "-") ||
+		span_is(text, "none") || span_is(text, "any"))
+		return;
+	if (span_contains(text, "|") || span_contains(text, ","))
+		reader_note(reader, NOTE_GPU_CHOICE, job->job_id);
+	else
+		csv_type_gpus(counts, text);
+}
+
+/* No data if it is missing. An empty cell is noted, since it counts as none. */
+static Span
+counted_cell(Reader *reader, const JobRecord *job, Role role)
+{
+	Span text = csv_cell(reader, role);
+
+	if (!cell_is_missing(text))
+		return text;
+	if (table_has(&reader->table, role) && reader->options.resources)
+		reader_note(reader, NOTE_EMPTY_RESOURCE, job->job_id);
+	return (Span){0};
+}
+
+/* In the cell's own unit, or else its heading's, or else MiB. */
+static void
+read_memory(const CsvJobs *jobs, Span text, ResourceReader *counts)
+{
+	int64 unit = jobs->memory_unit.length > 0 ? resource_multiple(jobs->memory_unit) : MEBIBYTE;
+
+	if (!is_digit(text.data[text.length - 1]))
+		resource_read_part(counts, span_of("memory"), text);
+	else
+		resource_read_number(counts, RESOURCE_MEMORY,
+							 cell_number(&jobs->csv.reader->cells, text) *
+								 ((double) unit / MEBIBYTE));
+}
+
+/* From the columns of cpus, memory and GPUs. */
+static Resources
+read_counts(const CsvJobs *jobs, const JobRecord *job)
+{
+	Reader *reader = jobs->csv.reader;
+	ResourceReader counts = {&resources_type};
+
+	if (counted_cell(reader, job, ROLE_AMOUNT).data && job->amount >= 0)
+		resource_read_number(&counts, RESOURCE_CPU, job->amount);
+
+	Span text = counted_cell(reader, job, ROLE_JOB_MEMORY);
+
+	if (text.data)
+		read_memory(jobs, text, &counts);
+	text = counted_cell(reader, job, ROLE_JOB_GPUS);
+	if (text.data)
+		resource_read_number(&counts, RESOURCE_GPU, cell_number(&reader->cells, text));
+	read_shape(reader, job, &counts);
+	return *resource_read_finish(&counts);
+}
+
+/* Whatever else the cell holds. */
+static bool
+has_figure_above_zero(Span cell)
+{
+	for (int i = 0; i < cell.length; i++)
+		if (is_digit(cell.data[i]) && cell.data[i] != '0')
+			return true;
+	return false;
+}
+
+/* What a row has serves as its request too, unless it has one. */
+void
+csv_read_resources(Reader *reader, JobRecord *job)
+{
+	const CsvJobs *jobs = reader->state;
+	bool waits = stage_of_state(job->state) == STAGE_WAITING;
+	Span text = csv_cell(reader, ROLE_REQUEST);
+	Resources value = {0};
+
+	if (!cell_is_missing(text))
+	{
+		value = resources_parse(text, &resource_request_type);
+		job->request = resources_text(&value);
+	}
+	text = csv_cell(reader, ROLE_ALLOCATION);
+	if (!(jobs->present & LIST_ROLES) ||
+		(!cell_is_missing(text) && !(waits && job->request.length > 0)))
+	{
+		value = jobs->present & LIST_ROLES ? resources_parse(text, &resources_type)
+										   : read_counts(jobs, job);
+		if (!waits)
+			job->allocation = resources_text(&value);
+		value.gpu_ids.count = 0;
+		if (job->request.length == 0)
+			job->request = resources_text(&value);
+	}
+	if (value.core[RESOURCE_GPU] == 0 && jobs->unread_gpus != NO_COLUMN &&
+		reader->options.resources && has_figure_above_zero(reader->table.fields[jobs->unread_gpus]))
+		reader_note(reader, NOTE_UNREAD_GPUS, reader->table.names.items[jobs->unread_gpus]);
+	if (!table_has(&reader->table, ROLE_AMOUNT) && (jobs->present & LIST_ROLES) &&
+		job->request.length > 0)
+		job->amount = resource_in_units("cpu", value.core[RESOURCE_CPU]);
+}
+
+/* A replay by processors only warns of GPUs, so no cell of resources may fail it. */
+static void
+notice_gpus(Reader *reader, JobRecord *job)
+{
+	if (has_figure_above_zero(csv_cell(reader, ROLE_JOB_GPUS)) ||
+		span_contains(csv_cell(reader, ROLE_REQUEST), "gpu") ||
+		span_contains(csv_cell(reader, ROLE_ALLOCATION), "gpu"))
+		job->request = span_of("gpu=1");
+}
+
+Roles
+csv_roles_read(const Reader *reader)
+{
+	return ((const CsvJobs *) reader->state)->read;
+}
+
+bool
+csv_reads_resources(const Reader *reader)
+{
+	const CsvJobs *jobs = reader->state;
+
+	return reader->options.resources ||
+		   (!table_has(&reader->table, ROLE_AMOUNT) && reader->options.purpose != FOR_WAITS) ||
+		   (reader_wants_all(reader) && (jobs->present & RESOURCE_ROLES));
+}
+
+void
+csv_complete_job(Reader *reader, JobRecord *job, bool knows_elapsed)
+{
+	const CsvJobs *jobs = reader->state;
+
+	if (jobs->amount_in_milli)
+		job->amount /= MILLI;
+	if (!table_has(&reader->table, ROLE_SHARE))
+		job->share = job_default_share(job);
+	if (!knows_elapsed)
+		complete_run(jobs, job);
+	count_tasks(reader, job);
+}
+
+bool
+csv_take_job(Reader *reader, JobRecord *job)
+{
+	static const Role times[] = {ROLE_SUBMITTED, ROLE_STARTED, ROLE_ENDED};
+	const CsvJobs *jobs = reader->state;
+
+	if (!csv_take(&jobs->csv))
+		return false;
+	for (size_t i = 0; i < lengthof(times); i++)
+		if (jobs->present & ~jobs->read & ROLE_BIT(times[i]))
+			cell_observe_time(&reader->cells, csv_cell(reader, times[i]));
+	for (Roles left = jobs->read; left != 0; left &= left - 1)
+	{
+		Role role = pg_rightmost_one_pos64(left);
+
+		job_set_role(reader, job, role, csv_cell(reader, role));
+	}
+	read_identity(jobs, job);
+	reader->column = (Span){0};
+	if (job->started != NO_TIME && job->ended < job->started && !reader->scouting &&
+		!reader->cells.in_doubt)
+		report_reversed_run(job->started, job->ended);
+	csv_complete_job(reader, job, false);
+	if (reader->options.resources && reader->options.purpose == FOR_REPLAY &&
+		table_has(&reader->table, ROLE_AMOUNT))
+		notice_gpus(reader, job);
+	else if (csv_reads_resources(reader))
+		csv_read_resources(reader, job);
+	if (reader_wants_all(reader))
+		complete_row(jobs, job);
+
+	/* Many a whole file has no last line end, but only a load has something to lose by it. */
+	if (reader->options.purpose == FOR_LOAD && reader->lines.line_end == '\0')
+	{
+		job->marks |= MARK_CUT;
+		reader_note(reader, NOTE_CUT_LINE, job->job_id);
+	}
+	reader->column = (Span){0};
+	return true;
+}
+
+/* It is not an array's JobIDRaw that stands in for a missing job_id. */
+Roles
+csv_close_jobs(Reader *reader)
+{
+	const CsvJobs *jobs = reader->state;
+
+	csv_close(reader);
+	return jobs->present | ROLE_BIT(ROLE_JOB_ID) | (jobs->amount_is_cpus ? ROLE_BIT(ROLE_CPUS) : 0);
+}

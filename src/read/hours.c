@@ -1,0 +1,68 @@
+#include "read/hours.h"
+
+#include "resource/resources.h"
+
+#define GAPS " _-(["
+
+/* People's words, and the resources that they mean. */
+static const char *const nouns[][2] = {
+	{"cpu core", "cpu"}, {"cpu-core", "cpu"}, {"cpu_core", "cpu"}, {"cpu", "cpu"},
+	{"cpus", "cpu"},	 {"core", "cpu"},	  {"cores", "cpu"},	   {"gpu", "gpu"},
+	{"gpus", "gpu"},	 {"node", "node"},	  {"nodes", "node"},   {"billing", "billing"}};
+
+/* If the text ends so, in any letter case, take that off, and any gap before it. */
+static bool
+take_ending(Span *text, const char *ending)
+{
+	int stem = text->length - (int) strlen(ending);
+
+	if (stem < 0 || !span_is((Span){text->data + stem, text->length - stem}, ending))
+		return false;
+	while (stem > 0 && strchr(GAPS, text->data[stem - 1]))
+		stem--;
+	text->length = stem;
+	return true;
+}
+
+static bool
+take_hours(Span *text)
+{
+	return take_ending(text, "hours") || take_ending(text, "hour") || take_ending(text, "hrs");
+}
+
+Span
+resource_of_unit(Span text)
+{
+	Span stem = text;
+
+	if (take_hours(&stem) && stem.length > 0)
+		text = stem;
+	for (size_t i = 0; i < lengthof(nouns); i++)
+		if (span_is(text, nouns[i][0]))
+			return span_of(nouns[i][1]);
+	return span_of(resource_canonical_name(text));
+}
+
+Span
+heading_take_hours(Span *heading)
+{
+	Span stem = *heading;
+
+	if (!take_ending(&stem, ")"))
+		take_ending(&stem, "]");
+	if (!take_hours(&stem))
+		return (Span){0};
+	for (size_t i = 0; i < lengthof(nouns); i++)
+	{
+		Span before = stem;
+
+		/* The noun is a word of its own. */
+		if (take_ending(&before, nouns[i][0]) &&
+			(before.length == 0 || strchr(GAPS, stem.data[before.length])))
+		{
+			*heading = before;
+			return span_of(nouns[i][1]);
+		}
+	}
+	return (Span){0};
+}

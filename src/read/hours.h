@@ -1,0 +1,13 @@
+/* The units of grants, such as "GPU hours" and "core-hours", and the resources that they name. */
+#ifndef FAIRSHARE_READ_HOURS_H
+#define FAIRSHARE_READ_HOURS_H
+
+#include "common/text.h"
+
+/* The resource that a cell names, by itself or by its unit. */
+extern Span resource_of_unit(Span text);
+
+/* That of the unit which a heading ends in, as in "Amount (GPU-hours)", which is taken off it; or nothing. */
+extern Span heading_take_hours(Span *heading);
+
+#endif

@@ -1,0 +1,154 @@
+/* What a reader has to say of a file: its warnings, and where in the file a message applies. */
+#include "read/reader.h"
+
+void
+reader_note(Reader *reader, NoteKind kind, Span job_id)
+{
+	Note *note = &reader->found.notes[kind];
+
+	if (reader->scouting || reader->cells.in_doubt || note->count++ > 0)
+		return;
+	note->line = reader->lines.current;
+	if (job_id.length > 0)
+		memcpy(note->job_id, job_id.data, Min((size_t) job_id.length, sizeof(note->job_id) - 1));
+}
+
+/* "job 7", or "job 7 (and 2 more)". */
+static const char *
+noted(const char *noun, const Note *note)
+{
+	const char *first = pnstrdup(note->job_id, sizeof(note->job_id));
+
+	if (note->count == 1)
+		return psprintf("%s %s", noun, first);
+	return psprintf("%s %s (and " INT64_FORMAT " more)", noun, first, note->count - 1);
+}
+
+static const char *
+jobs_noted(const Note *note)
+{
+	return noted("job", note);
+}
+
+const char *
+note_message(const Findings *found, NoteKind kind)
+{
+	const Note *note = &found->notes[kind];
+
+	if (note->count <= 0)
+		return NULL;
+	switch (kind)
+	{
+		case NOTE_INVALID_BYTES:
+			return "a byte is not UTF-8; it and any later ones are read as U+FFFD";
+		case NOTE_REVERSED_RUN:
+			return psprintf("%s ends before it starts, so it counts only for its elapsed time",
+							jobs_noted(note));
+		case NOTE_CUT_TASK_LIST:
+			return psprintf(
+				"Slurm cut the task list of %s short, so it counts as one task. Set SLURM_BITSTR_LEN=0.",
+				jobs_noted(note));
+		case NOTE_NO_RUN_TIME:
+			return psprintf("%s has no submission or no run time, and is left out of any usage",
+							jobs_noted(note));
+		case NOTE_CUT_LINE:
+			return psprintf(
+				"the file stops here with no line end, so %s may be cut short; it replaces no other row of that job",
+				jobs_noted(note));
+		case NOTE_STEP:
+			if (found->jobs > 0)
+				return NULL;
+			return psprintf("no job was found, only steps such as %s",
+							pnstrdup(note->job_id, sizeof(note->job_id)));
+		case NOTE_NO_REQUEST:
+			return psprintf(
+				"%s waits, and does not show what it asks for. Add ReqTRES to sacct's fields.",
+				jobs_noted(note));
+		case NOTE_MEMORY_PER_NODE:
+			return psprintf(
+				"the memory of %s is taken to be for each node, but may be for each cpu. Add tres-alloc to squeue -O.",
+				jobs_noted(note));
+		case NOTE_ODD_FEATURES:
+			return psprintf(
+				"the constraint of %s is not understood, and is left out of its request",
+				jobs_noted(note));
+		case NOTE_FEATURES_IN_DOUBT:
+			return psprintf(
+				"some text of %s is taken for a part of its constraint, but may belong to the field beside it",
+				jobs_noted(note));
+		case NOTE_UNCOUNTED_GRES:
+			return psprintf(
+				"what %s asks for each task or socket is left out of its request. Add ReqTRES to sacct's fields, or tres-alloc to squeue's.",
+				jobs_noted(note));
+		case NOTE_UNTOLD_GPUS:
+			return psprintf(
+				"the GPUs of %s are unknown, and left out: it asks for none on each node, but may have some as a whole. Add tres-alloc to squeue -O.",
+				jobs_noted(note));
+		case NOTE_IMITATED_RECORD:
+			return psprintf(
+				"some text of %s looks like the record of a job. It is read as text, but the file may be damaged there.",
+				jobs_noted(note));
+		case NOTE_FIELD_IN_DOUBT:
+			return psprintf(
+				"the text of %s holds the delimiter, so the fields between its texts are unknown. Choose another with sacct --delimiter, or put free text last.",
+				jobs_noted(note));
+		case NOTE_ODD_NODES:
+			return psprintf(
+				"a list of nodes of %s is not understood, and is left out of its details",
+				jobs_noted(note));
+		case NOTE_EMPTY_RESOURCE:
+			return psprintf("an empty cell of cpus, GPUs or memory counts as none (" INT64_FORMAT
+							" in all)",
+							note->count);
+		case NOTE_UNREAD_GPUS:
+			return psprintf(
+				"the column %s is not read, so this job has no GPUs (" INT64_FORMAT
+				" in all). They come from a list such as cpu=8,gpu=1 or, without one, a column gpus.",
+				pnstrdup(note->job_id, sizeof(note->job_id)), note->count);
+		case NOTE_GPU_CHOICE:
+			return psprintf("a choice of types of GPU counts as any type (" INT64_FORMAT " in all)",
+							note->count);
+		case NOTE_UNREAD_QUOTA:
+			return psprintf(
+				"%s is not read. Quotas go in the column options, as in {\"resources\": {\"gpu\": {\"min\": 4, \"max\": 8}}}.",
+				noted("the column", note));
+		case NOTE_NODE_WITHOUT_CPUS:
+			return psprintf("%s does not show its cpus, so it holds no job that asks for any",
+							noted("node", note));
+		case NOTE_NODE_WITHOUT_MEMORY:
+			return psprintf("%s does not show its memory, so it holds no job that asks for any",
+							noted("node", note));
+		case NOTE_LITTLE_MEMORY:
+			return psprintf(
+				"the memory of %s has no unit and is read as MiB, which is very little. Write 256G, or name the column \"Memory (GB)\".",
+				noted("node", note));
+		case NOTE_UNREAD_COLUMN:
+			return psprintf(
+				"%s is not read. Each row is one node or a list such as n[01-04], with cpus, memory, gpus and gpu_type.",
+				noted("the column", note));
+		case NOTE_UNREAD_DATES:
+			return psprintf(
+				"%s is not read. If it has the grants' dates, name it with --column grant_from=NAME or grant_to=NAME.",
+				noted("the column", note));
+		case NOTE_KINDS:
+			break;
+	}
+	return NULL;
+}
+
+char *
+reader_message(const Reader *reader, int64 line, Span column, const char *message)
+{
+	StringInfoData out;
+
+	initStringInfo(&out);
+	if (reader->options.file)
+		appendStringInfoString(&out, reader->options.file);
+	if (line > 0)
+		appendStringInfo(&out, "%s%s " INT64_FORMAT, out.len > 0 ? ", " : "",
+						 reader->table_rows ? "row" : "line", line);
+	if (line > 0 && column.length > 0)
+		appendStringInfo(&out, ", column %.*s", SPAN_FORMAT(column));
+	appendStringInfo(&out, "%s%s", out.len > 0 ? ": " : "", message);
+	return out.data;
+}

@@ -1,0 +1,142 @@
+/* What the columns of users' own files and tables stand for, and the headings that tell. */
+#ifndef FAIRSHARE_READ_ROLES_H
+#define FAIRSHARE_READ_ROLES_H
+
+#include "common/json.h"
+#include "common/text.h"
+
+/* What a file holds. */
+typedef enum Subject
+{
+	SUBJECT_JOBS,
+	SUBJECT_SHARES,
+	SUBJECT_NODES,
+	SUBJECT_PARTITIONS,
+	SUBJECT_QOS,
+	SUBJECT_SETTINGS,
+	SUBJECT_GRANTS,
+	SUBJECTS,
+} Subject;
+
+extern const char *const subject_names[];
+
+typedef enum Role
+{
+	ROLE_NAME,
+	ROLE_PARENT,
+	ROLE_WEIGHT,
+	ROLE_OPTIONS,
+	ROLE_VALID_FROM,
+	ROLE_VALID_TO,
+
+	ROLE_SHARE,
+	ROLE_STATUS,
+	ROLE_AMOUNT,
+	ROLE_STARTED,
+	ROLE_ENDED,
+	ROLE_ACCOUNT,
+	ROLE_OWNER,
+	ROLE_PARTITION,
+	ROLE_ID,
+	ROLE_SUBMITTED,
+	ROLE_RUNTIME,
+	ROLE_ESTIMATE,
+	ROLE_JOB_ID,
+	ROLE_JOB_NAME,
+	ROLE_CLUSTER,
+	ROLE_QOS,
+	ROLE_REASON,
+	ROLE_ELAPSED,
+	ROLE_ELIGIBLE,
+	ROLE_REQUEST,
+	ROLE_ALLOCATION,
+	ROLE_JOB_GPUS,
+	ROLE_JOB_MEMORY,
+	ROLE_JOB_GPU_TYPE,
+	ROLE_JOB_NODES,
+
+	ROLE_NODE,
+	ROLE_NODE_STATE,
+	ROLE_PARTITIONS,
+	ROLE_RESOURCES,
+	ROLE_CPUS,
+	ROLE_MEMORY,
+	ROLE_GPUS,
+	ROLE_GPU_TYPE,
+	ROLE_SCRATCH,
+	ROLE_FEATURES,
+
+	ROLE_GRANT_SHARE,
+	ROLE_GRANT_AMOUNT,
+	ROLE_GRANT_RESOURCE,
+	ROLE_GRANT_FROM,
+	ROLE_GRANT_TO,
+	ROLES,
+} Role;
+
+/* A set of them, one bit each. */
+typedef uint64 Roles;
+
+#define ROLE_BIT(role) ((Roles) 1 << (role))
+
+#define REPLAY_ROLES                                                                               \
+	(ROLE_BIT(ROLE_ID) | ROLE_BIT(ROLE_SUBMITTED) | ROLE_BIT(ROLE_RUNTIME) |                       \
+	 ROLE_BIT(ROLE_ESTIMATE))
+
+/* Any of these can stand in for the amount. */
+#define RESOURCE_ROLES                                                                             \
+	(ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION) | ROLE_BIT(ROLE_JOB_GPUS) |                \
+	 ROLE_BIT(ROLE_JOB_MEMORY))
+
+/* These say more of those. */
+#define SHAPE_ROLES (ROLE_BIT(ROLE_JOB_GPU_TYPE) | ROLE_BIT(ROLE_JOB_NODES))
+
+typedef enum RoleNeed
+{
+	ROLE_REQUIRED,
+	ROLE_OPTIONAL,
+	ROLE_INCIDENTAL, /* it does not make a line a header, and a row may stop before it */
+} RoleNeed;
+
+typedef struct RoleInfo
+{
+	const char *name;
+	Subject subject;
+	RoleNeed need;
+	const char *type;
+	const char *headings[10]; /* the best first, up to a NULL */
+} RoleInfo;
+
+extern const RoleInfo role_infos[ROLES];
+
+/* The headings that the user chose for roles; no data where there is none. */
+typedef struct RoleChoices
+{
+	Span headings[ROLES];
+} RoleChoices;
+
+/* From an object such as {"share": "project"}, which may be NULL. */
+extern RoleChoices role_choices(const JsonNode *object);
+
+/* Equality in any ASCII letter case, where spaces and hyphens are underscores. */
+extern bool headings_match(Span heading, Span name);
+
+/* The unit that a heading ends in, as in "Memory (GB)", mem_gb or cpu_milli, which is taken off it; or nothing. */
+extern Span heading_take_unit(Span *heading);
+
+/*
+ * The same, but only a unit that a job's column in this role can have, as the text form spells it.
+ * For a grant's amount it is the resource whose hours those are.
+ */
+extern Span role_unit(Role role, Span heading);
+
+/* A role of the subject that is not incidental and may be under this heading, or ROLES. */
+extern Role role_of_heading(Subject subject, Span heading, const RoleChoices *choices);
+
+/* The position of the role's column among the headings, or -1. */
+extern int role_find(Role role, const Span *headings, int count, const RoleChoices *choices);
+
+/* The same, but an error if it is there twice, or is missing although required or chosen. */
+extern int role_require(Role role, const Span *headings, int count, const RoleChoices *choices);
+
+#endif

@@ -1,0 +1,97 @@
+#include "read/slurm/node_state.h"
+
+/* Not responding, in maintenance, a reboot pending or issued, and powering down. */
+#define CLOSING_SIGNS "*$@^%"
+
+/* Powered off, powering up, to be powered off, and planned for a later job. */
+#define OTHER_SIGNS "~#!-"
+
+#define SHORTEST_WORD 3
+
+/* A word may be cut anywhere, and then means the first that begins so. A node that sleeps is woken. */
+static const struct
+{
+	const char *word;
+	NodeState meaning;
+} words[] = {
+	{"IDLE", NODE_IDLE},
+	{"MIXED", NODE_MIXED},
+	{"ALLOCATED", NODE_FULL},
+	{"COMPLETING", NODE_COMPLETING},
+
+	{"BLOCKED", NODE_CLOSED},
+	{"BOOT", NODE_CLOSED},
+	{"DOWN", NODE_CLOSED},
+	{"DRAINED", NODE_CLOSED},
+	{"DRAINING", NODE_CLOSED},
+	{"DRNG", NODE_CLOSED},
+	{"ERROR", NODE_CLOSED},
+	{"FAILING", NODE_CLOSED},
+	{"FAILG", NODE_CLOSED},
+	{"FUTURE", NODE_CLOSED},
+	{"FUTR", NODE_CLOSED},
+	{"INVALID_REG", NODE_CLOSED},
+	{"MAINTENANCE", NODE_CLOSED},
+	{"NOT_RESPONDING", NODE_CLOSED},
+	{"NO_RESPOND", NODE_CLOSED},
+	{"NPC", NODE_CLOSED},
+	{"PERFCTRS", NODE_CLOSED},
+	{"REBOOT_REQUESTED", NODE_CLOSED},
+	{"REBOOT_ISSUED", NODE_CLOSED},
+	{"RESERVED", NODE_CLOSED},
+	{"RESV", NODE_CLOSED},
+	{"UNKNOWN", NODE_CLOSED},
+
+	{"POWER_DOWN", NODE_OTHER},
+	{"POWERED_DOWN", NODE_IDLE},
+	{"POWERING_DOWN", NODE_CLOSED},
+	{"POWER_DRAIN", NODE_CLOSED},
+	{"POWERING_UP", NODE_OTHER},
+	{"POWER_UP", NODE_OTHER},
+	{"POW_DN", NODE_IDLE},
+	{"POW_UP", NODE_OTHER},
+
+	{"PLANNED", NODE_IDLE},
+	{"PLND", NODE_IDLE},
+	{"CLOUD", NODE_OTHER},
+	{"DYNAMIC_FUTURE", NODE_OTHER},
+	{"DYNAMIC_NORM", NODE_OTHER},
+	{"EXTERNAL", NODE_OTHER},
+	{"REBOOT_CANCELED", NODE_OTHER},
+};
+
+static bool
+is_among(char sign, const char *signs)
+{
+	return sign != '\0' && strchr(signs, sign) != NULL;
+}
+
+static uint32
+word_meaning(Span word)
+{
+	for (size_t i = 0; i < lengthof(words) && word.length >= SHORTEST_WORD; i++)
+		if ((size_t) word.length <= strlen(words[i].word) &&
+			pg_strncasecmp(word.data, words[i].word, word.length) == 0)
+			return words[i].meaning;
+	return word.length > 0 ? NODE_STRANGE : 0;
+}
+
+uint32
+node_state(Span text)
+{
+	uint32 state = 0;
+
+	for (int start = 0, end; start < text.length; start = end + 1)
+	{
+		CHECK_FOR_INTERRUPTS();
+		for (end = start;
+			 end < text.length && !is_among(text.data[end], "+," CLOSING_SIGNS OTHER_SIGNS);)
+			end++;
+		state |= word_meaning((Span){text.data + start, end - start});
+		if (end < text.length && is_among(text.data[end], CLOSING_SIGNS))
+			state |= NODE_CLOSED;
+	}
+
+	/* PLANNED and POWERED_DOWN stand for idle only where they stand alone. */
+	return state & (NODE_MIXED | NODE_FULL) ? state & ~NODE_IDLE : state;
+}

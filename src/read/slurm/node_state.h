@@ -1,0 +1,22 @@
+/* What a node's state means, as sinfo, scontrol and their JSON spell it. */
+#ifndef FAIRSHARE_READ_SLURM_NODE_STATE_H
+#define FAIRSHARE_READ_SLURM_NODE_STATE_H
+
+#include "common/text.h"
+
+/* A state has one or more of these, or none if it is empty. */
+typedef enum NodeState
+{
+	NODE_IDLE = 1 << 0,
+	NODE_MIXED = 1 << 1,
+	NODE_FULL = 1 << 2,
+	NODE_COMPLETING = 1 << 3, /* it starts no job until the last ones are cleared away */
+	NODE_CLOSED = 1 << 4,	  /* it takes no jobs */
+	NODE_OTHER = 1 << 5,	  /* a flag that keeps no job away */
+	NODE_STRANGE = 1 << 6,	  /* a word that we do not know */
+} NodeState;
+
+/* Words joined by + or commas, each perhaps shortened or followed by signs: mix-, IDLE+DRAIN. */
+extern uint32 node_state(Span text);
+
+#endif

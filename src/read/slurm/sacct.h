@@ -1,0 +1,28 @@
+/* Slurm's jobs, for the table of formats. */
+#ifndef FAIRSHARE_READ_SLURM_SACCT_H
+#define FAIRSHARE_READ_SLURM_SACCT_H
+
+#include "read/reader.h"
+
+/* sacct's and squeue's delimited text */
+extern bool sacct_recognize(const Reader *reader, Subject subject, Span line, Lines *lines);
+extern bool squeue_recognize(const Reader *reader, Subject subject, Span line, Lines *lines);
+extern void sacct_open(Reader *reader);
+extern bool sacct_take(Reader *reader, JobRecord *job);
+extern Roles sacct_close(Reader *reader);
+
+/* scontrol's pairs */
+extern bool scontrol_jobs_recognize(const Reader *reader, Subject subject, Span line, Lines *lines);
+extern void scontrol_jobs_open(Reader *reader);
+extern bool scontrol_jobs_take(Reader *reader, JobRecord *job);
+
+/* JSON */
+extern bool sacct_recognize_json(Subject subject, const JsonRecord *record);
+extern bool squeue_recognize_json(Subject subject, const JsonRecord *record);
+extern bool json_jobs_take(Reader *reader, JobRecord *job);
+
+/* For both of those */
+extern void facts_open(Reader *reader);
+extern Roles facts_close(Reader *reader);
+
+#endif

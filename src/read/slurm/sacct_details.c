@@ -1,0 +1,239 @@
+/* What sacct and squeue tell of a job's place in the queue. */
+#include "read/slurm/sacct_fields.h"
+
+#include "common/json_text.h"
+#include "common/name_table.h"
+#include "job/stage.h"
+#include "read/hostlist.h"
+#include "read/slurm/site_values.h"
+
+/* A few bytes can name a million nodes, so the size of a file is no bound. */
+#define MAX_NODE_BYTES (500 << 20)
+
+static void
+read_reason(const Table *table, JobRecord *job)
+{
+	Span reason = table_field(table, REASON);
+
+	if (!table_has(table, REASON))
+	{
+		if (!table_has(table, NODES_OR_REASON))
+			return;
+		reason = table_field(table, NODES_OR_REASON);
+		if (!span_skip(&reason, "("))
+			reason.length = 0;
+		else if (reason.length > 0 && reason.data[reason.length - 1] == ')')
+			reason.length--;
+	}
+	if (slurm_is_unset(reason))
+		job->marks |= MARK_NO_REASON;
+	else
+		job->reason = reason;
+}
+
+/* The ids in a list such as afterok:12:13+5(unfulfilled),afterany:14_*(failed). */
+static void
+write_dependencies(StringInfo json, Span list)
+{
+	json_write_open(json, "after", '[');
+	for (span_split(&list, ':'); list.data;)
+	{
+		Span item = span_split(&list, ':'), id = {item.data, 0};
+
+		while (id.length < item.length && strchr("0123456789_", item.data[id.length]))
+			id.length++;
+		if (id.length > 0 && id.data[id.length - 1] == '_')
+			id.length--;
+		if (id.length > 0)
+			json_write_span(json, NULL, id);
+	}
+	appendStringInfoChar(json, ']');
+}
+
+static void
+write_waiting(StringInfo json, const Table *table, const JobRecord *job, TimestampTz planned)
+{
+	TimestampTz begin = job->eligible != NO_TIME ? job->eligible : planned;
+
+	if (table_has(table, ELIGIBLE) && job->eligible == NO_TIME)
+		json_write_string(json, "eligible", NULL);
+	if (obstacle_of_reason(job->reason) == OBSTACLE_BEGIN_TIME && begin != NO_TIME)
+		json_write_time(json, "not_before", begin);
+}
+
+/* squeue cuts a list that is wider than its column, and the rest of the row is still good. */
+static Strings
+read_nodes(Reader *reader, const JobRecord *job, Span list)
+{
+	Strings names;
+
+	if (!hostlist_try_expand(list, &names))
+		reader_note(reader, NOTE_ODD_NODES, job->job_id);
+	return names;
+}
+
+static void
+write_constraints(StringInfo json, Reader *reader, const JobRecord *job)
+{
+	Resources wanted = {0};
+
+	sacct_add_features(reader, job, CONSTRAINTS, &wanted);
+	json_write_names(json, "labels", (Strings){wanted.labels.items, wanted.labels.count});
+}
+
+static void
+count_node_bytes(Reader *reader, int bytes)
+{
+	if (reader->scouting || reader->cells.in_doubt)
+		return;
+	reader->found.node_bytes += bytes;
+	if (reader->found.node_bytes > MAX_NODE_BYTES)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("the jobs' lists of nodes expand to more than %d MB", MAX_NODE_BYTES >> 20));
+}
+
+/* What a scheduler would need to know beside the request. */
+static void
+write_placing(StringInfo json, Reader *reader, const JobRecord *job)
+{
+	const Table *table = &reader->table;
+	int64 most_nodes = sacct_count(table, MAX_NODES), tasks = sacct_count(table, TASKS);
+	Span reservation = table_field(table, RESERVATION);
+
+	/* Without a greatest number of nodes, each task may land on another. */
+	if (most_nodes > job->nodes || (most_nodes == 0 && tasks > job->nodes))
+	{
+		json_write_true(json, "span");
+		json_write_integer(json, "max_nodes", most_nodes > 0 ? most_nodes : tasks);
+		if (tasks > 0 && job->cpus > 0 && job->cpus % tasks == 0)
+			json_write_integer(json, "cpus_per_task", job->cpus / tasks);
+	}
+	if (!slurm_is_unset(table_field(table, MEMORY_PER_CPU)))
+		json_write_true(json, "memory_per_cpu");
+	if (table_has(table, ACCRUE_TIME) && sacct_time(reader, ACCRUE_TIME) == NO_TIME)
+		json_write_string(json, "accruing", NULL);
+	else if (table_has(table, ACCRUE_TIME))
+		json_write_time(json, "accruing", sacct_time(reader, ACCRUE_TIME));
+
+	int before = json->len;
+
+	json_write_names(json, "required_nodes",
+					 read_nodes(reader, job, table_field(table, REQUIRED_NODES)));
+	json_write_names(json, "excluded_nodes",
+					 read_nodes(reader, job, table_field(table, EXCLUDED_NODES)));
+	count_node_bytes(reader, json->len - before);
+	if (!slurm_is_unset(reservation) && !span_is(reservation, "0"))
+		json_write_span(json, "reservation", reservation);
+}
+
+/* Its allocation, without what no node has. */
+static Span
+held_on_one_node(const JobRecord *job)
+{
+	if (job->allocation.length == 0)
+		return (Span){0};
+
+	Resources held = resources_parse(job->allocation, &resources_type);
+
+	for (int i = held.named.count - 1; i >= 0; i--)
+		if (!resource_is_compared(held.named.items[i].name) ||
+			strncmp(held.named.items[i].name, "license/", 8) == 0)
+			vector_remove(held.named, i);
+	return resources_text(&held);
+}
+
+/* A job on one node holds all there that it has. Of several, only some inputs tell the shares. */
+static void
+write_nodes(StringInfo json, Reader *reader, const JobRecord *job)
+{
+	const SacctFile *file = reader->state;
+	const Table *table = &reader->table;
+	Span list = table_field(table, table_has(table, NODE_LIST) ? NODE_LIST : NODES_OR_REASON);
+	Strings names = read_nodes(reader, job, span_skip(&list, "(") ? (Span){0} : list);
+	bool shares_told = file->holdings.count == names.count;
+	int before = json->len;
+
+	if (names.count == 0)
+		return;
+	json_write_open(json, "nodes", '{');
+	for (int i = 0; i < names.count; i++)
+		if (shares_told)
+			json_write_span(json, file->holdings.items[i].node, file->holdings.items[i].resources);
+		else
+			json_write_span(json, names.items[i],
+							names.count == 1 ? held_on_one_node(job) : (Span){0});
+	appendStringInfoChar(json, '}');
+	count_node_bytes(reader, json->len - before);
+}
+
+static uint64
+partition_bit(const Table *table)
+{
+	Span names = table_field(table, PARTITION), name = span_split(&names, ',');
+
+	return UINT64CONST(1) << name_hash(name.data, name.length) % 64;
+}
+
+void
+sacct_observe_sharing(Reader *reader)
+{
+	if (span_is(table_field(&reader->table, OVER_SUBSCRIBE), "OK"))
+		reader->found.slurm.sharing |= partition_bit(&reader->table);
+}
+
+/*
+ * Before 26.05 OverSubscribe is OK for a plain job, and NO for one that takes whole nodes. Since then
+ * it is NO for both, except in a partition that lets jobs share cpus. So NO tells only beside an OK.
+ */
+static bool
+takes_whole_nodes(Reader *reader)
+{
+	const Table *table = &reader->table;
+	Span exclusive = table_field(table, EXCLUSIVE), sharing = table_field(table, OVER_SUBSCRIBE);
+
+	if (table_has(table, EXCLUSIVE))
+		return span_is(exclusive, "NODE") || span_is(exclusive, "TOPO");
+	if (!span_is(sharing, "NO"))
+		return span_is(sharing, "TOPO");
+	if (!((const SacctFile *) reader->state)->is_table)
+		return true;
+	return sacct_has_seen_all(reader) && (reader->found.slurm.sharing & partition_bit(table));
+}
+
+void
+sacct_read_details(Reader *reader, JobRecord *job, const TaskList *tasks, TimestampTz planned)
+{
+	const Table *table = &reader->table;
+	JobStage stage = stage_of_state(job->state);
+	bool waiting = stage == STAGE_WAITING;
+	StringInfoData json;
+	int64 number;
+
+	if (!waiting && !reader_wants_all(reader))
+		return;
+	read_reason(table, job);
+	if (span_to_integer(table_field(table, PRIORITY), &number) && number >= 0)
+		job->priority = number;
+
+	json_object_begin(&json);
+	job_write_details(&json, job);
+	if (waiting)
+		write_waiting(&json, table, job, planned);
+	if (span_to_integer(table_field(table, NICE), &number))
+		json_write_integer(&json, "nice", number);
+	if (!slurm_is_unset(table_field(table, DEPENDENCY)))
+		write_dependencies(&json, table_field(table, DEPENDENCY));
+	if (takes_whole_nodes(reader))
+		json_write_true(&json, "exclusive");
+	if (tasks->count > 1)
+		json_write_integer(&json, "tasks", tasks->count);
+	if (tasks->throttle != NO_COUNT)
+		json_write_integer(&json, "throttle", tasks->throttle);
+	if (reader_wants_all(reader))
+		write_constraints(&json, reader, job);
+	if (waiting && reader_wants_all(reader))
+		write_placing(&json, reader, job);
+	if (stage == STAGE_STARTED)
+		write_nodes(&json, reader, job);
+	job->details = json_object_finish(&json);
+}

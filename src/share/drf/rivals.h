@@ -1,0 +1,66 @@
+/*
+ * The siblings that want more, in the order in which they get it.
+ *
+ * Those at the lowest level form a group, and rise together: a unit of level gives each its own rate
+ * of every resource. Each has the level of its next event. If one falls below the group, that is
+ * paused until the lower ones have caught up.
+ */
+#ifndef FAIRSHARE_SHARE_DRF_RIVALS_H
+#define FAIRSHARE_SHARE_DRF_RIVALS_H
+
+#include "common/exact_sum.h"
+#include "common/memory.h"
+#include "lib/binaryheap.h"
+
+/* Levels and amounts within this relative distance are equal. */
+#define NEARLY 1e-12
+
+typedef struct Level
+{
+	bool weighted; /* all within guarantees come first, then the higher priorities */
+	int64 priority;
+	double height;
+} Level;
+
+typedef struct Rival
+{
+	Level level;	 /* at which it was offered */
+	double rise;	 /* from there to its next event */
+	double *rates;	 /* for a unit of level */
+	int64 joined_at; /* by its family's clock; 0 while it is in no group */
+} Rival;
+
+typedef struct Group
+{
+	Level level;
+	int members;
+	int64 paused_at;
+	ExactSum *rates; /* exact, so that one is 0 when nobody takes that resource */
+} Group;
+
+typedef struct Rivals
+{
+	int width; /* of the rates */
+	int64 clock;
+	binaryheap *waiting;
+	binaryheap *events;
+	Group rising;
+	VECTOR(Group) paused; /* the highest first */
+} Rivals;
+
+extern Rivals *rivals_new(int members, int width);
+extern void rivals_reset(Rivals *rivals);
+
+/* Enter one that is in no group. It stays in place, and unchanged, until it is due or all are reset. */
+extern void rivals_offer(Rivals *rivals, Rival *rival);
+
+/* Take out one whose event has come; NULL if there is none. */
+extern Rival *rivals_take_due(Rivals *rivals);
+
+/* Form the group that rises next, and return how far it rises until something happens; -1 if none does. */
+extern double rivals_regroup(Rivals *rivals);
+
+/* How far it has risen since it was offered. */
+extern double rivals_risen(const Rivals *rivals, const Rival *rival);
+
+#endif

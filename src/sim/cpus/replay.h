@@ -1,0 +1,40 @@
+/* Replaying a workload under a scheduling policy. docs/policies.md has the rules. */
+#ifndef FAIRSHARE_SIM_CPUS_REPLAY_H
+#define FAIRSHARE_SIM_CPUS_REPLAY_H
+
+#include "sim/cpus/workload.h"
+#include "share/tree.h"
+
+/* The arrays are by job. */
+typedef struct Schedule
+{
+	const Workload *workload;
+	int64 cpus;
+	int64 *starts; /* NEVER for a job wider than the machine */
+	bool *backfilled;
+} Schedule;
+
+/* `options` and `tree` may be NULL. */
+extern Schedule replay_run(const Workload *workload, int64 cpus, const char *policy,
+						   const JsonNode *options, const ShareTree *tree);
+
+/* The policies chosen, checked; without a list, all that there are or that take a tree (policies.c). */
+extern Strings policies_or_all(Strings chosen, bool with_tree);
+
+/* Waits and the makespan are in seconds. All but the counts are NaN if no job started. */
+typedef struct ScheduleSummary
+{
+	int64 jobs;
+	int64 unstarted;
+	double mean_wait;
+	double p95_wait;
+	double max_wait;
+	double bounded_slowdown;
+	double utilization;
+	double makespan;
+} ScheduleSummary;
+
+extern ScheduleSummary schedule_summarize(const Schedule *schedule);
+extern void schedule_free(Schedule *schedule);
+
+#endif

@@ -1,0 +1,152 @@
+/*
+ * Slurm books whole nodes, for many jobs. EASY books just what the first job of each partition needs,
+ * and that mostly stays the same from pass to pass, so it is kept.
+ */
+#include "sim/nodes/bookings.h"
+
+typedef struct Booking
+{
+	NodeJob *job;
+	const Choice *choice;
+	Grant *grants; /* NULL if it has none */
+	int64 start;
+} Booking;
+
+struct Bookings
+{
+	Run *run;
+	bool takes_whole_nodes;
+	VECTOR(Booking) promised;
+	int made;
+	VECTOR(Booking) kept; /* of the last pass that made any, in order */
+};
+
+Bookings *
+bookings_new(Run *run)
+{
+	Bookings *bookings = palloc(sizeof(Bookings));
+
+	*bookings = (Bookings){run, run->site->settings.policy == POLICY_SLURM};
+	return bookings;
+}
+
+void
+bookings_promise(Bookings *bookings, NodeJob *job, const Choice *choice)
+{
+	*vector_push(bookings->promised) = (Booking){job, choice};
+}
+
+static void
+drop_kept(Bookings *bookings, int from)
+{
+	while (bookings->kept.count > from)
+		grants_free(bookings->kept.items[--bookings->kept.count].grants);
+}
+
+/* A job that started in its turn may have taken its place. */
+static bool
+still_fits(const Nodes *nodes, const Booking *booking)
+{
+	for (const Grant *grant = booking->grants; grant; grant = grant->next)
+	{
+		const NodeState *node = &nodes->states[grant->node];
+		int64 buffer[MAX_SLOTS];
+		const int64 *free = node_least_free(node, booking->start,
+											booking->start + booking->choice->duration, buffer);
+
+		for (int slot = 0; slot < node->shape->width; slot++)
+			if (free[slot] < grant->amounts[slot])
+				return false;
+	}
+	return booking->grants != NULL && booking->start > nodes->now;
+}
+
+/* Each depends on those before it, so none is of use after the first that differs. */
+static bool
+take_kept(Bookings *bookings, Booking *booking)
+{
+	Booking *kept =
+		bookings->made < bookings->kept.count ? &bookings->kept.items[bookings->made] : NULL;
+
+	if (kept && kept->job == booking->job && kept->choice == booking->choice &&
+		still_fits(bookings->run->nodes, kept))
+	{
+		*booking = *kept;
+		kept->grants = NULL;
+		return true;
+	}
+	drop_kept(bookings, bookings->made);
+	return false;
+}
+
+void
+bookings_make(Bookings *bookings)
+{
+	Run *run = bookings->run;
+	int64 window = run->site->settings.backfill_window;
+	int64 until = window == NO_DURATION ? NEVER : run->engine.now + window + 1;
+
+	for (; bookings->made < bookings->promised.count; bookings->made++)
+	{
+		Booking *booking = &bookings->promised.items[bookings->made];
+		const Choice *choice = booking->choice;
+
+		if (!take_kept(bookings, booking))
+			booking->grants = search_earliest(run->search, &choice->ask, choice->duration, until,
+											  &booking->start);
+		if (booking->grants == NULL)
+			continue;
+		for (Grant *grant = booking->grants; grant && bookings->takes_whole_nodes;
+			 grant = grant->next)
+			grant->amounts[SLOT_SEATS] = ALL_SEATS;
+		nodes_book(run->nodes, booking->grants, booking->start, booking->start + choice->duration);
+		if (choice->checks && !bookings->takes_whole_nodes)
+			checks_book(choice->checks, choice->amounts, booking->start);
+	}
+}
+
+void
+bookings_lift(Bookings *bookings)
+{
+	if (bookings->made > 0)
+		drop_kept(bookings, 0);
+	for (int i = 0; i < bookings->made; i++)
+	{
+		const Booking *booking = &bookings->promised.items[i];
+		const Choice *choice = booking->choice;
+
+		nodes_unbook(bookings->run->nodes, booking->grants, booking->start,
+					 booking->start + choice->duration);
+		if (choice->checks)
+			checks_book(choice->checks, choice->amounts, NEVER);
+		if (bookings->takes_whole_nodes)
+			grants_free(booking->grants);
+		else
+			*vector_push(bookings->kept) = *booking;
+	}
+	bookings->promised.count = bookings->made = 0;
+}
+
+static bool
+may_move_earlier(const Nodes *nodes, const Booking *booking, const Grant *released)
+{
+	if (!job_is_waiting(booking->job))
+		return true;
+
+	const Ask *ask = &booking->choice->ask;
+
+	for (const Grant *grant = released; grant; grant = grant->next)
+		if (node_is_in(ask->set->members, grant->node) &&
+			node_earliest(&nodes->states[grant->node], ask, nodes->now, booking->choice->duration,
+						  booking->start) != NEVER)
+			return true;
+	return false;
+}
+
+void
+bookings_note_release(Bookings *bookings, const Grant *grants)
+{
+	for (int i = 0; i < bookings->kept.count; i++)
+		if (may_move_earlier(bookings->run->nodes, &bookings->kept.items[i], grants))
+			drop_kept(bookings, i);
+}

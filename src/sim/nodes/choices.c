@@ -1,0 +1,196 @@
+/* What a job would ask of each of its partitions, and whether that would ever have it. */
+#include "sim/nodes/priority.h"
+
+#include "sim/nodes/words.h"
+
+#define YEAR ((int64) 365 * SECS_PER_DAY)
+
+static bool
+has_flag(const QosSettings *qos, const char *flag)
+{
+	return qos && names_include(qos->flags, flag);
+}
+
+static const Checks *
+find_checks(Site *site, const NodeJob *job, const Partition *partition)
+{
+	const SiteShare *share = site_share(site, job->stored);
+	const QosSettings *own = site_qos(site, job->stored);
+	const QosSettings *other = settings_qos(&site->settings, partition->settings.qos);
+	bool own_first = has_flag(own, "OverPartQOS");
+	Holder holder = {share->line,
+					 share->account,
+					 stored_part(site->set, job->stored, SHARED_OWNER),
+					 {own_first ? own : other, own_first ? other : own}};
+	const void *key[] = {share, holder.owner, own, other};
+
+	return limits_of(site->limits, (Span){(const char *) key, sizeof(key)}, &holder);
+}
+
+static int64
+find_duration(Site *site, const NodeJob *job, const Choice *choice, Footing footing)
+{
+	const PartitionSettings *partition = &choice->partition->settings;
+
+	if (footing == TO_RERUN)
+		return Max(job->time_limit, job->job.runtime);
+	if (job->time_limit != NO_DURATION)
+		return job->time_limit;
+
+	const int64 bounds[] = {footing == TO_WAIT ? partition->default_time : NO_DURATION,
+							partition->time_limit,
+							choice->checks ? checks_longest(choice->checks) : NO_DURATION};
+	int64 duration = NEVER;
+
+	for (size_t i = 0; i < lengthof(bounds); i++)
+		duration = bounds[i] > 0 ? Min(duration, bounds[i]) : duration;
+	if (duration != NEVER)
+		return duration;
+	site_note(site, ODD_NO_LIMIT, job->id);
+	return YEAR;
+}
+
+static bool
+names_any(Strings names, const SiteShare *share)
+{
+	for (int i = 0; i < share->line.count; i++)
+		if (names_include(names, share->line.items[i]))
+			return true;
+	return names_include(names, share->account);
+}
+
+static const char *
+find_refusal(const Site *site, const NodeJob *job, const Choice *choice, Footing footing)
+{
+	const PartitionSettings *partition = &choice->partition->settings;
+	const SiteShare *share = site_share(site, job->stored);
+	const QosSettings *qos = site_qos(site, job->stored);
+	const char *qos_name = qos ? qos->name : job->details->qos;
+	Span state = span_of(partition->state);
+
+	if (footing == TO_WAIT && (span_is(state, "DOWN") || span_is(state, "INACTIVE")))
+		return psprintf("is %s", partition->state);
+	if (partition->time_limit != NO_DURATION && job->time_limit > partition->time_limit &&
+		!has_flag(qos, "PartitionTimeLimit"))
+		return psprintf("allows %s, and the job asks for %s",
+						duration_in_words(partition->time_limit),
+						duration_in_words(job->time_limit));
+	if (partition->max_nodes > 0 && choice->ask.min_nodes > partition->max_nodes &&
+		!has_flag(qos, "PartitionMaxNodes"))
+		return psprintf("allows %s, and the job asks for %d",
+						count_in_words(partition->max_nodes, "node"), choice->ask.min_nodes);
+	if (choice->ask.max_nodes < partition->min_nodes && !has_flag(qos, "PartitionMinNodes"))
+		return psprintf("takes jobs of at least %s, and this one asks for %d",
+						count_in_words(partition->min_nodes, "node"), choice->ask.max_nodes);
+	if (share->account &&
+		(partition->allowed_accounts.count > 0 ? !names_any(partition->allowed_accounts, share)
+											   : names_any(partition->denied_accounts, share)))
+		return psprintf("is not open to account %s", share->account);
+	if (qos_name &&
+		(partition->allowed_qos.count > 0 ? !names_include(partition->allowed_qos, qos_name)
+										  : names_include(partition->denied_qos, qos_name)))
+		return psprintf("is not open to QOS %s", qos_name);
+	return NULL;
+}
+
+static void
+find_barrier(const Site *site, const NodeJob *job, Choice *choice, bool exists, Footing footing,
+			 MemoryContext context)
+{
+	const char *refusal = exists ? find_refusal(site, job, choice, footing) : "does not exist";
+
+	if (refusal)
+	{
+		choice->barrier = REASON_PARTITION;
+		choice->refusal = MemoryContextStrdup(
+			context, psprintf("Partition %s %s.", choice->partition_name, refusal));
+	}
+	else if (job->request == NULL || !ask_is_possible(site->cluster, &choice->ask))
+		choice->barrier = REASON_NO_NODE;
+}
+
+static void
+make_choice(Site *site, const NodeJob *job, const Resources *request, const char *name,
+			Footing footing, Choice *choice)
+{
+	MemoryContext context = GetMemoryChunkContext(job->choices);
+	const Partition *partition = cluster_find_partition(site->cluster, name);
+
+	choice->partition = partition ? partition : cluster_whole(site->cluster);
+	choice->partition_name = name ? name : choice->partition->settings.name;
+	choice->ask =
+		ask_make(site->cluster, request, job->details, (Conditions){choice->partition}, context);
+	choice->checks = site->limits ? find_checks(site, job, choice->partition) : NULL;
+	choice->duration = find_duration(site, job, choice, footing);
+	choice->priority = footing == TO_WAIT ? job->stored->own.priority : NO_PRIORITY;
+	if (job->stuck == REASON_HELD)
+		choice->priority = Min(choice->priority, 0);
+	if (choice->checks)
+	{
+		/* More cpus than it needs might be more than it is allowed. */
+		choice->ask.cpu_max = 0;
+		choice->amounts = MemoryContextAlloc(context, choice->checks->count * sizeof(double));
+		checks_measure(choice->checks, request, choice->duration, choice->amounts);
+	}
+	if (footing == TO_RESUME)
+		return;
+	find_barrier(site, job, choice, partition != NULL, footing, context);
+	if (site->settings.priority.given)
+		priority_prepare(site, job, request, choice);
+}
+
+static void
+note_what_is_not_modelled(Site *site, const NodeJob *job, const Resources *request)
+{
+	Span id = span_of(job->id);
+
+	if (job->details->reservation)
+		site_note(site, ODD_RESERVATION, job->id);
+	if (span_take_digits(&id).length > 0 && span_skip(&id, "+"))
+		site_note(site, ODD_HETEROGENEOUS, job->id);
+	for (int i = 0; i < request->named.count; i++)
+		if (resource_is_cluster_wide(request->named.items[i].name) &&
+			resource_is_compared(request->named.items[i].name))
+		{
+			site_note(site, ODD_CLUSTER_WIDE, job->id);
+			break;
+		}
+}
+
+void
+choices_make(Site *site, NodeJob *job, Footing footing)
+{
+	Strings names = job->details->partitions;
+
+	job->choice_count = footing == TO_RESUME ? 1 : Max(names.count, 1);
+	job->choices = new_array(Choice, job->choice_count);
+
+	MemoryContext caller = MemoryContextSwitchTo(site->scratch);
+	Resources request = node_job_request(job);
+
+	for (int i = 0; i < job->choice_count; i++)
+		make_choice(site, job, &request, names.count > 0 ? names.items[i] : NULL, footing,
+					&job->choices[i]);
+	if (footing != TO_RESUME)
+		note_what_is_not_modelled(site, job, &request);
+	MemoryContextSwitchTo(caller);
+	MemoryContextReset(site->scratch);
+}
+
+void
+choices_free(NodeJob *job)
+{
+	for (int i = 0; i < job->choice_count; i++)
+	{
+		void *parts[] = {job->choices[i].amounts, job->choices[i].ask.extras,
+						 job->choices[i].ask.required};
+
+		for (size_t part = 0; part < lengthof(parts); part++)
+			if (parts[part])
+				pfree(parts[part]);
+	}
+	pfree(job->choices);
+	job->choices = NULL;
+	job->chosen = NULL;
+	job->choice_count = 0;
+}

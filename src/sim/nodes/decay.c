@@ -1,0 +1,157 @@
+#include "sim/nodes/decay.h"
+
+/* Of one share, without those below it. */
+typedef struct Account
+{
+	double rate;
+	double usage;
+	int64 time;
+} Account;
+
+struct Decay
+{
+	const Site *site;
+	double lifetime; /* 0 for no decay */
+	Account *accounts;
+	ShareFactor *lines;
+};
+
+/* What is left of a rate of 1 that lasted so many seconds, and ended so many ago. */
+static double
+decayed(double lifetime, double seconds, double ago)
+{
+	return lifetime == 0 ? seconds : -lifetime * expm1(-seconds / lifetime) * exp(-ago / lifetime);
+}
+
+/* Slurm charges billing units, which are the cpus unless it has weights. */
+static double
+rate_of(const Site *site, const StoredJob *job, const Resources *held)
+{
+	const QosSettings *qos = site_qos(site, job);
+	int64 billing = resources_get(held, "billing");
+
+	return (double) (billing > 0 ? billing : held->core[RESOURCE_CPU]) / MILLI *
+		   (qos ? fmin(qos->usage_factor, 1e100) : 1);
+}
+
+static void
+add_own_past(Site *site, double lifetime, double *usage)
+{
+	const ScheduleJobs *jobs = site->set->stored;
+	MemoryContext caller = MemoryContextSwitchTo(site->scratch);
+
+	for (const StoredJob *job = jobs->jobs; job < jobs->jobs + jobs->count; job++)
+	{
+		const void *stored = stored_part(site->set, job, SHARED_REQUEST);
+		TimestampTz end = Min(job->ended, site->origin);
+		int share = site_share(site, job)->place;
+		Resources request;
+
+		CHECK_FOR_INTERRUPTS();
+		if (job->started >= end || stored == NULL || share == NO_SHARE)
+			continue;
+		resources_unpack(stored, &request);
+		usage[share] +=
+			rate_of(site, job, &request) * decayed(lifetime, seconds_between(job->started, end),
+												   seconds_between(end, site->origin));
+		MemoryContextReset(site->scratch);
+	}
+	MemoryContextSwitchTo(caller);
+}
+
+static double *
+find_past_usage(Site *site, double lifetime, bool has_past)
+{
+	const NamedWeights *told = &site->settings.usage;
+	double *usage = new_array(double, site->tree->count);
+
+	if (site->usage)
+	{
+		Ledger *ledger = ledger_new(site->tree, 1);
+
+		ledger_book(ledger, 0, site->usage, NULL);
+		ledger_refuse_negative(ledger, 0, "usage");
+		return ledger_amounts(ledger, 0, 1);
+	}
+	for (int i = 0, share; i < told->count; i++)
+		if ((share = share_find(site->tree, span_of(told->items[i].name))) != NO_SHARE)
+			usage[share] = told->items[i].weight;
+	if (told->count == 0 && has_past)
+		add_own_past(site, lifetime, usage);
+	return usage;
+}
+
+Decay *
+decay_new(Site *site, int64 now, bool has_past)
+{
+	int count = site->tree->count;
+	Decay *decay = palloc(sizeof(Decay));
+
+	*decay = (Decay){site, (double) site->settings.half_life / M_LN2, new_array(Account, count),
+					 new_array(ShareFactor, count)};
+	if (site->past_usage == NULL)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(site->context);
+
+		site->past_usage = find_past_usage(site, decay->lifetime, has_past);
+		MemoryContextSwitchTo(caller);
+	}
+	for (int share = 0; share < count; share++)
+		decay->accounts[share] = (Account){0, fmin(site->past_usage[share], 1e200), now};
+	decay_update_factors(decay, now);
+	return decay;
+}
+
+static void
+bring_up_to_date(Account *account, double lifetime, int64 now)
+{
+	double seconds = (double) (now - account->time);
+
+	if (lifetime > 0 && account->usage > 0)
+		account->usage *= exp(-seconds / lifetime);
+	if (account->rate > 0)
+		account->usage += account->rate * decayed(lifetime, seconds, 0);
+	account->time = now;
+}
+
+void
+decay_charge(Decay *decay, const NodeJob *job, const Resources *held, int64 now, int sign)
+{
+	int share = site_share(decay->site, job->stored)->place;
+
+	if (share == NO_SHARE)
+		return;
+	bring_up_to_date(&decay->accounts[share], decay->lifetime, now);
+	decay->accounts[share].rate += sign * rate_of(decay->site, job->stored, held);
+}
+
+void
+decay_update_factors(Decay *decay, int64 now)
+{
+	const Site *site = decay->site;
+	const ShareTree *tree = site->tree;
+	double total = 0;
+
+	for (int share = 0; share < tree->count; share++)
+	{
+		bring_up_to_date(&decay->accounts[share], decay->lifetime, now);
+		decay->lines[share] = share_factor_of_usage(decay->accounts[share].usage);
+	}
+	for (int share = tree->count - 1; share >= 0; share--)
+	{
+		int parent = tree->nodes[share].parent;
+
+		*(parent == NO_SHARE ? &total : &decay->lines[parent].raw_usage) +=
+			decay->lines[share].raw_usage;
+	}
+	share_factors_fill(tree, decay->lines, total, site->settings.priority.algorithm,
+					   site->settings.priority.dampening);
+}
+
+double
+decay_factor(const Decay *decay, const NodeJob *job)
+{
+	int share = site_share(decay->site, job->stored)->place;
+
+	return share == NO_SHARE ? NAN : decay->lines[share].factor;
+}

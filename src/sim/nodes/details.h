@@ -1,0 +1,57 @@
+/* A job's details, as docs/readers.md lists them. */
+#ifndef FAIRSHARE_SIM_NODES_DETAILS_H
+#define FAIRSHARE_SIM_NODES_DETAILS_H
+
+#include "common/times.h"
+#include "resource/resources.h"
+
+/* For a time that the details do not mention. One that they give as null is NO_TIME. */
+#define UNTOLD DT_NOBEGIN
+
+#define NO_PRIORITY (-1)
+
+/* Those that differ from job to job. */
+typedef struct OwnDetails
+{
+	TimestampTz eligible;
+	TimestampTz accruing;
+	TimestampTz not_before;
+	int64 priority;
+	int64 nice;
+} OwnDetails;
+
+typedef struct NodeHolding
+{
+	const char *node;
+	const void *resources; /* stored; NULL if not told */
+} NodeHolding;
+
+/* Those that many jobs have alike. What is not told is 0, false or NULL. */
+typedef struct CommonDetails
+{
+	Strings partitions;
+	const char *qos;
+	const char *reservation;
+	bool held;
+	bool exclusive;
+	bool span;
+	bool memory_per_cpu;
+	int64 tasks;
+	int64 throttle;
+	int64 max_nodes;
+	int64 cpus_per_task;
+	Strings after; /* an empty list has items, and an absent one none */
+	Strings labels;
+	Strings required_nodes;
+	Strings excluded_nodes;
+	VECTOR(NodeHolding) nodes;
+} CommonDetails;
+
+/* `details` may be NULL. Text is copied, and an unknown key is an error. */
+extern CommonDetails details_read(const JsonNode *details, OwnDetails *own);
+
+/* As members of an object that is open. Equal details give equal text. */
+extern void details_write_common(StringInfo out, const CommonDetails *details);
+extern void details_write_own(StringInfo out, const OwnDetails *details);
+
+#endif

@@ -1,0 +1,117 @@
+#include "sim/nodes/gates.h"
+
+/* While cycles are looked for. */
+typedef struct GateEntry
+{
+	Gate gate;
+	int left;			  /* of its jobs, that are not yet known to be able to end */
+	VECTOR(int) awaiting; /* jobs */
+} GateEntry;
+
+void
+gates_init(Gates *gates)
+{
+	name_table_init(gates, sizeof(GateEntry));
+}
+
+static Gate *
+gate_named(Gates *gates, Span id)
+{
+	const NameEntry *entry = name_table_enter(gates, id);
+	Gate *gate = name_payload(gates, entry);
+
+	gate->id = entry->name;
+	return gate;
+}
+
+/* 13_4 is a task of the array 13. */
+void
+gates_enter(Gates *gates, NodeJob *job)
+{
+	Strings after = job->details->after;
+	const char *mark = strrchr(job->id, '_');
+
+	job->own_gate = gate_named(gates, span_of(job->id));
+	job->own_gate->unfinished++;
+	if (mark)
+	{
+		job->array_gate = gate_named(gates, (Span){job->id, (int) (mark - job->id)});
+		job->array_gate->unfinished++;
+	}
+	job->after = after.count > 0 ? new_array(Gate *, after.count) : NULL;
+	for (int i = 0; i < after.count; i++)
+		job->after[i] = gate_named(gates, span_of(after.items[i]));
+}
+
+void
+gates_note_start(const NodeJob *job)
+{
+	if (job->array_gate)
+		job->array_gate->running++;
+}
+
+void
+gates_note_end(const NodeJob *job)
+{
+	if (job->own_gate)
+		job->own_gate->unfinished--;
+	if (job->array_gate)
+	{
+		job->array_gate->unfinished--;
+		job->array_gate->running--;
+	}
+}
+
+typedef struct Unwinding
+{
+	int *shut; /* by job: the gates that it still waits for */
+	VECTOR(int) able;
+} Unwinding;
+
+static void
+let_end(Unwinding *unwinding, Gate *gate)
+{
+	GateEntry *entry = (GateEntry *) gate;
+
+	if (gate == NULL || --entry->left > 0)
+		return;
+	gate->doomed = false;
+	for (int i = 0; i < entry->awaiting.count; i++)
+		if (--unwinding->shut[entry->awaiting.items[i]] == 0)
+			*vector_push(unwinding->able) = entry->awaiting.items[i];
+}
+
+/* Let every job end that waits for nothing, again and again. What stays shut is doomed. */
+void
+gates_find_cycles(Gates *gates, const NodeJob *jobs, int count)
+{
+	Unwinding unwinding = {new_array(int, count)};
+
+	for (int i = 0; i < gates->entries.count; i++)
+	{
+		GateEntry *entry = name_payload(gates, gates->entries.items[i]);
+
+		entry->left = entry->gate.unfinished;
+		entry->gate.doomed = entry->left > 0;
+	}
+	for (int job = 0; job < count; job++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		for (int i = 0; job_is_waiting(&jobs[job]) && i < jobs[job].details->after.count; i++)
+			if (jobs[job].after[i]->unfinished > 0)
+			{
+				*vector_push(((GateEntry *) jobs[job].after[i])->awaiting) = job;
+				unwinding.shut[job]++;
+			}
+		if (unwinding.shut[job] == 0)
+			*vector_push(unwinding.able) = job;
+	}
+	while (unwinding.able.count > 0)
+	{
+		const NodeJob *job = &jobs[unwinding.able.items[--unwinding.able.count]];
+
+		CHECK_FOR_INTERRUPTS();
+		let_end(&unwinding, job->own_gate);
+		let_end(&unwinding, job->array_gate);
+	}
+}

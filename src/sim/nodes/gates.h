@@ -1,0 +1,44 @@
+/* Jobs that wait for others, and arrays that run only so many tasks at once. */
+#ifndef FAIRSHARE_SIM_NODES_GATES_H
+#define FAIRSHARE_SIM_NODES_GATES_H
+
+#include "sim/nodes/node_job.h"
+
+/* The jobs of one id, or the tasks of one array. */
+typedef struct Gate
+{
+	const char *id;
+	int unfinished;
+	int running;
+	bool wanted; /* by a job that a plan follows */
+	bool doomed; /* some of them wait, directly or not, for jobs that wait for each other */
+} Gate;
+
+typedef NameTable Gates;
+
+extern void gates_init(Gates *gates);
+extern void gates_enter(Gates *gates, NodeJob *job);
+extern void gates_note_start(const NodeJob *job);
+extern void gates_note_end(const NodeJob *job);
+
+/* The first that the job still waits for, or NULL. */
+static inline const Gate *
+gate_awaited(const NodeJob *job)
+{
+	for (int i = 0; job->after && i < job->details->after.count; i++)
+		if (job->after[i]->unfinished > 0)
+			return job->after[i];
+	return NULL;
+}
+
+static inline bool
+job_is_throttled(const NodeJob *job)
+{
+	return job->array_gate && job->details->throttle > 0 &&
+		   job->array_gate->running >= job->details->throttle;
+}
+
+/* Among all the jobs that have entered: mark the gates that a cycle keeps shut. */
+extern void gates_find_cycles(Gates *gates, const NodeJob *jobs, int count);
+
+#endif

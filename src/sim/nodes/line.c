@@ -1,0 +1,239 @@
+#include "sim/nodes/line.h"
+
+static inline int
+compare_entries(const Entry *a, const Entry *b)
+{
+	if (a->tier != b->tier)
+		return three_way(b->tier, a->tier);
+	if (a->priority != b->priority)
+		return three_way(b->priority, a->priority);
+	return a->number != b->number ? three_way(a->number, b->number)
+								  : three_way(a->choice, b->choice);
+}
+
+#define ST_SORT sort_entries
+#define ST_ELEMENT_TYPE Entry
+#define ST_COMPARE compare_entries
+#define ST_CHECK_FOR_INTERRUPTS
+#define ST_SCOPE static
+#define ST_DEFINE
+#include "lib/sort_template.h"
+
+void
+line_init(Line *line, const Site *site, const Ranks *ranks)
+{
+	*line = (Line){site, ranks, .by_partition = new_array(int, site->cluster->partition_count)};
+	name_table_init(&line->all_files, sizeof(LineFile));
+}
+
+static LineFile *
+file_for(Line *line, const NodeJob *job, int32 tier)
+{
+	int share = site_share(line->site, job->stored)->place;
+	bool has_rank = line->ranks && share != NO_SHARE && share_is_leaf(line->site->tree, share);
+	const int32 key[] = {line->ranks ? tier : 0, has_rank ? share : NO_SHARE};
+	LineFile *file =
+		name_payload(&line->all_files,
+					 name_table_enter(&line->all_files, (Span){(const char *) key, sizeof(key)}));
+
+	if (file->entries.count == 0)
+	{
+		file->tier = key[0];
+		file->share = key[1];
+		*vector_push(line->files) = file;
+	}
+	return file;
+}
+
+static int
+place_of(const LineFile *file, const Entry *entry)
+{
+	int low = file->first, high = file->entries.count;
+
+	if (low == high || compare_entries(&file->entries.items[high - 1], entry) < 0)
+		return high;
+	while (low < high)
+	{
+		int middle = low + (high - low) / 2;
+
+		if (compare_entries(&file->entries.items[middle], entry) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* Whether a limit or a throttle that stops one also stops the other. */
+static bool
+is_stopped_alike(const NodeJob *a, const NodeJob *b)
+{
+	if (a->choice_count != 1 || b->choice_count != 1)
+		return false;
+	if (a->details->throttle != b->details->throttle)
+		return false;
+	if (a->details->throttle > 0 && a->array_gate != b->array_gate)
+		return false;
+
+	const Checks *checks = a->choices->checks;
+
+	if (checks != b->choices->checks)
+		return false;
+	for (int i = 0; checks && i < checks->count; i++)
+		if (a->choices->amounts[i] != b->choices->amounts[i])
+			return false;
+	return true;
+}
+
+void
+line_add(Line *line, NodeJob *job, bool in_place)
+{
+	if (line->newest == NULL || !is_stopped_alike(line->newest, job))
+		line->series = job->number;
+	line->newest = job;
+	for (Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
+	{
+		const Partition *partition = choice->partition;
+		int32 tier = (int32) partition->settings.tier;
+		LineFile *file = file_for(line, job, tier);
+		Entry entry = {job,
+					   -1,
+					   partition->number,
+					   tier,
+					   choice->ask.least,
+					   choice,
+					   choice->priority,
+					   job->number,
+					   line->series,
+					   file};
+		int position = in_place ? place_of(file, &entry) : file->entries.count;
+
+		*vector_insert(file->entries, position) = entry;
+		if (file->gone > 0 && position <= file->last_gone)
+			file->last_gone++;
+		if (line->by_partition[partition->number]++ == 0)
+			line->busy_partitions++;
+	}
+	line->waiting++;
+}
+
+static bool
+is_of_series(const Entry *entry, const Entry *first)
+{
+	return entry->series == first->series && entry->tier == first->tier &&
+		   entry->priority == first->priority;
+}
+
+/* Jobs are added in order of their numbers, so at one tier and priority a series lies together. */
+void
+line_skip_series(LinePlace *place, const Entry *entry)
+{
+	const Entry *beyond = place->end;
+
+	if (place->next == beyond || !is_of_series(place->next, entry))
+		return;
+	while (place->next < beyond)
+	{
+		Entry *middle = place->next + (beyond - place->next) / 2;
+
+		if (is_of_series(middle, entry))
+			place->next = middle + 1;
+		else
+			beyond = middle;
+	}
+}
+
+void
+line_leave(Line *line, NodeJob *job, Stage stage)
+{
+	for (int i = 0; i < job->choice_count; i++)
+		if (--line->by_partition[job->choices[i].partition->number] == 0)
+			line->busy_partitions--;
+	line->waiting--;
+	job->stage = stage;
+}
+
+static void
+drop_gone(LineFile *file)
+{
+	int kept = 0;
+
+	for (int i = file->first; i < file->entries.count; i++)
+		if (!entry_is_gone(&file->entries.items[i]))
+			file->entries.items[kept++] = file->entries.items[i];
+	file->entries.count = kept;
+	file->first = file->gone = file->last_gone = 0;
+}
+
+/* Gaps are closed from the back, so that the rest of a long file stays where it is. */
+static void
+tidy_file(LineFile *file)
+{
+	Entry *entries = file->entries.items;
+
+	if (file->gone > 0 && file->gone > (file->last_gone - file->first) / 8)
+	{
+		int next = file->last_gone + 1;
+
+		for (int i = file->last_gone; i >= file->first; i--)
+			if (entries[i].job)
+				entries[--next] = entries[i];
+		file->first = next;
+		file->gone = file->last_gone = 0;
+	}
+	for (; file->first < file->entries.count && entry_is_gone(&entries[file->first]); file->first++)
+		file->gone--;
+	if (file->first > file->entries.count / 2)
+		drop_gone(file);
+}
+
+void
+line_tidy(Line *line)
+{
+	int kept = 0;
+
+	for (int i = 0; i < line->files.count; i++)
+	{
+		tidy_file(line->files.items[i]);
+		if (line->files.items[i]->entries.count > 0)
+			line->files.items[kept++] = line->files.items[i];
+	}
+	line->files.count = kept;
+}
+
+void
+line_sort(Line *line)
+{
+	for (int i = 0; i < line->files.count; i++)
+	{
+		LineFile *file = line->files.items[i];
+
+		drop_gone(file);
+		for (Entry *entry = file->entries.items; entry < file->entries.items + file->entries.count;
+			 entry++)
+			entry->priority = entry->choice->priority;
+		sort_entries(file->entries.items, file->entries.count);
+	}
+	line_tidy(line);
+}
+
+/* Jobs of no leaf come last. */
+static int
+compare_files(const void *left, const void *right, void *ranks)
+{
+	const LineFile *a = *(LineFile *const *) left, *b = *(LineFile *const *) right;
+
+	if (a->tier != b->tier)
+		return three_way(b->tier, a->tier);
+	if (a->share == b->share || a->share == NO_SHARE || b->share == NO_SHARE)
+		return three_way(a->share == NO_SHARE, b->share == NO_SHARE);
+	return ranks_compare(ranks, a->share, b->share);
+}
+
+void
+line_rank(Line *line)
+{
+	if (line->files.count > 1)
+		qsort_interruptible(line->files.items, line->files.count, sizeof(LineFile *), compare_files,
+							unconstify(Ranks *, line->ranks));
+}

@@ -1,0 +1,108 @@
+/*
+ * The waiting jobs in the order in which they are tried: by tier, rank, priority and submission. A job
+ * is there once for each of its partitions.
+ *
+ * Ranks change with every start. So where they count, each tier and share has a file of its own, and
+ * only the files move.
+ */
+#ifndef FAIRSHARE_SIM_NODES_LINE_H
+#define FAIRSHARE_SIM_NODES_LINE_H
+
+#include "sim/nodes/ranks.h"
+
+/* It repeats what a pass needs to step over it. */
+typedef struct Entry
+{
+	NodeJob *job;	  /* NULL once it is known to wait no more */
+	int64 no_room_at; /* the last scan that found no room for it */
+	int32 partition;
+	int32 tier;
+	Reach least;
+	Choice *choice;
+	int64 priority;
+	int32 number;
+	int32 series; /* the first of the jobs in a row that limits and throttles treat alike */
+	struct LineFile *file;
+} Entry;
+
+typedef struct LineFile
+{
+	VECTOR(Entry) entries;
+	int first;	   /* those before it are gone */
+	int gone;	   /* of the others, those that are known to be */
+	int last_gone; /* none of those lies after it */
+	int32 tier;
+	int32 share; /* a leaf of the tree, or NO_SHARE */
+} LineFile;
+
+typedef struct Line
+{
+	const Site *site;
+	const Ranks *ranks;		  /* or NULL */
+	VECTOR(LineFile *) files; /* those that are not empty */
+	NameTable all_files;
+	int waiting; /* jobs */
+	int *by_partition;
+	int busy_partitions;
+	const NodeJob *newest; /* or NULL */
+	int32 series;		   /* of that one */
+} Line;
+
+typedef struct LinePlace
+{
+	const Line *line;
+	int next_file;
+	Entry *next;
+	const Entry *end;
+} LinePlace;
+
+static inline Entry *
+line_next(LinePlace *place)
+{
+	while (place->next == place->end)
+	{
+		if (place->next_file == place->line->files.count)
+			return NULL;
+
+		const LineFile *file = place->line->files.items[place->next_file++];
+
+		place->next = file->entries.items + file->first;
+		place->end = file->entries.items + file->entries.count;
+	}
+	return place->next++;
+}
+
+/* Step over the entries of this one's series that follow it. It is the last that line_next gave. */
+extern void line_skip_series(LinePlace *place, const Entry *entry);
+
+#define line_foreach(each, whole)                                                                  \
+	for (LinePlace place_ = {whole}; place_.line; place_.line = NULL)                              \
+		for (Entry * (each); ((each) = line_next(&place_)) != NULL;)
+
+extern void line_init(Line *line, const Site *site, const Ranks *ranks);
+
+/* In its place or, for a line that is about to be sorted, at the end. */
+extern void line_add(Line *line, NodeJob *job, bool in_place);
+
+/* The job waits no more. Its entries go as they are met. */
+extern void line_leave(Line *line, NodeJob *job, Stage stage);
+
+static inline bool
+entry_is_gone(Entry *entry)
+{
+	if (entry->job && !job_is_waiting(entry->job))
+	{
+		entry->job = NULL;
+		entry->file->gone++;
+		entry->file->last_gone =
+			Max(entry->file->last_gone, (int) (entry - entry->file->entries.items));
+	}
+	return entry->job == NULL;
+}
+
+/* Close the gaps; put the entries in order of their choices' priorities; and the files in that of rank. */
+extern void line_tidy(Line *line);
+extern void line_sort(Line *line);
+extern void line_rank(Line *line);
+
+#endif

@@ -1,0 +1,212 @@
+#include "sim/nodes/meters.h"
+
+struct Limits
+{
+	const Settings *settings;
+	NameTable meters;  /* by a limit's address and whose it is */
+	NameTable holders; /* the payload is their Checks */
+};
+
+Limits *
+limits_new(const Settings *settings)
+{
+	int count = 0;
+
+	for (int i = 0; i < settings->qos.count; i++)
+		count += settings->qos.items[i].limits.limits.count;
+	for (int i = 0; i < settings->limits.entries.count; i++)
+		count += ((LimitList *) name_payload(&settings->limits, settings->limits.entries.items[i]))
+					 ->limits.count;
+	if (count == 0 || !settings->enforces_limits)
+		return NULL;
+
+	Limits *limits = palloc(sizeof(Limits));
+
+	limits->settings = settings;
+	name_table_init(&limits->meters, sizeof(Meter));
+	name_table_init(&limits->holders, sizeof(Checks));
+	return limits;
+}
+
+void
+limits_clear(Limits *limits)
+{
+	for (int i = 0; i < limits->meters.entries.count; i++)
+	{
+		Meter *meter = name_payload(&limits->meters, limits->meters.entries.items[i]);
+
+		meter->used = meter->used_until = 0;
+	}
+}
+
+static Meter *
+find_meter(Limits *limits, const JobLimit *limit, const QosSettings *qos, const char *whose)
+{
+	char *key = psprintf("%p %s", limit, whose ? whose : "");
+	Meter *meter = name_payload(&limits->meters, name_table_enter(&limits->meters, span_of(key)));
+
+	if (meter->limit == NULL)
+		*meter = (Meter){limit, qos, whose ? pstrdup(whose) : NULL};
+	pfree(key);
+	return meter;
+}
+
+/* A QOS's count of jobs for each user or account takes the place of a share's own. */
+static bool
+overrides(const Meter *earlier, const JobLimit *limit)
+{
+	const JobLimit *first = earlier->limit;
+
+	if (first->kind != limit->kind ||
+		(limit->resource && strcmp(first->resource, limit->resource) != 0))
+		return false;
+	if (limit->scope == FOR_GROUP)
+		return first->scope == FOR_GROUP && earlier->qos != NULL;
+	return first->scope == limit->scope || (limit->scope == FOR_OWN && first->scope != FOR_GROUP);
+}
+
+static void
+add_checks(Limits *limits, Checks *checks, const LimitList *list, const QosSettings *qos,
+		   const char *share, const Holder *holder)
+{
+	const char *own = holder->line.count > 0 ? holder->line.items[0] : NULL;
+	const char *whose[] = {[FOR_GROUP] = share,
+						   [FOR_OWN] = qos ? NULL : own,
+						   [FOR_USER] = holder->owner ? holder->owner : own,
+						   [FOR_ACCOUNT] = holder->account};
+	int before = checks->count;
+
+	for (int i = 0; i < list->limits.count; i++)
+	{
+		const JobLimit *limit = &list->limits.items[i];
+		Check check = {find_meter(limits, limit, qos, whose[limit->scope]), true};
+		int position = 0;
+
+		CHECK_FOR_INTERRUPTS();
+		for (; position < before && check.enforced; position++)
+			check.enforced = !overrides(checks->items[position].meter, limit);
+		if (check.enforced || limit->kind <= LIMIT_MINUTES_LEFT)
+			*vector_push(*checks) = check;
+	}
+}
+
+/* Counts of jobs come first, as in Slurm, and otherwise the order stays. */
+static void
+put_counts_first(Checks *checks)
+{
+	for (int i = 0, counts = 0; i < checks->count; i++)
+		if (checks->items[i].meter->limit->kind == LIMIT_JOBS)
+		{
+			Check check = checks->items[i];
+
+			memmove(checks->items + counts + 1, checks->items + counts,
+					(i - counts) * sizeof(Check));
+			checks->items[counts++] = check;
+		}
+}
+
+const Checks *
+limits_of(Limits *limits, Span key, const Holder *holder)
+{
+	const NameTable *by_share = &limits->settings->limits;
+	int known = limits->holders.entries.count;
+	Checks *checks = name_payload(&limits->holders, name_table_enter(&limits->holders, key));
+
+	if (limits->holders.entries.count > known)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(limits->holders.context);
+
+		for (int i = 0; i < 2; i++)
+			if (holder->qos[i] && (i == 0 || holder->qos[1] != holder->qos[0]))
+				add_checks(limits, checks, &holder->qos[i]->limits, holder->qos[i], NULL, holder);
+		for (int i = 0; i < holder->line.count; i++)
+		{
+			const NameEntry *share = name_table_find(by_share, span_of(holder->line.items[i]));
+
+			if (share)
+				add_checks(limits, checks, name_payload(by_share, share), NULL, share->name,
+						   holder);
+		}
+		put_counts_first(checks);
+		MemoryContextSwitchTo(caller);
+	}
+	return checks->count > 0 ? checks : NULL;
+}
+
+static double
+measure(const JobLimit *limit, const Resources *value, int64 duration)
+{
+	if (limit->resource == NULL)
+		return limit->kind == LIMIT_JOBS ? 1 : (double) duration;
+
+	double nodes = fmax((double) resources_get(value, "node") / MILLI, 1);
+	double amount = strcmp(limit->resource, "node") == 0
+						? nodes * MILLI
+						: (double) resources_get(value, limit->resource);
+
+	if (limit->kind == LIMIT_MINUTES_LEFT || limit->kind == LIMIT_JOB_MINUTES)
+		return amount * (double) duration / SECS_PER_MINUTE;
+	return limit->kind == LIMIT_PER_NODE ? amount / nodes : amount;
+}
+
+void
+checks_measure(const Checks *checks, const Resources *value, int64 duration, double *amounts)
+{
+	for (int i = 0; i < checks->count; i++)
+		amounts[i] = measure(checks->items[i].meter->limit, value, duration);
+}
+
+void
+checks_charge(const Checks *checks, const double *amounts, int64 duration, int64 end, int sign)
+{
+	for (int i = 0; i < checks->count; i++)
+	{
+		Meter *meter = checks->items[i].meter;
+		double amount = sign * amounts[i];
+
+		if (meter->limit->kind == LIMIT_MINUTES_LEFT)
+		{
+			amount = rint(amount * SECS_PER_MINUTE / (double) duration);
+			meter->used_until += amount * (double) end;
+		}
+		if (meter->limit->kind <= LIMIT_MINUTES_LEFT)
+			meter->used += amount;
+	}
+}
+
+void
+checks_book(const Checks *checks, const double *amounts, int64 start)
+{
+	for (int i = 0; i < checks->count; i++)
+	{
+		Meter *meter = checks->items[i].meter;
+
+		if (!checks->items[i].enforced || meter->limit->kind > LIMIT_HELD)
+			continue;
+		meter->booked_from = meter->booked > 0 ? Min(meter->booked_from, start) : start;
+		meter->booked = start == NEVER ? 0 : meter->booked + amounts[i];
+	}
+}
+
+bool
+checks_take_booked(const Checks *checks, const double *amounts, int64 end)
+{
+	for (int i = 0; i < checks->count; i++)
+	{
+		const Meter *meter = checks->items[i].meter;
+
+		if (meter->booked > 0 && amounts[i] > 0 && end > meter->booked_from &&
+			meter->used + meter->booked + amounts[i] > meter->limit->amount)
+			return true;
+	}
+	return false;
+}
+
+int64
+checks_longest(const Checks *checks)
+{
+	for (int i = 0; i < checks->count; i++)
+		if (checks->items[i].meter->limit->kind == LIMIT_WALL)
+			return (int64) checks->items[i].meter->limit->amount;
+	return NO_DURATION;
+}

@@ -1,0 +1,119 @@
+/* A job in a run on nodes, and its prospects in each of its partitions. */
+#ifndef FAIRSHARE_SIM_NODES_NODE_JOB_H
+#define FAIRSHARE_SIM_NODES_NODE_JOB_H
+
+#include "sim/engine.h"
+#include "sim/nodes/nodes.h"
+#include "sim/nodes/site.h"
+
+/* Why a job waits. The first that applies counts. */
+typedef enum Reason
+{
+	REASON_NONE,
+	REASON_HELD,
+	REASON_DEPENDENCY,
+	REASON_BEGIN_TIME,
+	REASON_PARTITION,
+	REASON_NO_NODE,
+	REASON_ARRAY_LIMIT,
+	REASON_LIMIT,
+	REASON_RESOURCES,
+	REASON_PRIORITY,
+} Reason;
+
+typedef struct Choice
+{
+	const Partition *partition;
+	const char *partition_name; /* as the job or the options have it, or NULL */
+	Ask ask;
+	int64 duration;
+	Reason barrier;		 /* REASON_PARTITION or REASON_NO_NODE, if it can never start here */
+	const char *refusal; /* the partition's, as a sentence */
+	const Checks *checks;
+	double *amounts; /* by check */
+	double terms[TERMS];
+	double tres_term;
+	int64 priority;
+} Choice;
+
+typedef enum Stage
+{
+	STAGE_QUEUED,
+	STAGE_RESERVED, /* it waits, and holds its grants for later */
+	STAGE_LEFT_OUT,
+	STAGE_RUNNING,
+} Stage;
+
+/* Times are a run's seconds. */
+typedef struct NodeJob
+{
+	Job job; /* for the engine: its submission, and its runtime if that is less than its limit */
+	const char *id;
+	const StoredJob *stored;
+	const CommonDetails *details;
+	const void *request; /* stored; may be NULL */
+	int64 time_limit;
+	int64 not_before;
+	int64 accruing; /* NEVER while its age does not count */
+	int32 number;	/* in order of submission */
+	Reason stuck;	/* what no run can lift */
+
+	/* The rest is a run's. */
+	Stage stage;
+	Task *task;
+	Choice *choices;
+	int choice_count;
+	const Choice *chosen;
+	Grant *grants;
+	double *charged; /* by check of the chosen one */
+	Breach refused;	 /* by a limit that only its grants showed to be too small */
+	int64 start;
+	int64 last_visit;			/* the pass that has dealt with it last */
+	const char *partition_name; /* these two are those with which it started */
+	int64 priority;
+	struct Gate *own_gate;
+	struct Gate *array_gate;
+	struct Gate **after;
+	bool was_tried;		/* for backfilling */
+	bool yielded_limit; /* then, to a booked job */
+	bool backfilled;
+	bool watched; /* the run may stop once all such have started */
+} NodeJob;
+
+/* For a job that is to run to its limit. */
+#define WHOLE_LIMIT PG_INT32_MAX
+
+static inline NodeJob *
+node_job_of(const Task *task)
+{
+	return (NodeJob *) task->job;
+}
+
+static inline bool
+job_is_waiting(const NodeJob *job)
+{
+	return job->stage <= STAGE_RESERVED;
+}
+
+/* As the set has it, for a run in which it is submitted at that second. */
+extern NodeJob node_job_new(const Site *site, const StoredJob *stored, int32 number,
+							int64 submitted);
+
+/* Nothing if it has none. This allocates. */
+extern Resources node_job_request(const NodeJob *job);
+
+/* The same with what it was granted in the place of what it asked of nodes. */
+extern Resources node_job_held(const Site *site, const NodeJob *job, const Grant *grants);
+
+/* How choices are made (choices.c). */
+typedef enum Footing
+{
+	TO_WAIT,
+	TO_RESUME, /* it runs already, whatever its partition would say */
+	TO_RERUN,  /* it has its true runtime, and a partition that is down now was not then */
+} Footing;
+
+extern void choices_make(Site *site, NodeJob *job, Footing footing);
+extern void choices_free(NodeJob *job);
+
+#endif

@@ -1,0 +1,349 @@
+/* The policies that decide afresh in each pass: jobs start in turn, and then others are backfilled. */
+#include "sim/nodes/schedulers.h"
+
+#include "sim/nodes/bookings.h"
+
+/* How many jobs a pass tries to backfill, unless the options say. A given state's first tries all. */
+#define EASY_DEPTH 5000
+#define SLURM_DEPTH 500
+
+/* A booking looks at every node, and at its bookings. After a first pass, Slurm's are bounded by both. */
+#define BOOKING_WORK 2000
+#define BOOKINGS_PER_NODE 4
+
+/* Jobs that start move the bookings, so that the next pass may start others. */
+#define FIRST_PASSES 3
+
+/* The partitions that a pass has closed. */
+typedef struct Closed
+{
+	int count;
+	int busy; /* those of them in which a job still waits */
+} Closed;
+
+/* A job that sjbf tries once the walk along the line is over. */
+typedef struct Shortlisted
+{
+	Entry *entry;
+	int turn; /* on that walk */
+} Shortlisted;
+
+typedef struct Passes
+{
+	Bookings *bookings;
+	int64 scans;
+	int64 *closed_in; /* by partition: the last pass that closed it, and that booked for it */
+	int64 *booked_in;
+	uint64 *withdrawn;
+	VECTOR(Shortlisted) shortlist;
+} Passes;
+
+static Passes *
+passes_of(Run *run)
+{
+	const Cluster *cluster = run->site->cluster;
+
+	if (run->state == NULL)
+	{
+		Passes *passes = run->state = palloc(sizeof(Passes));
+
+		*passes = (Passes){bookings_new(run), 0, new_array(int64, cluster->partition_count),
+						   new_array(int64, cluster->partition_count),
+						   new_array(uint64, cluster->count / 64 + 1)};
+	}
+	return run->state;
+}
+
+static inline bool
+is_ready(Run *run, Entry *entry)
+{
+	return !entry_is_gone(entry) && run_obstacle(run, entry->job, entry->choice) == REASON_NONE;
+}
+
+/* The same on a walk along the line, which then passes all that is stopped for the same reason. */
+static inline bool
+is_ready_or_skip(Run *run, LinePlace *place, Entry *entry)
+{
+	if (entry_is_gone(entry))
+		return false;
+
+	Reason obstacle = run_obstacle(run, entry->job, entry->choice);
+
+	if (obstacle == REASON_ARRAY_LIMIT || obstacle == REASON_LIMIT)
+		line_skip_series(place, entry);
+	return obstacle == REASON_NONE;
+}
+
+/* It had none at that scan, and no node that was released since has enough. */
+static inline bool
+has_still_no_room(const Entry *entry, int64 scan, const Reach *freed)
+{
+	return entry->no_room_at == scan && !reach_covers(freed, &entry->least);
+}
+
+static inline bool
+are_all_closed(const Run *run, const Closed *closed)
+{
+	return closed->busy >= run->line.busy_partitions;
+}
+
+static void
+close_partition(Run *run, Closed *closed, const Partition *partition)
+{
+	Passes *passes = passes_of(run);
+	bool is_first = closed->count == 0;
+
+	passes->closed_in[partition->number] = run->passes;
+	closed->count++;
+	closed->busy++;
+	if (are_all_closed(run, closed))
+		return;
+	for (int word = 0; word <= run->site->cluster->count / 64; word++)
+		passes->withdrawn[word] =
+			(is_first ? 0 : passes->withdrawn[word]) | partition->members[word];
+}
+
+/* A job that starts in one partition may have been the last to wait in others. */
+static void
+note_emptied(Run *run, Closed *closed, const NodeJob *job)
+{
+	for (int i = 0; i < job->choice_count; i++)
+	{
+		int number = job->choices[i].partition->number;
+
+		if (passes_of(run)->closed_in[number] == run->passes && run->line.by_partition[number] == 0)
+			closed->busy--;
+	}
+}
+
+/*
+ * The first job that does not fit closes its partition, and withdraws its nodes from all others.
+ * With `one`, it returns true as soon as a job has started.
+ */
+static bool
+start_from_front(Run *run, Closed *closed, bool one)
+{
+	Passes *passes = passes_of(run);
+	LinePlace place = {&run->line};
+
+	for (Entry *entry = line_next(&place); entry; entry = line_next(&place))
+	{
+		if (are_all_closed(run, closed))
+			break;
+		if (passes->closed_in[entry->partition] == run->passes ||
+			!is_ready_or_skip(run, &place, entry))
+			continue;
+
+		const Choice *choice = entry->choice;
+		const uint64 *withdrawn = closed->count > 0 ? passes->withdrawn : NULL;
+		Grant *grants = NULL;
+
+		if (!has_still_no_room(entry, passes->scans, &run->nodes->freed))
+			grants = search_now(run->search, &choice->ask, choice->duration, withdrawn);
+		if (grants == NULL)
+			close_partition(run, closed, choice->partition);
+		else if (run_start(run, entry->job, choice, grants, false))
+		{
+			note_emptied(run, closed, entry->job);
+			if (entry_is_gone(entry) && one)
+				return true;
+		}
+	}
+	return false;
+}
+
+/* Where the order follows the ranks, each start changes it. */
+static void
+start_in_turn(Run *run)
+{
+	Closed closed = {0};
+
+	while (start_from_front(run, &closed, run->ranks && !run->keeps_order && !run->is_first_pass))
+	{
+		line_tidy(&run->line);
+		line_rank(&run->line);
+	}
+}
+
+static bool
+try_backfill(Run *run, Entry *entry)
+{
+	const Choice *choice = entry->choice;
+
+	entry->job->was_tried = true;
+	bookings_make(passes_of(run)->bookings);
+	entry->job->yielded_limit =
+		choice->checks &&
+		checks_take_booked(choice->checks, choice->amounts, run->engine.now + choice->duration);
+	if (entry->job->yielded_limit)
+		return false;
+
+	Grant *grants = search_now(run->search, &choice->ask, choice->duration, NULL);
+
+	return grants && run_start(run, entry->job, choice, grants, true) && entry_is_gone(entry);
+}
+
+static int
+compare_durations(const void *left, const void *right, void *unused)
+{
+	const Shortlisted *a = left, *b = right;
+	int order = three_way(a->entry->choice->duration, b->entry->choice->duration);
+
+	return order != 0 ? order : three_way(a->turn, b->turn);
+}
+
+static void
+backfill_shortest_first(Run *run)
+{
+	Passes *passes = passes_of(run);
+
+	if (passes->shortlist.count > 1)
+		qsort_interruptible(passes->shortlist.items, passes->shortlist.count, sizeof(Shortlisted),
+							compare_durations, NULL);
+	for (int i = 0; i < passes->shortlist.count; i++)
+		if (is_ready(run, passes->shortlist.items[i].entry))
+			try_backfill(run, passes->shortlist.items[i].entry);
+	passes->shortlist.count = 0;
+}
+
+static int64
+depth_of(const Run *run)
+{
+	const Settings *settings = &run->site->settings;
+
+	if (settings->backfill_jobs > 0)
+		return settings->backfill_jobs;
+	if (settings->policy == POLICY_SLURM)
+		return SLURM_DEPTH;
+	return run->is_first_pass ? NEVER : EASY_DEPTH;
+}
+
+static int64
+later_bookings(int64 nodes)
+{
+	return Min(BOOKING_WORK / Max(nodes, 1), BOOKINGS_PER_NODE * nodes) + 1;
+}
+
+/* Returns false if the job need not be booked: it starts, or will be tried with the others. */
+static bool
+try_entry(Run *run, Entry *entry, bool is_due_a_booking)
+{
+	Passes *passes = passes_of(run);
+
+	if (!search_has_room(run->search, &entry->choice->ask))
+		entry->no_room_at = passes->scans;
+	else if (run->site->settings.policy == POLICY_SJBF && !is_due_a_booking)
+	{
+		Shortlisted last = {entry, passes->shortlist.count};
+
+		*vector_push(passes->shortlist) = last;
+	}
+	else if (try_backfill(run, entry))
+		return false;
+	return is_due_a_booking;
+}
+
+static void
+backfill(Run *run)
+{
+	Passes *passes = passes_of(run);
+	bool books_all = run->site->settings.policy == POLICY_SLURM;
+	int64 depth = depth_of(run), last_scan = passes->scans++;
+	int64 bookings_left = run->is_first_pass ? depth : later_bookings(run->site->cluster->count);
+	Reach freed = run->nodes->freed;
+	LinePlace place = {&run->line};
+
+	run->nodes->freed = (Reach){0};
+	for (Entry *entry = line_next(&place); entry && depth > 0; entry = line_next(&place))
+	{
+		bool no_room = has_still_no_room(entry, last_scan, &freed);
+		bool books =
+			books_all ? bookings_left > 0 : passes->booked_in[entry->partition] != run->passes;
+
+		if (no_room)
+			entry->no_room_at = passes->scans;
+		if (no_room && !books)
+		{
+			/* Most entries end here, without a look at their jobs. */
+			if (entry->job)
+				depth--;
+			continue;
+		}
+		if (!is_ready_or_skip(run, &place, entry))
+			continue;
+		CHECK_FOR_INTERRUPTS();
+		depth--;
+		if (!no_room && !try_entry(run, entry, books))
+			continue;
+		if (entry->job->last_visit == run->passes)
+			continue;
+		bookings_promise(passes->bookings, entry->job, entry->choice);
+		passes->booked_in[entry->partition] = entry->job->last_visit = run->passes;
+		bookings_left--;
+	}
+}
+
+static void
+run_pass(Run *run)
+{
+	if (run->line.waiting == 0)
+		return;
+	run_begin_pass(run);
+	start_in_turn(run);
+
+	bool has_rivals = run->line.waiting > 1 || run->line.busy_partitions > 1;
+
+	if (run->site->settings.policy != POLICY_FCFS && has_rivals)
+	{
+		backfill(run);
+		backfill_shortest_first(run);
+		bookings_lift(passes_of(run)->bookings);
+	}
+	line_tidy(&run->line);
+}
+
+static void
+first_pass(Run *run)
+{
+	for (int pass = 0, before = -1; pass < FIRST_PASSES && run->line.waiting != before; pass++)
+	{
+		before = run->line.waiting;
+		run_pass(run);
+	}
+}
+
+/* A job that has no room itself makes none for others. */
+static void
+due(Engine *engine, Task *task)
+{
+	Run *run = run_of(engine);
+	const NodeJob *job = node_job_of(task);
+
+	search_forget(run->search);
+	for (int i = 0; job_is_waiting(job) && i < job->choice_count; i++)
+		if (run->line.waiting == 1 || run->site->settings.policy == POLICY_FCFS ||
+			search_has_room(run->search, &job->choices[i].ask))
+		{
+			run_pass(run);
+			return;
+		}
+}
+
+static void
+submitted(Engine *engine, Task *task)
+{
+	run_enqueue(run_of(engine), task, true);
+	due(engine, task);
+}
+
+static void
+terminated(Engine *engine, Task *task)
+{
+	Run *run = run_of(engine);
+
+	if (task->job->runtime < task->prediction)
+		bookings_note_release(passes_of(run)->bookings, node_job_of(task)->grants);
+	run_pass(run);
+}
+
+const NodeScheduler by_passes = {{submitted, due, terminated}, first_pass};

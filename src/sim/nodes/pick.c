@@ -1,0 +1,211 @@
+#include "sim/nodes/pick.h"
+
+typedef struct Picking
+{
+	const Cluster *cluster;
+	const Ask *ask;
+	Candidate *candidates;
+	int count;
+	int taken;
+	int64 tasks; /* that have no place yet */
+} Picking;
+
+/* Neighbours of one weight, without those that are picked. */
+typedef struct Neighbours
+{
+	int first;
+	int end;
+	double weight;
+	double cpus;
+	bool suffices;
+} Neighbours;
+
+static inline bool
+is_enough(const Picking *picking)
+{
+	return picking->tasks <= 0 && picking->taken >= picking->ask->min_nodes;
+}
+
+static inline bool
+wants_more(const Picking *picking)
+{
+	return !is_enough(picking) && picking->taken < picking->ask->max_nodes;
+}
+
+static void
+take(Picking *picking, Candidate *candidate)
+{
+	candidate->turn = ++picking->taken;
+	picking->tasks -= candidate->tasks;
+}
+
+static void
+take_in_order(Picking *picking, int first, int end)
+{
+	for (int i = first; i < end && wants_more(picking); i++)
+		if (picking->candidates[i].turn == 0)
+			take(picking, &picking->candidates[i]);
+}
+
+static int
+compare_numbers(const void *a, const void *b)
+{
+	return three_way(*(const int *) a, *(const int *) b);
+}
+
+/* Start afresh. Returns false if a node that the job names has no room. */
+static bool
+take_required(Picking *picking)
+{
+	const Ask *ask = picking->ask;
+
+	picking->taken = 0;
+	picking->tasks = ask->tasks;
+	for (Candidate *each = picking->candidates; each < picking->candidates + picking->count; each++)
+	{
+		each->turn = 0;
+		if (ask->required_count > 0 &&
+			bsearch(&each->node, ask->required, ask->required_count, sizeof(int), compare_numbers))
+			take(picking, each);
+	}
+	return picking->taken == ask->required_count;
+}
+
+static Neighbours
+neighbours_from(const Picking *picking, int first)
+{
+	const Candidate *candidates = picking->candidates;
+	const ClusterNode *nodes = picking->cluster->nodes;
+	Neighbours run = {first, first, nodes[candidates[first].node].weight};
+	int128 tasks = 0;
+	int count = 0;
+
+	do
+	{
+		if (candidates[run.end].turn == 0)
+		{
+			run.cpus += (double) candidates[run.end].usable_cpus;
+			tasks += candidates[run.end].tasks;
+			count++;
+		}
+		run.end++;
+	} while (run.end < picking->count &&
+			 candidates[run.end].node == candidates[run.end - 1].node + 1 &&
+			 nodes[candidates[run.end].node].weight == run.weight);
+	run.suffices = tasks >= picking->tasks && count >= picking->ask->min_nodes - picking->taken;
+	run.weight = count > 0 ? run.weight : INFINITY;
+	return run;
+}
+
+static bool
+is_better(const Neighbours *run, const Neighbours *best)
+{
+	if (run->weight != best->weight)
+		return run->weight < best->weight;
+	if (run->suffices != best->suffices)
+		return run->suffices;
+	return run->suffices ? run->cpus < best->cpus : run->cpus > best->cpus;
+}
+
+/* Where one more node may do, it is the one with the fewest cpus that is enough. */
+static void
+take_tightest(Picking *picking, const Neighbours *run)
+{
+	Candidate *best = NULL;
+
+	if (picking->ask->min_nodes - picking->taken > 1)
+		return;
+	for (Candidate *each = picking->candidates + run->first; each < picking->candidates + run->end;
+		 each++)
+		if (each->turn == 0 && each->tasks >= picking->tasks &&
+			(!best || each->usable_cpus < best->usable_cpus))
+			best = each;
+	if (best)
+		take(picking, best);
+}
+
+/* As select/cons_tres does without a topology. docs/schedule-rules.md has the rule. */
+static void
+take_as_slurm(Picking *picking)
+{
+	while (wants_more(picking) && picking->taken < picking->count)
+	{
+		Neighbours best = neighbours_from(picking, 0);
+
+		CHECK_FOR_INTERRUPTS();
+		for (Neighbours run = best; run.end < picking->count;)
+		{
+			run = neighbours_from(picking, run.end);
+			if (is_better(&run, &best))
+				best = run;
+		}
+		take_tightest(picking, &best);
+		take_in_order(picking, best.first, best.end);
+	}
+}
+
+static int
+compare_sizes(const void *left, const void *right, void *unused)
+{
+	const Candidate *a = left, *b = right;
+
+	return a->tasks != b->tasks ? three_way(b->tasks, a->tasks) : three_way(a->node, b->node);
+}
+
+static int
+compare_turns(const void *a, const void *b, void *unused)
+{
+	return three_way(((const Candidate *) a)->turn, ((const Candidate *) b)->turn);
+}
+
+static int
+compare_nodes(const void *a, const void *b, void *unused)
+{
+	return three_way(((const Candidate *) a)->node, ((const Candidate *) b)->node);
+}
+
+/* Each node gets a task, and those that were picked first as many more as they hold. */
+static void
+deal_tasks(Picking *picking)
+{
+	Candidate *candidates = picking->candidates;
+	int64 spare = picking->ask->tasks - picking->taken;
+
+	for (int i = 0, kept = 0; kept < picking->taken; i++)
+		if (candidates[i].turn > 0)
+			candidates[kept++] = candidates[i];
+	if (picking->taken > 1)
+		qsort_interruptible(candidates, picking->taken, sizeof(Candidate), compare_turns, NULL);
+	for (int i = 0; i < picking->taken; i++)
+	{
+		candidates[i].tasks = 1 + Min(candidates[i].tasks - 1, spare);
+		spare -= candidates[i].tasks - 1;
+	}
+	if (picking->taken > 1)
+		qsort_interruptible(candidates, picking->taken, sizeof(Candidate), compare_nodes, NULL);
+}
+
+int
+pick_nodes(const Cluster *cluster, const Ask *ask, Candidate *candidates, int count)
+{
+	Picking picking = {cluster, ask, candidates, count};
+
+	if (count < ask->min_nodes || !take_required(&picking))
+		return 0;
+	if (cluster->settings->picks_as_slurm)
+		take_as_slurm(&picking);
+	else
+		take_in_order(&picking, 0, count);
+
+	/* It may not take as many nodes as those were: the largest may do. */
+	if (!is_enough(&picking) && picking.taken < count)
+	{
+		qsort_interruptible(candidates, count, sizeof(Candidate), compare_sizes, NULL);
+		take_required(&picking);
+		take_in_order(&picking, 0, count);
+	}
+	if (!is_enough(&picking))
+		return 0;
+	deal_tasks(&picking);
+	return picking.taken;
+}

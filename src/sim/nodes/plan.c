@@ -1,0 +1,89 @@
+#include "sim/nodes/plan.h"
+
+/* As far as the present: the order, who starts, and why the others wait. */
+static JobPlan
+plan_now(const Moment *moment, Run *run, bool explains)
+{
+	JobPlan plan = {new_array(PlanRow, moment->count - moment->running)};
+	bool *listed = new_array(bool, moment->count);
+
+	line_foreach(entry, &run->line)
+		if (!listed[entry->job - moment->jobs])
+		{
+			listed[entry->job - moment->jobs] = true;
+			plan.rows[plan.count++] = (PlanRow){entry->job, entry->choice};
+		}
+	moment_first_pass(moment, run);
+
+	for (PlanRow *row = plan.rows; row < plan.rows + plan.count; row++)
+	{
+		row->starts_now = row->is_planned = row->job->stage == STAGE_RUNNING;
+		row->choice = row->starts_now ? row->job->chosen : row->choice;
+	}
+	if (explains)
+		plan_explain(&plan, moment, run);
+	for (PlanRow *row = plan.rows; row < plan.rows + plan.count; row++)
+	{
+		row->partition = row->choice->partition_name;
+		row->priority = row->choice->priority;
+	}
+	return plan;
+}
+
+static bool
+is_wanted(const NodeJob *job)
+{
+	return (job->own_gate && job->own_gate->wanted) || (job->array_gate && job->array_gate->wanted);
+}
+
+static void
+watch(Run *run, PlanRow *row)
+{
+	NodeJob *job = unconstify(NodeJob *, row->job);
+
+	row->is_planned = job->watched = true;
+	run->watched++;
+	for (int i = 0; job->after && i < job->details->after.count; i++)
+		job->after[i]->wanted = true;
+}
+
+/* Leave only the jobs that are planned in the line. What one depends on is among them, wherever it stands. */
+static void
+plan_narrow(const JobPlan *plan, Run *run)
+{
+	PlanRow *end = plan->rows + plan->count;
+
+	for (PlanRow *row = plan->rows; row < end && run->watched < run->site->settings.planned; row++)
+		if (job_is_waiting(row->job))
+			watch(run, row);
+	for (int before = -1; run->site->set->is_linked && run->watched != before;)
+	{
+		CHECK_FOR_INTERRUPTS();
+		before = run->watched;
+		for (PlanRow *row = plan->rows; row < end; row++)
+			if (job_is_waiting(row->job) && !row->is_planned && is_wanted(row->job))
+				watch(run, row);
+	}
+	for (PlanRow *row = plan->rows; row < end; row++)
+		if (row->job->stage == STAGE_LEFT_OUT)
+			row->is_planned = true;
+		else if (row->job->stage == STAGE_QUEUED && !row->is_planned)
+			line_leave(&run->line, unconstify(NodeJob *, row->job), STAGE_LEFT_OUT);
+	line_sort(&run->line);
+	run->engine.stopped = run->watched == 0;
+}
+
+JobPlan
+plan_make(const Moment *moment, bool explains)
+{
+	Run *run = moment_begin(moment);
+
+	run->keeps_order = true;
+	site_warn(moment->site);
+
+	JobPlan plan = plan_now(moment, run, explains);
+
+	plan_narrow(&plan, run);
+	engine_run(&run->engine, NEVER);
+	return plan;
+}

@@ -1,0 +1,149 @@
+/* The plan in SQL, with its priorities and its remedies. */
+#include "sim/nodes/schedule_sql.h"
+
+#include "sim/nodes/plan.h"
+#include "sim/nodes/priority.h"
+#include "sim/nodes/remedies.h"
+
+static const char *const reason_names[] = {
+	[REASON_HELD] = "held",
+	[REASON_DEPENDENCY] = "dependency",
+	[REASON_BEGIN_TIME] = "begin_time",
+	[REASON_PARTITION] = "partition",
+	[REASON_NO_NODE] = "no_node",
+	[REASON_ARRAY_LIMIT] = "array_limit",
+	[REASON_LIMIT] = "limit",
+	[REASON_RESOURCES] = "resources",
+	[REASON_PRIORITY] = "priority",
+};
+
+static void
+rows_priority(Rows *rows, int64 priority)
+{
+	rows_put(rows, Int64GetDatum(priority), priority != NO_PRIORITY);
+}
+
+static void
+put_plan_row(Rows *rows, const Site *site, const PlanRow *row, int64 ordinal, const char *stop)
+{
+	const NodeJob *job = row->job;
+	bool has_start = plan_start(row) != NEVER;
+
+	rows_text(rows, job->id);
+	rows_text(rows, stored_part(site->set, job->stored, SHARED_SHARE));
+	rows_text(rows, has_start ? job->partition_name : row->partition);
+	rows_bigint(rows, ordinal);
+	rows_priority(rows, has_start ? job->priority : row->priority);
+	rows_put(rows, BoolGetDatum(row->starts_now), true);
+	rows_time(rows, has_start ? site_time(site, job->start) : NO_TIME);
+	rows_time(rows, has_start ? site_time(site, job->start + job->job.runtime) : NO_TIME);
+	rows_grants(rows, site->cluster, has_start ? job->grants : NULL);
+	rows_text(rows, reason_names[row->reason]);
+
+	MemoryContext caller = MemoryContextSwitchTo(rows->context);
+
+	rows_text(rows, row->is_planned ? row->detail : psprintf("%s %s", row->detail, stop));
+	MemoryContextSwitchTo(caller);
+}
+
+PG_FUNCTION_INFO_V1(schedule_plan);
+Datum
+schedule_plan(PG_FUNCTION_ARGS)
+{
+	Rows *rows = rows_begin(fcinfo);
+	Site *site = argument_site_at(fcinfo);
+
+	if (site == NULL)
+		return (Datum) 0;
+
+	Moment moment = moment_of(site);
+	JobPlan plan = plan_make(&moment, true);
+	const char *stop =
+		psprintf("Planning stopped before it, after " INT64_FORMAT " jobs that wait.",
+				 site->settings.planned);
+
+	for (int i = 0; i < plan.count; i++)
+	{
+		put_plan_row(rows, site, &plan.rows[i], i + 1, stop);
+		rows_emit(rows);
+	}
+	return (Datum) 0;
+}
+
+static void
+put_tres_terms(Rows *rows, const Site *site, const Entry *entry)
+{
+	const NamedWeights *weights = &site->settings.priority.tres;
+	MemoryContext caller = MemoryContextSwitchTo(rows->context);
+	Resources request = node_job_request(entry->job);
+	StringInfoData terms;
+
+	initStringInfo(&terms);
+	appendStringInfoChar(&terms, '{');
+	for (int i = 0; i < weights->count; i++)
+		json_write_float(&terms, weights->items[i].name,
+						 priority_tres_term(site, entry->choice, &request, &weights->items[i]));
+	appendStringInfoChar(&terms, '}');
+	rows_jsonb(rows, terms.data);
+	MemoryContextSwitchTo(caller);
+}
+
+PG_FUNCTION_INFO_V1(schedule_priorities);
+Datum
+schedule_priorities(PG_FUNCTION_ARGS)
+{
+	static const PriorityTerm columns[] = {TERM_AGE,	   TERM_FAIRSHARE, TERM_SIZE,
+										   TERM_PARTITION, TERM_QOS,	   TERM_ASSOCIATION};
+	Rows *rows = rows_begin(fcinfo);
+	Site *site = argument_site_at(fcinfo);
+
+	if (site == NULL)
+		return (Datum) 0;
+
+	Moment moment = moment_of(site);
+	Run *run = moment_begin(&moment);
+	bool has_terms = site->settings.priority.given;
+
+	site_warn_of(site, ODD_NO_SHARE);
+	line_foreach(entry, &run->line)
+	{
+		rows_text(rows, entry->job->id);
+		rows_text(rows, entry->choice->partition_name);
+		rows_priority(rows, entry->choice->priority);
+		for (size_t i = 0; i < lengthof(columns); i++)
+		{
+			bool is_known = columns[i] != TERM_FAIRSHARE || !run_lacks_factor(run, entry->job);
+
+			rows_float(rows, has_terms && is_known ? entry->choice->terms[columns[i]] : NAN);
+		}
+		if (has_terms)
+			put_tres_terms(rows, site, entry);
+		else
+			rows_value(rows, NULL);
+		rows_bigint(rows, entry->job->stored->own.nice);
+		rows_emit(rows);
+	}
+	return (Datum) 0;
+}
+
+PG_FUNCTION_INFO_V1(schedule_remedies);
+Datum
+schedule_remedies(PG_FUNCTION_ARGS)
+{
+	Rows *rows = rows_begin(fcinfo);
+
+	if (!arguments_given(fcinfo, 4))
+		return (Datum) 0;
+
+	Remedies remedies = remedies_find(argument_site_at(fcinfo), argument_string(fcinfo, 3));
+
+	for (int i = 0; i < remedies.count; i++)
+	{
+		rows_text(rows, remedies.items[i].change);
+		rows_text(rows, remedies.items[i].value);
+		rows_float(rows, remedies.items[i].kept);
+		rows_text(rows, remedies.items[i].detail);
+		rows_emit(rows);
+	}
+	return (Datum) 0;
+}

@@ -1,0 +1,81 @@
+#include "sim/nodes/priority.h"
+
+static double
+scaled(const Site *site, PriorityTerm term, int64 value)
+{
+	if (value <= 0)
+		return 0;
+	return site->settings.priority.raw[term] ? (double) value
+											 : (double) value / site->largest[term];
+}
+
+static double
+size_factor(const Site *site, const Resources *request, const Choice *choice)
+{
+	const PrioritySettings *priority = &site->settings.priority;
+	double all_nodes = site->cluster->count;
+	double all_cpus = (double) cluster_whole(site->cluster)->total.core[RESOURCE_CPU] / MILLI;
+	double nodes = choice->ask.min_nodes, cpus = (double) request->core[RESOURCE_CPU] / MILLI, size;
+
+	if (all_cpus == 0)
+		return 0;
+	if (priority->size_by_time)
+		size = fmax(cpus, floor(nodes * all_cpus / all_nodes)) /
+			   ceil((double) choice->duration / SECS_PER_MINUTE) / all_cpus;
+	else if (priority->favor_small)
+		return fmax(((all_nodes - nodes) / all_nodes + (all_cpus - cpus) / all_cpus) / 2, 0);
+	else
+		size = (nodes / all_nodes + cpus / all_cpus) / 2;
+	return priority->favor_small ? fmax(1 - size, 0) : fmin(size, 1);
+}
+
+/* Slurm counts sizes in MiB. */
+double
+priority_tres_term(const Site *site, const Choice *choice, const Resources *request,
+				   const NamedWeight *weight)
+{
+	const Partition *partition = choice->partition;
+	double unit = resource_is_size(weight->name) ? MEBIBYTE : MILLI;
+	double asked = (double) resources_get(request, weight->name) / unit;
+	double total = (double) resources_get(partition->settings.total ? partition->settings.total
+																	: &partition->total,
+										  weight->name) /
+				   unit;
+
+	if (site->settings.priority.raw[TERMS])
+		return asked * weight->weight;
+	return total > 0 ? asked / total * weight->weight : 0;
+}
+
+void
+priority_prepare(const Site *site, const NodeJob *job, const Resources *request, Choice *choice)
+{
+	const PrioritySettings *priority = &site->settings.priority;
+	const QosSettings *qos = site_qos(site, job->stored);
+	double *terms = choice->terms;
+
+	terms[TERM_ASSOCIATION] =
+		scaled(site, TERM_ASSOCIATION, site_share(site, job->stored)->priority);
+	terms[TERM_SIZE] = size_factor(site, request, choice);
+	terms[TERM_PARTITION] = scaled(site, TERM_PARTITION, choice->partition->settings.factor);
+	terms[TERM_QOS] = scaled(site, TERM_QOS, qos ? qos->priority : 0);
+	for (int term = 0; term < TERMS; term++)
+		terms[term] *= priority->weights[term];
+	for (int i = 0; i < priority->tres.count; i++)
+		choice->tres_term += priority_tres_term(site, choice, request, &priority->tres.items[i]);
+}
+
+void
+priority_update(const Site *site, const NodeJob *job, Choice *choice, int64 now, double fairshare)
+{
+	const PrioritySettings *priority = &site->settings.priority;
+	double age = job->accruing < now ? (double) (now - job->accruing) : 0, sum = 0;
+
+	choice->terms[TERM_AGE] =
+		(age > 0 ? fmin(age / (double) priority->max_age, 1) : 0) * priority->weights[TERM_AGE];
+	choice->terms[TERM_FAIRSHARE] = fairshare * priority->weights[TERM_FAIRSHARE];
+	for (int term = 0; term < TERMS; term++)
+		sum += choice->terms[term];
+	sum = sum + choice->tres_term - (double) job->stored->own.nice;
+	choice->priority = job->stuck == REASON_HELD ? 0 : (int64) fmin(fmax(sum, 1), PG_UINT32_MAX);
+}

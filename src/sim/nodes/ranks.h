@@ -1,0 +1,17 @@
+/* Shares in the order of resource_report's rank, by what runs. */
+#ifndef FAIRSHARE_SIM_NODES_RANKS_H
+#define FAIRSHARE_SIM_NODES_RANKS_H
+
+#include "sim/nodes/node_job.h"
+
+typedef struct Ranks Ranks;
+
+extern Ranks *ranks_new(const Site *site);
+
+/* A job runs from now on; with a sign of -1, no longer. */
+extern void ranks_charge(Ranks *ranks, const NodeJob *job, const Resources *held, int sign);
+
+/* Of two leaves of the tree. */
+extern int ranks_compare(const Ranks *ranks, int a, int b);
+
+#endif

@@ -1,0 +1,308 @@
+/* Why each job of a plan waits, in a sentence with the figures. */
+#include "sim/nodes/plan.h"
+
+#include "common/display.h"
+#include "sim/nodes/no_node.h"
+#include "sim/nodes/words.h"
+
+/* What the rows so far have shown of a partition. */
+typedef struct Ahead
+{
+	const NodeJob *head;
+	int64 head_priority;
+	int64 count;
+} Ahead;
+
+typedef struct Explainer
+{
+	Run *run;
+	Ahead *ahead; /* by partition */
+	NoNodeCache *no_node;
+} Explainer;
+
+static const char *
+explain_dependency(const NodeJob *job)
+{
+	Strings after = job->details->after;
+	FewNames awaited = {0};
+
+	for (int i = 0; job->after && i < after.count; i++)
+	{
+		if (job->after[i]->doomed)
+			return psprintf(
+				"It waits for job %s, which is in or behind a cycle of dependencies, so it can never start.",
+				job->after[i]->id);
+		if (job->after[i]->unfinished > 0)
+			few_add(&awaited, job->after[i]->id);
+	}
+	if (awaited.count == 0 && after.count > 0)
+		return psprintf("It depends on job %s, which neither runs nor waits: that may have failed.",
+						after.items[0]);
+	if (awaited.count == 0)
+		return "It is not eligible yet, for a dependency or a hold that the input does not show.";
+	return psprintf("It waits for job%s %s to end.", awaited.count > 1 ? "s" : "",
+					few_in_words(awaited));
+}
+
+static const char *
+whose_limit(const Meter *meter)
+{
+	const JobLimit *limit = meter->limit;
+
+	if (meter->qos == NULL)
+		return psprintf("%s of %s", limit->key, meter->whose);
+	if (limit->scope == FOR_USER || limit->scope == FOR_ACCOUNT)
+		return psprintf("%s of QOS %s, for %s %s,", limit->key, meter->qos->name,
+						limit->scope == FOR_USER ? "user" : "account",
+						meter->whose ? meter->whose : "(none)");
+	return psprintf("%s of QOS %s", limit->key, meter->qos->name);
+}
+
+static const char *
+explain_limit(Breach breach, int64 now)
+{
+	const JobLimit *limit = breach.meter->limit;
+	const char *whose = whose_limit(breach.meter), *name = limit->resource;
+	double used = meter_used(breach.meter, now);
+
+	if (limit->kind == LIMIT_JOBS)
+		return psprintf("The limit %s is %s, and %.0f %s.", whose,
+						count_in_words((int64) fmin(limit->amount, 1e18), "running job"), used,
+						used == 1 ? "runs or starts now" : "run or start now");
+	if (limit->kind == LIMIT_WALL)
+		return psprintf("The limit %s is %s, and the job asks for %s.", whose,
+						duration_in_words((int64) limit->amount),
+						duration_in_words((int64) breach.amount));
+
+	bool in_minutes = limit->kind == LIMIT_MINUTES_LEFT || limit->kind == LIMIT_JOB_MINUTES;
+	const char *stated =
+		psprintf("The limit %s is %s%s", whose, amount_in_words(name, limit->amount),
+				 in_minutes ? " times minutes" : "");
+
+	if (breach.amount > limit->amount)
+		return psprintf("%s, and the job alone needs %s.", stated,
+						units_in_words(name, breach.amount));
+	return psprintf("%s: jobs that run or start now have %s, and this one needs %s.", stated,
+					units_in_words(name, used), units_in_words(name, breach.amount));
+}
+
+static const char *
+needs_in_words(const NodeJob *job, const Ask *ask)
+{
+	Resources request = node_job_request(job);
+	VECTOR(const char *) parts = {0};
+
+	request.core[RESOURCE_GPU] = resources_untyped_gpus(&request);
+	for (int core = 0; core < CORE_RESOURCES; core++)
+		if (request.core[core] > 0)
+			*vector_push(parts) =
+				amount_in_words(core_resource_names[core], (double) request.core[core]);
+	for (int i = 0; i < request.named.count; i++)
+		if (resource_is_compared(request.named.items[i].name))
+			*vector_push(parts) = amount_in_words(request.named.items[i].name,
+												  (double) request.named.items[i].amount);
+	return psprintf("%s on %s%s",
+					parts.count > 0 ? list_in_words(parts.items, parts.count) : "a place",
+					ask->spreads && ask->max_nodes > ask->min_nodes ? "at least " : "",
+					count_in_words(ask->min_nodes, ask->exclusive ? "idle node" : "node"));
+}
+
+/* Of the nodes that could hold its part if they were idle, how many have room, and what the others lack. */
+static const char *
+shortage_in_words(const Run *run, const Ask *ask)
+{
+	int able = 0, with_room = 0, lacking[CORE_RESOURCES] = {0};
+	VECTOR(const char *) parts = {0};
+
+	for (int number = 0; number < run->site->cluster->count; number++)
+	{
+		const NodeState *node = &run->nodes->states[number];
+
+		if (!node_is_in(ask->set->members, number) ||
+			!ask_fits(ask, node->shape, node->shape->amounts, false))
+			continue;
+
+		bool opens_gpu = node_find_device(node, ask, 0) == NULL;
+
+		able++;
+		with_room += ask_fits(ask, node->shape, node->free, opens_gpu);
+		for (int core = 0; core < RESOURCE_GPU; core++)
+			lacking[core] += node->free[core] < ask->least.core[core];
+		lacking[RESOURCE_GPU] += ask->least.core[RESOURCE_GPU] > 0 &&
+								 !ask_fits_further(ask, node->shape, node->free, opens_gpu);
+	}
+	for (int core = 0; core < CORE_RESOURCES; core++)
+		if (lacking[core] > 0)
+			*vector_push(parts) = psprintf("%s on %d",
+										   core == RESOURCE_CPU	  ? "cpus"
+										   : core == RESOURCE_GPU ? "GPUs"
+																  : core_resource_names[core],
+										   lacking[core]);
+	return psprintf(
+		"Of the %s that could serve, %s%s.", count_in_words(able, "node"),
+		with_room == 0 ? "none has room"
+					   : psprintf("%d %s room", with_room, with_room == 1 ? "has" : "have"),
+		parts.count > 0
+			? psprintf(": there is a lack of %s", list_in_words(parts.items, parts.count))
+			: "");
+}
+
+static const char *
+partition_in_words(const Choice *choice)
+{
+	return choice->partition->settings.name
+			   ? psprintf(" in partition %s", choice->partition->settings.name)
+			   : "";
+}
+
+static const char *
+explain_resources(Run *run, const NodeJob *job, const Choice *choice)
+{
+	return psprintf("It is first in line%s, and needs %s. %s", partition_in_words(choice),
+					needs_in_words(job, &choice->ask),
+					search_has_room(run->search, &choice->ask)
+						? "There is room, but it is kept for a job of another partition."
+						: shortage_in_words(run, &choice->ask));
+}
+
+static const char *
+explain_priority(Run *run, const NodeJob *job, const Choice *choice, const Ahead *ahead)
+{
+	const char *others =
+		ahead->count > 1 ? psprintf(" and %s", count_in_words(ahead->count - 1, "other")) : "";
+	const char *priorities =
+		choice->priority == NO_PRIORITY || ahead->head_priority == NO_PRIORITY
+			? ""
+			: psprintf(" (priority " INT64_FORMAT " against its " INT64_FORMAT ")",
+					   ahead->head_priority, choice->priority);
+	const char *room;
+
+	if (!search_has_room(run->search, &choice->ask))
+		room = psprintf("There is no room now for its %s.", needs_in_words(job, &choice->ask));
+	else if (run->site->settings.policy == POLICY_FCFS)
+		room = "There is room for it, but no job may pass another.";
+	else if (!job->was_tried)
+		room = "There is room for it, but it is too far back to be tried.";
+	else if (job->yielded_limit)
+		room =
+			"There is room for it now, but a job ahead needs what is left of a limit that they share.";
+	else
+		room = psprintf(
+			"There is room for it now, but not for all its %s: a job ahead is booked there.",
+			duration_in_words(choice->duration));
+	return psprintf("It is behind job %s%s%s%s. %s", ahead->head->id, priorities, others,
+					partition_in_words(choice), room);
+}
+
+static const char *
+explain(Explainer *explainer, const PlanRow *row)
+{
+	Run *run = explainer->run;
+	const NodeJob *job = row->job;
+	const Choice *choice = row->choice;
+	Breach breach;
+
+	switch (row->reason)
+	{
+		case REASON_HELD:
+			return "It is held, until its owner or an operator releases it.";
+		case REASON_DEPENDENCY:
+			return explain_dependency(job);
+		case REASON_BEGIN_TIME:
+			return psprintf("It may not begin before %s UTC, which is in %s.",
+							display_time(site_time(run->site, job->not_before), NULL).text,
+							duration_in_words(job->not_before));
+		case REASON_PARTITION:
+			return choice->refusal;
+		case REASON_NO_NODE:
+			return no_node_in_words(explainer->no_node, job, choice);
+		case REASON_ARRAY_LIMIT:
+			return psprintf(
+				"Its array runs at most %s at once, and %d %s.",
+				count_in_words(job->details->throttle, "task"), job->array_gate->running,
+				job->array_gate->running == 1 ? "runs or starts now" : "run or start now");
+		case REASON_LIMIT:
+			breach = checks_breach(choice->checks, choice->amounts, 0);
+			return explain_limit(breach.meter ? breach : job->refused, 0);
+		case REASON_RESOURCES:
+			return explain_resources(run, job, choice);
+		default:
+			return explain_priority(run, job, choice, &explainer->ahead[choice->partition->number]);
+	}
+}
+
+static Reason
+obstacle_of(const Run *run, const NodeJob *job, const Choice *choice)
+{
+	Reason reason = run_obstacle(run, job, choice);
+
+	return reason == REASON_NONE && job->refused.meter && choice->checks ? REASON_LIMIT : reason;
+}
+
+/* The first of each partition that only lacks room. */
+static void
+find_heads(Explainer *explainer)
+{
+	Run *run = explainer->run;
+
+	line_foreach(entry, &run->line)
+		if (!entry_is_gone(entry) && explainer->ahead[entry->partition].head == NULL &&
+			obstacle_of(run, entry->job, entry->choice) == REASON_NONE)
+			explainer->ahead[entry->partition] = (Ahead){entry->job, entry->choice->priority};
+}
+
+/* A job of several partitions is shown in the one where it comes furthest. */
+static void
+choose_reason(const Explainer *explainer, PlanRow *row)
+{
+	const NodeJob *job = row->job;
+	const Choice *first = row->choice;
+	int best = -1;
+
+	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
+	{
+		Reason reason = obstacle_of(explainer->run, job, choice);
+		bool is_head = explainer->ahead[choice->partition->number].head == job;
+		int progress = reason != REASON_NONE ? (int) reason : REASON_PRIORITY + is_head;
+
+		if (progress > best || (progress == best && choice == first))
+		{
+			best = progress;
+			row->choice = choice;
+			row->reason = reason != REASON_NONE ? reason
+						  : is_head				? REASON_RESOURCES
+												: REASON_PRIORITY;
+		}
+	}
+}
+
+void
+plan_explain(const JobPlan *plan, const Moment *moment, Run *run)
+{
+	Explainer explainer = {run, new_array(Ahead, run->site->cluster->partition_count),
+						   no_node_cache(run->site)};
+	MemoryContext scratch = scratch_context();
+
+	if (run->site->set->is_linked)
+		gates_find_cycles(&run->gates, moment->jobs, moment->count);
+	search_forget(run->search);
+	find_heads(&explainer);
+	for (PlanRow *row = plan->rows; row < plan->rows + plan->count; row++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (row->starts_now)
+			continue;
+		choose_reason(&explainer, row);
+
+		MemoryContext caller = MemoryContextSwitchTo(scratch);
+		const char *detail = explain(&explainer, row);
+
+		MemoryContextSwitchTo(caller);
+		row->detail = pstrdup(detail);
+		MemoryContextReset(scratch);
+		for (int i = 0; row->reason >= REASON_RESOURCES && i < row->job->choice_count; i++)
+			explainer.ahead[row->job->choices[i].partition->number].count +=
+				row->job->choices[i].barrier == REASON_NONE;
+	}
+	MemoryContextDelete(scratch);
+}

@@ -1,0 +1,210 @@
+#include "sim/nodes/remedies.h"
+
+#include "sim/nodes/moment.h"
+#include "sim/nodes/words.h"
+
+typedef struct Trial
+{
+	Moment moment;
+	int position; /* of the job */
+	MemoryContext scratch;
+	const char *resource; /* that is cut, in steps of this many units; or NULL for the time limit */
+	int64 step;
+} Trial;
+
+static int
+find_job(const Moment *moment, const char *id)
+{
+	size_t length = strlen(id);
+	int task = -1;
+
+	for (int i = moment->count - 1; i >= moment->running; i--)
+		if (strncmp(moment->jobs[i].id, id, length) == 0 && strchr("_", moment->jobs[i].id[length]))
+			task = i;
+	if (task < 0)
+		ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
+				errmsg("no job %s is waiting at %s", quoted(span_of(id)),
+					   time_text(moment->site->origin)));
+	return task;
+}
+
+static bool
+starts_as(const Trial *trial, NodeJob changed)
+{
+	MemoryContext caller = MemoryContextSwitchTo(trial->scratch);
+	Moment moment = moment_copy(&trial->moment);
+
+	moment.jobs[trial->position] = changed;
+	moment_first_pass(&moment, moment_begin(&moment));
+
+	bool starts = moment.jobs[trial->position].stage == STAGE_RUNNING;
+
+	MemoryContextSwitchTo(caller);
+	MemoryContextReset(trial->scratch);
+	return starts;
+}
+
+/* Memory that goes with the cpus shrinks with them, and a type of GPU with all GPUs. */
+static const void *
+request_cut(const NodeJob *job, const char *resource, int64 amount)
+{
+	Resources request = node_job_request(job);
+	int64 *place = resources_place(&request, resource);
+
+	if (resource_core(resource) == RESOURCE_CPU && job->details->memory_per_cpu)
+		request.core[RESOURCE_MEMORY] =
+			(int64) ((int128) request.core[RESOURCE_MEMORY] * amount / *place);
+	if (resource_core(resource) == RESOURCE_CPU)
+		request.cpu_max = amount;
+	*place = amount;
+	for (int i = 0; i < request.named.count && resource_core(resource) == RESOURCE_GPU; i++)
+		if (resource_is_gpu_type(request.named.items[i].name))
+		{
+			request.named.items[i].amount = Min(request.named.items[i].amount, amount);
+			amount -= request.named.items[i].amount;
+		}
+	return resources_pack(&request, &resource_request_type);
+}
+
+static bool
+starts_with(const Trial *trial, int64 steps)
+{
+	NodeJob job = trial->moment.jobs[trial->position];
+
+	if (trial->resource)
+		job.request = request_cut(&job, trial->resource, steps * trial->step);
+	else
+		job.time_limit = steps * trial->step;
+	return starts_as(trial, job);
+}
+
+/* The most below `asked`, in whole steps, with which it starts; 0 if none does. */
+static int64
+most_that_starts(const Trial *trial, int64 asked)
+{
+	int64 low = 1, high = (asked - 1) / trial->step;
+
+	if (high < 1 || !starts_with(trial, 1))
+		return 0;
+	while (low < high)
+	{
+		int64 middle = high - (high - low) / 2;
+
+		if (starts_with(trial, middle))
+			low = middle;
+		else
+			high = middle - 1;
+	}
+	return low * trial->step;
+}
+
+static void
+try_time_limit(Trial *trial, int64 asked, Remedies *remedies)
+{
+	trial->resource = NULL;
+	trial->step = SECS_PER_MINUTE;
+
+	int64 limit = most_that_starts(trial, asked);
+
+	if (limit > 0)
+		*vector_push(*remedies) =
+			(Remedy){"time_limit",
+					 psprintf("%02d:%02d:00", (int) (limit / SECS_PER_HOUR),
+							  (int) (limit / SECS_PER_MINUTE % MINS_PER_HOUR)),
+					 (double) limit / (double) asked,
+					 psprintf("It would start now with a time limit of %s instead of %s.",
+							  duration_in_words(limit), duration_in_words(asked))};
+}
+
+/* Each of its nodes gets the same, so a step is one unit for each. */
+static void
+try_resource(Trial *trial, CoreResource core, const Resources *request, Remedies *remedies)
+{
+	const NodeJob *job = &trial->moment.jobs[trial->position];
+	const char *name = trial->resource = core_resource_names[core];
+	int64 nodes = Min(Max(resources_get(request, "node") / MILLI, 1), MAX_POOL_NODES),
+		  asked = request->core[core];
+
+	if (core == RESOURCE_MEMORY)
+		trial->step = nodes * MEBIBYTE * (asked / nodes > 4096 * MEBIBYTE ? 1024 : 256);
+	else
+		trial->step = nodes * MILLI *
+					  (core == RESOURCE_CPU && job->details->span
+						   ? Min(Max(job->details->cpus_per_task, 1), MAX_POOL_NODES)
+						   : 1);
+
+	int64 amount = most_that_starts(trial, asked);
+
+	if (amount > 0)
+		*vector_push(*remedies) = (Remedy){
+			name,
+			psprintf(core == RESOURCE_MEMORY ? INT64_FORMAT "M" : INT64_FORMAT,
+					 amount / (core == RESOURCE_MEMORY ? MEBIBYTE : MILLI)),
+			(double) amount / (double) asked,
+			psprintf("It would start now with %s instead of %s.",
+					 amount_in_words(name, (double) amount), units_in_words(name, (double) asked))};
+}
+
+/* Nodes with GPUs are no place to send a job that wants none. */
+static bool
+suits(const Partition *partition, const Resources *request)
+{
+	for (int i = 0; i < partition->usable->shapes.count; i++)
+		if (partition->usable->shapes.items[i].shape->total->core[RESOURCE_GPU] == 0)
+			return true;
+	return request->core[RESOURCE_GPU] > 0;
+}
+
+static void
+try_partitions(const Trial *trial, const Resources *request, Remedies *remedies)
+{
+	const Settings *settings = &trial->moment.site->settings;
+	NodeJob job = trial->moment.jobs[trial->position];
+	CommonDetails details = *job.details;
+	Strings own = details.partitions;
+
+	job.details = &details;
+	for (int i = 0; i < settings->partitions.count; i++)
+	{
+		const char *name = settings->partitions.items[i].name;
+
+		details.partitions = (Strings){&name, 1};
+		if (!names_include(own, name) &&
+			suits(&trial->moment.site->cluster->partitions[i], request) && starts_as(trial, job))
+			*vector_push(*remedies) = (Remedy){
+				"partition", name, 1, psprintf("It would start now in partition %s.", name)};
+	}
+}
+
+static int
+compare_remedies(const void *left, const void *right, void *unused)
+{
+	const Remedy *a = left, *b = right;
+
+	return a->kept != b->kept ? three_way(b->kept, a->kept) : strcmp(a->detail, b->detail);
+}
+
+Remedies
+remedies_find(Site *site, const char *job_id)
+{
+	static const CoreResource cut[] = {RESOURCE_MEMORY, RESOURCE_CPU, RESOURCE_GPU};
+	Trial trial = {moment_of(site), .scratch = scratch_context()};
+	Remedies remedies = {0};
+
+	trial.position = find_job(&trial.moment, job_id);
+	site->is_quiet = true;
+
+	NodeJob job = trial.moment.jobs[trial.position];
+	Resources request = node_job_request(&job);
+
+	if (job.request == NULL || starts_as(&trial, job))
+		return remedies;
+	choices_make(site, &job, TO_WAIT);
+	try_partitions(&trial, &request, &remedies);
+	try_time_limit(&trial, job.choices->duration, &remedies);
+	for (size_t i = 0; i < lengthof(cut); i++)
+		try_resource(&trial, cut[i], &request, &remedies);
+	if (remedies.count > 1)
+		qsort_interruptible(remedies.items, remedies.count, sizeof(Remedy), compare_remedies, NULL);
+	return remedies;
+}

@@ -1,0 +1,232 @@
+/*
+ * Conservative backfilling on nodes: every job that could start gets a reservation, which can only move
+ * earlier. A job that a limit stops at its time gives its reservation up.
+ */
+#include "sim/nodes/schedulers.h"
+
+/* Over a given state, the jobs after this many, or after those that are planned, can only start at once. */
+#define FIRST_RESERVATIONS 1000
+
+typedef struct Reservations
+{
+	int count;
+	bool may_move; /* something was freed that the last sweep has not seen */
+} Reservations;
+
+static Reservations *
+reservations_of(Run *run)
+{
+	if (run->state == NULL)
+		run->state = palloc0(sizeof(Reservations));
+	return run->state;
+}
+
+/* The job keeps its grants and its event. */
+static void
+lift(Run *run, NodeJob *job)
+{
+	nodes_unbook(run->nodes, job->grants, job->task->start,
+				 job->task->start + job->task->prediction);
+	job->stage = STAGE_QUEUED;
+	reservations_of(run)->count--;
+}
+
+static void
+note_reserved(Run *run, NodeJob *job)
+{
+	job->stage = STAGE_RESERVED;
+	reservations_of(run)->count++;
+}
+
+/* A job is backfilled if one before it in the line must still wait. */
+static bool
+passes_another(Run *run, const NodeJob *job)
+{
+	line_foreach(entry, &run->line)
+	{
+		if (entry->job == job)
+			break;
+		if (!entry_is_gone(entry) &&
+			(entry->job->stage == STAGE_RESERVED
+				 ? entry->job->task->start > run->engine.now
+				 : run_obstacle(run, entry->job, entry->choice) == REASON_NONE))
+			return true;
+	}
+	return false;
+}
+
+/* Otherwise it waits for the end of this second, as on a machine of processors. */
+static bool
+starts_at_once(const Run *run, const NodeJob *job, const Choice *choice)
+{
+	return run->is_first_pass || choice->checks || job->details->throttle > 0 ||
+		   choice->ask.fraction > 0;
+}
+
+static bool
+start_if_it_fits(Run *run, NodeJob *job)
+{
+	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
+	{
+		if (!starts_at_once(run, job, choice) || run_obstacle(run, job, choice) != REASON_NONE)
+			continue;
+		if (!run->is_first_pass)
+			search_forget(run->search);
+		job->was_tried = true;
+
+		Grant *grants = search_now(run->search, &choice->ask, choice->duration, NULL);
+
+		if (grants &&
+			run_start(run, job, choice, grants, !run->is_first_pass && passes_another(run, job)))
+			return true;
+	}
+	return false;
+}
+
+/* Returns whether it found a time before `until`. Any grants that the job had are then gone. */
+static bool
+reserve_before(Run *run, NodeJob *job, int64 until)
+{
+	int64 before = until, start;
+
+	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
+	{
+		if (run_obstacle(run, job, choice) != REASON_NONE)
+			continue;
+
+		Grant *grants = search_earliest(run->search, &choice->ask, choice->duration, until, &start);
+
+		/* It had its chance to start at once, so a limit has refused these. */
+		if (grants && start == run->engine.now && starts_at_once(run, job, choice))
+			grants_free(grants);
+		else if (grants)
+		{
+			grants_free(job->grants);
+			job->grants = grants;
+			job->chosen = choice;
+			until = start;
+		}
+	}
+	if (until == before)
+		return false;
+	job->task->prediction = job->chosen->duration;
+	engine_reserve(&run->engine, job->task, until);
+	note_reserved(run, job);
+	return true;
+}
+
+static void
+place(Run *run, NodeJob *job)
+{
+	if (!start_if_it_fits(run, job))
+		reserve_before(run, job, NEVER);
+}
+
+static bool
+move_earlier(Run *run, NodeJob *job)
+{
+	Task *task = job->task;
+	Grant *old = job->grants;
+
+	lift(run, job);
+	if (start_if_it_fits(run, job))
+	{
+		grants_free(old);
+		return true;
+	}
+	if (reserve_before(run, job, task->start))
+		return true;
+	nodes_book(run->nodes, old, task->start, task->start + task->prediction);
+	note_reserved(run, job);
+	return false;
+}
+
+static inline bool
+is_first_visit(Run *run, Entry *entry)
+{
+	CHECK_FOR_INTERRUPTS();
+	if (entry_is_gone(entry) || entry->job->last_visit == run->passes)
+		return false;
+	entry->job->last_visit = run->passes;
+	return true;
+}
+
+static void
+sweep(Run *run)
+{
+	Reservations *reservations = reservations_of(run);
+	bool may_move = reservations->may_move;
+
+	if (!may_move && reservations->count == run->line.waiting)
+		return;
+	reservations->may_move = false;
+	run_begin_pass(run);
+	line_foreach(entry, &run->line)
+	{
+		if (!is_first_visit(run, entry))
+			continue;
+		if (entry->job->stage == STAGE_QUEUED)
+			place(run, entry->job);
+		else if (may_move && entry->job->task->start > run->engine.now &&
+				 move_earlier(run, entry->job))
+			reservations->may_move = true;
+	}
+	line_tidy(&run->line);
+}
+
+static void
+first_pass(Run *run)
+{
+	run_begin_pass(run);
+	line_foreach(entry, &run->line)
+	{
+		if (!is_first_visit(run, entry))
+			continue;
+		if (reservations_of(run)->count < Max(run->site->settings.planned, FIRST_RESERVATIONS))
+			place(run, entry->job);
+		else
+			start_if_it_fits(run, entry->job);
+	}
+}
+
+static void
+submitted(Engine *engine, Task *task)
+{
+	run_enqueue(run_of(engine), task, true);
+	if (job_is_waiting(node_job_of(task)))
+		place(run_of(engine), node_job_of(task));
+}
+
+static void
+due(Engine *engine, Task *task)
+{
+	Run *run = run_of(engine);
+	NodeJob *job = node_job_of(task);
+	Grant *grants = job->grants;
+
+	if (job->stage == STAGE_QUEUED)
+		place(run, job);
+	else if (job->stage == STAGE_RESERVED)
+	{
+		lift(run, job);
+		job->grants = NULL;
+		if (run_obstacle(run, job, job->chosen) != REASON_NONE)
+			grants_free(grants);
+		else if (run_start(run, job, job->chosen, grants, passes_another(run, job)))
+			line_tidy(&run->line);
+		if (job_is_waiting(job))
+		{
+			reservations_of(run)->may_move = true;
+			sweep(run);
+		}
+	}
+}
+
+static void
+terminated(Engine *engine, Task *task)
+{
+	reservations_of(run_of(engine))->may_move |= task->job->runtime < task->prediction;
+	sweep(run_of(engine));
+}
+
+const NodeScheduler by_reservations = {{submitted, due, terminated}, first_pass};

@@ -1,0 +1,76 @@
+/* One run of the event loop on nodes, as its schedulers see it. */
+#ifndef FAIRSHARE_SIM_NODES_RUN_H
+#define FAIRSHARE_SIM_NODES_RUN_H
+
+#include "sim/nodes/decay.h"
+#include "sim/nodes/gates.h"
+#include "sim/nodes/line.h"
+#include "sim/nodes/search.h"
+
+typedef struct Run
+{
+	Engine engine;
+	Site *site;
+	Footing footing; /* of the jobs that are submitted */
+	Nodes *nodes;
+	Search *search;
+	Line line;
+	Gates gates;
+	Decay *decay; /* these two are NULL unless the order goes by them */
+	Ranks *ranks;
+	bool keeps_order;
+	int64 next_update; /* of the priorities */
+	int64 passes;
+	bool is_first_pass; /* over a given state */
+	int watched;		/* jobs that have yet to start */
+	void *state;		/* the scheduler's own */
+} Run;
+
+static inline Run *
+run_of(Engine *engine)
+{
+	return (Run *) engine;
+}
+
+/* It lives in the current memory context. A site has one run at a time. */
+extern Run *run_new(Site *site, const Scheduler *scheduler, int64 now, Footing footing);
+
+/* Put a job in the line. With `in_place` false, run_reorder must follow. */
+extern void run_enqueue(Run *run, Task *task, bool in_place);
+
+/* Bring the order up to date; the second only if that is due. */
+extern void run_reorder(Run *run);
+extern void run_begin_pass(Run *run);
+
+/* What keeps a job from starting in a partition, even if there is room. */
+static inline Reason
+run_obstacle(const Run *run, const NodeJob *job, const Choice *choice)
+{
+	if (job->stuck != REASON_NONE)
+		return job->stuck;
+	if (gate_awaited(job))
+		return REASON_DEPENDENCY;
+	if (job->not_before > run->engine.now)
+		return REASON_BEGIN_TIME;
+	if (choice->barrier != REASON_NONE)
+		return choice->barrier;
+	if (job_is_throttled(job))
+		return REASON_ARRAY_LIMIT;
+	if (choice->checks && checks_breach(choice->checks, choice->amounts, run->engine.now).meter)
+		return REASON_LIMIT;
+	return REASON_NONE;
+}
+
+/* Whether it can never start, however the run goes. */
+extern bool job_is_hopeless(const NodeJob *job);
+
+/* Start a waiting job on these grants. If they exceed a limit, free them and return false. */
+extern bool run_start(Run *run, NodeJob *job, const Choice *choice, Grant *grants, bool backfilled);
+
+/* Of a given state: a job that runs on these grants, which may be NULL, for so much longer at most. */
+extern void run_resume(Run *run, NodeJob *job, Grant *grants, int64 remaining);
+
+/* Whether the job's priority needs a fair-share factor that no tree gives. */
+extern bool run_lacks_factor(const Run *run, const NodeJob *job);
+
+#endif

@@ -1,0 +1,26 @@
+/* Sites as arguments, and jobs' nodes as columns. */
+#ifndef FAIRSHARE_SIM_NODES_SCHEDULE_SQL_H
+#define FAIRSHARE_SIM_NODES_SCHEDULE_SQL_H
+
+#include "sim/nodes/node_job.h"
+#include "share/share_sql.h"
+
+static inline TimestampTz
+time_or_none(FunctionCallInfo fcinfo, int number)
+{
+	return PG_ARGISNULL(number) ? NO_TIME : PG_GETARG_TIMESTAMPTZ(number);
+}
+
+/* The pool and the jobs are the first arguments, and the options the last. The others may be NULL. */
+extern Site *argument_site(FunctionCallInfo fcinfo, const ShareTree *tree, const ShareUsage *usage,
+						   TimestampTz origin);
+
+/* From (pool, jobs, at, ..., tree, usage, options); NULL if one of the first three is. */
+extern Site *argument_site_at(FunctionCallInfo fcinfo);
+
+/* Two columns: the nodes, and what is granted on each. Both are NULL for no grants. */
+extern void rows_grants(Rows *rows, const Cluster *cluster, const Grant *grants);
+
+extern void rows_jsonb(Rows *rows, const char *text);
+
+#endif

@@ -1,0 +1,371 @@
+#include "sim/nodes/search.h"
+
+#include "lib/binaryheap.h"
+#include "sim/nodes/pick.h"
+
+/* A queue has many jobs that ask for no less than one that has just failed. */
+#define MAX_FAILURES 32
+
+typedef struct Failure
+{
+	Ask ask;
+	Extra extra;
+	int64 duration; /* 0 if there was no room even without the bookings */
+} Failure;
+
+struct Search
+{
+	const Nodes *nodes;
+	Failure failures[MAX_FAILURES];
+	int64 failure_count;
+
+	/* The search in hand */
+	const Ask *ask;
+	int64 start;
+	int64 duration;
+	const uint64 *withdrawn;
+	bool wants_all;
+	Candidate *candidates;
+	int count;
+	int128 tasks;
+
+	/* For a later time: the nodes by when they next have more room, and who is a candidate */
+	binaryheap *waiting;
+	int64 *times;
+	int64 *held;
+};
+
+static int
+compare_times(Datum a, Datum b, void *times)
+{
+	return three_way(((int64 *) times)[DatumGetInt32(b)], ((int64 *) times)[DatumGetInt32(a)]);
+}
+
+Search *
+search_new(const Nodes *nodes)
+{
+	Search *search = palloc0(sizeof(Search));
+	int count = nodes->cluster->count;
+
+	search->nodes = nodes;
+	search->candidates = new_array(Candidate, count);
+	search->times = new_array(int64, count);
+	search->held = new_array(int64, count);
+	search->waiting = binaryheap_allocate(count + 1, compare_times, search->times);
+	return search;
+}
+
+void
+search_forget(Search *search)
+{
+	search->failure_count = 0;
+}
+
+static bool
+asks_no_less(const Ask *ask, const Failure *failure)
+{
+	const Ask *failed = &failure->ask;
+
+	if (ask->set != failed->set || !reach_covers(&ask->least, &failed->least) ||
+		ask->min_nodes < failed->min_nodes || ask->exclusive < failed->exclusive)
+		return false;
+	if (failed->extra_count > 0 &&
+		(ask->extra_count == 0 || ask->extras->dimension != failure->extra.dimension ||
+		 ask->extras->amount < failure->extra.amount))
+		return false;
+	if (failed->fraction > 0 && (ask->fraction_type != failed->fraction_type || ask->fraction == 0))
+		return false;
+	return !failed->spreads ||
+		   (ask->spreads && ask->tasks >= failed->tasks &&
+			ask->memory_per_task >= failed->memory_per_task &&
+			(failed->max_nodes >= failed->tasks || ask->max_nodes <= failed->max_nodes));
+}
+
+static bool
+is_known_to_fail(const Search *search, const Ask *ask, int64 duration)
+{
+	for (int i = 0; i < Min(search->failure_count, MAX_FAILURES); i++)
+		if (duration >= search->failures[i].duration && asks_no_less(ask, &search->failures[i]))
+			return true;
+	return false;
+}
+
+static void
+note_failure(Search *search, const Ask *ask, int64 duration)
+{
+	if (ask->extra_count <= 1 && ask->required_count == 0)
+		search->failures[search->failure_count++ % MAX_FAILURES] =
+			(Failure){*ask, ask->extra_count > 0 ? ask->extras[0] : (Extra){0}, duration};
+}
+
+/* What a node has for the search in hand, if one task fits it; otherwise NULL. */
+static inline const int64 *
+room_on(const Search *search, int number, int64 *buffer, Device **device)
+{
+	const NodeState *node = &search->nodes->states[number];
+	int64 end = search->start + search->duration;
+	const int64 *free =
+		search->duration == 0 ? node->free : node_least_free(node, search->start, end, buffer);
+
+	*device = search->start == search->nodes->now && node->devices.count > 0
+				  ? node_find_device(node, search->ask, end)
+				  : NULL;
+	return ask_fits(search->ask, node->shape, free, *device == NULL) ? free : NULL;
+}
+
+static inline bool
+seems_enough(const Search *search)
+{
+	return search->count >= search->ask->min_nodes && search->tasks >= search->ask->tasks;
+}
+
+static bool
+add_if_it_fits(Search *search, int node)
+{
+	int64 buffer[MAX_SLOTS];
+	Device *device;
+	const int64 *free = room_on(search, node, buffer, &device);
+
+	if (free == NULL)
+		return false;
+	search->candidates[search->count] =
+		(Candidate){node, 0, ask_tasks_held(search->ask, free), ask_usable_cpus(search->ask, free)};
+	search->tasks += search->candidates[search->count++].tasks;
+	return true;
+}
+
+static bool
+visit_node(int node, void *state)
+{
+	Search *search = state;
+
+	return node_is_in(search->ask->set->members, node) &&
+		   !(search->withdrawn && node_is_in(search->withdrawn, node)) &&
+		   add_if_it_fits(search, node) && !search->wants_all && seems_enough(search) &&
+		   search->count <= search->ask->max_nodes;
+}
+
+static void
+begin(Search *search, const Ask *ask, int64 duration)
+{
+	search->ask = ask;
+	search->start = search->nodes->now;
+	search->duration = duration;
+	search->count = 0;
+	search->tasks = 0;
+}
+
+/* Returns how many nodes are picked. With `any`, it does not matter which. */
+static int
+pick_now(Search *search, const Ask *ask, int64 duration, const uint64 *withdrawn, bool any)
+{
+	const Cluster *cluster = search->nodes->cluster;
+
+	if (is_known_to_fail(search, ask, duration))
+		return 0;
+	begin(search, ask, duration);
+	search->withdrawn = withdrawn;
+	search->wants_all = ask->required_count > 0 || (cluster->settings->picks_as_slurm && !any);
+	node_index_search(search->nodes->index, &ask->least, visit_node, search);
+
+	int picked =
+		seems_enough(search) ? pick_nodes(cluster, ask, search->candidates, search->count) : 0;
+
+	if (picked == 0 && withdrawn == NULL)
+		note_failure(search, ask, duration);
+	return picked;
+}
+
+static Grant *
+make_grants(const Search *search, int picked)
+{
+	Grant *grants = NULL;
+
+	while (picked-- > 0)
+	{
+		const Candidate *candidate = &search->candidates[picked];
+		int64 buffer[MAX_SLOTS];
+		Device *device;
+		const int64 *free = room_on(search, candidate->node, buffer, &device);
+		Grant *grant =
+			grant_new(search->nodes, candidate->node, search->ask, free, candidate->tasks, device);
+
+		grant->next = grants;
+		grants = grant;
+	}
+	return grants;
+}
+
+bool
+search_has_room(Search *search, const Ask *ask)
+{
+	return pick_now(search, ask, 0, NULL, true) > 0;
+}
+
+Grant *
+search_now(Search *search, const Ask *ask, int64 duration, const uint64 *withdrawn)
+{
+	return make_grants(search, pick_now(search, ask, duration, withdrawn, false));
+}
+
+/* A node has no room before this, which is known without a walk through its changes. */
+static inline int64
+no_sooner_than(const Search *search, const NodeState *node)
+{
+	if (ask_fits(search->ask, node->shape, node->free, true))
+		return search->start;
+	if (node->changes.count == 0 || !ask_fits(search->ask, node->shape, node->shape->amounts, true))
+		return NEVER;
+	return Max(node->changes.items[0].time, search->start);
+}
+
+/*
+ * For a job of one task, no node matters that is later than the best so far. For any other, the sweep
+ * works out a node's true time only if it gets that far.
+ */
+static void
+queue_nodes(Search *search, int64 until)
+{
+	const Ask *ask = search->ask;
+	bool is_single = ask->tasks == 1 && ask->required_count == 0;
+
+	binaryheap_reset(search->waiting);
+	for (int number = 0; number < search->nodes->cluster->count; number++)
+	{
+		const NodeState *node = &search->nodes->states[number];
+
+		if (!node_is_in(ask->set->members, number))
+			continue;
+
+		int64 time = no_sooner_than(search, node);
+
+		if (is_single && time < until)
+			time = node_earliest(node, ask, time, search->duration, until);
+		if (time >= until)
+			continue;
+		search->times[number] = time;
+		binaryheap_add_unordered(search->waiting, Int32GetDatum(number));
+		if (is_single)
+			until = time + 1;
+	}
+	binaryheap_build(search->waiting);
+}
+
+/* Look at a node again at the next time after the present try at which it may have more room. */
+static void
+requeue_node(Search *search, int number, int64 until)
+{
+	const NodeState *node = &search->nodes->states[number];
+	int next = 0;
+
+	while (next < node->changes.count &&
+		   (node->changes.items[next].time <= search->start || !node->changes.items[next].is_end))
+		next++;
+	if (next == node->changes.count)
+		return;
+	search->times[number] =
+		node_earliest(node, search->ask, node->changes.items[next].time, search->duration, until);
+	if (search->times[number] != NEVER)
+		binaryheap_add(search->waiting, Int32GetDatum(number));
+}
+
+/* The candidates of a sweep have their tasks in `held`. A job that spreads watches them for more. */
+static void
+enter_node(Search *search, int node, int64 until)
+{
+	int64 buffer[MAX_SLOTS];
+	Device *device;
+	const int64 *free = room_on(search, node, buffer, &device);
+
+	if (free)
+	{
+		int64 tasks = ask_tasks_held(search->ask, free);
+
+		if (search->held[node] == 0)
+			search->candidates[search->count++].node = node;
+		search->tasks += tasks - search->held[node];
+		search->held[node] = tasks;
+	}
+	if (search->ask->spreads || free == NULL)
+		requeue_node(search, node, until);
+}
+
+static int
+compare_candidates(const void *left, const void *right, void *strategy)
+{
+	const Candidate *a = left, *b = right;
+
+	if (*(PlaceStrategy *) strategy == PLACE_FIRST || a->usable_cpus == b->usable_cpus)
+		return three_way(a->node, b->node);
+	return (a->usable_cpus < b->usable_cpus) == (*(PlaceStrategy *) strategy == PLACE_BEST) ? -1
+																							: 1;
+}
+
+/* A node that had room at an earlier time may be booked before the job would end now. */
+static void
+check_candidates(Search *search, int64 until)
+{
+	PlaceStrategy strategy = search->nodes->cluster->settings->strategy;
+	int count = search->count;
+
+	search->count = 0;
+	search->tasks = 0;
+	for (int i = 0; i < count; i++)
+	{
+		int node = search->candidates[i].node;
+		bool fits = add_if_it_fits(search, node);
+
+		search->held[node] = fits ? search->candidates[search->count - 1].tasks : 0;
+		if (!fits && !search->ask->spreads)
+			requeue_node(search, node, until);
+	}
+	qsort_interruptible(search->candidates, search->count, sizeof(Candidate), compare_candidates,
+						&strategy);
+}
+
+static void
+clear_held(Search *search)
+{
+	for (int i = 0; i < search->count; i++)
+		search->held[search->candidates[i].node] = 0;
+}
+
+/* Picking shuffles the candidates, but loses none unless it succeeds. */
+static int
+pick_later(Search *search, int64 until)
+{
+	check_candidates(search, until);
+	if (!seems_enough(search))
+		return 0;
+	clear_held(search);
+
+	int picked = pick_nodes(search->nodes->cluster, search->ask, search->candidates, search->count);
+
+	for (int i = 0; picked == 0 && i < search->count; i++)
+		search->held[search->candidates[i].node] = search->candidates[i].tasks;
+	return picked;
+}
+
+Grant *
+search_earliest(Search *search, const Ask *ask, int64 duration, int64 until, int64 *start)
+{
+	binaryheap *waiting = search->waiting;
+
+	begin(search, ask, duration);
+	queue_nodes(search, until);
+	while (!binaryheap_empty(waiting))
+	{
+		CHECK_FOR_INTERRUPTS();
+		*start = search->start = search->times[DatumGetInt32(binaryheap_first(waiting))];
+		while (!binaryheap_empty(waiting) &&
+			   search->times[DatumGetInt32(binaryheap_first(waiting))] == search->start)
+			enter_node(search, DatumGetInt32(binaryheap_remove_first(waiting)), until);
+
+		int picked = seems_enough(search) ? pick_later(search, until) : 0;
+
+		if (picked > 0)
+			return make_grants(search, picked);
+	}
+	clear_held(search);
+	return NULL;
+}

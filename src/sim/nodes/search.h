@@ -1,0 +1,24 @@
+/* Where a job fits on the machine of nodes: now, or at the earliest. */
+#ifndef FAIRSHARE_SIM_NODES_SEARCH_H
+#define FAIRSHARE_SIM_NODES_SEARCH_H
+
+#include "sim/nodes/nodes.h"
+
+typedef struct Search Search;
+
+extern Search *search_new(const Nodes *nodes);
+
+/* Whether it would fit now, but for the bookings. */
+extern bool search_has_room(Search *search, const Ask *ask);
+
+/* Its grants if it starts now, on no node among the `withdrawn`, which may be NULL; or NULL. */
+extern Grant *search_now(Search *search, const Ask *ask, int64 duration, const uint64 *withdrawn);
+
+/* The same at the earliest time before `until`, which is put in `start`. */
+extern Grant *search_earliest(Search *search, const Ask *ask, int64 duration, int64 until,
+							  int64 *start);
+
+/* A search remembers what found no room. Tell it when anything is given back, or time has passed. */
+extern void search_forget(Search *search);
+
+#endif

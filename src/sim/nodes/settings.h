@@ -1,0 +1,121 @@
+/* The options of the scheduling functions. docs/schedule-options.md lists them. */
+#ifndef FAIRSHARE_SIM_NODES_SETTINGS_H
+#define FAIRSHARE_SIM_NODES_SETTINGS_H
+
+#include "resource/node_index.h"
+#include "sim/nodes/limit_list.h"
+#include "share/factors.h"
+
+typedef enum NodePolicy
+{
+	POLICY_EASY,
+	POLICY_FCFS,
+	POLICY_SJBF,
+	POLICY_CONSERVATIVE,
+	POLICY_SLURM,
+} NodePolicy;
+
+/* Lengths of time are in seconds. What is not set is NO_DURATION, 0 or NULL. */
+typedef struct PartitionSettings
+{
+	const char *name;
+	Strings nodes; /* without items, those with its label, or all */
+	bool is_default;
+	const char *state;
+	int64 tier;
+	int64 factor;
+	int64 time_limit;
+	int64 default_time;
+	int64 min_nodes;
+	int64 max_nodes;
+	bool exclusive;
+	const char *qos;
+	Strings allowed_accounts;
+	Strings denied_accounts;
+	Strings allowed_qos;
+	Strings denied_qos;
+	const Resources *total;
+} PartitionSettings;
+
+typedef struct QosSettings
+{
+	const char *name;
+	int64 priority;
+	double usage_factor;
+	LimitList limits;
+	Strings flags;
+	bool is_defined; /* it is given a priority or a usage factor, as a site's own are */
+} QosSettings;
+
+typedef enum PriorityTerm
+{
+	TERM_AGE,
+	TERM_ASSOCIATION,
+	TERM_FAIRSHARE,
+	TERM_SIZE,
+	TERM_PARTITION,
+	TERM_QOS,
+	TERMS,
+} PriorityTerm;
+
+typedef struct NamedWeight
+{
+	const char *name;
+	double weight;
+} NamedWeight;
+
+typedef VECTOR(NamedWeight) NamedWeights;
+
+typedef struct PrioritySettings
+{
+	bool given;
+	double weights[TERMS];
+	NamedWeights tres;
+	bool raw[TERMS + 1]; /* the factor is not divided by the largest; the last is for resources */
+	int64 max_age;
+	bool favor_small;
+	bool size_by_time;
+	bool accrue_always;
+	FactorAlgorithm algorithm;
+	double dampening;
+} PrioritySettings;
+
+typedef struct Settings
+{
+	NodePolicy policy;
+	PlaceStrategy strategy;
+	bool picks_as_slurm;
+	bool counts_memory;
+	bool enforces_limits;
+	bool describes_site; /* they list both partitions and QOS, as those of slurm_options do */
+	Strings down;
+	NamedWeights node_weights;
+	VECTOR(PartitionSettings) partitions;
+	VECTOR(QosSettings) qos;
+	NameTable limits; /* by share; the payload is a LimitList */
+	PrioritySettings priority;
+	NamedWeights usage;
+	int64 half_life;
+	int64 recalculate;
+	int64 backfill_jobs; /* 0 if not set */
+	int64 backfill_window;
+	int64 planned;
+	int64 seed;
+	int64 draws;
+	int64 moments;
+	const char *resource; /* that is tuned for */
+} Settings;
+
+/* `options` may be NULL. */
+extern Settings settings_from_options(const JsonNode *options);
+
+/* One with the default settings. */
+extern void settings_add_partition(Settings *settings, const char *name);
+
+/* The one of that name, which may be NULL; or NULL. */
+extern const QosSettings *settings_qos(const Settings *settings, const char *name);
+
+/* In any letter case, as Slurm compares them. */
+extern bool names_include(Strings names, const char *name);
+
+#endif

@@ -1,0 +1,155 @@
+#include "sim/nodes/site.h"
+
+#include "sim/nodes/misspelt.h"
+
+/* A share that the tree lacks goes by its name: account/user is below account. */
+static void
+trace_line(const ShareTree *tree, SiteShare *share, Span name)
+{
+	VECTOR(const char *) line = {0};
+
+	for (share->place = NO_SHARE; name.length > 0;)
+	{
+		const char *slash = memrchr(name.data, '/', name.length);
+
+		CHECK_FOR_INTERRUPTS();
+		if (tree && (share->place = share_find(tree, name)) != NO_SHARE)
+			break;
+		*vector_push(line) = span_copy(name);
+		name.length = slash && line.count < 3 ? (int) (slash - name.data) : 0;
+	}
+	for (int above = share->place; above != NO_SHARE; above = tree->nodes[above].parent)
+		*vector_push(line) = share_name(tree, above);
+	share->line = (Strings){line.items, line.count};
+}
+
+static SiteShare
+open_share(const Site *site, Span name)
+{
+	const NameTable *limits = &site->settings.limits;
+	Span rest = name;
+	SiteShare share = {.place = NO_SHARE, .priority = -1};
+
+	if (name.data == NULL)
+		return share;
+	share.account = span_copy(span_split(&rest, '/'));
+	trace_line(site->tree, &share, name);
+	for (int i = 0; i < share.line.count; i++)
+	{
+		const NameEntry *entry = name_table_find(limits, span_of(share.line.items[i]));
+		const LimitList *list = entry ? name_payload(limits, entry) : NULL;
+
+		if (list && share.priority < 0)
+			share.priority = list->priority;
+		if (list && share.default_qos == NULL)
+			share.default_qos = list->default_qos;
+	}
+	return share;
+}
+
+static void
+find_largest(Site *site)
+{
+	const Settings *settings = &site->settings;
+	double *largest = site->largest;
+
+	for (int i = 0; i < settings->partitions.count; i++)
+		largest[TERM_PARTITION] =
+			fmax(largest[TERM_PARTITION], (double) settings->partitions.items[i].factor);
+	for (int i = 0; i < settings->qos.count; i++)
+		largest[TERM_QOS] = fmax(largest[TERM_QOS], (double) settings->qos.items[i].priority);
+	for (int i = 0; i < settings->limits.entries.count; i++)
+	{
+		const LimitList *list = name_payload(&settings->limits, settings->limits.entries.items[i]);
+
+		largest[TERM_ASSOCIATION] = fmax(largest[TERM_ASSOCIATION], (double) list->priority);
+	}
+}
+
+Site *
+site_open(const Pool *pool, const ScheduleJobs *jobs, const ShareTree *tree,
+		  const ShareUsage *usage, const JsonNode *options, TimestampTz origin)
+{
+	Site *site = palloc(sizeof(Site));
+
+	if (origin < EARLIEST_TIME || origin > LATEST_TIME)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("at must be in the years 1 to 9999"));
+	*site = (Site){pool,
+				   job_set_open(jobs),
+				   tree,
+				   usage,
+				   settings_from_options(options),
+				   origin,
+				   .context = CurrentMemoryContext,
+				   .scratch = scratch_context()};
+	site->cluster = cluster_new(pool, &site->settings);
+	site->limits = limits_new(&site->settings);
+	site->shares = new_array(SiteShare, jobs->shared_counts[SHARED_SHARE]);
+	for (int i = 0; i < jobs->shared_counts[SHARED_SHARE]; i++)
+		site->shares[i] = open_share(site, site->set->shared[SHARED_SHARE][i]);
+	find_largest(site);
+	if (site->limits)
+		warn_of_misspelt_limits(site);
+	return site;
+}
+
+void
+site_move(Site *site, TimestampTz origin)
+{
+	if (site->past_usage)
+		pfree(site->past_usage);
+	site->past_usage = NULL;
+	site->origin = origin;
+}
+
+const QosSettings *
+site_qos(const Site *site, const StoredJob *job)
+{
+	const char *name = stored_details(site->set, job)->qos;
+
+	name = name ? name : site_share(site, job)->default_qos;
+	return settings_qos(&site->settings, name ? name : DEFAULT_QOS);
+}
+
+void
+site_note(Site *site, Oddity oddity, const char *job_id)
+{
+	if (!site->is_quiet && site->oddities[oddity].count++ == 0)
+		site->oddities[oddity].first = MemoryContextStrdup(site->context, job_id);
+}
+
+void
+site_warn_of(const Site *site, Oddity oddity)
+{
+	static const char *const texts[ODDITIES] = {
+		[ODD_UNKNOWN_NODE] = "runs on a node that is not in the pool, and holds nothing for that",
+		[ODD_OVERFILLS] =
+			"holds more than its node has left, so nothing starts there until that is free",
+		[ODD_UNPLACED] = "runs on nodes that are not told and fits none, so it holds none",
+		[ODD_NO_SIZE] =
+			"runs without saying what it holds, and is taken to fill any nodes that it names",
+		[ODD_OUTLIVED] = "has outlived its time limit, and is taken to end in a minute",
+		[ODD_NO_LIMIT] = "has no time limit, and is taken to run for a year",
+		[ODD_NO_SHARE] = "has no fair-share factor in a tree, so that term of its priority is 0",
+		[ODD_RESERVATION] = "names an advance reservation, which is not modelled",
+		[ODD_HETEROGENEOUS] =
+			"is a part of a heterogeneous job, and is planned as if it stood alone",
+		[ODD_CLUSTER_WIDE] = "asks for a licence or the like, which is taken to be free",
+	};
+	int64 count = site->oddities[oddity].count;
+
+	if (count > 0 && !site->is_quiet)
+		ereport(WARNING, errcode(ERRCODE_WARNING),
+				errmsg("job %s%s %s", site->oddities[oddity].first,
+					   count > 1 ? psprintf(" (and " INT64_FORMAT " more)", count - 1) : "",
+					   texts[oddity]));
+}
+
+void
+site_warn(Site *site)
+{
+	for (int oddity = 0; oddity < ODDITIES; oddity++)
+		site_warn_of(site, oddity);
+	site->is_quiet = true;
+}

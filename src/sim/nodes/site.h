@@ -1,0 +1,106 @@
+/* The arguments of a scheduling function, opened once for any number of runs. */
+#ifndef FAIRSHARE_SIM_NODES_SITE_H
+#define FAIRSHARE_SIM_NODES_SITE_H
+
+#include "sim/nodes/cluster.h"
+#include "sim/nodes/jobs.h"
+#include "sim/nodes/meters.h"
+
+/* What is odd about some jobs, but no reason to stop. Each kind gets one warning. */
+typedef enum Oddity
+{
+	ODD_UNKNOWN_NODE,
+	ODD_OVERFILLS,
+	ODD_UNPLACED,
+	ODD_NO_SIZE,
+	ODD_OUTLIVED,
+	ODD_NO_LIMIT,
+	ODD_NO_SHARE,
+	ODD_RESERVATION,
+	ODD_HETEROGENEOUS,
+	ODD_CLUSTER_WIDE,
+	ODDITIES,
+} Oddity;
+
+/* What the tree and the options say of one share of the set. */
+typedef struct SiteShare
+{
+	int place; /* in the tree, or NO_SHARE */
+	Strings line;
+	const char *account;
+	int64 priority;
+	const char *default_qos;
+} SiteShare;
+
+typedef struct Site
+{
+	const Pool *pool;
+	const JobSet *set;
+	const ShareTree *tree;	 /* this and the next may be NULL */
+	const ShareUsage *usage; /* at the origin */
+	Settings settings;
+	TimestampTz origin; /* a run counts whole seconds from this */
+	Cluster *cluster;
+	SiteShare *shares;
+	Limits *limits;
+	double largest[TERMS]; /* of the priorities that are set */
+	double *past_usage;	   /* by share of the tree, once it is known */
+	MemoryContext context;
+	MemoryContext scratch; /* for one job at a time */
+	bool is_quiet;
+	struct
+	{
+		int64 count;
+		const char *first;
+	} oddities[ODDITIES];
+} Site;
+
+extern Site *site_open(const Pool *pool, const ScheduleJobs *jobs, const ShareTree *tree,
+					   const ShareUsage *usage, const JsonNode *options, TimestampTz origin);
+
+extern void site_move(Site *site, TimestampTz origin);
+
+extern void site_note(Site *site, Oddity oddity, const char *job_id);
+
+/* Give one of the warnings so far; or all, and take no more notes. */
+extern void site_warn_of(const Site *site, Oddity oddity);
+extern void site_warn(Site *site);
+
+static inline const SiteShare *
+site_share(const Site *site, const StoredJob *job)
+{
+	return &site->shares[job->shared[SHARED_SHARE]];
+}
+
+#define DEFAULT_QOS "normal"
+
+/* Its own, its share's default, or that one; NULL if the options lack it. */
+extern const QosSettings *site_qos(const Site *site, const StoredJob *job);
+
+/* A time of the set in a run's seconds, rounded up or down; and the reverse. */
+static inline int64
+site_second_after(const Site *site, TimestampTz time)
+{
+	int64 span = time - site->origin;
+
+	return span / USECS_PER_SEC + (span % USECS_PER_SEC > 0);
+}
+
+static inline int64
+site_second_before(const Site *site, TimestampTz time)
+{
+	int64 span = time - site->origin;
+
+	return span / USECS_PER_SEC - (span % USECS_PER_SEC < 0);
+}
+
+/* NO_TIME for NEVER, and beyond the last timestamp. */
+static inline TimestampTz
+site_time(const Site *site, int64 second)
+{
+	int128 time = site->origin + (int128) second * USECS_PER_SEC;
+
+	return time < END_TIMESTAMP ? (TimestampTz) time : NO_TIME;
+}
+
+#endif

@@ -1,0 +1,63 @@
+/* How long jobs waited: the rule for one job, and the figures for each share with all below it. */
+#ifndef FAIRSHARE_SIM_NODES_WAITS_H
+#define FAIRSHARE_SIM_NODES_WAITS_H
+
+#include "sim/nodes/jobs.h"
+#include "share/ledger.h"
+
+/* One run of a job. Only the time at which it joined the queue is sure to be known. */
+typedef struct QueuedRun
+{
+	TimestampTz queued;
+	TimestampTz eligible;
+	TimestampTz started;
+	TimestampTz ended;
+} QueuedRun;
+
+/* In microseconds; NO_DURATION unless it started in the period. */
+extern int64 run_wait(const QueuedRun *run, Period period);
+
+/* Whether it was in the queue in the period's last instant. */
+extern bool run_is_waiting(const QueuedRun *run, Period period);
+
+typedef struct Wait
+{
+	int64 length;
+	int line;
+} Wait;
+
+/* The ledger's one column has the jobs that are still waiting. */
+typedef struct WaitBook
+{
+	Ledger *ledger;
+	VECTOR(Wait) waits;
+} WaitBook;
+
+/* The tree may be NULL. */
+extern WaitBook wait_book_new(const ShareTree *tree);
+
+/* A list without items lets every job pass. */
+typedef struct WaitFilter
+{
+	Strings partitions;
+	Strings qos;
+} WaitFilter;
+
+extern void wait_book_add_set(WaitBook *book, const JobSet *set, Period period,
+							  const WaitFilter *filter);
+
+/* Without jobs, each wait is NO_DURATION. */
+typedef struct WaitFigures
+{
+	int64 jobs;
+	int64 mean;
+	int64 median;
+	int64 p95;
+	int64 longest;
+	int64 waiting;
+} WaitFigures;
+
+/* By line of the ledger, and after the last those of all jobs. It uses the book up. */
+extern WaitFigures *wait_book_figures(WaitBook *book);
+
+#endif

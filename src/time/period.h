@@ -1,0 +1,31 @@
+/* Periods as people name them, and how well jobs cover one. */
+#ifndef FAIRSHARE_TIME_PERIOD_H
+#define FAIRSHARE_TIME_PERIOD_H
+
+#include "common/text.h"
+#include "common/times.h"
+
+/* last-month, 30d, 2026-11 and the like, also where it goes on after `at`. "all" has no bounds. */
+extern Period period_named(const char *name, TimestampTz at, pg_tz *zone);
+
+/* The runs of some jobs, in a few figures. */
+typedef struct RunsExtent
+{
+	int64 runs;
+	TimestampTz first_start;
+	TimestampTz last_start;
+	TimestampTz first_end;
+	TimestampTz last_end;
+} RunsExtent;
+
+/*
+ * The period that a report is of. One that is not over ends at `at`, or with the last run if that is
+ * later. One without bounds is that of the runs, from the start of a bucket of `bucket_seconds`.
+ */
+extern Period period_fitted(Period period, TimestampTz at, const RunsExtent *extent,
+							double bucket_seconds, pg_tz *zone);
+
+/* A sentence if the runs seem to be those of only a part of the period; else NULL. */
+extern const char *period_gap(Period period, const RunsExtent *extent, pg_tz *zone);
+
+#endif

@@ -1,0 +1,155 @@
+#include "time/slices.h"
+
+#include "job/charge.h"
+
+/* Joined names are this, and then a JSON array. */
+#define JOINED_MARK '\x1f'
+#define JOINED_NAMES 4
+
+Span
+job_names_joined(const JobRecord *job)
+{
+	const Span names[JOINED_NAMES] = {job->share, job->account, job->partition, job->owner};
+	StringInfoData out;
+
+	initStringInfo(&out);
+	appendStringInfoChar(&out, JOINED_MARK);
+	appendStringInfoChar(&out, '[');
+	for (int i = 0; i < JOINED_NAMES; i++)
+		json_write_string(&out, NULL, span_copy(names[i]));
+	appendStringInfoChar(&out, ']');
+	return (Span){out.data, out.len};
+}
+
+static bool
+split_names(Span joined, JobRecord *job)
+{
+	Span *names[JOINED_NAMES] = {&job->share, &job->account, &job->partition, &job->owner};
+	const JsonNode *elements[JOINED_NAMES];
+
+	job->share = joined;
+	if (joined.length < 2 || joined.data[0] != JOINED_MARK || joined.data[1] != '[')
+		return false;
+	json_elements(json_parse_argument(joined.data + 1, "job_names"), JOINED_NAMES, elements);
+	for (int i = 0; i < JOINED_NAMES; i++)
+		*names[i] = span_of(json_string_or_null(elements[i]));
+	return true;
+}
+
+Slices *
+slices_of_jobs(const DatedShares *shares, Timeline timeline, JobRecord *jobs, bool by_bucket)
+{
+	Slices *slices = palloc0(sizeof(Slices));
+	Period period = timeline.buckets.period;
+
+	slices->timeline = timeline;
+	slices->stretches = stretches_begin(shares, period);
+	slices->own = scratch_context();
+	slices->jobs = jobs;
+	slices->is_plain = new_array(bool, timeline.count);
+	slices->amounts = new_array(ExactSum, timeline.count);
+	slices->buckets = by_bucket ? buckets_uncut(&timeline.buckets) : (Buckets){period, .count = 1};
+	slices->during.end = slices->bucket.end = slices->stretches->during.end = period.start;
+	return slices;
+}
+
+Slices *
+slices_begin(const DatedShares *shares, const void *stored, bool by_bucket)
+{
+	Timeline timeline = timeline_open(stored);
+	Slices *slices =
+		slices_of_jobs(shares, timeline, new_array(JobRecord, timeline.count), by_bucket);
+
+	for (int i = 0; i < timeline.count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		slices->is_plain[i] = !split_names(timeline.shares[i].share, &slices->jobs[i]);
+	}
+	return slices;
+}
+
+/* The timeline's first bucket after the slice. */
+static int
+step_after(const Slices *slices)
+{
+	const Buckets *steps = &slices->timeline.buckets;
+	int step = slices->step;
+
+	while (bucket_edge(steps, step) < slices->during.end)
+		step++;
+	if (bucket_edge(steps, step) != slices->during.end)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("the tree changes at %s, within a bucket of the timeline",
+					   time_text(slices->during.end)),
+				errhint("Give share_timeline_agg the result of share_changes as its cuts."));
+	return step;
+}
+
+/* Add up one name's buckets until `end`. */
+static void
+sum_steps(Slices *slices, int name, int end, ExactSum *sum)
+{
+	ShareSteps *steps = &slices->timeline.shares[name];
+
+	for (int step = slices->step; step < end;)
+	{
+		if (steps->bucket == step)
+			steps_advance(steps, &slices->amounts[name]);
+
+		int until = Min(steps->bucket, end);
+
+		exact_merge_times(sum, &slices->amounts[name], until - step);
+		step = until;
+	}
+}
+
+static void
+book_slice(Slices *slices)
+{
+	const ShareTree *tree = slices->stretches->tree;
+	int end = step_after(slices);
+
+	MemoryContextReset(slices->own);
+
+	MemoryContext caller = MemoryContextSwitchTo(slices->own);
+
+	slices->ledger = ledger_new(tree, 1);
+	MemoryContextSwitchTo(caller);
+	for (int i = 0; i < slices->timeline.count; i++)
+	{
+		ExactSum sum = {0};
+
+		CHECK_FOR_INTERRUPTS();
+		sum_steps(slices, i, end, &sum);
+		if (slices->lists_idle || !exact_is_zero(&sum))
+		{
+			MemoryContextSwitchTo(slices->own);
+
+			const JobRecord *job = &slices->jobs[i];
+			Span share = slices->is_plain[i] ? job->share : charged_share(tree, job);
+
+			exact_merge(ledger_sums(slices->ledger, ledger_line(slices->ledger, share)), &sum);
+			MemoryContextSwitchTo(caller);
+		}
+		exact_clear(&sum);
+	}
+	slices->step = end;
+}
+
+bool
+slices_next(Slices *slices)
+{
+	TimestampTz start = slices->during.end;
+
+	if (start == slices->stretches->during.end && !stretches_next(slices->stretches))
+		return false;
+	if (start == slices->bucket.end)
+	{
+		int next = slices->buckets.count == 1 ? 1 : bucket_at(&slices->buckets, start) + 1;
+
+		slices->bucket = (Period){start, bucket_edge(&slices->buckets, next)};
+	}
+	slices->during = (Period){start, Min(slices->stretches->during.end, slices->bucket.end)};
+	book_slice(slices);
+	return true;
+}

@@ -1,0 +1,157 @@
+#include "time/stretches.h"
+
+#define ST_SORT sort_times
+#define ST_ELEMENT_TYPE TimestampTz
+#define ST_COMPARE(a, b) three_way(*(a), *(b))
+#define ST_CHECK_FOR_INTERRUPTS
+#define ST_SCOPE static
+#define ST_DEFINE
+#include "lib/sort_template.h"
+
+static bool
+holds_at(const DatedRow *row, TimestampTz time)
+{
+	return row->holds.start <= time && (time < row->holds.end || row->holds.end == DT_NOEND);
+}
+
+static void
+add_row(ShareTreeBuilder *builder, const DatedRow *row)
+{
+	share_tree_add(builder, span_of(row->name->name),
+				   span_of(row->parent ? row->parent->name : NULL), &row->settings);
+}
+
+static const char *
+describe_time(TimestampTz time)
+{
+	return time == DT_NOBEGIN ? "before its first date" : psprintf("at %s", time_text(time));
+}
+
+const ShareTree *
+dated_tree_at(const DatedShares *shares, TimestampTz time)
+{
+	if (shares->fixed)
+		return shares->fixed;
+
+	ShareTreeBuilder *builder = share_tree_builder();
+
+	for (int i = 0; i < shares->rows.count; i++)
+		if (holds_at(&shares->rows.items[i], time))
+			add_row(builder, &shares->rows.items[i]);
+	share_tree_date(builder, describe_time(time));
+	return share_tree_build(builder);
+}
+
+static void
+add_edge(Stretches *stretches, Period period, TimestampTz time)
+{
+	if (period.start < time && time < period.end)
+		*vector_push(stretches->edges) = time;
+}
+
+static void
+find_edges(Stretches *stretches, Period period)
+{
+	int kept = 1;
+
+	*vector_push(stretches->edges) = period.start;
+	*vector_push(stretches->edges) = period.end;
+	for (int i = 0; i < stretches->shares->rows.count; i++)
+	{
+		add_edge(stretches, period, stretches->shares->rows.items[i].holds.start);
+		add_edge(stretches, period, stretches->shares->rows.items[i].holds.end);
+	}
+
+	TimestampTz *edges = stretches->edges.items;
+
+	sort_times(edges, stretches->edges.count);
+	for (int i = 1; i < stretches->edges.count; i++)
+		if (edges[i] != edges[kept - 1])
+			edges[kept++] = edges[i];
+	stretches->edges.count = kept;
+}
+
+/* Build the tree at the edge in hand. */
+static void
+look_ahead(Stretches *stretches)
+{
+	const DatedRow *rows = stretches->shares->rows.items;
+	int last = stretches->shares->rows.count - 1;
+	TimestampTz time = stretches->edges.items[stretches->edge];
+
+	MemoryContextReset(stretches->contexts[1]);
+
+	MemoryContext caller = MemoryContextSwitchTo(stretches->contexts[1]);
+	ShareTreeBuilder *builder = share_tree_builder();
+
+	for (int *row = stretches->current; row < stretches->current + stretches->count; row++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		while (rows[*row].holds.end <= time && *row < last &&
+			   rows[*row + 1].name == rows[*row].name)
+			(*row)++;
+		if (holds_at(&rows[*row], time))
+			add_row(builder, &rows[*row]);
+	}
+	share_tree_date(builder, describe_time(time));
+	stretches->ahead = share_tree_build(builder);
+	MemoryContextSwitchTo(caller);
+}
+
+Stretches *
+stretches_begin(const DatedShares *shares, Period period)
+{
+	Stretches *stretches = palloc0(sizeof(Stretches));
+
+	stretches->shares = shares;
+	stretches->current = new_array(int, shares->names.entries.count);
+	for (int i = 0; i < shares->rows.count; i++)
+		if (i == 0 || shares->rows.items[i - 1].name != shares->rows.items[i].name)
+			stretches->current[stretches->count++] = i;
+
+	find_edges(stretches, period);
+
+	int changes = stretches->edges.count - 2;
+
+	if ((int64) changes * stretches->count > MAX_DATED_WORK)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("%d shares change at %d times, and the product may be at most %d",
+					   stretches->count, changes, MAX_DATED_WORK),
+				errhint("Use a shorter period, or date the changes by the day."));
+
+	stretches->contexts[0] = scratch_context();
+	stretches->contexts[1] = scratch_context();
+	stretches->ahead = shares->fixed;
+	if (period.start < period.end && shares->fixed == NULL)
+		look_ahead(stretches);
+	return stretches;
+}
+
+static bool
+same_tree(const ShareTree *a, const ShareTree *b)
+{
+	return VARSIZE(a) == VARSIZE(b) && memcmp(a, b, VARSIZE(a)) == 0;
+}
+
+bool
+stretches_next(Stretches *stretches)
+{
+	int last = stretches->edges.count - 1;
+	MemoryContext spent = stretches->contexts[0];
+
+	if (stretches->edge == last)
+		return false;
+
+	stretches->contexts[0] = stretches->contexts[1];
+	stretches->contexts[1] = spent;
+	stretches->tree = stretches->ahead;
+	stretches->during.start = stretches->edges.items[stretches->edge];
+	while (++stretches->edge < last)
+	{
+		look_ahead(stretches);
+		if (!same_tree(stretches->tree, stretches->ahead))
+			break;
+	}
+	stretches->during.end = stretches->edges.items[stretches->edge];
+	return true;
+}

@@ -1,0 +1,164 @@
+#include "time/tally.h"
+
+#include "utils/float.h"
+
+typedef struct TallyLine
+{
+	ExactSum used; /* these four are times microseconds */
+	ExactSum outside;
+	ExactSum pledged;
+	ExactSum percent;
+	const NameEntry *parent;
+	double weight;
+	bool user;
+	int seen; /* the last tree that had it, from 1; 0 for none */
+} TallyLine;
+
+/* The shares of a tree that count. */
+typedef struct ShareRange
+{
+	int first;
+	int end;
+} ShareRange;
+
+Tally *
+tally_new(Span under)
+{
+	Tally *tally = palloc0(sizeof(Tally));
+
+	name_table_init(&tally->names, sizeof(TallyLine));
+	tally->under = under;
+	return tally;
+}
+
+static TallyLine *
+line_of(Tally *tally, const char *name)
+{
+	return name_payload(&tally->names, name_table_enter(&tally->names, span_of(name)));
+}
+
+static ShareRange
+counted_range(const Tally *tally, const ShareTree *tree)
+{
+	if (tally->under.data == NULL)
+		return (ShareRange){0, tree->count};
+
+	int top = share_find(tree, tally->under);
+
+	return top == NO_SHARE ? (ShareRange){0} : (ShareRange){top, tree->nodes[top].end};
+}
+
+void
+tally_add_tree(Tally *tally, const ShareTree *tree)
+{
+	ShareRange range = counted_range(tally, tree);
+
+	tally->trees++;
+	if (range.first < range.end)
+		tally->above = tree->nodes[range.first].depth - 1;
+	for (int share = range.first; share < range.end; share++)
+	{
+		const ShareNode *node = &tree->nodes[share];
+		TallyLine *line = line_of(tally, share_name(tree, share));
+
+		CHECK_FOR_INTERRUPTS();
+		line->parent = NULL;
+		if (node->parent >= range.first)
+			line->parent = name_table_enter(&tally->names, span_of(share_name(tree, node->parent)));
+		line->weight = node->weight;
+		line->user = node->user;
+		line->seen = tally->trees;
+	}
+}
+
+void
+tally_add_slice(Tally *tally, const Slices *slices, double capacity)
+{
+	Ledger *ledger = slices->ledger;
+	ShareRange range = counted_range(tally, ledger->tree);
+	int64 length = slices->during.end - slices->during.start;
+	MemoryContext caller = MemoryContextSwitchTo(slices->own);
+
+	ledger_roll_up(ledger, 0);
+
+	/* In rate times seconds. To multiply before the percents keeps round pledges round. */
+	double whole = isnan(capacity) ? fmax(ledger_total(ledger, 0, USECS_PER_SEC), 0)
+								   : float8_mul(capacity, (double) length / USECS_PER_SEC);
+
+	MemoryContextSwitchTo(tally->names.context);
+	tally_add_tree(tally, ledger->tree);
+	tally->length += length;
+	if (tally->under.data == NULL)
+		range.end = ledger_lines(ledger);
+	for (int i = range.first; i < range.end; i++)
+	{
+		TallyLine *line = line_of(tally, ledger_name(ledger, i));
+
+		CHECK_FOR_INTERRUPTS();
+		exact_merge(&line->used, ledger_sums(ledger, i));
+		if (i >= ledger->tree->count)
+			exact_merge(&line->outside, ledger_sums(ledger, i));
+		exact_add_times(&line->pledged, ledger_pledge(ledger, i, whole), USECS_PER_SEC);
+		exact_add_times(&line->percent, ledger_percent(ledger, i), length);
+	}
+	MemoryContextSwitchTo(caller);
+}
+
+/* A parent was last seen no earlier than its child, so last parents make no cycle. */
+ShareTree *
+tally_tree(const Tally *tally, const ShareTree *last)
+{
+	ShareTreeBuilder *builder = share_tree_builder();
+
+	for (int id = 0; id < tally->names.entries.count; id++)
+	{
+		const NameEntry *entry = tally->names.entries.items[id];
+		const TallyLine *line = name_payload(&tally->names, entry);
+		Span name = name_table_name(&tally->names, entry);
+		ShareSettings settings = {.max = INFINITY, .user = line->user};
+
+		CHECK_FOR_INTERRUPTS();
+		if (line->seen == 0)
+			continue;
+		if (line->seen == tally->trees)
+			settings = share_settings(last, share_find(last, name));
+		share_tree_add(builder, name, span_of(line->parent ? line->parent->name : NULL), &settings);
+	}
+	return share_tree_build(builder);
+}
+
+DatedReport
+tally_report(const Tally *tally, const ShareTree *last, int unit)
+{
+	int count = tally->names.entries.count;
+	uint64 divisor = unit * USECS_PER_SEC;
+	double *none = new_array(double, count);
+	DatedReport dated = {
+		.report = {.ledger = ledger_new(tally_tree(tally, last), 0),
+				   .executing = new_array(double, count),
+				   .queued = none,
+				   .other = none,
+				   .pledged = new_array(double, count),
+				   .rank = new_array(int, count)},
+		.weight = new_array(double, count),
+		.percent = new_array(double, count),
+		.outside = new_array(double, count),
+		.above = tally->above,
+	};
+
+	for (int id = 0; id < count; id++)
+	{
+		const NameEntry *entry = tally->names.entries.items[id];
+		const TallyLine *line = name_payload(&tally->names, entry);
+		int i = ledger_line(dated.report.ledger, name_table_name(&tally->names, entry));
+
+		CHECK_FOR_INTERRUPTS();
+		dated.report.executing[i] = exact_quotient(&line->used, divisor);
+		dated.report.pledged[i] = exact_quotient(&line->pledged, divisor);
+		dated.weight[i] = line->seen > 0 ? line->weight : NAN;
+		dated.percent[i] = exact_quotient(&line->percent, tally->length);
+		dated.outside[i] = exact_quotient(&line->outside, divisor);
+	}
+	dated.report.order = ledger_order(dated.report.ledger);
+	return dated;
+}

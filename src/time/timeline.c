@@ -1,0 +1,401 @@
+/* Adding runs up into a timeline, and its stored form. */
+#include "time/timeline.h"
+
+#include "common/short_names.h"
+
+/* A log this long is sorted and merged before it may grow. */
+#define COMPACT_FROM 1024
+
+/* A run waits for this many others, while its buckets are fetched into the processor's cache. */
+#define WAITING_RUNS 4
+
+#define UNCUT_FORMAT 1
+
+typedef struct StoredTimeline
+{
+	ValueHeader header;
+	Period period;
+	Interval width;
+	int32 buckets;
+	int32 shares;
+	char rest[FLEXIBLE_ARRAY_MEMBER]; /* any edges, the zone, the shares */
+} StoredTimeline;
+
+typedef struct Change
+{
+	ExactSum amount;
+	int32 bucket;
+} Change;
+
+/* A share's changes: a log in any order while they are few, then an array by bucket. */
+typedef struct ShareChanges
+{
+	ExactSum *dense;
+	VECTOR(Change) log;
+} ShareChanges;
+
+typedef struct WaitingRun
+{
+	ShareChanges *changes; /* NULL if there is no run */
+	Period run;			   /* cut to the period */
+	double rate;
+	int first; /* bucket */
+} WaitingRun;
+
+struct TimelineState
+{
+	NameTable shares;
+	ShortNames short_shares;
+	Buckets buckets;
+	int *same_until; /* by calendar bucket: the first later one of another length */
+	Span during;
+	Span zone;
+	Span cuts;
+	uint32 arrivals;
+	WaitingRun waiting[WAITING_RUNS]; /* a ring, by arrival */
+};
+
+#define ST_SORT sort_changes
+#define ST_ELEMENT_TYPE Change
+#define ST_COMPARE(a, b) ((a)->bucket - (b)->bucket)
+#define ST_CHECK_FOR_INTERRUPTS
+#define ST_SCOPE static
+#define ST_DEFINE
+#include "lib/sort_template.h"
+
+void *
+timeline_create(void)
+{
+	TimelineState *state = palloc0(sizeof(TimelineState));
+
+	name_table_init(&state->shares, sizeof(ShareChanges));
+	short_names_init(&state->short_shares, &state->shares);
+	return state;
+}
+
+static void
+adopt_buckets(TimelineState *state, const Buckets *buckets)
+{
+	size_t size = (buckets->count + 1) * sizeof(TimestampTz);
+
+	state->buckets = *buckets;
+	state->buckets.zone = span_copy(span_of(buckets->zone));
+	if (buckets->edges == NULL)
+		return;
+
+	state->buckets.edges = memcpy(palloc(size), buckets->edges, size);
+	state->same_until = new_array(int, buckets->count);
+	for (int k = buckets->count - 1; k >= 0; k--)
+		state->same_until[k] =
+			k + 1 < buckets->count && bucket_length(buckets, k + 1) == bucket_length(buckets, k)
+				? state->same_until[k + 1]
+				: k + 1;
+}
+
+void
+timeline_use_buckets(TimelineState *state, const Buckets *buckets)
+{
+	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
+
+	if (state->buckets.count == 0)
+		adopt_buckets(state, buckets);
+	buckets_must_agree(&state->buckets, buckets);
+	MemoryContextSwitchTo(caller);
+}
+
+static Span
+keep_bytes(const TimelineState *state, Span bytes)
+{
+	if (bytes.data)
+		bytes.data = memcpy(MemoryContextAlloc(state->shares.context, bytes.length), bytes.data,
+							bytes.length);
+	return bytes;
+}
+
+void
+timeline_note_arguments(TimelineState *state, Span during, Span zone, Span cuts)
+{
+	if (state->during.data == NULL)
+	{
+		state->during = keep_bytes(state, during);
+		state->zone = keep_bytes(state, zone);
+		state->cuts = keep_bytes(state, cuts);
+	}
+}
+
+static inline bool
+same_bytes(Span a, Span b)
+{
+	return a.data && b.data ? a.length == b.length && name_equal(a.data, b.data, a.length)
+							: a.data == b.data;
+}
+
+bool
+timeline_has_arguments(const TimelineState *state, Span during, const Interval *width, Span zone,
+					   Span cuts)
+{
+	return same_bytes(state->during, during) && same_bytes(state->zone, zone) &&
+		   same_bytes(state->cuts, cuts) &&
+		   memcmp(&state->buckets.width, width, sizeof(Interval)) == 0;
+}
+
+static void
+move_sum(ExactSum *to, ExactSum *from)
+{
+	exact_merge(to, from);
+	exact_clear(from);
+}
+
+static void
+compact(ShareChanges *changes)
+{
+	Change *log = changes->log.items;
+	int kept = 0;
+
+	sort_changes(log, changes->log.count);
+	for (int i = 0; i < changes->log.count; i++)
+		if (kept > 0 && log[kept - 1].bucket == log[i].bucket)
+			move_sum(&log[kept - 1].amount, &log[i].amount);
+		else
+			log[kept++] = log[i];
+	changes->log.count = kept;
+}
+
+/* A full log becomes an array if that is no larger than a longer log would be. */
+static void
+make_room(ShareChanges *changes, int buckets)
+{
+	if (changes->log.count >= COMPACT_FROM)
+		compact(changes);
+	if (2 * changes->log.count < changes->log.capacity)
+		return;
+	if (buckets * sizeof(ExactSum) > 2 * sizeof(Change) * changes->log.capacity)
+	{
+		changes->log.items =
+			vector_grow(changes->log.items, &changes->log.capacity, sizeof(Change));
+		return;
+	}
+
+	changes->dense = new_array(ExactSum, buckets);
+	for (int i = 0; i < changes->log.count; i++)
+		move_sum(&changes->dense[changes->log.items[i].bucket], &changes->log.items[i].amount);
+	pfree(changes->log.items);
+	changes->log.count = 0;
+}
+
+/* The sum to add a change to. Call this in the state's memory context. */
+static inline ExactSum *
+change_at(ShareChanges *changes, int bucket, int buckets)
+{
+	if (!changes->dense && changes->log.count == changes->log.capacity)
+		make_room(changes, buckets);
+	if (changes->dense)
+		return &changes->dense[bucket];
+
+	Change *change = vector_push(changes->log);
+
+	*change = (Change){.bucket = bucket};
+	return &change->amount;
+}
+
+static pg_attribute_always_inline ShareChanges *
+changes_of(TimelineState *state, Span share)
+{
+	int id = short_names_enter(&state->short_shares, &state->shares, share);
+
+	return name_payload(&state->shares, state->shares.entries.items[id]);
+}
+
+static void
+book_run(TimelineState *state, WaitingRun *waiting)
+{
+	if (waiting->changes == NULL)
+		return;
+
+	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
+	const Buckets *buckets = &state->buckets;
+	ShareChanges *changes = waiting->changes;
+	Period run = waiting->run;
+	int first = waiting->first;
+	int last = run.end <= bucket_edge(buckets, first + 1) ? first : bucket_at(buckets, run.end - 1);
+	int64 before = 0; /* the run's time in the bucket before */
+
+	/* Visit the first bucket, each at which the whole ones change length, and the last. */
+	for (int k = first;;)
+	{
+		int64 time =
+			Min(run.end, bucket_edge(buckets, k + 1)) - Max(run.start, bucket_edge(buckets, k));
+
+		exact_add_times(change_at(changes, k, buckets->count), waiting->rate, time - before);
+		before = time;
+		if (k == last)
+			break;
+		k = k == first ? k + 1 : state->same_until ? Min(state->same_until[k], last) : last;
+	}
+	if (last + 1 < buckets->count)
+		exact_add_times(change_at(changes, last + 1, buckets->count), waiting->rate, -before);
+	waiting->changes = NULL;
+	MemoryContextSwitchTo(caller);
+}
+
+void
+timeline_add_run(TimelineState *state, Span share, Period run, double rate)
+{
+	const Buckets *buckets = &state->buckets;
+	TimestampTz start = Max(run.start, buckets->period.start),
+				end = Min(run.end, buckets->period.end);
+
+	if (unlikely(!isfinite(rate)))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("share %s has a run with rate %s", quoted(share), float_text(rate)),
+				errhint("A rate must be a finite number or NULL."));
+	if (start >= end || never_started(run.start, end))
+		return;
+
+	WaitingRun *place = &state->waiting[state->arrivals++ % WAITING_RUNS];
+	ShareChanges *changes = changes_of(state, share);
+	int first = bucket_at(buckets, start);
+
+	if (changes->dense)
+	{
+		__builtin_prefetch(&changes->dense[first]);
+		__builtin_prefetch(&changes->dense[Min(first + 2, buckets->count)]);
+	}
+	book_run(state, place);
+	*place = (WaitingRun){changes, {start, end}, rate, first};
+}
+
+void
+timeline_add_change(TimelineState *state, Span share, int bucket, const ExactSum *change)
+{
+	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
+
+	exact_merge(change_at(changes_of(state, share), bucket, state->buckets.count), change);
+	MemoryContextSwitchTo(caller);
+}
+
+void
+timeline_merge(void *state, const void *stored)
+{
+	Timeline timeline = timeline_open(stored);
+	ExactSum change = {0};
+
+	if (timeline.buckets.count > 0)
+		timeline_use_buckets(state, &timeline.buckets);
+	for (ShareSteps *steps = timeline.shares; steps < timeline.shares + timeline.count; steps++)
+		for (int bucket; (bucket = steps->bucket) < timeline.buckets.count;)
+		{
+			steps_advance(steps, &change);
+			timeline_add_change(state, steps->share, bucket, &change);
+			exact_clear(&change);
+		}
+}
+
+static void
+write_change(StringInfo out, int32 bucket, const ExactSum *change)
+{
+	if (exact_is_zero(change))
+		return;
+	value_write(out, bucket);
+	exact_pack(out, change);
+}
+
+/* A share that used nothing is left out. Returns whether this one was written. */
+static bool
+write_share(StringInfo out, TimelineState *state, const NameEntry *entry)
+{
+	ShareChanges *changes = name_payload(&state->shares, entry);
+	int start = out->len;
+	int32 size = 0;
+
+	CHECK_FOR_INTERRUPTS();
+	value_write_name(out, name_table_name(&state->shares, entry));
+	value_write(out, size);
+
+	int first = out->len;
+
+	compact(changes);
+	for (int i = 0; i < changes->log.count; i++)
+		write_change(out, changes->log.items[i].bucket, &changes->log.items[i].amount);
+	for (int k = 0; changes->dense && k < state->buckets.count; k++)
+		write_change(out, k, &changes->dense[k]);
+
+	size = out->len - first;
+	memcpy(out->data + first - sizeof(size), &size, sizeof(size));
+	if (size == 0)
+		out->len = start;
+	return size > 0;
+}
+
+void *
+timeline_flatten(void *from)
+{
+	TimelineState *state = from;
+	const Buckets *buckets = &state->buckets;
+	StoredTimeline fixed = {
+		.period = buckets->period, .width = buckets->width, .buckets = buckets->count};
+	NameEntry **shares = name_table_sorted(&state->shares);
+	StringInfoData out;
+
+	for (int i = 0; i < WAITING_RUNS; i++)
+		book_run(state, &state->waiting[i]);
+	value_begin(&out, offsetof(StoredTimeline, rest));
+	if (buckets->edges)
+		value_append(&out, buckets->edges, (buckets->count + 1) * (int) sizeof(TimestampTz));
+	value_write_name(&out, span_of(buckets->zone));
+	for (int i = 0; i < state->shares.entries.count; i++)
+		fixed.shares += write_share(&out, state, shares[i]);
+	pfree(shares);
+	memcpy(out.data, &fixed, offsetof(StoredTimeline, rest));
+
+	ValueHeader *value = value_finish(&out, &share_timeline_type);
+
+	if (!buckets->is_cut)
+		value->version = UNCUT_FORMAT;
+	return value;
+}
+
+static void
+peek_bucket(ShareSteps *steps)
+{
+	steps->bucket = steps->buckets;
+	if (steps->next < steps->end)
+		value_read(steps->next, steps->bucket);
+}
+
+Timeline
+timeline_open(const void *value)
+{
+	const StoredTimeline *stored = value;
+	const char *next = stored->rest;
+	Timeline timeline = {{stored->period, stored->width, .count = stored->buckets},
+						 stored->shares,
+						 new_array(ShareSteps, stored->shares)};
+
+	timeline.buckets.is_cut = stored->header.version != UNCUT_FORMAT;
+	if (follows_calendar(&stored->width) || timeline.buckets.is_cut)
+	{
+		timeline.buckets.edges = (const TimestampTz *) next;
+		next += (stored->buckets + 1) * sizeof(TimestampTz);
+	}
+	timeline.buckets.zone = value_read_name(&next).data;
+	for (int i = 0; i < timeline.count; i++)
+	{
+		Span share = value_read_name(&next);
+		int32 size;
+
+		value_read(next, size);
+		timeline.shares[i] = (ShareSteps){share, next, next + size, .buckets = stored->buckets};
+		peek_bucket(&timeline.shares[i]);
+		next += size;
+	}
+	return timeline;
+}
+
+void
+steps_advance(ShareSteps *steps, ExactSum *amount)
+{
+	CHECK_FOR_INTERRUPTS();
+	steps->next = exact_add_packed(amount, steps->next);
+	peek_bucket(steps);
+}

@@ -1,0 +1,63 @@
+/*
+ * Usage per share and bucket, in rate times microseconds.
+ *
+ * A share's amounts are kept as exact changes from one bucket to the next. So a run costs at most a
+ * few of them however long it is, and an idle bucket is exactly zero. Stored, it is the buckets and
+ * then each share in byte order: its name, and its changes as a bucket and a packed sum each.
+ *
+ * That is format 1. Only a timeline whose buckets are cut is in format 2, which always has edges.
+ */
+#ifndef FAIRSHARE_TIME_TIMELINE_H
+#define FAIRSHARE_TIME_TIMELINE_H
+
+#include "common/exact_sum.h"
+#include "common/value.h"
+#include "time/buckets.h"
+
+/* Amounts are shown in rate times seconds: 10^TIMELINE_SCALE of our units. */
+#define TIMELINE_SCALE 6
+
+extern const ValueType share_timeline_type;
+
+/* One share of a stored timeline, read change by change. */
+typedef struct ShareSteps
+{
+	Span share;
+	const char *next;
+	const char *end;
+	int32 bucket; /* of the next change; the number of buckets if there is none */
+	int32 buckets;
+} ShareSteps;
+
+typedef struct Timeline
+{
+	Buckets buckets;
+	int count;
+	ShareSteps *shares;
+} Timeline;
+
+extern Timeline timeline_open(const void *stored);
+
+/* Add the next change to `amount`, which then holds until steps->bucket. */
+extern void steps_advance(ShareSteps *steps, ExactSum *amount);
+
+/* The form in which a timeline is added up. It keeps the memory context that it was created in. */
+typedef struct TimelineState TimelineState;
+
+extern void *timeline_create(void);
+extern void timeline_merge(void *state, const void *stored);
+extern void *timeline_flatten(void *state);
+
+/* Set the buckets, or check that they are as before. */
+extern void timeline_use_buckets(TimelineState *state, const Buckets *buckets);
+
+/* Note the bytes of the arguments that gave the buckets, so that later rows need only compare. */
+extern void timeline_note_arguments(TimelineState *state, Span during, Span zone, Span cuts);
+extern bool timeline_has_arguments(const TimelineState *state, Span during, const Interval *width,
+								   Span zone, Span cuts);
+
+extern void timeline_add_run(TimelineState *state, Span share, Period run, double rate);
+extern void timeline_add_change(TimelineState *state, Span share, int bucket,
+								const ExactSum *change);
+
+#endif

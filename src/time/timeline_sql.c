@@ -1,0 +1,141 @@
+/* share_timeline in SQL: its aggregates, its rows and share_history. */
+#include "share/share_sql.h"
+
+#include "common/aggregate_sql.h"
+#include "share/report.h"
+#include "time/history.h"
+#include "utils/array.h"
+#include "utils/builtins.h"
+
+static const SummaryKind timeline_summary = {&share_timeline_type, timeline_create, timeline_merge,
+											 timeline_flatten};
+
+VALUE_IO_FUNCTIONS(share_timeline);
+VALUE_FUNCTION(share_timeline_merge, summary_merge, timeline_summary);
+
+static const void *
+argument_timeline(FunctionCallInfo fcinfo, int number)
+{
+	return value_from_datum(PG_GETARG_DATUM(number), &share_timeline_type);
+}
+
+/* The aggregate's arguments, after its state. */
+enum
+{
+	SHARE = 1,
+	STARTED,
+	ENDED,
+	RATE,
+	DURING,
+	BUCKET,
+	TIMEZONE,
+	CUTS
+};
+
+static void
+cut_buckets(Buckets *buckets, ArrayType *array)
+{
+	int count = ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
+	const TimestampTz *cuts = (const TimestampTz *) ARR_DATA_PTR(array);
+	bool in_order = !array_contains_nulls(array);
+
+	for (int i = 1; i < count && in_order; i++)
+		in_order = cuts[i - 1] <= cuts[i];
+	if (!in_order)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("the cuts of a timeline are out of order, or one is NULL"));
+	buckets_cut(buckets, cuts, count);
+}
+
+/* Period, bucket and zone come with every row, and nearly always as the same bytes. */
+static void
+check_buckets(FunctionCallInfo fcinfo, TimelineState *state)
+{
+	Span during = argument_span(fcinfo, DURING);
+	Span zone = PG_NARGS() > TIMEZONE ? argument_span(fcinfo, TIMEZONE) : (Span){0};
+	Span cuts = PG_NARGS() > CUTS ? argument_span(fcinfo, CUTS) : (Span){0};
+	const Interval *width = PG_GETARG_INTERVAL_P(BUCKET);
+
+	if (likely(timeline_has_arguments(state, during, width, zone, cuts)))
+		return;
+
+	Buckets buckets = buckets_make(argument_period(fcinfo, DURING), *width, span_copy(zone));
+
+	if (cuts.data)
+		cut_buckets(&buckets, PG_GETARG_ARRAYTYPE_P(CUTS));
+	timeline_use_buckets(state, &buckets);
+	timeline_note_arguments(state, during, zone, cuts);
+}
+
+PG_FUNCTION_INFO_V1(share_timeline_step);
+Datum
+share_timeline_step(PG_FUNCTION_ARGS)
+{
+	Summary *summary = summary_argument(fcinfo, &timeline_summary);
+
+	if (PG_ARGISNULL(DURING) || PG_ARGISNULL(BUCKET))
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("the %s of a timeline is NULL", PG_ARGISNULL(DURING) ? "period" : "bucket"));
+	check_buckets(fcinfo, summary->state);
+	timeline_add_run(summary->state, argument_span(fcinfo, SHARE), argument_run(fcinfo, STARTED),
+					 PG_ARGISNULL(RATE) ? 0 : PG_GETARG_FLOAT8(RATE));
+	return summary_datum(summary);
+}
+
+PG_FUNCTION_INFO_V1(share_timeline_rows);
+Datum
+share_timeline_rows(PG_FUNCTION_ARGS)
+{
+	Rows *rows = rows_begin(fcinfo);
+	Timeline timeline = timeline_open(argument_timeline(fcinfo, 0));
+
+	for (ShareSteps *steps = timeline.shares; steps < timeline.shares + timeline.count; steps++)
+	{
+		const text *share = steps->share.data ? cstring_to_text(steps->share.data) : NULL;
+		ExactSum sum = {0};
+
+		for (int bucket; (bucket = steps->bucket) < timeline.buckets.count;)
+		{
+			steps_advance(steps, &sum);
+
+			double amount = exact_quotient(&sum, USECS_PER_SEC);
+
+			for (; amount != 0 && bucket < steps->bucket; bucket++)
+			{
+				rows_value(rows, share);
+				rows_time(rows, bucket_edge(&timeline.buckets, bucket));
+				rows_float(rows, amount);
+				rows_emit(rows);
+			}
+		}
+	}
+	return (Datum) 0;
+}
+
+PG_FUNCTION_INFO_V1(share_history);
+Datum
+share_history(PG_FUNCTION_ARGS)
+{
+	Rows *rows = rows_begin(fcinfo);
+
+	if (!arguments_given(fcinfo, 2))
+		return (Datum) 0;
+
+	History history = history_begin(argument_tree(fcinfo, 0), argument_timeline(fcinfo, 1),
+									argument_amount(fcinfo, 2, "capacity"));
+	const int *order = ledger_order(history.ledger);
+
+	while (history_next(&history))
+		for (int i = 0; i < ledger_lines(history.ledger); i++)
+		{
+			double pledged = ledger_pledge(history.ledger, order[i], history.whole);
+
+			rows_time(rows, bucket_edge(&history.timeline.buckets, history.bucket));
+			rows_share(rows, history.ledger, order[i]);
+			rows_float(rows, history.used[order[i]]);
+			rows_float(rows, pledged);
+			rows_float(rows, share_ratio(history.used[order[i]], pledged));
+			rows_emit(rows);
+		}
+	return (Datum) 0;
+}
