@@ -28,7 +28,7 @@ typedef struct DatedShares
 	const ShareTree *fixed; /* in place of the rows, a tree that never changes */
 } DatedShares;
 
-/* Add rows in any order, and then finish. The settings' quotas are copied (rows.c). */
+/* Add rows in any order, and then finish. The settings' quotas are copied (dated_rows.c). */
 extern DatedShares *dated_shares_new(void);
 extern void dated_shares_add(DatedShares *shares, Span name, Span parent,
 							 const ShareSettings *settings, Period holds);

@@ -40,10 +40,10 @@ extern DurationModel *duration_model_build(const NameTable *specs);
 /* The operation's spec, else the default, else NULL. */
 extern const DurationSpec *duration_find(const DurationModel *model, const char *operation);
 
-/* A draw that depends on nothing but the arguments (sample.c). */
+/* A draw that depends on nothing but the arguments (duration_sample.c). */
 extern double duration_draw(const DurationSpec *spec, const char *operation, int64 seed, int64 key);
 
-/* Fitting a model to history (fit.c). */
+/* Fitting a model to history (duration_fit.c). */
 extern void *duration_fitter(void);
 extern void duration_fit_add(void *fitter, Span operation, double seconds,
 							 Distribution distribution);

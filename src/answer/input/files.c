@@ -91,6 +91,9 @@ files_take(Question *question, const char *name, Span piece, bool last)
 
 	if (file->name == NULL)
 	{
+		/* A slip in the options shows before anything slow is read. */
+		question_reading(question, name,
+						 files->coming == FILE_SHARES ? OPTION_SHARES_HEADER : OPTIONS);
 		file->name = pstrdup(name);
 		initStringInfo(&file->content);
 	}

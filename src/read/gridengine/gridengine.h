@@ -34,7 +34,7 @@ typedef struct GridSettings
 	VECTOR(const char *) gpu_names; /* ends in NULL */
 } GridSettings;
 
-/* From the option "scheduler_config", which may have no data (gridengine_settings.c). */
+/* From the option "scheduler_config", which may have no data (settings.c). */
 extern GridSettings gridengine_read_settings(Span text);
 
 /* What a record says of a job's resources. */
@@ -45,7 +45,7 @@ typedef struct GridRequests
 	bool is_univa;
 } GridRequests;
 
-/* The job's cpus must be set (gridengine_requests.c). */
+/* The job's cpus must be set (requests.c). */
 extern int64 gridengine_time_limit(Span category);
 extern void gridengine_read_resources(const GridSettings *settings, GridRequests told,
 									  JobRecord *job);

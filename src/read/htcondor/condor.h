@@ -64,13 +64,13 @@ typedef struct Ad
 	bool is_string[AD_ATTRIBUTES];
 } Ad;
 
-/* Returns false if it is an ad of something else than a job of the pool (condor_job.c). */
+/* Returns false if it is an ad of something else than a job of the pool (job.c). */
 extern bool condor_read_job(Reader *reader, const Ad *ad, JobRecord *job);
 
 /* Names of groups and of settings ignore case, so they are held in lower case. */
 extern Span condor_folded(Span name);
 
-/* For the table of formats (condor_ads.c, condor_groups.c) */
+/* For the table of formats (ads.c, groups.c) */
 extern bool condor_recognize(const Reader *reader, Subject subject, Span line, Lines *lines);
 extern bool condor_recognize_json(Subject subject, const JsonRecord *record);
 extern void condor_open(Reader *reader);

@@ -33,7 +33,7 @@ typedef struct LsfSettings
 	LsfScope scopes[LSF_RESOURCES];
 } LsfSettings;
 
-/* From the option "scheduler_config", which may have no data (lsf_settings.c). */
+/* From the option "scheduler_config", which may have no data (settings.c). */
 extern LsfSettings lsf_read_settings(Span text);
 
 /* One entry for each slot, or such as 16*name. */
@@ -53,7 +53,7 @@ typedef struct LsfResources
 	Span effective;		/* with those of its queue and of -gpu */
 } LsfResources;
 
-/* Set its cpus and, if they are wanted, its nodes, request and allocation (lsf_resources.c). */
+/* Set its cpus and, if they are wanted, its nodes, request and allocation (resources.c). */
 extern void lsf_read_resources(const Reader *reader, const LsfSettings *settings,
 							   const LsfResources *told, JobRecord *job);
 

@@ -43,7 +43,7 @@ typedef enum PbsKey
 
 extern const char *const pbs_keys[PBS_KEYS];
 
-/* What it was given or else asked for, or NO_COUNT; and all its resources (pbs_resources.c). */
+/* What it was given or else asked for, or NO_COUNT; and all its resources (resources.c). */
 extern int64 pbs_cpus(const Span *fields);
 extern void pbs_read_resources(const Span *fields, JobRecord *job);
 
