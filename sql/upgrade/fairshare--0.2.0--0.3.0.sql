@@ -82,6 +82,25 @@ RETURNS TABLE (
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 5;
 COMMENT ON FUNCTION fairshare_check IS 'the shares that are starved';
 
+CREATE FUNCTION fairshare_page(
+    answer text,
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
+    grants regclass DEFAULT NULL, period text DEFAULT NULL, resource text DEFAULT NULL,
+    under text DEFAULT NULL, depth integer DEFAULT NULL, options jsonb DEFAULT NULL)
+RETURNS text
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000;
+COMMENT ON FUNCTION fairshare_page IS 'an answer, such as report, as one HTML page';
+
+CREATE FUNCTION fairshare_pages(
+    answer text, split integer,
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
+    grants regclass DEFAULT NULL, period text DEFAULT NULL, resource text DEFAULT NULL,
+    under text DEFAULT NULL, depth integer DEFAULT NULL, options jsonb DEFAULT NULL)
+RETURNS TABLE (file text, share text, html text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
+COMMENT ON FUNCTION fairshare_pages IS
+    'such a page for each share at the depth split, with nothing of the others, and an index';
+
 -- What the answers and the command are built on
 
 CREATE FUNCTION fairshare_survey_add(internal, text, VARIADIC "any") RETURNS internal

@@ -82,7 +82,7 @@ take_argument(Question *question, FunctionCallInfo fcinfo, int number, const cha
 }
 
 static void
-take_arguments(Question *question, FunctionCallInfo fcinfo)
+take_arguments(Question *question, FunctionCallInfo fcinfo, int first)
 {
 	HeapTuple function = SearchSysCache1(PROCOID, ObjectIdGetDatum(fcinfo->flinfo->fn_oid));
 	Oid *types;
@@ -91,7 +91,7 @@ take_arguments(Question *question, FunctionCallInfo fcinfo)
 	get_func_arg_info(function, &types, &names, &modes);
 	ReleaseSysCache(function);
 	question->schema = get_func_namespace(fcinfo->flinfo->fn_oid);
-	for (int i = 0; i < PG_NARGS(); i++)
+	for (int i = first; i < PG_NARGS(); i++)
 		if (!PG_ARGISNULL(i))
 			take_argument(question, fcinfo, i, names[i], types[i]);
 }
@@ -116,11 +116,65 @@ answer_in_sql(FunctionCallInfo fcinfo, const Answer *answer)
 	Question *question = question_new(answer->topic, false);
 	int settings = NewGUCNestLevel();
 
-	take_arguments(question, fcinfo);
+	take_arguments(question, fcinfo, 0);
 	check_form(question, answer);
 	question_settle(question);
 	answer->prepare(question);
 	answer->give(reply_new(question, AS_ROWS, rows));
 	AtEOXact_GUC(true, settings);
+	return (Datum) 0;
+}
+
+/* The first argument names the answer. */
+static const Reply *
+answer_as_pages(FunctionCallInfo fcinfo, bool is_split)
+{
+	Question *question =
+		question_new(topic_named(PG_ARGISNULL(0) ? "" : argument_string(fcinfo, 0)), false);
+	int settings = NewGUCNestLevel();
+
+	if (!asks_for(question, REPORTS | WAITS | BUDGET | QUEUE | REPLAY))
+		refuse("%s has no page", topic_name(question->options.topic));
+	take_arguments(question, fcinfo, 1);
+	if (!is_split)
+		option_only_for(question, OPTION_SPLIT, "fairshare_pages");
+	else if (!option_given(question, OPTION_SPLIT))
+		refuse("split must be the depth of the groups");
+	question->options.values[OPTION_FORMAT] = "html";
+	question_settle(question);
+
+	const Answer *answer = answer_for(&question->options);
+	const Reply *reply = answer_as(question, answer, AS_HTML);
+
+	if (reply->text.len == 0 && reply->pages.count == 0)
+		refuse("%s has no page", answer->function);
+	tuplestore_end(reply->rows->result->setResult);
+	AtEOXact_GUC(true, settings);
+	return reply;
+}
+
+PG_FUNCTION_INFO_V1(fairshare_page);
+Datum
+fairshare_page(PG_FUNCTION_ARGS)
+{
+	const Reply *reply = answer_as_pages(fcinfo, false);
+
+	return span_datum((Span){reply->text.data, reply->text.len});
+}
+
+PG_FUNCTION_INFO_V1(fairshare_pages);
+Datum
+fairshare_pages(PG_FUNCTION_ARGS)
+{
+	Rows *rows = rows_begin(fcinfo);
+	const Reply *reply = answer_as_pages(fcinfo, true);
+
+	for (int i = 0; i < reply->pages.count; i++)
+	{
+		rows_text(rows, reply->pages.items[i].file);
+		rows_text(rows, reply->pages.items[i].share);
+		rows_text(rows, reply->pages.items[i].content);
+		rows_emit(rows);
+	}
 	return (Datum) 0;
 }

@@ -46,15 +46,6 @@ end_step(MemoryContext caller)
 	return (Datum) 0;
 }
 
-static Topic
-topic_named(const char *name)
-{
-	for (Topic topic = 1; topic <= LOAD; topic *= 2)
-		if (strcmp(topic_name(topic), name) == 0)
-			return topic;
-	refuse("there is no answer \"%s\"", name);
-}
-
 PG_FUNCTION_INFO_V1(fairshare_ask);
 Datum
 fairshare_ask(PG_FUNCTION_ARGS)

@@ -11,7 +11,8 @@ frame_read(const JsonNode *const *members, const char *title, const char *zone)
 		SOURCE,
 		TIMEZONE,
 		MADE,
-		AT
+		AT,
+		CAVEATS
 	};
 	Frame frame = {json_given(members[TITLE]) ? json_string(members[TITLE]) : title,
 				   json_string_or_null(members[SOURCE]), zone ? zone : "UTC",
@@ -24,7 +25,34 @@ frame_read(const JsonNode *const *members, const char *title, const char *zone)
 	}
 	else
 		frame.zone = zone_stored(frame.zone_name);
+	rows_foreach(caveat, given_rows(members[CAVEATS]))
+		*vector_push(frame.caveats) = json_string(caveat);
 	return frame;
+}
+
+void
+page_begin(StringInfo out, const Frame *frame, const Sentences *findings, const Sentences *origin)
+{
+	if (!frame->follows)
+		html_begin(out, frame->title);
+	appendStringInfo(out, "<h1>%s</h1>\n", html_text(frame->title));
+	html_sentences(out, findings, "<p class=\"finding\">", "</p>");
+	if (frame->caveats.count > 0)
+	{
+		appendStringInfoString(out, "<div class=\"caveats\"><b>What limits these figures</b>\n");
+		html_list(out, &frame->caveats);
+		appendStringInfoString(out, "</div>\n");
+	}
+	appendStringInfoString(out, "<p class=\"note origin\">");
+	html_sentences(out, origin, "", "");
+	appendStringInfoString(out, "</p>\n");
+}
+
+void
+page_end(StringInfo out, const Frame *frame)
+{
+	if (!frame->is_followed)
+		html_end(out);
 }
 
 const char *

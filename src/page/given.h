@@ -14,14 +14,22 @@ typedef struct Frame
 	pg_tz *zone;
 	TimestampTz made;
 	TimestampTz at; /* what "now" is */
+	Sentences caveats;
+	bool follows; /* another page in one document, which has one head and one end */
+	bool is_followed;
 } Frame;
 
 /* The first keys of every page's options, and the frame from those members. */
-#define FRAME_KEYS "title", "source", "timezone", "made", "at"
-#define FRAME_MEMBERS 5
+#define FRAME_KEYS "title", "source", "timezone", "made", "at", "caveats"
+#define FRAME_MEMBERS 6
 
 /* The title and the zone serve where the options have none. The zone may be NULL, for UTC. */
 extern Frame frame_read(const JsonNode *const *members, const char *title, const char *zone);
+
+/* A page opens with its findings and their caveats, and then what they are of and when they were made. */
+extern void page_begin(StringInfo out, const Frame *frame, const Sentences *findings,
+					   const Sentences *origin);
+extern void page_end(StringInfo out, const Frame *frame);
 
 /* 2026-11-08 14:05 (UTC) */
 extern const char *frame_moment(const Frame *frame, TimestampTz time);

@@ -48,27 +48,23 @@ html_text(const char *text)
 	return html.data;
 }
 
-static void
-write_sentences(StringInfo out, const Sentences *sentences, const char *before, const char *after)
+void
+html_sentences(StringInfo out, const Sentences *sentences, const char *before, const char *after)
 {
 	for (int i = 0; i < sentences->count; i++)
 		appendStringInfo(out, "%s%s%s\n", before, html_text(sentences->items[i]), after);
 }
 
 void
-html_begin(StringInfo out, const char *title, const Sentences *findings, const Sentences *origin)
+html_begin(StringInfo out, const char *title)
 {
 	appendStringInfo(
 		out,
 		"<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
 		"<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
 		"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-		"<title>%s</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>%s</h1>\n",
-		html_text(title), style, html_text(title));
-	write_sentences(out, findings, "<p class=\"finding\">", "</p>");
-	appendStringInfoString(out, "<p class=\"note origin\">");
-	write_sentences(out, origin, "", "");
-	appendStringInfoString(out, "</p>\n");
+		"<title>%s</title>\n<style>\n%s</style>\n</head>\n<body>\n",
+		html_text(title), style);
 }
 
 void

@@ -10,9 +10,8 @@ typedef VECTOR(const char *) Sentences;
 
 #define say(sentences, ...) (*vector_push(*(sentences)) = psprintf(__VA_ARGS__))
 
-/* A page opens with its findings, and then what they are of and when they were made. */
-extern void html_begin(StringInfo out, const char *title, const Sentences *findings,
-					   const Sentences *origin);
+/* What comes before and after the body. */
+extern void html_begin(StringInfo out, const char *title);
 extern void html_end(StringInfo out);
 
 /* Text as it may stand between tags or in an attribute. A very long one is cut, with a sign. */
@@ -21,6 +20,10 @@ extern const char *html_text(const char *text);
 /* The note and the id may be NULL. */
 extern void html_heading(StringInfo out, const char *id, const char *heading, const char *note);
 extern void html_note(StringInfo out, const char *note);
+
+/* Each on a line, between those two pieces of HTML. */
+extern void html_sentences(StringInfo out, const Sentences *sentences, const char *before,
+						   const char *after);
 
 /* The first few, and the others behind a sign that opens. */
 extern void html_list(StringInfo out, const Sentences *items);

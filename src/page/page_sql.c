@@ -18,7 +18,7 @@ subject_page(const Subject *subject)
 	StringInfoData html;
 
 	initStringInfo(&html);
-	share_page_write(&html, figures_make(subject), subject->under, subject->frame.title);
+	share_page_write(&html, figures_make(subject), subject->under, &subject->frame);
 	return page_datum(&html);
 }
 
@@ -148,9 +148,10 @@ share_pages(PG_FUNCTION_ARGS)
 	for (int i = 0; i < groups.count; i++)
 	{
 		const char *name = share_name(subject.tree, groups.items[i]);
+		Frame frame = subject.frame;
 
-		share_page_write(&html, figures, groups.items[i],
-						 psprintf("%s: %s", subject.frame.title, name));
+		frame.title = psprintf("%s: %s", frame.title, name);
+		share_page_write(&html, figures, groups.items[i], &frame);
 		emit_page(rows, page_file_name(name), name, &html);
 	}
 	page_index_write(&html, &subject, &groups);

@@ -286,7 +286,7 @@ queue_page_write(StringInfo out, const Frame *frame, const JsonNode *rows)
 	say_queue(&queue, frame, &summary);
 	say(&origin, "Each task of an array counts as a job. Times are in %s.", frame->zone_name);
 	frame_say_origin(frame, &origin);
-	html_begin(out, frame->title, &summary, &origin);
+	page_begin(out, frame, &summary, &origin);
 	if (queue.stuck > 0)
 		write_stuck(out, rows);
 	if (queue.jobs > 0)
@@ -296,5 +296,5 @@ queue_page_write(StringInfo out, const Frame *frame, const JsonNode *rows)
 		write_counts(out, frame, rows, "share", "Share");
 		write_jobs(out, frame, rows, &queue);
 	}
-	html_end(out);
+	page_end(out, frame);
 }

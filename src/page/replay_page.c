@@ -180,11 +180,11 @@ replay_page_write(StringInfo out, const Frame *frame, const Workload *workload, 
 									 workload->jobs[workload->count - 1].submitted * USECS_PER_SEC},
 							&origin);
 	frame_say_origin(frame, &origin);
-	html_begin(out, frame->title, &summary, &origin);
+	page_begin(out, frame, &summary, &origin);
 	if (has_waits)
 	{
 		write_figures(out, &comparison);
 		write_bands(out, &comparison);
 	}
-	html_end(out);
+	page_end(out, frame);
 }

@@ -222,8 +222,8 @@ scenario_page_write(StringInfo out, const Frame *frame, const JsonNode *rows, Pe
 	say(&origin,
 		"Each job runs again for as long as it ran. Trust the scenarios as far as the first replay agrees with what was observed.");
 	frame_say_origin(frame, &origin);
-	html_begin(out, frame->title, &summary, &origin);
+	page_begin(out, frame, &summary, &origin);
 	for (int i = 0; i < groups.count; i++)
 		write_group(out, groups.items[i]);
-	html_end(out);
+	page_end(out, frame);
 }

@@ -99,7 +99,7 @@ add_branches(Body *body, const Sheet *sheet)
 
 /* With no fewer shares to try, it is written whether it fits or not. */
 static bool
-write_if_it_fits(StringInfo out, const Outline *outline, const char *title)
+write_if_it_fits(StringInfo out, const Outline *outline, const Frame *frame)
 {
 	const Figures *figures = outline->figures;
 	const Subject *subject = figures->subject;
@@ -115,16 +115,16 @@ write_if_it_fits(StringInfo out, const Outline *outline, const char *title)
 	add_overview(&body, &sheet);
 	if (!add_branches(&body, &sheet) && outline->count > FEWEST_SHARES)
 		return false;
-	html_begin(out, title, &findings.summary, &findings.origin);
+	page_begin(out, frame, &findings.summary, &findings.origin);
 	if (subject->count > 0)
 		appendStringInfo(out, "<nav>%s</nav>\n", body.links.data);
 	appendBinaryStringInfo(out, body.sections.data, body.sections.len);
-	html_end(out);
+	page_end(out, frame);
 	return true;
 }
 
 void
-share_page_write(StringInfo out, const Figures *figures, int under, const char *title)
+share_page_write(StringInfo out, const Figures *figures, int under, const Frame *frame)
 {
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
 
@@ -132,7 +132,7 @@ share_page_write(StringInfo out, const Figures *figures, int under, const char *
 	{
 		Outline outline = outline_make(figures, under, most);
 
-		if (write_if_it_fits(out, &outline, title))
+		if (write_if_it_fits(out, &outline, frame))
 			break;
 		most = outline.count * 2 / 3;
 	}

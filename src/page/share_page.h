@@ -5,7 +5,7 @@
 #include "page/figures.h"
 
 /* Of that share and those below it, and nothing of the others; or for NO_SHARE of all. */
-extern void share_page_write(StringInfo out, const Figures *figures, int under, const char *title);
+extern void share_page_write(StringInfo out, const Figures *figures, int under, const Frame *frame);
 
 /* The shares that get a page of their own: those at that depth, and the accounts that end above it (split.c). */
 typedef VECTOR(int) PageGroups;

@@ -104,7 +104,7 @@ page_index_write(StringInfo out, const Subject *subject, const PageGroups *group
 		say(&summary, "%s.", period_words(subject->period, subject->frame.zone));
 	say(&summary, "There is a page for each of %s.", count_words(groups->count, "group"));
 	frame_say_origin(&subject->frame, &origin);
-	html_begin(out, subject->frame.title, &summary, &origin);
+	page_begin(out, &subject->frame, &summary, &origin);
 	appendStringInfoString(out, "<ul class=\"groups\">\n");
 	for (int i = 0; i < groups->count; i++)
 	{
@@ -114,5 +114,5 @@ page_index_write(StringInfo out, const Subject *subject, const PageGroups *group
 						 html_text(name));
 	}
 	appendStringInfoString(out, "</ul>\n");
-	html_end(out);
+	page_end(out, &subject->frame);
 }

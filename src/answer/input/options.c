@@ -109,6 +109,16 @@ topic_name(Topic topic)
 	return names[pg_rightmost_one_pos32(topic)];
 }
 
+Topic
+topic_named(const char *name)
+{
+	for (Topic topic = 1; topic <= LOAD; topic *= 2)
+		if (strcmp(topic_name(topic), name) == 0)
+			return topic;
+	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("there is no answer \"%s\"", name));
+}
+
 /* As "report, history and check". */
 static const char *
 topic_names(int topics)

@@ -26,6 +26,7 @@ typedef enum Topic
 #define RERUNNERS (REPLAY | TUNE)
 
 extern const char *topic_name(Topic topic);
+extern Topic topic_named(const char *name);
 
 typedef enum OptionId
 {

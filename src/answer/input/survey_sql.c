@@ -210,8 +210,7 @@ begin_survey(FunctionCallInfo fcinfo)
 				 keys, BUCKETS, members);
 
 	Question *question =
-		question_new(1 << integer_within(members[TOPIC], 0, pg_rightmost_one_pos32(LOAD)),
-					 json_integer(members[BY_COMMAND]) != 0);
+		question_new(1 << integer_within(members[TOPIC], 0, pg_rightmost_one_pos32(LOAD)), true);
 	Strings names = json_strings(members[RESOURCES]);
 
 	for (int i = 0; i < names.count; i++)
@@ -223,6 +222,7 @@ begin_survey(FunctionCallInfo fcinfo)
 	TableSurvey *state = palloc0(sizeof(TableSurvey));
 
 	options_read(&question->options, members[ASKED]);
+	question->options.by_command = json_integer(members[BY_COMMAND]) != 0;
 	question->schema = get_func_namespace(fcinfo->flinfo->fn_oid);
 	question->now = json_time(members[NOW]);
 	question->needs.purpose = integer_within(members[PURPOSE], 0, FOR_WAITS);

@@ -111,5 +111,7 @@ reply_finish(Reply *reply)
 		write_json(&reply->text, reply->rows, reply->columns);
 	else if (reply->form == AS_PROMETHEUS)
 		write_metrics(&reply->text, reply);
+	else if (reply->text.len > 0 && reply->text.data[reply->text.len - 1] != '\n')
+		appendStringInfoChar(&reply->text, '\n');
 	return reply->text.data;
 }
