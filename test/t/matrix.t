@@ -15,7 +15,7 @@ use Test::More;
 
 use Fairshare::Covering  qw(covering product);
 use Fairshare::RawErrors qw(raw_errors);
-use Fairshare::Site      qw(random_site seed);
+use Fairshare::Site      qw(odd_jobs random_site seed);
 use Fairshare::Sources   qw(arguments provide sources);
 use Fairshare::Test      qw(csv_rows fairshare read_file run scratch);
 
@@ -76,32 +76,6 @@ my %inputs = (
 sub waiting_jobs {
     my @jobs = @_;
     return grep { !$_->{started} } @jobs;
-}
-
-# Rows that real exports have, and that must stop nothing.
-sub odd_jobs {
-    my @jobs    = @_;
-    my $ended   = first { $_->{ended} } @jobs;
-    my $waiting = first { !$_->{started} } @jobs;
-    my $id      = 900;
-
-    return map { +{ %{$_}, id => $id++ } } (
-        { %{$ended},   account   => 'guests',        user => 'zed' },
-        { %{$ended},   account   => q{},             user => q{} },
-        { %{$ended},   account   => q{<b>'x'%s$1\\}, user => "=\xc3\xa9,\"" },
-        { %{$ended},   cpu       => undef },
-        { %{$ended},   cpu       => 0 },
-        { %{$ended},   cpu       => 5000 },
-        { %{$ended},   ended     => $ended->{started} },
-        { %{$ended},   submitted => $ended->{started} + 1 },
-        { %{$ended},   started   => undef, node => undef, state => 'CANCELLED' },
-        { %{$ended},   ended     => undef },
-        { %{$ended},   state     => 'MISLAID' },
-        { %{$ended},   partition => 'retired', qos  => 'retired' },
-        { %{$waiting}, account   => 'guests',  user => 'zed' },
-        { %{$waiting}, partition => 'retired' },
-        { %{$waiting}, cpu       => 5000 },
-    );
 }
 
 sub has {

@@ -6,11 +6,11 @@ use strict;
 use warnings;
 
 use Exporter   qw(import);
-use List::Util qw(min pairs shuffle);
+use List::Util qw(first min pairs shuffle);
 
 use Fairshare::Clock qw(DAY HOUR epoch);
 
-our @EXPORT_OK = qw(seed random_site);
+our @EXPORT_OK = qw(odd_jobs seed random_site);
 
 my $first = epoch('2026-09-26');
 my $now   = epoch('2026-11-03 14:30');
@@ -195,6 +195,32 @@ sub random_site {
         jobs    => \@jobs,
         grants  => grants($given{several}),
     };
+}
+
+# Rows that real exports have, and that must stop nothing.
+sub odd_jobs {
+    my @jobs    = @_;
+    my $ended   = first { $_->{ended} } @jobs;
+    my $waiting = first { !$_->{started} } @jobs;
+    my $id      = 900;
+
+    return map { +{ %{$_}, id => $id++ } } (
+        { %{$ended},   account   => 'guests',        user => 'zed' },
+        { %{$ended},   account   => q{},             user => q{} },
+        { %{$ended},   account   => q{<b>'x'%s$1\\}, user => "=\xc3\xa9,\"" },
+        { %{$ended},   cpu       => undef },
+        { %{$ended},   cpu       => 0 },
+        { %{$ended},   cpu       => 5000 },
+        { %{$ended},   ended     => $ended->{started} },
+        { %{$ended},   submitted => $ended->{started} + 1 },
+        { %{$ended},   started   => undef, node => undef, state => 'CANCELLED' },
+        { %{$ended},   ended     => undef },
+        { %{$ended},   state     => 'MISLAID' },
+        { %{$ended},   partition => 'retired', qos  => 'retired' },
+        { %{$waiting}, account   => 'guests',  user => 'zed' },
+        { %{$waiting}, partition => 'retired' },
+        { %{$waiting}, cpu       => 5000 },
+    );
 }
 
 1;

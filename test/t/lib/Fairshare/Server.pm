@@ -1,0 +1,69 @@
+# Further servers beside that of test/with-cluster. Each listens only on a socket in a private folder.
+package Fairshare::Server;
+
+use strict;
+use warnings;
+
+use Carp        qw(croak);
+use Exporter    qw(import);
+use File::Temp  qw(tempdir);
+use Time::HiRes qw(sleep);
+
+use Fairshare::Test qw(run);
+
+our @EXPORT_OK = qw(server_folder as_server start_standby control eventually);
+
+my @folders;
+
+# PostgreSQL and pgbouncer refuse to run as root.
+sub server_folder {
+    my $folder = tempdir('/tmp/fairshare.XXXXXX');
+    chown((getpwnam 'nobody')[ 2, 3 ], $folder) if $> == 0;
+    push @folders, $folder;
+    return $folder;
+}
+
+sub as_server {
+    my ($folder, @command) = @_;
+    my @user   = $> == 0 ? ('setpriv', '--reuid=nobody', '--regid=' . (getpwnam 'nobody')[3], '--clear-groups') : ();
+    my $result = run('env', '-C', $folder, @user, @command);
+    croak "@command: $result->{err}" if $result->{status};
+    return;
+}
+
+# pg_ctl's start, restart or promote, with the server's settings.
+sub control {
+    my ($folder, $action, @settings) = @_;
+    my $options = join q{ }, "-k $folder", map { "-c $_" } 'listen_addresses=', 'fsync=off', @settings;
+    return as_server($folder, qw(pg_ctl -s -w -D data -l log -o), $options, $action);
+}
+
+# Returns its folder, which is its host.
+sub start_standby {
+    my $folder = server_folder();
+    as_server($folder, qw(pg_basebackup -D data -c fast -N -R));
+    control($folder, 'start');
+    return $folder;
+}
+
+# Wait until the code returns something, for as long as the slowest machine may need.
+sub eventually {
+    my ($code) = @_;
+    for (1 .. 1200) {
+        my $result = $code->();
+        return $result if $result;
+        sleep 0.1;
+    }
+    return q{};
+}
+
+END {
+    local $? = 0;
+    for my $folder (@folders) {
+        run('sh', '-c', 'kill "$(cat "$1")"', 'sh', "$folder/pid")        if -e "$folder/pid";
+        as_server($folder, qw(pg_ctl -s -D data -m immediate stop)) if -e "$folder/data/postmaster.pid";
+        run('rm', '-rf', $folder);
+    }
+}
+
+1;
