@@ -13,13 +13,32 @@
 #include <unistd.h>
 
 #include "options.h"
+#include "template.h"
 
-/* Not under TMPDIR: a socket's path holds about 100 bytes. */
-#define FOLDER_TEMPLATE "/tmp/fairshare.XXXXXX"
+/* A socket's path holds about 100 bytes. */
+#define FOLDER_BYTES 80
+
+/* What the keeper tells the command once the server is up. */
+typedef struct Started
+{
+	char folder[FOLDER_BYTES];
+	bool template_is_whole;
+} Started;
+
+/* What the keeper works with. */
+typedef struct Keeper
+{
+	int line;
+	char *initdb;
+	char *postgres;
+	Template template;
+	int log[2]; /* a pipe that drops what does not fit, so that a full disk can still be told of */
+	Started started;
+} Keeper;
 
 extern char **environ;
 
-static pid_t keeper;
+static pid_t keeper_process;
 static int line_to_keeper = -1;
 
 /* The programs beside the command, else those that it was built for, else those on the PATH. */
@@ -88,12 +107,14 @@ enter_folder(const char *folder)
 
 /* What it says goes to `log`, which is read only if it fails. */
 static pid_t
-spawn(char *const *arguments, int log)
+spawn(char *const *arguments, int input, int output, int log)
 {
 	pid_t child = fork();
 
 	if (child != 0)
 		return child;
+	dup2(input, STDIN_FILENO);
+	dup2(output, STDOUT_FILENO);
 	dup2(log, STDERR_FILENO);
 	sigaction(SIGTERM, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
 	signals_release();
@@ -117,7 +138,7 @@ comes_up(pid_t postmaster)
 	{
 		if (PQping("") == PQPING_OK)
 			return true;
-		pg_usleep(5000);
+		pg_usleep(2000);
 	}
 	return false;
 }
@@ -134,92 +155,178 @@ report_failure(int log)
 	pg_log_error_hint("Name a database with -d.");
 }
 
-/* The log is a pipe that drops what does not fit, so that a full disk can still be told of. */
-static void
-serve(int line, char *folder, char *initdb, char *postgres)
+static bool
+runs(const Keeper *keeper, char *const *arguments, int input, int output)
 {
-	char *const make[] = {initdb,  "-D", "data", "-U",			"postgres", "-A",
-						  "trust", "-E", "UTF8", "--no-locale", "-N",		NULL};
-	char *const run[] = {postgres, "-D",
-						 "data",   "-k",
-						 folder,   "-F",
-						 "-c",	   "listen_addresses=",
-						 "-c",	   "log_min_messages=fatal",
+	return has_succeeded(spawn(arguments, input, output, keeper->log[1]));
+}
+
+static bool
+make_data(const Keeper *keeper)
+{
+	static const char statement[] = "CREATE EXTENSION fairshare SCHEMA public\n";
+	char *const make[] = {
+		keeper->initdb, "-D",	"data",		   "-U", "postgres",		"-A", "trust",
+		"-E",			"UTF8", "--no-locale", "-N", "--wal-segsize=1", NULL};
+	char *const fill[] = {keeper->postgres,	  "--single", "-D", "data", "-F", "-c",
+						  "exit_on_error=on", "postgres", NULL};
+	int script[2];
+
+	if (!runs(keeper, make, STDIN_FILENO, STDOUT_FILENO) || pipe(script) != 0)
+		return false;
+
+	bool is_written = write(script[1], statement, strlen(statement)) > 0;
+
+	close(script[1]);
+	return is_written && runs(keeper, fill, script[0], STDOUT_FILENO);
+}
+
+/* The databases 1 and 4 are the templates of PostgreSQL, of which no copy is ever made here. */
+static bool
+provide_data(Keeper *keeper)
+{
+	char *const unpack[] = {"tar", "-xf", "-", NULL};
+	char *const pack[] = {"tar",  "-cf", "-", "--exclude=data/base/1", "--exclude=data/base/4",
+						  "data", NULL};
+	const Template *template = &keeper->template;
+	bool *is_whole = &keeper->started.template_is_whole;
+
+	if (template->file >= 0 && !template->is_new)
+	{
+		*is_whole = runs(keeper, unpack, template->file, STDOUT_FILENO);
+		if (*is_whole)
+			return true;
+		if (access("data", F_OK) == 0)
+			rmtree("data", true);
+	}
+	if (!make_data(keeper))
+		return false;
+	*is_whole =
+		template->file >= 0 && template->is_new && runs(keeper, pack, STDIN_FILENO, template->file);
+	return true;
+}
+
+/* It serves one client, and keeps nothing. */
+static void
+serve(Keeper *keeper)
+{
+	char *const run[] = {keeper->postgres,
+						 "-D",
+						 "data",
+						 "-k",
+						 keeper->started.folder,
+						 "-F",
+						 "--listen_addresses=",
+						 "--log_min_messages=fatal",
+						 "--autovacuum=off",
+						 "--max_worker_processes=0",
+						 "--max_wal_senders=0",
+						 "--max_connections=8",
+						 "--shared_buffers=8MB",
 						 NULL};
-	int log[2];
 	pid_t postmaster;
 
-	if (pipe(log) != 0 || !pg_set_noblock(log[0]) || !pg_set_noblock(log[1]))
+	if (pipe(keeper->log) != 0 || !pg_set_noblock(keeper->log[0]) ||
+		!pg_set_noblock(keeper->log[1]))
 	{
 		pg_log_error("cannot make a pipe: %m");
 		return;
 	}
-	name_server(folder);
-	if (!has_succeeded(spawn(make, log[1])) || !comes_up(postmaster = spawn(run, log[1])))
+	name_server(keeper->started.folder);
+	if (!provide_data(keeper) ||
+		!comes_up(postmaster = spawn(run, STDIN_FILENO, STDOUT_FILENO, keeper->log[1])))
 	{
-		report_failure(log[0]);
+		report_failure(keeper->log[0]);
 		return;
 	}
-	if (write(line, folder, sizeof(FOLDER_TEMPLATE)) > 0)
-		while (read(line, log, 1) > 0)
+	if (write(keeper->line, &keeper->started, sizeof(Started)) > 0)
+		for (char unheard; read(keeper->line, &unheard, 1) > 0;)
 			;
 	kill(postmaster, SIGQUIT);
 	waitpid(postmaster, NULL, 0);
 }
 
-/* It keeps the signals held that it was forked with. */
-static void __attribute__((noreturn)) keep(int line, char *initdb, char *postgres)
+/* The jobs of files wait in it. Root's TMPDIR may be closed to the server's user. */
+static void
+choose_folder(char *folder)
 {
-	char folder[] = FOLDER_TEMPLATE;
+	const char *parent = getenv("TMPDIR");
+
+	if (parent == NULL || *parent != '/' || geteuid() == 0 || strchr(parent, ',') ||
+		snprintf(folder, FOLDER_BYTES, "%s/fairshare.XXXXXX", parent) >= FOLDER_BYTES)
+		strlcpy(folder, "/tmp/fairshare.XXXXXX", FOLDER_BYTES);
+}
+
+/* It keeps the signals held that it was forked with. */
+static void __attribute__((noreturn)) keep(Keeper *keeper)
+{
+	char *folder = keeper->started.folder;
 	int nothing = open(DEVNULL, O_RDWR);
 
 	setsid();
 	dup2(nothing, STDIN_FILENO);
 	dup2(nothing, STDOUT_FILENO);
-	fcntl(line, F_SETFD, FD_CLOEXEC);
+	fcntl(keeper->line, F_SETFD, FD_CLOEXEC);
+	choose_folder(folder);
 	if (mkdtemp(folder) == NULL)
 	{
-		pg_log_error("cannot make a folder for the throwaway server in /tmp: %m");
+		pg_log_error("cannot make the folder \"%s\" for the throwaway server: %m", folder);
 		_exit(EXIT_TROUBLE);
 	}
 	if (enter_folder(folder))
-		serve(line, folder, initdb, postgres);
+		serve(keeper);
 	rmtree(folder, true);
 	_exit(0);
+}
+
+/* The extension is installed with the command, so a new command means a new template. */
+static Template
+open_template(const Keeper *keeper)
+{
+	char own[MAXPGPATH];
+
+	if (find_my_exec(program_path, own) != 0 || !is_absolute_path(keeper->postgres))
+		return (Template){-1};
+	return template_open((const char *[]){own, keeper->initdb, keeper->postgres}, 3);
 }
 
 void
 server_start(void)
 {
-	char *initdb = find_program("initdb"), *postgres = find_program("postgres");
-	char folder[sizeof(FOLDER_TEMPLATE)];
+	Keeper keeper = {.initdb = find_program("initdb"), .postgres = find_program("postgres")};
+	Started started;
 	int line[2];
 
 	forget_libpq_variables();
 	if (socketpair(AF_UNIX, SOCK_STREAM, 0, line) != 0)
 		pg_fatal("cannot make a socket: %m");
+	keeper.line = line[1];
+	keeper.template = open_template(&keeper);
 	signals_hold();
-	keeper = fork();
-	if (keeper < 0)
+	keeper_process = fork();
+	if (keeper_process < 0)
 		pg_fatal("cannot start the throwaway server: %m");
-	close(line[keeper == 0 ? 0 : 1]);
-	if (keeper == 0)
-		keep(line[1], initdb, postgres);
+	close(line[keeper_process == 0 ? 0 : 1]);
+	if (keeper_process == 0)
+		keep(&keeper);
 	line_to_keeper = line[0];
 	fcntl(line_to_keeper, F_SETFD, FD_CLOEXEC);
 	signals_release();
 
-	/* If no folder comes, the keeper has said why. */
-	if (recv(line_to_keeper, folder, sizeof(folder), MSG_WAITALL) != sizeof(folder))
+	/* If nothing comes, the keeper has said why. */
+	bool is_up = recv(line_to_keeper, &started, sizeof(started), MSG_WAITALL) == sizeof(started);
+
+	template_close(&keeper.template, is_up && started.template_is_whole);
+	if (!is_up)
 		exit(EXIT_TROUBLE);
-	name_server(folder);
+	name_server(started.folder);
 }
 
 void
 server_stop(void)
 {
-	if (keeper <= 0)
+	if (keeper_process <= 0)
 		return;
 	close(line_to_keeper);
-	waitpid(keeper, NULL, 0);
+	waitpid(keeper_process, NULL, 0);
 }

@@ -172,8 +172,6 @@ connect_to_database(void)
 	if (throwaway)
 		server_start();
 	query_use(open_connection());
-	if (throwaway)
-		execute("CREATE EXTENSION fairshare SCHEMA public");
 }
 
 void
