@@ -142,7 +142,7 @@ handle_termination(Engine *engine, Task *task)
 }
 
 Task *
-engine_admit(Engine *engine, const Job *job)
+engine_admit(Engine *engine, const SimJob *job)
 {
 	if (dlist_is_empty(&engine->spare_tasks))
 	{
@@ -186,7 +186,7 @@ run_until(Engine *engine, Event limit)
 }
 
 void
-engine_submit(Engine *engine, const Job *job)
+engine_submit(Engine *engine, const SimJob *job)
 {
 	CHECK_FOR_INTERRUPTS();
 	run_until(engine, (Event){job->submitted, (uint64) SUBMISSION << TYPE_SHIFT});

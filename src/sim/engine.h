@@ -13,7 +13,7 @@
 typedef struct Task
 {
 	dlist_node link; /* the scheduler's; after its termination, among the spare */
-	const Job *job;
+	const SimJob *job;
 	int64 start;
 	int64 prediction;
 	int32 first_prediction; /* these three are the scheduler's */
@@ -28,7 +28,7 @@ typedef struct Task
 typedef struct Engine Engine;
 
 /* What jobs run on. Each kind also tells its schedulers what fits, now and later. */
-typedef struct Machine
+typedef struct SimMachine
 {
 	void (*advance)(Engine *engine);
 	void (*reserve)(Engine *engine, const Task *task);
@@ -37,7 +37,7 @@ typedef struct Machine
 
 	/* A job that ends as predicted is free before that second's other events. Must it be told? */
 	bool releases_early;
-} Machine;
+} SimMachine;
 
 typedef struct Scheduler
 {
@@ -52,7 +52,7 @@ typedef struct Scheduler
 /* Begin with the first three set, and the rest zero. */
 struct Engine
 {
-	const Machine *machine;
+	const SimMachine *machine;
 	const Scheduler *scheduler;
 	int64 now;
 	bool stopped; /* set it, and no further event is handled */
@@ -62,13 +62,13 @@ struct Engine
 };
 
 /* Handle what comes before the job's submission, and then that. Jobs come in order. */
-extern void engine_submit(Engine *engine, const Job *job);
+extern void engine_submit(Engine *engine, const SimJob *job);
 
 /* Handle every event before that time. */
 extern void engine_run(Engine *engine, int64 until);
 
 /* For a run that begins from a given state: a job that is there already, of which nobody is told. */
-extern Task *engine_admit(Engine *engine, const Job *job);
+extern Task *engine_admit(Engine *engine, const SimJob *job);
 
 extern void engine_start(Engine *engine, Task *task, bool reserved);
 

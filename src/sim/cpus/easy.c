@@ -8,7 +8,7 @@ typedef struct Recent
 } Recent;
 
 static Recent *
-recent_of(Replay *replay, const Job *job)
+recent_of(Replay *replay, const SimJob *job)
 {
 	if (replay->state == NULL)
 		replay->state = new_array(Recent, replay->schedule.workload->owners);
@@ -16,7 +16,7 @@ recent_of(Replay *replay, const Job *job)
 }
 
 static int64
-predict(Replay *replay, const Job *job)
+predict(Replay *replay, const SimJob *job)
 {
 	const Recent *recent;
 

@@ -151,7 +151,7 @@ fair_order_advance(FairOrder *order, int64 now)
 }
 
 void
-fair_order_charge(FairOrder *order, int64 now, const Job *job, int64 cpus)
+fair_order_charge(FairOrder *order, int64 now, const SimJob *job, int64 cpus)
 {
 	for (int share = order->shares[job->share]; share != NO_SHARE;
 		 share = order->tree->nodes[share].parent)

@@ -13,6 +13,6 @@ extern FairOrder *fair_order_new(const ShareTree *tree, const Workload *workload
 extern void fair_order_advance(FairOrder *order, int64 now);
 
 /* From now on the job's share runs this many more cpus, or fewer. */
-extern void fair_order_charge(FairOrder *order, int64 now, const Job *job, int64 cpus);
+extern void fair_order_charge(FairOrder *order, int64 now, const SimJob *job, int64 cpus);
 
 #endif

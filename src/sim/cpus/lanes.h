@@ -16,7 +16,7 @@ typedef struct Lane Lane;
 /* What the sets of one queue share. */
 typedef struct Filing
 {
-	const Job *jobs;	 /* the workload's */
+	const SimJob *jobs;	 /* the workload's */
 	bool shortest_first; /* the best job is not the first, but the first of the shortest */
 	VECTOR(Lane *) spare;
 } Filing;

@@ -57,7 +57,7 @@ risks_of(Replay *replay)
 
 /* Every runtime is taken to have been seen once more than it was. */
 static inline double
-times_seen(const Risks *risks, const Job *job, int power)
+times_seen(const Risks *risks, const SimJob *job, int power)
 {
 	return risks->owners[job->owner] ? risks->owners[job->owner]->counts[power] + 1 : 1;
 }
@@ -129,7 +129,7 @@ chances_within(Replay *replay, Risks *risks, int power)
 }
 
 static bool
-is_safe(Replay *replay, Risks *risks, const Job *head, const Job *job)
+is_safe(Replay *replay, Risks *risks, const SimJob *head, const SimJob *job)
 {
 	int64 needed = head->cpus - (replay->policy.pyss ? 0 : replay_free(replay));
 	int last = power_above(job->estimate);

@@ -37,7 +37,7 @@ start(Engine *engine, Task *task, bool reserved)
 		reserve(engine, task);
 }
 
-static const Machine processors = {advance, reserve, start, release};
+static const SimMachine processors = {advance, reserve, start, release};
 
 static void
 begin_running(Replay *replay, Task *task, bool reserved, bool backfilled)

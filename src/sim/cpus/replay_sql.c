@@ -57,7 +57,7 @@ workload_final(PG_FUNCTION_ARGS)
 }
 
 static void
-rows_second(Rows *rows, const Job *job, int64 second)
+rows_second(Rows *rows, const SimJob *job, int64 second)
 {
 	if (second != NEVER && second >= END_TIMESTAMP / USECS_PER_SEC)
 		ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
@@ -73,7 +73,7 @@ workload_jobs(PG_FUNCTION_ARGS)
 	const Workload *workload = argument_workload(fcinfo);
 	WorkloadNames names = workload_names(workload);
 
-	for (const Job *job = workload->jobs; job < workload->jobs + workload->count; job++)
+	for (const SimJob *job = workload->jobs; job < workload->jobs + workload->count; job++)
 	{
 		rows_bigint(rows, job->id);
 		rows_second(rows, job, job->submitted);
@@ -112,7 +112,7 @@ workload_replay(PG_FUNCTION_ARGS)
 
 	for (int i = 0; i < schedule.workload->count; i++)
 	{
-		const Job *job = &schedule.workload->jobs[i];
+		const SimJob *job = &schedule.workload->jobs[i];
 		int64 start = schedule.starts[i];
 
 		rows_bigint(rows, job->id);

@@ -47,7 +47,7 @@ schedule_summarize(const Schedule *schedule)
 
 	for (int i = 0; i < workload->count; i++)
 	{
-		const Job *job = &workload->jobs[i];
+		const SimJob *job = &workload->jobs[i];
 
 		CHECK_FOR_INTERRUPTS();
 		if (schedule->starts[i] == NEVER)

@@ -13,19 +13,19 @@ typedef struct WorkloadBuilder
 {
 	NameTable owners;
 	NameTable shares;
-	VECTOR(Job *) blocks;
+	VECTOR(SimJob *) blocks;
 	int count;
 } WorkloadBuilder;
 
 static inline int
-compare_jobs(const Job *a, const Job *b)
+compare_jobs(const SimJob *a, const SimJob *b)
 {
 	return a->submitted != b->submitted ? three_way(a->submitted, b->submitted)
 										: three_way(a->id, b->id);
 }
 
 #define ST_SORT sort_jobs
-#define ST_ELEMENT_TYPE Job
+#define ST_ELEMENT_TYPE SimJob
 #define ST_COMPARE compare_jobs
 #define ST_CHECK_FOR_INTERRUPTS
 #define ST_SCOPE static
@@ -73,13 +73,13 @@ workload_add(void *state, const JobRow *row)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(builder->owners.context);
 
-		*vector_push(builder->blocks) = palloc(BLOCK_JOBS * sizeof(Job));
+		*vector_push(builder->blocks) = palloc(BLOCK_JOBS * sizeof(SimJob));
 		MemoryContextSwitchTo(caller);
 	}
 
 	int32 runtime = Max((int32) row->runtime, 1);
 
-	builder->blocks.items[builder->count / BLOCK_JOBS][builder->count % BLOCK_JOBS] = (Job){
+	builder->blocks.items[builder->count / BLOCK_JOBS][builder->count % BLOCK_JOBS] = (SimJob){
 		.id = row->id,
 		.submitted = row->submitted / USECS_PER_SEC - (row->submitted % USECS_PER_SEC < 0),
 		.runtime = runtime,
@@ -117,8 +117,8 @@ workload_build(void *state)
 	const int *owners = write_names(&names, &builder->owners),
 			  *shares = write_names(&names, &builder->shares);
 	Workload *workload = value_new(&workload_type, offsetof(Workload, jobs) +
-													   builder->count * sizeof(Job) + names.len);
-	Job *jobs = workload->jobs;
+													   builder->count * sizeof(SimJob) + names.len);
+	SimJob *jobs = workload->jobs;
 
 	workload->count = builder->count;
 	workload->owners = builder->owners.entries.count;
@@ -196,7 +196,7 @@ print_workload(StringInfo out, const void *value)
 	WorkloadNames names = workload_names(workload);
 
 	appendStringInfoString(out, "{\"jobs\":[");
-	for (const Job *job = workload->jobs; job < workload->jobs + workload->count; job++)
+	for (const SimJob *job = workload->jobs; job < workload->jobs + workload->count; job++)
 	{
 		json_write_open(out, NULL, '[');
 		json_write_integer(out, NULL, job->id);

@@ -11,7 +11,7 @@
 #define MAX_WORKLOAD_JOBS 12000000
 
 /* Times are whole seconds, from PostgreSQL's epoch. */
-typedef struct Job
+typedef struct SimJob
 {
 	int64 id;
 	int64 submitted;
@@ -21,7 +21,7 @@ typedef struct Job
 	int32 owner; /* positions among the names */
 	int32 share;
 	int32 padding; /* always 0 */
-} Job;
+} SimJob;
 
 typedef struct Workload
 {
@@ -29,7 +29,7 @@ typedef struct Workload
 	int32 count;
 	int32 owners;
 	int32 shares;
-	Job jobs[FLEXIBLE_ARRAY_MEMBER];
+	SimJob jobs[FLEXIBLE_ARRAY_MEMBER];
 } Workload;
 
 extern const ValueType workload_type;

@@ -47,7 +47,7 @@ typedef enum Stage
 /* Times are a run's seconds. */
 typedef struct NodeJob
 {
-	Job job; /* for the engine: its submission, and its runtime if that is less than its limit */
+	SimJob job; /* for the engine: its submission, and its runtime if that is less than its limit */
 	const char *id;
 	const StoredJob *stored;
 	const CommonDetails *details;

@@ -62,7 +62,7 @@ release(Engine *engine, const Task *task)
 	choices_free(job);
 }
 
-static const Machine node_machine = {advance, reserve, start, release, .releases_early = true};
+static const SimMachine node_machine = {advance, reserve, start, release, .releases_early = true};
 
 Run *
 run_new(Site *site, const Scheduler *scheduler, int64 now, Footing footing)

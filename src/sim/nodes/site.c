@@ -113,16 +113,16 @@ site_qos(const Site *site, const StoredJob *job)
 }
 
 void
-site_note(Site *site, Oddity oddity, const char *job_id)
+site_note(Site *site, SiteOddity oddity, const char *job_id)
 {
 	if (!site->is_quiet && site->oddities[oddity].count++ == 0)
 		site->oddities[oddity].first = MemoryContextStrdup(site->context, job_id);
 }
 
 void
-site_warn_of(const Site *site, Oddity oddity)
+site_warn_of(const Site *site, SiteOddity oddity)
 {
-	static const char *const texts[ODDITIES] = {
+	static const char *const texts[SITE_ODDITIES] = {
 		[ODD_UNKNOWN_NODE] = "runs on a node that is not in the pool, and holds nothing for that",
 		[ODD_OVERFILLS] =
 			"holds more than its node has left, so nothing starts there until that is free",
@@ -149,7 +149,7 @@ site_warn_of(const Site *site, Oddity oddity)
 void
 site_warn(Site *site)
 {
-	for (int oddity = 0; oddity < ODDITIES; oddity++)
+	for (int oddity = 0; oddity < SITE_ODDITIES; oddity++)
 		site_warn_of(site, oddity);
 	site->is_quiet = true;
 }

@@ -7,7 +7,7 @@
 #include "sim/nodes/meters.h"
 
 /* What is odd about some jobs, but no reason to stop. Each kind gets one warning. */
-typedef enum Oddity
+typedef enum SiteOddity
 {
 	ODD_UNKNOWN_NODE,
 	ODD_OVERFILLS,
@@ -19,8 +19,8 @@ typedef enum Oddity
 	ODD_RESERVATION,
 	ODD_HETEROGENEOUS,
 	ODD_CLUSTER_WIDE,
-	ODDITIES,
-} Oddity;
+	SITE_ODDITIES,
+} SiteOddity;
 
 /* What the tree and the options say of one share of the set. */
 typedef struct SiteShare
@@ -52,7 +52,7 @@ typedef struct Site
 	{
 		int64 count;
 		const char *first;
-	} oddities[ODDITIES];
+	} oddities[SITE_ODDITIES];
 } Site;
 
 extern Site *site_open(const Pool *pool, const ScheduleJobs *jobs, const ShareTree *tree,
@@ -60,10 +60,10 @@ extern Site *site_open(const Pool *pool, const ScheduleJobs *jobs, const ShareTr
 
 extern void site_move(Site *site, TimestampTz origin);
 
-extern void site_note(Site *site, Oddity oddity, const char *job_id);
+extern void site_note(Site *site, SiteOddity oddity, const char *job_id);
 
 /* Give one of the warnings so far; or all, and take no more notes. */
-extern void site_warn_of(const Site *site, Oddity oddity);
+extern void site_warn_of(const Site *site, SiteOddity oddity);
 extern void site_warn(Site *site);
 
 static inline const SiteShare *
