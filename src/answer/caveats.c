@@ -92,19 +92,11 @@ oddity_in_words(const Study *study, const Survey *survey, const Finding *finding
 	switch (finding->oddity)
 	{
 		case ODD_UNKNOWN_AMOUNT:
-			return bears_on_figures(study, name)
-					   ? psprintf(
-							 "with an unknown amount of the resource \"%s\", which is left out",
-							 name)
-					   : NULL;
 		case ODD_ASSUMED_AMOUNT:
-			return bears_on_figures(study, name)
-					   ? psprintf(
-							 "with the resource \"%s\" taken to be %s. The log does not tell: give the site's settings with --scheduler-config%s.",
-							 name, how.data, study->jobs->pile ? "" : " to load")
-					   : NULL;
+			return bears_on_figures(study, name) ? doubt_in_words(study->jobs, name, how.data)
+												 : NULL;
 		case ODD_GAP:
-			return "with NULL for cpus, GPUs or memory, which counts as none";
+			return GAP_IN_WORDS;
 		case ODD_NOT_SHOWN:
 			return psprintf("left out of the resource \"%s\", which is not shown there", name);
 		case ODD_NO_LIST:
@@ -139,15 +131,11 @@ tell_oddities(const Study *study, const Survey *survey, const Shown *shown)
 		 finding++)
 	{
 		const char *words = oddity_in_words(study, survey, finding);
-		const char *place = jobs_place(study->jobs, finding->jobs.line);
 
 		if (finding->oddity == ODD_UNKNOWN_AMOUNT || finding->oddity == ODD_NOT_SHOWN)
 			require_some_amount(study, survey, finding);
-		if (words && finding->jobs.count == 1)
-			caveat(study->question, "%s: 1 job %s", place, words);
-		else if (words && finding->jobs.count > 1)
-			caveat(study->question, "%s%s: " INT64_FORMAT " jobs %s", place,
-				   study->jobs->pile ? " and later" : "", finding->jobs.count, words);
+		if (words)
+			tell_of_jobs(study->jobs, finding->jobs, words);
 	}
 }
 
@@ -224,42 +212,16 @@ check_prices(Study *study, const Survey *survey, const Prices *given)
 }
 
 static void
-note_spelling(const Study *study, NameTable *spellings, Span partition)
+check_partitions(const Study *study, const Survey *survey)
 {
-	const char *spelling = span_copy(partition);
-	const char **first = name_payload(
-		spellings, name_table_enter(spellings, span_of(span_upper(span_trim(partition)))));
-	int order = *first ? strcmp(*first, spelling) : 0;
+	NameTable lists;
 
-	if (order != 0)
-		caveat(
-			study->question,
-			"\"%s\" and \"%s\" count as two partitions, each with its own jobs and nodes. If they are one, spell them alike.",
-			order < 0 ? *first : spelling, order < 0 ? spelling : *first);
-	else
-		*first = spelling;
-}
-
-/* Slurm's own names are as they are. */
-static void
-check_spellings(const Study *study, const Survey *survey)
-{
-	const Question *question = study->question;
-	NameTable spellings;
-
-	if (site_gives_jobs(question) && !option_given(question, OPTION_NODES) &&
-		!option_given(question, OPTION_NODES_TABLE))
-		return;
-	name_table_init(&spellings, sizeof(char *));
+	name_table_init(&lists, 0);
 	for (int i = 0; i < survey->kinds.entries.count; i++)
-		for (Span rest = job_of_key(name_table_name(&survey->kinds, survey->kinds.entries.items[i]))
-							 .partition;
-			 rest.data;)
-			note_spelling(study, &spellings, span_split(&rest, ','));
-	for (int i = 0; study->machines && i < study->machines->list.count; i++)
-		for (int k = 0; k < study->machines->list.items[i].partitions.count; k++)
-			note_spelling(study, &spellings,
-						  span_of(study->machines->list.items[i].partitions.items[k]));
+		name_table_enter(
+			&lists,
+			job_of_key(name_table_name(&survey->kinds, survey->kinds.entries.items[i])).partition);
+	check_spellings(study->question, &lists, study->machines);
 }
 
 static bool
@@ -318,40 +280,17 @@ check_resource(const Study *study, const Survey *survey, const Counted *resource
 			   study->machines->source, resource->name);
 }
 
-/*
- * A snapshot that was made by hand may have times without a zone. Its running jobs have run until its
- * time, so a wrong zone shows as a difference of whole quarter hours.
- */
-static void
-check_zone(Question *question, const SurveyFacts *facts)
-{
-	TimestampTz taken;
-
-	if (!site_gives_jobs(question) || file_of(question, FILE_WINDOW) ||
-		option_given(question, OPTION_TIMEZONE) || facts->last_running == DT_NOBEGIN ||
-		!file_times(question, FILE_TIME, &taken, 1))
-		return;
-
-	double minutes = fabs(round(seconds_between(taken, facts->last_running) / SECS_PER_MINUTE));
-
-	if (minutes >= 15 && minutes <= 26 * MINS_PER_HOUR && fmod(minutes, 15) == 0)
-		caveat(
-			question,
-			"the snapshot's running jobs are %.0f minutes off its time.txt, as if their times were of another zone. Name it with --timezone.",
-			minutes);
-}
-
 void
 check_survey(Study *study, const Survey *survey, const Shown *shown)
 {
 	Question *question = study->question;
 
-	check_zone(question, &survey->facts);
+	check_zone(question, survey->facts.last_running);
 	if (study->counting->tariff)
 		check_prices(study, survey, &study->counting->tariff->given);
 	check_filters(study, survey);
 	if (option_given(question, OPTION_PARTITION) || grouped_by(question) == OPTION_PARTITION)
-		check_spellings(study, survey);
+		check_partitions(study, survey);
 	if (question->needs.resources)
 		for_each_counted(resource, study->counting)
 			check_resource(study, survey, resource);

@@ -7,12 +7,13 @@
 JobStates
 states_with_blocked(const Question *question)
 {
-	Strings queued = option_items(question, OPTION_QUEUED);
+	Strings queued = question_statuses(question, OPTION_QUEUED);
 	const char **all = new_array(const char *, queued.count + 1);
 
 	memcpy(all, queued.items, queued.count * sizeof(char *));
 	all[queued.count] = BLOCKED_STATUS;
-	return job_states(option_items(question, OPTION_EXECUTING), (Strings){all, queued.count + 1});
+	return job_states(question_statuses(question, OPTION_EXECUTING),
+					  (Strings){all, queued.count + 1});
 }
 
 int

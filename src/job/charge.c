@@ -109,18 +109,3 @@ finished_runtime(const JobRecord *job)
 
 	return over && job->elapsed > 0 ? job->elapsed : NO_DURATION;
 }
-
-/* sacct goes on showing a reason that has passed, but then knows since when the job is eligible. */
-bool
-job_is_blocked(const JobRecord *job, bool never_eligible, TimestampTz at)
-{
-	JobObstacle obstacle = job_obstacle(job);
-
-	if (stage_of_state(job->state) != STAGE_WAITING)
-		return false;
-	if (obstacle == OBSTACLE_HOLD || obstacle == OBSTACLE_FAILED_DEPENDENCY)
-		return true;
-	if (job->eligible != NO_TIME)
-		return job->eligible > at;
-	return obstacle != OBSTACLE_NONE || never_eligible;
-}

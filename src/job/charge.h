@@ -17,7 +17,4 @@ extern double charged_part(const JobRecord *job);
 /* How long a job that is over ran; NO_DURATION for any other. */
 extern int64 finished_runtime(const JobRecord *job);
 
-/* Whether it waits for its owner, another job or a time after `at`, and not for the cluster. */
-extern bool job_is_blocked(const JobRecord *job, bool never_eligible, TimestampTz at);
-
 #endif

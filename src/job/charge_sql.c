@@ -90,20 +90,15 @@ job_runtime(PG_FUNCTION_ARGS)
 	PG_RETURN_INTERVAL_P(runtime);
 }
 
-/* "eligible": null says that the input knows the job not to be eligible yet. */
-static bool
-argument_never_eligible(FunctionCallInfo fcinfo, int number)
+/* Only an object has any. */
+static Span
+argument_details(FunctionCallInfo fcinfo, int number)
 {
-	if (PG_ARGISNULL(number))
-		return false;
+	Jsonb *details = PG_ARGISNULL(number) ? NULL : PG_GETARG_JSONB_P(number);
 
-	Jsonb *details = PG_GETARG_JSONB_P(number);
-	const JsonbValue *eligible = JB_ROOT_IS_OBJECT(details)
-									 ? getKeyJsonValueFromContainer(&details->root, "eligible",
-																	(int) strlen("eligible"), NULL)
-									 : NULL;
-
-	return eligible && eligible->type == jbvNull;
+	if (details == NULL || !JB_ROOT_IS_OBJECT(details))
+		return (Span){0};
+	return span_of(JsonbToCString(NULL, &details->root, (int) VARSIZE(details)));
 }
 
 PG_FUNCTION_INFO_V1(job_status);
@@ -125,9 +120,13 @@ job_status(PG_FUNCTION_ARGS)
 
 	argument_job(fcinfo, 0, &job, columns, lengthof(columns));
 
-	if (job_is_blocked(&job, argument_never_eligible(fcinfo, DETAILS),
-					   PG_ARGISNULL(AT) ? DT_NOEND : PG_GETARG_TIMESTAMPTZ(AT)))
-		return span_datum(span_of("BLOCKED"));
+	if (stage_of_state(job.state) == STAGE_WAITING)
+	{
+		job.details = argument_details(fcinfo, DETAILS);
+		if (waiting_obstacle(&job, PG_ARGISNULL(AT) ? DT_NOEND : PG_GETARG_TIMESTAMPTZ(AT)) !=
+			OBSTACLE_NONE)
+			return span_datum(span_of("BLOCKED"));
+	}
 
 	Span status = status_counted_as(job.state);
 

@@ -172,4 +172,16 @@ job_has_doubts(const JobRecord *job)
 /* account/owner, or whichever of the two is known. */
 extern Span job_default_share(const JobRecord *job);
 
+/* Whether its share is account/owner. Only then may its owner be a share's name. */
+static inline bool
+job_has_default_share(const JobRecord *job)
+{
+	Span share = job->share, account = job->account, owner = job->owner;
+
+	return owner.length > 0 && share.length == account.length + 1 + owner.length &&
+		   share.data[account.length] == '/' &&
+		   span_equal((Span){share.data, account.length}, account) &&
+		   span_equal((Span){share.data + account.length + 1, owner.length}, owner);
+}
+
 #endif

@@ -91,15 +91,39 @@ stage_of_state(Span state)
 }
 
 JobStage
-job_stage(const JobRecord *job)
+judged_stage(const JobRecord *job, const StatusLists *lists)
 {
+	JobClass listed = lists ? job_class(job->state, &lists->given) : JOBS_OTHER;
+
+	if (listed != JOBS_OTHER)
+		return listed == JOBS_QUEUED ? STAGE_WAITING : STAGE_STARTED;
+	if (lists && job_class(job->state, &lists->usual) != JOBS_OTHER)
+		return STAGE_UNKNOWN;
+
 	JobStage stage = stage_of_state(job->state);
 
 	if (stage != STAGE_UNKNOWN)
 		return stage;
 	if (job->ended != NO_TIME)
 		return STAGE_FINISHED;
-	return job->started != NO_TIME || job->elapsed > 0 ? STAGE_STARTED : STAGE_WAITING;
+	if (job->started != NO_TIME || job->elapsed > 0)
+		return STAGE_STARTED;
+	return job->state.length == 0 ? STAGE_WAITING : STAGE_UNKNOWN;
+}
+
+JobStage
+job_stage(const JobRecord *job)
+{
+	JobStage stage = judged_stage(job, NULL);
+
+	return stage == STAGE_UNKNOWN ? STAGE_WAITING : stage;
+}
+
+bool
+job_is_suspended(const JobRecord *job, const StatusLists *lists)
+{
+	return span_is(status_spelt_out(job->state), "suspended") &&
+		   (lists == NULL || job_class(job->state, &lists->given) == JOBS_OTHER);
 }
 
 bool
@@ -130,4 +154,37 @@ JobObstacle
 job_obstacle(const JobRecord *job)
 {
 	return find_state(job->state)->is_hold ? OBSTACLE_HOLD : obstacle_of_reason(job->reason);
+}
+
+/* NULL if it is absent. */
+static const JsonNode *
+detail_of(const JobRecord *job, const char *key)
+{
+	if (!span_contains(job->details, key))
+		return NULL;
+	return json_member(json_parse_argument(span_copy(job->details), "details"), key);
+}
+
+/*
+ * sacct goes on showing a reason that has passed, but then knows since when the job is eligible.
+ * "eligible": null says that the input knows the job not to be eligible yet.
+ */
+JobObstacle
+waiting_obstacle(const JobRecord *job, TimestampTz at)
+{
+	const JsonNode *held = detail_of(job, "held");
+	JobObstacle obstacle = job_obstacle(job);
+
+	if (held && held->kind == JSON_BOOLEAN && json_boolean(held))
+		return OBSTACLE_HOLD;
+	if (obstacle == OBSTACLE_HOLD || obstacle == OBSTACLE_FAILED_DEPENDENCY)
+		return obstacle;
+	if (job->eligible != NO_TIME)
+		return job->eligible > at ? OBSTACLE_BEGIN_TIME : OBSTACLE_NONE;
+	if (obstacle != OBSTACLE_NONE)
+		return obstacle;
+
+	const JsonNode *eligible = detail_of(job, "eligible");
+
+	return eligible && !json_given(eligible) ? OBSTACLE_DEPENDENCY : OBSTACLE_NONE;
 }

@@ -3,6 +3,7 @@
 #define FAIRSHARE_JOB_STAGE_H
 
 #include "job/record.h"
+#include "share/ledger.h"
 
 typedef enum JobStage
 {
@@ -14,8 +15,25 @@ typedef enum JobStage
 
 extern JobStage stage_of_state(Span state);
 
-/* By its state or, if that does not tell, by its times. */
+/* The statuses that count as executing and as queued: as the user has listed them, and without that. */
+typedef struct StatusLists
+{
+	JobStates given;
+	JobStates usual;
+} StatusLists;
+
+/*
+ * Whether a job waits, runs or is over: by the lists, which may be NULL; or else by its state; or else by its
+ * times. It is not known if its state is a word that says nothing and it has no times, or one that the
+ * lists leave out.
+ */
+extern JobStage judged_stage(const JobRecord *job, const StatusLists *lists);
+
+/* The same for a reader, to which a job waits unless it is known not to. */
 extern JobStage job_stage(const JobRecord *job);
+
+/* It has started, but holds nothing for now. */
+extern bool job_is_suspended(const JobRecord *job, const StatusLists *lists);
 
 /* Whether a job may run again after a run that ended so. */
 extern bool state_allows_rerun(Span state);
@@ -34,5 +52,8 @@ extern JobObstacle obstacle_of_reason(Span reason);
 
 /* The same, unless its state tells of a hold. */
 extern JobObstacle job_obstacle(const JobRecord *job);
+
+/* Of a job that waits: what it waits for after `at`, other than the cluster. Its details have their say too. */
+extern JobObstacle waiting_obstacle(const JobRecord *job, TimestampTz at);
 
 #endif

@@ -56,6 +56,22 @@ resources_of(Span text)
 	return value;
 }
 
+static void
+find_service(Machine *machine)
+{
+	const JsonNode *details = machine->details.length > 0
+								  ? json_parse_argument(span_copy(machine->details), "details")
+								  : NULL;
+	const JsonNode *accepts =
+		json_given(details) ? json_given_member(details, "accepts_jobs") : NULL;
+	const JsonNode *since = json_given(details) ? json_given_member(details, "since") : NULL;
+
+	machine->service = node_service(span_of(machine->state));
+	if (accepts)
+		machine->service = json_boolean(accepts) ? IN_SERVICE : OUT_OF_SERVICE;
+	machine->down_since = since ? json_time(since) : DT_NOBEGIN;
+}
+
 static Machine
 machine_of(const NodeRecord *record)
 {
@@ -63,12 +79,16 @@ machine_of(const NodeRecord *record)
 
 	for (int i = 0; i < record->partitions.count; i++)
 		partitions[i] = span_copy(utf8_to_server(span_of(record->partitions.items[i])));
-	return (Machine){span_copy(utf8_to_server(record->name)),
-					 record->state.length > 0 ? span_copy(utf8_to_server(record->state)) : NULL,
-					 {partitions, record->partitions.count},
-					 resources_of(record->total),
-					 resources_of(record->available),
-					 utf8_to_server(record->details)};
+
+	Machine machine = {span_copy(utf8_to_server(record->name)),
+					   record->state.length > 0 ? span_copy(utf8_to_server(record->state)) : NULL,
+					   {partitions, record->partitions.count},
+					   resources_of(record->total),
+					   resources_of(record->available),
+					   utf8_to_server(record->details)};
+
+	find_service(&machine);
+	return machine;
 }
 
 /* Slurm may hide its nodes, and still give all else. */
@@ -120,4 +140,35 @@ machine_is_in(const Machine *machine, Strings partitions)
 			if (strcmp(partitions.items[i], machine->partitions.items[own]) == 0)
 				return true;
 	return partitions.count == 0;
+}
+
+void
+machines_tell(Question *question, const Machines *machines, bool (*is_odd)(const Machine *machine),
+			  const char *words)
+{
+	const char *first = NULL;
+	int count = 0;
+
+	for_each_machine(machine, machines)
+		if (is_odd(machine))
+		{
+			count++;
+			if (first == NULL || strcmp(machine->name, first) < 0)
+				first = machine->name;
+		}
+	if (first)
+		caveat(question, "%s: node %s%s %s", machines->source, first,
+			   count > 1 ? psprintf(" (and %d more)", count - 1) : "", words);
+}
+
+static bool
+is_sizeless(const Machine *machine)
+{
+	return machine->total == NULL;
+}
+
+void
+machines_tell_of_sizeless(Question *question, const Machines *machines)
+{
+	machines_tell(question, machines, is_sizeless, "does not show what it has, and is left out");
 }

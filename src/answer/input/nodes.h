@@ -3,6 +3,7 @@
 #define FAIRSHARE_ANSWER_NODES_H
 
 #include "answer/input/tables.h"
+#include "read/slurm/node_state.h"
 #include "resource/resources.h"
 
 /* Its text is in the server's encoding. */
@@ -14,6 +15,8 @@ typedef struct Machine
 	const Resources *total;		/* NULL if it is not known */
 	const Resources *available; /* likewise */
 	Span details;				/* JSON, or nothing */
+	NodeService service;
+	TimestampTz down_since; /* of one that is out of service; DT_NOBEGIN if that is not known */
 } Machine;
 
 typedef struct Machines
@@ -21,6 +24,10 @@ typedef struct Machines
 	const char *source; /* for messages */
 	VECTOR(Machine) list;
 } Machines;
+
+#define for_each_machine(machine, machines)                                                        \
+	for (const Machine *machine = (machines)->list.items;                                          \
+		 (machine) < (machines)->list.items + (machines)->list.count; (machine)++)
 
 /* How much an answer needs nodes that no option names. */
 typedef enum NodesNeed
@@ -35,5 +42,19 @@ extern const Machines *machines_open(Question *question, NodesNeed need);
 
 /* Whether it is in one of them; with none, every node is. */
 extern bool machine_is_in(const Machine *machine, Strings partitions);
+
+/* Whether it took no jobs at that time. The present is DT_NOEND. */
+static inline bool
+machine_is_down(const Machine *machine, TimestampTz at)
+{
+	return machine->service == OUT_OF_SERVICE && machine->down_since <= at;
+}
+
+/* A caveat, if any are odd. The words follow the name of the first. */
+extern void machines_tell(Question *question, const Machines *machines,
+						  bool (*is_odd)(const Machine *machine), const char *words);
+
+/* That of the nodes which no pool has. */
+extern void machines_tell_of_sizeless(Question *question, const Machines *machines);
 
 #endif

@@ -126,11 +126,58 @@ option_only_for(const Question *question, OptionId id, const char *form)
 		refuse("%s is only for %s", option_name(question, id), form);
 }
 
+static Strings
+usual_statuses(OptionId id)
+{
+	return option_items(&(Question){0}, id);
+}
+
+static bool
+lists_status(Strings list, const char *status)
+{
+	for (int i = 0; i < list.count; i++)
+		if (span_is(span_of(list.items[i]), status))
+			return true;
+	return false;
+}
+
+Strings
+question_statuses(const Question *question, OptionId id)
+{
+	OptionId other = id == OPTION_QUEUED ? OPTION_EXECUTING : OPTION_QUEUED;
+	Strings usual = usual_statuses(id), own = option_items(question, id);
+	Strings all = {new_array(const char *, own.count + usual.count)};
+	bool is_whole = false;
+
+	for (int i = 0; i < own.count && option_given(question, id); i++)
+	{
+		all.items[all.count++] = own.items[i];
+		is_whole |= lists_status(usual, own.items[i]);
+	}
+	for (int i = 0; i < usual.count && !is_whole; i++)
+		if (!lists_status(option_items(question, other), usual.items[i]))
+			all.items[all.count++] = usual.items[i];
+	return all;
+}
+
 JobStates
 question_states(const Question *question)
 {
-	return job_states(option_items(question, OPTION_EXECUTING),
-					  option_items(question, OPTION_QUEUED));
+	return job_states(question_statuses(question, OPTION_EXECUTING),
+					  question_statuses(question, OPTION_QUEUED));
+}
+
+const StatusLists *
+question_lists(const Question *question)
+{
+	if (!option_given(question, OPTION_EXECUTING) && !option_given(question, OPTION_QUEUED))
+		return NULL;
+
+	StatusLists *lists = palloc(sizeof(StatusLists));
+
+	lists->given = question_states(question);
+	lists->usual = job_states(usual_statuses(OPTION_EXECUTING), usual_statuses(OPTION_QUEUED));
+	return lists;
 }
 
 const char *

@@ -3,6 +3,7 @@
 #define FAIRSHARE_ANSWER_QUESTION_H
 
 #include "answer/input/options.h"
+#include "job/stage.h"
 #include "page/html.h"
 #include "read/reader.h"
 #include "share/ledger.h"
@@ -85,8 +86,12 @@ option_number(const Question *question, OptionId id)
 /* An error if it is given, since it would have no effect. `form` follows "is only for". */
 extern void option_only_for(const Question *question, OptionId id, const char *form);
 
-/* From the options `executing` and `queued`. */
+/* Those of the option `executing` or `queued`. It adds to the usual ones, unless it names one of them. */
+extern Strings question_statuses(const Question *question, OptionId id);
+
+/* Both together. The second is for judged_stage, and NULL if neither is given. */
 extern JobStates question_states(const Question *question);
+extern const StatusLists *question_lists(const Question *question);
 
 /* How a file or a table of that name is read. `header` is the option with its columns, or OPTIONS. */
 extern ReadOptions question_reading(Question *question, const char *name, OptionId header);

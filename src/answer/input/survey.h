@@ -9,6 +9,7 @@
 #define FAIRSHARE_ANSWER_SURVEY_H
 
 #include "answer/input/counted.h"
+#include "answer/input/notes.h"
 #include "answer/input/selection.h"
 #include "share/drf/summary.h"
 #include "time/period.h"
@@ -43,12 +44,6 @@ typedef enum Oddity
 	ODD_OPEN_RUN,
 	ODDITIES,
 } Oddity;
-
-typedef struct OddJobs
-{
-	int64 count;
-	int64 line; /* of the first, in files */
-} OddJobs;
 
 /* Of all jobs that were looked at, whether or not they were selected. */
 typedef struct SurveyFacts

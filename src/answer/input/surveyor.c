@@ -35,6 +35,7 @@ struct Surveyor
 	const char *table;
 	Survey *survey;
 	JobStates states;
+	const StatusLists *lists;
 	bool needs_verdicts;
 	bool keeps_qos;
 	bool bills_cpus_alone; /* then a job's count of cpus tells all that is asked */
@@ -81,6 +82,7 @@ surveyor_new(const Question *question, const SurveyPlan *plan, const char *table
 		table,
 		survey_new(counting->count),
 		question_states(question),
+		question_lists(question),
 		.needs_verdicts = plan->of_present || counting->tariff || selection_narrows(question),
 		.keeps_qos = grouped_by(question) == OPTION_QOS,
 		.billing = place_of(counting, "billing"),
@@ -124,23 +126,12 @@ join_names(StringInfo out, const Span *names, int count)
 	return (Span){out->data, length};
 }
 
-/* A job's owner may be a share's name only if the job has no share of its own. */
-static bool
-has_default_share(const JobRecord *job)
-{
-	Span share = job->share, account = job->account, owner = job->owner;
-
-	return share.length == account.length + 1 + owner.length && share.data[account.length] == '/' &&
-		   span_equal((Span){share.data, account.length}, account) &&
-		   span_equal((Span){share.data + account.length + 1, owner.length}, owner);
-}
-
 static inline Span
 key_of(Surveyor *surveyor, const JobRecord *job)
 {
 	Span names[] = {job->share, job->partition, job->account, {0}, {0}};
 
-	if (job->owner.length > 0 && has_default_share(job))
+	if (job_has_default_share(job))
 		names[3] = job->owner;
 	if (surveyor->keeps_qos)
 		names[4] = job->qos;
@@ -335,7 +326,7 @@ weigh(Surveyor *surveyor, const Job *given, Judged *job)
 	job->tasks = record->tasks != NO_COUNT ? (double) record->tasks : 1;
 	if (surveyor->question->needs.resources)
 	{
-		job->waits = stage_of_state(record->state) == STAGE_WAITING;
+		job->waits = judged_stage(record, surveyor->lists) == STAGE_WAITING;
 		job->holding = holding_of(surveyor, record, job->waits);
 	}
 	find_amounts(surveyor, job);
@@ -347,18 +338,6 @@ weigh(Surveyor *surveyor, const Job *given, Judged *job)
 	/* Only what is running or queued bears on an alert. */
 	if (job->verdict->class != JOBS_OTHER || !asks_for(surveyor->question, CHECK))
 		note_missing_amounts(surveyor, job);
-}
-
-/* "eligible": null says that the input knows the job not to be eligible yet. */
-static bool
-is_blocked(const Surveyor *surveyor, const JobRecord *job)
-{
-	const JsonNode *eligible =
-		span_contains(job->details, "\"eligible\"")
-			? json_member(json_parse_argument(span_copy(job->details), "details"), "eligible")
-			: NULL;
-
-	return job_is_blocked(job, eligible && !json_given(eligible), surveyor->question->now);
 }
 
 /* load keeps the running jobs of a log that says nothing of those that wait. */
@@ -386,7 +365,7 @@ add_to_present(Surveyor *surveyor, const Job *given, Judged *job)
 			return;
 		part = charged_part(record);
 	}
-	if (job->verdict->class == JOBS_QUEUED && is_blocked(surveyor, record))
+	if (job->verdict->class == JOBS_QUEUED && waiting_obstacle(record, now) != OBSTACLE_NONE)
 		status = span_of(BLOCKED_STATUS);
 	surveyor->survey->facts.is_of_log |= surveyor->table && runs_in_log(record);
 
@@ -427,8 +406,7 @@ note_times(SurveyFacts *facts, const JobRecord *job, TimestampTz until, Timestam
 		facts->last_news = Max(facts->last_news, job->submitted);
 	facts->last_news =
 		Max(facts->last_news, job->ended <= now ? Max(job->ended, reached) : reached);
-	if (job->ended == NO_TIME && job->elapsed != NO_DURATION && span_is(job->state, "RUNNING"))
-		facts->last_running = Max(facts->last_running, reached);
+	facts->last_running = Max(facts->last_running, running_until(job));
 	if (job->started == NO_TIME)
 		return;
 

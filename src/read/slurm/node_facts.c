@@ -1,6 +1,7 @@
 #include "read/slurm/node_facts.h"
 
 #include "common/json_text.h"
+#include "read/clock.h"
 #include "read/slurm/gres.h"
 #include "read/slurm/node_state.h"
 #include "read/slurm/node_usage.h"
@@ -165,13 +166,32 @@ bare_reason(Span reason)
 	return reason;
 }
 
+/* When the reason was given, if that is told. */
 static void
-write_details(StringInfo json, const Span *facts, uint32 state)
+write_since(StringInfo json, const Span *facts, pg_tz *zone)
+{
+	Span text = facts[REASON_TIME], reason = span_trim(facts[REASON]);
+	const char *sign = reason.length > 0 ? memrchr(reason.data, '@', reason.length) : NULL;
+	TimestampTz since;
+	int64 epoch;
+
+	if (sign && reason.data[reason.length - 1] == ']' && bare_reason(reason).length < reason.length)
+		text = (Span){sign + 1, (int) (reason.data + reason.length - sign) - 2};
+	if (span_to_integer(text, &epoch)
+			? epoch > 0 && time_from_epoch((double) epoch, &since)
+			: text.length > 0 && time_from_text(span_copy(text), zone, &since) &&
+				  since >= EARLIEST_TIME && since <= LATEST_TIME)
+		json_write_time(json, "since", since);
+}
+
+static void
+write_details(StringInfo json, const Span *facts, uint32 state, pg_tz *zone)
 {
 	if (state & NODE_CLOSED)
 	{
 		json_write_key(json, "accepts_jobs");
 		appendStringInfoString(json, "false");
+		write_since(json, facts, zone);
 	}
 	else if (state != 0 && !(state & NODE_STRANGE))
 		json_write_true(json, "accepts_jobs");
@@ -190,7 +210,7 @@ tells_size(const Span *facts)
 }
 
 void
-node_describe(NodeRecord *node, Span *facts)
+node_describe(NodeRecord *node, Span *facts, pg_tz *zone)
 {
 	split_cpu_states(facts);
 
@@ -200,7 +220,7 @@ node_describe(NodeRecord *node, Span *facts)
 	StringInfoData details;
 
 	json_object_begin(&details);
-	write_details(&details, facts, state);
+	write_details(&details, facts, state, zone);
 	if (state_text.length > 0)
 		node->state = span_of(span_upper(state_text));
 	if (tells_size(facts))

@@ -25,10 +25,11 @@ enum
 	FEATURES,
 	WEIGHT,
 	REASON,
+	REASON_TIME,
 	FACTS,
 };
 
 /* Its state, total, available and details. A fact that is not told is empty. */
-extern void node_describe(NodeRecord *node, Span *facts);
+extern void node_describe(NodeRecord *node, Span *facts, pg_tz *zone);
 
 #endif

@@ -1,9 +1,9 @@
 #include "read/slurm/node_list.h"
 
 void
-node_list_init(NodeList *list)
+node_list_init(NodeList *list, pg_tz *zone)
 {
-	*list = (NodeList){.scratch = scratch_context()};
+	*list = (NodeList){.scratch = scratch_context(), .zone = zone};
 	name_table_init(&list->names, sizeof(NodeRecord));
 }
 
@@ -14,7 +14,7 @@ describe(NodeList *list, Span *facts)
 	Span *texts[] = {&node.state, &node.total, &node.available, &node.details};
 	MemoryContext caller = MemoryContextSwitchTo(list->scratch);
 
-	node_describe(&node, facts);
+	node_describe(&node, facts, list->zone);
 	MemoryContextSwitchTo(caller);
 	for (size_t i = 0; i < lengthof(texts); i++)
 		texts[i]->data = span_copy(*texts[i]);

@@ -10,9 +10,10 @@ typedef struct NodeList
 	NameTable names; /* the payload is the NodeRecord */
 	NodeRecords records;
 	MemoryContext scratch;
+	pg_tz *zone;
 } NodeList;
 
-extern void node_list_init(NodeList *list);
+extern void node_list_init(NodeList *list, pg_tz *zone);
 
 /* Nodes of which these facts hold. One that is there already only gains the partitions. */
 extern void node_list_add(NodeList *list, const Span *names, int count, Span *facts);

@@ -12,7 +12,7 @@
 static const struct
 {
 	const char *word;
-	NodeState meaning;
+	StateMeaning meaning;
 } words[] = {
 	{"IDLE", NODE_IDLE},
 	{"MIXED", NODE_MIXED},
@@ -94,4 +94,92 @@ node_state(Span text)
 
 	/* PLANNED and POWERED_DOWN stand for idle only where they stand alone. */
 	return state & (NODE_MIXED | NODE_FULL) ? state & ~NODE_IDLE : state;
+}
+
+/* How other words begin. One that ends in a blank is whole. */
+static const char *const closed_stems[] = {"down",
+										   "drain",
+										   "drng",
+										   "fail",
+										   "maint",
+										   "off",
+										   "disabled",
+										   "schedulingdisabled",
+										   "unavail",
+										   "not ",
+										   "notready",
+										   "noready",
+										   "notrespond",
+										   "norespond",
+										   "notavail",
+										   "noavail",
+										   "inval",
+										   "boot",
+										   "reboot",
+										   "error",
+										   "closedadm",
+										   "closedlim",
+										   "closedlock",
+										   "closedwind",
+										   "poweroff",
+										   "poweredoff",
+										   "poweringdown",
+										   "powerdrain",
+										   "reserved",
+										   "resv",
+										   "futr",
+										   "futur",
+										   "unk",
+										   "block",
+										   NULL};
+
+static const char *const open_stems[] = {
+	"idle",	 "mix",		   "alloc",		 "comp",	   "plan",		  "plnd",		"powup",
+	"powdn", "powerup",	   "powerdown",	 "poweredup",  "powereddown", "poweringup", "up ",
+	"ready", "free",	   "avail",		 "online",	   "active",	  "ok ",		"busy",
+	"job",	 "closedfull", "closedbusy", "closedexcl", NULL};
+
+static bool
+is_in_word(char sign)
+{
+	return is_letter(sign) || is_digit(sign) || sign == '_';
+}
+
+/* One sign may stand between any two of its letters, as in "not ready" and closed_Adm. */
+static bool
+begins_with_stem(Span text, const char *stem)
+{
+	int at = 0;
+
+	for (; *stem != '\0' && *stem != ' '; stem++, at++)
+	{
+		if (at > 0 && at < text.length && !is_letter(text.data[at]))
+			at++;
+		if (at == text.length || ascii_lower(text.data[at]) != *stem)
+			return false;
+	}
+	return *stem == '\0' || at == text.length || !is_in_word(text.data[at]);
+}
+
+static bool
+has_word(Span text, const char *const *stems)
+{
+	for (int at = 0; at < text.length; at++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		for (int i = 0; stems[i] && (at == 0 || !is_in_word(text.data[at - 1])); i++)
+			if (begins_with_stem((Span){text.data + at, text.length - at}, stems[i]))
+				return true;
+	}
+	return false;
+}
+
+NodeService
+node_service(Span state)
+{
+	uint32 meaning = node_state(span_trim(state));
+
+	if ((meaning & NODE_CLOSED) || ((meaning & NODE_STRANGE) && has_word(state, closed_stems)))
+		return OUT_OF_SERVICE;
+	return !(meaning & NODE_STRANGE) || has_word(state, open_stems) ? IN_SERVICE : SERVICE_UNKNOWN;
 }

@@ -5,7 +5,7 @@
 #include "common/text.h"
 
 /* A state has one or more of these, or none if it is empty. */
-typedef enum NodeState
+typedef enum StateMeaning
 {
 	NODE_IDLE = 1 << 0,
 	NODE_MIXED = 1 << 1,
@@ -14,9 +14,19 @@ typedef enum NodeState
 	NODE_CLOSED = 1 << 4,	  /* it takes no jobs */
 	NODE_OTHER = 1 << 5,	  /* a flag that keeps no job away */
 	NODE_STRANGE = 1 << 6,	  /* a word that we do not know */
-} NodeState;
+} StateMeaning;
 
 /* Words joined by + or commas, each perhaps shortened or followed by signs: mix-, IDLE+DRAIN. */
 extern uint32 node_state(Span text);
+
+typedef enum NodeService
+{
+	IN_SERVICE,
+	OUT_OF_SERVICE,
+	SERVICE_UNKNOWN,
+} NodeService;
+
+/* Whether a node takes jobs, by a state in Slurm's words, in another scheduler's or in those of people. */
+extern NodeService node_service(Span state);
 
 #endif

@@ -51,7 +51,7 @@ nodes_read(Reader *reader)
 	NodeList list;
 	Span facts[FACTS];
 
-	node_list_init(&list);
+	node_list_init(&list, reader->options.zone);
 	if (lines_have(reader->lines, "NodeName="))
 		for (PairReader pairs = {&reader->lines, scontrol_keys, FACTS}; pairs_next(&pairs, facts);)
 			node_list_add(&list, &facts[NAME], 1, facts);

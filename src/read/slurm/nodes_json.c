@@ -21,6 +21,7 @@ static const char *const node_paths[FACTS] = {
 	[FEATURES] = "features",
 	[WEIGHT] = "weight",
 	[REASON] = "reason",
+	[REASON_TIME] = "reason_changed_at",
 };
 
 static const char *const group_paths[FACTS] = {
@@ -35,6 +36,7 @@ static const char *const group_paths[FACTS] = {
 	[FEATURES] = "features.total",
 	[WEIGHT] = "weight.maximum",
 	[REASON] = "reason.description",
+	[REASON_TIME] = "reason.time",
 };
 
 /* As scontrol prints it. Up to 22.05 the flags stand apart. */
@@ -108,7 +110,7 @@ nodes_read_json(Reader *reader)
 	SlurmRecords records = {reader, "nodes", "sinfo"};
 	Span facts[FACTS];
 
-	node_list_init(&list);
+	node_list_init(&list, reader->options.zone);
 	for (const JsonNode *node; (node = slurm_json_next(&records)) != NULL;)
 		if (json_at(node, "nodes"))
 			add_group(&list, node);

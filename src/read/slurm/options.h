@@ -17,8 +17,8 @@ typedef struct SiteRecords
 /* As JSON in UTF-8. */
 extern Span site_options(const SiteRecords *site);
 
-/* What the site uses, and a plan does not model. */
-extern Strings site_unmodelled(const SiteRecords *site);
+/* A warning of what the site uses, and a plan does not model; or NULL. */
+extern const char *site_unmodelled(const SiteRecords *site);
 
 /* A setting's value; without data if it is not set. */
 extern Span site_setting(const SiteRecords *site, const char *name);

@@ -121,19 +121,6 @@ read_config(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
-static void
-warn_of_unmodelled(const SiteRecords *site)
-{
-	Strings features = site_unmodelled(site);
-	const char *list = NULL;
-
-	for (int i = 0; i < features.count; i++)
-		list = list ? psprintf("%s, %s", list, features.items[i]) : features.items[i];
-	if (list)
-		ereport(WARNING, errcode(ERRCODE_WARNING),
-				errmsg("the site uses what a plan does not model: %s", list));
-}
-
 PG_FUNCTION_INFO_V1(slurm_options);
 Datum
 slurm_options(PG_FUNCTION_ARGS)
@@ -152,7 +139,11 @@ slurm_options(PG_FUNCTION_ARGS)
 			reader_run_text(&options, call_reader,
 							&(SiteFile){subjects[i], argument_content(fcinfo, i), &site});
 	}
-	warn_of_unmodelled(&site);
+
+	const char *unmodelled = site_unmodelled(&site);
+
+	if (unmodelled)
+		ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", unmodelled));
 
 	Span json = site_options(&site);
 

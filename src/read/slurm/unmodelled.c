@@ -63,7 +63,7 @@ add_limits(Features *features, Span limits)
 	add_once(features, "GrpWall", span_contains(limits, "\"GrpWall\""));
 }
 
-Strings
+const char *
 site_unmodelled(const SiteRecords *site)
 {
 	Features features = {0};
@@ -93,5 +93,10 @@ site_unmodelled(const SiteRecords *site)
 		add_once(&features, "advance reservations",
 				 strstr(state, "RESERVED") || strstr(state, "RESV") || strstr(state, "MAINT"));
 	}
-	return (Strings){features.items, features.count};
+
+	const char *list = NULL;
+
+	for (int i = 0; i < features.count; i++)
+		list = list ? psprintf("%s, %s", list, features.items[i]) : features.items[i];
+	return list ? psprintf("the site uses what a plan does not model: %s", list) : NULL;
 }

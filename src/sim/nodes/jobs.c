@@ -105,6 +105,16 @@ schedule_jobs_add(void *state, const GivenJob *given)
 	MemoryContextSwitchTo(caller);
 }
 
+void
+schedule_jobs_rename(void *state, int position, Span id)
+{
+	JobsBuilder *builder = state;
+
+	builder->jobs.items[position].id = builder->ids.len;
+	value_append(&builder->ids, id.data, id.length);
+	value_append(&builder->ids, "", 1);
+}
+
 /* A request is used where it lies, so it must be aligned, after its length. */
 static int
 padding(SharedKind kind, int64 offset)

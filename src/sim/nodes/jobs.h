@@ -68,6 +68,9 @@ extern void *schedule_jobs_builder(void);
 extern void schedule_jobs_add(void *builder, const GivenJob *given);
 extern void *schedule_jobs_build(void *builder);
 
+/* Give another id to the job that was added at that position, from 0. */
+extern void schedule_jobs_rename(void *builder, int position, Span id);
+
 /* How many were submitted up to and at that time. */
 extern int stored_count_until(const ScheduleJobs *stored, TimestampTz time);
 

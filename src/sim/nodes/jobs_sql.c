@@ -2,6 +2,7 @@
 #include "sim/nodes/schedule_sql.h"
 
 #include "common/aggregate_sql.h"
+#include "sim/nodes/misspelt.h"
 #include "utils/array.h"
 #include "utils/lsyscache.h"
 
@@ -90,9 +91,12 @@ Site *
 argument_site(FunctionCallInfo fcinfo, const ShareTree *tree, const ShareUsage *usage,
 			  TimestampTz origin)
 {
-	return site_open(pool_open(value_from_datum(PG_GETARG_DATUM(0), &resource_pool_type)),
-					 value_from_datum(PG_GETARG_DATUM(1), &schedule_jobs_type), tree, usage,
-					 argument_json(fcinfo, PG_NARGS() - 1, "options"), origin);
+	Site *site = site_open(pool_open(value_from_datum(PG_GETARG_DATUM(0), &resource_pool_type)),
+						   value_from_datum(PG_GETARG_DATUM(1), &schedule_jobs_type), tree, usage,
+						   argument_json(fcinfo, PG_NARGS() - 1, "options"), origin);
+
+	warn_of_misspelt_limits(site);
+	return site;
 }
 
 Site *

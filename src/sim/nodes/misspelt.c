@@ -86,16 +86,22 @@ unknown_qos(const Site *site)
 void
 warn_of_misspelt_limits(const Site *site)
 {
+	if (site->limits == NULL)
+		return;
+
 	FewNames shares = can_tell_shares(site) ? unknown_shares(site) : (FewNames){0};
 	FewNames qos = unknown_qos(site);
 
 	if (shares.count > 0)
-		ereport(WARNING, errcode(ERRCODE_WARNING),
-				errmsg("the limits of %s have no effect: no such share is in the tree or has a job",
-					   few_in_words(shares)),
-				errhint("A user's share is named like account/user."));
+		site_say(
+			site,
+			psprintf("the limits of %s have no effect: no such share is in the tree or has a job",
+					 few_in_words(shares)),
+			"A user's share is named like account/user.");
 	if (qos.count > 0)
-		ereport(WARNING, errcode(ERRCODE_WARNING),
-				errmsg("the limits of %s have no effect: no job, partition or share has such a QOS",
-					   few_in_words(qos)));
+		site_say(
+			site,
+			psprintf("the limits of %s have no effect: no job, partition or share has such a QOS",
+					 few_in_words(qos)),
+			NULL);
 }

@@ -1,7 +1,5 @@
 #include "sim/nodes/site.h"
 
-#include "sim/nodes/misspelt.h"
-
 /* A share that the tree lacks goes by its name: account/user is below account. */
 static void
 trace_line(const ShareTree *tree, SiteShare *share, Span name)
@@ -89,8 +87,6 @@ site_open(const Pool *pool, const ScheduleJobs *jobs, const ShareTree *tree,
 	for (int i = 0; i < jobs->shared_counts[SHARED_SHARE]; i++)
 		site->shares[i] = open_share(site, site->set->shared[SHARED_SHARE][i]);
 	find_largest(site);
-	if (site->limits)
-		warn_of_misspelt_limits(site);
 	return site;
 }
 
@@ -120,6 +116,16 @@ site_note(Site *site, SiteOddity oddity, const char *job_id)
 }
 
 void
+site_say(const Site *site, const char *message, const char *hint)
+{
+	if (site->warn)
+		site->warn(site->listener, message);
+	else
+		ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", message),
+				hint ? errhint("%s", hint) : 0);
+}
+
+void
 site_warn_of(const Site *site, SiteOddity oddity)
 {
 	static const char *const texts[SITE_ODDITIES] = {
@@ -140,10 +146,11 @@ site_warn_of(const Site *site, SiteOddity oddity)
 	int64 count = site->oddities[oddity].count;
 
 	if (count > 0 && !site->is_quiet)
-		ereport(WARNING, errcode(ERRCODE_WARNING),
-				errmsg("job %s%s %s", site->oddities[oddity].first,
-					   count > 1 ? psprintf(" (and " INT64_FORMAT " more)", count - 1) : "",
-					   texts[oddity]));
+		site_say(site,
+				 psprintf("job %s%s %s", site->oddities[oddity].first,
+						  count > 1 ? psprintf(" (and " INT64_FORMAT " more)", count - 1) : "",
+						  texts[oddity]),
+				 NULL);
 }
 
 void

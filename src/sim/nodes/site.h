@@ -48,6 +48,8 @@ typedef struct Site
 	MemoryContext context;
 	MemoryContext scratch; /* for one job at a time */
 	bool is_quiet;
+	void (*warn)(void *listener, const char *message); /* it gets the warnings, if it is set */
+	void *listener;
 	struct
 	{
 		int64 count;
@@ -61,6 +63,9 @@ extern Site *site_open(const Pool *pool, const ScheduleJobs *jobs, const ShareTr
 extern void site_move(Site *site, TimestampTz origin);
 
 extern void site_note(Site *site, SiteOddity oddity, const char *job_id);
+
+/* `hint` may be NULL. */
+extern void site_say(const Site *site, const char *message, const char *hint);
 
 /* Give one of the warnings so far; or all, and take no more notes. */
 extern void site_warn_of(const Site *site, SiteOddity oddity);

@@ -1,0 +1,232 @@
+#include "answer/input/notes.h"
+
+/* A site has few different requests. Past this many, no more are remembered. */
+#define MAX_KNOWN_REQUESTS 20000
+
+/* What notes_take notes comes before the caller's ranks. */
+#define OWN_RANK (-1)
+
+struct JobNotes
+{
+	const Jobs *jobs;
+	const Machines *machines;
+	bool has_gpus; /* some node has */
+	bool counts_cpus;
+
+	NameTable oddities; /* by the rank as a letter, and the words; of OddJobs */
+	NameTable partitions;
+	NameTable requests; /* by text; the payload is the stored one */
+	TimestampTz last_running;
+	bool has_bare;
+
+	int64 line; /* these two are of the job in hand */
+	bool is_shown;
+};
+
+void
+tell_of_jobs(const Jobs *jobs, OddJobs odd, const char *words)
+{
+	const char *place = jobs_place(jobs, odd.line);
+
+	if (odd.count == 1)
+		caveat(jobs->question, "%s: 1 job %s", place, words);
+	else if (odd.count > 1)
+		caveat(jobs->question, "%s%s: " INT64_FORMAT " jobs %s", place,
+			   jobs->pile ? " and later" : "", odd.count, words);
+}
+
+const char *
+doubt_in_words(const Jobs *jobs, const char *resource, const char *assumed)
+{
+	if (assumed == NULL)
+		return psprintf("with an unknown amount of the resource \"%s\", which is left out",
+						resource);
+	return psprintf(
+		"with the resource \"%s\" taken to be %s. The log does not tell: give the site's settings with --scheduler-config%s.",
+		resource, assumed, jobs->pile ? "" : " to load");
+}
+
+static void
+note_spelling(Question *question, NameTable *spellings, Span partition)
+{
+	const char *spelling = span_copy(partition);
+	const char **first = name_payload(
+		spellings, name_table_enter(spellings, span_of(span_upper(span_trim(partition)))));
+	int order = *first ? strcmp(*first, spelling) : 0;
+
+	CHECK_FOR_INTERRUPTS();
+	if (order != 0)
+		caveat(
+			question,
+			"\"%s\" and \"%s\" count as two partitions, each with its own jobs and nodes. If they are one, spell them alike.",
+			order < 0 ? *first : spelling, order < 0 ? spelling : *first);
+	else
+		*first = spelling;
+}
+
+/* Slurm's own names are as they are. */
+void
+check_spellings(Question *question, const NameTable *lists, const Machines *machines)
+{
+	NameTable spellings;
+
+	if (site_gives_jobs(question) && !option_given(question, OPTION_NODES) &&
+		!option_given(question, OPTION_NODES_TABLE))
+		return;
+	name_table_init(&spellings, sizeof(char *));
+	for (int i = 0; i < lists->entries.count; i++)
+		for (Span rest = name_table_name(lists, lists->entries.items[i]); rest.data;)
+			note_spelling(question, &spellings, span_split(&rest, ','));
+	if (machines)
+		for_each_machine(machine, machines)
+			for (int i = 0; i < machine->partitions.count; i++)
+				note_spelling(question, &spellings, span_of(machine->partitions.items[i]));
+}
+
+/*
+ * A snapshot that was made by hand may have times without a zone. Its running jobs have run until its
+ * time, so a wrong zone shows as a difference of whole quarter hours. It spoils a plan even if it was named.
+ */
+void
+check_zone(Question *question, TimestampTz last_running)
+{
+	TimestampTz taken;
+
+	if (!site_gives_jobs(question) || file_of(question, FILE_WINDOW) ||
+		(option_given(question, OPTION_TIMEZONE) && !asks_for(question, PLANNERS)) ||
+		last_running == DT_NOBEGIN || !file_times(question, FILE_TIME, &taken, 1))
+		return;
+
+	double minutes = fabs(round(seconds_between(taken, last_running) / SECS_PER_MINUTE));
+
+	if (minutes >= 15 && minutes <= 26 * MINS_PER_HOUR && fmod(minutes, 15) == 0)
+		caveat(
+			question,
+			"the snapshot's running jobs are %.0f minutes off its time.txt, as if their times were of another zone. Name it with --timezone.",
+			minutes);
+}
+
+JobNotes *
+notes_new(const Jobs *jobs, const Machines *machines)
+{
+	JobNotes *notes = palloc0(sizeof(JobNotes));
+
+	*notes = (JobNotes){jobs, machines, .counts_cpus = !jobs->pile && jobs_count_cpus(jobs),
+						.last_running = DT_NOBEGIN};
+	if (machines)
+		for_each_machine(machine, machines)
+			notes->has_gpus |= machine->total && machine->total->core[RESOURCE_GPU] > 0;
+	name_table_init(&notes->oddities, sizeof(OddJobs));
+	name_table_init(&notes->partitions, 0);
+	name_table_init(&notes->requests, sizeof(void *));
+	return notes;
+}
+
+void
+notes_add(JobNotes *notes, int rank, const char *words)
+{
+	if (!notes->is_shown)
+		return;
+
+	Span key = span_of(psprintf("%c%s", 'B' + rank, words));
+	OddJobs *odd = name_payload(&notes->oddities, name_table_enter(&notes->oddities, key));
+
+	*odd = (OddJobs){odd->count + 1, odd->count > 0 ? Min(odd->line, notes->line) : notes->line};
+}
+
+static void
+note_doubts(JobNotes *notes, const JobRecord *job)
+{
+	const JsonNode *doubts =
+		json_given_member(json_parse_argument(span_copy(job->details), "details"), "doubts");
+
+	if (doubts && doubts->kind == JSON_OBJECT)
+		json_foreach(doubt, doubts)
+			notes_add(notes, OWN_RANK,
+					  doubt_in_words(notes->jobs, doubt->key,
+									 doubt->kind == JSON_STRING ? doubt->text : NULL));
+}
+
+JobRecord
+notes_take(JobNotes *notes, const Job *given, bool is_shown, bool is_placed)
+{
+	JobRecord job = given->record;
+
+	notes->line = job.line;
+	notes->is_shown = is_shown;
+	notes->last_running = Max(notes->last_running, running_until(&job));
+	if (is_shown)
+		name_table_enter(&notes->partitions, job.partition);
+	if (given->has_gap)
+		notes_add(notes, OWN_RANK, GAP_IN_WORDS);
+	if (job_has_doubts(&job))
+		note_doubts(notes, &job);
+	if (job.request.length > 0 || job.allocation.length > 0 || !notes->counts_cpus ||
+		!(job.amount >= 0))
+		return job;
+
+	job.request = span_of(psprintf("cpu=%.3f", job.amount));
+	job.marks |= MARK_BARE_REQUEST;
+	notes->has_bare |= is_placed;
+	if (is_placed && notes->has_gpus)
+		notes_add(notes, OWN_RANK, "with only a count of cpus, so any GPUs are not checked");
+	return job;
+}
+
+bool
+notes_tell(const JobNotes *notes)
+{
+	Question *question = notes->jobs->question;
+	NameEntry **sorted = name_table_sorted(&notes->oddities);
+	const char *blind = jobs_without(
+		notes->jobs, ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION) | ROLE_BIT(ROLE_JOB_GPUS));
+
+	check_zone(question, notes->last_running);
+	check_spellings(question, &notes->partitions, notes->machines);
+	if (blind && notes->has_gpus)
+		caveat(
+			question,
+			"%s does not show the GPUs that jobs ask for, so they are not checked. In sacct, add ReqTRES; otherwise name their column with %s.",
+			blind, column_advice(question, ROLE_JOB_GPUS));
+	for (int i = 0; i < notes->oddities.entries.count; i++)
+		tell_of_jobs(notes->jobs, *(OddJobs *) name_payload(&notes->oddities, sorted[i]),
+					 sorted[i]->name + 1);
+	return !notes->has_gpus || !(blind || notes->has_bare);
+}
+
+/* Which GPUs a job has is no part of a request. */
+static void *
+request_of(Span text, bool is_allocation)
+{
+	if (is_allocation)
+	{
+		Resources held = resources_parse(text, &resources_type);
+
+		held.gpu_ids.count = 0;
+		text = resources_text(&held);
+	}
+
+	Resources request = resources_parse(text, &resource_request_type);
+
+	return resources_pack(&request, &resource_request_type);
+}
+
+const void *
+notes_request(JobNotes *notes, Span text, bool is_allocation)
+{
+	if (text.length == 0)
+		return NULL;
+
+	const NameEntry *entry = name_table_find(&notes->requests, text);
+
+	if (entry)
+		return *(void **) name_payload(&notes->requests, entry);
+
+	void *request = request_of(text, is_allocation);
+
+	if (notes->requests.entries.count < MAX_KNOWN_REQUESTS)
+		*(void **) name_payload(&notes->requests, name_table_insert(&notes->requests, text)) =
+			memcpy(MemoryContextAlloc(notes->requests.context, VARSIZE(request)), request,
+				   VARSIZE(request));
+	return request;
+}

@@ -1,0 +1,282 @@
+#include "answer/scheduling.h"
+
+#include "answer/study.h"
+#include "common/encoding_sql.h"
+#include "common/json_text.h"
+#include "job/charge.h"
+#include "read/job_roles.h"
+#include "read/slurm/options.h"
+#include "resource/job_ask.h"
+#include "sim/nodes/misspelt.h"
+
+typedef struct SettingsFile
+{
+	FileKind kind;
+	const char *name; /* in a snapshot */
+	const char *loss;
+} SettingsFile;
+
+static const SettingsFile settings_files[] = {
+	{FILE_CONFIG, "scontrol-config.txt", "the weights of priorities are not known"},
+	{FILE_PARTITIONS, "scontrol-partitions.txt", "the partitions' limits and tiers are not known"},
+	{FILE_ASSOC, "assoc.psv", "the limits of accounts and users are not known"},
+	{FILE_QOS, "qos.psv", "the limits and priorities of QOS are not known"},
+	{FILE_USAGE, "sshare.psv", "past usage is only that of its jobs"},
+};
+
+void
+scheduling_needs(Question *question, bool of_present)
+{
+	Needs *needs = &question->needs;
+
+	*needs = (Needs){FOR_ROWS, .resources = true, .qos = true};
+	needs->required = FILE_BIT(of_present ? FILE_QUEUE : FILE_PAST);
+	needs->site_files =
+		needs->required | FILE_BIT(FILE_PAST) | FILE_BIT(FILE_SHARES) | FILE_BIT(FILE_NODES);
+	for (size_t i = 0; i < lengthof(settings_files); i++)
+		needs->site_files |= FILE_BIT(settings_files[i].kind);
+	needs->window = period_named(period_wanted(question), question->now, session_timezone);
+}
+
+FILE_READER(read_settings, SettingRecords, reader_settings);
+FILE_READER(read_partitions, PartitionRecords, reader_partitions);
+FILE_READER(read_shares, ShareRecords, reader_shares);
+FILE_READER(read_qos, QosRecords, reader_qos);
+
+/* The user's options about columns are not for Slurm's own files. */
+static void
+read_site_file(Question *question, FileKind kind, FileReader read, void *records)
+{
+	const TextFile *file = file_of(question, kind);
+
+	if (file == NULL)
+		return;
+
+	ReadOptions reading = question_reading(question, file->name, OPTIONS);
+
+	reading.roles = (RoleChoices){0};
+	file_read(file, &reading, read, records);
+}
+
+static const ShareUsage *
+usage_of(ShareRecords records)
+{
+	UsageState *usage = usage_create();
+	bool has_any = false;
+
+	for (const ShareRecord *share = records.items; share < records.items + records.count; share++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (isnan(share->raw_usage))
+			continue;
+		usage_add(usage, utf8_to_server(share->name), span_of(DEFAULT_STATUS), share->raw_usage);
+		has_any = true;
+	}
+	return has_any ? usage_flatten(usage) : NULL;
+}
+
+const ShareUsage *
+past_usage(Question *question, const Shares *shares)
+{
+	const ShareUsage *usage = shares ? usage_of(shares->records) : NULL;
+	ShareRecords records = {0};
+
+	if (usage)
+		return usage;
+	read_site_file(question, FILE_USAGE, read_shares, &records);
+	return usage_of(records);
+}
+
+static NodeRecords
+records_of(const Machines *machines)
+{
+	NodeRecords records = {0};
+
+	for_each_machine(machine, machines)
+	{
+		NodeRecord *record = *vector_push(records) = palloc0(sizeof(NodeRecord));
+
+		record->name = utf8_from_server(span_of(machine->name));
+		record->state = utf8_from_server(span_of(machine->state ? machine->state : ""));
+		record->details = utf8_from_server(machine->details);
+	}
+	return records;
+}
+
+static void
+open_site(Scheduling *scheduling)
+{
+	Question *question = scheduling->question;
+	SiteRecords site = {.nodes = records_of(scheduling->machines)};
+
+	for (size_t i = 0; i < lengthof(settings_files); i++)
+		if (file_of(question, settings_files[i].kind) == NULL)
+			caveat(question, "the snapshot has no %s, so %s", settings_files[i].name,
+				   settings_files[i].loss);
+	read_site_file(question, FILE_CONFIG, read_settings, &site.settings);
+	read_site_file(question, FILE_PARTITIONS, read_partitions, &site.partitions);
+	read_site_file(question, FILE_ASSOC, read_shares, &site.shares);
+	read_site_file(question, FILE_QOS, read_qos, &site.qos);
+
+	const char *unmodelled = site_unmodelled(&site);
+
+	if (unmodelled)
+		caveat(question, "%s", unmodelled);
+	scheduling->options = utf8_to_server(site_options(&site));
+	scheduling->by_labels = site.partitions.count == 0;
+}
+
+const void *
+machines_pool(const Machines *machines, bool as_offers)
+{
+	void *builder = pool_builder();
+
+	for_each_machine(machine, machines)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (machine->total == NULL)
+			continue;
+
+		Resources has =
+			as_offers ? node_offer(machine->total, machine->partitions) : *machine->total;
+
+		pool_add(builder, span_of(machine->name), resources_pack(&has, &resources_type));
+	}
+	return pool_build(builder);
+}
+
+Span
+machines_down(const Machines *machines, TimestampTz at)
+{
+	StringInfoData json;
+
+	json_object_begin(&json);
+	json_write_open(&json, "down", '[');
+	for_each_machine(machine, machines)
+		if (machine->total && machine_is_down(machine, at))
+			json_write_string(&json, NULL, machine->name);
+	appendStringInfoChar(&json, ']');
+	return json_object_finish(&json);
+}
+
+static Span
+partitions_by_labels(const Machines *machines)
+{
+	NameTable names;
+	StringInfoData json;
+
+	name_table_init(&names, 0);
+	for_each_machine(machine, machines)
+		for (int i = 0; i < machine->partitions.count; i++)
+			name_table_enter(&names, span_of(machine->partitions.items[i]));
+
+	json_object_begin(&json);
+	json_write_open(&json, "partitions", '{');
+	for (int i = 0; i < names.entries.count; i++)
+	{
+		json_write_key(&json, names.entries.items[i]->name);
+		appendStringInfoString(&json, "{\"nodes\": []}");
+	}
+	appendStringInfoChar(&json, '}');
+	return json_object_finish(&json);
+}
+
+void
+scheduling_place(Scheduling *scheduling)
+{
+	const Machines *machines = scheduling->machines;
+
+	SPEAKING_OF(machines->source,
+				scheduling->pool = pool_open(machines_pool(machines, scheduling->by_labels)));
+	scheduling->options =
+		json_overlay(scheduling->options, NULL, machines_down(machines, DT_NOEND));
+	if (scheduling->by_labels)
+		scheduling->options =
+			json_overlay(scheduling->options, NULL, partitions_by_labels(machines));
+}
+
+static bool
+has_strange_state(const Machine *machine)
+{
+	return machine->service == SERVICE_UNKNOWN;
+}
+
+Scheduling *
+scheduling_open(Question *question)
+{
+	Scheduling *scheduling = palloc0(sizeof(Scheduling));
+
+	*scheduling = (Scheduling){question, .by_labels = true, .options = SPAN("{}")};
+	scheduling->shares = shares_open(question);
+	scheduling->tree = scheduling->shares ? shares_now(scheduling->shares) : NULL;
+	scheduling->jobs = jobs_open(question);
+	scheduling->machines = machines_open(question, NODES_REQUIRED);
+	scheduling->usage = past_usage(question, scheduling->shares);
+	scheduling->has_site = site_is_given(question);
+	for (size_t i = 0; i < lengthof(settings_files); i++)
+		scheduling->has_site |= file_of(question, settings_files[i].kind) != NULL;
+
+	if (scheduling->has_site)
+		open_site(scheduling);
+	if (option_given(question, OPTION_POLICY))
+		scheduling->options = json_overlay(
+			scheduling->options, NULL,
+			span_of(psprintf("{\"policy\": \"%s\"}", option(question, OPTION_POLICY))));
+	machines_tell(question, scheduling->machines, has_strange_state,
+				  "has a state that is not known, and is taken to accept jobs");
+	machines_tell_of_sizeless(question, scheduling->machines);
+	scheduling_place(scheduling);
+	return scheduling;
+}
+
+/* They name jobs and shares, which may be of others than the one that is asked about. */
+static void
+take_warning(void *question, const char *message)
+{
+	if (option_given(question, OPTION_UNDER))
+		caveat(question, "the queue: it has oddities, which a report without %s names",
+			   option_name(question, OPTION_UNDER));
+	else
+		caveat(question, "%s", message);
+}
+
+Site *
+scheduling_site(const Scheduling *scheduling, const ScheduleJobs *jobs, const ShareUsage *usage,
+				TimestampTz origin)
+{
+	Site *site = site_open(scheduling->pool, jobs, scheduling->tree, usage,
+						   json_parse_argument(span_copy(scheduling->options), "options"), origin);
+
+	site->warn = take_warning;
+	site->listener = scheduling->question;
+	warn_of_misspelt_limits(site);
+	return site;
+}
+
+Span
+scheduling_share(const Scheduling *scheduling, const JobRecord *job)
+{
+	JobRecord named = *job;
+
+	if (scheduling->tree == NULL)
+		return job->share;
+	if (!job_has_default_share(job))
+		named.owner = (Span){0};
+	return charged_share(scheduling->tree, &named);
+}
+
+Span
+job_known_as(const JobRecord *job, int64 row)
+{
+	if (job->job_id.length > 0)
+		return job->job_id;
+	if (job->raw_id != NO_COUNT)
+		return span_of(psprintf(INT64_FORMAT, job->raw_id));
+	return span_of(psprintf(INT64_FORMAT, job->line > 0 ? job->line : row));
+}
+
+Span
+job_details(const JobRecord *job)
+{
+	return json_overlay(job_plain_details(job), NULL, job->details);
+}

@@ -1,0 +1,55 @@
+/* What the simulator on nodes takes of a question: the nodes as a pool, the site's options, and past usage. */
+#ifndef FAIRSHARE_ANSWER_SCHEDULING_H
+#define FAIRSHARE_ANSWER_SCHEDULING_H
+
+#include "answer/input/nodes.h"
+#include "answer/input/notes.h"
+#include "answer/input/shares.h"
+#include "sim/nodes/site.h"
+
+/* Change `machines` or `options` in a copy, for a scenario; after the first, call scheduling_place. */
+typedef struct Scheduling
+{
+	Question *question;
+	const Jobs *jobs;
+	const Shares *shares;	 /* these three may be NULL */
+	const ShareTree *tree;	 /* of the present */
+	const ShareUsage *usage; /* sshare's, of the present */
+	bool has_site;			 /* Slurm's own settings are known */
+
+	const Machines *machines;
+	Span options;	/* JSON, as schedule_plan takes it */
+	bool by_labels; /* no file of Slurm's lists the partitions, so the nodes tell theirs */
+	const Pool *pool;
+} Scheduling;
+
+/* Fill the question's needs. Of a site's jobs, only FILE_PAST is required without `of_present`, and else FILE_QUEUE. */
+extern void scheduling_needs(Question *question, bool of_present);
+
+/* With the caveats about the site's files and the nodes. */
+extern Scheduling *scheduling_open(Question *question);
+
+/* Make the pool of the machines, and the options `down` and, `by_labels`, `partitions`. */
+extern void scheduling_place(Scheduling *scheduling);
+
+/* The option `down`, as JSON to lay over the others: the nodes that were out of service at that time, or DT_NOEND. */
+extern Span machines_down(const Machines *machines, TimestampTz at);
+
+/* A stored pool of those that show what they have; `as_offers`, with their partitions as labels. */
+extern const void *machines_pool(const Machines *machines, bool as_offers);
+
+/* sshare's RawUsage, from the shares if they have it and else from the site; or NULL. `shares` may be NULL. */
+extern const ShareUsage *past_usage(Question *question, const Shares *shares);
+
+/* The site's warnings become caveats. `usage` may be NULL. */
+extern Site *scheduling_site(const Scheduling *scheduling, const ScheduleJobs *jobs,
+							 const ShareUsage *usage, TimestampTz origin);
+
+/* The parts of a GivenJob. The share that it is charged to, and its id: its own, or else its line's or `row`. */
+extern Span scheduling_share(const Scheduling *scheduling, const JobRecord *job);
+extern Span job_known_as(const JobRecord *job, int64 row);
+
+/* Its details as JSON, with what a table has in columns. */
+extern Span job_details(const JobRecord *job);
+
+#endif
