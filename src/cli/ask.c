@@ -96,6 +96,17 @@ show_progress(const Input *input)
 		progress_show("reading %s (" INT64_FORMAT " MB)", name, input->taken >> 20);
 }
 
+/* A piece that ends with a line spares the server a copy. */
+static int
+whole_lines(const StringInfoData *piece)
+{
+	int length = piece->len;
+
+	while (length > 0 && piece->data[length - 1] != '\n')
+		length--;
+	return length > 0 ? length : piece->len;
+}
+
 static void
 send_input(Input *input)
 {
@@ -106,11 +117,13 @@ send_input(Input *input)
 		initStringInfo(&piece);
 	while (!input->ended)
 	{
-		resetStringInfo(&piece);
 		input_read(input, &piece);
-		PQclear(
-			call("fairshare_take", 3,
-				 (Argument[]){{name}, {piece.data, piece.len, true}, {input->ended ? "t" : "f"}}));
+
+		int length = input->ended ? piece.len : whole_lines(&piece);
+
+		send_piece(name, piece.data, length, input->ended);
+		piece.len -= length;
+		memmove(piece.data, piece.data + length, piece.len);
 		if (!input->ended)
 			show_progress(input);
 	}

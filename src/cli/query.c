@@ -287,6 +287,30 @@ call(const char *function, int count, const Argument *arguments)
 	return result;
 }
 
+void
+send_piece(const char *name, const char *bytes, int length, bool last)
+{
+	static Oid function;
+	int unused, unused_length;
+	char flag = (char) last;
+	const PQArgBlock arguments[] = {{(int) strlen(name), false, {(int *) name}},
+									{length, false, {(int *) bytes}},
+									{1, false, {(int *) &flag}}};
+
+	if (function == InvalidOid)
+	{
+		const char *signature =
+			psprintf("%s(pg_catalog.text, pg_catalog.bytea, boolean)", our_type("fairshare_take"));
+
+		function = atooid(first_value(
+			checked(PQexecParams(connection, "SELECT $1::pg_catalog.regprocedure::pg_catalog.oid",
+								 1, NULL, &signature, NULL, NULL, false))));
+	}
+	query_in_hand = true;
+	PQclear(checked(PQfn(connection, (int) function, &unused, &unused_length, false, arguments,
+						 lengthof(arguments))));
+}
+
 static PGresult *
 run(const char *sql, bool binary)
 {

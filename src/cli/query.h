@@ -45,6 +45,9 @@ typedef struct Argument
 /* The rows of one of the extension's functions, which has at most three arguments. */
 extern PGresult *call(const char *function, int count, const Argument *arguments);
 
+/* A call of fairshare_take. It goes by the fast path, on which the server copies the bytes least often. */
+extern void send_piece(const char *name, const char *bytes, int length, bool last);
+
 /* The first field of the first row, or NULL. The result is then gone. */
 extern char *first_value(PGresult *result);
 

@@ -44,7 +44,7 @@ describe_file(StringInfo key, const char *path)
 
 	stat(path, &status);
 	appendStringInfo(key, "%s %lld %lld %lld\n", path, (long long) status.st_ino,
-					 (long long) status.st_size, (long long) status.st_ctime);
+					 (long long) status.st_size, (long long) status.st_mtime);
 }
 
 /* initdb takes the server's zone from the machine's. */

@@ -134,7 +134,9 @@ job_part(JobIds ids, int position, int parts)
 
 	if (array.length == 0)
 		return position / ROWS_PER_RUN % parts;
-	return (int) (name_hash(array.data, array.length) % parts);
+
+	/* The low bits are left for the hash table in which a part's repeats are found. */
+	return (int) ((name_hash(array.data, array.length) >> 20) % parts);
 }
 
 static bool

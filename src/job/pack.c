@@ -33,17 +33,35 @@ take(Span *rest, int size)
 	return bytes;
 }
 
+#define for_each_column(column)                                                                    \
+	_Pragma("GCC unroll 32") for (JobColumn column = 0; (column) < JOB_COLUMNS; (column)++)
+
+/* Most text is so short that a call of memcpy would cost more than the copy. */
+static inline char *
+put_text(char *at, Span text)
+{
+	at = put(at, &text.length, sizeof(int32));
+	if (text.length < 4 || text.length > 16)
+		return put(at, text.data, text.length);
+
+	int step = text.length / 8 * 4;
+
+	memcpy(at, text.data, 4);
+	memcpy(at + step, text.data + step, 4);
+	memcpy(at + text.length - 4 - step, text.data + text.length - 4 - step, 4);
+	memcpy(at + text.length - 4, text.data + text.length - 4, 4);
+	return at + text.length;
+}
+
 Span
 job_pack(const JobRecord *job, JobColumns columns, MemoryContext context)
 {
 	PackedHeader header = {.marks = job->marks};
 	size_t size = sizeof(header);
 
-	for (JobColumns left = columns; left != 0; left &= left - 1)
+	for_each_column(column)
 	{
-		JobColumn column = pg_rightmost_one_pos32(left);
-
-		if (!job_has(job, column))
+		if (!(columns & JOB_BIT(column)) || !job_has(job, column))
 			continue;
 		header.known |= JOB_BIT(column);
 		if (job_column_is_span(column))
@@ -58,16 +76,12 @@ job_pack(const JobRecord *job, JobColumns columns, MemoryContext context)
 
 	char *at = put(packed, &header, sizeof(header));
 
-	for (JobColumns left = header.known; left != 0; left &= left - 1)
+	for_each_column(column)
 	{
-		JobColumn column = pg_rightmost_one_pos32(left);
-		const Span *text = job_field(job, column);
-
+		if (!(header.known & JOB_BIT(column)))
+			continue;
 		if (job_column_is_span(column))
-		{
-			at = put(at, &text->length, sizeof(int32));
-			at = put(at, text->data, text->length);
-		}
+			at = put_text(at, *(const Span *) job_field(job, column));
 		else
 			at = put(at, job_field(job, column), sizeof(int64));
 	}
@@ -85,7 +99,7 @@ is_in_range(ColumnKind kind, int64 value)
 	return true;
 }
 
-PackCursor
+inline PackCursor
 pack_open(Span packed)
 {
 	PackedHeader header;
@@ -94,34 +108,34 @@ pack_open(Span packed)
 	return (PackCursor){packed, header.known & ALL_JOB_COLUMNS, (uint16) header.marks};
 }
 
-static inline JobColumn
-next_column(const PackCursor *cursor)
+static pg_attribute_always_inline void
+take_column(Span *rest, JobColumn column, void *field)
 {
-	return pg_rightmost_one_pos32(cursor->known);
-}
-
-JobColumn
-pack_take(PackCursor *cursor, void *field)
-{
-	JobColumn column = next_column(cursor);
-
-	cursor->known &= cursor->known - 1;
 	if (job_column_is_span(column))
 	{
 		int32 length;
 
-		memcpy(&length, take(&cursor->rest, sizeof(length)), sizeof(length));
-		*(Span *) field = (Span){take(&cursor->rest, length), length};
+		memcpy(&length, take(rest, sizeof(length)), sizeof(length));
+		*(Span *) field = (Span){take(rest, length), length};
 	}
 	else
 	{
 		int64 value;
 
-		memcpy(&value, take(&cursor->rest, sizeof(value)), sizeof(value));
+		memcpy(&value, take(rest, sizeof(value)), sizeof(value));
 		if (unlikely(!is_in_range(job_columns[column].kind, value)))
 			report_damage();
 		memcpy(field, &value, sizeof(value));
 	}
+}
+
+JobColumn
+pack_take(PackCursor *cursor, void *field)
+{
+	JobColumn column = pg_rightmost_one_pos32(cursor->known);
+
+	cursor->known &= cursor->known - 1;
+	take_column(&cursor->rest, column, field);
 	return column;
 }
 
@@ -132,8 +146,11 @@ job_unpack(Span packed)
 	JobRecord job = unknown_job;
 
 	job.marks = cursor.marks;
-	while (cursor.known != 0)
-		pack_take(&cursor, job_field(&job, next_column(&cursor)));
+	for_each_column(column)
+	{
+		if (cursor.known & JOB_BIT(column))
+			take_column(&cursor.rest, column, job_field(&job, column));
+	}
 	return job;
 }
 
@@ -141,18 +158,18 @@ JobIds
 job_unpack_ids(Span packed)
 {
 	PackCursor cursor = pack_open(packed);
-	JobIds ids = {.raw_id = NO_COUNT};
-	Span cluster;
+	Span cluster, job_id = {0};
+	int64 raw_id = NO_COUNT;
 
 	if (cursor.marks & MARK_NO_IDENTITY)
-		return ids;
+		cursor.known = 0;
 	if (cursor.known & JOB_BIT(JOB_CLUSTER))
-		pack_take(&cursor, &cluster);
+		take_column(&cursor.rest, JOB_CLUSTER, &cluster);
 	if (cursor.known & JOB_BIT(JOB_ID))
-		pack_take(&cursor, &ids.job_id);
+		take_column(&cursor.rest, JOB_ID, &job_id);
 	if (cursor.known & JOB_BIT(JOB_RAW_ID))
-		pack_take(&cursor, &ids.raw_id);
-	return ids;
+		take_column(&cursor.rest, JOB_RAW_ID, &raw_id);
+	return (JobIds){job_id, raw_id};
 }
 
 void

@@ -26,6 +26,8 @@ typedef enum JobMark
 	MARK_OPEN = 1 << 8,		   /* it tells a run's start, and a later record its end */
 	MARK_EVENT = 1 << 9,	   /* it is no job (events.h) */
 	MARK_LOCAL_TIME = 1 << 10, /* its time was read in a zone that may be the wrong one */
+
+	MARK_MAY_HAVE_RESUMED = 1 << 11, /* its end is left to sacct_settle_resumed */
 } JobMark;
 
 /* What is not known is an empty span, NO_COUNT, NO_TIME, NO_DURATION or NaN. */
@@ -63,7 +65,24 @@ typedef struct JobRecord
 	uint16 marks;
 } JobRecord;
 
-extern const JobRecord unknown_job;
+/* This and the table of columns are here so that a loop over them unrolls into plain code. */
+static const JobRecord unknown_job = {
+	.raw_id = NO_COUNT,
+	.submitted = NO_TIME,
+	.eligible = NO_TIME,
+	.started = NO_TIME,
+	.ended = NO_TIME,
+	.elapsed = NO_DURATION,
+	.time_limit = NO_DURATION,
+	.tasks = NO_COUNT,
+	.nodes = NO_COUNT,
+	.cpus = NO_COUNT,
+	.amount = NAN,
+	.priority = NO_COUNT,
+	.line = NO_COUNT,
+	.stored = NO_COUNT,
+	.source = NO_COUNT,
+};
 
 /* The record's columns. Those of sacct_jobs come first, then the rest of read_jobs'. */
 typedef enum JobColumn
@@ -126,7 +145,41 @@ typedef struct ColumnInfo
 	size_t offset;
 } ColumnInfo;
 
-extern const ColumnInfo job_columns[JOB_COLUMNS];
+#define COLUMN(name, kind) #name, kind, offsetof(JobRecord, name)
+
+static const ColumnInfo job_columns[JOB_COLUMNS] = {
+	[JOB_CLUSTER] = {COLUMN(cluster, KIND_TEXT)},
+	[JOB_ID] = {COLUMN(job_id, KIND_TEXT)},
+	[JOB_RAW_ID] = {COLUMN(raw_id, KIND_COUNT)},
+	[JOB_NAME] = {COLUMN(name, KIND_TEXT)},
+	[JOB_OWNER] = {COLUMN(owner, KIND_TEXT)},
+	[JOB_ACCOUNT] = {COLUMN(account, KIND_TEXT)},
+	[JOB_SHARE] = {COLUMN(share, KIND_TEXT)},
+	[JOB_PARTITION] = {COLUMN(partition, KIND_TEXT)},
+	[JOB_QOS] = {COLUMN(qos, KIND_TEXT)},
+	[JOB_STATE] = {COLUMN(state, KIND_TEXT)},
+	[JOB_SUBMITTED] = {COLUMN(submitted, KIND_TIME)},
+	[JOB_ELIGIBLE] = {COLUMN(eligible, KIND_TIME)},
+	[JOB_STARTED] = {COLUMN(started, KIND_TIME)},
+	[JOB_ENDED] = {COLUMN(ended, KIND_TIME)},
+	[JOB_ELAPSED] = {COLUMN(elapsed, KIND_DURATION)},
+	[JOB_TIME_LIMIT] = {COLUMN(time_limit, KIND_DURATION)},
+	[JOB_TASKS] = {COLUMN(tasks, KIND_COUNT)},
+	[JOB_NODES] = {COLUMN(nodes, KIND_COUNT)},
+	[JOB_CPUS] = {COLUMN(cpus, KIND_COUNT)},
+	[JOB_REQUEST] = {COLUMN(request, KIND_REQUEST)},
+	[JOB_ALLOCATION] = {COLUMN(allocation, KIND_RESOURCES)},
+	[JOB_FIELDS] = {COLUMN(fields, KIND_JSON)},
+	[JOB_AMOUNT] = {COLUMN(amount, KIND_AMOUNT)},
+	[JOB_REASON] = {COLUMN(reason, KIND_TEXT)},
+	[JOB_PRIORITY] = {COLUMN(priority, KIND_COUNT)},
+	[JOB_DETAILS] = {COLUMN(details, KIND_JSON)},
+	[JOB_LINE] = {COLUMN(line, KIND_COUNT)},
+	[JOB_STORED] = {COLUMN(stored, KIND_COUNT)},
+	[JOB_SOURCE] = {COLUMN(source, KIND_COUNT)},
+};
+
+#undef COLUMN
 
 static inline bool
 job_column_is_span(JobColumn column)

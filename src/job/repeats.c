@@ -35,19 +35,40 @@ find_leader(int *leaders, int position)
 	return position;
 }
 
-/* The payload of a key is the position of its first row, plus one. */
-static void
-join_by_key(NameTable *keys, Span key, int *leaders, int position)
+/* A key, and its first row. */
+typedef struct KeyEntry
 {
-	if (key.length == 0)
+	Span key;
+	uint32 hash;
+	int first;
+	char status;
+} KeyEntry;
+
+#define SH_PREFIX keys
+#define SH_ELEMENT_TYPE KeyEntry
+#define SH_KEY_TYPE Span
+#define SH_KEY key
+#define SH_HASH_KEY(table, key) name_hash((key).data, (key).length)
+#define SH_EQUAL(table, a, b) span_equal(a, b)
+#define SH_STORE_HASH
+#define SH_GET_HASH(table, entry) (entry)->hash
+#define SH_SCOPE static inline
+#define SH_DECLARE
+#define SH_DEFINE
+#include "lib/simplehash.h"
+
+static void
+join_by_key(keys_hash *keys, Span key, int *leaders, int position)
+{
+	bool is_known = false;
+	KeyEntry *entry = key.length > 0 ? keys_insert(keys, key, &is_known) : NULL;
+
+	if (entry && !is_known)
+		entry->first = position;
+	if (!is_known)
 		return;
 
-	int *first = name_payload(keys, name_table_enter(keys, key));
-
-	if (*first == 0)
-		*first = position + 1;
-
-	int a = find_leader(leaders, *first - 1), b = find_leader(leaders, position);
+	int a = find_leader(leaders, entry->first), b = find_leader(leaders, position);
 
 	leaders[Max(a, b)] = Min(a, b);
 }
@@ -64,9 +85,8 @@ find_groups(const PackedJobs *jobs)
 {
 	Groups groups = {new_array(int, jobs->count), new_array(int, jobs->count)};
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
-	NameTable keys;
+	keys_hash *keys = keys_create(scratch, 2 * jobs->count, NULL);
 
-	name_table_init(&keys, sizeof(int));
 	for (int i = 0; i < jobs->count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
@@ -77,8 +97,8 @@ find_groups(const PackedJobs *jobs)
 
 		JobKeys own = job_keys(job_unpack_ids(jobs->items[i]));
 
-		join_by_key(&keys, own.name, groups.leaders, i);
-		join_by_key(&keys, own.number, groups.leaders, i);
+		join_by_key(keys, own.name, groups.leaders, i);
+		join_by_key(keys, own.number, groups.leaders, i);
 	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(scratch);

@@ -107,9 +107,46 @@ find_day(Clock *clock, const struct pg_tm *wall)
 	return day;
 }
 
+/* Two digits, or a number that no part of a time is. */
+static inline int64
+two_digits(const char *text)
+{
+	unsigned tens = (unsigned char) text[0] - '0', ones = (unsigned char) text[1] - '0';
+
+	return tens <= 9 && ones <= 9 ? 10 * tens + ones : 100;
+}
+
+/* Nearly every time of a log is like 2026-12-25T11:48:03, and of a day that came before. */
+static inline bool
+read_on_known_day(const Clock *clock, const char *text, TimestampTz *time)
+{
+	int64 century = two_digits(text), year = two_digits(text + 2), month = two_digits(text + 5),
+		  day = two_digits(text + 8);
+	int64 hour = two_digits(text + 11), minute = two_digits(text + 14),
+		  second = two_digits(text + 17);
+	int64 date = ((100 * century + year) * MONTHS_PER_YEAR + month) * 31 + day;
+	const ClockDay *known = &clock->days[date % CLOCK_DAYS];
+
+	*time = known->midnight +
+			((hour * MINS_PER_HOUR + minute) * SECS_PER_MINUTE + second) * USECS_PER_SEC;
+	return known->date == date && known->steady && century < 100 && year < 100 && month >= 1 &&
+		   month <= MONTHS_PER_YEAR && day >= 1 && day <= 31 && hour < HOURS_PER_DAY &&
+		   minute < MINS_PER_HOUR && second < SECS_PER_MINUTE && text[4] == '-' && text[7] == '-' &&
+		   (text[10] == 'T' || text[10] == ' ') && text[13] == ':' && text[16] == ':';
+}
+
 bool
 clock_read(Clock *clock, Span text, TimestampTz *time)
 {
+	TimestampTz plain;
+
+	if (text.length == (int) strlen("2026-12-25T11:48:03") &&
+		read_on_known_day(clock, text.data, &plain))
+	{
+		*time = plain;
+		return true;
+	}
+
 	struct pg_tm wall = {0};
 	fsec_t microseconds = 0;
 	int offset;

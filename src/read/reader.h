@@ -2,6 +2,7 @@
 #ifndef FAIRSHARE_READ_READER_H
 #define FAIRSHARE_READ_READER_H
 
+#include "common/name_table.h"
 #include "job/record.h"
 #include "read/cells.h"
 #include "read/json_stream.h"
@@ -41,6 +42,12 @@ typedef struct ReadOptions
 	double pool_cpus;	  /* for quotas that are in cpus; 0 if it is not given */
 	bool has_now;
 	TimestampTz now;
+
+	/* A caller that sees all pieces may keep these from one to the next, and so save time. */
+	bool
+		settles_resumed; /* it calls sacct_settle_resumed itself, and the file is not read again for that */
+	NameTable
+		*known_cells; /* what some cells of this file have meant; its payload is a JobRecord */
 
 	/* It gets the warnings, in the server's encoding, if it is given. */
 	void (*warn)(const struct ReadOptions *options, const char *message);

@@ -2,12 +2,18 @@
 
 #include "read/table.h"
 
-static bool
+static inline bool
 take_count(Span *text, int64 *count)
 {
-	Span digits = span_take_digits(text);
+	int length = 0;
+	int64 value = 0;
 
-	return digits.length <= 10 && span_to_integer(digits, count);
+	for (; length < text->length && is_digit(text->data[length]); length++)
+		value = 10 * Min(value, PG_INT64_MAX / 100) + text->data[length] - '0';
+	*count = value;
+	if (length > 0)
+		*text = (Span){text->data + length, text->length - length};
+	return length > 0 && length <= 10;
 }
 
 static bool

@@ -1,5 +1,8 @@
 #include "read/table.h"
 
+#include "port/pg_bitutils.h"
+
+#include "common/name_table.h"
 #include "common/json_text.h"
 #include "read/free_text.h"
 #include "read/quoted.h"
@@ -259,6 +262,40 @@ is_filler(const Table *table, Span line)
 	return span_trim(line).length == 0;
 }
 
+/* The high bit of each byte of the word that is zero. */
+static inline uint64
+zero_bytes(uint64 word)
+{
+	const uint64 low = UINT64CONST(0x7f7f7f7f7f7f7f7f);
+
+	return ~(((word & low) + low) | word | low);
+}
+
+/* As span_split for each field, but eight bytes at a time, since fields are short. Returns how many there are. */
+static int
+split_by_byte(Table *table, Span *line)
+{
+	const char *start = line->data, *next = start, *end = start + line->length;
+	uint64 delimiters = UINT64CONST(0x0101010101010101) * (uint8) table->delimiter.data[0];
+	int count = 0;
+
+#ifndef WORDS_BIGENDIAN
+	for (; end - next >= 8; next += 8)
+		for (uint64 found = zero_bytes(name_bytes(next, 8) ^ delimiters);
+			 found != 0 && count < table->names.count; found &= found - 1)
+		{
+			const char *stop = next + pg_rightmost_one_pos64(found) / 8;
+
+			table->fields[count++] = (Span){start, (int) (stop - start)};
+			start = stop + 1;
+		}
+#endif
+	*line = (Span){start, (int) (end - start)};
+	for (; count < table->names.count && line->data; count++)
+		table->fields[count] = span_split(line, table->delimiter.data[0]);
+	return count;
+}
+
 /* Nearly every record is one line with no surplus. */
 static bool
 split_plain(Table *table, Span line)
@@ -271,12 +308,8 @@ split_plain(Table *table, Span line)
 			table->fields[i] = table_take_field(table, &line);
 		return span_trim(line).length == 0;
 	}
-	for (int i = 0; i < table->names.count; i++)
-	{
-		if (line.data == NULL)
-			return false;
-		table->fields[i] = span_split(&line, table->delimiter.data[0]);
-	}
+	if (split_by_byte(table, &line) < table->names.count)
+		return false;
 	if (!table->trailing)
 		return line.data == NULL;
 	return line.data && span_trim(line).length == 0;

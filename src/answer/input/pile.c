@@ -6,11 +6,15 @@
 #include "common/value.h"
 #include "job/identity.h"
 #include "read/reader_sql.h"
+#include "read/slurm/sacct.h"
 
 #define PARTS 256
 
 /* A part's jobs are written out once they are this many bytes. */
-#define BLOCK_BYTES (32 << 10)
+#define BLOCK_BYTES (16 << 10)
+
+/* A site has few different requests. */
+#define MAX_KNOWN_CELLS 20000
 
 /* Some bytes of the temporary file. */
 typedef struct Extent
@@ -43,6 +47,8 @@ struct Pile
 	/* Of the file in hand */
 	bool is_open;
 	ReadOptions reading;
+	MemoryContext of_cells;
+	NameTable known_cells;
 	StringInfoData carry;
 	bool
 		keeps; /* a value is in doubt until the rest of the file has been seen, which is then read again */
@@ -56,6 +62,7 @@ pile_new(Question *question)
 
 	pile->question = question;
 	pile->context = CurrentMemoryContext;
+	pile->of_cells = scratch_context();
 
 	/* Its first block is kept, so that no piece takes fresh pages. */
 	pile->of_piece =
@@ -121,7 +128,23 @@ add_jobs(Pile *pile, const PackedJobs *jobs)
 			resetStringInfo(&part->rest);
 		}
 		value_append(&part->rest, jobs->items[i].data, jobs->items[i].length);
+
+		/* The processor does not foresee so many places. */
+		for (int ahead = 1; ahead <= 3; ahead++)
+			__builtin_prefetch(
+				part->rest.data + Min(part->rest.len + 64 * ahead, part->rest.maxlen), true);
 	}
+}
+
+static void
+forget_cells(Pile *pile)
+{
+	MemoryContextReset(pile->of_cells);
+
+	MemoryContext caller = MemoryContextSwitchTo(pile->of_cells);
+
+	name_table_init(&pile->known_cells, sizeof(JobRecord));
+	MemoryContextSwitchTo(caller);
 }
 
 static void
@@ -129,6 +152,9 @@ open_input(Pile *pile, const char *name)
 {
 	*vector_push(pile->inputs) = (JobInput){pstrdup(name), .lines_before = pile->lines};
 	pile->reading = question_reading(pile->question, name, OPTION_HEADER);
+	pile->reading.settles_resumed = pile->reading.purpose != FOR_LOAD;
+	pile->reading.known_cells = &pile->known_cells;
+	forget_cells(pile);
 	pile->is_open = true;
 	pile->keeps = false;
 	pile->kept.count = 0;
@@ -142,6 +168,7 @@ close_input(Pile *pile, const PieceReader *pieces)
 
 	input->format = pieces->reader->format;
 	input->roles = pieces->roles;
+	input->signs = pieces->reader->found.slurm;
 	input->machine_cpus = pieces->reader->machine_cpus;
 	pile->lines += pieces->reader->lines.number;
 	pile->is_open = false;
@@ -171,6 +198,8 @@ read_piece(Pile *pile, Span piece, bool last)
 	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(pile->of_piece);
+	if (pile->known_cells.entries.count > MAX_KNOWN_CELLS)
+		forget_cells(pile);
 	return step;
 }
 
@@ -218,6 +247,19 @@ parts_must_join(const Pile *pile)
 	return kinds == 3;
 }
 
+static void
+settle_resumed(const Pile *pile, Span *row)
+{
+	JobRecord job = job_unpack(*row);
+	const JobInput *input = pile->inputs.items + pile->inputs.count - 1;
+
+	while (input > pile->inputs.items && input->lines_before >= job.line)
+		input--;
+	sacct_settle_resumed(&job, &input->signs, job.line - input->lines_before);
+	job.marks &= ~MARK_MAY_HAVE_RESUMED;
+	*row = job_pack(&job, ALL_JOB_COLUMNS, CurrentMemoryContext);
+}
+
 void
 pile_visit(Pile *pile, PartVisitor visit, void *state)
 {
@@ -238,6 +280,9 @@ pile_visit(Pile *pile, PartVisitor visit, void *state)
 
 		value_append(&bytes, pile->log_ends.data, pile->log_ends.len);
 		jobs_split(&rows, (Span){bytes.data, bytes.len});
+		for (int i = 0; i < rows.count; i++)
+			if (pack_open(rows.items[i]).marks & MARK_MAY_HAVE_RESUMED)
+				settle_resumed(pile, &rows.items[i]);
 		visit(&rows, state);
 		MemoryContextSwitchTo(caller);
 		MemoryContextReset(pile->of_piece);

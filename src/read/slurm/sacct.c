@@ -140,6 +140,10 @@ sacct_time(Reader *reader, int role)
 
 	if (text.length == 0)
 		return NO_TIME;
+	if (text.length > 4 && text.data[4] == '-' && clock_read(&reader->cells.clock, text, &time) &&
+		time <= LATEST_TIME)
+		return time;
+	time = NO_TIME;
 	if (span_to_integer(text, &epoch))
 		valid = epoch == 0 || (epoch > 0 && time_from_epoch((double) epoch, &time));
 	else
@@ -236,6 +240,14 @@ observe_times(Reader *reader, const JobRecord *job)
 		*latest = Max(*latest, Min(job->started + job->elapsed, LATEST_TIME));
 }
 
+void
+sacct_settle_resumed(JobRecord *job, const SlurmSigns *signs, int64 line)
+{
+	if (line > signs->export_line && signs->latest > job->started + job->elapsed + CLOCK_SKEW &&
+		signs->latest <= LATEST_TIME)
+		job->ended = signs->latest;
+}
+
 /*
  * A job that runs again after a suspension has come further than its start and elapsed time show.
  * Its end is then how far it is known to have come, as with sacct -T, so that it is charged until then.
@@ -243,7 +255,6 @@ observe_times(Reader *reader, const JobRecord *job)
 static void
 settle_resumed(Reader *reader, JobRecord *job)
 {
-	const SlurmSigns *signs = &reader->found.slurm;
 	int64 suspended;
 
 	if (job->ended != NO_TIME || job->started == NO_TIME || job->elapsed <= 0 ||
@@ -256,9 +267,10 @@ settle_resumed(Reader *reader, JobRecord *job)
 	if (slurm_read_duration(table_field(&reader->table, SUSPENDED), 1, &suspended) &&
 		suspended != NO_DURATION)
 		job->ended = suspended > 0 ? Min(reached + suspended, LATEST_TIME) : NO_TIME;
-	else if (sacct_has_seen_all(reader) && reader->lines.current > signs->export_line &&
-			 signs->latest > reached + CLOCK_SKEW && signs->latest <= LATEST_TIME)
-		job->ended = signs->latest;
+	else if (reader->options.settles_resumed)
+		job->marks |= MARK_MAY_HAVE_RESUMED;
+	else if (sacct_has_seen_all(reader))
+		sacct_settle_resumed(job, &reader->found.slurm, reader->lines.current);
 }
 
 static void

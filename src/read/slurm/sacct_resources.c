@@ -345,8 +345,8 @@ count_nodes(const Reader *reader, bool ran)
 }
 
 /* A job that has nothing shows what it asked for: some releases print that as AllocCPUS, and others 0. */
-void
-sacct_read_resources(Reader *reader, JobRecord *job, bool ran)
+static void
+read_resources(Reader *reader, JobRecord *job, bool ran)
 {
 	const Table *table = &reader->table;
 	Totals request = {.cpus = first_count(table, REQ_CPUS, ALLOC_CPUS),
@@ -376,4 +376,88 @@ sacct_read_resources(Reader *reader, JobRecord *job, bool ran)
 		complete_allocation(reader, &request, &allocation);
 		job->allocation = resources_text(&allocation.resources);
 	}
+}
+
+/* The cells that those depend on, unless they are too long for the room. */
+static Span
+cells_of_resources(const Reader *reader, bool ran, char *room, int size)
+{
+	static const int roles[] = {REQ_CPUS,	   ALLOC_CPUS,	  REQ_NODES,  NODES,
+								REQ_MEM,	   REQ_TRES,	  ALLOC_TRES, FEATURES,
+								REQ_GRES,	   ALLOC_GRES,	  HELD_TRES,  TRES_PER_JOB,
+								TRES_PER_NODE, TRES_PER_TASK, MIN_MEMORY, MIN_TMP_DISK,
+								TASKS,		   CPUS_PER_TASK, NODE_LIST};
+	const Table *table = &reader->table;
+	int length = 0;
+
+	room[length++] = (char) ran;
+	for (size_t i = 0; i < lengthof(roles); i++)
+	{
+		if (!table_has(table, roles[i]) || (roles[i] == NODE_LIST && table_has(table, NODES)))
+			continue;
+
+		Span cell = table->fields[table->columns[roles[i]]];
+
+		if (cell.length >= size - length)
+			return (Span){0};
+		if (cell.length > 0)
+			memcpy(room + length, cell.data, cell.length);
+		length += cell.length;
+		room[length++] = '\0';
+	}
+	return (Span){room, length};
+}
+
+static int64
+count_notes(const Reader *reader)
+{
+	int64 count = 0;
+
+	for (NoteKind kind = 0; kind < NOTE_KINDS; kind++)
+		count += reader->found.notes[kind].count;
+	return count;
+}
+
+static void
+copy_resources(JobRecord *to, const JobRecord *from)
+{
+	to->cpus = from->cpus;
+	to->nodes = from->nodes;
+	to->request = from->request;
+	to->allocation = from->allocation;
+	to->marks |= from->marks & (MARK_BARE_REQUEST | MARK_BARE_ALLOCATION);
+}
+
+static void
+remember_resources(NameTable *known, Span cells, const JobRecord *job)
+{
+	MemoryContext caller = MemoryContextSwitchTo(known->context);
+	JobRecord *kept = name_payload(known, name_table_insert(known, cells));
+
+	copy_resources(kept, job);
+	kept->request = span_of(span_copy(job->request));
+	kept->allocation = span_of(span_copy(job->allocation));
+	MemoryContextSwitchTo(caller);
+}
+
+/* To read them takes longer than all the rest of a row, and a site has few different ones. */
+void
+sacct_read_resources(Reader *reader, JobRecord *job, bool ran)
+{
+	const SacctFile *file = reader->state;
+	NameTable *known = reader->options.known_cells;
+	char room[1024];
+	bool is_plain = known && file->is_table && !file->gres_in_text &&
+					!reader->table.features_in_doubt && !reader->scouting;
+	Span cells = is_plain ? cells_of_resources(reader, ran, room, sizeof(room)) : (Span){0};
+	const NameEntry *entry = cells.data ? name_table_find(known, cells) : NULL;
+
+	if (entry)
+		return copy_resources(job, name_payload(known, entry));
+
+	int64 notes = count_notes(reader);
+
+	read_resources(reader, job, ran);
+	if (cells.data && !reader->cells.in_doubt && count_notes(reader) == notes)
+		remember_resources(known, cells, job);
 }
