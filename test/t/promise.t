@@ -159,12 +159,12 @@ sub check_commands {
     return;
 }
 
-# The same loads again find every row, so they add none and lose none.
+# The same loads again find every row, so they add none and lose none. A node's details may gain since when it is down.
 sub check_loads {
     my ($release, $version) = @_;
     my %columns = read_file("$release/loaded.sql") =~ /^COPY (\S+) \((.*)\) FROM/mg;
     my $keys    = sub {
-        return { map { $_ => sql("SELECT " . ($columns{$_} =~ /job_id/ ? 'job_id, submitted, started, ended, state, cpus' : $columns{$_}) . " FROM $_ ORDER BY 1, 2, 3, 4") } keys %columns };
+        return { map { $_ => sql("SELECT " . ($columns{$_} =~ /job_id/ ? 'job_id, submitted, started, ended, state, cpus' : $columns{$_}) . " FROM $_ ORDER BY 1, 2, 3, 4") =~ s/"since": "[^"]*", //gr } keys %columns };
     };
     my $before = $keys->();
 
