@@ -12,13 +12,7 @@
 #include "common/arguments_sql.h"
 
 /* The other forms of a topic come before its plain one. */
-<<<<<<< Updated upstream
 static const Answer *const answers[] = {&report_answer, &history_answer, &check_answer};
-=======
-static const Answer *const answers[] = {&report_answer,	  &history_answer, &check_answer,
-										&stranded_answer, &fit_answer,	   &backtest_answer,
-										&queue_answer,	  &versus_answer,  &why_answer};
->>>>>>> Stashed changes
 
 const Answer *
 answer_for(const Options *options)

@@ -280,15 +280,3 @@ job_details(const JobRecord *job)
 {
 	return json_overlay(job_plain_details(job), NULL, job->details);
 }
-<<<<<<< Updated upstream
-=======
-
-const void *
-request_to_place(JobNotes *notes, const JobRecord *job, JobStage stage)
-{
-	bool as_held =
-		job->allocation.length > 0 && (stage == STAGE_STARTED || job->request.length == 0);
-
-	return notes_request(notes, as_held ? job->allocation : job->request, as_held);
-}
->>>>>>> Stashed changes

@@ -87,35 +87,3 @@ plan_make(const Moment *moment, bool explains)
 	engine_run(&run->engine, NEVER);
 	return plan;
 }
-<<<<<<< Updated upstream
-=======
-
-const char *
-plan_nodes(const Site *site, const PlanRow *row, int most)
-{
-	StringInfoData names;
-	int count = 0;
-
-	if (plan_start(row) == NEVER || row->job->grants == NULL)
-		return NULL;
-	initStringInfo(&names);
-	for (const Grant *grant = row->job->grants; grant; grant = grant->next, count++)
-		if (count < most)
-			appendStringInfo(&names, "%s%s", count > 0 ? "," : "",
-							 site->cluster->nodes[grant->node].name);
-	if (count > most)
-		appendStringInfo(&names, " +%d", count - most);
-	return names.data;
-}
-
-const char *
-plan_detail(const Site *site, const PlanRow *row, const char *detail)
-{
-	if (row->is_planned)
-		return detail;
-	if (site == NULL)
-		return psprintf("%s Planning stopped before it.", detail);
-	return psprintf("%s Planning stopped before it, after " INT64_FORMAT " jobs that wait.", detail,
-					site->settings.planned);
-}
->>>>>>> Stashed changes

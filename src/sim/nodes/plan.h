@@ -14,14 +14,7 @@ typedef struct PlanRow
 	bool starts_now;
 	Reason reason;
 	const char *detail;
-<<<<<<< Updated upstream
 	bool is_planned; /* planning has not stopped before it */
-=======
-	const NodeJob *ahead;	   /* for REASON_PRIORITY: the first in line, */
-	const char *room;		   /* and the sentence of the detail that is about this job alone */
-	const char *limited_share; /* for REASON_LIMIT: that has the limit, unless a QOS has */
-	bool is_planned;		   /* planning has not stopped before it */
->>>>>>> Stashed changes
 } PlanRow;
 
 /* The rows are in the order of the line. */

@@ -2,11 +2,8 @@
 
 #include "sim/nodes/chance.h"
 
-<<<<<<< Updated upstream
 #define LEAST_HISTORY 50
 
-=======
->>>>>>> Stashed changes
 /* How far back it looks: in all, for each owner, and for anyone's. */
 #define JOBS_READ 100000
 #define OWN_PRECEDENTS 100
