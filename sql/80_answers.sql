@@ -33,6 +33,17 @@ RETURNS TABLE (
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 5;
 COMMENT ON FUNCTION fairshare_check IS 'the shares that are starved';
 
+CREATE FUNCTION fairshare_budget(
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, grants regclass DEFAULT NULL,
+    period text DEFAULT NULL, resource text DEFAULT NULL, under text DEFAULT NULL, depth integer DEFAULT NULL,
+    options jsonb DEFAULT NULL)
+RETURNS TABLE (
+    name text, parent text, depth integer, resource text, granted float8, used float8, committed float8,
+    remaining float8, rate float8, runs_out timestamptz, valid_from timestamptz, valid_to timestamptz,
+    own boolean, other float8, unit text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
+COMMENT ON FUNCTION fairshare_budget IS 'what is left of each grant, and when it runs out';
+
 CREATE FUNCTION fairshare_page(
     answer text,
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,

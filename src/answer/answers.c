@@ -12,7 +12,8 @@
 #include "common/arguments_sql.h"
 
 /* The other forms of a topic come before its plain one. */
-static const Answer *const answers[] = {&report_answer, &history_answer, &check_answer};
+static const Answer *const answers[] = {&report_answer, &history_answer, &check_answer,
+										&budget_answer};
 
 const Answer *
 answer_for(const Options *options)

@@ -20,6 +20,7 @@ typedef struct Answer
 extern const Answer report_answer;
 extern const Answer history_answer;
 extern const Answer check_answer;
+extern const Answer budget_answer;
 
 /* That of a subcommand with these options (answers.c). */
 extern const Answer *answer_for(const Options *options);

@@ -3,9 +3,6 @@
 
 #include "job/charge.h"
 
-#define NOT_ACCOUNTED                                                                              \
-	"AccountingStorageTRES lacks \"%s\", so sacct does not show what past jobs had of it"
-
 /* The jobs with one oddity, of one resource. */
 typedef struct Finding
 {
@@ -116,6 +113,10 @@ oddity_in_words(const Study *study, const Survey *survey, const Finding *finding
 			return "left out: over, but with neither an end nor an elapsed time";
 		case ODD_OPEN_RUN:
 			return "counted as running until now: there is no end, and the status is not known to be final";
+		case ODD_OPEN_COMMITMENT:
+			return asks_for(question, BUDGET) && !option_given(question, OPTION_BEFORE)
+					   ? "running with no known time limit, which adds nothing to what is committed"
+					   : NULL;
 		case ODDITIES:
 			break;
 	}
@@ -234,15 +235,14 @@ some_node_has(const Machines *machines, const Counted *resource)
 	return false;
 }
 
-/* False for a generic resource of which a site's past jobs cannot tell. */
-static bool
-is_accounted(const Study *study, const Survey *survey, const Counted *resource)
+bool
+site_accounts_for(Question *question, const Counted *resource)
 {
-	if (survey != study->past || !site_gives_jobs(study->question) || resource->is_cpu ||
-		resource->is_size || !resource->is_compared)
+	if (!site_gives_jobs(question) || resource->is_cpu || resource->is_size ||
+		!resource->is_compared)
 		return true;
 
-	const char *kept = controller_setting(study->question, "AccountingStorageTRES");
+	const char *kept = controller_setting(question, "AccountingStorageTRES");
 
 	return kept == NULL || strcasestr(psprintf(",%s,", kept), psprintf(",%s,", resource->name)) ||
 		   strcasestr(psprintf("%s,", kept), psprintf("/%s,", resource->name));
@@ -254,7 +254,7 @@ check_resource(const Study *study, const Survey *survey, const Counted *resource
 	Question *question = study->question;
 	bool is_seen = is_shown_by_jobs(study, survey, resource->name),
 		 on_nodes = some_node_has(study->machines, resource);
-	bool accounted = is_accounted(study, survey, resource);
+	bool accounted = survey != study->past || site_accounts_for(question, resource);
 
 	if (counts(resource, "billing") && !is_seen &&
 		(survey->facts.has_lists || survey->facts.lacks_amounts) &&
@@ -274,7 +274,8 @@ check_resource(const Study *study, const Survey *survey, const Counted *resource
 		caveat(question, "no job and no node has the resource \"%s\". Is it misspelt%s?",
 			   resource->name,
 			   study->jobs->pile ? "" : ", or were the jobs loaded without ReqTRES and AllocTRES");
-	else if (resource->is_compared && study->machines && !option_given(question, OPTION_CAPACITY))
+	else if (resource->is_compared && study->machines && !option_given(question, OPTION_CAPACITY) &&
+			 !asks_for(question, BUDGET))
 		caveat(question,
 			   "%s: no node has the resource \"%s\", so what is in use of it is shared out",
 			   study->machines->source, resource->name);
@@ -348,11 +349,28 @@ doubt_of_open_runs(const Study *study, const Survey *survey)
 
 /* What the jobs of the period leave in doubt, all the jobs settle. */
 void
+check_runs(Study *study, bool is_named)
+{
+	const char *queue = jobs_only_of_queue(study->jobs);
+	const char *doubt = doubt_of_open_runs(study, study->past)
+							? doubt_of_open_runs(study, study_whole(study))
+							: NULL;
+
+	if (queue && is_named && file_of(study->question, FILE_WINDOW) == NULL)
+		caveat(
+			study->question,
+			"%s shows only the queue: jobs that had ended are missing, and one that ran may count until now. For a period, use sacct.",
+			queue);
+	if (doubt)
+		caveat(study->question, "jobs that have no end are counted until now%s", doubt);
+}
+
+void
 check_period(Study *study, const char *period, bool is_named)
 {
 	Question *question = study->question;
 	bool is_all = pg_strcasecmp(period, "all") == 0;
-	const char *queue = jobs_only_of_queue(study->jobs), *gap = NULL;
+	const char *gap = NULL;
 	TimestampTz covered[2];
 
 	if (file_times(question, FILE_WINDOW, covered, lengthof(covered)))
@@ -360,22 +378,8 @@ check_period(Study *study, const char *period, bool is_named)
 		if ((gap = gap_in_window(study, covered)) != NULL)
 			caveat(question, "the jobs do not cover the period %s: %s", period, gap);
 	}
-	else if (is_named)
-	{
-		if (queue)
-			caveat(
-				question,
-				"%s shows only the queue: jobs that had ended are missing, and one that ran may count until now. For a period, use sacct.",
-				queue);
-		if (gap_in_jobs(study, study->past, is_all) &&
-			(gap = gap_in_jobs(study, study_whole(study), is_all)) != NULL)
-			caveat(question, "the jobs do not seem to cover the period %s: %s", period, gap);
-	}
-
-	const char *doubt = doubt_of_open_runs(study, study->past)
-							? doubt_of_open_runs(study, study_whole(study))
-							: NULL;
-
-	if (doubt)
-		caveat(question, "jobs that have no end are counted until now%s", doubt);
+	else if (is_named && gap_in_jobs(study, study->past, is_all) &&
+			 (gap = gap_in_jobs(study, study_whole(study), is_all)) != NULL)
+		caveat(question, "the jobs do not seem to cover the period %s: %s", period, gap);
+	check_runs(study, is_named);
 }

@@ -121,3 +121,53 @@ check_past_strays(const Study *study, JobGroup group)
 		caveat(study->question, "%s: no share is valid in the period", study->shares->source);
 	check_strays(study, group, ledger, has_known);
 }
+
+/* It may be new, and the others may need no grant. So an alert from cron does not repeat this. */
+static void
+check_idle_grants(Question *question, Ledger *ledger)
+{
+	const char *idle = NULL;
+
+	if (option_given(question, OPTION_BEFORE) || option_given(question, OPTION_UNDER))
+		return;
+	ledger_roll_up(ledger, 0);
+	for (int line = 0; line < ledger->tree->count; line++)
+		if (exact_is_zero(ledger_sums(ledger, line)) &&
+			(idle == NULL || strcmp(ledger_name(ledger, line), idle) < 0))
+			idle = ledger_name(ledger, line);
+
+	const NameEntry *stray = name_table_sorted(&ledger->unknown)[0];
+
+	if (idle && stray->length > 0)
+		caveat(
+			question,
+			"no job counts for the grant of \"%s\", and those of \"%s\" for no grant. If they belong together, give the tree with %s.",
+			idle, stray->name, question->options.by_command ? "--shares" : "shares => 'NAME'");
+}
+
+/* A grant whose share is spelt otherwise in the jobs would seem unused. The tree is only that of the present. */
+void
+check_budget_strays(const Study *study)
+{
+	const NameTable *keys = &study->whole->keys;
+	Ledger *ledger = ledger_new(study->tree, 1);
+	bool has_known = study->shares->dated->fixed == NULL;
+
+	for (int i = 0; i < keys->entries.count; i++)
+	{
+		JobRecord job = job_of_key(name_table_name(keys, keys->entries.items[i]));
+
+		CHECK_FOR_INTERRUPTS();
+		if (!*(bool *) name_payload(keys, keys->entries.items[i]))
+			continue;
+
+		int line = ledger_line(ledger, charged_share(study->tree, &job));
+
+		exact_add(ledger_sums(ledger, line), 1);
+		has_known |= line < study->tree->count;
+	}
+	if (study->shares->source)
+		check_strays(study, study->groups.items[0], ledger, has_known);
+	else if (ledger->unknown.entries.count > 0 && !check_misspelt(study->question, ledger))
+		check_idle_grants(study->question, ledger);
+}

@@ -2,6 +2,7 @@
 
 #include "utils/fmgrprotos.h"
 
+#include "answer/input/grants.h"
 #include "job/charge.h"
 
 /* How far back a live Slurm or a table is read without a period. */
@@ -34,7 +35,7 @@ study_needs(Question *question, bool of_past, bool of_present)
 	*needs = (Needs){of_past ? FOR_PERIOD : FOR_PRESENT, has_resource, selection_narrows(question)};
 	needs->required = (of_past ? FILE_BIT(FILE_PAST) : 0) | (of_present ? FILE_BIT(FILE_QUEUE) : 0);
 	needs->site_files = needs->required | FILE_BIT(FILE_SHARES);
-	if (has_resource || !option_given(question, OPTION_CAPACITY))
+	if (has_resource || !(option_given(question, OPTION_CAPACITY) || asks_for(question, BUDGET)))
 		needs->site_files |= FILE_BIT(FILE_NODES);
 	if (has_resource && of_past)
 		needs->site_files |= FILE_BIT(FILE_CONFIG);
@@ -42,6 +43,7 @@ study_needs(Question *question, bool of_past, bool of_present)
 		needs->site_files |= FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_PARTITIONS) | FILE_BIT(FILE_QOS);
 	if (of_past)
 		needs->window = period_named(period_wanted(question), question->now, session_timezone);
+	grants_need(question);
 }
 
 static bool
@@ -83,6 +85,8 @@ need_of_nodes(const Study *study)
 
 	if (study->jobs->pile || (capacity && strchr(capacity, '=') == NULL))
 		return NODES_IF_GIVEN;
+	if (asks_for(question, BUDGET) && !question->needs.resources)
+		return NODES_IF_GIVEN;
 	return question->needs.resources || amounts_may_be_cpus(question) ? NODES_IF_THERE
 																	  : NODES_IF_GIVEN;
 }
@@ -91,21 +95,20 @@ Study *
 study_open(Question *question)
 {
 	Study *study = palloc0(sizeof(Study));
+	const GivenGrants *grants = grants_given(question);
 
 	study->question = question;
-	if (!asks_for(question, BUDGET) && !option_is(question, OPTION_FORMAT, "html"))
-	{
-		option_only_for(question, OPTION_GRANTS, "budget, or --format html");
-		option_only_for(question, OPTION_GRANTS_TABLE, "budget, or --format html");
-		option_only_for(question, OPTION_LOOKBACK, "budget, or --format html");
-	}
 	study->shares = shares_open(question);
+	if (study->shares == NULL && asks_for(question, BUDGET))
+		study->shares = shares_of_tree(question, grants->tree);
 	study->jobs = jobs_open(question);
 	if (!some_jobs_have(study->jobs, ROLE_ACCOUNT) && !some_jobs_have(study->jobs, ROLE_OWNER))
 		jobs_require(study->jobs, ROLE_SHARE, "Account and User");
 	study->counting =
-		counting_open(study->jobs, names_in_jobs(study->jobs, resources_asked_for(question)));
-	if (study->counting->tariff == NULL)
+		counting_open(study->jobs, asks_for(question, BUDGET)
+									   ? grants->resources
+									   : names_in_jobs(study->jobs, resources_asked_for(question)));
+	if (study->counting->tariff == NULL && !grants_of_resource(grants, "billing"))
 	{
 		option_only_for(question, OPTION_BILLING, "--resource billing, or grants of billing");
 		option_only_for(question, OPTION_QOS_FACTOR, "--resource billing, or grants of billing");
@@ -203,16 +206,21 @@ conclude(Study *study, const Survey *survey, const Shown *shown)
 }
 
 void
+study_conclude(Study *study, const Survey *survey)
+{
+	Shown shown = find_shown(study, study->tree, study->tree, "");
+
+	conclude(study, survey, &shown);
+}
+
+void
 study_present(Study *study)
 {
 	if (some_jobs_have(study->jobs, ROLE_STATUS))
 		jobs_require_status(study->jobs, "unlike the other files");
 	study->present = take_survey(study, (SurveyPlan){.of_present = true});
 	study->tree = shares_now(study->shares);
-
-	Shown shown = find_shown(study, study->tree, study->tree, "");
-
-	conclude(study, study->present, &shown);
+	study_conclude(study, study->present);
 }
 
 /* A timeline is cut where the tree changes, so that each stretch can be set against its own. */

@@ -40,6 +40,9 @@ extern Study *study_open(Question *question);
 extern void study_present(Study *study);
 extern void study_period(Study *study, const char *period, const Interval *bucket);
 
+/* Find the groups of another survey, by the study's `tree`, and give its caveats. */
+extern void study_conclude(Study *study, const Survey *survey);
+
 /* An earlier survey if one has looked at every job, and else a new one that adds nothing up. */
 extern const Survey *study_whole(Study *study);
 
@@ -71,11 +74,21 @@ extern bool share_is_shown(const Shown *shown, Span name);
 /* What the survey leaves out, and the slips in the options that it shows (caveats.c). */
 extern void check_survey(Study *study, const Survey *survey, const Shown *shown);
 
+/* False for a generic resource of which a site's past jobs cannot tell. */
+extern bool site_accounts_for(Question *question, const Counted *resource);
+
+#define NOT_ACCOUNTED                                                                              \
+	"AccountingStorageTRES lacks \"%s\", so sacct does not show what past jobs had of it"
+
+/* Whether the runs of the past are all there and have their ends. check_period includes this. */
+extern void check_runs(Study *study, bool is_named);
+
 /* Whether the jobs cover the period, which `is_named` if the user chose it. */
 extern void check_period(Study *study, const char *period, bool is_named);
 
 /* Whether the jobs' names that the tree lacks look like a slip (strays.c). */
 extern void check_present_strays(const Study *study, JobGroup group, const ShareUsage *usage);
 extern void check_past_strays(const Study *study, JobGroup group);
+extern void check_budget_strays(const Study *study);
 
 #endif

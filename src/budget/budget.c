@@ -4,9 +4,6 @@
  */
 #include "budget/budget.h"
 
-#include "budget/curves.h"
-#include "budget/grants.h"
-
 /* The ledger's columns. The last two are as they were given, with all below. */
 enum
 {
@@ -46,6 +43,7 @@ typedef struct Books
 	TimestampTz at;
 	TimestampTz lookback_start;
 	double lifetime; /* the mean age of decaying usage, in seconds; 0 if it does not decay */
+	bool is_rolled_up;
 } Books;
 
 static int
@@ -54,6 +52,13 @@ subtree_end(const Books *books, int line)
 	const ShareTree *tree = books->ledger->tree;
 
 	return line < tree->count ? tree->nodes[line].end : line + 1;
+}
+
+/* The end of the lines whose curves make up its usage. */
+static int
+curves_end(const Books *books, int line)
+{
+	return books->is_rolled_up ? line + 1 : subtree_end(books, line);
 }
 
 #define for_each_child(child, books, line)                                                         \
@@ -73,7 +78,7 @@ add_usage(const Books *books, int line, Period period, ExactSum *sum)
 {
 	ExactSum usage = {0};
 
-	curves_add(books->curves, line, subtree_end(books, line), period, &usage);
+	curves_add(books->curves, line, curves_end(books, line), period, &usage);
 
 	double amount = exact_quotient(&usage, USECS_PER_SEC);
 
@@ -148,7 +153,7 @@ check_dates(const Books *books, int line, Period dates)
 
 	for (size_t i = 0; i < lengthof(ends); i++)
 		if (ends[i] < books->at &&
-			curves_straddle(books->curves, line, subtree_end(books, line), ends[i]))
+			curves_straddle(books->curves, line, curves_end(books, line), ends[i]))
 			refuse_time(psprintf("the %s of a grant of share %s", i == 0 ? "start" : "end",
 								 quoted(span_of(ledger_name(books->ledger, line)))),
 						ends[i]);
@@ -452,12 +457,25 @@ lookback_start(Period period, double lookback)
 }
 
 static void
-book_with_all_below(Ledger *ledger, int column, const ShareUsage *usage)
+book_with_all_below(const Books *books, int column, const ShareUsage *usage)
 {
 	if (usage == NULL)
 		return;
-	ledger_book(ledger, column, usage, NULL);
-	ledger_roll_up(ledger, column);
+	ledger_book(books->ledger, column, usage, NULL);
+	if (!books->is_rolled_up)
+		ledger_roll_up(books->ledger, column);
+}
+
+static void
+enter_granted(Ledger *ledger, const BudgetInput *input)
+{
+	for (int i = 0; i < input->listed.count; i++)
+		ledger_line(ledger, input->listed.items[i].share);
+	if (input->granted == NULL)
+		return;
+	for (UsageCursor entry = usage_cursor(input->granted); usage_next_share(&entry);)
+		while (usage_next_status(&entry))
+			ledger_line(ledger, entry.share);
 }
 
 static Books
@@ -467,15 +485,14 @@ open_books(BudgetInput *input)
 	Ledger *ledger = ledger_new(input->tree, BUDGET_COLUMNS);
 	Books books = {ledger, .at = last_known(buckets, input->at),
 				   .start = buckets->count > 0 ? buckets->period.start : DT_NOBEGIN,
-				   .lifetime = input->half_life / M_LN2};
+				   .lifetime = input->half_life / M_LN2, .is_rolled_up = input->is_rolled_up};
 
-	book_with_all_below(ledger, ALL_COMMITTED, input->committed);
-	book_with_all_below(ledger, ALL_DECAYED, input->decayed);
-	for (UsageCursor entry = usage_cursor(input->granted); usage_next_share(&entry);)
-		while (usage_next_status(&entry))
-			ledger_line(ledger, entry.share);
-	books.curves = curves_make(ledger, &input->timeline);
-	books.grants = grants_by_line(ledger, input->granted, input->options);
+	book_with_all_below(&books, ALL_COMMITTED, input->committed);
+	book_with_all_below(&books, ALL_DECAYED, input->decayed);
+	enter_granted(ledger, input);
+	books.curves = curves_make(ledger, &input->timeline, input->closeups);
+	books.grants = input->granted ? grants_by_line(ledger, input->granted, input->options)
+								  : grants_listed(ledger, input->listed);
 	books.lookback_start = lookback_start((Period){books.start, books.at}, input->lookback);
 	books.terms = new_array(Terms, ledger_lines(ledger));
 	books.accounts = new_array(Account, ledger_lines(ledger));

@@ -2,8 +2,8 @@
 #ifndef FAIRSHARE_BUDGET_BUDGET_H
 #define FAIRSHARE_BUDGET_BUDGET_H
 
-#include "share/ledger.h"
-#include "time/timeline.h"
+#include "budget/curves.h"
+#include "budget/grants.h"
 
 /* Which grants a line's figures are of. It shows those of the highest stage that it has. */
 typedef enum GrantStage
@@ -35,6 +35,10 @@ typedef struct BudgetInput
 	/* Where usage decays, as Slurm's may: its half-life in seconds, and what is left of it at `at`. */
 	double half_life;
 	const ShareUsage *decayed;
+
+	DatedGrants listed; /* if `granted` is NULL */
+	bool is_rolled_up;	/* all usage of a share includes that of those below it already */
+	Closeups closeups;
 } BudgetInput;
 
 /* The arrays are by line of the ledger. What is not granted, or not known, is NaN. */

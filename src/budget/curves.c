@@ -14,6 +14,7 @@ struct Curves
 {
 	Buckets buckets;
 	Curve *lines;
+	Closeups *closeups; /* by line */
 };
 
 /* A moment, as its bucket and the microseconds into that. */
@@ -22,6 +23,7 @@ typedef struct Place
 	int bucket;
 	double elapsed;
 	double length;
+	TimestampTz time;
 } Place;
 
 static void
@@ -41,7 +43,7 @@ read_curve(Curve *curve, ShareSteps *steps)
 }
 
 Curves *
-curves_make(Ledger *ledger, Timeline *timeline)
+curves_make(Ledger *ledger, Timeline *timeline, Closeups closeups)
 {
 	Curves *curves = palloc(sizeof(Curves));
 
@@ -49,6 +51,13 @@ curves_make(Ledger *ledger, Timeline *timeline)
 	curves->lines = new_array(Curve, (size_t) ledger_lines(ledger) + timeline->count);
 	for (ShareSteps *steps = timeline->shares; steps < timeline->shares + timeline->count; steps++)
 		read_curve(&curves->lines[ledger_line(ledger, steps->share)], steps);
+	curves->closeups = new_array(Closeups, ledger_lines(ledger));
+	for (int i = 0; i < closeups.count; i++)
+	{
+		Closeups *own = &curves->closeups[ledger_line(ledger, closeups.items[i]->share)];
+
+		*vector_push(*own) = closeups.items[i];
+	}
 	return curves;
 }
 
@@ -61,7 +70,7 @@ place_of(const Buckets *buckets, TimestampTz time)
 	int bucket = bucket_at(buckets, time);
 
 	return (Place){bucket, (double) (time - bucket_edge(buckets, bucket)),
-				   (double) bucket_length(buckets, bucket)};
+				   (double) bucket_length(buckets, bucket), time};
 }
 
 /* NULL before the first. */
@@ -82,16 +91,36 @@ step_at(const Curve *curve, int bucket)
 	return begun > 0 ? &curve->items[begun - 1] : NULL;
 }
 
-static void
-add_until(const Curve *curve, Place place, ExactSum *sum)
+/* Returns false if the bucket has no closeup. */
+static bool
+add_closely(const Closeups *closeups, Place place, ExactSum *sum)
 {
-	const Step *step = step_at(curve, place.bucket);
+	for (int i = 0; i < closeups->count; i++)
+	{
+		const Closeup *closeup = closeups->items[i];
+
+		if (closeup->bucket != place.bucket)
+			continue;
+		for (const RatedRun *run = closeup->runs.items;
+			 run < closeup->runs.items + closeup->runs.count; run++)
+			if (run->during.start < place.time)
+				exact_add_times(sum, run->rate,
+								Min(run->during.end, place.time) - run->during.start);
+		return true;
+	}
+	return false;
+}
+
+static void
+add_until(const Curves *curves, int line, Place place, ExactSum *sum)
+{
+	const Step *step = step_at(&curves->lines[line], place.bucket);
 
 	if (step == NULL)
 		return;
 	exact_merge(sum, &step->before);
 	exact_merge_times(sum, &step->amount, place.bucket - step->bucket);
-	if (place.elapsed > 0)
+	if (place.elapsed > 0 && !add_closely(&curves->closeups[line], place, sum))
 		exact_add(sum, proportion(exact_round(&step->amount), place.elapsed, place.length));
 }
 
@@ -111,8 +140,8 @@ curves_add(const Curves *curves, int first, int end, Period period, ExactSum *su
 	for (int line = first; line < end; line++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		add_until(&curves->lines[line], from, &before);
-		add_until(&curves->lines[line], to, sum);
+		add_until(curves, line, from, &before);
+		add_until(curves, line, to, sum);
 	}
 	exact_subtract(sum, &before);
 	exact_clear(&before);

@@ -7,12 +7,29 @@
 
 typedef struct Curves Curves;
 
-/* It gives each of the timeline's shares a line. No line may be added afterwards. */
-extern Curves *curves_make(Ledger *ledger, Timeline *timeline);
+typedef struct RatedRun
+{
+	Period during;
+	double rate;
+} RatedRun;
+
+/* All runs of a share in one bucket, cut to that. */
+typedef struct Closeup
+{
+	Span share;
+	int bucket;
+	Period during;
+	VECTOR(RatedRun) runs;
+} Closeup;
+
+typedef VECTOR(Closeup *) Closeups;
+
+/* It gives each of the timeline's shares a line; those of closeups have one. No line may be added afterwards. */
+extern Curves *curves_make(Ledger *ledger, Timeline *timeline, Closeups closeups);
 
 /*
  * Add what the lines from `first` up to `end` used in a period, in rate times microseconds. A bucket
- * that the period cuts counts in proportion, and what lies outside the timeline not at all.
+ * that the period cuts counts in proportion unless it has a closeup, and what lies outside the timeline not at all.
  */
 extern void curves_add(const Curves *curves, int first, int end, Period period, ExactSum *sum);
 

@@ -47,6 +47,15 @@ find_dating(const Datings *datings, bool for_any_status, Span status)
 }
 
 static void
+check_count(Span share, int count)
+{
+	if (count > MAX_SHARE_GRANTS)
+		ereport(
+			ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+			errmsg("share %s has more than %d grants with dates", quoted(share), MAX_SHARE_GRANTS));
+}
+
+static void
 read_dating(Ledger *ledger, const JsonNode *node, Datings *by_line)
 {
 	enum
@@ -73,10 +82,7 @@ read_dating(Ledger *ledger, const JsonNode *node, Datings *by_line)
 	if (find_dating(&by_line[line], dating.for_any_status, dating.status))
 		json_fail(node, "a grant of share %s has dates twice; give each grant a status of its own",
 				  quoted(share));
-	if (by_line[line].count == MAX_SHARE_GRANTS)
-		ereport(
-			ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-			errmsg("share %s has more than %d grants with dates", quoted(share), MAX_SHARE_GRANTS));
+	check_count(share, by_line[line].count + 1);
 	*vector_push(by_line[line]) = dating;
 }
 
@@ -163,6 +169,24 @@ grants_by_line(Ledger *ledger, const ShareUsage *granted, const JsonNode *option
 	}
 	for (int line = 0; line < ledger_lines(ledger); line++)
 		finish_share(span_of(ledger_name(ledger, line)), &grants[line], &datings[line]);
+	return grants;
+}
+
+Grants *
+grants_listed(Ledger *ledger, DatedGrants listed)
+{
+	Grants *grants = new_array(Grants, ledger_lines(ledger));
+
+	for (const DatedGrant *given = listed.items; given < listed.items + listed.count; given++)
+	{
+		Grants *own = &grants[ledger_line(ledger, given->share)];
+		Grant *grant = grant_with_dates(own, given->dates);
+
+		CHECK_FOR_INTERRUPTS();
+		check_count(given->share, own->count);
+		exact_add(&grant->amount, given->amount);
+		grant->left = exact_round(&grant->amount);
+	}
 	return grants;
 }
 

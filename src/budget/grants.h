@@ -20,6 +20,19 @@ typedef struct Grant
 /* In order of their ends, and then of their starts. No two have the same dates. */
 typedef VECTOR(Grant) Grants;
 
+/* A grant as it is given. The amount is finite and not negative. */
+typedef struct DatedGrant
+{
+	Span share;
+	Period dates;
+	double amount;
+} DatedGrant;
+
+typedef VECTOR(DatedGrant) DatedGrants;
+
+/* By line of the ledger, in which each of their shares has one. */
+extern Grants *grants_listed(Ledger *ledger, DatedGrants listed);
+
 /* By line of the ledger, in which each share of `granted` has one. `options` may be NULL. */
 extern Grants *grants_by_line(Ledger *ledger, const ShareUsage *granted, const JsonNode *options);
 

@@ -174,14 +174,17 @@ send_kind(const char *kind, bool is_required, const SimpleStringList *job_paths)
 
 	while (i < lengthof(kinds) && strcmp(kinds[i].name, kind) != 0)
 		i++;
-	if (i == lengthof(kinds))
+	if (strcmp(kind, "state") == 0)
+		send_input(input_of_text(psprintf("%s\n", state_before()), "the state"));
+	else if (i == lengthof(kinds))
 		for (const SimpleStringListCell *path = job_paths->head; path; path = path->next)
 			send_input(input_open(path->val));
 	else if (kinds[i].option < OPTIONS && option_given(kinds[i].option))
 		send_input(input_open(option(kinds[i].option)));
 	else if (!site_is_given())
 		send_time_of_files(job_paths);
-	else if (kinds[i].option == OPTION_SHARES && (site_has(SITE_SSHARE) || site_has(SITE_ASSOC)))
+	else if ((kinds[i].option == OPTION_SHARES || kinds[i].option == OPTION_GRANTS) &&
+			 (site_has(SITE_SSHARE) || site_has(SITE_ASSOC)))
 		send_input(site_open_tree());
 	else if (kinds[i].site_file < SITE_FILES && (is_required || site_has(kinds[i].site_file)))
 		send_input(site_open(kinds[i].site_file));

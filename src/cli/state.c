@@ -23,8 +23,8 @@ append_escaped(StringInfo out, const char *text)
 			appendStringInfoChar(out, *next);
 }
 
-static const char *
-names_before(void)
+const char *
+state_before(void)
 {
 	const char *path = option(OPTION_STATE);
 	FILE *file = path ? fopen(path, "r") : NULL;
@@ -47,7 +47,7 @@ state_append(StringInfo names, const char *sql)
 	PGresult *rows = query("%s", sql);
 	int in_doubt = PQfnumber(rows, "in_doubt");
 	int columns = in_doubt < 0 ? PQnfields(rows) : in_doubt;
-	const char *before = in_doubt < 0 ? "" : psprintf("\n%s", names_before());
+	const char *before = in_doubt < 0 ? "" : psprintf("\n%s", state_before());
 	StringInfoData line;
 
 	initStringInfo(&line);
@@ -96,7 +96,7 @@ check_all_clear(void)
 int
 state_deliver(const char *names, const char *all_clear)
 {
-	if (*names_before() && !has_alerts)
+	if (*state_before() && !has_alerts)
 		check_all_clear();
 	print_gathered();
 	return state_settle(names, NULL, all_clear);
@@ -105,7 +105,7 @@ state_deliver(const char *names, const char *all_clear)
 int
 state_settle(const char *names, const char *cause, const char *all_clear)
 {
-	bool changed = strcmp(names, names_before()) != 0;
+	bool changed = strcmp(names, state_before()) != 0;
 
 	if (changed && *names == '\0' && cause)
 		pg_fatal("%s, so the alerts of \"%s\" may still hold, and are kept", cause,

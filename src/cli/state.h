@@ -10,6 +10,9 @@
  */
 extern void state_append(StringInfo names, const char *sql);
 
+/* The alerts of the last time, a line each. */
+extern const char *state_before(void);
+
 /* The input was not understood, so that there are no alerts proves nothing. */
 extern void state_doubt(const char *cause);
 

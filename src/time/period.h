@@ -8,6 +8,15 @@
 /* last-month, 30d, 2026-11 and the like, also where it goes on after `at`. "all" has no bounds. */
 extern Period period_named(const char *name, TimestampTz at, pg_tz *zone);
 
+/* What is left at `at` of the seconds of a run that is over by then. The half-life is in seconds, and above 0. */
+static inline double
+decayed_seconds(double seconds, TimestampTz end, double half_life, TimestampTz at)
+{
+	double lifetime = half_life / M_LN2;
+
+	return -expm1(-seconds / lifetime) * lifetime * exp(-seconds_between(end, at) / lifetime);
+}
+
 /* The runs of some jobs, in a few figures. */
 typedef struct RunsExtent
 {

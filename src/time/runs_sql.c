@@ -1,5 +1,6 @@
 /* The seconds of one run: inside a period, or decayed. */
 #include "common/arguments_sql.h"
+#include "time/period.h"
 
 /* Less than this is 0, so that the caller's own arithmetic does not underflow into an error. */
 #define SMALLEST_USAGE 1e-200
@@ -41,7 +42,7 @@ usage_decayed(PG_FUNCTION_ARGS)
 		PG_RETURN_NULL();
 
 	Period run = argument_run(fcinfo, 0);
-	double lifetime = argument_seconds(fcinfo, 2, "half_life") / M_LN2;
+	double half_life = argument_seconds(fcinfo, 2, "half_life");
 	TimestampTz as_of = PG_GETARG_TIMESTAMPTZ(3);
 
 	if (TIMESTAMP_NOT_FINITE(as_of))
@@ -51,8 +52,7 @@ usage_decayed(PG_FUNCTION_ARGS)
 
 	double usage = never_started(run.start, run.end) ? 0 : seconds_of(run);
 
-	if (lifetime > 0)
-		usage =
-			-expm1(-usage / lifetime) * lifetime * exp(-seconds_between(run.end, as_of) / lifetime);
+	if (half_life > 0)
+		usage = decayed_seconds(usage, run.end, half_life, as_of);
 	PG_RETURN_FLOAT8(usage < SMALLEST_USAGE ? 0 : usage);
 }

@@ -21,6 +21,8 @@ my @forms = (
     [ report  => 'report --period 2026-10 --under physics --capacity 9', 'shares nodes' ],
     [ history => 'history --period 30d --bucket 2days --resource gpu',   'shares nodes' ],
     [ check   => 'check --fraction 1 --resource cpu,gpu',                'shares nodes' ],
+    [ budget  => 'budget',                                               'shares grants' ],
+    [ budget  => 'budget --lookback 3d --before 1year --depth 2',        'shares grants' ],
 );
 
 # Every word of the line that begins with -- is a key of the options, and the next its value.
@@ -59,6 +61,8 @@ for my $setting ([ 'plain table', 'dated', 'CSV' ], [ 'loaded CSV', 'plain', 'CS
     my ($tables, $files) = map { provide($_, $site, $tree) } $of_tables, $of_files;
     local $ENV{PGOPTIONS} = "-c search_path=$tables->{schema},public";
 
+    sql('CREATE TABLE grants (share text, resource text, amount numeric, "from" text, "to" date)',
+        "\\copy grants FROM '$tables->{grants}[1]' CSV HEADER");
     for my $form (@forms) {
         my ($function, $line, $parts) = @{$form};
         my $rows = function_rows($function, $line, $site);

@@ -4,7 +4,8 @@ use strict;
 use warnings;
 
 use lib 'test/t/lib';
-use Fairshare::Test qw(fairshare output rows column near refuses scratch write_file read_file);
+use Fairshare::Clock qw(epoch);
+use Fairshare::Test  qw(fairshare output rows column near refuses scratch write_file read_file);
 use Test::More;
 
 my $DAY = 86_400;
@@ -76,6 +77,36 @@ subtest 'each grant pays for what was used below it at the time' => sub {
     }
 };
 
+subtest 'a grant does not pay for what a share used before it joined' => sub {
+    my @given = (
+        '--shares', write_file('joining.csv', 'name,parent,weight,valid_from', 'lab,,1,', 'x,lab,1,2026-01-03 00:00'),
+        '--jobs',   write_file('early.csv',   'share,amount,started,ended', 'x,1,2026-01-01,2026-01-08'),
+        '--grants', write_file('two.csv',     'share,amount', 'lab,100', 'x,100'),
+        '--now',    '2026-01-08', '--timezone', 'UTC'
+    );
+    my $rows = rows('budget', @given);
+    is_deeply(column($rows, 'used'),     { lab => 5 * 24, x => 7 * 24 }, 'but its own does');
+    is_deeply(column($rows, 'runs_out'), { lab => '2026-01-07 04:00:00+00', x => '2026-01-05 04:00:00+00' },
+        'each is used up 100 hours after it began to pay');
+};
+
+# Share n has one cpu and two GPUs for 20 minutes, from n times 1,001 seconds on.
+subtest 'each of many grants is used up at its own second' => sub {
+    my $start  = 1_767_225_600;
+    my @shares = 1 .. 1500;
+    my @runs   = map { join q{,}, "s$_", 1, 2, $start + 1001 * $_, $start + 1001 * $_ + 1200 } @shares;
+    my $rows   = rows(
+        'budget', '--now', '2026-12-01', '--timezone', 'UTC',
+        '--jobs',   write_file('many.csv',  'share,cpus,gpus,started,ended', @runs),
+        '--grants', write_file('small.csv', 'share,amount,resource', map { ("s$_,0.25,cpu", "s$_,0.25,gpu") } @shares)
+    );
+    is_deeply(
+        { map { ("$_->{name} $_->{resource}" => epoch($_->{runs_out}) - $start) } @{$rows} },
+        { map { ("s$_ cpu" => 1001 * $_ + 900, "s$_ gpu" => 1001 * $_ + 450) } @shares },
+        'after 15 minutes, and half of that'
+    );
+};
+
 # A snapshot at the start of 15 April. One job has had 8 cpus since the start of March.
 sub site {
     my @given = @_;
@@ -106,6 +137,7 @@ subtest 'GrpTRESMins is counted as Slurm counts it' => sub {
 
     $row = row_of('lab', site(@decaying, reset => 'MONTHLY', hours => 1697));
     near($row->{used}, $level * 3 / 4, 'decayed since the last reset');
+    near(row_of('lab', site(@decaying), '--period', '2026-04-01..2026-04-08')->{used}, $level / 4, 'and only within its dates');
     like($row->{runs_out}, qr/^2026-04-22 00:/, 'seven eighths of the level are reached a week later');
     is(output('budget', site(@decaying, hours => 100), '--before', '1d'),
         "lab used up its grant of 100 core-hours, and has used 1916.47.\n", 'an alert has no date that is not known');
@@ -118,7 +150,8 @@ subtest 'what is left is not known without all the jobs' => sub {
     like(output('budget', site(@late, hours => 1e6)), qr/^ +lab .* not known/m, 'text');
     like(output('budget', site(@late, hours => 1e6), '--format', 'html'), qr/It is not known what is left of 1 grant/, 'the page');
     is(output('budget', site(@late, hours => 8832), '--before', '2d'),
-        "lab has used at least 8640 of its 8832 core-hours, and will run out by 2026-04-16.\n", 'the known jobs still raise an alert');
+        "lab has used at least 8640 of its 8832 core-hours, and will run out by 2026-04-16.\n\n"
+            . "Note: the jobs do not cover the time of the grants: they are known only from 2026-03-01 00:00:00+00\n", 'the known jobs still raise an alert');
     like(output('budget', site(@late, hours => 1e6)), qr/jobs are missing, so more may be used/, 'the caption says why');
 
     $row = row_of('lab', site(hours => 1e6), '--now', '2026-05-01');

@@ -58,10 +58,8 @@ hours_of(const Counted *resource, const char *given)
 }
 
 static void
-name_units(Counted *resource, const Jobs *jobs, bool is_alone)
+name_units(Counted *resource, const Jobs *jobs, bool is_alone, const char *given)
 {
-	const char *given = option(jobs->question, OPTION_UNIT);
-
 	resource->noun = counts(resource, "energy") ? "joules an hour" : resource_noun(resource->name);
 	if (resource->is_cpu)
 		resource->noun =
@@ -136,22 +134,31 @@ open_billing(const Jobs *jobs)
 }
 
 Counting *
-counting_open(const Jobs *jobs, Strings names)
+counting_open_beside(const Jobs *jobs, Strings names, const Counting *first)
 {
 	Counting *counting = counting_new(names);
 
-	if (counting->count > 1)
+	if (counting->count > 1 && first == NULL)
 		option_only_for(jobs->question, OPTION_UNIT, "one resource, and here are several");
 	for (Counted *resource = counting->items; resource < counting->items + counting->count;
 		 resource++)
 	{
-		name_units(resource, jobs, counting->count == 1);
+		bool has_unit = first == NULL || counting_find(first, resource->name);
+
+		name_units(resource, jobs, counting->count == 1,
+				   has_unit ? option(jobs->question, OPTION_UNIT) : NULL);
 		if (counts(resource, "billing"))
 			counting->tariff = open_billing(jobs);
 		else if (jobs->question->needs.resources)
 			require_resource(jobs, resource->name);
 	}
 	return counting;
+}
+
+Counting *
+counting_open(const Jobs *jobs, Strings names)
+{
+	return counting_open_beside(jobs, names, NULL);
 }
 
 const Counted *

@@ -38,6 +38,9 @@ extern Counting *counting_new(Strings names);
 /* The same with their units, once it is checked that the jobs show them. */
 extern Counting *counting_open(const Jobs *jobs, Strings names);
 
+/* Likewise where others are counted already, which alone the option `unit` speaks of. */
+extern Counting *counting_open_beside(const Jobs *jobs, Strings names, const Counting *first);
+
 /* The canonical names of those in the option `resource`. */
 extern Strings resources_asked_for(const Question *question);
 

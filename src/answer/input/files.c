@@ -7,10 +7,14 @@
 
 #define JOB_FILES (FILE_BIT(FILE_PAST) | FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_JOBS))
 
-const char *const file_kind_names[] = {
-	"time",	 "scheduler_config", "config", "shares", "usage", "assoc", "grants",
-	"nodes", "partitions",		 "qos",	   "past",	 "queue", "jobs",  "window",
-	NULL};
+const char *const file_kind_names[] = {"time",		 "scheduler_config",
+									   "config",	 "shares",
+									   "usage",		 "assoc",
+									   "grants",	 "nodes",
+									   "partitions", "qos",
+									   "past",		 "queue",
+									   "jobs",		 "window",
+									   "state",		 NULL};
 
 bool
 site_is_given(const Question *question)
@@ -41,7 +45,8 @@ kinds_wanted(const Question *question)
 												  [FILE_SHARES] = OPTION_SHARES,
 												  [FILE_GRANTS] = OPTION_GRANTS,
 												  [FILE_NODES] = OPTION_NODES,
-												  [FILE_JOBS] = OPTION_JOBS};
+												  [FILE_JOBS] = OPTION_JOBS,
+												  [FILE_STATE] = OPTION_BEFORE};
 	uint32 kinds = site_is_given(question) ? question->needs.site_files : 0;
 
 	if (!site_gives_shares(question))
@@ -69,6 +74,13 @@ files_ask(Question *question)
 	if ((FILE_BIT(files->coming) & JOB_FILES) && files->pile == NULL)
 		files->pile = pile_new(question);
 	return files->coming;
+}
+
+bool
+files_have_come(const Question *question, FileKind last)
+{
+	return !question->options.by_command ||
+		   (kinds_wanted(question) & ~question->files->asked & (FILE_BIT(last + 1) - 1)) == 0;
 }
 
 bool

@@ -16,7 +16,7 @@ typedef enum FileKind
 	FILE_SHARES, /* those of the option, or else a site's; likewise the nodes */
 	FILE_USAGE,
 	FILE_ASSOC,
-	FILE_GRANTS,
+	FILE_GRANTS, /* those of the option, or else a site's tree */
 	FILE_NODES,
 	FILE_PARTITIONS,
 	FILE_QOS,
@@ -24,6 +24,7 @@ typedef enum FileKind
 	FILE_QUEUE,
 	FILE_JOBS,
 	FILE_WINDOW, /* the time of which FILE_PAST has all jobs */
+	FILE_STATE,	 /* the alerts of the last time, as a reply gave them */
 	FILE_KINDS,
 } FileKind;
 
@@ -52,6 +53,9 @@ extern bool site_gives_jobs(const Question *question);
 
 /* The next kind that the question's needs call for, which is then taken as asked for; or FILE_KINDS. */
 extern FileKind files_ask(Question *question);
+
+/* Whether no kind up to this one is still to be asked for. */
+extern bool files_have_come(const Question *question, FileKind last);
 
 /* Whether the answer cannot do without that file of a site. */
 extern bool file_is_required(const Question *question, FileKind kind);

@@ -28,7 +28,8 @@ typedef struct Question
 	Oid schema;			 /* the extension's */
 	TimestampTz now;
 	Needs needs;
-	struct Files *files; /* that have come from the command; never NULL */
+	struct Files *files;		/* that have come from the command; never NULL */
+	struct GivenGrants *grants; /* once they are read */
 	Sentences caveats;
 } Question;
 

@@ -150,9 +150,18 @@ shares_open(Question *question)
 }
 
 Shares *
-shares_alike(Question *question, const NameTable *names)
+shares_of_tree(Question *question, const ShareTree *tree)
 {
 	Shares *shares = palloc0(sizeof(Shares));
+
+	shares->question = question;
+	shares->dated = dated_shares_of_tree(tree);
+	return shares;
+}
+
+Shares *
+shares_alike(Question *question, const NameTable *names)
+{
 	ShareTreeBuilder *builder = share_tree_builder();
 	ShareSettings settings = DEFAULT_SHARE_SETTINGS;
 
@@ -161,9 +170,7 @@ shares_alike(Question *question, const NameTable *names)
 		if (names->entries.items[i]->length > 0)
 			share_tree_add(builder, name_table_name(names, names->entries.items[i]), (Span){0},
 						   &settings);
-	shares->question = question;
-	shares->dated = dated_shares_of_tree(share_tree_build(builder));
-	return shares;
+	return shares_of_tree(question, share_tree_build(builder));
 }
 
 const ShareTree *

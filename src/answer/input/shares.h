@@ -22,6 +22,9 @@ extern Shares *shares_open(Question *question);
 /* These names, all of one weight and with no parent. */
 extern Shares *shares_alike(Question *question, const NameTable *names);
 
+/* A tree that is made up. */
+extern Shares *shares_of_tree(Question *question, const ShareTree *tree);
+
 /* The tree at the question's present. */
 extern const ShareTree *shares_now(const Shares *shares);
 

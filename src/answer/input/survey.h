@@ -27,7 +27,24 @@ typedef struct SurveyPlan
 	Period period;	 /* of the jobs that count otherwise; it may be empty */
 	Buckets buckets; /* of their timelines; none for no timelines */
 	bool lists_all;	 /* it looks at every job, and lists their keys */
+
+	/*
+	 * For grants, as of the end of the buckets. The survey's usage then has a bucket's number for a status: what
+	 * is left of that bucket if usage decays and, after the last, what running jobs will use by their time limits.
+	 */
+	bool of_grants;
+	double half_life;		   /* in seconds, or 0 */
+	const char *usage_factors; /* a site's tariff, if all amounts are times its factors of QOS */
 } SurveyPlan;
+
+static inline int32
+bucket_of_status(Span status)
+{
+	int32 bucket;
+
+	memcpy(&bucket, status.data, sizeof(bucket));
+	return bucket;
+}
 
 /* Why a job counts for less than it should, or perhaps for more. Some are of one resource. */
 typedef enum Oddity
@@ -42,6 +59,7 @@ typedef enum Oddity
 	ODD_NO_REQUEST,
 	ODD_NO_END,
 	ODD_OPEN_RUN,
+	ODD_OPEN_COMMITMENT,
 	ODDITIES,
 } Oddity;
 
@@ -85,6 +103,11 @@ extern JobRecord job_of_key(Span key);
 
 /* Look at the jobs (survey_sql.c). */
 extern Survey *survey_jobs(const Jobs *jobs, const SurveyPlan *plan);
+
+/* Give each run of the period as a survey would count it, with its rate in each resource or NaN (surveyor.c). */
+typedef void (*RunVisitor)(Span key, Period run, const double *rates, void *state);
+
+extern void survey_runs(const Jobs *jobs, const SurveyPlan *plan, RunVisitor visit, void *state);
 
 /* A survey keeps the memory context that it is made in. As bytes it goes from a worker to the leader (survey.c). */
 extern Survey *survey_new(int count);

@@ -47,18 +47,20 @@ enum
 	PERIOD,
 	BUCKETS, /* from here on they are optional */
 	TARIFF,
+	HALF_LIFE,
+	USAGE_FACTORS,
 	KEYS
 };
 
-static const char *const keys[] = {"topic",	  "by_command", "options", "now",		"table",
-								   "name",	  "purpose",	"flags",   "resources", "period",
-								   "buckets", "tariff",		NULL};
+static const char *const keys[] = {"topic",	  "by_command", "options",	 "now",			  "table",
+								   "name",	  "purpose",	"flags",	 "resources",	  "period",
+								   "buckets", "tariff",		"half_life", "usage_factors", NULL};
 
 /* In the order in which they are written. */
 #define FLAGS_OF(needs, plan)                                                                      \
 	{                                                                                              \
 		&(needs)->resources, &(needs)->qos, &(needs)->time_limits, &(plan)->of_present,            \
-			&(plan)->has_statuses, &(plan)->has_times, &(plan)->lists_all                          \
+			&(plan)->has_statuses, &(plan)->has_times, &(plan)->lists_all, &(plan)->of_grants      \
 	}
 
 static const char *
@@ -90,6 +92,10 @@ plan_text(const Jobs *jobs, const SurveyPlan *plan)
 		write_buckets(&json, &plan->buckets);
 	if (plan->counting->tariff)
 		json_write_string(&json, keys[TARIFF], plan->counting->tariff->site_json);
+	if (plan->half_life > 0)
+		json_write_float(&json, keys[HALF_LIFE], plan->half_life);
+	if (plan->usage_factors)
+		json_write_string(&json, keys[USAGE_FACTORS], plan->usage_factors);
 	return span_copy(json_object_finish(&json));
 }
 
@@ -232,6 +238,10 @@ begin_survey(FunctionCallInfo fcinfo)
 		plan.buckets = read_buckets(members[BUCKETS]);
 	if (members[TARIFF])
 		counting->tariff = tariff_open(question, json_string(members[TARIFF]));
+	if (members[HALF_LIFE] && members[BUCKETS])
+		plan.half_life = json_float(members[HALF_LIFE]);
+	if (members[USAGE_FACTORS])
+		plan.usage_factors = json_string(members[USAGE_FACTORS]);
 
 	const UserTable *table = user_table_of((Oid) integer_within(members[TABLE], 1, PG_UINT32_MAX),
 										   json_string(members[NAME]));

@@ -16,6 +16,7 @@ typedef struct Verdict
 	bool is_selected;
 	JobClass class;
 	Rate rate;
+	double usage_factor;
 } Verdict;
 
 /* What one task of a job holds. */
@@ -42,6 +43,9 @@ struct Surveyor
 	int billing;		   /* the places of these among what is counted, or -1 */
 	int energy;
 	int node;
+	const Tariff *usage_factors; /* or NULL */
+	RunVisitor visit;			 /* likewise */
+	void *visitor;
 
 	NameTable verdicts;
 	MemoryContext of_holdings;
@@ -83,7 +87,8 @@ surveyor_new(const Question *question, const SurveyPlan *plan, const char *table
 		survey_new(counting->count),
 		question_states(question),
 		question_lists(question),
-		.needs_verdicts = plan->of_present || counting->tariff || selection_narrows(question),
+		.needs_verdicts = plan->of_present || counting->tariff || plan->usage_factors ||
+						  selection_narrows(question),
 		.keeps_qos = grouped_by(question) == OPTION_QOS,
 		.billing = place_of(counting, "billing"),
 		.energy = place_of(counting, "energy"),
@@ -92,6 +97,8 @@ surveyor_new(const Question *question, const SurveyPlan *plan, const char *table
 	};
 	surveyor->bills_cpus_alone = counting->tariff && tariff_is_of_cpus(counting->tariff) &&
 								 counting->count == (counting_find(counting, "cpu") ? 2 : 1);
+	if (plan->usage_factors)
+		surveyor->usage_factors = tariff_open(question_new(BUDGET, false), plan->usage_factors);
 	name_table_init(&surveyor->verdicts, sizeof(Verdict));
 	forget_holdings(surveyor);
 	initStringInfo(&surveyor->key);
@@ -163,6 +170,8 @@ verdict_on(Surveyor *surveyor, const JobRecord *job)
 	verdict->class = job_class(job->state, &surveyor->states);
 	if (tariff)
 		verdict->rate = tariff_rate(tariff, job->partition, job->qos);
+	if (surveyor->usage_factors)
+		verdict->usage_factor = tariff_rate(surveyor->usage_factors, (Span){0}, job->qos).factor;
 	MemoryContextSwitchTo(caller);
 	return verdict;
 }
@@ -262,6 +271,10 @@ find_amounts(const Surveyor *surveyor, Judged *job)
 		else if (holding && i == surveyor->energy)
 			amount = energy_rate(job->record, amount);
 		job->amounts[i] = amount * job->tasks;
+
+		/* Billing has the factor in it already. */
+		if (surveyor->usage_factors && i != surveyor->billing)
+			job->amounts[i] *= job->verdict->usage_factor;
 		surveyor->survey->facts.shown |= (uint32) (amount > 0) << i;
 	}
 }
@@ -378,6 +391,74 @@ add_to_present(Surveyor *surveyor, const Job *given, Judged *job)
 				 job->tasks * part);
 }
 
+/* One that has no end yet may be known only until an earlier moment. */
+static bool
+runs_at_end(const SurveyPlan *plan, const Judged *job)
+{
+	const JobRecord *record = job->record;
+	TimestampTz at = plan->buckets.period.end;
+
+	if (job->until == NO_TIME || record->started > at)
+		return false;
+	if (job->until > at || (record->ended != NO_TIME && record->ended != record->started))
+		return job->until > at;
+
+	JobStage stage = stage_of_state(record->state);
+
+	return stage == STAGE_UNKNOWN ? job->until == at : stage == STAGE_STARTED;
+}
+
+static void
+add_to_bucket(const Surveyor *surveyor, const Judged *job, int32 bucket, double seconds)
+{
+	for (int i = 0; i < surveyor->plan.counting->count; i++)
+		if (!isnan(job->amounts[i]))
+			usage_add(surveyor->survey->usage[i], job->key,
+					  (Span){(const char *) &bucket, sizeof(bucket)}, job->amounts[i] * seconds);
+}
+
+static void
+add_committed(const Surveyor *surveyor, const Judged *job)
+{
+	const Buckets *buckets = &surveyor->plan.buckets;
+	const JobRecord *record = job->record;
+	double spent = seconds_between(record->started, Min(job->until, buckets->period.end));
+
+	if (record->time_limit == NO_DURATION)
+		note(surveyor, job, ODD_OPEN_COMMITMENT, "");
+	else
+		add_to_bucket(surveyor, job, buckets->count,
+					  fmax((double) record->time_limit / USECS_PER_SEC - spent, 0));
+}
+
+static void
+add_decayed(const Surveyor *surveyor, const Judged *job, double part)
+{
+	const Buckets *buckets = &surveyor->plan.buckets;
+	TimestampTz start = Max(job->record->started, buckets->period.start), at = buckets->period.end;
+
+	while (start < Min(job->until, at))
+	{
+		int bucket = bucket_at(buckets, start);
+		TimestampTz end = Min(job->until, bucket_edge(buckets, bucket + 1));
+
+		add_to_bucket(
+			surveyor, job, bucket,
+			part * decayed_seconds(seconds_between(start, end), end, surveyor->plan.half_life, at));
+		start = end;
+	}
+}
+
+static void
+visit_run(const Surveyor *surveyor, const Judged *job, double part)
+{
+	double rates[MAX_COUNTED];
+
+	for (int i = 0; i < surveyor->plan.counting->count; i++)
+		rates[i] = job->amounts[i] * part;
+	surveyor->visit(job->key, (Period){job->record->started, job->until}, rates, surveyor->visitor);
+}
+
 static void
 add_to_period(Surveyor *surveyor, const Job *given, Judged *job)
 {
@@ -393,6 +474,12 @@ add_to_period(Surveyor *surveyor, const Job *given, Judged *job)
 		if (!isnan(job->amounts[i]))
 			timeline_add_run(surveyor->survey->timelines[i], job->key,
 							 (Period){record->started, job->until}, job->amounts[i] * part);
+	if (surveyor->plan.of_grants && runs_at_end(&surveyor->plan, job))
+		add_committed(surveyor, job);
+	if (surveyor->plan.half_life > 0)
+		add_decayed(surveyor, job, part);
+	if (surveyor->visit)
+		visit_run(surveyor, job, part);
 }
 
 static inline void
@@ -456,7 +543,8 @@ surveyor_add(const Job *given, void *state)
 
 	bool has_begun = record->started < plan->period.end && plan->period.start < plan->period.end;
 	bool counts = job.verdict->is_selected &&
-				  (plan->of_present || (has_begun && job.until > plan->period.start));
+				  (plan->of_present || (has_begun && job.until > plan->period.start) ||
+				   (plan->of_grants && runs_at_end(plan, &job)));
 
 	if (!counts && !plan->lists_all)
 		return;
@@ -470,6 +558,16 @@ surveyor_add(const Job *given, void *state)
 		add_to_period(surveyor, given, &job);
 	else if (counts && record->ended == NO_TIME)
 		note(surveyor, &job, ODD_NO_END, "");
+}
+
+void
+survey_runs(const Jobs *jobs, const SurveyPlan *plan, RunVisitor visit, void *state)
+{
+	Surveyor *surveyor = surveyor_new(jobs->question, plan, jobs->table ? jobs->table->name : NULL);
+
+	surveyor->visit = visit;
+	surveyor->visitor = state;
+	jobs_visit(jobs, plan->period, surveyor_add, surveyor);
 }
 
 void

@@ -22,6 +22,27 @@ reply_alert(Reply *reply, const char *const *fields, int count)
 	}
 }
 
+Rows *
+reply_widen(Reply *reply, const MoreColumn *more)
+{
+	TupleDesc own = reply->rows->result->setDesc;
+	int count = 0;
+
+	while (more[count].name)
+		count++;
+
+	TupleDesc all = CreateTemplateTupleDesc(own->natts + count);
+
+	for (int i = 1; i <= own->natts; i++)
+		TupleDescCopyEntry(all, (AttrNumber) i, own, (AttrNumber) i);
+	for (int i = 0; i < count; i++)
+		TupleDescInitEntry(all, (AttrNumber) (own->natts + 1 + i), more[i].name, more[i].type, -1,
+						   0);
+	tuplestore_end(reply->rows->result->setResult);
+	reply->rows = rows_new(all);
+	return reply->rows;
+}
+
 RowCursor
 rows_rewind(const Rows *rows)
 {

@@ -67,6 +67,16 @@ typedef struct Reply
 /* Add a line to `alerts`. A field may be NULL. */
 extern void reply_alert(Reply *reply, const char *const *fields, int count);
 
+/* A list ends in a NULL name. */
+typedef struct MoreColumn
+{
+	const char *name;
+	Oid type;
+} MoreColumn;
+
+/* Before any row is written: add columns that only this form has, and return the new rows. */
+extern Rows *reply_widen(Reply *reply, const MoreColumn *more);
+
 /* A pass over the rows that have been written (reply.c). */
 typedef struct RowCursor
 {

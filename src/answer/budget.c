@@ -1,0 +1,384 @@
+/* fairshare_budget: what is left of each grant, and when it runs out. */
+#include "answer/answers.h"
+
+#include "catalog/pg_type.h"
+#include "utils/builtins.h"
+
+#include "answer/budgets.h"
+#include "answer/input/grants.h"
+#include "answer/lines.h"
+#include "common/encoding_sql.h"
+
+#define DAY "YYYY-MM-DD"
+#define MINUTE "YYYY-MM-DD HH24:MI"
+
+static const Described gauges[] = {
+	{"granted", "Amount times hours that was granted."},
+	{"used", "What was used of it."},
+	{"committed", "What running jobs will use of it by their time limits."},
+	{"remaining", "What is left after both."},
+	{"other", "What else was used below a sum of grants, which none of them pays for."},
+	{"rate", "Amount in use, on average over the lookback."},
+	{"used_ratio", "Used over granted."},
+	{"runs_out_timestamp_seconds", "When the grant runs out, or was used up."},
+	{NULL},
+};
+
+static const Described amounts[] = {
+	{"granted", "Granted."},
+	{"used", "Used of the grant."},
+	{"committed", "Committed to running jobs."},
+	{"remaining", "Left of the grant."},
+	{"other", "Used below a sum of grants, and not paid for by them."},
+	{NULL},
+};
+
+/* Of several resources, only the last two gauges have one unit. */
+static const Metrics metrics = {"fairshare_budget_", share_labels, gauges, amounts, true};
+static const Metrics several_metrics = {"fairshare_budget_", share_labels, gauges + 6, amounts,
+										true};
+
+/* The columns that the metrics and the text have beyond those of the function. */
+static const MoreColumn metric_columns[] = {
+	{"used_ratio", FLOAT8OID}, {"runs_out_timestamp_seconds", INT8OID}, {NULL}};
+
+static const MoreColumn text_columns[] = {
+	{"share", TEXTOID},	   {"counted", TEXTOID},  {"from", TEXTOID},		{"to", TEXTOID},
+	{"used %", FLOAT8OID}, {"runs out", TEXTOID}, {"other use", FLOAT8OID}, {NULL}};
+
+typedef VECTOR(const BudgetRow *) Chosen;
+
+/* A number with a unit, such as 30d, is counted from now. */
+static TimestampTz
+time_of_before(const Question *question)
+{
+	const char *text = option(question, OPTION_BEFORE),
+			   *name = option_name(question, OPTION_BEFORE);
+	const char *number = text + (*text == '+'), *unit = number + strspn(number, "0123456789 ");
+	Interval length;
+
+	if (unit == number || strpbrk(unit, "0123456789") || !interval_from_text(number, &length))
+		return option_time(question, OPTION_BEFORE);
+	if (interval_seconds(&length) > seconds_between(question->now, LATEST_TIME))
+		refuse("%s is \"%s\", which is not in the years 1 to 9999", name, text);
+	return DatumGetTimestampTz(DirectFunctionCall2(
+		timestamptz_pl_interval, TimestampTzGetDatum(question->now), IntervalPGetDatum(&length)));
+}
+
+/* Those of the listing. With the option `before`, only those that run out by then, and perhaps those that may. */
+static Chosen
+choose_rows(const Question *question, const Budgets *budgets, const Listing *listing,
+			bool with_doubtful)
+{
+	bool *is_listed = new_array(bool, ledger_lines(budgets->ledger));
+	bool is_alarm = option_given(question, OPTION_BEFORE);
+	TimestampTz before = is_alarm ? time_of_before(question) : DT_NOEND;
+	Chosen chosen = {0};
+
+	for (int i = 0; i < listing->count; i++)
+		is_listed[listing->lines[i]] = true;
+	for (const BudgetRow *row = budgets->rows.items;
+		 row < budgets->rows.items + budgets->rows.count; row++)
+	{
+		/* A branch's sum is nobody's grant, and one that has ended is no cause for alarm. */
+		bool alerts = row->own && row->dates.end > question->now &&
+					  (row->runs_out <= before || (with_doubtful && isnan(row->remaining)));
+
+		if (is_listed[row->line] && (alerts || !is_alarm))
+			*vector_push(chosen) = row;
+	}
+	return chosen;
+}
+
+static NameTable *
+earlier_alerts(const Question *question)
+{
+	const TextFile *state = file_of(question, FILE_STATE);
+	NameTable *lines = palloc(sizeof(NameTable));
+
+	name_table_init(lines, 0);
+	for (Span rest = state ? (Span){state->content.data, state->content.len} : (Span){0};
+		 rest.data;)
+	{
+		CHECK_FOR_INTERRUPTS();
+		name_table_enter(lines, span_split(&rest, '\n'));
+	}
+	return lines;
+}
+
+/* Where missing jobs leave open what a grant has left, its alert stays as it was. */
+void
+budgets_alert(Reply *reply, const Study *study, const Budgets *budgets)
+{
+	const Question *question = reply->question;
+
+	if (!option_given(question, OPTION_BEFORE))
+		return;
+
+	Listing listing = listing_of(question, budgets->ledger, 0);
+	Chosen chosen = choose_rows(question, budgets, &listing, true);
+	const NameTable *earlier = earlier_alerts(question);
+	TimestampTz before = time_of_before(question);
+	StringInfo alerts = &reply->alerts;
+	bool some_hold = false;
+
+	reply->is_alarm = true;
+	for (const BudgetRow **row = chosen.items; row < chosen.items + chosen.count; row++)
+	{
+		const char *fields[] = {ledger_name(budgets->ledger, (*row)->line), (*row)->resource->name};
+		int start = alerts->len;
+
+		reply_alert(reply, fields, lengthof(fields));
+
+		Span line = utf8_from_server((Span){alerts->data + start, alerts->len - start - 1});
+
+		if ((*row)->runs_out <= before)
+			some_hold = true;
+		else if (name_table_find(earlier, line))
+			reply->alert_doubt = psprintf("jobs of \"%s\" are missing", fields[0]);
+		else
+			alerts->data[alerts->len = start] = '\0';
+	}
+	if (!some_hold)
+		resetStringInfo(alerts);
+	if (study->whole->facts.jobs == 0)
+		reply->alert_doubt = psprintf("%s: no job was found", jobs_place(study->jobs, NO_COUNT));
+}
+
+/* On the session's clock. NULL for an infinite time. */
+static const char *
+time_as(TimestampTz time, const char *format)
+{
+	if (TIMESTAMP_NOT_FINITE(time))
+		return NULL;
+	return TextDatumGetCString(DirectFunctionCall2(timestamptz_to_char, TimestampTzGetDatum(time),
+												   CStringGetTextDatum(format)));
+}
+
+/* Two decimals would be noise among thousands of hours. */
+static const char *
+hours_text(double amount, double granted)
+{
+	return rounded_text(amount, granted < 1000 ? 2 : 0, true);
+}
+
+/* Where usage decays, a grant is used up for the time being, and since when is not known. */
+static const char *
+used_up_at(const Question *question, const BudgetRow *row, const char *lead, const char *format)
+{
+	if (grants_given(question)->half_life > 0)
+		return "";
+	return psprintf("%s%s", lead, time_as(row->runs_out, format));
+}
+
+static const char *
+alert_in_words(const Question *question, const char *name, const BudgetRow *row)
+{
+	bool is_partial = isnan(row->remaining);
+	const char *used =
+		psprintf("%s%s", is_partial ? "at least " : "", hours_text(row->used, row->granted));
+	const char *granted =
+		psprintf("%s %s", hours_text(row->granted, row->granted), row->resource->unit_over_time);
+
+	if (row->used >= row->granted)
+		return psprintf("%s used up its grant of %s%s, and has used %s.", name, granted,
+						used_up_at(question, row, " on ", DAY), used);
+	if (row->used + row->committed >= row->granted)
+		return psprintf("%s has used %s of its %s, and its running jobs may take the rest.", name,
+						used, granted);
+	if (is_partial)
+		return psprintf("%s has used %s of its %s, and will run out by %s.", name, used, granted,
+						time_as(row->runs_out, DAY));
+	return psprintf("%s has %s of its %s left, and will run out on %s.", name,
+					hours_text(row->remaining, row->granted), granted, time_as(row->runs_out, DAY));
+}
+
+static const char *
+outlook_in_words(const Question *question, const BudgetRow *row)
+{
+	const char *day = time_as(row->runs_out, DAY);
+
+	if (row->dates.start >= question->now)
+		return day ? psprintf("not begun, then %s", day) : "not begun";
+	if (row->used >= row->granted)
+		return psprintf("used up%s", used_up_at(question, row, " ", MINUTE));
+	if (day)
+		return day;
+	if (row->dates.end <= question->now)
+		return "ended";
+	if (isnan(row->remaining))
+		return "not known";
+	if (row->rate > 0 && (row->dates.end != DT_NOEND || grants_given(question)->half_life > 0))
+		return "lasts";
+	return NULL;
+}
+
+static double
+used_of(const BudgetRow *row, double whole)
+{
+	return row->granted != 0 ? whole * row->used / row->granted : NAN;
+}
+
+static void
+put_figures(Rows *rows, const Listing *listing, const BudgetRow *row)
+{
+	rows_line(rows, listing, row->line);
+	rows_text(rows, row->resource->name);
+	rows_float(rows, row->granted);
+	rows_float(rows, row->used);
+	rows_float(rows, row->committed);
+	rows_float(rows, row->remaining);
+	rows_float(rows, row->rate);
+	rows_time(rows, row->runs_out);
+	rows_time(rows, row->dates.start);
+	rows_time(rows, row->dates.end);
+	rows_put(rows, BoolGetDatum(row->own), true);
+	rows_float(rows, row->other);
+	rows_text(rows, unit_label(row->resource, true));
+}
+
+static void
+put_metrics(Rows *rows, const BudgetRow *row)
+{
+	rows_float(rows, used_of(row, 1));
+	rows_put(rows, Int64GetDatum(row->runs_out / USECS_PER_SEC + SECS_FROM_1970_TO_2000),
+			 row->runs_out != DT_NOEND);
+}
+
+static const char *
+as_hours(const RowCursor *cursor, const char *text, const Reply *reply)
+{
+	double granted = cell_value(cursor, rows_column(cursor->rows, "granted"));
+
+	return text ? hours_text(strtod(text, NULL), granted) : NULL;
+}
+
+static const char *
+as_tenths(const RowCursor *cursor, const char *text, const Reply *reply)
+{
+	return text ? rounded_text(strtod(text, NULL), 1, false) : NULL;
+}
+
+static const char *
+caption_of(const Study *study, bool is_partial)
+{
+	const Question *question = study->question;
+	const char *selection = selection_in_words(question, (JobGroup){OPTIONS});
+	Interval half_life = {(int64) rint(grants_given(question)->half_life * USECS_PER_SEC)};
+	Datum in_days = DirectFunctionCall1(interval_justify_hours, IntervalPGetDatum(&half_life));
+	StringInfoData caption;
+
+	initStringInfo(&caption);
+	appendStringInfoString(&caption, "Allocations");
+	if (study->counting->count == 1)
+		appendStringInfo(&caption, " in %s", study->counting->items[0].unit_over_time);
+	appendStringInfo(&caption, " as of %s", time_as(question->now, MINUTE));
+	if (selection)
+		appendStringInfo(&caption, ", for %s", selection);
+	appendStringInfo(&caption, ", at the rate of up to the last %s",
+					 option(question, OPTION_LOOKBACK));
+	if (half_life.time > 0)
+		appendStringInfo(&caption, ". Use decays with a half-life of %s",
+						 DatumGetCString(DirectFunctionCall1(interval_out, in_days)));
+	if (is_partial)
+		appendStringInfoString(&caption,
+							   ". Where remaining is empty, jobs are missing, so more may be used");
+	return caption.data;
+}
+
+/* The first row is of the least depth. */
+static void
+print_budgets(Reply *reply, const Study *study, const Listing *listing, Chosen chosen)
+{
+	TextColumn table[] = {
+		{"share"},
+		{"unit", .column = "counted"},
+		{"from"},
+		{"to"},
+		{"granted", .rewrite = as_hours},
+		{"used", .rewrite = as_hours},
+		{"used %", .rewrite = as_tenths},
+		{"committed", .rewrite = as_hours},
+		{"remaining", .rewrite = as_hours},
+		{"rate", HUNDREDTHS},
+		{"runs out"},
+		{"other use", .rewrite = as_hours},
+		{NULL},
+	};
+	Rows *rows = reply_widen(reply, text_columns);
+	bool has_other = false, is_partial = false, is_alone = study->counting->count == 1;
+
+	for (int i = 0; i < chosen.count; i++)
+	{
+		const BudgetRow *row = chosen.items[i];
+		int indent = ledger_depth(listing->ledger, row->line) -
+					 ledger_depth(listing->ledger, chosen.items[0]->line);
+
+		put_figures(rows, listing, row);
+		rows_text(rows, psprintf("%*s%s", 2 * indent, "", ledger_name(listing->ledger, row->line)));
+		rows_text(rows, row->resource->unit_over_time);
+		rows_text(rows, time_as(row->dates.start, DAY));
+		rows_text(rows, row->dates.end == DT_NOEND ? NULL : time_as(row->dates.end - 1, DAY));
+		rows_float(rows, used_of(row, 100));
+		rows_text(rows, outlook_in_words(reply->question, row));
+		rows_float(rows, row->other != 0 ? row->other : NAN);
+		rows_emit(rows);
+		has_other |= row->other > 0;
+		is_partial |= isnan(row->remaining);
+	}
+	if (!has_other)
+		table[lengthof(table) - 2].heading = NULL;
+	if (is_alone)
+		table[1] = table[0];
+	print_table(reply, caption_of(study, is_partial), is_alone ? table + 1 : table);
+}
+
+static void
+emit_budgets(Reply *reply, const Listing *listing, Chosen chosen)
+{
+	Rows *rows = reply->form == AS_PROMETHEUS ? reply_widen(reply, metric_columns) : reply->rows;
+
+	for (const BudgetRow **row = chosen.items; row < chosen.items + chosen.count; row++)
+	{
+		put_figures(rows, listing, *row);
+		if (reply->form == AS_PROMETHEUS)
+			put_metrics(rows, *row);
+		rows_emit(rows);
+		if (reply->form == AS_TEXT)
+			print_sentence(reply, alert_in_words(reply->question,
+												 ledger_name(listing->ledger, (*row)->line), *row));
+	}
+}
+
+/* A slip in the options shows before anything slow is read. */
+static void
+prepare_budget(Question *question)
+{
+	if (option_given(question, OPTION_BEFORE))
+		time_of_before(question);
+	study_needs(question, true, false);
+}
+
+static void
+give_budget(Reply *reply)
+{
+	Study *study = study_open(reply->question);
+	const Budgets *budgets = budgets_find(study);
+	Listing listing = listing_of(reply->question, budgets->ledger, 0);
+	Chosen chosen = choose_rows(reply->question, budgets, &listing, false);
+
+	budgets_alert(reply, study, budgets);
+	reply->counting = study->counting;
+	reply->metrics = study->counting->count > 1 ? &several_metrics : &metrics;
+	if (reply->form == AS_PROMETHEUS)
+		reply->data_age = study_data_age(study);
+	if (reply->form == AS_TEXT && !reply->is_alarm)
+		print_budgets(reply, study, &listing, chosen);
+	else
+		emit_budgets(reply, &listing, chosen);
+}
+
+const Answer budget_answer = {"fairshare_budget", BUDGET, .prepare = prepare_budget,
+							  .give = give_budget};
+
+ANSWER_FUNCTION(fairshare_budget, budget_answer);

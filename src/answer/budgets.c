@@ -1,0 +1,290 @@
+#include "answer/budgets.h"
+
+#include "utils/fmgrprotos.h"
+
+#include "answer/spending.h"
+#include "common/json_text.h"
+
+/* After this many half-lives, a thousandth of usage is left. */
+#define NEEDED_HALF_LIVES 10
+
+/* A page leaves out the grants of a resource that its jobs do not show, where that is not its reader's doing. */
+static bool
+is_left_out(const Study *study, const GivenGrants *grants, const Counted *resource)
+{
+	const char *blind =
+		jobs_without(study->jobs, ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION));
+
+	if (resource->is_cpu || counting_find(study->counting, resource->name))
+		return false;
+	if (blind && grants->is_incidental)
+		caveat(study->question, "%s has no list of resources, so the grants of %s are left out",
+			   blind, resource->name);
+	else if (counts_gpus(resource) && !site_accounts_for(study->question, resource))
+		caveat(study->question, NOT_ACCOUNTED ", and its grants are left out", resource->name);
+	else
+		return false;
+	return true;
+}
+
+static const Counting *
+count_for_page(const Study *study, const GivenGrants *grants)
+{
+	const Counting *all = counting_new(grants->resources);
+	Strings kept = {new_array(const char *, all->count)};
+
+	for_each_counted(resource, all)
+		if (!is_left_out(study, grants, resource))
+			kept.items[kept.count++] = resource->name;
+	return counting_open_beside(study->jobs, kept, study->counting);
+}
+
+/* The start of the jobs that bear on grants since a time. */
+static TimestampTz
+needed_from(const GivenGrants *grants, TimestampTz since)
+{
+	double seconds = grants->half_life > 0 ? NEEDED_HALF_LIVES * grants->half_life : INFINITY;
+
+	return Max(since, grants_time_before(grants, seconds));
+}
+
+static void
+check_cover(const Study *study, const GivenGrants *grants, Period covered)
+{
+	const RunsExtent *extent = &study->past->facts.extent;
+	TimestampTz needed = needed_from(grants, grants->needs_all ? DT_NOBEGIN : grants->since);
+	Period period = {Min(grants->since, grants->needs_all ? extent->first_start : DT_NOEND),
+					 grants->at};
+	const char *gap = NULL;
+
+	if (needed < Min(covered.start, grants->at))
+		gap = psprintf("they are known only from %s", timestamptz_to_str(covered.start));
+	else if (grants->at > covered.end)
+		gap = psprintf("they are known only until %s", timestamptz_to_str(covered.end));
+	else if (covered.end == DT_NOEND && period.start < period.end)
+		gap = period_gap(period, extent, session_timezone);
+	if (gap)
+		caveat(study->question, "the jobs do not %scover the time of the grants: %s",
+			   covered.end == DT_NOEND ? "seem to " : "", gap);
+}
+
+/* The time before the first job would make the rate look low, unless a grant was there to be used. */
+static TimestampTz
+start_of_usage(const Study *study, const GivenGrants *grants, TimestampTz lookback)
+{
+	const RunsExtent *extent = &study->past->facts.extent;
+	TimestampTz start = Min(grants->since, grants->at - USECS_PER_SEC);
+
+	if (extent->runs == 0)
+		start = Min(start, lookback);
+	else
+		start = Min(start,
+					grants->needs_all ? extent->first_start : Max(lookback, extent->first_start));
+	for (int place = 0; grants->needs_all && place < grants->resources.count; place++)
+		for (int i = 0; i < grants->by_resource[place].count; i++)
+		{
+			Period dates = grants->by_resource[place].items[i].dates;
+
+			if (dates.start == DT_NOBEGIN)
+				start = Min(start, dates.end - USECS_PER_SEC);
+		}
+	return start;
+}
+
+static void
+check_strangers(Question *question, const GivenGrants *grants, const Ledger *ledger)
+{
+	int count = ledger->unknown.entries.count;
+
+	if (count > 0 && !option_given(question, OPTION_UNDER))
+		caveat(
+			question,
+			"%s: \"%s\" is not a share of the tree, so only jobs of exactly that share count for it%s",
+			grants->source, name_table_sorted(&ledger->unknown)[0]->name,
+			count > 1 ? psprintf(" (and so for %d more)", count - 1) : "");
+}
+
+static const Ledger *
+ledger_of_grants(const ShareTree *tree, const GivenGrants *grants)
+{
+	Ledger *ledger = ledger_new(tree, 0);
+
+	for (int share = 0; share < grants->tree->count; share++)
+		ledger_line(ledger, span_of(share_name(grants->tree, share)));
+	return ledger;
+}
+
+/* Where jobs are missing, the others may show that a grant runs out, but not what is left of it. */
+static BudgetRow
+row_of(const Budget *budget, int line, const GivenGrants *grants, Period covered)
+{
+	const Terms *terms = &budget->terms[line];
+	Period needed = {needed_from(grants, terms->since), Min(terms->dates.end, grants->at)};
+	bool is_partial =
+		needed.start < needed.end && (needed.start < covered.start || needed.end > covered.end);
+
+	return (BudgetRow){
+		.granted = budget->granted[line] / SECS_PER_HOUR,
+		.used = budget->used[line] / SECS_PER_HOUR,
+		.committed = budget->committed[line] / SECS_PER_HOUR,
+		.remaining = is_partial ? NAN : budget->remaining[line] / SECS_PER_HOUR,
+		.rate = grants->at > covered.end ? NAN : budget->rate[line],
+		.other = budget->other[line] / SECS_PER_HOUR,
+		.runs_out = DatumGetTimestampTz(DirectFunctionCall2(
+			timestamptz_scale, TimestampTzGetDatum(budget->runs_out[line]), Int32GetDatum(0))),
+		.dates = terms->dates,
+		.own = terms->own,
+	};
+}
+
+/* The line of another ledger of the same tree; or -1. */
+static int
+same_line_of(const Ledger *other, const Ledger *ledger, int line)
+{
+	if (line < ledger->tree->count)
+		return line;
+
+	const NameEntry *entry = name_table_find(&other->unknown, span_of(ledger_name(ledger, line)));
+
+	return entry ? other->tree->count + entry->id : -1;
+}
+
+static void
+list_rows(Budgets *budgets, const Study *study, const Budget *by_resource, Period covered)
+{
+	const int *order = ledger_order(budgets->ledger);
+
+	for (const int *line = order; line < order + ledger_lines(budgets->ledger); line++)
+		for (int i = 0; i < study->counting->count; i++)
+		{
+			int own = same_line_of(by_resource[i].ledger, budgets->ledger, *line);
+
+			CHECK_FOR_INTERRUPTS();
+			if (own < 0 || isnan(by_resource[i].granted[own]))
+				continue;
+
+			BudgetRow row = row_of(&by_resource[i], own, grants_given(study->question), covered);
+
+			row.line = *line;
+			row.resource = &study->counting->items[i];
+			*vector_push(budgets->rows) = row;
+		}
+}
+
+/* The study has the grants' resources and the tree of their moment. */
+static const Budgets *
+audit_grants(Study *study, const GivenGrants *grants)
+{
+	Question *question = study->question;
+	Budgets *budgets = palloc0(sizeof(Budgets));
+	TimestampTz known[] = {DT_NOBEGIN, DT_NOEND};
+	TimestampTz lookback = grants->at - (int64) rint(grants->lookback * USECS_PER_SEC);
+
+	jobs_require_times(study->jobs);
+	*budgets = (Budgets){grants->at, ledger_of_grants(study->tree, grants)};
+	check_strangers(question, grants, budgets->ledger);
+	if (file_times(question, FILE_WINDOW, known, lengthof(known)) && known[0] < grants->at)
+		lookback = Max(lookback, known[0]);
+
+	SurveyPlan plan = spending_plan(study, lookback);
+	Period covered = {known[0], known[1]};
+
+	study->whole = study->past = survey_jobs(study->jobs, &plan);
+	study->during = plan.buckets.period;
+	study->during.start = Max(study->during.start, start_of_usage(study, grants, lookback));
+	check_cover(study, grants, covered);
+	if (grants->usage_factors && !jobs_have(study->jobs, ROLE_QOS))
+		caveat(question, "%s has no column \"qos\", so no UsageFactor is applied",
+			   jobs_without(study->jobs, ROLE_BIT(ROLE_QOS)));
+	list_rows(budgets, study, spending_settle(study, &plan, lookback), covered);
+	return budgets;
+}
+
+/* The page's own survey has been checked, but not for resources that only the grants have. */
+static const Budgets *
+find_for_page(Study *page, const GivenGrants *grants)
+{
+	if (page->shares == NULL)
+		study_whole(page);
+
+	Study study = *page;
+	bool counts_more = false;
+
+	study.counting = count_for_page(page, grants);
+	if (study.counting->count == 0)
+		return NULL;
+	SPEAKING_OF(study.shares->source, study.tree = dated_tree_at(study.shares->dated, grants->at));
+
+	const Budgets *budgets = audit_grants(&study, grants);
+	const char *under = option(page->question, OPTION_UNDER);
+
+	page->whole = study.whole;
+	for_each_counted(resource, study.counting)
+		counts_more |= !resource->is_cpu && !counting_find(page->counting, resource->name);
+	if (counts_more && !grants->is_incidental &&
+		(under == NULL || share_find(study.tree, span_of(under)) != NO_SHARE))
+		study_conclude(&study, study.past);
+	return budgets;
+}
+
+const Budgets *
+budgets_find(Study *study)
+{
+	const GivenGrants *grants = grants_given(study->question);
+
+	if (grants == NULL || (grants->is_incidental && !jobs_have_times(study->jobs)))
+		return NULL;
+	if (!asks_for(study->question, BUDGET))
+		return find_for_page(study, grants);
+
+	study->tree = shares_now(study->shares);
+
+	const Budgets *budgets = audit_grants(study, grants);
+
+	study_conclude(study, study->past);
+	check_runs(study, true);
+	check_budget_strays(study);
+	return budgets;
+}
+
+static void
+write_amount(StringInfo json, const char *key, double amount)
+{
+	if (isfinite(amount))
+		json_write_float(json, key, amount);
+	else
+		json_write_string(json, key, NULL);
+}
+
+static void
+write_time(StringInfo json, const char *key, TimestampTz time)
+{
+	json_write_string(json, key, TIMESTAMP_NOT_FINITE(time) ? NULL : time_text(time));
+}
+
+const char *
+budgets_json(const Budgets *budgets)
+{
+	StringInfoData json;
+
+	initStringInfo(&json);
+	appendStringInfoChar(&json, '[');
+	for (const BudgetRow *row = budgets->rows.items;
+		 row < budgets->rows.items + budgets->rows.count; row++)
+	{
+		json_write_open(&json, NULL, '{');
+		json_write_string(&json, "name", ledger_name(budgets->ledger, row->line));
+		json_write_string(&json, "unit", row->resource->unit_over_time);
+		write_amount(&json, "granted", row->granted);
+		write_amount(&json, "used", row->used);
+		write_amount(&json, "committed", row->committed);
+		write_amount(&json, "remaining", row->remaining);
+		write_amount(&json, "other", row->other);
+		write_time(&json, "runs_out", row->runs_out);
+		write_time(&json, "from", row->dates.start);
+		write_time(&json, "to", row->dates.end);
+		appendStringInfo(&json, ",\"own\":%s}", row->own ? "true" : "false");
+	}
+	appendStringInfoChar(&json, ']');
+	return json.data;
+}
