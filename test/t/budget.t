@@ -5,7 +5,7 @@ use warnings;
 
 use lib 'test/t/lib';
 use Fairshare::Clock qw(epoch);
-use Fairshare::Test  qw(fairshare output rows column near refuses scratch write_file read_file);
+use Fairshare::Test  qw(fairshare output rows column near refuses scratch sql write_file read_file);
 use Test::More;
 
 my $DAY = 86_400;
@@ -141,6 +141,17 @@ subtest 'GrpTRESMins is counted as Slurm counts it' => sub {
     like($row->{runs_out}, qr/^2026-04-22 00:/, 'seven eighths of the level are reached a week later');
     is(output('budget', site(@decaying, hours => 100), '--before', '1d'),
         "lab used up its grant of 100 core-hours, and has used 1916.47.\n", 'an alert has no date that is not known');
+};
+
+subtest "a site's limits hold for shares and jobs from elsewhere" => sub {
+    my @site = site(half_life => '7-00:00:00', factor => 0.5, hours => 2000);
+    my $used = 0.5 * 8 * 24 * 7 / log(2) * (1 - 2**(-45 / 7));
+    my $tree = write_file('other.csv', 'name,parent,weight', 'all,,1', 'lab,all,1');
+
+    sql(q{CREATE TABLE runs AS SELECT 'lab' AS share, 'high' AS qos, 8 AS cpus, timestamptz '2026-03-01Z' AS started,
+                                      timestamptz '2026-04-15Z' AS ended});
+    near(row_of('all', @site, '--shares',     $tree)->{used},  $used, 'another tree');
+    near(row_of('lab', @site, '--jobs-table', 'runs')->{used}, $used, 'a table of jobs');
 };
 
 subtest 'what is left is not known without all the jobs' => sub {
