@@ -30,33 +30,3 @@ RETURNS TABLE (
     amount float8, reason text, priority bigint, details jsonb, line bigint)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION packed_jobs(bytea) IS 'support: packed jobs as rows, each job once';
-
-CREATE FUNCTION packed_job_ids(jobs bytea)
-RETURNS TABLE (cluster text, job_id text, raw_id bigint)
-    AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION packed_job_ids(bytea) IS 'support: the ids of packed jobs';
-
-CREATE FUNCTION packed_job(
-    cluster text, job_id text, raw_id bigint, name text, owner text, account text, share text,
-    partition text, qos text, state text, submitted timestamptz, eligible timestamptz,
-    started timestamptz, ended timestamptz, elapsed interval, time_limit interval, tasks bigint,
-    nodes bigint, cpus bigint, request resource_request, allocation resources, fields jsonb,
-    amount float8, reason text, priority bigint, details jsonb, line bigint, stored bigint)
-RETURNS bytea
-    AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION packed_job(
-    text, text, bigint, text, text, text, text, text, text, text, timestamptz, timestamptz,
-    timestamptz, timestamptz, interval, interval, bigint, bigint, bigint, resource_request,
-    resources, jsonb, float8, text, bigint, jsonb, bigint, bigint) IS
-    'support: a table''s row as a packed job';
-
-CREATE FUNCTION packed_job_changes(jobs bytea, stored_jobs bytea, one_run boolean, stored_zone text)
-RETURNS TABLE (
-    cluster text, job_id text, raw_id bigint, name text, owner text, account text, share text,
-    partition text, qos text, state text, submitted timestamptz, eligible timestamptz,
-    started timestamptz, ended timestamptz, elapsed interval, time_limit interval, tasks bigint,
-    nodes bigint, cpus bigint, request resource_request, allocation resources, fields jsonb,
-    amount float8, reason text, priority bigint, details jsonb, line bigint, stored bigint)
-    AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION packed_job_changes(bytea, bytea, boolean, text) IS
-    'support: the rows that a table gets from packed jobs, and which stored row each replaces';

@@ -10,6 +10,8 @@ ALTER FUNCTION share_alerts(share_tree, share_usage, float8, float8, text, text[
 ALTER FUNCTION resource_report(share_tree, share_resources, resources, text, text[], text[]) CALLED ON NULL INPUT;
 ALTER FUNCTION resource_entitlements(share_tree, share_resources, resources, text, text, text[], text[]) CALLED ON NULL INPUT;
 
+-- The upgrade from 0.1.0 does not create the support functions that have gone since.
+DROP FUNCTION IF EXISTS packed_job, packed_job_ids, packed_job_changes;
 DROP FUNCTION share_budget_terms(share_tree, share_timeline, share_usage, timestamptz, share_usage, interval, jsonb);
 CREATE FUNCTION share_budget_terms(
     tree share_tree, timeline share_timeline, granted share_usage, at timestamptz,

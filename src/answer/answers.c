@@ -9,11 +9,12 @@
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
+#include "answer/input/loaded_site.h"
 #include "common/arguments_sql.h"
 
 /* The other forms of a topic come before its plain one. */
 static const Answer *const answers[] = {&report_answer, &history_answer, &check_answer,
-										&budget_answer};
+										&budget_answer, &load_answer};
 
 const Answer *
 answer_for(const Options *options)
@@ -23,6 +24,31 @@ answer_for(const Options *options)
 			(answers[i]->form == 0 || options->values[answers[i]->form]))
 			return answers[i];
 	refuse("there is no answer \"%s\"", topic_name(options->topic));
+}
+
+FileKind
+answer_prepare(Question *question, const Answer *answer)
+{
+	if (question->files->asked == 0)
+		question->files->site = loaded_site_find(question);
+	for (;;)
+	{
+		answer->prepare(question);
+
+		FileKind kind = files_ask(question);
+
+		if (kind == FILE_KINDS || question->files->site == NULL || file_is_named(question, kind))
+			return kind;
+		loaded_site_give(question, kind);
+	}
+}
+
+/* No more files come from the command. */
+static void
+prepare_wholly(Question *question, const Answer *answer)
+{
+	while (answer_prepare(question, answer) != FILE_KINDS)
+		continue;
 }
 
 static Reply *
@@ -56,9 +82,11 @@ columns_of(const Question *question, const Answer *answer)
 Reply *
 answer_as(Question *question, const Answer *answer, ReplyForm form)
 {
-	Reply *reply = reply_new(question, form, rows_new(columns_of(question, answer)));
+	Reply *reply = reply_new(
+		question, form,
+		rows_new(answer->function ? columns_of(question, answer) : CreateTemplateTupleDesc(0)));
 
-	answer->prepare(question);
+	prepare_wholly(question, answer);
 	answer->give(reply);
 	return reply;
 }
@@ -120,7 +148,7 @@ answer_in_sql(FunctionCallInfo fcinfo, const Answer *answer)
 	take_arguments(question, fcinfo, 0);
 	check_form(question, answer);
 	question_settle(question);
-	answer->prepare(question);
+	prepare_wholly(question, answer);
 	answer->give(reply_new(question, AS_ROWS, rows));
 	AtEOXact_GUC(true, settings);
 	return (Datum) 0;

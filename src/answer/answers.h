@@ -6,7 +6,7 @@
 
 typedef struct Answer
 {
-	const char *function;
+	const char *function; /* NULL if only the command asks for it */
 	Topic topic;
 	OptionId
 		form; /* the option by which the command chooses it among those of its topic; 0 for none */
@@ -21,9 +21,13 @@ extern const Answer report_answer;
 extern const Answer history_answer;
 extern const Answer check_answer;
 extern const Answer budget_answer;
+extern const Answer load_answer;
 
 /* That of a subcommand with these options (answers.c). */
 extern const Answer *answer_for(const Options *options);
+
+/* Prepare it, and take what a loaded site gives. Returns the next kind of file for the command to send, or FILE_KINDS. */
+extern FileKind answer_prepare(Question *question, const Answer *answer);
 
 /* The body of an answer's SQL function. Its arguments are known by their names. */
 extern Datum answer_in_sql(FunctionCallInfo fcinfo, const Answer *answer);

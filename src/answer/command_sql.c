@@ -86,10 +86,7 @@ fairshare_next(PG_FUNCTION_ARGS)
 	Rows *rows = rows_begin(fcinfo);
 	MemoryContext caller = begin_step();
 	Question *question = conversation->question;
-
-	conversation->answer->prepare(question);
-
-	FileKind kind = files_ask(question);
+	FileKind kind = answer_prepare(question, conversation->answer);
 
 	if (kind != FILE_KINDS)
 	{
@@ -120,7 +117,7 @@ fairshare_caveat(PG_FUNCTION_ARGS)
 {
 	MemoryContext caller = begin_step();
 
-	caveat(conversation->question, "%s", argument_string(fcinfo, 0));
+	files_note(conversation->question, argument_string(fcinfo, 0));
 	return end_step(caller);
 }
 

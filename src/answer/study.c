@@ -14,7 +14,7 @@ period_wanted(const Question *question)
 	if (option_given(question, OPTION_PERIOD))
 		return option(question, OPTION_PERIOD);
 	if (option_given(question, OPTION_JOBS) ||
-		(site_gives_jobs(question) && option_given(question, OPTION_SITE)))
+		(site_gives_jobs(question) && site_is_snapshot(question)))
 		return "all";
 	return DEFAULT_PERIOD;
 }
@@ -395,7 +395,7 @@ study_data_age(Study *study)
 
 	if (latest != DT_NOBEGIN)
 		return seconds_between(latest, study->question->now);
-	return study->jobs->pile && file_times(study->question, FILE_TIME, &latest, 1)
+	return file_times(study->question, FILE_TIME, &latest, 1)
 			   ? seconds_between(latest, GetCurrentTimestamp())
 			   : NAN;
 }

@@ -214,6 +214,32 @@ send_files(const SimpleStringList *job_paths)
 	}
 }
 
+/* It is the window that a history of that period would ask sacct for. */
+Window
+ask_window(const char *period)
+{
+	StringInfoData json;
+
+	initStringInfo(&json);
+	appendStringInfoString(&json, "{\"slurm\":true,\"period\":");
+	append_string(&json, period);
+	if (option_given(OPTION_TIMEZONE))
+	{
+		appendStringInfoString(&json, ",\"timezone\":");
+		append_string(&json, option(OPTION_TIMEZONE));
+	}
+	appendStringInfoChar(&json, '}');
+	session_begin("READ ONLY");
+	PQclear(call("fairshare_ask", 3, (Argument[]){{"history"}, {json.data}, {""}}));
+	PQclear(call("fairshare_next", 0, NULL));
+	send_input(site_open(SITE_TIME));
+
+	Window window = window_of(call("fairshare_next", 0, NULL));
+
+	execute("COMMIT");
+	return window;
+}
+
 static void
 send_caveat(const char *message)
 {
@@ -235,7 +261,10 @@ ask(void)
 
 	if (option_given(OPTION_SITE))
 		site_time();
-	session_begin("ISOLATION LEVEL REPEATABLE READ READ ONLY");
+
+	/* After a lock, each statement of a load must see what the one before it stored. */
+	session_begin(command->id == LOAD ? "ISOLATION LEVEL READ COMMITTED"
+									  : "ISOLATION LEVEL REPEATABLE READ READ ONLY");
 	PQclear(
 		call("fairshare_ask", 3,
 			 (Argument[]){{command->name}, {options_as_json()}, {why_subject ? why_subject : ""}}));

@@ -62,7 +62,6 @@ extern int run_versus(void);
 extern int run_replay(void);
 extern int run_replay_nodes(void);
 extern int run_tune(void);
-extern int run_load(void);
 extern int run_snapshot(void);
 
 #endif

@@ -78,7 +78,7 @@ const Command commands[] = {
 	 "from the first submission to the last). It changes nothing.",
 	 "  fairshare tune --slurm --target physics=35\n"
 	 "  fairshare tune --jobs jobs.csv --shares tree.csv --cpus 4096 --target hep=30%,astro=10%\n"},
-	{LOAD, "load", run_load, "[OPTION]... FILE...",
+	{LOAD, "load", ask, "[OPTION]... FILE...",
 	 "add jobs to a table, or update them; keep tables of shares and nodes",
 	 "It loads all of the files or nothing, and creates the table if need be. Exports may\n"
 	 "overlap, so each job needs an id and a submission. A FILE may be\n"

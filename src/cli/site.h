@@ -51,6 +51,9 @@ extern const char *site_file_name(SiteFile file);
 /* The present: that of the snapshot, or when this was first asked. */
 extern int64 site_time(void);
 
+/* What a period means, as the extension works it out (ask.c). */
+extern Window ask_window(const char *period);
+
 /* Say what sacct is to be asked for, before it is opened. A snapshot has what it has. */
 extern void site_ask_for(Window window);
 

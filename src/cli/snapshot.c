@@ -1,10 +1,11 @@
 /* fairshare snapshot */
-#include "session.h"
+#include "cli.h"
 
 #include <time.h>
 
 #include "folder.h"
-#include "sources.h"
+#include "options.h"
+#include "site.h"
 
 /* Enough for last-month, on any day. */
 #define DEFAULT_DAYS 62
@@ -14,11 +15,8 @@ static Window
 sacct_window(void)
 {
 	if (option_given(OPTION_PERIOD) || option_given(OPTION_TIMEZONE))
-	{
-		session_open();
-		return period_window(option_given(OPTION_PERIOD) ? option(OPTION_PERIOD)
-														 : CppAsString2(DEFAULT_DAYS) "d");
-	}
+		return ask_window(option_given(OPTION_PERIOD) ? option(OPTION_PERIOD)
+													  : CppAsString2(DEFAULT_DAYS) "d");
 	option_only_for(OPTION_DBNAME,
 					"a snapshot with --period or --timezone, which the database works out");
 

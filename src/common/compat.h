@@ -31,7 +31,9 @@
 #define JSON_ACTION_DONE JSON_SUCCESS
 #define range_from_bounds(...) make_range(__VA_ARGS__, false, NULL)
 #define decode_date_time(...) DecodeDateTime(__VA_ARGS__, &(DateTimeErrorExtra){0})
+#define owns_table(table) object_ownercheck(RelationRelationId, table, GetUserId())
 #else
+#define owns_table(table) pg_class_ownercheck(table, GetUserId())
 #define wants_soft_errors(context) false
 #define save_soft_error(context, error) ReThrowError(error)
 #define JsonActionResult void

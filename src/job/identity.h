@@ -55,7 +55,7 @@ extern JobKeys job_keys(JobIds ids);
  */
 extern int job_part(JobIds ids, int position, int parts);
 
-/* With `one_run`, as in a table that 0.1.0 made, a submission has no second run. */
+/* With `one_run`, all runs of a submission are the same job. */
 extern bool same_job(const JobRecord *a, const JobRecord *b, bool one_run);
 
 /* Two that are not known, or were not read, are the same. */

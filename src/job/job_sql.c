@@ -100,20 +100,25 @@ rows_job_column(Rows *rows, JobColumn column, const void *field)
 }
 
 void
+rows_job(Rows *rows, Span packed, JobColumn end)
+{
+	PackCursor cursor = pack_open(packed);
+	Span field; /* or a number, which is no larger */
+
+	memset(rows->nulls, true, sizeof(rows->nulls));
+	for (cursor.known &= JOB_BIT(end) - 1; cursor.known != 0;)
+		rows_job_column(rows, pack_take(&cursor, &field), &field);
+	rows->column = (int) end;
+}
+
+void
 rows_emit_jobs(Rows *rows, const PackedJobs *jobs, JobColumn end)
 {
 	for (int i = 0; i < jobs->count; i++)
 	{
 		if (jobs->items[i].length == 0)
 			continue;
-
-		PackCursor cursor = pack_open(jobs->items[i]);
-		Span field; /* or a number, which is no larger */
-
-		memset(rows->nulls, true, sizeof(rows->nulls));
-		for (cursor.known &= JOB_BIT(end) - 1; cursor.known != 0;)
-			rows_job_column(rows, pack_take(&cursor, &field), &field);
-		rows->column = (int) end;
+		rows_job(rows, jobs->items[i], end);
 		rows_emit(rows);
 	}
 }

@@ -10,6 +10,9 @@
 extern void argument_job_column(FunctionCallInfo fcinfo, int number, JobRecord *job,
 								JobColumn column);
 
+/* A record's columns before `end`, at the start of a row. */
+extern void rows_job(Rows *rows, Span packed, JobColumn end);
+
 /* A row for each record that is not empty, with the columns before `end`. */
 extern void rows_emit_jobs(Rows *rows, const PackedJobs *jobs, JobColumn end);
 

@@ -234,7 +234,7 @@ find_same(Row *kept, int end, const JobRecord *job, RepeatRule rule)
 	for (int i = end - 1; i >= Max(end - NEIGHBOURS, 0); i--)
 	{
 		if ((job->stored != NO_COUNT && kept[i].job.stored != NO_COUNT) ||
-			!same_job(&kept[i].job, job, rule == MERGE_RUNS))
+			!same_job(&kept[i].job, job, false))
 			continue;
 		if (!shares_source(&kept[i], job))
 			return &kept[i];
@@ -365,12 +365,10 @@ shift_from_stored(const Row *rows, int count, int position)
 	return 0;
 }
 
-ShiftedJob
-jobs_find_shifted(const PackedJobs *jobs, bool other_zone)
+void
+jobs_find_shifted(const PackedJobs *jobs, bool other_zone, ShiftedJobs *found)
 {
 	Groups groups = find_groups(jobs);
-	ShiftedJob found = {0};
-	int shifted = 0, met = 0;
 
 	for (int leader = 0; leader < jobs->count; leader++)
 	{
@@ -388,11 +386,13 @@ jobs_find_shifted(const PackedJobs *jobs, bool other_zone)
 
 			CHECK_FOR_INTERRUPTS();
 			if (job->stored != NO_COUNT && (job->marks & MARK_MERGED))
-				met++;
-			if (seconds != 0 && shifted++ == 0)
-				found = (ShiftedJob){job->job_id, seconds};
+				found->met++;
+			if (seconds == 0 || (found->count++ > 0 && found->line < job->line))
+				continue;
+			snprintf(found->job_id, sizeof(found->job_id), "%.*s", SPAN_FORMAT(job->job_id));
+			found->line = job->line;
+			found->seconds = seconds;
 		}
 		pfree(rows);
 	}
-	return shifted > met ? found : (ShiftedJob){0};
 }

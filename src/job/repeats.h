@@ -9,7 +9,6 @@ typedef enum RepeatRule
 	KEEP_REPEATS,
 	MERGE_REPEATS,
 	MERGE_BY_KEY, /* also refuse jobs that a table's key would not keep apart */
-	MERGE_RUNS,	  /* also merge the runs of one submission */
 } RepeatRule;
 
 /*
@@ -21,17 +20,22 @@ extern void jobs_settle(PackedJobs *jobs, RepeatRule rule);
 /* Move a run's start, and its submission, to a later moment within it. */
 extern void job_begin_at(JobRecord *job, TimestampTz begin);
 
-/* A new job that is a stored one with its times read in another zone. */
-typedef struct ShiftedJob
+/* New jobs that are stored ones with their times read in another zone. */
+typedef struct ShiftedJobs
 {
-	Span job_id;
-	int seconds; /* 0 if there is none */
-} ShiftedJob;
+	int64 count;
+	int64 met; /* the jobs that met their stored row instead */
+
+	/* Of the first in the files */
+	char job_id[NAMEDATALEN];
+	int64 line;
+	int seconds;
+} ShiftedJobs;
 
 /*
- * Among settled jobs. One is found only if they outnumber those that met their stored row. A user's
- * own ids may come again by the clock, so those count only with an `other_zone` than the table's.
+ * Add those among settled jobs. A user's own ids may come again by the clock, so they count only with an
+ * `other_zone` than the table's.
  */
-extern ShiftedJob jobs_find_shifted(const PackedJobs *jobs, bool other_zone);
+extern void jobs_find_shifted(const PackedJobs *jobs, bool other_zone, ShiftedJobs *found);
 
 #endif

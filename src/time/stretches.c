@@ -127,7 +127,7 @@ stretches_begin(const DatedShares *shares, Period period)
 	return stretches;
 }
 
-static bool
+bool
 same_tree(const ShareTree *a, const ShareTree *b)
 {
 	return VARSIZE(a) == VARSIZE(b) && memcmp(a, b, VARSIZE(a)) == 0;

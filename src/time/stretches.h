@@ -41,6 +41,8 @@ extern DatedShares *dated_shares_read(Span json);
 
 extern const ShareTree *dated_tree_at(const DatedShares *shares, TimestampTz time);
 
+extern bool same_tree(const ShareTree *a, const ShareTree *b);
+
 /* A walk through a period. Two stretches that follow each other have different trees. */
 typedef struct Stretches
 {

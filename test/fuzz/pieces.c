@@ -133,7 +133,7 @@ settle_packed(Span bytes, RepeatRule rule)
 	for (int i = 0; i < jobs.count; i++)
 		jobs.items[i] = exact_copy(jobs.items[i]);
 	jobs_settle(&jobs, rule);
-	jobs_find_shifted(&jobs, true);
+	jobs_find_shifted(&jobs, true, &(ShiftedJobs){0});
 
 	/* What goes on to the rows and to the sums. */
 	for (int i = 0; i < jobs.count; i++)

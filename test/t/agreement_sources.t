@@ -75,12 +75,11 @@ for my $setting ([ 'plain', 1 ], [ 'dated', 0 ], [ 'none', 0 ]) {
     my $file = answers('CSV', $site, 'rooted', @of_accounts);
 
     agree(answers('sacct',           $site, 'plain', @of_accounts), $file, 'sacct');
-    agree(answers('loaded snapshot', $site, 'plain', @of_accounts), $file, 'loaded snapshot');
 
     # For the present, Slurm is asked only for its queue. So no job that has ended counts as "other".
     my $queue = { %{$site}, jobs => [ grep { !$_->{ended} } @{ $site->{jobs} } ] };
-    agree(answers('snapshot', $site, 'plain', @of_accounts),
-        { %{$file}, %{ answers('CSV', $queue, 'rooted', @of_the_present) } }, 'snapshot');
+    my $of_site = { %{$file}, %{ answers('CSV', $queue, 'rooted', @of_the_present) } };
+    agree(answers($_, $site, 'plain', @of_accounts), $of_site, $_) for 'snapshot', 'loaded snapshot';
 }
 
 # A log has only jobs that have ended, and names a user without the account.

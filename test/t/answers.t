@@ -68,7 +68,6 @@ for my $setting ([ 'plain table', 'dated', 'CSV' ], [ 'loaded CSV', 'plain', 'CS
         my $rows = function_rows($function, $line, $site);
 
         faultless([ differences(as_printed($rows, command_rows($tables, $line, $parts))) ], "$of_tables: $line");
-        next if $of_files eq 'snapshot' && $line =~ /^report(?! --period)/;
         faultless([ differences(as_printed($rows, command_rows($files, $line, $parts))) ], "$of_files: $line");
     }
 }

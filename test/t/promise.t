@@ -112,10 +112,8 @@ sub same_answer {
 
 sub install {
     my ($release, $version) = @_;
-    my $script = sql(q{SELECT setting FROM pg_config WHERE name = 'SHAREDIR'}) . "/extension/fairshare--$version.sql";
 
-    copy("sql/released/fairshare--$version.sql", $script) or croak "$script: $!";
-    chmod 0644, $script;
+    run('test/offer-release', $version);
     sql($quiet, 'DROP SCHEMA IF EXISTS kept, public CASCADE', 'CREATE SCHEMA public', "CREATE EXTENSION fairshare VERSION '$version'");
     psql('-f', "$release/loaded.sql");
     return;

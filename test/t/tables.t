@@ -16,7 +16,9 @@ for my $line ([qw(report --period all)], [qw(report --period all --resource cpu 
     is_deeply(rows(@{$line}, @now), rows(@{$line}, '--site', $site), "@{$line}: the loaded nodes are the capacity");
 }
 is(column(rows('report'), 'pledged')->{root}, 264, 'the present is set against all 264 cores');
-is(column(rows(qw(report --unit slots)), 'pledged')->{root}, 96, '... but not amounts of another unit');
+output(qw(load --jobs-table exported), "$site/sacct.psv");
+is(column(rows(qw(report --jobs-table exported)), 'pledged')->{root}, 264, '... also of an export');
+is(column(rows(qw(report --jobs-table exported --unit slots)), 'pledged')->{root}, 96, '... but not amounts of another unit');
 is_deeply([ map { $_->{name} } @{ rows('check') } ], [ map { $_->{name} } @{ rows('check', '--site', $site) } ], 'check names the same shares');
 
 my @nodes = ('name,cpus,memory_gb,gpus,partitions', 'c1,32,128,0,batch', '"g""1",64,512,4,"batch,gpu"');
@@ -90,7 +92,7 @@ my $fields = 'JobID|JobIDRaw|User|Account|State|Submit|Start|End|Elapsed|AllocCP
 my ($began, $ended, $later) = map { $time - $_ * $day } 10, 9, 5;
 mkdir scratch('slurm') or BAIL_OUT('no folder');
 run('sh', '-c', '. test/slurm/mock.sh && mock_slurm "$1"', 'sh', scratch('slurm'));
-write_file("slurm/$_") for qw(scontrol-nodes.txt sshare.psv assoc.psv);
+write_file("slurm/$_") for qw(scontrol-nodes.txt scontrol-partitions.txt scontrol-jobs-detail.txt sshare.psv assoc.psv qos.psv);
 write_file('slurm/sacct.psv', $fields, "1|1|u|a|COMPLETED|$began|$began|$ended|1-00:00:00|4", "2|2|u|a|COMPLETED|$later|$later|@{[ $later + 60 ]}|00:01:00|4");
 write_file('slurm/sacct.psv.sh',
     q{from=$(date -u +%s -d "$(sed -n 's/^sacct .* -S \([^ ]*\).*/\1/p' "${1%/*}/calls" | tail -n 1)")},

@@ -2,6 +2,7 @@
 
 #include "port/pg_bitutils.h"
 
+#include "answer/input/loaded_site.h"
 #include "common/encoding_sql.h"
 #include "read/reader_sql.h"
 
@@ -19,27 +20,43 @@ const char *const file_kind_names[] = {"time",		 "scheduler_config",
 bool
 site_is_given(const Question *question)
 {
-	return option_given(question, OPTION_SLURM) || option_given(question, OPTION_SITE);
+	return option_given(question, OPTION_SLURM) || option_given(question, OPTION_SITE) ||
+		   question->files->site;
+}
+
+bool
+site_is_snapshot(const Question *question)
+{
+	return question->files->site ? question->files->site->is_snapshot
+								 : option_given(question, OPTION_SITE);
+}
+
+static bool
+loaded_site_lacks(const Question *question, FileKind kind)
+{
+	return question->files->site && !(question->files->site->kinds & FILE_BIT(kind));
 }
 
 bool
 site_gives_shares(const Question *question)
 {
 	return site_is_given(question) && !option_given(question, OPTION_SHARES) &&
-		   !option_given(question, OPTION_SHARES_TABLE);
+		   !option_given(question, OPTION_SHARES_TABLE) &&
+		   !loaded_site_lacks(question, FILE_SHARES);
 }
 
 /* For load, the table is where they go. */
 bool
 site_gives_jobs(const Question *question)
 {
+	if (question->files->site)
+		return !loaded_site_lacks(question, FILE_TIME);
 	return site_is_given(question) && !option_given(question, OPTION_JOBS) &&
 		   (asks_for(question, LOAD) || !option_given(question, OPTION_JOBS_TABLE));
 }
 
-/* Those that options name, and those of a site that the answer has a use for. */
-static uint32
-kinds_wanted(const Question *question)
+bool
+file_is_named(const Question *question, FileKind kind)
 {
 	static const OptionId named_by[FILE_KINDS] = {[FILE_SCHEDULER_CONFIG] = OPTION_SCHEDULER_CONFIG,
 												  [FILE_SHARES] = OPTION_SHARES,
@@ -47,9 +64,17 @@ kinds_wanted(const Question *question)
 												  [FILE_NODES] = OPTION_NODES,
 												  [FILE_JOBS] = OPTION_JOBS,
 												  [FILE_STATE] = OPTION_BEFORE};
+
+	return named_by[kind] != 0 && option_given(question, named_by[kind]);
+}
+
+/* Those that options name, and those of a site that the answer has a use for. */
+static uint32
+kinds_wanted(const Question *question)
+{
 	uint32 kinds = site_is_given(question) ? question->needs.site_files : 0;
 
-	if (!site_gives_shares(question))
+	if (!site_gives_shares(question) && !asks_for(question, LOAD))
 		kinds &= ~FILE_BIT(FILE_SHARES);
 	if (!site_gives_jobs(question))
 		kinds &= ~JOB_FILES;
@@ -58,9 +83,18 @@ kinds_wanted(const Question *question)
 	if (kinds & JOB_FILES)
 		kinds |= FILE_BIT(FILE_WINDOW);
 	for (FileKind kind = 0; kind < FILE_KINDS; kind++)
-		if (named_by[kind] != 0 && option_given(question, named_by[kind]))
+		if (file_is_named(question, kind))
 			kinds |= FILE_BIT(kind);
 	return kinds | FILE_BIT(FILE_TIME);
+}
+
+/* load keeps a site's queue as it is, and a loaded site's past is its table. */
+static bool
+goes_on_pile(const Question *question, FileKind kind)
+{
+	if (question->files->site)
+		return kind == FILE_QUEUE && !loaded_site_lacks(question, kind);
+	return (FILE_BIT(kind) & JOB_FILES) && !(kind == FILE_QUEUE && asks_for(question, LOAD));
 }
 
 FileKind
@@ -71,7 +105,7 @@ files_ask(Question *question)
 
 	files->coming = left != 0 ? pg_rightmost_one_pos32(left) : FILE_KINDS;
 	files->asked |= FILE_BIT(files->coming);
-	if ((FILE_BIT(files->coming) & JOB_FILES) && files->pile == NULL)
+	if (goes_on_pile(question, files->coming) && files->pile == NULL)
 		files->pile = pile_new(question);
 	return files->coming;
 }
@@ -79,8 +113,7 @@ files_ask(Question *question)
 bool
 files_have_come(const Question *question, FileKind last)
 {
-	return !question->options.by_command ||
-		   (kinds_wanted(question) & ~question->files->asked & (FILE_BIT(last + 1) - 1)) == 0;
+	return (kinds_wanted(question) & ~question->files->asked & (FILE_BIT(last + 1) - 1)) == 0;
 }
 
 bool
@@ -96,7 +129,7 @@ files_take(Question *question, const char *name, Span piece, bool last)
 
 	if (files->asked == 0 || files->coming == FILE_KINDS)
 		refuse("no file has been asked for");
-	if (FILE_BIT(files->coming) & JOB_FILES)
+	if (goes_on_pile(question, files->coming))
 		return pile_take(files->pile, name, piece, last);
 
 	TextFile *file = &files->texts[files->coming];
@@ -116,6 +149,20 @@ files_take(Question *question, const char *name, Span piece, bool last)
 }
 
 void
+files_note(Question *question, const char *message)
+{
+	Files *files = question->files;
+
+	caveat(question, "%s", message);
+	if (files->coming == FILE_KINDS)
+		return;
+
+	const char **caveats = &files->texts[files->coming].caveats;
+
+	*caveats = *caveats ? psprintf("%s\n%s", *caveats, message) : pstrdup(message);
+}
+
+void
 file_read(const TextFile *file, const ReadOptions *reading, FileReader read, void *result)
 {
 	FileCall call = {{file->content.data, file->content.len}, result};
@@ -130,9 +177,14 @@ file_times(const Question *question, FileKind kind, TimestampTz *times, int coun
 {
 	const TextFile *file = file_of(question, kind);
 
-	if (file == NULL)
-		return false;
+	if (file)
+		times_of_file(file, times, count);
+	return file != NULL;
+}
 
+void
+times_of_file(const TextFile *file, TimestampTz *times, int count)
+{
 	Span rest = {file->content.data, file->content.len};
 	int64 before = 0, epoch;
 	bool valid = true;
@@ -143,7 +195,6 @@ file_times(const Question *question, FileKind kind, TimestampTz *times, int coun
 	if (!valid || span_trim(rest).length > 0)
 		refuse("%s: it should hold %s in seconds since 1970, as date +%%s prints them", file->name,
 			   count == 1 ? "one time" : "a start and an end");
-	return true;
 }
 
 FILE_READER(read_settings, SettingRecords, reader_settings);

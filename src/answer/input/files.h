@@ -36,6 +36,7 @@ typedef struct TextFile
 {
 	const char *name;		/* NULL if there is no such file */
 	StringInfoData content; /* UTF-8, unless it is at fault */
+	const char *caveats;	/* what Slurm is known to hide of it, a line each; or NULL */
 } TextFile;
 
 typedef struct Files
@@ -44,12 +45,20 @@ typedef struct Files
 	FileKind coming;
 	TextFile texts[FILE_KINDS];
 	Pile *pile; /* NULL if the jobs are a table's */
+	struct LoadedSite
+		*site; /* if load keeps one beside that table. Only its queue goes onto the pile */
 } Files;
 
-/* Whether Slurm or a snapshot is read; and whether no other option takes its place for a part. */
+/* Whether Slurm, a snapshot or a loaded site is read; and whether no other option takes its place for a part. */
 extern bool site_is_given(const Question *question);
 extern bool site_gives_shares(const Question *question);
 extern bool site_gives_jobs(const Question *question);
+
+/* Whether it is a snapshot, or was loaded from one. */
+extern bool site_is_snapshot(const Question *question);
+
+/* Whether an option names the file of that kind. */
+extern bool file_is_named(const Question *question, FileKind kind);
 
 /* The next kind that the question's needs call for, which is then taken as asked for; or FILE_KINDS. */
 extern FileKind files_ask(Question *question);
@@ -62,6 +71,9 @@ extern bool file_is_required(const Question *question, FileKind kind);
 
 /* A piece of a file of the kind that is coming. */
 extern void files_take(Question *question, const char *name, Span piece, bool last);
+
+/* A caveat about such a file. */
+extern void files_note(Question *question, const char *message);
 
 static inline const TextFile *
 file_of(const Question *question, FileKind kind)
@@ -90,6 +102,8 @@ extern void file_read(const TextFile *file, const ReadOptions *reading, FileRead
 
 /* The seconds since 1970 that such a file holds, in order. Returns false if there is no file. */
 extern bool file_times(const Question *question, FileKind kind, TimestampTz *times, int count);
+
+extern void times_of_file(const TextFile *file, TimestampTz *times, int count);
 
 /* A value in the controller's settings; NULL if they lack it, or there are none. */
 extern const char *controller_setting(Question *question, const char *name);

@@ -63,17 +63,20 @@ read_limits(Question *question, GivenGrants *grants)
 	SPEAKING_OF(shares->source, grants->records = grants_of_shares(shares->records));
 }
 
-/* A file that no option names is the site's tree, where the shares are others. */
+/* A file that no option names is the site's tree, where the shares are others. A table comes before a loaded site. */
 static GivenGrants *
 read_grants(Question *question)
 {
 	GivenGrants *grants = palloc0(sizeof(GivenGrants));
-	const TextFile *file = file_of(question, FILE_GRANTS);
+	bool takes_limits = !are_named(question) &&
+						!(question->files->site && user_table_find(question, OPTION_GRANTS_TABLE));
+	const TextFile *file =
+		takes_limits || are_named(question) ? file_of(question, FILE_GRANTS) : NULL;
 
 	grants->is_incidental = !asks_for(question, BUDGET) && !are_named(question);
 	if (option_given(question, OPTION_GRANTS_TABLE))
 		read_table(question, grants, user_table_require(question, OPTION_GRANTS_TABLE));
-	else if (!are_named(question) && file_of(question, FILE_SHARES))
+	else if (takes_limits && file_of(question, FILE_SHARES))
 		read_limits(question, grants);
 	if (grants->records.count == 0 && file)
 		read_file(question, grants, file);

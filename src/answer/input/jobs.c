@@ -2,6 +2,8 @@
 
 #include "utils/builtins.h"
 
+#include "answer/input/loaded_site.h"
+#include "answer/input/stored_jobs.h"
 #include "common/encoding_sql.h"
 #include "common/value_sql.h"
 #include "job/repeats.h"
@@ -89,6 +91,55 @@ open_table(Jobs *jobs)
 	*vector_push(jobs->inputs) = input;
 }
 
+static void
+list_ids(PackedJobs *rows, void *list)
+{
+	for (int i = 0; i < rows->count; i++)
+		appendStringInfo(list, "," INT64_FORMAT, job_unpack_ids(rows->items[i]).raw_id);
+}
+
+static void
+pile_stored(TupleTableSlot *row, void *pile)
+{
+	JobRecord job = stored_job(row, 0);
+
+	pile_add(pile, &job);
+}
+
+/* The table's rows of the jobs in a loaded site's queue join them on the pile, where they merge as a snapshot's would. */
+static void
+join_queue(Jobs *jobs, LoadedSite *site)
+{
+	JobInputs queue = pile_inputs(jobs->pile);
+	StringInfoData ids;
+
+	open_table(jobs);
+	for (int i = 0; i < queue.count; i++)
+		*vector_push(jobs->inputs) = queue.items[i];
+	if (site->queued_ids)
+		return;
+	initStringInfo(&ids);
+	pile_visit(jobs->pile, list_ids, &ids);
+	site->queued_ids = MemoryContextStrdup(
+		GetMemoryChunkContext(site), psprintf("('{%d%s}'::pg_catalog.int8[])", NO_COUNT, ids.data));
+	user_table_query(jobs->table,
+					 psprintf("SELECT %s FROM %s t WHERE raw_id" EQUALS "ANY %s",
+							  stored_job_columns(jobs->question), jobs->table->sql,
+							  site->queued_ids),
+					 pile_stored, jobs->pile);
+}
+
+const char *
+jobs_condition(const Jobs *jobs, const char *of_period)
+{
+	if (of_period == NULL)
+		of_period = "true";
+	if (jobs->pile == NULL)
+		return of_period;
+	return psprintf("%s AND (raw_id IS NULL OR raw_id OPERATOR(pg_catalog.<>) ALL %s)", of_period,
+					jobs->question->files->site->queued_ids);
+}
+
 Jobs *
 jobs_open(Question *question)
 {
@@ -98,6 +149,8 @@ jobs_open(Question *question)
 	jobs->pile = question->files->pile;
 	if (jobs->pile == NULL)
 		open_table(jobs);
+	else if (question->files->site && (question->files->asked & FILE_BIT(FILE_PAST)))
+		join_queue(jobs, question->files->site);
 	else
 	{
 		jobs->inputs = pile_inputs(jobs->pile);
@@ -254,12 +307,14 @@ jobs_visit(const Jobs *jobs, Period period, JobVisitor visit, void *state)
 	Visit call = {jobs, period, visit, state};
 
 	if (jobs->pile)
-		return pile_visit(jobs->pile, visit_part, &call);
+		pile_visit(jobs->pile, visit_part, &call);
+	if (jobs->table == NULL)
+		return;
 
 	const char *condition = job_table_condition(jobs->rows, period);
 
 	user_table_query(jobs->table,
 					 psprintf("SELECT %s FROM %s WHERE %s", job_table_columns(jobs->rows),
-							  jobs->table->sql, condition ? condition : "true"),
+							  jobs->table->sql, jobs_condition(jobs, condition)),
 					 visit_row, &call);
 }

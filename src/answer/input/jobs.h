@@ -12,12 +12,12 @@ typedef struct Jobs
 	Question *question;
 	JobInputs inputs;
 
-	/* One of these three has them. */
+	/* One of these three has them; but a loaded site has its queue on a pile, and its past in rows. */
 	Pile *pile;
 	JobTable *rows;
 	const ShareUsage *summary; /* a table has only sums of them */
 
-	const UserTable *table; /* unless they are on a pile */
+	const UserTable *table; /* unless they are all on a pile */
 } Jobs;
 
 extern Jobs *jobs_open(Question *question);
@@ -48,6 +48,9 @@ extern bool jobs_count_cpus(const Jobs *jobs);
 
 /* Where the job of that `line` is, for a message. For NO_COUNT it is the first input. */
 extern const char *jobs_place(const Jobs *jobs, int64 line);
+
+/* The condition on the table's rows: that of a period, which may be NULL, and that they are not on the pile. */
+extern const char *jobs_condition(const Jobs *jobs, const char *of_period);
 
 /*
  * Give each job once, in no order: at least all that ran in the period. The job and the current memory

@@ -44,6 +44,26 @@ find_table(Question *question, NodesNeed need)
 	return table && has_machines(question, table) ? table : NULL;
 }
 
+/* A later load or the user may have changed it, so it comes before the site's own file. */
+static const UserTable *
+table_of_loaded_site(Question *question)
+{
+	if (question->files->site == NULL || !(question->needs.site_files & FILE_BIT(FILE_NODES)) ||
+		option_given(question, OPTION_NODES) || option_given(question, OPTION_NODES_TABLE))
+		return NULL;
+
+	const UserTable *table = user_table_find(question, OPTION_NODES_TABLE);
+
+	return table && has_machines(question, table) ? table : NULL;
+}
+
+/* As Slurm lists them, whatever updates have done to a table's order. */
+static int
+compare_machines(const void *a, const void *b)
+{
+	return natural_compare(((const Machine *) a)->name, ((const Machine *) b)->name);
+}
+
 static const Resources *
 resources_of(Span text)
 {
@@ -96,7 +116,7 @@ static void
 check_empty(Question *question, const char *source, NodesNeed need)
 {
 	if (need == NODES_REQUIRED || option_given(question, OPTION_NODES) ||
-		option_given(question, OPTION_NODES_TABLE))
+		(option_given(question, OPTION_NODES_TABLE) && !asks_for(question, LOAD)))
 		refuse("%s: no node was found", source);
 	if (site_is_given(question))
 		caveat(question, "%s: no node was found", source);
@@ -105,8 +125,9 @@ check_empty(Question *question, const char *source, NodesNeed need)
 const Machines *
 machines_open(Question *question, NodesNeed need)
 {
-	const TextFile *file = file_of(question, FILE_NODES);
-	const UserTable *table = file ? NULL : find_table(question, need);
+	const UserTable *loaded = table_of_loaded_site(question);
+	const TextFile *file = loaded ? NULL : file_of(question, FILE_NODES);
+	const UserTable *table = loaded || file ? loaded : find_table(question, need);
 
 	if (file == NULL && table == NULL && need == NODES_REQUIRED)
 		refuse("the snapshot has no nodes. Name them with --nodes.");
@@ -127,6 +148,8 @@ machines_open(Question *question, NodesNeed need)
 		CHECK_FOR_INTERRUPTS();
 		SPEAKING_OF(machines->source, *vector_push(machines->list) = machine_of(records.items[i]));
 	}
+	if (table && question->files->site && records.count > 0)
+		qsort(machines->list.items, machines->list.count, sizeof(Machine), compare_machines);
 	if (records.count == 0)
 		check_empty(question, machines->source, need);
 	return records.count > 0 ? machines : NULL;

@@ -92,7 +92,8 @@ check_zone(Question *question, TimestampTz last_running)
 {
 	TimestampTz taken;
 
-	if (!site_gives_jobs(question) || file_of(question, FILE_WINDOW) ||
+	if (!site_gives_jobs(question) || !site_is_snapshot(question) ||
+		file_of(question, FILE_WINDOW) ||
 		(option_given(question, OPTION_TIMEZONE) && !asks_for(question, PLANNERS)) ||
 		last_running == DT_NOBEGIN || !file_times(question, FILE_TIME, &taken, 1))
 		return;

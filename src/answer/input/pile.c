@@ -3,6 +3,7 @@
 #include "storage/buffile.h"
 #include "utils/resowner.h"
 
+#include "answer/input/loaded_site.h"
 #include "common/value.h"
 #include "job/identity.h"
 #include "read/reader_sql.h"
@@ -15,6 +16,9 @@
 
 /* A site has few different requests. */
 #define MAX_KNOWN_CELLS 20000
+
+/* load takes parts together until they are this many, since each batch costs some statements. */
+#define BATCH_BYTES (4 << 20)
 
 /* Some bytes of the temporary file. */
 typedef struct Extent
@@ -136,6 +140,20 @@ add_jobs(Pile *pile, const PackedJobs *jobs)
 	}
 }
 
+void
+pile_add(Pile *pile, const JobRecord *job)
+{
+	Span packed = job_pack(job, ALL_JOB_COLUMNS, CurrentMemoryContext);
+
+	add_jobs(pile, &(PackedJobs){&packed, 1});
+}
+
+Span
+pile_log_ends(const Pile *pile)
+{
+	return (Span){pile->log_ends.data, pile->log_ends.len};
+}
+
 static void
 forget_cells(Pile *pile)
 {
@@ -155,6 +173,8 @@ open_input(Pile *pile, const char *name)
 	pile->reading.settles_resumed = pile->reading.purpose != FOR_LOAD;
 	pile->reading.known_cells = &pile->known_cells;
 	forget_cells(pile);
+	if (pile->question->files->site)
+		pile->reading.zone = pile->question->files->site->zone;
 	pile->is_open = true;
 	pile->keeps = false;
 	pile->kept.count = 0;
@@ -260,10 +280,19 @@ settle_resumed(const Pile *pile, Span *row)
 	*row = job_pack(&job, ALL_JOB_COLUMNS, CurrentMemoryContext);
 }
 
+/* load finds a job's rows of other batches in its table. */
+static int
+least_bytes(const Pile *pile)
+{
+	if (asks_for(pile->question, LOAD))
+		return BATCH_BYTES;
+	return parts_must_join(pile) ? PG_INT32_MAX : 0;
+}
+
 void
 pile_visit(Pile *pile, PartVisitor visit, void *state)
 {
-	bool joins = parts_must_join(pile);
+	int least = least_bytes(pile);
 	StringInfoData bytes;
 
 	initStringInfo(&bytes);
@@ -272,7 +301,7 @@ pile_visit(Pile *pile, PartVisitor visit, void *state)
 		for (int i = 0; i < part->written.count; i++)
 			read_back(pile, part->written.items[i], &bytes);
 		value_append(&bytes, part->rest.data, part->rest.len);
-		if (bytes.len == 0 || (joins && part + 1 < pile->parts + PARTS))
+		if (bytes.len == 0 || (bytes.len < least && part + 1 < pile->parts + PARTS))
 			continue;
 
 		MemoryContext caller = MemoryContextSwitchTo(pile->of_piece);

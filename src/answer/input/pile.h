@@ -32,6 +32,12 @@ extern void pile_close(Pile *pile);
 /* Read the next piece of a file. One that follows a last piece begins another. */
 extern void pile_take(Pile *pile, const char *name, Span piece, bool last);
 
+/* Add a job that is of no file. */
+extern void pile_add(Pile *pile, const JobRecord *job);
+
+/* The packed events that tell where logs end. */
+extern Span pile_log_ends(const Pile *pile);
+
 extern JobInputs pile_inputs(const Pile *pile);
 
 /* Give each part's rows, with their repeats. The part and the current memory context go after each call. */

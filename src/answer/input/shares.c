@@ -1,7 +1,6 @@
 #include "answer/input/shares.h"
 
-#include "catalog/pg_constraint.h"
-#include "utils/lsyscache.h"
+#include "access/xact.h"
 
 #include "answer/input/capacity.h"
 #include "common/encoding_sql.h"
@@ -16,28 +15,12 @@ read_rows(Reader *reader, void *call)
 	*(ShareRecords *) ((FileCall *) call)->result = csv_read_shares(reader);
 }
 
-static bool
-is_kept_by_load(Oid table)
-{
-	return OidIsValid(table) && OidIsValid(get_relation_constraint_oid(table, LOAD_MARK, true));
-}
-
-/* The table in which load keeps the rows of other times than the present; or NULL. */
-static const UserTable *
-history_of(const UserTable *table)
-{
-	Oid history = get_relname_relid(psprintf("%s_history", get_rel_name(table->oid)),
-									get_rel_namespace(table->oid));
-
-	return is_kept_by_load(table->oid) && is_kept_by_load(history) ? user_table_of(history, NULL)
-																   : NULL;
-}
-
 /* The user may have added columns to the present tree. */
 static void
 read_table(Shares *shares, const UserTable *table)
 {
-	const UserTable *history = history_of(table);
+	const UserTable *history =
+		is_kept_by_load(table->oid) ? user_table_beside(table, HISTORY_SUFFIX) : NULL;
 	ReadOptions reading = question_reading(shares->question, table->name, OPTIONS);
 
 	shares->source = table->name;
@@ -121,9 +104,22 @@ date_records(ShareRecords records)
 static bool
 takes_usual_table(const Question *question)
 {
-	return !asks_for(question, REPLAY) && !(asks_for(question, PLANNERS) && question->files->pile);
+	return !asks_for(question, REPLAY) &&
+		   !(asks_for(question, PLANNERS) && question->files->pile && !question->files->site);
 }
 
+Shares *
+shares_of_file(Question *question, const TextFile *file)
+{
+	Shares *shares = palloc0(sizeof(Shares));
+
+	shares->question = question;
+	read_file(shares, file);
+	SPEAKING_OF(shares->source, shares->dated = date_records(shares->records));
+	return shares;
+}
+
+/* Of a loaded site, the file has the usage and the limits, and the table has the tree with its past. */
 Shares *
 shares_open(Question *question)
 {
@@ -134,7 +130,8 @@ shares_open(Question *question)
 	shares->question = question;
 	if (option_given(question, OPTION_SHARES_TABLE))
 		table = user_table_require(question, OPTION_SHARES_TABLE);
-	else if (file == NULL && takes_usual_table(question))
+	else if (file ? question->files->site && site_gives_shares(question)
+				  : takes_usual_table(question))
 		table = user_table_find(question, OPTION_SHARES_TABLE);
 
 	if (table)
@@ -144,6 +141,8 @@ shares_open(Question *question)
 	else
 		return NULL;
 	SPEAKING_OF(shares->source, shares->dated = date_records(shares->records));
+	if (table && file)
+		shares->records = shares_of_file(question, file)->records;
 	if (shares->records.count == 0)
 		caveat(question, "%s: no share was found", shares->source);
 	return shares;
@@ -173,10 +172,20 @@ shares_alike(Question *question, const NameTable *names)
 	return shares_of_tree(question, share_tree_build(builder));
 }
 
+/* A tree that the user has loaded since a site holds for its queue too. */
+static TimestampTz
+time_of_tree(const Question *question)
+{
+	bool is_own = question->files->site && !site_gives_shares(question) &&
+				  !option_given(question, OPTION_SHARES) && !option_given(question, OPTION_NOW);
+
+	return is_own ? GetCurrentTransactionStartTimestamp() : question->now;
+}
+
 const ShareTree *
 shares_now(const Shares *shares)
 {
-	TimestampTz now = shares->question->now;
+	TimestampTz now = time_of_tree(shares->question);
 	const ShareTree *volatile tree = NULL;
 
 	SPEAKING_OF(shares->source, tree = dated_tree_at(shares->dated, now));

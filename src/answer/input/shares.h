@@ -5,9 +5,6 @@
 #include "answer/input/tables.h"
 #include "time/stretches.h"
 
-/* The name of a constraint, by which the tables of shares that load makes are known. */
-#define LOAD_MARK "kept_by_fairshare_load"
-
 typedef struct Shares
 {
 	Question *question;
@@ -18,6 +15,8 @@ typedef struct Shares
 
 /* NULL if nothing gives any. */
 extern Shares *shares_open(Question *question);
+
+extern Shares *shares_of_file(Question *question, const TextFile *file);
 
 /* These names, all of one weight and with no parent. */
 extern Shares *shares_alike(Question *question, const NameTable *names);

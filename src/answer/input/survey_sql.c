@@ -125,15 +125,16 @@ survey_jobs(const Jobs *jobs, const SurveyPlan *wanted)
 	survey->is_whole = condition == NULL;
 	if (jobs->summary)
 		surveyor_add_usage(surveyor, jobs->summary);
-	else if (jobs->pile)
-		jobs_visit(jobs, plan.period, surveyor_add, surveyor);
-	else
+	if (jobs->pile)
+		jobs_visit(&(Jobs){jobs->question, .pile = jobs->pile}, plan.period, surveyor_add,
+				   surveyor);
+	if (jobs->rows)
 		user_table_query(jobs->table,
 						 psprintf("SELECT %s(%s::pg_catalog.text, %s) FROM %s WHERE %s",
 								  our_name(jobs->question, "fairshare_survey"),
 								  quote_literal_cstr(plan_text(jobs, &plan)),
 								  job_table_columns(jobs->rows), jobs->table->sql,
-								  condition ? condition : "true"),
+								  jobs_condition(jobs, condition)),
 						 merge_row, survey);
 	return survey;
 }

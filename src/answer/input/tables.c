@@ -2,6 +2,7 @@
 
 #include "access/relation.h"
 #include "catalog/namespace.h"
+#include "catalog/pg_constraint.h"
 #include "catalog/pg_type.h"
 #include "executor/spi.h"
 #include "nodes/makefuncs.h"
@@ -124,6 +125,22 @@ user_table_require(const Question *question, OptionId id)
 				  option(question, id), usual, usual)
 			: errmsg("there is no table or view \"%s\". Name one with %s => 'NAME'.",
 					 option(question, id), usual));
+}
+
+bool
+is_kept_by_load(Oid table)
+{
+	return OidIsValid(table) && OidIsValid(get_relation_constraint_oid(table, LOAD_MARK, true));
+}
+
+UserTable *
+user_table_beside(const UserTable *table, const char *suffix)
+{
+	const char *name = psprintf("%s%s", get_rel_name(table->oid), suffix);
+	Oid found = strlen(name) < NAMEDATALEN ? get_relname_relid(name, get_rel_namespace(table->oid))
+										   : InvalidOid;
+
+	return is_kept_by_load(found) ? user_table_of(found, NULL) : NULL;
 }
 
 int

@@ -6,6 +6,13 @@
 
 #include "executor/tuptable.h"
 
+/* For SQL that does not depend on the search path. */
+#define EQUALS " OPERATOR(pg_catalog.=) "
+
+/* The name of a constraint, by which load's tables of shares, of history and of a site are known. */
+#define LOAD_MARK "kept_by_fairshare_load"
+#define HISTORY_SUFFIX "_history"
+
 typedef struct UserTable
 {
 	Oid oid;
@@ -21,6 +28,11 @@ typedef struct UserTable
 extern UserTable *user_table_find(const Question *question, OptionId id);
 extern UserTable *user_table_require(const Question *question, OptionId id);
 extern UserTable *user_table_of(Oid oid, const char *name);
+
+extern bool is_kept_by_load(Oid table);
+
+/* The table that load keeps beside it, under its name with that suffix; or NULL. */
+extern UserTable *user_table_beside(const UserTable *table, const char *suffix);
 
 /* A column's position by its exact name, or -1. */
 extern int user_table_column(const UserTable *table, const char *name);

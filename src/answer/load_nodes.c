@@ -1,0 +1,140 @@
+/* The nodes of a load replace those of the table, and their changes are added to its history. */
+#include "answer/load.h"
+
+#include "catalog/pg_type.h"
+#include "utils/builtins.h"
+
+#include "answer/input/nodes.h"
+#include "read/slurm/node_state.h"
+
+#define SAME_NAME "t.name" EQUALS "f.name"
+
+/* The history has those before AVAILABLE. */
+enum
+{
+	NAME,
+	STATE,
+	PARTITIONS,
+	TOTAL,
+	AVAILABLE,
+	DETAILS,
+	COLUMNS
+};
+
+static const char *const names[COLUMNS] = {"name",	"state",	 "partitions",
+										   "total", "available", "details"};
+
+static const char *
+lasting_columns(const Question *question)
+{
+	return psprintf(
+		"name pg_catalog.text NOT NULL, state pg_catalog.text, partitions pg_catalog.text[], total %s",
+		our_name(question, resources_type.name));
+}
+
+static const UserTable *
+open_table(const Question *question)
+{
+	const UserTable *table = user_table_find(question, OPTION_NODES_TABLE);
+
+	if (table == NULL)
+		table = table_create(
+			question, OPTION_NODES_TABLE,
+			psprintf("%s, available %s, details pg_catalog.jsonb, PRIMARY KEY (name)",
+					 lasting_columns(question), our_name(question, resources_type.name)),
+			"Nodes that fairshare load keeps");
+	for (int i = 0; i < COLUMNS; i++)
+		if (user_table_column(table, names[i]) < 0)
+			refuse(
+				"%s is not a table of nodes that load made: it has no column \"%s\". Name a new one with --nodes-table.",
+				table->name, names[i]);
+	lock_table(table);
+	return table;
+}
+
+static const UserTable *
+open_history(const Question *question, const UserTable *table)
+{
+	const UserTable *history = user_table_beside(table, HISTORY_SUFFIX);
+
+	if (history)
+		return history;
+	return table_create_beside(table, OPTION_NODES_TABLE, HISTORY_SUFFIX, "the history",
+							   psprintf("%s, " VALIDITY_COLUMNS
+										", UNIQUE NULLS NOT DISTINCT (name, valid_from)",
+										lasting_columns(question)),
+							   "What each node was at each time, which fairshare load keeps");
+}
+
+static void
+rows_resources(Rows *rows, const Resources *value)
+{
+	rows_value(rows, value ? resources_pack(value, &resources_type) : NULL);
+}
+
+/* How busy a node is changes all the time, so its history has only a state in which it takes no jobs. */
+static Rows *
+fresh_nodes(const Question *question, const Machines *machines, bool of_history)
+{
+	Oid resources = our_type(question, resources_type.name);
+	Rows *rows =
+		fresh_new(names, (Oid[]){TEXTOID, TEXTOID, TEXTARRAYOID, resources, resources, JSONBOID},
+				  of_history ? AVAILABLE : COLUMNS);
+
+	for (const Machine *node = machines->list.items;
+		 node < machines->list.items + machines->list.count; node++)
+	{
+		bool is_closed = node_service(span_of(node->state)) == OUT_OF_SERVICE;
+
+		rows_text(rows, node->name);
+		rows_text(rows, is_closed || !of_history ? node->state : NULL);
+		rows_text_array(rows, node->partitions.items, node->partitions.count);
+		rows_resources(rows, node->total);
+		if (!of_history)
+		{
+			rows_resources(rows, node->available);
+			rows_value(rows, node->details.length > 0 ? jsonb_of(node->details) : NULL);
+		}
+		rows_emit(rows);
+	}
+	return rows;
+}
+
+/* The first nodes hold for all earlier time, and no change comes before the last. */
+static void
+add_to_history(const Question *question, const UserTable *history, Rows *fresh)
+{
+	bool is_first = store_run(NULL, "SELECT FROM %s LIMIT 1", history->sql) == 0;
+	TimestampTz now = load_time(question);
+	TimestampTz last = store_time(
+		psprintf("SELECT pg_catalog.max(greatest(valid_from, valid_to)) FROM %s", history->sql));
+	const char *time = is_first ? "NULL" : time_literal(Max(now, last));
+	const char *is_over = psprintf(
+		"t.valid_to IS NULL AND NOT EXISTS (SELECT FROM fresh f WHERE " SAME_NAME " AND NOT %s)",
+		rows_differ(fresh, PG_UINT32_MAX));
+
+	store_run(fresh, "DELETE FROM %s t WHERE t.valid_from" EQUALS "%s AND %s", history->sql, time,
+			  is_over);
+	store_run(fresh, "UPDATE %s t SET valid_to = %s WHERE %s", history->sql, time, is_over);
+	store_run(fresh,
+			  "INSERT INTO %s (%s, valid_from) SELECT *, %s FROM fresh f"
+			  " WHERE NOT EXISTS (SELECT FROM %s t WHERE " SAME_NAME " AND t.valid_to IS NULL)",
+			  history->sql, column_names(fresh, PG_UINT32_MAX, ""), time, history->sql);
+	fresh_end(fresh);
+}
+
+const char *
+store_nodes(Question *question)
+{
+	const Machines *machines =
+		file_of(question, FILE_NODES) ? machines_open(question, NODES_IF_GIVEN) : NULL;
+
+	if (machines == NULL)
+		return NULL;
+
+	const UserTable *table = open_table(question);
+
+	table_replace(table, fresh_nodes(question, machines, false), SAME_NAME);
+	add_to_history(question, open_history(question, table), fresh_nodes(question, machines, true));
+	return psprintf("%d nodes in %s", machines->list.count, table->name);
+}
