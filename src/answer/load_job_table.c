@@ -133,13 +133,21 @@ replace_first_key(const UserTable *table)
 			  table->sql, quote_identifier(key));
 }
 
-/* Only the owner can, and all goes right without them. */
+/* Only the owner can, and all goes right without them. The planner needs the statistics of a new expression. */
 static void
 add_period_indexes(const UserTable *table)
 {
+	bool has_added = false;
+
 	for (size_t i = 0; i < lengthof(period_indexes) && owns_table(table->oid); i++)
-		if (!table_has_index(table, period_indexes[i]))
-			store_run(NULL, "CREATE INDEX ON %s %s", table->sql, period_indexes[i]);
+	{
+		if (table_has_index(table, period_indexes[i]))
+			continue;
+		store_run(NULL, "CREATE INDEX ON %s %s", table->sql, period_indexes[i]);
+		has_added = true;
+	}
+	if (has_added && store_run(NULL, "SELECT FROM %s LIMIT 1", table->sql) > 0)
+		store_run(NULL, "ANALYZE %s", table->sql);
 }
 
 void

@@ -60,6 +60,7 @@ typedef struct Storing
 	bool is_other_zone;
 	ShiftedJobs shifted;
 	StoredJobs stored;
+	MemoryContext of_row;
 
 	/* Of the batch in hand */
 	PackedJobs *jobs;
@@ -89,12 +90,16 @@ static void
 add_stored(TupleTableSlot *row, void *state)
 {
 	Storing *storing = state;
+	MemoryContext caller = MemoryContextSwitchTo(storing->of_row);
 	JobRecord job = stored_job(row, storing->places.count);
+	Span packed = job_pack(&job, ALL_JOB_COLUMNS, caller);
 
+	MemoryContextSwitchTo(caller);
+	MemoryContextReset(storing->of_row);
+	*vector_push(*storing->jobs) = packed;
 	*vector_push(storing->places) =
 		(Place){DatumGetObjectId(row->tts_values[JOB_LINE]),
 				*(ItemPointer) DatumGetPointer(row->tts_values[JOB_LINE + 1])};
-	*vector_push(*storing->jobs) = job_pack(&job, ALL_JOB_COLUMNS, CurrentMemoryContext);
 }
 
 /* Add the stored rows that have an id of the rows `from`. */
@@ -242,10 +247,13 @@ StoredJobs
 store_jobs(Question *question, const UserTable *table, Period wanted)
 {
 	const char *zone = job_table_zone(table);
-	Storing storing = {question, table, wanted,
+	Storing storing = {question,
+					   table,
+					   wanted,
 					   .is_other_zone =
 						   zone == NULL || strcmp(zone, name_of_zone(session_timezone)) != 0,
-					   .stored = {0, DT_NOBEGIN}};
+					   .stored = {0, DT_NOBEGIN},
+					   .of_row = scratch_context()};
 	int settings = NewGUCNestLevel();
 
 	choose_plans(table);

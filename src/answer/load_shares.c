@@ -72,9 +72,9 @@ add_side(Merging *merging, Side side, Versions versions)
 		dated_shares_add(dated, span_of(row->name), span_of(row->parent), &settings, row->stated);
 	}
 	merging->sides[side] = dated_shares_finish(dated);
-	for (const DatedRow *row = dated->rows.items; row < dated->rows.items + dated->rows.count;
-		 row++)
+	for (int i = 0; i < versions.count; i++)
 	{
+		const DatedRow *row = &dated->rows.items[i];
 		Version version = versions.items[row->position];
 		Versions *sides = name_payload(&merging->shares,
 									   name_table_enter(&merging->shares, span_of(version.name)));
@@ -143,7 +143,7 @@ find_times(Merging *merging, Versions fresh, TimestampTz now)
 			merging->latest =
 				Max(merging->latest,
 					row->holds.end <= merging->present ? row->holds.end : row->holds.start);
-	merging->one_date = fresh.items[0].stated.start;
+	merging->one_date = fresh.count > 0 ? fresh.items[0].stated.start : DT_NOBEGIN;
 	for (int i = 1; i < fresh.count; i++)
 		if (fresh.items[i].stated.start != merging->one_date)
 			merging->one_date = DT_NOBEGIN;

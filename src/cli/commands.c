@@ -86,7 +86,8 @@ const Command commands[] = {
 	 "(default: 30d), and with --site those of a snapshot. The nodes of these, or of --nodes,\n"
 	 "replace all that were in their table. Their shares, or those of --shares, become the\n"
 	 "present tree, and each earlier tree is kept with its dates. A change is dated by its\n"
-	 "valid_from, or else by --now. A table of shares that load did not make is never changed.",
+	 "valid_from, or else by --now. A table of shares that load did not make is never changed.\n"
+	 "A site's settings and queue are kept too, so the database then answers as the site did.",
 	 "  fairshare load -d cluster --shares tree.csv --now 2026-11-01\n"
 	 "  fairshare load -d cluster --nodes nodes.csv\n"
 	 "  fairshare load -d cluster jobs.psv\n"

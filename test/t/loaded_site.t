@@ -108,6 +108,12 @@ is(column(rows('report'), 'executing')->{'a/u'}, 7, '... and the present is that
 output('load', '--site', $site);
 is(column(rows('report'), 'executing')->{'a/u'}, 7, '... also after an older snapshot');
 
+my $hidden = copy_of_site('hidden', 0);
+write_file('hidden/hidden.txt', 'scontrol-jobs-detail.txt', 'sacct.psv');
+output(qw(load --jobs-table partial --site), $hidden);
+like(fairshare(qw(check --jobs-table partial))->{err},   qr/hides other users' running and waiting jobs/, 'what Slurm hid of the queue is said again');
+like(fairshare(qw(history --jobs-table partial))->{err}, qr/hides other users' past jobs/,                '... and of the past');
+
 # Loads that follow a cluster: the windows join, and the clock says what yesterday is.
 my $time = time;
 my @own  = qw(--jobs-table followed --timezone UTC);

@@ -32,7 +32,7 @@ tell_of_jobs(const Jobs *jobs, OddJobs odd, const char *words)
 		caveat(jobs->question, "%s: 1 job %s", place, words);
 	else if (odd.count > 1)
 		caveat(jobs->question, "%s%s: " INT64_FORMAT " jobs %s", place,
-			   jobs->pile ? " and later" : "", odd.count, words);
+			   jobs->table ? "" : " and later", odd.count, words);
 }
 
 const char *

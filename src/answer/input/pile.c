@@ -18,7 +18,7 @@
 #define MAX_KNOWN_CELLS 20000
 
 /* load takes parts together until they are this many, since each batch costs some statements. */
-#define BATCH_BYTES (4 << 20)
+#define BATCH_BYTES (2 << 20)
 
 /* Some bytes of the temporary file. */
 typedef struct Extent
