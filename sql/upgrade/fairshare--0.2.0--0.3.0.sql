@@ -158,3 +158,45 @@ CREATE FUNCTION fairshare_reply()
 RETURNS TABLE (file text, share text, content text, alerts text, doubt text)
     AS 'MODULE_PATHNAME' LANGUAGE C ROWS 1;
 COMMENT ON FUNCTION fairshare_reply IS 'support: what the command prints, or the pages that it writes';
+
+CREATE FUNCTION fairshare_fit(jobs regclass DEFAULT NULL, nodes regclass DEFAULT NULL, options jsonb DEFAULT NULL)
+RETURNS TABLE (
+    job_id text, share text, fitting_nodes bigint, stopped_by text, needed_nodes bigint, partition text,
+    request resource_request, detail text, tasks bigint)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 10;
+COMMENT ON FUNCTION fairshare_fit IS 'the waiting jobs that fit no node, and why';
+
+CREATE FUNCTION fairshare_stranded(jobs regclass DEFAULT NULL, nodes regclass DEFAULT NULL, options jsonb DEFAULT NULL)
+RETURNS TABLE (node text, resource text, available float8, stranded float8, stopped_by text, unit text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 10;
+COMMENT ON FUNCTION fairshare_stranded IS 'the nodes with free GPUs that no waiting job can use';
+
+CREATE FUNCTION fairshare_queue(
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
+    period text DEFAULT NULL, under text DEFAULT NULL, options jsonb DEFAULT NULL)
+RETURNS TABLE (
+    job_id text, share text, partition text, priority bigint, starts_now boolean, nodes text, reason text,
+    detail text, planned_start timestamptz, p10 timestamptz, p50 timestamptz, p90 timestamptz, basis text,
+    planned_end timestamptz)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 1000;
+COMMENT ON FUNCTION fairshare_queue IS 'every waiting job in order: why it waits, and when it starts';
+
+CREATE FUNCTION fairshare_backtest(
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
+    period text DEFAULT NULL, options jsonb DEFAULT NULL)
+RETURNS TABLE (moments bigint, forecasts bigint, median_error float8, limits_median_error float8, within_band float8)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 1;
+COMMENT ON FUNCTION fairshare_backtest IS 'how good the queue''s forecasts would have been, with errors in seconds';
+
+CREATE FUNCTION fairshare_why(
+    job_id text, jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
+    period text DEFAULT NULL, options jsonb DEFAULT NULL)
+RETURNS TABLE (line text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 4;
+COMMENT ON FUNCTION fairshare_why IS 'what stops a job, when it starts and what would start it now, in sentences';
+
+CREATE FUNCTION fairshare_versus(
+    name text, versus text, jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, options jsonb DEFAULT NULL)
+RETURNS TABLE (line text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 3;
+COMMENT ON FUNCTION fairshare_versus IS 'why one user''s jobs rank behind another''s, in sentences';

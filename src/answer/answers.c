@@ -13,8 +13,9 @@
 #include "common/arguments_sql.h"
 
 /* The other forms of a topic come before its plain one. */
-static const Answer *const answers[] = {&report_answer, &history_answer, &check_answer,
-										&budget_answer, &load_answer};
+static const Answer *const answers[] = {
+	&report_answer, &history_answer,  &check_answer, &budget_answer, &load_answer, &stranded_answer,
+	&fit_answer,	&backtest_answer, &queue_answer, &versus_answer, &why_answer};
 
 const Answer *
 answer_for(const Options *options)
@@ -62,6 +63,20 @@ reply_new(Question *question, ReplyForm form, Rows *rows)
 	return reply;
 }
 
+/* A table of one column is a set of that column's type. */
+static TupleDesc
+result_of(Oid function)
+{
+	TupleDesc columns;
+	Oid type;
+
+	if (get_func_result_type(function, &type, &columns) != TYPEFUNC_SCALAR)
+		return columns;
+	columns = CreateTemplateTupleDesc(1);
+	TupleDescInitEntry(columns, 1, get_func_result_name(function), type, -1, 0);
+	return columns;
+}
+
 static TupleDesc
 columns_of(const Question *question, const Answer *answer)
 {
@@ -73,7 +88,7 @@ columns_of(const Question *question, const Answer *answer)
 	for (FuncCandidateList found = FuncnameGetCandidates(name, -1, NIL, false, false, false, false);
 		 found; found = found->next)
 		if (OidIsValid(getExtensionOfObject(ProcedureRelationId, found->oid)))
-			get_func_result_type(found->oid, NULL, &columns);
+			columns = result_of(found->oid);
 	if (columns == NULL)
 		elog(ERROR, "there is no function %s", answer->function);
 	return columns;

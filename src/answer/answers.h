@@ -22,6 +22,12 @@ extern const Answer history_answer;
 extern const Answer check_answer;
 extern const Answer budget_answer;
 extern const Answer load_answer;
+extern const Answer fit_answer;
+extern const Answer stranded_answer;
+extern const Answer queue_answer;
+extern const Answer backtest_answer;
+extern const Answer why_answer;
+extern const Answer versus_answer;
 
 /* That of a subcommand with these options (answers.c). */
 extern const Answer *answer_for(const Options *options);

@@ -87,6 +87,20 @@ past_usage(Question *question, const Shares *shares)
 	return usage_of(records);
 }
 
+PrioritySettings
+site_priority(Question *question)
+{
+	SiteRecords site = {0};
+
+	read_site_file(question, FILE_CONFIG, read_settings, &site.settings);
+	if (site.settings.count == 0)
+		return (PrioritySettings){.algorithm = FAIR_TREE, .dampening = 1};
+
+	const char *options = span_copy(utf8_to_server(site_options(&site)));
+
+	return settings_from_options(json_parse_argument(options, "options")).priority;
+}
+
 static NodeRecords
 records_of(const Machines *machines)
 {
@@ -279,4 +293,13 @@ Span
 job_details(const JobRecord *job)
 {
 	return json_overlay(job_plain_details(job), NULL, job->details);
+}
+
+const void *
+request_to_place(JobNotes *notes, const JobRecord *job, JobStage stage)
+{
+	bool as_held =
+		job->allocation.length > 0 && (stage == STAGE_STARTED || job->request.length == 0);
+
+	return notes_request(notes, as_held ? job->allocation : job->request, as_held);
 }

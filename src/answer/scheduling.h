@@ -41,6 +41,9 @@ extern const void *machines_pool(const Machines *machines, bool as_offers);
 /* sshare's RawUsage, from the shares if they have it and else from the site; or NULL. `shares` may be NULL. */
 extern const ShareUsage *past_usage(Question *question, const Shares *shares);
 
+/* By the controller's settings, or else the usual ones. */
+extern PrioritySettings site_priority(Question *question);
+
 /* The site's warnings become caveats. `usage` may be NULL. */
 extern Site *scheduling_site(const Scheduling *scheduling, const ScheduleJobs *jobs,
 							 const ShareUsage *usage, TimestampTz origin);
@@ -51,5 +54,8 @@ extern Span job_known_as(const JobRecord *job, int64 row);
 
 /* Its details as JSON, with what a table has in columns. */
 extern Span job_details(const JobRecord *job);
+
+/* What it holds while it runs, and otherwise what it asks for, as a stored request; or NULL. */
+extern const void *request_to_place(JobNotes *notes, const JobRecord *job, JobStage stage);
 
 #endif

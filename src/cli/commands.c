@@ -38,14 +38,14 @@ const Command commands[] = {
 	 "prints nothing.",
 	 "  fairshare budget --slurm --grants grants.csv\n"
 	 "  fairshare budget --slurm --before 30d --state ~/.fairshare-budgets\n"},
-	{FIT, "fit", run_fit, "[OPTION]...",
+	{FIT, "fit", ask, "[OPTION]...",
 	 "waiting jobs that fit no node, and stranded GPUs",
 	 "It names the waiting jobs that would fit no node of their partitions even if all were\n"
 	 "idle, and says why. A free GPU is stranded if jobs wait that its node could hold, but none\n"
 	 "fits what is left of the node.",
 	 "  fairshare fit --slurm\n"
 	 "  fairshare fit --jobs squeue.psv --nodes nodes.txt --stranded --format csv\n"},
-	{QUEUE, "queue", run_queue, "[OPTION]...",
+	{QUEUE, "queue", ask, "[OPTION]...",
 	 "every waiting job: why it waits, and when it starts",
 	 "It plans all waiting jobs and array tasks on the nodes, as the scheduler would if every job\n"
 	 "ran to its time limit, and forecasts their starts from the jobs of --period (default: 30d of\n"
@@ -53,7 +53,7 @@ const Command commands[] = {
 	 "  fairshare queue --slurm --partition gpu\n"
 	 "  fairshare queue --jobs jobs.csv --nodes nodes.csv --policy conservative --format csv\n"
 	 "  fairshare queue --slurm --backtest\n"},
-	{WHY, "why", run_why, "[OPTION]... JOB",
+	{WHY, "why", ask, "[OPTION]... JOB",
 	 "the same for one job, in sentences; or why a user is behind another",
 	 "It says what stops the job, its priority beside that of the job ahead, when it starts, and\n"
 	 "the smallest change that would start it now. JOB may be an array or one of its tasks. With\n"
@@ -222,10 +222,10 @@ const Option options[OPTIONS] = {
 		"share several resources out together (the default), or each alone",
 		.fallback = "drf", .pattern = "drf|separate", .expected = "drf or separate"},
 	[OPTION_EXECUTING] = {"executing", "LIST", REPORTS | PLANNERS,
-		"the statuses that count as executing (default: executing,running,sent)",
+		"further statuses that count as executing; or all of them, if it names one of executing,running,sent",
 		.fallback = "executing,running,sent", .repeat = JOINED},
 	[OPTION_QUEUED] = {"queued", "LIST", REPORTS | WAITS | FIT | PLANNERS,
-		"the statuses that count as queued (default: queued,pending,activated)",
+		"further statuses that count as queued; or all of them, if it names one of queued,pending,activated",
 		.fallback = "queued,pending,activated", .repeat = JOINED},
 	[OPTION_NOW] = {"now", "TIME", LOAD | ANSWERS | WAITS | FIT | PLANNERS | TUNE | BUDGET,
 		"the present, from which a period counts and at which it ends", .fallback = "now"},

@@ -23,6 +23,10 @@ my @forms = (
     [ check   => 'check --fraction 1 --resource cpu,gpu',                'shares nodes' ],
     [ budget  => 'budget',                                               'shares grants' ],
     [ budget  => 'budget --lookback 3d --before 1year --depth 2',        'shares grants' ],
+    [ fit      => 'fit',                                                 'nodes' ],
+    [ queue    => 'queue',                                               'shares nodes' ],
+    [ queue    => 'queue --under physics --policy conservative',         'shares nodes' ],
+    [ backtest => 'queue --backtest --period 2026-10',                   'shares nodes' ],
 );
 
 # Every word of the line that begins with -- is a key of the options, and the next its value.
@@ -44,7 +48,7 @@ sub function_rows {
 sub as_printed {
     my ($rows, $printed) = @_;
     my @columns = keys %{ $printed->[0] // {} };
-    return [ map { +{ %{$_}{@columns} } } @{$rows} ], [ map { +{ map { s/^'(?=[-=+@])//r } %{$_} } } @{$printed} ];
+    return [ map { +{ %{$_}{@columns} } } @{$rows} ], [ map { +{ map { s/^'(?=[-=+@])//r =~ s/^(?|(t)rue|(f)alse)$/$1/r } %{$_} } } @{$printed} ];
 }
 
 sub command_rows {

@@ -199,13 +199,21 @@ jobs_require(const Jobs *jobs, Role role, const char *field)
 }
 
 void
-jobs_require_status(const Jobs *jobs, const char *purpose)
+jobs_refuse_log(const Jobs *jobs, const char *purpose)
 {
 	const JobInput *input = input_without(jobs, ROLE_BIT(ROLE_STATUS));
 
 	if (input && !input->format->from_slurm && !input->format->own_ids)
 		refuse("%s is a log of jobs that have ended, %s. It serves for a report with --period.",
 			   input->name, purpose);
+}
+
+void
+jobs_require_status(const Jobs *jobs, const char *purpose)
+{
+	const JobInput *input = input_without(jobs, ROLE_BIT(ROLE_STATUS));
+
+	jobs_refuse_log(jobs, purpose);
 	if (input)
 		refuse("%s has no column \"status\" (in sacct, State), %s. Name the right one with %s.",
 			   input->name, purpose, column_advice(jobs->question, ROLE_STATUS));

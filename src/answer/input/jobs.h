@@ -40,6 +40,9 @@ extern void jobs_require(const Jobs *jobs, Role role, const char *field);
 extern void jobs_require_status(const Jobs *jobs, const char *purpose);
 extern void jobs_require_times(const Jobs *jobs);
 
+/* As jobs_require_status, but only if they lack it for being a scheduler's log. */
+extern void jobs_refuse_log(const Jobs *jobs, const char *purpose);
+
 /* The first input, if all show only the jobs that had not ended; or NULL. */
 extern const char *jobs_only_of_queue(const Jobs *jobs);
 

@@ -1,5 +1,17 @@
 #include "sim/nodes/plan.h"
 
+const char *const reason_names[] = {
+	[REASON_HELD] = "held",
+	[REASON_DEPENDENCY] = "dependency",
+	[REASON_BEGIN_TIME] = "begin_time",
+	[REASON_PARTITION] = "partition",
+	[REASON_NO_NODE] = "no_node",
+	[REASON_ARRAY_LIMIT] = "array_limit",
+	[REASON_LIMIT] = "limit",
+	[REASON_RESOURCES] = "resources",
+	[REASON_PRIORITY] = "priority",
+};
+
 /* As far as the present: the order, who starts, and why the others wait. */
 static JobPlan
 plan_now(const Moment *moment, Run *run, bool explains)
@@ -85,5 +97,40 @@ plan_make(const Moment *moment, bool explains)
 
 	plan_narrow(&plan, run);
 	engine_run(&run->engine, NEVER);
+	for (PlanRow *row = plan.rows; row < plan.rows + plan.count; row++)
+		if (plan_start(row) != NEVER)
+		{
+			row->partition = row->job->partition_name;
+			row->priority = row->job->priority;
+		}
 	return plan;
+}
+
+const char *
+plan_nodes(const Site *site, const PlanRow *row, int most)
+{
+	StringInfoData names;
+	int count = 0;
+
+	if (plan_start(row) == NEVER || row->job->grants == NULL)
+		return NULL;
+	initStringInfo(&names);
+	for (const Grant *grant = row->job->grants; grant; grant = grant->next, count++)
+		if (count < most)
+			appendStringInfo(&names, "%s%s", count > 0 ? "," : "",
+							 site->cluster->nodes[grant->node].name);
+	if (count > most)
+		appendStringInfo(&names, " +%d", count - most);
+	return names.data;
+}
+
+const char *
+plan_detail(const Site *site, const PlanRow *row, const char *detail)
+{
+	if (row->is_planned)
+		return detail;
+	if (site == NULL)
+		return psprintf("%s Planning stopped before it.", detail);
+	return psprintf("%s Planning stopped before it, after " INT64_FORMAT " jobs that wait.", detail,
+					site->settings.planned);
 }

@@ -9,12 +9,15 @@ typedef struct PlanRow
 	const NodeJob *job;
 	const Choice *
 		choice; /* that is shown: the one that it starts in, or its most hopeful. It may be freed. */
-	const char *partition;
+	const char *partition; /* these two are those with which it starts, if it does */
 	int64 priority;
 	bool starts_now;
 	Reason reason;
 	const char *detail;
-	bool is_planned; /* planning has not stopped before it */
+	const NodeJob *ahead;	   /* for REASON_PRIORITY: the first in line, */
+	const char *room;		   /* and the sentence of the detail that is about this job alone */
+	const char *limited_share; /* for REASON_LIMIT: that has the limit, unless a QOS has */
+	bool is_planned;		   /* planning has not stopped before it */
 } PlanRow;
 
 /* The rows are in the order of the line. */
@@ -33,6 +36,21 @@ plan_start(const PlanRow *row)
 {
 	return row->is_planned ? row->job->start : NEVER;
 }
+
+static inline int64
+plan_end(const PlanRow *row)
+{
+	return plan_start(row) == NEVER ? NEVER : row->job->start + row->job->job.runtime;
+}
+
+/* The nodes that it starts on, with commas; past `most`, as in "a,b +3". NULL if it has no start. */
+extern const char *plan_nodes(const Site *site, const PlanRow *row, int most);
+
+/* That detail, and whether planning stopped before the row. With no site, it does not say after how many jobs. */
+extern const char *plan_detail(const Site *site, const PlanRow *row, const char *detail);
+
+/* NULL for REASON_NONE. */
+extern const char *const reason_names[];
 
 /* Give each row that waits its reason and its detail (reasons.c). */
 extern void plan_explain(const JobPlan *plan, const Moment *moment, Run *run);

@@ -5,18 +5,6 @@
 #include "sim/nodes/priority.h"
 #include "sim/nodes/remedies.h"
 
-static const char *const reason_names[] = {
-	[REASON_HELD] = "held",
-	[REASON_DEPENDENCY] = "dependency",
-	[REASON_BEGIN_TIME] = "begin_time",
-	[REASON_PARTITION] = "partition",
-	[REASON_NO_NODE] = "no_node",
-	[REASON_ARRAY_LIMIT] = "array_limit",
-	[REASON_LIMIT] = "limit",
-	[REASON_RESOURCES] = "resources",
-	[REASON_PRIORITY] = "priority",
-};
-
 static void
 rows_priority(Rows *rows, int64 priority)
 {
@@ -24,25 +12,25 @@ rows_priority(Rows *rows, int64 priority)
 }
 
 static void
-put_plan_row(Rows *rows, const Site *site, const PlanRow *row, int64 ordinal, const char *stop)
+put_plan_row(Rows *rows, const Site *site, const PlanRow *row, int64 ordinal)
 {
 	const NodeJob *job = row->job;
 	bool has_start = plan_start(row) != NEVER;
 
 	rows_text(rows, job->id);
 	rows_text(rows, stored_part(site->set, job->stored, SHARED_SHARE));
-	rows_text(rows, has_start ? job->partition_name : row->partition);
+	rows_text(rows, row->partition);
 	rows_bigint(rows, ordinal);
-	rows_priority(rows, has_start ? job->priority : row->priority);
+	rows_priority(rows, row->priority);
 	rows_put(rows, BoolGetDatum(row->starts_now), true);
-	rows_time(rows, has_start ? site_time(site, job->start) : NO_TIME);
-	rows_time(rows, has_start ? site_time(site, job->start + job->job.runtime) : NO_TIME);
+	rows_time(rows, site_time(site, plan_start(row)));
+	rows_time(rows, site_time(site, plan_end(row)));
 	rows_grants(rows, site->cluster, has_start ? job->grants : NULL);
 	rows_text(rows, reason_names[row->reason]);
 
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
 
-	rows_text(rows, row->is_planned ? row->detail : psprintf("%s %s", row->detail, stop));
+	rows_text(rows, plan_detail(site, row, row->detail));
 	MemoryContextSwitchTo(caller);
 }
 
@@ -58,13 +46,10 @@ schedule_plan(PG_FUNCTION_ARGS)
 
 	Moment moment = moment_of(site);
 	JobPlan plan = plan_make(&moment, true);
-	const char *stop =
-		psprintf("Planning stopped before it, after " INT64_FORMAT " jobs that wait.",
-				 site->settings.planned);
 
 	for (int i = 0; i < plan.count; i++)
 	{
-		put_plan_row(rows, site, &plan.rows[i], i + 1, stop);
+		put_plan_row(rows, site, &plan.rows[i], i + 1);
 		rows_emit(rows);
 	}
 	return (Datum) 0;

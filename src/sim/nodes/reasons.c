@@ -166,8 +166,10 @@ explain_resources(Run *run, const NodeJob *job, const Choice *choice)
 }
 
 static const char *
-explain_priority(Run *run, const NodeJob *job, const Choice *choice, const Ahead *ahead)
+explain_priority(Run *run, PlanRow *row, const Ahead *ahead)
 {
+	const NodeJob *job = row->job;
+	const Choice *choice = row->choice;
 	const char *others =
 		ahead->count > 1 ? psprintf(" and %s", count_in_words(ahead->count - 1, "other")) : "";
 	const char *priorities =
@@ -190,12 +192,14 @@ explain_priority(Run *run, const NodeJob *job, const Choice *choice, const Ahead
 		room = psprintf(
 			"There is room for it now, but not for all its %s: a job ahead is booked there.",
 			duration_in_words(choice->duration));
+	row->ahead = ahead->head;
+	row->room = room;
 	return psprintf("It is behind job %s%s%s%s. %s", ahead->head->id, priorities, others,
 					partition_in_words(choice), room);
 }
 
 static const char *
-explain(Explainer *explainer, const PlanRow *row)
+explain(Explainer *explainer, PlanRow *row)
 {
 	Run *run = explainer->run;
 	const NodeJob *job = row->job;
@@ -223,11 +227,13 @@ explain(Explainer *explainer, const PlanRow *row)
 				job->array_gate->running == 1 ? "runs or starts now" : "run or start now");
 		case REASON_LIMIT:
 			breach = checks_breach(choice->checks, choice->amounts, 0);
-			return explain_limit(breach.meter ? breach : job->refused, 0);
+			breach = breach.meter ? breach : job->refused;
+			row->limited_share = breach.meter->qos ? NULL : breach.meter->whose;
+			return explain_limit(breach, 0);
 		case REASON_RESOURCES:
 			return explain_resources(run, job, choice);
 		default:
-			return explain_priority(run, job, choice, &explainer->ahead[choice->partition->number]);
+			return explain_priority(run, row, &explainer->ahead[choice->partition->number]);
 	}
 }
 
@@ -299,6 +305,7 @@ plan_explain(const JobPlan *plan, const Moment *moment, Run *run)
 
 		MemoryContextSwitchTo(caller);
 		row->detail = pstrdup(detail);
+		row->room = span_copy(span_of(row->room));
 		MemoryContextReset(scratch);
 		for (int i = 0; row->reason >= REASON_RESOURCES && i < row->job->choice_count; i++)
 			explainer.ahead[row->job->choices[i].partition->number].count +=

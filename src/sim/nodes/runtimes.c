@@ -2,8 +2,6 @@
 
 #include "sim/nodes/chance.h"
 
-#define LEAST_HISTORY 50
-
 /* How far back it looks: in all, for each owner, and for anyone's. */
 #define JOBS_READ 100000
 #define OWN_PRECEDENTS 100

@@ -4,6 +4,9 @@
 
 #include "sim/nodes/node_job.h"
 
+/* With fewer finished jobs, nothing is learned. */
+#define LEAST_HISTORY 50
+
 typedef struct Runtimes Runtimes;
 
 /* From the jobs that had ended by the site's origin. NULL if those are too few. */

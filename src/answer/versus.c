@@ -1,0 +1,243 @@
+/* fairshare_versus: why one user's jobs rank behind another's, in sentences. */
+#include "answer/answers.h"
+
+#include "answer/output/aside.h"
+#include "answer/scheduling.h"
+
+typedef VECTOR(int) Associations;
+
+typedef struct Comparison
+{
+	Reply *reply;
+	const ShareTree *tree;
+	FactorAlgorithm algorithm;
+	const ShareFactor *lines; /* by share */
+} Comparison;
+
+/* Whether the name is account/user or account/user/partition, and the user is given with or without the account. */
+static bool
+is_of_user(const char *name, Span user)
+{
+	Span rest = span_of(name), account = span_split(&rest, '/');
+
+	if (rest.data == NULL)
+		return false;
+
+	Span own = span_split(&rest, '/');
+
+	return span_equal(own, user) || span_equal((Span){name, account.length + 1 + own.length}, user);
+}
+
+static void
+print_gap(Reply *reply)
+{
+	if (reply->form == AS_TEXT)
+		print_sentence(reply, "");
+}
+
+/* A share of that very name, or else each of that user's. */
+static Associations
+find_associations(const Comparison *comparison, const char *user)
+{
+	const ShareTree *tree = comparison->tree;
+	int named = share_find(tree, span_of(user));
+	Associations found = {0};
+	StringInfoData names;
+
+	initStringInfo(&names);
+	for (int share = 0; share < tree->count; share++)
+		if (named != NO_SHARE ? share == named : is_of_user(share_name(tree, share), span_of(user)))
+		{
+			appendStringInfo(&names, "%s%s", found.count > 0 ? ", " : "", share_name(tree, share));
+			*vector_push(found) = share;
+		}
+	if (found.count == 0)
+		refuse("there is no user or share \"%s\" in the tree", user);
+	if (found.count > 1)
+	{
+		reply_line(comparison->reply,
+				   psprintf("%s has %d associations, each with a factor of its own: %s.", user,
+							found.count, names.data));
+		print_gap(comparison->reply);
+	}
+	return found;
+}
+
+static const char *
+figure(double value, int decimals, const char *unit)
+{
+	if (isnan(value))
+		return "an unknown part";
+	return isinf(value) ? "infinity" : psprintf("%s%s", rounded_text(value, decimals, true), unit);
+}
+
+static const char *
+percent(double part)
+{
+	return figure(100 * part, 1, "%");
+}
+
+/* Accounts have no factors under Fair Tree, and go by `levels`. */
+static void
+tell_order(const Comparison *comparison, int one, int other, int levels)
+{
+	double ours = comparison->lines[one].factor, theirs = comparison->lines[other].factor;
+	bool has_factors = !isnan(ours + theirs);
+	int order = has_factors ? three_way(ours, theirs) : levels;
+	const char *const words[] = {"behind", "level with", "ahead of"};
+
+	reply_line(comparison->reply,
+			   psprintf("%s is %s %s%s.", share_name(comparison->tree, one), words[order + 1],
+						share_name(comparison->tree, other),
+						has_factors ? psprintf(": their fair-share factors are %s and %s",
+											   figure(ours, 3, ""), figure(theirs, 3, ""))
+									: ""));
+}
+
+static const char *
+level_in_words(const Comparison *comparison, int share)
+{
+	const ShareFactor *line = &comparison->lines[share];
+
+	return psprintf("%s has %s of the shares and %s of the usage, for a level fair share of %s",
+					share_name(comparison->tree, share), percent(line->norm_shares),
+					percent(line->effective_usage), figure(line->level_fs, 3, ""));
+}
+
+static void
+tell_by_fair_tree(const Comparison *comparison, int one, int other)
+{
+	const ShareTree *tree = comparison->tree;
+	int ours = one, theirs = other;
+
+	share_find_rivals(tree, &ours, &theirs);
+
+	int order = three_way(comparison->lines[ours].level_fs, comparison->lines[theirs].level_fs);
+
+	tell_order(comparison, one, other, order);
+	reply_line(comparison->reply,
+			   psprintf("Fair Tree compares them where their branches part. There %s; %s.",
+						level_in_words(comparison, ours), level_in_words(comparison, theirs)));
+	if (order != 0 && (ours != one || theirs != other))
+		reply_line(comparison->reply,
+				   psprintf("So all of %s comes before all of %s, whatever each user has used.",
+							share_name(tree, order > 0 ? ours : theirs),
+							share_name(tree, order > 0 ? theirs : ours)));
+}
+
+static const char *
+standing_in_words(const Comparison *comparison, int share)
+{
+	const ShareFactor *line = &comparison->lines[share];
+
+	return psprintf("%s has %s of all shares and an effective usage of %s",
+					share_name(comparison->tree, share), percent(line->norm_shares),
+					percent(line->effective_usage));
+}
+
+/* The other algorithms set each share's usage, with a part of its account's, against its part of the whole cluster. */
+static void
+tell_by_factors(const Comparison *comparison, int one, int other)
+{
+	tell_order(comparison, one, other, 0);
+	reply_line(comparison->reply,
+			   psprintf("The site uses the %s algorithm. By that %s; %s.",
+						comparison->algorithm == CLASSIC ? "classic" : "depth-oblivious",
+						standing_in_words(comparison, one), standing_in_words(comparison, other)));
+}
+
+/* Only under Fair Tree does sshare -l print LevelFS between these two. */
+static bool
+lacks_level(const TextFile *sshare)
+{
+	const char *heading = sshare ? strstr(sshare->content.data, "FairShare") : NULL;
+	Span rest = span_of(heading ? heading + strlen("FairShare") : "");
+	int gap = (int) strspn(rest.data, "| ");
+
+	return gap > 0 && span_skip(&(Span){rest.data + gap, rest.length - gap}, "GrpTRESMins");
+}
+
+static PrioritySettings
+priority_of(Question *question)
+{
+	PrioritySettings priority = site_priority(question);
+	const TextFile *sshare = file_of(question, FILE_USAGE);
+
+	if (file_of(question, FILE_CONFIG) ||
+		!lacks_level(sshare ? sshare : file_of(question, FILE_SHARES)))
+		return priority;
+	caveat(
+		question,
+		"sshare shows no LevelFS, so the site does not use Fair Tree. It is taken to use the classic algorithm, without dampening; --site or --slurm would tell.");
+	priority.algorithm = CLASSIC;
+	return priority;
+}
+
+static Comparison
+open_comparison(Reply *reply)
+{
+	Question *question = reply->question;
+	const Shares *shares = shares_open(question);
+	const ShareUsage *usage = past_usage(question, shares);
+
+	if (shares == NULL || usage == NULL)
+		refuse(
+			"%s needs the shares with their past usage: %s",
+			question->options.by_command ? "--versus" : "fairshare_versus",
+			question->options.by_command
+				? "give --slurm, a --site with sshare.psv, or what sshare -a -l -P prints as --shares"
+				: "load them with fairshare load --slurm");
+
+	const ShareTree *tree = shares_now(shares);
+	PrioritySettings priority = priority_of(question);
+
+	return (Comparison){
+		reply, tree, priority.algorithm,
+		share_factors_make(tree, usage, priority.algorithm, priority.dampening).lines};
+}
+
+static void
+prepare_versus(Question *question)
+{
+	const char *other = option(question, OPTION_VERSUS);
+
+	if (question->subject == NULL || other == NULL)
+		refuse("fairshare_versus needs two users");
+	if (strcmp(question->subject, other) == 0)
+		refuse("\"%s\" is on both sides. For two of its associations, give each as ACCOUNT/NAME.",
+			   other);
+	question->needs =
+		(Needs){.site_files = FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_SHARES) |
+							  (site_gives_shares(question) ? 0 : FILE_BIT(FILE_USAGE))};
+}
+
+static void
+give_versus(Reply *reply)
+{
+	const char *user = reply->question->subject, *rival = option(reply->question, OPTION_VERSUS);
+	Comparison comparison = open_comparison(reply);
+	Associations ones = find_associations(&comparison, user);
+	Associations others = find_associations(&comparison, rival);
+	bool has_pair = false;
+
+	for (const int *one = ones.items; one < ones.items + ones.count; one++)
+		for (const int *other = others.items; other < others.items + others.count; other++)
+		{
+			CHECK_FOR_INTERRUPTS();
+			if (*one == *other)
+				continue;
+			if (has_pair)
+				print_gap(reply);
+			has_pair = true;
+			if (comparison.algorithm == FAIR_TREE)
+				tell_by_fair_tree(&comparison, *one, *other);
+			else
+				tell_by_factors(&comparison, *one, *other);
+		}
+	if (!has_pair)
+		refuse("\"%s\" and \"%s\" are the same share", user, rival);
+}
+
+const Answer versus_answer = {"fairshare_versus", WHY, OPTION_VERSUS, prepare_versus, give_versus};
+
+ANSWER_FUNCTION(fairshare_versus, versus_answer);

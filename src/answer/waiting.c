@@ -1,0 +1,465 @@
+#include "answer/waiting.h"
+
+#include "common/json_text.h"
+#include "share/status.h"
+
+/* Of the caveats */
+enum
+{
+	UNKNOWN_STATUS,
+	SUSPENDED,
+	NO_START,
+	LIMITED,
+	REVERSED,
+	EARLY,
+};
+
+typedef struct Gatherer
+{
+	Waiting *waiting;
+	const Question *question;
+	const StatusLists *lists;
+	JobNotes *notes;
+	MemoryContext context;
+	void *builder;
+	int added;
+	int64 rows;
+	TimestampTz latest; /* a later time is taken for this one */
+	NameTable words;	/* clusters and statuses */
+	NameTable values;	/* of the filters, which some job has; after the option as a letter */
+	bool shows_any;
+	VECTOR(KnownJob) jobs;
+} Gatherer;
+
+static const OptionId filters[] = {OPTION_PARTITION, OPTION_QOS};
+
+bool
+id_is_meant(const char *id, const char *meant)
+{
+	size_t length = strlen(meant);
+
+	if (strncmp(id, meant, length) != 0)
+		return false;
+
+	Span rest = span_of(id + length);
+
+	if (rest.length == 0 || span_skip(&rest, "_["))
+		return true;
+	return span_skip(&rest, "_") && span_take_digits(&rest).length > 0 && rest.length == 0;
+}
+
+/* Slurm's own number for a task stands for that task. */
+static bool
+is_subject(const Question *question, const KnownJob *job)
+{
+	const char *subject = question->subject;
+	int64 number;
+
+	if (!asks_for(question, WHY))
+		return false;
+	return id_is_meant(job->id, subject) || id_is_meant(job->given_id, subject) ||
+		   (span_to_integer(span_of(subject), &number) && number >= 0 && number == job->raw_id);
+}
+
+static TimestampTz
+start_of(const JobRecord *job, JobStage stage, TimestampTz now)
+{
+	if (stage == STAGE_WAITING)
+		return NO_TIME;
+	if (job->started != NO_TIME)
+		return job->started;
+	if (stage != STAGE_FINISHED)
+		return now - Max(job->elapsed, 0);
+	return job->ended != NO_TIME && job->elapsed > 0 ? job->ended - job->elapsed : NO_TIME;
+}
+
+static TimestampTz
+end_of(const JobRecord *job, JobStage stage)
+{
+	if (stage != STAGE_FINISHED)
+		return NO_TIME;
+	if (job->ended == NO_TIME && job->started != NO_TIME && job->elapsed != NO_DURATION)
+		return job->started + job->elapsed;
+	return job->ended;
+}
+
+static TimestampTz
+no_later(TimestampTz time, TimestampTz latest)
+{
+	return time == NO_TIME ? NO_TIME : Min(time, latest);
+}
+
+/* A scheduler's estimates of a start or an end are dropped. */
+static KnownJob
+judge(const Gatherer *gatherer, const JobRecord *job)
+{
+	TimestampTz now = gatherer->question->now, latest = gatherer->latest;
+	Span id = job_known_as(job, gatherer->rows);
+	KnownJob known = {.raw_id = job->raw_id,
+					  .line = job->line > 0 ? job->line : gatherer->rows,
+					  .position = -1,
+					  .stage = judged_stage(job, gatherer->lists)};
+
+	known.id = known.given_id = pnstrdup(id.data, id.length);
+	known.is_suspended = known.stage == STAGE_STARTED && job_is_suspended(job, gatherer->lists);
+	known.started = no_later(start_of(job, known.stage, now), latest);
+	known.ended = no_later(end_of(job, known.stage), latest);
+	known.submitted = Min(no_later(job->submitted != NO_TIME ? job->submitted : now, latest),
+						  Min(known.started, known.ended));
+	return known;
+}
+
+static bool
+is_in_set(const Gatherer *gatherer, const KnownJob *job)
+{
+	Period past = gatherer->waiting->past;
+
+	if (job->stage != STAGE_FINISHED)
+		return job->stage != STAGE_UNKNOWN && !job->is_suspended;
+	if (job->ended == NO_TIME || (job->started != NO_TIME && job->ended < job->started))
+		return false;
+	return (job->ended >= past.start && job->ended < past.end) ||
+		   job->ended > gatherer->question->now;
+}
+
+static bool
+names_limit(Span reason)
+{
+	span_skip(&reason, "(");
+	return span_skip(&reason, "Assoc") || span_skip(&reason, "QOS") || span_skip(&reason, "Max");
+}
+
+static void
+take_notes(const Gatherer *gatherer, const JobRecord *job, const KnownJob *known)
+{
+	JobNotes *notes = gatherer->notes;
+	bool waits = known->stage == STAGE_WAITING,
+		 runs = known->stage == STAGE_STARTED && !known->is_suspended;
+	TimestampTz last = waits ? job->submitted : runs ? job->started : job->ended;
+
+	if (known->stage == STAGE_UNKNOWN)
+		notes_add(notes, UNKNOWN_STATUS,
+				  psprintf("left out for a status that is not known. Name it with %s or %s.",
+						   option_name(gatherer->question, OPTION_QUEUED),
+						   option_name(gatherer->question, OPTION_EXECUTING)));
+	if (known->is_suspended)
+		notes_add(notes, SUSPENDED, "suspended, and taken to hold nothing");
+	if (runs && job->started == NO_TIME && job->elapsed == NO_DURATION)
+		notes_add(notes, NO_START, "running with no start, and taken to have started now");
+	if (waits && !gatherer->waiting->scheduling->has_site && names_limit(job->reason))
+		notes_add(notes, LIMITED,
+				  "stopped by a limit, which the plan knows only with --slurm or --site");
+	if (known->started != NO_TIME && known->ended < known->started)
+		notes_add(notes, REVERSED, "left out for an end before the start");
+	if (last != NO_TIME && last - USECS_PER_HOUR > gatherer->latest)
+		notes_add(
+			notes, EARLY,
+			psprintf("with a time after the present, which is taken for now. Check %s, or give %s.",
+					 option_name(gatherer->question, OPTION_TIMEZONE),
+					 option_name(gatherer->question, OPTION_NOW)));
+}
+
+static Span
+filter_key(OptionId filter, const char *value)
+{
+	return span_of(psprintf("%c%s", 'A' + filter, value));
+}
+
+static void
+note_values(Gatherer *gatherer, const JobRecord *job)
+{
+	for (size_t i = 0; i < lengthof(filters); i++)
+	{
+		Strings values = option_items(gatherer->question, filters[i]);
+
+		for (int k = 0; k < values.count; k++)
+			if (job_has_value(job, filters[i], values.items[k]))
+				name_table_enter(&gatherer->values, filter_key(filters[i], values.items[k]));
+	}
+}
+
+static void
+check_values(const Gatherer *gatherer, Question *question)
+{
+	for (size_t i = 0; i < lengthof(filters); i++)
+	{
+		Strings values = option_items(question, filters[i]);
+
+		for (int k = 0; k < values.count; k++)
+			if (!name_table_find(&gatherer->values, filter_key(filters[i], values.items[k])))
+				caveat(question, "no job has the %s \"%s\"",
+					   filters[i] == OPTION_QOS ? "qos" : "partition", values.items[k]);
+	}
+}
+
+static const JsonNode *
+parse_details(Span text, Span id)
+{
+	return json_parse_argument(span_copy(text), psprintf("details of job %s", quoted(id)));
+}
+
+/* A status and a reason may be all that tells of a hold or a dependency. NULL if the details say enough. */
+static const char *
+obstacle_as_details(JobObstacle obstacle, const JsonNode *details)
+{
+	if (obstacle == OBSTACLE_HOLD)
+		return "{\"held\": true}";
+	if (obstacle == OBSTACLE_NONE || json_member(details, "after") ||
+		json_member(details, "not_before") ||
+		(json_member(details, "eligible") && obstacle != OBSTACLE_FAILED_DEPENDENCY))
+		return NULL;
+	return "{\"eligible\": null}";
+}
+
+static const JsonNode *
+details_of(const Gatherer *gatherer, const JobRecord *job, const KnownJob *known)
+{
+	Span text = job_details(job), id = span_of(known->id);
+
+	if (job->tasks > 1)
+		text = json_overlay(span_of(psprintf("{\"tasks\": " INT64_FORMAT "}", job->tasks)), NULL,
+							text);
+
+	const JsonNode *details = parse_details(text, id);
+	const char *more =
+		known->stage == STAGE_WAITING
+			? obstacle_as_details(waiting_obstacle(job, gatherer->question->now), details)
+			: NULL;
+
+	return more ? parse_details(json_overlay(text, NULL, span_of(more)), id) : details;
+}
+
+/* A job that is completing has a minute left. */
+static double
+time_limit_of(const JobRecord *job, const KnownJob *known, TimestampTz now)
+{
+	if (known->stage == STAGE_STARTED && span_is(status_spelt_out(job->state), "completing"))
+		return fmax(seconds_between(known->started, now), 0) + SECS_PER_MINUTE;
+	return job->time_limit != NO_DURATION ? (double) job->time_limit / USECS_PER_SEC : NAN;
+}
+
+static const char *
+kept_word(Gatherer *gatherer, Span word)
+{
+	return word.length > 0 ? name_table_enter(&gatherer->words, word)->name : NULL;
+}
+
+static void
+keep(Gatherer *gatherer, const JobRecord *job, KnownJob known)
+{
+	MemoryContext caller = MemoryContextSwitchTo(gatherer->context);
+
+	known.id = known.given_id = pstrdup(known.id);
+	known.cluster = kept_word(gatherer, job->cluster);
+	known.status = kept_word(gatherer, job->state);
+	*vector_push(gatherer->jobs) = known;
+	MemoryContextSwitchTo(caller);
+}
+
+static void
+gather(const Job *given, void *state)
+{
+	Gatherer *gatherer = state;
+
+	gatherer->rows++;
+
+	KnownJob known = judge(gatherer, &given->record);
+	Span share = scheduling_share(gatherer->waiting->scheduling, &given->record);
+	bool is_shown = share_is_shown(&gatherer->waiting->shown, share);
+	JobRecord job = notes_take(gatherer->notes, given, is_shown, known.stage != STAGE_FINISHED);
+
+	gatherer->shows_any |= is_shown;
+	take_notes(gatherer, &job, &known);
+	note_values(gatherer, &job);
+	if (is_in_set(gatherer, &known))
+	{
+		schedule_jobs_add(gatherer->builder,
+						  &(GivenJob){span_of(known.id), share, job.owner, known.submitted,
+									  known.started, known.ended,
+									  time_limit_of(&job, &known, gatherer->question->now),
+									  request_to_place(gatherer->notes, &job, known.stage),
+									  details_of(gatherer, &job, &known)});
+		known.position = gatherer->added++;
+	}
+	if (known.position >= 0 || is_subject(gatherer->question, &known))
+		keep(gatherer, &job, known);
+}
+
+static int
+compare_words(const char *a, const char *b)
+{
+	return a && b ? strcmp(a, b) : three_way(a != NULL, b != NULL);
+}
+
+/* Jobs that are not over may meet in a plan. One that is over can be mistaken only for one of its own time. */
+static int
+compare_ids(const KnownJob *a, const KnownJob *b)
+{
+	int order = strcmp(a->given_id, b->given_id);
+
+	return order != 0 ? order
+					  : three_way(a->stage == STAGE_FINISHED ? a->submitted : NO_TIME,
+								  b->stage == STAGE_FINISHED ? b->submitted : NO_TIME);
+}
+
+static int
+compare_runs(const KnownJob *a, const KnownJob *b)
+{
+	int order = strcmp(a->given_id, b->given_id);
+
+	if (order == 0)
+		order = three_way(a->submitted, b->submitted);
+	if (order == 0)
+		order = three_way(a->started, b->started);
+	return order != 0 ? order : strcmp(a->id, b->id);
+}
+
+static int
+order_by_id(const void *left, const void *right, void *unused)
+{
+	const KnownJob *a = left, *b = right;
+	int order = compare_ids(a, b);
+
+	return order != 0 ? order : compare_words(a->cluster, b->cluster);
+}
+
+static int
+order_by_run(const void *left, const void *right, void *unused)
+{
+	const KnownJob *a = left, *b = right;
+	int order = compare_runs(a, b);
+
+	if (order == 0)
+		order = three_way(a->stage == STAGE_FINISHED, b->stage == STAGE_FINISHED);
+	return order != 0 ? order : three_way(a->line, b->line);
+}
+
+/* Clusters number their jobs alike. Where an id would stand for two jobs, the cluster comes before it. */
+static void
+name_clusters(KnownJob *jobs, int count)
+{
+	qsort_interruptible(jobs, count, sizeof(KnownJob), order_by_id, NULL);
+	for (int first = 0, end; first < count; first = end)
+	{
+		CHECK_FOR_INTERRUPTS();
+		for (end = first + 1; end < count && compare_ids(&jobs[first], &jobs[end]) == 0;)
+			end++;
+		while (first < end - 1 && jobs[first].cluster == NULL)
+			first++;
+		for (int i = first; i < end && jobs[first].cluster != jobs[end - 1].cluster; i++)
+			jobs[i].id = psprintf("%s:%s", jobs[i].cluster, jobs[i].given_id);
+	}
+}
+
+/* A user's own rows may split a job. Its further parts get a number. */
+static void
+number_parts(KnownJob *jobs, int count)
+{
+	qsort_interruptible(jobs, count, sizeof(KnownJob), order_by_run, NULL);
+	for (int first = 0, i = 1; i < count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (compare_runs(&jobs[first], &jobs[i]) == 0)
+			jobs[i].id = psprintf("%s#%d", jobs[i].id, i - first + 1);
+		else
+			first = i;
+	}
+}
+
+static void
+settle_ids(const Gatherer *gatherer, Waiting *waiting)
+{
+	KnownJob *jobs = gatherer->jobs.items;
+
+	if (gatherer->jobs.count == 0)
+		return;
+	name_clusters(jobs, gatherer->jobs.count);
+	number_parts(jobs, gatherer->jobs.count);
+	for (const KnownJob *job = jobs; job < jobs + gatherer->jobs.count; job++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (job->id != job->given_id && job->position >= 0)
+			schedule_jobs_rename(gatherer->builder, job->position, span_of(job->id));
+		if (is_subject(gatherer->question, job))
+			*vector_push(waiting->subjects) = *job;
+	}
+	pfree(jobs);
+}
+
+/* Without a tree, a share has only its own jobs. */
+static Shown
+shown_by(Question *question, const ShareTree *tree)
+{
+	Span under = span_of(option(question, OPTION_UNDER));
+	NameTable names;
+
+	if (under.data == NULL)
+		return (Shown){0};
+	if (tree == NULL)
+	{
+		name_table_init(&names, 0);
+		name_table_enter(&names, under);
+		tree = shares_now(shares_alike(question, &names));
+	}
+	return (Shown){tree, tree, share_find(tree, under)};
+}
+
+static void
+refuse_under(const Question *question)
+{
+	refuse("%s is \"%s\", which is not a share of the tree", option_name(question, OPTION_UNDER),
+		   option(question, OPTION_UNDER));
+}
+
+static void
+check_columns(const Jobs *jobs)
+{
+	if (!jobs_have(jobs, ROLE_STARTED))
+		jobs_require_status(jobs, "so it is not known which jobs wait");
+	if (!some_jobs_have(jobs, ROLE_ESTIMATE))
+		caveat(jobs->question,
+			   "%s has no column \"time_limit\", on which planned starts rest. Name it with %s.",
+			   jobs_without(jobs, ROLE_BIT(ROLE_ESTIMATE)),
+			   column_advice(jobs->question, ROLE_ESTIMATE));
+	selection_check(jobs);
+}
+
+/* Without the option `now` the statuses are of the present, even of a job that started while Slurm was being asked. */
+Waiting *
+waiting_open(Question *question)
+{
+	Waiting *waiting = palloc0(sizeof(Waiting));
+	const Scheduling *scheduling = waiting->scheduling = scheduling_open(question);
+	Gatherer gatherer = {waiting,
+						 question,
+						 question_lists(question),
+						 notes_new(scheduling->jobs, scheduling->machines),
+						 CurrentMemoryContext,
+						 schedule_jobs_builder(),
+						 .latest = option_given(question, OPTION_NOW) ? DT_NOEND : question->now};
+
+	check_columns(scheduling->jobs);
+	waiting->past = option_given(question, OPTION_PERIOD) ? question->needs.window : ALL_TIME;
+	waiting->shown = shown_by(question, scheduling->tree);
+	if (waiting->shown.tree && waiting->shown.top == NO_SHARE)
+		refuse_under(question);
+
+	name_table_init(&gatherer.words, 0);
+	name_table_init(&gatherer.values, 0);
+	jobs_visit(scheduling->jobs, ALL_TIME, gather, &gatherer);
+	if (waiting->shown.tree && scheduling->tree == NULL && !gatherer.shows_any)
+		refuse_under(question);
+	check_values(&gatherer, question);
+	notes_tell(gatherer.notes);
+	settle_ids(&gatherer, waiting);
+	waiting->set = schedule_jobs_build(gatherer.builder);
+	return waiting;
+}
+
+Site *
+waiting_site(const Waiting *waiting)
+{
+	const Scheduling *scheduling = waiting->scheduling;
+
+	return scheduling_site(scheduling, waiting->set, scheduling->usage, scheduling->question->now);
+}
