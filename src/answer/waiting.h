@@ -2,25 +2,9 @@
 #ifndef FAIRSHARE_ANSWER_WAITING_H
 #define FAIRSHARE_ANSWER_WAITING_H
 
+#include "answer/known_jobs.h"
 #include "answer/scheduling.h"
 #include "answer/study.h"
-
-/* What is kept of a job beside the set. Its times are those that the plan takes, or NO_TIME. */
-typedef struct KnownJob
-{
-	const char *id; /* no other job has it */
-	const char *given_id;
-	const char *cluster; /* these two may be NULL */
-	const char *status;
-	int64 raw_id;
-	int64 line;
-	TimestampTz submitted;
-	TimestampTz started;
-	TimestampTz ended;
-	int position; /* in the order in which they were added to the set; -1 if it was not */
-	JobStage stage;
-	bool is_suspended;
-} KnownJob;
 
 typedef struct Waiting
 {
@@ -36,8 +20,5 @@ extern Waiting *waiting_open(Question *question);
 
 /* At the question's present. */
 extern Site *waiting_site(const Waiting *waiting);
-
-/* Whether `meant` is this id, or that of the array of which it names a task or a list of tasks. */
-extern bool id_is_meant(const char *id, const char *meant);
 
 #endif

@@ -8,7 +8,7 @@ FROM read_nodes(file('scontrol-nodes.txt')) a FULL JOIN read_nodes(file('sinfo.j
 
 -- sinfo has other words for the states, and was not asked for reasons.
 SELECT agree('nodes, from sinfo and from JSON', count(*), count(*) FILTER (
-           WHERE (a.partitions, a.total, a.available, a.details) = (b.partitions, b.total, b.available, b.details - 'reason')), 8)
+           WHERE (a.partitions, a.total, a.available, a.details) = (b.partitions, b.total, b.available, b.details - 'reason' - 'since')), 8)
 FROM read_nodes(file('sinfo-N.psv')) a FULL JOIN read_nodes(file('sinfo.json')) b USING (name);
 
 -- A partition's GPUs count only at a site that accounts for them.

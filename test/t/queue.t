@@ -63,6 +63,17 @@ for my $jobs (
     );
 }
 
+for my $jobs (
+    both_ways(
+        twice => 'cluster text, id int, status text, cpus int, time_limit interval',
+        map { "$_,PENDING,1,1:00:00" } 'east,1', 'west,1', 'east,2', 'east,2', 'west,3'
+    )
+    )
+{
+    is(ids('queue', @{$jobs}, @nodes, @now), '2 2#2 3 east:1 west:1', "no id stands for two jobs, with $jobs->[0]");
+    like(output(qw(why west:1), @{$jobs}, @nodes, @now), qr/^Job west:1 /, '... and why takes such an id');
+}
+
 output('load', '--site', $site, qw(--jobs-table site_jobs --nodes-table site_nodes --shares-table site_shares));
 is(sql(q{SELECT name, details ->> 'since' FROM site_nodes WHERE details ? 'since'}), 'c05|2026-12-25T16:26:49+00:00', 'a node that is loaded says since when it is drained');
 
