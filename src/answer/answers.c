@@ -17,12 +17,22 @@ static const Answer *const answers[] = {
 	&report_answer, &history_answer,  &check_answer, &budget_answer, &load_answer, &stranded_answer,
 	&fit_answer,	&backtest_answer, &queue_answer, &versus_answer, &why_answer};
 
+/* The option that calls for this form, or 0. */
+static OptionId
+sign_of_form(const Answer *answer, const Options *options)
+{
+	for (const OptionId *sign = answer->signs; sign && *sign != 0; sign++)
+		if (options->values[*sign])
+			return *sign;
+	return options->values[answer->form] ? answer->form : 0;
+}
+
 const Answer *
 answer_for(const Options *options)
 {
 	for (size_t i = 0; i < lengthof(answers); i++)
 		if (answers[i]->topic == options->topic &&
-			(answers[i]->form == 0 || options->values[answers[i]->form]))
+			(answers[i]->form == 0 || sign_of_form(answers[i], options) != 0))
 			return answers[i];
 	refuse("there is no answer \"%s\"", topic_name(options->topic));
 }
@@ -147,8 +157,8 @@ check_form(const Question *question, const Answer *answer)
 	const Answer *chosen = answer_for(&question->options);
 
 	if (chosen != answer && chosen->form != 0)
-		refuse("%s has a function of its own, %s", option_name(question, chosen->form),
-			   chosen->function);
+		refuse("%s has a function of its own, %s",
+			   option_name(question, sign_of_form(chosen, &question->options)), chosen->function);
 	for (OptionId id = OPTION_TITLE; id <= OPTION_SPLIT; id++)
 		option_only_for(question, id, "pages");
 }

@@ -14,6 +14,8 @@ typedef struct Answer
 	/* Fill the question's needs. It runs again after each kind of file has come. */
 	void (*prepare)(Question *question);
 	void (*give)(Reply *reply);
+
+	const OptionId *signs; /* further options that imply `form`, up to a 0; or NULL */
 } Answer;
 
 /* A file each. */

@@ -44,3 +44,25 @@ job_held(const JobRecord *job)
 						  job->request.length == 0 || job->allocation.length > 0 ? &allocation
 																				 : NULL);
 }
+
+/* The types of its GPUs are the scheduler's choice, unless there is no request to tell. */
+Resources
+resources_to_rerun(const Resources *request, const Resources *allocation)
+{
+	Resources rerun = request ? *request : (Resources){0};
+
+	memset(&rerun.named, 0, sizeof(rerun.named));
+	for (int i = 0; request && i < request->named.count; i++)
+		*vector_push(rerun.named) = request->named.items[i];
+	for (int core = 0; core < CORE_RESOURCES; core++)
+		if (allocation->core[core] > 0)
+			rerun.core[core] = allocation->core[core];
+	if (allocation->core[RESOURCE_CPU] > 0)
+		rerun.cpu_max = allocation->core[RESOURCE_CPU];
+	for (int i = 0; i < allocation->named.count; i++)
+		if (request == NULL || !resource_is_gpu_type(allocation->named.items[i].name))
+			*resources_place(&rerun, allocation->named.items[i].name) =
+				allocation->named.items[i].amount;
+	rerun.core[RESOURCE_GPU] = Max(rerun.core[RESOURCE_GPU], resources_typed_gpus(&rerun));
+	return rerun;
+}

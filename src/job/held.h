@@ -9,4 +9,7 @@
 extern Resources resources_held(Span state, const Resources *request, const Resources *allocation);
 extern Resources job_held(const JobRecord *job);
 
+/* What a finished job asks for in a replay. `request` may be NULL. */
+extern Resources resources_to_rerun(const Resources *request, const Resources *allocation);
+
 #endif

@@ -47,7 +47,6 @@ job_resources(PG_FUNCTION_ARGS)
 	PG_RETURN_POINTER(resources_pack(&total, &resources_type));
 }
 
-/* The types of its GPUs are the scheduler's choice, unless there is no request to tell. */
 PG_FUNCTION_INFO_V1(job_rerun_request);
 Datum
 job_rerun_request(PG_FUNCTION_ARGS)
@@ -60,20 +59,9 @@ job_rerun_request(PG_FUNCTION_ARGS)
 		PG_RETURN_DATUM(PG_GETARG_DATUM(0));
 
 	Resources asked = has_request ? argument_resources(fcinfo, 0) : (Resources){0};
-	Resources held = argument_resources(fcinfo, 1), rerun = asked;
+	Resources held = argument_resources(fcinfo, 1);
+	Resources rerun = resources_to_rerun(has_request ? &asked : NULL, &held);
 
-	memset(&rerun.named, 0, sizeof(rerun.named));
-	for (int i = 0; i < asked.named.count; i++)
-		*vector_push(rerun.named) = asked.named.items[i];
-	for (int core = 0; core < CORE_RESOURCES; core++)
-		if (held.core[core] > 0)
-			rerun.core[core] = held.core[core];
-	if (held.core[RESOURCE_CPU] > 0)
-		rerun.cpu_max = held.core[RESOURCE_CPU];
-	for (int i = 0; i < held.named.count; i++)
-		if (!has_request || !resource_is_gpu_type(held.named.items[i].name))
-			*resources_place(&rerun, held.named.items[i].name) = held.named.items[i].amount;
-	rerun.core[RESOURCE_GPU] = Max(rerun.core[RESOURCE_GPU], resources_typed_gpus(&rerun));
 	PG_RETURN_POINTER(resources_pack(&rerun, &resource_request_type));
 }
 

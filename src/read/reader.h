@@ -255,6 +255,8 @@ struct Format
 	bool from_slurm;
 	bool own_ids;	 /* they promise nothing, and its jobs are marked so */
 	bool own;		 /* users write it themselves, in the encoding that they choose */
+	bool is_queue;	 /* it shows only the jobs that have not ended */
+	bool is_log;	 /* a scheduler's record of runs, which need not tell what waits */
 	bool has_events; /* they count only if they are read together with their job's other records */
 
 	/* Whether `line`, which `lines` follow, shows the file to be of this format. */

@@ -8,14 +8,10 @@
 
 #define JOB_FILES (FILE_BIT(FILE_PAST) | FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_JOBS))
 
-const char *const file_kind_names[] = {"time",		 "scheduler_config",
-									   "config",	 "shares",
-									   "usage",		 "assoc",
-									   "grants",	 "nodes",
-									   "partitions", "qos",
-									   "past",		 "queue",
-									   "jobs",		 "window",
-									   "state",		 NULL};
+const char *const file_kind_names[] = {
+	"time",		 "scheduler_config", "config", "shares", "usage", "assoc", "grants", "nodes",
+	"scenarios", "partitions",		 "qos",	   "past",	 "queue", "jobs",  "window", "state",
+	NULL};
 
 bool
 site_is_given(const Question *question)
@@ -85,6 +81,8 @@ kinds_wanted(const Question *question)
 	for (FileKind kind = 0; kind < FILE_KINDS; kind++)
 		if (file_is_named(question, kind))
 			kinds |= FILE_BIT(kind);
+	if (question->options.node_changes.count > 0)
+		kinds |= FILE_BIT(FILE_SCENARIOS);
 	return kinds | FILE_BIT(FILE_TIME);
 }
 
@@ -143,6 +141,11 @@ files_take(Question *question, const char *name, Span piece, bool last)
 		initStringInfo(&file->content);
 	}
 	appendBinaryStringInfo(&file->content, piece.data, piece.length);
+	if (last && files->coming == FILE_SCENARIOS)
+	{
+		*vector_push(files->scenarios) = *file;
+		*file = (TextFile){0};
+	}
 	if (last && files->coming == FILE_TIME && site_is_given(question) &&
 		!option_given(question, OPTION_NOW))
 		file_times(question, FILE_TIME, &question->now, 1);

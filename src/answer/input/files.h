@@ -18,6 +18,7 @@ typedef enum FileKind
 	FILE_ASSOC,
 	FILE_GRANTS, /* those of the option, or else a site's tree */
 	FILE_NODES,
+	FILE_SCENARIOS, /* each value of node_changes that is the name of one */
 	FILE_PARTITIONS,
 	FILE_QOS,
 	FILE_PAST, /* these three have jobs */
@@ -44,6 +45,7 @@ typedef struct Files
 	uint32 asked; /* the kinds that have been asked for, and of those the last */
 	FileKind coming;
 	TextFile texts[FILE_KINDS];
+	VECTOR(TextFile) scenarios; /* of FILE_SCENARIOS, once each has come whole */
 	Pile *pile; /* NULL if the jobs are a table's */
 	struct LoadedSite
 		*site; /* if load keeps one beside that table. Only its queue goes onto the pile */

@@ -203,7 +203,7 @@ jobs_refuse_log(const Jobs *jobs, const char *purpose)
 {
 	const JobInput *input = input_without(jobs, ROLE_BIT(ROLE_STATUS));
 
-	if (input && !input->format->from_slurm && !input->format->own_ids)
+	if (input && input->format->is_log)
 		refuse("%s is a log of jobs that have ended, %s. It serves for a report with --period.",
 			   input->name, purpose);
 }
@@ -236,8 +236,7 @@ jobs_only_of_queue(const Jobs *jobs)
 
 	for_each_input(input, jobs)
 	{
-		if (input->format && strcmp(input->format->name, "squeue") != 0 &&
-			strcmp(input->format->name, "scontrol") != 0)
+		if (input->format && !input->format->is_queue)
 			return NULL;
 		if (input->format && first == NULL)
 			first = input->name;

@@ -84,6 +84,7 @@ static const OptionInfo infos[OPTIONS] = {
 	[OPTION_ADD_NODES] = {"add_nodes", REPLAY, REPEATED},
 	[OPTION_INSTEAD_OF] = {"instead_of", REPLAY, REPEATED},
 	[OPTION_REMOVE_NODES] = {"remove_nodes", REPLAY, REPEATED},
+	[OPTION_SCENARIOS] = {"scenarios", REPLAY},
 	[OPTION_TARGET] = {"target", TUNE, REPEATED},
 	[OPTION_STRANDED] = {"stranded", FIT, FLAG},
 	[OPTION_POLICY] = {"policy", PLANNERS | TUNE,
@@ -172,6 +173,12 @@ matches(const char *pattern, const char *value)
 								  C_COLLATION_OID, 0, NULL);
 }
 
+static bool
+changes_nodes(OptionId id)
+{
+	return id == OPTION_ADD_NODES || id == OPTION_INSTEAD_OF || id == OPTION_REMOVE_NODES;
+}
+
 static void
 add_item(Options *options, OptionId id, const char *item)
 {
@@ -186,6 +193,8 @@ add_item(Options *options, OptionId id, const char *item)
 				errmsg("%s is \"%s\", which is not %s", options_name(options, id), item,
 					   info->expected));
 	*vector_push(options->items[id]) = item;
+	if (changes_nodes(id))
+		*vector_push(options->node_changes) = (NodeChange){id, item};
 }
 
 static void
@@ -270,6 +279,25 @@ read_option(Options *options, OptionId id, const JsonNode *node)
 		join_items(options, id);
 }
 
+/* jsonb keeps no order of keys, but that of an array. */
+static void
+read_scenarios(Options *options, const JsonNode *list)
+{
+	check_settable(options, OPTION_SCENARIOS);
+	json_foreach(scenario, json_expect(list, JSON_ARRAY))
+		json_foreach(member, json_expect(scenario, JSON_OBJECT))
+		{
+			OptionId id = option_of_key(member->key);
+
+			if (!changes_nodes(id))
+				json_fail(member,
+						  "a scenario has add_nodes, instead_of or remove_nodes, not \"%s\"",
+						  member->key);
+			add_item(options, id, scalar_text(member));
+			options->values[id] = member->text;
+		}
+}
+
 static void
 refuse_key(const Options *options, const char *key)
 {
@@ -294,7 +322,9 @@ options_read(Options *options, const JsonNode *object)
 
 		if (id == OPTIONS)
 			refuse_key(options, member->key);
-		if (json_given(member))
+		if (json_given(member) && id == OPTION_SCENARIOS)
+			read_scenarios(options, member);
+		else if (json_given(member))
 			read_option(options, id, member);
 	}
 }

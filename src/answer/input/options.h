@@ -74,6 +74,7 @@ typedef enum OptionId
 	OPTION_ADD_NODES,
 	OPTION_INSTEAD_OF,
 	OPTION_REMOVE_NODES,
+	OPTION_SCENARIOS, /* a list of objects with those three, in any order */
 	OPTION_TARGET,
 	OPTION_STRANDED,
 	OPTION_POLICY,
@@ -88,6 +89,13 @@ typedef enum OptionId
 	OPTIONS,
 } OptionId;
 
+/* A value of add_nodes, instead_of or remove_nodes. */
+typedef struct NodeChange
+{
+	OptionId id;
+	const char *text;
+} NodeChange;
+
 /* Every value is kept as the command line spells it. */
 typedef struct Options
 {
@@ -95,6 +103,7 @@ typedef struct Options
 	bool by_command;
 	const char *values[OPTIONS]; /* of a list, its items with commas; NULL if it is not given */
 	VECTOR(const char *) items[OPTIONS]; /* of a list, or each value of one that may be repeated */
+	VECTOR(NodeChange) node_changes;	 /* in the order in which they were given */
 } Options;
 
 /* From an object, which may be NULL. A value may be a string, a number, a boolean, an array or an object. */

@@ -34,6 +34,9 @@ typedef struct ScheduleSummary
 	double makespan;
 } ScheduleSummary;
 
+/* Of one job, from seconds. */
+extern double bounded_slowdown(int64 wait, int64 runtime);
+
 extern ScheduleSummary schedule_summarize(const Schedule *schedule);
 extern void schedule_free(Schedule *schedule);
 

@@ -6,6 +6,12 @@
 /* A job shorter than this counts as this long in its slowdown. */
 #define SLOWDOWN_BOUND 10
 
+double
+bounded_slowdown(int64 wait, int64 runtime)
+{
+	return Max((double) (wait + runtime) / (double) Max(runtime, SLOWDOWN_BOUND), 1);
+}
+
 /* The least wait that at most `allowed` of these exceed. It shrinks the array as it narrows in. */
 static int64
 wait_exceeded_by(int64 *waits, int64 count, int64 allowed, int64 longest)
@@ -54,11 +60,10 @@ schedule_summarize(const Schedule *schedule)
 			continue;
 
 		int64 wait = waits[started++] = schedule->starts[i] - job->submitted;
-		double own = (double) (wait + job->runtime) / Max(job->runtime, SLOWDOWN_BOUND);
 
 		waited += wait;
 		work += (int64) job->runtime * job->cpus;
-		exact_add(&slowdown, Max(own, 1));
+		exact_add(&slowdown, bounded_slowdown(wait, job->runtime));
 		longest = Max(longest, wait);
 		first = Min(first, job->submitted);
 		last = Max(last, schedule->starts[i] + job->runtime);

@@ -34,10 +34,17 @@ rate_of(const Site *site, const StoredJob *job, const Resources *held)
 		   (qos ? fmin(qos->usage_factor, 1e100) : 1);
 }
 
-static void
-add_own_past(Site *site, double lifetime, double *usage)
+static double
+lifetime_of(const Site *site)
+{
+	return (double) site->settings.half_life / M_LN2;
+}
+
+void
+decay_add_own_past(Site *site, double *usage)
 {
 	const ScheduleJobs *jobs = site->set->stored;
+	double lifetime = lifetime_of(site);
 	MemoryContext caller = MemoryContextSwitchTo(site->scratch);
 
 	for (const StoredJob *job = jobs->jobs; job < jobs->jobs + jobs->count; job++)
@@ -60,7 +67,7 @@ add_own_past(Site *site, double lifetime, double *usage)
 }
 
 static double *
-find_past_usage(Site *site, double lifetime, bool has_past)
+find_past_usage(Site *site, bool has_past)
 {
 	const NamedWeights *told = &site->settings.usage;
 	double *usage = new_array(double, site->tree->count);
@@ -77,7 +84,7 @@ find_past_usage(Site *site, double lifetime, bool has_past)
 		if ((share = share_find(site->tree, span_of(told->items[i].name))) != NO_SHARE)
 			usage[share] = told->items[i].weight;
 	if (told->count == 0 && has_past)
-		add_own_past(site, lifetime, usage);
+		decay_add_own_past(site, usage);
 	return usage;
 }
 
@@ -87,13 +94,13 @@ decay_new(Site *site, int64 now, bool has_past)
 	int count = site->tree->count;
 	Decay *decay = palloc(sizeof(Decay));
 
-	*decay = (Decay){site, (double) site->settings.half_life / M_LN2, new_array(Account, count),
-					 new_array(ShareFactor, count)};
+	*decay =
+		(Decay){site, lifetime_of(site), new_array(Account, count), new_array(ShareFactor, count)};
 	if (site->past_usage == NULL)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(site->context);
 
-		site->past_usage = find_past_usage(site, decay->lifetime, has_past);
+		site->past_usage = find_past_usage(site, has_past);
 		MemoryContextSwitchTo(caller);
 	}
 	for (int share = 0; share < count; share++)

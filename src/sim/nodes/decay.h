@@ -9,6 +9,9 @@ typedef struct Decay Decay;
 /* With `has_past`, the set's own jobs before the origin count unless the site is given usage. */
 extern Decay *decay_new(Site *site, int64 now, bool has_past);
 
+/* Add what is left at the origin of the usage of the set's own jobs, by share of the tree. */
+extern void decay_add_own_past(Site *site, double *usage);
+
 /* A job runs from now on; with a sign of -1, no longer. */
 extern void decay_charge(Decay *decay, const NodeJob *job, const Resources *held, int64 now,
 						 int sign);
