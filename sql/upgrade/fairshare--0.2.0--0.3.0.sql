@@ -94,6 +94,35 @@ RETURNS TABLE (
     own boolean, other float8, unit text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
 COMMENT ON FUNCTION fairshare_budget IS 'what is left of each grant, and when it runs out';
+CREATE FUNCTION fairshare_replay(
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, period text DEFAULT NULL,
+    options jsonb DEFAULT NULL)
+RETURNS TABLE (
+    policy text, jobs bigint, unstarted bigint, mean_wait float8, p95_wait float8,
+    max_wait float8, bounded_slowdown float8, utilization float8, makespan float8)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 10;
+COMMENT ON FUNCTION fairshare_replay IS 'the waits of past jobs under each policy, on a count of processors';
+
+CREATE FUNCTION fairshare_replay_nodes(
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
+    period text DEFAULT NULL, options jsonb DEFAULT NULL)
+RETURNS TABLE (
+    scenario text, policy text, nodes bigint, jobs bigint, unstarted bigint, mean_wait float8,
+    median_wait float8, p95_wait float8, max_wait float8, bounded_slowdown float8,
+    observed_mean_wait float8, observed_median_wait float8, observed_p95_wait float8,
+    observed_max_wait float8, cpu_utilization float8, memory_utilization float8,
+    gpu_utilization float8, other_utilization jsonb, partition text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 10;
+COMMENT ON FUNCTION fairshare_replay_nodes IS 'the waits of past jobs on the nodes as they are, and on more or fewer';
+
+CREATE FUNCTION fairshare_tune(
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
+    period text DEFAULT NULL, resource text DEFAULT NULL, options jsonb DEFAULT NULL)
+RETURNS TABLE (
+    name text, weight float8, tuned_weight float8, target float8, delivered float8,
+    limited_by text, detail text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
+COMMENT ON FUNCTION fairshare_tune IS 'the weights that give shares the option target, or why none do';
 
 CREATE FUNCTION fairshare_page(
     answer text,

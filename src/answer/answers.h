@@ -30,6 +30,9 @@ extern const Answer queue_answer;
 extern const Answer backtest_answer;
 extern const Answer why_answer;
 extern const Answer versus_answer;
+extern const Answer replay_nodes_answer;
+extern const Answer replay_answer;
+extern const Answer tune_answer;
 
 /* That of a subcommand with these options (answers.c). */
 extern const Answer *answer_for(const Options *options);

@@ -158,11 +158,8 @@ some_job_has(const Survey *survey, OptionId filter, const char *value)
 static void
 check_value(Study *study, const Survey *survey, OptionId filter, const char *value)
 {
-	static const char *const nouns[OPTIONS] = {
-		[OPTION_PARTITION] = "partition", [OPTION_QOS] = "qos", [OPTION_STATUS] = "status"};
-
 	if (!some_job_has(survey, filter, value) && !some_job_has(study_whole(study), filter, value))
-		caveat(study->question, "no job has the %s \"%s\"", nouns[filter], value);
+		tell_of_unused(study->question, filter, value);
 }
 
 static void
@@ -313,6 +310,21 @@ gap_in_window(const Study *study, const TimestampTz *covered)
 	return NULL;
 }
 
+bool
+check_window(const Study *study, const char *period)
+{
+	TimestampTz covered[2];
+
+	if (!file_times(study->question, FILE_WINDOW, covered, lengthof(covered)))
+		return false;
+
+	const char *gap = gap_in_window(study, covered);
+
+	if (gap)
+		caveat(study->question, "the jobs do not cover the period %s: %s", period, gap);
+	return true;
+}
+
 /* The period of all jobs begins before the first only to fill a bucket. */
 static const char *
 gap_in_jobs(const Study *study, const Survey *survey, bool is_all)
@@ -371,15 +383,9 @@ check_period(Study *study, const char *period, bool is_named)
 	Question *question = study->question;
 	bool is_all = pg_strcasecmp(period, "all") == 0;
 	const char *gap = NULL;
-	TimestampTz covered[2];
 
-	if (file_times(question, FILE_WINDOW, covered, lengthof(covered)))
-	{
-		if ((gap = gap_in_window(study, covered)) != NULL)
-			caveat(question, "the jobs do not cover the period %s: %s", period, gap);
-	}
-	else if (is_named && gap_in_jobs(study, study->past, is_all) &&
-			 (gap = gap_in_jobs(study, study_whole(study), is_all)) != NULL)
+	if (!check_window(study, period) && is_named && gap_in_jobs(study, study->past, is_all) &&
+		(gap = gap_in_jobs(study, study_whole(study), is_all)) != NULL)
 		caveat(question, "the jobs do not seem to cover the period %s: %s", period, gap);
 	check_runs(study, is_named);
 }

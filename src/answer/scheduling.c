@@ -216,7 +216,7 @@ has_strange_state(const Machine *machine)
 }
 
 Scheduling *
-scheduling_open(Question *question)
+scheduling_begin(Question *question)
 {
 	Scheduling *scheduling = palloc0(sizeof(Scheduling));
 
@@ -224,12 +224,19 @@ scheduling_open(Question *question)
 	scheduling->shares = shares_open(question);
 	scheduling->tree = scheduling->shares ? shares_now(scheduling->shares) : NULL;
 	scheduling->jobs = jobs_open(question);
-	scheduling->machines = machines_open(question, NODES_REQUIRED);
 	scheduling->usage = past_usage(question, scheduling->shares);
 	scheduling->has_site = site_is_given(question);
 	for (size_t i = 0; i < lengthof(settings_files); i++)
 		scheduling->has_site |= file_of(question, settings_files[i].kind) != NULL;
+	return scheduling;
+}
 
+void
+scheduling_use(Scheduling *scheduling, const Machines *machines)
+{
+	Question *question = scheduling->question;
+
+	scheduling->machines = machines;
 	if (scheduling->has_site)
 		open_site(scheduling);
 	if (option_given(question, OPTION_POLICY))
@@ -240,6 +247,14 @@ scheduling_open(Question *question)
 				  "has a state that is not known, and is taken to accept jobs");
 	machines_tell_of_sizeless(question, scheduling->machines);
 	scheduling_place(scheduling);
+}
+
+Scheduling *
+scheduling_open(Question *question)
+{
+	Scheduling *scheduling = scheduling_begin(question);
+
+	scheduling_use(scheduling, machines_open(question, NODES_REQUIRED));
 	return scheduling;
 }
 

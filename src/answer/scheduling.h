@@ -29,6 +29,10 @@ extern void scheduling_needs(Question *question, bool of_present);
 /* With the caveats about the site's files and the nodes. */
 extern Scheduling *scheduling_open(Question *question);
 
+/* The same in two steps, for machines of the caller's choice. */
+extern Scheduling *scheduling_begin(Question *question);
+extern void scheduling_use(Scheduling *scheduling, const Machines *machines);
+
 /* Make the pool of the machines, and the options `down` and, `by_labels`, `partitions`. */
 extern void scheduling_place(Scheduling *scheduling);
 

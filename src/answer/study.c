@@ -119,19 +119,24 @@ study_open(Question *question)
 }
 
 /* A user who gave the command only files knows that there is no tree. */
-static void
-weigh_all_alike(Study *study, const Survey *survey)
+void
+tell_of_no_tree(Question *question)
 {
-	Question *question = study->question;
-	NameTable names;
-
 	if (site_is_given(question))
 		caveat(question,
 			   "the snapshot has no sshare.psv and no assoc.psv, so all shares weigh the same");
 	else if (!option_given(question, OPTION_THROWAWAY))
 		caveat(question, "there is no table \"shares\"%s, so all shares weigh the same",
 			   question->options.by_command ? " and no --shares" : "");
+}
 
+static void
+weigh_all_alike(Study *study, const Survey *survey)
+{
+	Question *question = study->question;
+	NameTable names;
+
+	tell_of_no_tree(question);
 	name_table_init(&names, 0);
 	for (int i = 0; i < survey->keys.entries.count; i++)
 		name_table_enter(

@@ -36,6 +36,9 @@ extern void study_needs(Question *question, bool of_past, bool of_present);
 
 extern Study *study_open(Question *question);
 
+/* The caveat for shares that are made up from the jobs. */
+extern void tell_of_no_tree(Question *question);
+
 /* Survey the jobs, and give the caveats that are due. `bucket` is NULL for one that is all the period. */
 extern void study_present(Study *study);
 extern void study_period(Study *study, const char *period, const Interval *bucket);
@@ -82,6 +85,9 @@ extern bool site_accounts_for(Question *question, const Counted *resource);
 
 /* Whether the runs of the past are all there and have their ends. check_period includes this. */
 extern void check_runs(Study *study, bool is_named);
+
+/* Whether the time that a site's jobs were asked for covers the period. Returns false if that time is not known. */
+extern bool check_window(const Study *study, const char *period);
 
 /* Whether the jobs cover the period, which `is_named` if the user chose it. */
 extern void check_period(Study *study, const char *period, bool is_named);

@@ -58,6 +58,27 @@ append_values(StringInfo json, OptionId id)
 	appendStringInfoChar(json, ']');
 }
 
+static void
+append_key(StringInfo json, char before, OptionId id)
+{
+	appendStringInfo(json, "%c\"", before);
+	for (const char *letter = options[id].name; *letter; letter++)
+		appendStringInfoChar(json, (char) (*letter == '-' ? '_' : *letter));
+	appendStringInfoString(json, "\":");
+}
+
+static void
+append_scenarios(StringInfo json)
+{
+	for (int i = 0; i < node_change_count; i++)
+	{
+		appendStringInfoString(json, i == 0 ? ",\"scenarios\":[" : ",");
+		append_key(json, '{', node_changes[i].id);
+		append_string(json, spelled_out(node_changes[i].text, ""));
+		appendStringInfoString(json, i + 1 < node_change_count ? "}" : "}]");
+	}
+}
+
 static const char *
 options_as_json(void)
 {
@@ -70,17 +91,15 @@ options_as_json(void)
 					 session_is_throwaway() ? "true" : "false");
 	for (OptionId id = 0; id < OPTIONS; id++)
 	{
-		if (!option_given(id) || stays_here(id))
+		if (!option_given(id) || stays_here(id) || changes_nodes(id))
 			continue;
-		appendStringInfoString(&json, ",\"");
-		for (const char *letter = options[id].name; *letter; letter++)
-			appendStringInfoChar(&json, (char) (*letter == '-' ? '_' : *letter));
-		appendStringInfoString(&json, "\":");
+		append_key(&json, ',', id);
 		if (options[id].argument)
 			append_values(&json, id);
 		else
 			appendStringInfoString(&json, "true");
 	}
+	append_scenarios(&json);
 	appendStringInfoChar(&json, '}');
 	return json.data;
 }
@@ -201,6 +220,15 @@ window_of(const PGresult *next)
 	return window;
 }
 
+/* A value that is the name of no file names nodes. */
+static void
+send_scenario_files(void)
+{
+	for (int i = 0; i < node_change_count; i++)
+		if (access(node_changes[i].text, F_OK) == 0)
+			send_input(input_open(node_changes[i].text));
+}
+
 static void
 send_files(const SimpleStringList *job_paths)
 {
@@ -210,7 +238,10 @@ send_files(const SimpleStringList *job_paths)
 
 		if (strcmp(kind, "past") == 0)
 			site_ask_for(window_of(next));
-		send_kind(kind, *PQgetvalue(next, 0, 1) == 't', job_paths);
+		if (strcmp(kind, "scenarios") == 0)
+			send_scenario_files();
+		else
+			send_kind(kind, *PQgetvalue(next, 0, 1) == 't', job_paths);
 	}
 }
 

@@ -54,9 +54,6 @@ extern int run_history(void);
 extern int run_check(void);
 extern int run_waits(void);
 extern int run_budget(void);
-extern int run_replay(void);
-extern int run_replay_nodes(void);
-extern int run_tune(void);
 extern int run_snapshot(void);
 
 #endif

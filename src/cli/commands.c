@@ -60,7 +60,7 @@ const Command commands[] = {
 	 "--versus it is a user, as NAME or ACCOUNT/NAME, and the answer is who comes first.",
 	 "  fairshare why 1234 --slurm\n"
 	 "  fairshare why ann --versus physics/bob --slurm\n"},
-	{REPLAY, "replay", run_replay, "[OPTION]...",
+	{REPLAY, "replay", ask, "[OPTION]...",
 	 "compare scheduling policies, or more and fewer nodes, on past jobs",
 	 "It runs the finished jobs again under each policy, and reports their waits. With shares,\n"
 	 "the queue is in fair-share order. From Slurm it takes the jobs that were submitted in\n"
@@ -71,7 +71,7 @@ const Command commands[] = {
 	 "  fairshare replay --jobs jobs.psv --cpus 4096 --policies easy,easy++,conservative\n"
 	 "  fairshare replay --slurm --add-nodes 8:g01 --add-nodes 40:c01 --by partition\n"
 	 "  fairshare replay --jobs jobs.csv --nodes nodes.csv --add-nodes 2:g01 --instead-of 'c[01-08]'\n"},
-	{TUNE, "tune", run_tune, "[OPTION]...",
+	{TUNE, "tune", ask, "[OPTION]...",
 	 "the weights that give shares their --target, or why none do",
 	 "It replays the finished jobs under one set of weights after another, until each share with\n"
 	 "a target gets that percent of what is delivered in --period (default: 30d of Slurm, or else\n"
@@ -126,7 +126,7 @@ const Option options[OPTIONS] = {
 	[OPTION_NODES] = {"nodes", "FILE", REPORTS | FIT | LOAD | PLANNERS | RERUNNERS,
 		"the machines: CSV (name,cpu,memory,gpu), scontrol show nodes or sinfo -N", .repeat = REFUSED},
 	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
-		"a table or view of shares (default: shares, but none for replay)", .fallback = "shares", .repeat = REFUSED},
+		"a table or view of shares (default: shares, but none for replay --cpus)", .fallback = "shares", .repeat = REFUSED},
 	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", READERS,
 		"a table or view of jobs or, for report and check, of usage summaries\n"
 		"(default: jobs)", .fallback = "jobs", .repeat = REFUSED},

@@ -137,9 +137,6 @@ warn_of_gaps(void)
 static bool
 has_default_table(void)
 {
-	/* Shares would narrow the policies that a replay by processors compares. */
-	if (command->id == REPLAY && !replay_is_on_nodes())
-		return false;
 	if ((command->id & (PLANNERS | REPLAY)) && (option_given(OPTION_JOBS) || site_gives_jobs()))
 		return false;
 	return !session_is_throwaway() && table_find(OPTION_SHARES_TABLE).exists;

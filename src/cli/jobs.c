@@ -155,13 +155,6 @@ check_blank_files(void)
 	{
 		if (file->format == NULL)
 			pg_log_warning("%s: the file is empty", file->name);
-		if (file->cpus && jobs.cpus && strcmp(file->cpus, jobs.cpus) != 0 &&
-			!option_given(OPTION_CPUS) && (command->id & RERUNNERS) && !replay_is_on_nodes())
-			pg_fatal(
-				"%s is of a machine with %s cpus, and an earlier file of one with %s. Choose with --cpus.",
-				file->name, file->cpus, jobs.cpus);
-		if (file->cpus)
-			jobs.cpus = file->cpus;
 	}
 }
 
@@ -303,20 +296,6 @@ table_gap(void)
 	return condition;
 }
 
-/* By the text, since a replay by processors must not fail on a column that it has no use for. */
-static const char *
-table_has_gpus(void)
-{
-	const char *role = jobs_have("allocation") ? "allocation"
-					   : jobs_have("request")  ? "request"
-											   : "job_gpus";
-
-	if (!jobs_have(role))
-		return "false";
-	return psprintf("%s::text ~ '%s'", quoted_name(table_role_column(&table, role)),
-					table_has_list() ? "gpu[^,]*=(\\[\\d|[0.]*[1-9])" : "[1-9]");
-}
-
 static const char *
 table_amount(void)
 {
@@ -388,8 +367,6 @@ open_table(void)
 	appendStringInfo(&list, ", %s AS amount",
 					 command->id == WAITS ? "NULL::float8" : table_amount());
 	appendStringInfo(&list, ", %s AS job_id", table_job_id());
-	if (command->id == REPLAY)
-		appendStringInfo(&list, ", %s AS has_gpus", table_has_gpus());
 	if (jobs.with_resources)
 		appendStringInfo(&list, ", %s AS request, %s AS allocation, %s AS has_gap, %s AS is_bare",
 						 table_request(), table_allocation(), table_gap(), table_is_bare());

@@ -8,7 +8,6 @@ typedef struct Jobs
 {
 	bool from_files;	 /* then the query is of one batch, which is bound to $batch */
 	bool as_records;	 /* they are the extension's: one submission may have several runs */
-	const char *cpus;	 /* of the machine, if a file says */
 	const char *summary; /* if a table has only summaries of them, an expression for their sum */
 	bool with_resources;
 	bool with_qos;		   /* which is read with the resources too */

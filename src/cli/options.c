@@ -4,8 +4,6 @@
 #include <getopt.h>
 #include <regex.h>
 
-#include "scenarios.h"
-
 /* What getopt_long returns, beside a letter. An option of the table is FIRST_OPTION plus its id. */
 enum
 {
@@ -19,6 +17,8 @@ const Command *command;
 SimpleStringList job_files;
 const char *snapshot_path;
 const char *why_subject;
+NodeChange *node_changes;
+int node_change_count;
 
 static const char *values[OPTIONS];
 static SimpleStringList repeated[OPTIONS];
@@ -70,18 +70,6 @@ site_gives_jobs(void)
 {
 	return site_is_given() && !option_given(OPTION_JOBS) &&
 		   (command->id == LOAD || !option_given(OPTION_JOBS_TABLE));
-}
-
-bool
-replay_is_on_nodes(void)
-{
-	static const OptionId signs[] = {OPTION_ON_NODES,  OPTION_NODES,		OPTION_NODES_TABLE,
-									 OPTION_ADD_NODES, OPTION_REMOVE_NODES, OPTION_BY};
-
-	for (size_t i = 0; i < lengthof(signs); i++)
-		if (option_given(signs[i]))
-			return true;
-	return false;
 }
 
 static const Command *
@@ -234,8 +222,11 @@ set_option(OptionId id, const char *value)
 		usage_error("--%s needs a value", options[id].name);
 	if (id == OPTION_COLUMN || id == OPTION_QOS_FACTOR)
 		check_new_key(id, value);
-	if (id == OPTION_ADD_NODES || id == OPTION_INSTEAD_OF || id == OPTION_REMOVE_NODES)
-		scenarios_take(id, value);
+	if (changes_nodes(id))
+	{
+		node_changes = pg_realloc(node_changes, (node_change_count + 1) * sizeof(NodeChange));
+		node_changes[node_change_count++] = (NodeChange){id, value};
+	}
 	if (options[id].repeat == LISTED)
 	{
 		check_value(&options[id], value);
@@ -296,10 +287,6 @@ check_site(void)
 					site);
 	if (option_given(OPTION_PERIOD) && command->id == LOAD && !site_is_given())
 		usage_error("--period is not for load, except with --slurm or --site");
-	if (option_given(OPTION_PERIOD) && command->id == REPLAY && !site_gives_jobs() &&
-		!replay_is_on_nodes())
-		usage_error(
-			"--period is not for replay, except on nodes or of the jobs of --slurm or --site");
 }
 
 static void

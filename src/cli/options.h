@@ -173,8 +173,21 @@ extern bool site_is_given(void);
 extern bool site_gives_shares(void);
 extern bool site_gives_jobs(void);
 
-/* Whether a replay is on nodes, and not by processors. */
-extern bool replay_is_on_nodes(void);
+/* Each --add-nodes, --instead-of and --remove-nodes, in order. */
+typedef struct NodeChange
+{
+	OptionId id;
+	const char *text;
+} NodeChange;
+
+extern NodeChange *node_changes;
+extern int node_change_count;
+
+static inline bool
+changes_nodes(OptionId id)
+{
+	return id == OPTION_ADD_NODES || id == OPTION_INSTEAD_OF || id == OPTION_REMOVE_NODES;
+}
 
 /* End the command if it was given, since it would have no effect. `form` follows "is only for". */
 extern void option_only_for(OptionId id, const char *form);

@@ -67,14 +67,12 @@ bind_reading_options(OptionId header)
 	bind_text("columns", "text", option(header));
 	bind_text("decimal", "text", option(OPTION_DECIMAL));
 	bind_text("dates", "text", option(OPTION_DATES));
-	bind_boolean("reruns", command->id & RERUNNERS);
 	bind_boolean("with_resources", jobs.with_resources);
 	bind_boolean("with_qos", jobs.with_qos);
 	bind_boolean("with_time_limits", jobs.with_time_limits);
 	bind_query(
 		"reading", "jsonb",
 		"SELECT jsonb_build_object('roles', $roles, 'columns', $columns, 'decimal', $decimal, 'dates', $dates,"
-		"                          'pyss', $reruns, 'runtimes', $reruns, "
 		"                          'scheduler_config', $scheduler_config, 'pool_cpus', $pool_cpus, 'now', $now,"
 		"                          'resources', $with_resources, 'qos', $with_qos, 'time_limits', $with_time_limits)");
 }
@@ -130,19 +128,6 @@ note_answer(JobFile *file, const PGresult *answer)
 	}
 }
 
-/* A replay by processors reads resources only to warn of GPUs, and so only once a piece speaks of any. */
-static void
-watch_for_gpus(const StringInfoData *piece)
-{
-	static bool is_reading;
-
-	if (is_reading || command->id != REPLAY || jobs.with_resources ||
-		strcasestr(piece->data, "gpu") == NULL)
-		return;
-	is_reading = true;
-	bind_query("reading", "jsonb", "SELECT $reading || jsonb_build_object('resources', true)");
-}
-
 static void
 read_file(Input *input, JobFile *file, bool among_several, PieceTaker take)
 {
@@ -159,7 +144,6 @@ read_file(Input *input, JobFile *file, bool among_several, PieceTaker take)
 	{
 		bind_boolean("last", next_piece(&source, &piece));
 		bind_bytes("piece", piece.data, piece.len);
-		watch_for_gpus(&piece);
 
 		PGresult *answer = query_binary(
 			"SELECT step, carry, jobs, sizes, lines::text, format, from_slurm::text, streams::text, roles, cpus::text, format_name "

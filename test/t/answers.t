@@ -27,6 +27,10 @@ my @forms = (
     [ queue    => 'queue',                                               'shares nodes' ],
     [ queue    => 'queue --under physics --policy conservative',         'shares nodes' ],
     [ backtest => 'queue --backtest --period 2026-10',                   'shares nodes' ],
+    [ replay       => 'replay --cpus 32 --shares-table shares --period 2026-10',        'shares' ],
+    [ replay_nodes => 'replay --on-nodes --by partition --policies easy,fcfs',          'shares nodes' ],
+    [ replay_nodes => 'replay --add-nodes 1:g01 --instead-of c01 --remove-nodes 2:c01', 'shares nodes' ],
+    [ tune         => 'tune --target fluids=30 --period 2026-10-10..2026-10-20',        'shares nodes' ],
 );
 
 # Every word of the line that begins with -- is a key of the options, and the next its value.
@@ -54,6 +58,7 @@ sub as_printed {
 sub command_rows {
     my ($provided, $line, $parts) = @_;
     local $ENV{PGOPTIONS} = "-c search_path=$provided->{schema},public";
+    $line =~ s/ --shares-table shares// if $provided->{jobs};
     return rows(split(q{ }, $line), arguments($provided, split q{ }, "zone now $parts jobs"));
 }
 

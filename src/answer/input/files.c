@@ -61,6 +61,8 @@ file_is_named(const Question *question, FileKind kind)
 												  [FILE_JOBS] = OPTION_JOBS,
 												  [FILE_STATE] = OPTION_BEFORE};
 
+	if (kind == FILE_SCENARIOS)
+		return question->options.by_command && question->options.node_changes.count > 0;
 	return named_by[kind] != 0 && option_given(question, named_by[kind]);
 }
 
@@ -81,8 +83,6 @@ kinds_wanted(const Question *question)
 	for (FileKind kind = 0; kind < FILE_KINDS; kind++)
 		if (file_is_named(question, kind))
 			kinds |= FILE_BIT(kind);
-	if (question->options.node_changes.count > 0)
-		kinds |= FILE_BIT(FILE_SCENARIOS);
 	return kinds | FILE_BIT(FILE_TIME);
 }
 

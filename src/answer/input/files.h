@@ -46,7 +46,7 @@ typedef struct Files
 	FileKind coming;
 	TextFile texts[FILE_KINDS];
 	VECTOR(TextFile) scenarios; /* of FILE_SCENARIOS, once each has come whole */
-	Pile *pile; /* NULL if the jobs are a table's */
+	Pile *pile;					/* NULL if the jobs are a table's */
 	struct LoadedSite
 		*site; /* if load keeps one beside that table. Only its queue goes onto the pile */
 } Files;

@@ -122,6 +122,45 @@ check_empty(Question *question, const char *source, NodesNeed need)
 		caveat(question, "%s: no node was found", source);
 }
 
+static Machines *
+machines_of(const char *source, NodeRecords records)
+{
+	Machines *machines = palloc0(sizeof(Machines));
+
+	machines->source = source;
+	for (int i = 0; i < records.count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		SPEAKING_OF(source, *vector_push(machines->list) = machine_of(records.items[i]));
+	}
+	return machines;
+}
+
+const Machines *
+machines_of_file(Question *question, const TextFile *file)
+{
+	ReadOptions reading = question_reading(question, file->name, OPTIONS);
+	NodeRecords records;
+
+	file_read(file, &reading, read_nodes, &records);
+	return machines_of(file->name, records);
+}
+
+static const Machines *
+machines_of_table(Question *question, const UserTable *table)
+{
+	ReadOptions reading = question_reading(question, table->name, OPTIONS);
+	NodeRecords records;
+
+	user_table_read(table, NULL, &reading, read_rows, &records);
+
+	Machines *machines = machines_of(table->name, records);
+
+	if (question->files->site && records.count > 0)
+		qsort(machines->list.items, machines->list.count, sizeof(Machine), compare_machines);
+	return machines;
+}
+
 const Machines *
 machines_open(Question *question, NodesNeed need)
 {
@@ -134,25 +173,12 @@ machines_open(Question *question, NodesNeed need)
 	if (file == NULL && table == NULL)
 		return NULL;
 
-	Machines *machines = palloc0(sizeof(Machines));
-	ReadOptions reading = question_reading(question, file ? file->name : table->name, OPTIONS);
-	NodeRecords records;
+	const Machines *machines =
+		file ? machines_of_file(question, file) : machines_of_table(question, table);
 
-	machines->source = file ? file->name : table->name;
-	if (file)
-		file_read(file, &reading, read_nodes, &records);
-	else
-		user_table_read(table, NULL, &reading, read_rows, &records);
-	for (int i = 0; i < records.count; i++)
-	{
-		CHECK_FOR_INTERRUPTS();
-		SPEAKING_OF(machines->source, *vector_push(machines->list) = machine_of(records.items[i]));
-	}
-	if (table && question->files->site && records.count > 0)
-		qsort(machines->list.items, machines->list.count, sizeof(Machine), compare_machines);
-	if (records.count == 0)
+	if (machines->list.count == 0)
 		check_empty(question, machines->source, need);
-	return records.count > 0 ? machines : NULL;
+	return machines->list.count > 0 ? machines : NULL;
 }
 
 bool

@@ -40,6 +40,9 @@ typedef enum NodesNeed
 /* NULL if there are none, and none are required. */
 extern const Machines *machines_open(Question *question, NodesNeed need);
 
+/* It may have none. */
+extern const Machines *machines_of_file(Question *question, const TextFile *file);
+
 /* Whether it is in one of them; with none, every node is. */
 extern bool machine_is_in(const Machine *machine, Strings partitions);
 

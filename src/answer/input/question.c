@@ -188,6 +188,21 @@ column_advice(const Question *question, Role role)
 	return psprintf("the options {\"column\": {\"%s\": \"NAME\"}}", role_infos[role].name);
 }
 
+/* Returns whether it is new. */
+static bool
+keep_caveat(Question *question, const char *text)
+{
+	for (int i = 0; i < question->caveats.count; i++)
+		if (strcmp(question->caveats.items[i], text) == 0)
+			return false;
+
+	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(question));
+
+	*vector_push(question->caveats) = pstrdup(text);
+	MemoryContextSwitchTo(caller);
+	return true;
+}
+
 void
 caveat(Question *question, const char *format, ...)
 {
@@ -205,15 +220,15 @@ caveat(Question *question, const char *format, ...)
 		va_end(arguments);
 	} while (needed > 0);
 
-	for (int i = 0; i < question->caveats.count; i++)
-		if (strcmp(question->caveats.items[i], text.data) == 0)
-			return;
+	if (keep_caveat(question, text.data))
+		ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", text.data));
+}
 
-	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(question));
-
-	*vector_push(question->caveats) = pstrdup(text.data);
-	MemoryContextSwitchTo(caller);
-	ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", text.data));
+void
+caveat_in_detail(Question *question, const char *message, const char *detail)
+{
+	if (keep_caveat(question, psprintf("%s: %s", message, detail)))
+		ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", message), errdetail("%s", detail));
 }
 
 /* A reader's warnings name jobs and shares, which may be of others than the one that is asked about. */

@@ -102,6 +102,7 @@ extern const char *column_advice(const Question *question, Role role);
 
 /* What limits a figure of the answer. It is a warning too. One that was said is not said again. */
 extern void caveat(Question *question, const char *format, ...) pg_attribute_printf(2, 3);
+extern void caveat_in_detail(Question *question, const char *message, const char *detail);
 
 /* An error in what is asked, or in the input. */
 #define refuse(...) ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg(__VA_ARGS__))

@@ -68,6 +68,13 @@ job_is_selected(const Question *question, const JobRecord *job)
 	return true;
 }
 
+void
+tell_of_unused(Question *question, OptionId id, const char *value)
+{
+	for_each_filter(filter) if (filter->id == id)
+		caveat(question, "no job has the %s \"%s\"", role_infos[filter->role].name, value);
+}
+
 OptionId
 grouped_by(const Question *question)
 {

@@ -16,6 +16,9 @@ extern bool job_is_selected(const Question *question, const JobRecord *job);
 /* Whether the job has this value of one of the first three options. */
 extern bool job_has_value(const JobRecord *job, OptionId filter, const char *value);
 
+/* The caveat for such a value that no job has. */
+extern void tell_of_unused(Question *question, OptionId id, const char *value);
+
 /* The jobs that get one result. */
 typedef struct JobGroup
 {

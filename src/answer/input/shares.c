@@ -100,12 +100,13 @@ date_records(ShareRecords records)
 	return has_dates ? dated_shares_finish(dated) : dated_shares_of_tree(share_tree_build(plain));
 }
 
-/* A plan of a file's jobs is not of the database's shares, and shares would narrow the policies that a replay by processors compares. */
+/* A plan or a replay of a file's jobs is not of the database's shares, and shares would narrow the policies that `cpus` compares. */
 static bool
 takes_usual_table(const Question *question)
 {
-	return !asks_for(question, REPLAY) &&
-		   !(asks_for(question, PLANNERS) && question->files->pile && !question->files->site);
+	return !(asks_for(question, REPLAY) && option_given(question, OPTION_CPUS)) &&
+		   !(asks_for(question, PLANNERS | REPLAY) && question->files->pile &&
+			 !question->files->site);
 }
 
 Shares *

@@ -103,6 +103,7 @@ typedef enum CellStyle
 	INDENTED,	/* a share's name, by its row's depth */
 	ROUNDED,	/* to at most two decimals */
 	HUNDREDTHS, /* to just two */
+	DURATION,	/* whole seconds, as an interval prints them */
 } CellStyle;
 
 /* A list ends in a NULL heading. */

@@ -39,6 +39,10 @@ styled(const RowCursor *cursor, int column, CellStyle style)
 
 	if (text == NULL || style == AS_IT_IS)
 		return text;
+	if (style == DURATION)
+		return DatumGetCString(DirectFunctionCall1(
+			interval_out, IntervalPGetDatum(&(Interval){(int64) rint(cell_value(cursor, column)) *
+														USECS_PER_SEC})));
 	if (style != INDENTED)
 		return rounded_text(cell_value(cursor, column), 2, style == ROUNDED);
 	return psprintf("%*s%s", 2 * ((int) cell_value(cursor, rows_column(cursor->rows, "depth")) - 1),
@@ -115,7 +119,9 @@ print_table(Reply *reply, const char *caption, const TextColumn *columns)
 	for (const TextColumn *column = columns; column->heading; column++, table.count++)
 	{
 		int position = rows_column(reply->rows, column->column ? column->column : column->heading);
-		Oid type = position < 0 ? TEXTOID : TupleDescAttr(declared, position)->atttypid;
+		Oid type = position < 0 || column->style == DURATION
+					   ? TEXTOID
+					   : TupleDescAttr(declared, position)->atttypid;
 
 		positions[table.count] = position;
 		table.widths[table.count] = display_width(column->heading);

@@ -136,6 +136,9 @@ read_identity(const CsvJobs *jobs, JobRecord *job)
 		readable = try_time(reader, job, ROLE_STARTED, &job->started);
 	if (unread & ROLE_BIT(ROLE_ELIGIBLE))
 		try_time(reader, job, ROLE_ELIGIBLE, &job->eligible);
+	if (reader->options.purpose == FOR_REPLAY && job->elapsed == NO_DURATION &&
+		(unread & RUN_ROLES) == RUN_ROLES && try_time(reader, job, ROLE_STARTED, &job->started))
+		try_time(reader, job, ROLE_ENDED, &job->ended);
 	reader->cells.forgiving = false;
 
 	job->marks = MARK_OWN;
@@ -280,6 +283,30 @@ has_figure_above_zero(Span cell)
 	return false;
 }
 
+/* Whatever else the list holds. GPUs may be listed by their ids, from 0. */
+static bool
+lists_gpus(Span list)
+{
+	while (list.data)
+	{
+		Span amount = span_split(&list, ','), name = span_split(&amount, '=');
+
+		if (span_contains(name, "gpu") &&
+			(has_figure_above_zero(amount) || span_contains(amount, "[0")))
+			return true;
+	}
+	return false;
+}
+
+/* A replay by processors only warns of GPUs, so no cell of resources may fail it. */
+static void
+notice_gpus(Reader *reader, JobRecord *job)
+{
+	if (has_figure_above_zero(csv_cell(reader, ROLE_JOB_GPUS)) ||
+		lists_gpus(csv_cell(reader, ROLE_REQUEST)) || lists_gpus(csv_cell(reader, ROLE_ALLOCATION)))
+		job->request = span_of("gpu=1");
+}
+
 /* What a row has serves as its request too, unless it has one. */
 void
 csv_read_resources(Reader *reader, JobRecord *job)
@@ -289,6 +316,9 @@ csv_read_resources(Reader *reader, JobRecord *job)
 	Span text = csv_cell(reader, ROLE_REQUEST);
 	Resources value = {0};
 
+	if (reader->options.purpose == FOR_REPLAY &&
+		(table_has(&reader->table, ROLE_AMOUNT) || !(jobs->present & LIST_ROLES)))
+		return notice_gpus(reader, job);
 	if (!cell_is_missing(text))
 	{
 		value = resources_parse(text, &resource_request_type);
@@ -312,16 +342,6 @@ csv_read_resources(Reader *reader, JobRecord *job)
 	if (!table_has(&reader->table, ROLE_AMOUNT) && (jobs->present & LIST_ROLES) &&
 		job->request.length > 0)
 		job->amount = resource_in_units("cpu", value.core[RESOURCE_CPU]);
-}
-
-/* A replay by processors only warns of GPUs, so no cell of resources may fail it. */
-static void
-notice_gpus(Reader *reader, JobRecord *job)
-{
-	if (has_figure_above_zero(csv_cell(reader, ROLE_JOB_GPUS)) ||
-		span_contains(csv_cell(reader, ROLE_REQUEST), "gpu") ||
-		span_contains(csv_cell(reader, ROLE_ALLOCATION), "gpu"))
-		job->request = span_of("gpu=1");
 }
 
 Roles
@@ -377,10 +397,7 @@ csv_take_job(Reader *reader, JobRecord *job)
 		!reader->cells.in_doubt)
 		report_reversed_run(job->started, job->ended);
 	csv_complete_job(reader, job, false);
-	if (reader->options.resources && reader->options.purpose == FOR_REPLAY &&
-		table_has(&reader->table, ROLE_AMOUNT))
-		notice_gpus(reader, job);
-	else if (csv_reads_resources(reader))
+	if (csv_reads_resources(reader))
 		csv_read_resources(reader, job);
 	if (reader_wants_all(reader))
 		complete_row(jobs, job);

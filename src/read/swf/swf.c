@@ -1,5 +1,6 @@
 #include "read/swf/swf.h"
 
+#include "common/json_text.h"
 #include "read/job_roles.h"
 
 enum
@@ -241,6 +242,9 @@ complete_row(const Reader *reader, const double *fields, JobRecord *job)
 	job->tasks = 1;
 	job->fields = table_as_json(&reader->table, other);
 	job->details = job_plain_details(job);
+	if (reader->options.pyss && fields[WAIT_TIME] >= 0)
+		job->details = json_overlay(
+			job->details, NULL, span_of(psprintf("{\"wait\": %s}", float_text(fields[WAIT_TIME]))));
 }
 
 static bool

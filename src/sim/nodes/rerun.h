@@ -14,4 +14,11 @@ typedef struct Rerun
 /* Nothing from `until` on is run. */
 extern Rerun rerun_jobs(Site *site, int64 until);
 
+/* That in which it started, or else its first; NULL for none. */
+static inline const char *
+rerun_partition(const NodeJob *job)
+{
+	return job->start != NEVER ? job->partition_name : job->choices->partition_name;
+}
+
 #endif

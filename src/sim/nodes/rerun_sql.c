@@ -4,14 +4,6 @@
 #include "sim/nodes/rerun.h"
 #include "sim/nodes/tune.h"
 
-static const char *
-partition_of(const NodeJob *job)
-{
-	if (job->start != NEVER)
-		return job->partition_name;
-	return job->choices->partition_name;
-}
-
 PG_FUNCTION_INFO_V1(schedule_replay);
 Datum
 schedule_replay(PG_FUNCTION_ARGS)
@@ -30,7 +22,7 @@ schedule_replay(PG_FUNCTION_ARGS)
 
 		rows_text(rows, job->id);
 		rows_text(rows, stored_part(site->set, job->stored, SHARED_SHARE));
-		rows_text(rows, partition_of(job));
+		rows_text(rows, rerun_partition(job));
 		rows_time(rows, site_time(site, job->job.submitted));
 		rows_time(rows, site_time(site, job->start));
 		rows_time(rows, site_time(site, started ? job->start + job->job.runtime : NEVER));
@@ -40,6 +32,22 @@ schedule_replay(PG_FUNCTION_ARGS)
 		rows_emit(rows);
 	}
 	return (Datum) 0;
+}
+
+void
+tuned_emit(Rows *rows, const ShareTree *tree, const TunedShare *tuned)
+{
+	for (int share = 0; share < tree->count; share++)
+	{
+		rows_text(rows, share_name(tree, share));
+		rows_float(rows, tree->nodes[share].weight);
+		rows_float(rows, tuned[share].weight);
+		rows_float(rows, tuned[share].target);
+		rows_float(rows, tuned[share].delivered);
+		rows_text(rows, tuned[share].limited_by);
+		rows_text(rows, tuned[share].detail);
+		rows_emit(rows);
+	}
 }
 
 PG_FUNCTION_INFO_V1(schedule_tune);
@@ -52,19 +60,9 @@ schedule_tune(PG_FUNCTION_ARGS)
 		return (Datum) 0;
 
 	const ShareTree *tree = argument_tree(fcinfo, 2);
-	const TunedShare *tuned = tune_weights(argument_site(fcinfo, tree, NULL, 0),
-										   argument_usage(fcinfo, 3), argument_period(fcinfo, 4));
 
-	for (int share = 0; share < tree->count; share++)
-	{
-		rows_text(rows, share_name(tree, share));
-		rows_float(rows, tree->nodes[share].weight);
-		rows_float(rows, tuned[share].weight);
-		rows_float(rows, tuned[share].target);
-		rows_float(rows, tuned[share].delivered);
-		rows_text(rows, tuned[share].limited_by);
-		rows_text(rows, tuned[share].detail);
-		rows_emit(rows);
-	}
+	tuned_emit(rows, tree,
+			   tune_weights(argument_site(fcinfo, tree, NULL, 0), argument_usage(fcinfo, 3),
+							argument_period(fcinfo, 4)));
 	return (Datum) 0;
 }

@@ -3,6 +3,7 @@
 #define FAIRSHARE_SIM_NODES_SCHEDULE_SQL_H
 
 #include "sim/nodes/node_job.h"
+#include "sim/nodes/tune.h"
 #include "share/share_sql.h"
 
 static inline TimestampTz
@@ -20,6 +21,9 @@ extern Site *argument_site_at(FunctionCallInfo fcinfo);
 
 /* Two columns: the nodes, and what is granted on each. Both are NULL for no grants. */
 extern void rows_grants(Rows *rows, const Cluster *cluster, const Grant *grants);
+
+/* The rows of schedule_tune (rerun_sql.c). */
+extern void tuned_emit(Rows *rows, const ShareTree *tree, const TunedShare *tuned);
 
 extern void rows_jsonb(Rows *rows, const char *text);
 

@@ -6,6 +6,8 @@
 
 #define MAX_DRAWS 10000
 
+const char *const node_policy_names[] = {"easy", "fcfs", "sjbf", "conservative", "slurm", NULL};
+
 static int64
 read_count(const JsonNode *node, int64 absent, int64 most)
 {
@@ -186,11 +188,10 @@ read_priority(const JsonNode *object)
 static void
 read_policy(Settings *settings, const JsonNode *policy, const JsonNode *strategy)
 {
-	static const char *const policies[] = {"easy", "fcfs", "sjbf", "conservative", "slurm", NULL};
 	static const char *const strategies[] = {"first", "best", "spread", "slurm", NULL};
 
 	if (json_given(policy))
-		settings->policy = choose("policy", json_string(policy), policies);
+		settings->policy = choose("policy", json_string(policy), node_policy_names);
 	settings->picks_as_slurm = settings->policy == POLICY_SLURM;
 	if (!json_given(strategy))
 		return;

@@ -15,6 +15,8 @@ typedef enum NodePolicy
 	POLICY_SLURM,
 } NodePolicy;
 
+extern const char *const node_policy_names[];
+
 /* Lengths of time are in seconds. What is not set is NO_DURATION, 0 or NULL. */
 typedef struct PartitionSettings
 {

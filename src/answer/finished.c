@@ -1,0 +1,221 @@
+#include "answer/finished.h"
+
+#include "answer/study.h"
+#include "job/charge.h"
+#include "job/events.h"
+
+typedef struct Pass
+{
+	FinishedJobs *finished;
+	FinishedVisitor visit;
+	void *state;
+	bool states_runtimes;
+	int64 rows;
+	bool *is_used[OPTIONS]; /* by filter, and by its values: some job has it */
+} Pass;
+
+/* sacct adds the earlier jobs that lasted into its window, but not the others of their time. */
+static Period
+period_of_jobs(Question *question)
+{
+	const char *name = (option_given(question, OPTION_SLURM) && site_gives_jobs(question)) ||
+							   option_given(question, OPTION_PERIOD)
+						   ? period_wanted(question)
+						   : "all";
+	Period period = period_named(name, question->now, session_timezone);
+	TimestampTz covered[2];
+
+	if (period.start == DT_NOBEGIN && file_times(question, FILE_WINDOW, covered, lengthof(covered)))
+		period = (Period){covered[0], covered[1]};
+	check_window(&(Study){question, .during = period}, name);
+	return period;
+}
+
+FinishedJobs *
+finished_open(const Scheduling *scheduling)
+{
+	const Jobs *jobs = scheduling->jobs;
+	FinishedJobs *finished = palloc0(sizeof(FinishedJobs));
+
+	jobs_require(jobs, ROLE_SUBMITTED, "Submit");
+	if (!jobs_have(jobs, ROLE_RUNTIME) && !jobs_have_times(jobs) && !jobs_have(jobs, ROLE_ELAPSED))
+		refuse(
+			"%s has neither a column \"runtime\" nor \"started\" and \"ended\". Name one with %s.",
+			jobs_without(jobs, ROLE_BIT(ROLE_RUNTIME)),
+			column_advice(scheduling->question, ROLE_RUNTIME));
+	selection_check(jobs);
+
+	*finished = (FinishedJobs){scheduling, .notes = notes_new(jobs, scheduling->machines),
+							   .period = period_of_jobs(scheduling->question),
+							   .context = CurrentMemoryContext};
+	name_table_init(&finished->shares, 0);
+	return finished;
+}
+
+static bool
+passes_filter(const Pass *pass, OptionId filter, const JobRecord *job)
+{
+	Strings values = option_items(pass->finished->scheduling->question, filter);
+	bool passes = values.count == 0;
+
+	for (int i = 0; i < values.count; i++)
+		if (job_has_value(job, filter, values.items[i]))
+			passes = pass->is_used[filter][i] = true;
+	return passes || (filter == OPTION_PARTITION && pass->finished->of_all_partitions);
+}
+
+/* A replay begins on an empty machine. tune also has the backlog with which its period began. */
+static bool
+is_chosen(const Pass *pass, const JobRecord *job)
+{
+	Period period = pass->finished->period;
+	bool is_tuned = asks_for(pass->finished->scheduling->question, TUNE);
+	bool chosen =
+		job->submitted == NO_TIME ||
+		(job->submitted < period.end && (is_tuned ? job->ended : job->submitted) >= period.start);
+
+	for (OptionId filter = OPTION_PARTITION; filter <= OPTION_STATUS; filter++)
+		chosen &= passes_filter(pass, filter, job);
+	return chosen;
+}
+
+/* A run that was suspended runs again in one piece: as its first row, which has the time of them all. */
+static int64
+runtime_of(const Pass *pass, const JobRecord *job, const JsonNode *run)
+{
+	JobStage stage = stage_of_state(job->state);
+
+	if (stage == STAGE_WAITING || stage == STAGE_STARTED)
+		return NO_DURATION;
+	if (run && json_given_member(run, "runtime"))
+		return detail_duration(run, "runtime");
+	if (pass->states_runtimes && job->elapsed != NO_DURATION)
+		return job->elapsed;
+	if (job->started != NO_TIME && job->ended < job->started)
+		SPEAKING_OF(job_table_place(jobs_place(pass->finished->scheduling->jobs, job->line), job),
+					report_reversed_run(job->started, job->ended));
+	return finished_runtime(job);
+}
+
+/* On nodes a job goes by the text of its id. */
+static void
+add_key(FinishedJobs *finished, const FinishedJob *job)
+{
+	const JobRecord *record = &job->record;
+	int64 number = finished->scheduling->machines ? NO_COUNT : record->raw_id;
+	Span id = number == NO_COUNT ? job_known_as(record, job->row) : (Span){0};
+	MemoryContext caller = MemoryContextSwitchTo(finished->context);
+	RunKey key = {record->submitted, record->started,	  number, id.data ? span_copy(id) : "",
+				  job->row,			 finished->keys.count};
+
+	*vector_push(finished->keys) = key;
+	MemoryContextSwitchTo(caller);
+}
+
+/* What is in doubt of other resources does not bear on a replay by processors, and nor do partitions. */
+static JobRecord
+take_notes(const FinishedJobs *finished, const Job *given, bool chosen)
+{
+	if (finished->scheduling->machines)
+		return notes_take(finished->notes, given, chosen, true);
+
+	Job bare = {given->record};
+
+	bare.record.details = bare.record.partition = (Span){0};
+	notes_take(finished->notes, &bare, chosen, false);
+	return given->record;
+}
+
+static void
+judge(const Job *given, void *state)
+{
+	Pass *pass = state;
+	FinishedJobs *finished = pass->finished;
+	const JobRecord *record = &given->record;
+	const JsonNode *run = run_details(record);
+	bool chosen = is_chosen(pass, record) && !(run && json_member(run, "resumed"));
+	FinishedJob job = {take_notes(finished, given, chosen),
+					   .row = record->line > 0 ? record->line : ++pass->rows};
+
+	if (finished->scheduling->tree == NULL)
+		name_table_enter(&finished->shares, record->share);
+	if (!chosen)
+		return;
+
+	finished->chosen++;
+	finished->has_bare |= job.record.request.length != record->request.length;
+	job.share = scheduling_share(finished->scheduling, record);
+	job.runtime = runtime_of(pass, record, run);
+	if (job.runtime == NO_DURATION)
+		notes_add(finished->notes, RERUN_NOT_OVER,
+				  "left out: never ran, not over, or with no runtime");
+	else if (record->submitted == NO_TIME)
+		notes_add(finished->notes, RERUN_LEFT_OUT, "left out for lack of a submission");
+	else if (pass->visit(&job, pass->state))
+		add_key(finished, &job);
+}
+
+static inline int64
+second_of(TimestampTz time)
+{
+	return time / USECS_PER_SEC - (time % USECS_PER_SEC < 0);
+}
+
+/* Jobs of one second go in the order of their ids, and the runs of one job in that of their starts. */
+static int
+compare_keys(const void *first, const void *second, void *unused)
+{
+	const RunKey *a = first, *b = second;
+	int order = three_way(second_of(a->submitted), second_of(b->submitted));
+
+	if (order == 0)
+		order = three_way(a->number, b->number);
+	if (order == 0)
+		order = natural_compare(a->id, b->id);
+	if (order == 0)
+		order = three_way(a->submitted, b->submitted);
+	if (order == 0)
+		order = three_way(a->started, b->started);
+	return order != 0 ? order : three_way(a->row, b->row);
+}
+
+void
+finished_visit(FinishedJobs *finished, FinishedVisitor visit, void *state)
+{
+	const Jobs *jobs = finished->scheduling->jobs;
+	Question *question = jobs->question;
+	Pass pass = {finished, visit, state, jobs_have(jobs, ROLE_RUNTIME)};
+
+	for (OptionId filter = OPTION_PARTITION; filter <= OPTION_STATUS; filter++)
+		pass.is_used[filter] = new_array(bool, option_items(question, filter).count);
+	jobs_visit(jobs, ALL_TIME, judge, &pass);
+
+	for (OptionId filter = OPTION_PARTITION; filter <= OPTION_STATUS; filter++)
+		for (int i = 0; i < option_items(question, filter).count; i++)
+			if (!pass.is_used[filter][i])
+				tell_of_unused(question, filter, option_items(question, filter).items[i]);
+	notes_tell(finished->notes);
+	if (finished->keys.count > 1)
+		qsort_interruptible(finished->keys.items, finished->keys.count, sizeof(RunKey),
+							compare_keys, NULL);
+}
+
+int64
+logged_cpus(const Jobs *jobs)
+{
+	int64 cpus = NO_COUNT;
+
+	for (const JobInput *input = jobs->inputs.items;
+		 input < jobs->inputs.items + jobs->inputs.count; input++)
+	{
+		if (input->format == NULL || input->machine_cpus <= 0)
+			continue;
+		if (cpus != NO_COUNT && input->machine_cpus != cpus)
+			refuse("%s is of a machine with " INT64_FORMAT
+				   " cpus, and an earlier file of one with " INT64_FORMAT ". Choose with %s.",
+				   input->name, input->machine_cpus, cpus,
+				   option_name(jobs->question, OPTION_CPUS));
+		cpus = input->machine_cpus;
+	}
+	return cpus;
+}

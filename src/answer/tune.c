@@ -1,0 +1,431 @@
+/* fairshare_tune: the weights that give shares their targets, or why none do. */
+#include "answer/answers.h"
+
+#include "utils/fmgrprotos.h"
+
+#include "answer/rerun.h"
+#include "answer/study.h"
+#include "common/json_text.h"
+#include "sim/nodes/rerun.h"
+#include "sim/nodes/schedule_sql.h"
+
+#define MOST_SUGGESTED 5
+
+static const Described labels[] = {{"name", "share"}, {NULL}};
+
+static const Described gauges[] = {
+	{"weight", "A share's weight."},
+	{"tuned_weight", "The weight that comes nearest to the targets."},
+	{"target", "Percent that it is to get."},
+	{"delivered", "Percent that it gets in a replay under the tuned weights."},
+	{NULL},
+};
+
+static const Metrics metrics = {"fairshare_tune_", labels, gauges};
+
+/* If the text after an equals sign is a percent that ends a target, return what follows that; else NULL. */
+static const char *
+take_percent(const char *text, double *percent)
+{
+	text += strspn(text, " \t");
+
+	Span number = {text, (int) strspn(text, "0123456789.")};
+	const char *rest = text + number.length;
+
+	rest += strspn(rest, " \t");
+	rest += *rest == '%';
+	rest += strspn(rest, " \t");
+	if (number.length == 0 || (*rest != ',' && *rest != '\0') || !span_to_float(number, percent))
+		return NULL;
+	return rest + (*rest == ',');
+}
+
+/* A name may have commas and equals signs of its own, so a target ends with its number. */
+static void
+read_targets(const Question *question, const char *typed, NameTable *targets)
+{
+	for (const char *start = typed; *start;)
+	{
+		const char *sign = start, *rest = NULL;
+		double percent = 0;
+
+		CHECK_FOR_INTERRUPTS();
+		while (rest == NULL && (sign = strchr(sign + 1, '=')) != NULL)
+			rest = take_percent(sign + 1, &percent);
+		if (rest == NULL)
+			refuse("%s is \"%s\", which is not SHARE=PERCENT, such as physics=35",
+				   option_name(question, OPTION_TARGET), typed);
+
+		Span name = span_trim((Span){start, (int) (sign - start)});
+
+		if (name_table_find(targets, name))
+			refuse("%s names \"%.*s\" twice", option_name(question, OPTION_TARGET),
+				   SPAN_FORMAT(name));
+		*(double *) name_payload(targets, name_table_insert(targets, name)) = percent;
+		start = rest;
+	}
+}
+
+/* The payload is the percent. */
+static NameTable
+targets_of(const Question *question)
+{
+	Strings typed = option_items(question, OPTION_TARGET);
+	NameTable targets;
+
+	if (typed.count == 0)
+		refuse("tune needs %s, such as physics=35",
+			   question->options.by_command ? "a --target" : option_name(question, OPTION_TARGET));
+	name_table_init(&targets, sizeof(double));
+	for (int i = 0; i < typed.count; i++)
+		read_targets(question, typed.items[i], &targets);
+	return targets;
+}
+
+/* A target may be in another letter case than its share, or be one part of account/user. */
+static bool
+may_mean(const char *typed, const char *share)
+{
+	bool found = span_is(span_of(share), typed);
+
+	for (Span rest = span_of(share); rest.data && !found;)
+		found = span_is(span_split(&rest, '/'), typed);
+	return found;
+}
+
+static void
+refuse_target(const Question *question, const ShareTree *tree, const char *name)
+{
+	const char *meant = NULL;
+
+	for (int share = 0, found = 0; share < tree->count && found < MOST_SUGGESTED; share++)
+		if (may_mean(name, share_name(tree, share)))
+			meant = found++ > 0 ? psprintf("%s or %s", meant, share_name(tree, share))
+								: share_name(tree, share);
+	refuse("%s: there is no share \"%s\" in the tree%s", option_name(question, OPTION_TARGET), name,
+		   meant ? psprintf(". Did you mean %s?", meant) : "");
+}
+
+static const ShareUsage *
+targets_in(const Question *question, const ShareTree *tree)
+{
+	NameTable targets = targets_of(question);
+	UsageState *usage = usage_create();
+
+	for (int i = 0; i < targets.entries.count; i++)
+	{
+		const NameEntry *target = targets.entries.items[i];
+
+		if (share_find(tree, (Span){target->name, target->length}) == NO_SHARE)
+			refuse_target(question, tree, target->name);
+		usage_add(usage, (Span){target->name, target->length}, span_of(DEFAULT_STATUS),
+				  *(double *) name_payload(&targets, target));
+	}
+	return usage_flatten(usage);
+}
+
+static bool
+nodes_are_named(const Question *question)
+{
+	return option_given(question, OPTION_NODES) || option_given(question, OPTION_NODES_TABLE);
+}
+
+/* NO_COUNT if the machine is its nodes. */
+static int64
+cpus_of_machine(const Question *question, const Jobs *jobs)
+{
+	if (option_given(question, OPTION_CPUS))
+		return strtoll(option(question, OPTION_CPUS), NULL, 10);
+	if (nodes_are_named(question) || site_is_given(question))
+		return NO_COUNT;
+
+	int64 cpus = logged_cpus(jobs);
+
+	if (cpus == NO_COUNT && option_given(question, OPTION_THROWAWAY))
+		refuse("tune needs the machine: give --nodes, --cpus, --slurm or --site");
+	return cpus;
+}
+
+/* A site's priorities and limits still hold on it. */
+static void
+use_one_node(Scheduling *scheduling, int64 cpus)
+{
+	ResourceReader reader = {&resources_type};
+	Machines *machines = palloc0(sizeof(Machines));
+	Resources *total = palloc(sizeof(Resources));
+
+	resource_read_number(&reader, RESOURCE_CPU, (double) cpus);
+	*total = *resource_read_finish(&reader);
+	machines->source = option_name(scheduling->question, OPTION_CPUS);
+	*vector_push(machines->list) = (Machine){"all", .total = total, .service = IN_SERVICE};
+
+	scheduling_use(scheduling, machines);
+	scheduling->options = json_overlay(scheduling->options, "partitions", span_of("{}"));
+	scheduling->pool = pool_open(machines_pool(machines, false));
+}
+
+/* An open period ends with the last submission: after that the queue drains, and each share gets what it submitted under any weights. */
+static Period
+period_of_targets(const Question *question, Period named, const RerunJobs *jobs)
+{
+	Period during = {Max(named.start, jobs->first), named.end};
+
+	if (!option_given(question, OPTION_PERIOD) || named.end == DT_NOEND)
+		during.end = Min(during.end, jobs->last);
+	if (during.start >= during.end)
+		refuse(
+			"all jobs were submitted at once, or before the period. Say with %s FROM..TO when the targets are to hold.",
+			option_name(question, OPTION_PERIOD));
+	return during;
+}
+
+/* A share whose jobs are too large for the machine would seem to have submitted little. */
+static void
+check_unstarted(const Scheduling *scheduling, Site *site, Period during)
+{
+	Rerun rerun = rerun_jobs(site, NEVER);
+	Unstarted unstarted = {0};
+
+	for (const NodeJob *job = rerun.jobs; job < rerun.jobs + rerun.count; job++)
+		if (job->start == NEVER && job->stored->submitted < during.end)
+			unstarted_add(&unstarted, job);
+	unstarted_tell(&unstarted, scheduling, site, "in the replay, and no work is counted");
+}
+
+static bool
+is_limited_by(const TunedShare *tuned, int count, const char *cause)
+{
+	for (int share = 0; share < count; share++)
+		if (tuned[share].limited_by &&
+			(cause == NULL || strcmp(tuned[share].limited_by, cause) == 0))
+			return true;
+	return false;
+}
+
+/* A share whose jobs came last would seem to have submitted nothing. */
+static void
+check_period_length(Question *question, const JobSet *set, Period during)
+{
+	double within = 0, all = 0;
+
+	for (const StoredJob *job = set->stored->jobs; job < set->stored->jobs + set->stored->count;
+		 job++)
+	{
+		Resources request;
+
+		CHECK_FOR_INTERRUPTS();
+		resources_unpack(stored_part(set, job, SHARED_REQUEST), &request);
+
+		double cpus = (double) request.core[RESOURCE_CPU];
+
+		within +=
+			cpus *
+			fmax(seconds_between(Max(job->started, during.start), Min(job->ended, during.end)), 0);
+		all += cpus * seconds_between(job->started, job->ended);
+	}
+	if (within < all / 2)
+		caveat(
+			question,
+			"the targets are for the time until the last submission, which has only %.0f%% of the work. Give a longer one with %s.",
+			100 * within / all, option_name(question, OPTION_PERIOD));
+}
+
+static bool
+is_changed(const ShareTree *tree, const TunedShare *tuned, int share)
+{
+	return !tree->nodes[share].inherit && tuned[share].weight != tree->nodes[share].weight;
+}
+
+static void
+print_changes(Reply *reply, const ShareTree *tree, const TunedShare *tuned)
+{
+	bool is_met = !is_limited_by(tuned, tree->count, NULL), any = false;
+
+	for (int share = 0; share < tree->count; share++)
+	{
+		if (!is_changed(tree, tuned, share))
+			continue;
+		if (!any)
+			print_sentence(
+				reply, is_met ? "Set the weight of"
+							  : "No weights meet the targets. To come nearest, set the weight of");
+		any = true;
+		print_sentence(reply, psprintf("  %s from %s to %s", share_name(tree, share),
+									   float_text(tree->nodes[share].weight),
+									   float_text(tuned[share].weight)));
+	}
+	if (!any)
+		print_sentence(
+			reply, is_met ? "The weights can stay as they are."
+						  : "No weights meet the targets, or come nearer than the present ones.");
+}
+
+/* Halves go to the even digit, as they do in `detail`. */
+static void
+print_verdicts(Reply *reply, const ShareTree *tree, const TunedShare *tuned)
+{
+	for (int share = 0; share < tree->count; share++)
+		if (!isnan(tuned[share].target))
+			print_sentence(reply,
+						   psprintf("  %s gets %.1f%%, for a target of %s%%.%s%s",
+									share_name(tree, share), tuned[share].delivered,
+									float_text(tuned[share].target), tuned[share].detail ? " " : "",
+									tuned[share].detail ? tuned[share].detail : ""));
+}
+
+/* The shares that compete for one part. The children of a share that inherits are in the family above it. */
+typedef struct WeighedFamily
+{
+	bool is_changed;
+	int decimals; /* the most that a weight has */
+	VECTOR(int) members;
+} WeighedFamily;
+
+static Datum
+weight_as_numeric(double weight)
+{
+	return DirectFunctionCall1(float8_numeric, Float8GetDatum(weight));
+}
+
+static void
+print_family(Reply *reply, const ShareTree *tree, const TunedShare *tuned,
+			 const WeighedFamily *family)
+{
+	const char *host = share_name(tree, tree->nodes[family->members.items[0]].host);
+	Datum scale =
+		DirectFunctionCall3(numeric_in, CStringGetDatum(psprintf("1e%d", family->decimals)),
+							InvalidOid, Int32GetDatum(-1));
+	StringInfoData line;
+
+	initStringInfo(&line);
+	appendStringInfoChar(&line, ' ');
+	for (const int *share = family->members.items;
+		 share < family->members.items + family->members.count; share++)
+	{
+		Datum whole = DirectFunctionCall1(
+			numeric_trim_scale,
+			DirectFunctionCall2(numeric_mul, weight_as_numeric(tuned[*share].weight), scale));
+
+		CHECK_FOR_INTERRUPTS();
+		appendStringInfo(&line, " %s=%s", share_name(tree, *share),
+						 DatumGetCString(DirectFunctionCall1(numeric_out, whole)));
+	}
+	print_sentence(reply, "");
+	print_sentence(
+		reply, psprintf("Slurm's shares are whole numbers. These are in the same proportions%s%s:",
+						host ? " below " : "", host ? host : ""));
+	print_sentence(reply, line.data);
+}
+
+/* Only the proportions within a family matter, so each gets the least power of ten that will do. */
+static void
+print_whole_numbers(Reply *reply, const ShareTree *tree, const TunedShare *tuned)
+{
+	WeighedFamily *families = new_array(WeighedFamily, tree->count + 1) + 1;
+
+	for (int share = 0; share < tree->count; share++)
+	{
+		WeighedFamily *family = &families[tree->nodes[share].host];
+
+		CHECK_FOR_INTERRUPTS();
+		if (tree->nodes[share].inherit)
+			continue;
+
+		int decimals = DatumGetInt32(
+			DirectFunctionCall1(numeric_min_scale, weight_as_numeric(tuned[share].weight)));
+
+		family->is_changed |= is_changed(tree, tuned, share);
+		family->decimals = Max(family->decimals, decimals);
+		*vector_push(family->members) = share;
+	}
+	for (int host = NO_SHARE; host < tree->count; host++)
+		if (families[host].is_changed && families[host].decimals > 0)
+			print_family(reply, tree, tuned, &families[host]);
+}
+
+static void
+give_tuned(Reply *reply, const Site *site, const TunedShare *tuned, Period during)
+{
+	tuned_emit(reply->rows, site->tree, tuned);
+	reply->metrics = &metrics;
+	if (reply->form != AS_TEXT)
+		return;
+	print_changes(reply, site->tree, tuned);
+	print_sentence(reply, "");
+	print_sentence(reply, psprintf("Of the %s time in a replay %s:", site->settings.resource,
+								   period_in_words(during)));
+	print_verdicts(reply, site->tree, tuned);
+	print_whole_numbers(reply, site->tree, tuned);
+}
+
+static void
+prepare_tune(Question *question)
+{
+	targets_of(question);
+	if (option_given(question, OPTION_CPUS) && nodes_are_named(question))
+		refuse("give %s or nodes, not both", option_name(question, OPTION_CPUS));
+	if (resources_asked_for(question).count > 1)
+		refuse("tune takes one resource");
+	scheduling_needs(question, false);
+}
+
+/* Returns whether it is just a count of cpus. */
+static bool
+open_machine(Scheduling *scheduling)
+{
+	Question *question = scheduling->question;
+	const char *resource = resources_asked_for(question).items[0];
+	int64 cpus = cpus_of_machine(question, scheduling->jobs);
+	StringInfoData json;
+
+	if (cpus != NO_COUNT && strcmp(resource, "cpu") != 0)
+		refuse("%s %s needs the nodes, and not a count of cpus",
+			   option_name(question, OPTION_RESOURCE), option(question, OPTION_RESOURCE));
+	if (cpus != NO_COUNT)
+		use_one_node(scheduling, cpus);
+	else
+		scheduling_use(scheduling, machines_open(question, NODES_REQUIRED));
+
+	json_object_begin(&json);
+	json_write_string(&json, "resource", resource);
+	rerun_set_options(scheduling, span_copy(json_object_finish(&json)));
+	return cpus != NO_COUNT;
+}
+
+static void
+give_tune(Reply *reply)
+{
+	Question *question = reply->question;
+	Scheduling *scheduling = scheduling_begin(question);
+	const Jobs *input = scheduling->jobs;
+
+	if (!some_jobs_have(input, ROLE_ACCOUNT) && !some_jobs_have(input, ROLE_OWNER))
+		jobs_require(input, ROLE_SHARE, "Account and User");
+
+	bool only_cpus = open_machine(scheduling);
+	FinishedJobs *finished = finished_open(scheduling);
+	RerunJobs jobs = rerun_collect(finished, only_cpus);
+
+	if (scheduling->tree == NULL)
+	{
+		tell_of_no_tree(question);
+		scheduling->tree = shares_now(shares_alike(question, &finished->shares));
+	}
+
+	const ShareUsage *targets = targets_in(question, scheduling->tree);
+	Period during = period_of_targets(question, finished->period, &jobs);
+
+	rerun_go_back(scheduling, &jobs);
+
+	Site *site = scheduling_site(scheduling, jobs.set, NULL, 0);
+	const TunedShare *tuned = tune_weights(site, targets, during);
+
+	check_unstarted(scheduling, site, during);
+	if (!option_given(question, OPTION_PERIOD) && is_limited_by(tuned, site->tree->count, "demand"))
+		check_period_length(question, site->set, during);
+	give_tuned(reply, site, tuned, during);
+}
+
+const Answer tune_answer = {"fairshare_tune", TUNE, .prepare = prepare_tune, .give = give_tune};
+
+ANSWER_FUNCTION(fairshare_tune, tune_answer);
