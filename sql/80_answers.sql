@@ -44,6 +44,16 @@ RETURNS TABLE (
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
 COMMENT ON FUNCTION fairshare_budget IS 'what is left of each grant, and when it runs out';
 
+CREATE FUNCTION fairshare_waits(
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL,
+    period text DEFAULT NULL, under text DEFAULT NULL, depth integer DEFAULT NULL,
+    options jsonb DEFAULT NULL)
+RETURNS TABLE (
+    name text, parent text, depth integer, jobs bigint, mean_wait float8, median_wait float8,
+    p95_wait float8, max_wait float8, waiting bigint, partition text, qos text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
+COMMENT ON FUNCTION fairshare_waits IS 'how many seconds each share''s jobs waited';
+
 CREATE FUNCTION fairshare_fit(jobs regclass DEFAULT NULL, nodes regclass DEFAULT NULL, options jsonb DEFAULT NULL)
 RETURNS TABLE (
     job_id text, share text, fitting_nodes bigint, stopped_by text, needed_nodes bigint, partition text,

@@ -12,6 +12,7 @@ ALTER FUNCTION resource_entitlements(share_tree, share_resources, resources, tex
 
 -- The upgrade from 0.1.0 does not create the support functions that have gone since.
 DROP FUNCTION IF EXISTS packed_job, packed_job_ids, packed_job_changes;
+DROP FUNCTION IF EXISTS job_wait, job_was_waiting, schedule_waits_of;
 DROP FUNCTION share_budget_terms(share_tree, share_timeline, share_usage, timestamptz, share_usage, interval, jsonb);
 CREATE FUNCTION share_budget_terms(
     tree share_tree, timeline share_timeline, granted share_usage, at timestamptz,
@@ -123,6 +124,15 @@ RETURNS TABLE (
     limited_by text, detail text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
 COMMENT ON FUNCTION fairshare_tune IS 'the weights that give shares the option target, or why none do';
+CREATE FUNCTION fairshare_waits(
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL,
+    period text DEFAULT NULL, under text DEFAULT NULL, depth integer DEFAULT NULL,
+    options jsonb DEFAULT NULL)
+RETURNS TABLE (
+    name text, parent text, depth integer, jobs bigint, mean_wait float8, median_wait float8,
+    p95_wait float8, max_wait float8, waiting bigint, partition text, qos text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
+COMMENT ON FUNCTION fairshare_waits IS 'how many seconds each share''s jobs waited';
 
 CREATE FUNCTION fairshare_page(
     answer text,

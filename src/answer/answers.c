@@ -14,9 +14,9 @@
 
 /* The other forms of a topic come before its plain one. */
 static const Answer *const answers[] = {
-	&report_answer,	  &history_answer,		&check_answer,	  &budget_answer, &load_answer,
-	&stranded_answer, &fit_answer,			&backtest_answer, &queue_answer,  &versus_answer,
-	&why_answer,	  &replay_nodes_answer, &replay_answer,	  &tune_answer};
+	&report_answer, &history_answer,  &check_answer,		&waits_answer,	  &budget_answer,
+	&load_answer,	&stranded_answer, &fit_answer,			&backtest_answer, &queue_answer,
+	&versus_answer, &why_answer,	  &replay_nodes_answer, &replay_answer,	  &tune_answer};
 
 /* The option that calls for this form, or 0. */
 static OptionId
@@ -176,6 +176,8 @@ answer_in_sql(FunctionCallInfo fcinfo, const Answer *answer)
 	question_settle(question);
 	prepare_wholly(question, answer);
 	answer->give(reply_new(question, AS_ROWS, rows));
+	if (question->files->pile)
+		pile_close(question->files->pile);
 	AtEOXact_GUC(true, settings);
 	return (Datum) 0;
 }
@@ -204,6 +206,8 @@ answer_as_pages(FunctionCallInfo fcinfo, bool is_split)
 	if (reply->text.len == 0 && reply->pages.count == 0)
 		refuse("%s has no page", answer->function);
 	tuplestore_end(reply->rows->result->setResult);
+	if (question->files->pile)
+		pile_close(question->files->pile);
 	AtEOXact_GUC(true, settings);
 	return reply;
 }

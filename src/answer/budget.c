@@ -7,6 +7,7 @@
 #include "answer/budgets.h"
 #include "answer/input/grants.h"
 #include "answer/lines.h"
+#include "answer/share_pages.h"
 #include "common/encoding_sql.h"
 
 #define DAY "YYYY-MM-DD"
@@ -354,6 +355,9 @@ emit_budgets(Reply *reply, const Listing *listing, Chosen chosen)
 static void
 prepare_budget(Question *question)
 {
+	if (option_given(question, OPTION_BEFORE) && option_given(question, OPTION_SPLIT))
+		refuse("give %s or %s, not both", option_name(question, OPTION_SPLIT),
+			   option_name(question, OPTION_BEFORE));
 	if (option_given(question, OPTION_BEFORE))
 		time_of_before(question);
 	study_needs(question, true, false);
@@ -372,7 +376,9 @@ give_budget(Reply *reply)
 	reply->metrics = study->counting->count > 1 ? &several_metrics : &metrics;
 	if (reply->form == AS_PROMETHEUS)
 		reply->data_age = study_data_age(study);
-	if (reply->form == AS_TEXT && !reply->is_alarm)
+	if (reply->form == AS_HTML)
+		write_share_pages(reply, &(PageParts){"Budgets", study, .budgets = budgets});
+	else if (reply->form == AS_TEXT && !reply->is_alarm)
 		print_budgets(reply, study, &listing, chosen);
 	else
 		emit_budgets(reply, &listing, chosen);

@@ -3,7 +3,6 @@
 #include "utils/fmgrprotos.h"
 
 #include "answer/spending.h"
-#include "common/json_text.h"
 
 /* After this many half-lives, a thousandth of usage is left. */
 #define NEEDED_HALF_LIVES 10
@@ -97,7 +96,7 @@ check_strangers(Question *question, const GivenGrants *grants, const Ledger *led
 	int count = ledger->unknown.entries.count;
 
 	if (count > 0 && !option_given(question, OPTION_UNDER))
-		caveat(
+		private_caveat(
 			question,
 			"%s: \"%s\" is not a share of the tree, so only jobs of exactly that share count for it%s",
 			grants->source, name_table_sorted(&ledger->unknown)[0]->name,
@@ -245,46 +244,4 @@ budgets_find(Study *study)
 	check_runs(study, true);
 	check_budget_strays(study);
 	return budgets;
-}
-
-static void
-write_amount(StringInfo json, const char *key, double amount)
-{
-	if (isfinite(amount))
-		json_write_float(json, key, amount);
-	else
-		json_write_string(json, key, NULL);
-}
-
-static void
-write_time(StringInfo json, const char *key, TimestampTz time)
-{
-	json_write_string(json, key, TIMESTAMP_NOT_FINITE(time) ? NULL : time_text(time));
-}
-
-const char *
-budgets_json(const Budgets *budgets)
-{
-	StringInfoData json;
-
-	initStringInfo(&json);
-	appendStringInfoChar(&json, '[');
-	for (const BudgetRow *row = budgets->rows.items;
-		 row < budgets->rows.items + budgets->rows.count; row++)
-	{
-		json_write_open(&json, NULL, '{');
-		json_write_string(&json, "name", ledger_name(budgets->ledger, row->line));
-		json_write_string(&json, "unit", row->resource->unit_over_time);
-		write_amount(&json, "granted", row->granted);
-		write_amount(&json, "used", row->used);
-		write_amount(&json, "committed", row->committed);
-		write_amount(&json, "remaining", row->remaining);
-		write_amount(&json, "other", row->other);
-		write_time(&json, "runs_out", row->runs_out);
-		write_time(&json, "from", row->dates.start);
-		write_time(&json, "to", row->dates.end);
-		appendStringInfo(&json, ",\"own\":%s}", row->own ? "true" : "false");
-	}
-	appendStringInfoChar(&json, ']');
-	return json.data;
 }

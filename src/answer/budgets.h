@@ -40,9 +40,6 @@ typedef struct Budgets
  */
 extern const Budgets *budgets_find(Study *study);
 
-/* The array that share_page takes as its option "budgets"; "budgets_at" is `at`. */
-extern const char *budgets_json(const Budgets *budgets);
-
 /* With the option `before`, make the reply an alarm and fill its alerts (budget.c). */
 extern void budgets_alert(Reply *reply, const Study *study, const Budgets *budgets);
 

@@ -1,8 +1,6 @@
 /* What a survey shows to be missing from the figures, or to be a slip in the options. */
 #include "answer/study.h"
 
-#include "job/charge.h"
-
 /* The jobs with one oddity, of one resource. */
 typedef struct Finding
 {
@@ -24,13 +22,12 @@ gather_oddities(const Survey *survey, const Shown *shown)
 	{
 		const char *name = entries[i]->name;
 		int head = (int) strlen(name) + 1;
-		JobRecord job = job_of_key((Span){name + head, entries[i]->length - head});
 		const OddJobs *jobs = name_payload(&survey->oddities, entries[i]);
 
 		CHECK_FOR_INTERRUPTS();
 		if (i == 0 || strcmp(name, entries[i - 1]->name) != 0)
 			*vector_push(findings) = (Finding){name[0] - 'a', name + 1, {0, PG_INT64_MAX}};
-		if (shown->tree && !share_is_shown(shown, charged_share(shown->charged_in, &job)))
+		if (!key_is_shown(shown, (Span){name + head, entries[i]->length - head}))
 			continue;
 
 		OddJobs *all = &findings.items[findings.count - 1].jobs;
@@ -123,8 +120,8 @@ oddity_in_words(const Study *study, const Survey *survey, const Finding *finding
 	return NULL;
 }
 
-static void
-tell_oddities(const Study *study, const Survey *survey, const Shown *shown)
+void
+check_left_out(const Study *study, const Survey *survey, const Shown *shown)
 {
 	OddFindings findings = gather_oddities(survey, shown);
 
@@ -292,7 +289,7 @@ check_survey(Study *study, const Survey *survey, const Shown *shown)
 	if (question->needs.resources)
 		for_each_counted(resource, study->counting)
 			check_resource(study, survey, resource);
-	tell_oddities(study, survey, shown);
+	check_left_out(study, survey, shown);
 }
 
 /* Running jobs are counted a moment past the present, until Slurm answered. That is no gap. */

@@ -2,6 +2,7 @@
 #include "answer/answers.h"
 
 #include "answer/lines.h"
+#include "answer/share_pages.h"
 #include "answer/starved.h"
 #include "job/stage.h"
 #include "share/status.h"
@@ -183,6 +184,8 @@ give_check(Reply *reply)
 		MemoryContextSwitchTo(caller);
 		MemoryContextDelete(scratch);
 	}
+	if (reply->form == AS_HTML)
+		write_share_pages(reply, &(PageParts){"Share report", study, .of_present = true});
 }
 
 const Answer check_answer = {"fairshare_check", CHECK, .prepare = prepare_check,

@@ -2,7 +2,7 @@
 #include "answer/answers.h"
 
 #include "answer/lines.h"
-#include "answer/study.h"
+#include "answer/share_pages.h"
 #include "time/tally.h"
 
 static const Described gauges[] = {
@@ -111,7 +111,10 @@ emit_group(Reply *reply, const Study *study, const JobGroup *group)
 static void
 prepare_history(Question *question)
 {
-	study_needs(question, true, false);
+	if (option_is(question, OPTION_FORMAT, "html"))
+		use_page_needs(question, false);
+	else
+		study_needs(question, true, false);
 }
 
 static void
@@ -123,13 +126,18 @@ give_history(Reply *reply)
 	Interval bucket = option_given(question, OPTION_BUCKET) ? option_length(question, OPTION_BUCKET)
 															: (Interval){.day = 1};
 
-	option_only_for(question, OPTION_EXECUTING, form);
-	option_only_for(question, OPTION_QUEUED, form);
+	if (reply->form != AS_HTML)
+	{
+		option_only_for(question, OPTION_EXECUTING, form);
+		option_only_for(question, OPTION_QUEUED, form);
+	}
 
 	Study *study = study_open(question);
 	bool has_several = study->counting->count > 1;
 
 	study_period(study, period_wanted(question), &bucket);
+	if (reply->form == AS_HTML)
+		return write_use_pages(reply, study, period_wanted(question));
 	reply->counting = study->counting;
 	reply->metrics = has_several ? &several_metrics : &metrics;
 	reply->columns =

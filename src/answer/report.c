@@ -1,6 +1,7 @@
 /* fairshare_report: use against pledge for every share, at present or over a period. */
 #include "answer/answers.h"
 
+#include "answer/share_pages.h"
 #include "answer/standings.h"
 #include "job/stage.h"
 
@@ -243,7 +244,8 @@ study_for_present(Study *study, ReplyForm form)
 	const char *place = jobs_place(study->jobs, NO_COUNT);
 
 	study_present(study);
-	if (option_given(question, OPTION_NOW) && study->shares->dated->fixed && form != AS_PROMETHEUS)
+	if (option_given(question, OPTION_NOW) && study->shares->dated->fixed &&
+		form != AS_PROMETHEUS && form != AS_HTML)
 		caveat(question,
 			   "%s only tells which jobs are still deferred: the statuses are those of the input",
 			   option_name(question, OPTION_NOW));
@@ -259,7 +261,7 @@ study_for_present(Study *study, ReplyForm form)
 
 /* A bucket only says where the period of all jobs begins. */
 static void
-study_for_period(Study *study)
+study_for_period(Study *study, const char *period, ReplyForm as)
 {
 	const Question *question = study->question;
 	const char *form =
@@ -267,18 +269,23 @@ study_for_period(Study *study)
 	Interval bucket = option_given(question, OPTION_BUCKET) ? option_length(question, OPTION_BUCKET)
 															: (Interval){0};
 
-	option_only_for(question, OPTION_EXECUTING, form);
-	option_only_for(question, OPTION_QUEUED, form);
-	study_period(study,
-				 option_given(question, OPTION_PERIOD) ? option(question, OPTION_PERIOD) : "all",
-				 option_given(question, OPTION_BUCKET) ? &bucket : NULL);
+	if (as != AS_HTML)
+	{
+		option_only_for(question, OPTION_EXECUTING, form);
+		option_only_for(question, OPTION_QUEUED, form);
+	}
+	study_period(study, period, option_given(question, OPTION_BUCKET) ? &bucket : NULL);
 }
 
 static void
 prepare_report(Question *question)
 {
-	study_needs(question, option_given(question, OPTION_PERIOD),
-				!option_given(question, OPTION_PERIOD));
+	bool of_period = option_given(question, OPTION_PERIOD);
+
+	if (option_is(question, OPTION_FORMAT, "html"))
+		use_page_needs(question, !of_period);
+	else
+		study_needs(question, of_period, !of_period);
 }
 
 /* Jobs that have times but no status can only be reported over a period. */
@@ -290,11 +297,15 @@ give_report(Reply *reply)
 	bool over_time = option_given(question, OPTION_PERIOD) ||
 					 (jobs_have_times(study->jobs) && !some_jobs_have(study->jobs, ROLE_STATUS));
 	const Layout *layout = &layouts[over_time][study->counting->count > 1];
+	const char *period =
+		over_time && !option_given(question, OPTION_PERIOD) ? "all" : period_wanted(question);
 
 	if (over_time)
-		study_for_period(study);
+		study_for_period(study, period, reply->form);
 	else
 		study_for_present(study, reply->form);
+	if (reply->form == AS_HTML)
+		return write_use_pages(reply, study, period);
 
 	reply->counting = study->counting;
 	reply->columns = columns_around_group(question, layout->columns, layout->last_columns);

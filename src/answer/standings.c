@@ -346,7 +346,7 @@ report_over_period(const Study *study, JobGroup group, int number, double capaci
 	return tally_report(tally, slices->stretches->tree, SECS_PER_HOUR);
 }
 
-static void
+void
 check_use_outside(const Study *study, const DatedReport *dated)
 {
 	const ShareTree *tree = dated->report.ledger->tree;
@@ -358,7 +358,7 @@ check_use_outside(const Study *study, const DatedReport *dated)
 			(count++ == 0 || strcmp(share_name(tree, share), first) < 0))
 			first = share_name(tree, share);
 	if (count > 0)
-		caveat(
+		private_caveat(
 			study->question,
 			"jobs of \"%s\" ran while it was not in the tree: that time counts for it, but for no parent%s",
 			first, count > 1 ? psprintf(" (and so for %d more)", count - 1) : "");

@@ -40,6 +40,9 @@ typedef struct Standings
 extern Standings *standings_at_present(const Study *study, const JobGroup *group);
 extern Standings *standings_over_period(const Study *study, const JobGroup *group);
 
+/* Whether jobs ran while their share was not in the tree. */
+extern void check_use_outside(const Study *study, const DatedReport *dated);
+
 /* The line that a ledger of the same tree has for one of the listing's; or -1. */
 extern int same_line(const Ledger *ledger, const Listing *listing, int line);
 

@@ -61,7 +61,7 @@ check_misspelt(Question *question, const Ledger *ledger)
 		count++;
 	}
 	if (count > 0)
-		caveat(
+		private_caveat(
 			question,
 			"jobs of \"%s\" do not count for the share \"%s\": the names differ in case, punctuation or Unicode form%s",
 			stray, meant, count > 1 ? psprintf(" (and so for %d more)", count - 1) : "");
@@ -83,9 +83,9 @@ check_strays(const Study *study, JobGroup group, const Ledger *ledger, bool has_
 
 	const char *selection = selection_in_words(question, group);
 
-	caveat(question, "no job%s has a share of the tree; one has \"%s\"",
-		   selection ? psprintf(" with %s", selection) : "",
-		   name_table_sorted(&ledger->unknown)[0]->name);
+	private_caveat(question, "no job%s has a share of the tree; one has \"%s\"",
+				   selection ? psprintf(" with %s", selection) : "",
+				   name_table_sorted(&ledger->unknown)[0]->name);
 }
 
 void
@@ -103,12 +103,19 @@ check_present_strays(const Study *study, JobGroup group, const ShareUsage *usage
 	check_strays(study, group, ledger, has_known);
 }
 
+void
+check_past_tree(const Study *study)
+{
+	if (study->past_tree->count == 0 && study->shares->records.count > 0)
+		caveat(study->question, "%s: no share is valid in the period", study->shares->source);
+}
+
 /* A share that left the tree, or had not come yet, is no stray. */
 void
 check_past_strays(const Study *study, JobGroup group)
 {
 	const Slices *slices = study_slices(study, group, 0, false);
-	const ShareTree *tree = shares_over(study->shares, study->during, (Span){0});
+	const ShareTree *tree = study->past_tree;
 	Ledger *ledger = ledger_new(tree, 0);
 	bool has_known = false;
 
@@ -117,8 +124,7 @@ check_past_strays(const Study *study, JobGroup group)
 		CHECK_FOR_INTERRUPTS();
 		has_known |= ledger_line(ledger, charged_share(tree, &slices->jobs[i])) < tree->count;
 	}
-	if (tree->count == 0 && study->shares->records.count > 0)
-		caveat(study->question, "%s: no share is valid in the period", study->shares->source);
+	check_past_tree(study);
 	check_strays(study, group, ledger, has_known);
 }
 
@@ -139,7 +145,7 @@ check_idle_grants(Question *question, Ledger *ledger)
 	const NameEntry *stray = name_table_sorted(&ledger->unknown)[0];
 
 	if (idle && stray->length > 0)
-		caveat(
+		private_caveat(
 			question,
 			"no job counts for the grant of \"%s\", and those of \"%s\" for no grant. If they belong together, give the tree with %s.",
 			idle, stray->name, question->options.by_command ? "--shares" : "shares => 'NAME'");

@@ -122,10 +122,10 @@ study_open(Question *question)
 void
 tell_of_no_tree(Question *question)
 {
-	if (site_is_given(question))
+	if (site_is_given(question) && !asks_for(question, WAITS))
 		caveat(question,
 			   "the snapshot has no sshare.psv and no assoc.psv, so all shares weigh the same");
-	else if (!option_given(question, OPTION_THROWAWAY))
+	else if (!option_given(question, OPTION_THROWAWAY) && !asks_for(question, WAITS))
 		caveat(question, "there is no table \"shares\"%s, so all shares weigh the same",
 			   question->options.by_command ? " and no --shares" : "");
 }
@@ -172,10 +172,19 @@ share_is_shown(const Shown *shown, Span name)
 {
 	int share = shown->tree ? share_find(shown->tree, name) : NO_SHARE;
 
-	return shown->tree == NULL ||
-		   (share != NO_SHARE && share_is_within(shown->tree, share, shown->top));
+	return shown->tree == NULL || (share != NO_SHARE && shown->top != NO_SHARE &&
+								   share_is_within(shown->tree, share, shown->top));
 }
 
+bool
+key_is_shown(const Shown *shown, Span key)
+{
+	JobRecord job = job_of_key(key);
+
+	return shown->tree == NULL || share_is_shown(shown, charged_share(shown->charged_in, &job));
+}
+
+/* Of a page's two surveys, the first says what it is about, and has the groups. */
 static Shown
 find_shown(const Study *study, const ShareTree *charged_in, const ShareTree *tree, const char *when)
 {
@@ -183,7 +192,7 @@ find_shown(const Study *study, const ShareTree *charged_in, const ShareTree *tre
 	Shown shown = {charged_in, under ? tree : NULL,
 				   under ? share_find(tree, span_of(under)) : NO_SHARE};
 
-	if (under && shown.top == NO_SHARE)
+	if (under && shown.top == NO_SHARE && study->groups.count == 0)
 		refuse("%s is \"%s\", which is not a share of the tree%s",
 			   option_name(study->question, OPTION_UNDER), under,
 			   study->shares->dated->fixed ? "" : when);
@@ -203,10 +212,11 @@ conclude(Study *study, const Survey *survey, const Shown *shown)
 
 		CHECK_FOR_INTERRUPTS();
 		if (*(bool *) name_payload(&survey->keys, key) &&
-			(shown->tree == NULL || share_is_shown(shown, charged_share(shown->charged_in, &job))))
+			key_is_shown(shown, name_table_name(&survey->keys, key)))
 			groups_note(&values, study->question, &job);
 	}
-	study->groups = groups_listed(&values, study->question);
+	if (study->groups.count == 0)
+		study->groups = groups_listed(&values, study->question);
 	check_survey(study, survey, shown);
 }
 
@@ -228,11 +238,26 @@ study_present(Study *study)
 	study_conclude(study, study->present);
 }
 
+static const Interval *
+bucket_for_charts(Period period)
+{
+	static const Interval widths[] = {
+		{10 * USECS_PER_SEC}, {10 * USECS_PER_MINUTE}, {USECS_PER_HOUR}, {.day = 1}};
+	int64 length = period.end - period.start;
+
+	return &widths[(length > USECS_PER_HOUR) + (length > USECS_PER_DAY) +
+				   (length > 7 * USECS_PER_DAY)];
+}
+
 /* A timeline is cut where the tree changes, so that each stretch can be set against its own. */
 static const Survey *
 survey_period(Study *study, Period named, const Interval *bucket)
 {
 	Period during = study->during;
+
+	if (bucket == NULL && option_is(study->question, OPTION_FORMAT, "html"))
+		bucket = bucket_for_charts(during);
+
 	Changes changes = study->shares ? shares_changes(study->shares, during) : (Changes){0};
 	Buckets buckets = buckets_make(during, bucket ? *bucket : (Interval){during.end - during.start},
 								   bucket ? name_of_zone(session_timezone) : NULL);
@@ -260,16 +285,17 @@ fit_period(const Study *study, Period named, const RunsExtent *extent, const Int
 }
 
 static void
-conclude_period(Study *study)
+conclude_period(Study *study, const Survey *survey, Period of_trees)
 {
 	const char *under = option(study->question, OPTION_UNDER);
-	Shown shown = {0};
 
+	study->of_trees = of_trees;
+	study->past_tree = shares_over(study->shares, of_trees, (Span){0});
 	if (under)
-		shown =
-			find_shown(study, shares_over(study->shares, study->during, (Span){0}),
-					   shares_over(study->shares, study->during, span_of(under)), " in the period");
-	conclude(study, study->past, &shown);
+		study->shown =
+			find_shown(study, study->past_tree,
+					   shares_over(study->shares, of_trees, span_of(under)), " in the period");
+	conclude(study, survey, &study->shown);
 }
 
 /* A period that is not over ends now, unless a run goes on later. That shows only in the survey, and takes another. */
@@ -292,10 +318,57 @@ study_period(Study *study, const char *period, const Interval *bucket)
 		study->during = fitted;
 		study->past = survey_period(study, named, bucket);
 	}
-	conclude_period(study);
+	conclude_period(study, study->past, study->during);
 	check_period(study, period,
 				 option_given(study->question, OPTION_PERIOD) ||
 					 !option_is(study->question, OPTION_FORMAT, "html"));
+}
+
+/* To list the groups, to find a slip in a filter or a zone, or to make up a tree takes a look at every job. */
+static bool
+span_needs_survey(const Study *study)
+{
+	const Question *question = study->question;
+
+	return study->shares == NULL || selection_narrows(question) ||
+		   (site_gives_jobs(question) && !file_of(question, FILE_WINDOW));
+}
+
+/* Shares that have lapsed keep their place, and changes that are still to come have no say. */
+void
+study_span(Study *study, const char *period)
+{
+	Question *question = study->question;
+	TimestampTz covered[2];
+
+	study->during = period_named(period, question->now, session_timezone);
+	if (pg_strcasecmp(period, "all") == 0 &&
+		file_times(question, FILE_WINDOW, covered, lengthof(covered)))
+		study->during = (Period){covered[0], covered[1]};
+	if (study->shares == NULL && !option_given(question, OPTION_UNDER) &&
+		!option_is(question, OPTION_FORMAT, "html"))
+		study->shares = shares_alike(question, &(NameTable){0});
+
+	const Survey *survey = span_needs_survey(study) ? study_whole(study) : survey_new(0);
+	Period of_trees = study->during;
+
+	if (of_trees.start < question->now)
+		of_trees.end = Min(of_trees.end, question->now);
+	study->tree_changes = shares_changes(study->shares, of_trees).count > 0;
+	conclude_period(study, survey, of_trees);
+	check_window(study, period);
+	check_past_tree(study);
+}
+
+Branches
+study_branches(const Study *study, Strings tops)
+{
+	Branches whole = {0};
+
+	if (study->tree_changes && tops.count > 0)
+		return shares_branches(study->shares, study->of_trees, tops);
+	*vector_push(whole) = (Branch){NULL, study->past_tree};
+	return whole;
 }
 
 const ShareUsage *
@@ -364,8 +437,7 @@ study_capacities(const Study *study, const JobGroup *group)
 						   group_partitions(study->question, group));
 }
 
-/* On the session's clock, to the second. */
-static const char *
+const char *
 wall_clock(TimestampTz time)
 {
 	Datum local = DirectFunctionCall1(timestamptz_timestamp, TimestampTzGetDatum(time));

@@ -7,6 +7,14 @@
 #include "answer/input/survey.h"
 #include "time/slices.h"
 
+/* The shares that the option `under` shows, by the tree that jobs are charged in. With no option, all. */
+typedef struct Shown
+{
+	const ShareTree *charged_in;
+	const ShareTree *tree; /* NULL if all are */
+	int top;
+} Shown;
+
 typedef struct Study
 {
 	Question *question;
@@ -20,10 +28,13 @@ typedef struct Study
 	const Survey *present;
 	const ShareTree *tree;
 
-	/* After study_period */
+	/* After study_period; and but for the first, after study_span */
 	const Survey *past;
 	Period during;
+	Period of_trees; /* the part of it whose trees count */
+	const ShareTree *past_tree;
 	bool tree_changes;
+	Shown shown;
 
 	const Survey *whole; /* one that has looked at every job, if there is any yet */
 } Study;
@@ -46,6 +57,12 @@ extern void study_period(Study *study, const char *period, const Interval *bucke
 /* Find the groups of another survey, by the study's `tree`, and give its caveats. */
 extern void study_conclude(Study *study, const Survey *survey);
 
+/* Take a period as it is named, for an answer that adds up no use. */
+extern void study_span(Study *study, const char *period);
+
+/* A branch for each of these shares if the tree changes, and else one for the whole tree. */
+extern Branches study_branches(const Study *study, Strings tops);
+
 /* An earlier survey if one has looked at every job, and else a new one that adds nothing up. */
 extern const Survey *study_whole(Study *study);
 
@@ -58,21 +75,17 @@ extern Slices *study_slices(const Study *study, JobGroup group, int resource, bo
 
 extern Capacities study_capacities(const Study *study, const JobGroup *group);
 
+/* On the session's clock, to the second. */
+extern const char *wall_clock(TimestampTz time);
+
 /* A line that says what the figures are of. */
 extern const char *study_caption(const Study *study, JobGroup group, const Capacities *capacities);
 
 /* The seconds since the latest that is known of the jobs, or NaN. */
 extern double study_data_age(Study *study);
 
-/* The shares that the option `under` shows, by the tree that jobs are charged in. With no option, all. */
-typedef struct Shown
-{
-	const ShareTree *charged_in;
-	const ShareTree *tree; /* NULL if all are */
-	int top;
-} Shown;
-
 extern bool share_is_shown(const Shown *shown, Span name);
+extern bool key_is_shown(const Shown *shown, Span key);
 
 /* What the survey leaves out, and the slips in the options that it shows (caveats.c). */
 extern void check_survey(Study *study, const Survey *survey, const Shown *shown);
@@ -86,6 +99,9 @@ extern bool site_accounts_for(Question *question, const Counted *resource);
 /* Whether the runs of the past are all there and have their ends. check_period includes this. */
 extern void check_runs(Study *study, bool is_named);
 
+/* The first of those alone. */
+extern void check_left_out(const Study *study, const Survey *survey, const Shown *shown);
+
 /* Whether the time that a site's jobs were asked for covers the period. Returns false if that time is not known. */
 extern bool check_window(const Study *study, const char *period);
 
@@ -95,6 +111,9 @@ extern void check_period(Study *study, const char *period, bool is_named);
 /* Whether the jobs' names that the tree lacks look like a slip (strays.c). */
 extern void check_present_strays(const Study *study, JobGroup group, const ShareUsage *usage);
 extern void check_past_strays(const Study *study, JobGroup group);
+
+/* Whether any share is valid in the period. check_past_strays includes this. */
+extern void check_past_tree(const Study *study);
 extern void check_budget_strays(const Study *study);
 
 #endif

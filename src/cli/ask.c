@@ -12,6 +12,7 @@
 #include "query.h"
 #include "session.h"
 #include "site.h"
+#include "split.h"
 #include "state.h"
 
 /* These are the command's own business. */
@@ -305,6 +306,11 @@ ask(void)
 	PGresult *reply = call("fairshare_reply", 0, NULL);
 
 	execute("COMMIT");
+	if (option_given(OPTION_SPLIT))
+	{
+		split_write(option(OPTION_OUTPUT), reply);
+		return 0;
+	}
 	fputs(PQgetvalue(reply, 0, CONTENT), output_stream());
 	if (!PQgetisnull(reply, 0, ALERTS))
 		return state_settle(PQgetvalue(reply, 0, ALERTS), field_copy(reply, 0, DOUBT),

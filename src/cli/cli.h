@@ -49,11 +49,6 @@ extern void progress_clear(void);
 extern int ask(void);
 
 /* The subcommands, a file each. They return the exit status. */
-extern int run_report(void);
-extern int run_history(void);
-extern int run_check(void);
-extern int run_waits(void);
-extern int run_budget(void);
 extern int run_snapshot(void);
 
 #endif

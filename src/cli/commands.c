@@ -3,7 +3,7 @@
 
 /* clang-format off */
 const Command commands[] = {
-	{REPORT, "report", run_report, "[OPTION]...",
+	{REPORT, "report", ask, "[OPTION]...",
 	 "use against pledge for every share, now or over a period",
 	 "Without --period it reports what is running and waiting. With one it reports what was\n"
 	 "used, in core-hours, GPU-hours or the like. A log of PBS, Grid Engine, LSF or HTCondor\n"
@@ -12,25 +12,25 @@ const Command commands[] = {
 	 "  fairshare report --slurm --resource cpu,gpu,memory --under physics\n"
 	 "  fairshare report --shares tree.psv --jobs jobs.psv --period last-month\n"
 	 "  fairshare report -d cluster --shares tree.psv --period 30d --format html --output report.html\n"},
-	{HISTORY, "history", run_history, "[OPTION]...",
+	{HISTORY, "history", ask, "[OPTION]...",
 	 "the same, bucket by bucket",
 	 "It reports use against pledge in each bucket of the period: by default by the day, over\n"
 	 "all of a file or snapshot, or 30 days of Slurm or a table.",
 	 "  fairshare history -d cluster --period 2026 --bucket '1 month' --depth 2 --format csv\n"},
-	{CHECK, "check", run_check, "[OPTION]...",
+	{CHECK, "check", ask, "[OPTION]...",
 	 "name the starved shares; exit 1 if there are any",
 	 "A share is starved if it has work queued and runs less than a fraction of its entitlement.\n"
 	 "Held, dependent and deferred jobs do not count. If no share is starved it prints nothing;\n"
 	 "otherwise it exits 1.",
 	 "  fairshare check -d cluster --capacity 4096 --state ~/.fairshare-alerts\n"},
-	{WAITS, "waits", run_waits, "[OPTION]...",
+	{WAITS, "waits", ask, "[OPTION]...",
 	 "how long each share's jobs waited, and how many still do",
 	 "It reports on the jobs that started in --period (default: all of a file or snapshot, or 30d\n"
 	 "of Slurm or a table). A wait counts from when the job became eligible, if the input says, and\n"
 	 "else from its submission. Jobs that were waiting at the end of the period are counted apart.",
 	 "  fairshare waits --slurm --period last-month --depth 1\n"
 	 "  fairshare waits --jobs jobs.csv --by partition --format csv\n"},
-	{BUDGET, "budget", run_budget, "[OPTION]...",
+	{BUDGET, "budget", ask, "[OPTION]...",
 	 "what is left of each allocation, and when it runs out",
 	 "It sets the jobs against --grants, or else Slurm's GrpTRESMins or the table \"grants\". Amounts\n"
 	 "are core-hours, GPU-hours or the like. A grant without dates has those of --period, or else\n"

@@ -290,6 +290,13 @@ check_site(void)
 }
 
 static void
+check_state(void)
+{
+	if (command->id == BUDGET && option_given(OPTION_STATE) && !option_given(OPTION_BEFORE))
+		pg_fatal("--state needs --before, which says what to speak of");
+}
+
+static void
 check_pages(void)
 {
 	if (option_given(OPTION_SPLIT) && !option_given(OPTION_FORMAT))
@@ -362,6 +369,7 @@ check_options(void)
 	check_inputs();
 	check_site();
 	check_pages();
+	check_state();
 }
 
 /* The command may come after --help. */

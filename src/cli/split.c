@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "output.h"
+
 #define PAGE_START "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
 #define PAGE_POLICY "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n<title>"
 #define INDEX_LIST "<ul class=\"groups\">\n"
@@ -72,8 +74,8 @@ remove_page(const char *folder, const char *file)
 		pg_fatal("cannot remove \"%s\", the page of a group that has gone: %m", path);
 }
 
-void
-split_prepare(const char *folder, const PGresult *pages)
+static void
+prepare_folder(const char *folder, const PGresult *pages)
 {
 	if (mkdir(folder, 0777) != 0 && errno != EEXIST)
 		pg_fatal("cannot create the folder \"%s\": %m", folder);
@@ -93,4 +95,14 @@ split_prepare(const char *folder, const PGresult *pages)
 		pfree(file);
 	}
 	pg_free(written);
+}
+
+/* The index is the last row, and so is replaced last: a failure forgets no page. */
+void
+split_write(const char *folder, const PGresult *pages)
+{
+	prepare_folder(folder, pages);
+	for (int row = 0; row < PQntuples(pages); row++)
+		replace_file(psprintf("%s/%s", folder, PQgetvalue(pages, row, 0)),
+					 PQgetvalue(pages, row, 2), PQgetlength(pages, row, 2));
 }

@@ -5,9 +5,9 @@
 #include "cli.h"
 
 /*
- * Create the folder if need be, and remove the pages that the last --split wrote there and that are not
- * among these rows of share_pages. Do so before the index is replaced, so that a failure forgets none.
+ * Write these rows of file, share and page, and remove the pages that the last --split wrote there and that are
+ * not among them. The folder is created if need be.
  */
-extern void split_prepare(const char *folder, const PGresult *pages);
+extern void split_write(const char *folder, const PGresult *pages);
 
 #endif

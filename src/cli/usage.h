@@ -53,13 +53,4 @@ extern const char *period_timeline(const Counted *resource);
 /* The same if the tree changes, for the share_dated functions. It is bound once for each measure_period. */
 extern const char *dated_timeline(const Counted *resource, bool by_bucket);
 
-/* After measure_present: for FROM, the columns of resource_check, with sizes in GiB, below the share that the expression names (alerts.c). */
-extern const char *alerts_query(const char *under);
-
-/* A line that says what the figures are of; NULL if there is nothing to say (caption.c). */
-extern const char *report_caption(bool over_time);
-
-/* The report over several resources (standing.c). */
-extern void print_standing(bool over_time);
-
 #endif

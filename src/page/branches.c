@@ -221,7 +221,7 @@ static void
 write_tree(const Writer *writer)
 {
 	const Outline *outline = writer->sheet->outline;
-	const Subject *subject = outline->figures->subject;
+	const PageSubject *subject = outline->figures->subject;
 
 	html_note(writer->out, note_for(writer));
 	appendStringInfo(writer->out, "<div class=\"tree\" style=\"%s\">\n",

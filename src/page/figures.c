@@ -6,11 +6,12 @@
 static ShareUsage *
 total_hours(const void *stored)
 {
-	Timeline timeline = timeline_open(stored);
+	Timeline timeline = stored ? timeline_open(stored) : (Timeline){0};
 	UsageState *state = usage_create();
 
-	for (ShareSteps *steps = timeline.shares; steps < timeline.shares + timeline.count; steps++)
+	for (int i = 0; i < timeline.count; i++)
 	{
+		ShareSteps *steps = &timeline.shares[i];
 		ExactSum amount = {0}, total = {0};
 
 		for (int bucket; (bucket = steps->bucket) < timeline.buckets.count;)
@@ -25,7 +26,7 @@ total_hours(const void *stored)
 }
 
 static ShareReport
-report_of(const Subject *subject, Tally *tally)
+report_of(const PageSubject *subject, PageTally *tally)
 {
 	const PageResource *resource = tally->resource;
 	JobStates all = job_states((Strings){(const char *[]){DEFAULT_STATUS}, 1}, (Strings){0});
@@ -52,19 +53,22 @@ enter_names(Figures *figures, const PageResource *resource, const Ledger *report
 		for (int i = 0; i < timeline.count; i++)
 			ledger_line(figures->ledger, timeline.shares[i].share);
 	}
-	rows_foreach(row, resource->report)
-		figures_line(figures, row);
-	rows_foreach(row, resource->history)
-		figures_line(figures, row);
+	for (int i = 0; i < resource->report.count; i++)
+		figures_line(figures, resource->report.items[i].name);
+	for (int i = 0; i < resource->history.count; i++)
+		figures_line(figures, resource->history.items[i].name);
 }
 
 static void
-fill_tally(Figures *figures, Tally *tally, const ShareReport *report)
+fill_tally(Figures *figures, PageTally *tally, const ShareReport *report)
 {
 	int lines = ledger_lines(figures->ledger);
-	int reported = tally->resource->report ? 0 : ledger_lines(report->ledger);
+	const PageResource *resource = tally->resource;
+	int reported = resource->report.count > 0 ? 0 : ledger_lines(report->ledger);
 
-	tally->all_used = ledger_total(report->ledger, JOBS_EXECUTING, 1);
+	tally->all_used = resource->usage || resource->timeline
+						  ? ledger_total(report->ledger, JOBS_EXECUTING, 1)
+						  : resource->all_used;
 	tally->used = new_array(double, lines);
 	tally->pledged = new_array(double, lines);
 	tally->queued = new_array(double, lines);
@@ -78,25 +82,15 @@ fill_tally(Figures *figures, Tally *tally, const ShareReport *report)
 		tally->pledged[line] = report->pledged[own];
 		tally->queued[line] = report->queued[own];
 	}
-	rows_foreach(row, tally->resource->report)
+	for (int i = 0; i < resource->report.count; i++)
 	{
-		int line = figures_line(figures, row);
+		const ReportRow *row = &resource->report.items[i];
+		int line = figures_line(figures, row->name);
 
-		tally->used[line] = row_number(row, "executing", true);
-		tally->pledged[line] = row_number(row, "pledged", true);
-		figures->percent[line] = row_number(row, "percent", true);
+		tally->used[line] = row->used;
+		tally->pledged[line] = row->pledged;
+		figures->percent[line] = row->percent;
 	}
-}
-
-static const PageWaits *
-read_waits(const JsonNode *row)
-{
-	PageWaits *waits = palloc(sizeof(PageWaits));
-
-	*waits = (PageWaits){row_number(row, "jobs", true),			row_seconds(row, "mean_wait", true),
-						 row_seconds(row, "median_wait", true), row_seconds(row, "p95_wait", true),
-						 row_seconds(row, "max_wait", true),	row_number(row, "waiting", true)};
-	return waits;
 }
 
 static Outlook
@@ -117,27 +111,22 @@ outlook_of(const PageBudget *budget, TimestampTz at)
 
 /* A branch's sum of the grants below it is nobody's to run out of. */
 static void
-add_budget(Figures *figures, const JsonNode *row)
+add_budget(Figures *figures, const PageGrant *grant)
 {
-	const JsonNode *own = row_column(row, "own", false);
-	const char *unit = row_text(row, "unit", false);
-	double other = row_number(row, "other", false);
-	PageBudget budget = {
-		.line = figures_line(figures, row),
-		.unit = unit ? unit : "unit-hours",
-		.granted = row_number(row, "granted", true),
-		.used = row_number(row, "used", true),
-		.committed = row_number(row, "committed", false),
-		.remaining = row_number(row, "remaining", true),
-		.runs_out = row_time(row, "runs_out"),
-		.valid = {row_time(row, "from"), row_time(row, "to")},
-	};
+	PageBudget budget = {figures_line(figures, grant->name),
+						 grant->unit,
+						 grant->granted,
+						 grant->used,
+						 grant->committed,
+						 grant->remaining,
+						 grant->runs_out,
+						 grant->valid};
 
 	budget.outlook = outlook_of(&budget, figures->subject->budgets_at);
-	if (!isnan(budget.granted) && (own == NULL || json_boolean(own)))
+	if (!isnan(budget.granted) && grant->own)
 		*vector_push(figures->budgets) = budget;
-	if (other > 0)
-		*vector_push(figures->other_uses) = (OtherUse){budget.line, budget.unit, other};
+	if (grant->other > 0)
+		*vector_push(figures->other_uses) = (OtherUse){budget.line, budget.unit, grant->other};
 }
 
 static int
@@ -153,7 +142,7 @@ compare_budgets(const void *left, const void *right, void *unused)
 }
 
 static AlertSettings
-alert_settings(const Subject *subject, int under)
+alert_settings(const PageSubject *subject, int under)
 {
 	return (AlertSettings){subject->resources->capacity, subject->fraction, subject->depth,
 						   share_name(subject->tree, under), .states = subject->states};
@@ -162,17 +151,11 @@ alert_settings(const Subject *subject, int under)
 static void
 prepare_alerts(Figures *figures)
 {
-	const Subject *subject = figures->subject;
+	const PageSubject *subject = figures->subject;
 
-	rows_foreach(row, subject->alerts)
-	{
-		const char *name = row_text(row, "name", true);
-		const char *message = row_text(row, "message", true);
-
-		if (message)
-			*vector_push(figures->alerts) =
-				(PageAlert){name, share_find(subject->tree, span_of(name)), message};
-	}
+	figures->alerted = new_array(int, subject->alerts.count);
+	for (int i = 0; i < subject->alerts.count; i++)
+		figures->alerted[i] = share_find(subject->tree, span_of(subject->alerts.items[i].name));
 	if (subject->has_alerts || subject->of_period || subject->count != 1)
 		return;
 
@@ -193,7 +176,7 @@ figures_find_alerts(const Figures *figures, int under)
 }
 
 Figures *
-figures_make(const Subject *subject)
+figures_make(const PageSubject *subject)
 {
 	Figures *figures = palloc(sizeof(Figures));
 	ShareReport reports[MAX_PAGE_RESOURCES];
@@ -204,14 +187,14 @@ figures_make(const Subject *subject)
 	{
 		const PageResource *resource = &subject->resources[i];
 
-		figures->tallies[i] = (Tally){resource, resource->unit, .capacity = resource->capacity};
+		figures->tallies[i] = (PageTally){resource, resource->unit, .capacity = resource->capacity};
 		reports[i] = report_of(subject, &figures->tallies[i]);
 		enter_names(figures, resource, reports[i].ledger);
 	}
-	rows_foreach(row, subject->budgets)
-		add_budget(figures, row);
-	rows_foreach(row, subject->waits)
-		figures_line(figures, row);
+	for (int i = 0; i < subject->grants.count; i++)
+		add_budget(figures, &subject->grants.items[i]);
+	for (int i = 0; i < subject->waits.count; i++)
+		figures_line(figures, subject->waits.items[i].name);
 
 	int lines = ledger_lines(figures->ledger);
 
@@ -222,12 +205,12 @@ figures_make(const Subject *subject)
 		fill_tally(figures, &figures->tallies[i], &reports[i]);
 	if (count == 1 && !subject->of_period)
 		figures->rank = reports[0].rank;
-	if (subject->waits)
+	if (subject->waits.count > 0)
 		figures->waits = new_array(const PageWaits *, lines);
-	rows_foreach(row, subject->waits)
-		figures->waits[figures_line(figures, row)] = read_waits(row);
-	if (subject->all_waits)
-		figures->all_waits = read_waits(subject->all_waits);
+	for (int i = 0; i < subject->waits.count; i++)
+		figures->waits[figures_line(figures, subject->waits.items[i].name)] =
+			&subject->waits.items[i];
+	figures->all_waits = subject->all_waits;
 	if (figures->budgets.count > 1)
 		qsort_interruptible(figures->budgets.items, figures->budgets.count, sizeof(PageBudget),
 							compare_budgets, NULL);

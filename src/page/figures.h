@@ -7,7 +7,7 @@
 #include "share/alerts.h"
 
 /* Of one resource. The arrays are by line, and those over time by line and then point. */
-typedef struct Tally
+typedef struct PageTally
 {
 	const PageResource *resource;
 	const char *unit; /* of used and pledged */
@@ -19,18 +19,7 @@ typedef struct Tally
 	double *used_over_time;
 	double *pledged_over_time; /* NULL where that is a share's percent of the next */
 	double whole_over_time[MAX_POINTS];
-} Tally;
-
-/* Lengths of time are in seconds, and NaN where no job started. */
-typedef struct PageWaits
-{
-	double jobs;
-	double mean;
-	double median;
-	double p95;
-	double longest;
-	double waiting;
-} PageWaits;
+} PageTally;
 
 /* In the order of urgency. */
 typedef enum Outlook
@@ -64,43 +53,37 @@ typedef struct OtherUse
 	double amount;
 } OtherUse;
 
-typedef struct PageAlert
-{
-	const char *name;
-	int share; /* NO_SHARE if the tree lacks it */
-	const char *message;
-} PageAlert;
-
 typedef struct Figures
 {
-	const Subject *subject;
+	const PageSubject *subject;
 	Ledger *ledger; /* only for its lines */
 	double *percent;
-	Tally tallies[MAX_PAGE_RESOURCES];
+	PageTally tallies[MAX_PAGE_RESOURCES];
 	const int *rank;		 /* by share, for the present of one resource; else NULL */
 	Points points;			 /* none without a timeline */
 	const PageWaits **waits; /* by line; NULL if there are none */
 	const PageWaits *all_waits;
 	VECTOR(PageBudget) budgets; /* the most urgent first */
 	VECTOR(OtherUse) other_uses;
-	VECTOR(PageAlert) alerts;		  /* those that were given */
+	int *alerted; /* the share of each alert that was given; NO_SHARE if the tree lacks it */
 	const Entitlements *entitlements; /* NULL unless the pages find their own alerts */
 } Figures;
 
-extern Figures *figures_make(const Subject *subject);
+extern Figures *figures_make(const PageSubject *subject);
 
 /* From the entitlements. A starved share hides those below it, so each page has its own. */
 extern ShareAlerts figures_find_alerts(const Figures *figures, int under);
 
 #define tallies_foreach(tally, figures)                                                            \
-	for (const Tally *(tally) = (figures)->tallies;                                                \
+	for (const PageTally *(tally) = (figures)->tallies;                                            \
 		 (tally) < (figures)->tallies + (figures)->subject->count; (tally)++)
 
-/* The line that a row names. It must have been entered. */
+/* The line of a row's name. It must have been entered. */
 static inline int
-figures_line(const Figures *figures, const JsonNode *row)
+figures_line(const Figures *figures, const char *name)
 {
-	return ledger_line(figures->ledger, span_of(row_text(row, "name", true)));
+	CHECK_FOR_INTERRUPTS();
+	return ledger_line(figures->ledger, span_of(name));
 }
 
 static inline const char *
@@ -126,6 +109,6 @@ figures_inherit(const Figures *figures, int line)
 
 /* Fill `points` and what is over time; and read that for one line (series.c). */
 extern void series_measure(Figures *figures);
-extern Series series_of(const Figures *figures, const Tally *tally, int line);
+extern Series series_of(const Figures *figures, const PageTally *tally, int line);
 
 #endif

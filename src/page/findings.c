@@ -19,7 +19,7 @@ spoken_name(const Figures *figures, int line)
 }
 
 static const char *
-used_words(const Outline *outline, const Tally *tally)
+used_words(const Outline *outline, const PageTally *tally)
 {
 	const char *unit = tally->unit;
 
@@ -43,7 +43,7 @@ static void
 say_totals(const Outline *outline, Findings *findings)
 {
 	const Figures *figures = outline->figures;
-	const Subject *subject = figures->subject;
+	const PageSubject *subject = figures->subject;
 	const char *who = outline->under == NO_SHARE ? "jobs" : spoken_name(figures, outline->under);
 	const char *totals[MAX_PAGE_RESOURCES] = {0};
 
@@ -66,7 +66,7 @@ static void
 say_strays(const Outline *outline, Findings *findings)
 {
 	const Figures *figures = outline->figures;
-	const Tally *worst = NULL;
+	const PageTally *worst = NULL;
 	int first = figures->subject->tree->count, heaviest = first;
 	double most = 0;
 
@@ -96,7 +96,7 @@ say_strays(const Outline *outline, Findings *findings)
 }
 
 static double
-used_on_page(const Outline *outline, const Tally *tally)
+used_on_page(const Outline *outline, const PageTally *tally)
 {
 	return outline->under == NO_SHARE ? tally->all_used : tally->used[outline->under];
 }
@@ -106,7 +106,7 @@ static void
 say_heaviest(const Outline *outline, Findings *findings)
 {
 	const Figures *figures = outline->figures;
-	const Tally *tally = figures->tallies;
+	const PageTally *tally = figures->tallies;
 	double all = used_on_page(outline, tally);
 	double percent = outline->under == NO_SHARE ? 100 : figures->percent[outline->under];
 
@@ -129,7 +129,7 @@ say_heaviest(const Outline *outline, Findings *findings)
 }
 
 static const char *
-gap_words(const Figures *figures, const Tally *tally, int line)
+gap_words(const Figures *figures, const PageTally *tally, int line)
 {
 	double used = tally->used[line], pledged = tally->pledged[line];
 
@@ -140,13 +140,13 @@ gap_words(const Figures *figures, const Tally *tally, int line)
 }
 
 static double
-gap_of(const Tally *tally, int line)
+gap_of(const PageTally *tally, int line)
 {
 	return line == NO_SHARE ? 0 : tally->used[line] - tally->pledged[line];
 }
 
 static void
-say_gaps(const Outline *outline, const Tally *tally, Findings *findings)
+say_gaps(const Outline *outline, const PageTally *tally, Findings *findings)
 {
 	const Figures *figures = outline->figures;
 	int over = NO_SHARE, under = NO_SHARE, compared = 0;
@@ -282,7 +282,7 @@ static void
 say_waits(const Outline *outline, Findings *findings)
 {
 	const Figures *figures = outline->figures;
-	const Subject *subject = figures->subject;
+	const PageSubject *subject = figures->subject;
 	const PageWaits *waits = figures->all_waits;
 
 	if (outline->under != NO_SHARE)
@@ -316,11 +316,11 @@ choose_alerts(const Outline *outline, Findings *findings)
 	NameTable starved;
 
 	name_table_init(&starved, 0);
-	for (int i = 0; i < figures->alerts.count; i++)
+	for (int i = 0; i < figures->subject->alerts.count; i++)
 	{
-		const PageAlert *alert = &figures->alerts.items[i];
+		const PageAlert *alert = &figures->subject->alerts.items[i];
 
-		if (!outline_covers(outline, alert->share))
+		if (!outline_covers(outline, figures->alerted[i]))
 			continue;
 		*vector_push(findings->alerts) = alert->message;
 		name_table_enter(&starved, span_of(alert->name));
@@ -331,7 +331,7 @@ choose_alerts(const Outline *outline, Findings *findings)
 static void
 say_alerts(const Outline *outline, Findings *findings)
 {
-	const Subject *subject = outline->figures->subject;
+	const PageSubject *subject = outline->figures->subject;
 
 	if (!subject->has_alerts && outline->figures->entitlements == NULL)
 		return;
@@ -347,7 +347,7 @@ say_alerts(const Outline *outline, Findings *findings)
 static void
 say_origin(const Figures *figures, Findings *findings)
 {
-	const Subject *subject = figures->subject;
+	const PageSubject *subject = figures->subject;
 	const Frame *frame = &subject->frame;
 	const char *unbounded = NULL;
 	bool lacks_unit = false;
@@ -377,7 +377,7 @@ Findings
 findings_make(const Outline *outline)
 {
 	const Figures *figures = outline->figures;
-	const Subject *subject = figures->subject;
+	const PageSubject *subject = figures->subject;
 	Findings findings = {.now = "at present"};
 
 	if (subject->frame.at != NO_TIME)

@@ -95,7 +95,7 @@ share_cell(const Sheet *sheet, int entry)
 {
 	const Figures *figures = sheet->outline->figures;
 	int line = sheet->outline->entries[entry].line;
-	const Tally *most = figures->tallies;
+	const PageTally *most = figures->tallies;
 	double greatest = -INFINITY;
 
 	tallies_foreach(tally, figures)

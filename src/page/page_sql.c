@@ -13,7 +13,7 @@ page_datum(const StringInfoData *html)
 }
 
 static Datum
-subject_page(const Subject *subject)
+subject_page(const PageSubject *subject)
 {
 	StringInfoData html;
 
@@ -49,7 +49,7 @@ share_html(PG_FUNCTION_ARGS)
 	const void *timeline = PG_ARGISNULL(TIMELINE)
 							   ? NULL
 							   : value_from_datum(PG_GETARG_DATUM(TIMELINE), &share_timeline_type);
-	Subject subject =
+	PageSubject subject =
 		subject_make(argument_tree(fcinfo, TREE), PG_GETARG_BOOL(TOTALS) ? NULL : &usage,
 					 timeline ? &timeline : NULL, 1, NULL);
 
@@ -97,7 +97,7 @@ argument_values(FunctionCallInfo fcinfo, int number, const ValueType *type, int 
 }
 
 /* The tree is the first argument; usage, timelines and options are the last three. */
-static Subject
+static PageSubject
 argument_subject(FunctionCallInfo fcinfo)
 {
 	int first = PG_NARGS() - 3, count = 0;
@@ -115,7 +115,7 @@ share_page(PG_FUNCTION_ARGS)
 	if (PG_ARGISNULL(0))
 		PG_RETURN_NULL();
 
-	Subject subject = argument_subject(fcinfo);
+	PageSubject subject = argument_subject(fcinfo);
 
 	return subject_page(&subject);
 }
@@ -140,7 +140,7 @@ share_pages(PG_FUNCTION_ARGS)
 	if (!arguments_given(fcinfo, 2))
 		return (Datum) 0;
 
-	Subject subject = argument_subject(fcinfo);
+	PageSubject subject = argument_subject(fcinfo);
 	PageGroups groups = page_groups(&subject, argument_at_least(fcinfo, 1, "depth", 1));
 	const Figures *figures = figures_make(&subject);
 

@@ -61,6 +61,6 @@ pledge_colour(double used, double pledged)
 }
 
 /* Use against pledge, in figures and as a bar. The bar ends at twice the pledge. */
-extern Gauge full_gauge(const Figures *figures, const Tally *tally, int line);
+extern Gauge full_gauge(const Figures *figures, const PageTally *tally, int line);
 
 #endif

@@ -41,7 +41,7 @@ add_share(const Points *points, const int *firsts, ShareSteps *steps, double *ra
 }
 
 static void
-measure_timeline(const Figures *figures, Tally *tally, const int *firsts)
+measure_timeline(const Figures *figures, PageTally *tally, const int *firsts)
 {
 	Timeline timeline = timeline_open(tally->resource->timeline);
 	size_t count = figures->points.count;
@@ -63,27 +63,21 @@ measure_timeline(const Figures *figures, Tally *tally, const int *firsts)
 }
 
 static void
-read_history(const Figures *figures, Tally *tally)
+read_history(const Figures *figures, PageTally *tally)
 {
 	const Points *points = &figures->points;
 	Buckets stretches = {figures->subject->period, .count = points->count, .edges = points->edges};
 	size_t lines = ledger_lines(figures->ledger);
 
 	tally->pledged_over_time = new_array(double, lines * points->count);
-	rows_foreach(row, tally->resource->history)
+	for (int i = 0; i < tally->resource->history.count; i++)
 	{
-		TimestampTz time = row_time(row, "bucket");
+		const HistoryRow *row = &tally->resource->history.items[i];
+		int point = bucket_search(&stretches, row->bucket);
+		size_t place = (size_t) points->count * figures_line(figures, row->name) + point;
 
-		if (time < stretches.period.start || time >= stretches.period.end)
-			json_fail(row, "a row of \"history\" has no \"bucket\" inside the timeline");
-
-		int point = bucket_search(&stretches, time);
-		size_t place = (size_t) points->count * figures_line(figures, row) + point;
-
-		tally->used_over_time[place] +=
-			row_number(row, "used", true) / point_seconds(points, point);
-		tally->pledged_over_time[place] +=
-			row_number(row, "pledged", true) / point_seconds(points, point);
+		tally->used_over_time[place] += row->used / point_seconds(points, point);
+		tally->pledged_over_time[place] += row->pledged / point_seconds(points, point);
 	}
 }
 
@@ -109,7 +103,7 @@ choose_points(Points *points, int *firsts, const Buckets *buckets, int most)
 void
 series_measure(Figures *figures)
 {
-	const Subject *subject = figures->subject;
+	const PageSubject *subject = figures->subject;
 	Points *points = &figures->points;
 	size_t lines = ledger_lines(figures->ledger);
 
@@ -120,10 +114,10 @@ series_measure(Figures *figures)
 	int firsts[MAX_POINTS + 1] = {0};
 
 	choose_points(points, firsts, &subject->buckets, (int) Max(Min(room, MAX_POINTS), 1));
-	for (Tally *tally = figures->tallies; tally < figures->tallies + subject->count; tally++)
+	for (PageTally *tally = figures->tallies; tally < figures->tallies + subject->count; tally++)
 	{
 		tally->used_over_time = new_array(double, lines * points->count);
-		if (tally->resource->history)
+		if (tally->resource->has_history)
 			read_history(figures, tally);
 		else
 			measure_timeline(figures, tally, firsts);
@@ -131,7 +125,7 @@ series_measure(Figures *figures)
 }
 
 Series
-series_of(const Figures *figures, const Tally *tally, int line)
+series_of(const Figures *figures, const PageTally *tally, int line)
 {
 	size_t first = (size_t) figures->points.count * line;
 	Series series = {0};

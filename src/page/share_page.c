@@ -26,7 +26,7 @@ typedef struct Body
 static void
 write_alerts(StringInfo out, const Sheet *sheet)
 {
-	const Subject *subject = sheet->outline->figures->subject;
+	const PageSubject *subject = sheet->outline->figures->subject;
 
 	if (sheet->findings->alerts.count == 0)
 		return;
@@ -102,7 +102,7 @@ static bool
 write_if_it_fits(StringInfo out, const Outline *outline, const Frame *frame)
 {
 	const Figures *figures = outline->figures;
-	const Subject *subject = figures->subject;
+	const PageSubject *subject = figures->subject;
 	Findings findings = findings_make(outline);
 	Sheet sheet = {outline, &findings, subject->part > 0 ? psprintf("p%d-", subject->part) : "s"};
 	Body body;

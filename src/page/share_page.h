@@ -10,7 +10,7 @@ extern void share_page_write(StringInfo out, const Figures *figures, int under, 
 /* The shares that get a page of their own: those at that depth, and the accounts that end above it (split.c). */
 typedef VECTOR(int) PageGroups;
 
-extern PageGroups page_groups(const Subject *subject, int64 depth);
+extern PageGroups page_groups(const PageSubject *subject, int64 depth);
 
 /* A name that is safe in any folder and any link. It depends on nothing but the share's name, and no two have one, in any letter case. */
 extern const char *page_file_name(const char *share);
@@ -18,6 +18,6 @@ extern const char *page_file_name(const char *share);
 #define INDEX_FILE "index.html"
 
 /* It has names and links, but no figures, since every leader may open it. */
-extern void page_index_write(StringInfo out, const Subject *subject, const PageGroups *groups);
+extern void page_index_write(StringInfo out, const PageSubject *subject, const PageGroups *groups);
 
 #endif

@@ -58,7 +58,7 @@ end_table(StringInfo out, Table *table, const Outline *outline, const Rows *rows
 }
 
 static Gauge
-pledge_gauge(const Figures *figures, const Tally *tally, int line)
+pledge_gauge(const Figures *figures, const PageTally *tally, int line)
 {
 	double used = tally->used[line], pledged = tally->pledged[line];
 
@@ -71,7 +71,7 @@ pledge_gauge(const Figures *figures, const Tally *tally, int line)
 }
 
 Gauge
-full_gauge(const Figures *figures, const Tally *tally, int line)
+full_gauge(const Figures *figures, const PageTally *tally, int line)
 {
 	Gauge gauge = pledge_gauge(figures, tally, line);
 
@@ -102,7 +102,7 @@ static void
 add_one_resource(Table *table, const Outline *outline, int line)
 {
 	const Figures *figures = outline->figures;
-	const Tally *tally = figures->tallies;
+	const PageTally *tally = figures->tallies;
 
 	table_figure(table, "Pledged",
 				 figures_inherit(figures, line) ? "" : number_words(tally->pledged[line]));

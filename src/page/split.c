@@ -22,7 +22,7 @@ compare_names(const void *a, const void *b, void *tree)
 }
 
 PageGroups
-page_groups(const Subject *subject, int64 depth)
+page_groups(const PageSubject *subject, int64 depth)
 {
 	const ShareTree *tree = subject->tree;
 	int end = subject->under == NO_SHARE ? tree->count : tree->nodes[subject->under].end;
@@ -96,7 +96,7 @@ page_file_name(const char *share)
 }
 
 void
-page_index_write(StringInfo out, const Subject *subject, const PageGroups *groups)
+page_index_write(StringInfo out, const PageSubject *subject, const PageGroups *groups)
 {
 	Sentences summary = {0}, origin = {0};
 

@@ -4,7 +4,7 @@
 #include "time/timeline.h"
 
 static void
-read_resource(PageResource *resource, const JsonNode *object)
+read_resource(PageResource *resource, const JsonNode *object, Period period)
 {
 	enum
 	{
@@ -30,19 +30,86 @@ read_resource(PageResource *resource, const JsonNode *object)
 		resource->unit_over_time = json_string(members[UNIT_OVER_TIME]);
 	if (json_given(members[CAPACITY]))
 		resource->capacity = json_amount(members[CAPACITY]);
-	resource->report = given_rows(members[REPORT]);
-	resource->history = given_rows(members[HISTORY]);
+	rows_foreach(row, given_rows(members[REPORT]))
+		*vector_push(resource->report) =
+			(ReportRow){row_text(row, "name", true), row_number(row, "percent", true),
+						row_number(row, "executing", true), row_number(row, "pledged", true)};
+	rows_foreach(row, given_rows(members[HISTORY]))
+	{
+		HistoryRow history = {row_time(row, "bucket"), row_text(row, "name", true),
+							  row_number(row, "used", true), row_number(row, "pledged", true)};
+
+		if (period.start < period.end &&
+			(history.bucket < period.start || history.bucket >= period.end))
+			json_fail(row, "a row of \"history\" has no \"bucket\" inside the timeline");
+		*vector_push(resource->history) = history;
+		resource->has_history = true;
+	}
+}
+
+static PageWaits
+read_waits(const JsonNode *row, bool has_name)
+{
+	return (PageWaits){row_text(row, "name", has_name),		row_number(row, "jobs", true),
+					   row_seconds(row, "mean_wait", true), row_seconds(row, "median_wait", true),
+					   row_seconds(row, "p95_wait", true),	row_seconds(row, "max_wait", true),
+					   row_number(row, "waiting", true)};
+}
+
+static PageGrant
+read_grant(const JsonNode *row)
+{
+	const JsonNode *own = row_column(row, "own", false);
+	const char *unit = row_text(row, "unit", false);
+
+	return (PageGrant){
+		.name = row_text(row, "name", true),
+		.unit = unit ? unit : "unit-hours",
+		.granted = row_number(row, "granted", true),
+		.used = row_number(row, "used", true),
+		.committed = row_number(row, "committed", false),
+		.remaining = row_number(row, "remaining", true),
+		.other = row_number(row, "other", false),
+		.runs_out = row_time(row, "runs_out"),
+		.valid = {row_time(row, "from"), row_time(row, "to")},
+		.own = own == NULL || json_boolean(own),
+	};
 }
 
 static void
-read_resources(Subject *subject, const JsonNode *list)
+read_rows(PageSubject *subject, const JsonNode *alerts, const JsonNode *budgets,
+		  const JsonNode *waits, const JsonNode *all_waits)
+{
+	subject->has_alerts = json_given(alerts);
+	rows_foreach(row, given_rows(alerts))
+	{
+		PageAlert alert = {row_text(row, "name", true), row_text(row, "message", true)};
+
+		if (alert.message)
+			*vector_push(subject->alerts) = alert;
+	}
+	rows_foreach(row, given_rows(budgets))
+		*vector_push(subject->grants) = read_grant(row);
+	rows_foreach(row, given_rows(waits))
+		*vector_push(subject->waits) = read_waits(row, true);
+	if (json_given(all_waits))
+	{
+		PageWaits *all = palloc(sizeof(PageWaits));
+
+		*all = read_waits(all_waits, false);
+		subject->all_waits = all;
+	}
+}
+
+static void
+read_resources(PageSubject *subject, const JsonNode *list)
 {
 	int count = 0;
 
 	rows_foreach(object, given_rows(list))
 	{
 		if (count < subject->count)
-			read_resource(&subject->resources[count], object);
+			read_resource(&subject->resources[count], object, subject->period);
 		count++;
 	}
 	if (count != subject->count && (count > 0 || subject->count > 1))
@@ -52,7 +119,7 @@ read_resources(Subject *subject, const JsonNode *list)
 }
 
 static void
-read_options(Subject *subject, const JsonNode *options)
+read_options(PageSubject *subject, const JsonNode *options)
 {
 	enum
 	{
@@ -107,13 +174,9 @@ read_options(Subject *subject, const JsonNode *options)
 		subject->part = (int) fmin(json_amount(members[PART]), PG_INT32_MAX);
 	if (json_given(members[CHARTS]))
 		subject->charted = json_strings(members[CHARTS]);
-	subject->has_alerts = json_given(members[ALERTS]);
-	subject->alerts = given_rows(members[ALERTS]);
-	subject->budgets = given_rows(members[BUDGETS]);
 	subject->budgets_at =
 		json_given(members[BUDGETS_AT]) ? given_time(members[BUDGETS_AT]) : subject->frame.at;
-	subject->waits = given_rows(members[WAITS]);
-	subject->all_waits = json_given(members[ALL_WAITS]) ? members[ALL_WAITS] : NULL;
+	read_rows(subject, members[ALERTS], members[BUDGETS], members[WAITS], members[ALL_WAITS]);
 }
 
 /* A timeline of no rows has none. */
@@ -134,16 +197,16 @@ common_buckets(const void *const *timelines, int count)
 	return common;
 }
 
-Subject
+PageSubject
 subject_make(const ShareTree *tree, const ShareUsage *const *usage, const void *const *timelines,
 			 int count, const JsonNode *options)
 {
-	Subject subject = {.tree = tree,
-					   .count = count,
-					   .of_period = usage == NULL,
-					   .depth = MAX_SHARE_DEPTH,
-					   .fraction = 0.5,
-					   .under = NO_SHARE};
+	PageSubject subject = {.tree = tree,
+						   .count = count,
+						   .of_period = usage == NULL,
+						   .depth = MAX_SHARE_DEPTH,
+						   .fraction = 0.5,
+						   .under = NO_SHARE};
 
 	if (count > MAX_PAGE_RESOURCES)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),

@@ -1,4 +1,4 @@
-/* What a page about shares is made of, from the arguments and options of share_page. */
+/* What a page about shares is made of, from an answer or from the arguments and options of share_page. */
 #ifndef FAIRSHARE_PAGE_SUBJECT_H
 #define FAIRSHARE_PAGE_SUBJECT_H
 
@@ -8,6 +8,59 @@
 
 #define MAX_PAGE_RESOURCES 16
 
+/* The name of a row is NULL for the jobs that have no share. These amounts are times hours. */
+typedef struct ReportRow
+{
+	const char *name;
+	double percent;
+	double used;
+	double pledged;
+} ReportRow;
+
+/* And these times seconds. */
+typedef struct HistoryRow
+{
+	TimestampTz bucket;
+	const char *name;
+	double used;
+	double pledged;
+} HistoryRow;
+
+typedef VECTOR(HistoryRow) HistoryRows;
+
+/* Lengths of time are in seconds, and NaN where no job started. */
+typedef struct PageWaits
+{
+	const char *name;
+	double jobs;
+	double mean;
+	double median;
+	double p95;
+	double longest;
+	double waiting;
+} PageWaits;
+
+typedef struct PageAlert
+{
+	const char *name;
+	const char *message;
+} PageAlert;
+
+/* What is not known is NaN or NO_TIME. */
+typedef struct PageGrant
+{
+	const char *name;
+	const char *unit;
+	double granted;
+	double used;
+	double committed;
+	double remaining;
+	double other;
+	TimestampTz runs_out;
+	Period valid;
+	bool own; /* or else it is a branch's sum of the grants below it */
+} PageGrant;
+
 typedef struct PageResource
 {
 	const char *unit; /* GPUs, and GPU-hours */
@@ -16,11 +69,15 @@ typedef struct PageResource
 	double capacity;		 /* a rate, or NaN */
 	const ShareUsage *usage; /* either may be NULL */
 	const void *timeline;
-	const JsonNode *report; /* rows that replace what the tree gives, or NULL */
-	const JsonNode *history;
+
+	/* Rows that replace what the tree gives. With both, and the use of all jobs, no timeline is needed. */
+	VECTOR(ReportRow) report;
+	HistoryRows history;
+	bool has_history;
+	double all_used;
 } PageResource;
 
-typedef struct Subject
+typedef struct PageSubject
 {
 	Frame frame;
 	const ShareTree *tree;
@@ -37,20 +94,18 @@ typedef struct Subject
 	Strings charted;
 	TimestampTz budgets_at; /* or NO_TIME */
 	bool has_alerts;		/* given, if only to say that there are none */
-
-	/* The first row of each, or NULL */
-	const JsonNode *alerts;
-	const JsonNode *budgets;
-	const JsonNode *waits;
-	const JsonNode *all_waits;
-} Subject;
+	VECTOR(PageAlert) alerts;
+	VECTOR(PageGrant) grants;
+	VECTOR(PageWaits) waits;
+	const PageWaits *all_waits; /* or NULL */
+} PageSubject;
 
 /* The arrays have a value for each resource, or are NULL. `options` may be NULL too. */
-extern Subject subject_make(const ShareTree *tree, const ShareUsage *const *usage,
-							const void *const *timelines, int count, const JsonNode *options);
+extern PageSubject subject_make(const ShareTree *tree, const ShareUsage *const *usage,
+								const void *const *timelines, int count, const JsonNode *options);
 
 static inline bool
-subject_has_period(const Subject *subject)
+subject_has_period(const PageSubject *subject)
 {
 	return subject->period.start < subject->period.end;
 }

@@ -17,7 +17,7 @@ typedef VECTOR(Charted) Choice;
 static Choice
 choose_named(const Outline *outline)
 {
-	const Subject *subject = outline->figures->subject;
+	const PageSubject *subject = outline->figures->subject;
 	Choice choice = {0};
 
 	if (subject->charted.count > MOST_NAMED)

@@ -8,6 +8,21 @@
 #define ST_DEFINE
 #include "lib/sort_template.h"
 
+#define MAX_KEPT_BYTES (128 << 20)
+
+typedef struct BuiltTrees
+{
+	NameTable trees; /* by the bytes of a time */
+	size_t bytes;
+} BuiltTrees;
+
+void
+dated_shares_keep_trees(DatedShares *shares)
+{
+	shares->built = palloc0(sizeof(BuiltTrees));
+	name_table_init(&shares->built->trees, sizeof(ShareTree *));
+}
+
 static bool
 holds_at(const DatedRow *row, TimestampTz time)
 {
@@ -71,9 +86,9 @@ find_edges(Stretches *stretches, Period period)
 	stretches->edges.count = kept;
 }
 
-/* Build the tree at the edge in hand. */
+/* The tree at the edge in hand. */
 static void
-look_ahead(Stretches *stretches)
+build_ahead(Stretches *stretches)
 {
 	const DatedRow *rows = stretches->shares->rows.items;
 	int last = stretches->shares->rows.count - 1;
@@ -96,6 +111,29 @@ look_ahead(Stretches *stretches)
 	share_tree_date(builder, describe_time(time));
 	stretches->ahead = share_tree_build(builder);
 	MemoryContextSwitchTo(caller);
+}
+
+static void
+look_ahead(Stretches *stretches)
+{
+	BuiltTrees *built = stretches->shares->built;
+	Span time = {(const char *) &stretches->edges.items[stretches->edge], sizeof(TimestampTz)};
+	const NameEntry *entry = built ? name_table_find(&built->trees, time) : NULL;
+
+	if (entry)
+	{
+		stretches->ahead = *(const ShareTree **) name_payload(&built->trees, entry);
+		return;
+	}
+	build_ahead(stretches);
+
+	size_t size = VARSIZE(stretches->ahead);
+
+	if (built == NULL || built->bytes + size > MAX_KEPT_BYTES)
+		return;
+	built->bytes += size;
+	*(const ShareTree **) name_payload(&built->trees, name_table_insert(&built->trees, time)) =
+		memcpy(MemoryContextAlloc(built->trees.context, size), stretches->ahead, size);
 }
 
 Stretches *

@@ -24,8 +24,9 @@ typedef struct DatedRow
 typedef struct DatedShares
 {
 	NameTable names;
-	VECTOR(DatedRow) rows;	/* by share, and then by time */
-	const ShareTree *fixed; /* in place of the rows, a tree that never changes */
+	VECTOR(DatedRow) rows;	  /* by share, and then by time */
+	const ShareTree *fixed;	  /* in place of the rows, a tree that never changes */
+	struct BuiltTrees *built; /* or NULL */
 } DatedShares;
 
 /* Add rows in any order, and then finish. The settings' quotas are copied (dated_rows.c). */
@@ -33,6 +34,9 @@ extern DatedShares *dated_shares_new(void);
 extern void dated_shares_add(DatedShares *shares, Span name, Span parent,
 							 const ShareSettings *settings, Period holds);
 extern DatedShares *dated_shares_finish(DatedShares *shares);
+
+/* For shares that are walked through several times: keep the trees, as far as there is room. */
+extern void dated_shares_keep_trees(DatedShares *shares);
 
 extern DatedShares *dated_shares_of_tree(const ShareTree *tree);
 

@@ -14,13 +14,6 @@ typedef struct TallyLine
 	int seen; /* the last tree that had it, from 1; 0 for none */
 } TallyLine;
 
-/* The shares of a tree that count. */
-typedef struct ShareRange
-{
-	int first;
-	int end;
-} ShareRange;
-
 Tally *
 tally_new(Span under)
 {
@@ -71,21 +64,31 @@ tally_add_tree(Tally *tally, const ShareTree *tree)
 	}
 }
 
-void
-tally_add_slice(Tally *tally, const Slices *slices, double capacity)
+double
+slice_roll_up(const Slices *slices, double capacity)
 {
-	Ledger *ledger = slices->ledger;
-	ShareRange range = counted_range(tally, ledger->tree);
-	int64 length = slices->during.end - slices->during.start;
 	MemoryContext caller = MemoryContextSwitchTo(slices->own);
 
-	ledger_roll_up(ledger, 0);
+	ledger_roll_up(slices->ledger, 0);
 
-	/* In rate times seconds. To multiply before the percents keeps round pledges round. */
-	double whole = isnan(capacity) ? fmax(ledger_total(ledger, 0, USECS_PER_SEC), 0)
-								   : float8_mul(capacity, (double) length / USECS_PER_SEC);
+	/* To multiply before the percents keeps round pledges round. */
+	double whole = isnan(capacity)
+					   ? fmax(ledger_total(slices->ledger, 0, USECS_PER_SEC), 0)
+					   : float8_mul(capacity, (double) (slices->during.end - slices->during.start) /
+												  USECS_PER_SEC);
 
-	MemoryContextSwitchTo(tally->names.context);
+	MemoryContextSwitchTo(caller);
+	return whole;
+}
+
+ShareRange
+tally_add_rolled_up(Tally *tally, const Slices *slices, double whole)
+{
+	const Ledger *ledger = slices->ledger;
+	ShareRange range = counted_range(tally, ledger->tree);
+	int64 length = slices->during.end - slices->during.start;
+	MemoryContext caller = MemoryContextSwitchTo(tally->names.context);
+
 	tally_add_tree(tally, ledger->tree);
 	tally->length += length;
 	if (tally->under.data == NULL)
@@ -102,6 +105,13 @@ tally_add_slice(Tally *tally, const Slices *slices, double capacity)
 		exact_add_times(&line->percent, ledger_percent(ledger, i), length);
 	}
 	MemoryContextSwitchTo(caller);
+	return range;
+}
+
+void
+tally_add_slice(Tally *tally, const Slices *slices, double capacity)
+{
+	tally_add_rolled_up(tally, slices, slice_roll_up(slices, capacity));
 }
 
 /* A parent was last seen no earlier than its child, so last parents make no cycle. */

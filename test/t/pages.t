@@ -3,7 +3,7 @@
 use strict;
 use warnings;
 
-use Fairshare::Test qw(output scratch write_file read_file);
+use Fairshare::Test qw(output scratch sql write_file read_file);
 use Test::More;
 
 # What follows the style.
@@ -31,6 +31,38 @@ like(read_file(scratch('split/a.html')), qr/after a wait of 60 minutes/, 'nor do
         $tree, '--jobs', $queue, '--output', scratch('moved'));
     like(read_file(scratch('moved/new.html')), qr/ann is running 0/, "a share's alert is on its group's page");
     unlike(read_file(scratch('moved/old.html')), qr/ann is running/, 'and not on that of the group that it has left');
+}
+
+sub caveats_of {
+    my ($html) = @_;
+    return join "\n", ($html =~ m{<div class="caveats">(.*?)</div>}s ? $1 : q{}) =~ m{<li>(.*)</li>}g;
+}
+
+# The caveats, of which a group reads only its own.
+{
+    my $tree = write_file('two.csv', 'name,parent,weight', 'a,,1', 'b,,1');
+    my @rows = ('a,completed,,2026-11-01,2026-11-02', 'b,completed,2,2026-11-01,2026-11-30', 'B,completed,2,2026-11-01,2026-11-30');
+    my @input = (qw(report --period 2026-11 --now 2026-12-05 --timezone UTC --format html --shares),
+        $tree, '--jobs', write_file('odd/jobs.csv', 'share,status,cpus,started,ended', @rows));
+
+    like(caveats_of(output(@input)), qr/^jobs.csv, line 2: 1 job left out .*^jobs of &#34;B&#34; do not count/ms, 'a page has the caveats, with no path');
+    output(@input, qw(--split 1 --output), scratch('caveats'));
+    is(read_file(scratch('caveats/a.html')) . "\n", output(@input, qw(--under a)), "a group's page has those of --under");
+    like(caveats_of(read_file(scratch('caveats/a.html'))), qr/1 job left out/, 'which count its jobs');
+    is(caveats_of(read_file(scratch("caveats/$_.html"))), q{}, "they are not on $_.html") for qw(b index);
+
+    sql('CREATE TABLE shares (name text, parent text, weight integer)', "\\copy shares FROM '$tree' (FORMAT csv, HEADER)");
+    sql(q{CREATE TABLE jobs AS SELECT share, qos, 2 AS cpus, timestamptz '2026-11-02Z' AS started, timestamptz '2026-11-29Z' AS ended}
+            . q{ FROM (VALUES ('a', 'high'), ('b', 'low')) v (share, qos)});
+
+    my @tables  = qw(report --period 2026-11 --now 2026-12-05 --timezone UTC --format html);
+    my $asked   = q{period => '2026-11', options => '{"now": "2026-12-05", "timezone": "UTC"}'};
+    my @quietly = 'SET client_min_messages = error';
+
+    is(sql(@quietly, "SELECT fairshare_page('report', $asked)") . "\n", output(@tables), "the function gives the command's page");
+    is(sql(@quietly, "SELECT html FROM fairshare_pages('report', 1, $asked) WHERE share = 'b'") . "\n",
+        output(@tables, qw(--under b)), "and a group's");
+    is(join(q{ }, output(@tables, qw(--by qos)) =~ m{<(/?body|h1)>}g), 'body h1 h1 /body', 'the pages of --by are one document');
 }
 
 # A copy of a snapshot without one of its files.

@@ -270,6 +270,7 @@ typedef struct Visit
 	Period period;
 	JobVisitor visit;
 	void *state;
+	void (*after_part)(void *state);
 } Visit;
 
 static void
@@ -293,6 +294,8 @@ visit_part(PackedJobs *rows, void *state)
 					utf8_to_server(*(Span *) job_field(&job.record, column));
 		visit->visit(&job, visit->state);
 	}
+	if (visit->after_part)
+		visit->after_part(visit->state);
 }
 
 static void
@@ -309,19 +312,26 @@ visit_row(TupleTableSlot *slot, void *state)
 }
 
 void
-jobs_visit(const Jobs *jobs, Period period, JobVisitor visit, void *state)
+jobs_visit_parts(const Jobs *jobs, JobVisitor visit, void (*after)(void *state), void *state)
 {
-	Visit call = {jobs, period, visit, state};
-
 	if (jobs->pile)
-		pile_visit(jobs->pile, visit_part, &call);
-	if (jobs->table == NULL)
-		return;
+		pile_visit(jobs->pile, visit_part, &(Visit){jobs, ALL_TIME, visit, state, after});
+}
 
-	const char *condition = job_table_condition(jobs->rows, period);
-
+void
+jobs_visit_rows(const Jobs *jobs, const char *condition, Period period, JobVisitor visit,
+				void *state)
+{
 	user_table_query(jobs->table,
 					 psprintf("SELECT %s FROM %s WHERE %s", job_table_columns(jobs->rows),
 							  jobs->table->sql, jobs_condition(jobs, condition)),
-					 visit_row, &call);
+					 visit_row, &(Visit){jobs, period, visit, state});
+}
+
+void
+jobs_visit(const Jobs *jobs, Period period, JobVisitor visit, void *state)
+{
+	jobs_visit_parts(jobs, visit, NULL, state);
+	if (jobs->table)
+		jobs_visit_rows(jobs, job_table_condition(jobs->rows, period), period, visit, state);
 }

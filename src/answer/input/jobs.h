@@ -63,4 +63,12 @@ typedef void (*JobVisitor)(const Job *job, void *state);
 
 extern void jobs_visit(const Jobs *jobs, Period period, JobVisitor visit, void *state);
 
+/* The same for those on the pile, with a call, which may be NULL, after each part. All runs of a job are in one part. */
+extern void jobs_visit_parts(const Jobs *jobs, JobVisitor visit, void (*after)(void *state),
+							 void *state);
+
+/* And for a table's rows that meet a condition, which may be NULL. `period` is that of job_table_read. */
+extern void jobs_visit_rows(const Jobs *jobs, const char *condition, Period period,
+							JobVisitor visit, void *state);
+
 #endif

@@ -29,10 +29,10 @@ tell_of_jobs(const Jobs *jobs, OddJobs odd, const char *words)
 	const char *place = jobs_place(jobs, odd.line);
 
 	if (odd.count == 1)
-		caveat(jobs->question, "%s: 1 job %s", place, words);
+		private_caveat(jobs->question, "%s: 1 job %s", place, words);
 	else if (odd.count > 1)
-		caveat(jobs->question, "%s%s: " INT64_FORMAT " jobs %s", place,
-			   jobs->table ? "" : " and later", odd.count, words);
+		private_caveat(jobs->question, "%s%s: " INT64_FORMAT " jobs %s", place,
+					   jobs->table ? "" : " and later", odd.count, words);
 }
 
 const char *

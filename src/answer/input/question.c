@@ -190,21 +190,24 @@ column_advice(const Question *question, Role role)
 
 /* Returns whether it is new. */
 static bool
-keep_caveat(Question *question, const char *text)
+note_once(Question *question, Sentences *sentences, const char *text)
 {
-	for (int i = 0; i < question->caveats.count; i++)
-		if (strcmp(question->caveats.items[i], text) == 0)
+	for (int i = 0; i < sentences->count; i++)
+		if (strcmp(sentences->items[i], text) == 0)
 			return false;
 
 	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(question));
 
-	*vector_push(question->caveats) = pstrdup(text);
+	*vector_push(*sentences) = pstrdup(text);
 	MemoryContextSwitchTo(caller);
 	return true;
 }
 
-void
-caveat(Question *question, const char *format, ...)
+static void add_caveat(Question *question, bool is_common, const char *format, va_list arguments)
+	pg_attribute_printf(3, 0);
+
+static void
+add_caveat(Question *question, bool is_common, const char *format, va_list arguments)
 {
 	StringInfoData text;
 	int needed = 0;
@@ -212,22 +215,44 @@ caveat(Question *question, const char *format, ...)
 	initStringInfo(&text);
 	do
 	{
-		va_list arguments;
+		va_list copy;
 
 		enlargeStringInfo(&text, needed);
-		va_start(arguments, format);
-		needed = appendStringInfoVA(&text, format, arguments);
-		va_end(arguments);
+		va_copy(copy, arguments);
+		needed = appendStringInfoVA(&text, format, copy);
+		va_end(copy);
 	} while (needed > 0);
 
-	if (keep_caveat(question, text.data))
+	if (is_common)
+		note_once(question, &question->common_caveats, text.data);
+	if (note_once(question, &question->caveats, text.data) && !question->is_quiet)
 		ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", text.data));
+}
+
+void
+caveat(Question *question, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	add_caveat(question, true, format, arguments);
+	va_end(arguments);
+}
+
+void
+private_caveat(Question *question, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	add_caveat(question, false, format, arguments);
+	va_end(arguments);
 }
 
 void
 caveat_in_detail(Question *question, const char *message, const char *detail)
 {
-	if (keep_caveat(question, psprintf("%s: %s", message, detail)))
+	if (note_once(question, &question->caveats, psprintf("%s: %s", message, detail)))
 		ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", message), errdetail("%s", detail));
 }
 
@@ -236,12 +261,12 @@ static void
 take_warning(const ReadOptions *reading, const char *message)
 {
 	Question *question = reading->listener;
+	const char *discreet =
+		psprintf("%s: it has oddities, which a report without %s names",
+				 utf8_message(span_of(reading->file)), option_name(question, OPTION_UNDER));
 
-	if (option_given(question, OPTION_UNDER))
-		caveat(question, "%s: it has oddities, which a report without %s names",
-			   utf8_message(span_of(reading->file)), option_name(question, OPTION_UNDER));
-	else
-		caveat(question, "%s", message);
+	note_once(question, &question->common_caveats, discreet);
+	private_caveat(question, "%s", option_given(question, OPTION_UNDER) ? discreet : message);
 }
 
 ReadOptions

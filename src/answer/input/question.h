@@ -31,6 +31,8 @@ typedef struct Question
 	struct Files *files;		/* that have come from the command; never NULL */
 	struct GivenGrants *grants; /* once they are read */
 	Sentences caveats;
+	Sentences common_caveats; /* those that every group's page may have */
+	bool is_quiet;			  /* its caveats are no warnings */
 } Question;
 
 extern Question *question_new(Topic topic, bool by_command);
@@ -103,6 +105,9 @@ extern const char *column_advice(const Question *question, Role role);
 /* What limits a figure of the answer. It is a warning too. One that was said is not said again. */
 extern void caveat(Question *question, const char *format, ...) pg_attribute_printf(2, 3);
 extern void caveat_in_detail(Question *question, const char *message, const char *detail);
+
+/* The same for one that tells of some shares or their jobs, and so is not for the page of any other. */
+extern void private_caveat(Question *question, const char *format, ...) pg_attribute_printf(2, 3);
 
 /* An error in what is asked, or in the input. */
 #define refuse(...) ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg(__VA_ARGS__))

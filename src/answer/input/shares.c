@@ -97,7 +97,11 @@ date_records(ShareRecords records)
 		else
 			share_tree_add(plain, text_of(record->name), text_of(record->parent), &settings);
 	}
-	return has_dates ? dated_shares_finish(dated) : dated_shares_of_tree(share_tree_build(plain));
+	if (!has_dates)
+		return dated_shares_of_tree(share_tree_build(plain));
+	dated = dated_shares_finish(dated);
+	dated_shares_keep_trees(dated);
+	return dated;
 }
 
 /* A plan or a replay of a file's jobs is not of the database's shares, and shares would narrow the policies that `cpus` compares. */
@@ -213,16 +217,30 @@ shares_changes(const Shares *shares, Period period)
 	return *changes;
 }
 
+Branches
+shares_branches(const Shares *shares, Period period, Strings tops)
+{
+	Stretches *stretches = stretches_begin(shares->dated, period);
+	Tally **tallies = new_array(Tally *, tops.count);
+	Branches branches = {0};
+
+	for (int i = 0; i < tops.count; i++)
+		tallies[i] = tally_new(span_of(tops.items[i]));
+	while (stretches_next(stretches))
+		for (int i = 0; i < tops.count; i++)
+			tally_add_tree(tallies[i], stretches->tree);
+	for (int i = 0; i < tops.count; i++)
+		*vector_push(branches) =
+			(Branch){tops.items[i], tally_tree(tallies[i], stretches->tree), tallies[i]->above};
+	return branches;
+}
+
 const ShareTree *
 shares_over(const Shares *shares, Period period, Span under)
 {
-	if (shares->dated->fixed && under.data == NULL)
+	const char *top = span_copy(under);
+
+	if (shares->dated->fixed && top == NULL)
 		return shares->dated->fixed;
-
-	Stretches *stretches = stretches_begin(shares->dated, period);
-	Tally *tally = tally_new(under);
-
-	while (stretches_next(stretches))
-		tally_add_tree(tally, stretches->tree);
-	return tally_tree(tally, stretches->tree);
+	return shares_branches(shares, period, (Strings){&top, 1}).items->tree;
 }

@@ -35,4 +35,16 @@ extern Changes shares_changes(const Shares *shares, Period period);
 /* Every share of the period under its last parent; with the option `under`, only those that were within it. */
 extern const ShareTree *shares_over(const Shares *shares, Period period, Span under);
 
+/* That tree, for one share. */
+typedef struct Branch
+{
+	const char *top; /* NULL for all shares */
+	const ShareTree *tree;
+	int above; /* the levels that the whole tree has above it */
+} Branch;
+
+typedef VECTOR(Branch) Branches;
+
+extern Branches shares_branches(const Shares *shares, Period period, Strings tops);
+
 #endif

@@ -101,6 +101,9 @@ typedef struct Survey
 /* The names in a key, as a record. It borrows them. */
 extern JobRecord job_of_key(Span key);
 
+/* A key with all of a job's names and its status, which lasts until `out` is used again (surveyor.c). */
+extern Span key_of_job(StringInfo out, const JobRecord *job);
+
 /* Look at the jobs (survey_sql.c). */
 extern Survey *survey_jobs(const Jobs *jobs, const SurveyPlan *plan);
 

@@ -145,6 +145,16 @@ key_of(Surveyor *surveyor, const JobRecord *job)
 	return join_names(&surveyor->key, names, lengthof(names));
 }
 
+Span
+key_of_job(StringInfo out, const JobRecord *job)
+{
+	Span names[] = {job->share, job->partition, job->account, {0}, job->qos, job->state};
+
+	if (job_has_default_share(job))
+		names[3] = job->owner;
+	return join_names(out, names, lengthof(names));
+}
+
 static const Verdict *
 verdict_on(Surveyor *surveyor, const JobRecord *job)
 {

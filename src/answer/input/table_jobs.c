@@ -7,7 +7,7 @@
 
 #include "common/encoding_sql.h"
 #include "common/value_sql.h"
-#include "job/stage.h"
+#include "job/wait.h"
 #include "read/csv/csv.h"
 #include "read/job_roles.h"
 #include "read/reader_sql.h"
@@ -264,14 +264,9 @@ time_sql(const Field *field, TimestampTz time)
  * An end of 0 is none. In load's table, an end that is the start may be none too, and the elapsed time then
  * tells.
  */
-const char *
-job_table_condition(const JobTable *jobs, Period period)
+static const char *
+ends_from(const JobTable *jobs, const Field *start, const Field *end, TimestampTz time)
 {
-	const Field *start = field_of(jobs, ROLE_STARTED), *end = field_of(jobs, ROLE_ENDED);
-
-	if (start == NULL || end == NULL || period.start <= UNIX_EPOCH || period.end >= LATEST_TIME)
-		return NULL;
-
 	const char *started = column_sql(jobs, start), *ended = column_sql(jobs, end);
 	const char *until = end->passage == AS_EPOCH ? psprintf("coalesce(%s, 0)", ended)
 												 : psprintf("coalesce(%s, 'infinity')", ended);
@@ -281,10 +276,36 @@ job_table_condition(const JobTable *jobs, Period period)
 					   ended, started)
 			: "";
 
+	return psprintf("(%s OPERATOR(pg_catalog.>=) %s OR %s OPERATOR(pg_catalog.=) %s%s)", until,
+					time_sql(end, time), until, time_sql(end, UNIX_EPOCH), goes_on);
+}
+
+const char *
+job_table_condition(const JobTable *jobs, Period period)
+{
+	const Field *start = field_of(jobs, ROLE_STARTED), *end = field_of(jobs, ROLE_ENDED);
+
+	if (start == NULL || end == NULL || period.start <= UNIX_EPOCH || period.end >= LATEST_TIME)
+		return NULL;
+	return psprintf("%s OPERATOR(pg_catalog.<=) %s AND %s", column_sql(jobs, start),
+					time_sql(start, period.end + USECS_PER_SEC),
+					ends_from(jobs, start, end, period.start));
+}
+
+/* In a user's own table, the end of a job that waits may be an estimate that has passed. */
+const char *
+job_table_wait_condition(const JobTable *jobs, Period period)
+{
+	const Field *start = field_of(jobs, ROLE_STARTED), *end = field_of(jobs, ROLE_ENDED),
+				*status = field_of(jobs, ROLE_STATUS);
+
+	if (start == NULL || end == NULL || period.start <= UNIX_EPOCH)
+		return NULL;
+	if (jobs->is_loaded || status == NULL)
+		return ends_from(jobs, start, end, period.start);
 	return psprintf(
-		"%s OPERATOR(pg_catalog.<=) %s AND (%s OPERATOR(pg_catalog.>=) %s OR %s OPERATOR(pg_catalog.=) %s%s)",
-		started, time_sql(start, period.end + USECS_PER_SEC), until, time_sql(end, period.start),
-		until, time_sql(end, UNIX_EPOCH), goes_on);
+		"(%s OR pg_catalog.lower(%s::pg_catalog.text) OPERATOR(pg_catalog.<>) ALL ('{completed,failed,cancelled,timeout,finished,done}'))",
+		ends_from(jobs, start, end, period.start), column_sql(jobs, status));
 }
 
 const char *
@@ -497,6 +518,8 @@ read_details(const JobTable *jobs, const NullableDatum *row, JobRecord *job)
 		if (jobs->fields.items[i].passage != AS_DETAILS || row[i].isnull)
 			continue;
 		if (!are_needed && !span_contains(datum_bytes(row[i].value), "doubts"))
+			return;
+		if (purpose == FOR_WAITS && !may_tell_of_wait(datum_bytes(row[i].value), job))
 			return;
 
 		Jsonb *details = DatumGetJsonbP(row[i].value);

@@ -29,6 +29,9 @@ extern bool job_table_takes(const JobTable *jobs, const Oid *types, int count);
 /* A condition that every job meets which ran in the period; NULL if the planner could use none. */
 extern const char *job_table_condition(const JobTable *jobs, Period period);
 
+/* Likewise for those that started or waited in it, or ended in it. */
+extern const char *job_table_wait_condition(const JobTable *jobs, Period period);
+
 /*
  * The job of a row; its text lasts as long as the row and the current memory context. A cell that cannot be
  * read is an error only if the job's times do not put it outside `period`.

@@ -44,8 +44,8 @@ static const char *
 source_words(const Question *question)
 {
 	if (site_gives_jobs(question))
-		return option_given(question, OPTION_SLURM) ? "Slurm's own records" : "a snapshot of Slurm";
-	if (question->files->pile == NULL)
+		return site_is_snapshot(question) ? "a snapshot of Slurm" : "Slurm's own records";
+	if (!option_given(question, OPTION_JOBS))
 		return psprintf("the table %s", option(question, OPTION_JOBS_TABLE));
 
 	Strings files = option_items(question, OPTION_JOBS);

@@ -88,6 +88,8 @@ describe(StringInfo out, const char *metric, const char *help)
 static const char *
 stem_of(const Metrics *metrics, const Described *metric)
 {
+	if (metric->stem)
+		return metric->stem;
 	return metrics->over_time && strcmp(metric->column, "executing") == 0 ? "used" : metric->column;
 }
 

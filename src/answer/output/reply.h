@@ -20,6 +20,7 @@ typedef struct Described
 {
 	const char *column;
 	const char *text;
+	const char *stem; /* of the metric's name, if that is not the column's */
 } Described;
 
 typedef struct Metrics

@@ -3,50 +3,34 @@
 #include "job/identity.h"
 #include "sim/nodes/order_statistics.h"
 
-int64
-run_wait(const QueuedRun *run, Period period)
-{
-	TimestampTz since = run->queued;
-
-	if (run->started < period.start || run->started >= period.end)
-		return NO_DURATION;
-	if (run->eligible != NO_TIME)
-		since = Max(since, run->eligible);
-	return Max(run->started - since, 0);
-}
-
-bool
-run_is_waiting(const QueuedRun *run, Period period)
-{
-	return period.start < period.end && run->queued < period.end && run->started >= period.end &&
-		   run->ended >= period.end;
-}
-
 WaitBook
 wait_book_new(const ShareTree *tree)
 {
 	return (WaitBook){ledger_new(tree ? tree : share_tree_build(share_tree_builder()), 1)};
 }
 
-/* A further run of one submission joins the queue when the run before it has ended. */
-static TimestampTz
-queued_since(const JobSet *set, const StoredJob *job)
+static QueuedRun
+stored_run(const StoredJob *job)
 {
-	if (job == set->stored->jobs)
-		return job->submitted;
+	const OwnDetails *own = &job->own;
 
-	const StoredJob *before = job - 1;
-
-	if (before->submitted != job->submitted || before->ended == NO_TIME ||
-		before->ended > job->started || strcmp(stored_id(set, before), stored_id(set, job)) != 0)
-		return job->submitted;
-	return Max(job->submitted, before->ended);
+	return (QueuedRun){job->submitted,
+					   TIMESTAMP_NOT_FINITE(own->eligible) ? own->not_before : own->eligible,
+					   job->started, job->ended};
 }
 
-static TimestampTz
-eligible_since(const OwnDetails *own)
+static QueuedRun
+queued_run(const JobSet *set, const StoredJob *job)
 {
-	return TIMESTAMP_NOT_FINITE(own->eligible) ? own->not_before : own->eligible;
+	QueuedRun run = stored_run(job);
+
+	if (job > set->stored->jobs && strcmp(stored_id(set, job - 1), stored_id(set, job)) == 0)
+	{
+		QueuedRun before = stored_run(job - 1);
+
+		run.queued = run_queued_after(&run, &before);
+	}
+	return run;
 }
 
 static bool
@@ -80,8 +64,7 @@ wait_book_add_set(WaitBook *book, const JobSet *set, Period period, const WaitFi
 		passes[i] = passes_filter(&set->details[i], filter);
 	for (const StoredJob *job = stored->jobs; job < stored->jobs + stored->count; job++)
 	{
-		QueuedRun run = {queued_since(set, job), eligible_since(&job->own), job->started,
-						 job->ended};
+		QueuedRun run = queued_run(set, job);
 		int64 wait = run_wait(&run, period);
 
 		CHECK_FOR_INTERRUPTS();

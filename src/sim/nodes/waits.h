@@ -1,24 +1,10 @@
-/* How long jobs waited: the rule for one job, and the figures for each share with all below it. */
+/* How long jobs waited: the figures for each share with all below it. */
 #ifndef FAIRSHARE_SIM_NODES_WAITS_H
 #define FAIRSHARE_SIM_NODES_WAITS_H
 
+#include "job/wait.h"
 #include "sim/nodes/jobs.h"
 #include "share/ledger.h"
-
-/* One run of a job. Only the time at which it joined the queue is sure to be known. */
-typedef struct QueuedRun
-{
-	TimestampTz queued;
-	TimestampTz eligible;
-	TimestampTz started;
-	TimestampTz ended;
-} QueuedRun;
-
-/* In microseconds; NO_DURATION unless it started in the period. */
-extern int64 run_wait(const QueuedRun *run, Period period);
-
-/* Whether it was in the queue in the period's last instant. */
-extern bool run_is_waiting(const QueuedRun *run, Period period);
 
 typedef struct Wait
 {
@@ -56,6 +42,12 @@ typedef struct WaitFigures
 	int64 longest;
 	int64 waiting;
 } WaitFigures;
+
+static inline double
+wait_seconds(int64 wait)
+{
+	return wait == NO_DURATION ? NAN : (double) wait / USECS_PER_SEC;
+}
 
 /* By line of the ledger, and after the last those of all jobs. It uses the book up. */
 extern WaitFigures *wait_book_figures(WaitBook *book);

@@ -108,7 +108,8 @@ sub use_of {
 # Its row in the report of one resource, which alone has `percent`.
 sub share {
     my ($self, $name) = @_;
-    return $self->indexed('shares', sub { $self->report(($self->resources)[0]) })->{"$name\tany"}
+    my ($resource) = $self->resources;
+    return $self->indexed('shares', sub { $self->report($resource) })->{"$name\t$resource"}
         // { kind => 'unknown', parent => q{} };
 }
 

@@ -84,9 +84,10 @@ sub sections {
     return @sections;
 }
 
-# The faults, and how many figures of each kind were checked.
+# The faults, and how many figures of each kind were checked. The caveats are the warnings, and no figures of the CSV.
 sub verdict {
     my ($self) = @_;
+    $_->take_text for map { ($_->find('li'), $_->find('summary')) } grep { $_->has_class('caveats') } $self->{page}->find('div');
     $self->agree('unchecked', $_) for grep { /\d|inf|nan/ } $self->{page}->remains;
     return { faults => $self->{faults}, checked => $self->{checked} };
 }

@@ -1,0 +1,299 @@
+/* The figures that a page about shares shows. Each stretch of the tree is worked out once, for all branches. */
+#include "answer/share_pages.h"
+
+#include "answer/standings.h"
+#include "answer/starved.h"
+#include "job/charge.h"
+
+static PageSubject *
+subject_of(const PageBranches *pages, int branch)
+{
+	return &pages->subjects[pages->parts->of_present ? 0 : branch];
+}
+
+/* A page of the present has a share where it is now, with only the past that it had there. */
+static bool
+is_on_page(const PageBranches *pages, int branch, const char *name)
+{
+	const ShareTree *tree = pages->subjects->tree;
+	const char *top_name = pages->branches.items[branch].top;
+
+	if (!pages->parts->of_present || top_name == NULL)
+		return true;
+
+	int share = share_find(tree, span_of(name)), top = share_find(tree, span_of(top_name));
+
+	return share != NO_SHARE && top != NO_SHARE && share_is_within(tree, share, top);
+}
+
+/* By the shares that the jobs are charged to. */
+static const void *
+charged_timeline(const Study *study, JobGroup group, int resource)
+{
+	const Slices *slices = study_slices(study, group, resource, false);
+	TimelineState *sum = timeline_create();
+	ExactSum change = {0};
+
+	timeline_use_buckets(sum, &slices->timeline.buckets);
+	for (int i = 0; i < slices->timeline.count; i++)
+	{
+		ShareSteps *steps = &slices->timeline.shares[i];
+		Span share = charged_share(study->past_tree, &slices->jobs[i]);
+
+		for (int bucket; (bucket = steps->bucket) < steps->buckets; exact_clear(&change))
+		{
+			steps_advance(steps, &change);
+			timeline_add_change(sum, share, bucket, &change);
+		}
+	}
+	return timeline_flatten(sum);
+}
+
+/* What one branch has used so far. */
+typedef struct BranchUse
+{
+	Tally *tally;
+	VECTOR(int) rows; /* by name of the tally: its latest row of the history, from 1 */
+} BranchUse;
+
+/* The slices of one bucket share a row. */
+static void
+add_history(BranchUse *use, HistoryRows *history, const HistoryRow *more)
+{
+	const NameEntry *entry = name_table_find(&use->tally->names, span_of(more->name));
+
+	while (use->rows.count <= entry->id)
+		*vector_push(use->rows) = 0;
+
+	int *latest = &use->rows.items[entry->id];
+
+	if (*latest == 0 || history->items[*latest - 1].bucket != more->bucket)
+	{
+		*vector_push(*history) =
+			(HistoryRow){more->bucket, name_table_name(&use->tally->names, entry).data};
+		*latest = history->count;
+	}
+	history->items[*latest - 1].used += more->used;
+	history->items[*latest - 1].pledged += more->pledged;
+}
+
+static void
+add_slice(const PageBranches *pages, int branch, BranchUse *use, HistoryRows *history,
+		  const Slices *slices, double whole)
+{
+	const Ledger *ledger = slices->ledger;
+	ShareRange range = tally_add_rolled_up(use->tally, slices, whole);
+
+	for (int line = range.first; line < range.end; line++)
+	{
+		HistoryRow row = {slices->bucket.start, ledger_name(ledger, line),
+						  exact_quotient(ledger_sums(ledger, line), USECS_PER_SEC),
+						  ledger_pledge(ledger, line, whole)};
+
+		CHECK_FOR_INTERRUPTS();
+		if ((row.used != 0 || row.pledged != 0) && is_on_page(pages, branch, row.name))
+			add_history(use, history, &row);
+	}
+}
+
+static void
+add_report(PageResource *resource, const DatedReport *dated)
+{
+	const ShareReport *report = &dated->report;
+
+	for (int line = 0; line < ledger_lines(report->ledger); line++)
+		*vector_push(resource->report) =
+			(ReportRow){ledger_name(report->ledger, line), dated->percent[line],
+						report->executing[line], report->pledged[line]};
+}
+
+/* What a changing tree gives is more than one tree can tell the page. */
+static void
+add_changes(const PageBranches *pages, int number, double capacity)
+{
+	const Study *study = pages->parts->study;
+	Slices *slices = study_slices(study, pages->group, number, true);
+	BranchUse *uses = new_array(BranchUse, pages->branches.count);
+	double all_used = 0;
+
+	for (int i = 0; i < pages->branches.count; i++)
+		uses[i].tally = tally_new(span_of(pages->branches.items[i].top));
+	while (slices_next(slices))
+	{
+		double whole = slice_roll_up(slices, capacity);
+
+		all_used += ledger_total(slices->ledger, 0, USECS_PER_HOUR);
+		for (int i = 0; i < pages->branches.count; i++)
+			add_slice(pages, i, &uses[i], &subject_of(pages, i)->resources[number].history, slices,
+					  whole);
+	}
+	for (int i = 0; i < pages->branches.count; i++)
+	{
+		PageResource *resource = &subject_of(pages, i)->resources[number];
+
+		resource->has_history = true;
+		resource->all_used = all_used;
+		if (pages->parts->of_present)
+			continue;
+
+		DatedReport dated = tally_report(uses[i].tally, slices->stretches->tree, SECS_PER_HOUR);
+
+		add_report(resource, &dated);
+		if (number == 0)
+			check_use_outside(study, &dated);
+	}
+}
+
+static void
+add_resource(const PageBranches *pages, int number, double capacity)
+{
+	const Study *study = pages->parts->study;
+	const Counted *counted = &study->counting->items[number];
+	PageResource resource = {unit_label(counted, false), unit_label(counted, true),
+							 counted->unit != NULL, capacity};
+
+	if (counted->unit)
+	{
+		resource.unit = counted->unit;
+		resource.unit_over_time = counted->unit_over_time;
+	}
+	if (pages->parts->of_present)
+		resource.usage = study_usage(study, pages->group, number);
+	if (study->past && !study->tree_changes)
+		resource.timeline = charged_timeline(study, pages->group, number);
+	for (int i = 0; i < pages->count; i++)
+		pages->subjects[i].resources[number] = resource;
+	if (study->past && study->tree_changes)
+		add_changes(pages, number, capacity);
+}
+
+void
+add_use(const PageBranches *pages)
+{
+	const Study *study = pages->parts->study;
+	Capacities capacities = study_capacities(study, &pages->group);
+	JobStates states = states_with_blocked(study->question);
+	Buckets buckets =
+		study->past ? study_slices(study, pages->group, 0, false)->timeline.buckets : (Buckets){0};
+
+	for (PageSubject *subject = pages->subjects; subject < pages->subjects + pages->count;
+		 subject++)
+	{
+		subject->count = study->counting->count;
+		subject->states = states;
+		subject->buckets = buckets;
+		subject->period = buckets.period;
+	}
+	for (int i = 0; i < study->counting->count; i++)
+		add_resource(pages, i, capacities.amounts[i]);
+	if (pages->parts->of_present)
+		check_present_strays(study, pages->group, pages->subjects->resources->usage);
+	else
+		check_past_strays(study, pages->group);
+}
+
+static PageWaits
+page_waits(const char *name, const WaitFigures *figures)
+{
+	return (PageWaits){name,
+					   (double) figures->jobs,
+					   wait_seconds(figures->mean),
+					   wait_seconds(figures->median),
+					   wait_seconds(figures->p95),
+					   wait_seconds(figures->longest),
+					   (double) figures->waiting};
+}
+
+void
+add_waits(const PageBranches *pages)
+{
+	const Study *study = pages->parts->study;
+	const WaitTable *tables = wait_tables(pages->parts->waits, pages->group, pages->branches);
+	Period period = {study->during.start, Min(study->during.end, study->question->now)};
+
+	for (int i = 0; i < pages->branches.count; i++)
+	{
+		PageSubject *subject = subject_of(pages, i);
+		const WaitFigures *figures = tables[i].figures;
+		int lines = ledger_lines(tables[i].ledger);
+		PageWaits *all = palloc(sizeof(PageWaits));
+
+		for (int line = 0; line < lines; line++)
+		{
+			const char *name = ledger_name(tables[i].ledger, line);
+
+			if (figures[line].jobs + figures[line].waiting > 0 && is_on_page(pages, i, name))
+				*vector_push(subject->waits) = page_waits(name, &figures[line]);
+		}
+		*all = page_waits(NULL, &figures[lines]);
+		subject->all_waits = all;
+		if (study->past == NULL && period.start != DT_NOBEGIN && period.start < period.end)
+			subject->period = period;
+	}
+}
+
+static PageGrant
+page_grant(const Budgets *budgets, const BudgetRow *row)
+{
+	return (PageGrant){
+		ledger_name(budgets->ledger, row->line),
+		row->resource->unit_over_time,
+		row->granted,
+		row->used,
+		row->committed,
+		row->remaining,
+		row->other,
+		row->runs_out,
+		{row->dates.start == DT_NOBEGIN ? NO_TIME : row->dates.start, row->dates.end},
+		row->own};
+}
+
+/* The grants of a share that has left are no business of its former leader. */
+void
+add_grants(const PageBranches *pages)
+{
+	const Budgets *budgets = pages->parts->budgets;
+	const ShareTree *tree = budgets->ledger->tree;
+
+	for (int i = 0; i < pages->count; i++)
+	{
+		const char *name = pages->parts->of_present ? NULL : pages->branches.items[i].top;
+		int top = name ? share_find(tree, span_of(name)) : NO_SHARE;
+
+		CHECK_FOR_INTERRUPTS();
+		pages->subjects[i].budgets_at = budgets->at;
+		for (const BudgetRow *row = budgets->rows.items;
+			 row < budgets->rows.items + budgets->rows.count; row++)
+			if (name == NULL || (top != NO_SHARE && share_is_within(tree, row->line, top)))
+				*vector_push(pages->subjects[i].grants) = page_grant(budgets, row);
+	}
+}
+
+static void
+add_unmet(PageSubject *subject, const Study *study, const Dues *dues, const char *top)
+{
+	subject->has_alerts = true;
+	if (top && share_find(study->tree, span_of(top)) == NO_SHARE)
+		return;
+	for (const Due *due = dues->items; due < dues->items + dues->count; due++)
+	{
+		ShareAlerts alerts = dues_unmet(study->question, due, top);
+
+		for (int i = 0; i < alerts.list.count; i++)
+			*vector_push(subject->alerts) = (PageAlert){
+				share_name(study->tree, alerts.list.items[i].share), alerts.list.items[i].message};
+	}
+}
+
+/* A starved share hides those below it, but must not on their own pages. So each group is checked on its own. */
+void
+add_alerts(const PageBranches *pages, Strings tops)
+{
+	const Study *study = pages->parts->study;
+	Dues dues = dues_find(study, &pages->group);
+
+	if (tops.count == 0)
+		add_unmet(pages->subjects, study, &dues, NULL);
+	for (int i = 0; i < tops.count; i++)
+		add_unmet(&pages->subjects[pages->count > 1 ? i : 0], study, &dues, tops.items[i]);
+}

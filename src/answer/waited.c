@@ -1,0 +1,337 @@
+/* One pass over the jobs, which keeps a few numbers for each. */
+#include "answer/waited.h"
+
+#include "common/hashfn.h"
+
+#include "job/identity.h"
+
+/* A row, until all rows of its job have been seen. */
+typedef struct HeldRow
+{
+	uint64 job; /* a hash of its cluster and id; 0 if it has no id */
+	WaitingRow row;
+	int64 line;
+	int32 kind;	 /* -1 if it only tells when another row joined the queue */
+	int32 tasks; /* while it waits */
+} HeldRow;
+
+typedef struct Pass
+{
+	Waits *waits;
+	const Question *question;
+	const StatusLists *lists;
+	bool is_of_log;
+	bool is_of_table;
+	StringInfoData key;
+	VECTOR(HeldRow) held;
+	int sorted; /* so many of those */
+	bool is_too_long;
+} Pass;
+
+static inline int
+compare_rows(const HeldRow *a, const HeldRow *b)
+{
+	if (likely(a->job != b->job))
+		return three_way(a->job, b->job);
+	if (a->row.run.queued != b->row.run.queued)
+		return three_way(a->row.run.queued, b->row.run.queued);
+	if (a->row.run.started != b->row.run.started)
+		return three_way(a->row.run.started, b->row.run.started);
+	return three_way(a->row.run.ended, b->row.run.ended);
+}
+
+#define ST_SORT sort_rows
+#define ST_ELEMENT_TYPE HeldRow
+#define ST_COMPARE compare_rows
+#define ST_CHECK_FOR_INTERRUPTS
+#define ST_SCOPE static
+#define ST_DEFINE
+#include "lib/sort_template.h"
+
+static uint64
+hash_of_job(const JobRecord *job)
+{
+	Span id =
+		job->job_id.length > 0 ? job->job_id : (Span){(const char *) &job->raw_id, sizeof(int64)};
+	uint64 seed = job->cluster.length > 0 ? name_hash(job->cluster.data, job->cluster.length) : 0;
+
+	if (job->job_id.length == 0 && job->raw_id == NO_COUNT)
+		return 0;
+	return hash_bytes_extended((const unsigned char *) id.data, id.length, seed) | 1;
+}
+
+static const NameEntry *
+kind_of(Pass *pass, const JobRecord *job)
+{
+	NameTable *kinds = &pass->waits->kinds;
+	Span key = key_of_job(&pass->key, job);
+	const NameEntry *entry = name_table_find(kinds, key);
+
+	if (likely(entry != NULL))
+		return entry;
+
+	JobRecord names = job_of_key(key);
+
+	entry = name_table_insert(kinds, key);
+	*(WaitKind *) name_payload(kinds, entry) = (WaitKind){
+		job_is_selected(pass->question, job) && key_is_shown(&pass->waits->study->shown, key),
+		stage_of_state(job->state) != STAGE_UNKNOWN ? judged_stage(&names, pass->lists)
+													: STAGE_UNKNOWN};
+	return entry;
+}
+
+/* In a log of jobs that have ended, nothing waits. */
+static JobStage
+stage_of(const Pass *pass, const WaitKind *kind, const JobRecord *job)
+{
+	if (kind->stage != STAGE_UNKNOWN)
+		return kind->stage;
+	return pass->is_of_log ? STAGE_FINISHED : judged_stage(job, pass->lists);
+}
+
+static HeldRow
+held_row(Pass *pass, const JobRecord *job)
+{
+	const NameEntry *entry = kind_of(pass, job);
+	const WaitKind *kind = name_payload(&pass->waits->kinds, entry);
+	HeldRow held = {hash_of_job(job), waiting_row(job, stage_of(pass, kind, job)), job->line,
+					kind->counts ? entry->id : -1, 1};
+
+	if (held.row.run.started == NO_TIME)
+		held.tasks = (int32) Min(waiting_tasks(job->job_id, job->tasks), PG_INT32_MAX);
+	return held;
+}
+
+static bool
+is_earlier(const HeldRow *held, const JobRecord *job, Period period)
+{
+	return held->row.stage != STAGE_WAITING && job->ended < period.start &&
+		   (job->started == NO_TIME || job->started < period.start);
+}
+
+/* All of a table's rows are held at once, so its earlier ones come in a pass of their own. */
+static void
+hold_job(const Job *job, void *state)
+{
+	Pass *pass = state;
+	Period period = pass->waits->period;
+	HeldRow held = held_row(pass, &job->record);
+
+	if (is_earlier(&held, &job->record, period))
+	{
+		if (pass->is_of_table)
+			return;
+		held.kind = -1;
+	}
+
+	bool is_later = job->record.submitted != NO_TIME && job->record.submitted >= period.end &&
+					held.row.run.started >= period.end;
+
+	if (is_later || (held.kind < 0 && held.job == 0))
+		return;
+	if (pass->held.count >= 2 * MAX_WAITS)
+		pass->is_too_long = true;
+	else
+		*vector_push(pass->held) = held;
+}
+
+static int
+compare_jobs(const void *a, const void *b)
+{
+	return three_way(((const HeldRow *) a)->job, ((const HeldRow *) b)->job);
+}
+
+static void
+hold_earlier_run(const Job *job, void *state)
+{
+	Pass *pass = state;
+	HeldRow held = {hash_of_job(&job->record)};
+
+	if (held.job == 0 ||
+		!bsearch(&held, pass->held.items, pass->sorted, sizeof(HeldRow), compare_jobs))
+		return;
+	held = held_row(pass, &job->record);
+	held.kind = -1;
+	if (is_earlier(&held, &job->record, pass->waits->period))
+		*vector_push(pass->held) = held;
+}
+
+static void
+sort_held(Pass *pass)
+{
+	if (pass->sorted < pass->held.count)
+		sort_rows(pass->held.items, pass->held.count);
+	pass->sorted = pass->held.count;
+}
+
+static int
+stretch_at(const Changes *changes, TimestampTz time)
+{
+	int count = 0;
+
+	for (int span = changes->count + 1; span > 1; span -= span / 2)
+		count += changes->items[count + span / 2 - 1] <= time ? span / 2 : 0;
+	return count;
+}
+
+static void
+judge_row(Pass *pass, const HeldRow *held, const WaitingRow *row)
+{
+	Waits *waits = pass->waits;
+	WaitFate fate = wait_fate(row, waits->period);
+
+	if (fate < FATE_STARTED)
+	{
+		WaitKind *kind = name_payload(&waits->kinds, waits->kinds.entries.items[held->kind]);
+		OddJobs *odd = &kind->odd[fate];
+
+		*odd = (OddJobs){odd->count + 1, odd->count == 0 ? held->line : Min(odd->line, held->line)};
+	}
+	if (fate < FATE_EARLY || fate == FATE_NONE)
+		return;
+	if (waits->runs.count == MAX_WAITS)
+		pass->is_too_long = true;
+	else if (fate == FATE_WAITING)
+		*vector_push(waits->runs) = (Waited){-held->tasks, held->kind, waits->changes.count};
+	else
+		*vector_push(waits->runs) = (Waited){run_wait(&row->run, waits->period), held->kind,
+											 stretch_at(&waits->changes, row->run.started)};
+}
+
+/* Every job that is held has all its rows there. */
+static void
+judge_held(void *state)
+{
+	Pass *pass = state;
+
+	sort_held(pass);
+	for (const HeldRow *held = pass->held.items; held < pass->held.items + pass->held.count; held++)
+	{
+		bool follows = held > pass->held.items && held->job != 0 && held[-1].job == held->job;
+		WaitingRow row = follows ? waiting_row_after(&held->row, &held[-1].row) : held->row;
+
+		CHECK_FOR_INTERRUPTS();
+		if (held->kind >= 0)
+			judge_row(pass, held, &row);
+	}
+	pass->held.count = pass->sorted = 0;
+}
+
+/* A page's other parts do not read all columns that tell of waits. */
+static Jobs
+table_for_waits(const Jobs *jobs)
+{
+	Jobs own = *jobs;
+	Needs needs = jobs->question->needs;
+
+	if (needs.purpose == FOR_WAITS)
+		return own;
+	own.question = memcpy(palloc(sizeof(Question)), jobs->question, sizeof(Question));
+	own.question->needs = (Needs){FOR_WAITS, .qos = needs.qos};
+	own.question->caveats = own.question->common_caveats = (Sentences){0};
+	own.question->is_quiet = true;
+	own.rows = job_table_open(own.question, own.table);
+	return own;
+}
+
+/* A run that ended before the period matters only if it is of a submission that has another. */
+static void
+pass_over_table(Pass *pass, const Jobs *given)
+{
+	Jobs jobs = table_for_waits(given);
+	Period period = pass->waits->period, before = {period.start, period.start};
+
+	jobs_visit_parts(&jobs, hold_job, NULL, pass);
+	jobs_visit_rows(&jobs, job_table_wait_condition(jobs.rows, period), period, hold_job, pass);
+	sort_held(pass);
+	for (int i = 0; i < pass->held.count; i++)
+		if (pass->held.items[i].job != 0 && pass->held.items[i].kind >= 0 &&
+			pass->held.items[i].row.run.started >= period.start)
+			before.start = Min(before.start, pass->held.items[i].row.run.queued);
+	if (before.start < before.end && jobs_have(given, ROLE_ENDED) && !pass->is_too_long)
+		jobs_visit_rows(&jobs, job_table_condition(jobs.rows, before), (Period){0},
+						hold_earlier_run, pass);
+	judge_held(pass);
+}
+
+/* Without the option `now` the statuses are of the present, even of a job that started while Slurm was asked. */
+static Period
+period_of_waits(const Study *study, const char *name)
+{
+	const Question *question = study->question;
+	Period period = study->during;
+
+	if (pg_strcasecmp(name, "all") == 0 || period.end == question->now)
+		period.end = DT_NOEND;
+	if (option_given(question, OPTION_NOW))
+		period.end = Min(period.end, question->now);
+	return period;
+}
+
+static bool
+are_of_swf(const Jobs *jobs)
+{
+	for (int i = 0; i < jobs->inputs.count; i++)
+		if (jobs->inputs.items[i].format && strcmp(jobs->inputs.items[i].format->name, "swf") != 0)
+			return false;
+	return true;
+}
+
+const Waits *
+waits_measure(const Study *study, const char *period)
+{
+	Waits *waits = palloc0(sizeof(Waits));
+	Pass pass = {waits, study->question, question_lists(study->question), are_of_swf(study->jobs),
+				 study->jobs->table != NULL};
+
+	*waits = (Waits){study, period_of_waits(study, period),
+					 shares_changes(study->shares, study->of_trees)};
+	name_table_init(&waits->kinds, sizeof(WaitKind));
+	initStringInfo(&pass.key);
+
+	/* A vector stays in the memory context of its first item. */
+	(void) vector_push(waits->runs);
+	(void) vector_push(pass.held);
+	waits->runs.count = pass.held.count = 0;
+
+	if (pass.is_of_table)
+		pass_over_table(&pass, study->jobs);
+	else
+		jobs_visit_parts(study->jobs, hold_job, judge_held, &pass);
+	pfree(pass.held.items);
+	if (pass.is_too_long)
+		return NULL;
+	check_waits(study->jobs, waits, &study->shown);
+	return waits;
+}
+
+/* A page of use says nothing of jobs that were withdrawn, which every site has. */
+void
+check_waits(const Jobs *jobs, const Waits *waits, const Shown *shown)
+{
+	const Question *question = jobs->question;
+	const char *const words[] = {
+		"left out of the waits, for lack of a submission or a wait",
+		"left out of the waits: ran, but with no start",
+		"left out: cancelled or ended before starting",
+		psprintf("left out for a status that is not known. If it means waiting, name it with %s.",
+				 option_name(question, OPTION_QUEUED)),
+		"with a start before the submission, and taken not to have waited"};
+
+	for (WaitFate fate = 0; fate < (asks_for(question, WAITS) ? FATE_STARTED : FATE_WITHDRAWN);
+		 fate++)
+	{
+		OddJobs all = {0, PG_INT64_MAX};
+
+		for (int i = 0; i < waits->kinds.entries.count; i++)
+		{
+			const NameEntry *entry = waits->kinds.entries.items[i];
+			OddJobs odd = ((const WaitKind *) name_payload(&waits->kinds, entry))->odd[fate];
+
+			CHECK_FOR_INTERRUPTS();
+			if (odd.count > 0 && key_is_shown(shown, name_table_name(&waits->kinds, entry)))
+				all = (OddJobs){all.count + odd.count, Min(all.line, odd.line)};
+		}
+		tell_of_jobs(jobs, all, words[fate]);
+	}
+}

@@ -1,0 +1,177 @@
+/* fairshare_waits: how long each share's jobs waited. */
+#include "answer/answers.h"
+
+#include "answer/lines.h"
+#include "answer/share_pages.h"
+
+static const Described gauges[] = {
+	{"jobs", "Jobs that started in the period.", "started_jobs"},
+	{"mean_wait", "Their mean wait.", "mean_seconds"},
+	{"median_wait", "Wait that half of them stayed within.", "median_seconds"},
+	{"p95_wait", "Wait that 95% of them stayed within.", "p95_seconds"},
+	{"max_wait", "Their longest wait.", "max_seconds"},
+	{"waiting", "Jobs that were waiting at the end of the period.", "waiting_jobs"},
+	{NULL},
+};
+
+static const Metrics metrics = {"fairshare_waits_", share_labels, gauges};
+
+static const char *
+or_no_share(const RowCursor *row, const char *text, const Reply *reply)
+{
+	return text ? text : "(no share)";
+}
+
+static const TextColumn table[] = {
+	{"share", INDENTED, "name", or_no_share},
+	{"jobs"},
+	{"mean_wait", DURATION},
+	{"median_wait", DURATION},
+	{"p95_wait", DURATION},
+	{"max_wait", DURATION},
+	{"waiting"},
+	{NULL},
+};
+
+static void
+emit_figures(Rows *rows, const WaitFigures *figures, JobGroup group)
+{
+	rows_bigint(rows, figures->jobs);
+	rows_float(rows, wait_seconds(figures->mean));
+	rows_float(rows, wait_seconds(figures->median));
+	rows_float(rows, wait_seconds(figures->p95));
+	rows_float(rows, wait_seconds(figures->longest));
+	rows_bigint(rows, figures->waiting);
+	rows_group(rows, group);
+	rows_emit(rows);
+}
+
+static const char *
+caption(const Waits *waits, JobGroup group)
+{
+	TimestampTz from = waits->period.start, until = waits->period.end != DT_NOEND
+														? waits->period.end
+														: waits->study->during.end;
+	const char *selection = selection_in_words(waits->study->question, group),
+			   *when = " at any time";
+
+	if (from != DT_NOBEGIN || until != DT_NOEND)
+		when =
+			psprintf("%s%s (%s)", from != DT_NOBEGIN ? psprintf(" from %s", wall_clock(from)) : "",
+					 until != DT_NOEND ? psprintf(" until %s", wall_clock(until)) : "",
+					 name_of_zone(session_timezone));
+	return psprintf("Waits of the jobs that started%s%s%s", when, selection ? ", for " : "",
+					selection ? selection : "");
+}
+
+/* The total comes last, unless one share stands for it. */
+static void
+print_waits(Reply *reply, const Waits *waits, const WaitTable *waited, JobGroup group)
+{
+	int lines = ledger_lines(waited->ledger), tops = 0;
+
+	for (int line = 0; line < lines; line++)
+		tops += ledger_parent(waited->ledger, line) == NO_SHARE;
+	if (tops != 1 && !option_given(reply->question, OPTION_UNDER))
+	{
+		rows_text(reply->rows, "(all)");
+		rows_text(reply->rows, NULL);
+		rows_integer(reply->rows, 1);
+		emit_figures(reply->rows, &waited->figures[lines], group);
+	}
+	print_table(reply, caption(waits, group), table);
+}
+
+/* Returns whether any job started or waited. */
+static bool
+emit_group(Reply *reply, const Waits *waits, Branches branches, JobGroup group)
+{
+	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
+	const WaitTable *waited = wait_tables(waits, group, branches);
+	Listing listing = listing_of(reply->question, waited->ledger, branches.items->above);
+	WaitFigures all = waited->figures[ledger_lines(waited->ledger)];
+
+	for (const int *line = listing.lines; line < listing.lines + listing.count; line++)
+	{
+		rows_line(reply->rows, &listing, *line);
+		emit_figures(reply->rows, &waited->figures[*line], group);
+	}
+	if (reply->form == AS_TEXT)
+		print_waits(reply, waits, waited, group);
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
+	return all.jobs + all.waiting > 0;
+}
+
+static void
+require_column(const Jobs *jobs, Role role, const char *field)
+{
+	if (!jobs_have(jobs, role))
+		refuse(
+			"%s has no column \"%s\" (in sacct, %s), which waits need. Name the right one with %s.",
+			jobs_without(jobs, ROLE_BIT(role)), role_infos[role].name, field,
+			column_advice(jobs->question, role));
+}
+
+/* Only the controller knows of held jobs. */
+static void
+prepare_waits(Question *question)
+{
+	question->needs = (Needs){
+		FOR_WAITS,
+		.qos = selection_narrows(question),
+		.site_files = FILE_BIT(FILE_SHARES) | FILE_BIT(FILE_PAST) | FILE_BIT(FILE_QUEUE),
+		.required = FILE_BIT(FILE_PAST),
+		.window = period_named(period_wanted(question), question->now, session_timezone),
+	};
+}
+
+static Study *
+study_for_waits(Question *question)
+{
+	Study *study = palloc0(sizeof(Study));
+
+	*study =
+		(Study){question, .shares = shares_open(question), .counting = counting_new((Strings){0})};
+	study->jobs = jobs_open(question);
+	require_column(study->jobs, ROLE_SUBMITTED, "Submit");
+	require_column(study->jobs, ROLE_STARTED, "Start");
+	selection_check(study->jobs);
+	study_span(study, period_wanted(question));
+	if (jobs_only_of_queue(study->jobs))
+		caveat(question,
+			   "%s shows only the queue, so jobs that had ended are missing. Add sacct's.",
+			   jobs_only_of_queue(study->jobs));
+	return study;
+}
+
+static void
+give_waits(Reply *reply)
+{
+	Question *question = reply->question;
+	Study *study = study_for_waits(question);
+	const Waits *waits = waits_measure(study, period_wanted(question));
+	bool has_any = false;
+
+	if (waits == NULL)
+		refuse(TOO_MANY_WAITS ". Give a shorter period, or a filter.");
+	if (reply->form == AS_HTML)
+		return write_share_pages(reply, &(PageParts){"Waits", study, .waits = waits});
+
+	Branches branches = study_branches(study, option_items(question, OPTION_UNDER));
+
+	reply->columns = columns_around_group(
+		question, "name parent depth jobs mean_wait median_wait p95_wait max_wait waiting", "");
+	reply->metrics = &metrics;
+	if (reply->form == AS_PROMETHEUS)
+		reply->data_age = study_data_age(study);
+	for (int i = 0; i < study->groups.count; i++)
+		has_any |= emit_group(reply, waits, branches, study->groups.items[i]);
+	if (!has_any)
+		caveat(question, "no job started or waited in the period");
+}
+
+const Answer waits_answer = {"fairshare_waits", WAITS, .prepare = prepare_waits,
+							 .give = give_waits};
+
+ANSWER_FUNCTION(fairshare_waits, waits_answer);
