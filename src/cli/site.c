@@ -173,7 +173,10 @@ site_setting(const char *name)
 {
 	if (!site_is_given() || !site_has(SITE_CONFIG))
 		return NULL;
-	return slurm_setting(site_text(SITE_CONFIG), name);
+
+	const char *value = slurm_setting(site_text(SITE_CONFIG), name);
+
+	return value ? pnstrdup(value, strcspn(value, " ")) : NULL;
 }
 
 static void
@@ -212,9 +215,9 @@ site_time(void)
 static int64
 kept_since(void)
 {
-	const char *line =
-		option_given(OPTION_SITE) ? NULL : strstr(slurm_database_config(), "\nPurgeJobAfter");
-	const char *age = line ? pnstrdup(line, 1 + strcspn(line + 1, "\n")) : "";
+	const char *setting =
+		option_given(OPTION_SITE) ? NULL : slurm_setting(slurm_database_config(), "PurgeJobAfter");
+	const char *age = setting ? setting : "";
 	time_t now = site_time();
 	struct tm parts;
 	int count = (int) Min(strtoul(age + strcspn(age, "0123456789"), NULL, 10), PG_UINT16_MAX);

@@ -95,7 +95,7 @@ slurm_setting(const char *config, const char *name)
 		if (*value != '=')
 			continue;
 		value += 1 + strspn(value + 1, " ");
-		return pnstrdup(value, strcspn(value, " \r\n"));
+		return pnstrdup(value, strcspn(value, "\r\n"));
 	}
 	return NULL;
 }

@@ -5,7 +5,7 @@ use warnings;
 
 use Test::More;
 
-use Fairshare::Test qw(column output read_file rows run scratch sql write_file);
+use Fairshare::Test qw(column near output read_file rows run scratch sql write_file);
 
 local $ENV{PGTZ} = 'UTC';
 
@@ -39,6 +39,32 @@ for my $input (
     is(figures(rows('replay', @{$input}, @{$_}, qw(--policies fcfs)), qw(jobs max_wait)), '2,600', "$input->[0] $_->[0]: one rule tells which jobs have finished")
         for [qw(--cpus 1)], [ '--nodes', $one_node ];
 }
+
+# Waits of 0, 2 and 7 s before runs of 2, 5 and 33 s: (1 + 1 + 40 / 33) / 3. A run counts as at least 10 s.
+my $short = write_file('short.csv', 'id,submitted,runtime,cpus', "1,$at,2,1", "2,$at,5,1", "3,$at,33,1");
+near(rows('replay', '--jobs', $short, @{$_}, qw(--policies fcfs))->[0]{bounded_slowdown}, 106 / 99, "$_->[0]: bounded slowdown")
+    for [qw(--cpus 1)], [ '--nodes', $one_node ];
+
+# Behind job 1 wait a's job of an hour and b's of 100 s. They ran one half-life before the snapshot, so
+# about 1800 of a's usage and 50 of b's are their own. b then had 1000, and whoever had less goes first.
+sub longest_wait {
+    my ($usage) = @_;
+    write_file('decayed/time.txt',            1_793_694_600);
+    write_file('decayed/scontrol-nodes.txt',  'NodeName=n CPUTot=1 RealMemory=4096 State=IDLE');
+    write_file('decayed/scontrol-config.txt', 'PriorityType = priority/multifactor', 'PriorityDecayHalfLife = 1-00:00:00', 'PriorityWeightFairShare = 10000');
+    write_file('decayed/sshare.psv',          'Account|User|RawShares|RawUsage', 'root|||' . ($usage + 1050),
+        " a||1|$usage", "  a|u|1|$usage", ' b||1|1050', '  b|v|1|1050', ' c||1|0', '  c|w|1|0');
+    write_file(
+        'decayed/sacct.psv',
+        'JobID|Account|User|State|Submit|Start|End|AllocCPUS',
+        '1|c|w|COMPLETED|2026-11-02T07:59:50|2026-11-02T07:59:50|2026-11-02T08:00:00|1',
+        '2|a|u|COMPLETED|2026-11-02T07:59:55|2026-11-02T08:00:00|2026-11-02T09:00:00|1',
+        '3|b|v|COMPLETED|2026-11-02T07:59:55|2026-11-02T09:00:00|2026-11-02T09:01:40|1'
+    );
+    return rows(qw(replay --on-nodes --timezone UTC --policies fcfs --site), scratch('decayed'))->[0]{max_wait};
+}
+is(longest_wait(2700), 3605, 'past usage is without what the replayed jobs added');
+is(longest_wait(2900), 105,  '... as far as that has not decayed');
 
 # Job 1 of b was over before the period. It would be in a's way, since the machine is smaller than it was.
 for my $input (
