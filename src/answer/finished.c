@@ -188,7 +188,7 @@ finished_visit(FinishedJobs *finished, FinishedVisitor visit, void *state)
 
 	for (OptionId filter = OPTION_PARTITION; filter <= OPTION_STATUS; filter++)
 		pass.is_used[filter] = new_array(bool, option_items(question, filter).count);
-	jobs_visit(jobs, ALL_TIME, judge, &pass);
+	jobs_visit(jobs, (Period){finished->period.start, DT_NOEND}, judge, &pass);
 
 	for (OptionId filter = OPTION_PARTITION; filter <= OPTION_STATUS; filter++)
 		for (int i = 0; i < option_items(question, filter).count; i++)

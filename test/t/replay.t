@@ -76,6 +76,9 @@ for my $input (
     is(column(rows('tune', @{$input}, qw(--cpus 1 --period 2026-11-02 --target a=100)), 'delivered')->{a}, 100, "$input->[0]: tune replays the jobs that lasted into its period");
 }
 
+sql(q{CREATE VIEW spoilt AS SELECT *, CASE WHEN id = 1 THEN 'much' ELSE '1G' END AS memory FROM early});
+is(figures(rows(qw(replay --jobs-table spoilt --period 2026-11-02 --nodes), $one_node), 'jobs'), 1, 'a bad cell before the period stops nothing');
+
 # Three jobs of 600 s take turns on one GPU.
 sql(
     q{CREATE TABLE nodes AS SELECT * FROM (VALUES ('c1', 4, '16G', 0), ('c2', 4, '16G', 0), ('g1', 4, '16G', 1)) v (name, cpus, memory, gpus)},
