@@ -22,6 +22,11 @@ my @forms = (
     [ report  => 'report --period today --under physics' ],
     [ history => 'history --bucket 10min --resource billing' ],
     [ budget  => 'budget' ],
+    [ waits => 'waits --by partition' ],
+    [ queue => 'queue' ],
+    [ replay => 'replay' ],
+    [ replay_nodes => 'replay --on-nodes' ],
+    [ tune => 'tune --target physics=35' ],
     [ check   => 'check' ],
     [ check   => 'check --resource cpu,gpu --fraction 1' ],
 );
@@ -51,6 +56,12 @@ sub copy_of_site {
     return scratch($name);
 }
 
+# A caveat names the table where it would name sacct's file, and a page says what it was made from.
+sub text {
+    my @arguments = @_;
+    return output(@arguments) =~ s/\S*sacct[.]psv(, line \d+( and later)?)?/jobs/gr =~ s/Made at .*//r;
+}
+
 sub kinds { return sql(q{SELECT string_agg(kind, ' ' ORDER BY kind) FROM jobs_site}) }
 
 my $site = copy_of_site('site', 0);
@@ -61,9 +72,14 @@ for (@forms) {
     my @line     = split q{ }, $line;
     my $expected = rows(@line, '--site', $site);
     my @columns  = keys %{ $expected->[0] };
+    my $as_in_psql = [ map { +{ map { s/^(t)rue$|^(f)alse$/$+/r } %{$_} } } @{$expected} ];
 
-    is_deeply(fairshare(@line), fairshare(@line, '--site', $site), "$line: from the database");
-    faultless([ differences([ map { +{ %{$_}{@columns} } } @{ function_rows($function, $line) } ], $expected) ], "$line: from SQL");
+    is_deeply(rows(@line), $expected, "$line: from the database");
+    is(text(@line), text(@line, '--site', $site), "$line: its text");
+    faultless([ differences([ map { +{ %{$_}{@columns} } } @{ function_rows($function, $line) } ], $as_in_psql) ], "$line: from SQL");
+}
+for my $line ('fit', 'why 33_4', 'why ecology/gilo --versus vision/hask', 'report --period all --format html') {
+    is(text(split q{ }, $line), text(split(q{ }, $line), '--site', $site), $line);
 }
 {
     local $ENV{PGOPTIONS} = "-c role=reader_$$";

@@ -32,7 +32,7 @@ tell_of_jobs(const Jobs *jobs, OddJobs odd, const char *words)
 		private_caveat(jobs->question, "%s: 1 job %s", place, words);
 	else if (odd.count > 1)
 		private_caveat(jobs->question, "%s%s: " INT64_FORMAT " jobs %s", place,
-					   jobs->table ? "" : " and later", odd.count, words);
+					   odd.line > 0 ? " and later" : "", odd.count, words);
 }
 
 const char *
