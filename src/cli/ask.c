@@ -275,7 +275,7 @@ ask_window(const char *period)
 static void
 send_caveat(const char *message)
 {
-	PQclear(call("fairshare_caveat", 1, (Argument[]){{message}}));
+	PQclear(call("fairshare_caveat", 1, (const char *[]){message}));
 }
 
 int
@@ -299,7 +299,7 @@ ask(void)
 									  : "ISOLATION LEVEL REPEATABLE READ READ ONLY");
 	PQclear(
 		call("fairshare_ask", 3,
-			 (Argument[]){{command->name}, {options_as_json()}, {why_subject ? why_subject : ""}}));
+			 (const char *[]){command->name, options_as_json(), why_subject ? why_subject : ""}));
 	privacy_listener = send_caveat;
 	send_files(&paths);
 

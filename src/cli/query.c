@@ -263,24 +263,16 @@ checked(PGresult *result)
 }
 
 PGresult *
-call(const char *function, int count, const Argument *arguments)
+call(const char *function, int count, const char *const *arguments)
 {
 	static const char *const lists[] = {"", "$1", "$1, $2", "$1, $2, $3"};
 	char *name = unconstify(char *, our_type(function)),
 		 *sql = psprintf("SELECT * FROM %s(%s)", name, lists[count]);
-	const char *values[3];
-	int lengths[3], formats[3];
 
-	for (int i = 0; i < count; i++)
-	{
-		values[i] = arguments[i].value;
-		lengths[i] = arguments[i].length;
-		formats[i] = arguments[i].is_bytes;
-	}
 	query_in_hand = true;
 
 	PGresult *result =
-		checked(PQexecParams(connection, sql, count, NULL, values, lengths, formats, false));
+		checked(PQexecParams(connection, sql, count, NULL, arguments, NULL, NULL, false));
 
 	pfree(name);
 	pfree(sql);

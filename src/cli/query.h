@@ -34,16 +34,8 @@ extern PGresult *query_binary(const char *sql);
 
 #define execute(...) PQclear(query(__VA_ARGS__))
 
-/* An argument of a function, as text or as bytes. */
-typedef struct Argument
-{
-	const char *value;
-	int length;
-	bool is_bytes;
-} Argument;
-
 /* The rows of one of the extension's functions, which has at most three arguments. */
-extern PGresult *call(const char *function, int count, const Argument *arguments);
+extern PGresult *call(const char *function, int count, const char *const *arguments);
 
 /* A call of fairshare_take. It goes by the fast path, on which the server copies the bytes least often. */
 extern void send_piece(const char *name, const char *bytes, int length, bool last);

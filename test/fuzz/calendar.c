@@ -12,7 +12,6 @@
 #include "utils/fmgrprotos.h"
 #include "utils/json.h"
 
-#define SECS_FROM_1970_TO_2000 INT64CONST(946684800)
 #define SUMMER_ENDS INT64CONST(1792890000) /* 2026-10-25 01:00 UTC */
 
 const int day_tab[2][13] = {{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31},
