@@ -262,7 +262,7 @@ ask_window(const char *period)
 	}
 	appendStringInfoChar(&json, '}');
 	session_begin("READ ONLY");
-	PQclear(call("fairshare_ask", 3, (Argument[]){{"history"}, {json.data}, {""}}));
+	PQclear(call("fairshare_ask", 3, (const char *[]){"history", json.data, ""}));
 	PQclear(call("fairshare_next", 0, NULL));
 	send_input(site_open(SITE_TIME));
 

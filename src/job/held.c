@@ -2,14 +2,16 @@
 
 #include "job/stage.h"
 
-/* An allocation that was made up from counts of cpus and nodes has the rest of what was asked for. */
+bool
+allocation_is_whole(const Resources *allocation)
+{
+	return allocation->core[RESOURCE_GPU] > 0 ||
+		   allocation->named.count > (resources_get(allocation, "node") > 0 ? 1 : 0);
+}
+
 static void
 complete_from_request(Resources *held, const Resources *request)
 {
-	if (held->core[RESOURCE_GPU] > 0 ||
-		held->named.count > (resources_get(held, "node") > 0 ? 1 : 0))
-		return;
-
 	Resources whole = *request;
 	int64 nodes = resources_get(held, "node");
 
@@ -29,7 +31,7 @@ resources_held(Span state, const Resources *request, const Resources *allocation
 
 	Resources held = *allocation;
 
-	if (request)
+	if (request && !allocation_is_whole(&held))
 		complete_from_request(&held, request);
 	return held;
 }

@@ -12,4 +12,7 @@ extern Resources job_held(const JobRecord *job);
 /* What a finished job asks for in a replay. `request` may be NULL. */
 extern Resources resources_to_rerun(const Resources *request, const Resources *allocation);
 
+/* One that was made up from counts of cpus and nodes is not, and has the rest of what was asked for. */
+extern bool allocation_is_whole(const Resources *allocation);
+
 #endif

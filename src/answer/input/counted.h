@@ -29,7 +29,7 @@ typedef struct Counting
 } Counting;
 
 #define for_each_counted(resource, counting)                                                       \
-	for (const Counted *resource = (counting)->items;                                              \
+	for (const Counted *(resource) = (counting)->items;                                            \
 		 (resource) < (counting)->items + (counting)->count; (resource)++)
 
 /* Of resources by their canonical names, with no units yet. */

@@ -1,7 +1,9 @@
 #include "answer/input/pile.h"
 
-#include "storage/buffile.h"
+#include "commands/tablespace.h"
+#include "storage/fd.h"
 #include "utils/resowner.h"
+#include "utils/wait_event.h"
 
 #include "answer/input/loaded_site.h"
 #include "common/value.h"
@@ -23,7 +25,6 @@
 /* Some bytes of the temporary file. */
 typedef struct Extent
 {
-	int segment;
 	off_t offset;
 	int length;
 } Extent;
@@ -41,8 +42,8 @@ struct Pile
 	Question *question;
 	MemoryContext context;
 	MemoryContext of_piece;
-	BufFile *file;
-	Extent end;
+	File file; /* 0 until it is needed */
+	off_t size;
 	Part parts[PARTS];
 	StringInfoData log_ends; /* events that every part needs */
 	JobInputs inputs;
@@ -79,31 +80,25 @@ pile_new(Question *question)
 }
 
 static void
-seek(const Pile *pile, Extent place)
-{
-	if (BufFileSeek(pile->file, place.segment, place.offset, SEEK_SET) != 0)
-		ereport(ERROR, errcode_for_file_access(),
-				errmsg("could not seek in the temporary file of jobs"));
-}
-
-static void
 write_out(Pile *pile, Extents *extents, Span bytes)
 {
 	MemoryContext caller = MemoryContextSwitchTo(pile->context);
 
-	if (pile->file == NULL)
+	if (pile->file == 0)
 	{
 		ResourceOwner owner = CurrentResourceOwner;
 
 		CurrentResourceOwner = TopTransactionResourceOwner;
-		pile->file = BufFileCreateTemp(false);
+		PrepareTempTablespaces();
+		pile->file = OpenTemporaryFile(false);
 		CurrentResourceOwner = owner;
 	}
-	seek(pile, pile->end);
-	BufFileWrite(pile->file, unconstify(char *, bytes.data), bytes.length);
-	pile->end.length = bytes.length;
-	*vector_push(*extents) = pile->end;
-	BufFileTell(pile->file, &pile->end.segment, &pile->end.offset);
+	if (FileWrite(pile->file, unconstify(char *, bytes.data), bytes.length, pile->size,
+				  WAIT_EVENT_BUFFILE_WRITE) != bytes.length)
+		ereport(ERROR, errcode_for_file_access(),
+				errmsg("could not write the temporary file of jobs: %m"));
+	*vector_push(*extents) = (Extent){pile->size, bytes.length};
+	pile->size += bytes.length;
 	MemoryContextSwitchTo(caller);
 }
 
@@ -111,8 +106,8 @@ static void
 read_back(const Pile *pile, Extent extent, StringInfo bytes)
 {
 	enlargeStringInfo(bytes, extent.length);
-	seek(pile, extent);
-	if (BufFileRead(pile->file, bytes->data + bytes->len, extent.length) != (size_t) extent.length)
+	if (FileRead(pile->file, bytes->data + bytes->len, extent.length, extent.offset,
+				 WAIT_EVENT_BUFFILE_READ) != extent.length)
 		ereport(ERROR, errcode_for_file_access(),
 				errmsg("could not read the temporary file of jobs"));
 	bytes->len += extent.length;
@@ -324,6 +319,6 @@ void
 pile_close(Pile *pile)
 {
 	if (pile->file)
-		BufFileClose(pile->file);
-	pile->file = NULL;
+		FileClose(pile->file);
+	pile->file = 0;
 }

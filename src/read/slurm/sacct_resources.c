@@ -2,6 +2,7 @@
 #include "read/slurm/sacct_fields.h"
 
 #include "common/int.h"
+#include "job/held.h"
 #include "read/hostlist.h"
 #include "read/slurm/features.h"
 #include "read/slurm/gres.h"
@@ -376,6 +377,8 @@ read_resources(Reader *reader, JobRecord *job, bool ran)
 		complete_allocation(reader, &request, &allocation);
 		job->allocation = resources_text(&allocation.resources);
 	}
+	if (reader->options.purpose == FOR_PERIOD && allocation_is_whole(&allocation.resources))
+		job->request = (Span){0};
 }
 
 /* The cells that those depend on, unless they are too long for the room. */
