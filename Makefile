@@ -72,8 +72,12 @@ override JOBS := $(value JOBS)
 export SHARES JOBS
 
 demo:
+ifeq ($(SHARES)$(JOBS),)
+	@$(CLUSTER) sh -c 'psql -Xq -f docs/sample/load.sql && psql -Xe -c "SELECT * FROM fairshare_report();"'
+else
 	@$(CLUSTER) sh -c 'unset PGDATABASE; fairshare report \
 		--shares "$${SHARES:-docs/sample/shares.csv}" --jobs "$${JOBS:-docs/sample/jobs.csv}"'
+endif
 
 psql:
 	@$(CLUSTER) sh -c 'psql -Xq -f docs/sample/load.sql && psql'

@@ -74,3 +74,20 @@ RETURNS TABLE (during tstzrange, tree share_tree, usage share_usage)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE ROWS 10;
 COMMENT ON FUNCTION share_dated_usage(json, share_timeline) IS
     'each stretch of the timeline''s period with its tree, and the mean rates that were in use';
+
+-- Each of these takes jsonb too. The form for text is there so that a literal has one meaning.
+DO $$
+DECLARE
+    form record;
+BEGIN
+    FOR form IN
+        SELECT replace(regexp_replace(pg_get_functiondef(p.oid), ' OR REPLACE', ''), '(shares json,', '(shares ' || type || ',') AS definition,
+               replace(p.oid::regprocedure::text, '(json,', '(' || type || ',') AS function
+        FROM pg_proc p JOIN pg_depend d ON (d.classid, d.objid, d.deptype) = (p.tableoid, p.oid, 'e')
+        JOIN pg_extension x ON x.oid = d.refobjid AND extname = 'fairshare', pg_catalog.unnest('{jsonb, text}'::text[]) type
+        WHERE proargtypes[0] = 'json'::regtype::oid AND proargnames[1] = 'shares' AND pronargs > 1
+    LOOP
+        EXECUTE form.definition;
+        EXECUTE pg_catalog.format('COMMENT ON FUNCTION %s IS %L', form.function, 'as for json');
+    END LOOP;
+END $$;

@@ -1,4 +1,5 @@
--- The answers: one function for each question, directly over tables
+
+-- The answers
 
 CREATE FUNCTION fairshare_report(
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,

@@ -109,3 +109,12 @@ period_datum(Period period)
 	return PointerGetDatum(
 		range_from_bounds(lookup_type_cache(TSTZRANGEOID, TYPECACHE_RANGE_INFO), &lower, &upper));
 }
+
+Period
+reversed_run(Period run, Period during, Span share)
+{
+	if (run.start < during.start || run.end >= during.end)
+		return (Period){0};
+	report_reversed_run(share.data ? psprintf("a run of %s", quoted(share)) : "a run", run.start,
+						run.end);
+}

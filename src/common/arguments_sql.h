@@ -73,9 +73,15 @@ extern Period argument_period(FunctionCallInfo fcinfo, int number);
 /* The reverse: half open, and unbounded at an infinite end. */
 extern Datum period_datum(Period period);
 
-/* `started` and, after it, `ended`. With no start the run is empty; with no end it goes on. */
+/* An error that names the share, if there is one, unless the run lies outside the period. Then it is empty. */
+extern Period reversed_run(Period run, Period during, Span share);
+
+/*
+ * `started` and, after it, `ended`. With no start the run is empty; with no end it goes on. `during` is the
+ * number of the argument with the period that matters, or 0.
+ */
 static inline Period
-argument_run(FunctionCallInfo fcinfo, int number)
+argument_run(FunctionCallInfo fcinfo, int number, int during, Span share)
 {
 	if (PG_ARGISNULL(number))
 		return (Period){0};
@@ -84,7 +90,9 @@ argument_run(FunctionCallInfo fcinfo, int number)
 				  PG_ARGISNULL(number + 1) ? DT_NOEND : PG_GETARG_TIMESTAMPTZ(number + 1)};
 
 	if (unlikely(run.end < run.start))
-		report_reversed_run(run.start, run.end);
+		return reversed_run(
+			run, during > 0 ? argument_period(fcinfo, during) : (Period){DT_NOBEGIN, DT_NOEND},
+			share);
 	return run;
 }
 

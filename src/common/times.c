@@ -147,11 +147,11 @@ interval_from_text(const char *text, Interval *interval)
 }
 
 void
-report_reversed_run(TimestampTz started, TimestampTz ended)
+report_reversed_run(const char *run, TimestampTz started, TimestampTz ended)
 {
 	ereport(
 		ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-		errmsg("a run ends at %s, before its start at %s", time_text(ended), time_text(started)),
+		errmsg("%s ends at %s, before its start at %s", run, time_text(ended), time_text(started)),
 		errhint("Use NULL for an end that is not known."));
 }
 

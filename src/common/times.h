@@ -79,7 +79,8 @@ extern bool interval_from_text(const char *text, Interval *interval);
 extern bool time_from_iso_text(const char *text, TimestampTz *time);
 
 /* An error if a run ends before it starts. */
-extern void report_reversed_run(TimestampTz started, TimestampTz ended) __attribute__((noreturn));
+extern void report_reversed_run(const char *run, TimestampTz started, TimestampTz ended)
+	__attribute__((noreturn));
 
 /* An error if there is no such zone. */
 extern pg_tz *zone_named(const char *name);

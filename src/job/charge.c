@@ -55,7 +55,7 @@ static bool
 has_true_end(const JobRecord *job)
 {
 	if (unlikely(job->ended < job->started))
-		report_reversed_run(job->started, job->ended);
+		report_reversed_run("a run", job->started, job->ended);
 	return job->ended != NO_TIME && (job->ended != job->started || job->elapsed <= 0);
 }
 

@@ -68,10 +68,32 @@ dated_shares_add(DatedShares *shares, Span name, Span parent, const ShareSetting
 	MemoryContextSwitchTo(caller);
 }
 
+typedef struct DatedReader
+{
+	DatedShares *shares;
+	bool has_parents; /* a column for them, even if it is NULL */
+	bool has_others;
+} DatedReader;
+
+static bool
+has_other_column(const JsonNode *record)
+{
+	int others = 0;
+
+	json_foreach(member, record)
+		others += 1;
+	for (const char *const *key =
+			 (const char *const[]){"name", "weight", "options", "valid_from", "valid_to", NULL};
+		 *key; key++)
+		others -= json_member(record, *key) != NULL;
+	return others > 0;
+}
+
 /* The row's other columns are its table's own business. */
 static void
-read_row(const JsonNode *record, void *shares)
+read_row(const JsonNode *record, void *state)
 {
+	DatedReader *reader = state;
 	const char *name = json_string_or_null(json_member(record, "name"));
 	const JsonNode *weight = json_given_member(record, "weight");
 	const JsonNode *from = json_given_member(record, "valid_from");
@@ -88,7 +110,9 @@ read_row(const JsonNode *record, void *shares)
 	Period holds = {from ? read_time(from, name) : DT_NOBEGIN, to ? read_time(to, name) : DT_NOEND};
 
 	share_settings_apply(&settings, json_given_member(record, "options"));
-	dated_shares_add(shares, span_of(name),
+	reader->has_parents = reader->has_parents || json_member(record, "parent");
+	reader->has_others = reader->has_parents || reader->has_others || has_other_column(record);
+	dated_shares_add(reader->shares, span_of(name),
 					 span_of(json_string_or_null(json_member(record, "parent"))), &settings, holds);
 }
 
@@ -136,10 +160,14 @@ dated_shares_finish(DatedShares *shares)
 DatedShares *
 dated_shares_read(Span json)
 {
-	DatedShares *shares = dated_shares_new();
+	DatedReader reader = {dated_shares_new()};
 	char *text = psprintf("{\"shares\":%.*s}", json.length, json.data);
 
-	json_parse_list(text, "shares", "shares", read_row, shares);
+	json_parse_list(text, "shares", "shares", read_row, &reader);
 	pfree(text);
-	return dated_shares_finish(shares);
+	if (reader.has_others && !reader.has_parents)
+		ereport(
+			WARNING, errmsg("the shares have no column \"parent\", so all of them are at the top"),
+			errhint("Rename the column of their parents. For a flat tree, add NULL AS parent."));
+	return dated_shares_finish(reader.shares);
 }

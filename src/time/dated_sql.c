@@ -4,10 +4,14 @@
 #include "catalog/pg_type_d.h"
 #include "time/tally.h"
 #include "utils/array.h"
+#include "utils/fmgrprotos.h"
 
 static const DatedShares *
 argument_shares(FunctionCallInfo fcinfo)
 {
+	if (get_fn_expr_argtype(fcinfo->flinfo, 0) == JSONBOID)
+		return dated_shares_read(
+			span_of(DatumGetCString(DirectFunctionCall1(jsonb_out, PG_GETARG_DATUM(0)))));
 	return dated_shares_read(argument_span(fcinfo, 0));
 }
 

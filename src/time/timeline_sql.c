@@ -32,18 +32,25 @@ enum
 	CUTS
 };
 
+static int
+compare_times(const void *a, const void *b)
+{
+	return three_way(*(const TimestampTz *) a, *(const TimestampTz *) b);
+}
+
 static void
 cut_buckets(Buckets *buckets, ArrayType *array)
 {
 	int count = ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
-	const TimestampTz *cuts = (const TimestampTz *) ARR_DATA_PTR(array);
-	bool in_order = !array_contains_nulls(array);
 
-	for (int i = 1; i < count && in_order; i++)
-		in_order = cuts[i - 1] <= cuts[i];
-	if (!in_order)
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("the cuts of a timeline are out of order, or one is NULL"));
+	if (array_contains_nulls(array))
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("a cut of a timeline is NULL"));
+
+	TimestampTz *cuts =
+		memcpy(new_array(TimestampTz, count), ARR_DATA_PTR(array), count * sizeof(TimestampTz));
+
+	qsort(cuts, count, sizeof(TimestampTz), compare_times);
 	buckets_cut(buckets, cuts, count);
 }
 
@@ -77,7 +84,10 @@ share_timeline_step(PG_FUNCTION_ARGS)
 		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
 				errmsg("the %s of a timeline is NULL", PG_ARGISNULL(DURING) ? "period" : "bucket"));
 	check_buckets(fcinfo, summary->state);
-	timeline_add_run(summary->state, argument_span(fcinfo, SHARE), argument_run(fcinfo, STARTED),
+
+	Span share = argument_span(fcinfo, SHARE);
+
+	timeline_add_run(summary->state, share, argument_run(fcinfo, STARTED, DURING, share),
 					 PG_ARGISNULL(RATE) ? 0 : PG_GETARG_FLOAT8(RATE));
 	return summary_datum(summary);
 }

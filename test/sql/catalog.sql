@@ -18,3 +18,6 @@ SELECT 'not parallel safe', count(*) FROM functions WHERE proparallel <> 's' AND
 SELECT 'without a comment', count(*) FROM members
 WHERE NOT EXISTS (SELECT FROM pg_description WHERE (classoid, objoid) = (classid, objid))
   AND objid NOT IN (SELECT typarray FROM pg_type);
+
+-- Whatever returns rows does more work than an operator, and says so.
+SELECT 'without a cost', count(*) FROM functions WHERE proretset AND NOT support AND procost = 1;

@@ -50,7 +50,6 @@ CREATE VIEW uncut AS
 SELECT share_timeline_agg('x', '2026-01-01', '2026-01-05', 1, '[2026-01-01,2026-01-05)', '1 day', 'UTC') AS timeline;
 SELECT sum(timeline) FROM (SELECT timeline FROM cut UNION ALL SELECT timeline FROM uncut) t;
 SELECT * FROM rows, uncut, share_dated_report(shares, timeline);
-SELECT share_timeline_agg('x', NULL, NULL, 1, '[2026-01-01,2026-01-05)', '1 day', 'UTC', '{2026-01-03,2026-01-02}');
 SELECT share_timeline_agg('x', NULL, NULL, 1, '[2026-01-01,2026-01-05)', '1 day', 'UTC', '{NULL}');
 SELECT count(*) FROM rows, share_dated_report(shares, '{"usage":[]}');
 SELECT * FROM cut, share_dated_report(shares, timeline, NULL, '{"hour": true}');
@@ -126,3 +125,18 @@ FULL JOIN (SELECT coalesce(capacity, 0) AS capacity, under, date_trunc('day', ho
 DROP VIEW cut, uncut, rows;
 DROP TABLE dated, runs, hourly, measured;
 DROP FUNCTION some_time, differ;
+
+-- Cuts come in any order, and shares as json, jsonb or a literal.
+SELECT share_timeline_agg('a', '2026-01-01', '2026-01-02', 1, '[2026-01-01,2026-01-03)', '1 day', 'UTC', '{2026-01-02 12:00,2026-01-01 12:00}')::text
+     = share_timeline_agg('a', '2026-01-01', '2026-01-02', 1, '[2026-01-01,2026-01-03)', '1 day', 'UTC', '{2026-01-01 12:00,2026-01-02 12:00}')::text AS same;
+SELECT share_percent(share_tree_at(json_agg(s), now()), 'a') AS of_json, share_percent(share_tree_at(jsonb_agg(s), now()), 'a') AS of_jsonb,
+       share_percent(share_tree_at('[{"name": "a", "weight": 1}, {"name": "b", "weight": 3}]', now()), 'a') AS of_literal
+FROM (VALUES ('a', 1), ('b', 3)) s (name, weight);
+
+-- The parents may be in a column of another name.
+SELECT share_percent(share_tree_at(json_agg(s), now()), 'b') FROM (VALUES ('a', NULL, 1), ('b', 'a', 1)) s (name, parent_acct, weight);
+
+-- A run that ends before it starts stops no period that it lies outside.
+SELECT (SELECT count(*) FROM share_timeline_rows((
+            SELECT share_timeline_agg('a', '2019-01-01 10:00:01', '2019-01-01 10:00:00', 1, '[2026-11-01,2026-12-01)', '24h')))) AS buckets,
+       usage_seconds('2019-01-01 10:00:01', '2019-01-01 10:00:00', '[2026-11-01,2026-12-01)') AS seconds;

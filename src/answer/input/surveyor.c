@@ -529,7 +529,7 @@ end_of(const Surveyor *surveyor, const JobRecord *job)
 		return charged_end(job, surveyor->question->now);
 	if (job->started < period.end && job->ended >= period.start && period.start < period.end)
 		SPEAKING_OF(job_table_place(surveyor->table ? surveyor->table : "the jobs", job),
-					report_reversed_run(job->started, job->ended));
+					report_reversed_run("a run", job->started, job->ended));
 	return NO_TIME;
 }
 

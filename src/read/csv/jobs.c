@@ -395,7 +395,7 @@ csv_take_job(Reader *reader, JobRecord *job)
 	reader->column = (Span){0};
 	if (job->started != NO_TIME && job->ended < job->started && !reader->scouting &&
 		!reader->cells.in_doubt)
-		report_reversed_run(job->started, job->ended);
+		report_reversed_run("a run", job->started, job->ended);
 	csv_complete_job(reader, job, false);
 	if (csv_reads_resources(reader))
 		csv_read_resources(reader, job);
