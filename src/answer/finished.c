@@ -93,7 +93,7 @@ runtime_of(const Pass *pass, const JobRecord *job, const JsonNode *run)
 		return job->elapsed;
 	if (job->started != NO_TIME && job->ended < job->started)
 		SPEAKING_OF(job_table_place(jobs_place(pass->finished->scheduling->jobs, job->line), job),
-					report_reversed_run(job->started, job->ended));
+					report_reversed_run("a run", job->started, job->ended));
 	return finished_runtime(job);
 }
 
