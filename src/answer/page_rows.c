@@ -248,24 +248,28 @@ page_grant(const Budgets *budgets, const BudgetRow *row)
 		row->own};
 }
 
-/* The grants of a share that has left are no business of its former leader. */
+/* The grants of a share that has moved are no business of its former leader. One that has lapsed keeps its place. */
 void
 add_grants(const PageBranches *pages)
 {
 	const Budgets *budgets = pages->parts->budgets;
-	const ShareTree *tree = budgets->ledger->tree;
+	const ShareTree *tree = pages->parts->study->past_tree;
+	bool are_apart = pages->branches.items->top && !pages->parts->of_present;
+	int *shares = new_array(int, budgets->rows.count);
 
+	for (int row = 0; row < budgets->rows.count && are_apart; row++)
+		shares[row] =
+			share_find(tree, span_of(ledger_name(budgets->ledger, budgets->rows.items[row].line)));
 	for (int i = 0; i < pages->count; i++)
 	{
-		const char *name = pages->parts->of_present ? NULL : pages->branches.items[i].top;
-		int top = name ? share_find(tree, span_of(name)) : NO_SHARE;
+		int top = are_apart ? share_require(tree, span_of(pages->branches.items[i].top)) : NO_SHARE;
 
 		CHECK_FOR_INTERRUPTS();
 		pages->subjects[i].budgets_at = budgets->at;
-		for (const BudgetRow *row = budgets->rows.items;
-			 row < budgets->rows.items + budgets->rows.count; row++)
-			if (name == NULL || (top != NO_SHARE && share_is_within(tree, row->line, top)))
-				*vector_push(pages->subjects[i].grants) = page_grant(budgets, row);
+		for (int row = 0; row < budgets->rows.count; row++)
+			if (!are_apart || share_is_within(tree, shares[row], top))
+				*vector_push(pages->subjects[i].grants) =
+					page_grant(budgets, &budgets->rows.items[row]);
 	}
 }
 
