@@ -7,6 +7,7 @@
 
 #include "answer/input/loaded_site.h"
 #include "answer/input/stored_jobs.h"
+#include "answer/input/table_jobs.h"
 
 /* A new table's comment ends in the zone's name. */
 #define COMMENT_TEXT "Jobs that fairshare load keeps. The first were read in the zone "
@@ -16,10 +17,12 @@
 /* That of 0.1.0 kept neither reruns nor the jobs of other formats apart. */
 #define FIRST_KEY "UNIQUE NULLS NOT DISTINCT (raw_id, submitted, cluster)"
 
-/* Those by which job_table_condition finds a period, as the server prints them. */
+/* Those by which job_table_condition and its kin find a period, as the server prints them. */
 static const char *const period_indexes[] = {
 	"(COALESCE(ended, 'infinity'::timestamp with time zone))",
 	"(started) WHERE ((ended = started) AND (elapsed > '00:00:00'::interval))",
+	"(ended) WHERE ((state IS NOT NULL) AND (array_position(" USUAL_ENDS
+	"::text[], lower(state)) IS NULL))",
 };
 
 static const char *

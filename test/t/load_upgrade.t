@@ -20,15 +20,16 @@ sub restore {
 
 sub definition { return run(qw(psql -XA -c), '\d loaded', '-c', '\dp loaded')->{out} }
 
-# The scans of the table in the plan of a period's report.
+# The scans of the table in the plan of a period's answer.
 sub scans {
+    my ($answer) = @_;
     my $result = run(
         qw(psql -Xq),
         map { ('-c', $_) } q{LOAD 'auto_explain'},
         'SET auto_explain.log_min_duration = 0',
         'SET auto_explain.log_nested_statements = on',
         'SET auto_explain.log_level = warning',
-        q{SELECT FROM fairshare_report(jobs => 'loaded', period => '2020-06-01..2020-06-03')}
+        qq{SELECT FROM fairshare_$answer(jobs => 'loaded', period => '2020-06-01..2020-06-03')}
     );
     return [ sort $result->{err} =~ /((?:Seq|Index) Scan on loaded\w*)/g ];
 }
@@ -60,7 +61,8 @@ for my $version (map { s{.*/}{}r } glob 'test/data/released/*') {
 INSERT INTO loaded (job_id, raw_id, share, cpus, submitted, started, ended, elapsed)
 SELECT i, i, 'soil', 1, t, t, t + '1 hour', '1 hour' FROM generate_series(1000, 20000) i, to_timestamp(1591400000 - 3600 * i + 3600000) t
 SQL
-    is_deeply(scans(), [ map { "Index Scan on loaded_${_}_idx" } qw(coalesce coalesce started) ], "$version: a period is found by the indexes");
+    is_deeply(scans('report'), [ map { "Index Scan on loaded_${_}_idx" } qw(coalesce coalesce started) ], "$version: a period is found by the indexes");
+    is_deeply(scans('waits'), [ map { "Index Scan on loaded_${_}_idx" } qw(coalesce coalesce ended started) ], "$version: and so are its waits");
 }
 
 restore('0.1.0');

@@ -3,7 +3,7 @@
 use strict;
 use warnings;
 
-use Fairshare::Test qw(rows sql write_file);
+use Fairshare::Test qw(output rows sql write_file);
 use Test::More;
 
 sub figures {
@@ -37,6 +37,9 @@ for my $source (
     is(figures($source, qw(--period 2026-11)), 'a,1,1,600,1', 'an estimate is no start, and a cancelled job does not wait');
     is(figures($source, qw(--period 2026-11-05)), 'a,1,0,,1', 'a job whose estimate has passed still waits');
 }
+output(qw(load --timezone UTC --jobs-table loaded),
+    write_file('load.csv', 'id,share,cpus,status,submitted,started,ended', "2,a,1,pending,$day 00:00,$day 09:00,$day 10:00"));
+is(figures(qw(--jobs-table loaded --period 2026-11-05)), 'a,1,0,,1', 'also once it is loaded');
 is(sql('SET client_min_messages = error', q{SELECT jobs, mean_wait, waiting FROM fairshare_waits('estimated', period => '2026-11')}),
     '1|600|1', 'so says the function');
 

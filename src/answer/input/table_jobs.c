@@ -292,7 +292,10 @@ job_table_condition(const JobTable *jobs, Period period)
 					ends_from(jobs, start, end, period.start));
 }
 
-/* In a user's own table, the end of a job that waits may be an estimate that has passed. */
+/*
+ * The end of a job that waits may be an estimate that has passed. The planner takes IS NULL to hold for few
+ * rows, as it does here, and <> ALL for most.
+ */
 const char *
 job_table_wait_condition(const JobTable *jobs, Period period)
 {
@@ -301,11 +304,12 @@ job_table_wait_condition(const JobTable *jobs, Period period)
 
 	if (start == NULL || end == NULL || period.start <= UNIX_EPOCH)
 		return NULL;
-	if (jobs->is_loaded || status == NULL)
+	if (status == NULL)
 		return ends_from(jobs, start, end, period.start);
-	return psprintf(
-		"(%s OR pg_catalog.lower(%s::pg_catalog.text) OPERATOR(pg_catalog.<>) ALL ('{completed,failed,cancelled,timeout,finished,done}'))",
-		ends_from(jobs, start, end, period.start), column_sql(jobs, status));
+	return psprintf("(%s OR (%s IS NOT NULL AND pg_catalog.array_position(" USUAL_ENDS
+					"::pg_catalog.text[], pg_catalog.lower(%s::pg_catalog.text)) IS NULL))",
+					ends_from(jobs, start, end, period.start), column_sql(jobs, status),
+					column_sql(jobs, status));
 }
 
 const char *

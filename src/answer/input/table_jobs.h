@@ -32,6 +32,9 @@ extern const char *job_table_condition(const JobTable *jobs, Period period);
 /* Likewise for those that started or waited in it, or ended in it. */
 extern const char *job_table_wait_condition(const JobTable *jobs, Period period);
 
+/* The statuses by which that leaves out an earlier job, as SQL. */
+#define USUAL_ENDS "'{completed,failed,cancelled,timeout,finished,done}'"
+
 /*
  * The job of a row; its text lasts as long as the row and the current memory context. A cell that cannot be
  * read is an error only if the job's times do not put it outside `period`.
