@@ -8,9 +8,3 @@ RETURNS TABLE (
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION schedule_waits(schedule_jobs, share_tree, tstzrange, jsonb) IS
     'up the tree, the observed waits of the jobs that started in the period, and how many were waiting at its end';
-
-CREATE FUNCTION job_waiting_tasks(job_id text, tasks bigint)
-RETURNS bigint
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION job_waiting_tasks(text, bigint) IS
-    'support: how many jobs a waiting row stands for';

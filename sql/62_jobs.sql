@@ -78,12 +78,3 @@ RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
            / nullif(date_part('epoch', coalesce(elapsed, ended - started)), 0);
 COMMENT ON FUNCTION job_energy_rate(resources, timestamptz, timestamptz, interval) IS
     'the joules that a job used in each hour of its run; NULL if they were not measured';
-
-CREATE FUNCTION resource_named(typed text)
-RETURNS TABLE (name text, is_size boolean, is_compared boolean, noun text)
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE ROWS 1;
-COMMENT ON FUNCTION resource_named(text) IS 'support: what a resource''s name stands for';
-
-CREATE FUNCTION job_status_stage(state text) RETURNS text
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION job_status_stage(text) IS 'support: waiting, started or finished; NULL if the state does not tell';

@@ -9,18 +9,6 @@ RETURNS TABLE (
 COMMENT ON FUNCTION read_jobs_piece(bytea, bytea, boolean, jsonb, text, bigint, bigint) IS
     'support: the packed jobs in one piece of a file, in parts that share no job';
 
-CREATE FUNCTION read_shares_bytes(content bytea, options jsonb)
-RETURNS TABLE (name text, parent text, weight float8, options jsonb, raw_usage float8, limits jsonb,
-    valid_from timestamptz, valid_to timestamptz)
-    AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION read_shares_bytes(bytea, jsonb) IS 'support: read_shares of a file''s bytes';
-
-CREATE FUNCTION read_roles(subject text, headings text[], roles jsonb, purpose text)
-RETURNS TABLE (role text, type text, heading text, unit text)
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION read_roles(text, text[], jsonb, text) IS
-    'support: which of a table''s columns has each role';
-
 CREATE FUNCTION packed_jobs(jobs bytea)
 RETURNS TABLE (
     cluster text, job_id text, raw_id bigint, name text, owner text, account text, share text,

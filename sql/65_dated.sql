@@ -20,10 +20,6 @@ CREATE FUNCTION share_tree_over(shares json, during tstzrange, under text DEFAUL
 COMMENT ON FUNCTION share_tree_over(json, tstzrange, text) IS
     'every share of the period, or of one branch in it, under its last parent; one that has lapsed has weight 0';
 
-CREATE FUNCTION share_validity(shares json) RETURNS SETOF tstzrange
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION share_validity(json) IS 'support: when each of the rows holds, in their order';
-
 CREATE FUNCTION job_names(share text, account text DEFAULT NULL, partition text DEFAULT NULL, owner text DEFAULT NULL)
 RETURNS text
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;

@@ -228,27 +228,6 @@ CREATE FUNCTION usage_period(period text, at timestamptz, timezone text) RETURNS
 COMMENT ON FUNCTION usage_period(text, timestamptz, text) IS
     'the period that a name such as last-month, 30d or 2026-11 means; one that is not over ends at that moment';
 
-CREATE FUNCTION usage_period_whole(period text, at timestamptz) RETURNS tstzrange
-    AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION usage_period_whole(text, timestamptz) IS
-    'support: a named period with the part that is still to come';
-
-CREATE FUNCTION usage_period_fitted(
-    whole tstzrange, at timestamptz, bucket interval, runs bigint, first_start timestamptz,
-    last_start timestamptz, first_end timestamptz, last_end timestamptz)
-RETURNS tstzrange
-    AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION usage_period_fitted(tstzrange, timestamptz, interval, bigint, timestamptz, timestamptz, timestamptz, timestamptz) IS
-    'support: that period, as far as there are runs to report';
-
-CREATE FUNCTION usage_period_gap(
-    during tstzrange, runs bigint, first_start timestamptz, last_start timestamptz,
-    first_end timestamptz, last_end timestamptz)
-RETURNS text
-    AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION usage_period_gap(tstzrange, bigint, timestamptz, timestamptz, timestamptz, timestamptz) IS
-    'support: how the runs seem to miss a part of the period, or NULL';
-
 CREATE FUNCTION share_budget(
     tree share_tree, timeline share_timeline, granted share_usage, at timestamptz,
     committed share_usage DEFAULT NULL, lookback interval DEFAULT '30 days',
@@ -260,18 +239,6 @@ RETURNS TABLE (
 COMMENT ON FUNCTION share_budget(
     share_tree, share_timeline, share_usage, timestamptz, share_usage, interval, jsonb) IS
     'what is left of each allocation at a moment, and when it runs out or was used up';
-
-CREATE FUNCTION share_budget_terms(
-    tree share_tree, timeline share_timeline, granted share_usage, at timestamptz,
-    committed share_usage, lookback interval, options jsonb)
-RETURNS TABLE (
-    name text, parent text, depth integer, granted float8, used float8, committed float8,
-    remaining float8, rate float8, runs_out timestamptz, valid_from timestamptz,
-    valid_to timestamptz, own boolean, since timestamptz)
-    AS 'MODULE_PATHNAME', 'share_budget' LANGUAGE C STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION share_budget_terms(
-    share_tree, share_timeline, share_usage, timestamptz, share_usage, interval, jsonb) IS
-    'support: share_budget, with the dates of each row''s grants and the start of the usage that they need';
 
 CREATE FUNCTION workload_compare_shares(
     workload workload, cpus bigint, tree share_tree, policies text[] DEFAULT NULL)
@@ -402,12 +369,6 @@ RETURNS TABLE (
 COMMENT ON FUNCTION schedule_waits(schedule_jobs, share_tree, tstzrange, jsonb) IS
     'up the tree, the observed waits of the jobs that started in the period, and how many were waiting at its end';
 
-CREATE FUNCTION job_waiting_tasks(job_id text, tasks bigint)
-RETURNS bigint
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION job_waiting_tasks(text, bigint) IS
-    'support: how many jobs a waiting row stands for';
-
 CREATE FUNCTION read_jobs(content text, options jsonb DEFAULT '{}')
 RETURNS TABLE (
     cluster text, job_id text, raw_id bigint, name text, owner text, account text, share text,
@@ -499,15 +460,6 @@ RETURNS float8 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 COMMENT ON FUNCTION job_billing(resources, text, text, jsonb, jsonb, text) IS
     'the rate under the weights of its partition, or of *, or else as recorded; times the factor of its QOS';
 
-CREATE FUNCTION resource_named(typed text)
-RETURNS TABLE (name text, is_size boolean, is_compared boolean, noun text)
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE ROWS 1;
-COMMENT ON FUNCTION resource_named(text) IS 'support: what a resource''s name stands for';
-
-CREATE FUNCTION job_status_stage(state text) RETURNS text
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION job_status_stage(text) IS 'support: waiting, started or finished; NULL if the state does not tell';
-
 CREATE FUNCTION read_jobs_piece(
     piece bytea, carry bytea, last boolean, options jsonb, purpose text, lines_before bigint,
     parts bigint)
@@ -517,18 +469,6 @@ RETURNS TABLE (
     AS 'MODULE_PATHNAME' LANGUAGE C ROWS 1 STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION read_jobs_piece(bytea, bytea, boolean, jsonb, text, bigint, bigint) IS
     'support: the packed jobs in one piece of a file, in parts that share no job';
-
-CREATE FUNCTION read_shares_bytes(content bytea, options jsonb)
-RETURNS TABLE (name text, parent text, weight float8, options jsonb, raw_usage float8, limits jsonb,
-    valid_from timestamptz, valid_to timestamptz)
-    AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION read_shares_bytes(bytea, jsonb) IS 'support: read_shares of a file''s bytes';
-
-CREATE FUNCTION read_roles(subject text, headings text[], roles jsonb, purpose text)
-RETURNS TABLE (role text, type text, heading text, unit text)
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION read_roles(text, text[], jsonb, text) IS
-    'support: which of a table''s columns has each role';
 
 CREATE FUNCTION packed_jobs(jobs bytea)
 RETURNS TABLE (
@@ -577,10 +517,6 @@ CREATE FUNCTION share_tree_over(shares json, during tstzrange, under text DEFAUL
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION share_tree_over(json, tstzrange, text) IS
     'every share of the period, or of one branch in it, under its last parent; one that has lapsed has weight 0';
-
-CREATE FUNCTION share_validity(shares json) RETURNS SETOF tstzrange
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION share_validity(json) IS 'support: when each of the rows holds, in their order';
 
 CREATE FUNCTION job_names(share text, account text DEFAULT NULL, partition text DEFAULT NULL, owner text DEFAULT NULL)
 RETURNS text
@@ -638,14 +574,6 @@ RETURNS TABLE (share text, resource text, amount float8, valid_from timestamptz,
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
 COMMENT ON FUNCTION read_grants(text, jsonb) IS
     'the grants in a CSV file, or the GrpTRESMins of Slurm''s associations, in amounts times hours; sizes are in GiB';
-
-CREATE FUNCTION read_grants_bytes(content bytea, options jsonb, of_shares boolean)
-RETURNS TABLE (
-    share text, resource text, amount float8, valid_from timestamptz, valid_to timestamptz,
-    from_slurm boolean)
-    AS 'MODULE_PATHNAME' LANGUAGE C STABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION read_grants_bytes(bytea, jsonb, boolean) IS
-    'support: read_grants of a file''s bytes, or what a file of shares has of them';
 
 CREATE FUNCTION share_page(
     tree share_tree, usage share_usage[] DEFAULT NULL, timelines share_timeline[] DEFAULT NULL,

@@ -11,20 +11,9 @@ ALTER FUNCTION resource_report(share_tree, share_resources, resources, text, tex
 ALTER FUNCTION resource_entitlements(share_tree, share_resources, resources, text, text, text[], text[]) CALLED ON NULL INPUT;
 
 -- The upgrade from 0.1.0 does not create the support functions that have gone since.
-DROP FUNCTION IF EXISTS packed_job, packed_job_ids, packed_job_changes;
-DROP FUNCTION IF EXISTS job_wait, job_was_waiting, schedule_waits_of;
-DROP FUNCTION share_budget_terms(share_tree, share_timeline, share_usage, timestamptz, share_usage, interval, jsonb);
-CREATE FUNCTION share_budget_terms(
-    tree share_tree, timeline share_timeline, granted share_usage, at timestamptz,
-    committed share_usage, lookback interval, options jsonb, half_life interval, decayed share_usage)
-RETURNS TABLE (
-    name text, parent text, depth integer, granted float8, used float8, committed float8,
-    remaining float8, rate float8, runs_out timestamptz, valid_from timestamptz,
-    valid_to timestamptz, own boolean, since timestamptz, other float8)
-    AS 'MODULE_PATHNAME', 'share_budget' LANGUAGE C STABLE PARALLEL SAFE;
-COMMENT ON FUNCTION share_budget_terms(
-    share_tree, share_timeline, share_usage, timestamptz, share_usage, interval, jsonb, interval, share_usage) IS
-    'support: share_budget, also of usage that decays, with each row''s dates, the start of the usage that it needs, and other use';
+DROP FUNCTION IF EXISTS job_status_stage, job_wait, job_waiting_tasks, job_was_waiting, packed_job, packed_job_changes,
+    packed_job_ids, read_grants_bytes, read_roles, read_shares_bytes, resource_named, schedule_waits_of, share_budget_terms,
+    share_validity, usage_period_fitted, usage_period_gap, usage_period_whole;
 
 COMMENT ON FUNCTION job_share(share_tree, text, text, text, text) IS
     'the first that the tree has of share/partition, share, account and owner; else the share. A tree with <none> has, as in HTCondor, the nearest group before the owner, and <none> after it';

@@ -108,7 +108,7 @@ earlier_alerts(const Question *question)
 }
 
 /* Where missing jobs leave open what a grant has left, its alert stays as it was. */
-void
+static void
 budgets_alert(Reply *reply, const Study *study, const Budgets *budgets)
 {
 	const Question *question = reply->question;

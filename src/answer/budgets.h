@@ -40,7 +40,4 @@ typedef struct Budgets
  */
 extern const Budgets *budgets_find(Study *study);
 
-/* With the option `before`, make the reply an alarm and fill its alerts (budget.c). */
-extern void budgets_alert(Reply *reply, const Study *study, const Budgets *budgets);
-
 #endif

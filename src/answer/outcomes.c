@@ -57,7 +57,8 @@ static const TextColumn wait_columns[] = {
 	for (const Outcome *(outcome) = (outcomes).items;                                              \
 		 (outcome) < (outcomes).items + (outcomes).count; (outcome)++)
 
-double
+/* NaN if it has none of that resource. */
+static double
 outcome_utilization(const Outcome *outcome, const char *resource)
 {
 	for (int i = 0; i < outcome->utilization.count; i++)

@@ -31,9 +31,6 @@ typedef struct Outcome
 
 typedef VECTOR(Outcome) Outcomes;
 
-/* NaN if it has none of that resource. */
-extern double outcome_utilization(const Outcome *outcome, const char *resource);
-
 /* Write the rows, and what the reply's form needs. It puts the outcomes in order. */
 extern void outcomes_give(Reply *reply, Outcomes outcomes, const RerunJobs *jobs);
 

@@ -195,7 +195,8 @@ partitions_by_labels(const Machines *machines)
 	return json_object_finish(&json);
 }
 
-void
+/* Make the pool of the machines, and the options `down` and, `by_labels`, `partitions`. */
+static void
 scheduling_place(Scheduling *scheduling)
 {
 	const Machines *machines = scheduling->machines;

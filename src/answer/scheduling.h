@@ -7,7 +7,7 @@
 #include "answer/input/shares.h"
 #include "sim/nodes/site.h"
 
-/* Change `machines` or `options` in a copy, for a scenario; after the first, call scheduling_place. */
+/* For a scenario, change `options` in a copy, or give it other machines with scheduling_use. */
 typedef struct Scheduling
 {
 	Question *question;
@@ -32,9 +32,6 @@ extern Scheduling *scheduling_open(Question *question);
 /* The same in two steps, for machines of the caller's choice. */
 extern Scheduling *scheduling_begin(Question *question);
 extern void scheduling_use(Scheduling *scheduling, const Machines *machines);
-
-/* Make the pool of the machines, and the options `down` and, `by_labels`, `partitions`. */
-extern void scheduling_place(Scheduling *scheduling);
 
 /* The option `down`, as JSON to lay over the others: the nodes that were out of service at that time, or DT_NOEND. */
 extern Span machines_down(const Machines *machines, TimestampTz at);

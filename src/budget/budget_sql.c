@@ -21,7 +21,6 @@ argument_input(FunctionCallInfo fcinfo, int committed)
 	return input;
 }
 
-/* Only share_budget_terms has the columns after runs_out. */
 static void
 emit_budget(Rows *rows, const Budget *budget)
 {
@@ -30,7 +29,6 @@ emit_budget(Rows *rows, const Budget *budget)
 	for (int i = 0; i < ledger_lines(budget->ledger); i++)
 	{
 		int line = order[i];
-		const Terms *terms = &budget->terms[line];
 
 		rows_share(rows, budget->ledger, line);
 		rows_float(rows, budget->granted[line]);
@@ -39,15 +37,6 @@ emit_budget(Rows *rows, const Budget *budget)
 		rows_float(rows, budget->remaining[line]);
 		rows_float(rows, budget->rate[line]);
 		rows_time(rows, budget->runs_out[line]);
-		if (rows->column < rows->result->setDesc->natts)
-		{
-			rows_time(rows, terms->dates.start);
-			rows_time(rows, terms->dates.end);
-			rows_put(rows, BoolGetDatum(terms->own), true);
-			rows_time(rows, terms->since);
-		}
-		if (rows->column < rows->result->setDesc->natts)
-			rows_float(rows, budget->other[line]);
 		rows_emit(rows);
 	}
 }
@@ -84,9 +73,7 @@ share_budget(PG_FUNCTION_ARGS)
 		AT = 3,
 		COMMITTED,
 		LOOKBACK,
-		OPTIONS,
-		HALF_LIFE, /* these two are share_budget_terms' */
-		DECAYED
+		OPTIONS
 	};
 	Rows *rows = rows_begin(fcinfo);
 
@@ -100,11 +87,6 @@ share_budget(PG_FUNCTION_ARGS)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("the moment of a budget is infinite"));
 	input.options = argument_json(fcinfo, OPTIONS, "options");
-	if (PG_NARGS() > DECAYED && !PG_ARGISNULL(HALF_LIFE))
-	{
-		input.half_life = argument_seconds(fcinfo, HALF_LIFE, "half_life");
-		input.decayed = argument_usage(fcinfo, DECAYED);
-	}
 
 	Budget budget = budget_make(&input);
 

@@ -268,14 +268,14 @@ ask_window(const char *period)
 
 	Window window = window_of(call("fairshare_next", 0, NULL));
 
-	execute("COMMIT");
+	session_commit();
 	return window;
 }
 
 static void
 send_caveat(const char *message)
 {
-	PQclear(call("fairshare_caveat", 1, (const char *[]){message}));
+	PQclear(call("fairshare_caveat", 1, &message));
 }
 
 int
@@ -305,7 +305,7 @@ ask(void)
 
 	PGresult *reply = call("fairshare_reply", 0, NULL);
 
-	execute("COMMIT");
+	session_commit();
 	if (option_given(OPTION_SPLIT))
 	{
 		split_write(option(OPTION_OUTPUT), reply);

@@ -28,9 +28,6 @@ extern void signals_hand_over(void);
 /* A copy with its control characters, but those `kept`, as \x1b or \u009b. So are bytes that are not UTF-8 (terminal.c). */
 extern char *spelled_out(const char *text, const char *kept);
 
-/* The bytes of the first character; 0 if it is not UTF-8. */
-extern int character_length(const char *text);
-
 /* Every warning and error is spelled out so, and is one line: pg_fatal and pg_log_* all end here. */
 extern void log_message(enum pg_log_level level, enum pg_log_part part, const char *format, ...)
 	pg_attribute_printf(3, 4);
@@ -48,7 +45,7 @@ extern void progress_clear(void);
 /* Have the extension answer the subcommand, and return the exit status (ask.c). */
 extern int ask(void);
 
-/* The subcommands, a file each. They return the exit status. */
+/* The one subcommand that is no answer (snapshot.c). */
 extern int run_snapshot(void);
 
 #endif

@@ -3,6 +3,30 @@
 
 #define HELP_COLUMN 26
 
+/* An option of which some commands take only a part of the values. */
+typedef struct NarrowOption
+{
+	OptionId id;
+	int commands;
+	const char *argument;
+	const char *help;
+} NarrowOption;
+
+static const NarrowOption narrow_options[] = {
+	{OPTION_BY, REPLAY, "partition", "one result for each"},
+	{OPTION_RESOURCE, TUNE, "NAME", "cpu (the default), gpu, gpu:a100, memory or any other"},
+	{OPTION_FORMAT, FIT | TUNE, "FORMAT", "text, csv, json or prometheus (default: text)"},
+};
+
+static const NarrowOption *
+option_narrowed(OptionId id, const Command *chosen)
+{
+	for (size_t i = 0; chosen && i < lengthof(narrow_options); i++)
+		if (narrow_options[i].id == id && (narrow_options[i].commands & chosen->id))
+			return &narrow_options[i];
+	return NULL;
+}
+
 static void
 print_option(OptionId id, const Command *chosen)
 {

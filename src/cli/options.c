@@ -2,7 +2,6 @@
 #include "options.h"
 
 #include <getopt.h>
-#include <regex.h>
 
 /* What getopt_long returns, beside a letter. An option of the table is FIRST_OPTION plus its id. */
 enum
@@ -36,7 +35,7 @@ option_given(OptionId id)
 const char *
 option(OptionId id)
 {
-	return values[id] ? values[id] : options[id].fallback;
+	return values[id];
 }
 
 const SimpleStringListCell *
@@ -58,7 +57,7 @@ site_is_given(void)
 	return option_given(OPTION_SLURM) || option_given(OPTION_SITE) || command->id == SNAPSHOT;
 }
 
-bool
+static bool
 site_gives_shares(void)
 {
 	return site_is_given() && !option_given(OPTION_SHARES) && !option_given(OPTION_SHARES_TABLE);
@@ -103,45 +102,6 @@ long_options(void)
 		}
 	}
 	return list;
-}
-
-static bool
-matches(const char *pattern, const char *value)
-{
-	regex_t compiled;
-
-	if (regcomp(&compiled, psprintf("^(%s)$", pattern), REG_EXTENDED | REG_NOSUB) != 0)
-		pg_fatal("out of memory");
-
-	bool found = regexec(&compiled, value, 0, NULL, 0) == 0;
-
-	regfree(&compiled);
-	return found;
-}
-
-static void
-check_value(const Option *entry, const char *value)
-{
-	if (entry->pattern && !matches(entry->pattern, value))
-		usage_error("--%s is \"%s\", which is not %s", entry->name, value, entry->expected);
-}
-
-const NarrowOption *
-option_narrowed(OptionId id, const Command *chosen)
-{
-	for (const NarrowOption *row = narrow_options; chosen && row->commands; row++)
-		if (row->id == id && (row->commands & chosen->id))
-			return row;
-	return NULL;
-}
-
-static void
-check_narrowed(OptionId id)
-{
-	const NarrowOption *narrow = option_narrowed(id, command);
-
-	if (narrow && !matches(narrow->pattern, values[id]))
-		pg_fatal("%s %s", command->name, narrow->refusal);
 }
 
 /* As "report, history and check". */
@@ -228,10 +188,7 @@ set_option(OptionId id, const char *value)
 		node_changes[node_change_count++] = (NodeChange){id, value};
 	}
 	if (options[id].repeat == LISTED)
-	{
-		check_value(&options[id], value);
 		simple_string_list_append(id == OPTION_JOBS ? &job_files : &repeated[id], value);
-	}
 	if (option_given(id) && strcmp(values[id], value) != 0)
 		value = repeated_value(id, value);
 	values[id] = value;
@@ -301,9 +258,12 @@ check_pages(void)
 {
 	if (option_given(OPTION_SPLIT) && !option_given(OPTION_FORMAT))
 		values[OPTION_FORMAT] = "html";
-	if (!format_is("html") && option_given(OPTION_SPLIT))
+
+	bool is_page = option_given(OPTION_FORMAT) && strcmp(values[OPTION_FORMAT], "html") == 0;
+
+	if (!is_page && option_given(OPTION_SPLIT))
 		usage_error("--split writes pages, and takes no --format but html");
-	if (!format_is("html"))
+	if (!is_page)
 		option_only_for(OPTION_CHART, "--format html");
 	if (option_given(OPTION_SPLIT) && !option_given(OPTION_OUTPUT))
 		usage_error("--split needs --output, the folder for the pages");
@@ -359,13 +319,8 @@ check_options(void)
 		usage_error("only one file can be standard input");
 
 	for (OptionId id = 0; id < OPTIONS; id++)
-	{
-		if (!option_given(id))
-			continue;
-		check_taken(id);
-		check_value(&options[id], values[id]);
-		check_narrowed(id);
-	}
+		if (option_given(id))
+			check_taken(id);
 	check_inputs();
 	check_site();
 	check_pages();

@@ -27,9 +27,6 @@ typedef enum CommandBit
 #define PLANNERS (QUEUE | WHY)
 #define RERUNNERS (REPLAY | TUNE)
 
-/* Those that read when a job was submitted and how long it ran, whatever the columns' types. */
-#define QUEUE_READERS (PLANNERS | RERUNNERS | WAITS)
-
 typedef struct Command
 {
 	CommandBit id;
@@ -118,31 +115,13 @@ typedef struct Option
 	const char *argument; /* NULL if it takes none */
 	int commands;		  /* that take it */
 	const char *help;
-	const char *heading;  /* in the help, above it */
-	const char *fallback; /* its value if it is not given */
-	const char *pattern;  /* that its value must match, and that in words */
-	const char *expected;
+	const char *heading; /* in the help, above it */
 	Repeat repeat;
 } Option;
 
-/* An option of which some commands take only a part of the values. */
-typedef struct NarrowOption
-{
-	OptionId id;
-	int commands;
-	const char *argument; /* these two stand in their help */
-	const char *help;
-	const char *pattern; /* that the value must match too */
-	const char *refusal; /* if it does not; this follows the command's name */
-} NarrowOption;
-
-/* The tables (commands.c). The first and the last end in a row of zeroes. */
+/* The tables (commands.c). The first ends in a row of zeroes. */
 extern const Command commands[];
 extern const Option options[OPTIONS];
-extern const NarrowOption narrow_options[];
-
-/* The row for a command, which may be NULL; NULL if there is none. */
-extern const NarrowOption *option_narrowed(OptionId id, const Command *chosen);
 
 /* What was typed. `job_files` are the arguments of --jobs or of load. */
 extern const char *program_path;
@@ -156,21 +135,14 @@ extern void options_read(int argc, char **argv);
 
 extern bool option_given(OptionId id);
 
-/* Its value, its fallback or NULL. */
+/* Its value, or NULL. The extension checks it, and has the defaults. */
 extern const char *option(OptionId id);
 
 /* All values of one that is LISTED, in order. */
 extern const SimpleStringListCell *option_values(OptionId id);
 
-static inline bool
-format_is(const char *format)
-{
-	return strcmp(option(OPTION_FORMAT), format) == 0;
-}
-
-/* Whether Slurm or a snapshot is read; and whether no other option takes its place for a part. */
+/* Whether Slurm or a snapshot is read; and whether no other option takes its place for the jobs. */
 extern bool site_is_given(void);
-extern bool site_gives_shares(void);
 extern bool site_gives_jobs(void);
 
 /* Each --add-nodes, --instead-of and --remove-nodes, in order. */

@@ -1,27 +1,13 @@
-/* The database that the options name. */
+/* The database that the options name, and the run's one transaction. */
 #ifndef FAIRSHARE_CLI_SESSION_H
 #define FAIRSHARE_CLI_SESSION_H
 
-#include "options.h"
-#include "query.h"
+#include "cli.h"
 
-/*
- * Connect, perhaps to a throwaway server, and check that the extension is that of this release.
- * These are then bound, from the options of the same names: $depth, $fraction, $now,
- * $timezone, $executing, $queued, $policies, $guarantee, $method, $under, $partition, $qos and
- * $status; and $roles, from --column.
- */
-extern void session_open(void);
-
-/* Instead of that: connect, begin the run's one transaction in this mode, and check the extension. */
+/* Connect, perhaps to a throwaway server, begin in this mode, and check that the extension is that of this release. */
 extern void session_begin(const char *mode);
+extern void session_commit(void);
 
 extern bool session_is_throwaway(void);
-
-/* One of the extension's types, named so that no table can hide it. */
-extern const char *our_type(const char *name);
-
-/* Bind a value under the option's name, once the server has made `expression` of it as $typed. */
-extern void bind_typed(OptionId id, const char *value, const char *type, const char *expression);
 
 #endif

@@ -104,9 +104,12 @@ static const char *
 command_line(SiteFile file)
 {
 	/* One database may serve several clusters, and only sacctmgr would list them all. */
-	const char *cluster = file == SITE_ASSOC ? site_setting("ClusterName") : NULL;
+	const char *cluster =
+		file == SITE_ASSOC ? slurm_setting(site_text(SITE_CONFIG), "ClusterName") : NULL;
 
-	return cluster ? psprintf("%s cluster=%s", files[file].command, cluster) : files[file].command;
+	return cluster ? psprintf("%s cluster=%.*s", files[file].command, (int) strcspn(cluster, " "),
+							  cluster)
+				   : files[file].command;
 }
 
 static Input *
@@ -168,35 +171,17 @@ site_text(SiteFile file)
 	return texts[file];
 }
 
-const char *
-site_setting(const char *name)
+static int64
+saved_time(void)
 {
-	if (!site_is_given() || !site_has(SITE_CONFIG))
-		return NULL;
+	const char *text = site_text(SITE_TIME);
+	char *rest;
+	int64 epoch = strtoll(text, &rest, 10);
 
-	const char *value = slurm_setting(site_text(SITE_CONFIG), name);
-
-	return value ? pnstrdup(value, strcspn(value, " ")) : NULL;
-}
-
-static void
-read_epochs(SiteFile file, int64 *epochs, int count)
-{
-	const char *text = site_text(file);
-	bool valid = true;
-
-	for (int i = 0; i < count; i++)
-	{
-		char *rest;
-
-		epochs[i] = strtoll(text, &rest, 10);
-		valid &=
-			rest > text && epochs[i] >= (i > 0 ? epochs[i - 1] : 0) && epochs[i] <= LATEST_EPOCH;
-		text = rest;
-	}
-	if (!valid || text[strspn(text, " \t\r\n")] != '\0')
-		pg_fatal("%s: it should hold %s in seconds since 1970, as date +%%s prints them",
-				 saved_path(file), count == 1 ? "one time" : "a start and an end");
+	if (rest == text || epoch < 0 || epoch > LATEST_EPOCH || rest[strspn(rest, " \t\r\n")] != '\0')
+		pg_fatal("%s: it should hold one time in seconds since 1970, as date +%%s prints them",
+				 saved_path(SITE_TIME));
+	return epoch;
 }
 
 int64
@@ -204,10 +189,8 @@ site_time(void)
 {
 	static int64 now;
 
-	if (option_given(OPTION_SITE))
-		read_epochs(SITE_TIME, &now, 1);
-	else if (now == 0)
-		now = time(NULL);
+	if (now == 0)
+		now = option_given(OPTION_SITE) ? saved_time() : time(NULL);
 	return now;
 }
 
@@ -246,17 +229,4 @@ site_ask_for(Window window)
 	asked = window;
 	covered.to = Max(Min(asked.to, site_time()), 0);
 	covered.from = Min(Max(asked.from, kept_since()), covered.to);
-}
-
-bool
-site_covers(Window *window)
-{
-	int64 ends[] = {covered.from, covered.to};
-
-	if (!site_has(SITE_WINDOW))
-		return false;
-	if (option_given(OPTION_SITE))
-		read_epochs(SITE_WINDOW, ends, lengthof(ends));
-	*window = (Window){ends[0], ends[1]};
-	return true;
 }

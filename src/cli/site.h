@@ -39,9 +39,6 @@ extern Input *site_open_tree(void);
 /* All of a file that is small, which is read only once. */
 extern const char *site_text(SiteFile file);
 
-/* A value in the controller's settings. NULL if they lack it, or if there is no site or no such file. */
-extern const char *site_setting(const char *name);
-
 /* Only a snapshot can lack one. */
 extern bool site_has(SiteFile file);
 
@@ -56,8 +53,5 @@ extern Window ask_window(const char *period);
 
 /* Say what sacct is to be asked for, before it is opened. A snapshot has what it has. */
 extern void site_ask_for(Window window);
-
-/* The time of which sacct's file has all jobs. Returns false if that is not known. */
-extern bool site_covers(Window *window);
 
 #endif

@@ -12,7 +12,8 @@ is_control(pg_wchar code)
 		   (code >= 0x2066 && code <= 0x2069);
 }
 
-int
+/* The bytes of the first character; 0 if it is not UTF-8. */
+static int
 character_length(const char *text)
 {
 	const unsigned char *bytes = (const unsigned char *) text;

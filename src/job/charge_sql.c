@@ -134,15 +134,3 @@ job_status(PG_FUNCTION_ARGS)
 		PG_RETURN_DATUM(PG_GETARG_DATUM(STATE));
 	return span_datum(status);
 }
-
-PG_FUNCTION_INFO_V1(job_status_stage);
-Datum
-job_status_stage(PG_FUNCTION_ARGS)
-{
-	static const char *const names[] = {NULL, "waiting", "started", "finished"};
-	JobStage stage = stage_of_state(argument_span(fcinfo, 0));
-
-	if (stage == STAGE_UNKNOWN)
-		PG_RETURN_NULL();
-	return span_datum(span_of(names[stage]));
-}

@@ -64,18 +64,3 @@ job_rerun_request(PG_FUNCTION_ARGS)
 
 	PG_RETURN_POINTER(resources_pack(&rerun, &resource_request_type));
 }
-
-PG_FUNCTION_INFO_V1(resource_named);
-Datum
-resource_named(PG_FUNCTION_ARGS)
-{
-	Rows *rows = rows_begin(fcinfo);
-	const char *name = resource_canonical_name(argument_span(fcinfo, 0));
-
-	rows_text(rows, name);
-	rows_put(rows, BoolGetDatum(resource_is_size(name)), true);
-	rows_put(rows, BoolGetDatum(resource_is_compared(name)), true);
-	rows_text(rows, resource_noun(name));
-	rows_emit(rows);
-	return (Datum) 0;
-}

@@ -20,7 +20,7 @@ read_shares(PG_FUNCTION_ARGS)
 {
 	ReadOptions options = argument_read_options(fcinfo, 1);
 
-	return emit_shares(fcinfo, &options, true);
+	return emit_shares(fcinfo, &options);
 }
 
 PG_FUNCTION_INFO_V1(read_nodes);
@@ -89,7 +89,7 @@ PG_FUNCTION_INFO_V1(slurm_shares);
 Datum
 slurm_shares(PG_FUNCTION_ARGS)
 {
-	return emit_shares(fcinfo, &(ReadOptions){.format = format_named("sacctmgr")}, true);
+	return emit_shares(fcinfo, &(ReadOptions){.format = format_named("sacctmgr")});
 }
 
 PG_FUNCTION_INFO_V1(slurm_nodes);

@@ -209,26 +209,26 @@ call_nodes(Reader *reader, void *state)
 }
 
 static WholeFile
-read_whole_file(FunctionCallInfo fcinfo, const ReadOptions *options, bool server_text,
+read_whole_file(FunctionCallInfo fcinfo, const ReadOptions *options,
 				void (*read)(Reader *reader, void *state))
 {
 	if (PG_ARGISNULL(0))
 		return (WholeFile){0};
 
-	WholeFile file = {server_text ? argument_content(fcinfo, 0) : argument_span(fcinfo, 0)};
+	WholeFile file = {argument_content(fcinfo, 0)};
 	Reader *reader = reader_new(options);
 
-	reader->server_text = server_text;
+	reader->server_text = true;
 	reader_run(reader, read, &file);
 	warn_of_notes(reader);
 	return file;
 }
 
 Datum
-emit_shares(FunctionCallInfo fcinfo, const ReadOptions *options, bool server_text)
+emit_shares(FunctionCallInfo fcinfo, const ReadOptions *options)
 {
 	Rows *rows = rows_begin(fcinfo);
-	ShareRecords shares = read_whole_file(fcinfo, options, server_text, call_shares).shares;
+	ShareRecords shares = read_whole_file(fcinfo, options, call_shares).shares;
 
 	for (int i = 0; i < shares.count; i++)
 	{
@@ -254,7 +254,7 @@ Datum
 emit_nodes(FunctionCallInfo fcinfo, const ReadOptions *options)
 {
 	Rows *rows = rows_begin(fcinfo);
-	NodeRecords nodes = read_whole_file(fcinfo, options, true, call_nodes).nodes;
+	NodeRecords nodes = read_whole_file(fcinfo, options, call_nodes).nodes;
 
 	for (int i = 0; i < nodes.count; i++)
 	{

@@ -28,7 +28,7 @@ extern NextStep reader_run_piece(PieceReader *pieces, Span piece, bool last);
 
 /* Rows from a whole file, with as many columns as the function has. Only text is `server_text`. */
 extern Datum emit_jobs(FunctionCallInfo fcinfo, const ReadOptions *options, RepeatRule rule);
-extern Datum emit_shares(FunctionCallInfo fcinfo, const ReadOptions *options, bool server_text);
+extern Datum emit_shares(FunctionCallInfo fcinfo, const ReadOptions *options);
 extern Datum emit_nodes(FunctionCallInfo fcinfo, const ReadOptions *options);
 
 #endif

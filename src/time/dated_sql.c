@@ -43,24 +43,6 @@ rows_period(Rows *rows, Period period)
 	MemoryContextSwitchTo(caller);
 }
 
-PG_FUNCTION_INFO_V1(share_validity);
-Datum
-share_validity(PG_FUNCTION_ARGS)
-{
-	Rows *rows = rows_begin(fcinfo);
-	const DatedShares *shares = argument_shares(fcinfo);
-	Period *periods = new_array(Period, shares->rows.count);
-
-	for (int i = 0; i < shares->rows.count; i++)
-		periods[shares->rows.items[i].position] = shares->rows.items[i].holds;
-	for (int i = 0; i < shares->rows.count; i++)
-	{
-		rows_period(rows, periods[i]);
-		rows_emit(rows);
-	}
-	return (Datum) 0;
-}
-
 PG_FUNCTION_INFO_V1(share_tree_at);
 Datum
 share_tree_at(PG_FUNCTION_ARGS)

@@ -67,12 +67,6 @@ SELECT name, used FROM pg_temp.budget('2026-03-05 12:00', '[["a", 100]]') WHERE 
 SELECT name, used FROM pg_temp.budget('2026-01-21', '[["a", 100, "2026-01-01", "2026-02-05 12:00"], ["a", 1, "2026-01-05 12:00"],
     ["b", 1, "2026-01-01 12:00", "2026-01-05 12:00"], ["b", 100, "2026-01-11"], ["x", 1, "2026-01-05 12:00"]]') WHERE name <> 'top';
 
--- Beside a sum is what else was used in its time: c's 80, and a's 10 before its grant. What c has committed is not the sum's.
-SELECT name, used / 86400 AS used, committed, other / 86400 AS other FROM given, share_budget_terms(tree, timeline,
-    (SELECT share_usage_agg(s, 1e9) FROM unnest('{a,b}'::text[]) s), '2026-01-21',
-    (SELECT share_usage_agg(s, 1) FROM unnest('{top,a,b,c}'::text[]) s), '30 days',
-    '{"grants": [{"share": "a", "from": "2026-01-11"}, {"share": "b", "from": "2026-01-01"}]}', NULL, NULL);
-
 SELECT pg_temp.budget('infinity', '[["a", 1]]');
 SELECT pg_temp.budget('2026-01-02', '[["a", -1]]');
 SELECT pg_temp.budget('2026-01-02', '[["a", 1, "soon"]]');

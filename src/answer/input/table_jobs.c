@@ -207,12 +207,6 @@ job_table_roles(const JobTable *jobs)
 	return jobs->roles;
 }
 
-bool
-job_table_is_loaded(const JobTable *jobs)
-{
-	return jobs->is_loaded;
-}
-
 static const char *
 column_sql(const JobTable *jobs, const Field *field)
 {

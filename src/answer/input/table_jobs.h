@@ -17,9 +17,6 @@ extern JobTable *job_table_open(Question *question, const UserTable *table);
 
 extern Roles job_table_roles(const JobTable *jobs);
 
-/* Whether load made it. Its rows are then records as they are. */
-extern bool job_table_is_loaded(const JobTable *jobs);
-
 /* The expressions of a row, with commas between. */
 extern const char *job_table_columns(const JobTable *jobs);
 

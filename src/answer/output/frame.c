@@ -26,7 +26,8 @@ without_path(const char *sentence, const char *path)
 	return TextDatumGetCString(shorter);
 }
 
-const char *
+/* A caveat as a page shows it. */
+static const char *
 without_paths(const Question *question, const char *sentence)
 {
 	const Files *files = question->files;

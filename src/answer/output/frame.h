@@ -12,7 +12,4 @@
 extern Frame frame_of(const Question *question, const char *title, const JobGroups *groups,
 					  int group);
 
-/* A caveat as a page shows it. */
-extern const char *without_paths(const Question *question, const char *sentence);
-
 #endif

@@ -81,11 +81,3 @@ schedule_waits(PG_FUNCTION_ARGS)
 	emit_book(rows, &book, json_flag(members[TOTAL]));
 	return (Datum) 0;
 }
-
-PG_FUNCTION_INFO_V1(job_waiting_tasks);
-Datum
-job_waiting_tasks(PG_FUNCTION_ARGS)
-{
-	PG_RETURN_INT64(
-		waiting_tasks(argument_span(fcinfo, 0), PG_ARGISNULL(1) ? 1 : PG_GETARG_INT64(1)));
-}
