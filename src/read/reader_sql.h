@@ -26,7 +26,7 @@ extern void reader_run_text(const ReadOptions *options, void (*read)(Reader *rea
 /* pieces_read, with that and with the file's warnings at its end. */
 extern NextStep reader_run_piece(PieceReader *pieces, Span piece, bool last);
 
-/* Rows from a whole file, with as many columns as the function has. Only text is `server_text`. */
+/* Rows from a whole file, with as many columns as the function has. */
 extern Datum emit_jobs(FunctionCallInfo fcinfo, const ReadOptions *options, RepeatRule rule);
 extern Datum emit_shares(FunctionCallInfo fcinfo, const ReadOptions *options);
 extern Datum emit_nodes(FunctionCallInfo fcinfo, const ReadOptions *options);
