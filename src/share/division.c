@@ -59,25 +59,25 @@ find_room(Division *division)
  * Within one priority, shares fill like vessels: at a common level each holds the level times its
  * weight, but no less than its guarantee and no more than its room.
  */
-typedef struct Vessel
+typedef struct LevelCurve
 {
 	double base; /* what it has beside that */
 	double weight;
 	double rises_at; /* levels */
 	double full_at;
-} Vessel;
+} LevelCurve;
 
-static Vessel
-vessel_of(const Division *division, int share)
+static LevelCurve
+curve_of(const Division *division, int share)
 {
 	double guarantee = guarantee_of(division, share);
 	double base = division->additive ? guarantee : 0;
 	double weight = share_weight(division->families->tree, share);
 
 	if (guarantee == division->room[share])
-		return (Vessel){base, weight, 0, 0};
-	return (Vessel){base, weight, (guarantee - base) / weight,
-					(division->room[share] - base) / weight};
+		return (LevelCurve){base, weight, 0, 0};
+	return (LevelCurve){base, weight, (guarantee - base) / weight,
+						(division->room[share] - base) / weight};
 }
 
 /* What the group takes beyond its guarantees. */
@@ -90,12 +90,12 @@ taken_at(const Division *division, ShareFamily group, double level)
 	for (int i = 0; i < group.count; i++)
 	{
 		int share = group.members[i];
-		Vessel vessel = vessel_of(division, share);
+		LevelCurve curve = curve_of(division, share);
 
-		if (level >= vessel.full_at)
+		if (level >= curve.full_at)
 			taken += division->room[share] - guarantee_of(division, share);
-		else if (level > vessel.rises_at)
-			taken += vessel.base + level * vessel.weight - guarantee_of(division, share);
+		else if (level > curve.rises_at)
+			taken += curve.base + level * curve.weight - guarantee_of(division, share);
 	}
 	return taken;
 }
@@ -108,7 +108,7 @@ taken_at(const Division *division, ShareFamily group, double level)
 #define ST_DEFINE
 #include "lib/sort_template.h"
 
-/* The last level at which a vessel starts or stops filling, and `rest` is not yet exceeded. */
+/* The last level at which a curve starts or stops filling, and `rest` is not yet exceeded. */
 static double
 last_level(const Division *division, ShareFamily group, double rest)
 {
@@ -118,12 +118,12 @@ last_level(const Division *division, ShareFamily group, double rest)
 	levels[0] = 0;
 	for (int i = 0; i < group.count; i++)
 	{
-		Vessel vessel = vessel_of(division, group.members[i]);
+		LevelCurve curve = curve_of(division, group.members[i]);
 
-		if (vessel.rises_at > 0)
-			levels[count++] = vessel.rises_at;
-		if (vessel.full_at > 0 && isfinite(vessel.full_at))
-			levels[count++] = vessel.full_at;
+		if (curve.rises_at > 0)
+			levels[count++] = curve.rises_at;
+		if (curve.full_at > 0 && isfinite(curve.full_at))
+			levels[count++] = curve.full_at;
 	}
 	sort_levels(levels, count);
 	while (count - low > 1)
@@ -147,18 +147,18 @@ fill_group(Division *division, ShareFamily group, double rest)
 	for (int i = 0; i < group.count; i++)
 	{
 		int share = group.members[i];
-		Vessel vessel = vessel_of(division, share);
+		LevelCurve curve = curve_of(division, share);
 		double guarantee = guarantee_of(division, share);
 
-		if (level >= vessel.full_at)
+		if (level >= curve.full_at)
 		{
 			division->given[share] = division->room[share];
 			exact_add(&pool, guarantee - division->room[share]);
 		}
-		else if (level >= vessel.rises_at)
+		else if (level >= curve.rises_at)
 		{
 			rising.members[rising.count++] = share;
-			exact_add(&pool, guarantee - vessel.base);
+			exact_add(&pool, guarantee - curve.base);
 		}
 	}
 
@@ -168,7 +168,7 @@ fill_group(Division *division, ShareFamily group, double rest)
 	for (int i = 0; i < rising.count; i++)
 	{
 		int share = rising.members[i];
-		double given = vessel_of(division, share).base + division->given[share];
+		double given = curve_of(division, share).base + division->given[share];
 
 		division->given[share] =
 			fmin(fmax(given, guarantee_of(division, share)), division->room[share]);

@@ -36,7 +36,7 @@ sum_filled(const Books *books, Parts parts, const Filled *filled, int resource, 
 }
 
 static bool
-has_rivals(const Books *books, ShareFamily family)
+has_siblings(const Books *books, ShareFamily family)
 {
 	for (int i = 0; i < family.count; i++)
 		if (!inherits(books, family.members[i]))
@@ -59,7 +59,7 @@ fill_alone(const Claimant *claimant, const Dimension *dimension, const double *o
 			*vector_push(parts) =
 				(Part){share, share, .amounts = unconstify(double *, &own[share])};
 		else if (!inherits(books, share) &&
-				 !has_rivals(books, share_family(&claimant->families, share)))
+				 !has_siblings(books, share_family(&claimant->families, share)))
 			*vector_push(parts) = (Part){share, share, .amounts = &endless};
 	sum_filled(books, parts, fill_together(books->tree, dimension, 1, parts, claimant->additive), 0,
 			   given);

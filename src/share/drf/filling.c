@@ -2,11 +2,11 @@
  * Filling is piecewise linear, so it jumps from event to event: a part completes, a bound is
  * reached, a dominant resource changes, or a sibling is caught up.
  *
- * Each vessel has rates, and a step for which they hold. Only the top makes progress by itself; any
+ * Each recipient has rates, and a step for which they hold. Only the top makes progress by itself; any
  * other is brought up to date when its event is due. So an event touches one path of the tree. A bound
  * changes which parts may grow, and rebuilds its subtree: at most three times for each resource.
  */
-#include "share/drf/vessels.h"
+#include "share/drf/recipients.h"
 
 #include "port/pg_bitutils.h"
 
@@ -38,23 +38,23 @@ is_admitted(const Filling *filling, Growth *part, int deepest)
 
 	if (part->filled->fraction == 1 || part->filled->bottleneck >= 0)
 		return false;
-	for (int share = part->host;; share = filling->vessels[share].host)
+	for (int share = part->host;; share = filling->recipients[share].host)
 	{
-		const Vessel *vessel = &filling->vessels[share];
+		const Recipient *recipient = &filling->recipients[share];
 
-		covered |= vessel->covered;
-		blocked |= part->needs & vessel->full & ~covered;
+		covered |= recipient->covered;
+		blocked |= part->needs & recipient->full & ~covered;
 		if (share == NO_SHARE)
 			break;
 
-		ResourceSet beyond = part->needs & ~(vessel->short_of | covered);
-		ResourceSet contested = beyond & filling->vessels[vessel->host].family_mins;
+		ResourceSet beyond = part->needs & ~(recipient->short_of | covered);
+		ResourceSet contested = beyond & filling->recipients[recipient->host].family_mins;
 
 		if (beyond != part->needs && contested == 0)
 			continue;
-		if (vessel->weight == 0 && unweighted == 0)
+		if (recipient->weight == 0 && unweighted == 0)
 			unweighted = contested != 0 ? contested : beyond;
-		if (vessel->within && share <= deepest)
+		if (recipient->within && share <= deepest)
 			admitted = false;
 	}
 	if ((blocked | unweighted) == 0)
@@ -71,43 +71,43 @@ has_reached(double amount, double bound)
 
 /* Returns whether a bound was reached that bears on which parts grow. */
 static bool
-note_bounds(const Filling *filling, Vessel *vessel)
+note_bounds(const Filling *filling, Recipient *recipient)
 {
-	const Vessel before = *vessel;
+	const Recipient before = *recipient;
 
 	for (int resource = 0; resource < filling->count; resource++)
 	{
-		const Gauge *gauge = &vessel->gauges[resource];
+		const Gauge *gauge = &recipient->gauges[resource];
 
 		if (has_reached(gauge->held, gauge->max))
-			vessel->full |= RESOURCE_BIT(resource);
+			recipient->full |= RESOURCE_BIT(resource);
 		if (has_reached(gauge->held, gauge->kept))
-			vessel->covered &= ~RESOURCE_BIT(resource);
+			recipient->covered &= ~RESOURCE_BIT(resource);
 		if (has_reached(gauge->given, gauge->guarantee))
-			vessel->short_of &= ~RESOURCE_BIT(resource);
+			recipient->short_of &= ~RESOURCE_BIT(resource);
 	}
-	return vessel->full != before.full || vessel->covered != before.covered ||
-		   (vessel->within && vessel->short_of != before.short_of);
+	return recipient->full != before.full || recipient->covered != before.covered ||
+		   (recipient->within && recipient->short_of != before.short_of);
 }
 
 static void
-advance(const Filling *filling, Vessel *vessel, double progress)
+advance(const Filling *filling, Recipient *recipient, double progress)
 {
-	for (Gauge *gauge = vessel->gauges; gauge < vessel->gauges + filling->count; gauge++)
+	for (Gauge *gauge = recipient->gauges; gauge < recipient->gauges + filling->count; gauge++)
 	{
 		gauge->given += gauge->given_rate * progress;
 		gauge->held += gauge->held_rate * progress;
 	}
-	if (!vessel->own_turn)
+	if (!recipient->own_turn)
 	{
-		vessel->rivals->rising.level.height += progress / vessel->pace;
+		recipient->siblings->rising.level.height += progress / recipient->pace;
 		return;
 	}
-	for (Growth *part = filling->parts + vessel->first_part;
-		 part < filling->parts + vessel[1].first_part; part++)
+	for (Growth *part = filling->parts + recipient->first_part;
+		 part < filling->parts + recipient[1].first_part; part++)
 		if (part->growing)
 		{
-			part->filled->fraction += progress / vessel->pace;
+			part->filled->fraction += progress / recipient->pace;
 			if (has_reached(part->filled->fraction, 1))
 				part->filled->fraction = 1;
 		}
@@ -115,10 +115,10 @@ advance(const Filling *filling, Vessel *vessel, double progress)
 
 /* Executing parts go first, and among them those that lag. Returns how far they grow; -1 if none does. */
 static double
-choose_own_parts(const Filling *filling, Vessel *vessel, int share)
+choose_own_parts(const Filling *filling, Recipient *recipient, int share)
 {
-	Growth *first = filling->parts + vessel->first_part,
-		   *end = filling->parts + vessel[1].first_part;
+	Growth *first = filling->parts + recipient->first_part,
+		   *end = filling->parts + recipient[1].first_part;
 	const Growth *lowest = NULL;
 	double next = 1;
 
@@ -143,72 +143,72 @@ choose_own_parts(const Filling *filling, Vessel *vessel, int share)
 		}
 		for (int resource = 0; part->growing && resource < filling->count; resource++)
 			if (part->needs & RESOURCE_BIT(resource))
-				vessel->gauges[resource].given_rate +=
+				recipient->gauges[resource].given_rate +=
 					part->amounts[resource] / filling->dimensions[resource].capacity;
 	}
-	for (Gauge *gauge = vessel->gauges; gauge < vessel->gauges + filling->count; gauge++)
+	for (Gauge *gauge = recipient->gauges; gauge < recipient->gauges + filling->count; gauge++)
 		gauge->held_rate = gauge->given_rate;
 	return next - lowest->filled->fraction;
 }
 
 static double
-choose_children(const Filling *filling, Vessel *vessel)
+choose_children(const Filling *filling, Recipient *recipient)
 {
-	double rise = vessel->rivals ? rivals_regroup(vessel->rivals) : -1;
+	double rise = recipient->siblings ? siblings_regroup(recipient->siblings) : -1;
 
 	for (int resource = 0; rise >= 0 && resource < filling->count; resource++)
 	{
-		vessel->gauges[resource].given_rate =
-			exact_round(&vessel->rivals->rising.rates[2 * resource]);
-		vessel->gauges[resource].held_rate =
-			exact_round(&vessel->rivals->rising.rates[2 * resource + 1]);
+		recipient->gauges[resource].given_rate =
+			exact_round(&recipient->siblings->rising.rates[2 * resource]);
+		recipient->gauges[resource].held_rate =
+			exact_round(&recipient->siblings->rising.rates[2 * resource + 1]);
 	}
 	return rise;
 }
 
 static void
-stop_at(Vessel *vessel, double distance, double rate)
+stop_at(Recipient *recipient, double distance, double rate)
 {
 	if (rate > 0)
-		vessel->step = fmin(vessel->step, fmax(distance / rate, 0));
+		recipient->step = fmin(recipient->step, fmax(distance / rate, 0));
 }
 
 /* Set the rates, the greatest of which is 1, and the step. */
 static void
 aim(const Filling *filling, int share)
 {
-	Vessel *vessel = &filling->vessels[share];
-	Gauge *gauges = vessel->gauges;
+	Recipient *recipient = &filling->recipients[share];
+	Gauge *gauges = recipient->gauges;
 
 	for (int resource = 0; resource < filling->count; resource++)
 		gauges[resource].given_rate = 0;
-	vessel->step = choose_own_parts(filling, vessel, share);
-	vessel->own_turn = vessel->step >= 0;
-	if (!vessel->own_turn)
-		vessel->step = choose_children(filling, vessel);
-	if (vessel->step < 0)
+	recipient->step = choose_own_parts(filling, recipient, share);
+	recipient->own_turn = recipient->step >= 0;
+	if (!recipient->own_turn)
+		recipient->step = choose_children(filling, recipient);
+	if (recipient->step < 0)
 		return;
 
-	vessel->pace = 0;
+	recipient->pace = 0;
 	for (int resource = 0; resource < filling->count; resource++)
-		vessel->pace = Max(vessel->pace, gauges[resource].given_rate);
-	vessel->step *= vessel->pace;
+		recipient->pace = Max(recipient->pace, gauges[resource].given_rate);
+	recipient->step *= recipient->pace;
 	for (int resource = 0; resource < filling->count; resource++)
 	{
 		Gauge *gauge = &gauges[resource];
 
-		gauge->given_rate /= vessel->pace;
-		gauge->held_rate /= vessel->pace;
-		if (!(vessel->full & RESOURCE_BIT(resource)))
-			stop_at(vessel, gauge->max - gauge->held, gauge->held_rate);
-		if (vessel->covered & RESOURCE_BIT(resource))
-			stop_at(vessel, gauge->kept - gauge->held, gauge->held_rate);
-		if (vessel->within && (vessel->short_of & RESOURCE_BIT(resource)))
-			stop_at(vessel, gauge->guarantee - gauge->given, gauge->given_rate);
+		gauge->given_rate /= recipient->pace;
+		gauge->held_rate /= recipient->pace;
+		if (!(recipient->full & RESOURCE_BIT(resource)))
+			stop_at(recipient, gauge->max - gauge->held, gauge->held_rate);
+		if (recipient->covered & RESOURCE_BIT(resource))
+			stop_at(recipient, gauge->kept - gauge->held, gauge->held_rate);
+		if (recipient->within && (recipient->short_of & RESOURCE_BIT(resource)))
+			stop_at(recipient, gauge->guarantee - gauge->given, gauge->given_rate);
 	}
 }
 
-/* How one resource would place a vessel among its siblings. One that does not count has no slope. */
+/* How one resource would place a recipient among its siblings. One that does not count has no slope. */
 typedef struct Ratio
 {
 	double height;
@@ -217,11 +217,11 @@ typedef struct Ratio
 } Ratio;
 
 static Ratio
-ratio_of(const Filling *filling, const Vessel *vessel, int resource)
+ratio_of(const Filling *filling, const Recipient *recipient, int resource)
 {
-	const Gauge *gauge = &vessel->gauges[resource];
+	const Gauge *gauge = &recipient->gauges[resource];
 
-	if (vessel->within)
+	if (recipient->within)
 	{
 		double scale = gauge->guarantee > 0 ? LEVEL_SCALE / gauge->guarantee : 0;
 
@@ -229,7 +229,8 @@ ratio_of(const Filling *filling, const Vessel *vessel, int resource)
 					   NEARLY * gauge->given * scale};
 	}
 
-	double scale = vessel->covered & RESOURCE_BIT(resource) ? 0 : LEVEL_SCALE / vessel->weight;
+	double scale =
+		recipient->covered & RESOURCE_BIT(resource) ? 0 : LEVEL_SCALE / recipient->weight;
 	double base = filling->additive ? gauge->guarantee : 0;
 
 	return (Ratio){(gauge->held - base) * scale, gauge->held_rate * scale,
@@ -238,54 +239,56 @@ ratio_of(const Filling *filling, const Vessel *vessel, int resource)
 
 /* Its level is the greatest ratio among the resources that it takes next, until another overtakes that. */
 static void
-offer(const Filling *filling, Vessel *vessel)
+offer(const Filling *filling, Recipient *recipient)
 {
 	Ratio ratios[MAX_CAPACITY_RESOURCES], top = {0};
 
 	for (int resource = 0; resource < filling->count; resource++)
 	{
-		Ratio ratio = ratios[resource] = ratio_of(filling, vessel, resource);
+		Ratio ratio = ratios[resource] = ratio_of(filling, recipient, resource);
 		bool tied = fabs(ratio.height - top.height) <= ratio.noise + top.noise;
 
 		if (ratio.slope > 0 &&
 			(top.slope == 0 || (tied ? ratio.slope > top.slope : ratio.height > top.height)))
 			top = ratio;
 	}
-	vessel->slope = Max(top.slope, LEAST_SLOPE);
+	recipient->slope = Max(top.slope, LEAST_SLOPE);
 	for (int resource = 0; resource < filling->count; resource++)
 	{
-		const Gauge *gauge = &vessel->gauges[resource];
-		bool covered = vessel->covered & RESOURCE_BIT(resource);
+		const Gauge *gauge = &recipient->gauges[resource];
+		bool covered = recipient->covered & RESOURCE_BIT(resource);
 
 		if (top.height - ratios[resource].height > ratios[resource].noise + top.noise)
-			stop_at(vessel, top.height - ratios[resource].height,
+			stop_at(recipient, top.height - ratios[resource].height,
 					ratios[resource].slope - top.slope);
-		vessel->rival.rates[2 * resource] = gauge->given_rate / vessel->slope;
-		vessel->rival.rates[2 * resource + 1] = covered ? 0 : gauge->held_rate / vessel->slope;
+		recipient->sibling.rates[2 * resource] = gauge->given_rate / recipient->slope;
+		recipient->sibling.rates[2 * resource + 1] =
+			covered ? 0 : gauge->held_rate / recipient->slope;
 	}
-	vessel->rival.level =
-		(Level){!vessel->within, vessel->within ? 0 : vessel->priority, top.height};
-	vessel->rival.rise = vessel->step * vessel->slope;
-	rivals_offer(filling->vessels[vessel->host].rivals, &vessel->rival);
+	recipient->sibling.level =
+		(Level){!recipient->within, recipient->within ? 0 : recipient->priority, top.height};
+	recipient->sibling.rise = recipient->step * recipient->slope;
+	siblings_offer(filling->recipients[recipient->host].siblings, &recipient->sibling);
 }
 
-/* Bring every vessel below this one up to date. */
+/* Bring every recipient below this one up to date. */
 static void
 catch_up(const Filling *filling, int top)
 {
-	for (int share = top + 1; share < filling->vessels[top].end; share++)
+	for (int share = top + 1; share < filling->recipients[top].end; share++)
 	{
-		Vessel *vessel = &filling->vessels[share];
+		Recipient *recipient = &filling->recipients[share];
 
 		CHECK_FOR_INTERRUPTS();
-		if (vessel->gauges == NULL)
+		if (recipient->gauges == NULL)
 			continue;
-		if (vessel->rival.joined_at != 0)
-			advance(filling, vessel,
-					rivals_risen(filling->vessels[vessel->host].rivals, &vessel->rival) /
-						vessel->slope);
-		vessel->rival.joined_at = 0;
-		note_bounds(filling, vessel);
+		if (recipient->sibling.joined_at != 0)
+			advance(
+				filling, recipient,
+				siblings_risen(filling->recipients[recipient->host].siblings, &recipient->sibling) /
+					recipient->slope);
+		recipient->sibling.joined_at = 0;
+		note_bounds(filling, recipient);
 	}
 }
 
@@ -293,69 +296,69 @@ catch_up(const Filling *filling, int top)
 static void
 choose_guarantee(const Filling *filling, int share)
 {
-	Vessel *vessel = &filling->vessels[share];
+	Recipient *recipient = &filling->recipients[share];
 
-	vessel->within = vessel->short_of != 0 || vessel->keeps;
-	for (int i = vessel->first_part; vessel->within && i < filling->vessels[vessel->end].first_part;
-		 i++)
+	recipient->within = recipient->short_of != 0 || recipient->keeps;
+	for (int i = recipient->first_part;
+		 recipient->within && i < filling->recipients[recipient->end].first_part; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
 		if (is_admitted(filling, &filling->parts[i], share))
 			return;
 	}
-	vessel->within = false;
+	recipient->within = false;
 }
 
 static void
 rebuild(const Filling *filling, int top)
 {
-	int end = filling->vessels[top].end;
+	int end = filling->recipients[top].end;
 
 	catch_up(filling, top);
 	for (int share = top; share < end; share++)
 	{
-		if (filling->vessels[share].rivals)
-			rivals_reset(filling->vessels[share].rivals);
-		if (filling->vessels[share].gauges)
+		if (filling->recipients[share].siblings)
+			siblings_reset(filling->recipients[share].siblings);
+		if (filling->recipients[share].gauges)
 			choose_guarantee(filling, share);
 	}
 	for (int share = end - 1; share > top; share--)
 	{
-		Vessel *vessel = &filling->vessels[share];
+		Recipient *recipient = &filling->recipients[share];
 
 		CHECK_FOR_INTERRUPTS();
-		if (vessel->gauges == NULL)
+		if (recipient->gauges == NULL)
 			continue;
 		aim(filling, share);
-		if (vessel->step >= 0)
-			offer(filling, vessel);
+		if (recipient->step >= 0)
+			offer(filling, recipient);
 	}
 	aim(filling, top);
 }
 
-/* Make the vessel's whole step, and settle what happens at its end. */
+/* Make the recipient's whole step, and settle what happens at its end. */
 static void
 take_step(const Filling *filling, int share)
 {
-	Vessel *vessel = &filling->vessels[share];
+	Recipient *recipient = &filling->recipients[share];
 
 	check_stack_depth();
 	CHECK_FOR_INTERRUPTS();
-	advance(filling, vessel, vessel->step);
-	if (note_bounds(filling, vessel))
+	advance(filling, recipient, recipient->step);
+	if (note_bounds(filling, recipient))
 		return rebuild(filling, share);
 
-	for (Vessel *child;
-		 !vessel->own_turn && (child = (Vessel *) rivals_take_due(vessel->rivals)) != NULL;)
+	for (Recipient *child; !recipient->own_turn &&
+						   (child = (Recipient *) siblings_take_due(recipient->siblings)) != NULL;)
 	{
-		take_step(filling, (int) (child - filling->vessels));
+		take_step(filling, (int) (child - filling->recipients));
 		if (child->step >= 0)
 			offer(filling, child);
 	}
 	aim(filling, share);
 
 	/* What is not within its guarantee may be left. */
-	if (vessel->step < 0 && vessel->within)
+	if (recipient->step < 0 && recipient->within)
 		rebuild(filling, share);
 }
 
@@ -393,12 +396,12 @@ fill_together(const ShareTree *tree, const Dimension *dimensions, int count, Par
 {
 	Filled *filled = new_array(Filled, parts.count);
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
-	Filling filling = vessels_set_up(tree, dimensions, count, parts, filled);
+	Filling filling = recipients_set_up(tree, dimensions, count, parts, filled);
 
 	filling.additive = additive;
-	note_bounds(&filling, &filling.vessels[NO_SHARE]);
+	note_bounds(&filling, &filling.recipients[NO_SHARE]);
 	rebuild(&filling, NO_SHARE);
-	while (filling.vessels[NO_SHARE].step >= 0)
+	while (filling.recipients[NO_SHARE].step >= 0)
 	{
 		filling.clock++;
 		take_step(&filling, NO_SHARE);

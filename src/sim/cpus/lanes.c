@@ -219,18 +219,18 @@ least_of(const Lane *root)
 }
 
 void
-lanes_add_to_stairs(const Lane *root, Stairs *stairs)
+lanes_add_to_shortest(const Lane *root, ShortestByWidth *shortest)
 {
-	if (root == NULL || stairs_reach(stairs, root->shortest))
+	if (root == NULL || shortest_reach(shortest, root->shortest))
 		return;
-	if (stairs->count >= stairs->room - 1)
+	if (shortest->count >= shortest->room - 1)
 	{
-		stairs_add(stairs, least_of(root));
+		shortest_add(shortest, least_of(root));
 		return;
 	}
-	lanes_add_to_stairs(root->children[0], stairs);
-	stairs_add(stairs, (Least){root->cpus, (int32) root->least[1]});
-	lanes_add_to_stairs(root->children[1], stairs);
+	lanes_add_to_shortest(root->children[0], shortest);
+	shortest_add(shortest, (Least){root->cpus, (int32) root->least[1]});
+	lanes_add_to_shortest(root->children[1], shortest);
 }
 
 typedef struct LaneSearch

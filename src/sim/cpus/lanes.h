@@ -8,7 +8,7 @@
 #define FAIRSHARE_SIM_CPUS_LANES_H
 
 #include "sim/engine.h"
-#include "sim/cpus/stairs.h"
+#include "sim/cpus/shortest.h"
 
 /* A set of lanes is its root, or NULL. No lane in it is empty. */
 typedef struct Lane Lane;
@@ -40,7 +40,7 @@ gap_may_take(const Gap *gap, Least least)
 	return least.cpus <= gap->free && (least.cpus <= gap->extra || least.prediction <= gap->window);
 }
 
-extern void lanes_add_to_stairs(const Lane *root, Stairs *stairs);
+extern void lanes_add_to_shortest(const Lane *root, ShortestByWidth *shortest);
 
 /* The best job that fits the gap, or NULL. */
 extern Task *lanes_find(const Filing *filing, const Lane *root, const Gap *gap);

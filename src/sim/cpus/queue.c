@@ -4,47 +4,47 @@
 #include "share/tree.h"
 
 static inline void
-merge_stairs(Stairs *stairs, const Steps *others)
+merge_shortest(ShortestByWidth *shortest, const Steps *others)
 {
 	Least own[MAX_STEPS];
-	int count = stairs->count, i = 0;
+	int count = shortest->count, i = 0;
 
-	memcpy(own, stairs->steps, count * sizeof(Least));
-	stairs->count = 0;
+	memcpy(own, shortest->steps, count * sizeof(Least));
+	shortest->count = 0;
 	for (int k = 0; k < others->count; k++)
 	{
 		for (; i < count && own[i].cpus < others->items[k].cpus; i++)
-			stairs_add(stairs, own[i]);
-		stairs_add(stairs, others->items[k]);
+			shortest_add(shortest, own[i]);
+		shortest_add(shortest, others->items[k]);
 	}
 	for (; i < count; i++)
-		stairs_add(stairs, own[i]);
+		shortest_add(shortest, own[i]);
 }
 
 static inline void
-keep_stairs(Steps *kept, const Stairs *stairs)
+keep_shortest(Steps *kept, const ShortestByWidth *shortest)
 {
 	kept->count = 0;
-	for (int i = 0; i < stairs->count; i++)
-		*vector_push(*kept) = stairs->steps[i];
+	for (int i = 0; i < shortest->count; i++)
+		*vector_push(*kept) = shortest->steps[i];
 }
 
 static pg_noinline void
-build_stairs(Group *group)
+build_shortest(Group *group)
 {
 	const Steps *own = group->members ? &group->members->steps : &group->own_steps;
-	Stairs stairs;
+	ShortestByWidth shortest;
 
-	stairs_init(&stairs, MAX_STEPS);
+	shortest_init(&shortest, MAX_STEPS);
 	for (int i = 0; i < own->count; i++)
-		stairs_add(&stairs, own->items[i]);
+		shortest_add(&shortest, own->items[i]);
 	for (int side = 0; side < 2; side++)
 		if (group->children[side])
-			merge_stairs(&stairs, &group->children[side]->steps);
-	keep_stairs(&group->steps, &stairs);
+			merge_shortest(&shortest, &group->children[side]->steps);
+	keep_shortest(&group->steps, &shortest);
 }
 
-/* Stairs are built only for a search, and so once for all the moves of a ranking. */
+/* The shortest by width are found only for a search, and so once for all the moves of a ranking. */
 static void
 refresh(Group *group)
 {
@@ -57,7 +57,7 @@ refresh(Group *group)
 			CHECK_FOR_INTERRUPTS();
 			refresh(below[i]);
 		}
-	build_stairs(group);
+	build_shortest(group);
 	group->stale = false;
 }
 
@@ -135,12 +135,12 @@ leave(Group *group)
 static void
 set_lanes(Group *group, Lane *lanes)
 {
-	Stairs stairs;
+	ShortestByWidth shortest;
 
 	/* The jobs without a rank are in one group, so to look into it in vain costs little. */
-	stairs_init(&stairs, group->share == NO_SHARE ? 1 : MAX_STEPS);
-	lanes_add_to_stairs(lanes, &stairs);
-	keep_stairs(&group->own_steps, &stairs);
+	shortest_init(&shortest, group->share == NO_SHARE ? 1 : MAX_STEPS);
+	lanes_add_to_shortest(lanes, &shortest);
+	keep_shortest(&group->own_steps, &shortest);
 	group->lanes = lanes;
 	mark_stale(group);
 }

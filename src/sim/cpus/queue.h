@@ -10,7 +10,7 @@
 
 #include "sim/cpus/lanes.h"
 
-/* Stairs as they are kept. */
+/* A ShortestByWidth as it is kept. */
 typedef VECTOR(Least) Steps;
 
 typedef struct Group

@@ -28,16 +28,16 @@ find_checks(Site *site, const NodeJob *job, const Partition *partition)
 }
 
 static int64
-find_duration(Site *site, const NodeJob *job, const Choice *choice, Footing footing)
+find_duration(Site *site, const NodeJob *job, const Choice *choice, ChoicesFor purpose)
 {
 	const PartitionSettings *partition = &choice->partition->settings;
 
-	if (footing == TO_RERUN)
+	if (purpose == TO_RERUN)
 		return Max(job->time_limit, job->job.runtime);
 	if (job->time_limit != NO_DURATION)
 		return job->time_limit;
 
-	const int64 bounds[] = {footing == TO_WAIT ? partition->default_time : NO_DURATION,
+	const int64 bounds[] = {purpose == TO_WAIT ? partition->default_time : NO_DURATION,
 							partition->time_limit,
 							choice->checks ? checks_longest(choice->checks) : NO_DURATION};
 	int64 duration = NEVER;
@@ -60,7 +60,7 @@ names_any(Strings names, const SiteShare *share)
 }
 
 static const char *
-find_refusal(const Site *site, const NodeJob *job, const Choice *choice, Footing footing)
+find_refusal(const Site *site, const NodeJob *job, const Choice *choice, ChoicesFor purpose)
 {
 	const PartitionSettings *partition = &choice->partition->settings;
 	const SiteShare *share = site_share(site, job->stored);
@@ -68,7 +68,7 @@ find_refusal(const Site *site, const NodeJob *job, const Choice *choice, Footing
 	const char *qos_name = qos ? qos->name : job->details->qos;
 	Span state = span_of(partition->state);
 
-	if (footing == TO_WAIT && (span_is(state, "DOWN") || span_is(state, "INACTIVE")))
+	if (purpose == TO_WAIT && (span_is(state, "DOWN") || span_is(state, "INACTIVE")))
 		return psprintf("is %s", partition->state);
 	if (partition->time_limit != NO_DURATION && job->time_limit > partition->time_limit &&
 		!has_flag(qos, "PartitionTimeLimit"))
@@ -94,10 +94,10 @@ find_refusal(const Site *site, const NodeJob *job, const Choice *choice, Footing
 }
 
 static void
-find_barrier(const Site *site, const NodeJob *job, Choice *choice, bool exists, Footing footing,
+find_barrier(const Site *site, const NodeJob *job, Choice *choice, bool exists, ChoicesFor purpose,
 			 MemoryContext context)
 {
-	const char *refusal = exists ? find_refusal(site, job, choice, footing) : "does not exist";
+	const char *refusal = exists ? find_refusal(site, job, choice, purpose) : "does not exist";
 
 	if (refusal)
 	{
@@ -111,7 +111,7 @@ find_barrier(const Site *site, const NodeJob *job, Choice *choice, bool exists, 
 
 static void
 make_choice(Site *site, const NodeJob *job, const Resources *request, const char *name,
-			Footing footing, Choice *choice)
+			ChoicesFor purpose, Choice *choice)
 {
 	MemoryContext context = GetMemoryChunkContext(job->choices);
 	const Partition *partition = cluster_find_partition(site->cluster, name);
@@ -121,8 +121,8 @@ make_choice(Site *site, const NodeJob *job, const Resources *request, const char
 	choice->ask =
 		ask_make(site->cluster, request, job->details, (Conditions){choice->partition}, context);
 	choice->checks = site->limits ? find_checks(site, job, choice->partition) : NULL;
-	choice->duration = find_duration(site, job, choice, footing);
-	choice->priority = footing == TO_WAIT ? job->stored->own.priority : NO_PRIORITY;
+	choice->duration = find_duration(site, job, choice, purpose);
+	choice->priority = purpose == TO_WAIT ? job->stored->own.priority : NO_PRIORITY;
 	if (job->stuck == REASON_HELD)
 		choice->priority = Min(choice->priority, 0);
 	if (choice->checks)
@@ -132,9 +132,9 @@ make_choice(Site *site, const NodeJob *job, const Resources *request, const char
 		choice->amounts = MemoryContextAlloc(context, choice->checks->count * sizeof(double));
 		checks_measure(choice->checks, request, choice->duration, choice->amounts);
 	}
-	if (footing == TO_RESUME)
+	if (purpose == TO_RESUME)
 		return;
-	find_barrier(site, job, choice, partition != NULL, footing, context);
+	find_barrier(site, job, choice, partition != NULL, purpose, context);
 	if (site->settings.priority.given)
 		priority_prepare(site, job, request, choice);
 }
@@ -158,20 +158,20 @@ note_what_is_not_modelled(Site *site, const NodeJob *job, const Resources *reque
 }
 
 void
-choices_make(Site *site, NodeJob *job, Footing footing)
+choices_make(Site *site, NodeJob *job, ChoicesFor purpose)
 {
 	Strings names = job->details->partitions;
 
-	job->choice_count = footing == TO_RESUME ? 1 : Max(names.count, 1);
+	job->choice_count = purpose == TO_RESUME ? 1 : Max(names.count, 1);
 	job->choices = new_array(Choice, job->choice_count);
 
 	MemoryContext caller = MemoryContextSwitchTo(site->scratch);
 	Resources request = node_job_request(job);
 
 	for (int i = 0; i < job->choice_count; i++)
-		make_choice(site, job, &request, names.count > 0 ? names.items[i] : NULL, footing,
+		make_choice(site, job, &request, names.count > 0 ? names.items[i] : NULL, purpose,
 					&job->choices[i]);
-	if (footing != TO_RESUME)
+	if (purpose != TO_RESUME)
 		note_what_is_not_modelled(site, job, &request);
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(site->scratch);

@@ -106,14 +106,14 @@ extern Resources node_job_request(const NodeJob *job);
 extern Resources node_job_held(const Site *site, const NodeJob *job, const Grant *grants);
 
 /* How choices are made (choices.c). */
-typedef enum Footing
+typedef enum ChoicesFor
 {
 	TO_WAIT,
 	TO_RESUME, /* it runs already, whatever its partition would say */
 	TO_RERUN,  /* it has its true runtime, and a partition that is down now was not then */
-} Footing;
+} ChoicesFor;
 
-extern void choices_make(Site *site, NodeJob *job, Footing footing);
+extern void choices_make(Site *site, NodeJob *job, ChoicesFor purpose);
 extern void choices_free(NodeJob *job);
 
 #endif

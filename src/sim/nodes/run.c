@@ -65,12 +65,12 @@ release(Engine *engine, const Task *task)
 static const SimMachine node_machine = {advance, reserve, start, release, .releases_early = true};
 
 Run *
-run_new(Site *site, const Scheduler *scheduler, int64 now, Footing footing)
+run_new(Site *site, const Scheduler *scheduler, int64 now, ChoicesFor purpose)
 {
 	const PrioritySettings *priority = &site->settings.priority;
 	Run *run = palloc(sizeof(Run));
 
-	*run = (Run){{&node_machine, scheduler, now}, site, footing, nodes_new(site->cluster)};
+	*run = (Run){{&node_machine, scheduler, now}, site, purpose, nodes_new(site->cluster)};
 	run->nodes->now = now;
 	run->next_update = PG_INT64_MIN;
 	run->search = search_new(run->nodes);
@@ -78,7 +78,7 @@ run_new(Site *site, const Scheduler *scheduler, int64 now, Footing footing)
 	if (site->limits)
 		limits_clear(site->limits);
 	if (site->tree && priority->weights[TERM_FAIRSHARE] > 0)
-		run->decay = decay_new(site, now, footing == TO_WAIT);
+		run->decay = decay_new(site, now, purpose == TO_WAIT);
 	if (site->tree && !priority->given)
 		run->ranks = ranks_new(site);
 	line_init(&run->line, site, run->ranks);
@@ -110,7 +110,7 @@ run_enqueue(Run *run, Task *task, bool in_place)
 	NodeJob *job = node_job_of(task);
 
 	job->task = task;
-	choices_make(site, job, run->footing);
+	choices_make(site, job, run->purpose);
 	if (site->set->is_linked)
 		gates_enter(&run->gates, job);
 	if (run_lacks_factor(run, job))

@@ -11,7 +11,7 @@ typedef struct Run
 {
 	Engine engine;
 	Site *site;
-	Footing footing; /* of the jobs that are submitted */
+	ChoicesFor purpose; /* of the jobs that are submitted */
 	Nodes *nodes;
 	Search *search;
 	Line line;
@@ -33,7 +33,7 @@ run_of(Engine *engine)
 }
 
 /* It lives in the current memory context. A site has one run at a time. */
-extern Run *run_new(Site *site, const Scheduler *scheduler, int64 now, Footing footing);
+extern Run *run_new(Site *site, const Scheduler *scheduler, int64 now, ChoicesFor purpose);
 
 /* Put a job in the line. With `in_place` false, run_reorder must follow. */
 extern void run_enqueue(Run *run, Task *task, bool in_place);

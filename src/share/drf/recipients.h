@@ -1,14 +1,14 @@
 /*
- * The state of a filling: a vessel for each share that competes, and one for the top of the tree.
+ * The state of a filling: a recipient for each share that competes, and one for the top of the tree.
  * Amounts here are fractions of the capacity.
  */
-#ifndef FAIRSHARE_SHARE_DRF_VESSELS_H
-#define FAIRSHARE_SHARE_DRF_VESSELS_H
+#ifndef FAIRSHARE_SHARE_DRF_RECIPIENTS_H
+#define FAIRSHARE_SHARE_DRF_RECIPIENTS_H
 
 #include "share/drf/filling.h"
-#include "share/drf/rivals.h"
+#include "share/drf/siblings.h"
 
-/* One resource in one vessel. */
+/* One resource in one recipient. */
 typedef struct Gauge
 {
 	double guarantee;
@@ -31,14 +31,14 @@ typedef struct Growth
 	ResourceSet needs;
 } Growth;
 
-typedef struct Vessel
+typedef struct Recipient
 {
-	Rival rival;	/* among its siblings; this comes first */
-	Rivals *rivals; /* its children, if it has any */
-	Gauge *gauges;	/* NULL for a share that inherits */
+	Sibling sibling;		/* this comes first */
+	SiblingQueue *siblings; /* its children, if it has any */
+	Gauge *gauges;			/* NULL for a share that inherits */
 	int host;
 	int end;		/* just past its subtree */
-	int first_part; /* its own lie from here to the next vessel's */
+	int first_part; /* its own lie from here to the next recipient's */
 	double weight;	/* over the greatest of its family */
 	int64 priority;
 
@@ -54,20 +54,20 @@ typedef struct Vessel
 	double pace; /* the progress that a unit of their fraction, or of its children's level, makes */
 	double step; /* the progress until something happens; -1 if it has stopped */
 	double slope; /* the level among its siblings that a unit of progress makes */
-} Vessel;
+} Recipient;
 
 typedef struct Filling
 {
 	const Dimension *dimensions;
 	int count;
 	bool additive;
-	Vessel *vessels; /* by share, from NO_SHARE to one past the last */
-	Growth *parts;	 /* in order of their hosts */
+	Recipient *recipients; /* by share, from NO_SHARE to one past the last */
+	Growth *parts;		   /* in order of their hosts */
 	int64 clock;
 } Filling;
 
 /* Empty, but for what is kept. */
-extern Filling vessels_set_up(const ShareTree *tree, const Dimension *dimensions, int count,
-							  Parts parts, Filled *filled);
+extern Filling recipients_set_up(const ShareTree *tree, const Dimension *dimensions, int count,
+								 Parts parts, Filled *filled);
 
 #endif

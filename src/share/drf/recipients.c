@@ -1,4 +1,4 @@
-#include "share/drf/vessels.h"
+#include "share/drf/recipients.h"
 
 #include "share/families.h"
 
@@ -30,13 +30,13 @@ needs_of(const Filling *filling, const Part *part)
 static void
 lay_out_parts(Filling *filling, int shares, Parts parts, Filled *filled)
 {
-	Vessel *vessels = filling->vessels;
+	Recipient *recipients = filling->recipients;
 
 	filling->parts = new_array(Growth, parts.count);
 	for (int i = 0; i < parts.count; i++)
-		vessels[parts.items[i].host].first_part++;
+		recipients[parts.items[i].host].first_part++;
 	for (int share = 0; share <= shares; share++)
-		vessels[share].first_part += vessels[share - 1].first_part;
+		recipients[share].first_part += recipients[share - 1].first_part;
 	for (int i = parts.count - 1; i >= 0; i--)
 	{
 		const Part *part = &parts.items[i];
@@ -44,7 +44,7 @@ lay_out_parts(Filling *filling, int shares, Parts parts, Filled *filled)
 
 		CHECK_FOR_INTERRUPTS();
 		filled[i] = (Filled){.fraction = needs == 0 ? 1 : 0, .bottleneck = -1};
-		filling->parts[--vessels[part->host].first_part] =
+		filling->parts[--recipients[part->host].first_part] =
 			(Growth){&filled[i], part->amounts, part->host, part->queued, .needs = needs};
 	}
 }
@@ -58,34 +58,34 @@ set_gauges(const Filling *filling, const ShareTree *tree, int resource)
 
 	for (int share = tree->count - 1; share >= NO_SHARE; share--)
 	{
-		Vessel *vessel = &filling->vessels[share];
+		Recipient *recipient = &filling->recipients[share];
 
 		CHECK_FOR_INTERRUPTS();
-		if (vessel->gauges == NULL)
+		if (recipient->gauges == NULL)
 			continue;
 
-		Gauge *gauge = &vessel->gauges[resource];
+		Gauge *gauge = &recipient->gauges[resource];
 
 		gauge->max = dimension->max[share] / dimension->capacity;
 		gauge->kept = dimension->kept[share] / dimension->capacity;
 		if (share == NO_SHARE)
 			break;
-		for (int i = vessel->first_part; i < vessel[1].first_part; i++)
+		for (int i = recipient->first_part; i < recipient[1].first_part; i++)
 			room[share] += filling->parts[i].amounts[resource];
 		room[share] = fmin(room[share], dimension->max[share]);
-		if (vessel->weight == 0)
+		if (recipient->weight == 0)
 			room[share] = fmin(room[share], dimension->min[share]);
 		gauge->guarantee =
 			fmax(fmin(dimension->min[share], room[share]) / dimension->capacity, gauge->kept);
 		if (gauge->guarantee > 0)
-			vessel->short_of |= RESOURCE_BIT(resource);
+			recipient->short_of |= RESOURCE_BIT(resource);
 		if (gauge->kept > 0)
-			vessel->covered |= RESOURCE_BIT(resource);
-		vessel->keeps |= gauge->kept > 0;
+			recipient->covered |= RESOURCE_BIT(resource);
+		recipient->keeps |= gauge->kept > 0;
 
-		Vessel *host = &filling->vessels[vessel->host];
+		Recipient *host = &filling->recipients[recipient->host];
 
-		room[vessel->host] += room[share];
+		room[recipient->host] += room[share];
 		host->gauges[resource].held += gauge->kept;
 		if (dimension->sets_min[share])
 			host->family_mins |= RESOURCE_BIT(resource);
@@ -99,34 +99,34 @@ weigh_family(const Filling *filling, const ShareTree *tree, int host, ShareFamil
 	double greatest = 0;
 
 	if (family.count > 0)
-		filling->vessels[host].rivals = rivals_new(family.count, 2 * filling->count);
+		filling->recipients[host].siblings = siblings_new(family.count, 2 * filling->count);
 	for (int i = 0; i < family.count; i++)
 		greatest = fmax(greatest, share_weight(tree, family.members[i]));
 	for (int i = 0; i < family.count; i++)
 	{
 		double weight = share_weight(tree, family.members[i]);
 
-		filling->vessels[family.members[i]].weight =
+		filling->recipients[family.members[i]].weight =
 			weight == 0 ? 0 : fmax(weight / greatest, LEAST_WEIGHT);
 	}
 }
 
 Filling
-vessels_set_up(const ShareTree *tree, const Dimension *dimensions, int count, Parts parts,
-			   Filled *filled)
+recipients_set_up(const ShareTree *tree, const Dimension *dimensions, int count, Parts parts,
+				  Filled *filled)
 {
-	Filling filling = {dimensions, count, .vessels = top_array(Vessel, tree->count + 1)};
+	Filling filling = {dimensions, count, .recipients = top_array(Recipient, tree->count + 1)};
 	ShareFamilies families = share_families(tree);
 	Gauge *gauges = new_array(Gauge, (size_t) (tree->count + 1) * count);
 	double *rates = new_array(double, (size_t) tree->count * 2 * count);
 
-	filling.vessels[NO_SHARE] = (Vessel){.gauges = gauges, .end = tree->count, .weight = 1};
+	filling.recipients[NO_SHARE] = (Recipient){.gauges = gauges, .end = tree->count, .weight = 1};
 	for (int share = 0; share < tree->count; share++)
 	{
 		const ShareNode *node = &tree->nodes[share];
 
-		filling.vessels[share] = (Vessel){
-			.rival = {.rates = rates + (size_t) share * 2 * count},
+		filling.recipients[share] = (Recipient){
+			.sibling = {.rates = rates + (size_t) share * 2 * count},
 			.gauges = node->inherit ? NULL : gauges + (size_t) (share + 1) * count,
 			.host = node->host,
 			.end = node->end,

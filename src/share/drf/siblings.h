@@ -5,8 +5,8 @@
  * of every resource. Each has the level of its next event. If one falls below the group, that is
  * paused until the lower ones have caught up.
  */
-#ifndef FAIRSHARE_SHARE_DRF_RIVALS_H
-#define FAIRSHARE_SHARE_DRF_RIVALS_H
+#ifndef FAIRSHARE_SHARE_DRF_SIBLINGS_H
+#define FAIRSHARE_SHARE_DRF_SIBLINGS_H
 
 #include "common/exact_sum.h"
 #include "common/memory.h"
@@ -22,13 +22,13 @@ typedef struct Level
 	double height;
 } Level;
 
-typedef struct Rival
+typedef struct Sibling
 {
 	Level level;	 /* at which it was offered */
 	double rise;	 /* from there to its next event */
 	double *rates;	 /* for a unit of level */
 	int64 joined_at; /* by its family's clock; 0 while it is in no group */
-} Rival;
+} Sibling;
 
 typedef struct Group
 {
@@ -38,7 +38,7 @@ typedef struct Group
 	ExactSum *rates; /* exact, so that one is 0 when nobody takes that resource */
 } Group;
 
-typedef struct Rivals
+typedef struct SiblingQueue
 {
 	int width; /* of the rates */
 	int64 clock;
@@ -46,21 +46,21 @@ typedef struct Rivals
 	binaryheap *events;
 	Group rising;
 	VECTOR(Group) paused; /* the highest first */
-} Rivals;
+} SiblingQueue;
 
-extern Rivals *rivals_new(int members, int width);
-extern void rivals_reset(Rivals *rivals);
+extern SiblingQueue *siblings_new(int members, int width);
+extern void siblings_reset(SiblingQueue *siblings);
 
 /* Enter one that is in no group. It stays in place, and unchanged, until it is due or all are reset. */
-extern void rivals_offer(Rivals *rivals, Rival *rival);
+extern void siblings_offer(SiblingQueue *siblings, Sibling *sibling);
 
 /* Take out one whose event has come; NULL if there is none. */
-extern Rival *rivals_take_due(Rivals *rivals);
+extern Sibling *siblings_take_due(SiblingQueue *siblings);
 
 /* Form the group that rises next, and return how far it rises until something happens; -1 if none does. */
-extern double rivals_regroup(Rivals *rivals);
+extern double siblings_regroup(SiblingQueue *siblings);
 
 /* How far it has risen since it was offered. */
-extern double rivals_risen(const Rivals *rivals, const Rival *rival);
+extern double siblings_risen(const SiblingQueue *siblings, const Sibling *sibling);
 
 #endif
