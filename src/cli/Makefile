@@ -1,10 +1,10 @@
 # The command, which the Makefile at the top builds and installs with the extension.
 PROGRAM = fairshare
-OBJS = $(patsubst %.c,%.o,$(sort $(wildcard *.c)))
+OBJS = $(patsubst %.c,%.o,$(sort $(wildcard *.c */*.c)))
 
 RELEASE := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" ../../fairshare.control)
 
-override PG_CPPFLAGS += -I$(libpq_srcdir) -DFAIRSHARE_VERSION='"$(RELEASE)"' -DPG_BINDIR='"$(bindir)"'
+override PG_CPPFLAGS += -I.. -I$(libpq_srcdir) -DFAIRSHARE_VERSION='"$(RELEASE)"' -DPG_BINDIR='"$(bindir)"'
 override PG_CFLAGS += -Wno-declaration-after-statement
 override with_llvm = no
 
@@ -19,7 +19,7 @@ include $(PGXS)
 # PGXS would link all that the server needs, whose development files are rarely installed.
 LIBS := $(filter -lpgcommon -lpgport -lintl -lm,$(LIBS))
 
-$(OBJS): $(wildcard *.h) ../../fairshare.control
+$(OBJS): $(wildcard *.h */*.h) ../../fairshare.control
 
 install: install-manual
 uninstall: uninstall-manual

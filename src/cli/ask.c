@@ -1,19 +1,19 @@
 /* Asking the extension: put the question, send the files that it asks for, and deliver its reply. */
-#include "cli.h"
+#include "cli/cli.h"
 
 #include <math.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "input.h"
-#include "options.h"
-#include "output.h"
-#include "privacy.h"
-#include "query.h"
-#include "session.h"
-#include "site.h"
-#include "split.h"
-#include "state.h"
+#include "cli/input/input.h"
+#include "cli/options.h"
+#include "cli/output/output.h"
+#include "cli/input/privacy.h"
+#include "cli/query.h"
+#include "cli/session.h"
+#include "cli/input/site.h"
+#include "cli/output/split.h"
+#include "cli/output/state.h"
 
 /* These are the command's own business. */
 static bool

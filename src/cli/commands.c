@@ -1,5 +1,5 @@
 /* The table of subcommands, and that of options, which says who takes each. */
-#include "options.h"
+#include "cli/options.h"
 
 /* clang-format off */
 const Command commands[] = {

@@ -1,14 +1,14 @@
 /* However the command ends, it leaves nothing behind, and only a result exits with 0 or 1. */
-#include "cli.h"
+#include "cli/cli.h"
 
 #include <signal.h>
 #include <unistd.h>
 
-#include "child.h"
-#include "folder.h"
-#include "output.h"
-#include "query.h"
-#include "server.h"
+#include "cli/input/child.h"
+#include "cli/output/folder.h"
+#include "cli/output/output.h"
+#include "cli/query.h"
+#include "cli/server.h"
 
 static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
 

@@ -1,5 +1,5 @@
 /* --help, from the tables of subcommands and options. */
-#include "options.h"
+#include "cli/options.h"
 
 #define HELP_COLUMN 26
 

@@ -1,7 +1,7 @@
 /* The fairshare command. It reads options, streams files to the extension, asks it, and prints. */
-#include "cli.h"
+#include "cli/cli.h"
 
-#include "options.h"
+#include "cli/options.h"
 
 int
 main(int argc, char **argv)

@@ -1,5 +1,5 @@
 /* Reading the command line. */
-#include "options.h"
+#include "cli/options.h"
 
 #include <getopt.h>
 

@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_CLI_OPTIONS_H
 #define FAIRSHARE_CLI_OPTIONS_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 #include "fe_utils/simple_list.h"
 

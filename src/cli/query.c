@@ -1,4 +1,4 @@
-#include "query.h"
+#include "cli/query.h"
 
 #include <signal.h>
 

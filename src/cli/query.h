@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_CLI_QUERY_H
 #define FAIRSHARE_CLI_QUERY_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 /* Take a connection for all queries, and close it. */
 extern void query_use(PGconn *opened);

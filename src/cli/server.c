@@ -2,7 +2,7 @@
  * A keeper process makes the server, and removes it when its line to the command closes. It has a
  * session of its own and takes no signals, so that this happens even if the command is killed.
  */
-#include "server.h"
+#include "cli/server.h"
 
 #include <fcntl.h>
 #include <grp.h>
@@ -12,8 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "options.h"
-#include "template.h"
+#include "cli/options.h"
+#include "cli/template.h"
 
 /* A socket's path holds about 100 bytes. */
 #define FOLDER_BYTES 80

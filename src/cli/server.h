@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_CLI_SERVER_H
 #define FAIRSHARE_CLI_SERVER_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 /* Afterwards libpq's variables name this server. */
 extern void server_start(void);

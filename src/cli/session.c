@@ -1,9 +1,9 @@
-#include "session.h"
+#include "cli/session.h"
 
 #include "common/string.h"
-#include "options.h"
-#include "query.h"
-#include "server.h"
+#include "cli/options.h"
+#include "cli/query.h"
+#include "cli/server.h"
 
 static bool throwaway;
 

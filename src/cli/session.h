@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_CLI_SESSION_H
 #define FAIRSHARE_CLI_SESSION_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 /* Connect, perhaps to a throwaway server, begin in this mode, and check that the extension is that of this release. */
 extern void session_begin(const char *mode);

@@ -1,11 +1,11 @@
 /* fairshare snapshot */
-#include "cli.h"
+#include "cli/cli.h"
 
 #include <time.h>
 
-#include "folder.h"
-#include "options.h"
-#include "site.h"
+#include "cli/output/folder.h"
+#include "cli/options.h"
+#include "cli/input/site.h"
 
 /* Enough for last-month, on any day. */
 #define DEFAULT_DAYS 62

@@ -1,4 +1,4 @@
-#include "template.h"
+#include "cli/template.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -5,7 +5,7 @@
 #ifndef FAIRSHARE_CLI_TEMPLATE_H
 #define FAIRSHARE_CLI_TEMPLATE_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 typedef struct Template
 {

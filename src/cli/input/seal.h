@@ -6,7 +6,7 @@
 #ifndef FAIRSHARE_CLI_SEAL_H
 #define FAIRSHARE_CLI_SEAL_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 typedef enum SealPlace
 {

@@ -1,6 +1,6 @@
-#include "slurm.h"
+#include "cli/input/slurm.h"
 
-#include "child.h"
+#include "cli/input/child.h"
 
 #define MAX_WORDS 16
 

@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_CLI_CHILD_H
 #define FAIRSHARE_CLI_CHILD_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 /*
  * Start a program from the PATH, and return its standard output. Its standard error is ours.

@@ -1,7 +1,7 @@
-#include "state.h"
+#include "cli/output/state.h"
 
-#include "options.h"
-#include "output.h"
+#include "cli/options.h"
+#include "cli/output/output.h"
 
 const char *
 state_before(void)

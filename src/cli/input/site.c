@@ -1,12 +1,12 @@
-#include "site.h"
+#include "cli/input/site.h"
 
 #include <fcntl.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "options.h"
-#include "privacy.h"
-#include "slurm.h"
+#include "cli/options.h"
+#include "cli/input/privacy.h"
+#include "cli/input/slurm.h"
 
 /* The last second of the year 9999. */
 #define LATEST_EPOCH INT64CONST(253402300799)

@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_CLI_STATE_H
 #define FAIRSHARE_CLI_STATE_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 /* The alerts of the last time, a line each. */
 extern const char *state_before(void);

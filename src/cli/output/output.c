@@ -1,8 +1,8 @@
-#include "output.h"
+#include "cli/output/output.h"
 
 #include <unistd.h>
 
-#include "options.h"
+#include "cli/options.h"
 
 #define MAX_LINKS 40
 

@@ -1,5 +1,5 @@
 /* Text on its way to a person: nothing in it may steer a terminal, or begin a line of its own. */
-#include "cli.h"
+#include "cli/cli.h"
 
 #include "mb/pg_wchar.h"
 

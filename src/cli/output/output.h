@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_CLI_OUTPUT_H
 #define FAIRSHARE_CLI_OUTPUT_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 #include <sys/stat.h>
 

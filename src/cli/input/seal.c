@@ -1,4 +1,4 @@
-#include "seal.h"
+#include "cli/input/seal.h"
 
 #include <ctype.h>
 #include <sys/random.h>

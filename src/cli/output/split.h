@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_CLI_SPLIT_H
 #define FAIRSHARE_CLI_SPLIT_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 /*
  * Write these rows of file, share and page, and remove the pages that the last --split wrote there and that are

@@ -1,11 +1,11 @@
-#include "folder.h"
+#include "cli/output/folder.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "output.h"
+#include "cli/output/output.h"
 
 static const char *name; /* as it was typed */
 static const char *target;

@@ -1,12 +1,12 @@
-#include "input.h"
+#include "cli/input/input.h"
 
 #include <dirent.h>
 #include <search.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "child.h"
-#include "options.h"
+#include "cli/input/child.h"
+#include "cli/options.h"
 
 /* No character takes more bytes in UTF-8 than this many times its own. */
 #define CONVERSION_GROWTH 4

@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_CLI_FOLDER_H
 #define FAIRSHARE_CLI_FOLDER_H
 
-#include "site.h"
+#include "cli/input/site.h"
 
 /* Begin a hidden one beside the path. What is at the path must be nothing, empty or a snapshot. */
 extern void folder_begin(const char *path);

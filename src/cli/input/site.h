@@ -5,7 +5,7 @@
 #ifndef FAIRSHARE_CLI_SITE_H
 #define FAIRSHARE_CLI_SITE_H
 
-#include "input.h"
+#include "cli/input/input.h"
 
 typedef enum SiteFile
 {

@@ -2,12 +2,12 @@
 #ifndef FAIRSHARE_CLI_INPUT_H
 #define FAIRSHARE_CLI_INPUT_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 #include <iconv.h>
 
 #include "fe_utils/simple_list.h"
-#include "seal.h"
+#include "cli/input/seal.h"
 
 /* So few that both sides use the same memory again, which is much faster than new. */
 #define PIECE_BYTES (256 << 10)

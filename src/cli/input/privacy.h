@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_CLI_PRIVACY_H
 #define FAIRSHARE_CLI_PRIVACY_H
 
-#include "site.h"
+#include "cli/input/site.h"
 
 /* Warn if a part of the file is hidden, or was from whoever took the snapshot. Returns whether. */
 extern bool privacy_warn(SiteFile file);

@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_CLI_SLURM_H
 #define FAIRSHARE_CLI_SLURM_H
 
-#include "input.h"
+#include "cli/input/input.h"
 
 /* The output of a command, whose words are parted by spaces. If it fails, so do we. */
 extern Input *slurm_open(const char *line, Seal *seal);

@@ -1,4 +1,4 @@
-#include "child.h"
+#include "cli/input/child.h"
 
 #include <fcntl.h>
 #include <signal.h>

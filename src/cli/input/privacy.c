@@ -1,10 +1,10 @@
-#include "privacy.h"
+#include "cli/input/privacy.h"
 
 #include <pwd.h>
 #include <unistd.h>
 
-#include "options.h"
-#include "slurm.h"
+#include "cli/options.h"
+#include "cli/input/slurm.h"
 
 typedef struct Secret
 {

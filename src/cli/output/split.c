@@ -2,13 +2,13 @@
  * The index is the record of what was written. A page alone does not tell: --under makes the same one,
  * which its user may have put beside the others.
  */
-#include "split.h"
+#include "cli/output/split.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "output.h"
+#include "cli/output/output.h"
 
 #define PAGE_START "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
 #define PAGE_POLICY "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n<title>"
