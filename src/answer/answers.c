@@ -41,6 +41,9 @@ answer_for(const Options *options)
 FileKind
 answer_prepare(Question *question, const Answer *answer)
 {
+	if (strcmp(option(question, OPTION_FORMAT), "html") == 0 &&
+		!asks_for(question, REPORTS | WAITS | BUDGET | QUEUE | REPLAY))
+		refuse("%s has no page", topic_name(question->options.topic));
 	if (question->files->asked == 0)
 		question->files->site = loaded_site_find(question);
 	for (;;)
@@ -190,8 +193,6 @@ answer_as_pages(FunctionCallInfo fcinfo, bool is_split)
 		question_new(topic_named(PG_ARGISNULL(0) ? "" : argument_string(fcinfo, 0)), false);
 	int settings = NewGUCNestLevel();
 
-	if (!asks_for(question, REPORTS | WAITS | BUDGET | QUEUE | REPLAY))
-		refuse("%s has no page", topic_name(question->options.topic));
 	take_arguments(question, fcinfo, 1);
 	if (!is_split)
 		option_only_for(question, OPTION_SPLIT, "fairshare_pages");
