@@ -6,7 +6,7 @@
 
 #include "catalog/pg_collation_d.h"
 #include "common/memory.h"
-#include "share/regex_size.h"
+#include "regex/regexport.h"
 
 /* What all compiled patterns that a backend keeps may take. */
 #define KEPT_BYTES ((size_t) 256 << 20)
@@ -106,6 +106,17 @@ check_outcome(int code, const Pattern *pattern)
 {
 	if (code != REG_OKAY && code != REG_NOMATCH)
 		report_failure(code, psprintf("pattern \"%s\" failed", pattern->source));
+}
+
+/* About as much as it takes: an automaton for the whole, and at most one more for each group and each rest. */
+static size_t
+regex_size(const regex_t *regex)
+{
+	size_t parts = 0;
+
+	for (int state = 0; state < pg_reg_getnumstates(regex); state++)
+		parts += 2 + pg_reg_getnumoutarcs(regex, state);
+	return (5 << 10) + parts * sizeof(regex_arc_t) * 2 * (regex->re_nsub + 1);
 }
 
 /* The result is either kept, as the pattern's `compiled`, or for the caller to free. */

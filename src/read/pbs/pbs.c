@@ -60,12 +60,10 @@ enum
 	EXIT_SIGTERM = 256 + 15,
 };
 
-#define KEY_SLOTS 256
-
 typedef struct PbsLog
 {
 	BatchLog batch;
-	uint8 slots[KEY_SLOTS]; /* a hash table of each key's number plus 1 */
+	NameTable keys; /* the id of each is its PbsKey */
 } PbsLog;
 
 static bool
@@ -85,25 +83,14 @@ pbs_recognize(const Reader *reader, Subject subject, Span line, Lines *lines)
 	return subject == SUBJECT_JOBS ? begins_record(line) : pbs_recognize_shares(line, lines);
 }
 
-static inline uint8
-slot_of(Span key)
-{
-	return (uint8) (31 * key.length + 7 * key.data[0] + key.data[key.length - 1]);
-}
-
 void
 pbs_open(Reader *reader)
 {
 	PbsLog *log = batch_open(reader, sizeof(PbsLog), pbs_keys, PBS_KEYS);
 
+	name_table_init(&log->keys, 0);
 	for (PbsKey key = 0; key < PBS_KEYS; key++)
-	{
-		uint8 slot = slot_of(reader->table.names.items[key]);
-
-		while (log->slots[slot] != 0)
-			slot++;
-		log->slots[slot] = key + 1;
-	}
+		name_table_insert(&log->keys, reader->table.names.items[key]);
 }
 
 /* PBS_KEYS for any other. */
@@ -111,11 +98,9 @@ static inline PbsKey
 find_key(const Reader *reader, Span name)
 {
 	const PbsLog *log = reader->state;
+	const NameEntry *key = name_table_find(&log->keys, name);
 
-	for (uint8 slot = slot_of(name); log->slots[slot] != 0; slot++)
-		if (span_equal(name, reader->table.names.items[log->slots[slot] - 1]))
-			return log->slots[slot] - 1;
-	return PBS_KEYS;
+	return key ? (PbsKey) key->id : PBS_KEYS;
 }
 
 /* A server that stops in the middle of a line goes on in the same one. */
