@@ -48,7 +48,7 @@ read_jobs_with(const ReadOptions *options, Span file)
 	int rows = pieces->jobs.count;
 
 	jobs_split(&pieces->jobs, pieces->log_end);
-	jobs_settle(&pieces->jobs, options->purpose == FOR_LOAD ? MERGE_RUNS : MERGE_REPEATS);
+	jobs_settle(&pieces->jobs, options->purpose == FOR_LOAD ? MERGE_BY_KEY : MERGE_REPEATS);
 	if (rows > 1)
 		check_jobs(&pieces->jobs);
 }

@@ -146,7 +146,6 @@ fuzz_packed(const Target *target, Span input)
 {
 	settle_packed(input, KEEP_REPEATS);
 	settle_packed(input, MERGE_REPEATS);
-	settle_packed(input, MERGE_RUNS);
 	settle_packed(input, MERGE_BY_KEY);
 }
 
