@@ -11,9 +11,20 @@ ALTER FUNCTION resource_report(share_tree, share_resources, resources, text, tex
 ALTER FUNCTION resource_entitlements(share_tree, share_resources, resources, text, text, text[], text[]) CALLED ON NULL INPUT;
 
 -- The upgrade from 0.1.0 does not create the support functions that have gone since.
-DROP FUNCTION IF EXISTS job_status_stage, job_wait, job_waiting_tasks, job_was_waiting, packed_job, packed_job_changes,
-    packed_job_ids, read_grants_bytes, read_roles, read_shares_bytes, resource_named, schedule_waits_of, share_budget_terms,
-    share_validity, usage_period_fitted, usage_period_gap, usage_period_whole;
+DO $$
+DECLARE
+    gone regprocedure;
+BEGIN
+    FOR gone IN
+        SELECT p.oid FROM pg_proc p JOIN pg_depend d ON (d.classid, d.objid, d.deptype) = (p.tableoid, p.oid, 'e')
+        JOIN pg_extension x ON x.oid = d.refobjid AND extname = 'fairshare'
+        WHERE proname = ANY ('{job_status_stage, job_wait, job_waiting_tasks, job_was_waiting, packed_job, packed_job_changes,
+            packed_job_ids, read_grants_bytes, read_roles, read_shares_bytes, resource_named, schedule_waits_of, share_budget_terms,
+            share_validity, usage_period_fitted, usage_period_gap, usage_period_whole}'::name[])
+    LOOP
+        EXECUTE pg_catalog.format('DROP FUNCTION %s', gone);
+    END LOOP;
+END $$;
 
 COMMENT ON FUNCTION job_share(share_tree, text, text, text, text) IS
     'the first that the tree has of share/partition, share, account and owner; else the share. A tree with <none> has, as in HTCondor, the nearest group before the owner, and <none> after it';
@@ -106,7 +117,7 @@ RETURNS TABLE (
     available float8, dominant_resource text, dominant_share float8, level float8, entitled float8,
     owed float8, reclaim float8, partition text, qos text, resource text, unit text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
-COMMENT ON FUNCTION fairshare_report IS
+COMMENT ON FUNCTION fairshare_report(regclass, regclass, regclass, text, text, text, integer, jsonb) IS
     'use against pledge for every share, at present or over a period';
 
 CREATE FUNCTION fairshare_history(
@@ -117,7 +128,8 @@ RETURNS TABLE (
     bucket timestamptz, name text, parent text, depth integer, used float8, pledged float8,
     ratio float8, partition text, qos text, resource text, unit text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 3000;
-COMMENT ON FUNCTION fairshare_history IS 'use against pledge in each bucket of a period';
+COMMENT ON FUNCTION fairshare_history(regclass, regclass, regclass, text, text, text, integer, jsonb) IS
+    'use against pledge in each bucket of a period';
 
 CREATE FUNCTION fairshare_check(
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
@@ -127,7 +139,8 @@ RETURNS TABLE (
     name text, parent text, depth integer, executing float8, queued float8, entitled float8,
     message text, partition text, qos text, resource text, unit text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 5;
-COMMENT ON FUNCTION fairshare_check IS 'the shares that are starved';
+COMMENT ON FUNCTION fairshare_check(regclass, regclass, regclass, text, text, integer, jsonb) IS
+    'the shares that are starved';
 
 CREATE FUNCTION fairshare_budget(
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, grants regclass DEFAULT NULL,
@@ -138,7 +151,8 @@ RETURNS TABLE (
     remaining float8, rate float8, runs_out timestamptz, valid_from timestamptz, valid_to timestamptz,
     own boolean, other float8, unit text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
-COMMENT ON FUNCTION fairshare_budget IS 'what is left of each grant, and when it runs out';
+COMMENT ON FUNCTION fairshare_budget(regclass, regclass, regclass, text, text, text, integer, jsonb) IS
+    'what is left of each grant, and when it runs out';
 CREATE FUNCTION fairshare_replay(
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, period text DEFAULT NULL,
     options jsonb DEFAULT NULL)
@@ -146,7 +160,8 @@ RETURNS TABLE (
     policy text, jobs bigint, unstarted bigint, mean_wait float8, p95_wait float8,
     max_wait float8, bounded_slowdown float8, utilization float8, makespan float8)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 10;
-COMMENT ON FUNCTION fairshare_replay IS 'the waits of past jobs under each policy, on a count of processors';
+COMMENT ON FUNCTION fairshare_replay(regclass, regclass, text, jsonb) IS
+    'the waits of past jobs under each policy, on a count of processors';
 
 CREATE FUNCTION fairshare_replay_nodes(
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
@@ -158,7 +173,8 @@ RETURNS TABLE (
     observed_max_wait float8, cpu_utilization float8, memory_utilization float8,
     gpu_utilization float8, other_utilization jsonb, partition text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 10;
-COMMENT ON FUNCTION fairshare_replay_nodes IS 'the waits of past jobs on the nodes as they are, and on more or fewer';
+COMMENT ON FUNCTION fairshare_replay_nodes(regclass, regclass, regclass, text, jsonb) IS
+    'the waits of past jobs on the nodes as they are, and on more or fewer';
 
 CREATE FUNCTION fairshare_tune(
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
@@ -167,7 +183,8 @@ RETURNS TABLE (
     name text, weight float8, tuned_weight float8, target float8, delivered float8,
     limited_by text, detail text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
-COMMENT ON FUNCTION fairshare_tune IS 'the weights that give shares the option target, or why none do';
+COMMENT ON FUNCTION fairshare_tune(regclass, regclass, regclass, text, text, jsonb) IS
+    'the weights that give shares the option target, or why none do';
 CREATE FUNCTION fairshare_waits(
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL,
     period text DEFAULT NULL, under text DEFAULT NULL, depth integer DEFAULT NULL,
@@ -176,7 +193,8 @@ RETURNS TABLE (
     name text, parent text, depth integer, jobs bigint, mean_wait float8, median_wait float8,
     p95_wait float8, max_wait float8, waiting bigint, partition text, qos text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
-COMMENT ON FUNCTION fairshare_waits IS 'how many seconds each share''s jobs waited';
+COMMENT ON FUNCTION fairshare_waits(regclass, regclass, text, text, integer, jsonb) IS
+    'how many seconds each share''s jobs waited';
 
 CREATE FUNCTION fairshare_page(
     answer text,
@@ -185,7 +203,8 @@ CREATE FUNCTION fairshare_page(
     under text DEFAULT NULL, depth integer DEFAULT NULL, options jsonb DEFAULT NULL)
 RETURNS text
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000;
-COMMENT ON FUNCTION fairshare_page IS 'an answer, such as report, as one HTML page';
+COMMENT ON FUNCTION fairshare_page(text, regclass, regclass, regclass, regclass, text, text, text, integer, jsonb) IS
+    'an answer, such as report, as one HTML page';
 
 CREATE FUNCTION fairshare_pages(
     answer text, split integer,
@@ -194,7 +213,7 @@ CREATE FUNCTION fairshare_pages(
     under text DEFAULT NULL, depth integer DEFAULT NULL, options jsonb DEFAULT NULL)
 RETURNS TABLE (file text, share text, html text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
-COMMENT ON FUNCTION fairshare_pages IS
+COMMENT ON FUNCTION fairshare_pages(text, integer, regclass, regclass, regclass, regclass, text, text, text, integer, jsonb) IS
     'such a page for each share at the depth split, with nothing of the others, and an index';
 
 -- What the answers and the command are built on
@@ -213,46 +232,58 @@ CREATE AGGREGATE fairshare_survey(plan text, VARIADIC columns "any") (
     SFUNC = fairshare_survey_add, STYPE = internal, COMBINEFUNC = fairshare_survey_merge,
     SERIALFUNC = fairshare_survey_send, DESERIALFUNC = fairshare_survey_receive,
     FINALFUNC = fairshare_survey_final, PARALLEL = SAFE);
-COMMENT ON FUNCTION fairshare_survey_add IS 'support: fairshare_survey';
-COMMENT ON FUNCTION fairshare_survey_merge IS 'support: fairshare_survey';
-COMMENT ON FUNCTION fairshare_survey_send IS 'support: fairshare_survey';
-COMMENT ON FUNCTION fairshare_survey_receive IS 'support: fairshare_survey';
-COMMENT ON FUNCTION fairshare_survey_final IS 'support: fairshare_survey';
+COMMENT ON FUNCTION fairshare_survey_add(internal, text, "any") IS
+    'support: fairshare_survey';
+COMMENT ON FUNCTION fairshare_survey_merge(internal, internal) IS
+    'support: fairshare_survey';
+COMMENT ON FUNCTION fairshare_survey_send(internal) IS
+    'support: fairshare_survey';
+COMMENT ON FUNCTION fairshare_survey_receive(bytea, internal) IS
+    'support: fairshare_survey';
+COMMENT ON FUNCTION fairshare_survey_final(internal) IS
+    'support: fairshare_survey';
 COMMENT ON AGGREGATE fairshare_survey(text, "any") IS 'support: an answer''s pass over a table of jobs';
 
 CREATE FUNCTION fairshare_ask(subcommand text, options text, subject text) RETURNS void
     AS 'MODULE_PATHNAME' LANGUAGE C STRICT;
-COMMENT ON FUNCTION fairshare_ask IS 'support: the command''s question, which is open until the transaction ends';
+COMMENT ON FUNCTION fairshare_ask(text, text, text) IS
+    'support: the command''s question, which is open until the transaction ends';
 
 CREATE FUNCTION fairshare_next()
 RETURNS TABLE (kind text, required boolean, window_from float8, window_to float8)
     AS 'MODULE_PATHNAME' LANGUAGE C ROWS 1;
-COMMENT ON FUNCTION fairshare_next IS 'support: the kind of file that the command is to send next, if any';
+COMMENT ON FUNCTION fairshare_next() IS
+    'support: the kind of file that the command is to send next, if any';
 
 CREATE FUNCTION fairshare_take(name text, piece bytea, last boolean) RETURNS void
     AS 'MODULE_PATHNAME' LANGUAGE C STRICT;
-COMMENT ON FUNCTION fairshare_take IS 'support: a piece of a file of that kind';
+COMMENT ON FUNCTION fairshare_take(text, bytea, boolean) IS
+    'support: a piece of a file of that kind';
 
 CREATE FUNCTION fairshare_caveat(message text) RETURNS void
     AS 'MODULE_PATHNAME' LANGUAGE C STRICT;
-COMMENT ON FUNCTION fairshare_caveat IS 'support: what the command knows to be missing from a file';
+COMMENT ON FUNCTION fairshare_caveat(text) IS
+    'support: what the command knows to be missing from a file';
 
 CREATE FUNCTION fairshare_reply()
 RETURNS TABLE (file text, share text, content text, alerts text, doubt text)
     AS 'MODULE_PATHNAME' LANGUAGE C ROWS 1;
-COMMENT ON FUNCTION fairshare_reply IS 'support: what the command prints, or the pages that it writes';
+COMMENT ON FUNCTION fairshare_reply() IS
+    'support: what the command prints, or the pages that it writes';
 
 CREATE FUNCTION fairshare_fit(jobs regclass DEFAULT NULL, nodes regclass DEFAULT NULL, options jsonb DEFAULT NULL)
 RETURNS TABLE (
     job_id text, share text, fitting_nodes bigint, stopped_by text, needed_nodes bigint, partition text,
     request resource_request, detail text, tasks bigint)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 10;
-COMMENT ON FUNCTION fairshare_fit IS 'the waiting jobs that fit no node, and why';
+COMMENT ON FUNCTION fairshare_fit(regclass, regclass, jsonb) IS
+    'the waiting jobs that fit no node, and why';
 
 CREATE FUNCTION fairshare_stranded(jobs regclass DEFAULT NULL, nodes regclass DEFAULT NULL, options jsonb DEFAULT NULL)
 RETURNS TABLE (node text, resource text, available float8, stranded float8, stopped_by text, unit text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 10;
-COMMENT ON FUNCTION fairshare_stranded IS 'the nodes with free GPUs that no waiting job can use';
+COMMENT ON FUNCTION fairshare_stranded(regclass, regclass, jsonb) IS
+    'the nodes with free GPUs that no waiting job can use';
 
 CREATE FUNCTION fairshare_queue(
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
@@ -262,24 +293,28 @@ RETURNS TABLE (
     detail text, planned_start timestamptz, p10 timestamptz, p50 timestamptz, p90 timestamptz, basis text,
     planned_end timestamptz)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 1000;
-COMMENT ON FUNCTION fairshare_queue IS 'every waiting job in order: why it waits, and when it starts';
+COMMENT ON FUNCTION fairshare_queue(regclass, regclass, regclass, text, text, jsonb) IS
+    'every waiting job in order: why it waits, and when it starts';
 
 CREATE FUNCTION fairshare_backtest(
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
     period text DEFAULT NULL, options jsonb DEFAULT NULL)
 RETURNS TABLE (moments bigint, forecasts bigint, median_error float8, limits_median_error float8, within_band float8)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 1;
-COMMENT ON FUNCTION fairshare_backtest IS 'how good the queue''s forecasts would have been, with errors in seconds';
+COMMENT ON FUNCTION fairshare_backtest(regclass, regclass, regclass, text, jsonb) IS
+    'how good the queue''s forecasts would have been, with errors in seconds';
 
 CREATE FUNCTION fairshare_why(
     job_id text, jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
     period text DEFAULT NULL, options jsonb DEFAULT NULL)
 RETURNS TABLE (line text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 4;
-COMMENT ON FUNCTION fairshare_why IS 'what stops a job, when it starts and what would start it now, in sentences';
+COMMENT ON FUNCTION fairshare_why(text, regclass, regclass, regclass, text, jsonb) IS
+    'what stops a job, when it starts and what would start it now, in sentences';
 
 CREATE FUNCTION fairshare_versus(
     name text, versus text, jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, options jsonb DEFAULT NULL)
 RETURNS TABLE (line text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 3;
-COMMENT ON FUNCTION fairshare_versus IS 'why one user''s jobs rank behind another''s, in sentences';
+COMMENT ON FUNCTION fairshare_versus(text, text, regclass, regclass, jsonb) IS
+    'why one user''s jobs rank behind another''s, in sentences';

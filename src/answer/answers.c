@@ -58,12 +58,47 @@ answer_prepare(Question *question, const Answer *answer)
 	}
 }
 
-/* No more files come from the command. */
+/* An error about the data may name any share. One that repeats what was asked tells nothing new. */
 static void
-prepare_wholly(Question *question, const Answer *answer)
+conceal_error(const Question *question, MemoryContext context)
 {
-	while (answer_prepare(question, answer) != FILE_KINDS)
-		continue;
+	MemoryContextSwitchTo(context);
+
+	const ErrorData *error = CopyErrorData();
+	const char *period = option(question, OPTION_PERIOD);
+
+	if (ERRCODE_TO_CATEGORY(error->sqlerrcode) != ERRCODE_DATA_EXCEPTION ||
+		(period && strstr(error->message, "period") &&
+		 strstr(error->message, quoted(span_of(period)))))
+		return;
+	FlushErrorState();
+	ereport(
+		ERROR, errcode(error->sqlerrcode),
+		errmsg("there is no answer, for a cause that may concern other shares"),
+		errdetail_log("%s", error->message),
+		errhint(
+			"The server's log has the cause. The owner of this function sees it by asking directly."));
+}
+
+/* No more files come from the command. In a SECURITY DEFINER function, `under` is all that the caller may see. */
+static void
+give_answer(const Answer *answer, Reply *reply)
+{
+	MemoryContext context = CurrentMemoryContext;
+
+	PG_TRY();
+	{
+		while (answer_prepare(reply->question, answer) != FILE_KINDS)
+			continue;
+		answer->give(reply);
+	}
+	PG_CATCH();
+	{
+		if (InLocalUserIdChange() && option_given(reply->question, OPTION_UNDER))
+			conceal_error(reply->question, context);
+		PG_RE_THROW();
+	}
+	PG_END_TRY();
 }
 
 static Reply *
@@ -115,8 +150,7 @@ answer_as(Question *question, const Answer *answer, ReplyForm form)
 		question, form,
 		rows_new(answer->function ? columns_of(question, answer) : CreateTemplateTupleDesc(0)));
 
-	prepare_wholly(question, answer);
-	answer->give(reply);
+	give_answer(answer, reply);
 	return reply;
 }
 
@@ -177,8 +211,7 @@ answer_in_sql(FunctionCallInfo fcinfo, const Answer *answer)
 	take_arguments(question, fcinfo, 0);
 	check_form(question, answer);
 	question_settle(question);
-	prepare_wholly(question, answer);
-	answer->give(reply_new(question, AS_ROWS, rows));
+	give_answer(answer, reply_new(question, AS_ROWS, rows));
 	if (question->files->pile)
 		pile_close(question->files->pile);
 	AtEOXact_GUC(true, settings);

@@ -106,6 +106,8 @@ oddity_in_words(const Study *study, const Survey *survey, const Finding *finding
 			return jobs_have(study->jobs, ROLE_ALLOCATION) && !jobs_have(study->jobs, ROLE_REQUEST)
 					   ? "waiting for more than is counted, perhaps (in sacct, add ReqTRES)"
 					   : NULL;
+		case ODD_NO_START:
+			return "left out: ran, but with no start";
 		case ODD_NO_END:
 			return "left out: over, but with neither an end nor an elapsed time";
 		case ODD_OPEN_RUN:
@@ -253,7 +255,7 @@ check_resource(const Study *study, const Survey *survey, const Counted *resource
 	if (counts(resource, "billing") && !is_seen &&
 		(survey->facts.has_lists || survey->facts.lacks_amounts) &&
 		!tariff_mentions(study->counting->tariff, ""))
-		refuse(NEEDS_WEIGHTS);
+		refuse(NEEDS_WEIGHTS, option_name(study->question, OPTION_BILLING));
 	if (!resource->is_cpu && !study->jobs->pile && survey->facts.lacks_amounts &&
 		!survey->facts.has_lists)
 		refuse("%s does not show the resource \"%s\": its jobs have no request and no allocation",

@@ -4,8 +4,6 @@
 #include "answer/lines.h"
 #include "answer/share_pages.h"
 #include "answer/starved.h"
-#include "job/stage.h"
-#include "share/status.h"
 
 static const Described gauges[] = {
 	{"executing", "Amount that a starved share is running."},
@@ -24,60 +22,6 @@ static const Described amounts[] = {
 /* Of several resources, none of the plain gauges has one unit. */
 static const Metrics metrics = {"fairshare_starved_", share_labels, gauges, amounts};
 static const Metrics several_metrics = {"fairshare_starved_", share_labels, gauges + 3, amounts};
-
-static bool
-is_understood(Span status)
-{
-	return stage_of_state(status) == STAGE_FINISHED ||
-		   span_is(status_counted_as(status), "SUSPENDED") || span_is(status, "BLOCKED") ||
-		   job_obstacle(&(JobRecord){.state = status}) == OBSTACLE_HOLD;
-}
-
-static const char *
-least(const char *first, Span other)
-{
-	const char *name = other.data ? other.data : "";
-
-	return first && strcmp(first, name) <= 0 ? first : name;
-}
-
-/* Silence means that all is well, so it must not come of having understood nothing. */
-static void
-check_understood(Reply *reply, const Study *study, const ShareUsage *usage)
-{
-	Question *question = reply->question;
-	JobStates states = question_states(question);
-	const char *under = option(question, OPTION_UNDER), *status = NULL, *stray = NULL;
-	Shown shown = {.tree = under ? study->tree : NULL,
-				   .top = share_find(study->tree, span_of(under))};
-	bool knows_status = false, knows_share = false;
-
-	for (UsageCursor entry = usage_cursor(usage); usage_next_share(&entry);)
-		while (usage_next_status(&entry))
-		{
-			Span own = entry.statuses[entry.status];
-			bool is_active =
-				job_class(own, &states) != JOBS_OTHER && exact_round(&entry.amount) > 0;
-
-			knows_status |= job_class(own, &states) != JOBS_OTHER || span_is(own, BLOCKED_STATUS);
-			if (!is_understood(own) && share_is_shown(&shown, entry.share))
-				status = least(status, own);
-			if (is_active && share_find(study->tree, entry.share) == NO_SHARE)
-				stray = least(stray, entry.share);
-			else
-				knows_share |= is_active;
-		}
-	if ((status && !knows_status) || (stray && !knows_share))
-		reply->alert_doubt = "no job could be placed by its status and share";
-	if (status && !knows_status)
-		caveat(
-			question,
-			"no job counts as executing or queued, though some have the status \"%s\". Name it with %s or %s.",
-			status, option_name(question, OPTION_EXECUTING), option_name(question, OPTION_QUEUED));
-	if (stray && !knows_share && !under)
-		caveat(question,
-			   "no job that is executing or queued has a share of the tree; one has \"%s\"", stray);
-}
 
 static void
 tell_alert(Reply *reply, const Due *due, const ShareAlert *alert, JobGroup group)
@@ -177,7 +121,8 @@ give_check(Reply *reply)
 		const ShareUsage *usage = study_usage(study, *group, 0);
 		Dues dues = dues_find(study, group);
 
-		check_understood(reply, study, usage);
+		if (!check_understood(study, usage))
+			reply->alert_doubt = "no job could be placed by its status and share";
 		check_present_strays(study, *group, usage);
 		for (int i = 0; i < dues.count; i++)
 			emit_starved(reply, &dues.items[i], *group);

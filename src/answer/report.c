@@ -249,6 +249,8 @@ study_for_present(Study *study, ReplyForm form)
 		caveat(question,
 			   "%s only tells which jobs are still deferred: the statuses are those of the input",
 			   option_name(question, OPTION_NOW));
+	for (int i = 0; i < study->groups.count && !option_given(question, OPTION_STATUS); i++)
+		check_understood(study, study_usage(study, study->groups.items[i], 0));
 	if (study->present->facts.is_of_log)
 		caveat(question, "%s was loaded from a log, so what is queued is not known", place);
 	if (study->present->facts.selected == 0)

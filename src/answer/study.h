@@ -90,6 +90,9 @@ extern bool key_is_shown(const Shown *shown, Span key);
 /* What the survey leaves out, and the slips in the options that it shows (caveats.c). */
 extern void check_survey(Study *study, const Survey *survey, const Shown *shown);
 
+/* False, with a caveat, if none of the present jobs can be placed by its status and share (understood.c). */
+extern bool check_understood(const Study *study, const ShareUsage *usage);
+
 /* False for a generic resource of which a site's past jobs cannot tell. */
 extern bool site_accounts_for(Question *question, const Counted *resource);
 

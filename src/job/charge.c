@@ -62,20 +62,13 @@ has_true_end(const JobRecord *job)
 static TimestampTz
 end_of_run(const JobRecord *job, TimestampTz at)
 {
+	if (job_has_only_estimates(job))
+		return job->started;
 	if (has_true_end(job))
 		return job->ended;
 	if (job->elapsed != NO_DURATION)
 		return job->started + job->elapsed;
-
-	switch (stage_of_state(job->state))
-	{
-		case STAGE_FINISHED:
-			return NO_TIME;
-		case STAGE_WAITING:
-			return job->started;
-		default:
-			return Max(job->started, at);
-	}
+	return stage_of_state(job->state) == STAGE_FINISHED ? NO_TIME : Max(job->started, at);
 }
 
 TimestampTz

@@ -8,17 +8,18 @@ typedef struct StateWord
 	JobStage stage;
 	bool allows_rerun;
 	bool is_hold;
+	bool has_run; /* it is over, and surely started */
 } StateWord;
 
 /* The common ones come first. */
 static const StateWord state_words[] = {
-	{SPAN("completed"), STAGE_FINISHED},
+	{SPAN("completed"), STAGE_FINISHED, .has_run = true},
 	{SPAN("running"), STAGE_STARTED},
 	{SPAN("pending"), STAGE_WAITING},
 	{SPAN("failed"), STAGE_FINISHED},
 	{SPAN("cancelled"), STAGE_FINISHED},
-	{SPAN("timeout"), STAGE_FINISHED},
-	{SPAN("out_of_memory"), STAGE_FINISHED},
+	{SPAN("timeout"), STAGE_FINISHED, .has_run = true},
+	{SPAN("out_of_memory"), STAGE_FINISHED, .has_run = true},
 	{SPAN("boot_fail"), STAGE_FINISHED},
 	{SPAN("deadline"), STAGE_FINISHED},
 	{SPAN("revoked"), STAGE_FINISHED},
@@ -43,13 +44,13 @@ static const StateWord state_words[] = {
 	{SPAN("queued"), STAGE_WAITING},
 	{SPAN("activated"), STAGE_WAITING},
 	{SPAN("held"), STAGE_WAITING, .is_hold = true},
-	{SPAN("finished"), STAGE_FINISHED},
-	{SPAN("complete"), STAGE_FINISHED},
-	{SPAN("done"), STAGE_FINISHED},
+	{SPAN("finished"), STAGE_FINISHED, .has_run = true},
+	{SPAN("complete"), STAGE_FINISHED, .has_run = true},
+	{SPAN("done"), STAGE_FINISHED, .has_run = true},
 	{SPAN("ended"), STAGE_FINISHED},
 	{SPAN("exited"), STAGE_FINISHED},
-	{SPAN("succeeded"), STAGE_FINISHED},
-	{SPAN("success"), STAGE_FINISHED},
+	{SPAN("succeeded"), STAGE_FINISHED, .has_run = true},
+	{SPAN("success"), STAGE_FINISHED, .has_run = true},
 	{SPAN("error"), STAGE_FINISHED},
 	{SPAN("canceled"), STAGE_FINISHED},
 	{SPAN("aborted"), STAGE_FINISHED},
@@ -187,4 +188,13 @@ waiting_obstacle(const JobRecord *job, TimestampTz at)
 	const JsonNode *eligible = detail_of(job, "eligible");
 
 	return eligible && !json_given(eligible) ? OBSTACLE_DEPENDENCY : OBSTACLE_NONE;
+}
+
+bool
+job_lacks_start(const JobRecord *job, JobStage stage)
+{
+	if (job->started != NO_TIME)
+		return false;
+	return stage == STAGE_STARTED ||
+		   (stage == STAGE_FINISHED && (job->elapsed > 0 || find_state(job->state)->has_run));
 }

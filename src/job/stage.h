@@ -32,6 +32,16 @@ extern JobStage judged_stage(const JobRecord *job, const StatusLists *lists);
 /* The same for a reader, to which a job waits unless it is known not to. */
 extern JobStage job_stage(const JobRecord *job);
 
+/* It waits, so a start and an end in its row are yet to be. */
+static inline bool
+job_has_only_estimates(const JobRecord *job)
+{
+	return job->elapsed <= 0 && stage_of_state(job->state) == STAGE_WAITING;
+}
+
+/* It runs or has run, and does not say since when. */
+extern bool job_lacks_start(const JobRecord *job, JobStage stage);
+
 /* It has started, but holds nothing for now. */
 extern bool job_is_suspended(const JobRecord *job, const StatusLists *lists);
 

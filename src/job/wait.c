@@ -64,9 +64,7 @@ waiting_row(const JobRecord *job, JobStage stage)
 		row.run.started = row.run.ended = NO_TIME;
 	else if (job->started == NO_TIME)
 	{
-		row.lacks_start =
-			stage == STAGE_STARTED ||
-			(stage == STAGE_FINISHED && (job->elapsed > 0 || span_is(job->state, "COMPLETED")));
+		row.lacks_start = job_lacks_start(job, stage);
 
 		/* A job that is over, and does not say since when, waits no more. */
 		if (job->ended == NO_TIME)

@@ -179,7 +179,7 @@ refuse_unknown(const Reader *reader, Subject subject, Span first_line)
 			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 			errmsg("no line is a header such as %s", examples[subject]),
 			errhint(
-				"Name other headings with --column grant_share=NAME and --column grant_amount=NAME, or in SQL with the option \"roles\"."));
+				"Name other headings with --column grant_share=NAME and --column grant_amount=NAME, or in SQL with the option \"column\". A read_ function has \"roles\" for that."));
 	if (reader->options.columns.count > 0)
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("the columns that were named are neither Slurm's nor such as %s",

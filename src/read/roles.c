@@ -374,7 +374,7 @@ role_require(Role role, const Span *headings, int count, const RoleChoices *choi
 			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 			errmsg("there is no column %s", quoted(search.name)),
 			errhint(
-				"Name the right one with --column %s=NAME, or in SQL with the option \"roles\".",
-				role_infos[role].name));
+				"Name the right one with --column %s=NAME, or in SQL with the options {\"column\": {\"%s\": \"NAME\"}}. A read_ function has \"roles\" for that.",
+				role_infos[role].name, role_infos[role].name));
 	return search.position;
 }

@@ -118,7 +118,7 @@ open_billing(const Jobs *jobs)
 	bool has_weights = tariff_mentions(tariff, "");
 
 	if (!has_weights && jobs_without(jobs, LIST_ROLES))
-		refuse(NEEDS_WEIGHTS);
+		refuse(NEEDS_WEIGHTS, option_name(question, OPTION_BILLING));
 	if (!has_weights)
 		caveat(
 			question,

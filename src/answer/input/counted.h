@@ -5,7 +5,7 @@
 #include "answer/input/jobs.h"
 #include "answer/input/tariff.h"
 
-#define NEEDS_WEIGHTS "billing needs weights, such as --billing CPU=1,Mem=0.25G,GRES/gpu=8"
+#define NEEDS_WEIGHTS "billing needs weights, such as %s CPU=1,Mem=0.25G,GRES/gpu=8"
 
 #define MAX_COUNTED 16
 #define GIBIBYTE (1024 * MEBIBYTE)

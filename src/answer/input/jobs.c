@@ -222,11 +222,15 @@ jobs_require_status(const Jobs *jobs, const char *purpose)
 void
 jobs_require_times(const Jobs *jobs)
 {
-	if (!jobs_have_times(jobs))
-		refuse(
-			"%s has no columns \"started\" and \"ended\", which a period needs (in sacct, Start and End). Name the right ones with %s %s.",
-			jobs_without(jobs, ROLE_BIT(jobs_have(jobs, ROLE_STARTED) ? ROLE_ENDED : ROLE_STARTED)),
-			column_advice(jobs->question, ROLE_STARTED), column_advice(jobs->question, ROLE_ENDED));
+	if (jobs_have_times(jobs))
+		return;
+
+	Role role = jobs_have(jobs, ROLE_STARTED) ? ROLE_ENDED : ROLE_STARTED;
+
+	refuse(
+		"%s has no column \"%s\". A period needs \"started\" and \"ended\" (in sacct, Start and End). Name the right one with %s.",
+		jobs_without(jobs, ROLE_BIT(role)), role_infos[role].name,
+		column_advice(jobs->question, role));
 }
 
 const char *

@@ -533,6 +533,16 @@ end_of(const Surveyor *surveyor, const JobRecord *job)
 	return NO_TIME;
 }
 
+static bool
+may_have_run_within(const Surveyor *surveyor, const JobRecord *job)
+{
+	Period period = surveyor->plan.period;
+
+	return period.start < period.end && job->ended > period.start &&
+		   (job->submitted == NO_TIME || job->submitted < period.end) &&
+		   job_lacks_start(job, judged_stage(job, surveyor->lists));
+}
+
 void
 surveyor_add(const Job *given, void *state)
 {
@@ -540,8 +550,15 @@ surveyor_add(const Job *given, void *state)
 	Survey *survey = surveyor->survey;
 	const SurveyPlan *plan = &surveyor->plan;
 	const JobRecord *record = &given->record;
+	JobRecord waiting;
 	Judged job;
 
+	if (record->started != NO_TIME && job_has_only_estimates(record))
+	{
+		waiting = *record;
+		waiting.started = waiting.ended = NO_TIME;
+		record = &waiting;
+	}
 	job.record = record;
 	job.verdict = verdict_on(surveyor, record);
 	job.until = end_of(surveyor, record);
@@ -556,9 +573,14 @@ surveyor_add(const Job *given, void *state)
 				  (plan->of_present || (has_begun && job.until > plan->period.start) ||
 				   (plan->of_grants && runs_at_end(plan, &job)));
 
-	if (!counts && !plan->lists_all)
+	bool lacks_start = record->started == NO_TIME && job.verdict->is_selected &&
+					   may_have_run_within(surveyor, record);
+
+	if (!counts && !lacks_start && !plan->lists_all)
 		return;
 	job.key = key_of(surveyor, record);
+	if (lacks_start)
+		note(surveyor, &job, ODD_NO_START, "");
 	if (plan->lists_all)
 		*(bool *) name_payload(&survey->keys, name_table_enter(&survey->keys, job.key)) |=
 			job.verdict->is_selected;

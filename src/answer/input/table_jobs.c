@@ -281,8 +281,8 @@ job_table_condition(const JobTable *jobs, Period period)
 
 	if (start == NULL || end == NULL || period.start <= UNIX_EPOCH || period.end >= LATEST_TIME)
 		return NULL;
-	return psprintf("%s OPERATOR(pg_catalog.<=) %s AND %s", column_sql(jobs, start),
-					time_sql(start, period.end + USECS_PER_SEC),
+	return psprintf("(%s OPERATOR(pg_catalog.<=) %s OR %s IS NULL) AND %s", column_sql(jobs, start),
+					time_sql(start, period.end + USECS_PER_SEC), column_sql(jobs, start),
 					ends_from(jobs, start, end, period.start));
 }
 
@@ -333,6 +333,7 @@ time_of(TimestampTz time)
 	return Min(Max(time, EARLIEST_TIME), LATEST_TIME);
 }
 
+/* The largest integers stand for none. */
 static TimestampTz
 time_of_epoch(double seconds)
 {
@@ -340,6 +341,11 @@ time_of_epoch(double seconds)
 
 	if (time_from_epoch(seconds, &time))
 		return time_of(time);
+	if (seconds > 0 && seconds < 1e18)
+		ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
+				errmsg("the time %s is after the year 9999, as seconds since 1970",
+					   float_text(seconds)),
+				errhint("If it is in milliseconds, name a view that divides it by 1000."));
 	return seconds < 0 ? EARLIEST_TIME : NO_TIME;
 }
 
@@ -361,7 +367,7 @@ read_value(const Field *field, Datum value, JobRecord *job)
 	switch (field->passage)
 	{
 		case AS_TEXT:
-			*(Span *) place = datum_bytes(value);
+			*(Span *) place = span_trim(datum_bytes(value));
 			if (((Span *) place)->length == 0)
 				*(Span *) place = (Span){0};
 			break;
