@@ -91,6 +91,8 @@ oddity_in_words(const Study *study, const Survey *survey, const Finding *finding
 												 : NULL;
 		case ODD_GAP:
 			return GAP_IN_WORDS;
+		case ODD_SKIPPED_GPUS:
+			return SKIPPED_GPUS_IN_WORDS;
 		case ODD_NOT_SHOWN:
 			return psprintf("left out of the resource \"%s\", which is not shown there", name);
 		case ODD_NO_LIST:

@@ -99,6 +99,9 @@ extern bool store_site(Question *question, const UserTable *jobs, Period wanted)
 /* After jobs of other files were stored: drop what no longer tells of the table. */
 extern void site_outdate(const UserTable *jobs, TimestampTz all_over);
 
+/* Before a table of jobs gets its first site: refuse to replace another cluster's nodes and shares (load_nodes.c). */
+extern void check_same_cluster(Question *question);
+
 /* These return a sentence about what they did, or NULL (load_shares.c, load_nodes.c). */
 extern const char *store_shares(Question *question);
 extern const char *store_nodes(Question *question);

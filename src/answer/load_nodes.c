@@ -2,10 +2,14 @@
 #include "answer/load.h"
 
 #include "catalog/pg_type.h"
+#include "utils/acl.h"
 #include "utils/builtins.h"
 
 #include "answer/input/nodes.h"
 #include "read/slurm/node_state.h"
+
+#define COMMENT_TEXT "Nodes that fairshare load keeps"
+#define OF_CLUSTER COMMENT_TEXT ", of the cluster "
 
 #define SAME_NAME "t.name" EQUALS "f.name"
 
@@ -42,7 +46,7 @@ open_table(const Question *question)
 			question, OPTION_NODES_TABLE,
 			psprintf("%s, available %s, details pg_catalog.jsonb, PRIMARY KEY (name)",
 					 lasting_columns(question), our_name(question, resources_type.name)),
-			"Nodes that fairshare load keeps");
+			COMMENT_TEXT);
 	for (int i = 0; i < COLUMNS; i++)
 		if (user_table_column(table, names[i]) < 0)
 			refuse(
@@ -123,6 +127,35 @@ add_to_history(const Question *question, const UserTable *history, Rows *fresh)
 	fresh_end(fresh);
 }
 
+void
+check_same_cluster(Question *question)
+{
+	Question usual = *question;
+	const char *cluster = controller_setting(question, "ClusterName");
+
+	usual.options.values[OPTION_NODES_TABLE] = NULL;
+
+	const UserTable *table = user_table_find(&usual, OPTION_NODES_TABLE);
+	Span other = span_of(table ? table_comment(table) : "");
+
+	if (cluster && span_skip(&other, OF_CLUSTER) && !span_equal(other, span_of(cluster)) &&
+		!(option_given(question, OPTION_NODES_TABLE) &&
+		  option_given(question, OPTION_SHARES_TABLE)))
+		refuse(
+			"the tables of nodes and shares are those of the cluster %s, and this site is of %s. Name others with --nodes-table and --shares-table.",
+			quoted(other), quoted(span_of(cluster)));
+}
+
+static void
+note_cluster(Question *question, const UserTable *table)
+{
+	const char *cluster = controller_setting(question, "ClusterName");
+
+	if (cluster && owns_table(table->oid) &&
+		strncmp(table_comment(table), COMMENT_TEXT, strlen(COMMENT_TEXT)) == 0)
+		table_set_comment(table, psprintf(OF_CLUSTER "%s", cluster));
+}
+
 const char *
 store_nodes(Question *question)
 {
@@ -134,6 +167,7 @@ store_nodes(Question *question)
 
 	const UserTable *table = open_table(question);
 
+	note_cluster(question, table);
 	table_replace(table, fresh_nodes(question, machines, false), SAME_NAME);
 	add_to_history(question, open_history(question, table), fresh_nodes(question, machines, true));
 	return psprintf("%d nodes in %s", machines->list.count, table->name);

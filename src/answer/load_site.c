@@ -159,7 +159,10 @@ store_site(Question *question, const UserTable *jobs, Period wanted)
 	if (!has_time && jobs_reach(question, jobs).latest > time + LONGEST_ANSWER)
 		kinds &= ~OF_MOMENT;
 	if (table == NULL)
+	{
+		check_same_cluster(question);
 		table = create_table(jobs);
+	}
 	drop_kinds(table, replaced);
 	put_files(question, table, kinds & ~FILE_BIT(FILE_WINDOW));
 	if (has_window && (kinds & FILE_BIT(FILE_WINDOW)))

@@ -20,7 +20,7 @@ my @forms = (
     [ 'history --period 2026-11 --depth 3',         "fairshare_history(period => '2026-11', depth => 3, $zone)" ],
     [ 'check',                                      'fairshare_check()' ],
     [ 'waits --period 2026-11',                     "fairshare_waits(period => '2026-11', $zone)" ],
-    [ 'fit',                                        'fairshare_fit()' ],
+    [ 'fit --stranded',                             'fairshare_stranded()' ],
 );
 
 sub command_rows {
@@ -33,7 +33,7 @@ sql('ANALYZE');
 for (@forms) {
     my ($line, $function) = @{$_};
     my $expected = command_rows(split(q{ }, $line), @site);
-    my @columns  = keys %{ $expected->[0] };
+    my @columns  = keys %{ $expected->[0] // {} };
     my $in_sql   = csv_rows(run(qw(psql -Xq --csv -c), 'SET timezone = UTC', '-c', "SELECT * FROM $function")->{out});
 
     ok(scalar @{$expected}, "$line has rows");

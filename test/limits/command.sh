@@ -35,7 +35,7 @@ command_resources() {
 	fairshare report --shares "$tmp/shares" --jobs "$tmp/held" --resource "$(seq -s, -f r%g "$1")" --capacity "$(seq -s, -f r%g=2 "$1")" \
 		--format csv >"$tmp/output" && grep -c '^a,' "$tmp/output"
 }
-option command_resources 16 'at most 16 names' 16
+option command_resources 16 'at most 16 resources' 16
 
 command_grants() {
 	{ echo share,amount,resource && seq -f a,1,r%g "$1"; } >"$tmp/grants"

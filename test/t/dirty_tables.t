@@ -47,6 +47,23 @@ like((over(q{('a', 'bogus', 4, NULL, NULL)}, $present))[1], qr/no job counts as 
 sql(q{CREATE VIEW fine AS SELECT 'a' AS share, 4 AS cores, 1790899200000 AS started, 1790902800000 AS ended});
 like((over($running, "SELECT * FROM fairshare_report('fine', $october)"))[1], qr/ERROR: .*after the year 9999/, 'milliseconds are refused');
 
+sql(q{CREATE VIEW listed AS SELECT 'a' AS share, 'running' AS status, 'cpu=2' AS allocation, 4 AS gpus},
+    q{CREATE VIEW unnamed AS SELECT 'a' AS share, 'running' AS status, 2 AS cpus, 'cpu=2' AS allocation, 4 AS gpus_given},
+    q{CREATE VIEW odd AS SELECT 1 AS raw_id, 1 AS tasks, interval '1 h' AS elapsed, 7 AS details, * FROM jobs});
+like((over($running, "SELECT * FROM fairshare_report('$_', resource => 'gpu')"))[1], qr/1 job counted without GPUs/, "$_: GPUs that are not read")
+    for qw(listed unnamed);
+is((over($running, $present =~ s/[(][)]/('odd')/r))[0], 'a|2', 'details that are no JSON are passed over');
+
+sql('CREATE TABLE parted (k int, share text, status text, cores float8) PARTITION BY LIST (k)',
+    (map { "CREATE TABLE parted_$_ PARTITION OF parted FOR VALUES IN ($_)" } 1, 2),
+    q{INSERT INTO parted SELECT i % 2 + 1, 'a', 'running', 1 FROM generate_series(1, 1000) i}, 'ANALYZE parted');
+like((over($running, <<'SQL'))[1], qr/different plans/, 'parts of a survey that do not match');
+SET enable_partitionwise_aggregate = on;
+SELECT fairshare_survey(format('{"topic":0,"by_command":0,"options":{},"now":"2026-01-01T00:00:00+00:00","table":%s,"name":"parted","purpose":0,'
+    '"flags":24,"resources":%s,"period":[0,0]}', 'parted'::regclass::oid, CASE k WHEN 1 THEN '["cpu","gpu","node"]' ELSE '["cpu"]' END),
+    share, status, cores) FROM parted
+SQL
+
 sql("CREATE ROLE $role", <<'SQL');
 CREATE FUNCTION own(period text) RETURNS float8 SECURITY DEFINER
 RETURN (SELECT executing FROM fairshare_report('jobs', 'shares', 'nodes', period, under => 'a'))
@@ -57,6 +74,16 @@ like($error, qr/may concern other shares/, "a leader's function fails for a bad 
 unlike($error, qr/hidden|2026-10-0/, '... and tells nothing of it');
 like((over($reversed, "SET ROLE $role; SELECT own('soon')"))[1], qr/"soon"/, '... but names a bad period');
 like((over($reversed, "SELECT * FROM fairshare_report(under => 'a', $october)"))[1], qr/hidden.*before its start/, '... and the owner is told');
-sql("DROP ROLE $role");
+sql(q{CREATE FUNCTION loose() RETURNS bigint SECURITY DEFINER RETURN (SELECT count(*) FROM fairshare_report('jobs', 'shares'))});
+like((over($running, "SET ROLE $role; CREATE TEMP VIEW nodes AS SELECT 'n' AS name, 1 AS cpus; SELECT loose()"))[1],
+    qr/does not take the temporary "nodes"/, "the caller's own view does not run with the definer's rights");
+
+sql('ALTER TABLE jobs ENABLE ROW LEVEL SECURITY', q{CREATE POLICY own ON jobs USING (share = 'a')},
+    q{CREATE FUNCTION all_jobs() RETURNS SETOF jobs LANGUAGE sql AS 'TABLE jobs'}, 'CREATE VIEW behind AS SELECT * FROM all_jobs()',
+    'CREATE TABLE owned (account text, owner text, status text, cores int)',
+    "GRANT SELECT ON jobs, behind, shares, nodes TO $role", "GRANT SELECT (account, status, cores) ON owned TO $role");
+like((over($running, "SET ROLE $role; SELECT * FROM fairshare_report('behind')"))[1], qr/row-level security/, 'row security behind a function');
+like((over($running, "SET ROLE $role; SELECT * FROM fairshare_report('owned')"))[1], qr/permission denied/, 'a hidden owner would change the shares');
+sql("DROP OWNED BY $role", "DROP ROLE $role");
 
 done_testing();

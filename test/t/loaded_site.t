@@ -89,6 +89,11 @@ for my $line ('fit', 'why 33_4', 'why ecology/gilo --versus vision/hask', 'repor
 }
 sql("DROP OWNED BY reader_$$", "DROP ROLE reader_$$");
 
+my @second = ('load', '--site', copy_of_site('second', 0, sub { s/^(ClusterName *= )\w+/${1}birch/m }), qw(--jobs-table birch));
+like(fairshare(@second, @{$_})->{err}, qr/those of the cluster "alder"/, "a second cluster leaves the first one's tables: @{$_}")
+    for [], [qw(--nodes-table birch_nodes)];
+is(fairshare(@second, qw(--nodes-table birch_nodes --shares-table birch_shares))->{status}, 0, '... and takes its own');
+
 # A snapshot that was made by hand has times without a zone.
 is_deeply(
     rows(qw(report --timezone Asia/Tokyo --period all)),

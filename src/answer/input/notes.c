@@ -160,6 +160,8 @@ notes_take(JobNotes *notes, const Job *given, bool is_shown, bool is_placed)
 		name_table_enter(&notes->partitions, job.partition);
 	if (given->has_gap)
 		notes_add(notes, OWN_RANK, GAP_IN_WORDS);
+	if (given->skips_gpus)
+		notes_add(notes, OWN_RANK, SKIPPED_GPUS_IN_WORDS);
 	if (job_has_doubts(&job))
 		note_doubts(notes, &job);
 	if (job.request.length > 0 || job.allocation.length > 0 || !notes->counts_cpus ||

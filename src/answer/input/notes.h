@@ -15,6 +15,8 @@ typedef struct OddJobs
 extern void tell_of_jobs(const Jobs *jobs, OddJobs odd, const char *words);
 
 #define GAP_IN_WORDS "with NULL for cpus, GPUs or memory, which counts as none"
+#define SKIPPED_GPUS_IN_WORDS                                                                      \
+	"counted without GPUs, though a column that is not read seems to have some. They come from a list such as cpu=8,gpu=1 or, without one, a column gpus."
 
 /* Of an amount that a scheduler's log leaves open. `assumed` is NULL if it is not known at all. */
 extern const char *doubt_in_words(const Jobs *jobs, const char *resource, const char *assumed);

@@ -337,6 +337,8 @@ fairshare_survey_merge(PG_FUNCTION_ARGS)
 		state->survey = survey_new(bytes.data[0]);
 		MemoryContextSwitchTo(caller);
 	}
+	if (bytes.data[0] != state->survey->count)
+		refuse("the rows of one survey have different plans");
 	survey_merge(state->survey, (Span){bytes.data + 1, bytes.length - 1});
 	PG_RETURN_POINTER(state);
 }

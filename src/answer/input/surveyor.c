@@ -357,6 +357,8 @@ weigh(Surveyor *surveyor, const Job *given, Judged *job)
 		note_resources(surveyor, job);
 	if (given->has_gap)
 		note(surveyor, job, ODD_GAP, "");
+	if (given->skips_gpus)
+		note(surveyor, job, ODD_SKIPPED_GPUS, "");
 
 	/* Only what is running or queued bears on an alert. */
 	if (job->verdict->class != JOBS_OTHER || !asks_for(surveyor->question, CHECK))

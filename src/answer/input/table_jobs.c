@@ -52,6 +52,7 @@ typedef struct KnownRequest
 	Span allocation;
 	double amount;
 	bool has_gap;
+	bool skips_gpus;
 } KnownRequest;
 
 struct JobTable
@@ -78,8 +79,8 @@ type_for(const JobTable *jobs, Oid type, ColumnKind kind)
 
 	if (type == jobs->resource_types[0] || type == jobs->resource_types[1])
 		return kind == KIND_RESOURCES ? type : TEXTOID;
-	if (kind == KIND_JSON && (type == JSONBOID || type == JSONOID))
-		return JSONBOID;
+	if (kind == KIND_JSON)
+		return type == JSONBOID || type == JSONOID ? JSONBOID : TEXTOID;
 	if (kind == KIND_COUNT && (type == INT2OID || type == INT4OID || type == INT8OID))
 		return INT8OID;
 	if (kind == KIND_TIME && category == TYPCATEGORY_DATETIME)
@@ -163,6 +164,20 @@ add_record_column(JobTable *jobs, JobColumn target)
 		*vector_push(jobs->fields) = field;
 }
 
+/* It is only looked at, for a caveat. */
+static void
+add_unread_gpus(JobTable *jobs)
+{
+	int position = csv_unread_gpus(jobs->reader);
+	Field field = {position, ROLES, JOB_ALLOCATION, AS_RESOURCE, TEXTOID};
+
+	for (int i = 0; i < jobs->fields.count; i++)
+		if (jobs->fields.items[i].position == position)
+			return;
+	if (position != NO_COLUMN)
+		*vector_push(jobs->fields) = field;
+}
+
 static void
 open_headings(Reader *reader, void *roles)
 {
@@ -188,6 +203,7 @@ job_table_open(Question *question, const UserTable *table)
 	for (Role role = 0; role < ROLES; role++)
 		if (role_infos[role].subject == SUBJECT_JOBS && table_has(&jobs->reader->table, role))
 			add_role(jobs, role);
+	add_unread_gpus(jobs);
 	if (jobs->is_loaded)
 	{
 		add_record_column(jobs, JOB_TASKS);
@@ -473,6 +489,7 @@ learn_resources(JobTable *jobs, const NullableDatum *row, Span key, JobRecord jo
 {
 	Reader *reader = jobs->reader;
 	int64 gaps = reader->found.notes[NOTE_EMPTY_RESOURCE].count;
+	int64 skips = reader->found.notes[NOTE_UNREAD_GPUS].count;
 
 	fill_cells(jobs, row, AS_RESOURCE);
 	if (table_has(&reader->table, ROLE_AMOUNT))
@@ -491,7 +508,8 @@ learn_resources(JobTable *jobs, const NullableDatum *row, Span key, JobRecord jo
 	KnownRequest *known = name_payload(&jobs->requests, name_table_insert(&jobs->requests, key));
 
 	*known = (KnownRequest){span_of(span_copy(job.request)), span_of(span_copy(job.allocation)),
-							job.amount, reader->found.notes[NOTE_EMPTY_RESOURCE].count > gaps};
+							job.amount, reader->found.notes[NOTE_EMPTY_RESOURCE].count > gaps,
+							reader->found.notes[NOTE_UNREAD_GPUS].count > skips};
 	MemoryContextSwitchTo(caller);
 	return known;
 }
@@ -508,6 +526,7 @@ read_resources(JobTable *jobs, const NullableDatum *row, Job *job)
 	job->record.allocation = known->allocation;
 	job->record.amount = known->amount;
 	job->has_gap = known->has_gap;
+	job->skips_gpus = known->skips_gpus;
 }
 
 /* To print them costs more than all the rest, and those of a job that is over rarely bear on its use. */
@@ -546,7 +565,7 @@ job_table_read(JobTable *jobs, const NullableDatum *row, Period period, Job *job
 	JobRecord *record = &job->record;
 
 	*record = unknown_job;
-	job->has_gap = false;
+	job->has_gap = job->skips_gpus = false;
 	for (int i = 0; i < jobs->fields.count; i++)
 		if (!row[i].isnull)
 			read_value(&jobs->fields.items[i], row[i].value, record);

@@ -8,6 +8,7 @@ typedef struct Job
 {
 	JobRecord record; /* its text is in the server's encoding */
 	bool has_gap;	  /* its row has NULL for cpus, GPUs or memory */
+	bool skips_gpus;  /* it has some in a column that is not read */
 } Job;
 
 typedef struct JobTable JobTable;

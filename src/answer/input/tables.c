@@ -10,6 +10,7 @@
 #include "optimizer/optimizer.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
+#include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/plancache.h"
 #include "utils/rel.h"
@@ -46,11 +47,13 @@ relation_named(const char *name)
 static bool
 bears_on_figures(const char *column)
 {
-	static const Role harmless[] = {ROLE_OWNER,	   ROLE_ID,		 ROLE_JOB_ID,
-									ROLE_JOB_NAME, ROLE_CLUSTER, ROLE_SUBMITTED};
+	static const Role harmless[] = {ROLE_ID, ROLE_JOB_ID, ROLE_JOB_NAME, ROLE_CLUSTER,
+									ROLE_SUBMITTED};
 	static const RoleChoices none = {0};
 	Span heading = span_of(column);
 
+	if (span_is(heading, "raw_id") || span_is(heading, "tasks") || span_is(heading, "details"))
+		return true;
 	for (size_t i = 0; i < lengthof(harmless); i++)
 		if (role_find(harmless[i], &heading, 1, &none) >= 0)
 			return false;
@@ -104,8 +107,15 @@ user_table_find(const Question *question, OptionId id)
 {
 	Oid oid = question->tables[id];
 
-	if (!OidIsValid(oid))
-		oid = relation_named(option(question, id));
+	if (OidIsValid(oid))
+		return user_table_of(oid, option(question, id));
+	oid = relation_named(option(question, id));
+
+	/* Temporary tables come first on any search path, and a view of the caller's would run with the definer's rights. */
+	if (OidIsValid(oid) && InLocalUserIdChange() && isAnyTempNamespace(get_rel_namespace(oid)))
+		ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+				errmsg("a SECURITY DEFINER function does not take the temporary \"%s\" by its name",
+					   option(question, id)));
 	return OidIsValid(oid) ? user_table_of(oid, option(question, id)) : NULL;
 }
 
@@ -197,7 +207,7 @@ find_guarded_table(Node *node, void *found)
 }
 
 /* Even a share's own figures rest on all jobs: its pledge, its rank, and what it is entitled to. */
-static void
+static const CachedPlanSource *
 check_row_security(const UserTable *table, SPIPlanPtr plan)
 {
 	const CachedPlanSource *source = linitial(SPI_plan_get_plan_sources(plan));
@@ -211,6 +221,7 @@ check_row_security(const UserTable *table, SPIPlanPtr plan)
 			errhint(
 				"A view or a SECURITY DEFINER function that sees all of %s can give you your own rows of the answer.",
 				table->name));
+	return source;
 }
 
 typedef struct RowReceiver
@@ -245,9 +256,15 @@ user_table_query(const UserTable *table, const char *sql, RowVisitor visit, void
 
 	SPIPlanPtr plan = SPI_prepare_cursor(sql, 0, NULL, CURSOR_OPT_PARALLEL_OK);
 
-	check_row_security(table, plan);
+	int settings = NewGUCNestLevel();
+
+	/* Then the server refuses a policy that only shows later, within a function. */
+	if (!check_row_security(table, plan)->dependsOnRLS)
+		set_config_option("row_security", "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true,
+						  0, false);
 	if (SPI_execute_plan_extended(plan, &how) < 0)
 		elog(ERROR, "could not read %s", table->name);
+	AtEOXact_GUC(true, settings);
 	SPI_finish();
 	MemoryContextDelete(rows.of_row);
 }

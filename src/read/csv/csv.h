@@ -58,6 +58,9 @@ extern bool csv_reads_resources(const Reader *reader);
 extern void csv_read_resources(Reader *reader, JobRecord *job);
 extern void csv_complete_job(Reader *reader, JobRecord *job, bool knows_elapsed);
 
+/* The column that seems to have GPUs, though they are not read from it; or NO_COLUMN. */
+extern int csv_unread_gpus(const Reader *reader);
+
 /* For the table of formats */
 extern bool csv_recognize(const Reader *reader, Subject subject, Span line, Lines *lines);
 extern void csv_open_jobs(Reader *reader);

@@ -350,6 +350,12 @@ csv_roles_read(const Reader *reader)
 	return ((const CsvJobs *) reader->state)->read;
 }
 
+int
+csv_unread_gpus(const Reader *reader)
+{
+	return reader->options.resources ? ((const CsvJobs *) reader->state)->unread_gpus : NO_COLUMN;
+}
+
 bool
 csv_reads_resources(const Reader *reader)
 {
