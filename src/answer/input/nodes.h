@@ -26,7 +26,7 @@ typedef struct Machines
 } Machines;
 
 #define for_each_machine(machine, machines)                                                        \
-	for (const Machine *(machine) = (machines)->list.items;                                          \
+	for (const Machine *(machine) = (machines)->list.items;                                        \
 		 (machine) < (machines)->list.items + (machines)->list.count; (machine)++)
 
 /* How much an answer needs nodes that no option names. */
