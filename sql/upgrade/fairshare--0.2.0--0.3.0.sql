@@ -19,8 +19,8 @@ BEGIN
         SELECT p.oid FROM pg_proc p JOIN pg_depend d ON (d.classid, d.objid, d.deptype) = (p.tableoid, p.oid, 'e')
         JOIN pg_extension x ON x.oid = d.refobjid AND extname = 'fairshare'
         WHERE proname = ANY ('{job_status_stage, job_wait, job_waiting_tasks, job_was_waiting, packed_job, packed_job_changes,
-            packed_job_ids, read_grants_bytes, read_roles, read_shares_bytes, resource_named, schedule_waits_of, share_budget_terms,
-            share_validity, usage_period_fitted, usage_period_gap, usage_period_whole}'::name[])
+            packed_job_ids, packed_jobs, read_grants_bytes, read_jobs_piece, read_roles, read_shares_bytes, resource_named,
+            schedule_waits_of, share_budget_terms, share_validity, usage_period_fitted, usage_period_gap, usage_period_whole}'::name[])
     LOOP
         EXECUTE pg_catalog.format('DROP FUNCTION %s', gone);
     END LOOP;

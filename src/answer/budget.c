@@ -7,6 +7,7 @@
 #include "answer/budgets.h"
 #include "answer/input/grants.h"
 #include "answer/lines.h"
+#include "answer/output/aside.h"
 #include "answer/share_pages.h"
 #include "common/encoding_sql.h"
 
@@ -144,16 +145,6 @@ budgets_alert(Reply *reply, const Study *study, const Budgets *budgets)
 		resetStringInfo(alerts);
 	if (study->whole->facts.jobs == 0)
 		reply->alert_doubt = psprintf("%s: no job was found", jobs_place(study->jobs, NO_COUNT));
-}
-
-/* On the session's clock. NULL for an infinite time. */
-static const char *
-time_as(TimestampTz time, const char *format)
-{
-	if (TIMESTAMP_NOT_FINITE(time))
-		return NULL;
-	return TextDatumGetCString(DirectFunctionCall2(timestamptz_to_char, TimestampTzGetDatum(time),
-												   CStringGetTextDatum(format)));
 }
 
 /* Two decimals would be noise among thousands of hours. */

@@ -136,18 +136,6 @@ row_of(const Budget *budget, int line, const GivenGrants *grants, Period covered
 	};
 }
 
-/* The line of another ledger of the same tree; or -1. */
-static int
-same_line_of(const Ledger *other, const Ledger *ledger, int line)
-{
-	if (line < ledger->tree->count)
-		return line;
-
-	const NameEntry *entry = name_table_find(&other->unknown, span_of(ledger_name(ledger, line)));
-
-	return entry ? other->tree->count + entry->id : -1;
-}
-
 static void
 list_rows(Budgets *budgets, const Study *study, const Budget *by_resource, Period covered)
 {
@@ -156,7 +144,7 @@ list_rows(Budgets *budgets, const Study *study, const Budget *by_resource, Perio
 	for (const int *line = order; line < order + ledger_lines(budgets->ledger); line++)
 		for (int i = 0; i < study->counting->count; i++)
 		{
-			int own = same_line_of(by_resource[i].ledger, budgets->ledger, *line);
+			int own = ledger_same_line(by_resource[i].ledger, budgets->ledger, *line);
 
 			CHECK_FOR_INTERRUPTS();
 			if (own < 0 || isnan(by_resource[i].granted[own]))

@@ -151,7 +151,7 @@ rows_figures(Rows *rows, const Standings *standings, int resource, int line)
 {
 	const DatedReport *dated = &standings->reports[resource];
 	const ShareReport *report = &dated->report;
-	int own = same_line(report->ledger, &standings->listing, line);
+	int own = ledger_same_line(report->ledger, standings->listing.ledger, line);
 	double executing = own < 0 ? 0 : report->executing[own],
 		   pledged = own < 0 ? 0 : report->pledged[own];
 

@@ -16,18 +16,6 @@ states_with_blocked(const Question *question)
 					  (Strings){all, queued.count + 1});
 }
 
-int
-same_line(const Ledger *ledger, const Listing *listing, int line)
-{
-	if (line < ledger->tree->count)
-		return line;
-
-	const NameEntry *entry =
-		name_table_find(&ledger->unknown, span_of(ledger_name(listing->ledger, line)));
-
-	return entry ? ledger->tree->count + entry->id : -1;
-}
-
 static bool
 is_additive(const Study *study)
 {
@@ -134,7 +122,7 @@ compare_at_present(Standings *standings, const Study *study, JobGroup group)
 
 	for (int line = 0; line < ledger_lines(standings->listing.ledger) && books.count > 0; line++)
 	{
-		int own = same_line(books.ledger, &standings->listing, line);
+		int own = ledger_same_line(books.ledger, standings->listing.ledger, line);
 
 		CHECK_FOR_INTERRUPTS();
 		if (own < 0)

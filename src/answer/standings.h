@@ -43,9 +43,6 @@ extern Standings *standings_over_period(const Study *study, const JobGroup *grou
 /* Whether jobs ran while their share was not in the tree. */
 extern void check_use_outside(const Study *study, const DatedReport *dated);
 
-/* The line that a ledger of the same tree has for one of the listing's; or -1. */
-extern int same_line(const Ledger *ledger, const Listing *listing, int line);
-
 /* The books of the resources that are compared, where a blocked job is not queued. */
 extern Books books_at_present(const Study *study, JobGroup group, const Capacities *capacities,
 							  BooksPurpose purpose);

@@ -311,7 +311,8 @@ ask(void)
 		split_write(option(OPTION_OUTPUT), reply);
 		return 0;
 	}
-	fputs(PQgetvalue(reply, 0, CONTENT), output_stream());
+	if (fputs(PQgetvalue(reply, 0, CONTENT), output_stream()) == EOF)
+		pg_fatal("out of memory");
 	if (!PQgetisnull(reply, 0, ALERTS))
 		return state_settle(PQgetvalue(reply, 0, ALERTS), field_copy(reply, 0, DOUBT),
 							command->id == CHECK ? "No share is starved any more."

@@ -108,37 +108,37 @@ const Command commands[] = {
 
 const Option options[OPTIONS] = {
 	[OPTION_SLURM] = {"slurm", NULL, READERS | SNAPSHOT,
-		"run Slurm's commands for the shares and the jobs",
+		.help = "run Slurm's commands for the shares and the jobs",
 		.heading = "Input"},
 	[OPTION_SITE] = {"site", "DIR", READERS,
-		"read them from a snapshot instead, whose time is then the present", .repeat = REFUSED},
+		.help = "read them from a snapshot instead, whose time is then the present", .repeat = REFUSED},
 	[OPTION_SHARES] = {"shares", "FILE", LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
-		"CSV (name,parent,weight), whose rows may have valid_from and valid_to;\n"
+		.help = "CSV (name,parent,weight), whose rows may have valid_from and valid_to;\n"
 		"sshare -P, or sacctmgr's listing or dump;\n"
 		"PBS's resource_group, qconf -sstree, or HTCondor's group quotas", .repeat = REFUSED},
 	[OPTION_JOBS] = {"jobs", "FILE...", READERS,
-		"CSV (share,status,amount[,started,ended]), or SWF; sacct -P, squeue or\n"
+		.help = "CSV (share,status,amount[,started,ended]), or SWF; sacct -P, squeue or\n"
 		"scontrol, as text or JSON; logs of PBS, Grid Engine, LSF or HTCondor;\n"
 		"a folder stands for its files, and - for standard input", .repeat = LISTED},
 	[OPTION_NODES] = {"nodes", "FILE", REPORTS | FIT | LOAD | PLANNERS | RERUNNERS,
-		"the machines: CSV (name,cpu,memory,gpu), scontrol show nodes or sinfo -N", .repeat = REFUSED},
+		.help = "the machines: CSV (name,cpu,memory,gpu), scontrol show nodes or sinfo -N", .repeat = REFUSED},
 	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
-		"a table or view of shares (default: shares, but none for replay --cpus)", .repeat = REFUSED},
+		.help = "a table or view of shares (default: shares, but none for replay --cpus)", .repeat = REFUSED},
 	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", READERS,
-		"a table or view of jobs or, for report and check, of usage summaries\n"
+		.help = "a table or view of jobs or, for report and check, of usage summaries\n"
 		"(default: jobs)", .repeat = REFUSED},
 	[OPTION_NODES_TABLE] = {"nodes-table", "NAME", REPORTS | FIT | LOAD | PLANNERS | RERUNNERS,
-		"a table or view of nodes (default: nodes)", .repeat = REFUSED},
+		.help = "a table or view of nodes (default: nodes)", .repeat = REFUSED},
 	[OPTION_GRANTS] = {"grants", "FILE", BUDGET | REPORT | HISTORY,
-		"allocations, for budget or a page: CSV (share,amount[,resource,from,to]),\n"
+		.help = "allocations, for budget or a page: CSV (share,amount[,resource,from,to]),\n"
 		"in amounts times hours (default: Slurm's GrpTRESMins)", .repeat = REFUSED},
 	[OPTION_GRANTS_TABLE] = {"grants-table", "NAME", BUDGET | REPORT | HISTORY,
-		"a table or view of them", .repeat = REFUSED},
+		.help = "a table or view of them", .repeat = REFUSED},
 	[OPTION_DBNAME] = {"dbname", "DATABASE", READERS | SNAPSHOT,
-		"a name or connection string; libpq's PG* variables apply as usual.\n"
+		.help = "a name or connection string; libpq's PG* variables apply as usual.\n"
 		"A report on files or Slurm needs none: it starts a throwaway server"},
 	[OPTION_COLUMN] = {"column", "ROLE=NAME", READERS,
-		"the column for a role: name, parent, weight, options,\n"
+		.help = "the column for a role: name, parent, weight, options,\n"
 		"valid_from, valid_to; share, status,\n"
 		"amount, started, ended, account, owner, partition, qos, reason, eligible,\n"
 		"job_gpus, job_gpu_type, job_memory, job_nodes, request, allocation;\n"
@@ -146,109 +146,109 @@ const Option options[OPTIONS] = {
 		"of grants: grant_share, grant_amount, grant_resource, grant_from, grant_to;\n"
 		"for waits, plans, replays and load also id, submitted, runtime, estimate", .repeat = LISTED},
 	[OPTION_HEADER] = {"header", "LIST", READERS,
-		"the columns of jobs files that have no header, with commas", .repeat = REFUSED},
+		.help = "the columns of jobs files that have no header, with commas", .repeat = REFUSED},
 	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
-		"those of a shares file", .repeat = REFUSED},
+		.help = "those of a shares file", .repeat = REFUSED},
 	[OPTION_ENCODING] = {"encoding", "NAME", READERS,
-		"of the files, such as cp1252 or utf-16 (default: utf-8)"},
+		.help = "of the files, such as cp1252 or utf-16 (default: utf-8)"},
 	[OPTION_DECIMAL] = {"decimal", "point|comma", READERS,
-		"for a file in which 1,234 could be either"},
+		.help = "for a file in which 1,234 could be either"},
 	[OPTION_DATES] = {"dates", "dmy|mdy", READERS,
-		"for a file in which 01/02/2026 could be either"},
+		.help = "for a file in which 01/02/2026 could be either"},
 	[OPTION_SCHEDULER_CONFIG] = {"scheduler-config", "FILE", READERS,
-		"what Grid Engine's or LSF's requests mean: qconf -sc, or lsf.conf and lsb.params", .repeat = REFUSED},
+		.help = "what Grid Engine's or LSF's requests mean: qconf -sc, or lsf.conf and lsb.params", .repeat = REFUSED},
 	[OPTION_TIMEZONE] = {"timezone", "ZONE", READERS | SNAPSHOT,
-		"for periods, and for times without an offset (default: the server's)"},
+		.help = "for periods, and for times without an offset (default: the server's)"},
 
 	[OPTION_PARTITION] = {"partition", "LIST", ANSWERS | WAITS | QUEUE | BUDGET,
-		"only the jobs of these partitions, against their nodes",
+		.help = "only the jobs of these partitions, against their nodes",
 		.heading = "Which jobs", .repeat = JOINED},
 	[OPTION_QOS] = {"qos", "LIST", ANSWERS | WAITS | QUEUE | BUDGET,
-		"only those of these qualities of service", .repeat = JOINED},
+		.help = "only those of these qualities of service", .repeat = JOINED},
 	[OPTION_STATUS] = {"status", "LIST", ANSWERS | WAITS,
-		"only those with these statuses", .repeat = JOINED},
+		.help = "only those with these statuses", .repeat = JOINED},
 	[OPTION_BY] = {"by", "partition|qos", REPORTS | WAITS | REPLAY,
-		"one result for each", .repeat = REFUSED},
+		.help = "one result for each", .repeat = REFUSED},
 	[OPTION_UNDER] = {"under", "SHARE", REPORTS | WAITS | QUEUE | BUDGET,
-		"show only this share and those below it", .repeat = REFUSED},
+		.help = "show only this share and those below it", .repeat = REFUSED},
 
 	[OPTION_RESOURCE] = {"resource", "LIST", REPORTS | TUNE | BUDGET,
-		"cpu (the default), gpu, gpu:a100, memory (in GiB), billing or any other;\n"
+		.help = "cpu (the default), gpu, gpu:a100, memory (in GiB), billing or any other;\n"
 		"with several, also who is over by which, borrows and is owed",
 		.heading = "What to count", .repeat = JOINED},
 	[OPTION_BILLING] = {"billing", "WEIGHTS", REPORTS | BUDGET,
-		"such as CPU=1,Mem=0.25G,GRES/gpu=8; after PARTITION: for that one alone.\n"
+		.help = "such as CPU=1,Mem=0.25G,GRES/gpu=8; after PARTITION: for that one alone.\n"
 		"It may be repeated (default: the site's own)", .repeat = LISTED},
 	[OPTION_QOS_FACTOR] = {"qos-factor", "NAME=X", REPORTS | BUDGET,
-		"multiply the billing of a QOS. It may be repeated (default: the site's own)", .repeat = LISTED},
+		.help = "multiply the billing of a QOS. It may be repeated (default: the site's own)", .repeat = LISTED},
 	[OPTION_UNIT] = {"unit", "TEXT", REPORTS | BUDGET,
-		"what the amounts are, where the input does not say"},
+		.help = "what the amounts are, where the input does not say"},
 
 	[OPTION_PERIOD] = {"period", "PERIOD", REPORT | WAITS | HISTORY | REPLAY | LOAD | SNAPSHOT | PLANNERS | TUNE | BUDGET,
-		"last-month, this-week, yesterday, 30d, 2026-11,\n"
+		.help = "last-month, this-week, yesterday, 30d, 2026-11,\n"
 		"2026-10-01..2026-12-01 or all",
 		.heading = "What to work out"},
 	[OPTION_BUCKET] = {"bucket", "INTERVAL", REPORT | HISTORY,
-		"for history (default: 1 day), and for the charts of a page"},
+		.help = "for history (default: 1 day), and for the charts of a page"},
 	[OPTION_CAPACITY] = {"capacity", "NUMBER", REPORTS,
-		"the cores, say, that are shared out, or a list like cpu=4544,gpu=56\n"
+		.help = "the cores, say, that are shared out, or a list like cpu=4544,gpu=56\n"
 		"(default: what the nodes have if they are given, or else what is in use)", .repeat = JOINED},
 	[OPTION_DEPTH] = {"depth", "NUMBER", REPORTS | WAITS | BUDGET,
-		"leave out deeper shares"},
+		.help = "leave out deeper shares"},
 	[OPTION_FRACTION] = {"fraction", "NUMBER", REPORTS,
-		"starved is running less than this of the entitlement (default: 0.5)"},
+		.help = "starved is running less than this of the entitlement (default: 0.5)"},
 	[OPTION_GUARANTEE] = {"guarantee", "KIND", REPORTS,
-		"a share's min is a floor (the default), or additive to its weight's part"},
+		.help = "a share's min is a floor (the default), or additive to its weight's part"},
 	[OPTION_METHOD] = {"method", "drf|separate", REPORTS,
-		"share several resources out together (the default), or each alone"},
+		.help = "share several resources out together (the default), or each alone"},
 	[OPTION_EXECUTING] = {"executing", "LIST", REPORTS | PLANNERS,
-		"further statuses that count as executing; or all of them, if it names one of executing,running,sent", .repeat = JOINED},
+		.help = "further statuses that count as executing; or all of them, if it names one of executing,running,sent", .repeat = JOINED},
 	[OPTION_QUEUED] = {"queued", "LIST", REPORTS | WAITS | FIT | PLANNERS,
-		"further statuses that count as queued; or all of them, if it names one of queued,pending,activated", .repeat = JOINED},
+		.help = "further statuses that count as queued; or all of them, if it names one of queued,pending,activated", .repeat = JOINED},
 	[OPTION_NOW] = {"now", "TIME", LOAD | ANSWERS | WAITS | FIT | PLANNERS | TUNE | BUDGET,
-		"the present, from which a period counts and at which it ends"},
+		.help = "the present, from which a period counts and at which it ends"},
 	[OPTION_LOOKBACK] = {"lookback", "INTERVAL", BUDGET | REPORT | HISTORY,
-		"over which the rate of a grant's use is measured (default: 30 days)"},
+		.help = "over which the rate of a grant's use is measured (default: 30 days)"},
 	[OPTION_BEFORE] = {"before", "DATE", BUDGET,
-		"name the grants that run out by this date, or within a time such as 30d"},
+		.help = "name the grants that run out by this date, or within a time such as 30d"},
 	[OPTION_CPUS] = {"cpus", "NUMBER", REPLAY | TUNE,
-		"the size of the machine to replay on (default: Slurm's nodes, or SWF's MaxProcs)"},
+		.help = "the size of the machine to replay on (default: Slurm's nodes, or SWF's MaxProcs)"},
 	[OPTION_POLICIES] = {"policies", "LIST", REPLAY,
-		"the policies to replay, with commas (default: all; on nodes the site's, or easy)", .repeat = JOINED},
+		.help = "the policies to replay, with commas (default: all; on nodes the site's, or easy)", .repeat = JOINED},
 	[OPTION_ON_NODES] = {"on-nodes", NULL, REPLAY,
-		"replay on the nodes of Slurm, a snapshot or the table \"nodes\""},
+		.help = "replay on the nodes of Slurm, a snapshot or the table \"nodes\""},
 	[OPTION_ADD_NODES] = {"add-nodes", "NODES", REPLAY,
-		"also replay with more: 8:g01 for 8 like g01, 8:cpu=64,memory=512G,gpu=4@gpu\n"
+		.help = "also replay with more: 8:g01 for 8 like g01, 8:cpu=64,memory=512G,gpu=4@gpu\n"
 		"for new ones in partition gpu, several of these with +, or a file of nodes", .repeat = LISTED},
 	[OPTION_INSTEAD_OF] = {"instead-of", "NODES", REPLAY,
-		"those that go, in the scenario of the --add-nodes before it", .repeat = LISTED},
+		.help = "those that go, in the scenario of the --add-nodes before it", .repeat = LISTED},
 	[OPTION_REMOVE_NODES] = {"remove-nodes", "NODES", REPLAY,
-		"also replay with fewer: c[01-04],g02, or 4:c01 for 4 like c01, or a file", .repeat = LISTED},
+		.help = "also replay with fewer: c[01-04],g02, or 4:c01 for 4 like c01, or a file", .repeat = LISTED},
 	[OPTION_TARGET] = {"target", "SHARE=PERCENT", TUNE,
-		"what a share is to get. It may be repeated, or be a list with commas", .repeat = LISTED},
+		.help = "what a share is to get. It may be repeated, or be a list with commas", .repeat = LISTED},
 	[OPTION_STRANDED] = {"stranded", NULL, FIT,
-		"list the nodes with stranded GPUs instead of the jobs"},
+		.help = "list the nodes with stranded GPUs instead of the jobs"},
 	[OPTION_POLICY] = {"policy", "NAME", PLANNERS | TUNE,
-		"easy, fcfs, sjbf, conservative or slurm (default: the site's own, or easy)"},
+		.help = "easy, fcfs, sjbf, conservative or slurm (default: the site's own, or easy)"},
 	[OPTION_BACKTEST] = {"backtest", NULL, QUEUE,
-		"say instead how good forecasts would have been in the past;\n"
+		.help = "say instead how good forecasts would have been in the past;\n"
 		"this takes no filter, and has no page"},
 	[OPTION_VERSUS] = {"versus", "OTHER", WHY,
-		"set a user against this one, by the site's algorithm", .repeat = REFUSED},
+		.help = "set a user against this one, by the site's algorithm", .repeat = REFUSED},
 
 	[OPTION_FORMAT] = {"format", "FORMAT", ANSWERS | WAITS | FIT | QUEUE | TUNE | BUDGET,
-		"text, csv, json, html or prometheus (default: text)",
+		.help = "text, csv, json, html or prometheus (default: text)",
 		.heading = "Output"},
 	[OPTION_OUTPUT] = {"output", "FILE", ANSWERS | WAITS | FIT | PLANNERS | TUNE | BUDGET,
-		"replace FILE, atomically, instead of printing"},
+		.help = "replace FILE, atomically, instead of printing"},
 	[OPTION_TITLE] = {"title", "TEXT", ANSWERS | QUEUE | WAITS | BUDGET,
-		"of the HTML page"},
+		.help = "of the HTML page"},
 	[OPTION_CHART] = {"chart", "LIST", REPORT | HISTORY,
-		"the shares whose charts lead the page (default: the heaviest)", .repeat = JOINED},
+		.help = "the shares whose charts lead the page (default: the heaviest)", .repeat = JOINED},
 	[OPTION_SPLIT] = {"split", "DEPTH", REPORT | HISTORY | WAITS | BUDGET,
-		"write a page for each share at this depth, with nothing of the others,\n"
+		.help = "write a page for each share at this depth, with nothing of the others,\n"
 		"and an index, into the folder of --output"},
 	[OPTION_STATE] = {"state", "FILE", CHECK | BUDGET,
-		"speak only when the set of starved shares, or of grants that run out, has changed"},
+		.help = "speak only when the set of starved shares, or of grants that run out, has changed"},
 };
 /* clang-format on */

@@ -114,9 +114,9 @@ typedef struct Option
 	const char *name;
 	const char *argument; /* NULL if it takes none */
 	int commands;		  /* that take it */
+	Repeat repeat;
 	const char *help;
 	const char *heading; /* in the help, above it */
-	Repeat repeat;
 } Option;
 
 /* The tables (commands.c). The first ends in a row of zeroes. */

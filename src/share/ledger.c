@@ -197,3 +197,14 @@ ledger_order(const Ledger *ledger)
 		order[i] = i < known ? i : known + unknown[i - known]->id;
 	return order;
 }
+
+int
+ledger_same_line(const Ledger *other, const Ledger *ledger, int line)
+{
+	if (line < ledger->tree->count)
+		return line;
+
+	const NameEntry *entry = name_table_find(&other->unknown, span_of(ledger_name(ledger, line)));
+
+	return entry ? other->tree->count + entry->id : -1;
+}

@@ -115,4 +115,7 @@ ledger_pledge(const Ledger *ledger, int line, double whole)
 	return proportion(whole, ledger_percent(ledger, line), 100);
 }
 
+/* The line that `other`, a ledger of the same tree, has for that one; or -1. */
+extern int ledger_same_line(const Ledger *other, const Ledger *ledger, int line);
+
 #endif

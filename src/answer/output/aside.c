@@ -83,6 +83,9 @@ rows_of_pairs(Reply *reply, const NameTable *counts, const Metrics *metrics)
 const char *
 time_as(TimestampTz time, const char *format)
 {
+	if (TIMESTAMP_NOT_FINITE(time))
+		return NULL;
+
 	Datum words = DirectFunctionCall2Coll(timestamptz_to_char, C_COLLATION_OID,
 										  TimestampTzGetDatum(time), CStringGetTextDatum(format));
 

@@ -22,7 +22,7 @@ extern void pair_count(NameTable *counts, const char *first, const char *second,
 /* Go on with those counts as the rows, in order, and with these metrics of two labels and one gauge. */
 extern void rows_of_pairs(Reply *reply, const NameTable *counts, const Metrics *metrics);
 
-/* A time for people, on the session's clock, by a format of to_char. */
+/* A time for people, on the session's clock, by a format of to_char. NULL for an infinite one. */
 extern const char *time_as(TimestampTz time, const char *format);
 
 #define MINUTE_ALONE "YYYY-MM-DD HH24:MI"
