@@ -109,6 +109,7 @@ format_message(const char *format, va_list arguments)
 	}
 
 REPORT_PART(errmsg, message)
+REPORT_PART(errmsg_internal, message)
 REPORT_PART(errdetail, detail)
 REPORT_PART(errhint, hint)
 

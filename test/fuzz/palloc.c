@@ -142,6 +142,12 @@ MemoryContextAllocExtended(MemoryContext context, Size size, int flags)
 	return memset(MemoryContextAlloc(context, size), 0, size);
 }
 
+void *
+MemoryContextAllocZero(MemoryContext context, Size size)
+{
+	return MemoryContextAllocExtended(context, size, MCXT_ALLOC_ZERO);
+}
+
 char *
 pstrdup(const char *in)
 {
