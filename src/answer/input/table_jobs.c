@@ -271,8 +271,8 @@ time_sql(const Field *field, TimestampTz time)
 }
 
 /*
- * An end of 0 is none. In load's table, an end that is the start may be none too, and the elapsed time then
- * tells.
+ * An end of 0 is none. Load's table has no such end, but one that is the start may be none, and the elapsed
+ * time then tells.
  */
 static const char *
 ends_from(const JobTable *jobs, const Field *start, const Field *end, TimestampTz time)
@@ -280,14 +280,13 @@ ends_from(const JobTable *jobs, const Field *start, const Field *end, TimestampT
 	const char *started = column_sql(jobs, start), *ended = column_sql(jobs, end);
 	const char *until = end->passage == AS_EPOCH ? psprintf("coalesce(%s, 0)", ended)
 												 : psprintf("coalesce(%s, 'infinity')", ended);
-	const char *goes_on =
+	const char *is_open =
 		jobs->is_loaded
-			? psprintf(" OR (%s OPERATOR(pg_catalog.=) %s AND elapsed OPERATOR(pg_catalog.>) '0')",
-					   ended, started)
-			: "";
+			? psprintf("%s OPERATOR(pg_catalog.=) %s AND elapsed OPERATOR(pg_catalog.>) '0'", ended,
+					   started)
+			: psprintf("%s OPERATOR(pg_catalog.=) %s", until, time_sql(end, UNIX_EPOCH));
 
-	return psprintf("(%s OPERATOR(pg_catalog.>=) %s OR %s OPERATOR(pg_catalog.=) %s%s)", until,
-					time_sql(end, time), until, time_sql(end, UNIX_EPOCH), goes_on);
+	return psprintf("(%s OPERATOR(pg_catalog.>=) %s OR (%s))", until, time_sql(end, time), is_open);
 }
 
 const char *
