@@ -9,7 +9,7 @@
 #include "job/repeats.h"
 
 #define for_each_input(input, jobs)                                                                \
-	for (const JobInput *input = (jobs)->inputs.items;                                             \
+	for (const JobInput *(input) = (jobs)->inputs.items;                                           \
 		 (input) < (jobs)->inputs.items + (jobs)->inputs.count; (input)++)
 
 static void
