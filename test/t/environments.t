@@ -122,10 +122,10 @@ SKIP: {
     local $ENV{PGHOST} = $standby;
     my @cron = ('shared_preload_libraries=pg_cron', "cron.database_name=$ENV{PGDATABASE}", 'cron.use_background_workers=on', 'timezone=UTC');
     control($standby, 'promote');
-    control($standby, 'restart', @cron);
+    control($standby, $_, @cron) for qw(stop start);
     sql('CREATE EXTENSION pg_cron', 'CREATE TABLE nightly (answer text, digest text)',
         'SELECT cron.schedule($$@reboot$$, $job$INSERT INTO nightly ' . join(' UNION ALL ', map { query_of($_) } @functions) . '$job$)');
-    control($standby, 'restart', @cron);
+    control($standby, $_, @cron) for qw(stop start);
     eventually(sub { sql(q{SELECT count(*) FROM cron.job_run_details WHERE status IN ('succeeded', 'failed')}) });
     is(sql('SELECT * FROM nightly ORDER BY answer'), $expected, 'from pg_cron');
 }

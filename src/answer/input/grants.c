@@ -370,7 +370,8 @@ are_wanted(const Question *question)
 	bool is_page = option_is(question, OPTION_FORMAT, "html");
 	const char *form = is_page
 						   ? "a page about all jobs, without --partition, --qos, --status or --by"
-						   : "budget, or a page";
+					   : question->options.by_command ? "budget, or --format html"
+													  : "budget, or a page";
 
 	if (asks_for(question, BUDGET) ||
 		(is_page && asks_for(question, REPORT | HISTORY) && !selection_narrows(question)))

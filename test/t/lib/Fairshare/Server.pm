@@ -31,7 +31,7 @@ sub as_server {
     return;
 }
 
-# pg_ctl's start, restart or promote, with the server's settings.
+# pg_ctl's start, stop or promote, with the server's settings. Its restart would pass by the sanitizer's wrapper.
 sub control {
     my ($folder, $action, @settings) = @_;
     my $options = join q{ }, "-k $folder", map { "-c $_" } 'listen_addresses=', 'fsync=off', @settings;
