@@ -127,11 +127,22 @@ add_to_history(const Question *question, const UserTable *history, Rows *fresh)
 	fresh_end(fresh);
 }
 
+/* A load keeps the settings without reading them, so it does not fail for some that were written by hand. */
+static const char *
+cluster_of(Question *question)
+{
+	const TextFile *file = file_of(question, FILE_CONFIG);
+
+	return file && strstr(file->content.data, "ClusterName")
+			   ? controller_setting(question, "ClusterName")
+			   : NULL;
+}
+
 void
 check_same_cluster(Question *question)
 {
 	Question usual = *question;
-	const char *cluster = controller_setting(question, "ClusterName");
+	const char *cluster = cluster_of(question);
 
 	usual.options.values[OPTION_NODES_TABLE] = NULL;
 
@@ -149,7 +160,7 @@ check_same_cluster(Question *question)
 static void
 note_cluster(Question *question, const UserTable *table)
 {
-	const char *cluster = controller_setting(question, "ClusterName");
+	const char *cluster = cluster_of(question);
 
 	if (cluster && owns_table(table->oid) &&
 		strncmp(table_comment(table), COMMENT_TEXT, strlen(COMMENT_TEXT)) == 0)

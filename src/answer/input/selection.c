@@ -16,7 +16,7 @@ static const Filter filters[] = {
 };
 
 #define for_each_filter(filter)                                                                    \
-	for (const Filter *filter = filters; (filter) < filters + lengthof(filters); (filter)++)
+	for (const Filter *(filter) = filters; (filter) < filters + lengthof(filters); (filter)++)
 
 bool
 selection_narrows(const Question *question)

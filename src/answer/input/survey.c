@@ -145,10 +145,12 @@ static void
 merge_value(void *state, void (*merge)(void *state, const void *value), const char **next)
 {
 	Span bytes = value_read_name(next);
-	void *value = memcpy(palloc(bytes.length), bytes.data, bytes.length);
+	StringInfoData value;
 
-	merge(state, value);
-	pfree(value);
+	initStringInfo(&value);
+	appendBinaryStringInfo(&value, bytes.data, bytes.length);
+	merge(state, value.data);
+	pfree(value.data);
 }
 
 void

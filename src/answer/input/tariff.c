@@ -115,9 +115,9 @@ read_given(Prices *given, const Question *question)
 																given->weights.entries.items[i])));
 	for (int i = 0; i < factors.count; i++)
 	{
-		Span factor = span_of(factors.items[i]), qos = span_split(&factor, '=');
+		Span qos = {factors.items[i], (int) strcspn(factors.items[i], "=")};
 
-		set_factor(given, qos, strtod(factor.data, NULL));
+		set_factor(given, qos, strtod(qos.data + qos.length + 1, NULL));
 	}
 }
 

@@ -114,7 +114,7 @@ print_table(Reply *reply, const char *caption, const TextColumn *columns)
 	TupleDesc declared = reply->rows->result->setDesc;
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
 	TextTable table = {0};
-	int positions[MAX_RESULT_COLUMNS];
+	int positions[MAX_RESULT_COLUMNS] = {0};
 
 	for (const TextColumn *column = columns; column->heading; column++, table.count++)
 	{
