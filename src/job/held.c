@@ -43,7 +43,7 @@ job_held(const JobRecord *job)
 	Resources allocation = resources_parse(job->allocation, &resources_type);
 
 	return resources_held(job->state, job->request.length > 0 ? &request : NULL,
-						  job->request.length == 0 || job->allocation.length > 0 ? &allocation
+						  job->request.length <= 0 || job->allocation.length > 0 ? &allocation
 																				 : NULL);
 }
 
