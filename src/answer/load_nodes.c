@@ -1,6 +1,7 @@
 /* The nodes of a load replace those of the table, and their changes are added to its history. */
 #include "answer/load.h"
 
+#include "catalog/pg_class.h"
 #include "catalog/pg_type.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"

@@ -7,7 +7,7 @@ use warnings;
 use Test::More;
 
 use Fairshare::Rows qw(differences faultless);
-use Fairshare::Test qw(csv_rows fairshare output run scratch sql);
+use Fairshare::Test qw(csv_rows fairshare output read_file run scratch sql);
 
 my $unpacked = run('tar', '-xJf', "$ENV{DATA_DIR}/university.tar.xz", '-C', scratch(q{}));
 BAIL_OUT($unpacked->{err}) if $unpacked->{status};
@@ -20,7 +20,7 @@ my @forms = (
     [ 'history --period 2026-11 --depth 3',         "fairshare_history(period => '2026-11', depth => 3, $zone)" ],
     [ 'check',                                      'fairshare_check()' ],
     [ 'waits --period 2026-11',                     "fairshare_waits(period => '2026-11', $zone)" ],
-    [ 'fit --stranded',                             'fairshare_stranded()' ],
+    [ 'budget --grants ' . scratch('grants.csv'),   "fairshare_budget($zone)" ],
 );
 
 sub command_rows {
@@ -29,7 +29,8 @@ sub command_rows {
 }
 
 output('load', @site);
-sql('ANALYZE');
+my ($headings) = read_file(scratch('grants.csv')) =~ /^(.*)/;
+sql('CREATE TABLE grants (' . ($headings =~ s/(\w+)/"$1" text/gr) . ')', "\\copy grants FROM '@{[ scratch('grants.csv') ]}' CSV HEADER", 'ANALYZE');
 for (@forms) {
     my ($line, $function) = @{$_};
     my $expected = command_rows(split(q{ }, $line), @site);

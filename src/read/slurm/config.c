@@ -35,9 +35,10 @@ bool
 settings_recognize(const Reader *reader, Subject subject, Span line, Lines *lines)
 {
 	static const char *const beginnings[] = {
-		"AccountingStor", "ClusterName",	"DefMemPer",   "FairShareDamp", "GresTypes",
-		"MaxMemPer",	  "PreemptMode",	"PreemptType", "PriorityDecay", "PriorityFlags",
-		"PriorityType",	  "PriorityWeight", "Scheduler",   "SelectType",	"Slurm"};
+		"AccountingStor", "ClusterName",   "DefMemPer",	   "FairShareDamp",
+		"GresTypes",	  "MaxMemPer",	   "PreemptMode",  "PreemptType",
+		"PriorityDecay",  "PriorityFlags", "PriorityType", "PriorityWeight",
+		"Scheduler",	  "PrivateData",   "SelectType",   "Slurm"};
 	SettingRecord setting;
 
 	if (span_skip(&line, "Configuration data as of "))
