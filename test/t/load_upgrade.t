@@ -61,8 +61,8 @@ for my $version (map { s{.*/}{}r } glob 'test/data/released/*') {
 INSERT INTO loaded (job_id, raw_id, share, cpus, submitted, started, ended, elapsed)
 SELECT i, i, 'soil', 1, t, t, t + '1 hour', '1 hour' FROM generate_series(1000, 20000) i, to_timestamp(1591400000 - 3600 * i + 3600000) t
 SQL
-    is_deeply(scans('report'), [ map { "Index Scan on loaded_${_}_idx" } qw(coalesce coalesce started) ], "$version: a period is found by the indexes");
-    is_deeply(scans('waits'), [ map { "Index Scan on loaded_${_}_idx" } qw(coalesce coalesce ended started) ], "$version: and so are its waits");
+    is_deeply(scans('report'), [ map { "Index Scan on loaded_${_}_idx" } qw(coalesce started) ], "$version: a period is found by the indexes");
+    is_deeply(scans('waits'), [ map { "Index Scan on loaded_${_}_idx" } qw(coalesce ended started) ], "$version: and so are its waits");
 }
 
 restore('0.1.0');
