@@ -9,14 +9,6 @@
 /* A bucket lasts at most a day, or this part of its age. */
 #define BUCKETS_PER_AGE 8
 
-#define ST_SORT sort_times
-#define ST_ELEMENT_TYPE TimestampTz
-#define ST_COMPARE(a, b) three_way(*(a), *(b))
-#define ST_CHECK_FOR_INTERRUPTS
-#define ST_SCOPE static
-#define ST_DEFINE
-#include "lib/sort_template.h"
-
 /* A share with grants, or a branch above one. */
 typedef struct Payer
 {

@@ -211,3 +211,11 @@ name_of_zone(pg_tz *zone)
 			   ? psprintf("<%.*s>%s", letters, name, name + letters)
 			   : name;
 }
+
+#define ST_SORT sort_times
+#define ST_ELEMENT_TYPE TimestampTz
+#define ST_COMPARE(a, b) three_way(*(a), *(b))
+#define ST_CHECK_FOR_INTERRUPTS
+#define ST_SCOPE
+#define ST_DEFINE
+#include "lib/sort_template.h"

@@ -91,4 +91,7 @@ extern const char *name_of_zone(pg_tz *zone);
 /* The zone that a stored value names, which may be such an offset as UTC2. */
 extern pg_tz *zone_stored(const char *name);
 
+/* From the earliest. */
+extern void sort_times(TimestampTz *first, size_t n);
+
 #endif

@@ -1,13 +1,5 @@
 #include "time/stretches.h"
 
-#define ST_SORT sort_times
-#define ST_ELEMENT_TYPE TimestampTz
-#define ST_COMPARE(a, b) three_way(*(a), *(b))
-#define ST_CHECK_FOR_INTERRUPTS
-#define ST_SCOPE static
-#define ST_DEFINE
-#include "lib/sort_template.h"
-
 #define MAX_KEPT_BYTES (128 << 20)
 
 typedef struct BuiltTrees

@@ -32,12 +32,6 @@ enum
 	CUTS
 };
 
-static int
-compare_times(const void *a, const void *b)
-{
-	return three_way(*(const TimestampTz *) a, *(const TimestampTz *) b);
-}
-
 static void
 cut_buckets(Buckets *buckets, ArrayType *array)
 {
@@ -50,7 +44,7 @@ cut_buckets(Buckets *buckets, ArrayType *array)
 	TimestampTz *cuts =
 		memcpy(new_array(TimestampTz, count), ARR_DATA_PTR(array), count * sizeof(TimestampTz));
 
-	qsort(cuts, count, sizeof(TimestampTz), compare_times);
+	sort_times(cuts, count);
 	buckets_cut(buckets, cuts, count);
 }
 
