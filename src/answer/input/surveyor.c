@@ -14,6 +14,7 @@
 typedef struct Verdict
 {
 	bool is_selected;
+	const char *usual_status; /* NULL if it is added up under its own */
 	JobClass class;
 	Rate rate;
 	double usage_factor;
@@ -155,6 +156,26 @@ key_of_job(StringInfo out, const JobRecord *job)
 	return join_names(out, names, lengthof(names));
 }
 
+/* Sums go by lists of statuses, so a job that waits or runs by another word gets the usual one. A status of a hold stays "other". */
+static const char *
+usual_status(const Surveyor *surveyor, const JobRecord *job)
+{
+	if (job_class(job->state, &surveyor->states) != JOBS_OTHER)
+		return NULL;
+
+	JobStage stage = judged_stage(job, surveyor->lists);
+
+	if (stage == STAGE_WAITING)
+		return job_obstacle(&(JobRecord){.state = job->state}) == OBSTACLE_HOLD ? NULL : "pending";
+	return stage == STAGE_STARTED && !job_is_suspended(job, surveyor->lists) ? "running" : NULL;
+}
+
+static inline Span
+counted_status(const Verdict *verdict, Span own)
+{
+	return verdict->usual_status ? span_of(verdict->usual_status) : own;
+}
+
 static const Verdict *
 verdict_on(Surveyor *surveyor, const JobRecord *job)
 {
@@ -177,7 +198,9 @@ verdict_on(Surveyor *surveyor, const JobRecord *job)
 
 	name_table_enter(&surveyor->survey->kinds, kind);
 	verdict->is_selected = job_is_selected(surveyor->question, job);
-	verdict->class = job_class(job->state, &surveyor->states);
+	if (stage_of_state(job->state) != STAGE_UNKNOWN)
+		verdict->usual_status = usual_status(surveyor, job);
+	verdict->class = job_class(counted_status(verdict, job->state), &surveyor->states);
 	if (tariff)
 		verdict->rate = tariff_rate(tariff, job->partition, job->qos);
 	if (surveyor->usage_factors)
@@ -381,7 +404,8 @@ add_to_present(Surveyor *surveyor, const Job *given, Judged *job)
 	const JobRecord *record = job->record;
 	const SurveyPlan *plan = &surveyor->plan;
 	TimestampTz now = surveyor->question->now;
-	Span status = plan->has_statuses ? record->state : span_of(DEFAULT_STATUS);
+	Span status =
+		plan->has_statuses ? counted_status(job->verdict, record->state) : span_of(DEFAULT_STATUS);
 	double part = 1;
 
 	if (!plan->has_statuses && plan->has_times)
@@ -621,9 +645,13 @@ surveyor_add_usage(Surveyor *surveyor, const ShareUsage *usage)
 
 			survey->facts.jobs++;
 			name_table_enter(&survey->keys, key);
-			if (!verdict_on(surveyor, &job)->is_selected)
+
+			const Verdict *verdict = verdict_on(surveyor, &job);
+
+			if (!verdict->is_selected)
 				continue;
 			survey->facts.selected++;
-			usage_add_entry(survey->usage[0], key, job.state, &entry.amount, entry.jobs);
+			usage_add_entry(survey->usage[0], key, counted_status(verdict, job.state),
+							&entry.amount, entry.jobs);
 		}
 }
