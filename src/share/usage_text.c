@@ -74,6 +74,7 @@ take_count(Span *text, int64 *count)
 /*
  * Shards and dumps bring just what print_usage wrote, which this reads at a fraction of a JSON
  * parser's cost. It gives up at anything else, and at any fault, and leaves that to the parser.
+ * Without it, a summary's way to text and back takes 1.75 times as long, and misses bench/text's target.
  */
 static bool
 read_as_printed(UsageState *state, Span text)

@@ -13,7 +13,10 @@
 static const CoreResource cores_by_name[] = {RESOURCE_CPU, RESOURCE_GPU, RESOURCE_MEMORY,
 											 RESOURCE_SCRATCH};
 
-/* One cache line. Its total is `core`, which plain rows add to, plus `sums`. */
+/*
+ * One cache line. Its total is `core`, which plain rows add to, plus `sums`.
+ * simplehash.h's status byte would make it two, and a report 6% slower: all of bench/dominant's margin.
+ */
 typedef struct Cell
 {
 	int32 share;
