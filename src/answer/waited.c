@@ -2,6 +2,8 @@
 #include "answer/waited.h"
 
 #include "common/hashfn.h"
+#include "optimizer/optimizer.h"
+#include "utils/guc.h"
 
 #include "job/identity.h"
 
@@ -21,7 +23,7 @@ typedef struct Pass
 	const Question *question;
 	const StatusLists *lists;
 	bool is_of_log;
-	bool is_of_table;
+	TimestampTz held_from; /* of the runs before the period, those that ended since are held */
 	StringInfoData key;
 	VECTOR(HeldRow) held;
 	int sorted; /* so many of those */
@@ -109,7 +111,6 @@ is_earlier(const HeldRow *held, const JobRecord *job, Period period)
 		   (job->started == NO_TIME || job->started < period.start);
 }
 
-/* All of a table's rows are held at once, so its earlier ones come in a pass of their own. */
 static void
 hold_job(const Job *job, void *state)
 {
@@ -119,7 +120,10 @@ hold_job(const Job *job, void *state)
 
 	if (is_earlier(&held, &job->record, period))
 	{
-		if (pass->is_of_table)
+		/* Those of a table must not crowd out the period's own. A second scan can find them. */
+		if (pass->held.count >= MAX_WAITS && pass->held_from != DT_NOBEGIN)
+			pass->held_from = period.start;
+		if (job->record.ended < pass->held_from)
 			return;
 		held.kind = -1;
 	}
@@ -234,23 +238,60 @@ table_for_waits(const Jobs *jobs)
 	return own;
 }
 
-/* A run that ended before the period matters only if it is of a submission that has another. */
+/* The leader judges rows while workers find them. At the usual cost of handing one over, the planner never has them do so. */
+static int
+favour_workers(void)
+{
+	int settings = NewGUCNestLevel();
+
+	set_config_option("parallel_tuple_cost",
+					  float_text(fmin(parallel_tuple_cost, cpu_tuple_cost / 2)), PGC_USERSET,
+					  PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+	return settings;
+}
+
+/* Since when the runs that started in the period have been in the queue. */
+static TimestampTz
+first_queued(const Pass *pass)
+{
+	Period period = pass->waits->period;
+	TimestampTz first = period.start;
+
+	for (const HeldRow *held = pass->held.items; held < pass->held.items + pass->held.count; held++)
+		if (held->job != 0 && held->kind >= 0 && held->row.run.started >= period.start &&
+			held->row.run.started < period.end)
+			first = Min(first, held->row.run.queued);
+	return first;
+}
+
+/*
+ * A run that ended before the period matters only if it is of a submission that has another. All of a table's
+ * rows are held at once, so its scan looks back only by a tenth of the period. If a job has been in the
+ * queue for longer, a second scan looks for its earlier runs.
+ */
 static void
 pass_over_table(Pass *pass, const Jobs *given)
 {
 	Jobs jobs = table_for_waits(given);
-	Period period = pass->waits->period, before = {period.start, period.start};
+	Period period = pass->waits->period, scanned = period;
+	TimestampTz until = Min(period.end, jobs.question->now);
+	int settings = favour_workers();
 
 	jobs_visit_parts(&jobs, hold_job, NULL, pass);
-	jobs_visit_rows(&jobs, job_table_wait_condition(jobs.rows, period), period, hold_job, pass);
-	sort_held(pass);
-	for (int i = 0; i < pass->held.count; i++)
-		if (pass->held.items[i].job != 0 && pass->held.items[i].kind >= 0 &&
-			pass->held.items[i].row.run.started >= period.start)
-			before.start = Min(before.start, pass->held.items[i].row.run.queued);
+	if (period.start != DT_NOBEGIN && period.start < until)
+		scanned.start -= (until - period.start) / 10;
+	pass->held_from = scanned.start;
+	jobs_visit_rows(&jobs, job_table_wait_condition(jobs.rows, scanned), period, hold_job, pass);
+
+	Period before = {first_queued(pass), pass->held_from};
+
 	if (before.start < before.end && jobs_have(given, ROLE_ENDED) && !pass->is_too_long)
+	{
+		sort_held(pass);
 		jobs_visit_rows(&jobs, job_table_condition(jobs.rows, before), (Period){0},
 						hold_earlier_run, pass);
+	}
+	AtEOXact_GUC(true, settings);
 	judge_held(pass);
 }
 
@@ -282,7 +323,7 @@ waits_measure(const Study *study, const char *period)
 {
 	Waits *waits = palloc0(sizeof(Waits));
 	Pass pass = {waits, study->question, question_lists(study->question), are_of_swf(study->jobs),
-				 study->jobs->table != NULL};
+				 DT_NOBEGIN};
 
 	*waits = (Waits){study, period_of_waits(study, period),
 					 shares_changes(study->shares, study->of_trees)};
@@ -294,7 +335,7 @@ waits_measure(const Study *study, const char *period)
 	(void) vector_push(pass.held);
 	waits->runs.count = pass.held.count = 0;
 
-	if (pass.is_of_table)
+	if (study->jobs->table)
 		pass_over_table(&pass, study->jobs);
 	else
 		jobs_visit_parts(study->jobs, hold_job, judge_held, &pass);

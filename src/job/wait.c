@@ -31,12 +31,20 @@ run_is_waiting(const QueuedRun *run, Period period)
 		   run->ended >= period.end;
 }
 
+/* In a few bytes, memchr has found nothing before memmem has made its table. */
+static inline bool
+mentions(Span details, const char *word, char rare_letter)
+{
+	return details.length > 0 && memchr(details.data, rare_letter, details.length) &&
+		   span_contains(details, word);
+}
+
 bool
 may_tell_of_wait(Span details, const JobRecord *job)
 {
-	return span_contains(details, "wait") || span_contains(details, "continues") ||
+	return mentions(details, "wait", 'w') || mentions(details, "continues", 'e') ||
 		   (job->eligible == NO_TIME &&
-			(span_contains(details, "eligible") || span_contains(details, "not_before")));
+			(mentions(details, "eligible", 'l') || mentions(details, "not_before", 'f')));
 }
 
 static void

@@ -3,6 +3,7 @@
 #include "catalog/pg_type.h"
 #include "parser/parse_coerce.h"
 #include "utils/builtins.h"
+#include "utils/formatting.h"
 #include "utils/jsonb.h"
 
 #include "common/encoding_sql.h"
@@ -303,7 +304,7 @@ job_table_condition(const JobTable *jobs, Period period)
 
 /*
  * The end of a job that waits may be an estimate that has passed. The planner takes IS NULL to hold for few
- * rows, as it does here, and <> ALL for most.
+ * rows, as it does here, and <> ALL for most. So the latter is there only to spare most rows the cost of lower().
  */
 const char *
 job_table_wait_condition(const JobTable *jobs, Period period)
@@ -315,10 +316,15 @@ job_table_wait_condition(const JobTable *jobs, Period period)
 		return NULL;
 	if (status == NULL)
 		return ends_from(jobs, start, end, period.start);
-	return psprintf("(%s OR (%s IS NOT NULL AND pg_catalog.array_position(" USUAL_ENDS
-					"::pg_catalog.text[], pg_catalog.lower(%s::pg_catalog.text)) IS NULL))",
-					ends_from(jobs, start, end, period.start), column_sql(jobs, status),
-					column_sql(jobs, status));
+
+	const char *state = column_sql(jobs, status);
+
+	return psprintf(
+		"(%s OR (%s IS NOT NULL AND %s::pg_catalog.text OPERATOR(pg_catalog.<>) ALL (%s::pg_catalog.text[])"
+		" AND pg_catalog.array_position(" USUAL_ENDS
+		"::pg_catalog.text[], pg_catalog.lower(%s::pg_catalog.text)) IS NULL))",
+		ends_from(jobs, start, end, period.start), state, state,
+		asc_toupper(USUAL_ENDS, strlen(USUAL_ENDS)), state);
 }
 
 const char *
