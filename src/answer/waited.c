@@ -26,7 +26,7 @@ typedef struct Pass
 	TimestampTz held_from; /* of the runs before the period, those that ended since are held */
 	StringInfoData key;
 	VECTOR(HeldRow) held;
-	int sorted; /* so many of those */
+	NameTable older; /* the jobs that were in the queue before held_from, by their hashes */
 	bool is_too_long;
 } Pass;
 
@@ -139,33 +139,26 @@ hold_job(const Job *job, void *state)
 		*vector_push(pass->held) = held;
 }
 
-static int
-compare_jobs(const void *a, const void *b)
+static inline Span
+bytes_of_hash(const uint64 *job)
 {
-	return three_way(((const HeldRow *) a)->job, ((const HeldRow *) b)->job);
+	return (Span){(const char *) job, sizeof(*job)};
 }
 
 static void
 hold_earlier_run(const Job *job, void *state)
 {
 	Pass *pass = state;
-	HeldRow held = {hash_of_job(&job->record)};
+	uint64 hash = hash_of_job(&job->record);
 
-	if (held.job == 0 ||
-		!bsearch(&held, pass->held.items, pass->sorted, sizeof(HeldRow), compare_jobs))
+	if (name_table_find(&pass->older, bytes_of_hash(&hash)) == NULL)
 		return;
-	held = held_row(pass, &job->record);
+
+	HeldRow held = held_row(pass, &job->record);
+
 	held.kind = -1;
 	if (is_earlier(&held, &job->record, pass->waits->period))
 		*vector_push(pass->held) = held;
-}
-
-static void
-sort_held(Pass *pass)
-{
-	if (pass->sorted < pass->held.count)
-		sort_rows(pass->held.items, pass->held.count);
-	pass->sorted = pass->held.count;
 }
 
 static int
@@ -208,7 +201,7 @@ judge_held(void *state)
 {
 	Pass *pass = state;
 
-	sort_held(pass);
+	sort_rows(pass->held.items, pass->held.count);
 	for (const HeldRow *held = pass->held.items; held < pass->held.items + pass->held.count; held++)
 	{
 		bool follows = held > pass->held.items && held->job != 0 && held[-1].job == held->job;
@@ -218,7 +211,7 @@ judge_held(void *state)
 		if (held->kind >= 0)
 			judge_row(pass, held, &row);
 	}
-	pass->held.count = pass->sorted = 0;
+	pass->held.count = 0;
 }
 
 /* A page's other parts do not read all columns that tell of waits. */
@@ -250,18 +243,25 @@ favour_workers(void)
 	return settings;
 }
 
-/* Since when the runs that started in the period have been in the queue. */
-static TimestampTz
-first_queued(const Pass *pass)
+/* Of those that started in the period. Returns the time in which their other runs may have ended unseen. */
+static Period
+find_older_jobs(Pass *pass)
 {
-	Period period = pass->waits->period;
-	TimestampTz first = period.start;
+	Period period = pass->waits->period, unseen = {pass->held_from, pass->held_from};
 
+	name_table_init(&pass->older, 0);
 	for (const HeldRow *held = pass->held.items; held < pass->held.items + pass->held.count; held++)
-		if (held->job != 0 && held->kind >= 0 && held->row.run.started >= period.start &&
-			held->row.run.started < period.end)
-			first = Min(first, held->row.run.queued);
-	return first;
+	{
+		const QueuedRun *run = &held->row.run;
+
+		CHECK_FOR_INTERRUPTS();
+		if (held->job == 0 || held->kind < 0 || run->queued >= unseen.end ||
+			run->started < period.start || run->started >= period.end)
+			continue;
+		name_table_enter(&pass->older, bytes_of_hash(&held->job));
+		unseen.start = Min(unseen.start, run->queued);
+	}
+	return unseen;
 }
 
 /*
@@ -283,14 +283,11 @@ pass_over_table(Pass *pass, const Jobs *given)
 	pass->held_from = scanned.start;
 	jobs_visit_rows(&jobs, job_table_wait_condition(jobs.rows, scanned), period, hold_job, pass);
 
-	Period before = {first_queued(pass), pass->held_from};
+	Period before = find_older_jobs(pass);
 
 	if (before.start < before.end && jobs_have(given, ROLE_ENDED) && !pass->is_too_long)
-	{
-		sort_held(pass);
 		jobs_visit_rows(&jobs, job_table_condition(jobs.rows, before), (Period){0},
 						hold_earlier_run, pass);
-	}
 	AtEOXact_GUC(true, settings);
 	judge_held(pass);
 }
