@@ -11,6 +11,7 @@
 
 #include "answer/input/loaded_site.h"
 #include "common/arguments_sql.h"
+#include "time/period.h"
 
 /* The other forms of a topic come before its plain one. */
 static const Answer *const answers[] = {
@@ -58,18 +59,15 @@ answer_prepare(Question *question, const Answer *answer)
 	}
 }
 
-/* An error about the data may name any share. One that repeats what was asked tells nothing new. */
+/* An error about the data may name any share. */
 static void
-conceal_error(const Question *question, MemoryContext context)
+conceal_error(MemoryContext context)
 {
 	MemoryContextSwitchTo(context);
 
 	const ErrorData *error = CopyErrorData();
-	const char *period = option(question, OPTION_PERIOD);
 
-	if (ERRCODE_TO_CATEGORY(error->sqlerrcode) != ERRCODE_DATA_EXCEPTION ||
-		(period && strstr(error->message, "period") &&
-		 strstr(error->message, quoted(span_of(period)))))
+	if (ERRCODE_TO_CATEGORY(error->sqlerrcode) != ERRCODE_DATA_EXCEPTION)
 		return;
 	FlushErrorState();
 	ereport(
@@ -85,6 +83,12 @@ static void
 give_answer(const Answer *answer, Reply *reply)
 {
 	MemoryContext context = CurrentMemoryContext;
+	const Question *question = reply->question;
+	bool conceals = InLocalUserIdChange() && option_given(question, OPTION_UNDER);
+
+	/* The caller may know that the period is at fault. */
+	if (conceals && option_given(question, OPTION_PERIOD))
+		period_named(option(question, OPTION_PERIOD), question->now, session_timezone);
 
 	PG_TRY();
 	{
@@ -94,8 +98,8 @@ give_answer(const Answer *answer, Reply *reply)
 	}
 	PG_CATCH();
 	{
-		if (InLocalUserIdChange() && option_given(reply->question, OPTION_UNDER))
-			conceal_error(reply->question, context);
+		if (conceals)
+			conceal_error(context);
 		PG_RE_THROW();
 	}
 	PG_END_TRY();
@@ -226,12 +230,12 @@ answer_as_pages(FunctionCallInfo fcinfo, bool is_split)
 		question_new(topic_named(PG_ARGISNULL(0) ? "" : argument_string(fcinfo, 0)), false);
 	int settings = NewGUCNestLevel();
 
+	question->options.values[OPTION_FORMAT] = "html";
 	take_arguments(question, fcinfo, 1);
 	if (!is_split)
 		option_only_for(question, OPTION_SPLIT, "fairshare_pages");
 	else if (!option_given(question, OPTION_SPLIT))
 		refuse("split must be the depth of the groups");
-	question->options.values[OPTION_FORMAT] = "html";
 	question_settle(question);
 
 	const Answer *answer = answer_for(&question->options);

@@ -94,7 +94,7 @@ prepare_backtest(Question *question)
 	const Pile *pile = question->files->pile;
 
 	if (option_is(question, OPTION_FORMAT, "html"))
-		refuse("--backtest has no page: --format is text, csv, json or prometheus");
+		refuse("a backtest has no page");
 	for (size_t i = 0; i < lengthof(filters); i++)
 		if (option_given(question, filters[i]))
 			refuse("%s is not for %s, which is of all jobs", option_name(question, filters[i]),

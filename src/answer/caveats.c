@@ -141,38 +141,21 @@ check_left_out(const Study *study, const Survey *survey, const Shown *shown)
 	}
 }
 
+/* Returns whether all are found. */
 static bool
-some_job_has(const Survey *survey, OptionId filter, const char *value)
+seek_in(const Sought *sought, const Survey *survey)
 {
 	for (int i = 0; i < survey->kinds.entries.count; i++)
 	{
 		JobRecord kind =
 			job_of_key(name_table_name(&survey->kinds, survey->kinds.entries.items[i]));
 
-		if (job_has_value(&kind, filter, value))
-			return true;
+		sought_note(sought, &kind);
 	}
-	return false;
-}
-
-/* A name that no job has would select or charge nothing. */
-static void
-check_value(Study *study, const Survey *survey, OptionId filter, const char *value)
-{
-	if (!some_job_has(survey, filter, value) && !some_job_has(study_whole(study), filter, value))
-		tell_of_unused(study->question, filter, value);
-}
-
-static void
-check_filters(Study *study, const Survey *survey)
-{
-	for (OptionId filter = OPTION_PARTITION; filter <= OPTION_STATUS; filter++)
-	{
-		Strings values = option_items(study->question, filter);
-
-		for (int i = 0; i < values.count; i++)
-			check_value(study, survey, filter, values.items[i]);
-	}
+	for (int i = 0; i < sought->count; i++)
+		if (!sought->items[i].is_found)
+			return false;
+	return true;
 }
 
 /* The usual resources are surely spelt right, whether or not a job has them. */
@@ -195,19 +178,20 @@ check_weights(const Study *study, const Survey *survey, const char *weights)
 	}
 }
 
+/* A name that no job has would charge nothing. */
 static void
-check_prices(Study *study, const Survey *survey, const Prices *given)
+check_prices(const Study *study, const Survey *survey, const Prices *given, Sought *sought)
 {
 	for (int i = 0; i < given->weights.entries.count; i++)
 	{
 		const NameEntry *partition = given->weights.entries.items[i];
 
 		if (strcmp(partition->name, "*") != 0)
-			check_value(study, survey, OPTION_PARTITION, partition->name);
+			*vector_push(*sought) = (SoughtValue){OPTION_PARTITION, partition->name};
 		check_weights(study, survey, *(const char **) name_payload(&given->weights, partition));
 	}
 	for (int i = 0; i < given->factors.entries.count; i++)
-		check_value(study, survey, OPTION_QOS, given->factors.entries.items[i]->name);
+		*vector_push(*sought) = (SoughtValue){OPTION_QOS, given->factors.entries.items[i]->name};
 }
 
 static void
@@ -283,11 +267,14 @@ void
 check_survey(Study *study, const Survey *survey, const Shown *shown)
 {
 	Question *question = study->question;
+	Sought sought = sought_by_filters(question);
 
 	check_zone(question, survey->facts.last_running);
 	if (study->counting->tariff)
-		check_prices(study, survey, &study->counting->tariff->given);
-	check_filters(study, survey);
+		check_prices(study, survey, &study->counting->tariff->given, &sought);
+	if (!seek_in(&sought, survey))
+		seek_in(&sought, study_whole(study));
+	sought_tell(&sought, question);
 	if (option_given(question, OPTION_PARTITION) || grouped_by(question) == OPTION_PARTITION)
 		check_partitions(study, survey);
 	if (question->needs.resources)

@@ -82,7 +82,10 @@ study_for_check(Reply *reply, Study *study)
 	if (study->present->facts.is_of_log)
 		refuse("%s was loaded from a log, so nothing is known to be queued", place);
 	if (study->present->facts.jobs == 0 && !site_gives_jobs(question))
+	{
 		reply->alert_doubt = psprintf("%s: no job was found", place);
+		caveat(question, "%s", reply->alert_doubt);
+	}
 	if (study->present->facts.selected == 0 && study->present->facts.jobs > 0 &&
 		option_given(question, OPTION_STATUS))
 		reply->alert_doubt = "no job has one of those statuses";

@@ -11,7 +11,7 @@ typedef struct Pass
 	void *state;
 	bool states_runtimes;
 	int64 rows;
-	bool *is_used[OPTIONS]; /* by filter, and by its values: some job has it */
+	Sought sought;
 } Pass;
 
 /* sacct adds the earlier jobs that lasted into its window, but not the others of their time. */
@@ -52,30 +52,20 @@ finished_open(const Scheduling *scheduling)
 	return finished;
 }
 
-static bool
-passes_filter(const Pass *pass, OptionId filter, const JobRecord *job)
-{
-	Strings values = option_items(pass->finished->scheduling->question, filter);
-	bool passes = values.count == 0;
-
-	for (int i = 0; i < values.count; i++)
-		if (job_has_value(job, filter, values.items[i]))
-			passes = pass->is_used[filter][i] = true;
-	return passes || (filter == OPTION_PARTITION && pass->finished->of_all_partitions);
-}
-
 /* A replay begins on an empty machine. tune also has the backlog with which its period began. */
 static bool
 is_chosen(const Pass *pass, const JobRecord *job)
 {
 	Period period = pass->finished->period;
-	bool is_tuned = asks_for(pass->finished->scheduling->question, TUNE);
+	const Question *question = pass->finished->scheduling->question;
+	bool is_tuned = asks_for(question, TUNE);
 	bool chosen =
 		job->submitted == NO_TIME ||
 		(job->submitted < period.end && (is_tuned ? job->ended : job->submitted) >= period.start);
 
 	for (OptionId filter = OPTION_PARTITION; filter <= OPTION_STATUS; filter++)
-		chosen &= passes_filter(pass, filter, job);
+		chosen &= job_passes(question, filter, job) ||
+				  (filter == OPTION_PARTITION && pass->finished->of_all_partitions);
 	return chosen;
 }
 
@@ -137,6 +127,7 @@ judge(const Job *given, void *state)
 	FinishedJob job = {take_notes(finished, given, chosen),
 					   .row = record->line > 0 ? record->line : ++pass->rows};
 
+	sought_note(&pass->sought, record);
 	if (finished->scheduling->tree == NULL)
 		name_table_enter(&finished->shares, record->share);
 	if (!chosen)
@@ -184,16 +175,11 @@ finished_visit(FinishedJobs *finished, FinishedVisitor visit, void *state)
 {
 	const Jobs *jobs = finished->scheduling->jobs;
 	Question *question = jobs->question;
-	Pass pass = {finished, visit, state, jobs_have(jobs, ROLE_RUNTIME)};
+	Pass pass = {finished, visit, state, jobs_have(jobs, ROLE_RUNTIME),
+				 .sought = sought_by_filters(question)};
 
-	for (OptionId filter = OPTION_PARTITION; filter <= OPTION_STATUS; filter++)
-		pass.is_used[filter] = new_array(bool, option_items(question, filter).count);
 	jobs_visit(jobs, (Period){finished->period.start, DT_NOEND}, judge, &pass);
-
-	for (OptionId filter = OPTION_PARTITION; filter <= OPTION_STATUS; filter++)
-		for (int i = 0; i < option_items(question, filter).count; i++)
-			if (!pass.is_used[filter][i])
-				tell_of_unused(question, filter, option_items(question, filter).items[i]);
+	sought_tell(&pass.sought, question);
 	notes_tell(finished->notes);
 	if (finished->keys.count > 1)
 		qsort_interruptible(finished->keys.items, finished->keys.count, sizeof(RunKey),

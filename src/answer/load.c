@@ -109,11 +109,13 @@ give_load(Reply *reply)
 	Question *question = reply->question;
 	const UserTable *table =
 		has_jobs(question) ? user_table_require(question, OPTION_JOBS_TABLE) : NULL;
-	bool is_latest = !site_is_given(question) || store_site(question, table, jobs_wanted(question));
+	const char *cluster = cluster_of(question);
+	bool is_latest =
+		!site_is_given(question) || store_site(question, cluster, table, jobs_wanted(question));
 
 	tell(reply, store_shares(question));
 	if (is_latest || option_given(question, OPTION_NODES))
-		tell(reply, store_nodes(question));
+		tell(reply, store_nodes(question, cluster));
 	if (table == NULL)
 		return;
 	if (question->files->pile == NULL)

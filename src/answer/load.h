@@ -94,16 +94,20 @@ extern StoredJobs store_jobs(Question *question, const UserTable *table, Period 
 extern bool site_covered(const UserTable *jobs, Period *covered);
 
 /* Before the jobs are stored. Returns false if the table has a later state of the site, which stays. */
-extern bool store_site(Question *question, const UserTable *jobs, Period wanted);
+extern bool store_site(Question *question, const char *cluster, const UserTable *jobs,
+					   Period wanted);
 
 /* After jobs of other files were stored: drop what no longer tells of the table. */
 extern void site_outdate(const UserTable *jobs, TimestampTz all_over);
 
+/* Its name in the site's settings, or NULL (load_nodes.c). */
+extern const char *cluster_of(Question *question);
+
 /* Before a table of jobs gets its first site: refuse to replace another cluster's nodes and shares (load_nodes.c). */
-extern void check_same_cluster(Question *question);
+extern void check_same_cluster(Question *question, const char *cluster);
 
 /* These return a sentence about what they did, or NULL (load_shares.c, load_nodes.c). */
 extern const char *store_shares(Question *question);
-extern const char *store_nodes(Question *question);
+extern const char *store_nodes(Question *question, const char *cluster);
 
 #endif

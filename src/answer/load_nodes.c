@@ -129,7 +129,7 @@ add_to_history(const Question *question, const UserTable *history, Rows *fresh)
 }
 
 /* A load keeps the settings without reading them, so it does not fail for some that were written by hand. */
-static const char *
+const char *
 cluster_of(Question *question)
 {
 	const TextFile *file = file_of(question, FILE_CONFIG);
@@ -140,10 +140,9 @@ cluster_of(Question *question)
 }
 
 void
-check_same_cluster(Question *question)
+check_same_cluster(Question *question, const char *cluster)
 {
 	Question usual = *question;
-	const char *cluster = cluster_of(question);
 
 	usual.options.values[OPTION_NODES_TABLE] = NULL;
 
@@ -159,17 +158,15 @@ check_same_cluster(Question *question)
 }
 
 static void
-note_cluster(Question *question, const UserTable *table)
+note_cluster(const UserTable *table, const char *cluster)
 {
-	const char *cluster = cluster_of(question);
-
 	if (cluster && owns_table(table->oid) &&
 		strncmp(table_comment(table), COMMENT_TEXT, strlen(COMMENT_TEXT)) == 0)
 		table_set_comment(table, psprintf(OF_CLUSTER "%s", cluster));
 }
 
 const char *
-store_nodes(Question *question)
+store_nodes(Question *question, const char *cluster)
 {
 	const Machines *machines =
 		file_of(question, FILE_NODES) ? machines_open(question, NODES_IF_GIVEN) : NULL;
@@ -179,7 +176,7 @@ store_nodes(Question *question)
 
 	const UserTable *table = open_table(question);
 
-	note_cluster(question, table);
+	note_cluster(table, cluster);
 	table_replace(table, fresh_nodes(question, machines, false), SAME_NAME);
 	add_to_history(question, open_history(question, table), fresh_nodes(question, machines, true));
 	return psprintf("%d nodes in %s", machines->list.count, table->name);

@@ -144,7 +144,7 @@ put_files(const Question *question, const UserTable *table, uint32 kinds)
 }
 
 bool
-store_site(Question *question, const UserTable *jobs, Period wanted)
+store_site(Question *question, const char *cluster, const UserTable *jobs, Period wanted)
 {
 	const UserTable *table = user_table_beside(jobs, SITE_SUFFIX);
 	TimestampTz time = question->now, kept;
@@ -160,7 +160,7 @@ store_site(Question *question, const UserTable *jobs, Period wanted)
 		kinds &= ~OF_MOMENT;
 	if (table == NULL)
 	{
-		check_same_cluster(question);
+		check_same_cluster(question, cluster);
 		table = create_table(jobs);
 	}
 	drop_kinds(table, replaced);

@@ -6,6 +6,7 @@
 #include "answer/study.h"
 #include "job/held.h"
 #include "page/schedule_pages.h"
+#include "sim/cpus/replay_sql.h"
 
 static const Described labels[] = {{"policy", "policy"}, {NULL}};
 
@@ -163,24 +164,6 @@ workload_of(FinishedJobs *finished)
 	return workload;
 }
 
-static void
-emit_policy(Rows *rows, const char *policy, Schedule schedule)
-{
-	ScheduleSummary summary = schedule_summarize(&schedule);
-
-	rows_text(rows, policy);
-	rows_bigint(rows, summary.jobs);
-	rows_bigint(rows, summary.unstarted);
-	rows_float(rows, summary.mean_wait);
-	rows_float(rows, summary.p95_wait);
-	rows_float(rows, summary.max_wait);
-	rows_float(rows, summary.bounded_slowdown);
-	rows_float(rows, summary.utilization);
-	rows_float(rows, summary.makespan);
-	rows_emit(rows);
-	schedule_free(&schedule);
-}
-
 /* Resources are read only to warn of GPUs. With `cpus`, a database has shares only if their table is named. */
 static void
 prepare_replay(Question *question)
@@ -217,9 +200,7 @@ give_replay(Reply *reply)
 
 		return replay_page_write(&reply->text, &frame, workload, cpus, policies, tree);
 	}
-	for (int i = 0; i < policies.count; i++)
-		emit_policy(reply->rows, policies.items[i],
-					replay_run(workload, cpus, policies.items[i], NULL, tree));
+	emit_policies(reply->rows, workload, cpus, policies, tree);
 	reply->metrics = &metrics;
 	if (reply->form == AS_TEXT)
 		print_table(reply, NULL, table);

@@ -243,6 +243,8 @@ study_for_present(Study *study, ReplyForm form)
 	Question *question = study->question;
 	const char *place = jobs_place(study->jobs, NO_COUNT);
 
+	if (form != AS_HTML)
+		option_only_for(question, OPTION_BUCKET, "a period, or a page");
 	study_present(study);
 	if (option_given(question, OPTION_NOW) && study->shares->dated->fixed &&
 		form != AS_PROMETHEUS && form != AS_HTML)

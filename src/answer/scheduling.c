@@ -1,5 +1,6 @@
 #include "answer/scheduling.h"
 
+#include "answer/input/site_files.h"
 #include "answer/study.h"
 #include "common/encoding_sql.h"
 #include "common/json_text.h"
@@ -38,26 +39,6 @@ scheduling_needs(Question *question, bool of_present)
 	needs->window = period_named(period_wanted(question), question->now, session_timezone);
 }
 
-FILE_READER(read_settings, SettingRecords, reader_settings);
-FILE_READER(read_partitions, PartitionRecords, reader_partitions);
-FILE_READER(read_shares, ShareRecords, reader_shares);
-FILE_READER(read_qos, QosRecords, reader_qos);
-
-/* The user's options about columns are not for Slurm's own files. */
-static void
-read_site_file(Question *question, FileKind kind, FileReader read, void *records)
-{
-	const TextFile *file = file_of(question, kind);
-
-	if (file == NULL)
-		return;
-
-	ReadOptions reading = question_reading(question, file->name, OPTIONS);
-
-	reading.roles = (RoleChoices){0};
-	file_read(file, &reading, read, records);
-}
-
 static const ShareUsage *
 usage_of(ShareRecords records)
 {
@@ -79,20 +60,15 @@ const ShareUsage *
 past_usage(Question *question, const Shares *shares)
 {
 	const ShareUsage *usage = shares ? usage_of(shares->records) : NULL;
-	ShareRecords records = {0};
 
-	if (usage)
-		return usage;
-	read_site_file(question, FILE_USAGE, read_shares, &records);
-	return usage_of(records);
+	return usage ? usage : usage_of(site_file_shares(question, FILE_USAGE));
 }
 
 PrioritySettings
 site_priority(Question *question)
 {
-	SiteRecords site = {0};
+	SiteRecords site = {.settings = site_file_settings(question)};
 
-	read_site_file(question, FILE_CONFIG, read_settings, &site.settings);
 	if (site.settings.count == 0)
 		return (PrioritySettings){.algorithm = FAIR_TREE, .dampening = 1};
 
@@ -127,10 +103,10 @@ open_site(Scheduling *scheduling)
 		if (file_of(question, settings_files[i].kind) == NULL)
 			caveat(question, "the snapshot has no %s, so %s", settings_files[i].name,
 				   settings_files[i].loss);
-	read_site_file(question, FILE_CONFIG, read_settings, &site.settings);
-	read_site_file(question, FILE_PARTITIONS, read_partitions, &site.partitions);
-	read_site_file(question, FILE_ASSOC, read_shares, &site.shares);
-	read_site_file(question, FILE_QOS, read_qos, &site.qos);
+	site.settings = site_file_settings(question);
+	site.partitions = site_file_partitions(question);
+	site.shares = site_file_shares(question, FILE_ASSOC);
+	site.qos = site_file_qos(question);
 
 	const char *unmodelled = site_unmodelled(&site);
 

@@ -110,8 +110,12 @@ study_open(Question *question)
 									   : names_in_jobs(study->jobs, resources_asked_for(question)));
 	if (study->counting->tariff == NULL && !grants_of_resource(grants, "billing"))
 	{
-		option_only_for(question, OPTION_BILLING, "--resource billing, or grants of billing");
-		option_only_for(question, OPTION_QOS_FACTOR, "--resource billing, or grants of billing");
+		const char *form = question->options.by_command
+							   ? "--resource billing, or grants of billing"
+							   : "the resource billing, or grants of billing";
+
+		option_only_for(question, OPTION_BILLING, form);
+		option_only_for(question, OPTION_QOS_FACTOR, form);
 	}
 	selection_check(study->jobs);
 	study->machines = machines_open(question, need_of_nodes(study));

@@ -168,7 +168,8 @@ priority_of(Question *question)
 		return priority;
 	caveat(
 		question,
-		"sshare shows no LevelFS, so the site does not use Fair Tree. It is taken to use the classic algorithm, without dampening; --site or --slurm would tell.");
+		"sshare shows no LevelFS, so the site does not use Fair Tree. It is taken to use the classic algorithm, without dampening; %s would tell.",
+		site_advice(question));
 	priority.algorithm = CLASSIC;
 	return priority;
 }

@@ -26,12 +26,10 @@ typedef struct Gatherer
 	int64 rows;
 	TimestampTz latest; /* a later time is taken for this one */
 	NameTable words;	/* clusters and statuses */
-	NameTable values;	/* of the filters, which some job has; after the option as a letter */
+	Sought sought;
 	bool shows_any;
 	VECTOR(KnownJob) jobs;
 } Gatherer;
-
-static const OptionId filters[] = {OPTION_PARTITION, OPTION_QOS};
 
 /* Slurm's own number for a task stands for that task. */
 static bool
@@ -133,7 +131,8 @@ take_notes(const Gatherer *gatherer, const JobRecord *job, const KnownJob *known
 		notes_add(notes, NO_START, "running with no start, and taken to have started now");
 	if (waits && !gatherer->waiting->scheduling->has_site && names_limit(job->reason))
 		notes_add(notes, LIMITED,
-				  "stopped by a limit, which the plan knows only with --slurm or --site");
+				  psprintf("stopped by a limit, which the plan knows only with %s",
+						   site_advice(gatherer->question)));
 	if (known->started != NO_TIME && known->ended < known->started)
 		notes_add(notes, REVERSED, "left out for an end before the start");
 	if (last != NO_TIME && last - USECS_PER_HOUR > gatherer->latest)
@@ -142,39 +141,6 @@ take_notes(const Gatherer *gatherer, const JobRecord *job, const KnownJob *known
 			psprintf("with a time after the present, which is taken for now. Check %s, or give %s.",
 					 option_name(gatherer->question, OPTION_TIMEZONE),
 					 option_name(gatherer->question, OPTION_NOW)));
-}
-
-static Span
-filter_key(OptionId filter, const char *value)
-{
-	return span_of(psprintf("%c%s", 'A' + filter, value));
-}
-
-static void
-note_values(Gatherer *gatherer, const JobRecord *job)
-{
-	for (size_t i = 0; i < lengthof(filters); i++)
-	{
-		Strings values = option_items(gatherer->question, filters[i]);
-
-		for (int k = 0; k < values.count; k++)
-			if (job_has_value(job, filters[i], values.items[k]))
-				name_table_enter(&gatherer->values, filter_key(filters[i], values.items[k]));
-	}
-}
-
-static void
-check_values(const Gatherer *gatherer, Question *question)
-{
-	for (size_t i = 0; i < lengthof(filters); i++)
-	{
-		Strings values = option_items(question, filters[i]);
-
-		for (int k = 0; k < values.count; k++)
-			if (!name_table_find(&gatherer->values, filter_key(filters[i], values.items[k])))
-				caveat(question, "no job has the %s \"%s\"",
-					   filters[i] == OPTION_QOS ? "qos" : "partition", values.items[k]);
-	}
 }
 
 static const JsonNode *
@@ -255,7 +221,7 @@ gather(const Job *given, void *state)
 
 	gatherer->shows_any |= is_shown;
 	take_notes(gatherer, &job, &known);
-	note_values(gatherer, &job);
+	sought_note(&gatherer->sought, &job);
 	if (is_in_set(gatherer, &known))
 	{
 		schedule_jobs_add(gatherer->builder,
@@ -348,11 +314,11 @@ waiting_open(Question *question)
 		refuse_under(question);
 
 	name_table_init(&gatherer.words, 0);
-	name_table_init(&gatherer.values, 0);
+	gatherer.sought = sought_by_filters(question);
 	jobs_visit(scheduling->jobs, ALL_TIME, gather, &gatherer);
 	if (waiting->shown.tree && scheduling->tree == NULL && !gatherer.shows_any)
 		refuse_under(question);
-	check_values(&gatherer, question);
+	sought_tell(&gatherer.sought, question);
 	notes_tell(gatherer.notes);
 	settle_ids(&gatherer, waiting);
 	waiting->set = schedule_jobs_build(gatherer.builder);

@@ -73,6 +73,7 @@ my $error    = (over($reversed, "SET ROLE $role; SELECT own('2026-10')"))[1];
 like($error, qr/may concern other shares/, "a leader's function fails for a bad row of another share");
 unlike($error, qr/hidden|2026-10-0/, '... and tells nothing of it');
 like((over($reversed, "SET ROLE $role; SELECT own('soon')"))[1], qr/"soon"/, '... but names a bad period');
+like((over($reversed, "SET ROLE $role; SELECT own('2026-10-02..2026-10-01')"))[1], qr/is empty/, '... or an empty one');
 like((over($reversed, "SELECT * FROM fairshare_report(under => 'a', $october)"))[1], qr/hidden.*before its start/, '... and the owner is told');
 sql(q{CREATE FUNCTION loose() RETURNS bigint SECURITY DEFINER RETURN (SELECT count(*) FROM fairshare_report('jobs', 'shares'))});
 like((over($running, "SET ROLE $role; CREATE TEMP VIEW nodes AS SELECT 'n' AS name, 1 AS cpus; SELECT loose()"))[1],

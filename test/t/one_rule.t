@@ -1,11 +1,11 @@
 #!/usr/bin/perl
-# What several answers have to decide, they decide alike.
+# What several answers have to decide, they decide alike, and they speak only of what bears on them.
 use strict;
 use warnings;
 
 use Test::More;
 
-use Fairshare::Test qw(rows sql write_file);
+use Fairshare::Test qw(fairshare refuses rows run sql write_file);
 
 # Each job has a share of its own, which is named for what it counts as.
 my ($start, $end) = ('2026-10-01 00:00Z', '2026-10-01 00:30Z');
@@ -39,5 +39,55 @@ for my $source ([ '--jobs', $jobs ], [qw(--jobs-table runs)]) {
     my $listed = rows('report', @{$source}, @now, '--queued', 'activated,held', '--executing', 'sent');
     is_deeply([ map { @{ having($listed, $_) } } qw(queued executing) ], ['other_held_1'], '... and whole lists leave out all else');
 }
+
+for my $answer ([qw(report)], [qw(waits --period all)], [ 'queue', '--nodes', $nodes ], [qw(replay --cpus 4)]) {
+    my $file = write_file('parts.csv', 'share,status,cpus,partition,submitted,started,ended', "a,completed,1,main,$start,$start,$end");
+    my $said = fairshare(@{$answer}, '--jobs', $file, @now, '--partition', 'main,mian')->{err};
+    is_deeply([ $said =~ /no job has the (.*)/g ], ['partition "mian"'], "$answer->[0] names the value of a filter that no job has");
+}
+
+my @own = qw(--site test/data/slurm-site --resource billing --jobs);
+is_deeply(
+    rows('report', @own, write_file('odd.csv', 'proj,status,line,n,request,svc', 'physics,running,batch,2,cpu=2,normal'),
+        map { ('--column', $_) } qw(account=proj partition=line amount=n qos=svc)),
+    rows('report', @own, write_file('usual.csv', 'account,status,partition,amount,request,qos', 'physics,running,batch,2,cpu=2,normal')),
+    "the user's names of columns are not sought in a site's files"
+);
+
+sql('CREATE TABLE idle (LIKE runs)', 'CREATE TABLE bare (name text, cpus int)', q{INSERT INTO bare VALUES ('n1', 8)},
+    q{CREATE VIEW reversed AS SELECT 'a' AS share, 1 AS cpus, now() - interval '1 day' AS started, now() - interval '2 days' AS ended},
+    q{CREATE VIEW sized AS SELECT 'a' AS share, 'running' AS status, 1 AS cpus, 'cpu=1,mem=1G' AS request});
+like(fairshare(qw(check --jobs-table idle))->{err}, qr/idle: no job was found/, 'check warns of an empty table');
+refuses([qw(report --jobs-table runs --bucket 1day)], qr/--bucket is only for a period/, 'the present has no buckets');
+
+for my $bare ([qw(--nodes-table bare)], [ '--nodes', write_file('bare.csv', 'name,cpus', 'n1,8') ]) {
+    my @asked = (qw(--jobs-table sized), @{$bare});
+    unlike(fairshare('report', @asked)->{err}, qr/memory/, "$bare->[0]: a report of cpus needs no memory");
+    like(fairshare(@{$_}, @asked)->{err}, qr/does not show its memory/, "... but @{$_} does") for [qw(report --resource mem)], ['fit'];
+}
+
+sub error_of {
+    my ($statement) = @_;
+    return run(qw(psql -X -c), $statement)->{err};
+}
+
+my $reversed = q{fairshare_report('reversed', period => '30d')};
+like(error_of("SELECT * FROM $reversed"), qr/before its start/, 'a bad row is an error');
+unlike(error_of("SELECT * FROM $reversed"), qr/CONTEXT/, '... without the query that read it');
+is_deeply([ error_of("DO \$\$BEGIN PERFORM $reversed; END\$\$") =~ /(SQL statement "\w+ \w+|PL\/pgSQL)/g ],
+    [ 'SQL statement "SELECT fairshare_report', 'PL/pgSQL' ], "... but with the caller's own, once");
+
+for my $call (
+    q{report('runs', options => '{"billing": "cpu=1"}')},
+    q{page('queue', options => '{"backtest": true}')},
+    q{page('report', 'runs', options => '{"lookback": "3d"}')},
+    q{page('report', 'sized', options => '{"lookback": "3d", "status": "running"}')},
+    )
+{
+    my $error = error_of("SELECT * FROM fairshare_$call");
+    ok($error =~ /ERROR.*(?:only for|no page)/ && $error !~ /--/, "no flag in the error of $call") or diag($error);
+}
+like(error_of(q{SELECT fairshare_page('report', options => '{"x": 1}')}), qr/lookback, title, chart[.]/, "a page's options are offered for a page");
+like(error_of(q{SELECT fairshare_report(options => '{"x": 1}')}), qr/queued, now[.]/, '... and not for rows');
 
 done_testing();

@@ -302,7 +302,8 @@ follow_slurms_count(Question *question, GivenGrants *grants)
 	else if (half_life == NULL && grants->needs_all)
 		caveat(
 			question,
-			"all jobs count against GrpTRESMins, though Slurm may have reset or decayed their usage. Use --slurm or --site, or give budget a --period.");
+			"all jobs count against GrpTRESMins, though Slurm may have reset or decayed their usage. Ask with %s, or give budget %s.",
+			site_advice(question), option_name(question, OPTION_PERIOD));
 	grants->half_life = (double) Max(length, 0) / USECS_PER_SEC;
 	if (tariff_needs_qos(tariff_open(question_new(BUDGET, false), tariff)))
 		grants->usage_factors = tariff;
@@ -368,10 +369,10 @@ static bool
 are_wanted(const Question *question)
 {
 	bool is_page = option_is(question, OPTION_FORMAT, "html");
-	const char *form = is_page
-						   ? "a page about all jobs, without --partition, --qos, --status or --by"
-					   : question->options.by_command ? "budget, or --format html"
-													  : "budget, or a page";
+	const char *form =
+		is_page ? "a page about all jobs, not filtered or grouped by partition, QOS or status"
+		: question->options.by_command ? "budget, or --format html"
+									   : "budget, or a page";
 
 	if (asks_for(question, BUDGET) ||
 		(is_page && asks_for(question, REPORT | HISTORY) && !selection_narrows(question)))
@@ -397,8 +398,11 @@ grants_need(Question *question)
 	GivenGrants *grants = question->grants;
 
 	if (grants->records.count == 0)
-		return option_only_for(question, OPTION_LOOKBACK,
-							   "a page with grants. Name them with --grants.");
+		return option_only_for(
+			question, OPTION_LOOKBACK,
+			psprintf("a page with grants. Name them with %s.",
+					 option_name(question, question->options.by_command ? OPTION_GRANTS
+																		: OPTION_GRANTS_TABLE)));
 	if (grants->from_slurm)
 		question->needs.site_files |= FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_QOS);
 	if (!grants->is_settled && files_have_come(question, FILE_QOS))

@@ -2,15 +2,32 @@
 
 #include "utils/acl.h"
 
+#include "answer/input/counted.h"
 #include "common/encoding_sql.h"
 #include "read/csv/csv.h"
 
-FILE_READER(read_nodes, NodeRecords, reader_nodes);
+/* A report places no job, so only what it counts matters. */
+static bool
+needs_memory(const Question *question)
+{
+	if (!asks_for(question, REPORTS))
+		return true;
+
+	const Counting *counting = counting_new(resources_asked_for(question));
+
+	return counting_find(counting, "memory") || counting_find(counting, "billing");
+}
 
 static void
-read_rows(Reader *reader, void *call)
+read_nodes(Reader *reader, void *state)
 {
-	*(NodeRecords *) ((FileCall *) call)->result = csv_read_nodes(reader);
+	FileCall *call = state;
+
+	*(NodeRecords *) call->result =
+		reader->table_rows ? csv_read_nodes(reader) : reader_nodes(reader, call->content);
+	if (!needs_memory(reader->options.listener))
+		reader->found.notes[NOTE_NODE_WITHOUT_MEMORY].count =
+			reader->found.notes[NOTE_LITTLE_MEMORY].count = 0;
 }
 
 /* A table of that name may be about something else. */
@@ -152,7 +169,7 @@ machines_of_table(Question *question, const UserTable *table)
 	ReadOptions reading = question_reading(question, table->name, OPTIONS);
 	NodeRecords records;
 
-	user_table_read(table, NULL, &reading, read_rows, &records);
+	user_table_read(table, NULL, &reading, read_nodes, &records);
 
 	Machines *machines = machines_of(table->name, records);
 
@@ -169,7 +186,8 @@ machines_open(Question *question, NodesNeed need)
 	const UserTable *table = loaded || file ? loaded : find_table(question, need);
 
 	if (file == NULL && table == NULL && need == NODES_REQUIRED)
-		refuse("the snapshot has no nodes. Name them with --nodes.");
+		refuse("the snapshot has no nodes. Name them with %s.",
+			   question->options.by_command ? "--nodes" : "nodes => 'NAME'");
 	if (file == NULL && table == NULL)
 		return NULL;
 

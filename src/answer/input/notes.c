@@ -35,6 +35,18 @@ tell_of_jobs(const Jobs *jobs, OddJobs odd, const char *words)
 					   odd.line > 0 ? " and later" : "", odd.count, words);
 }
 
+const JsonNode *
+first_doubt(const JobRecord *job)
+{
+	if (!job_has_doubts(job))
+		return NULL;
+
+	const JsonNode *doubts =
+		json_given_member(json_parse_argument(span_copy(job->details), "details"), "doubts");
+
+	return doubts && doubts->kind == JSON_OBJECT ? doubts->first : NULL;
+}
+
 const char *
 doubt_in_words(const Jobs *jobs, const char *resource, const char *assumed)
 {
@@ -103,8 +115,8 @@ check_zone(Question *question, TimestampTz last_running)
 	if (minutes >= 15 && minutes <= 26 * MINS_PER_HOUR && fmod(minutes, 15) == 0)
 		caveat(
 			question,
-			"the snapshot's running jobs are %.0f minutes off its time.txt, as if their times were of another zone. Name it with --timezone.",
-			minutes);
+			"the snapshot's running jobs are %.0f minutes off its time.txt, as if their times were of another zone. Name it with --timezone%s.",
+			minutes, question->files->site ? " to load" : "");
 }
 
 JobNotes *
@@ -135,19 +147,6 @@ notes_add(JobNotes *notes, int rank, const char *words)
 	*odd = (OddJobs){odd->count + 1, odd->count > 0 ? Min(odd->line, notes->line) : notes->line};
 }
 
-static void
-note_doubts(JobNotes *notes, const JobRecord *job)
-{
-	const JsonNode *doubts =
-		json_given_member(json_parse_argument(span_copy(job->details), "details"), "doubts");
-
-	if (doubts && doubts->kind == JSON_OBJECT)
-		json_foreach(doubt, doubts)
-			notes_add(notes, OWN_RANK,
-					  doubt_in_words(notes->jobs, doubt->key,
-									 doubt->kind == JSON_STRING ? doubt->text : NULL));
-}
-
 JobRecord
 notes_take(JobNotes *notes, const Job *given, bool is_shown, bool is_placed)
 {
@@ -162,8 +161,10 @@ notes_take(JobNotes *notes, const Job *given, bool is_shown, bool is_placed)
 		notes_add(notes, OWN_RANK, GAP_IN_WORDS);
 	if (given->skips_gpus)
 		notes_add(notes, OWN_RANK, SKIPPED_GPUS_IN_WORDS);
-	if (job_has_doubts(&job))
-		note_doubts(notes, &job);
+	for (const JsonNode *doubt = first_doubt(&job); doubt; doubt = doubt->next)
+		notes_add(notes, OWN_RANK,
+				  doubt_in_words(notes->jobs, doubt->key,
+								 doubt->kind == JSON_STRING ? doubt->text : NULL));
 	if (job.request.length > 0 || job.allocation.length > 0 || !notes->counts_cpus ||
 		!(job.amount >= 0))
 		return job;

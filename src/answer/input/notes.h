@@ -18,6 +18,9 @@ extern void tell_of_jobs(const Jobs *jobs, OddJobs odd, const char *words);
 #define SKIPPED_GPUS_IN_WORDS                                                                      \
 	"counted without GPUs, though a column that is not read seems to have some. They come from a list such as cpu=8,gpu=1 or, without one, a column gpus."
 
+/* A reader names in the details those amounts that a scheduler's log leaves open. The first of them, or NULL. */
+extern const JsonNode *first_doubt(const JobRecord *job);
+
 /* Of an amount that a scheduler's log leaves open. `assumed` is NULL if it is not known at all. */
 extern const char *doubt_in_words(const Jobs *jobs, const char *resource, const char *assumed);
 

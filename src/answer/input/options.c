@@ -298,6 +298,17 @@ read_scenarios(Options *options, const JsonNode *list)
 		}
 }
 
+/* In SQL only a page has a format, and `split` is an argument. Other than a budget, only a page shows grants. */
+static bool
+is_offered(const Options *options, OptionId id)
+{
+	bool is_for_pages = id == OPTION_TITLE || id == OPTION_CHART ||
+						(infos[id].topics == GRANT_READERS && options->topic != BUDGET);
+
+	return (infos[id].topics & options->topic) && !infos[id].only_command && id != OPTION_SPLIT &&
+		   (!is_for_pages || options->values[OPTION_FORMAT]);
+}
+
 static void
 refuse_key(const Options *options, const char *key)
 {
@@ -305,7 +316,7 @@ refuse_key(const Options *options, const char *key)
 
 	initStringInfo(&keys);
 	for (OptionId id = 0; id < OPTIONS; id++)
-		if ((infos[id].topics & options->topic) && !infos[id].only_command)
+		if (is_offered(options, id))
 			appendStringInfo(&keys, "%s%s", keys.len > 0 ? ", " : "", infos[id].key);
 	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("unknown option \"%s\"", key),
 			errhint("The options of %s are: %s.", topic_name(options->topic), keys.data));

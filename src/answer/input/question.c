@@ -188,6 +188,13 @@ column_advice(const Question *question, Role role)
 	return psprintf("the options {\"column\": {\"%s\": \"NAME\"}}", role_infos[role].name);
 }
 
+const char *
+site_advice(const Question *question)
+{
+	return question->options.by_command ? "--slurm or --site"
+										: "a site that fairshare load has stored";
+}
+
 /* Returns whether it is new. */
 static bool
 note_once(Question *question, Sentences *sentences, const char *text)

@@ -102,6 +102,9 @@ extern ReadOptions question_reading(Question *question, const char *name, Option
 /* How the user names a role's column: --column amount=NAME, or the same as an option in SQL. */
 extern const char *column_advice(const Question *question, Role role);
 
+/* How the user gives a site's settings. It follows "with". */
+extern const char *site_advice(const Question *question);
+
 /* What limits a figure of the answer. It is a warning too. One that was said is not said again. */
 extern void caveat(Question *question, const char *format, ...) pg_attribute_printf(2, 3);
 extern void caveat_in_detail(Question *question, const char *message, const char *detail);

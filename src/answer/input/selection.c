@@ -42,7 +42,7 @@ list_has(Span list, const char *value)
 	return false;
 }
 
-bool
+static bool
 job_has_value(const JobRecord *job, OptionId filter, const char *value)
 {
 	if (filter == OPTION_PARTITION)
@@ -53,26 +53,57 @@ job_has_value(const JobRecord *job, OptionId filter, const char *value)
 }
 
 bool
+job_passes(const Question *question, OptionId filter, const JobRecord *job)
+{
+	Strings values = option_items(question, filter);
+
+	for (int i = 0; i < values.count; i++)
+		if (job_has_value(job, filter, values.items[i]))
+			return true;
+	return values.count == 0;
+}
+
+bool
 job_is_selected(const Question *question, const JobRecord *job)
 {
-	for_each_filter(filter)
-	{
-		Strings values = option_items(question, filter->id);
-		bool passes = values.count == 0;
-
-		for (int i = 0; i < values.count && !passes; i++)
-			passes = job_has_value(job, filter->id, values.items[i]);
-		if (!passes)
-			return false;
-	}
+	for_each_filter(filter) if (!job_passes(question, filter->id, job)) return false;
 	return true;
 }
 
-void
-tell_of_unused(Question *question, OptionId id, const char *value)
+Sought
+sought_by_filters(const Question *question)
 {
-	for_each_filter(filter) if (filter->id == id)
-		caveat(question, "no job has the %s \"%s\"", role_infos[filter->role].name, value);
+	Sought sought = {0};
+
+	for_each_filter(filter)
+	{
+		Strings values = option_items(question, filter->id);
+
+		for (int i = 0; i < values.count; i++)
+			*vector_push(sought) = (SoughtValue){filter->id, values.items[i]};
+	}
+	return sought;
+}
+
+void
+sought_note(const Sought *sought, const JobRecord *job)
+{
+	for (int i = 0; i < sought->count; i++)
+	{
+		SoughtValue *one = &sought->items[i];
+
+		one->is_found = one->is_found || job_has_value(job, one->filter, one->value);
+	}
+}
+
+void
+sought_tell(const Sought *sought, Question *question)
+{
+	for (int i = 0; i < sought->count; i++)
+		for_each_filter(filter) if (filter->id == sought->items[i].filter &&
+									!sought->items[i].is_found)
+			caveat(question, "no job has the %s \"%s\"", role_infos[filter->role].name,
+				   sought->items[i].value);
 }
 
 OptionId

@@ -13,11 +13,23 @@ extern void selection_check(const Jobs *jobs);
 /* A waiting job may name several partitions, and counts in each. */
 extern bool job_is_selected(const Question *question, const JobRecord *job);
 
-/* Whether the job has this value of one of the first three options. */
-extern bool job_has_value(const JobRecord *job, OptionId filter, const char *value);
+/* The same for one of those options. */
+extern bool job_passes(const Question *question, OptionId filter, const JobRecord *job);
 
-/* The caveat for such a value that no job has. */
-extern void tell_of_unused(Question *question, OptionId id, const char *value);
+/* A value of one of them. If no job has it, it is probably misspelt. */
+typedef struct SoughtValue
+{
+	OptionId filter;
+	const char *value;
+	bool is_found;
+} SoughtValue;
+
+typedef VECTOR(SoughtValue) Sought;
+
+/* Begin with the values that the options have, show it each job, and then give the caveats. */
+extern Sought sought_by_filters(const Question *question);
+extern void sought_note(const Sought *sought, const JobRecord *job);
+extern void sought_tell(const Sought *sought, Question *question);
 
 /* The jobs that get one result. */
 typedef struct JobGroup

@@ -312,21 +312,6 @@ find_amounts(const Surveyor *surveyor, Judged *job)
 	}
 }
 
-/* A reader names in the details those amounts that a scheduler's log leaves open. */
-static void
-note_doubts(const Surveyor *surveyor, const Judged *job)
-{
-	const JsonNode *doubts = json_given_member(
-		json_parse_argument(span_copy(job->record->details), "details"), "doubts");
-
-	for (const JsonNode *doubt = doubts && doubts->kind == JSON_OBJECT ? doubts->first : NULL;
-		 doubt; doubt = doubt->next)
-		if (doubt->kind == JSON_STRING)
-			note(surveyor, job, ODD_ASSUMED_AMOUNT, psprintf("%s=%s", doubt->key, doubt->text));
-		else
-			note(surveyor, job, ODD_UNKNOWN_AMOUNT, doubt->key);
-}
-
 /* Every job has a node, and every run uses energy. */
 static void
 note_resources(const Surveyor *surveyor, const Judged *job)
@@ -343,8 +328,11 @@ note_resources(const Surveyor *surveyor, const Judged *job)
 	if (surveyor->energy >= 0 && holding->amounts[surveyor->energy] == 0 && job->until != NO_TIME &&
 		record->started < job->until && (record->ended != NO_TIME || record->elapsed > 0))
 		note(surveyor, job, ODD_NOT_SHOWN, "energy");
-	if (job_has_doubts(record))
-		note_doubts(surveyor, job);
+	for (const JsonNode *doubt = first_doubt(record); doubt; doubt = doubt->next)
+		if (doubt->kind == JSON_STRING)
+			note(surveyor, job, ODD_ASSUMED_AMOUNT, psprintf("%s=%s", doubt->key, doubt->text));
+		else
+			note(surveyor, job, ODD_UNKNOWN_AMOUNT, doubt->key);
 }
 
 static void

@@ -245,8 +245,8 @@ receive_row(TupleTableSlot *row, DestReceiver *receiver)
 	return true;
 }
 
-void
-user_table_query(const UserTable *table, const char *sql, RowVisitor visit, void *state)
+static void
+run_query(const UserTable *table, const char *sql, RowVisitor visit, void *state)
 {
 	RowReceiver rows = {*None_Receiver, scratch_context(), visit, state};
 	SPIExecuteOptions how = {.read_only = true, .dest = &rows.receiver};
@@ -267,6 +267,38 @@ user_table_query(const UserTable *table, const char *sql, RowVisitor visit, void
 	AtEOXact_GUC(true, settings);
 	SPI_finish();
 	MemoryContextDelete(rows.of_row);
+}
+
+/* The query is not the user's, so its line goes from the context. Raising the error anew adds the callers' again. */
+static void
+raise_without_query(ErrorData *error, const char *sql)
+{
+	char *line = error->context ? strstr(error->context, sql) : NULL;
+
+	if (line == NULL)
+		ReThrowError(error);
+	while (line > error->context && *line != '\n')
+		line--;
+	*line = '\0';
+	if (line == error->context)
+		error->context = NULL;
+	ThrowErrorData(error);
+}
+
+void
+user_table_query(const UserTable *table, const char *sql, RowVisitor visit, void *state)
+{
+	MemoryContext caller = CurrentMemoryContext;
+
+	PG_TRY();
+	{
+		run_query(table, sql, visit, state);
+	}
+	PG_CATCH();
+	{
+		raise_without_query(take_error(caller), sql);
+	}
+	PG_END_TRY();
 }
 
 /* Whatever a table's numbers are, the server prints them with a point. */

@@ -1,12 +1,10 @@
 #include "answer/input/tariff.h"
 
+#include "answer/input/site_files.h"
 #include "common/encoding_sql.h"
 #include "common/json_text.h"
 
 #define ALL_PARTITIONS "*"
-
-FILE_READER(read_partitions, PartitionRecords, reader_partitions);
-FILE_READER(read_qos, QosRecords, reader_qos);
 
 static Span
 folded(Span name)
@@ -18,30 +16,14 @@ folded(Span name)
 	return span_of(letters);
 }
 
-static void
-read_site_file(Question *question, FileKind kind, FileReader read, void *records)
-{
-	const TextFile *file = file_of(question, kind);
-
-	if (file == NULL)
-		return;
-
-	ReadOptions reading = question_reading(question, file->name, OPTIONS);
-
-	file_read(file, &reading, read, records);
-}
-
 /* A partition without weights charges for cpus, as empty weights do. */
 const char *
 tariff_of_site(Question *question)
 {
 	const char *flags = controller_setting(question, "PriorityFlags");
-	PartitionRecords partitions = {0};
-	QosRecords qos = {0};
+	PartitionRecords partitions = site_file_partitions(question);
+	QosRecords qos = site_file_qos(question);
 	StringInfoData json;
-
-	read_site_file(question, FILE_PARTITIONS, read_partitions, &partitions);
-	read_site_file(question, FILE_QOS, read_qos, &qos);
 
 	json_object_begin(&json);
 	json_write_open(&json, "weights", '{');

@@ -1,8 +1,8 @@
 /* workload in SQL: its aggregate, its rows and the replays. */
-#include "share/share_sql.h"
+#include "sim/cpus/replay_sql.h"
 
 #include "common/aggregate_sql.h"
-#include "sim/cpus/replay.h"
+#include "share/share_sql.h"
 
 VALUE_IO_FUNCTIONS(workload);
 
@@ -155,6 +155,17 @@ workload_summary(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
+void
+emit_policies(Rows *rows, const Workload *workload, int64 cpus, Strings policies,
+			  const ShareTree *tree)
+{
+	for (int i = 0; i < policies.count; i++)
+	{
+		rows_text(rows, policies.items[i]);
+		emit_summary(rows, replay_run(workload, cpus, policies.items[i], NULL, tree));
+	}
+}
+
 /* The workload and the cpus are the first arguments. */
 static Datum
 emit_comparison(FunctionCallInfo fcinfo, Strings chosen, const ShareTree *tree)
@@ -166,13 +177,8 @@ emit_comparison(FunctionCallInfo fcinfo, Strings chosen, const ShareTree *tree)
 
 	const Workload *workload = argument_workload(fcinfo);
 	int64 cpus = argument_at_least(fcinfo, 1, "cpus", 1);
-	Strings policies = policies_or_all(chosen, tree != NULL);
 
-	for (int i = 0; i < policies.count; i++)
-	{
-		rows_text(rows, policies.items[i]);
-		emit_summary(rows, replay_run(workload, cpus, policies.items[i], NULL, tree));
-	}
+	emit_policies(rows, workload, cpus, policies_or_all(chosen, tree != NULL), tree);
 	return (Datum) 0;
 }
 

@@ -1,0 +1,14 @@
+/* What Slurm's own files of a site say. One that is missing has no records. */
+#ifndef FAIRSHARE_ANSWER_SITE_FILES_H
+#define FAIRSHARE_ANSWER_SITE_FILES_H
+
+#include "answer/input/files.h"
+
+extern SettingRecords site_file_settings(Question *question);
+extern PartitionRecords site_file_partitions(Question *question);
+extern QosRecords site_file_qos(Question *question);
+
+/* Of FILE_ASSOC or FILE_USAGE. */
+extern ShareRecords site_file_shares(Question *question, FileKind kind);
+
+#endif
