@@ -171,7 +171,7 @@ merge_batch(Storing *storing, PackedJobs *jobs, Rows *ids, const char *from)
 	/* A job is in the place of its first row, so the stored rows that are left met none of the file's. */
 	for (int i = 0; i < jobs->count; i++)
 		if (jobs->items[i].length > 0 &&
-			(i < incoming || (pack_open(jobs->items[i]).marks & MARK_MERGED)))
+			(i < incoming || (pack_header(jobs->items[i]).marks & MARK_MERGED)))
 			emit_change(storing, changes, jobs->items[i]);
 	write_changes(storing, changes);
 	fresh_end(changes);

@@ -52,6 +52,22 @@ span_contains(Span span, const char *part)
 	return span.length > 0 && memmem(span.data, span.length, part, strlen(part)) != NULL;
 }
 
+/* Copy it, and return where the copy ends. Most text is so short that a call of memcpy would cost more. */
+static inline char *
+span_put(char *at, Span text)
+{
+	if (text.length < 4 || text.length > 16)
+		return (char *) memcpy(at, text.data, text.length) + text.length;
+
+	int step = text.length / 8 * 4;
+
+	memcpy(at, text.data, 4);
+	memcpy(at + step, text.data + step, 4);
+	memcpy(at + text.length - 4 - step, text.data + text.length - 4 - step, 4);
+	memcpy(at + text.length - 4, text.data + text.length - 4, 4);
+	return at + text.length;
+}
+
 /* A copy of both, with the separator between them. */
 extern Span span_join(Span first, char separator, Span second);
 

@@ -32,9 +32,9 @@ true_time(const LogEnds *ends, TimestampTz local)
 static bool
 is_log_end(Span packed)
 {
-	PackCursor cursor = pack_open(packed);
+	PackedHeader header = pack_header(packed);
 
-	return (cursor.marks & MARK_EVENT) && !(cursor.known & JOB_BIT(JOB_ID));
+	return (header.marks & MARK_EVENT) && !(header.known & JOB_BIT(JOB_ID));
 }
 
 /* Remove them from the jobs. */
@@ -173,7 +173,7 @@ drop_plain_start(PackedJobs *jobs, const Positions *group)
 	if (group->count != 2)
 		return false;
 
-	int start = (pack_open(jobs->items[group->items[0]]).marks & MARK_OPEN) ? 0 : 1;
+	int start = (pack_header(jobs->items[group->items[0]]).marks & MARK_OPEN) ? 0 : 1;
 	JobRecord open = job_unpack(jobs->items[group->items[start]]);
 	JobRecord closed = job_unpack(jobs->items[group->items[1 - start]]);
 
@@ -246,13 +246,13 @@ find_partial_jobs(const PackedJobs *jobs)
 	for (int i = 0; i < jobs->count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		if (jobs->items[i].length > 0 && (pack_open(jobs->items[i]).marks & MARK_PARTIAL))
+		if (jobs->items[i].length > 0 && (pack_header(jobs->items[i]).marks & MARK_PARTIAL))
 			name_table_enter(&ids, job_unpack_ids(jobs->items[i]).job_id);
 	}
 	for (int i = 0; i < jobs->count && ids.entries.count > 0; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		if (jobs->items[i].length == 0 || (pack_open(jobs->items[i]).marks & MARK_OWN))
+		if (jobs->items[i].length == 0 || (pack_header(jobs->items[i]).marks & MARK_OWN))
 			continue;
 
 		const NameEntry *id = name_table_find(&ids, job_unpack_ids(jobs->items[i]).job_id);

@@ -102,12 +102,12 @@ rows_job_column(Rows *rows, JobColumn column, const void *field)
 void
 rows_job(Rows *rows, Span packed, JobColumn end)
 {
-	PackCursor cursor = pack_open(packed);
-	Span field; /* or a number, which is no larger */
+	JobRecord job = job_unpack(packed);
 
 	memset(rows->nulls, true, sizeof(rows->nulls));
-	for (cursor.known &= JOB_BIT(end) - 1; cursor.known != 0;)
-		rows_job_column(rows, pack_take(&cursor, &field), &field);
+	for (JobColumn column = 0; column < end; column++)
+		if (job_has(&job, column))
+			rows_job_column(rows, column, job_field(&job, column));
 	rows->column = (int) end;
 }
 

@@ -1,20 +1,12 @@
 #include "job/pack.h"
 
-#include "port/pg_bitutils.h"
+/* Text begins with a byte for its length. This one says that an int32 follows. */
+#define LONG_TEXT 255
 
-/* The known columns follow in order: text as an int32 length and its bytes, others as they are. */
-typedef struct PackedHeader
-{
-	int32 size;
-	JobColumns known;
-	uint32 marks;
-} PackedHeader;
+#define SHARE_PARTS (JOB_BIT(JOB_ACCOUNT) | JOB_BIT(JOB_OWNER))
 
-static void __attribute__((noreturn)) report_damage(void)
-{
-	ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
-			errmsg("these bytes are not packed jobs"));
-}
+#define for_each_column(column)                                                                    \
+	_Pragma("GCC unroll 32") for (JobColumn column = 0; (column) < JOB_COLUMNS; (column)++)
 
 static inline char *
 put(char *at, const void *bytes, size_t size)
@@ -22,35 +14,26 @@ put(char *at, const void *bytes, size_t size)
 	return (char *) memcpy(at, bytes, size) + size;
 }
 
-static inline const char *
-take(Span *rest, int size)
+static inline size_t
+text_size(Span text)
 {
-	const char *bytes = rest->data;
-
-	if (unlikely(size < 0 || size > rest->length))
-		report_damage();
-	*rest = (Span){bytes + size, rest->length - size};
-	return bytes;
+	return 1 + (text.length < LONG_TEXT ? 0 : sizeof(int32)) + text.length;
 }
 
-#define for_each_column(column)                                                                    \
-	_Pragma("GCC unroll 32") for (JobColumn column = 0; (column) < JOB_COLUMNS; (column)++)
-
-/* Most text is so short that a call of memcpy would cost more than the copy. */
 static inline char *
 put_text(char *at, Span text)
 {
-	at = put(at, &text.length, sizeof(int32));
-	if (text.length < 4 || text.length > 16)
-		return put(at, text.data, text.length);
+	*at++ = (char) Min(text.length, LONG_TEXT);
+	if (unlikely(text.length >= LONG_TEXT))
+		at = put(at, &text.length, sizeof(int32));
+	return span_put(at, text);
+}
 
-	int step = text.length / 8 * 4;
-
-	memcpy(at, text.data, 4);
-	memcpy(at + step, text.data + step, 4);
-	memcpy(at + text.length - 4 - step, text.data + text.length - 4 - step, 4);
-	memcpy(at + text.length - 4, text.data + text.length - 4, 4);
-	return at + text.length;
+static inline bool
+share_tells_its_parts(const JobRecord *job, JobColumns columns)
+{
+	return (~columns & (SHARE_PARTS | JOB_BIT(JOB_SHARE))) == 0 && job->account.length > 0 &&
+		   job->account.length <= PG_UINT16_MAX && job_has_default_share(job);
 }
 
 Span
@@ -59,13 +42,18 @@ job_pack(const JobRecord *job, JobColumns columns, MemoryContext context)
 	PackedHeader header = {.marks = job->marks};
 	size_t size = sizeof(header);
 
+	if (share_tells_its_parts(job, columns))
+	{
+		header.account_length = (uint16) job->account.length;
+		columns &= ~SHARE_PARTS;
+	}
 	for_each_column(column)
 	{
 		if (!(columns & JOB_BIT(column)) || !job_has(job, column))
 			continue;
 		header.known |= JOB_BIT(column);
 		if (job_column_is_span(column))
-			size += sizeof(int32) + ((const Span *) job_field(job, column))->length;
+			size += text_size(*(const Span *) job_field(job, column));
 		else
 			size += sizeof(int64);
 	}
@@ -88,88 +76,67 @@ job_pack(const JobRecord *job, JobColumns columns, MemoryContext context)
 	return (Span){packed, header.size};
 }
 
-/* Within these ranges, sums and differences of times cannot overflow. */
-static bool
-is_in_range(ColumnKind kind, int64 value)
+/* Returns where the next column begins. */
+static pg_attribute_always_inline const char *
+take_column(const char *at, JobColumn column, void *field)
 {
-	if (kind == KIND_TIME)
-		return value >= EARLIEST_TIME && value <= LATEST_TIME;
-	if (kind == KIND_DURATION)
-		return value >= 0 && value <= LONGEST_DURATION;
-	return true;
-}
-
-inline PackCursor
-pack_open(Span packed)
-{
-	PackedHeader header;
-
-	memcpy(&header, take(&packed, sizeof(header)), sizeof(header));
-	return (PackCursor){packed, header.known & ALL_JOB_COLUMNS, (uint16) header.marks};
-}
-
-static pg_attribute_always_inline void
-take_column(Span *rest, JobColumn column, void *field)
-{
-	if (job_column_is_span(column))
+	if (!job_column_is_span(column))
 	{
-		int32 length;
-
-		memcpy(&length, take(rest, sizeof(length)), sizeof(length));
-		*(Span *) field = (Span){take(rest, length), length};
+		memcpy(field, at, sizeof(int64));
+		return at + sizeof(int64);
 	}
-	else
+
+	int32 length = (uint8) *at++;
+
+	if (unlikely(length == LONG_TEXT))
 	{
-		int64 value;
-
-		memcpy(&value, take(rest, sizeof(value)), sizeof(value));
-		if (unlikely(!is_in_range(job_columns[column].kind, value)))
-			report_damage();
-		memcpy(field, &value, sizeof(value));
+		memcpy(&length, at, sizeof(length));
+		at += sizeof(length);
 	}
+	*(Span *) field = (Span){at, length};
+	return at + length;
 }
 
-JobColumn
-pack_take(PackCursor *cursor, void *field)
+void
+job_unpack_into(JobRecord *job, Span packed)
 {
-	JobColumn column = pg_rightmost_one_pos32(cursor->known);
+	PackedHeader header = pack_header(packed);
+	const char *at = packed.data + sizeof(header);
 
-	cursor->known &= cursor->known - 1;
-	take_column(&cursor->rest, column, field);
-	return column;
-}
-
-JobRecord
-job_unpack(Span packed)
-{
-	PackCursor cursor = pack_open(packed);
-	JobRecord job = unknown_job;
-
-	job.marks = cursor.marks;
+	job->marks = header.marks;
 	for_each_column(column)
 	{
-		if (cursor.known & JOB_BIT(column))
-			take_column(&cursor.rest, column, job_field(&job, column));
+		if (header.known & JOB_BIT(column))
+			at = take_column(at, column, job_field(job, column));
+		else
+			job_copy_column(job, column, &unknown_job, column);
 	}
-	return job;
+	if (header.account_length > 0)
+	{
+		int owner_from = header.account_length + 1;
+
+		job->account = (Span){job->share.data, header.account_length};
+		job->owner = (Span){job->share.data + owner_from, job->share.length - owner_from};
+	}
 }
 
 JobIds
 job_unpack_ids(Span packed)
 {
-	PackCursor cursor = pack_open(packed);
-	Span cluster, job_id = {0};
-	int64 raw_id = NO_COUNT;
+	PackedHeader header = pack_header(packed);
+	const char *at = packed.data + sizeof(header);
+	JobIds ids = {.raw_id = NO_COUNT};
+	Span cluster;
 
-	if (cursor.marks & MARK_NO_IDENTITY)
-		cursor.known = 0;
-	if (cursor.known & JOB_BIT(JOB_CLUSTER))
-		take_column(&cursor.rest, JOB_CLUSTER, &cluster);
-	if (cursor.known & JOB_BIT(JOB_ID))
-		take_column(&cursor.rest, JOB_ID, &job_id);
-	if (cursor.known & JOB_BIT(JOB_RAW_ID))
-		take_column(&cursor.rest, JOB_RAW_ID, &raw_id);
-	return (JobIds){job_id, raw_id};
+	if (header.marks & MARK_NO_IDENTITY)
+		return ids;
+	if (header.known & JOB_BIT(JOB_CLUSTER))
+		at = take_column(at, JOB_CLUSTER, &cluster);
+	if (header.known & JOB_BIT(JOB_ID))
+		at = take_column(at, JOB_ID, &ids.job_id);
+	if (header.known & JOB_BIT(JOB_RAW_ID))
+		take_column(at, JOB_RAW_ID, &ids.raw_id);
+	return ids;
 }
 
 void
@@ -177,13 +144,10 @@ jobs_split(PackedJobs *jobs, Span bytes)
 {
 	while (bytes.length > 0)
 	{
-		Span start = bytes;
-		PackedHeader header;
+		int size = pack_header(bytes).size;
 
 		CHECK_FOR_INTERRUPTS();
-		memcpy(&header, take(&start, sizeof(header)), sizeof(header));
-		if (header.size < (int32) sizeof(header))
-			report_damage();
-		*vector_push(*jobs) = (Span){take(&bytes, header.size), header.size};
+		*vector_push(*jobs) = (Span){bytes.data, size};
+		bytes = (Span){bytes.data + size, bytes.length - size};
 	}
 }

@@ -215,6 +215,15 @@ job_copy_column(JobRecord *to, JobColumn target, const JobRecord *from, JobColum
 		memcpy(job_field(to, target), job_field(from, source), sizeof(int64));
 }
 
+/* As assigning unknown_job, which the compiler does in a way that is slow to start. */
+static inline void
+job_clear(JobRecord *job)
+{
+	job->marks = 0;
+	_Pragma("GCC unroll 32") for (JobColumn column = 0; column < JOB_COLUMNS; column++)
+		job_copy_column(job, column, &unknown_job, column);
+}
+
 /* Whether its details say that some amount is unknown, or rests on an assumption. */
 static inline bool
 job_has_doubts(const JobRecord *job)

@@ -25,7 +25,7 @@ typedef struct CarryHeader
 	Findings found;
 	int64 line;
 	int64 held_after;
-	int32 format; /* its place in the table, once there is a head */
+	const Format *format; /* once there is a head */
 	uint32 evidence;
 	int32 lengths[3];
 	int32 scouting;
@@ -40,7 +40,7 @@ pieces_carry(const PieceReader *pieces)
 		.found = reader->found,
 		.line = reader->lines.number,
 		.held_after = pieces->carry.held_after,
-		.format = reader->format ? (int32) (reader->format - formats) : 0,
+		.format = reader->format,
 		.evidence = reader->cells.evidence,
 		.lengths = {parts[0].length, parts[1].length, parts[2].length},
 		.scouting = reader->scouting,
@@ -55,34 +55,6 @@ pieces_carry(const PieceReader *pieces)
 	return (Span){out.data, out.len};
 }
 
-static void __attribute__((noreturn)) refuse_carry(void)
-{
-	ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
-			errmsg("these bytes are not what an earlier piece left"));
-}
-
-static const Format *
-format_at(int place)
-{
-	for (const Format *format = formats; format->name; format++)
-		if (format - formats == place && format_holds(format, SUBJECT_JOBS))
-			return format;
-	refuse_carry();
-}
-
-/* Counts and lines that are added to must be far from overflowing. */
-static void
-check_counts(const CarryHeader *header)
-{
-	uint64 all = header->line | header->held_after | header->found.jobs |
-				 header->found.last_header | header->found.node_bytes;
-
-	for (NoteKind kind = 0; kind < NOTE_KINDS; kind++)
-		all |= header->found.notes[kind].count;
-	if (all > PG_INT64_MAX / 4)
-		refuse_carry();
-}
-
 PieceReader *
 pieces_resume(const ReadOptions *options, Span carry)
 {
@@ -94,15 +66,10 @@ pieces_resume(const ReadOptions *options, Span carry)
 	pieces->context = CurrentMemoryContext;
 	if (carry.length == 0)
 		return pieces;
-	if (carry.length < (int) sizeof(header))
-		refuse_carry();
 	memcpy(&header, carry.data, sizeof(header));
-	check_counts(&header);
 	carry = (Span){carry.data + sizeof(header), carry.length - (int) sizeof(header)};
 	for (size_t i = 0; i < lengthof(parts); i++)
 	{
-		if (header.lengths[i] < 0 || header.lengths[i] > carry.length)
-			refuse_carry();
 		*parts[i] = (Span){carry.data, header.lengths[i]};
 		carry = (Span){carry.data + header.lengths[i], carry.length - header.lengths[i]};
 	}
@@ -110,12 +77,10 @@ pieces_resume(const ReadOptions *options, Span carry)
 	pieces->carry.held_after = header.held_after;
 	if (pieces->carry.head.length > 0)
 	{
-		reader->format = format_at(header.format);
+		reader->format = header.format;
 		reader->lines = (Lines){pieces->carry.head};
 		reader_check_bytes(reader);
 		reader->format->open_jobs(reader);
-		if (reader->state == NULL)
-			refuse_carry();
 	}
 	reader->found = header.found;
 	reader->lines.number = header.line;
@@ -239,7 +204,10 @@ take_records(PieceReader *pieces)
 	while (reader->lines.rest.length > 0 && !reader->lines.starved)
 	{
 		Lines before = reader->lines;
-		JobRecord job = unknown_job;
+		JobRecord job;
+
+		job_clear(&job);
+
 		bool is_job = reader->format->take_job(reader, &job);
 
 		check_length(reader->lines.starved ? before.rest : lines_between(&before, &reader->lines),

@@ -23,6 +23,16 @@ typedef enum Purpose
 	FOR_WAITS,
 } Purpose;
 
+/* What some cells of resources say of a job. */
+typedef struct KnownCells
+{
+	Span request;
+	Span allocation;
+	int64 cpus;
+	int64 nodes;
+	uint16 marks;
+} KnownCells;
+
 typedef struct ReadOptions
 {
 	Purpose purpose;
@@ -46,8 +56,7 @@ typedef struct ReadOptions
 	/* A caller that sees all pieces may keep these from one to the next, and so save time. */
 	bool
 		settles_resumed; /* it calls sacct_settle_resumed itself, and the file is not read again for that */
-	NameTable
-		*known_cells; /* what some cells of this file have meant; its payload is a JobRecord */
+	NameTable *known_cells; /* what some cells of this file have meant, as KnownCells */
 
 	/* It gets the warnings, in the server's encoding, if it is given. */
 	void (*warn)(const struct ReadOptions *options, const char *message);

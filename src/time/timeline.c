@@ -249,7 +249,7 @@ timeline_add_run(TimelineState *state, Span share, Period run, double rate)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("share %s has a run with rate %s", quoted(share), float_text(rate)),
 				errhint("A rate must be a finite number or NULL."));
-	if (start >= end || never_started(run.start, end))
+	if (rate == 0 || start >= end || never_started(run.start, end))
 		return;
 
 	WaitingRun *place = &state->waiting[state->arrivals++ % WAITING_RUNS];

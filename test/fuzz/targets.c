@@ -1,6 +1,6 @@
 /*
  * What libFuzzer calls. FUZZ_TARGET names a row of the table below, or a format and what it holds,
- * such as csv_shares. With FUZZ_SEEDS, the inputs are files of jobs, to make seeds from in that folder.
+ * such as csv_shares.
  */
 #include "targets.h"
 
@@ -38,8 +38,6 @@ static const Target targets[] = {
 	{"shares", fuzz_shares},
 	{"nodes", fuzz_nodes},
 	{"pieces", fuzz_pieces},
-	{"carry", fuzz_carry, .make_seed = make_carry_seed},
-	{"packed", fuzz_packed, .make_seed = make_packed_seed},
 };
 
 static const Statement subject_statements[SUBJECTS] = {
@@ -60,18 +58,6 @@ offer(Target target, const char *wanted)
 		chosen = target;
 		chosen.name = wanted;
 	}
-}
-
-static void
-write_seed(const Target *target, Span file)
-{
-	Span seed = target->make_seed(file);
-	const char *path = psprintf("%s/%08x", getenv("FUZZ_SEEDS"), input_hash(file));
-	FILE *out = fopen(path, "wb");
-
-	if (out == NULL || fwrite(seed.data, 1, seed.length, out) != (size_t) seed.length ||
-		fclose(out) != 0)
-		fail("cannot write a seed", path);
 }
 
 /* With no target named, list them. */
@@ -96,8 +82,6 @@ LLVMFuzzerInitialize(int *argc, char ***argv)
 		exit(0);
 	if (chosen.run == NULL)
 		fail("there is no such target", wanted);
-	if (chosen.make_seed && getenv("FUZZ_SEEDS"))
-		chosen.run = write_seed;
 	return 0;
 }
 

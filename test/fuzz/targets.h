@@ -18,9 +18,6 @@ struct Target
 	bool text_only;		  /* the server lets no other bytes through to it */
 	const Format *format; /* NULL to find out */
 	Purpose purpose;
-
-	/* For bytes that only the extension makes: a seed from a file of jobs. */
-	Span (*make_seed)(Span file);
 };
 
 /* values.c */
@@ -49,10 +46,6 @@ extern uint32 input_hash(Span input);
 
 /* pieces.c */
 extern void fuzz_pieces(const Target *target, Span input);
-extern void fuzz_carry(const Target *target, Span input);
-extern void fuzz_packed(const Target *target, Span input);
-extern Span make_carry_seed(Span file);
-extern Span make_packed_seed(Span file);
 
 /* These pass an empty text. All but the first two forbid errors (checks.c). */
 extern void check_text(Span text);

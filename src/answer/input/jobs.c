@@ -282,6 +282,7 @@ visit_part(PackedJobs *rows, void *state)
 {
 	const Visit *visit = state;
 	bool converts = !server_holds_utf8();
+	Job job = {0};
 
 	jobs_settle(rows, MERGE_REPEATS);
 	for (int i = 0; i < rows->count; i++)
@@ -289,8 +290,7 @@ visit_part(PackedJobs *rows, void *state)
 		if (rows->items[i].length == 0)
 			continue;
 
-		Job job = {job_unpack(rows->items[i])};
-
+		job_unpack_into(&job.record, rows->items[i]);
 		CHECK_FOR_INTERRUPTS();
 		for (JobColumn column = 0; converts && column < JOB_COLUMNS; column++)
 			if (job_column_is_span(column))

@@ -156,7 +156,7 @@ forget_cells(Pile *pile)
 
 	MemoryContext caller = MemoryContextSwitchTo(pile->of_cells);
 
-	name_table_init(&pile->known_cells, sizeof(JobRecord));
+	name_table_init(&pile->known_cells, sizeof(KnownCells));
 	MemoryContextSwitchTo(caller);
 }
 
@@ -305,7 +305,7 @@ pile_visit(Pile *pile, PartVisitor visit, void *state)
 		value_append(&bytes, pile->log_ends.data, pile->log_ends.len);
 		jobs_split(&rows, (Span){bytes.data, bytes.len});
 		for (int i = 0; i < rows.count; i++)
-			if (pack_open(rows.items[i]).marks & MARK_MAY_HAVE_RESUMED)
+			if (pack_header(rows.items[i]).marks & MARK_MAY_HAVE_RESUMED)
 				settle_resumed(pile, &rows.items[i]);
 		visit(&rows, state);
 		MemoryContextSwitchTo(caller);

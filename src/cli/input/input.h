@@ -9,8 +9,8 @@
 #include "fe_utils/simple_list.h"
 #include "cli/input/seal.h"
 
-/* So few that both sides use the same memory again, which is much faster than new. */
-#define PIECE_BYTES (256 << 10)
+/* So few that both sides use the same memory again, and its copies stay in the processor's cache. */
+#define PIECE_BYTES (60 << 10)
 
 typedef struct Input
 {

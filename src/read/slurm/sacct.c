@@ -80,22 +80,27 @@ read_id(const Table *table, JobRecord *job, TaskList *tasks)
 static bool
 is_in_capitals(Span text)
 {
+	bool is_plain = true;
+
 	for (int i = 0; i < text.length; i++)
-		if ((text.data[i] < 'A' || text.data[i] > 'Z') && text.data[i] != '_')
-			return false;
-	return true;
+		is_plain &= (uint8) (text.data[i] - 'A') <= 'Z' - 'A' || text.data[i] == '_';
+	return is_plain;
 }
 
 /* "CANCELLED by 0" is CANCELLED, and squeue's R is RUNNING. */
 static Span
 read_state(const Table *table)
 {
-	Span rest = table_field(table, STATE), state = span_split(&rest, ' ');
+	Span state = table_field(table, STATE);
 
 	if (!is_in_capitals(state))
-		state = span_of(span_upper(state));
-	if (!is_in_capitals(state) || (rest.data && !span_skip(&rest, "by ")))
-		table_refuse(table, STATE, "a job state");
+	{
+		Span rest = state;
+
+		state = span_of(span_upper(span_split(&rest, ' ')));
+		if (!is_in_capitals(state) || (rest.data && !span_skip(&rest, "by ")))
+			table_refuse(table, STATE, "a job state");
+	}
 	return state.length <= 3 ? status_of_slurm_code(state) : state;
 }
 

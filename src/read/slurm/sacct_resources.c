@@ -422,24 +422,23 @@ count_notes(const Reader *reader)
 }
 
 static void
-copy_resources(JobRecord *to, const JobRecord *from)
+recall_resources(JobRecord *job, const KnownCells *known)
 {
-	to->cpus = from->cpus;
-	to->nodes = from->nodes;
-	to->request = from->request;
-	to->allocation = from->allocation;
-	to->marks |= from->marks & (MARK_BARE_REQUEST | MARK_BARE_ALLOCATION);
+	job->cpus = known->cpus;
+	job->nodes = known->nodes;
+	job->request = known->request;
+	job->allocation = known->allocation;
+	job->marks |= known->marks;
 }
 
 static void
 remember_resources(NameTable *known, Span cells, const JobRecord *job)
 {
 	MemoryContext caller = MemoryContextSwitchTo(known->context);
-	JobRecord *kept = name_payload(known, name_table_insert(known, cells));
 
-	copy_resources(kept, job);
-	kept->request = span_of(span_copy(job->request));
-	kept->allocation = span_of(span_copy(job->allocation));
+	*(KnownCells *) name_payload(known, name_table_insert(known, cells)) = (KnownCells){
+		span_of(span_copy(job->request)), span_of(span_copy(job->allocation)), job->cpus,
+		job->nodes, job->marks & (MARK_BARE_REQUEST | MARK_BARE_ALLOCATION)};
 	MemoryContextSwitchTo(caller);
 }
 
@@ -456,7 +455,7 @@ sacct_read_resources(Reader *reader, JobRecord *job, bool ran)
 	const NameEntry *entry = cells.data ? name_table_find(known, cells) : NULL;
 
 	if (entry)
-		return copy_resources(job, name_payload(known, entry));
+		return recall_resources(job, name_payload(known, entry));
 
 	int64 notes = count_notes(reader);
 
