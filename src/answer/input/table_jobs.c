@@ -43,7 +43,8 @@ typedef struct Field
 	Role role;	  /* ROLES for a column of load's that has none */
 	JobColumn target;
 	Passage passage;
-	Oid type; /* of its expression */
+	Oid type;	   /* of its expression */
+	size_t offset; /* of its target in a record */
 } Field;
 
 /* What a row's columns of resources say. */
@@ -116,7 +117,8 @@ field_for(const JobTable *jobs, int position, Role role, JobColumn target)
 	ColumnKind kind = job_columns[target].kind;
 	Oid type = type_for(jobs, jobs->table->types.items[position], kind);
 
-	return (Field){position, role, target, passage_for(type, kind), type};
+	return (Field){
+		position, role, target, passage_for(type, kind), type, job_columns[target].offset};
 }
 
 /* A time that the answer can do without must not fail it, as text might. An id is only for messages. */
@@ -276,7 +278,8 @@ time_sql(const Field *field, TimestampTz time)
  * time then tells.
  */
 static const char *
-ends_from(const JobTable *jobs, const Field *start, const Field *end, TimestampTz time)
+ends_from(const JobTable *jobs, const Field *start, const Field *end, TimestampTz time,
+		  const char *further)
 {
 	const char *started = column_sql(jobs, start), *ended = column_sql(jobs, end);
 	const char *until = end->passage == AS_EPOCH ? psprintf("coalesce(%s, 0)", ended)
@@ -287,9 +290,11 @@ ends_from(const JobTable *jobs, const Field *start, const Field *end, TimestampT
 					   started)
 			: psprintf("%s OPERATOR(pg_catalog.=) %s", until, time_sql(end, UNIX_EPOCH));
 
-	return psprintf("(%s OPERATOR(pg_catalog.>=) %s OR (%s))", until, time_sql(end, time), is_open);
+	return psprintf("((%s OPERATOR(pg_catalog.>=) %s%s) OR (%s))", until, time_sql(end, time),
+					further, is_open);
 }
 
+/* Most rows are older than the period, so the end is looked at first. */
 const char *
 job_table_condition(const JobTable *jobs, Period period)
 {
@@ -297,9 +302,10 @@ job_table_condition(const JobTable *jobs, Period period)
 
 	if (start == NULL || end == NULL || period.start <= UNIX_EPOCH || period.end >= LATEST_TIME)
 		return NULL;
-	return psprintf("(%s OPERATOR(pg_catalog.<=) %s OR %s IS NULL) AND %s", column_sql(jobs, start),
-					time_sql(start, period.end + USECS_PER_SEC), column_sql(jobs, start),
-					ends_from(jobs, start, end, period.start));
+	return ends_from(jobs, start, end, period.start,
+					 psprintf(" AND (%s OPERATOR(pg_catalog.<=) %s OR %s IS NULL)",
+							  column_sql(jobs, start), time_sql(start, period.end + USECS_PER_SEC),
+							  column_sql(jobs, start)));
 }
 
 /*
@@ -315,7 +321,7 @@ job_table_wait_condition(const JobTable *jobs, Period period)
 	if (start == NULL || end == NULL || period.start <= UNIX_EPOCH)
 		return NULL;
 	if (status == NULL)
-		return ends_from(jobs, start, end, period.start);
+		return ends_from(jobs, start, end, period.start, "");
 
 	const char *state = column_sql(jobs, status);
 
@@ -323,7 +329,7 @@ job_table_wait_condition(const JobTable *jobs, Period period)
 		"(%s OR (%s IS NOT NULL AND %s::pg_catalog.text OPERATOR(pg_catalog.<>) ALL (%s::pg_catalog.text[])"
 		" AND pg_catalog.array_position(" USUAL_ENDS
 		"::pg_catalog.text[], pg_catalog.lower(%s::pg_catalog.text)) IS NULL))",
-		ends_from(jobs, start, end, period.start), state, state,
+		ends_from(jobs, start, end, period.start, ""), state, state,
 		asc_toupper(USUAL_ENDS, strlen(USUAL_ENDS)), state);
 }
 
@@ -383,7 +389,7 @@ duration_of(double seconds)
 static inline void
 read_value(const Field *field, Datum value, JobRecord *job)
 {
-	void *place = job_field(job, field->target);
+	void *place = (char *) job + field->offset;
 
 	switch (field->passage)
 	{
@@ -569,7 +575,7 @@ job_table_read(JobTable *jobs, const NullableDatum *row, Period period, Job *job
 {
 	JobRecord *record = &job->record;
 
-	*record = unknown_job;
+	job_clear(record);
 	job->has_gap = job->skips_gpus = false;
 	for (int i = 0; i < jobs->fields.count; i++)
 		if (!row[i].isnull)
