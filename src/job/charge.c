@@ -86,7 +86,7 @@ double
 charged_part(const JobRecord *job)
 {
 	if (job->elapsed == NO_DURATION || job->started == NO_TIME || job->ended == NO_TIME ||
-		job->ended == job->started)
+		job->ended == job->started || job->ended - job->started == job->elapsed)
 		return 1;
 	return (double) job->elapsed / USECS_PER_SEC / seconds_between(job->started, job->ended);
 }

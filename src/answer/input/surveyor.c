@@ -1,59 +1,9 @@
 /* Judging a job: whether it is selected, whether it runs or waits, what it counts for, and why it is left out. */
-#include "answer/input/survey.h"
+#include "answer/input/surveyor.h"
 
-#include "common/value.h"
 #include "job/charge.h"
 #include "job/events.h"
-#include "job/held.h"
 #include "job/stage.h"
-
-/* A site has few different lists of resources. Past this many, what is known of them is forgotten. */
-#define MAX_KNOWN_LISTS 20000
-
-/* What holds for all jobs of one partition, QOS and state. */
-typedef struct Verdict
-{
-	bool is_selected;
-	const char *usual_status; /* NULL if it is added up under its own */
-	JobClass class;
-	Rate rate;
-	double usage_factor;
-} Verdict;
-
-/* What one task of a job holds. */
-typedef struct Holding
-{
-	Resources resources;
-	bool has_billing;
-	bool
-		is_bare; /* Slurm lists billing in every TRES list, so a job with neither that nor GPUs came without one */
-	double amounts[FLEXIBLE_ARRAY_MEMBER]; /* by resource that is counted */
-} Holding;
-
-struct Surveyor
-{
-	const Question *question;
-	SurveyPlan plan;
-	const char *table;
-	Survey *survey;
-	JobStates states;
-	const StatusLists *lists;
-	bool needs_verdicts;
-	bool keeps_qos;
-	bool bills_cpus_alone; /* then a job's count of cpus tells all that is asked */
-	int billing;		   /* the places of these among what is counted, or -1 */
-	int energy;
-	int node;
-	const Tariff *usage_factors; /* or NULL */
-	RunVisitor visit;			 /* likewise */
-	void *visitor;
-
-	NameTable verdicts;
-	MemoryContext of_holdings;
-	NameTable holdings; /* by whether it waits, its request and its allocation */
-	StringInfoData key;
-	StringInfoData scratch;
-};
 
 static int
 place_of(const Counting *counting, const char *name)
@@ -61,18 +11,6 @@ place_of(const Counting *counting, const char *name)
 	const Counted *resource = counting_find(counting, name);
 
 	return resource ? (int) (resource - counting->items) : -1;
-}
-
-static void
-forget_holdings(Surveyor *surveyor)
-{
-	MemoryContextReset(surveyor->of_holdings);
-
-	MemoryContext caller = MemoryContextSwitchTo(surveyor->of_holdings);
-
-	name_table_init(&surveyor->holdings,
-					offsetof(Holding, amounts) + surveyor->plan.counting->count * sizeof(double));
-	MemoryContextSwitchTo(caller);
 }
 
 Surveyor *
@@ -113,25 +51,6 @@ Survey *
 surveyor_result(const Surveyor *surveyor)
 {
 	return surveyor->survey;
-}
-
-/* With zero bytes between them, but none at the end, so that most keys are short. */
-static pg_attribute_always_inline Span
-join_names(StringInfo out, const Span *names, int count)
-{
-	int length = 0;
-
-	out->len = 0;
-	for (int i = 0; i < count; i++)
-	{
-		if (names[i].length > 0)
-		{
-			value_append(out, names[i].data, names[i].length);
-			length = out->len;
-		}
-		value_append(out, "", 1);
-	}
-	return (Span){out->data, length};
 }
 
 static inline Span
@@ -209,173 +128,6 @@ verdict_on(Surveyor *surveyor, const JobRecord *job)
 	return verdict;
 }
 
-static void
-learn_holding(Surveyor *surveyor, const JobRecord *job, Holding *holding)
-{
-	const Counting *counting = surveyor->plan.counting;
-	const Resources *held = &holding->resources;
-
-	holding->resources = job_held(job);
-	holding->has_billing = resources_get(held, "billing") > 0;
-	holding->is_bare = !holding->has_billing && held->core[RESOURCE_GPU] == 0;
-	for (int i = 0; i < counting->count; i++)
-		holding->amounts[i] = counted_amount(&counting->items[i], held);
-	for (int i = 0; i < held->named.count; i++)
-		name_table_enter(&surveyor->survey->resources, span_of(held->named.items[i].name));
-}
-
-/* NULL if the job has no list of resources. */
-static const Holding *
-holding_of(Surveyor *surveyor, const JobRecord *job, bool waits)
-{
-	JobRecord counted;
-
-	if (job->request.length == 0 && job->allocation.length == 0)
-	{
-		if (!surveyor->bills_cpus_alone || !(job->amount >= 0 && job->amount < PG_INT32_MAX))
-			return NULL;
-		counted = *job;
-		counted.allocation = span_of(psprintf("cpu=%.3f", job->amount));
-		job = &counted;
-	}
-
-	const Span names[] = {job->request, job->allocation, {"waits", waits}};
-	Span lists = join_names(&surveyor->scratch, names, lengthof(names));
-	const NameEntry *entry = name_table_find(&surveyor->holdings, lists);
-
-	if (likely(entry != NULL))
-		return name_payload(&surveyor->holdings, entry);
-	if (surveyor->holdings.entries.count >= MAX_KNOWN_LISTS)
-		forget_holdings(surveyor);
-
-	MemoryContext caller = MemoryContextSwitchTo(surveyor->of_holdings);
-	Holding *holding =
-		name_payload(&surveyor->holdings, name_table_insert(&surveyor->holdings, lists));
-
-	learn_holding(surveyor, job, holding);
-	MemoryContextSwitchTo(caller);
-	return holding;
-}
-
-/* A job on its way through the rules. */
-typedef struct Judged
-{
-	const JobRecord *record;
-	Span key;
-	const Verdict *verdict;
-	TimestampTz until; /* the end to which it is charged; NO_TIME for none */
-	bool waits;
-	const Holding *holding;
-	double tasks;
-	double amounts[MAX_COUNTED]; /* of all its tasks; NaN where that is not known */
-} Judged;
-
-static void
-note(const Surveyor *surveyor, const Judged *job, Oddity oddity, const char *about)
-{
-	survey_note(surveyor->survey, oddity, about, job->key, job->record->line);
-}
-
-/* The joules that it used in each hour of its run. */
-static double
-energy_rate(const JobRecord *job, double joules)
-{
-	double seconds = job->elapsed != NO_DURATION ? (double) job->elapsed / USECS_PER_SEC : NAN;
-
-	if (isnan(seconds) && job->started != NO_TIME && job->ended != NO_TIME)
-		seconds = seconds_between(job->started, job->ended);
-	return joules > 0 && seconds > 0 ? joules * SECS_PER_HOUR / seconds : NAN;
-}
-
-static void
-find_amounts(const Surveyor *surveyor, Judged *job)
-{
-	const Counting *counting = surveyor->plan.counting;
-	const Holding *holding = job->holding;
-
-	for (int i = 0; i < counting->count; i++)
-	{
-		double amount = holding ? holding->amounts[i] : NAN;
-
-		if (counting->items[i].is_cpu)
-			amount = job->record->amount;
-		else if (holding && i == surveyor->billing)
-			amount = rate_charge(&job->verdict->rate, &holding->resources, job->waits);
-		else if (holding && i == surveyor->energy)
-			amount = energy_rate(job->record, amount);
-		job->amounts[i] = amount * job->tasks;
-
-		/* Billing has the factor in it already. */
-		if (surveyor->usage_factors && i != surveyor->billing)
-			job->amounts[i] *= job->verdict->usage_factor;
-		surveyor->survey->facts.shown |= (uint32) (amount > 0) << i;
-	}
-}
-
-/* Every job has a node, and every run uses energy. */
-static void
-note_resources(const Surveyor *surveyor, const Judged *job)
-{
-	const Holding *holding = job->holding;
-	const JobRecord *record = job->record;
-
-	surveyor->survey->facts.has_lists = true;
-	surveyor->survey->facts.has_billing |= holding->has_billing;
-	if (holding->is_bare)
-		note(surveyor, job, ODD_NO_LIST, "");
-	if (surveyor->node >= 0 && holding->amounts[surveyor->node] == 0)
-		note(surveyor, job, ODD_NOT_SHOWN, "node");
-	if (surveyor->energy >= 0 && holding->amounts[surveyor->energy] == 0 && job->until != NO_TIME &&
-		record->started < job->until && (record->ended != NO_TIME || record->elapsed > 0))
-		note(surveyor, job, ODD_NOT_SHOWN, "energy");
-	for (const JsonNode *doubt = first_doubt(record); doubt; doubt = doubt->next)
-		if (doubt->kind == JSON_STRING)
-			note(surveyor, job, ODD_ASSUMED_AMOUNT, psprintf("%s=%s", doubt->key, doubt->text));
-		else
-			note(surveyor, job, ODD_UNKNOWN_AMOUNT, doubt->key);
-}
-
-static void
-note_missing_amounts(const Surveyor *surveyor, const Judged *job)
-{
-	const Counting *counting = surveyor->plan.counting;
-	bool lacks = false;
-
-	for (int i = 0; i < counting->count; i++)
-		lacks |= counting->items[i].is_cpu ? isnan(job->amounts[i]) : job->holding == NULL;
-	if (lacks)
-		note(surveyor, job, ODD_NO_AMOUNT, "");
-	surveyor->survey->facts.lacks_amounts |= lacks;
-	if (surveyor->billing >= 0 && job->holding && isnan(job->amounts[surveyor->billing]))
-		note(surveyor, job, ODD_NO_WEIGHTS, "");
-	if (job->waits && (job->record->marks & MARK_BARE_REQUEST))
-		note(surveyor, job, ODD_NO_REQUEST, "");
-}
-
-static void
-weigh(Surveyor *surveyor, const Job *given, Judged *job)
-{
-	const JobRecord *record = job->record;
-
-	job->tasks = record->tasks != NO_COUNT ? (double) record->tasks : 1;
-	if (surveyor->question->needs.resources)
-	{
-		job->waits = judged_stage(record, surveyor->lists) == STAGE_WAITING;
-		job->holding = holding_of(surveyor, record, job->waits);
-	}
-	find_amounts(surveyor, job);
-	if (job->holding)
-		note_resources(surveyor, job);
-	if (given->has_gap)
-		note(surveyor, job, ODD_GAP, "");
-	if (given->skips_gpus)
-		note(surveyor, job, ODD_SKIPPED_GPUS, "");
-
-	/* Only what is running or queued bears on an alert. */
-	if (job->verdict->class != JOBS_OTHER || !asks_for(surveyor->question, CHECK))
-		note_missing_amounts(surveyor, job);
-}
-
 /* load keeps the running jobs of a log that says nothing of those that wait. */
 static bool
 runs_in_log(const JobRecord *job)
@@ -406,71 +158,13 @@ add_to_present(Surveyor *surveyor, const Job *given, Judged *job)
 		status = span_of(BLOCKED_STATUS);
 	surveyor->survey->facts.is_of_log |= surveyor->table && runs_in_log(record);
 
-	weigh(surveyor, given, job);
+	weigh_job(surveyor, given, job);
 	for (int i = 0; i < plan->counting->count; i++)
 		if (!isnan(job->amounts[i]))
 			usage_add(surveyor->survey->usage[i], job->key, status, job->amounts[i] * part);
 	if (job->holding)
 		sums_add(surveyor->survey->held, job->key, status, &job->holding->resources,
 				 job->tasks * part);
-}
-
-/* One that has no end yet may be known only until an earlier moment. */
-static bool
-runs_at_end(const SurveyPlan *plan, const Judged *job)
-{
-	const JobRecord *record = job->record;
-	TimestampTz at = plan->buckets.period.end;
-
-	if (job->until == NO_TIME || record->started > at)
-		return false;
-	if (job->until > at || (record->ended != NO_TIME && record->ended != record->started))
-		return job->until > at;
-
-	JobStage stage = stage_of_state(record->state);
-
-	return stage == STAGE_UNKNOWN ? job->until == at : stage == STAGE_STARTED;
-}
-
-static void
-add_to_bucket(const Surveyor *surveyor, const Judged *job, int32 bucket, double seconds)
-{
-	for (int i = 0; i < surveyor->plan.counting->count; i++)
-		if (!isnan(job->amounts[i]))
-			usage_add(surveyor->survey->usage[i], job->key,
-					  (Span){(const char *) &bucket, sizeof(bucket)}, job->amounts[i] * seconds);
-}
-
-static void
-add_committed(const Surveyor *surveyor, const Judged *job)
-{
-	const Buckets *buckets = &surveyor->plan.buckets;
-	const JobRecord *record = job->record;
-	double spent = seconds_between(record->started, Min(job->until, buckets->period.end));
-
-	if (record->time_limit == NO_DURATION)
-		note(surveyor, job, ODD_OPEN_COMMITMENT, "");
-	else
-		add_to_bucket(surveyor, job, buckets->count,
-					  fmax((double) record->time_limit / USECS_PER_SEC - spent, 0));
-}
-
-static void
-add_decayed(const Surveyor *surveyor, const Judged *job, double part)
-{
-	const Buckets *buckets = &surveyor->plan.buckets;
-	TimestampTz start = Max(job->record->started, buckets->period.start), at = buckets->period.end;
-
-	while (start < Min(job->until, at))
-	{
-		int bucket = bucket_at(buckets, start);
-		TimestampTz end = Min(job->until, bucket_edge(buckets, bucket + 1));
-
-		add_to_bucket(
-			surveyor, job, bucket,
-			part * decayed_seconds(seconds_between(start, end), end, surveyor->plan.half_life, at));
-		start = end;
-	}
 }
 
 static void
@@ -489,7 +183,7 @@ add_to_period(Surveyor *surveyor, const Job *given, Judged *job)
 	const JobRecord *record = job->record;
 	double part = charged_part(record);
 
-	weigh(surveyor, given, job);
+	weigh_job(surveyor, given, job);
 	if (record->ended == NO_TIME && record->elapsed == NO_DURATION &&
 		stage_of_state(record->state) == STAGE_UNKNOWN &&
 		job_class(record->state, &surveyor->states) != JOBS_EXECUTING)
