@@ -12,6 +12,7 @@ my ($start, $end) = ('2026-10-01 00:00Z', '2026-10-01 00:30Z');
 my @jobs = (
     'queued_1,pending,,',          'queued_2,REQUEUE_FED,,',      "executing_1,running,$start,", "executing_2,STOPPED,$start,",
     "executing_3,SO,$start,",      "other_1,suspended,$start,",   "other_2,completed,$start,$end",    'other_3,odd,,',
+    'queued_3,,,', "executing_4,,$start,", "other_5,,$start,$end",
     "other_4,transferring,$start,", 'other_held_1,held,,',        'other_held_2,REQUEUE_HOLD,,',
 );
 my @names = map { /^(\w+)/ } @jobs;

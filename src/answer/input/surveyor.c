@@ -148,6 +148,16 @@ add_to_present(Surveyor *surveyor, const Job *given, Judged *job)
 		plan->has_statuses ? counted_status(job->verdict, record->state) : span_of(DEFAULT_STATUS);
 	double part = 1;
 
+	if (plan->has_statuses && record->state.length == 0)
+	{
+		Verdict *own = &surveyor->by_times;
+
+		*own = *job->verdict;
+		own->usual_status = usual_status(surveyor, record);
+		status = counted_status(own, status);
+		own->class = job_class(status, &surveyor->states);
+		job->verdict = own;
+	}
 	if (!plan->has_statuses && plan->has_times)
 	{
 		if (job->until == NO_TIME || record->started > now || job->until < now)

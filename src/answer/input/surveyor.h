@@ -43,6 +43,7 @@ struct Surveyor
 	void *visitor;
 
 	NameTable verdicts;
+	Verdict by_times; /* of the job in hand, if it has no status */
 	MemoryContext of_holdings;
 	NameTable holdings; /* by whether it waits, its request and its allocation */
 	StringInfoData key;

@@ -397,6 +397,12 @@ csv_take_job(Reader *reader, JobRecord *job)
 
 		job_set_role(reader, job, role, csv_cell(reader, role));
 	}
+
+	/* Where the status is empty, the times say whether the job waits or runs. */
+	if (reader->options.purpose == FOR_PRESENT && job->state.length == 0)
+		for (Role role = ROLE_STARTED; role <= ROLE_ENDED; role++)
+			if (jobs->present & ~jobs->read & ROLE_BIT(role))
+				job_set_role(reader, job, role, csv_cell(reader, role));
 	read_identity(jobs, job);
 	reader->column = (Span){0};
 	if (job->started != NO_TIME && job->ended < job->started && !reader->scouting &&
