@@ -18,6 +18,8 @@ FRESH_SQL = sql/fairshare--$(EXTVERSION).sql
 DATA_built = $(FRESH_SQL)
 # The upgrade scripts, which are written by hand.
 DATA = $(wildcard sql/upgrade/*.sql)
+# psql scripts for the databases that sites have. CREATE EXTENSION does not read them.
+SITES = $(wildcard sql/sites/*.sql)
 
 REGRESS = $(basename $(notdir $(sort $(wildcard test/sql/*.sql))))
 REGRESS_OPTS = --inputdir=test --load-extension=fairshare --encoding=UTF8 --no-locale
@@ -40,6 +42,14 @@ all install uninstall clean: %: %-command
 install-command: all-command
 $(COMMAND_TARGETS):
 	$(MAKE) -C src/cli PG_CONFIG='$(PG_CONFIG)' $(@:-command=)
+
+.PHONY: install-sites uninstall-sites
+install uninstall: %: %-sites
+install-sites:
+	$(MKDIR_P) '$(DESTDIR)$(datadir)/fairshare/sites'
+	for script in $(SITES); do $(INSTALL_DATA) $$script '$(DESTDIR)$(datadir)/fairshare/sites/' || exit; done
+uninstall-sites:
+	rm -f $(SITES:sql/%='$(DESTDIR)$(datadir)/fairshare/%')
 else
 all install installcheck:
 	@echo "PostgreSQL's headers are missing. Run scripts/need postgres, or set PG_CONFIG." >&2; exit 1
