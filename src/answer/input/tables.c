@@ -3,11 +3,13 @@
 #include "access/relation.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_constraint.h"
+#include "catalog/pg_inherits.h"
 #include "catalog/pg_type.h"
 #include "executor/spi.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
+#include "rewrite/rewriteHandler.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/guc.h"
@@ -174,6 +176,50 @@ our_type(const Question *question, const char *name)
 {
 	return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum(name),
 						   ObjectIdGetDatum(question->schema));
+}
+
+/* `seen` has the tables and views that were looked at. Before PostgreSQL 16 a view's query lists the view itself. */
+static bool
+find_foreign_table(Node *node, void *seen)
+{
+	if (node == NULL)
+		return false;
+	if (IsA(node, Query))
+		return query_tree_walker((Query *) node, find_foreign_table, seen, QTW_EXAMINE_RTES_BEFORE);
+	if (!IsA(node, RangeTblEntry))
+		return expression_tree_walker(node, find_foreign_table, seen);
+
+	Oid oid = ((RangeTblEntry *) node)->relid;
+	bool found = false;
+	ListCell *part;
+
+	if (!OidIsValid(oid) || list_member_oid(*(List **) seen, oid))
+		return false;
+	*(List **) seen = lappend_oid(*(List **) seen, oid);
+	if (get_rel_relkind(oid) == RELKIND_VIEW)
+	{
+		Relation view = relation_open(oid, AccessShareLock);
+
+		found = find_foreign_table((Node *) get_view_query(view), seen);
+		relation_close(view, NoLock);
+		return found;
+	}
+
+	List *parts = find_all_inheritors(oid, NoLock, NULL);
+
+	foreach(part, parts)
+		found |= get_rel_relkind(lfirst_oid(part)) == RELKIND_FOREIGN_TABLE;
+	return found;
+}
+
+bool
+reads_foreign_table(Oid table)
+{
+	RangeTblEntry *entry = makeNode(RangeTblEntry);
+	List *seen = NIL;
+
+	entry->relid = table;
+	return find_foreign_table((Node *) entry, &seen);
 }
 
 static bool

@@ -31,6 +31,9 @@ extern UserTable *user_table_of(Oid oid, const char *name);
 
 extern bool is_kept_by_load(Oid table);
 
+/* Whether it is one, has one as a partition, or is a view of such. */
+extern bool reads_foreign_table(Oid table);
+
 /* The table that load keeps beside it, under its name with that suffix; or NULL. */
 extern UserTable *user_table_beside(const UserTable *table, const char *suffix);
 
