@@ -32,8 +32,7 @@ COMMENT ON FUNCTION share_timeline_step(share_timeline, text, timestamptz, times
 
 CREATE FUNCTION share_timeline_merge(share_timeline, share_timeline) RETURNS share_timeline
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION share_timeline_merge(share_timeline, share_timeline) IS
-    'support: share_timeline_agg and sum';
+COMMENT ON FUNCTION share_timeline_merge(share_timeline, share_timeline) IS 'support: share_timeline_agg';
 
 CREATE AGGREGATE share_timeline_agg(
     share text, started timestamptz, ended timestamptz, rate float8, during tstzrange,
@@ -51,11 +50,36 @@ CREATE AGGREGATE share_timeline_agg(
 COMMENT ON AGGREGATE share_timeline_agg(text, timestamptz, timestamptz, float8, tstzrange, interval, text) IS
     'the same with buckets of days or months, by a zone''s calendar';
 
+-- The state has a timeline of each period on a line, since a later row may fill a gap between them.
+CREATE FUNCTION share_timeline_sum_step(text, share_timeline) RETURNS text
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION share_timeline_sum_step(text, share_timeline) IS 'support: sum';
+
+CREATE FUNCTION share_timeline_sum_merge(text, text) RETURNS text
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION share_timeline_sum_merge(text, text) IS 'support: sum';
+
+CREATE FUNCTION share_timeline_sum_final(text) RETURNS share_timeline
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION share_timeline_sum_final(text) IS 'support: sum';
+
 CREATE AGGREGATE sum(share_timeline) (
-    SFUNC = share_timeline_merge, STYPE = share_timeline, SSPACE = 8192,
-    INITCOND = '{"usage":[]}', COMBINEFUNC = share_timeline_merge, PARALLEL = SAFE);
+    SFUNC = share_timeline_sum_step, STYPE = text, SSPACE = 8192, INITCOND = '',
+    COMBINEFUNC = share_timeline_sum_merge, FINALFUNC = share_timeline_sum_final, PARALLEL = SAFE);
 COMMENT ON AGGREGATE sum(share_timeline) IS
-    'timelines of the same period and bucket merged, exactly';
+    'timelines with the same buckets: those of one period are added, and adjacent periods are joined; a gap is an error';
+
+CREATE FUNCTION share_timeline_slice(timeline share_timeline, during tstzrange, bucket interval DEFAULT NULL)
+RETURNS share_timeline
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 1000;
+COMMENT ON FUNCTION share_timeline_slice(share_timeline, tstzrange, interval) IS
+    'a part of a timeline, in its own buckets or wider ones; an error if that cannot be exact';
+
+CREATE FUNCTION share_timeline_slice(timeline share_timeline, during tstzrange, bucket interval, timezone text)
+RETURNS share_timeline
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 1000;
+COMMENT ON FUNCTION share_timeline_slice(share_timeline, tstzrange, interval, text) IS
+    'the same by another zone''s calendar, or for a timeline that has no zone';
 
 CREATE FUNCTION share_timeline_rows(timeline share_timeline)
 RETURNS TABLE (share text, bucket timestamptz, amount float8)
@@ -71,6 +95,16 @@ RETURNS TABLE (
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION share_history(share_tree, share_timeline, float8) IS
     'use against pledge for every share in every bucket; capacity is a rate';
+
+CREATE FUNCTION share_subtree_history(
+    tree share_tree, timeline share_timeline, capacity float8 DEFAULT NULL, under text DEFAULT NULL,
+    depth integer DEFAULT NULL)
+RETURNS TABLE (
+    bucket timestamptz, name text, parent text, depth integer, used float8, pledged float8,
+    ratio float8)
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 1000 ROWS 300;
+COMMENT ON FUNCTION share_subtree_history(share_tree, share_timeline, float8, text, integer) IS
+    'only the rows of share_history that are within one share, and no deeper than depth';
 
 CREATE FUNCTION share_burn(
     tree share_tree, timeline share_timeline, granted share_usage,

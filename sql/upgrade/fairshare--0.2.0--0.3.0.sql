@@ -105,6 +105,51 @@ BEGIN
     END LOOP;
 END $$;
 
+-- Timelines that join and slice
+
+COMMENT ON FUNCTION share_timeline_merge(share_timeline, share_timeline) IS 'support: share_timeline_agg';
+
+-- The state has a timeline of each period on a line, since a later row may fill a gap between them.
+CREATE FUNCTION share_timeline_sum_step(text, share_timeline) RETURNS text
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION share_timeline_sum_step(text, share_timeline) IS 'support: sum';
+
+CREATE FUNCTION share_timeline_sum_merge(text, text) RETURNS text
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION share_timeline_sum_merge(text, text) IS 'support: sum';
+
+CREATE FUNCTION share_timeline_sum_final(text) RETURNS share_timeline
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION share_timeline_sum_final(text) IS 'support: sum';
+
+CREATE OR REPLACE AGGREGATE sum(share_timeline) (
+    SFUNC = share_timeline_sum_step, STYPE = text, SSPACE = 8192, INITCOND = '',
+    COMBINEFUNC = share_timeline_sum_merge, FINALFUNC = share_timeline_sum_final, PARALLEL = SAFE);
+COMMENT ON AGGREGATE sum(share_timeline) IS
+    'timelines with the same buckets: those of one period are added, and adjacent periods are joined; a gap is an error';
+
+CREATE FUNCTION share_timeline_slice(timeline share_timeline, during tstzrange, bucket interval DEFAULT NULL)
+RETURNS share_timeline
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 1000;
+COMMENT ON FUNCTION share_timeline_slice(share_timeline, tstzrange, interval) IS
+    'a part of a timeline, in its own buckets or wider ones; an error if that cannot be exact';
+
+CREATE FUNCTION share_timeline_slice(timeline share_timeline, during tstzrange, bucket interval, timezone text)
+RETURNS share_timeline
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 1000;
+COMMENT ON FUNCTION share_timeline_slice(share_timeline, tstzrange, interval, text) IS
+    'the same by another zone''s calendar, or for a timeline that has no zone';
+
+CREATE FUNCTION share_subtree_history(
+    tree share_tree, timeline share_timeline, capacity float8 DEFAULT NULL, under text DEFAULT NULL,
+    depth integer DEFAULT NULL)
+RETURNS TABLE (
+    bucket timestamptz, name text, parent text, depth integer, used float8, pledged float8,
+    ratio float8)
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 1000 ROWS 300;
+COMMENT ON FUNCTION share_subtree_history(share_tree, share_timeline, float8, text, integer) IS
+    'only the rows of share_history that are within one share, and no deeper than depth';
+
 -- The answers: one function for each question, directly over tables
 
 CREATE FUNCTION fairshare_report(

@@ -33,7 +33,10 @@ static const ExpandedObjectMethods summary_methods = {summary_flat_size, summary
 static void
 merge_datum(Summary *summary, Datum datum)
 {
-	summary->kind->merge(summary->state, value_from_datum(datum, summary->kind->type));
+	const ValueType *type = summary->kind->type;
+
+	summary->kind->merge(summary->state,
+						 type ? value_from_datum(datum, type) : PG_DETOAST_DATUM(datum));
 }
 
 Summary *
@@ -58,6 +61,23 @@ summary_expand(FunctionCallInfo fcinfo, const SummaryKind *kind)
 	if (!PG_ARGISNULL(0))
 		merge_datum(summary, PG_GETARG_DATUM(0));
 	return summary;
+}
+
+const void *
+summary_state(FunctionCallInfo fcinfo, const SummaryKind *kind)
+{
+	if (VARATT_IS_EXTERNAL_EXPANDED(PG_GETARG_POINTER(0)))
+	{
+		const Summary *summary = (Summary *) DatumGetEOHP(PG_GETARG_DATUM(0));
+
+		if (summary->header.eoh_methods == &summary_methods && summary->kind == kind)
+			return summary->state;
+	}
+
+	void *state = kind->create();
+
+	merge_datum(&(Summary){.kind = kind, .state = state}, PG_GETARG_DATUM(0));
+	return state;
 }
 
 Datum

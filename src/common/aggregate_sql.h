@@ -16,7 +16,8 @@
 
 typedef struct SummaryKind
 {
-	const ValueType *type;
+	const ValueType
+		*type; /* NULL if the state is text, from which a final function makes the result */
 	void *(*create)(void); /* a state keeps the memory context that it is created in */
 	void (*merge)(void *state, const void *value);
 	void *(*flatten)(void *state);
@@ -57,6 +58,9 @@ summary_datum(Summary *summary)
 {
 	return EOHPGetRWDatum(&summary->header);
 }
+
+/* The state in the first argument, for a final function to read. */
+extern const void *summary_state(FunctionCallInfo fcinfo, const SummaryKind *kind);
 
 /* The body of a combine function, which is also the transition function of sum(). */
 extern Datum summary_merge(FunctionCallInfo fcinfo, const SummaryKind *kind);

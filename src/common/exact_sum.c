@@ -133,6 +133,8 @@ exact_merge_times(ExactSum *sum, const ExactSum *other, uint64 times)
 {
 	ExactSum power = {0};
 
+	if (times == 1)
+		return exact_merge(sum, other);
 	exact_merge(&power, other);
 	for (; times > 0; times >>= 1)
 	{

@@ -15,27 +15,26 @@ describe_width(const Interval *width)
 	return text;
 }
 
-static const char *
-describe_period(Period period)
+const char *
+period_text(Period period)
 {
 	return psprintf("from %s to %s", time_text(period.start), time_text(period.end));
 }
 
-static const char *
-describe(const Buckets *buckets)
+const char *
+buckets_text(const Buckets *buckets)
 {
-	return psprintf("%s by %s%s%s", describe_period(buckets->period),
-					describe_width(&buckets->width), buckets->zone ? " in " : "",
-					buckets->zone ? buckets->zone : "");
+	return psprintf("%s by %s%s%s", period_text(buckets->period), describe_width(&buckets->width),
+					buckets->zone ? " in " : "", buckets->zone ? buckets->zone : "");
 }
 
 static void
 refuse_too_many(const Buckets *buckets)
 {
-	ereport(
-		ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-		errmsg("too many buckets: a timeline %s has more than %d", describe(buckets), MAX_BUCKETS),
-		errhint("Use a longer bucket or a shorter period."));
+	ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+			errmsg("too many buckets: a timeline %s has more than %d", buckets_text(buckets),
+				   MAX_BUCKETS),
+			errhint("Use a longer bucket or a shorter period."));
 }
 
 int
@@ -47,7 +46,7 @@ buckets_check(const Buckets *buckets)
 	if (TIMESTAMP_NOT_FINITE(buckets->period.start) || TIMESTAMP_NOT_FINITE(buckets->period.end) ||
 		pg_sub_s64_overflow(buckets->period.end, buckets->period.start, &length))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("the period %s is unbounded", describe_period(buckets->period)),
+				errmsg("the period %s is unbounded", period_text(buckets->period)),
 				errhint("End the period at the time of the report."));
 	if (length <= 0)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -159,6 +158,16 @@ buckets_uncut(const Buckets *buckets)
 						   : *buckets;
 }
 
+void
+buckets_list_cuts(const Buckets *buckets, Cuts *cuts)
+{
+	Buckets even = buckets_uncut(buckets);
+
+	for (int k = 1; buckets->is_cut && k < buckets->count; k++)
+		if (bucket_edge(&even, bucket_at(&even, buckets->edges[k])) != buckets->edges[k])
+			*vector_push(*cuts) = buckets->edges[k];
+}
+
 int
 bucket_search(const Buckets *buckets, TimestampTz time)
 {
@@ -176,18 +185,23 @@ bucket_search(const Buckets *buckets, TimestampTz time)
 	return low;
 }
 
+bool
+buckets_are_alike(const Buckets *a, const Buckets *b)
+{
+	return memcmp(&a->width, &b->width, sizeof(Interval)) == 0 &&
+		   (a->zone && b->zone ? strcmp(a->zone, b->zone) == 0 : a->zone == b->zone);
+}
+
 void
 buckets_must_agree(const Buckets *a, const Buckets *b)
 {
 	if (a->period.start != b->period.start || a->period.end != b->period.end ||
-		memcmp(&a->width, &b->width, sizeof(Interval)) != 0 || a->count != b->count ||
-		a->is_cut != b->is_cut ||
-		(a->zone && b->zone ? strcmp(a->zone, b->zone) != 0 : a->zone != b->zone) ||
+		!buckets_are_alike(a, b) || a->count != b->count || a->is_cut != b->is_cut ||
 		(a->edges && b->edges &&
 		 memcmp(a->edges, b->edges, (a->count + 1) * sizeof(TimestampTz)) != 0))
 		ereport(
 			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("a timeline %s cannot take usage %s", describe(a), describe(b)),
+			errmsg("a timeline %s cannot take usage %s", buckets_text(a), buckets_text(b)),
 			errhint(a->is_cut || b->is_cut
 						? "The cuts too must be the same in all rows and merges."
 						: "Period, bucket and time zone must be the same in all rows and merges."));

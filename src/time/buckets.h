@@ -2,6 +2,7 @@
 #ifndef FAIRSHARE_TIME_BUCKETS_H
 #define FAIRSHARE_TIME_BUCKETS_H
 
+#include "common/memory.h"
 #include "common/times.h"
 
 #define MAX_BUCKETS 1000000
@@ -31,8 +32,20 @@ extern void buckets_cut(Buckets *buckets, const TimestampTz *cuts, int count);
 /* What they were before any cut. */
 extern Buckets buckets_uncut(const Buckets *buckets);
 
+/* Append the times at which they were cut. */
+typedef VECTOR(TimestampTz) Cuts;
+
+extern void buckets_list_cuts(const Buckets *buckets, Cuts *cuts);
+
 /* Check all but count and edges, and return the number of buckets of a fixed width, else 0. */
 extern int buckets_check(const Buckets *buckets);
+
+/* For messages: "from ... to ...", and that with "by 1 day in UTC". */
+extern const char *period_text(Period period);
+extern const char *buckets_text(const Buckets *buckets);
+
+/* Whether they have one width and one zone. */
+extern bool buckets_are_alike(const Buckets *a, const Buckets *b);
 
 /* An error unless the two are the same. */
 extern void buckets_must_agree(const Buckets *a, const Buckets *b);

@@ -11,7 +11,7 @@ enum
 };
 
 History
-history_begin(const ShareTree *tree, const void *timeline, double capacity)
+history_begin(const ShareTree *tree, const void *timeline, double capacity, int top)
 {
 	History history = {ledger_new(tree, HISTORY_COLUMNS), timeline_open(timeline),
 					   .capacity = capacity, .bucket = -1};
@@ -19,39 +19,65 @@ history_begin(const ShareTree *tree, const void *timeline, double capacity)
 	history.lines = new_array(int, history.timeline.count);
 	for (int i = 0; i < history.timeline.count; i++)
 		history.lines[i] = ledger_line(history.ledger, history.timeline.shares[i].share);
+	history.first = top == NO_SHARE ? 0 : top;
+	history.end = top == NO_SHARE ? ledger_lines(history.ledger) : tree->nodes[top].end;
+	history.used = new_array(double, history.end);
 	return history;
+}
+
+static void
+advance_shares(History *history)
+{
+	for (int i = 0; i < history->timeline.count; i++)
+	{
+		int line = history->lines[i];
+
+		if (history->timeline.shares[i].bucket == history->bucket)
+			steps_advance(&history->timeline.shares[i],
+						  line >= history->first && line < history->end
+							  ? &ledger_sums(history->ledger, line)[OWN]
+							  : &history->others);
+	}
+}
+
+/* Children come after their parents. */
+static void
+roll_up(const History *history, ExactSum *total)
+{
+	const Ledger *ledger = history->ledger;
+
+	exact_merge(total, &history->others);
+	for (int line = history->end - 1; line >= history->first; line--)
+	{
+		ExactSum *sums = ledger_sums(ledger, line);
+		int parent = ledger_parent(ledger, line);
+
+		CHECK_FOR_INTERRUPTS();
+		exact_merge(&sums[WITH_BELOW], &sums[OWN]);
+		exact_merge(parent >= history->first ? &ledger_sums(ledger, parent)[WITH_BELOW] : total,
+					&sums[WITH_BELOW]);
+		history->used[line] = exact_quotient(&sums[WITH_BELOW], USECS_PER_SEC);
+		exact_clear(&sums[WITH_BELOW]);
+	}
 }
 
 bool
 history_next(History *history)
 {
-	Ledger *ledger = history->ledger;
+	ExactSum total = {0};
 
 	CHECK_FOR_INTERRUPTS();
 	if (++history->bucket >= history->timeline.buckets.count)
 		return false;
 
-	for (int i = 0; i < history->timeline.count; i++)
-		if (history->timeline.shares[i].bucket == history->bucket)
-			steps_advance(&history->timeline.shares[i],
-						  &ledger_sums(ledger, history->lines[i])[OWN]);
-	for (int line = 0; line < ledger_lines(ledger); line++)
-	{
-		ExactSum *sums = ledger_sums(ledger, line);
-
-		exact_clear(&sums[WITH_BELOW]);
-		exact_merge(&sums[WITH_BELOW], &sums[OWN]);
-	}
-	ledger_roll_up(ledger, WITH_BELOW);
-
-	if (history->used)
-		pfree(history->used);
-	history->used = ledger_amounts(ledger, WITH_BELOW, USECS_PER_SEC);
+	advance_shares(history);
+	roll_up(history, &total);
 	history->whole =
 		isnan(history->capacity)
-			? ledger_total(ledger, WITH_BELOW, USECS_PER_SEC)
+			? exact_quotient(&total, USECS_PER_SEC)
 			: float8_mul(history->capacity,
 						 (double) bucket_length(&history->timeline.buckets, history->bucket) /
 							 USECS_PER_SEC);
+	exact_clear(&total);
 	return true;
 }

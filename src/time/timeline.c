@@ -21,6 +21,8 @@ typedef struct StoredTimeline
 	char rest[FLEXIBLE_ARRAY_MEMBER]; /* any edges, the zone, the shares */
 } StoredTimeline;
 
+StaticAssertDecl(offsetof(StoredTimeline, rest) == TIMELINE_HEAD_SIZE, "the head has another size");
+
 typedef struct Change
 {
 	ExactSum amount;
@@ -313,8 +315,10 @@ write_share(StringInfo out, TimelineState *state, const NameEntry *entry)
 	value_write(out, size);
 
 	int first = out->len;
+	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
 
 	compact(changes);
+	MemoryContextSwitchTo(caller);
 	for (int i = 0; i < changes->log.count; i++)
 		write_change(out, changes->log.items[i].bucket, &changes->log.items[i].amount);
 	for (int k = 0; changes->dense && k < state->buckets.count; k++)
@@ -355,6 +359,15 @@ timeline_flatten(void *from)
 	return value;
 }
 
+void *
+timeline_sum_of_none(void)
+{
+	StoredTimeline *stored = timeline_flatten(timeline_create());
+
+	stored->width.time = 1;
+	return stored;
+}
+
 static void
 peek_bucket(ShareSteps *steps)
 {
@@ -363,22 +376,47 @@ peek_bucket(ShareSteps *steps)
 		value_read(steps->next, steps->bucket);
 }
 
+Buckets
+timeline_head(const void *value)
+{
+	const StoredTimeline *stored = value;
+
+	return (Buckets){stored->period, stored->width, .count = stored->buckets};
+}
+
+/* `next` is left at the first share. */
+static Buckets
+read_buckets(const StoredTimeline *stored, const char **next)
+{
+	Buckets buckets = timeline_head(stored);
+
+	*next = stored->rest;
+	buckets.is_cut = stored->header.version != UNCUT_FORMAT;
+	if (follows_calendar(&stored->width) || buckets.is_cut)
+	{
+		buckets.edges = (const TimestampTz *) *next;
+		*next += (stored->buckets + 1) * sizeof(TimestampTz);
+	}
+	buckets.zone = value_read_name(next).data;
+	return buckets;
+}
+
+Buckets
+timeline_buckets(const void *value)
+{
+	const char *next;
+
+	return read_buckets(value, &next);
+}
+
 Timeline
 timeline_open(const void *value)
 {
 	const StoredTimeline *stored = value;
-	const char *next = stored->rest;
-	Timeline timeline = {{stored->period, stored->width, .count = stored->buckets},
-						 stored->shares,
+	const char *next;
+	Timeline timeline = {read_buckets(stored, &next), stored->shares,
 						 new_array(ShareSteps, stored->shares)};
 
-	timeline.buckets.is_cut = stored->header.version != UNCUT_FORMAT;
-	if (follows_calendar(&stored->width) || timeline.buckets.is_cut)
-	{
-		timeline.buckets.edges = (const TimestampTz *) next;
-		next += (stored->buckets + 1) * sizeof(TimestampTz);
-	}
-	timeline.buckets.zone = value_read_name(&next).data;
 	for (int i = 0; i < timeline.count; i++)
 	{
 		Span share = value_read_name(&next);

@@ -37,6 +37,24 @@ typedef struct Timeline
 } Timeline;
 
 extern Timeline timeline_open(const void *stored);
+extern Buckets timeline_buckets(const void *stored);
+
+/* Only their period, width and count, for which this many bytes of the value are enough. */
+#define TIMELINE_HEAD_SIZE 48
+
+extern Buckets timeline_head(const void *stored);
+
+/*
+ * A sum of no timelines prints as a timeline of no runs does. But its time is unknown, not idle, so it has a mark
+ * that keeps it from being sliced into zeros.
+ */
+extern void *timeline_sum_of_none(void);
+
+static inline bool
+is_sum_of_none(const Buckets *buckets)
+{
+	return buckets->count == 0 && buckets->width.time != 0;
+}
 
 /* Add the next change to `amount`, which then holds until steps->bucket. */
 extern void steps_advance(ShareSteps *steps, ExactSum *amount);

@@ -116,22 +116,17 @@ share_timeline_rows(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
-PG_FUNCTION_INFO_V1(share_history);
-Datum
-share_history(PG_FUNCTION_ARGS)
+static void
+emit_history(Rows *rows, History history, int depth)
 {
-	Rows *rows = rows_begin(fcinfo);
-
-	if (!arguments_given(fcinfo, 2))
-		return (Datum) 0;
-
-	History history = history_begin(argument_tree(fcinfo, 0), argument_timeline(fcinfo, 1),
-									argument_amount(fcinfo, 2, "capacity"));
 	const int *order = ledger_order(history.ledger);
 
 	while (history_next(&history))
-		for (int i = 0; i < ledger_lines(history.ledger); i++)
+		for (int i = history.first; i < history.end; i++)
 		{
+			if (ledger_depth(history.ledger, order[i]) > depth)
+				continue;
+
 			double pledged = ledger_pledge(history.ledger, order[i], history.whole);
 
 			rows_time(rows, bucket_edge(&history.timeline.buckets, history.bucket));
@@ -141,5 +136,37 @@ share_history(PG_FUNCTION_ARGS)
 			rows_float(rows, share_ratio(history.used[order[i]], pledged));
 			rows_emit(rows);
 		}
+}
+
+PG_FUNCTION_INFO_V1(share_history);
+Datum
+share_history(PG_FUNCTION_ARGS)
+{
+	Rows *rows = rows_begin(fcinfo);
+
+	if (arguments_given(fcinfo, 2))
+		emit_history(rows,
+					 history_begin(argument_tree(fcinfo, 0), argument_timeline(fcinfo, 1),
+								   argument_amount(fcinfo, 2, "capacity"), NO_SHARE),
+					 PG_INT32_MAX);
+	return (Datum) 0;
+}
+
+PG_FUNCTION_INFO_V1(share_subtree_history);
+Datum
+share_subtree_history(PG_FUNCTION_ARGS)
+{
+	Rows *rows = rows_begin(fcinfo);
+
+	if (!arguments_given(fcinfo, 2))
+		return (Datum) 0;
+
+	const ShareTree *tree = argument_tree(fcinfo, 0);
+	int top = PG_ARGISNULL(3) ? NO_SHARE : share_require(tree, argument_span(fcinfo, 3));
+
+	emit_history(rows,
+				 history_begin(tree, argument_timeline(fcinfo, 1),
+							   argument_amount(fcinfo, 2, "capacity"), top),
+				 PG_ARGISNULL(4) ? PG_INT32_MAX : PG_GETARG_INT32(4));
 	return (Datum) 0;
 }
