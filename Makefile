@@ -50,6 +50,14 @@ install-sites:
 	for script in $(SITES); do $(INSTALL_DATA) $$script '$(DESTDIR)$(datadir)/fairshare/sites/' || exit; done
 uninstall-sites:
 	rm -f $(SITES:sql/%='$(DESTDIR)$(datadir)/fairshare/%')
+
+.PHONY: install-alerts uninstall-alerts
+install uninstall: %: %-alerts
+install-alerts:
+	$(MKDIR_P) '$(DESTDIR)$(datadir)/fairshare/prometheus'
+	$(INSTALL_DATA) prometheus/alerts.yml '$(DESTDIR)$(datadir)/fairshare/prometheus/'
+uninstall-alerts:
+	rm -f '$(DESTDIR)$(datadir)/fairshare/prometheus/alerts.yml'
 else
 all install installcheck:
 	@echo "PostgreSQL's headers are missing. Run scripts/need postgres, or set PG_CONFIG." >&2; exit 1

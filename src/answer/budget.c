@@ -23,6 +23,8 @@ static const Described gauges[] = {
 	{"rate", "Amount in use, on average over the lookback."},
 	{"used_ratio", "Used over granted."},
 	{"runs_out_timestamp_seconds", "When the grant runs out, or was used up."},
+	{"valid_to_timestamp_seconds", "When the grant ends."},
+	{"is_own", "1 for a share's own grant, and 0 for a branch's sum of grants.", "own"},
 	{NULL},
 };
 
@@ -35,14 +37,17 @@ static const Described amounts[] = {
 	{NULL},
 };
 
-/* Of several resources, only the last two gauges have one unit. */
+/* Of several resources, only the gauges from used_ratio on have one unit. */
 static const Metrics metrics = {"fairshare_budget_", share_labels, gauges, amounts, true};
 static const Metrics several_metrics = {"fairshare_budget_", share_labels, gauges + 6, amounts,
 										true};
 
 /* The columns that the metrics and the text have beyond those of the function. */
-static const MoreColumn metric_columns[] = {
-	{"used_ratio", FLOAT8OID}, {"runs_out_timestamp_seconds", INT8OID}, {NULL}};
+static const MoreColumn metric_columns[] = {{"used_ratio", FLOAT8OID},
+											{"runs_out_timestamp_seconds", INT8OID},
+											{"valid_to_timestamp_seconds", INT8OID},
+											{"is_own", INT8OID},
+											{NULL}};
 
 static const MoreColumn text_columns[] = {
 	{"share", TEXTOID},	   {"counted", TEXTOID},  {"from", TEXTOID},		{"to", TEXTOID},
@@ -230,11 +235,18 @@ put_figures(Rows *rows, const Listing *listing, const BudgetRow *row)
 }
 
 static void
+put_timestamp(Rows *rows, TimestampTz time)
+{
+	rows_put(rows, Int64GetDatum(time / USECS_PER_SEC + SECS_FROM_1970_TO_2000), time != DT_NOEND);
+}
+
+static void
 put_metrics(Rows *rows, const BudgetRow *row)
 {
 	rows_float(rows, used_of(row, 1));
-	rows_put(rows, Int64GetDatum(row->runs_out / USECS_PER_SEC + SECS_FROM_1970_TO_2000),
-			 row->runs_out != DT_NOEND);
+	put_timestamp(rows, row->runs_out);
+	put_timestamp(rows, row->dates.end);
+	rows_put(rows, Int64GetDatum(row->own), true);
 }
 
 static const char *

@@ -46,6 +46,8 @@ sub grants {
     for my $row (@{$rows}) {
         $row->{used_ratio}                 = $row->{used} / $row->{granted};
         $row->{runs_out_timestamp_seconds} = $row->{runs_out} && epoch($row->{runs_out});
+        $row->{valid_to_timestamp_seconds} = $row->{valid_to} && epoch($row->{valid_to});
+        $row->{own}                        = $row->{own} =~ /^t/ ? 1 : 0;
     }
     return @{$rows};
 }
@@ -105,7 +107,7 @@ my @forms = (
     'waits --period 2026-10'       =>
         [ 'now shares', 'waits_', 'started_jobs mean_seconds median_seconds p95_seconds max_seconds waiting_jobs', $waits ],
     'budget' =>
-        [ 'now shares grants', 'budget_', 'granted used committed remaining used_ratio runs_out_timestamp_seconds', \&grants ],
+        [ 'now shares grants', 'budget_', 'granted used committed remaining used_ratio runs_out_timestamp_seconds own', \&grants ],
     'fit'                       => [ 'nodes',            'fit_',      'unfit_jobs share_unfit_jobs',     \&unfit ],
     'queue'                     => [ 'now shares nodes', 'queue_',    'jobs starting_jobs waiting_jobs', \&queue ],
     'queue --backtest'          => [ 'now nodes',        'backtest_', 'moments forecasts' ],
