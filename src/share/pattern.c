@@ -7,6 +7,9 @@
 #include "catalog/pg_collation_d.h"
 #include "common/memory.h"
 #include "regex/regexport.h"
+#include "share/python_pattern.h"
+
+#define PYTHON "***python:"
 
 /* What all compiled patterns that a backend keeps may take. */
 #define KEPT_BYTES ((size_t) 256 << 20)
@@ -66,28 +69,60 @@ literal_prefix(const char *source)
 	return (Span){source, length};
 }
 
+static bool
+is_pythons(const char *source)
+{
+	return strncmp(source, PYTHON, strlen(PYTHON)) == 0;
+}
+
+static Translation
+translate(const char *source)
+{
+	return is_pythons(source) ? python_translate(source + strlen(PYTHON)) : (Translation){source};
+}
+
+/* For messages. */
+static const char *
+pattern_name(const char *source)
+{
+	return is_pythons(source) ? psprintf("Python pattern \"%s\"", source + strlen(PYTHON))
+							  : psprintf("pattern \"%s\"", source);
+}
+
+static Pattern
+pattern_from(const char *source, Translation translation)
+{
+	Span prefix = literal_prefix(translation.expression);
+	const char *rest = translation.expression + prefix.length;
+
+	return (Pattern){source, translation.expression, translation.needs_ascii, prefix,
+					 .literal = *rest == '\0' || strcmp(rest, ".*") == 0};
+}
+
 Pattern
 pattern_of(const char *source)
 {
-	Span prefix = literal_prefix(source);
-	const char *rest = source + prefix.length;
-
-	return (Pattern){source, prefix, .literal = *rest == '\0' || strcmp(rest, ".*") == 0};
+	return pattern_from(source, translate(source));
 }
 
 /* As it is, since the group that anchors it could mend a stray parenthesis. */
 void
 pattern_check(const char *source, const char *share)
 {
+	Translation translation = translate(source);
 	regex_t regex;
 
-	if (pattern_of(source).literal)
+	if (translation.fault)
+		ereport(ERROR, errcode(ERRCODE_INVALID_REGULAR_EXPRESSION),
+				errmsg("cannot read the %s for share \"%s\": %s", pattern_name(source), share,
+					   translation.fault));
+	if (pattern_from(source, translation).literal)
 		return;
 
-	int code = compile(&regex, source, CurrentMemoryContext);
+	int code = compile(&regex, translation.expression, CurrentMemoryContext);
 
 	if (code != REG_OKAY)
-		report_failure(code, psprintf("invalid pattern \"%s\" for share \"%s\"", source, share));
+		report_failure(code, psprintf("invalid %s for share \"%s\"", pattern_name(source), share));
 	pg_regfree(&regex);
 }
 
@@ -105,7 +140,7 @@ static void
 check_outcome(int code, const Pattern *pattern)
 {
 	if (code != REG_OKAY && code != REG_NOMATCH)
-		report_failure(code, psprintf("pattern \"%s\" failed", pattern->source));
+		report_failure(code, psprintf("%s failed", pattern_name(pattern->source)));
 }
 
 /* About as much as it takes: an automaton for the whole, and at most one more for each group and each rest. */
@@ -124,12 +159,12 @@ static Compiled *
 compile_anchored(Pattern *pattern, MemoryContext context)
 {
 	Compiled *compiled = MemoryContextAllocZero(context, sizeof(Compiled));
-	char *grouped = psprintf("^(?:%s)", pattern->source);
+	char *grouped = psprintf("^(?:%s)", pattern->expression);
 
 	compiled->anchored = compile(&compiled->regex, grouped, context) == REG_OKAY;
 	pfree(grouped);
 	if (!compiled->anchored)
-		check_outcome(compile(&compiled->regex, pattern->source, context), pattern);
+		check_outcome(compile(&compiled->regex, pattern->expression, context), pattern);
 
 	compiled->size = regex_size(&compiled->regex);
 	if (kept_bytes + compiled->size <= KEPT_BYTES)
@@ -142,12 +177,27 @@ compile_anchored(Pattern *pattern, MemoryContext context)
 	return compiled;
 }
 
+static void
+require_ascii(const Pattern *pattern, Span text)
+{
+	for (int i = 0; i < text.length; i++)
+		if (IS_HIGHBIT_SET(text.data[i]))
+			ereport(
+				ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("cannot tell whether the %s matches \"%.*s\", which is not ASCII",
+					   pattern_name(pattern->source), SPAN_FORMAT(text)),
+				errhint(
+					"In a UTF-8 database, a pattern without \\b, \\d, \\s, \\w and the flag i reads any text."));
+}
+
 bool
 pattern_matches(Pattern *pattern, Span text, MemoryContext context)
 {
 	if (text.length < pattern->prefix.length ||
 		memcmp(text.data, pattern->prefix.data, pattern->prefix.length) != 0)
 		return false;
+	if (pattern->needs_ascii)
+		require_ascii(pattern, text);
 	if (pattern->literal)
 		return true;
 

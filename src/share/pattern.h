@@ -1,4 +1,7 @@
-/* A PostgreSQL regular expression, under the C collation, that must match at the start of a text. */
+/*
+ * A PostgreSQL regular expression, under the C collation, that must match at the start of a text.
+ * After "***python:", which begins none of those, it is one of Python's.
+ */
 #ifndef FAIRSHARE_SHARE_PATTERN_H
 #define FAIRSHARE_SHARE_PATTERN_H
 
@@ -7,6 +10,8 @@
 typedef struct Pattern
 {
 	const char *source;
+	const char *expression;	   /* in PostgreSQL's language */
+	bool needs_ascii;		   /* it cannot tell whether other text matches */
 	Span prefix;			   /* every match begins with this */
 	bool literal;			   /* and the prefix is all there is to it */
 	struct Compiled *compiled; /* once a text has needed it, if there was room to keep it */
