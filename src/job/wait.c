@@ -43,6 +43,7 @@ bool
 may_tell_of_wait(Span details, const JobRecord *job)
 {
 	return mentions(details, "wait", 'w') || mentions(details, "continues", 'e') ||
+		   mentions(details, "resumed", 'm') ||
 		   (job->eligible == NO_TIME &&
 			(mentions(details, "eligible", 'l') || mentions(details, "not_before", 'f')));
 }
@@ -54,7 +55,7 @@ read_details(WaitingRow *row, const JobRecord *job)
 	const JsonNode *run = run_details(job), *eligible = json_given_member(details, "eligible");
 
 	row->lacks_wait = json_member(details, "wait") != NULL;
-	row->goes_on = run && json_member(run, "continues");
+	row->goes_on = run && (json_member(run, "continues") || json_member(run, "resumed"));
 	if (eligible == NULL)
 		eligible = json_given_member(details, "not_before");
 	if (eligible && job->eligible == NO_TIME)

@@ -43,13 +43,14 @@ read_file(Question *question, GivenGrants *grants, const TextFile *file)
 	file_read(file, &reading, read_content, grants);
 }
 
+/* The view over slurmdbd's associations is known by its column of minutes. */
 static void
 read_table(Question *question, GivenGrants *grants, const UserTable *table)
 {
 	ReadOptions reading = question_reading(question, table->name, OPTIONS);
 
 	grants->source = table->name;
-	grants->from_slurm = false;
+	grants->from_slurm = user_table_column(table, "grp_tres_mins") >= 0;
 	user_table_read(table, NULL, &reading, read_rows, grants);
 }
 
