@@ -84,6 +84,23 @@ subtest "beside load's tables" => sub {
     is($physics->('2026-10-05'),       '1000000 20', 'the next allocation begins afresh');
 };
 
+subtest "beside slurmdbd's views" => sub {
+    sql(read_file('docs/sample/slurmdbd.sql'),
+        q{UPDATE coldfront.allocation_allocationattribute SET value = 'science' WHERE value = 'physics'});
+    for my $order ([qw(slurmdbd coldfront)], [qw(coldfront slurmdbd)]) {
+        my $result = run(
+            qw(psql -XqAt -v cluster=hpc -c),
+            "CREATE SCHEMA $order->[0]_first; SET search_path = $order->[0]_first, public",
+            (map { ('-c', '\set schema ' . s/dbd//r, '-f', "sql/sites/$_.sql") } @{$order}, @{$order}),
+            '-c',
+            q{SELECT granted, used > 0 AND used = executing
+              FROM fairshare_budget(resource => 'gpu', options => '{"now": "2026-12-01"}')
+              JOIN fairshare_report(resource => 'gpu', period => '2026-10-01..2026-12-01') USING (name) WHERE name = 'science'}
+        );
+        is($result->{out}, "2000|t\n", "ColdFront's grants hold after @{$order}, twice") || diag($result->{err});
+    }
+};
+
 subtest 'clusters' => sub {
     sql(<<'SQL');
 SET search_path = coldfront;
