@@ -221,6 +221,12 @@ budgets_find(Study *study)
 
 	if (grants == NULL || (grants->is_incidental && !jobs_have_times(study->jobs)))
 		return NULL;
+	if (study->jobs->timelines)
+	{
+		caveat(study->question, "the grants are not shown, since %s has timelines, not jobs",
+			   study->jobs->table->name);
+		return NULL;
+	}
 	if (!asks_for(study->question, BUDGET))
 		return find_for_page(study, grants);
 

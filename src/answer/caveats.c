@@ -270,7 +270,7 @@ check_survey(Study *study, const Survey *survey, const Shown *shown)
 	Sought sought = sought_by_filters(question);
 
 	check_zone(question, survey->facts.last_running);
-	if (study->counting->tariff)
+	if (study->counting->tariff && study->jobs->timelines == NULL)
 		check_prices(study, survey, &study->counting->tariff->given, &sought);
 	if (!seek_in(&sought, survey))
 		seek_in(&sought, study_whole(study));

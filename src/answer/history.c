@@ -39,26 +39,52 @@ static const TextColumn several_table[] = {
 	{NULL},
 };
 
-static void
-emit_bucket(const Reply *reply, const Slices *slices, const Tally *tally, JobGroup group,
-			const Counted *resource)
+/* What the rows of one bucket have in common. */
+typedef struct BucketRows
 {
-	DatedReport dated = tally_report(tally, slices->ledger->tree, SECS_PER_HOUR);
+	TimestampTz bucket;
+	JobGroup group;
+	const Counted *resource;
+} BucketRows;
+
+static void
+emit_line(Rows *rows, const BucketRows *common, const Listing *listing, int line, double used,
+		  double pledged)
+{
+	rows_time(rows, common->bucket);
+	rows_line(rows, listing, line);
+	rows_float(rows, used);
+	rows_float(rows, pledged);
+	rows_float(rows, share_ratio(used, pledged));
+	rows_group(rows, common->group);
+	rows_counted(rows, common->resource, true);
+	rows_emit(rows);
+}
+
+static void
+emit_tally(const Reply *reply, const BucketRows *common, const Tally *tally, const ShareTree *last)
+{
+	DatedReport dated = tally_report(tally, last, SECS_PER_HOUR);
 	const ShareReport *report = &dated.report;
 	Listing listing = listing_of(reply->question, report->ledger, dated.above);
-	Rows *rows = reply->rows;
 
 	for (const int *line = listing.lines; line < listing.lines + listing.count; line++)
-	{
-		rows_time(rows, slices->bucket.start);
-		rows_line(rows, &listing, *line);
-		rows_float(rows, report->executing[*line]);
-		rows_float(rows, report->pledged[*line]);
-		rows_float(rows, share_ratio(report->executing[*line], report->pledged[*line]));
-		rows_group(rows, group);
-		rows_counted(rows, resource, true);
-		rows_emit(rows);
-	}
+		emit_line(reply->rows, common, &listing, *line, report->executing[*line],
+				  report->pledged[*line]);
+}
+
+/* A bucket of one slice needs no tally, which costs more than its rows. */
+static void
+emit_slice(const Reply *reply, const BucketRows *common, const Slices *slices, double capacity)
+{
+	const Ledger *ledger = slices->ledger;
+	double whole = slice_roll_up(slices, capacity);
+	Listing listing = listing_of(reply->question, ledger, 0);
+
+	for (const int *line = listing.lines; line < listing.lines + listing.count; line++)
+		emit_line(reply->rows, common, &listing, *line,
+				  exact_quotient(ledger_sums(ledger, *line), USECS_PER_HOUR),
+				  ledger_pledge(ledger, *line, whole) / SECS_PER_HOUR);
 }
 
 /* A gauge has one value, which is that of the last bucket. */
@@ -75,13 +101,19 @@ emit_buckets(const Reply *reply, const Study *study, JobGroup group, int resourc
 			continue;
 
 		MemoryContext caller = MemoryContextSwitchTo(of_bucket);
+		BucketRows common = {slices->bucket.start, group, &study->counting->items[resource]};
+		bool is_last = slices->during.end == slices->bucket.end;
 
-		if (tally == NULL)
+		if (tally == NULL && !is_last)
 			tally = tally_new(span_of(option(reply->question, OPTION_UNDER)));
-		tally_add_slice(tally, slices, capacity);
-		if (slices->during.end == slices->bucket.end)
+		if (tally)
+			tally_add_slice(tally, slices, capacity);
+		else
+			emit_slice(reply, &common, slices, capacity);
+		if (tally && is_last)
+			emit_tally(reply, &common, tally, slices->ledger->tree);
+		if (is_last)
 		{
-			emit_bucket(reply, slices, tally, group, &study->counting->items[resource]);
 			MemoryContextReset(of_bucket);
 			tally = NULL;
 		}

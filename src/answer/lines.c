@@ -6,18 +6,25 @@ is_under(const Listing *listing, int line)
 	return listing->top == NO_SHARE || share_is_within(listing->ledger->tree, line, listing->top);
 }
 
+/* A subtree is a run of lines, so it costs only its own. */
 Listing
 listing_of(const Question *question, const Ledger *ledger, int above)
 {
 	const char *under = option(question, OPTION_UNDER);
-	Listing listing = {ledger, above, under ? share_find(ledger->tree, span_of(under)) : NO_SHARE,
-					   .lines = ledger_order(ledger)};
+	Listing listing = {ledger, above, under ? share_find(ledger->tree, span_of(under)) : NO_SHARE};
 	double depth = option_number(question, OPTION_DEPTH);
+	int count = under ? 0 : ledger_lines(ledger);
 
-	for (int i = 0; i < ledger_lines(ledger) && (under == NULL || listing.top != NO_SHARE); i++)
-		if (is_under(&listing, listing.lines[i]) &&
-			ledger_depth(ledger, listing.lines[i]) + above <= depth)
-			listing.lines[listing.count++] = listing.lines[i];
+	if (listing.top != NO_SHARE)
+		count = ledger->tree->nodes[listing.top].end - listing.top;
+	listing.lines = under ? new_array(int, count) : ledger_order(ledger);
+	for (int i = 0; i < count; i++)
+	{
+		int line = under ? listing.top + i : listing.lines[i];
+
+		if (ledger_depth(ledger, line) + above <= depth)
+			listing.lines[listing.count++] = line;
+	}
 	return listing;
 }
 

@@ -3,6 +3,7 @@
 #include "utils/fmgrprotos.h"
 
 #include "answer/input/grants.h"
+#include "answer/input/timelines.h"
 #include "job/charge.h"
 
 /* How far back a live Slurm or a table is read without a period. */
@@ -53,6 +54,12 @@ is_unusual(const char *name)
 		   strchr(name, '/') == NULL;
 }
 
+static const Survey *
+survey_of(const Jobs *jobs, const SurveyPlan *plan, Focus focus)
+{
+	return jobs->timelines ? survey_timelines(jobs, plan, focus) : survey_jobs(jobs, plan);
+}
+
 /* A generic resource or a licence gets the name that the jobs have for it. */
 static Strings
 names_in_jobs(const Jobs *jobs, Strings names)
@@ -67,8 +74,8 @@ names_in_jobs(const Jobs *jobs, Strings names)
 		if (!is_unusual(name))
 			continue;
 		if (survey == NULL)
-			survey =
-				survey_jobs(jobs, &(SurveyPlan){counting_new((Strings){0}), .of_present = true});
+			survey = survey_of(jobs, &(SurveyPlan){counting_new((Strings){0}), .of_present = true},
+							   (Focus){0});
 		for (size_t k = 0; k < lengthof(prefixes); k++)
 			if (name_table_find(&survey->resources, span_of(psprintf("%s%s", prefixes[k], name))))
 				names.items[i] = psprintf("%s%s", prefixes[k], name);
@@ -104,10 +111,13 @@ study_open(Question *question)
 	study->jobs = jobs_open(question);
 	if (!some_jobs_have(study->jobs, ROLE_ACCOUNT) && !some_jobs_have(study->jobs, ROLE_OWNER))
 		jobs_require(study->jobs, ROLE_SHARE, "Account and User");
-	study->counting =
-		counting_open(study->jobs, asks_for(question, BUDGET)
-									   ? grants->resources
-									   : names_in_jobs(study->jobs, resources_asked_for(question)));
+
+	Strings names = asks_for(question, BUDGET)
+						? grants->resources
+						: names_in_jobs(study->jobs, resources_asked_for(question));
+
+	study->counting = study->jobs->timelines ? timelines_counting(study->jobs, names)
+											 : counting_open(study->jobs, names);
 	if (study->counting->tariff == NULL && !grants_of_resource(grants, "billing"))
 	{
 		const char *form = question->options.by_command
@@ -149,6 +159,21 @@ weigh_all_alike(Study *study, const Survey *survey)
 	study->shares = shares_alike(question, &names);
 }
 
+/* The rows of a subtree need only the sum of all else. Pages, groups and ranks by several resources need more. */
+static Focus
+focus_of(const Study *study, const SurveyPlan *plan)
+{
+	const Question *question = study->question;
+	Span under = span_of(option(question, OPTION_UNDER));
+
+	if (study->jobs->timelines == NULL || under.data == NULL || plan->lists_all ||
+		option_is(question, OPTION_FORMAT, "html") ||
+		(asks_for(question, REPORT) && study->counting->count > 1))
+		return (Focus){0};
+	return (Focus){shares_over(study->shares, study->during, (Span){0}),
+				   shares_over(study->shares, study->during, under)};
+}
+
 /* A group has a result even if none of its jobs counts, and so has a share that is made up. */
 static const Survey *
 take_survey(Study *study, SurveyPlan plan)
@@ -156,7 +181,7 @@ take_survey(Study *study, SurveyPlan plan)
 	plan.counting = study->counting;
 	plan.lists_all |= study->shares == NULL || grouped_by(study->question) != OPTIONS;
 
-	const Survey *survey = survey_jobs(study->jobs, &plan);
+	const Survey *survey = survey_of(study->jobs, &plan, focus_of(study, &plan));
 
 	if (survey->is_whole)
 		study->whole = survey;
@@ -243,14 +268,16 @@ study_present(Study *study)
 }
 
 static const Interval *
-bucket_for_charts(Period period)
+bucket_for_charts(const Study *study)
 {
 	static const Interval widths[] = {
 		{10 * USECS_PER_SEC}, {10 * USECS_PER_MINUTE}, {USECS_PER_HOUR}, {.day = 1}};
-	int64 length = period.end - period.start;
+	int64 length = study->during.end - study->during.start;
+	const Interval *bucket = &widths[(length > USECS_PER_HOUR) + (length > USECS_PER_DAY) +
+									 (length > 7 * USECS_PER_DAY)];
+	const Interval *stored = study->jobs->timelines ? timelines_bucket(study->jobs) : bucket;
 
-	return &widths[(length > USECS_PER_HOUR) + (length > USECS_PER_DAY) +
-				   (length > 7 * USECS_PER_DAY)];
+	return interval_seconds(stored) > interval_seconds(bucket) ? stored : bucket;
 }
 
 /* A timeline is cut where the tree changes, so that each stretch can be set against its own. */
@@ -260,7 +287,7 @@ survey_period(Study *study, Period named, const Interval *bucket)
 	Period during = study->during;
 
 	if (bucket == NULL && option_is(study->question, OPTION_FORMAT, "html"))
-		bucket = bucket_for_charts(during);
+		bucket = bucket_for_charts(study);
 
 	Changes changes = study->shares ? shares_changes(study->shares, during) : (Changes){0};
 	Buckets buckets = buckets_make(during, bucket ? *bucket : (Interval){during.end - during.start},
@@ -302,6 +329,15 @@ conclude_period(Study *study, const Survey *survey, Period of_trees)
 	conclude(study, survey, &study->shown);
 }
 
+void
+study_buckets(Study *study, const char *period, Buckets buckets)
+{
+	study->during = buckets.period;
+	study->past = take_survey(study, (SurveyPlan){.period = buckets.period, .buckets = buckets});
+	conclude_period(study, study->past, study->during);
+	check_period(study, period, true);
+}
+
 /* A period that is not over ends now, unless a run goes on later. That shows only in the survey, and takes another. */
 void
 study_period(Study *study, const char *period, const Interval *bucket)
@@ -310,6 +346,12 @@ study_period(Study *study, const char *period, const Interval *bucket)
 	RunsExtent extent = {0};
 
 	jobs_require_times(study->jobs);
+	if (study->jobs->timelines)
+	{
+		study->during = timelines_period(study->jobs, study->counting, named);
+		study->past = survey_period(study, named, bucket);
+		return conclude_period(study, study->past, study->during);
+	}
 	if (named.start == DT_NOBEGIN)
 		extent = study_whole(study)->facts.extent;
 	study->during = fit_period(study, named, &extent, bucket);
@@ -471,6 +513,9 @@ study_caption(const Study *study, JobGroup group, const Capacities *capacities)
 double
 study_data_age(Study *study)
 {
+	if (study->jobs->timelines)
+		return seconds_between(timelines_end(study->jobs), study->question->now);
+
 	TimestampTz latest =
 		site_gives_jobs(study->question) ? DT_NOBEGIN : study_whole(study)->facts.last_news;
 

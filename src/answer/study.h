@@ -54,6 +54,9 @@ extern void tell_of_no_tree(Question *question);
 extern void study_present(Study *study);
 extern void study_period(Study *study, const char *period, const Interval *bucket);
 
+/* The same for just these buckets, of the period with that name. */
+extern void study_buckets(Study *study, const char *period, Buckets buckets);
+
 /* Find the groups of another survey, by the study's `tree`, and give its caveats. */
 extern void study_conclude(Study *study, const Survey *survey);
 

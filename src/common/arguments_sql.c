@@ -83,18 +83,30 @@ argument_seconds(FunctionCallInfo fcinfo, int number, const char *name)
 	return seconds;
 }
 
-Period
-argument_period(FunctionCallInfo fcinfo, int number)
+static Period
+period_of_range(TypeCacheEntry *type, const RangeType *range)
 {
 	RangeBound lower, upper;
 	bool empty;
 
-	range_deserialize(range_get_typcache(fcinfo, TSTZRANGEOID), PG_GETARG_RANGE_P(number), &lower,
-					  &upper, &empty);
+	range_deserialize(type, range, &lower, &upper, &empty);
 	if (empty)
 		return (Period){0};
 	return (Period){lower.infinite ? DT_NOBEGIN : DatumGetTimestampTz(lower.val),
 					upper.infinite ? DT_NOEND : DatumGetTimestampTz(upper.val)};
+}
+
+Period
+argument_period(FunctionCallInfo fcinfo, int number)
+{
+	return period_of_range(range_get_typcache(fcinfo, TSTZRANGEOID), PG_GETARG_RANGE_P(number));
+}
+
+Period
+period_from_datum(Datum range)
+{
+	return period_of_range(lookup_type_cache(TSTZRANGEOID, TYPECACHE_RANGE_INFO),
+						   DatumGetRangeTypeP(range));
 }
 
 Datum

@@ -72,6 +72,7 @@ extern Period argument_period(FunctionCallInfo fcinfo, int number);
 
 /* The reverse: half open, and unbounded at an infinite end. */
 extern Datum period_datum(Period period);
+extern Period period_from_datum(Datum range);
 
 /* An error that names the share, if there is one, unless the run lies outside the period. Then it is empty. */
 extern Period reversed_run(Period run, Period during, Span share);

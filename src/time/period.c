@@ -91,6 +91,15 @@ start_of(Unit unit, TimestampTz time, pg_tz *zone)
 	}
 }
 
+Period
+day_around(TimestampTz time, pg_tz *zone)
+{
+	fsec_t fraction;
+	struct pg_tm date = wall_clock(time, zone, &fraction);
+
+	return (Period){midnight(date, 0, 0, zone), midnight(date, 0, 1, zone)};
+}
+
 static bool
 skip_gap(Span *text)
 {

@@ -8,6 +8,9 @@
 /* last-month, 30d, 2026-11 and the like, also where it goes on after `at`. "all" has no bounds. */
 extern Period period_named(const char *name, TimestampTz at, pg_tz *zone);
 
+/* The calendar day that a time is in. */
+extern Period day_around(TimestampTz time, pg_tz *zone);
+
 /* What is left at `at` of the seconds of a run that is over by then. The half-life is in seconds, and above 0. */
 static inline double
 decayed_seconds(double seconds, TimestampTz end, double half_life, TimestampTz at)

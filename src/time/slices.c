@@ -22,13 +22,27 @@ job_names_joined(const JobRecord *job)
 }
 
 static bool
-split_names(Span joined, JobRecord *job)
+is_joined(Span name)
+{
+	return name.length >= 2 && name.data[0] == JOINED_MARK && name.data[1] == '[';
+}
+
+Span
+job_names_brief(const JobRecord *job)
+{
+	bool has_more = job->account.data || job->partition.data || job->owner.data;
+
+	return has_more || is_joined(job->share) ? job_names_joined(job) : job->share;
+}
+
+bool
+job_names_split(Span joined, JobRecord *job)
 {
 	Span *names[JOINED_NAMES] = {&job->share, &job->account, &job->partition, &job->owner};
 	const JsonNode *elements[JOINED_NAMES];
 
 	job->share = joined;
-	if (joined.length < 2 || joined.data[0] != JOINED_MARK || joined.data[1] != '[')
+	if (!is_joined(joined))
 		return false;
 	json_elements(json_parse_argument(joined.data + 1, "job_names"), JOINED_NAMES, elements);
 	for (int i = 0; i < JOINED_NAMES; i++)
@@ -63,7 +77,7 @@ slices_begin(const DatedShares *shares, const void *stored, bool by_bucket)
 	for (int i = 0; i < timeline.count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		slices->is_plain[i] = !split_names(timeline.shares[i].share, &slices->jobs[i]);
+		slices->is_plain[i] = !job_names_split(timeline.shares[i].share, &slices->jobs[i]);
 	}
 	return slices;
 }

@@ -10,6 +10,12 @@
 /* A timeline's name for all that job_share goes by, so that a job is charged only when the tree is known. */
 extern Span job_names_joined(const JobRecord *job);
 
+/* The same, but the plain share if the job has no other name. */
+extern Span job_names_brief(const JobRecord *job);
+
+/* And back. Of a plain name it sets only the share, and returns false. */
+extern bool job_names_split(Span joined, JobRecord *job);
+
 typedef struct Slices
 {
 	Period during;

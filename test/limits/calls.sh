@@ -9,6 +9,9 @@ limit dated_shares 10000 '54000 may be at most 100000000' 10000 \
 limit grants 10000 '54000 more than 10000 grants' 1 \
 	"SELECT count(used) FROM (SELECT share_usage_agg('a', i::text, 1), jsonb_agg(jsonb_build_object('share', 'a', 'status', i::text, 'from', to_timestamp(60 * i))) $rows) g (granted, dates),
     share_budget((SELECT share_tree_agg('a', NULL, 1)), (SELECT share_timeline_agg('a', 'epoch', NULL, 1, '[epoch,1970-01-08)', '1 min')), granted, '1970-01-08', options => jsonb_build_object('grants', dates))"
+limit timeline_rows 694 '54000 the days have more than 1000000' 694 \
+	"CREATE TEMP TABLE IF NOT EXISTS one_run (share, cpus, started, ended) AS VALUES ('a', 1, timestamptz '2019-01-01', timestamptz '2023-01-01');
+    SELECT count(*) FROM fairshare_timeline('one_run', period => '2020-01-01..' || date '2020-01-01' + :n, options => '{\"bucket\": \"1min\", \"timezone\": \"UTC\"}')"
 limit capacity 64 '54000 at most 64 resources' 64000 \
 	"SELECT count(entitled) FROM (SELECT string_agg('r' || i || '=1000', ',')::resources $rows) c (capacity),
     (SELECT share_tree_agg(k::text, nullif(k / 10, 0)::text, k), share_resources_agg(k::text, 'queued', format('r%s=%s', 1 + k % 64, k)::resources)

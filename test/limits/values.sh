@@ -47,6 +47,10 @@ stored timeline_days 1000000 "$buckets" \
 	"SELECT share_timeline_agg(share, to_timestamp(86400::float8 * i - 50000), to_timestamp(86400::float8 * i - 40000), 0.1 * (1 + i % 7),
         tstzrange('1970-01-01 00:00+01', (date '1970-01-01' + :n)::timestamp AT TIME ZONE 'Europe/Zurich'), '1 day', 'Europe/Zurich') $runs" \
 	2000000 "SELECT count(*) FROM restored, share_timeline_rows(value)"
+stored timeline_joined 1000000 "$buckets" \
+	"SELECT sum(part) FROM (SELECT share_timeline_agg('all', 'epoch', NULL, i % 7 + 1, tstzrange(to_timestamp(i - 1), to_timestamp(i)), '1 s')
+        $rows GROUP BY i ORDER BY i % 1000) p (part)" \
+	1000000 "SELECT count(*) FROM restored, share_timeline_rows(value)"
 stored timeline_cuts 1000000 "$buckets" \
 	"SELECT share_timeline_agg('all', 'epoch', NULL, 0.1, '[epoch,1971-01-01)', '1 year', 'UTC',
         ARRAY(SELECT to_timestamp(i + i % 7 / 7::float8) $rows WHERE i < :n))" \

@@ -148,8 +148,10 @@ counting_open_beside(const Jobs *jobs, Strings names, const Counting *first)
 		name_units(resource, jobs, counting->count == 1,
 				   has_unit ? option(jobs->question, OPTION_UNIT) : NULL);
 		if (counts(resource, "billing"))
-			counting->tariff = open_billing(jobs);
-		else if (jobs->question->needs.resources)
+			counting->tariff = jobs->timelines
+								   ? tariff_open(jobs->question, tariff_of_site(jobs->question))
+								   : open_billing(jobs);
+		else if (jobs->question->needs.resources && jobs->timelines == NULL)
 			require_resource(jobs, resource->name);
 	}
 	return counting;

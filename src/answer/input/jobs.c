@@ -4,6 +4,7 @@
 
 #include "answer/input/loaded_site.h"
 #include "answer/input/stored_jobs.h"
+#include "answer/input/timelines.h"
 #include "common/encoding_sql.h"
 #include "common/value_sql.h"
 #include "job/repeats.h"
@@ -79,9 +80,14 @@ open_table(Jobs *jobs)
 {
 	const UserTable *table = jobs->table = user_table_require(jobs->question, OPTION_JOBS_TABLE);
 	const char *summaries = column_of_summaries(jobs->question, table);
+	bool of_past = option_given(jobs->question, OPTION_PERIOD) || asks_for(jobs->question, HISTORY);
+	const char *timelines =
+		of_past || !summaries ? column_of_timelines(jobs->question, table) : NULL;
 	JobInput input = {table->name, format_named("csv"), .machine_cpus = NO_COUNT};
 
-	if (summaries)
+	if (timelines)
+		input.roles = timelines_open(jobs, timelines);
+	else if (summaries)
 		input.roles = open_summaries(jobs, summaries);
 	else
 	{

@@ -12,10 +12,11 @@ typedef struct Jobs
 	Question *question;
 	JobInputs inputs;
 
-	/* One of these three has them; but a loaded site has its queue on a pile, and its past in rows. */
+	/* One of these four has them; but a loaded site has its queue on a pile, and its past in rows. */
 	Pile *pile;
 	JobTable *rows;
-	const ShareUsage *summary; /* a table has only sums of them */
+	const ShareUsage *summary;			   /* a table has only sums of them */
+	const struct TimelineTable *timelines; /* or their use over time */
 
 	const UserTable *table; /* unless they are all on a pile */
 } Jobs;
