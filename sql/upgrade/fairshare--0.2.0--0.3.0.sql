@@ -160,10 +160,20 @@ RETURNS TABLE (
     name text, parent text, depth integer, kind text, weight float8, percent float8, executing float8,
     queued float8, other float8, pledged float8, ratio float8, rank bigint, borrowed float8,
     available float8, dominant_resource text, dominant_share float8, level float8, entitled float8,
-    owed float8, reclaim float8, partition text, qos text, resource text, unit text)
+    owed float8, reclaim float8, reserved float8, partition text, qos text, resource text, unit text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
 COMMENT ON FUNCTION fairshare_report(regclass, regclass, regclass, text, text, text, integer, jsonb) IS
     'use against pledge for every share, at present or over a period';
+
+CREATE FUNCTION fairshare_utilization(
+    jobs regclass DEFAULT NULL, nodes regclass DEFAULT NULL, period text DEFAULT NULL,
+    resource text DEFAULT NULL, options jsonb DEFAULT NULL)
+RETURNS TABLE (
+    bucket timestamptz, total float8, down float8, planned_down float8, used float8, reserved float8,
+    idle float8, utilization float8, partition text, qos text, resource text, unit text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 10;
+COMMENT ON FUNCTION fairshare_utilization(regclass, regclass, text, text, jsonb) IS
+    'how much of the nodes'' time was used, reserved, down and idle';
 
 CREATE FUNCTION fairshare_history(
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,

@@ -15,9 +15,10 @@
 
 /* The other forms of a topic come before its plain one. */
 static const Answer *const answers[] = {
-	&report_answer, &history_answer,  &check_answer,		&waits_answer,	  &budget_answer,
-	&load_answer,	&stranded_answer, &fit_answer,			&backtest_answer, &queue_answer,
-	&versus_answer, &why_answer,	  &replay_nodes_answer, &replay_answer,	  &tune_answer};
+	&utilization_answer, &report_answer,	   &history_answer, &check_answer,
+	&waits_answer,		 &budget_answer,	   &load_answer,	&stranded_answer,
+	&fit_answer,		 &backtest_answer,	   &queue_answer,	&versus_answer,
+	&why_answer,		 &replay_nodes_answer, &replay_answer,	&tune_answer};
 
 /* The option that calls for this form, or 0. */
 static OptionId

@@ -20,6 +20,7 @@ typedef struct Answer
 
 /* A file each. */
 extern const Answer report_answer;
+extern const Answer utilization_answer;
 extern const Answer history_answer;
 extern const Answer check_answer;
 extern const Answer budget_answer;

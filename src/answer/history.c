@@ -1,6 +1,7 @@
 /* fairshare_history: use against pledge, bucket by bucket. */
 #include "answer/answers.h"
 
+#include "answer/division.h"
 #include "answer/lines.h"
 #include "answer/share_pages.h"
 #include "time/tally.h"
@@ -89,7 +90,8 @@ emit_slice(const Reply *reply, const BucketRows *common, const Slices *slices, d
 
 /* A gauge has one value, which is that of the last bucket. */
 static void
-emit_buckets(const Reply *reply, const Study *study, JobGroup group, int resource, double capacity)
+emit_buckets(const Reply *reply, const Study *study, JobGroup group, int resource,
+			 const Capacities *capacities)
 {
 	Slices *slices = study_slices(study, group, resource, true);
 	MemoryContext of_bucket = scratch_context();
@@ -102,6 +104,7 @@ emit_buckets(const Reply *reply, const Study *study, JobGroup group, int resourc
 
 		MemoryContext caller = MemoryContextSwitchTo(of_bucket);
 		BucketRows common = {slices->bucket.start, group, &study->counting->items[resource]};
+		double capacity = capacity_during(capacities, resource, slices->during);
 		bool is_last = slices->during.end == slices->bucket.end;
 
 		if (tally == NULL && !is_last)
@@ -130,11 +133,13 @@ emit_group(Reply *reply, const Study *study, const JobGroup *group)
 
 	for (int i = 0; i < count; i++)
 	{
-		emit_buckets(reply, study, *group, i, capacities.amounts[i]);
+		emit_buckets(reply, study, *group, i, &capacities);
 		if (reply->form == AS_TEXT)
 			print_table(reply, i == 0 ? study_caption(study, *group, &capacities) : NULL,
 						count > 1 ? several_table : plain_table);
 	}
+	if (reply->form == AS_TEXT)
+		print_divisions(reply, study, *group, &capacities, NULL);
 	check_past_strays(study, *group);
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(scratch);

@@ -7,7 +7,7 @@
 #define SITE_KINDS                                                                                 \
 	(FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_SHARES) | FILE_BIT(FILE_USAGE) | FILE_BIT(FILE_ASSOC) | \
 	 FILE_BIT(FILE_NODES) | FILE_BIT(FILE_PARTITIONS) | FILE_BIT(FILE_QOS) | FILE_BIT(FILE_PAST) | \
-	 FILE_BIT(FILE_QUEUE))
+	 FILE_BIT(FILE_QUEUE) | EVENT_FILES)
 
 static bool
 has_jobs(const Question *question)
@@ -116,6 +116,7 @@ give_load(Reply *reply)
 	tell(reply, store_shares(question));
 	if (is_latest || option_given(question, OPTION_NODES))
 		tell(reply, store_nodes(question, cluster));
+	store_events(question, is_latest);
 	if (table == NULL)
 		return;
 	if (question->files->pile == NULL)

@@ -110,4 +110,7 @@ extern void check_same_cluster(Question *question, const char *cluster);
 extern const char *store_shares(Question *question);
 extern const char *store_nodes(Question *question, const char *cluster);
 
+/* After the nodes, beside whose table they go (load_events.c). */
+extern void store_events(Question *question, bool is_latest);
+
 #endif

@@ -77,29 +77,41 @@ rows_resources(Rows *rows, const Resources *value)
 	rows_value(rows, value ? resources_pack(value, &resources_type) : NULL);
 }
 
-/* How busy a node is changes all the time, so its history has only a state in which it takes no jobs. */
 static Rows *
-fresh_nodes(const Question *question, const Machines *machines, bool of_history)
+fresh_for(const Question *question, int columns)
 {
 	Oid resources = our_type(question, resources_type.name);
-	Rows *rows =
-		fresh_new(names, (Oid[]){TEXTOID, TEXTOID, TEXTARRAYOID, resources, resources, JSONBOID},
-				  of_history ? AVAILABLE : COLUMNS);
 
-	for (const Machine *node = machines->list.items;
-		 node < machines->list.items + machines->list.count; node++)
+	return fresh_new(names, (Oid[]){TEXTOID, TEXTOID, TEXTARRAYOID, resources, resources, JSONBOID},
+					 columns);
+}
+
+/* How busy a node is changes all the time, so its history has only a state in which it takes no jobs. */
+static const char *
+lasting_state(const Machine *node)
+{
+	return node_service(span_of(node->state)) == OUT_OF_SERVICE ? node->state : NULL;
+}
+
+static void
+rows_node(Rows *rows, const Machine *node, const char *state)
+{
+	rows_text(rows, node->name);
+	rows_text(rows, state);
+	rows_text_array(rows, node->partitions.items, node->partitions.count);
+	rows_resources(rows, node->total);
+}
+
+static Rows *
+fresh_nodes(const Question *question, const Machines *machines)
+{
+	Rows *rows = fresh_for(question, COLUMNS);
+
+	for_each_machine(node, machines)
 	{
-		bool is_closed = node_service(span_of(node->state)) == OUT_OF_SERVICE;
-
-		rows_text(rows, node->name);
-		rows_text(rows, is_closed || !of_history ? node->state : NULL);
-		rows_text_array(rows, node->partitions.items, node->partitions.count);
-		rows_resources(rows, node->total);
-		if (!of_history)
-		{
-			rows_resources(rows, node->available);
-			rows_value(rows, node->details.length > 0 ? jsonb_of(node->details) : NULL);
-		}
+		rows_node(rows, node, node->state);
+		rows_resources(rows, node->available);
+		rows_value(rows, node->details.length > 0 ? jsonb_of(node->details) : NULL);
 		rows_emit(rows);
 	}
 	return rows;
@@ -107,9 +119,17 @@ fresh_nodes(const Question *question, const Machines *machines, bool of_history)
 
 /* The first nodes hold for all earlier time, and no change comes before the last. */
 static void
-add_to_history(const Question *question, const UserTable *history, Rows *fresh)
+add_to_history(const Question *question, const UserTable *history, const Machines *machines)
 {
 	bool is_first = store_run(NULL, "SELECT FROM %s LIMIT 1", history->sql) == 0;
+	Rows *fresh = fresh_for(question, AVAILABLE);
+
+	for_each_machine(node, machines)
+	{
+		rows_node(fresh, node, lasting_state(node));
+		rows_emit(fresh);
+	}
+
 	TimestampTz now = load_time(question);
 	TimestampTz last = store_time(
 		psprintf("SELECT pg_catalog.max(greatest(valid_from, valid_to)) FROM %s", history->sql));
@@ -125,6 +145,32 @@ add_to_history(const Question *question, const UserTable *history, Rows *fresh)
 			  "INSERT INTO %s (%s, valid_from) SELECT *, %s FROM fresh f"
 			  " WHERE NOT EXISTS (SELECT FROM %s t WHERE " SAME_NAME " AND t.valid_to IS NULL)",
 			  history->sql, column_names(fresh, PG_UINT32_MAX, ""), time, history->sql);
+	fresh_end(fresh);
+}
+
+/* A file with dates tells all the past of its nodes. */
+static void
+replace_history(const Question *question, const UserTable *history, const Machines *machines)
+{
+	static const char *const columns[] = {"name",  "state",		 "partitions",
+										  "total", "valid_from", "valid_to"};
+	Rows *fresh =
+		fresh_new(columns,
+				  (Oid[]){TEXTOID, TEXTOID, TEXTARRAYOID, our_type(question, resources_type.name),
+						  TIMESTAMPTZOID, TIMESTAMPTZOID},
+				  lengthof(columns));
+
+	for (const Machine *node = machines->dated.items;
+		 node < machines->dated.items + machines->dated.count; node++)
+	{
+		rows_node(fresh, node, machine_is_dated(node) ? lasting_state(node) : NULL);
+		rows_time(fresh, node->valid.start);
+		rows_time(fresh, node->valid.end);
+		rows_emit(fresh);
+	}
+	store_run(fresh, "DELETE FROM %s t USING fresh f WHERE " SAME_NAME, history->sql);
+	store_run(fresh, "INSERT INTO %s (%s) SELECT * FROM fresh", history->sql,
+			  column_names(fresh, PG_UINT32_MAX, ""));
 	fresh_end(fresh);
 }
 
@@ -177,7 +223,12 @@ store_nodes(Question *question, const char *cluster)
 	const UserTable *table = open_table(question);
 
 	note_cluster(table, cluster);
-	table_replace(table, fresh_nodes(question, machines, false), SAME_NAME);
-	add_to_history(question, open_history(question, table), fresh_nodes(question, machines, true));
+	table_replace(table, fresh_nodes(question, machines), SAME_NAME);
+
+	const UserTable *history = open_history(question, table);
+
+	add_to_history(question, history, machines);
+	if (machines->has_dates)
+		replace_history(question, history, machines);
 	return psprintf("%d nodes in %s", machines->list.count, table->name);
 }

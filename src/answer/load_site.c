@@ -164,7 +164,7 @@ store_site(Question *question, const char *cluster, const UserTable *jobs, Perio
 		table = create_table(jobs);
 	}
 	drop_kinds(table, replaced);
-	put_files(question, table, kinds & ~FILE_BIT(FILE_WINDOW));
+	put_files(question, table, kinds & ~(FILE_BIT(FILE_WINDOW) | EVENT_FILES));
 	if (has_window && (kinds & FILE_BIT(FILE_WINDOW)))
 		put_file(question, table, FILE_WINDOW, "window.txt",
 				 span_of(psprintf(INT64_FORMAT " " INT64_FORMAT "\n",

@@ -1,6 +1,7 @@
 /* The figures that a page about shares shows. Each stretch of the tree is worked out once, for all branches. */
 #include "answer/share_pages.h"
 
+#include "answer/division.h"
 #include "answer/standings.h"
 #include "answer/starved.h"
 #include "job/charge.h"
@@ -107,9 +108,9 @@ add_report(PageResource *resource, const DatedReport *dated)
 						report->executing[line], report->pledged[line]};
 }
 
-/* What a changing tree gives is more than one tree can tell the page. */
+/* What a changing tree or capacity gives is more than a timeline can tell the page. */
 static void
-add_changes(const PageBranches *pages, int number, double capacity)
+add_changes(const PageBranches *pages, int number, const Capacities *capacities)
 {
 	const Study *study = pages->parts->study;
 	Slices *slices = study_slices(study, pages->group, number, true);
@@ -120,7 +121,7 @@ add_changes(const PageBranches *pages, int number, double capacity)
 		uses[i].tally = tally_new(span_of(pages->branches.items[i].top));
 	while (slices_next(slices))
 	{
-		double whole = slice_roll_up(slices, capacity);
+		double whole = slice_roll_up(slices, capacity_during(capacities, number, slices->during));
 
 		all_used += ledger_total(slices->ledger, 0, USECS_PER_HOUR);
 		for (int i = 0; i < pages->branches.count; i++)
@@ -145,12 +146,14 @@ add_changes(const PageBranches *pages, int number, double capacity)
 }
 
 static void
-add_resource(const PageBranches *pages, int number, double capacity)
+add_resource(const PageBranches *pages, int number, const Capacities *capacities,
+			 const Divider *divider)
 {
 	const Study *study = pages->parts->study;
 	const Counted *counted = &study->counting->items[number];
 	PageResource resource = {unit_label(counted, false), unit_label(counted, true),
-							 counted->unit != NULL, capacity};
+							 counted->unit != NULL, capacities->amounts[number]};
+	bool changes = study->tree_changes || capacities->supplies[number];
 
 	if (counted->unit)
 	{
@@ -159,12 +162,18 @@ add_resource(const PageBranches *pages, int number, double capacity)
 	}
 	if (pages->parts->of_present)
 		resource.usage = study_usage(study, pages->group, number);
-	if (study->past && !study->tree_changes)
+	else
+		resource.capacity = capacity_during(capacities, number, study->during);
+	resource.is_of_today =
+		study->past && capacities->sources[number] == OF_NODES && !capacities->supplies[number];
+	if (capacities->supplies[number] && !pages->parts->of_present)
+		resource.division = divider_divide(divider, number, study->during);
+	if (study->past && !changes)
 		resource.timeline = charged_timeline(study, pages->group, number);
 	for (int i = 0; i < pages->count; i++)
 		pages->subjects[i].resources[number] = resource;
-	if (study->past && study->tree_changes)
-		add_changes(pages, number, capacity);
+	if (study->past && changes)
+		add_changes(pages, number, capacities);
 }
 
 void
@@ -173,6 +182,7 @@ add_use(const PageBranches *pages)
 	const Study *study = pages->parts->study;
 	Capacities capacities = study_capacities(study, &pages->group);
 	JobStates states = states_with_blocked(study->question);
+	Divider divider = {0};
 	Buckets buckets =
 		study->past ? study_slices(study, pages->group, 0, false)->timeline.buckets : (Buckets){0};
 
@@ -184,8 +194,14 @@ add_use(const PageBranches *pages)
 		subject->buckets = buckets;
 		subject->period = buckets.period;
 	}
+	if (capacities_have_past(&capacities) && !pages->parts->of_present)
+	{
+		Reserved reserved = reserved_find(study, pages->group, &capacities);
+
+		divider = divider_make(study, pages->group, &capacities, &reserved);
+	}
 	for (int i = 0; i < study->counting->count; i++)
-		add_resource(pages, i, capacities.amounts[i]);
+		add_resource(pages, i, &capacities, &divider);
 	if (pages->parts->of_present)
 		check_present_strays(study, pages->group, pages->subjects->resources->usage);
 	else

@@ -1,6 +1,7 @@
 /* fairshare_report: use against pledge for every share, at present or over a period. */
 #include "answer/answers.h"
 
+#include "answer/division.h"
 #include "answer/share_pages.h"
 #include "answer/standings.h"
 #include "job/stage.h"
@@ -53,8 +54,10 @@ static const Described compared_amounts[] = {
 	{NULL},
 };
 
-static const Described period_amounts[] = {
-	{"executing", "Used in the period."}, {"pledged", "Pledged in the period."}, {NULL}};
+static const Described period_amounts[] = {{"executing", "Used in the period."},
+										   {"pledged", "Pledged in the period."},
+										   {"reserved", "Reserved and unused in the period."},
+										   {NULL}};
 
 /* What is the same for all of a share's resources stands once. */
 static const char *
@@ -82,6 +85,7 @@ static const TextColumn plain_table[] = {
 	{"executing", ROUNDED},
 	{"queued", ROUNDED},
 	{"other", ROUNDED},
+	{"reserved", ROUNDED, .is_optional = true},
 	{"pledged", ROUNDED},
 	{"ratio", HUNDREDTHS},
 	{"rank"},
@@ -108,6 +112,7 @@ static const TextColumn compared_period_table[] = {
 	{"share", INDENTED, "name", on_first_row},
 	{"resource"},
 	{"used", ROUNDED, "executing"},
+	{"reserved", ROUNDED, .is_optional = true},
 	{"pledged", ROUNDED},
 	{"ratio", HUNDREDTHS},
 	{"dominant", .rewrite = on_dominant_row},
@@ -136,11 +141,11 @@ static const Layout layouts[2][2] = {
 	  compared_table,
 	  {"fairshare_", share_labels, compared_gauges, compared_amounts}}},
 	{{PLAIN_COLUMNS,
-	  "resource unit",
+	  "reserved resource unit",
 	  plain_table,
 	  {"fairshare_period_", share_labels, period_gauges, period_amounts, true, "fairshare_"}},
 	 {COMPARED_COLUMNS,
-	  "ratio unit",
+	  "ratio reserved unit",
 	  compared_period_table,
 	  {"fairshare_period_", share_labels, compared_period_gauges, period_amounts, true,
 	   "fairshare_"}}},
@@ -185,6 +190,17 @@ rows_comparison(Rows *rows, const Standings *standings, int resource, int line)
 }
 
 static void
+rows_reserved(Rows *rows, const Standings *standings, int resource, int line)
+{
+	const ShareReport *reserved = &standings->reserved_by_share[resource];
+	int own =
+		reserved->ledger ? ledger_same_line(reserved->ledger, standings->listing.ledger, line) : -1;
+
+	rows_put(rows, Float8GetDatum(own < 0 ? 0 : reserved->executing[own]),
+			 reserved->ledger != NULL);
+}
+
+static void
 emit_standings(Rows *rows, const Study *study, const Standings *standings, JobGroup group)
 {
 	const Listing *listing = &standings->listing;
@@ -195,6 +211,7 @@ emit_standings(Rows *rows, const Study *study, const Standings *standings, JobGr
 			rows_line(rows, listing, *line);
 			rows_figures(rows, standings, i, *line);
 			rows_comparison(rows, standings, i, *line);
+			rows_reserved(rows, standings, i, *line);
 			rows_group(rows, group);
 			rows_counted(rows, &study->counting->items[i], study->past != NULL);
 			rows_emit(rows);
@@ -326,6 +343,8 @@ give_report(Reply *reply)
 		emit_standings(reply->rows, study, standings, *group);
 		if (reply->form == AS_TEXT)
 			print_table(reply, study_caption(study, *group, &standings->capacities), layout->table);
+		if (reply->form == AS_TEXT)
+			print_divisions(reply, study, *group, &standings->capacities, &standings->reserved);
 		if (reply->form == AS_TEXT && study->counting->count == 1)
 			print_chart(reply, standings, *group);
 		MemoryContextSwitchTo(caller);

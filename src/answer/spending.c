@@ -383,7 +383,7 @@ watch_stretch(Audit *audit, int resource, const ShareTree *tree, int first, int 
 }
 
 static void
-keep_run(Span key, Period run, const double *rates, void *state)
+keep_run(const JobRecord *job, Span key, Period run, const double *rates, void *state)
 {
 	const NameTable *watched = state;
 	const NameEntry *entry = name_table_find(watched, key);

@@ -29,7 +29,14 @@ in_own_unit(const Counted *resource, double amount)
 	return resource->is_size ? amount / GIBIBYTE : amount;
 }
 
-/* A name that the tree lacks may be among the jobs of only some resources. */
+static void
+enter_strays(Ledger *ledger, const Ledger *other)
+{
+	for (int line = ledger->tree->count; other && line < ledger_lines(other); line++)
+		ledger_line(ledger, span_of(ledger_name(other, line)));
+}
+
+/* A name that the tree lacks may be among the jobs of only some resources, or have only a reservation. */
 static void
 list_lines(Standings *standings, const Study *study)
 {
@@ -38,9 +45,9 @@ list_lines(Standings *standings, const Study *study)
 	int count = study->counting->count;
 
 	for (int i = 0; i < count; i++)
-		for (int line = ledger->tree->count;
-			 line < ledger_lines(standings->reports[i].report.ledger); line++)
-			ledger_line(ledger, span_of(ledger_name(standings->reports[i].report.ledger, line)));
+		enter_strays(ledger, standings->reports[i].report.ledger);
+	for (int i = 0; i < count; i++)
+		enter_strays(ledger, standings->reserved_by_share[i].ledger);
 	standings->listing = listing_of(study->question, ledger, first->above);
 	standings->ranks = new_array(int, ledger_lines(ledger));
 	if (count == 1)
@@ -317,7 +324,7 @@ compare_over_period(Standings *standings, const Study *study, const PastStanding
 }
 
 static DatedReport
-report_over_period(const Study *study, JobGroup group, int number, double capacity,
+report_over_period(const Study *study, JobGroup group, int number, const Capacities *capacities,
 				   PastStanding *past)
 {
 	const Counted *resource = &study->counting->items[number];
@@ -327,11 +334,32 @@ report_over_period(const Study *study, JobGroup group, int number, double capaci
 	name_table_init(&past->means, sizeof(Means));
 	while (slices_next(slices))
 	{
+		double capacity = capacity_during(capacities, number, slices->during);
+
 		if (study->counting->count > 1 && resource->is_compared)
 			add_standing(past, study, slices, resource, capacity);
 		tally_add_slice(tally, slices, capacity);
 	}
 	return tally_report(tally, slices->stretches->tree, SECS_PER_HOUR);
+}
+
+static void
+add_reserved(Standings *standings, const Study *study, JobGroup group)
+{
+	standings->reserved = reserved_find(study, group, &standings->capacities);
+	for (int i = 0; i < study->counting->count; i++)
+	{
+		if (standings->reserved.timelines[i] == NULL)
+			continue;
+
+		Slices *slices = reserved_slices(study, standings->reserved.timelines[i]);
+		Tally *tally = tally_new(span_of(option(study->question, OPTION_UNDER)));
+
+		while (slices_next(slices))
+			tally_add_slice(tally, slices, NAN);
+		standings->reserved_by_share[i] =
+			tally_report(tally, slices->stretches->tree, SECS_PER_HOUR).report;
+	}
 }
 
 void
@@ -363,7 +391,8 @@ standings_over_period(const Study *study, const JobGroup *group)
 	standings->capacities = study_capacities(study, group);
 	for (int i = 0; i < study->counting->count; i++)
 		standings->reports[i] =
-			report_over_period(study, *group, i, standings->capacities.amounts[i], &past[i]);
+			report_over_period(study, *group, i, &standings->capacities, &past[i]);
+	add_reserved(standings, study, *group);
 	check_use_outside(study, &standings->reports[0]);
 	check_past_strays(study, *group);
 	list_lines(standings, study);

@@ -3,7 +3,7 @@
 #define FAIRSHARE_ANSWER_STANDINGS_H
 
 #include "answer/lines.h"
-#include "answer/study.h"
+#include "answer/reserved.h"
 #include "time/tally.h"
 #include "share/drf/books.h"
 
@@ -32,6 +32,9 @@ typedef struct Standings
 	Capacities capacities;
 	Listing listing;
 	DatedReport reports[MAX_COUNTED]; /* by the lines of their own ledgers */
+	Reserved reserved;
+	ShareReport reserved_by_share
+		[MAX_COUNTED]; /* as its `executing`; without a ledger where that is not known */
 	int *ranks;
 	Claim *claims[MAX_COUNTED];
 	Position *positions;

@@ -38,6 +38,8 @@ study_needs(Question *question, bool of_past, bool of_present)
 	needs->site_files = needs->required | FILE_BIT(FILE_SHARES);
 	if (has_resource || !(option_given(question, OPTION_CAPACITY) || asks_for(question, BUDGET)))
 		needs->site_files |= FILE_BIT(FILE_NODES);
+	if (of_past && asks_for(question, REPORT | HISTORY))
+		needs->site_files |= EVENT_FILES;
 	if (has_resource && of_past)
 		needs->site_files |= FILE_BIT(FILE_CONFIG);
 	if (counts_billing(question))
@@ -96,6 +98,22 @@ need_of_nodes(const Study *study)
 		return NODES_IF_GIVEN;
 	return question->needs.resources || amounts_may_be_cpus(question) ? NODES_IF_THERE
 																	  : NODES_IF_GIVEN;
+}
+
+/* They go with the nodes. */
+static const NodeEvents *
+open_events(const Study *study, Period period)
+{
+	Question *question = study->question;
+	bool is_named = option_given(question, OPTION_NODES_TABLE);
+
+	if (!asks_for(question, REPORTS) || option_given(question, OPTION_NODES))
+		return NULL;
+	if (site_is_given(question) && !question->files->site && !is_named)
+		return events_of_site(question, study->jobs->inputs);
+	if (is_named || question->files->site || need_of_nodes(study) == NODES_IF_THERE)
+		return events_of_table(question, period);
+	return NULL;
 }
 
 Study *
@@ -264,6 +282,8 @@ study_present(Study *study)
 		jobs_require_status(study->jobs, "unlike the other files");
 	study->present = take_survey(study, (SurveyPlan){.of_present = true});
 	study->tree = shares_now(study->shares);
+	if (study->machines == NULL && study->events == NULL)
+		study->events = open_events(study, (Period){study->question->now, study->question->now});
 	study_conclude(study, study->present);
 }
 
@@ -294,6 +314,8 @@ survey_period(Study *study, Period named, const Interval *bucket)
 								   bucket ? name_of_zone(session_timezone) : NULL);
 
 	buckets_cut(&buckets, changes.items, changes.count);
+	if (study->jobs->timelines == NULL)
+		events_cut(study->events, &buckets);
 	study->tree_changes = changes.count > 0;
 	return take_survey(study, (SurveyPlan){.period = named, .buckets = buckets});
 }
@@ -346,6 +368,7 @@ study_period(Study *study, const char *period, const Interval *bucket)
 	RunsExtent extent = {0};
 
 	jobs_require_times(study->jobs);
+	study->events = open_events(study, named);
 	if (study->jobs->timelines)
 	{
 		study->during = timelines_period(study->jobs, study->counting, named);
@@ -479,8 +502,22 @@ study_slices(const Study *study, JobGroup group, int resource, bool by_bucket)
 Capacities
 study_capacities(const Study *study, const JobGroup *group)
 {
-	return capacities_find(study->question, study->counting, study->machines,
-						   group_partitions(study->question, group));
+	SupplyPlan plan = {
+		study->question, study->counting, NULL,			group_partitions(study->question, group),
+		study->machines, study->events,	  study->during};
+	Capacities capacities =
+		capacities_find(plan.question, plan.counting, plan.machines, plan.events, plan.partitions);
+	bool has_past = study->past && (plan.events || (plan.machines && plan.machines->has_dates));
+
+	for (int i = 0; has_past && i < study->counting->count; i++)
+	{
+		if (capacities.sources[i] == OF_OPTION)
+			continue;
+		plan.resource = &study->counting->items[i];
+		plan.use = use_curve_of(study_slices(study, *group, i, false)->timeline);
+		capacities.supplies[i] = supply_find(&plan);
+	}
+	return capacities;
 }
 
 const char *
@@ -505,9 +542,10 @@ study_caption(const Study *study, JobGroup group, const Capacities *capacities)
 						wall_clock(study->during.end), zone);
 	else if (site_gives_jobs(study->question))
 		when = psprintf("At %s (%s)", wall_clock(study->question->now), zone);
-	return psprintf("%s%s%s%s%s, against %s", when, units ? ", in " : "", units ? units : "",
-					selection ? ", for " : "", selection ? selection : "",
-					capacities_in_words(capacities, study->counting, over_time));
+	return psprintf(
+		"%s%s%s%s%s, against %s", when, units ? ", in " : "", units ? units : "",
+		selection ? ", for " : "", selection ? selection : "",
+		capacities_in_words(capacities, study->counting, over_time ? study->during : (Period){0}));
 }
 
 double

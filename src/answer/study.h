@@ -21,6 +21,7 @@ typedef struct Study
 	const Jobs *jobs;
 	const Counting *counting;
 	const Machines *machines; /* or NULL */
+	const NodeEvents *events; /* likewise, once there is a survey */
 	const Shares *shares;	  /* if none are given, a survey makes them up */
 	JobGroups groups;		  /* once there is a survey */
 

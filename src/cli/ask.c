@@ -185,6 +185,8 @@ static const struct
 	{"past", OPTIONS, SITE_SACCT},
 	{"queue", OPTIONS, SITE_JOBS},
 	{"window", OPTIONS, SITE_WINDOW},
+	{"events", OPTIONS, SITE_EVENTS},
+	{"reservations", OPTIONS, SITE_RESERVATIONS},
 };
 
 static void
@@ -237,7 +239,7 @@ send_files(const SimpleStringList *job_paths)
 	{
 		const char *kind = PQgetvalue(next, 0, 0);
 
-		if (strcmp(kind, "past") == 0)
+		if (strcmp(kind, "past") == 0 || strcmp(kind, "events") == 0)
 			site_ask_for(window_of(next));
 		if (strcmp(kind, "scenarios") == 0)
 			send_scenario_files();

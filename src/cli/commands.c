@@ -226,6 +226,8 @@ const Option options[OPTIONS] = {
 		.help = "also replay with fewer: c[01-04],g02, or 4:c01 for 4 like c01, or a file", .repeat = LISTED},
 	[OPTION_TARGET] = {"target", "SHARE=PERCENT", TUNE,
 		.help = "what a share is to get. It may be repeated, or be a list with commas", .repeat = LISTED},
+	[OPTION_UTILIZATION] = {"utilization", NULL, REPORT,
+		.help = "say how much of the nodes' time was used, reserved, down and idle"},
 	[OPTION_STRANDED] = {"stranded", NULL, FIT,
 		.help = "list the nodes with stranded GPUs instead of the jobs"},
 	[OPTION_POLICY] = {"policy", "NAME", PLANNERS | TUNE,

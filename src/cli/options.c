@@ -287,10 +287,9 @@ check_inputs(void)
 	if (!option_given(OPTION_NODES))
 		option_only_for(OPTION_NODES_TABLE, "a load of --nodes, --slurm or --site");
 	if (!option_given(OPTION_SHARES))
-	{
 		option_only_for(OPTION_SHARES_TABLE, "a load of --shares, --slurm or --site");
-		option_only_for(OPTION_NOW, "a load of --shares, --slurm or --site");
-	}
+	if (!option_given(OPTION_SHARES) && !option_given(OPTION_NODES))
+		option_only_for(OPTION_NOW, "a load of --shares, --nodes, --slurm or --site");
 }
 
 static void

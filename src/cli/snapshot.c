@@ -42,7 +42,8 @@ run_snapshot(void)
 
 	/* sacct may take long, and comes after all that is of the present. */
 	for (SiteFile file = 0; file < SITE_FILES; file++)
-		folder_add(file, site_open(file));
+		if (site_has(file))
+			folder_add(file, site_open(file));
 
 	bool replaced = folder_deliver();
 

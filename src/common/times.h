@@ -33,6 +33,21 @@ typedef struct Period
 	TimestampTz end;
 } Period;
 
+static inline bool
+period_is_empty(Period period)
+{
+	return period.start >= period.end;
+}
+
+/* The time that they have in common. */
+static inline Period
+period_overlap(Period a, Period b)
+{
+	TimestampTz start = Max(a.start, b.start);
+
+	return (Period){start, Max(start, Min(a.end, b.end))};
+}
+
 /*
  * A scheduler's tables have the Unix time 0 for the start of a job that never started. Logs that
  * count from 0 have true starts there, but those runs are over within ten years.

@@ -190,6 +190,14 @@ waiting_obstacle(const JobRecord *job, TimestampTz at)
 	return eligible && !json_given(eligible) ? OBSTACLE_DEPENDENCY : OBSTACLE_NONE;
 }
 
+Span
+job_reservation(const JobRecord *job)
+{
+	const JsonNode *name = detail_of(job, "reservation");
+
+	return span_of(name && name->kind == JSON_STRING ? name->text : "");
+}
+
 bool
 job_lacks_start(const JobRecord *job, JobStage stage)
 {

@@ -39,6 +39,9 @@ job_has_only_estimates(const JobRecord *job)
 	return job->elapsed <= 0 && stage_of_state(job->state) == STAGE_WAITING;
 }
 
+/* The name of the one that it runs in or asks for; empty for none. */
+extern Span job_reservation(const JobRecord *job);
+
 /* It runs or has run, and does not say since when. */
 extern bool job_lacks_start(const JobRecord *job, JobStage stage);
 

@@ -63,6 +63,16 @@ say_totals(const Outline *outline, Findings *findings)
 }
 
 static void
+say_divisions(const Outline *outline, Findings *findings)
+{
+	tallies_foreach(tally, outline->figures)
+		if (tally->resource->division.total > 0)
+			say(&findings->summary, "%s",
+				division_words(&tally->resource->division, tally->unit, outline->under == NO_SHARE,
+							   number_words));
+}
+
+static void
 say_strays(const Outline *outline, Findings *findings)
 {
 	const Figures *figures = outline->figures;
@@ -350,7 +360,7 @@ say_origin(const Figures *figures, Findings *findings)
 	const PageSubject *subject = figures->subject;
 	const Frame *frame = &subject->frame;
 	const char *unbounded = NULL;
-	bool lacks_unit = false;
+	bool lacks_unit = false, is_of_today = false;
 
 	if (subject_has_period(subject))
 		say(&findings->origin, "%s %s to %s.", subject->of_period ? "Period:" : "Past use is from",
@@ -359,6 +369,7 @@ say_origin(const Figures *figures, Findings *findings)
 	tallies_foreach(tally, figures)
 	{
 		lacks_unit |= !tally->resource->has_unit;
+		is_of_today |= tally->resource->is_of_today;
 		if (isnan(tally->capacity))
 			unbounded = unbounded ? psprintf("%s or %s", unbounded, tally->resource->unit)
 								  : tally->resource->unit;
@@ -366,6 +377,9 @@ say_origin(const Figures *figures, Findings *findings)
 	if (lacks_unit)
 		say(&findings->origin,
 			"A unit is whatever the jobs' amounts count: the input does not name it.");
+	if (is_of_today)
+		say(&findings->origin,
+			"Past pledges are parts of today's nodes, since nothing tells what was up then.");
 	if (unbounded)
 		say(&findings->origin,
 			"No capacity is given in %s, so those pledges are parts of what all jobs use.",
@@ -384,6 +398,7 @@ findings_make(const Outline *outline)
 		findings.now = psprintf("at %s", frame_moment(&subject->frame, subject->frame.at));
 	if (subject->count > 0)
 		say_totals(outline, &findings);
+	say_divisions(outline, &findings);
 	if (subject->count == 1)
 		say_heaviest(outline, &findings);
 	if (outline->under == NO_SHARE)

@@ -2,6 +2,7 @@
 #ifndef FAIRSHARE_PAGE_SUBJECT_H
 #define FAIRSHARE_PAGE_SUBJECT_H
 
+#include "page/division.h"
 #include "page/given.h"
 #include "share/ledger.h"
 #include "time/buckets.h"
@@ -75,6 +76,9 @@ typedef struct PageResource
 	HistoryRows history;
 	bool has_history;
 	double all_used;
+
+	bool is_of_today;  /* the capacity of the past is that of today's nodes */
+	Division division; /* with a total of 0 if the nodes' past is not known */
 } PageResource;
 
 typedef struct PageSubject

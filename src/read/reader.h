@@ -125,11 +125,12 @@ typedef struct LogClock
 /* What some of Slurm's rows show about the others. */
 typedef struct SlurmSigns
 {
-	TimestampTz latest; /* the export was made no earlier */
-	int64 export_line;	/* where that export begins, if several were joined */
-	uint64 sharing;		/* a bit for each partition in which a job's OverSubscribe is OK */
-	int32 lists_gpus;	/* some TRES list has them, so the site accounts for them */
-	int32 tells_gpus;	/* some job is known to have so many, or none */
+	TimestampTz latest;		  /* the export was made no earlier */
+	int64 export_line;		  /* where that export begins, if several were joined */
+	uint64 sharing;			  /* a bit for each partition in which a job's OverSubscribe is OK */
+	int32 lists_gpus;		  /* some TRES list has them, so the site accounts for them */
+	int32 tells_gpus;		  /* some job is known to have so many, or none */
+	int64 names_reservations; /* it has the column for that */
 } SlurmSigns;
 
 /* What is kept of the records read so far. It is plain numbers, and goes from piece to piece as it is. */

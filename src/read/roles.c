@@ -108,6 +108,8 @@ const RoleInfo role_infos[ROLES] = {
 					  {"scratch", "tmp", "tmp_disk", "tmpdisk"}},
 	[ROLE_FEATURES] =
 		{"features", SUBJECT_NODES, ROLE_INCIDENTAL, "text", {"features", "feature", "labels"}},
+	[ROLE_NODE_FROM] = {"node_from", SUBJECT_NODES, ROLE_INCIDENTAL, "timestamptz", {"valid_from"}},
+	[ROLE_NODE_TO] = {"node_to", SUBJECT_NODES, ROLE_INCIDENTAL, "timestamptz", {"valid_to"}},
 
 	[ROLE_GRANT_SHARE] = {"grant_share",
 						  SUBJECT_GRANTS,

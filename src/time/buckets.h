@@ -59,6 +59,12 @@ bucket_edge(const Buckets *buckets, int k)
 							   : buckets->period.start + k * buckets->width.time;
 }
 
+static inline Period
+bucket_period(const Buckets *buckets, int k)
+{
+	return (Period){bucket_edge(buckets, k), bucket_edge(buckets, k + 1)};
+}
+
 /* In microseconds. */
 static inline int64
 bucket_length(const Buckets *buckets, int k)

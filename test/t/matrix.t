@@ -39,6 +39,7 @@ my @forms = (
     'report --period 30d --under SHARE'       => 'counts nodes',
     'report --split 1'                        => 'counts split',
     'report --period 2026-10 --split 1'       => 'counts split nodes grants',
+    'report --period 2026-10 --utilization'   => 'counts nodes pageless treeless',
     'history'                                 => 'counts nodes',
     'history --period 2026-10 --by partition' => 'counts',
     'history --split 1'                       => 'counts split',

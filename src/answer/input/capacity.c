@@ -82,27 +82,47 @@ worth_of(const Machine *machine, const Tariff *tariff, Strings partitions)
 	return most;
 }
 
+double
+machine_amount(const Machine *machine, const Counting *counting, const Counted *resource,
+			   Strings partitions)
+{
+	if (counts(resource, "node"))
+		return 1;
+	if (machine->total == NULL)
+		return NAN;
+	return counts(resource, "billing") ? worth_of(machine, counting->tariff, partitions)
+									   : counted_amount(resource, machine->total);
+}
+
 static double
 capacity_of_nodes(const Counting *counting, const Counted *resource, const Machines *machines,
 				  Strings partitions)
 {
 	ExactSum sum = {0};
 
-	for (const Machine *machine = machines->list.items;
-		 machine < machines->list.items + machines->list.count; machine++)
+	for_each_machine(machine, machines)
 	{
-		double amount = counts(resource, "node") ? 1 : NAN;
+		double amount = machine_is_in(machine, partitions)
+							? machine_amount(machine, counting, resource, partitions)
+							: NAN;
 
 		CHECK_FOR_INTERRUPTS();
-		if (!machine_is_in(machine, partitions))
-			continue;
-		if (machine->total && isnan(amount))
-			amount = counts(resource, "billing") ? worth_of(machine, counting->tariff, partitions)
-												 : counted_amount(resource, machine->total);
 		if (!isnan(amount))
 			exact_add(&sum, amount);
 	}
 	return exact_is_zero(&sum) ? NAN : exact_round(&sum);
+}
+
+/* By its last registration. */
+static double
+capacity_of_cluster(const Question *question, const Counted *resource, const NodeEvents *events)
+{
+	double amount = 0;
+
+	for_each_event(event, events) if (event->kind == EVENT_CLUSTER && event->resources &&
+									  event->during.start <= question->now) amount =
+		counted_amount(resource, event->resources);
+	return amount > 0 ? amount : NAN;
 }
 
 static void
@@ -111,8 +131,8 @@ check_nodes(Question *question, const Counted *resource, const Machines *machine
 {
 	bool has_any = false;
 
-	for (int i = 0; i < machines->list.count; i++)
-		has_any |= machine_is_in(&machines->list.items[i], partitions);
+	for (int i = 0; i < machines->dated.count; i++)
+		has_any |= machine_is_in(&machines->dated.items[i], partitions);
 	if (!has_any)
 		caveat(question, "%s: no node is in the partition %s, so what is in use is shared out",
 			   machines->source,
@@ -126,7 +146,7 @@ check_nodes(Question *question, const Counted *resource, const Machines *machine
 
 Capacities
 capacities_find(Question *question, const Counting *counting, const Machines *machines,
-				Strings partitions)
+				const NodeEvents *events, Strings partitions)
 {
 	const char *typed = option(question, OPTION_CAPACITY),
 			   *name = option_name(question, OPTION_CAPACITY);
@@ -148,6 +168,11 @@ capacities_find(Question *question, const Counting *counting, const Machines *ma
 			amount = capacity_of_nodes(counting, resource, machines, partitions);
 			check_nodes(question, resource, machines, partitions);
 		}
+		else if (isnan(amount) && events && partitions.count == 0)
+		{
+			source = OF_NODES;
+			amount = capacity_of_cluster(question, resource, events);
+		}
 		else if (isnan(amount) && typed)
 			caveat(question, "%s has no %s, so what is in use of it is shared out", name,
 				   resource->name);
@@ -157,9 +182,27 @@ capacities_find(Question *question, const Counting *counting, const Machines *ma
 	return capacities;
 }
 
+bool
+capacities_have_past(const Capacities *capacities)
+{
+	for (int i = 0; i < MAX_COUNTED; i++)
+		if (capacities->supplies[i])
+			return true;
+	return false;
+}
+
+double
+capacity_during(const Capacities *capacities, int resource, Period during)
+{
+	const Supply *supply = capacities->supplies[resource];
+
+	return supply ? supply_during(supply, during).up : capacities->amounts[resource];
+}
+
 /* Those of one source, as "264 cores and 8 GPUs"; NULL if there are none. */
 static const char *
-amounts_in_words(const Capacities *capacities, const Counting *counting, CapacitySource source)
+amounts_in_words(const Capacities *capacities, const Counting *counting, CapacitySource source,
+				 Period during)
 {
 	const char *words = NULL;
 
@@ -167,30 +210,43 @@ amounts_in_words(const Capacities *capacities, const Counting *counting, Capacit
 	{
 		const Counted *resource = &counting->items[i];
 		const char *part = resource->unit ? resource->unit : "units";
+		bool has_past = capacities->supplies[i] && !period_is_empty(during);
 
-		if (capacities->sources[i] != source)
+		if ((has_past ? OF_PAST : capacities->sources[i]) != source)
 			continue;
-		if (source != OF_USE)
+		if (source == OF_PAST)
+			part = psprintf("%.10g %s", rint(100 * capacity_during(capacities, i, during)) / 100,
+							part);
+		else if (source != OF_USE)
 			part = psprintf("%.10g %s", capacities->amounts[i], part);
 		words = words ? psprintf("%s and %s", words, part) : part;
 	}
 	return words;
 }
 
-const char *
-capacities_in_words(const Capacities *capacities, const Counting *counting, bool over_time)
+static const char *
+and_then(const char *words, const char *more)
 {
-	const char *given = amounts_in_words(capacities, counting, OF_OPTION);
-	const char *of_nodes = amounts_in_words(capacities, counting, OF_NODES);
-	const char *in_use = amounts_in_words(capacities, counting, OF_USE);
+	return words ? psprintf("%s, and %s", words, more) : more;
+}
+
+const char *
+capacities_in_words(const Capacities *capacities, const Counting *counting, Period during)
+{
+	const char *given = amounts_in_words(capacities, counting, OF_OPTION, during);
+	const char *of_past = amounts_in_words(capacities, counting, OF_PAST, during);
+	const char *of_nodes = amounts_in_words(capacities, counting, OF_NODES, during);
+	const char *in_use = amounts_in_words(capacities, counting, OF_USE, during);
 	const char *words = given ? psprintf("a capacity of %s", given) : NULL;
 
-	if (given == NULL && of_nodes == NULL)
-		return over_time ? "all that was used" : "all that is in use";
+	if (of_past)
+		words = and_then(words, psprintf("the %s that were up on average", of_past));
 	if (of_nodes)
-		words = psprintf("%s%sthe %s of %s nodes", words ? words : "", words ? ", and " : "",
-						 of_nodes, over_time ? "today's" : "the");
-	return in_use ? psprintf("%s, and the %s in use", words, in_use) : words;
+		words = and_then(words, psprintf("the %s of %s nodes", of_nodes,
+										 period_is_empty(during) ? "the" : "today's"));
+	if (words == NULL)
+		return period_is_empty(during) ? "all that is in use" : "all that was used";
+	return in_use ? and_then(words, psprintf("the %s in use", in_use)) : words;
 }
 
 void

@@ -9,9 +9,9 @@
 #define JOB_FILES (FILE_BIT(FILE_PAST) | FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_JOBS))
 
 const char *const file_kind_names[] = {
-	"time",		 "scheduler_config", "config", "shares", "usage", "assoc", "grants", "nodes",
-	"scenarios", "partitions",		 "qos",	   "past",	 "queue", "jobs",  "window", "state",
-	NULL};
+	"time",	  "scheduler_config", "config",		  "shares", "usage", "assoc", "grants",
+	"nodes",  "scenarios",		  "partitions",	  "qos",	"past",	 "queue", "jobs",
+	"window", "events",			  "reservations", "state",	NULL};
 
 bool
 site_is_given(const Question *question)
@@ -66,6 +66,12 @@ file_is_named(const Question *question, FileKind kind)
 	return named_by[kind] != 0 && option_given(question, named_by[kind]);
 }
 
+static bool
+has_rows(const TextFile *file)
+{
+	return file && span_contains(span_trim((Span){file->content.data, file->content.len}), "\n");
+}
+
 /* Those that options name, and those of a site that the answer has a use for. */
 static uint32
 kinds_wanted(const Question *question)
@@ -78,6 +84,10 @@ kinds_wanted(const Question *question)
 		kinds &= ~JOB_FILES;
 	if (option_given(question, OPTION_NODES_TABLE) && !asks_for(question, LOAD))
 		kinds &= ~FILE_BIT(FILE_NODES);
+	if (!(kinds & FILE_BIT(FILE_NODES)) || file_is_named(question, FILE_NODES))
+		kinds &= ~EVENT_FILES;
+	if (has_rows(file_of(question, FILE_RESERVATIONS)))
+		kinds |= FILE_BIT(FILE_ASSOC);
 	if (kinds & JOB_FILES)
 		kinds |= FILE_BIT(FILE_WINDOW);
 	for (FileKind kind = 0; kind < FILE_KINDS; kind++)

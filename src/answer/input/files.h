@@ -25,11 +25,15 @@ typedef enum FileKind
 	FILE_QUEUE,
 	FILE_JOBS,
 	FILE_WINDOW, /* the time of which FILE_PAST has all jobs */
-	FILE_STATE,	 /* the alerts of the last time, as a reply gave them */
+	FILE_EVENTS, /* these two are of that time */
+	FILE_RESERVATIONS,
+	FILE_STATE, /* the alerts of the last time, as a reply gave them */
 	FILE_KINDS,
 } FileKind;
 
 #define FILE_BIT(kind) ((uint32) 1 << (kind))
+
+#define EVENT_FILES (FILE_BIT(FILE_EVENTS) | FILE_BIT(FILE_RESERVATIONS))
 
 extern const char *const file_kind_names[];
 

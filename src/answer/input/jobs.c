@@ -140,6 +140,8 @@ jobs_condition(const Jobs *jobs, const char *of_period)
 {
 	if (of_period == NULL)
 		of_period = "true";
+	if (jobs->only)
+		of_period = psprintf("%s AND %s", jobs->only, of_period);
 	if (jobs->pile == NULL)
 		return of_period;
 	return psprintf("%s AND (raw_id IS NULL OR raw_id OPERATOR(pg_catalog.<>) ALL %s)", of_period,
@@ -163,6 +165,30 @@ jobs_open(Question *question)
 		check_files(jobs);
 	}
 	return jobs;
+}
+
+bool
+inputs_name_reservations(JobInputs inputs)
+{
+	for (int i = 0; i < inputs.count; i++)
+		if (inputs.items[i].format && !inputs.items[i].signs.names_reservations)
+			return false;
+	return true;
+}
+
+const Jobs *
+jobs_in_reservations(const Jobs *jobs)
+{
+	if (jobs->rows == NULL)
+		return jobs->pile && inputs_name_reservations(jobs->inputs) ? jobs : NULL;
+
+	Jobs *some = memcpy(palloc(sizeof(Jobs)), jobs, sizeof(Jobs));
+
+	some->question = memcpy(palloc(sizeof(Question)), jobs->question, sizeof(Question));
+	some->question->needs.reservations = true;
+	some->rows = job_table_open(some->question, jobs->table);
+	some->only = job_table_reservation_condition(some->rows);
+	return some->only ? some : NULL;
 }
 
 static const JobInput *

@@ -19,9 +19,16 @@ typedef struct Jobs
 	const struct TimelineTable *timelines; /* or their use over time */
 
 	const UserTable *table; /* unless they are all on a pile */
+	const char *only;		/* a condition that its rows must meet besides, or NULL */
 } Jobs;
 
 extern Jobs *jobs_open(Question *question);
+
+/* Whether the inputs say in which reservation each job ran. */
+extern bool inputs_name_reservations(JobInputs inputs);
+
+/* At least those that ran in one; NULL if the jobs do not say. */
+extern const Jobs *jobs_in_reservations(const Jobs *jobs);
 
 /* Whether all inputs have the role's column, and whether any has. A blank file lacks nothing, and has nothing. */
 extern bool jobs_have(const Jobs *jobs, Role role);

@@ -2,7 +2,6 @@
 
 #include "catalog/pg_class.h"
 #include "commands/comment.h"
-#include "utils/acl.h"
 #include "utils/builtins.h"
 
 #include "time/period.h"
@@ -57,16 +56,10 @@ loaded_site_find(Question *question)
 								 ? user_table_beside(jobs, SITE_SUFFIX)
 								 : NULL;
 
-	if (table == NULL)
+	if (table == NULL ||
+		!may_read_or_tell(question, table,
+						  "the site's settings, such as those of billing, and its held jobs"))
 		return NULL;
-	if (pg_class_aclcheck(table->oid, GetUserId(), ACL_SELECT) != ACLCHECK_OK)
-	{
-		caveat(
-			question,
-			"you may not read %s, so this answer lacks the site's settings, such as those of billing, and its held jobs. The table's owner can grant SELECT on it.",
-			table->name);
-		return NULL;
-	}
 
 	LoadedSite *site = palloc0(sizeof(LoadedSite));
 

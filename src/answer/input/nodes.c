@@ -93,20 +93,29 @@ resources_of(Span text)
 	return value;
 }
 
+static TimestampTz
+detail_time(const JsonNode *details, const char *key, TimestampTz none)
+{
+	const JsonNode *time = json_given(details) ? json_given_member(details, key) : NULL;
+
+	return time ? json_time(time) : none;
+}
+
 static void
-find_service(Machine *machine)
+read_details(Machine *machine)
 {
 	const JsonNode *details = machine->details.length > 0
 								  ? json_parse_argument(span_copy(machine->details), "details")
 								  : NULL;
 	const JsonNode *accepts =
 		json_given(details) ? json_given_member(details, "accepts_jobs") : NULL;
-	const JsonNode *since = json_given(details) ? json_given_member(details, "since") : NULL;
 
 	machine->service = node_service(span_of(machine->state));
 	if (accepts)
 		machine->service = json_boolean(accepts) ? IN_SERVICE : OUT_OF_SERVICE;
-	machine->down_since = since ? json_time(since) : DT_NOBEGIN;
+	machine->valid = (Period){detail_time(details, "valid_from", DT_NOBEGIN),
+							  detail_time(details, "valid_to", DT_NOEND)};
+	machine->down_since = detail_time(details, "since", machine->valid.start);
 }
 
 static Machine
@@ -124,7 +133,7 @@ machine_of(const NodeRecord *record)
 					   resources_of(record->available),
 					   utf8_to_server(record->details)};
 
-	find_service(&machine);
+	read_details(&machine);
 	return machine;
 }
 
@@ -140,15 +149,22 @@ check_empty(Question *question, const char *source, NodesNeed need)
 }
 
 static Machines *
-machines_of(const char *source, NodeRecords records)
+machines_of(const Question *question, const char *source, NodeRecords records)
 {
 	Machines *machines = palloc0(sizeof(Machines));
 
 	machines->source = source;
+	machines->states_from = DT_NOBEGIN;
 	for (int i = 0; i < records.count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		SPEAKING_OF(source, *vector_push(machines->list) = machine_of(records.items[i]));
+		SPEAKING_OF(source, *vector_push(machines->dated) = machine_of(records.items[i]));
+
+		const Machine *machine = &machines->dated.items[i];
+
+		machines->has_dates |= machine_is_dated(machine);
+		if (machine->valid.start <= question->now && question->now < machine->valid.end)
+			*vector_push(machines->list) = *machine;
 	}
 	return machines;
 }
@@ -160,10 +176,10 @@ machines_of_file(Question *question, const TextFile *file)
 	NodeRecords records;
 
 	file_read(file, &reading, read_nodes, &records);
-	return machines_of(file->name, records);
+	return machines_of(question, file->name, records);
 }
 
-static const Machines *
+static Machines *
 machines_of_table(Question *question, const UserTable *table)
 {
 	ReadOptions reading = question_reading(question, table->name, OPTIONS);
@@ -171,10 +187,43 @@ machines_of_table(Question *question, const UserTable *table)
 
 	user_table_read(table, NULL, &reading, read_nodes, &records);
 
-	Machines *machines = machines_of(table->name, records);
+	Machines *machines = machines_of(question, table->name, records);
 
-	if (question->files->site && records.count > 0)
+	if (question->files->site && machines->list.count > 0)
 		qsort(machines->list.items, machines->list.count, sizeof(Machine), compare_machines);
+	return machines;
+}
+
+static TimestampTz
+first_change(const Machines *machines)
+{
+	TimestampTz first = DT_NOEND;
+
+	for (const Machine *row = machines->dated.items;
+		 row < machines->dated.items + machines->dated.count; row++)
+		first = Min(first, row->valid.start == DT_NOBEGIN ? row->valid.end : row->valid.start);
+	return first;
+}
+
+/*
+ * Until a node has changed, the history that load keeps says no more than the table. Its first rows do not
+ * say since when they hold, so their states count only from that change.
+ */
+static const Machines *
+machines_with_history(Question *question, const UserTable *table)
+{
+	Machines *machines = machines_of_table(question, table);
+	const UserTable *history =
+		question->needs.purpose == FOR_PERIOD ? user_table_beside(table, HISTORY_SUFFIX) : NULL;
+	const Machines *past = history && may_read_or_tell(question, history, "the nodes' past")
+							   ? machines_of_table(question, history)
+							   : NULL;
+
+	if (past == NULL || !past->has_dates)
+		return machines;
+	machines->dated = past->dated;
+	machines->has_dates = true;
+	machines->states_from = first_change(past);
 	return machines;
 }
 
@@ -192,11 +241,14 @@ machines_open(Question *question, NodesNeed need)
 		return NULL;
 
 	const Machines *machines =
-		file ? machines_of_file(question, file) : machines_of_table(question, table);
+		file ? machines_of_file(question, file) : machines_with_history(question, table);
 
-	if (machines->list.count == 0)
+	if (machines->dated.count == 0)
 		check_empty(question, machines->source, need);
-	return machines->list.count > 0 ? machines : NULL;
+	else if (machines->list.count == 0 &&
+			 (need == NODES_REQUIRED || asks_for(question, LOAD | REPLAY)))
+		refuse("%s: no node is valid at %s", machines->source, timestamptz_to_str(question->now));
+	return machines->dated.count > 0 ? machines : NULL;
 }
 
 bool

@@ -17,12 +17,16 @@ typedef struct Machine
 	Span details;				/* JSON, or nothing */
 	NodeService service;
 	TimestampTz down_since; /* of one that is out of service; DT_NOBEGIN if that is not known */
+	Period valid;
 } Machine;
 
 typedef struct Machines
 {
-	const char *source; /* for messages */
-	VECTOR(Machine) list;
+	const char *source;	   /* for messages */
+	VECTOR(Machine) list;  /* those of the present */
+	VECTOR(Machine) dated; /* the rows of all times */
+	bool has_dates;
+	TimestampTz states_from; /* before this, nothing tells which were down */
 } Machines;
 
 #define for_each_machine(machine, machines)                                                        \
@@ -45,6 +49,12 @@ extern const Machines *machines_of_file(Question *question, const TextFile *file
 
 /* Whether it is in one of them; with none, every node is. */
 extern bool machine_is_in(const Machine *machine, Strings partitions);
+
+static inline bool
+machine_is_dated(const Machine *machine)
+{
+	return machine->valid.start != DT_NOBEGIN || machine->valid.end != DT_NOEND;
+}
 
 /* Whether it took no jobs at that time. The present is DT_NOEND. */
 static inline bool

@@ -86,6 +86,7 @@ static const OptionInfo infos[OPTIONS] = {
 	[OPTION_REMOVE_NODES] = {"remove_nodes", REPLAY, REPEATED},
 	[OPTION_SCENARIOS] = {"scenarios", REPLAY},
 	[OPTION_TARGET] = {"target", TUNE, REPEATED},
+	[OPTION_UTILIZATION] = {"utilization", REPORT, FLAG},
 	[OPTION_STRANDED] = {"stranded", FIT, FLAG},
 	[OPTION_POLICY] = {"policy", PLANNERS | TUNE,
 		.pattern = "easy|fcfs|sjbf|conservative|slurm", .expected = "easy, fcfs, sjbf, conservative or slurm"},

@@ -76,6 +76,7 @@ typedef enum OptionId
 	OPTION_REMOVE_NODES,
 	OPTION_SCENARIOS, /* a list of objects with those three, in any order */
 	OPTION_TARGET,
+	OPTION_UTILIZATION,
 	OPTION_STRANDED,
 	OPTION_POLICY,
 	OPTION_BACKTEST,

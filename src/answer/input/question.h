@@ -18,6 +18,7 @@ typedef struct Needs
 	uint32 site_files; /* the kinds of a site's files that it has a use for, a FILE_BIT each */
 	uint32 required;   /* and of those, the ones that a snapshot must have */
 	Period window;	   /* of the past jobs */
+	bool reservations; /* those that the jobs of a table ran in */
 } Needs;
 
 typedef struct Question

@@ -110,7 +110,8 @@ extern Span key_of_job(StringInfo out, const JobRecord *job);
 extern Survey *survey_jobs(const Jobs *jobs, const SurveyPlan *plan);
 
 /* Give each run of the period as a survey would count it, with its rate in each resource or NaN (surveyor.c). */
-typedef void (*RunVisitor)(Span key, Period run, const double *rates, void *state);
+typedef void (*RunVisitor)(const JobRecord *job, Span key, Period run, const double *rates,
+						   void *state);
 
 extern void survey_runs(const Jobs *jobs, const SurveyPlan *plan, RunVisitor visit, void *state);
 

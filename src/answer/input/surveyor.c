@@ -184,7 +184,8 @@ visit_run(const Surveyor *surveyor, const Judged *job, double part)
 
 	for (int i = 0; i < surveyor->plan.counting->count; i++)
 		rates[i] = job->amounts[i] * part;
-	surveyor->visit(job->key, (Period){job->record->started, job->until}, rates, surveyor->visitor);
+	surveyor->visit(job->record, job->key, (Period){job->record->started, job->until}, rates,
+					surveyor->visitor);
 }
 
 static void

@@ -7,6 +7,7 @@
 #include "utils/jsonb.h"
 
 #include "common/encoding_sql.h"
+#include "common/json_text.h"
 #include "common/value_sql.h"
 #include "job/wait.h"
 #include "read/csv/csv.h"
@@ -32,9 +33,10 @@ typedef enum Passage
 	AS_AMOUNT,
 	AS_COUNT,
 	AS_DETAILS,
-	AS_CELL,	 /* text that stands for a number or a time, and is read as a file's is */
-	AS_RESOURCE, /* together with the other columns of resources */
-	AS_LENGTH,	 /* only for a job that is over and has no end */
+	AS_RESERVATION, /* which goes into the details */
+	AS_CELL,		/* text that stands for a number or a time, and is read as a file's is */
+	AS_RESOURCE,	/* together with the other columns of resources */
+	AS_LENGTH,		/* only for a job that is over and has no end */
 } Passage;
 
 typedef struct Field
@@ -182,6 +184,15 @@ add_unread_gpus(JobTable *jobs)
 }
 
 static void
+add_reservation(JobTable *jobs)
+{
+	int position = user_table_column(jobs->table, "reservation");
+
+	if (position >= 0)
+		*vector_push(jobs->fields) = (Field){position, ROLES, JOB_DETAILS, AS_RESERVATION, TEXTOID};
+}
+
+static void
 open_headings(Reader *reader, void *roles)
 {
 	csv_open_jobs(reader);
@@ -214,6 +225,8 @@ job_table_open(Question *question, const UserTable *table)
 	}
 	if (jobs->is_loaded && reader_wants_all(jobs->reader))
 		add_record_column(jobs, JOB_PRIORITY);
+	if (question->needs.reservations)
+		add_reservation(jobs);
 
 	jobs->of_requests = scratch_context();
 	initStringInfo(&jobs->key);
@@ -407,6 +420,23 @@ job_table_wait_condition(const JobTable *jobs, Period period)
 		" AND pg_catalog.array_position(" USUAL_ENDS
 		"::pg_catalog.text[], pg_catalog.lower(%s::pg_catalog.text)) IS NULL))",
 		ends_late, state, state, asc_toupper(USUAL_ENDS, strlen(USUAL_ENDS)), state);
+}
+
+/* A column of its own comes last, and holds over the details. */
+const char *
+job_table_reservation_condition(const JobTable *jobs)
+{
+	for (int i = jobs->fields.count - 1; i >= 0; i--)
+	{
+		const Field *field = &jobs->fields.items[i];
+
+		if (field->passage == AS_RESERVATION)
+			return psprintf("%s IS NOT NULL", column_sql(jobs, field));
+		if (field->passage == AS_DETAILS)
+			return psprintf("%s::pg_catalog.jsonb OPERATOR(pg_catalog.?) 'reservation'",
+							column_sql(jobs, field));
+	}
+	return NULL;
 }
 
 const char *
@@ -621,7 +651,8 @@ static void
 read_details(const JobTable *jobs, const NullableDatum *row, JobRecord *job)
 {
 	Purpose purpose = jobs->question->needs.purpose;
-	bool are_needed = job->ended == NO_TIME || (purpose != FOR_PRESENT && purpose != FOR_PERIOD);
+	bool are_needed = job->ended == NO_TIME || jobs->question->needs.reservations ||
+					  (purpose != FOR_PRESENT && purpose != FOR_PERIOD);
 
 	for (int i = jobs->fields.count - 1; i >= 0 && (are_needed || jobs->reads_resources); i--)
 	{
@@ -637,6 +668,19 @@ read_details(const JobTable *jobs, const NullableDatum *row, JobRecord *job)
 		if (JB_ROOT_IS_OBJECT(details))
 			job->details = span_of(JsonbToCString(NULL, &details->root, (int) VARSIZE(details)));
 	}
+}
+
+static void
+read_reservation(const JobTable *jobs, const NullableDatum *row, JobRecord *job)
+{
+	int last = jobs->fields.count - 1;
+	StringInfoData json;
+
+	if (last < 0 || jobs->fields.items[last].passage != AS_RESERVATION || row[last].isnull)
+		return;
+	json_object_begin(&json);
+	json_write_span(&json, "reservation", span_trim(datum_bytes(row[last].value)));
+	job->details = json_overlay(job->details, NULL, json_object_finish(&json));
 }
 
 static bool
@@ -670,4 +714,6 @@ job_table_read(JobTable *jobs, const NullableDatum *row, Period period, Job *job
 		read_resources(jobs, row, job);
 	if (jobs->is_loaded)
 		read_details(jobs, row, record);
+	if (jobs->question->needs.reservations)
+		read_reservation(jobs, row, record);
 }

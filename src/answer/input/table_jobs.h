@@ -30,6 +30,9 @@ extern const char *job_table_condition(const JobTable *jobs, Period period);
 /* Likewise for those that started or waited in it, or ended in it. */
 extern const char *job_table_wait_condition(const JobTable *jobs, Period period);
 
+/* One that every job meets which ran in a reservation, if the needs have those; NULL if no column tells. */
+extern const char *job_table_reservation_condition(const JobTable *jobs);
+
 /* The statuses by which that leaves out an earlier job, as SQL. */
 #define USUAL_ENDS "'{completed,failed,cancelled,timeout,finished,done}'"
 

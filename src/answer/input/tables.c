@@ -155,6 +155,35 @@ user_table_beside(const UserTable *table, const char *suffix)
 	return is_kept_by_load(found) ? user_table_of(found, NULL) : NULL;
 }
 
+UserTable *
+user_table_after(const Question *question, OptionId id, const char *suffix)
+{
+	const UserTable *first = user_table_find(question, id);
+	const char *name =
+		psprintf("%s%s", first ? get_rel_name(first->oid) : option(question, id), suffix);
+	Oid found = InvalidOid;
+
+	if (strlen(name) < NAMEDATALEN)
+		found = first ? get_relname_relid(name, get_rel_namespace(first->oid))
+					  : find_relation(NULL, name);
+	if (!OidIsValid(found) ||
+		(InLocalUserIdChange() && isAnyTempNamespace(get_rel_namespace(found))))
+		return NULL;
+	return user_table_of(found, NULL);
+}
+
+bool
+may_read_or_tell(Question *question, const UserTable *table, const char *what)
+{
+	if (pg_class_aclcheck(table->oid, GetUserId(), ACL_SELECT) == ACLCHECK_OK)
+		return true;
+	caveat(
+		question,
+		"you may not read %s, so this answer lacks %s. The table's owner can grant SELECT on it.",
+		table->name, what);
+	return false;
+}
+
 int
 user_table_column(const UserTable *table, const char *name)
 {

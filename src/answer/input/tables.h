@@ -37,6 +37,12 @@ extern bool reads_foreign_table(Oid table);
 /* The table that load keeps beside it, under its name with that suffix; or NULL. */
 extern UserTable *user_table_beside(const UserTable *table, const char *suffix);
 
+/* Any table whose name is that of the option's with the suffix: beside that one or, if it is absent, on the search path. */
+extern UserTable *user_table_after(const Question *question, OptionId id, const char *suffix);
+
+/* For one that an answer can do without. The caveat says `what` it then lacks. */
+extern bool may_read_or_tell(Question *question, const UserTable *table, const char *what);
+
 /* A column's position by its exact name, or -1. */
 extern int user_table_column(const UserTable *table, const char *name);
 

@@ -116,6 +116,7 @@ typedef struct TextColumn
 
 	/* In place of the style. It may return NULL, and gets what the style gives. */
 	const char *(*rewrite)(const RowCursor *cursor, const char *text, const Reply *reply);
+	bool is_optional; /* it is left out if it has no figure but 0 */
 } TextColumn;
 
 /* Into `text`, as psql would: the caption if there is one, and the rows since the last table (text.c). */

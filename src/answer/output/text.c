@@ -108,6 +108,28 @@ write_row(StringInfo out, const TextTable *table, const char *const *cells)
 	appendStringInfoChar(out, '\n');
 }
 
+static bool
+has_figures(const Rows *rows, const TextColumn *column)
+{
+	int position = rows_column(rows, column->column ? column->column : column->heading);
+	bool has_any = false;
+
+	for (RowCursor cursor = rows_rewind(rows); rows_next(&cursor);)
+		has_any |= fabs(cell_value(&cursor, position)) > 0;
+	return has_any;
+}
+
+static const TextColumn *
+columns_to_show(const Rows *rows, const TextColumn *all)
+{
+	TextColumn *shown = new_array(TextColumn, MAX_RESULT_COLUMNS + 1), *next = shown;
+
+	for (const TextColumn *column = all; column->heading; column++)
+		if (!column->is_optional || has_figures(rows, column))
+			*next++ = *column;
+	return shown;
+}
+
 void
 print_table(Reply *reply, const char *caption, const TextColumn *columns)
 {
@@ -116,6 +138,7 @@ print_table(Reply *reply, const char *caption, const TextColumn *columns)
 	TextTable table = {0};
 	int positions[MAX_RESULT_COLUMNS] = {0};
 
+	columns = columns_to_show(reply->rows, columns);
 	for (const TextColumn *column = columns; column->heading; column++, table.count++)
 	{
 		int position = rows_column(reply->rows, column->column ? column->column : column->heading);

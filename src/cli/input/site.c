@@ -15,7 +15,23 @@
 #define SACCT_FIELDS                                                                                       \
 	"JobID,JobIDRaw,User,Account,Partition,QOS,State,Submit,Eligible,Start,End,Elapsed,Timelimit,"         \
 	"ReqCPUS,AllocCPUS,NNodes,ReqMem,ReqTRES,AllocTRES,NodeList,ExitCode,Priority,Reason,Flags,Suspended," \
-	"Constraints,JobName"
+	"Reservation,"
+#define FREE_TEXT "Constraints,JobName"
+#define STEP_FIELDS                                                                                \
+	"TotalCPU,UserCPU,SystemCPU,CPUTimeRAW,ElapsedRaw,NTasks,MaxRSS,AveRSS,TRESUsageInTot,TRESUsageInMax,TRESUsageInAve,"
+
+#define QOS_FIELDS                                                                                       \
+	"Name,ID,Priority,GraceTime,Preempt,PreemptExemptTime,PreemptMode,Flags,UsageThreshold,UsageFactor," \
+	"LimitFactor,GrpTRES,GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpJobsAccrue,GrpSubmit,GrpWall,MaxTRES,"    \
+	"MaxTRESPerNode,MaxTRESMins,MaxWall,MaxTRESPU,MaxJobsPU,MaxJobsAccruePU,MaxSubmitPU,MaxTRESPA,"      \
+	"MaxTRESRunMinsPA,MaxTRESRunMinsPU,MaxJobsPA,MaxJobsAccruePA,MaxSubmitPA,MinPrioThreshold,MinTRES"
+
+#define EVENT_FIELDS                                                                               \
+	"Cluster,Event,NodeName,ClusterNodes,Start,End,Duration,State,StateRaw,TRES,User,Reason"
+#define RESERVATION_FIELDS "Cluster,ID,Name,Start,End,TRES,Nodename,Flags,Associations,UnusedWall"
+
+/* A snapshot that was made by hand may have sacctmgr's default listing of reservations, and the full one here. */
+#define FULL_RESERVATIONS "reservations-all.psv"
 
 #define ASSOC_FIELDS                                                                               \
 	"Cluster,ID,ParentID,ParentName,Account,User,Partition,Share,Priority,GrpJobs,GrpTRES,"        \
@@ -32,10 +48,17 @@ static const struct
 	[SITE_NODES] = {"scontrol-nodes.txt", "scontrol -o show nodes"},
 	[SITE_PARTITIONS] = {"scontrol-partitions.txt", "scontrol -o show partitions"},
 	[SITE_JOBS] = {"scontrol-jobs-detail.txt", "scontrol --local -o -d show jobs"},
+	[SITE_PRESENT_RESERVATIONS] = {"scontrol-reservations.txt", "scontrol -o show reservations"},
+	[SITE_LICENCES] = {"scontrol-licenses.txt", "scontrol -o show licenses"},
 	[SITE_ASSOC] = {"assoc.psv", "sacctmgr -P show assoc format=" ASSOC_FIELDS},
-	[SITE_QOS] = {"qos.psv", "sacctmgr -P show qos"},
+	[SITE_QOS] = {"qos.psv", "sacctmgr -P show qos format=" QOS_FIELDS},
 	[SITE_SSHARE] = {"sshare.psv", "sshare -a -l -m -P"},
-	[SITE_SACCT] = {"sacct.psv", "sacct -aXDP --local --noconvert -o " SACCT_FIELDS},
+	[SITE_SACCT] = {"sacct.psv", "sacct -aXDP --local --noconvert -o " SACCT_FIELDS FREE_TEXT},
+	[SITE_STEPS] = {"sacct-steps.psv",
+					"sacct -aDP --local --noconvert -o " SACCT_FIELDS STEP_FIELDS FREE_TEXT},
+	[SITE_EVENTS] = {"events.psv", "sacctmgr -P show event format=" EVENT_FIELDS},
+	[SITE_RESERVATIONS] = {"reservations.psv",
+						   "sacctmgr -P show reservation format=" RESERVATION_FIELDS},
 	[SITE_WINDOW] = {"window.txt"},
 	[SITE_HIDDEN] = {"hidden.txt"},
 };
@@ -62,20 +85,33 @@ snapshot_folder(void)
 	return folder;
 }
 
+static bool
+is_saved(const char *name)
+{
+	return faccessat(snapshot_folder(), name, F_OK, 0) == 0 || errno != ENOENT;
+}
+
+static const char *
+saved_name(SiteFile file)
+{
+	return file == SITE_RESERVATIONS && is_saved(FULL_RESERVATIONS) ? FULL_RESERVATIONS
+																	: files[file].name;
+}
+
 static char *
 saved_path(SiteFile file)
 {
 	const char *folder = option(OPTION_SITE);
 
 	return psprintf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
-					files[file].name);
+					saved_name(file));
 }
 
 static Input *
 open_saved(SiteFile file)
 {
 	const char *path = saved_path(file);
-	int descriptor = openat(snapshot_folder(), files[file].name, O_RDONLY);
+	int descriptor = openat(snapshot_folder(), saved_name(file), O_RDONLY);
 
 	return input_of_stream(descriptor < 0 ? NULL : fdopen(descriptor, "r"), path);
 }
@@ -83,8 +119,9 @@ open_saved(SiteFile file)
 bool
 site_has(SiteFile file)
 {
-	return !option_given(OPTION_SITE) ||
-		   faccessat(snapshot_folder(), files[file].name, F_OK, 0) == 0 || errno != ENOENT;
+	if (option_given(OPTION_SITE))
+		return is_saved(saved_name(file));
+	return (file != SITE_EVENTS && file != SITE_RESERVATIONS) || !privacy_warn(file);
 }
 
 /* sacct runs in UTC. It would take the time 0 for none, and begin at last midnight. */
@@ -103,22 +140,28 @@ sacct_time(int64 epoch)
 static const char *
 command_line(SiteFile file)
 {
-	/* One database may serve several clusters, and only sacctmgr would list them all. */
-	const char *cluster =
-		file == SITE_ASSOC ? slurm_setting(site_text(SITE_CONFIG), "ClusterName") : NULL;
+	const char *line = files[file].command;
+	bool is_of_period = file == SITE_EVENTS || file == SITE_RESERVATIONS;
 
-	return cluster ? psprintf("%s cluster=%.*s", files[file].command, (int) strcspn(cluster, " "),
-							  cluster)
-				   : files[file].command;
+	/* One database may serve several clusters, and only sacctmgr would list them all. */
+	const char *cluster = file == SITE_ASSOC || is_of_period
+							  ? slurm_setting(site_text(SITE_CONFIG), "ClusterName")
+							  : NULL;
+
+	if (cluster)
+		line = psprintf("%s cluster=%.*s", line, (int) strcspn(cluster, " "), cluster);
+	if (is_of_period)
+		line = psprintf("%s start=%s end=%s", line, sacct_time(asked.from), sacct_time(asked.to));
+	return line;
 }
 
 static Input *
-ask_sacct(void)
+ask_sacct(SiteFile file)
 {
 	Seal *seal = seal_new(SEAL_DELIMITERS);
 
-	return slurm_open(psprintf("%s --delimiter=|%s -S %s -E %s", files[SITE_SACCT].command,
-							   seal->word, sacct_time(asked.from), sacct_time(asked.to)),
+	return slurm_open(psprintf("%s --delimiter=|%s -S %s -E %s", files[file].command, seal->word,
+							   sacct_time(asked.from), sacct_time(asked.to)),
 					  seal);
 }
 
@@ -137,8 +180,8 @@ open_file(SiteFile file)
 {
 	if (option_given(OPTION_SITE))
 		return open_saved(file);
-	if (file == SITE_SACCT)
-		return ask_sacct();
+	if (file == SITE_SACCT || file == SITE_STEPS)
+		return ask_sacct(file);
 	if (files[file].command)
 		return slurm_open(command_line(file), file == SITE_JOBS ? seal_new(SEAL_TIMES) : NULL);
 

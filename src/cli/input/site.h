@@ -14,10 +14,15 @@ typedef enum SiteFile
 	SITE_NODES,
 	SITE_PARTITIONS,
 	SITE_JOBS,
+	SITE_PRESENT_RESERVATIONS,
+	SITE_LICENCES,
 	SITE_ASSOC,
 	SITE_QOS,
 	SITE_SSHARE,
 	SITE_SACCT,
+	SITE_STEPS,
+	SITE_EVENTS,
+	SITE_RESERVATIONS,
 	SITE_WINDOW, /* a snapshot that was made by hand lacks these two */
 	SITE_HIDDEN,
 	SITE_FILES,
@@ -39,7 +44,7 @@ extern Input *site_open_tree(void);
 /* All of a file that is small, which is read only once. */
 extern const char *site_text(SiteFile file);
 
-/* Only a snapshot can lack one. */
+/* Slurm lacks only one that it refuses to show, which gets a warning. */
 extern bool site_has(SiteFile file);
 
 /* Its name in a snapshot. This is safe in a signal handler. */

@@ -1,6 +1,7 @@
 /* Nodes from a CSV file, which tells what they have and not what is free. */
 #include "read/csv/csv.h"
 
+#include "common/json_text.h"
 #include "common/name_table.h"
 #include "read/hostlist.h"
 #include "resource/resources.h"
@@ -127,8 +128,25 @@ read_total(Reader *reader, Span node)
 	return told ? resources_text(resource_read_finish(&total)) : (Span){0};
 }
 
+/* The times for which a node has rows so far, in order. */
+typedef VECTOR(Period) Validities;
+
+/* Returns false if it has one for some of that time already. */
+static bool
+add_validity(Validities *known, Period valid)
+{
+	int place = known->count;
+
+	while (place > 0 && known->items[place - 1].start >= valid.end)
+		place--;
+	if (place > 0 && known->items[place - 1].end > valid.start)
+		return false;
+	*vector_insert(*known, place) = valid;
+	return true;
+}
+
 static void
-add_node(NodeRecords *nodes, NameTable *names, const NodeRecord *row, Span name)
+add_node(NodeRecords *nodes, NameTable *names, const NodeRecord *row, Span name, Period valid)
 {
 	NodeRecord *node = palloc(sizeof(NodeRecord));
 
@@ -136,14 +154,42 @@ add_node(NodeRecords *nodes, NameTable *names, const NodeRecord *row, Span name)
 	if (nodes->count == MAX_HOSTS)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 				errmsg("a file has at most %d nodes", MAX_HOSTS));
-	if (name_table_find(names, name))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("node %s is given twice", quoted(name)),
-				errhint("Give a node one row, with all its partitions in one cell."));
-	name_table_insert(names, name);
+	if (!add_validity(name_payload(names, name_table_enter(names, name)), valid))
+		ereport(
+			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+			errmsg("node %s is given twice", quoted(name)),
+			errhint(
+				"Give a node one row, with all its partitions in one cell. Rows for different times need valid_from and valid_to that do not overlap."));
 	*node = *row;
 	node->name = name;
 	*vector_push(*nodes) = node;
+}
+
+/* The dates go into its details. */
+static Period
+read_validity(Reader *reader, NodeRecord *row)
+{
+	TimestampTz from = cell_time(&reader->cells, csv_cell(reader, ROLE_NODE_FROM));
+	TimestampTz to = cell_time(&reader->cells, csv_cell(reader, ROLE_NODE_TO));
+	Period valid = {from == NO_TIME ? DT_NOBEGIN : from, to};
+	StringInfoData dates;
+
+	/* A date that is in doubt is read again, and must not stop the first reading. */
+	if (reader->cells.in_doubt)
+		return (Period){DT_NOBEGIN, DT_NOBEGIN};
+	if (period_is_empty(valid))
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("valid_to is not after valid_from"));
+	reader->column = (Span){0};
+	if (valid.start == DT_NOBEGIN && valid.end == DT_NOEND)
+		return valid;
+	json_object_begin(&dates);
+	if (valid.start != DT_NOBEGIN)
+		json_write_time(&dates, "valid_from", valid.start);
+	if (valid.end != DT_NOEND)
+		json_write_time(&dates, "valid_to", valid.end);
+	row->details = json_overlay(row->details, NULL, json_object_finish(&dates));
+	return valid;
 }
 
 /* load's table of nodes has columns that no file has. */
@@ -176,10 +222,13 @@ read_row(Reader *reader, NodeRecords *nodes, NameTable *names)
 	row.partitions.items = partitions.items;
 	row.partitions.count = row.partitions.capacity = partitions.count;
 	row.total = read_total(reader, name);
+
+	Period valid = read_validity(reader, &row);
+
 	if (!is_list)
-		add_node(nodes, names, &row, name);
+		add_node(nodes, names, &row, name, valid);
 	for (int i = 0; i < hosts.count; i++)
-		add_node(nodes, names, &row, span_trim(span_of(hosts.items[i])));
+		add_node(nodes, names, &row, span_trim(span_of(hosts.items[i])), valid);
 }
 
 /* Those that seem to tell of a resource that no other column does, or of how many nodes a row is. */
@@ -219,7 +268,7 @@ csv_read_nodes(Reader *reader)
 	if (!csv_open(&csv, reader, SUBJECT_NODES, ~(Roles) 0))
 		return nodes;
 	note_unread_columns(reader);
-	name_table_init(&names, 0);
+	name_table_init(&names, sizeof(Validities));
 	while (csv_next(&csv))
 		read_row(reader, &nodes, &names);
 	csv_close(reader);

@@ -68,18 +68,22 @@ options_of(bool user, bool inherit)
 	return inherit ? "{\"inherit\":true}" : "{}";
 }
 
+Span
+association_name(Span account, Span user, Span partition)
+{
+	Span name = user.length > 0 ? span_join(account, '/', user) : account;
+
+	return user.length > 0 && partition.length > 0 ? span_join(name, '/', partition) : name;
+}
+
 ShareRecord *
 associations_add(Associations *list, Span account, Span user, Span partition, Span weight)
 {
-	Span name = account;
+	Span name = association_name(account, user, partition);
 
 	if (account.length == 0)
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("an association has no account"));
-	if (user.length > 0)
-		name = span_join(name, '/', user);
-	if (user.length > 0 && partition.length > 0)
-		name = span_join(name, '/', partition);
 	if (name_table_find(&list->names, name))
 		ereport(
 			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),

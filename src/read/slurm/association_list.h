@@ -21,6 +21,9 @@ extern void associations_check_cluster(Associations *list, Span cluster);
 /* Give the next association a limit, if the heading is one and it has a value. */
 extern void associations_limit(Associations *list, Span heading, Span value);
 
+/* That of its share. */
+extern Span association_name(Span account, Span user, Span partition);
+
 /* A user's parent is the account; an account's is left to the caller. */
 extern ShareRecord *associations_add(Associations *list, Span account, Span user, Span partition,
 									 Span weight);

@@ -25,6 +25,9 @@ extern bool json_jobs_take(Reader *reader, JobRecord *job);
 extern void facts_open(Reader *reader);
 extern Roles facts_close(Reader *reader);
 
+/* The time in a field of the table in hand; NO_TIME for none. */
+extern TimestampTz sacct_time(Reader *reader, int role);
+
 /* Once all of its file has been read: the end of a job on that line which runs, and may have been suspended. */
 extern void sacct_settle_resumed(JobRecord *job, const SlurmSigns *signs, int64 line);
 

@@ -98,7 +98,6 @@ write_placing(StringInfo json, Reader *reader, const JobRecord *job)
 {
 	const Table *table = &reader->table;
 	int64 most_nodes = sacct_count(table, MAX_NODES), tasks = sacct_count(table, TASKS);
-	Span reservation = table_field(table, RESERVATION);
 
 	/* Without a greatest number of nodes, each task may land on another. */
 	if (most_nodes > job->nodes || (most_nodes == 0 && tasks > job->nodes))
@@ -122,8 +121,6 @@ write_placing(StringInfo json, Reader *reader, const JobRecord *job)
 	json_write_names(json, "excluded_nodes",
 					 read_nodes(reader, job, table_field(table, EXCLUDED_NODES)));
 	count_node_bytes(reader, json->len - before);
-	if (!slurm_is_unset(reservation) && !span_is(reservation, "0"))
-		json_write_span(json, "reservation", reservation);
 }
 
 /* Its allocation, without what no node has. */
@@ -206,10 +203,13 @@ sacct_read_details(Reader *reader, JobRecord *job, const TaskList *tasks, Timest
 	const Table *table = &reader->table;
 	JobStage stage = stage_of_state(job->state);
 	bool waiting = stage == STAGE_WAITING;
+	Span reservation = table_field(table, RESERVATION);
+	bool is_reserved =
+		reservation.length > 0 && !slurm_is_unset(reservation) && !span_is(reservation, "0");
 	StringInfoData json;
 	int64 number;
 
-	if (!waiting && !reader_wants_all(reader))
+	if (!waiting && !is_reserved && !reader_wants_all(reader))
 		return;
 	read_reason(table, job);
 	if (span_to_integer(table_field(table, PRIORITY), &number) && number >= 0)
@@ -233,7 +233,9 @@ sacct_read_details(Reader *reader, JobRecord *job, const TaskList *tasks, Timest
 		write_constraints(&json, reader, job);
 	if (waiting && reader_wants_all(reader))
 		write_placing(&json, reader, job);
-	if (stage == STAGE_STARTED)
+	if (is_reserved)
+		json_write_span(&json, "reservation", reservation);
+	if (stage == STAGE_STARTED && reader_wants_all(reader))
 		write_nodes(&json, reader, job);
 	job->details = json_object_finish(&json);
 }

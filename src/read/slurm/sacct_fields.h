@@ -4,6 +4,7 @@
 
 #include "job/identity.h"
 #include "read/job_roles.h"
+#include "read/slurm/sacct.h"
 #include "resource/resources.h"
 
 /* The roles of its columns. */
@@ -96,7 +97,6 @@ typedef struct SacctFile
 
 /* Make a job of the table's fields. Returns false for a step (sacct.c). */
 extern bool sacct_read_job(Reader *reader, JobRecord *job);
-extern TimestampTz sacct_time(Reader *reader, int role);
 
 /*
  * Whether all of the file has had its say in reader->found.slurm. If not, the record in hand is

@@ -345,6 +345,7 @@ sacct_close(Reader *reader)
 	bool empty = reader->found.jobs == 0;
 	JobColumns seen = empty ? ALL_JOB_COLUMNS : reader->found.seen;
 
+	reader->found.slurm.names_reservations = table_has(table, RESERVATION);
 	if (!(seen & JOB_BIT(JOB_AMOUNT)) && !reader_wants_all(reader) &&
 		reader->options.purpose != FOR_WAITS)
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("it has no cpu counts"),

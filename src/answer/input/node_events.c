@@ -1,0 +1,303 @@
+#include "answer/input/node_events.h"
+
+#include "catalog/pg_type.h"
+#include "utils/array.h"
+#include "utils/builtins.h"
+
+#include "common/encoding_sql.h"
+
+/* Each costs memory for every share. Beyond them, use is taken to be even within a bucket. */
+#define MOST_CUTS 200
+
+enum
+{
+	KIND,
+	NAME,
+	NODES,
+	RESOURCES,
+	SHARES,
+	VALID_FROM,
+	VALID_TO,
+	UNUSED,
+};
+
+const char *const event_columns[] = {"kind",   "name",		 "nodes",	 "resources",
+									 "shares", "valid_from", "valid_to", "unused"};
+
+const char *const event_kind_names[] = {"cluster",	   "down",	  "off", "maintenance",
+										"reservation", "unclear", NULL};
+
+static const char *
+text_or_null(Span text)
+{
+	return text.length > 0 ? span_copy(text) : NULL;
+}
+
+static const Resources *
+resources_or_null(Span text)
+{
+	if (text.length == 0)
+		return NULL;
+
+	Resources *value = palloc(sizeof(Resources));
+
+	*value = resources_parse(span_of(span_copy(text)), &resources_type);
+	return value;
+}
+
+static int
+compare_events(const void *left, const void *right, void *unused)
+{
+	const NodeEvent *a = left, *b = right;
+
+	if (a->during.start != b->during.start)
+		return three_way(a->during.start, b->during.start);
+	return three_way(a->during.end, b->during.end);
+}
+
+static const NodeEvents *
+in_order(NodeEvents *events)
+{
+	if (events->list.count > 1)
+		qsort_interruptible(events->list.items, events->list.count, sizeof(NodeEvent),
+							compare_events, NULL);
+	return events;
+}
+
+#define LISTING_READER(name, type, read)                                                           \
+	static void name(Reader *reader, void *call)                                                   \
+	{                                                                                              \
+		reader->lines = (Lines){((FileCall *) call)->content};                                     \
+		*(type *) ((FileCall *) call)->result = read(reader);                                      \
+	}                                                                                              \
+	extern int no_such_variable
+
+LISTING_READER(read_events, EventRecords, sacctmgr_events);
+LISTING_READER(read_reservations, EventRecords, sacctmgr_reservations);
+LISTING_READER(read_ids, NameTable, sacctmgr_association_ids);
+
+static void
+read_listing(Question *question, FileKind kind, FileReader read, void *result)
+{
+	const TextFile *file = file_of(question, kind);
+
+	if (file == NULL)
+		return;
+
+	ReadOptions reading = question_reading(question, file->name, OPTIONS);
+
+	file_read(file, &reading, read, result);
+}
+
+/* One that has been deleted since is no longer listed. */
+static Strings
+shares_of(const NameTable *ids, Span list)
+{
+	VECTOR(const char *) shares = {0};
+
+	while (list.data && ids->context)
+	{
+		const NameEntry *entry = name_table_find(ids, span_split(&list, ','));
+
+		CHECK_FOR_INTERRUPTS();
+		if (entry)
+			*vector_push(shares) = span_copy(utf8_to_server(*(Span *) name_payload(ids, entry)));
+	}
+	return (Strings){shares.items, shares.count};
+}
+
+/* Slurm adds up what is unused at each full hour. */
+static double
+unused_part(const EventRecord *record, TimestampTz now)
+{
+	Period summed = {record->during.start, Min(record->during.end, now - now % USECS_PER_HOUR)};
+
+	if (summed.start >= summed.end || isnan(record->unused))
+		return NAN;
+	return Min(Max(record->unused / seconds_between(summed.start, summed.end), 0), 1);
+}
+
+static void
+add_listed(NodeEvents *events, Question *question, const EventRecords *records, JobInputs jobs)
+{
+	TimestampTz window[2] = {DT_NOBEGIN}, now = question->now;
+	NameTable ids = {0};
+
+	file_times(question, FILE_WINDOW, window, lengthof(window));
+	file_times(question, FILE_TIME, &now, 1);
+	for (const EventRecord *record = records->items; record < records->items + records->count;
+		 record++)
+	{
+		Period during = {Max(record->during.start, window[0]), record->during.end};
+
+		CHECK_FOR_INTERRUPTS();
+		if (during.start >= during.end)
+			continue;
+		if (record->kind == EVENT_RESERVATION && ids.context == NULL)
+			read_listing(question, FILE_ASSOC, read_ids, &ids);
+		*vector_push(events->list) =
+			(NodeEvent){record->kind,
+						text_or_null(utf8_to_server(record->name)),
+						text_or_null(utf8_to_server(record->nodes)),
+						resources_or_null(utf8_to_server(record->resources)),
+						record->kind == EVENT_RESERVATION ? shares_of(&ids, record->associations)
+														  : (Strings){0},
+						during,
+						record->kind == EVENT_RESERVATION && !inputs_name_reservations(jobs)
+							? unused_part(record, now)
+							: NAN};
+	}
+}
+
+const NodeEvents *
+events_of_site(Question *question, JobInputs jobs)
+{
+	const TextFile *file = file_of(question, FILE_EVENTS);
+	EventRecords records = {0}, reservations = {0};
+
+	if (file == NULL)
+		return NULL;
+
+	NodeEvents *events = palloc0(sizeof(NodeEvents));
+
+	events->source = file->name;
+	read_listing(question, FILE_EVENTS, read_events, &records);
+	read_listing(question, FILE_RESERVATIONS, read_reservations, &reservations);
+	add_listed(events, question, &records, jobs);
+	add_listed(events, question, &reservations, jobs);
+	if (file_of(question, FILE_RESERVATIONS) == NULL)
+		*vector_push(events->list) =
+			(NodeEvent){EVENT_UNCLEAR, .during = {DT_NOBEGIN, DT_NOEND}, .unused = NAN};
+	return in_order(events);
+}
+
+static Span
+cell_span(const TupleTableSlot *row, int column)
+{
+	return span_of(row->tts_isnull[column] ? NULL : TextDatumGetCString(row->tts_values[column]));
+}
+
+static TimestampTz
+cell_time_or(const TupleTableSlot *row, int column, TimestampTz none)
+{
+	return row->tts_isnull[column] ? none : DatumGetTimestampTz(row->tts_values[column]);
+}
+
+static Strings
+cell_names(const TupleTableSlot *row, int column)
+{
+	VECTOR(const char *) names = {0};
+	Datum *items;
+	bool *nulls;
+	int count = 0;
+
+	if (!row->tts_isnull[column])
+		deconstruct_array(DatumGetArrayTypeP(row->tts_values[column]), TEXTOID, -1, false,
+						  TYPALIGN_INT, &items, &nulls, &count);
+	for (int i = 0; i < count; i++)
+		if (!nulls[i])
+			*vector_push(names) = TextDatumGetCString(items[i]);
+	return (Strings){names.items, names.count};
+}
+
+static NodeEvent
+event_of_row(const TupleTableSlot *row)
+{
+	const char *kind = text_or_null(cell_span(row, KIND));
+	NodeEvent event = {
+		choose("kind", kind ? kind : "", event_kind_names),
+		text_or_null(cell_span(row, NAME)),
+		text_or_null(cell_span(row, NODES)),
+		resources_or_null(cell_span(row, RESOURCES)),
+		cell_names(row, SHARES),
+		{cell_time_or(row, VALID_FROM, DT_NOBEGIN), cell_time_or(row, VALID_TO, DT_NOEND)},
+		row->tts_isnull[UNUSED] ? NAN : DatumGetFloat8(row->tts_values[UNUSED])};
+
+	if (event.unused < 0 || event.unused > 1)
+		refuse("unused is %s, but it is a part from 0 to 1", float_text(event.unused));
+	return event;
+}
+
+static void
+keep_row(TupleTableSlot *row, void *state)
+{
+	NodeEvents *events = state;
+	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(events));
+	NodeEvent event;
+
+	SPEAKING_OF(events->source, event = event_of_row(row));
+	if (event.during.start < event.during.end)
+		*vector_push(events->list) = event;
+	MemoryContextSwitchTo(caller);
+}
+
+/* A table that is written by hand needs only the kind and the times. */
+static const char *
+select_list(const UserTable *table)
+{
+	static const char *const types[] = {"text",	  "text",		 "text",		"text",
+										"text[]", "timestamptz", "timestamptz", "float8"};
+	StringInfoData list;
+
+	initStringInfo(&list);
+	for (int i = 0; i < EVENT_COLUMNS; i++)
+	{
+		bool is_there = user_table_column(table, event_columns[i]) >= 0;
+
+		if (!is_there && (i == KIND || i == VALID_FROM || i == VALID_TO))
+			refuse("%s has no column \"%s\"", table->name, event_columns[i]);
+		appendStringInfo(&list, "%s%s::pg_catalog.%s AS %s", i > 0 ? ", " : "",
+						 is_there ? event_columns[i] : "NULL", types[i], event_columns[i]);
+	}
+	return list.data;
+}
+
+/* The cluster's size before and after the period tells of a period that has none. */
+const NodeEvents *
+events_of_table(Question *question, Period period)
+{
+	const UserTable *table = user_table_after(question, OPTION_NODES_TABLE, EVENTS_SUFFIX);
+
+	if (table == NULL || !may_read_or_tell(question, table, "the nodes' past"))
+		return NULL;
+
+	NodeEvents *events = palloc0(sizeof(NodeEvents));
+
+	events->source = table->name;
+	user_table_query(table,
+					 psprintf("SELECT * FROM (SELECT %s FROM %s) e WHERE kind" EQUALS "'cluster' OR"
+							  " (coalesce(valid_to, 'infinity') OPERATOR(pg_catalog.>) '%s' AND"
+							  " coalesce(valid_from, '-infinity') OPERATOR(pg_catalog.<) '%s')",
+							  select_list(table), table->sql,
+							  time_text(Max(period.start, EARLIEST_TIME)),
+							  time_text(Min(period.end, LATEST_TIME))),
+					 keep_row, events);
+	return in_order(events);
+}
+
+/* That is before the first registration, and while the controller is down. */
+void
+events_cut(const NodeEvents *events, Buckets *buckets)
+{
+	VECTOR(TimestampTz) cuts = {0};
+	bool is_first = true;
+
+	for (int i = 0; events && i < events->list.count && cuts.count < MOST_CUTS; i++)
+	{
+		const NodeEvent *event = &events->list.items[i];
+		bool is_stop = event_is_stop(event);
+
+		if (period_is_empty(period_overlap(event->during, buckets->period)) &&
+			event->kind != EVENT_CLUSTER)
+			continue;
+		if (is_stop || (event->kind == EVENT_CLUSTER && is_first))
+			*vector_push(cuts) = event->during.start;
+		if (is_stop)
+			*vector_push(cuts) = event->during.end;
+		is_first &= event->kind != EVENT_CLUSTER;
+	}
+	if (cuts.count == 0)
+		return;
+	sort_times(cuts.items, cuts.count);
+	buckets_cut(buckets, cuts.items, cuts.count);
+}
