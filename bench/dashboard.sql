@@ -36,3 +36,9 @@ SELECT format('SELECT %s FROM %s WHERE ''lab7'' IN (name, parent)', :'columns', 
        format('SELECT %s FROM %s', :'columns', history('timelines', 'lab7')) AS own \gset
 SELECT require_equal(365 * 11, count(*)) FROM (:own INTERSECT :picked) same;
 SELECT race('11 shares'' year, against the rows of all 1,110', :'own', ARRAY[:'picked'], faster => 10, rounds => 5);
+
+-- Ten times the shares, of which the new ones are idle.
+CREATE TABLE more_shares AS TABLE shares UNION ALL SELECT 'idle' || i, 'faculty' || i % 7, 1 FROM generate_series(1, 9990) i;
+SELECT replace(:'own', 'period =>', 'shares => ''more_shares'', period =>') AS larger \gset
+SELECT require_equal(365 * 11, count(*)) FROM (:own INTERSECT :larger) same;
+SELECT race('the same in a tree of 11,100, against that of 1,110', :'larger', ARRAY[:'own'], rounds => 5);

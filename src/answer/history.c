@@ -97,6 +97,7 @@ emit_buckets(const Reply *reply, const Study *study, JobGroup group, int resourc
 	MemoryContext of_bucket = scratch_context();
 	Tally *tally = NULL;
 
+	slices->under = span_of(option(reply->question, OPTION_UNDER));
 	while (slices_next(slices))
 	{
 		if (reply->form == AS_PROMETHEUS && slices->bucket.end != study->during.end)
@@ -108,7 +109,7 @@ emit_buckets(const Reply *reply, const Study *study, JobGroup group, int resourc
 		bool is_last = slices->during.end == slices->bucket.end;
 
 		if (tally == NULL && !is_last)
-			tally = tally_new(span_of(option(reply->question, OPTION_UNDER)));
+			tally = tally_new(slices->under);
 		if (tally)
 			tally_add_slice(tally, slices, capacity);
 		else

@@ -6,6 +6,8 @@
 #define JOINED_MARK '\x1f'
 #define JOINED_NAMES 4
 
+#define NOT_LOOKED_UP (NO_SHARE - 1)
+
 Span
 job_names_joined(const JobRecord *job)
 {
@@ -50,6 +52,17 @@ job_names_split(Span joined, JobRecord *job)
 	return true;
 }
 
+ShareRange
+range_under(const ShareTree *tree, Span under)
+{
+	if (under.data == NULL)
+		return (ShareRange){0, tree->count};
+
+	int top = share_find(tree, under);
+
+	return top == NO_SHARE ? (ShareRange){0} : (ShareRange){top, tree->nodes[top].end};
+}
+
 Slices *
 slices_of_jobs(const DatedShares *shares, Timeline timeline, JobRecord *jobs, bool by_bucket)
 {
@@ -59,7 +72,9 @@ slices_of_jobs(const DatedShares *shares, Timeline timeline, JobRecord *jobs, bo
 	slices->timeline = timeline;
 	slices->stretches = stretches_begin(shares, period);
 	slices->own = scratch_context();
+	slices->of_stretch = scratch_context();
 	slices->jobs = jobs;
+	slices->shares = new_array(int, timeline.count);
 	slices->is_plain = new_array(bool, timeline.count);
 	slices->amounts = new_array(ExactSum, timeline.count);
 	slices->buckets = by_bucket ? buckets_uncut(&timeline.buckets) : (Buckets){period, .count = 1};
@@ -117,18 +132,70 @@ sum_steps(Slices *slices, int name, int end, ExactSum *sum)
 	}
 }
 
-static void
-book_slice(Slices *slices)
+static bool
+next_stretch(Slices *slices)
 {
-	const ShareTree *tree = slices->stretches->tree;
-	int end = step_after(slices);
+	if (!stretches_next(slices->stretches))
+		return false;
+	MemoryContextReset(slices->of_stretch);
 
+	MemoryContext caller = MemoryContextSwitchTo(slices->of_stretch);
+
+	slices->range = range_under(slices->stretches->tree, slices->under);
+	if (slices->under.data)
+		slices->ledger = ledger_new(slices->stretches->tree, 1);
+	for (int i = 0; i < slices->timeline.count; i++)
+		slices->shares[i] = NOT_LOOKED_UP;
+	MemoryContextSwitchTo(caller);
+	return true;
+}
+
+static Span
+share_of_name(const Slices *slices, int name)
+{
+	const JobRecord *job = &slices->jobs[name];
+
+	return slices->is_plain[name] ? job->share : charged_share(slices->stretches->tree, job);
+}
+
+/* The sum that a name's use goes to. */
+static ExactSum *
+account_of(Slices *slices, int name)
+{
+	int *share = &slices->shares[name];
+
+	if (*share == NOT_LOOKED_UP)
+		*share = share_find(slices->stretches->tree, share_of_name(slices, name));
+	if (*share >= slices->range.first && *share < slices->range.end)
+		return ledger_sums(slices->ledger, *share);
+	if (slices->under.data)
+		return &slices->others;
+	return ledger_sums(slices->ledger, ledger_line(slices->ledger, share_of_name(slices, name)));
+}
+
+/* What the sums held was in the slice's memory. A subtree keeps its ledger for the stretch. */
+static void
+clear_ledger(Slices *slices)
+{
 	MemoryContextReset(slices->own);
 
 	MemoryContext caller = MemoryContextSwitchTo(slices->own);
 
-	slices->ledger = ledger_new(tree, 1);
+	slices->others = (ExactSum){0};
+	if (slices->under.data == NULL)
+		slices->ledger = ledger_new(slices->stretches->tree, 1);
+	else
+		for (int line = slices->range.first; line < slices->range.end; line++)
+			*ledger_sums(slices->ledger, line) = (ExactSum){0};
 	MemoryContextSwitchTo(caller);
+}
+
+static void
+book_slice(Slices *slices)
+{
+	int end = step_after(slices);
+
+	clear_ledger(slices);
 	for (int i = 0; i < slices->timeline.count; i++)
 	{
 		ExactSum sum = {0};
@@ -137,12 +204,9 @@ book_slice(Slices *slices)
 		sum_steps(slices, i, end, &sum);
 		if (slices->lists_idle || !exact_is_zero(&sum))
 		{
-			MemoryContextSwitchTo(slices->own);
+			MemoryContext caller = MemoryContextSwitchTo(slices->own);
 
-			const JobRecord *job = &slices->jobs[i];
-			Span share = slices->is_plain[i] ? job->share : charged_share(tree, job);
-
-			exact_merge(ledger_sums(slices->ledger, ledger_line(slices->ledger, share)), &sum);
+			exact_merge(account_of(slices, i), &sum);
 			MemoryContextSwitchTo(caller);
 		}
 		exact_clear(&sum);
@@ -155,7 +219,7 @@ slices_next(Slices *slices)
 {
 	TimestampTz start = slices->during.end;
 
-	if (start == slices->stretches->during.end && !stretches_next(slices->stretches))
+	if (start == slices->stretches->during.end && !next_stretch(slices))
 		return false;
 	if (start == slices->bucket.end)
 	{

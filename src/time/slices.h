@@ -16,6 +16,16 @@ extern Span job_names_brief(const JobRecord *job);
 /* And back. Of a plain name it sets only the share, and returns false. */
 extern bool job_names_split(Span joined, JobRecord *job);
 
+/* The lines of a ledger that count. */
+typedef struct ShareRange
+{
+	int first;
+	int end;
+} ShareRange;
+
+/* Those of a share's subtree, and none if the tree lacks it. For no name, all of the tree. */
+extern ShareRange range_under(const ShareTree *tree, Span under);
+
 typedef struct Slices
 {
 	Period during;
@@ -24,6 +34,11 @@ typedef struct Slices
 	bool lists_idle;   /* a name that the tree lacks has a line even where it used nothing */
 	MemoryContext own; /* of the slice */
 
+	/* If the caller names a share here, a slice costs only its subtree. No other line is booked. */
+	Span under;
+	ShareRange range;
+	ExactSum others; /* what those would have */
+
 	Stretches *stretches;
 	Timeline timeline;
 	Buckets buckets;
@@ -31,6 +46,8 @@ typedef struct Slices
 	JobRecord *jobs; /* by name of the timeline; of a plain name, only the share */
 	bool *is_plain;
 	ExactSum *amounts; /* likewise, in the step before */
+	int *shares;	   /* likewise: that of the stretch's tree, once it is looked up */
+	MemoryContext of_stretch;
 } Slices;
 
 /* Unless `by_bucket`, the whole period is one bucket. */

@@ -30,21 +30,10 @@ line_of(Tally *tally, const char *name)
 	return name_payload(&tally->names, name_table_enter(&tally->names, span_of(name)));
 }
 
-static ShareRange
-counted_range(const Tally *tally, const ShareTree *tree)
-{
-	if (tally->under.data == NULL)
-		return (ShareRange){0, tree->count};
-
-	int top = share_find(tree, tally->under);
-
-	return top == NO_SHARE ? (ShareRange){0} : (ShareRange){top, tree->nodes[top].end};
-}
-
 void
 tally_add_tree(Tally *tally, const ShareTree *tree)
 {
-	ShareRange range = counted_range(tally, tree);
+	ShareRange range = range_under(tree, tally->under);
 
 	tally->trees++;
 	if (range.first < range.end)
@@ -64,16 +53,35 @@ tally_add_tree(Tally *tally, const ShareTree *tree)
 	}
 }
 
+/* Returns all that was used, in rate times seconds. */
+static double
+roll_up(const Slices *slices)
+{
+	Ledger *ledger = slices->ledger;
+	ShareRange range = slices->range;
+	ExactSum total = {0};
+
+	if (slices->under.data == NULL)
+	{
+		ledger_roll_up(ledger, 0);
+		return ledger_total(ledger, 0, USECS_PER_SEC);
+	}
+	exact_merge(&total, &slices->others);
+	for (int line = range.end - 1; line >= range.first; line--)
+		exact_merge(line == range.first ? &total : ledger_sums(ledger, ledger_parent(ledger, line)),
+					ledger_sums(ledger, line));
+	return exact_quotient(&total, USECS_PER_SEC);
+}
+
 double
 slice_roll_up(const Slices *slices, double capacity)
 {
 	MemoryContext caller = MemoryContextSwitchTo(slices->own);
-
-	ledger_roll_up(slices->ledger, 0);
+	double used = roll_up(slices);
 
 	/* To multiply before the percents keeps round pledges round. */
 	double whole = isnan(capacity)
-					   ? fmax(ledger_total(slices->ledger, 0, USECS_PER_SEC), 0)
+					   ? fmax(used, 0)
 					   : float8_mul(capacity, (double) (slices->during.end - slices->during.start) /
 												  USECS_PER_SEC);
 
@@ -85,7 +93,7 @@ ShareRange
 tally_add_rolled_up(Tally *tally, const Slices *slices, double whole)
 {
 	const Ledger *ledger = slices->ledger;
-	ShareRange range = counted_range(tally, ledger->tree);
+	ShareRange range = range_under(ledger->tree, tally->under);
 	int64 length = slices->during.end - slices->during.start;
 	MemoryContext caller = MemoryContextSwitchTo(tally->names.context);
 

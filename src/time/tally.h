@@ -25,13 +25,6 @@ extern void tally_add_tree(Tally *tally, const ShareTree *tree);
  */
 extern void tally_add_slice(Tally *tally, const Slices *slices, double capacity);
 
-/* The lines of a ledger that count. */
-typedef struct ShareRange
-{
-	int first;
-	int end;
-} ShareRange;
-
 /* The same in two steps, so that a slice serves several tallies. `whole` is what is shared out, in rate times seconds. */
 extern double slice_roll_up(const Slices *slices, double capacity);
 extern ShareRange tally_add_rolled_up(Tally *tally, const Slices *slices, double whole);

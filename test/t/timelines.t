@@ -141,6 +141,18 @@ is(sql($quiet, q{SELECT during FROM fairshare_timeline(options => '{"now": "2021
     '["2021-01-02 00:00:00+00","2021-01-03 00:00:00+00")', 'by default it is yesterday');
 is(sql($quiet, q{SELECT count(*) FROM fairshare_timeline(period => 'today')}), 0, 'today has no row yet');
 
+my @billing = (qw(report --period 2021-01-01..2021-01-05 --resource billing --format csv --billing), 'CPU=1,GRES/gpu=8');
+sql($quiet, 'CREATE TABLE nodes (name, cpus, gpus) AS VALUES (1::text, 4, 2)', <<'SQL');
+CREATE TABLE billed AS
+SELECT * FROM fairshare_timeline(period => '2021-01', resource => 'billing', options => '{"billing": "CPU=1,GRES/gpu=8"}')
+SQL
+is(output(@billing, qw(--jobs-table billed)), output(@billing), 'billing is set against what the nodes are worth');
+
+sql('ALTER TABLE shares RENAME TO no_shares');
+my @alike = qw(history --period 2021-01-01..2021-01-03 --under a --format csv);
+is(output(@alike, qw(--jobs-table nights)), output(@alike), 'without a tree, the names of all nights weigh the same');
+sql('ALTER TABLE no_shares RENAME TO shares');
+
 # A row that is read fails.
 sql(q{CREATE VIEW mined AS SELECT during, CASE WHEN 1 / (extract(day FROM lower(during)) - 4) <> 0 THEN timeline END FROM gpus});
 is(used(q{'mined', period => '2021-01-01'}), '12 unit-hours, 0 unit-hours', 'only the rows of the period are read');

@@ -18,6 +18,7 @@ typedef struct Known
 {
 	Span key;
 	Treatment treatment;
+	const NameEntry *next; /* the name that followed it last time */
 } Known;
 
 typedef struct Gathering
@@ -27,6 +28,7 @@ typedef struct Gathering
 	Focus focus;
 	Survey *survey;
 	NameTable names; /* of Known */
+	Known *last;
 	Span key_of_others;
 	bool has_partitions;
 } Gathering;
@@ -44,16 +46,15 @@ is_outside(Focus focus, const JobRecord *job)
 	return focus.branch && !is_charged_in(focus.branch, job) && is_charged_in(focus.all, job);
 }
 
-static const Known *
+static const NameEntry *
 learn_name(Gathering *gathering, Span name)
 {
-	MemoryContext caller = MemoryContextSwitchTo(gathering->names.context);
-	Known *known = name_payload(&gathering->names, name_table_insert(&gathering->names, name));
+	const NameEntry *entry = name_table_insert(&gathering->names, name);
+	Known *known = name_payload(&gathering->names, entry);
 	Survey *survey = gathering->survey;
 	JobRecord job = unknown_job;
 	StringInfoData scratch;
 
-	MemoryContextSwitchTo(caller);
 	initStringInfo(&scratch);
 	job_names_split(name, &job);
 	name_table_enter(&survey->kinds,
@@ -65,22 +66,30 @@ learn_name(Gathering *gathering, Span name)
 	job = job_of_key(known->key);
 	gathering->has_partitions |= job.partition.data != NULL;
 	if (!job_is_selected(gathering->jobs->question, &job))
-		return known;
+		return entry;
 
 	*(bool *) name_payload(&survey->keys, key) = true;
 	known->treatment = is_outside(gathering->focus, &job) ? WITH_OTHERS : ON_ITS_OWN;
 	if (known->treatment == WITH_OTHERS && gathering->key_of_others.data == NULL)
 		gathering->key_of_others = known->key;
-	return known;
+	return entry;
 }
 
+/* Every night has nearly the same names in the same order, which spares most look-ups. */
 static inline const Known *
 known_name(Gathering *gathering, Span name)
 {
-	const NameEntry *entry = name_table_find(&gathering->names, name);
+	const NameEntry *entry = gathering->last->next;
 
-	return likely(entry != NULL) ? name_payload(&gathering->names, entry)
-								 : learn_name(gathering, name);
+	if (unlikely(entry == NULL || name.length == 0 || !name_entry_is(entry, name)))
+	{
+		entry = name_table_find(&gathering->names, name);
+		if (entry == NULL)
+			entry = learn_name(gathering, name);
+		gathering->last->next = entry;
+	}
+	gathering->last = name_payload(&gathering->names, entry);
+	return gathering->last;
 }
 
 static bool
@@ -180,6 +189,7 @@ survey_timelines(const Jobs *jobs, const SurveyPlan *plan, Focus focus)
 	TimelineRows rows = plan->lists_all ? timelines_within(jobs, ALL_TIME) : jobs->timelines->rows;
 
 	name_table_init(&gathering.names, sizeof(Known));
+	gathering.last = &(Known){0};
 	survey->is_whole = plan->lists_all;
 	survey->facts.shown = PG_UINT32_MAX;
 	for (int i = 0; i < survey->count && plan->buckets.count > 0; i++)
