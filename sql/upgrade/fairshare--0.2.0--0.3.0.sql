@@ -187,11 +187,11 @@ COMMENT ON FUNCTION fairshare_history(regclass, regclass, regclass, text, text, 
     'use against pledge in each bucket of a period';
 
 CREATE FUNCTION fairshare_timeline(
-    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, period text DEFAULT NULL, resource text DEFAULT NULL,
-    options jsonb DEFAULT NULL)
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
+    period text DEFAULT NULL, resource text DEFAULT NULL, options jsonb DEFAULT NULL)
 RETURNS TABLE (during tstzrange, resource text, unit text, timeline share_timeline)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 7;
-COMMENT ON FUNCTION fairshare_timeline(regclass, regclass, text, text, jsonb) IS
+COMMENT ON FUNCTION fairshare_timeline(regclass, regclass, regclass, text, text, jsonb) IS
     'a timeline for each whole day and resource, by default yesterday''s; report and history read a table of these as jobs';
 
 CREATE FUNCTION fairshare_check(

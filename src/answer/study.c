@@ -314,7 +314,9 @@ survey_period(Study *study, Period named, const Interval *bucket)
 								   bucket ? name_of_zone(session_timezone) : NULL);
 
 	buckets_cut(&buckets, changes.items, changes.count);
-	if (study->jobs->timelines == NULL)
+	if (study->jobs->timelines)
+		timelines_cut(study->jobs, study->events, &buckets);
+	else
 		events_cut(study->events, &buckets);
 	study->tree_changes = changes.count > 0;
 	return take_survey(study, (SurveyPlan){.period = named, .buckets = buckets});
@@ -349,6 +351,19 @@ conclude_period(Study *study, const Survey *survey, Period of_trees)
 			find_shown(study, study->past_tree,
 					   shares_over(study->shares, of_trees, span_of(under)), " in the period");
 	conclude(study, survey, &study->shown);
+}
+
+Cuts
+study_cuts(const Study *study, Period period)
+{
+	Changes changes = shares_changes(study->shares, period);
+	Buckets buckets = buckets_make(period, (Interval){period.end - period.start}, NULL);
+	Cuts cuts = {0};
+
+	buckets_cut(&buckets, changes.items, changes.count);
+	events_cut(open_events(study, period), &buckets);
+	buckets_list_cuts(&buckets, &cuts);
+	return cuts;
 }
 
 void

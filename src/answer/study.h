@@ -58,6 +58,9 @@ extern void study_period(Study *study, const char *period, const Interval *bucke
 /* The same for just these buckets, of the period with that name. */
 extern void study_buckets(Study *study, const char *period, Buckets buckets);
 
+/* The times at which a period's timelines are cut, for its trees and its capacity. */
+extern Cuts study_cuts(const Study *study, Period period);
+
 /* Find the groups of another survey, by the study's `tree`, and give its caveats. */
 extern void study_conclude(Study *study, const Survey *survey);
 

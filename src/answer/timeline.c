@@ -55,12 +55,11 @@ known_part(Study *study, Period named)
 	return known;
 }
 
-/* Each is cut where the tree changes. */
 static Days
 whole_days(const Study *study, Period period, Interval bucket)
 {
 	Days days = {0};
-	Changes changes = shares_changes(study->shares, period);
+	Cuts cuts = study_cuts(study, period);
 
 	for (Period day = day_around(period.start, session_timezone); day.end <= period.end;
 		 day = day_around(day.end, session_timezone))
@@ -71,7 +70,7 @@ whole_days(const Study *study, Period period, Interval bucket)
 
 		Buckets buckets = buckets_make(day, bucket, name_of_zone(session_timezone));
 
-		buckets_cut(&buckets, changes.items, changes.count);
+		buckets_cut(&buckets, cuts.items, cuts.count);
 		*vector_push(days.list) = buckets;
 		for (int k = 0; k < buckets.count; k++)
 			*vector_push(days.edges) = bucket_edge(&buckets, k);

@@ -164,7 +164,7 @@ buckets_list_cuts(const Buckets *buckets, Cuts *cuts)
 	Buckets even = buckets_uncut(buckets);
 
 	for (int k = 1; buckets->is_cut && k < buckets->count; k++)
-		if (bucket_edge(&even, bucket_at(&even, buckets->edges[k])) != buckets->edges[k])
+		if (!buckets_have_edge(&even, buckets->edges[k]))
 			*vector_push(*cuts) = buckets->edges[k];
 }
 

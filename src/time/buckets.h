@@ -99,4 +99,11 @@ bucket_at(const Buckets *buckets, TimestampTz time)
 	return k;
 }
 
+/* Likewise of a time inside the period. */
+static inline bool
+buckets_have_edge(const Buckets *buckets, TimestampTz time)
+{
+	return bucket_edge(buckets, bucket_at(buckets, time)) == time;
+}
+
 #endif

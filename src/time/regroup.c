@@ -1,11 +1,5 @@
 #include "time/regroup.h"
 
-static Period
-common_time(const Buckets *a, const Buckets *b)
-{
-	return (Period){Max(a->period.start, b->period.start), Min(a->period.end, b->period.end)};
-}
-
 /* The number of the last edge that is not after a time of the period, or its end. */
 static int
 edge_before(const Buckets *buckets, TimestampTz time)
@@ -16,7 +10,7 @@ edge_before(const Buckets *buckets, TimestampTz time)
 TimestampTz
 regrouping_obstacle(const Buckets *from, const Buckets *to)
 {
-	Period common = common_time(from, to);
+	Period common = period_overlap(from->period, to->period);
 
 	for (int k = bucket_at(to, common.start); k <= to->count && bucket_edge(to, k) <= common.end;
 		 k++)
@@ -33,7 +27,7 @@ regrouping_obstacle(const Buckets *from, const Buckets *to)
 Regrouping
 regrouping_plan(const Buckets *from, const Buckets *to, TimelineState *target)
 {
-	Period common = common_time(from, to);
+	Period common = period_overlap(from->period, to->period);
 	TimestampTz obstacle = regrouping_obstacle(from, to);
 	Regrouping plan = {target, to->count, bucket_at(to, common.start)};
 

@@ -7,6 +7,7 @@ use Test::More;
 
 use Fairshare::Clock   qw(ZONE wall);
 use Fairshare::Site    qw(odd_jobs random_site seed);
+use Fairshare::Slurmdbd qw(copy_tables make_views);
 use Fairshare::Sources qw(provide);
 use Fairshare::Test    qw(fairshare output refuses run sql);
 
@@ -66,6 +67,21 @@ SQL
     }
 }
 
+{
+    local $ENV{PGOPTIONS} = '-c search_path=views,public -c timezone=UTC';
+
+    sql('CREATE SCHEMA views');
+    copy_tables('test/data/slurm-26/slurmdbd', 'slurm');
+    make_views(schema => 'slurm', cluster => 'larch');
+    sql($quiet, <<'SQL');
+CREATE TABLE timelines AS SELECT * FROM fairshare_timeline(resource => 'cpu,gpu', options => '{"bucket": "30 min", "now": "2027-01-01"}')
+SQL
+    for my $form ('history --bucket 30min', 'history --bucket 1h --resource gpu --under neuro') {
+        my @command = (split(q{ }, $form), qw(--period 2026-12-31 --now 2027-01-01 --format csv));
+        is(output(@command, qw(--jobs-table timelines)), output(@command), "slurmdbd's views: $form");
+    }
+}
+
 local $ENV{PGOPTIONS} = '-c timezone=UTC';
 sql($quiet, <<'SQL');
 CREATE TABLE shares (name, parent, weight) AS VALUES ('a', NULL, 1), ('b', NULL, 3);
@@ -109,6 +125,8 @@ is(sql($quiet, qq{SELECT string_agg(name || used || '/' || pledged, ' ') FROM fa
     for qw(jobs nights);
 is(sql($quiet, q{SELECT string_agg(name, ' ') FROM fairshare_report('nights', 'moved', period => '2021-01-04')}), 'a b', 'a stray has its row');
 
+is(sql($quiet, q{SELECT used FROM fairshare_utilization('gap', options => '{"now": "2021-02-03"}')}), 24, '... nor one before the last 30 days');
+
 my @lately = qw(history --jobs-table nights --period this-month --now 2021-01-07 --format);
 like(warning_of(@lately, 'csv'), qr/the timelines end at 2021-01-05/, 'a period that is not over ends with the timelines');
 unlike(output(@lately, 'csv'), qr/2021-01-05/, '... and has no zeros after them');
@@ -147,6 +165,16 @@ CREATE TABLE billed AS
 SELECT * FROM fairshare_timeline(period => '2021-01', resource => 'billing', options => '{"billing": "CPU=1,GRES/gpu=8"}')
 SQL
 is(output(@billing, qw(--jobs-table billed)), output(@billing), 'billing is set against what the nodes are worth');
+
+# Of the 4 cpus, the 2 that run on count as up while the controller is down.
+sql($quiet, <<'SQL');
+CREATE TABLE nodes_events (kind, valid_from, valid_to) AS VALUES ('down', timestamptz '2021-01-02 03:00', timestamptz '2021-01-02 09:00');
+CREATE TABLE stopped AS SELECT * FROM fairshare_timeline(period => '2021-01-01..2021-01-05');
+SQL
+is(sql($quiet, "SELECT sum(pledged) FROM fairshare_report('$_', period => '2021-01-02')"), 18 * 4 + 3 * 2, "a stop of the controller, from $_")
+    for qw(jobs stopped);
+like(warning_of(qw(report --jobs-table nights)), qr/at 2021-01-02 03:00.*taken to be even/, '... which earlier timelines cannot tell exactly');
+sql('DROP TABLE nodes_events');
 
 sql('ALTER TABLE shares RENAME TO no_shares');
 my @alike = qw(history --period 2021-01-01..2021-01-03 --under a --format csv);

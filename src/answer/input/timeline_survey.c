@@ -157,9 +157,7 @@ take_row(Gathering *gathering, const TimelineRow *row)
 {
 	const Counting *counting = gathering->plan->counting;
 	const Counted *resource = counting_find(counting, row->resource);
-	Period wanted = gathering->plan->buckets.period;
-	bool counts =
-		resource && Max(row->period.start, wanted.start) < Min(row->period.end, wanted.end);
+	bool counts = resource && row_is_in(row, gathering->plan->buckets.period);
 
 	if (row->value == NULL || !(counts || gathering->plan->lists_all))
 		return;

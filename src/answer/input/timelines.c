@@ -83,7 +83,7 @@ keep_row(TupleTableSlot *slot, void *state)
 	Buckets own = timeline_head(value_from_datum(PointerGetDatum(head), &share_timeline_type));
 	Period period = period_of_row(reading, slot, &own);
 
-	if (Max(period.start, reading->period.start) >= Min(period.end, reading->period.end))
+	if (period_is_empty(period_overlap(period, reading->period)))
 		return;
 	if (slot->tts_isnull[RESOURCE])
 		refuse("%s has no resource for its timeline %s", reading->jobs->table->name,
@@ -250,7 +250,7 @@ check_resource(const Jobs *jobs, const Counted *resource, Period during)
 	int count = 0;
 
 	for_each_row(row, jobs->timelines->rows)
-		if (counts(resource, row->resource))
+		if (counts(resource, row->resource) && row_is_in(row, during))
 			periods[count++] = row->period;
 	SPEAKING_OF(jobs->timelines->has_resource
 					? psprintf("%s, resource \"%s\"", jobs->table->name, resource->name)
@@ -267,7 +267,7 @@ timelines_period(const Jobs *jobs, const Counting *counting, Period named)
 	TimestampTz now = jobs->question->now;
 
 	for_each_row(row, jobs->timelines->rows)
-		if (counting_find(counting, row->resource))
+		if (counting_find(counting, row->resource) && row_is_in(row, named))
 			stored =
 				(Period){Min(stored.start, row->period.start), Max(stored.end, row->period.end)};
 	if (stored.start > stored.end)
@@ -283,6 +283,54 @@ timelines_period(const Jobs *jobs, const Counting *counting, Period named)
 		caveat(jobs->question, "%s: the timelines end at %s, and so does the period",
 			   jobs->table->name, timestamptz_to_str(during.end));
 	return during;
+}
+
+static bool
+have_edge(const Jobs *jobs, TimestampTz time)
+{
+	bool has_edge = true;
+
+	for_each_row(row, jobs->timelines->rows)
+	{
+		if (row->value == NULL || time <= row->period.start || time >= row->period.end)
+			continue;
+
+		const void *stored = value_from_datum(PointerGetDatum(row->value), &share_timeline_type);
+		Buckets own = timeline_buckets(stored);
+
+		has_edge &= buckets_have_edge(&own, time);
+		if (stored != row->value)
+			pfree(unconstify(void *, stored));
+	}
+	return has_edge;
+}
+
+void
+timelines_cut(const Jobs *jobs, const NodeEvents *events, Buckets *buckets)
+{
+	Buckets wished = *buckets;
+	Cuts cuts = {0};
+	TimestampTz lacking = NO_TIME;
+
+	events_cut(events, &wished);
+	for (int k = 1; k < wished.count; k++)
+	{
+		TimestampTz edge = bucket_edge(&wished, k);
+
+		CHECK_FOR_INTERRUPTS();
+		if (buckets_have_edge(buckets, edge))
+			continue;
+		if (have_edge(jobs, edge))
+			*vector_push(cuts) = edge;
+		else
+			lacking = Min(lacking, edge);
+	}
+	buckets_cut(buckets, cuts.items, cuts.count);
+	if (lacking != NO_TIME)
+		caveat(
+			jobs->question,
+			"%s: the controller stopped or started at %s, inside a stored bucket, so for the capacity the use there is taken to be even. Store that day again.",
+			jobs->table->name, timestamptz_to_str(lacking));
 }
 
 const Interval *

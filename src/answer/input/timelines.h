@@ -7,6 +7,7 @@
 #ifndef FAIRSHARE_ANSWER_TIMELINES_H
 #define FAIRSHARE_ANSWER_TIMELINES_H
 
+#include "answer/input/node_events.h"
 #include "answer/input/survey.h"
 
 typedef struct TimelineRow
@@ -17,6 +18,12 @@ typedef struct TimelineRow
 	const char *resource;
 	const char *unit; /* of the rates; NULL if that is not known */
 } TimelineRow;
+
+static inline bool
+row_is_in(const TimelineRow *row, Period period)
+{
+	return !period_is_empty(period_overlap(row->period, period));
+}
 
 /* In the order of time. */
 typedef VECTOR(TimelineRow) TimelineRows;
@@ -44,6 +51,9 @@ extern Counting *timelines_counting(const Jobs *jobs, Strings names);
 
 /* The period that an answer is of. An error if a resource lacks a timeline for any of it. */
 extern Period timelines_period(const Jobs *jobs, const Counting *counting, Period named);
+
+/* As events_cut, but only where the timelines have an edge. */
+extern void timelines_cut(const Jobs *jobs, const NodeEvents *events, Buckets *buckets);
 
 /* The widest bucket of the question's rows. */
 extern const Interval *timelines_bucket(const Jobs *jobs);
