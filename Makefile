@@ -109,7 +109,10 @@ test-versions:
 test-limits:
 	@$(CLUSTER) test/limits/run $(ONLY:%='%')
 
+# The throwaway server has only the extensions that were there before it.
 test-slurm:
+	@PG_CONFIG='$(PG_CONFIG)' scripts/need postgres
+	@scripts/need "$$('$(PG_CONFIG)' --sharedir)/extension/mysql_fdw.control=postgresql-$$('$(PG_CONFIG)' --version | sed 's/[^0-9]*\([0-9]*\).*/\1/')-mysql-fdw"
 	@$(CLUSTER) test/slurm/run
 
 test-packages:

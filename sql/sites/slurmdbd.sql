@@ -132,13 +132,14 @@ SELECT :'cluster'::text AS cluster,
        job.priority::bigint AS priority,
        CASE WHEN stretch.is_resumed THEN '{"run": {"resumed": true}}'
             WHEN NOT stretch.is_last THEN jsonb_build_object('run', jsonb_build_object('runtime', stretch.seconds_of_all))
-            WHEN job.state = 0 AND job.time_eligible = 0 THEN jsonb_build_object('eligible', NULL, 'held', job.priority = 0)
+            WHEN job.state = 0 AND job.time_eligible NOT BETWEEN 1 AND 4294967293
+            THEN jsonb_build_object('eligible', NULL, 'held', job.priority = 0)
        END AS details,
        job.time_start AS raw_started,
        job.time_end AS raw_ended
 FROM :dbd_jobs AS job
 
--- OFFSET and nullif keep MariaDB from joining the jobs, and from sorting them for a join here.
+-- OFFSET and nullif keep MariaDB from joining the jobs, and from sorting them by association.
 LEFT JOIN (SELECT assoc.id_assoc, assoc.acct, assoc."user" FROM :dbd_associations AS assoc OFFSET 0) AS assoc
     ON assoc.id_assoc = nullif(job.id_assoc, 0)
 LEFT JOIN (
@@ -147,7 +148,7 @@ LEFT JOIN (
     FROM :dbd_suspensions AS suspend
     WHERE suspend.time_start <> 0 AND (suspend.time_end = 0 OR suspend.time_end > suspend.time_start)
     GROUP BY suspend.job_db_inx
-) AS paused ON paused.job_db_inx = nullif(job.job_db_inx, -1)
+) AS paused ON paused.job_db_inx = job.job_db_inx
 
 -- The start of a job that waits is an estimate, and one that was refused or withdrawn got nothing.
 -- After a resize, the row has the first start, and the resize as its submission.
@@ -215,6 +216,6 @@ SELECT CASE WHEN resv.flags % 2 = 1 THEN 'maintenance' ELSE 'reservation' END,
 FROM :dbd_reservations AS resv,
      (SELECT (SELECT jsonb_object_agg(id, CASE WHEN is_deleted THEN coalesce(heir, account) ELSE name END) FROM slurmdbd_associations)
       OFFSET 0) AS known (names)
-WHERE resv.flags % 128 < 64 AND resv.time_end > resv.time_start AND resv.time_end > resv.:dbd_forced_start;
+WHERE (resv.flags % 2 = 1 OR resv.flags % 128 < 64) AND resv.time_end > resv.time_start AND resv.time_end > resv.:dbd_forced_start;
 
 \set ON_ERROR_STOP :dbd_stop

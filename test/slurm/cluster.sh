@@ -10,6 +10,8 @@ slurm_users='ada ben cleo dan'
 slurm_nodes='c1 c2 g1'
 # Those that run, the latest first.
 slurm_daemons=
+# A scenario that sets this finds MariaDB on loopback too, at $mariadb_port.
+mariadb_listens=
 
 PATH=$PATH:/usr/sbin
 
@@ -61,11 +63,11 @@ stop_daemon() {
 	slurm_daemons=$(echo "$slurm_daemons" | sed "s/\<$1 //")
 }
 
-# The first of five in a row that are free, below those that the kernel hands out.
+# The first of six in a row that are free, below those that the kernel hands out.
 free_ports() {
-	port=$((20000 + $$ % 2000 * 5))
-	while [ -n "$(ss -Htan "sport >= :$port and sport < :$((port + 5))")" ]; do
-		port=$((port + 5))
+	port=$((20000 + $$ % 2000 * 6))
+	while [ -n "$(ss -Htan "sport >= :$port and sport < :$((port + 6))")" ]; do
+		port=$((port + 6))
 	done
 	echo $port
 }
@@ -86,6 +88,7 @@ invent_names() {
 
 configure_slurm() {
 	port=$(free_ports)
+	mariadb_port=$((port + 5))
 	cat >"$slurm_home/slurm.conf" <<-END
 		ClusterName=test
 		SlurmctldHost=head(127.0.0.1)
@@ -165,7 +168,8 @@ start_mariadb() {
 	set -- --no-defaults --user=root --datadir="$slurm_home/mariadb" --tmpdir="$slurm_home/mariadb.tmp" --innodb-log-file-size=16M \
 		--innodb-use-native-aio=0 --innodb-flush-method=nosync --innodb-flush-log-at-trx-commit=0 --debug-no-sync
 	mariadb-install-db "$@" --skip-test-db --force >"$slurm_home/mariadbd.log" 2>&1 || { cat "$slurm_home/mariadbd.log" >&2 && false; }
-	start_daemon mariadbd mariadbd "$@" --socket="$MYSQL_UNIX_PORT" --skip-networking
+	[ -n "$mariadb_listens" ] || set -- "$@" --skip-networking
+	start_daemon mariadbd mariadbd "$@" --socket="$MYSQL_UNIX_PORT" --bind-address=127.0.0.1 --port="$mariadb_port"
 	await mariadbd accounting -e 'SELECT 1'
 }
 
@@ -188,6 +192,11 @@ add_accounts() {
 	sacctmgr -Q -i add user ada,ben account=physics
 	sacctmgr -Q -i add user cleo account=biology
 	sacctmgr -Q -i add user dan,ada account=arts
+}
+
+# has_state JOB STATES: by the accounting, run after run.
+has_state() {
+	[ "$(sacct -nXDP -j "$1" -o State | paste -sd' ')" = "$2" ]
 }
 
 nodes_are_idle() {

@@ -130,7 +130,7 @@ for (@cases) {
 }
 is(sql('SELECT job_id, tasks, time_limit FROM jobs WHERE raw_id = 2'), '2_[1-3,5,10]|5|', "the array's id lists its tasks");
 
-for ([ '{}', 1 ], [ '{"time_eligible": 0}', 0 ], [ '{"time_eligible": 0, "priority": 0}', 0 ]) {
+for ([ '{}', 1 ], [ '{"time_eligible": 4294967295}', 0 ], [ '{"time_eligible": 0, "priority": 0}', 0 ]) {
     given_only("job(1, 0, 18, NULL, NULL, '$_->[0]')");
     is(fairshare(qw(check --capacity 1), @now)->{status}, $_->[1], "a job with $_->[0] starves only if it may start");
 }
@@ -174,8 +174,8 @@ TRUNCATE slurm.larch_event_table, slurm.larch_resv_table;
 INSERT INTO slurm.larch_event_table (time_start, time_end, node_name, state, tres)
 VALUES (at(0), 0, '', 0, '1=8'), (at(1), at(2), '', 1, '1=8'), (at(2), at(3), 'a', 32769, '1=1'), (at(3), at(4), 'b', 4098, '1=1'), (at(4), 0, 'c', 6, '1=1');
 INSERT INTO slurm.larch_resv_table (id_resv, deleted, resv_name, assoclist, flags, time_start, time_end, time_force, tres)
-VALUES (1, 1, 'ended', ',13,18,19,-14,', 32768, at(5), at(6), 0, '1=1'), (2, 0, 'ignoring', '7', 65, at(6), at(7), 0, '1=1'),
-       (3, 0, 'moved', '2', 1, at(7), at(9), at(8), '1=1');
+VALUES (1, 1, 'ended', ',13,18,19,-14,', 32768, at(5), at(6), 0, '1=1'), (2, 0, 'ignoring', '7', 64, at(6), at(7), 0, '1=1'),
+       (3, 0, 'moved', '2', 65, at(7), at(9), at(8), '1=1');
 SQL
 is(sql('SET timezone = UTC', 'SELECT kind, name, shares, valid_from::time, valid_to::time FROM nodes_events ORDER BY valid_from'), <<'ROWS' =~ s/\n\z//r, 'the kinds of events');
 cluster|||00:00:00|

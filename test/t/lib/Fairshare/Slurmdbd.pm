@@ -44,10 +44,12 @@ sub make_views {
 
 sub agrees_with_snapshot {
     my ($past, $name) = @_;
-    my @now = ('--now', '2026-12-31T13:22:00');
+    my @now   = ('--now', '2026-12-31T13:22:00');
+    my @lines = map { ("report --resource $_", "history --bucket 30min --resource $_", "report --utilization --resource $_") } qw(cpu gpu);
 
-    for my $line (map({ ("report --resource $_", "history --bucket 30min --resource $_") } qw(cpu gpu memory)), 'waits', 'waits --by partition', 'report --qos double') {
-        my @arguments = (split(q{ }, $line), @HOUR, $line =~ /waits/ ? () : qw(--capacity 100));
+    # Only the snapshot knows the memory of the node that was in maintenance.
+    for my $line (@lines, 'report --resource memory --capacity 2000', 'report --qos double', 'waits', 'waits --by partition') {
+        my @arguments = (split(q{ }, $line), @HOUR);
 
         faultless([ differences(rows(@arguments, @now), rows(@arguments, '--site', $past)) ], "$name: $line has the snapshot's rows");
     }
@@ -77,6 +79,13 @@ sub agrees_with_sreport {
 
     is(scalar @users, 11, "sreport has the $resource of all users");
     near($used->{"$_->{Account}/$_->{Login}"} * 3600, $_->{Used}, "... and that of $_->{Login} is ours") for @users;
+
+    my ($theirs) = sreport("$past/sreport-utilization-$resource.psv");
+    my ($ours)   = @{ rows('report', '--utilization', @HOUR, '--resource', $resource) };
+
+    near(3600 * ($used->{root} + column($report, 'reserved')->{root}), $theirs->{Allocated}, "executing and reserved are Allocated, of $resource");
+    near(3600 * $ours->{ $_->[0] }, $theirs->{ $_->[1] }, "$_->[0] is $_->[1]") for [qw(down Down)], [ 'planned_down', 'PLND Down' ], [qw(total Reported)];
+    near(3600 * column($report, 'pledged')->{root}, $theirs->{Reported} - $theirs->{Down} - $theirs->{'PLND Down'}, 'the pledges split what was up');
     return;
 }
 
