@@ -10,7 +10,7 @@ EXTRA_CLEAN = $(STYLE)
 
 # The install script is these types, then these fragments of sql/, in order.
 TYPES = share_tree share_usage share_rules share_timeline resources resource_request resource_pool \
-	work_plan duration_model workload cpu_snapshot share_resources schedule_jobs
+	work_plan duration_model workload cpu_snapshot share_resources schedule_jobs job_survey
 ORDERED_TYPES = resources resource_request
 TOPICS = $(sort $(wildcard sql/[0-9]*.sql))
 FRESH_SQL = sql/fairshare--$(EXTVERSION).sql

@@ -1,30 +1,15 @@
 -- What the answers and the command are built on
 
-CREATE FUNCTION fairshare_survey_add(internal, text, VARIADIC "any") RETURNS internal
-    AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE COST 20;
-CREATE FUNCTION fairshare_survey_merge(internal, internal) RETURNS internal
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-CREATE FUNCTION fairshare_survey_send(internal) RETURNS bytea
+CREATE FUNCTION fairshare_survey(plan json, VARIADIC columns "any") RETURNS job_survey
+    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 20;
+COMMENT ON FUNCTION fairshare_survey(json, "any") IS 'support: the survey of one row of a table of jobs';
+CREATE FUNCTION fairshare_survey_merge(job_survey, job_survey) RETURNS job_survey
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-CREATE FUNCTION fairshare_survey_receive(bytea, internal) RETURNS internal
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-CREATE FUNCTION fairshare_survey_final(internal) RETURNS bytea
-    AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-CREATE AGGREGATE fairshare_survey(plan text, VARIADIC columns "any") (
-    SFUNC = fairshare_survey_add, STYPE = internal, COMBINEFUNC = fairshare_survey_merge,
-    SERIALFUNC = fairshare_survey_send, DESERIALFUNC = fairshare_survey_receive,
-    FINALFUNC = fairshare_survey_final, PARALLEL = SAFE);
-COMMENT ON FUNCTION fairshare_survey_add(internal, text, "any") IS
-    'support: fairshare_survey';
-COMMENT ON FUNCTION fairshare_survey_merge(internal, internal) IS
-    'support: fairshare_survey';
-COMMENT ON FUNCTION fairshare_survey_send(internal) IS
-    'support: fairshare_survey';
-COMMENT ON FUNCTION fairshare_survey_receive(bytea, internal) IS
-    'support: fairshare_survey';
-COMMENT ON FUNCTION fairshare_survey_final(internal) IS
-    'support: fairshare_survey';
-COMMENT ON AGGREGATE fairshare_survey(text, "any") IS 'support: an answer''s pass over a table of jobs';
+COMMENT ON FUNCTION fairshare_survey_merge(job_survey, job_survey) IS 'support: fairshare_survey_agg';
+CREATE AGGREGATE fairshare_survey_agg(job_survey) (
+    SFUNC = fairshare_survey_merge, STYPE = job_survey, COMBINEFUNC = fairshare_survey_merge, PARALLEL = SAFE);
+COMMENT ON AGGREGATE fairshare_survey_agg(job_survey) IS 'support: an answer''s pass over a table of jobs';
+COMMENT ON TYPE job_survey IS 'support: what an answer needs to know of some jobs, as a shard sends it';
 
 CREATE FUNCTION fairshare_ask(subcommand text, options text, subject text) RETURNS void
     AS 'MODULE_PATHNAME' LANGUAGE C STRICT;

@@ -360,6 +360,16 @@ json_integer(const JsonNode *node)
 	return value;
 }
 
+int64
+json_integer_within(const JsonNode *node, int64 least, int64 most)
+{
+	int64 value = json_integer(node);
+
+	if (value < least || value > most)
+		json_fail(node, "%s is out of range for \"%s\"", node->text, node->key);
+	return value;
+}
+
 int
 json_plain_length(const char *string)
 {

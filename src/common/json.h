@@ -87,6 +87,7 @@ extern bool json_flag(const JsonNode *node); /* false unless it is given */
 extern double json_float(const JsonNode *node);
 extern double json_amount(const JsonNode *node); /* not negative */
 extern int64 json_integer(const JsonNode *node);
+extern int64 json_integer_within(const JsonNode *node, int64 least, int64 most);
 
 extern void json_fail(const JsonNode *node, const char *format, ...) pg_attribute_printf(2, 3)
 	__attribute__((noreturn));

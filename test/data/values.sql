@@ -35,3 +35,14 @@ UPDATE samples SET
            "cpus_per_task":2,"after":["10"],"labels":["ib|eth"],"required_nodes":["g01"],"excluded_nodes":["c01"],"eligible":null,
            "accruing":"1970-01-01","not_before":"1970-01-02","priority":7,"nice":-1}')) v (i, s, o, b, e, l, r, d));
 \endif
+
+-- What 0.3.0 adds.
+SELECT to_regtype('job_survey') IS NOT NULL AS is_current \gset
+\if :is_current
+ALTER TABLE samples ADD job_survey job_survey;
+UPDATE samples SET job_survey = (
+    SELECT fairshare_survey_agg(fairshare_survey('{"release":"0.3.0","topic":0,"by_command":0,"options":{},"now":"2026-01-01T00:00:00+00:00",
+        "timezone":"UTC","date_order":0,"table":"jobs","columns":{"share":"text","status":"text","cores":"float8"},
+        "purpose":0,"flags":88,"resources":["cpu"],"period":[0,0]}', s, 'running', c))
+    FROM (VALUES ('größe|%', 0.1), ('ana', NULL), (NULL, 2)) v (s, c));
+\endif

@@ -8,7 +8,7 @@
 
 extern const ValueType share_tree_type, share_usage_type, share_resources_type, share_rules_type,
 	share_timeline_type, resource_pool_type, work_plan_type, duration_model_type, workload_type,
-	cpu_snapshot_type, schedule_jobs_type;
+	cpu_snapshot_type, schedule_jobs_type, job_survey_type;
 
 extern int LLVMFuzzerInitialize(int *argc, char ***argv);
 extern int LLVMFuzzerTestOneInput(const uint8 *data, size_t size);
@@ -27,6 +27,7 @@ static const Target targets[] = {
 	{"workload", fuzz_type, &workload_type},
 	{"cpu_snapshot", fuzz_type, &cpu_snapshot_type},
 	{"schedule_jobs", fuzz_type, &schedule_jobs_type},
+	{"job_survey", fuzz_type, &job_survey_type},
 	{"schedule_options", fuzz_schedule_options, .text_only = true},
 	{"slurm_options", fuzz_slurm_options},
 	{"resources_json", fuzz_resources_json, &resources_type, .text_only = true},

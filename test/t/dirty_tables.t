@@ -54,16 +54,6 @@ like((over($running, "SELECT * FROM fairshare_report('$_', resource => 'gpu')"))
     for qw(listed unnamed);
 is((over($running, $present =~ s/[(][)]/('odd')/r))[0], 'a|2', 'details that are no JSON are passed over');
 
-sql('CREATE TABLE parted (k int, share text, status text, cores float8) PARTITION BY LIST (k)',
-    (map { "CREATE TABLE parted_$_ PARTITION OF parted FOR VALUES IN ($_)" } 1, 2),
-    q{INSERT INTO parted SELECT i % 2 + 1, 'a', 'running', 1 FROM generate_series(1, 1000) i}, 'ANALYZE parted');
-like((over($running, <<'SQL'))[1], qr/different plans/, 'parts of a survey that do not match');
-SET enable_partitionwise_aggregate = on;
-SELECT fairshare_survey(format('{"topic":0,"by_command":0,"options":{},"now":"2026-01-01T00:00:00+00:00","table":%s,"name":"parted","purpose":0,'
-    '"flags":24,"resources":%s,"period":[0,0]}', 'parted'::regclass::oid, CASE k WHEN 1 THEN '["cpu","gpu","node"]' ELSE '["cpu"]' END),
-    share, status, cores) FROM parted
-SQL
-
 sql("CREATE ROLE $role", <<'SQL');
 CREATE FUNCTION own(period text) RETURNS float8 SECURITY DEFINER
 RETURN (SELECT executing FROM fairshare_report('jobs', 'shares', 'nodes', period, under => 'a'))

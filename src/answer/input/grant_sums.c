@@ -1,6 +1,8 @@
 /* The sums of a survey for grants. */
 #include "answer/input/surveyor.h"
 
+#include "utils/builtins.h"
+
 #include "job/stage.h"
 
 /* One that has no end yet may be known only until an earlier moment. */
@@ -23,10 +25,12 @@ runs_at_end(const SurveyPlan *plan, const Judged *job)
 static void
 add_to_bucket(const Surveyor *surveyor, const Judged *job, int32 bucket, double seconds)
 {
+	char digits[MAXINT8LEN + 1];
+	Span status = {digits, pg_ltoa(bucket, digits)};
+
 	for (int i = 0; i < surveyor->plan.counting->count; i++)
 		if (!isnan(job->amounts[i]))
-			usage_add(surveyor->survey->usage[i], job->key,
-					  (Span){(const char *) &bucket, sizeof(bucket)}, job->amounts[i] * seconds);
+			usage_add(surveyor->survey->usage[i], job->key, status, job->amounts[i] * seconds);
 }
 
 void

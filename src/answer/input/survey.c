@@ -1,6 +1,68 @@
+/*
+ * A survey's stored form, and merging. Stored, it is the number of resources, the facts, the tables of
+ * names, and then each of its sums as a value of its own.
+ */
 #include "answer/input/survey.h"
 
-#include "common/value.h"
+#define FACT(member, kind)                                                                         \
+	{                                                                                              \
+#member, offsetof(SurveyFacts, member), kind                                               \
+	}
+
+const Fact survey_facts[] = {
+	FACT(jobs, FACT_COUNT),
+	FACT(selected, FACT_COUNT),
+	FACT(extent.runs, FACT_COUNT),
+	FACT(extent.first_start, FACT_FIRST),
+	FACT(extent.last_start, FACT_LAST),
+	FACT(extent.first_end, FACT_FIRST),
+	FACT(extent.last_end, FACT_LAST),
+	FACT(last_event, FACT_LAST),
+	FACT(last_news, FACT_LAST),
+	FACT(last_running, FACT_LAST),
+	FACT(open_runs, FACT_COUNT),
+	FACT(shown, FACT_BITS),
+	FACT(has_lists, FACT_FLAG),
+	FACT(has_billing, FACT_FLAG),
+	FACT(lacks_amounts, FACT_FLAG),
+	FACT(is_of_log, FACT_FLAG),
+	{NULL},
+};
+
+int64
+fact_of(const Survey *survey, const Fact *fact)
+{
+	const void *place = (const char *) &survey->facts + fact->offset;
+
+	if (fact->kind == FACT_FLAG)
+		return *(const bool *) place;
+	return fact->kind == FACT_BITS ? *(const uint32 *) place : *(const int64 *) place;
+}
+
+void
+fact_merge(Survey *survey, const Fact *fact, int64 more)
+{
+	void *place = (char *) &survey->facts + fact->offset;
+
+	switch (fact->kind)
+	{
+		case FACT_COUNT:
+			*(int64 *) place += more;
+			break;
+		case FACT_FIRST:
+			*(int64 *) place = Min(*(int64 *) place, more);
+			break;
+		case FACT_LAST:
+			*(int64 *) place = Max(*(int64 *) place, more);
+			break;
+		case FACT_BITS:
+			*(uint32 *) place |= (uint32) more;
+			break;
+		case FACT_FLAG:
+			*(bool *) place |= more != 0;
+			break;
+	}
+}
 
 JobRecord
 job_of_key(Span key)
@@ -81,41 +143,30 @@ write_value(StringInfo out, void *value)
 	pfree(value);
 }
 
-void
-survey_write(StringInfo out, Survey *survey)
+void *
+survey_flatten(Survey *survey)
 {
-	value_write(out, survey->facts);
-	write_names(out, &survey->keys, sizeof(bool));
-	write_names(out, &survey->kinds, 0);
-	write_names(out, &survey->resources, 0);
-	write_names(out, &survey->oddities, sizeof(OddJobs));
-	write_value(out, sums_flatten(survey->held));
+	StringInfoData out;
+
+	value_begin(&out, sizeof(ValueHeader));
+	value_write(&out, survey->count);
+	for (const Fact *fact = survey_facts; fact->name; fact++)
+	{
+		int64 value = fact_of(survey, fact);
+
+		value_write(&out, value);
+	}
+	write_names(&out, &survey->keys, sizeof(bool));
+	write_names(&out, &survey->kinds, 0);
+	write_names(&out, &survey->resources, 0);
+	write_names(&out, &survey->oddities, sizeof(OddJobs));
+	write_value(&out, sums_flatten(survey->held));
 	for (int i = 0; i < survey->count; i++)
 	{
-		write_value(out, usage_flatten(survey->usage[i]));
-		write_value(out, timeline_flatten(survey->timelines[i]));
+		write_value(&out, usage_flatten(survey->usage[i]));
+		write_value(&out, timeline_flatten(survey->timelines[i]));
 	}
-}
-
-static void
-merge_facts(SurveyFacts *facts, const SurveyFacts *more)
-{
-	facts->jobs += more->jobs;
-	facts->selected += more->selected;
-	facts->extent.runs += more->extent.runs;
-	facts->extent.first_start = Min(facts->extent.first_start, more->extent.first_start);
-	facts->extent.last_start = Max(facts->extent.last_start, more->extent.last_start);
-	facts->extent.first_end = Min(facts->extent.first_end, more->extent.first_end);
-	facts->extent.last_end = Max(facts->extent.last_end, more->extent.last_end);
-	facts->last_event = Max(facts->last_event, more->last_event);
-	facts->last_news = Max(facts->last_news, more->last_news);
-	facts->last_running = Max(facts->last_running, more->last_running);
-	facts->open_runs += more->open_runs;
-	facts->shown |= more->shown;
-	facts->has_lists |= more->has_lists;
-	facts->lacks_amounts |= more->lacks_amounts;
-	facts->has_billing |= more->has_billing;
-	facts->is_of_log |= more->is_of_log;
+	return value_finish(&out, &job_survey_type);
 }
 
 static void
@@ -154,13 +205,21 @@ merge_value(void *state, void (*merge)(void *state, const void *value), const ch
 }
 
 void
-survey_merge(Survey *survey, Span bytes)
+survey_merge(Survey *survey, const void *value)
 {
-	const char *next = bytes.data;
-	SurveyFacts facts;
+	const char *next = (const char *) value + sizeof(ValueHeader);
+	int count;
 
-	value_read(next, facts);
-	merge_facts(&survey->facts, &facts);
+	value_read(next, count);
+	if (count != survey->count)
+		refuse("the parts of one survey have different plans");
+	for (const Fact *fact = survey_facts; fact->name; fact++)
+	{
+		int64 more;
+
+		value_read(next, more);
+		fact_merge(survey, fact, more);
+	}
 	merge_names(survey, &survey->keys, &next);
 	merge_names(survey, &survey->kinds, &next);
 	merge_names(survey, &survey->resources, &next);
@@ -171,4 +230,13 @@ survey_merge(Survey *survey, Span bytes)
 		merge_value(survey->usage[i], usage_merge, &next);
 		merge_value(survey->timelines[i], timeline_merge, &next);
 	}
+}
+
+Survey *
+survey_expand(const void *value)
+{
+	Survey *survey = survey_new(*(const int *) ((const ValueHeader *) value + 1));
+
+	survey_merge(survey, value);
+	return survey;
 }

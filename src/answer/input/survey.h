@@ -3,7 +3,7 @@
  *
  * A survey knows no tree. It goes by a job's key, which has all the names by which the job may be charged
  * or grouped. So its size follows the shares, the surveys of parts of the jobs merge exactly, and a table's
- * is an aggregate that runs in parallel.
+ * is an aggregate that runs in parallel, and on its shards.
  */
 #ifndef FAIRSHARE_ANSWER_SURVEY_H
 #define FAIRSHARE_ANSWER_SURVEY_H
@@ -40,10 +40,10 @@ typedef struct SurveyPlan
 static inline int32
 bucket_of_status(Span status)
 {
-	int32 bucket;
+	int64 bucket;
 
-	memcpy(&bucket, status.data, sizeof(bucket));
-	return bucket;
+	return span_to_integer(status, &bucket) && bucket >= 0 && bucket <= MAX_BUCKETS ? (int32) bucket
+																					: -1;
 }
 
 /* Why a job counts for less than it should, or perhaps for more. Some are of one resource. */
@@ -100,6 +100,28 @@ typedef struct Survey
 	TimelineState *timelines[MAX_COUNTED];
 } Survey;
 
+/* Each of the facts has a row in this table, by which it is stored, printed and merged (survey.c). */
+typedef enum FactKind
+{
+	FACT_COUNT,
+	FACT_FIRST, /* a time */
+	FACT_LAST,
+	FACT_BITS,
+	FACT_FLAG,
+} FactKind;
+
+typedef struct Fact
+{
+	const char *name; /* NULL after the last */
+	size_t offset;
+	FactKind kind;
+} Fact;
+
+extern const Fact survey_facts[];
+
+extern int64 fact_of(const Survey *survey, const Fact *fact);
+extern void fact_merge(Survey *survey, const Fact *fact, int64 more);
+
 /* The names in a key, as a record. It borrows them. */
 extern JobRecord job_of_key(Span key);
 
@@ -115,10 +137,13 @@ typedef void (*RunVisitor)(const JobRecord *job, Span key, Period run, const dou
 
 extern void survey_runs(const Jobs *jobs, const SurveyPlan *plan, RunVisitor visit, void *state);
 
-/* A survey keeps the memory context that it is made in. As bytes it goes from a worker to the leader (survey.c). */
+/* A survey keeps the memory context that it is made in. It travels as a value of this type (survey.c, survey_text.c). */
+extern const ValueType job_survey_type;
+
 extern Survey *survey_new(int count);
-extern void survey_write(StringInfo out, Survey *survey);
-extern void survey_merge(Survey *survey, Span bytes);
+extern void *survey_flatten(Survey *survey);
+extern Survey *survey_expand(const void *value);
+extern void survey_merge(Survey *survey, const void *value);
 extern void survey_note(Survey *survey, Oddity oddity, const char *about, Span key, int64 line);
 
 /* What judges the jobs, one by one (surveyor.c). `table` names the one that they are of, or is NULL. */

@@ -1,111 +1,99 @@
-/* A survey of a table, as an aggregate over its rows. Its first argument says in JSON what is asked. */
-#include "answer/input/survey.h"
+/*
+ * A survey of a table: fairshare_survey_agg(fairshare_survey(plan, column, ...)).
+ *
+ * Citus pushes down only an aggregate whose arguments have fixed types, so a function takes the columns,
+ * and returns the survey of their row. That is an expanded object which holds just the job. The aggregate
+ * takes the job from it, and only for anyone else does it become a survey.
+ */
+#include "answer/input/survey_plan.h"
 
 #include "catalog/pg_type.h"
-#include "port/pg_bitutils.h"
+#include "parser/parse_coerce.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+#include "answer/input/shards.h"
+#include "common/aggregate_sql.h"
 #include "common/arguments_sql.h"
-#include "common/json_text.h"
 
-static void
-write_period(StringInfo json, const char *key, Period period)
+VALUE_IO_FUNCTIONS(job_survey);
+
+/* These casts go by the session's zone. */
+static PGFunction
+cast_of_time(Oid from, Oid to)
 {
-	json_write_open(json, key, '[');
-	json_write_integer(json, NULL, period.start);
-	json_write_integer(json, NULL, period.end);
-	appendStringInfoChar(json, ']');
+	if (to != TIMESTAMPTZOID)
+		return NULL;
+	return from == TIMESTAMPOID ? timestamp_timestamptz : from == DATEOID ? date_timestamptz : NULL;
 }
 
-static void
-write_buckets(StringInfo json, const Buckets *buckets)
-{
-	json_write_open(json, "buckets", '[');
-	write_period(json, NULL, buckets->period);
-	json_write_integer(json, NULL, buckets->width.time);
-	json_write_integer(json, NULL, buckets->width.day);
-	json_write_integer(json, NULL, buckets->width.month);
-	json_write_string(json, NULL, buckets->zone);
-	json_write_open(json, NULL, '[');
-	for (int k = 1; buckets->is_cut && k < buckets->count; k++)
-		json_write_integer(json, NULL, buckets->edges[k]);
-	appendStringInfoString(json, "]]");
-}
-
-enum
-{
-	TOPIC,
-	BY_COMMAND,
-	ASKED,
-	NOW,
-	TABLE,
-	NAME,
-	PURPOSE,
-	FLAGS,
-	RESOURCES,
-	PERIOD,
-	BUCKETS, /* from here on they are optional */
-	TARIFF,
-	HALF_LIFE,
-	USAGE_FACTORS,
-	KEYS
-};
-
-static const char *const keys[] = {"topic",	  "by_command", "options",	 "now",			  "table",
-								   "name",	  "purpose",	"flags",	 "resources",	  "period",
-								   "buckets", "tariff",		"half_life", "usage_factors", NULL};
-
-/* In the order in which they are written. */
-#define FLAGS_OF(needs, plan)                                                                      \
-	{                                                                                              \
-		&(needs)->resources, &(needs)->qos, &(needs)->time_limits, &(plan)->of_present,            \
-			&(plan)->has_statuses, &(plan)->has_times, &(plan)->lists_all, &(plan)->of_grants      \
-	}
-
+/* A cast that goes by settings would keep the aggregate from the shards, so it is left to fairshare_survey. */
 static const char *
-plan_text(const Jobs *jobs, const SurveyPlan *plan)
+survey_arguments(const Jobs *jobs)
 {
-	const Question *question = jobs->question;
-	const bool *flags[] = FLAGS_OF(&question->needs, plan);
-	StringInfoData json;
-	int64 bits = 0;
+	StringInfoData list;
+	int position;
+	Oid type, function;
 
-	for (size_t i = 0; i < lengthof(flags); i++)
-		bits |= (int64) *flags[i] << i;
+	initStringInfo(&list);
+	for (int i = 0; OidIsValid(type = job_table_field(jobs->rows, i, &position)); i++)
+	{
+		Oid own = jobs->table->types.items[position];
 
-	json_object_begin(&json);
-	json_write_integer(&json, keys[TOPIC], pg_rightmost_one_pos32(question->options.topic));
-	json_write_integer(&json, keys[BY_COMMAND], question->options.by_command);
-	options_write(&json, keys[ASKED], &question->options);
-	json_write_time(&json, keys[NOW], question->now);
-	json_write_integer(&json, keys[TABLE], jobs->table->oid);
-	json_write_string(&json, keys[NAME], jobs->table->name);
-	json_write_integer(&json, keys[PURPOSE], question->needs.purpose);
-	json_write_integer(&json, keys[FLAGS], bits);
-	json_write_open(&json, keys[RESOURCES], '[');
-	for_each_counted(resource, plan->counting)
-		json_write_string(&json, NULL, resource->name);
-	appendStringInfoChar(&json, ']');
-	write_period(&json, keys[PERIOD], plan->period);
-	if (plan->buckets.count > 0)
-		write_buckets(&json, &plan->buckets);
-	if (plan->counting->tariff)
-		json_write_string(&json, keys[TARIFF], plan->counting->tariff->site_json);
-	if (plan->half_life > 0)
-		json_write_float(&json, keys[HALF_LIFE], plan->half_life);
-	if (plan->usage_factors)
-		json_write_string(&json, keys[USAGE_FACTORS], plan->usage_factors);
-	return span_copy(json_object_finish(&json));
+		appendStringInfo(&list, ", %s", quote_identifier(jobs->table->columns.items[position]));
+		if (!cast_of_time(own, type) &&
+			find_coercion_pathway(type, own, COERCION_EXPLICIT, &function) !=
+				COERCION_PATH_COERCEVIAIO)
+			appendStringInfo(&list, "::%s", format_type_be_qualified(type));
+	}
+	return list.data;
 }
 
 static void
 merge_row(TupleTableSlot *row, void *survey)
 {
-	const bytea *bytes = row->tts_isnull[0] ? NULL : DatumGetByteaPP(row->tts_values[0]);
+	if (!row->tts_isnull[0])
+		survey_merge(survey, value_from_datum(row->tts_values[0], &job_survey_type));
+}
 
-	if (bytes)
-		survey_merge(survey, (Span){VARDATA_ANY(bytes), (int) VARSIZE_ANY_EXHDR(bytes)});
+/* A shard's error has its query for a context. Of that, only the table is of use. */
+static void
+raise_from_shard(ErrorData *error, const char *function)
+{
+	char *call = error->context ? strstr(error->context, function) : NULL;
+	const char *table = call ? strstr(call, ")) FROM ") : NULL;
+
+	if (table && (error->sqlerrcode == ERRCODE_UNDEFINED_FUNCTION ||
+				  error->sqlerrcode == ERRCODE_INVALID_SCHEMA_NAME))
+		error->hint = pstrdup(
+			"Install this release of fairshare on the shard, in the same schema as here. Without \"extensions 'fairshare'\" in its server's options, it sends rows instead.");
+	if (table)
+		error->context =
+			psprintf("%.*s...%s", (int) (call - error->context), error->context, table + 2);
+	ReThrowError(error);
+}
+
+static void
+survey_table(const Jobs *jobs, const SurveyPlan *plan, const char *condition, Survey *survey)
+{
+	MemoryContext caller = CurrentMemoryContext;
+	const char *function = our_name(jobs->question, "fairshare_survey_agg");
+	const char *aggregate = psprintf(
+		"%s(%s(%s::pg_catalog.json%s))", function, our_name(jobs->question, "fairshare_survey"),
+		quote_literal_cstr(table_plan_text(jobs, plan)), survey_arguments(jobs));
+
+	PG_TRY();
+	{
+		user_table_query(
+			jobs->table,
+			query_by_shard(aggregate, jobs->table->sql, jobs_condition(jobs, condition)), merge_row,
+			survey);
+	}
+	PG_CATCH();
+	{
+		raise_from_shard(take_error(caller), function);
+	}
+	PG_END_TRY();
 }
 
 Survey *
@@ -129,223 +117,245 @@ survey_jobs(const Jobs *jobs, const SurveyPlan *wanted)
 		jobs_visit(&(Jobs){jobs->question, .pile = jobs->pile}, plan.period, surveyor_add,
 				   surveyor);
 	if (jobs->rows)
-		user_table_query(jobs->table,
-						 psprintf("SELECT %s(%s::pg_catalog.text, %s) FROM %s WHERE %s",
-								  our_name(jobs->question, "fairshare_survey"),
-								  quote_literal_cstr(plan_text(jobs, &plan)),
-								  job_table_columns(jobs->rows), jobs->table->sql,
-								  jobs_condition(jobs, condition)),
-						 merge_row, survey);
+		survey_table(jobs, &plan, condition, survey);
 	return survey;
 }
 
-/* Anyone can call the aggregate, so its plan is checked like any input. */
-static int64
-integer_within(const JsonNode *node, int64 least, int64 most)
+/* Of an argument that has not the type of its field. A shard's column may even have another than its foreign table says. */
+typedef struct Cast
 {
-	int64 value = json_integer(node);
+	int argument;
+	PGFunction of_time; /* or NULL, and it goes by its text */
+	FmgrInfo output;
+	FmgrInfo input;
+	Oid input_parameter;
+} Cast;
 
-	if (value < least || value > most)
-		json_fail(node, "%s is out of range", node->text);
-	return value;
+/* What one call of fairshare_survey in a query keeps, and returns for each row. */
+typedef struct RowSurvey
+{
+	ExpandedObjectHeader header;
+	uint64 number; /* which no other has had */
+	TablePlan plan;
+	JobTable *rows;
+	Period period;
+	VECTOR(Cast) casts;
+	Job job;
+	void *flat; /* in the header's context */
+} RowSurvey;
+
+static Surveyor *
+surveyor_for(const RowSurvey *row)
+{
+	return surveyor_new(row->plan.question, &row->plan.survey, row->plan.table.name);
 }
 
-static Period
-read_period(const JsonNode *node)
+static Size
+row_flat_size(ExpandedObjectHeader *header)
 {
-	const JsonNode *ends[2];
+	RowSurvey *row = (RowSurvey *) header;
 
-	json_elements(node, lengthof(ends), ends);
-	return (Period){json_integer(ends[0]), json_integer(ends[1])};
+	MemoryContextReset(header->eoh_context);
+
+	MemoryContext caller = MemoryContextSwitchTo(header->eoh_context);
+	Surveyor *surveyor = surveyor_for(row);
+
+	surveyor_add(&row->job, surveyor);
+	row->flat = survey_flatten(surveyor_result(surveyor));
+	MemoryContextSwitchTo(caller);
+	return VARSIZE(row->flat);
 }
 
-static Buckets
-read_buckets(const JsonNode *node)
+static void
+row_flatten_into(ExpandedObjectHeader *header, void *result, Size size)
 {
-	const JsonNode *parts[6];
-	VECTOR(TimestampTz) cuts = {0};
+	memcpy(result, ((RowSurvey *) header)->flat, size);
+}
 
-	json_elements(node, lengthof(parts), parts);
+static const ExpandedObjectMethods row_methods = {row_flat_size, row_flatten_into};
 
-	Interval width = {json_integer(parts[1]), (int32) integer_within(parts[2], 0, PG_INT32_MAX),
-					  (int32) integer_within(parts[3], 0, PG_INT32_MAX)};
-	Period period = read_period(parts[0]);
+static void
+open_columns(RowSurvey *row, FunctionCallInfo fcinfo)
+{
+	int argument = 1, position;
+	Oid type, function;
+	bool is_varlena;
 
-	if (!IS_VALID_TIMESTAMP(period.start) || !IS_VALID_TIMESTAMP(period.end))
-		json_fail(node, "the period is out of range");
-
-	Buckets buckets = buckets_make(period, width, json_string_or_null(parts[4]));
-
-	json_foreach(cut, json_expect(parts[5], JSON_ARRAY))
+	row->rows = job_table_open(row->plan.question, &row->plan.table);
+	for (; argument < PG_NARGS() &&
+		   OidIsValid(type = job_table_field(row->rows, argument - 1, &position));
+		 argument++)
 	{
-		TimestampTz time = integer_within(
-			cut, cuts.count > 0 ? cuts.items[cuts.count - 1] + 1 : period.start, period.end);
+		Oid own = get_fn_expr_argtype(fcinfo->flinfo, argument);
+		Cast cast = {argument, cast_of_time(own, type)};
 
-		*vector_push(cuts) = time;
+		if (IsBinaryCoercible(own, type))
+			continue;
+		getTypeOutputInfo(own, &function, &is_varlena);
+		fmgr_info(function, &cast.output);
+		getTypeInputInfo(type, &function, &cast.input_parameter);
+		fmgr_info(function, &cast.input);
+		*vector_push(row->casts) = cast;
 	}
-	buckets_cut(&buckets, cuts.items, cuts.count);
-	return buckets;
+	if (argument < PG_NARGS() || OidIsValid(job_table_field(row->rows, argument - 1, &position)))
+		refuse("the arguments are not the columns of that table");
 }
 
-/* The aggregate's state. One that only merges has nothing but its survey, or the bytes of one. */
+static inline void
+read_columns(RowSurvey *row, FunctionCallInfo fcinfo)
+{
+	NullableDatum copy[FUNC_MAX_ARGS], *arguments = fcinfo->args;
+
+	/* The executor sets a constant argument only once. */
+	if (row->casts.count > 0)
+		arguments = memcpy(copy, arguments, PG_NARGS() * sizeof(NullableDatum));
+	for (int i = 0; i < row->casts.count; i++)
+	{
+		Cast *cast = &row->casts.items[i];
+		Datum *value = &arguments[cast->argument].value;
+
+		if (arguments[cast->argument].isnull)
+			continue;
+		*value = cast->of_time
+					 ? DirectFunctionCall1(cast->of_time, *value)
+					 : InputFunctionCall(&cast->input, OutputFunctionCall(&cast->output, *value),
+										 cast->input_parameter, -1);
+	}
+	job_table_read(row->rows, arguments + 1, row->period, &row->job);
+}
+
+/* A shard's session has settings of its own, and SET would last beyond the row. */
+static pg_noinline void
+with_plans_times(void (*step)(RowSurvey *, FunctionCallInfo), RowSurvey *row,
+				 FunctionCallInfo fcinfo)
+{
+	TimeSettings own = {session_timezone, DateOrder};
+
+	PG_TRY();
+	{
+		session_timezone = row->plan.times.zone;
+		DateOrder = row->plan.times.date_order;
+		step(row, fcinfo);
+	}
+	PG_FINALLY();
+	{
+		session_timezone = own.zone;
+		DateOrder = own.date_order;
+	}
+	PG_END_TRY();
+}
+
+static pg_noinline RowSurvey *
+begin_rows(FunctionCallInfo fcinfo)
+{
+	static uint64 begun;
+	const Node *call = fcinfo->flinfo->fn_expr;
+
+	if (!call || !IsA(call, FuncExpr) || !IsA(linitial(((FuncExpr *) call)->args), Const) ||
+		PG_ARGISNULL(0))
+		refuse("the plan of a survey must be a constant");
+
+	MemoryContext caller = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
+	RowSurvey *row = palloc0(sizeof(RowSurvey));
+
+	EOH_init_header(&row->header, &row_methods, scratch_context());
+	row->number = ++begun;
+	row->plan =
+		table_plan_read(argument_string(fcinfo, 0), get_func_namespace(fcinfo->flinfo->fn_oid));
+	row->period = row->plan.survey.of_present ? ALL_TIME : row->plan.survey.period;
+	with_plans_times(open_columns, row, fcinfo);
+	MemoryContextSwitchTo(caller);
+	return row;
+}
+
+PG_FUNCTION_INFO_V1(fairshare_survey);
+Datum
+fairshare_survey(PG_FUNCTION_ARGS)
+{
+	RowSurvey *row = fcinfo->flinfo->fn_extra;
+
+	if (unlikely(row == NULL))
+		row = fcinfo->flinfo->fn_extra = begin_rows(fcinfo);
+	if (session_timezone == row->plan.times.zone && DateOrder == row->plan.times.date_order)
+		read_columns(row, fcinfo);
+	else
+		with_plans_times(read_columns, row, fcinfo);
+	return EOHPGetRODatum(&row->header);
+}
+
+/* The aggregate's state. Its surveyor serves only the rows of one RowSurvey, whose plan it borrows. */
 typedef struct TableSurvey
 {
 	Survey *survey;
 	Surveyor *surveyor;
-	JobTable *rows;
-	Period period;
-	Span bytes;
+	uint64 number;
 } TableSurvey;
 
+static void *
+create_state(void)
+{
+	return palloc0(sizeof(TableSurvey));
+}
+
 static void
-check_arguments(FunctionCallInfo fcinfo, const JobTable *rows)
+merge_state(void *into, const void *value)
 {
-	Oid types[FUNC_MAX_ARGS];
+	TableSurvey *state = into;
 
-	for (int i = 2; i < PG_NARGS(); i++)
-		types[i - 2] = get_fn_expr_argtype(fcinfo->flinfo, i);
-	if (!job_table_takes(rows, types, PG_NARGS() - 2))
-		refuse("the arguments are not the columns of that table");
+	if (state->survey)
+		return survey_merge(state->survey, value);
+
+	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(state));
+
+	state->survey = survey_expand(value);
+	MemoryContextSwitchTo(caller);
 }
 
-static TableSurvey *
-begin_survey(FunctionCallInfo fcinfo)
+static void *
+flatten_state(void *state)
 {
-	const JsonNode *members[KEYS];
-
-	json_members(json_parse_argument(PG_ARGISNULL(1) ? "null" : argument_string(fcinfo, 1), "plan"),
-				 keys, BUCKETS, members);
-
-	Question *question =
-		question_new(1 << integer_within(members[TOPIC], 0, pg_rightmost_one_pos32(LOAD)), true);
-	Strings names = json_strings(members[RESOURCES]);
-
-	for (int i = 0; i < names.count; i++)
-		names.items[i] = resource_canonical_name(span_of(names.items[i] ? names.items[i] : ""));
-
-	Counting *counting = counting_new(names);
-	SurveyPlan plan = {counting, .period = read_period(members[PERIOD])};
-	bool *flags[] = FLAGS_OF(&question->needs, &plan);
-	TableSurvey *state = palloc0(sizeof(TableSurvey));
-
-	options_read(&question->options, members[ASKED]);
-	question->options.by_command = json_integer(members[BY_COMMAND]) != 0;
-	question->schema = get_func_namespace(fcinfo->flinfo->fn_oid);
-	question->now = json_time(members[NOW]);
-	question->needs.purpose = integer_within(members[PURPOSE], 0, FOR_WAITS);
-	for (size_t i = 0; i < lengthof(flags); i++)
-		*flags[i] = (json_integer(members[FLAGS]) >> i & 1) != 0;
-	if (members[BUCKETS])
-		plan.buckets = read_buckets(members[BUCKETS]);
-	if (members[TARIFF])
-		counting->tariff = tariff_open(question, json_string(members[TARIFF]));
-	if (members[HALF_LIFE] && members[BUCKETS])
-		plan.half_life = json_float(members[HALF_LIFE]);
-	if (members[USAGE_FACTORS])
-		plan.usage_factors = json_string(members[USAGE_FACTORS]);
-
-	const UserTable *table = user_table_of((Oid) integer_within(members[TABLE], 1, PG_UINT32_MAX),
-										   json_string(members[NAME]));
-
-	state->rows = job_table_open(question, table);
-	check_arguments(fcinfo, state->rows);
-	state->surveyor = surveyor_new(question, &plan, table->name);
-	state->survey = surveyor_result(state->surveyor);
-	state->period = plan.of_present ? ALL_TIME : plan.period;
-	return state;
+	return survey_flatten(((TableSurvey *) state)->survey);
 }
 
-static MemoryContext
-enter_aggregate(FunctionCallInfo fcinfo)
-{
-	MemoryContext context;
+static const SummaryKind survey_kind = {&job_survey_type, create_state, merge_state, flatten_state};
 
-	if (!AggCheckCallContext(fcinfo, &context))
-		elog(ERROR, "a part of fairshare_survey was called outside an aggregate");
-	return MemoryContextSwitchTo(context);
+/* NULL for any other survey. */
+static inline const RowSurvey *
+row_behind(Datum value)
+{
+	varatt_expanded pointer;
+
+	if (!VARATT_IS_EXTERNAL_EXPANDED(DatumGetPointer(value)))
+		return NULL;
+	memcpy(&pointer, VARDATA_EXTERNAL(DatumGetPointer(value)), sizeof(pointer));
+	return pointer.eohptr->eoh_methods == &row_methods ? (RowSurvey *) pointer.eohptr : NULL;
 }
 
-PG_FUNCTION_INFO_V1(fairshare_survey_add);
-Datum
-fairshare_survey_add(PG_FUNCTION_ARGS)
+static pg_noinline void
+take_plan(TableSurvey *state, const RowSurvey *row)
 {
-	TableSurvey *state = PG_ARGISNULL(0) ? NULL : (TableSurvey *) PG_GETARG_POINTER(0);
-	Job job;
+	const void *earlier = survey_flatten(state->survey);
+	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(state));
+	Surveyor *surveyor = surveyor_for(row);
 
-	if (unlikely(state == NULL))
-	{
-		MemoryContext caller = enter_aggregate(fcinfo);
-
-		state = begin_survey(fcinfo);
-		MemoryContextSwitchTo(caller);
-	}
-	job_table_read(state->rows, &fcinfo->args[2], state->period, &job);
-	surveyor_add(&job, state->surveyor);
-	PG_RETURN_POINTER(state);
+	MemoryContextSwitchTo(caller);
+	survey_merge(surveyor_result(surveyor), earlier);
+	*state = (TableSurvey){surveyor_result(surveyor), surveyor, row->number};
 }
 
-/* Whoever has no survey yet to merge it into needs the number of resources. */
-static Datum
-survey_bytes(Survey *survey, bool with_count)
-{
-	StringInfoData out;
-
-	value_begin(&out, VARHDRSZ);
-	if (with_count)
-		appendStringInfoChar(&out, (char) survey->count);
-	survey_write(&out, survey);
-	SET_VARSIZE(out.data, out.len);
-	return PointerGetDatum(out.data);
-}
-
-PG_FUNCTION_INFO_V1(fairshare_survey_send);
-Datum
-fairshare_survey_send(PG_FUNCTION_ARGS)
-{
-	return survey_bytes(((TableSurvey *) PG_GETARG_POINTER(0))->survey, true);
-}
-
-PG_FUNCTION_INFO_V1(fairshare_survey_receive);
-Datum
-fairshare_survey_receive(PG_FUNCTION_ARGS)
-{
-	TableSurvey *state = palloc0(sizeof(TableSurvey));
-
-	state->bytes = argument_span(fcinfo, 0);
-	PG_RETURN_POINTER(state);
-}
-
-/* The partial result of a partition comes as bytes too. */
 PG_FUNCTION_INFO_V1(fairshare_survey_merge);
 Datum
 fairshare_survey_merge(PG_FUNCTION_ARGS)
 {
-	TableSurvey *state = PG_ARGISNULL(0) ? NULL : (TableSurvey *) PG_GETARG_POINTER(0);
+	Summary *summary = summary_argument(fcinfo, &survey_kind);
+	TableSurvey *state = summary->state;
+	const RowSurvey *row = row_behind(PG_GETARG_DATUM(1));
 
-	if (PG_ARGISNULL(1) && state == NULL)
-		PG_RETURN_NULL();
-	if (PG_ARGISNULL(1))
-		PG_RETURN_POINTER(state);
-
-	Span bytes = ((TableSurvey *) PG_GETARG_POINTER(1))->bytes;
-
-	if (state == NULL)
-	{
-		MemoryContext caller = enter_aggregate(fcinfo);
-
-		state = palloc0(sizeof(TableSurvey));
-		state->survey = survey_new(bytes.data[0]);
-		MemoryContextSwitchTo(caller);
-	}
-	if (bytes.data[0] != state->survey->count)
-		refuse("the rows of one survey have different plans");
-	survey_merge(state->survey, (Span){bytes.data + 1, bytes.length - 1});
-	PG_RETURN_POINTER(state);
-}
-
-PG_FUNCTION_INFO_V1(fairshare_survey_final);
-Datum
-fairshare_survey_final(PG_FUNCTION_ARGS)
-{
-	return survey_bytes(((TableSurvey *) PG_GETARG_POINTER(0))->survey, false);
+	if (unlikely(state->surveyor == NULL) && row)
+		take_plan(state, row);
+	if (likely(row && row->number == state->number))
+		surveyor_add(&row->job, state->surveyor);
+	else
+		merge_state(state, value_from_datum(PG_GETARG_DATUM(1), &job_survey_type));
+	return summary_datum(summary);
 }

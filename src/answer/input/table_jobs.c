@@ -258,14 +258,13 @@ job_table_columns(const JobTable *jobs)
 	return list.data;
 }
 
-bool
-job_table_takes(const JobTable *jobs, const Oid *types, int count)
+Oid
+job_table_field(const JobTable *jobs, int number, int *position)
 {
-	bool same = count == jobs->fields.count;
-
-	for (int i = 0; same && i < count; i++)
-		same = types[i] == jobs->fields.items[i].type;
-	return same;
+	if (number >= jobs->fields.count)
+		return InvalidOid;
+	*position = jobs->fields.items[number].position;
+	return jobs->fields.items[number].type;
 }
 
 static const Field *

@@ -21,8 +21,8 @@ extern Roles job_table_roles(const JobTable *jobs);
 /* The expressions of a row, with commas between. */
 extern const char *job_table_columns(const JobTable *jobs);
 
-/* Whether those have these types. */
-extern bool job_table_takes(const JobTable *jobs, const Oid *types, int count);
+/* The type of one of those, and its column's position in the table; InvalidOid past the last. */
+extern Oid job_table_field(const JobTable *jobs, int number, int *position);
 
 /* A condition that every job meets which ran in the period; NULL if the planner could use none. */
 extern const char *job_table_condition(const JobTable *jobs, Period period);
