@@ -147,6 +147,12 @@ study_open(Question *question)
 	}
 	selection_check(study->jobs);
 	study->machines = machines_open(question, need_of_nodes(study));
+	if (study->jobs->timelines && study->machines && study->counting->tariff &&
+		!tariff_mentions(study->counting->tariff, "") && !option_given(question, OPTION_CAPACITY))
+		caveat(
+			question,
+			"no weights say what the nodes are worth in billing, so what was used is shared out. Give them with %s.",
+			option_name(question, OPTION_BILLING));
 	return study;
 }
 

@@ -9,7 +9,7 @@ use Fairshare::Clock   qw(ZONE wall);
 use Fairshare::Site    qw(odd_jobs random_site seed);
 use Fairshare::Slurmdbd qw(copy_tables make_views);
 use Fairshare::Sources qw(provide);
-use Fairshare::Test    qw(fairshare output refuses run sql);
+use Fairshare::Test    qw(column csv_rows fairshare near output refuses run sql);
 
 my $quiet = 'SET client_min_messages = error';
 
@@ -80,6 +80,22 @@ SQL
         my @command = (split(q{ }, $form), qw(--period 2026-12-31 --now 2027-01-01 --format csv));
         is(output(@command, qw(--jobs-table timelines)), output(@command), "slurmdbd's views: $form");
     }
+}
+
+{
+    local $ENV{PGOPTIONS} = '-c search_path=loaded,public -c timezone=UTC';
+    my @command = qw(history --period 2026-12-31T11:55..2026-12-31T12:00 --bucket 1h --resource billing --format csv);
+
+    sql('CREATE SCHEMA loaded');
+    output(qw(load --site test/data/slurm-26/past));
+    is(sql($quiet, q{SELECT count(*) FROM fairshare_timeline(options => '{"now": "2027-01-05"}')}), 0, 'a day that no load has reached has no row');
+    sql($quiet, <<'SQL');
+CREATE TABLE timelines AS
+SELECT 'billing' AS resource, share_timeline_agg('root', '2026-01-01', NULL, 1, '[2026-12-31,2027-01-01)', '1 min') AS timeline
+SQL
+    my ($stored, $of_jobs) = map { column(csv_rows(output(@command, '--jobs-table', $_)), 'pledged') } qw(timelines jobs);
+    cmp_ok($stored->{root}, '>', 1, "a loaded site's weights say what its nodes are worth");
+    near($stored->{root}, $of_jobs->{root}, '... as for its jobs');
 }
 
 local $ENV{PGOPTIONS} = '-c timezone=UTC';
@@ -165,6 +181,7 @@ CREATE TABLE billed AS
 SELECT * FROM fairshare_timeline(period => '2021-01', resource => 'billing', options => '{"billing": "CPU=1,GRES/gpu=8"}')
 SQL
 is(output(@billing, qw(--jobs-table billed)), output(@billing), 'billing is set against what the nodes are worth');
+like(warning_of(qw(report --jobs-table billed --resource billing)), qr/no weights say what the nodes are worth/, '... which takes weights');
 
 # Of the 4 cpus, the 2 that run on count as up while the controller is down.
 sql($quiet, <<'SQL');

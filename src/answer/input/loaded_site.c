@@ -4,6 +4,7 @@
 #include "commands/comment.h"
 #include "utils/builtins.h"
 
+#include "answer/input/timelines.h"
 #include "time/period.h"
 
 #define PIECE_BYTES (1 << 20)
@@ -45,6 +46,21 @@ kinds_replaced(const Question *question)
 		   (option_given(question, OPTION_COLUMN) ? FILE_BIT(FILE_QUEUE) : 0);
 }
 
+/* Timelines of billing need a site's weights only for what its nodes are worth. The usual nodes are the usual jobs'. */
+static const UserTable *
+jobs_behind_timelines(const Question *question)
+{
+	Question usual = *question;
+
+	if (!asks_for(question, REPORT | HISTORY) || option_given(question, OPTION_NODES) ||
+		option_given(question, OPTION_NODES_TABLE) ||
+		!counting_find(counting_new(resources_asked_for(question)), "billing"))
+		return NULL;
+	usual.tables[OPTION_JOBS_TABLE] = InvalidOid;
+	usual.options.values[OPTION_JOBS_TABLE] = NULL;
+	return user_table_find(&usual, OPTION_JOBS_TABLE);
+}
+
 LoadedSite *
 loaded_site_find(Question *question)
 {
@@ -52,6 +68,11 @@ loaded_site_find(Question *question)
 		return NULL;
 
 	const UserTable *jobs = user_table_find(question, OPTION_JOBS_TABLE);
+	bool has_timelines = jobs && column_of_timelines(question, jobs);
+
+	if (has_timelines)
+		jobs = jobs_behind_timelines(question);
+
 	const UserTable *table = jobs && user_table_column(jobs, "raw_id") >= 0
 								 ? user_table_beside(jobs, SITE_SUFFIX)
 								 : NULL;
@@ -73,6 +94,8 @@ loaded_site_find(Question *question)
 	if (site->kinds & FILE_BIT(FILE_SHARES))
 		site->kinds |= FILE_BIT(FILE_GRANTS);
 	site->kinds &= ~kinds_replaced(question);
+	if (has_timelines)
+		site->kinds &= FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_PARTITIONS) | FILE_BIT(FILE_QOS);
 	return site->kinds != 0 ? site : NULL;
 }
 
