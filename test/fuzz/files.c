@@ -3,6 +3,7 @@
 
 #include "common/hashfn.h"
 #include "read/reader_sql.h"
+#include "read/slurm/events.h"
 #include "read/swf/swf.h"
 #include "resource/resources.h"
 
@@ -160,6 +161,35 @@ fuzz_grants(const Target *target, Span input)
 	ReadOptions options = take_options(target, &input);
 
 	reader_run(reader_new(&options), check_grants, &input);
+}
+
+static void
+check_events(Reader *reader, void *file)
+{
+	Span content = *(const Span *) file;
+
+	reader->lines = (Lines){content};
+	if (span_contains(content, "Account"))
+	{
+		sacctmgr_association_ids(reader);
+		return;
+	}
+
+	EventRecords events =
+		span_contains(content, "Flags") ? sacctmgr_reservations(reader) : sacctmgr_events(reader);
+
+	for (int i = 0; i < events.count; i++)
+	{
+		check_text(events.items[i].name);
+		check_text(events.items[i].nodes);
+		check_value_text(&resources_type, events.items[i].resources);
+	}
+}
+
+void
+fuzz_events(const Target *target, Span input)
+{
+	reader_run(reader_new(&(ReadOptions){0}), check_events, &input);
 }
 
 /* swf_jobs casts the whole fields to bigint. */

@@ -35,6 +35,7 @@ static const Target targets[] = {
 	{"weights", fuzz_weights, .text_only = true},
 	{"sacct_columns", fuzz_sacct_columns, .text_only = true},
 	{"swf_fields", fuzz_swf_fields, .text_only = true},
+	{"events", fuzz_events},
 	{"jobs", fuzz_jobs},
 	{"shares", fuzz_shares},
 	{"nodes", fuzz_nodes},

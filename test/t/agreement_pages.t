@@ -14,7 +14,7 @@ use Fairshare::Rows             qw(faultless);
 use Fairshare::Site             qw(random_site seed);
 use Fairshare::Sources          qw(arguments provide);
 use Fairshare::Sums             qw(period_sums);
-use Fairshare::Test             qw(near output rows scratch sql);
+use Fairshare::Test             qw(near output rows scratch sql write_file);
 
 my %checked;
 
@@ -26,6 +26,16 @@ sub agrees {
     return faultless($verdict->{faults}, $name);
 }
 
+sub dated_nodes {
+    return '--nodes',
+        write_file(
+        'dated-nodes.csv',                           'name,cpus,memory,gpus,state,valid_from,valid_to',
+        'c0[1-3],32,128G,0,up,,2026-10-09',          'c0[1-3],32,128G,0,down,2026-10-09,2026-10-12 06:00',
+        'c0[1-3],32,128G,0,up,2026-10-12 06:00,',    'g01,32,256G,4,up,,',
+        'g02,32,256G,4,maint,2026-10-20,2026-10-26', 'g02,32,256G,4,up,2026-10-26,'
+        );
+}
+
 # A site with one resource or several, its tree plain or dated, and with nodes for a capacity or without.
 sub setting {
     my (%setting) = @_;
@@ -33,14 +43,14 @@ sub setting {
     my $files = provide('CSV', $site, $setting{tree});
 
     return {
-        name      => join(', ', "$setting{tree} tree", grep { $setting{$_} } qw(several nodes)),
+        name      => join(', ', "$setting{tree} tree", grep { $setting{$_} } qw(several nodes outages)),
         site      => $site,
         files     => $files,
         tree      => $site->{trees}{ $setting{tree} },
         dated     => $setting{tree} eq 'dated',
         now       => $site->{now},
         input     => [ arguments($files, qw(zone shares jobs)) ],
-        nodes     => [ $setting{nodes} ? arguments($files, 'nodes') : () ],
+        nodes     => [ $setting{outages} ? dated_nodes() : $setting{nodes} ? arguments($files, 'nodes') : () ],
         grants    => [ arguments($files, 'grants') ],
         resources => [ $setting{several} ? qw(cpu gpu memory) : () ],
     };
@@ -113,6 +123,7 @@ sub share_pages_agree {
 
 share_pages_agree(setting(tree => 'plain', nodes   => 1));
 share_pages_agree(setting(tree => 'plain', several => 1));
+share_pages_agree(setting(tree => 'plain', outages => 1));
 share_pages_agree(setting(tree => 'dated'));
 share_pages_agree(setting(tree => 'dated', several => 1, nodes => 1));
 

@@ -220,6 +220,9 @@ add_machines(Supply *supply)
 
 		CHECK_FOR_INTERRUPTS();
 		add_stretch(supply, TOTAL, row->valid, size);
+		if (row->service == SERVICE_UNKNOWN && machine_is_dated(row))
+			caveat(supply->plan.question, "%s: the state %s is not known, and counts as up",
+				   machines->source, quoted(span_of(row->state)));
 		if (row->service == OUT_OF_SERVICE && (machine_is_dated(row) || told.start != DT_NOBEGIN))
 			add_outage(supply, node_named(supply, row->name),
 					   (Outage){period_overlap(row->valid, told),

@@ -103,6 +103,7 @@ typedef enum CellStyle
 	AS_IT_IS,
 	INDENTED,	/* a share's name, by its row's depth */
 	ROUNDED,	/* to at most two decimals */
+	IF_ANY,		/* likewise, but the column is left out if it has no figure but 0 */
 	HUNDREDTHS, /* to just two */
 	DURATION,	/* whole seconds, as an interval prints them */
 } CellStyle;
@@ -116,7 +117,6 @@ typedef struct TextColumn
 
 	/* In place of the style. It may return NULL, and gets what the style gives. */
 	const char *(*rewrite)(const RowCursor *cursor, const char *text, const Reply *reply);
-	bool is_optional; /* it is left out if it has no figure but 0 */
 } TextColumn;
 
 /* Into `text`, as psql would: the caption if there is one, and the rows since the last table (text.c). */

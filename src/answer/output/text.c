@@ -44,7 +44,7 @@ styled(const RowCursor *cursor, int column, CellStyle style)
 			interval_out, IntervalPGetDatum(&(Interval){(int64) rint(cell_value(cursor, column)) *
 														USECS_PER_SEC})));
 	if (style != INDENTED)
-		return rounded_text(cell_value(cursor, column), 2, style == ROUNDED);
+		return rounded_text(cell_value(cursor, column), 2, style != HUNDREDTHS);
 	return psprintf("%*s%s", 2 * ((int) cell_value(cursor, rows_column(cursor->rows, "depth")) - 1),
 					"", text);
 }
@@ -125,7 +125,7 @@ columns_to_show(const Rows *rows, const TextColumn *all)
 	TextColumn *shown = new_array(TextColumn, MAX_RESULT_COLUMNS + 1), *next = shown;
 
 	for (const TextColumn *column = all; column->heading; column++)
-		if (!column->is_optional || has_figures(rows, column))
+		if (column->style != IF_ANY || has_figures(rows, column))
 			*next++ = *column;
 	return shown;
 }

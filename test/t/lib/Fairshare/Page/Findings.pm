@@ -29,6 +29,14 @@ sub totals {
     return @true;
 }
 
+sub division {
+    my ($answers, $unit) = @_;
+    my $row = $answers->ask(qw(report --utilization), $answers->over_period, $answers->counting($answers->resource_in($unit)))->[0];
+
+    return @{$row}{qw(total used down planned_down idle)} if !defined $answers->{top};
+    return @{$row}{qw(total down planned_down)}, $row->{total} - $row->{down} - $row->{planned_down};
+}
+
 sub is_greatest {
     my ($name, $measure, @names) = @_;
     return claim((any { $_ eq $name } @names) && $measure->($name) >= max(map { $measure->($_) } @names) - 1e-6,
@@ -143,6 +151,7 @@ sub starved {
 sub finding_rules {
     return (
         qr/of its grants, (.+) also used (.+)/               => \&other_use,
+        qr/^The nodes had \S+ (.+?): /                       => \&division,
         qr/ (?:used|using) -?\d/                             => \&totals,
         qr/^The most \w+ to (.+?): /                         => \&heaviest,
         qr/of the (.+) belong to no share.*?(?:"(.*)")?[.]$/ => \&strays,
