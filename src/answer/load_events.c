@@ -20,7 +20,7 @@ open_table(const Question *question, const UserTable *nodes)
 		nodes, OPTION_NODES_TABLE, EVENTS_SUFFIX, "the events",
 		psprintf(
 			"kind pg_catalog.text NOT NULL, name pg_catalog.text, nodes pg_catalog.text, resources %s,"
-			" shares pg_catalog.text[], unused pg_catalog.float8, " VALIDITY_COLUMNS,
+			" shares pg_catalog.text[], unused pg_catalog.float8, id pg_catalog.text, " VALIDITY_COLUMNS,
 			our_name(question, resources_type.name)),
 		"The cluster's size, outages and reservations over time, which fairshare load keeps");
 }
@@ -31,7 +31,7 @@ fresh_events(const Question *question, const NodeEvents *events, Period window)
 	Rows *rows =
 		fresh_new(event_columns,
 				  (Oid[]){TEXTOID, TEXTOID, TEXTOID, our_type(question, resources_type.name),
-						  TEXTARRAYOID, TIMESTAMPTZOID, TIMESTAMPTZOID, FLOAT8OID},
+						  TEXTARRAYOID, TIMESTAMPTZOID, TIMESTAMPTZOID, FLOAT8OID, TEXTOID},
 				  EVENT_COLUMNS);
 
 	for_each_event(event, events)
@@ -49,6 +49,7 @@ fresh_events(const Question *question, const NodeEvents *events, Period window)
 		rows_time(rows, during.start);
 		rows_time(rows, during.end);
 		rows_float(rows, event->unused);
+		rows_text(rows, event->id);
 		rows_emit(rows);
 	}
 	return rows;
@@ -61,11 +62,12 @@ cut_out(const UserTable *table, Period window)
 	const char *start = window.start == DT_NOBEGIN ? "'-infinity'" : time_literal(window.start);
 	const char *end = window.end == DT_NOEND ? "'infinity'" : time_literal(window.end);
 
-	store_run(NULL,
-			  "INSERT INTO %s (kind, name, nodes, resources, shares, unused, valid_from, valid_to)"
-			  " SELECT kind, name, nodes, resources, shares, unused, %s, valid_to FROM %s"
-			  " WHERE " STARTS BEFORE "%s AND %s" BEFORE ENDS,
-			  table->sql, end, table->sql, end, end);
+	store_run(
+		NULL,
+		"INSERT INTO %s (kind, name, nodes, resources, shares, unused, id, valid_from, valid_to)"
+		" SELECT kind, name, nodes, resources, shares, unused, id, %s, valid_to FROM %s"
+		" WHERE " STARTS BEFORE "%s AND %s" BEFORE ENDS,
+		table->sql, end, table->sql, end, end);
 	store_run(NULL, "UPDATE %s SET valid_to = %s WHERE " STARTS BEFORE "%s AND %s" BEFORE ENDS,
 			  table->sql, start, start, start);
 	store_run(NULL, "DELETE FROM %s WHERE " STARTS BEFORE "%s AND %s" BEFORE ENDS, table->sql, end,

@@ -20,6 +20,7 @@ typedef struct Reserving
 	Buckets buckets;
 	VECTOR(Stretch) stretches;
 	NameTable names; /* of those that are left to the jobs; the payload is the first Stretch */
+	NameTable ids;	 /* likewise; the payload is the name */
 	Period span;	 /* of those */
 } Reserving;
 
@@ -70,6 +71,7 @@ static void
 name_stretches(Reserving *reserving)
 {
 	name_table_init(&reserving->names, sizeof(Stretch *));
+	name_table_init(&reserving->ids, sizeof(char *));
 	reserving->span = (Period){DT_NOEND, DT_NOBEGIN};
 	for (int i = reserving->stretches.count - 1; i >= 0; i--)
 	{
@@ -86,6 +88,10 @@ name_stretches(Reserving *reserving)
 		stretch->used = new_array(ExactSum, buckets * reserving->study->counting->count);
 		stretch->next = *first;
 		*first = stretch;
+		if (stretch->event->id)
+			*(const char **) name_payload(
+				&reserving->ids, name_table_enter(&reserving->ids, span_of(stretch->event->id))) =
+				stretch->event->name;
 		reserving->span.start = Min(reserving->span.start, stretch->during.start);
 		reserving->span.end = Max(reserving->span.end, stretch->during.end);
 	}
@@ -109,17 +115,30 @@ book_run(const Reserving *reserving, const Stretch *stretch, Period run, const d
 	}
 }
 
+/* NULL if it is none of the period's. */
+static const Stretch *
+first_stretch(const Reserving *reserving, Span reservation)
+{
+	const NameEntry *name = name_table_find(&reserving->names, reservation);
+	const NameEntry *id = name ? NULL : name_table_find(&reserving->ids, reservation);
+
+	if (id)
+		name = name_table_find(&reserving->names,
+							   span_of(*(const char **) name_payload(&reserving->ids, id)));
+	return name ? *(const Stretch **) name_payload(&reserving->names, name) : NULL;
+}
+
 static void
 visit_run(const JobRecord *job, Span key, Period run, const double *rates, void *state)
 {
 	const Reserving *reserving = state;
-	const NameEntry *name = job_is_in_group(job, reserving->group)
-								? name_table_find(&reserving->names, job_reservation(job))
-								: NULL;
+	const Stretch *first = job_is_in_group(job, reserving->group)
+							   ? first_stretch(reserving, job_reservation(job))
+							   : NULL;
 	MemoryContext caller = MemoryContextSwitchTo(reserving->names.context);
 
-	for (const Stretch *stretch = name ? *(Stretch **) name_payload(&reserving->names, name) : NULL;
-		 stretch && stretch->during.start < run.end; stretch = stretch->next)
+	for (const Stretch *stretch = first; stretch && stretch->during.start < run.end;
+		 stretch = stretch->next)
 		if (!period_is_empty(period_overlap(run, stretch->during)))
 			book_run(reserving, stretch, period_overlap(run, stretch->during), rates);
 	MemoryContextSwitchTo(caller);

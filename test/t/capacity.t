@@ -105,7 +105,7 @@ subtest 'what a site does not tell is not 0' => sub {
     is($row->{reserved}, q{}, 'without flags');
     like($said, qr/lacks some of sacctmgr's fields/, '... which is said');
 
-    ($row, $said) = $changed->('sacct.psv', sub { s/[|][^|]*$//r });
+    ($row, $said) = $changed->('sacct.psv', sub { s/[|][^|]*[|][^|]*$//r });
     is($row->{reserved}, q{}, 'with jobs that name no reservation');
     like($said, qr/no column "reservation"/, '... which is said');
 

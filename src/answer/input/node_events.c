@@ -19,10 +19,11 @@ enum
 	VALID_FROM,
 	VALID_TO,
 	UNUSED,
+	ID,
 };
 
-const char *const event_columns[] = {"kind",   "name",		 "nodes",	 "resources",
-									 "shares", "valid_from", "valid_to", "unused"};
+const char *const event_columns[] = {"kind",	   "name",	   "nodes",	 "resources", "shares",
+									 "valid_from", "valid_to", "unused", "id"};
 
 const char *const event_kind_names[] = {"cluster",	   "down",	  "off", "maintenance",
 										"reservation", "unclear", NULL};
@@ -145,7 +146,8 @@ add_listed(NodeEvents *events, Question *question, const EventRecords *records, 
 						during,
 						record->kind == EVENT_RESERVATION && !inputs_name_reservations(jobs)
 							? unused_part(record, now)
-							: NAN};
+							: NAN,
+						text_or_null(record->id)};
 	}
 }
 
@@ -211,7 +213,8 @@ event_of_row(const TupleTableSlot *row)
 		resources_or_null(cell_span(row, RESOURCES)),
 		cell_names(row, SHARES),
 		{cell_time_or(row, VALID_FROM, DT_NOBEGIN), cell_time_or(row, VALID_TO, DT_NOEND)},
-		row->tts_isnull[UNUSED] ? NAN : DatumGetFloat8(row->tts_values[UNUSED])};
+		row->tts_isnull[UNUSED] ? NAN : DatumGetFloat8(row->tts_values[UNUSED]),
+		text_or_null(cell_span(row, ID))};
 
 	if (event.unused < 0 || event.unused > 1)
 		refuse("unused is %s, but it is a part from 0 to 1", float_text(event.unused));
@@ -235,8 +238,8 @@ keep_row(TupleTableSlot *row, void *state)
 static const char *
 select_list(const UserTable *table)
 {
-	static const char *const types[] = {"text",	  "text",		 "text",		"text",
-										"text[]", "timestamptz", "timestamptz", "float8"};
+	static const char *const types[] = {"text",		   "text",		  "text",	"text", "text[]",
+										"timestamptz", "timestamptz", "float8", "text"};
 	StringInfoData list;
 
 	initStringInfo(&list);

@@ -19,6 +19,7 @@ typedef struct NodeEvent
 	Strings shares; /* that a reservation is for */
 	Period during;
 	double unused; /* the part of a reservation that no job used; NaN if that is left to the jobs */
+	const char *id; /* by which a job may name a reservation too */
 } NodeEvent;
 
 /* Whether it is the controller that is down. */
@@ -39,7 +40,7 @@ typedef struct NodeEvents
 		 (event) < (events)->list.items + (events)->list.count; (event)++)
 
 /* The table's columns, and the words in the first. */
-#define EVENT_COLUMNS 8
+#define EVENT_COLUMNS 9
 extern const char *const event_columns[EVENT_COLUMNS];
 extern const char *const event_kind_names[];
 

@@ -307,7 +307,9 @@ supply_holdings(Supply *supply, const NodeEvent *reservation)
 	if (listed == 0 && takes_nodes && isnan(sizes) && !supply->goes_by_nodes)
 		listed = amount_of_cluster(supply, reservation);
 	if (listed == 0 && takes_nodes && isnan(sizes))
-		tell_of_unknown_nodes(supply);
+		caveat(supply->plan.question,
+			   "it is not known how much %s the nodes of a maintenance have, so that counts as up",
+			   supply->plan.resource->name);
 	if (hosts.count == 0 && supply->plan.partitions.count == 0)
 		*vector_push(holdings->nodes) = (HeldNode){
 			node_named(supply, psprintf(" %s", reservation->name ? reservation->name : "")),

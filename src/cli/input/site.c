@@ -15,7 +15,7 @@
 #define SACCT_FIELDS                                                                                       \
 	"JobID,JobIDRaw,User,Account,Partition,QOS,State,Submit,Eligible,Start,End,Elapsed,Timelimit,"         \
 	"ReqCPUS,AllocCPUS,NNodes,ReqMem,ReqTRES,AllocTRES,NodeList,ExitCode,Priority,Reason,Flags,Suspended," \
-	"Reservation,"
+	"Reservation,ReservationId,"
 #define FREE_TEXT "Constraints,JobName"
 #define STEP_FIELDS                                                                                \
 	"TotalCPU,UserCPU,SystemCPU,CPUTimeRAW,ElapsedRaw,NTasks,MaxRSS,AveRSS,TRESUsageInTot,TRESUsageInMax,TRESUsageInAve,"

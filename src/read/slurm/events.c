@@ -41,10 +41,17 @@ static const Heading event_headings[] = {{"Cluster", CLUSTER},
 										 {"Reason", REASON},
 										 {NULL}};
 
-static const Heading reservation_headings[] = {
-	{"Cluster", CLUSTER},	{"Name", NAME}, {"NodeName", NODES}, {"TimeStart", START},
-	{"TimeEnd", END},		{"TRES", TRES}, {"Flags", FLAGS},	 {"Assocs", ASSOCIATIONS},
-	{"UnusedWall", UNUSED}, {NULL}};
+static const Heading reservation_headings[] = {{"Cluster", CLUSTER},
+											   {"Name", NAME},
+											   {"NodeName", NODES},
+											   {"TimeStart", START},
+											   {"TimeEnd", END},
+											   {"TRES", TRES},
+											   {"Flags", FLAGS},
+											   {"Assocs", ASSOCIATIONS},
+											   {"UnusedWall", UNUSED},
+											   {"ID", ID},
+											   {NULL}};
 
 static const Heading association_headings[] = {
 	{"ID", ID}, {"Account", ACCOUNT}, {"User", USER}, {"Partition", PARTITION}, {NULL}};
@@ -184,6 +191,7 @@ sacctmgr_reservations(Reader *reader)
 
 		if (unused.length > 0 && !span_to_float(unused, &event.unused))
 			table_refuse(table, UNUSED, "a number of seconds");
+		event.id = told_field(table, ID);
 		event.associations = told_field(table, ASSOCIATIONS);
 		event.kind = EVENT_RESERVATION;
 		if (!table_has(table, FLAGS) || !table_has(table, NODES) || !table_has(table, ASSOCIATIONS))

@@ -21,6 +21,7 @@ typedef struct EventRecord
 {
 	NodeEventKind kind;
 	Span name;		   /* of the node or the reservation */
+	Span id;		   /* of the reservation */
 	Span nodes;		   /* a host list */
 	Span resources;	   /* as text */
 	Span associations; /* their ids, with commas between */

@@ -197,15 +197,25 @@ takes_whole_nodes(Reader *reader)
 	return sacct_has_seen_all(reader) && (reader->found.slurm.sharing & partition_bit(table));
 }
 
+/* Its name, or else its id; empty for none. */
+static Span
+reservation_of(const Table *table)
+{
+	Span name = table_field(table, RESERVATION);
+
+	if (name.length == 0)
+		name = table_field(table, RESERVATION_ID);
+	return name.length == 0 || slurm_is_unset(name) || span_is(name, "0") ? (Span){0} : name;
+}
+
 void
 sacct_read_details(Reader *reader, JobRecord *job, const TaskList *tasks, TimestampTz planned)
 {
 	const Table *table = &reader->table;
 	JobStage stage = stage_of_state(job->state);
 	bool waiting = stage == STAGE_WAITING;
-	Span reservation = table_field(table, RESERVATION);
-	bool is_reserved =
-		reservation.length > 0 && !slurm_is_unset(reservation) && !span_is(reservation, "0");
+	Span reservation = reservation_of(table);
+	bool is_reserved = reservation.length > 0;
 	StringInfoData json;
 	int64 number;
 

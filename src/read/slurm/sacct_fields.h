@@ -67,7 +67,8 @@ enum
 	REQUIRED_NODES,
 	EXCLUDED_NODES,
 	RESERVATION,
-	EXIT_CODE, /* these are only kept */
+	RESERVATION_ID, /* sacct has no name for a job that starts in its reservation's first second */
+	EXIT_CODE,		/* these are only kept */
 	GROUP,
 	LICENSES,
 	COMMENT,

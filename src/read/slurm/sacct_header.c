@@ -44,6 +44,7 @@ static const Heading headings[] = {
 	{"ReqGRES", REQ_GRES},
 	{"AllocGRES", ALLOC_GRES},
 	{"Reservation", RESERVATION},
+	{"ReservationId", RESERVATION_ID},
 	{"Exclusive", EXCLUSIVE},
 	{"Suspended", SUSPENDED},
 	/* From here on they are squeue's alone. */

@@ -51,7 +51,7 @@ sub add_job {
     my ($past, $node, $reservation) = @_;
     my %job = (stretch(40), node => $node, account => $ACCOUNTS[ rand @ACCOUNTS ], reservation => $reservation);
 
-    $job{from} = $reservation->{from} + $job{from} % 20 if $reservation;
+    $job{from} = $reservation->{from} + $job{from} % 4 * 5 if $reservation;
     for my $tick ($job{from} .. $job{to}) {
         my $holder = first { covers($_, $node, $tick) } @{ $past->{reservations} };
         next
@@ -143,6 +143,13 @@ sub hosts {
     return join q{,}, map { $_->{name} } @nodes;
 }
 
+# sacct has no name for a job that starts with its reservation.
+sub reservation_fields {
+    my ($job) = @_;
+    my $reservation = $job->{reservation} or return q{}, q{};
+    return $job->{from} > $reservation->{from} ? $reservation->{name} : q{}, $reservation->{id};
+}
+
 # What Slurm would list at the tick `now`, of the time since the tick `since`.
 sub write_snapshot {
     my ($past, $folder, $since, $now) = @_;
@@ -152,7 +159,7 @@ sub write_snapshot {
     my $times = sub { tick_time($_[0]{from}) . q{|} . ($_[0]{to} > $now ? 'Unknown' : tick_time($_[0]{to})) };
     my $id    = 0;
 
-    $_->{id} = ++$id for @{ $past->{jobs} };
+    $_->{id} = ++$id for map { @{ $past->{$_} } } qw(jobs reservations maintenance);
     write_file("$folder/time.txt",   tick_time($now));
     write_file("$folder/window.txt", tick_time($since) . q{ } . tick_time($now));
     write_file("$folder/assoc.psv", 'Cluster|ID|ParentName|Account|User|Share', 'oak|1||root||1', map { "oak|$ids{$_}|root|$_||$ids{$_}" } @ACCOUNTS);
@@ -161,11 +168,11 @@ sub write_snapshot {
         grep { $_->{from} < $now } @nodes);
     write_file(
         "$folder/sacct.psv",
-        'JobID|JobIDRaw|Account|Partition|State|Submit|Start|End|ElapsedRaw|AllocTRES|Reservation',
+        'JobID|JobIDRaw|Account|Partition|State|Submit|Start|End|ElapsedRaw|AllocTRES|Reservation|ReservationId',
         map {
             join q{|}, ($_->{id}) x 2, $_->{account}, $_->{node}{partition}, $_->{to} > $now ? 'RUNNING' : 'COMPLETED', tick_time($_->{from}),
                 $times->($_), (min($_->{to}, $now) - $_->{from}) * $TICK, tres({ cpu => $_->{node}{cpu} / 2, gpu => $_->{node}{gpu} / 2 }),
-                $_->{reservation} ? $_->{reservation}{name} : q{}
+                reservation_fields($_)
         } $shown->(@{ $past->{jobs} })
     );
     write_file(
@@ -182,9 +189,9 @@ sub write_snapshot {
     );
     write_file(
         "$folder/reservations.psv",
-        'Cluster|Name|TimeStart|TimeEnd|TRES|NodeName|Flags|Assocs',
+        'Cluster|ID|Name|TimeStart|TimeEnd|TRES|NodeName|Flags|Assocs',
         map {
-            join q{|}, 'oak', $_->{name}, tick_time($_->{from}), tick_time($_->{to}), tres(@{ $_->{nodes} }) =~ s/,.*//r, hosts(@{ $_->{nodes} }),
+            join q{|}, 'oak', $_->{id}, $_->{name}, tick_time($_->{from}), tick_time($_->{to}), tres(@{ $_->{nodes} }) =~ s/,.*//r, hosts(@{ $_->{nodes} }),
                 $_->{accounts} ? ('SPEC_NODES', join q{,}, @ids{ @{ $_->{accounts} } }) : ('MAINT,SPEC_NODES', 1)
         } $shown->(@{ $past->{reservations} }, @{ $past->{maintenance} })
     );
