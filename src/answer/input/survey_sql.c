@@ -201,14 +201,13 @@ open_columns(RowSurvey *row, FunctionCallInfo fcinfo)
 		refuse("the arguments are not the columns of that table");
 }
 
-static inline void
+static void
 read_columns(RowSurvey *row, FunctionCallInfo fcinfo)
 {
-	NullableDatum copy[FUNC_MAX_ARGS], *arguments = fcinfo->args;
+	NullableDatum arguments[FUNC_MAX_ARGS];
 
 	/* The executor sets a constant argument only once. */
-	if (row->casts.count > 0)
-		arguments = memcpy(copy, arguments, PG_NARGS() * sizeof(NullableDatum));
+	memcpy(arguments, fcinfo->args, PG_NARGS() * sizeof(NullableDatum));
 	for (int i = 0; i < row->casts.count; i++)
 	{
 		Cast *cast = &row->casts.items[i];
@@ -276,8 +275,9 @@ fairshare_survey(PG_FUNCTION_ARGS)
 
 	if (unlikely(row == NULL))
 		row = fcinfo->flinfo->fn_extra = begin_rows(fcinfo);
-	if (session_timezone == row->plan.times.zone && DateOrder == row->plan.times.date_order)
-		read_columns(row, fcinfo);
+	if (likely(row->casts.count == 0 && session_timezone == row->plan.times.zone &&
+			   DateOrder == row->plan.times.date_order))
+		job_table_read(row->rows, fcinfo->args + 1, row->period, &row->job);
 	else
 		with_plans_times(read_columns, row, fcinfo);
 	return EOHPGetRODatum(&row->header);
