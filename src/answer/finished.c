@@ -170,6 +170,32 @@ compare_keys(const void *first, const void *second, void *unused)
 	return order != 0 ? order : three_way(a->row, b->row);
 }
 
+static void
+seek(const Job *job, void *sought)
+{
+	sought_note(sought, &job->record);
+}
+
+/* Without a tree, tune makes one of all jobs. And only all of them tell whether a name is misspelt. */
+static void
+visit_period(const Jobs *jobs, Pass *pass)
+{
+	Period period = pass->finished->period;
+	const char *condition =
+		jobs->rows && (pass->finished->scheduling->tree || !asks_for(jobs->question, TUNE))
+			? job_table_submit_condition(jobs->rows, period)
+			: NULL;
+	bool all_found = true;
+
+	jobs_visit_parts(jobs, judge, NULL, pass);
+	if (jobs->rows)
+		jobs_visit_rows(jobs, condition, (Period){period.start, DT_NOEND}, judge, pass);
+	for (int i = 0; i < pass->sought.count; i++)
+		all_found &= pass->sought.items[i].is_found;
+	if (condition && !all_found)
+		jobs_visit_rows(jobs, NULL, (Period){0}, seek, &pass->sought);
+}
+
 void
 finished_visit(FinishedJobs *finished, FinishedVisitor visit, void *state)
 {
@@ -178,7 +204,7 @@ finished_visit(FinishedJobs *finished, FinishedVisitor visit, void *state)
 	Pass pass = {finished, visit, state, jobs_have(jobs, ROLE_RUNTIME),
 				 .sought = sought_by_filters(question)};
 
-	jobs_visit(jobs, (Period){finished->period.start, DT_NOEND}, judge, &pass);
+	visit_period(jobs, &pass);
 	sought_tell(&pass.sought, question);
 	notes_tell(finished->notes);
 	if (finished->keys.count > 1)

@@ -439,6 +439,22 @@ job_table_reservation_condition(const JobTable *jobs)
 }
 
 const char *
+job_table_submit_condition(const JobTable *jobs, Period period)
+{
+	Filter filter = filter_of(jobs);
+	TimeColumn time = time_column(jobs, field_of(jobs, ROLE_SUBMITTED));
+	const char *lasts = job_table_wait_condition(jobs, period);
+
+	if (time.sql == NULL || lasts == NULL || period.end >= LATEST_TIME)
+		return NULL;
+	return psprintf("((%s AND (%s OR %s)) OR %s IS NULL OR %s OR %s)",
+					compare_sql(&filter, &time, "<=", period.end + USECS_PER_SEC),
+					compare_sql(&filter, &time, ">=", period.start), lasts, time.sql,
+					compare_sql(&filter, &time, "<=", UNIX_EPOCH),
+					compare_sql(&filter, &time, ">=", LATEST_TIME));
+}
+
+const char *
 job_table_place(const char *table, const JobRecord *job)
 {
 	if (job->job_id.length > 0)

@@ -33,7 +33,10 @@ extern const char *job_table_wait_condition(const JobTable *jobs, Period period)
 /* One that every job meets which ran in a reservation, if the needs have those; NULL if no column tells. */
 extern const char *job_table_reservation_condition(const JobTable *jobs);
 
-/* The statuses by which that leaves out an earlier job, as SQL. */
+/* And for those that were submitted in it, or before it and were not over by then, or at no known time. */
+extern const char *job_table_submit_condition(const JobTable *jobs, Period period);
+
+/* The statuses by which those two leave out an earlier job, as SQL. */
 #define USUAL_ENDS "'{completed,failed,cancelled,timeout,finished,done}'"
 
 /*
