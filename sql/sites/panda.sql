@@ -75,11 +75,13 @@ BEGIN
                    CASE WHEN starttime >= '1970-01-02' THEN to_timestamp(date_part('epoch', starttime)) END AS starttime,
                    CASE WHEN endtime >= '1970-01-02' AND jobstatus NOT IN ('sent', 'running')
                         THEN to_timestamp(date_part('epoch', endtime)) END AS endtime,
-                   %s::integer AS actualcorecount, %s::text AS jobmetrics, %s::integer AS eventservice
+                   %s::integer AS actualcorecount, %s::text AS jobmetrics, %s::integer AS eventservice,
+                   starttime::timestamp AS raw_started, %s::timestamp AS raw_ended
             FROM %s j %s$$,
             CASE WHEN 'actualcorecount' = ANY (columns) THEN 'actualcorecount' ELSE 'NULL' END,
             CASE WHEN 'jobmetrics' = ANY (columns) THEN 'jobmetrics' ELSE 'NULL' END,
             CASE WHEN 'eventservice' = ANY (columns) THEN 'eventservice' ELSE 'NULL' END,
+            CASE WHEN item.name LIKE 'jobsarchived%' THEN 'endtime' ELSE 'NULL' END,
             relation,
             CASE WHEN item.name = 'jobsarchived' AND tables ? 'jobsarchived4'
                  THEN format('WHERE NOT EXISTS (SELECT FROM %s WHERE pandaid = j.pandaid)', tables ->> 'jobsarchived4') END);
@@ -136,7 +138,8 @@ BEGIN
                    endtime AS ended,
                    nullif(maxwalltime, 0) AS time_limit,
                    produsername AS owner, size AS partition, vo AS qos, size AS resource_type, vo,
-                   computingsite AS site, site_type, jobstatus, jeditaskid, prodsourcelabel, workinggroup, processingtype, minramcount
+                   computingsite AS site, site_type, jobstatus, jeditaskid, prodsourcelabel, workinggroup, processingtype, minramcount,
+                   raw_started, raw_ended
             FROM (SELECT j.*, %5$s ->> split_part(computingsite, ',', 1) AS site_type,
                          CASE WHEN resource_type NOT IN ('', 'NULL') THEN resource_type
                               ELSE coalesce(jsonb_path_query_first(%6$s,

@@ -28,9 +28,24 @@ SELECT format('%I.%I', :'schema', :'cluster' || '_job_table') AS jobs,
                      AND obj_description(oid, 'pg_class') IS DISTINCT FROM 'GrpTRESMins, from slurmdbd') AS has_no_other_grants
 \gset dbd_
 
+SELECT format('DO %L', format('BEGIN RAISE USING MESSAGE = %L, HINT = %L; END', format('relation "%s" does not exist', :'dbd_jobs'),
+                              'The variable cluster is the beginning of the tables'' names, as hpc is in hpc_job_table.'))
+WHERE to_regclass(:'dbd_jobs') IS NULL
+\gexec
+
+-- The views of another cluster are somebody else's too.
+SELECT 'From slurmdbd: ' || :'dbd_jobs' AS dbd_mark \gset
+SELECT format('DO %L', format('BEGIN RAISE USING MESSAGE = %L, HINT = %L; END',
+                              format('the view %s is there already, and was not made of this cluster''s tables', oid::regclass),
+                              'Drop it, or put another schema first on the search path.'))
+FROM pg_class
+WHERE relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema) AND relkind = 'v'
+  AND relname IN ('jobs', 'shares', 'nodes_events') AND obj_description(oid, 'pg_class') IS DISTINCT FROM :'dbd_mark'
+\gexec
+
 -- Where a later Slurm has moved a reservation's start, it keeps the new one in a column of its own.
 SELECT coalesce(min(attname::text), 'time_start') AS dbd_forced_start
-FROM pg_attribute WHERE attrelid = :'dbd_reservations'::regclass AND attname = 'time_force'
+FROM pg_attribute WHERE attrelid = to_regclass(:'dbd_reservations') AND attname = 'time_force'
 \gset
 
 -- mysql_fdw imports unsigned columns as signed ones, which cannot hold Slurm's 4294967294 for "none".
@@ -42,6 +57,20 @@ JOIN pg_foreign_server AS server ON server.oid = ftserver
 JOIN pg_foreign_data_wrapper AS wrapper ON wrapper.oid = srvfdw AND fdwname = 'mysql_fdw'
 WHERE ftrelid IN (:'dbd_jobs'::regclass, :'dbd_suspensions'::regclass)
 \gexec
+
+-- A copy may lack the reservations, the QOS, and the columns that only name a job.
+SELECT lacks_reservations,
+       CASE WHEN lacks_reservations
+            THEN $$(SELECT 0 AS id_resv, '' AS resv_name, 0 AS flags, '' AS nodelist, '' AS tres, '' AS assoclist, 0 AS time_start, 0 AS time_end LIMIT 0)$$
+            ELSE :'dbd_reservations' END AS reservations,
+       CASE WHEN to_regclass(qos) IS NULL THEN $$(SELECT 0 AS id, '' AS name LIMIT 0)$$ ELSE qos END AS qos,
+       coalesce((SELECT '(SELECT *, ' || string_agg(format('%s AS %I', blank, name), ', ') || ' FROM ' || :'dbd_jobs' || ')'
+                 FROM (VALUES ('job_name', 'NULL::text'), ('array_task_str', 'NULL::text'), ('id_array_job', '0'), ('id_array_task', '0'),
+                              ('het_job_id', '0'), ('het_job_offset', '0'), ('id_resv', '0')) AS optional (name, blank)
+                 WHERE (name <> 'id_resv' OR lacks_reservations)
+                   AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = :'dbd_jobs'::regclass AND attname = name)), :'dbd_jobs') AS jobs
+FROM (SELECT to_regclass(:'dbd_reservations') IS NULL, format('%I.qos_table', :'schema')) AS found (lacks_reservations, qos)
+\gset dbd_
 
 -- From here on all is sent as one command, so it is made whole or not at all.
 
@@ -65,7 +94,7 @@ FROM listed LEFT JOIN heirs USING (account)
 CREATE OR REPLACE VIEW slurmdbd_names AS
 SELECT (SELECT coalesce(jsonb_object_agg(tres.id, concat_ws('/', tres.type, nullif(tres.name, ''))), '{}')
         FROM :"schema".tres_table AS tres) AS tres,
-       (SELECT jsonb_object_agg(qos.id, qos.name) FROM :"schema".qos_table AS qos) AS qos,
+       (SELECT jsonb_object_agg(qos.id, qos.name) FROM :dbd_qos AS qos) AS qos,
        (SELECT jsonb_object_agg(resv.id_resv, resv.resv_name) FROM :dbd_reservations AS resv) AS reservations,
        (SELECT jsonb_object_agg(account, heir) FROM slurmdbd_associations WHERE heir <> account) AS heirs
 \;
@@ -204,6 +233,8 @@ SELECT CASE WHEN coalesce(event.node_name, '') = '' THEN CASE WHEN event.state =
 FROM :dbd_events AS event
 WHERE event.time_end = 0 OR event.time_end > event.time_start
 UNION ALL
+SELECT 'unclear', NULL, NULL, NULL, NULL, NULL, NULL, NULL WHERE :'dbd_lacks_reservations'
+UNION ALL
 SELECT CASE WHEN resv.flags % 2 = 1 THEN 'maintenance' ELSE 'reservation' END,
        resv.resv_name::text,
        nullif(resv.nodelist::text, ''),
@@ -216,6 +247,11 @@ SELECT CASE WHEN resv.flags % 2 = 1 THEN 'maintenance' ELSE 'reservation' END,
 FROM :dbd_reservations AS resv,
      (SELECT (SELECT jsonb_object_agg(id, CASE WHEN is_deleted THEN coalesce(heir, account) ELSE name END) FROM slurmdbd_associations)
       OFFSET 0) AS known (names)
-WHERE (resv.flags % 2 = 1 OR resv.flags % 128 < 64) AND resv.time_end > resv.time_start AND resv.time_end > resv.:dbd_forced_start;
+WHERE (resv.flags % 2 = 1 OR resv.flags % 128 < 64) AND resv.time_end > resv.time_start AND resv.time_end > resv.:dbd_forced_start
+\;
+
+COMMENT ON VIEW jobs IS :'dbd_mark' \;
+COMMENT ON VIEW shares IS :'dbd_mark' \;
+COMMENT ON VIEW nodes_events IS :'dbd_mark';
 
 \set ON_ERROR_STOP :dbd_stop

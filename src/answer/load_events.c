@@ -9,6 +9,11 @@
 #define STARTS "coalesce(valid_from, '-infinity')"
 #define ENDS "coalesce(valid_to, 'infinity')"
 
+/* What still lasts is taken to do so for this long, as jobs are that sacct tells of after the site's time. */
+#define GRACE USECS_PER_HOUR
+
+#define IS_RESERVATION "kind" EQUALS "ANY ('{maintenance,reservation,unclear}')"
+
 static const UserTable *
 open_table(const Question *question, const UserTable *nodes)
 {
@@ -26,7 +31,8 @@ open_table(const Question *question, const UserTable *nodes)
 }
 
 static Rows *
-fresh_events(const Question *question, const NodeEvents *events, Period window)
+fresh_events(const Question *question, const NodeEvents *events, Period of_nodes,
+			 Period of_reservations)
 {
 	Rows *rows =
 		fresh_new(event_columns,
@@ -36,7 +42,8 @@ fresh_events(const Question *question, const NodeEvents *events, Period window)
 
 	for_each_event(event, events)
 	{
-		Period during = period_overlap(event->during, window);
+		Period during = period_overlap(
+			event->during, event->kind >= EVENT_MAINTENANCE ? of_reservations : of_nodes);
 
 		if (period_is_empty(during))
 			continue;
@@ -57,38 +64,37 @@ fresh_events(const Question *question, const NodeEvents *events, Period window)
 
 /* A row that reaches beyond the window keeps its parts outside. */
 static void
-cut_out(const UserTable *table, Period window)
+cut_out(const UserTable *table, const char *kinds, Period window)
 {
 	const char *start = window.start == DT_NOBEGIN ? "'-infinity'" : time_literal(window.start);
-	const char *end = window.end == DT_NOEND ? "'infinity'" : time_literal(window.end);
+	const char *end = time_literal(window.end);
 
+	if (period_is_empty(window))
+		return;
 	store_run(
 		NULL,
 		"INSERT INTO %s (kind, name, nodes, resources, shares, unused, id, valid_from, valid_to)"
 		" SELECT kind, name, nodes, resources, shares, unused, id, %s, valid_to FROM %s"
-		" WHERE " STARTS BEFORE "%s AND %s" BEFORE ENDS,
-		table->sql, end, table->sql, end, end);
-	store_run(NULL, "UPDATE %s SET valid_to = %s WHERE " STARTS BEFORE "%s AND %s" BEFORE ENDS,
-			  table->sql, start, start, start);
-	store_run(NULL, "DELETE FROM %s WHERE " STARTS BEFORE "%s AND %s" BEFORE ENDS, table->sql, end,
-			  start);
+		" WHERE %s AND " STARTS BEFORE "%s AND %s" BEFORE ENDS,
+		table->sql, end, table->sql, kinds, end, end);
+	store_run(NULL,
+			  "UPDATE %s SET valid_to = %s WHERE %s AND " STARTS BEFORE "%s AND %s" BEFORE ENDS,
+			  table->sql, start, kinds, start, start);
+	store_run(NULL, "DELETE FROM %s WHERE %s AND " STARTS BEFORE "%s AND %s" BEFORE ENDS,
+			  table->sql, kinds, end, start);
 }
 
-/* The latest listing also tells what still lasts. */
-static Period
-window_told(const Question *question, const NodeEvents *events, bool is_latest)
+/* Up to when the table knows what happened. */
+static TimestampTz
+known_until(const UserTable *table)
 {
-	TimestampTz ends[2] = {DT_NOBEGIN, question->now};
-	TimestampTz now = question->now;
+	TimestampTz last = store_time(psprintf(
+		"SELECT pg_catalog.max(valid_to) FROM %s WHERE kind" EQUALS "'cluster'", table->sql));
 
-	file_times(question, FILE_TIME, &now, 1);
-	if (!file_times(question, FILE_WINDOW, ends, lengthof(ends)))
-		for (int i = events->list.count - 1; i >= 0; i--)
-			if (events->list.items[i].during.start != DT_NOBEGIN)
-				ends[0] = events->list.items[i].during.start;
-	return (Period){ends[0], is_latest && ends[1] >= now ? DT_NOEND : ends[1]};
+	return last == DT_NOBEGIN ? last : last - GRACE;
 }
 
+/* Only a listing that is known to be whole replaces what is kept. */
 void
 store_events(Question *question, bool is_latest)
 {
@@ -100,15 +106,25 @@ store_events(Question *question, bool is_latest)
 	if (events == NULL)
 		return;
 
-	Period window = window_told(question, events, is_latest);
-
-	if (period_is_empty(window))
-		return;
-
 	const UserTable *table = open_table(question, nodes);
-	Rows *fresh = fresh_events(question, events, window);
+	TimestampTz known = known_until(table), now = question->now;
 
-	cut_out(table, window);
+	file_times(question, FILE_TIME, &now, 1);
+
+	TimestampTz ends[2] = {known, now};
+
+	file_times(question, FILE_WINDOW, ends, lengthof(ends));
+
+	Period of_nodes = {ends[0], is_latest && ends[1] >= now ? now + GRACE : ends[1]},
+		   of_reservations = of_nodes;
+
+	for_each_event(event, events) if (event->kind == EVENT_UNCLEAR) of_reservations.start =
+		Max(of_nodes.start, known);
+
+	Rows *fresh = fresh_events(question, events, of_nodes, of_reservations);
+
+	cut_out(table, "NOT " IS_RESERVATION, of_nodes);
+	cut_out(table, IS_RESERVATION, of_reservations);
 	store_run(fresh, "INSERT INTO %s (%s) SELECT * FROM fresh", table->sql,
 			  column_names(fresh, PG_UINT32_MAX, ""));
 	fresh_end(fresh);

@@ -117,7 +117,24 @@ fresh_nodes(const Question *question, const Machines *machines)
 	return rows;
 }
 
-/* The first nodes hold for all earlier time, and no change comes before the last. */
+/* No change comes before the last, unless that is still to come. */
+static TimestampTz
+time_of_change(const Question *question, const UserTable *history, const Machines *machines)
+{
+	TimestampTz now = load_time(question);
+	TimestampTz last = store_time(
+		psprintf("SELECT pg_catalog.max(t) FROM %s, LATERAL (VALUES (valid_from), (valid_to)) v (t)"
+				 " WHERE t OPERATOR(pg_catalog.<=) pg_catalog.clock_timestamp()",
+				 history->sql));
+
+	if (now < last && option_given(question, OPTION_NOW) && !machines->has_dates)
+		refuse(
+			"%s has a change at %s, which is later than --now. Load nodes in order of time, or give the file a column valid_from.",
+			history->name, timestamptz_to_str(last));
+	return now < last ? last + 1 : now;
+}
+
+/* The first nodes hold for all earlier time. */
 static void
 add_to_history(const Question *question, const UserTable *history, const Machines *machines)
 {
@@ -126,29 +143,31 @@ add_to_history(const Question *question, const UserTable *history, const Machine
 
 	for_each_machine(node, machines)
 	{
-		rows_node(fresh, node, lasting_state(node));
+		rows_node(fresh, node, is_first && machines->has_dates ? NULL : lasting_state(node));
 		rows_emit(fresh);
 	}
 
-	TimestampTz now = load_time(question);
-	TimestampTz last = store_time(
-		psprintf("SELECT pg_catalog.max(greatest(valid_from, valid_to)) FROM %s", history->sql));
-	const char *time = is_first ? "NULL" : time_literal(Max(now, last));
-	const char *is_over = psprintf(
-		"t.valid_to IS NULL AND NOT EXISTS (SELECT FROM fresh f WHERE " SAME_NAME " AND NOT %s)",
-		rows_differ(fresh, PG_UINT32_MAX));
+	const char *time = time_literal(time_of_change(question, history, machines));
+	const char *holds =
+		psprintf("pg_catalog.tstzrange(t.valid_from, t.valid_to) OPERATOR(pg_catalog.@>) %s", time);
+	const char *is_over =
+		psprintf("%s AND NOT EXISTS (SELECT FROM fresh f WHERE " SAME_NAME " AND NOT %s)", holds,
+				 rows_differ(fresh, PG_UINT32_MAX));
 
 	store_run(fresh, "DELETE FROM %s t WHERE t.valid_from" EQUALS "%s AND %s", history->sql, time,
 			  is_over);
 	store_run(fresh, "UPDATE %s t SET valid_to = %s WHERE %s", history->sql, time, is_over);
 	store_run(fresh,
-			  "INSERT INTO %s (%s, valid_from) SELECT *, %s FROM fresh f"
-			  " WHERE NOT EXISTS (SELECT FROM %s t WHERE " SAME_NAME " AND t.valid_to IS NULL)",
-			  history->sql, column_names(fresh, PG_UINT32_MAX, ""), time, history->sql);
+			  "INSERT INTO %s (%s, valid_from, valid_to) SELECT *, %s,"
+			  " (SELECT pg_catalog.min(t.valid_from) FROM %s t WHERE " SAME_NAME
+			  " AND t.valid_from OPERATOR(pg_catalog.>) %s)"
+			  " FROM fresh f WHERE NOT EXISTS (SELECT FROM %s t WHERE " SAME_NAME " AND %s)",
+			  history->sql, column_names(fresh, PG_UINT32_MAX, ""), is_first ? "NULL" : time,
+			  history->sql, time, history->sql, holds);
 	fresh_end(fresh);
 }
 
-/* A file with dates tells all the past of its nodes. */
+/* Rows with dates tell all the past of their nodes. */
 static void
 replace_history(const Question *question, const UserTable *history, const Machines *machines)
 {
@@ -163,8 +182,10 @@ replace_history(const Question *question, const UserTable *history, const Machin
 	for (const Machine *node = machines->dated.items;
 		 node < machines->dated.items + machines->dated.count; node++)
 	{
-		rows_node(fresh, node, machine_is_dated(node) ? lasting_state(node) : NULL);
-		rows_time(fresh, node->valid.start);
+		if (!machine_is_dated(node) || node->valid.end <= HISTORY_BEGINS)
+			continue;
+		rows_node(fresh, node, lasting_state(node));
+		rows_time(fresh, Max(node->valid.start, HISTORY_BEGINS));
 		rows_time(fresh, node->valid.end);
 		rows_emit(fresh);
 	}

@@ -528,6 +528,7 @@ study_capacities(const Study *study, const JobGroup *group)
 		study->machines, study->events,	  study->during};
 	Capacities capacities =
 		capacities_find(plan.question, plan.counting, plan.machines, plan.events, plan.partitions);
+	JobGroup of_nodes = group->by == OPTION_QOS ? (JobGroup){OPTIONS} : *group;
 	bool has_past = study->past && (plan.events || (plan.machines && plan.machines->has_dates));
 
 	for (int i = 0; has_past && i < study->counting->count; i++)
@@ -535,7 +536,7 @@ study_capacities(const Study *study, const JobGroup *group)
 		if (capacities.sources[i] == OF_OPTION)
 			continue;
 		plan.resource = &study->counting->items[i];
-		plan.use = use_curve_of(study_slices(study, *group, i, false)->timeline);
+		plan.use = use_curve_of(study_slices(study, of_nodes, i, false)->timeline);
 		capacities.supplies[i] = supply_find(&plan);
 	}
 	return capacities;

@@ -46,9 +46,11 @@ known_part(Study *study, Period named)
 
 	if (named.start == DT_NOBEGIN)
 	{
-		TimestampTz first = Min(study_whole(study)->facts.extent.first_start, known.end);
+		const RunsExtent *extent = &study_whole(study)->facts.extent;
 
-		known.start = day_around(first, session_timezone).start;
+		known.start = day_around(Min(extent->first_start, known.end), session_timezone).start;
+		if (extent->runs > 0 && extent->last_end < known.end)
+			known.end = Min(known.end, day_around(extent->last_end - 1, session_timezone).end);
 	}
 	if (file_times(study->question, FILE_WINDOW, covered, lengthof(covered)))
 		known = (Period){Max(known.start, covered[0]), Min(known.end, covered[1])};

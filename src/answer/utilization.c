@@ -71,9 +71,13 @@ emit_group(Reply *reply, const Study *study, const JobGroup *group)
 						  : (Buckets){study->during, .count = 1};
 
 	for (int i = 0; i < study->counting->count; i++)
-		if (capacities.sources[i] != OF_OPTION && capacities.supplies[i] == NULL)
+		if (capacities.sources[i] == OF_NODES && capacities.supplies[i] == NULL)
 			caveat(study->question,
-				   "nothing tells of the nodes' past, so what was down is not known");
+				   "nothing tells of the nodes in that time, so what was down is not known");
+	if (study->machines == NULL && !capacities_have_past(&capacities) &&
+		!option_given(study->question, OPTION_CAPACITY))
+		caveat(study->question, "the nodes%s are not known, so neither is their capacity",
+			   group_partitions(study->question, group).count > 0 ? " of a partition" : "");
 	for (int k = 0; k < buckets.count; k++)
 		for (int i = 0; i < study->counting->count; i++)
 			emit_bucket(reply->rows, &divider, *group, i, bucket_period(&buckets, k));

@@ -71,6 +71,13 @@ for my $seed (map { 100 * seed() + $_ } 1 .. 3) {
     for my $form ([ qw(report --resource), 'cpu,gpu' ], [qw(report --utilization --bucket 1h --by partition)], ['history']) {
         faultless([ differences(rows(@{$form}, @period), rows(@{$form}, @site, @period)) ], "... loads give the snapshot's @{$form}");
     }
+    for my $lacking (qw(reservations.psv window.txt)) {
+        my $folder = write_snapshot($past, "poorer$seed", 400, ticks());
+
+        unlink "$folder/$lacking";
+        output(qw(load --site), $folder);
+    }
+    near(sql("SELECT down FROM fairshare_utilization(period => '$period[1]')"), $whole->{down}, '... a poorer snapshot loses nothing');
     near(sql("SELECT reserved FROM fairshare_utilization(period => '$period[1]')"), $whole->{reserved}, '... in SQL too');
 }
 
@@ -87,6 +94,16 @@ subtest 'Slurm is asked for the period' => sub {
         for qw(event reservation);
 };
 
+subtest 'after the last listing, the nodes tell' => sub {
+    forget();
+    output(qw(load --site), $site);
+    output(qw(load --now 2026-11-10 --nodes), write_file('grown.csv', 'name,cpus,memory', 'big,1000,8G'));
+
+    my $result = fairshare(qw(report --utilization --format csv --period 2026-11-20 --now 2026-12-01));
+    is(csv_rows($result->{out})->[0]{total}, 24_000, 'their size');
+    like($result->{err}, qr/nodes_events ends at 2026-11-04/, '... which is said');
+};
+
 subtest 'what a site does not tell is not 0' => sub {
     my $changed = sub {
         my ($file, $change) = @_;
@@ -100,6 +117,9 @@ subtest 'what a site does not tell is not 0' => sub {
     my ($row, $said) = $changed->('events.psv');
     is("$row->{down}$row->{reserved}", q{}, 'without events');
     like(output(qw(report --format), $_, '--site', scratch('changed'), @days), qr/today(?:'|&#39;)s nodes/, "... the $_ says which nodes count") for qw(text html);
+
+    is(($changed->('events.psv', sub { /^Cluster/ ? $_ : () }))[0]{down}, q{}, 'with none listed');
+    is(rows(qw(report --utilization --period 2026-09 --site), $site)->[0]{down}, q{}, 'before the time that is told of');
 
     ($row, $said) = $changed->('reservations.psv', sub { s/[|][^|]*[|][^|]*$//r });
     is($row->{reserved}, q{}, 'without flags');
@@ -130,16 +150,26 @@ subtest 'dated rows of nodes' => sub {
     is(rows('report', @files, qw(--now 2026-12-02))->[0]{pledged}, 114, 'the present has those that are valid');
     is(rows('report', @files, @november, qw(--capacity 10))->[0]{pledged}, 7200, 'a capacity that is given holds');
 
+    my @growing = ('--jobs', $jobs, '--nodes', write_file('growing.csv', 'name,cpus,valid_from', 'n1,16,2026-11-21', 'n1,8,2026-11-11'));
+    is(rows('report', @growing, @november)->[0]{pledged}, 240 * (8 + 16), "a row ends with the node's next");
+    is(rows('report', @growing, qw(--period 2026-11-02))->[0]{pledged}, 0, '... and before its first there is none');
+
     forget();
     output('load', $jobs, '--nodes', $nodes, qw(--now 2026-12-02));
     faultless([ differences(parts_of(rows(qw(report --utilization), @november)), [ \%hours ]) ], 'loaded');
-    refuses([ 'report', '--jobs', $jobs, '--nodes', write_file('twice.csv', 'name,cpus,valid_from', 'n1,8,2026-01-01', 'n1,16,2026-02-01') ],
-        qr/line 3: node "n1" is given twice/, 'rows that overlap');
+    refuses([ 'report', '--jobs', $jobs, '--nodes', write_file('twice.csv', 'name,cpus,valid_from', 'n1,8,2026-01-01', 'n1,16,2026-01-01') ],
+        qr/line 3: node "n1" is given twice/, 'two rows from one time');
 
     sql('DROP TABLE nodes_history',
         q{CREATE TABLE nodes_events (kind, name, valid_from, valid_to) AS VALUES ('down', 'new', date '2026-11-25', date '2026-11-27')});
     is(rows(qw(report --utilization), @november)->[0]{down}, 48 * 20, 'outages that are written by hand');
-    sql(q{UPDATE nodes_events SET kind = 'broken'});
+    sql(q{UPDATE nodes_events SET name = 'n[1-3]'});
+    is(rows(qw(report --utilization), @november)->[0]{down}, 48 * 30, '... for a list of nodes');
+    sql(q{UPDATE nodes_events SET kind = 'maintenance'});
+    refuses([ 'report', @november ], qr/"maintenance" names no nodes/, '... or for none');
+    sql(q{UPDATE nodes_events SET valid_to = '2026-10-01'});
+    refuses([ 'report', @november ], qr/valid_to is before valid_from/, '... that end before they begin');
+    sql(q{UPDATE nodes_events SET valid_to = NULL, kind = 'broken'});
     refuses([ 'report', @november ], qr/nodes_events: .*kind.*broken/, '... with a kind that there is not');
     sql('ALTER TABLE nodes_events DROP valid_to');
     refuses([ 'report', @november ], qr/nodes_events has no column "valid_to"/, '... or without a column');
@@ -156,6 +186,15 @@ subtest 'the history of loads' => sub {
 
     is("$row->{total} $row->{down}", 24 * (10 * 12 + 20 * 20) . q{ } . 24 * 10 * 4, 'sizes and states hold from load to load');
     like($result->{err}, qr/no change before 2026-11-11/, '... and the time before is told of');
+    refuses([ qw(load --now 2026-11-15 --nodes), scratch('then.csv') ], qr/has a change at 2026-11-21/, 'a later change is not overwritten');
+
+    my @nodes = ('name,cpus,memory,state,valid_from,valid_to', 'b,16,8G,idle,,');
+    my $down  = sub { rows(qw(report --utilization --now 2026-12-02 --period), @_)->[0]{down} };
+
+    output(qw(load --now 2026-11-25 --nodes), write_file('then.csv', @nodes, 'a,4,8G,idle,,', 'c,2,8G,down,,2026-11-02', 'c,2,8G,up,2026-11-02,2099-01-01'));
+    is($down->('2026-11'), 24 * (19 * 4 + 2), "one node's dates leave the past of the others, which now counts from the 2nd");
+    output(qw(load --now 2026-11-29 --nodes), write_file('then.csv', @nodes, 'a,4,8G,idle,,', 'c,2,8G,down,,'));
+    is($down->('2026-11-30'), 24 * 2, 'a date that is still to come does not put a change off');
 };
 
 done_testing();

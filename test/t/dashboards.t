@@ -35,7 +35,7 @@ sql(
 );
 
 my ($nightly) = (blocks('pgsql'))[0] =~ /cron[.]schedule[(]'\w+', '[\d* ]+', '(.*)'[)]/;
-my $stored    = q{SELECT count(*), md5(string_agg(t::text, '' ORDER BY during)) FROM timelines t WHERE lower(during) < '2020-12-01'};
+my $stored    = q{SELECT count(*), md5(string_agg(t::text, '' ORDER BY during)) FROM timelines t WHERE lower(during) < '2020-11-30'};
 my $before    = sql($stored);
 
 sql(q{DELETE FROM timelines WHERE lower(during) >= '2020-10-20'});

@@ -46,7 +46,7 @@ for my $jobs (
         is(ids($_, @{$jobs}, @nodes, @now, @{$list}), $waiting, "$_ $jobs->[0]: $name") for qw(fit queue);
     }
     is(column(rows('report', @{$jobs}, @{ $_->[0] }), 'queued')->{a}, $_->[1], "report $jobs->[0] @{ $_->[0] }")
-        for [ [], 3 * 64 ], [ [qw(--queued due)], 4 * 64 ], [ [ '--queued', 'pending,due' ], 3 * 64 ];
+        for [ [], 4 * 64 ], [ [qw(--queued due)], 5 * 64 ], [ [ '--queued', 'pending,due' ], 4 * 64 ];
 }
 
 for my $jobs (

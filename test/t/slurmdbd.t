@@ -30,7 +30,9 @@ for (qw(larch_job_table.tres_alloc larch_assoc_table.user larch_suspend_table.ti
 }
 sql('CREATE TABLE shares AS SELECT 1 AS own');
 is_refused(\@larch, qr/"shares" is not a view/, "the name of a user's table");
-sql('DROP TABLE shares', q{CREATE VIEW grants AS SELECT 'own' AS share});
+sql('DROP TABLE shares', q{CREATE VIEW shares AS SELECT 'own'::text AS name});
+like(make_views(@larch)->{err}, qr/view shares is there already/, "... or of a user's view");
+sql('DROP VIEW shares', q{CREATE VIEW grants AS SELECT 'own' AS share});
 
 is(make_views(@larch)->{err},       q{},   'the views are made');
 is(sql('SELECT share FROM grants'), 'own', '... but other grants stay');
@@ -62,6 +64,24 @@ sql(qq{ALTER TABLE old."${cluster}_assoc_table" ADD lft int, ADD rgt int}, 'ALTE
     local $ENV{PGOPTIONS} = '-c search_path=apart,public';
     is(sql('SELECT DISTINCT cluster FROM jobs'), $cluster, '... in the current schema');
     agrees_with_snapshot("$site/past", '22.05');
+}
+
+is( sql(q{SELECT reserved IS NULL FROM fairshare_utilization(period => 'all')}, 'DROP VIEW apart.nodes_events',
+        q{CREATE TABLE apart.nodes_events AS SELECT 'cluster' AS kind, 'cpu=2' AS resources, NULL AS valid_from, NULL AS valid_to},
+        q{SELECT total FROM fairshare_utilization('apart.jobs', period => '2026-12-30')}),
+    "f\n48", "jobs in another schema have that one's capacity");
+
+sql('CREATE SCHEMA part', 'CREATE SCHEMA few', map { "CREATE TABLE part.$_ AS TABLE slurm.$_" } 'tres_table', map { "larch_${_}_table" } qw(job assoc suspend event));
+sql('ALTER TABLE part.larch_job_table ' . join q{,}, map { "DROP $_" } qw(job_name array_task_str id_array_job id_array_task het_job_id het_job_offset id_resv));
+{
+    my @report = qw(report --period all --now 2027-01-01);
+    my $whole  = rows(@report);
+
+    local $ENV{PGOPTIONS} = '-c search_path=few,public';
+    is(make_views(schema => 'part', cluster => 'larch')->{err}, q{}, 'a copy may lack what the use does not rest on');
+    is_deeply(column(rows(@report), 'executing'), column($whole, 'executing'), '... and gives the same use');
+    is(rows(@report)->[0]{reserved}, q{}, '... but not what was reserved');
+    like(fairshare(@report)->{err}, qr/reservations are left out/, '... which is said');
 }
 
 # From here on, times are hours since 2026-11-01.

@@ -157,13 +157,14 @@ events_of_site(Question *question, JobInputs jobs)
 	const TextFile *file = file_of(question, FILE_EVENTS);
 	EventRecords records = {0}, reservations = {0};
 
-	if (file == NULL)
+	/* Slurm lists at least the cluster, if it knows of the time at all. */
+	read_listing(question, FILE_EVENTS, read_events, &records);
+	if (records.count == 0)
 		return NULL;
 
 	NodeEvents *events = palloc0(sizeof(NodeEvents));
 
 	events->source = file->name;
-	read_listing(question, FILE_EVENTS, read_events, &records);
 	read_listing(question, FILE_RESERVATIONS, read_reservations, &reservations);
 	add_listed(events, question, &records, jobs);
 	add_listed(events, question, &reservations, jobs);
@@ -218,6 +219,12 @@ event_of_row(const TupleTableSlot *row)
 
 	if (event.unused < 0 || event.unused > 1)
 		refuse("unused is %s, but it is a part from 0 to 1", float_text(event.unused));
+	if (event.during.start > event.during.end)
+		refuse("valid_to is before valid_from, which is %s",
+			   timestamptz_to_str(event.during.start));
+	if (event.kind != EVENT_DOWN && event.kind != EVENT_UNCLEAR && event.nodes == NULL &&
+		(event.kind == EVENT_OFF ? event.name == NULL : event.resources == NULL))
+		refuse("a row \"%s\" names no nodes", event_kind_names[event.kind]);
 	return event;
 }
 
@@ -268,7 +275,8 @@ events_of_table(Question *question, Period period)
 
 	events->source = table->name;
 	user_table_query(table,
-					 psprintf("SELECT * FROM (SELECT %s FROM %s) e WHERE kind" EQUALS "'cluster' OR"
+					 psprintf("SELECT * FROM (SELECT %s FROM %s) e WHERE kind" EQUALS
+							  "'cluster' OR valid_to OPERATOR(pg_catalog.<) valid_from OR"
 							  " (coalesce(valid_to, 'infinity') OPERATOR(pg_catalog.>) '%s' AND"
 							  " coalesce(valid_from, '-infinity') OPERATOR(pg_catalog.<) '%s')",
 							  select_list(table), table->sql,

@@ -26,7 +26,7 @@ typedef struct NodeEvent
 static inline bool
 event_is_stop(const NodeEvent *event)
 {
-	return event->kind == EVENT_DOWN && event->name == NULL;
+	return event->kind == EVENT_DOWN && event->name == NULL && event->nodes == NULL;
 }
 
 typedef struct NodeEvents

@@ -148,6 +148,29 @@ check_empty(Question *question, const char *source, NodesNeed need)
 		caveat(question, "%s: no node was found", source);
 }
 
+static int
+compare_rows(const void *left, const void *right, void *unused)
+{
+	const Machine *a = *(const Machine *const *) left, *b = *(const Machine *const *) right;
+	int order = strcmp(a->name, b->name);
+
+	return order != 0 ? order : three_way(a->valid.start, b->valid.start);
+}
+
+/* As a share's does, a row ends where the node's next begins. */
+static void
+end_rows(Machines *machines)
+{
+	Machine **rows = new_array(Machine *, machines->dated.count);
+
+	for (int i = 0; i < machines->dated.count; i++)
+		rows[i] = &machines->dated.items[i];
+	qsort_interruptible(rows, machines->dated.count, sizeof(Machine *), compare_rows, NULL);
+	for (int i = 1; i < machines->dated.count; i++)
+		if (strcmp(rows[i - 1]->name, rows[i]->name) == 0)
+			rows[i - 1]->valid.end = Min(rows[i - 1]->valid.end, rows[i]->valid.start);
+}
+
 static Machines *
 machines_of(const Question *question, const char *source, NodeRecords records)
 {
@@ -159,13 +182,14 @@ machines_of(const Question *question, const char *source, NodeRecords records)
 	{
 		CHECK_FOR_INTERRUPTS();
 		SPEAKING_OF(source, *vector_push(machines->dated) = machine_of(records.items[i]));
-
-		const Machine *machine = &machines->dated.items[i];
-
-		machines->has_dates |= machine_is_dated(machine);
-		if (machine->valid.start <= question->now && question->now < machine->valid.end)
-			*vector_push(machines->list) = *machine;
+		machines->has_dates |= machine_is_dated(&machines->dated.items[i]);
 	}
+	if (machines->has_dates)
+		end_rows(machines);
+	for (const Machine *row = machines->dated.items; row < machines->dated.items + records.count;
+		 row++)
+		if (row->valid.start <= question->now && question->now < row->valid.end)
+			*vector_push(machines->list) = *row;
 	return machines;
 }
 
@@ -194,14 +218,25 @@ machines_of_table(Question *question, const UserTable *table)
 	return machines;
 }
 
+static void
+keep_time(TupleTableSlot *row, void *time)
+{
+	if (!row->tts_isnull[0])
+		*(TimestampTz *) time = DatumGetTimestampTz(row->tts_values[0]);
+}
+
+/* DT_NOEND if there is none. */
 static TimestampTz
-first_change(const Machines *machines)
+first_change(const UserTable *history)
 {
 	TimestampTz first = DT_NOEND;
 
-	for (const Machine *row = machines->dated.items;
-		 row < machines->dated.items + machines->dated.count; row++)
-		first = Min(first, row->valid.start == DT_NOBEGIN ? row->valid.end : row->valid.start);
+	user_table_query(
+		history,
+		psprintf("SELECT pg_catalog.min(t) FROM %s, LATERAL (VALUES (valid_from), (valid_to)) v (t)"
+				 " WHERE t OPERATOR(pg_catalog.>) '%s'",
+				 history->sql, time_text(HISTORY_BEGINS)),
+		keep_time, &first);
 	return first;
 }
 
@@ -213,17 +248,22 @@ static const Machines *
 machines_with_history(Question *question, const UserTable *table)
 {
 	Machines *machines = machines_of_table(question, table);
-	const UserTable *history =
+	UserTable *history =
 		question->needs.purpose == FOR_PERIOD ? user_table_beside(table, HISTORY_SUFFIX) : NULL;
-	const Machines *past = history && may_read_or_tell(question, history, "the nodes' past")
-							   ? machines_of_table(question, history)
-							   : NULL;
+	TimestampTz first = history && may_read_or_tell(question, history, "the nodes' past")
+							? first_change(history)
+							: DT_NOEND;
 
-	if (past == NULL || !past->has_dates)
+	if (first == DT_NOEND)
 		return machines;
-	machines->dated = past->dated;
+	history->sql = psprintf(
+		"(SELECT * FROM %s WHERE coalesce(valid_to, 'infinity') OPERATOR(pg_catalog.>) '%s'"
+		" AND coalesce(valid_from, '-infinity') OPERATOR(pg_catalog.<) '%s') h",
+		history->sql, time_text(Max(question->needs.window.start, EARLIEST_TIME)),
+		time_text(Min(question->needs.window.end, LATEST_TIME)));
+	machines->dated = machines_of_table(question, history)->dated;
 	machines->has_dates = true;
-	machines->states_from = first_change(past);
+	machines->states_from = first;
 	return machines;
 }
 

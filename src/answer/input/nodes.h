@@ -6,6 +6,9 @@
 #include "read/slurm/node_state.h"
 #include "resource/resources.h"
 
+/* In load's history this stands for all earlier time, where a file has told of that. It is in 1971. */
+#define HISTORY_BEGINS (-USECS_FROM_1970_TO_2000 + 365 * USECS_PER_DAY)
+
 /* Its text is in the server's encoding. */
 typedef struct Machine
 {
@@ -26,7 +29,7 @@ typedef struct Machines
 	VECTOR(Machine) list;  /* those of the present */
 	VECTOR(Machine) dated; /* the rows of all times */
 	bool has_dates;
-	TimestampTz states_from; /* before this, nothing tells which were down */
+	TimestampTz states_from; /* before this, the state of a row without a start tells nothing */
 } Machines;
 
 #define for_each_machine(machine, machines)                                                        \

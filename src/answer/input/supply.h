@@ -8,6 +8,7 @@
 #include "answer/input/node_events.h"
 #include "answer/input/nodes.h"
 #include "answer/input/counted.h"
+#include "time/supply_curve.h"
 #include "time/use_curve.h"
 
 typedef struct SupplyPlan
@@ -27,16 +28,7 @@ typedef struct Supply Supply;
 /* NULL if nothing tells how much of the resource there was. */
 extern Supply *supply_find(const SupplyPlan *plan);
 
-/* Each is a rate. */
-typedef struct SupplyParts
-{
-	double total;
-	double down;
-	double planned_down;
-	double up;
-} SupplyParts;
-
-/* Their means over a part of the period, which is not empty. */
+/* The means over a part of the period, which is not empty. */
 extern SupplyParts supply_during(const Supply *supply, Period during);
 
 /* What a reservation has of the nodes that count. */

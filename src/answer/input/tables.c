@@ -159,11 +159,17 @@ UserTable *
 user_table_after(const Question *question, OptionId id, const char *suffix)
 {
 	const UserTable *first = user_table_find(question, id);
+	const UserTable *jobs =
+		option_given(question, id) ? NULL : user_table_find(question, OPTION_JOBS_TABLE);
 	const char *name =
 		psprintf("%s%s", first ? get_rel_name(first->oid) : option(question, id), suffix);
-	Oid found = InvalidOid;
 
-	if (strlen(name) < NAMEDATALEN)
+	if (strlen(name) >= NAMEDATALEN)
+		return NULL;
+
+	Oid found = jobs ? get_relname_relid(name, get_rel_namespace(jobs->oid)) : InvalidOid;
+
+	if (!OidIsValid(found))
 		found = first ? get_relname_relid(name, get_rel_namespace(first->oid))
 					  : find_relation(NULL, name);
 	if (!OidIsValid(found) ||

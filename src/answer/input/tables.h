@@ -37,7 +37,10 @@ extern bool reads_foreign_table(Oid table);
 /* The table that load keeps beside it, under its name with that suffix; or NULL. */
 extern UserTable *user_table_beside(const UserTable *table, const char *suffix);
 
-/* Any table whose name is that of the option's with the suffix: beside that one or, if it is absent, on the search path. */
+/*
+ * Any table whose name is that of the option's with the suffix. It lies beside the jobs, unless the option is
+ * given; or beside the option's table; or, if that is absent, on the search path.
+ */
 extern UserTable *user_table_after(const Question *question, OptionId id, const char *suffix);
 
 /* For one that an answer can do without. The caveat says `what` it then lacks. */

@@ -128,45 +128,32 @@ read_total(Reader *reader, Span node)
 	return told ? resources_text(resource_read_finish(&total)) : (Span){0};
 }
 
-/* The times for which a node has rows so far, in order. */
-typedef VECTOR(Period) Validities;
-
-/* Returns false if it has one for some of that time already. */
-static bool
-add_validity(Validities *known, Period valid)
-{
-	int place = known->count;
-
-	while (place > 0 && known->items[place - 1].start >= valid.end)
-		place--;
-	if (place > 0 && known->items[place - 1].end > valid.start)
-		return false;
-	*vector_insert(*known, place) = valid;
-	return true;
-}
-
+/* A node may have a row from each time. */
 static void
-add_node(NodeRecords *nodes, NameTable *names, const NodeRecord *row, Span name, Period valid)
+add_node(NodeRecords *nodes, NameTable *names, const NodeRecord *row, Span name, TimestampTz from)
 {
 	NodeRecord *node = palloc(sizeof(NodeRecord));
+	Span key = span_join(name, '\0', (Span){(const char *) &from, sizeof(from)});
 
 	CHECK_FOR_INTERRUPTS();
 	if (nodes->count == MAX_HOSTS)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 				errmsg("a file has at most %d nodes", MAX_HOSTS));
-	if (!add_validity(name_payload(names, name_table_enter(names, name)), valid))
+	if (name_table_find(names, key) && from != NO_TIME)
 		ereport(
 			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 			errmsg("node %s is given twice", quoted(name)),
 			errhint(
-				"Give a node one row, with all its partitions in one cell. Rows for different times need valid_from and valid_to that do not overlap."));
+				"Give a node one row, with all its partitions in one cell. Rows for different times need a column valid_from."));
+	name_table_enter(names, key);
+	pfree(unconstify(char *, key.data));
 	*node = *row;
 	node->name = name;
 	*vector_push(*nodes) = node;
 }
 
-/* The dates go into its details. */
-static Period
+/* The dates go into its details. Returns the first. */
+static TimestampTz
 read_validity(Reader *reader, NodeRecord *row)
 {
 	TimestampTz from = cell_time(&reader->cells, csv_cell(reader, ROLE_NODE_FROM));
@@ -176,20 +163,20 @@ read_validity(Reader *reader, NodeRecord *row)
 
 	/* A date that is in doubt is read again, and must not stop the first reading. */
 	if (reader->cells.in_doubt)
-		return (Period){DT_NOBEGIN, DT_NOBEGIN};
+		return NO_TIME;
 	if (period_is_empty(valid))
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("valid_to is not after valid_from"));
 	reader->column = (Span){0};
 	if (valid.start == DT_NOBEGIN && valid.end == DT_NOEND)
-		return valid;
+		return valid.start;
 	json_object_begin(&dates);
 	if (valid.start != DT_NOBEGIN)
 		json_write_time(&dates, "valid_from", valid.start);
 	if (valid.end != DT_NOEND)
 		json_write_time(&dates, "valid_to", valid.end);
 	row->details = json_overlay(row->details, NULL, json_object_finish(&dates));
-	return valid;
+	return valid.start;
 }
 
 /* load's table of nodes has columns that no file has. */
@@ -223,12 +210,12 @@ read_row(Reader *reader, NodeRecords *nodes, NameTable *names)
 	row.partitions.count = row.partitions.capacity = partitions.count;
 	row.total = read_total(reader, name);
 
-	Period valid = read_validity(reader, &row);
+	TimestampTz from = read_validity(reader, &row);
 
 	if (!is_list)
-		add_node(nodes, names, &row, name, valid);
+		add_node(nodes, names, &row, name, from);
 	for (int i = 0; i < hosts.count; i++)
-		add_node(nodes, names, &row, span_trim(span_of(hosts.items[i])), valid);
+		add_node(nodes, names, &row, span_trim(span_of(hosts.items[i])), from);
 }
 
 /* Those that seem to tell of a resource that no other column does, or of how many nodes a row is. */
@@ -268,7 +255,7 @@ csv_read_nodes(Reader *reader)
 	if (!csv_open(&csv, reader, SUBJECT_NODES, ~(Roles) 0))
 		return nodes;
 	note_unread_columns(reader);
-	name_table_init(&names, sizeof(Validities));
+	name_table_init(&names, 0);
 	while (csv_next(&csv))
 		read_row(reader, &nodes, &names);
 	csv_close(reader);

@@ -161,6 +161,8 @@ sacctmgr_events(Reader *reader)
 		EventRecord event = read_row(reader, &cluster);
 
 		event.kind = kind_of_event(&reader->table, event.name.data != NULL);
+		if (event.kind != EVENT_CLUSTER)
+			event.nodes = (Span){0};
 		*vector_push(events) = event;
 	}
 	return events;
