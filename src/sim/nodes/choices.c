@@ -12,11 +12,11 @@ has_flag(const QosSettings *qos, const char *flag)
 }
 
 static const Checks *
-find_checks(Site *site, const NodeJob *job, const Partition *partition)
+find_checks(Site *site, const NodeJob *job, const Choice *choice)
 {
 	const SiteShare *share = site_share(site, job->stored);
-	const QosSettings *own = site_qos(site, job->stored);
-	const QosSettings *other = settings_qos(&site->settings, partition->settings.qos);
+	const QosSettings *own = choice->qos;
+	const QosSettings *other = settings_qos(&site->settings, choice->partition->settings.qos);
 	bool own_first = has_flag(own, "OverPartQOS");
 	Holder holder = {share->line,
 					 share->account,
@@ -64,7 +64,7 @@ find_refusal(const Site *site, const NodeJob *job, const Choice *choice, Choices
 {
 	const PartitionSettings *partition = &choice->partition->settings;
 	const SiteShare *share = site_share(site, job->stored);
-	const QosSettings *qos = site_qos(site, job->stored);
+	const QosSettings *qos = choice->qos;
 	const char *qos_name = qos ? qos->name : job->details->qos;
 	Span state = span_of(partition->state);
 
@@ -118,9 +118,10 @@ make_choice(Site *site, const NodeJob *job, const Resources *request, const char
 
 	choice->partition = partition ? partition : cluster_whole(site->cluster);
 	choice->partition_name = name ? name : choice->partition->settings.name;
+	choice->qos = site_qos(site, job->stored);
 	choice->ask =
 		ask_make(site->cluster, request, job->details, (Conditions){choice->partition}, context);
-	choice->checks = site->limits ? find_checks(site, job, choice->partition) : NULL;
+	choice->checks = site->limits ? find_checks(site, job, choice) : NULL;
 	choice->duration = find_duration(site, job, choice, purpose);
 	choice->priority = purpose == TO_WAIT ? job->stored->own.priority : NO_PRIORITY;
 	if (job->stuck == REASON_HELD)

@@ -156,6 +156,15 @@ checks_measure(const Checks *checks, const Resources *value, int64 duration, dou
 		amounts[i] = measure(checks->items[i].meter->limit, value, duration);
 }
 
+Breach
+checks_breach_alone(const Checks *checks, const double *amounts)
+{
+	for (int i = 0; i < checks->count; i++)
+		if (checks->items[i].enforced && amounts[i] > checks->items[i].meter->limit->amount)
+			return (Breach){checks->items[i].meter, amounts[i]};
+	return (Breach){0};
+}
+
 void
 checks_charge(const Checks *checks, const double *amounts, int64 duration, int64 end, int sign)
 {

@@ -76,6 +76,9 @@ checks_breach(const Checks *checks, const double *amounts, int64 now)
 	return (Breach){0};
 }
 
+/* The same if nothing else ran. */
+extern Breach checks_breach_alone(const Checks *checks, const double *amounts);
+
 /* A job of that duration runs until `end`; with a sign of -1, no longer. */
 extern void checks_charge(const Checks *checks, const double *amounts, int64 duration, int64 end,
 						  int sign);

@@ -17,6 +17,7 @@ typedef enum Reason
 	REASON_NO_NODE,
 	REASON_ARRAY_LIMIT,
 	REASON_LIMIT,
+	REASON_LICENCE,
 	REASON_RESOURCES,
 	REASON_PRIORITY,
 } Reason;
@@ -25,6 +26,7 @@ typedef struct Choice
 {
 	const Partition *partition;
 	const char *partition_name; /* as the job or the options have it, or NULL */
+	const QosSettings *qos;		/* that it would run in; NULL if the options lack it */
 	Ask ask;
 	int64 duration;
 	Reason barrier;		 /* REASON_PARTITION or REASON_NO_NODE, if it can never start here */

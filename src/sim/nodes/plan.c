@@ -8,6 +8,7 @@ const char *const reason_names[] = {
 	[REASON_NO_NODE] = "no_node",
 	[REASON_ARRAY_LIMIT] = "array_limit",
 	[REASON_LIMIT] = "limit",
+	[REASON_LICENCE] = "licence",
 	[REASON_RESOURCES] = "resources",
 	[REASON_PRIORITY] = "priority",
 };

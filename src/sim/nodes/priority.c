@@ -51,7 +51,7 @@ void
 priority_prepare(const Site *site, const NodeJob *job, const Resources *request, Choice *choice)
 {
 	const PrioritySettings *priority = &site->settings.priority;
-	const QosSettings *qos = site_qos(site, job->stored);
+	const QosSettings *qos = choice->qos;
 	double *terms = choice->terms;
 
 	terms[TERM_ASSOCIATION] =

@@ -282,6 +282,19 @@ choose_reason(const Explainer *explainer, PlanRow *row)
 	}
 }
 
+static bool
+exceeds_alone(const NodeJob *job)
+{
+	bool exceeds = false;
+
+	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
+		if (choice->checks && checks_breach_alone(choice->checks, choice->amounts).meter)
+			exceeds = true;
+		else if (choice->barrier == REASON_NONE)
+			return false;
+	return exceeds;
+}
+
 void
 plan_explain(const JobPlan *plan, const Moment *moment, Run *run)
 {
@@ -299,6 +312,7 @@ plan_explain(const JobPlan *plan, const Moment *moment, Run *run)
 		if (row->starts_now)
 			continue;
 		choose_reason(&explainer, row);
+		row->exceeds_alone = exceeds_alone(row->job);
 
 		MemoryContext caller = MemoryContextSwitchTo(scratch);
 		const char *detail = explain(&explainer, row);
