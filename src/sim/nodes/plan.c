@@ -9,6 +9,7 @@ const char *const reason_names[] = {
 	[REASON_ARRAY_LIMIT] = "array_limit",
 	[REASON_LIMIT] = "limit",
 	[REASON_LICENCE] = "licence",
+	[REASON_RESERVATION] = "reservation",
 	[REASON_RESOURCES] = "resources",
 	[REASON_PRIORITY] = "priority",
 };
