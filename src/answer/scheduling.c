@@ -253,6 +253,7 @@ scheduling_site(const Scheduling *scheduling, const ScheduleJobs *jobs, const Sh
 	Site *site = site_open(scheduling->pool, jobs, scheduling->tree, usage,
 						   json_parse_argument(span_copy(scheduling->options), "options"), origin);
 
+	site->zone = session_timezone;
 	site->warn = take_warning;
 	site->listener = scheduling->question;
 	warn_of_misspelt_limits(site);

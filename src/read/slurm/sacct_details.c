@@ -59,6 +59,8 @@ write_waiting(StringInfo json, const Table *table, const JobRecord *job, Timesta
 		json_write_string(json, "eligible", NULL);
 	if (obstacle_of_reason(job->reason) == OBSTACLE_BEGIN_TIME && begin != NO_TIME)
 		json_write_time(json, "not_before", begin);
+	if (planned != NO_TIME && obstacle_of_reason(job->reason) != OBSTACLE_BEGIN_TIME)
+		json_write_time(json, "scheduler_start", planned);
 }
 
 /* squeue cuts a list that is wider than its column, and the rest of the row is still good. */

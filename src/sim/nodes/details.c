@@ -29,6 +29,7 @@ enum
 	WAIT, /* a reader's keys from here on do not bear on a plan */
 	RUN,
 	DOUBTS,
+	SCHEDULER_START,
 	KEYS
 };
 
@@ -55,7 +56,8 @@ static const char *const keys[KEYS + 1] = {"partitions",
 										   "nice",
 										   "wait",
 										   "run",
-										   "doubts"};
+										   "doubts",
+										   "scheduler_start"};
 
 static const char *
 read_name(const JsonNode *node)

@@ -41,6 +41,13 @@ waiting_job(const Site *site, const StoredJob *stored)
 		job.not_before = Max(job.not_before, site_second_after(site, stored->own.not_before));
 	job.accruing = accruing_since(site, &job);
 	job.stuck = job.details->held ? REASON_HELD : REASON_NONE;
+
+	int64 until = site->held_until ? site->held_until[stored - site->set->stored->jobs] : 0;
+
+	if (until == NEVER && job.stuck == REASON_NONE)
+		job.stuck = REASON_BEGIN_TIME;
+	else if (until > 0 && until != NEVER)
+		job.not_before = Max(job.not_before, until);
 	return job;
 }
 

@@ -19,6 +19,7 @@ typedef enum Reason
 	REASON_LIMIT,
 	REASON_LICENCE,
 	REASON_RESERVATION,
+	REASON_UNKNOWN, /* no plan gives it: only the scheduler, or a long wait, tells of it */
 	REASON_RESOURCES,
 	REASON_PRIORITY,
 } Reason;

@@ -10,6 +10,7 @@ const char *const reason_names[] = {
 	[REASON_LIMIT] = "limit",
 	[REASON_LICENCE] = "licence",
 	[REASON_RESERVATION] = "reservation",
+	[REASON_UNKNOWN] = "unknown",
 	[REASON_RESOURCES] = "resources",
 	[REASON_PRIORITY] = "priority",
 };

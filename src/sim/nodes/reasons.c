@@ -1,7 +1,6 @@
 /* Why each job of a plan waits, in a sentence with the figures. */
 #include "sim/nodes/plan.h"
 
-#include "common/display.h"
 #include "sim/nodes/no_node.h"
 #include "sim/nodes/words.h"
 
@@ -213,8 +212,8 @@ explain(Explainer *explainer, PlanRow *row)
 		case REASON_DEPENDENCY:
 			return explain_dependency(job);
 		case REASON_BEGIN_TIME:
-			return psprintf("It may not begin before %s UTC, which is in %s.",
-							display_time(site_time(run->site, job->not_before), NULL).text,
+			return psprintf("It may not begin before %s, which is in %s.",
+							site_time_in_words(run->site, job->not_before),
 							duration_in_words(job->not_before));
 		case REASON_PARTITION:
 			return choice->refusal;

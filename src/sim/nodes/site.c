@@ -1,5 +1,7 @@
 #include "sim/nodes/site.h"
 
+#include "common/display.h"
+
 /* A share that the tree lacks goes by its name: account/user is below account. */
 static void
 trace_line(const ShareTree *tree, SiteShare *share, Span name)
@@ -106,6 +108,21 @@ site_qos(const Site *site, const StoredJob *job)
 
 	name = name ? name : site_share(site, job)->default_qos;
 	return settings_qos(&site->settings, name ? name : DEFAULT_QOS);
+}
+
+const char *
+site_time_in_words(const Site *site, int64 second)
+{
+	TimestampTz time = site_time(site, second);
+	pg_tz *zone = site->zone ? site->zone : zone_stored("UTC");
+	const char *abbreviation;
+	struct pg_tm wall;
+	fsec_t fraction;
+	int offset;
+
+	if (time == NO_TIME || timestamp2tm(time, &offset, &wall, &fraction, &abbreviation, zone) != 0)
+		return "the end of time";
+	return psprintf("%s %s", display_time_in(time, zone).text, abbreviation ? abbreviation : "UTC");
 }
 
 void

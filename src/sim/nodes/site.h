@@ -47,6 +47,9 @@ typedef struct Site
 	double *past_usage;	   /* by share of the tree, once it is known */
 	MemoryContext context;
 	MemoryContext scratch; /* for one job at a time */
+	pg_tz *zone;		   /* of the times in sentences; NULL for UTC */
+	int64
+		*held_until; /* by job of the set: the second before which it does not start. May be NULL */
 	bool is_quiet;
 	void (*warn)(void *listener, const char *message); /* it gets the warnings, if it is set */
 	void *listener;
@@ -98,6 +101,9 @@ site_second_before(const Site *site, TimestampTz time)
 
 	return span / USECS_PER_SEC - (span % USECS_PER_SEC < 0);
 }
+
+/* For a sentence: 2026-11-08 14:05 CET. */
+extern const char *site_time_in_words(const Site *site, int64 second);
 
 /* NO_TIME for NEVER, and beyond the last timestamp. */
 static inline TimestampTz
