@@ -58,9 +58,10 @@ typedef struct NodeJob
 	const void *request; /* stored; may be NULL */
 	int64 time_limit;
 	int64 not_before;
-	int64 accruing; /* NEVER while its age does not count */
-	int32 number;	/* in order of submission */
-	Reason stuck;	/* what no run can lift */
+	int64 accruing;					   /* NEVER while its age does not count */
+	int32 number;					   /* in order of submission */
+	const struct PriorityCheck *check; /* reported.h; may be NULL */
+	Reason stuck;					   /* what no run can lift */
 
 	/* The rest is a run's. */
 	Stage stage;
