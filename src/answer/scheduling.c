@@ -64,6 +64,48 @@ past_usage(Question *question, const Shares *shares)
 	return usage ? usage : usage_of(site_file_shares(question, FILE_USAGE));
 }
 
+static NamedWeights
+factors_of(ShareRecords records)
+{
+	NamedWeights factors = {0};
+
+	for (const ShareRecord *share = records.items; share < records.items + records.count; share++)
+		if (share->factor >= 0 && share->factor <= 1)
+			*vector_push(factors) =
+				(NamedWeight){span_copy(utf8_to_server(share->name)), share->factor};
+	return factors;
+}
+
+/* Whoever gives other shares asks what would be with those. */
+static bool
+has_other_shares(Question *question)
+{
+	return site_is_given(question) && !site_gives_shares(question);
+}
+
+NamedWeights
+reported_factors(Question *question, const Shares *shares)
+{
+	NamedWeights factors = shares ? factors_of(shares->records) : (NamedWeights){0};
+
+	if (factors.count > 0 || has_other_shares(question))
+		return factors;
+	return factors_of(site_file_shares(question, FILE_USAGE));
+}
+
+void
+scheduling_heed(const Scheduling *scheduling, Site *site)
+{
+	Question *question = scheduling->question;
+	PrioritySettings *priority = &site->settings.priority;
+
+	priority->reported_factors = reported_factors(question, scheduling->shares);
+	if (priority->reported_factors.count == 0 && has_other_shares(question))
+		return;
+	priority->reported_at = question->now;
+	file_times(question, FILE_TIME, &priority->reported_at, 1);
+}
+
 PrioritySettings
 site_priority(Question *question)
 {

@@ -42,6 +42,12 @@ extern const void *machines_pool(const Machines *machines, bool as_offers);
 /* sshare's RawUsage, from the shares if they have it and else from the site; or NULL. `shares` may be NULL. */
 extern const ShareUsage *past_usage(Question *question, const Shares *shares);
 
+/* sshare's FairShare by share, from the same; none if the shares are not the site's. */
+extern NamedWeights reported_factors(Question *question, const Shares *shares);
+
+/* Let the controller's priorities and sshare's factors hold, unless the shares are not the site's. */
+extern void scheduling_heed(const Scheduling *scheduling, Site *site);
+
 /* By the controller's settings, or else the usual ones. */
 extern PrioritySettings site_priority(Question *question);
 

@@ -12,6 +12,7 @@ typedef struct Comparison
 	const ShareTree *tree;
 	FactorAlgorithm algorithm;
 	const ShareFactor *lines; /* by share */
+	double *factors;		  /* sshare's, or else those of the lines */
 } Comparison;
 
 /* Whether the name is account/user or account/user/partition, and the user is given with or without the account. */
@@ -77,11 +78,23 @@ percent(double part)
 	return figure(100 * part, 1, "%");
 }
 
-/* Accounts have no factors under Fair Tree, and go by `levels`. */
 static void
+tell_difference(const Comparison *comparison, int share)
+{
+	if (factors_differ(comparison->factors[share], comparison->lines[share].factor))
+		reply_line(
+			comparison->reply,
+			psprintf(
+				"The factor of %s is sshare's. Its shares and usage would give %s, and the difference is not explained.",
+				share_name(comparison->tree, share),
+				figure(comparison->lines[share].factor, 3, "")));
+}
+
+/* Accounts have no factors under Fair Tree, and go by `levels`. Returns the order that it told. */
+static int
 tell_order(const Comparison *comparison, int one, int other, int levels)
 {
-	double ours = comparison->lines[one].factor, theirs = comparison->lines[other].factor;
+	double ours = comparison->factors[one], theirs = comparison->factors[other];
 	bool has_factors = !isnan(ours + theirs);
 	int order = has_factors ? three_way(ours, theirs) : levels;
 	const char *const words[] = {"behind", "level with", "ahead of"};
@@ -92,6 +105,9 @@ tell_order(const Comparison *comparison, int one, int other, int levels)
 						has_factors ? psprintf(": their fair-share factors are %s and %s",
 											   figure(ours, 3, ""), figure(theirs, 3, ""))
 									: ""));
+	tell_difference(comparison, one);
+	tell_difference(comparison, other);
+	return order;
 }
 
 static const char *
@@ -113,12 +129,16 @@ tell_by_fair_tree(const Comparison *comparison, int one, int other)
 	share_find_rivals(tree, &ours, &theirs);
 
 	int order = three_way(comparison->lines[ours].level_fs, comparison->lines[theirs].level_fs);
+	int told = tell_order(comparison, one, other, order);
 
-	tell_order(comparison, one, other, order);
 	reply_line(comparison->reply,
 			   psprintf("Fair Tree compares them where their branches part. There %s; %s.",
 						level_in_words(comparison, ours), level_in_words(comparison, theirs)));
-	if (order != 0 && (ours != one || theirs != other))
+	if (order != 0 && told != order)
+		reply_line(comparison->reply,
+				   psprintf("That would put %s first, but Slurm goes by its own factors.",
+							share_name(tree, order > 0 ? one : other)));
+	else if (order != 0 && (ours != one || theirs != other))
 		reply_line(comparison->reply,
 				   psprintf("So all of %s comes before all of %s, whatever each user has used.",
 							share_name(tree, order > 0 ? ours : theirs),
@@ -191,10 +211,23 @@ open_comparison(Reply *reply)
 
 	const ShareTree *tree = shares_now(shares);
 	PrioritySettings priority = priority_of(question);
-
-	return (Comparison){
+	Comparison comparison = {
 		reply, tree, priority.algorithm,
-		share_factors_make(tree, usage, priority.algorithm, priority.dampening).lines};
+		share_factors_make(tree, usage, priority.algorithm, priority.dampening).lines,
+		new_array(double, tree->count)};
+	NamedWeights reported = reported_factors(question, shares);
+
+	for (int share = 0; share < tree->count; share++)
+		comparison.factors[share] = comparison.lines[share].factor;
+	for (int i = 0; i < reported.count; i++)
+	{
+		int share = share_find(tree, span_of(reported.items[i].name));
+
+		CHECK_FOR_INTERRUPTS();
+		if (share != NO_SHARE && !isnan(comparison.factors[share]))
+			comparison.factors[share] = reported.items[i].weight;
+	}
+	return comparison;
 }
 
 static void

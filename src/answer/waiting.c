@@ -329,6 +329,9 @@ Site *
 waiting_site(const Waiting *waiting)
 {
 	const Scheduling *scheduling = waiting->scheduling;
+	Site *site =
+		scheduling_site(scheduling, waiting->set, scheduling->usage, scheduling->question->now);
 
-	return scheduling_site(scheduling, waiting->set, scheduling->usage, scheduling->question->now);
+	scheduling_heed(scheduling, site);
+	return site;
 }

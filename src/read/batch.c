@@ -131,6 +131,7 @@ batch_share(Span name, Span parent, double weight)
 		.weight = weight,
 		.options = SPAN("{}"),
 		.raw_usage = NAN,
+		.factor = NAN,
 		.limits = SPAN("{}"),
 		.valid_from = NO_TIME,
 		.valid_to = NO_TIME,

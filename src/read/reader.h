@@ -223,6 +223,7 @@ typedef struct ShareRecord
 	double weight;
 	Span options;	  /* JSON, like limits */
 	double raw_usage; /* NaN if not given. An account's is what nobody under it has */
+	double factor;	  /* sshare's FairShare, or NaN */
 	Span limits;
 	TimestampTz valid_from;
 	TimestampTz valid_to;

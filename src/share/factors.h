@@ -38,7 +38,14 @@ share_factor_of_usage(double usage)
 	return (ShareFactor){NAN, usage, NAN, NAN, NAN, NAN};
 }
 
-/* The same for lines that have each share's usage, with all below it. */
+/* By enough to show in three decimals. */
+static inline bool
+factors_differ(double a, double b)
+{
+	return fabs(a - b) >= 0.001;
+}
+
+/* share_factors_make for lines that have each share's usage, with all below it. */
 extern void share_factors_fill(const ShareTree *tree, ShareFactor *lines, double total,
 							   FactorAlgorithm algorithm, double dampening);
 

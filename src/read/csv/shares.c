@@ -55,7 +55,7 @@ csv_read_shares(Reader *reader)
 		share->parent = csv_cell(reader, ROLE_PARENT);
 		share->weight = cell_number(&reader->cells, csv_cell(reader, ROLE_WEIGHT));
 		share->options = read_share_options(reader);
-		share->raw_usage = NAN;
+		share->raw_usage = share->factor = NAN;
 		share->limits = span_of("{}");
 		share->valid_from = cell_time(&reader->cells, csv_cell(reader, ROLE_VALID_FROM));
 		share->valid_to = cell_time(&reader->cells, csv_cell(reader, ROLE_VALID_TO));

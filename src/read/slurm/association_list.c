@@ -99,6 +99,7 @@ associations_add(Associations *list, Span account, Span user, Span partition, Sp
 		.parent = user.length > 0 ? account : (Span){0},
 		.weight = read_weight(weight),
 		.raw_usage = NAN,
+		.factor = NAN,
 		.limits = take_limits(list),
 		.valid_from = NO_TIME,
 		.valid_to = NO_TIME,

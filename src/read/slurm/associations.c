@@ -188,7 +188,7 @@ read_listing(Associations *list, Table *table)
 	while (table_next(table))
 	{
 		Span account = table_field(table, ACCOUNT), parent = table_field(table, PARENT_NAME);
-		double usage = read_usage(table);
+		double usage = read_usage(table), factor;
 
 		associations_check_cluster(list, table_field(table, CLUSTER));
 		for (int i = 0; i < table->names.count; i++)
@@ -202,6 +202,8 @@ read_listing(Associations *list, Table *table)
 		if (by_fractions)
 			association->weight = read_norm_shares(table, list->shares.count == 1);
 		association->raw_usage = usage;
+		if (from_sshare && span_to_float(table_field(table, SHARE), &factor))
+			association->factor = factor;
 		if (table_field(table, USER).length > 0)
 			continue;
 		association->parent = parent;

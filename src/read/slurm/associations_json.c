@@ -88,6 +88,8 @@ sshare_read_json(Reader *reader)
 
 		share->parent = parent;
 		share->raw_usage = slurm_json_float(record, "usage");
+		if (slurm_json_has(record, "type", "USER"))
+			share->factor = slurm_json_float(record, "fairshare.factor");
 	}
 	associations_settle_usage(&list);
 	return list.shares;

@@ -105,6 +105,8 @@ write_priority_flags(StringInfo json, Span flags)
 		json_write_true(json, "size_by_time");
 	if (setting_lists(flags, "ACCRUE_ALWAYS", NULL))
 		json_write_true(json, "accrue_always");
+	if (setting_lists(flags, "INCR_ONLY", NULL))
+		json_write_true(json, "increase_only");
 	if (setting_lists(flags, "DEPTH_OBLIVIOUS", NULL))
 		json_write_string(json, "algorithm", "depth_oblivious");
 	else if (setting_lists(flags, "NO_FAIR_TREE", NULL))

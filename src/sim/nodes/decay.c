@@ -14,6 +14,7 @@ struct Decay
 	double lifetime; /* 0 for no decay */
 	Account *accounts;
 	ShareFactor *lines;
+	double *rests; /* what our factors lacked of the scheduler's at first; may be NULL */
 };
 
 /* What is left of a rate of 1 that lasted so many seconds, and ended so many ago. */
@@ -88,6 +89,25 @@ find_past_usage(Site *site, bool has_past)
 	return usage;
 }
 
+/* sshare prints six decimals, so ours is the better figure where it rounds to that. */
+static double *
+find_rests(const Decay *decay)
+{
+	const NamedWeights *told = &decay->site->settings.priority.reported_factors;
+	double *rests = new_array(double, decay->site->tree->count);
+
+	for (int i = 0; i < told->count; i++)
+	{
+		int share = share_find(decay->site->tree, span_of(told->items[i].name));
+		double rest = share == NO_SHARE ? 0 : told->items[i].weight - decay->lines[share].factor;
+
+		CHECK_FOR_INTERRUPTS();
+		if (fabs(rest) > 1e-6)
+			rests[share] = rest;
+	}
+	return rests;
+}
+
 Decay *
 decay_new(Site *site, int64 now, bool has_past)
 {
@@ -106,6 +126,8 @@ decay_new(Site *site, int64 now, bool has_past)
 	for (int share = 0; share < count; share++)
 		decay->accounts[share] = (Account){0, fmin(site->past_usage[share], 1e200), now};
 	decay_update_factors(decay, now);
+	if (has_past && site->settings.priority.reported_factors.count > 0)
+		decay->rests = find_rests(decay);
 	return decay;
 }
 
@@ -156,9 +178,19 @@ decay_update_factors(Decay *decay, int64 now)
 }
 
 double
-decay_factor(const Decay *decay, const NodeJob *job)
+decay_own_factor(const Decay *decay, const NodeJob *job)
 {
 	int share = site_share(decay->site, job->stored)->place;
 
 	return share == NO_SHARE ? NAN : decay->lines[share].factor;
+}
+
+double
+decay_factor(const Decay *decay, const NodeJob *job)
+{
+	double factor = decay_own_factor(decay, job);
+
+	if (isnan(factor) || decay->rests == NULL)
+		return factor;
+	return fmin(fmax(factor + decay->rests[site_share(decay->site, job->stored)->place], 0), 1);
 }

@@ -18,7 +18,8 @@ extern void decay_charge(Decay *decay, const NodeJob *job, const Resources *held
 
 extern void decay_update_factors(Decay *decay, int64 now);
 
-/* As of the last update; NaN if it has none. */
+/* As of the last update; NaN if it has none. The first does not heed the scheduler's own. */
+extern double decay_own_factor(const Decay *decay, const NodeJob *job);
 extern double decay_factor(const Decay *decay, const NodeJob *job);
 
 #endif

@@ -139,8 +139,8 @@ read_nodes(CommonDetails *details, const JsonNode *nodes)
 			json_fail(nodes, "node \"%s\" is given twice", details->nodes.items[i].node);
 }
 
-static TimestampTz
-read_time(const JsonNode *node)
+TimestampTz
+details_read_time(const JsonNode *node)
 {
 	TimestampTz time;
 
@@ -159,8 +159,9 @@ details_read(const JsonNode *object, OwnDetails *own)
 
 	if (json_given(object))
 		json_members(object, keys, 0, members);
-	*own = (OwnDetails){read_time(members[ELIGIBLE]), read_time(members[ACCRUING]),
-						json_given(members[NOT_BEFORE]) ? read_time(members[NOT_BEFORE]) : UNTOLD,
+	*own = (OwnDetails){details_read_time(members[ELIGIBLE]), details_read_time(members[ACCRUING]),
+						json_given(members[NOT_BEFORE]) ? details_read_time(members[NOT_BEFORE])
+														: UNTOLD,
 						read_number(members[PRIORITY], 0, NO_PRIORITY),
 						read_number(members[NICE], PG_INT32_MIN, 0)};
 

@@ -50,6 +50,9 @@ typedef struct CommonDetails
 /* `details` may be NULL. Text is copied, and an unknown key is an error. */
 extern CommonDetails details_read(const JsonNode *details, OwnDetails *own);
 
+/* UNTOLD without a node, and NO_TIME for null. */
+extern TimestampTz details_read_time(const JsonNode *node);
+
 /* As members of an object that is open. Equal details give equal text. */
 extern void details_write_common(StringInfo out, const CommonDetails *details);
 extern void details_write_own(StringInfo out, const OwnDetails *details);

@@ -1,6 +1,7 @@
 #include "sim/nodes/moment.h"
 
 #include "job/identity.h"
+#include "sim/nodes/reported.h"
 #include "sim/nodes/schedulers.h"
 
 /* For a job that should have ended, but runs. */
@@ -33,13 +34,14 @@ accruing_since(const Site *site, const NodeJob *job)
 }
 
 static NodeJob
-waiting_job(const Site *site, const StoredJob *stored)
+waiting_job(Site *site, const StoredJob *stored)
 {
 	NodeJob job = node_job_new(site, stored, 0, site_second_after(site, stored->submitted));
 
 	if (stored->own.not_before != UNTOLD)
 		job.not_before = Max(job.not_before, site_second_after(site, stored->own.not_before));
 	job.accruing = accruing_since(site, &job);
+	job.check = priority_check(site, &job);
 	job.stuck = job.details->held ? REASON_HELD : REASON_NONE;
 
 	int64 until = site->held_until ? site->held_until[stored - site->set->stored->jobs] : 0;

@@ -1,5 +1,7 @@
 #include "sim/nodes/priority.h"
 
+#include "sim/nodes/reported.h"
+
 static double
 scaled(const Site *site, PriorityTerm term, int64 value)
 {
@@ -54,6 +56,7 @@ priority_prepare(const Site *site, const NodeJob *job, const Resources *request,
 	const QosSettings *qos = choice->qos;
 	double *terms = choice->terms;
 
+	choice->priority = 0;
 	terms[TERM_ASSOCIATION] =
 		scaled(site, TERM_ASSOCIATION, site_share(site, job->stored)->priority);
 	terms[TERM_SIZE] = size_factor(site, request, choice);
@@ -65,11 +68,11 @@ priority_prepare(const Site *site, const NodeJob *job, const Resources *request,
 		choice->tres_term += priority_tres_term(site, choice, request, &priority->tres.items[i]);
 }
 
-void
-priority_update(const Site *site, const NodeJob *job, Choice *choice, int64 now, double fairshare)
+int64
+priority_sum(const Site *site, const NodeJob *job, Choice *choice, double age, double fairshare)
 {
 	const PrioritySettings *priority = &site->settings.priority;
-	double age = job->accruing < now ? (double) (now - job->accruing) : 0, sum = 0;
+	double sum = 0;
 
 	choice->terms[TERM_AGE] =
 		(age > 0 ? fmin(age / (double) priority->max_age, 1) : 0) * priority->weights[TERM_AGE];
@@ -77,5 +80,27 @@ priority_update(const Site *site, const NodeJob *job, Choice *choice, int64 now,
 	for (int term = 0; term < TERMS; term++)
 		sum += choice->terms[term];
 	sum = sum + choice->tres_term - (double) job->stored->own.nice;
-	choice->priority = job->stuck == REASON_HELD ? 0 : (int64) fmin(fmax(sum, 1), PG_UINT32_MAX);
+	return (int64) floor(fmin(fmax(sum, -1e15), 1e15));
+}
+
+void
+priority_update(const Site *site, const NodeJob *job, Choice *choice, int64 now, double fairshare)
+{
+	const PriorityCheck *check = job->check;
+	double age = job->accruing < now ? (double) (now - job->accruing) : 0;
+	int64 sum = priority_sum(site, job, choice, age, fairshare);
+
+	if (check && check->cause != CAUSE_INCR_ONLY)
+		sum += check->rest;
+	else if (check && choice - job->choices == check->choice)
+		sum = Max(sum, check->reported);
+	if (site->settings.priority.increase_only)
+		sum = Max(sum, choice->priority);
+
+	if (job->stuck == REASON_HELD)
+		choice->priority = 0;
+	else if (check && (check->cause == CAUSE_BY_HAND || check->reported == 0))
+		choice->priority = check->reported;
+	else
+		choice->priority = priority_in_range(sum);
 }

@@ -1,6 +1,6 @@
 /*
  * The scheduler's own priorities and fair-share factors, against our reckoning. With the option
- * `reported` they hold: what our terms lack of them stays as a constant part through a run.
+ * `reported_at` they hold: what our terms lack of them stays as a constant part through a run.
  */
 #ifndef FAIRSHARE_SIM_NODES_REPORTED_H
 #define FAIRSHARE_SIM_NODES_REPORTED_H
@@ -27,6 +27,10 @@ typedef struct PriorityCheck
 	PriorityCause cause;
 	double our_factor; /* these two are NaN unless they differ; the terms have the scheduler's */
 	double reported_factor;
+	int choice;
 } PriorityCheck;
+
+/* Of a waiting job as the set has it, or NULL. It lasts as long as the site. */
+extern const PriorityCheck *priority_check(Site *site, const NodeJob *job);
 
 #endif

@@ -1,5 +1,7 @@
 #include "sim/nodes/settings.h"
 
+#include "sim/nodes/details.h"
+
 /* Each is looked up by its name, for every job. */
 #define MAX_PARTITIONS 10000
 #define MAX_QOS 10000
@@ -152,10 +154,24 @@ read_resource_weights(const JsonNode *node)
 static PrioritySettings
 read_priority(const JsonNode *object)
 {
-	static const char *const keys[] = {
-		"age",			"association",	 "fairshare", "size",	   "partition",
-		"qos",			"tres",			 "raw",		  "max_age",   "favor_small",
-		"size_by_time", "accrue_always", "algorithm", "dampening", NULL};
+	static const char *const keys[] = {"age",
+									   "association",
+									   "fairshare",
+									   "size",
+									   "partition",
+									   "qos",
+									   "tres",
+									   "raw",
+									   "max_age",
+									   "favor_small",
+									   "size_by_time",
+									   "accrue_always",
+									   "algorithm",
+									   "dampening",
+									   "increase_only",
+									   "reported_at",
+									   "reported_factors",
+									   NULL};
 	static const char *const scaled[] = {"association", "partition", "qos", "tres", NULL};
 	static const int scaled_terms[] = {TERM_ASSOCIATION, TERM_PARTITION, TERM_QOS, TERMS};
 	static const char *const algorithms[] = {"fair_tree", "classic", "depth_oblivious", NULL};
@@ -182,6 +198,9 @@ read_priority(const JsonNode *object)
 	priority.dampening = json_given(next[1]) ? json_amount(next[1]) : 1;
 	if (priority.dampening == 0)
 		json_fail(object, "\"dampening\" must be more than 0");
+	priority.increase_only = json_flag(next[2]);
+	priority.reported_at = json_given(next[3]) ? details_read_time(next[3]) : NO_TIME;
+	priority.reported_factors = read_weights(next[4]);
 	return priority;
 }
 

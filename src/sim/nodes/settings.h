@@ -80,6 +80,9 @@ typedef struct PrioritySettings
 	bool accrue_always;
 	FactorAlgorithm algorithm;
 	double dampening;
+	bool increase_only;
+	TimestampTz reported_at; /* when the jobs' own priorities were the scheduler's; or NO_TIME */
+	NamedWeights reported_factors; /* by share */
 } PrioritySettings;
 
 typedef struct Settings

@@ -43,8 +43,9 @@ typedef struct Site
 	Cluster *cluster;
 	SiteShare *shares;
 	Limits *limits;
-	double largest[TERMS]; /* of the priorities that are set */
-	double *past_usage;	   /* by share of the tree, once it is known */
+	double largest[TERMS];	 /* of the priorities that are set */
+	double *past_usage;		 /* by share of the tree, once it is known */
+	struct Checked *checked; /* reported.c's */
 	MemoryContext context;
 	MemoryContext scratch; /* for one job at a time */
 	pg_tz *zone;		   /* of the times in sentences; NULL for UTC */
