@@ -1,6 +1,7 @@
 #include "answer/fitting.h"
 
 #include "answer/scheduling.h"
+#include "common/json_text.h"
 #include "resource/stranded.h"
 
 /* Of the caveats */
@@ -8,6 +9,7 @@ enum
 {
 	NO_REQUEST,
 	UNKNOWN_STATUS,
+	SPREAD,
 };
 
 typedef VECTOR(const void *) Requests;
@@ -63,13 +65,19 @@ static void
 judge_request(Fitter *fitter, const JobRecord *job, const void *stored)
 {
 	int64 tasks = job->tasks != NO_COUNT ? job->tasks : 1;
+	Span details = job->details;
 	Resources request;
 
 	resources_unpack(stored, &request);
+	if (request_is_too_wide(fitter->pool, &request))
+	{
+		details = json_overlay(details, NULL, span_of(SPREADS));
+		notes_add(fitter->notes, SPREAD, TOO_WIDE);
+	}
 
-	JobAsk ask = job_ask(
-		&request, job->partition,
-		job->details.length > 0 ? json_parse_argument(span_copy(job->details), "details") : NULL);
+	JobAsk ask =
+		job_ask(&request, job->partition,
+				details.length > 0 ? json_parse_argument(span_copy(details), "details") : NULL);
 	JobFit fit = job_fit(fitter->pool, &ask);
 
 	fitter->fitting->waiting += (double) tasks;

@@ -7,8 +7,6 @@
 #include "sim/nodes/decay.h"
 #include "sim/nodes/plan.h"
 
-#define SPREADS "{\"span\": true, \"memory_per_cpu\": true"
-
 /* What holds for all jobs of one request and allocation. */
 typedef struct Wanted
 {
@@ -21,7 +19,6 @@ typedef struct Collector
 {
 	FinishedJobs *finished;
 	const Pool *pool; /* NULL if only cpus count */
-	int64 widest;	  /* the most cpus that a node has */
 	NameTable wanted;
 	void *builder;
 	int64 without_start;
@@ -35,12 +32,13 @@ allow_spreading(const Collector *collector, const Resources *request, Wanted *wa
 	Demand demand;
 
 	demand_init(&demand, request);
-	wanted->is_too_wide = nodes == 0 && request->core[RESOURCE_CPU] > collector->widest;
+	wanted->is_too_wide = request_is_too_wide(collector->pool, request);
 	if (wanted->is_too_wide)
-		wanted->details = SPREADS "}";
+		wanted->details = SPREADS;
 	else if (nodes > 1 && pool_fit_count(collector->pool, &demand, NULL) < nodes)
-		wanted->details =
-			psprintf(SPREADS ", \"max_nodes\": " INT64_FORMAT "}", Min(nodes, PG_UINT32_MAX));
+		wanted->details = span_copy(json_overlay(
+			span_of(SPREADS), NULL,
+			span_of(psprintf("{\"max_nodes\": " INT64_FORMAT "}", Min(nodes, PG_UINT32_MAX)))));
 }
 
 static Wanted
@@ -118,8 +116,7 @@ collect(const FinishedJob *job, void *state)
 	if (wanted->details)
 		details = json_overlay(details, NULL, span_of(wanted->details));
 	if (wanted->is_too_wide)
-		notes_add(notes, RERUN_ALTERED,
-				  "wider than any node and with no count of nodes, and so spread over several");
+		notes_add(notes, RERUN_ALTERED, TOO_WIDE);
 	if (started == NO_TIME)
 	{
 		collector->without_start++;
@@ -163,9 +160,6 @@ rerun_collect(FinishedJobs *finished, bool only_cpus)
 	if (!only_cpus)
 		collector.pool =
 			pool_open_indexed(machines_pool(scheduling->machines, scheduling->by_labels));
-	for (int i = 0; collector.pool && i < collector.pool->shape_count; i++)
-		collector.widest =
-			Max(collector.widest, collector.pool->shapes[i].available.core[RESOURCE_CPU]);
 
 	finished_visit(finished, collect, &collector);
 	if (finished->keys.count == 0)

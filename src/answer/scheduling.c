@@ -338,3 +338,14 @@ request_to_place(JobNotes *notes, const JobRecord *job, JobStage stage)
 
 	return notes_request(notes, as_held ? job->allocation : job->request, as_held);
 }
+
+bool
+request_is_too_wide(const Pool *pool, const Resources *request)
+{
+	if (resources_get(request, "node") > 0)
+		return false;
+	for (int i = 0; i < pool->shape_count; i++)
+		if (pool->shapes[i].available.core[RESOURCE_CPU] >= request->core[RESOURCE_CPU])
+			return false;
+	return true;
+}

@@ -62,6 +62,11 @@ extern Span job_known_as(const JobRecord *job, int64 row);
 /* Its details as JSON, with what a table has in columns. */
 extern Span job_details(const JobRecord *job);
 
+/* A job that names no count of nodes and is wider than any spreads over several: lay SPREADS over its details. */
+#define SPREADS "{\"span\": true, \"memory_per_cpu\": true}"
+#define TOO_WIDE "wider than any node and with no count of nodes, and so spread over several"
+extern bool request_is_too_wide(const Pool *pool, const Resources *request);
+
 /* What it holds while it runs, and otherwise what it asks for, as a stored request; or NULL. */
 extern const void *request_to_place(JobNotes *notes, const JobRecord *job, JobStage stage);
 

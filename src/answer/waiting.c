@@ -12,6 +12,7 @@ enum
 	LIMITED,
 	REVERSED,
 	EARLY,
+	SPREAD,
 };
 
 typedef struct Gatherer
@@ -162,11 +163,27 @@ obstacle_as_details(JobObstacle obstacle, const JsonNode *details)
 	return "{\"eligible\": null}";
 }
 
+static bool
+is_too_wide(const Gatherer *gatherer, const void *stored)
+{
+	Resources request;
+
+	resources_unpack(stored, &request);
+	return request_is_too_wide(gatherer->waiting->scheduling->pool, &request);
+}
+
 static const JsonNode *
-details_of(const Gatherer *gatherer, const JobRecord *job, const KnownJob *known)
+details_of(const Gatherer *gatherer, const JobRecord *job, const KnownJob *known,
+		   const void *request)
 {
 	Span text = job_details(job), id = span_of(known->id);
 
+	if (request && is_too_wide(gatherer, request))
+	{
+		text = json_overlay(text, NULL, span_of(SPREADS));
+		if (known->stage != STAGE_FINISHED)
+			notes_add(gatherer->notes, SPREAD, TOO_WIDE);
+	}
 	if (job->tasks > 1)
 		text = json_overlay(span_of(psprintf("{\"tasks\": " INT64_FORMAT "}", job->tasks)), NULL,
 							text);
@@ -224,12 +241,13 @@ gather(const Job *given, void *state)
 	sought_note(&gatherer->sought, &job);
 	if (is_in_set(gatherer, &known))
 	{
+		const void *request = request_to_place(gatherer->notes, &job, known.stage);
+
 		schedule_jobs_add(gatherer->builder,
 						  &(GivenJob){span_of(known.id), share, job.owner, known.submitted,
 									  known.started, known.ended,
-									  time_limit_of(&job, &known, gatherer->question->now),
-									  request_to_place(gatherer->notes, &job, known.stage),
-									  details_of(gatherer, &job, &known)});
+									  time_limit_of(&job, &known, gatherer->question->now), request,
+									  details_of(gatherer, &job, &known, request)});
 		known.position = gatherer->added++;
 	}
 	if (known.position >= 0 || is_subject(gatherer->question, &known))

@@ -41,6 +41,7 @@ typedef struct PartitionRecord
 	int64 max_cpus_per_node;
 	MemoryRule default_memory;
 	MemoryRule max_memory;
+	Span job_defaults; /* such as DefCpuPerGPU=4,DefMemPerGPU=8192 */
 	Access accounts;
 	Access qos_access;
 	Strings allowed_groups;

@@ -5,7 +5,7 @@
 #include "common/memory.h"
 #include "read/lines.h"
 
-#define MAX_ROLES 64
+#define MAX_ROLES 72
 #define MAX_COLUMNS 1000
 #define NO_COLUMN (-1)
 

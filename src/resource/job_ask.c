@@ -76,14 +76,45 @@ detail_count(const JsonNode *details, const char *key, int64 fallback)
 	return count > 0 ? Min(count, PG_INT32_MAX) : fallback;
 }
 
+static int64
+amount_within(int128 amount)
+{
+	return (int64) Min(amount, PG_INT64_MAX / 2);
+}
+
+Resources
+request_with_gpus(const Resources *request, PerGpu each, bool memory_per_cpu)
+{
+	Resources taken = *request;
+	int128 gpus = request->core[RESOURCE_GPU];
+	int64 asked = request->core[RESOURCE_CPU], cpus = amount_within(gpus * each.cpus);
+
+	if (cpus > asked)
+	{
+		taken.core[RESOURCE_CPU] = cpus;
+		taken.cpu_max = Max(taken.cpu_max, cpus);
+		if (memory_per_cpu && asked > 0)
+			taken.core[RESOURCE_MEMORY] =
+				amount_within((int128) request->core[RESOURCE_MEMORY] * cpus / asked);
+	}
+	if (gpus > 0 && each.mebibytes > 0)
+		taken.core[RESOURCE_MEMORY] = amount_within(gpus * each.mebibytes * MEBIBYTE / MILLI);
+	return taken;
+}
+
 JobAsk
 job_ask(const Resources *request, Span partition, const JsonNode *details)
 {
-	ResourceReader reader = reader_from(request, &resource_request_type);
+	bool has_gpus = request->core[RESOURCE_GPU] > 0;
+	bool memory_per_cpu = detail_is_true(details, "memory_per_cpu");
+	PerGpu each = {has_gpus ? detail_count(details, "cpus_per_gpu", 0) : 0,
+				   has_gpus ? detail_count(details, "memory_per_gpu", 0) : 0};
+	Resources taken = request_with_gpus(request, each, memory_per_cpu);
+	ResourceReader reader = reader_from(&taken, &resource_request_type);
 	const JsonNode *labels = find_detail(details, "labels");
 	const JsonNode *partitions = find_detail(details, "partitions");
 	JobAsk job = {.task_cpus = detail_count(details, "cpus_per_task", 1) * MILLI,
-				  .memory_per_cpu = detail_is_true(details, "memory_per_cpu")};
+				  .memory_per_cpu = memory_per_cpu && each.mebibytes == 0};
 
 	memset(&reader.value.named, 0, sizeof(reader.value.named));
 	for (int i = 0; i < request->named.count; i++)
@@ -100,7 +131,8 @@ job_ask(const Resources *request, Span partition, const JsonNode *details)
 	else
 		for (Span rest = span_trim(partition); rest.length > 0;)
 			*vector_push(job.partitions) = span_copy(span_trim(span_split(&rest, ',')));
-	if (detail_is_true(details, "span") && request->core[RESOURCE_CPU] > job.task_cpus)
+	if (detail_is_true(details, "span") && each.cpus == 0 &&
+		request->core[RESOURCE_CPU] > job.task_cpus)
 		job.max_nodes = detail_count(details, "max_nodes", MAX_POOL_NODES);
 	return job;
 }

@@ -33,6 +33,16 @@ extern Resources node_offer(const Resources *value, Strings partitions);
 /* `partition` may list several, with commas. It and the job's `details` may be NULL. */
 extern JobAsk job_ask(const Resources *request, Span partition, const JsonNode *details);
 
+/* What goes with each GPU of a job; 0 for nothing. */
+typedef struct PerGpu
+{
+	int64 cpus;
+	int64 mebibytes;
+} PerGpu;
+
+/* With at least those cpus, and just that memory. A job whose cpus go with its GPUs does not spread. */
+extern Resources request_with_gpus(const Resources *request, PerGpu each, bool memory_per_cpu);
+
 /* The least that it takes of one node, as a request that fits only offers of its partitions. */
 extern Resources job_least_request(const JobAsk *job);
 

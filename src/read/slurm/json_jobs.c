@@ -72,6 +72,8 @@ static const FactPath controller_paths[] = {
 	{TRES_PER_JOB, "tres_per_job"},
 	{TRES_PER_NODE, "tres_per_node"},
 	{TRES_PER_TASK, "tres_per_task"},
+	{CPUS_PER_TRES, "cpus_per_tres"},
+	{MEMORY_PER_TRES, "memory_per_tres"},
 	{MEMORY_PER_CPU, "memory_per_cpu"},
 	{MIN_TMP_DISK, "minimum_tmp_disk_per_node"},
 	{REASON, "state_description"},
@@ -278,6 +280,11 @@ tell_controller(Reader *reader, const JsonNode *record)
 	if (slurm_json_has(record, "shared", "none") || slurm_json_has(record, "shared", "topo") ||
 		slurm_json_has(record, "exclusive", "true") || slurm_json_has(record, "exclusive", "node"))
 		facts_tell(reader, OVER_SUBSCRIBE, span_of("NO"));
+	else if (slurm_json_has(record, "shared", "user") ||
+			 slurm_json_has(record, "exclusive", "user"))
+		facts_tell(reader, OVER_SUBSCRIBE, span_of("USER"));
+	else if (slurm_json_has(record, "shared", "mcs") || slurm_json_has(record, "exclusive", "mcs"))
+		facts_tell(reader, OVER_SUBSCRIBE, span_of("MCS"));
 	if (slurm_json_has(record, "job_state", "PENDING") &&
 		stage_of_state(table_field(&reader->table, STATE)) == STAGE_WAITING)
 		facts_tell(reader, ELAPSED_RAW, span_of("0"));

@@ -189,8 +189,40 @@ write_text(StringInfo json, const char *key, Span text)
 		json_write_span(json, key, text);
 }
 
+/* A partition's own, or else the cluster's; -1 for none. */
+static int64
+job_default(Span own, Span clusters, const char *name)
+{
+	const char *word = psprintf("%s=", name);
+	Span value;
+
+	if (!setting_lists(own, word, &value) && !setting_lists(clusters, word, &value))
+		return -1;
+	return Min(read_count(name, value), PG_INT32_MAX);
+}
+
+/* A partition's default memory of any kind takes the place of the cluster's. */
 static void
-write_partition(StringInfo json, const PartitionRecord *partition, bool whole_nodes)
+write_gpu_defaults(StringInfo json, const SiteRecords *site, const PartitionRecord *partition)
+{
+	Span clusters = site_setting(site, "JobDefaults");
+	MemoryRule own = partition->default_memory;
+	bool has_own = own.per_cpu > 0 || own.per_node > 0;
+	int64 memory =
+		job_default(partition->job_defaults, has_own ? (Span){0} : clusters, "DefMemPerGPU");
+	int64 per_cpu = own.per_cpu / MEBIBYTE;
+
+	write_if_set(json, "cpus_per_gpu",
+				 job_default(partition->job_defaults, clusters, "DefCpuPerGPU"), 1);
+	write_if_set(json, "memory_per_gpu", memory, 1);
+	if (memory > 0 && (has_own || span_to_integer(site_setting(site, "DefMemPerCPU"), &per_cpu)) &&
+		per_cpu > 0)
+		json_write_integer(json, "memory_per_cpu", Min(per_cpu, PG_INT32_MAX));
+}
+
+static void
+write_partition(StringInfo json, const SiteRecords *site, const PartitionRecord *partition,
+				bool whole_nodes)
 {
 	json_write_open(json, span_copy(partition->name), '{');
 	if (partition->nodes.data)
@@ -206,6 +238,9 @@ write_partition(StringInfo json, const PartitionRecord *partition, bool whole_no
 		json_write_true(json, "default");
 	if (whole_nodes || span_is(partition->oversubscribe, "EXCLUSIVE"))
 		json_write_true(json, "exclusive");
+	if (partition->exclusive_user)
+		json_write_true(json, "exclusive_user");
+	write_gpu_defaults(json, site, partition);
 	write_text(json, "state", partition->state);
 	write_text(json, "qos", partition->qos);
 	write_text(json, "total", partition->total);
@@ -279,7 +314,7 @@ site_options(const SiteRecords *site)
 
 	json_write_open(&json, "partitions", '{');
 	for (int i = 0; i < site->partitions.count; i++)
-		write_partition(&json, &site->partitions.items[i], whole_nodes);
+		write_partition(&json, site, &site->partitions.items[i], whole_nodes);
 	appendStringInfoChar(&json, '}');
 
 	json_write_open(&json, "limits", '{');

@@ -40,6 +40,7 @@ static const Heading keys[] = {
 	{"ExclusiveUser", EXCLUSIVE_USER},
 	{"Exclusive", EXCLUSIVE},
 	{"PreemptMode", PREEMPT_MODE},
+	{"JobDefaults", JOB_DEFAULTS},
 	{NULL},
 };
 
@@ -142,6 +143,7 @@ partition_describe(const Span *facts)
 		.accounts = {names_of(facts, ALLOWED_ACCOUNTS), names_of(facts, DENIED_ACCOUNTS)},
 		.qos_access = {names_of(facts, ALLOWED_QOS), names_of(facts, DENIED_QOS)},
 		.allowed_groups = names_of(facts, ALLOWED_GROUPS),
+		.job_defaults = text_of(facts, JOB_DEFAULTS),
 		.least_loaded = span_is(facts[LEAST_LOADED], "YES"),
 		.exclusive_user =
 			span_is(facts[EXCLUSIVE_USER], "YES") || span_is(facts[EXCLUSIVE], "USER"),

@@ -35,6 +35,7 @@ static const char *const paths[FACTS][2] = {
 	[DENIED_QOS] = {"qos.deny", "denied_qos"},
 	[ALLOWED_GROUPS] = {"groups.allowed", "allowed_groups"},
 	[OVERSUBSCRIBE] = {"partition.oversubscribe"},
+	[JOB_DEFAULTS] = {"defaults.job"},
 	[EXCLUSIVE] = {"partition.exclusive"},
 	[PREEMPT_MODE] = {"preempt_mode", "preemption_mode"},
 };

@@ -5,6 +5,7 @@
 #include "common/name_table.h"
 #include "job/stage.h"
 #include "read/hostlist.h"
+#include "read/slurm/gres.h"
 #include "read/slurm/site_values.h"
 
 /* A few bytes can name a million nodes, so the size of a file is no bound. */
@@ -94,6 +95,34 @@ count_node_bytes(Reader *reader, int bytes)
 				errmsg("the jobs' lists of nodes expand to more than %d MB", MAX_NODE_BYTES >> 20));
 }
 
+static void
+write_per_gpu(StringInfo json, const char *key, Span list)
+{
+	Resources each = {0};
+
+	if (slurm_is_unset(list) || !gres_is_plain(list))
+		return;
+	gres_add(&each, list, 1);
+	if (each.core[RESOURCE_GPU] > 0)
+		json_write_integer(json, key, Min(each.core[RESOURCE_GPU] / MILLI, PG_INT32_MAX));
+}
+
+/*
+ * The controller fills in the site's defaults without the prefix "gres", that of memory even for a job
+ * that has asked for its own. A job that sets its cpus for each task gets no default of cpus.
+ */
+static void
+write_with_gpus(StringInfo json, const Table *table, const JobRecord *job, bool spans)
+{
+	Span memory = table_field(table, MEMORY_PER_TRES);
+
+	write_per_gpu(json, "cpus_per_gpu", table_field(table, CPUS_PER_TRES));
+	if (span_contains(memory, "gres"))
+		write_per_gpu(json, "memory_per_gpu", memory);
+	if (!spans && span_contains(job->request, "gpu") && sacct_count(table, CPUS_PER_TASK) > 1)
+		json_write_integer(json, "cpus_per_task", sacct_count(table, CPUS_PER_TASK));
+}
+
 /* What a scheduler would need to know beside the request. */
 static void
 write_placing(StringInfo json, Reader *reader, const JobRecord *job)
@@ -102,13 +131,16 @@ write_placing(StringInfo json, Reader *reader, const JobRecord *job)
 	int64 most_nodes = sacct_count(table, MAX_NODES), tasks = sacct_count(table, TASKS);
 
 	/* Without a greatest number of nodes, each task may land on another. */
-	if (most_nodes > job->nodes || (most_nodes == 0 && tasks > job->nodes))
+	bool spans = most_nodes > job->nodes || (most_nodes == 0 && tasks > job->nodes);
+
+	if (spans)
 	{
 		json_write_true(json, "span");
 		json_write_integer(json, "max_nodes", most_nodes > 0 ? most_nodes : tasks);
 		if (tasks > 0 && job->cpus > 0 && job->cpus % tasks == 0)
 			json_write_integer(json, "cpus_per_task", job->cpus / tasks);
 	}
+	write_with_gpus(json, table, job, spans);
 	if (!slurm_is_unset(table_field(table, MEMORY_PER_CPU)))
 		json_write_true(json, "memory_per_cpu");
 	if (table_has(table, ACCRUE_TIME) && sacct_time(reader, ACCRUE_TIME) == NO_TIME)
@@ -199,6 +231,14 @@ takes_whole_nodes(Reader *reader)
 	return sacct_has_seen_all(reader) && (reader->found.slurm.sharing & partition_bit(table));
 }
 
+/* USER or MCS. */
+static bool
+shares_only_with(const Table *table, const char *whom)
+{
+	return span_is(table_field(table, EXCLUSIVE), whom) ||
+		   span_is(table_field(table, OVER_SUBSCRIBE), whom);
+}
+
 /* Its name, or else its id; empty for none. */
 static Span
 reservation_of(const Table *table)
@@ -237,6 +277,10 @@ sacct_read_details(Reader *reader, JobRecord *job, const TaskList *tasks, Timest
 		write_dependencies(&json, table_field(table, DEPENDENCY));
 	if (takes_whole_nodes(reader))
 		json_write_true(&json, "exclusive");
+	if (shares_only_with(table, "USER"))
+		json_write_true(&json, "exclusive_user");
+	if (shares_only_with(table, "MCS"))
+		json_write_true(&json, "exclusive_mcs");
 	if (tasks->count > 1)
 		json_write_integer(&json, "tasks", tasks->count);
 	if (tasks->throttle != NO_COUNT)

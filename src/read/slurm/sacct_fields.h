@@ -52,6 +52,8 @@ enum
 	TRES_PER_JOB,
 	TRES_PER_NODE,
 	TRES_PER_TASK,
+	CPUS_PER_TRES,
+	MEMORY_PER_TRES,
 	MIN_MEMORY, /* for each node or else for each cpu */
 	MEMORY_PER_CPU,
 	MIN_TMP_DISK,

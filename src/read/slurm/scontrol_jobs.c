@@ -56,10 +56,8 @@ static const Heading keys[] = {
 
 /* These come after text that the job's owner chose, which may hold anything. */
 static const Heading late_keys[] = {
-	{"TresPerJob", TRES_PER_JOB},
-	{"TresPerNode", TRES_PER_NODE},
-	{"TresPerTask", TRES_PER_TASK},
-	{NULL},
+	{"CpusPerTres", CPUS_PER_TRES}, {"MemPerTres", MEMORY_PER_TRES}, {"TresPerJob", TRES_PER_JOB},
+	{"TresPerNode", TRES_PER_NODE}, {"TresPerTask", TRES_PER_TASK},	 {NULL},
 };
 
 bool

@@ -31,6 +31,7 @@ add_settings(Features *features, const SiteRecords *site)
 	static const char *const settings[][2] = {{"PreemptMode", "pre-emption"},
 											  {"PreemptType", "pre-emption"},
 											  {"TopologyPlugin", "a topology"},
+											  {"MCSPlugin", "MCS labels"},
 											  {"PrioritySiteFactorPlugin", "a site factor"}};
 	static const char *const parameters[] = {
 		"assoc_limit_stop",		 "pack_serial_at_end",		  "bf_busy_nodes",
@@ -78,7 +79,6 @@ site_unmodelled(const SiteRecords *site)
 		add_once(&features, "OverSubscribe=FORCE",
 				 span_skip(&sharing, "FORCE") && !span_is(sharing, ":1"));
 		add_once(&features, "LLN", partition->least_loaded);
-		add_once(&features, "ExclusiveUser", partition->exclusive_user);
 		add_once(&features, "MaxCPUsPerNode", partition->max_cpus_per_node > 0);
 	}
 	for (int i = 0; i < site->shares.count; i++)

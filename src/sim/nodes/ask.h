@@ -15,6 +15,13 @@ typedef struct Extra
 	int64 amount;
 } Extra;
 
+/* Whose job it is, on a site where that matters; otherwise 0. */
+typedef struct Tenant
+{
+	int32 owner;
+	bool is_sole; /* it shares nodes only with its owner's jobs */
+} Tenant;
+
 /*
  * A job is a number of tasks. One that may spread puts on each node as many as there is room for. Any
  * other has one on each of its nodes.
@@ -33,6 +40,7 @@ typedef struct Ask
 	bool spreads;
 	bool memory_per_task;
 	bool exclusive;
+	Tenant tenant;
 	int extra_count;
 	Extra *extras;
 	int required_count;

@@ -54,6 +54,9 @@ still_fits(const Nodes *nodes, const Booking *booking)
 		const int64 *free = node_least_free(node, booking->start,
 											booking->start + booking->choice->duration, buffer);
 
+		if (!node_admits(node, grant->tenant, booking->start,
+						 booking->start + booking->choice->duration))
+			return false;
 		for (int slot = 0; slot < node->shape->width; slot++)
 			if (free[slot] < grant->amounts[slot])
 				return false;

@@ -1,6 +1,7 @@
 /* What a job would ask of each of its partitions, and whether that would ever have it. */
 #include "sim/nodes/priority.h"
 
+#include "sim/nodes/takes.h"
 #include "sim/nodes/words.h"
 
 #define YEAR ((int64) 365 * SECS_PER_DAY)
@@ -119,8 +120,7 @@ make_choice(Site *site, const NodeJob *job, const Resources *request, const char
 	choice->partition = partition ? partition : cluster_whole(site->cluster);
 	choice->partition_name = name ? name : choice->partition->settings.name;
 	choice->qos = site_qos(site, job->stored);
-	choice->ask =
-		ask_make(site->cluster, request, job->details, (Conditions){choice->partition}, context);
+	choice->ask = takes_ask(site, job, request, (Conditions){choice->partition}, context);
 	choice->checks = site->limits ? find_checks(site, job, choice) : NULL;
 	choice->duration = find_duration(site, job, choice, purpose);
 	choice->priority = purpose == TO_WAIT ? job->stored->own.priority : NO_PRIORITY;
@@ -172,6 +172,8 @@ choices_make(Site *site, NodeJob *job, ChoicesFor purpose)
 	for (int i = 0; i < job->choice_count; i++)
 		make_choice(site, job, &request, names.count > 0 ? names.items[i] : NULL, purpose,
 					&job->choices[i]);
+	if (job->details->exclusive_mcs)
+		site_note(site, ODD_MCS, job->id);
 	if (purpose != TO_RESUME)
 		note_what_is_not_modelled(site, job, &request);
 	MemoryContextSwitchTo(caller);

@@ -12,10 +12,14 @@ enum
 	EXCLUSIVE,
 	SPAN,
 	MEMORY_PER_CPU,
+	EXCLUSIVE_USER,
+	EXCLUSIVE_MCS,
 	TASKS,
 	THROTTLE,
 	MAX_NODES,
 	CPUS_PER_TASK,
+	CPUS_PER_GPU,
+	MEMORY_PER_GPU,
 	AFTER,
 	LABELS,
 	REQUIRED_NODES,
@@ -40,10 +44,14 @@ static const char *const keys[KEYS + 1] = {"partitions",
 										   "exclusive",
 										   "span",
 										   "memory_per_cpu",
+										   "exclusive_user",
+										   "exclusive_mcs",
 										   "tasks",
 										   "throttle",
 										   "max_nodes",
 										   "cpus_per_task",
+										   "cpus_per_gpu",
+										   "memory_per_gpu",
 										   "after",
 										   "labels",
 										   "required_nodes",
@@ -173,10 +181,14 @@ details_read(const JsonNode *object, OwnDetails *own)
 		.exclusive = json_flag(members[EXCLUSIVE]),
 		.span = json_flag(members[SPAN]),
 		.memory_per_cpu = json_flag(members[MEMORY_PER_CPU]),
+		.exclusive_user = json_flag(members[EXCLUSIVE_USER]),
+		.exclusive_mcs = json_flag(members[EXCLUSIVE_MCS]),
 		.tasks = read_number(members[TASKS], 0, 0),
 		.throttle = read_number(members[THROTTLE], 0, 0),
 		.max_nodes = read_number(members[MAX_NODES], 0, 0),
 		.cpus_per_task = read_number(members[CPUS_PER_TASK], 0, 0),
+		.cpus_per_gpu = read_number(members[CPUS_PER_GPU], 0, 0),
+		.memory_per_gpu = read_number(members[MEMORY_PER_GPU], 0, 0),
 		.after = read_names(members[AFTER]),
 		.labels = read_labels(members[LABELS]),
 		.required_nodes = read_names(members[REQUIRED_NODES]),
@@ -229,10 +241,10 @@ void
 details_write_common(StringInfo out, const CommonDetails *details)
 {
 	const char *names[] = {details->qos, details->reservation};
-	const bool flags[] = {details->held, details->exclusive, details->span,
-						  details->memory_per_cpu};
-	const int64 counts[] = {details->tasks, details->throttle, details->max_nodes,
-							details->cpus_per_task};
+	const bool flags[] = {details->held,		   details->exclusive,		details->span,
+						  details->memory_per_cpu, details->exclusive_user, details->exclusive_mcs};
+	const int64 counts[] = {details->tasks,			details->throttle,	   details->max_nodes,
+							details->cpus_per_task, details->cpus_per_gpu, details->memory_per_gpu};
 
 	write_names(out, PARTITIONS, details->partitions);
 	for (size_t i = 0; i < lengthof(names); i++)

@@ -36,11 +36,15 @@ typedef struct CommonDetails
 	bool exclusive;
 	bool span;
 	bool memory_per_cpu;
+	bool exclusive_user;
+	bool exclusive_mcs;
 	int64 tasks;
 	int64 throttle;
 	int64 max_nodes;
 	int64 cpus_per_task;
-	Strings after; /* an empty list has items, and an absent one none */
+	int64 cpus_per_gpu;
+	int64 memory_per_gpu; /* MiB */
+	Strings after;		  /* an empty list has items, and an absent one none */
 	Strings labels;
 	Strings required_nodes;
 	Strings excluded_nodes;

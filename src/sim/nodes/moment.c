@@ -191,6 +191,7 @@ grants_as_told(Run *run, const NodeJob *job, int64 end)
 
 		Grant *grant = grant_new(run->nodes, number, &ask, node->free, 1, device);
 
+		grant->tenant = job->choices->ask.tenant;
 		grant->next = grants;
 		grants = grant;
 		MemoryContextReset(site->scratch);

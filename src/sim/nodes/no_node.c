@@ -1,6 +1,7 @@
 #include "sim/nodes/no_node.h"
 
 #include "resource/job_fit.h"
+#include "sim/nodes/takes.h"
 #include "sim/nodes/words.h"
 
 struct NoNodeCache
@@ -76,14 +77,15 @@ explain(NoNodeCache *cache, const NodeJob *job, const Choice *choice)
 
 	Resources request = node_job_request(job);
 	Ask with_all =
-		ask_make(cluster, &request, job->details,
-				 (Conditions){choice->partition, .even_if_down = true}, CurrentMemoryContext);
+		takes_ask(cache->site, job, &request, (Conditions){choice->partition, .even_if_down = true},
+				  CurrentMemoryContext);
 
 	if (ask_is_possible(cluster, &with_all))
 		return down_in_words(cluster, &with_all);
 
 	Span details = cache->site->set->shared[SHARED_DETAILS][job->stored->shared[SHARED_DETAILS]];
-	JobAsk ask = job_ask(&request, (Span){0}, json_parse_argument(details.data, "details"));
+	Resources taken = takes_request(job, choice->partition);
+	JobAsk ask = job_ask(&taken, (Span){0}, json_parse_argument(details.data, "details"));
 
 	ask.partitions.count = 0;
 

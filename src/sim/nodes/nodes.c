@@ -93,6 +93,24 @@ node_least_free(const NodeState *node, int64 start, int64 end, int64 *buffer)
 	return buffer;
 }
 
+/* Each rival that ends after the start is in the way, unless it begins after the end. */
+bool
+node_has_rival(const NodeState *node, Tenant tenant, int64 start, int64 end)
+{
+	int rivals = 0;
+
+	for (int i = 0; i < node->changes.count; i++)
+	{
+		const Change *change = &node->changes.items[i];
+		Tenant other = change->grant->tenant;
+
+		if (other.owner != 0 && other.owner != tenant.owner && (other.is_sole || tenant.is_sole))
+			rivals += change->is_end ? change->time > start
+									 : -(change->time >= end && change->time > start);
+	}
+	return rivals > 0;
+}
+
 int64
 node_earliest(const NodeState *node, const Ask *ask, int64 from, int64 duration, int64 until)
 {
@@ -105,7 +123,10 @@ node_earliest(const NodeState *node, const Ask *ask, int64 from, int64 duration,
 		if (opening == NEVER ? time >= until : node->bookings == 0 || time >= opening + duration)
 			return opening;
 		next = apply_until(node, next, time, free);
-		opening = ask_fits(ask, node->shape, free, true) ? Min(opening, time) : NEVER;
+		opening =
+			ask_fits(ask, node->shape, free, true) && node_admits(node, ask->tenant, time, time)
+				? Min(opening, time)
+				: NEVER;
 		if (next == node->changes.count)
 			return opening;
 	}
@@ -147,6 +168,7 @@ grant_new(const Nodes *nodes, int node, const Ask *ask, const int64 *free, int64
 	int opened =
 		ask_take(ask, nodes->states[node].shape, free, tasks, device == NULL, grant->amounts);
 
+	grant->tenant = ask->tenant;
 	if (!nodes->cluster->settings->counts_memory)
 		grant->amounts[RESOURCE_MEMORY] = 0;
 	if (device == NULL && opened == NO_SLOT)

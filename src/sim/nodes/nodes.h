@@ -15,6 +15,7 @@ typedef struct Grant
 {
 	struct Grant *next;
 	struct Device *device; /* of its fraction: while it runs, or the one that it is about to join */
+	Tenant tenant;
 	int32 node;
 	int16 fraction;
 	int16 fraction_slot;
@@ -59,6 +60,15 @@ extern Nodes *nodes_new(const Cluster *cluster);
 
 /* The least that is free from `start` to `end`. It may be put in `buffer`, which has MAX_SLOTS. */
 extern const int64 *node_least_free(const NodeState *node, int64 start, int64 end, int64 *buffer);
+
+/* Whether, at some time from `start` to `end`, another owner's job there and this one may not share it. */
+extern bool node_has_rival(const NodeState *node, Tenant tenant, int64 start, int64 end);
+
+static inline bool
+node_admits(const NodeState *node, Tenant tenant, int64 start, int64 end)
+{
+	return tenant.owner == 0 || !node_has_rival(node, tenant, start, end);
+}
 
 /* The first time from `from` on at which a task fits for that long; NEVER if none before `until`. */
 extern int64 node_earliest(const NodeState *node, const Ask *ask, int64 from, int64 duration,

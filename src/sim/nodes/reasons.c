@@ -2,6 +2,7 @@
 #include "sim/nodes/plan.h"
 
 #include "sim/nodes/no_node.h"
+#include "sim/nodes/takes.h"
 #include "sim/nodes/words.h"
 
 /* What the rows so far have shown of a partition. */
@@ -86,9 +87,10 @@ explain_limit(Breach breach, int64 now)
 }
 
 static const char *
-needs_in_words(const NodeJob *job, const Ask *ask)
+needs_in_words(const NodeJob *job, const Choice *choice)
 {
-	Resources request = node_job_request(job);
+	const Ask *ask = &choice->ask;
+	Resources request = takes_request(job, choice->partition);
 	VECTOR(const char *) parts = {0};
 
 	request.core[RESOURCE_GPU] = resources_untyped_gpus(&request);
@@ -110,7 +112,7 @@ needs_in_words(const NodeJob *job, const Ask *ask)
 static const char *
 shortage_in_words(const Run *run, const Ask *ask)
 {
-	int able = 0, with_room = 0, lacking[CORE_RESOURCES] = {0};
+	int able = 0, with_room = 0, of_others = 0, lacking[CORE_RESOURCES] = {0};
 	VECTOR(const char *) parts = {0};
 
 	for (int number = 0; number < run->site->cluster->count; number++)
@@ -122,9 +124,11 @@ shortage_in_words(const Run *run, const Ask *ask)
 			continue;
 
 		bool opens_gpu = node_find_device(node, ask, 0) == NULL;
+		bool admits = node_admits(node, ask->tenant, run->engine.now, run->engine.now);
 
 		able++;
-		with_room += ask_fits(ask, node->shape, node->free, opens_gpu);
+		of_others += !admits;
+		with_room += admits && ask_fits(ask, node->shape, node->free, opens_gpu);
 		for (int core = 0; core < RESOURCE_GPU; core++)
 			lacking[core] += node->free[core] < ask->least.core[core];
 		lacking[RESOURCE_GPU] += ask->least.core[RESOURCE_GPU] > 0 &&
@@ -138,12 +142,17 @@ shortage_in_words(const Run *run, const Ask *ask)
 																  : core_resource_names[core],
 										   lacking[core]);
 	return psprintf(
-		"Of the %s that could serve, %s%s.", count_in_words(able, "node"),
+		"Of the %s that could serve, %s%s.%s", count_in_words(able, "node"),
 		with_room == 0 ? "none has room"
 					   : psprintf("%d %s room", with_room, with_room == 1 ? "has" : "have"),
 		parts.count > 0
 			? psprintf(": there is a lack of %s", list_in_words(parts.items, parts.count))
-			: "");
+			: "",
+		of_others == 0 ? ""
+					   : psprintf(ask->tenant.is_sole
+									  ? " It shares no node with other users, who have jobs on %s."
+									  : " Other users keep %s to themselves.",
+								  count_in_words(of_others, "node")));
 }
 
 static const char *
@@ -158,7 +167,7 @@ static const char *
 explain_resources(Run *run, const NodeJob *job, const Choice *choice)
 {
 	return psprintf("It is first in line%s, and needs %s. %s", partition_in_words(choice),
-					needs_in_words(job, &choice->ask),
+					needs_in_words(job, choice),
 					search_has_room(run->search, &choice->ask)
 						? "There is room, but it is kept for a job of another partition."
 						: shortage_in_words(run, &choice->ask));
@@ -179,7 +188,7 @@ explain_priority(Run *run, PlanRow *row, const Ahead *ahead)
 	const char *room;
 
 	if (!search_has_room(run->search, &choice->ask))
-		room = psprintf("There is no room now for its %s.", needs_in_words(job, &choice->ask));
+		room = psprintf("There is no room now for its %s.", needs_in_words(job, choice));
 	else if (run->site->settings.policy == POLICY_FCFS)
 		room = "There is room for it, but no job may pass another.";
 	else if (!job->was_tried)

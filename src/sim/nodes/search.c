@@ -69,6 +69,8 @@ asks_no_less(const Ask *ask, const Failure *failure)
 	if (ask->set != failed->set || !reach_covers(&ask->least, &failed->least) ||
 		ask->min_nodes < failed->min_nodes || ask->exclusive < failed->exclusive)
 		return false;
+	if (ask->tenant.owner != failed->tenant.owner || ask->tenant.is_sole < failed->tenant.is_sole)
+		return false;
 	if (failed->extra_count > 0 &&
 		(ask->extra_count == 0 || ask->extras->dimension != failure->extra.dimension ||
 		 ask->extras->amount < failure->extra.amount))
@@ -110,7 +112,9 @@ room_on(const Search *search, int number, int64 *buffer, Device **device)
 	*device = search->start == search->nodes->now && node->devices.count > 0
 				  ? node_find_device(node, search->ask, end)
 				  : NULL;
-	return ask_fits(search->ask, node->shape, free, *device == NULL) ? free : NULL;
+	if (!ask_fits(search->ask, node->shape, free, *device == NULL))
+		return NULL;
+	return node_admits(node, search->ask->tenant, search->start, end) ? free : NULL;
 }
 
 static inline bool

@@ -64,9 +64,11 @@ static PartitionSettings
 read_partition(const JsonNode *object)
 {
 	static const char *const keys[] = {
-		"nodes",		   "default",	  "state",		"tier",		 "factor", "time_limit",
-		"default_time",	   "min_nodes",	  "max_nodes",	"exclusive", "qos",	   "allowed_accounts",
-		"denied_accounts", "allowed_qos", "denied_qos", "total",	 NULL};
+		"nodes",	  "default",		  "state",			 "tier",		   "factor",
+		"time_limit", "default_time",	  "min_nodes",		 "max_nodes",	   "exclusive",
+		"qos",		  "allowed_accounts", "denied_accounts", "allowed_qos",	   "denied_qos",
+		"total",	  "exclusive_user",	  "cpus_per_gpu",	 "memory_per_gpu", "memory_per_cpu",
+		NULL};
 	const JsonNode *members[lengthof(keys)], **next = members;
 	PartitionSettings partition = {object->key};
 
@@ -93,6 +95,11 @@ read_partition(const JsonNode *object)
 		*total = resources_parse(span_of(json_string(*next)), &resources_type);
 		partition.total = total;
 	}
+	next++;
+	partition.exclusive_user = json_flag(*next++);
+	partition.cpus_per_gpu = read_count(*next++, 0, PG_INT32_MAX);
+	partition.memory_per_gpu = read_count(*next++, 0, PG_INT32_MAX);
+	partition.memory_per_cpu = read_count(*next++, 0, PG_INT32_MAX);
 	return partition;
 }
 

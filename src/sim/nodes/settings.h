@@ -37,6 +37,10 @@ typedef struct PartitionSettings
 	Strings allowed_qos;
 	Strings denied_qos;
 	const Resources *total;
+	bool exclusive_user;
+	int64 cpus_per_gpu; /* these three are defaults, and sizes are in MiB */
+	int64 memory_per_gpu;
+	int64 memory_per_cpu;
 } PartitionSettings;
 
 typedef struct QosSettings

@@ -1,5 +1,6 @@
 #include "sim/nodes/site.h"
 
+#include "sim/nodes/takes.h"
 #include "common/display.h"
 
 /* A share that the tree lacks goes by its name: account/user is below account. */
@@ -89,6 +90,7 @@ site_open(const Pool *pool, const ScheduleJobs *jobs, const ShareTree *tree,
 	for (int i = 0; i < jobs->shared_counts[SHARED_SHARE]; i++)
 		site->shares[i] = open_share(site, site->set->shared[SHARED_SHARE][i]);
 	find_largest(site);
+	site->has_tenants = takes_has_tenants(site);
 	return site;
 }
 
@@ -156,6 +158,7 @@ site_warn_of(const Site *site, SiteOddity oddity)
 		[ODD_NO_LIMIT] = "has no time limit, and is taken to run for a year",
 		[ODD_NO_SHARE] = "has no fair-share factor in a tree, so that term of its priority is 0",
 		[ODD_RESERVATION] = "names an advance reservation, which is not modelled",
+		[ODD_MCS] = "shares nodes only with jobs of its MCS label, which is not modelled",
 		[ODD_HETEROGENEOUS] =
 			"is a part of a heterogeneous job, and is planned as if it stood alone",
 		[ODD_CLUSTER_WIDE] = "asks for a licence or the like, which is taken to be free",

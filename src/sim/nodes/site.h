@@ -18,6 +18,7 @@ typedef enum SiteOddity
 	ODD_NO_SHARE,
 	ODD_RESERVATION,
 	ODD_HETEROGENEOUS,
+	ODD_MCS,
 	ODD_CLUSTER_WIDE,
 	SITE_ODDITIES,
 } SiteOddity;
@@ -51,6 +52,7 @@ typedef struct Site
 	pg_tz *zone;		   /* of the times in sentences; NULL for UTC */
 	int64
 		*held_until; /* by job of the set: the second before which it does not start. May be NULL */
+	bool has_tenants; /* some jobs keep their nodes for their owners */
 	bool is_quiet;
 	void (*warn)(void *listener, const char *message); /* it gets the warnings, if it is set */
 	void *listener;

@@ -1,0 +1,17 @@
+/* What a job takes beyond its request: what goes with its GPUs, and nodes that it keeps for its owner. */
+#ifndef FAIRSHARE_SIM_NODES_TAKES_H
+#define FAIRSHARE_SIM_NODES_TAKES_H
+
+#include "sim/nodes/node_job.h"
+
+/* Its request, with the cpus and memory that its GPUs bring in that partition. This allocates. */
+extern Resources takes_request(const NodeJob *job, const Partition *partition);
+
+/* ask_make of that, with its tenant. `request` is the job's own. */
+extern Ask takes_ask(const Site *site, const NodeJob *job, const Resources *request,
+					 Conditions conditions, MemoryContext context);
+
+/* Whether any job or partition keeps nodes for one owner. */
+extern bool takes_has_tenants(const Site *site);
+
+#endif
