@@ -10,6 +10,7 @@ enum
 	NO_REQUEST,
 	UNKNOWN_STATUS,
 	SPREAD,
+	UNKNOWN_LICENCE,
 };
 
 typedef VECTOR(const void *) Requests;
@@ -21,6 +22,7 @@ typedef struct Fitter
 	const StatusLists *lists;
 	JobNotes *notes;
 	const Pool *pool;
+	Licences *licences;
 	MemoryContext context;
 	Requests asks; /* the least that each job takes of a node, if it could use a GPU now */
 } Fitter;
@@ -60,6 +62,25 @@ keep_ask(Fitter *fitter, const JobAsk *ask)
 	MemoryContextSwitchTo(caller);
 }
 
+static void
+judge_licences(Fitter *fitter, const Resources *request, const JsonNode *details, JobFit *fit)
+{
+	CommonDetails told = {.licences =
+							  json_given(details)
+								  ? json_string_or_null(json_given_member(details, "licences"))
+								  : NULL};
+	const LicenceAsk *ask = licences_asked(fitter->licences, &told, request);
+
+	if (ask && ask->has_unknown)
+		notes_add(fitter->notes, UNKNOWN_LICENCE,
+				  "with a licence whose total is not known, and which is not checked");
+	if (ask == NULL || !fit->fits || licences_could_suffice(ask))
+		return;
+	fit->fits = false;
+	fit->stopped_by = "licence";
+	fit->detail = licences_in_words(ask);
+}
+
 /* A job that is held, dependent or deferred would not use a GPU if it could. */
 static void
 judge_request(Fitter *fitter, const JobRecord *job, const void *stored)
@@ -75,11 +96,12 @@ judge_request(Fitter *fitter, const JobRecord *job, const void *stored)
 		notes_add(fitter->notes, SPREAD, TOO_WIDE);
 	}
 
-	JobAsk ask =
-		job_ask(&request, job->partition,
-				details.length > 0 ? json_parse_argument(span_copy(details), "details") : NULL);
+	const JsonNode *parsed =
+		details.length > 0 ? json_parse_argument(span_copy(details), "details") : NULL;
+	JobAsk ask = job_ask(&request, job->partition, parsed);
 	JobFit fit = job_fit(fitter->pool, &ask);
 
+	judge_licences(fitter, &request, parsed, &fit);
 	fitter->fitting->waiting += (double) tasks;
 	if (!fit.fits)
 		keep_unfit(fitter, job, stored, fit, tasks);
@@ -247,7 +269,11 @@ fitting_find(Question *question)
 	Fitting *fitting = palloc0(sizeof(Fitting));
 	const Machines *machines = machines_open(question, NODES_REQUIRED);
 	const Jobs *jobs = jobs_open(question);
-	Fitter fitter = {question, fitting, question_lists(question), notes_new(jobs, machines),
+	Fitter fitter = {question,
+					 fitting,
+					 question_lists(question),
+					 notes_new(jobs, machines),
+					 .licences = site_licences(question),
 					 .context = CurrentMemoryContext};
 
 	jobs_refuse_log(jobs, "so no job is known to wait");

@@ -15,7 +15,7 @@
 /* These are true of one moment. The others are settings, which last. */
 #define OF_MOMENT                                                                                  \
 	(FILE_BIT(FILE_TIME) | FILE_BIT(FILE_SHARES) | FILE_BIT(FILE_USAGE) | FILE_BIT(FILE_PAST) |    \
-	 FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_WINDOW))
+	 FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_LICENCES) | FILE_BIT(FILE_WINDOW))
 
 /* sacct answers after the site's time, and tells of what has happened since. */
 #define LONGEST_ANSWER USECS_PER_HOUR

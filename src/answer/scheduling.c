@@ -36,6 +36,7 @@ scheduling_needs(Question *question, bool of_present)
 		needs->required | FILE_BIT(FILE_PAST) | FILE_BIT(FILE_SHARES) | FILE_BIT(FILE_NODES);
 	for (size_t i = 0; i < lengthof(settings_files); i++)
 		needs->site_files |= FILE_BIT(settings_files[i].kind);
+	needs->site_files |= FILE_BIT(FILE_LICENCES);
 	needs->window = period_named(period_wanted(question), question->now, session_timezone);
 }
 
@@ -119,6 +120,20 @@ site_priority(Question *question)
 	return settings_from_options(json_parse_argument(options, "options")).priority;
 }
 
+Licences *
+site_licences(Question *question)
+{
+	SiteRecords site = {.settings = site_file_settings(question)};
+	Settings *settings = palloc(sizeof(Settings));
+	StringInfoData json;
+
+	json_object_begin(&json);
+	licences_write_option(&json, site_file_licences(question), site_setting(&site, "Licenses"));
+	*settings = settings_from_options(
+		json_parse_argument(span_copy(utf8_to_server(json_object_finish(&json))), "options"));
+	return licences_new(settings);
+}
+
 static NodeRecords
 records_of(const Machines *machines)
 {
@@ -149,6 +164,7 @@ open_site(Scheduling *scheduling)
 	site.partitions = site_file_partitions(question);
 	site.shares = site_file_shares(question, FILE_ASSOC);
 	site.qos = site_file_qos(question);
+	site.licences = site_file_licences(question);
 
 	const char *unmodelled = site_unmodelled(&site);
 

@@ -51,6 +51,9 @@ extern void scheduling_heed(const Scheduling *scheduling, Site *site);
 /* By the controller's settings, or else the usual ones. */
 extern PrioritySettings site_priority(Question *question);
 
+/* The site's, with none in use. */
+extern Licences *site_licences(Question *question);
+
 /* The site's warnings become caveats. `usage` may be NULL. */
 extern Site *scheduling_site(const Scheduling *scheduling, const ScheduleJobs *jobs,
 							 const ShareUsage *usage, TimestampTz origin);

@@ -182,6 +182,7 @@ static const struct
 	{"nodes", OPTION_NODES, SITE_NODES},
 	{"partitions", OPTIONS, SITE_PARTITIONS},
 	{"qos", OPTIONS, SITE_QOS},
+	{"licences", OPTIONS, SITE_LICENCES},
 	{"past", OPTIONS, SITE_SACCT},
 	{"queue", OPTIONS, SITE_JOBS},
 	{"window", OPTIONS, SITE_WINDOW},

@@ -39,6 +39,8 @@ typedef struct PartitionRecord
 	int64 min_nodes;
 	int64 max_nodes;
 	int64 max_cpus_per_node;
+	int64 max_cpus_per_socket;
+	Span topology;
 	MemoryRule default_memory;
 	MemoryRule max_memory;
 	Span job_defaults; /* such as DefCpuPerGPU=4,DefMemPerGPU=8192 */

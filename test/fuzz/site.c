@@ -74,6 +74,20 @@ fuzz_settings(const Target *target, Span input)
 	reader_run(reader_new(&options), check_settings, &input);
 }
 
+static void
+check_licences(Reader *reader, void *file)
+{
+	SiteRecords site = {.licences = scontrol_licences(reader, *(const Span *) file)};
+
+	check_json(site_options(&site));
+}
+
+void
+fuzz_licences(const Target *target, Span input)
+{
+	reader_run(reader_new(&(ReadOptions){0}), check_licences, &input);
+}
+
 /* The input is the settings, the partitions and the QOS, with form feeds between them. */
 static void
 check_options(Reader *reader, void *files)

@@ -4,6 +4,7 @@ FILE_READER(read_settings, SettingRecords, reader_settings);
 FILE_READER(read_partitions, PartitionRecords, reader_partitions);
 FILE_READER(read_shares, ShareRecords, reader_shares);
 FILE_READER(read_qos, QosRecords, reader_qos);
+FILE_READER(read_licences, LicenceRecords, scontrol_licences);
 
 /* The user's options about columns are not for Slurm's own files. */
 static void
@@ -44,6 +45,15 @@ site_file_qos(Question *question)
 	QosRecords records = {0};
 
 	read_site_file(question, FILE_QOS, read_qos, &records);
+	return records;
+}
+
+LicenceRecords
+site_file_licences(Question *question)
+{
+	LicenceRecords records = {0};
+
+	read_site_file(question, FILE_LICENCES, read_licences, &records);
 	return records;
 }
 

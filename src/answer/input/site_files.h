@@ -3,10 +3,12 @@
 #define FAIRSHARE_ANSWER_SITE_FILES_H
 
 #include "answer/input/files.h"
+#include "read/slurm/licences.h"
 
 extern SettingRecords site_file_settings(Question *question);
 extern PartitionRecords site_file_partitions(Question *question);
 extern QosRecords site_file_qos(Question *question);
+extern LicenceRecords site_file_licences(Question *question);
 
 /* Of FILE_ASSOC or FILE_USAGE. */
 extern ShareRecords site_file_shares(Question *question, FileKind kind);

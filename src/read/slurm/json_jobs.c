@@ -22,6 +22,7 @@ static const FactPath common_paths[] = {
 	{NODE_LIST, "nodes"},
 	{PRIORITY, "priority"},
 	{PARTITION, "partition"},
+	{LICENSES, "licenses_allocated"},
 	{LICENSES, "licenses"},
 	{SUBMIT_LINE, "submit_line"},
 	{0},

@@ -165,6 +165,10 @@ write_scheduler(StringInfo json, const SiteRecords *site)
 	json_write_integer(json, "backfill_window",
 					   SECS_PER_MINUTE *
 						   scheduler_parameter(site, "bf_window", DEFAULT_BACKFILL_MINUTES));
+	licences_write_option(json, site->licences, site_setting(site, "Licenses"));
+	if (!is_builtin &&
+		setting_lists(site_setting(site, "SchedulerParameters"), "bf_licenses", NULL))
+		json_write_true(json, "book_licences");
 	if (selection.length > 0 && !strstr(span_upper(selection), "MEMORY"))
 		write_false(json, "count_memory");
 
@@ -274,6 +278,8 @@ write_qos(StringInfo json, const QosRecord *qos)
 	write_if_set(json, "priority", qos->priority, 1);
 	if (!isnan(qos->usage_factor))
 		json_write_float(json, "usage_factor", qos->usage_factor);
+	if (!isnan(qos->limit_factor))
+		json_write_float(json, "limit_factor", qos->limit_factor);
 	json_write_names(json, "flags", qos->flags);
 	write_limits(json, "limits", qos->limits);
 	appendStringInfoChar(json, '}');

@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_READ_SLURM_OPTIONS_H
 #define FAIRSHARE_READ_SLURM_OPTIONS_H
 
-#include "read/reader.h"
+#include "read/slurm/licences.h"
 
 /* Any may be empty. */
 typedef struct SiteRecords
@@ -12,6 +12,7 @@ typedef struct SiteRecords
 	ShareRecords shares;
 	QosRecords qos;
 	NodeRecords nodes;
+	LicenceRecords licences;
 } SiteRecords;
 
 /* As JSON in UTF-8. */

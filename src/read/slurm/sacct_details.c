@@ -289,6 +289,8 @@ sacct_read_details(Reader *reader, JobRecord *job, const TaskList *tasks, Timest
 		write_constraints(&json, reader, job);
 	if (waiting && reader_wants_all(reader))
 		write_placing(&json, reader, job);
+	if (reader_wants_all(reader) && !slurm_is_unset(table_field(table, LICENSES)))
+		json_write_span(&json, "licences", table_field(table, LICENSES));
 	if (is_reserved)
 		json_write_span(&json, "reservation", reservation);
 	if (stage == STAGE_STARTED && reader_wants_all(reader))

@@ -70,9 +70,9 @@ enum
 	EXCLUDED_NODES,
 	RESERVATION,
 	RESERVATION_ID, /* sacct has no name for a job that starts in its reservation's first second */
-	EXIT_CODE,		/* these are only kept */
-	GROUP,
 	LICENSES,
+	EXIT_CODE, /* these are only kept */
+	GROUP,
 	COMMENT,
 	WORK_DIR,
 	SUBMIT_LINE,

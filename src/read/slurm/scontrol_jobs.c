@@ -181,6 +181,8 @@ read_pair(Reader *reader, const JobText *job, int position)
 	}
 	else if (span_is(word->key, "MCS_label") && !slurm_is_unset(word->value))
 		next = scontrol_skip_text(job, position, "Priority");
+	else if (span_is(word->key, "LicensesAlloc") && !slurm_is_unset(word->value))
+		facts_tell(reader, LICENSES, word->value);
 	else if (span_is(word->key, "WCKey"))
 		next = scontrol_skip_text(job, position, "JobState");
 	else if (span_is(word->key, "Nodes") && position + 3 <= job->texts)

@@ -45,6 +45,8 @@ add_settings(Features *features, const SiteRecords *site)
 
 		add_once(features, settings[i][1], value.length > 0 && !is_off(value));
 	}
+	add_once(features, "reclaim_licenses",
+			 setting_lists(site_setting(site, "PreemptParameters"), "reclaim_licenses", NULL));
 	for (size_t i = 0; i < lengthof(parameters); i++)
 	{
 		Span value;
@@ -80,11 +82,21 @@ site_unmodelled(const SiteRecords *site)
 				 span_skip(&sharing, "FORCE") && !span_is(sharing, ":1"));
 		add_once(&features, "LLN", partition->least_loaded);
 		add_once(&features, "MaxCPUsPerNode", partition->max_cpus_per_node > 0);
+		add_once(&features, "MaxCPUsPerSocket", partition->max_cpus_per_socket > 0);
+		add_once(&features, "a topology",
+				 partition->topology.length > 0 && !is_off(partition->topology));
 	}
 	for (int i = 0; i < site->shares.count; i++)
 		add_limits(&features, site->shares.items[i].limits);
 	for (int i = 0; i < site->qos.count; i++)
+	{
+		Strings flags = site->qos.items[i].flags;
+
 		add_limits(&features, site->qos.items[i].limits);
+		for (int k = 0; k < flags.count && !is_off(site_setting(site, "PreemptMode")); k++)
+			add_once(&features, "NoReserve jobs on booked nodes",
+					 span_is(span_of(flags.items[k]), "NoReserve"));
+	}
 	for (int i = 0; i < site->nodes.count; i++)
 	{
 		const char *state =

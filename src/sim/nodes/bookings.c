@@ -10,6 +10,7 @@ typedef struct Booking
 	const Choice *choice;
 	Grant *grants; /* NULL if it has none */
 	int64 start;
+	int licence_taken;
 } Booking;
 
 struct Bookings
@@ -72,6 +73,7 @@ take_kept(Bookings *bookings, Booking *booking)
 		bookings->made < bookings->kept.count ? &bookings->kept.items[bookings->made] : NULL;
 
 	if (kept && kept->job == booking->job && kept->choice == booking->choice &&
+		(booking->job->licences == NULL || !bookings->run->site->settings.books_licences) &&
 		still_fits(bookings->run->nodes, kept))
 	{
 		*booking = *kept;
@@ -95,14 +97,16 @@ bookings_make(Bookings *bookings)
 		const Choice *choice = booking->choice;
 
 		if (!take_kept(bookings, booking))
-			booking->grants = search_earliest(run->search, &choice->ask, choice->duration, until,
-											  &booking->start);
+			booking->grants = run_earliest(run, booking->job, choice, until, &booking->start,
+										   &booking->licence_taken);
 		if (booking->grants == NULL)
 			continue;
 		for (Grant *grant = booking->grants; grant && bookings->takes_whole_nodes;
 			 grant = grant->next)
 			grant->amounts[SLOT_SEATS] = ALL_SEATS;
 		nodes_book(run->nodes, booking->grants, booking->start, booking->start + choice->duration);
+		run_book_licences(run, booking->job, booking->licence_taken, booking->start,
+						  choice->duration, 1);
 		if (choice->checks && !bookings->takes_whole_nodes)
 			checks_book(choice->checks, choice->amounts, booking->start);
 	}
@@ -120,6 +124,9 @@ bookings_lift(Bookings *bookings)
 
 		nodes_unbook(bookings->run->nodes, booking->grants, booking->start,
 					 booking->start + choice->duration);
+		if (booking->grants)
+			run_book_licences(bookings->run, booking->job, booking->licence_taken, booking->start,
+							  choice->duration, -1);
 		if (choice->checks)
 			checks_book(choice->checks, choice->amounts, NEVER);
 		if (bookings->takes_whole_nodes)

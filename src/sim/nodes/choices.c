@@ -4,6 +4,8 @@
 #include "sim/nodes/takes.h"
 #include "sim/nodes/words.h"
 
+#define MAX_CHOICES 1000
+
 #define YEAR ((int64) 365 * SECS_PER_DAY)
 
 static bool
@@ -22,7 +24,8 @@ find_checks(Site *site, const NodeJob *job, const Choice *choice)
 	Holder holder = {share->line,
 					 share->account,
 					 stored_part(site->set, job->stored, SHARED_OWNER),
-					 {own_first ? own : other, own_first ? other : own}};
+					 {own_first ? own : other, own_first ? other : own},
+					 own};
 	const void *key[] = {share, holder.owner, own, other};
 
 	return limits_of(site->limits, (Span){(const char *) key, sizeof(key)}, &holder);
@@ -66,7 +69,7 @@ find_refusal(const Site *site, const NodeJob *job, const Choice *choice, Choices
 	const PartitionSettings *partition = &choice->partition->settings;
 	const SiteShare *share = site_share(site, job->stored);
 	const QosSettings *qos = choice->qos;
-	const char *qos_name = qos ? qos->name : job->details->qos;
+	const char *qos_name = choice->qos_name;
 	Span state = span_of(partition->state);
 
 	if (purpose == TO_WAIT && (span_is(state, "DOWN") || span_is(state, "INACTIVE")))
@@ -108,6 +111,8 @@ find_barrier(const Site *site, const NodeJob *job, Choice *choice, bool exists, 
 	}
 	else if (job->request == NULL || !ask_is_possible(site->cluster, &choice->ask))
 		choice->barrier = REASON_NO_NODE;
+	else if (job->licences && !licences_could_suffice(job->licences))
+		choice->barrier = REASON_LICENCE;
 }
 
 static void
@@ -119,7 +124,7 @@ make_choice(Site *site, const NodeJob *job, const Resources *request, const char
 
 	choice->partition = partition ? partition : cluster_whole(site->cluster);
 	choice->partition_name = name ? name : choice->partition->settings.name;
-	choice->qos = site_qos(site, job->stored);
+	choice->is_never_booked = has_flag(choice->qos, "NoReserve");
 	choice->ask = takes_ask(site, job, request, (Conditions){choice->partition}, context);
 	choice->checks = site->limits ? find_checks(site, job, choice) : NULL;
 	choice->duration = find_duration(site, job, choice, purpose);
@@ -149,35 +154,99 @@ note_what_is_not_modelled(Site *site, const NodeJob *job, const Resources *reque
 		site_note(site, ODD_RESERVATION, job->id);
 	if (span_take_digits(&id).length > 0 && span_skip(&id, "+"))
 		site_note(site, ODD_HETEROGENEOUS, job->id);
+
+	bool has_unknown = job->licences && job->licences->has_unknown;
+
 	for (int i = 0; i < request->named.count; i++)
-		if (resource_is_cluster_wide(request->named.items[i].name) &&
-			resource_is_compared(request->named.items[i].name))
-		{
-			site_note(site, ODD_CLUSTER_WIDE, job->id);
-			break;
-		}
+	{
+		Span name = span_of(request->named.items[i].name);
+
+		has_unknown |= resource_is_cluster_wide(name.data) && resource_is_compared(name.data) &&
+					   !span_skip(&name, "license/");
+	}
+	if (has_unknown)
+		site_note(site, ODD_CLUSTER_WIDE, job->id);
+}
+
+/* A job that runs has one. */
+static int
+count_qos(const NodeJob *job, ChoicesFor purpose)
+{
+	int count = 1;
+
+	for (const char *at = job->details->qos; at && *at != '\0' && purpose != TO_RESUME; at++)
+		count += *at == ',';
+	return count;
+}
+
+static int64
+qos_priority(const Choice *choice)
+{
+	return choice->qos ? choice->qos->priority : 0;
+}
+
+/* Give the job's first choices its QOS, the highest first. */
+static void
+deal_qos(const Site *site, NodeJob *job, int count)
+{
+	Choice *choices = job->choices;
+	Span rest = span_of(job->details->qos);
+
+	for (int i = 0; i < count; i++)
+	{
+		Span name = count > 1 ? span_split(&rest, ',') : rest;
+		Choice next = {.qos = count > 1 ? settings_qos_named(&site->settings, name)
+										: site_qos(site, job->stored)};
+		int position = i;
+
+		next.qos_name = next.qos ? next.qos->name : span_copy(name);
+		for (; position > 0 && qos_priority(&choices[position - 1]) < qos_priority(&next);
+			 position--)
+			choices[position] = choices[position - 1];
+		choices[position] = next;
+	}
+	for (int i = count; i < job->choice_count; i++)
+		choices[i] = choices[i - count];
 }
 
 void
 choices_make(Site *site, NodeJob *job, ChoicesFor purpose)
 {
 	Strings names = job->details->partitions;
+	int qos_count = count_qos(job, purpose);
 
-	job->choice_count = purpose == TO_RESUME ? 1 : Max(names.count, 1);
+	if ((int64) Max(names.count, 1) * qos_count > MAX_CHOICES)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("job %s names more than %d pairs of a partition and a QOS", job->id,
+					   MAX_CHOICES));
+	job->choice_count = purpose == TO_RESUME ? 1 : Max(names.count, 1) * qos_count;
 	job->choices = new_array(Choice, job->choice_count);
 
 	MemoryContext caller = MemoryContextSwitchTo(site->scratch);
 	Resources request = node_job_request(job);
 
+	job->licences = licences_asked(site->licences, job->details, &request);
+	deal_qos(site, job, qos_count);
 	for (int i = 0; i < job->choice_count; i++)
-		make_choice(site, job, &request, names.count > 0 ? names.items[i] : NULL, purpose,
-					&job->choices[i]);
+		make_choice(site, job, &request, names.count > 0 ? names.items[i / qos_count] : NULL,
+					purpose, &job->choices[i]);
 	if (job->details->exclusive_mcs)
 		site_note(site, ODD_MCS, job->id);
 	if (purpose != TO_RESUME)
 		note_what_is_not_modelled(site, job, &request);
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(site->scratch);
+}
+
+int64
+choice_best_priority(const NodeJob *job, const Choice *choice)
+{
+	int64 best = choice->priority;
+
+	for (int i = 0; i < job->choice_count; i++)
+		if (job->choices[i].partition == choice->partition)
+			best = Max(best, job->choices[i].priority);
+	return best;
 }
 
 void

@@ -26,9 +26,8 @@ decayed(double lifetime, double seconds, double ago)
 
 /* Slurm charges billing units, which are the cpus unless it has weights. */
 static double
-rate_of(const Site *site, const StoredJob *job, const Resources *held)
+rate_of(const QosSettings *qos, const Resources *held)
 {
-	const QosSettings *qos = site_qos(site, job);
 	int64 billing = resources_get(held, "billing");
 
 	return (double) (billing > 0 ? billing : held->core[RESOURCE_CPU]) / MILLI *
@@ -59,9 +58,9 @@ decay_add_own_past(Site *site, double *usage)
 		if (job->started >= end || stored == NULL || share == NO_SHARE)
 			continue;
 		resources_unpack(stored, &request);
-		usage[share] +=
-			rate_of(site, job, &request) * decayed(lifetime, seconds_between(job->started, end),
-												   seconds_between(end, site->origin));
+		usage[share] += rate_of(site_qos(site, job), &request) *
+						decayed(lifetime, seconds_between(job->started, end),
+								seconds_between(end, site->origin));
 		MemoryContextReset(site->scratch);
 	}
 	MemoryContextSwitchTo(caller);
@@ -151,7 +150,7 @@ decay_charge(Decay *decay, const NodeJob *job, const Resources *held, int64 now,
 	if (share == NO_SHARE)
 		return;
 	bring_up_to_date(&decay->accounts[share], decay->lifetime, now);
-	decay->accounts[share].rate += sign * rate_of(decay->site, job->stored, held);
+	decay->accounts[share].rate += sign * rate_of(job->chosen->qos, held);
 }
 
 void

@@ -8,6 +8,7 @@ enum
 	PARTITIONS,
 	QOS,
 	RESERVATION,
+	LICENCES,
 	HELD,
 	EXCLUSIVE,
 	SPAN,
@@ -37,35 +38,21 @@ enum
 	KEYS
 };
 
-static const char *const keys[KEYS + 1] = {"partitions",
-										   "qos",
-										   "reservation",
-										   "held",
-										   "exclusive",
-										   "span",
-										   "memory_per_cpu",
-										   "exclusive_user",
-										   "exclusive_mcs",
-										   "tasks",
-										   "throttle",
-										   "max_nodes",
-										   "cpus_per_task",
-										   "cpus_per_gpu",
-										   "memory_per_gpu",
-										   "after",
-										   "labels",
-										   "required_nodes",
-										   "excluded_nodes",
-										   "nodes",
-										   "eligible",
-										   "accruing",
-										   "not_before",
-										   "priority",
-										   "nice",
-										   "wait",
-										   "run",
-										   "doubts",
-										   "scheduler_start"};
+static const char *const keys[KEYS + 1] = {"partitions",	 "qos",
+										   "reservation",	 "licences",
+										   "held",			 "exclusive",
+										   "span",			 "memory_per_cpu",
+										   "exclusive_user", "exclusive_mcs",
+										   "tasks",			 "throttle",
+										   "max_nodes",		 "cpus_per_task",
+										   "cpus_per_gpu",	 "memory_per_gpu",
+										   "after",			 "labels",
+										   "required_nodes", "excluded_nodes",
+										   "nodes",			 "eligible",
+										   "accruing",		 "not_before",
+										   "priority",		 "nice",
+										   "wait",			 "run",
+										   "doubts",		 "scheduler_start"};
 
 static const char *
 read_name(const JsonNode *node)
@@ -177,6 +164,7 @@ details_read(const JsonNode *object, OwnDetails *own)
 		.partitions = read_names(members[PARTITIONS]),
 		.qos = read_name(members[QOS]),
 		.reservation = read_name(members[RESERVATION]),
+		.licences = read_name(members[LICENCES]),
 		.held = json_flag(members[HELD]),
 		.exclusive = json_flag(members[EXCLUSIVE]),
 		.span = json_flag(members[SPAN]),
@@ -240,7 +228,7 @@ write_nodes(StringInfo out, const CommonDetails *details)
 void
 details_write_common(StringInfo out, const CommonDetails *details)
 {
-	const char *names[] = {details->qos, details->reservation};
+	const char *names[] = {details->qos, details->reservation, details->licences};
 	const bool flags[] = {details->held,		   details->exclusive,		details->span,
 						  details->memory_per_cpu, details->exclusive_user, details->exclusive_mcs};
 	const int64 counts[] = {details->tasks,			details->throttle,	   details->max_nodes,

@@ -32,6 +32,7 @@ typedef struct CommonDetails
 	Strings partitions;
 	const char *qos;
 	const char *reservation;
+	const char *licences; /* as Slurm lists them */
 	bool held;
 	bool exclusive;
 	bool span;

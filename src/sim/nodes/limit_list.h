@@ -32,6 +32,7 @@ typedef struct JobLimit
 	LimitScope scope;
 	const char *resource; /* or NULL */
 	double amount;		  /* jobs, seconds, or a resource's units (times minutes) */
+	const char *origin;	  /* of an amount that was given otherwise, in words; or NULL */
 } JobLimit;
 
 typedef struct LimitList

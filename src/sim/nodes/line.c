@@ -80,7 +80,9 @@ is_stopped_alike(const NodeJob *a, const NodeJob *b)
 	if (checks != b->choices->checks)
 		return false;
 	for (int i = 0; checks && i < checks->count; i++)
-		if (a->choices->amounts[i] != b->choices->amounts[i])
+		if (a->choices->amounts[i] != b->choices->amounts[i] ||
+			(checks->items[i].meter->counts_nodes &&
+			 (a->request != b->request || a->details != b->details)))
 			return false;
 	return true;
 }

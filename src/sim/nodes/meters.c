@@ -1,5 +1,8 @@
 #include "sim/nodes/meters.h"
 
+/* Beyond it the sums in a meter would not be exact. */
+#define MAX_USAGE_FACTOR 1e6
+
 struct Limits
 {
 	const Settings *settings;
@@ -36,6 +39,7 @@ limits_clear(Limits *limits)
 		Meter *meter = name_payload(&limits->meters, limits->meters.entries.items[i]);
 
 		meter->used = meter->used_until = 0;
+		meter->nodes.count = 0;
 	}
 }
 
@@ -46,7 +50,12 @@ find_meter(Limits *limits, const JobLimit *limit, const QosSettings *qos, const 
 	Meter *meter = name_payload(&limits->meters, name_table_enter(&limits->meters, span_of(key)));
 
 	if (meter->limit == NULL)
+	{
 		*meter = (Meter){limit, qos, whose ? pstrdup(whose) : NULL};
+		meter->counts_nodes = limit->kind == LIMIT_HELD && strcmp(limit->resource, "node") == 0;
+		if (meter->counts_nodes)
+			meter->nodes.items = vector_grow(NULL, &meter->nodes.capacity, sizeof(CountedNode));
+	}
 	pfree(key);
 	return meter;
 }
@@ -63,6 +72,30 @@ overrides(const Meter *earlier, const JobLimit *limit)
 	if (limit->scope == FOR_GROUP)
 		return first->scope == FOR_GROUP && earlier->qos != NULL;
 	return first->scope == limit->scope || (limit->scope == FOR_OWN && first->scope != FOR_GROUP);
+}
+
+/* LimitFactor is only for a share's GrpTRES and MaxTRES, which it leaves whole numbers. */
+static void
+apply_factors(Check *check, const Holder *holder)
+{
+	const JobLimit *limit = check->meter->limit;
+	const QosSettings *qos = holder->qos[!holder->qos[0] || isnan(holder->qos[0]->limit_factor)];
+
+	check->allowed = limit->amount;
+	check->usage_factor = 1;
+	if (holder->own_qos && (limit->kind == LIMIT_MINUTES_LEFT || limit->kind >= LIMIT_JOB_MINUTES))
+	{
+		check->usage_factor = fmin(holder->own_qos->usage_factor, MAX_USAGE_FACTOR);
+		check->is_safe = names_include(holder->own_qos->flags, "UsageFactorSafe");
+	}
+	if (qos && qos->limit_factor > 0 && check->meter->qos == NULL &&
+		(limit->kind == LIMIT_HELD || limit->kind == LIMIT_PER_JOB))
+	{
+		double unit = resource_is_size(limit->resource) ? MEBIBYTE : MILLI;
+
+		check->allowed = floor(limit->amount / unit * qos->limit_factor) * unit;
+		check->scaled_by = qos;
+	}
 }
 
 static void
@@ -83,6 +116,7 @@ add_checks(Limits *limits, Checks *checks, const LimitList *list, const QosSetti
 		int position = 0;
 
 		CHECK_FOR_INTERRUPTS();
+		apply_factors(&check, holder);
 		for (; position < before && check.enforced; position++)
 			check.enforced = !overrides(checks->items[position].meter, limit);
 		if (check.enforced || limit->kind <= LIMIT_MINUTES_LEFT)
@@ -153,32 +187,112 @@ void
 checks_measure(const Checks *checks, const Resources *value, int64 duration, double *amounts)
 {
 	for (int i = 0; i < checks->count; i++)
-		amounts[i] = measure(checks->items[i].meter->limit, value, duration);
+	{
+		const Check *check = &checks->items[i];
+
+		amounts[i] = measure(check->meter->limit, value, duration) *
+					 (check->is_safe ? check->usage_factor : 1);
+	}
+}
+
+/* Where it is among the meter's nodes, or would be. */
+static int
+find_node(const Meter *meter, int node, bool *is_there)
+{
+	int low = 0, high = meter->nodes.count;
+
+	while (low < high)
+	{
+		int middle = low + (high - low) / 2;
+
+		if (meter->nodes.items[middle].node < node)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	*is_there = low < meter->nodes.count && meter->nodes.items[low].node == node;
+	return low;
+}
+
+static double
+new_nodes(const Meter *meter, const Grant *grants)
+{
+	double amount = 0;
+	bool is_there;
+
+	for (const Grant *grant = grants; grant; grant = grant->next)
+	{
+		find_node(meter, grant->node, &is_there);
+		amount += is_there ? 0 : MILLI;
+	}
+	return amount;
+}
+
+static void
+count_nodes(Meter *meter, const Grant *grants, int sign)
+{
+	for (const Grant *grant = grants; grant; grant = grant->next)
+	{
+		bool is_there;
+		int position = find_node(meter, grant->node, &is_there);
+
+		if (!is_there)
+		{
+			*vector_insert(meter->nodes, position) = (CountedNode){grant->node};
+			meter->used += MILLI;
+		}
+		meter->nodes.items[position].jobs += sign;
+		if (meter->nodes.items[position].jobs == 0)
+		{
+			vector_remove(meter->nodes, position);
+			meter->used -= MILLI;
+		}
+	}
+}
+
+Breach
+checks_breach_on(const Checks *checks, const double *amounts, const Grant *grants, int64 now)
+{
+	for (int i = 0; i < checks->count; i++)
+	{
+		const Check *check = &checks->items[i];
+		double amount =
+			grants && check->meter->counts_nodes ? new_nodes(check->meter, grants) : amounts[i];
+
+		if (check_is_breached(check, amount, now))
+			return (Breach){check->meter, amount, check};
+	}
+	return (Breach){0};
 }
 
 Breach
 checks_breach_alone(const Checks *checks, const double *amounts)
 {
 	for (int i = 0; i < checks->count; i++)
-		if (checks->items[i].enforced && amounts[i] > checks->items[i].meter->limit->amount)
-			return (Breach){checks->items[i].meter, amounts[i]};
+		if (checks->items[i].enforced && amounts[i] > checks->items[i].allowed)
+			return (Breach){checks->items[i].meter, amounts[i], &checks->items[i]};
 	return (Breach){0};
 }
 
 void
-checks_charge(const Checks *checks, const double *amounts, int64 duration, int64 end, int sign)
+checks_charge(const Checks *checks, const double *amounts, const Grant *grants, int64 duration,
+			  int64 end, int sign)
 {
 	for (int i = 0; i < checks->count; i++)
 	{
-		Meter *meter = checks->items[i].meter;
+		const Check *check = &checks->items[i];
+		Meter *meter = check->meter;
 		double amount = sign * amounts[i];
 
 		if (meter->limit->kind == LIMIT_MINUTES_LEFT)
 		{
+			amount *= check->is_safe ? 1 : check->usage_factor;
 			amount = rint(amount * SECS_PER_MINUTE / (double) duration);
 			meter->used_until += amount * (double) end;
 		}
-		if (meter->limit->kind <= LIMIT_MINUTES_LEFT)
+		if (meter->counts_nodes && grants)
+			count_nodes(meter, grants, sign);
+		else if (meter->limit->kind <= LIMIT_MINUTES_LEFT)
 			meter->used += amount;
 	}
 }
@@ -205,7 +319,7 @@ checks_take_booked(const Checks *checks, const double *amounts, int64 end)
 		const Meter *meter = checks->items[i].meter;
 
 		if (meter->booked > 0 && amounts[i] > 0 && end > meter->booked_from &&
-			meter->used + meter->booked + amounts[i] > meter->limit->amount)
+			meter->used + meter->booked + amounts[i] > checks->items[i].allowed)
 			return true;
 	}
 	return false;

@@ -2,7 +2,13 @@
 #ifndef FAIRSHARE_SIM_NODES_METERS_H
 #define FAIRSHARE_SIM_NODES_METERS_H
 
-#include "sim/nodes/settings.h"
+#include "sim/nodes/nodes.h"
+
+typedef struct CountedNode
+{
+	int32 node;
+	int32 jobs;
+} CountedNode;
 
 /* One limit, for one share, QOS, user or account. */
 typedef struct Meter
@@ -14,12 +20,18 @@ typedef struct Meter
 	double used_until; /* the sum of each amount times its end */
 	double booked;	   /* during a pass, and from when */
 	int64 booked_from;
+	bool counts_nodes;		   /* each once, however many jobs are on it */
+	VECTOR(CountedNode) nodes; /* in order */
 } Meter;
 
 typedef struct Check
 {
 	Meter *meter;
-	bool enforced; /* a job counts also in a limit that a QOS overrides for it */
+	bool enforced;				  /* a job counts also in a limit that a QOS overrides for it */
+	double allowed;				  /* the limit's amount, times any LimitFactor */
+	const QosSettings *scaled_by; /* that has this factor, or NULL */
+	double usage_factor;		  /* of the job's QOS, in a limit on time */
+	bool is_safe; /* that applies to the request too, and not only once the job runs */
 } Check;
 
 typedef VECTOR(Check) Checks;
@@ -30,7 +42,8 @@ typedef struct Holder
 	Strings line; /* its share, and each above that */
 	const char *account;
 	const char *owner;
-	const QosSettings *qos[2]; /* the one whose limits go first, and the other */
+	const QosSettings *qos[2];	/* the one whose limits go first, and the other */
+	const QosSettings *own_qos; /* of those, the job's */
 } Holder;
 
 typedef struct Limits Limits;
@@ -48,40 +61,53 @@ extern const Checks *limits_of(Limits *limits, Span key, const Holder *holder);
 extern void checks_measure(const Checks *checks, const Resources *value, int64 duration,
 						   double *amounts);
 
+/* A job that is not charged for its time is not held back by that of others. */
 static inline double
-meter_used(const Meter *meter, int64 now)
+check_used(const Check *check, int64 now)
 {
-	if (meter->limit->kind == LIMIT_MINUTES_LEFT)
-		return (meter->used_until - meter->used * (double) now) / SECS_PER_MINUTE;
-	return meter->used;
+	const Meter *meter = check->meter;
+
+	if (meter->limit->kind != LIMIT_MINUTES_LEFT)
+		return meter->used;
+	if (check->usage_factor == 0)
+		return 0;
+	return (meter->used_until - meter->used * (double) now) / SECS_PER_MINUTE;
 }
 
 typedef struct Breach
 {
 	const Meter *meter; /* NULL if there is none */
 	double amount;
+	const Check *check;
 } Breach;
 
-/* The first limit that these amounts would exceed. */
+/* What a job does not ask for does not stop it, even if others have more than is allowed. */
+static inline bool
+check_is_breached(const Check *check, double amount, int64 now)
+{
+	return check->enforced && amount > 0 && check_used(check, now) + amount > check->allowed;
+}
+
+/* The first limit that these amounts would exceed, on nodes that are not counted yet. */
 static inline Breach
 checks_breach(const Checks *checks, const double *amounts, int64 now)
 {
 	for (int i = 0; i < checks->count; i++)
-	{
-		const Meter *meter = checks->items[i].meter;
-
-		if (checks->items[i].enforced && meter_used(meter, now) + amounts[i] > meter->limit->amount)
-			return (Breach){meter, amounts[i]};
-	}
+		if (check_is_breached(&checks->items[i], amounts[i], now))
+			return (Breach){checks->items[i].meter, amounts[i], &checks->items[i]};
 	return (Breach){0};
 }
+
+/* The same on these grants, which may be NULL. */
+extern Breach checks_breach_on(const Checks *checks, const double *amounts, const Grant *grants,
+							   int64 now);
 
 /* The same if nothing else ran. */
 extern Breach checks_breach_alone(const Checks *checks, const double *amounts);
 
 /* A job of that duration runs until `end`; with a sign of -1, no longer. */
-extern void checks_charge(const Checks *checks, const double *amounts, int64 duration, int64 end,
-						  int sign);
+extern void checks_charge(const Checks *checks, const double *amounts, const Grant *grants,
+						  int64 duration, int64 end, int sign);
 
 /* Set a booked job's amounts aside; and with NEVER, all that is set aside in its meters free again. */
 extern void checks_book(const Checks *checks, const double *amounts, int64 start);

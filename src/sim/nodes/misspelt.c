@@ -51,11 +51,14 @@ unknown_shares(const Site *site)
 static void
 note_named(const Settings *settings, const char *name, bool *is_named)
 {
-	const QosSettings *qos = settings_qos(settings, name);
+	for (Span rest = span_of(name); rest.data;)
+	{
+		const QosSettings *qos = settings_qos_named(settings, span_split(&rest, ','));
 
-	CHECK_FOR_INTERRUPTS();
-	if (qos)
-		is_named[qos - settings->qos.items] = true;
+		CHECK_FOR_INTERRUPTS();
+		if (qos)
+			is_named[qos - settings->qos.items] = true;
+	}
 }
 
 static FewNames

@@ -248,6 +248,7 @@ moment_begin(const Moment *moment)
 	run->is_first_pass = true;
 	for (int i = 0; i < moment->running; i++)
 		resume(run, &moment->jobs[i]);
+	licences_heed_present(site->licences);
 	for (int i = moment->running; i < moment->count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();

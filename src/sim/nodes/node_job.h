@@ -29,9 +29,11 @@ typedef struct Choice
 	const Partition *partition;
 	const char *partition_name; /* as the job or the options have it, or NULL */
 	const QosSettings *qos;		/* that it would run in; NULL if the options lack it */
+	const char *qos_name;		/* only while the choice is made; NULL if it names none */
+	bool is_never_booked;
 	Ask ask;
 	int64 duration;
-	Reason barrier;		 /* REASON_PARTITION or REASON_NO_NODE, if it can never start here */
+	Reason barrier;		 /* why it can never start here, if so */
 	const char *refusal; /* the partition's, as a sentence */
 	const Checks *checks;
 	double *amounts; /* by check */
@@ -70,8 +72,10 @@ typedef struct NodeJob
 	int choice_count;
 	const Choice *chosen;
 	Grant *grants;
-	double *charged; /* by check of the chosen one */
-	Breach refused;	 /* by a limit that only its grants showed to be too small */
+	const LicenceAsk *licences; /* NULL if it needs none */
+	int licence_taken;			/* as it runs, or has a reservation */
+	double *charged;			/* by check of the chosen one */
+	Breach refused;				/* by a limit that only its grants showed to be too small */
 	int64 start;
 	int64 last_visit;			/* the pass that has dealt with it last */
 	const char *partition_name; /* these two are those with which it started */
@@ -81,6 +85,7 @@ typedef struct NodeJob
 	struct Gate **after;
 	bool was_tried;		/* for backfilling */
 	bool yielded_limit; /* then, to a booked job */
+	bool yielded_licence;
 	bool backfilled;
 	bool watched; /* the run may stop once all such have started */
 } NodeJob;
@@ -120,5 +125,8 @@ typedef enum ChoicesFor
 
 extern void choices_make(Site *site, NodeJob *job, ChoicesFor purpose);
 extern void choices_free(NodeJob *job);
+
+/* The job's in that choice's partition: the best of its QOS, as Slurm shows it. */
+extern int64 choice_best_priority(const NodeJob *job, const Choice *choice);
 
 #endif

@@ -74,6 +74,12 @@ is_ready_or_skip(Run *run, LinePlace *place, Entry *entry)
 	return obstacle == REASON_NONE;
 }
 
+static inline bool
+awaits_licences(const Run *run, const Entry *entry)
+{
+	return entry->job && run_awaits_licences(run, entry->job, entry->choice);
+}
+
 /* It had none at that scan, and no node that was released since has enough. */
 static inline bool
 has_still_no_room(const Entry *entry, int64 scan, const Reach *freed)
@@ -111,6 +117,8 @@ note_emptied(Run *run, Closed *closed, const NodeJob *job)
 	{
 		int number = job->choices[i].partition->number;
 
+		if (i > 0 && job->choices[i - 1].partition->number == number)
+			continue;
 		if (passes_of(run)->closed_in[number] == run->passes && run->line.by_partition[number] == 0)
 			closed->busy--;
 	}
@@ -130,16 +138,22 @@ start_from_front(Run *run, Closed *closed, bool one)
 	{
 		if (are_all_closed(run, closed))
 			break;
-		if (passes->closed_in[entry->partition] == run->passes ||
-			!is_ready_or_skip(run, &place, entry))
+		if (passes->closed_in[entry->partition] == run->passes)
 			continue;
+		if (!is_ready_or_skip(run, &place, entry))
+		{
+			/* Only backfilling can tell which of the rest would delay it. */
+			if (awaits_licences(run, entry))
+				break;
+			continue;
+		}
 
 		const Choice *choice = entry->choice;
 		const uint64 *withdrawn = closed->count > 0 ? passes->withdrawn : NULL;
 		Grant *grants = NULL;
 
 		if (!has_still_no_room(entry, passes->scans, &run->nodes->freed))
-			grants = search_now(run->search, &choice->ask, choice->duration, withdrawn);
+			grants = search_own_first(run->search, run->nodes, choice, choice->duration, withdrawn);
 		if (grants == NULL)
 			close_partition(run, closed, choice->partition);
 		else if (run_start(run, entry->job, choice, grants, false))
@@ -175,10 +189,10 @@ try_backfill(Run *run, Entry *entry)
 	entry->job->yielded_limit =
 		choice->checks &&
 		checks_take_booked(choice->checks, choice->amounts, run->engine.now + choice->duration);
-	if (entry->job->yielded_limit)
+	if (entry->job->yielded_limit || run_yields_licences(run, entry->job, choice))
 		return false;
 
-	Grant *grants = search_now(run->search, &choice->ask, choice->duration, NULL);
+	Grant *grants = search_own_first(run->search, run->nodes, choice, choice->duration, NULL);
 
 	return grants && run_start(run, entry->job, choice, grants, true) && entry_is_gone(entry);
 }
@@ -269,13 +283,16 @@ backfill(Run *run)
 				depth--;
 			continue;
 		}
-		if (!is_ready_or_skip(run, &place, entry))
+
+		bool could_start = is_ready_or_skip(run, &place, entry);
+
+		if (!could_start && !(books && awaits_licences(run, entry)))
 			continue;
 		CHECK_FOR_INTERRUPTS();
 		depth--;
-		if (!no_room && !try_entry(run, entry, books))
+		if (could_start && !no_room && !try_entry(run, entry, books))
 			continue;
-		if (entry->job->last_visit == run->passes)
+		if (entry->job->last_visit == run->passes || entry->choice->is_never_booked)
 			continue;
 		bookings_promise(passes->bookings, entry->job, entry->choice);
 		passes->booked_in[entry->partition] = entry->job->last_visit = run->passes;

@@ -40,7 +40,7 @@ plan_now(const Moment *moment, Run *run, bool explains)
 	for (PlanRow *row = plan.rows; row < plan.rows + plan.count; row++)
 	{
 		row->partition = row->choice->partition_name;
-		row->priority = row->choice->priority;
+		row->priority = choice_best_priority(row->job, row->choice);
 	}
 	return plan;
 }

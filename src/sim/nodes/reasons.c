@@ -59,11 +59,24 @@ whose_limit(const Meter *meter)
 }
 
 static const char *
+origin_in_words(const Check *check)
+{
+	const JobLimit *limit = check->meter->limit;
+
+	if (check->scaled_by)
+		return psprintf(" (%s times %s, the LimitFactor of QOS %s)",
+						units_in_words(limit->resource, limit->amount),
+						float_text(check->scaled_by->limit_factor), check->scaled_by->name);
+	return limit->origin ? psprintf(" (%s)", limit->origin) : "";
+}
+
+static const char *
 explain_limit(Breach breach, int64 now)
 {
 	const JobLimit *limit = breach.meter->limit;
 	const char *whose = whose_limit(breach.meter), *name = limit->resource;
-	double used = meter_used(breach.meter, now);
+	const Check *check = breach.check;
+	double used = check_used(check, now);
 
 	if (limit->kind == LIMIT_JOBS)
 		return psprintf("The limit %s is %s, and %.0f %s.", whose,
@@ -76,12 +89,16 @@ explain_limit(Breach breach, int64 now)
 
 	bool in_minutes = limit->kind == LIMIT_MINUTES_LEFT || limit->kind == LIMIT_JOB_MINUTES;
 	const char *stated =
-		psprintf("The limit %s is %s%s", whose, amount_in_words(name, limit->amount),
-				 in_minutes ? " times minutes" : "");
+		psprintf("The limit %s is %s%s%s", whose, amount_in_words(name, check->allowed),
+				 in_minutes ? " times minutes" : "", origin_in_words(check));
 
-	if (breach.amount > limit->amount)
+	if (breach.amount > check->allowed)
 		return psprintf("%s, and the job alone needs %s.", stated,
 						units_in_words(name, breach.amount));
+	if (breach.meter->counts_nodes)
+		return psprintf(
+			"%s: jobs that run or start now are on %s, and this one cannot make do with those.",
+			stated, units_in_words(name, used));
 	return psprintf("%s: jobs that run or start now have %s, and this one needs %s.", stated,
 					units_in_words(name, used), units_in_words(name, breach.amount));
 }
@@ -234,10 +251,12 @@ explain(Explainer *explainer, PlanRow *row)
 				count_in_words(job->details->throttle, "task"), job->array_gate->running,
 				job->array_gate->running == 1 ? "runs or starts now" : "run or start now");
 		case REASON_LIMIT:
-			breach = checks_breach(choice->checks, choice->amounts, 0);
+			breach = run_breach(run, choice);
 			breach = breach.meter ? breach : job->refused;
 			row->limited_share = breach.meter->qos ? NULL : breach.meter->whose;
 			return explain_limit(breach, 0);
+		case REASON_LICENCE:
+			return licences_in_words(job->licences);
 		case REASON_RESOURCES:
 			return explain_resources(run, job, choice);
 		default:
@@ -250,10 +269,12 @@ obstacle_of(const Run *run, const NodeJob *job, const Choice *choice)
 {
 	Reason reason = run_obstacle(run, job, choice);
 
+	if (reason == REASON_NONE && job->yielded_licence)
+		return REASON_LICENCE;
 	return reason == REASON_NONE && job->refused.meter && choice->checks ? REASON_LIMIT : reason;
 }
 
-/* The first of each partition that only lacks room. */
+/* The first of each partition that only lacks room, or licences that are booked for it. */
 static void
 find_heads(Explainer *explainer)
 {
@@ -261,7 +282,8 @@ find_heads(Explainer *explainer)
 
 	line_foreach(entry, &run->line)
 		if (!entry_is_gone(entry) && explainer->ahead[entry->partition].head == NULL &&
-			obstacle_of(run, entry->job, entry->choice) == REASON_NONE)
+			(obstacle_of(run, entry->job, entry->choice) == REASON_NONE ||
+			 run_awaits_licences(run, entry->job, entry->choice)))
 			explainer->ahead[entry->partition] = (Ahead){entry->job, entry->choice->priority};
 }
 
@@ -296,7 +318,8 @@ exceeds_alone(const NodeJob *job)
 	bool exceeds = false;
 
 	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
-		if (choice->checks && checks_breach_alone(choice->checks, choice->amounts).meter)
+		if (choice->barrier == REASON_LICENCE ||
+			(choice->checks && checks_breach_alone(choice->checks, choice->amounts).meter))
 			exceeds = true;
 		else if (choice->barrier == REASON_NONE)
 			return false;
@@ -331,7 +354,8 @@ plan_explain(const JobPlan *plan, const Moment *moment, Run *run)
 		MemoryContextReset(scratch);
 		for (int i = 0; row->reason >= REASON_RESOURCES && i < row->job->choice_count; i++)
 			explainer.ahead[row->job->choices[i].partition->number].count +=
-				row->job->choices[i].barrier == REASON_NONE;
+				row->job->choices[i].barrier == REASON_NONE &&
+				(i == 0 || row->job->choices[i - 1].partition != row->job->choices[i].partition);
 	}
 	MemoryContextDelete(scratch);
 }

@@ -27,6 +27,7 @@ lift(Run *run, NodeJob *job)
 {
 	nodes_unbook(run->nodes, job->grants, job->task->start,
 				 job->task->start + job->task->prediction);
+	run_book_licences(run, job, job->licence_taken, job->task->start, job->task->prediction, -1);
 	job->stage = STAGE_QUEUED;
 	reservations_of(run)->count--;
 }
@@ -34,6 +35,7 @@ lift(Run *run, NodeJob *job)
 static void
 note_reserved(Run *run, NodeJob *job)
 {
+	run_book_licences(run, job, job->licence_taken, job->task->start, job->task->prediction, 1);
 	job->stage = STAGE_RESERVED;
 	reservations_of(run)->count++;
 }
@@ -60,7 +62,7 @@ static bool
 starts_at_once(const Run *run, const NodeJob *job, const Choice *choice)
 {
 	return run->is_first_pass || choice->checks || job->details->throttle > 0 ||
-		   choice->ask.fraction > 0;
+		   choice->ask.fraction > 0 || job->licences || choice->is_never_booked;
 }
 
 static bool
@@ -73,8 +75,10 @@ start_if_it_fits(Run *run, NodeJob *job)
 		if (!run->is_first_pass)
 			search_forget(run->search);
 		job->was_tried = true;
+		if (run_yields_licences(run, job, choice))
+			continue;
 
-		Grant *grants = search_now(run->search, &choice->ask, choice->duration, NULL);
+		Grant *grants = search_own_first(run->search, run->nodes, choice, choice->duration, NULL);
 
 		if (grants &&
 			run_start(run, job, choice, grants, !run->is_first_pass && passes_another(run, job)))
@@ -91,10 +95,12 @@ reserve_before(Run *run, NodeJob *job, int64 until)
 
 	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
 	{
-		if (run_obstacle(run, job, choice) != REASON_NONE)
+		if (choice->is_never_booked || (run_obstacle(run, job, choice) != REASON_NONE &&
+										!run_awaits_licences(run, job, choice)))
 			continue;
 
-		Grant *grants = search_earliest(run->search, &choice->ask, choice->duration, until, &start);
+		int taken;
+		Grant *grants = run_earliest(run, job, choice, until, &start, &taken);
 
 		/* It had its chance to start at once, so a limit has refused these. */
 		if (grants && start == run->engine.now && starts_at_once(run, job, choice))
@@ -104,6 +110,7 @@ reserve_before(Run *run, NodeJob *job, int64 until)
 			grants_free(job->grants);
 			job->grants = grants;
 			job->chosen = choice;
+			job->licence_taken = taken;
 			until = start;
 		}
 	}

@@ -15,14 +15,16 @@ reserve(Engine *engine, const Task *task)
 			   task->start + task->prediction);
 }
 
-/* In its limits, and for the order of the line. */
+/* In its limits and licences, and for the order of the line. */
 static void
 charge(Run *run, const NodeJob *job, int sign)
 {
 	const Task *task = job->task;
 
+	if (job->licences)
+		licences_hold(job->licences, job->licence_taken, task->start + task->prediction, sign);
 	if (job->charged)
-		checks_charge(job->chosen->checks, job->charged, job->chosen->duration,
+		checks_charge(job->chosen->checks, job->charged, job->grants, job->chosen->duration,
 					  task->start + task->prediction, sign);
 	if ((run->decay == NULL && run->ranks == NULL) || (run->keeps_order && !run->is_first_pass))
 		return;
@@ -75,6 +77,7 @@ run_new(Site *site, const Scheduler *scheduler, int64 now, ChoicesFor purpose)
 	run->next_update = PG_INT64_MIN;
 	run->search = search_new(run->nodes);
 	gates_init(&run->gates);
+	licences_clear(site->licences);
 	if (site->limits)
 		limits_clear(site->limits);
 	if (site->tree && priority->weights[TERM_FAIRSHARE] > 0)
@@ -185,7 +188,9 @@ begin_running(Run *run, NodeJob *job, const Choice *choice, Grant *grants, int64
 {
 	job->chosen = choice;
 	job->partition_name = choice->partition_name;
-	job->priority = choice->priority;
+	job->priority = choice_best_priority(job, choice);
+	if (job->licences)
+		job->licence_taken = licences_choose(job->licences, run->engine.now, duration);
 	job->grants = grants;
 	job->start = run->engine.now;
 	job->job.runtime = (int32) Min(job->job.runtime, duration);
@@ -199,7 +204,7 @@ run_start(Run *run, NodeJob *job, const Choice *choice, Grant *grants, bool back
 	if (choice->checks)
 	{
 		measure_grants(run, job, choice, grants);
-		job->refused = checks_breach(choice->checks, job->charged, run->engine.now);
+		job->refused = checks_breach_on(choice->checks, job->charged, grants, run->engine.now);
 		if (job->refused.meter)
 		{
 			pfree(job->charged);

@@ -5,7 +5,7 @@
 #include "sim/nodes/decay.h"
 #include "sim/nodes/gates.h"
 #include "sim/nodes/line.h"
-#include "sim/nodes/search.h"
+#include "sim/nodes/own_nodes.h"
 
 typedef struct Run
 {
@@ -42,6 +42,17 @@ extern void run_enqueue(Run *run, Task *task, bool in_place);
 extern void run_reorder(Run *run);
 extern void run_begin_pass(Run *run);
 
+/* The limit that a choice with checks would exceed now. */
+static inline Breach
+run_breach(const Run *run, const Choice *choice)
+{
+	Breach breach = checks_breach(choice->checks, choice->amounts, run->engine.now);
+
+	return breach.meter && breach.meter->counts_nodes
+			   ? breach_on_own_nodes(run->search, run->nodes, choice)
+			   : breach;
+}
+
 /* What keeps a job from starting in a partition, even if there is room. */
 static inline Reason
 run_obstacle(const Run *run, const NodeJob *job, const Choice *choice)
@@ -56,10 +67,29 @@ run_obstacle(const Run *run, const NodeJob *job, const Choice *choice)
 		return choice->barrier;
 	if (job_is_throttled(job))
 		return REASON_ARRAY_LIMIT;
-	if (choice->checks && checks_breach(choice->checks, choice->amounts, run->engine.now).meter)
+	if (choice->checks && run_breach(run, choice).meter)
 		return REASON_LIMIT;
+	if (job->licences && !licences_are_free(job->licences))
+		return REASON_LICENCE;
 	return REASON_NONE;
 }
+
+/* Whether it lacks only licences, and is booked for when it has them. */
+static inline bool
+run_awaits_licences(const Run *run, const NodeJob *job, const Choice *choice)
+{
+	return run->site->settings.books_licences && job->licences && choice->barrier == REASON_NONE &&
+		   run_obstacle(run, job, choice) == REASON_LICENCE;
+}
+
+/* Whether it would take licences that are booked, if it started now. The job keeps a note of that. */
+extern bool run_yields_licences(const Run *run, NodeJob *job, const Choice *choice);
+
+/* As search_earliest, but where licences are booked it has those too: `taken` says which. */
+extern Grant *run_earliest(Run *run, const NodeJob *job, const Choice *choice, int64 until,
+						   int64 *start, int *taken);
+extern void run_book_licences(const Run *run, const NodeJob *job, int taken, int64 start,
+							  int64 duration, int sign);
 
 /* Whether it can never start, however the run goes. */
 extern bool job_is_hopeless(const NodeJob *job);

@@ -353,9 +353,17 @@ pick_later(Search *search, int64 until)
 Grant *
 search_earliest(Search *search, const Ask *ask, int64 duration, int64 until, int64 *start)
 {
+	return search_earliest_from(search, ask, duration, search->nodes->now, until, start);
+}
+
+Grant *
+search_earliest_from(Search *search, const Ask *ask, int64 duration, int64 from, int64 until,
+					 int64 *start)
+{
 	binaryheap *waiting = search->waiting;
 
 	begin(search, ask, duration);
+	search->start = from;
 	queue_nodes(search, until);
 	while (!binaryheap_empty(waiting))
 	{

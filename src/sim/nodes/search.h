@@ -18,6 +18,10 @@ extern Grant *search_now(Search *search, const Ask *ask, int64 duration, const u
 extern Grant *search_earliest(Search *search, const Ask *ask, int64 duration, int64 until,
 							  int64 *start);
 
+/* The same from a later time on. */
+extern Grant *search_earliest_from(Search *search, const Ask *ask, int64 duration, int64 from,
+								   int64 until, int64 *start);
+
 /* A search remembers what found no room. Tell it when anything is given back, or time has passed. */
 extern void search_forget(Search *search);
 

@@ -122,7 +122,8 @@ settings_add_partition(Settings *settings, const char *name)
 static QosSettings
 read_qos(const JsonNode *object)
 {
-	static const char *const keys[] = {"priority", "usage_factor", "limits", "flags", NULL};
+	static const char *const keys[] = {"priority", "usage_factor", "limits",
+									   "flags",	   "limit_factor", NULL};
 	const JsonNode *members[lengthof(keys)];
 
 	json_members(object, keys, 0, members);
@@ -131,7 +132,29 @@ read_qos(const JsonNode *object)
 						 json_given(members[1]) ? json_amount(members[1]) : 1,
 						 limit_list_read(members[2]),
 						 read_names(members[3]),
-						 json_given(members[0]) || json_given(members[1])};
+						 json_given(members[0]) || json_given(members[1]),
+						 .limit_factor = json_given(members[4]) ? json_amount(members[4]) : NAN};
+}
+
+static void
+read_licences(Settings *settings, const JsonNode *licences)
+{
+	static const char *const keys[] = {"total", "used", "reserved", NULL};
+
+	json_foreach(licence, object_or_empty(licences))
+	{
+		const JsonNode *members[lengthof(keys)] = {licence};
+
+		if (!json_given(licence))
+			continue;
+		if (licence->kind == JSON_OBJECT)
+			json_members(licence, keys, 0, members);
+		if (!json_given(members[0]))
+			json_fail(licence, "licence \"%s\" needs a \"total\"", licence->key);
+		*vector_push(settings->licences) = (LicenceSettings){
+			licence->key, read_count(members[0], 0, PG_UINT32_MAX),
+			read_count(members[1], 0, PG_UINT32_MAX), read_count(members[2], 0, PG_UINT32_MAX)};
+	}
 }
 
 /* As in Slurm, these may be negative. */
@@ -260,12 +283,29 @@ read_site(Settings *settings, const JsonNode *partitions, const JsonNode *qos,
 Settings
 settings_from_options(const JsonNode *options)
 {
-	static const char *const keys[] = {
-		"policy",	"strategy",	 "partitions",	 "qos",			  "limits",
-		"priority", "down",		 "node_weights", "count_memory",  "enforce_limits",
-		"usage",	"half_life", "recalculate",	 "backfill_jobs", "backfill_window",
-		"planned",	"seed",		 "draws",		 "moments",		  "resource",
-		NULL};
+	static const char *const keys[] = {"policy",
+									   "strategy",
+									   "partitions",
+									   "qos",
+									   "limits",
+									   "priority",
+									   "down",
+									   "node_weights",
+									   "count_memory",
+									   "enforce_limits",
+									   "usage",
+									   "half_life",
+									   "recalculate",
+									   "backfill_jobs",
+									   "backfill_window",
+									   "licences",
+									   "book_licences",
+									   "planned",
+									   "seed",
+									   "draws",
+									   "moments",
+									   "resource",
+									   NULL};
 	const JsonNode *members[lengthof(keys)] = {0}, **next = members + 5;
 	Settings settings = {0};
 
@@ -283,6 +323,8 @@ settings_from_options(const JsonNode *options)
 	settings.recalculate = limit_read_seconds(*next++, (int64) 5 * SECS_PER_MINUTE);
 	settings.backfill_jobs = read_count(*next++, 0, PG_INT32_MAX);
 	settings.backfill_window = limit_read_seconds(*next++, NO_DURATION);
+	read_licences(&settings, *next++);
+	settings.books_licences = json_flag(*next++);
 	settings.planned = read_count(*next++, 1000, PG_INT32_MAX);
 
 	const JsonNode *seed = *next++, *draws = *next++, *moments = *next++, *resource = *next;
@@ -298,10 +340,10 @@ settings_from_options(const JsonNode *options)
 }
 
 const QosSettings *
-settings_qos(const Settings *settings, const char *name)
+settings_qos_named(const Settings *settings, Span name)
 {
-	for (int i = 0; name && i < settings->qos.count; i++)
-		if (span_is(span_of(name), settings->qos.items[i].name))
+	for (int i = 0; name.data && i < settings->qos.count; i++)
+		if (span_is(name, settings->qos.items[i].name))
 			return &settings->qos.items[i];
 	return NULL;
 }

@@ -50,8 +50,18 @@ typedef struct QosSettings
 	double usage_factor;
 	LimitList limits;
 	Strings flags;
-	bool is_defined; /* it is given a priority or a usage factor, as a site's own are */
+	bool is_defined;	 /* it is given a priority or a usage factor, as a site's own are */
+	double limit_factor; /* NaN if not set */
 } QosSettings;
+
+/* The last two are of the moment of a plan. */
+typedef struct LicenceSettings
+{
+	const char *name;
+	int64 total;
+	int64 used;
+	int64 reserved;
+} LicenceSettings;
 
 typedef enum PriorityTerm
 {
@@ -101,6 +111,8 @@ typedef struct Settings
 	NamedWeights node_weights;
 	VECTOR(PartitionSettings) partitions;
 	VECTOR(QosSettings) qos;
+	VECTOR(LicenceSettings) licences;
+	bool books_licences;
 	NameTable limits; /* by share; the payload is a LimitList */
 	PrioritySettings priority;
 	NamedWeights usage;
@@ -122,7 +134,13 @@ extern Settings settings_from_options(const JsonNode *options);
 extern void settings_add_partition(Settings *settings, const char *name);
 
 /* The one of that name, which may be NULL; or NULL. */
-extern const QosSettings *settings_qos(const Settings *settings, const char *name);
+extern const QosSettings *settings_qos_named(const Settings *settings, Span name);
+
+static inline const QosSettings *
+settings_qos(const Settings *settings, const char *name)
+{
+	return settings_qos_named(settings, span_of(name));
+}
 
 /* In any letter case, as Slurm compares them. */
 extern bool names_include(Strings names, const char *name);

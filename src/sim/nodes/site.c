@@ -2,6 +2,7 @@
 
 #include "sim/nodes/takes.h"
 #include "common/display.h"
+#include "sim/nodes/relative.h"
 
 /* A share that the tree lacks goes by its name: account/user is below account. */
 static void
@@ -85,7 +86,9 @@ site_open(const Pool *pool, const ScheduleJobs *jobs, const ShareTree *tree,
 				   .context = CurrentMemoryContext,
 				   .scratch = scratch_context()};
 	site->cluster = cluster_new(pool, &site->settings);
+	relative_limits_resolve(&site->settings, site->cluster);
 	site->limits = limits_new(&site->settings);
+	site->licences = licences_new(&site->settings);
 	site->shares = new_array(SiteShare, jobs->shared_counts[SHARED_SHARE]);
 	for (int i = 0; i < jobs->shared_counts[SHARED_SHARE]; i++)
 		site->shares[i] = open_share(site, site->set->shared[SHARED_SHARE][i]);
@@ -101,6 +104,7 @@ site_move(Site *site, TimestampTz origin)
 		pfree(site->past_usage);
 	site->past_usage = NULL;
 	site->origin = origin;
+	licences_leave_present(site->licences);
 }
 
 const QosSettings *
@@ -109,7 +113,16 @@ site_qos(const Site *site, const StoredJob *job)
 	const char *name = stored_details(site->set, job)->qos;
 
 	name = name ? name : site_share(site, job)->default_qos;
-	return settings_qos(&site->settings, name ? name : DEFAULT_QOS);
+
+	const QosSettings *best = NULL;
+
+	for (Span rest = span_of(name ? name : DEFAULT_QOS); rest.data;)
+	{
+		const QosSettings *qos = settings_qos_named(&site->settings, span_split(&rest, ','));
+
+		best = qos && (!best || qos->priority > best->priority) ? qos : best;
+	}
+	return best;
 }
 
 const char *
@@ -161,7 +174,8 @@ site_warn_of(const Site *site, SiteOddity oddity)
 		[ODD_MCS] = "shares nodes only with jobs of its MCS label, which is not modelled",
 		[ODD_HETEROGENEOUS] =
 			"is a part of a heterogeneous job, and is planned as if it stood alone",
-		[ODD_CLUSTER_WIDE] = "asks for a licence or the like, which is taken to be free",
+		[ODD_CLUSTER_WIDE] =
+			"asks for a licence or the like whose total is not known, and which is taken to be free",
 	};
 	int64 count = site->oddities[oddity].count;
 

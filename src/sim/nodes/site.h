@@ -4,6 +4,7 @@
 
 #include "sim/nodes/cluster.h"
 #include "sim/nodes/jobs.h"
+#include "sim/nodes/licences.h"
 #include "sim/nodes/meters.h"
 
 /* What is odd about some jobs, but no reason to stop. Each kind gets one warning. */
@@ -44,6 +45,7 @@ typedef struct Site
 	Cluster *cluster;
 	SiteShare *shares;
 	Limits *limits;
+	Licences *licences;
 	double largest[TERMS];	 /* of the priorities that are set */
 	double *past_usage;		 /* by share of the tree, once it is known */
 	struct Checked *checked; /* reported.c's */
@@ -85,7 +87,7 @@ site_share(const Site *site, const StoredJob *job)
 
 #define DEFAULT_QOS "normal"
 
-/* Its own, its share's default, or that one; NULL if the options lack it. */
+/* Its own, its share's default, or that one; NULL if the options lack it. Of several, the highest. */
 extern const QosSettings *site_qos(const Site *site, const StoredJob *job);
 
 /* A time of the set in a run's seconds, rounded up or down; and the reverse. */
