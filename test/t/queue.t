@@ -88,7 +88,7 @@ is(
     '... and versus'
 );
 
-is(sql($quiet, "SELECT job_id, fitting_nodes, request, tasks FROM fairshare_fit(jobs => 'wide') LIMIT 1"), '1|0|cpu=64|1', 'fit in SQL');
+is(sql($quiet, "SELECT job_id, fitting_nodes, request, tasks FROM fairshare_fit(jobs => 'wide') LIMIT 1"), '1|1|cpu=64|1', 'fit in SQL');
 
 my $sinfo = write_file('sinfo.psv', 'NODELIST|PARTITION|STATE|CPUS(A/I/O/T)|MEMORY|ALLOCMEM|GRES|GRES_USED', 'g1|gpu|mix|30/2/0/32|262144|0|gpu:4|gpu:1');
 my ($file) = both_ways(gpu_jobs => 'id int, status text, cpus int, gpus int', '1,PENDING,8,1');
