@@ -75,3 +75,7 @@ COMMENT ON FUNCTION slurm_options(text, text, text, text) IS
 CREATE FUNCTION slurm_options(config text, partitions text, associations text, qos text, nodes text) RETURNS jsonb
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
 COMMENT ON FUNCTION slurm_options(text, text, text, text, text) IS 'the same with the nodes'' weights, and those that are down';
+
+CREATE FUNCTION slurm_options(config text, partitions text, associations text, qos text, nodes text, reservations text) RETURNS jsonb
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
+COMMENT ON FUNCTION slurm_options(text, text, text, text, text, text) IS 'the same with the advance reservations';

@@ -67,6 +67,10 @@ BEGIN
     END LOOP;
 END $$;
 
+CREATE FUNCTION slurm_options(config text, partitions text, associations text, qos text, nodes text, reservations text) RETURNS jsonb
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE PARALLEL SAFE;
+COMMENT ON FUNCTION slurm_options(text, text, text, text, text, text) IS 'the same with the advance reservations';
+
 -- What the planner should expect of the parts. A cost of 1 is that of an operator; rows are those of a site with 100 shares.
 DO $$
 DECLARE

@@ -174,7 +174,7 @@ prepare_fit(Question *question)
 {
 	question->needs = (Needs){FOR_ROWS, .resources = true, .required = FILE_BIT(FILE_QUEUE),
 							  .site_files = FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_NODES) |
-											FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_LICENCES)};
+											FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_LICENCES) | FILE_BIT(FILE_CALENDAR)};
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "answer/fitting.h"
 
+#include "answer/reserved_fit.h"
 #include "answer/scheduling.h"
 #include "common/json_text.h"
 #include "resource/stranded.h"
@@ -22,6 +23,7 @@ typedef struct Fitter
 	const StatusLists *lists;
 	JobNotes *notes;
 	const Pool *pool;
+	ReservedPools *reserved; /* or NULL */
 	Licences *licences;
 	MemoryContext context;
 	Requests asks; /* the least that each job takes of a node, if it could use a GPU now */
@@ -101,6 +103,8 @@ judge_request(Fitter *fitter, const JobRecord *job, const void *stored)
 	JobAsk ask = job_ask(&request, job->partition, parsed);
 	JobFit fit = job_fit(fitter->pool, &ask);
 
+	if (json_given(parsed))
+		fit = reserved_fit(fitter->reserved, span_of(json_string_or_null(json_member(parsed, "reservation"))), &ask, fit);
 	judge_licences(fitter, &request, parsed, &fit);
 	fitter->fitting->waiting += (double) tasks;
 	if (!fit.fits)
@@ -280,6 +284,7 @@ fitting_find(Question *question)
 	if (!jobs_have(jobs, ROLE_STARTED))
 		jobs_require_status(jobs, "so no job is known to wait");
 	SPEAKING_OF(machines->source, fitter.pool = pool_open_indexed(machines_pool(machines, true)));
+	fitter.reserved = reserved_pools_new(question, machines);
 	check_machines(question, machines, fitting);
 	jobs_visit(jobs, ALL_TIME, judge_job, &fitter);
 	fitting->knows_stranded &= notes_tell(fitter.notes);

@@ -7,7 +7,7 @@
 #define SITE_KINDS                                                                                 \
 	(FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_SHARES) | FILE_BIT(FILE_USAGE) | FILE_BIT(FILE_ASSOC) | \
 	 FILE_BIT(FILE_NODES) | FILE_BIT(FILE_PARTITIONS) | FILE_BIT(FILE_QOS) | FILE_BIT(FILE_PAST) | \
-	 FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_LICENCES) | EVENT_FILES)
+	 FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_LICENCES) | FILE_BIT(FILE_CALENDAR) | EVENT_FILES)
 
 static bool
 has_jobs(const Question *question)

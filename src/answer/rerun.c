@@ -2,6 +2,7 @@
 
 #include "utils/builtins.h"
 
+#include "answer/past_reservations.h"
 #include "common/json_text.h"
 #include "job/held.h"
 #include "sim/nodes/decay.h"
@@ -187,7 +188,7 @@ is_out_of_service(const Machine *machine)
 
 /* A node that is down today serves if it was up for most of the time in which the jobs came. */
 static void
-restore_service(Scheduling *scheduling, TimestampTz middle)
+restore_service(Scheduling *scheduling, TimestampTz middle, bool knows_reservations)
 {
 	Machines *machines = palloc0(sizeof(Machines));
 
@@ -196,7 +197,9 @@ restore_service(Scheduling *scheduling, TimestampTz middle)
 	{
 		Machine then = *machine;
 
-		if (then.service == OUT_OF_SERVICE && !machine_is_down(machine, middle))
+		if (then.service == OUT_OF_SERVICE &&
+			(!machine_is_down(machine, middle) ||
+			 (knows_reservations && node_is_only_reserved(span_of(then.state)))))
 			then.service = IN_SERVICE;
 		*vector_push(machines->list) = then;
 	}
@@ -234,7 +237,12 @@ restore_usage(Scheduling *scheduling, const ScheduleJobs *set)
 void
 rerun_go_back(Scheduling *scheduling, const RerunJobs *jobs)
 {
-	restore_service(scheduling, jobs->first + (jobs->last - jobs->first) / 2);
+	Span reservations = past_reservations(scheduling, (Period){jobs->first, DT_NOEND});
+
+	restore_service(scheduling, jobs->first + (jobs->last - jobs->first) / 2,
+					reservations.data != NULL);
+	if (reservations.data)
+		rerun_set_options(scheduling, span_copy(reservations));
 	if (scheduling->has_site && scheduling->usage && scheduling->tree)
 		restore_usage(scheduling, jobs->set);
 }

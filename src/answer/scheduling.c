@@ -37,6 +37,7 @@ scheduling_needs(Question *question, bool of_present)
 	for (size_t i = 0; i < lengthof(settings_files); i++)
 		needs->site_files |= FILE_BIT(settings_files[i].kind);
 	needs->site_files |= FILE_BIT(FILE_LICENCES);
+	needs->site_files |= of_present ? FILE_BIT(FILE_CALENDAR) : EVENT_FILES;
 	needs->window = period_named(period_wanted(question), question->now, session_timezone);
 }
 
@@ -150,6 +151,26 @@ records_of(const Machines *machines)
 	return records;
 }
 
+/* A node that only a listed reservation closes is left to that. */
+static const Machines *
+machines_beside(const Machines *machines, const ReservationRecords *reservations)
+{
+	Machines *copy = palloc(sizeof(Machines));
+
+	*copy = *machines;
+	memset(&copy->list, 0, sizeof(copy->list));
+	for_each_machine(machine, machines)
+	{
+		Machine each = *machine;
+
+		if (reservations_explain(reservations, utf8_from_server(span_of(machine->name)),
+								 span_of(machine->state)))
+			each.service = IN_SERVICE;
+		*vector_push(copy->list) = each;
+	}
+	return copy;
+}
+
 static void
 open_site(Scheduling *scheduling)
 {
@@ -164,6 +185,8 @@ open_site(Scheduling *scheduling)
 	site.partitions = site_file_partitions(question);
 	site.shares = site_file_shares(question, FILE_ASSOC);
 	site.qos = site_file_qos(question);
+	site.reservations = site_file_reservations(question);
+	scheduling->machines = machines_beside(scheduling->machines, &site.reservations);
 	site.licences = site_file_licences(question);
 
 	const char *unmodelled = site_unmodelled(&site);

@@ -183,6 +183,7 @@ static const struct
 	{"partitions", OPTIONS, SITE_PARTITIONS},
 	{"qos", OPTIONS, SITE_QOS},
 	{"licences", OPTIONS, SITE_LICENCES},
+	{"calendar", OPTIONS, SITE_PRESENT_RESERVATIONS},
 	{"past", OPTIONS, SITE_SACCT},
 	{"queue", OPTIONS, SITE_JOBS},
 	{"window", OPTIONS, SITE_WINDOW},

@@ -97,7 +97,7 @@ fixed_width_roles(Span line, const Heading *headings)
 		if (role != NO_COLUMN)
 		{
 			known++;
-			roles |= UINT64CONST(1) << role;
+			roles |= role < 64 ? UINT64CONST(1) << role : 0;
 		}
 	}
 	return known >= 2 && (int64) words_per_known * known >= words ? roles : 0;

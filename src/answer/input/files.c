@@ -9,9 +9,11 @@
 #define JOB_FILES (FILE_BIT(FILE_PAST) | FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_JOBS))
 
 const char *const file_kind_names[] = {
-	"time",	 "scheduler_config", "config",	   "shares",	   "usage",	   "assoc", "grants",
-	"nodes", "scenarios",		 "partitions", "qos",		   "licences", "past",	"queue",
-	"jobs",	 "window",			 "events",	   "reservations", "state",	   NULL};
+	"time",	 "scheduler_config", "config",	 "shares",		 "usage",
+	"assoc", "grants",			 "nodes",	 "scenarios",	 "partitions",
+	"qos",	 "calendar",		 "licences", "past",		 "queue",
+	"jobs",	 "window",			 "events",	 "reservations", "state",
+	NULL};
 
 bool
 site_is_given(const Question *question)

@@ -21,6 +21,7 @@ typedef enum FileKind
 	FILE_SCENARIOS, /* each value of node_changes that is the name of one */
 	FILE_PARTITIONS,
 	FILE_QOS,
+	FILE_CALENDAR, /* the reservations of the present and the future */
 	FILE_LICENCES,
 	FILE_PAST, /* these three have jobs */
 	FILE_QUEUE,

@@ -3,6 +3,7 @@
 FILE_READER(read_settings, SettingRecords, reader_settings);
 FILE_READER(read_partitions, PartitionRecords, reader_partitions);
 FILE_READER(read_shares, ShareRecords, reader_shares);
+FILE_READER(read_reservations, ReservationRecords, scontrol_reservations);
 FILE_READER(read_qos, QosRecords, reader_qos);
 FILE_READER(read_licences, LicenceRecords, scontrol_licences);
 
@@ -36,6 +37,15 @@ site_file_partitions(Question *question)
 	PartitionRecords records = {0};
 
 	read_site_file(question, FILE_PARTITIONS, read_partitions, &records);
+	return records;
+}
+
+ReservationRecords
+site_file_reservations(Question *question)
+{
+	ReservationRecords records = {0};
+
+	read_site_file(question, FILE_CALENDAR, read_reservations, &records);
 	return records;
 }
 

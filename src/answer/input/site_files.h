@@ -3,10 +3,12 @@
 #define FAIRSHARE_ANSWER_SITE_FILES_H
 
 #include "answer/input/files.h"
+#include "read/slurm/reservations.h"
 #include "read/slurm/licences.h"
 
 extern SettingRecords site_file_settings(Question *question);
 extern PartitionRecords site_file_partitions(Question *question);
+extern ReservationRecords site_file_reservations(Question *question);
 extern QosRecords site_file_qos(Question *question);
 extern LicenceRecords site_file_licences(Question *question);
 

@@ -17,6 +17,7 @@ static const Secret secrets[SITE_FILES] = {
 	[SITE_JOBS] = {"jobs", false, "other users' running and waiting jobs"},
 	[SITE_SSHARE] = {"usage", false, "other users' usage"},
 	[SITE_SACCT] = {"jobs", true, "other users' past jobs"},
+	[SITE_PRESENT_RESERVATIONS] = {"reservations", false, "other users' reservations"},
 	[SITE_EVENTS] = {"events", true, "the nodes' outages"},
 	[SITE_RESERVATIONS] = {"reservations", true, "past reservations"},
 	[SITE_ASSOC] = {"users", true, "other users' associations"},

@@ -63,6 +63,7 @@ static const FactPath controller_paths[] = {
 	{START, "start_time"},
 	{EXPECTED_END, "end_time"},
 	{LIMIT_RAW, "time_limit"},
+	{TIME_MIN, "time_minimum"},
 	{ALLOC_CPUS, "cpus"},
 	{NODES, "node_count"},
 	{MAX_NODES, "max_nodes"},

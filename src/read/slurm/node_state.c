@@ -96,6 +96,30 @@ node_state(Span text)
 	return state & (NODE_MIXED | NODE_FULL) ? state & ~NODE_IDLE : state;
 }
 
+bool
+node_is_only_reserved(Span state)
+{
+	bool is_reserved = false;
+
+	for (int start = 0, end; start < state.length; start = end + 1)
+	{
+		CHECK_FOR_INTERRUPTS();
+		for (end = start;
+			 end < state.length && !is_among(state.data[end], "+," CLOSING_SIGNS OTHER_SIGNS);)
+			end++;
+
+		Span word = {state.data + start, end - start}, rest = word;
+		char sign = end < state.length ? state.data[end] : '+';
+		bool reserves = span_skip(&rest, "MAINT") || span_skip(&rest, "RES");
+
+		if ((!reserves && word_meaning(word) == NODE_CLOSED) ||
+			(sign != '$' && is_among(sign, CLOSING_SIGNS)))
+			return false;
+		is_reserved |= reserves || sign == '$';
+	}
+	return is_reserved;
+}
+
 /* How other words begin. One that ends in a blank is whole. */
 static const char *const closed_stems[] = {"down",
 										   "drain",

@@ -19,6 +19,9 @@ typedef enum StateMeaning
 /* Words joined by + or commas, each perhaps shortened or followed by signs: mix-, IDLE+DRAIN. */
 extern uint32 node_state(Span text);
 
+/* Whether it would take jobs but for being in a reservation or a maintenance. */
+extern bool node_is_only_reserved(Span state);
+
 typedef enum NodeService
 {
 	IN_SERVICE,

@@ -286,7 +286,7 @@ write_qos(StringInfo json, const QosRecord *qos)
 }
 
 static void
-write_nodes(StringInfo json, const NodeRecords *nodes)
+write_nodes(StringInfo json, const NodeRecords *nodes, const ReservationRecords *reservations)
 {
 	VECTOR(const char *) down = {0};
 
@@ -300,7 +300,8 @@ write_nodes(StringInfo json, const NodeRecords *nodes)
 		json_foreach(detail, json_parse_argument(span_copy(node->details), "details"))
 			if (strcmp(detail->key, "weight") == 0 && json_float(detail) != 1)
 				json_write_float(json, span_copy(node->name), json_float(detail));
-			else if (strcmp(detail->key, "accepts_jobs") == 0 && !json_boolean(detail))
+			else if (strcmp(detail->key, "accepts_jobs") == 0 && !json_boolean(detail) &&
+					 !reservations_explain(reservations, node->name, node->state))
 				*vector_push(down) = span_copy(node->name);
 	}
 	appendStringInfoChar(json, '}');
@@ -334,6 +335,7 @@ site_options(const SiteRecords *site)
 	appendStringInfoChar(&json, '}');
 
 	if (site->nodes.count > 0)
-		write_nodes(&json, &site->nodes);
+		write_nodes(&json, &site->nodes, &site->reservations);
+	json_write_reservations(&json, &site->reservations, site_setting(site, "ResvOverRun"));
 	return json_object_finish(&json);
 }

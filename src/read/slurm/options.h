@@ -3,6 +3,7 @@
 #define FAIRSHARE_READ_SLURM_OPTIONS_H
 
 #include "read/slurm/licences.h"
+#include "read/slurm/reservations.h"
 
 /* Any may be empty. */
 typedef struct SiteRecords
@@ -13,6 +14,7 @@ typedef struct SiteRecords
 	QosRecords qos;
 	NodeRecords nodes;
 	LicenceRecords licences;
+	ReservationRecords reservations;
 } SiteRecords;
 
 /* As JSON in UTF-8. */

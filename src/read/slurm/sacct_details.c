@@ -7,6 +7,7 @@
 #include "read/hostlist.h"
 #include "read/slurm/gres.h"
 #include "read/slurm/site_values.h"
+#include "read/slurm_duration.h"
 
 /* A few bytes can name a million nodes, so the size of a file is no bound. */
 #define MAX_NODE_BYTES (500 << 20)
@@ -128,7 +129,7 @@ static void
 write_placing(StringInfo json, Reader *reader, const JobRecord *job)
 {
 	const Table *table = &reader->table;
-	int64 most_nodes = sacct_count(table, MAX_NODES), tasks = sacct_count(table, TASKS);
+	int64 most_nodes = sacct_count(table, MAX_NODES), tasks = sacct_count(table, TASKS), least;
 
 	/* Without a greatest number of nodes, each task may land on another. */
 	bool spans = most_nodes > job->nodes || (most_nodes == 0 && tasks > job->nodes);
@@ -143,6 +144,9 @@ write_placing(StringInfo json, Reader *reader, const JobRecord *job)
 	write_with_gpus(json, table, job, spans);
 	if (!slurm_is_unset(table_field(table, MEMORY_PER_CPU)))
 		json_write_true(json, "memory_per_cpu");
+	if (slurm_read_duration(table_field(table, TIME_MIN), SECS_PER_MINUTE, &least) &&
+		least >= USECS_PER_SEC)
+		json_write_integer(json, "time_min", Min(least / USECS_PER_SEC, PG_INT32_MAX));
 	if (table_has(table, ACCRUE_TIME) && sacct_time(reader, ACCRUE_TIME) == NO_TIME)
 		json_write_string(json, "accruing", NULL);
 	else if (table_has(table, ACCRUE_TIME))

@@ -62,6 +62,7 @@ enum
 	MAX_NODES,	  /* 0 for any number */
 	EXPECTED_END, /* which is the true one once it is over */
 	ACCRUE_TIME,
+	TIME_MIN, /* a bare number is minutes */
 	ARRAY_JOB,
 	ARRAY_TASK,
 	HET_JOB,

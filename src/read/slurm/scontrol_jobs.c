@@ -27,6 +27,7 @@ static const Heading keys[] = {
 	{"ExitCode", EXIT_CODE},
 	{"RunTime", ELAPSED},
 	{"TimeLimit", LIMIT},
+	{"TimeMin", TIME_MIN},
 	{"SubmitTime", SUBMIT},
 	{"EligibleTime", ELIGIBLE},
 	{"AccrueTime", ACCRUE_TIME},

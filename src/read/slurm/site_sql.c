@@ -34,6 +34,14 @@ call_reader(Reader *reader, void *state)
 		records->nodes = reader_nodes(reader, file->content);
 }
 
+static void
+call_reservation_reader(Reader *reader, void *state)
+{
+	const SiteFile *file = state;
+
+	file->records->reservations = scontrol_reservations(reader, file->content);
+}
+
 static SiteRecords
 read_file(FunctionCallInfo fcinfo, Subject subject)
 {
@@ -127,7 +135,7 @@ slurm_options(PG_FUNCTION_ARGS)
 {
 	static const Subject subjects[] = {SUBJECT_SETTINGS, SUBJECT_PARTITIONS, SUBJECT_SHARES,
 									   SUBJECT_QOS, SUBJECT_NODES};
-	static const char *const names[] = {"config", "partitions", "associations", "qos", "nodes"};
+	static const char *const names[] = {"config", "partitions", "associations", "qos", "nodes", "reservations"};
 	SiteRecords site = {0};
 
 	for (int i = 0; i < PG_NARGS(); i++)
@@ -135,9 +143,14 @@ slurm_options(PG_FUNCTION_ARGS)
 		ReadOptions options = read_options(NULL, session_timezone);
 
 		options.file = names[i];
-		if (!PG_ARGISNULL(i))
+		if (PG_ARGISNULL(i))
+			continue;
+		if (i < (int) lengthof(subjects))
 			reader_run_text(&options, call_reader,
 							&(SiteFile){subjects[i], argument_content(fcinfo, i), &site});
+		else
+			reader_run_text(&options, call_reservation_reader,
+							&(SiteFile){.content = argument_content(fcinfo, i), &site});
 	}
 
 	const char *unmodelled = site_unmodelled(&site);

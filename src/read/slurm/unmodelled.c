@@ -34,10 +34,10 @@ add_settings(Features *features, const SiteRecords *site)
 											  {"MCSPlugin", "MCS labels"},
 											  {"PrioritySiteFactorPlugin", "a site factor"}};
 	static const char *const parameters[] = {
-		"assoc_limit_stop",		 "pack_serial_at_end",		  "bf_busy_nodes",
-		"bf_max_job_assoc=",	 "bf_max_job_part=",		  "bf_max_job_user=",
-		"bf_max_job_user_part=", "bf_max_job_start=",		  "bf_min_age_reserve=",
-		"bf_min_prio_reserve=",	 "bf_job_part_count_reserve="};
+		"assoc_limit_stop",		  "pack_serial_at_end",	   "bf_busy_nodes",
+		"time_min_as_soft_limit", "bf_max_job_assoc=",	   "bf_max_job_part=",
+		"bf_max_job_user=",		  "bf_max_job_user_part=", "bf_max_job_start=",
+		"bf_min_age_reserve=",	  "bf_min_prio_reserve=",  "bf_job_part_count_reserve="};
 
 	for (size_t i = 0; i < lengthof(settings); i++)
 	{
@@ -64,6 +64,16 @@ add_limits(Features *features, Span limits)
 {
 	add_once(features, "GrpTRESMins", span_contains(limits, "\"GrpTRESMins\""));
 	add_once(features, "GrpWall", span_contains(limits, "\"GrpWall\""));
+}
+
+static void
+add_reservation(Features *features, const ReservationRecord *reservation)
+{
+	add_once(features, "reserved licences", reservation->licences.length > 0);
+	add_once(features, "reserved GRES",
+			 reservation->parts.count > 0 && span_contains(reservation->resources, "gres/"));
+	add_once(features, "MAGNETIC for groups",
+			 reservation->groups.length > 0 && reservation_has_flag(reservation, "MAGNETIC"));
 }
 
 const char *
@@ -102,9 +112,13 @@ site_unmodelled(const SiteRecords *site)
 		const char *state =
 			site->nodes.items[i]->state.length > 0 ? span_upper(site->nodes.items[i]->state) : "";
 
-		add_once(&features, "advance reservations",
-				 strstr(state, "RESERVED") || strstr(state, "RESV") || strstr(state, "MAINT"));
+		add_once(&features, "advance reservations that are not listed",
+				 (strstr(state, "RESERVED") || strstr(state, "RESV") || strstr(state, "MAINT")) &&
+					 !(site->reservations.are_known &&
+					   name_table_find(&site->reservations.nodes, site->nodes.items[i]->name)));
 	}
+	for (int i = 0; i < site->reservations.list.count; i++)
+		add_reservation(&features, &site->reservations.list.items[i]);
 
 	const char *list = NULL;
 

@@ -41,6 +41,9 @@ typedef struct Ask
 	bool memory_per_task;
 	bool exclusive;
 	Tenant tenant;
+	bool heeds_reservations;
+	bool is_attracted;					   /* to this one, which it does not name */
+	const struct Reservation *reservation; /* that it runs in, or NULL */
 	int extra_count;
 	Extra *extras;
 	int required_count;

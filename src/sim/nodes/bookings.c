@@ -48,21 +48,9 @@ drop_kept(Bookings *bookings, int from)
 static bool
 still_fits(const Nodes *nodes, const Booking *booking)
 {
-	for (const Grant *grant = booking->grants; grant; grant = grant->next)
-	{
-		const NodeState *node = &nodes->states[grant->node];
-		int64 buffer[MAX_SLOTS];
-		const int64 *free = node_least_free(node, booking->start,
-											booking->start + booking->choice->duration, buffer);
-
-		if (!node_admits(node, grant->tenant, booking->start,
-						 booking->start + booking->choice->duration))
-			return false;
-		for (int slot = 0; slot < node->shape->width; slot++)
-			if (free[slot] < grant->amounts[slot])
-				return false;
-	}
-	return booking->grants != NULL && booking->start > nodes->now;
+	return booking->grants != NULL && booking->start > nodes->now &&
+		   grants_fit(nodes, &booking->choice->ask, booking->grants, booking->start,
+					  choice_least_time(booking->choice));
 }
 
 /* Each depends on those before it, so none is of use after the first that differs. */
@@ -104,9 +92,10 @@ bookings_make(Bookings *bookings)
 		for (Grant *grant = booking->grants; grant && bookings->takes_whole_nodes;
 			 grant = grant->next)
 			grant->amounts[SLOT_SEATS] = ALL_SEATS;
-		nodes_book(run->nodes, booking->grants, booking->start, booking->start + choice->duration);
+		nodes_book(run->nodes, booking->grants, booking->start,
+				   booking->start + choice_least_time(choice));
 		run_book_licences(run, booking->job, booking->licence_taken, booking->start,
-						  choice->duration, 1);
+						  choice_least_time(choice), 1);
 		if (choice->checks && !bookings->takes_whole_nodes)
 			checks_book(choice->checks, choice->amounts, booking->start);
 	}
@@ -123,10 +112,10 @@ bookings_lift(Bookings *bookings)
 		const Choice *choice = booking->choice;
 
 		nodes_unbook(bookings->run->nodes, booking->grants, booking->start,
-					 booking->start + choice->duration);
+					 booking->start + choice_least_time(choice));
 		if (booking->grants)
 			run_book_licences(bookings->run, booking->job, booking->licence_taken, booking->start,
-							  choice->duration, -1);
+							  choice_least_time(choice), -1);
 		if (choice->checks)
 			checks_book(choice->checks, choice->amounts, NEVER);
 		if (bookings->takes_whole_nodes)
@@ -147,8 +136,8 @@ may_move_earlier(const Nodes *nodes, const Booking *booking, const Grant *releas
 
 	for (const Grant *grant = released; grant; grant = grant->next)
 		if (node_is_in(ask->set->members, grant->node) &&
-			node_earliest(&nodes->states[grant->node], ask, nodes->now, booking->choice->duration,
-						  booking->start) != NEVER)
+			node_earliest(&nodes->states[grant->node], ask, nodes->now,
+						  choice_least_time(booking->choice), booking->start) != NEVER)
 			return true;
 	return false;
 }

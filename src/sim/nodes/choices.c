@@ -1,6 +1,7 @@
 /* What a job would ask of each of its partitions, and whether that would ever have it. */
 #include "sim/nodes/priority.h"
 
+#include "sim/nodes/admission.h"
 #include "sim/nodes/takes.h"
 #include "sim/nodes/words.h"
 
@@ -31,6 +32,16 @@ find_checks(Site *site, const NodeJob *job, const Choice *choice)
 	return limits_of(site->limits, (Span){(const char *) key, sizeof(key)}, &holder);
 }
 
+/* Its limit is too long for the partition, but it would do with what that allows. */
+static bool
+is_cut_to_partition(const NodeJob *job, const Choice *choice)
+{
+	int64 allowed = choice->partition->settings.time_limit;
+
+	return job->details->time_min > 0 && job->details->time_min <= allowed &&
+		   job->time_limit > allowed && !has_flag(choice->qos, "PartitionTimeLimit");
+}
+
 static int64
 find_duration(Site *site, const NodeJob *job, const Choice *choice, ChoicesFor purpose)
 {
@@ -38,6 +49,8 @@ find_duration(Site *site, const NodeJob *job, const Choice *choice, ChoicesFor p
 
 	if (purpose == TO_RERUN)
 		return Max(job->time_limit, job->job.runtime);
+	if (purpose == TO_WAIT && is_cut_to_partition(job, choice))
+		return partition->time_limit;
 	if (job->time_limit != NO_DURATION)
 		return job->time_limit;
 
@@ -75,7 +88,7 @@ find_refusal(const Site *site, const NodeJob *job, const Choice *choice, Choices
 	if (purpose == TO_WAIT && (span_is(state, "DOWN") || span_is(state, "INACTIVE")))
 		return psprintf("is %s", partition->state);
 	if (partition->time_limit != NO_DURATION && job->time_limit > partition->time_limit &&
-		!has_flag(qos, "PartitionTimeLimit"))
+		!has_flag(qos, "PartitionTimeLimit") && !is_cut_to_partition(job, choice))
 		return psprintf("allows %s, and the job asks for %s",
 						duration_in_words(partition->time_limit),
 						duration_in_words(job->time_limit));
@@ -117,7 +130,7 @@ find_barrier(const Site *site, const NodeJob *job, Choice *choice, bool exists, 
 
 static void
 make_choice(Site *site, const NodeJob *job, const Resources *request, const char *name,
-			ChoicesFor purpose, Choice *choice)
+			const Admission *admission, ChoicesFor purpose, Choice *choice)
 {
 	MemoryContext context = GetMemoryChunkContext(job->choices);
 	const Partition *partition = cluster_find_partition(site->cluster, name);
@@ -125,9 +138,11 @@ make_choice(Site *site, const NodeJob *job, const Resources *request, const char
 	choice->partition = partition ? partition : cluster_whole(site->cluster);
 	choice->partition_name = name ? name : choice->partition->settings.name;
 	choice->is_never_booked = has_flag(choice->qos, "NoReserve");
-	choice->ask = takes_ask(site, job, request, (Conditions){choice->partition}, context);
+	choice->ask = takes_ask(site, job, request, admission_conditions(admission, choice->partition), context);
 	choice->checks = site->limits ? find_checks(site, job, choice) : NULL;
 	choice->duration = find_duration(site, job, choice, purpose);
+	if (purpose == TO_WAIT && site->settings.policy != POLICY_FCFS)
+		choice->time_min = job->details->time_min;
 	choice->priority = purpose == TO_WAIT ? job->stored->own.priority : NO_PRIORITY;
 	if (job->stuck == REASON_HELD)
 		choice->priority = Min(choice->priority, 0);
@@ -138,10 +153,10 @@ make_choice(Site *site, const NodeJob *job, const Resources *request, const char
 		choice->amounts = MemoryContextAlloc(context, choice->checks->count * sizeof(double));
 		checks_measure(choice->checks, request, choice->duration, choice->amounts);
 	}
-	if (purpose == TO_RESUME)
-		return;
-	find_barrier(site, job, choice, partition != NULL, purpose, context);
-	if (site->settings.priority.given)
+	if (purpose != TO_RESUME)
+		find_barrier(site, job, choice, partition != NULL, purpose, context);
+	admission_apply(site, job, admission, purpose, choice);
+	if (purpose != TO_RESUME && site->settings.priority.given)
 		priority_prepare(site, job, request, choice);
 }
 
@@ -150,7 +165,7 @@ note_what_is_not_modelled(Site *site, const NodeJob *job, const Resources *reque
 {
 	Span id = span_of(job->id);
 
-	if (job->details->reservation)
+	if (job->details->reservation && site->settings.reservations == NULL)
 		site_note(site, ODD_RESERVATION, job->id);
 	if (span_take_digits(&id).length > 0 && span_skip(&id, "+"))
 		site_note(site, ODD_HETEROGENEOUS, job->id);
@@ -213,13 +228,15 @@ void
 choices_make(Site *site, NodeJob *job, ChoicesFor purpose)
 {
 	Strings names = job->details->partitions;
+	Admission admissions[MAX_ADMISSIONS];
+	int ways = admissions_find(site, job, purpose, admissions);
 	int qos_count = count_qos(job, purpose);
 
 	if ((int64) Max(names.count, 1) * qos_count > MAX_CHOICES)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 				errmsg("job %s names more than %d pairs of a partition and a QOS", job->id,
 					   MAX_CHOICES));
-	job->choice_count = purpose == TO_RESUME ? 1 : Max(names.count, 1) * qos_count;
+	job->choice_count = purpose == TO_RESUME ? 1 : Max(names.count, 1) * qos_count * ways;
 	job->choices = new_array(Choice, job->choice_count);
 
 	MemoryContext caller = MemoryContextSwitchTo(site->scratch);
@@ -228,7 +245,7 @@ choices_make(Site *site, NodeJob *job, ChoicesFor purpose)
 	job->licences = licences_asked(site->licences, job->details, &request);
 	deal_qos(site, job, qos_count);
 	for (int i = 0; i < job->choice_count; i++)
-		make_choice(site, job, &request, names.count > 0 ? names.items[i / qos_count] : NULL,
+		make_choice(site, job, &request, names.count > 0 ? names.items[i / qos_count / ways] : NULL, &admissions[i / qos_count % ways],
 					purpose, &job->choices[i]);
 	if (job->details->exclusive_mcs)
 		site_note(site, ODD_MCS, job->id);

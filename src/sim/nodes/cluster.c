@@ -1,6 +1,7 @@
 #include "sim/nodes/cluster.h"
 
 #include "resource/job_ask.h"
+#include "sim/nodes/calendar.h"
 #include "sim/nodes/jobs.h"
 
 static void
@@ -204,6 +205,7 @@ cluster_new(const Pool *pool, Settings *settings)
 	}
 	make_nodes(cluster, pool);
 	make_partitions(cluster, settings);
+	cluster->calendar = calendar_new(cluster, settings->reservations);
 	return cluster;
 }
 
@@ -254,8 +256,9 @@ fill_set(const Cluster *cluster, NodeSet *set, const Conditions *conditions,
 	{
 		int *count = &counts[cluster->nodes[node].shape - cluster->shapes];
 
-		if (*count < 0 || !node_is_in(conditions->partition->members, node) ||
-			node_is_in(excluded, node) || (cluster->nodes[node].down && !conditions->even_if_down))
+		if (*count < 0 || (conditions->within && !node_is_in(conditions->within, node)) ||
+			!node_is_in(conditions->partition->members, node) || node_is_in(excluded, node) ||
+			(cluster->nodes[node].down && !conditions->even_if_down))
 			continue;
 		set->members[node / 64] |= UINT64CONST(1) << node % 64;
 		(*count)++;
@@ -275,7 +278,7 @@ cluster_set(Cluster *cluster, const Conditions *conditions)
 	StringInfoData key;
 
 	if (conditions->partition->usable && !conditions->divides_gpus && !conditions->even_if_down &&
-		!request->version &&
+		!conditions->within && !request->version &&
 		request->labels.count + conditions->labels.count + conditions->excluded.count == 0)
 		return conditions->partition->usable;
 
@@ -289,6 +292,7 @@ cluster_set(Cluster *cluster, const Conditions *conditions)
 
 	initStringInfo(&key);
 	value_write(&key, counts);
+	appendBinaryStringInfo(&key, (const char *) &conditions->within, sizeof(conditions->within));
 	value_write_name(&key, span_of(wanted.version));
 	for (int i = 0; i < wanted.labels.count; i++)
 		value_write_name(&key, span_of(wanted.labels.items[i]));

@@ -80,6 +80,7 @@ typedef struct Cluster
 	NameTable partition_names;
 	const Partition *default_partition;
 	NameTable sets;
+	struct Calendar *calendar; /* NULL if it has no advance reservations */
 } Cluster;
 
 #define NO_NODE (-1)
@@ -106,6 +107,7 @@ typedef struct Conditions
 	Strings excluded;
 	bool divides_gpus;
 	bool even_if_down;
+	const uint64 *within; /* the members of a reservation, or NULL */
 } Conditions;
 
 extern const NodeSet *cluster_set(Cluster *cluster, const Conditions *conditions);

@@ -21,6 +21,7 @@ enum
 	CPUS_PER_TASK,
 	CPUS_PER_GPU,
 	MEMORY_PER_GPU,
+	TIME_MIN,
 	AFTER,
 	LABELS,
 	REQUIRED_NODES,
@@ -38,21 +39,37 @@ enum
 	KEYS
 };
 
-static const char *const keys[KEYS + 1] = {"partitions",	 "qos",
-										   "reservation",	 "licences",
-										   "held",			 "exclusive",
-										   "span",			 "memory_per_cpu",
-										   "exclusive_user", "exclusive_mcs",
-										   "tasks",			 "throttle",
-										   "max_nodes",		 "cpus_per_task",
-										   "cpus_per_gpu",	 "memory_per_gpu",
-										   "after",			 "labels",
-										   "required_nodes", "excluded_nodes",
-										   "nodes",			 "eligible",
-										   "accruing",		 "not_before",
-										   "priority",		 "nice",
-										   "wait",			 "run",
-										   "doubts",		 "scheduler_start"};
+static const char *const keys[KEYS + 1] = {"partitions",
+										   "qos",
+										   "reservation",
+										   "licences",
+										   "held",
+										   "exclusive",
+										   "span",
+										   "memory_per_cpu",
+										   "exclusive_user",
+										   "exclusive_mcs",
+										   "tasks",
+										   "throttle",
+										   "max_nodes",
+										   "cpus_per_task",
+										   "cpus_per_gpu",
+										   "memory_per_gpu",
+										   "time_min",
+										   "after",
+										   "labels",
+										   "required_nodes",
+										   "excluded_nodes",
+										   "nodes",
+										   "eligible",
+										   "accruing",
+										   "not_before",
+										   "priority",
+										   "nice",
+										   "wait",
+										   "run",
+										   "doubts",
+										   "scheduler_start"};
 
 static const char *
 read_name(const JsonNode *node)
@@ -177,6 +194,7 @@ details_read(const JsonNode *object, OwnDetails *own)
 		.cpus_per_task = read_number(members[CPUS_PER_TASK], 0, 0),
 		.cpus_per_gpu = read_number(members[CPUS_PER_GPU], 0, 0),
 		.memory_per_gpu = read_number(members[MEMORY_PER_GPU], 0, 0),
+		.time_min = read_number(members[TIME_MIN], 0, 0),
 		.after = read_names(members[AFTER]),
 		.labels = read_labels(members[LABELS]),
 		.required_nodes = read_names(members[REQUIRED_NODES]),
@@ -232,7 +250,8 @@ details_write_common(StringInfo out, const CommonDetails *details)
 	const bool flags[] = {details->held,		   details->exclusive,		details->span,
 						  details->memory_per_cpu, details->exclusive_user, details->exclusive_mcs};
 	const int64 counts[] = {details->tasks,			details->throttle,	   details->max_nodes,
-							details->cpus_per_task, details->cpus_per_gpu, details->memory_per_gpu};
+							details->cpus_per_task, details->cpus_per_gpu, details->memory_per_gpu,
+							details->time_min};
 
 	write_names(out, PARTITIONS, details->partitions);
 	for (size_t i = 0; i < lengthof(names); i++)

@@ -45,6 +45,7 @@ typedef struct CommonDetails
 	int64 cpus_per_task;
 	int64 cpus_per_gpu;
 	int64 memory_per_gpu; /* MiB */
+	int64 time_min;		  /* seconds */
 	Strings after;		  /* an empty list has items, and an absent one none */
 	Strings labels;
 	Strings required_nodes;

@@ -24,16 +24,17 @@ run_earliest(Run *run, const NodeJob *job, const Choice *choice, int64 until, in
 {
 	*taken = ALL_NEEDS;
 	if (!books_licences(run, job))
-		return search_earliest(run->search, &choice->ask, choice->duration, until, start);
-	for (int64 from = licences_earliest(job->licences, run->engine.now, choice->duration, taken);
+		return search_earliest(run->search, &choice->ask, choice_least_time(choice), until, start);
+	for (int64 from =
+			 licences_earliest(job->licences, run->engine.now, choice_least_time(choice), taken);
 		 from < until;)
 	{
-		Grant *grants =
-			search_earliest_from(run->search, &choice->ask, choice->duration, from, until, start);
+		Grant *grants = search_earliest_from(run->search, &choice->ask, choice_least_time(choice),
+											 from, until, start);
 
 		if (grants == NULL)
 			break;
-		from = licences_earliest(job->licences, *start, choice->duration, taken);
+		from = licences_earliest(job->licences, *start, choice_least_time(choice), taken);
 		if (from == *start)
 			return grants;
 		grants_free(grants);

@@ -1,5 +1,8 @@
 #include "sim/nodes/line.h"
 
+/* A job in an advance reservation goes before those of every tier. */
+#define RESERVED_TIER (PG_UINT16_MAX + 1)
+
 static inline int
 compare_entries(const Entry *a, const Entry *b)
 {
@@ -96,7 +99,8 @@ line_add(Line *line, NodeJob *job, bool in_place)
 	for (Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
 	{
 		const Partition *partition = choice->partition;
-		int32 tier = (int32) partition->settings.tier;
+		int32 tier =
+			(int32) partition->settings.tier + (choice->ask.reservation ? RESERVED_TIER : 0);
 		LineFile *file = file_for(line, job, tier);
 		Entry entry = {job,
 					   -1,

@@ -33,14 +33,22 @@ typedef struct Choice
 	bool is_never_booked;
 	Ask ask;
 	int64 duration;
-	Reason barrier;		 /* why it can never start here, if so */
-	const char *refusal; /* the partition's, as a sentence */
+	int64 time_min;		  /* with which it may be backfilled; 0 for none */
+	int64 kept_out_until; /* by reservations, as far as is known */
+	Reason barrier;		  /* why it can never start here, if so */
+	const char *refusal;  /* the partition's or the reservation's, as a sentence */
 	const Checks *checks;
 	double *amounts; /* by check */
 	double terms[TERMS];
 	double tres_term;
 	int64 priority;
 } Choice;
+
+static inline int64
+choice_least_time(const Choice *choice)
+{
+	return choice->time_min > 0 ? Min(choice->time_min, choice->duration) : choice->duration;
+}
 
 typedef enum Stage
 {

@@ -1,5 +1,7 @@
 #include "sim/nodes/nodes.h"
 
+#include "sim/nodes/reserved_room.h"
+
 static Reach
 note_what_is_free(Nodes *nodes, int number)
 {
@@ -33,7 +35,8 @@ nodes_new(const Cluster *cluster)
 	Nodes *nodes = palloc(sizeof(Nodes));
 
 	*nodes = (Nodes){cluster, 0, new_array(NodeState, cluster->count),
-					 node_index_new(cluster->count, cluster->settings->strategy)};
+					 node_index_new(cluster->count, cluster->settings->strategy),
+					 .latest = PG_INT64_MIN};
 	for (int i = 0; i < cluster->count; i++)
 	{
 		const Shape *shape = cluster->nodes[i].shape;
@@ -42,6 +45,7 @@ nodes_new(const Cluster *cluster)
 
 		CHECK_FOR_INTERRUPTS();
 		*node = (NodeState){shape, memcpy(palloc(size), shape->amounts, size)};
+		node->calendar = cluster->calendar ? &cluster->calendar->nodes[i] : NULL;
 		for (int slot = RESOURCE_GPU; slot < shape->width; slot++)
 			if (shape_gpu_part(cluster, shape, slot) > 0)
 				add_device(node, slot, shape_gpu_part(cluster, shape, slot), NULL);
@@ -111,8 +115,8 @@ node_has_rival(const NodeState *node, Tenant tenant, int64 start, int64 end)
 	return rivals > 0;
 }
 
-int64
-node_earliest(const NodeState *node, const Ask *ask, int64 from, int64 duration, int64 until)
+static int64
+earliest_room(const NodeState *node, const Ask *ask, int64 from, int64 duration, int64 until)
 {
 	int64 free[MAX_SLOTS], opening = NEVER;
 	int next = 0;
@@ -130,6 +134,67 @@ node_earliest(const NodeState *node, const Ask *ask, int64 from, int64 duration,
 		if (next == node->changes.count)
 			return opening;
 	}
+}
+
+int64
+node_next_opening(const NodeState *node, const Ask *ask, int64 time)
+{
+	int64 turn = ask->heeds_reservations ? reserved_next_turn(node, ask, time) : NEVER;
+
+	for (int i = 0; i < node->changes.count; i++)
+		if (node->changes.items[i].time > time && node->changes.items[i].is_end)
+			return Min(node->changes.items[i].time, turn);
+	return turn;
+}
+
+static bool
+fits_beside_parts(const NodeState *node, const Ask *ask, int64 start, int64 end)
+{
+	int64 buffer[MAX_SLOTS];
+	const int64 *free =
+		reserved_room(node, ask, start, end, node_least_free(node, start, end, buffer), buffer);
+
+	return free && ask_fits(ask, node->shape, free, true);
+}
+
+int64
+node_earliest(const NodeState *node, const Ask *ask, int64 from, int64 duration, int64 until)
+{
+	while (from < until)
+	{
+		int64 time = earliest_room(node, ask, from, duration, until);
+
+		if (time == NEVER || !ask->heeds_reservations)
+			return time;
+		from = reserved_until(node, ask, time, duration);
+		if (from == time &&
+			(!node->calendar->has_parts || fits_beside_parts(node, ask, time, time + duration)))
+			return time;
+		CHECK_FOR_INTERRUPTS();
+		from = from > time ? from : node_next_opening(node, ask, time);
+	}
+	return NEVER;
+}
+
+bool
+grants_fit(const Nodes *nodes, const Ask *ask, const Grant *grants, int64 start, int64 duration)
+{
+	for (const Grant *grant = grants; grant; grant = grant->next)
+	{
+		const NodeState *node = &nodes->states[grant->node];
+		int64 buffer[MAX_SLOTS], end = start + duration;
+		const int64 *free = node_least_free(node, start, end, buffer);
+
+		if (ask->heeds_reservations)
+			free = reserved_room(node, ask, start, end, free, buffer);
+		if (free == NULL || !node_admits(node, grant->tenant, start, end) ||
+			(grant->device && node->bookings > 0 && grant->device->end < end))
+			return false;
+		for (int slot = 0; slot < node->shape->width; slot++)
+			if (free[slot] < grant->amounts[slot])
+				return false;
+	}
+	return true;
 }
 
 /* Where a node is booked, no job may keep a device for longer than the booking has counted on. */
@@ -169,6 +234,7 @@ grant_new(const Nodes *nodes, int node, const Ask *ask, const int64 *free, int64
 		ask_take(ask, nodes->states[node].shape, free, tasks, device == NULL, grant->amounts);
 
 	grant->tenant = ask->tenant;
+	grant->reservation = ask->reservation;
 	if (!nodes->cluster->settings->counts_memory)
 		grant->amounts[RESOURCE_MEMORY] = 0;
 	if (device == NULL && opened == NO_SLOT)
@@ -243,6 +309,7 @@ remove_change(NodeState *node, int64 time, const Grant *grant)
 void
 nodes_book(Nodes *nodes, const Grant *grants, int64 start, int64 end)
 {
+	nodes->latest = Max(nodes->latest, end);
 	for (const Grant *grant = grants; grant; grant = grant->next)
 	{
 		NodeState *node = &nodes->states[grant->node];
@@ -344,6 +411,7 @@ leave_device(NodeState *node, Grant *grant, int64 end)
 void
 nodes_occupy(Nodes *nodes, Grant *grants, int64 end)
 {
+	nodes->latest = Max(nodes->latest, end);
 	for (Grant *grant = grants; grant; grant = grant->next)
 	{
 		if (grant->fraction > 0)

@@ -16,6 +16,7 @@ typedef struct Grant
 	struct Grant *next;
 	struct Device *device; /* of its fraction: while it runs, or the one that it is about to join */
 	Tenant tenant;
+	const struct Reservation *reservation; /* that it is in, or NULL */
 	int32 node;
 	int16 fraction;
 	int16 fraction_slot;
@@ -45,6 +46,7 @@ typedef struct NodeState
 	int bookings;
 	VECTOR(Change) changes; /* in order of time */
 	VECTOR(Device *) devices;
+	const struct NodeCalendar *calendar; /* NULL if the site has none */
 } NodeState;
 
 typedef struct Nodes
@@ -53,7 +55,8 @@ typedef struct Nodes
 	int64 now;
 	NodeState *states;
 	NodeIndex *index;
-	Reach freed; /* the most that any node has had on a release, since its reader cleared it */
+	int64 latest; /* no change lies after it */
+	Reach freed;  /* the most that any node has had on a release, since its reader cleared it */
 } Nodes;
 
 extern Nodes *nodes_new(const Cluster *cluster);
@@ -73,6 +76,13 @@ node_admits(const NodeState *node, Tenant tenant, int64 start, int64 end)
 /* The first time from `from` on at which a task fits for that long; NEVER if none before `until`. */
 extern int64 node_earliest(const NodeState *node, const Ask *ask, int64 from, int64 duration,
 						   int64 until);
+
+/* Whether these grants of that ask are free from `start` for so long. */
+extern bool grants_fit(const Nodes *nodes, const Ask *ask, const Grant *grants, int64 start,
+					   int64 duration);
+
+/* The first time after that one at which it may have more room for the ask, or NEVER. */
+extern int64 node_next_opening(const NodeState *node, const Ask *ask, int64 time);
 
 /* The fullest device that has room for its fraction until `end`, or NULL. */
 extern Device *node_find_device(const NodeState *node, const Ask *ask, int64 end);

@@ -2,6 +2,8 @@
 #include "sim/nodes/schedulers.h"
 
 #include "sim/nodes/bookings.h"
+#include "sim/nodes/diary.h"
+#include "sim/nodes/shortening.h"
 
 /* How many jobs a pass tries to backfill, unless the options say. A given state's first tries all. */
 #define EASY_DEPTH 5000
@@ -32,7 +34,7 @@ typedef struct Passes
 {
 	Bookings *bookings;
 	int64 scans;
-	int64 *closed_in; /* by partition: the last pass that closed it, and that booked for it */
+	int64 *closed_in; /* by lane: the last pass that closed it, and that booked for it */
 	int64 *booked_in;
 	uint64 *withdrawn;
 	VECTOR(Shortlisted) shortlist;
@@ -47,8 +49,8 @@ passes_of(Run *run)
 	{
 		Passes *passes = run->state = palloc(sizeof(Passes));
 
-		*passes = (Passes){bookings_new(run), 0, new_array(int64, cluster->partition_count),
-						   new_array(int64, cluster->partition_count),
+		*passes = (Passes){bookings_new(run), 0, new_array(int64, lane_count(cluster)),
+						   new_array(int64, lane_count(cluster)),
 						   new_array(uint64, cluster->count / 64 + 1)};
 	}
 	return run->state;
@@ -124,6 +126,22 @@ note_emptied(Run *run, Closed *closed, const NodeJob *job)
 	}
 }
 
+/* One in a reservation closes that, and one that reservations keep out holds nobody up. */
+static void
+close_lane(Run *run, Closed *closed, Choice *choice)
+{
+	int lane = lane_of(run, choice);
+	const Reservation *own = choice->ask.reservation;
+
+	if (own)
+		passes_of(run)->closed_in[lane] = diary_keeps_out(run, choice) ? 0 : run->passes;
+	if (own ? (own->flags & (IS_FLEXIBLE | ON_ANY_NODES)) && !diary_keeps_out(run, choice) &&
+				  !choice->ask.is_attracted &&
+				  passes_of(run)->closed_in[choice->partition->number] != run->passes
+			: lane == choice->partition->number)
+		close_partition(run, closed, choice->partition);
+}
+
 /*
  * The first job that does not fit closes its partition, and withdraws its nodes from all others.
  * With `one`, it returns true as soon as a job has started.
@@ -148,14 +166,19 @@ start_from_front(Run *run, Closed *closed, bool one)
 			continue;
 		}
 
-		const Choice *choice = entry->choice;
+		Choice *choice = entry->choice;
+
+		if (choice_is_kept_out(run, choice) ||
+			(choice->ask.reservation && passes->closed_in[lane_of(run, choice)] == run->passes))
+			continue;
+
 		const uint64 *withdrawn = closed->count > 0 ? passes->withdrawn : NULL;
 		Grant *grants = NULL;
 
 		if (!has_still_no_room(entry, passes->scans, &run->nodes->freed))
 			grants = search_own_first(run->search, run->nodes, choice, choice->duration, withdrawn);
 		if (grants == NULL)
-			close_partition(run, closed, choice->partition);
+			close_lane(run, closed, choice);
 		else if (run_start(run, entry->job, choice, grants, false))
 		{
 			note_emptied(run, closed, entry->job);
@@ -182,9 +205,11 @@ start_in_turn(Run *run)
 static bool
 try_backfill(Run *run, Entry *entry)
 {
-	const Choice *choice = entry->choice;
+	Choice *choice = entry->choice;
 
 	entry->job->was_tried = true;
+	if (run->diary && diary_keeps_out(run, choice))
+		return false;
 	bookings_make(passes_of(run)->bookings);
 	entry->job->yielded_limit =
 		choice->checks &&
@@ -192,9 +217,11 @@ try_backfill(Run *run, Entry *entry)
 	if (entry->job->yielded_limit || run_yields_licences(run, entry->job, choice))
 		return false;
 
-	Grant *grants = search_own_first(run->search, run->nodes, choice, choice->duration, NULL);
+	Grant *grants =
+		search_own_first(run->search, run->nodes, choice, choice_least_time(choice), NULL);
 
-	return grants && run_start(run, entry->job, choice, grants, true) && entry_is_gone(entry);
+	return grants && run_start_shortened(run, entry->job, choice, grants, true) &&
+		   entry_is_gone(entry);
 }
 
 static int
@@ -292,10 +319,15 @@ backfill(Run *run)
 		depth--;
 		if (could_start && !no_room && !try_entry(run, entry, books))
 			continue;
-		if (entry->job->last_visit == run->passes || entry->choice->is_never_booked)
+
+		int lane = books_all ? entry->partition : lane_of(run, entry->choice);
+
+		if (entry->job->last_visit == run->passes || entry->choice->ask.is_attracted ||
+			entry->choice->is_never_booked ||
+			(!books_all && passes->booked_in[lane] == run->passes))
 			continue;
 		bookings_promise(passes->bookings, entry->job, entry->choice);
-		passes->booked_in[entry->partition] = entry->job->last_visit = run->passes;
+		passes->booked_in[lane] = entry->job->last_visit = run->passes;
 		bookings_left--;
 	}
 }
@@ -308,9 +340,11 @@ run_pass(Run *run)
 	run_begin_pass(run);
 	start_in_turn(run);
 
-	bool has_rivals = run->line.waiting > 1 || run->line.busy_partitions > 1;
+	/* A job that waits alone may yet fit with a shorter limit. */
+	bool may_help = run->line.waiting > 1 || run->line.busy_partitions > 1 ||
+					(run->diary && run->line.waiting > 0);
 
-	if (run->site->settings.policy != POLICY_FCFS && has_rivals)
+	if (run->site->settings.policy != POLICY_FCFS && may_help)
 	{
 		backfill(run);
 		backfill_shortest_first(run);
@@ -327,15 +361,13 @@ first_pass(Run *run)
 		before = run->line.waiting;
 		run_pass(run);
 	}
+	diary_set_alarm(run, NULL);
 }
 
 /* A job that has no room itself makes none for others. */
 static void
-due(Engine *engine, Task *task)
+try_job(Run *run, const NodeJob *job)
 {
-	Run *run = run_of(engine);
-	const NodeJob *job = node_job_of(task);
-
 	search_forget(run->search);
 	for (int i = 0; job_is_waiting(job) && i < job->choice_count; i++)
 		if (run->line.waiting == 1 || run->site->settings.policy == POLICY_FCFS ||
@@ -344,6 +376,18 @@ due(Engine *engine, Task *task)
 			run_pass(run);
 			return;
 		}
+}
+
+static void
+due(Engine *engine, Task *task)
+{
+	Run *run = run_of(engine);
+
+	if (task_is_alarm(run, task))
+		run_pass(run);
+	else
+		try_job(run, node_job_of(task));
+	diary_set_alarm(run, task);
 }
 
 static void
@@ -361,6 +405,7 @@ terminated(Engine *engine, Task *task)
 	if (task->job->runtime < task->prediction)
 		bookings_note_release(passes_of(run)->bookings, node_job_of(task)->grants);
 	run_pass(run);
+	diary_set_alarm(run, task);
 }
 
 const NodeScheduler by_passes = {{submitted, due, terminated}, first_pass};

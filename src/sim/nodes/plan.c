@@ -23,7 +23,7 @@ plan_now(const Moment *moment, Run *run, bool explains)
 	bool *listed = new_array(bool, moment->count);
 
 	line_foreach(entry, &run->line)
-		if (!listed[entry->job - moment->jobs])
+		if (!listed[entry->job - moment->jobs] && !entry->choice->ask.is_attracted)
 		{
 			listed[entry->job - moment->jobs] = true;
 			plan.rows[plan.count++] = (PlanRow){entry->job, entry->choice};

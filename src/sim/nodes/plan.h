@@ -17,8 +17,9 @@ typedef struct PlanRow
 	const NodeJob *ahead;	   /* for REASON_PRIORITY: the first in line, */
 	const char *room;		   /* and the sentence of the detail that is about this job alone */
 	const char *limited_share; /* for REASON_LIMIT: that has the limit, unless a QOS has */
-	bool exceeds_alone;	 /* in each choice, a limit or a licence's total: waiting will not help */
-	bool is_planned;	 /* planning has not stopped before it */
+	bool
+		exceeds_alone; /* in each choice, a limit, a licence's total or the gaps between reservations: waiting will not help */
+	bool is_planned;   /* planning has not stopped before it */
 	const char *victims; /* the ids of the jobs that it pre-empts, with commas, or NULL */
 } PlanRow;
 

@@ -92,6 +92,8 @@ schedule_priorities(PG_FUNCTION_ARGS)
 	site_warn_of(site, ODD_NO_SHARE);
 	line_foreach(entry, &run->line)
 	{
+		if (entry->choice->ask.is_attracted)
+			continue;
 		rows_text(rows, entry->job->id);
 		rows_text(rows, entry->choice->partition_name);
 		rows_priority(rows, entry->choice->priority);

@@ -2,6 +2,8 @@
 #include "sim/nodes/plan.h"
 
 #include "sim/nodes/no_node.h"
+#include "sim/nodes/reserved_room.h"
+#include "sim/nodes/reserved_words.h"
 #include "sim/nodes/takes.h"
 #include "sim/nodes/words.h"
 
@@ -16,9 +18,15 @@ typedef struct Ahead
 typedef struct Explainer
 {
 	Run *run;
-	Ahead *ahead; /* by partition */
+	Ahead *ahead; /* by lane */
 	NoNodeCache *no_node;
 } Explainer;
+
+static Ahead *
+ahead_in(const Explainer *explainer, const Choice *choice)
+{
+	return &explainer->ahead[usual_lane(explainer->run->site->cluster, choice)];
+}
 
 static const char *
 explain_dependency(const NodeJob *job)
@@ -140,6 +148,11 @@ shortage_in_words(const Run *run, const Ask *ask)
 			!ask_fits(ask, node->shape, node->shape->amounts, false))
 			continue;
 
+		int64 buffer[MAX_SLOTS];
+
+		if (ask->heeds_reservations && !reserved_room(node, ask, 0, 1, node->free, buffer))
+			continue;
+
 		bool opens_gpu = node_find_device(node, ask, 0) == NULL;
 		bool admits = node_admits(node, ask->tenant, run->engine.now, run->engine.now);
 
@@ -175,6 +188,8 @@ shortage_in_words(const Run *run, const Ask *ask)
 static const char *
 partition_in_words(const Choice *choice)
 {
+	if (choice->ask.reservation)
+		return psprintf(" in reservation %s", choice->ask.reservation->name);
 	return choice->partition->settings.name
 			   ? psprintf(" in partition %s", choice->partition->settings.name)
 			   : "";
@@ -183,9 +198,12 @@ partition_in_words(const Choice *choice)
 static const char *
 explain_resources(Run *run, const NodeJob *job, const Choice *choice)
 {
+	const char *reserved = reserved_room_in_words(run, choice);
+
 	return psprintf("It is first in line%s, and needs %s. %s", partition_in_words(choice),
 					needs_in_words(job, choice),
-					search_has_room(run->search, &choice->ask)
+					reserved ? reserved
+					: search_has_room(run->search, &choice->ask)
 						? "There is room, but it is kept for a job of another partition."
 						: shortage_in_words(run, &choice->ask));
 }
@@ -202,9 +220,11 @@ explain_priority(Run *run, PlanRow *row, const Ahead *ahead)
 			? ""
 			: psprintf(" (priority " INT64_FORMAT " against its " INT64_FORMAT ")",
 					   ahead->head_priority, choice->priority);
-	const char *room;
+	const char *room, *reserved = reserved_room_in_words(run, choice);
 
-	if (!search_has_room(run->search, &choice->ask))
+	if (reserved)
+		room = reserved;
+	else if (!search_has_room(run->search, &choice->ask))
 		room = psprintf("There is no room now for its %s.", needs_in_words(job, choice));
 	else if (run->site->settings.policy == POLICY_FCFS)
 		room = "There is room for it, but no job may pass another.";
@@ -216,11 +236,26 @@ explain_priority(Run *run, PlanRow *row, const Ahead *ahead)
 	else
 		room = psprintf(
 			"There is room for it now, but not for all its %s: a job ahead is booked there.",
-			duration_in_words(choice->duration));
+			duration_in_words(choice_least_time(choice)));
 	row->ahead = ahead->head;
 	row->room = room;
 	return psprintf("It is behind job %s%s%s%s. %s", ahead->head->id, priorities, others,
 					partition_in_words(choice), room);
+}
+
+static const char *
+explain_reservation(const Run *run, PlanRow *row)
+{
+	const NodeJob *job = row->job;
+	bool is_for_good = true;
+
+	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
+		is_for_good = is_for_good && is_kept_out_for_good(run, choice);
+	row->exceeds_alone |= is_for_good;
+	if (row->choice->barrier == REASON_RESERVATION)
+		return row->choice->refusal;
+	return psprintf("%s%s", kept_out_in_words(run, row->choice),
+					is_for_good ? " As things are, it can never start." : "");
 }
 
 static const char *
@@ -257,10 +292,12 @@ explain(Explainer *explainer, PlanRow *row)
 			return explain_limit(breach, 0);
 		case REASON_LICENCE:
 			return licences_in_words(job->licences);
+		case REASON_RESERVATION:
+			return explain_reservation(run, row);
 		case REASON_RESOURCES:
 			return explain_resources(run, job, choice);
 		default:
-			return explain_priority(run, row, &explainer->ahead[choice->partition->number]);
+			return explain_priority(run, row, ahead_in(explainer, choice));
 	}
 }
 
@@ -269,6 +306,8 @@ obstacle_of(const Run *run, const NodeJob *job, const Choice *choice)
 {
 	Reason reason = run_obstacle(run, job, choice);
 
+	if (reason == REASON_NONE && run->diary && diary_keeps_out(run, unconstify(Choice *, choice)))
+		return REASON_RESERVATION;
 	if (reason == REASON_NONE && job->yielded_licence)
 		return REASON_LICENCE;
 	return reason == REASON_NONE && job->refused.meter && choice->checks ? REASON_LIMIT : reason;
@@ -281,10 +320,11 @@ find_heads(Explainer *explainer)
 	Run *run = explainer->run;
 
 	line_foreach(entry, &run->line)
-		if (!entry_is_gone(entry) && explainer->ahead[entry->partition].head == NULL &&
+		if (!entry_is_gone(entry) && !entry->choice->ask.is_attracted &&
+			ahead_in(explainer, entry->choice)->head == NULL &&
 			(obstacle_of(run, entry->job, entry->choice) == REASON_NONE ||
 			 run_awaits_licences(run, entry->job, entry->choice)))
-			explainer->ahead[entry->partition] = (Ahead){entry->job, entry->choice->priority};
+			*ahead_in(explainer, entry->choice) = (Ahead){entry->job, entry->choice->priority};
 }
 
 /* A job of several partitions is shown in the one where it comes furthest. */
@@ -297,8 +337,11 @@ choose_reason(const Explainer *explainer, PlanRow *row)
 
 	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
 	{
+		if (choice->ask.is_attracted)
+			continue;
+
 		Reason reason = obstacle_of(explainer->run, job, choice);
-		bool is_head = explainer->ahead[choice->partition->number].head == job;
+		bool is_head = ahead_in(explainer, choice)->head == job;
 		int progress = reason != REASON_NONE ? (int) reason : REASON_PRIORITY + is_head;
 
 		if (progress > best || (progress == best && choice == first))
@@ -329,7 +372,7 @@ exceeds_alone(const NodeJob *job)
 void
 plan_explain(const JobPlan *plan, const Moment *moment, Run *run)
 {
-	Explainer explainer = {run, new_array(Ahead, run->site->cluster->partition_count),
+	Explainer explainer = {run, new_array(Ahead, lane_count(run->site->cluster)),
 						   no_node_cache(run->site)};
 	MemoryContext scratch = scratch_context();
 
@@ -353,9 +396,11 @@ plan_explain(const JobPlan *plan, const Moment *moment, Run *run)
 		row->room = span_copy(span_of(row->room));
 		MemoryContextReset(scratch);
 		for (int i = 0; row->reason >= REASON_RESOURCES && i < row->job->choice_count; i++)
-			explainer.ahead[row->job->choices[i].partition->number].count +=
+			ahead_in(&explainer, &row->job->choices[i])->count +=
 				row->job->choices[i].barrier == REASON_NONE &&
-				(i == 0 || row->job->choices[i - 1].partition != row->job->choices[i].partition);
+				!row->job->choices[i].ask.is_attracted &&
+				(i == 0 || ahead_in(&explainer, &row->job->choices[i - 1]) !=
+							   ahead_in(&explainer, &row->job->choices[i]));
 	}
 	MemoryContextDelete(scratch);
 }

@@ -4,6 +4,8 @@
  */
 #include "sim/nodes/schedulers.h"
 
+#include "sim/nodes/shortening.h"
+
 /* Over a given state, the jobs after this many, or after those that are planned, can only start at once. */
 #define FIRST_RESERVATIONS 1000
 
@@ -68,7 +70,7 @@ starts_at_once(const Run *run, const NodeJob *job, const Choice *choice)
 static bool
 start_if_it_fits(Run *run, NodeJob *job)
 {
-	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
+	for (Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
 	{
 		if (!starts_at_once(run, job, choice) || run_obstacle(run, job, choice) != REASON_NONE)
 			continue;
@@ -78,10 +80,11 @@ start_if_it_fits(Run *run, NodeJob *job)
 		if (run_yields_licences(run, job, choice))
 			continue;
 
-		Grant *grants = search_own_first(run->search, run->nodes, choice, choice->duration, NULL);
+		Grant *grants =
+			search_own_first(run->search, run->nodes, choice, choice_least_time(choice), NULL);
 
-		if (grants &&
-			run_start(run, job, choice, grants, !run->is_first_pass && passes_another(run, job)))
+		if (grants && run_start_shortened(run, job, choice, grants,
+										  !run->is_first_pass && passes_another(run, job)))
 			return true;
 	}
 	return false;
@@ -116,7 +119,7 @@ reserve_before(Run *run, NodeJob *job, int64 until)
 	}
 	if (until == before)
 		return false;
-	job->task->prediction = job->chosen->duration;
+	job->task->prediction = choice_least_time(job->chosen);
 	engine_reserve(&run->engine, job->task, until);
 	note_reserved(run, job);
 	return true;
@@ -219,7 +222,8 @@ due(Engine *engine, Task *task)
 		job->grants = NULL;
 		if (run_obstacle(run, job, job->chosen) != REASON_NONE)
 			grants_free(grants);
-		else if (run_start(run, job, job->chosen, grants, passes_another(run, job)))
+		else if (run_start_shortened(run, job, unconstify(Choice *, job->chosen), grants,
+									 passes_another(run, job)))
 			line_tidy(&run->line);
 		if (job_is_waiting(job))
 		{

@@ -1,11 +1,15 @@
 #include "sim/nodes/run.h"
 
+#include "sim/nodes/admission.h"
+#include "sim/nodes/diary.h"
 #include "sim/nodes/priority.h"
 
 static void
 advance(Engine *engine)
 {
 	run_of(engine)->nodes->now = engine->now;
+	if (run_of(engine)->diary)
+		diary_advance(run_of(engine));
 }
 
 static void
@@ -76,6 +80,7 @@ run_new(Site *site, const Scheduler *scheduler, int64 now, ChoicesFor purpose)
 	run->nodes->now = now;
 	run->next_update = PG_INT64_MIN;
 	run->search = search_new(run->nodes);
+	run->diary = diary_new(run);
 	gates_init(&run->gates);
 	licences_clear(site->licences);
 	if (site->limits)
@@ -194,6 +199,9 @@ begin_running(Run *run, NodeJob *job, const Choice *choice, Grant *grants, int64
 	job->grants = grants;
 	job->start = run->engine.now;
 	job->job.runtime = (int32) Min(job->job.runtime, duration);
+	if (run->purpose != TO_RERUN)
+		job->job.runtime =
+			(int32) Min(job->job.runtime, admission_time_left(choice, run->engine.now));
 	job->task->prediction = duration;
 	engine_start(&run->engine, job->task, false);
 }

@@ -16,7 +16,8 @@ typedef struct Run
 	Search *search;
 	Line line;
 	Gates gates;
-	Decay *decay; /* these two are NULL unless the order goes by them */
+	struct Diary *diary; /* NULL without advance reservations */
+	Decay *decay;		 /* these two are NULL unless the order goes by them */
 	Ranks *ranks;
 	bool keeps_order;
 	int64 next_update; /* of the priorities */

@@ -2,6 +2,7 @@
 
 #include "lib/binaryheap.h"
 #include "sim/nodes/pick.h"
+#include "sim/nodes/reserved_room.h"
 
 /* A queue has many jobs that ask for no less than one that has just failed. */
 #define MAX_FAILURES 32
@@ -25,6 +26,7 @@ struct Search
 	int64 duration;
 	const uint64 *withdrawn;
 	bool wants_all;
+	bool ignores_bookings;
 	Candidate *candidates;
 	int count;
 	int128 tasks;
@@ -71,6 +73,9 @@ asks_no_less(const Ask *ask, const Failure *failure)
 		return false;
 	if (ask->tenant.owner != failed->tenant.owner || ask->tenant.is_sole < failed->tenant.is_sole)
 		return false;
+	if (ask->reservation != failed->reservation || ask->is_attracted != failed->is_attracted ||
+		ask->heeds_reservations < failed->heeds_reservations)
+		return false;
 	if (failed->extra_count > 0 &&
 		(ask->extra_count == 0 || ask->extras->dimension != failure->extra.dimension ||
 		 ask->extras->amount < failure->extra.amount))
@@ -87,7 +92,8 @@ static bool
 is_known_to_fail(const Search *search, const Ask *ask, int64 duration)
 {
 	for (int i = 0; i < Min(search->failure_count, MAX_FAILURES); i++)
-		if (duration >= search->failures[i].duration && asks_no_less(ask, &search->failures[i]))
+		if ((search->ignores_bookings ? 0 : duration) >= search->failures[i].duration &&
+			asks_no_less(ask, &search->failures[i]))
 			return true;
 	return false;
 }
@@ -106,8 +112,14 @@ room_on(const Search *search, int number, int64 *buffer, Device **device)
 {
 	const NodeState *node = &search->nodes->states[number];
 	int64 end = search->start + search->duration;
-	const int64 *free =
-		search->duration == 0 ? node->free : node_least_free(node, search->start, end, buffer);
+	const int64 *free = search->duration == 0 || search->ignores_bookings
+							? node->free
+							: node_least_free(node, search->start, end, buffer);
+
+	if (search->ask->heeds_reservations &&
+		(free = reserved_room(node, search->ask, search->start, Max(end, search->start + 1), free,
+							  buffer)) == NULL)
+		return NULL;
 
 	*device = search->start == search->nodes->now && node->devices.count > 0
 				  ? node_find_device(node, search->ask, end)
@@ -206,6 +218,23 @@ search_has_room(Search *search, const Ask *ask)
 	return pick_now(search, ask, 0, NULL, true) > 0;
 }
 
+bool
+search_fits(Search *search, const Ask *ask, int64 duration)
+{
+	return pick_now(search, ask, duration, NULL, true) > 0;
+}
+
+bool
+search_fits_unbooked(Search *search, const Ask *ask, int64 duration)
+{
+	search->ignores_bookings = true;
+
+	bool fits = search_fits(search, ask, duration);
+
+	search->ignores_bookings = false;
+	return fits;
+}
+
 Grant *
 search_now(Search *search, const Ask *ask, int64 duration, const uint64 *withdrawn)
 {
@@ -260,15 +289,10 @@ static void
 requeue_node(Search *search, int number, int64 until)
 {
 	const NodeState *node = &search->nodes->states[number];
-	int next = 0;
 
-	while (next < node->changes.count &&
-		   (node->changes.items[next].time <= search->start || !node->changes.items[next].is_end))
-		next++;
-	if (next == node->changes.count)
-		return;
 	search->times[number] =
-		node_earliest(node, search->ask, node->changes.items[next].time, search->duration, until);
+		node_earliest(node, search->ask, node_next_opening(node, search->ask, search->start),
+					  search->duration, until);
 	if (search->times[number] != NEVER)
 		binaryheap_add(search->waiting, Int32GetDatum(number));
 }
@@ -362,6 +386,9 @@ search_earliest_from(Search *search, const Ask *ask, int64 duration, int64 from,
 {
 	binaryheap *waiting = search->waiting;
 
+	if (ask->heeds_reservations)
+		until = Min(until, calendar_horizon(search->nodes->cluster->calendar,
+											Max(search->nodes->now, search->nodes->latest)));
 	begin(search, ask, duration);
 	search->start = from;
 	queue_nodes(search, until);

@@ -11,6 +11,10 @@ extern Search *search_new(const Nodes *nodes);
 /* Whether it would fit now, but for the bookings. */
 extern bool search_has_room(Search *search, const Ask *ask);
 
+/* Whether it would for so long: beside the bookings, and but for them. */
+extern bool search_fits(Search *search, const Ask *ask, int64 duration);
+extern bool search_fits_unbooked(Search *search, const Ask *ask, int64 duration);
+
 /* Its grants if it starts now, on no node among the `withdrawn`, which may be NULL; or NULL. */
 extern Grant *search_now(Search *search, const Ask *ask, int64 duration, const uint64 *withdrawn);
 

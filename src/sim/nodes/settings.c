@@ -283,29 +283,13 @@ read_site(Settings *settings, const JsonNode *partitions, const JsonNode *qos,
 Settings
 settings_from_options(const JsonNode *options)
 {
-	static const char *const keys[] = {"policy",
-									   "strategy",
-									   "partitions",
-									   "qos",
-									   "limits",
-									   "priority",
-									   "down",
-									   "node_weights",
-									   "count_memory",
-									   "enforce_limits",
-									   "usage",
-									   "half_life",
-									   "recalculate",
-									   "backfill_jobs",
-									   "backfill_window",
-									   "licences",
-									   "book_licences",
-									   "planned",
-									   "seed",
-									   "draws",
-									   "moments",
-									   "resource",
-									   NULL};
+	static const char *const keys[] = {
+		"policy",		"strategy",		 "partitions",	   "qos",
+		"limits",		"priority",		 "reservations",   "down",
+		"node_weights", "count_memory",	 "enforce_limits", "usage",
+		"half_life",	"recalculate",	 "backfill_jobs",  "backfill_window",
+		"licences",		"book_licences", "planned",		   "seed",
+		"draws",		"moments",		 "resource",	   NULL};
 	const JsonNode *members[lengthof(keys)] = {0}, **next = members + 5;
 	Settings settings = {0};
 
@@ -314,6 +298,8 @@ settings_from_options(const JsonNode *options)
 	read_policy(&settings, members[0], members[1]);
 	read_site(&settings, members[2], members[3], members[4]);
 	settings.priority = read_priority(*next++);
+	settings.reservations = json_given(*next) ? *next : NULL;
+	next++;
 	settings.down = read_names(*next++);
 	settings.node_weights = read_weights(*next++);
 	settings.counts_memory = is_not_denied(*next++);

@@ -109,6 +109,7 @@ typedef struct Settings
 	bool describes_site; /* they list both partitions and QOS, as those of slurm_options do */
 	Strings down;
 	NamedWeights node_weights;
+	const JsonNode *reservations; /* for calendar_new; NULL if they are not known */
 	VECTOR(PartitionSettings) partitions;
 	VECTOR(QosSettings) qos;
 	VECTOR(LicenceSettings) licences;

@@ -170,7 +170,7 @@ site_warn_of(const Site *site, SiteOddity oddity)
 		[ODD_OUTLIVED] = "has outlived its time limit, and is taken to end in a minute",
 		[ODD_NO_LIMIT] = "has no time limit, and is taken to run for a year",
 		[ODD_NO_SHARE] = "has no fair-share factor in a tree, so that term of its priority is 0",
-		[ODD_RESERVATION] = "names an advance reservation, which is not modelled",
+		[ODD_RESERVATION] = "names an advance reservation, but the site's are not known",
 		[ODD_MCS] = "shares nodes only with jobs of its MCS label, which is not modelled",
 		[ODD_HETEROGENEOUS] =
 			"is a part of a heterogeneous job, and is planned as if it stood alone",

@@ -1,0 +1,87 @@
+#include "answer/past_reservations.h"
+
+#include "answer/input/node_events.h"
+#include "common/json_text.h"
+#include "read/hostlist.h"
+#include "read/slurm/site_values.h"
+
+/* The listing has only its sum of cpus. If the nodes have more, each gives the same part of its own. */
+static void
+write_parts(StringInfo json, const NodeEvent *event, Strings nodes, const NameTable *cpus)
+{
+	double held = event->resources ? (double) event->resources->core[RESOURCE_CPU] : 0, all = 0;
+	double *own = new_array(double, nodes.count);
+
+	for (int i = 0; i < nodes.count; i++)
+	{
+		const NameEntry *entry = name_table_find(cpus, span_of(nodes.items[i]));
+
+		all += own[i] = entry ? *(double *) name_payload(cpus, entry) : 0;
+	}
+	if (held <= 0 || held >= all || event->kind == EVENT_MAINTENANCE)
+		return;
+	json_write_open(json, "cpus", '{');
+	for (int i = 0; i < nodes.count; i++)
+		json_write_integer(json, nodes.items[i],
+						   (int64) fmin(fmax(ceil(own[i] * held / all / MILLI), 1), PG_INT32_MAX));
+	appendStringInfoChar(json, '}');
+}
+
+static void
+write_event(StringInfo json, const NodeEvent *event, Period during, const NameTable *cpus)
+{
+	Strings nodes = hostlist_expand(span_of(event->nodes));
+	const char *maintenance = "MAINT";
+
+	json_write_open(json, NULL, '{');
+	json_write_string(json, "name", event->name ? event->name : "(no name)");
+	json_write_string(json, "id", event->id);
+	json_write_time(json, "start", during.start);
+	json_write_time(json, "end", during.end);
+	json_write_open(json, "nodes", '[');
+	for (int i = 0; i < nodes.count; i++)
+		json_write_string(json, NULL, nodes.items[i]);
+	appendStringInfoChar(json, ']');
+	write_parts(json, event, nodes, cpus);
+	json_write_names(json, "flags", (Strings){&maintenance, event->kind == EVENT_MAINTENANCE});
+	appendStringInfoChar(json, '}');
+}
+
+Span
+past_reservations(const Scheduling *scheduling, Period period)
+{
+	Question *question = scheduling->question;
+
+	if (!site_is_given(question) || option_given(question, OPTION_NODES))
+		return (Span){0};
+
+	const NodeEvents *events = question->files->site
+								   ? events_of_table(question, period)
+								   : events_of_site(question, scheduling->jobs->inputs);
+	NameTable cpus;
+	StringInfoData json;
+	bool has_any = false;
+
+	if (events == NULL)
+		return (Span){0};
+	name_table_init(&cpus, sizeof(double));
+	for_each_machine(machine, scheduling->machines)
+		if (machine->total)
+			*(double *) name_payload(&cpus, name_table_enter(&cpus, span_of(machine->name))) =
+				(double) machine->total->core[RESOURCE_CPU];
+	json_object_begin(&json);
+	json_write_open(&json, "reservations", '[');
+	for_each_event(event, events)
+	{
+		Period during = period_overlap(event->during, (Period){EARLIEST_TIME, LATEST_TIME});
+
+		CHECK_FOR_INTERRUPTS();
+		if ((event->kind != EVENT_MAINTENANCE && event->kind != EVENT_RESERVATION) ||
+			period_is_empty(period_overlap(during, period)))
+			continue;
+		write_event(&json, event, during, &cpus);
+		has_any = true;
+	}
+	appendStringInfoChar(&json, ']');
+	return has_any ? json_object_finish(&json) : (Span){0};
+}

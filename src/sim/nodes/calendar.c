@@ -1,0 +1,281 @@
+#include "sim/nodes/calendar.h"
+
+#define MAX_STRETCHES 100000
+#define MAX_NODE_STRETCHES 20000000
+
+#define YEAR ((int64) 366 * SECS_PER_DAY)
+
+const char *const reservation_flag_names[] = {
+	"MAINT", "OVERLAP", "FLEX", "MAGNETIC", "ANY_NODES", "TIME_FLOAT", "NO_HOLD_JOBS_AFTER_END",
+	NULL};
+
+enum
+{
+	NAME,
+	START,
+	END,
+	ID,
+	EVERY,
+	NODES,
+	CPUS,
+	FLAGS,
+	OVERRUN,
+	ACCOUNTS,
+	USERS,
+	QOS,
+	PARTITIONS,
+	KEYS
+};
+
+static const char *const keys[KEYS + 1] = {"name",	"start", "end",		  "id",		 "every",
+										   "nodes", "cpus",	 "flags",	  "overrun", "accounts",
+										   "users", "qos",	 "partitions"};
+
+static Strings
+read_names(const JsonNode *node)
+{
+	if (!json_given(node))
+		return (Strings){0};
+	json_foreach(name, json_expect(node, JSON_ARRAY))
+		json_string(name);
+	return json_strings(node);
+}
+
+static TimestampTz
+read_time(const JsonNode *node)
+{
+	TimestampTz time;
+
+	if (!time_from_iso_text(json_string(node), &time) || time < EARLIEST_TIME || time > LATEST_TIME)
+		json_fail(node, "\"%s\" needs a time like 2026-01-31T22:00:00+00:00, not \"%s\"", node->key,
+				  node->text);
+	return time;
+}
+
+static Reservation **
+place_for(Calendar *calendar, const JsonNode *name)
+{
+	return name_payload(&calendar->names,
+						name_table_enter(&calendar->names, span_of(json_string(name))));
+}
+
+/* The first stretch of a name says whom it is for. */
+static Reservation *
+enter_reservation(Calendar *calendar, const Cluster *cluster, const JsonNode **members)
+{
+	Reservation *reservation = *place_for(calendar, members[NAME]);
+	Strings flags = read_names(members[FLAGS]);
+
+	if (reservation == NULL)
+	{
+		reservation = *place_for(calendar, members[NAME]) = palloc(sizeof(Reservation));
+		*reservation = (Reservation){.name = json_string(members[NAME]),
+									 .number = calendar->reservations.count,
+									 .overrun = limit_read_seconds(members[OVERRUN], 0),
+									 .accounts = read_names(members[ACCOUNTS]),
+									 .users = read_names(members[USERS]),
+									 .qos = read_names(members[QOS]),
+									 .partitions = read_names(members[PARTITIONS]),
+									 .members = new_array(uint64, cluster->count / 64 + 1)};
+		*vector_push(calendar->reservations) = reservation;
+	}
+	for (int i = 0; i < flags.count; i++)
+		reservation->flags |=
+			1U << choose("flag of a reservation", flags.items[i], reservation_flag_names);
+	if (json_given(members[ID]) && *place_for(calendar, members[ID]) == NULL)
+		*place_for(calendar, members[ID]) = reservation;
+	return reservation;
+}
+
+static void
+add_node(Calendar *calendar, Reservation *reservation, const Stretch *stretch, int node, int64 cpus)
+{
+	if (node == NO_NODE)
+		return;
+
+	NodeCalendar *own = &calendar->nodes[node];
+
+	CHECK_FOR_INTERRUPTS();
+	reservation->members[node / 64] |= UINT64CONST(1) << node % 64;
+	if (own->list.count == 0 || own->list.items[own->list.count - 1].stretch != stretch)
+		*vector_push(own->list) = (NodeStretch){stretch, NULL, cpus};
+	own->has_parts |= cpus > 0;
+}
+
+/* Returns how many it names. A node in `cpus` is held in part, even if `nodes` has it too. */
+static int64
+add_nodes(Calendar *calendar, const Cluster *cluster, Reservation *reservation,
+		  const Stretch *stretch, const JsonNode **members)
+{
+	Strings names = read_names(members[NODES]);
+	bool has_all = !json_given(members[NODES]) && !json_given(members[CPUS]);
+
+	if (json_given(members[CPUS]))
+		json_foreach(part, json_expect(members[CPUS], JSON_OBJECT))
+			add_node(calendar, reservation, stretch, cluster_find_node(cluster, part->key),
+					 json_integer_within(part, 1, PG_INT32_MAX) * MILLI);
+	for (int i = 0; i < names.count; i++)
+		add_node(calendar, reservation, stretch, cluster_find_node(cluster, names.items[i]), 0);
+	for (int node = 0; has_all && node < cluster->count; node++)
+		add_node(calendar, reservation, stretch, node, 0);
+	return has_all ? cluster->count : names.count;
+}
+
+static int64
+read_stretch(Calendar *calendar, const Cluster *cluster, const JsonNode *object, Stretch *stretch)
+{
+	const JsonNode *members[KEYS];
+
+	json_members(object, keys, END + 1, members);
+
+	Reservation *reservation = enter_reservation(calendar, cluster, members);
+
+	*stretch = (Stretch){reservation,
+						 {read_time(members[START]), read_time(members[END])},
+						 .every = limit_read_seconds(members[EVERY], 0)};
+	if (period_is_empty(stretch->given))
+		json_fail(object, "reservation \"%s\" must end after it starts", reservation->name);
+	if (json_given(members[EVERY]) && (stretch->every < SECS_PER_HOUR || stretch->every > YEAR))
+		json_fail(object, "\"every\" of reservation \"%s\" must be from an hour to a year",
+				  reservation->name);
+	*vector_push(reservation->stretches) = stretch;
+	calendar->longest_period = Max(calendar->longest_period, stretch->every);
+	return add_nodes(calendar, cluster, reservation, stretch, members);
+}
+
+static int
+compare_starts(const void *left, const void *right, void *unused)
+{
+	const Stretch *a = ((const NodeStretch *) left)->stretch,
+				  *b = ((const NodeStretch *) right)->stretch;
+
+	return a->given.start != b->given.start ? three_way(a->given.start, b->given.start)
+											: three_way(a, b);
+}
+
+/* One that floats is ahead at any time, so it goes first. */
+static int
+compare_stretches(const void *left, const void *right, void *unused)
+{
+	int order = three_way(((const NodeStretch *) right)->stretch->reservation->flags & FLOATS,
+						  ((const NodeStretch *) left)->stretch->reservation->flags & FLOATS);
+
+	return order != 0 ? order : compare_starts(left, right, NULL);
+}
+
+static void
+put_in_order(NodeCalendar *own)
+{
+	const Stretch *latest = NULL;
+
+	if (own->list.count > 1)
+		qsort_interruptible(own->list.items, own->list.count, sizeof(NodeStretch),
+							compare_stretches, NULL);
+	for (int i = 0; i < own->list.count; i++)
+	{
+		const Stretch *stretch = own->list.items[i].stretch;
+
+		if (latest == NULL || stretch_is_endless(stretch) ||
+			(!stretch_is_endless(latest) && stretch->given.end > latest->given.end))
+			latest = stretch;
+		own->list.items[i].latest = latest;
+	}
+}
+
+Calendar *
+calendar_new(const Cluster *cluster, const JsonNode *option)
+{
+	if (!json_given(option) || json_expect(option, JSON_ARRAY)->first == NULL)
+		return NULL;
+
+	Calendar *calendar = palloc0(sizeof(Calendar));
+	int64 size = 0;
+	int next = 0;
+
+	name_table_init(&calendar->names, sizeof(Reservation *));
+	calendar->nodes = new_array(NodeCalendar, cluster->count);
+	json_foreach(element, option)
+		(void) vector_push(calendar->stretches);
+	json_foreach(element, option)
+	{
+		size += read_stretch(calendar, cluster, element, &calendar->stretches.items[next++]);
+		if (calendar->stretches.count > MAX_STRETCHES || size > MAX_NODE_STRETCHES)
+			ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+					errmsg("a site has at most %d reservations, of %d nodes in all", MAX_STRETCHES,
+						   MAX_NODE_STRETCHES));
+	}
+	for (int node = 0; node < cluster->count; node++)
+		put_in_order(&calendar->nodes[node]);
+	for (int i = 0; i < calendar->reservations.count; i++)
+	{
+		const Reservation *reservation = calendar->reservations.items[i];
+
+		calendar->has_floating |= (reservation->flags & FLOATS) != 0;
+		if ((reservation->flags & (IS_MAGNETIC | FLOATS)) == IS_MAGNETIC)
+			*vector_push(calendar->magnets) = reservation;
+	}
+	return calendar;
+}
+
+/* It holds every second that it touches. */
+void
+calendar_move(Calendar *calendar, TimestampTz origin)
+{
+	calendar->settled = PG_INT64_MIN;
+	for (int i = 0; i < calendar->reservations.count; i++)
+		calendar->reservations.items[i]->last_end = PG_INT64_MIN;
+	for (int i = 0; i < calendar->stretches.count; i++)
+	{
+		Stretch *stretch = &calendar->stretches.items[i];
+		Reservation *reservation = calendar->reservations.items[stretch->reservation->number];
+		int64 start = stretch->given.start - origin, end = stretch->given.end - origin;
+
+		stretch->first = (Window){start / USECS_PER_SEC - (start % USECS_PER_SEC < 0),
+								  end / USECS_PER_SEC + (end % USECS_PER_SEC > 0)};
+		calendar->settled = Max(calendar->settled, stretch->first.end);
+		reservation->last_end =
+			stretch_is_endless(stretch) ? NEVER : Max(reservation->last_end, stretch->first.end);
+	}
+}
+
+const Reservation *
+calendar_find(const Calendar *calendar, Span name)
+{
+	const NameEntry *entry = calendar ? name_table_find(&calendar->names, name) : NULL;
+
+	return entry ? *(Reservation **) name_payload(&calendar->names, entry) : NULL;
+}
+
+int64
+calendar_next_turn(const Calendar *calendar, int64 time, bool with_repeats)
+{
+	int64 next = NEVER;
+
+	for (int i = 0; i < calendar->stretches.count; i++)
+		if (with_repeats || time < calendar->stretches.items[i].first.end)
+			next = Min(next, stretch_next_turn(&calendar->stretches.items[i], time));
+	return next;
+}
+
+int64
+calendar_horizon(const Calendar *calendar, int64 time)
+{
+	if (calendar->longest_period == 0)
+		return NEVER;
+	return Min(Max(time, calendar->settled), time + 5 * YEAR) + 2 * calendar->longest_period;
+}
+
+Window
+reservation_window(const Reservation *reservation, int64 time)
+{
+	Window earliest = {NEVER, NEVER};
+
+	for (int i = 0; i < reservation->stretches.count; i++)
+	{
+		Window window = stretch_window(reservation->stretches.items[i], time);
+
+		if (window.start < earliest.start)
+			earliest = window;
+	}
+	return earliest;
+}

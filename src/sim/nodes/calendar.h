@@ -1,0 +1,130 @@
+/*
+ * A site's advance reservations: which nodes, or how many of their cpus, are set aside when and for whom.
+ * Times are a run's seconds. reserved_room.h applies them to a job on a node.
+ */
+#ifndef FAIRSHARE_SIM_NODES_CALENDAR_H
+#define FAIRSHARE_SIM_NODES_CALENDAR_H
+
+#include "sim/nodes/cluster.h"
+
+/* In the order of reservation_flag_names. */
+typedef enum ReservationFlag
+{
+	FOR_MAINTENANCE = 1 << 0,
+	MAY_OVERLAP = 1 << 1,
+	IS_FLEXIBLE = 1 << 2,
+	IS_MAGNETIC = 1 << 3,
+	ON_ANY_NODES = 1 << 4,
+	FLOATS = 1 << 5,
+	LETS_GO_AT_END = 1 << 6,
+} ReservationFlag;
+
+extern const char *const reservation_flag_names[];
+
+/* Half open. */
+typedef struct Window
+{
+	int64 start;
+	int64 end;
+} Window;
+
+/* One element of the option. Those with the same name are one reservation. */
+typedef struct Stretch
+{
+	const struct Reservation *reservation;
+	Period given;
+	Window first;
+	int64 every; /* 0 if it does not recur */
+} Stretch;
+
+typedef struct Reservation
+{
+	const char *name;
+	int number;
+	uint32 flags;
+	int64 overrun;
+	Strings accounts; /* these four say whom it attracts */
+	Strings users;
+	Strings qos;
+	Strings partitions;
+	uint64 *members; /* the nodes of all its stretches */
+	VECTOR(const Stretch *) stretches;
+	int64 last_end; /* NEVER if it recurs */
+} Reservation;
+
+typedef struct NodeStretch
+{
+	const Stretch *stretch;
+	const Stretch *latest; /* of this and those before it, the last to be over */
+	int64 cpus;			   /* 0 for the whole node */
+} NodeStretch;
+
+typedef struct NodeCalendar
+{
+	VECTOR(NodeStretch) list; /* by their first starts */
+	bool has_parts;
+} NodeCalendar;
+
+typedef struct Calendar
+{
+	VECTOR(Stretch) stretches;
+	VECTOR(Reservation *) reservations;
+	VECTOR(const Reservation *) magnets;
+	NameTable names; /* and ids; the payload is a pointer to the reservation */
+	NodeCalendar *nodes;
+	int64 longest_period; /* 0 if none recurs */
+	int64 settled;		  /* by then each has had its first end */
+	bool has_floating;
+} Calendar;
+
+/* From the option `reservations`; NULL if that is absent or empty. calendar_move must follow. */
+extern Calendar *calendar_new(const Cluster *cluster, const JsonNode *option);
+extern void calendar_move(Calendar *calendar, TimestampTz origin);
+
+/* By its name or id, or NULL. `calendar` may be NULL. */
+extern const Reservation *calendar_find(const Calendar *calendar, Span name);
+
+/* The first time after `time` at which one begins or ends, or NEVER. */
+extern int64 calendar_next_turn(const Calendar *calendar, int64 time, bool with_repeats);
+
+/* If nothing else changes after `time`, what has found no start before this never will. */
+extern int64 calendar_horizon(const Calendar *calendar, int64 time);
+
+/* Whether it is for all time ahead, as one that recurs or floats. */
+static inline bool
+stretch_is_endless(const Stretch *stretch)
+{
+	return stretch->every > 0 || (stretch->reservation->flags & FLOATS);
+}
+
+/* Its first occurrence that ends after that time, as seen then. If there is none, both ends are NEVER. */
+static inline Window
+stretch_window(const Stretch *stretch, int64 time)
+{
+	Window first = stretch->first;
+	int64 shift = 0;
+
+	if (stretch->reservation->flags & FLOATS)
+		shift = time - Min(first.start, 0);
+	else if (time >= first.end && stretch->every == 0)
+		return (Window){NEVER, NEVER};
+	else if (time >= first.end)
+		shift = ((time - first.end) / stretch->every + 1) * stretch->every;
+	return (Window){first.start + shift, first.end + shift};
+}
+
+/* The first time after that one at which it begins or ends, or NEVER. */
+static inline int64
+stretch_next_turn(const Stretch *stretch, int64 time)
+{
+	Window window = stretch_window(stretch, time);
+
+	if (stretch->reservation->flags & FLOATS)
+		return NEVER;
+	return window.start > time ? window.start : window.end;
+}
+
+/* The earliest such occurrence among its stretches. */
+extern Window reservation_window(const Reservation *reservation, int64 time);
+
+#endif

@@ -1,0 +1,73 @@
+/* Advance reservations as a run goes on: whom they keep out for now, and when that may change. */
+#ifndef FAIRSHARE_SIM_NODES_DIARY_H
+#define FAIRSHARE_SIM_NODES_DIARY_H
+
+#include "sim/nodes/calendar.h"
+#include "sim/nodes/run.h"
+
+typedef struct Diary
+{
+	Nodes *idle; /* the machine with nothing on it */
+	Search *search;
+	int64 next_turn;	   /* at which any begins or ends */
+	int64 next_first_turn; /* the same without repeats */
+	int64 quiet_since;	   /* nothing but repeats has happened since */
+	SimJob alarm_job;
+	Task *alarm;
+	int64 alarm_time;
+} Diary;
+
+/* NULL if the site has no reservations. */
+extern Diary *diary_new(Run *run);
+
+/* The engine's time has moved. */
+extern void diary_advance(Run *run);
+
+/* Make the diary's task due when waiting jobs may next get in. `task` is what was just handled, or NULL. */
+extern void diary_set_alarm(Run *run, const Task *task);
+
+static inline bool
+task_is_alarm(const Run *run, const Task *task)
+{
+	return run->diary && task == run->diary->alarm;
+}
+
+/* Whether it could not start now even if all nodes were idle. */
+extern bool diary_keeps_out(const Run *run, Choice *choice);
+
+/* The same, if that is known already. */
+static inline bool
+choice_is_kept_out(const Run *run, const Choice *choice)
+{
+	return run->diary && choice->kept_out_until > run->engine.now;
+}
+
+/*
+ * A job holds up only those in its lane. Each partition has one, and another for those that are kept
+ * out, and each reservation has one.
+ */
+static inline int
+lane_count(const Cluster *cluster)
+{
+	return cluster->calendar ? 2 * cluster->partition_count + cluster->calendar->reservations.count
+							 : cluster->partition_count;
+}
+
+/* For a job that is not kept out. */
+static inline int
+usual_lane(const Cluster *cluster, const Choice *choice)
+{
+	return choice->ask.reservation ? 2 * cluster->partition_count + choice->ask.reservation->number
+								   : choice->partition->number;
+}
+
+static inline int
+lane_of(const Run *run, Choice *choice)
+{
+	const Cluster *cluster = run->site->cluster;
+	bool is_apart = run->diary && !choice->ask.reservation && diary_keeps_out(run, choice);
+
+	return usual_lane(cluster, choice) + (is_apart ? cluster->partition_count : 0);
+}
+
+#endif

@@ -1,0 +1,130 @@
+#include "sim/nodes/reserved_words.h"
+
+#include "sim/nodes/reserved_room.h"
+#include "sim/nodes/words.h"
+
+/* A sentence names one reservation, and so many nodes are looked at to choose it. */
+#define NODES_ASKED 32
+
+static int64
+end_of(const Run *run, const NodeStretch *held)
+{
+	return stretch_window(held->stretch, run->engine.now).end;
+}
+
+/* Of the nodes that have room for it but for one, the one whose node comes back first; or NULL. */
+static const NodeStretch *
+find_in_the_way(const Run *run, const Nodes *nodes, const Choice *choice)
+{
+	const Ask *ask = &choice->ask;
+	const NodeStretch *first = NULL;
+	int count = ask->required_count == ask->max_nodes ? ask->required_count : nodes->cluster->count;
+
+	for (int i = 0, asked = 0; i < count && asked < NODES_ASKED; i++)
+	{
+		int number = ask->required_count == ask->max_nodes ? ask->required[i] : i;
+		const NodeState *node = &nodes->states[number];
+
+		if (!node_is_in(ask->set->members, number) ||
+			!ask_fits(ask, node->shape, node->free, false))
+			continue;
+
+		const NodeStretch *held =
+			reserved_by(node, ask, nodes->now, nodes->now + choice_least_time(choice));
+
+		asked += held != NULL;
+		if (held && (first == NULL || end_of(run, held) < end_of(run, first)))
+			first = held;
+	}
+	return first;
+}
+
+/* As in "Maintenance reservation firmware holds NODES from A until B". */
+static const char *
+holding_in_words(const Run *run, const NodeStretch *held, const char *nodes)
+{
+	const Stretch *stretch = held->stretch;
+	const Reservation *reservation = stretch->reservation;
+	Window window = stretch_window(stretch, run->engine.now);
+	const char *holds =
+		psprintf("%s %s holds %s%s",
+				 reservation->flags & FOR_MAINTENANCE ? "Maintenance reservation" : "Reservation",
+				 reservation->name, held->cpus > 0 ? "cpus of " : "", nodes);
+
+	if (reservation->flags & FLOATS)
+		return psprintf("%s from %s ahead, at any time", holds,
+						duration_in_words(window.start - run->engine.now));
+	return psprintf("%s%s until %s%s", holds,
+					window.start > run->engine.now
+						? psprintf(" from %s", site_time_in_words(run->site, window.start))
+						: "",
+					site_time_in_words(run->site, window.end),
+					stretch->every > 0 ? ", and recurs" : "");
+}
+
+static const char *
+obstacle_in_words(const Run *run, const Choice *choice, const NodeStretch *held, const char *nodes)
+{
+	int64 lead = stretch_window(held->stretch, run->engine.now).start - run->engine.now;
+
+	if (lead <= 0)
+		return psprintf("%s.", holding_in_words(run, held, nodes));
+	return psprintf("%s. That begins in %s, and the job asks for %s%s.",
+					holding_in_words(run, held, nodes), duration_in_words(lead),
+					choice_least_time(choice) < choice->duration ? "at least " : "",
+					duration_in_words(choice_least_time(choice)));
+}
+
+/* A job that names none outlasts any that has a last end. */
+bool
+is_kept_out_for_good(const Run *run, const Choice *choice)
+{
+	const Calendar *calendar = run->site->cluster->calendar;
+	int64 start;
+
+	if (choice->barrier != REASON_NONE || calendar == NULL)
+		return choice->barrier != REASON_NONE;
+	if (choice->ask.reservation == NULL && calendar->longest_period == 0 && !calendar->has_floating)
+		return false;
+	return search_earliest(run->diary->search, &choice->ask, choice_least_time(choice), NEVER,
+						   &start) == NULL;
+}
+
+const char *
+kept_out_in_words(const Run *run, const Choice *choice)
+{
+	const Reservation *own = choice->ask.reservation;
+	Window window = own ? reservation_window(own, run->engine.now) : (Window){0};
+
+	if (own && !(own->flags & IS_FLEXIBLE) && window.start > run->engine.now &&
+		window.start != NEVER)
+		return psprintf("It waits for its reservation %s, which begins at %s and ends at %s.",
+						own->name, site_time_in_words(run->site, window.start),
+						site_time_in_words(run->site, window.end));
+
+	const NodeStretch *held = find_in_the_way(run, run->diary->idle, choice);
+
+	if (held)
+		return obstacle_in_words(run, choice, held, "nodes that it needs");
+	return own ? psprintf("Its reservation %s has too little for it.", own->name)
+			   : "Reservations leave too little for it.";
+}
+
+const char *
+reserved_room_in_words(const Run *run, const Choice *choice)
+{
+	Ask heedless = choice->ask;
+
+	heedless.heeds_reservations = false;
+	if (run->diary == NULL || !search_has_room(run->search, &heedless) ||
+		search_fits_unbooked(run->search, &choice->ask, choice_least_time(choice)))
+		return NULL;
+
+	const NodeStretch *held = find_in_the_way(run, run->nodes, choice);
+
+	if (held)
+		return obstacle_in_words(run, choice, held, "nodes that have room for it now");
+	return choice->ask.reservation
+			   ? psprintf("What its reservation %s has is in use.", choice->ask.reservation->name)
+			   : NULL;
+}
