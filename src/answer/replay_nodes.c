@@ -121,11 +121,12 @@ add_job(Trial *trial, const NodeJob *job)
 	CHECK_FOR_INTERRUPTS();
 	if (is_shown(trial->comparison, rerun_partition(job)))
 		add_waits(trial, job, rerun_partition(job));
-	if (job->start == NEVER)
-		return;
-	trial->last_end = Max(trial->last_end, job->start + job->job.runtime);
-	for (const Grant *grant = job->grants; grant; grant = grant->next)
-		add_grant(trial, grant, job->job.runtime);
+	for (const NodeJob *run = job; run && run->start != NEVER; run = run->next_run)
+	{
+		trial->last_end = Max(trial->last_end, run->start + run->job.runtime);
+		for (const Grant *grant = run->grants; grant; grant = grant->next)
+			add_grant(trial, grant, run->job.runtime);
+	}
 }
 
 static int

@@ -51,6 +51,8 @@ typedef struct PartitionRecord
 	bool exclusive_user;
 	Span oversubscribe;	  /* NO, EXCLUSIVE, YES:4 or FORCE:4 */
 	Strings preempt_mode; /* in upper case; none for OFF */
+	bool tells_preempt_mode;
+	int64 grace_seconds;
 } PartitionRecord;
 
 typedef VECTOR(PartitionRecord) PartitionRecords;

@@ -93,6 +93,20 @@ engine_start(Engine *engine, Task *task, bool reserved)
 }
 
 void
+engine_interrupt(Engine *engine, Task *task)
+{
+	remove_event(engine, task);
+	engine->machine->release(engine, task);
+	dlist_push_head(&engine->spare_tasks, &task->link);
+}
+
+void
+engine_move_end(Engine *engine, Task *task)
+{
+	await_end(engine, task);
+}
+
+void
 engine_wake(Engine *engine, Task *task, int64 time)
 {
 	task->serial = engine->serial++;

@@ -72,6 +72,10 @@ extern Task *engine_admit(Engine *engine, const SimJob *job);
 
 extern void engine_start(Engine *engine, Task *task, bool reserved);
 
+/* A running job ends now, and its scheduler is not told; or its runtime or prediction has changed. */
+extern void engine_interrupt(Engine *engine, Task *task);
+extern void engine_move_end(Engine *engine, Task *task);
+
 /* Make a waiting job due at that time, instead of any other; the first also holds for it from then. */
 extern void engine_reserve(Engine *engine, Task *task, int64 start);
 extern void engine_wake(Engine *engine, Task *task, int64 time);

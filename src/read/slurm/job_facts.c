@@ -31,6 +31,7 @@ facts_clear(Reader *reader)
 		reader->table.fields[role] = span_of("");
 		file->other[role] = false;
 	}
+	file->no_requeue = false;
 	memset(&file->holdings, 0, sizeof(file->holdings));
 }
 

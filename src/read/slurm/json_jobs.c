@@ -273,12 +273,22 @@ read_nice(const JsonNode *record)
 	return span_of(psprintf(INT64_FORMAT, nice > PG_INT32_MAX ? nice - PG_INT32_MAX - 1 : nice));
 }
 
+static bool
+is_false(const JsonNode *record, const char *path)
+{
+	const JsonNode *node = json_at(record, path);
+
+	return node && node->kind == JSON_BOOLEAN && !json_boolean(node);
+}
+
 static void
 tell_controller(Reader *reader, const JsonNode *record)
 {
 	tell_paths(reader, record, controller_paths);
 	facts_tell(reader, STATE, read_state(record, "job_state"));
 	facts_tell(reader, NICE, read_nice(record));
+	((SacctFile *) reader->state)->no_requeue =
+		is_false(record, "requeue") || is_false(record, "batch_flag");
 	if (slurm_json_has(record, "shared", "none") || slurm_json_has(record, "shared", "topo") ||
 		slurm_json_has(record, "exclusive", "true") || slurm_json_has(record, "exclusive", "node"))
 		facts_tell(reader, OVER_SUBSCRIBE, span_of("NO"));

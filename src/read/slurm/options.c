@@ -334,6 +334,7 @@ site_options(const SiteRecords *site)
 		write_qos(&json, &site->qos.items[i]);
 	appendStringInfoChar(&json, '}');
 
+	site_write_preemption(&json, site);
 	if (site->nodes.count > 0)
 		write_nodes(&json, &site->nodes, &site->reservations);
 	json_write_reservations(&json, &site->reservations, site_setting(site, "ResvOverRun"));

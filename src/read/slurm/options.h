@@ -23,6 +23,10 @@ extern Span site_options(const SiteRecords *site);
 /* A warning of what the site uses, and a plan does not model; or NULL. */
 extern const char *site_unmodelled(const SiteRecords *site);
 
+/* The member `preemption`, if the site has any; and what of it is not modelled, or NULL (preemption.c). */
+extern void site_write_preemption(StringInfo json, const SiteRecords *site);
+extern const char *site_unmodelled_preemption(const SiteRecords *site);
+
 /* A setting's value; without data if it is not set. */
 extern Span site_setting(const SiteRecords *site, const char *name);
 

@@ -42,6 +42,7 @@ static const Heading keys[] = {
 	{"ExclusiveUser", EXCLUSIVE_USER},
 	{"Exclusive", EXCLUSIVE},
 	{"PreemptMode", PREEMPT_MODE},
+	{"GraceTime", GRACE_TIME},
 	{"JobDefaults", JOB_DEFAULTS},
 	{NULL},
 };
@@ -153,6 +154,8 @@ partition_describe(const Span *facts)
 			span_is(facts[EXCLUSIVE_USER], "YES") || span_is(facts[EXCLUSIVE], "USER"),
 		.oversubscribe = read_sharing(facts),
 		.preempt_mode = site_preempt_mode(facts[PREEMPT_MODE]),
+		.tells_preempt_mode = facts[PREEMPT_MODE].length > 0,
+		.grace_seconds = count_of(facts, GRACE_TIME),
 	};
 }
 

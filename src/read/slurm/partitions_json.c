@@ -40,6 +40,7 @@ static const char *const paths[FACTS][2] = {
 	[JOB_DEFAULTS] = {"defaults.job"},
 	[EXCLUSIVE] = {"partition.exclusive"},
 	[PREEMPT_MODE] = {"preempt_mode", "preemption_mode"},
+	[GRACE_TIME] = {"grace_time", "preemption_grace_time"},
 };
 
 static Span

@@ -285,6 +285,9 @@ sacct_read_details(Reader *reader, JobRecord *job, const TaskList *tasks, Timest
 		json_write_true(&json, "exclusive_user");
 	if (shares_only_with(table, "MCS"))
 		json_write_true(&json, "exclusive_mcs");
+	if (((const SacctFile *) reader->state)->no_requeue && stage != STAGE_FINISHED &&
+		reader_wants_all(reader))
+		json_write_true(&json, "no_requeue");
 	if (tasks->count > 1)
 		json_write_integer(&json, "tasks", tasks->count);
 	if (tasks->throttle != NO_COUNT)

@@ -97,6 +97,7 @@ typedef struct SacctFile
 	bool gres_in_text; /* what a job asks for follows free text, which may imitate it */
 	Redirects redirects;
 	VECTOR(Holding) holdings; /* of the job in hand, if its input tells */
+	bool no_requeue;
 } SacctFile;
 
 /* Make a job of the table's fields. Returns false for a step (sacct.c). */

@@ -184,6 +184,8 @@ read_pair(Reader *reader, const JobText *job, int position)
 		next = scontrol_skip_text(job, position, "Priority");
 	else if (span_is(word->key, "LicensesAlloc") && !slurm_is_unset(word->value))
 		facts_tell(reader, LICENSES, word->value);
+	else if (span_is(word->key, "Requeue") || span_is(word->key, "BatchFlag"))
+		((SacctFile *) reader->state)->no_requeue |= span_is(word->value, "0");
 	else if (span_is(word->key, "WCKey"))
 		next = scontrol_skip_text(job, position, "JobState");
 	else if (span_is(word->key, "Nodes") && position + 3 <= job->texts)

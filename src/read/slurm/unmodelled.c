@@ -28,9 +28,7 @@ add_once(Features *features, const char *feature, bool is_used)
 static void
 add_settings(Features *features, const SiteRecords *site)
 {
-	static const char *const settings[][2] = {{"PreemptMode", "pre-emption"},
-											  {"PreemptType", "pre-emption"},
-											  {"TopologyPlugin", "a topology"},
+	static const char *const settings[][2] = {{"TopologyPlugin", "a topology"},
 											  {"MCSPlugin", "MCS labels"},
 											  {"PrioritySiteFactorPlugin", "a site factor"}};
 	static const char *const parameters[] = {
@@ -80,14 +78,16 @@ const char *
 site_unmodelled(const SiteRecords *site)
 {
 	Features features = {0};
+	const char *preemption = site_unmodelled_preemption(site);
 
+	if (preemption)
+		add_once(&features, preemption, true);
 	add_settings(&features, site);
 	for (int i = 0; i < site->partitions.count; i++)
 	{
 		const PartitionRecord *partition = &site->partitions.items[i];
 		Span sharing = partition->oversubscribe;
 
-		add_once(&features, "pre-emption", partition->preempt_mode.count > 0);
 		add_once(&features, "OverSubscribe=FORCE",
 				 span_skip(&sharing, "FORCE") && !span_is(sharing, ":1"));
 		add_once(&features, "LLN", partition->least_loaded);

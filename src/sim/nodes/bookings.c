@@ -4,6 +4,8 @@
  */
 #include "sim/nodes/bookings.h"
 
+#include "sim/nodes/preemption.h"
+
 typedef struct Booking
 {
 	NodeJob *job;
@@ -84,6 +86,8 @@ bookings_make(Bookings *bookings)
 		Booking *booking = &bookings->promised.items[bookings->made];
 		const Choice *choice = booking->choice;
 
+		if (run->preemption && run->is_first_pass)
+			preemption_look_past(run, choice);
 		if (!take_kept(bookings, booking))
 			booking->grants = run_earliest(run, booking->job, choice, until, &booking->start,
 										   &booking->licence_taken);
@@ -99,6 +103,14 @@ bookings_make(Bookings *bookings)
 		if (choice->checks && !bookings->takes_whole_nodes)
 			checks_book(choice->checks, choice->amounts, booking->start);
 	}
+	if (run->preemption)
+		preemption_look_past(run, NULL);
+}
+
+void
+bookings_forget(Bookings *bookings)
+{
+	drop_kept(bookings, 0);
 }
 
 void

@@ -19,4 +19,7 @@ extern void bookings_lift(Bookings *bookings);
 /* Between passes: these were given back before their time. */
 extern void bookings_note_release(Bookings *bookings, const Grant *grants);
 
+/* The same if it is not known what. */
+extern void bookings_forget(Bookings *bookings);
+
 #endif

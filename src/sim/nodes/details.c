@@ -13,6 +13,7 @@ enum
 	EXCLUSIVE,
 	SPAN,
 	MEMORY_PER_CPU,
+	NO_REQUEUE,
 	EXCLUSIVE_USER,
 	EXCLUSIVE_MCS,
 	TASKS,
@@ -39,37 +40,22 @@ enum
 	KEYS
 };
 
-static const char *const keys[KEYS + 1] = {"partitions",
-										   "qos",
-										   "reservation",
-										   "licences",
-										   "held",
-										   "exclusive",
-										   "span",
-										   "memory_per_cpu",
-										   "exclusive_user",
-										   "exclusive_mcs",
-										   "tasks",
-										   "throttle",
-										   "max_nodes",
-										   "cpus_per_task",
-										   "cpus_per_gpu",
-										   "memory_per_gpu",
-										   "time_min",
-										   "after",
-										   "labels",
-										   "required_nodes",
-										   "excluded_nodes",
-										   "nodes",
-										   "eligible",
-										   "accruing",
-										   "not_before",
-										   "priority",
-										   "nice",
-										   "wait",
-										   "run",
-										   "doubts",
-										   "scheduler_start"};
+static const char *const keys[KEYS + 1] = {"partitions",	 "qos",
+										   "reservation",	 "licences",
+										   "held",			 "exclusive",
+										   "span",			 "memory_per_cpu",
+										   "no_requeue",	 "exclusive_user",
+										   "exclusive_mcs",	 "tasks",
+										   "throttle",		 "max_nodes",
+										   "cpus_per_task",	 "cpus_per_gpu",
+										   "memory_per_gpu", "time_min",
+										   "after",			 "labels",
+										   "required_nodes", "excluded_nodes",
+										   "nodes",			 "eligible",
+										   "accruing",		 "not_before",
+										   "priority",		 "nice",
+										   "wait",			 "run",
+										   "doubts",		 "scheduler_start"};
 
 static const char *
 read_name(const JsonNode *node)
@@ -188,6 +174,7 @@ details_read(const JsonNode *object, OwnDetails *own)
 		.memory_per_cpu = json_flag(members[MEMORY_PER_CPU]),
 		.exclusive_user = json_flag(members[EXCLUSIVE_USER]),
 		.exclusive_mcs = json_flag(members[EXCLUSIVE_MCS]),
+		.no_requeue = json_flag(members[NO_REQUEUE]),
 		.tasks = read_number(members[TASKS], 0, 0),
 		.throttle = read_number(members[THROTTLE], 0, 0),
 		.max_nodes = read_number(members[MAX_NODES], 0, 0),
@@ -247,8 +234,9 @@ void
 details_write_common(StringInfo out, const CommonDetails *details)
 {
 	const char *names[] = {details->qos, details->reservation, details->licences};
-	const bool flags[] = {details->held,		   details->exclusive,		details->span,
-						  details->memory_per_cpu, details->exclusive_user, details->exclusive_mcs};
+	const bool flags[] = {details->held,		   details->exclusive,	details->span,
+						  details->memory_per_cpu, details->no_requeue, details->exclusive_user,
+						  details->exclusive_mcs};
 	const int64 counts[] = {details->tasks,			details->throttle,	   details->max_nodes,
 							details->cpus_per_task, details->cpus_per_gpu, details->memory_per_gpu,
 							details->time_min};

@@ -37,6 +37,7 @@ typedef struct CommonDetails
 	bool exclusive;
 	bool span;
 	bool memory_per_cpu;
+	bool no_requeue;
 	bool exclusive_user;
 	bool exclusive_mcs;
 	int64 tasks;

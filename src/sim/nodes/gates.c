@@ -51,15 +51,20 @@ gates_note_start(const NodeJob *job)
 }
 
 void
-gates_note_end(const NodeJob *job)
+gates_leave(const NodeJob *job)
 {
 	if (job->own_gate)
 		job->own_gate->unfinished--;
 	if (job->array_gate)
-	{
 		job->array_gate->unfinished--;
+}
+
+void
+gates_note_end(const NodeJob *job)
+{
+	gates_leave(job);
+	if (job->array_gate)
 		job->array_gate->running--;
-	}
 }
 
 typedef struct Unwinding

@@ -18,6 +18,7 @@ typedef NameTable Gates;
 
 extern void gates_init(Gates *gates);
 extern void gates_enter(Gates *gates, NodeJob *job);
+extern void gates_leave(const NodeJob *job); /* without having run */
 extern void gates_note_start(const NodeJob *job);
 extern void gates_note_end(const NodeJob *job);
 

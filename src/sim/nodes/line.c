@@ -1,5 +1,7 @@
 #include "sim/nodes/line.h"
 
+#include "sim/nodes/precedence.h"
+
 /* A job in an advance reservation goes before those of every tier. */
 #define RESERVED_TIER (PG_UINT16_MAX + 1)
 
@@ -10,6 +12,8 @@ compare_entries(const Entry *a, const Entry *b)
 		return three_way(b->tier, a->tier);
 	if (a->priority != b->priority)
 		return three_way(b->priority, a->priority);
+	if (a->lift != b->lift)
+		return three_way(b->lift, a->lift);
 	return a->number != b->number ? three_way(a->number, b->number)
 								  : three_way(a->choice, b->choice);
 }
@@ -26,6 +30,7 @@ void
 line_init(Line *line, const Site *site, const Ranks *ranks)
 {
 	*line = (Line){site, ranks, .by_partition = new_array(int, site->cluster->partition_count)};
+	line->floors = ranks ? NULL : precedence_new(site);
 	name_table_init(&line->all_files, sizeof(LineFile));
 }
 
@@ -111,7 +116,14 @@ line_add(Line *line, NodeJob *job, bool in_place)
 					   choice->priority,
 					   job->number,
 					   line->series,
-					   file};
+					   file,
+					   0,
+					   tier,
+					   choice->preempts != NULL};
+
+		if (line->floors)
+			precedence_lift(line, &entry);
+
 		int position = in_place ? place_of(file, &entry) : file->entries.count;
 
 		*vector_insert(file->entries, position) = entry;
@@ -127,7 +139,7 @@ static bool
 is_of_series(const Entry *entry, const Entry *first)
 {
 	return entry->series == first->series && entry->tier == first->tier &&
-		   entry->priority == first->priority;
+		   entry->priority == first->priority && entry->lift == first->lift;
 }
 
 /* Jobs are added in order of their numbers, so at one tier and priority a series lies together. */
@@ -217,7 +229,13 @@ line_sort(Line *line)
 		drop_gone(file);
 		for (Entry *entry = file->entries.items; entry < file->entries.items + file->entries.count;
 			 entry++)
+		{
 			entry->priority = entry->choice->priority;
+			entry->tier = entry->own_tier;
+			entry->lift = 0;
+		}
+		if (line->floors)
+			precedence_apply(line, file->entries.items, file->entries.count);
 		sort_entries(file->entries.items, file->entries.count);
 	}
 	line_tidy(line);

@@ -23,6 +23,9 @@ typedef struct Entry
 	int32 number;
 	int32 series; /* the first of the jobs in a row that limits and throttles treat alike */
 	struct LineFile *file;
+	int64 lift; /* 0 unless its tier and priority are a floor's (precedence.h) */
+	int32 own_tier;
+	bool preempts;
 } Entry;
 
 typedef struct LineFile
@@ -46,6 +49,7 @@ typedef struct Line
 	int busy_partitions;
 	const NodeJob *newest; /* or NULL */
 	int32 series;		   /* of that one */
+	struct Floor *floors;  /* by QOS, or NULL */
 } Line;
 
 typedef struct LinePlace

@@ -226,6 +226,8 @@ resume(Run *run, NodeJob *job)
 		site_note(site, ODD_NO_SIZE, job->id);
 	else if ((grants = search_now(run->search, &job->choices->ask, remaining, NULL)) == NULL)
 		site_note(site, ODD_UNPLACED, job->id);
+	job->was_running = true;
+	job->ran_before = -moment_started(site, job);
 	run_resume(run, job, grants, remaining);
 }
 

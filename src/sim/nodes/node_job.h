@@ -24,6 +24,16 @@ typedef enum Reason
 	REASON_PRIORITY,
 } Reason;
 
+/* What a job still lacked if it pre-empted all that it may, after so many releases of nodes. */
+typedef struct Shortfall
+{
+	int64 until; /* it says nothing from the earlier of these on */
+	int64 exempt_until;
+	int64 releases;
+	int64 nodes;
+	int64 tasks;
+} Shortfall;
+
 typedef struct Choice
 {
 	const Partition *partition;
@@ -42,6 +52,8 @@ typedef struct Choice
 	double terms[TERMS];
 	double tres_term;
 	int64 priority;
+	const struct PreemptRule *preempts; /* its own, if it may pre-empt others here */
+	Shortfall shortfall;
 } Choice;
 
 static inline int64
@@ -96,6 +108,16 @@ typedef struct NodeJob
 	bool yielded_licence;
 	bool backfilled;
 	bool watched; /* the run may stop once all such have started */
+
+	/* Pre-emption's */
+	bool was_running; /* at the origin, and for how long */
+	int64 ran_before;
+	int32 requeues;
+	int64 gathered_in;
+	VECTOR(const struct NodeJob *) victims;
+	int64 victims_gone;
+	const struct NodeJob *preempted_by; /* its runtime then ends there */
+	struct NodeJob *next_run;			/* if it is requeued */
 } NodeJob;
 
 /* For a job that is to run to its limit. */

@@ -437,3 +437,37 @@ nodes_vacate(Nodes *nodes, Grant *grants, int64 end)
 		nodes->freed.traits |= reach.traits;
 	}
 }
+
+void
+nodes_move_end(Nodes *nodes, const Grant *grants, int64 from, int64 to)
+{
+	for (const Grant *grant = grants; grant; grant = grant->next)
+	{
+		NodeState *node = &nodes->states[grant->node];
+		int position = 0;
+
+		remove_change(node, from, grant);
+		add_change(node, (Change){to, grant, true});
+		if (grant->device == NULL)
+			continue;
+		while (grant->device->ends.items[position] != from)
+			position++;
+		grant->device->ends.items[position] = to;
+		settle_device(node, grant->device);
+	}
+}
+
+void
+nodes_lend(Nodes *nodes, const Grant *grants, int64 end, bool is_lent)
+{
+	for (const Grant *grant = grants; grant; grant = grant->next)
+	{
+		if (is_lent)
+			give_back(&nodes->states[grant->node], grant, end);
+		else
+			hold(&nodes->states[grant->node], grant, end);
+		if (grant->device)
+			grant->device->free += is_lent ? grant->fraction : -grant->fraction;
+		note_what_is_free(nodes, grant->node);
+	}
+}

@@ -102,4 +102,10 @@ extern void nodes_unbook(Nodes *nodes, const Grant *grants, int64 start, int64 e
 extern void nodes_occupy(Nodes *nodes, Grant *grants, int64 end);
 extern void nodes_vacate(Nodes *nodes, Grant *grants, int64 end);
 
+/* A running job is to end at another time. */
+extern void nodes_move_end(Nodes *nodes, const Grant *grants, int64 from, int64 to);
+
+/* Take a running job off its nodes on paper, or put it back. Its fraction frees no whole GPU. */
+extern void nodes_lend(Nodes *nodes, const Grant *grants, int64 end, bool is_lent);
+
 #endif

@@ -4,6 +4,7 @@
 #include "sim/nodes/bookings.h"
 #include "sim/nodes/diary.h"
 #include "sim/nodes/shortening.h"
+#include "sim/nodes/preemption.h"
 
 /* How many jobs a pass tries to backfill, unless the options say. A given state's first tries all. */
 #define EASY_DEPTH 5000
@@ -87,6 +88,12 @@ static inline bool
 has_still_no_room(const Entry *entry, int64 scan, const Reach *freed)
 {
 	return entry->no_room_at == scan && !reach_covers(freed, &entry->least);
+}
+
+static inline bool
+may_make_room(Run *run, Entry *entry)
+{
+	return entry->preempts && !entry_is_gone(entry) && preemption_may_help(run, entry->choice);
 }
 
 static inline bool
@@ -177,6 +184,8 @@ start_from_front(Run *run, Closed *closed, bool one)
 
 		if (!has_still_no_room(entry, passes->scans, &run->nodes->freed))
 			grants = search_own_first(run->search, run->nodes, choice, choice->duration, withdrawn);
+		if (grants == NULL && choice->preempts)
+			grants = preempt_for(run, entry->job, choice, choice->duration, withdrawn);
 		if (grants == NULL)
 			close_lane(run, closed, choice);
 		else if (run_start(run, entry->job, choice, grants, false))
@@ -220,6 +229,8 @@ try_backfill(Run *run, Entry *entry)
 	Grant *grants =
 		search_own_first(run->search, run->nodes, choice, choice_least_time(choice), NULL);
 
+	if (grants == NULL && choice->preempts)
+		grants = preempt_for(run, entry->job, choice, choice_least_time(choice), NULL);
 	return grants && run_start_shortened(run, entry->job, choice, grants, true) &&
 		   entry_is_gone(entry);
 }
@@ -271,7 +282,7 @@ try_entry(Run *run, Entry *entry, bool is_due_a_booking)
 {
 	Passes *passes = passes_of(run);
 
-	if (!search_has_room(run->search, &entry->choice->ask))
+	if (!search_has_room(run->search, &entry->choice->ask) && !may_make_room(run, entry))
 		entry->no_room_at = passes->scans;
 	else if (run->site->settings.policy == POLICY_SJBF && !is_due_a_booking)
 	{
@@ -297,7 +308,7 @@ backfill(Run *run)
 	run->nodes->freed = (Reach){0};
 	for (Entry *entry = line_next(&place); entry && depth > 0; entry = line_next(&place))
 	{
-		bool no_room = has_still_no_room(entry, last_scan, &freed);
+		bool no_room = has_still_no_room(entry, last_scan, &freed) && !may_make_room(run, entry);
 		bool books =
 			books_all ? bookings_left > 0 : passes->booked_in[entry->partition] != run->passes;
 
@@ -371,7 +382,8 @@ try_job(Run *run, const NodeJob *job)
 	search_forget(run->search);
 	for (int i = 0; job_is_waiting(job) && i < job->choice_count; i++)
 		if (run->line.waiting == 1 || run->site->settings.policy == POLICY_FCFS ||
-			search_has_room(run->search, &job->choices[i].ask))
+			search_has_room(run->search, &job->choices[i].ask) ||
+			(job->choices[i].preempts && preemption_may_help(run, &job->choices[i])))
 		{
 			run_pass(run);
 			return;
@@ -385,6 +397,11 @@ due(Engine *engine, Task *task)
 
 	if (task_is_alarm(run, task))
 		run_pass(run);
+	else if (run->preemption && preemption_handle_due(run, task))
+	{
+		bookings_forget(passes_of(run)->bookings);
+		run_pass(run);
+	}
 	else
 		try_job(run, node_job_of(task));
 	diary_set_alarm(run, task);

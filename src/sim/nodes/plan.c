@@ -106,6 +106,8 @@ plan_make(const Moment *moment, bool explains)
 			row->partition = row->job->partition_name;
 			row->priority = row->job->priority;
 		}
+	if (run->preemption)
+		plan_tell_victims(&plan, explains);
 	return plan;
 }
 

@@ -58,4 +58,7 @@ extern const char *const reason_names[];
 /* Give each row that waits its reason and its detail (reasons.c). */
 extern void plan_explain(const JobPlan *plan, const Moment *moment, Run *run);
 
+/* Once the run is over, give the rows their victims and say so (victim_words.c). */
+extern void plan_tell_victims(const JobPlan *plan, bool explains);
+
 #endif

@@ -5,6 +5,7 @@
 #include "sim/nodes/schedulers.h"
 
 #include "sim/nodes/shortening.h"
+#include "sim/nodes/preemption.h"
 
 /* Over a given state, the jobs after this many, or after those that are planned, can only start at once. */
 #define FIRST_RESERVATIONS 1000
@@ -64,7 +65,7 @@ static bool
 starts_at_once(const Run *run, const NodeJob *job, const Choice *choice)
 {
 	return run->is_first_pass || choice->checks || job->details->throttle > 0 ||
-		   choice->ask.fraction > 0 || job->licences || choice->is_never_booked;
+		   choice->ask.fraction > 0 || job->licences || choice->is_never_booked || choice->preempts;
 }
 
 static bool
@@ -83,6 +84,8 @@ start_if_it_fits(Run *run, NodeJob *job)
 		Grant *grants =
 			search_own_first(run->search, run->nodes, choice, choice_least_time(choice), NULL);
 
+		if (grants == NULL && choice->preempts)
+			grants = preempt_for(run, job, choice, choice_least_time(choice), NULL);
 		if (grants && run_start_shortened(run, job, choice, grants,
 										  !run->is_first_pass && passes_another(run, job)))
 			return true;
@@ -214,7 +217,12 @@ due(Engine *engine, Task *task)
 	NodeJob *job = node_job_of(task);
 	Grant *grants = job->grants;
 
-	if (job->stage == STAGE_QUEUED)
+	if (run->preemption && preemption_handle_due(run, task))
+	{
+		reservations_of(run)->may_move = true;
+		sweep(run);
+	}
+	else if (job->stage == STAGE_QUEUED)
 		place(run, job);
 	else if (job->stage == STAGE_RESERVED)
 	{
@@ -236,7 +244,8 @@ due(Engine *engine, Task *task)
 static void
 terminated(Engine *engine, Task *task)
 {
-	reservations_of(run_of(engine))->may_move |= task->job->runtime < task->prediction;
+	reservations_of(run_of(engine))->may_move |=
+		task->job->runtime < task->prediction || run_of(engine)->preemption;
 	sweep(run_of(engine));
 }
 

@@ -2,6 +2,7 @@
 
 #include "sim/nodes/admission.h"
 #include "sim/nodes/diary.h"
+#include "sim/nodes/preemption.h"
 #include "sim/nodes/priority.h"
 
 static void
@@ -53,6 +54,8 @@ start(Engine *engine, Task *task, bool reserved)
 	nodes_occupy(run_of(engine)->nodes, job->grants, task->start + task->prediction);
 	gates_note_start(job);
 	charge(run_of(engine), job, 1);
+	if (run_of(engine)->preemption)
+		preemption_note_start(run_of(engine), job);
 }
 
 static void
@@ -63,6 +66,8 @@ release(Engine *engine, const Task *task)
 	nodes_vacate(run_of(engine)->nodes, job->grants, task->start + task->prediction);
 	gates_note_end(job);
 	charge(run_of(engine), job, -1);
+	if (run_of(engine)->preemption)
+		preemption_note_end(run_of(engine), job);
 	if (job->charged)
 		pfree(job->charged);
 	choices_free(job);
@@ -89,6 +94,7 @@ run_new(Site *site, const Scheduler *scheduler, int64 now, ChoicesFor purpose)
 		run->decay = decay_new(site, now, purpose == TO_WAIT);
 	if (site->tree && !priority->given)
 		run->ranks = ranks_new(site);
+	run->preemption = preemption_new(run);
 	line_init(&run->line, site, run->ranks);
 	return run;
 }
@@ -128,6 +134,8 @@ run_enqueue(Run *run, Task *task, bool in_place)
 			update_priority(run, job, &job->choices[i]);
 		else if (run->ranks)
 			job->choices[i].priority = NO_PRIORITY;
+	if (run->preemption)
+		preemption_note_waiting(run, job);
 
 	line_add(&run->line, job, in_place);
 	if (in_place && job_is_hopeless(job))
@@ -206,20 +214,57 @@ begin_running(Run *run, NodeJob *job, const Choice *choice, Grant *grants, int64
 	engine_start(&run->engine, job->task, false);
 }
 
+/* If so, the job has what it would be charged. */
+static bool
+is_within_limits(Run *run, NodeJob *job, const Choice *choice, const Grant *grants)
+{
+	if (choice->checks == NULL)
+		return true;
+	measure_grants(run, job, choice, grants);
+	job->refused = checks_breach_on(choice->checks, job->charged, grants, run->engine.now);
+	if (job->refused.meter == NULL)
+		return true;
+	pfree(job->charged);
+	job->charged = NULL;
+	return false;
+}
+
+bool
+run_allows(Run *run, NodeJob *job, const Choice *choice, const Grant *grants)
+{
+	bool allows = is_within_limits(run, job, choice, grants);
+
+	if (job->charged)
+		pfree(job->charged);
+	job->charged = NULL;
+	return allows;
+}
+
+void
+run_cut_short(Run *run, NodeJob *job, int64 end)
+{
+	Task *task = job->task;
+
+	job->job.runtime = (int32) (end - job->start);
+	if (end == run->engine.now)
+	{
+		engine_interrupt(&run->engine, task);
+		return;
+	}
+	charge(run, job, -1);
+	nodes_move_end(run->nodes, job->grants, task->start + task->prediction, end);
+	task->prediction = job->job.runtime;
+	charge(run, job, 1);
+	engine_move_end(&run->engine, task);
+}
+
 bool
 run_start(Run *run, NodeJob *job, const Choice *choice, Grant *grants, bool backfilled)
 {
-	if (choice->checks)
+	if (!is_within_limits(run, job, choice, grants))
 	{
-		measure_grants(run, job, choice, grants);
-		job->refused = checks_breach_on(choice->checks, job->charged, grants, run->engine.now);
-		if (job->refused.meter)
-		{
-			pfree(job->charged);
-			job->charged = NULL;
-			grants_free(grants);
-			return false;
-		}
+		grants_free(grants);
+		return false;
 	}
 	line_leave(&run->line, job, STAGE_RUNNING);
 	job->backfilled = backfilled;

@@ -19,6 +19,7 @@ typedef struct Run
 	struct Diary *diary; /* NULL without advance reservations */
 	Decay *decay;		 /* these two are NULL unless the order goes by them */
 	Ranks *ranks;
+	struct Preemption *preemption; /* NULL if the site has none */
 	bool keeps_order;
 	int64 next_update; /* of the priorities */
 	int64 passes;
@@ -94,6 +95,12 @@ extern void run_book_licences(const Run *run, const NodeJob *job, int taken, int
 
 /* Whether it can never start, however the run goes. */
 extern bool job_is_hopeless(const NodeJob *job);
+
+/* Whether its limits allow it these grants. */
+extern bool run_allows(Run *run, NodeJob *job, const Choice *choice, const Grant *grants);
+
+/* A running job ends then, which may be now. If so, the scheduler is not told. */
+extern void run_cut_short(Run *run, NodeJob *job, int64 end);
 
 /* Start a waiting job on these grants. If they exceed a limit, free them and return false. */
 extern bool run_start(Run *run, NodeJob *job, const Choice *choice, Grant *grants, bool backfilled);

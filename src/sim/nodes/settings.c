@@ -1,6 +1,7 @@
 #include "sim/nodes/settings.h"
 
 #include "sim/nodes/details.h"
+#include "sim/nodes/preempt_rules.h"
 
 /* Each is looked up by its name, for every job. */
 #define MAX_PARTITIONS 10000
@@ -283,13 +284,31 @@ read_site(Settings *settings, const JsonNode *partitions, const JsonNode *qos,
 Settings
 settings_from_options(const JsonNode *options)
 {
-	static const char *const keys[] = {
-		"policy",		"strategy",		 "partitions",	   "qos",
-		"limits",		"priority",		 "reservations",   "down",
-		"node_weights", "count_memory",	 "enforce_limits", "usage",
-		"half_life",	"recalculate",	 "backfill_jobs",  "backfill_window",
-		"licences",		"book_licences", "planned",		   "seed",
-		"draws",		"moments",		 "resource",	   NULL};
+	static const char *const keys[] = {"policy",
+									   "strategy",
+									   "partitions",
+									   "qos",
+									   "limits",
+									   "priority",
+									   "reservations",
+									   "down",
+									   "node_weights",
+									   "count_memory",
+									   "enforce_limits",
+									   "usage",
+									   "half_life",
+									   "recalculate",
+									   "backfill_jobs",
+									   "backfill_window",
+									   "licences",
+									   "book_licences",
+									   "preemption",
+									   "planned",
+									   "seed",
+									   "draws",
+									   "moments",
+									   "resource",
+									   NULL};
 	const JsonNode *members[lengthof(keys)] = {0}, **next = members + 5;
 	Settings settings = {0};
 
@@ -311,6 +330,7 @@ settings_from_options(const JsonNode *options)
 	settings.backfill_window = limit_read_seconds(*next++, NO_DURATION);
 	read_licences(&settings, *next++);
 	settings.books_licences = json_flag(*next++);
+	settings.preemption = preempt_rules_read(*next++, &settings);
 	settings.planned = read_count(*next++, 1000, PG_INT32_MAX);
 
 	const JsonNode *seed = *next++, *draws = *next++, *moments = *next++, *resource = *next;

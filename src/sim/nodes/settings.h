@@ -125,7 +125,8 @@ typedef struct Settings
 	int64 seed;
 	int64 draws;
 	int64 moments;
-	const char *resource; /* that is tuned for */
+	const char *resource;				   /* that is tuned for */
+	const struct PreemptRules *preemption; /* or NULL */
 } Settings;
 
 /* `options` may be NULL. */

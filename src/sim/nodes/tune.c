@@ -142,7 +142,8 @@ replay(Tuner *tuner)
 	for (int i = 0; i < rerun.count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		book_job(tuner, &rerun.jobs[i]);
+		for (const NodeJob *run = &rerun.jobs[i]; run; run = run->next_run)
+			book_job(tuner, run);
 	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(scratch);

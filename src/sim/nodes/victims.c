@@ -1,0 +1,438 @@
+/* Whom a job pre-empts, as select/cons_tres chooses them. docs/preemption.md has the rule. */
+#include "sim/nodes/preemption.h"
+
+#include "sim/nodes/reserved_room.h"
+
+/* After so many removals in vain, it is worth knowing whether all would be enough. */
+#define PATIENCE 64
+
+typedef struct Prey
+{
+	NodeJob *job;
+	int64 order;
+	int64 overlap; /* with the nodes of the last try */
+	int turn;	   /* in that try */
+} Prey;
+
+/* What one look at the nodes has found for one choice. */
+typedef struct Hunt
+{
+	Run *run;
+	const Choice *choice;
+	int64 nodes; /* that it still lacks, and tasks */
+	int64 tasks;
+	int64 exempt_until; /* the first time at which one more job is a candidate, or may be */
+	int64 ranked_until;
+	int64 duration;
+	VECTOR(Prey) prey;
+	int others; /* candidates on nodes that are of no use */
+	int lent;	/* the first so many are off their nodes */
+} Hunt;
+
+static Hunt
+hunt_for(Run *run, const Choice *choice)
+{
+	return (Hunt){run, choice, choice->ask.min_nodes, choice->ask.tasks, NEVER, NEVER};
+}
+
+static inline bool
+lacks_room(const Hunt *hunt)
+{
+	return hunt->nodes > 0 || hunt->tasks > 0;
+}
+
+static bool
+outranks(Hunt *hunt, const Resident *resident, int margin)
+{
+	if (resident->priority != NO_PRIORITY && hunt->choice->priority >= resident->priority + margin)
+		return true;
+	hunt->ranked_until = hunt->run->keeps_order ? NEVER : hunt->run->next_update;
+	return false;
+}
+
+static bool
+gives_way_by_qos(Hunt *hunt, const Resident *resident, int mode)
+{
+	const PreemptRule *rule = hunt->choice->preempts;
+
+	if (resident->kind == qos_position(&hunt->run->site->settings, hunt->choice->qos))
+		return mode & MODE_WITHIN && outranks(hunt, resident, 1);
+	for (int i = 0; i < rule->preempts.count; i++)
+		if (rule->preempts.items[i] == resident->kind)
+			return !(mode & MODE_PRIORITY) || outranks(hunt, resident, 1);
+	return false;
+}
+
+static inline bool
+is_candidate(Hunt *hunt, const Resident *resident)
+{
+	const PreemptRules *rules = hunt->run->preemption->rules;
+	int mode = rules->mode | hunt->choice->preempts->mode;
+
+	if (rules->by_qos ? !gives_way_by_qos(hunt, resident, mode)
+					  : resident->kind >= hunt->choice->partition->settings.tier ||
+							(mode & MODE_PRIORITY && !outranks(hunt, resident, 0)))
+		return false;
+	if (resident->exempt_until <= hunt->run->engine.now)
+		return true;
+	hunt->exempt_until = Min(hunt->exempt_until, resident->exempt_until);
+	return false;
+}
+
+static inline void
+add_amounts(int64 *free, const NodeState *node, const Grant *grant, bool gives)
+{
+	for (int slot = 0; slot < node->shape->width; slot++)
+		free[slot] = (int64) (gives ? (uint64) free[slot] + grant->amounts[slot]
+									: (uint64) free[slot] - grant->amounts[slot]);
+}
+
+/* How many tasks the node would hold without its candidates. `free` gets what it would have. */
+static int64
+tasks_after(Hunt *hunt, int number, int64 *free)
+{
+	const NodeState *node = &hunt->run->nodes->states[number];
+	const Residents *residents = &hunt->run->preemption->residents[number];
+	const Ask *ask = &hunt->choice->ask;
+
+	if (!node_is_in(ask->set->members, number))
+		return 0;
+	memcpy(free, node->free, node->shape->width * sizeof(int64));
+	for (int i = 0; i < residents->count; i++)
+		if (is_candidate(hunt, &residents->items[i]))
+			add_amounts(free, node, residents->items[i].grant, true);
+	return ask_fits(ask, node->shape, free, false) ? ask_tasks_held(ask, free) : 0;
+}
+
+static inline void
+count_node(Hunt *hunt, int64 tasks)
+{
+	hunt->nodes -= tasks > 0;
+	hunt->tasks -= Min(tasks, Max(hunt->tasks, 0));
+}
+
+/* What it lacked last time shrinks by no more than the nodes hold that have been released since. */
+static bool
+still_falls_short(Hunt *hunt)
+{
+	const Preemption *preemption = hunt->run->preemption;
+	const Shortfall *last = &hunt->choice->shortfall;
+	int count = hunt->run->site->cluster->count;
+	int64 free[MAX_SLOTS];
+
+	if (hunt->run->engine.now >= Min(last->until, last->exempt_until) ||
+		preemption->releases - last->releases > count)
+		return false;
+	*hunt =
+		(Hunt){hunt->run, hunt->choice, last->nodes, last->tasks, last->exempt_until, last->until};
+	for (int64 next = last->releases; next < preemption->releases && lacks_room(hunt); next++)
+		count_node(hunt, tasks_after(hunt, preemption->released[next % count], free));
+	return lacks_room(hunt);
+}
+
+bool
+preemption_may_help(Run *run, const Choice *choice)
+{
+	Hunt hunt = hunt_for(run, choice);
+	int64 free[MAX_SLOTS];
+
+	if (choice->barrier != REASON_NONE)
+		return false;
+	if (!still_falls_short(&hunt))
+	{
+		hunt = hunt_for(run, choice);
+		for (int node = 0; node < run->site->cluster->count && lacks_room(&hunt); node++)
+			count_node(&hunt, tasks_after(&hunt, node, free));
+	}
+	unconstify(Choice *, choice)->shortfall =
+		(Shortfall){lacks_room(&hunt) ? hunt.ranked_until : PG_INT64_MIN, hunt.exempt_until,
+					run->preemption->releases, hunt.nodes, hunt.tasks};
+	if (lacks_room(&hunt))
+		preemption_wake(run, hunt.exempt_until);
+	return !lacks_room(&hunt);
+}
+
+static bool
+is_candidates_grant(Hunt *hunt, const Grant *grant)
+{
+	const Residents *residents = &hunt->run->preemption->residents[grant->node];
+
+	for (int i = 0; i < residents->count; i++)
+		if (residents->items[i].grant == grant)
+			return is_candidate(hunt, &residents->items[i]);
+	return false;
+}
+
+/* Whether a task would also fit beside bookings and reservations, given what the node has without its candidates. */
+static bool
+fits_throughout(Hunt *hunt, const NodeState *node, int64 *free)
+{
+	const Change *changes = node->changes.items;
+	int64 end = hunt->run->engine.now + hunt->duration;
+
+	if (hunt->choice->ask.heeds_reservations &&
+		reserved_until(node, &hunt->choice->ask, hunt->run->engine.now, hunt->duration) >
+			hunt->run->engine.now)
+		return false;
+	for (int i = 0; node->bookings > 0 && i < node->changes.count && changes[i].time < end; i++)
+	{
+		if (!changes[i].is_end || !is_candidates_grant(hunt, changes[i].grant))
+			add_amounts(free, node, changes[i].grant, changes[i].is_end);
+		if ((i + 1 == node->changes.count || changes[i + 1].time > changes[i].time) &&
+			!ask_fits(&hunt->choice->ask, node->shape, free, false))
+			return false;
+	}
+	return true;
+}
+
+/* Those that are on their way out anyway go first. */
+static int64
+order_of(const Run *run, const NodeJob *job)
+{
+	const PreemptRules *rules = run->preemption->rules;
+	int64 nodes = 0;
+
+	if (job->preempted_by || job->start + job->job.runtime == run->engine.now)
+		return PG_INT64_MIN;
+	if (rules->youngest_first)
+		return job->ran_before - job->start;
+	for (const Grant *grant = job->grants; grant; grant = grant->next)
+		nodes++;
+
+	int64 level =
+		rules->by_qos ? job->chosen->qos->priority : job->chosen->partition->settings.tier;
+
+	return Min(level, PG_UINT16_MAX) << 16 | Min(nodes, PG_UINT16_MAX);
+}
+
+static int
+compare_orders(const void *left, const void *right, void *unused)
+{
+	const Prey *a = left, *b = right;
+
+	if (a->order != b->order)
+		return three_way(a->order, b->order);
+	return a->job->stored != b->job->stored ? three_way(a->job->stored, b->job->stored)
+											: three_way(a->job->number, b->job->number);
+}
+
+/* The candidates on nodes that could then take a task. No other could be a victim. */
+static void
+gather(Hunt *hunt, const uint64 *withdrawn)
+{
+	Run *run = hunt->run;
+	int64 free[MAX_SLOTS], gathering = ++run->preemption->gatherings;
+
+	for (int number = 0; number < run->site->cluster->count; number++)
+	{
+		const Residents *residents = &run->preemption->residents[number];
+
+		if (!node_is_in(hunt->choice->ask.set->members, number))
+			continue;
+
+		int64 tasks =
+			withdrawn && node_is_in(withdrawn, number) ? 0 : tasks_after(hunt, number, free);
+		bool is_of_use = tasks > 0 && fits_throughout(hunt, &run->nodes->states[number], free);
+
+		count_node(hunt, is_of_use ? tasks : 0);
+		for (const Resident *each = residents->items; each < residents->items + residents->count;
+			 each++)
+			if (!is_of_use)
+				hunt->others += is_candidate(hunt, each);
+			else if (is_candidate(hunt, each) && each->job->gathered_in != gathering)
+			{
+				each->job->gathered_in = gathering;
+				*vector_push(hunt->prey) = (Prey){each->job, order_of(run, each->job)};
+			}
+	}
+}
+
+static void
+lend(Run *run, const NodeJob *job, bool is_lent)
+{
+	CHECK_FOR_INTERRUPTS();
+	nodes_lend(run->nodes, job->grants, job->task->start + job->task->prediction, is_lent);
+}
+
+static void
+lend_first(Hunt *hunt, int count)
+{
+	while (hunt->lent < count)
+		lend(hunt->run, hunt->prey.items[hunt->lent++].job, true);
+	while (hunt->lent > count)
+		lend(hunt->run, hunt->prey.items[--hunt->lent].job, false);
+}
+
+static Grant *
+search_without(Hunt *hunt, int count, const uint64 *withdrawn)
+{
+	lend_first(hunt, count);
+	search_forget(hunt->run->search);
+	return search_now(hunt->run->search, &hunt->choice->ask, hunt->duration, withdrawn);
+}
+
+/* Remove them in order until it fits. Returns how many that took, or 0; `grants` is where. */
+static int
+try_in_order(Hunt *hunt, const uint64 *withdrawn, Grant **grants)
+{
+	int count = 0;
+
+	for (*grants = NULL; *grants == NULL && count < hunt->prey.count;)
+	{
+		if (count == PATIENCE)
+		{
+			Grant *at_best = search_without(hunt, hunt->prey.count, withdrawn);
+
+			if (at_best == NULL)
+				break;
+			grants_free(at_best);
+		}
+		*grants = search_without(hunt, ++count, withdrawn);
+	}
+	lend_first(hunt, 0);
+	return *grants ? count : 0;
+}
+
+/* Make `others` all nodes but those of the grants, and note how many of those each removed job is on. */
+static void
+note_overlaps(Hunt *hunt, int removed, const Grant *grants, uint64 *others)
+{
+	memset(others, 0xff, (hunt->run->site->cluster->count / 64 + 1) * sizeof(uint64));
+	for (const Grant *grant = grants; grant; grant = grant->next)
+		others[grant->node / 64] &= ~(UINT64CONST(1) << grant->node % 64);
+	for (int i = 0; i < removed; i++)
+	{
+		Prey *prey = &hunt->prey.items[i];
+
+		prey->turn = i;
+		prey->overlap = 0;
+		for (const Grant *grant = prey->job->grants; grant; grant = grant->next)
+			prey->overlap += !node_is_in(others, grant->node);
+	}
+}
+
+static int
+compare_overlaps(const void *left, const void *right, void *unused)
+{
+	const Prey *a = left, *b = right;
+
+	return a->overlap != b->overlap ? three_way(b->overlap, a->overlap)
+									: three_way(a->turn, b->turn);
+}
+
+/* The one that made the difference goes to the front. */
+static void
+reorder(Hunt *hunt, int removed)
+{
+	for (int i = 0; i < removed && hunt->run->preemption->rules->strict_order; i++)
+		hunt->prey.items[i].overlap = 0;
+	hunt->prey.items[removed - 1].overlap = NEVER;
+	qsort_interruptible(hunt->prey.items, removed, sizeof(Prey), compare_overlaps, NULL);
+}
+
+/* Returns where the job would run. Its victims are among the first `removed`, and have an overlap. */
+static Grant *
+choose_victims(Hunt *hunt, const uint64 *withdrawn, int *removed, uint64 *others)
+{
+	int64 tries =
+		Min(hunt->run->preemption->rules->reorder_count + 2, hunt->prey.count + hunt->others);
+	Grant *grants;
+
+	qsort_interruptible(hunt->prey.items, hunt->prey.count, sizeof(Prey), compare_orders, NULL);
+	while ((*removed = try_in_order(hunt, withdrawn, &grants)) > 0)
+	{
+		note_overlaps(hunt, *removed, grants, others);
+		if (--tries == 0 || *removed == 1)
+			break;
+		grants_free(grants);
+		reorder(hunt, *removed);
+	}
+	return grants;
+}
+
+/* Grants that exceed a limit are returned with nobody pre-empted, for run_start to refuse. */
+static Grant *
+make_room(Hunt *hunt, NodeJob *job, const uint64 *withdrawn)
+{
+	Run *run = hunt->run;
+	uint64 *others = new_array(uint64, run->site->cluster->count / 64 + 1);
+	int removed;
+	Grant *grants = choose_victims(hunt, withdrawn, &removed, others);
+
+	if (grants && run_allows(run, job, hunt->choice, grants))
+	{
+		grants_free(grants);
+		job->victims_gone = run->engine.now;
+		for (int i = 0; i < removed; i++)
+			if (hunt->prey.items[i].overlap > 0)
+			{
+				int64 gone = preemption_evict(run, hunt->prey.items[i].job, job);
+
+				job->victims_gone = Max(job->victims_gone, gone);
+			}
+		grants = search_without(hunt, 0, others);
+	}
+	pfree(others);
+	return grants;
+}
+
+Grant *
+preempt_for(Run *run, NodeJob *job, const Choice *choice, int64 duration, const uint64 *withdrawn)
+{
+	Hunt hunt = hunt_for(run, choice);
+	Grant *grants = NULL;
+
+	if ((job->victims.count > 0 && job->victims_gone > run->engine.now) ||
+		!preemption_may_help(run, choice))
+		return NULL;
+	hunt.duration = duration;
+	gather(&hunt, withdrawn);
+	if (hunt.prey.count > 0 && !lacks_room(&hunt))
+		grants = make_room(&hunt, job, withdrawn);
+	if (grants == NULL)
+		preemption_wake(run, hunt.exempt_until);
+	if (hunt.prey.items)
+		pfree(hunt.prey.items);
+	return grants;
+}
+
+static bool
+have_same_candidates(const Preemption *preemption, const Choice *a, const Choice *b)
+{
+	return a && b && a->preempts == b->preempts && a->partition == b->partition &&
+		   (a->priority == b->priority ||
+			!((preemption->rules->mode | a->preempts->mode) & (MODE_PRIORITY | MODE_WITHIN)));
+}
+
+void
+preemption_look_past(Run *run, const Choice *choice)
+{
+	Preemption *preemption = run->preemption;
+
+	choice = choice && choice->preempts ? choice : NULL;
+	if (have_same_candidates(preemption, choice, preemption->looks_past))
+		return;
+	while (preemption->lent.count > 0)
+		lend(run, preemption->lent.items[--preemption->lent.count], false);
+	preemption->looks_past = choice;
+	if (choice == NULL)
+		return;
+
+	Hunt hunt = hunt_for(run, choice);
+	int64 gathering = ++preemption->gatherings;
+
+	for (int node = 0; node < run->site->cluster->count; node++)
+		for (int i = 0;
+			 node_is_in(choice->partition->members, node) && i < preemption->residents[node].count;
+			 i++)
+		{
+			const Resident *resident = &preemption->residents[node].items[i];
+
+			if (resident->job->gathered_in == gathering || resident->job->preempted_by ||
+				!is_candidate(&hunt, resident))
+				continue;
+			resident->job->gathered_in = gathering;
+			*vector_push(preemption->lent) = resident->job;
+			lend(run, resident->job, true);
+		}
+}
