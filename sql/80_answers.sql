@@ -97,7 +97,8 @@ CREATE FUNCTION fairshare_queue(
 RETURNS TABLE (
     job_id text, share text, partition text, priority bigint, starts_now boolean, nodes text, reason text,
     detail text, planned_start timestamptz, p10 timestamptz, p50 timestamptz, p90 timestamptz, basis text,
-    planned_end timestamptz)
+    planned_end timestamptz, scheduler_reason text, scheduler_start timestamptz, needs_action boolean,
+    behind_job text, preempts text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 1000;
 COMMENT ON FUNCTION fairshare_queue(regclass, regclass, regclass, text, text, jsonb) IS
     'every waiting job in order: why it waits, and when it starts';
@@ -116,7 +117,7 @@ CREATE FUNCTION fairshare_why(
 RETURNS TABLE (line text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 4;
 COMMENT ON FUNCTION fairshare_why(text, regclass, regclass, regclass, text, jsonb) IS
-    'what stops a job, when it starts and what would start it now, in sentences';
+    'what stops a job or those of a user, when it starts and what would start it now, in sentences';
 
 CREATE FUNCTION fairshare_versus(
     name text, versus text, jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, options jsonb DEFAULT NULL)

@@ -95,6 +95,7 @@ prepare_backtest(Question *question)
 
 	if (option_is(question, OPTION_FORMAT, "html"))
 		refuse("a backtest has no page");
+	option_only_for(question, OPTION_FORECAST, "the queue, and not for a backtest");
 	for (size_t i = 0; i < lengthof(filters); i++)
 		if (option_given(question, filters[i]))
 			refuse("%s is not for %s, which is of all jobs", option_name(question, filters[i]),

@@ -15,6 +15,15 @@ id_is_meant(const char *id, const char *meant)
 	return span_skip(&rest, "_") && span_take_digits(&rest).length > 0 && rest.length == 0;
 }
 
+bool
+user_is_meant(Span owner, Span share, const char *meant)
+{
+	Span name = span_of(meant), user = share, account = span_split(&user, '/');
+
+	return span_equal(owner, name) || span_equal(share, name) || span_equal(account, name) ||
+		   span_equal(user, name);
+}
+
 static int
 compare_words(const char *a, const char *b)
 {

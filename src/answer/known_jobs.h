@@ -4,6 +4,14 @@
 
 #include "job/stage.h"
 
+/* What the scheduler itself says of a job that waits. */
+typedef struct SchedulerWord
+{
+	const char *reason; /* or NULL */
+	TimestampTz start;	/* its estimate, or NO_TIME */
+	bool is_recorded;	/* by the accounting, which keeps a reason after it has passed */
+} SchedulerWord;
+
 /* What is kept of a job beside the set. Its times are those that the plan takes, or NO_TIME. */
 typedef struct KnownJob
 {
@@ -11,6 +19,7 @@ typedef struct KnownJob
 	const char *given_id;
 	const char *cluster; /* these two may be NULL */
 	const char *status;
+	const SchedulerWord *word; /* or NULL */
 	int64 raw_id;
 	int64 line;
 	TimestampTz submitted;
@@ -19,6 +28,7 @@ typedef struct KnownJob
 	int position; /* in the order in which they were added to the set; -1 if it was not */
 	JobStage stage;
 	bool is_suspended;
+	bool was_preempted; /* this run */
 } KnownJob;
 
 /* Change the ids that would stand for two jobs. It reorders them. Equal clusters must be the same pointer. */
@@ -26,5 +36,8 @@ extern void known_jobs_name(KnownJob *jobs, int count);
 
 /* Whether `meant` is this id, or that of the array of which it names a task or a list of tasks. */
 extern bool id_is_meant(const char *id, const char *meant);
+
+/* Whether a name is the job's owner, its share, or the account or the user in that. */
+extern bool user_is_meant(Span owner, Span share, const char *meant);
 
 #endif

@@ -5,9 +5,10 @@
 
 #include "answer/output/aside.h"
 #include "answer/output/frame.h"
-#include "answer/waiting.h"
+#include "answer/verdicts.h"
 #include "page/schedule_pages.h"
 #include "sim/nodes/forecast.h"
+#include "sim/nodes/words.h"
 
 /* The text names so many of a job's nodes. */
 #define NODES_SHOWN 3
@@ -17,9 +18,10 @@ typedef struct ShownPlan
 {
 	const Waiting *waiting;
 	Site *site;
-	JobPlan plan;
+	Verdicts verdicts;
 	VECTOR(const PlanRow *) rows;
-	Forecast forecast; /* by row of the whole plan */
+	Forecast forecast; /* by row of the whole plan; without starts if it is left out */
+	NameTable own_ids; /* under a share: those of its jobs */
 } ShownPlan;
 
 #define for_each_row(row, shown)                                                                   \
@@ -54,9 +56,14 @@ static const char *
 detail_of(const ShownPlan *shown, const PlanRow *row)
 {
 	const Shown *shares = &shown->waiting->shown;
+	const Verdict *verdict = verdict_of(&shown->verdicts, row);
 
 	if (shares->tree == NULL)
 		return plan_detail(shown->site, row, row->detail);
+	if (verdict->holdback != NOT_HELD_BACK && verdict->stuck_behind == NULL)
+		return plan_detail(NULL, row, row->detail);
+	if (verdict->stuck_behind)
+		return "It waits for a job that will not start until someone acts.";
 	if (row->reason == REASON_PRIORITY)
 		return plan_detail(NULL, row, psprintf("It is behind other jobs. %s", row->room));
 	if (row->reason == REASON_DEPENDENCY)
@@ -66,10 +73,58 @@ detail_of(const ShownPlan *shown, const PlanRow *row)
 	return plan_detail(NULL, row, row->detail);
 }
 
+static void
+find_own_ids(ShownPlan *shown)
+{
+	const JobSet *set = shown->site->set;
+	const Shown *shares = &shown->waiting->shown;
+	const JobPlan *plan = &shown->verdicts.plan;
+
+	name_table_init(&shown->own_ids, 0);
+	for (const StoredJob *job = set->stored->jobs; job < set->stored->jobs + set->stored->count;
+		 job++)
+		if (job->ended > shown->site->origin &&
+			share_is_shown(shares, span_of(stored_part(set, job, SHARED_SHARE))))
+			name_table_enter(&shown->own_ids, span_of(stored_id(set, job)));
+	for (const PlanRow *row = plan->rows; row < plan->rows + plan->count; row++)
+		if (share_is_shown(shares, span_of(share_of(shown, row))))
+			name_table_enter(&shown->own_ids, span_of(row->job->id));
+}
+
+/* Of some ids with commas, those that may be named; or NULL. */
+static const char *
+ids_shown(const ShownPlan *shown, const char *ids)
+{
+	const char *own = NULL;
+
+	if (shown->waiting->shown.tree == NULL)
+		return ids;
+	for (Span rest = span_of(ids); rest.data;)
+	{
+		const NameEntry *id = name_table_find(&shown->own_ids, span_split(&rest, ','));
+
+		if (id)
+			own = own ? psprintf("%s,%s", own, id->name) : id->name;
+	}
+	return own;
+}
+
 static TimestampTz
 forecast_of(const ShownPlan *shown, const PlanRow *row, int quantile)
 {
-	return site_time(shown->site, shown->forecast.starts[row - shown->plan.rows][quantile]);
+	if (shown->forecast.starts == NULL)
+		return NO_TIME;
+	return site_time(shown->site,
+					 shown->forecast.starts[row - shown->verdicts.plan.rows][quantile]);
+}
+
+static void
+emit_truth(const Reply *reply, bool truth)
+{
+	if (reply->form == AS_CSV)
+		rows_text(reply->rows, truth ? "true" : "false");
+	else
+		rows_put(reply->rows, BoolGetDatum(truth), true);
 }
 
 static void
@@ -77,24 +132,28 @@ emit_row(const Reply *reply, const ShownPlan *shown, const PlanRow *row)
 {
 	Rows *rows = reply->rows;
 	const Site *site = shown->site;
+	const Verdict *verdict = verdict_of(&shown->verdicts, row);
+	const char *basis = shown->forecast.from_history ? "history" : "limits";
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
 
 	rows_text(rows, row->job->id);
 	rows_text(rows, share_of(shown, row));
 	rows_text(rows, row->partition);
 	rows_put(rows, Int64GetDatum(row->priority), row->priority != NO_PRIORITY);
-	if (reply->form == AS_CSV)
-		rows_text(rows, row->starts_now ? "true" : "false");
-	else
-		rows_put(rows, BoolGetDatum(row->starts_now), true);
+	emit_truth(reply, row->starts_now);
 	rows_text(rows, plan_nodes(site, row, PG_INT32_MAX));
 	rows_text(rows, reason_names[row->reason]);
 	rows_text(rows, detail_of(shown, row));
 	rows_time(rows, site_time(site, plan_start(row)));
 	for (int quantile = 0; quantile < QUANTILES; quantile++)
 		rows_time(rows, forecast_of(shown, row, quantile));
-	rows_text(rows, shown->forecast.from_history ? "history" : "limits");
+	rows_text(rows, shown->forecast.starts ? basis : NULL);
 	rows_time(rows, site_time(site, plan_end(row)));
+	rows_text(rows, verdict->word ? verdict->word->reason : NULL);
+	rows_time(rows, verdict->word ? verdict->word->start : NO_TIME);
+	emit_truth(reply, verdict->needs_action);
+	rows_text(rows, row->ahead ? ids_shown(shown, row->ahead->id) : NULL);
+	rows_text(rows, ids_shown(shown, row->victims));
 	MemoryContextSwitchTo(caller);
 	rows_emit(rows);
 }
@@ -123,6 +182,34 @@ reasons_in_words(int *counts)
 }
 
 static void
+print_exceptions(Reply *reply, const ShownPlan *shown)
+{
+	FewNames stuck = {0}, held = {0}, doubted = {0};
+
+	for_each_row(row, shown)
+	{
+		const Verdict *verdict = verdict_of(&shown->verdicts, *row);
+
+		if (verdict->needs_action)
+			few_add(&stuck, (*row)->job->id);
+		else if (verdict->holdback != NOT_HELD_BACK)
+			few_add(&held, (*row)->job->id);
+		else if (verdict->is_doubted)
+			few_add(&doubted, (*row)->job->id);
+	}
+	if (stuck.count > 0)
+		print_sentence(reply,
+					   psprintf("Will not start until someone acts: %s.", few_in_words(stuck)));
+	if (held.count > 0)
+		print_sentence(reply,
+					   psprintf("Held back by what the plan cannot see: %s.", few_in_words(held)));
+	if (doubted.count > 0)
+		print_sentence(
+			reply, psprintf("Waiting for over an hour, and perhaps held by something unknown: %s.",
+							few_in_words(doubted)));
+}
+
+static void
 print_summary(Reply *reply, const ShownPlan *shown)
 {
 	const char *selection = selection_in_words(reply->question, (JobGroup){OPTIONS});
@@ -146,9 +233,12 @@ print_summary(Reply *reply, const ShownPlan *shown)
 
 	if (reasons)
 		print_sentence(reply, psprintf("%s.", reasons));
+	print_exceptions(reply, shown);
 	if (!some_start_later)
 		return;
 	print_sentence(reply, "A planned start holds if all jobs run to their time limits.");
+	if (shown->forecast.starts == NULL)
+		return;
 	print_sentence(
 		reply,
 		shown->forecast.from_history
@@ -256,26 +346,18 @@ spell_out(const Rows *rows, const char *column)
 					   TEXTOID, -1, 0);
 }
 
-static void
-prepare_queue(Question *question)
-{
-	scheduling_needs(question, true);
-}
-
 /* Filters only choose the rows: the plan is of all jobs. */
 static void
 give_queue(Reply *reply)
 {
 	ShownPlan shown = {waiting_open(reply->question)};
+	const JobPlan *plan = &shown.verdicts.plan;
 
-	shown.site = waiting_site(shown.waiting);
-
-	Moment moment = moment_of(shown.site);
-
-	if (moment.count == moment.running)
+	shown.verdicts = verdicts_make(shown.waiting);
+	shown.site = shown.verdicts.site;
+	if (plan->count == 0)
 		jobs_refuse_log(shown.waiting->scheduling->jobs, "so no job is known to wait");
-	shown.plan = plan_make(&moment, true);
-	for (const PlanRow *row = shown.plan.rows; row < shown.plan.rows + shown.plan.count; row++)
+	for (const PlanRow *row = plan->rows; row < plan->rows + plan->count; row++)
 	{
 		CHECK_FOR_INTERRUPTS();
 		if (is_chosen(&shown, row))
@@ -284,19 +366,24 @@ give_queue(Reply *reply)
 	if (reply->form == AS_PROMETHEUS)
 		return print_metrics(reply, &shown);
 
-	if (shown.rows.count > 0)
+	if (shown.rows.count > 0 && wants_forecast(reply->question))
 		shown.forecast = forecast_make(shown.site);
 	if (reply->form == AS_TEXT)
 		return print_text(reply, &shown);
 	if (reply->form == AS_CSV)
+	{
 		spell_out(reply->rows, "starts_now");
+		spell_out(reply->rows, "needs_action");
+	}
+	if (shown.waiting->shown.tree)
+		find_own_ids(&shown);
 	for_each_row(row, &shown)
 		emit_row(reply, &shown, *row);
 	if (reply->form == AS_HTML)
 		print_page(reply);
 }
 
-const Answer queue_answer = {"fairshare_queue", QUEUE, .prepare = prepare_queue,
+const Answer queue_answer = {"fairshare_queue", QUEUE, .prepare = waiting_needs,
 							 .give = give_queue};
 
 ANSWER_FUNCTION(fairshare_queue, queue_answer);

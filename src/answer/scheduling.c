@@ -191,7 +191,10 @@ open_site(Scheduling *scheduling)
 
 	const char *unmodelled = site_unmodelled(&site);
 
-	if (unmodelled)
+	scheduling->records = site;
+
+	/* `why` says what bears on its job. */
+	if (unmodelled && !asks_for(question, WHY))
 		caveat(question, "%s", unmodelled);
 	scheduling->options = utf8_to_server(site_options(&site));
 	scheduling->by_labels = site.partitions.count == 0;

@@ -5,6 +5,7 @@
 #include "answer/input/nodes.h"
 #include "answer/input/notes.h"
 #include "answer/input/shares.h"
+#include "read/slurm/options.h"
 #include "sim/nodes/site.h"
 
 /* For a scenario, change `options` in a copy, or give it other machines with scheduling_use. */
@@ -18,8 +19,9 @@ typedef struct Scheduling
 	bool has_site;			 /* Slurm's own settings are known */
 
 	const Machines *machines;
-	Span options;	/* JSON, as schedule_plan takes it */
-	bool by_labels; /* no file of Slurm's lists the partitions, so the nodes tell theirs */
+	SiteRecords records; /* empty without a site */
+	Span options;		 /* JSON, as schedule_plan takes it */
+	bool by_labels;		 /* no file of Slurm's lists the partitions, so the nodes tell theirs */
 	const Pool *pool;
 } Scheduling;
 

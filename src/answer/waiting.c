@@ -3,6 +3,9 @@
 #include "common/json_text.h"
 #include "share/status.h"
 
+/* A site's files are taken one after another. */
+#define SAME_MOMENT USECS_PER_MINUTE
+
 /* Of the caveats */
 enum
 {
@@ -25,8 +28,9 @@ typedef struct Gatherer
 	void *builder;
 	int added;
 	int64 rows;
-	TimestampTz latest; /* a later time is taken for this one */
-	NameTable words;	/* clusters and statuses */
+	TimestampTz latest;		/* a later time is taken for this one */
+	TimestampTz last_event; /* of all in the input */
+	NameTable words;		/* clusters, statuses and reasons */
 	Sought sought;
 	bool shows_any;
 	VECTOR(KnownJob) jobs;
@@ -86,6 +90,7 @@ judge(const Gatherer *gatherer, const JobRecord *job)
 
 	known.id = known.given_id = pnstrdup(id.data, id.length);
 	known.is_suspended = known.stage == STAGE_STARTED && job_is_suspended(job, gatherer->lists);
+	known.was_preempted = span_is(status_spelt_out(job->state), "preempted");
 	known.started = no_later(start_of(job, known.stage, now), latest);
 	known.ended = no_later(end_of(job, known.stage), latest);
 	known.submitted = Min(no_later(job->submitted != NO_TIME ? job->submitted : now, latest),
@@ -212,6 +217,48 @@ kept_word(Gatherer *gatherer, Span word)
 	return word.length > 0 ? name_table_enter(&gatherer->words, word)->name : NULL;
 }
 
+/* squeue has it in parentheses where it shares a column with the nodes. */
+static Span
+bare_reason(Span reason)
+{
+	reason = span_trim(reason);
+	if (reason.length > 1 && reason.data[reason.length - 1] == ')' && span_skip(&reason, "("))
+		reason.length--;
+	return span_is(reason, "None") ? (Span){0} : reason;
+}
+
+/* Only the accounting says since when a job is eligible, and nothing of its age or its start. */
+static const SchedulerWord *
+word_of(Gatherer *gatherer, const JobRecord *job, const JsonNode *details)
+{
+	const JsonNode *start = json_member(details, "scheduler_start");
+	Span reason = bare_reason(job->reason);
+
+	if (start == NULL && obstacle_of_reason(reason) == OBSTACLE_BEGIN_TIME)
+		start = json_member(details, "not_before");
+	if (reason.length == 0 && !json_given(start))
+		return NULL;
+
+	MemoryContext caller = MemoryContextSwitchTo(gatherer->context);
+	SchedulerWord *word = palloc(sizeof(SchedulerWord));
+
+	*word =
+		(SchedulerWord){kept_word(gatherer, reason), json_given(start) ? json_time(start) : NO_TIME,
+						job->eligible != NO_TIME && !start && !json_member(details, "accruing")};
+	MemoryContextSwitchTo(caller);
+	return word;
+}
+
+static void
+note_events(Gatherer *gatherer, const KnownJob *job)
+{
+	const TimestampTz times[] = {job->submitted, job->started, job->ended};
+
+	for (size_t i = 0; i < lengthof(times); i++)
+		if (times[i] != NO_TIME)
+			gatherer->last_event = Max(gatherer->last_event, times[i]);
+}
+
 static void
 keep(Gatherer *gatherer, const JobRecord *job, KnownJob known)
 {
@@ -239,19 +286,47 @@ gather(const Job *given, void *state)
 	gatherer->shows_any |= is_shown;
 	take_notes(gatherer, &job, &known);
 	sought_note(&gatherer->sought, &job);
+	note_events(gatherer, &known);
+	if (asks_for(gatherer->question, WHY))
+		gatherer->waiting->knows_user |=
+			user_is_meant(job.owner, share, gatherer->question->subject);
 	if (is_in_set(gatherer, &known))
 	{
 		const void *request = request_to_place(gatherer->notes, &job, known.stage);
+		const JsonNode *details = details_of(gatherer, &job, &known, request);
 
 		schedule_jobs_add(gatherer->builder,
 						  &(GivenJob){span_of(known.id), share, job.owner, known.submitted,
 									  known.started, known.ended,
 									  time_limit_of(&job, &known, gatherer->question->now), request,
-									  details_of(gatherer, &job, &known, request)});
+									  details});
+		known.word = known.stage == STAGE_WAITING ? word_of(gatherer, &job, details) : NULL;
 		known.position = gatherer->added++;
 	}
-	if (known.position >= 0 || is_subject(gatherer->question, &known))
+	if (known.position >= 0 || known.was_preempted || is_subject(gatherer->question, &known))
 		keep(gatherer, &job, known);
+}
+
+static void *
+payload_of(NameTable *table, const char *id)
+{
+	return name_payload(table, name_table_enter(table, span_of(id)));
+}
+
+static void
+keep_by_id(const Gatherer *gatherer, Waiting *waiting, const KnownJob *job)
+{
+	TimestampTz now = gatherer->question->now;
+
+	if (job->word && gatherer->last_event <= now + SAME_MOMENT)
+		*(const SchedulerWord **) payload_of(&waiting->words, job->id) = job->word;
+	if (job->was_preempted && job->ended <= now)
+	{
+		TimestampTz last = waiting_preemption(waiting, job->id);
+
+		*(TimestampTz *) payload_of(&waiting->preemptions, job->id) =
+			last == NO_TIME ? job->ended : Max(last, job->ended);
+	}
 }
 
 static void
@@ -267,6 +342,7 @@ settle_ids(const Gatherer *gatherer, Waiting *waiting)
 		CHECK_FOR_INTERRUPTS();
 		if (job->id != job->given_id && job->position >= 0)
 			schedule_jobs_rename(gatherer->builder, job->position, span_of(job->id));
+		keep_by_id(gatherer, waiting, job);
 		if (is_subject(gatherer->question, job))
 			*vector_push(waiting->subjects) = *job;
 	}
@@ -311,6 +387,17 @@ check_columns(const Jobs *jobs)
 	selection_check(jobs);
 }
 
+static TimestampTz
+time_seen(const Question *question)
+{
+	TimestampTz taken;
+
+	if (site_is_given(question) && file_times(question, FILE_TIME, &taken, 1) &&
+		taken < question->now - SAME_MOMENT)
+		return taken;
+	return question->now;
+}
+
 /* Without the option `now` the statuses are of the present, even of a job that started while Slurm was being asked. */
 Waiting *
 waiting_open(Question *question)
@@ -323,7 +410,8 @@ waiting_open(Question *question)
 						 notes_new(scheduling->jobs, scheduling->machines),
 						 CurrentMemoryContext,
 						 schedule_jobs_builder(),
-						 .latest = option_given(question, OPTION_NOW) ? DT_NOEND : question->now};
+						 .latest = option_given(question, OPTION_NOW) ? DT_NOEND : question->now,
+						 .last_event = DT_NOBEGIN};
 
 	check_columns(scheduling->jobs);
 	waiting->past = option_given(question, OPTION_PERIOD) ? question->needs.window : ALL_TIME;
@@ -331,6 +419,9 @@ waiting_open(Question *question)
 	if (waiting->shown.tree && waiting->shown.top == NO_SHARE)
 		refuse_under(question);
 
+	waiting->seen_at = time_seen(question);
+	name_table_init(&waiting->words, sizeof(SchedulerWord *));
+	name_table_init(&waiting->preemptions, sizeof(TimestampTz));
 	name_table_init(&gatherer.words, 0);
 	gatherer.sought = sought_by_filters(question);
 	jobs_visit(scheduling->jobs, ALL_TIME, gather, &gatherer);
@@ -351,5 +442,23 @@ waiting_site(const Waiting *waiting)
 		scheduling_site(scheduling, waiting->set, scheduling->usage, scheduling->question->now);
 
 	scheduling_heed(scheduling, site);
+	if (asks_for(scheduling->question, WHY))
+		site->unsaid = UNMODELLED_ODDITIES;
 	return site;
+}
+
+const SchedulerWord *
+waiting_word(const Waiting *waiting, const JobSet *set, const StoredJob *job)
+{
+	const NameEntry *entry = name_table_find(&waiting->words, span_of(stored_id(set, job)));
+
+	return entry ? *(const SchedulerWord **) name_payload(&waiting->words, entry) : NULL;
+}
+
+TimestampTz
+waiting_preemption(const Waiting *waiting, const char *id)
+{
+	const NameEntry *entry = name_table_find(&waiting->preemptions, span_of(id));
+
+	return entry ? *(TimestampTz *) name_payload(&waiting->preemptions, entry) : NO_TIME;
 }

@@ -13,12 +13,32 @@ typedef struct Waiting
 	Shown shown;
 	const ScheduleJobs *set;
 	VECTOR(KnownJob) subjects; /* those that `why` may be about, whether or not the set has them */
+	bool knows_user;		   /* some job is of a user whom `why` may be about */
+	TimestampTz seen_at;	   /* the present, or the site's time if that is earlier */
+	NameTable words;		   /* by id, a pointer to a SchedulerWord */
+	NameTable preemptions;	   /* by id, the time of the last */
 } Waiting;
+
+/* Fill the question's needs. Without a forecast, the past is read only for the priorities, or to find the subject. */
+extern void waiting_needs(Question *question);
+
+static inline bool
+wants_forecast(const Question *question)
+{
+	return option_is(question, OPTION_FORECAST, "on");
+}
 
 /* Read the jobs, with a caveat for whatever is left out or assumed. */
 extern Waiting *waiting_open(Question *question);
 
 /* At the question's present. */
 extern Site *waiting_site(const Waiting *waiting);
+
+/* NULL if it has none, or if the present is before the moment of which the scheduler spoke. */
+extern const SchedulerWord *waiting_word(const Waiting *waiting, const JobSet *set,
+										 const StoredJob *job);
+
+/* When the job of that id was last pre-empted; NO_TIME if it is not known to have been. */
+extern TimestampTz waiting_preemption(const Waiting *waiting, const char *id);
 
 #endif

@@ -49,16 +49,19 @@ const Command commands[] = {
 	 "every waiting job: why it waits, and when it starts",
 	 "It plans all waiting jobs and array tasks on the nodes, as the scheduler would if every job\n"
 	 "ran to its time limit, and forecasts their starts from the jobs of --period (default: 30d of\n"
-	 "Slurm, or all that are given). Filters only choose the rows that are shown.",
+	 "Slurm, or all that are given). Where Slurm's own reason contradicts the plan, Slurm's holds.\n"
+	 "Filters only choose the rows that are shown.",
 	 "  fairshare queue --slurm --partition gpu\n"
 	 "  fairshare queue --jobs jobs.csv --nodes nodes.csv --policy conservative --format csv\n"
 	 "  fairshare queue --slurm --backtest\n"},
-	{WHY, "why", ask, "[OPTION]... JOB",
-	 "the same for one job, in sentences; or why a user is behind another",
-	 "It says what stops the job, its priority beside that of the job ahead, when it starts, and\n"
-	 "the smallest change that would start it now. JOB may be an array or one of its tasks. With\n"
-	 "--versus it is a user, as NAME or ACCOUNT/NAME, and the answer is who comes first.",
+	{WHY, "why", ask, "[OPTION]... JOB|USER",
+	 "the same in sentences, for a job or a user; or who of two comes first",
+	 "It says what stops the job, its priority beside that of the job ahead, when it starts, what\n"
+	 "Slurm says, and the smallest change that would start it now. JOB may be an array or one of\n"
+	 "its tasks. For a USER, as NAME or ACCOUNT/NAME, it explains all of their waiting jobs; or,\n"
+	 "with --versus, which of two users comes first.",
 	 "  fairshare why 1234 --slurm\n"
+	 "  fairshare why ann --slurm --forecast off\n"
 	 "  fairshare why ann --versus physics/bob --slurm\n"},
 	{REPLAY, "replay", ask, "[OPTION]...",
 	 "compare scheduling policies, or more and fewer nodes, on past jobs",
@@ -232,6 +235,8 @@ const Option options[OPTIONS] = {
 		.help = "list the nodes with stranded GPUs instead of the jobs"},
 	[OPTION_POLICY] = {"policy", "NAME", PLANNERS | TUNE,
 		.help = "easy, fcfs, sjbf, conservative or slurm (default: the site's own, or easy)"},
+	[OPTION_FORECAST] = {"forecast", "on|off", PLANNERS,
+		.help = "off leaves the forecast out, and reads past jobs only if it must"},
 	[OPTION_BACKTEST] = {"backtest", NULL, QUEUE,
 		.help = "say instead how good forecasts would have been in the past;\n"
 		"this takes no filter, and has no page"},

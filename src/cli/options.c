@@ -304,7 +304,7 @@ check_options(void)
 	if (command->id == SNAPSHOT && (snapshot_path == NULL || *snapshot_path == '\0'))
 		usage_error("snapshot needs the name of a folder");
 	if (command->id == WHY && (why_subject == NULL || *why_subject == '\0'))
-		usage_error("why needs a job's id, or a user and --versus%s",
+		usage_error("why needs a job's id or a user%s",
 					option_given(OPTION_JOBS) ? ", before --jobs" : "");
 	if (command->id != LOAD && option_given(OPTION_JOBS) && option_given(OPTION_JOBS_TABLE))
 		usage_error("give --jobs or --jobs-table, not both");

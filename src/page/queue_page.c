@@ -12,7 +12,7 @@ typedef struct Reason
 {
 	const char *name; /* as schedule_plan gives it */
 	const char *words;
-	bool needs_someone; /* waiting alone will not start it */
+	bool needs_someone; /* waiting alone will not start it, whatever the job */
 } Reason;
 
 static const Reason reasons[] = {
@@ -23,7 +23,10 @@ static const Reason reasons[] = {
 	{"array_limit", "held back by its array's throttle"},
 	{"dependency", "waiting for other jobs"},
 	{"begin_time", "not to begin yet"},
-	{"held", "held"},
+	{"licence", "waiting for a licence"},
+	{"reservation", "kept out by a reservation or maintenance"},
+	{"unknown", "held back by something else"},
+	{"held", "held", true},
 	{"partition", "refused by its partition", true},
 	{"no_node", "too large for any node that is up", true},
 };
@@ -48,6 +51,17 @@ typedef struct Queue
 	int unplanned;
 } Queue;
 
+/* A job, or all the tasks of an array. */
+typedef struct Fold
+{
+	const char *name;
+	const JsonNode *row; /* the first that does not start now, or else the first */
+	int tasks;
+	int starting;
+} Fold;
+
+typedef VECTOR(Fold) Folds;
+
 static int
 reason_of(const JsonNode *row)
 {
@@ -57,6 +71,15 @@ reason_of(const JsonNode *row)
 		if (strcmp(name ? name : "", reasons[i].name) == 0)
 			return i;
 	json_fail(row, "\"%s\" is no reason of a plan", name);
+}
+
+/* The rows of schedule_plan lack that column. */
+static bool
+needs_action(const JsonNode *row)
+{
+	const JsonNode *told = row_column(row, "needs_action", false);
+
+	return told ? json_boolean(told) : reasons[reason_of(row)].needs_someone;
 }
 
 static bool
@@ -79,7 +102,7 @@ count_queue(const JsonNode *rows)
 
 		queue.jobs++;
 		queue.by_reason[reason]++;
-		queue.stuck += reasons[reason].needs_someone;
+		queue.stuck += needs_action(row);
 		queue.has_forecast |= has_forecast(row);
 		if (planned == NO_TIME)
 			queue.unplanned++;
@@ -103,14 +126,14 @@ say_queue(const Queue *queue, const Frame *frame, Sentences *summary)
 	say(summary, "At %s, %s wait%s, of which %s can start now.", when,
 		count_words(queue->jobs, "job"), queue->jobs == 1 ? "s" : "",
 		queue->by_reason[0] > 0 ? number_words(queue->by_reason[0]) : "none");
+	if (queue->stuck > 0)
+		say(summary, "%s cannot start until someone acts.", count_words(queue->stuck, "job"));
 	for (int i = 2; i < REASONS; i++)
 		if (queue->by_reason[i] > queue->by_reason[commonest])
 			commonest = i;
 	if (queue->by_reason[commonest] > 0)
 		say(summary, "The most common reason to wait, for %s, is \"%s\".",
 			number_words(queue->by_reason[commonest]), reasons[commonest].words);
-	if (queue->stuck > 0)
-		say(summary, "%s cannot start until someone acts.", count_words(queue->stuck, "job"));
 	if (queue->last != DT_NOBEGIN)
 		say(summary, "If all jobs run to their time limits, the last planned start is at %s%s.",
 			minute_words(queue->last, frame->zone),
@@ -127,20 +150,70 @@ text_or_empty(const JsonNode *row, const char *name)
 	return text ? text : "";
 }
 
+/* 13_4 and 13[4] are tasks of the array 13. No data for an id of another form. */
+static Span
+array_of(const char *id)
+{
+	Span rest = span_of(id), array = span_take_digits(&rest);
+
+	if (array.length > 0 && (span_skip(&rest, "_") || span_skip(&rest, "[")) &&
+		span_take_digits(&rest).length > 0)
+		return array;
+	return (Span){0};
+}
+
+/* An array stands where its first task does. */
+static Folds
+fold_arrays(const JsonNode *rows, bool only_stuck)
+{
+	Folds folds = {0};
+	NameTable arrays; /* each with its position, from 1 */
+
+	name_table_init(&arrays, sizeof(int));
+	rows_foreach(row, rows)
+	{
+		if (only_stuck && !needs_action(row))
+			continue;
+
+		const char *id = text_or_empty(row, "job_id");
+		Span array = array_of(id);
+		int alone = 0;
+		int *position =
+			array.data ? name_payload(&arrays, name_table_enter(&arrays, array)) : &alone;
+
+		if (*position == 0)
+		{
+			*vector_push(folds) = (Fold){id, row};
+			*position = folds.count;
+		}
+
+		Fold *fold = &folds.items[*position - 1];
+
+		if (++fold->tasks == 2)
+			fold->name = span_copy(array);
+		fold->starting += reason_of(row) == 0;
+		if (reason_of(fold->row) == 0 && reason_of(row) > 0)
+			fold->row = row;
+	}
+	return folds;
+}
+
 static void
 write_stuck(StringInfo out, const JsonNode *rows)
 {
+	Folds folds = fold_arrays(rows, true);
 	Sentences items = {0};
 
 	html_heading(out, NULL, "Jobs that need attention", NULL);
-	rows_foreach(row, rows)
-		if (reasons[reason_of(row)].needs_someone)
-		{
-			const char *share = row_text(row, "share", false);
+	for (const Fold *fold = folds.items; fold < folds.items + folds.count; fold++)
+	{
+		const char *share = row_text(fold->row, "share", false);
 
-			say(&items, "Job %s%s: %s", text_or_empty(row, "job_id"),
-				share ? psprintf(" of %s", share) : "", text_or_empty(row, "detail"));
-		}
+		say(&items, "%s %s%s%s: %s", fold->tasks > 1 ? "Array" : "Job", fold->name,
+			share ? psprintf(" of %s", share) : "",
+			fold->tasks > 1 ? psprintf(", with %s", count_words(fold->tasks, "task")) : "",
+			text_or_empty(fold->row, "detail"));
+	}
 	html_list(out, &items);
 }
 
@@ -243,33 +316,65 @@ band_words(const Frame *frame, const JsonNode *row)
 					late == NO_TIME ? "much later" : time_words(frame, late));
 }
 
+static const char *
+why_words(const Fold *fold)
+{
+	const char *detail = text_or_empty(fold->row, "detail");
+	const char *victims = row_text(fold->row, "preempts", false);
+
+	if (victims)
+		detail = psprintf("%s%sTo start, it pre-empts job%s %s.", detail, *detail ? " " : "",
+						  strchr(victims, ',') ? "s" : "", victims);
+	if (fold->tasks == 1)
+		return detail;
+	if (fold->starting == fold->tasks)
+		return psprintf("All %s can start now. %s", count_words(fold->tasks, "task"), detail);
+	return psprintf("Of its %s, %s can start now. The next is %s. %s",
+					count_words(fold->tasks, "task"),
+					fold->starting > 0 ? number_words(fold->starting) : "none",
+					text_or_empty(fold->row, "job_id"), detail);
+}
+
+static const char *
+scheduler_words(const Frame *frame, const JsonNode *row)
+{
+	const char *reason = text_or_empty(row, "scheduler_reason");
+	const char *start = time_words(frame, row_time(row, "scheduler_start"));
+
+	return *start ? psprintf("%s%sexpected %s", reason, *reason ? "; " : "", start) : reason;
+}
+
 static void
 write_jobs(StringInfo out, const Frame *frame, const JsonNode *rows, const Queue *queue)
 {
 	Table *table = table_new("wordy");
+	Folds folds = fold_arrays(rows, false);
 	int count = 0;
 
 	html_heading(
 		out, NULL, "The jobs",
 		psprintf(
-			"In the order of the queue. A planned start holds if all jobs run to their time limits.%s",
+			"In the order of the queue, with one row for an array. A planned start holds if all jobs run to their time limits.%s",
 			queue->has_forecast
 				? " The forecast is learned from past jobs: 8 in 10 should start within its band."
 				: ""));
-	for (const JsonNode *row = rows; row && count < MOST_JOBS; row = row->next, count++)
+	for (const Fold *fold = folds.items; fold < folds.items + Min(folds.count, MOST_JOBS); fold++)
 	{
+		const JsonNode *row = fold->row;
 		bool starts_now = reason_of(row) == 0;
 		const char *partition = row_text(row, "partition", false);
 
 		table_row(table, "branch");
-		table_name(table, "Job", text_or_empty(row, "job_id"), 0, NULL,
+		table_name(table, "Job", fold->name, 0, NULL,
 				   psprintf("%s%s", text_or_empty(row, "share"),
 							partition ? psprintf(" in %s", partition) : ""));
 		table_figure(table, "Priority", number_words(row_number(row, "priority", false)));
 		table_figure(table, "Planned start",
 					 starts_now ? "now" : time_words(frame, row_time(row, "planned_start")));
 		table_text(table, "Forecast", band_words(frame, row));
-		table_text(table, "Why it waits", text_or_empty(row, "detail"));
+		table_text(table, "Why it waits", why_words(fold));
+		table_text(table, "Scheduler's word", scheduler_words(frame, row));
+		count += fold->tasks;
 	}
 	table_write(out, table);
 	if (queue->jobs > count)

@@ -150,6 +150,7 @@ sub check_commands {
         my ($commands, $wrong, $right) = split /\t/, $correction, -1;
         my $count = 0;
 
+        $right =~ s/\\n/\n/g;
         $count += $old{$_} =~ s/$wrong/$right/gm for grep { /$commands/ } keys %old;
         ok($count, "$name: the changelog corrects $wrong");
     }

@@ -90,6 +90,7 @@ static const OptionInfo infos[OPTIONS] = {
 	[OPTION_STRANDED] = {"stranded", FIT, FLAG},
 	[OPTION_POLICY] = {"policy", PLANNERS | TUNE,
 		.pattern = "easy|fcfs|sjbf|conservative|slurm", .expected = "easy, fcfs, sjbf, conservative or slurm"},
+	[OPTION_FORECAST] = {"forecast", PLANNERS, .fallback = "on", .pattern = "on|off", .expected = "on or off"},
 	[OPTION_BACKTEST] = {"backtest", QUEUE, FLAG},
 	[OPTION_VERSUS] = {"versus", WHY},
 	[OPTION_FORMAT] = {"format", ALL_TOPICS & ~(WHY | LOAD), .fallback = "text",

@@ -179,7 +179,7 @@ site_warn_of(const Site *site, SiteOddity oddity)
 	};
 	int64 count = site->oddities[oddity].count;
 
-	if (count > 0 && !site->is_quiet)
+	if (count > 0 && !site->is_quiet && !(site->unsaid >> oddity & 1))
 		site_say(site,
 				 psprintf("job %s%s %s", site->oddities[oddity].first,
 						  count > 1 ? psprintf(" (and " INT64_FORMAT " more)", count - 1) : "",

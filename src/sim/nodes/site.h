@@ -24,6 +24,9 @@ typedef enum SiteOddity
 	SITE_ODDITIES,
 } SiteOddity;
 
+/* Those after ODD_NO_SHARE, a bit each: what a waiting job asks for, and a plan does not model. */
+#define UNMODELLED_ODDITIES (PG_UINT32_MAX << (ODD_NO_SHARE + 1))
+
 /* What the tree and the options say of one share of the set. */
 typedef struct SiteShare
 {
@@ -55,6 +58,7 @@ typedef struct Site
 	int64
 		*held_until; /* by job of the set: the second before which it does not start. May be NULL */
 	bool has_tenants; /* some jobs keep their nodes for their owners */
+	uint32 unsaid;	  /* the oddities that get no warning, a bit each */
 	bool is_quiet;
 	void (*warn)(void *listener, const char *message); /* it gets the warnings, if it is set */
 	void *listener;

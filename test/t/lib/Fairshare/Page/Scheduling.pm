@@ -20,6 +20,12 @@ my %reason_of = (
     'first in line, for lack of room'   => 'resources',
     'behind other jobs'                 => 'priority',
     'stopped by a limit'                => 'limit',
+    "held back by its array's throttle" => 'array_limit',
+    'waiting for other jobs'            => 'dependency',
+    'not to begin yet'                  => 'begin_time',
+    'waiting for a licence'             => 'licence',
+    'held back by something else'       => 'unknown',
+    'kept out by a reservation or maintenance' => 'reservation',
     'held'                              => 'held',
     'refused by its partition'          => 'partition',
     'too large for any node that is up' => 'no_node',
@@ -94,18 +100,55 @@ sub as_in {
     return map { literally($_) } figures_in($text);
 }
 
+# Each job, or all the tasks of an array: its name, the row that is shown, and all its rows.
+sub folded {
+    my @rows = @_;
+    my (@folds, %of_array);
+
+    for my $row (@rows) {
+        my ($array) = $row->{job_id} =~ /^(\d+)[_[]\d/;
+        my $tasks = defined $array ? $of_array{$array} //= [] : [];
+
+        push @folds, [ $array, $tasks ] if !@{$tasks};
+        push @{$tasks}, $row;
+    }
+    return map { fold(@{$_}) } @folds;
+}
+
+sub fold {
+    my ($array, $tasks) = @_;
+    my ($shown) = (having($tasks, 'starts_now', 'false'), @{$tasks});
+    return { name => @{$tasks} > 1 ? $array : $shown->{job_id}, row => $shown, tasks => $tasks };
+}
+
+sub why_it_waits {
+    my ($row, $tasks) = @_;
+    my $starting = having($tasks, 'starts_now', 'true');
+    my @own      = as_in("$row->{detail} $row->{preempts}");
+
+    return @own if @{$tasks} == 1;
+    return scalar @{$tasks}, $starting == @{$tasks} ? () : ($starting || (), as_in($row->{job_id})), @own;
+}
+
+sub schedulers_word {
+    my ($row) = @_;
+    return as_in($row->{scheduler_reason}), map { short_time(epoch($_)) } grep { length } $row->{scheduler_start};
+}
+
 sub check_jobs {
     my ($audit, $rows, $section) = @_;
     my @shown = table_rows(@{$section});
+    my @folds = folded(@{$rows});
 
-    $audit->holds("@{[ map { $_->[0] } @shown ]}" eq "@{[ map { $_->{job_id} } @{$rows} ]}", 'the jobs are others') or return;
+    $audit->holds("@{[ map { $_->[0] } @shown ]}" eq "@{[ map { $_->{name} } @folds ]}", 'the jobs are others') or return;
     for my $number (keys @shown) {
         $audit->cells(
-            "job: $shown[$number][0]", $shown[$number][2], $rows->[$number],
+            "job: $shown[$number][0]", $shown[$number][2], $folds[$number]{row},
             qr/^Priority$/      => sub { $_[0]{priority} },
             qr/^Planned start$/ => sub { short_time(planned_starts($_[0])) },
             qr/^Forecast$/      => \&forecast,
-            qr/^Why it waits$/  => sub { as_in($_[0]{detail}) },
+            qr/^Why it waits$/  => sub { why_it_waits($_[0], $folds[$number]{tasks}) },
+            qr/^Scheduler/      => \&schedulers_word,
         );
     }
     return;
@@ -113,15 +156,25 @@ sub check_jobs {
 
 sub stuck {
     my ($rows) = @_;
-    return grep { $_->{reason} =~ /^(?:partition|no_node)$/ } @{$rows};
+    return having($rows, 'needs_action', 'true');
 }
 
+sub stuck_figures {
+    my ($fold) = @_;
+    my $tasks = @{ $fold->{tasks} };
+    return as_in($fold->{name}), $tasks > 1 ? $tasks : (), as_in($fold->{row}{detail});
+}
+
+# The sign that opens the rest of the list counts what is behind it.
 sub check_stuck {
     my ($audit, $rows, $section) = @_;
+
+    $audit->agree('more', $_->children('summary') ? ($_->children('summary'))[0]->take_text : q{}, scalar(() = $_->find('li')))
+        for grep { $_->tag eq 'details' } @{$section};
     return $audit->agree(
         'job',
         join(q{ }, map { $_->take_text } map { $_->find('li') } @{$section}),
-        map { as_in("$_->{job_id} $_->{detail}") } stuck($rows)
+        map { stuck_figures($_) } folded(stuck($rows))
     );
 }
 

@@ -1,0 +1,101 @@
+/* The jobs that waiting will never start: for a cause of their own, or through a chain of dependencies. */
+#include "answer/verdicts.h"
+
+#include "answer/slurm_reasons.h"
+
+/* The rows that wait for the jobs of one id, or for the tasks of one array. */
+typedef VECTOR(int) Awaiting;
+
+/* Its reason may be another for now, such as a begin time. */
+static bool
+fits_nowhere(const NodeJob *job)
+{
+	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
+		if (choice->barrier == REASON_NONE &&
+			!(choice->checks && checks_breach_alone(choice->checks, choice->amounts).meter))
+			return false;
+	return job->choice_count > 0;
+}
+
+static bool
+is_in_cycle(const NodeJob *job)
+{
+	for (int i = 0; job->after && i < job->details->after.count; i++)
+		if (job->after[i]->doomed)
+			return true;
+	return false;
+}
+
+static bool
+is_stuck_itself(const PlanRow *row, const Verdict *verdict)
+{
+	if (plan_start(row) != NEVER || verdict->is_expected)
+		return false;
+	if (verdict->holdback == HELD_FOR_CAUSE)
+	{
+		Claim claim = slurm_reason(verdict->word->reason).claim;
+
+		if (claim == CLAIMS_PERMANENT || claim == CLAIMS_CLOSED)
+			return true;
+	}
+	return row->reason == REASON_HELD || row->exceeds_alone || fits_nowhere(row->job) ||
+		   is_in_cycle(row->job);
+}
+
+static void
+pass_on(const Verdicts *verdicts, NameTable *by_gate, const NodeJob *job, const Gate *gate,
+		Awaiting *stuck)
+{
+	const NameEntry *entry = gate ? name_table_find(by_gate, span_of(gate->id)) : NULL;
+	Awaiting *awaiting = entry ? name_payload(by_gate, entry) : NULL;
+
+	while (awaiting && awaiting->count > 0)
+	{
+		int position = awaiting->items[--awaiting->count];
+		Verdict *verdict = &verdicts->items[position];
+
+		if (verdict->needs_action)
+			continue;
+		verdict->needs_action = true;
+		verdict->stuck_behind = job;
+		verdicts->plan.rows[position].detail =
+			psprintf("%s Job %s will not start until someone acts, so neither will this one.",
+					 verdicts->plan.rows[position].detail, job->id);
+		*vector_push(*stuck) = position;
+	}
+}
+
+void
+verdicts_find_stuck(const Verdicts *verdicts)
+{
+	Awaiting stuck = {0};
+	NameTable by_gate;
+
+	name_table_init(&by_gate, sizeof(Awaiting));
+	for (int position = 0; position < verdicts->plan.count; position++)
+	{
+		const PlanRow *row = &verdicts->plan.rows[position];
+		const NodeJob *job = row->job;
+
+		CHECK_FOR_INTERRUPTS();
+		verdicts->items[position].needs_action = is_stuck_itself(row, &verdicts->items[position]);
+		if (verdicts->items[position].needs_action)
+			*vector_push(stuck) = position;
+		for (int i = 0; job->after && plan_start(row) == NEVER && i < job->details->after.count;
+			 i++)
+		{
+			Awaiting *awaiting =
+				name_payload(&by_gate, name_table_enter(&by_gate, span_of(job->after[i]->id)));
+
+			*vector_push(*awaiting) = position;
+		}
+	}
+	while (stuck.count > 0)
+	{
+		const NodeJob *job = verdicts->plan.rows[stuck.items[--stuck.count]].job;
+
+		CHECK_FOR_INTERRUPTS();
+		pass_on(verdicts, &by_gate, job, job->own_gate, &stuck);
+		pass_on(verdicts, &by_gate, job, job->array_gate, &stuck);
+	}
+}
