@@ -32,6 +32,21 @@ FROM unnest('{easy,slurm,conservative}'::text[]) policy;
 SELECT race('ten times the nodes and jobs, ' || policy, plan(20000, policy), ARRAY[plan(2000, policy)], costs => 20, rounds => 1)
 FROM unnest('{easy,slurm}'::text[]) policy;
 
+-- The same with 100 reservations: a maintenance of all nodes in 12 hours, and others of 0.5% of the nodes, of which a tenth recur.
+CREATE TABLE calendars AS
+SELECT nodes, jsonb_agg(jsonb_build_object('name', 'r' || i, 'start', to_timestamp(3600 * CASE i WHEN 0 THEN 12 ELSE i % 48 - 4 END),
+           'end', to_timestamp(3600 * CASE i WHEN 0 THEN 20 ELSE i % 48 + 2 END), 'every', CASE i % 10 WHEN 1 THEN 7 * 86400 END,
+           'nodes', (SELECT array_agg('n' || (i * nodes / 100 + k)) FROM generate_series(1, nodes / 200) k WHERE i > 0))) AS reservations
+FROM sites, generate_series(0, 99) i GROUP BY 1;
+CREATE FUNCTION reserved_plan(nodes integer, policy text) RETURNS text
+RETURN format('SELECT count(reason), count(planned_start) FROM sites JOIN calendars USING (nodes),
+               schedule_plan(pool, jobs, ''epoch'', options => jsonb_build_object(''policy'', %L, ''reservations'', reservations)) WHERE sites.nodes = %s', policy, nodes);
+SELECT race('a plan with 100 reservations, ' || policy || ', against resource_place', reserved_plan(2000, policy),
+            '{"SELECT count(node) FROM sites, resource_place(pool, waiting) WHERE nodes = 2000"}', costs => 20, rounds => 2)
+FROM unnest('{easy,slurm,conservative}'::text[]) policy;
+SELECT race('ten times the nodes and jobs, with 100 reservations, ' || policy, reserved_plan(20000, policy), ARRAY[reserved_plan(2000, policy)], costs => 20, rounds => 1)
+FROM unnest('{easy,slurm}'::text[]) policy;
+
 -- A million jobs that keep 80% of the cpus busy. They run for up to their limit, of 1 to 8 hours.
 CREATE TABLE asked AS
 SELECT i, request, time_limit, ceil(random() * time_limit) AS runtime

@@ -88,6 +88,23 @@ fuzz_licences(const Target *target, Span input)
 	reader_run(reader_new(&(ReadOptions){0}), check_licences, &input);
 }
 
+static void
+check_reservations(Reader *reader, void *file)
+{
+	SiteRecords site = {.reservations = scontrol_reservations(reader, *(const Span *) file)};
+
+	site_unmodelled(&site);
+	check_json(site_options(&site));
+}
+
+void
+fuzz_reservations(const Target *target, Span input)
+{
+	ReadOptions options = take_options(target, &input);
+
+	reader_run(reader_new(&options), check_reservations, &input);
+}
+
 /* The input is the settings, the partitions and the QOS, with form feeds between them. */
 static void
 check_options(Reader *reader, void *files)

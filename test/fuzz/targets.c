@@ -30,6 +30,7 @@ static const Target targets[] = {
 	{"job_survey", fuzz_type, &job_survey_type},
 	{"schedule_options", fuzz_schedule_options, .text_only = true},
 	{"scontrol_licences", fuzz_licences},
+	{"scontrol_reservations", fuzz_reservations},
 	{"slurm_options", fuzz_slurm_options},
 	{"resources_json", fuzz_resources_json, &resources_type, .text_only = true},
 	{"request_json", fuzz_resources_json, &resource_request_type, .text_only = true},

@@ -36,6 +36,7 @@ extern void fuzz_qos(const Target *target, Span input);
 extern void fuzz_settings(const Target *target, Span input);
 extern void fuzz_slurm_options(const Target *target, Span input);
 extern void fuzz_sacct_columns(const Target *target, Span input);
+extern void fuzz_reservations(const Target *target, Span input);
 extern void fuzz_licences(const Target *target, Span input);
 extern void fuzz_events(const Target *target, Span input);
 extern void fuzz_swf_fields(const Target *target, Span input);

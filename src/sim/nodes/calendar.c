@@ -210,7 +210,6 @@ calendar_new(const Cluster *cluster, const JsonNode *option)
 	{
 		const Reservation *reservation = calendar->reservations.items[i];
 
-		calendar->has_floating |= (reservation->flags & FLOATS) != 0;
 		if ((reservation->flags & (IS_MAGNETIC | FLOATS)) == IS_MAGNETIC)
 			*vector_push(calendar->magnets) = reservation;
 	}

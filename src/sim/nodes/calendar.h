@@ -74,7 +74,6 @@ typedef struct Calendar
 	NodeCalendar *nodes;
 	int64 longest_period; /* 0 if none recurs */
 	int64 settled;		  /* by then each has had its first end */
-	bool has_floating;
 } Calendar;
 
 /* From the option `reservations`; NULL if that is absent or empty. calendar_move must follow. */

@@ -18,6 +18,9 @@ diary_new(Run *run)
 				.alarm_time = NEVER};
 	diary->idle->now = now;
 	diary->search = search_new(diary->idle);
+	diary->later = *diary->idle;
+	diary->later.now = Max(now, calendar->settled);
+	diary->later_search = search_new(&diary->later);
 	diary->alarm = engine_admit(&run->engine, &diary->alarm_job);
 	return diary;
 }

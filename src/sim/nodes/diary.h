@@ -9,6 +9,8 @@ typedef struct Diary
 {
 	Nodes *idle; /* the machine with nothing on it */
 	Search *search;
+	Nodes later; /* the same once only repeats are left */
+	Search *later_search;
 	int64 next_turn;	   /* at which any begins or ends */
 	int64 next_first_turn; /* the same without repeats */
 	int64 quiet_since;	   /* nothing but repeats has happened since */

@@ -119,7 +119,8 @@ line_add(Line *line, NodeJob *job, bool in_place)
 					   file,
 					   0,
 					   tier,
-					   choice->preempts != NULL};
+					   choice->preempts != NULL,
+					   PG_INT64_MIN};
 
 		if (line->floors)
 			precedence_lift(line, &entry);

@@ -26,6 +26,7 @@ typedef struct Entry
 	int64 lift; /* 0 unless its tier and priority are a floor's (precedence.h) */
 	int32 own_tier;
 	bool preempts;
+	int64 kept_out_until; /* as its choice's, once a pass has seen that */
 } Entry;
 
 typedef struct LineFile

@@ -160,18 +160,17 @@ fits_beside_parts(const NodeState *node, const Ask *ask, int64 start, int64 end)
 int64
 node_earliest(const NodeState *node, const Ask *ask, int64 from, int64 duration, int64 until)
 {
-	while (from < until)
+	if (!ask->heeds_reservations)
+		return earliest_room(node, ask, from, duration, until);
+	for (int64 time; from < until; from = time)
 	{
-		int64 time = earliest_room(node, ask, from, duration, until);
-
-		if (time == NEVER || !ask->heeds_reservations)
-			return time;
-		from = reserved_until(node, ask, time, duration);
-		if (from == time &&
-			(!node->calendar->has_parts || fits_beside_parts(node, ask, time, time + duration)))
-			return time;
 		CHECK_FOR_INTERRUPTS();
-		from = from > time ? from : node_next_opening(node, ask, time);
+		if ((time = reserved_until(node, ask, from, duration)) > from ||
+			(time = earliest_room(node, ask, from, duration, until)) > from)
+			continue;
+		if (!node->calendar->has_parts || fits_beside_parts(node, ask, from, from + duration))
+			return from;
+		time = node_next_opening(node, ask, from);
 	}
 	return NEVER;
 }

@@ -83,6 +83,16 @@ awaits_licences(const Run *run, const Entry *entry)
 	return entry->job && run_awaits_licences(run, entry->job, entry->choice);
 }
 
+static inline bool
+note_if_kept_out(const Run *run, Entry *entry)
+{
+	if (!choice_is_kept_out(run, entry->choice))
+		return false;
+	if (entry->choice->ask.reservation == NULL)
+		entry->kept_out_until = entry->choice->kept_out_until;
+	return true;
+}
+
 /* It had none at that scan, and no node that was released since has enough. */
 static inline bool
 has_still_no_room(const Entry *entry, int64 scan, const Reach *freed)
@@ -163,7 +173,8 @@ start_from_front(Run *run, Closed *closed, bool one)
 	{
 		if (are_all_closed(run, closed))
 			break;
-		if (passes->closed_in[entry->partition] == run->passes)
+		if (passes->closed_in[entry->partition] == run->passes ||
+			entry->kept_out_until > run->engine.now)
 			continue;
 		if (!is_ready_or_skip(run, &place, entry))
 		{
@@ -175,7 +186,7 @@ start_from_front(Run *run, Closed *closed, bool one)
 
 		Choice *choice = entry->choice;
 
-		if (choice_is_kept_out(run, choice) ||
+		if (note_if_kept_out(run, entry) ||
 			(choice->ask.reservation && passes->closed_in[lane_of(run, choice)] == run->passes))
 			continue;
 
@@ -282,6 +293,8 @@ try_entry(Run *run, Entry *entry, bool is_due_a_booking)
 {
 	Passes *passes = passes_of(run);
 
+	if (note_if_kept_out(run, entry))
+		return is_due_a_booking;
 	if (!search_has_room(run->search, &entry->choice->ask) && !may_make_room(run, entry))
 		entry->no_room_at = passes->scans;
 	else if (run->site->settings.policy == POLICY_SJBF && !is_due_a_booking)
@@ -302,6 +315,7 @@ backfill(Run *run)
 	bool books_all = run->site->settings.policy == POLICY_SLURM;
 	int64 depth = depth_of(run), last_scan = passes->scans++;
 	int64 bookings_left = run->is_first_pass ? depth : later_bookings(run->site->cluster->count);
+	int partitions = run->site->cluster->partition_count;
 	Reach freed = run->nodes->freed;
 	LinePlace place = {&run->line};
 
@@ -314,6 +328,11 @@ backfill(Run *run)
 
 		if (no_room)
 			entry->no_room_at = passes->scans;
+		if (entry->kept_out_until > run->engine.now)
+		{
+			no_room = true;
+			books &= books_all || passes->booked_in[partitions + entry->partition] != run->passes;
+		}
 		if (no_room && !books)
 		{
 			/* Most entries end here, without a look at their jobs. */

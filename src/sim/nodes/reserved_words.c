@@ -4,7 +4,7 @@
 #include "sim/nodes/words.h"
 
 /* A sentence names one reservation, and so many nodes are looked at to choose it. */
-#define NODES_ASKED 32
+#define NODES_ASKED 16
 
 static int64
 end_of(const Run *run, const NodeStretch *held)
@@ -12,31 +12,45 @@ end_of(const Run *run, const NodeStretch *held)
 	return stretch_window(held->stretch, run->engine.now).end;
 }
 
+typedef struct Inquiry
+{
+	const Run *run;
+	const Nodes *nodes;
+	const Choice *choice;
+	const NodeStretch *first;
+	int asked;
+} Inquiry;
+
+static bool
+ask_node(int number, void *state)
+{
+	Inquiry *inquiry = state;
+	const Ask *ask = &inquiry->choice->ask;
+	const NodeState *node = &inquiry->nodes->states[number];
+	int64 now = inquiry->nodes->now;
+
+	if (!node_is_in(ask->set->members, number) || !ask_fits(ask, node->shape, node->free, false))
+		return false;
+
+	const NodeStretch *held = reserved_by(node, ask, now, now + choice_least_time(inquiry->choice));
+
+	if (held && (inquiry->first == NULL ||
+				 end_of(inquiry->run, held) < end_of(inquiry->run, inquiry->first)))
+		inquiry->first = held;
+	return held && ++inquiry->asked == NODES_ASKED;
+}
+
 /* Of the nodes that have room for it but for one, the one whose node comes back first; or NULL. */
 static const NodeStretch *
 find_in_the_way(const Run *run, const Nodes *nodes, const Choice *choice)
 {
-	const Ask *ask = &choice->ask;
-	const NodeStretch *first = NULL;
-	int count = ask->required_count == ask->max_nodes ? ask->required_count : nodes->cluster->count;
+	Inquiry inquiry = {run, nodes, choice};
 
-	for (int i = 0, asked = 0; i < count && asked < NODES_ASKED; i++)
-	{
-		int number = ask->required_count == ask->max_nodes ? ask->required[i] : i;
-		const NodeState *node = &nodes->states[number];
-
-		if (!node_is_in(ask->set->members, number) ||
-			!ask_fits(ask, node->shape, node->free, false))
-			continue;
-
-		const NodeStretch *held =
-			reserved_by(node, ask, nodes->now, nodes->now + choice_least_time(choice));
-
-		asked += held != NULL;
-		if (held && (first == NULL || end_of(run, held) < end_of(run, first)))
-			first = held;
-	}
-	return first;
+	for (int i = 0; i < choice->ask.required_count; i++)
+		ask_node(choice->ask.required[i], &inquiry);
+	if (inquiry.first == NULL && choice->ask.required_count < choice->ask.max_nodes)
+		node_index_search(nodes->index, &choice->ask.least, ask_node, &inquiry);
+	return inquiry.first;
 }
 
 /* As in "Maintenance reservation firmware holds NODES from A until B". */
@@ -75,7 +89,7 @@ obstacle_in_words(const Run *run, const Choice *choice, const NodeStretch *held,
 					duration_in_words(choice_least_time(choice)));
 }
 
-/* A job that names none outlasts any that has a last end. */
+/* Most jobs fit once only repeats are left, which is quick to see. */
 bool
 is_kept_out_for_good(const Run *run, const Choice *choice)
 {
@@ -84,7 +98,7 @@ is_kept_out_for_good(const Run *run, const Choice *choice)
 
 	if (choice->barrier != REASON_NONE || calendar == NULL)
 		return choice->barrier != REASON_NONE;
-	if (choice->ask.reservation == NULL && calendar->longest_period == 0 && !calendar->has_floating)
+	if (search_fits(run->diary->later_search, &choice->ask, choice_least_time(choice)))
 		return false;
 	return search_earliest(run->diary->search, &choice->ask, choice_least_time(choice), NEVER,
 						   &start) == NULL;

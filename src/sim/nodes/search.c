@@ -261,6 +261,11 @@ queue_nodes(Search *search, int64 until)
 {
 	const Ask *ask = search->ask;
 	bool is_single = ask->tasks == 1 && ask->required_count == 0;
+	const Settings *settings = search->nodes->cluster->settings;
+
+	/* At the end of a reservation many nodes tie. */
+	bool takes_first =
+		ask->heeds_reservations && settings->strategy == PLACE_FIRST && !settings->picks_as_slurm;
 
 	binaryheap_reset(search->waiting);
 	for (int number = 0; number < search->nodes->cluster->count; number++)
@@ -279,7 +284,7 @@ queue_nodes(Search *search, int64 until)
 		search->times[number] = time;
 		binaryheap_add_unordered(search->waiting, Int32GetDatum(number));
 		if (is_single)
-			until = time + 1;
+			until = time + !takes_first;
 	}
 	binaryheap_build(search->waiting);
 }

@@ -1,0 +1,86 @@
+#!/usr/bin/perl
+# Advance reservations and --time-min in the answers, against what a real Slurm did.
+use strict;
+use warnings;
+
+use POSIX qw(strftime);
+use Test::More;
+
+use Fairshare::Test qw(csv_rows fairshare output read_file rows run scratch);
+
+my $larch = 'test/data/slurm-26/queue';
+my @quick = qw(--timezone UTC);
+
+sub by_id {
+    my ($rows) = @_;
+    return { map { $_->{job_id} => $_ } @{$rows} };
+}
+
+sub moment {
+    my ($epoch) = @_;
+    return strftime('%Y-%m-%d %H:%M:%S+00', gmtime $epoch);
+}
+
+# A copy of a snapshot, in which one file's text is changed or added.
+sub changed {
+    my ($site, $name, $file, $change) = @_;
+    my $copy = scratch($name);
+
+    run('cp', '-r', $site, $copy);
+    local $_ = -e "$copy/$file" ? read_file("$copy/$file") : q{};
+    $change->();
+    open my $out, '>', "$copy/$file" or die "$copy/$file: $!\n";
+    print {$out} $_;
+    close $out or die "$copy/$file: $!\n";
+    return $copy;
+}
+
+my $queue = by_id(rows('queue', '--site', $larch, @quick));
+my @cases = grep { $_->{case} =~ /^(?:maintenance|time-min|reservation)/ } @{ csv_rows(read_file("$larch/expected.csv")) };
+
+is(scalar @cases, 9, 'the cases of reservations');
+for my $case (@cases) {
+    my $row = $queue->{ $case->{job_id} };
+
+    is($row->{starts_now}, $case->{starts}, "$case->{case} $case->{job_id} starts as in Slurm");
+    next if $case->{starts} eq 'true';
+    is($row->{reason}, $case->{slurm_reason} eq 'Resources' ? 'resources' : 'reservation', '... and has its reason');
+    is($row->{planned_start}, moment($case->{slurm_expected_start}), '... and its start') if $case->{slurm_reason} =~ /maintenance/;
+}
+is($queue->{38}{nodes},         'n03',                              'a job runs on the node that is RESERVED for it');
+is($queue->{52}{planned_start}, moment(1_798_741_099),              'which is back for others at the end');
+is($queue->{45}{planned_end},   moment(1_798_723_122 + 479 * 60), 'a least time is stretched to 7:59:00, as Slurm did');
+
+my $why = output('why', 39, '--site', $larch, @quick);
+like($why, qr/Maintenance reservation firmware .* until 2027-01-01 01:18 UTC/, 'why names the maintenance and its end');
+like($why, qr/start now with a time limit of 7 h 59 min/,                      'and the limit that fits before it');
+unlike(output('queue', '--site', $larch, '--under', 'climate'), qr/seismo/, 'but not whom a reservation is for');
+
+is(by_id(rows('queue', '--site', 'test/data/faults/slurm/time-min'))->{29}{starts_now}, 'true', 'a least time fits before a booking');
+
+my $small = changed($larch, 'small', 'scontrol-reservations.txt', sub { s/ TRES=cpu=32 /   NodeName=n03 CoreIDs=0-15 TRES=cpu=16 / });
+my $gone  = changed($larch, 'gone',  'scontrol-reservations.txt', sub { s/^ReservationName=fieldwork.*\n// });
+is(by_id(rows('fit', '--site', $larch))->{68}, undef, 'fit passes a job that its reservation could hold');
+for ([ $small, qr/in reservation fieldwork/ ], [ $gone, qr/fieldwork, which does not exist/ ]) {
+    my ($site, $detail) = @{$_};
+    my $unfit   = by_id(rows('fit',   '--site', $site))->{68};
+    my $waiting = by_id(rows('queue', '--site', $site))->{68};
+
+    is($unfit->{stopped_by}, 'reservation', 'but not one that it could not');
+    like($unfit->{detail}, $detail, '... and says why');
+    is_deeply([ $waiting->{reason}, $waiting->{planned_start} || undef ], [ 'reservation', undef ], '... and the queue agrees');
+}
+
+my $cut = changed($larch, 'cut', 'scontrol-reservations.txt', sub { s/ Flags=MAINT.*//s });
+like(fairshare('queue', '--site', $cut)->{err}, qr/scontrol-reservations.txt, line 2: reservation "firmware" has no Flags/, 'a cut file is refused');
+
+# The maintenance of one node becomes one of all.
+my $past = 'test/data/slurm-26/past';
+my $busy = changed($past, 'busy', 'reservations-all.psv', sub { s/^(.*\|recable\|.*)\|p2\|(.*)$/$1|gpu[1-2],n[01-05],p[1-2],w[1-2]|$2/mg });
+my ($usual, $delayed) = map { rows('replay', '--on-nodes', '--site', $_)->[-1] } $past, $busy;
+cmp_ok($delayed->{mean_wait}, '>', $usual->{mean_wait}, 'a replay waits for a past maintenance');
+
+output('load', '--site', $larch);
+is_deeply(by_id(rows('queue', @quick)), $queue, 'a loaded site keeps its reservations');
+
+done_testing();
