@@ -85,7 +85,7 @@ tell_difference(const Comparison *comparison, int share)
 		reply_line(
 			comparison->reply,
 			psprintf(
-				"The factor of %s is sshare's. Its shares and usage would give %s, and the difference is not explained.",
+				"The factor of %s is sshare's. Its shares and usage would give %s, which Slurm may reach at its next calculation. If not, the difference is not explained.",
 				share_name(comparison->tree, share),
 				figure(comparison->lines[share].factor, 3, "")));
 }
