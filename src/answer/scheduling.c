@@ -330,6 +330,16 @@ take_warning(void *question, const char *message)
 		caveat(question, "%s", message);
 }
 
+/* Plain `sacctmgr show qos` leaves that column out. */
+static bool
+lacks_limit_factors(const Question *question)
+{
+	const TextFile *file = file_of(question, FILE_QOS);
+
+	return file && strstr(file->content.data, "UsageFactor") &&
+		   !strstr(file->content.data, "LimitFactor");
+}
+
 Site *
 scheduling_site(const Scheduling *scheduling, const ScheduleJobs *jobs, const ShareUsage *usage,
 				TimestampTz origin)
@@ -338,6 +348,7 @@ scheduling_site(const Scheduling *scheduling, const ScheduleJobs *jobs, const Sh
 						   json_parse_argument(span_copy(scheduling->options), "options"), origin);
 
 	site->zone = session_timezone;
+	site->lacks_limit_factors = lacks_limit_factors(scheduling->question);
 	site->warn = take_warning;
 	site->listener = scheduling->question;
 	warn_of_misspelt_limits(site);

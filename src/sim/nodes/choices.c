@@ -209,7 +209,7 @@ deal_qos(const Site *site, NodeJob *job, int count)
 
 	for (int i = 0; i < count; i++)
 	{
-		Span name = count > 1 ? span_split(&rest, ',') : rest;
+		Span name = count > 1 && rest.data ? span_split(&rest, ',') : rest;
 		Choice next = {.qos = count > 1 ? settings_qos_named(&site->settings, name)
 										: site_qos(site, job->stored)};
 		int position = i;

@@ -74,7 +74,7 @@ overrides(const Meter *earlier, const JobLimit *limit)
 	return first->scope == limit->scope || (limit->scope == FOR_OWN && first->scope != FOR_GROUP);
 }
 
-/* LimitFactor is only for a share's GrpTRES and MaxTRES, which it leaves whole numbers. */
+/* LimitFactor leaves a limit a whole number. */
 static void
 apply_factors(Check *check, const Holder *holder)
 {
@@ -88,8 +88,7 @@ apply_factors(Check *check, const Holder *holder)
 		check->usage_factor = fmin(holder->own_qos->usage_factor, MAX_USAGE_FACTOR);
 		check->is_safe = names_include(holder->own_qos->flags, "UsageFactorSafe");
 	}
-	if (qos && qos->limit_factor > 0 && check->meter->qos == NULL &&
-		(limit->kind == LIMIT_HELD || limit->kind == LIMIT_PER_JOB))
+	if (qos && qos->limit_factor > 0 && meter_takes_limit_factor(check->meter))
 	{
 		double unit = resource_is_size(limit->resource) ? MEBIBYTE : MILLI;
 

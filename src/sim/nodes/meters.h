@@ -24,6 +24,14 @@ typedef struct Meter
 	VECTOR(CountedNode) nodes; /* in order */
 } Meter;
 
+/* Only a share's GrpTRES and MaxTRES do. */
+static inline bool
+meter_takes_limit_factor(const Meter *meter)
+{
+	return meter->qos == NULL &&
+		   (meter->limit->kind == LIMIT_HELD || meter->limit->kind == LIMIT_PER_JOB);
+}
+
 typedef struct Check
 {
 	Meter *meter;

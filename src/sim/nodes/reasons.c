@@ -111,6 +111,18 @@ explain_limit(Breach breach, int64 now)
 					units_in_words(name, used), units_in_words(name, breach.amount));
 }
 
+/* A site makes a QOS for a LimitFactor, so the default one is taken to have none. */
+static const char *
+doubt_in_words(const Site *site, const Choice *choice, const Meter *meter)
+{
+	if (!site->lacks_limit_factors || !meter_takes_limit_factor(meter) || choice->qos == NULL ||
+		span_is(span_of(choice->qos->name), DEFAULT_QOS))
+		return "";
+	return psprintf(
+		" QOS %s may raise that with a LimitFactor, which the site's list of QOS does not show.",
+		choice->qos->name);
+}
+
 static const char *
 needs_in_words(const NodeJob *job, const Choice *choice)
 {
@@ -289,7 +301,8 @@ explain(Explainer *explainer, PlanRow *row)
 			breach = run_breach(run, choice);
 			breach = breach.meter ? breach : job->refused;
 			row->limited_share = breach.meter->qos ? NULL : breach.meter->whose;
-			return explain_limit(breach, 0);
+			return psprintf("%s%s", explain_limit(breach, 0),
+							doubt_in_words(run->site, choice, breach.meter));
 		case REASON_LICENCE:
 			return licences_in_words(job->licences);
 		case REASON_RESERVATION:

@@ -57,8 +57,9 @@ typedef struct Site
 	pg_tz *zone;		   /* of the times in sentences; NULL for UTC */
 	int64
 		*held_until; /* by job of the set: the second before which it does not start. May be NULL */
-	bool has_tenants; /* some jobs keep their nodes for their owners */
-	uint32 unsaid;	  /* the oddities that get no warning, a bit each */
+	bool has_tenants;		  /* some jobs keep their nodes for their owners */
+	uint32 unsaid;			  /* the oddities that get no warning, a bit each */
+	bool lacks_limit_factors; /* its list of QOS has no such column */
 	bool is_quiet;
 	void (*warn)(void *listener, const char *message); /* it gets the warnings, if it is set */
 	void *listener;
