@@ -14,7 +14,7 @@ my $copies = 0;
 
 sub queue_of {
     my @arguments = @_;
-    return { map { $_->{job_id} => $_ } @{ rows('queue', '--forecast', 'off', @arguments) } };
+    return { map { $_->{job_id} => $_ } @{ rows('queue', @arguments) } };
 }
 
 # A copy of a site, in which each of the named files has been through its function.

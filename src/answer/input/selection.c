@@ -43,12 +43,21 @@ list_has(Span list, const char *value)
 }
 
 static bool
+list_has_in_any_case(Span list, const char *value)
+{
+	while (list.length > 0)
+		if (span_is(span_split(&list, ','), value))
+			return true;
+	return false;
+}
+
+static bool
 job_has_value(const JobRecord *job, OptionId filter, const char *value)
 {
 	if (filter == OPTION_PARTITION)
 		return list_has(job->partition, value);
 	if (filter == OPTION_QOS)
-		return span_is(job->qos, value);
+		return list_has_in_any_case(job->qos, value);
 	return span_is(job->state, value) || span_is(status_counted_as(job->state), value);
 }
 

@@ -34,11 +34,26 @@ queued_run(const JobSet *set, const StoredJob *job)
 }
 
 static bool
-is_among(const char *name, Strings list, int (*compare)(const char *, const char *))
+has_any_qos(const CommonDetails *details, Strings wanted)
+{
+	for (Span rest = span_of(details->qos); rest.data;)
+	{
+		Span name = span_split(&rest, ',');
+
+		CHECK_FOR_INTERRUPTS();
+		for (int i = 0; i < wanted.count; i++)
+			if (span_is(name, wanted.items[i]))
+				return true;
+	}
+	return false;
+}
+
+static bool
+is_among(const char *name, Strings list)
 {
 	CHECK_FOR_INTERRUPTS();
 	for (int i = 0; name && i < list.count; i++)
-		if (compare(name, list.items[i]) == 0)
+		if (strcmp(name, list.items[i]) == 0)
 			return true;
 	return false;
 }
@@ -46,10 +61,10 @@ is_among(const char *name, Strings list, int (*compare)(const char *, const char
 static bool
 passes_filter(const CommonDetails *details, const WaitFilter *filter)
 {
-	if (filter->qos.items && !is_among(details->qos, filter->qos, pg_strcasecmp))
+	if (filter->qos.items && !has_any_qos(details, filter->qos))
 		return false;
 	for (int i = 0; i < details->partitions.count; i++)
-		if (is_among(details->partitions.items[i], filter->partitions, strcmp))
+		if (is_among(details->partitions.items[i], filter->partitions))
 			return true;
 	return filter->partitions.items == NULL;
 }
