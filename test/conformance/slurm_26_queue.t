@@ -71,24 +71,19 @@ is(scalar @expected, 51, 'the cases');
 check('the command', map { by_id(rows('queue', '--site', $_)) } $site, "$site/after");
 check('SQL after load', map { from_sql($_) } $site, "$site/after");
 
-# Slurm's own priorities and reasons hold where ours differ, so a copy without them shows what the model alone gives.
-sub without_slurms_word {
-    my ($folder, $name) = @_;
-    mkdir scratch($name) or BAIL_OUT("cannot make $name: $!");
-    for my $file (map { basename($_) } glob "$folder/*.psv $folder/*.txt") {
-        my $text = read_file("$folder/$file");
-        if ($file eq 'scontrol-jobs-detail.txt') {
-            $text =~ s{ Priority=[1-9]\d*}{ Priority=N/A}g;
-            $text =~ s{ Reason=(?!JobHeld|Dependency|BeginTime)\S+}{ Reason=None}g;
-        }
-        write_file("$name/$file", split /\n/, $text);
-    }
-    return by_id(rows('queue', '--site', scratch($name)));
-}
+# Slurm's own priorities hold where ours differ, but not under another tree of shares, such as the same one from a file.
+my $alone = by_id(rows('queue', '--site', $site, '--shares', "$site/assoc.psv"));
+agree('our terms alone: priorities', 1, [ grep { $_->{case} !~ /^(?:set-priority|site-factor)$/ } @expected ], sub { $alone->{ $_[0]{job_id} }{priority} == $_[0]{priority} });
 
-my $alone = without_slurms_word($site, 'before');
-agree('the model alone: priorities', 1, [ grep { $_->{case} !~ /^(?:set-priority|site-factor)$/ } @expected ], sub { $alone->{ $_[0]{job_id} }{priority} == $_[0]{priority} });
-$alone = without_slurms_word("$site/after", 'after');
-is_deeply([ grep { $alone->{$_}{starts_now} eq 'true' } sort keys %{$alone} ], [], 'the model alone: afterwards no job starts');
+# So do its reasons.
+mkdir scratch('after') or BAIL_OUT("cannot make a folder: $!");
+for my $file (map { basename($_) } glob "$site/after/*") {
+    my $text = read_file("$site/after/$file");
+    $text =~ s{ Reason=(?!JobHeld|Dependency|BeginTime)\S+}{ Reason=None}g if $file eq 'scontrol-jobs-detail.txt';
+    $text =~ s{[|](?:Licenses|Resources|ReqNodeNotAvail[^|]*|(?:Assoc|QOS)\w+Limit)[|]}{|None|}g if $file eq 'sacct.psv';
+    write_file("after/$file", split /\n/, $text);
+}
+$alone = by_id(rows('queue', '--site', scratch('after')));
+is_deeply([ grep { $alone->{$_}{starts_now} eq 'true' } sort keys %{$alone} ], [], "without Slurm's reasons, no job starts afterwards either");
 
 done_testing();

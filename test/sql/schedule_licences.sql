@@ -89,3 +89,11 @@ FROM (SELECT a.share, sum(b.x) FILTER (WHERE NOT b.either AND n = 1) AS x, sum(b
              bool_and(b.qos = 'normal') FILTER (WHERE b.share = a.share) AS all_plain
       FROM ran a JOIN ran b USING (site, run), unnest(b.nodes) WITH ORDINALITY u (node, n)
       WHERE b.started <= a.started AND a.started < b.ended GROUP BY site, run, a.id, a.share) u;
+
+-- Nobody is pre-empted for a licence, but a victim gives back its licences and its counted node.
+SELECT wanted, pg_temp.brief(:one, '{"licences": {"x": 1}, "limits": {"s": {"GrpTRES": "node=1"}}, "partitions": {"low": {}, "high": {"tier": 2}},
+                                     "preemption": {"by": "partition", "mode": "cancel"}}',
+    pg_temp.runs('1', 10, 'cpu=8', '{"partitions": ["low"], "licences": "x"}', 's'),
+    pg_temp.waits('2', 10, 'cpu=4', jsonb_build_object('partitions', '["high"]'::jsonb, 'licences', wanted)),
+    pg_temp.waits('3', 10, 'cpu=4', '{"partitions": ["low"], "licences": "x"}', 's'))
+FROM (VALUES ('x'), (NULL)) v (wanted);
