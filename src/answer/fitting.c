@@ -104,7 +104,9 @@ judge_request(Fitter *fitter, const JobRecord *job, const void *stored)
 	JobFit fit = job_fit(fitter->pool, &ask);
 
 	if (json_given(parsed))
-		fit = reserved_fit(fitter->reserved, span_of(json_string_or_null(json_member(parsed, "reservation"))), &ask, fit);
+		fit = reserved_fit(fitter->reserved,
+						   span_of(json_string_or_null(json_member(parsed, "reservation"))), &ask,
+						   fit);
 	judge_licences(fitter, &request, parsed, &fit);
 	fitter->fitting->waiting += (double) tasks;
 	if (!fit.fits)
