@@ -37,6 +37,13 @@ SELECT pg_temp.told(:one, pg_temp.site('{}', '{"limits": {"a": {"GrpTRES": "cpu=
                     pg_temp.waits('3', 5, 'cpu=1', '{"after": ["1"]}'))
 FROM (VALUES ('cpu=9'::resource_request, :own::jsonb), ('cpu=1', '{"partitions": ["own"], "exclusive": true}')) v (request, details);
 
+-- Nor while a reservation, from minute 10 to 40, keeps it out; nor for a licence.
+SELECT policy, pg_temp.told(:one, pg_temp.site('{}', jsonb_build_object('policy', policy, 'reservations', jsonb_build_array(
+    jsonb_build_object('name', 'r', 'nodes', ARRAY['n1'], 'start', pg_temp.minute(10), 'end', pg_temp.minute(40))))), :full, :owner)
+FROM unnest('{fcfs,slurm}'::text[]) policy;
+SELECT pg_temp.told(:one, pg_temp.site('{}', '{"licences": {"x": 1}}'), pg_temp.runs('1', 50, 'cpu=16', '{"licences": "x:1"}'),
+                    pg_temp.waits('9', 20, 'cpu=16', '{"partitions": ["own"], "licences": "x:1"}'));
+
 -- A later begin time. The job that starts meanwhile keeps its first start.
 SELECT pg_temp.told(:one, pg_temp.site('{}'), pg_temp.waits('1', 60, 'cpu=16'),
                     pg_temp.waits('9', 20, 'cpu=16', jsonb_build_object('partitions', ARRAY['own'], 'not_before', pg_temp.minute(7))));

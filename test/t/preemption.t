@@ -29,5 +29,6 @@ my $slurm = column(csv_rows(read_file("$larch/expected.csv")), 'preempts', 'job_
 is_deeply +{ map { $_ => $queue->{$_}{preempts} } grep { $queue->{$_}{preempts} && !$queue->{$_}{reason} } keys %{$queue} },
     { map { $_ => $slurm->{$_} } grep { $slurm->{$_} } keys %{$slurm} }, 'the victims are those of Slurm 26.05';
 is $queue->{51}{reason}, 'resources', 'a job waits if all that it may pre-empt are not enough';
+like $queue->{51}{detail}, qr/would not make enough room/, 'and its sentence says so';
 
 done_testing;

@@ -1,5 +1,7 @@
 #include "sim/nodes/plan.h"
 
+#include "sim/nodes/preemption.h"
+
 const char *const reason_names[] = {
 	[REASON_HELD] = "held",
 	[REASON_DEPENDENCY] = "dependency",
@@ -39,6 +41,10 @@ plan_now(const Moment *moment, Run *run, bool explains)
 		plan_explain(&plan, moment, run);
 	for (PlanRow *row = plan.rows; row < plan.rows + plan.count; row++)
 	{
+		if (row->reason == REASON_RESOURCES && row->choice->preempts &&
+			!preemption_may_help(run, row->choice))
+			row->detail = psprintf("%s Pre-empting all that it may now would not make enough room.",
+								   row->detail);
 		row->partition = row->choice->partition_name;
 		row->priority = choice_best_priority(row->job, row->choice);
 	}
