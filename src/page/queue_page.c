@@ -335,13 +335,17 @@ why_words(const Fold *fold)
 					text_or_empty(fold->row, "job_id"), detail);
 }
 
+/* Where that holds the job back, the detail has it already. */
 static const char *
 scheduler_words(const Frame *frame, const JsonNode *row)
 {
 	const char *reason = text_or_empty(row, "scheduler_reason");
 	const char *start = time_words(frame, row_time(row, "scheduler_start"));
 
-	return *start ? psprintf("%s%sexpected %s", reason, *reason ? "; " : "", start) : reason;
+	if (*reason && strstr(text_or_empty(row, "detail"), psprintf("\"%s\"", reason)))
+		return "";
+	return psprintf("%s%s", *reason ? psprintf(" The scheduler says \"%s\".", reason) : "",
+					*start ? psprintf(" The scheduler expects it at %s.", start) : "");
 }
 
 static void
@@ -361,6 +365,7 @@ write_jobs(StringInfo out, const Frame *frame, const JsonNode *rows, const Queue
 	for (const Fold *fold = folds.items; fold < folds.items + Min(folds.count, MOST_JOBS); fold++)
 	{
 		const JsonNode *row = fold->row;
+		const char *why = psprintf("%s%s", why_words(fold), scheduler_words(frame, row));
 		bool starts_now = reason_of(row) == 0;
 		const char *partition = row_text(row, "partition", false);
 
@@ -372,8 +377,7 @@ write_jobs(StringInfo out, const Frame *frame, const JsonNode *rows, const Queue
 		table_figure(table, "Planned start",
 					 starts_now ? "now" : time_words(frame, row_time(row, "planned_start")));
 		table_text(table, "Forecast", band_words(frame, row));
-		table_text(table, "Why it waits", why_words(fold));
-		table_text(table, "Scheduler's word", scheduler_words(frame, row));
+		table_text(table, "Why it waits", span_copy(span_trim(span_of(why))));
 		count += fold->tasks;
 	}
 	table_write(out, table);

@@ -132,6 +132,7 @@ sub why_it_waits {
 
 sub schedulers_word {
     my ($row) = @_;
+    return if length $row->{scheduler_reason} && index($row->{detail}, qq{"$row->{scheduler_reason}"}) >= 0;
     return as_in($row->{scheduler_reason}), map { short_time(epoch($_)) } grep { length } $row->{scheduler_start};
 }
 
@@ -147,8 +148,7 @@ sub check_jobs {
             qr/^Priority$/      => sub { $_[0]{priority} },
             qr/^Planned start$/ => sub { short_time(planned_starts($_[0])) },
             qr/^Forecast$/      => \&forecast,
-            qr/^Why it waits$/  => sub { why_it_waits($_[0], $folds[$number]{tasks}) },
-            qr/^Scheduler/      => \&schedulers_word,
+            qr/^Why it waits$/  => sub { why_it_waits($_[0], $folds[$number]{tasks}), schedulers_word($_[0]) },
         );
     }
     return;
