@@ -18,7 +18,7 @@ id_is_meant(const char *id, const char *meant)
 bool
 user_is_meant(Span owner, Span share, const char *meant)
 {
-	Span name = span_of(meant), user = share, account = span_split(&user, '/');
+	Span name = span_of(meant), user = share, account = user.data ? span_split(&user, '/') : user;
 
 	return span_equal(owner, name) || span_equal(share, name) || span_equal(account, name) ||
 		   span_equal(user, name);

@@ -15,7 +15,8 @@ lists_task(Span id, const char *task)
 {
 	TaskList tasks;
 	TaskRange range;
-	Span list = task_list_of(id, &tasks), rest = span_of(task), array = span_split(&rest, '_');
+	Span list = id.data ? task_list_of(id, &tasks) : id, rest = span_of(task),
+		 array = span_split(&rest, '_');
 	int64 number;
 
 	if (list.data == NULL || rest.data == NULL || !span_equal(span_split(&id, '_'), array) ||

@@ -3,20 +3,6 @@
 
 #include "answer/slurm_reasons.h"
 #include "sim/nodes/remedies.h"
-#include "sim/nodes/words.h"
-
-static const char *
-victims_in_words(const PlanRow *row)
-{
-	FewNames victims = {0};
-
-	for (Span rest = span_of(row->victims); rest.data;)
-		few_add(&victims, span_copy(span_split(&rest, ',')));
-	if (victims.count == 0)
-		return "";
-	return psprintf(" To do so it pre-empts job%s %s.", victims.count > 1 ? "s" : "",
-					few_in_words(victims));
-}
 
 const char *
 standing_in_words(const Telling *telling, const PlanRow *row, const char *subject)
@@ -25,7 +11,8 @@ standing_in_words(const Telling *telling, const PlanRow *row, const char *subjec
 
 	if (row->starts_now && !verdict_of(&telling->verdicts, row)->is_doubted)
 		return psprintf("%s can start now on %s, at the scheduler's next pass.%s", subject,
-						plan_nodes(site, row, PG_INT32_MAX), victims_in_words(row));
+						plan_nodes(site, row, PG_INT32_MAX),
+						row->preemption ? psprintf(" %s", row->preemption) : "");
 	return psprintf("%s is waiting. %s", subject, plan_detail(site, row, row->detail));
 }
 
@@ -69,10 +56,10 @@ start_in_words(Telling *telling, const PlanRow *row)
 		return " It has no planned start. Waiting will not start it: someone has to act.";
 	if (start == NO_TIME)
 		return " It has no planned start.";
-	return psprintf(" If %sall jobs run to their time limits, it starts at %s on %s.%s%s",
+	return psprintf(" If %sall jobs run to their time limits, it starts at %s on %s.%s",
 					verdict->holdback == NOT_HELD_BACK ? "" : "nothing holds it by then, and ",
 					time_as(start, ZONED_MINUTE), plan_nodes(site, row, PG_INT32_MAX),
-					victims_in_words(row), forecast_in_words(telling, row));
+					forecast_in_words(telling, row));
 }
 
 /* Where the scheduler's word holds the job back, the detail has quoted it. */

@@ -177,17 +177,20 @@ fold_arrays(const JsonNode *rows, bool only_stuck)
 
 		const char *id = text_or_empty(row, "job_id");
 		Span array = array_of(id);
-		int alone = 0;
-		int *position =
-			array.data ? name_payload(&arrays, name_table_enter(&arrays, array)) : &alone;
+		int position = folds.count;
 
-		if (*position == 0)
+		if (array.data)
 		{
-			*vector_push(folds) = (Fold){id, row};
-			*position = folds.count;
-		}
+			int *kept = name_payload(&arrays, name_table_enter(&arrays, array));
 
-		Fold *fold = &folds.items[*position - 1];
+			if (*kept == 0)
+				*kept = position + 1;
+			position = *kept - 1;
+		}
+		if (position == folds.count || folds.items == NULL)
+			*vector_push(folds) = (Fold){id, row};
+
+		Fold *fold = &folds.items[position];
 
 		if (++fold->tasks == 2)
 			fold->name = span_copy(array);
@@ -320,11 +323,7 @@ static const char *
 why_words(const Fold *fold)
 {
 	const char *detail = text_or_empty(fold->row, "detail");
-	const char *victims = row_text(fold->row, "preempts", false);
 
-	if (victims)
-		detail = psprintf("%s%sTo start, it pre-empts job%s %s.", detail, *detail ? " " : "",
-						  strchr(victims, ',') ? "s" : "", victims);
 	if (fold->tasks == 1)
 		return detail;
 	if (fold->starting == fold->tasks)

@@ -125,6 +125,12 @@ is(join(q{ }, map { by_id('--site', $after)->{$_}{needs_action} } 29, 48, 74, 43
 is($queue->{21}{behind_job}, 48, 'the job ahead');
 is(by_id('--site', $site, qw(--under astro))->{21}{behind_job}, q{}, '... unless it is of another share');
 
+my $before = 'test/data/slurm-26/queue';
+is(by_id('--site', $before)->{67}{preempts}, 24, 'the job that it pre-empts');
+is(scalar(() = output(qw(why 46 --site), $before) =~ /pre-empts job 26/g), 1, '... is named once in why');
+like(output(qw(why 26 --site), $before), qr/about to be pre-empted by job 46/, '... and is told');
+unlike(join(q{ }, @{ by_id('--site', $before, qw(--under neuro))->{46} }{qw(detail preempts)}), qr/26/, '... but is not named under another share');
+
 my $told = output(qw(why bexa --site), $site);
 my @own  = grep { $queue->{$_}{share} =~ m{/bexa$} } keys %{$queue};
 like($told, qr/^bexa has ${\ scalar @own} waiting jobs/, 'why of a user');

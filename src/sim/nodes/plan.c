@@ -138,6 +138,8 @@ plan_nodes(const Site *site, const PlanRow *row, int most)
 const char *
 plan_detail(const Site *site, const PlanRow *row, const char *detail)
 {
+	if (site && row->preemption)
+		return detail ? psprintf("%s %s", detail, row->preemption) : row->preemption;
 	if (row->is_planned)
 		return detail;
 	if (site == NULL)

@@ -20,7 +20,8 @@ typedef struct PlanRow
 	bool
 		exceeds_alone; /* in each choice, a limit, a licence's total or the gaps between reservations: waiting will not help */
 	bool is_planned;   /* planning has not stopped before it */
-	const char *victims; /* the ids of the jobs that it pre-empts, with commas, or NULL */
+	const char *victims;	/* the ids of the jobs that it pre-empts, with commas, or NULL */
+	const char *preemption; /* sentences that name those, or the job that pre-empts it; or NULL */
 } PlanRow;
 
 /* The rows are in the order of the line. */
@@ -49,7 +50,7 @@ plan_end(const PlanRow *row)
 /* The nodes that it starts on, with commas; past `most`, as in "a,b +3". NULL if it has no start. */
 extern const char *plan_nodes(const Site *site, const PlanRow *row, int most);
 
-/* That detail, and whether planning stopped before the row. With no site, it does not say after how many jobs. */
+/* That detail, any pre-emption, and whether planning stopped before the row. With no site, it tells of no other jobs. */
 extern const char *plan_detail(const Site *site, const PlanRow *row, const char *detail);
 
 /* NULL for REASON_NONE. */

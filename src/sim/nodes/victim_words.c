@@ -14,7 +14,7 @@ compare_victims(const void *left, const void *right, void *unused)
 static void
 add_sentence(PlanRow *row, const char *sentence)
 {
-	row->detail = row->detail ? psprintf("%s %s", row->detail, sentence) : sentence;
+	row->preemption = row->preemption ? psprintf("%s %s", row->preemption, sentence) : sentence;
 }
 
 static void

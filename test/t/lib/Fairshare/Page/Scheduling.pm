@@ -124,7 +124,7 @@ sub fold {
 sub why_it_waits {
     my ($row, $tasks) = @_;
     my $starting = having($tasks, 'starts_now', 'true');
-    my @own      = as_in("$row->{detail} $row->{preempts}");
+    my @own      = as_in($row->{detail});
 
     return @own if @{$tasks} == 1;
     return scalar @{$tasks}, $starting == @{$tasks} ? () : ($starting || (), as_in($row->{job_id})), @own;
@@ -148,7 +148,7 @@ sub check_jobs {
             qr/^Priority$/      => sub { $_[0]{priority} },
             qr/^Planned start$/ => sub { short_time(planned_starts($_[0])) },
             qr/^Forecast$/      => \&forecast,
-            qr/^Why it waits$/  => sub { why_it_waits($_[0], $folds[$number]{tasks}), schedulers_word($_[0]) },
+            qr/^Why it waits$/  => sub { return why_it_waits($_[0], $folds[$number]{tasks}), schedulers_word($_[0]) },
         );
     }
     return;
