@@ -350,6 +350,7 @@ scheduling_site(const Scheduling *scheduling, const ScheduleJobs *jobs, const Sh
 	site->zone = session_timezone;
 	site->lacks_limit_factors = lacks_limit_factors(scheduling->question);
 	site->warn = take_warning;
+	site->is_discreet = option_given(scheduling->question, OPTION_UNDER);
 	site->listener = scheduling->question;
 	warn_of_misspelt_limits(site);
 	return site;

@@ -54,7 +54,11 @@ is($queue->{45}{planned_end},   moment(1_798_723_122 + 479 * 60), 'a least time 
 my $why = output('why', 39, '--site', $larch, @quick);
 like($why, qr/Maintenance reservation firmware .* until 2027-01-01 01:18 UTC/, 'why names the maintenance and its end');
 like($why, qr/start now with a time limit of 7 h 59 min/,                      'and the limit that fits before it');
-unlike(output('queue', '--site', $larch, '--under', 'climate'), qr/seismo/, 'but not whom a reservation is for');
+
+my $named = changed($larch, 'named', 'scontrol-reservations.txt', sub { s/=fieldwork/=seismo_3/ });
+my $under = by_id(rows('queue', '--site', $named, '--under', 'climate'));
+like($under->{52}{detail}, qr/^A reservation holds .* until /, 'under a share, one that is named after another is not named');
+like($under->{39}{detail}, qr/reservation firmware/,           'but any other is');
 
 is(by_id(rows('queue', '--site', 'test/data/faults/slurm/time-min'))->{29}{starts_now}, 'true', 'a least time fits before a booking');
 

@@ -90,8 +90,7 @@ static bool
 fits_outside(Site *site, const NodeJob *job, const Choice *choice)
 {
 	Resources request = node_job_request(job);
-	Ask ask = takes_ask(site, job, &request, (Conditions){choice->partition},
-					   CurrentMemoryContext);
+	Ask ask = takes_ask(site, job, &request, (Conditions){choice->partition}, CurrentMemoryContext);
 
 	return job->request && ask_is_possible(site->cluster, &ask);
 }

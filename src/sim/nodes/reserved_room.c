@@ -157,15 +157,16 @@ cpus_left_at(const NodeState *node, const Ask *ask, int64 start, int64 time)
 	for_each_near(each, node->calendar, start, time + 1)
 	{
 		const Reservation *reservation = each->stretch->reservation;
-		bool looks_from_start = reservation == own || (reservation->flags & FLOATS);
+		bool is_own = own && reservation->number == own->number;
+		bool looks_from_start = is_own || (reservation->flags & FLOATS);
 		Window window = stretch_window(each->stretch, looks_from_start ? start : time);
 
-		if (each->cpus == 0 || window.start > (reservation == own ? start : time))
+		if (each->cpus == 0 || window.start > (is_own ? start : time))
 			continue;
 
 		int64 unused = Max(each->cpus - cpus_in_use(node, reservation, time), 0);
 
-		if (reservation == own && !(own->flags & (IS_FLEXIBLE | ON_ANY_NODES)))
+		if (is_own && !(own->flags & (IS_FLEXIBLE | ON_ANY_NODES)))
 			return Min(unused, node->shape->amounts[RESOURCE_CPU] - cpus_in_use(node, NULL, time));
 		if (yields_to(own, reservation))
 			left -= unused;
@@ -210,7 +211,10 @@ reserved_room(const NodeState *node, const Ask *ask, int64 start, int64 end, con
 		return NULL;
 	if (!node->calendar->has_parts)
 		return free;
+
+	int64 cpus = least_cpus_left(node, ask, start, end);
+
 	memmove(buffer, free, node->shape->width * sizeof(int64));
-	buffer[RESOURCE_CPU] = Min(buffer[RESOURCE_CPU], least_cpus_left(node, ask, start, end));
+	buffer[RESOURCE_CPU] = Min(buffer[RESOURCE_CPU], cpus);
 	return buffer;
 }

@@ -53,6 +53,30 @@ find_in_the_way(const Run *run, const Nodes *nodes, const Choice *choice)
 	return inquiry.first;
 }
 
+static bool
+contains_any(const char *name, Strings parts)
+{
+	const char *upper = span_upper(span_of(name));
+
+	for (int i = 0; i < parts.count; i++)
+		if (strstr(upper, span_upper(span_of(parts.items[i] + (parts.items[i][0] == '-')))))
+			return true;
+	return false;
+}
+
+/* Unless it is given a name, Slurm makes one of its first account or user. */
+static const char *
+title_of(const Site *site, const Reservation *reservation)
+{
+	bool is_maintenance = (reservation->flags & FOR_MAINTENANCE) != 0;
+
+	if (site->is_discreet && (contains_any(reservation->name, reservation->accounts) ||
+							  contains_any(reservation->name, reservation->users)))
+		return is_maintenance ? "A maintenance reservation" : "A reservation";
+	return psprintf("%s %s", is_maintenance ? "Maintenance reservation" : "Reservation",
+					reservation->name);
+}
+
 /* As in "Maintenance reservation firmware holds NODES from A until B". */
 static const char *
 holding_in_words(const Run *run, const NodeStretch *held, const char *nodes)
@@ -60,10 +84,8 @@ holding_in_words(const Run *run, const NodeStretch *held, const char *nodes)
 	const Stretch *stretch = held->stretch;
 	const Reservation *reservation = stretch->reservation;
 	Window window = stretch_window(stretch, run->engine.now);
-	const char *holds =
-		psprintf("%s %s holds %s%s",
-				 reservation->flags & FOR_MAINTENANCE ? "Maintenance reservation" : "Reservation",
-				 reservation->name, held->cpus > 0 ? "cpus of " : "", nodes);
+	const char *holds = psprintf("%s holds %s%s", title_of(run->site, reservation),
+								 held->cpus > 0 ? "cpus of " : "", nodes);
 
 	if (reservation->flags & FLOATS)
 		return psprintf("%s from %s ahead, at any time", holds,

@@ -61,6 +61,7 @@ typedef struct Site
 	uint32 unsaid;			  /* the oddities that get no warning, a bit each */
 	bool lacks_limit_factors; /* its list of QOS has no such column */
 	bool is_quiet;
+	bool is_discreet; /* its sentences are for one share, and must not name another */
 	void (*warn)(void *listener, const char *message); /* it gets the warnings, if it is set */
 	void *listener;
 	struct
