@@ -172,9 +172,10 @@ print_metrics(Reply *reply, const Fitting *fitting)
 static void
 prepare_fit(Question *question)
 {
-	question->needs = (Needs){FOR_ROWS, .resources = true, .required = FILE_BIT(FILE_QUEUE),
-							  .site_files = FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_NODES) |
-											FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_LICENCES) | FILE_BIT(FILE_CALENDAR)};
+	question->needs =
+		(Needs){FOR_ROWS, .resources = true, .required = FILE_BIT(FILE_QUEUE),
+				.site_files = FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_NODES) | FILE_BIT(FILE_CONFIG) |
+							  FILE_BIT(FILE_LICENCES) | FILE_BIT(FILE_CALENDAR)};
 }
 
 static void

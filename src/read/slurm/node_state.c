@@ -109,7 +109,7 @@ node_is_only_reserved(Span state)
 			end++;
 
 		Span word = {state.data + start, end - start}, rest = word;
-		char sign = end < state.length ? state.data[end] : '+';
+		char sign = (char) (end < state.length ? state.data[end] : '+');
 		bool reserves = span_skip(&rest, "MAINT") || span_skip(&rest, "RES");
 
 		if ((!reserves && word_meaning(word) == NODE_CLOSED) ||

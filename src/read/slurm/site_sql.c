@@ -135,7 +135,8 @@ slurm_options(PG_FUNCTION_ARGS)
 {
 	static const Subject subjects[] = {SUBJECT_SETTINGS, SUBJECT_PARTITIONS, SUBJECT_SHARES,
 									   SUBJECT_QOS, SUBJECT_NODES};
-	static const char *const names[] = {"config", "partitions", "associations", "qos", "nodes", "reservations"};
+	static const char *const names[] = {"config", "partitions", "associations",
+										"qos",	  "nodes",		"reservations"};
 	SiteRecords site = {0};
 
 	for (int i = 0; i < PG_NARGS(); i++)

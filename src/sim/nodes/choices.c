@@ -138,7 +138,8 @@ make_choice(Site *site, const NodeJob *job, const Resources *request, const char
 	choice->partition = partition ? partition : cluster_whole(site->cluster);
 	choice->partition_name = name ? name : choice->partition->settings.name;
 	choice->is_never_booked = has_flag(choice->qos, "NoReserve");
-	choice->ask = takes_ask(site, job, request, admission_conditions(admission, choice->partition), context);
+	choice->ask =
+		takes_ask(site, job, request, admission_conditions(admission, choice->partition), context);
 	choice->checks = site->limits ? find_checks(site, job, choice) : NULL;
 	choice->duration = find_duration(site, job, choice, purpose);
 	if (purpose == TO_WAIT && site->settings.policy != POLICY_FCFS)
@@ -245,8 +246,8 @@ choices_make(Site *site, NodeJob *job, ChoicesFor purpose)
 	job->licences = licences_asked(site->licences, job->details, &request);
 	deal_qos(site, job, qos_count);
 	for (int i = 0; i < job->choice_count; i++)
-		make_choice(site, job, &request, names.count > 0 ? names.items[i / qos_count / ways] : NULL, &admissions[i / qos_count % ways],
-					purpose, &job->choices[i]);
+		make_choice(site, job, &request, names.count > 0 ? names.items[i / qos_count / ways] : NULL,
+					&admissions[i / qos_count % ways], purpose, &job->choices[i]);
 	if (job->details->exclusive_mcs)
 		site_note(site, ODD_MCS, job->id);
 	if (purpose != TO_RESUME)
