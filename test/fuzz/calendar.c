@@ -81,6 +81,22 @@ j2date(int jd, int *year, int *month, int *day)
 	*day = wall.tm_mday;
 }
 
+/* Only the day of the week is asked for. */
+struct pg_tm *
+pg_gmtime(const pg_time_t *timep)
+{
+	static struct pg_tm wall;
+
+	wall.tm_wday = (int) ((*timep / SECS_PER_DAY % 7 + 11) % 7);
+	return &wall;
+}
+
+struct pg_tm *
+pg_localtime(const pg_time_t *timep, const pg_tz *tz)
+{
+	return pg_gmtime(timep);
+}
+
 pg_tz *
 pg_tzset(const char *tzname)
 {
