@@ -69,7 +69,8 @@ function tableFaults(page, rows, columns, required = true) {
     return cells.flatMap(cell => {
         const [heading, unit] = cell.dataset.label.split(/ \(|\)/);
         const name = page.createTreeWalker(cell.parentElement, NodeFilter.SHOW_TEXT).nextNode().data.trim();
-        const row = rows.find(row => Object.values(row)[0] === name), value = row?.[columns[heading]] / (seconds[unit] ?? 1);
+        const row = rows.find(row => [name, row.job_id && `${name}_${row.job_id.split('_')[1]}`].includes(Object.values(row)[0]));
+        const value = row?.[columns[heading]] / (seconds[unit] ?? 1);
         return name === 'observed' || agrees(cell.textContent, unit ? Math.round(1000 * value) / 1000 : value)
             ? [] : [`${name} has ${heading} ${cell.textContent}, not ${value}`];
     }).concat(required && cells.length === 0 ? ['no figures'] : []);

@@ -1,6 +1,7 @@
 #include "answer/holds.h"
 
 #include "answer/slurm_reasons.h"
+#include "sim/nodes/calendar.h"
 
 /* In seconds, like the rest: from one of Slurm's commands to the next. */
 #define BETWEEN_COMMANDS 10
@@ -65,13 +66,26 @@ plan_of_present(Site *site, bool explains)
 	return plan;
 }
 
+/* Whether one began or ended in so many seconds before now. */
+static bool
+reservations_turned(const Site *site, int64 ago)
+{
+	Calendar *calendar = site->cluster->calendar;
+
+	if (calendar == NULL)
+		return false;
+	calendar_move(calendar, site->origin);
+	return calendar_next_turn(calendar, -ago, true) <= 0;
+}
+
 static bool
 had_room(const HoldSearch *search, Earlier *earlier, const PlanRow *row)
 {
 	Site *site = search->site;
 	TimestampTz now = site->origin, then = now - earlier->ago * USECS_PER_SEC;
 
-	if (search->last_end <= Max(then, row->job->stored->submitted))
+	if (search->last_end <= Max(then, row->job->stored->submitted) &&
+		!reservations_turned(site, earlier->ago))
 		return true;
 	if (earlier->started == NULL)
 	{

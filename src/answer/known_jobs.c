@@ -18,10 +18,12 @@ id_is_meant(const char *id, const char *meant)
 bool
 user_is_meant(Span owner, Span share, const char *meant)
 {
-	Span name = span_of(meant), user = share, account = user.data ? span_split(&user, '/') : user;
+	Span name = span_of(meant), user = share;
 
-	return span_equal(owner, name) || span_equal(share, name) || span_equal(account, name) ||
-		   span_equal(user, name);
+	if (span_equal(owner, name))
+		return true;
+	return share.data && (span_equal(share, name) || span_equal(span_split(&user, '/'), name) ||
+						  (user.data && span_equal(user, name)));
 }
 
 static int

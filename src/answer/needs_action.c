@@ -18,15 +18,6 @@ fits_nowhere(const NodeJob *job)
 }
 
 static bool
-is_in_cycle(const NodeJob *job)
-{
-	for (int i = 0; job->after && i < job->details->after.count; i++)
-		if (job->after[i]->doomed)
-			return true;
-	return false;
-}
-
-static bool
 is_stuck_itself(const PlanRow *row, const Verdict *verdict)
 {
 	if (plan_start(row) != NEVER || verdict->is_expected)
@@ -39,7 +30,7 @@ is_stuck_itself(const PlanRow *row, const Verdict *verdict)
 			return true;
 	}
 	return row->reason == REASON_HELD || row->exceeds_alone || fits_nowhere(row->job) ||
-		   is_in_cycle(row->job);
+		   gate_dooming(row->job);
 }
 
 static void
@@ -54,7 +45,7 @@ pass_on(const Verdicts *verdicts, NameTable *by_gate, const NodeJob *job, const 
 		int position = awaiting->items[--awaiting->count];
 		Verdict *verdict = &verdicts->items[position];
 
-		if (verdict->needs_action)
+		if (verdict->needs_action || --verdict->hopes > 0)
 			continue;
 		verdict->needs_action = true;
 		verdict->stuck_behind = job;
@@ -79,6 +70,7 @@ verdicts_find_stuck(const Verdicts *verdicts)
 
 		CHECK_FOR_INTERRUPTS();
 		verdicts->items[position].needs_action = is_stuck_itself(row, &verdicts->items[position]);
+		verdicts->items[position].hopes = job->details->after_any ? job->details->after.count : 1;
 		if (verdicts->items[position].needs_action)
 			*vector_push(stuck) = position;
 		for (int i = 0; job->after && plan_start(row) == NEVER && i < job->details->after.count;

@@ -21,6 +21,7 @@ typedef struct Verdict
 	bool is_doubted; /* it has long waited, and whether there was room all that time is not known */
 	bool is_expected; /* the scheduler means to start it, though the plan finds no nodes for it */
 	bool needs_action;
+	int hopes; /* so many more of those that it awaits must need action for it to */
 	const NodeJob *stuck_behind; /* it needs action since it awaits this one, which does */
 } Verdict;
 

@@ -62,17 +62,23 @@ state_in_words(const KnownJob *job, TimestampTz now)
 					job->status ? psprintf(" (%s)", job->status) : "");
 }
 
-/* The plan may have it give way to a job that starts now. */
+/* The plan may have it give way to a waiting job. */
 static void
 tell_of_preemptor(const Telling *telling, const char *id)
 {
 	const JobPlan *plan = &telling->verdicts.plan;
 
 	for (const PlanRow *row = plan->rows; row < plan->rows + plan->count; row++)
-		for (Span rest = span_of(row->starts_now ? row->victims : NULL); rest.data;)
+		for (Span rest = span_of(row->victims); rest.data;)
 			if (span_equal(span_split(&rest, ','), span_of(id)))
-				reply_line(telling->reply,
-						   psprintf("It is about to be pre-empted by job %s.", row->job->id));
+				reply_line(
+					telling->reply,
+					row->starts_now
+						? psprintf("It is about to be pre-empted by job %s.", row->job->id)
+						: psprintf(
+							  "By the plan, it will be pre-empted by job %s, which starts%s.",
+							  row->job->id,
+							  with_time("at", site_time(telling->verdicts.site, plan_start(row)))));
 }
 
 static void

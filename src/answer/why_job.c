@@ -3,6 +3,7 @@
 
 #include "answer/slurm_reasons.h"
 #include "sim/nodes/remedies.h"
+#include "sim/nodes/words.h"
 
 const char *
 standing_in_words(const Telling *telling, const PlanRow *row, const char *subject)
@@ -43,6 +44,18 @@ forecast_in_words(Telling *telling, const PlanRow *row)
 					   time_as(starts[P90], ZONED_MINUTE)));
 }
 
+static const char *
+shortening_in_words(const PlanRow *row)
+{
+	const NodeJob *job = row->job;
+
+	if (job->details->time_min == 0 || job->preempted_by || job->time_limit == NO_DURATION ||
+		job->job.runtime >= job->time_limit)
+		return "";
+	return psprintf(" To fit in, its time limit is cut from %s to %s, which its least time allows.",
+					duration_in_words(job->time_limit), duration_in_words(job->job.runtime));
+}
+
 const char *
 start_in_words(Telling *telling, const PlanRow *row)
 {
@@ -51,15 +64,15 @@ start_in_words(Telling *telling, const PlanRow *row)
 	TimestampTz start = site_time(site, plan_start(row));
 
 	if (row->starts_now)
-		return "";
+		return shortening_in_words(row);
 	if (verdict->needs_action)
 		return " It has no planned start. Waiting will not start it: someone has to act.";
 	if (start == NO_TIME)
 		return " It has no planned start.";
-	return psprintf(" If %sall jobs run to their time limits, it starts at %s on %s.%s",
+	return psprintf(" If %sall jobs run to their time limits, it starts at %s on %s.%s%s",
 					verdict->holdback == NOT_HELD_BACK ? "" : "nothing holds it by then, and ",
 					time_as(start, ZONED_MINUTE), plan_nodes(site, row, PG_INT32_MAX),
-					forecast_in_words(telling, row));
+					shortening_in_words(row), forecast_in_words(telling, row));
 }
 
 /* Where the scheduler's word holds the job back, the detail has quoted it. */

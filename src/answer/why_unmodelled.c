@@ -18,9 +18,9 @@ is_on_one_node(const NodeJob *job)
 }
 
 static bool
-may_use(const Site *site, const NodeJob *job, const NodeRecord *record)
+may_use(const Site *site, const NodeJob *job, Span name)
 {
-	int node = cluster_find_node(site->cluster, span_copy(utf8_to_server(record->name)));
+	int node = cluster_find_node(site->cluster, span_copy(utf8_to_server(name)));
 
 	for (int i = 0; i < job->choice_count && node != NO_NODE; i++)
 		if (node_is_in(job->choices[i].partition->members, node))
@@ -28,12 +28,23 @@ may_use(const Site *site, const NodeJob *job, const NodeRecord *record)
 	return false;
 }
 
-/* The site with only the job's own partitions, nodes, associations and QOS. The job has its choices. */
+/* Without nodes, a reservation is of licences, which any job may ask for. */
+static bool
+may_use_any(const Site *site, const NodeJob *job, Strings nodes)
+{
+	for (int i = 0; i < nodes.count; i++)
+		if (may_use(site, job, span_of(nodes.items[i])))
+			return true;
+	return nodes.count == 0 && job->details->licences;
+}
+
+/* The site with only the job's own partitions, nodes, reservations, associations and QOS. The job has its choices. */
 static SiteRecords
 records_for(const Site *site, const SiteRecords *all, const NodeJob *job)
 {
 	VECTOR(const char *) partitions = {0}, qos = {0};
-	SiteRecords own = {0};
+	SiteRecords own = {
+		.reservations = {all->reservations.are_known, .nodes = all->reservations.nodes}};
 
 	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
 	{
@@ -57,8 +68,11 @@ records_for(const Site *site, const SiteRecords *all, const NodeJob *job)
 		if (includes((Strings){qos.items, qos.count}, all->qos.items[i].name))
 			*vector_push(own.qos) = all->qos.items[i];
 	for (int i = 0; i < all->nodes.count; i++)
-		if (may_use(site, job, all->nodes.items[i]))
+		if (may_use(site, job, all->nodes.items[i]->name))
 			*vector_push(own.nodes) = all->nodes.items[i];
+	for (int i = 0; i < all->reservations.list.count; i++)
+		if (may_use_any(site, job, all->reservations.list.items[i].nodes))
+			*vector_push(own.reservations.list) = all->reservations.list.items[i];
 	return own;
 }
 

@@ -141,3 +141,21 @@ WHERE (planned_end - planned_start < length * interval '1 min') <> coalesce(deta
 -- Where nobody gives way, all is as without the option.
 SELECT count(*) FROM planned a JOIN planned b USING (site, policy, job_id)
 WHERE (a.kind, b.kind) = ('none', 'off') AND (a.planned_start, a.nodes, a.detail) IS DISTINCT FROM (b.planned_start, b.nodes, b.detail);
+
+-- A job whose whole time is over a limit does not pre-empt with its least time and then overlap job 3.
+\set tiers '{"partitions": {"a": {"default": true}, "b": {"tier": 5}}, "preemption": {}, "limits": {"s": {"GrpTRESRunMins": "cpu=500"}}}'
+SELECT policy, job_id, pg_temp.minutes(planned_start), pg_temp.minutes(planned_end)
+FROM unnest('{easy,slurm,conservative}'::text[]) policy,
+     schedule_plan(pg_temp.pool('n cpu=8'),
+                   pg_temp.jobs(pg_temp.runs('1', 50, 'cpu=3'), pg_temp.waits('2', 66, 'cpu=1', '{"partitions": ["b"], "exclusive": true, "time_min": 300}', 's'),
+                                pg_temp.waits('3', 66, 'cpu=8')),
+                   pg_temp.minute(0), options => jsonb_build_object('policy', policy) || :'tiers')
+ORDER BY 1, 2;
+
+-- A remedy says that it would pre-empt.
+SELECT detail FROM schedule_remedies(pg_temp.pool('n cpu=8'), pg_temp.jobs(pg_temp.runs('1', 50, 'cpu=8'), pg_temp.waits('2', 66, 'cpu=8')),
+                                     pg_temp.minute(0), '2', options => :'tiers'::jsonb - 'limits');
+
+-- A job with two QOS has one priority in a partition, the higher.
+SELECT job_id, priority FROM schedule_priorities(pg_temp.pool('n cpu=8'), pg_temp.jobs(pg_temp.waits('1', 5, 'cpu=1', '{"qos": "l,h"}')), pg_temp.minute(0),
+                                                 options => '{"priority": {"qos": 100}, "qos": {"l": {"priority": 1}, "h": {"priority": 2}}}');

@@ -97,7 +97,7 @@ is(sql($quiet, q{SELECT * FROM fairshare_stranded('gpu_jobs', 'gpu_nodes')}), 'g
 is(output(qw(fit --stranded --format csv --nodes), $sinfo, @{$file}), "node,resource,available,stranded,stopped_by,unit\ng1,gpu,3,3,cpu,GPUs\n", '... and from files');
 is(
     sql($quiet, "SELECT line FROM fairshare_why('2', jobs => 'stopped', $now)"),
-    "Job 2 is waiting. It is held, until its owner or an operator releases it.\nIt has no planned start. Waiting will not start it: someone has to act.",
+    "Job 2 is waiting. It is held until someone releases it.\nIt has no planned start. Waiting will not start it: someone has to act.",
     'why in SQL'
 );
 like(sql($quiet, "SELECT fairshare_page('queue', jobs => 'stopped', $now)"), qr/4 jobs wait, of which 1 can start now.*status that is not known/s, 'the page has the caveats');

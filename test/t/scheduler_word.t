@@ -99,6 +99,31 @@ like(
     '... and one that has ended'
 );
 
+my $unplanned = 'test/data/slurm-26/queue';
+my @quick  = qw(--forecast off --timezone UTC --site);
+unlike(output('why', $_, @quick, $unplanned), qr/not listed/, "why $_ does not doubt reservations that are listed") for 38, 39;
+like(output(qw(why 35), @quick, $after), qr/asks for n04 by name.*Of the 1 node that could serve, none has room/, 'a job that names its node is told of that one');
+like(output(qw(why 45), @quick, $unplanned), qr/can start now.*cut from 20 h to 7 h 59 min/s, 'a job is told that its limit is cut');
+
+# Job 16 runs, and 48 will never start.
+for (
+    [ 'afterok:48(unfulfilled)?afterok:16(unfulfilled)', 'false', qr/one of the jobs 48 and 16 to end/ ],
+    [ 'afterok:48(unfulfilled),afterok:16(unfulfilled)', 'true',  qr/for jobs 48 and 16 to end/ ],
+    [ 'afterok:9999(failed)?afterok:16(unfulfilled)',    'false', qr/for job 16 to end/ ],
+    [ 'afterok:9999(failed)?afterok:48(unfulfilled)',    'true',  qr/for job 48 to end/ ],
+    [ 'afterok:62(unfulfilled)?afterok:16(unfulfilled)', 'false', qr/one of the jobs 62 and 16/ ],
+    [ 'after:16+30(unfulfilled)',                        'false', qr/by "after".*may well start sooner/ ],
+    [ 'singleton(unfulfilled)',                          'false', qr/is a singleton/ ],
+    )
+{
+    my ($dependency, $is_stuck, $detail) = @{$_};
+    my $folder = changed($unplanned, sub { $_[1] =~ s/^(JobId=62 .*? )Reason=\S+ Dependency=\S+/$1Reason=Dependency Dependency=$dependency/mr });
+    my $row    = by_id(@quick, $folder)->{62};
+
+    is(join('|', @{$row}{qw(reason needs_action)}), "dependency|$is_stuck", $dependency);
+    like($row->{detail}, $detail, '... is put in words');
+}
+
 my $queue = by_id(jobs('id,status,cpus,time_limit,reason,eligible', '1,PENDING,4,1:00:00,Licenses,', '2,PENDING,4,1:00:00,Licenses,2026-11-02 11:59'));
 is(ids_with($queue, 'starts_now'), '2', "a held job leaves its room to the next, and the accounting's reason may have passed");
 

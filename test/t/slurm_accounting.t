@@ -79,7 +79,7 @@ subtest 'the usage of a user who was deleted' => sub {
 
 subtest 'another algorithm than Fair Tree' => sub {
     like(output(qw(why astro/arlo --versus enzi), site_with('scontrol-config.txt' => sub { s/^(PriorityFlags *=).*/$1 NO_FAIR_TREE/m })),
-        qr/\d\.\nThe site uses the classic algorithm/, 'gives the verdict');
+        qr/\d\.\n(?:The factor of \S+ is sshare's.*\n){2}The site uses the classic algorithm/, 'gives the verdict, and doubts factors that are of Fair Tree');
 };
 
 my @twice = ('Account|User|RawShares|RawUsage', 'root|||6', ' a||1|3', '  a|x|1|1', '  a|y|1|2', ' b||1|3', '  b|x|1|3');

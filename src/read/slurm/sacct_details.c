@@ -33,10 +33,23 @@ read_reason(const Table *table, JobRecord *job)
 		job->reason = reason;
 }
 
-/* The ids in a list such as afterok:12:13+5(unfulfilled),afterany:14_*(failed). */
+/* The ids in a list such as afterok:12:13+5(unfulfilled),afterany:14_*(failed). With ? for the comma, one is enough. */
 static void
 write_dependencies(StringInfo json, Span list)
 {
+	static const char *const kinds[][2] = {
+		{"singleton", "singleton"}, {"after:", "after"}, {"aftercorr:", "aftercorr"}};
+	bool has_choice = span_contains(list, "?");
+	bool has_hope = has_choice && span_contains(list, "(unfulfilled)");
+
+	for (size_t i = 0; i < lengthof(kinds); i++)
+		if (span_contains(list, kinds[i][0]))
+		{
+			json_write_string(json, "after_kind", kinds[i][1]);
+			break;
+		}
+	if (has_choice)
+		json_write_true(json, "after_any");
 	json_write_open(json, "after", '[');
 	for (span_split(&list, ':'); list.data;)
 	{
@@ -46,7 +59,7 @@ write_dependencies(StringInfo json, Span list)
 			id.length++;
 		if (id.length > 0 && id.data[id.length - 1] == '_')
 			id.length--;
-		if (id.length > 0)
+		if (id.length > 0 && !(has_hope && span_contains(item, "(failed)")))
 			json_write_span(json, NULL, id);
 	}
 	appendStringInfoChar(json, ']');
@@ -108,6 +121,15 @@ write_per_gpu(StringInfo json, const char *key, Span list)
 		json_write_integer(json, key, Min(each.core[RESOURCE_GPU] / MILLI, PG_INT32_MAX));
 }
 
+/* 0 if they are not shared out evenly. */
+static int64
+cpus_of_task(const Table *table, const JobRecord *job)
+{
+	int64 tasks = sacct_count(table, TASKS);
+
+	return tasks > 0 && job->cpus > 0 && job->cpus % tasks == 0 ? job->cpus / tasks : 0;
+}
+
 /*
  * The controller fills in the site's defaults without the prefix "gres", that of memory even for a job
  * that has asked for its own. A job that sets its cpus for each task gets no default of cpus.
@@ -120,8 +142,14 @@ write_with_gpus(StringInfo json, const Table *table, const JobRecord *job, bool 
 	write_per_gpu(json, "cpus_per_gpu", table_field(table, CPUS_PER_TRES));
 	if (span_contains(memory, "gres"))
 		write_per_gpu(json, "memory_per_gpu", memory);
-	if (!spans && span_contains(job->request, "gpu") && sacct_count(table, CPUS_PER_TASK) > 1)
-		json_write_integer(json, "cpus_per_task", sacct_count(table, CPUS_PER_TASK));
+
+	int64 each = sacct_count(table, CPUS_PER_TASK);
+
+	/* The JSON of 22.05 has null for it. */
+	if (each <= 0)
+		each = cpus_of_task(table, job);
+	if (!spans && span_contains(job->request, "gpu") && each > 1)
+		json_write_integer(json, "cpus_per_task", each);
 }
 
 /* What a scheduler would need to know beside the request. */
@@ -138,8 +166,8 @@ write_placing(StringInfo json, Reader *reader, const JobRecord *job)
 	{
 		json_write_true(json, "span");
 		json_write_integer(json, "max_nodes", most_nodes > 0 ? most_nodes : tasks);
-		if (tasks > 0 && job->cpus > 0 && job->cpus % tasks == 0)
-			json_write_integer(json, "cpus_per_task", job->cpus / tasks);
+		if (cpus_of_task(table, job) > 0)
+			json_write_integer(json, "cpus_per_task", cpus_of_task(table, job));
 	}
 	write_with_gpus(json, table, job, spans);
 	if (!slurm_is_unset(table_field(table, MEMORY_PER_CPU)))

@@ -92,6 +92,7 @@ backtest_run(Site *site, Period during)
 	Tally tally = {0};
 
 	warn_of_unknown_sizes(site, span);
+	licences_leave_present(site->licences);
 	for (int64 part = 0; part < parts && span.start < span.end; part++)
 	{
 		double place = ((double) part + chance(site->settings.seed, -1 - part)) / (double) parts;

@@ -9,6 +9,7 @@ enum
 	QOS,
 	RESERVATION,
 	LICENCES,
+	AFTER_KIND,
 	HELD,
 	EXCLUSIVE,
 	SPAN,
@@ -16,6 +17,7 @@ enum
 	NO_REQUEUE,
 	EXCLUSIVE_USER,
 	EXCLUSIVE_MCS,
+	AFTER_ANY,
 	TASKS,
 	THROTTLE,
 	MAX_NODES,
@@ -40,22 +42,14 @@ enum
 	KEYS
 };
 
-static const char *const keys[KEYS + 1] = {"partitions",	 "qos",
-										   "reservation",	 "licences",
-										   "held",			 "exclusive",
-										   "span",			 "memory_per_cpu",
-										   "no_requeue",	 "exclusive_user",
-										   "exclusive_mcs",	 "tasks",
-										   "throttle",		 "max_nodes",
-										   "cpus_per_task",	 "cpus_per_gpu",
-										   "memory_per_gpu", "time_min",
-										   "after",			 "labels",
-										   "required_nodes", "excluded_nodes",
-										   "nodes",			 "eligible",
-										   "accruing",		 "not_before",
-										   "priority",		 "nice",
-										   "wait",			 "run",
-										   "doubts",		 "scheduler_start"};
+static const char *const keys[KEYS + 1] = {
+	"partitions",	  "qos",		   "reservation",	 "licences",	   "after_kind",
+	"held",			  "exclusive",	   "span",			 "memory_per_cpu", "no_requeue",
+	"exclusive_user", "exclusive_mcs", "after_any",		 "tasks",		   "throttle",
+	"max_nodes",	  "cpus_per_task", "cpus_per_gpu",	 "memory_per_gpu", "time_min",
+	"after",		  "labels",		   "required_nodes", "excluded_nodes", "nodes",
+	"eligible",		  "accruing",	   "not_before",	 "priority",	   "nice",
+	"wait",			  "run",		   "doubts",		 "scheduler_start"};
 
 static const char *
 read_name(const JsonNode *node)
@@ -183,6 +177,8 @@ details_read(const JsonNode *object, OwnDetails *own)
 		.memory_per_gpu = read_number(members[MEMORY_PER_GPU], 0, 0),
 		.time_min = read_number(members[TIME_MIN], 0, 0),
 		.after = read_names(members[AFTER]),
+		.after_any = json_flag(members[AFTER_ANY]),
+		.after_kind = read_name(members[AFTER_KIND]),
 		.labels = read_labels(members[LABELS]),
 		.required_nodes = read_names(members[REQUIRED_NODES]),
 		.excluded_nodes = read_names(members[EXCLUDED_NODES]),
@@ -233,10 +229,11 @@ write_nodes(StringInfo out, const CommonDetails *details)
 void
 details_write_common(StringInfo out, const CommonDetails *details)
 {
-	const char *names[] = {details->qos, details->reservation, details->licences};
+	const char *names[] = {details->qos, details->reservation, details->licences,
+						   details->after_kind};
 	const bool flags[] = {details->held,		   details->exclusive,	details->span,
 						  details->memory_per_cpu, details->no_requeue, details->exclusive_user,
-						  details->exclusive_mcs};
+						  details->exclusive_mcs,  details->after_any};
 	const int64 counts[] = {details->tasks,			details->throttle,	   details->max_nodes,
 							details->cpus_per_task, details->cpus_per_gpu, details->memory_per_gpu,
 							details->time_min};

@@ -32,7 +32,9 @@ typedef struct CommonDetails
 	Strings partitions;
 	const char *qos;
 	const char *reservation;
-	const char *licences; /* as Slurm lists them */
+	const char *licences;	/* as Slurm lists them */
+	const char *after_kind; /* of a dependency that is not on the end of the jobs in `after` */
+	bool after_any;			/* the end of one of them is enough */
 	bool held;
 	bool exclusive;
 	bool span;

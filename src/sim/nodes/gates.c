@@ -101,12 +101,14 @@ gates_find_cycles(Gates *gates, const NodeJob *jobs, int count)
 	}
 	for (int job = 0; job < count; job++)
 	{
+		bool awaits = job_is_waiting(&jobs[job]) && gate_awaited(&jobs[job]);
+
 		CHECK_FOR_INTERRUPTS();
-		for (int i = 0; job_is_waiting(&jobs[job]) && i < jobs[job].details->after.count; i++)
+		for (int i = 0; awaits && i < jobs[job].details->after.count; i++)
 			if (jobs[job].after[i]->unfinished > 0)
 			{
 				*vector_push(((GateEntry *) jobs[job].after[i])->awaiting) = job;
-				unwinding.shut[job]++;
+				unwinding.shut[job] = jobs[job].details->after_any ? 1 : unwinding.shut[job] + 1;
 			}
 		if (unwinding.shut[job] == 0)
 			*vector_push(unwinding.able) = job;

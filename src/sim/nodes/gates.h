@@ -27,9 +27,26 @@ static inline const Gate *
 gate_awaited(const NodeJob *job)
 {
 	for (int i = 0; job->after && i < job->details->after.count; i++)
-		if (job->after[i]->unfinished > 0)
-			return job->after[i];
-	return NULL;
+		if (job->details->after_any != (job->after[i]->unfinished > 0))
+			return job->details->after_any ? NULL : job->after[i];
+	return job->after && job->details->after_any ? job->after[0] : NULL;
+}
+
+/* After gates_find_cycles: one by which the job can never start, or NULL. */
+static inline const Gate *
+gate_dooming(const NodeJob *job)
+{
+	for (int i = 0; job->after && i < job->details->after.count; i++)
+		if (job->details->after_any != job->after[i]->doomed)
+			return job->details->after_any ? NULL : job->after[i];
+	return job->after && job->details->after_any ? job->after[0] : NULL;
+}
+
+/* It waits for the jobs of its name, which a set does not have. */
+static inline bool
+is_singleton(const NodeJob *job)
+{
+	return job->details->after_kind && strcmp(job->details->after_kind, "singleton") == 0;
 }
 
 static inline bool

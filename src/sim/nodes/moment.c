@@ -237,7 +237,8 @@ waits_for_unknown(const Site *site, const NodeJob *job)
 {
 	const OwnDetails *own = &job->stored->own;
 
-	return is_not_yet(site, own->eligible) && job->not_before <= 0 && !gate_awaited(job) &&
+	return (is_not_yet(site, own->eligible) || is_singleton(job)) && job->not_before <= 0 &&
+		   !gate_awaited(job) &&
 		   (job->details->after.items || (own->accruing == UNTOLD && job->details->throttle == 0));
 }
 

@@ -73,6 +73,18 @@ put_tres_terms(Rows *rows, const Site *site, const Entry *entry)
 	MemoryContextSwitchTo(caller);
 }
 
+/* A job with a list of QOS has a choice for each in a partition. */
+static bool
+is_best_in_partition(const NodeJob *job, const Choice *choice)
+{
+	for (const Choice *other = job->choices; other < job->choices + job->choice_count; other++)
+		if (other->partition == choice->partition && other->qos != choice->qos &&
+			(other->priority > choice->priority ||
+			 (other->priority == choice->priority && other < choice && !other->ask.is_attracted)))
+			return false;
+	return !choice->ask.is_attracted;
+}
+
 PG_FUNCTION_INFO_V1(schedule_priorities);
 Datum
 schedule_priorities(PG_FUNCTION_ARGS)
@@ -92,7 +104,7 @@ schedule_priorities(PG_FUNCTION_ARGS)
 	site_warn_of(site, ODD_NO_SHARE);
 	line_foreach(entry, &run->line)
 	{
-		if (entry->choice->ask.is_attracted)
+		if (!is_best_in_partition(entry->job, entry->choice))
 			continue;
 		rows_text(rows, entry->job->id);
 		rows_text(rows, entry->choice->partition_name);

@@ -34,22 +34,32 @@ explain_dependency(const NodeJob *job)
 	Strings after = job->details->after;
 	FewNames awaited = {0};
 
+	if (gate_dooming(job))
+		return psprintf(
+			"It waits for job %s, which is in or behind a cycle of dependencies, so it can never start.",
+			gate_dooming(job)->id);
 	for (int i = 0; job->after && i < after.count; i++)
-	{
-		if (job->after[i]->doomed)
-			return psprintf(
-				"It waits for job %s, which is in or behind a cycle of dependencies, so it can never start.",
-				job->after[i]->id);
 		if (job->after[i]->unfinished > 0)
 			few_add(&awaited, job->after[i]->id);
-	}
+	if (awaited.count == 0 && is_singleton(job))
+		return "It is a singleton, and waits for its user's earlier jobs of the same name to end.";
 	if (awaited.count == 0 && after.count > 0)
 		return psprintf("It depends on job %s, which neither runs nor waits: that may have failed.",
 						after.items[0]);
 	if (awaited.count == 0)
 		return "It is not eligible yet, for a dependency or a hold that the input does not show.";
-	return psprintf("It waits for job%s %s to end.", awaited.count > 1 ? "s" : "",
-					few_in_words(awaited));
+
+	const char *jobs = psprintf("%s %s",
+								awaited.count == 1		  ? "job"
+								: job->details->after_any ? "one of the jobs"
+														  : "jobs",
+								few_in_words(awaited));
+
+	if (job->details->after_kind == NULL || is_singleton(job))
+		return psprintf("It waits for %s to end.", jobs);
+	return psprintf(
+		"It depends on %s by \"%s\". The plan takes that to mean the end, so it may well start sooner.",
+		jobs, job->details->after_kind);
 }
 
 static const char *
@@ -104,9 +114,8 @@ explain_limit(Breach breach, int64 now)
 		return psprintf("%s, and the job alone needs %s.", stated,
 						units_in_words(name, breach.amount));
 	if (breach.meter->counts_nodes)
-		return psprintf(
-			"%s: jobs that run or start now are on %s, and this one cannot make do with those.",
-			stated, units_in_words(name, used));
+		return psprintf("%s: jobs that run or start now are on %s, and this one needs another.",
+						stated, units_in_words(name, used));
 	return psprintf("%s: jobs that run or start now have %s, and this one needs %s.", stated,
 					units_in_words(name, used), units_in_words(name, breach.amount));
 }
@@ -121,6 +130,17 @@ doubt_in_words(const Site *site, const Choice *choice, const Meter *meter)
 	return psprintf(
 		" QOS %s may raise that with a LimitFactor, which the site's list of QOS does not show.",
 		choice->qos->name);
+}
+
+static const char *
+named_nodes_in_words(const NodeJob *job)
+{
+	Strings names = job->details->required_nodes;
+	FewNames few = {0};
+
+	for (int i = 0; i < names.count; i++)
+		few_add(&few, names.items[i]);
+	return names.count > 0 ? psprintf(" (it asks for %s by name)", few_in_words(few)) : "";
 }
 
 static const char *
@@ -139,10 +159,23 @@ needs_in_words(const NodeJob *job, const Choice *choice)
 		if (resource_is_compared(request.named.items[i].name))
 			*vector_push(parts) = amount_in_words(request.named.items[i].name,
 												  (double) request.named.items[i].amount);
-	return psprintf("%s on %s%s",
+	return psprintf("%s on %s%s%s",
 					parts.count > 0 ? list_in_words(parts.items, parts.count) : "a place",
 					ask->spreads && ask->max_nodes > ask->min_nodes ? "at least " : "",
-					count_in_words(ask->min_nodes, ask->exclusive ? "idle node" : "node"));
+					count_in_words(ask->min_nodes, ask->exclusive ? "idle node" : "node"),
+					named_nodes_in_words(job));
+}
+
+/* One that names as many nodes as it needs is told of those alone. */
+static bool
+is_candidate(const Ask *ask, int number)
+{
+	if (ask->required_count == 0 || ask->required_count < ask->min_nodes)
+		return node_is_in(ask->set->members, number);
+	for (int i = 0; i < ask->required_count; i++)
+		if (ask->required[i] == number)
+			return true;
+	return false;
 }
 
 /* Of the nodes that could hold its part if they were idle, how many have room, and what the others lack. */
@@ -156,8 +189,7 @@ shortage_in_words(const Run *run, const Ask *ask)
 	{
 		const NodeState *node = &run->nodes->states[number];
 
-		if (!node_is_in(ask->set->members, number) ||
-			!ask_fits(ask, node->shape, node->shape->amounts, false))
+		if (!is_candidate(ask, number) || !ask_fits(ask, node->shape, node->shape->amounts, false))
 			continue;
 
 		int64 buffer[MAX_SLOTS];
@@ -281,7 +313,7 @@ explain(Explainer *explainer, PlanRow *row)
 	switch (row->reason)
 	{
 		case REASON_HELD:
-			return "It is held, until its owner or an operator releases it.";
+			return "It is held until someone releases it.";
 		case REASON_DEPENDENCY:
 			return explain_dependency(job);
 		case REASON_BEGIN_TIME:

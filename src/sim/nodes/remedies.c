@@ -10,6 +10,7 @@ typedef struct Trial
 	MemoryContext scratch;
 	const char *resource; /* that is cut, in steps of this many units; or NULL for the time limit */
 	int64 step;
+	bool preempts; /* the last change with which it started does */
 } Trial;
 
 static int
@@ -29,7 +30,7 @@ find_job(const Moment *moment, const char *id)
 }
 
 static bool
-starts_as(const Trial *trial, NodeJob changed)
+starts_as(Trial *trial, NodeJob changed)
 {
 	MemoryContext caller = MemoryContextSwitchTo(trial->scratch);
 	Moment moment = moment_copy(&trial->moment);
@@ -39,9 +40,18 @@ starts_as(const Trial *trial, NodeJob changed)
 
 	bool starts = moment.jobs[trial->position].stage == STAGE_RUNNING;
 
+	if (starts)
+		trial->preempts = moment.jobs[trial->position].victims.count > 0;
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(trial->scratch);
 	return starts;
+}
+
+static const char *
+would_start(const Trial *trial, const char *change)
+{
+	return psprintf("It would start now %s%s.", change,
+					trial->preempts ? ", by pre-empting other jobs" : "");
 }
 
 /* Memory that goes with the cpus shrinks with them, and a type of GPU with all GPUs. */
@@ -67,7 +77,7 @@ request_cut(const NodeJob *job, const char *resource, int64 amount)
 }
 
 static bool
-starts_with(const Trial *trial, int64 steps)
+starts_with(Trial *trial, int64 steps)
 {
 	NodeJob job = trial->moment.jobs[trial->position];
 
@@ -80,7 +90,7 @@ starts_with(const Trial *trial, int64 steps)
 
 /* The most below `asked`, in whole steps, with which it starts; 0 if none does. */
 static int64
-most_that_starts(const Trial *trial, int64 asked)
+most_that_starts(Trial *trial, int64 asked)
 {
 	int64 low = 1, high = (asked - 1) / trial->step;
 
@@ -107,13 +117,13 @@ try_time_limit(Trial *trial, int64 asked, Remedies *remedies)
 	int64 limit = most_that_starts(trial, asked);
 
 	if (limit > 0)
-		*vector_push(*remedies) =
-			(Remedy){"time_limit",
-					 psprintf("%02d:%02d:00", (int) (limit / SECS_PER_HOUR),
-							  (int) (limit / SECS_PER_MINUTE % MINS_PER_HOUR)),
-					 (double) limit / (double) asked,
-					 psprintf("It would start now with a time limit of %s instead of %s.",
-							  duration_in_words(limit), duration_in_words(asked))};
+		*vector_push(*remedies) = (Remedy){
+			"time_limit",
+			psprintf("%02d:%02d:00", (int) (limit / SECS_PER_HOUR),
+					 (int) (limit / SECS_PER_MINUTE % MINS_PER_HOUR)),
+			(double) limit / (double) asked,
+			would_start(trial, psprintf("with a time limit of %s instead of %s",
+										duration_in_words(limit), duration_in_words(asked)))};
 }
 
 /* Each of its nodes gets the same, so a step is one unit for each. */
@@ -136,13 +146,14 @@ try_resource(Trial *trial, CoreResource core, const Resources *request, Remedies
 	int64 amount = most_that_starts(trial, asked);
 
 	if (amount > 0)
-		*vector_push(*remedies) = (Remedy){
-			name,
-			psprintf(core == RESOURCE_MEMORY ? INT64_FORMAT "M" : INT64_FORMAT,
-					 amount / (core == RESOURCE_MEMORY ? MEBIBYTE : MILLI)),
-			(double) amount / (double) asked,
-			psprintf("It would start now with %s instead of %s.",
-					 amount_in_words(name, (double) amount), units_in_words(name, (double) asked))};
+		*vector_push(*remedies) =
+			(Remedy){name,
+					 psprintf(core == RESOURCE_MEMORY ? INT64_FORMAT "M" : INT64_FORMAT,
+							  amount / (core == RESOURCE_MEMORY ? MEBIBYTE : MILLI)),
+					 (double) amount / (double) asked,
+					 would_start(trial, psprintf("with %s instead of %s",
+												 amount_in_words(name, (double) amount),
+												 units_in_words(name, (double) asked)))};
 }
 
 /* Nodes with GPUs are no place to send a job that wants none. */
@@ -156,7 +167,7 @@ suits(const Partition *partition, const Resources *request)
 }
 
 static void
-try_partitions(const Trial *trial, const Resources *request, Remedies *remedies)
+try_partitions(Trial *trial, const Resources *request, Remedies *remedies)
 {
 	const Settings *settings = &trial->moment.site->settings;
 	NodeJob job = trial->moment.jobs[trial->position];
@@ -172,8 +183,23 @@ try_partitions(const Trial *trial, const Resources *request, Remedies *remedies)
 		if (!names_include(own, name) &&
 			suits(&trial->moment.site->cluster->partitions[i], request) && starts_as(trial, job))
 			*vector_push(*remedies) = (Remedy){
-				"partition", name, 1, psprintf("It would start now in partition %s.", name)};
+				"partition", name, 1, would_start(trial, psprintf("in partition %s", name))};
 	}
+}
+
+static void
+try_any_nodes(Trial *trial, Remedies *remedies)
+{
+	NodeJob job = trial->moment.jobs[trial->position];
+	CommonDetails details = *job.details;
+
+	if (details.required_nodes.count == 0)
+		return;
+	details.required_nodes = (Strings){0};
+	job.details = &details;
+	if (starts_as(trial, job))
+		*vector_push(*remedies) =
+			(Remedy){"required_nodes", NULL, 1, would_start(trial, "if it did not name its nodes")};
 }
 
 static int
@@ -201,6 +227,7 @@ remedies_find(Site *site, const char *job_id)
 		return remedies;
 	choices_make(site, &job, TO_WAIT);
 	try_partitions(&trial, &request, &remedies);
+	try_any_nodes(&trial, &remedies);
 	try_time_limit(&trial, job.choices->duration, &remedies);
 	for (size_t i = 0; i < lengthof(cut); i++)
 		try_resource(&trial, cut[i], &request, &remedies);

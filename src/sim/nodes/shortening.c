@@ -1,13 +1,14 @@
 #include "sim/nodes/shortening.h"
 
-/* A limit that is cut has whole minutes, as in Slurm. */
+/* A limit that is cut has whole minutes, as in Slurm. Room that was made by pre-empting is for all of it. */
 static int64
 longest_that_fits(const Nodes *nodes, const Choice *choice, const Grant *grants)
 {
 	int64 least = choice_least_time(choice);
 
 	if (least == choice->duration ||
-		grants_fit(nodes, &choice->ask, grants, nodes->now, choice->duration))
+		grants_fit(nodes, &choice->ask, grants, nodes->now, choice->duration) ||
+		!grants_fit(nodes, &choice->ask, grants, nodes->now, least))
 		return choice->duration;
 
 	int64 low = least / SECS_PER_MINUTE, high = choice->duration / SECS_PER_MINUTE;

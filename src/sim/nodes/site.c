@@ -104,7 +104,6 @@ site_move(Site *site, TimestampTz origin)
 		pfree(site->past_usage);
 	site->past_usage = NULL;
 	site->origin = origin;
-	licences_leave_present(site->licences);
 }
 
 const QosSettings *
@@ -120,6 +119,7 @@ site_qos(const Site *site, const StoredJob *job)
 	{
 		const QosSettings *qos = settings_qos_named(&site->settings, span_split(&rest, ','));
 
+		CHECK_FOR_INTERRUPTS();
 		best = qos && (!best || qos->priority > best->priority) ? qos : best;
 	}
 	return best;
