@@ -4,6 +4,7 @@
 #include "utils/array.h"
 #include "utils/builtins.h"
 
+#include "answer/input/site_files.h"
 #include "common/encoding_sql.h"
 
 /* Each costs memory for every share. Beyond them, use is taken to be even within a bucket. */
@@ -77,19 +78,6 @@ LISTING_READER(read_events, EventRecords, sacctmgr_events);
 LISTING_READER(read_reservations, EventRecords, sacctmgr_reservations);
 LISTING_READER(read_ids, NameTable, sacctmgr_association_ids);
 
-static void
-read_listing(Question *question, FileKind kind, FileReader read, void *result)
-{
-	const TextFile *file = file_of(question, kind);
-
-	if (file == NULL)
-		return;
-
-	ReadOptions reading = question_reading(question, file->name, OPTIONS);
-
-	file_read(file, &reading, read, result);
-}
-
 /* One that has been deleted since is no longer listed. */
 static Strings
 shares_of(const NameTable *ids, Span list)
@@ -135,7 +123,7 @@ add_listed(NodeEvents *events, Question *question, const EventRecords *records, 
 		if (during.start >= during.end)
 			continue;
 		if (record->kind == EVENT_RESERVATION && ids.context == NULL)
-			read_listing(question, FILE_ASSOC, read_ids, &ids);
+			site_file_read(question, FILE_ASSOC, read_ids, &ids);
 		*vector_push(events->list) =
 			(NodeEvent){record->kind,
 						text_or_null(utf8_to_server(record->name)),
@@ -158,14 +146,14 @@ events_of_site(Question *question, JobInputs jobs)
 	EventRecords records = {0}, reservations = {0};
 
 	/* Slurm lists at least the cluster, if it knows of the time at all. */
-	read_listing(question, FILE_EVENTS, read_events, &records);
+	site_file_read(question, FILE_EVENTS, read_events, &records);
 	if (records.count == 0)
 		return NULL;
 
 	NodeEvents *events = palloc0(sizeof(NodeEvents));
 
 	events->source = file->name;
-	read_listing(question, FILE_RESERVATIONS, read_reservations, &reservations);
+	site_file_read(question, FILE_RESERVATIONS, read_reservations, &reservations);
 	add_listed(events, question, &records, jobs);
 	add_listed(events, question, &reservations, jobs);
 	if (file_of(question, FILE_RESERVATIONS) == NULL)

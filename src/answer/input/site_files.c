@@ -7,9 +7,8 @@ FILE_READER(read_reservations, ReservationRecords, scontrol_reservations);
 FILE_READER(read_qos, QosRecords, reader_qos);
 FILE_READER(read_licences, LicenceRecords, scontrol_licences);
 
-/* The user's options about columns are not for Slurm's own files. */
-static void
-read_site_file(Question *question, FileKind kind, FileReader read, void *records)
+void
+site_file_read(Question *question, FileKind kind, FileReader read, void *records)
 {
 	const TextFile *file = file_of(question, kind);
 
@@ -27,7 +26,7 @@ site_file_settings(Question *question)
 {
 	SettingRecords records = {0};
 
-	read_site_file(question, FILE_CONFIG, read_settings, &records);
+	site_file_read(question, FILE_CONFIG, read_settings, &records);
 	return records;
 }
 
@@ -36,7 +35,7 @@ site_file_partitions(Question *question)
 {
 	PartitionRecords records = {0};
 
-	read_site_file(question, FILE_PARTITIONS, read_partitions, &records);
+	site_file_read(question, FILE_PARTITIONS, read_partitions, &records);
 	return records;
 }
 
@@ -45,7 +44,7 @@ site_file_reservations(Question *question)
 {
 	ReservationRecords records = {0};
 
-	read_site_file(question, FILE_CALENDAR, read_reservations, &records);
+	site_file_read(question, FILE_CALENDAR, read_reservations, &records);
 	return records;
 }
 
@@ -54,7 +53,7 @@ site_file_qos(Question *question)
 {
 	QosRecords records = {0};
 
-	read_site_file(question, FILE_QOS, read_qos, &records);
+	site_file_read(question, FILE_QOS, read_qos, &records);
 	return records;
 }
 
@@ -63,7 +62,7 @@ site_file_licences(Question *question)
 {
 	LicenceRecords records = {0};
 
-	read_site_file(question, FILE_LICENCES, read_licences, &records);
+	site_file_read(question, FILE_LICENCES, read_licences, &records);
 	return records;
 }
 
@@ -72,6 +71,6 @@ site_file_shares(Question *question, FileKind kind)
 {
 	ShareRecords records = {0};
 
-	read_site_file(question, kind, read_shares, &records);
+	site_file_read(question, kind, read_shares, &records);
 	return records;
 }

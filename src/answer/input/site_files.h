@@ -6,6 +6,9 @@
 #include "read/slurm/reservations.h"
 #include "read/slurm/licences.h"
 
+/* The user's options about columns do not apply. */
+extern void site_file_read(Question *question, FileKind kind, FileReader read, void *records);
+
 extern SettingRecords site_file_settings(Question *question);
 extern PartitionRecords site_file_partitions(Question *question);
 extern ReservationRecords site_file_reservations(Question *question);
