@@ -86,6 +86,7 @@ static const Heading headings[] = {
 /* These do not make a line a header. */
 static const Heading other_headings[] = {
 	{"MinMemoryCPU", MEMORY_PER_CPU},
+	{"TimeMin", TIME_MIN},
 	{"HetJobID", HET_JOB},
 	{"HetJobOffset", HET_OFFSET},
 	{"ExitCode", EXIT_CODE},
@@ -158,7 +159,7 @@ sacct_heading(int role)
 	while (heading->name && heading->role != role)
 		heading++;
 	if (heading->name == NULL)
-		for (heading = other_headings; heading->role != role;)
+		for (heading = other_headings; heading->name && heading->role != role;)
 			heading++;
 	return heading->name;
 }

@@ -6,9 +6,11 @@ typedef VECTOR(const char *) Features;
 static bool
 is_off(Span value)
 {
-	static const char *const words[] = {"", "OFF", "none", "default", "flat"};
+	static const char *const words[] = {"OFF", "none", "default", "flat"};
 	Span rest = value;
 
+	if (value.length == 0)
+		return true;
 	span_split(&rest, '/');
 	for (size_t i = 0; i < lengthof(words); i++)
 		if (span_is(rest.data ? rest : value, words[i]))
