@@ -131,7 +131,9 @@ errfinish(const char *filename, int lineno, const char *funcname)
 		fail("a report has no SQLSTATE", report.message);
 	if (report.elevel < ERROR)
 		return send_report();
-	if (client->errors_forbidden)
+
+	/* A load refuses rows that are each sound, if its table could not keep them apart. */
+	if (client->errors_forbidden && report.sqlerrcode != ERRCODE_CARDINALITY_VIOLATION)
 		fail("a value that was accepted is now refused", report.message);
 	pg_re_throw();
 }
