@@ -19,6 +19,7 @@ struct Search
 	const Nodes *nodes;
 	Failure failures[MAX_FAILURES];
 	int64 failure_count;
+	Window *taken; /* by node: when a reservation that has turned a job away has all of it */
 
 	/* The search in hand */
 	const Ask *ask;
@@ -51,6 +52,7 @@ search_new(const Nodes *nodes)
 
 	search->nodes = nodes;
 	search->candidates = new_array(Candidate, count);
+	search->taken = new_array(Window, count);
 	search->times = new_array(int64, count);
 	search->held = new_array(int64, count);
 	search->waiting = binaryheap_allocate(count + 1, compare_times, search->times);
@@ -106,6 +108,26 @@ note_failure(Search *search, const Ask *ask, int64 duration)
 			(Failure){*ask, ask->extra_count > 0 ? ask->extras[0] : (Extra){0}, duration};
 }
 
+static void
+note_taken(const Search *search, int number, int64 end)
+{
+	const NodeStretch *by =
+		reserved_by(&search->nodes->states[number], search->ask, search->start, end);
+
+	if (by && by->cpus == 0 && !(by->stretch->reservation->flags & FLOATS))
+		search->taken[number] = stretch_window(by->stretch, search->start);
+}
+
+/* Nodes stand idle ahead of a reservation, so each search comes by them. */
+static inline bool
+is_known_taken(const Search *search, int number)
+{
+	Window taken = search->taken[number];
+
+	return search->ask->heeds_reservations && search->ask->reservation == NULL &&
+		   search->start < taken.end && taken.start < search->start + search->duration;
+}
+
 /* What a node has for the search in hand, if one task fits it; otherwise NULL. */
 static inline const int64 *
 room_on(const Search *search, int number, int64 *buffer, Device **device)
@@ -119,7 +141,10 @@ room_on(const Search *search, int number, int64 *buffer, Device **device)
 	if (search->ask->heeds_reservations &&
 		(free = reserved_room(node, search->ask, search->start, Max(end, search->start + 1), free,
 							  buffer)) == NULL)
+	{
+		note_taken(search, number, end);
 		return NULL;
+	}
 
 	*device = search->start == search->nodes->now && node->devices.count > 0
 				  ? node_find_device(node, search->ask, end)
@@ -155,7 +180,7 @@ visit_node(int node, void *state)
 {
 	Search *search = state;
 
-	return node_is_in(search->ask->set->members, node) &&
+	return node_is_in(search->ask->set->members, node) && !is_known_taken(search, node) &&
 		   !(search->withdrawn && node_is_in(search->withdrawn, node)) &&
 		   add_if_it_fits(search, node) && !search->wants_all && seems_enough(search) &&
 		   search->count <= search->ask->max_nodes;
