@@ -27,8 +27,9 @@ start_server() {
 	export PGHOST="$server_home" PGUSER=postgres PGDATABASE=postgres
 
 	as_server "$server_bin/initdb" -D data -U postgres -A trust -E UTF8 --no-locale -N </dev/null >/dev/null
+	# Autovacuum would change plans, and query the shards, at moments of its own.
 	as_server env ${SERVER_PRELOAD:+"LD_PRELOAD=$SERVER_PRELOAD"} "$server_bin/pg_ctl" -s -w -D data -l log \
-		-o "-k $server_home -c listen_addresses= -c fsync=off ${2:-}" start </dev/null ||
+		-o "-k $server_home -c listen_addresses= -c fsync=off -c autovacuum=off ${2:-}" start </dev/null ||
 		{ cat "$server_home/log" >&2 && false; }
 }
 
