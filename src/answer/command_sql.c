@@ -7,6 +7,7 @@
 #include "utils/lsyscache.h"
 
 #include "common/arguments_sql.h"
+#include "common/progress.h"
 
 typedef struct Conversation
 {
@@ -24,6 +25,7 @@ forget(void *ended)
 {
 	if (conversation == ended)
 		conversation = NULL;
+	progress_send(false);
 }
 
 /* Returns the memory context of the caller, for end_step. */
@@ -69,6 +71,7 @@ fairshare_ask(PG_FUNCTION_ARGS)
 	question->schema = get_func_namespace(fcinfo->flinfo->fn_oid);
 	question_settle(question);
 	conversation->answer = answer_for(&question->options);
+	progress_send(true);
 	return end_step(caller);
 }
 

@@ -135,6 +135,8 @@ send_input(Input *input)
 
 	if (piece.data == NULL)
 		initStringInfo(&piece);
+	if (input->of_child)
+		progress_show("waiting for %s", name);
 	while (!input->ended)
 	{
 		input_read(input, &piece);

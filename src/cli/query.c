@@ -1,11 +1,17 @@
 #include "cli/query.h"
 
+#include <poll.h>
 #include <signal.h>
+#include <time.h>
+
+/* Work that is over within so many seconds shows no progress. */
+#define PATIENCE 2
 
 static PGconn *connection;
 static PGcancel *canceller;
 static volatile sig_atomic_t query_in_hand;
 static const char *our_schema;
+static char stage[64]; /* of the call in hand, as the extension last told it */
 
 static void
 log_result(enum pg_log_level level, const PGresult *result)
@@ -27,7 +33,12 @@ log_result(enum pg_log_level level, const PGresult *result)
 static void
 on_notice(void *unused, const PGresult *result)
 {
-	log_result(PG_LOG_WARNING, result);
+	const char *severity = PQresultErrorField(result, PG_DIAG_SEVERITY_NONLOCALIZED);
+
+	if (severity && strcmp(severity, "INFO") == 0)
+		strlcpy(stage, PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY), sizeof(stage));
+	else
+		log_result(PG_LOG_WARNING, result);
 }
 
 void
@@ -78,11 +89,35 @@ query(const char *sql)
 	return checked(PQexec(connection, sql));
 }
 
+/* Whatever fails here, PQgetResult reports. */
+static void
+await_result(void)
+{
+	time_t began = time(NULL);
+
+	strlcpy(stage, "working", sizeof(stage));
+	while (PQisBusy(connection))
+	{
+		(void) poll(&(struct pollfd){PQsocket(connection), POLLIN}, 1, 1000);
+		if (!PQconsumeInput(connection))
+			break;
+		if (time(NULL) - began >= PATIENCE)
+			progress_show("%s (%d s)", stage, (int) (time(NULL) - began));
+	}
+	progress_clear();
+}
+
 static PGresult *
 query_with(const char *sql, int count, const char *const *arguments)
 {
 	query_in_hand = true;
-	return checked(PQexecParams(connection, sql, count, NULL, arguments, NULL, NULL, false));
+	PQsendQueryParams(connection, sql, count, NULL, arguments, NULL, NULL, false);
+	await_result();
+
+	PGresult *result = checked(PQgetResult(connection));
+
+	PQgetResult(connection); /* there is no other, but libpq must be asked */
+	return result;
 }
 
 void

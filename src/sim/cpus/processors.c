@@ -1,5 +1,7 @@
 #include "sim/cpus/processors.h"
 
+#include "common/progress.h"
+
 static inline Replay *
 replay_of(Engine *engine)
 {
@@ -138,6 +140,7 @@ processors_run(Schedule schedule, Policy policy, const ShareTree *tree)
 
 	for (int i = 0; i < workload->count; i++)
 	{
+		progress_at(i, workload->count);
 		schedule.starts[i] = NEVER;
 		if (workload->jobs[i].cpus <= schedule.cpus)
 			engine_submit(&replay.engine, &workload->jobs[i]);

@@ -1,5 +1,6 @@
 #include "sim/nodes/rerun.h"
 
+#include "common/progress.h"
 #include "sim/nodes/schedulers.h"
 
 static bool
@@ -47,7 +48,10 @@ rerun_jobs(Site *site, int64 until)
 	Run *run = run_new(site, &scheduler_of(site)->reactions, rerun.jobs[0].job.submitted, TO_RERUN);
 
 	for (int i = 0; i < rerun.count && rerun.jobs[i].job.submitted < until; i++)
+	{
+		progress_at(i, rerun.count);
 		engine_submit(&run->engine, &rerun.jobs[i].job);
+	}
 	engine_run(&run->engine, until);
 	site_warn(site);
 	return rerun;
