@@ -75,17 +75,24 @@ static void
 add_grant(Trial *trial, const Grant *grant, double seconds)
 {
 	const Cluster *cluster = trial->site->cluster;
-	const Resources *total = cluster->nodes[grant->node].shape->total;
+	const Resources *total = cluster->nodes[grant->first].shape->total;
+	int end = grant->first + grant->nodes;
 	Resources granted = {0};
 
-	if (trial->held[grant->node] == NULL)
-		trial->held[grant->node] = new_array(double, place_count(total));
+	for (int node = grant->first; node < end; node++)
+		if (trial->held[node] == NULL)
+			trial->held[node] = new_array(double, place_count(total));
 
 	MemoryContext caller = MemoryContextSwitchTo(trial->site->scratch);
 
-	grant_add_to(&granted, cluster, grant);
+	grant_add_to(&granted, cluster, grant, 1);
 	for (int place = 0; place < place_count(total); place++)
-		trial->held[grant->node][place] += amount_of(&granted, place_name(total, place)) * seconds;
+	{
+		double held = amount_of(&granted, place_name(total, place)) * seconds;
+
+		for (int node = grant->first; node < end; node++)
+			trial->held[node][place] += held;
+	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(trial->site->scratch);
 }

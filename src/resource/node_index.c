@@ -170,6 +170,13 @@ node_index_put(NodeIndex *index, int node, const int64 *left, const Reach *reach
 	index->root = insert_node(index, index->root, node);
 }
 
+void
+node_index_drop(NodeIndex *index, int node)
+{
+	index->root = remove_node(index, index->root, node);
+	index->nodes[node].entered = false;
+}
+
 typedef struct IndexSearch
 {
 	const IndexedNode *nodes;

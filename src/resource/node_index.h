@@ -56,6 +56,9 @@ extern NodeIndex *node_index_new(int nodes, PlaceStrategy strategy);
 /* Enter a node, or change it. `left` has the core amounts that the strategy goes by. */
 extern void node_index_put(NodeIndex *index, int node, const int64 *left, const Reach *reach);
 
+/* Take out one that was entered. */
+extern void node_index_drop(NodeIndex *index, int node);
+
 /* Visit in order the nodes that may have room, until the visitor returns true. Returns if it did. */
 typedef bool (*NodeVisitor)(int node, void *state);
 extern bool node_index_search(const NodeIndex *index, const Reach *wanted, NodeVisitor visit,

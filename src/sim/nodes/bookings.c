@@ -147,10 +147,15 @@ may_move_earlier(const Nodes *nodes, const Booking *booking, const Grant *releas
 	const Ask *ask = &booking->choice->ask;
 
 	for (const Grant *grant = released; grant; grant = grant->next)
-		if (node_is_in(ask->set->members, grant->node) &&
-			node_earliest(&nodes->states[grant->node], ask, nodes->now,
-						  choice_least_time(booking->choice), booking->start) != NEVER)
-			return true;
+	{
+		int end = grant->first + grant->nodes;
+
+		for (int node = next_node(ask->set->members, NULL, true, grant->first, end); node < end;
+			 node = next_node(ask->set->members, NULL, true, nodes_state(nodes, node)->end, end))
+			if (node_earliest(nodes_state(nodes, node), ask, nodes->now,
+							  choice_least_time(booking->choice), booking->start) != NEVER)
+				return true;
+	}
 	return false;
 }
 

@@ -237,6 +237,19 @@ calendar_move(Calendar *calendar, TimestampTz origin)
 	}
 }
 
+bool
+calendar_treats_alike(const Calendar *calendar, int a, int b)
+{
+	if (calendar == NULL)
+		return true;
+
+	const NodeCalendar *first = &calendar->nodes[a], *second = &calendar->nodes[b];
+	size_t size = first->list.count * sizeof(NodeStretch);
+
+	return first->list.count == second->list.count &&
+		   (size == 0 || memcmp(first->list.items, second->list.items, size) == 0);
+}
+
 const Reservation *
 calendar_find(const Calendar *calendar, Span name)
 {

@@ -80,6 +80,9 @@ typedef struct Calendar
 extern Calendar *calendar_new(const Cluster *cluster, const JsonNode *option);
 extern void calendar_move(Calendar *calendar, TimestampTz origin);
 
+/* Whether two nodes are in the same stretches, with as many cpus. `calendar` may be NULL. */
+extern bool calendar_treats_alike(const Calendar *calendar, int a, int b);
+
 /* By its name or id, or NULL. `calendar` may be NULL. */
 extern const Reservation *calendar_find(const Calendar *calendar, Span name);
 

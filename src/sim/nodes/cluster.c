@@ -186,6 +186,30 @@ make_partitions(Cluster *cluster, Settings *settings)
 	}
 }
 
+static bool
+has_part_of_gpu(const Cluster *cluster, const Shape *shape)
+{
+	for (int slot = RESOURCE_GPU; slot < shape->width; slot++)
+		if (shape_gpu_part(cluster, shape, slot) > 0)
+			return true;
+	return false;
+}
+
+static void
+mark_like_nodes(Cluster *cluster)
+{
+	for (int i = 1; i < cluster->count; i++)
+	{
+		ClusterNode *node = &cluster->nodes[i], *previous = node - 1;
+
+		CHECK_FOR_INTERRUPTS();
+		node->is_like_previous =
+			node->shape == previous->shape && node->traits == previous->traits &&
+			node->weight == previous->weight && !has_part_of_gpu(cluster, node->shape) &&
+			calendar_treats_alike(cluster->calendar, i - 1, i);
+	}
+}
+
 Cluster *
 cluster_new(const Pool *pool, Settings *settings)
 {
@@ -206,6 +230,7 @@ cluster_new(const Pool *pool, Settings *settings)
 	make_nodes(cluster, pool);
 	make_partitions(cluster, settings);
 	cluster->calendar = calendar_new(cluster, settings->reservations);
+	mark_like_nodes(cluster);
 	return cluster;
 }
 

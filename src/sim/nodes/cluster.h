@@ -9,6 +9,7 @@
 
 #include "resource/pool.h"
 #include "sim/nodes/settings.h"
+#include "port/pg_bitutils.h"
 
 #define SLOT_SEATS CORE_RESOURCES
 #define FIRST_NAMED_SLOT (SLOT_SEATS + 1)
@@ -33,7 +34,8 @@ typedef struct ClusterNode
 	const Shape *shape;
 	double weight;
 	bool down;
-	uint64 traits; /* with those of its partitions */
+	uint64 traits;		   /* with those of its partitions */
+	bool is_like_previous; /* whatever fits one of the two fits the other, and is as welcome */
 } ClusterNode;
 
 typedef struct ShapeCount
@@ -54,6 +56,22 @@ static inline bool
 node_is_in(const uint64 *members, int node)
 {
 	return members[node / 64] >> node % 64 & 1;
+}
+
+/* The first of the nodes from `from` on that is in the set, or with `is_in` false is not; at most `end`. */
+static inline int
+next_node(const uint64 *members, const uint64 *except, bool is_in, int from, int end)
+{
+	while (from < end)
+	{
+		uint64 word = members[from / 64] & ~(except ? except[from / 64] : 0);
+		uint64 ahead = (is_in ? word : ~word) >> from % 64;
+
+		if (ahead != 0)
+			return Min(from + pg_rightmost_one_pos64(ahead), end);
+		from = from / 64 * 64 + 64;
+	}
+	return end;
 }
 
 typedef struct Partition

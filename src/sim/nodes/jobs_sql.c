@@ -115,12 +115,12 @@ rows_grants(Rows *rows, const Cluster *cluster, const Grant *grants)
 	VECTOR(const char *) names = {0};
 	VECTOR(Datum) values = {0};
 
-	for (const Grant *grant = grants; grant; grant = grant->next)
+	for_each_granted(node, grant, grants)
 	{
-		Resources granted = {.version = cluster->nodes[grant->node].shape->total->version};
+		Resources granted = {.version = cluster->nodes[node].shape->total->version};
 
-		grant_add_to(&granted, cluster, grant);
-		*vector_push(names) = cluster->nodes[grant->node].name;
+		grant_add_to(&granted, cluster, grant, 1);
+		*vector_push(names) = cluster->nodes[node].name;
 		*vector_push(values) = PointerGetDatum(resources_pack(&granted, &resources_type));
 	}
 	if (grants)

@@ -219,9 +219,9 @@ new_nodes(const Meter *meter, const Grant *grants)
 	double amount = 0;
 	bool is_there;
 
-	for (const Grant *grant = grants; grant; grant = grant->next)
+	for_each_granted(node, grant, grants)
 	{
-		find_node(meter, grant->node, &is_there);
+		find_node(meter, node, &is_there);
 		amount += is_there ? 0 : MILLI;
 	}
 	return amount;
@@ -230,14 +230,14 @@ new_nodes(const Meter *meter, const Grant *grants)
 static void
 count_nodes(Meter *meter, const Grant *grants, int sign)
 {
-	for (const Grant *grant = grants; grant; grant = grant->next)
+	for_each_granted(node, grant, grants)
 	{
 		bool is_there;
-		int position = find_node(meter, grant->node, &is_there);
+		int position = find_node(meter, node, &is_there);
 
 		if (!is_there)
 		{
-			*vector_insert(meter->nodes, position) = (CountedNode){grant->node};
+			*vector_insert(meter->nodes, position) = (CountedNode){node};
 			meter->used += MILLI;
 		}
 		meter->nodes.items[position].jobs += sign;

@@ -183,7 +183,7 @@ grants_as_told(Run *run, const NodeJob *job, int64 end)
 
 		MemoryContext caller = MemoryContextSwitchTo(site->scratch);
 		Ask ask = ask_of_holding(site, job, &job->details->nodes.items[i]);
-		const NodeState *node = &run->nodes->states[number];
+		const NodeState *node = nodes_state(run->nodes, number);
 		Device *device = node_find_device(node, &ask, end);
 
 		MemoryContextSwitchTo(caller);
@@ -192,8 +192,7 @@ grants_as_told(Run *run, const NodeJob *job, int64 end)
 		Grant *grant = grant_new(run->nodes, number, &ask, node->free, 1, device);
 
 		grant->tenant = job->choices->ask.tenant;
-		grant->next = grants;
-		grants = grant;
+		grants = grants_prepend(site->cluster, grant, grants);
 		MemoryContextReset(site->scratch);
 	}
 	if (unknown)

@@ -31,13 +31,12 @@ Resources
 node_job_held(const Site *site, const NodeJob *job, const Grant *grants)
 {
 	Resources request = node_job_request(job), held = {0};
-	int64 nodes = 0;
 
 	if (grants == NULL)
 		return request;
-	for (const Grant *grant = grants; grant; grant = grant->next, nodes++)
-		grant_add_to(&held, site->cluster, grant);
-	*resources_place(&held, "node") = nodes * MILLI;
+	for (const Grant *grant = grants; grant; grant = grant->next)
+		grant_add_to(&held, site->cluster, grant, grant->nodes);
+	*resources_place(&held, "node") = (int64) grants_node_count(grants) * MILLI;
 	if (!site->settings.counts_memory)
 		held.core[RESOURCE_MEMORY] = request.core[RESOURCE_MEMORY];
 	for (int i = 0; i < request.named.count; i++)

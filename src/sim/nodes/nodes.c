@@ -1,11 +1,11 @@
 #include "sim/nodes/nodes.h"
 
-#include "sim/nodes/reserved_room.h"
+#include "sim/nodes/calendar.h"
 
 static Reach
-note_what_is_free(Nodes *nodes, int number)
+note_what_is_free(Nodes *nodes, const NodeState *node)
 {
-	const NodeState *node = &nodes->states[number];
+	int number = (int) (node - nodes->states);
 	Reach reach = {.traits = nodes->cluster->nodes[number].traits};
 	int64 largest = 0;
 
@@ -29,251 +29,111 @@ add_device(NodeState *node, int slot, int64 free, Grant *hold)
 	return device;
 }
 
+/* A node that was the first of a block before has its memory still. */
+static NodeState *
+open_block(Nodes *nodes, int first, int end, const int64 *free)
+{
+	const Cluster *cluster = nodes->cluster;
+	NodeState *node = &nodes->states[first];
+	size_t size = cluster->nodes[first].shape->width * sizeof(int64);
+
+	if (node->shape == NULL)
+		*node =
+			(NodeState){cluster->nodes[first].shape, palloc(size),
+						.calendar = cluster->calendar ? &cluster->calendar->nodes[first] : NULL};
+	memcpy(node->free, free, size);
+	node->end = end;
+	nodes->firsts[first / 64] |= UINT64CONST(1) << first % 64;
+	return node;
+}
+
 Nodes *
 nodes_new(const Cluster *cluster)
 {
 	Nodes *nodes = palloc(sizeof(Nodes));
 
-	*nodes = (Nodes){cluster, 0, new_array(NodeState, cluster->count),
+	*nodes = (Nodes){cluster,
+					 0,
+					 new_array(NodeState, cluster->count),
+					 new_array(uint64, cluster->count / 64 + 1),
 					 node_index_new(cluster->count, cluster->settings->strategy),
 					 .latest = PG_INT64_MIN};
-	for (int i = 0; i < cluster->count; i++)
+	for (int first = 0, end = 1; first < cluster->count; first = end++)
 	{
-		const Shape *shape = cluster->nodes[i].shape;
-		NodeState *node = &nodes->states[i];
-		size_t size = shape->width * sizeof(int64);
+		const Shape *shape = cluster->nodes[first].shape;
 
 		CHECK_FOR_INTERRUPTS();
-		*node = (NodeState){shape, memcpy(palloc(size), shape->amounts, size)};
-		node->calendar = cluster->calendar ? &cluster->calendar->nodes[i] : NULL;
+		while (end < cluster->count && cluster->nodes[end].is_like_previous)
+			end++;
+
+		NodeState *node = open_block(nodes, first, end, shape->amounts);
+
 		for (int slot = RESOURCE_GPU; slot < shape->width; slot++)
 			if (shape_gpu_part(cluster, shape, slot) > 0)
 				add_device(node, slot, shape_gpu_part(cluster, shape, slot), NULL);
-		note_what_is_free(nodes, i);
+		note_what_is_free(nodes, node);
 	}
 	return nodes;
 }
 
-/* Jobs that overfill a node absurdly may wrap around, and come back when they end. */
-static inline void
-apply(int64 *free, int width, const Grant *grant, bool is_end)
+/* Have a block begin at that node. One with a device is a single node already. */
+static void
+cut_before(Nodes *nodes, int number)
 {
-	for (int slot = 0; slot < width; slot++)
-		free[slot] = (int64) (is_end ? (uint64) free[slot] + grant->amounts[slot]
-									 : (uint64) free[slot] - grant->amounts[slot]);
-}
+	if (number == nodes->cluster->count || nodes->states[number].end > 0)
+		return;
 
-/* Apply the changes from `next` up to and at `time`, and return the one after them. */
-static inline int
-apply_until(const NodeState *node, int next, int64 time, int64 *free)
-{
-	const Change *changes = node->changes.items;
+	NodeState *whole = nodes_state(nodes, number);
+	NodeState *rest = open_block(nodes, number, whole->end, whole->free);
 
-	for (; next < node->changes.count && changes[next].time <= time; next++)
-		apply(free, node->shape->width, changes[next].grant, changes[next].is_end);
-	return next;
-}
-
-const int64 *
-node_least_free(const NodeState *node, int64 start, int64 end, int64 *buffer)
-{
-	const Change *changes = node->changes.items;
-	int width = node->shape->width;
-	int64 free[MAX_SLOTS];
-
-	if (node->bookings == 0 && (node->changes.count == 0 || changes[0].time > start))
-		return node->free;
-	memcpy(buffer, node->free, width * sizeof(int64));
-
-	int next = apply_until(node, 0, start, buffer);
-
-	memcpy(free, buffer, width * sizeof(int64));
-	while (node->bookings > 0 && next < node->changes.count && changes[next].time < end)
-	{
-		next = apply_until(node, next, changes[next].time, free);
-		for (int slot = 0; slot < width; slot++)
-			buffer[slot] = Min(buffer[slot], free[slot]);
-	}
-	return buffer;
-}
-
-/* Each rival that ends after the start is in the way, unless it begins after the end. */
-bool
-node_has_rival(const NodeState *node, Tenant tenant, int64 start, int64 end)
-{
-	int rivals = 0;
-
-	for (int i = 0; i < node->changes.count; i++)
-	{
-		const Change *change = &node->changes.items[i];
-		Tenant other = change->grant->tenant;
-
-		if (other.owner != 0 && other.owner != tenant.owner && (other.is_sole || tenant.is_sole))
-			rivals += change->is_end ? change->time > start
-									 : -(change->time >= end && change->time > start);
-	}
-	return rivals > 0;
-}
-
-static int64
-earliest_room(const NodeState *node, const Ask *ask, int64 from, int64 duration, int64 until)
-{
-	int64 free[MAX_SLOTS], opening = NEVER;
-	int next = 0;
-
-	memcpy(free, node->free, node->shape->width * sizeof(int64));
-	for (int64 time = from;; time = node->changes.items[next].time)
-	{
-		if (opening == NEVER ? time >= until : node->bookings == 0 || time >= opening + duration)
-			return opening;
-		next = apply_until(node, next, time, free);
-		opening =
-			ask_fits(ask, node->shape, free, true) && node_admits(node, ask->tenant, time, time)
-				? Min(opening, time)
-				: NEVER;
-		if (next == node->changes.count)
-			return opening;
-	}
-}
-
-int64
-node_next_opening(const NodeState *node, const Ask *ask, int64 time)
-{
-	int64 turn = ask->heeds_reservations ? reserved_next_turn(node, ask, time) : NEVER;
-
-	for (int i = 0; i < node->changes.count; i++)
-		if (node->changes.items[i].time > time && node->changes.items[i].is_end)
-			return Min(node->changes.items[i].time, turn);
-	return turn;
+	whole->end = number;
+	rest->bookings = whole->bookings;
+	rest->changes.count = 0;
+	for (int i = 0; i < whole->changes.count; i++)
+		*vector_push(rest->changes) = whole->changes.items[i];
+	note_what_is_free(nodes, rest);
 }
 
 static bool
-fits_beside_parts(const NodeState *node, const Ask *ask, int64 start, int64 end)
+hold_the_same(const NodeState *a, const NodeState *b)
 {
-	int64 buffer[MAX_SLOTS];
-	const int64 *free =
-		reserved_room(node, ask, start, end, node_least_free(node, start, end, buffer), buffer);
-
-	return free && ask_fits(ask, node->shape, free, true);
-}
-
-int64
-node_earliest(const NodeState *node, const Ask *ask, int64 from, int64 duration, int64 until)
-{
-	if (!ask->heeds_reservations)
-		return earliest_room(node, ask, from, duration, until);
-	for (int64 time; from < until; from = time)
-	{
-		CHECK_FOR_INTERRUPTS();
-		if ((time = reserved_until(node, ask, from, duration)) > from ||
-			(time = earliest_room(node, ask, from, duration, until)) > from)
-			continue;
-		if (!node->calendar->has_parts || fits_beside_parts(node, ask, from, from + duration))
-			return from;
-		time = node_next_opening(node, ask, from);
-	}
-	return NEVER;
-}
-
-bool
-grants_fit(const Nodes *nodes, const Ask *ask, const Grant *grants, int64 start, int64 duration)
-{
-	for (const Grant *grant = grants; grant; grant = grant->next)
-	{
-		const NodeState *node = &nodes->states[grant->node];
-		int64 buffer[MAX_SLOTS], end = start + duration;
-		const int64 *free = node_least_free(node, start, end, buffer);
-
-		if (ask->heeds_reservations)
-			free = reserved_room(node, ask, start, end, free, buffer);
-		if (free == NULL || !node_admits(node, grant->tenant, start, end) ||
-			(grant->device && node->bookings > 0 && grant->device->end < end))
+	if (a->changes.count != b->changes.count)
+		return false;
+	for (int i = 0; i < a->changes.count; i++)
+		if (a->changes.items[i].grant != b->changes.items[i].grant)
 			return false;
-		for (int slot = 0; slot < node->shape->width; slot++)
-			if (free[slot] < grant->amounts[slot])
-				return false;
-	}
 	return true;
 }
 
-/* Where a node is booked, no job may keep a device for longer than the booking has counted on. */
-Device *
-node_find_device(const NodeState *node, const Ask *ask, int64 end)
+/* Join the block that begins at that node to the one before, if nothing sets them apart. */
+static void
+join_before(Nodes *nodes, int number)
 {
-	Device *best = NULL;
+	if (number == nodes->cluster->count || !nodes->cluster->nodes[number].is_like_previous)
+		return;
 
-	for (int i = 0; ask->fraction > 0 && i < node->devices.count; i++)
-	{
-		Device *device = node->devices.items[i];
+	NodeState *before = nodes_state(nodes, number - 1), *rest = &nodes->states[number];
 
-		if (device->free >= ask->fraction && (node->bookings == 0 || device->end >= end) &&
-			ask_accepts_device(ask, node->shape, device->slot) &&
-			(!best || device->free < best->free))
-			best = device;
-	}
-	return best;
+	if (!hold_the_same(before, rest))
+		return;
+	before->end = rest->end;
+	rest->end = 0;
+	nodes->firsts[number / 64] &= ~(UINT64CONST(1) << number % 64);
+	node_index_drop(nodes->index, number);
 }
 
-static Grant *
-empty_grant(const Nodes *nodes, int node)
+static void
+cut_around(Nodes *nodes, const Grant *grant)
 {
-	Grant *grant =
-		palloc0(offsetof(Grant, amounts) + nodes->states[node].shape->width * sizeof(int64));
-
-	grant->node = node;
-	return grant;
+	cut_before(nodes, grant->first);
+	cut_before(nodes, grant->first + grant->nodes);
 }
 
-Grant *
-grant_new(const Nodes *nodes, int node, const Ask *ask, const int64 *free, int64 tasks,
-		  Device *device)
+static void
+join_around(Nodes *nodes, const Grant *grant)
 {
-	Grant *grant = empty_grant(nodes, node);
-	int opened =
-		ask_take(ask, nodes->states[node].shape, free, tasks, device == NULL, grant->amounts);
-
-	grant->tenant = ask->tenant;
-	grant->reservation = ask->reservation;
-	if (!nodes->cluster->settings->counts_memory)
-		grant->amounts[RESOURCE_MEMORY] = 0;
-	if (device == NULL && opened == NO_SLOT)
-		return grant;
-	grant->device = device;
-	grant->fraction = (int16) ask->fraction;
-	grant->fraction_slot = (int16) (device ? device->slot : opened);
-	return grant;
-}
-
-void
-grants_free(Grant *grants)
-{
-	for (Grant *next; grants; grants = next)
-	{
-		next = grants->next;
-		pfree(grants);
-	}
-}
-
-void
-grant_add_to(Resources *sum, const Cluster *cluster, const Grant *grant)
-{
-	const Shape *shape = cluster->nodes[grant->node].shape;
-
-	for (int slot = 0; slot < shape->width; slot++)
-	{
-		int64 amount = grant->amounts[slot];
-
-		if (grant->fraction > 0 && slot == grant->fraction_slot)
-			amount += grant->fraction - (grant->device ? 0 : MILLI);
-		if (slot == SLOT_SEATS || amount == 0)
-			continue;
-		if (slot < CORE_RESOURCES)
-			add_saturating(&sum->core[slot], amount);
-		else
-			add_saturating(resources_place(sum, slot_name(cluster, shape, slot)), amount);
-		if (slot > SLOT_SEATS && slot_is_gpu(shape, slot))
-			add_saturating(&sum->core[RESOURCE_GPU], amount);
-	}
+	join_before(nodes, grant->first + grant->nodes);
+	join_before(nodes, grant->first);
 }
 
 /* Just past the changes up to and at that time. */
@@ -311,11 +171,13 @@ nodes_book(Nodes *nodes, const Grant *grants, int64 start, int64 end)
 	nodes->latest = Max(nodes->latest, end);
 	for (const Grant *grant = grants; grant; grant = grant->next)
 	{
-		NodeState *node = &nodes->states[grant->node];
-
-		add_change(node, (Change){start, grant, false});
-		add_change(node, (Change){end, grant, true});
-		node->bookings++;
+		cut_around(nodes, grant);
+		for_each_block(node, nodes, grant)
+		{
+			add_change(node, (Change){start, grant, false});
+			add_change(node, (Change){end, grant, true});
+			node->bookings++;
+		}
 	}
 }
 
@@ -324,25 +186,27 @@ nodes_unbook(Nodes *nodes, const Grant *grants, int64 start, int64 end)
 {
 	for (const Grant *grant = grants; grant; grant = grant->next)
 	{
-		NodeState *node = &nodes->states[grant->node];
-
-		remove_change(node, start, grant);
-		remove_change(node, end, grant);
-		node->bookings--;
+		for_each_block(node, nodes, grant)
+		{
+			remove_change(node, start, grant);
+			remove_change(node, end, grant);
+			node->bookings--;
+		}
+		join_around(nodes, grant);
 	}
 }
 
 static void
 hold(NodeState *node, const Grant *grant, int64 end)
 {
-	apply(node->free, node->shape->width, grant, false);
+	grant_apply(node->free, node->shape->width, grant, false);
 	add_change(node, (Change){end, grant, true});
 }
 
 static void
 give_back(NodeState *node, const Grant *grant, int64 end)
 {
-	apply(node->free, node->shape->width, grant, true);
+	grant_apply(node->free, node->shape->width, grant, true);
 	remove_change(node, end, grant);
 }
 
@@ -376,11 +240,11 @@ settle_device(NodeState *node, Device *device)
 static void
 join_device(Nodes *nodes, Grant *grant, int64 end)
 {
-	NodeState *node = &nodes->states[grant->node];
+	NodeState *node = &nodes->states[grant->first];
 
 	if (grant->device == NULL)
 	{
-		Grant *whole = empty_grant(nodes, grant->node);
+		Grant *whole = grant_of_nothing(nodes->cluster, grant->first);
 
 		whole->amounts[grant->fraction_slot] = MILLI;
 		grant->amounts[grant->fraction_slot] -= MILLI;
@@ -413,11 +277,23 @@ nodes_occupy(Nodes *nodes, Grant *grants, int64 end)
 	nodes->latest = Max(nodes->latest, end);
 	for (Grant *grant = grants; grant; grant = grant->next)
 	{
+		cut_around(nodes, grant);
 		if (grant->fraction > 0)
 			join_device(nodes, grant, end);
-		hold(&nodes->states[grant->node], grant, end);
-		note_what_is_free(nodes, grant->node);
+		for_each_block(node, nodes, grant)
+		{
+			hold(node, grant, end);
+			note_what_is_free(nodes, node);
+		}
 	}
+}
+
+static void
+note_freed(Nodes *nodes, Reach reach)
+{
+	for (int core = 0; core < CORE_RESOURCES; core++)
+		nodes->freed.core[core] = Max(nodes->freed.core[core], reach.core[core]);
+	nodes->freed.traits |= reach.traits;
 }
 
 void
@@ -425,48 +301,57 @@ nodes_vacate(Nodes *nodes, Grant *grants, int64 end)
 {
 	for (Grant *grant = grants; grant; grant = grant->next)
 	{
-		give_back(&nodes->states[grant->node], grant, end);
-		if (grant->fraction > 0)
-			leave_device(&nodes->states[grant->node], grant, end);
-
-		Reach reach = note_what_is_free(nodes, grant->node);
-
-		for (int core = 0; core < CORE_RESOURCES; core++)
-			nodes->freed.core[core] = Max(nodes->freed.core[core], reach.core[core]);
-		nodes->freed.traits |= reach.traits;
+		for_each_block(node, nodes, grant)
+		{
+			give_back(node, grant, end);
+			if (grant->fraction > 0)
+				leave_device(node, grant, end);
+			note_freed(nodes, note_what_is_free(nodes, node));
+		}
+		join_around(nodes, grant);
 	}
+}
+
+static void
+move_end_on_device(NodeState *node, Device *device, int64 from, int64 to)
+{
+	int position = 0;
+
+	while (device->ends.items[position] != from)
+		position++;
+	device->ends.items[position] = to;
+	settle_device(node, device);
 }
 
 void
 nodes_move_end(Nodes *nodes, const Grant *grants, int64 from, int64 to)
 {
 	for (const Grant *grant = grants; grant; grant = grant->next)
-	{
-		NodeState *node = &nodes->states[grant->node];
-		int position = 0;
-
-		remove_change(node, from, grant);
-		add_change(node, (Change){to, grant, true});
-		if (grant->device == NULL)
-			continue;
-		while (grant->device->ends.items[position] != from)
-			position++;
-		grant->device->ends.items[position] = to;
-		settle_device(node, grant->device);
-	}
+		for_each_block(node, nodes, grant)
+		{
+			remove_change(node, from, grant);
+			add_change(node, (Change){to, grant, true});
+			if (grant->device)
+				move_end_on_device(node, grant->device, from, to);
+		}
 }
 
+/* Blocks may have joined while it was away. */
 void
 nodes_lend(Nodes *nodes, const Grant *grants, int64 end, bool is_lent)
 {
 	for (const Grant *grant = grants; grant; grant = grant->next)
 	{
-		if (is_lent)
-			give_back(&nodes->states[grant->node], grant, end);
-		else
-			hold(&nodes->states[grant->node], grant, end);
+		cut_around(nodes, grant);
 		if (grant->device)
 			grant->device->free += is_lent ? grant->fraction : -grant->fraction;
-		note_what_is_free(nodes, grant->node);
+		for_each_block(node, nodes, grant)
+		{
+			if (is_lent)
+				give_back(node, grant, end);
+			else
+				hold(node, grant, end);
+			note_what_is_free(nodes, node);
+		}
 	}
 }

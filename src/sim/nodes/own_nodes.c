@@ -32,7 +32,7 @@ count_with_room(const Meter *meter, const Nodes *nodes, const Ask *ask)
 	for (int i = 0; i < meter->nodes.count; i++)
 	{
 		int number = meter->nodes.items[i].node;
-		const NodeState *node = &nodes->states[number];
+		const NodeState *node = nodes_state(nodes, number);
 
 		count +=
 			node_is_in(ask->set->members, number) && ask_fits(ask, node->shape, node->free, false);
@@ -66,10 +66,10 @@ search_within(Search *search, const Nodes *nodes, const Choice *choice, const Ch
 	{
 		Grant *anywhere = search_now(search, &choice->ask, duration, withdrawn);
 
-		for (const Grant *grant = anywhere; grant && slack > 0; grant = grant->next)
-			if (node_is_in(barred, grant->node))
+		for_each_granted(node, grant, anywhere)
+			if (slack > 0 && node_is_in(barred, node))
 			{
-				admit(barred, grant->node, withdrawn);
+				admit(barred, node, withdrawn);
 				slack--;
 			}
 		grants = anywhere ? search_now(search, &choice->ask, duration, barred) : NULL;

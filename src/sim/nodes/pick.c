@@ -6,7 +6,8 @@ typedef struct Picking
 	const Ask *ask;
 	Candidate *candidates;
 	int count;
-	int taken;
+	int turns;	 /* the candidates that are picked */
+	int taken;	 /* their nodes */
 	int64 tasks; /* that have no place yet */
 } Picking;
 
@@ -32,11 +33,21 @@ wants_more(const Picking *picking)
 	return !is_enough(picking) && picking->taken < picking->ask->max_nodes;
 }
 
+/* As many of its nodes as are wanted. Only the last that is picked can have some left. */
 static void
 take(Picking *picking, Candidate *candidate)
 {
-	candidate->turn = ++picking->taken;
-	picking->tasks -= candidate->tasks;
+	const Ask *ask = picking->ask;
+	int64 wanted = 1;
+
+	if (candidate->nodes > 1)
+		wanted = Min(Max(ask->min_nodes - picking->taken,
+						 (picking->tasks + candidate->tasks - 1) / candidate->tasks),
+					 ask->max_nodes - picking->taken);
+	candidate->turn = ++picking->turns;
+	candidate->taken = (int) Min(wanted, candidate->nodes);
+	picking->taken += candidate->taken;
+	picking->tasks -= candidate->tasks * candidate->taken;
 }
 
 static void
@@ -59,13 +70,13 @@ take_required(Picking *picking)
 {
 	const Ask *ask = picking->ask;
 
-	picking->taken = 0;
+	picking->turns = picking->taken = 0;
 	picking->tasks = ask->tasks;
 	for (Candidate *each = picking->candidates; each < picking->candidates + picking->count; each++)
 	{
 		each->turn = 0;
 		if (ask->required_count > 0 &&
-			bsearch(&each->node, ask->required, ask->required_count, sizeof(int), compare_numbers))
+			bsearch(&each->first, ask->required, ask->required_count, sizeof(int), compare_numbers))
 			take(picking, each);
 	}
 	return picking->taken == ask->required_count;
@@ -76,22 +87,23 @@ neighbours_from(const Picking *picking, int first)
 {
 	const Candidate *candidates = picking->candidates;
 	const ClusterNode *nodes = picking->cluster->nodes;
-	Neighbours run = {first, first, nodes[candidates[first].node].weight};
+	Neighbours run = {first, first, nodes[candidates[first].first].weight};
 	int128 tasks = 0;
-	int count = 0;
+	int count = 0, next;
 
 	do
 	{
-		if (candidates[run.end].turn == 0)
+		const Candidate *each = &candidates[run.end++];
+
+		if (each->turn == 0)
 		{
-			run.cpus += (double) candidates[run.end].usable_cpus;
-			tasks += candidates[run.end].tasks;
-			count++;
+			run.cpus += (double) each->usable_cpus * each->nodes;
+			tasks += (int128) each->tasks * each->nodes;
+			count += each->nodes;
 		}
-		run.end++;
-	} while (run.end < picking->count &&
-			 candidates[run.end].node == candidates[run.end - 1].node + 1 &&
-			 nodes[candidates[run.end].node].weight == run.weight);
+		next = each->first + each->nodes;
+	} while (run.end < picking->count && candidates[run.end].first == next &&
+			 nodes[next].weight == run.weight);
 	run.suffices = tasks >= picking->tasks && count >= picking->ask->min_nodes - picking->taken;
 	run.weight = count > 0 ? run.weight : INFINITY;
 	return run;
@@ -128,7 +140,7 @@ take_tightest(Picking *picking, const Neighbours *run)
 static void
 take_as_slurm(Picking *picking)
 {
-	while (wants_more(picking) && picking->taken < picking->count)
+	while (wants_more(picking) && picking->turns < picking->count)
 	{
 		Neighbours best = neighbours_from(picking, 0);
 
@@ -149,7 +161,7 @@ compare_sizes(const void *left, const void *right, void *unused)
 {
 	const Candidate *a = left, *b = right;
 
-	return a->tasks != b->tasks ? three_way(b->tasks, a->tasks) : three_way(a->node, b->node);
+	return a->tasks != b->tasks ? three_way(b->tasks, a->tasks) : three_way(a->first, b->first);
 }
 
 static int
@@ -161,7 +173,37 @@ compare_turns(const void *a, const void *b, void *unused)
 static int
 compare_nodes(const void *a, const void *b, void *unused)
 {
-	return three_way(((const Candidate *) a)->node, ((const Candidate *) b)->node);
+	return three_way(((const Candidate *) a)->first, ((const Candidate *) b)->first);
+}
+
+/* Its nodes from so many on become a candidate of their own, after all others. */
+static Candidate *
+split_off(Picking *picking, Candidate *candidate, int kept)
+{
+	Candidate *rest = &picking->candidates[picking->turns++];
+
+	*rest = *candidate;
+	rest->first += kept;
+	rest->nodes -= kept;
+	candidate->nodes = kept;
+	return rest;
+}
+
+/* Returns the spare tasks that are left. */
+static int64
+deal_to(Picking *picking, Candidate *candidate, int64 spare)
+{
+	int64 more = candidate->tasks - 1;
+
+	candidate->nodes = candidate->taken;
+	if ((int128) more * candidate->nodes <= spare)
+		return spare - more * candidate->nodes;
+	if (spare >= more)
+		candidate = split_off(picking, candidate, (int) (spare / more));
+	if (spare % more > 0 && candidate->nodes > 1)
+		split_off(picking, candidate, 1)->tasks = 1;
+	candidate->tasks = 1 + spare % more;
+	return 0;
 }
 
 /* Each node gets a task, and those that were picked first as many more as they hold. */
@@ -170,19 +212,17 @@ deal_tasks(Picking *picking)
 {
 	Candidate *candidates = picking->candidates;
 	int64 spare = picking->ask->tasks - picking->taken;
+	int picked = picking->turns;
 
-	for (int i = 0, kept = 0; kept < picking->taken; i++)
+	for (int i = 0, kept = 0; kept < picked; i++)
 		if (candidates[i].turn > 0)
 			candidates[kept++] = candidates[i];
-	if (picking->taken > 1)
-		qsort_interruptible(candidates, picking->taken, sizeof(Candidate), compare_turns, NULL);
-	for (int i = 0; i < picking->taken; i++)
-	{
-		candidates[i].tasks = 1 + Min(candidates[i].tasks - 1, spare);
-		spare -= candidates[i].tasks - 1;
-	}
-	if (picking->taken > 1)
-		qsort_interruptible(candidates, picking->taken, sizeof(Candidate), compare_nodes, NULL);
+	if (picked > 1 && spare > 0)
+		qsort_interruptible(candidates, picked, sizeof(Candidate), compare_turns, NULL);
+	for (int i = 0; i < picked; i++)
+		spare = deal_to(picking, &candidates[i], spare);
+	if (picking->turns > 1)
+		qsort_interruptible(candidates, picking->turns, sizeof(Candidate), compare_nodes, NULL);
 }
 
 int
@@ -190,7 +230,7 @@ pick_nodes(const Cluster *cluster, const Ask *ask, Candidate *candidates, int co
 {
 	Picking picking = {cluster, ask, candidates, count};
 
-	if (count < ask->min_nodes || !take_required(&picking))
+	if (!take_required(&picking))
 		return 0;
 	if (cluster->settings->picks_as_slurm)
 		take_as_slurm(&picking);
@@ -198,7 +238,7 @@ pick_nodes(const Cluster *cluster, const Ask *ask, Candidate *candidates, int co
 		take_in_order(&picking, 0, count);
 
 	/* It may not take as many nodes as those were: the largest may do. */
-	if (!is_enough(&picking) && picking.taken < count)
+	if (!is_enough(&picking) && picking.taken >= ask->max_nodes)
 	{
 		qsort_interruptible(candidates, count, sizeof(Candidate), compare_sizes, NULL);
 		take_required(&picking);
@@ -207,5 +247,5 @@ pick_nodes(const Cluster *cluster, const Ask *ask, Candidate *candidates, int co
 	if (!is_enough(&picking))
 		return 0;
 	deal_tasks(&picking);
-	return picking.taken;
+	return picking.turns;
 }

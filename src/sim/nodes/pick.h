@@ -4,13 +4,19 @@
 
 #include "sim/nodes/ask.h"
 
+/* Like nodes in a row, with the same room. For a job that names nodes, each stands alone. */
 typedef struct Candidate
 {
-	int node;
+	int first;
+	int nodes;
 	int turn;	 /* from 1 as they are picked; 0 for the others */
-	int64 tasks; /* that it holds, and afterwards that it gets */
+	int taken;	 /* of the nodes of a picked one */
+	int64 tasks; /* that each holds, and afterwards that each gets */
 	int64 usable_cpus;
 } Candidate;
+
+/* Nodes that get fewer tasks than their like become candidates of their own. */
+#define SPARE_CANDIDATES 2
 
 /*
  * The candidates come in the order that the strategy prefers; for Slurm's, that of the nodes. The picked

@@ -126,10 +126,9 @@ plan_nodes(const Site *site, const PlanRow *row, int most)
 	if (plan_start(row) == NEVER || row->job->grants == NULL)
 		return NULL;
 	initStringInfo(&names);
-	for (const Grant *grant = row->job->grants; grant; grant = grant->next, count++)
-		if (count < most)
-			appendStringInfo(&names, "%s%s", count > 0 ? "," : "",
-							 site->cluster->nodes[grant->node].name);
+	for_each_granted(node, grant, row->job->grants)
+		if (count++ < most)
+			appendStringInfo(&names, "%s%s", count > 1 ? "," : "", site->cluster->nodes[node].name);
 	if (count > most)
 		appendStringInfo(&names, " +%d", count - most);
 	return names.data;

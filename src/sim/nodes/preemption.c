@@ -114,8 +114,11 @@ preemption_note_start(Run *run, NodeJob *job)
 		rules->by_qos ? qos_position(settings, job->chosen->qos)
 					  : (int32) job->chosen->partition->settings.tier};
 
-	for (resident.grant = job->grants; resident.grant; resident.grant = resident.grant->next)
-		*vector_push(run->preemption->residents[resident.grant->node]) = resident;
+	for_each_granted(node, grant, job->grants)
+	{
+		resident.grant = grant;
+		*vector_push(run->preemption->residents[node]) = resident;
+	}
 }
 
 void
@@ -123,14 +126,14 @@ preemption_note_end(Run *run, const NodeJob *job)
 {
 	Preemption *preemption = run->preemption;
 
-	for (const Grant *grant = job->grants; grant; grant = grant->next)
+	for_each_granted(node, grant, job->grants)
 	{
-		Residents *residents = &preemption->residents[grant->node];
+		Residents *residents = &preemption->residents[node];
 
 		for (int i = 0; i < residents->count; i++)
 			if (residents->items[i].job == job)
 				residents->items[i] = residents->items[--residents->count];
-		preemption->released[preemption->releases++ % run->site->cluster->count] = grant->node;
+		preemption->released[preemption->releases++ % run->site->cluster->count] = node;
 	}
 }
 

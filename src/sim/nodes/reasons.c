@@ -187,7 +187,7 @@ shortage_in_words(const Run *run, const Ask *ask)
 
 	for (int number = 0; number < run->site->cluster->count; number++)
 	{
-		const NodeState *node = &run->nodes->states[number];
+		const NodeState *node = nodes_state(run->nodes, number);
 
 		if (!is_candidate(ask, number) || !ask_fits(ask, node->shape, node->shape->amounts, false))
 			continue;

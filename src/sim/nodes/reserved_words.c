@@ -21,15 +21,16 @@ typedef struct Inquiry
 	int asked;
 } Inquiry;
 
+/* Of like nodes, the first in its set speaks for all. */
 static bool
-ask_node(int number, void *state)
+ask_nodes(Inquiry *inquiry, int first, int end)
 {
-	Inquiry *inquiry = state;
 	const Ask *ask = &inquiry->choice->ask;
-	const NodeState *node = &inquiry->nodes->states[number];
+	const NodeState *node = nodes_state(inquiry->nodes, first);
 	int64 now = inquiry->nodes->now;
 
-	if (!node_is_in(ask->set->members, number) || !ask_fits(ask, node->shape, node->free, false))
+	if (next_node(ask->set->members, NULL, true, first, end) == end ||
+		!ask_fits(ask, node->shape, node->free, false))
 		return false;
 
 	const NodeStretch *held = reserved_by(node, ask, now, now + choice_least_time(inquiry->choice));
@@ -40,6 +41,14 @@ ask_node(int number, void *state)
 	return held && ++inquiry->asked == NODES_ASKED;
 }
 
+static bool
+ask_block(int first, void *state)
+{
+	Inquiry *inquiry = state;
+
+	return ask_nodes(inquiry, first, inquiry->nodes->states[first].end);
+}
+
 /* Of the nodes that have room for it but for one, the one whose node comes back first; or NULL. */
 static const NodeStretch *
 find_in_the_way(const Run *run, const Nodes *nodes, const Choice *choice)
@@ -47,9 +56,9 @@ find_in_the_way(const Run *run, const Nodes *nodes, const Choice *choice)
 	Inquiry inquiry = {run, nodes, choice};
 
 	for (int i = 0; i < choice->ask.required_count; i++)
-		ask_node(choice->ask.required[i], &inquiry);
+		ask_nodes(&inquiry, choice->ask.required[i], choice->ask.required[i] + 1);
 	if (inquiry.first == NULL && choice->ask.required_count < choice->ask.max_nodes)
-		node_index_search(nodes->index, &choice->ask.least, ask_node, &inquiry);
+		node_index_search(nodes->index, &choice->ask.least, ask_block, &inquiry);
 	return inquiry.first;
 }
 

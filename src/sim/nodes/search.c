@@ -30,18 +30,25 @@ struct Search
 	bool ignores_bookings;
 	Candidate *candidates;
 	int count;
+	int node_count;
 	int128 tasks;
 
-	/* For a later time: the nodes by when they next have more room, and who is a candidate */
+	/* For a later time: like nodes in a row, each under its first, by when they next have more room */
 	binaryheap *waiting;
-	int64 *times;
-	int64 *held;
+	struct Row *rows;
 };
 
-static int
-compare_times(Datum a, Datum b, void *times)
+typedef struct Row
 {
-	return three_way(((int64 *) times)[DatumGetInt32(b)], ((int64 *) times)[DatumGetInt32(a)]);
+	int64 time;
+	int64 held; /* the tasks of each node, once it is a candidate */
+	int nodes;
+} Row;
+
+static int
+compare_times(Datum a, Datum b, void *rows)
+{
+	return three_way(((Row *) rows)[DatumGetInt32(b)].time, ((Row *) rows)[DatumGetInt32(a)].time);
 }
 
 Search *
@@ -51,11 +58,10 @@ search_new(const Nodes *nodes)
 	int count = nodes->cluster->count;
 
 	search->nodes = nodes;
-	search->candidates = new_array(Candidate, count);
+	search->candidates = palloc((count + SPARE_CANDIDATES) * sizeof(Candidate));
 	search->taken = new_array(Window, count);
-	search->times = new_array(int64, count);
-	search->held = new_array(int64, count);
-	search->waiting = binaryheap_allocate(count + 1, compare_times, search->times);
+	search->rows = palloc(count * sizeof(Row));
+	search->waiting = binaryheap_allocate(count + 1, compare_times, search->rows);
 	return search;
 }
 
@@ -112,7 +118,7 @@ static void
 note_taken(const Search *search, int number, int64 end)
 {
 	const NodeStretch *by =
-		reserved_by(&search->nodes->states[number], search->ask, search->start, end);
+		reserved_by(nodes_state(search->nodes, number), search->ask, search->start, end);
 
 	if (by && by->cpus == 0 && !(by->stretch->reservation->flags & FLOATS))
 		search->taken[number] = stretch_window(by->stretch, search->start);
@@ -132,7 +138,7 @@ is_known_taken(const Search *search, int number)
 static inline const int64 *
 room_on(const Search *search, int number, int64 *buffer, Device **device)
 {
-	const NodeState *node = &search->nodes->states[number];
+	const NodeState *node = nodes_state(search->nodes, number);
 	int64 end = search->start + search->duration;
 	const int64 *free = search->duration == 0 || search->ignores_bookings
 							? node->free
@@ -157,46 +163,88 @@ room_on(const Search *search, int number, int64 *buffer, Device **device)
 static inline bool
 seems_enough(const Search *search)
 {
-	return search->count >= search->ask->min_nodes && search->tasks >= search->ask->tasks;
+	return search->node_count >= search->ask->min_nodes && search->tasks >= search->ask->tasks;
 }
 
-static bool
-add_if_it_fits(Search *search, int node)
+/* Where the row of like nodes that begins at a member ends. Nodes that may be named stand alone. */
+static inline int
+end_of_row(const Search *search, int first, int end_of_block)
 {
-	int64 buffer[MAX_SLOTS];
-	Device *device;
-	const int64 *free = room_on(search, node, buffer, &device);
-
-	if (free == NULL)
-		return false;
-	search->candidates[search->count] =
-		(Candidate){node, 0, ask_tasks_held(search->ask, free), ask_usable_cpus(search->ask, free)};
-	search->tasks += search->candidates[search->count++].tasks;
-	return true;
-}
-
-static bool
-visit_node(int node, void *state)
-{
-	Search *search = state;
-
-	return node_is_in(search->ask->set->members, node) && !is_known_taken(search, node) &&
-		   !(search->withdrawn && node_is_in(search->withdrawn, node)) &&
-		   add_if_it_fits(search, node) && !search->wants_all && seems_enough(search) &&
-		   search->count <= search->ask->max_nodes;
+	if (end_of_block == first + 1 || search->ask->required_count > 0)
+		return first + 1;
+	return next_node(search->ask->set->members, search->withdrawn, false, first, end_of_block);
 }
 
 static void
-begin(Search *search, const Ask *ask, int64 duration)
+add_candidate(Search *search, int first, int nodes, const int64 *free)
+{
+	int64 tasks = ask_tasks_held(search->ask, free);
+
+	search->candidates[search->count++] =
+		(Candidate){first, nodes, .tasks = tasks, ask_usable_cpus(search->ask, free)};
+	search->node_count += nodes;
+	search->tasks += (int128) tasks * nodes;
+}
+
+/* Whether the job could do with the candidates so far, and no more nodes than it may take. */
+static inline bool
+has_found_enough(const Search *search)
+{
+	if (search->wants_all || !seems_enough(search))
+		return false;
+
+	const Candidate *last = &search->candidates[search->count - 1];
+	int64 unneeded = (int64) Min((search->tasks - search->ask->tasks) / last->tasks,
+								 Min(last->nodes - 1, search->node_count - search->ask->min_nodes));
+
+	return search->node_count - unneeded <= search->ask->max_nodes;
+}
+
+static bool
+visit_block(int block, void *state)
+{
+	Search *search = state;
+	const uint64 *members = search->ask->set->members;
+	int end = search->nodes->states[block].end;
+	int first = next_node(members, search->withdrawn, true, block, end);
+	int64 buffer[MAX_SLOTS];
+	Device *device;
+
+	if (first == end || is_known_taken(search, block))
+		return false;
+
+	const int64 *free = room_on(search, block, buffer, &device);
+
+	while (free && first < end)
+	{
+		int beyond = end_of_row(search, first, end);
+
+		add_candidate(search, first, beyond - first, free);
+		if (has_found_enough(search))
+			return true;
+		first = next_node(members, search->withdrawn, true, beyond, end);
+	}
+	return false;
+}
+
+static void
+drop_candidates(Search *search)
+{
+	search->count = search->node_count = 0;
+	search->tasks = 0;
+}
+
+static void
+begin(Search *search, const Ask *ask, int64 duration, const uint64 *withdrawn)
 {
 	search->ask = ask;
 	search->start = search->nodes->now;
 	search->duration = duration;
-	search->count = 0;
-	search->tasks = 0;
+	search->withdrawn = withdrawn;
+	drop_candidates(search);
 }
 
-/* Returns how many nodes are picked. With `any`, it does not matter which. */
+/* Returns how many candidates are picked. With `any`, it does not matter which. */
 static int
 pick_now(Search *search, const Ask *ask, int64 duration, const uint64 *withdrawn, bool any)
 {
@@ -204,10 +252,9 @@ pick_now(Search *search, const Ask *ask, int64 duration, const uint64 *withdrawn
 
 	if (is_known_to_fail(search, ask, duration))
 		return 0;
-	begin(search, ask, duration);
-	search->withdrawn = withdrawn;
+	begin(search, ask, duration, withdrawn);
 	search->wants_all = ask->required_count > 0 || (cluster->settings->picks_as_slurm && !any);
-	node_index_search(search->nodes->index, &ask->least, visit_node, search);
+	node_index_search(search->nodes->index, &ask->least, visit_block, search);
 
 	int picked =
 		seems_enough(search) ? pick_nodes(cluster, ask, search->candidates, search->count) : 0;
@@ -227,12 +274,18 @@ make_grants(const Search *search, int picked)
 		const Candidate *candidate = &search->candidates[picked];
 		int64 buffer[MAX_SLOTS];
 		Device *device;
-		const int64 *free = room_on(search, candidate->node, buffer, &device);
-		Grant *grant =
-			grant_new(search->nodes, candidate->node, search->ask, free, candidate->tasks, device);
+		const int64 *free = room_on(search, candidate->first, buffer, &device);
+		int each = search->ask->fraction > 0 ? 1 : candidate->nodes;
 
-		grant->next = grants;
-		grants = grant;
+		for (int node = candidate->first + candidate->nodes - each; node >= candidate->first;
+			 node -= each)
+		{
+			Grant *grant =
+				grant_new(search->nodes, node, search->ask, free, candidate->tasks, device);
+
+			grant->nodes = each;
+			grants = grants_prepend(search->nodes->cluster, grant, grants);
+		}
 	}
 	return grants;
 }
@@ -287,26 +340,25 @@ queue_nodes(Search *search, int64 until)
 	const Ask *ask = search->ask;
 	bool is_single = ask->tasks == 1 && ask->required_count == 0;
 	const Settings *settings = search->nodes->cluster->settings;
+	int count = search->nodes->cluster->count;
 
 	/* At the end of a reservation many nodes tie. */
 	bool takes_first =
 		ask->heeds_reservations && settings->strategy == PLACE_FIRST && !settings->picks_as_slurm;
 
 	binaryheap_reset(search->waiting);
-	for (int number = 0; number < search->nodes->cluster->count; number++)
+	for (int number = next_node(ask->set->members, NULL, true, 0, count), end; number < count;
+		 number = next_node(ask->set->members, NULL, true, end, count))
 	{
-		const NodeState *node = &search->nodes->states[number];
-
-		if (!node_is_in(ask->set->members, number))
-			continue;
-
+		const NodeState *node = nodes_state(search->nodes, number);
 		int64 time = no_sooner_than(search, node);
 
+		end = end_of_row(search, number, node->end);
 		if (is_single && time < until)
 			time = node_earliest(node, ask, time, search->duration, until);
 		if (time >= until)
 			continue;
-		search->times[number] = time;
+		search->rows[number] = (Row){time, 0, end - number};
 		binaryheap_add_unordered(search->waiting, Int32GetDatum(number));
 		if (is_single)
 			until = time + !takes_first;
@@ -318,16 +370,16 @@ queue_nodes(Search *search, int64 until)
 static void
 requeue_node(Search *search, int number, int64 until)
 {
-	const NodeState *node = &search->nodes->states[number];
+	const NodeState *node = nodes_state(search->nodes, number);
 
-	search->times[number] =
+	search->rows[number].time =
 		node_earliest(node, search->ask, node_next_opening(node, search->ask, search->start),
 					  search->duration, until);
-	if (search->times[number] != NEVER)
+	if (search->rows[number].time != NEVER)
 		binaryheap_add(search->waiting, Int32GetDatum(number));
 }
 
-/* The candidates of a sweep have their tasks in `held`. A job that spreads watches them for more. */
+/* A job that spreads watches its candidates for more room. */
 static void
 enter_node(Search *search, int node, int64 until)
 {
@@ -337,12 +389,16 @@ enter_node(Search *search, int node, int64 until)
 
 	if (free)
 	{
+		Row *row = &search->rows[node];
 		int64 tasks = ask_tasks_held(search->ask, free);
 
-		if (search->held[node] == 0)
-			search->candidates[search->count++].node = node;
-		search->tasks += tasks - search->held[node];
-		search->held[node] = tasks;
+		if (row->held == 0)
+		{
+			search->candidates[search->count++].first = node;
+			search->node_count += row->nodes;
+		}
+		search->tasks += (int128) (tasks - row->held) * row->nodes;
+		row->held = tasks;
 	}
 	if (search->ask->spreads || free == NULL)
 		requeue_node(search, node, until);
@@ -354,7 +410,7 @@ compare_candidates(const void *left, const void *right, void *strategy)
 	const Candidate *a = left, *b = right;
 
 	if (*(PlaceStrategy *) strategy == PLACE_FIRST || a->usable_cpus == b->usable_cpus)
-		return three_way(a->node, b->node);
+		return three_way(a->first, b->first);
 	return (a->usable_cpus < b->usable_cpus) == (*(PlaceStrategy *) strategy == PLACE_BEST) ? -1
 																							: 1;
 }
@@ -366,26 +422,22 @@ check_candidates(Search *search, int64 until)
 	PlaceStrategy strategy = search->nodes->cluster->settings->strategy;
 	int count = search->count;
 
-	search->count = 0;
-	search->tasks = 0;
+	drop_candidates(search);
 	for (int i = 0; i < count; i++)
 	{
-		int node = search->candidates[i].node;
-		bool fits = add_if_it_fits(search, node);
+		int node = search->candidates[i].first;
+		int64 buffer[MAX_SLOTS];
+		Device *device;
+		const int64 *free = room_on(search, node, buffer, &device);
 
-		search->held[node] = fits ? search->candidates[search->count - 1].tasks : 0;
-		if (!fits && !search->ask->spreads)
+		search->rows[node].held = free ? ask_tasks_held(search->ask, free) : 0;
+		if (free)
+			add_candidate(search, node, search->rows[node].nodes, free);
+		else if (!search->ask->spreads)
 			requeue_node(search, node, until);
 	}
 	qsort_interruptible(search->candidates, search->count, sizeof(Candidate), compare_candidates,
 						&strategy);
-}
-
-static void
-clear_held(Search *search)
-{
-	for (int i = 0; i < search->count; i++)
-		search->held[search->candidates[i].node] = 0;
 }
 
 /* Picking shuffles the candidates, but loses none unless it succeeds. */
@@ -395,13 +447,7 @@ pick_later(Search *search, int64 until)
 	check_candidates(search, until);
 	if (!seems_enough(search))
 		return 0;
-	clear_held(search);
-
-	int picked = pick_nodes(search->nodes->cluster, search->ask, search->candidates, search->count);
-
-	for (int i = 0; picked == 0 && i < search->count; i++)
-		search->held[search->candidates[i].node] = search->candidates[i].tasks;
-	return picked;
+	return pick_nodes(search->nodes->cluster, search->ask, search->candidates, search->count);
 }
 
 Grant *
@@ -419,15 +465,15 @@ search_earliest_from(Search *search, const Ask *ask, int64 duration, int64 from,
 	if (ask->heeds_reservations)
 		until = Min(until, calendar_horizon(search->nodes->cluster->calendar,
 											Max(search->nodes->now, search->nodes->latest)));
-	begin(search, ask, duration);
+	begin(search, ask, duration, NULL);
 	search->start = from;
 	queue_nodes(search, until);
 	while (!binaryheap_empty(waiting))
 	{
 		CHECK_FOR_INTERRUPTS();
-		*start = search->start = search->times[DatumGetInt32(binaryheap_first(waiting))];
+		*start = search->start = search->rows[DatumGetInt32(binaryheap_first(waiting))].time;
 		while (!binaryheap_empty(waiting) &&
-			   search->times[DatumGetInt32(binaryheap_first(waiting))] == search->start)
+			   search->rows[DatumGetInt32(binaryheap_first(waiting))].time == search->start)
 			enter_node(search, DatumGetInt32(binaryheap_remove_first(waiting)), until);
 
 		int picked = seems_enough(search) ? pick_later(search, until) : 0;
@@ -435,6 +481,5 @@ search_earliest_from(Search *search, const Ask *ask, int64 duration, int64 from,
 		if (picked > 0)
 			return make_grants(search, picked);
 	}
-	clear_held(search);
 	return NULL;
 }

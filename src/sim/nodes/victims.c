@@ -79,28 +79,22 @@ is_candidate(Hunt *hunt, const Resident *resident)
 	return false;
 }
 
-static inline void
-add_amounts(int64 *free, const NodeState *node, const Grant *grant, bool gives)
-{
-	for (int slot = 0; slot < node->shape->width; slot++)
-		free[slot] = (int64) (gives ? (uint64) free[slot] + grant->amounts[slot]
-									: (uint64) free[slot] - grant->amounts[slot]);
-}
-
 /* How many tasks the node would hold without its candidates. `free` gets what it would have. */
 static int64
 tasks_after(Hunt *hunt, int number, int64 *free)
 {
-	const NodeState *node = &hunt->run->nodes->states[number];
-	const Residents *residents = &hunt->run->preemption->residents[number];
 	const Ask *ask = &hunt->choice->ask;
 
 	if (!node_is_in(ask->set->members, number))
 		return 0;
+
+	const NodeState *node = nodes_state(hunt->run->nodes, number);
+	const Residents *residents = &hunt->run->preemption->residents[number];
+
 	memcpy(free, node->free, node->shape->width * sizeof(int64));
 	for (int i = 0; i < residents->count; i++)
 		if (is_candidate(hunt, &residents->items[i]))
-			add_amounts(free, node, residents->items[i].grant, true);
+			grant_apply(free, node->shape->width, residents->items[i].grant, true);
 	return ask_fits(ask, node->shape, free, false) ? ask_tasks_held(ask, free) : 0;
 }
 
@@ -155,7 +149,7 @@ preemption_may_help(Run *run, const Choice *choice)
 static bool
 is_candidates_grant(Hunt *hunt, const Grant *grant)
 {
-	const Residents *residents = &hunt->run->preemption->residents[grant->node];
+	const Residents *residents = &hunt->run->preemption->residents[grant->first];
 
 	for (int i = 0; i < residents->count; i++)
 		if (residents->items[i].grant == grant)
@@ -177,7 +171,7 @@ fits_throughout(Hunt *hunt, const NodeState *node, int64 *free)
 	for (int i = 0; node->bookings > 0 && i < node->changes.count && changes[i].time < end; i++)
 	{
 		if (!changes[i].is_end || !is_candidates_grant(hunt, changes[i].grant))
-			add_amounts(free, node, changes[i].grant, changes[i].is_end);
+			grant_apply(free, node->shape->width, changes[i].grant, changes[i].is_end);
 		if ((i + 1 == node->changes.count || changes[i + 1].time > changes[i].time) &&
 			!ask_fits(&hunt->choice->ask, node->shape, free, false))
 			return false;
@@ -190,14 +184,12 @@ static int64
 order_of(const Run *run, const NodeJob *job)
 {
 	const PreemptRules *rules = run->preemption->rules;
-	int64 nodes = 0;
+	int64 nodes = grants_node_count(job->grants);
 
 	if (job->preempted_by || job->start + job->job.runtime == run->engine.now)
 		return PG_INT64_MIN;
 	if (rules->youngest_first)
 		return job->ran_before - job->start;
-	for (const Grant *grant = job->grants; grant; grant = grant->next)
-		nodes++;
 
 	int64 level =
 		rules->by_qos ? job->chosen->qos->priority : job->chosen->partition->settings.tier;
@@ -232,7 +224,7 @@ gather(Hunt *hunt, const uint64 *withdrawn)
 
 		int64 tasks =
 			withdrawn && node_is_in(withdrawn, number) ? 0 : tasks_after(hunt, number, free);
-		bool is_of_use = tasks > 0 && fits_throughout(hunt, &run->nodes->states[number], free);
+		bool is_of_use = tasks > 0 && fits_throughout(hunt, nodes_state(run->nodes, number), free);
 
 		count_node(hunt, is_of_use ? tasks : 0);
 		for (const Resident *each = residents->items; each < residents->items + residents->count;
@@ -298,16 +290,16 @@ static void
 note_overlaps(Hunt *hunt, int removed, const Grant *grants, uint64 *others)
 {
 	memset(others, 0xff, (hunt->run->site->cluster->count / 64 + 1) * sizeof(uint64));
-	for (const Grant *grant = grants; grant; grant = grant->next)
-		others[grant->node / 64] &= ~(UINT64CONST(1) << grant->node % 64);
+	for_each_granted(node, grant, grants)
+		others[node / 64] &= ~(UINT64CONST(1) << node % 64);
 	for (int i = 0; i < removed; i++)
 	{
 		Prey *prey = &hunt->prey.items[i];
 
 		prey->turn = i;
 		prey->overlap = 0;
-		for (const Grant *grant = prey->job->grants; grant; grant = grant->next)
-			prey->overlap += !node_is_in(others, grant->node);
+		for_each_granted(node, grant, prey->job->grants)
+			prey->overlap += !node_is_in(others, node);
 	}
 }
 
