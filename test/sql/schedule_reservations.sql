@@ -22,6 +22,9 @@ SELECT pg_temp.each(:one, pg_temp.site(:works), pg_temp.waits('1', 61, 'cpu=4'),
 SELECT detail FROM pg_temp.plan(:one, pg_temp.site(:works), pg_temp.waits('1', 90, 'cpu=4'));
 SELECT change, value FROM schedule_remedies(:one, pg_temp.jobs(pg_temp.waits('1', 90, 'cpu=4')), pg_temp.minute(0), '1', options => pg_temp.site(:works));
 
+-- Nobody sees an outage coming: job 1 starts and runs into it. Job 2 has room from minute 70, and starts when it is over.
+SELECT pg_temp.each(:one, pg_temp.site(pg_temp.held('fault', 60, 120, '{"flags": ["OUTAGE"]}')), pg_temp.waits('1', 70, 'cpu=4'), pg_temp.waits('2', 5, 'cpu=4'));
+
 -- With a least time it is backfilled for all that fits: before a reservation, before a booking, and within its partition's limit.
 SELECT pg_temp.minutes(planned_start), pg_temp.minutes(planned_end), detail
 FROM schedule_plan(:one, pg_temp.jobs(pg_temp.waits('1', 90, 'cpu=1', '{"time_min": 600}'), pg_temp.waits('2', 90, 'cpu=1', '{"time_min": 3660}')),

@@ -6,8 +6,8 @@
 #define YEAR ((int64) 366 * SECS_PER_DAY)
 
 const char *const reservation_flag_names[] = {
-	"MAINT", "OVERLAP", "FLEX", "MAGNETIC", "ANY_NODES", "TIME_FLOAT", "NO_HOLD_JOBS_AFTER_END",
-	NULL};
+	"MAINT",  "OVERLAP", "FLEX", "MAGNETIC", "ANY_NODES", "TIME_FLOAT", "NO_HOLD_JOBS_AFTER_END",
+	"OUTAGE", NULL};
 
 enum
 {

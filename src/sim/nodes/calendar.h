@@ -17,6 +17,7 @@ typedef enum ReservationFlag
 	ON_ANY_NODES = 1 << 4,
 	FLOATS = 1 << 5,
 	LETS_GO_AT_END = 1 << 6,
+	IS_OUTAGE = 1 << 7,
 } ReservationFlag;
 
 extern const char *const reservation_flag_names[];

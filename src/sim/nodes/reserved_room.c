@@ -43,11 +43,19 @@ own_at(const Ask *ask, int64 start)
 			   : own;
 }
 
+/* Nobody sees an outage coming, so it only stops jobs from starting. */
+static inline bool
+is_in_the_way(const Stretch *stretch, Window window, int64 start, int64 end)
+{
+	return stretch->reservation->flags & IS_OUTAGE ? window.start <= start : window.start < end;
+}
+
 static inline bool
 yields_to(const Reservation *own, const Reservation *other)
 {
-	return own == NULL || (own != other && !(own->flags & FOR_MAINTENANCE) &&
-						   (!(own->flags & MAY_OVERLAP) || (other->flags & FOR_MAINTENANCE)));
+	return own == NULL || (other->flags & IS_OUTAGE) ||
+		   (own != other && !(own->flags & FOR_MAINTENANCE) &&
+			(!(own->flags & MAY_OVERLAP) || (other->flags & FOR_MAINTENANCE)));
 }
 
 /* A job that names it must start within it, and one that is only attracted must end there too. */
@@ -88,8 +96,8 @@ reserved_until(const NodeState *node, const Ask *ask, int64 start, int64 duratio
 		const Stretch *stretch = each->stretch;
 		Window window = stretch_window(stretch, start);
 
-		if (window.start >= start + duration || (each->cpus > 0 && !ask->exclusive) ||
-			!yields_to(own, stretch->reservation))
+		if (!is_in_the_way(stretch, window, start, start + duration) ||
+			(each->cpus > 0 && !ask->exclusive) || !yields_to(own, stretch->reservation))
 			continue;
 		if (stretch_is_endless(stretch) && stretch->every - (window.end - window.start) < duration)
 			return NEVER;
@@ -107,7 +115,8 @@ reserved_by(const NodeState *node, const Ask *ask, int64 start, int64 end)
 	{
 		Window window = stretch_window(each->stretch, start);
 
-		if (window.start < end && yields_to(own_at(ask, start), each->stretch->reservation) &&
+		if (is_in_the_way(each->stretch, window, start, end) &&
+			yields_to(own_at(ask, start), each->stretch->reservation) &&
 			(last == NULL || window.end > stretch_window(last->stretch, start).end))
 			last = each;
 	}

@@ -120,7 +120,7 @@ note_taken(const Search *search, int number, int64 end)
 	const NodeStretch *by =
 		reserved_by(nodes_state(search->nodes, number), search->ask, search->start, end);
 
-	if (by && by->cpus == 0 && !(by->stretch->reservation->flags & FLOATS))
+	if (by && by->cpus == 0 && !(by->stretch->reservation->flags & (FLOATS | IS_OUTAGE)))
 		search->taken[number] = stretch_window(by->stretch, search->start);
 }
 
