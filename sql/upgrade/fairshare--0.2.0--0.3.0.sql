@@ -225,10 +225,13 @@ CREATE FUNCTION fairshare_replay(
     options jsonb DEFAULT NULL)
 RETURNS TABLE (
     policy text, jobs bigint, unstarted bigint, mean_wait float8, p95_wait float8,
-    max_wait float8, bounded_slowdown float8, utilization float8, makespan float8)
+    max_wait float8, bounded_slowdown float8, utilization float8, makespan float8,
+    machine text, observed_mean_wait float8,
+    baseline_policy text, baseline_mean_wait float8, baseline_ratio float8, beside_free_room float8,
+    least_gain float8, most_gain float8, verdict text, by_partition jsonb)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 10;
 COMMENT ON FUNCTION fairshare_replay(regclass, regclass, text, jsonb) IS
-    'the waits of past jobs under each policy, on a count of processors';
+    'the waits of past jobs under each policy, beside the real ones';
 
 CREATE FUNCTION fairshare_replay_nodes(
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
@@ -238,7 +241,9 @@ RETURNS TABLE (
     median_wait float8, p95_wait float8, max_wait float8, bounded_slowdown float8,
     observed_mean_wait float8, observed_median_wait float8, observed_p95_wait float8,
     observed_max_wait float8, cpu_utilization float8, memory_utilization float8,
-    gpu_utilization float8, other_utilization jsonb, partition text)
+    gpu_utilization float8, other_utilization jsonb, partition text,
+    baseline_policy text, baseline_mean_wait float8, baseline_ratio float8, beside_free_room float8,
+    least_gain float8, most_gain float8, verdict text, by_partition jsonb, meaning text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 10;
 COMMENT ON FUNCTION fairshare_replay_nodes(regclass, regclass, regclass, text, jsonb) IS
     'the waits of past jobs on the nodes as they are, and on more or fewer';
@@ -248,7 +253,8 @@ CREATE FUNCTION fairshare_tune(
     period text DEFAULT NULL, resource text DEFAULT NULL, options jsonb DEFAULT NULL)
 RETURNS TABLE (
     name text, weight float8, tuned_weight float8, target float8, delivered float8,
-    limited_by text, detail text)
+    limited_by text, detail text, submitted float8, at_least float8, at_most float8,
+    replays integer, command text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
 COMMENT ON FUNCTION fairshare_tune(regclass, regclass, regclass, text, text, jsonb) IS
     'the weights that give shares the option target, or why none do';

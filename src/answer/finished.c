@@ -3,6 +3,7 @@
 #include "answer/study.h"
 #include "job/charge.h"
 #include "job/events.h"
+#include "job/held.h"
 
 typedef struct Pass
 {
@@ -210,6 +211,78 @@ finished_visit(FinishedJobs *finished, FinishedVisitor visit, void *state)
 	if (finished->keys.count > 1)
 		qsort_interruptible(finished->keys.items, finished->keys.count, sizeof(RunKey),
 							compare_keys, NULL);
+}
+
+/* A log that is cleaned for a replay has no starts, but keeps its waits. */
+TimestampTz
+observed_start(const JobRecord *job)
+{
+	if (job->started != NO_TIME || !span_contains(job->details, "\"wait\""))
+		return job->started;
+
+	const JsonNode *wait =
+		json_given_member(json_parse_argument(span_copy(job->details), "details"), "wait");
+	double seconds = wait ? json_amount(wait) : INFINITY;
+
+	return seconds < seconds_between(job->submitted, LATEST_TIME)
+			   ? job->submitted + (int64) rint(seconds * USECS_PER_SEC)
+			   : NO_TIME;
+}
+
+Period
+observed_run(const JobRecord *job)
+{
+	JobStage stage = stage_of_state(job->state);
+	Period run = {observed_start(job), job->ended};
+
+	if (run.start == NO_TIME || stage == STAGE_WAITING)
+		return (Period){0};
+	if (stage == STAGE_STARTED)
+		run.end = DT_NOEND;
+	else if (run.end == NO_TIME && job->elapsed != NO_DURATION)
+		run.end = run.start + Min(job->elapsed, LATEST_TIME - EARLIEST_TIME);
+	return run;
+}
+
+void
+tell_of_missing_starts(Question *question, int64 without_start, int64 all)
+{
+	if (without_start > 0 && without_start < all)
+		caveat(question,
+			   "the observed waits are not shown, since " INT64_FORMAT " of the jobs have no start",
+			   without_start);
+}
+
+static void
+glance_at(const Job *given, void *state)
+{
+	Pass *pass = state;
+	Glance *glance = pass->state;
+	const JobRecord *job = &given->record;
+	Period run = observed_run(job);
+
+	if (job->submitted == NO_TIME || !is_chosen(pass, job) ||
+		stage_of_state(job->state) == STAGE_WAITING || run.end == DT_NOEND)
+		return;
+	glance->during.start = Min(glance->during.start, job->submitted);
+	glance->during.end = Max(glance->during.end,
+							 period_is_empty(run) ? job->submitted : Max(job->submitted, run.end));
+	if (!glance->holds_gpus)
+		glance->holds_gpus = job_held(job).core[RESOURCE_GPU] > 0;
+}
+
+Glance
+finished_glance(FinishedJobs *finished)
+{
+	const Jobs *jobs = finished->scheduling->jobs;
+	Glance glance = {.during = {DT_NOEND, DT_NOBEGIN}};
+	Pass pass = {finished, .state = &glance};
+
+	jobs_visit_parts(jobs, glance_at, NULL, &pass);
+	if (jobs->rows)
+		jobs_visit_rows(jobs, job_table_submit_condition(jobs->rows, finished->period),
+						(Period){finished->period.start, DT_NOEND}, glance_at, &pass);
+	return glance;
 }
 
 int64

@@ -56,6 +56,22 @@ extern FinishedJobs *finished_open(const Scheduling *scheduling);
 /* Give each job that the options choose and that has a submission and a runtime, and then the caveats. */
 extern void finished_visit(FinishedJobs *finished, FinishedVisitor visit, void *state);
 
+/* What can be told of those jobs beforehand, with no caveat. */
+typedef struct Glance
+{
+	Period during; /* from the first submission to the last end; reversed if there is no job */
+	bool holds_gpus;
+} Glance;
+
+extern Glance finished_glance(FinishedJobs *finished);
+
+/* When a job really started, or NO_TIME; and when it held its resources, which may be empty or have no end. */
+extern TimestampTz observed_start(const JobRecord *job);
+extern Period observed_run(const JobRecord *job);
+
+/* A caveat, if only some have none. */
+extern void tell_of_missing_starts(Question *question, int64 without_start, int64 all);
+
 /* The cpus of the machine that the files of jobs name; NO_COUNT if none does. */
 extern int64 logged_cpus(const Jobs *jobs);
 

@@ -3,13 +3,15 @@
 #include "catalog/pg_type.h"
 #include "utils/builtins.h"
 
+#include "answer/judgement.h"
 #include "answer/output/frame.h"
+#include "answer/rerun.h"
 #include "common/display.h"
 #include "common/json_text.h"
 #include "page/schedule_pages.h"
 #include "sim/nodes/schedule_sql.h"
 
-#define COLUMNS                                                                                    \
+#define OWN_COLUMNS                                                                                \
 	"scenario policy nodes jobs unstarted mean_wait median_wait p95_wait max_wait bounded_slowdown observed_mean_wait observed_median_wait observed_p95_wait observed_max_wait cpu_utilization memory_utilization gpu_utilization other_utilization"
 
 static const Described labels[] = {{"scenario", "scenario"}, {"policy", "policy"}, {NULL}};
@@ -26,6 +28,7 @@ static const Described gauges[] = {
 	{"observed_median_wait", "Median wait that the input shows."},
 	{"observed_p95_wait", "Wait that 95% of jobs stayed within in the input."},
 	{"observed_max_wait", "Longest wait that the input shows."},
+	JUDGEMENT_GAUGES,
 	{NULL},
 };
 
@@ -53,20 +56,6 @@ static const TextColumn wait_columns[] = {
 
 #define WAIT_COLUMNS ((int) lengthof(wait_columns))
 
-#define for_each_outcome(outcome, outcomes)                                                        \
-	for (const Outcome *(outcome) = (outcomes).items;                                              \
-		 (outcome) < (outcomes).items + (outcomes).count; (outcome)++)
-
-/* NaN if it has none of that resource. */
-static double
-outcome_utilization(const Outcome *outcome, const char *resource)
-{
-	for (int i = 0; i < outcome->utilization.count; i++)
-		if (strcmp(outcome->utilization.items[i].name, resource) == 0)
-			return outcome->utilization.items[i].weight;
-	return NAN;
-}
-
 static bool
 is_usual(const char *resource)
 {
@@ -74,24 +63,6 @@ is_usual(const char *resource)
 		if (strcmp(resource, usual_resources[i]) == 0)
 			return true;
 	return false;
-}
-
-/* The jobs of no partition come last. */
-static int
-compare_partitions(const Outcome *a, const Outcome *b)
-{
-	if (a->partition && b->partition)
-		return strcmp(a->partition, b->partition);
-	return (a->partition == NULL) - (b->partition == NULL);
-}
-
-static int
-compare_outcomes(const void *first, const void *second, void *unused)
-{
-	const Outcome *a = first, *b = second;
-	int order = compare_partitions(a, b);
-
-	return order != 0 ? order : a->order - b->order;
 }
 
 static void
@@ -104,20 +75,20 @@ rows_waits(Rows *rows, WaitFigures waits)
 }
 
 static void
-emit_outcome(Rows *rows, const Outcome *outcome)
+emit_outcome(Rows *rows, const Replayed *outcome, const ReplayGroup *group)
 {
 	StringInfoData others;
 
 	rows_text(rows, outcome->scenario);
 	rows_text(rows, outcome->policy);
-	rows_bigint(rows, outcome->nodes);
-	rows_bigint(rows, outcome->jobs);
-	rows_bigint(rows, outcome->unstarted);
+	rows_bigint(rows, (int64) outcome->nodes);
+	rows_bigint(rows, (int64) outcome->jobs);
+	rows_bigint(rows, (int64) outcome->unstarted);
 	rows_waits(rows, outcome->waits);
 	rows_float(rows, outcome->bounded_slowdown);
 	rows_waits(rows, outcome->observed);
 	for (size_t i = 0; i < lengthof(usual_resources); i++)
-		rows_float(rows, outcome_utilization(outcome, usual_resources[i]));
+		rows_float(rows, replayed_utilization(outcome, usual_resources[i]));
 
 	json_object_begin(&others);
 	for (int i = 0; i < outcome->utilization.count; i++)
@@ -129,6 +100,8 @@ emit_outcome(Rows *rows, const Outcome *outcome)
 	else
 		rows_value(rows, NULL);
 	rows_text(rows, outcome->partition);
+	rows_judgement(rows, outcome, group);
+	rows_text(rows, outcome->meaning);
 	rows_emit(rows);
 }
 
@@ -147,7 +120,7 @@ replace_rows(Reply *reply, Strings names, uint32 texts)
 
 /* Each resource has a row of its own there, which the reply's metrics are then of. */
 static void
-write_gauges(Reply *reply, Outcomes outcomes)
+write_gauges(Reply *reply, Replays outcomes)
 {
 	const char *names[] = {"utilization", "scenario", "policy", "resource", "partition"};
 
@@ -156,25 +129,28 @@ write_gauges(Reply *reply, Outcomes outcomes)
 
 	reply->metrics = &resource_metrics;
 	replace_rows(reply, (Strings){names, lengthof(names)}, ~1U);
-	for_each_outcome(outcome, outcomes) for (int i = 0; i < outcome->utilization.count; i++)
-	{
-		rows_float(reply->rows, outcome->utilization.items[i].weight);
-		rows_text(reply->rows, outcome->scenario);
-		rows_text(reply->rows, outcome->policy);
-		rows_text(reply->rows, outcome->utilization.items[i].name);
-		rows_text(reply->rows, outcome->partition);
-		rows_emit(reply->rows);
-	}
+	for (const Replayed *outcome = outcomes.items; outcome < outcomes.items + outcomes.count;
+		 outcome++)
+		for (int i = 0; i < outcome->utilization.count && !outcome->is_unasked; i++)
+		{
+			rows_float(reply->rows, outcome->utilization.items[i].weight);
+			rows_text(reply->rows, outcome->scenario);
+			rows_text(reply->rows, outcome->policy);
+			rows_text(reply->rows, outcome->utilization.items[i].name);
+			rows_text(reply->rows, outcome->partition);
+			rows_emit(reply->rows);
+		}
 }
 
 static Strings
-resources_of_group(Outcomes group)
+resources_of_group(const ReplayGroup *group)
 {
 	VECTOR(const char *) all = {0};
 	VECTOR(const char *) names = {0};
 
-	for_each_outcome(outcome, group) for (int i = 0; i < outcome->utilization.count; i++) *
-		vector_push(all) = outcome->utilization.items[i].name;
+	for_each_replayed(outcome, group)
+		for (int i = 0; i < outcome->utilization.count; i++)
+			*vector_push(all) = outcome->utilization.items[i].name;
 	all.count = all.count > 0 ? sort_distinct(all.items, all.count) : 0;
 	for (size_t k = 0; k < lengthof(usual_resources); k++)
 		for (int i = 0; i < all.count; i++)
@@ -187,24 +163,24 @@ resources_of_group(Outcomes group)
 }
 
 static void
-emit_line(Rows *rows, const Outcome *outcome, Strings resources, bool is_observed)
+emit_line(Rows *rows, const Replayed *outcome, Strings resources, bool is_observed)
 {
 	WaitFigures waits = is_observed ? outcome->observed : outcome->waits;
 
 	rows_text(rows, is_observed ? "observed" : outcome->scenario);
-	rows_float(rows, is_observed ? NAN : (double) outcome->nodes);
+	rows_float(rows, is_observed ? NAN : outcome->nodes);
 	rows_text(rows, is_observed ? NULL : outcome->policy);
-	rows_float(rows, is_observed ? NAN : (double) outcome->unstarted);
+	rows_float(rows, is_observed ? NAN : outcome->unstarted);
 	rows_float(rows, waits.mean);
 	rows_float(rows, waits.median);
 	rows_float(rows, waits.p95);
 	for (int i = 0; i < resources.count; i++)
-		rows_float(rows, is_observed ? NAN : outcome_utilization(outcome, resources.items[i]));
+		rows_float(rows, is_observed ? NAN : replayed_utilization(outcome, resources.items[i]));
 	rows_emit(rows);
 }
 
 static const char *
-group_caption(const Question *question, const Outcome *first)
+group_caption(const Question *question, const Replayed *first)
 {
 	const char *partition =
 		option_given(question, OPTION_BY) ? first->partition : option(question, OPTION_PARTITION);
@@ -213,11 +189,11 @@ group_caption(const Question *question, const Outcome *first)
 	if (partition)
 		place = psprintf(" in partition %s", partition);
 	return psprintf("Waits of " INT64_FORMAT " job%s%s, and the utilization of each resource:",
-					first->jobs, first->jobs == 1 ? "" : "s", place);
+					(int64) first->jobs, first->jobs == 1 ? "" : "s", place);
 }
 
 static void
-print_group(Reply *reply, Outcomes group)
+print_group(Reply *reply, const ReplayGroup *group)
 {
 	Strings resources = resources_of_group(group);
 	TextColumn columns[MAX_RESULT_COLUMNS + 1] = {0};
@@ -237,85 +213,66 @@ print_group(Reply *reply, Outcomes group)
 		names[i] = columns[i].column ? columns[i].column : columns[i].heading;
 	replace_rows(reply, (Strings){names, WAIT_COLUMNS + resources.count}, 1 << 0 | 1 << 2);
 
-	if (!isnan(group.items[0].observed.mean))
-		emit_line(reply->rows, group.items, resources, true);
-	for_each_outcome(outcome, group) emit_line(reply->rows, outcome, resources, false);
-	print_table(reply, group_caption(reply->question, group.items), columns);
+	if (!isnan(group->baseline->observed.mean))
+		emit_line(reply->rows, group->baseline, resources, true);
+	for_each_replayed(outcome, group)
+		if (!outcome->is_unasked)
+			emit_line(reply->rows, outcome, resources, false);
+	print_table(reply, group_caption(reply->question, group->baseline), columns);
 }
 
 static void
-print_text(Reply *reply, Outcomes outcomes, const RerunJobs *jobs)
+print_meanings(Reply *reply, const ReplayGroup *group)
 {
-	print_sentence(
-		reply, psprintf("Jobs submitted %s", period_in_words((Period){jobs->first, jobs->last})));
+	const char *last = NULL;
+
+	for_each_replayed(each, group)
+		if (each->meaning && each->scenario != last)
+			print_sentence(reply, psprintf("\"%s\" has %s.", last = each->scenario, each->meaning));
+	if (last)
+		print_sentence(reply, "");
+}
+
+static void
+print_text(Reply *reply, ReplayGroups groups, Period submitted)
+{
+	bool is_by_partition = option_given(reply->question, OPTION_BY);
+
+	print_sentence(reply, psprintf("Jobs submitted %s", period_in_words(submitted)));
 	print_sentence(reply, "");
-	for (int start = 0, end = 0; start < outcomes.count; start = end)
+	print_likenesses(reply, groups, is_by_partition);
+	print_meanings(reply, groups.items);
+	for_each_replay_group(group, groups)
 	{
-		while (end < outcomes.count &&
-			   compare_partitions(&outcomes.items[start], &outcomes.items[end]) == 0)
-			end++;
-		print_group(reply, (Outcomes){outcomes.items + start, end - start});
+		print_group(reply, group);
+		print_gains(reply, group, is_by_partition);
 	}
 }
 
 static void
-write_figure(StringInfo json, const char *key, double value)
-{
-	if (isnan(value))
-		json_write_string(json, key, NULL);
-	else
-		json_write_float(json, key, value);
-}
-
-static void
-write_waits(StringInfo json, const char *prefix, WaitFigures waits)
-{
-	write_figure(json, psprintf("%smean_wait", prefix), waits.mean);
-	write_figure(json, psprintf("%smedian_wait", prefix), waits.median);
-	write_figure(json, psprintf("%sp95_wait", prefix), waits.p95);
-}
-
-/* The page takes its rows as schedule_replay_page does. */
-static void
-write_page(Reply *reply, Outcomes outcomes, const RerunJobs *jobs)
+write_page(Reply *reply, Comparison comparison)
 {
 	Frame frame = frame_of(reply->question, "Scenarios", NULL, 0);
-	StringInfoData json;
 
-	initStringInfo(&json);
-	appendStringInfoChar(&json, '[');
-	for_each_outcome(outcome, outcomes)
-	{
-		json_write_open(&json, NULL, '{');
-		json_write_string(&json, "scenario", outcome->scenario);
-		json_write_string(&json, "policy", outcome->policy);
-		json_write_string(&json, "partition", outcome->partition);
-		json_write_integer(&json, "nodes", outcome->nodes);
-		json_write_integer(&json, "jobs", outcome->jobs);
-		json_write_integer(&json, "unstarted", outcome->unstarted);
-		write_waits(&json, "", outcome->waits);
-		write_waits(&json, "observed_", outcome->observed);
-		json_write_open(&json, "utilization", '{');
-		for (int i = 0; i < outcome->utilization.count; i++)
-			json_write_float(&json, outcome->utilization.items[i].name,
-							 outcome->utilization.items[i].weight);
-		appendStringInfoString(&json, "}}");
-	}
-	appendStringInfoChar(&json, ']');
-	scenario_page_write(&reply->text, &frame, given_rows(json_parse_argument(json.data, "results")),
-						(Period){jobs->first, jobs->last});
+	scenario_page_write(&reply->text, &frame, comparison.replays,
+						option_given(reply->question, OPTION_BY), comparison.submitted);
 }
 
 void
-outcomes_give(Reply *reply, Outcomes outcomes, const RerunJobs *jobs)
+outcomes_give(Reply *reply, Comparison comparison)
 {
-	qsort_interruptible(outcomes.items, outcomes.count, sizeof(Outcome), compare_outcomes, NULL);
-	for_each_outcome(outcome, outcomes) emit_outcome(reply->rows, outcome);
-	reply->columns = option_given(reply->question, OPTION_BY) ? COLUMNS " partition" : COLUMNS;
+	ReplayGroups groups = replay_groups(comparison.replays);
+
+	for_each_replay_group(group, groups)
+		for_each_replayed(outcome, group)
+			if (!outcome->is_unasked)
+				emit_outcome(reply->rows, outcome, group);
+	if (!option_given(reply->question, OPTION_BY))
+		reply->columns = OWN_COLUMNS " " JUDGEMENT_COLUMNS " meaning";
 	if (reply->form == AS_TEXT)
-		print_text(reply, outcomes, jobs);
+		print_text(reply, groups, comparison.submitted);
 	else if (reply->form == AS_HTML)
-		write_page(reply, outcomes, jobs);
+		write_page(reply, comparison);
 	else if (reply->form == AS_PROMETHEUS)
-		write_gauges(reply, outcomes);
+		write_gauges(reply, comparison.replays);
 }

@@ -1,9 +1,9 @@
 #include "answer/past_reservations.h"
 
-#include "answer/input/node_events.h"
 #include "common/json_text.h"
 #include "read/hostlist.h"
 #include "read/slurm/site_values.h"
+#include "sim/nodes/rerun.h"
 
 /* The listing has only its sum of cpus. If the nodes have more, each gives the same part of its own. */
 static void
@@ -27,6 +27,17 @@ write_parts(StringInfo json, const NodeEvent *event, Strings nodes, const NameTa
 	appendStringInfoChar(json, '}');
 }
 
+/* A maintenance of all nodes would have been one of further nodes too. */
+static bool
+are_all(Strings nodes, const NameTable *cpus)
+{
+	int count = 0;
+
+	for (int i = 0; i < nodes.count; i++)
+		count += name_table_find(cpus, span_of(nodes.items[i])) != NULL;
+	return count > 1 && count == cpus->entries.count;
+}
+
 static void
 write_event(StringInfo json, const NodeEvent *event, Period during, const NameTable *cpus)
 {
@@ -38,50 +49,48 @@ write_event(StringInfo json, const NodeEvent *event, Period during, const NameTa
 	json_write_string(json, "id", event->id);
 	json_write_time(json, "start", during.start);
 	json_write_time(json, "end", during.end);
-	json_write_open(json, "nodes", '[');
-	for (int i = 0; i < nodes.count; i++)
-		json_write_string(json, NULL, nodes.items[i]);
-	appendStringInfoChar(json, ']');
+	if (event->kind != EVENT_MAINTENANCE || !are_all(nodes, cpus))
+	{
+		json_write_open(json, "nodes", '[');
+		for (int i = 0; i < nodes.count; i++)
+			json_write_string(json, NULL, nodes.items[i]);
+		appendStringInfoChar(json, ']');
+	}
 	write_parts(json, event, nodes, cpus);
 	json_write_names(json, "flags", (Strings){&maintenance, event->kind == EVENT_MAINTENANCE});
 	appendStringInfoChar(json, '}');
 }
 
 Span
-past_reservations(const Scheduling *scheduling, Period period)
+past_reservations(const PastNodes *past, Period period)
 {
-	Question *question = scheduling->question;
-
-	if (!site_is_given(question) || option_given(question, OPTION_NODES))
-		return (Span){0};
-
-	const NodeEvents *events = question->files->site
-								   ? events_of_table(question, period)
-								   : events_of_site(question, scheduling->jobs->inputs);
+	const NodeEvents *events = past->events;
 	NameTable cpus;
 	StringInfoData json;
-	bool has_any = false;
 
-	if (events == NULL)
-		return (Span){0};
 	name_table_init(&cpus, sizeof(double));
-	for_each_machine(machine, scheduling->machines)
-		if (machine->total)
+	for_each_machine(machine, &past->machines)
+		if (machine->total && !machine_is_down(machine, DT_NOEND))
 			*(double *) name_payload(&cpus, name_table_enter(&cpus, span_of(machine->name))) =
 				(double) machine->total->core[RESOURCE_CPU];
 	json_object_begin(&json);
 	json_write_open(&json, "reservations", '[');
-	for_each_event(event, events)
+
+	int empty = json.len;
+
+	for (int i = 0; events && i < events->list.count; i++)
 	{
-		Period during = period_overlap(event->during, (Period){EARLIEST_TIME, LATEST_TIME});
+		const NodeEvent *event = &events->list.items[i];
+		Period during = period_overlap(event->during, (Period){EARLIEST_TIME, END_OF_REPLAY});
 
 		CHECK_FOR_INTERRUPTS();
-		if ((event->kind != EVENT_MAINTENANCE && event->kind != EVENT_RESERVATION) ||
-			period_is_empty(period_overlap(during, period)))
-			continue;
-		write_event(&json, event, during, &cpus);
-		has_any = true;
+		if ((event->kind == EVENT_MAINTENANCE || event->kind == EVENT_RESERVATION) &&
+			!period_is_empty(period_overlap(during, period)))
+			write_event(&json, event, during, &cpus);
 	}
+	past_write_outages(&json, past);
+	if (json.len == empty)
+		return (Span){0};
 	appendStringInfoChar(&json, ']');
-	return has_any ? json_object_finish(&json) : (Span){0};
+	return json_object_finish(&json);
 }

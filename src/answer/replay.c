@@ -1,12 +1,15 @@
-/* fairshare_replay: the waits under each policy, on a machine that is only a count of processors. */
+/*
+ * fairshare_replay: the waits under each policy. The machine is a count of processors, unless its nodes are known
+ * and such a count would miss GPUs, outages or reservations.
+ */
 #include "answer/answers.h"
 
-#include "answer/finished.h"
+#include "answer/comparison.h"
+#include "answer/judgement.h"
 #include "answer/output/frame.h"
+#include "answer/past_nodes.h"
 #include "answer/study.h"
-#include "job/held.h"
 #include "page/schedule_pages.h"
-#include "sim/cpus/replay_sql.h"
 
 static const Described labels[] = {{"policy", "policy"}, {NULL}};
 
@@ -16,6 +19,7 @@ static const Described gauges[] = {
 	{"max_wait", "Longest wait."},
 	{"bounded_slowdown", "Mean bounded slowdown."},
 	{"utilization", "Fraction of a resource in use."},
+	JUDGEMENT_GAUGES,
 	{NULL},
 };
 
@@ -39,13 +43,6 @@ static const TextColumn table[] = {
 	{NULL},
 };
 
-typedef struct Collector
-{
-	const FinishedJobs *finished;
-	void *builder;
-	const char *gpu_words;
-} Collector;
-
 /* Those of all nodes in the chosen partitions, whatever their state today. */
 static int64
 cpus_of_nodes(const Question *question, const Machines *machines)
@@ -58,15 +55,21 @@ cpus_of_nodes(const Question *question, const Machines *machines)
 	return (int64) fmin(rint(cpus), 1e18);
 }
 
-/* Jobs of a file may be of another cluster than the database's. */
+/* Jobs of a file may be of another cluster than the database's. NULL if the machine is only a count. */
+static const Machines *
+find_machines(Question *question, const Jobs *jobs)
+{
+	if (option_given(question, OPTION_CPUS))
+		return NULL;
+	return machines_open(question, jobs->pile ? NODES_IF_GIVEN : NODES_IF_THERE);
+}
+
 static int64
-find_cpus(Question *question, const Jobs *jobs)
+find_cpus(const Question *question, const Jobs *jobs, const Machines *machines)
 {
 	if (option_given(question, OPTION_CPUS))
 		return strtoll(option(question, OPTION_CPUS), NULL, 10);
 
-	const Machines *machines =
-		machines_open(question, jobs->pile ? NODES_IF_GIVEN : NODES_IF_THERE);
 	int64 cpus = machines ? cpus_of_nodes(question, machines) : logged_cpus(jobs);
 
 	if (cpus < 1)
@@ -76,107 +79,131 @@ find_cpus(Question *question, const Jobs *jobs)
 	return cpus;
 }
 
-static const char *
-gpu_words(const Question *question)
+/* How many of the policies that are named are not among these. */
+static int
+count_other_policies(const Question *question, const char *const *names)
 {
-	const char *way = "fairshare_replay_nodes";
+	Strings typed = option_items(question, OPTION_POLICIES);
+	int count = typed.count;
 
-	if (question->options.by_command)
-		way = site_is_given(question) ||
-					  (!question->files->pile && !option_given(question, OPTION_CPUS))
-				  ? "--on-nodes"
-				  : "--nodes FILE";
-	return psprintf(
-		"with GPUs, which a replay by processors ignores, so its waits may be far too short. Replay on nodes instead, with %s.",
-		way);
+	for (int i = 0; i < typed.count; i++)
+		for (const char *const *name = names; *name; name++)
+			count -= strcmp(typed.items[i], *name) == 0;
+	return count;
 }
 
-/* Why a workload cannot hold it, or NULL. */
-static const char *
-omission_of(const FinishedJob *job)
-{
-	double cpus = job->record.amount;
-
-	if (job->runtime > PG_INT32_MAX * USECS_PER_SEC)
-		return "left out for a runtime over 68 years";
-	if (isnan(cpus))
-		return "left out for lack of an amount";
-	return cpus <= 0 || cpus > PG_INT32_MAX
-			   ? "left out for holding no cpus, or more than any machine has"
-			   : NULL;
-}
-
+/* Whether a count of processors would miss something, and no policy that only it has is asked for. */
 static bool
-collect(const FinishedJob *job, void *state)
-{
-	const Collector *collector = state;
-	const JobRecord *record = &job->record;
-	const char *omission = omission_of(job);
-
-	if (omission)
-	{
-		notes_add(collector->finished->notes, RERUN_LEFT_OUT, omission);
-		return false;
-	}
-	if (job_held(record).core[RESOURCE_GPU] > 0)
-		notes_add(collector->finished->notes, RERUN_ALTERED, collector->gpu_words);
-	workload_add(
-		collector->builder,
-		&(JobRow){.id = collector->finished->keys.count,
-				  .submitted = record->submitted,
-				  .runtime = (double) job->runtime / USECS_PER_SEC,
-				  .estimate = fmin((double) record->time_limit / USECS_PER_SEC, PG_INT32_MAX),
-				  .cpus = (int64) ceil(record->amount),
-				  .owner = record->owner.length > 0 ? record->owner : job->share,
-				  .share = job->share});
-	return true;
-}
-
-/* Each job comes with its position for an id, and ends with its rank. */
-static void
-put_in_order(Workload *workload, const RunKey *keys)
-{
-	SimJob *by_position = new_array(SimJob, workload->count);
-
-	for (int i = 0; i < workload->count; i++)
-		by_position[workload->jobs[i].id] = workload->jobs[i];
-	for (int i = 0; i < workload->count; i++)
-	{
-		workload->jobs[i] = by_position[keys[i].position];
-		workload->jobs[i].id = i;
-	}
-	pfree(by_position);
-}
-
-static const Workload *
-workload_of(FinishedJobs *finished)
+needs_nodes(FinishedJobs *finished, const Machines *machines)
 {
 	const Jobs *jobs = finished->scheduling->jobs;
-	Collector collector = {finished, workload_builder(), gpu_words(jobs->question)};
+	const Question *question = jobs->question;
+	bool has_gpus = false;
 
-	finished_visit(finished, collect, &collector);
-	if (finished->chosen == 0)
-		caveat(jobs->question, "%s: no job was found", jobs_place(jobs, NO_COUNT));
+	if (machines == NULL || count_other_policies(question, node_policy_names) > 0)
+		return false;
+	if (count_other_policies(question, (const char *const[]){"slurm", NULL}) <
+		option_items(question, OPTION_POLICIES).count)
+		return true;
+	for_each_machine(machine, machines)
+		has_gpus |= machine->total && machine->total->core[RESOURCE_GPU] > 0;
 
-	Workload *workload = workload_build(collector.builder);
+	Glance glance = finished_glance(finished);
 
-	put_in_order(workload, finished->keys.items);
-	return workload;
+	if (glance.during.start > glance.during.end)
+		return false;
+	return (has_gpus && glance.holds_gpus) ||
+		   past_nodes(jobs, machines, glance.during)->is_eventful;
 }
 
-/* Resources are read only to warn of GPUs. With `cpus`, a database has shares only if their table is named. */
+/* The one by processors that is nearest to a site's own; NULL without a site. */
+static const char *
+policy_of_site(Question *question)
+{
+	if (!site_is_given(question) || option_given(question, OPTION_CPUS))
+		return NULL;
+
+	const char *scheduler = controller_setting(question, "SchedulerType");
+
+	return scheduler && strstr(scheduler, "builtin") ? "fcfs" : "easy";
+}
+
+/* Without nodes, resources are read only to warn of GPUs. With `cpus`, a database has shares only if their table is named. */
 static void
 prepare_replay(Question *question)
 {
 	Needs *needs = &question->needs;
 
+	if (site_is_given(question) && !option_given(question, OPTION_CPUS))
+	{
+		scheduling_needs(question, false);
+		needs->required |= FILE_BIT(FILE_NODES);
+		return;
+	}
 	*needs = (Needs){FOR_REPLAY, .resources = true, .qos = true};
-	needs->required =
-		FILE_BIT(FILE_PAST) | (option_given(question, OPTION_CPUS) ? 0 : FILE_BIT(FILE_NODES));
-	needs->site_files = needs->required;
-	if (!(question->files->site && option_given(question, OPTION_CPUS)))
+	needs->required = needs->site_files = FILE_BIT(FILE_PAST);
+	if (!question->files->site)
 		needs->site_files |= FILE_BIT(FILE_SHARES);
 	needs->window = period_named(period_wanted(question), question->now, session_timezone);
+}
+
+static void
+emit_policy(Rows *rows, const Replayed *each, const ReplayGroup *group, bool is_on_nodes)
+{
+	rows_text(rows, each->policy);
+	rows_bigint(rows, (int64) each->jobs);
+	rows_bigint(rows, (int64) each->unstarted);
+	rows_float(rows, each->waits.mean);
+	rows_float(rows, each->waits.p95);
+	rows_float(rows, each->waits.longest);
+	rows_float(rows, each->bounded_slowdown);
+	rows_float(rows, replayed_utilization(each, "cpu"));
+	rows_float(rows, each->makespan);
+	rows_text(rows, is_on_nodes ? "nodes" : "processors");
+	rows_float(rows, group->baseline->observed.mean);
+	rows_judgement(rows, each, group);
+	rows_emit(rows);
+}
+
+static void
+give_policies(Reply *reply, Comparison comparison, const char *machine, bool is_on_nodes)
+{
+	ReplayGroups groups = replay_groups(comparison.replays);
+	const ReplayGroup *group = groups.items;
+
+	if (reply->form == AS_HTML)
+	{
+		Frame frame = frame_of(reply->question, "Scheduling policies", NULL, 0);
+
+		return policy_page_write(&reply->text, &frame, comparison.replays, machine,
+								 comparison.submitted);
+	}
+	for_each_replayed(each, group)
+		if (!each->is_unasked)
+			emit_policy(reply->rows, each, group, is_on_nodes);
+	reply->metrics = &metrics;
+	if (reply->form != AS_TEXT)
+		return;
+	if (group->baseline->jobs > 0)
+		print_likenesses(reply, groups, false);
+	print_table(reply, is_on_nodes ? psprintf("On %s:", machine) : NULL, table);
+	print_gains(reply, group, false);
+}
+
+/* Unasked, `conservative` is left out: it looks at the whole queue after every job. */
+static void
+give_on_nodes(Reply *reply)
+{
+	const char *others[] = {"easy", "sjbf", "fcfs"};
+
+	scheduling_needs(reply->question, false);
+
+	Comparison comparison = compare_on_nodes(reply->question, (Strings){others, lengthof(others)});
+
+	give_policies(reply, comparison,
+				  psprintf("%s, with their memory and GPUs",
+						   count_words(comparison.replays.items->nodes, "node")),
+				  true);
 }
 
 static void
@@ -187,23 +214,17 @@ give_replay(Reply *reply)
 	const ShareTree *tree = shares ? shares_now(shares) : NULL;
 	const Jobs *jobs = jobs_open(question);
 	FinishedJobs *finished = finished_open(&(Scheduling){question, jobs, shares, tree});
+	const Machines *machines = find_machines(question, jobs);
 
+	if (needs_nodes(finished, machines))
+		return give_on_nodes(reply);
 	jobs_require(jobs, ROLE_AMOUNT, "AllocTRES");
 
-	int64 cpus = find_cpus(question, jobs);
+	int64 cpus = find_cpus(question, jobs, machines);
 	Strings policies = policies_or_all(option_items(question, OPTION_POLICIES), tree != NULL);
-	const Workload *workload = workload_of(finished);
 
-	if (reply->form == AS_HTML)
-	{
-		Frame frame = frame_of(question, "Scheduling policies", NULL, 0);
-
-		return replay_page_write(&reply->text, &frame, workload, cpus, policies, tree);
-	}
-	emit_policies(reply->rows, workload, cpus, policies, tree);
-	reply->metrics = &metrics;
-	if (reply->form == AS_TEXT)
-		print_table(reply, NULL, table);
+	give_policies(reply, compare_on_cpus(finished, cpus, policies, policy_of_site(question)),
+				  processors_words(cpus, tree != NULL), false);
 }
 
 const Answer replay_answer = {"fairshare_replay", REPLAY, .prepare = prepare_replay,

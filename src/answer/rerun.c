@@ -81,22 +81,6 @@ wanted_by(Collector *collector, const JobRecord *job)
 	return known;
 }
 
-/* A log that is cleaned for a replay has no starts, but keeps its waits. */
-static TimestampTz
-observed_start(const JobRecord *job)
-{
-	if (job->started != NO_TIME || !span_contains(job->details, "\"wait\""))
-		return job->started;
-
-	const JsonNode *wait =
-		json_given_member(json_parse_argument(span_copy(job->details), "details"), "wait");
-	double seconds = wait ? json_amount(wait) : INFINITY;
-
-	return seconds < seconds_between(job->submitted, LATEST_TIME)
-			   ? job->submitted + (int64) rint(seconds * USECS_PER_SEC)
-			   : NO_TIME;
-}
-
 static bool
 collect(const FinishedJob *job, void *state)
 {
@@ -183,30 +167,44 @@ rerun_set_options(Scheduling *scheduling, const char *object)
 static bool
 is_out_of_service(const Machine *machine)
 {
-	return machine->total && machine_is_down(machine, DT_NOEND);
+	return machine->total && machine_is_down(machine, DT_NOEND) &&
+		   node_service(span_of(machine->state)) == OUT_OF_SERVICE;
 }
 
-/* A node that is down today serves if it was up for most of the time in which the jobs came. */
-static void
-restore_service(Scheduling *scheduling, TimestampTz middle, bool knows_reservations)
+static bool
+was_not_there(const Machine *machine)
 {
-	Machines *machines = palloc0(sizeof(Machines));
+	return machine->total && machine_is_down(machine, DT_NOEND) && !is_out_of_service(machine);
+}
 
-	machines->source = scheduling->machines->source;
-	for_each_machine(machine, scheduling->machines)
-	{
-		Machine then = *machine;
+static const PastNodes *
+restore_nodes(Scheduling *scheduling, const RerunJobs *jobs)
+{
+	Question *question = scheduling->question;
+	Period during = {jobs->first, jobs->last};
 
-		if (then.service == OUT_OF_SERVICE &&
-			(!machine_is_down(machine, middle) ||
-			 (knows_reservations && node_is_only_reserved(span_of(then.state)))))
-			then.service = IN_SERVICE;
-		*vector_push(machines->list) = then;
-	}
-	scheduling->machines = machines;
-	rerun_set_options(scheduling, span_copy(machines_down(machines, DT_NOEND)));
-	machines_tell(scheduling->question, machines, is_out_of_service,
+	for (int i = 0; i < jobs->set->count; i++)
+		during.end = Max(during.end, jobs->set->jobs[i].ended);
+
+	const PastNodes *past = past_nodes(scheduling->jobs, scheduling->machines, during);
+	Span reservations = past_reservations(past, (Period){jobs->first, END_OF_REPLAY});
+
+	scheduling->machines = &past->machines;
+	if (past->has_other_sizes)
+		scheduling->pool = pool_open(machines_pool(&past->machines, true));
+	rerun_set_options(scheduling, span_copy(machines_down(&past->machines, DT_NOEND)));
+	if (reservations.data)
+		rerun_set_options(scheduling, span_copy(reservations));
+	machines_tell(question, &past->machines, is_out_of_service,
 				  "is out of service, and takes no job in the replay");
+	machines_tell(question, &past->machines, was_not_there,
+				  "was not in service in the time of the jobs, and takes none in the replay");
+	if (past->unknown)
+		caveat(
+			question,
+			"%s tells of node %s, and perhaps of others, whose size is not known. The replay lacks them.",
+			past->events->source, past->unknown);
+	return past;
 }
 
 /* sshare's usage is of the present. What the replayed jobs have added to it would count twice. */
@@ -234,17 +232,12 @@ restore_usage(Scheduling *scheduling, const ScheduleJobs *set)
 	rerun_set_options(scheduling, span_copy(json_object_finish(&json)));
 }
 
-void
+const PastNodes *
 rerun_go_back(Scheduling *scheduling, const RerunJobs *jobs)
 {
-	Span reservations = past_reservations(scheduling, (Period){jobs->first, DT_NOEND});
-
-	restore_service(scheduling, jobs->first + (jobs->last - jobs->first) / 2,
-					reservations.data != NULL);
-	if (reservations.data)
-		rerun_set_options(scheduling, span_copy(reservations));
 	if (scheduling->has_site && scheduling->usage && scheduling->tree)
 		restore_usage(scheduling, jobs->set);
+	return restore_nodes(scheduling, jobs);
 }
 
 static const char *
@@ -297,7 +290,7 @@ obstacle_in_words(const Scheduling *scheduling, const Site *site, const NodeJob 
 
 	if (plan.count > 0 && plan.rows[0].detail)
 		return plan.rows[0].detail;
-	return "It could start on empty nodes, but waits for a job that never does.";
+	return "It could start on empty nodes, but waits for a job that never does, or for nodes that do not come back.";
 }
 
 void
@@ -311,8 +304,8 @@ unstarted_tell(const Unstarted *unstarted, const Scheduling *scheduling, const S
 		return;
 	initStringInfo(&detail);
 	for (int i = 0; i < Min(unstarted->count, EXPLAINED); i++)
-		appendStringInfo(&detail, "%sjob %s: %s", i > 0 ? " " : "", unstarted->first[i]->id,
-						 obstacle_in_words(scheduling, site, unstarted->first[i]));
+		appendStringInfo(&detail, "%sjob %s: %s", i > 0 ? " " : "", unstarted->first[i].id,
+						 obstacle_in_words(scheduling, site, &unstarted->first[i]));
 	caveat_in_detail(scheduling->question,
 					 psprintf(INT64_FORMAT " %s %s for %s", unstarted->count,
 							  is_one ? "job never starts" : "jobs never start", consequence,

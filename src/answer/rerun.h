@@ -3,7 +3,8 @@
 #define FAIRSHARE_ANSWER_RERUN_H
 
 #include "answer/finished.h"
-#include "sim/nodes/node_job.h"
+#include "answer/past_nodes.h"
+#include "sim/nodes/rerun.h"
 
 typedef struct RerunJobs
 {
@@ -16,31 +17,14 @@ typedef struct RerunJobs
 /* With `only_cpus` they ask for nothing else, and in no partition. */
 extern RerunJobs rerun_collect(FinishedJobs *finished, bool only_cpus);
 
-/* Take the site's usage and the nodes' service back to the time of those jobs. */
-extern void rerun_go_back(Scheduling *scheduling, const RerunJobs *jobs);
+/* Take the site's usage and the nodes back to the time of those jobs. */
+extern const PastNodes *rerun_go_back(Scheduling *scheduling, const RerunJobs *jobs);
 
 /* Lay a JSON object over the options. */
 extern void rerun_set_options(Scheduling *scheduling, const char *object);
 
 /* As "from 2026-10-01 00:08 to 2026-11-29 00:27 UTC". */
 extern const char *period_in_words(Period period);
-
-/* The jobs that never start, of which the first few are explained. */
-#define EXPLAINED 3
-
-typedef struct Unstarted
-{
-	int64 count;
-	const NodeJob *first[EXPLAINED];
-} Unstarted;
-
-static inline void
-unstarted_add(Unstarted *unstarted, const NodeJob *job)
-{
-	if (unstarted->count < EXPLAINED)
-		unstarted->first[unstarted->count] = job;
-	unstarted->count++;
-}
 
 /* `consequence` stands between "3 jobs never start" and "for them". */
 extern void unstarted_tell(const Unstarted *unstarted, const Scheduling *scheduling,

@@ -1,9 +1,9 @@
 #include "answer/scenarios.h"
 
+#include "answer/node_kinds.h"
 #include "common/json_text.h"
 #include "read/hostlist.h"
 
-#define MAX_SCENARIOS 100
 #define MAX_ADDED_NODES 100000
 
 typedef struct Member
@@ -26,50 +26,6 @@ typedef struct Draft
 	NameTable resources; /* the further ones that they have */
 	int64 least_memory;
 } Draft;
-
-static const char *
-scenario_name(const Scenario *scenario)
-{
-	if (scenario->added && scenario->removed)
-		return psprintf("add %s instead of %s", scenario->added, scenario->removed);
-	if (scenario->added)
-		return psprintf("add %s", scenario->added);
-	return scenario->removed ? psprintf("remove %s", scenario->removed) : "as they are";
-}
-
-Scenarios
-scenarios_of(const Question *question)
-{
-	Scenarios scenarios = {0};
-
-	*vector_push(scenarios) = (Scenario){0};
-	for (int i = 0; i < question->options.node_changes.count; i++)
-	{
-		NodeChange change = question->options.node_changes.items[i];
-		Scenario *last = &scenarios.items[scenarios.count - 1];
-
-		if (change.id == OPTION_INSTEAD_OF && (last->added == NULL || last->removed))
-			refuse("%s must follow %s%s of its own", option_name(question, OPTION_INSTEAD_OF),
-				   question->options.by_command ? "an " : "",
-				   option_name(question, OPTION_ADD_NODES));
-		if (change.id != OPTION_INSTEAD_OF)
-			*(last = vector_push(scenarios)) = (Scenario){0};
-		if (scenarios.count > 1 + MAX_SCENARIOS)
-			refuse("there are more than %d scenarios", MAX_SCENARIOS);
-		*(change.id == OPTION_ADD_NODES ? &last->added : &last->removed) = change.text;
-	}
-	for (Scenario *scenario = scenarios.items; scenario < scenarios.items + scenarios.count;
-		 scenario++)
-	{
-		scenario->name = scenario_name(scenario);
-		for (const Scenario *earlier = scenarios.items; earlier < scenario; earlier++)
-			if (strcmp(earlier->name, scenario->name) == 0)
-				refuse(
-					"the scenario \"%s\" is given twice. Each starts from the nodes as they are: join them with + to add up.",
-					scenario->name);
-	}
-	return scenarios;
-}
 
 static Member *
 present_member(const Draft *draft, const char *name)
@@ -160,19 +116,6 @@ take_count(const Draft *draft, char **part)
 	return (int) count;
 }
 
-/* Alike nodes have the same resources and partitions. */
-static Span
-kind_of(const Machine *machine)
-{
-	StringInfoData kind;
-
-	initStringInfo(&kind);
-	resources_print(&kind, machine->total);
-	for (int i = 0; i < machine->partitions.count; i++)
-		appendStringInfo(&kind, "\n%s", machine->partitions.items[i]);
-	return (Span){kind.data, kind.len};
-}
-
 static const char *
 file_or(const Draft *draft, const char *words)
 {
@@ -197,7 +140,7 @@ find_model(const Draft *draft, const char *typed)
 		CHECK_FOR_INTERRUPTS();
 		if (!machine_is_in(&member->machine, (Strings){&name, 1}))
 			continue;
-		name_table_enter(&kinds, kind_of(&member->machine));
+		name_table_enter(&kinds, machine_kind(&member->machine));
 		model = model ? model : member;
 	}
 	if (model == NULL && strchr(name, ','))
@@ -345,7 +288,7 @@ static void
 remove_alike(const Draft *draft, const char *name, int count)
 {
 	Member model = find_model(draft, name);
-	Span kind = kind_of(&model.machine);
+	Span kind = machine_kind(&model.machine);
 	int found = 0;
 
 	for (int i = draft->present.entries.count - 1; i >= 0 && found < count; i--)
@@ -354,7 +297,7 @@ remove_alike(const Draft *draft, const char *name, int count)
 
 		CHECK_FOR_INTERRUPTS();
 		if (member->is_removed || machine_is_down(&member->machine, DT_NOEND) ||
-			!span_equal(kind_of(&member->machine), kind))
+			!span_equal(machine_kind(&member->machine), kind))
 			continue;
 		member->is_removed = true;
 		found++;

@@ -1,9 +1,8 @@
 /* fairshare_tune: the weights that give shares their targets, or why none do. */
 #include "answer/answers.h"
 
-#include "utils/fmgrprotos.h"
-
 #include "answer/rerun.h"
+#include "answer/sacctmgr.h"
 #include "answer/study.h"
 #include "common/json_text.h"
 #include "sim/nodes/rerun.h"
@@ -179,19 +178,6 @@ period_of_targets(const Question *question, Period named, const RerunJobs *jobs)
 	return during;
 }
 
-/* A share whose jobs are too large for the machine would seem to have submitted little. */
-static void
-check_unstarted(const Scheduling *scheduling, Site *site, Period during)
-{
-	Rerun rerun = rerun_jobs(site, NEVER);
-	Unstarted unstarted = {0};
-
-	for (const NodeJob *job = rerun.jobs; job < rerun.jobs + rerun.count; job++)
-		if (job->start == NEVER && job->stored->submitted < during.end)
-			unstarted_add(&unstarted, job);
-	unstarted_tell(&unstarted, scheduling, site, "in the replay, and no work is counted");
-}
-
 static bool
 is_limited_by(const TunedShare *tuned, int count, const char *cause)
 {
@@ -230,20 +216,18 @@ check_period_length(Question *question, const JobSet *set, Period during)
 			100 * within / all, option_name(question, OPTION_PERIOD));
 }
 
-static bool
-is_changed(const ShareTree *tree, const TunedShare *tuned, int share)
-{
-	return !tree->nodes[share].inherit && tuned[share].weight != tree->nodes[share].weight;
-}
-
 static void
-print_changes(Reply *reply, const ShareTree *tree, const TunedShare *tuned)
+print_changes(Reply *reply, const ShareTree *tree, const Tuning *tuning)
 {
+	const TunedShare *tuned = tuning->shares;
 	bool is_met = !is_limited_by(tuned, tree->count, NULL), any = false;
 
+	if (tuning->replays == 0)
+		return print_sentence(
+			reply, "No weights meet the targets. The demand tells that, with no replay.");
 	for (int share = 0; share < tree->count; share++)
 	{
-		if (!is_changed(tree, tuned, share))
+		if (!weight_is_changed(tree, tuned, share))
 			continue;
 		if (!any)
 			print_sentence(
@@ -261,101 +245,80 @@ print_changes(Reply *reply, const ShareTree *tree, const TunedShare *tuned)
 }
 
 /* Halves go to the even digit, as they do in `detail`. */
-static void
-print_verdicts(Reply *reply, const ShareTree *tree, const TunedShare *tuned)
+static const char *
+delivered_words(const TunedShare *tuned, bool was_replayed)
 {
+	if (!isnan(tuned->delivered))
+		return psprintf("%s%.1f%%", was_replayed ? "" : "about ", tuned->delivered);
+	if (tuned->at_least < 0.05)
+		return psprintf("at most %.1f%%", tuned->at_most);
+	return psprintf("%.1f%% to %.1f%%", tuned->at_least, tuned->at_most);
+}
+
+static void
+print_verdicts(Reply *reply, const ShareTree *tree, const Tuning *tuning)
+{
+	const TunedShare *tuned = tuning->shares;
+
 	for (int share = 0; share < tree->count; share++)
 		if (!isnan(tuned[share].target))
-			print_sentence(reply,
-						   psprintf("  %s gets %.1f%%, for a target of %s%%.%s%s",
-									share_name(tree, share), tuned[share].delivered,
-									float_text(tuned[share].target), tuned[share].detail ? " " : "",
-									tuned[share].detail ? tuned[share].detail : ""));
-}
-
-/* The shares that compete for one part. The children of a share that inherits are in the family above it. */
-typedef struct WeighedFamily
-{
-	bool is_changed;
-	int decimals; /* the most that a weight has */
-	VECTOR(int) members;
-} WeighedFamily;
-
-static Datum
-weight_as_numeric(double weight)
-{
-	return DirectFunctionCall1(float8_numeric, Float8GetDatum(weight));
+			print_sentence(
+				reply, psprintf("  %s gets %s, for a target of %s%%.%s%s", share_name(tree, share),
+								delivered_words(&tuned[share], tuning->replays > 0),
+								float_text(tuned[share].target), tuned[share].detail ? " " : "",
+								tuned[share].detail ? tuned[share].detail : ""));
 }
 
 static void
-print_family(Reply *reply, const ShareTree *tree, const TunedShare *tuned,
-			 const WeighedFamily *family)
+print_commands(Reply *reply, const char *const *commands, int count)
 {
-	const char *host = share_name(tree, tree->nodes[family->members.items[0]].host);
-	Datum scale =
-		DirectFunctionCall3(numeric_in, CStringGetDatum(psprintf("1e%d", family->decimals)),
-							InvalidOid, Int32GetDatum(-1));
-	StringInfoData line;
+	bool any = false;
 
-	initStringInfo(&line);
-	appendStringInfoChar(&line, ' ');
-	for (const int *share = family->members.items;
-		 share < family->members.items + family->members.count; share++)
+	for (int share = 0; share < count; share++)
 	{
-		Datum whole = DirectFunctionCall1(
-			numeric_trim_scale,
-			DirectFunctionCall2(numeric_mul, weight_as_numeric(tuned[*share].weight), scale));
-
-		CHECK_FOR_INTERRUPTS();
-		appendStringInfo(&line, " %s=%s", share_name(tree, *share),
-						 DatumGetCString(DirectFunctionCall1(numeric_out, whole)));
+		if (commands[share] == NULL)
+			continue;
+		if (!any)
+		{
+			print_sentence(reply, "");
+			print_sentence(
+				reply,
+				"These commands set that in Slurm, as whole numbers in the same proportions. None has been run.");
+		}
+		any = true;
+		print_sentence(reply, psprintf("  %s", commands[share]));
 	}
-	print_sentence(reply, "");
-	print_sentence(
-		reply, psprintf("Slurm's shares are whole numbers. These are in the same proportions%s%s:",
-						host ? " below " : "", host ? host : ""));
-	print_sentence(reply, line.data);
 }
 
-/* Only the proportions within a family matter, so each gets the least power of ten that will do. */
 static void
-print_whole_numbers(Reply *reply, const ShareTree *tree, const TunedShare *tuned)
+give_tuned(Reply *reply, const Site *site, const Tuning *tuning, Period during)
 {
-	WeighedFamily *families = new_array(WeighedFamily, tree->count + 1) + 1;
+	const ShareTree *tree = site->tree;
+	const TunedShare *tuned = tuning->shares;
+	const char **commands = is_limited_by(tuned, tree->count, NULL)
+								? new_array(const char *, tree->count)
+								: sacctmgr_commands(reply->question, tree, tuned);
 
 	for (int share = 0; share < tree->count; share++)
 	{
-		WeighedFamily *family = &families[tree->nodes[share].host];
-
-		CHECK_FOR_INTERRUPTS();
-		if (tree->nodes[share].inherit)
-			continue;
-
-		int decimals = DatumGetInt32(
-			DirectFunctionCall1(numeric_min_scale, weight_as_numeric(tuned[share].weight)));
-
-		family->is_changed |= is_changed(tree, tuned, share);
-		family->decimals = Max(family->decimals, decimals);
-		*vector_push(family->members) = share;
+		rows_tuned(reply->rows, tree, tuned, share);
+		rows_float(reply->rows, tuned[share].submitted);
+		rows_float(reply->rows, tuned[share].at_least);
+		rows_float(reply->rows, tuned[share].at_most);
+		rows_integer(reply->rows, tuning->replays);
+		rows_text(reply->rows, commands[share]);
+		rows_emit(reply->rows);
 	}
-	for (int host = NO_SHARE; host < tree->count; host++)
-		if (families[host].is_changed && families[host].decimals > 0)
-			print_family(reply, tree, tuned, &families[host]);
-}
-
-static void
-give_tuned(Reply *reply, const Site *site, const TunedShare *tuned, Period during)
-{
-	tuned_emit(reply->rows, site->tree, tuned);
 	reply->metrics = &metrics;
 	if (reply->form != AS_TEXT)
 		return;
-	print_changes(reply, site->tree, tuned);
+	print_changes(reply, tree, tuning);
 	print_sentence(reply, "");
-	print_sentence(reply, psprintf("Of the %s time in a replay %s:", site->settings.resource,
-								   period_in_words(during)));
-	print_verdicts(reply, site->tree, tuned);
-	print_whole_numbers(reply, site->tree, tuned);
+	print_sentence(reply,
+				   psprintf("Of the %s time %s%s:", site->settings.resource,
+							tuning->replays > 0 ? "in a replay " : "", period_in_words(during)));
+	print_verdicts(reply, tree, tuning);
+	print_commands(reply, commands, tree->count);
 }
 
 static void
@@ -418,12 +381,15 @@ give_tune(Reply *reply)
 	rerun_go_back(scheduling, &jobs);
 
 	Site *site = scheduling_site(scheduling, jobs.set, NULL, 0);
-	const TunedShare *tuned = tune_weights(site, targets, during);
+	Tuning tuning =
+		tune_weights(site, targets, during, jobs.without_start == 0 ? STARTS_ARE_REAL : 0);
 
-	check_unstarted(scheduling, site, during);
-	if (!option_given(question, OPTION_PERIOD) && is_limited_by(tuned, site->tree->count, "demand"))
+	/* A share whose jobs are too large for the machine would seem to have submitted little. */
+	unstarted_tell(&tuning.unstarted, scheduling, site, "in the replay, and no work is counted");
+	if (!option_given(question, OPTION_PERIOD) &&
+		is_limited_by(tuning.shares, site->tree->count, "demand"))
 		check_period_length(question, site->set, during);
-	give_tuned(reply, site, tuned, during);
+	give_tuned(reply, site, &tuning, during);
 }
 
 const Answer tune_answer = {"fairshare_tune", TUNE, .prepare = prepare_tune, .give = give_tune};

@@ -67,9 +67,10 @@ const Command commands[] = {
 	 "compare scheduling policies, or more and fewer nodes, on past jobs",
 	 "It runs the finished jobs again under each policy, and reports their waits. With shares,\n"
 	 "the queue is in fair-share order. From Slurm it takes the jobs that were submitted in\n"
-	 "--period (default: 30d, or all of a snapshot). It counts processors alone, unless an\n"
-	 "option about nodes is given. On nodes it also counts memory and GPUs, follows a site's\n"
-	 "settings, and shows the observed waits. Each --add-nodes or --remove-nodes is a scenario.",
+	 "--period (default: 30d, or all of a snapshot). It first says how well it gives the real\n"
+	 "waits; if it is too far off, gains are ranges. It counts processors alone, unless an option\n"
+	 "about nodes is given, or known nodes have GPUs in use or outages. On nodes it follows a\n"
+	 "site's settings too. Each --add-nodes or --remove-nodes is a scenario.",
 	 "  fairshare replay --slurm --period last-week\n"
 	 "  fairshare replay --jobs jobs.psv --cpus 4096 --policies easy,easy++,conservative\n"
 	 "  fairshare replay --slurm --add-nodes 8:g01 --add-nodes 40:c01 --by partition\n"
@@ -78,7 +79,8 @@ const Command commands[] = {
 	 "the weights that give shares their --target, or why none do",
 	 "It replays the finished jobs under one set of weights after another, until each share with\n"
 	 "a target gets that percent of what is delivered in --period (default: 30d of Slurm, or else\n"
-	 "from the first submission to the last). It changes nothing.",
+	 "from the first submission to the last). A target that the demand rules out needs no replay.\n"
+	 "It prints the sacctmgr commands that would set the weights, and runs none.",
 	 "  fairshare tune --slurm --target physics=35\n"
 	 "  fairshare tune --jobs jobs.csv --shares tree.csv --cpus 4096 --target hep=30%,astro=10%\n"},
 	{LOAD, "load", ask, "[OPTION]... FILE...",
@@ -217,7 +219,7 @@ const Option options[OPTIONS] = {
 	[OPTION_CPUS] = {"cpus", "NUMBER", REPLAY | TUNE,
 		.help = "the size of the machine to replay on (default: Slurm's nodes, or SWF's MaxProcs)"},
 	[OPTION_POLICIES] = {"policies", "LIST", REPLAY,
-		.help = "the policies to replay, with commas (default: all; on nodes the site's, or easy)", .repeat = JOINED},
+		.help = "the policies to replay, with commas (default: all; for scenarios the site's, or easy)", .repeat = JOINED},
 	[OPTION_ON_NODES] = {"on-nodes", NULL, REPLAY,
 		.help = "replay on the nodes of Slurm, a snapshot or the table \"nodes\""},
 	[OPTION_ADD_NODES] = {"add-nodes", "NODES", REPLAY,

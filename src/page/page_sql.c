@@ -231,9 +231,12 @@ schedule_replay_page(PG_FUNCTION_ARGS)
 {
 	Period submitted;
 	Frame frame = read_frame(argument_json(fcinfo, 1, "options"), "Scenarios", &submitted);
+	bool is_by_partition;
+	Replays replays =
+		replays_of_rows(given_rows(argument_json(fcinfo, 0, "results")), &is_by_partition);
 	StringInfoData html;
 
 	initStringInfo(&html);
-	scenario_page_write(&html, &frame, given_rows(argument_json(fcinfo, 0, "results")), submitted);
+	scenario_page_write(&html, &frame, replays, is_by_partition, submitted);
 	return page_datum(&html);
 }

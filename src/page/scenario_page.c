@@ -1,165 +1,133 @@
-/* A comparison of replays on nodes. In each partition, the first is what the others are set against. */
+/* A comparison of replays on nodes, for all jobs or for those of each partition. */
 #include "page/schedule_pages.h"
-
-#include "page/table.h"
-#include "page/words.h"
 
 #define MOST_REPLAYS 2000
 #define MOST_RESOURCES 8
 
-/* Of more partitions, the findings tell only these. */
-#define MOST_TOLD 4
-
-typedef struct Replay
+/* `prefix` tells the observed waits from the replayed ones. */
+static WaitFigures
+read_waits(const JsonNode *row, const char *prefix)
 {
-	const JsonNode *row;
-	const char *partition; /* empty for all */
-	const char *name;
-	double mean;
-} Replay;
+	return (WaitFigures){row_seconds(row, psprintf("%smean_wait", prefix), *prefix == '\0'),
+						 row_seconds(row, psprintf("%smedian_wait", prefix), false),
+						 row_seconds(row, psprintf("%sp95_wait", prefix), false), NAN};
+}
 
-typedef struct Group
+static Replayed
+read_row(const JsonNode *row)
 {
-	const Replay *first;
-	const Replay *end;
-} Group;
+	const char *scenario = row_text(row, "scenario", true);
+	const char *partition = row_text(row, "partition", false);
+	const JsonNode *utilization = row_column(row, "utilization", false);
+	Replayed each = replayed_new(scenario ? scenario : "", row_text(row, "policy", false),
+								 partition && *partition ? partition : NULL);
 
-typedef VECTOR(Replay) Replays;
+	each.meaning = row_text(row, "meaning", false);
+	each.nodes = row_number(row, "nodes", false);
+	each.jobs = row_number(row, "jobs", false);
+	each.unstarted = row_number(row, "unstarted", false);
+	each.waits = read_waits(row, "");
+	each.observed = read_waits(row, "observed_");
+	each.least_gain = row_number(row, "least_gain", false);
+	each.most_gain = row_number(row, "most_gain", false);
+	if (!(each.least_gain <= each.most_gain))
+		each.least_gain = each.most_gain = NAN;
+	rows_foreach(resource, utilization ? json_expect(utilization, JSON_OBJECT)->first : NULL)
+		*vector_push(each.utilization) = (NamedWeight){resource->key, given_number(resource)};
+	*vector_push(each.likenesses) = (Likeness){
+		each.partition, .jobs = 1, .replayed = each.waits.mean, .observed = each.observed.mean,
+		.beside_free_room = row_number(row, "beside_free_room", false)};
+	return each;
+}
 
-/* The policy is named only where it varies. */
-static Replays
-read_replays(const JsonNode *rows)
+static void
+check_count(Replays replays)
 {
-	Replays replays = {0};
-	bool policies_differ = false;
-
-	rows_foreach(row, rows)
-	{
-		const char *policy = row_text(row, "policy", false),
-				   *first = row_text(rows, "policy", false);
-
-		policies_differ |= policy && first && strcmp(policy, first) != 0;
-	}
-	rows_foreach(row, rows)
-	{
-		const char *name = row_text(row, "scenario", true),
-				   *policy = row_text(row, "policy", false);
-		const char *partition = row_text(row, "partition", false);
-
-		name = name ? name : "";
-		*vector_push(replays) =
-			(Replay){row, partition ? partition : "",
-					 policies_differ && policy ? psprintf("%s, %s", name, policy) : name,
-					 row_seconds(row, "mean_wait", true)};
-	}
 	if (replays.count > MOST_REPLAYS)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 				errmsg("a page compares at most %d replays", MOST_REPLAYS));
+}
+
+static Span
+replay_key(const Replayed *each)
+{
+	return span_of(psprintf("%s\n%s", each->scenario, each->policy ? each->policy : ""));
+}
+
+Replays
+replays_of_rows(const JsonNode *rows, bool *is_by_partition)
+{
+	Replays replays = {0};
+	NameTable losers;
+
+	*is_by_partition = false;
+	name_table_init(&losers, 0);
+	rows_foreach(row, rows)
+	{
+		Replayed each = *vector_push(replays) = read_row(row);
+
+		check_count(replays);
+		*is_by_partition |= each.partition != NULL;
+		if (each.unstarted > 0)
+			name_table_enter(&losers, replay_key(&each));
+	}
+	for (int i = 0; i < replays.count; i++)
+		replays.items[i].loses_jobs = name_table_find(&losers, replay_key(&replays.items[i]));
+
+	ReplayGroups groups = replay_groups(replays);
+
+	for_each_replay_group(group, groups)
+		replay_group_judge(group);
 	return replays;
 }
 
-static Group
-group_from(const Replays *replays, const Replay *first)
+static void
+add_waits(Table *table, const ReplayGroup *group, WaitFigures waits, double unstarted)
 {
-	Group group = {first, first};
-
-	while (group.end < replays->items + replays->count &&
-		   strcmp(group.end->partition, first->partition) == 0)
-		group.end++;
-	return group;
+	table_wait(table, "Mean", group, waits.mean);
+	table_wait(table, "Median", group, waits.median);
+	table_wait(table, "95% within", group, waits.p95);
+	table_figure(table, "Never start", unstarted > 0 ? number_words(unstarted) : "");
 }
 
 static void
-say_group(Group group, Sentences *summary)
+write_waits(StringInfo out, const ReplayGroup *group)
 {
-	const Replay *base = group.first, *best = base;
-	double observed = row_seconds(base->row, "observed_mean_wait", false);
-	const char *opening =
-		*base->partition ? psprintf("In partition %s the", base->partition) : "The";
-
-	if (isnan(base->mean))
-		return;
-	for (const Replay *each = base; each < group.end; each++)
-		if (each->mean < best->mean)
-			best = each;
-	say(summary, "%s mean wait is %s in the replay \"%s\"%s.", opening, seconds_words(base->mean),
-		base->name,
-		isnan(observed) ? "" : psprintf(", and really was %s", seconds_words(observed)));
-	if (is_shorter(best->mean, base->mean))
-		say(summary, "It is shortest with \"%s\": %s, which is %s.", best->name,
-			seconds_words(best->mean), change_words(best->mean, base->mean));
-	else if (group.end > base + 1)
-		say(summary, "No other scenario makes it shorter.");
-}
-
-static const char *
-utilization_words(const JsonNode *row, const char *resource)
-{
-	const JsonNode *all = row ? row_column(row, "utilization", false) : NULL;
-
-	return all ? percent_words(row_number(all, resource, false)) : "";
-}
-
-static Strings
-resources_of(Group group)
-{
-	VECTOR(const char *) names = {0};
-
-	for (const Replay *each = group.first; each < group.end; each++)
-	{
-		const JsonNode *all = row_column(each->row, "utilization", false);
-
-		rows_foreach(resource, all ? json_expect(all, JSON_OBJECT)->first : NULL)
-			*vector_push(names) = resource->key;
-	}
-	return (Strings){names.items, names.count > 0 ? sort_distinct(names.items, names.count) : 0};
-}
-
-/* `prefix` tells the observed waits from the replayed ones. */
-static void
-add_waits(Table *table, const JsonNode *row, const char *prefix)
-{
-	table_seconds(table, "Mean", row_seconds(row, psprintf("%smean_wait", prefix), false));
-	table_seconds(table, "Median", row_seconds(row, psprintf("%smedian_wait", prefix), false));
-	table_seconds(table, "95% within", row_seconds(row, psprintf("%sp95_wait", prefix), false));
-}
-
-static void
-write_waits(StringInfo out, Group group)
-{
-	const Replay *base = group.first;
-	double observed = row_seconds(base->row, "observed_mean_wait", false), longest = observed;
 	Table *table = table_new(NULL);
 
-	for (const Replay *each = base; each < group.end; each++)
-		longest = fmax(longest, each->mean);
-	if (!isnan(observed))
+	if (!isnan(group->baseline->observed.mean))
 	{
 		table_row(table, "leaf");
 		table_name(table, "Scenario", "observed", 0, NULL, "not replayed");
-		add_waits(table, base->row, "observed_");
-		table_figure(table, "Never start", "");
-		table_gauge(table, "Mean against the first replay",
-					wait_gauge(observed, base->mean, longest));
+		add_waits(table, group, group->baseline->observed, 0);
+		table_observed_bar(table, group);
 	}
-	for (const Replay *each = base; each < group.end; each++)
+	for_each_replayed(each, group)
 	{
-		Gauge gauge = wait_gauge(each->mean, base->mean, longest);
-		double unstarted = row_number(each->row, "unstarted", false);
-
-		if (each == base)
-			gauge.text = "the baseline";
 		table_row(table, "branch");
-		table_name(table, "Scenario", each->name, 0, NULL, NULL);
-		add_waits(table, each->row, "");
-		table_figure(table, "Never start", unstarted > 0 ? number_words(unstarted) : "");
-		table_gauge(table, "Mean against the first replay", gauge);
+		table_name(table, "Scenario", replayed_name(each, group), 0, NULL, NULL);
+		if (each->is_unasked)
+			add_waits(table, group, (WaitFigures){each->waits.mean, NAN, NAN}, 0);
+		else
+			add_waits(table, group, each->waits, each->unstarted);
+		table_gain(table, group, each);
 	}
 	table_write(out, table);
 }
 
+static Strings
+resources_of(const ReplayGroup *group)
+{
+	VECTOR(const char *) names = {0};
+
+	for_each_replayed(each, group)
+		for (int i = 0; i < each->utilization.count; i++)
+			*vector_push(names) = each->utilization.items[i].name;
+	return (Strings){names.items, names.count > 0 ? sort_distinct(names.items, names.count) : 0};
+}
+
 static void
-write_utilization(StringInfo out, Group group)
+write_utilization(StringInfo out, const ReplayGroup *group)
 {
 	Strings resources = resources_of(group);
 	Table *table = table_new(NULL);
@@ -167,14 +135,16 @@ write_utilization(StringInfo out, Group group)
 	if (resources.count == 0)
 		return;
 	appendStringInfoString(out, "<h3>How much of the nodes is in use</h3>\n");
-	for (const Replay *each = group.first; each < group.end; each++)
+	for_each_replayed(each, group)
 	{
+		if (each->is_unasked)
+			continue;
 		table_row(table, "leaf");
-		table_name(table, "Scenario", each->name, 0, NULL, NULL);
-		table_figure(table, "Nodes", number_words(row_number(each->row, "nodes", false)));
+		table_name(table, "Scenario", replayed_name(each, group), 0, NULL, NULL);
+		table_figure(table, "Nodes", number_words(each->nodes));
 		for (int i = 0; i < Min(resources.count, MOST_RESOURCES); i++)
 			table_figure(table, resources.items[i],
-						 utilization_words(each->row, resources.items[i]));
+						 percent_words(replayed_utilization(each, resources.items[i])));
 	}
 	table_write(out, table);
 	if (resources.count > MOST_RESOURCES)
@@ -183,47 +153,58 @@ write_utilization(StringInfo out, Group group)
 }
 
 static void
-write_group(StringInfo out, Group group)
+write_group(StringInfo out, const ReplayGroup *group, bool is_by_partition)
 {
-	const char *partition = group.first->partition;
-	double jobs = row_number(group.first->row, "jobs", false);
+	const Replayed *baseline = group->baseline;
+	const char *place = is_by_partition ? " in no partition" : "";
 
+	if (baseline->partition)
+		place = psprintf(" in partition %s", baseline->partition);
 	html_heading(out, NULL,
 				 psprintf("Waits%s%s",
-						  isnan(jobs) ? "" : psprintf(" of %s", count_words(jobs, "job")),
-						  *partition ? psprintf(" in partition %s", partition) : ""),
+						  isnan(baseline->jobs)
+							  ? ""
+							  : psprintf(" of %s", count_words(baseline->jobs, "job")),
+						  place),
 				 NULL);
 	write_waits(out, group);
 	write_utilization(out, group);
 }
 
-void
-scenario_page_write(StringInfo out, const Frame *frame, const JsonNode *rows, Period submitted)
+static void
+write_meanings(StringInfo out, const ReplayGroup *group)
 {
-	Replays replays = read_replays(rows);
-	VECTOR(Group) groups = {0};
-	Sentences summary = {0}, origin = {0};
-	bool some_never_start = false;
+	const char *last = NULL;
 
-	for (int i = 0; i < replays.count; i++)
+	for_each_replayed(each, group)
 	{
-		if (groups.count == 0 || groups.items[groups.count - 1].end == &replays.items[i])
-			*vector_push(groups) = group_from(&replays, &replays.items[i]);
-		some_never_start |= row_number(replays.items[i].row, "unstarted", false) > 0;
+		if (each->meaning == NULL || (last && strcmp(last, each->scenario) == 0))
+			continue;
+		if (last == NULL)
+			html_heading(out, NULL, "What the scenarios are", NULL);
+		appendStringInfo(out, "<p><b>%s</b> has %s.</p>\n", html_text(each->scenario),
+						 html_text(each->meaning));
+		last = each->scenario;
 	}
-	for (int i = 0; i < Min(groups.count, MOST_TOLD); i++)
-		say_group(groups.items[i], &summary);
-	if (replays.count == 0)
-		say(&summary, "No job was replayed.");
-	if (some_never_start)
-		say(&summary, "Some jobs never start, and no wait is counted for them.");
+}
+
+void
+scenario_page_write(StringInfo out, const Frame *frame, Replays replays, bool is_by_partition,
+					Period submitted)
+{
+	ReplayGroups groups = replay_groups(replays);
+	Sentences origin = {0};
+
+	check_count(replays);
 	if (submitted.start < submitted.end)
 		frame_say_submitted(frame, submitted, &origin);
-	say(&origin,
-		"Each job runs again for as long as it ran. Trust the scenarios as far as the first replay agrees with what was observed.");
-	frame_say_origin(frame, &origin);
-	page_begin(out, frame, &summary, &origin);
-	for (int i = 0; i < groups.count; i++)
-		write_group(out, groups.items[i]);
+	say(&origin, "Each job runs again for as long as it ran.");
+	replays_begin_page(out, frame, groups, is_by_partition, &origin);
+	if (groups.count > 0)
+		write_meanings(out, groups.items);
+	for_each_replay_group(group, groups)
+		write_group(out, group, is_by_partition);
+	if (groups.count > 0)
+		write_policies_explained(out, groups.items);
 	page_end(out, frame);
 }

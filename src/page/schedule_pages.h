@@ -3,26 +3,41 @@
 #define FAIRSHARE_PAGE_SCHEDULE_PAGES_H
 
 #include "page/given.h"
+#include "page/replays.h"
+#include "page/table.h"
 #include "sim/cpus/replay.h"
 
-/* A comparison of policies. `tree` may be NULL. */
+/* The figures of a replay by processors (replay_page.c). */
+extern Replayed replayed_of_schedule(const Schedule *schedule, const char *policy);
+
+/* The one that the others are set against, where the site's own is not known. */
+extern const char *usual_policy(Strings policies);
+
+/* As "16 processors, in fair-share order". */
+extern const char *processors_words(int64 cpus, bool has_tree);
+
+/* A comparison of policies, which has been judged, on the machine in those words. The period may be empty. */
+extern void policy_page_write(StringInfo out, const Frame *frame, Replays replays,
+							  const char *machine, Period submitted);
+
+/* The same from a workload. `tree` may be NULL. */
 extern void replay_page_write(StringInfo out, const Frame *frame, const Workload *workload,
 							  int64 cpus, Strings policies, const ShareTree *tree);
 
-/* A comparison of scenarios, for the jobs that were submitted in a period, which may be empty (scenario_page.c). */
-extern void scenario_page_write(StringInfo out, const Frame *frame, const JsonNode *rows,
-								Period submitted);
+/* Likewise of scenarios; and those of rows, judged (scenario_page.c). */
+extern void scenario_page_write(StringInfo out, const Frame *frame, Replays replays,
+								bool is_by_partition, Period submitted);
+extern Replays replays_of_rows(const JsonNode *rows, bool *is_by_partition);
+
+/* What both pages have (replay_parts.c). It begins with the findings, and how well each partition is replayed. */
+extern void replays_begin_page(StringInfo out, const Frame *frame, ReplayGroups groups,
+							   bool is_by_partition, Sentences *origin);
+extern void table_wait(Table *table, const char *heading, const ReplayGroup *group, double seconds);
+extern void table_gain(Table *table, const ReplayGroup *group, const Replayed *each);
+extern void table_observed_bar(Table *table, const ReplayGroup *group);
+extern void write_policies_explained(StringInfo out, const ReplayGroup *group);
 
 /* The waiting jobs (queue_page.c). */
 extern void queue_page_write(StringInfo out, const Frame *frame, const JsonNode *rows);
-
-/* Whether a wait is shorter than the one that it is set against, by enough to say so. */
-extern bool is_shorter(double wait, double base);
-
-/* How it differs: "12% shorter", or "the same". */
-extern const char *change_words(double wait, double base);
-
-/* Shorter is bluer. `longest` fills the bar. */
-extern Gauge wait_gauge(double wait, double base, double longest);
 
 #endif

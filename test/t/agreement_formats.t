@@ -116,6 +116,18 @@ my @forms = (
     'tune --cpus 32 --target fluids=30' => [ 'now shares', 'tune_', 'weight tuned_weight target delivered' ],
 );
 
+# A replay's figures by partition are an object in JSON, and its text in CSV.
+sub flatten_partitions {
+    my ($row) = @_;
+    my $parts = delete $row->{by_partition} or return;
+
+    $parts = decode_json($parts) if !ref $parts;
+    for my $name (keys %{$parts}) {
+        $row->{"$name $_"} = $parts->{$name}{$_} // q{} for keys %{ $parts->{$name} };
+    }
+    return;
+}
+
 for my $setting ([ 'plain', 0 ], [ 'dated', 1 ]) {
     my ($tree, $several) = @{$setting};
     my $site  = random_site(seed => seed(), jobs => 120, several => $several, strays => 1);
@@ -129,6 +141,7 @@ for my $setting ([ 'plain', 0 ], [ 'dated', 1 ]) {
         my $json    = with_plain_truth(decode_json(output(@command, qw(--format json))));
         my $text    = output(@command, qw(--format prometheus));
 
+        flatten_partitions($_) for @{$json}, @{$rows};
         faultless([ differences($json, $rows) ], "$tree tree, JSON: $form");
         $rows = [ $derive->($rows, $site) ] if $derive;
         faultless([ metric_faults($text, $rows, $prefix, split q{ }, $columns) ], "$tree tree, Prometheus: $form");

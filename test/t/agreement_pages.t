@@ -8,7 +8,8 @@ use Test::More;
 
 use Fairshare::Answers;
 use Fairshare::Clock            qw(epoch);
-use Fairshare::Page::Scheduling qw(check_policy_page check_queue_page check_scenario_page);
+use Fairshare::Page::Replays    qw(check_replay_page check_replay_text);
+use Fairshare::Page::Scheduling qw(check_queue_page);
 use Fairshare::Page::Shares     qw(check_share_page check_split);
 use Fairshare::Rows             qw(faultless);
 use Fairshare::Site             qw(random_site seed);
@@ -152,21 +153,27 @@ for my $several (0, 1) {
     my $files     = provide('CSV', $site, 'none');
     my @input     = arguments($files, qw(zone now jobs));
     my @submitted = map { $_->{submitted} } grep { $_->{ended} } @{ $site->{jobs} };
-    my $run       = { now => $site->{now}, first => min(@submitted), final => max(@submitted), cpus => $several ? 14 : 32 };
+    my $run       = { now => $site->{now}, first => min(@submitted), final => max(@submitted), size => $several ? 14 : 32 };
     my $both      = sub { return output(@_, @input, qw(--format html)), rows(@_, @input) };
     my @nodes     = arguments($files, 'nodes');
     my $table     = provide('plain table', $site, 'none')->{schema} . '.jobs';
 
     agrees(check_queue_page($both->('queue', @nodes), $site->{now}), "the queue, $several");
-    agrees(check_scenario_page($both->('replay', @nodes, '--remove-nodes', 'c01,c02', qw(--add-nodes 1:g01)), $run),
-        "scenarios, $several");
+    for my $more ([], [qw(--by partition)], [ '--policies', 'fcfs,easy' ]) {
+        my @replay = ('replay', @nodes, '--remove-nodes', 'c01,c02', qw(--add-nodes 1:g01 --add-nodes 2:c01), @{$more});
+        my ($html, $rows) = $both->(@replay);
 
-    my ($html, $rows) = $both->('replay', '--cpus', $run->{cpus});
+        agrees(check_replay_page($html, $rows, $run),            "scenarios, $several, @{$more}");
+        agrees(check_replay_text(output(@replay, @input), $rows), '... and their text');
+    }
+
+    my ($html, $rows) = $both->('replay', '--cpus', $run->{size});
     for my $row (@{$rows}) {
-        my $waits = $run->{waits}{ $row->{policy} } = replayed_waits($table, $run->{cpus}, $row->{policy});
+        my $waits = $run->{waits}{ $row->{policy} } = replayed_waits($table, $run->{size}, $row->{policy});
         near(sum0(@{$waits}) / @{$waits}, $row->{mean_wait}, "SQL has the CSV's waits under $row->{policy}, $several");
     }
-    agrees(check_policy_page($html, $rows, $run), "the policies, $several");
+    agrees(check_replay_page($html, $rows, $run), "the policies, $several");
+    agrees(check_replay_text(output('replay', '--cpus', $run->{size}, @input), $rows), '... and their text');
 }
 
 ok($checked{$_}, "the pages had figures of the kind \"$_\"")

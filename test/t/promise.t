@@ -104,6 +104,9 @@ sub same_answer {
     my $new_exit = $new =~ s/^exit (\d+)\n\z//m ? $1 : 0;
     my $old_exit = $old =~ s/^exit (\d+)\n\z//m ? $1 : 0;
 
+    # A replay has sentences around its tables.
+    ($new, $old) = map { join "\n", grep { /[|]|^-/ } split /\n/ } $new, $old if $line =~ /^replay.*text$/;
+
     # A sum may become more exact.
     s/(\d+[.]\d{11,})/sprintf '%.12g', $1/ge for $new, $old;
     ($new, $old) = $without_additions{ $format // 'text' }->($new, $old) if $new ne q{} && $old ne q{};

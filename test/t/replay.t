@@ -96,16 +96,20 @@ is(scenarios('{"scenarios": [{"remove_nodes": "1:c1"}, {"instead_of": "c1,c2", "
     'as they are,3,600 / remove 1:c1,2,600 / add 1:g1 instead of c1,c2,2,200', 'a list of scenarios keeps its order');
 is(figures(rows(qw(replay --remove-nodes c1 --add-nodes 1:g1 --remove-nodes c2)), 'scenario'), 'as they are remove c1 add 1:g1 remove c2', '... and so does the command');
 
-is(sql(q{SELECT mean_wait, utilization FROM fairshare_replay() WHERE policy = 'fcfs'}), '0|1', 'by processors, the machine is the 12 cpus of the nodes');
+is(sql(q{SELECT machine, mean_wait FROM fairshare_replay() WHERE policy = 'fcfs'}), 'nodes|600', 'jobs with GPUs are replayed on the nodes');
+is(sql(q{SELECT machine, mean_wait, utilization FROM fairshare_replay(options => '{"policies": "easy++"}')}),
+    'processors|0|1', 'but for a policy that only processors have: the machine is then the 12 cpus of the nodes');
+sql('CREATE VIEW plain AS SELECT id, share, submitted, runtime, cpus FROM jobs');
+is(sql(q{SELECT DISTINCT machine FROM fairshare_replay('plain')}), 'processors', '... as it is for jobs without GPUs');
 sql(q{CREATE TABLE shares AS SELECT 'a' AS name, NULL::text AS parent, 1 AS weight});
-is(sql(q{SELECT (SELECT count(*) FROM fairshare_replay()), count(*) FROM fairshare_replay(options => '{"cpus": 4}')}),
+is(sql(q{SELECT (SELECT count(*) FROM fairshare_replay('plain')), count(*) FROM fairshare_replay(options => '{"cpus": 4}')}),
     '4|10', 'with a count of cpus, the table of shares serves only if it is named');
 is(sql(q{SELECT target, delivered FROM fairshare_tune(period => '2026-11', resource => 'gpu', options => '{"target": {"a": 100}}')}),
     '100|100', 'targets may be an object');
 
 like(output(qw(replay --remove-nodes g1)), qr/^Note: 3 jobs never start \(remove g1\).*: job 1: It can never start/m, 'the text says why jobs never start');
 like(sql(q{SELECT fairshare_page('replay', options => '{"remove_nodes": "g1"}')}), qr/job 1: It can never start/, '... and so does the page');
-like(sql(q{SELECT fairshare_page('replay')}), qr/with GPUs, which a replay by processors ignores/, 'the page by processors has its caveats');
+like(sql(q{SELECT fairshare_page('replay', options => '{"cpus": 12}')}), qr/with GPUs, which a replay by processors ignores/, 'the page by processors has its caveats');
 
 for (
     [ q{replay(options => '{"add_nodes": "g1"}')},                                qr/"add_nodes" has a function of its own, fairshare_replay_nodes/ ],
@@ -132,7 +136,7 @@ for (
 my $site = scratch('site');
 run('cp', '-R', 'test/data/slurm-replay', $site);
 write_file('site/scontrol-nodes.txt', read_file("$site/scontrol-nodes.txt") =~ s/\@2026-12-25T16:26:49/\@2026-12-25T17:00:00/r);
-sql('DROP TABLE jobs, shares, nodes');
+sql('DROP TABLE jobs, shares, nodes CASCADE');
 output('load', '--site', $site);
 my $quote = write_file('quote.csv', 'name,cpu,memory,partitions', 'new,64,256G,batch');
 is_deeply(rows(@{$_}), rows(@{$_}, '--site', $site), "loaded or not: @{$_}[0, 1]")

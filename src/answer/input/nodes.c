@@ -248,8 +248,11 @@ static const Machines *
 machines_with_history(Question *question, const UserTable *table)
 {
 	Machines *machines = machines_of_table(question, table);
-	UserTable *history =
-		question->needs.purpose == FOR_PERIOD ? user_table_beside(table, HISTORY_SUFFIX) : NULL;
+	bool is_rerun = asks_for(question, RERUNNERS);
+	Period window = is_rerun ? (Period){DT_NOBEGIN, DT_NOEND} : question->needs.window;
+	UserTable *history = question->needs.purpose == FOR_PERIOD || is_rerun
+							 ? user_table_beside(table, HISTORY_SUFFIX)
+							 : NULL;
 	TimestampTz first = history && may_read_or_tell(question, history, "the nodes' past")
 							? first_change(history)
 							: DT_NOEND;
@@ -259,8 +262,8 @@ machines_with_history(Question *question, const UserTable *table)
 	history->sql = psprintf(
 		"(SELECT * FROM %s WHERE coalesce(valid_to, 'infinity') OPERATOR(pg_catalog.>) '%s'"
 		" AND coalesce(valid_from, '-infinity') OPERATOR(pg_catalog.<) '%s') h",
-		history->sql, time_text(Max(question->needs.window.start, EARLIEST_TIME)),
-		time_text(Min(question->needs.window.end, LATEST_TIME)));
+		history->sql, time_text(Max(window.start, EARLIEST_TIME)),
+		time_text(Min(window.end, LATEST_TIME)));
 	machines->dated = machines_of_table(question, history)->dated;
 	machines->has_dates = true;
 	machines->states_from = first;

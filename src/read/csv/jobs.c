@@ -132,7 +132,8 @@ read_identity(const CsvJobs *jobs, JobRecord *job)
 	reader->cells.forgiving = true;
 	if (unread & ROLE_BIT(ROLE_SUBMITTED))
 		readable = try_time(reader, job, ROLE_SUBMITTED, &job->submitted);
-	if (readable && job->job_id.length > 0 && (unread & ROLE_BIT(ROLE_STARTED)))
+	if (readable && (job->job_id.length > 0 || reader->options.purpose == FOR_REPLAY) &&
+		(unread & ROLE_BIT(ROLE_STARTED)))
 		readable = try_time(reader, job, ROLE_STARTED, &job->started);
 	if (unread & ROLE_BIT(ROLE_ELIGIBLE))
 		try_time(reader, job, ROLE_ELIGIBLE, &job->eligible);

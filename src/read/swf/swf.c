@@ -242,9 +242,6 @@ complete_row(const Reader *reader, const double *fields, JobRecord *job)
 	job->tasks = 1;
 	job->fields = table_as_json(&reader->table, other);
 	job->details = job_plain_details(job);
-	if (reader->options.pyss && fields[WAIT_TIME] >= 0)
-		job->details = json_overlay(
-			job->details, NULL, span_of(psprintf("{\"wait\": %s}", float_text(fields[WAIT_TIME]))));
 }
 
 static bool
@@ -317,6 +314,9 @@ swf_take(Reader *reader, JobRecord *job)
 		complete_row(reader, fields, job);
 	else if (isnan(fields[WAIT_TIME]))
 		job->details = span_of("{\"wait\": null}"); /* its start only stands in for one */
+	if (reader->options.pyss && fields[WAIT_TIME] >= 0)
+		job->details = json_overlay(
+			job->details, NULL, span_of(psprintf("{\"wait\": %s}", float_text(fields[WAIT_TIME]))));
 	if (reader->options.resources && job->amount >= 0)
 		job->request = span_of(psprintf("cpu=%.0f", job->amount));
 	job_redirect(reader, &log->redirects, job);

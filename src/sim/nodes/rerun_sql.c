@@ -35,19 +35,15 @@ schedule_replay(PG_FUNCTION_ARGS)
 }
 
 void
-tuned_emit(Rows *rows, const ShareTree *tree, const TunedShare *tuned)
+rows_tuned(Rows *rows, const ShareTree *tree, const TunedShare *tuned, int share)
 {
-	for (int share = 0; share < tree->count; share++)
-	{
-		rows_text(rows, share_name(tree, share));
-		rows_float(rows, tree->nodes[share].weight);
-		rows_float(rows, tuned[share].weight);
-		rows_float(rows, tuned[share].target);
-		rows_float(rows, tuned[share].delivered);
-		rows_text(rows, tuned[share].limited_by);
-		rows_text(rows, tuned[share].detail);
-		rows_emit(rows);
-	}
+	rows_text(rows, share_name(tree, share));
+	rows_float(rows, tree->nodes[share].weight);
+	rows_float(rows, tuned[share].weight);
+	rows_float(rows, tuned[share].target);
+	rows_float(rows, tuned[share].delivered);
+	rows_text(rows, tuned[share].limited_by);
+	rows_text(rows, tuned[share].detail);
 }
 
 PG_FUNCTION_INFO_V1(schedule_tune);
@@ -60,9 +56,13 @@ schedule_tune(PG_FUNCTION_ARGS)
 		return (Datum) 0;
 
 	const ShareTree *tree = argument_tree(fcinfo, 2);
+	Tuning tuning = tune_weights(argument_site(fcinfo, tree, NULL, 0), argument_usage(fcinfo, 3),
+								 argument_period(fcinfo, 4), ALWAYS_REPLAY);
 
-	tuned_emit(rows, tree,
-			   tune_weights(argument_site(fcinfo, tree, NULL, 0), argument_usage(fcinfo, 3),
-							argument_period(fcinfo, 4)));
+	for (int share = 0; share < tree->count; share++)
+	{
+		rows_tuned(rows, tree, tuning.shares, share);
+		rows_emit(rows);
+	}
 	return (Datum) 0;
 }

@@ -22,8 +22,8 @@ extern Site *argument_site_at(FunctionCallInfo fcinfo);
 /* Two columns: the nodes, and what is granted on each. Both are NULL for no grants. */
 extern void rows_grants(Rows *rows, const Cluster *cluster, const Grant *grants);
 
-/* The rows of schedule_tune (rerun_sql.c). */
-extern void tuned_emit(Rows *rows, const ShareTree *tree, const TunedShare *tuned);
+/* The columns of schedule_tune for one share (rerun_sql.c). */
+extern void rows_tuned(Rows *rows, const ShareTree *tree, const TunedShare *tuned, int share);
 
 extern void rows_jsonb(Rows *rows, const char *text);
 

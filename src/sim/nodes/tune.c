@@ -1,107 +1,48 @@
 #include "sim/nodes/tune.h"
 
-#include "sim/nodes/rerun.h"
+#include "common/progress.h"
+#include "sim/nodes/submitted.h"
+#include "sim/nodes/targets.h"
 
-#define MAX_REPLAYS 40
-#define REPLAYS_WITHOUT_GAIN 10
+#define MAX_REPLAYS 12
+#define REPLAYS_WITHOUT_GAIN 6
 
-/* In points: a search ends this near, takes no other weights for less, and has missed beyond the last. */
+/* In points: a search ends this near, and takes no other weights for less. */
 #define NEAR_ENOUGH 0.1
 #define LEAST_GAIN 0.02
-#define TOLERANCE 1.0
 
 /* Weights that still miss are worth a change only if they gain this much. */
 #define LEAST_GAIN_OF_A_MISS 0.25
 
 /* A weight changes by at most this factor in a step, and in all. */
-#define LARGEST_STEP 4.0
+#define LARGEST_STEP 10.0
 #define LARGEST_CHANGE 1e4
 
-/* Steps shrink when a target is passed, and grow while it is not. */
-#define ZEAL_AFTER_OVERSHOOT 0.5
-#define ZEAL_OTHERWISE 1.3
+/* A weight's zeal follows what its last step did, but grows by at most this factor. */
+#define MOST_GROWTH 4.0
 
 /* One share in the search. Amounts are percents, with all below it. */
 typedef struct Dial
 {
-	bool is_tuned; /* it has a target, or one below it has */
-	double fixed;  /* the sum of the topmost targets below it */
-	double free;   /* what is delivered to it outside those */
+	double free; /* what is delivered to it outside the targets below it */
 	double wanted;
 	double delivered;
-	double submitted; /* the most that it could have got */
-	double zeal;	  /* the power to which its correction is taken */
+	double zeal; /* the power to which its correction is taken */
 	double last_error;
+	double last_step; /* the logarithm of its factor */
 } Dial;
 
 typedef struct Tuner
 {
 	Site *site;
-	const ShareTree *original;
+	Targets targets; /* with the tree as it is */
 	ShareTree *tree;
 	int64 from;
 	int64 until;
-	TunedShare *shares;
-	Dial *dials; /* by share, and NO_SHARE for the whole */
+	Dial *dials;	   /* these two are by share, and NO_SHARE for the whole */
+	double *submitted; /* the most that it could have got */
+	Tuning result;
 } Tuner;
-
-static double
-target_of(const Tuner *tuner, int share)
-{
-	return share == NO_SHARE ? 100 : tuner->shares[share].target;
-}
-
-static void
-read_targets(Tuner *tuner, const ShareUsage *targets)
-{
-	for (UsageCursor cursor = usage_cursor(targets); usage_next_share(&cursor);)
-	{
-		int share = share_require(tuner->tree, cursor.share);
-		double target = 0;
-
-		while (usage_next_status(&cursor))
-			target += exact_round(&cursor.amount);
-		if (tuner->tree->nodes[share].inherit)
-			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("share %s inherits, and has no weight to tune", quoted(cursor.share)));
-		if (!(target >= 0 && target <= 100))
-			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("the target of share %s is %s, which is no percent",
-						   quoted(cursor.share), float_text(target)));
-		tuner->shares[share].target = target;
-	}
-}
-
-static void
-check_targets_below(const Tuner *tuner, int share)
-{
-	double sum = tuner->dials[share].fixed, target = target_of(tuner, share);
-	const char *place = "";
-
-	if (isnan(target) || sum <= target + TOLERANCE)
-		return;
-	if (share != NO_SHARE)
-		place = psprintf(" below %s", quoted(span_of(share_name(tuner->tree, share))));
-	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("the targets%s add up to %.4g, which is more than %.4g", place, sum, target));
-}
-
-static void
-set_dials(Tuner *tuner)
-{
-	for (int share = tuner->tree->count - 1; share >= 0; share--)
-	{
-		Dial *dial = &tuner->dials[share], *above = &tuner->dials[tuner->tree->nodes[share].parent];
-		double target = target_of(tuner, share);
-
-		check_targets_below(tuner, share);
-		dial->is_tuned |= !isnan(target);
-		dial->zeal = 1;
-		above->is_tuned |= dial->is_tuned;
-		above->fixed += isnan(target) ? dial->fixed : target;
-	}
-	check_targets_below(tuner, NO_SHARE);
-}
 
 static double
 seconds_within(const Tuner *tuner, int64 start, int64 end)
@@ -113,46 +54,61 @@ static void
 book_job(Tuner *tuner, const NodeJob *job)
 {
 	Site *site = tuner->site;
-	Dial *dial = &tuner->dials[site_share(site, job->stored)->place];
+	int share = site_share(site, job->stored)->place;
 	MemoryContext caller = MemoryContextSwitchTo(site->scratch);
 	Resources held = node_job_held(site, job, job->start == NEVER ? NULL : job->grants);
 	double amount = (double) resources_get(&held, site->settings.resource);
 
 	if (job->start != NEVER)
-		dial->delivered +=
+		tuner->dials[share].delivered +=
 			amount * seconds_within(tuner, job->start, job->start + job->job.runtime);
 	if (job->stage != STAGE_LEFT_OUT &&
 		(job->start == NEVER || job->start + job->job.runtime > tuner->from))
-		dial->submitted +=
+		tuner->submitted[share] +=
 			amount * fmin(seconds_within(tuner, job->not_before, NEVER), job->job.runtime);
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(site->scratch);
 }
 
+/* Add each share's amount to those above it, as percents of the total. */
+static void
+sum_up(const ShareTree *tree, double *amounts, double total)
+{
+	for (int share = tree->count - 1; share >= 0; share--)
+		amounts[tree->nodes[share].parent] += amounts[share];
+	for (int share = NO_SHARE; share < tree->count; share++)
+		amounts[share] = 100 * amounts[share] / total;
+}
+
+/* The first runs to the end, to tell which jobs never start. */
 static void
 replay(Tuner *tuner)
 {
 	const ShareTree *tree = tuner->tree;
 	Dial *dials = tuner->dials;
+	bool is_first = tuner->result.replays++ == 0;
+	int64 end = is_first ? site_second_before(tuner->site, END_OF_REPLAY) : tuner->until;
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
-	Rerun rerun = rerun_jobs(tuner->site, tuner->until);
+
+	progress_stage("tuning, replay %d of at most %d", tuner->result.replays, MAX_REPLAYS);
+
+	Rerun rerun = rerun_jobs(tuner->site, end);
 
 	for (int share = NO_SHARE; share < tree->count; share++)
-		dials[share].delivered = dials[share].submitted = 0;
-	for (int i = 0; i < rerun.count; i++)
+		dials[share].delivered = tuner->submitted[share] = 0;
+	for (const NodeJob *job = rerun.jobs; job < rerun.jobs + rerun.count; job++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		for (const NodeJob *run = &rerun.jobs[i]; run; run = run->next_run)
+		if (is_first && job->start == NEVER && job->job.submitted < tuner->until)
+			unstarted_add(&tuner->result.unstarted, job);
+		for (const NodeJob *run = job; run; run = run->next_run)
 			book_job(tuner, run);
 	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(scratch);
 
 	for (int share = tree->count - 1; share >= 0; share--)
-	{
 		dials[tree->nodes[share].parent].delivered += dials[share].delivered;
-		dials[tree->nodes[share].parent].submitted += dials[share].submitted;
-	}
 
 	double total = dials[NO_SHARE].delivered;
 
@@ -161,10 +117,8 @@ replay(Tuner *tuner)
 				errmsg("in the replay, no finished job holds any %s during the period",
 					   tuner->site->settings.resource));
 	for (int share = NO_SHARE; share < tree->count; share++)
-	{
 		dials[share].delivered *= 100 / total;
-		dials[share].submitted *= 100 / total;
-	}
+	sum_up(tree, tuner->submitted, total);
 }
 
 /* What has no target shares the rest of the target above it, in the proportions that it has now. */
@@ -179,17 +133,20 @@ find_wanted(Tuner *tuner)
 		dials[share].free = dials[share].delivered;
 	for (int share = tree->count - 1; share >= 0; share--)
 		dials[tree->nodes[share].parent].free -=
-			dials[share].delivered - (isnan(target_of(tuner, share)) ? dials[share].free : 0);
+			dials[share].delivered -
+			(isnan(target_of(&tuner->targets, share)) ? dials[share].free : 0);
 	for (int share = NO_SHARE; share < tree->count; share++)
 	{
 		Dial *dial = &dials[share];
-		double target = target_of(tuner, share);
+		double target = target_of(&tuner->targets, share);
 
 		if (isnan(target))
 			scales[share] = scales[tree->nodes[share].parent];
 		else
-			scales[share] = dial->free > 1e-9 ? fmax(target - dial->fixed, 0) / dial->free : 0;
-		dial->wanted = isnan(target) ? dial->fixed + scales[share] * dial->free : target;
+			scales[share] =
+				dial->free > 1e-9 ? fmax(target - tuner->targets.fixed[share], 0) / dial->free : 0;
+		dial->wanted =
+			isnan(target) ? tuner->targets.fixed[share] + scales[share] * dial->free : target;
 	}
 	pfree(scales - 1);
 }
@@ -207,14 +164,16 @@ turn_dial(Tuner *tuner, int share, double others_wanted, double others_delivered
 	const double least = 1e-3;
 	Dial *dial = &tuner->dials[share];
 	double *weight = &tuner->tree->nodes[share].weight,
-		   original = tuner->original->nodes[share].weight;
+		   original = tuner->targets.tree->nodes[share].weight;
 	double error = log((dial->wanted + least) / (dial->delivered + least)) -
 				   log((others_wanted + least) / (others_delivered + least));
 
-	if (error * dial->last_error < 0)
-		dial->zeal *= ZEAL_AFTER_OVERSHOOT;
-	else if (dial->last_error != 0)
-		dial->zeal *= ZEAL_OTHERWISE;
+	if (dial->last_step == 0)
+		dial->zeal = dial->zeal == 0 ? 1 : dial->zeal * MOST_GROWTH;
+	else if ((dial->last_error - error) * dial->last_step > 0)
+		dial->zeal = fmin(dial->last_step / (dial->last_error - error), dial->zeal * MOST_GROWTH);
+	else
+		dial->zeal *= 2;
 	dial->last_error = error;
 	if (original == 0)
 		original = 1;
@@ -224,74 +183,80 @@ turn_dial(Tuner *tuner, int share, double others_wanted, double others_delivered
 	double factor = fmin(fmax(exp(error * dial->zeal), 1 / LARGEST_STEP), LARGEST_STEP);
 	double lowest = original / LARGEST_CHANGE, highest = fmin(original * LARGEST_CHANGE, 1e300);
 
-	*weight = to_three_digits(fmin(fmax(*weight * factor, lowest), highest));
+	double next = to_three_digits(fmin(fmax(*weight * factor, lowest), highest));
+
+	dial->last_step = log(next / *weight);
+	*weight = next;
 }
 
+/* A share with no rival keeps its weight. */
 static void
 turn_dials(Tuner *tuner)
 {
 	const ShareTree *tree = tuner->tree;
+	const bool *is_tuned = tuner->targets.is_tuned;
 	Dial *dials = tuner->dials, *others = new_array(Dial, tree->count + 1) + 1;
+	int *rivals = new_array(int, tree->count + 1) + 1;
 
 	find_wanted(tuner);
 	for (int share = 0; share < tree->count; share++)
-		if (!dials[share].is_tuned && !tree->nodes[share].inherit)
+	{
+		rivals[tree->nodes[share].host] += !tree->nodes[share].inherit;
+		if (!is_tuned[share] && !tree->nodes[share].inherit)
 		{
 			others[tree->nodes[share].host].wanted += dials[share].wanted;
 			others[tree->nodes[share].host].delivered += dials[share].delivered;
 		}
+	}
 	for (int share = 0; share < tree->count; share++)
 	{
 		int host = tree->nodes[share].host;
 		const Dial *against = others[host].delivered > 0 ? &others[host] : &dials[host];
 
-		if (dials[share].is_tuned && !tree->nodes[share].inherit)
+		if (is_tuned[share] && !tree->nodes[share].inherit &&
+			(rivals[host] > 1 || tree->nodes[share].weight == 0))
 			turn_dial(tuner, share, against->wanted, against->delivered);
 	}
 	pfree(others - 1);
+	pfree(rivals - 1);
 }
 
+static bool
+weights_matter(const Site *site)
+{
+	return !site->settings.priority.given || site->settings.priority.weights[TERM_FAIRSHARE] > 0;
+}
+
+/* It has the cause that the demand gives, if any. */
 static void
 explain_miss(const Tuner *tuner, int share)
 {
-	TunedShare *tuned = &tuner->shares[share];
-	const Dial *dial = &tuner->dials[share];
-	const char *name = share_name(tuner->tree, share);
-	double others = tuner->dials[NO_SHARE].submitted - dial->submitted;
+	TunedShare *tuned = &tuner->targets.shares[share];
+	bool is_short = tuned->delivered < tuned->target;
 
-	tuned->limited_by = tuned->detail = NULL;
 	if (!(fabs(tuned->delivered - tuned->target) > TOLERANCE))
+	{
+		tuned->limited_by = tuned->detail = NULL;
 		return;
-	if (tuned->delivered < tuned->target && dial->submitted < tuned->target)
-	{
-		tuned->limited_by = "demand";
-		tuned->detail = psprintf(
-			"%s submitted only %.1f%% of the work that was done, so no weights give it %.4g%%.",
-			name, dial->submitted, tuned->target);
 	}
-	else if (tuned->delivered > tuned->target && others < 100 - tuned->target)
-	{
-		tuned->limited_by = "others";
-		tuned->detail = psprintf(
-			"The others submitted only %.1f%% of the work that was done, so %s gets the rest.",
-			others, name);
-	}
-	else
-	{
-		tuned->limited_by = "scheduler";
+	if (tuned->limited_by && is_short == (strcmp(tuned->limited_by, "demand") == 0))
+		return;
+	tuned->limited_by = "scheduler";
+	tuned->detail = "The site's priority has no term for fair share, so no weights change that.";
+	if (weights_matter(tuner->site))
 		tuned->detail = psprintf(
 			"No weights were found that bring %s nearer than %.1f%%: limits, the sizes and times of jobs, or other terms of the priority decide the rest.",
-			name, tuned->delivered);
-	}
+			share_name(tuner->tree, share), tuned->delivered);
 }
 
 static void
 keep_weights(Tuner *tuner)
 {
+	targets_set_against(&tuner->targets, tuner->submitted, 1, 0);
 	for (int share = 0; share < tuner->tree->count; share++)
 	{
-		tuner->shares[share].weight = tuner->tree->nodes[share].weight;
-		tuner->shares[share].delivered = tuner->dials[share].delivered;
+		tuner->targets.shares[share].weight = tuner->tree->nodes[share].weight;
+		tuner->targets.shares[share].delivered = tuner->dials[share].delivered;
 		explain_miss(tuner, share);
 	}
 }
@@ -303,45 +268,74 @@ distance_from_targets(const Tuner *tuner)
 	double sum = 0;
 
 	for (int share = 0; share < tuner->tree->count; share++)
-		if (!isnan(tuner->shares[share].target))
-			sum += pow(tuner->shares[share].target - tuner->dials[share].delivered, 2);
+		if (!isnan(target_of(&tuner->targets, share)))
+			sum += pow(target_of(&tuner->targets, share) - tuner->dials[share].delivered, 2);
 	return sqrt(sum);
 }
 
-TunedShare *
-tune_weights(Site *site, const ShareUsage *targets, Period during)
+/* Where just about all that was submitted is done, the demand also tells what each share gets. */
+static bool
+demand_rules_out(Tuner *tuner, const Submitted *work)
 {
-	const ShareTree *tree = site->tree;
-	Tuner tuner = {site,
-				   tree,
-				   memcpy(palloc(VARSIZE(tree)), tree, VARSIZE(tree)),
-				   site_second_after(site, Max(during.start, EARLIEST_TIME)),
-				   site_second_after(site, Min(during.end, LATEST_TIME)),
-				   new_array(TunedShare, tree->count),
-				   new_array(Dial, tree->count + 1) + 1};
+	const double *submitted = work->most;
+
+	if (work->least_total <= 0)
+		return false;
+	sum_up(tuner->tree, work->most, work->likely_total);
+	if (!targets_set_against(&tuner->targets, submitted,
+							 fmax(work->likely_total / work->least_total, 1), TOLERANCE))
+		return false;
+	for (int share = 0; share < tuner->tree->count && all_is_done(submitted); share++)
+		tuner->targets.shares[share].delivered = 100 * submitted[share] / submitted[NO_SHARE];
+	return true;
+}
+
+static void
+search(Tuner *tuner, int most_replays)
+{
 	double best = INFINITY;
 
-	for (int share = 0; share < tree->count; share++)
-		tuner.shares[share].target = NAN;
-	read_targets(&tuner, targets);
-	set_dials(&tuner);
-	site->tree = tuner.tree;
+	tuner->site->tree = tuner->tree;
 	for (int round = 0, best_round = 0;
-		 round < MAX_REPLAYS && round <= best_round + REPLAYS_WITHOUT_GAIN && best > NEAR_ENOUGH;
+		 round < most_replays && round <= best_round + REPLAYS_WITHOUT_GAIN && best > NEAR_ENOUGH;
 		 round++)
 	{
-		replay(&tuner);
+		replay(tuner);
 
-		double distance = distance_from_targets(&tuner);
+		double distance = distance_from_targets(tuner);
 
 		if (distance < best - (distance > TOLERANCE ? LEAST_GAIN_OF_A_MISS : LEAST_GAIN))
 		{
 			best = distance;
 			best_round = round;
-			keep_weights(&tuner);
+			keep_weights(tuner);
 		}
-		turn_dials(&tuner);
+		turn_dials(tuner);
 	}
-	site->tree = tree;
-	return tuner.shares;
+	tuner->site->tree = tuner->targets.tree;
+}
+
+Tuning
+tune_weights(Site *site, const ShareUsage *targets, Period during, int flags)
+{
+	const ShareTree *tree = site->tree;
+	Tuner tuner = {site,
+				   targets_read(tree, targets),
+				   memcpy(palloc(VARSIZE(tree)), tree, VARSIZE(tree)),
+				   site_second_after(site, Max(during.start, EARLIEST_TIME)),
+				   site_second_after(site, Min(during.end, END_OF_REPLAY)),
+				   new_array(Dial, tree->count + 1) + 1,
+				   new_array(double, tree->count + 1) + 1};
+	Submitted work = submitted_work(site, tuner.from, tuner.until, flags & STARTS_ARE_REAL);
+	bool is_ruled_out = demand_rules_out(&tuner, &work);
+
+	tuner.result.shares = tuner.targets.shares;
+	if (is_ruled_out && !(flags & ALWAYS_REPLAY))
+	{
+		tuner.result.unstarted = work.unstarted;
+		site_warn(site);
+	}
+	else
+		search(&tuner, is_ruled_out || !weights_matter(site) ? 1 : MAX_REPLAYS);
+	return tuner.result;
 }

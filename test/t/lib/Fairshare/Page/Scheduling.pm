@@ -1,18 +1,17 @@
-# The pages of queue and replay, against their CSV.
+# The page of queue, against its CSV.
 package Fairshare::Page::Scheduling;
 
 use strict;
 use warnings;
 
 use Exporter   qw(import);
-use JSON::PP   qw(decode_json);
 use List::Util qw(max min uniq);
 
 use Fairshare::Audit;
-use Fairshare::Clock   qw(DAY HOUR epoch wall);
-use Fairshare::Figures qw(claim duration duration_in figures_in literally minute percent within);
+use Fairshare::Clock   qw(epoch wall);
+use Fairshare::Figures qw(claim figures_in literally minute percent);
 
-our @EXPORT_OK = qw(check_queue_page check_policy_page check_scenario_page);
+our @EXPORT_OK = qw(check_queue_page table_rows having as_in);
 
 # How the page of the queue words each reason.
 my %reason_of = (
@@ -184,7 +183,7 @@ sub commonest {
     return $most, claim(having($rows, 'reason', $reason_of{$words}) == $most, 'it is another reason');
 }
 
-# Each of these three returns the verdict of Fairshare::Audit. `rows` are the CSV's.
+# Returns the verdict of Fairshare::Audit. `rows` are the CSV's.
 sub check_queue_page {
     my ($html, $rows, $now) = @_;
     my $audit = Fairshare::Audit->new($html);
@@ -205,145 +204,6 @@ sub check_queue_page {
         qr/the last planned start is/ =>
             sub { return minute(max planned_starts(@{$rows})), having($rows, 'planned_start', q{}) || () },
         qr/^Made at/ => sub { minute($now) },
-    ) for $audit->page->find('p');
-    return $audit->verdict;
-}
-
-# A change of less than half a percent is none.
-sub change {
-    my ($wait, $base) = @_;
-    return $base > 0 && abs($wait / $base - 1) > 0.005 ? percent(abs($wait / $base - 1)) : ();
-}
-
-sub against {
-    my ($audit, $cell, $wait, $base, $longest) = @_;
-    $audit->bar('wait', $cell, $longest > 0 ? $wait / $longest : 0);
-    return change($wait, $base);
-}
-
-sub shortest {
-    my ($rows, $base, @named) = @_;
-    my $least = min map { $_->{mean_wait} } @{$rows};
-    return duration($least), change($least, $base->{mean_wait}),
-        claim(@named && $named[0]{mean_wait} == $least, 'it is another');
-}
-
-sub none_shorter {
-    my ($rows, $base) = @_;
-    return claim(!change(min(map { $_->{mean_wait} } @{$rows}), $base->{mean_wait}), 'one does');
-}
-
-sub origin_rules {
-    my ($run) = @_;
-    return (
-        qr/^The jobs were submitted/ => sub { return minute($run->{first}), minute($run->{final}) },
-        qr/^Made at/                 => sub { minute($run->{now}) },
-    );
-}
-
-# The part of the waits that is in each band.
-sub bands {
-    my @waits = @_;
-    my @parts = (0) x 5;
-
-    for my $wait (@waits) {
-        $parts[ grep { $wait > $_ } 60, HOUR, 6 * HOUR, DAY ] += 1 / @waits;
-    }
-    return @parts;
-}
-
-sub check_bands {
-    my ($audit, $cell, @parts) = @_;
-    my @spans = $cell->find('span');
-
-    for my $band (keys @spans) {
-        $audit->agree('band', $spans[$band]->take_attribute('title'),                   percent($parts[$band]));
-        $audit->agree('band', $spans[$band]->take_attribute('style') =~ s/width:|%//gr, within(100 * $parts[$band], 0.005));
-    }
-    return;
-}
-
-# `run` has `now`, the `first` and `final` submission, the `cpus`, and the `waits` of the jobs under each policy.
-sub check_policy_page {
-    my ($html, $rows, $run) = @_;
-    my $audit   = Fairshare::Audit->new($html);
-    my $base    = (having($rows, 'policy', 'easy'))[0] // $rows->[0];
-    my $longest = max map { $_->{mean_wait} } @{$rows};
-
-    for (table_rows($audit->page)) {
-        my ($policy, undef, $cells) = @{$_};
-        my @parts = bands(@{ $run->{waits}{$policy} });
-
-        $audit->cells(
-            "policy: $policy", $cells, having($rows, 'policy', $policy),
-            qr/^Mean [(]/         => sub { duration_in($_[1], $_[0]{mean_wait}) },
-            qr/^95% within/       => sub { duration_in($_[1], $_[0]{p95_wait}) },
-            qr/^Longest/          => sub { duration_in($_[1], $_[0]{max_wait}) },
-            qr/^Slowdown$/        => sub { $_[0]{bounded_slowdown} },
-            qr/^Busy$/            => sub { percent($_[0]{utilization}) },
-            qr/^Mean against/     => sub { against($audit, $_[2], $_[0]{mean_wait}, $base->{mean_wait}, $longest) },
-            qr/^Within a minute$/ => sub { percent($parts[0]) },
-            qr/^Over a day$/      => sub { percent($parts[-1]) },
-            qr/^Jobs by their/    => sub { check_bands($audit, $_[2], @parts) },
-        );
-    }
-    $audit->sentences(
-        $_, $rows, origin_rules($run),
-        qr/^This is a replay/            => sub { return $base->{jobs}, $run->{cpus} },
-        qr/^Too wide/                    => sub { $base->{unstarted} },
-        qr/^Under \S+ the mean wait/     => sub { duration($base->{mean_wait}) },
-        qr/^It is shortest under (\S+):/ => sub { shortest($rows, $base, having($rows, 'policy', $_[1])) },
-        qr/^No other policy/             => sub { none_shorter($rows, $base) },
-    ) for $audit->page->find('p');
-    return $audit->verdict;
-}
-
-sub utilization {
-    my ($row, $resource) = @_;
-    my $part = $row->{"${resource}_utilization"} // decode_json($row->{other_utilization})->{$resource};
-    return length $part ? percent($part) : ();
-}
-
-sub check_scenarios {
-    my ($audit, $rows, $section) = @_;
-    my $base    = $rows->[0];
-    my $longest = max map { @{$_}{qw(mean_wait observed_mean_wait)} } @{$rows};
-
-    $audit->agree('scenario', $section->[0]->take_text, $base->{jobs});
-    for (table_rows(@{$section})) {
-        my ($name, undef, $cells) = @{$_};
-        my $kind = $name eq 'observed' ? 'observed_' : q{};
-
-        $audit->cells(
-            "scenario: $name", $cells, $kind ? $base : having($rows, 'scenario', $name),
-            qr/^Mean [(]/     => sub { duration_in($_[1], $_[0]{"${kind}mean_wait"}) },
-            qr/^Median/       => sub { duration_in($_[1], $_[0]{"${kind}median_wait"}) },
-            qr/^95% within/   => sub { duration_in($_[1], $_[0]{"${kind}p95_wait"}) },
-            qr/^Never start$/ => sub { !$kind && $_[0]{unstarted} || () },
-            qr/^Mean against/ => sub { against($audit, $_[2], $_[0]{"${kind}mean_wait"}, $base->{mean_wait}, $longest) },
-            qr/^Nodes$/       => sub { $_[0]{nodes} },
-            qr/^[a-z]/        => \&utilization,
-        );
-    }
-    return;
-}
-
-# Of one policy, and not by partition. `run` has `now`, and the `first` and `final` submission.
-sub check_scenario_page {
-    my ($html, $rows, $run) = @_;
-    my $audit = Fairshare::Audit->new($html);
-    my $base  = $rows->[0];
-
-    check_scenarios($audit, $rows, $_) for $audit->sections;
-    $audit->sentences(
-        $_, $rows,
-        origin_rules($run),
-        qr/^The mean wait is/ => sub {
-            map { duration($_) } @{$base}{qw(mean_wait observed_mean_wait)}
-        },
-        qr/^It is shortest with "(.*)"/ =>
-            sub { return as_in($_[1]), shortest($rows, $base, having($rows, 'scenario', $_[1])) },
-        qr/^No other scenario/ => sub { none_shorter($rows, $base) },
     ) for $audit->page->find('p');
     return $audit->verdict;
 }

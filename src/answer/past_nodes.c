@@ -1,0 +1,425 @@
+#include "answer/past_nodes.h"
+
+#include "common/json_text.h"
+#include "read/hostlist.h"
+#include "read/slurm/site_values.h"
+#include "sim/nodes/rerun.h"
+
+/* Jobs give way to a planned absence beforehand. One that is listed is written with the reservations. */
+typedef enum AbsenceKind
+{
+	UNPLANNED,
+	PLANNED,
+	LISTED,
+	ABSENCE_KINDS,
+} AbsenceKind;
+
+typedef struct PastNode
+{
+	const Machine *row;	  /* that holds for most of the time */
+	const Machine *today; /* or NULL */
+	Absences present;	  /* the times of all its rows */
+	Absences by_kind[ABSENCE_KINDS];
+	Absences all;
+	bool serves;
+} PastNode;
+
+typedef struct Finder
+{
+	PastNodes *past;
+	const Machines *machines;
+	Period during;
+	Period replayed;
+} Finder;
+
+static int
+compare_starts(const void *a, const void *b, void *unused)
+{
+	return three_way(((const Period *) a)->start, ((const Period *) b)->start);
+}
+
+static void
+join_overlaps(Absences *list)
+{
+	int last = 0;
+
+	if (list->count == 0)
+		return;
+	qsort_interruptible(list->items, list->count, sizeof(Period), compare_starts, NULL);
+	for (int i = 1; i < list->count; i++)
+	{
+		if (list->items[i].start <= list->items[last].end)
+			list->items[last].end = Max(list->items[last].end, list->items[i].end);
+		else
+			list->items[++last] = list->items[i];
+	}
+	list->count = last + 1;
+}
+
+static PastNode *
+node_at(const PastNodes *past, int number)
+{
+	return name_payload(&past->nodes, past->nodes.entries.items[number]);
+}
+
+static PastNode *
+node_named(const PastNodes *past, const char *name)
+{
+	const NameEntry *entry = name_table_find(&past->nodes, span_of(name));
+
+	return entry ? name_payload(&past->nodes, entry) : NULL;
+}
+
+/* The node may be NULL. */
+static void
+add_absence(const Finder *finder, PastNode *node, AbsenceKind kind, Period period)
+{
+	CHECK_FOR_INTERRUPTS();
+	if (node == NULL || period_is_empty(period_overlap(period, finder->replayed)))
+		return;
+	*vector_push(node->by_kind[kind]) = period;
+	finder->past->is_eventful |= period.start <= finder->during.end;
+}
+
+static int64
+time_within(const Machine *row, Period during)
+{
+	Period common = period_overlap(row->valid, (Period){during.start, during.end + 1});
+
+	return period_is_empty(common) ? 0 : common.end - common.start;
+}
+
+/* Today's come first, in their order. One that is gone counts if it was there in the time of the jobs. */
+static void
+list_nodes(const Finder *finder)
+{
+	NameTable *nodes = &finder->past->nodes;
+	const Machines *machines = finder->machines;
+
+	for_each_machine(machine, machines)
+	{
+		PastNode *node = name_payload(nodes, name_table_enter(nodes, span_of(machine->name)));
+
+		node->row = node->today = machine;
+	}
+	for (const Machine *row = machines->dated.items;
+		 machines->has_dates && row < machines->dated.items + machines->dated.count; row++)
+	{
+		int64 length = time_within(row, finder->during);
+		PastNode *node = length > 0
+							 ? name_payload(nodes, name_table_enter(nodes, span_of(row->name)))
+							 : node_named(finder->past, row->name);
+
+		CHECK_FOR_INTERRUPTS();
+		if (node &&
+			(node->row == NULL || (row->total && length > time_within(node->row, finder->during))))
+			node->row = row;
+	}
+}
+
+static bool
+state_has(const Machine *row, const char *word)
+{
+	return row->state && strcasestr(row->state, word);
+}
+
+/* A row without a start does not tell since when its state holds. */
+static void
+add_rows(const Finder *finder, Period within)
+{
+	const Machines *machines = finder->machines;
+
+	for (const Machine *row = machines->dated.items;
+		 row < machines->dated.items + machines->dated.count; row++)
+	{
+		PastNode *node = node_named(finder->past, row->name);
+		Period state = row->valid;
+
+		if (node)
+			*vector_push(node->present) = row->valid;
+		if (state.start == DT_NOBEGIN)
+			state.start = machines->states_from;
+		if (row->service == OUT_OF_SERVICE && (state.start != DT_NOBEGIN || machine_is_dated(row)))
+			add_absence(finder, node, state_has(row, "maint") ? PLANNED : UNPLANNED,
+						period_overlap(state, within));
+	}
+	for (int i = 0; i < finder->past->nodes.entries.count; i++)
+	{
+		PastNode *node = node_at(finder->past, i);
+		TimestampTz since = DT_NOBEGIN;
+
+		if (node->present.count == 0)
+			continue;
+		join_overlaps(&node->present);
+		*vector_push(node->present) = (Period){DT_NOEND, DT_NOEND};
+		for (int k = 0; k < node->present.count; since = node->present.items[k++].end)
+			add_absence(finder, node, UNPLANNED,
+						period_overlap((Period){since, node->present.items[k].start}, within));
+	}
+}
+
+static Strings
+hosts_of(const Finder *finder, const char *list)
+{
+	Strings hosts;
+
+	if (!hostlist_try_expand(span_of(list ? list : ""), &hosts))
+		refuse("%s: %s is no list of nodes", finder->past->events->source, quoted(span_of(list)));
+	return hosts;
+}
+
+/* A list that has none of the nodes is of another cluster. */
+static void
+add_unregistered(const Finder *finder, const char *list, Period holds)
+{
+	PastNodes *past = finder->past;
+	Strings hosts = hosts_of(finder, list);
+	bool *is_listed = new_array(bool, past->nodes.entries.count), has_any = false;
+	const char *unknown = NULL;
+
+	for (int i = 0; i < hosts.count; i++)
+	{
+		const NameEntry *entry = name_table_find(&past->nodes, span_of(hosts.items[i]));
+
+		if (entry)
+			has_any = is_listed[entry->id] = true;
+		else
+			unknown = hosts.items[i];
+	}
+	if (has_any && unknown && holds.start <= finder->during.end)
+		past->unknown = unknown;
+	for (int i = 0; has_any && i < past->nodes.entries.count; i++)
+		if (!is_listed[i])
+			add_absence(finder, node_at(past, i), UNPLANNED, holds);
+	pfree(is_listed);
+}
+
+/* Each holds until the next, and the first for all earlier time too. Returns until when they tell. */
+static TimestampTz
+add_registrations(const Finder *finder)
+{
+	const NodeEvents *events = finder->past->events;
+	VECTOR(const NodeEvent *) rows = {0};
+
+	for (int i = 0; events && i < events->list.count; i++)
+		if (events->list.items[i].kind == EVENT_CLUSTER && events->list.items[i].nodes)
+			*vector_push(rows) = &events->list.items[i];
+	for (int i = 0; i < rows.count; i++)
+	{
+		Period holds = {i > 0 ? rows.items[i]->during.start : DT_NOBEGIN,
+						i + 1 < rows.count ? rows.items[i + 1]->during.start
+										   : rows.items[i]->during.end};
+
+		if (!period_is_empty(period_overlap(holds, finder->replayed)))
+			add_unregistered(finder, rows.items[i]->nodes, holds);
+	}
+	return rows.count > 0 ? rows.items[rows.count - 1]->during.end : DT_NOBEGIN;
+}
+
+/* Slurm wakes a node that it has powered down, so that is no outage. */
+static void
+add_event(const Finder *finder, const NodeEvent *event, bool is_slurms)
+{
+	PastNodes *past = finder->past;
+	AbsenceKind kind = event->kind == EVENT_DOWN ? UNPLANNED : PLANNED;
+
+	if (period_is_empty(period_overlap(event->during, finder->replayed)))
+		return;
+	if (event->kind == EVENT_RESERVATION)
+		past->is_eventful |= event->during.start <= finder->during.end;
+	if (event->kind == EVENT_MAINTENANCE)
+		kind = LISTED;
+	else if (event->kind != EVENT_DOWN && (event->kind != EVENT_OFF || is_slurms))
+		return;
+	for (int i = 0; event_is_stop(event) && i < past->nodes.entries.count; i++)
+		add_absence(finder, node_at(past, i), kind, event->during);
+	if (event_is_stop(event))
+		*vector_push(past->of_all) = event->during;
+
+	Strings hosts = hosts_of(finder, event->nodes || kind == LISTED ? event->nodes : event->name);
+
+	for (int i = 0; i < hosts.count; i++)
+		add_absence(finder, node_named(past, hosts.items[i]), kind, event->during);
+}
+
+/* Returns false if a state of today, with no date, must stand for all the time. */
+static bool
+add_today(const Finder *finder, PastNode *node)
+{
+	const Machine *today = node->today;
+
+	if (today == NULL || today->service != OUT_OF_SERVICE ||
+		node_is_only_reserved(span_of(today->state)))
+		return true;
+	if (today->down_since == DT_NOBEGIN)
+		return (finder->past->events || finder->machines->has_dates) && !state_has(today, "futur");
+	add_absence(finder, node, state_has(today, "maint") ? PLANNED : UNPLANNED,
+				(Period){today->down_since, today->valid.end});
+	return true;
+}
+
+/* It went before the jobs came and is not back, or it came after they had ended. */
+static bool
+is_never_up(const Finder *finder, Absences absences)
+{
+	const Period *first = absences.items;
+
+	return absences.count > 0 && first->start <= finder->during.start &&
+		   (first->end == DT_NOEND ||
+			(first->start == DT_NOBEGIN && first->end > finder->during.end));
+}
+
+static void
+settle_node(const Finder *finder, PastNode *node)
+{
+	Machine then = *node->row;
+	bool may_serve = add_today(finder, node);
+
+	for (AbsenceKind kind = 0; kind < ABSENCE_KINDS; kind++)
+	{
+		join_overlaps(&node->by_kind[kind]);
+		for (int i = 0; i < node->by_kind[kind].count; i++)
+			*vector_push(node->all) = node->by_kind[kind].items[i];
+	}
+	join_overlaps(&node->all);
+	may_serve &= !is_never_up(finder, node->by_kind[UNPLANNED]);
+	node->serves = may_serve && then.total;
+	finder->past->has_other_sizes |= node->row != node->today;
+	then.service = may_serve ? IN_SERVICE : OUT_OF_SERVICE;
+	then.down_since = DT_NOBEGIN;
+	*vector_push(finder->past->machines.list) = then;
+}
+
+/* What takes the only node tells nothing of a second. */
+static void
+find_common_absences(PastNodes *past)
+{
+	Absences common = {0};
+	int serving = 0;
+
+	for (int i = 0; i < past->nodes.entries.count; i++)
+	{
+		const PastNode *node = node_at(past, i);
+		Absences both = {0};
+
+		if (!node->serves)
+			continue;
+		if (serving++ == 0)
+			common = node->all;
+		for (int a = 0, b = 0; a < common.count && b < node->all.count;)
+		{
+			Period overlap = period_overlap(common.items[a], node->all.items[b]);
+
+			if (!period_is_empty(overlap))
+				*vector_push(both) = overlap;
+			if (common.items[a].end < node->all.items[b].end)
+				a++;
+			else
+				b++;
+		}
+		common = both;
+	}
+	for (int i = 0; serving > 1 && i < common.count; i++)
+		*vector_push(past->of_all) = common.items[i];
+	join_overlaps(&past->of_all);
+}
+
+/* They go with the nodes. */
+static const NodeEvents *
+open_events(const Jobs *jobs, Period period)
+{
+	Question *question = jobs->question;
+
+	if (option_given(question, OPTION_NODES) || option_given(question, OPTION_CPUS))
+		return NULL;
+	if (site_is_given(question) && !question->files->site &&
+		!option_given(question, OPTION_NODES_TABLE))
+		return events_of_site(question, jobs->inputs);
+	return events_of_table(question, period);
+}
+
+const PastNodes *
+past_nodes(const Jobs *jobs, const Machines *machines, Period during)
+{
+	PastNodes *past = palloc0(sizeof(PastNodes));
+	Finder finder = {past, machines, during, {during.start, END_OF_REPLAY}};
+
+	past->machines.source = machines->source;
+	past->events = open_events(jobs, finder.replayed);
+	name_table_init(&past->nodes, sizeof(PastNode));
+	list_nodes(&finder);
+
+	TimestampTz told_until = add_registrations(&finder);
+
+	if (machines->has_dates)
+		add_rows(&finder, (Period){told_until, DT_NOEND});
+	for (int i = 0; past->events && i < past->events->list.count; i++)
+		add_event(&finder, &past->events->list.items[i], site_is_given(jobs->question));
+	for (int i = 0; i < past->nodes.entries.count; i++)
+		settle_node(&finder, node_at(past, i));
+	find_common_absences(past);
+	return past;
+}
+
+Absences
+past_absences(const PastNodes *past, const char *node)
+{
+	return node_named(past, node) ? node_named(past, node)->all : past->of_all;
+}
+
+/* Without `nodes` it is of all. */
+static void
+write_outage(StringInfo json, AbsenceKind kind, Period period, const Strings *nodes)
+{
+	const char *flag = kind == PLANNED ? "MAINT" : "OUTAGE";
+
+	json_write_open(json, NULL, '{');
+	json_write_string(json, "name", kind == PLANNED ? "(planned outage)" : "(outage)");
+	json_write_time(json, "start", Max(period.start, EARLIEST_TIME + 1000 * USECS_PER_DAY));
+	json_write_time(json, "end", Min(period.end, END_OF_REPLAY));
+	json_write_names(json, "flags", (Strings){&flag, 1});
+	if (nodes)
+		json_write_names(json, "nodes", *nodes);
+	appendStringInfoChar(json, '}');
+}
+
+typedef VECTOR(const char *) NodeNames;
+
+/* The nodes that are out for the same time share an element. */
+static void
+write_outages(StringInfo json, const PastNodes *past, AbsenceKind kind)
+{
+	NameTable periods;
+
+	name_table_init(&periods, sizeof(NodeNames));
+	for (int i = 0; i < past->nodes.entries.count; i++)
+	{
+		const PastNode *node = node_at(past, i);
+
+		for (int k = 0; node->serves && k < node->by_kind[kind].count; k++)
+		{
+			Span key = {(const char *) &node->by_kind[kind].items[k], sizeof(Period)};
+			NodeNames *names = name_payload(&periods, name_table_enter(&periods, key));
+
+			*vector_push(*names) = node->row->name;
+		}
+	}
+	for (int i = 0; i < periods.entries.count; i++)
+	{
+		const NodeNames *names = name_payload(&periods, periods.entries.items[i]);
+		Period period;
+
+		CHECK_FOR_INTERRUPTS();
+		memcpy(&period, periods.entries.items[i]->name, sizeof(Period));
+		write_outage(json, kind, period, &(Strings){names->items, names->count});
+	}
+}
+
+void
+past_write_outages(StringInfo json, const PastNodes *past)
+{
+	write_outages(json, past, UNPLANNED);
+	write_outages(json, past, PLANNED);
+	for (int i = 0; i < past->of_all.count; i++)
+		write_outage(json, UNPLANNED, past->of_all.items[i], NULL);
+}

@@ -1,0 +1,310 @@
+#include "sim/nodes/submitted.h"
+
+#include "sim/nodes/calendar.h"
+
+#define BUCKETS 1000
+
+/* A replay does at least this part of the work that really was done; or else keeps so much of a partition busy. */
+#define LIKE_THE_PAST 0.95
+#define LEAST_PACKING 0.5
+
+/* A curve for each core resource that the jobs really held, and one of their sizes if none had waited. */
+#define AT_ONCE CORE_RESOURCES
+#define CURVES (AT_ONCE + 1)
+
+/* A bucket's mean is its `part`, and the `rise` of it and of all before it. */
+typedef struct Curve
+{
+	double part[BUCKETS + 1];
+	double rise[BUCKETS + 2];
+} Curve;
+
+/* The jobs of one partition. Work is in seconds of all of it. */
+typedef struct PartitionWork
+{
+	const Partition *partition;
+	Curve curves[CURVES];
+	double amount; /* in the period if none had waited; and the same as work */
+	double work;
+	double really_done;
+	double thinnest; /* of the jobs' amounts per work */
+	double densest;
+} PartitionWork;
+
+/* What many jobs have alike. */
+typedef struct JobKind
+{
+	bool is_known;
+	PartitionWork *own; /* NULL if it can never start */
+	double amount;
+	double size;				  /* the largest part that it takes of anything that it may use */
+	double parts[CORE_RESOURCES]; /* of its partition */
+} JobKind;
+
+typedef struct Counter
+{
+	Site *site;
+	int64 from;
+	int64 until;
+	PartitionWork **partitions; /* by partition */
+	NameTable kinds;
+} Counter;
+
+static double
+total_of_set(const NodeSet *set, const char *resource)
+{
+	double total = 0;
+
+	for (int i = 0; i < set->shapes.count; i++)
+		total +=
+			set->shapes.items[i].count *
+			(resource ? (double) resources_get(set->shapes.items[i].shape->total, resource) : 1);
+	return total;
+}
+
+static double
+part_of_set(const NodeSet *set, const char *resource, int64 amount)
+{
+	double total = amount > 0 ? total_of_set(set, resource) : 0;
+
+	return total > 0 ? (double) amount / total : 0;
+}
+
+static void
+measure_kind(const Site *site, const Choice *choice, const Resources *request, JobKind *kind)
+{
+	const Ask *ask = &choice->ask;
+	const char *resource = site->settings.resource;
+	double nodes = part_of_set(ask->set, NULL, ask->min_nodes);
+
+	for (int core = 0; core < CORE_RESOURCES; core++)
+	{
+		if (core == RESOURCE_MEMORY && !site->settings.counts_memory)
+			continue;
+		kind->parts[core] =
+			part_of_set(choice->partition->usable, core_resource_names[core], request->core[core]);
+		kind->size =
+			fmax(kind->size, part_of_set(ask->set, core_resource_names[core], request->core[core]));
+	}
+	for (const NamedAmount *named = request->named.items;
+		 named < request->named.items + request->named.count; named++)
+		if (resource_is_compared(named->name))
+			kind->size = fmax(kind->size, part_of_set(ask->set, named->name, named->amount));
+	kind->amount = (double) resources_get(request, resource);
+	if (strcmp(resource, "node") == 0)
+		kind->amount = (double) ask->min_nodes * MILLI;
+	if (ask->exclusive && strcmp(resource, "memory") != 0)
+		kind->amount = fmax(kind->amount, nodes * total_of_set(ask->set, resource));
+	if (ask->exclusive)
+		kind->size = fmax(kind->size, nodes);
+	if (ask->required_count > 0)
+		kind->size /= nodes;
+}
+
+static PartitionWork *
+work_in(Counter *counter, const Partition *partition)
+{
+	PartitionWork **own = &counter->partitions[partition->number];
+
+	if (*own == NULL)
+	{
+		*own = palloc0(sizeof(PartitionWork));
+		(*own)->partition = partition;
+		(*own)->thinnest = INFINITY;
+	}
+	return *own;
+}
+
+/* Of several partitions, a job counts in the first that it can start in. */
+static const JobKind *
+kind_of(Counter *counter, NodeJob *job)
+{
+	const int32 *shared = job->stored->shared;
+	const int64 key[] = {shared[SHARED_REQUEST], shared[SHARED_DETAILS], shared[SHARED_SHARE],
+						 job->time_limit};
+	JobKind *kind =
+		name_payload(&counter->kinds,
+					 name_table_enter(&counter->kinds, (Span){(const char *) key, sizeof(key)}));
+
+	if (kind->is_known)
+		return kind;
+
+	Resources request = node_job_request(job);
+
+	kind->is_known = true;
+	choices_make(counter->site, job, TO_RERUN);
+	for (int i = 0; i < job->choice_count && kind->own == NULL; i++)
+		if (job->choices[i].barrier == REASON_NONE)
+		{
+			kind->own = work_in(counter, job->choices[i].partition);
+			measure_kind(counter->site, &job->choices[i], &request, kind);
+		}
+	choices_free(job);
+	return kind;
+}
+
+static double
+length_of(const Counter *counter)
+{
+	return (double) counter->until - (double) counter->from;
+}
+
+static double
+seconds_within(const Counter *counter, int64 start, int64 end)
+{
+	return fmax((double) Min(end, counter->until) - (double) Max(start, counter->from), 0);
+}
+
+static void
+add_step(const Counter *counter, Curve *curve, int64 time, double height)
+{
+	double at = seconds_within(counter, counter->from, time) / length_of(counter) * BUCKETS;
+	int bucket = (int) at;
+
+	curve->part[bucket] += height * (bucket + 1 - at);
+	curve->rise[bucket + 1] += height;
+}
+
+static void
+add_run(const Counter *counter, Curve *curve, int64 start, int64 runtime, double height)
+{
+	add_step(counter, curve, start, height);
+	add_step(counter, curve, start + runtime, -height);
+}
+
+static void
+add_job(const Counter *counter, const JobKind *kind, const NodeJob *job)
+{
+	PartitionWork *own = kind->own;
+	int64 runtime = job->job.runtime;
+	int64 started = site_second_before(counter->site, job->stored->started);
+	double at_once = seconds_within(counter, job->not_before, job->not_before + runtime);
+
+	own->amount += kind->amount * at_once;
+	own->work += kind->size * at_once;
+	own->really_done += kind->size * seconds_within(counter, started, started + runtime);
+	if (kind->size > 0)
+	{
+		own->thinnest = fmin(own->thinnest, kind->amount / kind->size);
+		own->densest = fmax(own->densest, kind->amount / kind->size);
+	}
+	add_run(counter, &own->curves[AT_ONCE], job->not_before, runtime, kind->size);
+	for (int core = 0; core < CORE_RESOURCES; core++)
+		if (kind->parts[core] > 0)
+			add_run(counter, &own->curves[core], started, runtime, kind->parts[core]);
+}
+
+/* Whether the partition could have held the jobs as they really ran. */
+static bool
+holds_the_past(const PartitionWork *own)
+{
+	for (const Curve *curve = own->curves; curve < own->curves + CORE_RESOURCES; curve++)
+	{
+		double level = 0;
+
+		for (int bucket = 0; bucket < BUCKETS; bucket++)
+		{
+			level += curve->rise[bucket];
+			if (level + curve->part[bucket] > 1 + 1e-6)
+				return false;
+		}
+	}
+	return true;
+}
+
+/* The work that is left at the end, if it flows like water into so large a part of the partition. */
+static double
+backlog_of(const Counter *counter, const PartitionWork *own, double part)
+{
+	const Curve *curve = &own->curves[AT_ONCE];
+	double level = 0, backlog = 0;
+
+	for (int bucket = 0; bucket < BUCKETS; bucket++)
+	{
+		level += curve->rise[bucket];
+		backlog = fmax(backlog + level + curve->part[bucket] - part, 0);
+	}
+	return backlog < 1e-9 ? 0 : backlog * length_of(counter) / BUCKETS;
+}
+
+/* The partitions with jobs that have some of its nodes, itself among them. */
+static int
+count_sharers(const Counter *counter, const PartitionWork *own)
+{
+	const Cluster *cluster = counter->site->cluster;
+	int count = 0;
+
+	for (int i = 0; i < cluster->partition_count; i++)
+	{
+		bool shares = false;
+
+		CHECK_FOR_INTERRUPTS();
+		for (int word = 0; counter->partitions[i] && word <= cluster->count / 64; word++)
+			shares |= (cluster->partitions[i].members[word] & own->partition->members[word]) != 0;
+		count += shares;
+	}
+	return count;
+}
+
+/* Under other weights, what is left undone may be the jobs with most of the resource for their size. */
+static void
+add_totals(const Counter *counter, const PartitionWork *own, bool has_starts, Submitted *submitted)
+{
+	const Site *site = counter->site;
+	double likely = own->work - backlog_of(counter, own, 1), least = 0;
+	bool has_rules = site->limits || site->set->is_linked || site->cluster->calendar ||
+					 site->settings.licences.count > 0 || site->has_tenants;
+
+	if (own->work <= 0)
+		return;
+	if (has_starts && holds_the_past(own))
+	{
+		likely = fmin(fmax(likely, own->really_done), own->work);
+		least = fmin(own->really_done, own->work) * LIKE_THE_PAST;
+	}
+	if (!has_rules)
+		least = fmax(least, own->work - backlog_of(counter, own,
+												   LEAST_PACKING / count_sharers(counter, own)));
+	submitted->likely_total += own->amount * likely / own->work;
+	submitted->least_total +=
+		fmax(own->amount - (own->work - least) * own->densest, least * own->thinnest);
+}
+
+Submitted
+submitted_work(Site *site, int64 from, int64 until, bool has_starts)
+{
+	const ScheduleJobs *set = site->set->stored;
+	Counter counter = {site, from, until,
+					   new_array(PartitionWork *, site->cluster->partition_count)};
+	Submitted submitted = {new_array(double, site->tree->count + 1) + 1};
+
+	name_table_init(&counter.kinds, sizeof(JobKind));
+	if (site->cluster->calendar)
+		calendar_move(site->cluster->calendar, site->origin);
+	for (int i = 0; i < set->count && from < until; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (!job_has_finished(&set->jobs[i]))
+			continue;
+
+		NodeJob job = job_to_rerun(site, &set->jobs[i], i);
+
+		if (job.job.submitted >= until)
+			break;
+
+		const JobKind *kind = kind_of(&counter, &job);
+
+		if (kind->own == NULL)
+		{
+			unstarted_add(&submitted.unstarted, &job);
+			continue;
+		}
+		add_job(&counter, kind, &job);
+		submitted.most[site_share(site, job.stored)->place] +=
+			kind->amount * fmin(seconds_within(&counter, job.not_before, NEVER), job.job.runtime);
+	}
+	for (int i = 0; i < site->cluster->partition_count; i++)
+		if (counter.partitions[i])
+			add_totals(&counter, counter.partitions[i], has_starts, &submitted);
+	return submitted;
+}
