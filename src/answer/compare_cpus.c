@@ -195,8 +195,8 @@ learn_real_waits(const Comparer *comparer, Replayed *baseline)
 		part->observed += seconds_between(waited.start, waited.end);
 		sum += seconds_between(waited.start, waited.end);
 		free_room_add_wait(room, NULL,
-						   &(Resources){.core[RESOURCE_CPU] = (int64) job->cpus * MILLI}, waited,
-						   &part->beside_free_room);
+						   &(Resources){.core[RESOURCE_CPU] = (int64) job->cpus * MILLI}, true,
+						   waited, &part->beside_free_room);
 	}
 	free_room_measure(room, comparer->finished->scheduling->jobs);
 	for (int i = 0; i < partitions->entries.count; i++)

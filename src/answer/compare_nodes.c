@@ -79,8 +79,8 @@ learn_real_waits(Comparer *comparer, const Site *site, Rerun rerun)
 		Resources request = node_job_request(job);
 
 		part->observed += seconds_between(waited.start, waited.end);
-		free_room_add_wait(room, basis_partition(basis, basis->partition_of[i]), &request, waited,
-						   &part->beside_free_room);
+		free_room_add_wait(room, basis_partition(basis, basis->partition_of[i]), &request,
+						   job->details->span, waited, &part->beside_free_room);
 	}
 	free_room_measure(room, comparer->present->jobs);
 	for (int i = 0; i < count; i++)

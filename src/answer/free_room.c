@@ -2,19 +2,8 @@
 
 #include "answer/finished.h"
 #include "answer/input/selection.h"
+#include "answer/node_room.h"
 #include "job/held.h"
-
-/* Cpus, memory, GPUs, and the first types of GPU. */
-#define MOST_COUNTED 8
-
-/* Sums of parts are not exact. */
-#define SLACK 1e-6
-
-/* In cpus, GPUs and GiB. */
-typedef struct Amounts
-{
-	double of[MOST_COUNTED];
-} Amounts;
 
 /* A part of what is taken of one partition is taken of another too, as far as they share nodes. */
 typedef struct Overlap
@@ -39,21 +28,27 @@ typedef struct Claim
 	int64 place;
 	double *sum;
 	Amounts amounts;
-	int64 is_absence; /* of a node, and so of this place alone */
+	int64 nodes; /* with even parts; 0 if it may spread in any way */
 } Claim;
 
 typedef struct Claimants
 {
 	Claim claim;
+	NodeNeed need; /* of no nodes if only the sum over the partition counts */
 	int64 waiting;
-	int position; /* among those that have any */
+	int position;	/* among those that have any */
+	bool knows_fit; /* on the nodes, as they are now */
+	bool fits;
 } Claimants;
 
+/* A wait or a run begins or ends; or, without claimants, a node's absence. */
 typedef struct Turn
 {
 	TimestampTz time;
+	TimestampTz end; /* of the pair of turns */
 	Claimants *claimants;
 	int sign;
+	int number; /* of that pair, or of the node */
 } Turn;
 
 struct FreeRoom
@@ -63,12 +58,15 @@ struct FreeRoom
 	const Question *question;
 	const char *counted[MOST_COUNTED];
 	int count;
+	NodeRoom nodes;
 	Place *places;
 	int place_count;
 	NameTable claims;
 	NameTable texts; /* of the jobs that ran; the payload points to their claimants */
 	VECTOR(Turn) turns;
 	Period waited;
+	Claimants **waiting; /* in the sweep */
+	int waiting_count;
 };
 
 static FreeRoom *
@@ -97,24 +95,11 @@ amounts_of(const FreeRoom *room, const Resources *value)
 	return amounts;
 }
 
-static void
-add_amounts(Amounts *sum, const Amounts *amounts, double factor)
-{
-	for (int i = 0; i < MOST_COUNTED; i++)
-		sum->of[i] += factor * amounts->of[i];
-}
-
 static bool
 has_node(const FreeRoom *room, int place, int node)
 {
 	return node_is_in(room->cluster->partitions[place].members, node) &&
 		   !room->cluster->nodes[node].down;
-}
-
-static Amounts
-amounts_of_node(const FreeRoom *room, int node)
-{
-	return amounts_of(room, room->cluster->nodes[node].shape->total);
 }
 
 FreeRoom *
@@ -140,37 +125,58 @@ free_room_of_nodes(const Cluster *cluster, const PastNodes *past)
 	for (int i = 0; i < all->named.count && room->count < MOST_COUNTED; i++)
 		if (resource_is_gpu_type(all->named.items[i].name))
 			room->counted[room->count++] = all->named.items[i].name;
+	room->nodes = (NodeRoom){cluster->count, new_array(Amounts, cluster->count),
+							 new_array(Amounts, cluster->count)};
 	for (int node = 0; node < cluster->count; node++)
 	{
-		Amounts has = amounts_of_node(room, node);
-
 		CHECK_FOR_INTERRUPTS();
+		if (!cluster->nodes[node].down)
+			room->nodes.total[node] = room->nodes.free[node] =
+				amounts_of(room, cluster->nodes[node].shape->total);
 		for (int place = 0; place < room->place_count; place++)
 			if (has_node(room, place, node))
-				add_amounts(&room->places[place].total, &has, 1);
+				amounts_add(&room->places[place].total, &room->nodes.total[node], 1);
 	}
 	for (int place = 0; place < room->place_count; place++)
 		room->places[place].free = room->places[place].total;
 	return room;
 }
 
+/* One that no idle nodes hold in even parts has spread in some other way. */
 static Claimants *
 claimants_of(FreeRoom *room, Claim claim)
 {
 	Span key = {(const char *) &claim, sizeof(claim)};
+	int known = room->claims.entries.count;
 	Claimants *claimants = name_payload(&room->claims, name_table_enter(&room->claims, key));
 
+	if (room->claims.entries.count == known)
+		return claimants;
 	claimants->claim = claim;
+	if (claim.nodes == 0 || claim.nodes > room->nodes.count)
+		return claimants;
+
+	NodeNeed need = {room->cluster->partitions[claim.place].members, .nodes = (int) claim.nodes};
+
+	amounts_add(&need.each, &claim.amounts, 1 / (double) claim.nodes);
+	if (node_room_could_fit(&room->nodes, &need))
+		claimants->need = need;
 	return claimants;
 }
 
+static int64
+nodes_of(const Resources *value)
+{
+	return Max(resources_get(value, "node") / MILLI, 1);
+}
+
 static void
-add_turns(FreeRoom *room, Claimants *claimants, Period period)
+add_turns(FreeRoom *room, Claimants *claimants, Period period, int number)
 {
 	MemoryContext caller = MemoryContextSwitchTo(room->claims.context);
 
-	*vector_push(room->turns) = (Turn){period.start, claimants, 1};
-	*vector_push(room->turns) = (Turn){period.end, claimants, -1};
+	*vector_push(room->turns) = (Turn){period.start, period.end, claimants, 1, number};
+	*vector_push(room->turns) = (Turn){period.end, period.end, claimants, -1, number};
 	MemoryContextSwitchTo(caller);
 }
 
@@ -184,17 +190,18 @@ place_of(const FreeRoom *room, const char *name)
 }
 
 void
-free_room_add_wait(FreeRoom *room, const char *partition, const Resources *request, Period waited,
-				   double *sum)
+free_room_add_wait(FreeRoom *room, const char *partition, const Resources *request, bool may_spread,
+				   Period waited, double *sum)
 {
-	Claim claim = {place_of(room, partition), sum, amounts_of(room, request)};
+	Claim claim = {place_of(room, partition), sum, amounts_of(room, request),
+				   may_spread ? 0 : nodes_of(request)};
 
 	if (period_is_empty(waited))
 		return;
 	room->places[claim.place].is_waited_for = true;
 	room->waited =
 		(Period){Min(room->waited.start, waited.start), Max(room->waited.end, waited.end)};
-	add_turns(room, claimants_of(room, claim), waited);
+	add_turns(room, claimants_of(room, claim), waited, 0);
 }
 
 static Claimants *
@@ -205,8 +212,8 @@ claimants_like(FreeRoom *room, const JobRecord *job)
 	const char *partition = partitions.length > 0 ? span_copy(span_split(&partitions, ',')) : NULL;
 
 	if (is_bare)
-		return claimants_of(
-			room, (Claim){place_of(room, partition), .amounts = {{fmax(job->amount, 0)}}});
+		return claimants_of(room, (Claim){place_of(room, partition),
+										  .amounts = {{fmax(job->amount, 0)}}, .nodes = 1});
 
 	Span key = span_of(psprintf("%s\n%.*s\n%.*s", partition ? partition : "", job->request.length,
 								job->request.data ? job->request.data : "", job->allocation.length,
@@ -217,8 +224,9 @@ claimants_like(FreeRoom *room, const JobRecord *job)
 	{
 		Resources held = job_held(job);
 
-		*known = claimants_of(
-			room, (Claim){place_of(room, partition), .amounts = amounts_of(room, &held)});
+		*known = claimants_of(room,
+							  (Claim){place_of(room, partition), .amounts = amounts_of(room, &held),
+									  .nodes = nodes_of(&held)});
 	}
 	return *known;
 }
@@ -232,7 +240,7 @@ add_run(const Job *job, void *state)
 
 	if (!period_is_empty(ran) &&
 		(room->place_count > 1 || job_passes(room->question, OPTION_PARTITION, &job->record)))
-		add_turns(room, claimants_like(room, &job->record), ran);
+		add_turns(room, claimants_like(room, &job->record), ran, room->turns.count / 2);
 }
 
 static void
@@ -240,21 +248,12 @@ add_absences(FreeRoom *room, int node)
 {
 	Absences absences = past_absences(room->past, room->cluster->nodes[node].name);
 
-	for (int place = 0; place < room->place_count && absences.count > 0; place++)
-	{
-		if (!room->places[place].is_waited_for || !has_node(room, place, node))
-			continue;
-
-		Claimants *claimants =
-			claimants_of(room, (Claim){place, NULL, amounts_of_node(room, node), true});
-
-		CHECK_FOR_INTERRUPTS();
-		for (int i = 0; i < absences.count; i++)
-			add_turns(room, claimants, absences.items[i]);
-	}
+	CHECK_FOR_INTERRUPTS();
+	for (int i = 0; i < absences.count; i++)
+		add_turns(room, NULL, absences.items[i], node);
 }
 
-/* The input seldom says on which nodes a job ran, so it counts as spread evenly over its partition. */
+/* For the sums, a job counts as spread evenly over its partition. */
 static void
 find_overlaps(FreeRoom *room, int own)
 {
@@ -272,9 +271,7 @@ find_overlaps(FreeRoom *room, int own)
 		for (int node = 0; other != own && node < room->cluster->count; node++)
 			if (has_node(room, own, node) && has_node(room, other, node))
 			{
-				Amounts has = amounts_of_node(room, node);
-
-				add_amounts(&shared, &has, 1);
+				amounts_add(&shared, &room->nodes.total[node], 1);
 				shares_any = true;
 			}
 		for (int i = 0; i < room->count; i++)
@@ -289,8 +286,6 @@ take_room(FreeRoom *room, const Claim *claim, int sign)
 {
 	Place *place = &room->places[claim->place];
 
-	if (claim->is_absence)
-		return add_amounts(&place->free, &claim->amounts, -sign);
 	if (!place->knows_overlaps)
 		find_overlaps(room, (int) claim->place);
 	for (const Overlap *overlap = place->overlaps.items;
@@ -300,44 +295,105 @@ take_room(FreeRoom *room, const Claim *claim, int sign)
 				sign * overlap->part.of[i] * claim->amounts.of[i];
 }
 
-static inline bool
-has_room_for(const FreeRoom *room, const Claim *claim)
+/* What fitted may no longer once room is taken, and what did not may once a node that would serve is freed. */
+static void
+note_change(const FreeRoom *room, const int *nodes, int count, int sign)
 {
-	const Amounts *free = &room->places[claim->place].free;
+	for (int i = 0; i < room->waiting_count; i++)
+	{
+		Claimants *each = room->waiting[i];
 
-	for (int i = 0; i < room->count; i++)
-		if (claim->amounts.of[i] > 0 && claim->amounts.of[i] > free->of[i] + SLACK)
-			return false;
-	return true;
+		if (each->fits && sign > 0)
+			each->knows_fit = false;
+		for (int k = 0; sign < 0 && !each->fits && each->knows_fit && k < count; k++)
+			each->knows_fit = !node_room_has(&room->nodes, nodes[k], &each->need);
+	}
 }
 
-typedef struct Waiting
+/* A run that finds no nodes counts in the sums alone. */
+static void
+turn_run(FreeRoom *room, const Turn *turn, int **nodes)
 {
-	Claimants **items;
-	int count;
-} Waiting;
+	const NodeNeed *need = &turn->claimants->need;
+
+	take_room(room, &turn->claimants->claim, turn->sign);
+	if (turn->sign > 0 && need->nodes > 0)
+		*nodes = node_room_take(&room->nodes, need);
+	if (*nodes == NULL)
+		return;
+	for (int i = 0; turn->sign < 0 && i < need->nodes; i++)
+		amounts_add(&room->nodes.free[(*nodes)[i]], &need->each, 1);
+	note_change(room, *nodes, need->nodes, turn->sign);
+	if (turn->sign < 0)
+		pfree(*nodes);
+}
 
 static void
-count_waiting(Waiting *waiting, Claimants *claimants, int sign)
+turn_absence(FreeRoom *room, const Turn *turn)
 {
-	if (claimants->waiting == 0)
-	{
-		claimants->position = waiting->count;
-		waiting->items[waiting->count++] = claimants;
-	}
-	claimants->waiting += sign;
-	if (claimants->waiting == 0)
-	{
-		Claimants *last = waiting->items[--waiting->count];
+	const Amounts *total = &room->nodes.total[turn->number];
 
-		waiting->items[claimants->position] = last;
+	amounts_add(&room->nodes.free[turn->number], total, -turn->sign);
+	for (int place = 0; place < room->place_count; place++)
+		if (has_node(room, place, turn->number))
+			amounts_add(&room->places[place].free, total, -turn->sign);
+	note_change(room, &turn->number, 1, turn->sign);
+}
+
+static void
+turn_wait(FreeRoom *room, const Turn *turn)
+{
+	Claimants *claimants = turn->claimants;
+
+	if (claimants->waiting == 0)
+	{
+		claimants->position = room->waiting_count;
+		claimants->knows_fit = false;
+		room->waiting[room->waiting_count++] = claimants;
+	}
+	claimants->waiting += turn->sign;
+	if (claimants->waiting == 0)
+	{
+		Claimants *last = room->waiting[--room->waiting_count];
+
+		room->waiting[claimants->position] = last;
 		last->position = claimants->position;
 	}
 }
 
+static inline bool
+has_room_for(const FreeRoom *room, Claimants *claimants)
+{
+	if (!amounts_fit(&claimants->claim.amounts, &room->places[claimants->claim.place].free))
+		return false;
+	if (!claimants->knows_fit)
+		claimants->fits = node_room_fits(&room->nodes, &claimants->need);
+	claimants->knows_fit = true;
+	return claimants->fits;
+}
+
+/* Ends come first. The order in which a source gives its jobs must not decide where they are put. */
+static inline int
+compare_turns(const Turn *a, const Turn *b)
+{
+	if (a->time != b->time || a->sign != b->sign)
+		return a->time != b->time ? three_way(a->time, b->time) : a->sign - b->sign;
+	if (a->claimants == NULL || b->claimants == NULL)
+		return (b->claimants == NULL) - (a->claimants == NULL);
+
+	const Claim *first = &a->claimants->claim, *second = &b->claimants->claim;
+	int order = three_way(first->place, second->place);
+
+	for (int i = 0; i < MOST_COUNTED && order == 0; i++)
+		order = three_way(second->amounts.of[i], first->amounts.of[i]);
+	if (order == 0)
+		order = three_way(first->nodes, second->nodes);
+	return order != 0 ? order : three_way(a->end, b->end);
+}
+
 #define ST_SORT sort_turns
 #define ST_ELEMENT_TYPE Turn
-#define ST_COMPARE(a, b) three_way((a)->time, (b)->time)
+#define ST_COMPARE(a, b) compare_turns(a, b)
 #define ST_CHECK_FOR_INTERRUPTS
 #define ST_SCOPE static
 #define ST_DEFINE
@@ -347,24 +403,27 @@ static void
 sweep(FreeRoom *room)
 {
 	const Turn *turns = room->turns.items;
-	Waiting waiting = {new_array(Claimants *, room->claims.entries.count)};
+	int **nodes_of_runs = new_array(int *, room->turns.count / 2);
 
+	room->waiting = new_array(Claimants *, room->claims.entries.count);
 	sort_turns(room->turns.items, room->turns.count);
-	for (int i = 0; i + 1 < room->turns.count; i++)
+	for (const Turn *turn = turns; turn + 1 < turns + room->turns.count; turn++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		if (turns[i].claimants->claim.sum)
-			count_waiting(&waiting, turns[i].claimants, turns[i].sign);
+		if (turn->claimants == NULL)
+			turn_absence(room, turn);
+		else if (turn->claimants->claim.sum)
+			turn_wait(room, turn);
 		else
-			take_room(room, &turns[i].claimants->claim, turns[i].sign);
-		if (turns[i].time == turns[i + 1].time || waiting.count == 0)
+			turn_run(room, turn, &nodes_of_runs[turn->number]);
+		if (turn->time == turn[1].time || room->waiting_count == 0)
 			continue;
 
-		double seconds = seconds_between(turns[i].time, turns[i + 1].time);
+		double seconds = seconds_between(turn->time, turn[1].time);
 
-		for (int k = 0; k < waiting.count; k++)
-			if (has_room_for(room, &waiting.items[k]->claim))
-				*waiting.items[k]->claim.sum += seconds * (double) waiting.items[k]->waiting;
+		for (int i = 0; i < room->waiting_count; i++)
+			if (has_room_for(room, room->waiting[i]))
+				*room->waiting[i]->claim.sum += seconds * (double) room->waiting[i]->waiting;
 	}
 }
 

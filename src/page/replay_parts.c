@@ -81,7 +81,7 @@ replays_begin_page(StringInfo out, const Frame *frame, ReplayGroups groups, bool
 		has_room |= !isnan(likeness_of(group->baseline).beside_free_room);
 	if (has_room)
 		say(origin,
-			"A job waited beside free room while its partition had enough idle for it, all nodes taken together.");
+			"A job waited beside free room while the jobs that ran left enough of its partition idle for it.");
 	frame_say_origin(frame, origin);
 	page_begin(out, frame, &findings, origin);
 	write_likenesses(out, groups);

@@ -91,17 +91,19 @@ say_in(Sentences *sentences, const ReplayGroup *group, bool is_by_partition, con
 
 /* What follows "gives", up to the last full stop. */
 static const char *
-likeness_words(const Likeness *likeness)
+likeness_words(const Likeness *likeness, bool has_one_unit)
 {
 	TimeUnit unit = unit_of(likeness->replayed, likeness->observed);
-	const char *words = wait_words(likeness->replayed, unit);
+	const char *words =
+		has_one_unit ? wait_words(likeness->replayed, unit) : seconds_words(likeness->replayed);
 
 	if (likeness->observed == 0)
 		return psprintf("%s, and no job really waited", words);
 	if (isnan(likeness->observed))
 		return words;
-	words = psprintf("%s, which is %s times the observed %s", words,
-					 number_words(likeness_ratio(likeness)), wait_words(likeness->observed, unit));
+	words = psprintf(
+		"%s, which is %s times the observed %s", words, number_words(likeness_ratio(likeness)),
+		has_one_unit ? wait_words(likeness->observed, unit) : seconds_words(likeness->observed));
 	if (isnan(likeness->beside_free_room))
 		return words;
 	return psprintf("%s. Of the real waiting, %s was beside free room", words,
@@ -119,7 +121,7 @@ say_likeness(Sentences *sentences, const ReplayGroup *group, bool is_by_partitio
 	say_in(sentences, group, is_by_partition,
 		   isnan(likeness.replayed)
 			   ? psprintf("%s starts no job", subject)
-			   : psprintf("%s gives a mean wait of %s", subject, likeness_words(&likeness)));
+			   : psprintf("%s gives a mean wait of %s", subject, likeness_words(&likeness, true)));
 }
 
 void
@@ -127,7 +129,8 @@ say_part(Sentences *sentences, const Likeness *part)
 {
 	say(sentences, "In %s it %s.",
 		part->partition ? psprintf("partition %s", part->partition) : "no partition",
-		isnan(part->replayed) ? "starts no job" : psprintf("gives %s", likeness_words(part)));
+		isnan(part->replayed) ? "starts no job"
+							  : psprintf("gives %s", likeness_words(part, false)));
 }
 
 void

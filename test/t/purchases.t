@@ -117,6 +117,9 @@ my @gpu = (jobs([ -1, -1, 1, 1, 1 ], [ 0, 4, 5, 1, 1 ]), qw(--period 2026-11-02)
 near(replay(@gpu, nodes('g,8,1,p'))->[0]{beside_free_room},       0.75, 'free room has the GPUs too, whoever holds them');
 near(replay(@gpu, qw(--cpus 8))->[0]{beside_free_room}, 1,    '... but by processors only the cpus');
 
+# Two jobs of 3 cpus leave 2 of 8 until hour 1, but on different nodes. From then on one node is idle.
+near(replay(jobs([ 0, 0, 1, 3 ], [ 0, 0, 9, 3 ], [ 0, 4, 5, 2 ]), nodes('n[1-2],4,0,p'))->[0]{beside_free_room}, 0.75, 'room in pieces is none');
+
 my $swf = write_file('log.swf', '; MaxProcs: 4', map { "$_ 0 " . 100 * ($_ - 1) . ' 60 4 -1 -1 4 60 -1 1 1 1 1 1 -1 -1 -1' } 1, 2);
 is(figures(replay('--jobs', $swf, qw(--policies easy)), qw(observed_mean_wait baseline_ratio beside_free_room)), '50,0.6,0.4', 'an SWF log by processors');
 
@@ -191,6 +194,7 @@ is(sql('SELECT machine, mean_wait FROM fairshare_replay() LIMIT 1'), 'nodes|2700
 is(with_event('maintenance', 'b',   1.5, 9), '0,5400 0,900',   'but jobs give way to a maintenance');
 is(with_event('maintenance', 'a,b', 1.5, 3), '0,9000 0,7200',  'one of all nodes is of the new ones too');
 is(with_event('down',        'a,b', 0,   3), '0,9000 0,7200',  '... and so is an outage of all');
+is(sql('SELECT beside_free_room FROM fairshare_replay_nodes()'), 0.75, '... in which no room was free');
 is(with_event('down',        q{},   0,   3), '0,9000 0,7200',  '... or of the controller');
 is(with_event('down',        'a,b', 1.5),    '2,0 0,0',        'jobs whose nodes never come back do not start');
 
@@ -202,12 +206,12 @@ write_file('failed/events.psv', read_file("$past/events.psv") . join "\n",
 my ($usual, $failed) = map { rows(qw(replay --on-nodes --site), $_)->[0] } $past, scratch('failed');
 cmp_ok($failed->{mean_wait}, '>', $usual->{mean_wait}, "a replay waits for Slurm's outages");
 
-# Random jobs that really started late, on two kinds of node.
+# Random jobs that really started late, on two kinds of node. Those of a partition have one size, so no room is in pieces.
 sub random_job {
     my $submitted = int rand 20;
     my $started   = $submitted + int rand 6;
     my $gpus      = int(rand 3) % 2;
-    return [ $submitted, $started, $started + 1 + int rand 3, 1 + int rand 4, $gpus, $gpus ? 'g' : 'c' ];
+    return [ $submitted, $started, $started + 1 + int rand 3, 1 + 3 * $gpus, $gpus, $gpus ? 'g' : 'c' ];
 }
 
 # Hour by hour, the waiting beside enough of the partition's cpus and GPUs.
@@ -235,8 +239,8 @@ sub held {
 for my $round (1 .. 6) {
     my @jobs = map { random_job() } 1 .. 20 + 10 * $round;
 
-    $rows = replay(jobs(@jobs), nodes('c[1-3],4,0,c', 'g[1-2],4,1,g'), qw(--add-nodes 1:c1 --add-nodes 2:g1 --remove-nodes g1 --remove-nodes 2:g1));
-    near($rows->[0]{beside_free_room}, beside_free_room(\@jobs, c => [ 12, 0 ], g => [ 8, 2 ]), "round $round: free room, counted hour by hour");
+    $rows = replay(jobs(@jobs), nodes('c[1-3],1,0,c', 'g[1-2],8,1,g'), qw(--add-nodes 1:c1 --add-nodes 2:g1 --remove-nodes g1 --remove-nodes 2:g1));
+    near($rows->[0]{beside_free_room}, beside_free_room(\@jobs, c => [ 3, 0 ], g => [ 16, 2 ]), "round $round: free room, counted hour by hour");
 
     my @gains = grep { length $_->{least_gain} } @{$rows};
     my @best  = grep { $_->{verdict} eq 'best' } @{$rows};
