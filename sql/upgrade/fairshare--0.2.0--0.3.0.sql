@@ -380,7 +380,9 @@ COMMENT ON FUNCTION fairshare_queue(regclass, regclass, regclass, text, text, js
 CREATE FUNCTION fairshare_backtest(
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
     period text DEFAULT NULL, options jsonb DEFAULT NULL)
-RETURNS TABLE (moments bigint, forecasts bigint, median_error float8, limits_median_error float8, within_band float8)
+RETURNS TABLE (
+    moments bigint, forecasts bigint, median_error float8, limits_median_error float8, within_band float8,
+    not_forecast bigint, loss float8)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 1;
 COMMENT ON FUNCTION fairshare_backtest(regclass, regclass, regclass, text, jsonb) IS
     'how good the queue''s forecasts would have been, with errors in seconds';

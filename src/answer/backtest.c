@@ -6,12 +6,19 @@
 #include "sim/nodes/forecast.h"
 #include "sim/nodes/runtimes.h"
 
+#define LEAST_MOMENTS 50
+#define MOST_MOMENTS 400
+#define MOMENTS_PER_DAY 4
+#define JOBS_TO_AFFORD 100000 /* the moments, times the jobs of a day */
+
 static const Described gauges[] = {
 	{"moments", "Past moments at which a job was waiting."},
 	{"forecasts", "Forecasts that were set against a true start."},
 	{"median_error", "Median error of p50, in seconds."},
 	{"limits_median_error", "Median error of the start that time limits give, in seconds."},
 	{"within_band", "Fraction of true starts between p10 and p90."},
+	{"not_forecast", "Waiting jobs that seemed unable to start, and count as outside the band."},
+	{"loss", "Mean pinball loss of the three quantiles, in the logarithm of seconds."},
 	{NULL},
 };
 
@@ -27,7 +34,9 @@ period_of_starts(const Question *question, const Waiting *waiting)
 	for (const StoredJob *job = set->jobs; job < set->jobs + set->count; job++)
 		if (job->started <= question->now)
 			during = (Period){Min(during.start, job->submitted), Max(during.end, job->started)};
-	during = (Period){Max(during.start, waiting->past.start), Min(during.end, waiting->past.end)};
+	if (option_given(question, OPTION_PERIOD))
+		during = (Period){Max(during.start, question->needs.window.start),
+						  Min(during.end, question->needs.window.end)};
 	if (during.start >= during.end)
 		refuse("no job was submitted and started %sby %s, so there is nothing to try forecasts on",
 			   option_given(question, OPTION_PERIOD) ? "in the period and " : "",
@@ -54,24 +63,32 @@ give_caveats(Question *question, const Waiting *waiting, Period during)
 						  "the nodes that are down now are taken to have been down all along");
 }
 
+/* The jobs of one moment share their luck, so a quiet site needs more moments than a busy one, and can afford them. */
+static int64
+moments_for(const ScheduleJobs *set, Period during)
+{
+	int jobs = stored_count_until(set, during.end) - stored_count_until(set, during.start);
+	double days = seconds_between(during.start, during.end) / SECS_PER_DAY;
+	double moments = fmin(days * MOMENTS_PER_DAY, JOBS_TO_AFFORD * days / Max(jobs, 1));
+
+	return (int64) fmin(fmax(moments, LEAST_MOMENTS), MOST_MOMENTS);
+}
+
 static const char *
 clock_text(double seconds)
 {
 	double whole = rint(seconds);
 
+	if (isnan(seconds))
+		return "not known, for lack of a planned start";
 	return psprintf("%02.0f:%02.0f:%02.0f", floor(whole / SECS_PER_HOUR),
 					fmod(floor(whole / SECS_PER_MINUTE), MINS_PER_HOUR),
 					fmod(whole, SECS_PER_MINUTE));
 }
 
 static void
-print_text(Reply *reply, const Backtest *backtest, Period during)
+print_figures(Reply *reply, const Backtest *backtest, Period during)
 {
-	if (backtest->forecasts == 0)
-		return print_sentence(
-			reply,
-			"No job that has started since was waiting, and fitted the nodes, at the moments that were tried.");
-
 	appendStringInfo(&reply->text,
 					 INT64_FORMAT " forecasts at " INT64_FORMAT
 								  " moments from %s to %s, against the true starts:\n\n"
@@ -84,6 +101,26 @@ print_text(Reply *reply, const Backtest *backtest, Period during)
 					 isnan(backtest->within_band)
 						 ? "not known, for lack of a band"
 						 : psprintf("%.0f%% (80%% is right)", 100 * backtest->within_band));
+}
+
+static void
+print_text(Reply *reply, const Backtest *backtest, Period during)
+{
+	if (backtest->moments == 0)
+		return print_sentence(
+			reply, "No job that has started since was waiting at the moments that were tried.");
+	if (backtest->forecasts > 0)
+		print_figures(reply, backtest, during);
+	if (backtest->not_forecast == 0)
+		return;
+	if (backtest->forecasts > 0)
+		print_sentence(reply, "");
+	print_sentence(
+		reply,
+		psprintf(
+			"No forecast could be made for " INT64_FORMAT " of " INT64_FORMAT
+			" waiting jobs, which count as outside the band. They seemed unable to start, as one does that fits no node.",
+			backtest->not_forecast, backtest->forecasts + backtest->not_forecast));
 }
 
 /* A snapshot of the past alone will do. */
@@ -108,20 +145,25 @@ prepare_backtest(Question *question)
 static void
 give_backtest(Reply *reply)
 {
-	const Waiting *waiting = waiting_open(reply->question);
+	const Waiting *waiting = waiting_open(reply->question, true);
 	Period during = period_of_starts(reply->question, waiting);
 	Rows *rows = reply->rows;
 
 	give_caveats(reply->question, waiting, during);
 
-	Backtest backtest =
-		backtest_run(scheduling_site(waiting->scheduling, waiting->set, NULL, 0), during);
+	Site *site = scheduling_site(waiting->scheduling, waiting->set, NULL, 0);
+
+	site->settings.moments = moments_for(waiting->set, during);
+
+	Backtest backtest = backtest_run(site, during);
 
 	rows_bigint(rows, backtest.moments);
 	rows_bigint(rows, backtest.forecasts);
 	rows_float(rows, backtest.median_error);
 	rows_float(rows, backtest.limits_median_error);
 	rows_float(rows, backtest.within_band);
+	rows_bigint(rows, backtest.not_forecast);
+	rows_float(rows, backtest.loss);
 	rows_emit(rows);
 	reply->metrics = &metrics;
 	if (reply->form == AS_TEXT)

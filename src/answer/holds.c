@@ -37,13 +37,7 @@ typedef struct HoldSearch
 int64
 seconds_waited(const Waiting *waiting, const StoredJob *job)
 {
-	const TimestampTz times[] = {job->own.eligible, job->own.accruing, job->own.not_before};
-	TimestampTz since = job->submitted;
-
-	for (size_t i = 0; i < lengthof(times); i++)
-		if (times[i] != NO_TIME)
-			since = Max(since, times[i]);
-	return Max(waiting->seen_at - since, 0) / USECS_PER_SEC;
+	return Max(waiting->seen_at - stored_ready_since(job, LATEST_TIME), 0) / USECS_PER_SEC;
 }
 
 static int

@@ -6,17 +6,7 @@
 /* The rows that wait for the jobs of one id, or for the tasks of one array. */
 typedef VECTOR(int) Awaiting;
 
-/* Its reason may be another for now, such as a begin time. */
-static bool
-fits_nowhere(const NodeJob *job)
-{
-	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
-		if (choice->barrier == REASON_NONE &&
-			!(choice->checks && checks_breach_alone(choice->checks, choice->amounts).meter))
-			return false;
-	return job->choice_count > 0;
-}
-
+/* The scheduler may know better than the plan, either way. */
 static bool
 is_stuck_itself(const PlanRow *row, const Verdict *verdict)
 {
@@ -29,8 +19,7 @@ is_stuck_itself(const PlanRow *row, const Verdict *verdict)
 		if (claim == CLAIMS_PERMANENT || claim == CLAIMS_CLOSED)
 			return true;
 	}
-	return row->reason == REASON_HELD || row->exceeds_alone || fits_nowhere(row->job) ||
-		   gate_dooming(row->job);
+	return row->is_stuck;
 }
 
 static void
@@ -45,9 +34,9 @@ pass_on(const Verdicts *verdicts, NameTable *by_gate, const NodeJob *job, const 
 		int position = awaiting->items[--awaiting->count];
 		Verdict *verdict = &verdicts->items[position];
 
-		if (verdict->needs_action || --verdict->hopes > 0)
+		if (verdicts->plan.rows[position].is_stuck || --verdict->hopes > 0)
 			continue;
-		verdict->needs_action = true;
+		verdicts->plan.rows[position].is_stuck = true;
 		verdict->stuck_behind = job;
 		verdicts->plan.rows[position].detail =
 			psprintf("%s Job %s will not start until someone acts, so neither will this one.",
@@ -65,13 +54,13 @@ verdicts_find_stuck(const Verdicts *verdicts)
 	name_table_init(&by_gate, sizeof(Awaiting));
 	for (int position = 0; position < verdicts->plan.count; position++)
 	{
-		const PlanRow *row = &verdicts->plan.rows[position];
+		PlanRow *row = &verdicts->plan.rows[position];
 		const NodeJob *job = row->job;
 
 		CHECK_FOR_INTERRUPTS();
-		verdicts->items[position].needs_action = is_stuck_itself(row, &verdicts->items[position]);
+		row->is_stuck = is_stuck_itself(row, &verdicts->items[position]);
 		verdicts->items[position].hopes = job->details->after_any ? job->details->after.count : 1;
-		if (verdicts->items[position].needs_action)
+		if (row->is_stuck)
 			*vector_push(stuck) = position;
 		for (int i = 0; job->after && plan_start(row) == NEVER && i < job->details->after.count;
 			 i++)

@@ -7,7 +7,6 @@
 #include "answer/output/frame.h"
 #include "answer/verdicts.h"
 #include "page/schedule_pages.h"
-#include "sim/nodes/forecast.h"
 #include "sim/nodes/words.h"
 
 /* The text names so many of a job's nodes. */
@@ -20,7 +19,7 @@ typedef struct ShownPlan
 	Site *site;
 	Verdicts verdicts;
 	VECTOR(const PlanRow *) rows;
-	Forecast forecast; /* by row of the whole plan; without starts if it is left out */
+	Forecast forecast; /* by row of the whole plan; without jobs if it is left out */
 	NameTable own_ids; /* under a share: those of its jobs */
 } ShownPlan;
 
@@ -109,13 +108,12 @@ ids_shown(const ShownPlan *shown, const char *ids)
 	return own;
 }
 
-static TimestampTz
-forecast_of(const ShownPlan *shown, const PlanRow *row, int quantile)
+static JobForecast
+forecast_of(const ShownPlan *shown, const PlanRow *row)
 {
-	if (shown->forecast.starts == NULL)
-		return NO_TIME;
-	return site_time(shown->site,
-					 shown->forecast.starts[row - shown->verdicts.plan.rows][quantile]);
+	if (shown->forecast.jobs == NULL)
+		return (JobForecast){NO_BAND};
+	return shown->forecast.jobs[row - shown->verdicts.plan.rows];
 }
 
 static void
@@ -133,7 +131,7 @@ emit_row(const Reply *reply, const ShownPlan *shown, const PlanRow *row)
 	Rows *rows = reply->rows;
 	const Site *site = shown->site;
 	const Verdict *verdict = verdict_of(&shown->verdicts, row);
-	const char *basis = shown->forecast.from_history ? "history" : "limits";
+	JobForecast forecast = forecast_of(shown, row);
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
 
 	rows_text(rows, row->job->id);
@@ -146,12 +144,12 @@ emit_row(const Reply *reply, const ShownPlan *shown, const PlanRow *row)
 	rows_text(rows, detail_of(shown, row));
 	rows_time(rows, site_time(site, plan_start(row)));
 	for (int quantile = 0; quantile < QUANTILES; quantile++)
-		rows_time(rows, forecast_of(shown, row, quantile));
-	rows_text(rows, shown->forecast.starts ? basis : NULL);
+		rows_time(rows, forecast_time(site, &forecast, quantile));
+	rows_text(rows, basis_names[forecast.basis]);
 	rows_time(rows, site_time(site, plan_end(row)));
 	rows_text(rows, verdict->word ? verdict->word->reason : NULL);
 	rows_time(rows, verdict->word ? verdict->word->start : NO_TIME);
-	emit_truth(reply, verdict->needs_action);
+	emit_truth(reply, row->is_stuck);
 	rows_text(rows, row->ahead ? ids_shown(shown, row->ahead->id) : NULL);
 	rows_text(rows, ids_shown(shown, row->victims));
 	MemoryContextSwitchTo(caller);
@@ -190,7 +188,7 @@ print_exceptions(Reply *reply, const ShownPlan *shown)
 	{
 		const Verdict *verdict = verdict_of(&shown->verdicts, *row);
 
-		if (verdict->needs_action)
+		if ((*row)->is_stuck)
 			few_add(&stuck, (*row)->job->id);
 		else if (verdict->holdback != NOT_HELD_BACK)
 			few_add(&held, (*row)->job->id);
@@ -234,16 +232,46 @@ print_summary(Reply *reply, const ShownPlan *shown)
 	if (reasons)
 		print_sentence(reply, psprintf("%s.", reasons));
 	print_exceptions(reply, shown);
-	if (!some_start_later)
-		return;
-	print_sentence(reply, "A planned start holds if all jobs run to their time limits.");
-	if (shown->forecast.starts == NULL)
-		return;
-	print_sentence(
-		reply,
-		shown->forecast.from_history
-			? "The forecast is learned from past jobs: 8 in 10 should start between p10 and p90."
-			: "There are too few past jobs to learn from, so the forecast is only that of the limits.");
+	if (some_start_later)
+		print_sentence(reply, "A planned start holds if all jobs run to their time limits.");
+}
+
+/* Returns whether any job has a band. */
+static bool
+print_basis(Reply *reply, const ShownPlan *shown)
+{
+	int counts[BY_HISTORY + 1] = {0};
+
+	for_each_row(row, shown)
+	{
+		JobForecast job = forecast_of(shown, *row);
+
+		counts[job.basis] +=
+			band_exists(&job.band) && (job.basis != BY_LIMITS || !(*row)->starts_now);
+	}
+
+	bool has_bands = counts[BY_AGE] + counts[BY_WAITS] + counts[BY_HISTORY] > 0;
+
+	if (counts[BY_LIMITS] > 0)
+		print_sentence(
+			reply,
+			"There are too few past jobs to learn from, so the forecast is only that of the limits.");
+	if (has_bands)
+		print_sentence(reply, "By the forecast, 8 in 10 should start between p10 and p90.");
+	if (counts[BY_HISTORY] > 0)
+		print_sentence(reply, psprintf("It rests %s.", blend_in_words(shown->forecast.weight)));
+	if (counts[BY_WAITS] > 0)
+		print_sentence(
+			reply,
+			psprintf(
+				"For %s without a planned start, it rests only on how long like jobs have waited.",
+				count_in_words(counts[BY_WAITS], "job")));
+	if (counts[BY_AGE] > 0)
+		print_sentence(
+			reply,
+			psprintf("For %s without a planned start, it is a rough guess from the wait so far.",
+					 count_in_words(counts[BY_AGE], "job")));
+	return has_bands;
 }
 
 /* A time of today needs no date. */
@@ -261,6 +289,7 @@ static void
 emit_line(Rows *rows, const ShownPlan *shown, const PlanRow *row)
 {
 	const Site *site = shown->site;
+	JobForecast forecast = forecast_of(shown, row);
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
 
 	rows_text(rows, row->job->id);
@@ -270,9 +299,9 @@ emit_line(Rows *rows, const ShownPlan *shown, const PlanRow *row)
 	rows_text(rows,
 			  row->starts_now ? "now" : short_time(site_time(site, plan_start(row)), site->origin));
 	for (int quantile = 0; quantile < QUANTILES; quantile++)
-		rows_text(rows, row->starts_now || !shown->forecast.from_history
-							? NULL
-							: short_time(forecast_of(shown, row, quantile), site->origin));
+		rows_text(rows, forecast_has_band(&forecast)
+							? short_time(forecast_time(site, &forecast, quantile), site->origin)
+							: NULL);
 	rows_text(rows, plan_nodes(site, row, NODES_SHOWN));
 	rows_float(rows, row->priority != NO_PRIORITY ? (double) row->priority : NAN);
 	MemoryContextSwitchTo(caller);
@@ -292,11 +321,14 @@ print_text(Reply *reply, const ShownPlan *shown)
 	print_summary(reply, shown);
 	if (shown->rows.count == 0)
 		return;
+
+	bool has_bands = print_basis(reply, shown);
+
 	reply_other_rows(reply, "job share partition reason planned p10 p50 p90 nodes", "priority");
 	for_each_row(row, shown)
 		emit_line(reply->rows, shown, *row);
 	print_sentence(reply, "");
-	print_table(reply, NULL, shown->forecast.from_history ? with_forecast : plain);
+	print_table(reply, NULL, has_bands ? with_forecast : plain);
 	print_sentence(reply, "fairshare why JOB tells more of one job.");
 }
 
@@ -350,7 +382,7 @@ spell_out(const Rows *rows, const char *column)
 static void
 give_queue(Reply *reply)
 {
-	ShownPlan shown = {waiting_open(reply->question)};
+	ShownPlan shown = {waiting_open(reply->question, false)};
 	const JobPlan *plan = &shown.verdicts.plan;
 
 	shown.verdicts = verdicts_make(shown.waiting);
@@ -367,7 +399,7 @@ give_queue(Reply *reply)
 		return print_metrics(reply, &shown);
 
 	if (shown.rows.count > 0 && wants_forecast(reply->question))
-		shown.forecast = forecast_make(shown.site);
+		shown.forecast = verdicts_forecast(&shown.verdicts);
 	if (reply->form == AS_TEXT)
 		return print_text(reply, &shown);
 	if (reply->form == AS_CSV)

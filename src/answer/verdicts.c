@@ -3,6 +3,7 @@
 #include "answer/holds.h"
 #include "answer/output/aside.h"
 #include "answer/slurm_reasons.h"
+#include "common/progress.h"
 #include "sim/nodes/words.h"
 
 /* A text that is none of Slurm's may be another scheduler's. */
@@ -144,16 +145,46 @@ verdicts_make(const Waiting *waiting)
 {
 	Verdicts verdicts = {waiting, waiting_site(waiting)};
 
+	progress_stage("planning");
+	progress_at(0, 1);
 	verdicts.holds = holds_find(waiting, verdicts.site);
 	plan_and_judge(&verdicts);
+	verdicts.usual_plan = verdicts.plan;
 	return verdicts;
 }
 
 void
 verdicts_reach(Verdicts *verdicts, int position)
 {
-	if (verdicts->plan.rows[position].is_planned || verdicts->items[position].needs_action)
+	if (verdicts->plan.rows[position].is_planned || verdicts->plan.rows[position].is_stuck)
 		return;
-	verdicts->site->settings.planned = position + 1;
+
+	Settings *settings = &verdicts->site->settings;
+	int64 usual = settings->planned;
+
+	settings->planned = position + 1;
 	plan_and_judge(verdicts);
+	settings->planned = usual;
+}
+
+Forecast
+verdicts_forecast(const Verdicts *verdicts)
+{
+	progress_stage("forecasting");
+	progress_expect(verdicts->site->settings.draws + (int64) TRUST_MOMENTS * TRUST_DRAWS);
+	return forecast_make(verdicts->site, &verdicts->usual_plan, NULL);
+}
+
+const char *
+blend_in_words(double weight)
+{
+	const char *simulation = "on a simulation of the queue",
+			   *waits = "on how long like jobs have waited here";
+
+	if (weight == 0)
+		return psprintf("%s, since a simulation of the queue has lately done no better", waits);
+	if (weight == 1)
+		return psprintf("%s, which has lately done well here", simulation);
+	return psprintf("%.0f%% %s, and %.0f%% %s", 100 * weight, simulation, 100 * (1 - weight),
+					waits);
 }

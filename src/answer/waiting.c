@@ -1,10 +1,16 @@
 #include "answer/waiting.h"
 
+#include "answer/older_usage.h"
+#include "answer/recent_jobs.h"
 #include "common/json_text.h"
 #include "share/status.h"
+#include "sim/nodes/runtimes.h"
 
 /* A site's files are taken one after another. */
 #define SAME_MOMENT USECS_PER_MINUTE
+
+/* A backtest learns from the jobs of so long before its period. */
+#define LEARNED_BEFORE (60 * USECS_PER_DAY)
 
 /* Of the caveats */
 enum
@@ -28,12 +34,15 @@ typedef struct Gatherer
 	void *builder;
 	int added;
 	int64 rows;
-	TimestampTz latest;		/* a later time is taken for this one */
-	TimestampTz last_event; /* of all in the input */
-	NameTable words;		/* clusters, statuses and reasons */
+	TimestampTz latest;		 /* a later time is taken for this one */
+	TimestampTz last_moment; /* at which the set is looked at */
+	TimestampTz last_event;	 /* of all in the input */
+	NameTable words;		 /* clusters, statuses and reasons */
 	Sought sought;
 	bool shows_any;
 	VECTOR(KnownJob) jobs;
+	RecentJobs *recent; /* the past that a forecast learns from; NULL if all is needed */
+	OlderUsage *older;	/* of the rest; NULL if the priorities do not need it */
 } Gatherer;
 
 /* Slurm's own number for a task stands for that task. */
@@ -79,12 +88,12 @@ no_later(TimestampTz time, TimestampTz latest)
 
 /* A scheduler's estimates of a start or an end are dropped. */
 static KnownJob
-judge(const Gatherer *gatherer, const JobRecord *job)
+judge(const Gatherer *gatherer, const JobRecord *job, int64 row)
 {
 	TimestampTz now = gatherer->question->now, latest = gatherer->latest;
-	Span id = job_known_as(job, gatherer->rows);
+	Span id = job_known_as(job, row);
 	KnownJob known = {.raw_id = job->raw_id,
-					  .line = job->line > 0 ? job->line : gatherer->rows,
+					  .line = job->line > 0 ? job->line : row,
 					  .position = -1,
 					  .stage = judged_stage(job, gatherer->lists)};
 
@@ -103,6 +112,8 @@ is_in_set(const Gatherer *gatherer, const KnownJob *job)
 {
 	Period past = gatherer->waiting->past;
 
+	if (job->submitted > gatherer->last_moment)
+		return false;
 	if (job->stage != STAGE_FINISHED)
 		return job->stage != STAGE_UNKNOWN && !job->is_suspended;
 	if (job->ended == NO_TIME || (job->started != NO_TIME && job->ended < job->started))
@@ -271,14 +282,57 @@ keep(Gatherer *gatherer, const JobRecord *job, KnownJob known)
 	MemoryContextSwitchTo(caller);
 }
 
+static GivenJob
+given_job(const Gatherer *gatherer, const JobRecord *job, const KnownJob *known)
+{
+	const void *request = request_to_place(gatherer->notes, job, known->stage);
+
+	return (GivenJob){span_of(known->id),
+					  scheduling_share(gatherer->waiting->scheduling, job),
+					  job->owner,
+					  known->submitted,
+					  known->started,
+					  known->ended,
+					  time_limit_of(job, known, gatherer->question->now),
+					  request,
+					  details_of(gatherer, job, known, request)};
+}
+
+static void
+add_to_set(Gatherer *gatherer, const JobRecord *job, KnownJob known)
+{
+	GivenJob given = given_job(gatherer, job, &known);
+
+	schedule_jobs_add(gatherer->builder, &given);
+	known.word = known.stage == STAGE_WAITING ? word_of(gatherer, job, given.details) : NULL;
+	known.position = gatherer->added++;
+	keep(gatherer, job, known);
+}
+
+static void
+add_recent(const JobRecord *job, int64 row, void *gatherer)
+{
+	add_to_set(gatherer, job, judge(gatherer, job, row));
+}
+
+static void
+forget(const JobRecord *job, int64 row, void *state)
+{
+	Gatherer *gatherer = state;
+	KnownJob known = judge(gatherer, job, row);
+
+	if (is_subject(gatherer->question, &known))
+		keep(gatherer, job, known);
+	if (gatherer->older)
+		older_usage_add(gatherer->older, given_job(gatherer, job, &known));
+}
+
 static void
 gather(const Job *given, void *state)
 {
 	Gatherer *gatherer = state;
-
-	gatherer->rows++;
-
-	KnownJob known = judge(gatherer, &given->record);
+	const Question *question = gatherer->question;
+	KnownJob known = judge(gatherer, &given->record, ++gatherer->rows);
 	Span share = scheduling_share(gatherer->waiting->scheduling, &given->record);
 	bool is_shown = share_is_shown(&gatherer->waiting->shown, share);
 	JobRecord job = notes_take(gatherer->notes, given, is_shown, known.stage != STAGE_FINISHED);
@@ -287,24 +341,18 @@ gather(const Job *given, void *state)
 	take_notes(gatherer, &job, &known);
 	sought_note(&gatherer->sought, &job);
 	note_events(gatherer, &known);
-	if (asks_for(gatherer->question, WHY))
-		gatherer->waiting->knows_user |=
-			user_is_meant(job.owner, share, gatherer->question->subject);
-	if (is_in_set(gatherer, &known))
+	if (asks_for(question, WHY))
+		gatherer->waiting->knows_user |= user_is_meant(job.owner, share, question->subject);
+	if (!is_in_set(gatherer, &known))
 	{
-		const void *request = request_to_place(gatherer->notes, &job, known.stage);
-		const JsonNode *details = details_of(gatherer, &job, &known, request);
-
-		schedule_jobs_add(gatherer->builder,
-						  &(GivenJob){span_of(known.id), share, job.owner, known.submitted,
-									  known.started, known.ended,
-									  time_limit_of(&job, &known, gatherer->question->now), request,
-									  details});
-		known.word = known.stage == STAGE_WAITING ? word_of(gatherer, &job, details) : NULL;
-		known.position = gatherer->added++;
+		if (known.was_preempted || is_subject(question, &known))
+			keep(gatherer, &job, known);
 	}
-	if (known.position >= 0 || known.was_preempted || is_subject(gatherer->question, &known))
-		keep(gatherer, &job, known);
+	else if (gatherer->recent && known.ended <= question->now)
+		recent_jobs_offer(gatherer->recent, &job, gatherer->rows, known.ended,
+						  gatherer->older || is_subject(question, &known));
+	else
+		add_to_set(gatherer, &job, known);
 }
 
 static void *
@@ -400,7 +448,7 @@ time_seen(const Question *question)
 
 /* Without the option `now` the statuses are of the present, even of a job that started while Slurm was being asked. */
 Waiting *
-waiting_open(Question *question)
+waiting_open(Question *question, bool of_all_times)
 {
 	Waiting *waiting = palloc0(sizeof(Waiting));
 	const Scheduling *scheduling = waiting->scheduling = scheduling_open(question);
@@ -424,7 +472,23 @@ waiting_open(Question *question)
 	name_table_init(&waiting->preemptions, sizeof(TimestampTz));
 	name_table_init(&gatherer.words, 0);
 	gatherer.sought = sought_by_filters(question);
+	if (of_all_times)
+	{
+		gatherer.last_moment = waiting->past.end;
+		waiting->past =
+			(Period){Max(waiting->past.start, EARLIEST_TIME) - LEARNED_BEFORE, DT_NOEND};
+	}
+	else
+	{
+		gatherer.last_moment = question->now;
+		gatherer.recent = recent_jobs_new(MOST_HISTORY, forget, &gatherer);
+		gatherer.older = older_usage_new(scheduling);
+	}
 	jobs_visit(scheduling->jobs, ALL_TIME, gather, &gatherer);
+	if (gatherer.recent)
+		recent_jobs_finish(gatherer.recent, add_recent);
+	if (gatherer.older)
+		waiting->older_usage = older_usage_finish(gatherer.older);
 	if (waiting->shown.tree && scheduling->tree == NULL && !gatherer.shows_any)
 		refuse_under(question);
 	sought_tell(&gatherer.sought, question);
@@ -441,6 +505,8 @@ waiting_site(const Waiting *waiting)
 	Site *site =
 		scheduling_site(scheduling, waiting->set, scheduling->usage, scheduling->question->now);
 
+	site->older_usage = waiting->older_usage;
+	site->older_at = site->origin;
 	scheduling_heed(scheduling, site);
 	if (asks_for(scheduling->question, WHY))
 		site->unsaid = UNMODELLED_ODDITIES;

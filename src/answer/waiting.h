@@ -12,6 +12,7 @@ typedef struct Waiting
 	Period past; /* in which the jobs ended that are learned from */
 	Shown shown;
 	const ScheduleJobs *set;
+	const double *older_usage; /* for the site */
 	VECTOR(KnownJob) subjects; /* those that `why` may be about, whether or not the set has them */
 	bool knows_user;		   /* some job is of a user whom `why` may be about */
 	TimestampTz seen_at;	   /* the present, or the site's time if that is earlier */
@@ -28,8 +29,11 @@ wants_forecast(const Question *question)
 	return option_is(question, OPTION_FORECAST, "on");
 }
 
-/* Read the jobs, with a caveat for whatever is left out or assumed. */
-extern Waiting *waiting_open(Question *question);
+/*
+ * Read the jobs, with a caveat for whatever is left out or assumed. The set has those of the present or, `of_all_times`,
+ * of the period's; and as many earlier ones as a forecast learns from.
+ */
+extern Waiting *waiting_open(Question *question, bool of_all_times);
 
 /* At the question's present. */
 extern Site *waiting_site(const Waiting *waiting);

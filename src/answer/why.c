@@ -159,7 +159,7 @@ prepare_why(Question *question)
 static void
 give_why(Reply *reply)
 {
-	const Waiting *waiting = waiting_open(reply->question);
+	const Waiting *waiting = waiting_open(reply->question, false);
 	const char *subject = reply->question->subject, *id = id_meant(waiting, subject);
 	Telling telling = {reply, verdicts_make(waiting)};
 	int position = choose_row(reply, &telling.verdicts.plan, id);

@@ -4,13 +4,13 @@
 
 #include "answer/output/aside.h"
 #include "answer/verdicts.h"
-#include "sim/nodes/forecast.h"
 
 typedef struct Telling
 {
 	Reply *reply;
 	Verdicts verdicts;
-	Forecast forecast; /* without starts until one is told */
+	Forecast forecast; /* without jobs until one is told */
+	Basis basis_told;
 } Telling;
 
 /* All that there is to say, in several lines (why_job.c). */

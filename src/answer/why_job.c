@@ -5,6 +5,9 @@
 #include "sim/nodes/remedies.h"
 #include "sim/nodes/words.h"
 
+/* A job that can start now is told of a forecast that is so much later. */
+#define NOTABLE_DELAY (5 * SECS_PER_MINUTE)
+
 const char *
 standing_in_words(const Telling *telling, const PlanRow *row, const char *subject)
 {
@@ -17,31 +20,51 @@ standing_in_words(const Telling *telling, const PlanRow *row, const char *subjec
 	return psprintf("%s is waiting. %s", subject, plan_detail(site, row, row->detail));
 }
 
+static const JobForecast *
+forecast_of(Telling *telling, const PlanRow *row)
+{
+	if (telling->forecast.jobs == NULL)
+		telling->forecast = verdicts_forecast(&telling->verdicts);
+	return &telling->forecast.jobs[row - telling->verdicts.plan.rows];
+}
+
+static const char *
+basis_in_words(const Telling *telling, Basis basis)
+{
+	if (basis == BY_AGE)
+		return "That rests only on how long it has waited, since too few past jobs have waited as long.";
+	if (basis == BY_WAITS)
+		return "That rests only on how long like jobs have waited here.";
+	return psprintf("That rests %s.", blend_in_words(telling->forecast.weight));
+}
+
+/* Of several jobs, only the first is told that there is no forecast, or what it rests on. */
 static const char *
 forecast_in_words(Telling *telling, const PlanRow *row)
 {
-	Site *site = telling->verdicts.site;
-	TimestampTz starts[QUANTILES];
-
 	if (!wants_forecast(telling->reply->question))
 		return "";
-	if (telling->forecast.starts && !telling->forecast.from_history)
-		return ""; /* that has been said */
-	if (telling->forecast.starts == NULL)
-		telling->forecast = forecast_make(site);
-	for (int quantile = 0; quantile < QUANTILES; quantile++)
-		starts[quantile] =
-			site_time(site, telling->forecast.starts[row - telling->verdicts.plan.rows][quantile]);
-	if (!telling->forecast.from_history)
-		return " There are too few past jobs for a better forecast.";
-	if (starts[P50] == NO_TIME)
+
+	const Site *site = telling->verdicts.site;
+	const JobForecast *job = forecast_of(telling, row);
+	bool is_new = job->basis != telling->basis_told;
+
+	if (row->starts_now && (job->basis != BY_HISTORY || job->band.at[P50] < NOTABLE_DELAY))
 		return "";
-	return psprintf(
-		" Going by past jobs, it will start around %s, and %s.", time_as(starts[P50], MINUTE_ALONE),
-		starts[P90] == NO_TIME
-			? psprintf("9 times in 10 after %s", time_as(starts[P10], ZONED_MINUTE))
-			: psprintf("8 times in 10 between %s and %s", time_as(starts[P10], MINUTE_ALONE),
-					   time_as(starts[P90], ZONED_MINUTE)));
+	telling->basis_told = job->basis;
+	if (job->basis == BY_LIMITS)
+		return is_new ? " There are too few past jobs for a better forecast." : "";
+	if (forecast_time(site, job, P90) == NO_TIME)
+		return "";
+	return psprintf(" %s, it will start around %s, and 8 times in 10 between %s and %s.%s%s",
+					row->starts_now
+						? "But jobs here often wait beside free room. Going by past jobs"
+					: job->basis == BY_AGE ? "By a rough guess"
+										   : "Going by past jobs",
+					time_as(forecast_time(site, job, P50), MINUTE_ALONE),
+					time_as(forecast_time(site, job, P10), MINUTE_ALONE),
+					time_as(forecast_time(site, job, P90), ZONED_MINUTE), is_new ? " " : "",
+					is_new ? basis_in_words(telling, job->basis) : "");
 }
 
 static const char *
@@ -64,11 +87,11 @@ start_in_words(Telling *telling, const PlanRow *row)
 	TimestampTz start = site_time(site, plan_start(row));
 
 	if (row->starts_now)
-		return shortening_in_words(row);
-	if (verdict->needs_action)
+		return psprintf("%s%s", shortening_in_words(row), forecast_in_words(telling, row));
+	if (row->is_stuck)
 		return " It has no planned start. Waiting will not start it: someone has to act.";
 	if (start == NO_TIME)
-		return " It has no planned start.";
+		return psprintf(" It has no planned start.%s", forecast_in_words(telling, row));
 	return psprintf(" If %sall jobs run to their time limits, it starts at %s on %s.%s%s",
 					verdict->holdback == NOT_HELD_BACK ? "" : "nothing holds it by then, and ",
 					time_as(start, ZONED_MINUTE), plan_nodes(site, row, PG_INT32_MAX),

@@ -90,7 +90,7 @@ unmodelled_in_words(const Telling *telling, const PlanRow *row)
 	NodeJob job = node_job_new(&site, row->job->stored, 0, 0);
 	StringInfoData sentences;
 
-	if (verdict_of(&telling->verdicts, row)->needs_action)
+	if (row->is_stuck)
 		return "";
 	initStringInfo(&sentences);
 	memset(site.oddities, 0, sizeof(site.oddities));

@@ -33,10 +33,9 @@ likeness_of(const Telling *telling, const PlanRow *row, bool closely)
 {
 	const Verdict *verdict = verdict_of(&telling->verdicts, row);
 	const StoredJob *job = row->job->stored;
-	const char *fate =
-		psprintf("%d %d %d %d %d %s", row->reason, verdict->needs_action, verdict->holdback,
-				 verdict->is_doubted, *preemption_in_words(telling, row) != '\0',
-				 row->partition ? row->partition : "");
+	const char *fate = psprintf("%d %d %d %d %d %s", row->reason, row->is_stuck, verdict->holdback,
+								verdict->is_doubted, *preemption_in_words(telling, row) != '\0',
+								row->partition ? row->partition : "");
 
 	if (!closely)
 		return fate;
@@ -58,7 +57,7 @@ sets_of(const Telling *telling, Positions own, bool closely)
 		for (const int *at = own.items; at < own.items + own.count; at++)
 		{
 			CHECK_FOR_INTERRUPTS();
-			if (verdicts->items[*at].needs_action != stuck)
+			if (verdicts->plan.rows[*at].is_stuck != stuck)
 				continue;
 
 			Span likeness = span_of(likeness_of(telling, &verdicts->plan.rows[*at], closely));
@@ -123,7 +122,7 @@ tell_counts(const Telling *telling, const char *name, Positions own)
 	for (const int *at = own.items; at < own.items + own.count; at++)
 	{
 		starting += verdicts->plan.rows[*at].starts_now && !verdicts->items[*at].is_doubted;
-		stuck += verdicts->items[*at].needs_action;
+		stuck += verdicts->plan.rows[*at].is_stuck;
 	}
 	reply_line(telling->reply,
 			   psprintf("%s has %s.%s%s", name, count_in_words(own.count, "waiting job"),

@@ -7,6 +7,7 @@
 static bool is_sent;
 static char stage[64];
 static int percent;
+static int64 steps_done, steps_expected;
 static TimestampTz last_sent;
 
 void
@@ -25,6 +26,7 @@ progress_stage(const char *format, ...)
 	vsnprintf(stage, sizeof(stage), format, arguments);
 	va_end(arguments);
 	percent = -1;
+	steps_done = steps_expected = 0;
 	last_sent = 0;
 }
 
@@ -41,4 +43,18 @@ progress_at(int64 done, int64 steps)
 		return;
 	last_sent = now;
 	ereport(INFO, errmsg_internal("%s, %d%%", stage, percent));
+}
+
+void
+progress_expect(int64 steps)
+{
+	steps_done = 0;
+	steps_expected = steps;
+}
+
+void
+progress_step(void)
+{
+	if (steps_done < steps_expected)
+		progress_at(steps_done++, steps_expected);
 }

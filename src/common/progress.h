@@ -16,4 +16,8 @@ extern void progress_stage(const char *format, ...) pg_attribute_printf(1, 2);
 /* So many steps of that work are done. It is cheap enough for each job. */
 extern void progress_at(int64 done, int64 steps);
 
+/* The same for work of about so many steps, which are counted where they are done. */
+extern void progress_expect(int64 steps);
+extern void progress_step(void);
+
 #endif

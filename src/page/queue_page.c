@@ -87,7 +87,7 @@ has_forecast(const JsonNode *row)
 {
 	const char *basis = row_text(row, "basis", false);
 
-	return basis && strcmp(basis, "history") == 0 && reason_of(row) > 0;
+	return basis && strcmp(basis, "limits") != 0 && row_time(row, "p50") != NO_TIME;
 }
 
 static Queue
@@ -313,10 +313,16 @@ band_words(const Frame *frame, const JsonNode *row)
 	TimestampTz early = row_time(row, "p10"), likely = row_time(row, "p50"),
 				late = row_time(row, "p90");
 
-	if (!has_forecast(row) || likely == NO_TIME)
+	if (!has_forecast(row))
 		return "";
-	return psprintf("%s (%s to %s)", time_words(frame, likely), time_words(frame, early),
-					late == NO_TIME ? "much later" : time_words(frame, late));
+
+	const char *basis = row_text(row, "basis", true);
+
+	return psprintf("%s (%s to %s)%s", time_words(frame, likely), time_words(frame, early),
+					late == NO_TIME ? "much later" : time_words(frame, late),
+					strcmp(basis, "waits") == 0 ? ", by past waits alone"
+					: strcmp(basis, "age") == 0 ? ", a rough guess from its wait so far"
+												: "");
 }
 
 static const char *
@@ -359,7 +365,7 @@ write_jobs(StringInfo out, const Frame *frame, const JsonNode *rows, const Queue
 		psprintf(
 			"In the order of the queue, with one row for an array. A planned start holds if all jobs run to their time limits.%s",
 			queue->has_forecast
-				? " The forecast is learned from past jobs: 8 in 10 should start within its band."
+				? " The forecast blends a simulation with how long like jobs have waited here: 8 in 10 should start within its band."
 				: ""));
 	for (const Fold *fold = folds.items; fold < folds.items + Min(folds.count, MOST_JOBS); fold++)
 	{

@@ -54,26 +54,55 @@ compare_standings(const void *left, const void *right, void *standings)
 								: strcmp(a->name, b->name);
 }
 
-static Standing *
-make_standings(const ShareTree *tree, const ShareFactor *lines, int *users)
+/* What a host's family adds up to, leaving out those that inherit. */
+typedef struct FamilyTotal
 {
-	Standing *standings = new_array(Standing, tree->count);
+	bool weighted;
+	double usage;
+} FamilyTotal;
+
+struct Factoring
+{
+	const ShareTree *tree;
+	FactorAlgorithm algorithm;
+	double dampening;
+	ShareFamilies families; /* in the last order, which is mostly the next one too */
+	double *local;			/* each share's part of its family's weight */
+	FamilyTotal *totals;	/* by host plus one */
+	Standing *standings;
+	int *order;
+	int users;
+};
+
+Factoring *
+factoring_new(const ShareTree *tree, FactorAlgorithm algorithm, double dampening)
+{
+	Factoring *factoring = palloc(sizeof(Factoring));
 	bool marked = false;
 
+	*factoring = (Factoring){tree,
+							 algorithm,
+							 dampening,
+							 share_families(tree),
+							 new_array(double, tree->count),
+							 new_array(FamilyTotal, tree->count + 1),
+							 new_array(Standing, tree->count),
+							 new_array(int, tree->count)};
+	for (int host = NO_SHARE; host < tree->count; host++)
+		share_family_split(tree, share_family(&factoring->families, host), 1, factoring->local);
 	for (int i = 0; i < tree->count; i++)
 		marked |= tree->nodes[i].user;
 	for (int i = 0; i < tree->count; i++)
 	{
-		/* An inheriting user stands as an idle one does. */
-		double weight = tree->nodes[i].inherit ? 1 : tree->nodes[i].weight;
-		double usage = tree->nodes[i].inherit ? 0 : lines[i].raw_usage;
+		const ShareNode *node = &tree->nodes[i];
 
-		standings[i] =
-			(Standing){weight == 0 ? 0 : weight / usage, weight, usage, share_name(tree, i),
-					   marked ? tree->nodes[i].user : share_is_leaf(tree, i)};
-		*users += standings[i].user;
+		factoring->totals[node->host + 1].weighted |= factoring->local[i] > 0;
+		factoring->standings[i] = (Standing){.weight = node->inherit ? 1 : node->weight,
+											 .name = share_name(tree, i),
+											 .user = marked ? node->user : share_is_leaf(tree, i)};
+		factoring->users += factoring->standings[i].user;
 	}
-	return standings;
+	return factoring;
 }
 
 /*
@@ -81,12 +110,20 @@ make_standings(const ShareTree *tree, const ShareFactor *lines, int *users)
  * accounts are not pooled: the first child of the later one just repeats the last rank.
  */
 static void
-rank_users(ShareFamilies *families, ShareFactor *lines)
+rank_users(Factoring *factoring, ShareFactor *lines)
 {
-	const ShareTree *tree = families->tree;
-	int users = 0, *order = new_array(int, tree->count);
-	Standing *standings = make_standings(tree, lines, &users);
+	const ShareTree *tree = factoring->tree;
+	ShareFamilies *families = &factoring->families;
+	Standing *standings = factoring->standings;
+	int users = factoring->users, *order = factoring->order;
 
+	for (int i = 0; i < tree->count; i++)
+	{
+		/* An inheriting user stands as an idle one does. */
+		standings[i].usage = tree->nodes[i].inherit ? 0 : lines[i].raw_usage;
+		standings[i].quotient =
+			standings[i].weight == 0 ? 0 : standings[i].weight / standings[i].usage;
+	}
 	share_families_sort(families, compare_standings, standings);
 	for (int host = NO_SHARE; host < tree->count; host++)
 	{
@@ -138,13 +175,6 @@ oblivious_usage(const ShareFactor *line, const ShareFactor *host, double local, 
 	return line->norm_shares * above * pow(here, exponent);
 }
 
-/* What a host's family adds up to, leaving out those that inherit. */
-typedef struct FamilyTotal
-{
-	bool weighted;
-	double usage;
-} FamilyTotal;
-
 static void
 classic_line(ShareFactor *line, const ShareFactor *host, bool inherit, double local,
 			 const FamilyTotal *family, FactorAlgorithm algorithm)
@@ -177,22 +207,19 @@ book_usage(Ledger *ledger, const ShareUsage *usage)
 	ledger_roll_up(ledger, 0);
 }
 
-void
-share_factors_fill(const ShareTree *tree, ShareFactor *lines, double total,
-				   FactorAlgorithm algorithm, double dampening)
+/* All but Fair Tree's factors. */
+static void
+fill_lines(Factoring *factoring, ShareFactor *lines, double total)
 {
-	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
-	ShareFamilies families = share_families(tree);
-	double *local = new_array(double, tree->count);
-	FamilyTotal *totals = new_array(FamilyTotal, tree->count + 1);
+	const ShareTree *tree = factoring->tree;
+	FactorAlgorithm algorithm = factoring->algorithm;
+	FamilyTotal *totals = factoring->totals;
+	const double *local = factoring->local;
 
 	for (int host = NO_SHARE; host < tree->count; host++)
-		share_family_split(tree, share_family(&families, host), 1, local);
+		totals[host + 1].usage = 0;
 	for (int i = 0; i < tree->count; i++)
-	{
-		totals[tree->nodes[i].host + 1].weighted |= local[i] > 0;
 		totals[tree->nodes[i].host + 1].usage += tree->nodes[i].inherit ? 0 : lines[i].raw_usage;
-	}
 
 	/* A sole top-level share is Slurm's root. Several have one above them that is not shown. */
 	ShareFactor root = {algorithm == FAIR_TREE ? 0 : 1, total, NAN, 1, NAN, NAN};
@@ -212,14 +239,21 @@ share_factors_fill(const ShareTree *tree, ShareFactor *lines, double total,
 		else
 			classic_line(line, host, node->inherit, local[i], &totals[node->host + 1], algorithm);
 		if (algorithm != FAIR_TREE)
-			line->factor = line->norm_shares > 0
-							   ? exp2(-line->effective_usage / line->norm_shares / dampening)
-							   : 0;
+			line->factor =
+				line->norm_shares > 0
+					? exp2(-line->effective_usage / line->norm_shares / factoring->dampening)
+					: 0;
 	}
-	if (algorithm == FAIR_TREE)
-		rank_users(&families, lines);
-	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(scratch);
+}
+
+void
+factoring_update(Factoring *factoring, ShareFactor *lines, double total)
+{
+	CHECK_FOR_INTERRUPTS();
+	if (factoring->algorithm == FAIR_TREE)
+		rank_users(factoring, lines);
+	else
+		fill_lines(factoring, lines, total);
 }
 
 ShareFactors
@@ -241,6 +275,15 @@ share_factors_make(const ShareTree *tree, const ShareUsage *usage, FactorAlgorit
 	for (int top = 0; top < tree->count; top = tree->nodes[top].end)
 		exact_merge(&all, ledger_sums(ledger, top));
 	ledger_drop_sums(ledger);
-	share_factors_fill(tree, lines, exact_round(&all), algorithm, dampening);
+
+	double total = exact_round(&all);
+	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
+	Factoring *factoring = factoring_new(tree, algorithm, dampening);
+
+	fill_lines(factoring, lines, total);
+	if (algorithm == FAIR_TREE)
+		rank_users(factoring, lines);
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
 	return (ShareFactors){ledger, lines};
 }

@@ -45,8 +45,12 @@ factors_differ(double a, double b)
 	return fabs(a - b) >= 0.001;
 }
 
-/* share_factors_make for lines that have each share's usage, with all below it. */
-extern void share_factors_fill(const ShareTree *tree, ShareFactor *lines, double total,
-							   FactorAlgorithm algorithm, double dampening);
+/* What does not depend on usage, for working the factors out again and again. */
+typedef struct Factoring Factoring;
+
+extern Factoring *factoring_new(const ShareTree *tree, FactorAlgorithm algorithm, double dampening);
+
+/* Of lines that have each share's usage, with all below it, set at least the factors. */
+extern void factoring_update(Factoring *factoring, ShareFactor *lines, double total);
 
 #endif

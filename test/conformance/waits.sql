@@ -25,9 +25,6 @@ SELECT count(DISTINCT name) FILTER (WHERE input = 'kth') AS users, count(DISTINC
 SELECT compare('KTH''s waits', 'kth', in_seconds(jobs, NULL, '(,)'), :users) FROM kth_set;
 SELECT compare('... in February', 'february', in_seconds(jobs, NULL, '[1997-02-01 UTC, 1997-03-01 UTC)'), :in_february) FROM kth_set;
 
--- The forecast against the waits that the log records. This is no check: docs/forecast.md gives the figures.
-SELECT format('-- forecasts of KTH''s recorded starts: %s against %s by the limits, %s%% in the band', median_error, limits_median_error, round(100 * within_band))
-FROM kth_set, schedule_backtest((SELECT resource_pool_agg('one', 'cpu=100')), jobs, '(,)', options => '{"moments": 250}');
 \set ours `fairshare waits --jobs replay/kth/KTH-SP2.swf --format json`
 SELECT compare('the command on KTH', 'kth', :'ours', :users);
 \set ours `fairshare waits --jobs replay/kth/KTH-SP2.swf --period 1997-02 --timezone UTC --format json`

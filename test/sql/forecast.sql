@@ -99,20 +99,20 @@ SELECT bool_and(seeing = ARRAY(SELECT pg_temp.forecast(at, true)::text)) AS neve
        bool_or(seeing <> ARRAY(SELECT pg_temp.forecast(at, false, '{"seed": 1}')::text)) AS seed_matters
 FROM generate_series(50000, 490000, 20000) at, LATERAL (SELECT ARRAY(SELECT pg_temp.forecast(at, false)::text)) f (seeing);
 
--- With too little history it is the plan, and says so. A job that has no planned start has no forecast.
+-- With too little history it is the plan, and says so. A job that is held has no forecast.
 TRUNCATE jobs;
 INSERT INTO jobs VALUES ('1', 'a', 0, 0, NULL, 3600, 'cpu=20', NULL), ('2', 'a', 0, NULL, NULL, 60, 'cpu=1', NULL), ('3', 'a', 0, NULL, NULL, 60, 'cpu=1', '{"held": true}');
 SELECT * FROM pg_temp.forecast(10, false);
 SELECT b.* FROM job_set, schedule_backtest(pg_temp.pool('cpu=20'), jobs, '(,)') b;
 
--- A job that ran without a known size is warned of once, and not at each moment.
+-- A job that ran without a known size is warned of once, and not at each moment. Such jobs get no forecast, and are counted.
 SELECT forecasts FROM schedule_backtest(pg_temp.pool('cpu=20'), (
     SELECT schedule_jobs_agg(i::text, 'a', 'a', to_timestamp(0), to_timestamp(100 * i), to_timestamp(100 * i + 100), '1 hour', NULL)
     FROM generate_series(0, 3) i), '(,)');
 
 -- Its owner's jobs have all taken ten minutes of their hour.
 INSERT INTO jobs SELECT 100 + i, 'a', -1000 * i, -1000 * i, 600, 3600, 'cpu=1' FROM generate_series(1, 60) i;
-SELECT * FROM pg_temp.forecast(10, false);
+SELECT * FROM pg_temp.forecast(10, false, '{"simulation_weight": 1}');
 
 -- Too many draws, and too many for so many jobs.
 \set VERBOSITY sqlstate
@@ -127,7 +127,7 @@ TRUNCATE jobs;
 INSERT INTO jobs SELECT 100 + i, 'a', -600 * i, -600 * i, 3600, 3600, 'cpu=20', '{"priority": 9}' FROM generate_series(6, 300) i;
 INSERT INTO jobs VALUES ('1', 'a', 0, 0, NULL, 14400, 'cpu=20', NULL), ('2', 'a', 0, NULL, NULL, 60, 'cpu=20', '{"priority": 1}'),
     ('3', 'a', -1e7, NULL, NULL, 60, 'cpu=1', '{"held": true}');
-SELECT p10 > to_timestamp(86400) AS is_overtaken FROM pg_temp.forecast(0, false) WHERE job_id = '2';
+SELECT p10 > to_timestamp(86400) AS is_overtaken FROM pg_temp.forecast(0, false, '{"simulation_weight": 1}') WHERE job_id = '2';
 
 -- That a job will be requeued is not known until its first run has ended.
 TRUNCATE jobs;

@@ -8,26 +8,24 @@
 /* So that two draws from one week differ. */
 #define MOST_JITTER (2 * SECS_PER_HOUR)
 
-/*
- * The seconds since the first end. Of the time before that, an export has only the jobs that waited or
- * ran for long, and not all that came.
- */
-static int64
-length_of_past(const Site *site)
+/* So that a draw costs no more on a busy site than on a quiet one. */
+#define MOST_ARRIVALS 1000
+
+TimestampTz
+known_past_begins(const ScheduleJobs *set, TimestampTz now)
 {
-	const ScheduleJobs *set = site->set->stored;
-	TimestampTz first_end = site->origin;
+	TimestampTz first_end = now;
 
 	for (int i = 0; i < set->count && set->jobs[i].submitted < first_end; i++)
 		first_end = Min(first_end, Max(set->jobs[i].ended, set->jobs[i].submitted));
-	return -site_second_after(site, first_end);
+	return first_end;
 }
 
 /* Whole weeks keep the weekday, and whole days the hour. A shorter past is copied as it is. */
 static int64
 draw_lag(const Site *site, uint64 key)
 {
-	int64 past = length_of_past(site);
+	int64 past = -site_second_after(site, known_past_begins(site->set->stored, site->origin));
 	int64 unit = past >= WEEK ? WEEK : SECS_PER_DAY, units = Min(past / unit, WEEKS_COPIED);
 
 	if (units == 0)
@@ -45,13 +43,13 @@ is_worth_copying(const Site *site, const StoredJob *job)
 	return stored_is_waiting(site->set, job, site->origin) && !stored_details(site->set, job)->held;
 }
 
-void
-arrivals_submit(Run *run, const Runtimes *runtimes, int number, int64 until, uint64 key)
+int64
+arrivals_submit(Run *run, const Runtimes *runtimes, int number, uint64 key)
 {
 	const Site *site = run->site;
 	const ScheduleJobs *set = site->set->stored;
 	int64 lag = draw_lag(site, key);
-	int end = stored_count_until(set, site->origin);
+	int end = stored_count_until(set, site->origin), last_number = number + MOST_ARRIVALS;
 
 	for (int i = stored_count_until(set, site_time(site, -lag)); i < end && !run->engine.stopped;
 		 i++)
@@ -59,8 +57,8 @@ arrivals_submit(Run *run, const Runtimes *runtimes, int number, int64 until, uin
 		const StoredJob *past = &set->jobs[i];
 		int64 submitted = site_second_after(site, past->submitted) + lag;
 
-		if (submitted >= until)
-			break;
+		if (number == last_number)
+			return submitted;
 		if (!is_worth_copying(site, past))
 			continue;
 
@@ -74,4 +72,5 @@ arrivals_submit(Run *run, const Runtimes *runtimes, int number, int64 until, uin
 			job->job.runtime = runtimes_draw(runtimes, job, 0, key);
 		engine_submit(&run->engine, &job->job);
 	}
+	return lag;
 }

@@ -5,8 +5,13 @@
 #include "sim/nodes/run.h"
 #include "sim/nodes/runtimes.h"
 
-/* Submit those of one draw, numbered from `number`, until that second or until the run stops. */
-extern void arrivals_submit(Run *run, const Runtimes *runtimes, int number, int64 until,
-							uint64 key);
+/*
+ * The first end of a job, or `now` if that is earlier. Of the time before, an export has only the jobs that waited
+ * or ran for long, and not all that came.
+ */
+extern TimestampTz known_past_begins(const ScheduleJobs *set, TimestampTz now);
+
+/* Submit those of one draw, numbered from `number`, until the run stops. Returns the second up to which all have come. */
+extern int64 arrivals_submit(Run *run, const Runtimes *runtimes, int number, uint64 key);
 
 #endif

@@ -1,6 +1,7 @@
 /* Forecasts tried on the past, where the true starts are known. */
 #include "sim/nodes/forecast.h"
 
+#include "common/progress.h"
 #include "sim/nodes/chance.h"
 
 typedef VECTOR(double) Errors;
@@ -11,6 +12,8 @@ typedef struct Tally
 	Errors of_limits;
 	int64 with_band; /* a forecast by the limits has none */
 	int64 within_band;
+	int64 not_forecast;
+	double loss;
 } Tally;
 
 /* From the first submission to the last start. */
@@ -27,25 +30,37 @@ span_of_jobs(const ScheduleJobs *set, Period during)
 	return (Period){Max(during.start, set->jobs[0].submitted), Min(during.end, last)};
 }
 
-static void
-add_forecast(Tally *tally, const Site *site, const Forecast *forecast)
+/* Returns whether any of its jobs is known to have started. */
+static bool
+add_forecast(Tally *tally, const Site *site, const JobPlan *plan, const Forecast *forecast)
 {
-	for (int i = 0; i < forecast->plan.count; i++)
+	int64 before = tally->of_forecasts.count + tally->not_forecast;
+
+	for (int i = 0; i < plan->count; i++)
 	{
-		const PlanRow *row = &forecast->plan.rows[i];
-		const int64 *starts = forecast->starts[i];
+		const PlanRow *row = &plan->rows[i];
+		const JobForecast *job = &forecast->jobs[i];
 
-		if (row->job->stored->started == NO_TIME || starts[P90] == NEVER)
+		if (row->job->stored->started == NO_TIME)
 			continue;
+		if (!band_exists(&job->band))
+		{
+			tally->not_forecast++;
+			continue;
+		}
 
-		int64 truth = site_second_before(site, row->job->stored->started);
+		double truth = (double) site_second_before(site, row->job->stored->started);
 
-		*vector_push(tally->of_forecasts) = fabs((double) (starts[P50] - truth));
-		*vector_push(tally->of_limits) = fabs((double) (plan_start(row) - truth));
-		tally->with_band += forecast->from_history;
-		tally->within_band +=
-			forecast->from_history && starts[P10] <= truth && truth <= starts[P90];
+		*vector_push(tally->of_forecasts) = fabs(job->band.at[P50] - truth);
+		if (plan_start(row) != NEVER)
+			*vector_push(tally->of_limits) = fabs((double) plan_start(row) - truth);
+		if (!forecast_has_band(job))
+			continue;
+		tally->with_band++;
+		tally->within_band += job->band.at[P10] <= truth && truth <= job->band.at[P90];
+		tally->loss += band_loss(&job->band, truth);
 	}
+	return tally->of_forecasts.count + tally->not_forecast > before;
 }
 
 static int
@@ -84,35 +99,42 @@ warn_of_unknown_sizes(Site *site, Period span)
 
 /* One moment falls at random in each of so many equal parts of the period. */
 Backtest
-backtest_run(Site *site, Period during)
+backtest_run(Site *present, Period during)
 {
-	Period span = span_of_jobs(site->set->stored, during);
-	int64 parts = site->settings.moments, moments = 0;
+	Period span = span_of_jobs(present->set->stored, during);
+	int64 parts = present->settings.moments, moments = 0;
+	Site *site = site_for_past(present);
+	Trust *trust = trust_new(present);
 	MemoryContext scratch = scratch_context();
 	Tally tally = {0};
 
-	warn_of_unknown_sizes(site, span);
-	licences_leave_present(site->licences);
+	warn_of_unknown_sizes(present, span);
+	progress_stage("forecasting at past moments");
 	for (int64 part = 0; part < parts && span.start < span.end; part++)
 	{
 		double place = ((double) part + chance(site->settings.seed, -1 - part)) / (double) parts;
-		int before = tally.of_forecasts.count;
 
+		progress_at(part, parts);
 		site_move(site, span.start + (int64) (place * seconds_between(span.start, span.end)) *
 										 USECS_PER_SEC);
 
 		MemoryContext caller = MemoryContextSwitchTo(scratch);
-		Forecast forecast = forecast_make(site);
+		Moment moment = moment_of(site);
+		JobPlan plan = plan_make(&moment, true);
+		Forecast forecast = forecast_make(site, &plan, trust);
 
 		MemoryContextSwitchTo(caller);
-		add_forecast(&tally, site, &forecast);
-		moments += tally.of_forecasts.count > before;
+		moments += add_forecast(&tally, site, &plan, &forecast);
 		MemoryContextReset(scratch);
 	}
 
-	double within_band =
-		tally.with_band > 0 ? (double) tally.within_band / (double) tally.with_band : NAN;
+	double with_band = tally.with_band > 0 ? (double) tally.with_band : NAN;
 
-	return (Backtest){moments, tally.of_forecasts.count, median(&tally.of_forecasts),
-					  median(&tally.of_limits), within_band};
+	return (Backtest){moments,
+					  tally.of_forecasts.count,
+					  tally.not_forecast,
+					  median(&tally.of_forecasts),
+					  median(&tally.of_limits),
+					  (double) tally.within_band / (with_band + (double) tally.not_forecast),
+					  tally.loss / with_band};
 }

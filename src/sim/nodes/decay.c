@@ -14,6 +14,13 @@ struct Decay
 	double lifetime; /* 0 for no decay */
 	Account *accounts;
 	ShareFactor *lines;
+	Factoring *factoring;
+
+	/* Most accounts are brought up to date over the same seconds. These are what is left of a usage, and of a rate. */
+	int64 seconds;
+	double of_usage;
+	double of_rate;
+
 	double *rests; /* what our factors lacked of the scheduler's at first; may be NULL */
 };
 
@@ -66,6 +73,17 @@ decay_add_own_past(Site *site, double *usage)
 	MemoryContextSwitchTo(caller);
 }
 
+static void
+add_older_usage(const Site *site, double *usage)
+{
+	double lifetime = lifetime_of(site);
+	double left = lifetime > 0 ? exp(-seconds_between(site->older_at, site->origin) / lifetime) : 1;
+
+	for (int share = 0; site->older_usage && share < site->tree->count; share++)
+		if (site->older_usage[share] > 0)
+			usage[share] += site->older_usage[share] * left;
+}
+
 static double *
 find_past_usage(Site *site, bool has_past)
 {
@@ -84,7 +102,10 @@ find_past_usage(Site *site, bool has_past)
 		if ((share = share_find(site->tree, span_of(told->items[i].name))) != NO_SHARE)
 			usage[share] = told->items[i].weight;
 	if (told->count == 0 && has_past)
+	{
 		decay_add_own_past(site, usage);
+		add_older_usage(site, usage);
+	}
 	return usage;
 }
 
@@ -113,8 +134,13 @@ decay_new(Site *site, int64 now, bool has_past)
 	int count = site->tree->count;
 	Decay *decay = palloc(sizeof(Decay));
 
-	*decay =
-		(Decay){site, lifetime_of(site), new_array(Account, count), new_array(ShareFactor, count)};
+	*decay = (Decay){site,
+					 lifetime_of(site),
+					 new_array(Account, count),
+					 new_array(ShareFactor, count),
+					 factoring_new(site->tree, site->settings.priority.algorithm,
+								   site->settings.priority.dampening),
+					 .of_usage = 1};
 	if (site->past_usage == NULL)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(site->context);
@@ -130,15 +156,19 @@ decay_new(Site *site, int64 now, bool has_past)
 	return decay;
 }
 
-static void
-bring_up_to_date(Account *account, double lifetime, int64 now)
+static inline void
+bring_up_to_date(Decay *decay, Account *account, int64 now)
 {
-	double seconds = (double) (now - account->time);
-
-	if (lifetime > 0 && account->usage > 0)
-		account->usage *= exp(-seconds / lifetime);
+	if (decay->seconds != now - account->time && (account->usage > 0 || account->rate > 0))
+	{
+		decay->seconds = now - account->time;
+		decay->of_usage = decay->lifetime > 0 ? exp((double) -decay->seconds / decay->lifetime) : 1;
+		decay->of_rate = decayed(decay->lifetime, (double) decay->seconds, 0);
+	}
+	if (account->usage > 0)
+		account->usage *= decay->of_usage;
 	if (account->rate > 0)
-		account->usage += account->rate * decayed(lifetime, seconds, 0);
+		account->usage += account->rate * decay->of_rate;
 	account->time = now;
 }
 
@@ -149,7 +179,7 @@ decay_charge(Decay *decay, const NodeJob *job, const Resources *held, int64 now,
 
 	if (share == NO_SHARE)
 		return;
-	bring_up_to_date(&decay->accounts[share], decay->lifetime, now);
+	bring_up_to_date(decay, &decay->accounts[share], now);
 	decay->accounts[share].rate += sign * rate_of(job->chosen->qos, held);
 }
 
@@ -162,7 +192,7 @@ decay_update_factors(Decay *decay, int64 now)
 
 	for (int share = 0; share < tree->count; share++)
 	{
-		bring_up_to_date(&decay->accounts[share], decay->lifetime, now);
+		bring_up_to_date(decay, &decay->accounts[share], now);
 		decay->lines[share] = share_factor_of_usage(decay->accounts[share].usage);
 	}
 	for (int share = tree->count - 1; share >= 0; share--)
@@ -172,8 +202,7 @@ decay_update_factors(Decay *decay, int64 now)
 		*(parent == NO_SHARE ? &total : &decay->lines[parent].raw_usage) +=
 			decay->lines[share].raw_usage;
 	}
-	share_factors_fill(tree, decay->lines, total, site->settings.priority.algorithm,
-					   site->settings.priority.dampening);
+	factoring_update(decay->factoring, decay->lines, total);
 }
 
 double

@@ -1,137 +1,129 @@
 #include "sim/nodes/forecast.h"
 
-#include "sim/nodes/arrivals.h"
-#include "sim/nodes/chance.h"
+#include "sim/nodes/draws.h"
+#include "sim/nodes/past_waits.h"
 
-/* Jobs times draws. */
-#define MAX_DRAWN_STARTS 50000000
+const char *const basis_names[] = {
+	[BY_LIMITS] = "limits", [BY_AGE] = "age", [BY_WAITS] = "waits", [BY_HISTORY] = "history"};
 
-/* The rows of the plan that are drawn: those that wait, and have a planned start. */
-typedef struct Drawn
+static bool
+has_planned_start(const PlanRow *row)
 {
-	VECTOR(int) rows;
-	int *positions; /* of their jobs in the moment */
-	int64 *starts;	/* by those, and then by draw */
-	int64 draws;
-	int64 horizon; /* no job arrives later */
-} Drawn;
+	return plan_start(row) != NEVER;
+}
 
-static Drawn
-choose_rows(const JobPlan *plan, const Moment *moment)
+/* The simulation knows how such a rule works, and what it does not know can only make the job later. */
+static bool
+is_held_by_rule(const PlanRow *row)
 {
-	Drawn drawn = {.positions = new_array(int, plan->count), .draws = moment->site->settings.draws};
+	return row->reason == REASON_DEPENDENCY || row->reason == REASON_ARRAY_LIMIT ||
+		   row->reason == REASON_LIMIT || row->reason == REASON_LICENCE;
+}
+
+/* Its wait begins with its begin time, or once the jobs that it depends on have ended. */
+static JobForecast
+by_past_waits(const Site *site, PastWaits *waits, const PlanRow *row)
+{
+	const StoredJob *job = row->job->stored;
+	bool begins_later = job->own.not_before > site->origin && job->own.not_before != NO_TIME;
+	bool awaits_jobs = row->reason == REASON_DEPENDENCY && row->job->stuck == REASON_NONE;
+	Outlook outlook = past_waits_outlook(waits, job, !begins_later && !awaits_jobs);
+
+	for (int quantile = 0; begins_later && quantile < QUANTILES; quantile++)
+		outlook.band.at[quantile] += (double) site_second_after(site, job->own.not_before);
+	return (JobForecast){outlook.band, outlook.precedents > 0 ? BY_WAITS : BY_AGE};
+}
+
+static JobForecast
+by_limits(const PlanRow *row)
+{
+	double start = (double) plan_start(row);
+
+	return (JobForecast){{{start, start, start}}, BY_LIMITS};
+}
+
+static void
+blend_with_draws(Forecast *forecast, const JobPlan *plan, const Moment *moment,
+				 const Runtimes *runtimes, Trust *trust)
+{
+	static const Simulated at_once;
+	const Site *site = moment->site;
+	Followed followed = {0};
+
+	for (const PlanRow *row = plan->rows; row < plan->rows + plan->count; row++)
+		if (has_planned_start(row) && !row->starts_now)
+			*vector_push(followed) = row->job->number;
+
+	const Simulated *next = draws_run(moment, runtimes, followed, site->settings.draws);
 
 	for (int i = 0; i < plan->count; i++)
 	{
-		const PlanRow *row = &plan->rows[i];
+		JobForecast *job = &forecast->jobs[i];
 
-		if (row->starts_now || plan_start(row) == NEVER)
+		if (!has_planned_start(&plan->rows[i]))
 			continue;
-		drawn.positions[drawn.rows.count] = (int) (row->job - moment->jobs);
-		*vector_push(drawn.rows) = i;
-		drawn.horizon = Max(drawn.horizon, 2 * row->job->start + SECS_PER_DAY);
+		if (isnan(forecast->weight))
+			forecast->weight = trust_at(trust ? trust : trust_new(site), site->origin);
+
+		const Simulated *simulated = plan->rows[i].starts_now ? &at_once : next++;
+		Band band = draws_blend(simulated, &job->band, forecast->weight);
+
+		for (int quantile = 0; quantile < QUANTILES && is_held_by_rule(&plan->rows[i]); quantile++)
+			if (isfinite(simulated->band.at[quantile]))
+				band.at[quantile] = fmax(band.at[quantile], simulated->band.at[quantile]);
+		*job = (JobForecast){band, BY_HISTORY};
 	}
-	if (drawn.rows.count * drawn.draws > MAX_DRAWN_STARTS)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("a forecast's jobs times its draws may be at most %d", MAX_DRAWN_STARTS),
-				errhint("Lower the option \"draws\" or \"planned\"."));
-	drawn.starts = new_array(int64, drawn.rows.count * drawn.draws);
-	return drawn;
 }
 
-/* The jobs that the plan left out stay out. */
+/* A job that planning did not reach starts no sooner than the last before it that is its like in all but its id. */
 static void
-run_draw(const Moment *original, const Runtimes *runtimes, Drawn *drawn, int draw)
+follow_like_jobs(const Forecast *forecast, const JobPlan *plan)
 {
-	Site *site = original->site;
-	Moment moment = moment_copy(original);
-	uint64 key = chance_key(site->settings.seed, draw);
+	NameTable last;
 
-	for (int i = 0; i < moment.count; i++)
-		moment.jobs[i].job.runtime =
-			runtimes_draw(runtimes, &moment.jobs[i],
-						  i < moment.running ? -moment_started(site, &moment.jobs[i]) : 0, key);
-
-	Run *run = moment_begin(&moment);
-
-	moment_first_pass(&moment, run);
-	for (int i = 0; i < drawn->rows.count; i++)
+	name_table_init(&last, sizeof(Band));
+	for (int i = 0; i < plan->count; i++)
 	{
-		NodeJob *job = &moment.jobs[drawn->positions[i]];
+		const PlanRow *row = &plan->rows[i];
+		const StoredJob *job = row->job->stored;
+		const int64 key[] = {job->shared[SHARED_SHARE], job->shared[SHARED_REQUEST],
+							 job->shared[SHARED_DETAILS], job->time_limit};
 
-		job->watched = job_is_waiting(job);
-		run->watched += job->watched;
-	}
-	for (NodeJob *job = moment.jobs + moment.running; job < moment.jobs + moment.count; job++)
-		if (job->stage == STAGE_QUEUED && !job->watched)
-			line_leave(&run->line, job, STAGE_LEFT_OUT);
-	line_sort(&run->line);
-	run->engine.stopped = run->watched == 0;
+		CHECK_FOR_INTERRUPTS();
+		if (row->is_stuck || row->reason == REASON_BEGIN_TIME)
+			continue;
 
-	arrivals_submit(run, runtimes, moment.count, drawn->horizon, key);
-	engine_run(&run->engine, NEVER);
-	for (int i = 0; i < drawn->rows.count; i++)
-		drawn->starts[i * drawn->draws + draw] = moment.jobs[drawn->positions[i]].start;
-}
+		Band *before =
+			name_payload(&last, name_table_enter(&last, (Span){(const char *) key, sizeof(key)}));
 
-static int
-compare_starts(const void *a, const void *b, void *unused)
-{
-	return three_way(*(const int64 *) a, *(const int64 *) b);
-}
-
-/* So that one more draw would fall below it with that probability. */
-static int64
-quantile(const int64 *sorted, int64 count, double probability)
-{
-	double place = fmin(fmax(probability * (double) (count + 1) - 1, 0), (double) (count - 1));
-	int64 below = sorted[(int64) floor(place)], above = sorted[(int64) ceil(place)];
-
-	return above == NEVER ? NEVER
-						  : below + (int64) rint((double) (above - below) * (place - floor(place)));
-}
-
-static void
-draw_all(Forecast *forecast, const Moment *original, const Moment *planned,
-		 const Runtimes *runtimes)
-{
-	/* The future has surprises that no draw has, so the band is a little wider than that of the draws. */
-	static const double probabilities[QUANTILES] = {0.08, 0.5, 0.925};
-	Drawn drawn = choose_rows(&forecast->plan, planned);
-	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
-
-	for (int draw = 0; draw < drawn.draws && drawn.rows.count > 0; draw++)
-	{
-		run_draw(original, runtimes, &drawn, draw);
-		MemoryContextReset(scratch);
-	}
-	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(scratch);
-
-	for (int i = 0; i < drawn.rows.count; i++)
-	{
-		int64 *starts = &drawn.starts[i * drawn.draws];
-
-		qsort_interruptible(starts, drawn.draws, sizeof(int64), compare_starts, NULL);
-		for (int each = 0; each < QUANTILES; each++)
-			forecast->starts[drawn.rows.items[i]][each] =
-				quantile(starts, drawn.draws, probabilities[each]);
+		if (!row->is_planned)
+			band_no_sooner_than(&forecast->jobs[i].band, before);
+		*before = forecast->jobs[i].band;
 	}
 }
 
 Forecast
-forecast_make(Site *site)
+forecast_make(Site *site, const JobPlan *plan, Trust *trust)
 {
-	Moment original = moment_of(site), planned = moment_copy(&original);
-	const Runtimes *runtimes = runtimes_learn(site);
-	Forecast forecast = {plan_make(&planned, false), .from_history = runtimes != NULL};
+	Forecast forecast = {new_array(JobForecast, plan->count), site->settings.simulation_weight};
 
-	forecast.starts =
-		(int64(*)[QUANTILES]) new_array(int64, forecast.plan.count * (int64) QUANTILES);
-	for (int i = 0; i < forecast.plan.count; i++)
-		for (int each = 0; each < QUANTILES; each++)
-			forecast.starts[i][each] = plan_start(&forecast.plan.rows[i]);
+	if (plan->count == 0)
+		return forecast;
+
+	Moment moment = moment_of(site);
+	const Runtimes *runtimes = runtimes_learn(site);
+	PastWaits *waits = past_waits_new(site);
+
+	for (int i = 0; i < plan->count; i++)
+		if (plan->rows[i].is_stuck)
+			forecast.jobs[i] = forecast_of_none(runtimes);
+		else if (runtimes == NULL && has_planned_start(&plan->rows[i]))
+			forecast.jobs[i] = by_limits(&plan->rows[i]);
+		else
+			forecast.jobs[i] = by_past_waits(site, waits, &plan->rows[i]);
 	if (runtimes)
-		draw_all(&forecast, &original, &planned, runtimes);
+		blend_with_draws(&forecast, plan, &moment, runtimes, trust);
+	follow_like_jobs(&forecast, plan);
+	forecast_postpone(&forecast, plan, &moment, runtimes);
 	return forecast;
 }

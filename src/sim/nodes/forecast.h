@@ -1,37 +1,77 @@
-/* When waiting jobs will start, by running the future many times with drawn runtimes and arrivals. */
+/* When waiting jobs will start, by a simulation of the future and by the site's own past waits. */
 #ifndef FAIRSHARE_SIM_NODES_FORECAST_H
 #define FAIRSHARE_SIM_NODES_FORECAST_H
 
+#include "sim/nodes/band.h"
 #include "sim/nodes/plan.h"
+#include "sim/nodes/runtimes.h"
+#include "sim/nodes/trust.h"
 
-enum
+/* What a job's forecast rests on. */
+typedef enum Basis
 {
-	P10,
-	P50,
-	P90,
-	QUANTILES
-};
+	NO_BASIS,
+	BY_LIMITS,
+	BY_AGE,
+	BY_WAITS,
+	BY_HISTORY, /* both the simulation and the waits */
+} Basis;
+
+/* NULL for NO_BASIS. */
+extern const char *const basis_names[];
+
+typedef struct JobForecast
+{
+	Band band; /* none if waiting will not start it */
+	Basis basis;
+} JobForecast;
 
 typedef struct Forecast
 {
-	JobPlan plan;				/* by the time limits, without its reasons */
-	int64 (*starts)[QUANTILES]; /* by row of the plan; NEVER where there is none */
-	bool from_history;
+	JobForecast *jobs; /* by row of the plan */
+	double weight;	   /* of the simulation, in those BY_HISTORY */
 } Forecast;
 
-extern Forecast forecast_make(Site *site);
+/* The plan is one that explains. `trust` may be NULL. */
+extern Forecast forecast_make(Site *site, const JobPlan *plan, Trust *trust);
 
-/* How the forecasts at some moments of the past compare with what happened. Errors are in seconds. */
+/* NO_TIME if it has none. */
+static inline TimestampTz
+forecast_time(const Site *site, const JobForecast *job, int quantile)
+{
+	return site_time(site, job->band.at[quantile] < 1e15 ? (int64) job->band.at[quantile] : NEVER);
+}
+
+/* By the limits, all three are the planned start. */
+static inline bool
+forecast_has_band(const JobForecast *job)
+{
+	return job->basis > BY_LIMITS && band_exists(&job->band);
+}
+
+/* For a job that waiting will not start. Its basis is that of the others. */
+static inline JobForecast
+forecast_of_none(const Runtimes *runtimes)
+{
+	return (JobForecast){NO_BAND, runtimes ? BY_HISTORY : BY_LIMITS};
+}
+
+/* Put off each band until the rules let its job go (postpone.c). It uses the moment up. `runtimes` may be NULL. */
+extern void forecast_postpone(const Forecast *forecast, const JobPlan *plan, const Moment *moment,
+							  const Runtimes *runtimes);
+
+/* How the forecasts at some moments of the past compare with what happened (backtest.c). Errors are in seconds. */
 typedef struct Backtest
 {
 	int64 moments; /* at which a job waited whose start is known */
 	int64 forecasts;
+	int64 not_forecast;	 /* such jobs that seemed unable to start */
 	double median_error; /* these are NaN without forecasts */
 	double limits_median_error;
-	double within_band; /* and this too if none had a band */
+	double within_band; /* and these too if none had a band */
+	double loss;
 } Backtest;
 
-/* This moves the site's origin (backtest.c). */
 extern Backtest backtest_run(Site *site, Period during);
 
 #endif

@@ -13,14 +13,16 @@ schedule_forecast(PG_FUNCTION_ARGS)
 	if (site == NULL)
 		return (Datum) 0;
 
-	Forecast forecast = forecast_make(site);
+	Moment moment = moment_of(site);
+	JobPlan plan = plan_make(&moment, true);
+	Forecast forecast = forecast_make(site, &plan, NULL);
 
-	for (int i = 0; i < forecast.plan.count; i++)
+	for (int i = 0; i < plan.count; i++)
 	{
-		rows_text(rows, forecast.plan.rows[i].job->id);
-		for (int each = 0; each < QUANTILES; each++)
-			rows_time(rows, site_time(site, forecast.starts[i][each]));
-		rows_text(rows, forecast.from_history ? "history" : "limits");
+		rows_text(rows, plan.rows[i].job->id);
+		for (int quantile = 0; quantile < QUANTILES; quantile++)
+			rows_time(rows, forecast_time(site, &forecast.jobs[i], quantile));
+		rows_text(rows, basis_names[forecast.jobs[i].basis]);
 		rows_emit(rows);
 	}
 	return (Datum) 0;
@@ -44,6 +46,12 @@ schedule_backtest(PG_FUNCTION_ARGS)
 	Backtest backtest = backtest_run(argument_site(fcinfo, argument_tree(fcinfo, 3), NULL, 0),
 									 argument_period(fcinfo, 2));
 
+	if (backtest.not_forecast > 0)
+		ereport(WARNING, errcode(ERRCODE_WARNING),
+				errmsg("no forecast could be made for " INT64_FORMAT " of " INT64_FORMAT
+					   " waiting jobs, which count as outside the band",
+					   backtest.not_forecast, backtest.forecasts + backtest.not_forecast),
+				errdetail("They seemed unable to start, though they did."));
 	rows_bigint(rows, backtest.moments);
 	rows_bigint(rows, backtest.forecasts);
 	rows_seconds(rows, backtest.median_error);

@@ -70,7 +70,7 @@ gates_note_end(const NodeJob *job)
 typedef struct Unwinding
 {
 	int *shut; /* by job: the gates that it still waits for */
-	VECTOR(int) able;
+	JobOrder able;
 } Unwinding;
 
 static void
@@ -87,7 +87,7 @@ let_end(Unwinding *unwinding, Gate *gate)
 }
 
 /* Let every job end that waits for nothing, again and again. What stays shut is doomed. */
-void
+JobOrder
 gates_find_cycles(Gates *gates, const NodeJob *jobs, int count)
 {
 	Unwinding unwinding = {new_array(int, count)};
@@ -113,12 +113,13 @@ gates_find_cycles(Gates *gates, const NodeJob *jobs, int count)
 		if (unwinding.shut[job] == 0)
 			*vector_push(unwinding.able) = job;
 	}
-	while (unwinding.able.count > 0)
+	for (int next = 0; next < unwinding.able.count; next++)
 	{
-		const NodeJob *job = &jobs[unwinding.able.items[--unwinding.able.count]];
+		const NodeJob *job = &jobs[unwinding.able.items[next]];
 
 		CHECK_FOR_INTERRUPTS();
 		let_end(&unwinding, job->own_gate);
 		let_end(&unwinding, job->array_gate);
 	}
+	return unwinding.able;
 }

@@ -22,24 +22,49 @@ extern void gates_leave(const NodeJob *job); /* without having run */
 extern void gates_note_start(const NodeJob *job);
 extern void gates_note_end(const NodeJob *job);
 
+static inline bool
+gate_is_shut(const Gate *gate)
+{
+	return gate->unfinished > 0;
+}
+
+static inline bool
+gate_is_doomed(const Gate *gate)
+{
+	return gate->doomed;
+}
+
+/* The first of its gates that blocks the job, or NULL. A job that needs only one of them is blocked if all block. */
+static inline const Gate *
+gate_blocking(const NodeJob *job, bool (*blocks)(const Gate *))
+{
+	if (job->after == NULL)
+		return NULL;
+
+	bool needs_all = !job->details->after_any;
+
+	for (int i = 0; i < job->details->after.count; i++)
+	{
+		if (needs_all && blocks(job->after[i]))
+			return job->after[i];
+		if (!needs_all && !blocks(job->after[i]))
+			return NULL;
+	}
+	return needs_all ? NULL : job->after[0];
+}
+
 /* The first that the job still waits for, or NULL. */
 static inline const Gate *
 gate_awaited(const NodeJob *job)
 {
-	for (int i = 0; job->after && i < job->details->after.count; i++)
-		if (job->details->after_any != (job->after[i]->unfinished > 0))
-			return job->details->after_any ? NULL : job->after[i];
-	return job->after && job->details->after_any ? job->after[0] : NULL;
+	return gate_blocking(job, gate_is_shut);
 }
 
 /* After gates_find_cycles: one by which the job can never start, or NULL. */
 static inline const Gate *
 gate_dooming(const NodeJob *job)
 {
-	for (int i = 0; job->after && i < job->details->after.count; i++)
-		if (job->details->after_any != job->after[i]->doomed)
-			return job->details->after_any ? NULL : job->after[i];
-	return job->after && job->details->after_any ? job->after[0] : NULL;
+	return gate_blocking(job, gate_is_doomed);
 }
 
 /* It waits for the jobs of its name, which a set does not have. */
@@ -56,7 +81,9 @@ job_is_throttled(const NodeJob *job)
 		   job->array_gate->running >= job->details->throttle;
 }
 
-/* Among all the jobs that have entered: mark the gates that a cycle keeps shut. */
-extern void gates_find_cycles(Gates *gates, const NodeJob *jobs, int count);
+typedef VECTOR(int) JobOrder;
+
+/* Among all the jobs that have entered: mark the gates that a cycle keeps shut. Returns the other jobs, each after those that it needs. */
+extern JobOrder gates_find_cycles(Gates *gates, const NodeJob *jobs, int count);
 
 #endif

@@ -113,6 +113,19 @@ stored_runtime(const StoredJob *job)
 	return (int32) Min(Max(seconds, 1), PG_INT32_MAX);
 }
 
+/* Since when it had been free to start, as far as was known by that time. */
+static inline TimestampTz
+stored_ready_since(const StoredJob *job, TimestampTz by)
+{
+	const TimestampTz times[] = {job->own.eligible, job->own.accruing, job->own.not_before};
+	TimestampTz since = job->submitted;
+
+	for (size_t i = 0; i < lengthof(times); i++)
+		if (times[i] <= by)
+			since = Max(since, times[i]);
+	return since;
+}
+
 /* Of a job that was submitted by that time. A further run waits from the end of the one before. */
 extern bool stored_is_waiting(const JobSet *set, const StoredJob *job, TimestampTz time);
 

@@ -27,7 +27,7 @@ compare_entries(const Entry *a, const Entry *b)
 #include "lib/sort_template.h"
 
 void
-line_init(Line *line, const Site *site, const Ranks *ranks)
+line_init(Line *line, const Site *site, Ranks *ranks)
 {
 	*line = (Line){site, ranks, .by_partition = new_array(int, site->cluster->partition_count)};
 	line->floors = ranks ? NULL : precedence_new(site);
@@ -48,6 +48,7 @@ file_for(Line *line, const NodeJob *job, int32 tier)
 	{
 		file->tier = key[0];
 		file->share = key[1];
+		file->line = line;
 		*vector_push(line->files) = file;
 	}
 	return file;
@@ -106,7 +107,7 @@ line_add(Line *line, NodeJob *job, bool in_place)
 		const Partition *partition = choice->partition;
 		int32 tier =
 			(int32) partition->settings.tier + (choice->ask.reservation ? RESERVED_TIER : 0);
-		LineFile *file = file_for(line, job, tier);
+		LineFile *file = choice->file = file_for(line, job, tier);
 		Entry entry = {job,
 					   -1,
 					   partition->number,
@@ -163,11 +164,22 @@ line_skip_series(LinePlace *place, const Entry *entry)
 }
 
 void
+line_note_untidy(LineFile *file)
+{
+	if (!file->is_untidy)
+		*vector_push(file->line->untidy) = file;
+	file->is_untidy = true;
+}
+
+void
 line_leave(Line *line, NodeJob *job, Stage stage)
 {
 	for (int i = 0; i < job->choice_count; i++)
+	{
+		line_note_untidy(job->choices[i].file);
 		if (--line->by_partition[job->choices[i].partition->number] == 0)
 			line->busy_partitions--;
+	}
 	line->waiting--;
 	job->stage = stage;
 }
@@ -206,18 +218,34 @@ tidy_file(LineFile *file)
 		drop_gone(file);
 }
 
+static void
+drop_empty_files(Line *line)
+{
+	int kept = 0, ranked = line->ranked;
+
+	for (int i = 0; i < line->files.count; i++)
+		if (line->files.items[i]->entries.count > 0)
+			line->files.items[kept++] = line->files.items[i];
+		else
+			line->ranked -= i < ranked;
+	line->files.count = kept;
+}
+
 void
 line_tidy(Line *line)
 {
-	int kept = 0;
+	bool some_are_empty = false;
 
-	for (int i = 0; i < line->files.count; i++)
+	while (line->untidy.count > 0)
 	{
-		tidy_file(line->files.items[i]);
-		if (line->files.items[i]->entries.count > 0)
-			line->files.items[kept++] = line->files.items[i];
+		LineFile *file = line->untidy.items[--line->untidy.count];
+
+		tidy_file(file);
+		file->is_untidy = false;
+		some_are_empty |= file->entries.count == 0;
 	}
-	line->files.count = kept;
+	if (some_are_empty)
+		drop_empty_files(line);
 }
 
 void
@@ -255,10 +283,103 @@ compare_files(const void *left, const void *right, void *ranks)
 	return ranks_compare(ranks, a->share, b->share);
 }
 
+static void
+reverse_files(LineFile **first, LineFile **end)
+{
+	while (first < --end)
+	{
+		LineFile *file = *first;
+
+		*first++ = *end;
+		*end = file;
+	}
+}
+
+/* Those from `middle` on come to the front. */
+static void
+rotate_files(LineFile **first, LineFile **middle, LineFile **end)
+{
+	if (first == middle || middle == end)
+		return;
+	reverse_files(first, middle);
+	reverse_files(middle, end);
+	reverse_files(first, end);
+}
+
+/* The first among these that comes after the file. */
+static LineFile **
+place_among(const Line *line, LineFile **first, LineFile **end, LineFile *file)
+{
+	while (first < end)
+	{
+		LineFile **middle = first + (end - first) / 2;
+
+		if (compare_files(middle, &file, line->ranks) < 0)
+			first = middle + 1;
+		else
+			end = middle;
+	}
+	return first;
+}
+
+/* Move files that stay together to their place among the ranked ones. */
+static void
+move_files(Line *line, LineFile **first, LineFile **end)
+{
+	LineFile **all = line->files.items, **beyond = all + line->ranked;
+
+	if (first > all && compare_files(first - 1, first, line->ranks) > 0)
+		rotate_files(place_among(line, all, first - 1, *first), first, end);
+	else if (end < beyond && compare_files(end, first, line->ranks) < 0)
+		rotate_files(first, end, place_among(line, end + 1, beyond, *first));
+}
+
+static inline bool
+is_below(const Line *line, const LineFile *file, int share)
+{
+	return file->share >= share && file->share < line->site->tree->nodes[share].end;
+}
+
+/* In each tier, the files below a share lie together. */
+static void
+move_share(Line *line, int share)
+{
+	LineFile **beyond = line->files.items + line->ranked;
+	int32 tier = PG_INT32_MAX;
+
+	for (LineFile **first = line->files.items; first < beyond; first++)
+	{
+		if (!is_below(line, *first, share) || (*first)->tier >= tier)
+			continue;
+
+		LineFile **end = first;
+
+		tier = (*first)->tier;
+		while (end < beyond && (*end)->tier == tier && is_below(line, *end, share))
+			end++;
+		move_files(line, first, end);
+		if (beyond[-1]->tier == tier)
+			break;
+	}
+}
+
+/* A few starts and ends change the ranks of a few shares, so only their files move. */
 void
 line_rank(Line *line)
 {
-	if (line->files.count > 1)
+	if (line->ranks == NULL)
+		return;
+
+	const ShareNode *nodes = line->site->tree->nodes;
+	bool is_mostly_new = line->files.count > 2 * line->ranked + 1;
+
+	for (int share; (share = ranks_settle_next(line->ranks)) != NO_SHARE;)
+		if (!is_mostly_new && !nodes[share].inherit)
+			move_share(line, share);
+	if (is_mostly_new)
 		qsort_interruptible(line->files.items, line->files.count, sizeof(LineFile *), compare_files,
-							unconstify(Ranks *, line->ranks));
+							line->ranks);
+	for (; !is_mostly_new && line->ranked < line->files.count; line->ranked++)
+		move_files(line, &line->files.items[line->ranked], &line->files.items[line->ranked + 1]);
+	line->ranked = line->files.count;
 }

@@ -37,13 +37,17 @@ typedef struct LineFile
 	int last_gone; /* none of those lies after it */
 	int32 tier;
 	int32 share; /* a leaf of the tree, or NO_SHARE */
+	bool is_untidy;
+	struct Line *line;
 } LineFile;
 
 typedef struct Line
 {
 	const Site *site;
-	const Ranks *ranks;		  /* or NULL */
-	VECTOR(LineFile *) files; /* those that are not empty */
+	Ranks *ranks;			   /* or NULL */
+	VECTOR(LineFile *) files;  /* those that are not empty */
+	int ranked;				   /* the first so many of them are in order */
+	VECTOR(LineFile *) untidy; /* that a job has left */
 	NameTable all_files;
 	int waiting; /* jobs */
 	int *by_partition;
@@ -84,7 +88,7 @@ extern void line_skip_series(LinePlace *place, const Entry *entry);
 	for (LinePlace place_ = {whole}; place_.line; place_.line = NULL)                              \
 		for (Entry * (each); ((each) = line_next(&place_)) != NULL;)
 
-extern void line_init(Line *line, const Site *site, const Ranks *ranks);
+extern void line_init(Line *line, const Site *site, Ranks *ranks);
 
 /* In its place or, for a line that is about to be sorted, at the end. */
 extern void line_add(Line *line, NodeJob *job, bool in_place);
@@ -92,12 +96,15 @@ extern void line_add(Line *line, NodeJob *job, bool in_place);
 /* The job waits no more. Its entries go as they are met. */
 extern void line_leave(Line *line, NodeJob *job, Stage stage);
 
+extern void line_note_untidy(LineFile *file);
+
 static inline bool
 entry_is_gone(Entry *entry)
 {
 	if (entry->job && !job_is_waiting(entry->job))
 	{
 		entry->job = NULL;
+		line_note_untidy(entry->file);
 		entry->file->gone++;
 		entry->file->last_gone =
 			Max(entry->file->last_gone, (int) (entry - entry->file->entries.items));

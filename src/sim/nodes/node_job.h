@@ -54,6 +54,7 @@ typedef struct Choice
 	int64 priority;
 	const struct PreemptRule *preempts; /* its own, if it may pre-empt others here */
 	Shortfall shortfall;
+	struct LineFile *file; /* of its entry in the line */
 } Choice;
 
 static inline int64

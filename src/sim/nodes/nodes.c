@@ -2,8 +2,18 @@
 
 #include "sim/nodes/calendar.h"
 
+static void
+count_free_cpus(Nodes *nodes, NodeState *node)
+{
+	int64 count = Max(node->end - (node - nodes->states), 0);
+
+	nodes->free_cpus -= node->free_cpus;
+	node->free_cpus = (int128) Max(node->free[RESOURCE_CPU], 0) * count;
+	nodes->free_cpus += node->free_cpus;
+}
+
 static Reach
-note_what_is_free(Nodes *nodes, const NodeState *node)
+note_what_is_free(Nodes *nodes, NodeState *node)
 {
 	int number = (int) (node - nodes->states);
 	Reach reach = {.traits = nodes->cluster->nodes[number].traits};
@@ -15,6 +25,7 @@ note_what_is_free(Nodes *nodes, const NodeState *node)
 	for (int i = 0; i < node->devices.count; i++)
 		largest = Max(largest, node->devices.items[i]->free);
 	reach.core[RESOURCE_GPU] += largest;
+	count_free_cpus(nodes, node);
 	node_index_put(nodes->index, number, reach.core, &reach);
 	return reach;
 }
@@ -91,6 +102,7 @@ cut_before(Nodes *nodes, int number)
 	rest->changes.count = 0;
 	for (int i = 0; i < whole->changes.count; i++)
 		*vector_push(rest->changes) = whole->changes.items[i];
+	count_free_cpus(nodes, whole);
 	note_what_is_free(nodes, rest);
 }
 
@@ -118,6 +130,8 @@ join_before(Nodes *nodes, int number)
 		return;
 	before->end = rest->end;
 	rest->end = 0;
+	count_free_cpus(nodes, before);
+	count_free_cpus(nodes, rest);
 	nodes->firsts[number / 64] &= ~(UINT64CONST(1) << number % 64);
 	node_index_drop(nodes->index, number);
 }

@@ -62,6 +62,7 @@ typedef struct NodeState
 	int64 *free; /* bookings are not taken off */
 	int bookings;
 	int end;				/* of its block; 0 unless it is the first of one */
+	int128 free_cpus;		/* of its block, as last added to those of all */
 	VECTOR(Change) changes; /* in order of time */
 	VECTOR(Device *) devices;
 	const struct NodeCalendar *calendar; /* NULL if the site has none */
@@ -74,6 +75,7 @@ typedef struct Nodes
 	NodeState *states;
 	uint64 *firsts;	  /* of the blocks, a bit each */
 	NodeIndex *index; /* of those */
+	int128 free_cpus; /* on all nodes together */
 	int64 latest;	  /* no change lies after it */
 	Reach freed;	  /* the most that any node has had on a release, since its reader cleared it */
 } Nodes;

@@ -39,6 +39,9 @@ typedef struct Passes
 	int64 *booked_in;
 	uint64 *withdrawn;
 	VECTOR(Shortlisted) shortlist;
+	int64 next_backfill; /* none comes before it */
+	SimJob alarm_job;	 /* no job: it is due when one that was put off may be made */
+	Task *alarm;
 } Passes;
 
 static Passes *
@@ -50,9 +53,13 @@ passes_of(Run *run)
 	{
 		Passes *passes = run->state = palloc(sizeof(Passes));
 
-		*passes = (Passes){bookings_new(run), 0, new_array(int64, lane_count(cluster)),
+		*passes = (Passes){bookings_new(run),
+						   0,
 						   new_array(int64, lane_count(cluster)),
-						   new_array(uint64, cluster->count / 64 + 1)};
+						   new_array(int64, lane_count(cluster)),
+						   new_array(uint64, cluster->count / 64 + 1),
+						   .next_backfill = PG_INT64_MIN};
+		passes->alarm = engine_admit(&run->engine, &passes->alarm_job);
 	}
 	return run->state;
 }
@@ -362,6 +369,23 @@ backfill(Run *run)
 	}
 }
 
+/* With slack, one backfill serves for all that has happened since the last, as on a real site. */
+static bool
+is_backfill_due(Run *run)
+{
+	Passes *passes = passes_of(run);
+
+	if (run->engine.now < passes->next_backfill)
+	{
+		if (passes->alarm->event < 0)
+			engine_wake(&run->engine, passes->alarm, passes->next_backfill);
+		return false;
+	}
+	if (run->slack > 0)
+		passes->next_backfill = run->engine.now + Min(run->slack, run_leeway(run));
+	return true;
+}
+
 static void
 run_pass(Run *run)
 {
@@ -374,7 +398,7 @@ run_pass(Run *run)
 	bool may_help = run->line.waiting > 1 || run->line.busy_partitions > 1 ||
 					(run->diary && run->line.waiting > 0);
 
-	if (run->site->settings.policy != POLICY_FCFS && may_help)
+	if (run->site->settings.policy != POLICY_FCFS && may_help && is_backfill_due(run))
 	{
 		backfill(run);
 		backfill_shortest_first(run);
@@ -414,7 +438,7 @@ due(Engine *engine, Task *task)
 {
 	Run *run = run_of(engine);
 
-	if (task_is_alarm(run, task))
+	if (task_is_alarm(run, task) || task == passes_of(run)->alarm)
 		run_pass(run);
 	else if (run->preemption && preemption_handle_due(run, task))
 	{

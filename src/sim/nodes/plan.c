@@ -94,6 +94,17 @@ plan_narrow(const JobPlan *plan, Run *run)
 	run->engine.stopped = run->watched == 0;
 }
 
+/* Its reason may be another for now, such as a begin time. */
+static bool
+fits_nowhere(const NodeJob *job)
+{
+	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
+		if (choice->barrier == REASON_NONE &&
+			!(choice->checks && checks_breach_alone(choice->checks, choice->amounts).meter))
+			return false;
+	return job->choice_count > 0;
+}
+
 JobPlan
 plan_make(const Moment *moment, bool explains)
 {
@@ -112,6 +123,9 @@ plan_make(const Moment *moment, bool explains)
 			row->partition = row->job->partition_name;
 			row->priority = row->job->priority;
 		}
+		else
+			row->is_stuck = row->reason == REASON_HELD || row->exceeds_alone ||
+							fits_nowhere(row->job) || gate_dooming(row->job);
 	if (run->preemption)
 		plan_tell_victims(&plan, explains);
 	return plan;

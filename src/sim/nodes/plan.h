@@ -19,6 +19,7 @@ typedef struct PlanRow
 	const char *limited_share; /* for REASON_LIMIT: that has the limit, unless a QOS has */
 	bool
 		exceeds_alone; /* in each choice, a limit, a licence's total or the gaps between reservations: waiting will not help */
+	bool is_stuck;	   /* for that or another cause, waiting will never start it */
 	bool is_planned;   /* planning has not stopped before it */
 	const char *victims;	/* the ids of the jobs that it pre-empts, with commas, or NULL */
 	const char *preemption; /* sentences that name those, or the job that pre-empts it; or NULL */

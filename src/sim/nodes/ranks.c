@@ -7,18 +7,39 @@ struct Ranks
 {
 	const Site *site;
 	VECTOR(NamedAmount) capacity;
-	double **held;	/* by share, once it has run anything; then by resource */
-	double *levels; /* the dominant share over the weight */
+	double **held; /* by share, once it has run anything; then by resource */
+	RankKey *keys; /* as they were last settled */
+	bool *is_unsettled;
+	VECTOR(int) unsettled;
 };
+
+/* By the dominant share over the weight. */
+static RankKey
+key_of(const Ranks *ranks, int share)
+{
+	const ShareTree *tree = ranks->site->tree;
+	double weight = tree->nodes[share].weight, level = 0;
+
+	for (int i = 0; ranks->held[share] && weight > 0 && i < ranks->capacity.count; i++)
+		level =
+			fmax(level, ranks->held[share][i] / weight / (double) ranks->capacity.items[i].amount);
+	return share_rank_key(tree, share, level, weight > 0);
+}
 
 Ranks *
 ranks_new(const Site *site)
 {
 	const Resources *total = &cluster_whole(site->cluster)->total;
 	Ranks *ranks = palloc(sizeof(Ranks));
+	int count = site->tree->count;
 
-	*ranks = (Ranks){site, .held = new_array(double *, site->tree->count),
-					 .levels = new_array(double, site->tree->count)};
+	*ranks = (Ranks){site,
+					 .held = new_array(double *, count),
+					 new_array(RankKey, count),
+					 new_array(bool, count),
+					 {new_array(int, count), 0, count}};
+	for (int share = 0; share < count; share++)
+		ranks->keys[share] = key_of(ranks, share);
 	for (int core = 0; core < CORE_RESOURCES; core++)
 		if (total->core[core] > 0)
 			*vector_push(ranks->capacity) =
@@ -32,21 +53,14 @@ ranks_new(const Site *site)
 static void
 charge_share(Ranks *ranks, int share, const double *amounts)
 {
-	double weight = ranks->site->tree->nodes[share].weight;
-
 	if (ranks->held[share] == NULL)
 		ranks->held[share] = MemoryContextAllocZero(GetMemoryChunkContext(ranks),
 													ranks->capacity.count * sizeof(double));
-	ranks->levels[share] = 0;
 	for (int i = 0; i < ranks->capacity.count; i++)
-	{
-		const NamedAmount *has = &ranks->capacity.items[i];
-
 		ranks->held[share][i] += amounts[i];
-		if (weight > 0)
-			ranks->levels[share] =
-				fmax(ranks->levels[share], ranks->held[share][i] / weight / (double) has->amount);
-	}
+	if (!ranks->is_unsettled[share])
+		*vector_push(ranks->unsettled) = share;
+	ranks->is_unsettled[share] = true;
 }
 
 void
@@ -63,20 +77,22 @@ ranks_charge(Ranks *ranks, const NodeJob *job, const Resources *held, int sign)
 	pfree(amounts);
 }
 
-static RankKey
-key_of(const Ranks *ranks, int share)
+int
+ranks_settle_next(Ranks *ranks)
 {
-	const ShareTree *tree = ranks->site->tree;
+	if (ranks->unsettled.count == 0)
+		return NO_SHARE;
 
-	return share_rank_key(tree, share, ranks->levels[share], tree->nodes[share].weight > 0);
+	int share = ranks->unsettled.items[--ranks->unsettled.count];
+
+	ranks->is_unsettled[share] = false;
+	ranks->keys[share] = key_of(ranks, share);
+	return share;
 }
 
 int
 ranks_compare(const Ranks *ranks, int a, int b)
 {
 	share_find_rivals(ranks->site->tree, &a, &b);
-
-	RankKey first = key_of(ranks, a), second = key_of(ranks, b);
-
-	return share_rank_compare(&first, &second);
+	return share_rank_compare(&ranks->keys[a], &ranks->keys[b]);
 }

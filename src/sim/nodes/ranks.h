@@ -11,6 +11,9 @@ extern Ranks *ranks_new(const Site *site);
 /* A job runs from now on; with a sign of -1, no longer. */
 extern void ranks_charge(Ranks *ranks, const NodeJob *job, const Resources *held, int sign);
 
+/* Let one more share's charges count in comparisons, and return it; NO_SHARE once all do. */
+extern int ranks_settle_next(Ranks *ranks);
+
 /* Of two leaves of the tree. */
 extern int ranks_compare(const Ranks *ranks, int a, int b);
 

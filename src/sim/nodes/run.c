@@ -166,8 +166,10 @@ run_reorder(Run *run)
 				update_priority(run, entry->job, entry->choice);
 	line_sort(&run->line);
 	line_rank(&run->line);
-	run->next_update =
-		settings->priority.given ? run->engine.now + Max(settings->recalculate, 1) : NEVER;
+
+	int64 interval = Max(Max(settings->recalculate, run_leeway(run)), 1);
+
+	run->next_update = settings->priority.given ? run->engine.now + interval : NEVER;
 }
 
 void

@@ -22,6 +22,7 @@ typedef struct Run
 	struct Preemption *preemption; /* NULL if the site has none */
 	bool keeps_order;
 	int64 next_update; /* of the priorities */
+	int64 slack;	   /* how late a run that need not be exact may backfill; otherwise 0 */
 	int64 passes;
 	bool is_first_pass; /* over a given state */
 	int watched;		/* jobs that have yet to start */
@@ -39,6 +40,13 @@ extern Run *run_new(Site *site, const Scheduler *scheduler, int64 now, ChoicesFo
 
 /* Put a job in the line. With `in_place` false, run_reorder must follow. */
 extern void run_enqueue(Run *run, Task *task, bool in_place);
+
+/* The further a run with slack has come, the less a few minutes matter. */
+static inline int64
+run_leeway(const Run *run)
+{
+	return run->slack > 0 ? run->engine.now / 4 : 0;
+}
 
 /* Bring the order up to date; the second only if that is due. */
 extern void run_reorder(Run *run);

@@ -2,8 +2,7 @@
 
 #include "sim/nodes/chance.h"
 
-/* How far back it looks: in all, for each owner, and for anyone's. */
-#define JOBS_READ 100000
+/* How far back it looks: for each owner, and for anyone's. */
 #define OWN_PRECEDENTS 100
 #define ALL_PRECEDENTS 1000
 
@@ -36,6 +35,8 @@ struct Runtimes
 {
 	Precedents *by_owner;
 	Precedents anyones[2]; /* without a limit, and with one */
+	int64 seconds;		   /* of all, and how many they are */
+	int count;
 };
 
 static double
@@ -80,6 +81,8 @@ add_precedent(Runtimes *runtimes, const StoredJob *job)
 		fmin(seconds_between(job->started, job->ended) / limit_of(job->time_limit), 1), 0,
 		(int32) job->time_limit, job->shared[SHARED_REQUEST]};
 
+	runtimes->seconds += stored_runtime(job);
+	runtimes->count++;
 	if (anyones->count < ALL_PRECEDENTS)
 		*vector_push(*anyones) = precedent;
 	if (own->count < OWN_PRECEDENTS)
@@ -93,21 +96,25 @@ Runtimes *
 runtimes_learn(const Site *site)
 {
 	const ScheduleJobs *set = site->set->stored;
-	int owners = set->shared_counts[SHARED_OWNER], read = 0;
+	int owners = set->shared_counts[SHARED_OWNER];
 	Runtimes *runtimes = palloc(sizeof(Runtimes));
 
 	*runtimes = (Runtimes){new_array(Precedents, owners)};
-	for (int i = stored_count_until(set, site->origin) - 1; i >= 0 && read < JOBS_READ; i--)
+	for (int i = stored_count_until(set, site->origin) - 1;
+		 i >= 0 && runtimes->count < MOST_HISTORY; i--)
 		if (set->jobs[i].ended <= site->origin && set->jobs[i].started != NO_TIME)
-		{
 			add_precedent(runtimes, &set->jobs[i]);
-			read++;
-		}
 	for (int owner = 0; owner < owners; owner++)
 		sort_precedents(&runtimes->by_owner[owner]);
 	sort_precedents(&runtimes->anyones[0]);
 	sort_precedents(&runtimes->anyones[1]);
-	return read < LEAST_HISTORY ? NULL : runtimes;
+	return runtimes->count < LEAST_HISTORY ? NULL : runtimes;
+}
+
+int64
+runtimes_mean(const Runtimes *runtimes)
+{
+	return runtimes->seconds / runtimes->count;
 }
 
 static inline double
@@ -189,4 +196,17 @@ runtimes_draw(const Runtimes *runtimes, const NodeJob *job, int64 elapsed, uint6
 		draw_used(runtimes, stored, (double) elapsed / limit, chance(lucky, 1), chance(lucky, 2));
 
 	return (int32) fmin(fmax(rint(used * limit) - (double) elapsed, 1), PG_INT32_MAX);
+}
+
+double
+runtimes_quantile(const Runtimes *runtimes, const NodeJob *job, int64 elapsed, double probability)
+{
+	double limit = limit_of(job->time_limit);
+	double used = 1;
+
+	if (runtimes)
+		used = draw_used(runtimes, job->stored, (double) elapsed / limit, 0, probability);
+	else if (job->time_limit == NO_DURATION)
+		return 0;
+	return fmax(rint(used * limit) - (double) elapsed, 0);
 }

@@ -250,7 +250,8 @@ pick_now(Search *search, const Ask *ask, int64 duration, const uint64 *withdrawn
 {
 	const Cluster *cluster = search->nodes->cluster;
 
-	if (is_known_to_fail(search, ask, duration))
+	if ((int128) ask->least.core[RESOURCE_CPU] * ask->tasks > search->nodes->free_cpus ||
+		is_known_to_fail(search, ask, duration))
 		return 0;
 	begin(search, ask, duration, withdrawn);
 	search->wants_all = ask->required_count > 0 || (cluster->settings->picks_as_slurm && !any);

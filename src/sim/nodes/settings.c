@@ -281,34 +281,32 @@ read_site(Settings *settings, const JsonNode *partitions, const JsonNode *qos,
 	}
 }
 
+static double
+read_fraction(const JsonNode *node)
+{
+	double fraction = json_float(node);
+
+	if (fraction < 0 || fraction > 1)
+		json_fail(node, "\"%s\" must be from 0 to 1, not %s", node->key, node->text);
+	return fraction;
+}
+
 Settings
 settings_from_options(const JsonNode *options)
 {
-	static const char *const keys[] = {"policy",
-									   "strategy",
-									   "partitions",
-									   "qos",
-									   "limits",
-									   "priority",
-									   "reservations",
-									   "down",
-									   "node_weights",
-									   "count_memory",
-									   "enforce_limits",
-									   "usage",
-									   "half_life",
-									   "recalculate",
-									   "backfill_jobs",
-									   "backfill_window",
-									   "licences",
-									   "book_licences",
-									   "preemption",
-									   "planned",
-									   "seed",
-									   "draws",
-									   "moments",
-									   "resource",
-									   NULL};
+	static const char *const keys[] = {"policy",		 "strategy",
+									   "partitions",	 "qos",
+									   "limits",		 "priority",
+									   "reservations",	 "down",
+									   "node_weights",	 "count_memory",
+									   "enforce_limits", "usage",
+									   "half_life",		 "recalculate",
+									   "backfill_jobs",	 "backfill_window",
+									   "licences",		 "book_licences",
+									   "preemption",	 "planned",
+									   "seed",			 "draws",
+									   "moments",		 "simulation_weight",
+									   "resource",		 NULL};
 	const JsonNode *members[lengthof(keys)] = {0}, **next = members + 5;
 	Settings settings = {0};
 
@@ -333,11 +331,13 @@ settings_from_options(const JsonNode *options)
 	settings.preemption = preempt_rules_read(*next++, &settings);
 	settings.planned = read_count(*next++, 1000, PG_INT32_MAX);
 
-	const JsonNode *seed = *next++, *draws = *next++, *moments = *next++, *resource = *next;
+	const JsonNode *seed = *next++, *draws = *next++, *moments = *next++, *weight = *next++,
+				   *resource = *next;
 
 	settings.seed = json_given(seed) ? json_integer(seed) : 0;
 	settings.draws = read_count(draws, 30, MAX_DRAWS);
 	settings.moments = read_count(moments, 50, MAX_DRAWS);
+	settings.simulation_weight = json_given(weight) ? read_fraction(weight) : NAN;
 	settings.resource =
 		json_given(resource) ? resource_canonical_name(span_of(json_string(resource))) : "cpu";
 	if (settings.draws == 0)

@@ -125,6 +125,7 @@ typedef struct Settings
 	int64 seed;
 	int64 draws;
 	int64 moments;
+	double simulation_weight;			   /* in a forecast; NaN if it is learned */
 	const char *resource;				   /* that is tuned for */
 	const struct PreemptRules *preemption; /* or NULL */
 } Settings;

@@ -97,6 +97,25 @@ site_open(const Pool *pool, const ScheduleJobs *jobs, const ShareTree *tree,
 	return site;
 }
 
+Site *
+site_for_past(const Site *site)
+{
+	Site *past = palloc(sizeof(Site));
+
+	*past = *site;
+	past->context = CurrentMemoryContext;
+	past->usage = NULL;
+	past->past_usage = NULL;
+	past->checked = NULL;
+	past->held_until = NULL;
+	past->settings.usage.count = past->settings.priority.reported_factors.count = 0;
+	past->settings.priority.reported_at = NO_TIME;
+	past->licences = licences_new(&site->settings);
+	licences_leave_present(past->licences);
+	past->is_quiet = true;
+	return past;
+}
+
 void
 site_move(Site *site, TimestampTz origin)
 {

@@ -49,8 +49,11 @@ typedef struct Site
 	SiteShare *shares;
 	Limits *limits;
 	Licences *licences;
-	double largest[TERMS];	 /* of the priorities that are set */
-	double *past_usage;		 /* by share of the tree, once it is known */
+	double largest[TERMS]; /* of the priorities that are set */
+	double *past_usage;	   /* by share of the tree, once it is known */
+	const double
+		*older_usage; /* likewise, of past jobs that the set lacks, at this time; or NULL */
+	TimestampTz older_at;
 	struct Checked *checked; /* reported.c's */
 	MemoryContext context;
 	MemoryContext scratch; /* for one job at a time */
@@ -73,6 +76,9 @@ typedef struct Site
 
 extern Site *site_open(const Pool *pool, const ScheduleJobs *jobs, const ShareTree *tree,
 					   const ShareUsage *usage, const JsonNode *options, TimestampTz origin);
+
+/* A copy to move into the past. It lacks what only the present tells: usage, licences in use, and the scheduler's word. */
+extern Site *site_for_past(const Site *site);
 
 extern void site_move(Site *site, TimestampTz origin);
 

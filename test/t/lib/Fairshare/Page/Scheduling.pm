@@ -90,7 +90,7 @@ sub check_counts {
 
 sub forecast {
     my ($row) = @_;
-    return if $row->{basis} ne 'history' || $row->{reason} eq q{} || $row->{p50} eq q{};
+    return if $row->{basis} eq 'limits' || $row->{p50} eq q{};
     return map { short_time(epoch($_)) } grep { length } @{$row}{qw(p50 p10 p90)};
 }
 

@@ -1,0 +1,68 @@
+/* Three quantiles of a job's start, and how those of two sources are blended and scored. */
+#ifndef FAIRSHARE_SIM_NODES_BAND_H
+#define FAIRSHARE_SIM_NODES_BAND_H
+
+#include <math.h>
+
+#include "common/compat.h"
+
+enum
+{
+	P10,
+	P50,
+	P90,
+	QUANTILES
+};
+
+/* In a run's seconds. Infinite where there is none. */
+typedef struct Band
+{
+	double at[QUANTILES];
+} Band;
+
+#define NO_BAND ((Band){{INFINITY, INFINITY, INFINITY}})
+
+static inline bool
+band_exists(const Band *band)
+{
+	return isfinite(band->at[P10]);
+}
+
+static inline void
+band_no_sooner_than(Band *band, const Band *other)
+{
+	for (int quantile = 0; quantile < QUANTILES; quantile++)
+		band->at[quantile] = fmax(band->at[quantile], other->at[quantile]);
+}
+
+static inline double
+quantile_probability(int quantile)
+{
+	return 0.1 + 0.4 * quantile;
+}
+
+/* `weight` is that of the simulation. */
+static inline double
+blend(double simulated, double empirical, double weight)
+{
+	double root = weight * sqrt(simulated) + (1 - weight) * sqrt(empirical);
+
+	return root * root;
+}
+
+/* The mean pinball loss, in the logarithms of one more than the seconds. */
+static inline double
+band_loss(const Band *band, double truth)
+{
+	double sum = 0;
+
+	for (int quantile = 0; quantile < QUANTILES; quantile++)
+	{
+		double error = log((1 + truth) / (1 + band->at[quantile]));
+
+		sum += error * (quantile_probability(quantile) - (error < 0));
+	}
+	return sum / QUANTILES;
+}
+
+#endif

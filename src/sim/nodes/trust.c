@@ -1,0 +1,208 @@
+#include "sim/nodes/trust.h"
+
+#include "sim/nodes/arrivals.h"
+#include "sim/nodes/chance.h"
+#include "sim/nodes/draws.h"
+#include "sim/nodes/past_waits.h"
+
+#define LONGEST_PAST (28 * USECS_PER_DAY)
+#define SHORTEST_PAST (LONGEST_PAST / 8)
+
+/* Of a longer queue, evenly spread jobs are scored. */
+#define MOST_SCORED 200
+
+/* With fewer moments at which a job waited, it tries others. After so many rounds, the weight is the usual one. */
+#define LEAST_MOMENTS 5
+#define ROUNDS 4
+#define STEPS 10
+#define USUAL_STEP 3
+
+typedef struct Scored
+{
+	const StoredJob *job;
+	Simulated simulated;
+	Band empirical;
+} Scored;
+
+/* The forecasts of one moment. They do not depend on when they are scored. */
+typedef struct Rehearsal
+{
+	TimestampTz time;
+	int queue_length;
+	VECTOR(Scored) jobs;
+} Rehearsal;
+
+struct Trust
+{
+	Site *site;
+	MemoryContext context;
+	VECTOR(Rehearsal) rehearsals;
+};
+
+Trust *
+trust_new(const Site *site)
+{
+	Trust *trust = palloc(sizeof(Trust));
+
+	*trust = (Trust){site_for_past(site), CurrentMemoryContext};
+	return trust;
+}
+
+/* As a plan would choose them: the first in line, of those that may start. */
+static Followed
+choose_followed(const Moment *original)
+{
+	Moment moment = moment_copy(original);
+	Run *run = moment_begin(&moment);
+	Followed followed = {0};
+
+	line_foreach(entry, &run->line)
+		if (!entry->job->watched && !job_is_hopeless(entry->job) &&
+			followed.count < original->site->settings.planned)
+		{
+			entry->job->watched = true;
+			*vector_push(followed) = entry->job->number;
+		}
+	return followed;
+}
+
+/* Only jobs that are free to start tell how well the waiting itself is foreseen. */
+static void
+rehearse(Trust *trust, Rehearsal *rehearsal)
+{
+	Site *site = trust->site;
+
+	site_move(site, rehearsal->time);
+
+	Moment moment = moment_of(site);
+	const Runtimes *runtimes = moment.count > moment.running ? runtimes_learn(site) : NULL;
+
+	if (runtimes == NULL)
+		return;
+
+	Followed followed = choose_followed(&moment);
+	const Simulated *simulated = draws_run(&moment, runtimes, followed, TRUST_DRAWS);
+	PastWaits *waits = past_waits_new(site);
+
+	rehearsal->queue_length = followed.count;
+	for (int i = 0; i < followed.count; i += (followed.count + MOST_SCORED - 1) / MOST_SCORED)
+	{
+		const NodeJob *job = &moment.jobs[followed.items[i]];
+
+		if (job->not_before > 0 || job->details->after.count > 0)
+			continue;
+
+		Scored scored = {job->stored, simulated[i],
+						 past_waits_outlook(waits, job->stored, true).band};
+		MemoryContext caller = MemoryContextSwitchTo(trust->context);
+
+		*vector_push(rehearsal->jobs) = scored;
+		MemoryContextSwitchTo(caller);
+	}
+}
+
+static const Rehearsal *
+rehearsal_at(Trust *trust, TimestampTz time)
+{
+	for (int i = 0; i < trust->rehearsals.count; i++)
+		if (trust->rehearsals.items[i].time == time)
+			return &trust->rehearsals.items[i];
+
+	MemoryContext caller = MemoryContextSwitchTo(trust->context);
+	Rehearsal *rehearsal = vector_push(trust->rehearsals);
+	MemoryContext scratch = scratch_context();
+
+	*rehearsal = (Rehearsal){time};
+	MemoryContextSwitchTo(scratch);
+	rehearse(trust, rehearsal);
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
+	return rehearsal;
+}
+
+static void
+forget_before(Trust *trust, TimestampTz time)
+{
+	for (int i = trust->rehearsals.count - 1; i >= 0; i--)
+		if (trust->rehearsals.items[i].time < time)
+		{
+			if (trust->rehearsals.items[i].jobs.items)
+				pfree(trust->rehearsals.items[i].jobs.items);
+			vector_remove(trust->rehearsals, i);
+		}
+}
+
+/* Both the truth and the forecast are cut off at what was known: now, or when the job was cancelled. */
+static void
+add_losses(const Rehearsal *rehearsal, TimestampTz now, double *losses)
+{
+	double weight = sqrt(rehearsal->queue_length) / rehearsal->jobs.count;
+
+	for (int i = 0; i < rehearsal->jobs.count; i++)
+	{
+		const Scored *scored = &rehearsal->jobs.items[i];
+		const StoredJob *job = scored->job;
+		double known =
+			seconds_between(rehearsal->time, job->started <= now ? now : Min(job->ended, now));
+		double truth = job->started <= now ? seconds_between(rehearsal->time, job->started) : known;
+
+		CHECK_FOR_INTERRUPTS();
+		for (int step = 0; step <= STEPS; step++)
+		{
+			Band band = draws_blend(&scored->simulated, &scored->empirical, (double) step / STEPS);
+
+			for (int quantile = 0; quantile < QUANTILES; quantile++)
+				band.at[quantile] = fmin(band.at[quantile], known);
+			losses[step] += weight * band_loss(&band, truth);
+		}
+	}
+}
+
+/*
+ * One moment falls at random in each part of a fixed grid, so a later forecast has mostly the same ones. Returns at
+ * how many a job waited.
+ */
+static int
+score_round(Trust *trust, Period known, int64 spacing, int round, double *losses)
+{
+	uint64 key = chance_key(chance_key(trust->site->settings.seed, spacing), round);
+	TimestampTz part = known.start - (known.start - EARLIEST_TIME) % spacing;
+	int moments = 0;
+
+	for (; part < known.end; part += spacing)
+	{
+		int64 offset = (int64) (chance(key, part) * (double) spacing);
+		TimestampTz time = part + offset - offset % USECS_PER_SEC;
+
+		if (time < known.start || time >= known.end)
+			continue;
+
+		const Rehearsal *rehearsal = rehearsal_at(trust, time);
+
+		if (rehearsal->jobs.count == 0)
+			continue;
+		add_losses(rehearsal, known.end, losses);
+		moments++;
+	}
+	return moments;
+}
+
+/* Where the jobs cover less time, the grid is finer. */
+double
+trust_at(Trust *trust, TimestampTz now)
+{
+	TimestampTz since = Max(known_past_begins(trust->site->set->stored, now), now - LONGEST_PAST);
+	int64 past = LONGEST_PAST;
+	double losses[STEPS + 1] = {0};
+	int moments = 0, best = USUAL_STEP;
+
+	while (past > SHORTEST_PAST && now - since <= past / 2)
+		past /= 2;
+	forget_before(trust, since);
+	for (int round = 0; round < ROUNDS && moments < LEAST_MOMENTS; round++)
+		moments += score_round(trust, (Period){since, now}, past / TRUST_MOMENTS, round, losses);
+	for (int step = 0; step <= STEPS && moments >= LEAST_MOMENTS; step++)
+		if (losses[step] < losses[best])
+			best = step;
+	return (double) best / STEPS;
+}
