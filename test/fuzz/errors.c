@@ -7,6 +7,7 @@ typedef struct Client
 {
 	StringInfoData messages;
 	bool errors_forbidden;
+	int allowed_error;
 } Client;
 
 sigjmp_buf *PG_exception_stack;
@@ -62,6 +63,12 @@ void
 forbid_errors(void)
 {
 	client->errors_forbidden = true;
+}
+
+void
+allow_error(int sqlstate)
+{
+	client->allowed_error = sqlstate;
 }
 
 bool
@@ -131,9 +138,7 @@ errfinish(const char *filename, int lineno, const char *funcname)
 		fail("a report has no SQLSTATE", report.message);
 	if (report.elevel < ERROR)
 		return send_report();
-
-	/* A load refuses rows that are each sound, if its table could not keep them apart. */
-	if (client->errors_forbidden && report.sqlerrcode != ERRCODE_CARDINALITY_VIOLATION)
+	if (client->errors_forbidden && report.sqlerrcode != client->allowed_error)
 		fail("a value that was accepted is now refused", report.message);
 	pg_re_throw();
 }

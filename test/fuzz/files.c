@@ -49,7 +49,11 @@ read_jobs_with(const ReadOptions *options, Span file)
 	int rows = pieces->jobs.count;
 
 	jobs_split(&pieces->jobs, pieces->log_end);
+
+	/* A load refuses rows that are each sound, if its table could not keep them apart. */
+	allow_error(options->purpose == FOR_LOAD ? ERRCODE_CARDINALITY_VIOLATION : 0);
 	jobs_settle(&pieces->jobs, options->purpose == FOR_LOAD ? MERGE_BY_KEY : MERGE_REPEATS);
+	allow_error(0);
 	if (rows > 1)
 		check_jobs(&pieces->jobs);
 }

@@ -16,6 +16,9 @@ extern const char *run_statement(Statement statement, const Target *target, Span
 /* The statement's input was accepted, so from here on an error is a finding. */
 extern void forbid_errors(void);
 
+/* Yet one of this kind is none, until the next call; 0 for no kind. */
+extern void allow_error(int sqlstate);
+
 /* Whether the server would take this as text: UTF-8 with no zero byte. */
 extern bool is_text(Span bytes);
 
