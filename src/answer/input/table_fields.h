@@ -1,0 +1,73 @@
+/* Which columns of a table of jobs are read, and as what. Only the files behind table_jobs.h use it. */
+#ifndef FAIRSHARE_ANSWER_TABLE_FIELDS_H
+#define FAIRSHARE_ANSWER_TABLE_FIELDS_H
+
+#include "answer/input/table_jobs.h"
+
+#include "utils/builtins.h"
+
+#define UNIX_EPOCH (-SECS_FROM_1970_TO_2000 * USECS_PER_SEC)
+
+/* How a column's values become a part of the record. */
+typedef enum Passage
+{
+	AS_TEXT,
+	AS_TIME,
+	AS_EPOCH,
+	AS_INTERVAL,
+	AS_SECONDS,
+	AS_AMOUNT,
+	AS_COUNT,
+	AS_DETAILS,
+	AS_RESERVATION, /* which goes into the details */
+	AS_CELL,		/* text that stands for a number or a time, and is read as a file's is */
+	AS_RESOURCE,	/* together with the other columns of resources */
+	AS_LENGTH,		/* only for a job that is over and has no end */
+} Passage;
+
+typedef struct Field
+{
+	int position; /* among the table's columns */
+	Role role;	  /* ROLES for a column of load's that has none */
+	JobColumn target;
+	Passage passage;
+	Oid type;	   /* of its expression */
+	size_t offset; /* of its target in a record */
+} Field;
+
+/* What a row's columns of resources say. */
+typedef struct KnownRequest
+{
+	Span request;
+	Span allocation;
+	double amount;
+	bool has_gap;
+	bool skips_gpus;
+} KnownRequest;
+
+struct JobTable
+{
+	Question *question;
+	const UserTable *table;
+	Reader *reader;
+	Roles roles;
+	bool is_loaded;
+	bool reads_resources;
+	bool has_cells;
+	Oid resource_types[2];
+	VECTOR(Field) fields;
+
+	MemoryContext of_requests;
+	NameTable requests; /* by the bytes of those columns */
+	StringInfoData key;
+};
+
+extern Field field_for(const JobTable *jobs, int position, Role role, JobColumn target);
+
+static inline const char *
+column_sql(const JobTable *jobs, const Field *field)
+{
+	return quote_identifier(jobs->table->columns.items[field->position]);
+}
+
+#endif
