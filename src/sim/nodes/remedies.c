@@ -10,8 +10,14 @@ typedef struct Trial
 	MemoryContext scratch;
 	const char *resource; /* that is cut, in steps of this many units; or NULL for the time limit */
 	int64 step;
-	bool preempts; /* the last change with which it started does */
 } Trial;
+
+typedef enum Start
+{
+	WAITS,
+	STARTS,
+	PREEMPTS, /* and so starts */
+} Start;
 
 static int
 find_job(const Moment *moment, const char *id)
@@ -29,8 +35,8 @@ find_job(const Moment *moment, const char *id)
 	return task;
 }
 
-static bool
-starts_as(Trial *trial, NodeJob changed)
+static Start
+start_as(const Trial *trial, NodeJob changed)
 {
 	MemoryContext caller = MemoryContextSwitchTo(trial->scratch);
 	Moment moment = moment_copy(&trial->moment);
@@ -38,20 +44,21 @@ starts_as(Trial *trial, NodeJob changed)
 	moment.jobs[trial->position] = changed;
 	moment_first_pass(&moment, moment_begin(&moment));
 
-	bool starts = moment.jobs[trial->position].stage == STAGE_RUNNING;
+	const NodeJob *job = &moment.jobs[trial->position];
+	Start start = WAITS;
 
-	if (starts)
-		trial->preempts = moment.jobs[trial->position].victims.count > 0;
+	if (job->stage == STAGE_RUNNING)
+		start = job->victims.count > 0 ? PREEMPTS : STARTS;
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(trial->scratch);
-	return starts;
+	return start;
 }
 
 static const char *
-would_start(const Trial *trial, const char *change)
+would_start(Start start, const char *change)
 {
 	return psprintf("It would start now %s%s.", change,
-					trial->preempts ? ", by pre-empting other jobs" : "");
+					start == PREEMPTS ? ", by pre-empting other jobs" : "");
 }
 
 /* Memory that goes with the cpus shrinks with them, and a type of GPU with all GPUs. */
@@ -76,8 +83,8 @@ request_cut(const NodeJob *job, const char *resource, int64 amount)
 	return resources_pack(&request, &resource_request_type);
 }
 
-static bool
-starts_with(Trial *trial, int64 steps)
+static Start
+start_with(const Trial *trial, int64 steps)
 {
 	NodeJob job = trial->moment.jobs[trial->position];
 
@@ -85,27 +92,36 @@ starts_with(Trial *trial, int64 steps)
 		job.request = request_cut(&job, trial->resource, steps * trial->step);
 	else
 		job.time_limit = steps * trial->step;
-	return starts_as(trial, job);
+	return start_as(trial, job);
 }
 
-/* The most below `asked`, in whole steps, with which it starts; 0 if none does. */
-static int64
-most_that_starts(Trial *trial, int64 asked)
+typedef struct Cut
+{
+	int64 amount;
+	Start start;
+} Cut;
+
+/* The most below `asked`, in whole steps, with which it starts, if any. */
+static Cut
+most_that_starts(const Trial *trial, int64 asked)
 {
 	int64 low = 1, high = (asked - 1) / trial->step;
+	Start start = high < 1 ? WAITS : start_with(trial, 1);
 
-	if (high < 1 || !starts_with(trial, 1))
-		return 0;
-	while (low < high)
+	while (start != WAITS && low < high)
 	{
 		int64 middle = high - (high - low) / 2;
+		Start with_more = start_with(trial, middle);
 
-		if (starts_with(trial, middle))
-			low = middle;
-		else
+		if (with_more == WAITS)
 			high = middle - 1;
+		else
+		{
+			low = middle;
+			start = with_more;
+		}
 	}
-	return low * trial->step;
+	return (Cut){low * trial->step, start};
 }
 
 static void
@@ -114,16 +130,17 @@ try_time_limit(Trial *trial, int64 asked, Remedies *remedies)
 	trial->resource = NULL;
 	trial->step = SECS_PER_MINUTE;
 
-	int64 limit = most_that_starts(trial, asked);
+	Cut cut = most_that_starts(trial, asked);
+	int64 limit = cut.amount;
 
-	if (limit > 0)
+	if (cut.start != WAITS)
 		*vector_push(*remedies) = (Remedy){
 			"time_limit",
 			psprintf("%02d:%02d:00", (int) (limit / SECS_PER_HOUR),
 					 (int) (limit / SECS_PER_MINUTE % MINS_PER_HOUR)),
 			(double) limit / (double) asked,
-			would_start(trial, psprintf("with a time limit of %s instead of %s",
-										duration_in_words(limit), duration_in_words(asked)))};
+			would_start(cut.start, psprintf("with a time limit of %s instead of %s",
+											duration_in_words(limit), duration_in_words(asked)))};
 }
 
 /* Each of its nodes gets the same, so a step is one unit for each. */
@@ -143,17 +160,18 @@ try_resource(Trial *trial, CoreResource core, const Resources *request, Remedies
 						   ? Min(Max(job->details->cpus_per_task, 1), MAX_POOL_NODES)
 						   : 1);
 
-	int64 amount = most_that_starts(trial, asked);
+	Cut cut = most_that_starts(trial, asked);
+	int64 amount = cut.amount;
 
-	if (amount > 0)
+	if (cut.start != WAITS)
 		*vector_push(*remedies) =
 			(Remedy){name,
 					 psprintf(core == RESOURCE_MEMORY ? INT64_FORMAT "M" : INT64_FORMAT,
 							  amount / (core == RESOURCE_MEMORY ? MEBIBYTE : MILLI)),
 					 (double) amount / (double) asked,
-					 would_start(trial, psprintf("with %s instead of %s",
-												 amount_in_words(name, (double) amount),
-												 units_in_words(name, (double) asked)))};
+					 would_start(cut.start, psprintf("with %s instead of %s",
+													 amount_in_words(name, (double) amount),
+													 units_in_words(name, (double) asked)))};
 }
 
 /* Nodes with GPUs are no place to send a job that wants none. */
@@ -180,10 +198,15 @@ try_partitions(Trial *trial, const Resources *request, Remedies *remedies)
 		const char *name = settings->partitions.items[i].name;
 
 		details.partitions = (Strings){&name, 1};
-		if (!names_include(own, name) &&
-			suits(&trial->moment.site->cluster->partitions[i], request) && starts_as(trial, job))
+		if (names_include(own, name) ||
+			!suits(&trial->moment.site->cluster->partitions[i], request))
+			continue;
+
+		Start start = start_as(trial, job);
+
+		if (start != WAITS)
 			*vector_push(*remedies) = (Remedy){
-				"partition", name, 1, would_start(trial, psprintf("in partition %s", name))};
+				"partition", name, 1, would_start(start, psprintf("in partition %s", name))};
 	}
 }
 
@@ -197,9 +220,12 @@ try_any_nodes(Trial *trial, Remedies *remedies)
 		return;
 	details.required_nodes = (Strings){0};
 	job.details = &details;
-	if (starts_as(trial, job))
+
+	Start start = start_as(trial, job);
+
+	if (start != WAITS)
 		*vector_push(*remedies) =
-			(Remedy){"required_nodes", NULL, 1, would_start(trial, "if it did not name its nodes")};
+			(Remedy){"required_nodes", NULL, 1, would_start(start, "if it did not name its nodes")};
 }
 
 static int
@@ -223,7 +249,7 @@ remedies_find(Site *site, const char *job_id)
 	NodeJob job = trial.moment.jobs[trial.position];
 	Resources request = node_job_request(&job);
 
-	if (job.request == NULL || starts_as(&trial, job))
+	if (job.request == NULL || start_as(&trial, job) != WAITS)
 		return remedies;
 	choices_make(site, &job, TO_WAIT);
 	try_partitions(&trial, &request, &remedies);
