@@ -167,7 +167,7 @@ replay_resized(void *state, const Replayed *replayed, const double *sizes)
 
 	const double *means = node_replay_means(
 		&comparer->basis,
-		rerun_narrowed(site, site_second_before(site, END_OF_REPLAY), comparer->can_start));
+		rerun_roughly(site, site_second_before(site, END_OF_REPLAY), comparer->can_start));
 
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(comparer->scratch);

@@ -7,9 +7,6 @@
 /* Jobs times draws. */
 #define MAX_DRAWN_STARTS 50000000
 
-/* Nodes that wait so small a part of a runtime for the next backfill lose 1% of their time, at most. */
-#define RUNTIME_TO_SLACK 50
-
 typedef struct DrawnStart
 {
 	int64 start;
@@ -53,6 +50,7 @@ run_draw(const Moment *original, const Runtimes *runtimes, Followed followed, in
 	leave_out_others(run);
 	run->engine.stopped = run->watched == 0;
 	run->slack = runtimes_mean(runtimes) / RUNTIME_TO_SLACK;
+	run->looks_ahead = true;
 
 	int64 horizon = arrivals_submit(run, runtimes, moment.count, key);
 

@@ -88,14 +88,21 @@ narrow(Site *site, NodeJob *job)
 	job->request = best;
 }
 
-Rerun
-rerun_jobs(Site *site, int64 until)
+static int64
+slack_for(Rerun rerun)
 {
-	return rerun_narrowed(site, until, NULL);
+	double runtime = 0, wait = 0;
+
+	for (const NodeJob *job = rerun.jobs; job < rerun.jobs + rerun.count; job++)
+	{
+		runtime += job->job.runtime;
+		wait += fmax(seconds_between(job->stored->submitted, job->stored->started), 0);
+	}
+	return (int64) (fmin(runtime, wait) / rerun.count / RUNTIME_TO_SLACK);
 }
 
-Rerun
-rerun_narrowed(Site *site, int64 until, const bool *may_narrow)
+static Rerun
+rerun_all(Site *site, int64 until, const bool *may_narrow)
 {
 	const ScheduleJobs *set = site->set->stored;
 	Rerun rerun = {0};
@@ -114,6 +121,7 @@ rerun_narrowed(Site *site, int64 until, const bool *may_narrow)
 
 	Run *run = run_new(site, &scheduler_of(site)->reactions, rerun.jobs[0].job.submitted, TO_RERUN);
 
+	run->slack = may_narrow ? slack_for(rerun) : 0;
 	for (int i = 0; i < rerun.count && rerun.jobs[i].job.submitted < until; i++)
 	{
 		progress_at(i, rerun.count);
@@ -124,4 +132,16 @@ rerun_narrowed(Site *site, int64 until, const bool *may_narrow)
 	engine_run(&run->engine, until);
 	site_warn(site);
 	return rerun;
+}
+
+Rerun
+rerun_jobs(Site *site, int64 until)
+{
+	return rerun_all(site, until, NULL);
+}
+
+Rerun
+rerun_roughly(Site *site, int64 until, const bool *may_narrow)
+{
+	return rerun_all(site, until, may_narrow);
 }

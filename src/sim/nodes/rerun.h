@@ -17,8 +17,11 @@ typedef struct Rerun
 /* Nothing from `until` on is run. */
 extern Rerun rerun_jobs(Site *site, int64 until);
 
-/* The same on nodes that were made fewer. Each job that `may_narrow` and no longer fits takes as much as does. */
-extern Rerun rerun_narrowed(Site *site, int64 until, const bool *may_narrow);
+/*
+ * The same on nodes that were made fewer, for the mean waits alone. Each job that `may_narrow` and no longer fits takes
+ * as much as does. Backfilling comes late by a small part of the mean runtime or the real mean wait, which is much faster.
+ */
+extern Rerun rerun_roughly(Site *site, int64 until, const bool *may_narrow);
 
 /* A job of the set as a replay submits it. */
 extern NodeJob job_to_rerun(const Site *site, const StoredJob *stored, int number);

@@ -22,7 +22,8 @@ typedef struct Run
 	struct Preemption *preemption; /* NULL if the site has none */
 	bool keeps_order;
 	int64 next_update; /* of the priorities */
-	int64 slack;	   /* how late a run that need not be exact may backfill; otherwise 0 */
+	int64 slack;	   /* how late a run that need not be exact may backfill and reorder; otherwise 0 */
+	bool looks_ahead;  /* from second 0: the further it has come, the less a few minutes matter */
 	int64 passes;
 	bool is_first_pass; /* over a given state */
 	int watched;		/* jobs that have yet to start */
@@ -41,11 +42,14 @@ extern Run *run_new(Site *site, const Scheduler *scheduler, int64 now, ChoicesFo
 /* Put a job in the line. With `in_place` false, run_reorder must follow. */
 extern void run_enqueue(Run *run, Task *task, bool in_place);
 
-/* The further a run with slack has come, the less a few minutes matter. */
+/* Nodes that wait so small a part of a runtime for the next backfill lose 1% of their time, at most. */
+#define RUNTIME_TO_SLACK 50
+
+/* How long the order may stay as it is. In a long line, jobs wait for longer than that. */
 static inline int64
 run_leeway(const Run *run)
 {
-	return run->slack > 0 ? run->engine.now / 4 : 0;
+	return run->looks_ahead ? run->engine.now / 4 : run->slack * (1 + run->line.waiting / 200);
 }
 
 /* Bring the order up to date; the second only if that is due. */
