@@ -4,7 +4,7 @@
 #include "answer/output/aside.h"
 #include "answer/waiting.h"
 #include "sim/nodes/forecast.h"
-#include "sim/nodes/runtimes.h"
+#include "sim/nodes/words.h"
 
 #define LEAST_MOMENTS 50
 #define MOST_MOMENTS 400
@@ -101,6 +101,10 @@ print_figures(Reply *reply, const Backtest *backtest, Period during)
 					 isnan(backtest->within_band)
 						 ? "not known, for lack of a band"
 						 : psprintf("%.0f%% (80%% is right)", 100 * backtest->within_band));
+	if (backtest->without_band > 0 && backtest->without_band < backtest->forecasts)
+		appendStringInfo(&reply->text,
+						 "\nThat leaves out %s by the limits alone, which had no band.\n",
+						 count_in_words(backtest->without_band, "early forecast"));
 }
 
 static void

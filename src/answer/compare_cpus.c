@@ -178,7 +178,7 @@ learn_real_waits(const Comparer *comparer, Replayed *baseline)
 	Likeness *parts = new_array(Likeness, partitions->entries.count);
 	NameEntry **sorted = name_table_sorted(partitions);
 	FreeRoom *room = free_room_of_cpus(comparer->cpus);
-	bool is_known = comparer->without_start == 0 && comparer->workload->count > 0;
+	bool is_known = real_waits_are_known(comparer->without_start, comparer->workload->count);
 	double sum = 0;
 
 	progress_stage("measuring the real waits");
@@ -190,7 +190,8 @@ learn_real_waits(const Comparer *comparer, Replayed *baseline)
 
 		CHECK_FOR_INTERRUPTS();
 		part->jobs++;
-		if (!is_known || period_is_empty(waited))
+		part->timed += waited.end != NO_TIME;
+		if (!is_known || waited.end == NO_TIME || period_is_empty(waited))
 			continue;
 		part->observed += seconds_between(waited.start, waited.end);
 		sum += seconds_between(waited.start, waited.end);
@@ -208,7 +209,8 @@ learn_real_waits(const Comparer *comparer, Replayed *baseline)
 							 baseline->means[number], is_known);
 	}
 	if (is_known)
-		baseline->observed.mean = sum / comparer->workload->count;
+		baseline->observed.mean =
+			sum / (double) (comparer->workload->count - comparer->without_start);
 }
 
 static Replayed *

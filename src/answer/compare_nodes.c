@@ -62,7 +62,7 @@ learn_real_waits(Comparer *comparer, const Site *site, Rerun rerun)
 	int count = basis->partitions.entries.count;
 	Likeness *parts = MemoryContextAllocZero(basis->context, count * sizeof(Likeness));
 	FreeRoom *room = free_room_of_nodes(site->cluster, basis->past);
-	bool is_known = basis->jobs.without_start == 0;
+	bool is_known = real_waits_are_known(basis->jobs.without_start, rerun.count);
 
 	progress_stage("measuring the real waits");
 	for (int i = 0; i < rerun.count; i++)
@@ -73,6 +73,7 @@ learn_real_waits(Comparer *comparer, const Site *site, Rerun rerun)
 
 		CHECK_FOR_INTERRUPTS();
 		part->jobs++;
+		part->timed += has_real_start(job->stored);
 		if (!is_known || period_is_empty(waited))
 			continue;
 
@@ -289,19 +290,6 @@ basis_of(Scheduling *scheduling, const Settings *settings)
 	return basis;
 }
 
-/* Where only policies are compared, a job that none of them starts counts against none. */
-static void
-leave_out_scenario(Replays replays)
-{
-	const ReplayGroup *group = replay_groups(replays).items;
-
-	for_each_replayed(each, group)
-	{
-		each->scenario = NULL;
-		each->loses_jobs = each->unstarted > group->baseline->unstarted;
-	}
-}
-
 Comparison
 compare_on_nodes(Question *question, Strings others)
 {
@@ -328,8 +316,9 @@ compare_on_nodes(Question *question, Strings others)
 	for (int i = 0; i < replays.count; i++)
 		if (replays.items[i].is_baseline)
 			give_likenesses(&comparer, &replays.items[i]);
-	if (others.count > 0)
-		leave_out_scenario(replays);
+	for (int i = 0; i < replays.count && others.count > 0; i++)
+		replays.items[i].scenario = NULL;
+	replays_mark_losers(replays);
 	gains_find(replays, &(Resizable){basis->partitions.entries.count, !basis->has_partitions,
 									 replay_resized, &comparer});
 	return (Comparison){replays, {basis->jobs.first, basis->jobs.last}};

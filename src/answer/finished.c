@@ -3,6 +3,7 @@
 #include "answer/study.h"
 #include "job/charge.h"
 #include "job/events.h"
+#include "sim/nodes/words.h"
 #include "job/held.h"
 
 typedef struct Pass
@@ -247,7 +248,10 @@ observed_run(const JobRecord *job)
 void
 tell_of_missing_starts(Question *question, int64 without_start, int64 all)
 {
-	if (without_start > 0 && without_start < all)
+	if (without_start > 0 && real_waits_are_known(without_start, all))
+		caveat(question, "the observed waits leave out %s with no start",
+			   count_in_words(without_start, "job"));
+	else if (without_start > 0 && without_start < all)
 		caveat(question,
 			   "the observed waits are not shown, since " INT64_FORMAT " of the jobs have no start",
 			   without_start);

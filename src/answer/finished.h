@@ -70,6 +70,12 @@ extern TimestampTz observed_start(const JobRecord *job);
 extern Period observed_run(const JobRecord *job);
 
 /* A caveat, if only some have none. */
+static inline bool
+real_waits_are_known(int64 without_start, int64 all)
+{
+	return all > 0 && without_start <= all / 2;
+}
+
 extern void tell_of_missing_starts(Question *question, int64 without_start, int64 all);
 
 /* The cpus of the machine that the files of jobs name; NO_COUNT if none does. */

@@ -43,7 +43,7 @@ error_of(const Fitting *fitting, const double *means)
 	{
 		const Likeness *part = &fitting->parts.items[i];
 
-		if (isnan(means[part->number]))
+		if (isnan(means[part->number] + part->observed))
 			continue;
 		jobs += part->jobs;
 		replayed += part->jobs * means[part->number];
@@ -194,6 +194,8 @@ gain_of(const Replayed *baseline, const double *before, const double *after, boo
 		double change = before[part->number] - after[part->number];
 		double scale = before[part->number] > 0 ? part->observed / before[part->number] : 1;
 
+		if (isnan(part->observed))
+			continue;
 		if (in_proportion)
 			change *= change > 0 ? scale : fmin(scale, 1);
 		if (!isnan(change))

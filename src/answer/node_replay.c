@@ -10,6 +10,7 @@ typedef VECTOR(double) Lengths;
 typedef struct GroupWaits
 {
 	Replayed figures;
+	int jobs;
 	Lengths waits; /* of those that started */
 	Lengths observed;
 	ExactSum slowdown;
@@ -117,13 +118,14 @@ add_waits(Trial *trial, const NodeJob *job, const char *partition, const Replaye
 	GroupWaits *group = name_payload(&trial->groups, name_table_enter(&trial->groups, name));
 	int64 submitted = job->job.submitted;
 
-	if (group->observed.count == 0)
+	if (group->jobs++ == 0)
 	{
 		group->figures = *model;
 		group->figures.partition = name.data;
 	}
-	*vector_push(group->observed) =
-		fmax(seconds_between(site_time(trial->site, submitted), job->stored->started), 0);
+	if (has_real_start(job->stored))
+		*vector_push(group->observed) =
+			fmax(seconds_between(site_time(trial->site, submitted), job->stored->started), 0);
 	if (job->start == NEVER)
 		return unstarted_add(&trial->unstarted, job);
 	*vector_push(group->waits) = (double) (job->start - submitted);
@@ -251,10 +253,10 @@ figures_of_group(const Trial *trial, const GroupWaits *group)
 {
 	Replayed figures = group->figures;
 
-	figures.jobs = group->observed.count;
-	figures.unstarted = group->observed.count - group->waits.count;
+	figures.jobs = group->jobs;
+	figures.unstarted = group->jobs - group->waits.count;
 	figures.waits = figures_of(group->waits);
-	if (trial->basis->jobs.without_start == 0)
+	if (real_waits_are_known(trial->basis->jobs.without_start, trial->basis->jobs.set->count))
 		figures.observed = figures_of(group->observed);
 	if (group->waits.count > 0)
 	{
@@ -276,8 +278,9 @@ node_replay_measure(const ReplayBasis *basis, const Scheduling *scheduling, cons
 
 	name_table_init(&trial.groups, sizeof(GroupWaits));
 	model.means = node_replay_means(basis, rerun);
+	model.all_jobs = rerun.count;
 	for (int i = 0; i < rerun.count; i++)
-		model.loses_jobs |= rerun.jobs[i].start == NEVER;
+		model.all_unstarted += rerun.jobs[i].start == NEVER;
 	for (int i = 0; i < rerun.count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();

@@ -423,3 +423,24 @@ past_write_outages(StringInfo json, const PastNodes *past)
 	for (int i = 0; i < past->of_all.count; i++)
 		write_outage(json, UNPLANNED, past->of_all.items[i], NULL);
 }
+
+Span
+maintenance_ahead(const Machines *machines, TimestampTz now)
+{
+	StringInfoData json;
+
+	json_object_begin(&json);
+	json_write_open(&json, "reservations", '[');
+
+	int empty = json.len;
+
+	for (const Machine *row = machines->dated.items;
+		 row < machines->dated.items + machines->dated.count; row++)
+		if (row->service == OUT_OF_SERVICE && state_has(row, "maint") && row->valid.start > now &&
+			row->valid.start < END_OF_REPLAY)
+			write_outage(&json, PLANNED, row->valid, &(Strings){(const char *[]){row->name}, 1});
+	if (json.len == empty)
+		return (Span){0};
+	appendStringInfoChar(&json, ']');
+	return json_object_finish(&json);
+}

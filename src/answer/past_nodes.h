@@ -27,4 +27,7 @@ extern Absences past_absences(const PastNodes *past, const char *node);
 /* As elements of the option `reservations`: all absences but for the events' own reservations. */
 extern void past_write_outages(StringInfo json, const PastNodes *past);
 
+/* The option `reservations` of the dated rows that plan a maintenance after that time; nothing if there are none. */
+extern Span maintenance_ahead(const Machines *machines, TimestampTz now);
+
 #endif

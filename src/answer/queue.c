@@ -240,7 +240,7 @@ print_summary(Reply *reply, const ShownPlan *shown)
 static bool
 print_basis(Reply *reply, const ShownPlan *shown)
 {
-	int counts[BY_HISTORY + 1] = {0};
+	int counts[BY_HISTORY + 1] = {0}, unprecedented = 0;
 
 	for_each_row(row, shown)
 	{
@@ -248,6 +248,8 @@ print_basis(Reply *reply, const ShownPlan *shown)
 
 		counts[job.basis] +=
 			band_exists(&job.band) && (job.basis != BY_LIMITS || !(*row)->starts_now);
+		unprecedented += job.basis == BY_HISTORY && band_exists(&job.band) &&
+						 (job.is_floored || !job.has_precedents);
 	}
 
 	bool has_bands = counts[BY_AGE] + counts[BY_WAITS] + counts[BY_HISTORY] > 0;
@@ -258,8 +260,14 @@ print_basis(Reply *reply, const ShownPlan *shown)
 			"There are too few past jobs to learn from, so the forecast is only that of the limits.");
 	if (has_bands)
 		print_sentence(reply, "By the forecast, 8 in 10 should start between p10 and p90.");
-	if (counts[BY_HISTORY] > 0)
+	if (counts[BY_HISTORY] > unprecedented)
 		print_sentence(reply, psprintf("It rests %s.", blend_in_words(shown->forecast.weight)));
+	if (unprecedented > 0)
+		print_sentence(
+			reply,
+			psprintf(
+				"For %s, past waits say little, so it rests on a simulation of the queue and on the wait so far.",
+				count_in_words(unprecedented, "job")));
 	if (counts[BY_WAITS] > 0)
 		print_sentence(
 			reply,

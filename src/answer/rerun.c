@@ -105,7 +105,7 @@ collect(const FinishedJob *job, void *state)
 	if (started == NO_TIME)
 	{
 		collector->without_start++;
-		started = record->submitted;
+		started = made_up_start(record->submitted);
 	}
 	schedule_jobs_add(
 		collector->builder,

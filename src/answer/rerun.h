@@ -11,8 +11,21 @@ typedef struct RerunJobs
 	const ScheduleJobs *set; /* never empty */
 	TimestampTz first;		 /* these two are submissions */
 	TimestampTz last;
-	int64 without_start; /* so many are given their submission for one */
+	int64 without_start;
 } RerunJobs;
+
+/* A set's finished job must have a start. One that has none is given this, which no real job has. */
+static inline TimestampTz
+made_up_start(TimestampTz submitted)
+{
+	return submitted - 1;
+}
+
+static inline bool
+has_real_start(const StoredJob *job)
+{
+	return job->started != made_up_start(job->submitted);
+}
 
 /* With `only_cpus` they ask for nothing else, and in no partition. */
 extern RerunJobs rerun_collect(FinishedJobs *finished, bool only_cpus);

@@ -101,6 +101,14 @@ fault_of(const char *command, double number)
 	return NULL;
 }
 
+/* In a tree that marks no users, only a name such as ACCOUNT/USER, or having shares below it, tells what a share is. */
+static bool
+may_be_user(const ShareTree *tree, int share)
+{
+	return share_is_leaf(tree, share) && tree->nodes[share].parent != NO_SHARE &&
+		   strchr(share_name(tree, share), '/') == NULL;
+}
+
 /* Only the proportions within a family matter, so each gets the least power of ten that makes its weights whole. */
 const char **
 sacctmgr_commands(Question *question, const ShareTree *tree, const TunedShare *tuned)
@@ -108,7 +116,10 @@ sacctmgr_commands(Question *question, const ShareTree *tree, const TunedShare *t
 	const WeighedFamily *families = find_families(tree, tuned);
 	const char *cluster = controller_setting(question, "ClusterName");
 	const char **commands = new_array(const char *, tree->count);
+	bool marks_users = false, is_in_doubt = false;
 
+	for (int share = 0; share < tree->count; share++)
+		marks_users |= tree->nodes[share].user;
 	for (int share = 0; share < tree->count; share++)
 	{
 		const WeighedFamily *family = &families[tree->nodes[share].host];
@@ -120,6 +131,7 @@ sacctmgr_commands(Question *question, const ShareTree *tree, const TunedShare *t
 									!is_overwritten(tree, share, commands)))
 			continue;
 		commands[share] = command_for(tree, share, cluster, number);
+		is_in_doubt |= !marks_users && may_be_user(tree, share);
 
 		const char *fault = fault_of(commands[share], number);
 
@@ -130,5 +142,9 @@ sacctmgr_commands(Question *question, const ShareTree *tree, const TunedShare *t
 			return new_array(const char *, tree->count);
 		}
 	}
+	if (is_in_doubt)
+		caveat(
+			question,
+			"the shares do not say which of them are users, so the commands take each for an account");
 	return commands;
 }

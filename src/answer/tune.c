@@ -270,7 +270,7 @@ print_verdicts(Reply *reply, const ShareTree *tree, const Tuning *tuning)
 }
 
 static void
-print_commands(Reply *reply, const char *const *commands, int count)
+print_commands(Reply *reply, const char *const *commands, int count, bool has_site)
 {
 	bool any = false;
 
@@ -288,14 +288,21 @@ print_commands(Reply *reply, const char *const *commands, int count)
 		any = true;
 		print_sentence(reply, psprintf("  %s", commands[share]));
 	}
+	if (any && !has_site)
+		print_sentence(
+			reply,
+			psprintf(
+				"In the replays, shares took turns by what they ran at the moment, while Slurm goes by past usage. For weights that hold there, give %s.",
+				site_advice(reply->question)));
 }
 
 static void
-give_tuned(Reply *reply, const Site *site, const Tuning *tuning, Period during)
+give_tuned(Reply *reply, const Site *site, const Tuning *tuning, Period during,
+		   const Scheduling *scheduling)
 {
 	const ShareTree *tree = site->tree;
 	const TunedShare *tuned = tuning->shares;
-	const char **commands = is_limited_by(tuned, tree->count, NULL)
+	const char **commands = scheduling->shares == NULL || is_limited_by(tuned, tree->count, NULL)
 								? new_array(const char *, tree->count)
 								: sacctmgr_commands(reply->question, tree, tuned);
 
@@ -318,7 +325,7 @@ give_tuned(Reply *reply, const Site *site, const Tuning *tuning, Period during)
 				   psprintf("Of the %s time %s%s:", site->settings.resource,
 							tuning->replays > 0 ? "in a replay " : "", period_in_words(during)));
 	print_verdicts(reply, tree, tuning);
-	print_commands(reply, commands, tree->count);
+	print_commands(reply, commands, tree->count, scheduling->has_site);
 }
 
 static void
@@ -389,7 +396,7 @@ give_tune(Reply *reply)
 	if (!option_given(question, OPTION_PERIOD) &&
 		is_limited_by(tuning.shares, site->tree->count, "demand"))
 		check_period_length(question, site->set, during);
-	give_tuned(reply, site, &tuning, during);
+	give_tuned(reply, site, &tuning, during, scheduling);
 }
 
 const Answer tune_answer = {"fairshare_tune", TUNE, .prepare = prepare_tune, .give = give_tune};

@@ -68,6 +68,7 @@ explain_holdback(const Verdicts *verdicts, PlanRow *row)
 	if (verdict->holdback != HELD_FOR_LONG && verdict->word->reason)
 		said = slurm_reason(verdict->word->reason);
 	row->reason = said.reason;
+	row->has_idle_room = verdict->holdback == HELD_FOR_LONG && plan_start(row) == NEVER;
 	if (verdict->holdback == HELD_FOR_LONG)
 		row->detail = psprintf(
 			"It has waited %s, and the room that it needs has not just come free. So something unknown holds it: a rule, a limit or a reservation that the input does not show.",

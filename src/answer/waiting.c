@@ -1,6 +1,7 @@
 #include "answer/waiting.h"
 
 #include "answer/older_usage.h"
+#include "answer/past_nodes.h"
 #include "answer/recent_jobs.h"
 #include "common/json_text.h"
 #include "share/status.h"
@@ -11,6 +12,9 @@
 
 /* A backtest learns from the jobs of so long before its period. */
 #define LEARNED_BEFORE (60 * USECS_PER_DAY)
+
+/* Jobs that never ran tell only how long they had waited in vain. */
+#define MOST_CANCELLED 20000
 
 /* Of the caveats */
 enum
@@ -41,8 +45,9 @@ typedef struct Gatherer
 	Sought sought;
 	bool shows_any;
 	VECTOR(KnownJob) jobs;
-	RecentJobs *recent; /* the past that a forecast learns from; NULL if all is needed */
-	OlderUsage *older;	/* of the rest; NULL if the priorities do not need it */
+	RecentJobs *recent;	   /* the past that a forecast learns from; NULL if all is needed */
+	RecentJobs *cancelled; /* likewise, of those that never ran */
+	OlderUsage *older;	   /* of the rest; NULL if the priorities do not need it */
 } Gatherer;
 
 /* Slurm's own number for a task stands for that task. */
@@ -349,7 +354,8 @@ gather(const Job *given, void *state)
 			keep(gatherer, &job, known);
 	}
 	else if (gatherer->recent && known.ended <= question->now)
-		recent_jobs_offer(gatherer->recent, &job, gatherer->rows, known.ended,
+		recent_jobs_offer(known.started != NO_TIME ? gatherer->recent : gatherer->cancelled, &job,
+						  gatherer->rows, known.ended,
 						  gatherer->older || is_subject(question, &known));
 	else
 		add_to_set(gatherer, &job, known);
@@ -446,12 +452,24 @@ time_seen(const Question *question)
 	return question->now;
 }
 
+/* A site has its own list of reservations. */
+static const Scheduling *
+open_with_maintenance(Question *question)
+{
+	Scheduling *scheduling = scheduling_open(question);
+
+	if (!scheduling->has_site)
+		scheduling->options = json_overlay(scheduling->options, NULL,
+										   maintenance_ahead(scheduling->machines, question->now));
+	return scheduling;
+}
+
 /* Without the option `now` the statuses are of the present, even of a job that started while Slurm was being asked. */
 Waiting *
 waiting_open(Question *question, bool of_all_times)
 {
 	Waiting *waiting = palloc0(sizeof(Waiting));
-	const Scheduling *scheduling = waiting->scheduling = scheduling_open(question);
+	const Scheduling *scheduling = waiting->scheduling = open_with_maintenance(question);
 	Gatherer gatherer = {waiting,
 						 question,
 						 question_lists(question),
@@ -482,11 +500,15 @@ waiting_open(Question *question, bool of_all_times)
 	{
 		gatherer.last_moment = question->now;
 		gatherer.recent = recent_jobs_new(MOST_HISTORY, forget, &gatherer);
+		gatherer.cancelled = recent_jobs_new(MOST_CANCELLED, forget, &gatherer);
 		gatherer.older = older_usage_new(scheduling);
 	}
 	jobs_visit(scheduling->jobs, ALL_TIME, gather, &gatherer);
 	if (gatherer.recent)
+	{
 		recent_jobs_finish(gatherer.recent, add_recent);
+		recent_jobs_finish(gatherer.cancelled, add_recent);
+	}
 	if (gatherer.older)
 		waiting->older_usage = older_usage_finish(gatherer.older);
 	if (waiting->shown.tree && scheduling->tree == NULL && !gatherer.shows_any)

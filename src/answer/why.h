@@ -9,8 +9,8 @@ typedef struct Telling
 {
 	Reply *reply;
 	Verdicts verdicts;
-	Forecast forecast; /* without jobs until one is told */
-	Basis basis_told;
+	Forecast forecast;		/* without jobs until one is told */
+	const char *basis_told; /* last, or NULL */
 } Telling;
 
 /* All that there is to say, in several lines (why_job.c). */

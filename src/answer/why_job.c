@@ -29,13 +29,27 @@ forecast_of(Telling *telling, const PlanRow *row)
 }
 
 static const char *
-basis_in_words(const Telling *telling, Basis basis)
+basis_in_words(const JobForecast *job)
 {
-	if (basis == BY_AGE)
+	if (job->basis == BY_AGE)
 		return "That rests only on how long it has waited, since too few past jobs have waited as long.";
-	if (basis == BY_WAITS)
+	if (job->basis == BY_WAITS)
 		return "That rests only on how long like jobs have waited here.";
-	return psprintf("That rests %s.", blend_in_words(telling->forecast.weight));
+	if (job->is_floored)
+		return "That rests mostly on a simulation of the queue, since past waits say little of a case like this.";
+	if (!job->has_precedents && job->weight < 1)
+		return "Too few past jobs have waited as long, so that rests on a simulation of the queue, and on its wait so far.";
+	return psprintf("That rests %s.", blend_in_words(job->weight));
+}
+
+static const char *
+opening_of(const PlanRow *row, const JobForecast *job)
+{
+	if (row->starts_now && job->has_precedents)
+		return "But jobs here often wait beside free room. Going by past jobs";
+	if (row->starts_now)
+		return "But it has not started so far. By a rough guess";
+	return job->basis == BY_AGE ? "By a rough guess" : "Going by past jobs";
 }
 
 /* Of several jobs, only the first is told that there is no forecast, or what it rests on. */
@@ -47,24 +61,26 @@ forecast_in_words(Telling *telling, const PlanRow *row)
 
 	const Site *site = telling->verdicts.site;
 	const JobForecast *job = forecast_of(telling, row);
-	bool is_new = job->basis != telling->basis_told;
+	const char *basis = job->basis == BY_LIMITS
+							? "There are too few past jobs for a better forecast."
+							: basis_in_words(job);
+	bool is_new = telling->basis_told == NULL || strcmp(basis, telling->basis_told) != 0;
 
 	if (row->starts_now && (job->basis != BY_HISTORY || job->band.at[P50] < NOTABLE_DELAY))
 		return "";
-	telling->basis_told = job->basis;
-	if (job->basis == BY_LIMITS)
-		return is_new ? " There are too few past jobs for a better forecast." : "";
 	if (forecast_time(site, job, P90) == NO_TIME)
 		return "";
-	return psprintf(" %s, it will start around %s, and 8 times in 10 between %s and %s.%s%s",
-					row->starts_now
-						? "But jobs here often wait beside free room. Going by past jobs"
-					: job->basis == BY_AGE ? "By a rough guess"
-										   : "Going by past jobs",
-					time_as(forecast_time(site, job, P50), MINUTE_ALONE),
+	telling->basis_told = basis;
+	basis = is_new ? psprintf(" %s", basis) : "";
+	if (job->basis == BY_LIMITS)
+		return basis;
+	if (job->band.at[P90] - job->band.at[P10] < SECS_PER_MINUTE)
+		return psprintf(" %s, it will start around %s.%s", opening_of(row, job),
+						time_as(forecast_time(site, job, P50), ZONED_MINUTE), basis);
+	return psprintf(" %s, it will start around %s, and 8 times in 10 between %s and %s.%s",
+					opening_of(row, job), time_as(forecast_time(site, job, P50), MINUTE_ALONE),
 					time_as(forecast_time(site, job, P10), MINUTE_ALONE),
-					time_as(forecast_time(site, job, P90), ZONED_MINUTE), is_new ? " " : "",
-					is_new ? basis_in_words(telling, job->basis) : "");
+					time_as(forecast_time(site, job, P90), ZONED_MINUTE), basis);
 }
 
 static const char *

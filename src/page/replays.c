@@ -4,6 +4,8 @@
 #define LOWEST_RATIO 0.8
 #define HIGHEST_RATIO 1.25
 
+#define FEW_JOBS 0.01 /* of all */
+
 Replayed
 replayed_new(const char *scenario, const char *policy, const char *partition)
 {
@@ -70,7 +72,7 @@ likeness_of_sums(const char *partition, int number, Likeness sums, double replay
 					  number,
 					  sums.jobs,
 					  replayed,
-					  is_known ? sums.observed / sums.jobs : NAN,
+					  is_known && sums.timed > 0 ? sums.observed / sums.timed : NAN,
 					  sums.observed > 0 ? fmin(sums.beside_free_room / sums.observed, 1) : NAN};
 }
 
@@ -119,6 +121,22 @@ likenesses_are_off(const Likeness *items, int count)
 	}
 	return lacking > (1 - LOWEST_RATIO + rounding) * observed ||
 		   excess > (HIGHEST_RATIO - 1 + rounding) * observed;
+}
+
+/* Most real months have a job of a partition that is gone. No policy starts such jobs, however many they are. */
+void
+replays_mark_losers(Replays replays)
+{
+	double fewest = INFINITY;
+
+	for (int i = 0; i < replays.count; i++)
+		fewest = fmin(fewest, replays.items[i].all_unstarted);
+	for (Replayed *each = replays.items; each < replays.items + replays.count; each++)
+	{
+		bool are_excused = each->scenario == NULL || fewest <= FEW_JOBS * each->all_jobs;
+
+		each->loses_jobs = each->all_unstarted > (are_excused ? fewest : 0);
+	}
 }
 
 const Replayed *

@@ -29,6 +29,7 @@ typedef struct Likeness
 	double replayed;
 	double observed;
 	double beside_free_room; /* a part of the real waiting */
+	double timed;			 /* the jobs whose real start is known */
 } Likeness;
 
 typedef VECTOR(Likeness) Likenesses;
@@ -43,7 +44,9 @@ typedef struct Replayed
 	int number;			   /* of the replay, which its groups have alike */
 	bool is_baseline;
 	bool is_unasked; /* a baseline that is none of the rows */
-	bool loses_jobs; /* some never start, in whatever group, so it cannot be the best */
+	bool loses_jobs; /* so it cannot be the best */
+	double all_jobs; /* these two are of all its groups, shown or not */
+	double all_unstarted;
 	double nodes;
 	double jobs;
 	double unstarted;
@@ -116,6 +119,9 @@ replayed_is_comparable(const Replayed *each, const ReplayGroup *group)
 	return each != group->baseline && !(each->unstarted > group->baseline->unstarted) &&
 		   !isnan(each->waits.mean + group->baseline->waits.mean);
 }
+
+/* Mark those in which jobs never start, but for a few that start in no replay. */
+extern void replays_mark_losers(Replays replays);
 
 /* A change of less than this is none. */
 #define SAME_WAIT 0.005

@@ -48,6 +48,12 @@ check_count(Replays replays)
 				errmsg("a page compares at most %d replays", MOST_REPLAYS));
 }
 
+typedef struct JobTotals
+{
+	double jobs;
+	double unstarted;
+} JobTotals;
+
 static Span
 replay_key(const Replayed *each)
 {
@@ -58,21 +64,30 @@ Replays
 replays_of_rows(const JsonNode *rows, bool *is_by_partition)
 {
 	Replays replays = {0};
-	NameTable losers;
+	NameTable totals; /* of each replay's groups */
 
 	*is_by_partition = false;
-	name_table_init(&losers, 0);
+	name_table_init(&totals, sizeof(JobTotals));
 	rows_foreach(row, rows)
 	{
 		Replayed each = *vector_push(replays) = read_row(row);
 
 		check_count(replays);
 		*is_by_partition |= each.partition != NULL;
-		if (each.unstarted > 0)
-			name_table_enter(&losers, replay_key(&each));
+
+		JobTotals *own = name_payload(&totals, name_table_enter(&totals, replay_key(&each)));
+
+		own->jobs += fmax(each.jobs, 0);
+		own->unstarted += fmax(each.unstarted, 0);
 	}
-	for (int i = 0; i < replays.count; i++)
-		replays.items[i].loses_jobs = name_table_find(&losers, replay_key(&replays.items[i]));
+	for (Replayed *each = replays.items; each < replays.items + replays.count; each++)
+	{
+		const JobTotals *own = name_payload(&totals, name_table_find(&totals, replay_key(each)));
+
+		each->all_jobs = own->jobs;
+		each->all_unstarted = own->unstarted;
+	}
+	replays_mark_losers(replays);
 
 	ReplayGroups groups = replay_groups(replays);
 

@@ -23,7 +23,7 @@ FROM (SELECT i, i * 2400 + floor(random() * 9000) AS submit, floor(random() * 4)
 -- The past waits alone, as plain SQL has them.
 CREATE FUNCTION pg_temp.by_waits(job jobs, at float8) RETURNS float8[] LANGUAGE sql AS $$
     WITH past AS (
-        SELECT *, least(start, at) - submit AS wait, start <= at AS started FROM jobs WHERE submit > at - 30 * 86400 AND submit <= at),
+        SELECT *, least(start, at) - submit AS wait, start <= at AS started FROM jobs WHERE submit > greatest(at - 60 * 86400, (SELECT min(start + runtime) FROM jobs)) AND submit <= at),
     weighed AS (
         SELECT wait, started, id,
                exp(-0.5 * abs(ln(cpus::float8 / job.cpus)) - 0.5 * abs(ln(time_limit / job.time_limit)) - (owner <> job.owner)::int
@@ -37,7 +37,7 @@ CREATE FUNCTION pg_temp.by_waits(job jobs, at float8) RETURNS float8[] LANGUAGE 
     SELECT array_agg(greatest(exp(w * ln(1 + coalesce(rest, 0)) + (1 - w) * ln(1 + greatest(age, 600) * times)) - 1, floor * age) ORDER BY p)
     FROM (VALUES (0.08, 0.1, 0), (0.5, 1, 0), (0.93, 6, 3)) q (p, times, floor), LATERAL (SELECT at - job.submit AS age) a,
          LATERAL (SELECT coalesce(min(wait) FILTER (WHERE waiting <= 1 - p), 2 * max(wait)) - age AS rest, count(*) FILTER (WHERE started) AS n FROM curve) c,
-         LATERAL (SELECT CASE WHEN n >= 5 THEN n / (n + 5.0) ELSE 0 END AS w) w $$;
+         LATERAL (SELECT CASE WHEN n >= 5 THEN n / (n + 15.0) ELSE 0 END AS w) w $$;
 CREATE FUNCTION pg_temp.near(a float8[], b float8[], seconds float8) RETURNS boolean
 RETURN (SELECT bool_and(abs(x - y) <= seconds) FROM unnest(a, b) u (x, y));
 SELECT count(*) > 50 AS many, bool_and(pg_temp.near(band, pg_temp.by_waits(jobs, at), 0.51)) AS as_plain_sql

@@ -26,27 +26,25 @@ my $text  = output('queue', @now);
 
 sub minute { my ($time) = @_; return substr $time, 0, 16 }
 
-my %bases;
+my %reasons;
 for my $row (@{$queue}) {
     my ($p10, $p50, $p90) = map { minute($_) } @{$row}{qw(p10 p50 p90)};
     my $why = output('why', $row->{job_id}, @now) =~ s/\s+/ /gr;
 
-    $bases{ $row->{basis} }++;
+    $reasons{ $row->{reason} }++;
     like($why, qr/start around $p50, and 8 times in 10 between $p10 and $p90 UTC/, "why $row->{job_id} has the band of its row");
-    like($why, $row->{basis} eq 'waits' ? qr/rests only on how long like jobs/ : qr/rests .*simulation/, "... and its basis, $row->{basis}");
+    like($why, qr/rests .*simulation/, '... and its basis');
     like($why, qr/can start now .* But jobs here often wait/, '... and does not promise a start') if $row->{starts_now} eq 'true';
 }
-is_deeply([ sort keys %bases ], [qw(history waits)], 'some have a planned start, and some are held by something unknown');
-like($text, qr/For $bases{waits} jobs? without a planned start, it rests only on/, "the queue's text counts those");
+is_deeply([ sort keys %reasons ], [ q{}, 'unknown' ], 'some can start now, and some are held by something unknown');
+like($text, qr/It rests .*how long like jobs have waited/, "the queue's text has the basis too");
 
-# A backtest of one second has just the forecasts of that moment. One job fits no node.
+# A backtest of one second has just the forecasts that the queue gave then. One job fits no node.
 sql(q{INSERT INTO jobs VALUES (9999, 'u1', 65, '1 h', '2026-03-20 12:00', '2026-03-20 13:00', '2026-03-20 13:10')});
 my $period = '2026-03-20 12:05:00..2026-03-20 12:05:01';
 my ($forecasts, $waiting, $within, $loss) = split /[|]/, sql(<<'SQL');
 SELECT count(p50), count(*), avg(((started BETWEEN p10 AND p90) IS TRUE)::int), avg(loss)
-FROM schedule_forecast((SELECT resource_pool_agg('n1', 'cpu=64')), (
-         SELECT schedule_jobs_agg(job_id::text, share, NULL, submitted, started, ended, time_limit, make_resource_request(cpus))
-         FROM jobs), '2026-03-20 12:05') f JOIN jobs ON jobs.job_id::text = f.job_id,
+FROM fairshare_queue(options => '{"now": "2026-03-20 12:05"}') f JOIN jobs ON jobs.job_id::text = f.job_id,
      LATERAL (SELECT avg(greatest(p * error, (p - 1) * error)) AS loss FROM (VALUES (0.1, p10), (0.5, p50), (0.9, p90)) q (p, at),
               LATERAL (SELECT ln(1 + extract(epoch FROM started - '2026-03-20 12:05')) - ln(1 + extract(epoch FROM at - '2026-03-20 12:05')) AS error) e) l
 SQL
@@ -77,6 +75,24 @@ FROM schedule_plan((SELECT resource_pool_agg('n1', 'cpu=64')), (
      '2026-03-02', (SELECT share_tree_agg(name, parent, weight) FROM shares), options => '$settings')
 SQL
 like(output(qw(why 2), @many), qr/Job 2 does not wait: it ended at 2026-03-01 00:01/, 'why knows the oldest jobs');
+
+sql(q{INSERT INTO many SELECT i, 'new', 1, '1 h', '2026-03-01 23:00', NULL, '2026-03-01 23:01' FROM generate_series(300001, 400001) i});
+is(rows('queue', @many)->[0]{basis}, 'history', 'jobs that never ran do not push out those that did');
+
+# Each hour a job came, started at once and ran for its hour. Now 1,100 wait, for far longer than any did.
+sql(<<'SQL');
+CREATE TABLE flood AS
+SELECT i AS job_id, 64 AS cpus, interval '1 h' AS time_limit, least(at, '2026-03-05') AS submitted, at AS started, at + '1 h' AS ended
+FROM generate_series(0, 1196) i, LATERAL (SELECT timestamptz '2026-03-01' + i * interval '1 h' AS at) t;
+CREATE TABLE dated (name, cpus, memory, state, valid_from, valid_to) AS
+VALUES ('n1', 64, '64G', 'up', NULL, timestamptz '2026-03-05 01:30'), ('n1', 64, '64G', 'maint', timestamptz '2026-03-05 01:30', '2026-03-08'), ('n1', 64, '64G', 'up', '2026-03-08', NULL);
+SQL
+my $flood = q{FROM fairshare_queue('flood', nodes => '%s', options => '{"now": "2026-03-05 00:10"}') q JOIN flood ON flood.job_id::text = q.job_id};
+is(sql('SELECT count(*), count(planned_start), bool_and(started BETWEEN p10 AND p90) ' . sprintf $flood, 'nodes'),
+    '1100|1000|t', 'a wait beyond all past ones goes by the simulation, also beyond planning');
+is(sql(q{SELECT min(planned_start), bool_and(p10 >= started + '71 h') } . sprintf $flood, 'dated'),
+    '2026-03-08 00:00:00+00|t', 'a dated maintenance puts off the plan and each band');
+unlike(output(qw(why 98 --jobs-table flood --now), '2026-03-05 00:10'), qr/like jobs have waited/, 'no past waits are claimed where there are none');
 
 # The extension tells the command how far it is, and no other client.
 my $ask = qq{BEGIN; SELECT fairshare_ask('queue', '{"now": "2026-03-20 12:05"}', ''); SELECT FROM fairshare_next(); SELECT FROM fairshare_reply(); COMMIT};

@@ -104,6 +104,19 @@ my @blind = ('--jobs', write_file('blind', 'id,submitted,runtime,cpus', map { "$
 is(figures(replay(@blind), qw(baseline_ratio beside_free_room least_gain)), ',, ,,1', 'unknown waits give no ratio');
 like(output('replay', @blind), qr/real waits are not known/, '... and the text says so');
 
+my @nearly_all = (jobs(batch(20, 5, 0)), @ten, qw(--add-nodes 10:n01));
+$nearly_all[1] = write_file('nearly', 'id,submitted,started,runtime,cpus', "21,$zero,,$hour,1", map { "$_,$zero," . ($zero + $hour * int(($_ - 1) / 5)) . ",$hour,1" } 1 .. 20);
+for my $machine ([ @nearly_all[ 2 .. $#nearly_all ] ], [qw(--cpus 10)]) {
+    my ($baseline) = grep { $_->{verdict} eq 'baseline' } @{ rows('replay', @nearly_all[ 0, 1 ], @{$machine}) };
+    near($baseline->{baseline_ratio}, (12 / 21) / batch_wait(20, 5), "$machine->[0]: a job without a start leaves the others' waits known");
+}
+
+# One job fits no node, whatever is bought. Among 200 that is no reason to name no winner, but among 20 it is.
+for my $case ([ 200, 'baseline best' ], [ 20, 'baseline loses_jobs' ]) {
+    my @arguments = (jobs(batch($case->[0], 10, 0), [ 0, 0, 1, 1, 9 ]), @ten, qw(--add-nodes 10:n01));
+    is(figures(rows('replay', @arguments), 'verdict'), $case->[1], "one of $case->[0] jobs starts in no scenario");
+}
+
 # The whole is right only because p waits too little and q too long.
 my @both = (jobs(batch(12, 2, 0, 1, 0, 'p'), batch(12, 4, 0, 1, 0, 'q')), nodes('p[1-4],1,0,p', 'q[1-2],1,0,q'), qw(--add-nodes 1:p1 --add-nodes 1:q1));
 $rows = replay(@both);

@@ -54,6 +54,9 @@ unlike(output('tune', @heavy, qw(--target c=30)), qr/sacctmgr/, '... as the text
 is(targeted(jobs([ a => 900, 1, 1 ], [ b => 900, 6, 1 ]), @flat, '--nodes', write_file('gpus', 'name,cpus,gpus', 'n[1-2],64,10'), qw(--target a=60)),
     'a,,1', 'a queue for GPUs lets weights decide about cpus');
 
+unlike(output('tune', jobs([ a => 900 ], [ b => 900 ]), qw(--cpus 20 --target a=70)), qr/sacctmgr -i/, 'no commands are given for weights that were not');
+like(output('tune', @light, '--target', 'a=30,b=50,c=10'), qr/Every share has a target, and they leave 10% to nobody/, 'targets that leave a part to nobody');
+
 # What a shell makes of the commands: sacctmgr is a function that prints its arguments.
 sub words_of {
     my @arguments = @_;

@@ -17,7 +17,8 @@ known_past_begins(const ScheduleJobs *set, TimestampTz now)
 	TimestampTz first_end = now;
 
 	for (int i = 0; i < set->count && set->jobs[i].submitted < first_end; i++)
-		first_end = Min(first_end, Max(set->jobs[i].ended, set->jobs[i].submitted));
+		if (set->jobs[i].started != NO_TIME)
+			first_end = Min(first_end, Max(set->jobs[i].ended, set->jobs[i].submitted));
 	return first_end;
 }
 

@@ -6,7 +6,7 @@
 #include "sim/nodes/runtimes.h"
 
 /*
- * The first end of a job, or `now` if that is earlier. Of the time before, an export has only the jobs that waited
+ * The first end of a job that ran, or `now` if that is earlier. Of the time before, an export has only the jobs that waited
  * or ran for long, and not all that came.
  */
 extern TimestampTz known_past_begins(const ScheduleJobs *set, TimestampTz now);

@@ -132,6 +132,7 @@ backtest_run(Site *present, Period during)
 
 	return (Backtest){moments,
 					  tally.of_forecasts.count,
+					  tally.of_forecasts.count - tally.with_band,
 					  tally.not_forecast,
 					  median(&tally.of_forecasts),
 					  median(&tally.of_limits),

@@ -35,6 +35,13 @@ band_no_sooner_than(Band *band, const Band *other)
 		band->at[quantile] = fmax(band->at[quantile], other->at[quantile]);
 }
 
+static inline void
+band_put_in_order(Band *band)
+{
+	for (int quantile = 1; quantile < QUANTILES; quantile++)
+		band->at[quantile] = fmax(band->at[quantile], band->at[quantile - 1]);
+}
+
 static inline double
 quantile_probability(int quantile)
 {

@@ -138,8 +138,7 @@ draws_blend(const Simulated *simulated, const Band *empirical, double weight)
 		if (isfinite(own))
 			band.at[quantile] =
 				blend(simulated->is_too_early[quantile] ? fmax(own, other) : own, other, weight);
-		if (quantile > 0)
-			band.at[quantile] = fmax(band.at[quantile], band.at[quantile - 1]);
 	}
+	band_put_in_order(&band);
 	return band;
 }

@@ -24,6 +24,9 @@ typedef struct JobForecast
 {
 	Band band; /* none if waiting will not start it */
 	Basis basis;
+	double weight;		 /* of the simulation, BY_HISTORY */
+	bool has_precedents; /* past jobs have waited as long as it has so far */
+	bool is_floored;	 /* the blend was sooner than the simulation allows */
 } JobForecast;
 
 typedef struct Forecast
@@ -56,15 +59,12 @@ forecast_of_none(const Runtimes *runtimes)
 	return (JobForecast){NO_BAND, runtimes ? BY_HISTORY : BY_LIMITS};
 }
 
-/* Put off each band until the rules let its job go (postpone.c). It uses the moment up. `runtimes` may be NULL. */
-extern void forecast_postpone(const Forecast *forecast, const JobPlan *plan, const Moment *moment,
-							  const Runtimes *runtimes);
-
 /* How the forecasts at some moments of the past compare with what happened (backtest.c). Errors are in seconds. */
 typedef struct Backtest
 {
 	int64 moments; /* at which a job waited whose start is known */
 	int64 forecasts;
+	int64 without_band;	 /* of those */
 	int64 not_forecast;	 /* such jobs that seemed unable to start */
 	double median_error; /* these are NaN without forecasts */
 	double limits_median_error;

@@ -1,9 +1,11 @@
 #include "sim/nodes/past_waits.h"
 
+#include "sim/nodes/arrivals.h"
+
 /* Precedents that have started, and those together with the ones that still wait. */
 #define MOST_STARTED 2000
 #define MOST_PRECEDENTS 10000
-#define DAYS_READ 30
+#define DAYS_READ 60
 
 /* On a busy site the latest jobs have only short waits. So each class of age, eight times the last, has its own precedents. */
 #define AGE_CLASSES 6
@@ -18,6 +20,7 @@
 
 /* With fewer, none counts. With so many, they weigh as much as the job's own age. */
 #define FEW_PRECEDENTS 5
+#define AS_MUCH_AS_AGE 15
 
 #define YEAR (365.0 * SECS_PER_DAY)
 
@@ -44,7 +47,7 @@ typedef struct PastWait
 typedef struct Precedents
 {
 	VECTOR(PastWait) list; /* the shortest first */
-	double sooner;		   /* the part of all jobs that had started by then */
+	int sooner;			   /* the jobs among them that had started by then */
 	double *weights;	   /* for the job in hand; NULL until the list is made */
 } Precedents;
 
@@ -134,7 +137,8 @@ find_precedents(PastWaits *waits, Precedents *precedents, double longer_than)
 {
 	const Site *site = waits->site;
 	const ScheduleJobs *set = site->set->stored;
-	int first = stored_count_until(set, site->origin - DAYS_READ * USECS_PER_DAY);
+	int first = stored_count_until(
+		set, Max(site->origin - DAYS_READ * USECS_PER_DAY, known_past_begins(set, site->origin)));
 	int started = 0, sooner = 0;
 
 	for (int i = stored_count_until(set, site->origin) - 1;
@@ -164,7 +168,7 @@ find_precedents(PastWaits *waits, Precedents *precedents, double longer_than)
 	discount_bursts(site, precedents->list.items, count);
 	if (count > 1)
 		qsort_interruptible(precedents->list.items, count, sizeof(PastWait), compare_waits, NULL);
-	precedents->sooner = sooner > 0 ? (double) sooner / (sooner + count) : 0;
+	precedents->sooner = sooner;
 	precedents->weights = new_array(double, count);
 }
 
@@ -218,7 +222,8 @@ by_precedents(const Precedents *precedents, const Features *features, double age
 	const PastWait *list = precedents->list.items;
 	double *weights = precedents->weights;
 	int count = precedents->list.count, next = count, quantile = 0;
-	Outlook outlook = {0};
+	int prompt = age < PROMPT_START ? precedents->sooner : 0;
+	Outlook outlook = {.precedents = prompt};
 	double at_risk = 0;
 
 	for (; next > 0 && list[next - 1].seconds > age; next--)
@@ -230,8 +235,9 @@ by_precedents(const Precedents *precedents, const Features *features, double age
 	if (outlook.precedents < FEW_PRECEDENTS)
 		return (Outlook){0};
 
-	double waiting = age < PROMPT_START ? 1 - precedents->sooner : 1, waited = age;
+	double waiting = (double) count / (count + prompt), waited = age;
 
+	outlook.longest = count > 0 ? fmax(list[count - 1].seconds - age, 0) : 0;
 	for (;; next++)
 	{
 		for (; quantile < QUANTILES && waiting <= 1 - probabilities[quantile]; quantile++)
@@ -254,7 +260,7 @@ outlook_at_age(PastWaits *waits, const Features *features, double age)
 {
 	static const double times_its_age[QUANTILES] = {0.1, 1, 6};
 	Outlook outlook = by_precedents(precedents_at_age(waits, age), features, age);
-	double weight = (double) outlook.precedents / (outlook.precedents + FEW_PRECEDENTS);
+	double weight = (double) outlook.precedents / (outlook.precedents + AS_MUCH_AS_AGE);
 	double *at = outlook.band.at;
 
 	for (int quantile = 0; quantile < QUANTILES; quantile++)

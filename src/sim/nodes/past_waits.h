@@ -14,6 +14,7 @@ typedef struct Outlook
 {
 	Band band;		/* from now or, if the job is not eligible yet, from when it is */
 	int precedents; /* that it rests on. With none, it goes by the job's age alone */
+	double longest; /* how much longer any of them waited */
 } Outlook;
 
 extern Outlook past_waits_outlook(PastWaits *waits, const StoredJob *job, bool is_eligible);

@@ -20,7 +20,8 @@ typedef struct PlanRow
 	bool
 		exceeds_alone; /* in each choice, a limit, a licence's total or the gaps between reservations: waiting will not help */
 	bool is_stuck;	   /* for that or another cause, waiting will never start it */
-	bool is_planned;   /* planning has not stopped before it */
+	bool has_idle_room;		/* it has no start since it has long had room and not taken it */
+	bool is_planned;		/* planning has not stopped before it */
 	const char *victims;	/* the ids of the jobs that it pre-empts, with commas, or NULL */
 	const char *preemption; /* sentences that name those, or the job that pre-empts it; or NULL */
 } PlanRow;

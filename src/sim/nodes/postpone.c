@@ -1,26 +1,40 @@
-/*
- * Past waits know nothing of the rules that hold one job. So its band is put off until the jobs that it waits for have
- * ended, and out of the times at which reservations keep it out.
- */
-#include "sim/nodes/forecast.h"
+#include "sim/nodes/postpone.h"
 
 #include "sim/nodes/calendar.h"
-#include "sim/nodes/runtimes.h"
 
-typedef struct Postponing
+/* In seconds: a later start is none that a run could count. */
+#define FARTHEST 1e14
+
+struct Postponing
 {
-	const Moment *moment;
+	Moment moment;
 	const Runtimes *runtimes;
-	const PlanRow **rows; /* by job of the moment; NULL for those that run */
-	Search *idle;		  /* on nodes without jobs; NULL without reservations */
-	NameTable gates;	  /* by id, a GateEnds */
-} Postponing;
+	Search *idle;	 /* on nodes without jobs; NULL without reservations */
+	NameTable gates; /* by id, a GateEnds */
+};
 
 typedef struct GateEnds
 {
 	Band last;			/* of its jobs so far */
 	VECTOR(Band) tasks; /* of an array with a throttle: its waiting ones so far */
 } GateEnds;
+
+Postponing *
+postponing_new(const Moment *moment, const Runtimes *runtimes)
+{
+	Postponing *postponing = palloc(sizeof(Postponing));
+	const Site *site = moment->site;
+
+	*postponing = (Postponing){moment_copy(moment), runtimes};
+	name_table_init(&postponing->gates, sizeof(GateEnds));
+	for (int i = 0; i < moment->running; i++)
+		postponing->moment.jobs[i].stage = STAGE_RUNNING;
+	if (site->cluster->calendar == NULL)
+		return postponing;
+	calendar_move(site->cluster->calendar, site->origin);
+	postponing->idle = search_new(nodes_new(site->cluster));
+	return postponing;
+}
 
 static GateEnds *
 ends_of(Postponing *postponing, const Gate *gate)
@@ -58,10 +72,16 @@ release_of(Postponing *postponing, const NodeJob *job, bool is_simulated)
 
 /* The first time from then on at which reservations let it start. */
 static double
-admitted_from(const Postponing *postponing, const NodeJob *job, double time)
+admitted_from(const Postponing *postponing, NodeJob *job, double time)
 {
+	Site *site = postponing->moment.site;
 	int64 first = NEVER, start;
 
+	time = rint(fmin(time, FARTHEST));
+	if (postponing->idle == NULL)
+		return time;
+	if (job->choices == NULL)
+		choices_make(site, job, TO_WAIT);
 	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
 	{
 		Grant *grants =
@@ -76,6 +96,23 @@ admitted_from(const Postponing *postponing, const NodeJob *job, double time)
 	return first == NEVER ? time : (double) first;
 }
 
+void
+postpone_waits(Postponing *postponing, const PlanRow *row, Band *band)
+{
+	if (postponing->idle == NULL)
+		return;
+	for (int quantile = 0; quantile < QUANTILES; quantile++)
+	{
+		double wait = band->at[quantile];
+		double admitted =
+			admitted_from(postponing, &postponing->moment.jobs[row->job->number], wait);
+
+		if (admitted > wait + 1)
+			band->at[quantile] = admitted + wait;
+	}
+	band_put_in_order(band);
+}
+
 static void
 postpone(Postponing *postponing, NodeJob *job, JobForecast *forecast)
 {
@@ -87,22 +124,15 @@ postpone(Postponing *postponing, NodeJob *job, JobForecast *forecast)
 	if (!forecast_has_band(forecast))
 		return;
 	band_no_sooner_than(band, &release);
-	if (postponing->idle)
-		choices_make(postponing->moment->site, job, TO_WAIT);
 	for (int quantile = 0; quantile < QUANTILES; quantile++)
-	{
-		band->at[quantile] = rint(fmin(band->at[quantile], 1e14));
-		if (postponing->idle)
-			band->at[quantile] = admitted_from(postponing, job, band->at[quantile]);
-		if (quantile > 0)
-			band->at[quantile] = fmax(band->at[quantile], band->at[quantile - 1]);
-	}
+		band->at[quantile] = admitted_from(postponing, job, band->at[quantile]);
+	band_put_in_order(band);
 }
 
 static void
 note_end(Postponing *postponing, const NodeJob *job, Band start, bool runs)
 {
-	int64 elapsed = runs ? -moment_started(postponing->moment->site, job) : 0;
+	int64 elapsed = runs ? -moment_started(postponing->moment.site, job) : 0;
 	Band end = start;
 
 	for (int quantile = 0; quantile < QUANTILES; quantile++)
@@ -132,34 +162,23 @@ order_of(const Moment *moment)
 }
 
 void
-forecast_postpone(const Forecast *forecast, const JobPlan *plan, const Moment *moment,
-				  const Runtimes *runtimes)
+postpone_all(Postponing *postponing, const Forecast *forecast, const JobPlan *plan)
 {
+	const Moment *moment = &postponing->moment;
 	Site *site = moment->site;
-	Postponing postponing = {moment, runtimes, new_array(const PlanRow *, moment->count)};
-
-	name_table_init(&postponing.gates, sizeof(GateEnds));
-	for (const PlanRow *row = plan->rows; row < plan->rows + plan->count; row++)
-		postponing.rows[row->job->number] = row;
-	for (int i = 0; i < moment->running; i++)
-		moment->jobs[i].stage = STAGE_RUNNING;
-	if (site->cluster->calendar)
-	{
-		calendar_move(site->cluster->calendar, site->origin);
-		postponing.idle = search_new(nodes_new(site->cluster));
-	}
-
+	JobForecast **forecasts = new_array(JobForecast *, moment->count); /* NULL for those that run */
 	JobOrder order = order_of(moment);
 
+	for (int i = 0; i < plan->count; i++)
+		forecasts[plan->rows[i].job->number] = &forecast->jobs[i];
 	for (const int *next = order.items; next < order.items + order.count; next++)
 	{
-		const PlanRow *row = postponing.rows[*next];
-		JobForecast *own = row ? &forecast->jobs[row - plan->rows] : &(JobForecast){0};
+		JobForecast *own = forecasts[*next];
 
 		CHECK_FOR_INTERRUPTS();
-		if (row)
-			postpone(&postponing, &moment->jobs[*next], own);
+		if (own)
+			postpone(postponing, &moment->jobs[*next], own);
 		if (site->set->is_linked)
-			note_end(&postponing, &moment->jobs[*next], own->band, row == NULL);
+			note_end(postponing, &moment->jobs[*next], own ? own->band : (Band){0}, own == NULL);
 	}
 }

@@ -22,8 +22,8 @@ typedef struct Run
 	struct Preemption *preemption; /* NULL if the site has none */
 	bool keeps_order;
 	int64 next_update; /* of the priorities */
-	int64 slack;	   /* how late a run that need not be exact may backfill and reorder; otherwise 0 */
-	bool looks_ahead;  /* from second 0: the further it has come, the less a few minutes matter */
+	int64 slack; /* how late a run that need not be exact may backfill and reorder; otherwise 0 */
+	bool looks_ahead; /* from second 0: the further it has come, the less a few minutes matter */
 	int64 passes;
 	bool is_first_pass; /* over a given state */
 	int watched;		/* jobs that have yet to start */

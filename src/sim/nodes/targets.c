@@ -64,6 +64,7 @@ typedef struct Rest
 {
 	int above; /* of any share: the nearest that has a target */
 	int targets;
+	int others; /* leaves with no target */
 	double submitted;
 } Rest;
 
@@ -79,9 +80,12 @@ find_rests(const Targets *targets, const double *submitted)
 		int parent = tree->nodes[share].parent;
 		int above = isnan(target_of(targets, parent)) ? rests[parent].above : parent;
 
-		rests[share] = (Rest){above, 0, submitted[share]};
+		rests[share] = (Rest){above, .submitted = submitted[share]};
 		if (isnan(target_of(targets, share)))
+		{
+			rests[above].others += share_is_leaf(tree, share);
 			continue;
+		}
 		rests[above].targets++;
 		rests[above].submitted = fmax(rests[above].submitted - submitted[share], 0);
 	}
@@ -91,6 +95,11 @@ find_rests(const Targets *targets, const double *submitted)
 static const char *
 others_in_words(const Targets *targets, int share, int above, const Rest *rest, const char *whole)
 {
+	if (rest->others == 0)
+		return psprintf("Every share%s%s has a target, and they leave %.4g%% to nobody.",
+						above == NO_SHARE ? "" : " below ",
+						above == NO_SHARE ? "" : share_name(targets->tree, above),
+						target_of(targets, above) - targets->fixed[above]);
 	if (above == NO_SHARE && rest->targets == 1)
 		return psprintf("The others submitted only %.1f%% of %s, so %s gets the rest.",
 						rest->submitted, whole, share_name(targets->tree, share));

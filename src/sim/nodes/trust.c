@@ -11,11 +11,11 @@
 /* Of a longer queue, evenly spread jobs are scored. */
 #define MOST_SCORED 200
 
-/* With fewer moments at which a job waited, it tries others. After so many rounds, the weight is the usual one. */
+/* While so few jobs are scored, or at so few moments, it tries another round. With fewer moments in the end, the weight is the usual one. */
+#define LEAST_JOBS 200
 #define LEAST_MOMENTS 5
 #define ROUNDS 4
 #define STEPS 10
-#define USUAL_STEP 3
 
 typedef struct Scored
 {
@@ -31,6 +31,13 @@ typedef struct Rehearsal
 	int queue_length;
 	VECTOR(Scored) jobs;
 } Rehearsal;
+
+typedef struct Score
+{
+	double losses[STEPS + 1]; /* by weight */
+	int moments;
+	int64 jobs;
+} Score;
 
 struct Trust
 {
@@ -134,10 +141,12 @@ forget_before(Trust *trust, TimestampTz time)
 
 /* Both the truth and the forecast are cut off at what was known: now, or when the job was cancelled. */
 static void
-add_losses(const Rehearsal *rehearsal, TimestampTz now, double *losses)
+add_losses(const Rehearsal *rehearsal, TimestampTz now, Score *score)
 {
-	double weight = sqrt(rehearsal->queue_length) / rehearsal->jobs.count;
+	double weight = (double) rehearsal->queue_length / rehearsal->jobs.count;
 
+	score->moments++;
+	score->jobs += rehearsal->queue_length;
 	for (int i = 0; i < rehearsal->jobs.count; i++)
 	{
 		const Scored *scored = &rehearsal->jobs.items[i];
@@ -153,21 +162,19 @@ add_losses(const Rehearsal *rehearsal, TimestampTz now, double *losses)
 
 			for (int quantile = 0; quantile < QUANTILES; quantile++)
 				band.at[quantile] = fmin(band.at[quantile], known);
-			losses[step] += weight * band_loss(&band, truth);
+			score->losses[step] += weight * band_loss(&band, truth);
 		}
 	}
 }
 
 /*
- * One moment falls at random in each part of a fixed grid, so a later forecast has mostly the same ones. Returns at
- * how many a job waited.
+ * One moment falls at random in each part of a fixed grid, so a later forecast has mostly the same ones.
  */
-static int
-score_round(Trust *trust, Period known, int64 spacing, int round, double *losses)
+static void
+score_round(Trust *trust, Period known, int64 spacing, int round, Score *score)
 {
 	uint64 key = chance_key(chance_key(trust->site->settings.seed, spacing), round);
 	TimestampTz part = known.start - (known.start - EARLIEST_TIME) % spacing;
-	int moments = 0;
 
 	for (; part < known.end; part += spacing)
 	{
@@ -179,12 +186,9 @@ score_round(Trust *trust, Period known, int64 spacing, int round, double *losses
 
 		const Rehearsal *rehearsal = rehearsal_at(trust, time);
 
-		if (rehearsal->jobs.count == 0)
-			continue;
-		add_losses(rehearsal, known.end, losses);
-		moments++;
+		if (rehearsal->jobs.count > 0)
+			add_losses(rehearsal, known.end, score);
 	}
-	return moments;
 }
 
 /* Where the jobs cover less time, the grid is finer. */
@@ -193,16 +197,17 @@ trust_at(Trust *trust, TimestampTz now)
 {
 	TimestampTz since = Max(known_past_begins(trust->site->set->stored, now), now - LONGEST_PAST);
 	int64 past = LONGEST_PAST;
-	double losses[STEPS + 1] = {0};
-	int moments = 0, best = USUAL_STEP;
+	Score score = {0};
+	int best = (int) rint(USUAL_WEIGHT * STEPS);
 
 	while (past > SHORTEST_PAST && now - since <= past / 2)
 		past /= 2;
 	forget_before(trust, since);
-	for (int round = 0; round < ROUNDS && moments < LEAST_MOMENTS; round++)
-		moments += score_round(trust, (Period){since, now}, past / TRUST_MOMENTS, round, losses);
-	for (int step = 0; step <= STEPS && moments >= LEAST_MOMENTS; step++)
-		if (losses[step] < losses[best])
+	for (int round = 0;
+		 round < ROUNDS && (score.moments < LEAST_MOMENTS || score.jobs < LEAST_JOBS); round++)
+		score_round(trust, (Period){since, now}, past / TRUST_MOMENTS, round, &score);
+	for (int step = 0; step <= STEPS && score.moments >= LEAST_MOMENTS; step++)
+		if (score.losses[step] < score.losses[best])
 			best = step;
 	return (double) best / STEPS;
 }

@@ -7,6 +7,9 @@
 #define TRUST_MOMENTS 15
 #define TRUST_DRAWS 5 /* at each */
 
+/* The weight of the simulation where nothing tells of a better one. */
+#define USUAL_WEIGHT 0.3
+
 /* It keeps the forecasts of those moments, for later origins. They live in the current memory context. */
 typedef struct Trust Trust;
 

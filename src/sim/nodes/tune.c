@@ -239,7 +239,12 @@ explain_miss(const Tuner *tuner, int share)
 		tuned->limited_by = tuned->detail = NULL;
 		return;
 	}
-	if (tuned->limited_by && is_short == (strcmp(tuned->limited_by, "demand") == 0))
+
+	/* Demand is the cause only if it explains most of the miss. */
+	bool lacks_demand = tuned->target - tuned->at_most > tuned->at_most - tuned->delivered;
+
+	if (tuned->limited_by &&
+		(strcmp(tuned->limited_by, "demand") == 0 ? is_short && lacks_demand : !is_short))
 		return;
 	tuned->limited_by = "scheduler";
 	tuned->detail = "The site's priority has no term for fair share, so no weights change that.";
