@@ -2,9 +2,9 @@
 
 #include "answer/older_usage.h"
 #include "answer/past_nodes.h"
+#include "answer/plan_input.h"
 #include "answer/recent_jobs.h"
 #include "common/json_text.h"
-#include "share/status.h"
 #include "sim/nodes/runtimes.h"
 
 /* A site's files are taken one after another. */
@@ -16,29 +16,15 @@
 /* Jobs that never ran tell only how long they had waited in vain. */
 #define MOST_CANCELLED 20000
 
-/* Of the caveats */
-enum
-{
-	UNKNOWN_STATUS,
-	SUSPENDED,
-	NO_START,
-	LIMITED,
-	REVERSED,
-	EARLY,
-	SPREAD,
-};
-
 typedef struct Gatherer
 {
 	Waiting *waiting;
 	const Question *question;
-	const StatusLists *lists;
-	JobNotes *notes;
+	PlanInput input;
 	MemoryContext context;
 	void *builder;
 	int added;
 	int64 rows;
-	TimestampTz latest;		 /* a later time is taken for this one */
 	TimestampTz last_moment; /* at which the set is looked at */
 	TimestampTz last_event;	 /* of all in the input */
 	NameTable words;		 /* clusters, statuses and reasons */
@@ -63,55 +49,6 @@ is_subject(const Question *question, const KnownJob *job)
 		   (span_to_integer(span_of(subject), &number) && number >= 0 && number == job->raw_id);
 }
 
-static TimestampTz
-start_of(const JobRecord *job, JobStage stage, TimestampTz now)
-{
-	if (stage == STAGE_WAITING)
-		return NO_TIME;
-	if (job->started != NO_TIME)
-		return job->started;
-	if (stage != STAGE_FINISHED)
-		return now - Max(job->elapsed, 0);
-	return job->ended != NO_TIME && job->elapsed > 0 ? job->ended - job->elapsed : NO_TIME;
-}
-
-static TimestampTz
-end_of(const JobRecord *job, JobStage stage)
-{
-	if (stage != STAGE_FINISHED)
-		return NO_TIME;
-	if (job->ended == NO_TIME && job->started != NO_TIME && job->elapsed != NO_DURATION)
-		return job->started + job->elapsed;
-	return job->ended;
-}
-
-static TimestampTz
-no_later(TimestampTz time, TimestampTz latest)
-{
-	return time == NO_TIME ? NO_TIME : Min(time, latest);
-}
-
-/* A scheduler's estimates of a start or an end are dropped. */
-static KnownJob
-judge(const Gatherer *gatherer, const JobRecord *job, int64 row)
-{
-	TimestampTz now = gatherer->question->now, latest = gatherer->latest;
-	Span id = job_known_as(job, row);
-	KnownJob known = {.raw_id = job->raw_id,
-					  .line = job->line > 0 ? job->line : row,
-					  .position = -1,
-					  .stage = judged_stage(job, gatherer->lists)};
-
-	known.id = known.given_id = pnstrdup(id.data, id.length);
-	known.is_suspended = known.stage == STAGE_STARTED && job_is_suspended(job, gatherer->lists);
-	known.was_preempted = span_is(status_spelt_out(job->state), "preempted");
-	known.started = no_later(start_of(job, known.stage, now), latest);
-	known.ended = no_later(end_of(job, known.stage), latest);
-	known.submitted = Min(no_later(job->submitted != NO_TIME ? job->submitted : now, latest),
-						  Min(known.started, known.ended));
-	return known;
-}
-
 static bool
 is_in_set(const Gatherer *gatherer, const KnownJob *job)
 {
@@ -125,106 +62,6 @@ is_in_set(const Gatherer *gatherer, const KnownJob *job)
 		return false;
 	return (job->ended >= past.start && job->ended < past.end) ||
 		   job->ended > gatherer->question->now;
-}
-
-static bool
-names_limit(Span reason)
-{
-	span_skip(&reason, "(");
-	return span_skip(&reason, "Assoc") || span_skip(&reason, "QOS") || span_skip(&reason, "Max");
-}
-
-static void
-take_notes(const Gatherer *gatherer, const JobRecord *job, const KnownJob *known)
-{
-	JobNotes *notes = gatherer->notes;
-	bool waits = known->stage == STAGE_WAITING,
-		 runs = known->stage == STAGE_STARTED && !known->is_suspended;
-	TimestampTz last = waits ? job->submitted : runs ? job->started : job->ended;
-
-	if (known->stage == STAGE_UNKNOWN)
-		notes_add(notes, UNKNOWN_STATUS,
-				  psprintf("left out for a status that is not known. Name it with %s or %s.",
-						   option_name(gatherer->question, OPTION_QUEUED),
-						   option_name(gatherer->question, OPTION_EXECUTING)));
-	if (known->is_suspended)
-		notes_add(notes, SUSPENDED, "suspended, and taken to hold nothing");
-	if (runs && job->started == NO_TIME && job->elapsed == NO_DURATION)
-		notes_add(notes, NO_START, "running with no start, and taken to have started now");
-	if (waits && !gatherer->waiting->scheduling->has_site && names_limit(job->reason))
-		notes_add(notes, LIMITED,
-				  psprintf("stopped by a limit, which the plan knows only with %s",
-						   site_advice(gatherer->question)));
-	if (known->started != NO_TIME && known->ended < known->started)
-		notes_add(notes, REVERSED, "left out for an end before the start");
-	if (last != NO_TIME && last - USECS_PER_HOUR > gatherer->latest)
-		notes_add(
-			notes, EARLY,
-			psprintf("with a time after the present, which is taken for now. Check %s, or give %s.",
-					 option_name(gatherer->question, OPTION_TIMEZONE),
-					 option_name(gatherer->question, OPTION_NOW)));
-}
-
-static const JsonNode *
-parse_details(Span text, Span id)
-{
-	return json_parse_argument(span_copy(text), psprintf("details of job %s", quoted(id)));
-}
-
-/* A status and a reason may be all that tells of a hold or a dependency. NULL if the details say enough. */
-static const char *
-obstacle_as_details(JobObstacle obstacle, const JsonNode *details)
-{
-	if (obstacle == OBSTACLE_HOLD)
-		return "{\"held\": true}";
-	if (obstacle == OBSTACLE_NONE || json_member(details, "after") ||
-		json_member(details, "not_before") ||
-		(json_member(details, "eligible") && obstacle != OBSTACLE_FAILED_DEPENDENCY))
-		return NULL;
-	return "{\"eligible\": null}";
-}
-
-static bool
-is_too_wide(const Gatherer *gatherer, const void *stored)
-{
-	Resources request;
-
-	resources_unpack(stored, &request);
-	return request_is_too_wide(gatherer->waiting->scheduling->pool, &request);
-}
-
-static const JsonNode *
-details_of(const Gatherer *gatherer, const JobRecord *job, const KnownJob *known,
-		   const void *request)
-{
-	Span text = job_details(job), id = span_of(known->id);
-
-	if (request && is_too_wide(gatherer, request))
-	{
-		text = json_overlay(text, NULL, span_of(SPREADS));
-		if (known->stage != STAGE_FINISHED)
-			notes_add(gatherer->notes, SPREAD, TOO_WIDE);
-	}
-	if (job->tasks > 1)
-		text = json_overlay(span_of(psprintf("{\"tasks\": " INT64_FORMAT "}", job->tasks)), NULL,
-							text);
-
-	const JsonNode *details = parse_details(text, id);
-	const char *more =
-		known->stage == STAGE_WAITING
-			? obstacle_as_details(waiting_obstacle(job, gatherer->question->now), details)
-			: NULL;
-
-	return more ? parse_details(json_overlay(text, NULL, span_of(more)), id) : details;
-}
-
-/* A job that is completing has a minute left. */
-static double
-time_limit_of(const JobRecord *job, const KnownJob *known, TimestampTz now)
-{
-	if (known->stage == STAGE_STARTED && span_is(status_spelt_out(job->state), "completing"))
-		return fmax(seconds_between(known->started, now), 0) + SECS_PER_MINUTE;
-	return job->time_limit != NO_DURATION ? (double) job->time_limit / USECS_PER_SEC : NAN;
 }
 
 static const char *
@@ -287,26 +124,10 @@ keep(Gatherer *gatherer, const JobRecord *job, KnownJob known)
 	MemoryContextSwitchTo(caller);
 }
 
-static GivenJob
-given_job(const Gatherer *gatherer, const JobRecord *job, const KnownJob *known)
-{
-	const void *request = request_to_place(gatherer->notes, job, known->stage);
-
-	return (GivenJob){span_of(known->id),
-					  scheduling_share(gatherer->waiting->scheduling, job),
-					  job->owner,
-					  known->submitted,
-					  known->started,
-					  known->ended,
-					  time_limit_of(job, known, gatherer->question->now),
-					  request,
-					  details_of(gatherer, job, known, request)};
-}
-
 static void
 add_to_set(Gatherer *gatherer, const JobRecord *job, KnownJob known)
 {
-	GivenJob given = given_job(gatherer, job, &known);
+	GivenJob given = plan_input_job(&gatherer->input, job, &known);
 
 	schedule_jobs_add(gatherer->builder, &given);
 	known.word = known.stage == STAGE_WAITING ? word_of(gatherer, job, given.details) : NULL;
@@ -315,21 +136,23 @@ add_to_set(Gatherer *gatherer, const JobRecord *job, KnownJob known)
 }
 
 static void
-add_recent(const JobRecord *job, int64 row, void *gatherer)
+add_recent(const JobRecord *job, int64 row, void *state)
 {
-	add_to_set(gatherer, job, judge(gatherer, job, row));
+	Gatherer *gatherer = state;
+
+	add_to_set(gatherer, job, plan_input_judge(&gatherer->input, job, row));
 }
 
 static void
 forget(const JobRecord *job, int64 row, void *state)
 {
 	Gatherer *gatherer = state;
-	KnownJob known = judge(gatherer, job, row);
+	KnownJob known = plan_input_judge(&gatherer->input, job, row);
 
 	if (is_subject(gatherer->question, &known))
 		keep(gatherer, job, known);
 	if (gatherer->older)
-		older_usage_add(gatherer->older, given_job(gatherer, job, &known));
+		older_usage_add(gatherer->older, plan_input_job(&gatherer->input, job, &known));
 }
 
 static void
@@ -337,13 +160,14 @@ gather(const Job *given, void *state)
 {
 	Gatherer *gatherer = state;
 	const Question *question = gatherer->question;
-	KnownJob known = judge(gatherer, &given->record, ++gatherer->rows);
+	KnownJob known = plan_input_judge(&gatherer->input, &given->record, ++gatherer->rows);
 	Span share = scheduling_share(gatherer->waiting->scheduling, &given->record);
 	bool is_shown = share_is_shown(&gatherer->waiting->shown, share);
-	JobRecord job = notes_take(gatherer->notes, given, is_shown, known.stage != STAGE_FINISHED);
+	JobRecord job =
+		notes_take(gatherer->input.notes, given, is_shown, known.stage != STAGE_FINISHED);
 
 	gatherer->shows_any |= is_shown;
-	take_notes(gatherer, &job, &known);
+	plan_input_note(&gatherer->input, &job, &known);
 	sought_note(&gatherer->sought, &job);
 	note_events(gatherer, &known);
 	if (asks_for(question, WHY))
@@ -470,13 +294,14 @@ waiting_open(Question *question, bool of_all_times)
 {
 	Waiting *waiting = palloc0(sizeof(Waiting));
 	const Scheduling *scheduling = waiting->scheduling = open_with_maintenance(question);
+	PlanInput input = {scheduling, question_lists(question),
+					   notes_new(scheduling->jobs, scheduling->machines),
+					   option_given(question, OPTION_NOW) ? DT_NOEND : question->now};
 	Gatherer gatherer = {waiting,
 						 question,
-						 question_lists(question),
-						 notes_new(scheduling->jobs, scheduling->machines),
+						 input,
 						 CurrentMemoryContext,
 						 schedule_jobs_builder(),
-						 .latest = option_given(question, OPTION_NOW) ? DT_NOEND : question->now,
 						 .last_event = DT_NOBEGIN};
 
 	check_columns(scheduling->jobs);
@@ -514,7 +339,7 @@ waiting_open(Question *question, bool of_all_times)
 	if (waiting->shown.tree && scheduling->tree == NULL && !gatherer.shows_any)
 		refuse_under(question);
 	sought_tell(&gatherer.sought, question);
-	notes_tell(gatherer.notes);
+	notes_tell(gatherer.input.notes);
 	settle_ids(&gatherer, waiting);
 	waiting->set = schedule_jobs_build(gatherer.builder);
 	return waiting;
