@@ -77,6 +77,27 @@ RETURNS TABLE (
 COMMENT ON FUNCTION fairshare_waits(regclass, regclass, text, text, integer, jsonb) IS
     'how many seconds each share''s jobs waited';
 
+CREATE FUNCTION fairshare_efficiency(
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL,
+    period text DEFAULT NULL, resource text DEFAULT NULL, under text DEFAULT NULL, depth integer DEFAULT NULL,
+    options jsonb DEFAULT NULL)
+RETURNS TABLE (
+    name text, parent text, depth integer, resource text, unit text, allocated float8, measured float8,
+    used float8, efficiency float8, unused float8, partition text, qos text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 400;
+COMMENT ON FUNCTION fairshare_efficiency(regclass, regclass, text, text, text, integer, jsonb) IS
+    'what each share''s jobs used of their cpus, memory, GPUs and time limits';
+
+CREATE FUNCTION fairshare_worst(
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL,
+    period text DEFAULT NULL, resource text DEFAULT NULL, under text DEFAULT NULL, options jsonb DEFAULT NULL)
+RETURNS TABLE (
+    job_id text, share text, resource text, unit text, held float8, allocated float8, used float8,
+    efficiency float8, unused float8, started timestamptz, state text, partition text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 40;
+COMMENT ON FUNCTION fairshare_worst(regclass, regclass, text, text, text, jsonb) IS
+    'the jobs that left the most of each resource unused: ten, or as the option worst says';
+
 CREATE FUNCTION fairshare_fit(jobs regclass DEFAULT NULL, nodes regclass DEFAULT NULL, options jsonb DEFAULT NULL)
 RETURNS TABLE (
     job_id text, share text, fitting_nodes bigint, stopped_by text, needed_nodes bigint, partition text,

@@ -20,6 +20,7 @@ END $$;
 SELECT format('%I.%I', :'schema', :'cluster' || '_job_table') AS jobs,
        format('%I.%I', :'schema', :'cluster' || '_assoc_table') AS associations,
        format('%I.%I', :'schema', :'cluster' || '_suspend_table') AS suspensions,
+       format('%I.%I', :'schema', :'cluster' || '_step_table') AS steps,
        format('%I.%I', :'schema', :'cluster' || '_event_table') AS events,
        format('%I.%I', :'schema', :'cluster' || '_resv_table') AS reservations,
        coalesce((SELECT extnamespace::regnamespace || '.' FROM pg_extension WHERE extname = 'fairshare'), '') || 'slurm_tres' AS tres,
@@ -55,15 +56,19 @@ JOIN (VALUES ('{id_array_task,het_job_offset,timelimit,priority,id_user,id_assoc
              ('{job_db_inx}', 'bigint', 'numeric')) AS t (names, narrow, wide) ON attname = ANY (names) AND atttypid = narrow
 JOIN pg_foreign_server AS server ON server.oid = ftserver
 JOIN pg_foreign_data_wrapper AS wrapper ON wrapper.oid = srvfdw AND fdwname = 'mysql_fdw'
-WHERE ftrelid IN (:'dbd_jobs'::regclass, :'dbd_suspensions'::regclass)
+WHERE ftrelid IN (:'dbd_jobs'::regclass, :'dbd_suspensions'::regclass, to_regclass(:'dbd_steps'))
 \gexec
 
--- A copy may lack the reservations, the QOS, and the columns that only name a job.
+-- A copy may lack the reservations, the QOS, the steps, and the columns that only name a job.
 SELECT lacks_reservations,
        CASE WHEN lacks_reservations
             THEN $$(SELECT 0 AS id_resv, '' AS resv_name, 0 AS flags, '' AS nodelist, '' AS tres, '' AS assoclist, 0 AS time_start, 0 AS time_end LIMIT 0)$$
             ELSE :'dbd_reservations' END AS reservations,
        CASE WHEN to_regclass(qos) IS NULL THEN $$(SELECT 0 AS id, '' AS name LIMIT 0)$$ ELSE qos END AS qos,
+       CASE WHEN to_regclass(:'dbd_steps') IS NULL
+            THEN $$(SELECT 0 AS job_db_inx, 0 AS deleted, 0 AS state, 0 AS time_start, 0 AS time_end, 0 AS time_suspended,
+                           0 AS user_sec, 0 AS user_usec, 0 AS sys_sec, 0 AS sys_usec, '' AS tres_usage_in_tot LIMIT 0)$$
+            ELSE :'dbd_steps' END AS steps,
        coalesce((SELECT '(SELECT *, ' || string_agg(format('%s AS %I', blank, name), ', ') || ' FROM ' || :'dbd_jobs' || ')'
                  FROM (VALUES ('job_name', 'NULL::text'), ('array_task_str', 'NULL::text'), ('id_array_job', '0'), ('id_array_task', '0'),
                               ('het_job_id', '0'), ('het_job_offset', '0'), ('id_resv', '0')) AS optional (name, blank)
@@ -119,6 +124,12 @@ BEGIN ATOMIC
 END
 \;
 
+-- One figure of a list such as 1=8990,2=30855168. One that was never set has twenty digits.
+CREATE OR REPLACE FUNCTION slurmdbd_figure(list text, id text) RETURNS float8 IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN length(split_part(split_part(',' || list, ',' || id || '=', 2), ',', 1)) BETWEEN 1 AND 18
+            THEN split_part(split_part(',' || list, ',' || id || '=', 2), ',', 1)::float8 END
+\;
+
 -- A row for each run. One that was suspended has a row for each stretch, as load makes them of a log.
 CREATE OR REPLACE VIEW jobs AS
 SELECT :'cluster'::text AS cluster,
@@ -159,13 +170,23 @@ SELECT :'cluster'::text AS cluster,
        :dbd_tres(job.tres_req, (SELECT tres FROM slurmdbd_names)) AS request,
        CASE WHEN run.since IS NOT NULL THEN :dbd_tres(job.tres_alloc, (SELECT tres FROM slurmdbd_names)) END AS allocation,
        job.priority::bigint AS priority,
-       CASE WHEN stretch.is_resumed THEN '{"run": {"resumed": true}}'
-            WHEN NOT stretch.is_last THEN jsonb_build_object('run', jsonb_build_object('runtime', stretch.seconds_of_all))
+       CASE WHEN stretch.is_resumed OR NOT stretch.is_last
+            THEN jsonb_strip_nulls(jsonb_build_object('run', jsonb_build_object(
+                     'resumed', nullif(stretch.is_resumed, false),
+                     'runtime', CASE WHEN NOT stretch.is_resumed THEN stretch.seconds_of_all END,
+                     'fraction', CASE WHEN run.until IS NOT NULL THEN use.fraction END)))
             WHEN job.state = 0 AND job.time_eligible NOT BETWEEN 1 AND 4294967293
             THEN jsonb_build_object('eligible', NULL, 'held', job.priority = 0)
        END AS details,
        job.time_start AS raw_started,
-       job.time_end AS raw_ended
+       job.time_end AS raw_ended,
+       CASE WHEN use.is_known THEN floor(steps.cpu + 0.5) * coalesce(use.fraction, 1) END AS used_cpu_seconds,
+       CASE WHEN use.is_known THEN steps.memory END AS used_memory_bytes,
+
+       -- A slice of a GPU has a type such as 1g.10gb, and shows no utilization but 0.
+       CASE WHEN use.is_known AND steps.gpu IS NOT NULL AND use.gpu_seconds > 0
+                 AND :dbd_tres(job.tres_alloc, (SELECT tres FROM slurmdbd_names))::text !~ 'g\..*gb'
+            THEN least(steps.gpu / use.gpu_seconds, 100) END AS used_gpu_percent
 FROM :dbd_jobs AS job
 
 -- OFFSET and nullif keep MariaDB from joining the jobs, and from sorting them by association.
@@ -179,6 +200,20 @@ LEFT JOIN (
     GROUP BY suspend.job_db_inx
 ) AS paused ON paused.job_db_inx = job.job_db_inx
 
+-- Only a query that asks for use reads the steps. TotalCPU of one that was killed lacks what its samples have.
+LEFT JOIN (
+    SELECT job_db_inx, max(memory) AS memory, sum(gpu * seconds) AS gpu,
+           sum(CASE WHEN state <> 3 AND sampled > total + 1 THEN sampled WHEN total > 0 OR memory > 0 THEN total END) AS cpu
+    FROM (SELECT step.job_db_inx, step.state, step.time_start, step.time_end, step.time_suspended,
+                 step.user_sec, step.user_usec, step.sys_sec, step.sys_usec, step.tres_usage_in_tot::text AS usage
+          FROM :dbd_steps AS step WHERE step.deleted = 0 OFFSET 0) AS step,
+         LATERAL (SELECT user_sec::float8 + sys_sec::float8 + (user_usec::float8 + sys_usec::float8) / 1000000,
+                         floor(slurmdbd_figure(usage, '1') / 1000), nullif(slurmdbd_figure(usage, '2'), 0),
+                         slurmdbd_figure(usage, (SELECT key FROM slurmdbd_names, jsonb_each_text(tres) WHERE value = 'gres/gpuutil' LIMIT 1)),
+                         greatest(time_end::float8 - time_start::float8 - time_suspended::float8, 0)) AS figures (total, sampled, memory, gpu, seconds)
+    GROUP BY job_db_inx
+) AS steps ON steps.job_db_inx = job.job_db_inx
+
 -- The start of a job that waits is an estimate, and one that was refused or withdrawn got nothing.
 -- After a resize, the row has the first start, and the resize as its submission.
 CROSS JOIN LATERAL (
@@ -190,6 +225,14 @@ CROSS JOIN LATERAL (
 ) AS run
 LEFT JOIN LATERAL slurmdbd_stretches(CASE WHEN paused.seconds >= job.time_suspended AND run.since IS NOT NULL
                                           THEN int8range(run.since, run.until) END, paused.pauses) AS stretch ON true
+
+-- A node that failed (7) never told its part, and a step may go on through a resize.
+CROSS JOIN LATERAL (
+    SELECT run.until IS NOT NULL AND job.state::bigint & 255 <> 7 AND job.state::bigint & 8192 = 0 AND job.time_start >= job.time_submit AS is_known,
+           (stretch.until - stretch.since) / nullif(stretch.seconds_of_all::float8, 0) AS fraction,
+           slurmdbd_figure(job.tres_alloc, (SELECT key FROM slurmdbd_names, jsonb_each_text(tres) WHERE value = 'gres/gpu' LIMIT 1))
+               * (run.until - run.since - job.time_suspended::bigint) AS gpu_seconds
+) AS use
 WHERE job.deleted = 0
 \;
 

@@ -35,6 +35,8 @@ extern const Answer replay_nodes_answer;
 extern const Answer replay_answer;
 extern const Answer tune_answer;
 extern const Answer waits_answer;
+extern const Answer efficiency_answer;
+extern const Answer worst_answer;
 
 /* That of a subcommand with these options (answers.c). */
 extern const Answer *answer_for(const Options *options);

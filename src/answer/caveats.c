@@ -62,7 +62,7 @@ require_some_amount(const Study *study, const Survey *survey, const Finding *fin
 {
 	const char *place = jobs_place(study->jobs, NO_COUNT), *name = finding->about;
 
-	if (is_shown_by_jobs(study, survey, name))
+	if (is_shown_by_jobs(study, survey, name) || counts_what_is_there(study->question))
 		return;
 	if (finding->oddity == ODD_UNKNOWN_AMOUNT)
 		refuse("%s: jobs have the resource \"%s\", but none shows how much", place, name);
@@ -277,7 +277,7 @@ check_survey(Study *study, const Survey *survey, const Shown *shown)
 	sought_tell(&sought, question);
 	if (option_given(question, OPTION_PARTITION) || grouped_by(question) == OPTION_PARTITION)
 		check_partitions(study, survey);
-	if (question->needs.resources)
+	if (question->needs.resources && !counts_what_is_there(question))
 		for_each_counted(resource, study->counting)
 			check_resource(study, survey, resource);
 	check_left_out(study, survey, shown);

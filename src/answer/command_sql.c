@@ -93,10 +93,13 @@ fairshare_next(PG_FUNCTION_ARGS)
 
 	if (kind != FILE_KINDS)
 	{
+		Period window =
+			kind == FILE_STEPS ? pile_ended_runs(question->files->pile) : question->needs.window;
+
 		rows_text(rows, file_kind_names[kind]);
 		rows_put(rows, BoolGetDatum(file_is_required(question, kind)), true);
-		rows_epoch(rows, question->needs.window.start);
-		rows_epoch(rows, question->needs.window.end);
+		rows_epoch(rows, window.start);
+		rows_epoch(rows, window.end);
 		rows_emit(rows);
 	}
 	return end_step(caller);

@@ -2,7 +2,7 @@
 #include "answer/load.h"
 
 #include "answer/answers.h"
-#include "answer/study.h"
+#include "answer/efficiencies.h"
 
 #define SITE_KINDS                                                                                 \
 	(FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_SHARES) | FILE_BIT(FILE_USAGE) | FILE_BIT(FILE_ASSOC) | \
@@ -68,6 +68,7 @@ prepare_load(Question *question)
 		take_turn(question);
 	if (question->files->asked == FILE_BIT(FILE_TIME) && site_is_given(question))
 		needs->window = window_reaching_back(question);
+	use_needs(question);
 }
 
 /* A snapshot may have more than was asked for. */

@@ -40,8 +40,9 @@ create_table(const Question *question)
 	StringInfoData columns;
 
 	initStringInfo(&columns);
-	for_each_stored_column(column)
-		appendStringInfo(&columns, "%s, ", definition_of(question, column));
+	for (JobColumn column = 0; column < JOB_STORED; column++)
+		if (STORED_COLUMNS & JOB_BIT(column))
+			appendStringInfo(&columns, "%s, ", definition_of(question, column));
 
 	UserTable *table = table_create(question, OPTION_JOBS_TABLE, psprintf("%s" KEY, columns.data),
 									psprintf(COMMENT_TEXT "%s", name_of_zone(session_timezone)));
@@ -87,15 +88,21 @@ require_owner(const UserTable *table)
 				errhint("Run one load as that role."));
 }
 
-/* 0.1.0 kept a job's reason among its other fields. */
 static void
-add_later_columns(const Question *question, const UserTable *table)
+require_free_names(const UserTable *table, JobColumn first, JobColumn last)
 {
-	for (JobColumn column = JOB_REASON; column < JOB_LINE; column++)
+	for (JobColumn column = first; column <= last; column++)
 		if (has_column(table, column))
 			refuse(
 				"%s has a column \"%s\" of your own, and load now needs that name. Rename yours.",
 				table->name, job_columns[column].name);
+}
+
+/* 0.1.0 kept a job's reason among its other fields. */
+static void
+add_later_columns(const Question *question, const UserTable *table)
+{
+	require_free_names(table, JOB_REASON, JOB_DETAILS);
 	require_owner(table);
 	for (JobColumn column = JOB_REASON; column < JOB_LINE; column++)
 		store_run(NULL, "ALTER TABLE %s ADD %s", table->sql, definition_of(question, column));
@@ -105,6 +112,17 @@ add_later_columns(const Question *question, const UserTable *table)
 		" WHERE started IS NULL AND ended IS NULL"
 		" AND pg_catalog.jsonb_object_field_text(fields, 'Reason') OPERATOR(pg_catalog.<>) ALL ('{None,\"\"}')",
 		table->sql);
+}
+
+/* Only the owner can, and anyone else's load goes on without them. */
+static void
+add_use_columns(const Question *question, const UserTable *table)
+{
+	if ((columns_stored_in(table) & USE_COLUMNS) || !owns_table(table->oid))
+		return;
+	require_free_names(table, JOB_USED_CPU, JOB_USED_GPU);
+	for (JobColumn column = JOB_USED_CPU; column <= JOB_USED_GPU; column++)
+		store_run(NULL, "ALTER TABLE %s ADD %s", table->sql, definition_of(question, column));
 }
 
 static void
@@ -172,6 +190,7 @@ job_table_prepare(Question *question)
 	if (!has_column(table, JOB_REASON) || !has_column(table, JOB_PRIORITY) ||
 		!has_column(table, JOB_DETAILS))
 		add_later_columns(question, table);
+	add_use_columns(question, table);
 	replace_first_key(table);
 	add_period_indexes(table);
 }

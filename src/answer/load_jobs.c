@@ -10,9 +10,9 @@
 #include "job/job_sql.h"
 #include "job/repeats.h"
 #include "job/stage.h"
+#include "job/steps.h"
 
 #define UNTIL "coalesce(t.ended, 'infinity')"
-#define TABLE_COLUMNS ((JOB_BIT(JOB_LINE) - 1) & ~JOB_BIT(JOB_AMOUNT))
 
 static void
 note_reach(TupleTableSlot *row, void *state)
@@ -40,7 +40,8 @@ jobs_reach(const Question *question, const UserTable *table)
 	user_table_query(table,
 					 psprintf("SELECT %s FROM %s t WHERE raw_id IS NOT NULL AND " UNTIL
 							  " OPERATOR(pg_catalog.>=) %s",
-							  stored_job_columns(question), table->sql, time_literal(last_end)),
+							  stored_job_columns(question, table), table->sql,
+							  time_literal(last_end)),
 					 note_reach, &reach);
 	return reach;
 }
@@ -56,6 +57,7 @@ typedef struct Storing
 {
 	Question *question;
 	const UserTable *table;
+	JobColumns columns; /* that it has */
 	Period wanted;
 	bool is_other_zone;
 	ShiftedJobs shifted;
@@ -98,16 +100,17 @@ add_stored(TupleTableSlot *row, void *state)
 	MemoryContextReset(storing->of_row);
 	*vector_push(*storing->jobs) = packed;
 	*vector_push(storing->places) =
-		(Place){DatumGetObjectId(row->tts_values[JOB_LINE]),
-				*(ItemPointer) DatumGetPointer(row->tts_values[JOB_LINE + 1])};
+		(Place){DatumGetObjectId(row->tts_values[JOB_STORED]),
+				*(ItemPointer) DatumGetPointer(row->tts_values[JOB_STORED + 1])};
 }
 
 /* Add the stored rows that have an id of the rows `from`. */
 static void
 find_stored(Storing *storing, Rows *fresh, const char *from)
 {
-	const char *found = psprintf("SELECT %s, t.tableoid, t.ctid FROM ids JOIN %s t ON",
-								 stored_job_columns(storing->question), storing->table->sql);
+	const char *found =
+		psprintf("SELECT %s, t.tableoid, t.ctid FROM ids JOIN %s t ON",
+				 stored_job_columns(storing->question, storing->table), storing->table->sql);
 
 	memset(&storing->places, 0, sizeof(storing->places));
 	store_query(
@@ -131,6 +134,11 @@ emit_change(Storing *storing, Rows *changes, Span packed)
 
 	if (is_new && (job.submitted > storing->wanted.end || job.ended < storing->wanted.start))
 		return;
+	if (pack_header(packed).known & USE_COLUMNS & ~storing->columns)
+		caveat(
+			storing->question,
+			"what the jobs used is not kept, since %s has no columns for it yet. Run one load as its owner.",
+			storing->table->name);
 	storing->stored.all_over = Max(storing->stored.all_over, over);
 	rows_job(changes, packed, JOB_STORED);
 	rows_put(changes, ObjectIdGetDatum(place->relation), !is_new);
@@ -142,15 +150,15 @@ emit_change(Storing *storing, Rows *changes, Span packed)
 static void
 write_changes(Storing *storing, Rows *changes)
 {
-	const char *table = storing->table->sql, *names = column_names(changes, TABLE_COLUMNS, "");
+	const char *table = storing->table->sql, *names = column_names(changes, storing->columns, "");
 
 	if (storing->places.count > 0)
 		storing->stored.count +=
 			store_run(changes,
 					  "UPDATE %s t SET (%s) = (%s) FROM fresh f WHERE t.ctid" EQUALS
 					  "f.place AND t.tableoid" EQUALS "f.relation AND %s",
-					  table, names, column_names(changes, TABLE_COLUMNS, "f."),
-					  rows_differ(changes, TABLE_COLUMNS));
+					  table, names, column_names(changes, storing->columns, "f."),
+					  rows_differ(changes, storing->columns));
 	storing->stored.count += store_run(
 		changes, "INSERT INTO %s (%s) SELECT %s FROM fresh WHERE place IS NULL ORDER BY line",
 		table, names, names);
@@ -183,7 +191,13 @@ store_batch(PackedJobs *jobs, void *state)
 	Storing *storing = state;
 	Rows *ids = fresh_jobs(storing->question, JOB_RAW_ID + 1, false);
 
-	rows_emit_jobs(ids, jobs, JOB_RAW_ID + 1);
+	for (int i = 0; i < jobs->count; i++)
+	{
+		if (is_packed_step(jobs->items[i]))
+			continue;
+		rows_job(ids, jobs->items[i], JOB_RAW_ID + 1);
+		rows_emit(ids);
+	}
 	merge_batch(storing, jobs, ids, "fresh");
 	fresh_end(ids);
 }
@@ -249,6 +263,7 @@ store_jobs(Question *question, const UserTable *table, Period wanted)
 	const char *zone = job_table_zone(table);
 	Storing storing = {question,
 					   table,
+					   columns_stored_in(table),
 					   wanted,
 					   .is_other_zone =
 						   zone == NULL || strcmp(zone, name_of_zone(session_timezone)) != 0,

@@ -187,6 +187,7 @@ static const struct
 	{"licences", OPTIONS, SITE_LICENCES},
 	{"calendar", OPTIONS, SITE_PRESENT_RESERVATIONS},
 	{"past", OPTIONS, SITE_SACCT},
+	{"steps", OPTIONS, SITE_STEPS},
 	{"queue", OPTIONS, SITE_JOBS},
 	{"window", OPTIONS, SITE_WINDOW},
 	{"events", OPTIONS, SITE_EVENTS},
@@ -245,6 +246,8 @@ send_files(const SimpleStringList *job_paths)
 
 		if (strcmp(kind, "past") == 0 || strcmp(kind, "events") == 0)
 			site_ask_for(window_of(next));
+		if (strcmp(kind, "steps") == 0)
+			site_ask_for_steps(window_of(next));
 		if (strcmp(kind, "scenarios") == 0)
 			send_scenario_files();
 		else

@@ -30,6 +30,14 @@ const Command commands[] = {
 	 "else from its submission. Jobs that were waiting at the end of the period are counted apart.",
 	 "  fairshare waits --slurm --period last-month --depth 1\n"
 	 "  fairshare waits --jobs jobs.csv --by partition --format csv\n"},
+	{EFFICIENCY, "efficiency", ask, "[OPTION]...",
+	 "who holds cpus, memory and GPUs unused, or asks for too much time",
+	 "It sets what the jobs of --period used against what they held (default: all of a file or\n"
+	 "snapshot, or 30d of Slurm or a table), with the most waste first. The resources are cpu,\n"
+	 "memory, gpu, and time against its limit. A job that still runs, or whose use was not\n"
+	 "recorded, is not measured, and has no say in the efficiency.",
+	 "  fairshare efficiency --slurm --period last-month --depth 2\n"
+	 "  fairshare efficiency --slurm --under physics --resource cpu,memory --worst 10\n"},
 	{BUDGET, "budget", ask, "[OPTION]...",
 	 "what is left of each allocation, and when it runs out",
 	 "It sets the jobs against --grants, or else Slurm's GrpTRESMins or the table \"grants\". Amounts\n"
@@ -109,7 +117,7 @@ const Command commands[] = {
 
 #define REPORTS (REPORT | HISTORY | CHECK)
 #define ANSWERS (REPORTS | REPLAY)
-#define READERS (ANSWERS | WAITS | BUDGET | FIT | PLANNERS | TUNE | LOAD)
+#define READERS (ANSWERS | EFFICIENCY | WAITS | BUDGET | FIT | PLANNERS | TUNE | LOAD)
 
 const Option options[OPTIONS] = {
 	[OPTION_SLURM] = {"slurm", NULL, READERS | SNAPSHOT,
@@ -117,7 +125,7 @@ const Option options[OPTIONS] = {
 		.heading = "Input"},
 	[OPTION_SITE] = {"site", "DIR", READERS,
 		.help = "read them from a snapshot instead, whose time is then the present", .repeat = REFUSED},
-	[OPTION_SHARES] = {"shares", "FILE", LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
+	[OPTION_SHARES] = {"shares", "FILE", EFFICIENCY | LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
 		.help = "CSV (name,parent,weight), whose rows may have valid_from and valid_to;\n"
 		"sshare -P, or sacctmgr's listing or dump;\n"
 		"PBS's resource_group, qconf -sstree, or HTCondor's group quotas", .repeat = REFUSED},
@@ -127,7 +135,7 @@ const Option options[OPTIONS] = {
 		"a folder stands for its files, and - for standard input", .repeat = LISTED},
 	[OPTION_NODES] = {"nodes", "FILE", REPORTS | FIT | LOAD | PLANNERS | RERUNNERS,
 		.help = "the machines: CSV (name,cpu,memory,gpu), scontrol show nodes or sinfo -N", .repeat = REFUSED},
-	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
+	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", EFFICIENCY | LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
 		.help = "a table or view of shares (default: shares, but none for replay --cpus)", .repeat = REFUSED},
 	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", READERS,
 		.help = "a table or view of jobs or, for report and check, of usage summaries\n"
@@ -147,12 +155,13 @@ const Option options[OPTIONS] = {
 		"valid_from, valid_to; share, status,\n"
 		"amount, started, ended, account, owner, partition, qos, reason, eligible,\n"
 		"job_gpus, job_gpu_type, job_memory, job_nodes, request, allocation;\n"
+		"for efficiency and load: used_cpu, used_memory, used_gpu;\n"
 		"of nodes: node, cpus, memory, gpus, gpu_type, partitions;\n"
 		"of grants: grant_share, grant_amount, grant_resource, grant_from, grant_to;\n"
 		"for waits, plans, replays and load also id, submitted, runtime, estimate", .repeat = LISTED},
 	[OPTION_HEADER] = {"header", "LIST", READERS,
 		.help = "the columns of jobs files that have no header, with commas", .repeat = REFUSED},
-	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
+	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", EFFICIENCY | LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
 		.help = "those of a shares file", .repeat = REFUSED},
 	[OPTION_ENCODING] = {"encoding", "NAME", READERS,
 		.help = "of the files, such as cp1252 or utf-16 (default: utf-8)"},
@@ -165,19 +174,19 @@ const Option options[OPTIONS] = {
 	[OPTION_TIMEZONE] = {"timezone", "ZONE", READERS | SNAPSHOT,
 		.help = "for periods, and for times without an offset (default: the server's)"},
 
-	[OPTION_PARTITION] = {"partition", "LIST", ANSWERS | WAITS | QUEUE | BUDGET,
+	[OPTION_PARTITION] = {"partition", "LIST", EFFICIENCY | ANSWERS | WAITS | QUEUE | BUDGET,
 		.help = "only the jobs of these partitions, against their nodes",
 		.heading = "Which jobs", .repeat = JOINED},
-	[OPTION_QOS] = {"qos", "LIST", ANSWERS | WAITS | QUEUE | BUDGET,
+	[OPTION_QOS] = {"qos", "LIST", EFFICIENCY | ANSWERS | WAITS | QUEUE | BUDGET,
 		.help = "only those of these qualities of service", .repeat = JOINED},
-	[OPTION_STATUS] = {"status", "LIST", ANSWERS | WAITS,
+	[OPTION_STATUS] = {"status", "LIST", EFFICIENCY | ANSWERS | WAITS,
 		.help = "only those with these statuses", .repeat = JOINED},
-	[OPTION_BY] = {"by", "partition|qos", REPORTS | WAITS | REPLAY,
+	[OPTION_BY] = {"by", "partition|qos", EFFICIENCY | REPORTS | WAITS | REPLAY,
 		.help = "one result for each", .repeat = REFUSED},
-	[OPTION_UNDER] = {"under", "SHARE", REPORTS | WAITS | QUEUE | BUDGET,
+	[OPTION_UNDER] = {"under", "SHARE", EFFICIENCY | REPORTS | WAITS | QUEUE | BUDGET,
 		.help = "show only this share and those below it", .repeat = REFUSED},
 
-	[OPTION_RESOURCE] = {"resource", "LIST", REPORTS | TUNE | BUDGET,
+	[OPTION_RESOURCE] = {"resource", "LIST", EFFICIENCY | REPORTS | TUNE | BUDGET,
 		.help = "cpu (the default), gpu, gpu:a100, memory (in GiB), billing or any other;\n"
 		"with several, also who is over by which, borrows and is owed",
 		.heading = "What to count", .repeat = JOINED},
@@ -189,7 +198,7 @@ const Option options[OPTIONS] = {
 	[OPTION_UNIT] = {"unit", "TEXT", REPORTS | BUDGET,
 		.help = "what the amounts are, where the input does not say"},
 
-	[OPTION_PERIOD] = {"period", "PERIOD", REPORT | WAITS | HISTORY | REPLAY | LOAD | SNAPSHOT | PLANNERS | TUNE | BUDGET,
+	[OPTION_PERIOD] = {"period", "PERIOD", EFFICIENCY | REPORT | WAITS | HISTORY | REPLAY | LOAD | SNAPSHOT | PLANNERS | TUNE | BUDGET,
 		.help = "last-month, this-week, yesterday, 30d, 2026-11,\n"
 		"2026-10-01..2026-12-01 or all",
 		.heading = "What to work out"},
@@ -198,7 +207,7 @@ const Option options[OPTIONS] = {
 	[OPTION_CAPACITY] = {"capacity", "NUMBER", REPORTS,
 		.help = "the cores, say, that are shared out, or a list like cpu=4544,gpu=56\n"
 		"(default: what the nodes have if they are given, or else what is in use)", .repeat = JOINED},
-	[OPTION_DEPTH] = {"depth", "NUMBER", REPORTS | WAITS | BUDGET,
+	[OPTION_DEPTH] = {"depth", "NUMBER", EFFICIENCY | REPORTS | WAITS | BUDGET,
 		.help = "leave out deeper shares"},
 	[OPTION_FRACTION] = {"fraction", "NUMBER", REPORTS,
 		.help = "starved is running less than this of the entitlement (default: 0.5)"},
@@ -210,7 +219,7 @@ const Option options[OPTIONS] = {
 		.help = "further statuses that count as executing; or all of them, if it names one of executing,running,sent", .repeat = JOINED},
 	[OPTION_QUEUED] = {"queued", "LIST", REPORTS | WAITS | FIT | PLANNERS,
 		.help = "further statuses that count as queued; or all of them, if it names one of queued,pending,activated", .repeat = JOINED},
-	[OPTION_NOW] = {"now", "TIME", LOAD | ANSWERS | WAITS | FIT | PLANNERS | TUNE | BUDGET,
+	[OPTION_NOW] = {"now", "TIME", EFFICIENCY | LOAD | ANSWERS | WAITS | FIT | PLANNERS | TUNE | BUDGET,
 		.help = "the present, from which a period counts and at which it ends"},
 	[OPTION_LOOKBACK] = {"lookback", "INTERVAL", BUDGET | REPORT | HISTORY,
 		.help = "over which the rate of a grant's use is measured (default: 30 days)"},
@@ -244,13 +253,15 @@ const Option options[OPTIONS] = {
 		"this takes no filter, and has no page"},
 	[OPTION_VERSUS] = {"versus", "OTHER", WHY,
 		.help = "set a user against this one, by the site's algorithm", .repeat = REFUSED},
+	[OPTION_WORST] = {"worst", "NUMBER", EFFICIENCY,
+		.help = "list instead that many jobs of each resource, which left the most unused"},
 
-	[OPTION_FORMAT] = {"format", "FORMAT", ANSWERS | WAITS | FIT | QUEUE | TUNE | BUDGET,
+	[OPTION_FORMAT] = {"format", "FORMAT", EFFICIENCY | ANSWERS | WAITS | FIT | QUEUE | TUNE | BUDGET,
 		.help = "text, csv, json, html or prometheus (default: text)",
 		.heading = "Output"},
-	[OPTION_OUTPUT] = {"output", "FILE", ANSWERS | WAITS | FIT | PLANNERS | TUNE | BUDGET,
+	[OPTION_OUTPUT] = {"output", "FILE", EFFICIENCY | ANSWERS | WAITS | FIT | PLANNERS | TUNE | BUDGET,
 		.help = "replace FILE, atomically, instead of printing"},
-	[OPTION_TITLE] = {"title", "TEXT", ANSWERS | QUEUE | WAITS | BUDGET,
+	[OPTION_TITLE] = {"title", "TEXT", EFFICIENCY | ANSWERS | QUEUE | WAITS | BUDGET,
 		.help = "of the HTML page"},
 	[OPTION_CHART] = {"chart", "LIST", REPORT | HISTORY,
 		.help = "the shares whose charts lead the page (default: the heaviest)", .repeat = JOINED},

@@ -21,6 +21,7 @@ typedef enum CommandBit
 	TUNE = 1 << 9,
 	WAITS = 1 << 10,
 	BUDGET = 1 << 11,
+	EFFICIENCY = 1 << 12,
 } CommandBit;
 
 /* Those that schedule jobs on nodes. */
@@ -93,6 +94,7 @@ typedef enum OptionId
 	OPTION_FORECAST,
 	OPTION_BACKTEST,
 	OPTION_VERSUS,
+	OPTION_WORST,
 	OPTION_FORMAT,
 	OPTION_OUTPUT,
 	OPTION_TITLE,

@@ -10,6 +10,9 @@
 /* Enough for last-month, on any day. */
 #define DEFAULT_DAYS 62
 
+/* A job that ran in the period is taken to have begun its last step within this many seconds after it. */
+#define LONGEST_RUN ((int64) 31 * 24 * 3600)
+
 /* Only the extension knows periods and zones. The default does without, and so without a server. */
 static Window
 sacct_window(void)
@@ -38,7 +41,12 @@ int
 run_snapshot(void)
 {
 	folder_begin(snapshot_path);
-	site_ask_for(sacct_window());
+
+	Window window = sacct_window();
+
+	site_ask_for(window);
+	window.to = Max(window.to, Min(window.to + LONGEST_RUN, site_time()));
+	site_ask_for_steps(window);
 
 	/* sacct may take long, and comes after all that is of the present. */
 	for (SiteFile file = 0; file < SITE_FILES; file++)

@@ -137,6 +137,9 @@ merge_passing(JobRecord *job, const JobRecord *other)
 		job->reason = other->reason;
 		job->marks |= other->marks & MARK_NO_REASON;
 	}
+	for (JobColumn column = JOB_USED_CPU; column <= JOB_USED_GPU; column++)
+		if (!job_has(job, column))
+			job_copy_column(job, column, other, column);
 	if (job->ended == NO_TIME && job_stage(job) == STAGE_FINISHED)
 		job->ended = other->ended;
 

@@ -234,6 +234,8 @@ write_run(StringInfo json, const LoggedRun *run)
 	detail_write_time(json, "ended", run->job.ended);
 	detail_write_duration(json, "elapsed", run->job.elapsed);
 	run_size_write(json, run_size(&run->job));
+	if (job_has(&run->job, JOB_USED_CPU))
+		json_write_float(json, "used_cpu_seconds", run->job.used_cpu_seconds);
 	appendStringInfoChar(json, '}');
 	if (run->job.marks & MARK_OPEN)
 		detail_write_time(json, "seen", run->seen);
@@ -265,6 +267,10 @@ run_of_row(const JobRecord *row, const JsonNode *details)
 	if (json_flag(json_member(record, "open")))
 		run.job.marks |= MARK_OPEN;
 	set_size(&run.job, run_size_read(record));
+
+	const JsonNode *used = json_given_member(record, "used_cpu_seconds");
+
+	run.job.used_cpu_seconds = used ? json_amount(used) : NAN;
 	run_details_set(&run.job, NULL);
 	run.seen = detail_time(details, "seen");
 	events_read(events, &run.events);
@@ -284,6 +290,20 @@ static int64
 length_of(const Phase *phase, double part)
 {
 	return Min((int64) rint((double) (phase->to - phase->from) * part), LONGEST_DURATION);
+}
+
+static double
+fraction_of(const Phases *phases, int place)
+{
+	const Phase *phase = &phases->list.items[place];
+
+	return (double) (phase->to - phase->from) / (double) Max(phases->total, 1);
+}
+
+static double
+cpus_times_length(const Phase *phase)
+{
+	return fmax(phase->size.amount, 1) * (double) (phase->to - phase->from);
 }
 
 /* A later phase has not waited. A replay takes one that was resumed together with the one before. */
@@ -306,6 +326,8 @@ describe_phase(const LoggedRun *run, const Phases *phases, int place, double par
 			runtime += length_of(&phases->list.items[next], part);
 	if (next > place + 1)
 		detail_write_duration(&json, "runtime", runtime);
+	if (phases->list.count > 1 && !(run->job.marks & MARK_OPEN))
+		json_write_float(&json, "fraction", fraction_of(phases, place));
 	run_details_set(row, &json);
 }
 
@@ -342,6 +364,10 @@ run_add_phases(LoggedRun *run, JobRecords *rows)
 	else
 		part = phases_of_closed_run(run, &phases);
 
+	double held = 0;
+
+	for (int i = 0; i < phases.list.count; i++)
+		held += cpus_times_length(&phases.list.items[i]);
 	for (int i = 0; i < phases.list.count; i++)
 	{
 		const Phase *phase = &phases.list.items[i];
@@ -354,6 +380,8 @@ run_add_phases(LoggedRun *run, JobRecords *rows)
 		row.line = phase->line;
 		row.started = phase->from;
 		row.elapsed = length_of(phase, part);
+		if (held > 0)
+			row.used_cpu_seconds *= cpus_times_length(phase) / held;
 		if (!is_last || last.ended != NO_TIME)
 			row.ended = phase->to;
 		else if (run->has_successor)

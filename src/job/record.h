@@ -28,6 +28,9 @@ typedef enum JobMark
 	MARK_LOCAL_TIME = 1 << 10, /* its time was read in a zone that may be the wrong one */
 
 	MARK_MAY_HAVE_RESUMED = 1 << 11, /* its end is left to sacct_settle_resumed */
+
+	MARK_STEP = 1 << 12,   /* it is no job, but tells what one used (steps.h) */
+	MARK_BESIDE = 1 << 13, /* such a step ran beside the others, so that their memory adds up */
 } JobMark;
 
 /* What is not known is an empty span, NO_COUNT, NO_TIME, NO_DURATION or NaN. */
@@ -60,8 +63,11 @@ typedef struct JobRecord
 	int64 priority;
 	Span details;
 	int64 line;
-	int64 stored; /* a number for the row of a table that it came from */
-	int64 source; /* a number for the export that it came from */
+	double used_cpu_seconds;  /* these three are read only if they are needed */
+	double used_memory_bytes; /* at its peak */
+	double used_gpu_percent;  /* of its GPUs' time */
+	int64 stored;			  /* a number for the row of a table that it came from */
+	int64 source;			  /* a number for the export that it came from */
 	uint16 marks;
 } JobRecord;
 
@@ -80,6 +86,9 @@ static const JobRecord unknown_job = {
 	.amount = NAN,
 	.priority = NO_COUNT,
 	.line = NO_COUNT,
+	.used_cpu_seconds = NAN,
+	.used_memory_bytes = NAN,
+	.used_gpu_percent = NAN,
 	.stored = NO_COUNT,
 	.source = NO_COUNT,
 };
@@ -114,6 +123,9 @@ typedef enum JobColumn
 	JOB_PRIORITY,
 	JOB_DETAILS,
 	JOB_LINE,
+	JOB_USED_CPU,
+	JOB_USED_MEMORY,
+	JOB_USED_GPU,
 	JOB_STORED,
 	JOB_SOURCE,
 	JOB_COLUMNS,
@@ -123,7 +135,8 @@ typedef enum JobColumn
 typedef uint32 JobColumns;
 
 #define JOB_BIT(column) ((JobColumns) 1 << (column))
-#define ALL_JOB_COLUMNS (JOB_BIT(JOB_COLUMNS) - 1)
+#define ALL_JOB_COLUMNS (PG_UINT32_MAX >> (32 - JOB_COLUMNS))
+#define USE_COLUMNS (JOB_BIT(JOB_USED_CPU) | JOB_BIT(JOB_USED_MEMORY) | JOB_BIT(JOB_USED_GPU))
 
 /* The first four are held as a Span, and the others in eight bytes. */
 typedef enum ColumnKind
@@ -175,6 +188,9 @@ static const ColumnInfo job_columns[JOB_COLUMNS] = {
 	[JOB_PRIORITY] = {COLUMN(priority, KIND_COUNT)},
 	[JOB_DETAILS] = {COLUMN(details, KIND_JSON)},
 	[JOB_LINE] = {COLUMN(line, KIND_COUNT)},
+	[JOB_USED_CPU] = {COLUMN(used_cpu_seconds, KIND_AMOUNT)},
+	[JOB_USED_MEMORY] = {COLUMN(used_memory_bytes, KIND_AMOUNT)},
+	[JOB_USED_GPU] = {COLUMN(used_gpu_percent, KIND_AMOUNT)},
 	[JOB_STORED] = {COLUMN(stored, KIND_COUNT)},
 	[JOB_SOURCE] = {COLUMN(source, KIND_COUNT)},
 };

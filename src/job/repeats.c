@@ -6,6 +6,7 @@
 #include "job/identity.h"
 #include "job/merge.h"
 #include "job/stage.h"
+#include "job/steps.h"
 
 /*
  * In order of time a job's rows lie together, apart from those of other clusters. A row is compared
@@ -320,6 +321,8 @@ part_stretches(Row *rows, int count)
 void
 jobs_settle(PackedJobs *jobs, RepeatRule rule)
 {
+	PackedJobs steps = steps_take(jobs);
+
 	jobs_assemble(jobs);
 
 	Groups groups = find_groups(jobs);
@@ -349,6 +352,7 @@ jobs_settle(PackedJobs *jobs, RepeatRule rule)
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(scratch);
 	MemoryContextDelete(garbage);
+	steps_add_up(jobs, &steps);
 }
 
 static int

@@ -245,6 +245,16 @@ batch_scaled(Span number, int64 unit)
 	return (int64) rint(value * (double) unit);
 }
 
+double
+batch_figure(Span text)
+{
+	double figure;
+
+	return text.length > 0 && span_to_float(text, &figure) && figure >= 0 && figure < 0x1p62
+			   ? figure
+			   : NAN;
+}
+
 /* A part that is left out, as in 2::, is 0. */
 int64
 batch_duration(const char *name, Span text)

@@ -32,6 +32,19 @@ batch_reached_limit(const JobRecord *job)
 		   job->ended - job->started >= job->time_limit;
 }
 
+/* In seconds and bytes, or NaN or less than 0. A log has 0 for both where it measured nothing. */
+static inline void
+batch_set_use(JobRecord *job, double cpu, double memory)
+{
+	if (memory > 0)
+		job->used_memory_bytes = memory;
+	if (cpu > 0 || (cpu == 0 && memory > 0))
+		job->used_cpu_seconds = cpu;
+}
+
+/* Such a figure, which is NaN if it is none. */
+extern double batch_figure(Span text);
+
 /* A share with no options or limits, which always holds. */
 extern ShareRecord batch_share(Span name, Span parent, double weight);
 

@@ -2,18 +2,31 @@
 
 #include "common/json_text.h"
 #include "job/stage.h"
+#include "read/use_cells.h"
 
 static const JobColumn role_columns[ROLES] = {
-	[ROLE_SHARE] = JOB_SHARE,		[ROLE_STATUS] = JOB_STATE,
-	[ROLE_AMOUNT] = JOB_AMOUNT,		[ROLE_STARTED] = JOB_STARTED,
-	[ROLE_ENDED] = JOB_ENDED,		[ROLE_ACCOUNT] = JOB_ACCOUNT,
-	[ROLE_OWNER] = JOB_OWNER,		[ROLE_PARTITION] = JOB_PARTITION,
-	[ROLE_ID] = JOB_RAW_ID,			[ROLE_SUBMITTED] = JOB_SUBMITTED,
-	[ROLE_RUNTIME] = JOB_ELAPSED,	[ROLE_ESTIMATE] = JOB_TIME_LIMIT,
-	[ROLE_JOB_ID] = JOB_ID,			[ROLE_JOB_NAME] = JOB_NAME,
-	[ROLE_CLUSTER] = JOB_CLUSTER,	[ROLE_QOS] = JOB_QOS,
-	[ROLE_REASON] = JOB_REASON,		[ROLE_ELAPSED] = JOB_ELAPSED,
+	[ROLE_SHARE] = JOB_SHARE,
+	[ROLE_STATUS] = JOB_STATE,
+	[ROLE_AMOUNT] = JOB_AMOUNT,
+	[ROLE_STARTED] = JOB_STARTED,
+	[ROLE_ENDED] = JOB_ENDED,
+	[ROLE_ACCOUNT] = JOB_ACCOUNT,
+	[ROLE_OWNER] = JOB_OWNER,
+	[ROLE_PARTITION] = JOB_PARTITION,
+	[ROLE_ID] = JOB_RAW_ID,
+	[ROLE_SUBMITTED] = JOB_SUBMITTED,
+	[ROLE_RUNTIME] = JOB_ELAPSED,
+	[ROLE_ESTIMATE] = JOB_TIME_LIMIT,
+	[ROLE_JOB_ID] = JOB_ID,
+	[ROLE_JOB_NAME] = JOB_NAME,
+	[ROLE_CLUSTER] = JOB_CLUSTER,
+	[ROLE_QOS] = JOB_QOS,
+	[ROLE_REASON] = JOB_REASON,
+	[ROLE_ELAPSED] = JOB_ELAPSED,
 	[ROLE_ELIGIBLE] = JOB_ELIGIBLE,
+	[ROLE_USED_CPU] = JOB_USED_CPU,
+	[ROLE_USED_MEMORY] = JOB_USED_MEMORY,
+	[ROLE_USED_GPU] = JOB_USED_GPU,
 };
 
 JobColumn
@@ -57,7 +70,8 @@ job_set_role(Reader *reader, JobRecord *job, Role role, Span text)
 			*(int64 *) field = cell_duration(&reader->cells, text);
 			break;
 		case KIND_AMOUNT:
-			*(double *) field = cell_number(&reader->cells, text);
+			*(double *) field = role == ROLE_AMOUNT ? cell_number(&reader->cells, text)
+													: use_of_cell(reader, role, text);
 			break;
 		default:
 			*(Span *) field = text;
@@ -94,6 +108,8 @@ job_redirects(const Reader *reader)
 		return redirects;
 	if (purpose == FOR_PRESENT || purpose == FOR_PERIOD)
 		left_alone |= REPLAY_ROLES;
+	if (!reader->options.use)
+		left_alone |= USE_ROLES;
 	if (reader->options.time_limits)
 		left_alone &= ~ROLE_BIT(ROLE_ESTIMATE);
 	for (Role role = 0; role < ROLES; role++)

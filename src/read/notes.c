@@ -130,6 +130,10 @@ note_message(const Findings *found, NoteKind kind)
 			return psprintf(
 				"%s is not read. If it has the grants' dates, name it with --column grant_from=NAME or grant_to=NAME.",
 				noted("the column", note));
+		case NOTE_UNCOUNTED_TASKS:
+			return psprintf(
+				"%s does not show how many tasks it had, so its memory is that of one. Add TRESUsageInTot or NTasks to sacct's fields.",
+				noted("a step of job", note));
 		case NOTE_KINDS:
 			break;
 	}

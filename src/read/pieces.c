@@ -1,6 +1,7 @@
 #include "read/pieces.h"
 
 #include "common/value.h"
+#include "job/steps.h"
 
 /* What tells rows apart, and what any report needs. */
 #define COMMON_COLUMNS                                                                             \
@@ -150,11 +151,25 @@ check_loadable(const Format *format, const JobRecord *job)
 					   float_text(job->amount)));
 }
 
+static inline void
+keep_packed(PieceReader *pieces, const JobRecord *job, JobColumns columns)
+{
+	Span packed = job_pack(job, columns, pieces->context);
+	MemoryContext caller = MemoryContextSwitchTo(pieces->context);
+
+	*vector_push(pieces->jobs) = packed;
+	MemoryContextSwitchTo(caller);
+}
+
 static void
 keep_job(PieceReader *pieces, JobRecord *job)
 {
 	Reader *reader = pieces->reader;
 
+	if (job->marks & MARK_STEP)
+		return keep_packed(pieces, job, STEP_COLUMNS);
+	if (reader->options.only_steps)
+		return;
 	if (reader->options.purpose == FOR_LOAD && !(job->marks & MARK_EVENT))
 		check_loadable(reader->format, job);
 	reader->found.jobs++;
@@ -171,18 +186,15 @@ keep_job(PieceReader *pieces, JobRecord *job)
 		columns |= JOB_BIT(JOB_QOS);
 	if (reader->options.time_limits)
 		columns |= JOB_BIT(JOB_TIME_LIMIT);
+	if (reader->options.use)
+		columns |= USE_COLUMNS;
 	if ((job->marks & MARK_OWN) && !(job->marks & MARK_NO_IDENTITY))
 		columns |= JOB_BIT(JOB_SOURCE);
 	if (job->marks & MARK_PARTIAL)
 		columns |= JOB_BIT(JOB_DETAILS) | JOB_BIT(JOB_TIME_LIMIT);
 	if (job->marks & MARK_EVENT)
 		columns = ALL_JOB_COLUMNS;
-
-	Span packed = job_pack(job, columns, pieces->context);
-	MemoryContext caller = MemoryContextSwitchTo(pieces->context);
-
-	*vector_push(pieces->jobs) = packed;
-	MemoryContextSwitchTo(caller);
+	keep_packed(pieces, job, columns);
 }
 
 static void

@@ -46,6 +46,9 @@ typedef struct ReadOptions
 	bool resources;	  /* a report needs the request, the allocation and the QOS */
 	bool qos;		  /* or only the QOS and the partition */
 	bool time_limits; /* a budget needs those too */
+	bool use;		  /* what the jobs used is read too */
+	bool needs_use;	  /* and a cell of that which cannot be read is an error */
+	bool only_steps;  /* the jobs themselves have come in another file */
 	bool runtimes;	  /* a CSV row's own goes before its start and end */
 	Span
 		scheduler_config; /* what a site's log leaves to its settings; no data if it is not given */
@@ -93,6 +96,7 @@ typedef enum NoteKind
 	NOTE_LITTLE_MEMORY,
 	NOTE_UNREAD_COLUMN,
 	NOTE_UNREAD_DATES,
+	NOTE_UNCOUNTED_TASKS,
 	NOTE_KINDS,
 } NoteKind;
 
@@ -131,6 +135,7 @@ typedef struct SlurmSigns
 	int32 lists_gpus;		  /* some TRES list has them, so the site accounts for them */
 	int32 tells_gpus;		  /* some job is known to have so many, or none */
 	int64 names_reservations; /* it has the column for that */
+	Period ended_runs;		  /* from the first start to the last end of those; empty for none */
 } SlurmSigns;
 
 /* What is kept of the records read so far. It is plain numbers, and goes from piece to piece as it is. */

@@ -66,6 +66,24 @@ const RoleInfo role_infos[ROLES] = {
 						ROLE_INCIDENTAL,
 						"text",
 						{"nnodes", "num_nodes", "node_count", "nodes"}},
+	[ROLE_USED_CPU] = {"used_cpu",
+					   SUBJECT_JOBS,
+					   ROLE_INCIDENTAL,
+					   "interval",
+					   {"used_cpu_seconds", "used_cpu", "cpu_used", "cpu_seconds", "cpu_time",
+						"total_cpu", "totalcpu", "cput"}},
+	[ROLE_USED_MEMORY] = {"used_memory",
+						  SUBJECT_JOBS,
+						  ROLE_INCIDENTAL,
+						  "text",
+						  {"used_memory_bytes", "used_memory", "memory_used", "used_mem",
+						   "mem_used", "peak_memory", "max_rss", "maxrss"}},
+	[ROLE_USED_GPU] = {"used_gpu",
+					   SUBJECT_JOBS,
+					   ROLE_INCIDENTAL,
+					   "float8",
+					   {"used_gpu_percent", "gpu_utilization", "gpu_utilisation", "gpu_util",
+						"gpuutil"}},
 
 	[ROLE_NODE] = {"node",
 				   SUBJECT_NODES,
@@ -221,7 +239,9 @@ role_unit(Role role, Span heading)
 
 	if (role == ROLE_AMOUNT && span_is(unit, "milli"))
 		return span_of("m");
-	return role == ROLE_JOB_MEMORY && !span_is(unit, "milli") ? unit : (Span){0};
+	if (role != ROLE_JOB_MEMORY && role != ROLE_USED_MEMORY)
+		return (Span){0};
+	return !span_is(unit, "milli") ? unit : (Span){0};
 }
 
 static bool
@@ -233,7 +253,7 @@ heading_names(Role role, Span heading, Span name)
 		return heading_take_hours(&heading).data &&
 			   headings_match(heading.length > 0 ? heading : span_of("hours"), name);
 	return (role == ROLE_CPUS || role == ROLE_MEMORY || role == ROLE_SCRATCH ||
-			role == ROLE_JOB_MEMORY) &&
+			role == ROLE_JOB_MEMORY || role == ROLE_USED_MEMORY) &&
 		   heading_take_unit(&heading).data && headings_match(heading, name);
 }
 

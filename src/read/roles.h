@@ -54,6 +54,9 @@ typedef enum Role
 	ROLE_JOB_MEMORY,
 	ROLE_JOB_GPU_TYPE,
 	ROLE_JOB_NODES,
+	ROLE_USED_CPU,
+	ROLE_USED_MEMORY,
+	ROLE_USED_GPU,
 
 	ROLE_NODE,
 	ROLE_NODE_STATE,
@@ -92,6 +95,8 @@ typedef uint64 Roles;
 
 /* These say more of those. */
 #define SHAPE_ROLES (ROLE_BIT(ROLE_JOB_GPU_TYPE) | ROLE_BIT(ROLE_JOB_NODES))
+
+#define USE_ROLES (ROLE_BIT(ROLE_USED_CPU) | ROLE_BIT(ROLE_USED_MEMORY) | ROLE_BIT(ROLE_USED_GPU))
 
 typedef enum RoleNeed
 {

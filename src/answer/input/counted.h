@@ -56,6 +56,13 @@ extern const char *unit_label(const Counted *resource, bool over_time);
 /* Such as "core-hours and GPU-hours"; NULL if that is not known. */
 extern const char *counting_in_words(const Counting *counting, bool over_time);
 
+/* Efficiency is of the resources that the jobs turn out to have, unless some are named. */
+static inline bool
+counts_what_is_there(const Question *question)
+{
+	return asks_for(question, EFFICIENCY) && !option_given(question, OPTION_RESOURCE);
+}
+
 static inline bool
 counts(const Counted *resource, const char *name)
 {

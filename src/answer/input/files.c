@@ -6,14 +6,20 @@
 #include "common/encoding_sql.h"
 #include "read/reader_sql.h"
 
-#define JOB_FILES (FILE_BIT(FILE_PAST) | FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_JOBS))
+#define JOB_FILES                                                                                  \
+	(FILE_BIT(FILE_PAST) | FILE_BIT(FILE_STEPS) | FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_JOBS))
 
-const char *const file_kind_names[] = {
-	"time",	 "scheduler_config", "config",	 "shares",		 "usage",
-	"assoc", "grants",			 "nodes",	 "scenarios",	 "partitions",
-	"qos",	 "calendar",		 "licences", "past",		 "queue",
-	"jobs",	 "window",			 "events",	 "reservations", "state",
-	NULL};
+const char *const file_kind_names[] = {"time",		"scheduler_config",
+									   "config",	"shares",
+									   "usage",		"assoc",
+									   "grants",	"nodes",
+									   "scenarios", "partitions",
+									   "qos",		"calendar",
+									   "licences",	"past",
+									   "steps",		"queue",
+									   "jobs",		"window",
+									   "events",	"reservations",
+									   "state",		NULL};
 
 bool
 site_is_given(const Question *question)

@@ -23,7 +23,8 @@ typedef enum FileKind
 	FILE_QOS,
 	FILE_CALENDAR, /* the reservations of the present and the future */
 	FILE_LICENCES,
-	FILE_PAST, /* these three have jobs */
+	FILE_PAST,	/* these four have jobs */
+	FILE_STEPS, /* of those of FILE_PAST, which it only tells the use of */
 	FILE_QUEUE,
 	FILE_JOBS,
 	FILE_WINDOW, /* the time of which FILE_PAST has all jobs */

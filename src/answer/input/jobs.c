@@ -130,7 +130,7 @@ join_queue(Jobs *jobs, LoadedSite *site)
 		GetMemoryChunkContext(site), psprintf("('{%d%s}'::pg_catalog.int8[])", NO_COUNT, ids.data));
 	user_table_query(jobs->table,
 					 psprintf("SELECT %s FROM %s t WHERE raw_id" EQUALS "ANY %s",
-							  stored_job_columns(jobs->question), jobs->table->sql,
+							  stored_job_columns(jobs->question, jobs->table), jobs->table->sql,
 							  site->queued_ids),
 					 pile_stored, jobs->pile);
 }

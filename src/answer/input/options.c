@@ -7,7 +7,7 @@
 
 #define ALL_TOPICS (2 * LOAD - 1)
 #define SHARE_READERS (ALL_TOPICS & ~FIT)
-#define NODE_READERS (ALL_TOPICS & ~(WAITS | BUDGET))
+#define NODE_READERS (ALL_TOPICS & ~(EFFICIENCY | WAITS | BUDGET))
 #define GRANT_READERS (BUDGET | REPORT | HISTORY)
 #define NUMBER "[0-9]{0,30}\\.?[0-9]{1,30}([eE]0*[0-9]{1,2})?"
 #define COUNT "0*[1-9][0-9]{0,8}"
@@ -51,12 +51,12 @@ static const OptionInfo infos[OPTIONS] = {
 	[OPTION_DATES] = {"dates", ALL_TOPICS, .pattern = "dmy|mdy", .expected = "dmy or mdy"},
 	[OPTION_TIMEZONE] = {"timezone", ALL_TOPICS,
 		.pattern = "[A-Za-z]+|[A-Za-z]+/.*|[A-Z]{3}[0-9][A-Z]{3}", .expected = "the name of a zone, such as Europe/Berlin"},
-	[OPTION_PARTITION] = {"partition", REPORTS | REPLAY | WAITS | QUEUE | BUDGET, LIST},
-	[OPTION_QOS] = {"qos", REPORTS | REPLAY | WAITS | QUEUE | BUDGET, LIST},
-	[OPTION_STATUS] = {"status", REPORTS | REPLAY | WAITS, LIST},
-	[OPTION_BY] = {"by", REPORTS | WAITS | REPLAY, .pattern = "partition|qos", .expected = "partition or qos"},
-	[OPTION_UNDER] = {"under", REPORTS | WAITS | QUEUE | BUDGET},
-	[OPTION_RESOURCE] = {"resource", REPORTS | TUNE | BUDGET, LIST, "cpu",
+	[OPTION_PARTITION] = {"partition", EFFICIENCY | REPORTS | REPLAY | WAITS | QUEUE | BUDGET, LIST},
+	[OPTION_QOS] = {"qos", EFFICIENCY | REPORTS | REPLAY | WAITS | QUEUE | BUDGET, LIST},
+	[OPTION_STATUS] = {"status", EFFICIENCY | REPORTS | REPLAY | WAITS, LIST},
+	[OPTION_BY] = {"by", EFFICIENCY | REPORTS | WAITS | REPLAY, .pattern = "partition|qos", .expected = "partition or qos"},
+	[OPTION_UNDER] = {"under", EFFICIENCY | REPORTS | WAITS | QUEUE | BUDGET},
+	[OPTION_RESOURCE] = {"resource", EFFICIENCY | REPORTS | TUNE | BUDGET, LIST, "cpu",
 		.pattern = "[^=]+", .expected = "a list of names, such as cpu,gpu"},
 	[OPTION_BILLING] = {"billing", REPORTS | BUDGET, REPEATED,
 		.pattern = ".+=.+", .expected = "[PARTITION:]WEIGHTS, such as gpu:CPU=1,GRES/gpu=8"},
@@ -66,7 +66,7 @@ static const OptionInfo infos[OPTIONS] = {
 	[OPTION_BUCKET] = {"bucket", REPORT | HISTORY},
 	[OPTION_CAPACITY] = {"capacity", REPORTS, REPEATED,
 		.pattern = NUMBER "|.+=.+", .expected = "a number, or a list like cpu=4544,gpu=56"},
-	[OPTION_DEPTH] = {"depth", REPORTS | WAITS | BUDGET, .fallback = "1000000", .pattern = COUNT, .expected = "a whole number from 1"},
+	[OPTION_DEPTH] = {"depth", EFFICIENCY | REPORTS | WAITS | BUDGET, .fallback = "1000000", .pattern = COUNT, .expected = "a whole number from 1"},
 	[OPTION_FRACTION] = {"fraction", REPORTS, .fallback = "0.5", .pattern = "0?\\.[0-9]+|0|1(\\.0*)?", .expected = "a number from 0 to 1"},
 	[OPTION_GUARANTEE] = {"guarantee", REPORTS, .fallback = "floor", .pattern = "floor|additive", .expected = "floor or additive"},
 	[OPTION_METHOD] = {"method", REPORTS, .fallback = "drf", .pattern = "drf|separate", .expected = "drf or separate"},
@@ -93,9 +93,10 @@ static const OptionInfo infos[OPTIONS] = {
 	[OPTION_FORECAST] = {"forecast", PLANNERS, .fallback = "on", .pattern = "on|off", .expected = "on or off"},
 	[OPTION_BACKTEST] = {"backtest", QUEUE, FLAG},
 	[OPTION_VERSUS] = {"versus", WHY},
+	[OPTION_WORST] = {"worst", EFFICIENCY, .fallback = "10", .pattern = COUNT, .expected = "a whole number from 1"},
 	[OPTION_FORMAT] = {"format", ALL_TOPICS & ~(WHY | LOAD), .fallback = "text",
 		.pattern = "text|csv|json|html|prometheus", .expected = "text, csv, json, html or prometheus", .only_command = true},
-	[OPTION_TITLE] = {"title", REPORTS | REPLAY | QUEUE | WAITS | BUDGET},
+	[OPTION_TITLE] = {"title", EFFICIENCY | REPORTS | REPLAY | QUEUE | WAITS | BUDGET},
 	[OPTION_CHART] = {"chart", REPORT | HISTORY, LIST},
 	[OPTION_SPLIT] = {"split", REPORT | HISTORY | WAITS | BUDGET, .pattern = COUNT, .expected = "a whole number from 1"},
 	[OPTION_THROWAWAY] = {"throwaway", ALL_TOPICS, FLAG, .only_command = true},
@@ -106,8 +107,9 @@ static const OptionInfo infos[OPTIONS] = {
 const char *
 topic_name(Topic topic)
 {
-	static const char *const names[] = {"report", "history", "check",  "waits", "budget", "fit",
-										"queue",  "why",	 "replay", "tune",	"load"};
+	static const char *const names[] = {"report", "history", "check",	   "waits",
+										"budget", "fit",	 "queue",	   "why",
+										"replay", "tune",	 "efficiency", "load"};
 
 	return names[pg_rightmost_one_pos32(topic)];
 }

@@ -18,7 +18,8 @@ typedef enum Topic
 	WHY = 1 << 7,
 	REPLAY = 1 << 8,
 	TUNE = 1 << 9,
-	LOAD = 1 << 10,
+	EFFICIENCY = 1 << 10,
+	LOAD = 1 << 11,
 } Topic;
 
 #define REPORTS (REPORT | HISTORY | CHECK)
@@ -82,6 +83,7 @@ typedef enum OptionId
 	OPTION_FORECAST,
 	OPTION_BACKTEST,
 	OPTION_VERSUS,
+	OPTION_WORST,
 	OPTION_FORMAT,
 	OPTION_TITLE,
 	OPTION_CHART,

@@ -166,6 +166,7 @@ open_input(Pile *pile, const char *name)
 	*vector_push(pile->inputs) = (JobInput){pstrdup(name), .lines_before = pile->lines};
 	pile->reading = question_reading(pile->question, name, OPTION_HEADER);
 	pile->reading.settles_resumed = pile->reading.purpose != FOR_LOAD;
+	pile->reading.only_steps = pile->question->files->coming == FILE_STEPS;
 	pile->reading.known_cells = &pile->known_cells;
 	forget_cells(pile);
 	if (pile->question->files->site)
@@ -187,6 +188,10 @@ close_input(Pile *pile, const PieceReader *pieces)
 	input->machine_cpus = pieces->reader->machine_cpus;
 	pile->lines += pieces->reader->lines.number;
 	pile->is_open = false;
+
+	/* It has no jobs, and so lacks nothing that they need. */
+	if (pile->reading.only_steps)
+		pile->inputs.count--;
 	if (pieces->log_end.length > 0)
 		value_append(&pile->log_ends, pieces->log_end.data, pieces->log_end.length);
 }
@@ -248,6 +253,23 @@ pile_inputs(const Pile *pile)
 	if (pile->is_open)
 		refuse("the end of %s has not come", pile->inputs.items[pile->inputs.count - 1].name);
 	return pile->inputs;
+}
+
+Period
+pile_ended_runs(const Pile *pile)
+{
+	Period all = {0};
+
+	for (int i = 0; i < pile->inputs.count; i++)
+	{
+		Period runs = pile->inputs.items[i].signs.ended_runs;
+
+		if (all.start == all.end)
+			all = runs;
+		else if (runs.start < runs.end)
+			all = (Period){Min(all.start, runs.start), Max(all.end, runs.end)};
+	}
+	return all;
 }
 
 /* An array's task is in one part by its JobID, and in another by its JobIDRaw alone. */

@@ -40,6 +40,9 @@ extern Span pile_log_ends(const Pile *pile);
 
 extern JobInputs pile_inputs(const Pile *pile);
 
+/* The time in which the runs lay that Slurm's files show to have ended, if their use is needed; or an empty one. */
+extern Period pile_ended_runs(const Pile *pile);
+
 /* Give each part's rows, with their repeats. The part and the current memory context go after each call. */
 typedef void (*PartVisitor)(PackedJobs *rows, void *state);
 

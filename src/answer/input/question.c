@@ -307,6 +307,8 @@ question_reading(Question *question, const char *name, OptionId header)
 	reading.resources = question->needs.resources;
 	reading.qos = question->needs.qos;
 	reading.time_limits = question->needs.time_limits;
+	reading.use = question->needs.use;
+	reading.needs_use = asks_for(question, EFFICIENCY);
 	reading.pyss = reading.runtimes = asks_for(question, RERUNNERS);
 	reading.has_now = true;
 	reading.now = question->now;

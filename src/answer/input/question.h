@@ -11,10 +11,11 @@
 /* What an answer reads. */
 typedef struct Needs
 {
-	Purpose purpose; /* these four are those of ReadOptions */
+	Purpose purpose; /* these five are those of ReadOptions */
 	bool resources;
 	bool qos;
 	bool time_limits;
+	bool use;
 	uint32 site_files; /* the kinds of a site's files that it has a use for, a FILE_BIT each */
 	uint32 required;   /* and of those, the ones that a snapshot must have */
 	Period window;	   /* of the past jobs */

@@ -23,17 +23,36 @@ job_column_type(const Question *question, JobColumn column)
 	return types[kind];
 }
 
-const char *
-stored_job_columns(const Question *question)
+JobColumns
+columns_stored_in(const UserTable *table)
 {
+	for (JobColumn column = JOB_USED_CPU; column <= JOB_USED_GPU; column++)
+	{
+		int position = user_table_column(table, job_columns[column].name);
+
+		if (position < 0 || table->types.items[position] != FLOAT8OID)
+			return STORED_COLUMNS & ~USE_COLUMNS;
+	}
+	return STORED_COLUMNS;
+}
+
+const char *
+stored_job_columns(const Question *question, const UserTable *table)
+{
+	JobColumns stored = columns_stored_in(table);
 	StringInfoData list;
 
 	initStringInfo(&list);
-	for (JobColumn column = 0; column < JOB_LINE; column++)
-		appendStringInfo(
-			&list, "%st.%s::%s", column > 0 ? ", " : "",
-			quote_identifier(job_columns[column == JOB_AMOUNT ? JOB_CPUS : column].name),
-			format_type_be_qualified(job_column_type(question, column)));
+	for (JobColumn column = 0; column < JOB_STORED; column++)
+	{
+		JobColumn source = column == JOB_AMOUNT ? JOB_CPUS : column;
+
+		appendStringInfo(&list, "%s%s::%s", column > 0 ? ", " : "",
+						 stored & JOB_BIT(source)
+							 ? psprintf("t.%s", quote_identifier(job_columns[source].name))
+							 : "NULL",
+						 format_type_be_qualified(job_column_type(question, column)));
+	}
 	return list.data;
 }
 
@@ -44,7 +63,7 @@ stored_job(const TupleTableSlot *row, int64 number)
 	JobRecord job = unknown_job;
 
 	InitFunctionCallInfoData(*cell, NULL, 1, InvalidOid, NULL, NULL);
-	for (JobColumn column = 0; column < JOB_LINE; column++)
+	for (JobColumn column = 0; column < JOB_STORED; column++)
 	{
 		cell->args[0] = (NullableDatum){row->tts_values[column], row->tts_isnull[column]};
 		argument_job_column(cell, 0, &job, column);

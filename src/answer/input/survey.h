@@ -11,6 +11,7 @@
 #include "answer/input/counted.h"
 #include "answer/input/notes.h"
 #include "answer/input/selection.h"
+#include "job/use.h"
 #include "share/drf/summary.h"
 #include "time/period.h"
 #include "time/timeline.h"
@@ -45,6 +46,18 @@ bucket_of_status(Span status)
 	return span_to_integer(status, &bucket) && bucket >= 0 && bucket <= MAX_BUCKETS ? (int32) bucket
 																					: -1;
 }
+
+/* If use is needed, a survey has these timelines after those of what is counted. Two of them are by UseKind. */
+enum
+{
+	SUM_OF_LIMITS,
+	SUMS_MEASURED,
+	SUMS_USED = SUMS_MEASURED + USE_KINDS,
+	USE_SUMS = SUMS_USED + USE_KINDS,
+};
+
+/* The places of cpus, memory and GPUs among what is counted, or -1 (use_sums.c). */
+extern void use_places(const Counting *counting, int places[USE_TIME]);
 
 /* Why a job counts for less than it should, or perhaps for more. Some are of one resource. */
 typedef enum Oddity

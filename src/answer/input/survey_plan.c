@@ -43,7 +43,8 @@ static const char *const keys[] = {"release",	"topic",		 "by_command", "options"
 #define FLAGS_OF(needs, plan)                                                                      \
 	{                                                                                              \
 		&(needs)->resources, &(needs)->qos, &(needs)->time_limits, &(plan)->of_present,            \
-			&(plan)->has_statuses, &(plan)->has_times, &(plan)->lists_all, &(plan)->of_grants      \
+			&(plan)->has_statuses, &(plan)->has_times, &(plan)->lists_all, &(plan)->of_grants,     \
+			&(needs)->use                                                                          \
 	}
 
 /* One of the server's or of ours. Any other is read as bytea is, by its text. */

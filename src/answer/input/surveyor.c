@@ -18,12 +18,14 @@ surveyor_new(const Question *question, const SurveyPlan *plan, const char *table
 {
 	Surveyor *surveyor = palloc0(sizeof(Surveyor));
 	const Counting *counting = plan->counting;
+	bool adds_use = question->needs.use && plan->buckets.count > 0 && !plan->of_grants &&
+					counting->count + USE_SUMS <= MAX_COUNTED;
 
 	*surveyor = (Surveyor){
 		question,
 		*plan,
 		table,
-		survey_new(counting->count),
+		survey_new(counting->count + (adds_use ? USE_SUMS : 0)),
 		question_states(question),
 		question_lists(question),
 		.needs_verdicts = plan->of_present || counting->tariff || plan->usage_factors ||
@@ -32,6 +34,7 @@ surveyor_new(const Question *question, const SurveyPlan *plan, const char *table
 		.billing = place_of(counting, "billing"),
 		.energy = place_of(counting, "energy"),
 		.node = place_of(counting, "node"),
+		.adds_use = adds_use,
 		.of_holdings = scratch_context(),
 	};
 	surveyor->bills_cpus_alone = counting->tariff && tariff_is_of_cpus(counting->tariff) &&
@@ -42,7 +45,8 @@ surveyor_new(const Question *question, const SurveyPlan *plan, const char *table
 	forget_holdings(surveyor);
 	initStringInfo(&surveyor->key);
 	initStringInfo(&surveyor->scratch);
-	for (int i = 0; i < counting->count && plan->buckets.count > 0; i++)
+	use_places(counting, surveyor->use_places);
+	for (int i = 0; i < surveyor->survey->count && plan->buckets.count > 0; i++)
 		timeline_use_buckets(surveyor->survey->timelines[i], &plan->buckets);
 	return surveyor;
 }
@@ -203,6 +207,8 @@ add_to_period(Surveyor *surveyor, const Job *given, Judged *job)
 		if (!isnan(job->amounts[i]))
 			timeline_add_run(surveyor->survey->timelines[i], job->key,
 							 (Period){record->started, job->until}, job->amounts[i] * part);
+	if (surveyor->adds_use)
+		add_run_use(surveyor, job, part);
 	if (surveyor->plan.of_grants && runs_at_end(&surveyor->plan, job))
 		add_committed(surveyor, job);
 	if (surveyor->plan.half_life > 0)

@@ -38,6 +38,8 @@ struct Surveyor
 	int billing;		   /* the places of these among what is counted, or -1 */
 	int energy;
 	int node;
+	int use_places[USE_TIME];
+	bool adds_use;
 	const Tariff *usage_factors; /* or NULL */
 	RunVisitor visit;			 /* likewise */
 	void *visitor;
@@ -100,5 +102,8 @@ extern void forget_holdings(Surveyor *surveyor);
 extern bool runs_at_end(const SurveyPlan *plan, const Judged *job);
 extern void add_committed(const Surveyor *surveyor, const Judged *job);
 extern void add_decayed(const Surveyor *surveyor, const Judged *job, double part);
+
+/* What it used, if the survey has sums for that (use_sums.c). */
+extern void add_run_use(const Surveyor *surveyor, const Judged *job, double part);
 
 #endif

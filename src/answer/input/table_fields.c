@@ -6,6 +6,7 @@
 #include "read/csv/csv.h"
 #include "read/job_roles.h"
 #include "read/reader_sql.h"
+#include "read/use_cells.h"
 #include "resource/resources.h"
 
 #define COUNT_ROLES (RESOURCE_ROLES | SHAPE_ROLES)
@@ -77,6 +78,21 @@ is_worth_reading(const JobTable *jobs, const Field *field)
 	return field->passage == AS_TIME || field->passage == AS_EPOCH || field->passage == AS_COUNT;
 }
 
+static Field
+use_field(const JobTable *jobs, Role role)
+{
+	int position = jobs->reader->table.columns[role];
+	Field field = field_for(jobs, position, role, job_role_column(role));
+
+	if (role == ROLE_USED_CPU &&
+		TypeCategory(jobs->table->types.items[position]) == TYPCATEGORY_TIMESPAN)
+		field.type = INTERVALOID;
+	if (field.type != TEXTOID)
+		field.passage = AS_USE;
+	field.scale = use_scale(role, csv_heading(&jobs->reader->table, role));
+	return field;
+}
+
 static void
 add_role(JobTable *jobs, Role role)
 {
@@ -85,6 +101,8 @@ add_role(JobTable *jobs, Role role)
 							is_count ? JOB_ALLOCATION : job_role_column(role));
 	bool is_length = (LENGTH_ROLES & ROLE_BIT(role)) != 0;
 
+	if (USE_ROLES & ROLE_BIT(role))
+		field = use_field(jobs, role);
 	if (is_length && !jobs->is_loaded && !(csv_roles_read(jobs->reader) & ROLE_BIT(role)))
 		field.passage = AS_LENGTH;
 	if (!is_length && !is_worth_reading(jobs, &field))

@@ -17,6 +17,7 @@ typedef enum Passage
 	AS_INTERVAL,
 	AS_SECONDS,
 	AS_AMOUNT,
+	AS_USE, /* a number or an interval, times the scale */
 	AS_COUNT,
 	AS_DETAILS,
 	AS_RESERVATION, /* which goes into the details */
@@ -33,6 +34,7 @@ typedef struct Field
 	Passage passage;
 	Oid type;	   /* of its expression */
 	size_t offset; /* of its target in a record */
+	double scale;
 } Field;
 
 /* What a row's columns of resources say. */

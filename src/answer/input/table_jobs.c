@@ -95,6 +95,11 @@ read_value(const Field *field, Datum value, JobRecord *job)
 		case AS_AMOUNT:
 			*(double *) place = DatumGetFloat8(value);
 			break;
+		case AS_USE:
+			*(double *) place = field->scale * (field->type == INTERVALOID
+													? interval_seconds(DatumGetIntervalP(value))
+													: DatumGetFloat8(value));
+			break;
 		case AS_COUNT:
 			*(int64 *) place = Max(DatumGetInt64(value), NO_COUNT);
 			break;
@@ -229,12 +234,15 @@ read_details(const JobTable *jobs, const NullableDatum *row, JobRecord *job)
 	Purpose purpose = jobs->question->needs.purpose;
 	bool are_needed = job->ended == NO_TIME || jobs->question->needs.reservations ||
 					  (purpose != FOR_PRESENT && purpose != FOR_PERIOD);
+	bool has_limits = jobs->question->needs.use && jobs->question->needs.time_limits;
 
-	for (int i = jobs->fields.count - 1; i >= 0 && (are_needed || jobs->reads_resources); i--)
+	for (int i = jobs->fields.count - 1;
+		 i >= 0 && (are_needed || jobs->reads_resources || has_limits); i--)
 	{
 		if (jobs->fields.items[i].passage != AS_DETAILS || row[i].isnull)
 			continue;
-		if (!are_needed && !span_contains(datum_bytes(row[i].value), "doubts"))
+		if (!are_needed && !span_contains(datum_bytes(row[i].value), "doubts") &&
+			!(has_limits && span_contains(datum_bytes(row[i].value), "fraction")))
 			return;
 		if (purpose == FOR_WAITS && !may_tell_of_wait(datum_bytes(row[i].value), job))
 			return;

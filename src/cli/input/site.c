@@ -64,6 +64,7 @@ static const struct
 };
 
 static Window asked;
+static Window asked_steps;
 static Window covered; /* the part of that which is neither purged nor still to come */
 
 const char *
@@ -159,9 +160,10 @@ static Input *
 ask_sacct(SiteFile file)
 {
 	Seal *seal = seal_new(SEAL_DELIMITERS);
+	Window window = file == SITE_STEPS ? asked_steps : asked;
 
 	return slurm_open(psprintf("%s --delimiter=|%s -S %s -E %s", files[file].command, seal->word,
-							   sacct_time(asked.from), sacct_time(asked.to)),
+							   sacct_time(window.from), sacct_time(window.to)),
 					  seal);
 }
 
@@ -272,4 +274,10 @@ site_ask_for(Window window)
 	asked = window;
 	covered.to = Max(Min(asked.to, site_time()), 0);
 	covered.from = Min(Max(asked.from, kept_since()), covered.to);
+}
+
+void
+site_ask_for_steps(Window window)
+{
+	asked_steps = window;
 }

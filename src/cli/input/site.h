@@ -59,4 +59,7 @@ extern Window ask_window(const char *period);
 /* Say what sacct is to be asked for, before it is opened. A snapshot has what it has. */
 extern void site_ask_for(Window window);
 
+/* Likewise after that. sacct leaves out the steps that lie outside the window, even those of a job within it. */
+extern void site_ask_for_steps(Window window);
+
 #endif

@@ -51,6 +51,8 @@ find_unread_gpus(const Table *table, Roles present)
 	{
 		const char *heading = span_upper(table->names.items[column]);
 
+		if (column == table->columns[ROLE_USED_GPU] && (present & LIST_ROLES))
+			continue;
 		if (strstr(heading, "GPU") || strstr(heading, "GRES") == heading ||
 			strcmp(heading, "REQGRES") == 0 || strcmp(heading, "ALLOCGRES") == 0)
 			return column;
@@ -75,7 +77,7 @@ csv_open_jobs(Reader *reader)
 		if (table_has(table, role))
 		{
 			jobs->present |= ROLE_BIT(role);
-			if (!(SHAPE_ROLES & ROLE_BIT(role)))
+			if (!((SHAPE_ROLES | USE_ROLES) & ROLE_BIT(role)))
 				jobs->other[table->columns[role]] = false;
 		}
 	if (table_has(table, ROLE_ELAPSED))
@@ -87,6 +89,8 @@ csv_open_jobs(Reader *reader)
 	jobs->read = roles_to_read(purpose, jobs->present);
 	if (reader->options.time_limits)
 		jobs->read |= jobs->present & ROLE_BIT(ROLE_ESTIMATE);
+	if (reader->options.use)
+		jobs->read |= jobs->present & USE_ROLES;
 	jobs->memory_unit = role_unit(ROLE_JOB_MEMORY, csv_heading(table, ROLE_JOB_MEMORY));
 	jobs->unread_gpus = find_unread_gpus(table, jobs->present);
 

@@ -163,6 +163,27 @@ other_fields(const Table *table)
 	return table_as_json(table, other);
 }
 
+/*
+ * Without accounting_summary each task of a parallel job has a record, and the job's own has only what its script
+ * used. So all of those are steps.
+ */
+static void
+read_use(Reader *reader, JobRecord *job)
+{
+	const Span *fields = reader->table.fields;
+
+	if (!is_none(fields[ENVIRONMENT]) || !is_none(fields[PARALLEL_TASK]))
+	{
+		JobRecord *step = vector_push(reader->further);
+
+		*step = *job;
+		step->marks = MARK_STEP | MARK_BESIDE;
+		step->name = is_none(fields[PARALLEL_TASK]) ? span_of("script") : fields[PARALLEL_TASK];
+		job = step;
+	}
+	batch_set_use(job, batch_figure(fields[CPU_TIME]), batch_figure(fields[PEAK_MEMORY]));
+}
+
 static bool
 read_job(Reader *reader, JobRecord *job)
 {
@@ -175,6 +196,8 @@ read_job(Reader *reader, JobRecord *job)
 	job->ended = read_time(fields, ENDED);
 	job->state = span_of(read_state(fields, job));
 	job->cpus = read_count(fields, SLOTS);
+	if (reader->options.use && !reader->line_in_doubt)
+		read_use(reader, job);
 
 	/* A parallel task repeats its job's slots, and an attempt that has no time is not yet a job. */
 	if (!is_none(fields[PARALLEL_TASK]) || (job->submitted == NO_TIME && job->started == NO_TIME))
@@ -189,7 +212,8 @@ read_job(Reader *reader, JobRecord *job)
 		job->account = fields[PROJECT];
 	if (!is_none(fields[QUEUE]))
 		job->partition = fields[QUEUE];
-	if (reader_wants_all(reader) || reader->options.purpose == FOR_REPLAY)
+	if (reader_wants_all(reader) || reader->options.purpose == FOR_REPLAY ||
+		reader->options.time_limits)
 		job->time_limit = gridengine_time_limit(fields[CATEGORY]);
 	if (reader_wants_resources(reader))
 		gridengine_read_resources(&log->settings, read_requests(fields), job);

@@ -375,6 +375,30 @@ read_routing(const Ad *ad, JobRecord *job, StringInfo json)
 		routing_write(json, original, false);
 }
 
+/*
+ * These are of its last run and, in a parallel job, of one slot alone. MemoryUsage is mostly an expression, and the
+ * queue rounds ResidentSetSize up.
+ */
+static void
+read_use(const Ad *ad, JobRecord *job)
+{
+	if (job->started == NO_TIME || stage_of_state(job->state) != STAGE_FINISHED ||
+		amount_of(ad, AD_UNIVERSE, 1) == PARALLEL_UNIVERSE)
+		return;
+
+	int64 memory = batch_either(
+		amount_of(ad, AD_USED_MEMORY, MEBIBYTE),
+		batch_either(amount_of(ad, AD_EXACT_RESIDENT, 1024), amount_of(ad, AD_RESIDENT, 1024)));
+	int64 gpus = batch_either(amount_of(ad, AD_GIVEN_GPUS, 1), amount_of(ad, AD_ASKED_GPUS, 1));
+
+	batch_set_use(job,
+				  batch_figure(ad->values[AD_USER_CPU]) +
+					  fmax(batch_figure(ad->values[AD_SYSTEM_CPU]), 0),
+				  (double) memory);
+	if (gpus > 0)
+		job->used_gpu_percent = 100 * batch_figure(ad->values[AD_BUSY_GPUS]) / (double) gpus;
+}
+
 /* `run` is an object without its end. */
 static void
 complete_row(Reader *reader, JobRecord *row, const StringInfoData *run)
@@ -398,6 +422,8 @@ complete_rows(Reader *reader, const Ad *ad, bool single_run, JobRecord *job)
 	JobRecord sum = *job;
 	bool ran_before = !single_run && read_earlier_runs(reader, ad, job, &sum);
 
+	if (reader->options.use)
+		read_use(ad, job);
 	complete_row(reader, job, &run);
 	if (!ran_before || reader->line_in_doubt)
 		return;

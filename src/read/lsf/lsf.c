@@ -25,6 +25,8 @@ enum
 {
 	NAME = 2,
 	COMMAND = 3,
+	USER_TIME = 4,
+	SYSTEM_TIME = 5,
 	PROJECT = 24,
 	WAIT_STATUS = 25,
 	TASK_INDEX = 29,
@@ -399,6 +401,11 @@ read_job(Reader *reader, JobRecord *job)
 	job->account = text_at(fields, status + PROJECT);
 	job->partition = text_at(fields, QUEUE);
 	lsf_read_resources(reader, &log->settings, &resources, job);
+	if (reader->options.use)
+		batch_set_use(job,
+					  batch_figure(fields->items[status + USER_TIME]) +
+						  batch_figure(fields->items[status + SYSTEM_TIME]),
+					  1024 * batch_figure(fields->items[status + PEAK_MEMORY]));
 	if (reader_wants_all(reader) || log->batch.redirects.count > 0)
 		read_columns(reader, status, limit, job);
 	batch_complete(reader, job);

@@ -37,6 +37,8 @@ typedef enum PbsKey
 	PBS_ASSIGNED_GPUS,
 	PBS_LIMIT,
 	PBS_USED_WALLTIME,
+	PBS_USED_CPU,
+	PBS_USED_MEMORY,
 	PBS_GROUP_AND_USER, /* made up, as the scheduler does for its tree */
 	PBS_KEYS,
 } PbsKey;
@@ -46,6 +48,9 @@ extern const char *const pbs_keys[PBS_KEYS];
 /* What it was given or else asked for, or NO_COUNT; and all its resources (resources.c). */
 extern int64 pbs_cpus(const Span *fields);
 extern void pbs_read_resources(const Span *fields, JobRecord *job);
+
+/* What a run that is over used, once its elapsed time is known. */
+extern void pbs_read_use(const Span *fields, JobRecord *job);
 
 /* Raise its size to what the record says was assigned, which is all of a node that it has to itself. False if that is no more. */
 extern bool pbs_read_assigned(const Reader *reader, JobRecord *job);

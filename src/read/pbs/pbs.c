@@ -37,6 +37,8 @@ const char *const pbs_keys[PBS_KEYS] = {
 	[PBS_ASSIGNED_GPUS] = "resource_assigned.ngpus",
 	[PBS_LIMIT] = "Resource_List.walltime",
 	[PBS_USED_WALLTIME] = "resources_used.walltime",
+	[PBS_USED_CPU] = "resources_used.cput",
+	[PBS_USED_MEMORY] = "resources_used.mem",
 	[PBS_GROUP_AND_USER] = "group:user",
 };
 
@@ -352,6 +354,8 @@ take_end(Reader *reader, char type, Span message, bool may_be_cut, JobRecord *jo
 	reader->line_in_doubt = may_be_cut;
 	pbs_clock_set(reader, batch_time(pbs_keys[PBS_END], reader->table.fields[PBS_END]));
 	read_run(reader, job, type == 'R' ? "REQUEUED" : NULL, others);
+	if (reader->options.use)
+		pbs_read_use(reader->table.fields, job);
 	return true;
 }
 

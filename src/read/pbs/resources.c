@@ -2,6 +2,7 @@
 #include "read/pbs/fields.h"
 
 #include "common/name_table.h"
+#include "job/phases.h"
 
 #define BYTES_PER_WORD 8
 
@@ -318,4 +319,18 @@ pbs_read_assigned(const Reader *reader, JobRecord *job)
 	if (is_more)
 		batch_set_resources(job, read_request(fields, false), given);
 	return is_more;
+}
+
+/* A job that went on from an earlier run may count that run's times too, as its own clock shows. */
+void
+pbs_read_use(const Span *fields, JobRecord *job)
+{
+	int64 cpu_time = batch_duration(pbs_keys[PBS_USED_CPU], fields[PBS_USED_CPU]);
+	int64 clock = batch_duration(pbs_keys[PBS_USED_WALLTIME], fields[PBS_USED_WALLTIME]);
+	double seconds = (double) cpu_time / USECS_PER_SEC;
+
+	if (job->elapsed > 0 && clock > job->elapsed + RUN_OVERHEAD)
+		seconds *= (double) job->elapsed / (double) clock;
+	batch_set_use(job, seconds,
+				  (double) read_size(pbs_keys[PBS_USED_MEMORY], fields[PBS_USED_MEMORY]));
 }

@@ -317,5 +317,9 @@ json_jobs_take(Reader *reader, JobRecord *job)
 		tell_controller(reader, record);
 	else
 		tell_accounting(reader, record);
-	return sacct_read_job(reader, job);
+	if (!sacct_read_job(reader, job))
+		return false;
+	if (reader->options.use)
+		json_read_steps(reader, job, record);
+	return true;
 }

@@ -245,6 +245,19 @@ observe_times(Reader *reader, const JobRecord *job)
 		*latest = Max(*latest, Min(job->started + job->elapsed, LATEST_TIME));
 }
 
+/* sacct shows only the steps that lie in its window, so that must hold these runs whole. */
+static void
+observe_ended_run(Reader *reader, const JobRecord *job)
+{
+	Period *runs = &reader->found.slurm.ended_runs;
+
+	if (reader->cells.in_doubt || job->started >= job->ended || job->ended == NO_TIME)
+		return;
+	if (runs->start == runs->end)
+		*runs = (Period){job->started, job->ended};
+	*runs = (Period){Min(runs->start, job->started), Max(runs->end, job->ended)};
+}
+
 void
 sacct_settle_resumed(JobRecord *job, const SlurmSigns *signs, int64 line)
 {
@@ -292,6 +305,8 @@ read_run(Reader *reader, JobRecord *job, const TaskList *tasks)
 	settle_end(reader, job);
 	settle_elapsed(&reader->table, job);
 	observe_times(reader, job);
+	if (reader->options.use)
+		observe_ended_run(reader, job);
 	sacct_observe_sharing(reader);
 
 	/* After a resize, Slurm's next row has the first start, and the resize as its submission. */
@@ -348,8 +363,13 @@ sacct_read_job(Reader *reader, JobRecord *job)
 	const SacctFile *file = reader->state;
 	Table *table = &reader->table;
 	TaskList tasks;
+	bool is_job = read_id(table, job, &tasks);
 
-	if (!read_id(table, job, &tasks))
+	if (file->reads_use)
+		sacct_read_step(reader, job->job_id);
+	if (reader->options.only_steps && file->is_table)
+		return false;
+	if (!is_job)
 	{
 		reader_note(reader, NOTE_STEP, job->job_id);
 		return false;

@@ -5,6 +5,7 @@
 #include "job/identity.h"
 #include "read/job_roles.h"
 #include "read/slurm/sacct.h"
+#include "read/slurm/steps.h"
 #include "resource/resources.h"
 
 /* The roles of its columns. */
@@ -98,6 +99,8 @@ typedef struct SacctFile
 	Redirects redirects;
 	VECTOR(Holding) holdings; /* of the job in hand, if its input tells */
 	bool no_requeue;
+	bool reads_use; /* it is a table that has some of these, and they are wanted */
+	int use_columns[USE_FIELDS];
 } SacctFile;
 
 /* Make a job of the table's fields. Returns false for a step (sacct.c). */

@@ -304,6 +304,7 @@ sacct_open(Reader *reader)
 
 	file->is_table = true;
 	settle_columns(table, file);
+	file->reads_use = reader->options.use && find_use_fields(table, file->use_columns);
 	file->redirects = job_redirects(reader);
 	reader->state = file;
 }
