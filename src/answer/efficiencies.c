@@ -6,12 +6,16 @@
 
 static const Counted time_counted = {"time", "time", "hours", "hours"};
 
+/* A setting that is (null) has no value. */
 static bool
 gathers_nothing(Question *question)
 {
+	const TextFile *file = file_of(question, FILE_CONFIG);
 	const char *gatherer = controller_setting(question, "JobAcctGatherType");
 
-	return gatherer && (slurm_is_unset(span_of(gatherer)) || strstr(gatherer, "none"));
+	if (gatherer == NULL)
+		return file && strstr(file->content.data, "JobAcctGatherType");
+	return slurm_is_unset(span_of(gatherer)) || strstr(gatherer, "none");
 }
 
 /* Steps take sacct long. They are asked for after the jobs, and only if some of those have ended. */

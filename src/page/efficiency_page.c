@@ -15,8 +15,7 @@ static const struct
 	const char *note;
 } words[USE_KINDS] = {
 	[USE_CPU] = {"Cpus", "used", "Cpus", "Used is the jobs' cpu time."},
-	[USE_MEMORY] = {"Memory", "used at their peaks", "GiB",
-					"Used is each job's peak, for all of its time."},
+	[USE_MEMORY] = {"Memory", "peaked at", "GiB", "Used is each job's peak, for all of its time."},
 	[USE_GPU] =
 		{"GPUs", "used", "GPUs",
 		 "Used is the GPUs' utilization. Slurm keeps only its peak, so there the true use may be lower."},

@@ -21,7 +21,7 @@ sub copy_tables {
     my $columns = csv_rows(read_file("$folder/columns.csv"));
 
     sql("CREATE SCHEMA $schema");
-    for my $table (grep { !/step/ } uniq map { $_->{table} } @{$columns}) {
+    for my $table (uniq map { $_->{table} } @{$columns}) {
         my @own = map { qq{"$_->{column}" } . type_of($_->{type}) } grep { $_->{table} eq $table } @{$columns};
 
         sql("CREATE TABLE $schema.$table (" . join(q{,}, @own) . ')', "\\copy $schema.$table FROM '$folder/$table.csv' CSV HEADER");

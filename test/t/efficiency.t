@@ -1,0 +1,158 @@
+#!/usr/bin/perl
+# efficiency on Slurm: against seff on a real cluster, from every source; and the steps that that cluster lacks.
+use strict;
+use warnings;
+
+use Cwd        qw(abs_path);
+use File::Copy qw(copy);
+use List::Util qw(sum0);
+use Test::More;
+
+use Fairshare::Rows     qw(differences faultless same_value);
+use Fairshare::Slurmdbd qw(copy_tables make_views);
+use Fairshare::Test     qw(column csv_rows fairshare near output read_file refuses rows scratch sql write_file);
+
+my $past = 'test/data/slurm-26/past';
+my @hour = qw(--period 2026-12-31T11:00..2026-12-31T12:00 --timezone UTC --now 2026-12-31T13:22:00);
+my @site = ('--site', $past, @hour);
+
+# Without the run on the node that failed, for which seff's rule gives 0%.
+my @seff   = @{ csv_rows(read_file("$past/efficiency.csv")) };
+my @known  = grep { $_->{state} ne 'NODE_FAIL' } @seff;
+my $shares = rows('efficiency', @site);
+my $runs   = rows('efficiency', @site, qw(--worst 100));
+
+for my $resource (qw(cpu memory)) {
+    my @ours   = sort map { sprintf '%s %.2f', $_->{job_id}, 100 * $_->{efficiency} } grep { $_->{resource} eq $resource } @{$runs};
+    my @theirs = sort map { "$_->{job_id} " . $_->{"${resource}_efficiency"} } @known;
+
+    is_deeply(\@ours, \@theirs, "each run's $resource efficiency is seff's");
+}
+
+my %root = map { $_->{resource} => $_ } grep { $_->{name} eq 'root' } @{$shares};
+near(3600 * $root{cpu}{allocated},          sum0(map { $_->{cpus} * $_->{elapsed} } @seff),               'all runs are allocated');
+near(3600 * $root{cpu}{measured},           sum0(map { $_->{cpus} * $_->{elapsed} } @known),              '... and all but one measured');
+near(3600 * $root{cpu}{used},               sum0(map { $_->{cpu_seconds} } @known),                       '... with their cpu time');
+near(3600 * 2**30 * $root{memory}{used},    sum0(map { $_->{memory_used_bytes} * $_->{elapsed} } @known), '... and their peaks');
+near(3600 * $root{time}{used},              sum0(map { $_->{elapsed} } @seff),                            'the time is what they ran');
+is_deeply([ @{ $root{gpu} }{qw(measured efficiency unused)} ], [ 0, q{}, q{} ], 'GPUs that nothing sampled are not measured');
+is_deeply(
+    column([ grep { $_->{resource} eq 'cpu' } @{$shares} ], 'allocated'),
+    column(rows('report', @site),                           'executing'),
+    "what is allocated is the report's"
+);
+
+# The same from everywhere.
+sub agrees {
+    my ($name, @source) = @_;
+    faultless([ differences(rows('efficiency', @source, @hour), $shares) ], "$name has the snapshot's rows");
+    faultless([ differences(rows('efficiency', @source, @hour, qw(--worst 100)), $runs) ], '... and its worst jobs');
+    return;
+}
+
+my @tree = ('--shares', "$past/sshare.psv");
+my ($header, @lines) = split /\n/, read_file("$past/sacct-steps.psv");
+agrees('the file of steps',      @tree, '--jobs', "$past/sacct-steps.psv");
+agrees('that twice, and sorted', @tree, '--jobs', write_file('sorted.psv', $header, reverse sort @lines, @lines));
+
+output('load', '--site', $past);
+agrees('the loaded snapshot');
+output('load', "$past/sacct.psv");
+agrees('that after an export without steps');
+
+copy_tables('test/data/slurm-26/slurmdbd', 'slurm');
+sql('CREATE SCHEMA views');
+{
+    local $ENV{PGOPTIONS} = '-c search_path=views,public';
+    is(make_views(schema => 'slurm', cluster => 'larch')->{err}, q{}, "slurmdbd's views are made");
+    faultless([ differences(rows('efficiency', @hour), $shares) ], "slurmdbd has the snapshot's rows");
+    is_deeply(
+        [ sort map { sprintf '%s %s %.9f', @{$_}{qw(job_id resource unused)} } @{ rows('efficiency', @hour, qw(--worst 100)) } ],
+        [ sort map { sprintf '%s %s %.9f', @{$_}{qw(job_id resource unused)} } @{$runs} ],
+        '... and its worst jobs, in which a suspended one is whole'
+    );
+    unlike(sql('EXPLAIN SELECT share, cpus, started, ended, details FROM jobs'), qr/step_table/, 'a report reads no step');
+    sql(q{UPDATE slurm.larch_step_table SET tres_usage_in_tot = tres_usage_in_tot || ',1005=50' WHERE tres_alloc LIKE '%1001=2%'});
+    near(sql(q{SELECT used_gpu_percent FROM jobs WHERE job_id = '4'}), 25, 'half a GPU is a quarter of two');
+}
+
+# sacct is asked for steps only by what needs them, and for all the time of the runs.
+my $mock = scratch('slurm');
+write_file('slurm/calls');
+copy($_, $mock) for glob "$past/*";
+symlink abs_path('test/slurm/mock'), "$mock/$_" for qw(sacct sacctmgr scontrol sshare);
+
+sub asked_for_steps {
+    my @arguments = @_;
+    local $ENV{PATH} = "$mock:$ENV{PATH}";
+    write_file('slurm/calls');
+    output(@arguments, '--slurm', @hour);
+    return join q{;}, read_file("$mock/calls") =~ /^sacct -aDP .* (-S .*)$/mg;
+}
+
+is(asked_for_steps('efficiency'), '-S 2026-12-31T11:19:31 -E 2026-12-31T11:21:50', 'steps are asked for from the first start to the last end');
+is(asked_for_steps(@{$_}), q{}, "@{$_} asks for none") for ['report'], ['waits'], [qw(efficiency --resource time)];
+write_file('slurm/scontrol-config.txt', read_file("$past/scontrol-config.txt") =~ s{jobacct_gather/linux}{(null)}r);
+is(asked_for_steps('efficiency'), q{}, 'nor is a site asked that gathers nothing');
+
+# Each case is a job of an hour with 4 cpus, 8 GiB and 2 GPUs. A row is its id, state, TotalCPU and the other fields.
+my $start = 1_793_581_200;
+
+sub sacct_file {
+    my ($fields, @rows) = @_;
+    my @text = "JobID|User|Account|State|Start|End|Elapsed|Timelimit|AllocTRES|TotalCPU|$fields";
+
+    for my $row (@rows) {
+        my ($id, $state, @use) = @{$row};
+        my $end = $state eq 'RUNNING' ? 'Unknown' : $start + 3600;
+
+        push @text, join q{|}, $id, $id =~ /[.]/ ? q{} : 'ann', 'lab', $state, $start, $end, '01:00:00', '04:00:00', 'cpu=4,mem=8G,gres/gpu=2', @use;
+    }
+    return write_file('case.psv', @text);
+}
+
+sub percents {
+    my ($file) = @_;
+    return join q{ }, map { length $_->{efficiency} ? sprintf '%g', 100 * $_->{efficiency} : q{-} } grep { $_->{name} eq 'lab/ann' } @{ rows('efficiency', '--jobs', $file) };
+}
+
+my $done = 'COMPLETED';
+for (
+    [ 'a GPU counts 100', '50 25 75 25', [ 1, $done, '02:00:00', q{} ], [ '1.0', $done, '02:00:00', 'cpu=01:59:00,gres/gpuutil=150,mem=2G' ] ],
+    [ 'an idle GPU is 0', '0 25 0 25',   [ 1, $done, '00:00:00', q{} ], [ '1.0', $done, '00:00:00', 'gres/gpuutil=0,mem=2097152K' ] ],
+    [ 'a killed step has its samples',    '75 25 - 25', [ 1, 'TIMEOUT', '00:00.004', q{} ], [ '1.batch', 'CANCELLED', '00:00.004', 'cpu=03:00:00,mem=2G' ] ],
+    [ 'a counter that was never set',     '50 - - 25',  [ 1, 'TIMEOUT', '02:00:00', q{} ], [ '1.extern', 'CANCELLED', '00:00:00', 'cpu=213503982334-14:25:51,mem=16E' ] ],
+    [ 'no steps',                         '- - - 25',   [ 1, $done,       '00:00:00', q{} ] ],
+    [ 'nothing gathered',                 '- - - 25',   [ 1, $done,       '00:00:00', q{} ], [ '1.batch', $done, '00:00:00', q{} ] ],
+    [ 'a job that still runs',            '- - - -',    [ 1, 'RUNNING',   '10:00.000', q{} ], [ '1.0', $done, '10:00.000', 'mem=1G' ] ],
+    [ 'a node that failed',               '- - - 25',   [ 1, 'NODE_FAIL', '10:00.000', q{} ], [ '1.0', $done, '10:00.000', 'mem=1G' ] ],
+    [ "a step before sacct's window", '- - - 25',   [ 1, $done,       '10:00.000', q{} ], [ '1.1', $done, '10:00.000', 'mem=1G' ] ],
+    )
+{
+    my ($name, $expected, @rows) = @{$_};
+    is(percents(sacct_file('TRESUsageInTot', @rows)), $expected, $name);
+}
+
+my @job = (1, $done, '02:00:00');
+is(percents(sacct_file('NTasks|MaxRSS', [ @job, q{}, q{} ], [ '1.0', $done, '02:00:00', 4, '1G' ])), '50 50 - 25', 'MaxRSS is of one task');
+is(percents(sacct_file('NTasks|MaxRSS|AveRSS', [ @job, (q{}) x 3 ], [ '1.0', $done, '02:00:00', 4, '1G', '512M' ])), '50 25 - 25', 'AveRSS goes before it');
+like(fairshare('efficiency', '--jobs', sacct_file('MaxRSS', [ @job, q{} ], [ '1.0', $done, '02:00:00', '1G' ]))->{err}, qr/how many tasks/, 'without NTasks that is said');
+refuses([ 'efficiency', '--jobs', sacct_file('MaxRSS', [ @job, q{} ], [ '1.0', $done, 'long', '1G' ]) ], qr/line 3: TotalCPU is "long"/, 'a damaged field');
+like(fairshare('efficiency', '--jobs', "$past/sacct.psv")->{err}, qr/no job shows its use of cpus.*without -X/, 'an export without steps says how to get them');
+
+my $json = write_file(
+    'sacct.json',
+    '{"jobs": [{"job_id": 1, "user": "ann", "account": "lab", "state": {"current": ["COMPLETED"]},',
+    sprintf('"time": {"submission": %d, "start": %d, "end": %d, "elapsed": 3600, "limit": 240},', $start, $start, $start + 3600),
+    '"tres": {"allocated": [{"type": "cpu", "count": 4}, {"type": "mem", "count": 8192}, {"type": "gres", "name": "gpu", "count": 2}]},',
+    '"steps": [{"step": {"id": "1.0"}, "state": ["COMPLETED"], "time": {"elapsed": 1800, "total": {"seconds": 7198, "microseconds": 2000000}},',
+    '"tres": {"requested": {"total": [{"type": "mem", "count": 2147483648}, {"type": "gres", "name": "gpuutil", "count": 200}]}}}]}]}'
+);
+is(percents($json), '50 25 50 25', "sacct's JSON, in which a step of half the time has half the GPUs' use");
+
+# Steps are cut from their jobs wherever a piece ends.
+my $many = sacct_file('TRESUsageInTot', map { ([ $_, $done, '02:00:00', q{} ], [ "$_.batch", $done, '01:00:00', 'mem=1G' ], [ "$_.0", $done, '01:00:00', 'mem=2G' ]) } 1 .. 3000);
+my $all  = column(rows('efficiency', '--jobs', $many), 'used', 'resource');
+ok(same_value($all->{cpu}, 6000) && same_value($all->{memory}, 6000), 'a file of many pieces has every step once');
+
+done_testing();
