@@ -49,7 +49,7 @@ CREATE FUNCTION fairshare_check(
     options jsonb DEFAULT NULL)
 RETURNS TABLE (
     name text, parent text, depth integer, executing float8, queued float8, entitled float8,
-    message text, partition text, qos text, resource text, unit text)
+    message text, partition text, qos text, resource text, unit text, blocked float8)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 5;
 COMMENT ON FUNCTION fairshare_check(regclass, regclass, regclass, text, text, integer, jsonb) IS
     'the shares that are starved';
@@ -61,10 +61,22 @@ CREATE FUNCTION fairshare_budget(
 RETURNS TABLE (
     name text, parent text, depth integer, resource text, granted float8, used float8, committed float8,
     remaining float8, rate float8, runs_out timestamptz, valid_from timestamptz, valid_to timestamptz,
-    own boolean, other float8, unit text)
+    own boolean, other float8, unit text, alert text, unspent float8, message text, details jsonb)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
 COMMENT ON FUNCTION fairshare_budget(regclass, regclass, regclass, text, text, text, integer, jsonb) IS
     'what is left of each grant, and when it runs out';
+
+CREATE FUNCTION fairshare_invoice(
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, prices regclass DEFAULT NULL,
+    period text DEFAULT NULL, resource text DEFAULT NULL, under text DEFAULT NULL, depth integer DEFAULT NULL,
+    options jsonb DEFAULT NULL)
+RETURNS TABLE (
+    name text, parent text, depth integer, resource text, partition text, qos text, quantity numeric,
+    unit text, price numeric, amount numeric, own_quantity numeric, own_amount numeric,
+    valid_from timestamptz, valid_to timestamptz, currency text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 300;
+COMMENT ON FUNCTION fairshare_invoice(regclass, regclass, regclass, text, text, text, integer, jsonb) IS
+    'what each share''s use of a period costs, by the most specific of the prices';
 
 CREATE FUNCTION fairshare_waits(
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL,
@@ -191,19 +203,19 @@ COMMENT ON FUNCTION fairshare_tune(regclass, regclass, regclass, text, text, jso
 CREATE FUNCTION fairshare_page(
     answer text,
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
-    grants regclass DEFAULT NULL, period text DEFAULT NULL, resource text DEFAULT NULL,
+    grants regclass DEFAULT NULL, prices regclass DEFAULT NULL, period text DEFAULT NULL, resource text DEFAULT NULL,
     under text DEFAULT NULL, depth integer DEFAULT NULL, options jsonb DEFAULT NULL)
 RETURNS text
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000;
-COMMENT ON FUNCTION fairshare_page(text, regclass, regclass, regclass, regclass, text, text, text, integer, jsonb) IS
+COMMENT ON FUNCTION fairshare_page(text, regclass, regclass, regclass, regclass, regclass, text, text, text, integer, jsonb) IS
     'an answer, such as report, as one HTML page';
 
 CREATE FUNCTION fairshare_pages(
     answer text, split integer,
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
-    grants regclass DEFAULT NULL, period text DEFAULT NULL, resource text DEFAULT NULL,
+    grants regclass DEFAULT NULL, prices regclass DEFAULT NULL, period text DEFAULT NULL, resource text DEFAULT NULL,
     under text DEFAULT NULL, depth integer DEFAULT NULL, options jsonb DEFAULT NULL)
 RETURNS TABLE (file text, share text, html text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
-COMMENT ON FUNCTION fairshare_pages(text, integer, regclass, regclass, regclass, regclass, text, text, text, integer, jsonb) IS
+COMMENT ON FUNCTION fairshare_pages(text, integer, regclass, regclass, regclass, regclass, regclass, text, text, text, integer, jsonb) IS
     'such a page for each share at the depth split, with nothing of the others, and an index';

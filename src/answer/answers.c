@@ -15,10 +15,10 @@
 
 /* The other forms of a topic come before its plain one. */
 static const Answer *const answers[] = {
-	&utilization_answer, &report_answer, &history_answer,	&check_answer,		  &waits_answer,
-	&budget_answer,		 &load_answer,	 &stranded_answer,	&fit_answer,		  &backtest_answer,
-	&queue_answer,		 &versus_answer, &why_answer,		&replay_nodes_answer, &replay_answer,
-	&tune_answer,		 &worst_answer,	 &efficiency_answer};
+	&utilization_answer, &report_answer,  &history_answer, &check_answer,	  &waits_answer,
+	&budget_answer,		 &invoice_answer, &load_answer,	   &stranded_answer,  &fit_answer,
+	&backtest_answer,	 &queue_answer,	  &versus_answer,  &why_answer,		  &replay_nodes_answer,
+	&replay_answer,		 &tune_answer,	  &worst_answer,   &efficiency_answer};
 
 /* The option that calls for this form, or 0. */
 static OptionId
@@ -44,7 +44,7 @@ FileKind
 answer_prepare(Question *question, const Answer *answer)
 {
 	if (strcmp(option(question, OPTION_FORMAT), "html") == 0 &&
-		!asks_for(question, REPORTS | EFFICIENCY | WAITS | BUDGET | QUEUE | REPLAY))
+		!asks_for(question, REPORTS | EFFICIENCY | WAITS | BUDGET | INVOICE | QUEUE | REPLAY))
 		refuse("%s has no page", topic_name(question->options.topic));
 	if (question->files->asked == 0)
 		question->files->site = loaded_site_find(question);

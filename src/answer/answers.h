@@ -24,6 +24,7 @@ extern const Answer utilization_answer;
 extern const Answer history_answer;
 extern const Answer check_answer;
 extern const Answer budget_answer;
+extern const Answer invoice_answer;
 extern const Answer load_answer;
 extern const Answer fit_answer;
 extern const Answer stranded_answer;

@@ -4,12 +4,12 @@
 #include "catalog/pg_type.h"
 #include "utils/builtins.h"
 
-#include "answer/budgets.h"
+#include "answer/grant_alerts.h"
+#include "answer/grant_details.h"
 #include "answer/input/grants.h"
 #include "answer/lines.h"
 #include "answer/output/aside.h"
 #include "answer/share_pages.h"
-#include "common/encoding_sql.h"
 
 #define DAY "YYYY-MM-DD"
 #define MINUTE "YYYY-MM-DD HH24:MI"
@@ -53,141 +53,22 @@ static const MoreColumn text_columns[] = {
 	{"share", TEXTOID},	   {"counted", TEXTOID},  {"from", TEXTOID},		{"to", TEXTOID},
 	{"used %", FLOAT8OID}, {"runs out", TEXTOID}, {"other use", FLOAT8OID}, {NULL}};
 
-typedef VECTOR(const BudgetRow *) Chosen;
+#define FIGURE_COLUMNS                                                                             \
+	"name parent depth resource granted used committed remaining rate runs_out valid_from valid_to own other unit"
 
-/* A number with a unit, such as 30d, is counted from now. */
-static TimestampTz
-time_of_before(const Question *question)
-{
-	const char *text = option(question, OPTION_BEFORE),
-			   *name = option_name(question, OPTION_BEFORE);
-	const char *number = text + (*text == '+'), *unit = number + strspn(number, "0123456789 ");
-	Interval length;
-
-	if (unit == number || strpbrk(unit, "0123456789") || !interval_from_text(number, &length))
-		return option_time(question, OPTION_BEFORE);
-	if (interval_seconds(&length) > seconds_between(question->now, LATEST_TIME))
-		refuse("%s is \"%s\", which is not in the years 1 to 9999", name, text);
-	return DatumGetTimestampTz(DirectFunctionCall2(
-		timestamptz_pl_interval, TimestampTzGetDatum(question->now), IntervalPGetDatum(&length)));
-}
-
-/* Those of the listing. With the option `before`, only those that run out by then, and perhaps those that may. */
-static Chosen
-choose_rows(const Question *question, const Budgets *budgets, const Listing *listing,
-			bool with_doubtful)
+static ChosenGrants
+choose_rows(const Budgets *budgets, const Listing *listing)
 {
 	bool *is_listed = new_array(bool, ledger_lines(budgets->ledger));
-	bool is_alarm = option_given(question, OPTION_BEFORE);
-	TimestampTz before = is_alarm ? time_of_before(question) : DT_NOEND;
-	Chosen chosen = {0};
+	ChosenGrants chosen = {0};
 
 	for (int i = 0; i < listing->count; i++)
 		is_listed[listing->lines[i]] = true;
 	for (const BudgetRow *row = budgets->rows.items;
 		 row < budgets->rows.items + budgets->rows.count; row++)
-	{
-		/* A branch's sum is nobody's grant, and one that has ended is no cause for alarm. */
-		bool alerts = row->own && row->dates.end > question->now &&
-					  (row->runs_out <= before || (with_doubtful && isnan(row->remaining)));
-
-		if (is_listed[row->line] && (alerts || !is_alarm))
-			*vector_push(chosen) = row;
-	}
+		if (is_listed[row->line])
+			*vector_push(chosen) = (ChosenGrant){row, .unspent = NAN};
 	return chosen;
-}
-
-static NameTable *
-earlier_alerts(const Question *question)
-{
-	const TextFile *state = file_of(question, FILE_STATE);
-	NameTable *lines = palloc(sizeof(NameTable));
-
-	name_table_init(lines, 0);
-	for (Span rest = state ? (Span){state->content.data, state->content.len} : (Span){0};
-		 rest.data;)
-	{
-		CHECK_FOR_INTERRUPTS();
-		name_table_enter(lines, span_split(&rest, '\n'));
-	}
-	return lines;
-}
-
-/* Where missing jobs leave open what a grant has left, its alert stays as it was. */
-static void
-budgets_alert(Reply *reply, const Study *study, const Budgets *budgets)
-{
-	const Question *question = reply->question;
-
-	if (!option_given(question, OPTION_BEFORE))
-		return;
-
-	Listing listing = listing_of(question, budgets->ledger, 0);
-	Chosen chosen = choose_rows(question, budgets, &listing, true);
-	const NameTable *earlier = earlier_alerts(question);
-	TimestampTz before = time_of_before(question);
-	StringInfo alerts = &reply->alerts;
-	bool some_hold = false;
-
-	reply->is_alarm = true;
-	for (const BudgetRow **row = chosen.items; row < chosen.items + chosen.count; row++)
-	{
-		const char *fields[] = {ledger_name(budgets->ledger, (*row)->line), (*row)->resource->name};
-		int start = alerts->len;
-
-		reply_alert(reply, fields, lengthof(fields));
-
-		Span line = utf8_from_server((Span){alerts->data + start, alerts->len - start - 1});
-
-		if ((*row)->runs_out <= before)
-			some_hold = true;
-		else if (name_table_find(earlier, line))
-			reply->alert_doubt = psprintf("jobs of \"%s\" are missing", fields[0]);
-		else
-			alerts->data[alerts->len = start] = '\0';
-	}
-	if (!some_hold)
-		resetStringInfo(alerts);
-	if (study->whole->facts.jobs == 0)
-		reply->alert_doubt = psprintf("%s: no job was found", jobs_place(study->jobs, NO_COUNT));
-}
-
-/* Two decimals would be noise among thousands of hours. */
-static const char *
-hours_text(double amount, double granted)
-{
-	return rounded_text(amount, granted < 1000 ? 2 : 0, true);
-}
-
-/* Where usage decays, a grant is used up for the time being, and since when is not known. */
-static const char *
-used_up_at(const Question *question, const BudgetRow *row, const char *lead, const char *format)
-{
-	if (grants_given(question)->half_life > 0)
-		return "";
-	return psprintf("%s%s", lead, time_as(row->runs_out, format));
-}
-
-static const char *
-alert_in_words(const Question *question, const char *name, const BudgetRow *row)
-{
-	bool is_partial = isnan(row->remaining);
-	const char *used =
-		psprintf("%s%s", is_partial ? "at least " : "", hours_text(row->used, row->granted));
-	const char *granted =
-		psprintf("%s %s", hours_text(row->granted, row->granted), row->resource->unit_over_time);
-
-	if (row->used >= row->granted)
-		return psprintf("%s used up its grant of %s%s, and has used %s.", name, granted,
-						used_up_at(question, row, " on ", DAY), used);
-	if (row->used + row->committed >= row->granted)
-		return psprintf("%s has used %s of its %s, and its running jobs may take the rest.", name,
-						used, granted);
-	if (is_partial)
-		return psprintf("%s has used %s of its %s, and will run out by %s.", name, used, granted,
-						time_as(row->runs_out, DAY));
-	return psprintf("%s has %s of its %s left, and will run out on %s.", name,
-					hours_text(row->remaining, row->granted), granted, time_as(row->runs_out, DAY));
 }
 
 static const char *
@@ -217,8 +98,10 @@ used_of(const BudgetRow *row, double whole)
 }
 
 static void
-put_figures(Rows *rows, const Listing *listing, const BudgetRow *row)
+put_figures(Rows *rows, const Listing *listing, const ChosenGrant *grant, const void *details)
 {
+	const BudgetRow *row = grant->row;
+
 	rows_line(rows, listing, row->line);
 	rows_text(rows, row->resource->name);
 	rows_float(rows, row->granted);
@@ -232,6 +115,10 @@ put_figures(Rows *rows, const Listing *listing, const BudgetRow *row)
 	rows_put(rows, BoolGetDatum(row->own), true);
 	rows_float(rows, row->other);
 	rows_text(rows, unit_label(row->resource, true));
+	rows_text(rows, grant->alert);
+	rows_float(rows, grant->unspent);
+	rows_text(rows, grant->message);
+	rows_value(rows, details);
 }
 
 static void
@@ -292,7 +179,7 @@ caption_of(const Study *study, bool is_partial)
 
 /* The first row is of the least depth. */
 static void
-print_budgets(Reply *reply, const Study *study, const Listing *listing, Chosen chosen)
+print_budgets(Reply *reply, const Study *study, const Listing *listing, ChosenGrants chosen)
 {
 	TextColumn table[] = {
 		{"share"},
@@ -310,15 +197,16 @@ print_budgets(Reply *reply, const Study *study, const Listing *listing, Chosen c
 		{NULL},
 	};
 	Rows *rows = reply_widen(reply, text_columns);
+	bool is_overcommitted = false;
 	bool has_other = false, is_partial = false, is_alone = study->counting->count == 1;
 
 	for (int i = 0; i < chosen.count; i++)
 	{
-		const BudgetRow *row = chosen.items[i];
+		const BudgetRow *row = chosen.items[i].row;
 		int indent = ledger_depth(listing->ledger, row->line) -
-					 ledger_depth(listing->ledger, chosen.items[0]->line);
+					 ledger_depth(listing->ledger, chosen.items[0].row->line);
 
-		put_figures(rows, listing, row);
+		put_figures(rows, listing, &chosen.items[i], NULL);
 		rows_text(rows, psprintf("%*s%s", 2 * indent, "", ledger_name(listing->ledger, row->line)));
 		rows_text(rows, row->resource->unit_over_time);
 		rows_text(rows, time_as(row->dates.start, DAY));
@@ -329,28 +217,37 @@ print_budgets(Reply *reply, const Study *study, const Listing *listing, Chosen c
 		rows_emit(rows);
 		has_other |= row->other > 0;
 		is_partial |= isnan(row->remaining);
+		is_overcommitted |= row->remaining < 0 && row->used < row->granted;
 	}
 	if (!has_other)
 		table[lengthof(table) - 2].heading = NULL;
 	if (is_alone)
 		table[1] = table[0];
 	print_table(reply, caption_of(study, is_partial), is_alone ? table + 1 : table);
+	if (is_overcommitted)
+		print_note(
+			reply,
+			"remaining is after what is committed: what running jobs may still use by their time limits. So it can be below 0 before a grant is used up.");
 }
 
 static void
-emit_budgets(Reply *reply, const Listing *listing, Chosen chosen)
+emit_budgets(Reply *reply, const Budgets *budgets, const Listing *listing, ChosenGrants chosen)
 {
+	GrantDetails details = grant_details(reply, budgets);
 	Rows *rows = reply->form == AS_PROMETHEUS ? reply_widen(reply, metric_columns) : reply->rows;
 
-	for (const BudgetRow **row = chosen.items; row < chosen.items + chosen.count; row++)
+	reply->columns = reply->is_alarm ? FIGURE_COLUMNS " alert unspent message" : FIGURE_COLUMNS;
+	reply->passed.headings = details.headings;
+	for (const ChosenGrant *grant = chosen.items; grant < chosen.items + chosen.count; grant++)
 	{
-		put_figures(rows, listing, *row);
+		const char **cells = details.cells[grant->row - budgets->rows.items];
+
+		put_figures(rows, listing, grant,
+					reply->form == AS_ROWS ? details_as_jsonb(details.headings, cells) : NULL);
 		if (reply->form == AS_PROMETHEUS)
-			put_metrics(rows, *row);
+			put_metrics(rows, grant->row);
 		rows_emit(rows);
-		if (reply->form == AS_TEXT)
-			print_sentence(reply, alert_in_words(reply->question,
-												 ledger_name(listing->ledger, (*row)->line), *row));
+		*vector_push(reply->passed.rows) = cells;
 	}
 }
 
@@ -363,6 +260,8 @@ prepare_budget(Question *question)
 			   option_name(question, OPTION_BEFORE));
 	if (option_given(question, OPTION_BEFORE))
 		time_of_before(question);
+	else
+		option_only_for(question, OPTION_UNSPENT, option_name(question, OPTION_BEFORE));
 	study_needs(question, true, false);
 }
 
@@ -372,9 +271,10 @@ give_budget(Reply *reply)
 	Study *study = study_open(reply->question);
 	const Budgets *budgets = budgets_find(study);
 	Listing listing = listing_of(reply->question, budgets->ledger, 0);
-	Chosen chosen = choose_rows(reply->question, budgets, &listing, false);
+	ChosenGrants chosen = choose_rows(budgets, &listing);
 
-	budgets_alert(reply, study, budgets);
+	if (option_given(reply->question, OPTION_BEFORE))
+		chosen = grants_alert(reply, study, budgets->ledger, chosen);
 	reply->counting = study->counting;
 	reply->metrics = study->counting->count > 1 ? &several_metrics : &metrics;
 	if (reply->form == AS_PROMETHEUS)
@@ -383,8 +283,8 @@ give_budget(Reply *reply)
 		write_share_pages(reply, &(PageParts){"Budgets", study, .budgets = budgets});
 	else if (reply->form == AS_TEXT && !reply->is_alarm)
 		print_budgets(reply, study, &listing, chosen);
-	else
-		emit_budgets(reply, &listing, chosen);
+	else if (reply->form != AS_TEXT)
+		emit_budgets(reply, budgets, &listing, chosen);
 }
 
 const Answer budget_answer = {"fairshare_budget", BUDGET, .prepare = prepare_budget,

@@ -133,6 +133,7 @@ row_of(const Budget *budget, int line, const GivenGrants *grants, Period covered
 			timestamptz_scale, TimestampTzGetDatum(budget->runs_out[line]), Int32GetDatum(0))),
 		.dates = terms->dates,
 		.own = terms->own,
+		.grants = &budget->grants[line],
 	};
 }
 

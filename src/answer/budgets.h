@@ -9,6 +9,7 @@
 
 #include "answer/output/reply.h"
 #include "answer/study.h"
+#include "budget/grants.h"
 
 /* Of one share in one resource. Amounts are times hours, and NaN where there is none or it is not known. */
 typedef struct BudgetRow
@@ -23,7 +24,8 @@ typedef struct BudgetRow
 	double other;
 	TimestampTz runs_out; /* infinity for never */
 	Period dates;
-	bool own; /* or else it is the sum of its children's */
+	bool own;			  /* or else it is the sum of its children's */
+	const Grants *grants; /* its own, as those of a Budget */
 } BudgetRow;
 
 typedef struct Budgets

@@ -62,7 +62,7 @@ require_some_amount(const Study *study, const Survey *survey, const Finding *fin
 {
 	const char *place = jobs_place(study->jobs, NO_COUNT), *name = finding->about;
 
-	if (is_shown_by_jobs(study, survey, name) || counts_what_is_there(study->question))
+	if (is_shown_by_jobs(study, survey, name) || is_counted_if_any(study->question, name))
 		return;
 	if (finding->oddity == ODD_UNKNOWN_AMOUNT)
 		refuse("%s: jobs have the resource \"%s\", but none shows how much", place, name);
@@ -257,7 +257,7 @@ check_resource(const Study *study, const Survey *survey, const Counted *resource
 			   resource->name,
 			   study->jobs->pile ? "" : ", or were the jobs loaded without ReqTRES and AllocTRES");
 	else if (resource->is_compared && study->machines && !option_given(question, OPTION_CAPACITY) &&
-			 !asks_for(question, BUDGET))
+			 !asks_for(question, BUDGET | INVOICE))
 		caveat(question,
 			   "%s: no node has the resource \"%s\", so what is in use of it is shared out",
 			   study->machines->source, resource->name);
@@ -277,9 +277,10 @@ check_survey(Study *study, const Survey *survey, const Shown *shown)
 	sought_tell(&sought, question);
 	if (option_given(question, OPTION_PARTITION) || grouped_by(question) == OPTION_PARTITION)
 		check_partitions(study, survey);
-	if (question->needs.resources && !counts_what_is_there(question))
+	if (question->needs.resources)
 		for_each_counted(resource, study->counting)
-			check_resource(study, survey, resource);
+			if (!is_counted_if_any(question, resource->name))
+				check_resource(study, survey, resource);
 	check_left_out(study, survey, shown);
 }
 

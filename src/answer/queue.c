@@ -374,7 +374,7 @@ print_page(Reply *reply)
 	StringInfoData json;
 
 	initStringInfo(&json);
-	write_json(&json, reply->rows, NULL);
+	write_json(&json, &(Reply){.rows = reply->rows});
 	queue_page_write(&reply->text, &frame, given_rows(json_parse_argument(json.data, "plan")));
 }
 

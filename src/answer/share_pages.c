@@ -107,8 +107,7 @@ write_page(Reply *reply, const PageParts *parts, int group)
 	share_page_write(&reply->text, figures_make(subject), subject->under, &subject->frame);
 }
 
-/* The question with only the caveats that anyone may read. It warns of nothing. */
-static Question *
+Question *
 discreet_question(const Question *question)
 {
 	Question *own = memcpy(palloc(sizeof(Question)), question, sizeof(Question));
@@ -126,8 +125,7 @@ shown_under(const ShareTree *charged_in, const ShareTree *tree, const char *top)
 	return (Shown){charged_in, tree, share_find(tree, span_of(top))};
 }
 
-/* As if the group's leader had asked with the option `under`. `past` is the tree in which the group is over the period. */
-static Frame
+Frame
 frame_of_group(const PageParts *parts, const char *top, const ShareTree *past)
 {
 	Study study = *parts->study;

@@ -19,6 +19,12 @@ typedef struct PageParts
 /* Into the reply's text or, with the option `split`, its pages. */
 extern void write_share_pages(Reply *reply, const PageParts *parts);
 
+/* The question with only the caveats that anyone may read. It warns of nothing. */
+extern Question *discreet_question(const Question *question);
+
+/* As if the group's leader had asked with the option `under`. `past` is the tree in which the group is over the period. */
+extern Frame frame_of_group(const PageParts *parts, const char *top, const ShareTree *past);
+
 /* For the page of report or history: the needs; and all that follows the survey which it is about. */
 extern void use_page_needs(Question *question, bool of_present);
 extern void write_use_pages(Reply *reply, Study *study, const char *period);

@@ -2,7 +2,9 @@
 
 #include "utils/fmgrprotos.h"
 
+#include "answer/input/accounts.h"
 #include "answer/input/grants.h"
+#include "answer/input/prices.h"
 #include "answer/input/timelines.h"
 #include "job/charge.h"
 
@@ -47,6 +49,7 @@ study_needs(Question *question, bool of_past, bool of_present)
 	if (of_past)
 		needs->window = period_named(period_wanted(question), question->now, session_timezone);
 	grants_need(question);
+	prices_need(question);
 }
 
 static bool
@@ -130,9 +133,11 @@ study_open(Question *question)
 	if (!some_jobs_have(study->jobs, ROLE_ACCOUNT) && !some_jobs_have(study->jobs, ROLE_OWNER))
 		jobs_require(study->jobs, ROLE_SHARE, "Account and User");
 
-	Strings names = asks_for(question, BUDGET)
-						? grants->resources
-						: names_in_jobs(study->jobs, resources_asked_for(question));
+	Strings names =
+		asks_for(question, BUDGET)
+			? grants->resources
+			: names_in_jobs(study->jobs, question->prices ? prices_resources(study->jobs)
+														  : resources_asked_for(question));
 
 	study->counting = study->jobs->timelines ? timelines_counting(study->jobs, names)
 											 : counting_open(study->jobs, names);
@@ -209,6 +214,8 @@ take_survey(Study *study, SurveyPlan plan)
 
 	if (survey->is_whole)
 		study->whole = survey;
+	if (study->shares == NULL && asks_for(study->question, INVOICE))
+		study->shares = shares_of_tree(study->question, tree_of_accounts(&survey->keys));
 	if (study->shares == NULL)
 		weigh_all_alike(study, survey);
 	return survey;
@@ -312,7 +319,8 @@ survey_period(Study *study, Period named, const Interval *bucket)
 {
 	Period during = study->during;
 
-	if (bucket == NULL && option_is(study->question, OPTION_FORMAT, "html"))
+	if (bucket == NULL && option_is(study->question, OPTION_FORMAT, "html") &&
+		!asks_for(study->question, INVOICE))
 		bucket = bucket_for_charts(study);
 
 	Changes changes = study->shares ? shares_changes(study->shares, during) : (Changes){0};
@@ -324,6 +332,7 @@ survey_period(Study *study, Period named, const Interval *bucket)
 		timelines_cut(study->jobs, study->events, &buckets);
 	else
 		events_cut(study->events, &buckets);
+	prices_cut(study->question->prices, &buckets);
 	study->tree_changes = changes.count > 0;
 	return take_survey(study, (SurveyPlan){.period = named, .buckets = buckets});
 }

@@ -515,6 +515,7 @@ budget_make(BudgetInput *input)
 	Budget budget = {
 		.ledger = ledger,
 		.terms = books.terms,
+		.grants = books.grants,
 		.granted = ledger_amounts(ledger, GRANTED, 1),
 		.used = ledger_amounts(ledger, USED, USECS_PER_SEC),
 		.committed = ledger_amounts(ledger, COMMITTED, 1),

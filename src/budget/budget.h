@@ -46,6 +46,8 @@ typedef struct Budget
 {
 	Ledger *ledger;
 	Terms *terms;
+	const Grants
+		*grants; /* a line's own; one that ends before `runs_out` has the `left` of its end */
 	double *granted;
 	double *used;
 	double *committed;

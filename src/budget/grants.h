@@ -26,6 +26,7 @@ typedef struct DatedGrant
 	Span share;
 	Period dates;
 	double amount;
+	int record; /* its place in the input */
 } DatedGrant;
 
 typedef VECTOR(DatedGrant) DatedGrants;

@@ -19,8 +19,7 @@
 static bool
 stays_here(OptionId id)
 {
-	return id == OPTION_DBNAME || id == OPTION_ENCODING || id == OPTION_OUTPUT ||
-		   id == OPTION_STATE;
+	return id == OPTION_DBNAME || id == OPTION_ENCODING || id == OPTION_OUTPUT;
 }
 
 /* The name of a file need not be UTF-8, and only serves in messages. */
@@ -90,6 +89,8 @@ options_as_json(void)
 	initStringInfo(&json);
 	appendStringInfo(&json, "{\"on_terminal\":%s,\"throwaway\":%s", on_terminal ? "true" : "false",
 					 session_is_throwaway() ? "true" : "false");
+	if (option_given(OPTION_OUTPUT))
+		appendStringInfoString(&json, ",\"to_file\":true");
 	for (OptionId id = 0; id < OPTIONS; id++)
 	{
 		if (!option_given(id) || stays_here(id) || changes_nodes(id))
@@ -181,6 +182,7 @@ static const struct
 	{"usage", OPTIONS, SITE_SSHARE},
 	{"assoc", OPTIONS, SITE_ASSOC},
 	{"grants", OPTION_GRANTS, SITE_FILES},
+	{"prices", OPTION_PRICES, SITE_FILES},
 	{"nodes", OPTION_NODES, SITE_NODES},
 	{"partitions", OPTIONS, SITE_PARTITIONS},
 	{"qos", OPTIONS, SITE_QOS},
@@ -323,9 +325,7 @@ ask(void)
 	if (fputs(PQgetvalue(reply, 0, CONTENT), output_stream()) == EOF)
 		pg_fatal("out of memory");
 	if (!PQgetisnull(reply, 0, ALERTS))
-		return state_settle(PQgetvalue(reply, 0, ALERTS), field_copy(reply, 0, DOUBT),
-							command->id == CHECK ? "No share is starved any more."
-												 : "No grant runs out by then any more.");
+		return state_settle(PQgetvalue(reply, 0, ALERTS), field_copy(reply, 0, DOUBT));
 	output_deliver();
 	return 0;
 }

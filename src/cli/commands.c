@@ -21,7 +21,7 @@ const Command commands[] = {
 	 "name the starved shares; exit 1 if there are any",
 	 "A share is starved if it has work queued and runs less than a fraction of its entitlement.\n"
 	 "Held, dependent and deferred jobs do not count. If no share is starved it prints nothing;\n"
-	 "otherwise it exits 1.",
+	 "otherwise it exits 1. The text leads with the largest shortfalls, and sums up the small ones.",
 	 "  fairshare check -d cluster --capacity 4096 --state ~/.fairshare-alerts\n"},
 	{WAITS, "waits", ask, "[OPTION]...",
 	 "how long each share's jobs waited, and how many still do",
@@ -42,10 +42,19 @@ const Command commands[] = {
 	 "what is left of each allocation, and when it runs out",
 	 "It sets the jobs against --grants, or else Slurm's GrpTRESMins or the table \"grants\". Amounts\n"
 	 "are core-hours, GPU-hours or the like. A grant without dates has those of --period, or else\n"
-	 "pays for all jobs. With --before it names only those that run out by then and exits 1, or\n"
-	 "prints nothing.",
+	 "pays for all jobs. With --before it names only those that run out by then, or end by then\n"
+	 "with much unspent, and exits 1; or it prints nothing. Further columns of the grants, such\n"
+	 "as a leader's address, pass through to CSV and JSON.",
 	 "  fairshare budget --slurm --grants grants.csv\n"
 	 "  fairshare budget --slurm --before 30d --state ~/.fairshare-budgets\n"},
+	{INVOICE, "invoice", ask, "[OPTION]...",
+	 "what each account's use of a period costs",
+	 "It charges the use of --period (default: all of a file or snapshot, or 30d of Slurm or a\n"
+	 "table) at the most specific of the --prices. Each line of an account, or of a share at\n"
+	 "--depth, is rounded half up to two decimals, and the rows above are sums of those. Cpus and\n"
+	 "GPUs that have no price are listed without an amount.",
+	 "  fairshare invoice --slurm --prices prices.csv --period last-month --format csv\n"
+	 "  fairshare invoice --slurm --prices prices.csv --period last-month --split 3 --output invoices\n"},
 	{FIT, "fit", ask, "[OPTION]...",
 	 "waiting jobs that fit no node, and stranded GPUs",
 	 "It names the waiting jobs that would fit no node of their partitions even if all were\n"
@@ -117,7 +126,7 @@ const Command commands[] = {
 
 #define REPORTS (REPORT | HISTORY | CHECK)
 #define ANSWERS (REPORTS | REPLAY)
-#define READERS (ANSWERS | EFFICIENCY | WAITS | BUDGET | FIT | PLANNERS | TUNE | LOAD)
+#define READERS (ANSWERS | EFFICIENCY | WAITS | BUDGET | INVOICE | FIT | PLANNERS | TUNE | LOAD)
 
 const Option options[OPTIONS] = {
 	[OPTION_SLURM] = {"slurm", NULL, READERS | SNAPSHOT,
@@ -125,7 +134,7 @@ const Option options[OPTIONS] = {
 		.heading = "Input"},
 	[OPTION_SITE] = {"site", "DIR", READERS,
 		.help = "read them from a snapshot instead, whose time is then the present", .repeat = REFUSED},
-	[OPTION_SHARES] = {"shares", "FILE", EFFICIENCY | LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
+	[OPTION_SHARES] = {"shares", "FILE", EFFICIENCY | INVOICE | LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
 		.help = "CSV (name,parent,weight), whose rows may have valid_from and valid_to;\n"
 		"sshare -P, or sacctmgr's listing or dump;\n"
 		"PBS's resource_group, qconf -sstree, or HTCondor's group quotas", .repeat = REFUSED},
@@ -135,7 +144,7 @@ const Option options[OPTIONS] = {
 		"a folder stands for its files, and - for standard input", .repeat = LISTED},
 	[OPTION_NODES] = {"nodes", "FILE", REPORTS | FIT | LOAD | PLANNERS | RERUNNERS,
 		.help = "the machines: CSV (name,cpu,memory,gpu), scontrol show nodes or sinfo -N", .repeat = REFUSED},
-	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", EFFICIENCY | LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
+	[OPTION_SHARES_TABLE] = {"shares-table", "NAME", EFFICIENCY | INVOICE | LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
 		.help = "a table or view of shares (default: shares, but none for replay --cpus)", .repeat = REFUSED},
 	[OPTION_JOBS_TABLE] = {"jobs-table", "NAME", READERS,
 		.help = "a table or view of jobs or, for report and check, of usage summaries\n"
@@ -147,6 +156,10 @@ const Option options[OPTIONS] = {
 		"in amounts times hours (default: Slurm's GrpTRESMins)", .repeat = REFUSED},
 	[OPTION_GRANTS_TABLE] = {"grants-table", "NAME", BUDGET | REPORT | HISTORY,
 		.help = "a table or view of them", .repeat = REFUSED},
+	[OPTION_PRICES] = {"prices", "FILE", INVOICE,
+		.help = "CSV (resource,price[,partition,qos,from,to]), with the price of one hour", .repeat = REFUSED},
+	[OPTION_PRICES_TABLE] = {"prices-table", "NAME", INVOICE,
+		.help = "a table or view of them (default: prices)", .repeat = REFUSED},
 	[OPTION_DBNAME] = {"dbname", "DATABASE", READERS | SNAPSHOT,
 		.help = "a name or connection string; libpq's PG* variables apply as usual.\n"
 		"A report on files or Slurm needs none: it starts a throwaway server"},
@@ -158,10 +171,11 @@ const Option options[OPTIONS] = {
 		"for efficiency and load: used_cpu, used_memory, used_gpu;\n"
 		"of nodes: node, cpus, memory, gpus, gpu_type, partitions;\n"
 		"of grants: grant_share, grant_amount, grant_resource, grant_from, grant_to;\n"
+		"of prices: price, price_resource, price_partition, price_qos, price_from, price_to;\n"
 		"for waits, plans, replays and load also id, submitted, runtime, estimate", .repeat = LISTED},
 	[OPTION_HEADER] = {"header", "LIST", READERS,
 		.help = "the columns of jobs files that have no header, with commas", .repeat = REFUSED},
-	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", EFFICIENCY | LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
+	[OPTION_SHARES_HEADER] = {"shares-header", "LIST", EFFICIENCY | INVOICE | LOAD | ANSWERS | WAITS | PLANNERS | TUNE | BUDGET,
 		.help = "those of a shares file", .repeat = REFUSED},
 	[OPTION_ENCODING] = {"encoding", "NAME", READERS,
 		.help = "of the files, such as cp1252 or utf-16 (default: utf-8)"},
@@ -174,31 +188,31 @@ const Option options[OPTIONS] = {
 	[OPTION_TIMEZONE] = {"timezone", "ZONE", READERS | SNAPSHOT,
 		.help = "for periods, and for times without an offset (default: the server's)"},
 
-	[OPTION_PARTITION] = {"partition", "LIST", EFFICIENCY | ANSWERS | WAITS | QUEUE | BUDGET,
+	[OPTION_PARTITION] = {"partition", "LIST", EFFICIENCY | INVOICE | ANSWERS | WAITS | QUEUE | BUDGET,
 		.help = "only the jobs of these partitions, against their nodes",
 		.heading = "Which jobs", .repeat = JOINED},
-	[OPTION_QOS] = {"qos", "LIST", EFFICIENCY | ANSWERS | WAITS | QUEUE | BUDGET,
+	[OPTION_QOS] = {"qos", "LIST", EFFICIENCY | INVOICE | ANSWERS | WAITS | QUEUE | BUDGET,
 		.help = "only those of these qualities of service", .repeat = JOINED},
-	[OPTION_STATUS] = {"status", "LIST", EFFICIENCY | ANSWERS | WAITS,
+	[OPTION_STATUS] = {"status", "LIST", EFFICIENCY | INVOICE | ANSWERS | WAITS,
 		.help = "only those with these statuses", .repeat = JOINED},
 	[OPTION_BY] = {"by", "partition|qos", EFFICIENCY | REPORTS | WAITS | REPLAY,
 		.help = "one result for each", .repeat = REFUSED},
-	[OPTION_UNDER] = {"under", "SHARE", EFFICIENCY | REPORTS | WAITS | QUEUE | BUDGET,
+	[OPTION_UNDER] = {"under", "SHARE", EFFICIENCY | INVOICE | REPORTS | WAITS | QUEUE | BUDGET,
 		.help = "show only this share and those below it", .repeat = REFUSED},
 
-	[OPTION_RESOURCE] = {"resource", "LIST", EFFICIENCY | REPORTS | TUNE | BUDGET,
+	[OPTION_RESOURCE] = {"resource", "LIST", EFFICIENCY | INVOICE | REPORTS | TUNE | BUDGET,
 		.help = "cpu (the default), gpu, gpu:a100, memory (in GiB), billing or any other;\n"
 		"with several, also who is over by which, borrows and is owed",
 		.heading = "What to count", .repeat = JOINED},
-	[OPTION_BILLING] = {"billing", "WEIGHTS", REPORTS | BUDGET,
+	[OPTION_BILLING] = {"billing", "WEIGHTS", REPORTS | BUDGET | INVOICE,
 		.help = "such as CPU=1,Mem=0.25G,GRES/gpu=8; after PARTITION: for that one alone.\n"
 		"It may be repeated (default: the site's own)", .repeat = LISTED},
-	[OPTION_QOS_FACTOR] = {"qos-factor", "NAME=X", REPORTS | BUDGET,
+	[OPTION_QOS_FACTOR] = {"qos-factor", "NAME=X", REPORTS | BUDGET | INVOICE,
 		.help = "multiply the billing of a QOS. It may be repeated (default: the site's own)", .repeat = LISTED},
 	[OPTION_UNIT] = {"unit", "TEXT", REPORTS | BUDGET,
 		.help = "what the amounts are, where the input does not say"},
 
-	[OPTION_PERIOD] = {"period", "PERIOD", EFFICIENCY | REPORT | WAITS | HISTORY | REPLAY | LOAD | SNAPSHOT | PLANNERS | TUNE | BUDGET,
+	[OPTION_PERIOD] = {"period", "PERIOD", EFFICIENCY | INVOICE | REPORT | WAITS | HISTORY | REPLAY | LOAD | SNAPSHOT | PLANNERS | TUNE | BUDGET,
 		.help = "last-month, this-week, yesterday, 30d, 2026-11,\n"
 		"2026-10-01..2026-12-01 or all",
 		.heading = "What to work out"},
@@ -207,7 +221,7 @@ const Option options[OPTIONS] = {
 	[OPTION_CAPACITY] = {"capacity", "NUMBER", REPORTS,
 		.help = "the cores, say, that are shared out, or a list like cpu=4544,gpu=56\n"
 		"(default: what the nodes have if they are given, or else what is in use)", .repeat = JOINED},
-	[OPTION_DEPTH] = {"depth", "NUMBER", EFFICIENCY | REPORTS | WAITS | BUDGET,
+	[OPTION_DEPTH] = {"depth", "NUMBER", EFFICIENCY | INVOICE | REPORTS | WAITS | BUDGET,
 		.help = "leave out deeper shares"},
 	[OPTION_FRACTION] = {"fraction", "NUMBER", REPORTS,
 		.help = "starved is running less than this of the entitlement (default: 0.5)"},
@@ -219,12 +233,15 @@ const Option options[OPTIONS] = {
 		.help = "further statuses that count as executing; or all of them, if it names one of executing,running,sent", .repeat = JOINED},
 	[OPTION_QUEUED] = {"queued", "LIST", REPORTS | WAITS | FIT | PLANNERS,
 		.help = "further statuses that count as queued; or all of them, if it names one of queued,pending,activated", .repeat = JOINED},
-	[OPTION_NOW] = {"now", "TIME", EFFICIENCY | LOAD | ANSWERS | WAITS | FIT | PLANNERS | TUNE | BUDGET,
+	[OPTION_NOW] = {"now", "TIME", EFFICIENCY | INVOICE | LOAD | ANSWERS | WAITS | FIT | PLANNERS | TUNE | BUDGET,
 		.help = "the present, from which a period counts and at which it ends"},
 	[OPTION_LOOKBACK] = {"lookback", "INTERVAL", BUDGET | REPORT | HISTORY,
 		.help = "over which the rate of a grant's use is measured (default: 30 days)"},
 	[OPTION_BEFORE] = {"before", "DATE", BUDGET,
-		.help = "name the grants that run out by this date, or within a time such as 30d"},
+		.help = "name the grants that run out by this date, or within a time such as 30d,\n"
+		"and those that end by then with much unspent"},
+	[OPTION_UNSPENT] = {"unspent", "NUMBER", BUDGET,
+		.help = "much is more than this part of a grant (default: 0.25); 1 names none"},
 	[OPTION_CPUS] = {"cpus", "NUMBER", REPLAY | TUNE,
 		.help = "the size of the machine to replay on (default: Slurm's nodes, or SWF's MaxProcs)"},
 	[OPTION_POLICIES] = {"policies", "LIST", REPLAY,
@@ -256,19 +273,21 @@ const Option options[OPTIONS] = {
 	[OPTION_WORST] = {"worst", "NUMBER", EFFICIENCY,
 		.help = "list instead that many jobs of each resource, which left the most unused"},
 
-	[OPTION_FORMAT] = {"format", "FORMAT", EFFICIENCY | ANSWERS | WAITS | FIT | QUEUE | TUNE | BUDGET,
+	[OPTION_FORMAT] = {"format", "FORMAT", EFFICIENCY | INVOICE | ANSWERS | WAITS | FIT | QUEUE | TUNE | BUDGET,
 		.help = "text, csv, json, html or prometheus (default: text)",
 		.heading = "Output"},
-	[OPTION_OUTPUT] = {"output", "FILE", EFFICIENCY | ANSWERS | WAITS | FIT | PLANNERS | TUNE | BUDGET,
+	[OPTION_OUTPUT] = {"output", "FILE", EFFICIENCY | INVOICE | ANSWERS | WAITS | FIT | PLANNERS | TUNE | BUDGET,
 		.help = "replace FILE, atomically, instead of printing"},
-	[OPTION_TITLE] = {"title", "TEXT", EFFICIENCY | ANSWERS | QUEUE | WAITS | BUDGET,
+	[OPTION_TITLE] = {"title", "TEXT", EFFICIENCY | INVOICE | ANSWERS | QUEUE | WAITS | BUDGET,
 		.help = "of the HTML page"},
 	[OPTION_CHART] = {"chart", "LIST", REPORT | HISTORY,
 		.help = "the shares whose charts lead the page (default: the heaviest)", .repeat = JOINED},
-	[OPTION_SPLIT] = {"split", "DEPTH", REPORT | HISTORY | WAITS | BUDGET,
+	[OPTION_SPLIT] = {"split", "DEPTH", REPORT | HISTORY | WAITS | BUDGET | INVOICE,
 		.help = "write a page for each share at this depth, with nothing of the others,\n"
 		"and an index, into the folder of --output"},
+	[OPTION_ALL] = {"all", NULL, CHECK,
+		.help = "give each starved share a line of the text, however little it lacks"},
 	[OPTION_STATE] = {"state", "FILE", CHECK | BUDGET,
-		.help = "speak only when the set of starved shares, or of grants that run out, has changed"},
+		.help = "keep the alerts in FILE, and speak only of those that are new or over"},
 };
 /* clang-format on */

@@ -15,6 +15,8 @@ typedef struct NarrowOption
 static const NarrowOption narrow_options[] = {
 	{OPTION_BY, REPLAY, "partition", "one result for each"},
 	{OPTION_RESOURCE, TUNE, "NAME", "cpu (the default), gpu, gpu:a100, memory or any other"},
+	{OPTION_RESOURCE, INVOICE, "LIST", "charge only for these (default: all that have a price)"},
+	{OPTION_DEPTH, INVOICE, "NUMBER", "charge the shares at this depth (default: the accounts)"},
 	{OPTION_FORMAT, FIT | TUNE, "FORMAT", "text, csv, json or prometheus (default: text)"},
 };
 

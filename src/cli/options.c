@@ -224,6 +224,7 @@ count_standard_inputs(void)
 
 	count += option_given(OPTION_NODES) && strcmp(values[OPTION_NODES], "-") == 0;
 	count += option_given(OPTION_GRANTS) && strcmp(values[OPTION_GRANTS], "-") == 0;
+	count += option_given(OPTION_PRICES) && strcmp(values[OPTION_PRICES], "-") == 0;
 	for (const SimpleStringListCell *file = job_files.head; file; file = file->next)
 		count += strcmp(file->val, "-") == 0;
 	return count;
@@ -314,6 +315,8 @@ check_options(void)
 		usage_error("give --nodes or --nodes-table, not both");
 	if (option_given(OPTION_GRANTS) && option_given(OPTION_GRANTS_TABLE))
 		usage_error("give --grants or --grants-table, not both");
+	if (option_given(OPTION_PRICES) && option_given(OPTION_PRICES_TABLE))
+		usage_error("give --prices or --prices-table, not both");
 	if (count_standard_inputs() > 1)
 		usage_error("only one file can be standard input");
 

@@ -22,6 +22,7 @@ typedef enum CommandBit
 	WAITS = 1 << 10,
 	BUDGET = 1 << 11,
 	EFFICIENCY = 1 << 12,
+	INVOICE = 1 << 13,
 } CommandBit;
 
 /* Those that schedule jobs on nodes. */
@@ -51,6 +52,8 @@ typedef enum OptionId
 	OPTION_NODES_TABLE,
 	OPTION_GRANTS,
 	OPTION_GRANTS_TABLE,
+	OPTION_PRICES,
+	OPTION_PRICES_TABLE,
 	OPTION_DBNAME,
 	OPTION_COLUMN,
 	OPTION_HEADER,
@@ -81,6 +84,7 @@ typedef enum OptionId
 	OPTION_NOW,
 	OPTION_LOOKBACK,
 	OPTION_BEFORE,
+	OPTION_UNSPENT,
 	OPTION_CPUS,
 	OPTION_POLICIES,
 	OPTION_ON_NODES,
@@ -100,6 +104,7 @@ typedef enum OptionId
 	OPTION_TITLE,
 	OPTION_CHART,
 	OPTION_SPLIT,
+	OPTION_ALL,
 	OPTION_STATE,
 	OPTIONS,
 } OptionId;

@@ -75,8 +75,8 @@ connect_to_database(void)
 				(option_given(OPTION_JOBS) || site_gives_jobs() ||
 				 (option_given(OPTION_VERSUS) && option_given(OPTION_SHARES))) &&
 				!option_given(OPTION_SHARES_TABLE) && !option_given(OPTION_NODES_TABLE) &&
-				!option_given(OPTION_GRANTS_TABLE) && !option_given(OPTION_DBNAME) &&
-				!is_set("PGDATABASE") && !is_set("PGSERVICE");
+				!option_given(OPTION_GRANTS_TABLE) && !option_given(OPTION_PRICES_TABLE) &&
+				!option_given(OPTION_DBNAME) && !is_set("PGDATABASE") && !is_set("PGSERVICE");
 	if (throwaway)
 		server_start();
 	query_use(open_connection());

@@ -15,6 +15,7 @@ extern PageGroups page_groups(const PageSubject *subject, int64 depth);
 /* A name that is safe in any folder and any link. It depends on nothing but the share's name, and no two have one, in any letter case. */
 extern const char *page_file_name(const char *share);
 
+#define MOST_PAGES 20000
 #define INDEX_FILE "index.html"
 
 /* It has names and links, but no figures, since every leader may open it. */

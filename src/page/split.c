@@ -6,8 +6,6 @@
 #include "page/outline.h"
 #include "page/words.h"
 
-#define MOST_PAGES 20000
-
 /*
  * File systems take 255 bytes. A longer name ends in a digest, and so does one with capitals, since
  * some take Hep and hep for one file.

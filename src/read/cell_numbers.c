@@ -5,6 +5,7 @@
 #define MINUS_SIGN "\xe2\x88\x92"
 
 #define MAX_NUMBER_LENGTH 400
+#define MAX_DECIMAL_LENGTH 60
 
 Span
 cell_trim(Span text)
@@ -190,6 +191,25 @@ decimal_mark(Cells *cells, const Numeral *numeral, Span text)
 	return (char) (own != 0 ? own : common);
 }
 
+/* This leaves the numeral's text as C writes a number. */
+static double
+settle_numeral(Cells *cells, Numeral *numeral, Span text)
+{
+	char mark = (char) (numeral->marks > 0 ? decimal_mark(cells, numeral, text) : '.');
+	char *to = numeral->text, *end;
+
+	for (const char *from = numeral->text; *from; from++)
+		if (*from != other_mark(mark))
+			*to++ = (char) (*from == mark ? '.' : *from);
+	*to = '\0';
+
+	double number = strtod(numeral->text, &end);
+
+	if (end == numeral->text || *end != '\0' || !isfinite(number))
+		refuse_number(text);
+	return number;
+}
+
 double
 cell_number(Cells *cells, Span text)
 {
@@ -201,17 +221,21 @@ cell_number(Cells *cells, Span text)
 		return NAN;
 
 	Numeral numeral = read_numeral(text);
-	char mark = (char) (numeral.marks > 0 ? decimal_mark(cells, &numeral, text) : '.');
-	char *to = numeral.text, *end;
 
-	for (const char *from = numeral.text; *from; from++)
-		if (*from != other_mark(mark))
-			*to++ = (char) (*from == mark ? '.' : *from);
-	*to = '\0';
+	return settle_numeral(cells, &numeral, text);
+}
 
-	double number = strtod(numeral.text, &end);
-
-	if (end == numeral.text || *end != '\0' || !isfinite(number))
+const char *
+cell_decimal(Cells *cells, Span text)
+{
+	if (text.length == 0 || text.length > MAX_DECIMAL_LENGTH || span_contains(text, "%"))
 		refuse_number(text);
-	return number;
+
+	Numeral numeral = read_numeral(text);
+	const char *exponent = strpbrk(numeral.text, "eE");
+
+	if (exponent && fabs(strtod(exponent + 1, NULL)) > MAX_DECIMAL_LENGTH)
+		refuse_number(text);
+	settle_numeral(cells, &numeral, text);
+	return pstrdup(numeral.text);
 }

@@ -187,6 +187,17 @@ cell_time(Cells *cells, Span text)
 	return time;
 }
 
+TimestampTz
+cell_end_time(Cells *cells, Span text)
+{
+	TimestampTz time = cell_time(cells, text), evening;
+
+	if (time == NO_TIME || span_contains(text, ":") ||
+		!cell_try_time(cells, span_of(psprintf("%.*s" END_OF_DAY, SPAN_FORMAT(text))), &evening))
+		return time;
+	return evening;
+}
+
 static bool
 could_be_compact_date(Span text, double number)
 {

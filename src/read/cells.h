@@ -45,6 +45,12 @@ extern double cell_number(Cells *cells, Span text);
 extern TimestampTz cell_time(Cells *cells, Span text);
 extern int64 cell_duration(Cells *cells, Span text);
 
+/* As cell_time, but a date without a time of day includes that day. */
+extern TimestampTz cell_end_time(Cells *cells, Span text);
+
+/* As cell_number, but with every digit: as text that has a decimal point. The cell is not missing. */
+extern const char *cell_decimal(Cells *cells, Span text);
+
 /* These return false instead, though a date or a number that is unclear is still an error. */
 extern void cell_refuse_time(Span text) __attribute__((noreturn));
 extern bool cell_try_time(Cells *cells, Span text, TimestampTz *time);

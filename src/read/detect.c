@@ -32,6 +32,7 @@ format_holds(const Format *format, Subject subject)
 		[SUBJECT_QOS] = format->read_qos != NULL,
 		[SUBJECT_SETTINGS] = format->read_settings != NULL,
 		[SUBJECT_GRANTS] = format->read_grants != NULL,
+		[SUBJECT_PRICES] = format->read_prices != NULL,
 	};
 
 	return holds[subject];
@@ -152,7 +153,7 @@ refuse_unknown(const Reader *reader, Subject subject, Span first_line)
 		[SUBJECT_JOBS] = "share,status,amount", [SUBJECT_SHARES] = "name,parent,weight",
 		[SUBJECT_NODES] = "node,cpus,memory",	[SUBJECT_PARTITIONS] = "scontrol show partitions",
 		[SUBJECT_QOS] = "sacctmgr -P show qos", [SUBJECT_SETTINGS] = "scontrol show config",
-		[SUBJECT_GRANTS] = "share,amount",
+		[SUBJECT_GRANTS] = "share,amount",		[SUBJECT_PRICES] = "resource,price",
 	};
 	StringInfoData known;
 
@@ -174,6 +175,12 @@ refuse_unknown(const Reader *reader, Subject subject, Span first_line)
 	if (!format_holds(format_named("csv"), subject))
 		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 				errmsg("this is not the output of %s", examples[subject]));
+	if (subject == SUBJECT_PRICES)
+		ereport(
+			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+			errmsg("no line is a header such as %s", examples[subject]),
+			errhint(
+				"Name other headings with --column price_resource=NAME and --column price=NAME."));
 	if (subject == SUBJECT_GRANTS)
 		ereport(
 			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),

@@ -7,6 +7,7 @@
 #include "read/pbs/pbs.h"
 #include "read/csv/csv.h"
 #include "read/grants.h"
+#include "read/prices.h"
 #include "read/swf/swf.h"
 #include "read/slurm/associations.h"
 #include "read/slurm/config.h"
@@ -78,6 +79,7 @@ const Format formats[] = {
 	 .read_settings = settings_read},
 	{"csv", "CSV", .own_ids = true, .own = true, .recognize = csv_recognize,
 	 .open_jobs = csv_open_jobs, .take_job = csv_take_job, .close_jobs = csv_close_jobs,
-	 .read_shares = csv_read_shares, .read_nodes = csv_read_nodes, .read_grants = csv_read_grants},
+	 .read_shares = csv_read_shares, .read_nodes = csv_read_nodes, .read_grants = csv_read_grants,
+	 .read_prices = csv_read_prices},
 	{NULL},
 };

@@ -5,18 +5,6 @@
 
 #define MEBIBYTES_IN_GIBIBYTE 1024
 
-/* A date without a time of day includes that day. */
-static TimestampTz
-read_end(Cells *cells, Span text)
-{
-	TimestampTz time = cell_time(cells, text), evening;
-
-	if (time == NO_TIME || span_contains(text, ":") ||
-		!cell_try_time(cells, span_of(psprintf("%.*s" END_OF_DAY, SPAN_FORMAT(text))), &evening))
-		return time;
-	return evening;
-}
-
 static void __attribute__((noreturn)) refuse(const char *message)
 {
 	ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("%s", message));
@@ -54,11 +42,18 @@ read_grant(Reader *reader, Span headed)
 		refuse("the grant is negative");
 	grant.resource = read_resource(reader, headed);
 	grant.from = cell_time(&reader->cells, csv_cell(reader, ROLE_GRANT_FROM));
-	grant.to = read_end(&reader->cells, csv_cell(reader, ROLE_GRANT_TO));
+	grant.to = cell_end_time(&reader->cells, csv_cell(reader, ROLE_GRANT_TO));
 
 	/* Until the whole file has been seen, the day and the month may be mixed up. */
 	if (!reader->cells.in_doubt && grant.from != NO_TIME && grant.to <= grant.from)
 		refuse("the grant does not end after it begins");
+
+	Span *fields = new_array(Span, reader->table.names.count);
+
+	for (int i = 0; i < reader->table.names.count; i++)
+		fields[i] =
+			reader->table_rows ? reader->table.fields[i] : cell_trim(reader->table.fields[i]);
+	grant.fields = fields;
 	return grant;
 }
 

@@ -168,3 +168,18 @@ reader_grants(Reader *reader, Span content)
 	reader_finish(reader);
 	return grants;
 }
+
+PriceList
+reader_prices(Reader *reader, Span content)
+{
+	if (!begin_whole_file(reader, content, SUBJECT_PRICES))
+		return (PriceList){0};
+
+	const Start start = {reader->lines, reader->found};
+	PriceList prices = reader->format->read_prices(reader);
+
+	if (must_read_again(reader, &start))
+		prices = reader->format->read_prices(reader);
+	reader_finish(reader);
+	return prices;
+}

@@ -2,6 +2,7 @@
 #ifndef FAIRSHARE_READ_READER_H
 #define FAIRSHARE_READ_READER_H
 
+#include "budget/prices.h"
 #include "common/name_table.h"
 #include "job/record.h"
 #include "read/cells.h"
@@ -243,6 +244,7 @@ typedef struct GrantRecord
 	double amount; /* times hours; a size is in GiB */
 	TimestampTz from;
 	TimestampTz to;
+	const Span *fields; /* all of its row, if it is of a CSV file or a table */
 } GrantRecord;
 
 typedef VECTOR(GrantRecord) GrantRecords;
@@ -292,6 +294,7 @@ struct Format
 	QosRecords (*read_qos)(Reader *reader);
 	SettingRecords (*read_settings)(Reader *reader);
 	GrantRecords (*read_grants)(Reader *reader);
+	PriceList (*read_prices)(Reader *reader);
 };
 
 /* The table of formats ends in one without a name (src/read/formats.c). */
@@ -319,5 +322,6 @@ extern PartitionRecords reader_partitions(Reader *reader, Span content);
 extern QosRecords reader_qos(Reader *reader, Span content);
 extern SettingRecords reader_settings(Reader *reader, Span content);
 extern GrantRecords reader_grants(Reader *reader, Span content);
+extern PriceList reader_prices(Reader *reader, Span content);
 
 #endif

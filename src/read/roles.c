@@ -1,10 +1,11 @@
 #include "read/roles.h"
 
+#include "read/currency.h"
 #include "read/hours.h"
 #include "resource/resources.h"
 
-const char *const subject_names[] = {"jobs", "shares",	 "nodes",  "partitions",
-									 "qos",	 "settings", "grants", NULL};
+const char *const subject_names[] = {"jobs",	 "shares", "nodes",	 "partitions", "qos",
+									 "settings", "grants", "prices", NULL};
 
 const RoleInfo role_infos[ROLES] = {
 	[ROLE_NAME] = {"name", SUBJECT_SHARES, ROLE_REQUIRED, "text", {"name", "share"}},
@@ -151,6 +152,29 @@ const RoleInfo role_infos[ROLES] = {
 					   ROLE_OPTIONAL,
 					   "timestamptz",
 					   {"to", "valid_to", "end", "end_date", "ends", "until", "expires"}},
+
+	[ROLE_PRICE] = {"price",
+					SUBJECT_PRICES,
+					ROLE_REQUIRED,
+					"numeric",
+					{"price", "unit_price", "price_per_hour", "hourly_rate", "rate", "cost"}},
+	[ROLE_PRICE_RESOURCE] =
+		{"price_resource", SUBJECT_PRICES, ROLE_REQUIRED, "text", {"resource", "tres", "unit"}},
+	[ROLE_PRICE_PARTITION] =
+		{"price_partition", SUBJECT_PRICES, ROLE_INCIDENTAL, "text", {"partition", "queue"}},
+	[ROLE_PRICE_QOS] = {"price_qos", SUBJECT_PRICES, ROLE_INCIDENTAL, "text", {"qos"}},
+	[ROLE_PRICE_FROM] = {"price_from",
+						 SUBJECT_PRICES,
+						 ROLE_INCIDENTAL,
+						 "timestamptz",
+						 {"from", "valid_from", "start", "start_date", "starts", "begin"}},
+	[ROLE_PRICE_TO] = {"price_to",
+					   SUBJECT_PRICES,
+					   ROLE_INCIDENTAL,
+					   "timestamptz",
+					   {"to", "valid_to", "end", "end_date", "ends", "until", "expires"}},
+	[ROLE_PRICE_CURRENCY] =
+		{"price_currency", SUBJECT_PRICES, ROLE_INCIDENTAL, "text", {"currency"}},
 };
 
 RoleChoices
@@ -234,6 +258,8 @@ role_unit(Role role, Span heading)
 {
 	if (role == ROLE_GRANT_AMOUNT)
 		return heading_take_hours(&heading);
+	if (role == ROLE_PRICE)
+		return heading_take_currency(&heading);
 
 	Span unit = heading_take_unit(&heading);
 
@@ -249,6 +275,8 @@ heading_names(Role role, Span heading, Span name)
 {
 	if (headings_match(heading, name))
 		return true;
+	if (role == ROLE_PRICE)
+		return heading_take_currency(&heading).data && headings_match(heading, name);
 	if (role == ROLE_GRANT_AMOUNT)
 		return heading_take_hours(&heading).data &&
 			   headings_match(heading.length > 0 ? heading : span_of("hours"), name);

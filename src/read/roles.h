@@ -15,6 +15,7 @@ typedef enum Subject
 	SUBJECT_QOS,
 	SUBJECT_SETTINGS,
 	SUBJECT_GRANTS,
+	SUBJECT_PRICES,
 	SUBJECTS,
 } Subject;
 
@@ -76,11 +77,21 @@ typedef enum Role
 	ROLE_GRANT_RESOURCE,
 	ROLE_GRANT_FROM,
 	ROLE_GRANT_TO,
+
+	ROLE_PRICE,
+	ROLE_PRICE_RESOURCE,
+	ROLE_PRICE_PARTITION,
+	ROLE_PRICE_QOS,
+	ROLE_PRICE_FROM,
+	ROLE_PRICE_TO,
+	ROLE_PRICE_CURRENCY,
 	ROLES,
 } Role;
 
 /* A set of them, one bit each. */
 typedef uint64 Roles;
+
+StaticAssertDecl(ROLES <= 64, "each role has a bit");
 
 #define ROLE_BIT(role) ((Roles) 1 << (role))
 
@@ -133,7 +144,7 @@ extern Span heading_take_unit(Span *heading);
 
 /*
  * The same, but only a unit that a job's column in this role can have, as the text form spells it.
- * For a grant's amount it is the resource whose hours those are.
+ * For a grant's amount it is the resource whose hours those are, and for a price its currency.
  */
 extern Span role_unit(Role role, Span heading);
 

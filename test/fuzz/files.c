@@ -168,6 +168,35 @@ fuzz_grants(const Target *target, Span input)
 }
 
 static void
+check_prices(Reader *reader, void *file)
+{
+	PriceList list = reader_prices(reader, *(const Span *) file);
+
+	for (int i = 0; i < list.rows.count; i++)
+	{
+		const Price *price = &list.rows.items[i];
+		char *end;
+
+		check_text(span_of(price->resource));
+		check_text(price->partition);
+		check_text(price->qos);
+		if (!(strtod(price->figure, &end) >= 0) || *end != '\0' || period_is_empty(price->dates))
+			fail("a price is negative, no number or reversed", price->figure);
+		if (prices_match(&list, price->resource, price->partition, price->qos, price->dates.start)
+				.price == NULL)
+			fail("no price holds where one is given", price->figure);
+	}
+}
+
+void
+fuzz_prices(const Target *target, Span input)
+{
+	ReadOptions options = take_options(target, &input);
+
+	reader_run(reader_new(&options), check_prices, &input);
+}
+
+static void
 check_events(Reader *reader, void *file)
 {
 	Span content = *(const Span *) file;

@@ -45,10 +45,10 @@ static const Target targets[] = {
 };
 
 static const Statement subject_statements[SUBJECTS] = {
-	[SUBJECT_JOBS] = fuzz_jobs,	   [SUBJECT_SHARES] = fuzz_shares,
-	[SUBJECT_NODES] = fuzz_nodes,  [SUBJECT_PARTITIONS] = fuzz_partitions,
-	[SUBJECT_QOS] = fuzz_qos,	   [SUBJECT_SETTINGS] = fuzz_settings,
-	[SUBJECT_GRANTS] = fuzz_grants};
+	[SUBJECT_JOBS] = fuzz_jobs,		[SUBJECT_SHARES] = fuzz_shares,
+	[SUBJECT_NODES] = fuzz_nodes,	[SUBJECT_PARTITIONS] = fuzz_partitions,
+	[SUBJECT_QOS] = fuzz_qos,		[SUBJECT_SETTINGS] = fuzz_settings,
+	[SUBJECT_GRANTS] = fuzz_grants, [SUBJECT_PRICES] = fuzz_prices};
 
 static Target chosen;
 

@@ -31,6 +31,7 @@ extern void fuzz_jobs(const Target *target, Span input);
 extern void fuzz_shares(const Target *target, Span input);
 extern void fuzz_nodes(const Target *target, Span input);
 extern void fuzz_grants(const Target *target, Span input);
+extern void fuzz_prices(const Target *target, Span input);
 extern void fuzz_partitions(const Target *target, Span input);
 extern void fuzz_qos(const Target *target, Span input);
 extern void fuzz_settings(const Target *target, Span input);

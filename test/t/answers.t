@@ -25,6 +25,8 @@ my @forms = (
     [ check   => 'check --fraction 1 --resource cpu,gpu',                'shares nodes' ],
     [ budget  => 'budget',                                               'shares grants' ],
     [ budget  => 'budget --lookback 3d --before 1year --depth 2',        'shares grants' ],
+    [ invoice => 'invoice --period 2026-10',                             'shares prices' ],
+    [ invoice => 'invoice --period 30d --under science --depth 3',       'shares prices' ],
     [ fit      => 'fit',                                                 'nodes' ],
     [ queue    => 'queue',                                               'shares nodes' ],
     [ queue    => 'queue --under physics --policy conservative',         'shares nodes' ],
@@ -74,6 +76,7 @@ for my $setting ([ 'plain table', 'dated', 'CSV' ], [ 'loaded CSV', 'plain', 'CS
 
     sql('CREATE TABLE grants (share text, resource text, amount numeric, "from" text, "to" date)',
         "\\copy grants FROM '$tables->{grants}[1]' CSV HEADER");
+    sql('CREATE TABLE prices (resource text, price numeric, partition text, "from" date)', "\\copy prices FROM '$tables->{prices}[1]' CSV HEADER");
     for my $form (@forms) {
         my ($function, $line, $parts) = @{$form};
         my $rows = function_rows($function, $line, $site);

@@ -23,7 +23,7 @@ my $pages = scratch('pages');
 
 # A form's command line, and its traits. JOB is a job's id, and SHARE a share that has jobs.
 #
-#   counts     takes --resource          nodes, grants   is given them
+#   counts     takes --resource          nodes, grants, prices   is given them
 #   queue      is of jobs that wait      past            is of jobs that have ended
 #   finds      may find no row           silent          then prints nothing, and else exits 1
 #   pageless   has no HTML               text, split     has only text, or only pages in a folder
@@ -51,6 +51,9 @@ my @forms = (
     'budget'                                  => 'counts grants',
     'budget --before 90d'                     => 'counts grants finds silent',
     'budget --split 1'                        => 'counts grants split',
+    'invoice'                                 => 'prices',
+    'invoice --period 2026-10 --under SHARE'  => 'counts prices finds',
+    'invoice --period 2026-10 --split 1'      => 'counts prices split',
     'fit'                                     => 'nodes queue pageless treeless',
     'fit --stranded'                          => 'nodes queue finds pageless treeless',
     'queue'                                   => 'nodes queue',
@@ -137,7 +140,7 @@ sub command_line {
     my ($id, $account, $user) = @{ $site->{job} }{qw(id account user)};
     my $share       = $case->{tree} ne 'none' ? $account : $is_log ? $user : "$account/$user";
     my $is_timeless = has($case, 'present') && $case->{tree} ne 'dated' && $case->{format} ne 'html';
-    my @parts = ($is_timeless ? () : 'now', has($case, 'treeless') ? () : 'shares', grep { has($case, $_) } qw(nodes grants));
+    my @parts = ($is_timeless ? () : 'now', has($case, 'treeless') ? () : 'shares', grep { has($case, $_) } qw(nodes grants prices));
 
     $id .= '.head' if $is_log;
     return (map { s/JOB/$id/r =~ s/SHARE/$share/r } split q{ }, $case->{form}),

@@ -24,6 +24,7 @@ my %parts = (
     'waits --period 2026-10'                     => q{},
     'budget'                                     => 'grants',
     'budget --before 9y'                         => 'grants',
+    'invoice --period 2026-10'                   => 'prices',
     'queue'                                      => 'nodes',
 );
 

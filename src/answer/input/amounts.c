@@ -135,9 +135,10 @@ note_missing_amounts(const Surveyor *surveyor, const Judged *job)
 	bool lacks = false;
 
 	for (int i = 0; i < counting->count; i++)
-		lacks |= counting->items[i].is_cpu
-					 ? isnan(job->amounts[i])
-					 : job->holding == NULL && !counts_what_is_there(surveyor->question);
+		if (counting->items[i].is_cpu)
+			lacks |= isnan(job->amounts[i]);
+		else if (job->holding == NULL)
+			lacks |= !is_counted_if_any(surveyor->question, counting->items[i].name);
 	if (lacks)
 		note(surveyor, job, ODD_NO_AMOUNT, "");
 	surveyor->survey->facts.lacks_amounts |= lacks;

@@ -69,6 +69,14 @@ counts(const Counted *resource, const char *name)
 	return strcmp(resource->name, name) == 0;
 }
 
+/* Whether it is counted only in case the jobs show some. */
+static inline bool
+is_counted_if_any(const Question *question, const char *name)
+{
+	return counts_what_is_there(question) ||
+		   (question->needs.gpus_if_any && strcmp(name, "gpu") == 0);
+}
+
 static inline bool
 counts_gpus(const Counted *resource)
 {

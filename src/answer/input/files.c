@@ -9,17 +9,11 @@
 #define JOB_FILES                                                                                  \
 	(FILE_BIT(FILE_PAST) | FILE_BIT(FILE_STEPS) | FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_JOBS))
 
-const char *const file_kind_names[] = {"time",		"scheduler_config",
-									   "config",	"shares",
-									   "usage",		"assoc",
-									   "grants",	"nodes",
-									   "scenarios", "partitions",
-									   "qos",		"calendar",
-									   "licences",	"past",
-									   "steps",		"queue",
-									   "jobs",		"window",
-									   "events",	"reservations",
-									   "state",		NULL};
+const char *const file_kind_names[] = {
+	"time",		"scheduler_config", "config",		"shares",	 "usage",	   "assoc",
+	"grants",	"prices",			"nodes",		"scenarios", "partitions", "qos",
+	"calendar", "licences",			"past",			"steps",	 "queue",	   "jobs",
+	"window",	"events",			"reservations", "state",	 NULL};
 
 bool
 site_is_given(const Question *question)
@@ -67,7 +61,8 @@ file_is_named(const Question *question, FileKind kind)
 												  [FILE_GRANTS] = OPTION_GRANTS,
 												  [FILE_NODES] = OPTION_NODES,
 												  [FILE_JOBS] = OPTION_JOBS,
-												  [FILE_STATE] = OPTION_BEFORE};
+												  [FILE_PRICES] = OPTION_PRICES,
+												  [FILE_STATE] = OPTION_STATE};
 
 	if (kind == FILE_SCENARIOS)
 		return question->options.by_command && question->options.node_changes.count > 0;

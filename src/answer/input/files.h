@@ -17,6 +17,7 @@ typedef enum FileKind
 	FILE_USAGE,
 	FILE_ASSOC,
 	FILE_GRANTS, /* those of the option, or else a site's tree */
+	FILE_PRICES,
 	FILE_NODES,
 	FILE_SCENARIOS, /* each value of node_changes that is the name of one */
 	FILE_PARTITIONS,

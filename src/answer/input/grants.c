@@ -19,18 +19,31 @@ are_named(const Question *question)
 }
 
 static void
+find_further_columns(GivenGrants *grants, const Table *table)
+{
+	grants->further.count = 0;
+	for (int column = 0; column < table->names.count && !grants->from_slurm; column++)
+		if (!table_reads(table, column) && table->names.items[column].length > 0)
+			*vector_push(grants->further) = (FurtherColumn){table->names.items[column], column};
+}
+
+static void
 read_content(Reader *reader, void *call)
 {
 	GivenGrants *grants = ((FileCall *) call)->result;
 
 	grants->records = reader_grants(reader, ((FileCall *) call)->content);
 	grants->from_slurm = reader->format && reader->format->from_slurm;
+	find_further_columns(grants, &reader->table);
 }
 
 static void
 read_rows(Reader *reader, void *call)
 {
-	((GivenGrants *) ((FileCall *) call)->result)->records = csv_read_grants(reader);
+	GivenGrants *grants = ((FileCall *) call)->result;
+
+	grants->records = csv_read_grants(reader);
+	find_further_columns(grants, &reader->table);
 }
 
 static void
@@ -222,7 +235,8 @@ sort_by_resource(Question *question, GivenGrants *grants)
 		int place = place_among(grants->resources, names[i]);
 		DatedGrant grant = {utf8_to_server(record->share),
 							{record->from == NO_TIME ? DT_NOBEGIN : record->from, record->to},
-							record->amount * SECS_PER_HOUR};
+							record->amount * SECS_PER_HOUR,
+							i};
 
 		CHECK_FOR_INTERRUPTS();
 		if (place < 0)

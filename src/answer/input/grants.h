@@ -5,12 +5,20 @@
 #include "answer/input/counted.h"
 #include "budget/budget.h"
 
+/* A column of the grants that has no role. */
+typedef struct FurtherColumn
+{
+	Span heading; /* in UTF-8 */
+	int column;
+} FurtherColumn;
+
 typedef struct GivenGrants
 {
 	const char *source; /* for messages; NULL if there are none */
 	bool from_slurm;
 	bool is_incidental; /* nobody asked for them, so a page must not fail for their sake */
 	GrantRecords records;
+	VECTOR(FurtherColumn) further;
 
 	/* These follow once the site's settings have come. */
 	bool is_settled;

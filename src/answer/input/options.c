@@ -7,9 +7,10 @@
 
 #define ALL_TOPICS (2 * LOAD - 1)
 #define SHARE_READERS (ALL_TOPICS & ~FIT)
-#define NODE_READERS (ALL_TOPICS & ~(EFFICIENCY | WAITS | BUDGET))
+#define NODE_READERS (ALL_TOPICS & ~(EFFICIENCY | WAITS | BUDGET | INVOICE))
 #define GRANT_READERS (BUDGET | REPORT | HISTORY)
 #define NUMBER "[0-9]{0,30}\\.?[0-9]{1,30}([eE]0*[0-9]{1,2})?"
+#define FRACTION "0?\\.[0-9]+|0|1(\\.0*)?"
 #define COUNT "0*[1-9][0-9]{0,8}"
 
 typedef enum OptionKind
@@ -39,11 +40,13 @@ static const OptionInfo infos[OPTIONS] = {
 	[OPTION_JOBS] = {"jobs", ALL_TOPICS, REPEATED, .only_command = true},
 	[OPTION_NODES] = {"nodes", NODE_READERS, .only_command = true},
 	[OPTION_GRANTS] = {"grants", GRANT_READERS, .only_command = true},
+	[OPTION_PRICES] = {"prices", INVOICE, .only_command = true},
 	[OPTION_SCHEDULER_CONFIG] = {"scheduler_config", ALL_TOPICS, .only_command = true},
 	[OPTION_SHARES_TABLE] = {"shares_table", SHARE_READERS, .fallback = "shares"},
 	[OPTION_JOBS_TABLE] = {"jobs_table", ALL_TOPICS, .fallback = "jobs"},
 	[OPTION_NODES_TABLE] = {"nodes_table", NODE_READERS, .fallback = "nodes"},
 	[OPTION_GRANTS_TABLE] = {"grants_table", GRANT_READERS, .fallback = "grants"},
+	[OPTION_PRICES_TABLE] = {"prices_table", INVOICE, .fallback = "prices"},
 	[OPTION_COLUMN] = {"column", ALL_TOPICS, REPEATED, .pattern = "[a-z_]+=.+", .expected = "ROLE=NAME"},
 	[OPTION_HEADER] = {"header", ALL_TOPICS, .only_command = true},
 	[OPTION_SHARES_HEADER] = {"shares_header", SHARE_READERS, .only_command = true},
@@ -51,23 +54,23 @@ static const OptionInfo infos[OPTIONS] = {
 	[OPTION_DATES] = {"dates", ALL_TOPICS, .pattern = "dmy|mdy", .expected = "dmy or mdy"},
 	[OPTION_TIMEZONE] = {"timezone", ALL_TOPICS,
 		.pattern = "[A-Za-z]+|[A-Za-z]+/.*|[A-Z]{3}[0-9][A-Z]{3}", .expected = "the name of a zone, such as Europe/Berlin"},
-	[OPTION_PARTITION] = {"partition", EFFICIENCY | REPORTS | REPLAY | WAITS | QUEUE | BUDGET, LIST},
-	[OPTION_QOS] = {"qos", EFFICIENCY | REPORTS | REPLAY | WAITS | QUEUE | BUDGET, LIST},
-	[OPTION_STATUS] = {"status", EFFICIENCY | REPORTS | REPLAY | WAITS, LIST},
+	[OPTION_PARTITION] = {"partition", EFFICIENCY | INVOICE | REPORTS | REPLAY | WAITS | QUEUE | BUDGET, LIST},
+	[OPTION_QOS] = {"qos", EFFICIENCY | INVOICE | REPORTS | REPLAY | WAITS | QUEUE | BUDGET, LIST},
+	[OPTION_STATUS] = {"status", EFFICIENCY | INVOICE | REPORTS | REPLAY | WAITS, LIST},
 	[OPTION_BY] = {"by", EFFICIENCY | REPORTS | WAITS | REPLAY, .pattern = "partition|qos", .expected = "partition or qos"},
-	[OPTION_UNDER] = {"under", EFFICIENCY | REPORTS | WAITS | QUEUE | BUDGET},
-	[OPTION_RESOURCE] = {"resource", EFFICIENCY | REPORTS | TUNE | BUDGET, LIST, "cpu",
+	[OPTION_UNDER] = {"under", EFFICIENCY | INVOICE | REPORTS | WAITS | QUEUE | BUDGET},
+	[OPTION_RESOURCE] = {"resource", EFFICIENCY | INVOICE | REPORTS | TUNE | BUDGET, LIST, "cpu",
 		.pattern = "[^=]+", .expected = "a list of names, such as cpu,gpu"},
-	[OPTION_BILLING] = {"billing", REPORTS | BUDGET, REPEATED,
+	[OPTION_BILLING] = {"billing", REPORTS | BUDGET | INVOICE, REPEATED,
 		.pattern = ".+=.+", .expected = "[PARTITION:]WEIGHTS, such as gpu:CPU=1,GRES/gpu=8"},
-	[OPTION_QOS_FACTOR] = {"qos_factor", REPORTS | BUDGET, REPEATED, .pattern = "[^=]+=" NUMBER, .expected = "NAME=NUMBER"},
+	[OPTION_QOS_FACTOR] = {"qos_factor", REPORTS | BUDGET | INVOICE, REPEATED, .pattern = "[^=]+=" NUMBER, .expected = "NAME=NUMBER"},
 	[OPTION_UNIT] = {"unit", REPORTS | BUDGET},
 	[OPTION_PERIOD] = {"period", ALL_TOPICS & ~(CHECK | FIT)},
 	[OPTION_BUCKET] = {"bucket", REPORT | HISTORY},
 	[OPTION_CAPACITY] = {"capacity", REPORTS, REPEATED,
 		.pattern = NUMBER "|.+=.+", .expected = "a number, or a list like cpu=4544,gpu=56"},
-	[OPTION_DEPTH] = {"depth", EFFICIENCY | REPORTS | WAITS | BUDGET, .fallback = "1000000", .pattern = COUNT, .expected = "a whole number from 1"},
-	[OPTION_FRACTION] = {"fraction", REPORTS, .fallback = "0.5", .pattern = "0?\\.[0-9]+|0|1(\\.0*)?", .expected = "a number from 0 to 1"},
+	[OPTION_DEPTH] = {"depth", EFFICIENCY | INVOICE | REPORTS | WAITS | BUDGET, .fallback = "1000000", .pattern = COUNT, .expected = "a whole number from 1"},
+	[OPTION_FRACTION] = {"fraction", REPORTS, .fallback = "0.5", .pattern = FRACTION, .expected = "a number from 0 to 1"},
 	[OPTION_GUARANTEE] = {"guarantee", REPORTS, .fallback = "floor", .pattern = "floor|additive", .expected = "floor or additive"},
 	[OPTION_METHOD] = {"method", REPORTS, .fallback = "drf", .pattern = "drf|separate", .expected = "drf or separate"},
 	[OPTION_EXECUTING] = {"executing", REPORTS | PLANNERS, LIST, "executing,running,sent"},
@@ -78,6 +81,7 @@ static const OptionInfo infos[OPTIONS] = {
 	[OPTION_BEFORE] = {"before", BUDGET,
 		.pattern = "[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}([ T].*)?|[+]?[0-9]+ *[HhDdWwYy]|[^/.]*[A-Za-z]{2}.*",
 		.expected = "a date such as 2026-12-31, or a time such as 30d or 3months"},
+	[OPTION_UNSPENT] = {"unspent", BUDGET, .fallback = "0.25", .pattern = FRACTION, .expected = "a number from 0 to 1"},
 	[OPTION_CPUS] = {"cpus", RERUNNERS, .pattern = "0*[1-9][0-9]{0,17}", .expected = "a whole number from 1"},
 	[OPTION_POLICIES] = {"policies", REPLAY, LIST},
 	[OPTION_ON_NODES] = {"on_nodes", REPLAY, FLAG},
@@ -96,9 +100,12 @@ static const OptionInfo infos[OPTIONS] = {
 	[OPTION_WORST] = {"worst", EFFICIENCY, .fallback = "10", .pattern = COUNT, .expected = "a whole number from 1"},
 	[OPTION_FORMAT] = {"format", ALL_TOPICS & ~(WHY | LOAD), .fallback = "text",
 		.pattern = "text|csv|json|html|prometheus", .expected = "text, csv, json, html or prometheus", .only_command = true},
-	[OPTION_TITLE] = {"title", EFFICIENCY | REPORTS | REPLAY | QUEUE | WAITS | BUDGET},
+	[OPTION_TITLE] = {"title", EFFICIENCY | INVOICE | REPORTS | REPLAY | QUEUE | WAITS | BUDGET},
 	[OPTION_CHART] = {"chart", REPORT | HISTORY, LIST},
-	[OPTION_SPLIT] = {"split", REPORT | HISTORY | WAITS | BUDGET, .pattern = COUNT, .expected = "a whole number from 1"},
+	[OPTION_SPLIT] = {"split", REPORT | HISTORY | WAITS | BUDGET | INVOICE, .pattern = COUNT, .expected = "a whole number from 1"},
+	[OPTION_ALL] = {"all", CHECK, FLAG, .only_command = true},
+	[OPTION_STATE] = {"state", CHECK | BUDGET, .only_command = true},
+	[OPTION_TO_FILE] = {"to_file", ALL_TOPICS, FLAG, .only_command = true},
 	[OPTION_THROWAWAY] = {"throwaway", ALL_TOPICS, FLAG, .only_command = true},
 	[OPTION_ON_TERMINAL] = {"on_terminal", ALL_TOPICS, FLAG, .only_command = true},
 };
@@ -107,9 +114,9 @@ static const OptionInfo infos[OPTIONS] = {
 const char *
 topic_name(Topic topic)
 {
-	static const char *const names[] = {"report", "history", "check",	   "waits",
-										"budget", "fit",	 "queue",	   "why",
-										"replay", "tune",	 "efficiency", "load"};
+	static const char *const names[] = {"report",	  "history", "check", "waits",	"budget",
+										"fit",		  "queue",	 "why",	  "replay", "tune",
+										"efficiency", "invoice", "load"};
 
 	return names[pg_rightmost_one_pos32(topic)];
 }

@@ -20,6 +20,7 @@ typedef struct Needs
 	uint32 required;   /* and of those, the ones that a snapshot must have */
 	Period window;	   /* of the past jobs */
 	bool reservations; /* those that the jobs of a table ran in */
+	bool gpus_if_any;  /* nobody asked for GPUs, so jobs that do not show theirs are no fault */
 } Needs;
 
 typedef struct Question
@@ -32,6 +33,7 @@ typedef struct Question
 	Needs needs;
 	struct Files *files;		/* that have come from the command; never NULL */
 	struct GivenGrants *grants; /* once they are read */
+	struct GivenPrices *prices; /* likewise */
 	Sentences caveats;
 	Sentences common_caveats; /* those that every group's page may have */
 	bool is_quiet;			  /* its caveats are no warnings */

@@ -30,7 +30,8 @@ surveyor_new(const Question *question, const SurveyPlan *plan, const char *table
 		question_lists(question),
 		.needs_verdicts = plan->of_present || counting->tariff || plan->usage_factors ||
 						  selection_narrows(question),
-		.keeps_qos = grouped_by(question) == OPTION_QOS,
+		.keeps_qos = grouped_by(question) == OPTION_QOS ||
+					 (asks_for(question, INVOICE) && question->needs.qos),
 		.billing = place_of(counting, "billing"),
 		.energy = place_of(counting, "energy"),
 		.node = place_of(counting, "node"),

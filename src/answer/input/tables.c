@@ -60,7 +60,7 @@ bears_on_figures(const char *column)
 		if (role_find(harmless[i], &heading, 1, &none) >= 0)
 			return false;
 	for (Role role = 0; role < ROLES; role++)
-		if (role_find(role, &heading, 1, &none) >= 0)
+		if (role_infos[role].subject != SUBJECT_PRICES && role_find(role, &heading, 1, &none) >= 0)
 			return true;
 	return false;
 }

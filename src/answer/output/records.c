@@ -56,23 +56,42 @@ write_csv_field(StringInfo out, const char *value, bool is_text)
 	appendStringInfoString(out, quote);
 }
 
-void
-write_csv(StringInfo out, const Rows *rows, const char *columns)
+static const char *
+passed_cell(const PassedColumns *passed, int row, int column)
 {
-	Chosen chosen = choose_columns(rows, columns);
+	return passed->rows.items[row] ? passed->rows.items[row][column] : NULL;
+}
+
+static void
+write_next_field(StringInfo out, bool is_first, const char *value, bool is_text)
+{
+	if (!is_first)
+		appendStringInfoChar(out, ',');
+	if (value)
+		write_csv_field(out, value, is_text);
+}
+
+void
+write_csv(StringInfo out, const Reply *reply)
+{
+	Chosen chosen = choose_columns(reply->rows, reply->columns);
+	const PassedColumns *passed = &reply->passed;
+	int row = 0;
 
 	for (int i = 0; i < chosen.count; i++)
-		appendStringInfo(out, "%s%c", NameStr(chosen.columns[i]->attname),
-						 i + 1 < chosen.count ? ',' : '\n');
-	for (RowCursor cursor = rows_rewind(rows); rows_next(&cursor);)
+		write_next_field(out, i == 0, NameStr(chosen.columns[i]->attname), false);
+	for (int i = 0; i < passed->headings.count; i++)
+		write_next_field(out, false, passed->headings.items[i], true);
+	appendStringInfoChar(out, '\n');
+	for (RowCursor cursor = rows_rewind(reply->rows); rows_next(&cursor); row++)
+	{
 		for (int i = 0; i < chosen.count; i++)
-		{
-			const char *text = cell_text(&cursor, chosen.positions[i]);
-
-			if (text)
-				write_csv_field(out, text, chosen.columns[i]->atttypid == TEXTOID);
-			appendStringInfoChar(out, i + 1 < chosen.count ? ',' : '\n');
-		}
+			write_next_field(out, i == 0, cell_text(&cursor, chosen.positions[i]),
+							 chosen.columns[i]->atttypid == TEXTOID);
+		for (int i = 0; i < passed->headings.count; i++)
+			write_next_field(out, false, passed_cell(passed, row, i), true);
+		appendStringInfoChar(out, '\n');
+	}
 }
 
 /* As to_json writes it. */
@@ -96,21 +115,24 @@ write_json_value(StringInfo out, const RowCursor *cursor, int column, Oid type)
 }
 
 void
-write_json(StringInfo out, const Rows *rows, const char *columns)
+write_json(StringInfo out, const Reply *reply)
 {
-	Chosen chosen = choose_columns(rows, columns);
-	const char *before = "";
+	Chosen chosen = choose_columns(reply->rows, reply->columns);
+	const PassedColumns *passed = &reply->passed;
+	int row = 0;
 
 	appendStringInfoChar(out, '[');
-	for (RowCursor cursor = rows_rewind(rows); rows_next(&cursor); before = ", \n ")
+	for (RowCursor cursor = rows_rewind(reply->rows); rows_next(&cursor); row++)
 	{
-		appendStringInfoString(out, before);
+		appendStringInfoString(out, row > 0 ? ", \n " : "");
 		for (int i = 0; i < chosen.count; i++)
 		{
 			appendStringInfo(out, "%c\"%s\":", i == 0 ? '{' : ',',
 							 NameStr(chosen.columns[i]->attname));
 			write_json_value(out, &cursor, chosen.positions[i], chosen.columns[i]->atttypid);
 		}
+		for (int i = 0; i < passed->headings.count; i++)
+			json_write_string(out, passed->headings.items[i], passed_cell(passed, row, i));
 		appendStringInfoChar(out, '}');
 	}
 	appendStringInfoString(out, "]\n");

@@ -5,23 +5,6 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
-/* The fields are as COPY writes them. */
-void
-reply_alert(Reply *reply, const char *const *fields, int count)
-{
-	static const char special[] = "\\\b\f\n\r\t\v", escaped[] = "\\bfnrtv";
-
-	for (int i = 0; i < count; i++)
-	{
-		for (const char *next = fields[i] ? fields[i] : ""; *next; next++)
-			if (strchr(special, *next))
-				appendStringInfo(&reply->alerts, "\\%c", escaped[strchr(special, *next) - special]);
-			else
-				appendStringInfoChar(&reply->alerts, *next);
-		appendStringInfoChar(&reply->alerts, i + 1 < count ? '\t' : '\n');
-	}
-}
-
 Rows *
 reply_widen(Reply *reply, const MoreColumn *more)
 {
@@ -106,30 +89,40 @@ cell_value(const RowCursor *cursor, int column)
 	return text ? strtod(text, NULL) : NAN;
 }
 
+void
+print_note(Reply *reply, const char *note)
+{
+	const StringInfoData *text = &reply->text;
+
+	if (!reply->has_notes && (text->len < 2 || text->data[text->len - 2] != '\n'))
+		print_sentence(reply, "");
+	print_sentence(reply, psprintf("Note: %s", note));
+	reply->has_notes = true;
+}
+
 /* Whoever reads the text in a file or a mail has not seen the warnings. */
 static void
 print_caveats(Reply *reply)
 {
 	const Sentences *caveats = &reply->question->caveats;
-	const StringInfoData *text = &reply->text;
 
-	if (caveats->count == 0 || text->len == 0 || option_given(reply->question, OPTION_ON_TERMINAL))
+	if (reply->text.len == 0 || option_given(reply->question, OPTION_ON_TERMINAL))
 		return;
-	if (text->len < 2 || text->data[text->len - 2] != '\n')
-		print_sentence(reply, "");
 	for (int i = 0; i < caveats->count; i++)
-		print_sentence(reply, psprintf("Note: %s", caveats->items[i]));
+		print_note(reply, caveats->items[i]);
 }
 
 const char *
 reply_finish(Reply *reply)
 {
+	if (reply->is_silent)
+		return "";
 	if (reply->form == AS_TEXT)
 		print_caveats(reply);
 	else if (reply->form == AS_CSV)
-		write_csv(&reply->text, reply->rows, reply->columns);
+		write_csv(&reply->text, reply);
 	else if (reply->form == AS_JSON)
-		write_json(&reply->text, reply->rows, reply->columns);
+		write_json(&reply->text, reply);
 	else if (reply->form == AS_PROMETHEUS)
 		write_metrics(&reply->text, reply);
 	else if (reply->text.len > 0 && reply->text.data[reply->text.len - 1] != '\n')

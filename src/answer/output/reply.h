@@ -45,6 +45,13 @@ typedef struct Document
 	const char *content;
 } Document;
 
+/* Columns of text that come from the input, and follow an answer's own in CSV and JSON. */
+typedef struct PassedColumns
+{
+	Strings headings;
+	VECTOR(const char *const *) rows; /* the cells of each; either may be NULL */
+} PassedColumns;
+
 /* An answer always writes its rows. Beyond those, it fills what its form needs. */
 typedef struct Reply
 {
@@ -53,7 +60,9 @@ typedef struct Reply
 	Rows *rows;
 
 	const char *columns; /* those of CSV and JSON, in order and with spaces between; NULL for all */
+	PassedColumns passed;
 	StringInfoData text; /* or the page */
+	bool has_notes;		 /* it ends in some */
 	VECTOR(Document) pages;
 
 	const Metrics *metrics;
@@ -63,10 +72,8 @@ typedef struct Reply
 	bool is_alarm;			 /* it says nothing while all is well */
 	StringInfoData alerts;	 /* then a line for each, which says whom it is about */
 	const char *alert_doubt; /* why it proves nothing that there are none; or NULL */
+	bool is_silent;			 /* they are no news, so nothing is printed */
 } Reply;
-
-/* Add a line to `alerts`. A field may be NULL. */
-extern void reply_alert(Reply *reply, const char *const *fields, int count);
 
 /* A list ends in a NULL name. */
 typedef struct MoreColumn
@@ -125,12 +132,15 @@ extern void print_table(Reply *reply, const char *caption, const TextColumn *col
 /* A line, with its control characters spelled out. */
 extern void print_sentence(Reply *reply, const char *sentence);
 
+/* One of the notes at the end of the text. */
+extern void print_note(Reply *reply, const char *note);
+
 /* A number, rounded half up. */
 extern const char *rounded_text(double value, int decimals, bool trim);
 
 /* All the rows, into `out` (records.c, prometheus.c). */
-extern void write_csv(StringInfo out, const Rows *rows, const char *columns);
-extern void write_json(StringInfo out, const Rows *rows, const char *columns);
+extern void write_csv(StringInfo out, const Reply *reply);
+extern void write_json(StringInfo out, const Reply *reply);
 extern void write_metrics(StringInfo out, const Reply *reply);
 
 /* All that the command prints, in the reply's form. */

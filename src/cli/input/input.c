@@ -182,8 +182,9 @@ add_file(SimpleStringList *paths, const char *path, const struct stat *status)
 static bool
 has_other_use(const struct stat *status)
 {
-	static const OptionId uses[] = {OPTION_SHARES, OPTION_NODES, OPTION_GRANTS,
-									OPTION_OUTPUT, OPTION_STATE, OPTION_SCHEDULER_CONFIG};
+	static const OptionId uses[] = {OPTION_SHARES,			OPTION_NODES,  OPTION_GRANTS,
+									OPTION_PRICES,			OPTION_OUTPUT, OPTION_STATE,
+									OPTION_SCHEDULER_CONFIG};
 
 	for (size_t i = 0; i < lengthof(uses); i++)
 		if (is_same_file(option(uses[i]), status))

@@ -22,19 +22,12 @@ state_before(void)
 }
 
 int
-state_settle(const char *names, const char *cause, const char *all_clear)
+state_settle(const char *names, const char *cause)
 {
-	bool changed = strcmp(names, state_before()) != 0;
-
-	if (changed && *names == '\0' && cause)
+	if (*names == '\0' && cause && *state_before() != '\0')
 		pg_fatal("%s, so the alerts of \"%s\" may still hold, and are kept", cause,
 				 option(OPTION_STATE));
-
-	/* A file is always brought up to date. */
-	if (option_given(OPTION_OUTPUT) || (changed && *names))
-		output_deliver();
-	else if (changed)
-		printf("%s\n", all_clear);
+	output_deliver();
 
 	/* The state is saved last, so that a failure loses no alert. */
 	if (fflush(stdout) != 0)

@@ -7,10 +7,7 @@
 /* The alerts of the last time, a line each. */
 extern const char *state_before(void);
 
-/*
- * Deliver the output if these alerts are news, or say that all is clear again. `cause` is why no all-clear
- * can be given, or NULL. Returns the exit status.
- */
-extern int state_settle(const char *names, const char *cause, const char *all_clear);
+/* Deliver the output, and save these alerts. `cause` is why it proves nothing that there are none, or NULL. Returns the exit status. */
+extern int state_settle(const char *names, const char *cause);
 
 #endif

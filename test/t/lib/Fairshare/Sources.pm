@@ -40,13 +40,14 @@ sub provide {
         schema => $place,
         path   => $ENV{PATH},
         grants => [ '--grants',   csv_file("$place/grants.csv", [qw(share resource amount from to)], @{ $site->{grants} }) ],
+        prices => [ '--prices',   write_file("$place/prices.csv", 'resource,price,partition,from', 'cpu,0.02,,', 'cpu,0.025,,2026-10-15', 'cpu,0.05,large,') ],
         zone   => [ '--timezone', ZONE ],
         now    => [ '--now',      wall($site->{now}) ],
         %{ $provider{$source}->($site, $tree, $place) },
     };
 }
 
-# The options for some parts of that: jobs, shares, nodes, grants, zone and now.
+# The options for some parts of that: jobs, shares, nodes, grants, prices, zone and now.
 sub arguments {
     my ($provided, @parts) = @_;
     return map { @{ $provided->{$_} // [] } } @parts;
