@@ -7,6 +7,9 @@
 /* Jobs times draws. */
 #define MAX_DRAWN_STARTS 50000000
 
+/* With more jobs at once, a draw saves time by backfilling less often. */
+#define MOST_EXACT 300
+
 typedef struct DrawnStart
 {
 	int64 start;
@@ -49,7 +52,8 @@ run_draw(const Moment *original, const Runtimes *runtimes, Followed followed, in
 	}
 	leave_out_others(run);
 	run->engine.stopped = run->watched == 0;
-	run->slack = runtimes_mean(runtimes) / RUNTIME_TO_SLACK;
+	if (moment.count > MOST_EXACT)
+		run->slack = runtimes_mean(runtimes) / RUNTIME_TO_SLACK;
 	run->looks_ahead = true;
 
 	int64 horizon = arrivals_submit(run, runtimes, moment.count, key);

@@ -17,6 +17,9 @@
 #define ROUNDS 4
 #define STEPS 10
 
+/* A simulation that is right is still beaten by chance, by so small a part of the loss. */
+#define AS_GOOD 0.1
+
 typedef struct Scored
 {
 	const StoredJob *job;
@@ -209,5 +212,7 @@ trust_at(Trust *trust, TimestampTz now)
 	for (int step = 0; step <= STEPS && score.moments >= LEAST_MOMENTS; step++)
 		if (score.losses[step] < score.losses[best])
 			best = step;
+	if (score.moments >= LEAST_MOMENTS && score.losses[STEPS] <= (1 + AS_GOOD) * score.losses[best])
+		return 1;
 	return (double) best / STEPS;
 }
