@@ -253,7 +253,9 @@ print_shares(Reply *reply, const Found *found, int place)
 
 	for (int i = 0; i < resource->shares.count; i++)
 		emit_line(reply->rows, found, place, resource->shares.items[i].line);
-	print_table(reply, psprintf("%s, in %s", use_heading(resource->kind), resource->unit),
+	print_table(reply,
+				psprintf("%s, in %s. %s", use_heading(resource->kind), resource->unit,
+						 use_note(resource->kind)),
 				share_table);
 }
 
@@ -264,8 +266,8 @@ print_runs(Reply *reply, const Found *found, int place)
 
 	emit_runs(reply->rows, found, place);
 	print_table(reply,
-				psprintf("%s: the jobs that left the most %s unused", use_heading(resource->kind),
-						 resource->unit),
+				psprintf("%s: the jobs that left the most %s unused. %s",
+						 use_heading(resource->kind), resource->unit, use_note(resource->kind)),
 				run_table);
 }
 

@@ -30,6 +30,12 @@ use_heading(UseKind kind)
 	return words[kind].heading;
 }
 
+const char *
+use_note(UseKind kind)
+{
+	return words[kind].note;
+}
+
 static const char *
 name_of(const char *share)
 {
@@ -111,8 +117,8 @@ finding_of(const ResourceUse *resource)
 						 percent_words(use_efficiency(all)), number_words(all.measured),
 						 resource->unit);
 	if (all.measured > 0 && all.allocated > all.measured * (1 + 1e-9))
-		appendStringInfo(&text, " Another %s were not measured.",
-						 number_words(all.allocated - all.measured));
+		appendStringInfo(&text, " Another %s %s were not measured.",
+						 number_words(all.allocated - all.measured), resource->unit);
 	append_most_unused(&text, resource);
 	return text.data;
 }

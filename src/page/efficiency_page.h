@@ -39,6 +39,9 @@ typedef struct ResourceUse
 /* Cpus, Memory, GPUs or Time limits. */
 extern const char *use_heading(UseKind kind);
 
+/* A sentence about what counts as used. */
+extern const char *use_note(UseKind kind);
+
 /* A sentence or two for each resource. */
 extern Sentences use_findings(const ResourceUse *resources, int count);
 

@@ -31,6 +31,8 @@ take_options(const Target *target, Span *input)
 		read_options(is_text(line) ? json_parse_argument(span_copy(line), "options") : NULL, NULL);
 
 	options.purpose = target->purpose;
+	options.use = target->purpose == FOR_LOAD || target->purpose == FOR_PERIOD;
+	options.needs_use = target->purpose == FOR_PERIOD;
 	if (target->format)
 		options.format = target->format;
 	return options;

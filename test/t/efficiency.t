@@ -60,6 +60,19 @@ agrees('the loaded snapshot');
 output('load', "$past/sacct.psv");
 agrees('that after an export without steps');
 
+# A table of 0.2.0 lacks the columns of use.
+sql('ALTER TABLE jobs DROP used_cpu_seconds, DROP used_memory_bytes, DROP used_gpu_percent', "CREATE ROLE loader_$$", "GRANT ALL ON jobs, jobs_site TO loader_$$");
+{
+    local $ENV{PGOPTIONS} = "-c role=loader_$$";
+    my $load = fairshare('load', "$past/sacct-steps.psv");
+    ok($load->{status} == 0 && $load->{err} =~ /used is not kept/, "another role's load goes on without them, and says so") || diag($load->{err});
+}
+sql("DROP OWNED BY loader_$$", "DROP ROLE loader_$$", 'ALTER TABLE jobs ADD used_gpu_percent text');
+refuses([ 'load', '--site', $past ], qr/column "used_gpu_percent" of your own/, "a column of the user's is not taken over");
+sql('ALTER TABLE jobs DROP used_gpu_percent');
+output('load', '--site', $past);
+agrees("such a table after its owner's load");
+
 copy_tables('test/data/slurm-26/slurmdbd', 'slurm');
 sql('CREATE SCHEMA views');
 {

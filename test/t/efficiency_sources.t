@@ -65,6 +65,10 @@ my @figures = qw(name resource allocated measured used efficiency);
 my $shares  = rows(@table);
 faultless([ differences(map { only($_, @figures) } $shares, expected('true')) ], "a table has plain SQL's figures");
 faultless([ differences(map { only($_, @figures) } rows(@table, qw(--under g0)), expected(q{parent = 'g0'})) ], '... and a group those of its time');
+{
+    local $ENV{PGOPTIONS} = '-c parallel_setup_cost=0 -c min_parallel_table_scan_size=0 -c parallel_leader_participation=off';
+    is_deeply(rows(@table), $shares, '... and workers the very same');
+}
 faultless([ differences(rows('efficiency', '--jobs', $jobs, @november), $shares) ], 'so has its file');
 output('load', $jobs);
 faultless([ differences(rows('efficiency', @november), $shares) ], '... and that once loaded');

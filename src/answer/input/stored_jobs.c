@@ -39,7 +39,7 @@ columns_stored_in(const UserTable *table)
 const char *
 stored_job_columns(const Question *question, const UserTable *table)
 {
-	JobColumns stored = columns_stored_in(table);
+	JobColumns stored = columns_stored_in(table) & ~(question->needs.use ? 0 : USE_COLUMNS);
 	StringInfoData list;
 
 	initStringInfo(&list);
