@@ -9,7 +9,8 @@ RETURNS TABLE (
     name text, parent text, depth integer, kind text, weight float8, percent float8, executing float8,
     queued float8, other float8, pledged float8, ratio float8, rank bigint, borrowed float8,
     available float8, dominant_resource text, dominant_share float8, level float8, entitled float8,
-    owed float8, reclaim float8, reserved float8, partition text, qos text, resource text, unit text)
+    owed float8, reclaim float8, reserved float8, partition text, qos text, resource text, unit text,
+    previous float8, change float8)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
 COMMENT ON FUNCTION fairshare_report(regclass, regclass, regclass, text, text, text, integer, jsonb) IS
     'use against pledge for every share, at present or over a period';
@@ -84,7 +85,8 @@ CREATE FUNCTION fairshare_waits(
     options jsonb DEFAULT NULL)
 RETURNS TABLE (
     name text, parent text, depth integer, jobs bigint, mean_wait float8, median_wait float8,
-    p95_wait float8, max_wait float8, waiting bigint, partition text, qos text)
+    p95_wait float8, max_wait float8, waiting bigint, partition text, qos text, size bigint,
+    bucket timestamptz)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
 COMMENT ON FUNCTION fairshare_waits(regclass, regclass, text, text, integer, jsonb) IS
     'how many seconds each share''s jobs waited';

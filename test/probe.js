@@ -1,7 +1,8 @@
-// What test/suites/browser runs in Chromium. `pages` has each page, and the CSV of the same command.
+// What test/suites/browser runs in each browser. `pages` has each page, and the CSV of the same command.
 // A line is written for each page, with what is wrong on it or "ok".
 const views = [['phone', 390], ['tablet', 768], ['desktop', 1280], ['print', 680]];
 const decode = text => new TextDecoder().decode(Uint8Array.from(atob(text), letter => letter.charCodeAt(0)));
+const nameIn = node => node.data.replace(/[\u2068\u2069]/g, '').trim();
 const all = (root, selector) => [...root.querySelectorAll(selector)];
 
 // A4 has that width inside its margins. A frame cannot be printed, so its rules for screen and print change places.
@@ -23,6 +24,42 @@ function textBoxes(page) {
     return boxes;
 }
 
+function rangeBox(node, start = 0, end = node.length) {
+    const range = node.ownerDocument.createRange();
+    range.setStart(node, start);
+    range.setEnd(node, end);
+    return range.getBoundingClientRect();
+}
+
+const differ = (values, slack) => Math.max(...values) - Math.min(...values) > slack;
+
+// The bars of one column have one scale, and the figures in one line of a card are level.
+function levelFaults(page) {
+    const widths = bars => bars.filter(bar => bar?.checkVisibility()).map(bar => bar.getBoundingClientRect().width);
+    const faults = differ(widths(all(page, '.tree i')), 1) ? ['the bars of the tree differ in scale'] : [];
+    for (const table of all(page, 'table')) {
+        const rows = [...table.tBodies[0].rows].slice(0, 40);
+        [...rows[0].cells].forEach((cell, i) => {
+            if (differ(widths(rows.map(row => row.cells[i].querySelector('.gauge'))), 1)) faults.push(`scales differ: ${cell.dataset.label}`);
+        });
+        for (const row of rows) {
+            const boxes = all(row, 'td[data-label]:not(.text, .bar, :empty)').map(cell => [cell.getBoundingClientRect(), rangeBox(cell.firstChild)]);
+            if (boxes.some(([a, one]) => boxes.some(([b, other]) => a.top < b.bottom - 2 && b.top < a.bottom - 2 && differ([one.top, other.top], 1))))
+                faults.push('figures are not level');
+        }
+    }
+    return faults;
+}
+
+// What follows a name that runs from right to left stands to the right of it.
+function directionFaults(page) {
+    return all(page, '.finding, li').flatMap(({firstChild: node}) =>
+        [...node.data?.matchAll(/([\u0590-\u06ff])[^ \u0590-\u06ff]*: (\d)/dg) ?? []].flatMap(({indices: [, letter, digit]}) => {
+            const [name, figure] = [rangeBox(node, ...letter), rangeBox(node, ...digit)];
+            return figure.top < name.bottom - 5 && figure.left < name.left ? [`scrambled: ${node.data}`] : [];
+        }));
+}
+
 // Of thousands of shares, some all over the tree are opened.
 function layoutFaults(page, view) {
     const faults = [], branches = all(page, 'details'), step = Math.ceil(branches.length / 40);
@@ -36,12 +73,14 @@ function layoutFaults(page, view) {
         const element = node.parentElement, room = element.closest('td, th, svg, .icicle > *, body').getBoundingClientRect();
         if (parseFloat(page.defaultView.getComputedStyle(element).fontSize) * (element.getScreenCTM?.().a ?? 1) < 11) faults.push(`small: ${node.data}`);
         if (box.left < room.left - 0.5 || box.right > room.right + 0.5 || box.bottom > room.bottom + 1) faults.push(`cut: ${node.data}`);
-        if (element.matches('td:first-child a') && node.data.length < 12 && element.getClientRects().length > 1) faults.push(`stacked: ${node.data}`);
+        if (element.matches('td:first-child a') && node.data.length < 12 && differ([...element.getClientRects()].map(line => line.top), 5)) faults.push(`stacked: ${node.data}`);
         if (/\de[-+]\d/.test(node.data)) faults.push(`exponent: ${node.data}`);
         for (let j = i + 1; j < boxes.length && boxes[j].box.top < box.bottom - 2; j++)
             if (Math.min(box.right, boxes[j].box.right) - Math.max(box.left, boxes[j].box.left) > 0.5) faults.push(`overlap: ${node.data}`);
     });
     if (view === 'print' && !all(page, 'li').every(item => item.checkVisibility())) faults.push('a list is cut short');
+    if (view === 'print' && !all(page, 'details[open] > div > figure').every(chart => chart.checkVisibility())) faults.push('an opened chart is missing');
+    faults.push(...levelFaults(page), ...directionFaults(page));
     return faults.map(fault => `${view}, ${fault}`);
 }
 
@@ -52,14 +91,14 @@ function agrees(shown, value) {
 }
 
 function shareFaults(page, rows) {
-    const shown = new Map(all(page, '.tree summary, .tree header').map(row => [row.firstChild.firstChild.data.trim(), row]));
+    const shown = new Map(all(page, '.tree summary, .tree header').map(row => [nameIn(row.firstChild.firstChild), row]));
     const resources = [...new Set(rows.map(row => row.resource))];
     const faults = rows.flatMap(row => {
         const parts = [...shown.get(row.name)?.childNodes ?? []].slice(1).flatMap(part => part.textContent.split('; '));
         const [, used, pledged] = parts[resources.indexOf(row.resource)]?.match(/^([\d,.]*\d)(?: of ([\d,.]*\d))?/) ?? [];
         return agrees(used, +row.executing) && agrees(pledged ?? '0', +row.pledged) ? [] : [`${row.name} has ${used} of ${pledged}`];
     });
-    return [...faults, ...tableFaults(page, rows, {Used: 'executing', Pledged: 'pledged', Queued: 'queued', Turn: 'rank'}, resources.length === 1)];
+    return [...faults, ...tableFaults(page, rows, {Used: 'executing', Pledged: 'pledged', Previous: 'previous', Queued: 'queued', Turn: 'rank'}, resources.length === 1)];
 }
 
 // The cells under those headings, against the row of the CSV that begins with the same name.
@@ -68,9 +107,11 @@ function tableFaults(page, rows, columns, required = true) {
     const cells = all(page, 'td[data-label]:not(:empty)').filter(cell => cell.dataset.label.split(' (')[0] in columns);
     return cells.flatMap(cell => {
         const [heading, unit] = cell.dataset.label.split(/ \(|\)/);
-        const name = page.createTreeWalker(cell.parentElement, NodeFilter.SHOW_TEXT).nextNode().data.trim();
+        const name = nameIn(page.createTreeWalker(cell.parentElement, NodeFilter.SHOW_TEXT).nextNode());
         const row = rows.find(row => [name, row.job_id && `${name}_${row.job_id.split('_')[1]}`].includes(Object.values(row)[0]));
         const value = row?.[columns[heading]] / (seconds[unit] ?? 1);
+        const clock = cell.textContent.match(/^(\d+):(\d\d):(\d\d)$/);
+        if (clock && Math.abs(3600 * clock[1] + 60 * clock[2] + +clock[3] - value) <= 0.5) return [];
         return name === 'observed' || agrees(cell.textContent, unit ? Math.round(1000 * value) / 1000 : value)
             ? [] : [`${name} has ${heading} ${cell.textContent}, not ${value}`];
     }).concat(required && cells.length === 0 ? ['no figures'] : []);
@@ -103,6 +144,15 @@ function findingFaults(page, rows) {
     return isFound ? [] : [`the chart of ${name} is not found`];
 }
 
+// Chromium is asked for the document. Firefox has no such option.
+function finish(result) {
+    if (!window.dump) return;
+    dump(result);
+    close();
+}
+
+onerror = message => finish(`${message}\n`);
+
 const frames = pages.map(({html}) => views.map(([view, width]) => {
     const frame = document.createElement('iframe');
     Object.assign(frame, {width, height: 900, srcdoc: view === 'print' ? onPaper(decode(html)) : decode(html)});
@@ -117,5 +167,6 @@ onload = () => {
                         ...views.flatMap(([view], j) => layoutFaults(frames[i][j].contentDocument, view))];
         return `probed ${name}: ${[...new Set(faults)].slice(0, 8).join(' / ') || 'ok'}`;
     });
-    document.documentElement.textContent = `\n${lines.join('\n')}\n`;
+    const result = document.documentElement.textContent = `\n${lines.join('\n')}\n`;
+    finish(result);
 };

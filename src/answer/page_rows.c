@@ -220,13 +220,63 @@ page_waits(const char *name, const WaitFigures *figures)
 					   (double) figures->waiting};
 }
 
+static const char *
+size_name(const Waits *waits, int size)
+{
+	const char *unit = unit_label(waits->sized_by, false);
+
+	if (size == UNKNOWN_SIZE)
+		return "unknown size";
+	if (size == 1 && unit[strlen(unit) - 1] == 's')
+		unit = pnstrdup(unit, strlen(unit) - 1);
+	return psprintf("%s %s", size_words(size, " to "), unit);
+}
+
+/* Each page gets the figures of its top. A size that it has no job of would tell of others. */
+static void
+add_wait_part(const PageBranches *pages, Strings tops, const WaitPart *part, MemoryContext scratch)
+{
+	const Waits *waits = pages->parts->waits;
+	Waits some = waits_of_part(waits, part);
+	MemoryContext caller = MemoryContextSwitchTo(scratch);
+	const WaitTable *tables = wait_tables(&some, pages->group, pages->branches);
+	PageWaitPart row = {0};
+
+	MemoryContextSwitchTo(caller);
+	if (waits->sized_by)
+		row.size = size_name(waits, part->size);
+	if (option_given(waits->study->question, OPTION_BUCKET))
+		row.during = bucket_period(&waits->buckets, part->bucket);
+	for (int i = 0; i < Max(tops.count, 1); i++)
+	{
+		const WaitTable *table = &tables[pages->branches.count > 1 ? i : 0];
+		PageSubject *subject = &pages->subjects[pages->count > 1 ? i : 0];
+		const char *top = tops.count > 0 ? tops.items[i] : NULL;
+		int line =
+			top ? share_find(table->ledger->tree, span_of(top)) : ledger_lines(table->ledger);
+
+		if (line == NO_SHARE)
+			continue;
+		row.top = top ? share_find(subject->tree, span_of(top)) : NO_SHARE;
+		row.waits = page_waits(top, &table->figures[line]);
+		if (row.size == NULL || row.waits.jobs + row.waits.waiting > 0)
+			*vector_push(subject->wait_parts) = row;
+	}
+}
+
 void
-add_waits(const PageBranches *pages)
+add_waits(const PageBranches *pages, Strings tops)
 {
 	const Study *study = pages->parts->study;
-	const WaitTable *tables = wait_tables(pages->parts->waits, pages->group, pages->branches);
+	const Waits *waits = pages->parts->waits;
+	const WaitTable *tables = wait_tables(waits, pages->group, pages->branches);
 	Period period = {study->during.start, Min(study->during.end, study->question->now)};
+	MemoryContext scratch = scratch_context();
 
+	if (period.start == DT_NOBEGIN)
+		period = waits->seen;
+	for (int i = 0; i < waits->parts.count; i++, MemoryContextReset(scratch))
+		add_wait_part(pages, tops, &waits->parts.items[i], scratch);
 	for (int i = 0; i < pages->branches.count; i++)
 	{
 		PageSubject *subject = subject_of(pages, i);
@@ -243,7 +293,7 @@ add_waits(const PageBranches *pages)
 		}
 		*all = page_waits(NULL, &figures[lines]);
 		subject->all_waits = all;
-		if (study->past == NULL && period.start != DT_NOBEGIN && period.start < period.end)
+		if (study->past == NULL && !period_is_empty(period))
 			subject->period = period;
 	}
 }
@@ -289,20 +339,42 @@ add_grants(const PageBranches *pages)
 	}
 }
 
+/* Resources are compared by the parts that are lacking of what all are entitled to. */
+static double
+all_entitled(const Entitlements *figures)
+{
+	const ShareTree *tree = figures->ledger->tree;
+	double sum = 0;
+
+	for (int share = 0; share < tree->count; share = tree->nodes[share].end)
+		sum += figures->entitled[share];
+	return sum;
+}
+
 static void
 add_unmet(PageSubject *subject, const Study *study, const Dues *dues, const char *top)
 {
-	subject->has_alerts = true;
 	if (top && share_find(study->tree, span_of(top)) == NO_SHARE)
 		return;
 	for (const Due *due = dues->items; due < dues->items + dues->count; due++)
 	{
+		const Entitlements *figures = &due->entitlements;
 		ShareAlerts alerts = dues_unmet(study->question, due, top);
+		double whole = alerts.list.count > 0 ? all_entitled(figures) : 0;
 
-		for (int i = 0; i < alerts.list.count; i++)
+		for (const ShareAlert *alert = alerts.list.items;
+			 alert < alerts.list.items + alerts.list.count; alert++)
 			*vector_push(subject->alerts) = (PageAlert){
-				share_name(study->tree, alerts.list.items[i].share), alerts.list.items[i].message};
+				share_name(study->tree, alert->share), alert->message,
+				(figures->entitled[alert->share] - figures->executing[alert->share]) / whole};
 	}
+}
+
+/* Jobs that are chosen by their status, or are those of a log, lack some of what runs or waits. */
+static bool
+shows_who_is_starved(const Study *study)
+{
+	return !option_given(study->question, OPTION_STATUS) && !study->present->facts.is_of_log;
 }
 
 /* A starved share hides those below it, but must not on their own pages. So each group is checked on its own. */
@@ -310,6 +382,15 @@ void
 add_alerts(const PageBranches *pages, Strings tops)
 {
 	const Study *study = pages->parts->study;
+
+	for (int i = 0; i < pages->count; i++)
+	{
+		pages->subjects[i].has_alerts = true;
+		pages->subjects[i].may_lack_alerts = !shows_who_is_starved(study);
+	}
+	if (!shows_who_is_starved(study) && !asks_for(study->question, CHECK))
+		return;
+
 	Dues dues = dues_find(study, &pages->group);
 
 	if (tops.count == 0)

@@ -2,9 +2,11 @@
 #include "answer/answers.h"
 
 #include "answer/division.h"
+#include "answer/previous.h"
 #include "answer/share_pages.h"
 #include "answer/standings.h"
 #include "job/stage.h"
+#include "page/previous.h"
 
 static const Described gauges[] = {
 	{"percent", "Percent of the whole that the share was promised."},
@@ -16,7 +18,12 @@ static const Described gauges[] = {
 	{NULL},
 };
 
+/* The first few are only for a comparison. */
+#define CHANGE_GAUGES 2
+
 static const Described period_gauges[] = {
+	{"previous", "Amount times hours used in the period compared."},
+	{"change", "What was used in the period, less that."},
 	{"percent", "Percent of the whole that the share was promised in the period."},
 	{"executing", "Amount times hours used in the period."},
 	{"pledged", "Amount times hours pledged in the period."},
@@ -57,6 +64,8 @@ static const Described compared_amounts[] = {
 static const Described period_amounts[] = {{"executing", "Used in the period."},
 										   {"pledged", "Pledged in the period."},
 										   {"reserved", "Reserved and unused in the period."},
+										   {"previous", "Used in the period compared."},
+										   {"change", "Used in the period, less that."},
 										   {NULL}};
 
 /* What is the same for all of a share's resources stands once. */
@@ -78,6 +87,25 @@ on_dominant_row(const RowCursor *row, const char *text, const Reply *reply)
 		return NULL;
 	return psprintf("%.0f%%", 100 * cell_value(row, rows_column(row->rows, "dominant_share")));
 }
+
+static const char *
+with_sign(const RowCursor *row, const char *text, const Reply *reply)
+{
+	return text && strtod(text, NULL) > 0 ? psprintf("+%s", text) : text;
+}
+
+static const char *
+as_growth(const RowCursor *row, const char *text, const Reply *reply)
+{
+	return growth_words(cell_value(row, rows_column(row->rows, "executing")),
+						cell_value(row, rows_column(row->rows, "previous")));
+}
+
+static const TextColumn change_columns[] = {
+	{"previous", ROUNDED},
+	{"change", ROUNDED, .rewrite = with_sign},
+	{"change %", .column = "change", .rewrite = as_growth},
+};
 
 static const TextColumn plain_table[] = {
 	{"share", INDENTED, "name"},
@@ -143,13 +171,36 @@ static const Layout layouts[2][2] = {
 	{{PLAIN_COLUMNS,
 	  "reserved resource unit",
 	  plain_table,
-	  {"fairshare_period_", share_labels, period_gauges, period_amounts, true, "fairshare_"}},
+	  {"fairshare_period_", share_labels, period_gauges + CHANGE_GAUGES, period_amounts, true,
+	   "fairshare_"}},
 	 {COMPARED_COLUMNS,
 	  "ratio reserved unit",
 	  compared_period_table,
 	  {"fairshare_period_", share_labels, compared_period_gauges, period_amounts, true,
 	   "fairshare_"}}},
 };
+
+/* In the text, the change stands beside the use. */
+static const Layout *
+with_change(const Layout *plain, int resources)
+{
+	Layout *layout = memcpy(palloc(sizeof(Layout)), plain, sizeof(Layout));
+	TextColumn *next = new_array(TextColumn, MAX_RESULT_COLUMNS);
+
+	layout->last_columns = psprintf("%s previous change", plain->last_columns);
+	layout->table = next;
+	if (resources == 1)
+		layout->metrics.gauges = period_gauges;
+	for (const TextColumn *column = plain->table; column->heading; column++)
+	{
+		*next++ = *column;
+		if (strcmp(column->column ? column->column : column->heading, "executing") != 0)
+			continue;
+		memcpy(next, change_columns, sizeof(change_columns));
+		next += lengthof(change_columns);
+	}
+	return layout;
+}
 
 static void
 rows_figures(Rows *rows, const Standings *standings, int resource, int line)
@@ -200,6 +251,30 @@ rows_reserved(Rows *rows, const Standings *standings, int resource, int line)
 			 reserved->ledger != NULL);
 }
 
+/* NaN without a report. */
+static double
+use_in(const ShareReport *report, const char *name)
+{
+	if (report == NULL)
+		return NAN;
+
+	int line = line_named(report->ledger, name);
+
+	return line < 0 ? 0 : report->executing[line];
+}
+
+static void
+rows_change(Rows *rows, const Standings *standings, int resource, int line)
+{
+	const char *name = ledger_name(standings->listing.ledger, line);
+	double previous = use_in(standings->previous[resource], name);
+
+	rows_float(rows, previous);
+	rows_float(rows, isnan(previous)
+						 ? NAN
+						 : use_in(&standings->reports[resource].report, name) - previous);
+}
+
 static void
 emit_standings(Rows *rows, const Study *study, const Standings *standings, JobGroup group)
 {
@@ -214,6 +289,7 @@ emit_standings(Rows *rows, const Study *study, const Standings *standings, JobGr
 			rows_reserved(rows, standings, i, *line);
 			rows_group(rows, group);
 			rows_counted(rows, &study->counting->items[i], study->past != NULL);
+			rows_change(rows, standings, i, *line);
 			rows_emit(rows);
 		}
 }
@@ -224,16 +300,74 @@ print_chart_line(const char *line, void *reply)
 	print_sentence(reply, line);
 }
 
-/* One resource's ledger has just the listing's lines. */
+/* The listing may have names that used nothing in this period. */
 static void
 print_chart(Reply *reply, const Standings *standings, JobGroup group)
 {
+	const Listing *listing = &standings->listing;
 	ShareReport report = standings->reports[0].report;
+	int *order = new_array(int, listing->count), count = 0;
 
-	report.order = standings->listing.lines;
-	share_chart_draw(&report, standings->listing.count, print_chart_line, reply);
+	for (int i = 0; i < listing->count; i++)
+	{
+		int own = ledger_same_line(report.ledger, listing->ledger, listing->lines[i]);
+
+		if (own >= 0)
+			order[count++] = own;
+	}
+	report.order = order;
+	share_chart_draw(&report, count, print_chart_line, reply);
 	if (group.by != OPTIONS)
 		print_sentence(reply, "");
+}
+
+static const char *
+plain_number(double number)
+{
+	return rounded_text(number, 2, true);
+}
+
+static void
+print_change(Reply *reply, const Study *study, const Standings *standings, JobGroup group)
+{
+	const char *under = option(study->question, OPTION_UNDER);
+	UseChange changes[MAX_COUNTED] = {0};
+
+	for (int i = 0; i < study->counting->count; i++)
+	{
+		const char *unit = unit_label(&study->counting->items[i], true);
+
+		if (under)
+			changes[i] = (UseChange){unit, use_in(&standings->reports[i].report, under),
+									 use_in(standings->previous[i], under)};
+		else
+			changes[i] =
+				(UseChange){unit, total_use(study, group, i), total_use(study->previous, group, i)};
+	}
+	print_sentence(reply, change_words(changes, study->counting->count, study->previous->during,
+									   session_timezone, plain_number));
+	print_sentence(reply, "");
+}
+
+static void
+print_standings(Reply *reply, const Study *study, const Standings *standings, JobGroup group,
+				const TextColumn *table, const char *period)
+{
+	const char *caption = study_caption(study, group, &standings->capacities);
+
+	if (option_given(study->question, OPTION_COMPARE))
+	{
+		Period other = previous_period(study, period);
+
+		caption = psprintf("%s; previous is from %s to %s", caption, wall_clock(other.start),
+						   wall_clock(other.end));
+	}
+	print_table(reply, caption, table);
+	if (study->previous)
+		print_change(reply, study, standings, group);
+	print_divisions(reply, study, group, &standings->capacities, &standings->reserved);
+	if (study->counting->count == 1)
+		print_chart(reply, standings, group);
 }
 
 static bool
@@ -303,10 +437,14 @@ prepare_report(Question *question)
 {
 	bool of_period = option_given(question, OPTION_PERIOD);
 
+	if (!of_period)
+		option_only_for(question, OPTION_COMPARE,
+						psprintf("a report with %s", option_name(question, OPTION_PERIOD)));
 	if (option_is(question, OPTION_FORMAT, "html"))
-		use_page_needs(question, !of_period);
-	else
-		study_needs(question, of_period, !of_period);
+		return use_page_needs(question, !of_period);
+	study_needs(question, of_period, !of_period);
+	if (option_given(question, OPTION_COMPARE))
+		previous_needs(question);
 }
 
 /* Jobs that have times but no status can only be reported over a period. */
@@ -327,6 +465,11 @@ give_report(Reply *reply)
 		study_for_present(study, reply->form);
 	if (reply->form == AS_HTML)
 		return write_use_pages(reply, study, period);
+	if (option_given(question, OPTION_COMPARE))
+	{
+		study_previous(study, period);
+		layout = with_change(layout, study->counting->count);
+	}
 
 	reply->counting = study->counting;
 	reply->columns = columns_around_group(question, layout->columns, layout->last_columns);
@@ -342,11 +485,7 @@ give_report(Reply *reply)
 
 		emit_standings(reply->rows, study, standings, *group);
 		if (reply->form == AS_TEXT)
-			print_table(reply, study_caption(study, *group, &standings->capacities), layout->table);
-		if (reply->form == AS_TEXT)
-			print_divisions(reply, study, *group, &standings->capacities, &standings->reserved);
-		if (reply->form == AS_TEXT && study->counting->count == 1)
-			print_chart(reply, standings, *group);
+			print_standings(reply, study, standings, *group, layout->table, period);
 		MemoryContextSwitchTo(caller);
 		MemoryContextDelete(scratch);
 	}

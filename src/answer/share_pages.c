@@ -1,6 +1,7 @@
 #include "answer/share_pages.h"
 
 #include "answer/output/frame.h"
+#include "answer/previous.h"
 #include "page/share_page.h"
 
 /* The statuses of a table are of the present, and those of a file of when it was written. */
@@ -53,6 +54,7 @@ bare_subject(const PageParts *parts, int group)
 						 .depth = (int64) option_number(question, OPTION_DEPTH),
 						 .under = place_of(tree, option(question, OPTION_UNDER)),
 						 .part = group,
+						 .parts = study->groups.count,
 						 .charted = charted,
 						 .budgets_at = NO_TIME};
 }
@@ -87,8 +89,10 @@ find_subjects(const PageParts *parts, const PageSubject *bare, int group, String
 		pages.subjects[i] = are_apart ? branch_subject(*bare, &pages.branches.items[i]) : *bare;
 	if (!asks_for(study->question, WAITS | BUDGET))
 		add_use(&pages);
+	if (study->previous)
+		add_previous(&pages, tops);
 	if (parts->waits)
-		add_waits(&pages);
+		add_waits(&pages, tops);
 	if (parts->budgets)
 		add_grants(&pages);
 	if (study->present)
@@ -146,6 +150,8 @@ frame_of_group(const PageParts *parts, const char *top, const ShareTree *past)
 		check_left_out(&study, study.present, &now);
 	if (parts->waits)
 		check_waits(&jobs, parts->waits, &over_period);
+	if (study.previous)
+		check_previous(study.question, study.previous, top);
 	return frame_for(parts, study.question, 0);
 }
 
@@ -218,6 +224,8 @@ use_page_needs(Question *question, bool of_present)
 {
 	study_needs(question, true, true);
 	question->needs.required &= ~FILE_BIT(of_present ? FILE_PAST : FILE_QUEUE);
+	if (!of_present)
+		previous_needs(question);
 }
 
 /* A page of the past does not speak of the present. */
@@ -250,5 +258,7 @@ write_use_pages(Reply *reply, Study *study, const char *period)
 	}
 	if (study->past)
 		parts.budgets = budgets_find(study);
+	if (!parts.of_present)
+		study_previous(study, period);
 	write_share_pages(reply, &parts);
 }

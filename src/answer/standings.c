@@ -1,5 +1,6 @@
 #include "answer/standings.h"
 
+#include "answer/previous.h"
 #include "share/drf/claims.h"
 #include "share/drf/standing.h"
 #include "share/alerts.h"
@@ -36,6 +37,15 @@ enter_strays(Ledger *ledger, const Ledger *other)
 		ledger_line(ledger, span_of(ledger_name(other, line)));
 }
 
+/* What was at the top in the period compared, and has gone since, is in no other row. */
+static void
+enter_former_tops(Ledger *ledger, const ShareReport *previous)
+{
+	for (int line = 0; previous && line < ledger_lines(previous->ledger); line++)
+		if (previous->executing[line] != 0 && ledger_parent(previous->ledger, line) == NO_SHARE)
+			ledger_line(ledger, span_of(ledger_name(previous->ledger, line)));
+}
+
 /* A name that the tree lacks may be among the jobs of only some resources, or have only a reservation. */
 static void
 list_lines(Standings *standings, const Study *study)
@@ -48,6 +58,8 @@ list_lines(Standings *standings, const Study *study)
 		enter_strays(ledger, standings->reports[i].report.ledger);
 	for (int i = 0; i < count; i++)
 		enter_strays(ledger, standings->reserved_by_share[i].ledger);
+	for (int i = 0; i < count; i++)
+		enter_former_tops(ledger, standings->previous[i]);
 	standings->listing = listing_of(study->question, ledger, first->above);
 	standings->ranks = new_array(int, ledger_lines(ledger));
 	if (count == 1)
@@ -392,6 +404,10 @@ standings_over_period(const Study *study, const JobGroup *group)
 	for (int i = 0; i < study->counting->count; i++)
 		standings->reports[i] =
 			report_over_period(study, *group, i, &standings->capacities, &past[i]);
+	for (int i = 0; i < study->counting->count && study->previous; i++)
+		standings->previous[i] = &previous_reports(study->previous, *group, i,
+												   option_items(study->question, OPTION_UNDER))
+									  ->report;
 	add_reserved(standings, study, *group);
 	check_use_outside(study, &standings->reports[0]);
 	check_past_strays(study, *group);

@@ -35,6 +35,7 @@ typedef struct Standings
 	Reserved reserved;
 	ShareReport reserved_by_share
 		[MAX_COUNTED]; /* as its `executing`; without a ledger where that is not known */
+	const ShareReport *previous[MAX_COUNTED]; /* likewise, and NULL where that is not known */
 	int *ranks;
 	Claim *claims[MAX_COUNTED];
 	Position *positions;

@@ -392,13 +392,10 @@ study_buckets(Study *study, const char *period, Buckets buckets)
 
 /* A period that is not over ends now, unless a run goes on later. That shows only in the survey, and takes another. */
 void
-study_period(Study *study, const char *period, const Interval *bucket)
+study_during(Study *study, Period named, const Interval *bucket)
 {
-	Period named = period_named(period, study->question->now, session_timezone);
 	RunsExtent extent = {0};
 
-	jobs_require_times(study->jobs);
-	study->events = open_events(study, named);
 	if (study->jobs->timelines)
 	{
 		study->during = timelines_period(study->jobs, study->counting, named);
@@ -418,6 +415,18 @@ study_period(Study *study, const char *period, const Interval *bucket)
 		study->past = survey_period(study, named, bucket);
 	}
 	conclude_period(study, study->past, study->during);
+}
+
+void
+study_period(Study *study, const char *period, const Interval *bucket)
+{
+	Period named = period_named(period, study->question->now, session_timezone);
+
+	jobs_require_times(study->jobs);
+	study->events = open_events(study, named);
+	study_during(study, named, bucket);
+	if (study->jobs->timelines)
+		return;
 	check_period(study, period,
 				 option_given(study->question, OPTION_PERIOD) ||
 					 !option_is(study->question, OPTION_FORMAT, "html"));

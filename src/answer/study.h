@@ -36,6 +36,7 @@ typedef struct Study
 	const ShareTree *past_tree;
 	bool tree_changes;
 	Shown shown;
+	const struct Study *previous; /* of the period that it is compared with, if that is known */
 
 	const Survey *whole; /* one that has looked at every job, if there is any yet */
 } Study;
@@ -54,6 +55,9 @@ extern void tell_of_no_tree(Question *question);
 /* Survey the jobs, and give the caveats that are due. `bucket` is NULL for one that is all the period. */
 extern void study_present(Study *study);
 extern void study_period(Study *study, const char *period, const Interval *bucket);
+
+/* The survey of the latter alone, with no word on whether the jobs cover it. */
+extern void study_during(Study *study, Period named, const Interval *bucket);
 
 /* The same for just these buckets, of the period with that name. */
 extern void study_buckets(Study *study, const char *period, Buckets buckets);

@@ -89,7 +89,7 @@ static void
 prepare_utilization(Question *question)
 {
 	static const OptionId of_shares[] = {OPTION_UNDER, OPTION_DEPTH, OPTION_EXECUTING,
-										 OPTION_QUEUED};
+										 OPTION_QUEUED, OPTION_COMPARE};
 
 	for (size_t i = 0; i < lengthof(of_shares); i++)
 		option_only_for(question, of_shares[i], "a report of shares");

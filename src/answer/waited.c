@@ -15,6 +15,7 @@ typedef struct HeldRow
 	int64 line;
 	int32 kind;	 /* -1 if it only tells when another row joined the queue */
 	int32 tasks; /* while it waits */
+	int32 size;
 } HeldRow;
 
 typedef struct Pass
@@ -26,7 +27,9 @@ typedef struct Pass
 	TimestampTz held_from; /* of the runs before the period, those that ended since are held */
 	StringInfoData key;
 	VECTOR(HeldRow) held;
-	NameTable older; /* the jobs that were in the queue before held_from, by their hashes */
+	bool has_parts;
+	VECTOR(KeptRow) kept; /* for those */
+	NameTable older;	  /* the jobs that were in the queue before held_from, by their hashes */
 	bool is_too_long;
 } Pass;
 
@@ -111,6 +114,19 @@ is_earlier(const HeldRow *held, const JobRecord *job, Period period)
 		   (job->started == NO_TIME || job->started < period.start);
 }
 
+/* As for a report, the period of all jobs goes by those of all shares. */
+static void
+note_time(Waits *waits, const WaitingRow *row)
+{
+	TimestampTz time = row->run.started;
+
+	if (time >= waits->period.end)
+		time = row->run.queued;
+	if (time != NO_TIME && time >= waits->period.start && time < waits->period.end)
+		waits->seen =
+			(Period){Min(waits->seen.start, time), Max(waits->seen.end, time + USECS_PER_SEC)};
+}
+
 static void
 hold_job(const Job *job, void *state)
 {
@@ -118,6 +134,7 @@ hold_job(const Job *job, void *state)
 	Period period = pass->waits->period;
 	HeldRow held = held_row(pass, &job->record);
 
+	note_time(pass->waits, &held.row);
 	if (is_earlier(&held, &job->record, period))
 	{
 		/* Those of a table must not crowd out the period's own. A second scan can find them. */
@@ -133,6 +150,8 @@ hold_job(const Job *job, void *state)
 
 	if (is_later || (held.kind < 0 && held.job == 0))
 		return;
+	if (pass->waits->sized_by && held.kind >= 0)
+		held.size = size_class(job, pass->waits->sized_by);
 	if (pass->held.count >= 2 * MAX_WAITS)
 		pass->is_too_long = true;
 	else
@@ -171,11 +190,35 @@ stretch_at(const Changes *changes, TimestampTz time)
 	return count;
 }
 
+static inline bool
+waited_by_fate(const Waits *waits, const KeptRow *kept, WaitFate fate, Period during,
+			   Waited *waited)
+{
+	const QueuedRun *run = &kept->row.run;
+
+	if (fate < FATE_EARLY || fate == FATE_NONE)
+		return false;
+	if (fate == FATE_WAITING)
+		*waited = (Waited){-kept->tasks, kept->kind, stretch_at(&waits->changes, during.end - 1)};
+	else
+		*waited =
+			(Waited){run_wait(run, during), kept->kind, stretch_at(&waits->changes, run->started)};
+	return true;
+}
+
+bool
+waited_in(const Waits *waits, const KeptRow *kept, Period during, Waited *waited)
+{
+	return waited_by_fate(waits, kept, wait_fate(&kept->row, during), during, waited);
+}
+
 static void
 judge_row(Pass *pass, const HeldRow *held, const WaitingRow *row)
 {
 	Waits *waits = pass->waits;
 	WaitFate fate = wait_fate(row, waits->period);
+	KeptRow kept = {*row, held->kind, held->tasks, held->size};
+	Waited waited;
 
 	if (fate < FATE_STARTED)
 	{
@@ -184,15 +227,13 @@ judge_row(Pass *pass, const HeldRow *held, const WaitingRow *row)
 
 		*odd = (OddJobs){odd->count + 1, odd->count == 0 ? held->line : Min(odd->line, held->line)};
 	}
-	if (fate < FATE_EARLY || fate == FATE_NONE)
+	if (waits->runs.count > MAX_WAITS || pass->kept.count > 2 * MAX_WAITS)
 		return;
-	if (waits->runs.count == MAX_WAITS)
-		pass->is_too_long = true;
-	else if (fate == FATE_WAITING)
-		*vector_push(waits->runs) = (Waited){-held->tasks, held->kind, waits->changes.count};
-	else
-		*vector_push(waits->runs) = (Waited){run_wait(&row->run, waits->period), held->kind,
-											 stretch_at(&waits->changes, row->run.started)};
+	if (pass->has_parts)
+		*vector_push(pass->kept) = kept;
+	if (waited_by_fate(waits, &kept, fate, waits->period, &waited))
+		*vector_push(waits->runs) = waited;
+	pass->is_too_long |= waits->runs.count > MAX_WAITS || pass->kept.count > 2 * MAX_WAITS;
 }
 
 /* Every job that is held has all its rows there. */
@@ -281,7 +322,8 @@ pass_over_table(Pass *pass, const Jobs *given)
 	if (period.start != DT_NOBEGIN && period.start < until)
 		scanned.start -= (until - period.start) / 10;
 	pass->held_from = scanned.start;
-	jobs_visit_rows(&jobs, job_table_wait_condition(jobs.rows, scanned), period, hold_job, pass);
+	jobs_visit_rows(&jobs, job_table_wait_condition(jobs.rows, scanned),
+					pass->waits->sized_by ? ALL_TIME : period, hold_job, pass);
 
 	Period before = find_older_jobs(pass);
 
@@ -322,23 +364,31 @@ waits_measure(const Study *study, const char *period)
 	Pass pass = {waits, study->question, question_lists(study->question), are_of_swf(study->jobs),
 				 DT_NOBEGIN};
 
-	*waits = (Waits){study, period_of_waits(study, period),
-					 shares_changes(study->shares, study->of_trees)};
+	*waits =
+		(Waits){study, period_of_waits(study, period),
+				shares_changes(study->shares, study->of_trees), .seen = {DT_NOEND, DT_NOBEGIN}};
+	pass.has_parts = waits_have_parts(study->question);
+	if (option_is(study->question, OPTION_BY, "size"))
+		waits->sized_by = study->counting->items;
 	name_table_init(&waits->kinds, sizeof(WaitKind));
 	initStringInfo(&pass.key);
 
 	/* A vector stays in the memory context of its first item. */
 	(void) vector_push(waits->runs);
 	(void) vector_push(pass.held);
-	waits->runs.count = pass.held.count = 0;
+	(void) vector_push(pass.kept);
+	waits->runs.count = pass.held.count = pass.kept.count = 0;
 
 	if (study->jobs->table)
 		pass_over_table(&pass, study->jobs);
 	else
 		jobs_visit_parts(study->jobs, hold_job, judge_held, &pass);
 	pfree(pass.held.items);
-	if (pass.is_too_long)
+	if (pass.is_too_long ||
+		(pass.has_parts &&
+		 !waits_divide(waits, pass.kept.items, pass.kept.count, pg_strcasecmp(period, "all") == 0)))
 		return NULL;
+	pfree(pass.kept.items);
 	check_waits(study->jobs, waits, &study->shown);
 	return waits;
 }

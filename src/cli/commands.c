@@ -9,6 +9,7 @@ const Command commands[] = {
 	 "used, in core-hours, GPU-hours or the like. A log of PBS, Grid Engine, LSF or HTCondor\n"
 	 "has only jobs that ended, and is reported over all its time.",
 	 "  fairshare report --slurm --period last-month\n"
+	 "  fairshare report --slurm --period last-month --compare previous\n"
 	 "  fairshare report --slurm --resource cpu,gpu,memory --under physics\n"
 	 "  fairshare report --shares tree.psv --jobs jobs.psv --period last-month\n"
 	 "  fairshare report -d cluster --shares tree.psv --period 30d --format html --output report.html\n"},
@@ -29,6 +30,8 @@ const Command commands[] = {
 	 "of Slurm or a table). A wait counts from when the job became eligible, if the input says, and\n"
 	 "else from its submission. Jobs that were waiting at the end of the period are counted apart.",
 	 "  fairshare waits --slurm --period last-month --depth 1\n"
+	 "  fairshare waits --slurm --by size --resource gpu --depth 1\n"
+	 "  fairshare waits --slurm --period this-year --bucket month --depth 1\n"
 	 "  fairshare waits --jobs jobs.csv --by partition --format csv\n"},
 	{EFFICIENCY, "efficiency", ask, "[OPTION]...",
 	 "who holds cpus, memory and GPUs unused, or asks for too much time",
@@ -200,7 +203,7 @@ const Option options[OPTIONS] = {
 	[OPTION_UNDER] = {"under", "SHARE", EFFICIENCY | INVOICE | REPORTS | WAITS | QUEUE | BUDGET,
 		.help = "show only this share and those below it", .repeat = REFUSED},
 
-	[OPTION_RESOURCE] = {"resource", "LIST", EFFICIENCY | INVOICE | REPORTS | TUNE | BUDGET,
+	[OPTION_RESOURCE] = {"resource", "LIST", EFFICIENCY | INVOICE | REPORTS | WAITS | TUNE | BUDGET,
 		.help = "cpu (the default), gpu, gpu:a100, memory (in GiB), billing or any other;\n"
 		"with several, also who is over by which, borrows and is owed",
 		.heading = "What to count", .repeat = JOINED},
@@ -216,8 +219,10 @@ const Option options[OPTIONS] = {
 		.help = "last-month, this-week, yesterday, 30d, 2026-11,\n"
 		"2026-10-01..2026-12-01 or all",
 		.heading = "What to work out"},
-	[OPTION_BUCKET] = {"bucket", "INTERVAL", REPORT | HISTORY,
-		.help = "for history (default: 1 day), and for the charts of a page"},
+	[OPTION_COMPARE] = {"compare", "PERIOD", REPORT,
+		.help = "add the use of another period, and the change; previous is the one before", .repeat = REFUSED},
+	[OPTION_BUCKET] = {"bucket", "INTERVAL", WAITS | REPORT | HISTORY,
+		.help = "for history (default: 1 day), for waits, and for the charts of a page"},
 	[OPTION_CAPACITY] = {"capacity", "NUMBER", REPORTS,
 		.help = "the cores, say, that are shared out, or a list like cpu=4544,gpu=56\n"
 		"(default: what the nodes have if they are given, or else what is in use)", .repeat = JOINED},

@@ -14,6 +14,8 @@ typedef struct NarrowOption
 
 static const NarrowOption narrow_options[] = {
 	{OPTION_BY, REPLAY, "partition", "one result for each"},
+	{OPTION_BY, WAITS, "partition|qos|size", "one result for each, the last in powers of two"},
+	{OPTION_RESOURCE, WAITS, "NAME", "what --by size counts: cpu (the default), gpu or any other"},
 	{OPTION_RESOURCE, TUNE, "NAME", "cpu (the default), gpu, gpu:a100, memory or any other"},
 	{OPTION_RESOURCE, INVOICE, "LIST", "charge only for these (default: all that have a price)"},
 	{OPTION_DEPTH, INVOICE, "NUMBER", "charge the shares at this depth (default: the accounts)"},
@@ -42,7 +44,7 @@ print_option(OptionId id, const Command *chosen)
 	{
 		int length = (int) strcspn(line, "\n");
 
-		printf("%*s%.*s\n", HELP_COLUMN - width, "", length, line);
+		printf("%*s%.*s\n", Max(HELP_COLUMN - width, 1), "", length, line);
 		line += line[length] ? length + 1 : length;
 	}
 }

@@ -6,6 +6,10 @@
 /* A label begins at its tick, and takes at most this part of the axis. */
 #define LABEL_WIDTH 0.2
 
+/* That of a month or a year is shorter, and one with seconds longer. */
+#define MONTH_WIDTH 0.15
+#define SECOND_WIDTH 0.3
+
 typedef enum Grain
 {
 	SECONDS,
@@ -36,7 +40,14 @@ step_seconds(Step step)
 	return step.grain == DAYS ? step.count * (double) SECS_PER_DAY : step.count;
 }
 
-/* A label with seconds is longer. */
+static double
+label_width(Step step)
+{
+	if (step.grain == MONTHS)
+		return MONTH_WIDTH;
+	return step_seconds(step) < SECS_PER_MINUTE ? SECOND_WIDTH : LABEL_WIDTH;
+}
+
 static Step
 choose_step(double span)
 {
@@ -45,13 +56,10 @@ choose_step(double span)
 	for (size_t i = 0; i < lengthof(steps); i++)
 	{
 		step = steps[i];
-
-		double width = step_seconds(step) < SECS_PER_MINUTE ? 1.5 * LABEL_WIDTH : LABEL_WIDTH;
-
-		if (step_seconds(step) >= span * width)
+		if (step_seconds(step) >= span * label_width(step))
 			return step;
 	}
-	while (step_seconds(step) < span * LABEL_WIDTH)
+	while (step_seconds(step) < span * label_width(step))
 		step.count *= 2;
 	return step;
 }
@@ -98,7 +106,7 @@ time_axis(Period period, pg_tz *zone)
 {
 	double span = seconds_between(period.start, period.end), free_from = 0;
 	Step step = choose_step(span);
-	double width = (step_seconds(step) < SECS_PER_MINUTE ? 1.4 : 0.9) * LABEL_WIDTH;
+	double width = 0.92 * label_width(step);
 	struct pg_tm first = wall_time(period.start, zone);
 	int since_midnight =
 		(first.tm_hour * MINS_PER_HOUR + first.tm_min) * SECS_PER_MINUTE + first.tm_sec;
@@ -133,7 +141,7 @@ value_axis_top(double greatest)
 	static const double rounds[] = {1, 1.2, 1.6, 2, 3, 4, 5, 6, 8};
 
 	if (!(greatest > 1e-9))
-		return 1e-9;
+		return 1;
 
 	double power = pow(10, floor(log10(greatest)));
 

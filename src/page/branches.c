@@ -69,7 +69,7 @@ write_row(const Writer *writer, int number)
 	const char *remark = share_remark(outline->figures, entry->line);
 
 	if (remark == NULL && entry->end > number + 1)
-		remark = count_words(entry->end - number - 1, "share");
+		remark = psprintf("with %s", count_words(entry->end - number - 1, "share"));
 	appendStringInfo(out, "<span>%s", html_text(figures_name(outline->figures, entry->line)));
 	if (remark)
 		appendStringInfo(out, " <small>%s</small>", html_text(remark));
@@ -225,8 +225,8 @@ write_tree(const Writer *writer)
 
 	html_note(writer->out, note_for(writer));
 	appendStringInfo(writer->out, "<div class=\"tree\" style=\"%s\">\n",
-					 subject->count > 1 ? "--gauge:17rem;--chart:20rem"
-										: "--gauge:min(15rem,60%);--chart:30rem");
+					 subject->count > 1 ? "--gauge:min(17rem,66vw);--chart:20rem"
+										: "--gauge:min(15rem,52vw);--chart:30rem");
 	for (int i = 0; i < outline->count && writer->out->len <= writer->limit;
 		 i = outline->entries[i].end)
 		write_entry(writer, i);

@@ -28,7 +28,8 @@ top_of(const Series *series, int count)
 	double greatest = 0;
 
 	for (int i = 0; i < count; i++)
-		greatest = fmax(greatest, fmax(series->used[i], series->pledged[i]));
+		greatest =
+			fmax(fmax(greatest, series->previous[i]), fmax(series->used[i], series->pledged[i]));
 	return value_axis_top(greatest);
 }
 
@@ -66,6 +67,11 @@ draw_plot(StringInfo out, const Points *points, const Series *series, double top
 	draw_steps(out, series->used, points->count, top, "V");
 	appendStringInfo(out, "V%d\"/><path d=\"", HEIGHT);
 	draw_steps(out, series->pledged, points->count, top, "M0 ");
+	if (series->previous_points > 0)
+	{
+		appendStringInfoString(out, "\"/><path class=\"previous\" d=\"");
+		draw_steps(out, series->previous, series->previous_points, top, "M0 ");
+	}
 	appendStringInfoString(out, "\"/>");
 }
 
@@ -77,16 +83,19 @@ chart_draw(StringInfo out, const Charts *charts, const char *caption, const char
 
 	unit = html_text(unit);
 	appendStringInfo(out,
-					 "<figure><figcaption>%s <small>%s in use</small></figcaption>"
+					 "<figure><figcaption>%s <small>(use in %s)</small></figcaption>"
 					 "<div class=\"plot\"><div><span>%s</span><span>%s</span><span>0</span></div>",
 					 caption, unit, number_words(top), number_words(top / 2));
 	draw_plot(out, charts->points, series, top);
 	for (int i = 0; i < charts->points->count; i++)
 		appendStringInfo(
 			out,
-			"<rect x=\"%d\" width=\"1\" height=\"%d\"><title>%s: %s %s, of %s pledged</title></rect>",
+			"<rect x=\"%d\" width=\"1\" height=\"%d\"><title>%s: %s %s, of %s pledged%s</title></rect>",
 			i, HEIGHT, charts->times[i], number_words(series->used[i]), unit,
-			number_words(series->pledged[i]));
+			number_words(series->pledged[i]),
+			i < series->previous_points
+				? psprintf("; previously %s", number_words(series->previous[i]))
+				: "");
 	appendStringInfo(out, "</svg><svg>%s</svg></div></figure>\n", charts->axis);
 }
 

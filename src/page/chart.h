@@ -18,6 +18,8 @@ typedef struct Series
 {
 	double used[MAX_POINTS];
 	double pledged[MAX_POINTS];
+	double previous[MAX_POINTS]; /* in the period that is compared */
+	int previous_points;		 /* that it has */
 } Series;
 
 /* What all charts of a page have in common. */

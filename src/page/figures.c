@@ -1,5 +1,6 @@
 #include "page/figures.h"
 
+#include "page/previous.h"
 #include "share/report.h"
 #include "time/timeline.h"
 
@@ -57,6 +58,23 @@ enter_names(Figures *figures, const PageResource *resource, const Ledger *report
 		figures_line(figures, resource->report.items[i].name);
 	for (int i = 0; i < resource->history.count; i++)
 		figures_line(figures, resource->history.items[i].name);
+	for (int i = 0; i < resource->previous.count; i++)
+		if (resource->previous.items[i].was_at_top)
+			figures_line(figures, resource->previous.items[i].name);
+}
+
+static void
+fill_previous(const Figures *figures, PageTally *tally)
+{
+	tally->previous = new_array(double, ledger_lines(figures->ledger));
+	for (int i = 0; i < tally->resource->previous.count; i++)
+	{
+		const PreviousRow *row = &tally->resource->previous.items[i];
+		int line = line_named(figures->ledger, row->name);
+
+		if (line >= 0)
+			tally->previous[line] = row->used;
+	}
 }
 
 static void
@@ -203,6 +221,8 @@ figures_make(const PageSubject *subject)
 		figures->percent[line] = ledger_percent(figures->ledger, line);
 	for (int i = 0; i < count; i++)
 		fill_tally(figures, &figures->tallies[i], &reports[i]);
+	for (int i = 0; i < count && !period_is_empty(subject->compared); i++)
+		fill_previous(figures, &figures->tallies[i]);
 	if (count == 1 && !subject->of_period)
 		figures->rank = reports[0].rank;
 	if (subject->waits.count > 0)

@@ -16,6 +16,8 @@ typedef struct PageTally
 	double *used;
 	double *pledged;
 	double *queued;
+	double *previous; /* these two are NULL unless a period is compared */
+	double *previous_over_time;
 	double *used_over_time;
 	double *pledged_over_time; /* NULL where that is a share's percent of the next */
 	double whole_over_time[MAX_POINTS];
@@ -61,6 +63,7 @@ typedef struct Figures
 	PageTally tallies[MAX_PAGE_RESOURCES];
 	const int *rank;		 /* by share, for the present of one resource; else NULL */
 	Points points;			 /* none without a timeline */
+	int previous_points;	 /* how many of them the period that is compared reaches */
 	const PageWaits **waits; /* by line; NULL if there are none */
 	const PageWaits *all_waits;
 	VECTOR(PageBudget) budgets; /* the most urgent first */
@@ -92,6 +95,15 @@ figures_name(const Figures *figures, int line)
 	const char *name = ledger_name(figures->ledger, line);
 
 	return name ? name : "(no share)";
+}
+
+/* In a sentence, a bare number would be taken for a figure. */
+static inline const char *
+spoken_name(const Figures *figures, int line)
+{
+	const char *name = figures_name(figures, line);
+
+	return is_digit(*name) ? psprintf("share %s", name) : name;
 }
 
 /* Whether it is in the tree, and whether it draws on its parent's pledge. */

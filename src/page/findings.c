@@ -3,21 +3,6 @@
 #include "page/words.h"
 #include "sim/nodes/words.h"
 
-/* Use within this of the pledge is not worth a word. */
-#define NEAR_PLEDGE 0.1
-
-/* Of more resources, only the totals are told. */
-#define MOST_COMPARED 3
-
-/* A bare number would be taken for a figure. */
-static const char *
-spoken_name(const Figures *figures, int line)
-{
-	const char *name = figures_name(figures, line);
-
-	return is_digit(*name) ? psprintf("share %s", name) : name;
-}
-
 static const char *
 used_words(const Outline *outline, const PageTally *tally)
 {
@@ -105,90 +90,6 @@ say_strays(const Outline *outline, Findings *findings)
 		name ? psprintf("under the name \"%s\"", name) : "of jobs that name none");
 }
 
-static double
-used_on_page(const Outline *outline, const PageTally *tally)
-{
-	return outline->under == NO_SHARE ? tally->all_used : tally->used[outline->under];
-}
-
-/* Where the cluster is not full, all may be under their pledges. This says how they stand to each other. */
-static void
-say_heaviest(const Outline *outline, Findings *findings)
-{
-	const Figures *figures = outline->figures;
-	const PageTally *tally = figures->tallies;
-	double all = used_on_page(outline, tally);
-	double percent = outline->under == NO_SHARE ? 100 : figures->percent[outline->under];
-
-	if (outline->groups.count < 2 || !figures_know(figures, outline->entries[0].line))
-		return;
-
-	int line = outline->entries[outline->groups.items[0]].line;
-
-	if (all > 0 && tally->used[line] > 0)
-	{
-		const char *pledges = "";
-
-		if (figures->percent[line] > 0 && percent > 0)
-			pledges = psprintf(", for %s of the pledges",
-							   percent_words(figures->percent[line] / percent));
-		say(&findings->summary, "The most %s to %s: %s of that%s.",
-			figures->subject->of_period ? "went" : "goes", spoken_name(figures, line),
-			percent_words(tally->used[line] / all), pledges);
-	}
-}
-
-static const char *
-gap_words(const Figures *figures, const PageTally *tally, int line)
-{
-	double used = tally->used[line], pledged = tally->pledged[line];
-
-	return psprintf("The largest %s is that of %s: %s %s %s its pledge of %s.",
-					used > pledged ? "excess" : "shortfall", spoken_name(figures, line),
-					number_words(fabs(used - pledged)), tally->unit,
-					used > pledged ? "over" : "under", number_words(pledged));
-}
-
-static double
-gap_of(const PageTally *tally, int line)
-{
-	return line == NO_SHARE ? 0 : tally->used[line] - tally->pledged[line];
-}
-
-static void
-say_gaps(const Outline *outline, const PageTally *tally, Findings *findings)
-{
-	const Figures *figures = outline->figures;
-	int over = NO_SHARE, under = NO_SHARE, compared = 0;
-
-	for (int i = 0; i < outline->groups.count; i++)
-	{
-		int line = outline->entries[outline->groups.items[i]].line;
-		double gap = gap_of(tally, line);
-
-		if (figures_inherit(figures, line))
-			continue;
-		compared++;
-		if (fabs(gap) <= NEAR_PLEDGE * tally->pledged[line])
-			continue;
-		if (gap > gap_of(tally, over))
-			over = line;
-		if (gap < gap_of(tally, under))
-			under = line;
-	}
-	if (compared < 2 || used_on_page(outline, tally) == 0)
-		return;
-	if (over != NO_SHARE && under != NO_SHARE)
-		say(&findings->summary, "%s %s", gap_words(figures, tally, over),
-			gap_words(figures, tally, under));
-	else if (over != NO_SHARE || under != NO_SHARE)
-		say(&findings->summary, "%s", gap_words(figures, tally, over != NO_SHARE ? over : under));
-	else
-		say(&findings->summary,
-			"All %s shares that are compared below are within %s of their pledges of %s.",
-			number_words(compared), percent_words(NEAR_PLEDGE), tally->unit);
-}
-
 const char *
 outlook_words(const Figures *figures, const PageBudget *budget)
 {
@@ -222,13 +123,17 @@ say_budgets(const Outline *outline, Findings *findings)
 	const Figures *figures = outline->figures;
 	const PageBudget *firsts[ENDED + 1] = {0};
 	int counts[ENDED + 1] = {0}, all = 0;
+	bool has_deeper = false;
 
 	for (int i = figures->budgets.count - 1; i >= 0; i--)
 	{
 		const PageBudget *budget = &figures->budgets.items[i];
 
-		if (!outline_covers(outline, budget->line))
+		if (!outline_shows_grant(outline, budget))
+		{
+			has_deeper |= outline_covers(outline, budget->line);
 			continue;
+		}
 		all++;
 		counts[budget->outlook]++;
 		firsts[budget->outlook] = budget;
@@ -243,7 +148,7 @@ say_budgets(const Outline *outline, Findings *findings)
 		say(&findings->summary, "The %s granted to %s are used up.", firsts[USED_UP]->unit,
 			spoken_name(figures, firsts[USED_UP]->line));
 	else if (all > 0 && counts[NOT_KNOWN] == 0)
-		say(&findings->summary, "No grant is used up.");
+		say(&findings->summary, "No grant%s is used up.", has_deeper ? " that is shown" : "");
 	if (counts[NOT_KNOWN] > 0)
 		say(&findings->summary, "It is not known what is left of %s.",
 			count_words(counts[NOT_KNOWN], "grant"));
@@ -257,6 +162,8 @@ say_budgets(const Outline *outline, Findings *findings)
 	if (counts[RUNS_OUT] > 1)
 		say(&findings->summary, "In all, %s are set to run out.",
 			count_words(counts[RUNS_OUT], "grant"));
+	if (has_deeper)
+		say(&findings->summary, "Grants further down in the tree are left out.");
 }
 
 static const char *
@@ -303,38 +210,68 @@ say_waits(const Outline *outline, Findings *findings)
 	const char *words = waits_words(waits);
 
 	if (subject_has_period(subject) && (subject->count == 0 || !subject->of_period))
-		words = psprintf("%s, %c%s", period_words(subject->period, subject->frame.zone),
-						 ascii_lower(*words), words + 1);
+		words = psprintf("%s, %s", period_words(subject->period, subject->frame.zone),
+						 uncapitalized(words));
 	say(&findings->summary, "%s", words);
+	if (subject->count == 0)
+		say_longest_waits(outline, &findings->summary);
 }
 
-/* Both return how many shares are starved. */
-static int
-find_alerts(const Outline *outline, Findings *findings)
+typedef VECTOR(PageAlert) PageAlerts;
+
+static PageAlerts
+find_alerts(const Outline *outline)
 {
 	ShareAlerts found = figures_find_alerts(outline->figures, outline->under);
+	const Entitlements *figures = &found.entitlements;
+	PageAlerts alerts = {0};
 
-	for (int i = 0; i < found.list.count; i++)
-		*vector_push(findings->alerts) = found.list.items[i].message;
-	return found.list.count;
+	for (const ShareAlert *alert = found.list.items; alert < found.list.items + found.list.count;
+		 alert++)
+		*vector_push(alerts) =
+			(PageAlert){figures_name(outline->figures, alert->share), alert->message,
+						figures->entitled[alert->share] - figures->executing[alert->share]};
+	return alerts;
 }
 
-static int
-choose_alerts(const Outline *outline, Findings *findings)
+static PageAlerts
+choose_alerts(const Outline *outline)
 {
 	const Figures *figures = outline->figures;
+	PageAlerts alerts = {0};
+
+	for (int i = 0; i < figures->subject->alerts.count; i++)
+		if (outline_covers(outline, figures->alerted[i]))
+			*vector_push(alerts) = figures->subject->alerts.items[i];
+	return alerts;
+}
+
+/* The largest shortfall comes first. Those that tie, or have none, stay in their order. */
+static int
+compare_alerts(const void *left, const void *right, void *unused)
+{
+	const PageAlert *a = *(const PageAlert *const *) left, *b = *(const PageAlert *const *) right;
+	int order = three_way(fmax(b->shortfall, 0), fmax(a->shortfall, 0));
+
+	return order != 0 ? order : three_way(a, b);
+}
+
+/* Returns how many shares are starved. */
+static int
+list_alerts(PageAlerts alerts, Findings *findings)
+{
+	const PageAlert **sorted = new_array(const PageAlert *, alerts.count);
 	NameTable starved;
 
 	name_table_init(&starved, 0);
-	for (int i = 0; i < figures->subject->alerts.count; i++)
+	for (int i = 0; i < alerts.count; i++)
 	{
-		const PageAlert *alert = &figures->subject->alerts.items[i];
-
-		if (!outline_covers(outline, figures->alerted[i]))
-			continue;
-		*vector_push(findings->alerts) = alert->message;
-		name_table_enter(&starved, span_of(alert->name));
+		sorted[i] = &alerts.items[i];
+		name_table_enter(&starved, span_of(alerts.items[i].name));
 	}
+	qsort_interruptible(sorted, alerts.count, sizeof(PageAlert *), compare_alerts, NULL);
+	for (int i = 0; i < alerts.count; i++)
+		*vector_push(findings->alerts) = sorted[i]->message;
 	return starved.entries.count;
 }
 
@@ -347,8 +284,10 @@ say_alerts(const Outline *outline, Findings *findings)
 		return;
 
 	int count =
-		subject->has_alerts ? choose_alerts(outline, findings) : find_alerts(outline, findings);
+		list_alerts(subject->has_alerts ? choose_alerts(outline) : find_alerts(outline), findings);
 
+	if (count == 0 && subject->may_lack_alerts)
+		return;
 	say(&findings->summary, "%s %s starved%s.",
 		count > 0 ? count_words(count, "share") : "No share", count > 1 ? "are" : "is",
 		subject->of_period ? psprintf(" %s", findings->now) : "");
@@ -366,6 +305,10 @@ say_origin(const Figures *figures, Findings *findings)
 		say(&findings->origin, "%s %s to %s.", subject->of_period ? "Period:" : "Past use is from",
 			minute_words(subject->period.start, frame->zone),
 			frame_moment(frame, subject->period.end));
+	if (!period_is_empty(subject->compared))
+		say(&findings->origin, "Compared with %s to %s.",
+			minute_words(subject->compared.start, frame->zone),
+			minute_words(subject->compared.end, frame->zone));
 	tallies_foreach(tally, figures)
 	{
 		lacks_unit |= !tally->resource->has_unit;
@@ -398,15 +341,15 @@ findings_make(const Outline *outline)
 		findings.now = psprintf("at %s", frame_moment(&subject->frame, subject->frame.at));
 	if (subject->count > 0)
 		say_totals(outline, &findings);
-	say_divisions(outline, &findings);
 	if (subject->count == 1)
-		say_heaviest(outline, &findings);
+		say_heaviest(outline, &findings.summary);
 	if (outline->under == NO_SHARE)
 		say_strays(outline, &findings);
 	if (!subject->of_period)
 		say_alerts(outline, &findings);
-	for (int i = 0; i < subject->count && subject->count <= MOST_COMPARED; i++)
-		say_gaps(outline, &figures->tallies[i], &findings);
+	say_gaps(outline, &findings.summary);
+	say_change(outline, &findings.summary);
+	say_divisions(outline, &findings);
 	say_budgets(outline, &findings);
 	say_waits(outline, &findings);
 	if (subject->of_period)

@@ -14,6 +14,12 @@ typedef struct Findings
 
 extern Findings findings_make(const Outline *outline);
 
+/* Each adds its sentences, if it has any. The first is for one resource (contrasts.c). */
+extern void say_heaviest(const Outline *outline, Sentences *summary);
+extern void say_gaps(const Outline *outline, Sentences *summary);
+extern void say_change(const Outline *outline, Sentences *summary);
+extern void say_longest_waits(const Outline *outline, Sentences *summary);
+
 /* What becomes of a grant: "runs out on 2026-12-03". */
 extern const char *outlook_words(const Figures *figures, const PageBudget *budget);
 

@@ -23,6 +23,86 @@ length_to_show(const char *text, int length)
 	return kept;
 }
 
+/* Whether a letter of Hebrew, Arabic or the like begins there. Taking a few others for one does no harm. */
+static bool
+runs_leftwards(const char *text)
+{
+	const unsigned char *bytes = (const unsigned char *) text;
+	int encoding = GetDatabaseEncoding();
+
+	if (encoding == PG_ISO_8859_6 || encoding == PG_ISO_8859_8 || encoding == PG_WIN1255 ||
+		encoding == PG_WIN1256)
+		return IS_HIGHBIT_SET(*text);
+	if (*bytes < 0xd6 || (encoding != PG_UTF8 && encoding != PG_SQL_ASCII) ||
+		(int) strnlen(text, 4) < pg_utf_mblen(bytes))
+		return false;
+
+	pg_wchar code = utf8_to_unicode(bytes);
+
+	return (code >= 0x590 && code < 0x900) || (code >= 0xfb1d && code < 0xff00) ||
+		   (code >= 0x10800 && code < 0x11000) || (code >= 0x1e800 && code < 0x1f000);
+}
+
+static bool
+has_leftward_letter(const char *text, int length)
+{
+	for (int i = 0; i < length; i++)
+		if (IS_HIGHBIT_SET(text[i]) && runs_leftwards(text + i))
+			return true;
+	return false;
+}
+
+/* The length of the words from there on that have such letters, without the punctuation after them; or 0. */
+static int
+leftward_length(const char *text, int most)
+{
+	int length = 0;
+
+	for (int start = 0; start < most; start = length + 1)
+	{
+		int end = Min(start + (int) strcspn(text + start, " "), most);
+
+		if (!has_leftward_letter(text + start, end - start))
+			break;
+		for (length = end; strchr(".,:;)\"", text[length - 1]);)
+			length--;
+		if (length < end)
+			break;
+	}
+	return length;
+}
+
+static void
+append_escaped(StringInfo html, const char *text, int length)
+{
+	for (int i = 0; i < length; i++)
+		if (strchr("&<>\"'", text[i]))
+			appendStringInfo(html, "&#%d;", text[i]);
+		else
+			appendStringInfoChar(html, text[i]);
+}
+
+/* A name that runs from right to left would draw the figures beside it along. Unicode's isolates work in attributes too. */
+static void
+append_isolated(StringInfo html, const char *text, int length)
+{
+	for (int done = 0, step; done < length; done += step)
+	{
+		const char *next = text + done;
+
+		step = strchr(" (\"", *next) ? 0 : leftward_length(next, length - done);
+		if (step > 0)
+		{
+			appendStringInfoString(html, "&#8296;");
+			append_escaped(html, next, step);
+			appendStringInfoString(html, "&#8297;");
+			continue;
+		}
+		step = strchr(" (\"", *next) ? 1 : Min((int) strcspn(next, " "), length - done);
+		append_escaped(html, next, step);
+	}
+}
+
 const char *
 html_text(const char *text)
 {
@@ -32,17 +112,14 @@ html_text(const char *text)
 
 	int length = (int) strlen(text);
 
-	if (length <= LONGEST_TEXT && strpbrk(text, "&<>\"'") == NULL)
+	if (length <= LONGEST_TEXT && strpbrk(text, "&<>\"'") == NULL &&
+		!has_leftward_letter(text, length))
 		return text;
 
 	int kept = length_to_show(text, length);
 
 	initStringInfo(&html);
-	for (int i = 0; i < kept; i++)
-		if (strchr("&<>\"'", text[i]))
-			appendStringInfo(&html, "&#%d;", text[i]);
-		else
-			appendStringInfoChar(&html, text[i]);
+	append_isolated(&html, text, kept);
 	if (kept < length)
 		appendStringInfoString(&html, "&#8230;");
 	return html.data;

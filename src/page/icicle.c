@@ -173,7 +173,7 @@ write_icicle(StringInfo out, const Sheet *sheet)
 	draw_siblings(&icicle, outline->groups.items[0],
 				  outline->entries[outline->groups.items[outline->groups.count - 1]].end, NULL, 0,
 				  0);
-	if (icicle.rows < 2)
+	if (icicle.rows < 2 || icicle.cells.len > sheet->room / 4)
 		return;
 	html_note(
 		out, psprintf("Width is a share's part, and colour how much of its pledge it uses%s.%s",

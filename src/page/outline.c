@@ -59,7 +59,8 @@ static bool
 has_figures(const Figures *figures, int line)
 {
 	tallies_foreach(tally, figures)
-		if (tally->used[line] != 0 || tally->queued[line] != 0)
+		if (tally->used[line] != 0 || tally->queued[line] != 0 ||
+			(subject_shows_previous(figures->subject) && tally->previous[line] != 0))
 			return true;
 	return figures->waits && figures->waits[line];
 }

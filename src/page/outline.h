@@ -38,6 +38,23 @@ outline_covers(const Outline *outline, int line)
 			share_is_within(figures->subject->tree, line, outline->under));
 }
 
+/* A leader's own grant is shown whatever the depth. */
+static inline bool
+outline_shows_grant(const Outline *outline, const PageBudget *budget)
+{
+	const Figures *figures = outline->figures;
+
+	return outline_covers(outline, budget->line) &&
+		   (budget->line == outline->under ||
+			ledger_depth(figures->ledger, budget->line) <= figures->subject->depth);
+}
+
+static inline bool
+outline_has_part(const Outline *outline, const PageWaitPart *part)
+{
+	return part->top == outline->under;
+}
+
 /* The largest fraction of any resource that the line used; without resources, its jobs. */
 extern double line_weight(const Figures *figures, int line);
 

@@ -3,6 +3,7 @@
 #define FAIRSHARE_PAGE_SECTIONS_H
 
 #include "page/findings.h"
+#include "page/table.h"
 #include "share/report.h"
 
 typedef struct Sheet
@@ -10,16 +11,35 @@ typedef struct Sheet
 	const Outline *outline;
 	const Findings *findings;
 	const char *prefix;	  /* of its ids */
+	int room;			  /* the bytes that all sections may take */
 	const Charts *charts; /* NULL without a timeline */
 } Sheet;
 
 /* (share_tables.c) */
 extern void write_use_table(StringInfo out, const Sheet *sheet);
 extern void write_budget_table(StringInfo out, const Sheet *sheet);
-extern void write_wait_table(StringInfo out, const Sheet *sheet);
 
 /* Whether the first of those has all entries. */
 extern bool use_table_is_whole(const Outline *outline);
+
+/* Beside the branches, a table is to be taken in at a glance. Alone, it is all that the page has. */
+#define FEW_ROWS 30
+#define MANY_ROWS 1000
+
+/* About what a row takes. */
+#define ROW_BYTES 400
+
+/* For any table of shares: its entries, a row's first cell, and its end with a word on those that it lacks. */
+typedef VECTOR(int) TableRows;
+
+extern TableRows choose_rows(const Outline *outline, int most);
+extern void begin_share_row(Table *table, const Sheet *sheet, int entry);
+extern void end_share_table(StringInfo out, Table *table, const Outline *outline,
+							const TableRows *rows);
+
+/* (wait_tables.c) */
+extern void write_wait_table(StringInfo out, const Sheet *sheet);
+extern void write_wait_parts(StringInfo out, const Sheet *sheet);
 
 /* (icicle.c, trends.c) */
 extern void write_icicle(StringInfo out, const Sheet *sheet);

@@ -1,6 +1,7 @@
 /* Each share's use and pledge over time, in as many points as a chart has. */
 #include "page/figures.h"
 
+#include "page/previous.h"
 #include "time/timeline.h"
 
 /* A huge tree gets fewer points, so that lines times points stays below this. */
@@ -81,6 +82,37 @@ read_history(const Figures *figures, PageTally *tally)
 	}
 }
 
+/* The period that is compared is laid over the other from its start, bucket for bucket. */
+static void
+read_previous(Figures *figures, PageTally *tally)
+{
+	const Points *points = &figures->points;
+	const Buckets *compared = &figures->subject->compared_buckets;
+	Buckets own = buckets_uncut(&figures->subject->buckets);
+	Buckets stretches = {figures->subject->period, .count = points->count, .edges = points->edges};
+	int count = Min(own.count, compared->count), *point_of = new_array(int, count);
+	double seconds[MAX_POINTS] = {0};
+
+	for (int bucket = 0; bucket < count; bucket++)
+	{
+		point_of[bucket] = bucket_search(&stretches, bucket_edge(&own, bucket));
+		seconds[point_of[bucket]] += (double) bucket_length(compared, bucket) / USECS_PER_SEC;
+		figures->previous_points = point_of[bucket] + 1;
+	}
+	tally->previous_over_time =
+		new_array(double, (size_t) ledger_lines(figures->ledger) * points->count);
+	for (int i = 0; i < tally->resource->previous_history.count; i++)
+	{
+		const HistoryRow *row = &tally->resource->previous_history.items[i];
+		int line = line_named(figures->ledger, row->name),
+			point = point_of[bucket_at(compared, row->bucket)];
+
+		if (line >= 0)
+			tally->previous_over_time[(size_t) points->count * line + point] +=
+				row->used / seconds[point];
+	}
+}
+
 /* A chart draws its points equally wide, so they pass over a timeline's cuts. */
 static void
 choose_points(Points *points, int *firsts, const Buckets *buckets, int most)
@@ -121,6 +153,8 @@ series_measure(Figures *figures)
 			read_history(figures, tally);
 		else
 			measure_timeline(figures, tally, firsts);
+		if (subject_shows_previous(subject))
+			read_previous(figures, tally);
 	}
 }
 
@@ -128,8 +162,10 @@ Series
 series_of(const Figures *figures, const PageTally *tally, int line)
 {
 	size_t first = (size_t) figures->points.count * line;
-	Series series = {0};
+	Series series = {.previous_points = figures->previous_points};
 
+	for (int i = 0; i < series.previous_points; i++)
+		series.previous[i] = tally->previous_over_time[first + i];
 	for (int i = 0; i < figures->points.count; i++)
 	{
 		series.used[i] = tally->used_over_time[first + i];

@@ -2,13 +2,13 @@
 
 #include "page/sections.h"
 
-/* A page leaves out charts, and then shares, to stay below this many bytes. */
-#define PAGE_BYTES 2900000
+/* A document leaves out charts, and then shares, to stay below this many bytes. Its parts get equal room. */
+#define DOCUMENT_BYTES 2850000
 #define MOST_SHARES 20000
-#define FEWEST_SHARES 50
+#define FEWEST_SHARES 10
 
-/* For what surrounds the sections. */
-#define FRAME_BYTES 50000
+/* For the links and headings of one part. */
+#define LINK_BYTES 1000
 
 typedef struct Section
 {
@@ -34,7 +34,9 @@ write_alerts(StringInfo out, const Sheet *sheet)
 		out,
 		psprintf(
 			"These shares have work queued %s, but run far less than they are entitled to. That is not the pledge: "
-			"it is as much of the pledge as a share has work for, and a part of what others leave idle.%s",
+			"it is as much of the pledge as a share has work for, and a part of what others leave idle. "
+			"Held, dependent and deferred jobs do not count here, though they are queued elsewhere on this page. "
+			"The largest shortfall comes first.%s",
 			sheet->findings->now,
 			subject->count == 1 ? psprintf(" Amounts are in %s.", subject->resources->unit) : ""));
 	html_list(out, &sheet->findings->alerts);
@@ -52,6 +54,14 @@ add_section(Body *body, const Sheet *sheet, const Section *section, const String
 	appendBinaryStringInfo(&body->sections, content->data, content->len);
 }
 
+static const char *
+parts_heading(const PageSubject *subject)
+{
+	const PageWaitPart *first = subject->wait_parts.items;
+
+	return first && period_is_empty(first->during) ? "Waits by size" : "Waits over time";
+}
+
 /* An operator, who looks at the present, wants the alerts first. A committee wants them last. */
 static void
 add_overview(Body *body, const Sheet *sheet)
@@ -61,10 +71,12 @@ add_overview(Body *body, const Sheet *sheet)
 	static const Section waits = {"waits", "Waits", write_wait_table};
 	static const Section trends = {"trends", "Over time", write_trends};
 	static const Section icicle = {"tree", "The tree", write_icicle};
+	const Section parts = {"parts", parts_heading(sheet->outline->figures->subject),
+						   write_wait_parts};
 	const Section of_period[] = {
-		{"use", "Who got what", write_use_table}, budgets, trends, waits, icicle, alerts};
+		{"use", "Who got what", write_use_table}, budgets, trends, parts, waits, icicle, alerts};
 	const Section of_present[] = {
-		alerts, {"use", "Who has what", write_use_table}, budgets, icicle, trends, waits};
+		alerts, {"use", "Who has what", write_use_table}, budgets, icicle, trends, parts, waits};
 	const Section *sections = sheet->outline->figures->subject->of_period ? of_period : of_present;
 	StringInfoData content;
 
@@ -77,7 +89,7 @@ add_overview(Body *body, const Sheet *sheet)
 	}
 }
 
-/* Returns whether they fit. On paper they would repeat a table that has all shares. */
+/* Returns whether they fit. Beside a table that has all shares, paper has only those that were opened. */
 static bool
 add_branches(Body *body, const Sheet *sheet)
 {
@@ -87,24 +99,24 @@ add_branches(Body *body, const Sheet *sheet)
 
 	initStringInfo(&content);
 
-	bool fits = write_branches(&content, sheet, PAGE_BYTES - FRAME_BYTES - body->sections.len);
+	bool fits = write_branches(&content, sheet, sheet->room - body->sections.len);
 
-	appendStringInfo(&body->sections, "<div%s>\n", repeats ? " class=\"screen-only\"" : "");
+	appendStringInfo(&body->sections, "<div%s>\n", repeats ? " class=\"repeats\"" : "");
 	add_section(body, sheet, &branches, &content);
 	appendStringInfoString(&body->sections, "</div>\n");
 	if (content.len > 0 && !repeats)
 		appendStringInfo(&body->links, "<a href=\"#%s-index\">Find a share</a>", sheet->prefix);
-	return fits;
+	return fits && body->sections.len <= sheet->room + LINK_BYTES;
 }
 
-/* With no fewer shares to try, it is written whether it fits or not. */
+/* With no fewer shares to try, they are written whether they fit or not. */
 static bool
-write_if_it_fits(StringInfo out, const Outline *outline, const Frame *frame)
+write_if_they_fit(StringInfo out, const Outline *outline, const Findings *findings, int room)
 {
 	const Figures *figures = outline->figures;
 	const PageSubject *subject = figures->subject;
-	Findings findings = findings_make(outline);
-	Sheet sheet = {outline, &findings, subject->part > 0 ? psprintf("p%d-", subject->part) : "s"};
+	Sheet sheet = {outline, findings, subject->part > 0 ? psprintf("p%d-", subject->part) : "s",
+				   room};
 	Body body;
 
 	initStringInfo(&body.links);
@@ -115,27 +127,45 @@ write_if_it_fits(StringInfo out, const Outline *outline, const Frame *frame)
 	add_overview(&body, &sheet);
 	if (!add_branches(&body, &sheet) && outline->count > FEWEST_SHARES)
 		return false;
-	page_begin(out, frame, &findings.summary, &findings.origin);
 	if (subject->count > 0)
 		appendStringInfo(out, "<nav>%s</nav>\n", body.links.data);
 	appendBinaryStringInfo(out, body.sections.data, body.sections.len);
-	page_end(out, frame);
 	return true;
 }
 
-void
-share_page_write(StringInfo out, const Figures *figures, int under, const Frame *frame)
+static void
+write_sections(StringInfo out, const Outline *whole, const Findings *findings, int room)
 {
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
 
 	for (int most = MOST_SHARES;; MemoryContextReset(scratch))
 	{
-		Outline outline = outline_make(figures, under, most);
+		Outline outline =
+			whole->count <= most ? *whole : outline_make(whole->figures, whole->under, most);
 
-		if (write_if_it_fits(out, &outline, frame))
+		if (write_if_they_fit(out, &outline, findings, room))
 			break;
 		most = outline.count * 2 / 3;
 	}
+	MemoryContextSwitchTo(caller);
+}
+
+/* The findings are of all shares, however many there is room for. */
+void
+share_page_write(StringInfo out, const Figures *figures, int under, const Frame *frame)
+{
+	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
+	Outline whole = outline_make(figures, under, PG_INT32_MAX);
+	Findings findings = findings_make(&whole);
+	int start = out->len;
+
+	page_begin(out, frame, &findings.summary, &findings.origin);
+
+	int opening = (int) strlen(strstr(out->data + start, "<h1>")) + 2 * LINK_BYTES;
+
+	write_sections(out, &whole, &findings,
+				   DOCUMENT_BYTES / Max(figures->subject->parts, 1) - opening);
+	page_end(out, frame);
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(scratch);
 }

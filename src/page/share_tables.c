@@ -1,29 +1,46 @@
-/* The tables of a page about shares: use, budgets and waits. */
+/* The tables of a page about shares: use and budgets. */
 #include "page/sections.h"
 
-#include "page/table.h"
+#include "page/previous.h"
 #include "page/words.h"
 
-/* Beside the branches, a table is to be taken in at a glance. Alone, it is all that the page has. */
-#define FEW_ROWS 30
-#define MANY_ROWS 1000
+static int
+compare_weights(const void *left, const void *right, void *context)
+{
+	const Outline *outline = context;
+	int a = *(const int *) left, b = *(const int *) right;
+	int order = three_way(line_weight(outline->figures, outline->entries[b].line),
+						  line_weight(outline->figures, outline->entries[a].line));
 
-typedef VECTOR(int) Rows; /* of entries */
+	return order != 0 ? order : three_way(a, b);
+}
 
-/* As many whole levels as fit, but at least down to the groups, of which the heaviest are then kept. */
-static Rows
+static int
+compare_places(const void *a, const void *b)
+{
+	return three_way(*(const int *) a, *(const int *) b);
+}
+
+/* As many whole levels as fit, but at least down to the groups. Then the heaviest are kept, at whatever level. */
+TableRows
 choose_rows(const Outline *outline, int most)
 {
 	int *counts = new_array(int, outline->count + 2), levels = 0, total = 0;
-	Rows rows = {0};
+	TableRows rows = {0};
 
 	for (int i = 0; i < outline->count; i++)
 		counts[outline->entries[i].level]++;
 	while (counts[levels] > 0 && (levels <= outline->group_level || total + counts[levels] <= most))
 		total += counts[levels++];
-	for (int i = 0; i < outline->count && rows.count < most; i++)
+	for (int i = 0; i < outline->count; i++)
 		if (outline->entries[i].level < levels)
 			*vector_push(rows) = i;
+	if (rows.count <= most)
+		return rows;
+	qsort_interruptible(rows.items, rows.count, sizeof(int), compare_weights,
+						unconstify(Outline *, outline));
+	rows.count = most;
+	qsort(rows.items, rows.count, sizeof(int), compare_places);
 	return rows;
 }
 
@@ -33,19 +50,19 @@ use_table_is_whole(const Outline *outline)
 	return outline->count <= FEW_ROWS;
 }
 
-static void
-begin_row(Table *table, const Sheet *sheet, int number)
+void
+begin_share_row(Table *table, const Sheet *sheet, int entry)
 {
 	const Figures *figures = sheet->outline->figures;
-	const Entry *entry = &sheet->outline->entries[number];
+	const Entry *own = &sheet->outline->entries[entry];
 
-	table_row(table, ledger_kind(figures->ledger, entry->line));
-	table_name(table, "Share", figures_name(figures, entry->line), entry->level,
-			   entry_id(sheet, number), share_remark(figures, entry->line));
+	table_row(table, ledger_kind(figures->ledger, own->line));
+	table_name(table, "Share", figures_name(figures, own->line), own->level, entry_id(sheet, entry),
+			   share_remark(figures, own->line));
 }
 
-static void
-end_table(StringInfo out, Table *table, const Outline *outline, const Rows *rows)
+void
+end_share_table(StringInfo out, Table *table, const Outline *outline, const TableRows *rows)
 {
 	int others = outline->count + outline->left_out - rows->count;
 
@@ -70,6 +87,18 @@ pledge_gauge(const Figures *figures, const PageTally *tally, int line)
 	return (Gauge){"", "no pledge", "c4", 1};
 }
 
+/* +60 (+12%), or with those signs around the percent. */
+static const char *
+change_figures(const PageTally *tally, int line, const char *before, const char *after)
+{
+	double used = tally->used[line], previous = tally->previous[line];
+
+	if (!(previous > 0) || used == previous)
+		return signed_words(used - previous);
+	return psprintf("%s%s%s%s", signed_words(used - previous), before, growth_words(used, previous),
+					after);
+}
+
 Gauge
 full_gauge(const Figures *figures, const PageTally *tally, int line)
 {
@@ -80,6 +109,9 @@ full_gauge(const Figures *figures, const PageTally *tally, int line)
 		gauge.text = psprintf("%s of %s", gauge.text, number_words(tally->pledged[line]));
 	if (tally->queued[line] > 0)
 		gauge.aside = psprintf("%s queued", number_words(tally->queued[line]));
+	if (subject_shows_previous(figures->subject))
+		gauge.aside = psprintf("previously %s: %s", number_words(tally->previous[line]),
+							   change_figures(tally, line, ", ", ""));
 	return gauge;
 }
 
@@ -107,6 +139,11 @@ add_one_resource(Table *table, const Outline *outline, int line)
 	table_figure(table, "Pledged",
 				 figures_inherit(figures, line) ? "" : number_words(tally->pledged[line]));
 	table_figure(table, "Used", number_words(tally->used[line]));
+	if (subject_shows_previous(figures->subject))
+	{
+		table_figure(table, "Previous", number_words(tally->previous[line]));
+		table_figure(table, "Change", change_figures(tally, line, " (", ")"));
+	}
 	if (!figures->subject->of_period)
 	{
 		table_figure(table, "Queued", number_words(tally->queued[line]));
@@ -120,7 +157,7 @@ write_use_table(StringInfo out, const Sheet *sheet)
 {
 	const Outline *outline = sheet->outline;
 	const Figures *figures = outline->figures;
-	Rows rows = choose_rows(outline, FEW_ROWS);
+	TableRows rows = choose_rows(outline, FEW_ROWS);
 	Table *table = table_new("pledge");
 	const char *note =
 		"A share's pledge is its part of the whole. The tick on a bar marks the pledge: blue is under it, and orange over.";
@@ -135,7 +172,7 @@ write_use_table(StringInfo out, const Sheet *sheet)
 		int line = outline->entries[rows.items[i]].line;
 		bool has_part = figures_know(figures, line) && !figures_inherit(figures, line);
 
-		begin_row(table, sheet, rows.items[i]);
+		begin_share_row(table, sheet, rows.items[i]);
 		table_figure(table, "Its part",
 					 has_part ? psprintf("%s%%", number_words(figures->percent[line])) : "");
 		if (figures->subject->count == 1)
@@ -145,7 +182,7 @@ write_use_table(StringInfo out, const Sheet *sheet)
 				table_gauge(table, psprintf("%s: used of pledged", tally->unit),
 							full_gauge(figures, tally, line));
 	}
-	end_table(out, table, outline, &rows);
+	end_share_table(out, table, outline, &rows);
 }
 
 static void
@@ -157,7 +194,8 @@ add_budget(Table *table, const Figures *figures, const PageBudget *budget)
 	double part = share_ratio(budget->used, budget->granted);
 
 	table_row(table, budget->outlook <= RUNS_OUT ? "urgent" : "calm");
-	table_name(table, "Share", figures_name(figures, budget->line), 0, NULL, budget->unit);
+	table_name(table, "Share", figures_name(figures, budget->line), 0, NULL,
+			   psprintf("in %s", budget->unit));
 	table_gauge(table, "Used of granted",
 				(Gauge){psprintf("%s of %s", isnan(budget->used) ? "?" : number_words(budget->used),
 								 number_words(budget->granted)),
@@ -190,7 +228,6 @@ note_other_use(StringInfo out, const Outline *outline)
 	}
 }
 
-/* A leader's own grant is shown whatever the depth. */
 void
 write_budget_table(StringInfo out, const Sheet *sheet)
 {
@@ -202,19 +239,14 @@ write_budget_table(StringInfo out, const Sheet *sheet)
 
 	for (const PageBudget *each = figures->budgets.items;
 		 each < figures->budgets.items + figures->budgets.count; each++)
-	{
-		bool is_deep = ledger_depth(figures->ledger, each->line) > figures->subject->depth;
-
-		if (outline_covers(outline, each->line) && (!is_deep || each->line == outline->under) &&
-			count++ < most)
+		if (outline_shows_grant(outline, each) && count++ < most)
 			add_budget(table, figures, each);
-	}
 	if (count == 0)
 		return;
 	html_note(
 		out,
 		psprintf(
-			"%sThe most urgent come first. Committed is what running jobs may still use, and the outlook goes by the recent rate.",
+			"%sThe most urgent come first. Committed is what running jobs may still use, and is taken off what is left. The outlook goes by the recent rate.",
 			at == NO_TIME ? ""
 						  : psprintf("As of %s, and counted from the start of each grant. ",
 									 frame_moment(&figures->subject->frame, at))));
@@ -223,36 +255,4 @@ write_budget_table(StringInfo out, const Sheet *sheet)
 		html_note(out, psprintf("Not in this table: %s, which are less urgent.",
 								count_words(count - most, "grant")));
 	note_other_use(out, outline);
-}
-
-void
-write_wait_table(StringInfo out, const Sheet *sheet)
-{
-	const Outline *outline = sheet->outline;
-	const Figures *figures = outline->figures;
-	Rows rows = choose_rows(outline, figures->subject->count > 0 ? FEW_ROWS : MANY_ROWS);
-	Table *table = table_new(NULL);
-	bool has_rows = false;
-
-	for (int i = 0; i < rows.count && figures->waits; i++)
-	{
-		const PageWaits *waits = figures->waits[outline->entries[rows.items[i]].line];
-
-		if (waits == NULL)
-			continue;
-		has_rows = true;
-		begin_row(table, sheet, rows.items[i]);
-		table_figure(table, "Jobs started", number_words(waits->jobs));
-		table_seconds(table, "Median", waits->median);
-		table_seconds(table, "Mean", waits->mean);
-		table_seconds(table, "95% within", waits->p95);
-		table_seconds(table, "Longest", waits->longest);
-		table_figure(table, "Still waiting", number_words(waits->waiting));
-	}
-	if (!has_rows)
-		return;
-	html_note(
-		out,
-		"From when a job could have started to when it did. Jobs that were still waiting at the end are counted apart.");
-	end_table(out, table, outline, &rows);
 }

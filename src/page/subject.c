@@ -83,7 +83,9 @@ read_rows(PageSubject *subject, const JsonNode *alerts, const JsonNode *budgets,
 	subject->has_alerts = json_given(alerts);
 	rows_foreach(row, given_rows(alerts))
 	{
-		PageAlert alert = {row_text(row, "name", true), row_text(row, "message", true)};
+		PageAlert alert = {row_text(row, "name", true), row_text(row, "message", true),
+						   row_number(row, "entitled", false) -
+							   row_number(row, "executing", false)};
 
 		if (alert.message)
 			*vector_push(subject->alerts) = alert;

@@ -29,6 +29,14 @@ typedef struct HistoryRow
 
 typedef VECTOR(HistoryRow) HistoryRows;
 
+/* Of the period that is compared, in amounts times hours. */
+typedef struct PreviousRow
+{
+	const char *name;
+	double used;
+	bool was_at_top;
+} PreviousRow;
+
 /* Lengths of time are in seconds, and NaN where no job started. */
 typedef struct PageWaits
 {
@@ -41,10 +49,20 @@ typedef struct PageWaits
 	double waiting;
 } PageWaits;
 
+/* The waits of one size or one bucket, or of both. */
+typedef struct PageWaitPart
+{
+	int top;		  /* the share whose page it is for, or NO_SHARE */
+	const char *size; /* "5 to 8 cores", or NULL */
+	Period during;	  /* or empty */
+	PageWaits waits;
+} PageWaitPart;
+
 typedef struct PageAlert
 {
 	const char *name;
 	const char *message;
+	double shortfall; /* only for their order; NaN if it is not known */
 } PageAlert;
 
 /* What is not known is NaN or NO_TIME. */
@@ -77,6 +95,11 @@ typedef struct PageResource
 	bool has_history;
 	double all_used;
 
+	/* Of the period that is compared. */
+	VECTOR(PreviousRow) previous;
+	HistoryRows previous_history;
+	double all_previous;
+
 	bool is_of_today;  /* the capacity of the past is that of today's nodes */
 	Division division; /* with a total of 0 if the nodes' past is not known */
 } PageResource;
@@ -87,20 +110,25 @@ typedef struct PageSubject
 	const ShareTree *tree;
 	int count;
 	PageResource resources[MAX_PAGE_RESOURCES];
-	bool of_period;	 /* the figures are the timelines' hours, and not what is running */
-	Period period;	 /* empty if there is none */
-	Buckets buckets; /* of the timelines; none without them */
+	bool of_period;			  /* the figures are the timelines' hours, and not what is running */
+	Period period;			  /* empty if there is none */
+	Buckets buckets;		  /* of the timelines; none without them */
+	Period compared;		  /* empty unless its use is known */
+	Buckets compared_buckets; /* none if only the findings speak of it */
 	JobStates states;
 	int64 depth;
 	double fraction;
 	int under; /* the only share that is shown, with those below it; or NO_SHARE */
 	int part;  /* of a document that joins several pages */
+	int parts; /* how many those are, if that is known */
 	Strings charted;
 	TimestampTz budgets_at; /* or NO_TIME */
 	bool has_alerts;		/* given, if only to say that there are none */
+	bool may_lack_alerts;	/* so that having none says nothing */
 	VECTOR(PageAlert) alerts;
 	VECTOR(PageGrant) grants;
 	VECTOR(PageWaits) waits;
+	VECTOR(PageWaitPart) wait_parts;
 	const PageWaits *all_waits; /* or NULL */
 } PageSubject;
 
@@ -112,6 +140,13 @@ static inline bool
 subject_has_period(const PageSubject *subject)
 {
 	return subject->period.start < subject->period.end;
+}
+
+/* Whether the tables and charts have the period that is compared. */
+static inline bool
+subject_shows_previous(const PageSubject *subject)
+{
+	return subject->compared_buckets.count > 0;
 }
 
 #endif

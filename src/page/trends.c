@@ -6,6 +6,10 @@
 #define MOST_CHARTS 12
 #define MOST_NAMED 48
 
+/* About what a chart takes, and each of its points. */
+#define CHART_BYTES 1000
+#define POINT_BYTES 140
+
 typedef struct Charted
 {
 	int line;
@@ -56,6 +60,25 @@ choose_heaviest(const Sheet *sheet, int most, int *others)
 	return choice;
 }
 
+/* They get a third of the room. */
+static int
+most_charted(const Sheet *sheet)
+{
+	int resources = sheet->outline->figures->subject->count;
+	int each = resources * (CHART_BYTES + POINT_BYTES * sheet->charts->points->count);
+
+	return Min(resources == 1 ? MOST_CHARTS : MOST_CHARTS / 2, Max(sheet->room / 3 / each, 1));
+}
+
+static const char *
+previous_note(const PageSubject *subject)
+{
+	if (!subject_shows_previous(subject))
+		return "";
+	return psprintf(" The solid line is the use %s, laid over this period from its start.",
+					uncapitalized(period_words(subject->compared, subject->frame.zone)));
+}
+
 void
 write_trends(StringInfo out, const Sheet *sheet)
 {
@@ -68,16 +91,17 @@ write_trends(StringInfo out, const Sheet *sheet)
 	Choice choice = choose_named(sheet->outline);
 
 	if (choice.count == 0)
-		choice = choose_heaviest(
-			sheet, figures->subject->count == 1 ? MOST_CHARTS : MOST_CHARTS / 2, &others);
+		choice = choose_heaviest(sheet, most_charted(sheet), &others);
 	if (choice.count == 0)
 		return;
 	html_note(
 		out,
-		psprintf("The average in use, on each chart's own scale. The dashed line is the pledge.%s",
-				 others > 0 ? psprintf(" These are the heaviest by use; %s more had some.",
-									   number_words(others))
-							: ""));
+		psprintf(
+			"The average in use, on each chart's own scale. The dashed line is the pledge.%s%s",
+			previous_note(figures->subject),
+			others > 0 ? psprintf(" These are the heaviest by use; %s more had some.",
+								  number_words(others))
+					   : ""));
 	tallies_foreach(tally, figures)
 	{
 		if (figures->subject->count > 1)

@@ -46,6 +46,24 @@ count_words(double count, const char *noun)
 	return psprintf("%s %s%s", number_words(count), noun, count == 1 ? "" : "s");
 }
 
+const char *
+capitalized(const char *text)
+{
+	char *copy = pstrdup(text);
+
+	*copy = (char) pg_ascii_toupper(*copy);
+	return copy;
+}
+
+const char *
+uncapitalized(const char *text)
+{
+	char *copy = pstrdup(text);
+
+	*copy = (char) pg_ascii_tolower(*copy);
+	return copy;
+}
+
 TimeUnit
 time_unit_for(double seconds)
 {

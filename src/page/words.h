@@ -36,4 +36,8 @@ extern const char *period_words(Period period, pg_tz *zone);
 
 extern const char *month_name(int month);
 
+/* With its first letter as a capital, and as none. */
+extern const char *capitalized(const char *text);
+extern const char *uncapitalized(const char *text);
+
 #endif

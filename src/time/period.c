@@ -116,25 +116,32 @@ unit_named(Span name)
 	return unit;
 }
 
-/* this-week, last-month, today */
-static bool
-read_calendar_period(Span text, TimestampTz at, pg_tz *zone, Period *period)
+/* Of this-week, last-month or today; else NO_UNIT. */
+static Unit
+calendar_unit(Span text, bool *current)
 {
 	if (span_is(text, "today"))
 		text = span_of("this-day");
 	if (span_is(text, "yesterday"))
 		text = span_of("last-day");
+	*current = span_skip(&text, "this");
+	return (*current || span_skip(&text, "last")) && skip_gap(&text) ? unit_named(text) : NO_UNIT;
+}
 
-	bool current = span_skip(&text, "this");
+static bool
+read_calendar_period(Span text, TimestampTz at, pg_tz *zone, Period *period)
+{
+	bool current;
+	Unit unit = calendar_unit(text, &current);
 
-	if (!(current || span_skip(&text, "last")) || !skip_gap(&text) || unit_named(text) == NO_UNIT)
+	if (unit == NO_UNIT)
 		return false;
 
-	TimestampTz start = start_of(unit_named(text), at, zone);
+	TimestampTz start = start_of(unit, at, zone);
 
 	*period = (Period){start, at};
 	if (!current)
-		*period = (Period){start_of(unit_named(text), start - USECS_PER_SEC, zone), start};
+		*period = (Period){start_of(unit, start - USECS_PER_SEC, zone), start};
 	return true;
 }
 
@@ -269,6 +276,74 @@ period_named(const char *name, TimestampTz at, pg_tz *zone)
 	return period;
 }
 
+static bool
+is_made_of(Unit unit, Period period, pg_tz *zone)
+{
+	return start_of(unit, period.start, zone) == period.start &&
+		   start_of(unit, period.end, zone) == period.end;
+}
+
+/* From its first date to that of its end. */
+static int
+days_in(Period period, pg_tz *zone)
+{
+	fsec_t fraction;
+	struct pg_tm first = wall_clock(period.start, zone, &fraction);
+	struct pg_tm after = wall_clock(period.end, zone, &fraction);
+
+	return date2j(after.tm_year, after.tm_mon, after.tm_mday) -
+		   date2j(first.tm_year, first.tm_mon, first.tm_mday);
+}
+
+static Period
+as_long_before(Period period, bool by_months, pg_tz *zone)
+{
+	fsec_t fraction;
+	struct pg_tm first = wall_clock(period.start, zone, &fraction);
+	struct pg_tm after = wall_clock(period.end, zone, &fraction);
+	int months = (after.tm_year - first.tm_year) * MONTHS_PER_YEAR + after.tm_mon - first.tm_mon;
+
+	if (by_months && is_made_of(MONTH_UNIT, period, zone))
+		return (Period){midnight(first, -months, 0, zone), period.start};
+	if (is_made_of(DAY_UNIT, period, zone))
+		return (Period){midnight(first, 0, -days_in(period, zone), zone), period.start};
+	return (Period){period.start - (period.end - period.start), period.start};
+}
+
+/* Days count on the wall clock, so that a part of whole days is one of whole days. */
+static Period
+as_much_of(Period whole, Period part, pg_tz *zone)
+{
+	TimestampTz end = whole.start + (part.end - part.start);
+	fsec_t fraction;
+
+	if (is_made_of(DAY_UNIT, whole, zone))
+		end = midnight(wall_clock(whole.start, zone, &fraction), 0, days_in(part, zone), zone) +
+			  (part.end - start_of(DAY_UNIT, part.end, zone));
+	return (Period){whole.start, Min(end, whole.end)};
+}
+
+Period
+period_before(const char *name, Period during, TimestampTz at, pg_tz *zone)
+{
+	Period named = period_named(name, at, zone), recent;
+	bool current;
+	Unit unit = calendar_unit(span_of(name), &current);
+
+	if (named.start == DT_NOBEGIN || named.end > LATEST_TIME ||
+		named.start - (named.end - named.start) < SetEpochTimestamp())
+		return (Period){0};
+	if (unit != NO_UNIT && current)
+		return as_much_of((Period){start_of(unit, named.start - USECS_PER_SEC, zone), named.start},
+						  during, zone);
+	if (read_recent_period(span_of(name), at, zone, &recent))
+		return as_long_before(during, false, zone);
+
+	Period whole = as_long_before(named, true, zone);
+
+	return during.end < named.end ? as_much_of(whole, during, zone) : whole;
+}
+
 static Unit
 unit_within(double seconds)
 {
@@ -296,6 +371,28 @@ period_fitted(Period period, TimestampTz at, const RunsExtent *extent, double bu
 	return period;
 }
 
+/* In seconds: the longest time without a start or an end that is no sign of missing jobs. */
+static double
+longest_lull(Period period, const RunsExtent *extent)
+{
+	if (extent->runs < MANY_RUNS)
+		return INFINITY;
+	return fmax(SMALL_GAP * seconds_between(period.start, period.end),
+				UNLIKELY_LULL * seconds_between(extent->first_end, extent->last_end) /
+					extent->runs);
+}
+
+bool
+period_gap_is_sure(Period period, const RunsExtent *extent)
+{
+	double lull = longest_lull(period, extent);
+
+	return extent->runs == 0 || extent->first_end > period.end ||
+		   extent->last_end <= period.start ||
+		   seconds_between(period.start, extent->first_end) > lull ||
+		   seconds_between(extent->last_end, period.end) > lull;
+}
+
 /*
  * An export has the jobs that ran in its window, and some of those started long before. So it is the
  * ends that show where the window begins, if there are enough of them.
@@ -308,9 +405,7 @@ period_gap(Period period, const RunsExtent *extent, pg_tz *zone)
 	if (extent->runs == 0)
 		return "no job has run";
 
-	double lull =
-		UNLIKELY_LULL * seconds_between(extent->first_end, extent->last_end) / extent->runs;
-	double noticeable = extent->runs >= MANY_RUNS ? fmax(SMALL_GAP * length, lull) : INFINITY;
+	double noticeable = longest_lull(period, extent);
 
 	if (seconds_between(period.start, extent->first_start) > fmin(PLAIN_GAP * length, noticeable))
 		return psprintf("the first starts at %s", display_time_in(extent->first_start, zone).text);

@@ -8,6 +8,12 @@
 /* last-month, 30d, 2026-11 and the like, also where it goes on after `at`. "all" has no bounds. */
 extern Period period_named(const char *name, TimestampTz at, pg_tz *zone);
 
+/*
+ * The period before the one of that name, which has so far lasted `during`: as many months, days or hours. Of
+ * one that is not over, it is only as much as has passed. It is empty if there is none, as for "all".
+ */
+extern Period period_before(const char *name, Period during, TimestampTz at, pg_tz *zone);
+
 /* The calendar day that a time is in. */
 extern Period day_around(TimestampTz time, pg_tz *zone);
 
@@ -39,5 +45,8 @@ extern Period period_fitted(Period period, TimestampTz at, const RunsExtent *ext
 
 /* A sentence if the runs seem to be those of only a part of the period; else NULL. */
 extern const char *period_gap(Period period, const RunsExtent *extent, pg_tz *zone);
+
+/* Whether that gap can be no mere lull among few jobs. */
+extern bool period_gap_is_sure(Period period, const RunsExtent *extent);
 
 #endif

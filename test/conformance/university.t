@@ -21,11 +21,18 @@ my ($from, $to) = map { epoch($_) } '2026-11-01', '2026-12-01';
 my @input    = ('--site', scratch('university'), '--timezone', ZONE);
 my @grants   = ('--grants', scratch('grants.csv'));
 my @november = ('report', qw(--period 2026-11 --format html), @grants, @input);
-my %subject  = (input => \@input, grants => \@grants, capacity => 1, by_clock => 1, from => $from, to => $to);
+my %subject  = (input => \@input, grants => \@grants, capacity => 1, from => $from, to => $to);
 
 $subject{now} = 0 + read_file(scratch('university/time.txt'));
-my $cores = Fairshare::Answers->new(%subject);
-my $both  = Fairshare::Answers->new(%subject, resources => [qw(cpu gpu)]);
+
+sub answers {
+    my (%more) = @_;
+    my $october = Fairshare::Answers->new(%subject, %more, from => epoch('2026-10-01'), to => $from);
+    return Fairshare::Answers->new(%subject, %more, before => $october);
+}
+
+my $cores = answers();
+my $both  = answers(resources => [qw(cpu gpu)]);
 
 # What each user's runs come to in November, by resource.
 sub sacct_sums {

@@ -102,17 +102,21 @@ sub share_pages_agree {
     my ($name, $now) = @{$setting}{qw(name now)};
     my $month   = answers($setting, @october);
     my $recent  = answers($setting, epoch('2026-10-24'),                                          $now, bucket  => '12 hours');
+    my $half    = answers($setting, epoch('2026-10-17'), $october[1], compares => 1);
     my $present = answers($setting, min(map { $_->{started} // () } @{ $setting->{site}{jobs} }), $now, present => 1);
     my $alerts  = answers($setting, $now, $now, present => 1, waitless => 1);
     my @pages   = (
         [ $month,   qw(report --period 2026-10) ],
         [ $recent,  qw(history --period 2026-10-24..2026-11-20 --bucket 12hours) ],
+        [ $half,    qw(report --period 2026-10-17..2026-11-01 --compare previous) ],
         [ $present, 'report' ],
         [ $alerts,  'check' ],
         [ $month,   qw(waits --period 2026-10) ],
         [ $recent,  'budget' ],
     );
 
+    $recent->{before} = answers($setting, map { epoch($_) } '2026-09-27', '2026-10-07 14:30');
+    $half->{before}   = answers($setting, map { epoch($_) } '2026-10-02', '2026-10-17');
     for (@pages) {
         my ($answers, @command) = @{$_};
         agrees(check_share_page(page($setting, @command), $answers), "$name: @command");
@@ -153,7 +157,7 @@ for my $several (0, 1) {
     my $files     = provide('CSV', $site, 'none');
     my @input     = arguments($files, qw(zone now jobs));
     my @submitted = map { $_->{submitted} } grep { $_->{ended} } @{ $site->{jobs} };
-    my $run       = { now => $site->{now}, first => min(@submitted), final => max(@submitted), size => $several ? 14 : 32 };
+    my $run       = { first => min(@submitted), final => max(@submitted), size => $several ? 14 : 32 };
     my $both      = sub { return output(@_, @input, qw(--format html)), rows(@_, @input) };
     my @nodes     = arguments($files, 'nodes');
     my $table     = provide('plain table', $site, 'none')->{schema} . '.jobs';
@@ -177,7 +181,7 @@ for my $several (0, 1) {
 }
 
 ok($checked{$_}, "the pages had figures of the kind \"$_\"")
-    for 'sentence', 'use', 'gauge', 'grant', 'waits', 'icicle', 'row', 'scale', 'bar', 'pledge line', 'tooltip', 'time axis',
+    for 'sentence', 'use', 'gauge', 'grant', 'waits', 'icicle', 'row', 'scale', 'bar', 'pledge line', 'previous line', 'tooltip', 'time axis',
     'alert', 'reason', 'count', 'job', 'policy', 'band', 'scenario';
 
 # The check can fail: it notices a change of any one figure, and any figure that it does not know.

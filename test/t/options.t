@@ -4,7 +4,7 @@ use strict;
 use warnings;
 
 use lib 'test/t/lib';
-use Fairshare::Test qw(fairshare output rows column refuses write_file scratch);
+use Fairshare::Test qw(undated fairshare output rows column refuses write_file scratch);
 use Test::More;
 
 my $heading = 'id,share,status,partition,qos,cpus,gpus,submitted,started,ended';
@@ -41,9 +41,9 @@ for (
     )
 {
     my ($name, $one, $other, @line) = @{$_};
-    my $repeated = output(@line, "--$name", $one, "--$name", $other);
-    is($repeated, output(@line, "--$name", "$one,$other"), "--$name twice is one list");
-    isnt($repeated, output(@line, "--$name", $other), '... and not the last alone');
+    my $repeated = undated(output(@line, "--$name", $one, "--$name", $other));
+    is($repeated, undated(output(@line, "--$name", "$one,$other")), "--$name twice is one list");
+    isnt($repeated, undated(output(@line, "--$name", $other)), '... and not the last alone');
 }
 
 my $later = fairshare(@report, qw(--format json --format csv));

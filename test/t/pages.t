@@ -3,7 +3,7 @@
 use strict;
 use warnings;
 
-use Fairshare::Test qw(output scratch sql write_file read_file);
+use Fairshare::Test qw(output scratch sql undated write_file read_file);
 use Test::More;
 
 # What follows the style.
@@ -47,7 +47,7 @@ sub caveats_of {
 
     like(caveats_of(output(@input)), qr/^jobs.csv, line 2: 1 job left out .*^jobs of &#34;B&#34; do not count/ms, 'a page has the caveats, with no path');
     output(@input, qw(--split 1 --output), scratch('caveats'));
-    is(read_file(scratch('caveats/a.html')) . "\n", output(@input, qw(--under a)), "a group's page has those of --under");
+    is(undated(read_file(scratch('caveats/a.html'))) . "\n", undated(output(@input, qw(--under a))), "a group's page has those of --under");
     like(caveats_of(read_file(scratch('caveats/a.html'))), qr/1 job left out/, 'which count its jobs');
     is(caveats_of(read_file(scratch("caveats/$_.html"))), q{}, "they are not on $_.html") for qw(b index);
 
@@ -59,9 +59,9 @@ sub caveats_of {
     my $asked   = q{period => '2026-11', options => '{"now": "2026-12-05", "timezone": "UTC"}'};
     my @quietly = 'SET client_min_messages = error';
 
-    is(sql(@quietly, "SELECT fairshare_page('report', $asked)") . "\n", output(@tables), "the function gives the command's page");
-    is(sql(@quietly, "SELECT html FROM fairshare_pages('report', 1, $asked) WHERE share = 'b'") . "\n",
-        output(@tables, qw(--under b)), "and a group's");
+    is(undated(sql(@quietly, "SELECT fairshare_page('report', $asked)")) . "\n", undated(output(@tables)), "the function gives the command's page");
+    is(undated(sql(@quietly, "SELECT html FROM fairshare_pages('report', 1, $asked) WHERE share = 'b'")) . "\n",
+        undated(output(@tables, qw(--under b))), "and a group's");
     is(join(q{ }, output(@tables, qw(--by qos)) =~ m{<(/?body|h1)>}g), 'body h1 h1 /body', 'the pages of --by are one document');
 }
 

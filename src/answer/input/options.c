@@ -59,14 +59,15 @@ static const OptionInfo infos[OPTIONS] = {
 	[OPTION_STATUS] = {"status", EFFICIENCY | INVOICE | REPORTS | REPLAY | WAITS, LIST},
 	[OPTION_BY] = {"by", EFFICIENCY | REPORTS | WAITS | REPLAY, .pattern = "partition|qos", .expected = "partition or qos"},
 	[OPTION_UNDER] = {"under", EFFICIENCY | INVOICE | REPORTS | WAITS | QUEUE | BUDGET},
-	[OPTION_RESOURCE] = {"resource", EFFICIENCY | INVOICE | REPORTS | TUNE | BUDGET, LIST, "cpu",
+	[OPTION_RESOURCE] = {"resource", EFFICIENCY | INVOICE | REPORTS | WAITS | TUNE | BUDGET, LIST, "cpu",
 		.pattern = "[^=]+", .expected = "a list of names, such as cpu,gpu"},
 	[OPTION_BILLING] = {"billing", REPORTS | BUDGET | INVOICE, REPEATED,
 		.pattern = ".+=.+", .expected = "[PARTITION:]WEIGHTS, such as gpu:CPU=1,GRES/gpu=8"},
 	[OPTION_QOS_FACTOR] = {"qos_factor", REPORTS | BUDGET | INVOICE, REPEATED, .pattern = "[^=]+=" NUMBER, .expected = "NAME=NUMBER"},
 	[OPTION_UNIT] = {"unit", REPORTS | BUDGET},
 	[OPTION_PERIOD] = {"period", ALL_TOPICS & ~(CHECK | FIT)},
-	[OPTION_BUCKET] = {"bucket", REPORT | HISTORY},
+	[OPTION_COMPARE] = {"compare", REPORT},
+	[OPTION_BUCKET] = {"bucket", WAITS | REPORT | HISTORY},
 	[OPTION_CAPACITY] = {"capacity", REPORTS, REPEATED,
 		.pattern = NUMBER "|.+=.+", .expected = "a number, or a list like cpu=4544,gpu=56"},
 	[OPTION_DEPTH] = {"depth", EFFICIENCY | INVOICE | REPORTS | WAITS | BUDGET, .fallback = "1000000", .pattern = COUNT, .expected = "a whole number from 1"},
@@ -109,6 +110,8 @@ static const OptionInfo infos[OPTIONS] = {
 	[OPTION_THROWAWAY] = {"throwaway", ALL_TOPICS, FLAG, .only_command = true},
 	[OPTION_ON_TERMINAL] = {"on_terminal", ALL_TOPICS, FLAG, .only_command = true},
 };
+
+static const OptionInfo waits_by = {.pattern = "partition|qos|size", .expected = "partition, qos or size"};
 /* clang-format on */
 
 const char *
@@ -193,7 +196,7 @@ changes_nodes(OptionId id)
 static void
 add_item(Options *options, OptionId id, const char *item)
 {
-	const OptionInfo *info = &infos[id];
+	const OptionInfo *info = id == OPTION_BY && options->topic == WAITS ? &waits_by : &infos[id];
 
 	CHECK_FOR_INTERRUPTS();
 	if (*item == '\0')

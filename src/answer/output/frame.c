@@ -77,8 +77,7 @@ frame_of(const Question *question, const char *title, const JobGroups *groups, i
 		source_words(question),
 		name_of_zone(session_timezone),
 		session_timezone,
-		.made = option_given(question, OPTION_NOW) ? question->now
-												   : GetCurrentTransactionStartTimestamp(),
+		.made = GetCurrentTransactionStartTimestamp(),
 		.at = question->now,
 		.follows = group > 0,
 		.is_followed = groups && group + 1 < groups->count,

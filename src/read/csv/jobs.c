@@ -87,6 +87,8 @@ csv_open_jobs(Reader *reader)
 	if (table_has(table, ROLE_RUNTIME) && (jobs->present & RUN_ROLES) == RUN_ROLES)
 		jobs->other[table->columns[ROLE_RUNTIME]] = true;
 	jobs->read = roles_to_read(purpose, jobs->present);
+	if (reader->options.resources)
+		jobs->read |= jobs->present & ROLE_BIT(ROLE_AMOUNT);
 	if (reader->options.time_limits)
 		jobs->read |= jobs->present & ROLE_BIT(ROLE_ESTIMATE);
 	if (reader->options.use)

@@ -18,7 +18,8 @@ my %resource_of = (core => 'cpu', GPU => 'gpu', GiB => 'memory');
 # resources  their names, if --resource is given
 # now, from, to, bucket  the present, the period and the width of the charts' bars
 # present    whether the page is of the present, so that only its charts and waits are of the period
-# by_clock   whether it was made without --now
+# before     the answers for the period that it may be compared with
+# compares   whether its tables and charts have that period
 # waitless   whether it has no waits
 # dated      whether the tree has dates
 # used       the total of each resource, where that is not the sum of the top level
@@ -31,13 +32,14 @@ sub new {
 # The answers for a group's page, from the rows of the whole.
 sub below {
     my ($self, $share) = @_;
-    return bless { %{$self}, top => $share, names => undef }, ref $self;
+    return bless { %{$self}, top => $share, names => undef, before => $self->{before} && $self->{before}->below($share) }, ref $self;
 }
 
 # The same with --under, which differs where shares move.
 sub under {
     my ($self, $share) = @_;
-    return bless { %{ $self->below($share) }, input => [ '--under', $share, @{ $self->{input} } ], asked => {} }, ref $self;
+    my %own = (input => [ '--under', $share, @{ $self->{input} } ], before => $self->{before} && $self->{before}->under($share));
+    return bless { %{ $self->below($share) }, %own, asked => {} }, ref $self;
 }
 
 sub once {
@@ -105,6 +107,12 @@ sub use_of {
     return $rows->{"$name\t$resource"} // $rows->{"$name\tany"} // { executing => 0, pledged => 0, queued => 0 };
 }
 
+# What it used in the period before.
+sub previous {
+    my ($self, $name, $resource) = @_;
+    return $self->{before}->use_of($name, $resource)->{executing};
+}
+
 # Its row in the report of one resource, which alone has `percent`.
 sub share {
     my ($self, $name) = @_;
@@ -134,7 +142,9 @@ sub names {
 sub strays {
     my ($self) = @_;
     return if defined $self->{top};
-    return uniq map { name_of($_) }
+
+    my @former = grep { $_->{depth} == 1 && $_->{executing} > 0 } @{ $self->{compares} ? $self->{before}->report($self->resources) : [] };
+    return uniq map { name_of($_) } (grep { $self->share(name_of($_))->{kind} eq 'unknown' } @former),
         (grep { $_->{kind} eq 'unknown' && $_->{executing} + $_->{queued} > 0 } @{ $self->report($self->resources) }),
         grep { $_->{jobs} + $_->{waiting} > 0 && $self->share(name_of($_))->{kind} eq 'unknown' }
         @{ $self->{waitless} ? [] : $self->waits };

@@ -12,13 +12,13 @@ use POSIX      qw(floor);
 use Fairshare::Clock qw(DAY HOUR wall);
 
 our @EXPORT_OK =
-    qw(figures_in shows percent fine_percent duration duration_in within literally day minute minute_since period claim);
+    qw(figures_in shows percent fine_percent duration duration_in on_clock within literally day minute minute_since period claim);
 
 my %seconds_in = (second => 1, minute => 60, hour => HOUR, day => DAY);
 
 my $month  = qr/(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)/;
 my $clock  = qr/\d\d:\d\d/;
-my $date   = qr/\d{4}-\d\d-\d\d(?: $clock)?|(?:\d+ )?$month[a-z]* \d{4}|\d+ $month(?: $clock)?|$clock/;
+my $date   = qr/\d+:$clock|\d{4}-\d\d-\d\d(?: $clock)?|(?:\d+ )?$month[a-z]* \d{4}|\d+ $month(?: $clock)?|$clock/;
 my $amount = qr/-?\d(?:[\w,.+-]*\w)?(?:%| (?:second|minute|hour|day)s?\b)?|\b(?:infinite|inf|nan)\b/;
 
 # These name a rule or a band, whatever the jobs were.
@@ -78,6 +78,16 @@ sub duration_in {
 
     my $value = $seconds / $seconds_in{ $heading =~ s/.*[(](\w+)s[)]$/$1/r };
     return within($value, 0.0005 + rounding($value + 0.0005, 3));
+}
+
+# One in hours, minutes and seconds.
+sub on_clock {
+    my ($seconds) = @_;
+    return if $seconds eq q{};
+    return {
+        name => "$seconds seconds",
+        test => sub { $_[0] =~ /^(\d+):([0-5]\d):([0-5]\d)$/ && abs($1 * HOUR + $2 * 60 + $3 - $seconds) <= 0.5 }
+    };
 }
 
 sub within {

@@ -14,7 +14,7 @@ use IPC::Run       ();
 use Test::More;
 use Text::CSV qw(csv);
 
-our @EXPORT_OK = qw(run fairshare output csv_rows rows column refuses near sql scratch write_file read_file);
+our @EXPORT_OK = qw(run fairshare output csv_rows rows column refuses near sql scratch write_file read_file undated);
 
 my $folder   = tempdir(CLEANUP => 1);
 my $database = "tap_$$";
@@ -108,6 +108,12 @@ sub read_file {
     my $text = do { local $/ = undef; <$file> };
     close $file or croak "$path: $!";
     return $text;
+}
+
+# A page without the time at which it was made.
+sub undated {
+    my ($page) = @_;
+    return $page =~ s/^Made at \S+ \S+/Made/mgr;
 }
 
 sql("CREATE DATABASE $database");

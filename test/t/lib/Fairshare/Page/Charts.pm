@@ -51,7 +51,7 @@ sub points {
 # The top of the scale is a round number just above all that is drawn.
 sub check_scale {
     my ($audit, $place, $figure, @points) = @_;
-    my $greatest = max(map { @{$_}{qw(used pledged)} } @points);
+    my $greatest = max(grep { defined } map { @{$_}{qw(used pledged previous)} } @points);
     my ($plot)   = $figure->children('div');
     my $text     = $plot ? join q{ }, reverse map { $_->take_text } $plot->find('span') : $figure->take_text;
     my $top      = (figures_in($text))[-1] =~ tr/,//dr;
@@ -73,7 +73,7 @@ sub check_tooltips {
     for my $box (@boxes) {
         my $point = $points[ $box->attribute('x') ];
         my $times = $audit->{periods}{"@{$point}{qw(from to)}"} //= [ period(@{$point}{qw(from to)}) ];
-        $audit->agree("tooltip: $place", $box->take_text, @{$times}, @{$point}{qw(used pledged)});
+        $audit->agree("tooltip: $place", $box->take_text, @{$times}, @{$point}{qw(used pledged)}, $point->{previous} // ());
     }
     return;
 }
@@ -101,11 +101,16 @@ sub check_chart {
     my $resource  = $answers->resource_in(($caption // $figure)->text);
     my $place     = "$name, $resource";
     my ($plot, $axis)    = $figure->find('svg');
-    my ($used, $pledged) = map { [ heights($_) ] } $plot->children('path');
+    my ($used, $pledged, $previous) = map { [ heights($_) ] } $plot->children('path');
     my @points = points($answers->edges, $answers->series($name, $resource), scalar @{$used});
 
     $audit->holds(@points == @{$used} && @points == @{$pledged}, "$place: the bars are not of whole buckets")
         or return $resource;
+
+    if ($answers->{compares} && $caption) {
+        my @before = points($answers->{before}->edges, $answers->{before}->series($name, $resource), scalar @points);
+        $points[$_]{previous} = $before[$_]{used} for keys @before;
+    }
 
     my $top = check_scale($audit, $place, $figure, @points);
     my (undef, undef, $width, $height) = split q{ }, $plot->take_attribute('viewBox');
@@ -117,6 +122,8 @@ sub check_chart {
         $audit->agree("bar: $place, $number", $used->[$number], within($height * (1 - $point->{used} / $top), 0.5));
         $audit->agree("pledge line: $place, $number",
             $pledged->[$number], within($height * (1 - $point->{pledged} / $top), 0.5));
+        $audit->agree("previous line: $place, $number", $previous->[$number], within($height * (1 - $point->{previous} / $top), 0.5))
+            if defined $point->{previous};
     }
     check_tooltips($audit, $place, $plot, @points);
     check_time_axis($audit, $answers, $axis);

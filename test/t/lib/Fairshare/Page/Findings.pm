@@ -44,8 +44,8 @@ sub is_greatest {
 }
 
 sub heaviest {
-    my ($answers, $name) = @_;
-    my ($resource) = $answers->resources;
+    my ($answers, $name, $resource) = @_;
+    ($resource) = $answers->resources if !$resource;
     my $used       = sub { $answers->use_of($_[0], $resource)->{executing} };
     my $whole      = defined $answers->{top} ? $answers->share($answers->{top})->{percent} : 100;
     my $part       = $answers->share($name)->{percent};
@@ -88,6 +88,69 @@ sub no_gap {
     my ($answers, $unit) = @_;
     my @groups = $answers->groups;
     return scalar @groups, percent(0.1), claim(!far_groups($answers, $answers->resource_in($unit)), 'one is further');
+}
+
+sub served {
+    my ($answers, $how, $name, $resource) = @_;
+    ($resource) = $answers->resources if !$resource;
+    my @pledged = grep { $answers->use_of($_, $resource)->{pledged} > 0 } $answers->groups;
+    my $ratio   = sub { 1 + excess($answers, $_[0], $resource) / $answers->use_of($_[0], $resource)->{pledged} };
+
+    return percent($ratio->($name)), is_greatest($name, sub { $ratio->($_[0]) * ($how eq 'best' ? 1 : -1) }, @pledged);
+}
+
+# One of several resources has all that in one sentence.
+sub clause {
+    my ($answers, $unit, $words) = @_;
+    my $resource = $answers->resource_in($unit);
+    my ($heaviest) = $words =~ /^the most \w+ to (.+) [(]/;
+    my @served     = $words =~ /^the (\w+) served is (.+), with/;
+    my ($name, $side) = $words =~ /^(.+) is furthest (\w+)/;
+
+    return heaviest($answers, $heaviest, $resource) if defined $heaviest;
+    return served($answers, @served, $resource)     if @served;
+    return no_gap($answers, $unit)                  if !defined $name;
+
+    my (undef, @rest) = gap($answers, $side eq 'over' ? 'excess' : 'shortfall', $name, $unit);
+    return $answers->use_of($name, $resource)->{executing}, @rest;
+}
+
+sub clauses {
+    my ($answers, $unit, $words) = @_;
+    return map { clause($answers, $unit =~ s/^Core/core/r, $_) } split /; /, $words;
+}
+
+sub change {
+    my ($answers, $words) = @_;
+    my @directions = $words =~ /((?:no )?higher|lower)/g;
+    my (@parts, @amounts);
+
+    for my $resource (sort { $a cmp $b } $answers->resources) {
+        my ($used, $previous) = map { $_->total('executing', $resource) } $answers, $answers->{before};
+        my $direction = ('no higher', 'higher', 'lower')[ $used <=> $previous ];
+
+        push @parts, $previous && $used != $previous ? percent(abs($used / $previous - 1)) : (), claim(shift(@directions) eq $direction, $direction);
+        push @amounts, $previous;
+    }
+    return @parts, the_period($answers->{before}), @amounts;
+}
+
+sub movers {
+    my ($answers, $words) = @_;
+    my @true;
+
+    while ($words =~ /(rose|fell) most for (.+?), by \S+ (\S+)/g) {
+        my ($sign, $name, $resource) = ($1 eq 'rose' ? 1 : -1, $2, $answers->resource_in("$3"));
+        my $change = sub { $sign * ($answers->use_of($_[0], $resource)->{executing} - $answers->previous($_[0], $resource)) };
+        push @true, $change->($name), is_greatest($name, $change, $answers->groups);
+    }
+    return @true;
+}
+
+sub longest_waits {
+    my ($answers, $name) = @_;
+    my $mean = sub { ($answers->waits_of($_[0]) // {})->{mean_wait} || 0 };
+    return duration($mean->($name)), $answers->waits_of($name)->{jobs}, is_greatest($name, $mean, $answers->groups);
 }
 
 # What a row of `budget` comes to, in the words of the page.
@@ -137,11 +200,6 @@ sub waits_figures {
     return $row->{jobs} || (), (map { $_ ? duration($_) : () } @lengths), $row->{waiting} || ();
 }
 
-sub made {
-    my ($answers) = @_;
-    return $answers->{by_clock} ? minute_since($^T) : minute($answers->{now});
-}
-
 sub starved {
     my ($answers, $when) = @_;
     return scalar(uniq map { $_->{name} } $answers->alerts) || (), $when ? minute($answers->{now}) : ();
@@ -152,6 +210,13 @@ sub finding_rules {
     return (
         qr/of its grants, (.+) also used (.+)/               => \&other_use,
         qr/^The nodes had \S+ (.+?): /                       => \&division,
+        qr/^((?:Core|G)[\w -]*): (.*)/                       => \&clauses,
+        qr/^The (best|least) served is (.+), with/           => \&served,
+        qr/^Use was (.*) than/                               => \&change,
+        qr/^It ((?:rose|fell) .*)/                           => \&movers,
+        qr/^The solid line/                                  => sub { the_period($_[0]{before}) },
+        qr/^Compared with/                                   => sub { map { minute($_) } @{ $_[0]{before} }{qw(from to)} },
+        qr/^The longest waits were those of (.+): /          => \&longest_waits,
         qr/ (?:used|using) -?\d/                             => \&totals,
         qr/^The most \w+ to (.+?): /                         => \&heaviest,
         qr/of the (.+) belong to no share.*?(?:"(.*)")?[.]$/ => \&strays,
@@ -170,7 +235,7 @@ sub finding_rules {
         qr/ starved( at)?/                                => \&starved,
         qr/^(?:In|On|From) [^,]*\d[.]$/                   => \&the_period,
         qr/^(?:Period:|Past use is from)/                 => sub { return minute($_[0]{from}), minute($_[0]{to}) },
-        qr/^Made at/                                      => \&made,
+        qr/^Made at/                                      => sub { minute_since($^T) },
         qr/^These shares have work queued/                => sub { minute($_[0]{now}) },
         qr/^As of/                                        => sub { minute($_[0]{to}) },
     );

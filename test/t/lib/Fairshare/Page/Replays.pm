@@ -10,7 +10,7 @@ use List::Util qw(all any first max uniq);
 
 use Fairshare::Audit;
 use Fairshare::Clock            qw(DAY HOUR);
-use Fairshare::Figures          qw(claim duration duration_in minute percent within);
+use Fairshare::Figures          qw(claim duration duration_in minute minute_since percent within);
 use Fairshare::Page::Scheduling qw(as_in having table_rows);
 
 our @EXPORT_OK = qw(check_replay_page check_replay_text);
@@ -99,7 +99,7 @@ sub sentence_rules {
         qr/^"?((?:add|remove) .*?)"? has \d/ => sub { return as_in($_[1]), as_in((having($_[0], 'scenario', $_[1]))[0]{meaning}) },
         qr/^This is a replay/                => sub { return $_[0][0]{jobs}, $run->{size} },
         qr/^The jobs were submitted/         => sub { return minute($run->{first}), minute($run->{final}) },
-        qr/^Made at/                         => sub { minute($run->{now}) },
+        qr/^Made at/                         => sub { minute_since($^T) },
     );
 }
 
@@ -197,7 +197,7 @@ sub check_waits {
     return;
 }
 
-# Both return the verdict of Fairshare::Audit. `run` has `now`, and the `first` and `final` submission. For the
+# Both return the verdict of Fairshare::Audit. `run` has the `first` and `final` submission. For the
 # page of the policies it also has the machine's `size`, and the `waits` of the jobs under each.
 sub check_replay_page {
     my ($html, $rows, $run) = @_;

@@ -9,7 +9,7 @@ use List::Util qw(max min uniq);
 
 use Fairshare::Audit;
 use Fairshare::Clock   qw(epoch wall);
-use Fairshare::Figures qw(claim figures_in literally minute percent);
+use Fairshare::Figures qw(claim figures_in literally minute minute_since percent);
 
 our @EXPORT_OK = qw(check_queue_page table_rows having as_in);
 
@@ -203,7 +203,7 @@ sub check_queue_page {
         qr/until someone acts/        => sub { scalar stuck($rows) },
         qr/the last planned start is/ =>
             sub { return minute(max planned_starts(@{$rows})), having($rows, 'planned_start', q{}) || () },
-        qr/^Made at/ => sub { minute($now) },
+        qr/^Made at/ => sub { minute_since($^T) },
     ) for $audit->page->find('p');
     return $audit->verdict;
 }

@@ -5,11 +5,11 @@ use strict;
 use warnings;
 
 use Exporter   qw(import);
-use List::Util qw(any first sum0);
+use List::Util qw(any first max sum0);
 
 use Fairshare::Audit;
 use Fairshare::Clock          qw(epoch);
-use Fairshare::Figures        qw(claim day duration_in fine_percent percent within);
+use Fairshare::Figures        qw(claim day fine_percent on_clock percent within);
 use Fairshare::Page::Charts   qw(check_chart check_time_axis);
 use Fairshare::Page::Findings qw(finding_rules outlook waits_figures);
 use Fairshare::Test           qw(read_file);
@@ -53,9 +53,17 @@ sub gauge {
     return $pledged > 0 ? percent($used / $pledged) : ();
 }
 
+sub change {
+    my ($used, $previous) = @_;
+    return $used - $previous, $previous > 0 && $used != $previous ? percent($used / $previous - 1) : ();
+}
+
 sub amounts {
-    my ($row) = @_;
-    return $row->{executing}, grep { $_ > 0 } @{$row}{qw(pledged queued)};
+    my ($answers, $name, $resource) = @_;
+    my $row      = $answers->use_of($name, $resource);
+    my @previous = $answers->{compares} ? $answers->previous($name, $resource) : ();
+
+    return $row->{executing}, (grep { $_ > 0 } @{$row}{qw(pledged queued)}), map { ($_, change($row->{executing}, $_)) } @previous;
 }
 
 sub turn {
@@ -79,10 +87,12 @@ sub check_use {
             qr/^Its part$/        => sub { $share->{kind} eq 'unknown' ? () : fine_percent($share->{percent}) },
             qr/^Pledged$/         => sub { $_[0]{pledged} },
             qr/^Used$/            => sub { $_[0]{executing} },
+            qr/^Previous$/        => sub { $answers->previous($name, $answers->resources) },
+            qr/^Change$/          => sub { change($_[0]{executing}, $answers->previous($name, $answers->resources)) },
             qr/^Queued$/          => sub { $_[0]{queued} },
             qr/^Turn$/            => sub { turn($answers, $name) },
             qr/^Used of pledged$/ => sub { gauge($audit, $name, $_[2], $_[0]) },
-            qr/: used of pledged/ => sub { return amounts($of->($_[1])), gauge($audit, $name, $_[2], $of->($_[1])) },
+            qr/: used of pledged/ => sub { return amounts($answers, $name, $answers->resource_in($_[1])), gauge($audit, $name, $_[2], $of->($_[1])) },
         );
     }
     return qr/not in this table/ => sub { scalar(() = ($answers->names, $answers->strays)) - @rows };
@@ -139,6 +149,7 @@ sub check_waits {
     my @all    = ($answers->names, $answers->strays);
     my @tabled = @{ $audit->{tabled} // \@all };
     my @true   = sort grep { has_waited($answers, $_) } @tabled;
+    my $longest = max map { $answers->waits_of($_)->{mean_wait} || 0 } @true;
     my @shown;
 
     for my $cells (body_rows($section)) {
@@ -150,10 +161,10 @@ sub check_waits {
         $audit->cells(
             "waits: $name", $cells, $row,
             qr/^Jobs started$/  => sub { $row->{jobs} },
-            qr/^Median /        => sub { duration_in($_[1], $row->{median_wait}) },
-            qr/^Mean /          => sub { duration_in($_[1], $row->{mean_wait}) },
-            qr/^95% within /    => sub { duration_in($_[1], $row->{p95_wait}) },
-            qr/^Longest /       => sub { duration_in($_[1], $row->{max_wait}) },
+            qr/^Median$/        => sub { on_clock($row->{median_wait}) },
+            qr/^Mean$/          => sub { $audit->bar($name, $_[2], ($row->{mean_wait} || 0) / ($longest || 1)); on_clock($row->{mean_wait}) },
+            qr/^95% within$/    => sub { on_clock($row->{p95_wait}) },
+            qr/^Longest$/       => sub { on_clock($row->{max_wait}) },
             qr/^Still waiting$/ => sub { $row->{waiting} },
         );
     }
@@ -236,14 +247,15 @@ sub check_entry {
     my ($row, $inside)            = $entry->tag eq 'details' ? $entry->children : $entry;
     my ($name, $remark)           = take_name($row->children('span'));
     my @bars = $row->children('i');
-    my @uses = map { $answers->use_of($name, $_) } $answers->resources;
+    my @uses    = map { $answers->use_of($name, $_) } $answers->resources;
+    my @amounts = map { [ amounts($answers, $name, $_) ] } $answers->resources;
     my @below =
         map { check_entry($audit, $answers, $_) } grep { $_->tag =~ /^(?:details|header)$/ } $inside ? $inside->children : ();
 
     $audit->agree("row: $name", $remark, @below ? scalar @below : ());
-    $audit->agree("row: $name", $bars[$_]->take_text, amounts($uses[$_]), gauge($audit, $name, $bars[$_], $uses[$_]))
+    $audit->agree("row: $name", $bars[$_]->take_text, @{ $amounts[$_] }, gauge($audit, $name, $bars[$_], $uses[$_]))
         for keys @bars;
-    $audit->agree("row: $name", $row->take_text, map { amounts($_) } @uses) if !@bars;
+    $audit->agree("row: $name", $row->take_text, map { @{$_} } @amounts) if !@bars;
     return $name                                                            if !$inside;
 
     $audit->agree("waits: $name", $_->take_text, waits_figures($answers->waits_of($name))) for $inside->children('p');

@@ -1,0 +1,108 @@
+/* What a page about shares shows of the period that it is compared with. */
+#include "answer/share_pages.h"
+
+#include "answer/previous.h"
+#include "page/previous.h"
+
+/* A group's page has a share only with the past that it had in that group. */
+typedef struct Recipient
+{
+	const char *top; /* or NULL */
+	const ShareTree *tree;
+	const Ledger *past;
+	PageResource *resource;
+} Recipient;
+
+static bool
+is_theirs(const Recipient *recipient, const char *name)
+{
+	const ShareTree *tree = recipient->tree;
+
+	if (recipient->top == NULL)
+		return true;
+
+	int share = share_find(tree, span_of(name)), top = share_find(tree, span_of(recipient->top));
+
+	return share != NO_SHARE && top != NO_SHARE && share_is_within(tree, share, top);
+}
+
+static void
+add_totals(const Recipient *recipient, const double *used)
+{
+	for (int line = 0; line < ledger_lines(recipient->past); line++)
+	{
+		const char *name = ledger_name(recipient->past, line);
+
+		CHECK_FOR_INTERRUPTS();
+		if (used[line] != 0 && is_theirs(recipient, name))
+			*vector_push(recipient->resource->previous) =
+				(PreviousRow){name, used[line], ledger_parent(recipient->past, line) == NO_SHARE};
+	}
+}
+
+/* A slice's names do not last, but those of the totals do. */
+static void
+add_slice(const Recipient *recipient, const Slices *slices)
+{
+	const Ledger *ledger = slices->ledger;
+	ShareRange range = recipient->top ? range_under(ledger->tree, span_of(recipient->top))
+									  : (ShareRange){0, ledger_lines(ledger)};
+
+	for (int line = range.first; line < range.end; line++)
+	{
+		if (exact_is_zero(ledger_sums(ledger, line)) ||
+			!is_theirs(recipient, ledger_name(ledger, line)))
+			continue;
+
+		int own = line_named(recipient->past, ledger_name(ledger, line));
+
+		*vector_push(recipient->resource->previous_history) =
+			(HistoryRow){slices->bucket.start, ledger_name(recipient->past, own),
+						 exact_quotient(ledger_sums(ledger, line), USECS_PER_SEC)};
+	}
+}
+
+/* Only as many buckets as the charts have. */
+static void
+add_history(const PageBranches *pages, int number, const Recipient *recipients, int count)
+{
+	Slices *slices = study_slices(pages->parts->study->previous, pages->group, number, true);
+	Buckets buckets = buckets_uncut(&slices->timeline.buckets);
+	int charted = buckets_uncut(&pages->subjects->buckets).count;
+
+	for (int i = 0; i < pages->count; i++)
+		pages->subjects[i].compared_buckets = buckets;
+	while (slices_next(slices) && bucket_at(&buckets, slices->bucket.start) < charted)
+	{
+		slice_roll_up(slices, NAN);
+		for (int i = 0; i < count; i++)
+			add_slice(&recipients[i], slices);
+	}
+}
+
+void
+add_previous(const PageBranches *pages, Strings tops)
+{
+	const Study *study = pages->parts->study;
+	int count = Max(tops.count, 1);
+	Recipient *recipients = new_array(Recipient, count);
+
+	for (int number = 0; number < study->counting->count; number++)
+	{
+		const DatedReport *reports = previous_reports(study->previous, pages->group, number, tops);
+		double all = total_use(study->previous, pages->group, number);
+
+		for (int i = 0; i < count; i++)
+		{
+			PageSubject *subject = &pages->subjects[pages->count > 1 ? i : 0];
+
+			recipients[i] = (Recipient){tops.count > 0 ? tops.items[i] : NULL, subject->tree,
+										reports[i].report.ledger, &subject->resources[number]};
+			subject->compared = study->previous->during;
+			subject->resources[number].all_previous = all;
+			add_totals(&recipients[i], reports[i].report.executing);
+		}
+		if (option_given(study->question, OPTION_COMPARE))
+			add_history(pages, number, recipients, count);
+	}
+}
