@@ -2,6 +2,7 @@
 #include "answer/share_pages.h"
 
 #include "answer/division.h"
+#include "answer/efficiencies.h"
 #include "answer/standings.h"
 #include "answer/starved.h"
 #include "job/charge.h"
@@ -206,6 +207,40 @@ add_use(const PageBranches *pages)
 		check_present_strays(study, pages->group, pages->subjects->resources->usage);
 	else
 		check_past_strays(study, pages->group);
+}
+
+/* Returns whether any share was measured. */
+static bool
+add_measured(PageSubject *subject, const Study *study, const Efficiencies *found)
+{
+	int places[USE_TIME];
+	bool has_any = false;
+
+	use_places(study->counting, places);
+	for (UseKind kind = 0; found && kind < USE_TIME; kind++)
+		for (int line = 0; found->lines[kind] && line < ledger_lines(found->ledger); line++)
+			if (found->lines[kind][line].measured > 0)
+			{
+				*vector_push(subject->resources[places[kind]].efficiencies) =
+					(EfficiencyRow){ledger_name(found->ledger, line), found->lines[kind][line]};
+				has_any = true;
+			}
+	return has_any;
+}
+
+/* Most inputs measure nothing, which one look at the whole tree shows. */
+void
+add_efficiencies(const PageBranches *pages)
+{
+	const Study *study = pages->parts->study;
+	bool are_apart = pages->branches.items->top != NULL;
+	PageSubject *whole = are_apart ? palloc0(sizeof(PageSubject)) : pages->subjects;
+
+	if (!add_measured(whole, study, efficiencies_find(study, pages->group, NULL)))
+		return;
+	for (int i = 0; i < pages->count && are_apart; i++)
+		add_measured(&pages->subjects[i], study,
+					 efficiencies_find(study, pages->group, pages->branches.items[i].top));
 }
 
 static PageWaits

@@ -1,5 +1,6 @@
 #include "answer/share_pages.h"
 
+#include "answer/efficiencies.h"
 #include "answer/output/frame.h"
 #include "answer/previous.h"
 #include "page/share_page.h"
@@ -89,6 +90,8 @@ find_subjects(const PageParts *parts, const PageSubject *bare, int group, String
 		pages.subjects[i] = are_apart ? branch_subject(*bare, &pages.branches.items[i]) : *bare;
 	if (!asks_for(study->question, WAITS | BUDGET))
 		add_use(&pages);
+	if (study->question->needs.use)
+		add_efficiencies(&pages);
 	if (study->previous)
 		add_previous(&pages, tops);
 	if (parts->waits)
@@ -224,8 +227,10 @@ use_page_needs(Question *question, bool of_present)
 {
 	study_needs(question, true, true);
 	question->needs.required &= ~FILE_BIT(of_present ? FILE_PAST : FILE_QUEUE);
-	if (!of_present)
-		previous_needs(question);
+	if (of_present)
+		return;
+	previous_needs(question);
+	use_needs(question);
 }
 
 /* A page of the past does not speak of the present. */

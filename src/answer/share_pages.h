@@ -43,6 +43,7 @@ typedef struct PageBranches
 } PageBranches;
 
 extern void add_use(const PageBranches *pages);
+extern void add_efficiencies(const PageBranches *pages);
 extern void add_previous(const PageBranches *pages, Strings tops); /* (page_previous.c) */
 extern void add_waits(const PageBranches *pages, Strings tops);
 extern void add_grants(const PageBranches *pages);

@@ -3,6 +3,7 @@
 
 #include "page/previous.h"
 #include "page/words.h"
+#include "sim/nodes/words.h"
 
 /* Use within this of the pledge is not worth a word. */
 #define NEAR_PLEDGE 0.1
@@ -272,6 +273,41 @@ say_change(const Outline *outline, Sentences *summary)
 	say(summary, "%s%s",
 		change_words(changes, subject->count, subject->compared, subject->frame.zone, number_words),
 		movers.count > 0 ? psprintf(" It %s.", joined(&movers, ", and ")) : "");
+}
+
+/* A branch has all the waste of those below it, so only the page's last level competes. */
+static int
+most_wasteful(const Outline *outline, const PageTally *tally)
+{
+	Leader most = NO_LEADER;
+
+	for (int i = 0; i < outline->count && tally->efficiencies; i++)
+		if (outline->entries[i].end == i + 1)
+			contend(&most, outline->entries[i].line,
+					use_unused(tally->efficiencies[outline->entries[i].line]));
+	return most.measure > 0 ? most.line : NO_SHARE;
+}
+
+void
+say_waste(const Outline *outline, Sentences *summary)
+{
+	Sentences parts = {0};
+
+	tallies_foreach(tally, outline->figures)
+	{
+		int line = most_wasteful(outline, tally);
+
+		if (line == NO_SHARE)
+			continue;
+
+		UseFigures figures = tally->efficiencies[line];
+
+		say(&parts, "%s (%s %s held and not used, or %s of those measured)",
+			spoken_name(outline->figures, line), number_words(use_unused(figures)), tally->unit,
+			percent_words(1 - use_efficiency(figures)));
+	}
+	if (parts.count > 0)
+		say(summary, "The largest waste is that of %s.", list_in_words(parts.items, parts.count));
 }
 
 static void

@@ -78,6 +78,22 @@ fill_previous(const Figures *figures, PageTally *tally)
 }
 
 static void
+fill_efficiencies(const Figures *figures, PageTally *tally)
+{
+	const PageResource *resource = tally->resource;
+
+	if (resource->efficiencies.count > 0)
+		tally->efficiencies = new_array(UseFigures, ledger_lines(figures->ledger));
+	for (int i = 0; i < resource->efficiencies.count; i++)
+	{
+		int line = line_named(figures->ledger, resource->efficiencies.items[i].name);
+
+		if (line >= 0)
+			tally->efficiencies[line] = resource->efficiencies.items[i].figures;
+	}
+}
+
+static void
 fill_tally(Figures *figures, PageTally *tally, const ShareReport *report)
 {
 	int lines = ledger_lines(figures->ledger);
@@ -90,6 +106,7 @@ fill_tally(Figures *figures, PageTally *tally, const ShareReport *report)
 	tally->used = new_array(double, lines);
 	tally->pledged = new_array(double, lines);
 	tally->queued = new_array(double, lines);
+	fill_efficiencies(figures, tally);
 	for (int own = 0; own < reported; own++)
 	{
 		int line = figures_know(figures, own)

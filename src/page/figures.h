@@ -16,7 +16,8 @@ typedef struct PageTally
 	double *used;
 	double *pledged;
 	double *queued;
-	double *previous; /* these two are NULL unless a period is compared */
+	UseFigures *efficiencies; /* NULL if nothing was measured */
+	double *previous;		  /* these two are NULL unless a period is compared */
 	double *previous_over_time;
 	double *used_over_time;
 	double *pledged_over_time; /* NULL where that is a share's percent of the next */

@@ -349,6 +349,7 @@ findings_make(const Outline *outline)
 		say_alerts(outline, &findings);
 	say_gaps(outline, &findings.summary);
 	say_change(outline, &findings.summary);
+	say_waste(outline, &findings.summary);
 	say_divisions(outline, &findings);
 	say_budgets(outline, &findings);
 	say_waits(outline, &findings);

@@ -18,6 +18,7 @@ extern Findings findings_make(const Outline *outline);
 extern void say_heaviest(const Outline *outline, Sentences *summary);
 extern void say_gaps(const Outline *outline, Sentences *summary);
 extern void say_change(const Outline *outline, Sentences *summary);
+extern void say_waste(const Outline *outline, Sentences *summary);
 extern void say_longest_waits(const Outline *outline, Sentences *summary);
 
 /* What becomes of a grant: "runs out on 2026-12-03". */

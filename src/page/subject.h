@@ -2,6 +2,7 @@
 #ifndef FAIRSHARE_PAGE_SUBJECT_H
 #define FAIRSHARE_PAGE_SUBJECT_H
 
+#include "job/use.h"
 #include "page/division.h"
 #include "page/given.h"
 #include "share/ledger.h"
@@ -36,6 +37,13 @@ typedef struct PreviousRow
 	double used;
 	bool was_at_top;
 } PreviousRow;
+
+/* What a share's jobs used of what they held. */
+typedef struct EfficiencyRow
+{
+	const char *name;
+	UseFigures figures;
+} EfficiencyRow;
 
 /* Lengths of time are in seconds, and NaN where no job started. */
 typedef struct PageWaits
@@ -94,6 +102,8 @@ typedef struct PageResource
 	HistoryRows history;
 	bool has_history;
 	double all_used;
+
+	VECTOR(EfficiencyRow) efficiencies; /* of the shares that were measured */
 
 	/* Of the period that is compared. */
 	VECTOR(PreviousRow) previous;

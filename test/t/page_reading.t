@@ -80,6 +80,26 @@ my @two      = tree('a,,1', 'b,,1');
     );
 }
 
+# Waste. ann held 40 core-hours that were measured, and used 10; bob used 20 of 30.
+{
+    my @rows = ('ann,4,36000', 'ann,9,', 'bob,3,72000', 'cat,1,0');
+    my @input = (
+        @november,
+        tree('a,,1', 'ann,a,1', 'bob,a,1', 'cat,,1'),
+        jobs('share,cpus,used_cpu,status,started,ended', map { "$_,completed,2026-11-01 00:00,2026-11-01 10:00" } @rows)
+    );
+    my $waste = sub { join q{}, grep { /waste/ } findings(page(@_)) };
+    my $words = sub { "The largest waste is that of $_[0] ($_[1] core-hours held and not used, or $_[2]% of those measured)." };
+
+    is($waste->(@input),                       $words->('ann', 30, 75),  'the opening has the largest waste');
+    is($waste->(@input, qw(--depth 1)),        $words->('a',   40, 57),  '... of the last level that is shown');
+    is($waste->(@input, qw(--under cat)),      $words->('cat', 10, 100), "... and of a leader's own");
+    is($waste->(@november, @two, runs('a,1')), q{},                      'but none where nothing is measured');
+
+    my @moved = ('--shares', write_file('moved', 'name,parent,weight,valid_from', 'a,,1,', 'b,,1,', 'ann,a,1,', 'bob,b,1,', 'ann,b,1,2026-11-10'));
+    is($waste->(@november, @moved, @input[ -2, -1 ], qw(--under b)), $words->('bob', 10, 33), 'nor what a share wasted in another group');
+}
+
 # Starved shares
 {
     my @queue = (tree('hog,,1', map { "s$_,,@{[ $_ * 10 ]}" } 10 .. 21), jobs('share,status,cpus', 'hog,running,1000', map { "s$_,pending,500" } 10 .. 21));
