@@ -87,18 +87,6 @@ pledge_gauge(const Figures *figures, const PageTally *tally, int line)
 	return (Gauge){"", "no pledge", "c4", 1};
 }
 
-/* +60 (+12%), or with those signs around the percent. */
-static const char *
-change_figures(const PageTally *tally, int line, const char *before, const char *after)
-{
-	double used = tally->used[line], previous = tally->previous[line];
-
-	if (!(previous > 0) || used == previous)
-		return signed_words(used - previous);
-	return psprintf("%s%s%s%s", signed_words(used - previous), before, growth_words(used, previous),
-					after);
-}
-
 Gauge
 full_gauge(const Figures *figures, const PageTally *tally, int line)
 {
@@ -110,8 +98,12 @@ full_gauge(const Figures *figures, const PageTally *tally, int line)
 	if (tally->queued[line] > 0)
 		gauge.aside = psprintf("%s queued", number_words(tally->queued[line]));
 	if (subject_shows_previous(figures->subject))
-		gauge.aside = psprintf("previously %s: %s", number_words(tally->previous[line]),
-							   change_figures(tally, line, ", ", ""));
+	{
+		const char *growth = growth_words(tally->used[line], tally->previous[line]);
+
+		gauge.aside = psprintf("previously %s%s%s", number_words(tally->previous[line]),
+							   *growth ? ", " : "", growth);
+	}
 	return gauge;
 }
 
@@ -142,7 +134,8 @@ add_one_resource(Table *table, const Outline *outline, int line)
 	if (subject_shows_previous(figures->subject))
 	{
 		table_figure(table, "Previous", number_words(tally->previous[line]));
-		table_figure(table, "Change", change_figures(tally, line, " (", ")"));
+		table_figure(table, "Change", signed_words(tally->used[line] - tally->previous[line]));
+		table_figure(table, "Change %", growth_words(tally->used[line], tally->previous[line]));
 	}
 	if (!figures->subject->of_period)
 	{

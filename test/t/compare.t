@@ -49,7 +49,7 @@ my @compared = (@november, @jobs, qw(--compare previous));
 
     like($_, qr/$change/, 'the opening has the change') for $plain, $asked;
     unlike($plain, qr/"Previous"|previously/, 'unasked, that is all');
-    like($asked, qr{>science<.*"Previous">240</td><td data-label="Change">-120 [(]-50%[)]}, 'the table');
+    like($asked, qr{>science<.*"Previous">240</td><td data-label="Change">-120</td><td data-label="Change %">-50%}, 'the table');
     like($asked, qr/On 3 November 2026: 2 cores, of 1 pledged; previously 1</,              'a chart has the same day of the other month');
 }
 

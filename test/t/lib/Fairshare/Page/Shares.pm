@@ -53,9 +53,9 @@ sub gauge {
     return $pledged > 0 ? percent($used / $pledged) : ();
 }
 
-sub change {
+sub growth {
     my ($used, $previous) = @_;
-    return $used - $previous, $previous > 0 && $used != $previous ? percent($used / $previous - 1) : ();
+    return $previous > 0 ? percent($used / $previous - 1) : ();
 }
 
 sub amounts {
@@ -63,7 +63,7 @@ sub amounts {
     my $row      = $answers->use_of($name, $resource);
     my @previous = $answers->{compares} ? $answers->previous($name, $resource) : ();
 
-    return $row->{executing}, (grep { $_ > 0 } @{$row}{qw(pledged queued)}), map { ($_, change($row->{executing}, $_)) } @previous;
+    return $row->{executing}, (grep { $_ > 0 } @{$row}{qw(pledged queued)}), map { ($_, growth($row->{executing}, $_)) } @previous;
 }
 
 sub turn {
@@ -88,7 +88,8 @@ sub check_use {
             qr/^Pledged$/         => sub { $_[0]{pledged} },
             qr/^Used$/            => sub { $_[0]{executing} },
             qr/^Previous$/        => sub { $answers->previous($name, $answers->resources) },
-            qr/^Change$/          => sub { change($_[0]{executing}, $answers->previous($name, $answers->resources)) },
+            qr/^Change$/          => sub { $_[0]{executing} - $answers->previous($name, $answers->resources) },
+            qr/^Change %$/        => sub { growth($_[0]{executing}, $answers->previous($name, $answers->resources)) },
             qr/^Queued$/          => sub { $_[0]{queued} },
             qr/^Turn$/            => sub { turn($answers, $name) },
             qr/^Used of pledged$/ => sub { gauge($audit, $name, $_[2], $_[0]) },
