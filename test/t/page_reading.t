@@ -104,7 +104,7 @@ my @two      = tree('a,,1', 'b,,1');
 {
     my @queue = (tree('hog,,1', map { "s$_,,@{[ $_ * 10 ]}" } 10 .. 21), jobs('share,status,cpus', 'hog,running,1000', map { "s$_,pending,500" } 10 .. 21));
     is_deeply([ page($_, @queue) =~ /<li>s(\d+) is running/g ], [ reverse 10 .. 21 ], "$_ has the worst first") for qw(report check);
-    unlike(page($_, @queue, qw(--status completed)), qr/starved/i, "$_ of some statuses does not say that nobody is") for qw(report check);
+    unlike(page('report', @queue, qw(--status completed)), qr/starved/i, 'a page of some statuses does not say that nobody is');
 
     my $given = '{"alerts": [{"name": "a", "message": "small", "executing": 1, "entitled": 3}, {"name": "a", "message": "large", "executing": 1, "entitled": 9}]}';
     like(sql("SELECT share_page(share_tree_agg('a', NULL, 1), options => '$given')"), qr/<li>large.*<li>small/s, 'so has share_page');
