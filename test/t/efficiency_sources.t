@@ -156,6 +156,7 @@ refuses([ @table, qw(--resource billing) ], qr/cpu, memory, gpu and time/, 'anot
 my $pbs = "user=ann queue=q ctime=$start start=$start Resource_List.ncpus=4 Resource_List.mem=8gb Resource_List.walltime=04:00:00";
 my $pbs_end = "11/02/2026 03:00:00;E;1.s;$pbs end=$end Exit_status=0 resources_used.cput=02:00:00 resources_used.mem=2097152kb";
 has_percents('PBS', '25 25 50', "$pbs_end resources_used.walltime=02:00:00");
+has_percents('PBS, with figures that a node got wrong', '- - 50', $pbs_end =~ s/(?:cput|used[.]mem)=\K/-/gr);
 has_percents('PBS, suspended for half the time', '50 25 25',
     "11/02/2026 01:00:00;S;1.s;$pbs", '11/02/2026 01:30:00;z;1.s;', '11/02/2026 02:30:00;r;1.s;', "$pbs_end resources_used.walltime=01:00:00");
 

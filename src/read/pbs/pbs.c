@@ -354,7 +354,7 @@ take_end(Reader *reader, char type, Span message, bool may_be_cut, JobRecord *jo
 	reader->line_in_doubt = may_be_cut;
 	pbs_clock_set(reader, batch_time(pbs_keys[PBS_END], reader->table.fields[PBS_END]));
 	read_run(reader, job, type == 'R' ? "REQUEUED" : NULL, others);
-	if (reader->options.use)
+	if (reader->options.use && !may_be_cut)
 		pbs_read_use(reader->table.fields, job);
 	return true;
 }

@@ -3,12 +3,13 @@
 
 #include "common/name_table.h"
 #include "job/phases.h"
+#include "read/slurm_duration.h"
 
 #define BYTES_PER_WORD 8
 
-/* 4gb, 4g or 512mw: powers of 1024, of bytes or of words. */
+/* 4gb, 4g or 512mw: powers of 1024, of bytes or of words. NO_COUNT if it is none. */
 static int64
-read_size(const char *name, Span text)
+try_size(Span text)
 {
 	static const char prefixes[] = "kmgtp";
 	Span number = text;
@@ -30,10 +31,15 @@ read_size(const char *name, Span text)
 			number.length--;
 			break;
 		}
+	return batch_scaled(number, unit);
+}
 
-	int64 bytes = batch_scaled(number, unit);
+static int64
+read_size(const char *name, Span text)
+{
+	int64 bytes = try_size(text);
 
-	if (bytes == NO_COUNT)
+	if (bytes == NO_COUNT && text.length > 0)
 		batch_refuse(name, text, "a size");
 	return bytes;
 }
@@ -321,16 +327,20 @@ pbs_read_assigned(const Reader *reader, JobRecord *job)
 	return is_more;
 }
 
-/* A job that went on from an earlier run may count that run's times too, as its own clock shows. */
+/*
+ * A figure that a node got wrong is not known. A job that went on from an earlier run may count that run's times
+ * too, as its own clock shows.
+ */
 void
 pbs_read_use(const Span *fields, JobRecord *job)
 {
-	int64 cpu_time = batch_duration(pbs_keys[PBS_USED_CPU], fields[PBS_USED_CPU]);
-	int64 clock = batch_duration(pbs_keys[PBS_USED_WALLTIME], fields[PBS_USED_WALLTIME]);
-	double seconds = (double) cpu_time / USECS_PER_SEC;
+	int64 cpu_time, clock;
+	double seconds = NAN;
 
-	if (job->elapsed > 0 && clock > job->elapsed + RUN_OVERHEAD)
+	if (slurm_read_duration(fields[PBS_USED_CPU], 1, &cpu_time) && cpu_time != NO_DURATION)
+		seconds = (double) cpu_time / USECS_PER_SEC;
+	if (slurm_read_duration(fields[PBS_USED_WALLTIME], 1, &clock) && job->elapsed > 0 &&
+		clock > job->elapsed + RUN_OVERHEAD)
 		seconds *= (double) job->elapsed / (double) clock;
-	batch_set_use(job, seconds,
-				  (double) read_size(pbs_keys[PBS_USED_MEMORY], fields[PBS_USED_MEMORY]));
+	batch_set_use(job, seconds, (double) try_size(fields[PBS_USED_MEMORY]));
 }
