@@ -18,10 +18,9 @@ hundredths_in_words(Numeric number)
 }
 
 static void
-add_bill(InvoiceSheet *sheet, const Study *study, const Bill *bill, int level, Numeric total)
+add_bill(InvoiceSheet *sheet, const Study *study, const Bill *bill, InvoiceRow head)
 {
-	*vector_push(sheet->rows) =
-		(InvoiceRow){bill_name(bill), bill_remark(bill), level, decimal_text(total)};
+	*vector_push(sheet->rows) = head;
 	for (int i = 0; i < bill->lines.count; i++)
 	{
 		const BillLine *line = bill->lines.items[i];
@@ -29,7 +28,7 @@ add_bill(InvoiceSheet *sheet, const Study *study, const Bill *bill, int level, N
 		if (line->own.quantity)
 			*vector_push(sheet->rows) =
 				(InvoiceRow){item_in_words(study, line->item),
-							 .level = level + 1,
+							 .level = head.level + 1,
 							 .quantity = decimal_hundredths(line->own.quantity),
 							 .unit = unit_label(line->item->resource, true),
 							 .price = decimal_text(line->item->price),
@@ -50,11 +49,18 @@ write_sheet(StringInfo out, const Study *study, Frame frame, Bills bills, int sp
 	for (Bill **next = bills.items; next < bills.items + bills.count; next++)
 	{
 		const Bill *bill = *next;
+		bool is_part = bill->depth < split && bill->children.count > 0;
+		InvoiceRow head = {bill_name(bill), bill_remark(bill),
+						   Min(bill->level, Max(bill->depth - split, 0)),
+						   decimal_text(bill->total)};
 
-		if (bill->depth < split && bill->has_own_use)
-			add_bill(&sheet, study, bill, 0, bills_add_up(study, (Bills){next, 1}).total);
-		else if (bill->depth >= split && bill->lines.count > 0)
-			add_bill(&sheet, study, bill, Min(bill->level, bill->depth - split), bill->total);
+		if (is_part)
+		{
+			head.remark = "without the groups below it";
+			head.total = decimal_text(bills_add_up(study, (Bills){next, 1}).total);
+		}
+		if (bill->lines.count > 0)
+			add_bill(&sheet, study, bill, head);
 	}
 	invoice_page_write(out, &sheet);
 }

@@ -83,8 +83,8 @@ invoice_caption(const Study *study)
 {
 	const char *selection = selection_in_words(study->question, (JobGroup){OPTIONS});
 
-	return psprintf("From %s to %s (%s), for the %s of %s%s", wall_clock(study->during.start),
+	return psprintf("From %s to %s (%s), for %s%s%s", wall_clock(study->during.start),
 					wall_clock(study->during.end), name_of_zone(session_timezone),
-					counting_in_words(study->counting, true),
-					selection ? "the jobs with " : "all jobs", selection ? selection : "");
+					counting_in_words(study->counting, true), selection ? " of the jobs with " : "",
+					selection ? selection : "");
 }

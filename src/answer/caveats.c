@@ -238,6 +238,13 @@ check_resource(const Study *study, const Survey *survey, const Counted *resource
 		 on_nodes = some_node_has(study->machines, resource);
 	bool accounted = survey != study->past || site_accounts_for(question, resource);
 
+	if (is_counted_if_any(question, resource->name))
+	{
+		/* Their use would be free in silence. */
+		if (!accounted && on_nodes && asks_for(question, INVOICE))
+			caveat(question, NOT_ACCOUNTED, resource->name);
+		return;
+	}
 	if (counts(resource, "billing") && !is_seen &&
 		(survey->facts.has_lists || survey->facts.lacks_amounts) &&
 		!tariff_mentions(study->counting->tariff, ""))
@@ -279,8 +286,7 @@ check_survey(Study *study, const Survey *survey, const Shown *shown)
 		check_partitions(study, survey);
 	if (question->needs.resources)
 		for_each_counted(resource, study->counting)
-			if (!is_counted_if_any(question, resource->name))
-				check_resource(study, survey, resource);
+			check_resource(study, survey, resource);
 	check_left_out(study, survey, shown);
 }
 

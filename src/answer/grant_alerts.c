@@ -153,6 +153,16 @@ over_in_words(Strings fields)
 					fields.count > 1 ? fields.items[1] : "last", fields.items[0]);
 }
 
+static const char *
+all_clear(const Question *question)
+{
+	const TextFile *state = file_of(question, FILE_STATE);
+
+	if (state && strstr(state->content.data, psprintf("\t%s\n", plight_names[UNSPENT])))
+		return "No grant runs out or ends unspent by then any more.";
+	return "No grant runs out by then any more.";
+}
+
 /* PLIGHTS if the grant has none. */
 static Plight
 judge_grant(const Study *study, const char *name, ChosenGrant *grant, TimestampTz before)
@@ -212,6 +222,6 @@ grants_alert(Reply *reply, const Study *study, const Ledger *ledger, ChosenGrant
 		reply->alert_doubt = psprintf("%s: no job was found", jobs_place(study->jobs, NO_COUNT));
 	for (int i = 0; i < told.count && reply->form == AS_TEXT; i++)
 		print_sentence(reply, told.items[i].message);
-	alerts_end(log, over_in_words, "No grant runs out by then any more.");
+	alerts_end(log, over_in_words, all_clear(reply->question));
 	return told;
 }

@@ -61,6 +61,8 @@ subtest 'the state speaks of what changed' => sub {
     $ask->({ a => 200, b => 5000 }, qw(--format csv --output), scratch('all.csv'));
     like(read_file(scratch('all.csv')), qr/^a,.*used_up.*^b,.*unspent/ms, 'a file has all');
     is($ask->({ a => 500, b => 500 }, qw(--format json)), "[]\n", 'JSON stays JSON');
+    $ask->({ a => 5000 });
+    is($ask->({ a => 500 }), "No grant runs out or ends unspent by then any more.\n", 'the last is over');
     write_file('budgets', "a\tcpu", "b\tcpu");
     is($ask->({ a => 200, b => 300 }), q{}, 'a state of 0.2.0');
 };

@@ -63,6 +63,7 @@ subtest 'accounts pay, and the rows above are their sums' => sub {
     output('invoice', @given, '--split', 2, '--output', scratch('pages'));
     my %pages = map { (m{([^/]+)[.]html$} => read_file($_) =~ /the total is ([\d.]+\d)/ ? $1 : q{-}) } glob scratch('pages/*');
     is_deeply(\%pages, { sci => '0.01', bio => '0.01', hep => '0.02', new => '0.01', '~none' => '0.01', idle => q{-}, index => q{-} }, 'each line is on one page');
+    like(read_file(scratch('pages/sci.html')), qr/without the groups below it/, '... and a branch says that its page is a part');
     unlike(read_file(scratch('pages/hep.html')) =~ s{<style>.*</style>}{}sr, qr/\b(?:bio|new|idle)\b/, '... which has nothing of the others');
 };
 
@@ -111,6 +112,14 @@ subtest 'use without a price is never free in silence' => sub {
         qr/the column "account" is not read/, 'a column that is not read');
 };
 
+subtest 'GPUs that Slurm does not account for are not free in silence' => sub {
+    write_file('site/time.txt',            1_796_428_800);
+    write_file('site/scontrol-config.txt', 'PrivateData = none', 'AccountingStorageTRES = cpu,mem,node');
+    write_file('site/scontrol-nodes.txt',  'NodeName=g1 CPUTot=8 RealMemory=1000 Gres=gpu:2 State=IDLE Partitions=p');
+    write_file('site/sacct.psv', 'JobID|User|Account|State|Start|End|AllocTRES', '1|u|a|COMPLETED|1793491200|1793494800|billing=1,cpu=1,node=1');
+    like(output('invoice', '--site', scratch('site'), @november, prices('cpu,1')), qr/total is 1[.]00.*^Note: AccountingStorageTRES lacks "gpu"/ms, 'a note');
+};
+
 subtest 'the prices as people save them' => sub {
     my @jobs  = jobs('a u p q cpu=1000 20 60');
     my $saved = write_file('saved.csv', "Prices 2026\r", "Resource;Price (EUR);Valid from;Note\r", "Core-hours;0,0125 EUR;15.11.2026;new\r");
@@ -133,6 +142,8 @@ subtest 'the prices as people save them' => sub {
     {
         refuses([ 'invoice', @jobs, prices(@{ $_->[0] }) ], $_->[1], "refused: @{ $_->[0] }");
     }
+    refuses([ 'invoice', '--jobs', write_file('bare.csv', 'share,cpus,started,ended'), prices('cpu,1', 'gpu.,1') ],
+        qr/prices[.]csv, line 3: .* does not show the resource "gpu[.]"/, 'a resource that the jobs do not show');
     refuses([ 'invoice', @jobs ], qr/no table or view "prices".*--prices/, 'no prices');
 };
 

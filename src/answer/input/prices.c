@@ -137,12 +137,29 @@ prices_need(Question *question)
 		needs->qos |= list->rows.items[i].qos.data != NULL;
 }
 
+/* If the jobs do not show it, the name may be a slip in the prices. */
+static void
+require_shown(const Jobs *jobs, const char *resource)
+{
+	const GivenPrices *prices = jobs->question->prices;
+	const Price *first = prices->list.rows.items;
+
+	while (strcmp(first->resource, resource) != 0)
+		first++;
+
+	const char *place = price_place(prices, first);
+
+	SPEAKING_OF(place, counting_open(jobs, (Strings){&resource, 1}));
+}
+
 Strings
 prices_resources(const Jobs *jobs)
 {
 	Strings names = chosen_resources(jobs->question);
 	Roles of_gpus = ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION) | ROLE_BIT(ROLE_JOB_GPUS);
 
+	for (int i = 0; i < names.count && !option_given(jobs->question, OPTION_RESOURCE); i++)
+		require_shown(jobs, names.items[i]);
 	if (looks_for_unpriced(jobs->question, names) && jobs_have(jobs, ROLE_AMOUNT))
 		names.items[names.count++] = "cpu";
 	if (jobs->question->needs.gpus_if_any && !jobs_without(jobs, of_gpus))
