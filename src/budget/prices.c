@@ -15,7 +15,7 @@ enum
 
 #define for_each_price(price, list)                                                                \
 	for (const Price *(price) = (list)->rows.items;                                                \
-		 (price) < (list)->rows.items + (list)->rows.count; (price)++)
+		 (price) != NULL && (price) < (list)->rows.items + (list)->rows.count; (price)++)
 
 static int
 shape_of(const Price *price)
