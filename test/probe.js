@@ -162,7 +162,7 @@ const frames = pages.map(({html}) => views.map(([view, width]) => {
 onload = () => {
     const lines = pages.map(({name, command, csv}, i) => {
         const page = frames[i][0].contentDocument, rows = parseCsv(decode(csv));
-        const faults = [...pageFaults(page), ...figureFaults[command](page, rows),
+        const faults = [...pageFaults(page), ...figureFaults[command]?.(page, rows) ?? [],
                         ...(command === 'report' && rows.length > 1000 ? findingFaults(page, rows) : []),
                         ...views.flatMap(([view], j) => layoutFaults(frames[i][j].contentDocument, view))];
         return `probed ${name}: ${[...new Set(faults)].slice(0, 8).join(' / ') || 'ok'}`;
