@@ -331,7 +331,7 @@ period_before(const char *name, Period during, TimestampTz at, pg_tz *zone)
 	Unit unit = calendar_unit(span_of(name), &current);
 
 	if (named.start == DT_NOBEGIN || named.end > LATEST_TIME ||
-		named.start - (named.end - named.start) < SetEpochTimestamp())
+		named.start - (named.end - named.start) < -USECS_FROM_1970_TO_2000)
 		return (Period){0};
 	if (unit != NO_UNIT && current)
 		return as_much_of((Period){start_of(unit, named.start - USECS_PER_SEC, zone), named.start},
