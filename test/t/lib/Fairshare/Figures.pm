@@ -22,7 +22,7 @@ my $date   = qr/\d+:$clock|\d{4}-\d\d-\d\d(?: $clock)?|(?:\d+ )?$month[a-z]* \d{
 my $amount = qr/-?\d(?:[\w,.+-]*\w)?(?:%| (?:second|minute|hour|day)s?\b)?|\b(?:infinite|inf|nan)\b/;
 
 # These name a rule or a band, whatever the jobs were.
-my $fixed = join q{|}, map { quotemeta } '95% within', 'and 95%', 'Turn 1 goes', '8 in 10', 'up to 6 hours',
+my $fixed = join q{|}, map { quotemeta } '95% within', 'and 95% at most', 'and 95% not at all', 'Turn 1 goes', '8 in 10', 'up to 6 hours',
     'under 50% of the pledge', '50 to 90%', '90 to 110%', '110 to 150%', 'over 150%';
 
 # Digits that go on from a letter are a part of a name.
