@@ -345,7 +345,7 @@ say_longest_waits(const Outline *outline, Sentences *summary)
 	for (int i = 0; i < outline->groups.count && figures->waits; i++)
 		if (figures->waits[group_line(outline, i)])
 			contend(&longest, group_line(outline, i), figures->waits[group_line(outline, i)]->mean);
-	if (outline->groups.count > 1 && longest.measure > 0)
+	if (figures->waits && outline->groups.count > 1 && longest.measure > 0)
 		say(summary, "The longest waits were those of %s: %s on average, for %s.",
 			spoken_name(figures, longest.line), seconds_words(longest.measure),
 			count_words(figures->waits[longest.line]->jobs, "job"));

@@ -8,6 +8,7 @@ CREATE TABLE shares (name, parent, weight) AS VALUES
 CREATE TABLE nodes (name, cpus, memory, gpus) AS VALUES ('n1', 6000, '9000G', 0), ('n2', 500, '2000G', 400);
 CREATE TABLE grants (share, amount, valid_from, valid_to) AS VALUES
     ('science', 2000000, date '2026-10-05', date '2027-01-01'), ('100%', 900000, '2026-09-01', '2026-12-01');
+CREATE TABLE prices (resource, price) AS VALUES ('cpu', 0.015), ('gpu', 1.25);
 CREATE TABLE used_up AS SELECT share, amount / 100 AS amount, valid_from, valid_to FROM grants;
 
 CREATE SCHEMA single;

@@ -19,7 +19,8 @@ my $role   = "leader_$$";
 my $quiet  = 'SET client_min_messages = error';
 
 sql("ALTER DATABASE $ENV{PGDATABASE} SET search_path = $schema, public",
-    "CREATE TABLE $schema.grants AS SELECT 'physics' AS share, 5000 AS amount", "CREATE ROLE $role");
+    "CREATE TABLE $schema.grants AS SELECT 'physics' AS share, 5000 AS amount",
+    "CREATE TABLE $schema.prices AS SELECT 'cpu' AS resource, 0.02 AS price", "CREATE ROLE $role");
 
 # What a function needs beyond the tables, as its arguments and its options.
 my $waiting = sql(q{SELECT min(id) FROM jobs WHERE status = 'PENDING'});
@@ -38,7 +39,7 @@ SQL
 sub query_of {
     my ($function, $where, $tables) = @_;
     my ($arguments, $options) = @{ $needs{$function} // [ q{}, q{} ] };
-    return sprintf q{SELECT '%s', md5(string_agg(r::text, '')) FROM %sfairshare_%s(%s %s options => '{"now": "%s", "timezone": "%s"%s}') r},
+    return sprintf q{SELECT '%s', md5(string_agg(regexp_replace(r::text, 'Made at [-0-9]+ [:0-9]+', ''), '')) FROM %sfairshare_%s(%s %s options => '{"now": "%s", "timezone": "%s"%s}') r},
         $function, $where // q{}, $function, $arguments, $tables // q{}, wall($site->{now}), ZONE, $options;
 }
 
@@ -59,7 +60,7 @@ my $plans = run('psql', '-X', map { ('-c', $_) } @parallel, q{LOAD 'auto_explain
     'SET auto_explain.log_nested_statements = on', 'SET auto_explain.log_level = notice', query_of('history'))->{err};
 like($plans, qr/Partial Aggregate.*Parallel Seq Scan on jobs.*Filter:.*ended/s, '... which the plan is, with the period as its filter');
 
-sql("GRANT USAGE ON SCHEMA $schema TO $role", "GRANT SELECT ON shares, nodes, grants TO $role");
+sql("GRANT USAGE ON SCHEMA $schema TO $role", "GRANT SELECT ON shares, nodes, grants, prices TO $role");
 like(run(qw(psql -X -c), "SET ROLE $role", '-c', query_of('report'))->{err}, qr/permission denied for table jobs/, 'without the right to read');
 sql('ALTER TABLE jobs ADD COLUMN command text', "GRANT SELECT (@{[ sql(<<'SQL') ]}) ON jobs TO $role");
 SELECT string_agg(attname, ', ') FROM pg_attribute WHERE attrelid = 'jobs'::regclass AND attnum > 0 AND attname <> 'command'
