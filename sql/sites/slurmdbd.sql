@@ -145,11 +145,7 @@ SELECT :'cluster'::text AS cluster,
        nullif(job.partition::text, '') AS partition,
        (SELECT qos FROM slurmdbd_names) ->> job.id_qos::text AS qos,
        CASE WHEN job.id_resv <> 0 THEN (SELECT reservations FROM slurmdbd_names) ->> job.id_resv::text END AS reservation,
-       CASE WHEN NOT stretch.is_last OR job.state::bigint & 8192 <> 0 THEN 'RESIZING'
-            WHEN job.state::bigint & 1024 <> 0 THEN 'REQUEUED'
-            WHEN job.state::bigint & 524288 <> 0 THEN 'REVOKED'
-            ELSE ('{PENDING,RUNNING,SUSPENDED,COMPLETED,CANCELLED,FAILED,TIMEOUT,NODE_FAIL,PREEMPTED,BOOT_FAIL,DEADLINE,OUT_OF_MEMORY}'::text[])
-                 [(job.state::bigint & 255) + 1] END AS state,
+       CASE WHEN NOT stretch.is_last THEN 'RESIZING' ELSE run.state END AS state,
        to_timestamp(CASE WHEN stretch.is_resumed THEN stretch.since ELSE nullif(job.time_submit::bigint, 0) END) AS submitted,
        to_timestamp(CASE WHEN stretch.is_resumed THEN stretch.since
                          WHEN job.time_eligible < 4294967294 THEN nullif(job.time_eligible::bigint, 0) END) AS eligible,
@@ -174,13 +170,15 @@ SELECT :'cluster'::text AS cluster,
             THEN jsonb_strip_nulls(jsonb_build_object('run', jsonb_build_object(
                      'resumed', nullif(stretch.is_resumed, false),
                      'runtime', CASE WHEN NOT stretch.is_resumed THEN stretch.seconds_of_all END,
-                     'fraction', CASE WHEN run.until IS NOT NULL THEN use.fraction END)))
+                     'fraction', CASE WHEN run.until IS NOT NULL THEN use.fraction END,
+                     'outcome', CASE WHEN run.until IS NOT NULL AND NOT stretch.is_last THEN run.state END)))
             WHEN job.state = 0 AND job.time_eligible NOT BETWEEN 1 AND 4294967293
             THEN jsonb_build_object('eligible', NULL, 'held', job.priority = 0)
        END AS details,
        job.time_start AS raw_started,
        job.time_end AS raw_ended,
-       CASE WHEN use.is_known THEN floor(steps.cpu + 0.5) * coalesce(use.fraction, 1) END AS used_cpu_seconds,
+       CASE WHEN use.is_known AND (steps.cpu >= 0.5 OR steps.memory > 0) THEN floor(steps.cpu + 0.5)
+            WHEN use.is_known THEN steps.cpu END * coalesce(use.fraction, 1) AS used_cpu_seconds,
        CASE WHEN use.is_known THEN steps.memory END AS used_memory_bytes,
 
        -- A slice of a GPU has a type such as 1g.10gb, and shows no utilization but 0.
@@ -221,14 +219,19 @@ CROSS JOIN LATERAL (
            coalesce(nullif(job.account::text, ''), assoc.acct::text) AS account,
            CASE WHEN job.time_start <> 0 AND job.state <> 0 AND (job.tres_alloc <> '' OR job.time_end = 0 OR job.time_end > job.time_start)
                 THEN least(greatest(job.time_start, job.time_submit), nullif(job.time_end, 0))::bigint END AS since,
-           nullif(job.time_end::bigint, 0) AS until
+           nullif(job.time_end::bigint, 0) AS until,
+           CASE WHEN job.state::bigint & 8192 <> 0 THEN 'RESIZING'
+                WHEN job.state::bigint & 1024 <> 0 THEN 'REQUEUED'
+                WHEN job.state::bigint & 524288 <> 0 THEN 'REVOKED'
+                ELSE ('{PENDING,RUNNING,SUSPENDED,COMPLETED,CANCELLED,FAILED,TIMEOUT,NODE_FAIL,PREEMPTED,BOOT_FAIL,DEADLINE,OUT_OF_MEMORY}'::text[])
+                     [(job.state::bigint & 255) + 1] END AS state
 ) AS run
 LEFT JOIN LATERAL slurmdbd_stretches(CASE WHEN paused.seconds >= job.time_suspended AND run.since IS NOT NULL
                                           THEN int8range(run.since, run.until) END, paused.pauses) AS stretch ON true
 
--- A node that failed (7) never told its part, and a step may go on through a resize.
+-- A step may go on through a resize.
 CROSS JOIN LATERAL (
-    SELECT run.until IS NOT NULL AND job.state::bigint & 255 <> 7 AND job.state::bigint & 8192 = 0 AND job.time_start >= job.time_submit AS is_known,
+    SELECT run.until IS NOT NULL AND job.state::bigint & 8192 = 0 AND job.time_start >= job.time_submit AS is_known,
            (stretch.until - stretch.since) / nullif(stretch.seconds_of_all::float8, 0) AS fraction,
            slurmdbd_figure(job.tres_alloc, (SELECT key FROM slurmdbd_names, jsonb_each_text(tres) WHERE value = 'gres/gpu' LIMIT 1))
                * (run.until - run.since - job.time_suspended::bigint) AS gpu_seconds

@@ -75,6 +75,20 @@ require_some_amount(const Study *study, const Survey *survey, const Finding *fin
 		place, name, column_advice(study->question, ROLE_JOB_NODES));
 }
 
+static const char *
+impossible_use_in_words(const char *name)
+{
+	if (strcmp(name, use_names[USE_GPU]) == 0)
+		return "not measured for GPUs, whose utilization is well over 100%. It must be their mean, and not their sum.";
+	if (strcmp(name, use_names[USE_CPU]) == 0)
+		return psprintf(
+			"not measured for cpus, whose time is over %d times what was held. A bare number must be in seconds.",
+			MOST_OVERUSE);
+	return psprintf(
+		"not measured for memory, whose peak is over %d times what was held. A bare number is in MiB, unless its heading has a unit.",
+		MOST_OVERUSE);
+}
+
 /* It follows "3 jobs". NULL if there is nothing to say. */
 static const char *
 oddity_in_words(const Study *study, const Survey *survey, const Finding *finding)
@@ -118,6 +132,8 @@ oddity_in_words(const Study *study, const Survey *survey, const Finding *finding
 			return asks_for(question, BUDGET) && !option_given(question, OPTION_BEFORE)
 					   ? "running with no known time limit, which adds nothing to what is committed"
 					   : NULL;
+		case ODD_IMPOSSIBLE_USE:
+			return question->needs.use ? impossible_use_in_words(name) : NULL;
 		case ODDITIES:
 			break;
 	}

@@ -6,6 +6,7 @@
 
 #include "utils/lsyscache.h"
 
+#include "answer/efficiencies.h"
 #include "common/arguments_sql.h"
 #include "common/progress.h"
 
@@ -93,8 +94,7 @@ fairshare_next(PG_FUNCTION_ARGS)
 
 	if (kind != FILE_KINDS)
 	{
-		Period window =
-			kind == FILE_STEPS ? pile_ended_runs(question->files->pile) : question->needs.window;
+		Period window = kind == FILE_STEPS ? steps_window(question) : question->needs.window;
 
 		rows_text(rows, file_kind_names[kind]);
 		rows_put(rows, BoolGetDatum(file_is_required(question, kind)), true);

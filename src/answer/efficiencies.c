@@ -4,6 +4,9 @@
 
 #define LIST_ROLES (ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION))
 
+/* Those of UseFigures: what was allocated, and then by UseSum. */
+#define FIGURES 4
+
 static const Counted time_counted = {"time", "time", "hours", "hours"};
 
 /* A setting that is (null) has no value. */
@@ -16,6 +19,45 @@ gathers_nothing(Question *question)
 	if (gatherer == NULL)
 		return file && strstr(file->content.data, "JobAcctGatherType");
 	return slurm_is_unset(span_of(gatherer)) || strstr(gatherer, "none");
+}
+
+typedef struct RunsWithin
+{
+	Period period;
+	Period runs;
+} RunsWithin;
+
+static void
+note_runs_within(PackedJobs *rows, void *state)
+{
+	RunsWithin *found = state;
+
+	for (int i = 0; i < rows->count; i++)
+	{
+		JobRecord job = job_unpack(rows->items[i]);
+
+		CHECK_FOR_INTERRUPTS();
+		if (job.ended != NO_TIME && job.started < Min(job.ended, found->period.end) &&
+			job.ended > found->period.start)
+			found->runs =
+				(Period){Min(found->runs.start, job.started), Max(found->runs.end, job.ended)};
+	}
+}
+
+/* A report also has Slurm's jobs of the period that it is compared with, whose use it does not show. */
+Period
+steps_window(const Question *question)
+{
+	Pile *pile = question->files->pile;
+
+	if (!asks_for(question, REPORTS) || !option_given(question, OPTION_SLURM))
+		return pile_ended_runs(pile);
+
+	RunsWithin found = {period_named(period_wanted(question), question->now, session_timezone),
+						{DT_NOEND, DT_NOBEGIN}};
+
+	pile_visit(pile, note_runs_within, &found);
+	return found.runs;
 }
 
 /* Steps take sacct long. They are asked for after the jobs, and only if some of those have ended. */
@@ -32,7 +74,7 @@ use_needs(Question *question)
 	if (files->coming != FILE_PAST || files->pile == NULL || files->site)
 		return;
 
-	Period runs = pile_ended_runs(files->pile);
+	Period runs = steps_window(question);
 
 	if (runs.start < runs.end && (site_is_snapshot(question) || !gathers_nothing(question)))
 		needs->site_files |= FILE_BIT(FILE_STEPS);
@@ -50,19 +92,18 @@ report_of_sum(const Study *study, JobGroup group, const char *under, int sum)
 	return tally_report(tally, slices->stretches->tree, SECS_PER_HOUR);
 }
 
-/* The survey's sums of a resource: what was allocated, measured and used. The first is -1 if it is not counted. */
-static void
-find_sums(const Study *study, UseKind kind, int sums[3])
+/* The place of the survey's sum of what was allocated, or -1 if the resource is not counted. */
+static int
+place_of_allocated(const Study *study, UseKind kind)
 {
-	int places[USE_TIME], first = study->counting->count;
+	int places[USE_TIME];
 
 	use_places(study->counting, places);
-	if (kind == USE_TIME)
-		sums[0] = study->question->needs.time_limits ? first + SUM_OF_LIMITS : -1;
-	else
-		sums[0] = places[kind];
-	sums[1] = first + SUMS_MEASURED + (int) kind;
-	sums[2] = first + SUMS_USED + (int) kind;
+	if (kind != USE_TIME)
+		return places[kind];
+	if (!study->question->needs.time_limits)
+		return -1;
+	return place_of_sum(study->counting, kind, SUM_OF_LIMITS);
 }
 
 /* By line of the ledger, which has all of the report's names. */
@@ -75,7 +116,7 @@ hours_of(const DatedReport *dated, const Ledger *ledger, int line)
 }
 
 static void
-fill_lines(Efficiencies *found, UseKind kind, const DatedReport reports[3])
+fill_lines(Efficiencies *found, UseKind kind, const DatedReport reports[FIGURES])
 {
 	const Ledger *ledger = found->ledger;
 	UseFigures *lines = found->lines[kind] = new_array(UseFigures, ledger_lines(ledger));
@@ -85,7 +126,7 @@ fill_lines(Efficiencies *found, UseKind kind, const DatedReport reports[3])
 		CHECK_FOR_INTERRUPTS();
 		lines[line] =
 			(UseFigures){hours_of(&reports[0], ledger, line), hours_of(&reports[1], ledger, line),
-						 hours_of(&reports[2], ledger, line)};
+						 hours_of(&reports[2], ledger, line), hours_of(&reports[3], ledger, line)};
 		if (ledger_parent(ledger, line) == NO_SHARE)
 			use_add(&found->all[kind], lines[line], 1);
 	}
@@ -98,18 +139,19 @@ efficiencies_find(const Study *study, JobGroup group, const char *under)
 		return NULL;
 
 	Efficiencies *found = palloc0(sizeof(Efficiencies));
-	DatedReport reports[USE_KINDS][3] = {0};
+	DatedReport reports[USE_KINDS][FIGURES] = {0};
 	Ledger *ledger = NULL;
 
 	for (UseKind kind = 0; kind < USE_KINDS; kind++)
 	{
-		int sums[3];
+		int allocated = place_of_allocated(study, kind);
 
-		find_sums(study, kind, sums);
-		if (sums[0] < 0)
+		if (allocated < 0)
 			continue;
-		for (int i = 0; i < 3; i++)
-			reports[kind][i] = report_of_sum(study, group, under, sums[i]);
+		reports[kind][0] = report_of_sum(study, group, under, allocated);
+		for (UseSum sum = SUM_MEASURED; sum <= SUM_UNUSED; sum++)
+			reports[kind][1 + sum] =
+				report_of_sum(study, group, under, place_of_sum(study->counting, kind, sum));
 
 		const Ledger *own = reports[kind][0].report.ledger;
 
@@ -199,15 +241,14 @@ find_shown_kinds(UseStudy *use)
 
 	for (UseKind kind = 0; kind < USE_KINDS; kind++)
 	{
-		int sums[3];
+		int allocated = place_of_allocated(study, kind);
 
-		find_sums(study, kind, sums);
-		if (sums[0] < 0 || (kind != USE_CPU && counts_what_is_there(study->question) &&
-							!some_job_has(study, sums[0])))
+		if (allocated < 0 || (kind != USE_CPU && counts_what_is_there(study->question) &&
+							  !some_job_has(study, allocated)))
 			continue;
 		use->kinds[use->shown.count] = kind;
 		use->shown.items[use->shown.count++] =
-			kind == USE_TIME ? time_counted : study->counting->items[sums[0]];
+			kind == USE_TIME ? time_counted : study->counting->items[allocated];
 	}
 }
 
@@ -233,6 +274,63 @@ use_study_open(Question *question)
 	study_period(study, period_wanted(question), NULL);
 	find_shown_kinds(use);
 	return use;
+}
+
+/* One that was not measured comes after those that left nothing unused. */
+static int
+compare_lines(const void *left, const void *right, void *lines)
+{
+	const ShareUse *a = left, *b = right;
+	double one = fmax(use_unused(a->figures), -1), other = fmax(use_unused(b->figures), -1);
+
+	if (one != other)
+		return three_way(other, one);
+	if (a->figures.allocated != b->figures.allocated)
+		return three_way(b->figures.allocated, a->figures.allocated);
+	return three_way(a->level, b->level);
+}
+
+/* Each family is a chain in order of what it left unused. */
+void
+order_shares(ResourceUse *resource, const Listing *listing, const UseFigures *figures)
+{
+	const Ledger *ledger = listing->ledger;
+	int all = ledger_lines(ledger), count = 0, depth = 0;
+	ShareUse *sorted = new_array(ShareUse, listing->count);
+	int *first = new_array(int, all + 1), *next = new_array(int, all); /* lines plus 1 */
+
+	/* Until they are sorted, the level is the place in the listing. */
+	for (int i = 0; i < listing->count; i++)
+		if (figures[listing->lines[i]].allocated > 0)
+			sorted[count++] = (ShareUse){NULL, listing->lines[i], i, figures[listing->lines[i]]};
+	qsort_interruptible(sorted, count, sizeof(ShareUse), compare_lines, NULL);
+	for (int i = count - 1; i >= 0; i--)
+	{
+		int line = sorted[i].line, parent = ledger_parent(ledger, line);
+
+		if (parent == NO_SHARE || line == listing->top || figures[parent].allocated == 0)
+			parent = all;
+		next[line] = first[parent];
+		first[parent] = line + 1;
+	}
+
+	int *path = new_array(int, count + 1);
+
+	for (int line = first[all] - 1; line >= 0;)
+	{
+		CHECK_FOR_INTERRUPTS();
+		*vector_push(resource->shares) =
+			(ShareUse){ledger_name(ledger, line), line, depth, figures[line]};
+		if (first[line] > 0)
+		{
+			path[depth++] = line;
+			line = first[line] - 1;
+			continue;
+		}
+		while (next[line] == 0 && depth > 0)
+			line = path[--depth];
+		line = next[line] - 1;
+	}
 }
 
 const char *

@@ -2,13 +2,19 @@
 #ifndef FAIRSHARE_ANSWER_EFFICIENCIES_H
 #define FAIRSHARE_ANSWER_EFFICIENCIES_H
 
+#include "answer/lines.h"
+#include "answer/output/reply.h"
 #include "answer/study.h"
+#include "page/efficiency_page.h"
 
 /*
  * Add use to the needs of a question about a period. Call it last in `prepare`. The survey of study_period then
  * has the use of the cpus, memory and GPUs that it counts.
  */
 extern void use_needs(Question *question);
+
+/* Once the past jobs have come: the time of the ended runs whose steps are needed. It ends after it starts only if there are any. */
+extern Period steps_window(const Question *question);
 
 /* In amounts times hours, up the tree. */
 typedef struct Efficiencies
@@ -34,6 +40,12 @@ typedef struct UseStudy
 
 /* It has surveyed the period. */
 extern UseStudy *use_study_open(Question *question);
+
+/* Give the resource those of the listed shares that had any. `figures` is by line. */
+extern void order_shares(ResourceUse *resource, const Listing *listing, const UseFigures *figures);
+
+/* The reply's pages, by the option `split` (efficiency_split.c). */
+extern void write_efficiency_split(Reply *reply, const UseStudy *use);
 
 /* A line that says what the figures are of. It begins with `what`. */
 extern const char *use_caption(const Study *study, JobGroup group, const char *what);

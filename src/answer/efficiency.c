@@ -2,7 +2,6 @@
 #include "answer/answers.h"
 
 #include "answer/efficiencies.h"
-#include "answer/lines.h"
 #include "answer/output/frame.h"
 #include "answer/worst_runs.h"
 
@@ -78,63 +77,6 @@ typedef struct Found
 	ResourceUse resources[USE_KINDS]; /* those that are shown */
 } Found;
 
-/* One that was not measured comes after those that left nothing unused. */
-static int
-compare_lines(const void *left, const void *right, void *lines)
-{
-	const ShareUse *a = left, *b = right;
-	double one = fmax(use_unused(a->figures), -1), other = fmax(use_unused(b->figures), -1);
-
-	if (one != other)
-		return three_way(other, one);
-	if (a->figures.allocated != b->figures.allocated)
-		return three_way(b->figures.allocated, a->figures.allocated);
-	return three_way(a->level, b->level);
-}
-
-/* The listed shares that had any, depth first. Each family is a chain in order of what it left unused. */
-static void
-order_shares(ResourceUse *resource, const Listing *listing, const UseFigures *figures)
-{
-	const Ledger *ledger = listing->ledger;
-	int all = ledger_lines(ledger), count = 0, depth = 0;
-	ShareUse *sorted = new_array(ShareUse, listing->count);
-	int *first = new_array(int, all + 1), *next = new_array(int, all); /* lines plus 1 */
-
-	/* Until they are sorted, the level is the place in the listing. */
-	for (int i = 0; i < listing->count; i++)
-		if (figures[listing->lines[i]].allocated > 0)
-			sorted[count++] = (ShareUse){NULL, listing->lines[i], i, figures[listing->lines[i]]};
-	qsort_interruptible(sorted, count, sizeof(ShareUse), compare_lines, NULL);
-	for (int i = count - 1; i >= 0; i--)
-	{
-		int line = sorted[i].line, parent = ledger_parent(ledger, line);
-
-		if (parent == NO_SHARE || figures[parent].allocated == 0)
-			parent = all;
-		next[line] = first[parent];
-		first[parent] = line + 1;
-	}
-
-	int *path = new_array(int, count + 1);
-
-	for (int line = first[all] - 1; line >= 0;)
-	{
-		CHECK_FOR_INTERRUPTS();
-		*vector_push(resource->shares) =
-			(ShareUse){ledger_name(ledger, line), line, depth, figures[line]};
-		if (first[line] > 0)
-		{
-			path[depth++] = line;
-			line = first[line] - 1;
-			continue;
-		}
-		while (next[line] == 0 && depth > 0)
-			line = path[--depth];
-		line = next[line] - 1;
-	}
-}
-
 static Found
 find_figures(const Reply *reply, const UseStudy *use, JobGroup group, bool with_runs)
 {
@@ -148,7 +90,7 @@ find_figures(const Reply *reply, const UseStudy *use, JobGroup group, bool with_
 	if (use->study->counting->count > 0)
 		check_past_strays(use->study, group);
 	if (with_runs)
-		find_worst_runs(use->study, group, (int) option_number(question, OPTION_WORST), worst);
+		find_worst_runs(use->study, 1, group, worst);
 	for (int i = 0; i < use->shown.count; i++)
 	{
 		UseKind kind = use->kinds[i];
@@ -300,12 +242,27 @@ give_group(Reply *reply, const Found *found)
 			emit_line(reply->rows, found, i, found->listing.lines[line]);
 }
 
+/* The caveats of all the jobs come last, so that they are warnings but on no group's page. */
+static void
+give_split(Reply *reply, const UseStudy *use)
+{
+	if (option_given(reply->question, OPTION_BY))
+		refuse("give %s or %s, not both", option_name(reply->question, OPTION_SPLIT),
+			   option_name(reply->question, OPTION_BY));
+	write_efficiency_split(reply, use);
+	find_all(reply, use, false);
+}
+
 /* The page of a chosen share has its worst jobs. */
 static void
 give_efficiency(Reply *reply)
 {
 	Question *question = reply->question;
 	const UseStudy *use = use_study_open(question);
+
+	if (option_given(question, OPTION_SPLIT))
+		return give_split(reply, use);
+
 	const Found *found =
 		find_all(reply, use, reply->form == AS_HTML && option_given(question, OPTION_UNDER));
 
@@ -331,6 +288,10 @@ static void
 give_worst(Reply *reply)
 {
 	const UseStudy *use = use_study_open(reply->question);
+
+	if (option_given(reply->question, OPTION_SPLIT))
+		return give_split(reply, use);
+
 	const Found *found = find_all(reply, use, true);
 
 	if (reply->form == AS_HTML)

@@ -240,6 +240,8 @@ check_previous(Question *question, const Study *previous, const char *top)
 	const Study *quiet = quiet_copy(previous);
 	const Sentences *caveats = &quiet->question->caveats;
 
+	/* Nothing shows the efficiency of that period. */
+	quiet->question->needs.use = false;
 	check_left_out(quiet, quiet->past, &shown);
 	for (int i = 0; i < caveats->count; i++)
 		private_caveat(question, "in the period compared, %s", caveats->items[i]);

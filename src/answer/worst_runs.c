@@ -12,7 +12,6 @@ typedef struct Scope
 typedef struct Search
 {
 	const Study *study;
-	JobGroup group;
 	int most;
 	int places[USE_TIME];
 	VECTOR(Scope) scopes;
@@ -21,6 +20,17 @@ typedef struct Search
 	double least[USE_KINDS]; /* that a run must leave unused, once there are enough */
 	NameTable in_rows;		 /* by id: the RunUses of a run that has several rows */
 } Search;
+
+typedef VECTOR(Search *) Searches;
+
+/* Which searches a run is of. */
+typedef struct Finder
+{
+	const Study *study;
+	JobGroup group;
+	Searches of_all;
+	NameTable by_share; /* of Searches */
+} Finder;
 
 static void
 find_scopes(Search *search)
@@ -56,10 +66,6 @@ hours_in_scope(const Search *search, Span share, Period run)
 {
 	const Shown *shown = &search->study->shown;
 	double seconds = 0;
-
-	if (!share_is_shown(shown, share))
-		return 0;
-
 	int own = shown->tree ? share_find(shown->tree, share) : NO_SHARE;
 
 	for (int i = 0; i < search->scopes.count; i++)
@@ -179,11 +185,9 @@ join_row(RunUse *run, RunUse row)
 }
 
 static void
-consider_run(const JobRecord *job, Span key, Period run, const double *amounts, void *state)
+consider_run(Search *search, const JobRecord *job, Span share, Period run, const double *amounts)
 {
-	Search *search = state;
-	Span share = charged_share(search->study->past_tree, job);
-	double hours = job_is_in_group(job, search->group) ? hours_in_scope(search, share, run) : 0;
+	double hours = hours_in_scope(search, share, run);
 	double held[USE_TIME];
 	UseFigures rates[USE_KINDS];
 
@@ -211,27 +215,71 @@ consider_run(const JobRecord *job, Span key, Period run, const double *amounts, 
 	MemoryContextSwitchTo(caller);
 }
 
-void
-find_worst_runs(const Study *study, JobGroup group, int most, RunUses worst[USE_KINDS])
+static void
+visit_run(const JobRecord *job, Span key, Period run, const double *amounts, void *state)
 {
-	Search search = {study, group, most, .context = CurrentMemoryContext, .worst = worst};
+	const Finder *finder = state;
+	Span share = charged_share(finder->study->past_tree, job);
+	const NameEntry *entry = share.data ? name_table_find(&finder->by_share, share) : NULL;
+	const Searches *searches = entry ? name_payload(&finder->by_share, entry) : &finder->of_all;
 
+	for (int i = 0; i < searches->count && job_is_in_group(job, finder->group); i++)
+		consider_run(searches->items[i], job, share, run, amounts);
+}
+
+static void
+begin_search(Finder *finder, Search *search, const Study *study, RunUses *worst)
+{
+	const Shown *shown = &study->shown;
+
+	*search = (Search){study, (int) option_number(study->question, OPTION_WORST),
+					   .context = CurrentMemoryContext, .worst = worst};
 	memset(worst, 0, USE_KINDS * sizeof(RunUses));
-	use_places(study->counting, search.places);
-	name_table_init(&search.in_rows, USE_KINDS * sizeof(RunUse));
-	find_scopes(&search);
-	survey_runs(study->jobs, &(SurveyPlan){study->counting, .period = study->during}, consider_run,
-				&search);
+	use_places(study->counting, search->places);
+	name_table_init(&search->in_rows, USE_KINDS * sizeof(RunUse));
+	find_scopes(search);
+	if (shown->tree == NULL)
+		*vector_push(finder->of_all) = search;
+	if (shown->tree == NULL || shown->top == NO_SHARE)
+		return;
+	for (int share = shown->top; share < shown->tree->nodes[shown->top].end; share++)
+	{
+		Span name = span_of(share_name(shown->tree, share));
+		Searches *searches =
+			name_payload(&finder->by_share, name_table_enter(&finder->by_share, name));
+
+		*vector_push(*searches) = search;
+	}
+}
+
+static void
+end_search(Search *search)
+{
 	for (UseKind kind = 0; kind < USE_KINDS; kind++)
 	{
-		for (int i = 0; i < search.in_rows.entries.count; i++)
+		for (int i = 0; i < search->in_rows.entries.count; i++)
 		{
-			const RunUse *joined = name_payload(&search.in_rows, search.in_rows.entries.items[i]);
+			const RunUse *joined = name_payload(&search->in_rows, search->in_rows.entries.items[i]);
 
 			CHECK_FOR_INTERRUPTS();
-			if (is_among_worst(&search, kind, joined[kind].figures))
-				add_run(&search, kind, joined[kind]);
+			if (is_among_worst(search, kind, joined[kind].figures))
+				add_run(search, kind, joined[kind]);
 		}
-		keep_worst(&search, kind);
+		keep_worst(search, kind);
 	}
+}
+
+void
+find_worst_runs(const Study *studies, int count, JobGroup group, RunUses *worst)
+{
+	Finder finder = {studies, group};
+	Search *searches = new_array(Search, count);
+
+	name_table_init(&finder.by_share, sizeof(Searches));
+	for (int i = 0; i < count; i++)
+		begin_search(&finder, &searches[i], &studies[i], worst + (size_t) i * USE_KINDS);
+	survey_runs(studies->jobs, &(SurveyPlan){studies->counting, .period = studies->during},
+				visit_run, &finder);
+	for (int i = 0; i < count; i++)
+		end_search(&searches[i]);
 }

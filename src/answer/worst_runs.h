@@ -5,7 +5,10 @@
 #include "answer/study.h"
 #include "page/efficiency_page.h"
 
-/* At most so many of each resource, the worst first, from the study's period and the shares that it shows. */
-extern void find_worst_runs(const Study *study, JobGroup group, int most, RunUses worst[USE_KINDS]);
+/*
+ * As many of each resource as the option `worst` says, the worst first, from a study's period and the shares that
+ * it shows. Several studies take one pass, and differ only in those shares. `worst` has USE_KINDS lists for each.
+ */
+extern void find_worst_runs(const Study *studies, int count, JobGroup group, RunUses *worst);
 
 #endif

@@ -287,7 +287,7 @@ const Option options[OPTIONS] = {
 		.help = "of the HTML page"},
 	[OPTION_CHART] = {"chart", "LIST", REPORT | HISTORY,
 		.help = "the shares whose charts lead the page (default: the heaviest)", .repeat = JOINED},
-	[OPTION_SPLIT] = {"split", "DEPTH", REPORT | HISTORY | WAITS | BUDGET | INVOICE,
+	[OPTION_SPLIT] = {"split", "DEPTH", REPORT | HISTORY | WAITS | EFFICIENCY | BUDGET | INVOICE,
 		.help = "write a page for each share at this depth, with nothing of the others,\n"
 		"and an index, into the folder of --output"},
 	[OPTION_ALL] = {"all", NULL, CHECK,

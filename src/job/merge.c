@@ -140,6 +140,12 @@ merge_passing(JobRecord *job, const JobRecord *other)
 	for (JobColumn column = JOB_USED_CPU; column <= JOB_USED_GPU; column++)
 		if (!job_has(job, column))
 			job_copy_column(job, column, other, column);
+
+	/* An export without steps has 0 for these. */
+	if (job->used_cpu_seconds == 0)
+		job->used_cpu_seconds = fmax(other->used_cpu_seconds, 0);
+	if (job->used_memory_bytes == 0)
+		job->used_memory_bytes = fmax(other->used_memory_bytes, 0);
 	if (job->ended == NO_TIME && job_stage(job) == STAGE_FINISHED)
 		job->ended = other->ended;
 

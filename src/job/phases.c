@@ -328,6 +328,8 @@ describe_phase(const LoggedRun *run, const Phases *phases, int place, double par
 		detail_write_duration(&json, "runtime", runtime);
 	if (phases->list.count > 1 && !(run->job.marks & MARK_OPEN))
 		json_write_float(&json, "fraction", fraction_of(phases, place));
+	if (place + 1 < phases->list.count && !(run->job.marks & MARK_OPEN))
+		json_write_span(&json, "outcome", run->job.state);
 	run_details_set(row, &json);
 }
 

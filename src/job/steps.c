@@ -17,13 +17,16 @@ typedef struct Step
 	double cpu;
 	double memory;
 	double gpu; /* percent times seconds */
+	int64 source;
 	bool is_beside;
+	bool is_open;
 } Step;
 
 typedef struct Run
 {
 	JobRecord job;
 	int position;
+	bool may_lack_last; /* only exports that saw it under way have its steps */
 } Run;
 
 /* The rows and the steps of one id, as chains of positions. Each is the first plus 1. */
@@ -43,6 +46,7 @@ typedef struct Adder
 	/* Of the id in hand */
 	VECTOR(Run) runs;
 	VECTOR(Step) steps;
+	bool has_open;
 } Adder;
 
 PackedJobs
@@ -122,6 +126,7 @@ gather(Adder *adder, Chains chains)
 	JobRecord record;
 
 	adder->runs.count = adder->steps.count = 0;
+	adder->has_open = false;
 	for (int i = chains.row - 1; i != NONE; i = adder->next_row[i])
 	{
 		Run *run = vector_push(adder->runs);
@@ -129,6 +134,7 @@ gather(Adder *adder, Chains chains)
 		CHECK_FOR_INTERRUPTS();
 		job_unpack_into(&run->job, adder->jobs->items[i]);
 		run->position = i;
+		run->may_lack_last = false;
 	}
 	if (adder->runs.count > 1)
 		qsort_interruptible(adder->runs.items, adder->runs.count, sizeof(Run), compare_runs, NULL);
@@ -157,10 +163,41 @@ gather(Adder *adder, Chains chains)
 											record.used_cpu_seconds,
 											record.used_memory_bytes,
 											record.used_gpu_percent * seconds,
-											is_beside};
+											record.source,
+											is_beside,
+											(record.marks & MARK_OPEN) != 0};
+		adder->runs.items[run].may_lack_last |= (record.marks & MARK_OPEN) != 0;
+		adder->has_open |= (record.marks & MARK_OPEN) != 0;
 	}
-	if (adder->steps.count > 1)
-		sort_steps(adder->steps.items, adder->steps.count);
+}
+
+static int
+compare_sources(const void *left, const void *right, void *unused)
+{
+	const Step *a = left, *b = right;
+
+	if (a->run != b->run)
+		return three_way(a->run, b->run);
+	return a->source != b->source ? three_way(a->source, b->source)
+								  : three_way(b->is_open, a->is_open);
+}
+
+/* Exports that were joined without their headers are one, and there the sum on a finished job's row shows it. */
+static void
+find_runs_seen_over(Adder *adder)
+{
+	const Step *steps = adder->steps.items, *open = NULL;
+
+	qsort_interruptible(adder->steps.items, adder->steps.count, sizeof(Step), compare_sources,
+						NULL);
+	for (const Step *step = steps; step < steps + adder->steps.count; step++)
+	{
+		if (step->is_open)
+			open = step;
+		else if (open == NULL || open->run != step->run || open->source != step->source ||
+				 step->name.length == 0)
+			adder->runs.items[step->run].may_lack_last = false;
+	}
 }
 
 /* An earlier export may show a step under way. */
@@ -169,6 +206,8 @@ drop_repeats(Adder *adder)
 {
 	int kept = 0;
 
+	if (adder->steps.count > 1)
+		sort_steps(adder->steps.items, adder->steps.count);
 	for (int i = 0; i < adder->steps.count; i++)
 	{
 		const Step *step = &adder->steps.items[i];
@@ -186,19 +225,22 @@ drop_repeats(Adder *adder)
 	adder->steps.count = kept;
 }
 
-/* sacct leaves out the steps that lie outside its window, and TotalCPU lacks them too. */
+/*
+ * sacct leaves out the steps that lie outside its window, and TotalCPU lacks them too. Since Slurm 21.08 a rerun's
+ * numbers begin at 0, and before that they went on from `before`, the last of the earlier runs.
+ */
 static bool
-lack_some(const Step *steps, const Step *end)
+lack_some(const Step *steps, const Step *end, int64 before)
 {
 	int64 last = NO_COUNT;
 
 	for (const Step *step = steps; step < end; last = step->number, step++)
-		if (step->number - 1 > last)
+		if (step->number - 1 > last && (last != NO_COUNT || step->number - 1 != before))
 			return true;
 	return false;
 }
 
-/* A node that failed never told its part, and a step may go on through a resize. */
+/* A step may go on through a resize. */
 static bool
 may_be_measured(const Adder *adder, int place)
 {
@@ -207,7 +249,7 @@ may_be_measured(const Adder *adder, int place)
 
 	if (before && span_is(before->state, "RESIZING") && before->ended >= job->started)
 		return false;
-	return job_stage(job) == STAGE_FINISHED && !span_is(job->state, "NODE_FAIL") &&
+	return job_stage(job) == STAGE_FINISHED && !adder->runs.items[place].may_lack_last &&
 		   !span_is(job->state, "RESIZING");
 }
 
@@ -245,8 +287,11 @@ add_to_run(JobRecord *job, const Step *steps, const Step *end)
 		memory = step->is_beside ? known_sum(memory, step->memory) : fmax(memory, step->memory);
 		gpu = known_sum(gpu, step->gpu);
 	}
-	if (!steps->is_beside)
-		cpu = floor(fmax(of_all, cpu) + 0.5);
+	cpu = fmax(of_all, cpu);
+
+	/* A bare 0 would say that nothing was gathered. */
+	if (!steps->is_beside && (cpu >= 0.5 || memory > 0))
+		cpu = floor(cpu + 0.5);
 	job->used_cpu_seconds = fmax(job->used_cpu_seconds, cpu);
 	job->used_memory_bytes = fmax(job->used_memory_bytes, memory);
 	job->used_gpu_percent = fmax(job->used_gpu_percent, percent_of_gpus(job, gpu));
@@ -256,6 +301,8 @@ add_to_run(JobRecord *job, const Step *steps, const Step *end)
 static void
 add_to_runs(Adder *adder, MemoryContext context)
 {
+	int64 last_number = NO_COUNT;
+
 	for (int first = 0, next = 0; first < adder->steps.count; first = next)
 	{
 		const Step *steps = &adder->steps.items[first];
@@ -263,9 +310,14 @@ add_to_runs(Adder *adder, MemoryContext context)
 
 		while (next < adder->steps.count && adder->steps.items[next].run == steps->run)
 			next++;
-		if (lack_some(steps, steps + (next - first)) || !may_be_measured(adder, steps->run))
+
+		const Step *end = steps + (next - first);
+		bool is_whole = !lack_some(steps, end, last_number);
+
+		last_number = Max(last_number, end[-1].number);
+		if (!is_whole || !may_be_measured(adder, steps->run))
 			continue;
-		add_to_run(&run->job, steps, steps + (next - first));
+		add_to_run(&run->job, steps, end);
 		adder->jobs->items[run->position] = job_pack(&run->job, ALL_JOB_COLUMNS, context);
 	}
 }
@@ -318,6 +370,8 @@ steps_add_up(PackedJobs *jobs, const PackedJobs *steps)
 	for (int i = 0; i < ids.entries.count; i++)
 	{
 		gather(&adder, *(const Chains *) name_payload(&ids, ids.entries.items[i]));
+		if (adder.has_open)
+			find_runs_seen_over(&adder);
 		drop_repeats(&adder);
 		add_to_runs(&adder, caller);
 	}

@@ -5,6 +5,8 @@
  *	used_cpu_seconds	its own; or, if it has no name, those of all steps
  *	used_memory_bytes	the sum of its tasks' peaks
  *	used_gpu_percent	of one GPU
+ *
+ * One with MARK_OPEN has no name, and says that its export saw the run under way.
  */
 #ifndef FAIRSHARE_JOB_STEPS_H
 #define FAIRSHARE_JOB_STEPS_H
@@ -13,7 +15,7 @@
 
 #define STEP_COLUMNS                                                                               \
 	(JOB_BIT(JOB_CLUSTER) | JOB_BIT(JOB_ID) | JOB_BIT(JOB_NAME) | JOB_BIT(JOB_STARTED) |           \
-	 JOB_BIT(JOB_ELAPSED) | USE_COLUMNS)
+	 JOB_BIT(JOB_ELAPSED) | JOB_BIT(JOB_SOURCE) | USE_COLUMNS)
 
 static inline bool
 is_packed_step(Span packed)

@@ -3,11 +3,15 @@
 #include "job/charge.h"
 #include "job/events.h"
 #include "job/stage.h"
+#include "share/status.h"
 
 #define BYTES_PER_GIB 0x1p30
 
 /* A larger figure is a counter that was never set. */
 #define LARGEST_FIGURE 1e18
+
+/* Samples may show GPUs a little busier than they can be. */
+#define MOST_GPU_PERCENT 110
 
 const char *const use_names[USE_KINDS] = {"cpu", "memory", "gpu", "time"};
 
@@ -38,32 +42,65 @@ if_sound(double figure)
 	return figure >= 0 && figure < LARGEST_FIGURE ? figure : NAN;
 }
 
-void
+/* Such a node never told its part. Only the last of a run's rows has its state. */
+static bool
+is_on_failed_node(const JobRecord *job)
+{
+	const JsonNode *run = span_contains(job->details, "\"outcome\":") ? run_details(job) : NULL;
+	const JsonNode *outcome = run ? json_given_member(run, "outcome") : NULL;
+	Span state = outcome && outcome->kind == JSON_STRING ? span_of(outcome->text) : job->state;
+
+	return span_is(status_spelt_out(state), "NODE_FAIL");
+}
+
+/* As rates over so many seconds, or NaN. */
+static void
+find_recorded_use(const JobRecord *job, double seconds, double gpus, double used[USE_TIME])
+{
+	/* No process takes no memory, so a peak of 0 was never sampled. Then a cpu time of 0 was not either. */
+	double peak = job->used_memory_bytes > 0 ? if_sound(job->used_memory_bytes) : NAN;
+	double cpu = job->used_cpu_seconds > 0 || peak > 0 ? if_sound(job->used_cpu_seconds) : NAN;
+
+	used[USE_CPU] = cpu / seconds;
+	used[USE_MEMORY] = peak / BYTES_PER_GIB * charged_part(job);
+	used[USE_GPU] = gpus * if_sound(job->used_gpu_percent) / 100;
+}
+
+static inline bool
+is_impossible(UseKind kind, double used, double held)
+{
+	if (kind == USE_GPU)
+		return used > held * MOST_GPU_PERCENT / 100;
+	return kind != USE_TIME && used > held * MOST_OVERUSE;
+}
+
+int
 run_use_rates(const JobRecord *job, TimestampTz until, const double held[USE_TIME],
 			  UseFigures rates[USE_KINDS])
 {
-	double seconds = seconds_between(job->started, until), part = charged_part(job);
-	bool is_over = judged_stage(job, NULL) == STAGE_FINISHED;
+	double seconds = seconds_between(job->started, until);
+	double used[USE_KINDS] = {NAN, NAN, NAN, NAN};
+	int impossible = 0;
 
-	/* No process takes no memory, so a peak of 0 was never sampled. */
-	double peak = job->used_memory_bytes > 0 ? if_sound(job->used_memory_bytes) : NAN;
-	double percent = if_sound(job->used_gpu_percent);
-	const double used[USE_KINDS] = {
-		[USE_CPU] = if_sound(job->used_cpu_seconds) / seconds,
-		[USE_MEMORY] = peak / BYTES_PER_GIB * part,
-		[USE_GPU] = held[USE_GPU] * (percent > 100 ? 100 : percent) / 100,
-		[USE_TIME] = part,
-	};
-
+	if (judged_stage(job, NULL) == STAGE_FINISHED)
+	{
+		used[USE_TIME] = charged_part(job);
+		if (!is_on_failed_node(job))
+			find_recorded_use(job, seconds, held[USE_GPU], used);
+	}
 	for (UseKind kind = 0; kind < USE_KINDS; kind++)
 	{
 		double rate = kind == USE_TIME ? seconds_allowed(job) / seconds : held[kind];
 
-		if (!(seconds > 0 && rate > 0))
-			rates[kind] = (UseFigures){0};
-		else if (!is_over || isnan(used[kind]))
-			rates[kind] = (UseFigures){rate};
+		rates[kind] = (UseFigures){seconds > 0 && rate > 0 ? rate : 0};
+		if (rates[kind].allocated == 0 || isnan(used[kind]))
+			continue;
+		if (is_impossible(kind, used[kind], rate))
+			impossible |= 1 << kind;
 		else
-			rates[kind] = (UseFigures){rate, rate, used[kind]};
+			rates[kind] =
+				(UseFigures){rate, rate, kind == USE_GPU ? fmin(used[kind], rate) : used[kind],
+							 fmax(rate - used[kind], 0)};
 	}
+	return impossible;
 }

@@ -84,7 +84,7 @@ typedef struct Gaps
 	int compared; /* how many; 0 if there is nothing to say */
 	int over;	  /* the furthest from their pledges, if that is far */
 	int under;
-	int best; /* by use over pledge, each only in place of one of those two */
+	int best; /* by use over pledge, and only where one of those two is missing */
 	int worst;
 } Gaps;
 
@@ -116,9 +116,16 @@ find_gaps(const Outline *outline, const PageTally *tally)
 	if (compared < 2 || used_on_page(outline, tally) == 0)
 		return gaps;
 	gaps = (Gaps){compared, over.line, under.line, NO_SHARE, NO_SHARE};
-	if (over.line == NO_SHARE && under.line != NO_SHARE)
+	if ((over.line == NO_SHARE) == (under.line == NO_SHARE))
+		return gaps;
+
+	/* A large share may lack the most and still be the best served. Then the other end says more. */
+	int named = over.line == NO_SHARE ? under.line : over.line;
+	bool names_best = over.line == NO_SHARE ? best.line != named : worst.line == named;
+
+	if (names_best && best.line != named)
 		gaps.best = best.line;
-	if (under.line == NO_SHARE && over.line != NO_SHARE)
+	if (!names_best && worst.line != named)
 		gaps.worst = worst.line;
 	return gaps;
 }
@@ -304,7 +311,7 @@ say_waste(const Outline *outline, Sentences *summary)
 
 		say(&parts, "%s (%s %s held and not used, or %s of those measured)",
 			spoken_name(outline->figures, line), number_words(use_unused(figures)), tally->unit,
-			percent_words(1 - use_efficiency(figures)));
+			percent_words(figures.unused / figures.measured));
 	}
 	if (parts.count > 0)
 		say(summary, "The largest waste is that of %s.", list_in_words(parts.items, parts.count));

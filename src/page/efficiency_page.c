@@ -133,16 +133,16 @@ use_findings(const ResourceUse *resources, int count)
 	return findings;
 }
 
-/* The bar of a row is against the longest of its table. */
+/* The bar of a row is against the longest of its table. For none, `most` is NaN. */
 static void
 add_figures(Table *table, UseFigures figures, double most)
 {
 	double unused = use_unused(figures);
+	Gauge gauge = {isnan(unused) ? "not measured" : number_words(unused)};
 
-	table_gauge(table, "Unused",
-				isnan(unused) ? (Gauge){"not measured"}
-							  : (Gauge){number_words(unused), .colour = "c4",
-										.part = most > 0 ? unused / most : 0});
+	if (!isnan(unused) && !isnan(most))
+		gauge = (Gauge){gauge.text, .colour = "c4", .part = most > 0 ? unused / most : 0};
+	table_gauge(table, "Unused", gauge);
 	table_figure(table, "Efficiency", percent_words(use_efficiency(figures)));
 }
 
@@ -176,12 +176,14 @@ write_shares(StringInfo out, const ResourceUse *resource)
 {
 	const ShareUse *shares = resource->shares.items;
 	const bool *is_listed = choose_shares(resource);
-	Table *table = table_new(NULL);
+	Table *table = table_new("brief");
 	int left_out = 0;
 	double most = 0;
 
+	/* A branch has all the waste of those below it, and its bar would dwarf theirs. */
 	for (int i = 0; i < resource->shares.count; i++)
-		most = fmax(most, use_unused(shares[i].figures));
+		if (is_listed[i] && is_last_level(resource, i))
+			most = fmax(most, use_unused(shares[i].figures));
 	for (int i = 0; i < resource->shares.count; i++)
 	{
 		left_out += !is_listed[i];
@@ -189,7 +191,7 @@ write_shares(StringInfo out, const ResourceUse *resource)
 			continue;
 		table_row(table, is_last_level(resource, i) ? "leaf" : "branch");
 		table_name(table, "Share", name_of(shares[i].name), shares[i].level, NULL, NULL);
-		add_figures(table, shares[i].figures, most);
+		add_figures(table, shares[i].figures, is_last_level(resource, i) ? most : NAN);
 		table_figure(table, "Measured", number_words(shares[i].figures.measured));
 		table_figure(table, "Allocated", number_words(shares[i].figures.allocated));
 	}
@@ -203,7 +205,7 @@ static void
 write_runs(StringInfo out, const Frame *frame, const ResourceUse *resource)
 {
 	const RunUse *runs = resource->runs.items;
-	Table *table = table_new(NULL);
+	Table *table = table_new("brief");
 
 	if (resource->runs.count == 0)
 		return;

@@ -81,15 +81,28 @@ note_mark(Numeral *numeral, char mark)
 	numeral->last_digits = 0;
 }
 
+static bool
+could_be_thousands(const Numeral *numeral)
+{
+	return numeral->grouped && numeral->last_digits == 3 && !numeral->has_exponent;
+}
+
+/* As 1,234.5 does. */
+static bool
+has_both_marks(const Numeral *numeral)
+{
+	return numeral->grouped && numeral->last_mark != numeral->first_mark && !numeral->has_exponent;
+}
+
+/* Its text is empty if it is none. */
 static Numeral
-read_numeral(Span whole)
+read_numeral(Span text)
 {
 	Numeral numeral = {0};
-	Span text = whole;
 	int length = 0;
 
 	if (text.length > MAX_NUMBER_LENGTH)
-		refuse_number(whole);
+		return numeral;
 	if (text.data[text.length - 1] == '%')
 		text = cell_trim((Span){text.data, text.length - 1});
 	if (span_skip(&text, "-") || span_skip(&text, MINUS_SIGN))
@@ -112,10 +125,12 @@ read_numeral(Span whole)
 		else if (letter == 'e' || letter == 'E')
 			numeral.has_exponent = true;
 		else
-			refuse_number(whole);
+			return (Numeral){0};
 		numeral.text[length++] = letter;
 		text = (Span){text.data + 1, text.length - 1};
 	}
+	if (numeral.marks > 1 && !has_both_marks(&numeral) && !could_be_thousands(&numeral))
+		return (Numeral){0};
 	memcpy(numeral.text + length, text.data, text.length);
 	return numeral;
 }
@@ -128,17 +143,12 @@ other_mark(char mark)
 
 /* The decimal mark, as the number itself shows it; 0 for one such as 1,234. */
 static char
-own_decimal_mark(const Numeral *numeral, Span text)
+own_decimal_mark(const Numeral *numeral)
 {
-	bool could_be_thousands =
-		numeral->grouped && numeral->last_digits == 3 && !numeral->has_exponent;
-
-	if (numeral->marks == 1)
-		return (char) (could_be_thousands && !numeral->zero_leads ? 0 : numeral->last_mark);
-	if (numeral->grouped && numeral->last_mark != numeral->first_mark && !numeral->has_exponent)
+	if (numeral->marks == 1 && could_be_thousands(numeral) && !numeral->zero_leads)
+		return 0;
+	if (numeral->marks == 1 || has_both_marks(numeral))
 		return numeral->last_mark;
-	if (!could_be_thousands)
-		refuse_number(text);
 	return other_mark(numeral->last_mark);
 }
 
@@ -166,7 +176,7 @@ file_decimal_mark(Cells *cells)
 static char
 decimal_mark(Cells *cells, const Numeral *numeral, Span text)
 {
-	char own = own_decimal_mark(numeral, text);
+	char own = own_decimal_mark(numeral);
 
 	cells->evidence |= numeral->last_mark == ',' ? SHOWS_ANY_COMMA : SHOWS_ANY_POINT;
 	if (own == 0)
@@ -178,7 +188,7 @@ decimal_mark(Cells *cells, const Numeral *numeral, Span text)
 
 	char common = file_decimal_mark(cells);
 
-	if (common == 0)
+	if (common == 0 && !cells->forgiving)
 		ereport(
 			ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
 			own == 0
@@ -198,6 +208,8 @@ settle_numeral(Cells *cells, Numeral *numeral, Span text)
 	char mark = (char) (numeral->marks > 0 ? decimal_mark(cells, numeral, text) : '.');
 	char *to = numeral->text, *end;
 
+	if (mark == 0)
+		return NAN;
 	for (const char *from = numeral->text; *from; from++)
 		if (*from != other_mark(mark))
 			*to++ = (char) (*from == mark ? '.' : *from);
@@ -205,9 +217,11 @@ settle_numeral(Cells *cells, Numeral *numeral, Span text)
 
 	double number = strtod(numeral->text, &end);
 
-	if (end == numeral->text || *end != '\0' || !isfinite(number))
+	if (end != numeral->text && *end == '\0' && isfinite(number))
+		return number;
+	if (!cells->forgiving)
 		refuse_number(text);
-	return number;
+	return NAN;
 }
 
 double

@@ -166,6 +166,7 @@ keep_job(PieceReader *pieces, JobRecord *job)
 {
 	Reader *reader = pieces->reader;
 
+	job->source = pieces->lines_before + reader->found.last_header;
 	if (job->marks & MARK_STEP)
 		return keep_packed(pieces, job, STEP_COLUMNS);
 	if (reader->options.only_steps)
@@ -174,7 +175,6 @@ keep_job(PieceReader *pieces, JobRecord *job)
 		check_loadable(reader->format, job);
 	reader->found.jobs++;
 	job->line = pieces->lines_before + reader->lines.current;
-	job->source = pieces->lines_before + reader->found.last_header;
 
 	JobColumns columns = columns_for[reader->options.purpose];
 

@@ -2,6 +2,12 @@
 
 #include "resource/resources.h"
 
+/* What the cells of use show of decimal marks is kept in the upper half of a file's evidence. */
+#define OWN_EVIDENCE_SHIFT 16
+#define EVIDENCE_OF_MARKS                                                                          \
+	(SHOWS_DECIMAL_COMMA | SHOWS_DECIMAL_POINT | SHOWS_ANY_COMMA | SHOWS_ANY_POINT |               \
+	 SHOWS_UNCLEAR_NUMBER)
+
 double
 use_scale(Role role, Span heading)
 {
@@ -47,6 +53,23 @@ multiple_of(const Reader *reader, Role role, Span unit)
 	return role == ROLE_USED_GPU && span_is(unit, "%");
 }
 
+/* They have no say in how other cells are read, so that those give what they give to an answer that skips these. */
+static double
+number_of_use(Reader *reader, Span figure)
+{
+	Cells *cells = &reader->cells;
+	uint32 before = cells->evidence;
+
+	cells->evidence |= before >> OWN_EVIDENCE_SHIFT;
+	cells->forgiving = !reader->options.needs_use;
+
+	double number = cell_number(cells, figure);
+
+	cells->forgiving = false;
+	cells->evidence = before | (cells->evidence & EVIDENCE_OF_MARKS) << OWN_EVIDENCE_SHIFT;
+	return number;
+}
+
 /* One below zero, as -1, is not known. Only an answer that is about use fails for a cell that is none. */
 double
 use_of_cell(Reader *reader, Role role, Span text)
@@ -60,7 +83,7 @@ use_of_cell(Reader *reader, Role role, Span text)
 
 	if (multiple > 0 && looks_like_number(figure))
 	{
-		double number = cell_number(&reader->cells, figure) * multiple;
+		double number = number_of_use(reader, figure) * multiple;
 
 		return number >= 0 && isfinite(number) ? number : NAN;
 	}

@@ -87,6 +87,10 @@ sql('CREATE SCHEMA views');
     unlike(sql('EXPLAIN SELECT share, cpus, started, ended, details FROM jobs'), qr/step_table/, 'a report reads no step');
     sql(q{UPDATE slurm.larch_step_table SET tres_usage_in_tot = tres_usage_in_tot || ',1005=50' WHERE tres_alloc LIKE '%1001=2%'});
     near(sql(q{SELECT used_gpu_percent FROM jobs WHERE job_id = '4'}), 25, 'half a GPU is a quarter of two');
+    sql('UPDATE slurm.larch_job_table SET state = 7 WHERE job_db_inx IN (SELECT job_db_inx FROM slurm.larch_suspend_table)');
+
+    my %failed = map { $_ => 1 } split /\n/, sql(q{SELECT job_id FROM jobs WHERE details -> 'run' ? 'outcome'});
+    ok(%failed && !grep({ $failed{ $_->{job_id} } } @{ rows('efficiency', @hour, qw(--resource cpu --worst 100)) }), 'no stretch of a run on a failed node is measured');
 }
 
 # sacct is asked for steps only by what needs them, and for all the time of the runs.
@@ -99,12 +103,15 @@ sub asked_for_steps {
     my @arguments = @_;
     local $ENV{PATH} = "$mock:$ENV{PATH}";
     write_file('slurm/calls');
-    output(@arguments, '--slurm', @hour);
+    output(shift @arguments, '--slurm', @hour, @arguments);
     return join q{;}, read_file("$mock/calls") =~ /^sacct -aDP .* (-S .*)$/mg;
 }
 
 is(asked_for_steps('efficiency'), '-S 2026-12-31T11:19:31 -E 2026-12-31T11:21:50', 'steps are asked for from the first start to the last end');
 is(asked_for_steps(@{$_}), q{}, "@{$_} asks for none") for ['report'], ['waits'], [qw(efficiency --resource time)];
+is(asked_for_steps(qw(report --format html)), asked_for_steps('efficiency'), 'a page asks for those of its period');
+is(asked_for_steps(qw(report --format html --period 2026-12-31T12:00..2026-12-31T13:00), @{$_}), q{}, "... and for none of the period compared: @{$_}")
+    for [], [qw(--compare 2026-12-31T11:00..2026-12-31T11:30)];
 write_file('slurm/scontrol-config.txt', read_file("$past/scontrol-config.txt") =~ s{jobacct_gather/linux}{(null)}r);
 is(asked_for_steps('efficiency'), q{}, 'nor is a site asked that gathers nothing');
 
@@ -125,8 +132,8 @@ sub sacct_file {
 }
 
 sub percents {
-    my ($file) = @_;
-    return join q{ }, map { length $_->{efficiency} ? sprintf '%g', 100 * $_->{efficiency} : q{-} } grep { $_->{name} eq 'lab/ann' } @{ rows('efficiency', '--jobs', $file) };
+    my @files = @_;
+    return join q{ }, map { length $_->{efficiency} ? sprintf '%g', 100 * $_->{efficiency} : q{-} } grep { $_->{name} eq 'lab/ann' } @{ rows('efficiency', map { ('--jobs', $_) } @files) };
 }
 
 my $done = 'COMPLETED';
@@ -137,6 +144,7 @@ for (
     [ 'a counter that was never set',     '50 - - 25',  [ 1, 'TIMEOUT', '02:00:00', q{} ], [ '1.extern', 'CANCELLED', '00:00:00', 'cpu=213503982334-14:25:51,mem=16E' ] ],
     [ 'no steps',                         '- - - 25',   [ 1, $done,       '00:00:00', q{} ] ],
     [ 'nothing gathered',                 '- - - 25',   [ 1, $done,       '00:00:00', q{} ], [ '1.batch', $done, '00:00:00', q{} ] ],
+    [ 'a moment of cpu time',             '0.0025 - - 25', [ 1, $done,    '00:00.360', q{} ] ],
     [ 'a job that still runs',            '- - - -',    [ 1, 'RUNNING',   '10:00.000', q{} ], [ '1.0', $done, '10:00.000', 'mem=1G' ] ],
     [ 'a node that failed',               '- - - 25',   [ 1, 'NODE_FAIL', '10:00.000', q{} ], [ '1.0', $done, '10:00.000', 'mem=1G' ] ],
     [ "a step before sacct's window", '- - - 25',   [ 1, $done,       '10:00.000', q{} ], [ '1.1', $done, '10:00.000', 'mem=1G' ] ],
@@ -145,6 +153,32 @@ for (
     my ($name, $expected, @rows) = @{$_};
     is(percents(sacct_file('TRESUsageInTot', @rows)), $expected, $name);
 }
+
+# An export that saw the job under way lacks its last steps.
+{
+    my $running = write_file('running.psv', read_file(sacct_file('TRESUsageInTot', [ 1, 'RUNNING', '01:00.000', q{} ], [ '1.0', $done, '01:00.000', 'mem=1G' ])));
+    my $bare    = write_file('bare.psv',    read_file(sacct_file('TRESUsageInTot', [ 1, $done,     '00:00:00',  q{} ])));
+    my $rest    = sacct_file('TRESUsageInTot', [ 1, $done, '01:59:00', q{} ], [ '1.1', $done, '01:59:00', 'mem=2G' ]);
+
+    is(percents($running, $bare),        '- - - 25',   'a later export without steps does not make it measured');
+    is(percents($bare,    $running),     '- - - 25',   '... in either order');
+    is(percents($running, $bare, $rest), '50 25 - 25', '... but one with the other steps does');
+}
+
+# A rerun's steps begin at 0 or, before Slurm 21.08, where the earlier run's ended.
+for ([ 0, 2 ], [ 1, 2 ], [ 2, 1 ]) {
+    my ($number, $hours) = @{$_};
+    my ($one, $two) = map { join q{|}, $_, $_, $_ + 3600 } $start, $start + 7200;
+    my $file = write_file(
+        'rerun.psv', 'JobID|User|Account|State|Submit|Start|End|AllocTRES|TotalCPU',
+        "1|ann|lab|REQUEUED|$one|cpu=1|30:00.000", "1.0||lab|CANCELLED|$one|cpu=1|30:00.000",
+        "1|ann|lab|$done|$two|cpu=1|30:00.000",    "1.$number||lab|$done|$two|cpu=1|30:00.000"
+    );
+    near(column(rows(qw(efficiency --resource cpu --jobs), $file), 'measured')->{'lab/ann'}, $hours, "a rerun that begins with step $number");
+}
+
+my $damaged = write_file('damaged.psv', 'JobID|User|Account|State|Start|End|AllocTRES|TotalCPU', "1|ann|lab|$done|$start|" . ($start + 60) . '|cpu=1|00:30.000', "1.0||lab|$done|###|###|cpu=1|00:30.000");
+like(output(qw(report --period all --format html --jobs), $damaged), qr/lab/, "a step's damaged time fails no page");
 
 my @job = (1, $done, '02:00:00');
 is(percents(sacct_file('NTasks|MaxRSS', [ @job, q{}, q{} ], [ '1.0', $done, '02:00:00', 4, '1G' ])), '50 50 - 25', 'MaxRSS is of one task');

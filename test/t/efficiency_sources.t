@@ -7,7 +7,7 @@ use Test::More;
 
 use Fairshare::Rows qw(differences faultless);
 use Fairshare::Site qw(seed);
-use Fairshare::Test qw(csv_rows output refuses rows run scratch sql write_file);
+use Fairshare::Test qw(column csv_rows fairshare output read_file refuses rows run scratch sql undated write_file);
 
 sub selected {
     my ($query) = @_;
@@ -23,7 +23,7 @@ UNION ALL SELECT 'u0', 'g1', 1, '2026-11-16';
 CREATE TABLE runs AS
 SELECT job_id::text, share, CASE WHEN is_over THEN 'completed' ELSE 'running' END AS status, cpus, memory_gb, gpus, started,
        CASE WHEN is_over THEN started + hours * interval '1 h' END AS ended, (hours + floor(50 * random())) * interval '1 h' AS time_limit,
-       CASE WHEN random() < 0.8 THEN floor(cpus * hours * 3600 * random()) * interval '1 s' END AS cpu_time,
+       CASE WHEN random() < 0.8 THEN ceil(cpus * hours * 4000 * random()) * interval '1 s' END AS cpu_time,
        CASE WHEN random() < 0.8 THEN ceil(1024 * memory_gb * random()) END AS max_rss,
        CASE WHEN random() < 0.8 THEN floor(100 * random()) END AS gpu_utilization
 FROM (SELECT job_id, 'u' || floor(9 * random()) AS share, random() < 0.9 AS is_over, ceil(16 * random()) AS cpus, ceil(64 * random()) AS memory_gb,
@@ -56,12 +56,13 @@ sub only {
 sub expected {
     my ($condition) = @_;
     return selected(<<"SQL");
-SELECT name, resource, sum(allocated) AS allocated, sum(measured) AS measured, sum(used) AS used, sum(used) / nullif(sum(measured), 0) AS efficiency
+SELECT name, resource, sum(allocated) AS allocated, sum(measured) AS measured, sum(used) AS used, sum(used) / nullif(sum(measured), 0) AS efficiency,
+       sum(greatest(measured - used, 0)) FILTER (WHERE measured > 0) AS unused
 FROM parts, unnest(ARRAY[share, parent]) AS name WHERE $condition GROUP BY 1, 2
 SQL
 }
 
-my @figures = qw(name resource allocated measured used efficiency);
+my @figures = qw(name resource allocated measured used efficiency unused);
 my $shares  = rows(@table);
 faultless([ differences(map { only($_, @figures) } $shares, expected('true')) ], "a table has plain SQL's figures");
 faultless([ differences(map { only($_, @figures) } rows(@table, qw(--under g0)), expected(q{parent = 'g0'})) ], '... and a group those of its time');
@@ -130,6 +131,16 @@ unlike($of_group, qr/\b(?:g[12]|u[124578])\b/, "a group's page names no other");
 is_deeply([ ($of_group =~ /<td>(\d+) <small>/g)[ 0 .. 4 ] ], [ map { $_->{job_id} } @{$worst} ], '... and has its worst jobs');
 like(output(@table, qw(--format prometheus)), qr/^fairshare_efficiency_ratio[{]share="g0",.*resource="time"[}] 0[.]/m, 'each resource has its metric');
 
+for my $shares_file ($tree, write_file('fixed.csv', 'name,parent,weight', (map { "g$_,,1" } 0 .. 2), map { "u$_,g" . $_ % 3 . ',1' } 0 .. 8)) {
+    my @input = (@table[ 0 .. $#table - 1 ], $shares_file);
+
+    output(@input, qw(--split 1 --output), scratch('pages'));
+    is(undated(read_file(scratch("pages/$_.html"))) . "\n", undated(output(@input, qw(--format html --under), $_)), "--split has the page of $_")
+        for qw(g0 g1 g2);
+}
+like($of_group, qr/<tr class="leaf">.*?--p:100"/, "the longest bar is a user's");
+unlike($of_group, qr/<tr class="branch">.*gauge c4/, '... and a branch has none');
+
 # Cpu, memory, GPUs and time, in percent. Each log is also loaded, twice.
 sub percents {
     my @arguments = @_;
@@ -152,6 +163,51 @@ has_percents('cells as people type them', '25 50 12.5', 'job_id;share;cpus;mem;g
     map { "$_->[0];a;4;8G;2;$start;$start;$end;$_->[1]" } [ 1, '02:00:00;4;12,5%' ], [ 2, '7200;4096 MiB;12,5' ], [ 3, 'n/a;-1;' ]);
 refuses([ 'efficiency', '--jobs', write_file('bad.csv', 'share,cpus,start,end,cpu_time', "a,4,$start,$end,lots") ], qr/line 2, column cpu_time: "lots"/, 'a cell that is none');
 refuses([ @table, qw(--resource billing) ], qr/cpu, memory, gpu and time/, 'another resource');
+
+# Jobs of two hours with 4 cpus, 8 GiB and 2 GPUs, each by its status and its three cells of use.
+sub own_lines {
+    my @jobs = @_;
+    return 'job_id,share,cpus,mem,gpus,submit,start,end,status,cpu_time,max_rss,gpu_util', map { "$_,a,4,8G,2,$start,$start,$end,$jobs[$_]" } keys @jobs;
+}
+has_percents('a node that failed',                    '- - -',       own_lines('node_fail,0,1G,0', 'NF,60,1G,5'));
+has_percents('a cpu time of 0 with nothing else',     '- - -',       own_lines('completed,00:00:00,,', 'completed,0,0,'));
+has_percents('a cpu time of 0 beside a peak',         '0 25 -',      own_lines('completed,0,2G,'));
+has_percents('figures that cannot be true',           '- - -',       own_lines('completed,7200000,16000000,180'));
+has_percents('figures that are high but can be true', '200 200 100', own_lines('completed,57600,16G,101'));
+like(
+    fairshare('efficiency', '--jobs', write_file('high.csv', own_lines('completed,1,1,1', 'completed,7200000,16000000,180')))->{err},
+    qr/line 3: 1 job not measured for cpus.*for GPUs.*for memory/s,
+    'those that cannot are told of'
+);
+sql('DROP TABLE jobs');
+output('load', write_file('over.csv', own_lines("completed,$_,,"))) for 7200, '00:00:00';
+is(percents(), '25 - -', 'a later 0 does not replace a cpu time');
+
+my @overuse = ('--jobs', write_file('overuse.csv', own_lines('completed,7200,,', 'completed,288000,,')));
+is(column(rows(qw(efficiency --resource cpu), @overuse), 'unused')->{a}, 6, "one job's overuse does not make up for another's waste");
+like(output(qw(report --period all --format html), @overuse), qr/6 core-hours held and not used, or 38%/, '... on the page of a report either');
+
+# Only efficiency fails for a cell of use.
+for my $cells ('"1,234",,', ',"1.5,2.5",', '1e400,,"5 5"') {
+    my $file = write_file('unclear.csv', own_lines("completed,$cells"));
+
+    sql('DROP TABLE jobs');
+    output('load', $file);
+    is(sql('SELECT num_nulls(used_cpu_seconds, used_memory_bytes, used_gpu_percent) FROM jobs'), 3, "load takes $cells as not known");
+    like(output(qw(report --period all --format html --jobs), $file), qr/used 8 core-hours/, '... a page is made');
+    refuses([ 'efficiency', '--jobs', $file ], qr/line 2, column/, '... and efficiency names the cell');
+}
+like(output(qw(report --period all --format html --jobs), write_file('marks.csv', 'share,cpus,start,end,cpu_time', qq{a,1.500,$start,$end,"7,5"})),
+    qr/used 3 core-hours/, 'its decimal mark has no say in other columns');
+has_percents('a mark that a later cell of use explains', '25 - -', own_lines('completed,"7,200",,', 'completed,7200.0,,'));
+
+my $page_of_odd = q{SELECT fairshare_page('report', 'odd', period => '2026-11') ~ 'used 24 core-hours'};
+sql(q{CREATE TABLE odd AS SELECT 'a' AS share, 1 AS cpus, date '2026-11-02' AS started, date '2026-11-03' AS ended, 1e400 AS cpu_time});
+is(sql($page_of_odd), 't', "a table's number beyond all range fails no page");
+is(sql('ALTER TABLE odd ALTER cpu_time TYPE money USING 1', $page_of_odd), 't', '... nor does a type that is no number');
+sql('ALTER TABLE odd ALTER cpu_time TYPE int USING 1', "CREATE ROLE reader_$$", "GRANT SELECT (share, cpus, started, ended) ON odd TO reader_$$");
+is(sql("SET ROLE reader_$$", $page_of_odd, q{SELECT measured FROM fairshare_efficiency('odd', period => '2026-11')}), "t\n0", 'a column of use that may not be read is not measured');
+sql("DROP OWNED BY reader_$$", "DROP ROLE reader_$$");
 
 my $pbs = "user=ann queue=q ctime=$start start=$start Resource_List.ncpus=4 Resource_List.mem=8gb Resource_List.walltime=04:00:00";
 my $pbs_end = "11/02/2026 03:00:00;E;1.s;$pbs end=$end Exit_status=0 resources_used.cput=02:00:00 resources_used.mem=2097152kb";

@@ -53,6 +53,7 @@ my @forms = (
     'waits --period 2026-10 --split 1'        => 'split',
     'efficiency'                              => q{},
     'efficiency --by partition --under SHARE' => 'counts finds',
+    'efficiency --period 2026-10 --split 1'   => 'split',
     'efficiency --worst 3'                    => 'finds',
     'budget'                                  => 'counts grants',
     'budget --before 90d'                     => 'counts grants finds silent',

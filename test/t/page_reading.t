@@ -71,6 +71,11 @@ my @two      = tree('a,,1', 'b,,1');
     );
     like(page(@november, @two, @both, qw(--capacity 1)), qr/The best served is a, with 8.3% of its pledge[.] The largest shortfall is that of b/,
         'also where all got less than their pledges');
+    is_deeply(
+        [ grep { /served/ } findings(page(@november, tree('a,,9', 'b,,1'), runs('a,45', 'b,1'), qw(--capacity 100))) ],
+        ['The largest shortfall is that of a: 33,480 core-hours under its pledge of 64,800. The least served is b, with 9.7% of its pledge.'],
+        'the share that lacks the most is not also called the best served'
+    );
 
     my @deep = (tree('top,,1', 'a,top,1', 'b,top,1'), runs('a,1', 'b,1'), grants(map { "$_,2026-11-01,2026-12-31" } 'top,1e6', 'a,1', 'b,1'));
     is_deeply(
@@ -82,7 +87,7 @@ my @two      = tree('a,,1', 'b,,1');
 
 # Waste. ann held 40 core-hours that were measured, and used 10; bob used 20 of 30.
 {
-    my @rows = ('ann,4,36000', 'ann,9,', 'bob,3,72000', 'cat,1,0');
+    my @rows = ('ann,4,36000', 'ann,9,', 'bob,3,72000', 'cat,1,0.001');
     my @input = (
         @november,
         tree('a,,1', 'ann,a,1', 'bob,a,1', 'cat,,1'),

@@ -103,7 +103,7 @@ static const OptionInfo infos[OPTIONS] = {
 		.pattern = "text|csv|json|html|prometheus", .expected = "text, csv, json, html or prometheus", .only_command = true},
 	[OPTION_TITLE] = {"title", EFFICIENCY | INVOICE | REPORTS | REPLAY | QUEUE | WAITS | BUDGET},
 	[OPTION_CHART] = {"chart", REPORT | HISTORY, LIST},
-	[OPTION_SPLIT] = {"split", REPORT | HISTORY | WAITS | BUDGET | INVOICE, .pattern = COUNT, .expected = "a whole number from 1"},
+	[OPTION_SPLIT] = {"split", REPORT | HISTORY | WAITS | EFFICIENCY | BUDGET | INVOICE, .pattern = COUNT, .expected = "a whole number from 1"},
 	[OPTION_ALL] = {"all", CHECK, FLAG, .only_command = true},
 	[OPTION_STATE] = {"state", CHECK | BUDGET, .only_command = true},
 	[OPTION_TO_FILE] = {"to_file", ALL_TOPICS, FLAG, .only_command = true},

@@ -47,14 +47,20 @@ bucket_of_status(Span status)
 																					: -1;
 }
 
-/* If use is needed, a survey has these timelines after those of what is counted. Two of them are by UseKind. */
-enum
+/* If use is needed, a survey has these timelines for each UseKind, after those of what is counted. */
+typedef enum UseSum
 {
-	SUM_OF_LIMITS,
-	SUMS_MEASURED,
-	SUMS_USED = SUMS_MEASURED + USE_KINDS,
-	USE_SUMS = SUMS_USED + USE_KINDS,
-};
+	SUM_MEASURED,
+	SUM_USED,
+	SUM_UNUSED,
+	SUM_OF_LIMITS, /* only the time has it, and a survey has the time's only if it needs time limits */
+} UseSum;
+
+static inline int
+place_of_sum(const Counting *counting, UseKind kind, UseSum sum)
+{
+	return counting->count + (int) kind * SUM_OF_LIMITS + (int) sum;
+}
 
 /* The places of cpus, memory and GPUs among what is counted, or -1 (use_sums.c). */
 extern void use_places(const Counting *counting, int places[USE_TIME]);
@@ -75,6 +81,7 @@ typedef enum Oddity
 	ODD_NO_END,
 	ODD_OPEN_RUN,
 	ODD_OPEN_COMMITMENT,
+	ODD_IMPOSSIBLE_USE,
 	ODDITIES,
 } Oddity;
 

@@ -18,14 +18,16 @@ surveyor_new(const Question *question, const SurveyPlan *plan, const char *table
 {
 	Surveyor *surveyor = palloc0(sizeof(Surveyor));
 	const Counting *counting = plan->counting;
+	int with_use = question->needs.time_limits ? place_of_sum(counting, USE_TIME, SUM_OF_LIMITS) + 1
+											   : place_of_sum(counting, USE_TIME, SUM_MEASURED);
 	bool adds_use = question->needs.use && plan->buckets.count > 0 && !plan->of_grants &&
-					counting->count + USE_SUMS <= MAX_COUNTED;
+					with_use <= MAX_COUNTED;
 
 	*surveyor = (Surveyor){
 		question,
 		*plan,
 		table,
-		survey_new(counting->count + (adds_use ? USE_SUMS : 0)),
+		survey_new(adds_use ? with_use : counting->count),
 		question_states(question),
 		question_lists(question),
 		.needs_verdicts = plan->of_present || counting->tariff || plan->usage_factors ||

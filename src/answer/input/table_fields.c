@@ -78,17 +78,26 @@ is_worth_reading(const JobTable *jobs, const Field *field)
 	return field->passage == AS_TIME || field->passage == AS_EPOCH || field->passage == AS_COUNT;
 }
 
+/* No cast to it may fail, since most answers can do without the column. */
+static Oid
+type_for_use(Oid type, Role role)
+{
+	if (type == NUMERICOID || (type == INTERVALOID && role == ROLE_USED_CPU))
+		return type;
+	if (type == INT2OID || type == INT4OID || type == INT8OID || type == FLOAT4OID ||
+		type == FLOAT8OID)
+		return FLOAT8OID;
+	return TEXTOID;
+}
+
 static Field
 use_field(const JobTable *jobs, Role role)
 {
 	int position = jobs->reader->table.columns[role];
 	Field field = field_for(jobs, position, role, job_role_column(role));
 
-	if (role == ROLE_USED_CPU &&
-		TypeCategory(jobs->table->types.items[position]) == TYPCATEGORY_TIMESPAN)
-		field.type = INTERVALOID;
-	if (field.type != TEXTOID)
-		field.passage = AS_USE;
+	field.type = type_for_use(jobs->table->types.items[position], role);
+	field.passage = field.type == TEXTOID ? AS_CELL : AS_USE;
 	field.scale = use_scale(role, csv_heading(&jobs->reader->table, role));
 	return field;
 }

@@ -1,6 +1,7 @@
 #include "answer/input/table_fields.h"
 
 #include "catalog/pg_type.h"
+#include "utils/builtins.h"
 #include "utils/jsonb.h"
 
 #include "common/encoding_sql.h"
@@ -68,6 +69,16 @@ duration_of(double seconds)
 																		  : NO_DURATION;
 }
 
+static inline double
+figure_of_use(Oid type, Datum value)
+{
+	if (type == INTERVALOID)
+		return interval_seconds(DatumGetIntervalP(value));
+	if (type == NUMERICOID)
+		value = DirectFunctionCall1(numeric_float8_no_overflow, value);
+	return DatumGetFloat8(value);
+}
+
 static inline void
 read_value(const Field *field, Datum value, JobRecord *job)
 {
@@ -96,9 +107,7 @@ read_value(const Field *field, Datum value, JobRecord *job)
 			*(double *) place = DatumGetFloat8(value);
 			break;
 		case AS_USE:
-			*(double *) place = field->scale * (field->type == INTERVALOID
-													? interval_seconds(DatumGetIntervalP(value))
-													: DatumGetFloat8(value));
+			*(double *) place = field->scale * figure_of_use(field->type, value);
 			break;
 		case AS_COUNT:
 			*(int64 *) place = Max(DatumGetInt64(value), NO_COUNT);
@@ -234,15 +243,15 @@ read_details(const JobTable *jobs, const NullableDatum *row, JobRecord *job)
 	Purpose purpose = jobs->question->needs.purpose;
 	bool are_needed = job->ended == NO_TIME || jobs->question->needs.reservations ||
 					  (purpose != FOR_PRESENT && purpose != FOR_PERIOD);
-	bool has_limits = jobs->question->needs.use && jobs->question->needs.time_limits;
+	bool needs_use = jobs->question->needs.use;
 
 	for (int i = jobs->fields.count - 1;
-		 i >= 0 && (are_needed || jobs->reads_resources || has_limits); i--)
+		 i >= 0 && (are_needed || jobs->reads_resources || needs_use); i--)
 	{
 		if (jobs->fields.items[i].passage != AS_DETAILS || row[i].isnull)
 			continue;
 		if (!are_needed && !span_contains(datum_bytes(row[i].value), "doubts") &&
-			!(has_limits && span_contains(datum_bytes(row[i].value), "fraction")))
+			!(needs_use && span_contains(datum_bytes(row[i].value), "fraction")))
 			return;
 		if (purpose == FOR_WAITS && !may_tell_of_wait(datum_bytes(row[i].value), job))
 			return;

@@ -45,7 +45,7 @@ relation_named(const char *name)
 	return list_length(parts) == 2 ? find_relation(linitial(parts), lsecond(parts)) : InvalidOid;
 }
 
-/* To pass over one of these would change the figures, so it is better that the query fails. */
+/* To pass over one of these would change the figures, so it is better that the query fails. Use is then not measured. */
 static bool
 bears_on_figures(const char *column)
 {
@@ -60,7 +60,8 @@ bears_on_figures(const char *column)
 		if (role_find(harmless[i], &heading, 1, &none) >= 0)
 			return false;
 	for (Role role = 0; role < ROLES; role++)
-		if (role_infos[role].subject != SUBJECT_PRICES && role_find(role, &heading, 1, &none) >= 0)
+		if (role_infos[role].subject != SUBJECT_PRICES && !(USE_ROLES & ROLE_BIT(role)) &&
+			role_find(role, &heading, 1, &none) >= 0)
 			return true;
 	return false;
 }

@@ -15,7 +15,7 @@ use_places(const Counting *counting, int places[USE_TIME])
 void
 add_run_use(const Surveyor *surveyor, const Judged *job, double part)
 {
-	TimelineState **sums = surveyor->survey->timelines + surveyor->plan.counting->count;
+	UseKind kinds = surveyor->question->needs.time_limits ? USE_KINDS : USE_TIME;
 	Period run = {job->record->started, job->until};
 	UseFigures rates[USE_KINDS];
 	double held[USE_TIME];
@@ -23,13 +23,22 @@ add_run_use(const Surveyor *surveyor, const Judged *job, double part)
 	for (UseKind kind = 0; kind < USE_TIME; kind++)
 		held[kind] =
 			surveyor->use_places[kind] >= 0 ? job->amounts[surveyor->use_places[kind]] * part : NAN;
-	run_use_rates(job->record, job->until, held, rates);
-	timeline_add_run(sums[SUM_OF_LIMITS], job->key, run, rates[USE_TIME].allocated);
-	for (UseKind kind = 0; kind < USE_KINDS; kind++)
+
+	int impossible = run_use_rates(job->record, job->until, held, rates);
+
+	for (UseKind kind = 0; kind < kinds; kind++)
 	{
+		TimelineState **sums =
+			surveyor->survey->timelines + place_of_sum(surveyor->plan.counting, kind, 0);
+
+		if (kind == USE_TIME)
+			timeline_add_run(sums[SUM_OF_LIMITS], job->key, run, rates[kind].allocated);
+		if (impossible & 1 << kind)
+			note(surveyor, job, ODD_IMPOSSIBLE_USE, use_names[kind]);
 		if (rates[kind].measured == 0)
 			continue;
-		timeline_add_run(sums[SUMS_MEASURED + kind], job->key, run, rates[kind].measured);
-		timeline_add_run(sums[SUMS_USED + kind], job->key, run, rates[kind].used);
+		timeline_add_run(sums[SUM_MEASURED], job->key, run, rates[kind].measured);
+		timeline_add_run(sums[SUM_USED], job->key, run, rates[kind].used);
+		timeline_add_run(sums[SUM_UNUSED], job->key, run, rates[kind].unused);
 	}
 }

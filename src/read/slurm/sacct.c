@@ -135,25 +135,29 @@ settle_repeated_hour(JobRecord *job, pg_tz *zone)
 }
 
 /* Slurm's 0 is no time. Other spellings come from SLURM_TIME_FORMAT, or from a spreadsheet. */
+bool
+sacct_try_time(Reader *reader, int role, TimestampTz *time)
+{
+	Span text = table_field(&reader->table, role);
+	int64 epoch;
+
+	if (text.length > 4 && text.data[4] == '-' && clock_read(&reader->cells.clock, text, time) &&
+		*time <= LATEST_TIME)
+		return true;
+	*time = NO_TIME;
+	if (text.length == 0)
+		return true;
+	if (span_to_integer(text, &epoch))
+		return epoch == 0 || (epoch > 0 && time_from_epoch((double) epoch, time));
+	return cell_try_time(&reader->cells, text, time) || slurm_is_unset(text);
+}
+
 TimestampTz
 sacct_time(Reader *reader, int role)
 {
-	Span text = table_field(&reader->table, role);
-	TimestampTz time = NO_TIME;
-	int64 epoch;
-	bool valid;
+	TimestampTz time;
 
-	if (text.length == 0)
-		return NO_TIME;
-	if (text.length > 4 && text.data[4] == '-' && clock_read(&reader->cells.clock, text, &time) &&
-		time <= LATEST_TIME)
-		return time;
-	time = NO_TIME;
-	if (span_to_integer(text, &epoch))
-		valid = epoch == 0 || (epoch > 0 && time_from_epoch((double) epoch, &time));
-	else
-		valid = cell_try_time(&reader->cells, text, &time) || slurm_is_unset(text);
-	if (!valid)
+	if (!sacct_try_time(reader, role, &time))
 		table_refuse(&reader->table, role,
 					 "a time like 2026-12-25T11:48:03, or seconds since 1970");
 	return time;

@@ -27,6 +27,7 @@ extern Roles facts_close(Reader *reader);
 
 /* The time in a field of the table in hand; NO_TIME for none. */
 extern TimestampTz sacct_time(Reader *reader, int role);
+extern bool sacct_try_time(Reader *reader, int role, TimestampTz *time);
 
 /* Once all of its file has been read: the end of a job on that line which runs, and may have been suspended. */
 extern void sacct_settle_resumed(JobRecord *job, const SlurmSigns *signs, int64 line);

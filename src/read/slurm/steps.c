@@ -1,5 +1,6 @@
 #include "read/slurm/steps.h"
 
+#include "job/stage.h"
 #include "read/slurm/json_values.h"
 #include "read/slurm/sacct_fields.h"
 #include "read/slurm_duration.h"
@@ -187,6 +188,28 @@ begin_step(JobRecord *step, Span cluster, Span job_id, Span name)
 	step->name = name;
 }
 
+/* As with a step's other fields, only an answer that is about use fails for it. */
+static TimestampTz
+read_time(Reader *reader, int role)
+{
+	TimestampTz time;
+
+	if (sacct_try_time(reader, role, &time))
+		return time;
+	return reader->options.needs_use ? sacct_time(reader, role) : NO_TIME;
+}
+
+/* Of a job's row. */
+static bool
+is_under_way(Reader *reader)
+{
+	JobStage stage = stage_of_state(table_field(&reader->table, STATE));
+
+	if (stage != STAGE_UNKNOWN)
+		return stage == STAGE_STARTED;
+	return table_has(&reader->table, END) && read_time(reader, END) == NO_TIME;
+}
+
 static int64
 read_elapsed(Reader *reader, TimestampTz started)
 {
@@ -198,7 +221,7 @@ read_elapsed(Reader *reader, TimestampTz started)
 		elapsed != NO_DURATION)
 		return elapsed;
 
-	TimestampTz ended = sacct_time(reader, END);
+	TimestampTz ended = read_time(reader, END);
 
 	return ended != NO_TIME && ended >= started ? Min(ended - started, LONGEST_DURATION)
 												: NO_DURATION;
@@ -221,9 +244,11 @@ sacct_read_step(Reader *reader, Span id)
 			span_is(table_field(table, STATE), "COMPLETED"));
 
 	/* A step that tells nothing still shows that none is missing. */
-	if (id.length == 0 && isnan(step.used_cpu_seconds) && isnan(step.used_memory_bytes))
+	if (id.length == 0 && is_under_way(reader))
+		step.marks |= MARK_OPEN;
+	else if (id.length == 0 && isnan(step.used_cpu_seconds) && isnan(step.used_memory_bytes))
 		return;
-	step.started = sacct_time(reader, START);
+	step.started = read_time(reader, START);
 	if (!isnan(step.used_gpu_percent))
 		step.elapsed = read_elapsed(reader, step.started);
 	*vector_push(reader->further) = step;
@@ -277,7 +302,8 @@ json_read_steps(Reader *reader, const JobRecord *job, const JsonNode *record)
 {
 	const JsonNode *steps = json_at(record, "steps");
 
-	if (steps == NULL || steps->kind != JSON_ARRAY)
+	/* A later record of the job has all of these again. */
+	if (steps == NULL || steps->kind != JSON_ARRAY || job_stage(job) != STAGE_FINISHED)
 		return;
 	json_foreach(node, steps)
 	{
