@@ -102,6 +102,14 @@ caption(const Waits *waits, JobGroup group)
 					selection ? selection : "");
 }
 
+/* Most shares have no job of most sizes and buckets. */
+static bool
+is_skipped(const Reply *reply, const WaitFigures *figures)
+{
+	return reply->form == AS_TEXT && waits_have_parts(reply->question) &&
+		   figures->jobs + figures->waiting == 0;
+}
+
 /* In the text the total comes last, unless one share stands for it. */
 static void
 emit_total(Reply *reply, const WaitTable *waited, const WaitRows *common)
@@ -110,7 +118,8 @@ emit_total(Reply *reply, const WaitTable *waited, const WaitRows *common)
 
 	for (int line = 0; line < lines; line++)
 		tops += ledger_parent(waited->ledger, line) == NO_SHARE;
-	if (tops == 1 || option_given(reply->question, OPTION_UNDER))
+	if (tops == 1 || option_given(reply->question, OPTION_UNDER) ||
+		is_skipped(reply, &waited->figures[lines]))
 		return;
 	rows_text(reply->rows, "(all)");
 	rows_text(reply->rows, NULL);
@@ -129,6 +138,8 @@ emit_shares(Reply *reply, const Waits *waits, Branches branches, WaitRows common
 
 	for (const int *line = listing.lines; line < listing.lines + listing.count; line++)
 	{
+		if (is_skipped(reply, &waited->figures[*line]))
+			continue;
 		rows_line(reply->rows, &listing, *line);
 		emit_figures(reply->rows, &waited->figures[*line], &common);
 	}

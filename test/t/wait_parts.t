@@ -43,6 +43,7 @@ is_deeply(
 );
 like(output(@input, qw(--by size --bucket month --format csv)), qr/\A.*,waiting,size,bucket$/m,       'the columns come last');
 like(output(@input, qw(--by size)), qr/by their size in cores.*^ +3-4 [|] a +[|] +2 [|] 03:00:00/ms, 'the text has ranges');
+is_deeply([ output(@input, qw(--by size --bucket month)) =~ /^ (\d+-\d+)-01 .*[|] +(\S+) [|] b /mg ], [qw(2026-12 65-128)], '... and no row without a job');
 like(output(@input, qw(--by size --format prometheus)), qr/^fairshare_waits_started_jobs\{share="a".*size="4"\} 2$/m, 'a label');
 is_deeply([ output(@input, qw(--bucket month --format prometheus)) =~ /^fairshare_waits_bucket_started_jobs\S+ (\d+)/mg ],
     [ 0, 1 ], 'metrics are of the last bucket');
