@@ -67,7 +67,7 @@ choose_rows(const Budgets *budgets, const Listing *listing)
 	for (const BudgetRow *row = budgets->rows.items;
 		 row < budgets->rows.items + budgets->rows.count; row++)
 		if (is_listed[row->line])
-			*vector_push(chosen) = (ChosenGrant){row, .unspent = NAN};
+			*vector_push(chosen) = (ChosenGrant){row, *row->grants, .unspent = NAN};
 	return chosen;
 }
 
@@ -233,14 +233,14 @@ print_budgets(Reply *reply, const Study *study, const Listing *listing, ChosenGr
 static void
 emit_budgets(Reply *reply, const Budgets *budgets, const Listing *listing, ChosenGrants chosen)
 {
-	GrantDetails details = grant_details(reply, budgets);
+	GrantDetails details = grant_details(reply, budgets->ledger, chosen);
 	Rows *rows = reply->form == AS_PROMETHEUS ? reply_widen(reply, metric_columns) : reply->rows;
 
 	reply->columns = reply->is_alarm ? FIGURE_COLUMNS " alert unspent message" : FIGURE_COLUMNS;
 	reply->passed.headings = details.headings;
 	for (const ChosenGrant *grant = chosen.items; grant < chosen.items + chosen.count; grant++)
 	{
-		const char **cells = details.cells[grant->row - budgets->rows.items];
+		const char **cells = details.cells[grant - chosen.items];
 
 		put_figures(rows, listing, grant,
 					reply->form == AS_ROWS ? details_as_jsonb(details.headings, cells) : NULL);

@@ -132,6 +132,7 @@ row_of(const Budget *budget, int line, const GivenGrants *grants, Period covered
 		.runs_out = DatumGetTimestampTz(DirectFunctionCall2(
 			timestamptz_scale, TimestampTzGetDatum(budget->runs_out[line]), Int32GetDatum(0))),
 		.dates = terms->dates,
+		.since = terms->since,
 		.own = terms->own,
 		.grants = &budget->grants[line],
 	};

@@ -24,6 +24,7 @@ typedef struct BudgetRow
 	double other;
 	TimestampTz runs_out; /* infinity for never */
 	Period dates;
+	TimestampTz since;	  /* the start of the usage that bears on them */
 	bool own;			  /* or else it is the sum of its children's */
 	const Grants *grants; /* its own, as those of a Budget */
 } BudgetRow;
@@ -41,5 +42,8 @@ typedef struct Budgets
  * and sets the study's `tree`, `groups` and `whole`.
  */
 extern const Budgets *budgets_find(Study *study);
+
+/* After that: the study's tree, with how many kinds of jobs count at or below each line (strays.c). */
+extern Ledger *ledger_of_jobs(const Study *study);
 
 #endif

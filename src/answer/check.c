@@ -220,6 +220,17 @@ study_for_check(Reply *reply, Study *study)
 			   option_name(question, OPTION_NOW));
 }
 
+/* Such as "check cpu gpu by partition". */
+static const char *
+figures_in_words(const Study *study)
+{
+	const char *words = "check", *by = option(study->question, OPTION_BY);
+
+	for_each_counted(resource, study->counting)
+		words = psprintf("%s %s", words, resource->name);
+	return by ? psprintf("%s by %s", words, by) : words;
+}
+
 static void
 give_check(Reply *reply)
 {
@@ -228,7 +239,8 @@ give_check(Reply *reply)
 
 	study_for_check(reply, study);
 
-	Check check = {reply, study, alerts_begin(reply), .context = CurrentMemoryContext};
+	AlertScope scope = {study->tree, figures_in_words(study)};
+	Check check = {reply, study, alerts_begin(reply, scope), .context = CurrentMemoryContext};
 
 	reply->counting = study->counting;
 	reply->metrics = has_several ? &several_metrics : &metrics;

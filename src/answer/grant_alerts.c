@@ -7,6 +7,7 @@
 #include "answer/output/aside.h"
 
 #define DAY "YYYY-MM-DD"
+#define SECOND "YYYY-MM-DD HH24:MI:SS"
 
 typedef enum Plight
 {
@@ -17,6 +18,29 @@ typedef enum Plight
 } Plight;
 
 static const char *const plight_names[] = {"used_up", "runs_out", "unspent"};
+
+/* Of an alert in the state. */
+enum
+{
+	SHARE_FIELD,
+	RESOURCE_FIELD,
+	PLIGHT_FIELD,
+	FROM_FIELD,
+	TO_FIELD,
+	FIELDS
+};
+
+typedef struct Watch
+{
+	const Study *study;
+	const Ledger *ledger;
+	const Ledger *of_jobs;
+	TimestampTz before;
+	AlertLog *log;
+	ChosenGrants told;
+	bool some_hold;
+	const char *doubt; /* why an alert is kept that is not known to hold */
+} Watch;
 
 TimestampTz
 time_of_before(const Question *question)
@@ -98,59 +122,185 @@ looks_for_lapses(const Study *study)
 		   (!grants->from_slurm || option_given(study->question, OPTION_UNSPENT));
 }
 
-/* The first of the row's grants that ends by then with too much left, or NULL. */
-static const Grant *
-lapsing_grant(const Question *question, const BudgetRow *row, TimestampTz before)
+/* Without a tree, only jobs that have no grant suggest that a name is misspelt. */
+static bool
+may_be_misspelt(const Watch *watch, const BudgetRow *row)
 {
-	double fraction = option_number(question, OPTION_UNSPENT);
+	const Ledger *of_jobs = watch->of_jobs;
+	int line = ledger_same_line(of_jobs, watch->ledger, row->line);
 
-	for (const Grant *grant = row->grants->items; grant < row->grants->items + row->grants->count;
-		 grant++)
-		if (grant->dates.start < question->now && question->now < grant->dates.end &&
-			grant->dates.end <= before && grant->left > fraction * exact_round(&grant->amount))
-			return grant;
+	if (line < 0)
+		return true;
+	return watch->study->shares->source == NULL && of_jobs->unknown.entries.count > 0 &&
+		   !selection_narrows(watch->study->question) && exact_is_zero(ledger_sums(of_jobs, line));
+}
+
+/* Why the jobs do not show how much of the row's grants is unspent; or NULL. */
+static const char *
+doubt_of_lapse(const Watch *watch, const char *name, const BudgetRow *row)
+{
+	Question *question = watch->study->question;
+	const RunsExtent *extent = &watch->study->whole->facts.extent;
+	Period needed = {row->since == DT_NOBEGIN ? extent->first_start : row->since, question->now};
+	bool has_gap = file_of(question, FILE_WINDOW) == NULL && needed.start < needed.end &&
+				   period_gap(needed, extent, session_timezone) != NULL;
+
+	if (has_gap || isnan(row->remaining))
+		return psprintf("jobs of \"%s\" %s missing", name, has_gap ? "seem to be" : "are");
+	if (may_be_misspelt(watch, row))
+		return psprintf("no job counts for \"%s\", which may be misspelt", name);
 	return NULL;
 }
 
-/* That of a grant which is used up names no plight. Nor does any in a state of 0.2.0. */
+/* Without dates, that of a grant which is used up names no plight. Nor does any in a state of 0.2.0. */
 static Strings
-fields_of(const char *name, const BudgetRow *row, Plight plight)
+fields_of(const char *name, const BudgetRow *row, Period dates, Plight plight)
 {
-	const char **fields = new_array(const char *, 3);
+	const char **fields = new_array(const char *, FIELDS);
 
-	fields[0] = name;
-	fields[1] = row->resource->name;
-	fields[2] = plight_names[plight];
-	return (Strings){fields, plight == USED_UP ? 2 : 3};
+	fields[SHARE_FIELD] = name;
+	fields[RESOURCE_FIELD] = row->resource->name;
+	fields[PLIGHT_FIELD] = plight_names[plight];
+	fields[FROM_FIELD] = time_as(dates.start, SECOND);
+	fields[TO_FIELD] = dates.end == DT_NOEND ? NULL : time_as(dates.end - 1, SECOND);
+	if (fields[FROM_FIELD] || fields[TO_FIELD])
+		return (Strings){fields, FIELDS};
+	return (Strings){fields, plight == USED_UP ? PLIGHT_FIELD : FROM_FIELD};
+}
+
+static bool
+has_undated(const Grants *grants)
+{
+	for (int i = grants->count - 1; i >= 0 && grants->items[i].dates.end == DT_NOEND; i--)
+		if (grants->items[i].dates.start == DT_NOBEGIN)
+			return true;
+	return false;
 }
 
 /* It is news that a grant has come to be used up, but not that one which was will run out again. */
 static bool
-raise_alert(AlertLog *log, const char *name, const BudgetRow *row, Plight plight)
+raise_alert(AlertLog *log, const char *name, const BudgetRow *row, Period dates, Plight plight)
 {
 	bool was_told = false;
 
+	CHECK_FOR_INTERRUPTS();
 	for (Plight earlier = 0; earlier < PLIGHTS; earlier++)
-		if (alerts_claim(log, fields_of(name, row, earlier)))
+		if (alerts_claim(log, fields_of(name, row, dates, earlier)))
 			was_told |= earlier == USED_UP && plight == RUNS_OUT;
-	return alerts_raise(log, fields_of(name, row, plight), was_told);
+
+	/* A state of 0.2.0 has no dates. */
+	if (plight != UNSPENT && !has_undated(row->grants))
+		was_told |= alerts_claim(log, fields_of(name, row, NO_DATES, USED_UP));
+	return alerts_raise(log, fields_of(name, row, dates, plight), was_told);
 }
 
-static bool
-keep_alert(AlertLog *log, const char *name, const BudgetRow *row)
+static void
+tell(Watch *watch, const char *name, ChosenGrant chosen, Plight plight)
 {
-	bool had = false;
+	const Grants *about = &chosen.about;
+	bool is_told = false;
 
-	for (Plight plight = 0; plight < PLIGHTS; plight++)
-		had |= alerts_keep(log, fields_of(name, row, plight));
-	return had;
+	for (const Grant *grant = about->items; grant < about->items + about->count; grant++)
+		if (grant->shown)
+			is_told |= raise_alert(watch->log, name, chosen.row, grant->dates, plight);
+	chosen.alert = plight_names[plight];
+	watch->some_hold = true;
+	if (is_told)
+		*vector_push(watch->told) = chosen;
+}
+
+/* With the figures of one grant alone, if it overlaps others. */
+static const BudgetRow *
+row_of_grant(const BudgetRow *row, const Grant *grant)
+{
+	int shown = 0;
+
+	for (int i = 0; i < row->grants->count && shown < 2; i++)
+		shown += row->grants->items[i].shown;
+	if (shown == 1)
+		return row;
+
+	BudgetRow *own = memcpy(palloc(sizeof(BudgetRow)), row, sizeof(BudgetRow));
+
+	own->granted = exact_quotient(&grant->amount, SECS_PER_HOUR);
+	own->used = (exact_round(&grant->amount) - grant->unused) / SECS_PER_HOUR;
+	own->committed = (grant->unused - grant->remaining) / SECS_PER_HOUR;
+	own->remaining = grant->remaining / SECS_PER_HOUR;
+	own->runs_out = DT_NOEND;
+	own->dates = grant->dates;
+	return own;
+}
+
+static void
+keep_alert(Watch *watch, Strings fields, const char *doubt)
+{
+	if (alerts_keep(watch->log, fields))
+		watch->doubt = doubt;
+}
+
+/* Of a grant that ends before the row's run out. Where the jobs leave it open, its alerts stay as they were. */
+static void
+watch_lapse(Watch *watch, const char *name, const BudgetRow *row, Grant *grant)
+{
+	Question *question = watch->study->question;
+	const char *doubt = doubt_of_lapse(watch, name, row);
+	bool lapses =
+		looks_for_lapses(watch->study) && grant->dates.start < question->now &&
+		grant->dates.end <= watch->before &&
+		grant->left > option_number(question, OPTION_UNSPENT) * exact_round(&grant->amount);
+
+	CHECK_FOR_INTERRUPTS();
+	if (lapses && doubt == NULL)
+		tell(watch, name,
+			 (ChosenGrant){row_of_grant(row, grant),
+						   {grant, 1},
+						   .message = lapse_in_words(name, row, grant),
+						   .unspent = grant->left / SECS_PER_HOUR},
+			 UNSPENT);
+	else if (lapses)
+	{
+		private_caveat(question, "%s, so it is not known whether its grant ends unspent", doubt);
+		keep_alert(watch, fields_of(name, row, grant->dates, UNSPENT), doubt);
+	}
+	for (Plight plight = 0; plight < PLIGHTS && isnan(row->remaining); plight++)
+	{
+		keep_alert(watch, fields_of(name, row, grant->dates, plight), doubt);
+		keep_alert(watch, fields_of(name, row, NO_DATES, plight), doubt);
+	}
+}
+
+/* A share's grants run out together, but for those that have ended by then. Each of those may lapse. */
+static void
+watch_row(Watch *watch, const BudgetRow *row)
+{
+	const Question *question = watch->study->question;
+	const char *name = ledger_name(watch->ledger, row->line);
+	bool runs_out = row->runs_out <= watch->before;
+	TimestampTz until =
+		runs_out ? Min(Max(row->runs_out, question->now), row->dates.end - 1) : DT_NOEND;
+	Grant *grant = row->grants->items, *end = grant + row->grants->count;
+
+	CHECK_FOR_INTERRUPTS();
+	for (; grant < end && grant->dates.end <= until; grant++)
+		if (grant->shown && grant->dates.end > question->now)
+			watch_lapse(watch, name, row, grant);
+	if (runs_out)
+		tell(watch, name,
+			 (ChosenGrant){row,
+						   {grant, (int) (end - grant)},
+						   .message = running_out_in_words(question, name, row),
+						   .unspent = NAN},
+			 row->used >= row->granted ? USED_UP : RUNS_OUT);
 }
 
 static const char *
 over_in_words(Strings fields)
 {
-	return psprintf("The alert about the %s grant of %s is over.",
-					fields.count > 1 ? fields.items[1] : "last", fields.items[0]);
+	const char *end = fields.count > TO_FIELD ? fields.items[TO_FIELD] : "";
+
+	return psprintf("The alert about the %s grant of %s%s%.*s is over.",
+					fields.count > RESOURCE_FIELD ? fields.items[RESOURCE_FIELD] : "last",
+					fields.items[SHARE_FIELD], *end ? " until " : "", (int) strcspn(end, " "), end);
 }
 
 static const char *
@@ -158,70 +308,41 @@ all_clear(const Question *question)
 {
 	const TextFile *state = file_of(question, FILE_STATE);
 
-	if (state && strstr(state->content.data, psprintf("\t%s\n", plight_names[UNSPENT])))
+	if (state && strstr(state->content.data, psprintf("\t%s\t", plight_names[UNSPENT])))
 		return "No grant runs out or ends unspent by then any more.";
 	return "No grant runs out by then any more.";
 }
 
-/* PLIGHTS if the grant has none. */
-static Plight
-judge_grant(const Study *study, const char *name, ChosenGrant *grant, TimestampTz before)
-{
-	const BudgetRow *row = grant->row;
-
-	if (row->runs_out <= before)
-	{
-		grant->message = running_out_in_words(study->question, name, row);
-		return row->used >= row->granted ? USED_UP : RUNS_OUT;
-	}
-
-	const Grant *lapsing = looks_for_lapses(study) && !isnan(row->remaining)
-							   ? lapsing_grant(study->question, row, before)
-							   : NULL;
-
-	if (lapsing == NULL)
-		return PLIGHTS;
-	grant->message = lapse_in_words(name, row, lapsing);
-	grant->unspent = lapsing->left / SECS_PER_HOUR;
-	return UNSPENT;
-}
-
-/* Where missing jobs leave open what a grant has left, its alert stays as it was. */
 ChosenGrants
 grants_alert(Reply *reply, const Study *study, const Ledger *ledger, ChosenGrants listed)
 {
-	TimestampTz before = time_of_before(reply->question);
-	AlertLog *log = alerts_begin(reply);
-	ChosenGrants told = {0};
-	const char *doubt = NULL;
-	bool some_hold = false;
+	Question *question = reply->question;
+	Counting *chosen = option_given(question, OPTION_RESOURCE)
+						   ? counting_new(resources_asked_for(question))
+						   : NULL;
+	Watch watch = {study, ledger, ledger_of_jobs(study), time_of_before(question),
+				   alerts_begin(reply, (AlertScope){ledger->tree, "budget", chosen})};
 
-	for (ChosenGrant *grant = listed.items; grant < listed.items + listed.count; grant++)
+	for (const ChosenGrant *grant = listed.items; grant < listed.items + listed.count; grant++)
 	{
-		const BudgetRow *row = grant->row;
-		const char *name = ledger_name(ledger, row->line);
+		int place = watch.told.count;
 
 		/* A branch's sum is nobody's grant, and one that has ended is no cause for alarm. */
-		if (!row->own || row->dates.end <= reply->question->now)
-			continue;
+		if (grant->row->own && grant->row->dates.end > question->now)
+			watch_row(&watch, grant->row);
 
-		Plight plight = judge_grant(study, name, grant, before);
-
-		CHECK_FOR_INTERRUPTS();
-		if (plight == PLIGHTS && isnan(row->remaining) && keep_alert(log, name, row))
-			doubt = psprintf("jobs of \"%s\" are missing", name);
-		if (plight == PLIGHTS)
-			continue;
-		some_hold = true;
-		grant->alert = plight_names[plight];
-		if (raise_alert(log, name, row, plight))
-			*vector_push(told) = *grant;
+		/* The metrics have one series for all of a share's grants. */
+		if (reply->form == AS_PROMETHEUS && watch.told.count > place)
+		{
+			watch.told.count = place;
+			*vector_push(watch.told) = *grant;
+		}
 	}
-	reply->alert_doubt = some_hold ? NULL : doubt;
+	reply->alert_doubt = watch.some_hold ? NULL : watch.doubt;
 	if (study->whole->facts.jobs == 0)
 		reply->alert_doubt = psprintf("%s: no job was found", jobs_place(study->jobs, NO_COUNT));
-	for (int i = 0; i < told.count && reply->form == AS_TEXT; i++)
-		print_sentence(reply, told.items[i].message);
-	alerts_end(log, over_in_words, all_clear(reply->question));
-	return told;
+	for (int i = 0; i < watch.told.count && reply->form == AS_TEXT; i++)
+		print_sentence(reply, watch.told.items[i].message);
+	alerts_end(watch.log, over_in_words, all_clear(question));
+	return watch.told;
 }

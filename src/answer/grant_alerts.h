@@ -8,6 +8,7 @@
 typedef struct ChosenGrant
 {
 	const BudgetRow *row;
+	Grants about;	   /* some of the row's, of which those that are shown count */
 	const char *alert; /* used_up, runs_out, unspent or NULL */
 	const char *message;
 	double unspent; /* what will be left of the grant that ends; NaN for any other */

@@ -70,40 +70,69 @@ key_of(const char *resource, Span share)
 	return span_join(span_of(resource), '\0', share);
 }
 
+/* The places of the rows of one share and resource, which follow each other. */
+typedef struct Places
+{
+	int first;
+	int count;
+} Places;
+
+static NameTable
+find_places(const Ledger *ledger, ChosenGrants chosen)
+{
+	NameTable table;
+
+	name_table_init(&table, sizeof(Places));
+	for (int i = 0; i < chosen.count; i++)
+	{
+		const BudgetRow *row = chosen.items[i].row;
+		Span key = key_of(row->resource->name, span_of(ledger_name(ledger, row->line)));
+		Places *places = name_payload(&table, name_table_enter(&table, key));
+
+		if (places->count++ == 0)
+			places->first = i;
+	}
+	return table;
+}
+
+static void
+add_values(Joiner *joiner, const GivenGrants *grants, const DatedGrant *grant, const char ***cells)
+{
+	const Span *fields = grants->records.items[grant->record].fields;
+
+	if (*cells == NULL)
+		*cells = new_array(const char *, grants->further.count);
+	for (int i = 0; i < grants->further.count; i++)
+		add_value(joiner, &(*cells)[i], fields[grants->further.items[i].column]);
+}
+
 GrantDetails
-grant_details(const Reply *reply, const Budgets *budgets)
+grant_details(const Reply *reply, const Ledger *ledger, ChosenGrants chosen)
 {
 	const GivenGrants *grants = grants_given(reply->question);
 	GrantDetails details = {name_headings(reply->rows, grants),
-							new_array(const char **, budgets->rows.count)};
-	NameTable places; /* the ids are those of the rows */
+							new_array(const char **, chosen.count)};
 	Joiner joiner;
 
 	if (details.headings.count == 0)
 		return details;
-	name_table_init(&places, 0);
+
+	NameTable table = find_places(ledger, chosen);
+
 	name_table_init(&joiner.seen, 0);
 	name_table_init(&joiner.texts, sizeof(StringInfoData));
-	for (const BudgetRow *row = budgets->rows.items;
-		 row < budgets->rows.items + budgets->rows.count; row++)
-		name_table_enter(
-			&places, key_of(row->resource->name, span_of(ledger_name(budgets->ledger, row->line))));
 	for (int resource = 0; resource < grants->resources.count; resource++)
 		for (int i = 0; i < grants->by_resource[resource].count; i++)
 		{
 			const DatedGrant *grant = &grants->by_resource[resource].items[i];
-			const NameEntry *place =
-				name_table_find(&places, key_of(grants->resources.items[resource], grant->share));
-			const Span *fields = grants->records.items[grant->record].fields;
+			const NameEntry *entry =
+				name_table_find(&table, key_of(grants->resources.items[resource], grant->share));
+			Places places = entry ? *(Places *) name_payload(&table, entry) : (Places){0};
 
 			CHECK_FOR_INTERRUPTS();
-			if (place == NULL || !is_shown(budgets->rows.items[place->id].grants, grant->dates))
-				continue;
-			if (details.cells[place->id] == NULL)
-				details.cells[place->id] = new_array(const char *, details.headings.count);
-			for (int k = 0; k < details.headings.count; k++)
-				add_value(&joiner, &details.cells[place->id][k],
-						  fields[grants->further.items[k].column]);
+			for (int row = places.first; row < places.first + places.count; row++)
+				if (is_shown(&chosen.items[row].about, grant->dates))
+					add_values(&joiner, grants, grant, &details.cells[row]);
 		}
 	return details;
 }

@@ -7,6 +7,7 @@
 #include "utils/builtins.h"
 #include "utils/formatting.h"
 
+#include "answer/budgets.h"
 #include "job/charge.h"
 
 /* A name without what a reader would overlook. Only a UTF-8 database knows Unicode's forms. */
@@ -136,7 +137,6 @@ check_idle_grants(Question *question, Ledger *ledger)
 
 	if (option_given(question, OPTION_BEFORE) || option_given(question, OPTION_UNDER))
 		return;
-	ledger_roll_up(ledger, 0);
 	for (int line = 0; line < ledger->tree->count; line++)
 		if (exact_is_zero(ledger_sums(ledger, line)) &&
 			(idle == NULL || strcmp(ledger_name(ledger, line), idle) < 0))
@@ -151,13 +151,11 @@ check_idle_grants(Question *question, Ledger *ledger)
 			idle, stray->name, question->options.by_command ? "--shares" : "shares => 'NAME'");
 }
 
-/* A grant whose share is spelt otherwise in the jobs would seem unused. The tree is only that of the present. */
-void
-check_budget_strays(const Study *study)
+Ledger *
+ledger_of_jobs(const Study *study)
 {
 	const NameTable *keys = &study->whole->keys;
 	Ledger *ledger = ledger_new(study->tree, 1);
-	bool has_known = study->shares->dated->fixed == NULL;
 
 	for (int i = 0; i < keys->entries.count; i++)
 	{
@@ -170,8 +168,20 @@ check_budget_strays(const Study *study)
 		int line = ledger_line(ledger, charged_share(study->tree, &job));
 
 		exact_add(ledger_sums(ledger, line), 1);
-		has_known |= line < study->tree->count;
 	}
+	ledger_roll_up(ledger, 0);
+	return ledger;
+}
+
+/* A grant whose share is spelt otherwise in the jobs would seem unused. The tree is only that of the present. */
+void
+check_budget_strays(const Study *study)
+{
+	Ledger *ledger = ledger_of_jobs(study);
+	bool has_known = study->shares->dated->fixed == NULL;
+
+	for (int line = 0; line < study->tree->count; line++)
+		has_known |= !exact_is_zero(ledger_sums(ledger, line));
 	if (study->shares->source)
 		check_strays(study, study->groups.items[0], ledger, has_known);
 	else if (ledger->unknown.entries.count > 0 && !check_misspelt(study->question, ledger))

@@ -381,7 +381,11 @@ project(const Books *books, const Budget *budget, int line)
 	TimestampTz time = Max(books->at, dates.start);
 	double rate = budget->rate[line];
 
+	for (int i = 0; i < grants.count; i++)
+		grants.items[i].unused = grants.items[i].left;
 	grants_charge(&grants, time, budget->committed[line]);
+	for (int i = 0; i < grants.count; i++)
+		grants.items[i].remaining = grants.items[i].left;
 	while (time < dates.end)
 	{
 		TimestampTz next = grants_next_change(&grants, time);

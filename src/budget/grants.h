@@ -13,8 +13,10 @@ typedef struct Grant
 {
 	Period dates;
 	ExactSum amount;
-	double left; /* below 0 if it is overdrawn */
-	bool shown;	 /* its share's figures are of it */
+	double left;	  /* below 0 if it is overdrawn */
+	double unused;	  /* what was left at the budget's moment, if its share's were not used up */
+	double remaining; /* and after what is committed */
+	bool shown;		  /* its share's figures are of it */
 } Grant;
 
 /* In order of their ends, and then of their starts. No two have the same dates. */

@@ -57,7 +57,7 @@ subtest 'the state speaks of what changed' => sub {
     like($ask->({ a => 310, b => 300 }), qr/\Ab has 60 of its 300 [^\n]*\n\z/, 'a second, alone');
     is($ask->({ a => 310, b => 300 }, qw(--format json)), q{}, 'nothing new');
     is_deeply([ map { "$_->{name} $_->{alert}" } @{ decode_json($ask->({ a => 200, b => 300 }, qw(--format json))) } ], ['a used_up'], 'one is used up');
-    is($ask->({ a => 200, b => 500 }), "The alert about the cpu grant of b is over.\n", 'one is over');
+    is($ask->({ a => 200, b => 500 }), "The alert about the cpu grant of b until 2026-11-20 is over.\n", 'one is over');
     $ask->({ a => 200, b => 5000 }, qw(--format csv --output), scratch('all.csv'));
     like(read_file(scratch('all.csv')), qr/^a,.*used_up.*^b,.*unspent/ms, 'a file has all');
     is($ask->({ a => 500, b => 500 }, qw(--format json)), "[]\n", 'JSON stays JSON');
@@ -67,20 +67,75 @@ subtest 'the state speaks of what changed' => sub {
     is($ask->({ a => 200, b => 300 }), q{}, 'a state of 0.2.0');
 };
 
+subtest 'each grant is named once' => sub {
+    my @next = grants('share,amount,from,to', 'a,50,2026-11-01,2026-11-04', 'a,10,2026-11-05,2026-12-31', 'b,900,2026-11-01,2026-11-04', 'b,9000,2026-11-05,2026-11-20');
+    my $ask  = sub { [ map { "$_->{name} $_->{granted} $_->{alert}" } @{ rows(@next[ 0 .. 2, 5, 6 ], '--now', $_[0], qw(--before 30d --state), scratch('next')) } ] };
+
+    is_deeply($ask->('2026-11-04'), [ 'a 50 used_up', 'b 900 unspent' ],  'the first grants');
+    is_deeply($ask->('2026-11-06'), [ 'a 10 used_up', 'b 9000 unspent' ], 'the next, in the same plights');
+    is_deeply($ask->('2026-11-07'), [],                                   '... once');
+
+    my @both = (grants('share,amount,from,to,email', 'a,1000,2026-11-01,2026-11-20,x', 'a,2000,2026-11-01,2026-11-30,y', 'b,1000,2026-11-01,2026-11-20,v', 'b,48,2026-11-01,2027-11-30,w'), qw(--before 30d));
+    is_deeply([ map { "@{$_}{qw(name alert granted used remaining unspent email)}" } @{ rows(@both) } ],
+        [ 'a unspent 1000 240 760 520 x', 'a unspent 2000 0 2000 1760 y', 'b unspent 1000 240 760 520 v', 'b runs_out 1048 240 808  w' ], 'grants that overlap');
+    is(scalar(() = output(@both, qw(--format prometheus)) =~ /^fairshare_budget_used_ratio/mg), 2, '... are one series');
+};
+
+subtest 'what is not known is not unspent' => sub {
+    my @tree  = ('--shares', write_file('flat.csv', 'name,parent,weight', map { "$_,,1" } qw(a b c idle)));
+    my @given = (grants('share,amount,from,to', 'a,9000,2026-01-01,2026-11-20', map { "$_,1000,2026-11-01,2026-11-20" } qw(b bb d idle)), qw(--before 30d));
+
+    is_deeply(column(rows(@given, @tree), 'unspent'), { b => 520, d => 520, idle => 1000 }, 'with a tree');
+    is_deeply(column(rows(@given),        'unspent'), { b => 520, d => 520 },               'without one');
+    like(fairshare(@given, @tree)->{err}, qr/jobs of "a" seem to be missing, so it is not known.*"bb", which may be misspelt/s, 'the operator is told');
+};
+
+subtest 'a narrower question ends no alert' => sub {
+    my @tree = ('--shares', write_file('deep.csv', 'name,parent,weight', 'top,,1', 'a,top,1', 'b,top,1', 'c,,1'));
+    my @held = ('--jobs', write_file('held.csv', 'share,status,partition,qos,cpus,gpus,started,ended',
+        'a,pending,p,q,10,0,,', 'b,running,r,s,99,1,2026-11-01,', 'c,running,r,s,1,0,2026-11-01,'), qw(--now 2026-11-11));
+    my %lines = (
+        check  => [ '--capacity', 'cpu=1000,gpu=8' ],
+        budget => [ qw(--before 30d --grants), write_file('two.csv', 'share,amount,resource', 'b,10,cpu', 'c,1e6,gpu', 'a,1e6,cpu') ],
+    );
+
+    for my $name (sort keys %lines) {
+        my $ask = sub { [ @{ fairshare($name, @tree, @held, @{ $lines{$name} }, '--state', scratch("narrow.$name"), @_) }{qw(status out)} ] };
+
+        is($ask->()->[0], 1, "$name has an alert");
+        is_deeply($ask->(split), [ 0, q{} ], "... which $_ does not end")
+            for '--under c', '--depth 1', '--resource gpu', $name eq 'check' ? ('--partition r', '--qos s') : ('--partition p', '--qos q');
+        is_deeply($ask->(), [ 1, q{} ], '... or make news again');
+    }
+
+    my $ask = sub { output(grants('share,amount', "a,$_[0]", 'b,10'), qw(--before 30d --under a --state), scratch('part')) };
+    write_file('part', "a\tcpu", "b\tcpu");
+    is($ask->(1e6), "The alert about the cpu grant of a is over.\n", 'a part gives no all-clear for the whole');
+};
+
 subtest 'the documented line mails each leader once' => sub {
     my ($line) = read_file('docs/allocations.md') =~ /^0 7 [* ]+(.*\bmail\b.*)$/m;
     my $hostile = q{o'x$(touch pwned)`touch pwned`};
-    my @given   = grants('share,amount,email', 'a,100,ann@example.org', "b,300,$hostile", 'c,100,', 'd,90000,dan@example.org');
 
+    unlike($line, qr/(?<!\\)%|\\\\/, 'cron takes all of it');
     chmod 0755, write_file('bin/mail', '#!/bin/sh', 'for last; do :; done', 'printf "%s: %s\n" "$last" "$(cat)" >>"$HOME/sent"');
-    $line =~ s/budget --slurm --grants \S+/@given/ or BAIL_OUT('the line has changed');
     local $ENV{PATH} = scratch('bin') . ":$ENV{PATH}";
     local $ENV{HOME} = scratch(q{});
-    is(run('sh', '-c', "cd && $line")->{status}, 0, "run $_") for 1, 2;
-    is(read_file(scratch('sent')), <<"MAIL", 'the mail');
+    for my $heading (qw(email E-Mail)) {
+        my @given = grants("share,amount,$heading", 'a,100,ann@example.org', "b,300,$hostile", 'c,100,', 'd,90000,dan@example.org', 'e\c%d,0,eve@example.org');
+        my $typed = $line =~ s/budget --slurm --grants \S+/@given/r;
+
+        BAIL_OUT('the line has changed') if $typed eq $line;
+        unlink scratch('sent'), scratch('.fairshare-mailed');
+        $typed =~ s/\\%/%/g if $heading eq 'email';
+        is(run('sh', '-c', "cd && $typed")->{status}, 0, "run $_") for 1, 2;
+        is(read_file(scratch('sent')) =~ s/ of 0 core.*//r, <<"MAIL", "the mail to $heading");
 ann\@example.org: a used up its grant of 100 core-hours on 2026-11-05, and has used 240.
 $hostile: b has 60 of its 300 core-hours left, and will run out on 2026-11-13.
+root: c used up its grant of 100 core-hours on 2026-11-05, and has used 240.
+eve\@example.org: e\\c%d used up its grant
 MAIL
+    }
     ok(!-e scratch('pwned'), 'an address stays text');
 };
 

@@ -1,43 +1,26 @@
 #include "answer/output/alerts.h"
 
+#include "answer/input/selection.h"
 #include "common/encoding_sql.h"
 
-#define MOST_FIELDS 3
+#define MOST_FIELDS 5
 #define MOST_OVER 10
+
+/* No other field can begin so. */
+#define QUESTION_MARK "\t\\# "
 
 static const char special[] = "\\\b\f\n\r\t\v", escaped[] = "\\bfnrtv";
 
 struct AlertLog
 {
 	Reply *reply;
-	NameTable earlier; /* by line, in UTF-8; the payload is whether it is claimed */
-	bool is_whole;	   /* the output has all alerts, as a file or a page must */
+	const char *question; /* as it ends each line */
+	NameTable earlier;	  /* by line without that, in UTF-8; the payload is whether it is claimed */
+	StringInfoData unasked;
+	bool is_whole; /* the output has all alerts, as a file or a page must */
 	bool has_any;
 	bool has_news;
 };
-
-AlertLog *
-alerts_begin(Reply *reply)
-{
-	const TextFile *state = file_of(reply->question, FILE_STATE);
-	AlertLog *log = palloc0(sizeof(AlertLog));
-
-	log->reply = reply;
-	log->is_whole = option_given(reply->question, OPTION_TO_FILE) || reply->form == AS_HTML ||
-					reply->form == AS_PROMETHEUS;
-	name_table_init(&log->earlier, sizeof(bool));
-	for (Span rest = state ? (Span){state->content.data, state->content.len} : (Span){0};
-		 rest.data;)
-	{
-		Span line = span_split(&rest, '\n');
-
-		CHECK_FOR_INTERRUPTS();
-		if (line.length > 0)
-			name_table_enter(&log->earlier, line);
-	}
-	reply->is_alarm = true;
-	return log;
-}
 
 static Span
 line_of(Strings fields)
@@ -78,6 +61,71 @@ fields_of(Span line)
 	return fields;
 }
 
+static bool
+is_asked_about(const Question *question, const AlertScope *scope, Strings fields)
+{
+	const ShareTree *tree = scope->tree;
+	Span under = span_of(option(question, OPTION_UNDER));
+	int share = share_find(tree, span_of(fields.items[0]));
+
+	if (scope->resources && fields.count > 1 && !counting_find(scope->resources, fields.items[1]))
+		return false;
+	if (share == NO_SHARE)
+		return under.data == NULL;
+	if (under.data && !share_is_within(tree, share, share_find(tree, under)))
+		return false;
+	return tree->nodes[share].depth <= option_number(question, OPTION_DEPTH);
+}
+
+/* A line of 0.2.0 names no question, and is taken to be of this one. */
+static void
+recall(AlertLog *log, const AlertScope *scope, Span line)
+{
+	const char *text = span_copy(line), *mark = strstr(text, QUESTION_MARK);
+	Span alert = {text, mark ? (int) (mark - text) : line.length};
+
+	if (mark && !span_equal(span_of(mark), utf8_from_server(span_of(log->question))))
+		appendStringInfo(&log->unasked, "%s\n", utf8_message(line));
+	else if (!is_asked_about(log->reply->question, scope, fields_of(alert)))
+		appendStringInfo(&log->unasked, "%s%s\n", utf8_message(alert), log->question);
+	else
+		name_table_enter(&log->earlier, alert);
+}
+
+AlertLog *
+alerts_begin(Reply *reply, AlertScope scope)
+{
+	const Question *question = reply->question;
+	const TextFile *state = file_of(question, FILE_STATE);
+	const char *selection = selection_in_words(question, (JobGroup){OPTIONS});
+	const char *asked = psprintf("%s, for %s", scope.figures, selection ? selection : "all jobs");
+	AlertLog *log = palloc0(sizeof(AlertLog));
+
+	log->reply = reply;
+	log->question = psprintf(QUESTION_MARK "%s", line_of((Strings){&asked, 1}).data);
+	log->is_whole = option_given(question, OPTION_TO_FILE) || reply->form == AS_HTML ||
+					reply->form == AS_PROMETHEUS;
+	name_table_init(&log->earlier, sizeof(bool));
+	initStringInfo(&log->unasked);
+	for (Span rest = state ? (Span){state->content.data, state->content.len} : (Span){0};
+		 rest.data;)
+	{
+		Span line = span_split(&rest, '\n');
+
+		CHECK_FOR_INTERRUPTS();
+		if (line.length > 0)
+			recall(log, &scope, line);
+	}
+	reply->is_alarm = true;
+	return log;
+}
+
+static void
+store(const AlertLog *log, Strings fields)
+{
+	appendStringInfo(&log->reply->alerts, "%s%s\n", line_of(fields).data, log->question);
+}
+
 /* NULL if the last run did not have it. */
 static bool *
 claim_on(const AlertLog *log, Strings fields)
@@ -105,7 +153,7 @@ alerts_raise(AlertLog *log, Strings fields, bool was_told)
 {
 	bool is_news = !alerts_claim(log, fields) && !was_told;
 
-	appendStringInfo(&log->reply->alerts, "%s\n", line_of(fields).data);
+	store(log, fields);
 	log->has_any = true;
 	log->has_news |= is_news;
 	return is_news || log->is_whole;
@@ -119,9 +167,19 @@ alerts_keep(AlertLog *log, Strings fields)
 	if (is_claimed == NULL)
 		return false;
 	if (!*is_claimed)
-		appendStringInfo(&log->reply->alerts, "%s\n", line_of(fields).data);
+		store(log, fields);
 	*is_claimed = true;
 	return true;
+}
+
+static void
+tell_over(const AlertLog *log, const char *sentence)
+{
+	const char *selection = selection_in_words(log->reply->question, (JobGroup){OPTIONS});
+
+	print_sentence(log->reply, selection && log->unasked.len > 0
+								   ? psprintf("For %s: %s", selection, sentence)
+								   : sentence);
 }
 
 /* With a doubt and no alert, the command keeps the state as it is. */
@@ -131,22 +189,27 @@ alerts_end(AlertLog *log, AlertOver over_in_words, const char *all_clear)
 	Reply *reply = log->reply;
 	bool is_file = option_given(reply->question, OPTION_TO_FILE);
 	bool tells = reply->form == AS_TEXT && !is_file;
+	bool is_clear = !log->has_any && log->unasked.len == 0;
 	int over = 0;
 
 	if (!log->has_any)
 		resetStringInfo(&reply->alerts);
+	if (log->unasked.len > 0)
+		appendStringInfo(&reply->alerts, "\n%s", log->unasked.data);
 	for (int i = 0; i < log->earlier.entries.count && reply->alert_doubt == NULL; i++)
 	{
 		const NameEntry *entry = log->earlier.entries.items[i];
 
 		if (*(bool *) name_payload(&log->earlier, entry))
 			continue;
-		if (++over <= MOST_OVER && tells && log->has_any)
-			print_sentence(reply, over_in_words(fields_of(name_table_name(&log->earlier, entry))));
+		if (++over <= MOST_OVER && tells && !is_clear)
+			tell_over(log, over_in_words(fields_of(name_table_name(&log->earlier, entry))));
 	}
-	if (tells && over > 0 && !log->has_any)
+	if (tells && over > 0 && is_clear)
 		print_sentence(reply, all_clear);
 	else if (tells && over > MOST_OVER)
 		print_sentence(reply, psprintf("The same goes for %d more.", over - MOST_OVER));
+	if (log->earlier.entries.count == 0)
+		reply->alert_doubt = NULL;
 	reply->is_silent = !is_file && !log->has_news && over == 0;
 }

@@ -1,6 +1,7 @@
 /*
  * The alerts of this run, set against those of the last. An alert is a line of the file of the option
- * `state`: some fields that say whom it is about, as COPY writes them.
+ * `state`: some fields that say whom it is about, as COPY writes them, and a last one that says which
+ * question raised it. After an empty line come the alerts that this run did not ask about.
  */
 #ifndef FAIRSHARE_ANSWER_OUTPUT_ALERTS_H
 #define FAIRSHARE_ANSWER_OUTPUT_ALERTS_H
@@ -9,7 +10,16 @@
 
 typedef struct AlertLog AlertLog;
 
-extern AlertLog *alerts_begin(Reply *reply);
+/* What a run asks about. An alert's first field is a share, which the options `under` and `depth` may leave out. */
+typedef struct AlertScope
+{
+	const ShareTree *tree;
+	const char *
+		figures; /* runs that differ in this, or in the jobs that they select, have alerts of their own */
+	const Counting *resources; /* if not NULL, the second field names one of these */
+} AlertScope;
+
+extern AlertLog *alerts_begin(Reply *reply, AlertScope scope);
 
 /* Whether the last run had it. It then does not count as over. A field may be NULL. */
 extern bool alerts_claim(AlertLog *log, Strings fields);

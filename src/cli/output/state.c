@@ -24,7 +24,9 @@ state_before(void)
 int
 state_settle(const char *names, const char *cause)
 {
-	if (*names == '\0' && cause && *state_before() != '\0')
+	bool some_hold = *names != '\0' && *names != '\n';
+
+	if (!some_hold && cause)
 		pg_fatal("%s, so the alerts of \"%s\" may still hold, and are kept", cause,
 				 option(OPTION_STATE));
 	output_deliver();
@@ -34,5 +36,5 @@ state_settle(const char *names, const char *cause)
 		pg_fatal("cannot write the output: %m");
 	if (option_given(OPTION_STATE))
 		replace_file(option(OPTION_STATE), names, strlen(names));
-	return *names ? EXIT_ALERT : 0;
+	return some_hold ? EXIT_ALERT : 0;
 }

@@ -7,7 +7,10 @@
 /* The alerts of the last time, a line each. */
 extern const char *state_before(void);
 
-/* Deliver the output, and save these alerts. `cause` is why it proves nothing that there are none, or NULL. Returns the exit status. */
+/*
+ * Deliver the output, and save these alerts, of which those before an empty line hold. `cause` is why those of the
+ * last time may hold even so, or NULL. Returns the exit status.
+ */
 extern int state_settle(const char *names, const char *cause);
 
 #endif
