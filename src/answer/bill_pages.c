@@ -1,6 +1,7 @@
 /* An invoice as one page, or as one for each group. Each line is then on exactly one of them. */
 #include "answer/bills.h"
 
+#include "answer/input/accounts.h"
 #include "answer/output/frame.h"
 #include "answer/share_pages.h"
 #include "page/invoice_page.h"
@@ -41,7 +42,7 @@ static void
 write_sheet(StringInfo out, const Study *study, Frame frame, Bills bills, int split)
 {
 	BillSums sums = bills_add_up(study, bills);
-	InvoiceSheet sheet = {frame, study->during, invoice_caption(study),
+	InvoiceSheet sheet = {frame, study->during, invoice_caption(study, bills),
 						  .unpriced = unpriced_in_words(study, &sums, hundredths_in_words)};
 
 	if (sums.total)
@@ -116,8 +117,12 @@ write_split(Reply *reply, Study *study, Bills bills)
 	{
 		const char *share = name_table_name(&groups, sorted[i]).data;
 		MemoryContext caller = MemoryContextSwitchTo(scratch);
-		Frame frame = frame_of_group(&(PageParts){TITLE, study}, names.items[i],
-									 branches.items[branches.count > 1 ? i : 0].tree);
+		const ShareTree *tree = branches.items[branches.count > 1 ? i : 0].tree;
+
+		if (share_find(tree, span_of(names.items[i])) == NO_SHARE)
+			tree = tree_of_stray(names.items[i]);
+
+		Frame frame = frame_of_group(&(PageParts){TITLE, study}, names.items[i], tree);
 
 		write_sheet(&html, study, frame, *(Bills *) name_payload(&groups, sorted[i]), split);
 		MemoryContextSwitchTo(caller);

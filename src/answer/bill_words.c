@@ -1,13 +1,14 @@
 /* What the text and the pages of an invoice both say. */
 #include "answer/bills.h"
 
+#include "answer/input/accounts.h"
 #include "answer/input/prices.h"
 #include "common/display.h"
 
 const char *
 bill_name(const Bill *bill)
 {
-	return bill->name ? bill->name : "(no share)";
+	return bill->name ? bill->name : NO_SHARE_NAME;
 }
 
 const char *
@@ -78,13 +79,35 @@ unpriced_in_words(const Study *study, const BillSums *sums, const char *(*figure
 	return words;
 }
 
+/* What the bills have a line of, or the option `resource` names. What else is counted may tell of others' use. */
+static const char *
+resources_in_words(const Study *study, Bills bills)
+{
+	const Counting *all = study->counting,
+				   *asked = counting_new(resources_asked_for(study->question));
+	bool has_line[MAX_COUNTED] = {0};
+	Counting named = {0};
+
+	for (Bill **bill = bills.items; bill < bills.items + bills.count; bill++)
+		for (int i = 0; i < (*bill)->lines.count; i++)
+			has_line[(*bill)->lines.items[i]->item->resource - all->items] |=
+				(*bill)->lines.items[i]->own.quantity != NULL;
+	for_each_counted(resource, all)
+		if (has_line[resource - all->items] || (option_given(study->question, OPTION_RESOURCE) &&
+												counting_find(asked, resource->name)))
+			named.items[named.count++] = *resource;
+	return counting_in_words(&named, true);
+}
+
 const char *
-invoice_caption(const Study *study)
+invoice_caption(const Study *study, Bills bills)
 {
 	const char *selection = selection_in_words(study->question, (JobGroup){OPTIONS});
+	const char *what = resources_in_words(study, bills);
 
-	return psprintf("From %s to %s (%s), for %s%s%s", wall_clock(study->during.start),
+	if (selection)
+		what = psprintf("%s%sthe jobs with %s", what ? what : "", what ? " of " : "", selection);
+	return psprintf("From %s to %s (%s)%s%s", wall_clock(study->during.start),
 					wall_clock(study->during.end), name_of_zone(session_timezone),
-					counting_in_words(study->counting, true), selection ? " of the jobs with " : "",
-					selection ? selection : "");
+					what ? ", for " : "", what ? what : "");
 }

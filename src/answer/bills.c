@@ -136,9 +136,35 @@ payer_of(Biller *biller, const JobRecord *job)
 	MemoryContextReset(biller->scratch);
 	if (share != NO_SHARE)
 		return biller->payers[share];
-	if (option_given(biller->study->question, OPTION_UNDER))
+
+	Span under = span_of(option(biller->study->question, OPTION_UNDER));
+
+	if (under.data && !span_equal(under, account_or_share(job)))
 		return NULL;
 	return bill_of(biller, NULL, account_or_share(job));
+}
+
+/* The item of cpus and GPUs that have no price, but are paid for as billing or as whole nodes. It gets no line. */
+static const BillItem paid_otherwise;
+
+static bool
+is_paid_otherwise(const Biller *biller, const Counted *resource, Span partition, Span qos,
+				  TimestampTz time)
+{
+	static const char *const wholes[] = {"billing", "node"};
+
+	if (option_given(biller->study->question, OPTION_RESOURCE) ||
+		!(resource->is_cpu || counts_gpus(resource)))
+		return false;
+	for (size_t i = 0; i < lengthof(wholes); i++)
+	{
+		const Price *row =
+			prices_match(&biller->prices->list, wholes[i], partition, qos, time).price;
+
+		if (row && strtod(row->figure, NULL) > 0)
+			return true;
+	}
+	return false;
 }
 
 static const BillItem *
@@ -150,6 +176,8 @@ find_item(Biller *biller, const Counted *resource, Span partition, Span qos, Tim
 	Span names[] = {row ? row->partition : partition, row ? row->qos : qos};
 	bool is_new;
 
+	if (row == NULL && is_paid_otherwise(biller, resource, partition, qos, time))
+		return &paid_otherwise;
 	if (row && match.rival)
 		refuse("%s: this price and that of %s " INT64_FORMAT
 			   " are equally specific, and some jobs have both. Add a row for those: %s%s%s.",
@@ -239,9 +267,11 @@ charge_bucket(Biller *biller, const Use *use, const Track *tracks, int bucket)
 		if (*item == NULL)
 			*item = find_item(biller, resource, use->partition, use->qos,
 							  bucket_edge(&biller->buckets, bucket));
+		if (*item == &paid_otherwise)
+			continue;
 		if (biller->gpus >= 0 && resource_is_gpu_type(resource->name))
 		{
-			if ((*item)->row == NULL || !counts(resource, (*item)->row->resource))
+			if ((*item)->row && !counts(resource, (*item)->row->resource))
 				continue;
 			exact_subtract(&gpus, amount);
 		}

@@ -71,8 +71,8 @@ extern const char *money_in_words(const Study *study, const char *amount);
 extern const char *unpriced_in_words(const Study *study, const BillSums *sums,
 									 const char *(*figure)(Numeric quantity));
 
-/* Which time, resources and jobs the invoice is of. */
-extern const char *invoice_caption(const Study *study);
+/* Which time, resources and jobs the bills are of. */
+extern const char *invoice_caption(const Study *study, Bills bills);
 
 /* Into the reply's text or, with the option `split`, its pages (bill_pages.c). */
 extern void write_bill_pages(Reply *reply, Study *study, Bills bills);

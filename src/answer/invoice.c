@@ -112,7 +112,7 @@ print_bills(Reply *reply, const Study *study, Bills bills, const BillSums *sums)
 		if (first_of && bill->lines.count > 0)
 			put_text_row(rows, study, bill, NULL);
 	}
-	print_table(reply, invoice_caption(study), table);
+	print_table(reply, invoice_caption(study, bills), table);
 	if (sums->total)
 		print_sentence(
 			reply, psprintf("The total is %s%s.", money_in_words(study, decimal_text(sums->total)),
@@ -251,7 +251,6 @@ static void
 check_invoice(const Study *study, const BillSums *sums)
 {
 	Question *question = study->question;
-	const char *unpriced = unpriced_in_words(study, sums, decimal_hundredths);
 	TimestampTz end = question->needs.window.end;
 
 	check_past_strays(study, study->groups.items[0]);
@@ -260,13 +259,65 @@ check_invoice(const Study *study, const BillSums *sums)
 	if (end > study->during.end && !TIMESTAMP_NOT_FINITE(end) && end > question->now)
 		caveat(question, "the period is not over, so this is only what was used until %s",
 			   wall_clock(study->during.end));
-	if (unpriced)
-		private_caveat(
-			question,
-			"%s have no price, and are in no amount. Give them a row in %s, with the price 0 if they are free.",
-			unpriced, question->prices->source);
 	if (!sums->has_use)
 		private_caveat(question, "no job used anything in the period, so nothing is charged");
+}
+
+/* This is for the operator, so it comes after the pages, which tell the payer in their own words. */
+static void
+check_unpriced(const Study *study, const BillSums *sums)
+{
+	const char *unpriced = unpriced_in_words(study, sums, decimal_hundredths);
+
+	if (unpriced)
+		private_caveat(
+			study->question,
+			"%s have no price, and are in no amount. Give them a row in %s, with the price 0 if they are free.",
+			unpriced, study->question->prices->source);
+}
+
+/* Where prices go by the type of GPU and some GPUs have none: what is counted and the jobs' other types. Else NULL. */
+static const Counting *
+count_unpriced_types(const Study *study, Bills bills)
+{
+	const Counting *counting = study->counting;
+	const Counted *gpus = counting_find(counting, "gpu");
+	const NameTable *had = &study->past->resources;
+	NameEntry **sorted = name_table_sorted(had);
+	Strings names = {new_array(const char *, MAX_COUNTED)};
+	bool by_type = false;
+
+	for_each_counted(resource, counting)
+	{
+		names.items[names.count++] = resource->name;
+		by_type |= resource_is_gpu_type(resource->name);
+	}
+	if (!by_type || gpus == NULL || study->jobs->timelines ||
+		bills_add_up(study, bills).unpriced[gpus - counting->items] == NULL)
+		return NULL;
+	for (int i = 0; i < had->entries.count && names.count < MAX_COUNTED; i++)
+		if (resource_is_gpu_type(sorted[i]->name) && !counting_find(counting, sorted[i]->name))
+			names.items[names.count++] = sorted[i]->name;
+	return names.count > counting->count ? counting_open(study->jobs, names) : NULL;
+}
+
+/* Which types the jobs have shows only in a survey, so to name those without a price takes another. */
+static Bills
+survey_bills(Study *study)
+{
+	Study opened = *study;
+	const char *period = period_wanted(study->question);
+
+	study_period(study, period, NULL);
+
+	Bills bills = bills_find(study);
+
+	opened.counting = count_unpriced_types(study, bills);
+	if (opened.counting == NULL)
+		return bills;
+	*study = opened;
+	study_period(study, period, NULL);
+	return bills_find(study);
 }
 
 static void
@@ -281,11 +332,14 @@ give_invoice(Reply *reply)
 	Study *study = study_open(reply->question);
 
 	prices_meet_jobs(study->jobs, study->counting);
-	study_period(study, period_wanted(reply->question), NULL);
 
-	Bills bills = bills_find(study);
+	const char *under = option(reply->question, OPTION_UNDER);
+	Bills bills = survey_bills(study);
 	BillSums sums = bills_add_up(study, bills);
 
+	if (under && bills.count == 0)
+		refuse("%s is \"%s\", which is not a share of the tree, and has no use in the period",
+			   option_name(reply->question, OPTION_UNDER), under);
 	check_invoice(study, &sums);
 	if (reply->form == AS_PROMETHEUS)
 	{
@@ -299,6 +353,7 @@ give_invoice(Reply *reply)
 	else
 		for (int i = 0; i < bills.count; i++)
 			emit_lines(reply, bills.items[i]);
+	check_unpriced(study, &sums);
 }
 
 const Answer invoice_answer = {"fairshare_invoice", INVOICE, .prepare = prepare_invoice,

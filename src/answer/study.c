@@ -188,7 +188,7 @@ weigh_all_alike(Study *study, const Survey *survey)
 	study->shares = shares_alike(question, &names);
 }
 
-/* The rows of a subtree need only the sum of all else. Pages, groups and ranks by several resources need more. */
+/* The rows of a subtree need only the sum of all else. Pages, invoices, groups and ranks by several resources need more. */
 static Focus
 focus_of(const Study *study, const SurveyPlan *plan)
 {
@@ -196,7 +196,7 @@ focus_of(const Study *study, const SurveyPlan *plan)
 	Span under = span_of(option(question, OPTION_UNDER));
 
 	if (study->jobs->timelines == NULL || under.data == NULL || plan->lists_all ||
-		option_is(question, OPTION_FORMAT, "html") ||
+		option_is(question, OPTION_FORMAT, "html") || asks_for(question, INVOICE) ||
 		(asks_for(question, REPORT) && study->counting->count > 1))
 		return (Focus){0};
 	return (Focus){shares_over(study->shares, study->during, (Span){0}),
@@ -239,9 +239,15 @@ share_is_shown(const Shown *shown, Span name)
 bool
 key_is_shown(const Shown *shown, Span key)
 {
-	JobRecord job = job_of_key(key);
+	if (shown->tree == NULL)
+		return true;
 
-	return shown->tree == NULL || share_is_shown(shown, charged_share(shown->charged_in, &job));
+	JobRecord job = job_of_key(key);
+	Span name = charged_share(shown->charged_in, &job);
+
+	if (share_find(shown->charged_in, name) == NO_SHARE)
+		name = account_or_share(&job);
+	return share_is_shown(shown, name.data ? name : span_of(NO_SHARE_NAME));
 }
 
 /* Of a page's two surveys, the first says what it is about, and has the groups. */
@@ -252,6 +258,9 @@ find_shown(const Study *study, const ShareTree *charged_in, const ShareTree *tre
 	Shown shown = {charged_in, under ? tree : NULL,
 				   under ? share_find(tree, span_of(under)) : NO_SHARE};
 
+	/* An account that the tree lacks has a bill too. */
+	if (under && *under && shown.top == NO_SHARE && asks_for(study->question, INVOICE))
+		return (Shown){charged_in, tree_of_stray(under), 0};
 	if (under && shown.top == NO_SHARE && study->groups.count == 0)
 		refuse("%s is \"%s\", which is not a share of the tree%s",
 			   option_name(study->question, OPTION_UNDER), under,

@@ -43,6 +43,19 @@ resource_of_unit(Span text)
 	return span_of(resource_canonical_name(text));
 }
 
+const char *
+resource_folded(const char *name)
+{
+	if (!resource_is_gpu_type(name))
+		return name;
+
+	char *folded = pstrdup(name);
+
+	for (char *letter = folded; *letter; letter++)
+		*letter = (char) (*letter == ' ' ? '_' : ascii_lower(*letter));
+	return folded;
+}
+
 Span
 heading_take_hours(Span *heading)
 {

@@ -7,6 +7,9 @@
 /* The resource that a cell names, by itself or by its unit. */
 extern Span resource_of_unit(Span text);
 
+/* A canonical name, with a type of GPU as the readers of jobs spell it: gpu:RTX 3090 is gpu:rtx_3090. */
+extern const char *resource_folded(const char *name);
+
 /* That of the unit which a heading ends in, as in "Amount (GPU-hours)", which is taken off it; or nothing. */
 extern Span heading_take_hours(Span *heading);
 

@@ -44,6 +44,13 @@ command_grants() {
 }
 option command_grants 16 'at most 16 resources' 16
 
+command_prices() {
+	{ echo resource,price,partition && seq -f cpu,6,p%g "$1"; } >"$tmp/prices"
+	printf '%s\n' share,partition,started,ended,cpus "a,p$1,2026-11-02 08:00,2026-11-02 08:10,1" >"$tmp/priced"
+	last 10 invoice --jobs "$tmp/priced" --prices "$tmp/prices" --partition "p$1"
+}
+option command_prices 10000 'more than 10000 prices' 1.00
+
 command_waits() {
 	awk -v n="$1" 'BEGIN {
 		print "share,submitted,started"

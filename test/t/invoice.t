@@ -77,7 +77,7 @@ subtest 'the most specific row holds' => sub {
 
     @jobs = jobs('a u p q cpu=1,gpu:a100=2 1 60', 'a u p q cpu=1,gpu:v100=1 1 60');
     is_deeply(lines('resource quantity amount', @jobs, prices('gpu,1', 'gpu:a100,5'), qw(--resource gpu)), [ 'gpu 1 1.00', 'gpu:a100 2 10.00' ], 'a GPU is paid for once');
-    is_deeply(lines('resource quantity amount', @jobs, prices('cpu,0', 'gpu:a100,5')), [ 'cpu 2 0.00', 'gpu 1 -', 'gpu:a100 2 10.00' ], '... and another type is not free');
+    is_deeply(lines('resource quantity amount', @jobs, prices('cpu,0', 'gpu:a100,5')), [ 'cpu 2 0.00', 'gpu:a100 2 10.00', 'gpu:v100 1 -' ], '... and another type is not free');
 };
 
 subtest 'a job pays each price for its time' => sub {
@@ -112,6 +112,45 @@ subtest 'use without a price is never free in silence' => sub {
         qr/the column "account" is not read/, 'a column that is not read');
 };
 
+subtest 'a type of GPU may be in any letter case' => sub {
+    my @typed  = ('--jobs', write_file('typed.csv', 'share,cpus,gpus,gpu_type,started,ended', 'a,1,1,RTX A6000,2026-11-02,2026-11-03'), @november);
+    my @listed = jobs('a u p q cpu=1,gpu:A100=2 1 60');
+
+    is_deeply(lines('resource amount', @typed, prices('gpu,1', 'gpu:RTX A6000,5'), '--resource', $_), ['gpu:rtx_a6000 120.00'], "--resource $_") for 'gpu', 'gpu:RTX_A6000';
+    is_deeply(lines('resource amount', @listed, prices('gpu,1', "gpu:$_,5"), qw(--resource gpu)), ['gpu:a100 10.00'], "a list, and the price of $_") for qw(A100 a100);
+    refuses([ 'invoice', @listed, prices('gpu:a100,1', 'gpu:A100,5') ], qr/line 3: this price and that of line 2/, 'two prices for one');
+    is(rows('budget', @typed[ 0, 1 ], qw(--now 2026-11-03 --grants), write_file('grants.csv', 'share,amount,resource', 'a,99,gpu:RTX A6000'))->[0]{used}, 24, 'a grant');
+};
+
+subtest 'a price of nodes pays only for the jobs that have it' => sub {
+    my @jobs = jobs('a u p q cpu=1,node=1,gpu=1 1 60', 'b u r q cpu=1,node=1,gpu=2 20 60');
+
+    for ([ 'node,1', q{} ], [ 'node,1,p', 'b 2' ], [ 'node,1,,,,2026-11-10', 'b 2' ], [ 'node,1,,other', 'a 1,b 2' ], [ 'node,0', 'a 1,b 2' ], [ 'billing,1,,,,2020-01-01', 'a 1,b 2' ]) {
+        my ($row, $unpriced) = @{$_};
+        my @weights = $row =~ /billing/ ? qw(--billing CPU=1) : ();
+        is(join(q{,}, map { /^gpu - (.*)/ } @{ lines('resource amount name quantity', @jobs, @weights, prices('cpu,1', $row)) }), $unpriced, $row);
+    }
+};
+
+subtest "a payer's page is about the payer" => sub {
+    my @rows  = ('hep,ann,1,1,a100', 'bio,,1,1,h100', 'new,zed,1,0,', 'new,zed,,0,', 'other,,,0,', 'other,,,0,', 'other,,1,0,', ',,1,0,', (',,,0,') x 3);
+    my @given = (@tree, @november, '--jobs', write_file('paid.csv', 'account,user,cpus,gpus,gpu_type,started,ended', map { "$_,2026-11-02,2026-11-03" } @rows));
+    my $page  = sub { read_file(scratch("own/$_[0].html")) =~ s{<style>.*</style>}{}sr };
+
+    push @given, prices('cpu,1', 'gpu:a100,2');
+    output('invoice', @given, '--split', 2, '--output', scratch('own'));
+    like($page->($_->[0]), qr/: $_->[1] left out/, "$_->[0] is told of its jobs") for [ new => '1 job' ], [ other => '2 jobs' ], [ '~none' => '3 jobs' ];
+    unlike($page->('hep'), qr/h100|left out/i, 'and nobody of the others');
+    like($page->('bio'), qr/gpu:h100.*no price/s, 'the type that has no price');
+    unlike($page->('bio'), qr/a100/i, '... and no other');
+    is_deeply(lines('name amount', @given, qw(--under new)), ['new 24.00'], 'an account that the tree lacks');
+    like(fairshare('invoice', @given, qw(--under new))->{err}, qr/: 1 job left out/, '... with its own warning');
+    refuses([ 'invoice', @given, qw(--under nwe) ], qr/"nwe", which is not a share of the tree/, 'one that has no jobs either');
+
+    my $result = fairshare('invoice', @given, qw(--under bio --format html));
+    is_deeply([ map { /Give them a row/ ? 1 : 0 } @{$result}{qw(err out)} ], [ 1, 0 ], 'advice is for the operator');
+};
+
 subtest 'GPUs that Slurm does not account for are not free in silence' => sub {
     write_file('site/time.txt',            1_796_428_800);
     write_file('site/scontrol-config.txt', 'PrivateData = none', 'AccountingStorageTRES = cpu,mem,node');
@@ -143,7 +182,7 @@ subtest 'the prices as people save them' => sub {
         refuses([ 'invoice', @jobs, prices(@{ $_->[0] }) ], $_->[1], "refused: @{ $_->[0] }");
     }
     refuses([ 'invoice', '--jobs', write_file('bare.csv', 'share,cpus,started,ended'), prices('cpu,1', 'gpu.,1') ],
-        qr/prices[.]csv, line 3: .* does not show the resource "gpu[.]"/, 'a resource that the jobs do not show');
+        qr/prices[.]csv, line 3: .* does not show the resource "gpu[.]"[.] Is it misspelt/, 'a resource that the jobs do not show');
     refuses([ 'invoice', @jobs ], qr/no table or view "prices".*--prices/, 'no prices');
 };
 

@@ -1,6 +1,17 @@
 #include "answer/input/accounts.h"
 
 const ShareTree *
+tree_of_stray(const char *name)
+{
+	ShareTreeBuilder *builder = share_tree_builder();
+	ShareSettings settings = DEFAULT_SHARE_SETTINGS;
+
+	settings.weight = 1;
+	share_tree_add(builder, span_of(name), (Span){0}, &settings);
+	return share_tree_build(builder);
+}
+
+const ShareTree *
 tree_of_accounts(const NameTable *keys)
 {
 	ShareTreeBuilder *builder = share_tree_builder();

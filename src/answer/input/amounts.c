@@ -3,6 +3,7 @@
 
 #include "job/held.h"
 #include "job/stage.h"
+#include "read/hours.h"
 
 /* A site has few different lists of resources. Past this many, what is known of them is forgotten. */
 #define MAX_KNOWN_LISTS 20000
@@ -19,6 +20,18 @@ forget_holdings(Surveyor *surveyor)
 	MemoryContextSwitchTo(caller);
 }
 
+/* Prices and grants take a type of GPU in any letter case, and a list in a table may have any. */
+static void
+fold_gpu_types(Resources *held)
+{
+	Resources given = *held;
+
+	memset(&held->named, 0, sizeof(held->named));
+	for (int i = 0; i < given.named.count; i++)
+		resources_enter(held, resource_folded(given.named.items[i].name))->amount +=
+			given.named.items[i].amount;
+}
+
 static void
 learn_holding(Surveyor *surveyor, const JobRecord *job, Holding *holding)
 {
@@ -26,6 +39,8 @@ learn_holding(Surveyor *surveyor, const JobRecord *job, Holding *holding)
 	const Resources *held = &holding->resources;
 
 	holding->resources = job_held(job);
+	if (asks_for(surveyor->question, INVOICE | BUDGET) || surveyor->plan.of_grants)
+		fold_gpu_types(&holding->resources);
 	holding->has_billing = resources_get(held, "billing") > 0;
 	holding->is_bare = !holding->has_billing && held->core[RESOURCE_GPU] == 0;
 	for (int i = 0; i < counting->count; i++)

@@ -1,5 +1,7 @@
 #include "answer/input/counted.h"
 
+#include "read/hours.h"
+
 #define LIST_ROLES (ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION))
 
 Strings
@@ -15,6 +17,8 @@ resources_asked_for(const Question *question)
 		if (span_is(name, "cpus") || span_is(name, "gpus"))
 			name.length--;
 		names[i] = resource_canonical_name(name);
+		if (asks_for(question, INVOICE | BUDGET))
+			names[i] = resource_folded(names[i]);
 	}
 	return (Strings){names, typed.count};
 }
@@ -98,8 +102,12 @@ require_resource(const Jobs *jobs, const char *name)
 
 	if (blind)
 		refuse(
-			"%s does not show the resource \"%s\". In sacct, add ReqTRES and AllocTRES; otherwise name its column with %s.",
-			blind, name, column_advice(jobs->question, role));
+			"%s does not show the resource \"%s\". %s sacct, add ReqTRES and AllocTRES; otherwise name its column with %s.",
+			blind, name,
+			role == ROLE_ALLOCATION
+				? "Is it misspelt? The usual ones are cpu, memory, gpu and node. For others, in"
+				: "In",
+			column_advice(jobs->question, role));
 }
 
 static void

@@ -6,6 +6,7 @@
 #include "answer/input/shares.h"
 #include "common/encoding_sql.h"
 #include "read/grants.h"
+#include "read/hours.h"
 #include "read/slurm_duration.h"
 #include "time/period.h"
 
@@ -144,7 +145,8 @@ name_resources(const Question *question, GrantRecords records)
 		Span named = records.items[i].resource;
 
 		CHECK_FOR_INTERRUPTS();
-		names[i] = named.data ? resource_canonical_name(utf8_to_server(named)) : plain;
+		names[i] =
+			resource_folded(named.data ? resource_canonical_name(utf8_to_server(named)) : plain);
 	}
 	return names;
 }

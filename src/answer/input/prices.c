@@ -1,6 +1,7 @@
 #include "answer/input/prices.h"
 
 #include "common/encoding_sql.h"
+#include "read/hours.h"
 #include "read/prices.h"
 
 typedef struct PriceReading
@@ -48,7 +49,7 @@ convert_names(PriceList *list)
 {
 	for (Price *price = list->rows.items; price < list->rows.items + list->rows.count; price++)
 	{
-		price->resource = span_copy(utf8_to_server(span_of(price->resource)));
+		price->resource = resource_folded(span_copy(utf8_to_server(span_of(price->resource))));
 		price->partition = utf8_to_server(price->partition);
 		price->qos = utf8_to_server(price->qos);
 	}
@@ -106,14 +107,6 @@ chosen_resources(const Question *question)
 	return names;
 }
 
-/* A price of billing or of whole nodes pays for the cpus and GPUs in them. */
-static bool
-looks_for_unpriced(const Question *question, Strings chosen)
-{
-	return !option_given(question, OPTION_RESOURCE) && !is_among(chosen, "billing") &&
-		   !is_among(chosen, "node");
-}
-
 void
 prices_need(Question *question)
 {
@@ -129,7 +122,7 @@ prices_need(Question *question)
 	Needs *needs = &question->needs;
 
 	needs->resources = true;
-	needs->gpus_if_any = looks_for_unpriced(question, chosen) && !is_among(chosen, "gpu");
+	needs->gpus_if_any = !option_given(question, OPTION_RESOURCE) && !is_among(chosen, "gpu");
 	needs->site_files |= FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_NODES);
 	if (is_among(chosen, "billing"))
 		needs->site_files |= FILE_BIT(FILE_PARTITIONS) | FILE_BIT(FILE_QOS);
@@ -160,7 +153,7 @@ prices_resources(const Jobs *jobs)
 
 	for (int i = 0; i < names.count && !option_given(jobs->question, OPTION_RESOURCE); i++)
 		require_shown(jobs, names.items[i]);
-	if (looks_for_unpriced(jobs->question, names) && jobs_have(jobs, ROLE_AMOUNT))
+	if (!option_given(jobs->question, OPTION_RESOURCE) && jobs_have(jobs, ROLE_AMOUNT))
 		names.items[names.count++] = "cpu";
 	if (jobs->question->needs.gpus_if_any && !jobs_without(jobs, of_gpus))
 		names.items[names.count++] = "gpu";

@@ -40,8 +40,10 @@ surveyor_new(const Question *question, const SurveyPlan *plan, const char *table
 		.adds_use = adds_use,
 		.of_holdings = scratch_context(),
 	};
-	surveyor->bills_cpus_alone = counting->tariff && tariff_is_of_cpus(counting->tariff) &&
-								 counting->count == (counting_find(counting, "cpu") ? 2 : 1);
+	surveyor->bills_cpus_alone =
+		counting->tariff && tariff_is_of_cpus(counting->tariff) &&
+		counting->count == 1 + (counting_find(counting, "cpu") != NULL) +
+							   (question->needs.gpus_if_any && counting_find(counting, "gpu"));
 	if (plan->usage_factors)
 		surveyor->usage_factors = tariff_open(question_new(BUDGET, false), plan->usage_factors);
 	name_table_init(&surveyor->verdicts, sizeof(Verdict));
