@@ -30,7 +30,7 @@ typedef struct Cells
 	uint32 stated; /* the Evidence that options give, which goes before any other */
 	uint32 evidence;
 	bool semicolons; /* separate the fields, as where commas mark decimals */
-	bool forgiving;	 /* the times need only be told apart, so any order of day and month will do */
+	bool forgiving;	 /* any order of day and month will do, and an unclear or bad number is NaN */
 	bool in_doubt;
 } Cells;
 

@@ -204,6 +204,7 @@ has_percents('a mark that a later cell of use explains', '25 - -', own_lines('co
 my $page_of_odd = q{SELECT fairshare_page('report', 'odd', period => '2026-11') ~ 'used 24 core-hours'};
 sql(q{CREATE TABLE odd AS SELECT 'a' AS share, 1 AS cpus, date '2026-11-02' AS started, date '2026-11-03' AS ended, 1e400 AS cpu_time});
 is(sql($page_of_odd), 't', "a table's number beyond all range fails no page");
+is(sql('UPDATE odd SET cpu_time = 21600.0', q{SELECT used FROM fairshare_efficiency('odd', period => '2026-11')}), 6, '... while one within it counts');
 is(sql('ALTER TABLE odd ALTER cpu_time TYPE money USING 1', $page_of_odd), 't', '... nor does a type that is no number');
 sql('ALTER TABLE odd ALTER cpu_time TYPE int USING 1', "CREATE ROLE reader_$$", "GRANT SELECT (share, cpus, started, ended) ON odd TO reader_$$");
 is(sql("SET ROLE reader_$$", $page_of_odd, q{SELECT measured FROM fairshare_efficiency('odd', period => '2026-11')}), "t\n0", 'a column of use that may not be read is not measured');
