@@ -28,9 +28,9 @@ FROM lineage LEFT JOIN sacct USING (share) GROUP BY name;
 SELECT agree('make demo, against sacct', count(*), count(*) FILTER (WHERE (f[2]::int, f[3]::int) = (executing, queued)), 39)
 FROM regexp_matches(:'demo', '^ +(\S+) +\| +[\d.]+ \| +(\d+) \| +(\d+) \|', 'gn') f FULL JOIN expected ON name = f[1];
 
--- The README's line as it stands, in the month after. It must ask sacct for December. A page rounds
--- to three digits.
-\set page `"$CHECKOUT/test/conformance/readme" slurm/sshare-fairtree.psv slurm/sacct.psv 2027-01-05 '-S 2026-12-01T00:00:00 -E 2027-01-01T00:00:00' slurm/scontrol-nodes.txt`
+-- The README's line as it stands, in the month after. It must ask sacct for December, and for November to compare with.
+-- A page rounds to three digits.
+\set page `"$CHECKOUT/test/conformance/readme" slurm/sshare-fairtree.psv slurm/sacct.psv 2027-01-05 '-S 2026-11-01T00:00:00 -E 2027-01-01T00:00:00' slurm/scontrol-nodes.txt`
 SELECT agree('the README''s page, against sacct', count(*), count(*) FILTER (WHERE near(f[2]::float8, hours, hours * 0.005)), 39)
 FROM regexp_matches(:'page', '<span>([^ <]+)(?: <small>[^<]*</small>)?</span><i [^>]*>([\d.]+)', 'g') f
 FULL JOIN expected ON name = f[1];

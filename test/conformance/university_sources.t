@@ -4,6 +4,7 @@
 use strict;
 use warnings;
 
+use JSON::PP qw(decode_json);
 use Test::More;
 
 use Fairshare::Rows qw(differences faultless);
@@ -37,6 +38,8 @@ for (@forms) {
     my @columns  = keys %{ $expected->[0] // {} };
     my $in_sql   = csv_rows(run(qw(psql -Xq --csv -c), 'SET timezone = UTC', '-c', "SELECT * FROM $function")->{out});
 
+    # The further columns of a grant are one in SQL.
+    %{$_} = (%{$_}, %{ decode_json($_->{details} || '{}') }) for @{$in_sql};
     ok(scalar @{$expected}, "$line has rows");
     is_deeply(command_rows(split q{ }, $line), $expected, "$line: from the database");
     faultless([ differences([ map { +{ %{$_}{@columns} } } @{$in_sql} ], $expected) ], "$line: in SQL");
