@@ -338,6 +338,12 @@ open_events(const Jobs *jobs, Period period)
 	return events_of_table(question, period);
 }
 
+static int
+compare_names(const void *a, const void *b, void *unused)
+{
+	return natural_compare(((const Machine *) a)->name, ((const Machine *) b)->name);
+}
+
 const PastNodes *
 past_nodes(const Jobs *jobs, const Machines *machines, Period during)
 {
@@ -357,6 +363,9 @@ past_nodes(const Jobs *jobs, const Machines *machines, Period during)
 		add_event(&finder, &past->events->list.items[i], site_is_given(jobs->question));
 	for (int i = 0; i < past->nodes.entries.count; i++)
 		settle_node(&finder, node_at(past, i));
+	if (past->machines.list.count > 1)
+		qsort_interruptible(past->machines.list.items, past->machines.list.count, sizeof(Machine),
+							compare_names, NULL);
 	find_common_absences(past);
 	return past;
 }

@@ -9,7 +9,7 @@ typedef VECTOR(Period) Absences;
 
 typedef struct PastNodes
 {
-	Machines machines;		  /* one that is out of service here was so all the time */
+	Machines machines;		  /* by name. One that is out of service here was so all the time */
 	const NodeEvents *events; /* may be NULL */
 	NameTable nodes;
 	Absences of_all;	  /* when none was up, so that a further one would not have been either */

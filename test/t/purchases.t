@@ -117,6 +117,10 @@ for my $case ([ 200, 'baseline best' ], [ 20, 'baseline loses_jobs' ]) {
     is(figures(rows('replay', @arguments), 'verdict'), $case->[1], "one of $case->[0] jobs starts in no scenario");
 }
 
+my @kinds = ('a[1-3],2,0,p', 'b[1-4],1,0,p', 'a[4-5],2,0,p');
+my @swap  = (jobs(batch(120, 5, 0)), qw(--add-nodes 2:a1 --instead-of b1 --remove-nodes 2:a1));
+is_deeply(rows('replay', @swap, nodes(reverse @kinds)), rows('replay', @swap, nodes(@kinds)), 'the order of the nodes does not matter');
+
 # The whole is right only because p waits too little and q too long.
 my @both = (jobs(batch(12, 2, 0, 1, 0, 'p'), batch(12, 4, 0, 1, 0, 'q')), nodes('p[1-4],1,0,p', 'q[1-2],1,0,q'), qw(--add-nodes 1:p1 --add-nodes 1:q1));
 $rows = replay(@both);
