@@ -48,17 +48,3 @@ growth_words(double used, double previous)
 	return psprintf("%s%s", used > previous ? "+" : "",
 					percent_words((used - previous) / previous));
 }
-
-int
-line_named(const Ledger *ledger, const char *name)
-{
-	int share = share_find(ledger->tree, span_of(name));
-
-	CHECK_FOR_INTERRUPTS();
-	if (share != NO_SHARE)
-		return share;
-
-	const NameEntry *stray = name_table_find(&ledger->unknown, span_of(name));
-
-	return stray ? ledger->tree->count + stray->id : -1;
-}

@@ -21,7 +21,4 @@ extern const char *change_words(const UseChange *changes, int count, Period comp
 extern const char *signed_words(double number);
 extern const char *growth_words(double used, double previous);
 
-/* The line that a ledger has for a name of another period, or -1. */
-extern int line_named(const Ledger *ledger, const char *name);
-
 #endif

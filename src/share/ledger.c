@@ -198,13 +198,25 @@ ledger_order(const Ledger *ledger)
 	return order;
 }
 
+static int
+line_of_unknown(const Ledger *ledger, const char *name)
+{
+	const NameEntry *entry = name_table_find(&ledger->unknown, span_of(name));
+
+	return entry ? ledger->tree->count + entry->id : -1;
+}
+
+int
+line_named(const Ledger *ledger, const char *name)
+{
+	int share = share_find(ledger->tree, span_of(name));
+
+	CHECK_FOR_INTERRUPTS();
+	return share != NO_SHARE ? share : line_of_unknown(ledger, name);
+}
+
 int
 ledger_same_line(const Ledger *other, const Ledger *ledger, int line)
 {
-	if (line < ledger->tree->count)
-		return line;
-
-	const NameEntry *entry = name_table_find(&other->unknown, span_of(ledger_name(ledger, line)));
-
-	return entry ? other->tree->count + entry->id : -1;
+	return line < ledger->tree->count ? line : line_of_unknown(other, ledger_name(ledger, line));
 }

@@ -115,6 +115,9 @@ ledger_pledge(const Ledger *ledger, int line, double whole)
 	return proportion(whole, ledger_percent(ledger, line), 100);
 }
 
+/* The line that a ledger has for a name of another period, or -1. */
+extern int line_named(const Ledger *ledger, const char *name);
+
 /* The line that `other`, a ledger of the same tree, has for that one; or -1. */
 extern int ledger_same_line(const Ledger *other, const Ledger *ledger, int line);
 
