@@ -20,7 +20,7 @@ forget_holdings(Surveyor *surveyor)
 	MemoryContextSwitchTo(caller);
 }
 
-/* Prices and grants take a type of GPU in any letter case, and a list in a table may have any. */
+/* A list in a table may have a type of GPU in any letter case. */
 static void
 fold_gpu_types(Resources *held)
 {
@@ -39,7 +39,7 @@ learn_holding(Surveyor *surveyor, const JobRecord *job, Holding *holding)
 	const Resources *held = &holding->resources;
 
 	holding->resources = job_held(job);
-	if (asks_for(surveyor->question, INVOICE | BUDGET) || surveyor->plan.of_grants)
+	if (resources_typed_gpus(held) > 0)
 		fold_gpu_types(&holding->resources);
 	holding->has_billing = resources_get(held, "billing") > 0;
 	holding->is_bare = !holding->has_billing && held->core[RESOURCE_GPU] == 0;

@@ -14,7 +14,7 @@ part_for(const char *list, const Counted *resource)
 		Span part = span_trim(span_split(&rest, ',')), amount = part;
 
 		if (span_contains(part, "=") &&
-			counts(resource, resource_canonical_name(span_trim(span_split(&amount, '=')))))
+			counts(resource, resource_as_counted(span_trim(span_split(&amount, '=')))))
 			return part;
 	}
 	return (Span){0};

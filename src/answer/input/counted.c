@@ -4,6 +4,12 @@
 
 #define LIST_ROLES (ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION))
 
+const char *
+resource_as_counted(Span name)
+{
+	return resource_folded(resource_canonical_name(name));
+}
+
 Strings
 resources_asked_for(const Question *question)
 {
@@ -16,9 +22,7 @@ resources_asked_for(const Question *question)
 
 		if (span_is(name, "cpus") || span_is(name, "gpus"))
 			name.length--;
-		names[i] = resource_canonical_name(name);
-		if (asks_for(question, INVOICE | BUDGET))
-			names[i] = resource_folded(names[i]);
+		names[i] = resource_as_counted(name);
 	}
 	return (Strings){names, typed.count};
 }
@@ -180,9 +184,23 @@ counting_find(const Counting *counting, const char *name)
 	return NULL;
 }
 
+static double
+gpus_of_type(const Counted *type, const Resources *value)
+{
+	double gpus = 0;
+
+	for (int i = 0; i < value->named.count; i++)
+		if (counts(type, resource_folded(value->named.items[i].name)))
+			gpus += resource_in_units(type->name, value->named.items[i].amount);
+	return gpus;
+}
+
 double
 counted_amount(const Counted *resource, const Resources *value)
 {
+	if (resource_is_gpu_type(resource->name))
+		return gpus_of_type(resource, value);
+
 	double amount = resource_in_units(resource->name, resources_get(value, resource->name));
 
 	return resource->is_size ? amount / GIBIBYTE : amount;

@@ -41,7 +41,10 @@ extern Counting *counting_open(const Jobs *jobs, Strings names);
 /* Likewise where others are counted already, which alone the option `unit` speaks of. */
 extern Counting *counting_open_beside(const Jobs *jobs, Strings names, const Counting *first);
 
-/* The canonical names of those in the option `resource`. */
+/* Its canonical name. A type of GPU may be spelt in any letter case, and is counted in lower case. */
+extern const char *resource_as_counted(Span name);
+
+/* Those names of the ones in the option `resource`. */
 extern Strings resources_asked_for(const Question *question);
 
 /* For NULL, the first. */

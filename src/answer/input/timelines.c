@@ -93,7 +93,7 @@ keep_row(TupleTableSlot *slot, void *state)
 
 	*vector_push(reading->rows) = (TimelineRow){
 		period, own.width, own.count > 0 ? DatumGetPointer(datumCopy(value, false, -1)) : NULL,
-		resource_canonical_name(span_of(text_in(slot, RESOURCE))), text_in(slot, UNIT)};
+		resource_as_counted(span_of(text_in(slot, RESOURCE))), text_in(slot, UNIT)};
 	MemoryContextSwitchTo(caller);
 }
 

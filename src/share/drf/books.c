@@ -89,6 +89,18 @@ find_dimension(const Books *books, const char *name)
 	return i;
 }
 
+/* A quota may spell a type of GPU in another letter case than the capacity. */
+static int
+dimension_of_quota(const Books *books, const char *name)
+{
+	int found = find_dimension(books, name);
+
+	for (int i = 0; found < 0 && resource_is_gpu_type(name) && i < books->count; i++)
+		if (span_is(span_of(name), books->dimensions[i].name))
+			found = i;
+	return found;
+}
+
 static void
 check_size(const Books *books, int lines)
 {
@@ -202,7 +214,7 @@ read_bounds(const Books *books)
 	for (const StoredQuota *quota = quotas.items; quota < quotas.items + quotas.count; quota++)
 	{
 		const char *name = (const char *) tree + quota->resource;
-		int found = find_dimension(books, name), share = quota->share;
+		int found = dimension_of_quota(books, name), share = quota->share;
 		int64 least = Max(quota->bounds[BOUND_MIN], 0);
 
 		CHECK_FOR_INTERRUPTS();
