@@ -6,16 +6,25 @@
 #include "common/encoding_sql.h"
 #include "read/csv/csv.h"
 
-/* A report places no job, so only what it counts matters. */
 static bool
-needs_memory(const Question *question)
+counts_memory(const Question *question)
 {
-	if (!asks_for(question, REPORTS))
-		return true;
-
 	const Counting *counting = counting_new(resources_asked_for(question));
 
 	return counting_find(counting, "memory") || counting_find(counting, "billing");
+}
+
+/* A node's memory matters to a report that counts it. Where jobs are placed, notes_tell knows whether any asks for some. */
+static void
+drop_needless_notes(Reader *reader)
+{
+	const Question *question = reader->options.listener;
+	bool is_counted = asks_for(question, REPORTS) && counts_memory(question);
+
+	if (!is_counted)
+		reader->found.notes[NOTE_NODE_WITHOUT_MEMORY].count = 0;
+	if (!is_counted && asks_for(question, REPORTS | BUDGET | INVOICE))
+		reader->found.notes[NOTE_LITTLE_MEMORY].count = 0;
 }
 
 static void
@@ -25,9 +34,7 @@ read_nodes(Reader *reader, void *state)
 
 	*(NodeRecords *) call->result =
 		reader->table_rows ? csv_read_nodes(reader) : reader_nodes(reader, call->content);
-	if (!needs_memory(reader->options.listener))
-		reader->found.notes[NOTE_NODE_WITHOUT_MEMORY].count =
-			reader->found.notes[NOTE_LITTLE_MEMORY].count = 0;
+	drop_needless_notes(reader);
 }
 
 /* A table of that name may be about something else. */

@@ -1,5 +1,7 @@
 #include "answer/input/notes.h"
 
+#include "job/held.h"
+
 /* A site has few different requests. Past this many, no more are remembered. */
 #define MAX_KNOWN_REQUESTS 20000
 
@@ -10,7 +12,9 @@ struct JobNotes
 {
 	const Jobs *jobs;
 	const Machines *machines;
-	bool has_gpus; /* some node has */
+	bool has_gpus;		  /* some node has */
+	bool lacks_memory;	  /* some node shows none */
+	bool asks_for_memory; /* then, some job that is placed does */
 	bool counts_cpus;
 
 	NameTable oddities; /* by the rank as a letter, and the words; of OddJobs */
@@ -119,6 +123,12 @@ check_zone(Question *question, TimestampTz last_running)
 			minutes, question->files->site ? " to load" : "");
 }
 
+static bool
+shows_no_memory(const Machine *machine)
+{
+	return machine->total && machine->total->core[RESOURCE_MEMORY] == 0;
+}
+
 JobNotes *
 notes_new(const Jobs *jobs, const Machines *machines)
 {
@@ -128,7 +138,14 @@ notes_new(const Jobs *jobs, const Machines *machines)
 						.last_running = DT_NOBEGIN};
 	if (machines)
 		for_each_machine(machine, machines)
+		{
 			notes->has_gpus |= machine->total && machine->total->core[RESOURCE_GPU] > 0;
+			notes->lacks_memory |= shows_no_memory(machine);
+		}
+
+	/* On a count of cpus, jobs ask for nothing else. */
+	if (option_given(jobs->question, OPTION_CPUS))
+		notes->lacks_memory = false;
 	name_table_init(&notes->oddities, sizeof(OddJobs));
 	name_table_init(&notes->partitions, 0);
 	name_table_init(&notes->requests, sizeof(void *));
@@ -157,6 +174,8 @@ notes_take(JobNotes *notes, const Job *given, bool is_shown, bool is_placed)
 	notes->last_running = Max(notes->last_running, running_until(&job));
 	if (is_shown)
 		name_table_enter(&notes->partitions, job.partition);
+	if (notes->lacks_memory && is_placed && !notes->asks_for_memory)
+		notes->asks_for_memory = job_held(&job).core[RESOURCE_MEMORY] > 0;
 	if (given->has_gap)
 		notes_add(notes, OWN_RANK, GAP_IN_WORDS);
 	if (given->skips_gpus)
@@ -187,6 +206,9 @@ notes_tell(const JobNotes *notes)
 
 	check_zone(question, notes->last_running);
 	check_spellings(question, &notes->partitions, notes->machines);
+	if (notes->asks_for_memory)
+		machines_tell(question, notes->machines, shows_no_memory,
+					  "does not show its memory, so it holds no job that asks for any");
 	if (blind && notes->has_gpus)
 		caveat(
 			question,
