@@ -159,23 +159,42 @@ answer_as(Question *question, const Answer *answer, ReplyForm form)
 	return reply;
 }
 
+/* OPTIONS for one that stands for none. */
+static OptionId
+option_of_argument(const char *name, Oid type)
+{
+	return option_of_key(type == REGCLASSOID ? psprintf("%s_table", name) : name);
+}
+
+/* The one that is neither an option nor the options is what the question is about. */
 static void
 take_argument(Question *question, FunctionCallInfo fcinfo, int number, const char *name, Oid type)
 {
 	Datum value = PG_GETARG_DATUM(number);
-	OptionId id = option_of_key(type == REGCLASSOID ? psprintf("%s_table", name) : name);
+	OptionId id = option_of_argument(name, type);
 	Oid output;
 	bool is_varlena;
 
-	getTypeOutputInfo(type, &output, &is_varlena);
 	if (type == JSONBOID)
-		options_read(&question->options, argument_json(fcinfo, number, "options"));
-	else if (id == OPTIONS)
+		return options_read(&question->options, argument_json(fcinfo, number, "options"));
+	getTypeOutputInfo(type, &output, &is_varlena);
+	if (id == OPTIONS)
+	{
 		question->subject = OidOutputFunctionCall(output, value);
-	else
-		options_set(&question->options, id, OidOutputFunctionCall(output, value));
+		return;
+	}
+	question->options.is_argument[id] = true;
+	options_set(&question->options, id, OidOutputFunctionCall(output, value));
 	if (type == REGCLASSOID)
 		question->tables[id] = DatumGetObjectId(value);
+}
+
+/* Advice to give that option then names the argument. */
+static void
+offer_argument(Question *question, OptionId id)
+{
+	if (id != OPTIONS && !option_given(question, id))
+		question->options.is_argument[id] = true;
 }
 
 static void
@@ -191,6 +210,13 @@ take_arguments(Question *question, FunctionCallInfo fcinfo, int first)
 	for (int i = first; i < PG_NARGS(); i++)
 		if (!PG_ARGISNULL(i))
 			take_argument(question, fcinfo, i, names[i], types[i]);
+
+	/* A table's argument also stands for the command's file, as "shares" does for --shares. */
+	for (int i = first; i < PG_NARGS(); i++)
+	{
+		offer_argument(question, option_of_argument(names[i], types[i]));
+		offer_argument(question, option_of_key(names[i]));
+	}
 }
 
 /* The option of another form would be ignored. */

@@ -169,6 +169,9 @@ options_value(const Options *options, OptionId id)
 const char *
 options_name(const Options *options, OptionId id)
 {
+	/* The argument "jobs" stands for the key jobs_table. */
+	if (options->is_argument[id])
+		return psprintf("the argument \"%.*s\"", (int) strcspn(infos[id].key, "_"), infos[id].key);
 	if (!options->by_command)
 		return psprintf("the option \"%s\"", infos[id].key);
 

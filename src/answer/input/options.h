@@ -113,6 +113,7 @@ typedef struct Options
 {
 	Topic topic;
 	bool by_command;
+	bool is_argument[OPTIONS];	 /* the SQL function has one for it */
 	const char *values[OPTIONS]; /* of a list, its items with commas; NULL if it is not given */
 	VECTOR(const char *) items[OPTIONS]; /* of a list, or each value of one that may be repeated */
 	VECTOR(NodeChange) node_changes;	 /* in the order in which they were given */
@@ -131,7 +132,7 @@ extern OptionId option_of_key(const char *key);
 /* Its value, its default or NULL. */
 extern const char *options_value(const Options *options, OptionId id);
 
-/* As its user would type it: --jobs-table, or "jobs_table". */
+/* As its user would type it: --capacity, the option "capacity", or the argument "jobs". */
 extern const char *options_name(const Options *options, OptionId id);
 
 #endif
