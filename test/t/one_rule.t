@@ -57,14 +57,51 @@ is_deeply(
 
 sql('CREATE TABLE idle (LIKE runs)', 'CREATE TABLE bare (name text, cpus int)', q{INSERT INTO bare VALUES ('n1', 8)},
     q{CREATE VIEW reversed AS SELECT 'a' AS share, 1 AS cpus, now() - interval '1 day' AS started, now() - interval '2 days' AS ended},
-    q{CREATE VIEW sized AS SELECT 'a' AS share, 'running' AS status, 1 AS cpus, 'cpu=1,mem=1G' AS request});
+    q{CREATE VIEW sized AS SELECT 'a' AS share, 'running' AS status, 1 AS cpus, 'cpu=1,mem=1G' AS request},
+    q{CREATE VIEW asking AS SELECT 'a' AS share, 'pending' AS status, 'cpu=1,mem=1G' AS request},
+    q{CREATE VIEW modest AS SELECT 'a' AS share, 'pending' AS status, 'cpu=1' AS request});
 like(fairshare(qw(check --jobs-table idle))->{err}, qr/idle: no job was found/, 'check warns of an empty table');
 refuses([qw(report --jobs-table runs --bucket 1day)], qr/--bucket is only for a period/, 'the present has no buckets');
 
 for my $bare ([qw(--nodes-table bare)], [ '--nodes', write_file('bare.csv', 'name,cpus', 'n1,8') ]) {
     my @asked = (qw(--jobs-table sized), @{$bare});
     unlike(fairshare('report', @asked)->{err}, qr/memory/, "$bare->[0]: a report of cpus needs no memory");
-    like(fairshare(@{$_}, @asked)->{err}, qr/does not show its memory/, "... but @{$_} does") for [qw(report --resource mem)], ['fit'];
+    like(fairshare(qw(report --resource mem), @asked)->{err}, qr/does not show its memory/, '... but one of memory does');
+    for my $answer (qw(fit queue)) {
+        like(fairshare($answer, qw(--jobs-table asking), @{$bare})->{err}, qr/n1 does not show its memory/, "... and $answer, if a job asks for some");
+        unlike(fairshare($answer, qw(--jobs-table modest), @{$bare})->{err}, qr/memory/, '... and only then');
+    }
+}
+
+# One type of GPU, spelt in three ways.
+sql(q{CREATE VIEW typed AS SELECT share, status, request, timestamptz '2026-10-01Z' AS submitted, started, started + interval '1 hour' AS ended
+        FROM (VALUES ('a', 'running', 'cpu=1,gpu:a100=1', timestamptz '2026-10-01Z'), ('a', 'running', 'cpu=1,gpu:A100=2', '2026-10-01Z'),
+                     ('b', 'pending', 'cpu=1,gpu:A100=4', NULL)) v (share, status, request, started)},
+    q{CREATE VIEW typed_nodes AS SELECT 'g1' AS name, 'cpu=8,memory=8G,gpu:A100=8' AS resources},
+    q{CREATE VIEW typed_shares AS SELECT *, NULL AS parent FROM (VALUES ('a', 1, NULL), ('b', 1, jsonb '{"resources": {"gpu:A100": {"max": 3}}}')) v (name, weight, options)});
+for my $type (qw(gpu:a100 gpu:A100 GRES/GPU:A100)) {
+    my $from = "(jobs => 'typed', shares => 'typed_shares', nodes => 'typed_nodes', resource => '$type'";
+
+    is(sql("SELECT resource, executing, pledged FROM fairshare_report$from) WHERE name = 'a'"), 'gpu:a100|3|4', "$type: of jobs and nodes in any case");
+    is(sql(qq{SELECT pledged FROM fairshare_report$from, options => '{"capacity": "gpu:A100=6"}') WHERE name = 'a'}), 3, '... and of a capacity');
+    is(sql("SELECT entitled FROM fairshare_check$from)"), 3, '... and of a quota');
+    is(sql("SELECT sum(used) FROM fairshare_history$from, period => '2026-10-01')"), 3, '... over a period');
+    is(sql("SELECT size FROM fairshare_waits('typed', period => 'all', options => '{\"by\": \"size\", \"resource\": \"$type\"}') WHERE waiting > 0"), 4, '... for a size');
+}
+my @tuned = (qw(tune --nodes-table typed_nodes --target a=25 --period 2026-10-01 --jobs),
+    write_file('typed.csv', 'share,request,submitted,started,ended', map { qq{$_->[0],"cpu=1,gpu:A100=$_->[1]",$start,$start,$end} } [ a => 1 ], [ b => 3 ]));
+is(rows(@tuned, '--resource', $_)->[0]{delivered}, 25, "tune finds $_") for qw(gpu:a100 gpu:A100);
+
+for (
+    [ q{report('runs', under => 'nobody')},                  qr/the argument "under" is "nobody"/ ],
+    [ q{report('runs', options => '{"under": "nobody"}')},   qr/the option "under" is "nobody"/ ],
+    [ q{report('runs', depth => 0)},                         qr/the argument "depth" is "0"/ ],
+    [ q{report('runs', options => '{"compare": "2026-09"}')}, qr/the option "compare" is only for a report with the argument "period"/ ],
+    [ q{report(options => '{"jobs": "runs"}')},              qr/the option "jobs" is only for the command/ ],
+    )
+{
+    my ($call, $words) = @{$_};
+    like(error_of("SELECT * FROM fairshare_$call"), $words, "SQL is told its own spelling: $call");
 }
 
 sub error_of {

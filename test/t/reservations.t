@@ -62,6 +62,23 @@ like($under->{39}{detail}, qr/reservation firmware/,           'but any other is
 
 is(by_id(rows('queue', '--site', 'test/data/faults/slurm/time-min'))->{29}{starts_now}, 'true', 'a least time fits before a booking');
 
+# Job 45 asks for 20 hours, or at least one. Alone, it gets the whole minutes that are left until the maintenance.
+my $now   = 1_798_723_122;
+my $alone = changed($larch, 'alone', 'scontrol-jobs-detail.txt', sub { ($_) = /^(JobId=45 .*\n)/m });
+for (
+    [ 3599, undef ], [ 3600, '1 h' ], [ 3659, '1 h' ], [ 3660, '1 h 1 min' ], [ 28_777, '7 h 59 min' ],
+    [ 71_999, '19 h 59 min' ], [ 72_000, undef ],
+    )
+{
+    my ($gap, $limit) = @{$_};
+    my ($from, $to)   = ($now + $gap, $now + $gap + 14_400);
+    my $site = changed($alone, "gap$gap", 'scontrol-reservations.txt', sub { s/StartTime=1798751899 EndTime=\d+/StartTime=$from EndTime=$to/ });
+    my $said = output(qw(why 45 --forecast off --site), $site, @quick);
+
+    is(($said =~ /its time limit is cut from 20 h to ([^,]+),/)[0], $limit, "with $gap seconds left, why tells of " . ($limit // 'no cut'));
+    is($said =~ /can start now/ ? 1 : 0, $gap >= 3600 ? 1 : 0, '... and it starts if its least time fits');
+}
+
 my $small = changed($larch, 'small', 'scontrol-reservations.txt', sub { s/ TRES=cpu=32 /   NodeName=n03 CoreIDs=0-15 TRES=cpu=16 / });
 my $gone  = changed($larch, 'gone',  'scontrol-reservations.txt', sub { s/^ReservationName=fieldwork.*\n// });
 is(by_id(rows('fit', '--site', $larch))->{68}, undef, 'fit passes a job that its reservation could hold');
