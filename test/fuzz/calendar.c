@@ -63,6 +63,21 @@ tm2timestamp(struct pg_tm *tm, fsec_t fsec, int *tzp, Timestamp *dt)
 }
 
 int
+timestamp2tm(Timestamp dt, int *tzp, struct pg_tm *tm, fsec_t *fsec, const char **tzn,
+			 pg_tz *attimezone)
+{
+	pg_time_t seconds = timestamptz_to_time_t(dt);
+	struct tm wall;
+
+	*tzp = seconds < SUMMER_ENDS ? -2 * SECS_PER_HOUR : -SECS_PER_HOUR;
+	*fsec = (fsec_t) (dt % USECS_PER_SEC);
+	gmtime_r(&(time_t){seconds - *tzp}, &wall);
+	*tm = (struct pg_tm){wall.tm_sec,  wall.tm_min,		wall.tm_hour,
+						 wall.tm_mday, wall.tm_mon + 1, wall.tm_year + 1900};
+	return 0;
+}
+
+int
 date2j(int year, int month, int day)
 {
 	struct pg_tm midnight = {.tm_year = year, .tm_mon = month, .tm_mday = day};
@@ -83,7 +98,7 @@ j2date(int jd, int *year, int *month, int *day)
 
 /* Only the day of the week is asked for. */
 struct pg_tm *
-pg_gmtime(const pg_time_t *timep)
+pg_localtime(const pg_time_t *timep, const pg_tz *tz)
 {
 	static struct pg_tm wall;
 
@@ -91,10 +106,16 @@ pg_gmtime(const pg_time_t *timep)
 	return &wall;
 }
 
-struct pg_tm *
-pg_localtime(const pg_time_t *timep, const pg_tz *tz)
+bool
+pg_get_timezone_offset(const pg_tz *tz, long *gmtoff)
 {
-	return pg_gmtime(timep);
+	return false;
+}
+
+const char *
+pg_get_timezone_name(pg_tz *tz)
+{
+	return "Europe/Berlin";
 }
 
 pg_tz *

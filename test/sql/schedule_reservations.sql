@@ -96,6 +96,26 @@ SELECT pg_temp.brief(:one, pg_temp.site(pg_temp.held('r', 0, 5, '{"every": 1}'))
 SELECT pg_temp.brief(:one, pg_temp.site(pg_temp.held('r', 0, 5, '{"flags": ["DAILY"]}')), pg_temp.waits('1', 1, 'cpu=1'));
 SELECT pg_temp.brief(:one, '{"reservations": [{"name": "r"}]}', pg_temp.waits('1', 1, 'cpu=1'));
 
+-- One that recurs by days keeps its time on the wall clock. Berlin's goes forward on 29 March, and back on 25 October.
+SET timezone = 'Europe/Berlin';
+CREATE FUNCTION pg_temp.start_beside(flag text, starts text, ends text, at timestamptz, minutes float8) RETURNS SETOF timestamptz LANGUAGE sql AS $$
+    SELECT DISTINCT planned_start FROM unnest('{fcfs,easy,sjbf,conservative,slurm}'::text[]) policy,
+        schedule_plan(pg_temp.pool('a cpu=4'), pg_temp.jobs(pg_temp.waits('1', minutes, 'cpu=4')), at,
+                      options => slurm_options(NULL, NULL, NULL, NULL, NULL, format('ReservationName=r StartTime=%s EndTime=%s Nodes=a Flags=%s State=INACTIVE', starts, ends, flag))
+                                 || jsonb_build_object('policy', policy)) $$;
+-- From 9:00 to 17:00 on either side of the change. At 8:30, half an hour is left.
+SELECT flag, minutes, pg_temp.start_beside(flag, day || 'T09:00:00', day || 'T17:00:00', at::timestamptz, minutes)
+FROM (VALUES ('DAILY', '2026-03-28', '2026-03-29 08:30'), ('DAILY', '2026-10-24', '2026-10-25 08:30'), ('WEEKLY', '2026-03-24', '2026-06-30 08:30'),
+             ('WEEKDAY', '2026-03-27', '2026-03-30 08:30'), ('WEEKEND', '2026-03-22', '2026-04-04 08:30')) v (flag, day, at),
+     unnest('{30,31}'::float8[]) minutes ORDER BY at, minutes;
+-- The night of the change has 15 hours in March, so a job of 16 waits for the next. In October it has 17, and no more.
+SELECT minutes, pg_temp.start_beside('DAILY', day || 'T09:00:00', day || 'T17:00:00', (day || ' 12:00')::timestamptz, minutes)
+FROM (VALUES ('2026-03-28', 900), ('2026-03-28', 960), ('2026-10-24', 1020), ('2026-10-24', 1021)) v (day, minutes);
+-- 2:30 does not exist on that day, and means 3:30.
+SELECT pg_temp.start_beside('DAILY', '2026-03-28T02:30:00', '2026-03-28T03:00:00', '2026-03-29 03:40', 10);
+SELECT pg_temp.brief(:one, pg_temp.site(pg_temp.held('r', 0, 5, '{"every": "1 day", "timezone": "Atlantis"}')), pg_temp.waits('1', 1, 'cpu=1'));
+SET timezone = 'UTC';
+
 -- Twenty random sites of five nodes with 8 cpus, under every policy, planned and replayed. r1 and r2 hold parts of nodes, and r3 recurs.
 SELECT FROM setseed(0.23);
 CREATE FUNCTION pg_temp.upto(n int) RETURNS int RETURN floor(random() * n);

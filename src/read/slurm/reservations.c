@@ -1,6 +1,7 @@
 #include "read/slurm/reservations.h"
 
 #include "common/json_text.h"
+#include "common/wall_clock.h"
 #include "read/hostlist.h"
 #include "read/slurm/gres.h"
 #include "read/slurm/node_state.h"
@@ -231,16 +232,27 @@ write_nodes(StringInfo json, const ReservationRecord *record)
 	appendStringInfoChar(json, '}');
 }
 
+static bool
+changes_its_offset(pg_tz *zone)
+{
+	long offset;
+
+	return !pg_get_timezone_offset(zone, &offset);
+}
+
+/* Slurm counts days on its wall clock. */
 static void
-write_stretch(StringInfo json, const ReservationRecord *record, int days_later, int64 every,
-			  int64 overrun)
+write_stretch(StringInfo json, const ReservationRecord *record, pg_tz *zone, int days_later,
+			  int64 every, int64 overrun)
 {
 	json_write_open(json, NULL, '{');
 	json_write_span(json, "name", record->name);
-	json_write_time(json, "start", record->during.start + days_later * USECS_PER_DAY);
-	json_write_time(json, "end", record->during.end + days_later * USECS_PER_DAY);
+	json_write_time(json, "start", wall_clock_add_days(record->during.start, days_later, zone));
+	json_write_time(json, "end", wall_clock_add_days(record->during.end, days_later, zone));
 	if (every > 0)
 		json_write_integer(json, "every", every);
+	if (every >= SECS_PER_DAY && changes_its_offset(zone))
+		json_write_string(json, "timezone", name_of_zone(zone));
 	if (overrun > 0)
 		json_write_integer(json, "overrun", overrun);
 	write_nodes(json, record);
@@ -257,13 +269,13 @@ static void
 write_days(StringInfo json, const ReservationRecord *record, pg_tz *zone, int64 overrun)
 {
 	pg_time_t end = record->during.end / USECS_PER_SEC + SECS_FROM_1970_TO_2000;
-	const struct pg_tm *wall = zone ? pg_localtime(&end, zone) : pg_gmtime(&end);
+	const struct pg_tm *wall = pg_localtime(&end, zone);
 	int weekday = wall ? wall->tm_wday : 0;
 
-	write_stretch(json, record, 0, 0, overrun);
+	write_stretch(json, record, zone, 0, 0, overrun);
 	for (int days = 1; days <= 7; days++)
 		if (((weekday + days) % 7 % 6 == 0) == reservation_has_flag(record, "WEEKEND"))
-			write_stretch(json, record, days, (int64) 7 * SECS_PER_DAY, overrun);
+			write_stretch(json, record, zone, days, (int64) 7 * SECS_PER_DAY, overrun);
 }
 
 void
@@ -290,7 +302,7 @@ json_write_reservations(StringInfo json, const ReservationRecords *reservations,
 		if (reservation_has_flag(record, "WEEKDAY") || reservation_has_flag(record, "WEEKEND"))
 			write_days(json, record, reservations->zone, seconds);
 		else
-			write_stretch(json, record, 0, hours * SECS_PER_HOUR, seconds);
+			write_stretch(json, record, reservations->zone, 0, hours * SECS_PER_HOUR, seconds);
 	}
 	appendStringInfoChar(json, ']');
 }

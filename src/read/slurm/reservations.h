@@ -33,7 +33,7 @@ typedef struct ReservationRecords
 	bool are_known; /* there is a listing, even if of none */
 	VECTOR(ReservationRecord) list;
 	NameTable nodes; /* of all */
-	pg_tz *zone;	 /* whose weekdays count */
+	pg_tz *zone;	 /* whose days count */
 } ReservationRecords;
 
 extern ReservationRecords scontrol_reservations(Reader *reader, Span content);

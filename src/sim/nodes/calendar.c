@@ -1,11 +1,31 @@
 #include "sim/nodes/calendar.h"
 
+#include "common/wall_clock.h"
+
 #define MAX_STRETCHES 100000
 #define MAX_NODE_STRETCHES 20000000
 
 #define YEAR ((int64) 366 * SECS_PER_DAY)
 
-const char *const reservation_flag_names[] = {
+#define CACHED_REPEATS 8
+
+/*
+ * Slurm moves a daily or weekly reservation on by days of its wall clock, so that it keeps its time of day when summer
+ * time begins or ends. Reading that clock is slow, so the repeats that were last needed are kept.
+ */
+typedef struct LocalRepeats
+{
+	pg_tz *zone;
+	TimestampTz origin;
+	struct
+	{
+		int64 number; /* from 1, or 0 in a free place */
+		Window window;
+	} cache[CACHED_REPEATS];
+} LocalRepeats;
+
+/* In the order of ReservationFlag. */
+static const char *const reservation_flag_names[] = {
 	"MAINT",  "OVERLAP", "FLEX", "MAGNETIC", "ANY_NODES", "TIME_FLOAT", "NO_HOLD_JOBS_AFTER_END",
 	"OUTAGE", NULL};
 
@@ -24,12 +44,13 @@ enum
 	USERS,
 	QOS,
 	PARTITIONS,
+	TIMEZONE,
 	KEYS
 };
 
-static const char *const keys[KEYS + 1] = {"name",	"start", "end",		  "id",		 "every",
-										   "nodes", "cpus",	 "flags",	  "overrun", "accounts",
-										   "users", "qos",	 "partitions"};
+static const char *const keys[KEYS + 1] = {"name",	"start", "end",		   "id",	  "every",
+										   "nodes", "cpus",	 "flags",	   "overrun", "accounts",
+										   "users", "qos",	 "partitions", "timezone"};
 
 static Strings
 read_names(const JsonNode *node)
@@ -121,6 +142,25 @@ add_nodes(Calendar *calendar, const Cluster *cluster, Reservation *reservation,
 	return has_all ? cluster->count : names.count;
 }
 
+/* Only whole days go by the wall clock. */
+static LocalRepeats *
+read_zone(const JsonNode *name, int64 every)
+{
+	if (!json_given(name))
+		return NULL;
+
+	pg_tz *zone = zone_named(json_string(name));
+
+	if (every == 0 || every % SECS_PER_DAY != 0)
+		return NULL;
+
+	LocalRepeats *local = palloc0(sizeof(LocalRepeats));
+
+	local->zone = zone;
+	return local;
+}
+
+/* Returns how many nodes it names. */
 static int64
 read_stretch(Calendar *calendar, const Cluster *cluster, const JsonNode *object, Stretch *stretch)
 {
@@ -138,6 +178,7 @@ read_stretch(Calendar *calendar, const Cluster *cluster, const JsonNode *object,
 	if (json_given(members[EVERY]) && (stretch->every < SECS_PER_HOUR || stretch->every > YEAR))
 		json_fail(object, "\"every\" of reservation \"%s\" must be from an hour to a year",
 				  reservation->name);
+	stretch->local = read_zone(members[TIMEZONE], stretch->every);
 	*vector_push(reservation->stretches) = stretch;
 	calendar->longest_period = Max(calendar->longest_period, stretch->every);
 	return add_nodes(calendar, cluster, reservation, stretch, members);
@@ -182,6 +223,23 @@ put_in_order(NodeCalendar *own)
 	}
 }
 
+/* Make room for the first turns, which calendar_move fills in. */
+static void
+list_turns(Calendar *calendar)
+{
+	for (int i = 0; i < calendar->stretches.count; i++)
+	{
+		const Stretch *stretch = &calendar->stretches.items[i];
+
+		if (stretch->reservation->flags & FLOATS)
+			continue;
+		*vector_push(calendar->first_turns) = 0;
+		*vector_push(calendar->first_turns) = 0;
+		if (stretch->every > 0)
+			*vector_push(calendar->recurring) = stretch;
+	}
+}
+
 Calendar *
 calendar_new(const Cluster *cluster, const JsonNode *option)
 {
@@ -193,6 +251,7 @@ calendar_new(const Cluster *cluster, const JsonNode *option)
 	int next = 0;
 
 	name_table_init(&calendar->names, sizeof(Reservation *));
+	calendar->origin = NO_TIME;
 	calendar->nodes = new_array(NodeCalendar, cluster->count);
 	json_foreach(element, option)
 		(void) vector_push(calendar->stretches);
@@ -213,13 +272,24 @@ calendar_new(const Cluster *cluster, const JsonNode *option)
 		if ((reservation->flags & (IS_MAGNETIC | FLOATS)) == IS_MAGNETIC)
 			*vector_push(calendar->magnets) = reservation;
 	}
+	list_turns(calendar);
 	return calendar;
 }
 
-/* It holds every second that it touches. */
+/* A reservation holds every second that it touches. */
+static Window
+window_of(Period period, TimestampTz origin)
+{
+	return (Window){second_before(origin, period.start), second_after(origin, period.end)};
+}
+
 void
 calendar_move(Calendar *calendar, TimestampTz origin)
 {
+	int turns = 0;
+
+	if (calendar->origin == origin)
+		return;
 	calendar->settled = PG_INT64_MIN;
 	for (int i = 0; i < calendar->reservations.count; i++)
 		calendar->reservations.items[i]->last_end = PG_INT64_MIN;
@@ -227,14 +297,67 @@ calendar_move(Calendar *calendar, TimestampTz origin)
 	{
 		Stretch *stretch = &calendar->stretches.items[i];
 		Reservation *reservation = calendar->reservations.items[stretch->reservation->number];
-		int64 start = stretch->given.start - origin, end = stretch->given.end - origin;
 
-		stretch->first = (Window){start / USECS_PER_SEC - (start % USECS_PER_SEC < 0),
-								  end / USECS_PER_SEC + (end % USECS_PER_SEC > 0)};
+		stretch->first = window_of(stretch->given, origin);
+		if (stretch->local)
+			*stretch->local = (LocalRepeats){stretch->local->zone, origin};
 		calendar->settled = Max(calendar->settled, stretch->first.end);
 		reservation->last_end =
 			stretch_is_endless(stretch) ? NEVER : Max(reservation->last_end, stretch->first.end);
+		if (reservation->flags & FLOATS)
+			continue;
+		calendar->first_turns.items[turns++] = stretch->first.start;
+		calendar->first_turns.items[turns++] = stretch->first.end;
 	}
+	sort_times(calendar->first_turns.items, turns);
+	calendar->origin = origin;
+}
+
+/* Its repeat of that number, from 1. Beyond the year 9999 no clock is read. */
+static Window
+find_local_repeat(const Stretch *stretch, int64 number)
+{
+	const LocalRepeats *local = stretch->local;
+	int64 shift = number * stretch->every;
+
+	if (stretch->first.end + shift > second_before(local->origin, LATEST_TIME))
+		return (Window){stretch->first.start + shift, stretch->first.end + shift};
+
+	int days = (int) (shift / SECS_PER_DAY);
+	Period period = {wall_clock_add_days(stretch->given.start, days, local->zone),
+					 wall_clock_add_days(stretch->given.end, days, local->zone)};
+
+	/* A start in the hour that the clock skips comes an hour later, which may be after the end. */
+	if (period_is_empty(period))
+		period.end = period.start + (stretch->given.end - stretch->given.start);
+	return window_of(period, local->origin);
+}
+
+static Window
+local_repeat(const Stretch *stretch, int64 number)
+{
+	LocalRepeats *local = stretch->local;
+	int place = (int) (number % CACHED_REPEATS);
+
+	if (local->cache[place].number != number)
+	{
+		local->cache[place].number = number;
+		local->cache[place].window = find_local_repeat(stretch, number);
+	}
+	return local->cache[place].window;
+}
+
+/* It is the one that days of 24 hours would give, or next to that. */
+Window
+stretch_local_window(const Stretch *stretch, int64 time)
+{
+	int64 number = (time - stretch->first.end) / stretch->every + 1;
+
+	while (number > 1 && local_repeat(stretch, number - 1).end > time)
+		number--;
+	while (local_repeat(stretch, number).end <= time)
+		number++;
+	return local_repeat(stretch, number);
 }
 
 bool
@@ -258,17 +381,34 @@ calendar_find(const Calendar *calendar, Span name)
 	return entry ? *(Reservation **) name_payload(&calendar->names, entry) : NULL;
 }
 
+static int64
+next_first_turn(const Calendar *calendar, int64 time)
+{
+	int low = 0, high = calendar->first_turns.count;
+
+	while (low < high)
+	{
+		int middle = low + (high - low) / 2;
+
+		if (calendar->first_turns.items[middle] <= time)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low < calendar->first_turns.count ? calendar->first_turns.items[low] : NEVER;
+}
+
 int64
 calendar_next_turn(const Calendar *calendar, int64 time, bool with_repeats)
 {
-	int64 next = NEVER;
+	int64 next = next_first_turn(calendar, time);
 
-	for (int i = 0; i < calendar->stretches.count; i++)
-		if (with_repeats || time < calendar->stretches.items[i].first.end)
-			next = Min(next, stretch_next_turn(&calendar->stretches.items[i], time));
+	for (int i = 0; with_repeats && i < calendar->recurring.count; i++)
+		next = Min(next, stretch_next_turn(calendar->recurring.items[i], time));
 	return next;
 }
 
+/* Once only repeats are left, two rounds of them show all that will ever come. */
 int64
 calendar_horizon(const Calendar *calendar, int64 time)
 {

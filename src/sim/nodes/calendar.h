@@ -6,8 +6,8 @@
 #define FAIRSHARE_SIM_NODES_CALENDAR_H
 
 #include "sim/nodes/cluster.h"
+#include "sim/nodes/seconds.h"
 
-/* In the order of reservation_flag_names. */
 typedef enum ReservationFlag
 {
 	FOR_MAINTENANCE = 1 << 0,
@@ -20,22 +20,14 @@ typedef enum ReservationFlag
 	IS_OUTAGE = 1 << 7,
 } ReservationFlag;
 
-extern const char *const reservation_flag_names[];
-
-/* Half open. */
-typedef struct Window
-{
-	int64 start;
-	int64 end;
-} Window;
-
 /* One element of the option. Those with the same name are one reservation. */
 typedef struct Stretch
 {
 	const struct Reservation *reservation;
 	Period given;
-	Window first;
-	int64 every; /* 0 if it does not recur */
+	Window first;				/* that period in a run's seconds */
+	int64 every;				/* 0 if it does not recur */
+	struct LocalRepeats *local; /* NULL unless it recurs by a zone's wall clock */
 } Stretch;
 
 typedef struct Reservation
@@ -73,12 +65,17 @@ typedef struct Calendar
 	VECTOR(const Reservation *) magnets;
 	NameTable names; /* and ids; the payload is a pointer to the reservation */
 	NodeCalendar *nodes;
-	int64 longest_period; /* 0 if none recurs */
-	int64 settled;		  /* by then each has had its first end */
+	VECTOR(const Stretch *) recurring; /* but for those that float */
+	VECTOR(int64) first_turns; /* in order: the first start and end of each that does not float */
+	TimestampTz origin;		   /* of those seconds */
+	int64 longest_period;	   /* 0 if none recurs */
+	int64 settled;			   /* by then each has had its first end */
 } Calendar;
 
 /* From the option `reservations`; NULL if that is absent or empty. calendar_move must follow. */
 extern Calendar *calendar_new(const Cluster *cluster, const JsonNode *option);
+
+/* Count its seconds from this origin. */
 extern void calendar_move(Calendar *calendar, TimestampTz origin);
 
 /* Whether two nodes are in the same stretches, with as many cpus. `calendar` may be NULL. */
@@ -100,20 +97,39 @@ stretch_is_endless(const Stretch *stretch)
 	return stretch->every > 0 || (stretch->reservation->flags & FLOATS);
 }
 
+/* As stretch_window, for one with `local` and a time after its first end. */
+extern Window stretch_local_window(const Stretch *stretch, int64 time);
+
 /* Its first occurrence that ends after that time, as seen then. If there is none, both ends are NEVER. */
 static inline Window
 stretch_window(const Stretch *stretch, int64 time)
 {
 	Window first = stretch->first;
-	int64 shift = 0;
+	int64 shift;
 
 	if (stretch->reservation->flags & FLOATS)
 		shift = time - Min(first.start, 0);
-	else if (time >= first.end && stretch->every == 0)
+	else if (time < first.end)
+		return first;
+	else if (stretch->every == 0)
 		return (Window){NEVER, NEVER};
-	else if (time >= first.end)
+	else if (stretch->local)
+		return stretch_local_window(stretch, time);
+	else
 		shift = ((time - first.end) / stretch->every + 1) * stretch->every;
 	return (Window){first.start + shift, first.end + shift};
+}
+
+/*
+ * Of an endless one, by any of its windows: no gap between two is longer. A change of summer time may have
+ * lengthened that window, and may lengthen a gap.
+ */
+static inline int64
+stretch_longest_gap(const Stretch *stretch, Window window)
+{
+	int64 gap = stretch->every - (window.end - window.start);
+
+	return stretch->local ? gap + 2 * SECS_PER_HOUR : gap;
 }
 
 /* The first time after that one at which it begins or ends, or NEVER. */

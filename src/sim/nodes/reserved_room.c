@@ -99,7 +99,7 @@ reserved_until(const NodeState *node, const Ask *ask, int64 start, int64 duratio
 		if (!is_in_the_way(stretch, window, start, start + duration) ||
 			(each->cpus > 0 && !ask->exclusive) || !yields_to(own, stretch->reservation))
 			continue;
-		if (stretch_is_endless(stretch) && stretch->every - (window.end - window.start) < duration)
+		if (stretch_is_endless(stretch) && stretch_longest_gap(stretch, window) < duration)
 			return NEVER;
 		until = Max(until, window.end);
 	}

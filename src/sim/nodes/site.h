@@ -6,6 +6,7 @@
 #include "sim/nodes/jobs.h"
 #include "sim/nodes/licences.h"
 #include "sim/nodes/meters.h"
+#include "sim/nodes/seconds.h"
 
 /* What is odd about some jobs, but no reason to stop. Each kind gets one warning. */
 typedef enum SiteOddity
@@ -106,17 +107,13 @@ extern const QosSettings *site_qos(const Site *site, const StoredJob *job);
 static inline int64
 site_second_after(const Site *site, TimestampTz time)
 {
-	int64 span = time - site->origin;
-
-	return span / USECS_PER_SEC + (span % USECS_PER_SEC > 0);
+	return second_after(site->origin, time);
 }
 
 static inline int64
 site_second_before(const Site *site, TimestampTz time)
 {
-	int64 span = time - site->origin;
-
-	return span / USECS_PER_SEC - (span % USECS_PER_SEC < 0);
+	return second_before(site->origin, time);
 }
 
 /* For a sentence: 2026-11-08 14:05 CET. */

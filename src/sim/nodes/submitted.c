@@ -44,8 +44,7 @@ typedef struct JobKind
 typedef struct Counter
 {
 	Site *site;
-	int64 from;
-	int64 until;
+	Window period;
 	PartitionWork **partitions; /* by partition */
 	NameTable kinds;
 } Counter;
@@ -146,19 +145,14 @@ kind_of(Counter *counter, NodeJob *job)
 static double
 length_of(const Counter *counter)
 {
-	return (double) counter->until - (double) counter->from;
-}
-
-static double
-seconds_within(const Counter *counter, int64 start, int64 end)
-{
-	return fmax((double) Min(end, counter->until) - (double) Max(start, counter->from), 0);
+	return (double) counter->period.end - (double) counter->period.start;
 }
 
 static void
 add_step(const Counter *counter, Curve *curve, int64 time, double height)
 {
-	double at = seconds_within(counter, counter->from, time) / length_of(counter) * BUCKETS;
+	double at = seconds_in_window(counter->period, counter->period.start, time) /
+				length_of(counter) * BUCKETS;
 	int bucket = (int) at;
 
 	curve->part[bucket] += height * (bucket + 1 - at);
@@ -178,11 +172,11 @@ add_job(const Counter *counter, const JobKind *kind, const NodeJob *job)
 	PartitionWork *own = kind->own;
 	int64 runtime = job->job.runtime;
 	int64 started = site_second_before(counter->site, job->stored->started);
-	double at_once = seconds_within(counter, job->not_before, job->not_before + runtime);
+	double at_once = seconds_in_window(counter->period, job->not_before, job->not_before + runtime);
 
 	own->amount += kind->amount * at_once;
 	own->work += kind->size * at_once;
-	own->really_done += kind->size * seconds_within(counter, started, started + runtime);
+	own->really_done += kind->size * seconds_in_window(counter->period, started, started + runtime);
 	if (kind->size > 0)
 	{
 		own->thinnest = fmin(own->thinnest, kind->amount / kind->size);
@@ -271,17 +265,16 @@ add_totals(const Counter *counter, const PartitionWork *own, bool has_starts, Su
 }
 
 Submitted
-submitted_work(Site *site, int64 from, int64 until, bool has_starts)
+submitted_work(Site *site, Window period, bool has_starts)
 {
 	const ScheduleJobs *set = site->set->stored;
-	Counter counter = {site, from, until,
-					   new_array(PartitionWork *, site->cluster->partition_count)};
+	Counter counter = {site, period, new_array(PartitionWork *, site->cluster->partition_count)};
 	Submitted submitted = {new_array(double, site->tree->count + 1) + 1};
 
 	name_table_init(&counter.kinds, sizeof(JobKind));
 	if (site->cluster->calendar)
 		calendar_move(site->cluster->calendar, site->origin);
-	for (int i = 0; i < set->count && from < until; i++)
+	for (int i = 0; i < set->count && period.start < period.end; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
 		if (!job_has_finished(&set->jobs[i]))
@@ -289,7 +282,7 @@ submitted_work(Site *site, int64 from, int64 until, bool has_starts)
 
 		NodeJob job = job_to_rerun(site, &set->jobs[i], i);
 
-		if (job.job.submitted >= until)
+		if (job.job.submitted >= period.end)
 			break;
 
 		const JobKind *kind = kind_of(&counter, &job);
@@ -301,7 +294,7 @@ submitted_work(Site *site, int64 from, int64 until, bool has_starts)
 		}
 		add_job(&counter, kind, &job);
 		submitted.most[site_share(site, job.stored)->place] +=
-			kind->amount * fmin(seconds_within(&counter, job.not_before, NEVER), job.job.runtime);
+			kind->amount * fmin(seconds_in_window(period, job.not_before, NEVER), job.job.runtime);
 	}
 	for (int i = 0; i < site->cluster->partition_count; i++)
 		if (counter.partitions[i])

@@ -15,7 +15,7 @@ typedef struct Submitted
 	Unstarted unstarted; /* the jobs that no node can run, which count as no work */
 } Submitted;
 
-/* The period is in a run's seconds. With `has_starts`, the jobs' starts are those that really were. */
-extern Submitted submitted_work(Site *site, int64 from, int64 until, bool has_starts);
+/* With `has_starts`, the jobs' starts are those that really were. */
+extern Submitted submitted_work(Site *site, Window period, bool has_starts);
 
 #endif

@@ -37,18 +37,11 @@ typedef struct Tuner
 	Site *site;
 	Targets targets; /* with the tree as it is */
 	ShareTree *tree;
-	int64 from;
-	int64 until;
+	Window period;
 	Dial *dials;	   /* these two are by share, and NO_SHARE for the whole */
 	double *submitted; /* the most that it could have got */
 	Tuning result;
 } Tuner;
-
-static double
-seconds_within(const Tuner *tuner, int64 start, int64 end)
-{
-	return fmax((double) Min(end, tuner->until) - (double) Max(start, tuner->from), 0);
-}
 
 static void
 book_job(Tuner *tuner, const NodeJob *job)
@@ -61,11 +54,12 @@ book_job(Tuner *tuner, const NodeJob *job)
 
 	if (job->start != NEVER)
 		tuner->dials[share].delivered +=
-			amount * seconds_within(tuner, job->start, job->start + job->job.runtime);
+			amount * seconds_in_window(tuner->period, job->start, job->start + job->job.runtime);
 	if (job->stage != STAGE_LEFT_OUT &&
-		(job->start == NEVER || job->start + job->job.runtime > tuner->from))
+		(job->start == NEVER || job->start + job->job.runtime > tuner->period.start))
 		tuner->submitted[share] +=
-			amount * fmin(seconds_within(tuner, job->not_before, NEVER), job->job.runtime);
+			amount *
+			fmin(seconds_in_window(tuner->period, job->not_before, NEVER), job->job.runtime);
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(site->scratch);
 }
@@ -87,7 +81,7 @@ replay(Tuner *tuner)
 	const ShareTree *tree = tuner->tree;
 	Dial *dials = tuner->dials;
 	bool is_first = tuner->result.replays++ == 0;
-	int64 end = is_first ? site_second_before(tuner->site, END_OF_REPLAY) : tuner->until;
+	int64 end = is_first ? site_second_before(tuner->site, END_OF_REPLAY) : tuner->period.end;
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
 
 	progress_stage("tuning, replay %d of at most %d", tuner->result.replays, MAX_REPLAYS);
@@ -99,7 +93,7 @@ replay(Tuner *tuner)
 	for (const NodeJob *job = rerun.jobs; job < rerun.jobs + rerun.count; job++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		if (is_first && job->start == NEVER && job->job.submitted < tuner->until)
+		if (is_first && job->start == NEVER && job->job.submitted < tuner->period.end)
 			unstarted_add(&tuner->result.unstarted, job);
 		for (const NodeJob *run = job; run; run = run->next_run)
 			book_job(tuner, run);
@@ -324,14 +318,14 @@ Tuning
 tune_weights(Site *site, const ShareUsage *targets, Period during, int flags)
 {
 	const ShareTree *tree = site->tree;
-	Tuner tuner = {site,
-				   targets_read(tree, targets),
-				   memcpy(palloc(VARSIZE(tree)), tree, VARSIZE(tree)),
-				   site_second_after(site, Max(during.start, EARLIEST_TIME)),
-				   site_second_after(site, Min(during.end, END_OF_REPLAY)),
-				   new_array(Dial, tree->count + 1) + 1,
-				   new_array(double, tree->count + 1) + 1};
-	Submitted work = submitted_work(site, tuner.from, tuner.until, flags & STARTS_ARE_REAL);
+	Tuner tuner = {.site = site,
+				   .targets = targets_read(tree, targets),
+				   .tree = memcpy(palloc(VARSIZE(tree)), tree, VARSIZE(tree)),
+				   .period = {site_second_after(site, Max(during.start, EARLIEST_TIME)),
+							  site_second_after(site, Min(during.end, END_OF_REPLAY))},
+				   .dials = new_array(Dial, tree->count + 1) + 1,
+				   .submitted = new_array(double, tree->count + 1) + 1};
+	Submitted work = submitted_work(site, tuner.period, flags & STARTS_ARE_REAL);
 	bool is_ruled_out = demand_rules_out(&tuner, &work);
 
 	tuner.result.shares = tuner.targets.shares;
