@@ -22,15 +22,6 @@ stays_here(OptionId id)
 	return id == OPTION_DBNAME || id == OPTION_ENCODING || id == OPTION_OUTPUT;
 }
 
-/* The name of a file need not be UTF-8, and only serves in messages. */
-static bool
-names_file(OptionId id)
-{
-	const char *argument = options[id].argument;
-
-	return strncmp(argument, "FILE", strlen("FILE")) == 0 || strcmp(argument, "DIR") == 0;
-}
-
 static void
 append_string(StringInfo json, const char *text)
 {
@@ -43,17 +34,24 @@ append_string(StringInfo json, const char *text)
 	appendStringInfoChar(json, '"');
 }
 
+/* To the extension, the name of a file only serves in messages. */
+static void
+append_value(StringInfo json, OptionId id, const char *value)
+{
+	append_string(json, options[id].value == PATH_VALUE ? spelled_out(value, "") : value);
+}
+
 static void
 append_values(StringInfo json, OptionId id)
 {
 	const SimpleStringListCell *cell = id == OPTION_JOBS ? job_files.head : option_values(id);
 
 	if (cell == NULL)
-		return append_string(json, names_file(id) ? spelled_out(option(id), "") : option(id));
+		return append_value(json, id, option(id));
 	for (char before = '['; cell; cell = cell->next, before = ',')
 	{
 		appendStringInfoChar(json, before);
-		append_string(json, names_file(id) ? spelled_out(cell->val, "") : cell->val);
+		append_value(json, id, cell->val);
 	}
 	appendStringInfoChar(json, ']');
 }
@@ -96,10 +94,10 @@ options_as_json(void)
 		if (!option_given(id) || stays_here(id) || changes_nodes(id))
 			continue;
 		append_key(&json, ',', id);
-		if (options[id].argument)
-			append_values(&json, id);
-		else
+		if (options[id].value == NO_VALUE)
 			appendStringInfoString(&json, "true");
+		else
+			append_values(&json, id);
 	}
 	append_scenarios(&json);
 	appendStringInfoChar(&json, '}');

@@ -90,7 +90,7 @@ long_options(void)
 	*next++ = (struct option){"version", no_argument, NULL, VERSION};
 	for (int id = 0; id < OPTIONS; id++)
 	{
-		int argument = options[id].argument ? required_argument : no_argument;
+		int argument = options[id].value == NO_VALUE ? no_argument : required_argument;
 
 		*next++ = (struct option){options[id].name, argument, NULL, FIRST_OPTION + id};
 		if (strchr(options[id].name, '-'))
@@ -176,7 +176,7 @@ set_option(OptionId id, const char *value)
 {
 	if (command)
 		check_taken(id);
-	if (options[id].argument == NULL)
+	if (options[id].value == NO_VALUE)
 		value = "on";
 	if (*value == '\0')
 		usage_error("--%s needs a value", options[id].name);

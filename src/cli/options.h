@@ -25,7 +25,9 @@ typedef enum CommandBit
 	INVOICE = 1 << 13,
 } CommandBit;
 
-/* Those that schedule jobs on nodes. */
+#define ALL_COMMANDS (2 * INVOICE - 1)
+
+/* Those that plan the waiting jobs, and those that run past jobs again. */
 #define PLANNERS (QUEUE | WHY)
 #define RERUNNERS (REPLAY | TUNE)
 
@@ -34,10 +36,6 @@ typedef struct Command
 	CommandBit id;
 	const char *name;
 	int (*run)(void);
-	const char *arguments;
-	const char *summary;
-	const char *description;
-	const char *examples;
 } Command;
 
 typedef enum OptionId
@@ -119,14 +117,19 @@ typedef enum Repeat
 	LISTED,	  /* each is kept apart */
 } Repeat;
 
+typedef enum ValueKind
+{
+	NO_VALUE,
+	TEXT_VALUE,
+	PATH_VALUE, /* it need not be UTF-8 */
+} ValueKind;
+
 typedef struct Option
 {
 	const char *name;
-	const char *argument; /* NULL if it takes none */
-	int commands;		  /* that take it */
+	ValueKind value;
+	int commands; /* that take it */
 	Repeat repeat;
-	const char *help;
-	const char *heading; /* in the help, above it */
 } Option;
 
 /* The tables (commands.c). The first ends in a row of zeroes. */

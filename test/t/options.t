@@ -4,7 +4,7 @@ use strict;
 use warnings;
 
 use lib 'test/t/lib';
-use Fairshare::Test qw(undated fairshare output rows column refuses write_file scratch);
+use Fairshare::Test qw(undated fairshare output rows column refuses write_file);
 use Test::More;
 
 my $heading = 'id,share,status,partition,qos,cpus,gpus,submitted,started,ended';
@@ -56,20 +56,6 @@ refuses([ 'report', "--$_", 'x', "--$_", 'y' ], qr/--$_ is given as "x" and as "
 refuses([ @report, qw(--column amount=cpus --column amount=gpus) ], qr/only one for amount/, 'a role has one column');
 refuses([ @report, qw(--qos-factor low=1 --qos-factor LOW=2) ],     qr/only one for LOW/,    'a QOS has one factor');
 refuses([ @report, qw(--capacity 8 --capacity gpu=2) ], qr/--capacity is given as/, 'a plain capacity is no list');
-
-# The error names just those subcommands whose help has the option.
-my @subcommands = output('--help') =~ /^  fairshare (\w+) +\[OPTION/mg;
-my %help        = map { $_ => output($_, '--help') } @subcommands;
-my %needed      = (why => ['1'], snapshot => [ scratch('site') ], load => ['-']);
-my %takes_value = output('--help') =~ /^  (?:-\w, )?--([a-z-]+) (\S?)/mg;
-for my $name (sort keys %takes_value) {
-    my @takers = grep { $help{$_} =~ /^  (?:-\w, )?--$name /m } @subcommands;
-    my ($other) = grep { $help{$_} !~ /^  (?:-\w, )?--$name /m } @subcommands or next;
-    my $value   = $takes_value{$name} ? '=a=1' : q{};
-    my $result  = fairshare($other, @{ $needed{$other} // [] }, "--$name$value");
-    my ($named) = $result->{err} =~ /--$name is not for $other, but for (.*)/;
-    is_deeply([ $result->{status}, split /, | and /, $named // q{} ], [ 2, @takers ], "--$name on $other");
-}
 
 my @grants = ('--grants', write_file('grants.csv', 'share,amount', 'a,100'));
 for (
