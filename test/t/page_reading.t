@@ -101,6 +101,13 @@ my @two      = tree('a,,1', 'b,,1');
     is($waste->(@input, qw(--under cat)),      $words->('cat', 10, 100), "... and of a leader's own");
     is($waste->(@november, @two, runs('a,1')), q{},                      'but none where nothing is measured');
 
+    for my $count (8, 16) {
+        my @names = ('cpu', map { "r$_" } 2 .. $count);
+        my $held  = join q{,}, map { "$_=4" } @names;
+        my @wide  = jobs('share,allocation,used_cpu,status,started,ended', qq{a,"$held",36000,completed,2026-11-01 00:00,2026-11-01 10:00});
+        is($waste->(@november, @two, @wide, '--resource', join q{,}, @names), $words->('a', 30, 75), "a page of $count resources has it too");
+    }
+
     my @moved = ('--shares', write_file('moved', 'name,parent,weight,valid_from', 'a,,1,', 'b,,1,', 'ann,a,1,', 'bob,b,1,', 'ann,b,1,2026-11-10'));
     is($waste->(@november, @moved, @input[ -2, -1 ], qw(--under b)), $words->('bob', 10, 33), 'nor what a share wasted in another group');
 }

@@ -56,6 +56,9 @@ typedef enum UseSum
 	SUM_OF_LIMITS, /* only the time has it, and a survey has the time's only if it needs time limits */
 } UseSum;
 
+/* The most sums that a survey has: those of what is counted, and those of use. */
+#define MAX_SUMS (MAX_COUNTED + USE_KINDS * SUM_OF_LIMITS + 1)
+
 static inline int
 place_of_sum(const Counting *counting, UseKind kind, UseSum sum)
 {
@@ -115,9 +118,9 @@ typedef struct Survey
 		oddities; /* by the Oddity as a letter, a resource or "", a zero byte and a key; of OddJobs */
 
 	/* By key, and then by status. Amounts are in each resource's unit. */
-	UsageState *usage[MAX_COUNTED];
+	UsageState *usage[MAX_SUMS];
 	ResourceSums *held;
-	TimelineState *timelines[MAX_COUNTED];
+	TimelineState *timelines[MAX_SUMS];
 } Survey;
 
 /* Each of the facts has a row in this table, by which it is stored, printed and merged (survey.c). */

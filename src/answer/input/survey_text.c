@@ -241,8 +241,8 @@ parse_survey(const char *text)
 	initStringInfo(&scratch);
 	json_members(json_parse_value(text, job_survey_type.name), keys, KEYS, members);
 	json_foreach(sums, json_expect(members[SUMS], JSON_ARRAY))
-		if (++count > MAX_COUNTED)
-			json_fail(sums, "it has more than %d resources", MAX_COUNTED);
+		if (++count > MAX_SUMS)
+			json_fail(sums, "it has more than %d sums", MAX_SUMS);
 
 	Survey *survey = survey_new(count);
 	const JsonNode *sums = members[SUMS]->first;

@@ -20,8 +20,7 @@ surveyor_new(const Question *question, const SurveyPlan *plan, const char *table
 	const Counting *counting = plan->counting;
 	int with_use = question->needs.time_limits ? place_of_sum(counting, USE_TIME, SUM_OF_LIMITS) + 1
 											   : place_of_sum(counting, USE_TIME, SUM_MEASURED);
-	bool adds_use = question->needs.use && plan->buckets.count > 0 && !plan->of_grants &&
-					with_use <= MAX_COUNTED;
+	bool adds_use = question->needs.use && plan->buckets.count > 0 && !plan->of_grants;
 
 	*surveyor = (Surveyor){
 		question,
