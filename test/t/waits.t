@@ -105,4 +105,8 @@ my @moved = ($jobs, '--shares', $tree, qw(--period 2026-11 --now 2026-12-01 --un
 is(figures(@moved, 'old'), 'old,2,1,60,0 ann,3,1,60,0',   'a run is of the group that its share was in when it started');
 is(figures(@moved, 'new'), 'new,2,1,180,1 ann,3,1,180,1', 'and a job that waits is of the one at the end');
 
+my $swf = write_file('log.swf', '; UnixStartTime: 1793581200', map { "$_ 10 1 -1 -1 1 60 -1 1 7 1 -1 1 -1 -1 -1" } '1 0 30', '2 0 -1');
+output(qw(load --jobs-table of_swf), $swf);
+is(figures($_, qw(--period all)), '7,1,1,30,0', 'a wait that SWF does not know is not 0') for "--jobs=$swf", '--jobs-table=of_swf';
+
 done_testing();

@@ -277,6 +277,13 @@ follow_parts(SwfRun *last, double *fields)
 	return true;
 }
 
+static void
+add_details(JobRecord *job, const char *object)
+{
+	job->details = job->details.length > 0 ? json_overlay(job->details, NULL, span_of(object))
+										   : span_of(object);
+}
+
 static bool
 wants_queue(const Reader *reader)
 {
@@ -312,11 +319,12 @@ swf_take(Reader *reader, JobRecord *job)
 		job->partition = words[QUEUE];
 	if (reader_wants_all(reader))
 		complete_row(reader, fields, job);
-	else if (isnan(fields[WAIT_TIME]))
-		job->details = span_of("{\"wait\": null}"); /* its start only stands in for one */
-	if (reader->options.pyss && fields[WAIT_TIME] >= 0)
-		job->details = json_overlay(
-			job->details, NULL, span_of(psprintf("{\"wait\": %s}", float_text(fields[WAIT_TIME]))));
+
+	/* Without a wait, its submission only stands in for its start. */
+	if (isnan(fields[WAIT_TIME]))
+		add_details(job, "{\"wait\": null}");
+	else if (reader->options.pyss && fields[WAIT_TIME] >= 0)
+		add_details(job, psprintf("{\"wait\": %s}", float_text(fields[WAIT_TIME])));
 	if (reader->options.resources && job->amount >= 0)
 		job->request = span_of(psprintf("cpu=%.0f", job->amount));
 	job_redirect(reader, &log->redirects, job);
