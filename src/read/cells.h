@@ -21,7 +21,9 @@ typedef enum Evidence
 	SHOWS_DAY_FIRST = 1 << 5,
 	SHOWS_MONTH_FIRST = 1 << 6,
 	SHOWS_COUNTED_SECONDS = 1 << 7,
-	SHOWS_ALL = 1 << 8, /* it has been seen to its end */
+	SHOWS_ALL = 1 << 8,			  /* it has been seen to its end */
+	SHOWS_GPU_PERCENT = 1 << 9,	  /* a GPU's utilization that is too large for a fraction */
+	SHOWS_GPU_FRACTION = 1 << 10, /* one above 0 that could be either */
 } Evidence;
 
 typedef struct Cells

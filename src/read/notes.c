@@ -1,6 +1,8 @@
 /* What a reader has to say of a file: its warnings, and where in the file a message applies. */
 #include "read/reader.h"
 
+#include "read/use_cells.h"
+
 void
 reader_note(Reader *reader, NoteKind kind, Span job_id)
 {
@@ -134,6 +136,11 @@ note_message(const Findings *found, NoteKind kind)
 			return psprintf(
 				"%s does not show how many tasks it had, so its memory is that of one. Add TRESUsageInTot or NTasks to sacct's fields.",
 				noted("a step of job", note));
+		case NOTE_UNREADABLE_STEP:
+			return psprintf("%s has a figure that cannot be read, so what it used is not known",
+							noted("a step of job", note));
+		case NOTE_GPU_FRACTIONS:
+			return gpu_fractions_message(pnstrdup(note->job_id, sizeof(note->job_id)));
 		case NOTE_KINDS:
 			break;
 	}

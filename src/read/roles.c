@@ -7,6 +7,11 @@
 const char *const subject_names[] = {"jobs",	 "shares", "nodes",	 "partitions", "qos",
 									 "settings", "grants", "prices", NULL};
 
+/* Grants and prices have these alike. */
+#define RESOURCE_HEADINGS "resource", "tres", "unit"
+#define FROM_HEADINGS "from", "valid_from", "start", "start_date", "starts", "begin"
+#define TO_HEADINGS "to", "valid_to", "end", "end_date", "ends", "until", "expires"
+
 const RoleInfo role_infos[ROLES] = {
 	[ROLE_NAME] = {"name", SUBJECT_SHARES, ROLE_REQUIRED, "text", {"name", "share"}},
 	[ROLE_PARENT] = {"parent", SUBJECT_SHARES, ROLE_REQUIRED, "text", {"parent"}},
@@ -141,17 +146,10 @@ const RoleInfo role_infos[ROLES] = {
 						   "float8",
 						   {"amount", "granted", "hours", "grant", "allocation", "budget"}},
 	[ROLE_GRANT_RESOURCE] =
-		{"grant_resource", SUBJECT_GRANTS, ROLE_OPTIONAL, "text", {"resource", "tres", "unit"}},
-	[ROLE_GRANT_FROM] = {"grant_from",
-						 SUBJECT_GRANTS,
-						 ROLE_OPTIONAL,
-						 "timestamptz",
-						 {"from", "valid_from", "start", "start_date", "starts", "begin"}},
-	[ROLE_GRANT_TO] = {"grant_to",
-					   SUBJECT_GRANTS,
-					   ROLE_OPTIONAL,
-					   "timestamptz",
-					   {"to", "valid_to", "end", "end_date", "ends", "until", "expires"}},
+		{"grant_resource", SUBJECT_GRANTS, ROLE_OPTIONAL, "text", {RESOURCE_HEADINGS}},
+	[ROLE_GRANT_FROM] =
+		{"grant_from", SUBJECT_GRANTS, ROLE_OPTIONAL, "timestamptz", {FROM_HEADINGS}},
+	[ROLE_GRANT_TO] = {"grant_to", SUBJECT_GRANTS, ROLE_OPTIONAL, "timestamptz", {TO_HEADINGS}},
 
 	[ROLE_PRICE] = {"price",
 					SUBJECT_PRICES,
@@ -159,20 +157,13 @@ const RoleInfo role_infos[ROLES] = {
 					"numeric",
 					{"price", "unit_price", "price_per_hour", "hourly_rate", "rate", "cost"}},
 	[ROLE_PRICE_RESOURCE] =
-		{"price_resource", SUBJECT_PRICES, ROLE_REQUIRED, "text", {"resource", "tres", "unit"}},
+		{"price_resource", SUBJECT_PRICES, ROLE_REQUIRED, "text", {RESOURCE_HEADINGS}},
 	[ROLE_PRICE_PARTITION] =
 		{"price_partition", SUBJECT_PRICES, ROLE_INCIDENTAL, "text", {"partition", "queue"}},
 	[ROLE_PRICE_QOS] = {"price_qos", SUBJECT_PRICES, ROLE_INCIDENTAL, "text", {"qos"}},
-	[ROLE_PRICE_FROM] = {"price_from",
-						 SUBJECT_PRICES,
-						 ROLE_INCIDENTAL,
-						 "timestamptz",
-						 {"from", "valid_from", "start", "start_date", "starts", "begin"}},
-	[ROLE_PRICE_TO] = {"price_to",
-					   SUBJECT_PRICES,
-					   ROLE_INCIDENTAL,
-					   "timestamptz",
-					   {"to", "valid_to", "end", "end_date", "ends", "until", "expires"}},
+	[ROLE_PRICE_FROM] =
+		{"price_from", SUBJECT_PRICES, ROLE_INCIDENTAL, "timestamptz", {FROM_HEADINGS}},
+	[ROLE_PRICE_TO] = {"price_to", SUBJECT_PRICES, ROLE_INCIDENTAL, "timestamptz", {TO_HEADINGS}},
 	[ROLE_PRICE_CURRENCY] =
 		{"price_currency", SUBJECT_PRICES, ROLE_INCIDENTAL, "text", {"currency"}},
 };
@@ -253,9 +244,34 @@ heading_take_unit(Span *heading)
 	return unit;
 }
 
+/* As in gpu_util_pct, "GPU util (%)" and gpu_util_fraction. */
+static Span
+heading_take_scale(Span *heading)
+{
+	static const char *const endings[][2] = {{"%", "percent"},		   {"pct", "percent"},
+											 {"percent", "percent"},   {"percentage", "percent"},
+											 {"fraction", "fraction"}, {"frac", "fraction"},
+											 {"ratio", "fraction"}};
+	int end = length_before(*heading, " )]");
+
+	for (size_t i = 0; i < lengthof(endings); i++)
+	{
+		int start = end - (int) strlen(endings[i][0]);
+
+		if (start > 0 && span_is((Span){heading->data + start, end - start}, endings[i][0]))
+		{
+			heading->length = length_before((Span){heading->data, start}, " _-([");
+			return span_of(endings[i][1]);
+		}
+	}
+	return (Span){0};
+}
+
 Span
 role_unit(Role role, Span heading)
 {
+	if (role == ROLE_USED_GPU)
+		return heading_take_scale(&heading);
 	if (role == ROLE_GRANT_AMOUNT)
 		return heading_take_hours(&heading);
 	if (role == ROLE_PRICE)
@@ -275,6 +291,8 @@ heading_names(Role role, Span heading, Span name)
 {
 	if (headings_match(heading, name))
 		return true;
+	if (role == ROLE_USED_GPU)
+		return heading_take_scale(&heading).data && headings_match(heading, name);
 	if (role == ROLE_PRICE)
 		return heading_take_currency(&heading).data && headings_match(heading, name);
 	if (role == ROLE_GRANT_AMOUNT)

@@ -144,7 +144,8 @@ extern Span heading_take_unit(Span *heading);
 
 /*
  * The same, but only a unit that a job's column in this role can have, as the text form spells it.
- * For a grant's amount it is the resource whose hours those are, and for a price its currency.
+ * For a grant's amount it is the resource whose hours those are, for a price its currency, and for
+ * the use of GPUs "percent" or "fraction".
  */
 extern Span role_unit(Role role, Span heading);
 

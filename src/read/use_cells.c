@@ -8,14 +8,19 @@
 	(SHOWS_DECIMAL_COMMA | SHOWS_DECIMAL_POINT | SHOWS_ANY_COMMA | SHOWS_ANY_POINT |               \
 	 SHOWS_UNCLEAR_NUMBER)
 
+/* Samples may show a GPU a little busier than it can be. */
+#define LARGEST_GPU_FRACTION 1.1
+
 double
 use_scale(Role role, Span heading)
 {
-	if (role != ROLE_USED_MEMORY)
+	if (role == ROLE_USED_CPU)
 		return 1;
 
 	Span unit = role_unit(role, heading);
 
+	if (role == ROLE_USED_GPU)
+		return span_is(unit, "fraction") ? 100 : 1;
 	return (double) (unit.length > 0 ? resource_multiple(unit) : MEBIBYTE);
 }
 
@@ -43,6 +48,7 @@ looks_like_number(Span text)
 	return text.length > 0;
 }
 
+/* 0 for a unit that the role cannot have. */
 static double
 multiple_of(const Reader *reader, Role role, Span unit)
 {
@@ -50,7 +56,7 @@ multiple_of(const Reader *reader, Role role, Span unit)
 		return use_scale(role, reader->column);
 	if (role == ROLE_USED_MEMORY)
 		return (double) resource_multiple(unit);
-	return role == ROLE_USED_GPU && span_is(unit, "%");
+	return role == ROLE_USED_GPU && span_is(unit, "%") ? 1 : 0;
 }
 
 /* They have no say in how other cells are read, so that those give what they give to an answer that skips these. */
@@ -70,11 +76,75 @@ number_of_use(Reader *reader, Span figure)
 	return number;
 }
 
+static uint32
+evidence_of_gpu_figure(double figure)
+{
+	if (figure > LARGEST_GPU_FRACTION)
+		return SHOWS_GPU_PERCENT;
+	return figure > 0 ? SHOWS_GPU_FRACTION : 0;
+}
+
+uint32
+gpu_cell_evidence(Cells *cells, Span text)
+{
+	if (span_contains(text, "%"))
+		return 0;
+	cells->forgiving = true;
+
+	double figure = cell_number(cells, cell_trim(text));
+
+	cells->forgiving = false;
+	return evidence_of_gpu_figure(figure);
+}
+
+bool
+gpu_scale_is_unclear(uint32 evidence)
+{
+	return (evidence & SHOWS_GPU_FRACTION) && !(evidence & SHOWS_GPU_PERCENT);
+}
+
+const char *
+gpu_fractions_message(const char *heading)
+{
+	return psprintf(
+		"the column %s is not read: no figure in it is much above 1, so they may be fractions or percentages. Name it gpu_util_fraction or gpu_util_percent.",
+		heading);
+}
+
+/* A 0 is the same either way, but must not be the only kind of figure that counts. */
+static double
+settle_bare_gpu_figure(Reader *reader, double figure)
+{
+	Cells *cells = &reader->cells;
+
+	if (reader->table_rows || (cells->evidence & SHOWS_GPU_PERCENT) ||
+		role_unit(ROLE_USED_GPU, reader->column).data)
+		return figure;
+
+	cells->evidence |= evidence_of_gpu_figure(figure);
+	if (!(cells->evidence & (SHOWS_ALL | SHOWS_GPU_PERCENT)))
+		cells->in_doubt = true;
+	if (!gpu_scale_is_unclear(cells->evidence))
+		return figure;
+	reader_note(reader, NOTE_GPU_FRACTIONS, reader->column);
+	return NAN;
+}
+
+static const char *
+what_is_expected(Role role)
+{
+	if (role == ROLE_USED_CPU)
+		return "seconds, or a duration as HH:MM:SS";
+	return role == ROLE_USED_MEMORY ? "a size" : "a percentage";
+}
+
 /* One below zero, as -1, is not known. Only an answer that is about use fails for a cell that is none. */
 double
 use_of_cell(Reader *reader, Role role, Span text)
 {
 	if (cell_is_missing(text) || span_is(text, "-"))
+		return NAN;
+	if (role == ROLE_USED_GPU && !reader_wants_resources(reader))
 		return NAN;
 
 	Span unit = text, figure = take_figure(&unit);
@@ -85,15 +155,16 @@ use_of_cell(Reader *reader, Role role, Span text)
 	{
 		double number = number_of_use(reader, figure) * multiple;
 
-		return number >= 0 && isfinite(number) ? number : NAN;
+		if (!(number >= 0 && isfinite(number)))
+			return NAN;
+		if (role == ROLE_USED_GPU && unit.length == 0)
+			return settle_bare_gpu_figure(reader, number);
+		return number;
 	}
 	if (role == ROLE_USED_CPU && cell_try_duration(&reader->cells, text, &duration))
 		return duration != NO_DURATION ? (double) duration / USECS_PER_SEC : NAN;
 	if (reader->options.needs_use)
 		ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
-				errmsg("%s is not %s", quoted(text),
-					   role == ROLE_USED_CPU	  ? "seconds, or a duration as HH:MM:SS"
-					   : role == ROLE_USED_MEMORY ? "a size"
-												  : "a percentage"));
+				errmsg("%s is not %s", quoted(text), what_is_expected(role)));
 	return NAN;
 }

@@ -197,6 +197,24 @@ my $json = write_file(
 );
 is(percents($json), '50 25 50 25', "sacct's JSON, in which a step of half the time has half the GPUs' use");
 
+# A step that cannot be read leaves its run unmeasured, and fails nothing.
+my $second_step = '{"step": {"id": "1.1"}, "time": {"total": {"seconds": 1}}}';
+for my $fault ([ 7198, '"long"' ], [ 1800, '[1]' ], [ 2_147_483_648, 'true' ], [ 2_000_000, '{"set": 1}' ], [ 7198, '1e400' ]) {
+    my $file = write_file('faulty.json', read_file($json) =~ s/: \K$fault->[0]/$fault->[1]/r =~ s/"steps": \[\K/$second_step, /r);
+
+    is(percents($file), '- - - 25', "a step's figure $fault->[1] is not known");
+    like(fairshare(qw(report --period all --format html --jobs), $file)->{out}, qr/a step of job 1 has a figure that cannot be read/i, '... as a page says');
+    output(qw(load --jobs-table faulty), $file);
+}
+is(sql('SELECT count(*), count(used_cpu_seconds) FROM faulty'), '1|0', '... and such a job is loaded');
+
+my $half = write_file(
+    'half.psv', 'JobID|JobIDRaw|User|Account|State|Submit|Start|End|AllocTRES|TotalCPU',
+    map { "$_->[0]|$_->[0]|ann|lab|$done|$start|$start|" . ($start + 60) . "|cpu=1|$_->[1]" } [ 2, q{} ], [ '2.0', 'long' ], [ '2.1', '00:10.000' ]
+);
+like(fairshare(qw(load --jobs-table faulty), $half)->{err}, qr/line 3: a step of job 2 has a figure/, 'the same is said of text');
+is(sql('SELECT count(*), count(used_cpu_seconds) FROM faulty'), '2|0', '... whose other steps do not pass for all');
+
 # Steps are cut from their jobs wherever a piece ends.
 my $many = sacct_file('TRESUsageInTot', map { ([ $_, $done, '02:00:00', q{} ], [ "$_.batch", $done, '01:00:00', 'mem=1G' ], [ "$_.0", $done, '01:00:00', 'mem=2G' ]) } 1 .. 3000);
 my $all  = column(rows('efficiency', '--jobs', $many), 'used', 'resource');

@@ -187,6 +187,34 @@ my @overuse = ('--jobs', write_file('overuse.csv', own_lines('completed,7200,,',
 is(column(rows(qw(efficiency --resource cpu), @overuse), 'unused')->{a}, 6, "one job's overuse does not make up for another's waste");
 like(output(qw(report --period all --format html), @overuse), qr/6 core-hours held and not used, or 38%/, '... on the page of a report either');
 
+# 0.85 may be a fraction or a percentage: the heading says which, or a larger figure anywhere in the column.
+for (
+    [ 'gpu_util',          'unclear', 0,     0.5,  1 ],
+    [ 'gpu_util',          20,        0,     0.5,  59.5 ],
+    [ 'gpu_util',          1,         (0.5) x 1980, (50.5) x 20 ],
+    [ 'gpu_util',          0,         0,     0 ],
+    [ 'gpu_util',          0.5,       '0.5%' ],
+    [ 'gpu_util_fraction', 50,        0,     0.5,  1 ],
+    [ 'GPU util (%)',      0.5,       0,     0.5,  1 ],
+    )
+{
+    my ($heading, $expected, @cells) = @{$_};
+    my $file = write_file('gpus.csv', "job_id,share,cpus,gpus,submit,start,end,$heading", map { "$_,a,4,2,$start,$start,$end,$cells[$_]" } keys @cells);
+    my $type = $cells[0] =~ /%/ ? 'text' : 'float8';
+    my $name = "$heading with " . @cells . " figures up to $cells[-1]";
+
+    sql('DROP TABLE IF EXISTS jobs, of_gpus', qq{CREATE TABLE of_gpus (job_id text, share text, cpus int, gpus int, submit int, start int, "end" int, "$heading" $type)},
+        "\\copy of_gpus FROM '$file' CSV HEADER");
+    is(scalar(fairshare('load', $file)->{err} =~ /fractions or percentages/), $expected eq 'unclear', "$name: load warns only if that is unclear");
+    for my $source ([ '--jobs', $file ], [qw(--jobs-table of_gpus)], []) {
+        my $run = fairshare(qw(efficiency --period all --resource gpu --format csv), @{$source});
+        my $efficiency = csv_rows($run->{out})->[0]{efficiency};
+
+        is(length $efficiency ? sprintf('%.2f', 100 * $efficiency) + 0 : 'unclear', $expected, "... the efficiency from @{$source}");
+        like($run->{err}, qr/column gpu_util is not read.*gpu_util_fraction/, '... and why') if $expected eq 'unclear' && @{$source};
+    }
+}
+
 # Only efficiency fails for a cell of use.
 for my $cells ('"1,234",,', ',"1.5,2.5",', '1e400,,"5 5"') {
     my $file = write_file('unclear.csv', own_lines("completed,$cells"));
@@ -239,5 +267,17 @@ has_percents(
     'RequestCpus = 4', 'RequestMemory = 8192', 'RequestGPUs = 2', 'RemoteUserCpu = 7000.0', 'RemoteSysCpu = 200.0', 'GPUsAverageUsage = 1.5',
     'MemoryUsage = ((ResidentSetSize + 1023) / 1024)', 'ResidentSetSize = 2500000', 'ResidentSetSize_RAW = 2097152', '*** end'
 );
+
+# RemoteUserCpu is of the last run alone, but for the checkpoints of the standard universe.
+for ([ 5, 25 ], [ 1, q{-} ]) {
+    my ($universe, $expected) = @{$_};
+    my $first = $start - 7200;
+
+    has_percents(
+        "HTCondor, a second run in universe $universe", $expected,
+        'ClusterId = 1', 'ProcId = 0', 'Owner = "ann"', 'JobStatus = 4', "JobUniverse = $universe", "QDate = $first", "JobStartDate = $first",
+        "JobCurrentStartDate = $start", "CompletionDate = $end", 'RemoteWallClockTime = 14400', 'RequestCpus = 4', 'RemoteUserCpu = 7200.0', '*** end'
+    );
+}
 
 done_testing();

@@ -92,6 +92,7 @@ open_table(Jobs *jobs)
 	else
 	{
 		jobs->rows = job_table_open(jobs->question, table);
+		job_table_check_gpu_use(jobs->rows);
 		input.roles = job_table_roles(jobs->rows);
 	}
 	*vector_push(jobs->inputs) = input;

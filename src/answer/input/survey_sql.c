@@ -40,6 +40,11 @@ survey_arguments(const Jobs *jobs)
 	{
 		Oid own = jobs->table->types.items[position];
 
+		if (job_table_field_is_null(jobs->rows, i))
+		{
+			appendStringInfo(&list, ", NULL::%s", format_type_be_qualified(type));
+			continue;
+		}
 		appendStringInfo(&list, ", %s", quote_identifier(jobs->table->columns.items[position]));
 		if (!cast_of_time(own, type) &&
 			find_coercion_pathway(type, own, COERCION_EXPLICIT, &function) !=

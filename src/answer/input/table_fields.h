@@ -35,6 +35,7 @@ typedef struct Field
 	Oid type;	   /* of its expression */
 	size_t offset; /* of its target in a record */
 	double scale;
+	bool is_null; /* its values cannot be trusted, so the query has NULL in their place */
 } Field;
 
 /* What a row's columns of resources say. */
@@ -69,6 +70,8 @@ extern Field field_for(const JobTable *jobs, int position, Role role, JobColumn 
 static inline const char *
 column_sql(const JobTable *jobs, const Field *field)
 {
+	if (field->is_null)
+		return "NULL";
 	return quote_identifier(jobs->table->columns.items[field->position]);
 }
 

@@ -16,6 +16,10 @@ typedef struct JobTable JobTable;
 /* It reads the columns that the question's needs call for. */
 extern JobTable *job_table_open(Question *question, const UserTable *table);
 
+/* Leave out the GPUs' utilization, with a caveat, if it may be in fractions. This reads the table (gpu_column.c). */
+extern void job_table_check_gpu_use(JobTable *jobs);
+extern bool job_table_field_is_null(const JobTable *jobs, int number);
+
 extern Roles job_table_roles(const JobTable *jobs);
 
 /* The expressions of a row, with commas between. */

@@ -31,6 +31,7 @@ static const char *const states[STATUSES] = {
 #define SCHEDULER_UNIVERSE 7
 #define LOCAL_UNIVERSE 12
 #define PARALLEL_UNIVERSE 11
+#define STANDARD_UNIVERSE 1
 
 /* Values of HoldReasonCode. */
 #define HELD_BY_USER 1
@@ -376,14 +377,17 @@ read_routing(const Ad *ad, JobRecord *job, StringInfo json)
 }
 
 /*
- * These are of its last run and, in a parallel job, of one slot alone. MemoryUsage is mostly an expression, and the
- * queue rounds ResidentSetSize up.
+ * These are of its last run: HTCondor clears RemoteUserCpu and RemoteSysCpu as a run starts, and has their sums under
+ * other names. But they keep the runs that a checkpoint of the old standard universe saved, and in a parallel job they
+ * are of one slot alone. MemoryUsage is mostly an expression, and the queue rounds ResidentSetSize up.
  */
 static void
-read_use(const Ad *ad, JobRecord *job)
+read_use(const Ad *ad, bool ran_before, JobRecord *job)
 {
+	int64 universe = amount_of(ad, AD_UNIVERSE, 1);
+
 	if (job->started == NO_TIME || stage_of_state(job->state) != STAGE_FINISHED ||
-		amount_of(ad, AD_UNIVERSE, 1) == PARALLEL_UNIVERSE)
+		universe == PARALLEL_UNIVERSE || (universe == STANDARD_UNIVERSE && ran_before))
 		return;
 
 	int64 memory = batch_either(
@@ -423,7 +427,7 @@ complete_rows(Reader *reader, const Ad *ad, bool single_run, JobRecord *job)
 	bool ran_before = !single_run && read_earlier_runs(reader, ad, job, &sum);
 
 	if (reader->options.use)
-		read_use(ad, job);
+		read_use(ad, ran_before, job);
 	complete_row(reader, job, &run);
 	if (!ran_before || reader->line_in_doubt)
 		return;

@@ -328,8 +328,9 @@ pbs_read_assigned(const Reader *reader, JobRecord *job)
 }
 
 /*
- * A figure that a node got wrong is not known. A job that went on from an earlier run may count that run's times
- * too, as its own clock shows.
+ * A figure that a node got wrong is not known. An R record has the use of the run that it ends, and OpenPBS then
+ * clears that, so E has only the last run's. But a job that goes on from a checkpoint keeps counting. Its own clock
+ * then shows more than the run took, and the run gets its part of the cpu time.
  */
 void
 pbs_read_use(const Span *fields, JobRecord *job)

@@ -101,6 +101,7 @@ typedef struct SacctFile
 	bool no_requeue;
 	bool reads_use; /* it is a table that has some of these, and they are wanted */
 	int use_columns[USE_FIELDS];
+	bool has_unreadable_use; /* in the row in hand */
 } SacctFile;
 
 /* Make a job of the table's fields. Returns false for a step (sacct.c). */

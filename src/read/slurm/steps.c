@@ -1,6 +1,7 @@
 #include "read/slurm/steps.h"
 
 #include "job/stage.h"
+#include "read/reader_sql.h"
 #include "read/slurm/json_values.h"
 #include "read/slurm/sacct_fields.h"
 #include "read/slurm_duration.h"
@@ -52,13 +53,14 @@ field_of(const Reader *reader, UseField field)
 
 /* Only an answer that is about use fails for it. */
 static double
-unreadable(const Reader *reader, UseField field, const char *expected)
+unreadable(Reader *reader, UseField field, const char *expected)
 {
 	if (reader->options.needs_use)
 		ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
 				errmsg("%s is %s, which is not %s", headings[field].name,
 					   quoted(field_of(reader, field)), expected),
 				errhint("If a spreadsheet has changed the file, use it as Slurm wrote it."));
+	((SacctFile *) reader->state)->has_unreadable_use = true;
 	return NAN;
 }
 
@@ -95,7 +97,7 @@ if_set(double figure)
 }
 
 static double
-read_seconds(const Reader *reader, UseField field)
+read_seconds(Reader *reader, UseField field)
 {
 	Span text = field_of(reader, field);
 	double seconds = seconds_in(text);
@@ -108,7 +110,7 @@ read_seconds(const Reader *reader, UseField field)
 }
 
 static double
-read_number(const Reader *reader, UseField field)
+read_number(Reader *reader, UseField field)
 {
 	Span text = field_of(reader, field);
 	double number = number_in(text);
@@ -231,7 +233,11 @@ void
 sacct_read_step(Reader *reader, Span id)
 {
 	const Table *table = &reader->table;
+	SacctFile *file = reader->state;
 	Span job_id = span_split(&id, '.');
+
+	file->has_unreadable_use = false;
+
 	double total = read_seconds(reader, TOTAL_CPU);
 	JobRecord step;
 
@@ -242,6 +248,13 @@ sacct_read_step(Reader *reader, Span id)
 	begin_step(&step, table_field(table, CLUSTER), job_id, id);
 	set_use(&step, total, read_samples(reader, &step),
 			span_is(table_field(table, STATE), "COMPLETED"));
+
+	/* As of a run under way, the other steps are then not all that it used. */
+	if (file->has_unreadable_use && id.length > 0)
+	{
+		reader_note(reader, NOTE_UNREADABLE_STEP, job_id);
+		step.marks |= MARK_OPEN;
+	}
 
 	/* A step that tells nothing still shows that none is missing. */
 	if (id.length == 0 && is_under_way(reader))
@@ -269,9 +282,9 @@ samples_of(const JsonNode *step)
 	const JsonNode *list = json_at(step, "tres.requested.total");
 	Samples samples = {NAN, NAN, NAN};
 
-	if (list == NULL || list->kind != JSON_ARRAY)
+	if (list == NULL)
 		return samples;
-	json_foreach(item, list)
+	json_foreach(item, json_expect(list, JSON_ARRAY))
 	{
 		Span type = slurm_json_text(item, "type");
 
@@ -297,27 +310,48 @@ name_of(const JsonNode *step)
 	return rest.length > 0 ? rest : name;
 }
 
-void
-json_read_steps(Reader *reader, const JobRecord *job, const JsonNode *record)
+typedef struct JsonSteps
 {
-	const JsonNode *steps = json_at(record, "steps");
+	const JobRecord *job;
+	const JsonNode *list;
+} JsonSteps;
 
-	/* A later record of the job has all of these again. */
-	if (steps == NULL || steps->kind != JSON_ARRAY || job_stage(job) != STAGE_FINISHED)
-		return;
-	json_foreach(node, steps)
+static void
+add_json_steps(Reader *reader, void *state)
+{
+	const JsonSteps *steps = state;
+	const JobRecord *job = steps->job;
+
+	json_foreach(node, json_expect(steps->list, JSON_ARRAY))
 	{
 		JobRecord *step = vector_push(reader->further);
-		double elapsed = figure_at(node, "time.elapsed") * USECS_PER_SEC;
+		double elapsed = figure_at(json_expect(node, JSON_OBJECT), "time.elapsed") * USECS_PER_SEC;
+		double cpu = figure_at(node, "time.total.seconds") +
+					 fmax(figure_at(node, "time.total.microseconds"), 0) / USECS_PER_SEC;
 
 		CHECK_FOR_INTERRUPTS();
 		begin_step(step, job->cluster, job->job_id, name_of(node));
-		set_use(step,
-				figure_at(node, "time.total.seconds") +
-					fmax(figure_at(node, "time.total.microseconds"), 0) / USECS_PER_SEC,
-				samples_of(node), slurm_json_has(node, "state", "COMPLETED"));
+		set_use(step, cpu, samples_of(node), slurm_json_has(node, "state", "COMPLETED"));
 		step->started = job->started;
 		if (elapsed <= (double) LONGEST_DURATION)
 			step->elapsed = (int64) elapsed;
+	}
+}
+
+void
+json_read_steps(Reader *reader, const JobRecord *job, const JsonNode *record)
+{
+	JsonSteps steps = {job, json_at(record, "steps")};
+	int before = reader->further.count;
+
+	/* A later record of the job has all of these again. */
+	if (steps.list == NULL || job_stage(job) != STAGE_FINISHED)
+		return;
+
+	/* Without one of its steps, the others would pass for all that the job used. */
+	if (!reader_try(reader, add_json_steps, &steps))
+	{
+		reader->further.count = before;
+		reader_note(reader, NOTE_UNREADABLE_STEP, job->job_id);
 	}
 }
