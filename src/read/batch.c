@@ -11,10 +11,7 @@ batch_open(Reader *reader, size_t size, const char *const *columns, int count)
 {
 	BatchLog *log = palloc0(size);
 
-	table_init(&reader->table, &reader->lines);
-	for (int i = 0; i < count; i++)
-		*vector_push(reader->table.names) = span_of(columns[i]);
-	reader->table.fields = palloc0(sizeof(Span) * count);
+	table_init_columns(&reader->table, &reader->lines, columns, count);
 	log->redirects = job_redirects(reader);
 	reader->state = log;
 	return log;
@@ -65,10 +62,16 @@ batch_add_doubts(JobRecord *job, const BatchDoubt doubts[BATCH_RESOURCES])
 	const char *members = NULL;
 
 	for (BatchResource i = 0; i < BATCH_RESOURCES; i++)
-		if (doubts[i].is_unknown ? i != BATCH_NODES : doubts[i].assumed != NULL)
-			members =
-				psprintf("%s%s\"%s\":%s", members ? members : "", members ? "," : "", names[i],
-						 doubts[i].is_unknown ? "null" : psprintf("\"%s\"", doubts[i].assumed));
+	{
+		const char *member = NULL;
+
+		if (doubts[i].is_unknown && i != BATCH_NODES)
+			member = psprintf("\"%s\":null", names[i]);
+		else if (!doubts[i].is_unknown && doubts[i].assumed)
+			member = psprintf("\"%s\":\"%s\"", names[i], doubts[i].assumed);
+		if (member)
+			members = members ? psprintf("%s,%s", members, member) : member;
+	}
 	if (members)
 		batch_add_details(job, psprintf("\"doubts\":{%s}", members));
 }
@@ -120,22 +123,6 @@ batch_close(Reader *reader)
 		   (REPLAY_ROLES & ~ROLE_BIT(ROLE_RUNTIME)) | ROLE_BIT(ROLE_CPUS) |
 		   ROLE_BIT(ROLE_JOB_GPUS) | ROLE_BIT(ROLE_JOB_MEMORY) | ROLE_BIT(ROLE_JOB_NODES) |
 		   redirected_roles(&log->redirects);
-}
-
-ShareRecord
-batch_share(Span name, Span parent, double weight)
-{
-	return (ShareRecord){
-		.name = name,
-		.parent = parent,
-		.weight = weight,
-		.options = SPAN("{}"),
-		.raw_usage = NAN,
-		.factor = NAN,
-		.limits = SPAN("{}"),
-		.valid_from = NO_TIME,
-		.valid_to = NO_TIME,
-	};
 }
 
 static void __attribute__((noreturn)) refuse_overflow(void)
@@ -199,24 +186,10 @@ batch_set_resources(JobRecord *job, BatchCounts asked, BatchCounts given)
 	job->nodes = given.nodes;
 }
 
-void
-batch_refuse(const char *name, Span text, const char *expected)
-{
-	ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
-			errmsg("%s is %s, which is not %s", name, quoted(text.data ? text : span_of("")),
-				   expected));
-}
-
 int64
 batch_count(const char *name, Span text)
 {
-	int64 count;
-
-	if (text.length == 0)
-		return NO_COUNT;
-	if (!span_to_integer(text, &count) || count < 0 || count > PG_UINT32_MAX)
-		batch_refuse(name, text, "a count");
-	return count;
+	return text.length > 0 ? require_count(name, text) : NO_COUNT;
 }
 
 TimestampTz
@@ -227,7 +200,7 @@ batch_time(const char *name, Span text)
 
 	if ((text.length > 0 && !span_to_integer(text, &epoch)) || epoch < 0 ||
 		(epoch > 0 && !time_from_epoch((double) epoch, &time)))
-		batch_refuse(name, text, "a time in seconds since 1970");
+		refuse_value(name, text, "a time in seconds since 1970");
 	return time;
 }
 
@@ -250,9 +223,9 @@ batch_figure(Span text)
 {
 	double figure;
 
-	return text.length > 0 && span_to_float(text, &figure) && figure >= 0 && figure < 0x1p62
-			   ? figure
-			   : NAN;
+	if (!span_to_float(text, &figure) || figure < 0 || figure >= 0x1p62)
+		return NAN;
+	return figure;
 }
 
 /* A part that is left out, as in 2::, is 0. */
@@ -270,7 +243,7 @@ batch_duration(const char *name, Span text)
 		int64 part = digits.length > 0 ? batch_scaled(digits, USECS_PER_SEC) : 0;
 
 		if (parts > 3 || part == NO_COUNT || part > LONGEST_DURATION - 60 * duration)
-			batch_refuse(name, text, "a duration");
+			refuse_value(name, text, "a duration");
 		duration = 60 * duration + part;
 	}
 	return duration;

@@ -45,9 +45,6 @@ batch_set_use(JobRecord *job, double cpu, double memory)
 /* Such a figure, which is NaN if it is none. */
 extern double batch_figure(Span text);
 
-/* A share with no options or limits, which always holds. */
-extern ShareRecord batch_share(Span name, Span parent, double weight);
-
 /* A job's totals. Each is NO_COUNT if the log does not tell. */
 typedef struct BatchCounts
 {
@@ -73,15 +70,15 @@ typedef enum BatchResource
 /* What a log leaves open of one of a job's amounts. */
 typedef struct BatchDoubt
 {
-	bool is_unknown; /* it has some, but how much cannot be told */
-	const char *
-		assumed; /* or else how the amount was taken, as in "for each slot"; NULL if it is certain */
+	bool is_unknown;	 /* it has some, but how much cannot be told */
+	const char *assumed; /* or else how it was taken, as in "for each slot"; NULL if certain */
 } BatchDoubt;
 
 /* Add to the details of a job that is not complete yet. `members` is JSON without its braces. */
 extern void batch_add_details(JobRecord *job, const char *members);
 extern void batch_add_doubts(JobRecord *job, const BatchDoubt doubts[BATCH_RESOURCES]);
 
+/* The first, unless it is NO_COUNT. */
 static inline int64
 batch_either(int64 count, int64 otherwise)
 {
@@ -91,10 +88,6 @@ batch_either(int64 count, int64 otherwise)
 /* A sum passes over NO_COUNT, and a product is NO_COUNT with it. Overflow is an error. */
 extern int64 batch_sum(int64 a, int64 b);
 extern int64 batch_product(int64 a, int64 b);
-
-/* An error: "<name> is <text>, which is not <expected>". */
-extern void batch_refuse(const char *name, Span text, const char *expected)
-	__attribute__((noreturn));
 
 /* These refuse what is none. Empty text is NO_COUNT, NO_TIME or NO_DURATION, and so is the time 0. */
 extern int64 batch_count(const char *name, Span text);

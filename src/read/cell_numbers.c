@@ -2,6 +2,8 @@
 #include "read/cells.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"
+#define NARROW_NO_BREAK_SPACE "\xe2\x80\xaf"
+#define CURLY_APOSTROPHE "\xe2\x80\x99"
 #define MINUS_SIGN "\xe2\x88\x92"
 
 #define MAX_NUMBER_LENGTH 400
@@ -28,6 +30,12 @@ cell_is_missing(Span text)
 		   span_is(text, "N/A") || span_is(text, "\\N");
 }
 
+bool
+cell_is_none(Span text)
+{
+	return cell_is_missing(text) || span_is(text, "-") || span_is(text, "none");
+}
+
 static void __attribute__((noreturn)) refuse_number(Span text)
 {
 	ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
@@ -41,7 +49,7 @@ skip_group_separator(Span *text)
 	Span rest = *text;
 
 	if (!span_skip(&rest, " ") && !span_skip(&rest, "'") && !span_skip(&rest, NO_BREAK_SPACE) &&
-		!span_skip(&rest, "\xe2\x80\xaf") && !span_skip(&rest, "\xe2\x80\x99"))
+		!span_skip(&rest, NARROW_NO_BREAK_SPACE) && !span_skip(&rest, CURLY_APOSTROPHE))
 		return false;
 
 	Span after = rest;
@@ -59,8 +67,7 @@ typedef struct Numeral
 	int marks;
 	char first_mark;
 	char last_mark;
-	bool
-		grouped; /* up to three digits lead, and three lie between any two marks, which are alike */
+	bool grouped;	 /* up to three digits lead, and three lie between any two like marks */
 	bool zero_leads; /* so a mark cannot separate thousands */
 	int last_digits; /* after the last mark */
 	bool has_exponent;
@@ -152,7 +159,10 @@ own_decimal_mark(const Numeral *numeral)
 	return other_mark(numeral->last_mark);
 }
 
-/* With no evidence, 1,234 has decimals where semicolons separate, and 1.234 where they do not. */
+/*
+ * The decimal mark, as the options or the file show it; 0 if that is unclear. With no evidence, 1,234
+ * has decimals where semicolons separate, and 1.234 where they do not.
+ */
 static char
 file_decimal_mark(Cells *cells)
 {

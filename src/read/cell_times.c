@@ -5,6 +5,10 @@
 
 #define DATE_ORDER (SHOWS_DAY_FIRST | SHOWS_MONTH_FIRST)
 
+/* Seconds since 1970 have so many digits from 1973 to the year 5138. Fewer may be a date. */
+#define FEWEST_EPOCH_DIGITS 9
+#define MOST_EPOCH_DIGITS 11
+
 /* No time is spelt at greater length. */
 #define MAX_TIME_LENGTH 100
 
@@ -143,7 +147,7 @@ read_time(Cells *cells, Span text, TimestampTz *time)
 
 	int digits = read_seconds(text, &seconds);
 
-	if (digits >= 9 && digits <= 11)
+	if (digits >= FEWEST_EPOCH_DIGITS && digits <= MOST_EPOCH_DIGITS)
 		return time_from_epoch(seconds, time);
 	if (text.length > MAX_TIME_LENGTH)
 		return false;
@@ -161,6 +165,8 @@ bool
 cell_try_time(Cells *cells, Span text, TimestampTz *time)
 {
 	*time = NO_TIME;
+
+	/* The test of the first letter only saves time. */
 	if (text.length == 0 || (text.data[0] > '9' && is_no_time(text)))
 		return true;
 	if (!read_time(cells, text, time))
@@ -198,6 +204,7 @@ cell_end_time(Cells *cells, Span text)
 	return evening;
 }
 
+/* As 20261102 could. */
 static bool
 could_be_compact_date(Span text, double number)
 {
@@ -222,6 +229,7 @@ cell_counts_seconds(Cells *cells, Span text, bool certain, TimestampTz *time)
 	return (cells->evidence & SHOWS_COUNTED_SECONDS) && time_from_epoch(seconds, time);
 }
 
+/* Such as 1:30, which is minutes and seconds to Slurm, and hours and minutes to others. */
 static bool
 is_two_parts(Span text)
 {

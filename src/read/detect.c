@@ -51,8 +51,10 @@ recognize_line(Reader *reader, Span line, Lines *after, Subject first, Subject l
 						 format->recognize(reader, *subject, line, &ahead);
 
 			after->starved = ahead.starved;
-			if (found || ahead.starved)
-				return ahead.starved ? NULL : format;
+			if (ahead.starved)
+				return NULL;
+			if (found)
+				return format;
 		}
 	return NULL;
 }
@@ -173,8 +175,7 @@ refuse_unknown(const Reader *reader, Subject subject, Span first_line)
 			errhint(
 				"Name its encoding with --encoding, such as utf-16. Unpack a compressed file, and save a workbook as CSV."));
 	if (!format_holds(format_named("csv"), subject))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("this is not the output of %s", examples[subject]));
+		refuse_file("this is not the output of %s", examples[subject]);
 	if (subject == SUBJECT_PRICES)
 		ereport(
 			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
@@ -188,9 +189,8 @@ refuse_unknown(const Reader *reader, Subject subject, Span first_line)
 			errhint(
 				"Name other headings with --column grant_share=NAME and --column grant_amount=NAME, or in SQL with the option \"column\". A read_ function has \"roles\" for that."));
 	if (reader->options.columns.count > 0)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("the columns that were named are neither Slurm's nor such as %s",
-					   examples[subject]));
+		refuse_file("the columns that were named are neither Slurm's nor such as %s",
+					examples[subject]);
 	ereport(
 		ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 		errmsg("no line is a header such as %s, or one of Slurm's", examples[subject]),
@@ -219,7 +219,7 @@ reader_find_format(Reader *reader, Subject subject)
 	Subject held = subject;
 	Span first_line = {0};
 	const Format *format = reader->options.format;
-	bool is_json = !(format && format->own) && json_stream_begins(&top);
+	bool is_json = !(format && format->is_users_own) && json_stream_begins(&top);
 
 	if (top.starved || (!is_json && !lines_next_filled(&top, &first_line)))
 	{
@@ -235,12 +235,11 @@ reader_find_format(Reader *reader, Subject subject)
 		format = detect(reader, 0, SUBJECTS - 1, &held);
 	if (reader->lines.starved)
 		return false;
-	if (format == NULL || (held != subject && format->own))
+	if (format == NULL || (held != subject && format->is_users_own))
 		refuse_unknown(reader, subject, first_line);
 	if (held != subject)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("this is %s, which holds %s and not %s", format->title, subject_names[held],
-					   subject_names[subject]));
+		refuse_file("this is %s, which holds %s and not %s", format->title, subject_names[held],
+					subject_names[subject]);
 	reader->format = format;
 	return true;
 }

@@ -1,5 +1,5 @@
-/* The table of formats. A new one is a row here. */
-#include "read/reader.h"
+/* The table of formats. formats.h says how to add one. */
+#include "read/formats.h"
 
 #include "read/htcondor/condor.h"
 #include "read/gridengine/gridengine.h"
@@ -25,8 +25,8 @@
 
 /* A line is offered to them in this order. */
 const Format formats[] = {
-	{"swf", "an SWF log", .own_ids = true, .recognize = swf_recognize, .open_jobs = swf_open,
-	 .take_job = swf_take, .close_jobs = swf_close},
+	{"swf", "an SWF log", .recognize = swf_recognize, .open_jobs = swf_open, .take_job = swf_take,
+	 .close_jobs = swf_close},
 	{"scontrol", "scontrol's list of jobs", .from_slurm = true, .is_queue = true,
 	 .recognize = scontrol_jobs_recognize, .open_jobs = scontrol_jobs_open,
 	 .take_job = scontrol_jobs_take, .close_jobs = facts_close},
@@ -39,28 +39,27 @@ const Format formats[] = {
 	 .read_shares = associations_read, .read_grants = limits_read_grants},
 	{"sacctmgr", "sacctmgr's output", .from_slurm = true, .recognize = sacctmgr_recognize,
 	 .read_shares = associations_read, .read_grants = limits_read_grants},
-	{"scontrol", "scontrol's output", .from_slurm = true, .recognize = scontrol_recognize,
+	{"scontrol", "scontrol's output", .from_slurm = true, .recognize = scontrol_nodes_recognize,
 	 .read_nodes = nodes_read},
 	{"sinfo", "sinfo's output", .from_slurm = true, .recognize = sinfo_recognize,
 	 .read_nodes = nodes_read},
-	{"pbs", "a file of PBS's", .is_log = true, .has_events = true, .recognize = pbs_recognize,
-	 .open_jobs = pbs_open, .take_job = pbs_take, .close_jobs = pbs_close,
-	 .read_shares = pbs_read_shares},
+	{"pbs", "a file of PBS's", .is_log = true, .recognize = pbs_recognize, .open_jobs = pbs_open,
+	 .take_job = pbs_take, .close_jobs = pbs_close, .read_shares = pbs_read_shares},
 	{"gridengine", "a file of Grid Engine's", .is_log = true, .recognize = gridengine_recognize,
 	 .open_jobs = gridengine_open, .take_job = gridengine_take, .close_jobs = batch_close,
 	 .read_shares = gridengine_read_shares},
 	{"gridengine", "Grid Engine's accounting", .is_log = true,
 	 .recognize_json = gridengine_recognize_json, .open_jobs = gridengine_open,
 	 .take_job = gridengine_take_json, .close_jobs = batch_close},
-	{"lsf", "LSF's accounting", .is_log = true, .has_events = true, .recognize = lsf_recognize,
-	 .open_jobs = lsf_open, .take_job = lsf_take, .close_jobs = batch_close},
+	{"lsf", "LSF's accounting", .is_log = true, .recognize = lsf_recognize, .open_jobs = lsf_open,
+	 .take_job = lsf_take, .close_jobs = batch_close},
 	{"htcondor", "a file of HTCondor's", .is_log = true, .recognize = condor_recognize,
 	 .open_jobs = condor_open, .take_job = condor_take, .close_jobs = condor_close,
 	 .read_shares = condor_read_groups},
 	{"htcondor", "HTCondor's JSON", .is_log = true, .recognize_json = condor_recognize_json,
 	 .open_jobs = condor_open, .take_job = condor_take_json, .close_jobs = condor_close},
 	{"scontrol", "scontrol's JSON", .from_slurm = true,
-	 .recognize_json = scontrol_recognize_nodes_json, .read_nodes = nodes_read_json},
+	 .recognize_json = scontrol_nodes_recognize_json, .read_nodes = nodes_read_json},
 	{"sinfo", "sinfo's JSON", .from_slurm = true, .recognize_json = sinfo_recognize_json,
 	 .read_nodes = nodes_read_json},
 	{"sshare", "sshare's JSON", .from_slurm = true, .recognize_json = sshare_recognize_json,
@@ -77,9 +76,8 @@ const Format formats[] = {
 	 .read_qos = qos_read_json},
 	{"scontrol", "scontrol's output", .from_slurm = true, .recognize = settings_recognize,
 	 .read_settings = settings_read},
-	{"csv", "CSV", .own_ids = true, .own = true, .recognize = csv_recognize,
-	 .open_jobs = csv_open_jobs, .take_job = csv_take_job, .close_jobs = csv_close_jobs,
-	 .read_shares = csv_read_shares, .read_nodes = csv_read_nodes, .read_grants = csv_read_grants,
-	 .read_prices = csv_read_prices},
+	{"csv", "CSV", .is_users_own = true, .recognize = csv_recognize, .open_jobs = csv_open_jobs,
+	 .take_job = csv_take_job, .close_jobs = csv_close_jobs, .read_shares = csv_read_shares,
+	 .read_nodes = csv_read_nodes, .read_grants = csv_read_grants, .read_prices = csv_read_prices},
 	{NULL},
 };

@@ -1,6 +1,8 @@
 /*
  * Slurm quotes nothing, so a job's name or command line may hold the delimiter and newlines. The
- * shapes of the fields around them settle where each ends.
+ * shapes of the fields around them settle where each ends. Two things stay open, which JSON does not
+ * have: a whole record that such text imitates may pass for a true one, and a line like a record's
+ * first, between two texts, may give the next job its id.
  */
 #ifndef FAIRSHARE_READ_FREE_TEXT_H
 #define FAIRSHARE_READ_FREE_TEXT_H

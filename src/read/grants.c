@@ -5,11 +5,6 @@
 
 #define MEBIBYTES_IN_GIBIBYTE 1024
 
-static void __attribute__((noreturn)) refuse(const char *message)
-{
-	ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("%s", message));
-}
-
 /* The amount's heading may name it too. Under "GPU hours" a row may still choose a type. */
 static Span
 read_resource(Reader *reader, Span headed)
@@ -23,8 +18,8 @@ read_resource(Reader *reader, Span headed)
 
 	if (headed.data && !span_equal(resource, headed) &&
 		!(span_is(headed, "gpu") && resource_is_gpu_type(resource.data)))
-		refuse(psprintf("the grant is of %s, but the heading of its amount says %s",
-						quoted(resource), quoted(headed)));
+		refuse_file("the grant is of %s, but the heading of its amount says %s", quoted(resource),
+					quoted(headed));
 	return resource;
 }
 
@@ -34,19 +29,19 @@ read_grant(Reader *reader, Span headed)
 	GrantRecord grant = {csv_cell(reader, ROLE_GRANT_SHARE)};
 
 	if (grant.share.length == 0)
-		refuse("the grant has no share");
+		refuse_file("the grant has no share");
 	grant.amount = cell_number(&reader->cells, csv_cell(reader, ROLE_GRANT_AMOUNT));
 	if (isnan(grant.amount))
-		refuse("the grant has no amount");
+		refuse_file("the grant has no amount");
 	if (grant.amount < 0)
-		refuse("the grant is negative");
+		refuse_file("the grant is negative");
 	grant.resource = read_resource(reader, headed);
 	grant.from = cell_time(&reader->cells, csv_cell(reader, ROLE_GRANT_FROM));
 	grant.to = cell_end_time(&reader->cells, csv_cell(reader, ROLE_GRANT_TO));
 
 	/* Until the whole file has been seen, the day and the month may be mixed up. */
 	if (!reader->cells.in_doubt && grant.from != NO_TIME && grant.to <= grant.from)
-		refuse("the grant does not end after it begins");
+		refuse_file("the grant does not end after it begins");
 
 	Span *fields = new_array(Span, reader->table.names.count);
 
@@ -115,11 +110,14 @@ read_minutes(Span share, Span item)
 	double minutes;
 
 	if (value.length > 1 && !is_digit(value.data[value.length - 1]))
-		suffix = (Span){value.data + --value.length, 1};
+	{
+		value.length--;
+		suffix = (Span){value.data + value.length, 1};
+	}
 	if (value.length == 0 || !span_to_float(value, &minutes) ||
 		(suffix.data && resource_multiple(suffix) == 0))
-		refuse(psprintf("the GrpTRESMins of %s has %s, which is no number of minutes",
-						quoted(share), quoted(item)));
+		refuse_file("the GrpTRESMins of %s has %s, which is no number of minutes", quoted(share),
+					quoted(item));
 	if (suffix.data)
 		minutes *= (double) resource_multiple(suffix);
 	if (resource_is_size(resource))

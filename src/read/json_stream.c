@@ -5,8 +5,8 @@ static const char *const keys[] = {
 	"",		  "",	   "jobs",	 "nodes",	 "partitions", "associations", "qos",
 	"shares", "sinfo", "errors", "warnings", "meta",	   "last_update",  "last_backfill"};
 
-#define BARE_LIST 1
-#define LAST_LIST 9
+#define BARE_LIST 1 /* an array that is the whole file */
+#define LAST_LIST 9 /* "errors" */
 
 static int
 key_number(Span key)
@@ -65,8 +65,10 @@ value_length(Span text)
 			int length = string_length(after(text, i));
 
 			CHECK_FOR_INTERRUPTS();
-			if (length == 0 || depth == 0)
-				return length == 0 ? 0 : i + length;
+			if (length == 0)
+				return 0;
+			if (depth == 0)
+				return i + length;
 			i += length - 1;
 		}
 		else if (letter == '{' || letter == '[')
@@ -134,8 +136,7 @@ json_stream_begins(Lines *lines)
 static void __attribute__((noreturn)) refuse_text(Span text, const char *expected)
 {
 	text.length = Min(text.length, 1);
-	ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-			errmsg("the JSON has %s where %s is due", quoted(text), expected));
+	refuse_file("the JSON has %s where %s is due", quoted(text), expected);
 }
 
 static bool

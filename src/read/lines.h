@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_READ_LINES_H
 #define FAIRSHARE_READ_LINES_H
 
-#include "common/text.h"
+#include "read/refuse.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

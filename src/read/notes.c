@@ -4,26 +4,28 @@
 #include "read/use_cells.h"
 
 void
-reader_note(Reader *reader, NoteKind kind, Span job_id)
+reader_note(Reader *reader, NoteKind kind, Span name)
 {
 	Note *note = &reader->found.notes[kind];
 
-	if (reader->scouting || reader->cells.in_doubt || note->count++ > 0)
+	/* Such a record will be read again. */
+	if (reader->scouting || reader->cells.in_doubt)
+		return;
+	note->count++;
+	if (note->count > 1)
 		return;
 	note->line = reader->lines.current;
-	if (job_id.length > 0)
-		memcpy(note->job_id, job_id.data, Min((size_t) job_id.length, sizeof(note->job_id) - 1));
+	if (name.length > 0)
+		memcpy(note->name, name.data, Min((size_t) name.length, sizeof(note->name) - 1));
 }
 
 /* "job 7", or "job 7 (and 2 more)". */
 static const char *
 noted(const char *noun, const Note *note)
 {
-	const char *first = pnstrdup(note->job_id, sizeof(note->job_id));
-
 	if (note->count == 1)
-		return psprintf("%s %s", noun, first);
-	return psprintf("%s %s (and " INT64_FORMAT " more)", noun, first, note->count - 1);
+		return psprintf("%s %s", noun, note->name);
+	return psprintf("%s %s (and " INT64_FORMAT " more)", noun, note->name, note->count - 1);
 }
 
 static const char *
@@ -60,8 +62,7 @@ note_message(const Findings *found, NoteKind kind)
 		case NOTE_STEP:
 			if (found->jobs > 0)
 				return NULL;
-			return psprintf("no job was found, only steps such as %s",
-							pnstrdup(note->job_id, sizeof(note->job_id)));
+			return psprintf("no job was found, only steps such as %s", note->name);
 		case NOTE_NO_REQUEST:
 			return psprintf(
 				"%s waits, and does not show what it asks for. Add ReqTRES to sacct's fields.",
@@ -106,7 +107,7 @@ note_message(const Findings *found, NoteKind kind)
 			return psprintf(
 				"the column %s is not read, so this job has no GPUs (" INT64_FORMAT
 				" in all). They come from a list such as cpu=8,gpu=1 or, without one, a column gpus.",
-				pnstrdup(note->job_id, sizeof(note->job_id)), note->count);
+				note->name, note->count);
 		case NOTE_GPU_CHOICE:
 			return psprintf("a choice of types of GPU counts as any type (" INT64_FORMAT " in all)",
 							note->count);
@@ -140,7 +141,7 @@ note_message(const Findings *found, NoteKind kind)
 			return psprintf("%s has a figure that cannot be read, so what it used is not known",
 							noted("a step of job", note));
 		case NOTE_GPU_FRACTIONS:
-			return gpu_fractions_message(pnstrdup(note->job_id, sizeof(note->job_id)));
+			return gpu_fractions_message(note->name);
 		case NOTE_KINDS:
 			break;
 	}

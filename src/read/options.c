@@ -1,5 +1,8 @@
 /* The options of read_jobs, read_shares and read_nodes. */
-#include "read/reader.h"
+#include "read/options.h"
+
+#include "read/cells.h"
+#include "read/formats.h"
 
 /* A list, or one string with commas, as sacct's --format takes it; or with bars, as it prints it. */
 static Strings
@@ -71,7 +74,9 @@ read_options(const JsonNode *object, pg_tz *default_zone)
 									   "resources",		   "qos",		"time_limits", "runtimes",
 									   "scheduler_config", "pool_cpus", "now",		   NULL};
 	static const char *const marks[] = {"comma", "point", NULL};
+	static const Evidence shown_marks[] = {SHOWS_DECIMAL_COMMA, SHOWS_DECIMAL_POINT};
 	static const char *const orders[] = {"dmy", "mdy", NULL};
+	static const Evidence shown_orders[] = {SHOWS_DAY_FIRST, SHOWS_MONTH_FIRST};
 	const JsonNode *members[KEYS];
 	ReadOptions options = {.zone = default_zone};
 
@@ -85,11 +90,10 @@ read_options(const JsonNode *object, pg_tz *default_zone)
 	if (json_given(members[COLUMNS]))
 		options.columns = read_columns(members[COLUMNS]);
 	if (json_given(members[DECIMAL]))
-		options.stated |= SHOWS_DECIMAL_COMMA
-						  << choose("decimal mark", json_string(members[DECIMAL]), marks);
+		options.stated |= shown_marks[choose("decimal mark", json_string(members[DECIMAL]), marks)];
 	if (json_given(members[DATES]))
-		options.stated |= SHOWS_DAY_FIRST
-						  << choose("order of dates", json_string(members[DATES]), orders);
+		options.stated |=
+			shown_orders[choose("order of dates", json_string(members[DATES]), orders)];
 	options.roles = role_choices(members[ROLE_HEADINGS]);
 	options.file = json_string_or_null(members[FILE_NAME]);
 	options.pyss = json_flag(members[PYSS]);

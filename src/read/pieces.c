@@ -146,9 +146,8 @@ check_loadable(const Format *format, const JobRecord *job)
 				errmsg("a job has no id or no time of submission, by which it is known again"),
 				errhint("Name their columns with --column id=NAME and --column submitted=NAME."));
 	if (!isnan(job->amount) && job->amount != (double) job->cpus)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("the amount %s is not a count of cpus, which is all that the table holds",
-					   float_text(job->amount)));
+		refuse_file("the amount %s is not a count of cpus, which is all that the table holds",
+					float_text(job->amount));
 }
 
 static inline void
@@ -161,21 +160,9 @@ keep_packed(PieceReader *pieces, const JobRecord *job, JobColumns columns)
 	MemoryContextSwitchTo(caller);
 }
 
-static void
-keep_job(PieceReader *pieces, JobRecord *job)
+static inline JobColumns
+columns_to_keep(const Reader *reader, const JobRecord *job)
 {
-	Reader *reader = pieces->reader;
-
-	job->source = pieces->lines_before + reader->found.last_header;
-	if (job->marks & MARK_STEP)
-		return keep_packed(pieces, job, STEP_COLUMNS);
-	if (reader->options.only_steps)
-		return;
-	if (reader->options.purpose == FOR_LOAD && !(job->marks & MARK_EVENT))
-		check_loadable(reader->format, job);
-	reader->found.jobs++;
-	job->line = pieces->lines_before + reader->lines.current;
-
 	JobColumns columns = columns_for[reader->options.purpose];
 
 	if (reader->options.resources)
@@ -194,7 +181,27 @@ keep_job(PieceReader *pieces, JobRecord *job)
 		columns |= JOB_BIT(JOB_DETAILS) | JOB_BIT(JOB_TIME_LIMIT);
 	if (job->marks & MARK_EVENT)
 		columns = ALL_JOB_COLUMNS;
-	keep_packed(pieces, job, columns);
+	return columns;
+}
+
+static void
+keep_job(PieceReader *pieces, JobRecord *job)
+{
+	Reader *reader = pieces->reader;
+
+	job->source = pieces->lines_before + reader->found.last_header;
+	if (job->marks & MARK_STEP)
+	{
+		keep_packed(pieces, job, STEP_COLUMNS);
+		return;
+	}
+	if (reader->options.only_steps)
+		return;
+	if (reader->options.purpose == FOR_LOAD && !(job->marks & MARK_EVENT))
+		check_loadable(reader->format, job);
+	reader->found.jobs++;
+	job->line = pieces->lines_before + reader->lines.current;
+	keep_packed(pieces, job, columns_to_keep(reader, job));
 }
 
 static void
@@ -283,8 +290,10 @@ close_file(PieceReader *pieces)
 static Span
 after_tail(Span tail, Span piece)
 {
-	if (tail.length == 0 || piece.length == 0)
-		return tail.length == 0 ? piece : tail;
+	if (tail.length == 0)
+		return piece;
+	if (piece.length == 0)
+		return tail;
 
 	char *both = palloc((size_t) tail.length + piece.length);
 

@@ -1,6 +1,13 @@
 /*
  * Reading a file of jobs piece by piece. Wherever the cuts fall, the jobs, warnings and errors are
  * those of reading it as one piece.
+ *
+ * A piece is some 60 kB of the file, cut anywhere. The carry is all that a reader keeps between two
+ * pieces: the file's head, the record that is not whole yet, the line number, the Findings, and the
+ * Evidence of decimals and dates. It is never stored, so it has no version.
+ *
+ * When a value such as 1,234 is in doubt, the reader scouts through the rest of the file for evidence.
+ * The caller keeps those pieces and gives them again, since a pipe cannot be read twice.
  */
 #ifndef FAIRSHARE_READ_PIECES_H
 #define FAIRSHARE_READ_PIECES_H
@@ -23,8 +30,7 @@ typedef enum NextStep
 /* What goes from one piece to the next, beside the reader's findings and evidence. */
 typedef struct Carry
 {
-	Span
-		head; /* the top of the file, from which the format makes its state; empty until it is whole */
+	Span head;		  /* which `open_jobs` reads; empty until it has come whole */
 	Span tail;		  /* the record that is not whole yet */
 	Span held;		  /* while scouting: from the record in doubt to the end of its piece */
 	int64 held_after; /* the number of the line before it */

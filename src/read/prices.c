@@ -4,8 +4,6 @@
 #include "read/currency.h"
 #include "read/hours.h"
 
-#define refuse(...) ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg(__VA_ARGS__))
-
 /* Amounts in two currencies have no sum. */
 static void
 note_currency(PriceList *list, Span currency)
@@ -13,8 +11,8 @@ note_currency(PriceList *list, Span currency)
 	if (cell_is_missing(currency))
 		return;
 	if (list->currency && !span_is(currency, list->currency))
-		refuse("the currency is %s, but was %s before. Write all prices in one.", quoted(currency),
-			   quoted(span_of(list->currency)));
+		refuse_file("the currency is %s, but was %s before. Write all prices in one.",
+					quoted(currency), quoted(span_of(list->currency)));
 	list->currency = span_copy(currency);
 }
 
@@ -24,13 +22,13 @@ read_figure(Reader *reader, PriceList *list)
 	Span text = cell_trim(csv_cell(reader, ROLE_PRICE));
 
 	if (cell_is_missing(text))
-		refuse("the price is missing. Write 0 for use that is free.");
+		refuse_file("the price is missing. Write 0 for use that is free.");
 	note_currency(list, figure_take_currency(&text));
 
 	const char *figure = cell_decimal(&reader->cells, text);
 
 	if (*figure == '-' && strtod(figure, NULL) != 0)
-		refuse("the price %s is negative", quoted(text));
+		refuse_file("the price %s is negative", quoted(text));
 	return figure;
 }
 
@@ -41,7 +39,7 @@ read_name(Reader *reader, Role role)
 	Span name = cell_trim(csv_cell(reader, role));
 
 	if (span_contains(name, ","))
-		refuse("%s is a list. Give each a row of its own.", quoted(name));
+		refuse_file("%s is a list. Give each a row of its own.", quoted(name));
 	return cell_is_missing(name) || span_is(name, "*") ? (Span){0} : name;
 }
 
@@ -52,7 +50,7 @@ read_price(Reader *reader, PriceList *list)
 	Span resource = cell_trim(csv_cell(reader, ROLE_PRICE_RESOURCE));
 
 	if (cell_is_missing(resource))
-		refuse("the price has no resource");
+		refuse_file("the price has no resource");
 	price.resource = resource_of_unit(resource).data;
 	price.figure = read_figure(reader, list);
 	price.partition = read_name(reader, ROLE_PRICE_PARTITION);
@@ -71,7 +69,7 @@ static void
 check_dates(const Reader *reader, const PriceList *list, const Price *price)
 {
 	if (period_is_empty(price->dates))
-		refuse("the price does not end after it begins");
+		refuse_file("the price does not end after it begins");
 
 	const Price *other = prices_clash(list, price);
 

@@ -34,8 +34,8 @@ reader_check_bytes(Reader *reader)
 	Note *note = &reader->found.notes[NOTE_INVALID_BYTES];
 	StringInfoData repaired;
 
-	reader->check_bytes = valid < text.length && reader->format->own;
-	if (valid == text.length || reader->format->own)
+	reader->check_bytes = valid < text.length && reader->format->is_users_own;
+	if (valid == text.length || reader->format->is_users_own)
 		return;
 
 	initStringInfo(&repaired);
@@ -58,128 +58,109 @@ reader_finish(Reader *reader)
 		json_stream_close(&reader->lines, &reader->found.json);
 }
 
-static bool
-begin_whole_file(Reader *reader, Span content, Subject subject)
+/* A file that is here whole. It is read once or, if a value was in doubt, twice. */
+typedef struct Passes
 {
-	reader->lines = (Lines){content};
-	if (!reader_find_format(reader, subject))
-		return false;
-	reader_check_bytes(reader);
-	return true;
-}
-
-/* Where reading began. */
-typedef struct Start
-{
-	Lines lines;
+	Span content;
+	Subject subject;
+	int count;
+	Lines lines; /* as they were before the first */
 	Findings found;
-} Start;
+} Passes;
 
-/* If a value was in doubt, go back to the start, now that the whole file has shown what it can. */
+/* Whether the format's reader is to be called, perhaps once more. */
 static bool
-must_read_again(Reader *reader, const Start *start)
+next_pass(Reader *reader, Passes *passes)
 {
-	if (!reader->cells.in_doubt)
-		return false;
-	reader->cells.evidence |= SHOWS_ALL;
-	reader->cells.in_doubt = false;
-	reader->lines = start->lines;
-	reader->found = start->found;
-	return true;
+	passes->count++;
+	if (passes->count == 1)
+	{
+		reader->lines = (Lines){passes->content};
+		if (!reader_find_format(reader, passes->subject))
+			return false;
+		reader_check_bytes(reader);
+		passes->lines = reader->lines;
+		passes->found = reader->found;
+		return true;
+	}
+	if (passes->count == 2 && reader->cells.in_doubt)
+	{
+		reader->cells.evidence |= SHOWS_ALL;
+		reader->cells.in_doubt = false;
+		reader->lines = passes->lines;
+		reader->found = passes->found;
+		return true;
+	}
+	reader_finish(reader);
+	return false;
 }
 
 ShareRecords
 reader_shares(Reader *reader, Span content)
 {
-	if (!begin_whole_file(reader, content, SUBJECT_SHARES))
-		return (ShareRecords){0};
+	ShareRecords shares = {0};
 
-	const Start start = {reader->lines, reader->found};
-	ShareRecords shares = reader->format->read_shares(reader);
-
-	if (must_read_again(reader, &start))
+	for (Passes passes = {content, SUBJECT_SHARES}; next_pass(reader, &passes);)
 		shares = reader->format->read_shares(reader);
-	reader_finish(reader);
 	return shares;
 }
 
 NodeRecords
 reader_nodes(Reader *reader, Span content)
 {
-	if (!begin_whole_file(reader, content, SUBJECT_NODES))
-		return (NodeRecords){0};
+	NodeRecords nodes = {0};
 
-	const Start start = {reader->lines, reader->found};
-	NodeRecords nodes = reader->format->read_nodes(reader);
-
-	if (must_read_again(reader, &start))
+	for (Passes passes = {content, SUBJECT_NODES}; next_pass(reader, &passes);)
 		nodes = reader->format->read_nodes(reader);
-	reader_finish(reader);
 	return nodes;
 }
 
 PartitionRecords
 reader_partitions(Reader *reader, Span content)
 {
-	if (!begin_whole_file(reader, content, SUBJECT_PARTITIONS))
-		return (PartitionRecords){0};
+	PartitionRecords partitions = {0};
 
-	PartitionRecords partitions = reader->format->read_partitions(reader);
-
-	reader_finish(reader);
+	for (Passes passes = {content, SUBJECT_PARTITIONS}; next_pass(reader, &passes);)
+		partitions = reader->format->read_partitions(reader);
 	return partitions;
 }
 
 QosRecords
 reader_qos(Reader *reader, Span content)
 {
-	if (!begin_whole_file(reader, content, SUBJECT_QOS))
-		return (QosRecords){0};
+	QosRecords qos = {0};
 
-	QosRecords qos = reader->format->read_qos(reader);
-
-	reader_finish(reader);
+	for (Passes passes = {content, SUBJECT_QOS}; next_pass(reader, &passes);)
+		qos = reader->format->read_qos(reader);
 	return qos;
 }
 
 SettingRecords
 reader_settings(Reader *reader, Span content)
 {
-	if (!begin_whole_file(reader, content, SUBJECT_SETTINGS))
-		return (SettingRecords){0};
+	SettingRecords settings = {0};
 
-	SettingRecords settings = reader->format->read_settings(reader);
-
-	reader_finish(reader);
+	for (Passes passes = {content, SUBJECT_SETTINGS}; next_pass(reader, &passes);)
+		settings = reader->format->read_settings(reader);
 	return settings;
 }
 
 GrantRecords
 reader_grants(Reader *reader, Span content)
 {
-	if (!begin_whole_file(reader, content, SUBJECT_GRANTS))
-		return (GrantRecords){0};
+	GrantRecords grants = {0};
 
-	const Start start = {reader->lines, reader->found};
-	GrantRecords grants = reader->format->read_grants(reader);
-
-	if (must_read_again(reader, &start))
+	for (Passes passes = {content, SUBJECT_GRANTS}; next_pass(reader, &passes);)
 		grants = reader->format->read_grants(reader);
-	reader_finish(reader);
 	return grants;
 }
 
 PriceList
 reader_prices(Reader *reader, Span content)
 {
-	if (!begin_whole_file(reader, content, SUBJECT_PRICES))
-		return (PriceList){0};
+	PriceList prices = {0};
 
-	const Start start = {reader->lines, reader->found};
-	PriceList prices = reader->format->read_prices(reader);
-
-	if (must_read_again(reader, &start))
+	for (Passes passes = {content, SUBJECT_PRICES}; next_pass(reader, &passes);)
 		prices = reader->format->read_prices(reader);
-	reader_finish(reader);
 	return prices;
 }

@@ -216,11 +216,8 @@ read_whole_file(FunctionCallInfo fcinfo, const ReadOptions *options,
 		return (WholeFile){0};
 
 	WholeFile file = {argument_content(fcinfo, 0)};
-	Reader *reader = reader_new(options);
 
-	reader->server_text = true;
-	reader_run(reader, read, &file);
-	warn_of_notes(reader);
+	reader_run_text(options, read, &file);
 	return file;
 }
 
@@ -239,6 +236,8 @@ emit_shares(FunctionCallInfo fcinfo, const ReadOptions *options)
 		rows_float(rows, share->weight);
 		rows_utf8_json(rows, share->options);
 		rows_float(rows, share->raw_usage);
+
+		/* slurm_shares has no more, and slurm_nodes no details. */
 		if (rows->column < result_columns(rows))
 		{
 			rows_utf8_json(rows, share->limits);

@@ -2,6 +2,7 @@
 
 #include "read/currency.h"
 #include "read/hours.h"
+#include "read/refuse.h"
 #include "resource/resources.h"
 
 const char *const subject_names[] = {"jobs",	 "shares", "nodes",	 "partitions", "qos",
@@ -13,159 +14,133 @@ const char *const subject_names[] = {"jobs",	 "shares", "nodes",	 "partitions", 
 #define TO_HEADINGS "to", "valid_to", "end", "end_date", "ends", "until", "expires"
 
 const RoleInfo role_infos[ROLES] = {
-	[ROLE_NAME] = {"name", SUBJECT_SHARES, ROLE_REQUIRED, "text", {"name", "share"}},
-	[ROLE_PARENT] = {"parent", SUBJECT_SHARES, ROLE_REQUIRED, "text", {"parent"}},
-	[ROLE_WEIGHT] = {"weight", SUBJECT_SHARES, ROLE_REQUIRED, "float8", {"weight", "shares"}},
-	[ROLE_OPTIONS] = {"options", SUBJECT_SHARES, ROLE_OPTIONAL, "jsonb", {"options"}},
-	[ROLE_VALID_FROM] =
-		{"valid_from", SUBJECT_SHARES, ROLE_INCIDENTAL, "timestamptz", {"valid_from"}},
-	[ROLE_VALID_TO] = {"valid_to", SUBJECT_SHARES, ROLE_INCIDENTAL, "timestamptz", {"valid_to"}},
+	[ROLE_NAME] = {"name", SUBJECT_SHARES, ROLE_REQUIRED, {"name", "share"}},
+	[ROLE_PARENT] = {"parent", SUBJECT_SHARES, ROLE_REQUIRED, {"parent"}},
+	[ROLE_WEIGHT] = {"weight", SUBJECT_SHARES, ROLE_REQUIRED, {"weight", "shares"}},
+	[ROLE_OPTIONS] = {"options", SUBJECT_SHARES, ROLE_OPTIONAL, {"options"}},
+	[ROLE_VALID_FROM] = {"valid_from", SUBJECT_SHARES, ROLE_INCIDENTAL, {"valid_from"}},
+	[ROLE_VALID_TO] = {"valid_to", SUBJECT_SHARES, ROLE_INCIDENTAL, {"valid_to"}},
 
-	[ROLE_SHARE] = {"share", SUBJECT_JOBS, ROLE_OPTIONAL, "text", {"share"}},
-	[ROLE_STATUS] = {"status", SUBJECT_JOBS, ROLE_OPTIONAL, "text", {"status", "state"}},
-	[ROLE_AMOUNT] = {"amount", SUBJECT_JOBS, ROLE_REQUIRED, "float8", {"amount", "cpus", "cores"}},
-	[ROLE_STARTED] =
-		{"started", SUBJECT_JOBS, ROLE_OPTIONAL, "timestamptz", {"started", "start", "start_time"}},
-	[ROLE_ENDED] =
-		{"ended", SUBJECT_JOBS, ROLE_OPTIONAL, "timestamptz", {"ended", "end", "end_time"}},
-	[ROLE_ACCOUNT] = {"account", SUBJECT_JOBS, ROLE_OPTIONAL, "text", {"account"}},
-	[ROLE_OWNER] = {"owner", SUBJECT_JOBS, ROLE_OPTIONAL, "text", {"owner", "user", "user_id"}},
-	[ROLE_PARTITION] = {"partition", SUBJECT_JOBS, ROLE_OPTIONAL, "text", {"partition"}},
-	[ROLE_ID] = {"id", SUBJECT_JOBS, ROLE_OPTIONAL, "text", {"raw_id", "id", "job_id"}},
+	[ROLE_SHARE] = {"share", SUBJECT_JOBS, ROLE_OPTIONAL, {"share"}},
+	[ROLE_STATUS] = {"status", SUBJECT_JOBS, ROLE_OPTIONAL, {"status", "state"}},
+	[ROLE_AMOUNT] = {"amount", SUBJECT_JOBS, ROLE_REQUIRED, {"amount", "cpus", "cores"}},
+	[ROLE_STARTED] = {"started", SUBJECT_JOBS, ROLE_OPTIONAL, {"started", "start", "start_time"}},
+	[ROLE_ENDED] = {"ended", SUBJECT_JOBS, ROLE_OPTIONAL, {"ended", "end", "end_time"}},
+	[ROLE_ACCOUNT] = {"account", SUBJECT_JOBS, ROLE_OPTIONAL, {"account"}},
+	[ROLE_OWNER] = {"owner", SUBJECT_JOBS, ROLE_OPTIONAL, {"owner", "user", "user_id"}},
+	[ROLE_PARTITION] = {"partition", SUBJECT_JOBS, ROLE_OPTIONAL, {"partition"}},
+	[ROLE_ID] = {"id", SUBJECT_JOBS, ROLE_OPTIONAL, {"raw_id", "id", "job_id"}},
 	[ROLE_SUBMITTED] = {"submitted",
 						SUBJECT_JOBS,
 						ROLE_OPTIONAL,
-						"timestamptz",
 						{"submitted", "submit", "submit_time"}},
-	[ROLE_RUNTIME] = {"runtime", SUBJECT_JOBS, ROLE_OPTIONAL, "interval", {"runtime", "run_time"}},
-	[ROLE_ESTIMATE] =
-		{"estimate", SUBJECT_JOBS, ROLE_OPTIONAL, "interval", {"estimate", "time_limit"}},
-	[ROLE_JOB_ID] = {"job_id", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"job_id", "jobid"}},
-	[ROLE_JOB_NAME] =
-		{"job_name", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"job_name", "jobname", "name"}},
-	[ROLE_CLUSTER] = {"cluster", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"cluster"}},
-	[ROLE_QOS] = {"qos", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"qos"}},
-	[ROLE_REASON] = {"reason", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"reason"}},
-	[ROLE_ELAPSED] = {"elapsed", SUBJECT_JOBS, ROLE_INCIDENTAL, "interval", {"elapsed"}},
-	[ROLE_ELIGIBLE] =
-		{"eligible", SUBJECT_JOBS, ROLE_INCIDENTAL, "timestamptz", {"eligible", "eligible_time"}},
-	[ROLE_REQUEST] =
-		{"request", SUBJECT_JOBS, ROLE_INCIDENTAL, "resource_request", {"request", "reqtres"}},
+	[ROLE_RUNTIME] = {"runtime", SUBJECT_JOBS, ROLE_OPTIONAL, {"runtime", "run_time"}},
+	[ROLE_ESTIMATE] = {"estimate", SUBJECT_JOBS, ROLE_OPTIONAL, {"estimate", "time_limit"}},
+	[ROLE_JOB_ID] = {"job_id", SUBJECT_JOBS, ROLE_INCIDENTAL, {"job_id", "jobid"}},
+	[ROLE_JOB_NAME] = {"job_name", SUBJECT_JOBS, ROLE_INCIDENTAL, {"job_name", "jobname", "name"}},
+	[ROLE_CLUSTER] = {"cluster", SUBJECT_JOBS, ROLE_INCIDENTAL, {"cluster"}},
+	[ROLE_QOS] = {"qos", SUBJECT_JOBS, ROLE_INCIDENTAL, {"qos"}},
+	[ROLE_REASON] = {"reason", SUBJECT_JOBS, ROLE_INCIDENTAL, {"reason"}},
+	[ROLE_ELAPSED] = {"elapsed", SUBJECT_JOBS, ROLE_INCIDENTAL, {"elapsed"}},
+	[ROLE_ELIGIBLE] = {"eligible", SUBJECT_JOBS, ROLE_INCIDENTAL, {"eligible", "eligible_time"}},
+	[ROLE_REQUEST] = {"request", SUBJECT_JOBS, ROLE_INCIDENTAL, {"request", "reqtres"}},
 	[ROLE_ALLOCATION] = {"allocation",
 						 SUBJECT_JOBS,
 						 ROLE_INCIDENTAL,
-						 "resources",
 						 {"allocation", "resources", "alloctres"}},
 	[ROLE_JOB_GPUS] = {"job_gpus",
 					   SUBJECT_JOBS,
 					   ROLE_INCIDENTAL,
-					   "float8",
 					   {"gpus", "gpu", "ngpus", "gpu_count", "num_gpus", "num_gpu"}},
-	[ROLE_JOB_MEMORY] = {"job_memory", SUBJECT_JOBS, ROLE_INCIDENTAL, "text", {"memory", "mem"}},
+	[ROLE_JOB_MEMORY] = {"job_memory", SUBJECT_JOBS, ROLE_INCIDENTAL, {"memory", "mem"}},
 	[ROLE_JOB_GPU_TYPE] = {"job_gpu_type",
 						   SUBJECT_JOBS,
 						   ROLE_INCIDENTAL,
-						   "text",
 						   {"gpu_type", "gpu_model", "gputype", "gpu_name"}},
 	[ROLE_JOB_NODES] = {"job_nodes",
 						SUBJECT_JOBS,
 						ROLE_INCIDENTAL,
-						"text",
 						{"nnodes", "num_nodes", "node_count", "nodes"}},
 	[ROLE_USED_CPU] = {"used_cpu",
 					   SUBJECT_JOBS,
 					   ROLE_INCIDENTAL,
-					   "interval",
 					   {"used_cpu_seconds", "used_cpu", "cpu_used", "cpu_seconds", "cpu_time",
 						"total_cpu", "totalcpu", "cput"}},
 	[ROLE_USED_MEMORY] = {"used_memory",
 						  SUBJECT_JOBS,
 						  ROLE_INCIDENTAL,
-						  "text",
 						  {"used_memory_bytes", "used_memory", "memory_used", "used_mem",
 						   "mem_used", "peak_memory", "max_rss", "maxrss"}},
 	[ROLE_USED_GPU] = {"used_gpu",
 					   SUBJECT_JOBS,
 					   ROLE_INCIDENTAL,
-					   "float8",
 					   {"used_gpu_percent", "gpu_utilization", "gpu_utilisation", "gpu_util",
 						"gpuutil"}},
 
 	[ROLE_NODE] = {"node",
 				   SUBJECT_NODES,
 				   ROLE_REQUIRED,
-				   "text",
 				   {"node", "name", "host", "hostname", "node_name", "nodename", "nodelist",
 					"nodes", "sn"}},
-	[ROLE_NODE_STATE] = {"node_state", SUBJECT_NODES, ROLE_INCIDENTAL, "text", {"state"}},
+	[ROLE_NODE_STATE] = {"node_state", SUBJECT_NODES, ROLE_INCIDENTAL, {"state"}},
 	[ROLE_PARTITIONS] = {"partitions",
 						 SUBJECT_NODES,
 						 ROLE_INCIDENTAL,
-						 "text",
 						 {"partitions", "partition", "queues", "queue"}},
-	[ROLE_RESOURCES] = {"resources", SUBJECT_NODES, ROLE_OPTIONAL, "text", {"resources", "total"}},
+	[ROLE_RESOURCES] = {"resources", SUBJECT_NODES, ROLE_OPTIONAL, {"resources", "total"}},
 	[ROLE_CPUS] = {"cpus",
 				   SUBJECT_NODES,
 				   ROLE_OPTIONAL,
-				   "float8",
 				   {"cpus", "cpu", "cores", "cpu_cores", "cpu_count", "num_cpus", "ncpus",
 					"vcpus"}},
 	[ROLE_MEMORY] = {"memory",
 					 SUBJECT_NODES,
 					 ROLE_OPTIONAL,
-					 "text",
 					 {"memory", "mem", "ram", "realmemory", "real_memory", "total_memory"}},
 	[ROLE_GPUS] = {"gpus",
 				   SUBJECT_NODES,
 				   ROLE_OPTIONAL,
-				   "float8",
 				   {"gpus", "gpu", "gpu_count", "num_gpus", "num_gpu", "ngpus"}},
 	[ROLE_GPU_TYPE] = {"gpu_type",
 					   SUBJECT_NODES,
 					   ROLE_INCIDENTAL,
-					   "text",
 					   {"gpu_type", "gpu_model", "gputype", "gpu_name", "model"}},
 	[ROLE_SCRATCH] = {"scratch",
 					  SUBJECT_NODES,
 					  ROLE_INCIDENTAL,
-					  "text",
 					  {"scratch", "tmp", "tmp_disk", "tmpdisk"}},
-	[ROLE_FEATURES] =
-		{"features", SUBJECT_NODES, ROLE_INCIDENTAL, "text", {"features", "feature", "labels"}},
-	[ROLE_NODE_FROM] = {"node_from", SUBJECT_NODES, ROLE_INCIDENTAL, "timestamptz", {"valid_from"}},
-	[ROLE_NODE_TO] = {"node_to", SUBJECT_NODES, ROLE_INCIDENTAL, "timestamptz", {"valid_to"}},
+	[ROLE_FEATURES] = {"features",
+					   SUBJECT_NODES,
+					   ROLE_INCIDENTAL,
+					   {"features", "feature", "labels"}},
+	[ROLE_NODE_FROM] = {"node_from", SUBJECT_NODES, ROLE_INCIDENTAL, {"valid_from"}},
+	[ROLE_NODE_TO] = {"node_to", SUBJECT_NODES, ROLE_INCIDENTAL, {"valid_to"}},
 
 	[ROLE_GRANT_SHARE] = {"grant_share",
 						  SUBJECT_GRANTS,
 						  ROLE_REQUIRED,
-						  "text",
 						  {"share", "account", "project", "group", "name"}},
 	[ROLE_GRANT_AMOUNT] = {"grant_amount",
 						   SUBJECT_GRANTS,
 						   ROLE_REQUIRED,
-						   "float8",
 						   {"amount", "granted", "hours", "grant", "allocation", "budget"}},
-	[ROLE_GRANT_RESOURCE] =
-		{"grant_resource", SUBJECT_GRANTS, ROLE_OPTIONAL, "text", {RESOURCE_HEADINGS}},
-	[ROLE_GRANT_FROM] =
-		{"grant_from", SUBJECT_GRANTS, ROLE_OPTIONAL, "timestamptz", {FROM_HEADINGS}},
-	[ROLE_GRANT_TO] = {"grant_to", SUBJECT_GRANTS, ROLE_OPTIONAL, "timestamptz", {TO_HEADINGS}},
+	[ROLE_GRANT_RESOURCE] = {"grant_resource", SUBJECT_GRANTS, ROLE_OPTIONAL, {RESOURCE_HEADINGS}},
+	[ROLE_GRANT_FROM] = {"grant_from", SUBJECT_GRANTS, ROLE_OPTIONAL, {FROM_HEADINGS}},
+	[ROLE_GRANT_TO] = {"grant_to", SUBJECT_GRANTS, ROLE_OPTIONAL, {TO_HEADINGS}},
 
 	[ROLE_PRICE] = {"price",
 					SUBJECT_PRICES,
 					ROLE_REQUIRED,
-					"numeric",
 					{"price", "unit_price", "price_per_hour", "hourly_rate", "rate", "cost"}},
-	[ROLE_PRICE_RESOURCE] =
-		{"price_resource", SUBJECT_PRICES, ROLE_REQUIRED, "text", {RESOURCE_HEADINGS}},
-	[ROLE_PRICE_PARTITION] =
-		{"price_partition", SUBJECT_PRICES, ROLE_INCIDENTAL, "text", {"partition", "queue"}},
-	[ROLE_PRICE_QOS] = {"price_qos", SUBJECT_PRICES, ROLE_INCIDENTAL, "text", {"qos"}},
-	[ROLE_PRICE_FROM] =
-		{"price_from", SUBJECT_PRICES, ROLE_INCIDENTAL, "timestamptz", {FROM_HEADINGS}},
-	[ROLE_PRICE_TO] = {"price_to", SUBJECT_PRICES, ROLE_INCIDENTAL, "timestamptz", {TO_HEADINGS}},
-	[ROLE_PRICE_CURRENCY] =
-		{"price_currency", SUBJECT_PRICES, ROLE_INCIDENTAL, "text", {"currency"}},
+	[ROLE_PRICE_RESOURCE] = {"price_resource", SUBJECT_PRICES, ROLE_REQUIRED, {RESOURCE_HEADINGS}},
+	[ROLE_PRICE_PARTITION] = {"price_partition",
+							  SUBJECT_PRICES,
+							  ROLE_INCIDENTAL,
+							  {"partition", "queue"}},
+	[ROLE_PRICE_QOS] = {"price_qos", SUBJECT_PRICES, ROLE_INCIDENTAL, {"qos"}},
+	[ROLE_PRICE_FROM] = {"price_from", SUBJECT_PRICES, ROLE_INCIDENTAL, {FROM_HEADINGS}},
+	[ROLE_PRICE_TO] = {"price_to", SUBJECT_PRICES, ROLE_INCIDENTAL, {TO_HEADINGS}},
+	[ROLE_PRICE_CURRENCY] = {"price_currency", SUBJECT_PRICES, ROLE_INCIDENTAL, {"currency"}},
 };
 
 RoleChoices
@@ -238,6 +213,8 @@ heading_take_unit(Span *heading)
 	if (start == 0 || (resource_multiple(unit) == 0 && !span_is(unit, "milli")))
 		return (Span){0};
 	heading->length = length_before((Span){heading->data, start}, gaps);
+
+	/* As in "Memory in GB". */
 	if (heading->length > 3 && strchr(gaps, heading->data[heading->length - 3]) &&
 		span_is((Span){heading->data + heading->length - 2, 2}, "in"))
 		heading->length = length_before((Span){heading->data, heading->length - 2}, gaps);
@@ -286,6 +263,7 @@ role_unit(Role role, Span heading)
 	return !span_is(unit, "milli") ? unit : (Span){0};
 }
 
+/* Whether the heading is that name, perhaps with a unit that the role can have. */
 static bool
 heading_names(Role role, Span heading, Span name)
 {
@@ -356,8 +334,10 @@ twin_role(Role role)
 									{ROLE_GPU_TYPE, ROLE_JOB_GPU_TYPE}};
 
 	for (size_t i = 0; i < lengthof(twins); i++)
-		if (role == twins[i][0] || role == twins[i][1])
-			return role == twins[i][0] ? twins[i][1] : twins[i][0];
+		if (role == twins[i][0])
+			return twins[i][1];
+		else if (role == twins[i][1])
+			return twins[i][0];
 	return ROLES;
 }
 
@@ -428,8 +408,7 @@ role_require(Role role, const Span *headings, int count, const RoleChoices *choi
 	if (role == ROLE_GRANT_AMOUNT && !chosen && search.position >= 0)
 		check_one_amount(search.position, headings, count, choices);
 	if (search.twice && need != ROLE_INCIDENTAL)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("there are two columns %s", quoted(search.name)));
+		refuse_file("there are two columns %s", quoted(search.name));
 	if (search.position < 0 && role_infos[role].subject == SUBJECT_NODES &&
 		twin_role(role) != ROLES && chosen)
 		ereport(

@@ -121,7 +121,6 @@ typedef struct RoleInfo
 	const char *name;
 	Subject subject;
 	RoleNeed need;
-	const char *type;
 	const char *headings[10]; /* the best first, up to a NULL */
 } RoleInfo;
 

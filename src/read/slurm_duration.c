@@ -54,11 +54,15 @@ slurm_read_duration(Span text, int unit, int64 *duration)
 	}
 
 	/* After days the parts begin with hours; otherwise they end with seconds. */
-	int64 seconds = has_days || count == 3 ? days * SECS_PER_DAY + parts[0] * SECS_PER_HOUR +
-												 parts[1] * SECS_PER_MINUTE + parts[2]
-					: count == 2 ? parts[0] * SECS_PER_MINUTE + parts[1]
-								 : parts[0] * unit;
+	int64 seconds;
 
+	if (has_days || count == 3)
+		seconds =
+			days * SECS_PER_DAY + parts[0] * SECS_PER_HOUR + parts[1] * SECS_PER_MINUTE + parts[2];
+	else if (count == 2)
+		seconds = parts[0] * SECS_PER_MINUTE + parts[1];
+	else
+		seconds = parts[0] * unit;
 	if (text.length > 0 || seconds >= LONGEST_DURATION / USECS_PER_SEC)
 		return false;
 	*duration = seconds * USECS_PER_SEC + microseconds;

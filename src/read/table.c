@@ -13,12 +13,35 @@
 /* A record that has enough delimiters but does not fit is tried with this many more lines. */
 #define SPLIT_ATTEMPTS 100
 
+/* Whether the table's fields are those of the record as far as it goes. */
+typedef enum SplitState
+{
+	NOT_SPLIT,
+	SPLIT,
+} SplitState;
+
+/* Where a record of several lines may end. */
+typedef enum RecordEnd
+{
+	BEFORE_A_RECORD,
+	ANYWHERE,
+} RecordEnd;
+
 void
 table_init(Table *table, Lines *lines)
 {
 	*table = (Table){.lines = lines, .free_text = NO_COLUMN};
 	for (int role = 0; role < MAX_ROLES; role++)
 		table->columns[role] = NO_COLUMN;
+}
+
+void
+table_init_columns(Table *table, Lines *lines, const char *const *names, int count)
+{
+	table_init(table, lines);
+	for (int i = 0; i < count; i++)
+		*vector_push(table->names) = span_of(names[i]);
+	table->fields = new_array(Span, count);
 }
 
 bool
@@ -113,6 +136,7 @@ extend(Span *record, Span line)
 	record->length = (int) (line.data + line.length - record->data);
 }
 
+/* Whether the line begins with the first fields of a record. */
 static bool
 looks_begun(const Table *table, Span line)
 {
@@ -157,14 +181,14 @@ has_gap(const Table *table)
 	return false;
 }
 
-/* Whether what follows lets the record end here. If it is `split`, its fields have a say. */
+/* Whether what follows lets the record end here. If it is split, its fields have a say. */
 static bool
-may_end(const Table *table, bool split)
+may_end(const Table *table, SplitState state)
 {
 	Lines ahead = *table->lines;
 	Span line;
 
-	if (table->free_text == 0 || (ends_in_free_text(table) && !(split && has_gap(table))))
+	if (table->free_text == 0 || (ends_in_free_text(table) && !(state == SPLIT && has_gap(table))))
 		return true;
 	if (lines_next_filled(&ahead, &line))
 		return begins_record(table, line, &ahead);
@@ -203,12 +227,9 @@ join_last_column(Table *table)
 	table->lines->starved = ahead.starved;
 }
 
-/*
- * Join lines to the record, which has `count` delimiters, until its fields fit. It may have to end
- * `before_record`.
- */
+/* Join lines to the record, which has `count` delimiters, until its fields fit. */
 static bool
-join_lines(Table *table, int count, bool before_record)
+join_lines(Table *table, int count, RecordEnd end)
 {
 	int due = delimiters_due(table);
 	bool must_go_on = false;
@@ -219,10 +240,10 @@ join_lines(Table *table, int count, bool before_record)
 		if (count >= due && !must_go_on)
 		{
 			table->surplus = count - due;
-			must_go_on = before_record && !may_end(table, false);
+			must_go_on = end == BEFORE_A_RECORD && !may_end(table, NOT_SPLIT);
 			if (!must_go_on)
 			{
-				if (free_text_split(table) && (!before_record || may_end(table, true)))
+				if (free_text_split(table) && (end == ANYWHERE || may_end(table, SPLIT)))
 					return true;
 				attempts++;
 			}
@@ -315,6 +336,13 @@ split_plain(Table *table, Span line)
 	return line.data && span_trim(line).length == 0;
 }
 
+static inline void
+forget_split(Table *table)
+{
+	table->surplus = 0;
+	table->features_in_doubt = table->fields_in_doubt = table->has_imitation = false;
+}
+
 /* If no way ends before another record, the line that follows is damaged, and will say so. */
 static void
 split_with_text(Table *table)
@@ -322,17 +350,16 @@ split_with_text(Table *table)
 	const Lines start = *table->lines;
 	const Span line = table->record;
 
-	if (!split_plain(table, line) || !may_end(table, true))
+	if (!split_plain(table, line) || !may_end(table, SPLIT))
 	{
 		int count = table_count_delimiters(table, line);
 
-		if (!join_lines(table, count, true) && !table->lines->starved)
+		if (!join_lines(table, count, BEFORE_A_RECORD) && !table->lines->starved)
 		{
 			*table->lines = start;
 			table->record = line;
-			table->surplus = 0;
-			table->features_in_doubt = table->fields_in_doubt = table->has_imitation = false;
-			if (!split_plain(table, line) && !join_lines(table, count, false) &&
+			forget_split(table);
+			if (!split_plain(table, line) && !join_lines(table, count, ANYWHERE) &&
 				!table->lines->starved)
 				refuse_record(table, count);
 		}
@@ -368,8 +395,7 @@ table_take(Table *table)
 	if (!lines_next(table->lines, &table->record) || is_filler(table, table->record))
 		return false;
 	table->lines->current = table->lines->number;
-	table->surplus = 0;
-	table->features_in_doubt = table->fields_in_doubt = table->has_imitation = false;
+	forget_split(table);
 	if (split_quoted(table, table->record, &quoted_record))
 		return !table->lines->starved && quoted_record.filled > 0;
 	if (table->free_text != NO_COLUMN)

@@ -43,16 +43,20 @@ typedef struct Table
 	int columns[MAX_ROLES]; /* by the roles that its reader has for them */
 	int free_text;			/* the first column of that, or NO_COLUMN */
 	FieldShape *shapes;		/* by column, if there is one */
+
+	/* Of the record in hand */
 	Span record;
 	int surplus;			/* the delimiters in it that separate nothing */
 	bool features_in_doubt; /* some of its text could be a constraint's, or another field's */
-	bool
-		fields_in_doubt; /* some that lie between two texts could be either's, and are left empty */
-	bool has_imitation;	 /* a line of its text looks like the start of a record */
+	bool fields_in_doubt;	/* some between two texts could be either's, and are left empty */
+	bool has_imitation;		/* a line of its text looks like the start of a record */
 } Table;
 
 /* A table with no columns yet. */
 extern void table_init(Table *table, Lines *lines);
+
+/* One with these columns, for a format without a header, whose reader fills the fields itself. */
+extern void table_init_columns(Table *table, Lines *lines, const char *const *names, int count);
 
 static inline bool
 table_has(const Table *table, int role)
@@ -86,7 +90,7 @@ extern void table_refuse(const Table *table, int role, const char *expected)
 /* An error for a record of `count` fields. */
 extern void table_refuse_count(const Table *table, int count) __attribute__((noreturn));
 
-/* Slurm's words for no value. */
+/* Whether it is one of Slurm's words for no value. */
 extern bool slurm_is_unset(Span text);
 
 /* A heading that a reader knows, in any letter case, and the role of its column. */

@@ -4,8 +4,7 @@
 static bool
 in_heading(char letter)
 {
-	return ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z') || (letter >= '0' && letter <= '9') ||
-		   (letter != '\0' && strchr("_ ()/", letter));
+	return is_letter(letter) || is_digit(letter) || (letter != '\0' && strchr("_ ()/", letter));
 }
 
 int

@@ -121,4 +121,7 @@ my $file = write_file('bare.csv', 'hep,running,4');
 refuses([ 'report', '--jobs', $file, '--header', q{ } ], qr/--header/, 'a blank --header');
 refuses([ 'report', '--jobs', $file, '--shares', $file, '--shares-header', q{,} ], qr/--shares-header/, 'a blank --shares-header');
 
+# A data frame saves a column of counts so, if any of its cells is empty.
+is(sql(q{SELECT allocation FROM read_jobs(E'share,status,cpus,nnodes\na,running,8.0,2.0', '{"resources": true}')}), 'cpu=8,node=2', '2.0 nodes are 2');
+
 done_testing;

@@ -11,6 +11,15 @@
 
 StaticAssertDecl(ROLES <= MAX_ROLES, "a table has a place for each role");
 
+static void
+check_width(int columns)
+{
+	if (columns > MAX_CSV_COLUMNS)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("a CSV file has at most %d columns", MAX_CSV_COLUMNS));
+}
+
+/* That makes a line the header, where a title may stand above it. */
 static bool
 names_two_roles(const Table *table, const ReadOptions *options, Subject subject)
 {
@@ -49,9 +58,7 @@ csv_read_header(Table *table, const ReadOptions *options, Subject subject, Span 
 			table->names.items[i] = cell_trim(table->names.items[i]);
 		if (record.open || !names_two_roles(table, options, subject))
 			continue;
-		if (record.filled > MAX_CSV_COLUMNS)
-			ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-					errmsg("a CSV file has at most %d columns", MAX_CSV_COLUMNS));
+		check_width(record.filled);
 		table->header = record.text;
 		table->delimiter = (Span){delimiter, 1};
 		*lines = ahead;
@@ -75,8 +82,7 @@ find_header(Reader *reader, Subject subject)
 		if (csv_read_header(&reader->table, &reader->options, subject, line, lines))
 			return true;
 	if (!lines->starved)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("no line is a header that names the columns of %s", subject_names[subject]));
+		refuse_file("no line is a header that names the columns of %s", subject_names[subject]);
 	return false;
 }
 
@@ -90,9 +96,7 @@ use_columns(Reader *reader)
 	Span line;
 	int least_miss = PG_INT32_MAX;
 
-	if (columns.count > MAX_CSV_COLUMNS)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("a CSV file has at most %d columns", MAX_CSV_COLUMNS));
+	check_width(columns.count);
 	for (int i = 0; i < columns.count; i++)
 		*vector_push(table->names) = span_of(columns.items[i]);
 	if (reader->table_rows)
@@ -139,8 +143,11 @@ csv_open(Csv *csv, Reader *reader, Subject subject, Roles checked)
 	const RoleChoices *choices = &reader->options.roles;
 
 	table_init(table, &reader->lines);
-	if (!(reader->options.columns.count > 0 || reader->table_rows ? use_columns(reader)
-																  : find_header(reader, subject)))
+
+	bool has_header = reader->options.columns.count == 0 && reader->table_rows == NULL;
+	bool is_open = has_header ? find_header(reader, subject) : use_columns(reader);
+
+	if (!is_open)
 		return false;
 	check_bytes(reader, table->header);
 
@@ -152,9 +159,15 @@ csv_open(Csv *csv, Reader *reader, Subject subject, Roles checked)
 			csv->needed = i + 1;
 	}
 	for (Role role = 0; role < ROLES; role++)
-		if (role_infos[role].subject == subject)
-			table->columns[role] = (checked & ROLE_BIT(role) ? role_require : role_find)(
-				role, table->names.items, table->names.count, choices);
+	{
+		if (role_infos[role].subject != subject)
+			continue;
+		if (checked & ROLE_BIT(role))
+			table->columns[role] =
+				role_require(role, table->names.items, table->names.count, choices);
+		else
+			table->columns[role] = role_find(role, table->names.items, table->names.count, choices);
+	}
 	table->fields = new_array(Span, table->names.count);
 	reader->cells.semicolons = table->delimiter.data[0] == ';';
 	return true;
@@ -178,6 +191,8 @@ is_total_word(Span text)
 		text.length--;
 	if (text.length > (int) strlen("total") && span_skip(&text, "grand"))
 		text = (Span){text.data + 1, text.length - 1};
+
+	/* The lengths only save time, since this sees every row. */
 	return (text.length == 5 && span_is(text, "total")) ||
 		   (text.length == 3 && span_is(text, "sum"));
 }
@@ -216,7 +231,7 @@ csv_take(const Csv *csv)
 	if (reader->lines.starved)
 		return false;
 	if (record.open)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("a quote is never closed"));
+		refuse_file("a quote is never closed");
 	check_bytes(reader, record.text);
 	for (int i = record.count; i < table->names.count; i++)
 		table->fields[i] = (Span){"", 0};

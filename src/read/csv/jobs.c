@@ -13,15 +13,25 @@
 typedef struct CsvJobs
 {
 	Csv csv;
-	Roles present;
-	Roles read;	 /* the others are not asked about */
-	bool *other; /* by column: no column of the record stands for it */
+	Roles present; /* those that it has a column for */
+	Roles read;	   /* the others are not asked about */
+	bool *other;   /* by column: no column of the record stands for it */
 	bool amount_is_cpus;
-	bool amount_in_milli;
-	Span memory_unit; /* its heading's */
-	int unread_gpus;  /* a column that seems to count them, or NO_COLUMN */
+	bool amount_in_milli; /* its heading is such as cpu_milli */
+	Span memory_unit;	  /* its heading's */
+	int unread_gpus;	  /* a column that seems to count them, or NO_COLUMN */
 } CsvJobs;
 
+/* The roles for which a user's file or table is refused, if their columns are missing or in doubt. */
+static Roles
+roles_checked(Purpose purpose)
+{
+	if (purpose == FOR_PRESENT || purpose == FOR_PERIOD)
+		return ~REPLAY_ROLES;
+	return purpose == FOR_WAITS ? ~ROLE_BIT(ROLE_AMOUNT) : ~(Roles) 0;
+}
+
+/* Those whose cells are read, of those that the file has. */
 static Roles
 roles_to_read(Purpose purpose, Roles present)
 {
@@ -60,6 +70,24 @@ find_unread_gpus(const Table *table, Roles present)
 	return NO_COLUMN;
 }
 
+/* Those that go among a job's other fields, since its record does not hold them as they are. */
+static bool *
+find_other_columns(const Table *table, Roles present)
+{
+	bool *other = memset(palloc(table->names.count), true, table->names.count);
+
+	for (Role role = 0; role < ROLES; role++)
+		if (present & ~(SHAPE_ROLES | USE_ROLES) & ROLE_BIT(role))
+			other[table->columns[role]] = false;
+	if (table_has(table, ROLE_ELAPSED))
+		other[table->columns[ROLE_ELAPSED]] = true;
+	if (table_has(table, ROLE_ELIGIBLE))
+		other[table->columns[ROLE_ELIGIBLE]] = true;
+	if (table_has(table, ROLE_RUNTIME) && (present & RUN_ROLES) == RUN_ROLES)
+		other[table->columns[ROLE_RUNTIME]] = true;
+	return other;
+}
+
 void
 csv_open_jobs(Reader *reader)
 {
@@ -72,20 +100,10 @@ csv_open_jobs(Reader *reader)
 	if (!table_has(table, ROLE_JOB_ID))
 		table->columns[ROLE_JOB_ID] = table->columns[ROLE_ID];
 
-	jobs->other = memset(palloc(table->names.count), true, table->names.count);
 	for (Role role = 0; role < ROLES; role++)
 		if (table_has(table, role))
-		{
 			jobs->present |= ROLE_BIT(role);
-			if (!((SHAPE_ROLES | USE_ROLES) & ROLE_BIT(role)))
-				jobs->other[table->columns[role]] = false;
-		}
-	if (table_has(table, ROLE_ELAPSED))
-		jobs->other[table->columns[ROLE_ELAPSED]] = true;
-	if (table_has(table, ROLE_ELIGIBLE))
-		jobs->other[table->columns[ROLE_ELIGIBLE]] = true;
-	if (table_has(table, ROLE_RUNTIME) && (jobs->present & RUN_ROLES) == RUN_ROLES)
-		jobs->other[table->columns[ROLE_RUNTIME]] = true;
+	jobs->other = find_other_columns(table, jobs->present);
 	jobs->read = roles_to_read(purpose, jobs->present);
 	if (reader->options.resources)
 		jobs->read |= jobs->present & ROLE_BIT(ROLE_AMOUNT);
@@ -163,8 +181,9 @@ stated_length(Reader *reader)
 	if (cell_try_duration(&reader->cells, csv_cell(reader, ROLE_RUNTIME), &length) &&
 		length != NO_DURATION)
 		return length;
-	return cell_try_duration(&reader->cells, csv_cell(reader, ROLE_ELAPSED), &length) ? length
-																					  : NO_DURATION;
+	if (cell_try_duration(&reader->cells, csv_cell(reader, ROLE_ELAPSED), &length))
+		return length;
+	return NO_DURATION;
 }
 
 static void
@@ -217,14 +236,13 @@ static void
 read_shape(Reader *reader, const JobRecord *job, ResourceReader *counts)
 {
 	int64 nodes;
-	Span text = csv_cell(reader, ROLE_JOB_NODES);
+	Span text = csv_cell(reader, ROLE_JOB_NODES), digits = span_take_digits(&text);
 
-	if (span_to_integer(text, &nodes) && nodes > 0)
-		resource_read_part(counts, span_of("node"), text);
+	if (span_to_integer(digits, &nodes) && nodes > 0 && (text.length == 0 || is_zero_decimal(text)))
+		resource_read_part(counts, span_of("node"), digits);
 
 	text = csv_cell(reader, ROLE_JOB_GPU_TYPE);
-	if (counts->value.core[RESOURCE_GPU] == 0 || cell_is_missing(text) || span_is(text, "-") ||
-		span_is(text, "none") || span_is(text, "any"))
+	if (counts->value.core[RESOURCE_GPU] == 0 || cell_is_none(text) || span_is(text, "any"))
 		return;
 	if (span_contains(text, "|") || span_contains(text, ","))
 		reader_note(reader, NOTE_GPU_CHOICE, job->job_id);
@@ -325,7 +343,10 @@ csv_read_resources(Reader *reader, JobRecord *job)
 
 	if (reader->options.purpose == FOR_REPLAY &&
 		(table_has(&reader->table, ROLE_AMOUNT) || !(jobs->present & LIST_ROLES)))
-		return notice_gpus(reader, job);
+	{
+		notice_gpus(reader, job);
+		return;
+	}
 	if (!cell_is_missing(text))
 	{
 		value = resources_parse(text, &resource_request_type);
@@ -431,7 +452,7 @@ csv_take_job(Reader *reader, JobRecord *job)
 	return true;
 }
 
-/* It is not an array's JobIDRaw that stands in for a missing job_id. */
+/* It always claims ROLE_JOB_ID, since only Slurm has ids that may not name an array's tasks. */
 Roles
 csv_close_jobs(Reader *reader)
 {

@@ -4,6 +4,7 @@
 #include "common/json_text.h"
 #include "common/name_table.h"
 #include "read/hostlist.h"
+#include "read/hours.h"
 #include "resource/resources.h"
 
 /* Up to this, a node's memory without a unit is more likely meant in GiB. */
@@ -16,8 +17,7 @@ read_amount(Reader *reader, Role role, bool *bare)
 	Span number = csv_cell(reader, role), heading = reader->column;
 
 	*bare = false;
-	if (number.length == 0 || cell_is_missing(number) || span_is(number, "-") ||
-		span_is(number, "none"))
+	if (cell_is_none(number))
 		return (Span){0};
 	if (number.data[0] == '[')
 		return number;
@@ -45,10 +45,8 @@ void
 csv_type_gpus(ResourceReader *counts, Span model)
 {
 	int64 untyped = resources_untyped_gpus(&counts->value);
-	char *name = psprintf(GPU_TYPE_PREFIX "%.*s", SPAN_FORMAT(model));
+	const char *name = resource_folded(psprintf(GPU_TYPE_PREFIX "%.*s", SPAN_FORMAT(model)));
 
-	for (char *letter = name; *letter; letter++)
-		*letter = (char) (*letter == ' ' ? '_' : ascii_lower(*letter));
 	resource_read_part(counts, span_of(name), span_of(float_text((double) untyped / MILLI)));
 }
 
@@ -59,12 +57,11 @@ read_gpu_type(Reader *reader, ResourceReader *total)
 	Span model = csv_cell(reader, ROLE_GPU_TYPE);
 	int64 untyped = resources_untyped_gpus(&total->value);
 
-	if (cell_is_missing(model) || span_is(model, "-") || span_is(model, "none"))
+	if (cell_is_none(model))
 		return;
 	if (!total->given[RESOURCE_GPU] && total->value.core[RESOURCE_GPU] == 0 &&
 		!table_has(&reader->table, ROLE_GPUS) && !span_is(reader->column, "model"))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("a node has a type of GPU, but there is no column \"gpus\" to count them"));
+		refuse_file("a node has a type of GPU, but there is no column \"gpus\" to count them");
 	if (untyped <= 0)
 		return;
 
@@ -77,10 +74,11 @@ static Strings
 read_words(Span cell, const char *separators)
 {
 	VECTOR(const char *) words = {0};
-	char *rest = NULL,
-		 *text = cell_is_missing(cell) || span_is(cell, "(null)") ? NULL : span_copy(cell);
+	char *rest = NULL;
 
-	for (char *word = text ? strtok_r(text, separators, &rest) : NULL; word;
+	if (cell_is_missing(cell) || span_is(cell, "(null)"))
+		return (Strings){0};
+	for (char *word = strtok_r(span_copy(cell), separators, &rest); word;
 		 word = strtok_r(NULL, separators, &rest))
 	{
 		CHECK_FOR_INTERRUPTS();
@@ -165,8 +163,7 @@ read_validity(Reader *reader, NodeRecord *row)
 	if (reader->cells.in_doubt)
 		return NO_TIME;
 	if (period_is_empty(valid))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("valid_to is not after valid_from"));
+		refuse_file("valid_to is not after valid_from");
 	reader->column = (Span){0};
 	if (valid.start == DT_NOBEGIN && valid.end == DT_NOEND)
 		return valid.start;
@@ -199,7 +196,7 @@ read_row(Reader *reader, NodeRecords *nodes, NameTable *names)
 	Strings hosts = is_list ? hostlist_expand(name) : (Strings){0};
 
 	if (name.length == 0 || (is_list && hosts.count == 0))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("a node has no name"));
+		refuse_file("a node has no name");
 
 	NodeRecord row = {.state = csv_cell(reader, ROLE_NODE_STATE),
 					  .available = loaded_cell(reader, "available", NULL),

@@ -49,14 +49,12 @@ csv_read_shares(Reader *reader)
 		note_unread_quotas(&csv);
 	while (csv_next(&csv))
 	{
+		Span name = csv_cell(reader, ROLE_NAME), parent = csv_cell(reader, ROLE_PARENT);
 		ShareRecord *share = vector_push(shares);
 
-		share->name = csv_cell(reader, ROLE_NAME);
-		share->parent = csv_cell(reader, ROLE_PARENT);
-		share->weight = cell_number(&reader->cells, csv_cell(reader, ROLE_WEIGHT));
+		*share =
+			plain_share(name, parent, cell_number(&reader->cells, csv_cell(reader, ROLE_WEIGHT)));
 		share->options = read_share_options(reader);
-		share->raw_usage = share->factor = NAN;
-		share->limits = span_of("{}");
 		share->valid_from = cell_time(&reader->cells, csv_cell(reader, ROLE_VALID_FROM));
 		share->valid_to = cell_time(&reader->cells, csv_cell(reader, ROLE_VALID_TO));
 	}

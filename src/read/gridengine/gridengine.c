@@ -48,7 +48,7 @@ enum
 {
 	FAILED_MIGRATING = 24,
 	FAILED_RESCHEDULING = 25,
-	FAILED_AT_LIMIT = 37,
+	FAILED_AT_LIMIT = 37, /* of time, but also of cpu time or memory */
 	FAILED_BY_SIGNAL = 100,
 };
 
@@ -83,7 +83,7 @@ read_time(const Span *fields, int field)
 
 	if (!span_to_integer(fields[field], &number) || number < 0 ||
 		number >= LATEST_TIME + USECS_FROM_1970_TO_2000)
-		batch_refuse(field_names[field], fields[field], "a time since 1970");
+		refuse_value(field_names[field], fields[field], "a time since 1970");
 	if (number < FIRST_MILLISECOND)
 		unit = USECS_PER_SEC;
 	else if (number < FIRST_MICROSECOND)
@@ -94,11 +94,7 @@ read_time(const Span *fields, int field)
 static int64
 read_count(const Span *fields, int field)
 {
-	int64 count;
-
-	if (!span_to_integer(fields[field], &count) || count < 0 || count > PG_UINT32_MAX)
-		batch_refuse(field_names[field], fields[field], "a count");
-	return count;
+	return require_count(field_names[field], fields[field]);
 }
 
 /* The tasks of an array share its number, so they have no raw id. */
@@ -108,7 +104,7 @@ read_id(const Span *fields, JobRecord *job)
 	int64 number;
 
 	if (!span_to_integer(fields[NUMBER], &number) || number < 0)
-		batch_refuse(field_names[NUMBER], fields[NUMBER], "a job's number");
+		refuse_value(field_names[NUMBER], fields[NUMBER], "a job's number");
 	if (fields[TASK].length > 0 && read_count(fields, TASK) > 0)
 		job->job_id = span_join(fields[NUMBER], '.', fields[TASK]);
 	else
@@ -125,7 +121,7 @@ read_state(const Span *fields, JobRecord *job)
 	int64 failed = read_count(fields, FAILED), status;
 
 	if (!span_to_integer(fields[EXIT_STATUS], &status))
-		batch_refuse(field_names[EXIT_STATUS], fields[EXIT_STATUS], "a whole number");
+		refuse_value(field_names[EXIT_STATUS], fields[EXIT_STATUS], "a whole number");
 	if (job->started == NO_TIME)
 		return "FAILED";
 	if (failed == FAILED_MIGRATING || failed == FAILED_RESCHEDULING)
@@ -296,8 +292,7 @@ split_record(Span line, Span *fields)
 	int count = split_fields(&line, fields, FIELDS);
 
 	if (count < FIELDS)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("there are %d fields, but a job has at least %d", count, FIELDS));
+		refuse_file("there are %d fields, but a job has at least %d", count, FIELDS);
 	for (size_t i = 0; i < lengthof(numbers); i++)
 		if (!is_number(fields[numbers[i]]))
 			ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
@@ -305,8 +300,7 @@ split_record(Span line, Span *fields)
 						   quoted(fields[numbers[i]])),
 					errhint("Does an earlier field hold a colon?"));
 	if (!find_category_end(fields, line))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("the category is not followed by iow, pe_taskid and maxvmem"));
+		refuse_file("the category is not followed by iow, pe_taskid and maxvmem");
 }
 
 /* A new file has only its comments. A damaged record must still show the format, to get its error. */

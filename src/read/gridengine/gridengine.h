@@ -50,7 +50,7 @@ extern int64 gridengine_time_limit(Span category);
 extern void gridengine_read_resources(const GridSettings *settings, GridRequests told,
 									  JobRecord *job);
 
-/* gridengine_shares.c */
+/* shares.c */
 extern bool gridengine_recognize_shares(Span line, Lines *lines);
 extern ShareRecords gridengine_read_shares(Reader *reader);
 

@@ -48,13 +48,15 @@ find_complex(const GridSettings *settings, const char *name)
 	return entry ? name_payload(&settings->complexes, entry) : NULL;
 }
 
+#define FIRST_UNCONSUMED_RANK (PG_INT32_MAX / 2)
+
 /* The lower, the more telling. What the site consumes goes before what it only checks. */
 static int
 rank_of(const GridSettings *settings, const char *const *names, int place)
 {
 	const Complex *complex = find_complex(settings, names[place]);
 
-	return complex && complex->kind == NOT_CONSUMED ? PG_INT32_MAX / 2 + place : place;
+	return complex && complex->kind == NOT_CONSUMED ? FIRST_UNCONSUMED_RANK + place : place;
 }
 
 typedef struct Search
@@ -113,7 +115,7 @@ find_request(const GridSettings *settings, Span category, const char *const *nam
 			scope = scope_named(take_word(&category));
 		else if (span_is(word, "-l") && !soft && (scope & tasks))
 			search_list(&search, take_word(&category), scope);
-	for (int i = 0; names[i] != NULL && search.rank >= PG_INT32_MAX / 2; i++)
+	for (int i = 0; names[i] != NULL && search.rank >= FIRST_UNCONSUMED_RANK; i++)
 		if (find_complex(settings, names[i]))
 			offer(&search, i, find_complex(settings, names[i])->preset, GLOBAL);
 	return search.best;
@@ -152,7 +154,7 @@ read_size(Request request)
 	int64 bytes = batch_scaled(number, unit);
 
 	if (bytes == NO_COUNT)
-		batch_refuse(request.name, request.value, "a size");
+		refuse_value(request.name, request.value, "a size");
 	return bytes;
 }
 
@@ -268,6 +270,7 @@ total_of(const Tally *tally, Span category, const char *const *names)
 	return tally->doubt->is_unknown ? NO_COUNT : total;
 }
 
+/* A job with exclusive=true counts for its slots too, since the log does not tell the size of its host. */
 void
 gridengine_read_resources(const GridSettings *settings, GridRequests told, JobRecord *job)
 {

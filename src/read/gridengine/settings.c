@@ -25,26 +25,37 @@ counts_gpus(Span name, Span type)
 		   !span_contains(upper, "RAM");
 }
 
-/* After its name: shortcut, type, relation, requestable, consumable, default and more. */
+/* `line` is what follows its name. */
 static void
 read_complex(GridSettings *settings, Span name, Span line)
 {
-	Span words[6];
+	enum
+	{
+		SHORTCUT,
+		TYPE,
+		RELATION,
+		REQUESTABLE,
+		CONSUMABLE,
+		DEFAULT,
+		WORDS
+	};
+	Span words[WORDS];
 	Complex complex;
 
 	for (size_t i = 0; i < lengthof(words); i++)
 		words[i] = take_word(&line);
-	if (!read_kind(words[4], &complex.kind) || words[5].length == 0)
+	if (!read_kind(words[CONSUMABLE], &complex.kind) || words[DEFAULT].length == 0)
 		return;
-	complex.preset = complex.kind != NOT_CONSUMED && is_digit(words[5].data[0]) &&
-							 !span_is(words[5], "0") && !span_is(words[5], "0.000000")
-						 ? words[5]
-						 : (Span){0};
+
+	bool has_default = is_digit(words[DEFAULT].data[0]) && !span_is(words[DEFAULT], "0") &&
+					   !span_is(words[DEFAULT], "0.000000");
+
+	complex.preset = complex.kind != NOT_CONSUMED && has_default ? words[DEFAULT] : (Span){0};
 
 	NameEntry *entry = name_table_enter(&settings->complexes, name);
 
 	*(Complex *) name_payload(&settings->complexes, entry) = complex;
-	if (complex.kind != NOT_CONSUMED && counts_gpus(name, words[1]))
+	if (complex.kind != NOT_CONSUMED && counts_gpus(name, words[TYPE]))
 		*vector_push(settings->gpu_names) = entry->name;
 }
 

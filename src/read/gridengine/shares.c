@@ -71,10 +71,9 @@ static TreeNode *
 begin_node(NameTable *ids, Span id, int64 line)
 {
 	if (batch_count("id", id) == NO_COUNT)
-		batch_refuse("id", id, "a count");
+		refuse_value("id", id, "a count");
 	if (name_table_find(ids, id))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("two nodes have the id %s", quoted(id)));
+		refuse_file("two nodes have the id %s", quoted(id));
 
 	TreeNode *node = name_payload(ids, name_table_insert(ids, id));
 
@@ -97,10 +96,12 @@ read_nodes(Lines *lines, NameTable *ids)
 		Span value = whole_line(lines, line), key = take_key(&value);
 
 		if (span_is(key, "id"))
-			*vector_push(nodes) = node = begin_node(ids, value, lines->current);
+		{
+			node = begin_node(ids, value, lines->current);
+			*vector_push(nodes) = node;
+		}
 		else if (node == NULL || value.data == NULL)
-			ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-					errmsg("the line is not one of a node, such as id=1 or shares=10"));
+			refuse_file("the line is not one of a node, such as id=1 or shares=10");
 		else if (span_is(key, "name"))
 			node->name = value;
 		else if (span_is(key, "type"))
@@ -120,11 +121,10 @@ adopt(TreeNode *parent, Span id, NameTable *ids, TreeNodes *reached)
 	TreeNode *child = entry ? name_payload(ids, entry) : NULL;
 
 	CHECK_FOR_INTERRUPTS();
-	if (child == NULL || child->depth > 0)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg(child ? "the child %s has a place in the tree already"
-							 : "no node has the id %s of a child",
-					   quoted(id)));
+	if (child == NULL)
+		refuse_file("no node has the id %s of a child", quoted(id));
+	if (child->depth > 0)
+		refuse_file("the child %s has a place in the tree already", quoted(id));
 	if (parent->depth > MAX_SHARE_DEPTH)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 				errmsg("the tree has more than %d levels", MAX_SHARE_DEPTH));
@@ -149,8 +149,7 @@ link_nodes(Lines *lines, TreeNodes nodes, NameTable *ids)
 
 		lines->current = node->line;
 		if (node->name.length == 0 || node->shares == NO_COUNT)
-			ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-					errmsg("the node has no %s", node->name.length == 0 ? "name" : "shares"));
+			refuse_file("the node has no %s", node->name.length == 0 ? "name" : "shares");
 		for (Span rest = node->children; rest.length > 0;)
 		{
 			Span part = span_split(&rest, ',');
@@ -163,8 +162,7 @@ link_nodes(Lines *lines, TreeNodes nodes, NameTable *ids)
 		if (nodes.items[i]->depth == 0)
 		{
 			lines->current = nodes.items[i]->line;
-			ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-					errmsg("the node does not descend from the root"));
+			refuse_file("the node does not descend from the root");
 		}
 	return reached;
 }
@@ -241,7 +239,9 @@ gridengine_read_shares(Reader *reader)
 		Span parent = node->parent->parent ? node->parent->share : (Span){0};
 		ShareRecord *share = vector_push(shares);
 
-		*share = batch_share(node->share, parent, (double) node->shares);
+		*share = plain_share(node->share, parent, (double) node->shares);
+
+		/* A leaf "default" stands for each unlisted user. Here it is one share, and nothing is charged to it. */
 		if (is_user(node) && !span_is(node->name, "default"))
 			share->options = span_of("{\"user\":true}");
 	}

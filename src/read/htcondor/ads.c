@@ -184,7 +184,7 @@ set_attribute(Ad *ad, AdAttribute attribute, Span value)
 
 	if (value.length == 0 ||
 		(value.data[0] == '"' && !memchr(value.data + 1, '"', value.length - 1)))
-		batch_refuse(ad_names[attribute], value, "a whole value");
+		refuse_value(ad_names[attribute], value, "a whole value");
 	ad->is_string[attribute] = read_string(value, &value);
 	if (!ad->is_string[attribute] && span_is(value, "undefined"))
 		value = (Span){0};
@@ -229,8 +229,7 @@ condor_take(Reader *reader, JobRecord *job)
 			first_line = lines->number;
 		reader->line_in_doubt = reader_line_may_be_cut(reader);
 		if (!split_attribute(line, &name, &value))
-			ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-					errmsg("this is not an attribute such as Name = value"));
+			refuse_file("this is not an attribute such as Name = value");
 
 		AdAttribute attribute = attribute_named(reader->state, name);
 

@@ -65,7 +65,9 @@ take_macro(CondorConfig *config, StringInfo out, Span *text, Span *macro)
 static void
 define(CondorConfig *config, Span name, Span value, bool conditional)
 {
-	Span plain = name = condor_folded(name);
+	name = condor_folded(name);
+
+	Span plain = name;
 
 	span_skip(&plain, NEGOTIATOR);
 
@@ -125,8 +127,7 @@ take_block(Lines *lines, Span tag)
 		if (span_skip(&line, "@") && span_equal(line, tag))
 			return lines_between(&start, &end);
 	}
-	ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-			errmsg("no line ends the value that begins here"));
+	refuse_file("no line ends the value that begins here");
 }
 
 void
@@ -233,7 +234,7 @@ config_number(CondorConfig *config, const char *name, double most)
 	double number = product_of(text);
 
 	if (!(number >= 0 && number <= most))
-		batch_refuse(name, text, psprintf("a number from 0 to %.0f", most));
+		refuse_value(name, text, psprintf("a number from 0 to %.0f", most));
 	return number;
 }
 
@@ -247,6 +248,6 @@ config_boolean(CondorConfig *config, const char *name, bool otherwise)
 	if (span_is(text, "true") || span_is(text, "1"))
 		return true;
 	if (!span_is(text, "false") && !span_is(text, "0"))
-		batch_refuse(name, text, "true or false");
+		refuse_value(name, text, "true or false");
 	return false;
 }

@@ -53,7 +53,7 @@ enter_names(NameTable *groups, Span list)
 	}
 }
 
-/* NULL if it is not listed, or was dropped itself. */
+/* NULL if it is not listed, or was dropped itself. HTCondor then drops the group too. */
 static QuotaGroup *
 parent_of(const NameTable *groups, Span name, QuotaGroup *pool)
 {
@@ -163,7 +163,7 @@ add_share(ShareRecords *shares, Span name, const QuotaGroup *parent, double weig
 {
 	ShareRecord *share = vector_push(*shares);
 
-	*share = batch_share(name, parent->name, weight);
+	*share = plain_share(name, parent->name, weight);
 	share->options = options;
 }
 

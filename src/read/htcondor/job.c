@@ -8,6 +8,7 @@
 #include "job/stage.h"
 #include "resource/resources.h"
 
+/* Values of JobStatus. */
 enum
 {
 	IDLE = 1,
@@ -67,8 +68,7 @@ static Span
 required(const Ad *ad, AdAttribute attribute)
 {
 	if (ad->values[attribute].length == 0)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("the ad has no %s", ad_names[attribute]));
+		refuse_file("the ad has no %s", ad_names[attribute]);
 	return ad->values[attribute];
 }
 
@@ -350,8 +350,9 @@ read_earlier_runs(const Reader *reader, const Ad *ad, JobRecord *job, JobRecord 
 	else if (ran_once_before(ad, job))
 		to = from + length;
 	else if (job->started != NO_TIME && to > from + length + CLOCK_SLACK)
-		batch_add_details(job, "\"wait\":null");
+		batch_add_details(job, "\"wait\":null"); /* it is not known when they ended */
 
+	/* Their time is spread evenly from `from` to `to`. */
 	sum->state = span_of("REQUEUED");
 	sum->reason = sum->details = (Span){0};
 	sum->started = from;
@@ -463,7 +464,7 @@ condor_read_job(Reader *reader, const Ad *ad, JobRecord *job)
 	int64 status = required_count(ad, AD_STATUS);
 
 	if (status < IDLE || status >= STATUSES)
-		batch_refuse(ad_names[AD_STATUS], ad->values[AD_STATUS], "a job's status");
+		refuse_value(ad_names[AD_STATUS], ad->values[AD_STATUS], "a job's status");
 	job->state = span_of(state_of(ad, status, single_run));
 	if (stage_of_state(job->state) != STAGE_FINISHED)
 		reader->found.seen |= JOB_BIT(JOB_STATE);

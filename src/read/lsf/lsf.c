@@ -95,8 +95,7 @@ lsf_open(Reader *reader)
 
 static void __attribute__((noreturn)) refuse_field(const Fields *fields, const char *fault)
 {
-	ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-			errmsg("field %d %s", fields->count + 1, fault));
+	refuse_file("field %d %s", fields->count + 1, fault);
 }
 
 /* The quote that closes a string. One with line ends in it moves `end` on. NULL if the lines starve. */
@@ -186,7 +185,7 @@ text_at(const Fields *fields, int64 place)
 	return (Span){text, length};
 }
 
-/* The place after the list whose count is at `place`. */
+/* The place after the list whose count is at `place`, and whose entries have `width` fields each. */
 static int64
 after_list(const Fields *fields, int64 place, int width, const char *name)
 {
@@ -224,12 +223,10 @@ static void
 check_whole(const Fields *fields, int64 status)
 {
 	if (fields->count <= status + PEAK_SWAP)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("the record stops too early, after %d fields", fields->count));
+		refuse_file("the record stops too early, after %d fields", fields->count);
 	for (int64 i = status + COMMAND + 1; i < fields->count; i++)
 		if (span_equal(fields->items[i], (Span) SPAN("JOB_FINISH")))
-			ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-					errmsg("another record begins at field %d", (int) i + 1));
+			refuse_file("another record begins at field %d", (int) i + 1);
 }
 
 /* By the numbers that bacct prints as TERM_PREEMPT and so on. */
@@ -237,14 +234,29 @@ static const char *
 state_of_reason(int64 reason)
 {
 	static const char *const states[] = {
-		[1] = "PREEMPTED",	[4] = "REQUEUED",	[5] = "TIMEOUT",	[6] = "DEADLINE",
-		[8] = "CANCELLED",	[9] = "CANCELLED",	[10] = "REQUEUED",	[11] = "REQUEUED",
-		[12] = "TIMEOUT",	[14] = "CANCELLED", [15] = "CANCELLED", [16] = "OUT_OF_MEMORY",
-		[19] = "NODE_FAIL", [22] = "NODE_FAIL", [23] = "CANCELLED", [26] = "NODE_FAIL",
-		[27] = "CANCELLED", [34] = "NODE_FAIL"};
+		[1] = "PREEMPTED",		/* PREEMPT */
+		[4] = "REQUEUED",		/* OTHER */
+		[5] = "TIMEOUT",		/* RUNLIMIT */
+		[6] = "DEADLINE",		/* DEADLINE */
+		[8] = "CANCELLED",		/* FORCE_OWNER */
+		[9] = "CANCELLED",		/* FORCE_ADMIN */
+		[10] = "REQUEUED",		/* REQUEUE_OWNER */
+		[11] = "REQUEUED",		/* REQUEUE_ADMIN */
+		[12] = "TIMEOUT",		/* CPULIMIT */
+		[14] = "CANCELLED",		/* OWNER */
+		[15] = "CANCELLED",		/* ADMIN */
+		[16] = "OUT_OF_MEMORY", /* MEMLIMIT */
+		[19] = "NODE_FAIL",		/* ZOMBIE */
+		[22] = "NODE_FAIL",		/* SLURM */
+		[23] = "CANCELLED",		/* BUCKET_KILL */
+		[26] = "NODE_FAIL",		/* REMOVE_HUNG_JOB */
+		[27] = "CANCELLED",		/* ORPHAN_SYSTEM */
+		[34] = "NODE_FAIL",		/* RC */
+	};
 
-	return reason >= 0 && reason < (int64) lengthof(states) && states[reason] ? states[reason]
-																			  : "FAILED";
+	if (reason >= 0 && reason < (int64) lengthof(states) && states[reason])
+		return states[reason];
+	return "FAILED";
 }
 
 static Span
@@ -253,7 +265,7 @@ read_state(const Fields *fields, int64 status)
 	int64 bits = batch_count("the status", fields->items[status]), reason;
 
 	if (bits == NO_COUNT || !(bits & (STATUS_DONE | STATUS_EXITED)))
-		batch_refuse("the status", fields->items[status], "that of a finished job");
+		refuse_value("the status", fields->items[status], "that of a finished job");
 	if (bits & STATUS_DONE)
 		return span_of("COMPLETED");
 	span_to_integer(field_at(fields, status + END_REASON), &reason);
@@ -278,7 +290,7 @@ read_task_ranges(const Fields *fields, int64 limit, JobRecord *job)
 		int64 step = batch_count("the step", range[2]);
 
 		if (last < first || step < 1)
-			batch_refuse("the last task", range[1], "the end of a range");
+			refuse_value("the last task", range[1], "the end of a range");
 		appendStringInfo(&id, "%s%.*s-%.*s", place > ranges + 1 ? "," : "", SPAN_FORMAT(range[0]),
 						 SPAN_FORMAT(range[1]));
 		if (step > 1)
@@ -297,7 +309,7 @@ read_id(const Fields *fields, Span index, int64 limit, JobRecord *job)
 
 	job->job_id = fields->items[JOB_NUMBER];
 	if (number == NO_COUNT)
-		batch_refuse("the job id", job->job_id, "a count");
+		refuse_value("the job id", job->job_id, "a count");
 	if (span_is(index, "-1"))
 		read_task_ranges(fields, limit, job);
 	else if (batch_count("the array index", index) > 0)
@@ -312,8 +324,9 @@ duration_at(const Fields *fields, int64 place, const char *name)
 {
 	Span seconds = field_at(fields, place);
 
-	return span_is(seconds, "-1") || span_is(seconds, "0") ? NO_DURATION
-														   : batch_duration(name, seconds);
+	if (span_is(seconds, "-1") || span_is(seconds, "0"))
+		return NO_DURATION;
+	return batch_duration(name, seconds);
 }
 
 /* Its time to begin, or the end of a wait for holds and dependencies, if the site has LSF track those. */
@@ -468,7 +481,7 @@ lsf_take(Reader *reader, JobRecord *job)
 	Span type = log->fields.items[EVENT_TYPE];
 
 	if (line.data[0] != '"' || !is_event_type(type))
-		batch_refuse("the first field", type, "a type of record in quotes");
+		refuse_value("the first field", type, "a type of record in quotes");
 	if (span_is(type, "JOB_RESIZE") && !reader->line_in_doubt)
 		read_resize(reader, job);
 	if (!span_is(type, "JOB_FINISH"))

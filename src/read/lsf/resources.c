@@ -270,6 +270,7 @@ total_gpus(const LsfSettings *settings, Span requirements, LsfHosts hosts, Exten
 	return all;
 }
 
+/* Its amount, and what was assumed for it. */
 static int64
 settle(const LsfSettings *settings, Total total, BatchDoubt *doubt)
 {

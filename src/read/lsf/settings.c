@@ -61,7 +61,7 @@ lsf_read_settings(Span text)
 			continue;
 		settings.unit = value.length > 0 ? resource_multiple(value) : 0;
 		if (settings.unit == 0)
-			batch_refuse("LSF_UNIT_FOR_LIMITS", value, "a unit such as MB");
+			refuse_value("LSF_UNIT_FOR_LIMITS", value, "a unit such as MB");
 	}
 	for (int i = 0; i < LSF_RESOURCES; i++)
 		if (settings.scopes[i] == SCOPE_UNTOLD)

@@ -1,4 +1,15 @@
-/* One record of PBS's accounting log: date and time;type;id;key=value key=value */
+/*
+ * One record of PBS's accounting log: date and time;type;id;key=value key=value
+ *
+ * S			a run starts, and holds what is in resource_assigned
+ * E, R			it ends, or is queued again
+ * u, c, e, s	it gives nodes back
+ * z, r			it is suspended and resumed
+ * a			its time limit may have changed
+ * D, A, C		it ends, perhaps without an E or R
+ *
+ * The log is not read for the jobs that wait. A job's records are put together in job/logged_runs.c.
+ */
 #include "read/pbs/fields.h"
 
 #include "common/json_text.h"
@@ -74,8 +85,12 @@ begins_record(Span text)
 	if (text.length < STAMP_LENGTH)
 		return false;
 	for (int i = 0; i < STAMP_LENGTH; i++)
-		if (STAMP[i] == '0' ? !is_digit(text.data[i]) : i != TYPE_PLACE && text.data[i] != STAMP[i])
+	{
+		bool fits = STAMP[i] == '0' ? is_digit(text.data[i]) : text.data[i] == STAMP[i];
+
+		if (!fits && i != TYPE_PLACE)
 			return false;
+	}
 	return true;
 }
 
@@ -109,11 +124,12 @@ find_key(const Reader *reader, Span name)
 static void
 check_single_record(Span message)
 {
-	for (Span rest = message; span_split(&rest, ';'), rest.data;)
+	Span rest = message;
+
+	for (span_split(&rest, ';'); rest.data; span_split(&rest, ';'))
 		if (rest.data - message.data >= TYPE_PLACE &&
 			begins_record((Span){rest.data - TYPE_PLACE, rest.length + TYPE_PLACE}))
-			ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-					errmsg("a second record begins in the middle of the line"));
+			refuse_file("a second record begins in the middle of the line");
 }
 
 /* Nothing is escaped, so the closing quote is the first that ends a word. */
@@ -128,8 +144,7 @@ take_quoted(Span *rest, Span key)
 			*rest = (Span){rest->data + i + 1, rest->length - i - 1};
 			return value;
 		}
-	ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-			errmsg("the quote after %s is never closed", quoted(key)));
+	refuse_file("the quote after %s is never closed", quoted(key));
 }
 
 /* A key comes once, so user=bob after the user is a part of the job's name. */
@@ -202,7 +217,7 @@ read_id(Span id, JobRecord *job, bool must_be_job)
 		valid &= span_take_digits(&rest).length > 0 && (!bracket || span_skip(&rest, "]"));
 	valid &= rest.length == 0 || span_skip(&rest, ".");
 	if (!valid && must_be_job)
-		batch_refuse("the id", id, "a job's");
+		refuse_value("the id", id, "a job's");
 	job->job_id = id;
 	job->cluster = rest;
 	if (!is_task && rest.length > 0)
@@ -210,6 +225,7 @@ read_id(Span id, JobRecord *job, bool must_be_job)
 	return valid;
 }
 
+/* A job that names no project gets a default one, which tells nothing. */
 static Span
 read_account(const Span *fields)
 {
@@ -257,7 +273,7 @@ read_state(const Span *fields, const JobRecord *job)
 	if (fields[PBS_EXIT_STATUS].length == 0)
 		return NULL;
 	if (!span_to_integer(fields[PBS_EXIT_STATUS], &status))
-		batch_refuse(pbs_keys[PBS_EXIT_STATUS], fields[PBS_EXIT_STATUS], "a whole number");
+		refuse_value(pbs_keys[PBS_EXIT_STATUS], fields[PBS_EXIT_STATUS], "a whole number");
 	switch (status)
 	{
 		case 0:
@@ -290,8 +306,7 @@ static void
 require(const Span *fields, PbsKey key)
 {
 	if (fields[key].length == 0)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("the record of a run has no \"%s\"", pbs_keys[key]));
+		refuse_file("the record of a run has no \"%s\"", pbs_keys[key]);
 }
 
 /* `state` is NULL if its exit status tells. */
@@ -303,7 +318,7 @@ read_run(Reader *reader, JobRecord *job, const char *state, StringInfo others)
 
 	read_times(fields, job);
 	if (reader->line_in_doubt && job->started != NO_TIME && job->ended < job->started)
-		batch_refuse(pbs_keys[PBS_END], fields[PBS_END], "after the start");
+		refuse_value(pbs_keys[PBS_END], fields[PBS_END], "after the start");
 
 	job->name = fields[PBS_NAME];
 	job->partition = fields[PBS_QUEUE];
@@ -442,8 +457,7 @@ pbs_take(Reader *reader, JobRecord *job)
 
 	reader->line_in_doubt = false;
 	if (!begins_record(line))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("the line does not begin like 12/25/2026 11:48:03;E;"));
+		refuse_file("the line does not begin like 12/25/2026 11:48:03;E;");
 
 	char type = line.data[TYPE_PLACE];
 	bool is_end = type == 'E' || type == 'R';

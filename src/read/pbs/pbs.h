@@ -9,7 +9,7 @@ extern void pbs_open(Reader *reader);
 extern bool pbs_take(Reader *reader, JobRecord *job);
 extern Roles pbs_close(Reader *reader);
 
-/* pbs_shares.c */
+/* shares.c */
 extern bool pbs_recognize_shares(Span line, Lines *lines);
 extern ShareRecords pbs_read_shares(Reader *reader);
 

@@ -7,6 +7,13 @@
 
 #define BYTES_PER_WORD 8
 
+/* A report needs only the cpus, and no other amount may then fail it. */
+typedef enum Wanted
+{
+	ONLY_CPUS,
+	ALL_COUNTS,
+} Wanted;
+
 /* 4gb, 4g or 512mw: powers of 1024, of bytes or of words. NO_COUNT if it is none. */
 static int64
 try_size(Span text)
@@ -40,13 +47,13 @@ read_size(const char *name, Span text)
 	int64 bytes = try_size(text);
 
 	if (bytes == NO_COUNT && text.length > 0)
-		batch_refuse(name, text, "a size");
+		refuse_value(name, text, "a size");
 	return bytes;
 }
 
 /* One of the terms of 2:ppn=8:gpus=1, 2:ncpus=8:mem=4gb or (a:ncpus=8+b:ncpus=8). */
 static BatchCounts
-read_chunk(Span chunk, PbsKey key, bool only_cpus)
+read_chunk(Span chunk, PbsKey key, Wanted wanted)
 {
 	BatchCounts each = {key == PBS_VNODES ? NO_COUNT : 1, 1, NO_COUNT, NO_COUNT};
 	Span rest = chunk, first = span_split(&rest, ':');
@@ -57,7 +64,7 @@ read_chunk(Span chunk, PbsKey key, bool only_cpus)
 		rest = chunk;
 	}
 	else if (each.nodes < 0)
-		batch_refuse(pbs_keys[key], chunk, "a number of nodes");
+		refuse_value(pbs_keys[key], chunk, "a number of nodes");
 	while (rest.length > 0)
 	{
 		Span part = span_split(&rest, ':');
@@ -66,7 +73,7 @@ read_chunk(Span chunk, PbsKey key, bool only_cpus)
 			part.length--;
 		if (span_skip(&part, "ncpus=") || span_skip(&part, "ppn="))
 			each.cpus = batch_count("a number of cpus", part);
-		else if (only_cpus)
+		else if (wanted == ONLY_CPUS)
 			continue;
 		else if (span_skip(&part, "ngpus=") || span_skip(&part, "gpus="))
 			each.gpus = batch_count("a number of GPUs", part);
@@ -80,7 +87,7 @@ read_chunk(Span chunk, PbsKey key, bool only_cpus)
 
 /* What follows a # holds for all of Torque's nodes, and is no amount. */
 static BatchCounts
-sum_chunks(const Span *fields, PbsKey key, bool only_cpus)
+sum_chunks(const Span *fields, PbsKey key, Wanted wanted)
 {
 	BatchCounts total = unknown_counts;
 	Span rest = fields[key];
@@ -93,7 +100,7 @@ sum_chunks(const Span *fields, PbsKey key, bool only_cpus)
 	}
 	while (rest.length > 0)
 	{
-		BatchCounts each = read_chunk(span_split(&rest, '+'), key, only_cpus);
+		BatchCounts each = read_chunk(span_split(&rest, '+'), key, wanted);
 
 		CHECK_FOR_INTERRUPTS();
 		total.nodes = batch_sum(total.nodes, each.nodes);
@@ -128,7 +135,7 @@ count_slots(Span slots)
 	} while (valid && span_skip(&rest, ","));
 
 	if (!valid || rest.length > 0)
-		batch_refuse("a part of exec_host", slots, "a list of cpus");
+		refuse_value("a part of exec_host", slots, "a list of cpus");
 	return count;
 }
 
@@ -174,7 +181,7 @@ count_of(const Span *fields, PbsKey key)
 	return batch_count(pbs_keys[key], fields[key]);
 }
 
-/* One request such as tasks=2:lprocs=8:memory=16gb:gpus=1, whose amounts are for each task. */
+/* One request such as tasks=2:lprocs=8:memory=16gb:gpus=1, whose amounts are for each task. Bare memory is in kB. */
 static void
 add_tasks(Span request, BatchCounts *total)
 {
@@ -227,18 +234,18 @@ requested_gpus(const Span *fields, int64 of_chunks)
 	if (gpus <= 0)
 		gpus = batch_scaled(fields[PBS_GPU], 1);
 	if (gpus <= 0 && span_contains(fields[PBS_NODE_COUNT], "gpu"))
-		gpus = sum_chunks(fields, PBS_NODE_COUNT, false).gpus;
+		gpus = sum_chunks(fields, PBS_NODE_COUNT, ALL_COUNTS).gpus;
 	if (gpus <= 0 && span_contains(fields[PBS_NEEDED_NODES], "gpu"))
-		gpus = sum_chunks(fields, PBS_NEEDED_NODES, false).gpus;
+		gpus = sum_chunks(fields, PBS_NEEDED_NODES, ALL_COUNTS).gpus;
 	return gpus;
 }
 
 /* Torque leaves the default of 1 in whichever of nodes, ncpus and procs the job does not use. */
 static BatchCounts
-read_request(const Span *fields, bool only_cpus)
+read_request(const Span *fields, Wanted wanted)
 {
 	bool selects = fields[PBS_SELECT].length > 0;
-	BatchCounts asked = sum_chunks(fields, selects ? PBS_SELECT : PBS_NODES, only_cpus);
+	BatchCounts asked = sum_chunks(fields, selects ? PBS_SELECT : PBS_NODES, wanted);
 	int64 ncpus = count_of(fields, PBS_NCPUS), procs = count_of(fields, PBS_PROCS);
 
 	asked.cpus = selects ? batch_either(ncpus, asked.cpus) : Max(asked.cpus, Max(ncpus, procs));
@@ -246,7 +253,7 @@ read_request(const Span *fields, bool only_cpus)
 	BatchCounts tasks = sum_tasks(fields[PBS_TASKS]);
 
 	asked.cpus = batch_either(tasks.cpus, asked.cpus);
-	if (only_cpus)
+	if (wanted == ONLY_CPUS)
 		return asked;
 	if (fields[PBS_TASKS].length > 0)
 		asked.nodes = NO_COUNT;
@@ -267,18 +274,18 @@ read_request(const Span *fields, bool only_cpus)
 int64
 pbs_cpus(const Span *fields)
 {
-	int64 cpus = sum_chunks(fields, PBS_VNODES, true).cpus;
+	int64 cpus = sum_chunks(fields, PBS_VNODES, ONLY_CPUS).cpus;
 
 	if (cpus != NO_COUNT)
 		return cpus;
 	cpus = cpus_of_hosts(fields[PBS_HOSTS]);
-	return cpus > 0 ? cpus : read_request(fields, true).cpus;
+	return cpus > 0 ? cpus : read_request(fields, ONLY_CPUS).cpus;
 }
 
 static BatchCounts
 read_given(const Span *fields, int64 cpus)
 {
-	BatchCounts given = sum_chunks(fields, PBS_VNODES, false);
+	BatchCounts given = sum_chunks(fields, PBS_VNODES, ALL_COUNTS);
 
 	given.cpus = cpus;
 	given.nodes = count_hosts(fields[PBS_HOSTS]);
@@ -292,7 +299,7 @@ read_given(const Span *fields, int64 cpus)
 void
 pbs_read_resources(const Span *fields, JobRecord *job)
 {
-	batch_set_resources(job, read_request(fields, false), read_given(fields, job->cpus));
+	batch_set_resources(job, read_request(fields, ALL_COUNTS), read_given(fields, job->cpus));
 }
 
 static bool
@@ -323,7 +330,7 @@ pbs_read_assigned(const Reader *reader, JobRecord *job)
 						read_size(pbs_keys[PBS_ASSIGNED_MEMORY], fields[PBS_ASSIGNED_MEMORY]));
 	is_more |= raise_to(&given.gpus, count_of(fields, PBS_ASSIGNED_GPUS));
 	if (is_more)
-		batch_set_resources(job, read_request(fields, false), given);
+		batch_set_resources(job, read_request(fields, ALL_COUNTS), given);
 	return is_more;
 }
 

@@ -57,15 +57,13 @@ static void
 add_share(ShareRecords *shares, NameTable *names, Span name, Span parent, int64 weight)
 {
 	if (name_table_find(names, name))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("%s is listed twice", quoted(name)));
+		refuse_file("%s is listed twice", quoted(name));
 	if (span_equal(parent, root))
 		parent = (Span){0};
 	else if (!name_table_find(names, parent))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("the parent %s is not listed before %s", quoted(parent), quoted(name)));
+		refuse_file("the parent %s is not listed before %s", quoted(parent), quoted(name));
 	name_table_insert(names, name);
-	*vector_push(*shares) = batch_share(name, parent, (double) weight);
+	*vector_push(*shares) = plain_share(name, parent, (double) weight);
 }
 
 ShareRecords
@@ -81,8 +79,7 @@ pbs_read_shares(Reader *reader)
 		if (is_comment(line))
 			continue;
 		if (!split_entry(line, &entry))
-			ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-					errmsg("the line is not a name, a number, a parent and shares"));
+			refuse_file("the line is not a name, a number, a parent and shares");
 
 		/* Its weight is in another file, and 0 by default. */
 		if (span_equal(entry.parent, unknown) && !name_table_find(&names, unknown))

@@ -27,8 +27,7 @@ take_dump_value(Span *rest)
 			span_skip(rest, ":");
 			return value;
 		}
-	ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-			errmsg("the quote in %s is not closed", quoted(*rest)));
+	refuse_file("the quote in %s is not closed", quoted(*rest));
 }
 
 /* A value with bare colons, such as a wall time, goes on up to the next key. */
@@ -83,8 +82,7 @@ associations_read_dump(Associations *list, Lines *lines)
 		if (!known && (span_skip(&kind, "#") || list->shares.count == 0))
 			continue;
 		if (!known)
-			ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-					errmsg("%s is no line of a sacctmgr dump", quoted(line)));
+			refuse_file("%s is no line of a sacctmgr dump", quoted(line));
 		if (span_is(kind, "QOS"))
 			continue;
 

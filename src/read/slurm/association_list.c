@@ -82,8 +82,7 @@ associations_add(Associations *list, Span account, Span user, Span partition, Sp
 	Span name = association_name(account, user, partition);
 
 	if (account.length == 0)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("an association has no account"));
+		refuse_file("an association has no account");
 	if (name_table_find(&list->names, name))
 		ereport(
 			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
@@ -94,16 +93,8 @@ associations_add(Associations *list, Span account, Span user, Span partition, Sp
 
 	ShareRecord *share = vector_push(list->shares);
 
-	*share = (ShareRecord){
-		.name = name,
-		.parent = user.length > 0 ? account : (Span){0},
-		.weight = read_weight(weight),
-		.raw_usage = NAN,
-		.factor = NAN,
-		.limits = take_limits(list),
-		.valid_from = NO_TIME,
-		.valid_to = NO_TIME,
-	};
+	*share = plain_share(name, user.length > 0 ? account : (Span){0}, read_weight(weight));
+	share->limits = take_limits(list);
 	share->options = span_of(options_of(user.length > 0, isnan(share->weight)));
 	return share;
 }

@@ -67,8 +67,7 @@ link_by_id(Associations *list, const Accounts *accounts, const NameTable *ids, L
 		if (parent)
 			list->shares.items[account->index].parent = *(Span *) name_payload(ids, parent);
 		else if (account->parent_id.length > 0 && !span_is(account->parent_id, "0"))
-			ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-					errmsg("no account has the ParentID %s", quoted(account->parent_id)));
+			refuse_file("no account has the ParentID %s", quoted(account->parent_id));
 	}
 }
 
@@ -101,10 +100,9 @@ link_by_indent(Associations *list, const Accounts *accounts, bool from_sshare, L
 				"this listing does not say which account is under which: it has neither ParentName nor the indents of a tree"),
 			errhint("Use: %s", LISTING_COMMAND));
 	lines->current = second_top->line;
-	ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-			errmsg("%s is not indented under %s, so its place in the tree is unknown",
-				   quoted(list->shares.items[second_top->index].name),
-				   quoted(list->shares.items[accounts->items[0].index].name)));
+	refuse_file("%s is not indented under %s, so its place in the tree is unknown",
+				quoted(list->shares.items[second_top->index].name),
+				quoted(list->shares.items[accounts->items[0].index].name));
 }
 
 static double

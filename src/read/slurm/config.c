@@ -26,8 +26,7 @@ settings_read(Reader *reader)
 		if (read_setting(line, &setting))
 			*vector_push(settings) = setting;
 	if (settings.count == 0)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("no line is a setting such as ClusterName = name"));
+		refuse_file("no line is a setting such as ClusterName = name");
 	return settings;
 }
 

@@ -90,7 +90,8 @@ open_listing(Reader *reader, const Heading *headings, const char *command)
 	{
 		table->shapes = new_array(FieldShape, table->names.count);
 		table->shapes[table->columns[START]] = table->shapes[table->columns[END]] = SHAPE_TIME;
-		table->shapes[table->free_text = table->columns[REASON]] = SHAPE_TEXT;
+		table->free_text = table->columns[REASON];
+		table->shapes[table->free_text] = SHAPE_TEXT;
 	}
 	return true;
 }

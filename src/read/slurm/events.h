@@ -13,7 +13,6 @@ typedef enum NodeEventKind
 	EVENT_MAINTENANCE, /* these three are reservations */
 	EVENT_RESERVATION,
 	EVENT_UNCLEAR, /* its listing does not say which of the two it is */
-	NODE_EVENT_KINDS,
 } NodeEventKind;
 
 /* What is not told has no data, or is NaN. */

@@ -151,7 +151,7 @@ read_state(const JsonNode *record, const char *path)
 	Span states = slurm_json_text(record, path);
 
 	if (states.length == 0)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("a job has no \"%s\"", path));
+		refuse_file("a job has no \"%s\"", path);
 	for (size_t i = 0; i < lengthof(flags); i++)
 		if (slurm_json_has(record, path, flags[i]))
 			return span_of(flags[i]);
@@ -165,8 +165,9 @@ has_task(Span mask, int64 task)
 		return false;
 
 	int digit = ascii_lower(mask.data[mask.length - 1 - task / 4]);
+	int bits = digit >= 'a' ? digit - 'a' + 10 : digit - '0';
 
-	return ((digit >= 'a' ? digit - 'a' + 10 : digit - '0') & 1 << task % 4) != 0;
+	return (bits & (1 << task % 4)) != 0;
 }
 
 /* The database has an array's waiting tasks as a mask in hexadecimal, such as 0x1FE for 1-8. */
@@ -217,7 +218,8 @@ count_cores(const JsonNode *node)
 	int64 count = 0;
 
 	if (node && node->kind == JSON_STRING)
-		return span_is(span_of(node->text), "assigned") || strncmp(node->text, "allocated", 9) == 0;
+		return span_is(span_of(node->text), "assigned") ||
+			   strncmp(node->text, "allocated", strlen("allocated")) == 0;
 	if (node)
 		json_foreach(member, node)
 			count += count_cores(member);

@@ -101,8 +101,7 @@ raise_reported(const JsonNode *error)
 		return;
 	if (text.length == 0)
 		text = slurm_json_text(error, "error");
-	ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-			errmsg("Slurm reports an error, so its answer may not be whole: %s", quoted(text)));
+	refuse_file("Slurm reports an error, so its answer may not be whole: %s", quoted(text));
 }
 
 static const JsonNode *

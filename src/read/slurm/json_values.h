@@ -1,4 +1,7 @@
-/* The values in Slurm's JSON, which each release spells differently, as its commands print them. */
+/*
+ * The values in Slurm's JSON, which each release from 21.08 on spells differently, as its commands print
+ * them. The tests' samples of sinfo's groups, of sshare and of QOS are written by hand.
+ */
 #ifndef FAIRSHARE_READ_SLURM_JSON_VALUES_H
 #define FAIRSHARE_READ_SLURM_JSON_VALUES_H
 
@@ -9,6 +12,9 @@
 
 /* The number at a path, bare or as {"set", "infinite", "number"}; or one of those two. */
 extern int64 slurm_json_number(const JsonNode *node, const char *path);
+
+/* Likewise a number that may have a fraction; NaN if it is not set, or has no limit. */
+extern double slurm_json_float(const JsonNode *node, const char *path);
 
 /* A string; a number that is set, or UNLIMITED; or an array of those, with commas. Else it is empty. */
 extern Span slurm_json_text(const JsonNode *node, const char *path);
@@ -24,9 +30,6 @@ extern bool slurm_json_has(const JsonNode *node, const char *path, const char *w
  * reports in the file is raised.
  */
 extern const JsonNode *slurm_json_take(Reader *reader, const char *list);
-
-/* Likewise a number that may have a fraction; NaN if it is not set, or has no limit. */
-extern double slurm_json_float(const JsonNode *node, const char *path);
 
 /* The records of one list, in a file that is here whole. Each is freed when the next is taken. */
 typedef struct SlurmRecords

@@ -24,30 +24,18 @@ static const Heading keys[] = {
 };
 
 static int64
-read_count(const char *name, Span text)
-{
-	int64 count;
-
-	if (!span_to_integer(text, &count) || count < 0 || count > PG_UINT32_MAX)
-		site_refuse(name, text, "a count");
-	return count;
-}
-
-static int64
 count_or_none(const Span *facts, int fact)
 {
-	return facts[fact].data ? read_count(keys[fact].name, facts[fact]) : 0;
+	return facts[fact].data ? require_count(keys[fact].name, facts[fact]) : 0;
 }
 
 static LicenceRecord
 describe(const Span *facts)
 {
 	if (facts[NAME].length == 0 || facts[TOTAL].data == NULL)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("a licence needs a LicenseName and a Total"));
+		refuse_file("a licence needs a LicenseName and a Total");
 	if (utf8_valid_length(facts[NAME]) < facts[NAME].length)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("a licence's name is not in UTF-8"));
+		refuse_file("a licence's name is not in UTF-8");
 
 	int64 used = count_or_none(facts, USED) + count_or_none(facts, DEFICIT);
 
@@ -62,14 +50,13 @@ scontrol_licences(Reader *reader, Span content)
 	LicenceRecords records = {0};
 	Span facts[FACTS];
 
-	span_skip(&content, "\xef\xbb\xbf");
+	span_skip(&content, BYTE_ORDER_MARK);
 	reader->lines = (Lines){content};
 	while (pairs_next(&pairs, facts))
 		if (facts[MODE].data == NULL)
 			*vector_push(records) = describe(facts);
 	if (!pairs.begun && span_trim(content).length > 0 && !span_contains(content, NO_LICENCES))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("no line begins with LicenseName=, as those of scontrol show licenses do"));
+		refuse_file("no line begins with LicenseName=, as those of scontrol show licenses do");
 	return records;
 }
 
@@ -87,7 +74,7 @@ records_of_setting(Span list)
 		CHECK_FOR_INTERRUPTS();
 		if (name.length > 0)
 			*vector_push(records) =
-				(LicenceRecord){name, count.data ? read_count("a count of Licenses", count) : 1};
+				(LicenceRecord){name, count.data ? require_count("a count of Licenses", count) : 1};
 	}
 	return records;
 }

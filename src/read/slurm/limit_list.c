@@ -81,7 +81,10 @@ append_tres(StringInfo out, const char *item)
 
 	if (!span_skip(&rest, "mem=") || !span_to_integer(span_take_digits(&rest), &count) ||
 		(rest.length > 0 && !span_is(rest, "M")) || count == 0)
-		return appendStringInfoString(out, item);
+	{
+		appendStringInfoString(out, item);
+		return;
+	}
 	for (; unit[1] != '\0' && count % 1024 == 0; unit++)
 		count /= 1024;
 	if (unit[1] != '\0' && count > 1024 && count % 512 == 0)
@@ -166,8 +169,9 @@ limit_meant(const Limit *limit, LimitOwner owner, const JsonNode *record)
 		return limit;
 	if (strcmp(limit->name, "MaxSubmitPU") == 0)
 		return find_limit(owner, span_of("MaxJobsPU"));
-	return strcmp(limit->name, "MaxSubmitPA") == 0 ? find_limit(owner, span_of("MaxJobsPA"))
-												   : limit;
+	if (strcmp(limit->name, "MaxSubmitPA") == 0)
+		return find_limit(owner, span_of("MaxJobsPA"));
+	return limit;
 }
 
 void

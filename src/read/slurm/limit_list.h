@@ -17,6 +17,7 @@ extern void limit_write(StringInfo object, LimitOwner owner, Span heading, Span 
 /* Add all that a record of Slurm's JSON sets. */
 extern void limits_write_json(StringInfo object, LimitOwner owner, const JsonNode *record);
 
+/* Those of all that such an owner may have. */
 extern Strings limit_names(LimitOwner owner);
 
 #endif

@@ -166,6 +166,17 @@ bare_reason(Span reason)
 	return reason;
 }
 
+static bool
+read_time(Span text, pg_tz *zone, TimestampTz *time)
+{
+	int64 epoch;
+
+	if (span_to_integer(text, &epoch))
+		return epoch > 0 && time_from_epoch((double) epoch, time);
+	return text.length > 0 && time_from_text(span_copy(text), zone, time) &&
+		   *time >= EARLIEST_TIME && *time <= LATEST_TIME;
+}
+
 /* When the reason was given, if that is told. */
 static void
 write_since(StringInfo json, const Span *facts, pg_tz *zone)
@@ -173,14 +184,10 @@ write_since(StringInfo json, const Span *facts, pg_tz *zone)
 	Span text = facts[REASON_TIME], reason = span_trim(facts[REASON]);
 	const char *sign = reason.length > 0 ? memrchr(reason.data, '@', reason.length) : NULL;
 	TimestampTz since;
-	int64 epoch;
 
 	if (sign && reason.data[reason.length - 1] == ']' && bare_reason(reason).length < reason.length)
 		text = (Span){sign + 1, (int) (reason.data + reason.length - sign) - 2};
-	if (span_to_integer(text, &epoch)
-			? epoch > 0 && time_from_epoch((double) epoch, &since)
-			: text.length > 0 && time_from_text(span_copy(text), zone, &since) &&
-				  since >= EARLIEST_TIME && since <= LATEST_TIME)
+	if (read_time(text, zone, &since))
 		json_write_time(json, "since", since);
 }
 

@@ -4,6 +4,7 @@
 
 #include "read/reader.h"
 
+/* What may be told of it. */
 enum
 {
 	NAME,

@@ -76,19 +76,34 @@ word_meaning(Span word)
 	return word.length > 0 ? NODE_STRANGE : 0;
 }
 
+/* Take the next word off a state, and the sign after it. At the end that is a plus. */
+static Span
+take_state_word(Span *rest, char *sign)
+{
+	Span word = {rest->data, 0};
+
+	CHECK_FOR_INTERRUPTS();
+	while (word.length < rest->length &&
+		   !is_among(word.data[word.length], "+," CLOSING_SIGNS OTHER_SIGNS))
+		word.length++;
+
+	int taken = Min(word.length + 1, rest->length);
+
+	*sign = (char) (taken > word.length ? word.data[word.length] : '+');
+	*rest = (Span){rest->data + taken, rest->length - taken};
+	return word;
+}
+
 uint32
 node_state(Span text)
 {
 	uint32 state = 0;
+	char sign;
 
-	for (int start = 0, end; start < text.length; start = end + 1)
+	while (text.length > 0)
 	{
-		CHECK_FOR_INTERRUPTS();
-		for (end = start;
-			 end < text.length && !is_among(text.data[end], "+," CLOSING_SIGNS OTHER_SIGNS);)
-			end++;
-		state |= word_meaning((Span){text.data + start, end - start});
-		if (end < text.length && is_among(text.data[end], CLOSING_SIGNS))
+		state |= word_meaning(take_state_word(&text, &sign));
+		if (is_among(sign, CLOSING_SIGNS))
 			state |= NODE_CLOSED;
 	}
 
@@ -101,15 +116,10 @@ node_is_only_reserved(Span state)
 {
 	bool is_reserved = false;
 
-	for (int start = 0, end; start < state.length; start = end + 1)
+	while (state.length > 0)
 	{
-		CHECK_FOR_INTERRUPTS();
-		for (end = start;
-			 end < state.length && !is_among(state.data[end], "+," CLOSING_SIGNS OTHER_SIGNS);)
-			end++;
-
-		Span word = {state.data + start, end - start}, rest = word;
-		char sign = (char) (end < state.length ? state.data[end] : '+');
+		char sign;
+		Span word = take_state_word(&state, &sign), rest = word;
 		bool reserves = span_skip(&rest, "MAINT") || span_skip(&rest, "RES");
 
 		if ((!reserves && word_meaning(word) == NODE_CLOSED) ||

@@ -67,7 +67,7 @@ nodes_read(Reader *reader)
 }
 
 bool
-scontrol_recognize(const Reader *reader, Subject subject, Span line, Lines *lines)
+scontrol_nodes_recognize(const Reader *reader, Subject subject, Span line, Lines *lines)
 {
 	return span_skip(&line, "NodeName=");
 }

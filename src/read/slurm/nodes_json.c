@@ -93,8 +93,7 @@ add_group(NodeList *list, const JsonNode *group)
 	Span facts[FACTS];
 
 	if (members == NULL)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("a group of nodes has no list of their names"));
+		refuse_file("a group of nodes has no list of their names");
 	json_foreach(name, json_expect(members, JSON_ARRAY))
 		*vector_push(names) = span_of(json_string(name));
 	read_facts(group, group_paths, "node.state", facts);
@@ -123,7 +122,7 @@ nodes_read_json(Reader *reader)
 }
 
 bool
-scontrol_recognize_nodes_json(Subject subject, const JsonRecord *record)
+scontrol_nodes_recognize_json(Subject subject, const JsonRecord *record)
 {
 	return slurm_json_is_of(record, "nodes", "real_memory") &&
 		   (record->node == NULL || json_at(record->node, "cpus")) &&

@@ -36,21 +36,11 @@ setting_lists(Span list, const char *word, Span *value)
 	return false;
 }
 
-static int64
-read_count(const char *name, Span value)
-{
-	int64 count;
-
-	if (!span_to_integer(value, &count) || count < 0 || count > PG_INT32_MAX * INT64CONST(2))
-		site_refuse(name, value, "a count");
-	return count;
-}
-
 static void
 write_number(StringInfo json, const char *key, const SiteRecords *site, const char *name)
 {
 	if (site_setting(site, name).length > 0)
-		json_write_integer(json, key, read_count(name, site_setting(site, name)));
+		json_write_integer(json, key, require_count(name, site_setting(site, name)));
 }
 
 static void
@@ -59,7 +49,7 @@ write_seconds(StringInfo json, const char *key, const SiteRecords *site, const c
 	int64 duration;
 
 	if (!slurm_read_duration(site_setting(site, name), SECS_PER_MINUTE, &duration))
-		site_refuse(name, site_setting(site, name), "a duration");
+		refuse_value(name, site_setting(site, name), "a duration");
 	if (duration != NO_DURATION)
 		json_write_integer(json, key, duration / USECS_PER_SEC);
 }
@@ -81,7 +71,7 @@ write_tres_weights(StringInfo json, Span list)
 		double weight;
 
 		if (value.data == NULL || !span_to_float(span_trim(value), &weight))
-			site_refuse("a weight of PriorityWeightTRES", name, "like CPU=1000");
+			refuse_value("a weight of PriorityWeightTRES", name, "like CPU=1000");
 		json_write_float(json, resource_canonical_name(name), weight);
 	}
 	appendStringInfoChar(json, '}');
@@ -148,7 +138,7 @@ scheduler_parameter(const SiteRecords *site, const char *name, int64 fallback)
 
 	if (!setting_lists(site_setting(site, "SchedulerParameters"), psprintf("%s=", name), &value))
 		return fallback;
-	return Min(read_count(name, value), PG_INT32_MAX);
+	return Min(require_count(name, value), PG_INT32_MAX);
 }
 
 static void
@@ -202,7 +192,7 @@ job_default(Span own, Span clusters, const char *name)
 
 	if (!setting_lists(own, word, &value) && !setting_lists(clusters, word, &value))
 		return -1;
-	return Min(read_count(name, value), PG_INT32_MAX);
+	return Min(require_count(name, value), PG_INT32_MAX);
 }
 
 /* A partition's default memory of any kind takes the place of the cluster's. */
@@ -265,7 +255,7 @@ static void
 write_limits(StringInfo json, const char *key, Span limits)
 {
 	limits = json_overlay(limits, "QOS", (Span){0});
-	if (limits.length <= 2)
+	if (limits.length <= (int) strlen("{}"))
 		return;
 	json_write_key(json, key);
 	appendBinaryStringInfo(json, limits.data, limits.length);

@@ -44,8 +44,7 @@ pairs_next(PairReader *reader, Span *values)
 		if (!span_skip(&start, reader->keys[0].name) || !span_skip(&start, "="))
 		{
 			if (reader->begun && !is_blank(line.data[0]))
-				ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-						errmsg("it does not begin with %s=", reader->keys[0].name));
+				refuse_file("it does not begin with %s=", reader->keys[0].name);
 			continue;
 		}
 		memset(values, 0, reader->roles * sizeof(Span));

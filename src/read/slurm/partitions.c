@@ -3,7 +3,6 @@
 #include "common/json_text.h"
 #include "read/slurm/gres.h"
 #include "read/hostlist.h"
-#include "read/slurm/limit_list.h"
 #include "read/slurm/pairs.h"
 #include "read/slurm/partition_facts.h"
 #include "read/slurm/site_values.h"
@@ -66,7 +65,7 @@ size_of(const Span *facts, int fact)
 	int64 mebibytes = count_of(facts, fact);
 
 	if (mebibytes > PG_INT64_MAX / MEBIBYTE)
-		site_refuse(keys[fact].name, facts[fact], "a size of memory");
+		refuse_value(keys[fact].name, facts[fact], "a size of memory");
 	return mebibytes > 0 ? mebibytes * MEBIBYTE : NO_COUNT;
 }
 
@@ -121,7 +120,7 @@ PartitionRecord
 partition_describe(const Span *facts)
 {
 	if (facts[NAME].length == 0)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("a partition has no name"));
+		refuse_file("a partition has no name");
 
 	return (PartitionRecord){
 		.name = span_of(span_copy(facts[NAME])),
@@ -204,8 +203,7 @@ partitions_read(Reader *reader)
 	for (Span facts[FACTS]; pairs_next(&pairs, facts);)
 		*vector_push(partitions) = partition_describe(facts);
 	if (partitions.count == 0)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("no line begins with PartitionName="));
+		refuse_file("no line begins with PartitionName=");
 	return partitions;
 }
 

@@ -60,10 +60,13 @@ read_flagged_memory(const JsonNode *node, Span *per_cpu, Span *per_node)
 
 	uint64 number = strtoull(node->text, NULL, 10);
 
-	/* Those above mean none, and no limit. */
-	if (number < PG_UINT64_MAX - 1)
-		*(number & MEMORY_IS_PER_CPU ? per_cpu : per_node) =
-			span_of(psprintf(UINT64_FORMAT, number & ~MEMORY_IS_PER_CPU));
+	/* These two mean none, and no limit. */
+	if (number >= PG_UINT64_MAX - 1)
+		return;
+
+	Span *fact = number & MEMORY_IS_PER_CPU ? per_cpu : per_node;
+
+	*fact = span_of(psprintf(UINT64_FORMAT, number & ~MEMORY_IS_PER_CPU));
 }
 
 static void

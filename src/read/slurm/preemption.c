@@ -7,10 +7,10 @@
 #define MAX_REORDERS 100
 
 static bool
-has_mode(Strings modes, const char *word)
+has_word(Strings words, const char *word)
 {
-	for (int i = 0; i < modes.count; i++)
-		if (span_is(span_of(modes.items[i]), word))
+	for (int i = 0; i < words.count; i++)
+		if (span_is(span_of(words.items[i]), word))
 			return true;
 	return false;
 }
@@ -42,13 +42,15 @@ static void
 write_mode(StringInfo json, Strings modes)
 {
 	json_write_open(json, "mode", '[');
-	json_write_string(json, NULL,
-					  has_mode(modes, "REQUEUE")  ? "requeue"
-					  : has_mode(modes, "CANCEL") ? "cancel"
-												  : "off");
-	if (has_mode(modes, "PRIORITY"))
+	if (has_word(modes, "REQUEUE"))
+		json_write_string(json, NULL, "requeue");
+	else if (has_word(modes, "CANCEL"))
+		json_write_string(json, NULL, "cancel");
+	else
+		json_write_string(json, NULL, "off");
+	if (has_word(modes, "PRIORITY"))
 		json_write_string(json, NULL, "priority");
-	if (has_mode(modes, "WITHIN"))
+	if (has_word(modes, "WITHIN"))
 		json_write_string(json, NULL, "within");
 	appendStringInfoChar(json, ']');
 }
@@ -108,7 +110,7 @@ write_preempted(StringInfo json, const QosRecords *all, Strings names)
 {
 	json_write_open(json, "preempts", '[');
 	for (int i = 0; i < all->count; i++)
-		if (has_mode(names, span_copy(all->items[i].name)))
+		if (has_word(names, span_copy(all->items[i].name)))
 			json_write_string(json, NULL, span_copy(all->items[i].name));
 	appendStringInfoChar(json, ']');
 }
@@ -166,7 +168,7 @@ site_write_preemption(StringInfo json, const SiteRecords *site)
 static bool
 suspends(Strings modes)
 {
-	return has_mode(modes, "SUSPEND") || has_mode(modes, "GANG");
+	return has_word(modes, "SUSPEND") || has_word(modes, "GANG");
 }
 
 const char *

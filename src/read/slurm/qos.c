@@ -82,7 +82,7 @@ factor_of(const Span *facts, int fact)
 	double factor = NAN;
 
 	if (facts[fact].length > 0 && (!span_to_float(facts[fact], &factor) || factor < 0))
-		site_refuse(fact_headings[fact].name, facts[fact], "a factor");
+		refuse_value(fact_headings[fact].name, facts[fact], "a factor");
 	return factor;
 }
 
@@ -97,7 +97,7 @@ static QosRecord
 describe(const Span *facts, StringInfo limits)
 {
 	if (facts[NAME].length == 0)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("a QOS has no name"));
+		refuse_file("a QOS has no name");
 
 	QosRecord qos = {
 		.name = span_of(span_copy(facts[NAME])),

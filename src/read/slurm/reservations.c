@@ -11,6 +11,10 @@
 #define FIRST_KEY "ReservationName="
 #define NO_RESERVATIONS "No reservations in the system"
 
+#define DAYS_IN_WEEK 7
+#define SUNDAY 0
+#define SATURDAY 6
+
 /* A few bytes can name a million nodes. */
 #define MAX_RESERVED_NODES 10000000
 
@@ -61,7 +65,7 @@ read_pairs(Span line, Span *facts, ReservationRecord *record)
 			int64 cores = count_ranges(value);
 
 			if (cores <= 0 || cores > PG_UINT16_MAX)
-				site_refuse("CoreIDs", value, "a list like 0-3,8");
+				refuse_value("CoreIDs", value, "a list like 0-3,8");
 			*vector_push(record->parts) = (ReservedCpus){node, cores};
 		}
 		else if (fact != NO_COLUMN && facts[fact].data == NULL)
@@ -75,13 +79,14 @@ read_time(Reader *reader, const Span *facts, int fact)
 {
 	TimestampTz time;
 	int64 epoch;
+	bool is_time = span_to_integer(facts[fact], &epoch)
+					   ? time_from_epoch((double) epoch, &time)
+					   : cell_try_time(&reader->cells, facts[fact], &time);
 
-	if (!(span_to_integer(facts[fact], &epoch)
-			  ? time_from_epoch((double) epoch, &time)
-			  : cell_try_time(&reader->cells, facts[fact], &time)) ||
-		time < EARLIEST_TIME || time > LATEST_TIME - 8 * USECS_PER_DAY)
-		site_refuse(keys[fact].name, facts[fact],
-					"a time like 2026-12-25T11:48:03, or seconds since 1970");
+	/* write_days adds up to a week. */
+	if (!is_time || time < EARLIEST_TIME || time > LATEST_TIME - (DAYS_IN_WEEK + 1) * USECS_PER_DAY)
+		refuse_value(keys[fact].name, facts[fact],
+					 "a time like 2026-12-25T11:48:03, or seconds since 1970");
 	return time;
 }
 
@@ -172,7 +177,8 @@ scontrol_reservations(Reader *reader, Span content)
 
 		ReservationRecord record = read_record(reader, line);
 
-		if ((nodes += record.nodes.count) > MAX_RESERVED_NODES)
+		nodes += record.nodes.count;
+		if (nodes > MAX_RESERVED_NODES)
 			ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 					errmsg("the reservations have more than %d nodes in all", MAX_RESERVED_NODES));
 		if (period_is_empty(record.during))
@@ -208,8 +214,9 @@ write_flags(StringInfo json, const ReservationRecord *record)
 	const char *given[lengthof(flags)];
 	int count = 0;
 
-	for (size_t i = 0; i < lengthof(flags) - (record->groups.length > 0); i++)
-		if (reservation_has_flag(record, flags[i]))
+	for (size_t i = 0; i < lengthof(flags); i++)
+		if (reservation_has_flag(record, flags[i]) &&
+			!(record->groups.length > 0 && strcmp(flags[i], "MAGNETIC") == 0))
 			given[count++] = flags[i];
 	json_write_names(json, "flags", (Strings){given, count});
 }
@@ -273,36 +280,57 @@ write_days(StringInfo json, const ReservationRecord *record, pg_tz *zone, int64 
 	int weekday = wall ? wall->tm_wday : 0;
 
 	write_stretch(json, record, zone, 0, 0, overrun);
-	for (int days = 1; days <= 7; days++)
-		if (((weekday + days) % 7 % 6 == 0) == reservation_has_flag(record, "WEEKEND"))
-			write_stretch(json, record, zone, days, (int64) 7 * SECS_PER_DAY, overrun);
+	for (int days = 1; days <= DAYS_IN_WEEK; days++)
+	{
+		int day = (weekday + days) % DAYS_IN_WEEK;
+		bool is_weekend = day == SATURDAY || day == SUNDAY;
+
+		if (is_weekend == reservation_has_flag(record, "WEEKEND"))
+			write_stretch(json, record, zone, days, (int64) DAYS_IN_WEEK * SECS_PER_DAY, overrun);
+	}
+}
+
+/* After how many seconds it comes again, or 0. */
+static int64
+repetition(const ReservationRecord *record)
+{
+	if (reservation_has_flag(record, "HOURLY"))
+		return SECS_PER_HOUR;
+	if (reservation_has_flag(record, "DAILY"))
+		return SECS_PER_DAY;
+	return reservation_has_flag(record, "WEEKLY") ? (int64) DAYS_IN_WEEK * SECS_PER_DAY : 0;
+}
+
+/* The setting is minutes, or UNLIMITED. */
+static int64
+overrun_seconds(Span setting)
+{
+	Span text = take_word(&setting);
+	int64 minutes;
+
+	if (text.length == 0)
+		return 0;
+	if (!span_to_integer(text, &minutes))
+		return PG_INT32_MAX;
+	return Min(Max(minutes, 0), PG_UINT16_MAX) * SECS_PER_MINUTE;
 }
 
 void
 json_write_reservations(StringInfo json, const ReservationRecords *reservations, Span overrun)
 {
-	Span minutes = take_word(&overrun);
-	int64 seconds = 0;
+	int64 seconds = overrun_seconds(overrun);
 
 	if (!reservations->are_known)
 		return;
-	if (minutes.length > 0)
-		seconds = span_to_integer(minutes, &seconds)
-					  ? Min(Max(seconds, 0), PG_UINT16_MAX) * SECS_PER_MINUTE
-					  : PG_INT32_MAX;
 	json_write_open(json, "reservations", '[');
 	for (int i = 0; i < reservations->list.count; i++)
 	{
 		const ReservationRecord *record = &reservations->list.items[i];
-		int64 hours = reservation_has_flag(record, "HOURLY")   ? 1
-					  : reservation_has_flag(record, "DAILY")  ? HOURS_PER_DAY
-					  : reservation_has_flag(record, "WEEKLY") ? 7 * HOURS_PER_DAY
-															   : 0;
 
 		if (reservation_has_flag(record, "WEEKDAY") || reservation_has_flag(record, "WEEKEND"))
 			write_days(json, record, reservations->zone, seconds);
 		else
-			write_stretch(json, record, reservations->zone, 0, hours * SECS_PER_HOUR, seconds);
+			write_stretch(json, record, reservations->zone, 0, repetition(record), seconds);
 	}
 	appendStringInfoChar(json, ']');
 }

@@ -104,6 +104,7 @@ read_state(const Table *table)
 	return state.length <= 3 ? status_of_slurm_code(state) : state;
 }
 
+/* sacct has each in two spellings, such as Elapsed and ElapsedRaw. */
 static int64
 read_duration(const Table *table, int role, int raw_role, int unit)
 {
@@ -403,6 +404,7 @@ sacct_take(Reader *reader, JobRecord *job)
 {
 	bool is_record = table_take(&reader->table);
 
+	/* A header that comes again begins another export. */
 	if (!is_record && !reader->lines.starved && !(reader->cells.evidence & SHOWS_ALL) &&
 		span_equal(reader->table.record, reader->table.header))
 	{

@@ -200,7 +200,7 @@ held_on_one_node(const JobRecord *job)
 
 	for (int i = held.named.count - 1; i >= 0; i--)
 		if (!resource_is_compared(held.named.items[i].name) ||
-			strncmp(held.named.items[i].name, "license/", 8) == 0)
+			strncmp(held.named.items[i].name, "license/", strlen("license/")) == 0)
 			vector_remove(held.named, i);
 	return resources_text(&held);
 }
@@ -229,6 +229,7 @@ write_nodes(StringInfo json, Reader *reader, const JobRecord *job)
 	count_node_bytes(reader, json->len - before);
 }
 
+/* By a hash of the job's first partition, since the Findings hold no names. */
 static uint64
 partition_bit(const Table *table)
 {

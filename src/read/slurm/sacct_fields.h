@@ -98,8 +98,8 @@ typedef struct SacctFile
 	bool gres_in_text; /* what a job asks for follows free text, which may imitate it */
 	Redirects redirects;
 	VECTOR(Holding) holdings; /* of the job in hand, if its input tells */
-	bool no_requeue;
-	bool reads_use; /* it is a table that has some of these, and they are wanted */
+	bool no_requeue;		  /* the job in hand is cancelled if it is pre-empted */
+	bool reads_use;			  /* it is a table that has some of these, and they are wanted */
 	int use_columns[USE_FIELDS];
 	bool has_unreadable_use; /* in the row in hand */
 } SacctFile;

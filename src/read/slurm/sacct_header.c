@@ -151,17 +151,20 @@ static const FieldShape role_shapes[JOB_FACTS] = {
 	[HELD_TRES] = SHAPE_TRES,
 };
 
+static const char *
+first_heading(const Heading *heading, int role)
+{
+	while (heading->name && heading->role != role)
+		heading++;
+	return heading->name;
+}
+
 const char *
 sacct_heading(int role)
 {
-	const Heading *heading = headings;
+	const char *name = first_heading(headings, role);
 
-	while (heading->name && heading->role != role)
-		heading++;
-	if (heading->name == NULL)
-		for (heading = other_headings; heading->name && heading->role != role;)
-			heading++;
-	return heading->name;
+	return name ? name : first_heading(other_headings, role);
 }
 
 static bool
@@ -226,6 +229,7 @@ sacct_recognize(const Reader *reader, Subject subject, Span line, Lines *lines)
 		   (fixed_width_roles(line, headings) & (1 << ID | 1 << RAW_ID)) != 0;
 }
 
+/* By any of the headings from NAME on. */
 bool
 squeue_recognize(const Reader *reader, Subject subject, Span line, Lines *lines)
 {

@@ -42,6 +42,7 @@ sacct_count(const Table *table, int role)
 	return rounded >= 1 ? (int64) rint(rounded * multiple) : NO_COUNT;
 }
 
+/* That of the role, unless it is 0 or not told and the other's is told. */
 static int64
 first_count(const Table *table, int role, int other)
 {
@@ -76,7 +77,8 @@ read_requested_memory(const Table *table, const Totals *totals)
 	Span text = table_field(table, REQ_MEM);
 	int last = text.length > 0 ? (uint8) text.data[text.length - 1] : 0;
 
-	text.length -= last == 'c' || last == 'n' || last == '?';
+	if (last == 'c' || last == 'n' || last == '?')
+		text.length--;
 	if (last == 'c')
 		return read_size(table, REQ_MEM, text, totals->cpus);
 	return read_size(table, REQ_MEM, text, last == 'n' ? Max(totals->nodes, 1) : 1);
@@ -455,11 +457,16 @@ sacct_read_resources(Reader *reader, JobRecord *job, bool ran)
 	const NameEntry *entry = cells.data ? name_table_find(known, cells) : NULL;
 
 	if (entry)
-		return recall_resources(job, name_payload(known, entry));
+	{
+		recall_resources(job, name_payload(known, entry));
+		return;
+	}
 
 	int64 notes = count_notes(reader);
 
 	read_resources(reader, job, ran);
+
+	/* Cells that gave a note must give it again. */
 	if (cells.data && !reader->cells.in_doubt && count_notes(reader) == notes)
 		remember_resources(known, cells, job);
 }

@@ -242,8 +242,7 @@ comes_to_record(Lines *lines)
 	*lines = ahead;
 	lines->current = lines->number;
 	if (!lines->starved && span_trim(line).length > 0 && !span_is(span_trim(line), NO_JOBS))
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("it does not begin with JobId="));
+		refuse_file("it does not begin with JobId=");
 	return false;
 }
 

@@ -5,13 +5,6 @@
 #include "read/slurm_duration.h"
 #include "read/table.h"
 
-void
-site_refuse(const char *name, Span text, const char *expected)
-{
-	ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
-			errmsg("%s is %s, which is not %s", name, quoted(text), expected));
-}
-
 /* Old releases' JSON has -1. */
 static bool
 means_no_limit(Span text)
@@ -25,7 +18,7 @@ site_count(const char *name, Span text)
 	int64 count = NO_COUNT;
 
 	if (!means_no_limit(text) && (!span_to_integer(text, &count) || count < 0))
-		site_refuse(name, text, "a count");
+		refuse_value(name, text, "a count");
 	return count;
 }
 
@@ -35,7 +28,7 @@ site_duration(const char *name, Span text, int unit)
 	int64 duration = NO_DURATION;
 
 	if (!means_no_limit(text) && !slurm_read_duration(text, unit, &duration))
-		site_refuse(name, text, "a length of time");
+		refuse_value(name, text, "a length of time");
 	return duration;
 }
 

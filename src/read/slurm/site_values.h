@@ -3,9 +3,7 @@
 #define FAIRSHARE_READ_SLURM_SITE_VALUES_H
 
 #include "common/json.h"
-
-extern void site_refuse(const char *name, Span text, const char *expected)
-	__attribute__((noreturn));
+#include "read/refuse.h"
 
 /* A value with that name. These give NO_COUNT and NO_DURATION for none and for no limit. */
 extern int64 site_count(const char *name, Span text);

@@ -82,7 +82,10 @@ number_in(Span text)
 	double number, multiple = 1;
 
 	if (text.length > 0 && !is_digit(text.data[text.length - 1]))
-		multiple = (double) resource_multiple((Span){text.data + --text.length, 1});
+	{
+		text.length--;
+		multiple = (double) resource_multiple((Span){text.data + text.length, 1});
+	}
 	if (span_to_integer(text, &whole))
 		number = (double) whole;
 	else if (text.length == 0 || !span_to_float(text, &number))

@@ -43,7 +43,7 @@ add_settings(Features *features, const SiteRecords *site)
 	{
 		Span value = site_setting(site, settings[i][0]);
 
-		add_once(features, settings[i][1], value.length > 0 && !is_off(value));
+		add_once(features, settings[i][1], !is_off(value));
 	}
 	add_once(features, "reclaim_licenses",
 			 setting_lists(site_setting(site, "PreemptParameters"), "reclaim_licenses", NULL));
@@ -95,8 +95,7 @@ site_unmodelled(const SiteRecords *site)
 		add_once(&features, "LLN", partition->least_loaded);
 		add_once(&features, "MaxCPUsPerNode", partition->max_cpus_per_node > 0);
 		add_once(&features, "MaxCPUsPerSocket", partition->max_cpus_per_socket > 0);
-		add_once(&features, "a topology",
-				 partition->topology.length > 0 && !is_off(partition->topology));
+		add_once(&features, "a topology", !is_off(partition->topology));
 	}
 	for (int i = 0; i < site->shares.count; i++)
 		add_limits(&features, site->shares.items[i].limits);

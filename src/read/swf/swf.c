@@ -32,10 +32,16 @@ static const char *const field_names[SWF_FIELDS] = {
 	"status",	 "user_id",		  "group_id",		"executable",	  "queue",
 	"partition", "preceding_job", "think_time"};
 
-/* Those between are of the parts of a job that was swapped out. */
-#define STATUS_COMPLETED 1
-#define STATUS_CONTINUED 2
-#define STATUS_CANCELLED 5
+/* Values of the status. Those of parts are of a job that was swapped out. */
+enum
+{
+	STATUS_FAILED,
+	STATUS_COMPLETED,
+	PART_CONTINUED,
+	LAST_PART_COMPLETED,
+	LAST_PART_FAILED,
+	STATUS_CANCELLED,
+};
 
 typedef struct SwfLog
 {
@@ -89,8 +95,7 @@ read_line(Span line, Span *words, double *fields)
 	for (int i = 0; i < Min(count, SWF_FIELDS); i++)
 		fields[i] = read_field(words[i], i);
 	if (count != SWF_FIELDS)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("there are %d fields, but a job has %d", count, SWF_FIELDS));
+		refuse_file("there are %d fields, but a job has %d", count, SWF_FIELDS);
 	return true;
 }
 
@@ -148,10 +153,7 @@ swf_open(Reader *reader)
 	reader->lines.starved = ahead.starved;
 	reader->lines.current = 0;
 
-	table_init(&reader->table, &reader->lines);
-	for (int i = 0; i < SWF_FIELDS; i++)
-		*vector_push(reader->table.names) = span_of(field_names[i]);
-	reader->table.fields = new_array(Span, SWF_FIELDS);
+	table_init_columns(&reader->table, &reader->lines, field_names, SWF_FIELDS);
 	log->origin = (double) Max(origin, 0);
 	log->redirects = job_redirects(reader);
 	reader->state = log;
@@ -197,7 +199,11 @@ read_as_it_ran(Reader *reader, const double *fields, JobRecord *job)
 		reader_note(reader, NOTE_NO_RUN_TIME, job->job_id);
 }
 
-/* So that a replay can be compared with published ones. fmin and fmax pass over a NaN. */
+/*
+ * So that a replay can be compared with published ones: a job is as wide as it asked to be, a run is cut
+ * to its requested time, and a line without a run or a width is a job of one second. Unlike in pyss, a
+ * job that requested no time keeps its run, since fmin and fmax pass over a NaN.
+ */
 static void
 read_as_pyss_does(Reader *reader, const double *fields, JobRecord *job)
 {
@@ -222,9 +228,9 @@ read_as_pyss_does(Reader *reader, const double *fields, JobRecord *job)
 static const char *
 state_of(double status)
 {
-	if (status == STATUS_COMPLETED || status == 3)
+	if (status == STATUS_COMPLETED || status == LAST_PART_COMPLETED)
 		return "COMPLETED";
-	if (status == 0 || status == 4)
+	if (status == STATUS_FAILED || status == LAST_PART_FAILED)
 		return "FAILED";
 	return status == STATUS_CANCELLED ? "CANCELLED" : NULL;
 }
@@ -263,9 +269,9 @@ follow_parts(SwfRun *last, double *fields)
 
 	if (same_job && part && last->summarized)
 		return false;
-	if (same_job && !part && is_part(last->status) && last->status != STATUS_CONTINUED)
+	if (same_job && !part && is_part(last->status) && last->status != PART_CONTINUED)
 		return false;
-	if (same_job && last->status == STATUS_CONTINUED && isnan(fields[SUBMIT_TIME]))
+	if (same_job && last->status == PART_CONTINUED && isnan(fields[SUBMIT_TIME]))
 		fields[SUBMIT_TIME] = last->ended;
 	*last = (SwfRun){
 		.job = fields[NUMBER],
