@@ -4,6 +4,7 @@
 #include "answer/input/accounts.h"
 #include "answer/output/frame.h"
 #include "answer/share_pages.h"
+#include "answer/study_figures.h"
 #include "page/invoice_page.h"
 #include "page/share_page.h"
 

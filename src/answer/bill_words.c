@@ -3,6 +3,7 @@
 
 #include "answer/input/accounts.h"
 #include "answer/input/prices.h"
+#include "answer/output/aside.h"
 #include "common/display.h"
 
 const char *

@@ -8,6 +8,7 @@
 #include "answer/input/prices.h"
 #include "budget/grants.h"
 #include "job/charge.h"
+#include "time/slices.h"
 
 /* Less than this many seconds is what rounding left of a difference. */
 #define LEAST_USE 1e-6

@@ -2,17 +2,14 @@
 #include "answer/answers.h"
 
 #include "catalog/pg_type.h"
-#include "utils/builtins.h"
 
+#include "answer/asked.h"
+#include "answer/budget_text.h"
 #include "answer/grant_alerts.h"
 #include "answer/grant_details.h"
-#include "answer/input/grants.h"
 #include "answer/lines.h"
-#include "answer/output/aside.h"
 #include "answer/share_pages.h"
-
-#define DAY "YYYY-MM-DD"
-#define MINUTE "YYYY-MM-DD HH24:MI"
+#include "answer/study_figures.h"
 
 static const Described gauges[] = {
 	{"granted", "Amount times hours that was granted."},
@@ -37,21 +34,20 @@ static const Described amounts[] = {
 	{NULL},
 };
 
-/* Of several resources, only the gauges from used_ratio on have one unit. */
-static const Metrics metrics = {"fairshare_budget_", share_labels, gauges, amounts, true};
-static const Metrics several_metrics = {"fairshare_budget_", share_labels, gauges + 6, amounts,
-										true};
+/* The first so many gauges are in the unit of a resource, and are left out where there are several. */
+#define GAUGES_WITH_UNIT 6
 
-/* The columns that the metrics and the text have beyond those of the function. */
+static const Metrics metrics = {"fairshare_budget_", share_labels, gauges, amounts,
+								.over_time = true};
+static const Metrics several_metrics = {"fairshare_budget_", share_labels,
+										gauges + GAUGES_WITH_UNIT, amounts, .over_time = true};
+
+/* The columns that the metrics have beyond those of the function. */
 static const MoreColumn metric_columns[] = {{"used_ratio", FLOAT8OID},
 											{"runs_out_timestamp_seconds", INT8OID},
 											{"valid_to_timestamp_seconds", INT8OID},
 											{"is_own", INT8OID},
 											{NULL}};
-
-static const MoreColumn text_columns[] = {
-	{"share", TEXTOID},	   {"counted", TEXTOID},  {"from", TEXTOID},		{"to", TEXTOID},
-	{"used %", FLOAT8OID}, {"runs out", TEXTOID}, {"other use", FLOAT8OID}, {NULL}};
 
 #define FIGURE_COLUMNS                                                                             \
 	"name parent depth resource granted used committed remaining rate runs_out valid_from valid_to own other unit"
@@ -69,32 +65,6 @@ choose_rows(const Budgets *budgets, const Listing *listing)
 		if (is_listed[row->line])
 			*vector_push(chosen) = (ChosenGrant){row, *row->grants, .unspent = NAN};
 	return chosen;
-}
-
-static const char *
-outlook_in_words(const Question *question, const BudgetRow *row)
-{
-	const char *day = time_as(row->runs_out, DAY);
-
-	if (row->dates.start >= question->now)
-		return day ? psprintf("not begun, then %s", day) : "not begun";
-	if (row->used >= row->granted)
-		return psprintf("used up%s", used_up_at(question, row, " ", MINUTE));
-	if (day)
-		return day;
-	if (row->dates.end <= question->now)
-		return "ended";
-	if (isnan(row->remaining))
-		return "not known";
-	if (row->rate > 0 && (row->dates.end != DT_NOEND || grants_given(question)->half_life > 0))
-		return "lasts";
-	return NULL;
-}
-
-static double
-used_of(const BudgetRow *row, double whole)
-{
-	return row->granted != 0 ? whole * row->used / row->granted : NAN;
 }
 
 static void
@@ -130,104 +100,10 @@ put_timestamp(Rows *rows, TimestampTz time)
 static void
 put_metrics(Rows *rows, const BudgetRow *row)
 {
-	rows_float(rows, used_of(row, 1));
+	rows_float(rows, row->granted != 0 ? row->used / row->granted : NAN);
 	put_timestamp(rows, row->runs_out);
 	put_timestamp(rows, row->dates.end);
 	rows_put(rows, Int64GetDatum(row->own), true);
-}
-
-static const char *
-as_hours(const RowCursor *cursor, const char *text, const Reply *reply)
-{
-	double granted = cell_value(cursor, rows_column(cursor->rows, "granted"));
-
-	return text ? hours_text(strtod(text, NULL), granted) : NULL;
-}
-
-static const char *
-as_tenths(const RowCursor *cursor, const char *text, const Reply *reply)
-{
-	return text ? rounded_text(strtod(text, NULL), 1, false) : NULL;
-}
-
-static const char *
-caption_of(const Study *study, bool is_partial)
-{
-	const Question *question = study->question;
-	const char *selection = selection_in_words(question, (JobGroup){OPTIONS});
-	Interval half_life = {(int64) rint(grants_given(question)->half_life * USECS_PER_SEC)};
-	Datum in_days = DirectFunctionCall1(interval_justify_hours, IntervalPGetDatum(&half_life));
-	StringInfoData caption;
-
-	initStringInfo(&caption);
-	appendStringInfoString(&caption, "Allocations");
-	if (study->counting->count == 1)
-		appendStringInfo(&caption, " in %s", study->counting->items[0].unit_over_time);
-	appendStringInfo(&caption, " as of %s", time_as(question->now, MINUTE));
-	if (selection)
-		appendStringInfo(&caption, ", for %s", selection);
-	appendStringInfo(&caption, ", at the rate of up to the last %s",
-					 option(question, OPTION_LOOKBACK));
-	if (half_life.time > 0)
-		appendStringInfo(&caption, ". Use decays with a half-life of %s",
-						 DatumGetCString(DirectFunctionCall1(interval_out, in_days)));
-	if (is_partial)
-		appendStringInfoString(&caption,
-							   ". Where remaining is empty, jobs are missing, so more may be used");
-	return caption.data;
-}
-
-/* The first row is of the least depth. */
-static void
-print_budgets(Reply *reply, const Study *study, const Listing *listing, ChosenGrants chosen)
-{
-	TextColumn table[] = {
-		{"share"},
-		{"unit", .column = "counted"},
-		{"from"},
-		{"to"},
-		{"granted", .rewrite = as_hours},
-		{"used", .rewrite = as_hours},
-		{"used %", .rewrite = as_tenths},
-		{"committed", .rewrite = as_hours},
-		{"remaining", .rewrite = as_hours},
-		{"rate", HUNDREDTHS},
-		{"runs out"},
-		{"other use", .rewrite = as_hours},
-		{NULL},
-	};
-	Rows *rows = reply_widen(reply, text_columns);
-	bool is_overcommitted = false;
-	bool has_other = false, is_partial = false, is_alone = study->counting->count == 1;
-
-	for (int i = 0; i < chosen.count; i++)
-	{
-		const BudgetRow *row = chosen.items[i].row;
-		int indent = ledger_depth(listing->ledger, row->line) -
-					 ledger_depth(listing->ledger, chosen.items[0].row->line);
-
-		put_figures(rows, listing, &chosen.items[i], NULL);
-		rows_text(rows, psprintf("%*s%s", 2 * indent, "", ledger_name(listing->ledger, row->line)));
-		rows_text(rows, row->resource->unit_over_time);
-		rows_text(rows, time_as(row->dates.start, DAY));
-		rows_text(rows, row->dates.end == DT_NOEND ? NULL : time_as(row->dates.end - 1, DAY));
-		rows_float(rows, used_of(row, 100));
-		rows_text(rows, outlook_in_words(reply->question, row));
-		rows_float(rows, row->other != 0 ? row->other : NAN);
-		rows_emit(rows);
-		has_other |= row->other > 0;
-		is_partial |= isnan(row->remaining);
-		is_overcommitted |= row->remaining < 0 && row->used < row->granted;
-	}
-	if (!has_other)
-		table[lengthof(table) - 2].heading = NULL;
-	if (is_alone)
-		table[1] = table[0];
-	print_table(reply, caption_of(study, is_partial), is_alone ? table + 1 : table);
-	if (is_overcommitted)
-		print_note(
-			reply,
-			"remaining is after what is committed: what running jobs may still use by their time limits. So it can be below 0 before a grant is used up.");
 }
 
 static void
@@ -255,14 +131,12 @@ emit_budgets(Reply *reply, const Budgets *budgets, const Listing *listing, Chose
 static void
 prepare_budget(Question *question)
 {
-	if (option_given(question, OPTION_BEFORE) && option_given(question, OPTION_SPLIT))
-		refuse("give %s or %s, not both", option_name(question, OPTION_SPLIT),
-			   option_name(question, OPTION_BEFORE));
+	refuse_both(question, OPTION_SPLIT, OPTION_BEFORE);
 	if (option_given(question, OPTION_BEFORE))
 		time_of_before(question);
 	else
 		option_only_for(question, OPTION_UNSPENT, option_name(question, OPTION_BEFORE));
-	study_needs(question, true, false);
+	study_needs(question, STUDY_PAST);
 }
 
 static void
@@ -277,12 +151,11 @@ give_budget(Reply *reply)
 		chosen = grants_alert(reply, study, budgets->ledger, chosen);
 	reply->counting = study->counting;
 	reply->metrics = study->counting->count > 1 ? &several_metrics : &metrics;
-	if (reply->form == AS_PROMETHEUS)
-		reply->data_age = study_data_age(study);
+	note_data_age(reply, study);
 	if (reply->form == AS_HTML)
 		write_share_pages(reply, &(PageParts){"Budgets", study, .budgets = budgets});
 	else if (reply->form == AS_TEXT && !reply->is_alarm)
-		print_budgets(reply, study, &listing, chosen);
+		print_budgets(reply, study, budgets->ledger, chosen);
 	else if (reply->form != AS_TEXT)
 		emit_budgets(reply, budgets, &listing, chosen);
 }

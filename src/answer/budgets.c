@@ -2,6 +2,8 @@
 
 #include "utils/fmgrprotos.h"
 
+#include "answer/asked.h"
+#include "answer/caveats.h"
 #include "answer/spending.h"
 
 /* After this many half-lives, a thousandth of usage is left. */
@@ -166,17 +168,16 @@ audit_grants(Study *study, const GivenGrants *grants)
 {
 	Question *question = study->question;
 	Budgets *budgets = palloc0(sizeof(Budgets));
-	TimestampTz known[] = {DT_NOBEGIN, DT_NOEND};
+	Period covered = ALL_TIME;
 	TimestampTz lookback = grants->at - (int64) rint(grants->lookback * USECS_PER_SEC);
 
 	jobs_require_times(study->jobs);
 	*budgets = (Budgets){grants->at, ledger_of_grants(study->tree, grants)};
 	check_strangers(question, grants, budgets->ledger);
-	if (file_times(question, FILE_WINDOW, known, lengthof(known)) && known[0] < grants->at)
-		lookback = Max(lookback, known[0]);
+	if (window_known(question, &covered) && covered.start < grants->at)
+		lookback = Max(lookback, covered.start);
 
 	SurveyPlan plan = spending_plan(study, lookback);
-	Period covered = {known[0], known[1]};
 
 	study->whole = study->past = survey_jobs(study->jobs, &plan);
 	study->during = plan.buckets.period;

@@ -1,5 +1,5 @@
 /* What a survey shows to be missing from the figures, or to be a slip in the options. */
-#include "answer/study.h"
+#include "answer/caveats.h"
 
 /* The jobs with one oddity, of one resource. */
 typedef struct Finding
@@ -257,7 +257,7 @@ check_resource(const Study *study, const Survey *survey, const Counted *resource
 	if (is_counted_if_any(question, resource->name))
 	{
 		/* Their use would be free in silence. */
-		if (!accounted && on_nodes && asks_for(question, INVOICE))
+		if (!accounted && on_nodes && question->needs.gpus_if_any)
 			caveat(question, NOT_ACCOUNTED, resource->name);
 		return;
 	}
@@ -280,7 +280,7 @@ check_resource(const Study *study, const Survey *survey, const Counted *resource
 			   resource->name,
 			   study->jobs->pile ? "" : ", or were the jobs loaded without ReqTRES and AllocTRES");
 	else if (resource->is_compared && study->machines && !option_given(question, OPTION_CAPACITY) &&
-			 !asks_for(question, BUDGET | INVOICE))
+			 asks_for(question, REPORTS))
 		caveat(question,
 			   "%s: no node has the resource \"%s\", so what is in use of it is shared out",
 			   study->machines->source, resource->name);
@@ -304,99 +304,4 @@ check_survey(Study *study, const Survey *survey, const Shown *shown)
 		for_each_counted(resource, study->counting)
 			check_resource(study, survey, resource);
 	check_left_out(study, survey, shown);
-}
-
-/* Running jobs are counted a moment past the present, until Slurm answered. That is no gap. */
-static const char *
-gap_in_window(const Study *study, const TimestampTz *covered)
-{
-	TimestampTz now = study->question->now;
-
-	if (study->during.start > now)
-		return "it has not begun";
-	if (Max(study->during.start, SetEpochTimestamp()) < covered[0])
-		return psprintf("they are known only from %s", timestamptz_to_str(covered[0]));
-	if (Min(study->during.end, now) > covered[1])
-		return psprintf("they are known only until %s", timestamptz_to_str(covered[1]));
-	return NULL;
-}
-
-bool
-check_window(const Study *study, const char *period)
-{
-	TimestampTz covered[2];
-
-	if (!file_times(study->question, FILE_WINDOW, covered, lengthof(covered)))
-		return false;
-
-	const char *gap = gap_in_window(study, covered);
-
-	if (gap)
-		caveat(study->question, "the jobs do not cover the period %s: %s", period, gap);
-	return true;
-}
-
-/* The period of all jobs begins before the first only to fill a bucket. */
-static const char *
-gap_in_jobs(const Study *study, const Survey *survey, bool is_all)
-{
-	const RunsExtent *extent = &survey->facts.extent;
-	Period during = study->during;
-
-	if (is_all && extent->runs > 0)
-		during.start = extent->first_start;
-	return period_gap(during, extent, session_timezone);
-}
-
-/* A run without an end lasts until now, which is right only if that is when the input was made. */
-static const char *
-doubt_of_open_runs(const Study *study, const Survey *survey)
-{
-	const Question *question = study->question;
-	const SurveyFacts *facts = &survey->facts;
-	TimestampTz last = Min(study->during.end, facts->extent.last_end);
-
-	if (facts->open_runs == 0)
-		return NULL;
-	if (last > question->now + USECS_PER_HOUR)
-		return psprintf(
-			", but others until %s. End the period now, or give %s the time of the input.",
-			timestamptz_to_str(last), option_name(question, OPTION_NOW));
-	if (!option_given(question, OPTION_NOW) &&
-		study->during.end > facts->last_event + 7 * USECS_PER_DAY)
-		return psprintf(
-			", though no job has started or ended since %s. If the input is old, give its time with %s.",
-			timestamptz_to_str(facts->last_event), option_name(question, OPTION_NOW));
-	return NULL;
-}
-
-/* What the jobs of the period leave in doubt, all the jobs settle. */
-void
-check_runs(Study *study, bool is_named)
-{
-	const char *queue = jobs_only_of_queue(study->jobs);
-	const char *doubt = doubt_of_open_runs(study, study->past)
-							? doubt_of_open_runs(study, study_whole(study))
-							: NULL;
-
-	if (queue && is_named && file_of(study->question, FILE_WINDOW) == NULL)
-		caveat(
-			study->question,
-			"%s shows only the queue: jobs that had ended are missing, and one that ran may count until now. For a period, use sacct.",
-			queue);
-	if (doubt)
-		caveat(study->question, "jobs that have no end are counted until now%s", doubt);
-}
-
-void
-check_period(Study *study, const char *period, bool is_named)
-{
-	Question *question = study->question;
-	bool is_all = pg_strcasecmp(period, "all") == 0;
-	const char *gap = NULL;
-
-	if (!check_window(study, period) && is_named && gap_in_jobs(study, study->past, is_all) &&
-		(gap = gap_in_jobs(study, study_whole(study), is_all)) != NULL)
-		caveat(question, "the jobs do not seem to cover the period %s: %s", period, gap);
-	check_runs(study, is_named);
 }

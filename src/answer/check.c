@@ -1,11 +1,13 @@
 /* fairshare_check: the shares that are starved. */
 #include "answer/answers.h"
 
+#include "answer/caveats.h"
 #include "answer/lines.h"
 #include "answer/output/alerts.h"
 #include "answer/share_pages.h"
 #include "answer/shortfalls.h"
 #include "answer/starved.h"
+#include "answer/study_figures.h"
 #include "job/stage.h"
 
 static const Described gauges[] = {
@@ -23,8 +25,10 @@ static const Described amounts[] = {
 };
 
 /* Of several resources, none of the plain gauges has one unit. */
+static const Described no_gauges[] = {{NULL}};
+
 static const Metrics metrics = {"fairshare_starved_", share_labels, gauges, amounts};
-static const Metrics several_metrics = {"fairshare_starved_", share_labels, gauges + 3, amounts};
+static const Metrics several_metrics = {"fairshare_starved_", share_labels, no_gauges, amounts};
 
 typedef struct Check
 {
@@ -168,7 +172,7 @@ prepare_check(Question *question)
 	if (!option_is(question, OPTION_FORMAT, "text"))
 		option_only_for(question, OPTION_ALL, "text, since the other formats have every share");
 	require_queued_status(question);
-	study_needs(question, false, true);
+	study_needs(question, STUDY_PRESENT);
 }
 
 /* A share would seem to run less than it does, or to have less queued. */
@@ -214,10 +218,7 @@ study_for_check(Reply *reply, Study *study)
 			   option_name(question, OPTION_STATUS));
 	if (study->present->facts.lacks_amounts)
 		reply->alert_doubt = "some jobs that run or wait have no amount";
-	if (option_given(question, OPTION_NOW) && study->shares->dated->fixed)
-		caveat(question,
-			   "%s only tells which jobs are still deferred: the statuses are those of the input",
-			   option_name(question, OPTION_NOW));
+	check_now(study);
 }
 
 /* Such as "check cpu gpu by partition". */
@@ -252,8 +253,7 @@ give_check(Reply *reply)
 			: columns_around_group(reply->question,
 								   "name parent depth executing queued entitled message",
 								   "resource unit blocked");
-	if (reply->form == AS_PROMETHEUS)
-		reply->data_age = study_data_age(study);
+	note_data_age(reply, study);
 	for (const JobGroup *group = study->groups.items;
 		 group < study->groups.items + study->groups.count; group++)
 	{

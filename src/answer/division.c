@@ -1,5 +1,7 @@
 #include "answer/division.h"
 
+#include "answer/study_figures.h"
+
 Divider
 divider_make(const Study *study, JobGroup group, const Capacities *capacities,
 			 const Reserved *reserved)
@@ -8,7 +10,7 @@ divider_make(const Study *study, JobGroup group, const Capacities *capacities,
 
 	for (int i = 0; i < study->counting->count; i++)
 	{
-		divider.used[i] = use_curve_of(study_slices(study, group, i, false)->timeline);
+		divider.used[i] = use_curve_of(study_timeline(study, group, i));
 		if (reserved->timelines[i])
 			divider.reserved[i] = use_curve_of(timeline_open(reserved->timelines[i]));
 	}
@@ -36,12 +38,6 @@ divider_divide(const Divider *divider, int resource, Period during)
 	if (divider->has_all_jobs && !isnan(division.up))
 		division.idle = fmax(division.up - division.used - fmax(division.reserved, 0), 0);
 	return division;
-}
-
-static const char *
-plain_number(double number)
-{
-	return rounded_text(number, 2, true);
 }
 
 void

@@ -1,5 +1,8 @@
 #include "answer/efficiencies.h"
 
+#include "answer/asked.h"
+#include "answer/output/aside.h"
+#include "answer/study_figures.h"
 #include "time/tally.h"
 
 #define LIST_ROLES (ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION))
@@ -53,8 +56,7 @@ steps_window(const Question *question)
 	if (!asks_for(question, REPORTS) || !option_given(question, OPTION_SLURM))
 		return pile_ended_runs(pile);
 
-	RunsWithin found = {period_named(period_wanted(question), question->now, session_timezone),
-						{DT_NOEND, DT_NOBEGIN}};
+	RunsWithin found = {window_wanted(question), {DT_NOEND, DT_NOBEGIN}};
 
 	pile_visit(pile, note_runs_within, &found);
 	return found.runs;
@@ -83,7 +85,7 @@ use_needs(Question *question)
 static DatedReport
 report_of_sum(const Study *study, JobGroup group, const char *under, int sum)
 {
-	Slices *slices = study_slices(study, group, sum, false);
+	Slices *slices = study_slices(study, group, sum);
 	Tally *tally = tally_new(span_of(under));
 
 	slices->under = tally->under;
@@ -207,7 +209,7 @@ prepare_efficiency(Question *question)
 		.use = true,
 		.site_files = FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_SHARES) | FILE_BIT(FILE_PAST),
 		.required = FILE_BIT(FILE_PAST),
-		.window = period_named(period_wanted(question), question->now, session_timezone),
+		.window = window_wanted(question),
 	};
 	if (kinds != 1 << USE_TIME)
 		use_needs(question);
@@ -265,8 +267,7 @@ use_study_open(Question *question)
 
 	if (jobs->timelines)
 		refuse("%s has timelines, which do not tell what jobs used", jobs->table->name);
-	if (!some_jobs_have(jobs, ROLE_ACCOUNT) && !some_jobs_have(jobs, ROLE_OWNER))
-		jobs_require(jobs, ROLE_SHARE, "Account and User");
+	require_shares_of_jobs(jobs);
 	if ((kinds & 1 << USE_TIME) && !counts_what_is_there(question))
 		jobs_require(jobs, ROLE_ESTIMATE, "Timelimit");
 	study->counting = counting_open(jobs, names_to_count(jobs, kinds));

@@ -1,8 +1,11 @@
 /* fairshare_efficiency and fairshare_worst: what the jobs of each share used of what they held, and which least. */
 #include "answer/answers.h"
 
+#include "answer/asked.h"
+#include "answer/caveats.h"
 #include "answer/efficiencies.h"
 #include "answer/output/frame.h"
+#include "answer/study_figures.h"
 #include "answer/worst_runs.h"
 
 static const Described gauges[] = {
@@ -18,14 +21,10 @@ static const Described run_labels[] = {
 
 static const Described run_amounts[] = {{"unused", "What the job held and did not use."}, {NULL}};
 
-static const Metrics metrics = {"fairshare_efficiency_", share_labels, gauges, amounts, true};
-static const Metrics run_metrics = {"fairshare_worst_", run_labels, gauges, run_amounts, true};
-
-static const char *
-or_no_share(const RowCursor *row, const char *text, const Reply *reply)
-{
-	return text ? text : "(no share)";
-}
+static const Metrics metrics = {"fairshare_efficiency_", share_labels, gauges, amounts,
+								.over_time = true};
+static const Metrics run_metrics = {"fairshare_worst_", run_labels, gauges, run_amounts,
+									.over_time = true};
 
 static double
 efficiency_in(const RowCursor *row)
@@ -131,8 +130,7 @@ find_all(Reply *reply, const UseStudy *use, bool with_runs)
 		found[i] = find_figures(reply, use, use->study->groups.items[i], with_runs);
 	check_all(use, found);
 	reply->counting = &use->shown;
-	if (reply->form == AS_PROMETHEUS)
-		reply->data_age = study_data_age(use->study);
+	note_data_age(reply, use->study);
 	return found;
 }
 
@@ -246,9 +244,7 @@ give_group(Reply *reply, const Found *found)
 static void
 give_split(Reply *reply, const UseStudy *use)
 {
-	if (option_given(reply->question, OPTION_BY))
-		refuse("give %s or %s, not both", option_name(reply->question, OPTION_SPLIT),
-			   option_name(reply->question, OPTION_BY));
+	refuse_both(reply->question, OPTION_SPLIT, OPTION_BY);
 	write_efficiency_split(reply, use);
 	find_all(reply, use, false);
 }

@@ -3,6 +3,7 @@
 
 #include "answer/output/frame.h"
 #include "answer/share_pages.h"
+#include "answer/study_figures.h"
 #include "answer/worst_runs.h"
 #include "page/share_page.h"
 
@@ -15,7 +16,7 @@ study_of_group(const Study *whole, const char *top, const ShareTree *tree)
 
 	study.question = discreet_question(whole->question);
 	study.question->options.values[OPTION_UNDER] = top;
-	study.shown = (Shown){whole->past_tree, tree, share_find(tree, span_of(top))};
+	study.shown = shown_under(whole->past_tree, tree, top);
 	return study;
 }
 

@@ -1,10 +1,11 @@
 #include "answer/finished.h"
 
-#include "answer/study.h"
+#include "answer/asked.h"
+#include "answer/caveats.h"
 #include "job/charge.h"
 #include "job/events.h"
-#include "sim/nodes/words.h"
 #include "job/held.h"
+#include "sim/nodes/words.h"
 
 typedef struct Pass
 {
@@ -20,16 +21,14 @@ typedef struct Pass
 static Period
 period_of_jobs(Question *question)
 {
-	const char *name = (option_given(question, OPTION_SLURM) && site_gives_jobs(question)) ||
-							   option_given(question, OPTION_PERIOD)
-						   ? period_wanted(question)
-						   : "all";
+	bool is_live = option_given(question, OPTION_SLURM) && site_gives_jobs(question);
+	const char *name =
+		is_live || option_given(question, OPTION_PERIOD) ? period_wanted(question) : "all";
 	Period period = period_named(name, question->now, session_timezone);
-	TimestampTz covered[2];
 
-	if (period.start == DT_NOBEGIN && file_times(question, FILE_WINDOW, covered, lengthof(covered)))
-		period = (Period){covered[0], covered[1]};
-	check_window(&(Study){question, .during = period}, name);
+	if (period.start == DT_NOBEGIN)
+		window_known(question, &period);
+	check_window(question, period, name);
 	return period;
 }
 

@@ -6,8 +6,7 @@
 #include "answer/output/alerts.h"
 #include "answer/output/aside.h"
 
-#define DAY "YYYY-MM-DD"
-#define SECOND "YYYY-MM-DD HH24:MI:SS"
+#define SECOND_ALONE MINUTE_ALONE ":SS"
 
 typedef enum Plight
 {
@@ -84,19 +83,19 @@ running_out_in_words(const Question *question, const char *name, const BudgetRow
 
 	if (row->used >= row->granted)
 		return psprintf("%s used up its grant of %s%s, and has used %s.", name, granted,
-						used_up_at(question, row, " on ", DAY), used);
+						used_up_at(question, row, " on ", DAY_ALONE), used);
 	if (row->used + row->committed >= row->granted)
 		return psprintf("%s has used %s of its %s, and its running jobs may take the rest.", name,
 						used, granted);
 	if (is_partial)
 		return psprintf("%s has used %s of its %s, and will run out by %s.", name, used, granted,
-						time_as(row->runs_out, DAY));
+						time_as(row->runs_out, DAY_ALONE));
 	return psprintf("%s has %s of its %s left%s, and will run out on %s.", name,
 					hours_text(row->remaining, row->granted), granted,
 					strcmp(committed, "0") != 0
 						? psprintf(" after the %s that its running jobs may take", committed)
 						: "",
-					time_as(row->runs_out, DAY));
+					time_as(row->runs_out, DAY_ALONE));
 }
 
 static const char *
@@ -108,7 +107,7 @@ lapse_in_words(const char *name, const BudgetRow *row, const Grant *grant)
 	return psprintf(
 		"%s has a grant of %s %s that ends on %s. At the present rate, %s of them (%s%%) will be unspent.",
 		name, hours_text(granted, granted), row->resource->unit_over_time,
-		time_as(grant->dates.end - 1, DAY), hours_text(left, granted),
+		time_as(grant->dates.end - 1, DAY_ALONE), hours_text(left, granted),
 		rounded_text(100 * left / granted, 0, true));
 }
 
@@ -161,8 +160,8 @@ fields_of(const char *name, const BudgetRow *row, Period dates, Plight plight)
 	fields[SHARE_FIELD] = name;
 	fields[RESOURCE_FIELD] = row->resource->name;
 	fields[PLIGHT_FIELD] = plight_names[plight];
-	fields[FROM_FIELD] = time_as(dates.start, SECOND);
-	fields[TO_FIELD] = dates.end == DT_NOEND ? NULL : time_as(dates.end - 1, SECOND);
+	fields[FROM_FIELD] = time_as(dates.start, SECOND_ALONE);
+	fields[TO_FIELD] = dates.end == DT_NOEND ? NULL : time_as(dates.end - 1, SECOND_ALONE);
 	if (fields[FROM_FIELD] || fields[TO_FIELD])
 		return (Strings){fields, FIELDS};
 	return (Strings){fields, plight == USED_UP ? PLIGHT_FIELD : FROM_FIELD};

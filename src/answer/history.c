@@ -1,9 +1,12 @@
 /* fairshare_history: use against pledge, bucket by bucket. */
 #include "answer/answers.h"
 
+#include "answer/asked.h"
+#include "answer/caveats.h"
 #include "answer/division.h"
 #include "answer/lines.h"
 #include "answer/share_pages.h"
+#include "answer/study_figures.h"
 #include "time/tally.h"
 
 static const Described gauges[] = {
@@ -16,10 +19,13 @@ static const Described gauges[] = {
 static const Described amounts[] = {
 	{"used", "Used in the last bucket."}, {"pledged", "Pledged in the last bucket."}, {NULL}};
 
-/* Of several resources, only the ratio has one unit. */
-static const Metrics metrics = {"fairshare_bucket_", share_labels, gauges, amounts, true};
-static const Metrics several_metrics = {"fairshare_bucket_", share_labels, gauges + 2, amounts,
-										true};
+/* The first so many gauges are in the unit of a resource, and are left out where there are several. */
+#define GAUGES_WITH_UNIT 2
+
+static const Metrics metrics = {"fairshare_bucket_", share_labels, gauges, amounts,
+								.over_time = true};
+static const Metrics several_metrics = {"fairshare_bucket_", share_labels,
+										gauges + GAUGES_WITH_UNIT, amounts, .over_time = true};
 
 static const TextColumn plain_table[] = {
 	{"bucket"},
@@ -93,7 +99,7 @@ static void
 emit_buckets(const Reply *reply, const Study *study, JobGroup group, int resource,
 			 const Capacities *capacities)
 {
-	Slices *slices = study_slices(study, group, resource, true);
+	Slices *slices = study_bucket_slices(study, group, resource);
 	MemoryContext of_bucket = scratch_context();
 	Tally *tally = NULL;
 
@@ -150,25 +156,18 @@ static void
 prepare_history(Question *question)
 {
 	if (option_is(question, OPTION_FORMAT, "html"))
-		use_page_needs(question, false);
+		use_page_needs(question, STUDY_PAST);
 	else
-		study_needs(question, true, false);
+		study_needs(question, STUDY_PAST);
 }
 
 static void
 give_history(Reply *reply)
 {
 	Question *question = reply->question;
-	const char *form =
-		"the present, or a page: over a period, every run counts whatever its status";
-	Interval bucket = option_given(question, OPTION_BUCKET) ? option_length(question, OPTION_BUCKET)
-															: (Interval){.day = 1};
+	Interval bucket = bucket_or_day(question);
 
-	if (reply->form != AS_HTML)
-	{
-		option_only_for(question, OPTION_EXECUTING, form);
-		option_only_for(question, OPTION_QUEUED, form);
-	}
+	refuse_statuses(question);
 
 	Study *study = study_open(question);
 	bool has_several = study->counting->count > 1;
@@ -183,8 +182,7 @@ give_history(Reply *reply)
 						  question, "bucket name parent depth used pledged ratio resource", "unit")
 					: columns_around_group(question, "bucket name parent depth used pledged ratio",
 										   "resource unit");
-	if (reply->form == AS_PROMETHEUS)
-		reply->data_age = study_data_age(study);
+	note_data_age(reply, study);
 	for (int i = 0; i < study->groups.count; i++)
 		emit_group(reply, study, &study->groups.items[i]);
 }

@@ -3,9 +3,12 @@
 
 #include "catalog/pg_type.h"
 
+#include "answer/asked.h"
 #include "answer/bills.h"
+#include "answer/caveats.h"
 #include "answer/input/prices.h"
 #include "answer/output/aside.h"
+#include "answer/study_figures.h"
 
 static void
 rows_share(Rows *rows, const Bill *bill)
@@ -323,13 +326,15 @@ survey_bills(Study *study)
 static void
 prepare_invoice(Question *question)
 {
-	study_needs(question, true, false);
+	study_needs(question, STUDY_PAST);
 }
 
 static void
 give_invoice(Reply *reply)
 {
-	Study *study = study_open(reply->question);
+	/* Whoever used anything pays, whether or not the tree has them. */
+	StudySettings settings = {prices_resources, .keeps_strays = true, .has_no_charts = true};
+	Study *study = study_open_with(reply->question, settings);
 
 	prices_meet_jobs(study->jobs, study->counting);
 
@@ -341,11 +346,9 @@ give_invoice(Reply *reply)
 		refuse("%s is \"%s\", which is not a share of the tree, and has no use in the period",
 			   option_name(reply->question, OPTION_UNDER), under);
 	check_invoice(study, &sums);
+	note_data_age(reply, study);
 	if (reply->form == AS_PROMETHEUS)
-	{
-		reply->data_age = study_data_age(study);
 		emit_metrics(reply, bills);
-	}
 	else if (reply->form == AS_HTML)
 		write_bill_pages(reply, study, bills);
 	else if (reply->form == AS_TEXT)

@@ -2,6 +2,7 @@
 #include "answer/load.h"
 
 #include "answer/answers.h"
+#include "answer/asked.h"
 #include "answer/efficiencies.h"
 
 #define SITE_KINDS                                                                                 \
@@ -42,7 +43,7 @@ static Period
 window_reaching_back(const Question *question)
 {
 	const UserTable *table = user_table_require(question, OPTION_JOBS_TABLE);
-	Period window = period_named(period_wanted(question), question->now, session_timezone), covered;
+	Period window = window_wanted(question), covered;
 	Reach reach = jobs_reach(question, table);
 
 	if (reach.latest != DT_NOBEGIN)

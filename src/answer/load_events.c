@@ -3,6 +3,7 @@
 
 #include "catalog/pg_type.h"
 
+#include "answer/asked.h"
 #include "answer/input/node_events.h"
 
 #define BEFORE " OPERATOR(pg_catalog.<) "
@@ -111,15 +112,19 @@ store_events(Question *question, bool is_latest)
 
 	file_times(question, FILE_TIME, &now, 1);
 
-	TimestampTz ends[2] = {known, now};
+	Period of_nodes = {known, now};
 
-	file_times(question, FILE_WINDOW, ends, lengthof(ends));
+	window_known(question, &of_nodes);
+	if (is_latest && of_nodes.end >= now)
+		of_nodes.end = now + GRACE;
 
-	Period of_nodes = {ends[0], is_latest && ends[1] >= now ? now + GRACE : ends[1]},
-		   of_reservations = of_nodes;
+	Period of_reservations = of_nodes;
 
-	for_each_event(event, events) if (event->kind == EVENT_UNCLEAR) of_reservations.start =
-		Max(of_nodes.start, known);
+	for_each_event(event, events)
+	{
+		if (event->kind == EVENT_UNCLEAR)
+			of_reservations.start = Max(of_nodes.start, known);
+	}
 
 	Rows *fresh = fresh_events(question, events, of_nodes, of_reservations);
 

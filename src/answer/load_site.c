@@ -5,6 +5,7 @@
 #include "utils/acl.h"
 #include "utils/builtins.h"
 
+#include "answer/asked.h"
 #include "answer/input/loaded_site.h"
 
 #define COLUMNS                                                                                           \
@@ -105,12 +106,11 @@ put_file(const Question *question, const UserTable *table, FileKind kind, const 
 static bool
 join_windows(const Question *question, const UserTable *jobs, Period wanted, Period *window)
 {
-	TimestampTz ends[2];
 	Period kept;
 
-	if (!file_times(question, FILE_WINDOW, ends, lengthof(ends)))
+	if (!window_known(question, window))
 		return false;
-	*window = (Period){Max(ends[0], wanted.start), Min(ends[1], wanted.end)};
+	*window = (Period){Max(window->start, wanted.start), Min(window->end, wanted.end)};
 	if (window->start > window->end)
 		return site_covered(jobs, window);
 	if (!site_covered(jobs, &kept))

@@ -2,6 +2,7 @@
 #include "answer/share_pages.h"
 
 #include "answer/previous.h"
+#include "answer/study_figures.h"
 #include "page/previous.h"
 
 /* A group's page has a share only with the past that it had in that group. */
@@ -13,19 +14,6 @@ typedef struct Recipient
 	PageResource *resource;
 } Recipient;
 
-static bool
-is_theirs(const Recipient *recipient, const char *name)
-{
-	const ShareTree *tree = recipient->tree;
-
-	if (recipient->top == NULL)
-		return true;
-
-	int share = share_find(tree, span_of(name)), top = share_find(tree, span_of(recipient->top));
-
-	return share != NO_SHARE && top != NO_SHARE && share_is_within(tree, share, top);
-}
-
 static void
 add_totals(const Recipient *recipient, const double *used)
 {
@@ -34,7 +22,7 @@ add_totals(const Recipient *recipient, const double *used)
 		const char *name = ledger_name(recipient->past, line);
 
 		CHECK_FOR_INTERRUPTS();
-		if (used[line] != 0 && is_theirs(recipient, name))
+		if (used[line] != 0 && share_is_under(recipient->tree, name, recipient->top))
 			*vector_push(recipient->resource->previous) =
 				(PreviousRow){name, used[line], ledger_parent(recipient->past, line) == NO_SHARE};
 	}
@@ -51,7 +39,7 @@ add_slice(const Recipient *recipient, const Slices *slices)
 	for (int line = range.first; line < range.end; line++)
 	{
 		if (exact_is_zero(ledger_sums(ledger, line)) ||
-			!is_theirs(recipient, ledger_name(ledger, line)))
+			!share_is_under(recipient->tree, ledger_name(ledger, line), recipient->top))
 			continue;
 
 		int own = line_named(recipient->past, ledger_name(ledger, line));
@@ -66,7 +54,7 @@ add_slice(const Recipient *recipient, const Slices *slices)
 static void
 add_history(const PageBranches *pages, int number, const Recipient *recipients, int count)
 {
-	Slices *slices = study_slices(pages->parts->study->previous, pages->group, number, true);
+	Slices *slices = study_bucket_slices(pages->parts->study->previous, pages->group, number);
 	Buckets buckets = buckets_uncut(&slices->timeline.buckets);
 	int charted = buckets_uncut(&pages->subjects->buckets).count;
 

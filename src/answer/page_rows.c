@@ -1,10 +1,12 @@
 /* The figures that a page about shares shows. Each stretch of the tree is worked out once, for all branches. */
 #include "answer/share_pages.h"
 
+#include "answer/caveats.h"
 #include "answer/division.h"
 #include "answer/efficiencies.h"
 #include "answer/standings.h"
 #include "answer/starved.h"
+#include "answer/study_figures.h"
 #include "job/charge.h"
 
 static PageSubject *
@@ -17,22 +19,15 @@ subject_of(const PageBranches *pages, int branch)
 static bool
 is_on_page(const PageBranches *pages, int branch, const char *name)
 {
-	const ShareTree *tree = pages->subjects->tree;
-	const char *top_name = pages->branches.items[branch].top;
-
-	if (!pages->parts->of_present || top_name == NULL)
-		return true;
-
-	int share = share_find(tree, span_of(name)), top = share_find(tree, span_of(top_name));
-
-	return share != NO_SHARE && top != NO_SHARE && share_is_within(tree, share, top);
+	return !pages->parts->of_present ||
+		   share_is_under(pages->subjects->tree, name, pages->branches.items[branch].top);
 }
 
 /* By the shares that the jobs are charged to. */
 static const void *
 charged_timeline(const Study *study, JobGroup group, int resource)
 {
-	const Slices *slices = study_slices(study, group, resource, false);
+	const Slices *slices = study_slices(study, group, resource);
 	TimelineState *sum = timeline_create();
 	ExactSum change = {0};
 
@@ -114,7 +109,7 @@ static void
 add_changes(const PageBranches *pages, int number, const Capacities *capacities)
 {
 	const Study *study = pages->parts->study;
-	Slices *slices = study_slices(study, pages->group, number, true);
+	Slices *slices = study_bucket_slices(study, pages->group, number);
 	BranchUse *uses = new_array(BranchUse, pages->branches.count);
 	double all_used = 0;
 
@@ -184,8 +179,7 @@ add_use(const PageBranches *pages)
 	Capacities capacities = study_capacities(study, &pages->group);
 	JobStates states = states_with_blocked(study->question);
 	Divider divider = {0};
-	Buckets buckets =
-		study->past ? study_slices(study, pages->group, 0, false)->timeline.buckets : (Buckets){0};
+	Buckets buckets = study->past ? study_timeline(study, pages->group, 0).buckets : (Buckets){0};
 
 	for (PageSubject *subject = pages->subjects; subject < pages->subjects + pages->count;
 		 subject++)

@@ -1,28 +1,8 @@
 #include "answer/past_nodes.h"
 
-#include "common/json_text.h"
 #include "read/hostlist.h"
 #include "read/slurm/site_values.h"
 #include "sim/nodes/rerun.h"
-
-/* Jobs give way to a planned absence beforehand. One that is listed is written with the reservations. */
-typedef enum AbsenceKind
-{
-	UNPLANNED,
-	PLANNED,
-	LISTED,
-	ABSENCE_KINDS,
-} AbsenceKind;
-
-typedef struct PastNode
-{
-	const Machine *row;	  /* that holds for most of the time */
-	const Machine *today; /* or NULL */
-	Absences present;	  /* the times of all its rows */
-	Absences by_kind[ABSENCE_KINDS];
-	Absences all;
-	bool serves;
-} PastNode;
 
 typedef struct Finder
 {
@@ -54,12 +34,6 @@ join_overlaps(Absences *list)
 			list->items[++last] = list->items[i];
 	}
 	list->count = last + 1;
-}
-
-static PastNode *
-node_at(const PastNodes *past, int number)
-{
-	return name_payload(&past->nodes, past->nodes.entries.items[number]);
 }
 
 static PastNode *
@@ -117,12 +91,6 @@ list_nodes(const Finder *finder)
 	}
 }
 
-static bool
-state_has(const Machine *row, const char *word)
-{
-	return row->state && strcasestr(row->state, word);
-}
-
 /* A row without a start does not tell since when its state holds. */
 static void
 add_rows(const Finder *finder, Period within)
@@ -140,12 +108,12 @@ add_rows(const Finder *finder, Period within)
 		if (state.start == DT_NOBEGIN)
 			state.start = machines->states_from;
 		if (row->service == OUT_OF_SERVICE && (state.start != DT_NOBEGIN || machine_is_dated(row)))
-			add_absence(finder, node, state_has(row, "maint") ? PLANNED : UNPLANNED,
+			add_absence(finder, node, machine_is_in_maintenance(row) ? PLANNED : UNPLANNED,
 						period_overlap(state, within));
 	}
 	for (int i = 0; i < finder->past->nodes.entries.count; i++)
 	{
-		PastNode *node = node_at(finder->past, i);
+		PastNode *node = past_node_at(finder->past, i);
 		TimestampTz since = DT_NOBEGIN;
 
 		if (node->present.count == 0)
@@ -190,7 +158,7 @@ add_unregistered(const Finder *finder, const char *list, Period holds)
 		past->unknown = unknown;
 	for (int i = 0; has_any && i < past->nodes.entries.count; i++)
 		if (!is_listed[i])
-			add_absence(finder, node_at(past, i), UNPLANNED, holds);
+			add_absence(finder, past_node_at(past, i), UNPLANNED, holds);
 	pfree(is_listed);
 }
 
@@ -232,7 +200,7 @@ add_event(const Finder *finder, const NodeEvent *event, bool is_slurms)
 	else if (event->kind != EVENT_DOWN && (event->kind != EVENT_OFF || is_slurms))
 		return;
 	for (int i = 0; event_is_stop(event) && i < past->nodes.entries.count; i++)
-		add_absence(finder, node_at(past, i), kind, event->during);
+		add_absence(finder, past_node_at(past, i), kind, event->during);
 	if (event_is_stop(event))
 		*vector_push(past->of_all) = event->during;
 
@@ -252,8 +220,12 @@ add_today(const Finder *finder, PastNode *node)
 		node_is_only_reserved(span_of(today->state)))
 		return true;
 	if (today->down_since == DT_NOBEGIN)
-		return (finder->past->events || finder->machines->has_dates) && !state_has(today, "futur");
-	add_absence(finder, node, state_has(today, "maint") ? PLANNED : UNPLANNED,
+	{
+		bool is_future = today->state && strcasestr(today->state, "futur");
+
+		return (finder->past->events || finder->machines->has_dates) && !is_future;
+	}
+	add_absence(finder, node, machine_is_in_maintenance(today) ? PLANNED : UNPLANNED,
 				(Period){today->down_since, today->valid.end});
 	return true;
 }
@@ -299,7 +271,7 @@ find_common_absences(PastNodes *past)
 
 	for (int i = 0; i < past->nodes.entries.count; i++)
 	{
-		const PastNode *node = node_at(past, i);
+		const PastNode *node = past_node_at(past, i);
 		Absences both = {0};
 
 		if (!node->serves)
@@ -362,7 +334,7 @@ past_nodes(const Jobs *jobs, const Machines *machines, Period during)
 	for (int i = 0; past->events && i < past->events->list.count; i++)
 		add_event(&finder, &past->events->list.items[i], site_is_given(jobs->question));
 	for (int i = 0; i < past->nodes.entries.count; i++)
-		settle_node(&finder, node_at(past, i));
+		settle_node(&finder, past_node_at(past, i));
 	if (past->machines.list.count > 1)
 		qsort_interruptible(past->machines.list.items, past->machines.list.count, sizeof(Machine),
 							compare_names, NULL);
@@ -374,82 +346,4 @@ Absences
 past_absences(const PastNodes *past, const char *node)
 {
 	return node_named(past, node) ? node_named(past, node)->all : past->of_all;
-}
-
-/* Without `nodes` it is of all. */
-static void
-write_outage(StringInfo json, AbsenceKind kind, Period period, const Strings *nodes)
-{
-	const char *flag = kind == PLANNED ? "MAINT" : "OUTAGE";
-
-	json_write_open(json, NULL, '{');
-	json_write_string(json, "name", kind == PLANNED ? "(planned outage)" : "(outage)");
-	json_write_time(json, "start", Max(period.start, EARLIEST_TIME + 1000 * USECS_PER_DAY));
-	json_write_time(json, "end", Min(period.end, END_OF_REPLAY));
-	json_write_names(json, "flags", (Strings){&flag, 1});
-	if (nodes)
-		json_write_names(json, "nodes", *nodes);
-	appendStringInfoChar(json, '}');
-}
-
-typedef VECTOR(const char *) NodeNames;
-
-/* The nodes that are out for the same time share an element. */
-static void
-write_outages(StringInfo json, const PastNodes *past, AbsenceKind kind)
-{
-	NameTable periods;
-
-	name_table_init(&periods, sizeof(NodeNames));
-	for (int i = 0; i < past->nodes.entries.count; i++)
-	{
-		const PastNode *node = node_at(past, i);
-
-		for (int k = 0; node->serves && k < node->by_kind[kind].count; k++)
-		{
-			Span key = {(const char *) &node->by_kind[kind].items[k], sizeof(Period)};
-			NodeNames *names = name_payload(&periods, name_table_enter(&periods, key));
-
-			*vector_push(*names) = node->row->name;
-		}
-	}
-	for (int i = 0; i < periods.entries.count; i++)
-	{
-		const NodeNames *names = name_payload(&periods, periods.entries.items[i]);
-		Period period;
-
-		CHECK_FOR_INTERRUPTS();
-		memcpy(&period, periods.entries.items[i]->name, sizeof(Period));
-		write_outage(json, kind, period, &(Strings){names->items, names->count});
-	}
-}
-
-void
-past_write_outages(StringInfo json, const PastNodes *past)
-{
-	write_outages(json, past, UNPLANNED);
-	write_outages(json, past, PLANNED);
-	for (int i = 0; i < past->of_all.count; i++)
-		write_outage(json, UNPLANNED, past->of_all.items[i], NULL);
-}
-
-Span
-maintenance_ahead(const Machines *machines, TimestampTz now)
-{
-	StringInfoData json;
-
-	json_object_begin(&json);
-	json_write_open(&json, "reservations", '[');
-
-	int empty = json.len;
-
-	for (const Machine *row = machines->dated.items;
-		 row < machines->dated.items + machines->dated.count; row++)
-		if (row->service == OUT_OF_SERVICE && state_has(row, "maint") && row->valid.start > now &&
-			row->valid.start < END_OF_REPLAY)
-			write_outage(&json, PLANNED, row->valid, &(Strings){(const char *[]){row->name}, 1});
-	if (json.len == empty)
-		return (Span){0};
-	appendStringInfoChar(&json, ']');
-	return json_object_finish(&json);
 }

@@ -61,6 +61,64 @@ write_event(StringInfo json, const NodeEvent *event, Period during, const NameTa
 	appendStringInfoChar(json, '}');
 }
 
+/* Without `nodes` it is of all. */
+static void
+write_outage(StringInfo json, AbsenceKind kind, Period period, const Strings *nodes)
+{
+	const char *flag = kind == PLANNED ? "MAINT" : "OUTAGE";
+
+	json_write_open(json, NULL, '{');
+	json_write_string(json, "name", kind == PLANNED ? "(planned outage)" : "(outage)");
+	json_write_time(json, "start", Max(period.start, EARLIEST_TIME + 1000 * USECS_PER_DAY));
+	json_write_time(json, "end", Min(period.end, END_OF_REPLAY));
+	json_write_names(json, "flags", (Strings){&flag, 1});
+	if (nodes)
+		json_write_names(json, "nodes", *nodes);
+	appendStringInfoChar(json, '}');
+}
+
+typedef VECTOR(const char *) NodeNames;
+
+/* The nodes that are out for the same time share an element. */
+static void
+write_outages(StringInfo json, const PastNodes *past, AbsenceKind kind)
+{
+	NameTable periods;
+
+	name_table_init(&periods, sizeof(NodeNames));
+	for (int i = 0; i < past->nodes.entries.count; i++)
+	{
+		const PastNode *node = past_node_at(past, i);
+
+		for (int k = 0; node->serves && k < node->by_kind[kind].count; k++)
+		{
+			Span key = {(const char *) &node->by_kind[kind].items[k], sizeof(Period)};
+			NodeNames *names = name_payload(&periods, name_table_enter(&periods, key));
+
+			*vector_push(*names) = node->row->name;
+		}
+	}
+	for (int i = 0; i < periods.entries.count; i++)
+	{
+		const NodeNames *names = name_payload(&periods, periods.entries.items[i]);
+		Period period;
+
+		CHECK_FOR_INTERRUPTS();
+		memcpy(&period, periods.entries.items[i]->name, sizeof(Period));
+		write_outage(json, kind, period, &(Strings){names->items, names->count});
+	}
+}
+
+/* All absences but for the events' own reservations. */
+static void
+write_absences(StringInfo json, const PastNodes *past)
+{
+	write_outages(json, past, UNPLANNED);
+	write_outages(json, past, PLANNED);
+	for (int i = 0; i < past->of_all.count; i++)
+		write_outage(json, UNPLANNED, past->of_all.items[i], NULL);
+}
+
 Span
 past_reservations(const PastNodes *past, Period period)
 {
@@ -88,7 +146,28 @@ past_reservations(const PastNodes *past, Period period)
 			!period_is_empty(period_overlap(during, period)))
 			write_event(&json, event, during, &cpus);
 	}
-	past_write_outages(&json, past);
+	write_absences(&json, past);
+	if (json.len == empty)
+		return (Span){0};
+	appendStringInfoChar(&json, ']');
+	return json_object_finish(&json);
+}
+
+Span
+maintenance_ahead(const Machines *machines, TimestampTz now)
+{
+	StringInfoData json;
+
+	json_object_begin(&json);
+	json_write_open(&json, "reservations", '[');
+
+	int empty = json.len;
+
+	for (const Machine *row = machines->dated.items;
+		 row < machines->dated.items + machines->dated.count; row++)
+		if (row->service == OUT_OF_SERVICE && machine_is_in_maintenance(row) &&
+			row->valid.start > now && row->valid.start < END_OF_REPLAY)
+			write_outage(&json, PLANNED, row->valid, &(Strings){(const char *[]){row->name}, 1});
 	if (json.len == empty)
 		return (Span){0};
 	appendStringInfoChar(&json, ']');

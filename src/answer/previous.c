@@ -3,7 +3,10 @@
 #include "access/xact.h"
 #include "utils/resowner.h"
 
+#include "answer/asked.h"
+#include "answer/caveats.h"
 #include "answer/input/timelines.h"
+#include "answer/study_figures.h"
 #include "page/words.h"
 
 /* Periods whose lengths differ by more get a caveat. No two months do. */
@@ -70,11 +73,8 @@ quiet_copy(const Study *study)
 {
 	Study *copy = memcpy(palloc(sizeof(Study)), study, sizeof(Study));
 	Jobs *jobs = memcpy(palloc(sizeof(Jobs)), study->jobs, sizeof(Jobs));
-	Question *question = memcpy(palloc(sizeof(Question)), study->question, sizeof(Question));
 
-	question->is_quiet = true;
-	question->caveats = question->common_caveats = (Sentences){0};
-	copy->question = jobs->question = question;
+	copy->question = jobs->question = quiet_question(study->question);
 	copy->jobs = jobs;
 	return copy;
 }
@@ -106,7 +106,7 @@ static bool
 has_runs(const Study *study)
 {
 	for (int i = 0; i < study->counting->count; i++)
-		if (study_slices(study, (JobGroup){OPTIONS}, i, false)->timeline.count > 0)
+		if (study_timeline(study, (JobGroup){OPTIONS}, i).count > 0)
 			return true;
 	return false;
 }
@@ -135,22 +135,22 @@ static Cover
 survey_other(Study *other, Period period)
 {
 	const Question *question = other->question;
-	Interval width = study_slices(other, other->groups.items[0], 0, false)->timeline.buckets.width;
-	TimestampTz known[2];
-	bool has_window = file_times(question, FILE_WINDOW, known, lengthof(known));
+	Interval width = study_timeline(other, other->groups.items[0], 0).buckets.width;
+	bool is_charted = is_asked_for(question) && option_is(question, OPTION_FORMAT, "html");
+	Period known;
+	bool has_window = window_known(question, &known);
 
 	if (period.start >= question->now)
 		return (Cover){"it has not begun"};
-	if (has_window && period.start < known[0])
-		return (Cover){psprintf("the jobs are known only from %s", timestamptz_to_str(known[0]))};
-	if (has_window && Min(period.end, question->now) > known[1])
-		return (Cover){psprintf("the jobs are known only until %s", timestamptz_to_str(known[1]))};
+	if (has_window && period.start < known.start)
+		return (Cover){
+			psprintf("the jobs are known only from %s", timestamptz_to_str(known.start))};
+	if (has_window && Min(period.end, question->now) > known.end)
+		return (Cover){psprintf("the jobs are known only until %s", timestamptz_to_str(known.end))};
 	if (other->jobs->timelines)
 		take_timelines(other, period);
 	other->events = NULL;
-	study_during(other, period,
-				 is_asked_for(question) && option_is(question, OPTION_FORMAT, "html") ? &width
-																					  : NULL);
+	study_during(other, period, is_charted ? &width : NULL);
 	if (other->past_tree->count == 0 && other->shares->records.count > 0)
 		return (Cover){"no share is valid in it"};
 	return has_window || other->jobs->timelines ? (Cover){0} : cover_by_jobs(other);
@@ -234,7 +234,7 @@ check_previous(Question *question, const Study *previous, const char *top)
 	{
 		const ShareTree *tree = shares_over(previous->shares, previous->of_trees, span_of(top));
 
-		shown = (Shown){previous->past_tree, tree, share_find(tree, span_of(top))};
+		shown = shown_under(previous->past_tree, tree, top);
 	}
 
 	const Study *quiet = quiet_copy(previous);
@@ -251,7 +251,7 @@ const DatedReport *
 previous_reports(const Study *previous, JobGroup group, int resource, Strings tops)
 {
 	int count = Max(tops.count, 1);
-	Slices *slices = study_slices(previous, group, resource, false);
+	Slices *slices = study_slices(previous, group, resource);
 	Tally **tallies = new_array(Tally *, count);
 	DatedReport *reports = new_array(DatedReport, count);
 
@@ -272,7 +272,7 @@ previous_reports(const Study *previous, JobGroup group, int resource, Strings to
 double
 total_use(const Study *study, JobGroup group, int resource)
 {
-	UseCurve curve = use_curve_of(study_slices(study, group, resource, false)->timeline);
+	UseCurve curve = use_curve_of(study_timeline(study, group, resource));
 
 	return use_curve_sum(&curve, study->during) / SECS_PER_HOUR;
 }

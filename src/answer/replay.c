@@ -4,11 +4,11 @@
  */
 #include "answer/answers.h"
 
+#include "answer/asked.h"
 #include "answer/comparison.h"
 #include "answer/judgement.h"
 #include "answer/output/frame.h"
 #include "answer/past_nodes.h"
-#include "answer/study.h"
 #include "page/schedule_pages.h"
 
 static const Described labels[] = {{"policy", "policy"}, {NULL}};
@@ -144,7 +144,7 @@ prepare_replay(Question *question)
 	needs->required = needs->site_files = FILE_BIT(FILE_PAST);
 	if (!question->files->site)
 		needs->site_files |= FILE_BIT(FILE_SHARES);
-	needs->window = period_named(period_wanted(question), question->now, session_timezone);
+	needs->window = window_wanted(question);
 }
 
 static void

@@ -1,7 +1,6 @@
 #include "answer/rerun.h"
 
-#include "utils/builtins.h"
-
+#include "answer/output/aside.h"
 #include "answer/past_reservations.h"
 #include "common/json_text.h"
 #include "job/held.h"
@@ -240,18 +239,11 @@ rerun_go_back(Scheduling *scheduling, const RerunJobs *jobs)
 	return restore_nodes(scheduling, jobs);
 }
 
-static const char *
-time_in_form(TimestampTz time, const char *form)
-{
-	return TextDatumGetCString(DirectFunctionCall2(timestamptz_to_char, TimestampTzGetDatum(time),
-												   CStringGetTextDatum(form)));
-}
-
 const char *
 period_in_words(Period period)
 {
-	return psprintf("from %s to %s", time_in_form(period.start, "YYYY-MM-DD HH24:MI"),
-					time_in_form(period.end, "YYYY-MM-DD HH24:MI TZ"));
+	return psprintf("from %s to %s", time_as(period.start, MINUTE_ALONE),
+					time_as(period.end, ZONED_MINUTE));
 }
 
 /* It waits, for nothing but the machine. */

@@ -1,5 +1,7 @@
 #include "answer/reserved.h"
 
+#include "answer/study_figures.h"
+
 /* Slurm gives it what is reserved for nobody that it knows. */
 #define TOP_SHARE "root"
 
@@ -232,7 +234,7 @@ reserved_find(const Study *study, JobGroup group, const Capacities *capacities)
 		has_supply |= capacities->supplies[i] != NULL;
 	if (!has_supply || study->events == NULL || !group_fills_nodes(study, group))
 		return reserved;
-	reserving.buckets = study_slices(study, group, 0, false)->timeline.buckets;
+	reserving.buckets = study_timeline(study, group, 0).buckets;
 	if (!list_stretches(&reserving) || !find_use(&reserving))
 		return reserved;
 	for (int i = 0; i < study->counting->count; i++)

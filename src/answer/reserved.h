@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_ANSWER_RESERVED_H
 #define FAIRSHARE_ANSWER_RESERVED_H
 
-#include "answer/study.h"
+#include "answer/study_figures.h"
 
 /*
  * For each resource that is counted, a timeline by share with the buckets of the study's period; NULL where

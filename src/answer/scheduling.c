@@ -1,7 +1,7 @@
 #include "answer/scheduling.h"
 
+#include "answer/asked.h"
 #include "answer/input/site_files.h"
-#include "answer/study.h"
 #include "common/encoding_sql.h"
 #include "common/json_text.h"
 #include "job/charge.h"
@@ -38,7 +38,7 @@ scheduling_needs(Question *question, bool of_present)
 		needs->site_files |= FILE_BIT(settings_files[i].kind);
 	needs->site_files |= FILE_BIT(FILE_LICENCES);
 	needs->site_files |= of_present ? FILE_BIT(FILE_CALENDAR) : EVENT_FILES;
-	needs->window = period_named(period_wanted(question), question->now, session_timezone);
+	needs->window = window_wanted(question);
 }
 
 static const ShareUsage *

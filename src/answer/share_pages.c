@@ -1,8 +1,11 @@
 #include "answer/share_pages.h"
 
+#include "answer/asked.h"
+#include "answer/caveats.h"
 #include "answer/efficiencies.h"
 #include "answer/output/frame.h"
 #include "answer/previous.h"
+#include "answer/study_figures.h"
 #include "page/share_page.h"
 
 /* The statuses of a table are of the present, and those of a file of when it was written. */
@@ -117,19 +120,11 @@ write_page(Reply *reply, const PageParts *parts, int group)
 Question *
 discreet_question(const Question *question)
 {
-	Question *own = memcpy(palloc(sizeof(Question)), question, sizeof(Question));
+	Question *own = quiet_question(question);
 
-	own->is_quiet = true;
-	own->caveats = own->common_caveats = (Sentences){0};
 	for (int i = 0; i < question->common_caveats.count; i++)
 		*vector_push(own->caveats) = question->common_caveats.items[i];
 	return own;
-}
-
-static Shown
-shown_under(const ShareTree *charged_in, const ShareTree *tree, const char *top)
-{
-	return (Shown){charged_in, tree, share_find(tree, span_of(top))};
 }
 
 Frame
@@ -208,9 +203,7 @@ write_share_pages(Reply *reply, const PageParts *parts)
 {
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
 
-	if (option_given(reply->question, OPTION_SPLIT) && option_given(reply->question, OPTION_BY))
-		refuse("give %s or %s, not both", option_name(reply->question, OPTION_SPLIT),
-			   option_name(reply->question, OPTION_BY));
+	refuse_both(reply->question, OPTION_SPLIT, OPTION_BY);
 	if (option_given(reply->question, OPTION_SPLIT))
 		write_split(reply, parts);
 	else
@@ -223,9 +216,11 @@ write_share_pages(Reply *reply, const PageParts *parts)
 
 /* A page can do without the one that it is not about. */
 void
-use_page_needs(Question *question, bool of_present)
+use_page_needs(Question *question, StudyTime about)
 {
-	study_needs(question, true, true);
+	bool of_present = about == STUDY_PRESENT;
+
+	study_needs(question, STUDY_BOTH);
 	question->needs.required &= ~FILE_BIT(of_present ? FILE_PAST : FILE_QUEUE);
 	if (of_present)
 		return;
@@ -248,11 +243,9 @@ write_use_pages(Reply *reply, Study *study, const char *period)
 {
 	Question *question = reply->question;
 	PageParts parts = {"Share report", study, .of_present = study->present != NULL};
-	Interval bucket = option_given(question, OPTION_BUCKET) ? option_length(question, OPTION_BUCKET)
-															: (Interval){0};
 
 	if (parts.of_present && jobs_have_times(study->jobs) && !jobs_only_of_queue(study->jobs))
-		study_period(study, period, option_given(question, OPTION_BUCKET) ? &bucket : NULL);
+		study_period(study, period, bucket_asked(question));
 	if (!parts.of_present && reaches_present(study))
 		study_present(study);
 	if (study->past && waits_are_known(study->jobs))

@@ -26,7 +26,7 @@ extern Question *discreet_question(const Question *question);
 extern Frame frame_of_group(const PageParts *parts, const char *top, const ShareTree *past);
 
 /* For the page of report or history: the needs; and all that follows the survey which it is about. */
-extern void use_page_needs(Question *question, bool of_present);
+extern void use_page_needs(Question *question, StudyTime about);
 extern void write_use_pages(Reply *reply, Study *study, const char *period);
 
 /*

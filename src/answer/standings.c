@@ -1,9 +1,11 @@
 #include "answer/standings.h"
 
+#include "answer/caveats.h"
 #include "answer/previous.h"
+#include "answer/study_figures.h"
+#include "share/alerts.h"
 #include "share/drf/claims.h"
 #include "share/drf/standing.h"
-#include "share/alerts.h"
 
 JobStates
 states_with_blocked(const Question *question)
@@ -340,7 +342,7 @@ report_over_period(const Study *study, JobGroup group, int number, const Capacit
 				   PastStanding *past)
 {
 	const Counted *resource = &study->counting->items[number];
-	Slices *slices = study_slices(study, group, number, false);
+	Slices *slices = study_slices(study, group, number);
 	Tally *tally = tally_new(span_of(option(study->question, OPTION_UNDER)));
 
 	name_table_init(&past->means, sizeof(Means));

@@ -1,6 +1,7 @@
 #include "answer/starved.h"
 
 #include "answer/standings.h"
+#include "answer/study_figures.h"
 #include "share/drf/claims.h"
 
 /* Plain min and max are those of the default resource, unless it is named and has bounds of its own. */

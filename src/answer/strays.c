@@ -1,5 +1,5 @@
 /* Jobs whose shares the tree lacks, where that looks like a slip. */
-#include "answer/study.h"
+#include "answer/caveats.h"
 
 #include "catalog/pg_collation.h"
 #include "common/string.h"
@@ -8,6 +8,7 @@
 #include "utils/formatting.h"
 
 #include "answer/budgets.h"
+#include "answer/study_figures.h"
 #include "job/charge.h"
 
 /* A name without what a reader would overlook. Only a UTF-8 database knows Unicode's forms. */
@@ -115,7 +116,7 @@ check_past_tree(const Study *study)
 void
 check_past_strays(const Study *study, JobGroup group)
 {
-	const Slices *slices = study_slices(study, group, 0, false);
+	const Slices *slices = study_slices(study, group, 0);
 	const ShareTree *tree = study->past_tree;
 	Ledger *ledger = ledger_new(tree, 0);
 	bool has_known = false;

@@ -1,26 +1,12 @@
 #include "answer/study.h"
 
-#include "utils/fmgrprotos.h"
-
+#include "answer/asked.h"
+#include "answer/caveats.h"
 #include "answer/input/accounts.h"
+#include "answer/input/capacity.h"
 #include "answer/input/grants.h"
 #include "answer/input/prices.h"
 #include "answer/input/timelines.h"
-#include "job/charge.h"
-
-/* How far back a live Slurm or a table is read without a period. */
-#define DEFAULT_PERIOD "30d"
-
-const char *
-period_wanted(const Question *question)
-{
-	if (option_given(question, OPTION_PERIOD))
-		return option(question, OPTION_PERIOD);
-	if (option_given(question, OPTION_JOBS) ||
-		(site_gives_jobs(question) && site_is_snapshot(question)))
-		return "all";
-	return DEFAULT_PERIOD;
-}
 
 static bool
 counts_billing(const Question *question)
@@ -30,12 +16,15 @@ counts_billing(const Question *question)
 
 /* Only the controller knows of held jobs, and only sacct of those that are over. */
 void
-study_needs(Question *question, bool of_past, bool of_present)
+study_needs(Question *question, StudyTime time)
 {
 	Needs *needs = &question->needs;
+	bool of_past = time != STUDY_PRESENT;
+	bool of_present = time != STUDY_PAST;
 	bool has_resource = option_given(question, OPTION_RESOURCE);
 
-	*needs = (Needs){of_past ? FOR_PERIOD : FOR_PRESENT, has_resource, selection_narrows(question)};
+	*needs = (Needs){of_past ? FOR_PERIOD : FOR_PRESENT, .resources = has_resource,
+					 .qos = selection_narrows(question)};
 	needs->required = (of_past ? FILE_BIT(FILE_PAST) : 0) | (of_present ? FILE_BIT(FILE_QUEUE) : 0);
 	needs->site_files = needs->required | FILE_BIT(FILE_SHARES);
 	if (has_resource || !(option_given(question, OPTION_CAPACITY) || asks_for(question, BUDGET)))
@@ -47,11 +36,12 @@ study_needs(Question *question, bool of_past, bool of_present)
 	if (counts_billing(question))
 		needs->site_files |= FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_PARTITIONS) | FILE_BIT(FILE_QOS);
 	if (of_past)
-		needs->window = period_named(period_wanted(question), question->now, session_timezone);
+		needs->window = window_wanted(question);
 	grants_need(question);
 	prices_need(question);
 }
 
+/* A name such as matlab, which the jobs may have with a prefix. */
 static bool
 is_unusual(const char *name)
 {
@@ -119,46 +109,75 @@ open_events(const Study *study, Period period)
 	return NULL;
 }
 
-Study *
-study_open(Question *question)
+static const Counting *
+find_counting(const Study *study)
 {
-	Study *study = palloc0(sizeof(Study));
-	const GivenGrants *grants = grants_given(question);
+	Question *question = study->question;
+	Strings names;
 
-	study->question = question;
-	study->shares = shares_open(question);
-	if (study->shares == NULL && asks_for(question, BUDGET))
-		study->shares = shares_of_tree(question, grants->tree);
-	study->jobs = jobs_open(question);
-	if (!some_jobs_have(study->jobs, ROLE_ACCOUNT) && !some_jobs_have(study->jobs, ROLE_OWNER))
-		jobs_require(study->jobs, ROLE_SHARE, "Account and User");
+	if (asks_for(question, BUDGET))
+		names = grants_given(question)->resources;
+	else if (study->settings.resources)
+		names = names_in_jobs(study->jobs, study->settings.resources(study->jobs));
+	else
+		names = names_in_jobs(study->jobs, resources_asked_for(question));
+	if (study->jobs->timelines)
+		return timelines_counting(study->jobs, names);
+	return counting_open(study->jobs, names);
+}
 
-	Strings names =
-		asks_for(question, BUDGET)
-			? grants->resources
-			: names_in_jobs(study->jobs, question->prices ? prices_resources(study->jobs)
-														  : resources_asked_for(question));
+static void
+refuse_idle_weights(const Study *study)
+{
+	const Question *question = study->question;
+	const char *form = question->options.by_command ? "--resource billing, or grants of billing"
+													: "the resource billing, or grants of billing";
 
-	study->counting = study->jobs->timelines ? timelines_counting(study->jobs, names)
-											 : counting_open(study->jobs, names);
-	if (study->counting->tariff == NULL && !grants_of_resource(grants, "billing"))
-	{
-		const char *form = question->options.by_command
-							   ? "--resource billing, or grants of billing"
-							   : "the resource billing, or grants of billing";
+	if (study->counting->tariff || grants_of_resource(grants_given(question), "billing"))
+		return;
+	option_only_for(question, OPTION_BILLING, form);
+	option_only_for(question, OPTION_QOS_FACTOR, form);
+}
 
-		option_only_for(question, OPTION_BILLING, form);
-		option_only_for(question, OPTION_QOS_FACTOR, form);
-	}
-	selection_check(study->jobs);
-	study->machines = machines_open(question, need_of_nodes(study));
-	if (study->jobs->timelines && study->machines && study->counting->tariff &&
-		!tariff_mentions(study->counting->tariff, "") && !option_given(question, OPTION_CAPACITY))
+/* Stored timelines have billing, but not the weights that it came of. */
+static void
+check_worth_of_nodes(const Study *study)
+{
+	Question *question = study->question;
+	const Tariff *tariff = study->counting->tariff;
+
+	if (study->jobs->timelines && study->machines && tariff && !tariff_mentions(tariff, "") &&
+		!option_given(question, OPTION_CAPACITY))
 		caveat(
 			question,
 			"no weights say what the nodes are worth in billing, so what was used is shared out. Give them with %s.",
 			option_name(question, OPTION_BILLING));
+}
+
+Study *
+study_open_with(Question *question, StudySettings settings)
+{
+	Study *study = palloc0(sizeof(Study));
+
+	study->question = question;
+	study->settings = settings;
+	study->shares = shares_open(question);
+	if (study->shares == NULL && asks_for(question, BUDGET))
+		study->shares = shares_of_tree(question, grants_given(question)->tree);
+	study->jobs = jobs_open(question);
+	require_shares_of_jobs(study->jobs);
+	study->counting = find_counting(study);
+	refuse_idle_weights(study);
+	selection_check(study->jobs);
+	study->machines = machines_open(question, need_of_nodes(study));
+	check_worth_of_nodes(study);
 	return study;
+}
+
+Study *
+study_open(Question *question)
+{
+	return study_open_with(question, (StudySettings){0});
 }
 
 /* A user who gave the command only files knows that there is no tree. */
@@ -188,7 +207,7 @@ weigh_all_alike(Study *study, const Survey *survey)
 	study->shares = shares_alike(question, &names);
 }
 
-/* The rows of a subtree need only the sum of all else. Pages, invoices, groups and ranks by several resources need more. */
+/* The rows of a subtree need only the sum of all else. Pages, strays, groups and ranks by several resources need more. */
 static Focus
 focus_of(const Study *study, const SurveyPlan *plan)
 {
@@ -196,7 +215,7 @@ focus_of(const Study *study, const SurveyPlan *plan)
 	Span under = span_of(option(question, OPTION_UNDER));
 
 	if (study->jobs->timelines == NULL || under.data == NULL || plan->lists_all ||
-		option_is(question, OPTION_FORMAT, "html") || asks_for(question, INVOICE) ||
+		option_is(question, OPTION_FORMAT, "html") || study->settings.keeps_strays ||
 		(asks_for(question, REPORT) && study->counting->count > 1))
 		return (Focus){0};
 	return (Focus){shares_over(study->shares, study->during, (Span){0}),
@@ -214,7 +233,7 @@ take_survey(Study *study, SurveyPlan plan)
 
 	if (survey->is_whole)
 		study->whole = survey;
-	if (study->shares == NULL && asks_for(study->question, INVOICE))
+	if (study->shares == NULL && study->settings.keeps_strays)
 		study->shares = shares_of_tree(study->question, tree_of_accounts(&survey->keys));
 	if (study->shares == NULL)
 		weigh_all_alike(study, survey);
@@ -227,47 +246,21 @@ study_whole(Study *study)
 	return study->whole ? study->whole : take_survey(study, (SurveyPlan){.lists_all = true});
 }
 
-bool
-share_is_shown(const Shown *shown, Span name)
-{
-	int share = shown->tree ? share_find(shown->tree, name) : NO_SHARE;
-
-	return shown->tree == NULL || (share != NO_SHARE && shown->top != NO_SHARE &&
-								   share_is_within(shown->tree, share, shown->top));
-}
-
-bool
-key_is_shown(const Shown *shown, Span key)
-{
-	if (shown->tree == NULL)
-		return true;
-
-	JobRecord job = job_of_key(key);
-	Span name = charged_share(shown->charged_in, &job);
-
-	if (share_find(shown->charged_in, name) == NO_SHARE)
-		name = account_or_share(&job);
-	return share_is_shown(shown, name.data ? name : span_of(NO_SHARE_NAME));
-}
-
 /* Of a page's two surveys, the first says what it is about, and has the groups. */
 static Shown
 find_shown(const Study *study, const ShareTree *charged_in, const ShareTree *tree, const char *when)
 {
 	const char *under = option(study->question, OPTION_UNDER);
-	Shown shown = {charged_in, under ? tree : NULL,
-				   under ? share_find(tree, span_of(under)) : NO_SHARE};
+	Shown shown = shown_under(charged_in, tree, under);
 
-	/* An account that the tree lacks has a bill too. */
-	if (under && *under && shown.top == NO_SHARE && asks_for(study->question, INVOICE))
-		return (Shown){charged_in, tree_of_stray(under), 0};
-	if (under && shown.top == NO_SHARE && study->groups.count == 0)
-		refuse("%s is \"%s\", which is not a share of the tree%s",
-			   option_name(study->question, OPTION_UNDER), under,
-			   study->shares->dated->fixed ? "" : when);
+	if (shown_lacks_top(&shown) && study->settings.keeps_strays)
+		return shown_stray(charged_in, under);
+	if (shown_lacks_top(&shown) && study->groups.count == 0)
+		refuse_under(study->question, study->shares->dated->fixed ? "" : when);
 	return shown;
 }
 
+/* List the groups of the jobs that are shown, unless an earlier survey has, and give the caveats. */
 static void
 conclude(Study *study, const Survey *survey, const Shown *shown)
 {
@@ -309,14 +302,16 @@ study_present(Study *study)
 	study_conclude(study, study->present);
 }
 
+/* By the length of the period, but no finer than stored timelines are. */
 static const Interval *
 bucket_for_charts(const Study *study)
 {
 	static const Interval widths[] = {
 		{10 * USECS_PER_SEC}, {10 * USECS_PER_MINUTE}, {USECS_PER_HOUR}, {.day = 1}};
 	int64 length = study->during.end - study->during.start;
-	const Interval *bucket = &widths[(length > USECS_PER_HOUR) + (length > USECS_PER_DAY) +
-									 (length > 7 * USECS_PER_DAY)];
+	int limits_passed =
+		(length > USECS_PER_HOUR) + (length > USECS_PER_DAY) + (length > 7 * USECS_PER_DAY);
+	const Interval *bucket = &widths[limits_passed];
 	const Interval *stored = study->jobs->timelines ? timelines_bucket(study->jobs) : bucket;
 
 	return interval_seconds(stored) > interval_seconds(bucket) ? stored : bucket;
@@ -329,7 +324,7 @@ survey_period(Study *study, Period named, const Interval *bucket)
 	Period during = study->during;
 
 	if (bucket == NULL && option_is(study->question, OPTION_FORMAT, "html") &&
-		!asks_for(study->question, INVOICE))
+		!study->settings.has_no_charts)
 		bucket = bucket_for_charts(study);
 
 	Changes changes = study->shares ? shares_changes(study->shares, during) : (Changes){0};
@@ -352,15 +347,14 @@ fit_period(const Study *study, Period named, const RunsExtent *extent, const Int
 {
 	Period during = period_fitted(named, study->question->now, extent,
 								  bucket ? interval_seconds(bucket) : 0, session_timezone);
-	TimestampTz covered[2];
+	Period covered;
 
-	if (named.start != DT_NOBEGIN ||
-		!file_times(study->question, FILE_WINDOW, covered, lengthof(covered)))
+	if (named.start != DT_NOBEGIN || !window_known(study->question, &covered))
 		return during;
 
-	Period part = {Max(during.start, covered[0]), Min(during.end, covered[1])};
+	Period part = period_overlap(during, covered);
 
-	return part.start < part.end ? part : during;
+	return period_is_empty(part) ? during : part;
 }
 
 static void
@@ -456,12 +450,10 @@ void
 study_span(Study *study, const char *period)
 {
 	Question *question = study->question;
-	TimestampTz covered[2];
 
 	study->during = period_named(period, question->now, session_timezone);
-	if (pg_strcasecmp(period, "all") == 0 &&
-		file_times(question, FILE_WINDOW, covered, lengthof(covered)))
-		study->during = (Period){covered[0], covered[1]};
+	if (pg_strcasecmp(period, "all") == 0)
+		window_known(question, &study->during);
 	if (study->shares == NULL && !option_given(question, OPTION_UNDER) &&
 		!option_is(question, OPTION_FORMAT, "html"))
 		study->shares = shares_alike(question, &(NameTable){0});
@@ -473,142 +465,6 @@ study_span(Study *study, const char *period)
 		of_trees.end = Min(of_trees.end, question->now);
 	study->tree_changes = shares_changes(study->shares, of_trees).count > 0;
 	conclude_period(study, survey, of_trees);
-	check_window(study, period);
+	check_window(question, study->during, period);
 	check_past_tree(study);
-}
-
-Branches
-study_branches(const Study *study, Strings tops)
-{
-	Branches whole = {0};
-
-	if (study->tree_changes && tops.count > 0)
-		return shares_branches(study->shares, study->of_trees, tops);
-	*vector_push(whole) = (Branch){NULL, study->past_tree};
-	return whole;
-}
-
-const ShareUsage *
-study_usage(const Study *study, JobGroup group, int resource)
-{
-	UsageState *usage = usage_create();
-
-	for (UsageCursor entry = usage_cursor(usage_flatten(study->present->usage[resource]));
-		 usage_next_share(&entry);)
-	{
-		JobRecord job = job_of_key(entry.share);
-		Span share = charged_share(study->tree, &job);
-
-		while (usage_next_status(&entry))
-			if (job_is_in_group(&job, group))
-				usage_add_entry(usage, share, entry.statuses[entry.status], &entry.amount,
-								entry.jobs);
-	}
-	return usage_flatten(usage);
-}
-
-const ShareResources *
-study_held(const Study *study, JobGroup group)
-{
-	ResourceSums *held = sums_create();
-
-	for (SummaryCursor entry = summary_cursor(sums_flatten(study->present->held));
-		 summary_next_share(&entry);)
-	{
-		JobRecord job = job_of_key(entry.share);
-		Span share = charged_share(study->tree, &job);
-
-		while (summary_next_kind(&entry))
-			if (job_is_in_group(&job, group))
-				sums_add_entry(held, share, &entry.kinds[entry.kind], entry.sums, entry.jobs);
-	}
-	return sums_flatten(held);
-}
-
-Slices *
-study_slices(const Study *study, JobGroup group, int resource, bool by_bucket)
-{
-	Timeline timeline = timeline_open(timeline_flatten(study->past->timelines[resource]));
-	JobRecord *jobs = new_array(JobRecord, timeline.count);
-	int kept = 0;
-
-	for (int i = 0; i < timeline.count; i++)
-	{
-		CHECK_FOR_INTERRUPTS();
-		jobs[kept] = job_of_key(timeline.shares[i].share);
-		if (job_is_in_group(&jobs[kept], group))
-			timeline.shares[kept++] = timeline.shares[i];
-	}
-	timeline.count = kept;
-
-	Slices *slices = slices_of_jobs(study->shares->dated, timeline, jobs, by_bucket);
-
-	slices->lists_idle = !study->tree_changes;
-	return slices;
-}
-
-Capacities
-study_capacities(const Study *study, const JobGroup *group)
-{
-	SupplyPlan plan = {
-		study->question, study->counting, NULL,			group_partitions(study->question, group),
-		study->machines, study->events,	  study->during};
-	Capacities capacities =
-		capacities_find(plan.question, plan.counting, plan.machines, plan.events, plan.partitions);
-	JobGroup of_nodes = group->by == OPTION_QOS ? (JobGroup){OPTIONS} : *group;
-	bool has_past = study->past && (plan.events || (plan.machines && plan.machines->has_dates));
-
-	for (int i = 0; has_past && i < study->counting->count; i++)
-	{
-		if (capacities.sources[i] == OF_OPTION)
-			continue;
-		plan.resource = &study->counting->items[i];
-		plan.use = use_curve_of(study_slices(study, of_nodes, i, false)->timeline);
-		capacities.supplies[i] = supply_find(&plan);
-	}
-	return capacities;
-}
-
-const char *
-wall_clock(TimestampTz time)
-{
-	Datum local = DirectFunctionCall1(timestamptz_timestamp, TimestampTzGetDatum(time));
-
-	return DatumGetCString(DirectFunctionCall1(
-		timestamp_out, DirectFunctionCall2(timestamp_scale, local, Int32GetDatum(0))));
-}
-
-const char *
-study_caption(const Study *study, JobGroup group, const Capacities *capacities)
-{
-	bool over_time = study->past != NULL;
-	const char *units = counting_in_words(study->counting, over_time),
-			   *zone = name_of_zone(session_timezone);
-	const char *selection = selection_in_words(study->question, group), *when = "At present";
-
-	if (over_time)
-		when = psprintf("From %s to %s (%s)", wall_clock(study->during.start),
-						wall_clock(study->during.end), zone);
-	else if (site_gives_jobs(study->question))
-		when = psprintf("At %s (%s)", wall_clock(study->question->now), zone);
-	return psprintf(
-		"%s%s%s%s%s, against %s", when, units ? ", in " : "", units ? units : "",
-		selection ? ", for " : "", selection ? selection : "",
-		capacities_in_words(capacities, study->counting, over_time ? study->during : (Period){0}));
-}
-
-double
-study_data_age(Study *study)
-{
-	if (study->jobs->timelines)
-		return seconds_between(timelines_end(study->jobs), study->question->now);
-
-	TimestampTz latest =
-		site_gives_jobs(study->question) ? DT_NOBEGIN : study_whole(study)->facts.last_news;
-
-	if (latest != DT_NOBEGIN)
-		return seconds_between(latest, study->question->now);
-	return file_times(study->question, FILE_TIME, &latest, 1)
-			   ? seconds_between(latest, GetCurrentTimestamp())
-			   : NAN;
 }

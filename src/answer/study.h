@@ -1,23 +1,28 @@
-/* The jobs of a question against its shares: at present, or over a period. The answers about use begin here. */
+/* A question's jobs and shares, and the surveys of them: at present, or over a period. The answers about use begin here. */
 #ifndef FAIRSHARE_ANSWER_STUDY_H
 #define FAIRSHARE_ANSWER_STUDY_H
 
-#include "answer/input/capacity.h"
+#include "answer/input/node_events.h"
 #include "answer/input/shares.h"
-#include "answer/input/survey.h"
-#include "time/slices.h"
+#include "answer/shown.h"
 
-/* The shares that the option `under` shows, by the tree that jobs are charged in. With no option, all. */
-typedef struct Shown
+/* How an answer's study differs from a report's. */
+typedef struct StudySettings
 {
-	const ShareTree *charged_in;
-	const ShareTree *tree; /* NULL if all are */
-	int top;
-} Shown;
+	Strings (*resources)(const Jobs *jobs); /* what to count; NULL for the option `resource` */
+
+	/*
+	 * An account that the tree lacks has figures of its own, and `under` may name it. Without a tree, each
+	 * user is below their account.
+	 */
+	bool keeps_strays;
+	bool has_no_charts; /* so its page needs no buckets */
+} StudySettings;
 
 typedef struct Study
 {
 	Question *question;
+	StudySettings settings;
 	const Jobs *jobs;
 	const Counting *counting;
 	const Machines *machines; /* or NULL */
@@ -41,13 +46,19 @@ typedef struct Study
 	const Survey *whole; /* one that has looked at every job, if there is any yet */
 } Study;
 
-/* That of the option; or else all of files and snapshots, and 30 days of Slurm or a table. */
-extern const char *period_wanted(const Question *question);
+typedef enum StudyTime
+{
+	STUDY_PAST,
+	STUDY_PRESENT,
+	STUDY_BOTH,
+} StudyTime;
 
-/* Fill the question's needs for such a study of the past, of the present, or of both. */
-extern void study_needs(Question *question, bool of_past, bool of_present);
+/* Fill the question's needs for such a study. */
+extern void study_needs(Question *question, StudyTime time);
 
+/* Open the shares, the jobs and the nodes, and settle what is counted. */
 extern Study *study_open(Question *question);
+extern Study *study_open_with(Question *question, StudySettings settings);
 
 /* The caveat for shares that are made up from the jobs. */
 extern void tell_of_no_tree(Question *question);
@@ -71,63 +82,7 @@ extern void study_conclude(Study *study, const Survey *survey);
 /* Take a period as it is named, for an answer that adds up no use. */
 extern void study_span(Study *study, const char *period);
 
-/* A branch for each of these shares if the tree changes, and else one for the whole tree. */
-extern Branches study_branches(const Study *study, Strings tops);
-
 /* An earlier survey if one has looked at every job, and else a new one that adds nothing up. */
 extern const Survey *study_whole(Study *study);
-
-/* A group's present jobs, each charged to a share of the tree. */
-extern const ShareUsage *study_usage(const Study *study, JobGroup group, int resource);
-extern const ShareResources *study_held(const Study *study, JobGroup group);
-
-/* A walk through a group's period, stretch by stretch and, with `by_bucket`, bucket by bucket. */
-extern Slices *study_slices(const Study *study, JobGroup group, int resource, bool by_bucket);
-
-extern Capacities study_capacities(const Study *study, const JobGroup *group);
-
-/* On the session's clock, to the second. */
-extern const char *wall_clock(TimestampTz time);
-
-/* A line that says what the figures are of. */
-extern const char *study_caption(const Study *study, JobGroup group, const Capacities *capacities);
-
-/* The seconds since the latest that is known of the jobs, or NaN. */
-extern double study_data_age(Study *study);
-
-extern bool share_is_shown(const Shown *shown, Span name);
-extern bool key_is_shown(const Shown *shown, Span key);
-
-/* What the survey leaves out, and the slips in the options that it shows (caveats.c). */
-extern void check_survey(Study *study, const Survey *survey, const Shown *shown);
-
-/* False, with a caveat, if none of the present jobs can be placed by its status and share (understood.c). */
-extern bool check_understood(const Study *study, const ShareUsage *usage);
-
-/* False for a generic resource of which a site's past jobs cannot tell. */
-extern bool site_accounts_for(Question *question, const Counted *resource);
-
-#define NOT_ACCOUNTED                                                                              \
-	"AccountingStorageTRES lacks \"%s\", so sacct does not show what past jobs had of it"
-
-/* Whether the runs of the past are all there and have their ends. check_period includes this. */
-extern void check_runs(Study *study, bool is_named);
-
-/* The first of those alone. */
-extern void check_left_out(const Study *study, const Survey *survey, const Shown *shown);
-
-/* Whether the time that a site's jobs were asked for covers the period. Returns false if that time is not known. */
-extern bool check_window(const Study *study, const char *period);
-
-/* Whether the jobs cover the period, which `is_named` if the user chose it. */
-extern void check_period(Study *study, const char *period, bool is_named);
-
-/* Whether the jobs' names that the tree lacks look like a slip (strays.c). */
-extern void check_present_strays(const Study *study, JobGroup group, const ShareUsage *usage);
-extern void check_past_strays(const Study *study, JobGroup group);
-
-/* Whether any share is valid in the period. check_past_strays includes this. */
-extern void check_past_tree(const Study *study);
-extern void check_budget_strays(const Study *study);
 
 #endif

@@ -1,9 +1,11 @@
 /* fairshare_timeline: a timeline of each day and resource, to be stored in place of the jobs. */
 #include "answer/answers.h"
 
-#include "common/arguments_sql.h"
+#include "answer/asked.h"
 #include "answer/study.h"
+#include "common/arguments_sql.h"
 #include "time/regroup.h"
+#include "time/slices.h"
 
 /* The edges of the days, and of the buckets in them. */
 typedef struct Days
@@ -17,7 +19,7 @@ prepare_timeline(Question *question)
 {
 	if (!option_given(question, OPTION_PERIOD))
 		options_set(&question->options, OPTION_PERIOD, "yesterday");
-	study_needs(question, true, false);
+	study_needs(question, STUDY_PAST);
 }
 
 static Interval
@@ -26,8 +28,7 @@ bucket_wanted(const Question *question)
 	static const OptionId of_reports[] = {
 		OPTION_BY,		  OPTION_UNDER,	 OPTION_DEPTH,	   OPTION_CAPACITY, OPTION_FRACTION,
 		OPTION_GUARANTEE, OPTION_METHOD, OPTION_EXECUTING, OPTION_QUEUED,	OPTION_LOOKBACK};
-	Interval bucket = option_given(question, OPTION_BUCKET) ? option_length(question, OPTION_BUCKET)
-															: (Interval){.day = 1};
+	Interval bucket = bucket_or_day(question);
 
 	for (size_t i = 0; i < lengthof(of_reports); i++)
 		option_only_for(question, of_reports[i], "the answers that read the timelines");
@@ -42,7 +43,7 @@ static Period
 known_part(Study *study, Period named)
 {
 	Period known = {named.start, Min(named.end, study->question->now)};
-	TimestampTz covered[2];
+	Period covered;
 
 	if (named.start == DT_NOBEGIN)
 	{
@@ -52,8 +53,8 @@ known_part(Study *study, Period named)
 		if (extent->runs > 0 && extent->last_end < known.end)
 			known.end = Min(known.end, day_around(extent->last_end - 1, session_timezone).end);
 	}
-	if (file_times(study->question, FILE_WINDOW, covered, lengthof(covered)))
-		known = (Period){Max(known.start, covered[0]), Min(known.end, covered[1])};
+	if (window_known(study->question, &covered))
+		known = period_overlap(known, covered);
 	return known;
 }
 

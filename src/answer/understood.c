@@ -1,5 +1,5 @@
 /* Silence and zeroes mean that all is well, so they must not come of having understood nothing. */
-#include "answer/study.h"
+#include "answer/caveats.h"
 
 #include "job/stage.h"
 #include "share/status.h"
@@ -26,8 +26,7 @@ check_understood(const Study *study, const ShareUsage *usage)
 	Question *question = study->question;
 	JobStates states = question_states(question);
 	const char *under = option(question, OPTION_UNDER), *status = NULL, *stray = NULL;
-	Shown shown = {.tree = under ? study->tree : NULL,
-				   .top = share_find(study->tree, span_of(under))};
+	Shown shown = shown_under(study->tree, study->tree, under);
 	bool knows_status = false, knows_share = false;
 
 	for (UsageCursor entry = usage_cursor(usage); usage_next_share(&entry);)
@@ -54,4 +53,16 @@ check_understood(const Study *study, const ShareUsage *usage)
 		caveat(question,
 			   "no job that is executing or queued has a share of the tree; one has \"%s\"", stray);
 	return !(status && !knows_status) && !(stray && !knows_share);
+}
+
+/* A tree with dates does go by it. */
+void
+check_now(const Study *study)
+{
+	Question *question = study->question;
+
+	if (option_given(question, OPTION_NOW) && study->shares->dated->fixed)
+		caveat(question,
+			   "%s only tells which jobs are still deferred: the statuses are those of the input",
+			   option_name(question, OPTION_NOW));
 }

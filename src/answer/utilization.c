@@ -1,8 +1,11 @@
 /* fairshare_utilization: how much of the nodes' time was used, reserved, down and idle. */
 #include "answer/answers.h"
 
+#include "answer/asked.h"
 #include "answer/division.h"
 #include "answer/lines.h"
+#include "answer/output/aside.h"
+#include "answer/study_figures.h"
 
 static const Described gauges[] = {
 	{"utilization", "What jobs used of the capacity that was up in the period."}, {NULL}};
@@ -17,9 +20,8 @@ static const Described amounts[] = {
 	{NULL},
 };
 
-static const Described no_labels[] = {{NULL}};
-
-static const Metrics metrics = {"fairshare_capacity_", no_labels, gauges, amounts, true};
+static const Metrics metrics = {"fairshare_capacity_", no_labels, gauges, amounts,
+								.over_time = true};
 
 static const char *
 as_percent(const RowCursor *row, const char *text, const Reply *reply)
@@ -98,7 +100,7 @@ prepare_utilization(Question *question)
 			   option_name(question, OPTION_UTILIZATION));
 	if (option_is(question, OPTION_FORMAT, "prometheus"))
 		option_only_for(question, OPTION_BUCKET, "other formats, since a gauge has one value");
-	study_needs(question, true, false);
+	study_needs(question, STUDY_PAST);
 	question->needs.site_files &= ~FILE_BIT(FILE_SHARES);
 }
 
@@ -106,13 +108,11 @@ static void
 give_utilization(Reply *reply)
 {
 	Question *question = reply->question;
-	Interval bucket = option_given(question, OPTION_BUCKET) ? option_length(question, OPTION_BUCKET)
-															: (Interval){0};
+	const Interval *bucket = bucket_asked(question);
 	Study *study = study_open(question);
 
 	study->shares = shares_alike(question, &(NameTable){0});
-	study_period(study, period_wanted(question),
-				 option_given(question, OPTION_BUCKET) ? &bucket : NULL);
+	study_period(study, period_wanted(question), bucket);
 	reply->counting = study->counting;
 	reply->metrics = &metrics;
 	reply->columns = columns_around_group(

@@ -5,6 +5,7 @@
 #include "optimizer/optimizer.h"
 #include "utils/guc.h"
 
+#include "answer/asked.h"
 #include "job/identity.h"
 
 /* A row, until all rows of its job have been seen. */
@@ -264,10 +265,8 @@ table_for_waits(const Jobs *jobs)
 
 	if (needs.purpose == FOR_WAITS)
 		return own;
-	own.question = memcpy(palloc(sizeof(Question)), jobs->question, sizeof(Question));
+	own.question = quiet_question(jobs->question);
 	own.question->needs = (Needs){FOR_WAITS, .qos = needs.qos};
-	own.question->caveats = own.question->common_caveats = (Sentences){0};
-	own.question->is_quiet = true;
 	own.rows = job_table_open(own.question, own.table);
 	return own;
 }

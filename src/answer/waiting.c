@@ -1,7 +1,7 @@
 #include "answer/waiting.h"
 
 #include "answer/older_usage.h"
-#include "answer/past_nodes.h"
+#include "answer/past_reservations.h"
 #include "answer/plan_input.h"
 #include "answer/recent_jobs.h"
 #include "common/json_text.h"
@@ -231,25 +231,16 @@ settle_ids(const Gatherer *gatherer, Waiting *waiting)
 static Shown
 shown_by(Question *question, const ShareTree *tree)
 {
-	Span under = span_of(option(question, OPTION_UNDER));
+	const char *under = option(question, OPTION_UNDER);
 	NameTable names;
 
-	if (under.data == NULL)
-		return (Shown){0};
-	if (tree == NULL)
+	if (under && tree == NULL)
 	{
 		name_table_init(&names, 0);
-		name_table_enter(&names, under);
+		name_table_enter(&names, span_of(under));
 		tree = shares_now(shares_alike(question, &names));
 	}
-	return (Shown){tree, tree, share_find(tree, under)};
-}
-
-static void
-refuse_under(const Question *question)
-{
-	refuse("%s is \"%s\", which is not a share of the tree", option_name(question, OPTION_UNDER),
-		   option(question, OPTION_UNDER));
+	return shown_under(tree, tree, under);
 }
 
 static void
@@ -307,8 +298,8 @@ waiting_open(Question *question, bool of_all_times)
 	check_columns(scheduling->jobs);
 	waiting->past = option_given(question, OPTION_PERIOD) ? question->needs.window : ALL_TIME;
 	waiting->shown = shown_by(question, scheduling->tree);
-	if (waiting->shown.tree && waiting->shown.top == NO_SHARE)
-		refuse_under(question);
+	if (shown_lacks_top(&waiting->shown))
+		refuse_under(question, "");
 
 	waiting->seen_at = time_seen(question);
 	name_table_init(&waiting->words, sizeof(SchedulerWord *));
@@ -337,7 +328,7 @@ waiting_open(Question *question, bool of_all_times)
 	if (gatherer.older)
 		waiting->older_usage = older_usage_finish(gatherer.older);
 	if (waiting->shown.tree && scheduling->tree == NULL && !gatherer.shows_any)
-		refuse_under(question);
+		refuse_under(question, "");
 	sought_tell(&gatherer.sought, question);
 	notes_tell(gatherer.input.notes);
 	settle_ids(&gatherer, waiting);

@@ -4,7 +4,7 @@
 
 #include "answer/known_jobs.h"
 #include "answer/scheduling.h"
-#include "answer/study.h"
+#include "answer/shown.h"
 
 typedef struct Waiting
 {

@@ -1,8 +1,11 @@
 /* fairshare_waits: how long each share's jobs waited. */
 #include "answer/answers.h"
 
+#include "answer/asked.h"
 #include "answer/lines.h"
+#include "answer/output/aside.h"
 #include "answer/share_pages.h"
+#include "answer/study_figures.h"
 
 static const Described gauges[] = {
 	{"jobs", "Jobs that started in the period.", "started_jobs"},
@@ -16,12 +19,6 @@ static const Described gauges[] = {
 
 static const Metrics metrics = {"fairshare_waits_", share_labels, gauges};
 static const Metrics bucket_metrics = {"fairshare_waits_bucket_", share_labels, gauges};
-
-static const char *
-or_no_share(const RowCursor *row, const char *text, const Reply *reply)
-{
-	return text ? text : "(no share)";
-}
 
 static const char *
 as_range(const RowCursor *row, const char *text, const Reply *reply)
@@ -202,7 +199,7 @@ prepare_waits(Question *question)
 		.qos = selection_narrows(question),
 		.site_files = FILE_BIT(FILE_SHARES) | FILE_BIT(FILE_PAST) | FILE_BIT(FILE_QUEUE),
 		.required = FILE_BIT(FILE_PAST),
-		.window = period_named(period_wanted(question), question->now, session_timezone),
+		.window = window_wanted(question),
 	};
 }
 
@@ -259,8 +256,7 @@ give_waits(Reply *reply)
 		question, "name parent depth jobs mean_wait median_wait p95_wait max_wait waiting",
 		has_buckets ? "bucket" : "");
 	reply->metrics = has_buckets ? &bucket_metrics : &metrics;
-	if (reply->form == AS_PROMETHEUS)
-		reply->data_age = study_data_age(study);
+	note_data_age(reply, study);
 	for (int i = 0; i < study->groups.count; i++)
 		has_any |= emit_group(reply, waits, branches, study->groups.items[i]);
 	if (!has_any)

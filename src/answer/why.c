@@ -2,6 +2,7 @@
 #include "answer/why.h"
 
 #include "answer/answers.h"
+#include "answer/output/aside.h"
 
 /* The id that the plan has for the subject. A list of tasks stands for its array. */
 static const char *

@@ -1,6 +1,7 @@
 /* What stops one waiting job, when it starts and what would start it now, in sentences. */
 #include "answer/why.h"
 
+#include "answer/output/aside.h"
 #include "answer/slurm_reasons.h"
 #include "sim/nodes/remedies.h"
 #include "sim/nodes/words.h"

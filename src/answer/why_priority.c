@@ -1,6 +1,7 @@
 /* A job's priority in sentences: its terms beside those of the job ahead, and what they do not explain. */
 #include "answer/why.h"
 
+#include "answer/output/aside.h"
 #include "sim/nodes/priority.h"
 #include "sim/nodes/reported.h"
 

@@ -1,6 +1,7 @@
 /* All of a user's waiting jobs: a few in full, and more in a line for each set of alike ones. */
 #include "answer/why.h"
 
+#include "answer/output/aside.h"
 #include "sim/nodes/words.h"
 
 #define MOST_IN_FULL 2

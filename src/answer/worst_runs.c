@@ -1,6 +1,7 @@
 #include "answer/worst_runs.h"
 
 #include "job/charge.h"
+#include "time/slices.h"
 
 /* A time in which the tree stays the same, and which of the shown shares lay within `under` then. */
 typedef struct Scope

@@ -91,3 +91,12 @@ time_as(TimestampTz time, const char *format)
 
 	return TextDatumGetCString(words);
 }
+
+const char *
+wall_clock(TimestampTz time)
+{
+	Datum local = DirectFunctionCall1(timestamptz_timestamp, TimestampTzGetDatum(time));
+
+	return DatumGetCString(DirectFunctionCall1(
+		timestamp_out, DirectFunctionCall2(timestamp_scale, local, Int32GetDatum(0))));
+}

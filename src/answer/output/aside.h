@@ -25,7 +25,11 @@ extern void rows_of_pairs(Reply *reply, const NameTable *counts, const Metrics *
 /* A time for people, on the session's clock, by a format of to_char. NULL for an infinite one. */
 extern const char *time_as(TimestampTz time, const char *format);
 
-#define MINUTE_ALONE "YYYY-MM-DD HH24:MI"
+#define DAY_ALONE "YYYY-MM-DD"
+#define MINUTE_ALONE DAY_ALONE " HH24:MI"
 #define ZONED_MINUTE MINUTE_ALONE " TZ"
+
+/* To the second, on the same clock. */
+extern const char *wall_clock(TimestampTz time);
 
 #endif

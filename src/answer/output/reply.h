@@ -138,6 +138,12 @@ extern void print_note(Reply *reply, const char *note);
 /* A number, rounded half up. */
 extern const char *rounded_text(double value, int decimals, bool trim);
 
+/* The same as the style ROUNDED has it. */
+extern const char *plain_number(double number);
+
+/* A `rewrite` for a share's name. */
+extern const char *or_no_share(const RowCursor *row, const char *text, const Reply *reply);
+
 /* All the rows, into `out` (records.c, prometheus.c). */
 extern void write_csv(StringInfo out, const Reply *reply);
 extern void write_json(StringInfo out, const Reply *reply);

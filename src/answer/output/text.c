@@ -5,6 +5,7 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+#include "answer/input/accounts.h"
 #include "common/display.h"
 
 typedef struct TextTable
@@ -30,6 +31,18 @@ rounded_text(double value, int decimals, bool trim)
 	if (trim)
 		number = DirectFunctionCall1(numeric_trim_scale, number);
 	return DatumGetCString(DirectFunctionCall1(numeric_out, number));
+}
+
+const char *
+plain_number(double number)
+{
+	return rounded_text(number, 2, true);
+}
+
+const char *
+or_no_share(const RowCursor *row, const char *text, const Reply *reply)
+{
+	return text ? text : NO_SHARE_NAME;
 }
 
 static const char *

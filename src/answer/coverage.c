@@ -1,0 +1,101 @@
+/* Whether the jobs cover the period that is asked about. */
+#include "answer/caveats.h"
+
+#include "answer/asked.h"
+
+/* After so long without a start or an end, the input is probably old. */
+#define LONG_SILENCE (7 * USECS_PER_DAY)
+
+/* Running jobs are counted a moment past the present, until Slurm answered. That is no gap. */
+static const char *
+gap_in_window(Period during, Period covered, TimestampTz now)
+{
+	if (during.start > now)
+		return "it has not begun";
+	if (Max(during.start, SetEpochTimestamp()) < covered.start)
+		return psprintf("they are known only from %s", timestamptz_to_str(covered.start));
+	if (Min(during.end, now) > covered.end)
+		return psprintf("they are known only until %s", timestamptz_to_str(covered.end));
+	return NULL;
+}
+
+bool
+check_window(Question *question, Period during, const char *period)
+{
+	Period covered;
+
+	if (!window_known(question, &covered))
+		return false;
+
+	const char *gap = gap_in_window(during, covered, question->now);
+
+	if (gap)
+		caveat(question, "the jobs do not cover the period %s: %s", period, gap);
+	return true;
+}
+
+/* The period of all jobs begins before the first only to fill a bucket. */
+static const char *
+gap_in_jobs(const Study *study, const Survey *survey, bool is_all)
+{
+	const RunsExtent *extent = &survey->facts.extent;
+	Period during = study->during;
+
+	if (is_all && extent->runs > 0)
+		during.start = extent->first_start;
+	return period_gap(during, extent, session_timezone);
+}
+
+/* A run without an end lasts until now, which is right only if that is when the input was made. */
+static const char *
+doubt_of_open_runs(const Study *study, const Survey *survey)
+{
+	const Question *question = study->question;
+	const SurveyFacts *facts = &survey->facts;
+	TimestampTz last = Min(study->during.end, facts->extent.last_end);
+
+	if (facts->open_runs == 0)
+		return NULL;
+	if (last > question->now + USECS_PER_HOUR)
+		return psprintf(
+			", but others until %s. End the period now, or give %s the time of the input.",
+			timestamptz_to_str(last), option_name(question, OPTION_NOW));
+	if (!option_given(question, OPTION_NOW) && study->during.end > facts->last_event + LONG_SILENCE)
+		return psprintf(
+			", though no job has started or ended since %s. If the input is old, give its time with %s.",
+			timestamptz_to_str(facts->last_event), option_name(question, OPTION_NOW));
+	return NULL;
+}
+
+/* What the jobs of the period leave in doubt, all the jobs settle. */
+void
+check_runs(Study *study, bool is_named)
+{
+	const char *queue = jobs_only_of_queue(study->jobs);
+	const char *doubt = doubt_of_open_runs(study, study->past);
+
+	if (doubt)
+		doubt = doubt_of_open_runs(study, study_whole(study));
+	if (queue && is_named && file_of(study->question, FILE_WINDOW) == NULL)
+		caveat(
+			study->question,
+			"%s shows only the queue: jobs that had ended are missing, and one that ran may count until now. For a period, use sacct.",
+			queue);
+	if (doubt)
+		caveat(study->question, "jobs that have no end are counted until now%s", doubt);
+}
+
+void
+check_period(Study *study, const char *period, bool is_named)
+{
+	Question *question = study->question;
+	bool is_all = pg_strcasecmp(period, "all") == 0;
+	const char *gap = NULL;
+
+	if (!check_window(question, study->during, period) && is_named &&
+		gap_in_jobs(study, study->past, is_all))
+		gap = gap_in_jobs(study, study_whole(study), is_all);
+	if (gap)
+		caveat(question, "the jobs do not seem to cover the period %s: %s", period, gap);
+	check_runs(study, is_named);
+}
