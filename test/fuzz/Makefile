@@ -5,7 +5,7 @@ BUILD = build/fuzz
 # Of src/sim/nodes only the parsers: the sanitizer keeps its tables of functions, and all that they call.
 SOURCES = $(filter-out %_sql.c src/common/module.c src/time/dated_% src/time/slices.c src/time/stretches.c src/time/tally.c \
 	src/page/% src/answer/% src/cli/% src/sim/nodes/%,$(wildcard src/*/*.c src/*/*/*.c)) \
-	$(addprefix src/sim/nodes/,jobs.c jobs_text.c details.c settings.c limit_list.c preempt_rules.c) \
+	$(addprefix src/sim/nodes/,jobs.c jobs_text.c details.c settings.c limit_list.c option_values.c preempt_rules.c) \
 	src/answer/input/survey.c src/answer/input/survey_text.c \
 	src/common/encoding_sql.c src/common/value_sql.c src/read/reader_sql.c $(wildcard test/fuzz/*.c)
 INCLUDES := -Isrc -isystem $(shell $(PG_CONFIG) --includedir-server)

@@ -8,10 +8,11 @@
 typedef struct Admission
 {
 	const Reservation *reservation; /* NULL to run outside all */
-	bool is_attracted;
-	bool is_missing; /* the site has none of those that it names */
+	bool is_attracted;				/* by a magnetic one, which it does not name */
+	bool is_missing;				/* the site has none of those that it names */
 } Admission;
 
+/* Any further ones are not tried. */
 #define MAX_ADMISSIONS 16
 
 /* Returns how many: at least one. */

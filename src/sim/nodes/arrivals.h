@@ -1,4 +1,7 @@
-/* The jobs that are yet to come, copied from the same hours of the site's own past. */
+/*
+ * The jobs that are yet to come, copied from the same hours of one of the site's last eight weeks
+ * or, in a shorter past, days.
+ */
 #ifndef FAIRSHARE_SIM_NODES_ARRIVALS_H
 #define FAIRSHARE_SIM_NODES_ARRIVALS_H
 

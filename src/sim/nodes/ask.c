@@ -85,6 +85,10 @@ on_at_least(const Resources *request, int64 nodes)
 	return wider;
 }
 
+/*
+ * A job takes its request in equal parts on its nodes, which are at least as many as it names.
+ * With `span` it takes its cpus in tasks of `cpus_per_task`, on up to `max_nodes`.
+ */
 Ask
 ask_make(Cluster *cluster, const Resources *request, const CommonDetails *details,
 		 Conditions conditions, MemoryContext context)
@@ -273,8 +277,11 @@ largest_suffice(const Cluster *cluster, const Ask *ask)
 			}
 	}
 	qsort_interruptible(rooms, count, sizeof(Room), compare_rooms, NULL);
-	for (int i = 0; i < count && left > 0; left -= rooms[i++].nodes)
+	for (int i = 0; i < count && left > 0; i++)
+	{
 		held += (int128) rooms[i].tasks * Min(left, rooms[i].nodes);
+		left -= rooms[i].nodes;
+	}
 	pfree(rooms);
 	return held >= ask->tasks;
 }
@@ -288,9 +295,11 @@ ask_is_possible(const Cluster *cluster, const Ask *ask)
 	for (int i = 0; i < ask->required_count; i++)
 	{
 		int node = ask->required[i];
-		int64 held = node != NO_NODE && node_is_in(ask->set->members, node)
-						 ? tasks_on_idle(cluster, ask, cluster->nodes[node].shape)
-						 : 0;
+
+		if (node == NO_NODE || !node_is_in(ask->set->members, node))
+			return false;
+
+		int64 held = tasks_on_idle(cluster, ask, cluster->nodes[node].shape);
 
 		if (held == 0)
 			return false;

@@ -9,6 +9,7 @@
 #define ANY_GPU (-1)
 #define NO_DIMENSION (-2)
 
+/* An amount of a resource that is not among the core ones. */
 typedef struct Extra
 {
 	int dimension;
@@ -31,15 +32,16 @@ typedef struct Ask
 	const NodeSet *set;
 	Reach least;	  /* of one node */
 	int64 whole_gpus; /* of all types together; those of a type are among the extras */
-	int64 cpu_max;
+	int64 cpu_max;	  /* it takes up to so many, if they are free */
 	int64 tasks;
 	int32 min_nodes;
 	int32 max_nodes;
 	int32 fraction; /* of one more GPU, in thousandths, and its dimension */
 	int32 fraction_type;
 	bool spreads;
-	bool memory_per_task;
-	bool exclusive;
+	bool memory_per_task; /* and not once for each node */
+	bool
+		exclusive; /* it takes idle nodes, with all but the memory and scratch that it does not ask for */
 	Tenant tenant;
 	bool heeds_reservations;
 	bool is_attracted;					   /* to this one, which it does not name */

@@ -130,12 +130,13 @@ backtest_run(Site *present, Period during)
 
 	double with_band = tally.with_band > 0 ? (double) tally.with_band : NAN;
 
-	return (Backtest){moments,
-					  tally.of_forecasts.count,
-					  tally.of_forecasts.count - tally.with_band,
-					  tally.not_forecast,
-					  median(&tally.of_forecasts),
-					  median(&tally.of_limits),
-					  (double) tally.within_band / (with_band + (double) tally.not_forecast),
-					  tally.loss / with_band};
+	return (Backtest){.moments = moments,
+					  .forecasts = tally.of_forecasts.count,
+					  .without_band = tally.of_forecasts.count - tally.with_band,
+					  .not_forecast = tally.not_forecast,
+					  .median_error = median(&tally.of_forecasts),
+					  .limits_median_error = median(&tally.of_limits),
+					  .within_band =
+						  (double) tally.within_band / (with_band + (double) tally.not_forecast),
+					  .loss = tally.loss / with_band};
 }

@@ -1,4 +1,4 @@
-/* Three quantiles of a job's start, and how those of two sources are blended and scored. */
+/* Three quantiles of a job's start, and how they are scored against the truth. */
 #ifndef FAIRSHARE_SIM_NODES_BAND_H
 #define FAIRSHARE_SIM_NODES_BAND_H
 
@@ -48,16 +48,7 @@ quantile_probability(int quantile)
 	return 0.1 + 0.4 * quantile;
 }
 
-/* `weight` is that of the simulation. */
-static inline double
-blend(double simulated, double empirical, double weight)
-{
-	double root = weight * sqrt(simulated) + (1 - weight) * sqrt(empirical);
-
-	return root * root;
-}
-
-/* The mean pinball loss, in the logarithms of one more than the seconds. */
+/* The mean pinball loss, in the logarithms of one more than the seconds. Both a miss and a needless width add to it. */
 static inline double
 band_loss(const Band *band, double truth)
 {

@@ -20,7 +20,7 @@ struct Bookings
 	Run *run;
 	bool takes_whole_nodes;
 	VECTOR(Booking) promised;
-	int made;
+	int made;			  /* the first so many of those */
 	VECTOR(Booking) kept; /* of the last pass that made any, in order */
 };
 
@@ -86,6 +86,9 @@ bookings_make(Bookings *bookings)
 		Booking *booking = &bookings->promised.items[bookings->made];
 		const Choice *choice = booking->choice;
 
+		CHECK_FOR_INTERRUPTS();
+
+		/* In a plan, a job that cannot yet pre-empt enough is booked for when it could. */
 		if (run->preemption && run->is_first_pass)
 			preemption_look_past(run, choice);
 		if (!take_kept(bookings, booking))
@@ -93,9 +96,9 @@ bookings_make(Bookings *bookings)
 										   &booking->licence_taken);
 		if (booking->grants == NULL)
 			continue;
-		for (Grant *grant = booking->grants; grant && bookings->takes_whole_nodes;
-			 grant = grant->next)
-			grant->amounts[SLOT_SEATS] = ALL_SEATS;
+		if (bookings->takes_whole_nodes)
+			for (Grant *grant = booking->grants; grant; grant = grant->next)
+				grant->amounts[SLOT_SEATS] = ALL_SEATS;
 		nodes_book(run->nodes, booking->grants, booking->start,
 				   booking->start + choice_least_time(choice));
 		run_book_licences(run, booking->job, booking->licence_taken, booking->start,
@@ -150,8 +153,8 @@ may_move_earlier(const Nodes *nodes, const Booking *booking, const Grant *releas
 	{
 		int end = grant->first + grant->nodes;
 
-		for (int node = next_node(ask->set->members, NULL, true, grant->first, end); node < end;
-			 node = next_node(ask->set->members, NULL, true, nodes_state(nodes, node)->end, end))
+		for (int node = next_member(ask->set->members, NULL, grant->first, end); node < end;
+			 node = next_member(ask->set->members, NULL, nodes_state(nodes, node)->end, end))
 			if (node_earliest(nodes_state(nodes, node), ask, nodes->now,
 							  choice_least_time(booking->choice), booking->start) != NEVER)
 				return true;

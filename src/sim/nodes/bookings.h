@@ -1,6 +1,7 @@
 /*
- * The bookings of one backfill pass. They matter only to a later job that has room now, so they are
- * promised in order, and made when such a job turns up.
+ * The bookings of one backfill pass: nodes that are set aside for a waiting job's earliest start.
+ * They matter only to a later job that has room now, so they are promised in order, and made when
+ * such a job turns up.
  */
 #ifndef FAIRSHARE_SIM_NODES_BOOKINGS_H
 #define FAIRSHARE_SIM_NODES_BOOKINGS_H

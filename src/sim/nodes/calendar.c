@@ -1,6 +1,7 @@
 #include "sim/nodes/calendar.h"
 
 #include "common/wall_clock.h"
+#include "sim/nodes/option_values.h"
 
 #define MAX_STRETCHES 100000
 #define MAX_NODE_STRETCHES 20000000
@@ -52,27 +53,6 @@ static const char *const keys[KEYS + 1] = {"name",	"start", "end",		   "id",	  "
 										   "nodes", "cpus",	 "flags",	   "overrun", "accounts",
 										   "users", "qos",	 "partitions", "timezone"};
 
-static Strings
-read_names(const JsonNode *node)
-{
-	if (!json_given(node))
-		return (Strings){0};
-	json_foreach(name, json_expect(node, JSON_ARRAY))
-		json_string(name);
-	return json_strings(node);
-}
-
-static TimestampTz
-read_time(const JsonNode *node)
-{
-	TimestampTz time;
-
-	if (!time_from_iso_text(json_string(node), &time) || time < EARLIEST_TIME || time > LATEST_TIME)
-		json_fail(node, "\"%s\" needs a time like 2026-01-31T22:00:00+00:00, not \"%s\"", node->key,
-				  node->text);
-	return time;
-}
-
 static Reservation **
 place_for(Calendar *calendar, const JsonNode *name)
 {
@@ -84,20 +64,20 @@ place_for(Calendar *calendar, const JsonNode *name)
 static Reservation *
 enter_reservation(Calendar *calendar, const Cluster *cluster, const JsonNode **members)
 {
-	Reservation *reservation = *place_for(calendar, members[NAME]);
-	Strings flags = read_names(members[FLAGS]);
+	Reservation **place = place_for(calendar, members[NAME]), *reservation = *place;
+	Strings flags = names_or_none(members[FLAGS]);
 
 	if (reservation == NULL)
 	{
-		reservation = *place_for(calendar, members[NAME]) = palloc(sizeof(Reservation));
+		reservation = *place = palloc(sizeof(Reservation));
 		*reservation = (Reservation){.name = json_string(members[NAME]),
 									 .number = calendar->reservations.count,
-									 .overrun = limit_read_seconds(members[OVERRUN], 0),
-									 .accounts = read_names(members[ACCOUNTS]),
-									 .users = read_names(members[USERS]),
-									 .qos = read_names(members[QOS]),
-									 .partitions = read_names(members[PARTITIONS]),
-									 .members = new_array(uint64, cluster->count / 64 + 1)};
+									 .overrun = seconds_or(members[OVERRUN], 0),
+									 .accounts = names_or_none(members[ACCOUNTS]),
+									 .users = names_or_none(members[USERS]),
+									 .qos = names_or_none(members[QOS]),
+									 .partitions = names_or_none(members[PARTITIONS]),
+									 .members = node_bits_none(cluster->count)};
 		*vector_push(calendar->reservations) = reservation;
 	}
 	for (int i = 0; i < flags.count; i++)
@@ -117,7 +97,7 @@ add_node(Calendar *calendar, Reservation *reservation, const Stretch *stretch, i
 	NodeCalendar *own = &calendar->nodes[node];
 
 	CHECK_FOR_INTERRUPTS();
-	reservation->members[node / 64] |= UINT64CONST(1) << node % 64;
+	node_bits_add(reservation->members, node);
 	if (own->list.count == 0 || own->list.items[own->list.count - 1].stretch != stretch)
 		*vector_push(own->list) = (NodeStretch){stretch, NULL, cpus};
 	own->has_parts |= cpus > 0;
@@ -128,7 +108,7 @@ static int64
 add_nodes(Calendar *calendar, const Cluster *cluster, Reservation *reservation,
 		  const Stretch *stretch, const JsonNode **members)
 {
-	Strings names = read_names(members[NODES]);
+	Strings names = names_or_none(members[NODES]);
 	bool has_all = !json_given(members[NODES]) && !json_given(members[CPUS]);
 
 	if (json_given(members[CPUS]))
@@ -171,8 +151,8 @@ read_stretch(Calendar *calendar, const Cluster *cluster, const JsonNode *object,
 	Reservation *reservation = enter_reservation(calendar, cluster, members);
 
 	*stretch = (Stretch){reservation,
-						 {read_time(members[START]), read_time(members[END])},
-						 .every = limit_read_seconds(members[EVERY], 0)};
+						 {iso_time_of(members[START]), iso_time_of(members[END])},
+						 .every = seconds_or(members[EVERY], 0)};
 	if (period_is_empty(stretch->given))
 		json_fail(object, "reservation \"%s\" must end after it starts", reservation->name);
 	if (json_given(members[EVERY]) && (stretch->every < SECS_PER_HOUR || stretch->every > YEAR))
@@ -253,6 +233,8 @@ calendar_new(const Cluster *cluster, const JsonNode *option)
 	name_table_init(&calendar->names, sizeof(Reservation *));
 	calendar->origin = NO_TIME;
 	calendar->nodes = new_array(NodeCalendar, cluster->count);
+
+	/* The vector must have its size before any stretch is pointed at. */
 	json_foreach(element, option)
 		(void) vector_push(calendar->stretches);
 	json_foreach(element, option)

@@ -10,14 +10,14 @@
 
 typedef enum ReservationFlag
 {
-	FOR_MAINTENANCE = 1 << 0,
-	MAY_OVERLAP = 1 << 1,
-	IS_FLEXIBLE = 1 << 2,
-	IS_MAGNETIC = 1 << 3,
-	ON_ANY_NODES = 1 << 4,
-	FLOATS = 1 << 5,
-	LETS_GO_AT_END = 1 << 6,
-	IS_OUTAGE = 1 << 7,
+	FOR_MAINTENANCE = 1 << 0, /* it keeps out the jobs of other reservations too */
+	MAY_OVERLAP = 1 << 1,	  /* only a maintenance keeps out its jobs */
+	IS_FLEXIBLE = 1 << 2,	  /* its jobs may use other nodes and times too */
+	IS_MAGNETIC = 1 << 3,	  /* a job that names none may run in it, if it ends in time */
+	ON_ANY_NODES = 1 << 4,	  /* its jobs may use other nodes too, but must start within it */
+	FLOATS = 1 << 5,		  /* it is always as far ahead as at the origin */
+	LETS_GO_AT_END = 1 << 6,  /* after its end, its jobs wait like any other */
+	IS_OUTAGE = 1 << 7,		  /* not one of Slurm's: the nodes fail without notice */
 } ReservationFlag;
 
 /* One element of the option. Those with the same name are one reservation. */
@@ -35,7 +35,7 @@ typedef struct Reservation
 	const char *name;
 	int number;
 	uint32 flags;
-	int64 overrun;
+	int64 overrun;	  /* how long its jobs may outlast it */
 	Strings accounts; /* these four say whom it attracts */
 	Strings users;
 	Strings qos;
@@ -45,6 +45,7 @@ typedef struct Reservation
 	int64 last_end; /* NEVER if it recurs */
 } Reservation;
 
+/* A stretch on one of its nodes. */
 typedef struct NodeStretch
 {
 	const Stretch *stretch;
@@ -55,7 +56,7 @@ typedef struct NodeStretch
 typedef struct NodeCalendar
 {
 	VECTOR(NodeStretch) list; /* by their first starts */
-	bool has_parts;
+	bool has_parts;			  /* some hold only cpus of it */
 } NodeCalendar;
 
 typedef struct Calendar

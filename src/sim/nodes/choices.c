@@ -9,25 +9,18 @@
 
 #define YEAR ((int64) 365 * SECS_PER_DAY)
 
-static bool
-has_flag(const QosSettings *qos, const char *flag)
-{
-	return qos && names_include(qos->flags, flag);
-}
-
 static const Checks *
 find_checks(Site *site, const NodeJob *job, const Choice *choice)
 {
 	const SiteShare *share = site_share(site, job->stored);
-	const QosSettings *own = choice->qos;
-	const QosSettings *other = settings_qos(&site->settings, choice->partition->settings.qos);
-	bool own_first = has_flag(own, "OverPartQOS");
-	Holder holder = {share->line,
-					 share->account,
-					 stored_part(site->set, job->stored, SHARED_OWNER),
-					 {own_first ? own : other, own_first ? other : own},
-					 own};
-	const void *key[] = {share, holder.owner, own, other};
+	Holder holder = {
+		.line = share->line,
+		.account = share->account,
+		.owner = stored_part(site->set, job->stored, SHARED_OWNER),
+		.qos = settings_qos_order(&site->settings, &choice->partition->settings, choice->qos),
+		.own_qos = choice->qos};
+	const void *key[] = {share, holder.owner, holder.own_qos, holder.qos.items[0],
+						 holder.qos.items[1]};
 
 	return limits_of(site->limits, (Span){(const char *) key, sizeof(key)}, &holder);
 }
@@ -39,9 +32,10 @@ is_cut_to_partition(const NodeJob *job, const Choice *choice)
 	int64 allowed = choice->partition->settings.time_limit;
 
 	return job->details->time_min > 0 && job->details->time_min <= allowed &&
-		   job->time_limit > allowed && !has_flag(choice->qos, "PartitionTimeLimit");
+		   job->time_limit > allowed && !qos_has_flag(choice->qos, "PartitionTimeLimit");
 }
 
+/* Its time limit. Without one, the least of its partition's default, its partition's limit and MaxWall. */
 static int64
 find_duration(Site *site, const NodeJob *job, const Choice *choice, ChoicesFor purpose)
 {
@@ -60,7 +54,8 @@ find_duration(Site *site, const NodeJob *job, const Choice *choice, ChoicesFor p
 	int64 duration = NEVER;
 
 	for (size_t i = 0; i < lengthof(bounds); i++)
-		duration = bounds[i] > 0 ? Min(duration, bounds[i]) : duration;
+		if (bounds[i] > 0)
+			duration = Min(duration, bounds[i]);
 	if (duration != NEVER)
 		return duration;
 	site_note(site, ODD_NO_LIMIT, job->id);
@@ -76,6 +71,24 @@ names_any(Strings names, const SiteShare *share)
 	return names_include(names, share->account);
 }
 
+/* A list of those that are allowed sets that of the denied aside. */
+static bool
+is_open_to_account(const PartitionSettings *partition, const SiteShare *share)
+{
+	if (partition->allowed_accounts.count > 0)
+		return names_any(partition->allowed_accounts, share);
+	return !names_any(partition->denied_accounts, share);
+}
+
+static bool
+is_open_to_qos(const PartitionSettings *partition, const char *qos)
+{
+	if (partition->allowed_qos.count > 0)
+		return names_include(partition->allowed_qos, qos);
+	return !names_include(partition->denied_qos, qos);
+}
+
+/* Why the partition will not have the job, as the end of a sentence; or NULL. */
 static const char *
 find_refusal(const Site *site, const NodeJob *job, const Choice *choice, ChoicesFor purpose)
 {
@@ -88,24 +101,20 @@ find_refusal(const Site *site, const NodeJob *job, const Choice *choice, Choices
 	if (purpose == TO_WAIT && (span_is(state, "DOWN") || span_is(state, "INACTIVE")))
 		return psprintf("is %s", partition->state);
 	if (partition->time_limit != NO_DURATION && job->time_limit > partition->time_limit &&
-		!has_flag(qos, "PartitionTimeLimit") && !is_cut_to_partition(job, choice))
+		!qos_has_flag(qos, "PartitionTimeLimit") && !is_cut_to_partition(job, choice))
 		return psprintf("allows %s, and the job asks for %s",
 						duration_in_words(partition->time_limit),
 						duration_in_words(job->time_limit));
 	if (partition->max_nodes > 0 && choice->ask.min_nodes > partition->max_nodes &&
-		!has_flag(qos, "PartitionMaxNodes"))
+		!qos_has_flag(qos, "PartitionMaxNodes"))
 		return psprintf("allows %s, and the job asks for %d",
 						count_in_words(partition->max_nodes, "node"), choice->ask.min_nodes);
-	if (choice->ask.max_nodes < partition->min_nodes && !has_flag(qos, "PartitionMinNodes"))
+	if (choice->ask.max_nodes < partition->min_nodes && !qos_has_flag(qos, "PartitionMinNodes"))
 		return psprintf("takes jobs of at least %s, and this one asks for %d",
 						count_in_words(partition->min_nodes, "node"), choice->ask.max_nodes);
-	if (share->account &&
-		(partition->allowed_accounts.count > 0 ? !names_any(partition->allowed_accounts, share)
-											   : names_any(partition->denied_accounts, share)))
+	if (share->account && !is_open_to_account(partition, share))
 		return psprintf("is not open to account %s", share->account);
-	if (qos_name &&
-		(partition->allowed_qos.count > 0 ? !names_include(partition->allowed_qos, qos_name)
-										  : names_include(partition->denied_qos, qos_name)))
+	if (qos_name && !is_open_to_qos(partition, qos_name))
 		return psprintf("is not open to QOS %s", qos_name);
 	return NULL;
 }
@@ -137,7 +146,7 @@ make_choice(Site *site, const NodeJob *job, const Resources *request, const char
 
 	choice->partition = partition ? partition : cluster_whole(site->cluster);
 	choice->partition_name = name ? name : choice->partition->settings.name;
-	choice->is_never_booked = has_flag(choice->qos, "NoReserve");
+	choice->is_never_booked = qos_has_flag(choice->qos, "NoReserve");
 	choice->ask =
 		takes_ask(site, job, request, admission_conditions(admission, choice->partition), context);
 	choice->checks = site->limits ? find_checks(site, job, choice) : NULL;
@@ -168,6 +177,8 @@ note_what_is_not_modelled(Site *site, const NodeJob *job, const Resources *reque
 
 	if (job->details->reservation && site->settings.reservations == NULL)
 		site_note(site, ODD_RESERVATION, job->id);
+
+	/* 13+1 is a part of the job 13. */
 	if (span_take_digits(&id).length > 0 && span_skip(&id, "+"))
 		site_note(site, ODD_HETEROGENEOUS, job->id);
 
@@ -190,7 +201,9 @@ count_qos(const NodeJob *job, ChoicesFor purpose)
 {
 	int count = 1;
 
-	for (const char *at = job->details->qos; at && *at != '\0' && purpose != TO_RESUME; at++)
+	if (job->details->qos == NULL || purpose == TO_RESUME)
+		return count;
+	for (const char *at = job->details->qos; *at != '\0'; at++)
 		count += *at == ',';
 	return count;
 }
@@ -225,6 +238,7 @@ deal_qos(const Site *site, NodeJob *job, int count)
 		choices[i] = choices[i - count];
 }
 
+/* The choices lie by partition, then by reservation, and then by QOS. */
 void
 choices_make(Site *site, NodeJob *job, ChoicesFor purpose)
 {
@@ -246,8 +260,12 @@ choices_make(Site *site, NodeJob *job, ChoicesFor purpose)
 	job->licences = licences_asked(site->licences, job->details, &request);
 	deal_qos(site, job, qos_count);
 	for (int i = 0; i < job->choice_count; i++)
-		make_choice(site, job, &request, names.count > 0 ? names.items[i / qos_count / ways] : NULL,
-					&admissions[i / qos_count % ways], purpose, &job->choices[i]);
+	{
+		const char *partition = names.count > 0 ? names.items[i / qos_count / ways] : NULL;
+		const Admission *admission = &admissions[i / qos_count % ways];
+
+		make_choice(site, job, &request, partition, admission, purpose, &job->choices[i]);
+	}
 	if (job->details->exclusive_mcs)
 		site_note(site, ODD_MCS, job->id);
 	if (purpose != TO_RESUME)

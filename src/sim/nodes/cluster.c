@@ -9,12 +9,12 @@ make_shape(Cluster *cluster, Shape *shape, const Resources *total)
 {
 	int width = FIRST_NAMED_SLOT + total->named.count;
 
-	*shape = (Shape){total,
-					 FIRST_NAMED_SLOT,
-					 new_array(int64, width),
-					 new_array(int, width),
-					 UINT64CONST(1) << RESOURCE_GPU,
-					 reach_of(total).traits};
+	*shape = (Shape){.total = total,
+					 .width = FIRST_NAMED_SLOT,
+					 .amounts = new_array(int64, width),
+					 .dimensions = new_array(int, width),
+					 .gpu_slots = UINT64CONST(1) << RESOURCE_GPU,
+					 .traits = reach_of(total).traits};
 	memcpy(shape->amounts, total->core, sizeof(total->core));
 	shape->amounts[RESOURCE_GPU] = resources_untyped_gpus(total) / MILLI * MILLI;
 	shape->amounts[SLOT_SEATS] = ALL_SEATS;
@@ -70,7 +70,8 @@ make_nodes(Cluster *cluster, const Pool *pool)
 	{
 		const Shape *shape = &cluster->shapes[pool->nodes[i].shape];
 
-		cluster->nodes[i] = (ClusterNode){pool->nodes[i].name, shape, 1, false, shape->traits};
+		cluster->nodes[i] =
+			(ClusterNode){pool->nodes[i].name, shape, .weight = 1, .traits = shape->traits};
 	}
 	if (settings->picks_as_slurm && cluster->count > 1)
 		qsort_interruptible(cluster->nodes, cluster->count, sizeof(ClusterNode), compare_nodes,
@@ -78,18 +79,20 @@ make_nodes(Cluster *cluster, const Pool *pool)
 	for (int i = 0; i < cluster->count; i++)
 		name_table_insert(&cluster->names, span_of(cluster->nodes[i].name));
 
-	for (int i = 0, node; i < settings->down.count; i++)
-		if ((node = cluster_find_node(cluster, settings->down.items[i])) != NO_NODE)
-			cluster->nodes[node].down = true;
-	for (int i = 0, node; i < settings->node_weights.count; i++)
-		if ((node = cluster_find_node(cluster, settings->node_weights.items[i].name)) != NO_NODE)
-			cluster->nodes[node].weight = settings->node_weights.items[i].weight;
-}
+	for (int i = 0; i < settings->down.count; i++)
+	{
+		int node = cluster_find_node(cluster, settings->down.items[i]);
 
-static uint64 *
-new_members(const Cluster *cluster)
-{
-	return new_array(uint64, cluster->count / 64 + 1);
+		if (node != NO_NODE)
+			cluster->nodes[node].down = true;
+	}
+	for (int i = 0; i < settings->node_weights.count; i++)
+	{
+		int node = cluster_find_node(cluster, settings->node_weights.items[i].name);
+
+		if (node != NO_NODE)
+			cluster->nodes[node].weight = settings->node_weights.items[i].weight;
+	}
 }
 
 static void
@@ -100,7 +103,7 @@ add_member(Cluster *cluster, Partition *partition, int node)
 	CHECK_FOR_INTERRUPTS();
 	if (node_is_in(partition->members, node))
 		return;
-	partition->members[node / 64] |= UINT64CONST(1) << node % 64;
+	node_bits_add(partition->members, node);
 	if (partition->settings.name)
 		cluster->nodes[node].traits |= reach_trait(partition->settings.name);
 	for (int core = 0; core < CORE_RESOURCES; core++)
@@ -125,10 +128,14 @@ fill_partition(Cluster *cluster, Partition *partition, bool by_labels)
 	Span label = span_of(has_all ? NULL : partition_label(partition->settings.name));
 
 	CHECK_FOR_INTERRUPTS();
-	partition->members = new_members(cluster);
-	for (int i = 0, node; names.items && i < names.count; i++)
-		if ((node = cluster_find_node(cluster, names.items[i])) != NO_NODE)
+	partition->members = node_bits_none(cluster->count);
+	for (int i = 0; i < names.count; i++)
+	{
+		int node = cluster_find_node(cluster, names.items[i]);
+
+		if (node != NO_NODE)
 			add_member(cluster, partition, node);
+	}
 	for (int node = 0; node < cluster->count; node++)
 		if (has_all || resources_have_label(cluster->nodes[node].shape->total, label))
 			add_member(cluster, partition, node);
@@ -215,9 +222,12 @@ cluster_new(const Pool *pool, Settings *settings)
 {
 	Cluster *cluster = palloc(sizeof(Cluster));
 
-	*cluster = (Cluster){settings,			CurrentMemoryContext,
-						 pool->node_count,	new_array(ClusterNode, pool->node_count),
-						 pool->shape_count, new_array(Shape, pool->shape_count)};
+	*cluster = (Cluster){.settings = settings,
+						 .context = CurrentMemoryContext,
+						 .count = pool->node_count,
+						 .nodes = new_array(ClusterNode, pool->node_count),
+						 .shape_count = pool->shape_count,
+						 .shapes = new_array(Shape, pool->shape_count)};
 	name_table_init(&cluster->names, 0);
 	name_table_init(&cluster->dimensions, 0);
 	name_table_init(&cluster->partition_names, 0);
@@ -266,16 +276,20 @@ fill_set(const Cluster *cluster, NodeSet *set, const Conditions *conditions,
 		 const Resources *wanted)
 {
 	const char *partition = conditions->partition->settings.name;
-	uint64 *excluded = new_members(cluster);
+	uint64 *excluded = node_bits_none(cluster->count);
 	int *counts = new_array(int, cluster->shape_count); /* -1 for a shape that is ruled out */
 
-	for (int i = 0, node; i < conditions->excluded.count; i++)
-		if ((node = cluster_find_node(cluster, conditions->excluded.items[i])) != NO_NODE)
-			excluded[node / 64] |= UINT64CONST(1) << node % 64;
+	for (int i = 0; i < conditions->excluded.count; i++)
+	{
+		int node = cluster_find_node(cluster, conditions->excluded.items[i]);
+
+		if (node != NO_NODE)
+			node_bits_add(excluded, node);
+	}
 	for (int i = 0; i < cluster->shape_count; i++)
 		counts[i] = meets(&cluster->shapes[i], conditions, wanted) ? 0 : -1;
 
-	set->members = new_members(cluster);
+	set->members = node_bits_none(cluster->count);
 	set->traits = reach_of(wanted).traits | (partition ? reach_trait(partition) : 0);
 	for (int node = 0; node < cluster->count; node++)
 	{
@@ -285,7 +299,7 @@ fill_set(const Cluster *cluster, NodeSet *set, const Conditions *conditions,
 			!node_is_in(conditions->partition->members, node) || node_is_in(excluded, node) ||
 			(cluster->nodes[node].down && !conditions->even_if_down))
 			continue;
-		set->members[node / 64] |= UINT64CONST(1) << node % 64;
+		node_bits_add(set->members, node);
 		(*count)++;
 	}
 	for (int i = 0; i < cluster->shape_count; i++)

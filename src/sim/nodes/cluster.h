@@ -8,8 +8,8 @@
 #define FAIRSHARE_SIM_NODES_CLUSTER_H
 
 #include "resource/pool.h"
+#include "sim/nodes/node_bits.h"
 #include "sim/nodes/settings.h"
-#include "port/pg_bitutils.h"
 
 #define SLOT_SEATS CORE_RESOURCES
 #define FIRST_NAMED_SLOT (SLOT_SEATS + 1)
@@ -18,11 +18,12 @@
 
 #define ALL_SEATS (INT64CONST(1) << 40)
 
+/* What like nodes have. */
 typedef struct Shape
 {
 	const Resources *total;
-	int width;
-	int64 *amounts;
+	int width;		  /* how many slots */
+	int64 *amounts;	  /* by slot */
 	int *dimensions;  /* by slot, of the further resources */
 	uint64 gpu_slots; /* a bit each */
 	uint64 traits;
@@ -52,34 +53,12 @@ typedef struct NodeSet
 	uint64 traits; /* that all of them have */
 } NodeSet;
 
-static inline bool
-node_is_in(const uint64 *members, int node)
-{
-	return members[node / 64] >> node % 64 & 1;
-}
-
-/* The first of the nodes from `from` on that is in the set, or with `is_in` false is not; at most `end`. */
-static inline int
-next_node(const uint64 *members, const uint64 *except, bool is_in, int from, int end)
-{
-	while (from < end)
-	{
-		uint64 word = members[from / 64] & ~(except ? except[from / 64] : 0);
-		uint64 ahead = (is_in ? word : ~word) >> from % 64;
-
-		if (ahead != 0)
-			return Min(from + pg_rightmost_one_pos64(ahead), end);
-		from = from / 64 * 64 + 64;
-	}
-	return end;
-}
-
 typedef struct Partition
 {
 	PartitionSettings settings; /* without a name, it stands for the whole cluster */
 	int number;
-	uint64 *members; /* also those that are down */
-	const NodeSet *usable;
+	uint64 *members;	   /* also those that are down */
+	const NodeSet *usable; /* those that are up */
 	Resources total;
 } Partition;
 
@@ -97,7 +76,7 @@ typedef struct Cluster
 	Partition *partitions; /* the last is the whole cluster */
 	NameTable partition_names;
 	const Partition *default_partition;
-	NameTable sets;
+	NameTable sets;			   /* by their Conditions; the payload is a NodeSet */
 	struct Calendar *calendar; /* NULL if it has no advance reservations */
 } Cluster;
 
@@ -123,11 +102,12 @@ typedef struct Conditions
 	const Resources *request; /* its labels and version */
 	Strings labels;
 	Strings excluded;
-	bool divides_gpus;
+	bool divides_gpus; /* GPUs that a node lists by id are given only whole */
 	bool even_if_down;
 	const uint64 *within; /* the members of a reservation, or NULL */
 } Conditions;
 
+/* Equal conditions give the same set. */
 extern const NodeSet *cluster_set(Cluster *cluster, const Conditions *conditions);
 
 static inline int

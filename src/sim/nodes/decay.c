@@ -3,15 +3,15 @@
 /* Of one share, without those below it. */
 typedef struct Account
 {
-	double rate;
+	double rate; /* of its running jobs */
 	double usage;
-	int64 time;
+	int64 time; /* up to which that is counted */
 } Account;
 
 struct Decay
 {
 	const Site *site;
-	double lifetime; /* 0 for no decay */
+	double lifetime; /* the seconds in which usage falls to 1/e; 0 for no decay */
 	Account *accounts;
 	ShareFactor *lines;
 	Factoring *factoring;
@@ -98,9 +98,13 @@ find_past_usage(Site *site, bool has_past)
 		ledger_refuse_negative(ledger, 0, "usage");
 		return ledger_amounts(ledger, 0, 1);
 	}
-	for (int i = 0, share; i < told->count; i++)
-		if ((share = share_find(site->tree, span_of(told->items[i].name))) != NO_SHARE)
+	for (int i = 0; i < told->count; i++)
+	{
+		int share = share_find(site->tree, span_of(told->items[i].name));
+
+		if (share != NO_SHARE)
 			usage[share] = told->items[i].weight;
+	}
 	if (told->count == 0 && has_past)
 	{
 		decay_add_own_past(site, usage);
@@ -199,8 +203,10 @@ decay_update_factors(Decay *decay, int64 now)
 	{
 		int parent = tree->nodes[share].parent;
 
-		*(parent == NO_SHARE ? &total : &decay->lines[parent].raw_usage) +=
-			decay->lines[share].raw_usage;
+		if (parent == NO_SHARE)
+			total += decay->lines[share].raw_usage;
+		else
+			decay->lines[parent].raw_usage += decay->lines[share].raw_usage;
 	}
 	factoring_update(decay->factoring, decay->lines, total);
 }

@@ -1,4 +1,9 @@
-/* Each share's decayed usage through a run, and the fair-share factors that follow from it. */
+/*
+ * Each share's decayed usage through a run, and the fair-share factors that follow from it.
+ *
+ * A run begins with the argument `usage`, or else that option, or else the set's own past. A job's
+ * usage is its billing units, or its cpus, times its seconds and its QOS's usage factor.
+ */
 #ifndef FAIRSHARE_SIM_NODES_DECAY_H
 #define FAIRSHARE_SIM_NODES_DECAY_H
 

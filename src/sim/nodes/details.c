@@ -1,8 +1,11 @@
 #include "sim/nodes/details.h"
 
+#include "sim/nodes/option_values.h"
+
 /* A job is in the line once for each. */
 #define MAX_JOB_PARTITIONS 100
 
+/* Keys of one kind lie together, and are written in this order, which stored values depend on. */
 enum
 {
 	PARTITIONS,
@@ -131,17 +134,13 @@ read_nodes(CommonDetails *details, const JsonNode *nodes)
 			json_fail(nodes, "node \"%s\" is given twice", details->nodes.items[i].node);
 }
 
-TimestampTz
-details_read_time(const JsonNode *node)
+/* UNTOLD without a node, and NO_TIME for null. */
+static TimestampTz
+read_time(const JsonNode *node)
 {
-	TimestampTz time;
-
-	if (!json_given(node))
-		return node ? NO_TIME : UNTOLD;
-	if (!time_from_iso_text(json_string(node), &time) || time < EARLIEST_TIME || time > LATEST_TIME)
-		json_fail(node, "\"%s\" needs a time like 2026-01-31T22:00:00+00:00, not \"%s\"", node->key,
-				  node->text);
-	return time;
+	if (node == NULL)
+		return UNTOLD;
+	return json_given(node) ? iso_time_of(node) : NO_TIME;
 }
 
 CommonDetails
@@ -151,11 +150,11 @@ details_read(const JsonNode *object, OwnDetails *own)
 
 	if (json_given(object))
 		json_members(object, keys, 0, members);
-	*own = (OwnDetails){details_read_time(members[ELIGIBLE]), details_read_time(members[ACCRUING]),
-						json_given(members[NOT_BEFORE]) ? details_read_time(members[NOT_BEFORE])
-														: UNTOLD,
-						read_number(members[PRIORITY], 0, NO_PRIORITY),
-						read_number(members[NICE], PG_INT32_MIN, 0)};
+	own->eligible = read_time(members[ELIGIBLE]);
+	own->accruing = read_time(members[ACCRUING]);
+	own->not_before = json_given(members[NOT_BEFORE]) ? iso_time_of(members[NOT_BEFORE]) : UNTOLD;
+	own->priority = read_number(members[PRIORITY], 0, NO_PRIORITY);
+	own->nice = read_number(members[NICE], PG_INT32_MIN, 0);
 
 	CommonDetails details = {
 		.partitions = read_names(members[PARTITIONS]),

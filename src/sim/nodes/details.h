@@ -1,4 +1,7 @@
-/* A job's details, as docs/readers.md lists them. */
+/*
+ * A job's details: what it has beyond its request, read from JSON and written back.
+ * docs/readers.md lists them.
+ */
 #ifndef FAIRSHARE_SIM_NODES_DETAILS_H
 #define FAIRSHARE_SIM_NODES_DETAILS_H
 
@@ -13,13 +16,14 @@
 /* Those that differ from job to job. */
 typedef struct OwnDetails
 {
-	TimestampTz eligible;
-	TimestampTz accruing;
+	TimestampTz eligible; /* since when nothing but room has held it back */
+	TimestampTz accruing; /* since when its age counts in its priority */
 	TimestampTz not_before;
 	int64 priority;
 	int64 nice;
 } OwnDetails;
 
+/* What a running job holds on one node. */
 typedef struct NodeHolding
 {
 	const char *node;
@@ -37,13 +41,13 @@ typedef struct CommonDetails
 	bool after_any;			/* the end of one of them is enough */
 	bool held;
 	bool exclusive;
-	bool span;
+	bool span; /* its cpus may spread over nodes */
 	bool memory_per_cpu;
 	bool no_requeue;
 	bool exclusive_user;
 	bool exclusive_mcs;
-	int64 tasks;
-	int64 throttle;
+	int64 tasks;	/* of an array that this job stands for */
+	int64 throttle; /* how many of its array may run at once */
 	int64 max_nodes;
 	int64 cpus_per_task;
 	int64 cpus_per_gpu;
@@ -58,9 +62,6 @@ typedef struct CommonDetails
 
 /* `details` may be NULL. Text is copied, and an unknown key is an error. */
 extern CommonDetails details_read(const JsonNode *details, OwnDetails *own);
-
-/* UNTOLD without a node, and NO_TIME for null. */
-extern TimestampTz details_read_time(const JsonNode *node);
 
 /* As members of an object that is open. Equal details give equal text. */
 extern void details_write_common(StringInfo out, const CommonDetails *details);

@@ -31,8 +31,9 @@ diary_advance(Run *run)
 {
 	const Calendar *calendar = run->site->cluster->calendar;
 	Diary *diary = run->diary;
-	int64 now = diary->idle->now = run->engine.now;
+	int64 now = run->engine.now;
 
+	diary->idle->now = now;
 	if (now < diary->next_turn)
 		return;
 	diary->next_turn = calendar_next_turn(calendar, now, true);
@@ -62,8 +63,10 @@ diary_set_alarm(Run *run, const Task *task)
 	int64 time = quiet <= 2 * run->site->cluster->calendar->longest_period ? diary->next_turn
 																		   : diary->next_first_turn;
 
-	if (time != NEVER && time != diary->alarm_time)
-		engine_wake(&run->engine, diary->alarm, diary->alarm_time = time);
+	if (time == NEVER || time == diary->alarm_time)
+		return;
+	diary->alarm_time = time;
+	engine_wake(&run->engine, diary->alarm, time);
 }
 
 bool

@@ -1,4 +1,8 @@
-/* Advance reservations as a run goes on: whom they keep out for now, and when that may change. */
+/*
+ * The jobs that advance reservations keep out: they could not start now even if all nodes were
+ * idle. Such a job holds nobody up. That changes only when a reservation begins or ends, and an
+ * alarm then brings a pass.
+ */
 #ifndef FAIRSHARE_SIM_NODES_DIARY_H
 #define FAIRSHARE_SIM_NODES_DIARY_H
 
@@ -7,14 +11,14 @@
 
 typedef struct Diary
 {
-	Nodes *idle; /* the machine with nothing on it */
-	Search *search;
-	Nodes later; /* the same once only repeats are left */
+	Nodes *idle;	/* the machine with nothing on it */
+	Search *search; /* on that */
+	Nodes later;	/* the same once only repeats are left */
 	Search *later_search;
 	int64 next_turn;	   /* at which any begins or ends */
 	int64 next_first_turn; /* the same without repeats */
 	int64 quiet_since;	   /* nothing but repeats has happened since */
-	SimJob alarm_job;
+	SimJob alarm_job;	   /* no job: the engine wakes only tasks */
 	Task *alarm;
 	int64 alarm_time;
 } Diary;
@@ -25,7 +29,7 @@ extern Diary *diary_new(Run *run);
 /* The engine's time has moved. */
 extern void diary_advance(Run *run);
 
-/* Make the diary's task due when waiting jobs may next get in. `task` is what was just handled, or NULL. */
+/* Make the alarm due when waiting jobs may next get in. `task` is what was just handled, or NULL. */
 extern void diary_set_alarm(Run *run, const Task *task);
 
 static inline bool

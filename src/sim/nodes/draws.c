@@ -25,7 +25,10 @@ leave_out_others(Run *run)
 	line_sort(&run->line);
 }
 
-/* The starts are by job, and then by draw. */
+/*
+ * One future, under the site's own policy, limits and priorities. Once the arrivals have run out,
+ * the order stays as it is, and a start is only a bound. The starts are by job, and then by draw.
+ */
 static void
 run_draw(const Moment *original, const Runtimes *runtimes, Followed followed, int draw, int64 draws,
 		 DrawnStart *starts)
@@ -128,6 +131,15 @@ draws_run(const Moment *moment, const Runtimes *runtimes, Followed followed, int
 		simulated[i] = quantiles_of(&starts[i * draws], draws);
 	pfree(starts);
 	return simulated;
+}
+
+/* The square of the weighted mean of the square roots. `weight` is the simulation's. */
+static double
+blend(double simulated, double empirical, double weight)
+{
+	double root = weight * sqrt(simulated) + (1 - weight) * sqrt(empirical);
+
+	return root * root;
 }
 
 Band

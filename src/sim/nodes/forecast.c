@@ -29,6 +29,7 @@ is_drawn(const PlanRow *row)
 	return has_planned_start(row) && !row->starts_now;
 }
 
+/* One that starts now, or has long had room, is simulated to start at once. */
 static bool
 is_simulated(const PlanRow *row)
 {
@@ -137,7 +138,10 @@ static void
 continue_series(Series *series, JobForecast *job)
 {
 	JobForecast next = series->last;
-	double steps = (double) ++series->beyond / Max(series->count - 1, 1);
+
+	series->beyond++;
+
+	double steps = (double) series->beyond / Max(series->count - 1, 1);
 
 	for (int quantile = 0; quantile < QUANTILES; quantile++)
 		next.band.at[quantile] +=
@@ -146,7 +150,8 @@ continue_series(Series *series, JobForecast *job)
 		band_no_sooner_than(&job->band, &next.band);
 	if (next.band.at[P50] < job->band.at[P50])
 		return;
-	next.band = next.basis == BY_LIMITS ? next.band : job->band;
+	if (next.basis != BY_LIMITS)
+		next.band = job->band;
 	*job = next;
 }
 

@@ -1,4 +1,12 @@
-/* When waiting jobs will start, by a simulation of the future and by the site's own past waits. */
+/*
+ * When waiting jobs will start. Nothing after the site's origin is read, and one seed gives one
+ * result.
+ *
+ *   1. The future is run many times, with drawn runtimes and arrivals (draws.h).
+ *   2. The site's own past waits give a second band (past_waits.h).
+ *   3. The two are blended, by how well each has lately done (trust.h).
+ *   4. Known rules come last: like jobs start in turn, and none before it may (postpone.h).
+ */
 #ifndef FAIRSHARE_SIM_NODES_FORECAST_H
 #define FAIRSHARE_SIM_NODES_FORECAST_H
 
@@ -11,9 +19,9 @@
 typedef enum Basis
 {
 	NO_BASIS,
-	BY_LIMITS,
-	BY_AGE,
-	BY_WAITS,
+	BY_LIMITS,	/* the plan, since too few jobs have ended */
+	BY_AGE,		/* its own wait so far: it has no planned start, and too few have waited as long */
+	BY_WAITS,	/* past waits alone, since it has no planned start */
 	BY_HISTORY, /* both the simulation and the waits */
 } Basis;
 

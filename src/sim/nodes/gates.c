@@ -69,7 +69,7 @@ gates_note_end(const NodeJob *job)
 
 typedef struct Unwinding
 {
-	int *shut; /* by job: the gates that it still waits for */
+	int *awaited; /* by job: how many ids it still waits for */
 	JobOrder able;
 } Unwinding;
 
@@ -82,11 +82,26 @@ let_end(Unwinding *unwinding, Gate *gate)
 		return;
 	gate->doomed = false;
 	for (int i = 0; i < entry->awaiting.count; i++)
-		if (--unwinding->shut[entry->awaiting.items[i]] == 0)
+		if (--unwinding->awaited[entry->awaiting.items[i]] == 0)
 			*vector_push(unwinding->able) = entry->awaiting.items[i];
 }
 
-/* Let every job end that waits for nothing, again and again. What stays shut is doomed. */
+/* Tell those that the job waits for. Returns how many of them must end. */
+static int
+note_awaiting(const NodeJob *job, int position)
+{
+	int count = 0;
+
+	for (int i = 0; i < job->details->after.count; i++)
+		if (gate_is_shut(job->after[i]))
+		{
+			*vector_push(((GateEntry *) job->after[i])->awaiting) = position;
+			count++;
+		}
+	return job->details->after_any ? Min(count, 1) : count;
+}
+
+/* Let every job end that waits for nothing, again and again. What is left is doomed. */
 JobOrder
 gates_find_cycles(Gates *gates, const NodeJob *jobs, int count)
 {
@@ -101,16 +116,10 @@ gates_find_cycles(Gates *gates, const NodeJob *jobs, int count)
 	}
 	for (int job = 0; job < count; job++)
 	{
-		bool awaits = job_is_waiting(&jobs[job]) && gate_awaited(&jobs[job]);
-
 		CHECK_FOR_INTERRUPTS();
-		for (int i = 0; awaits && i < jobs[job].details->after.count; i++)
-			if (jobs[job].after[i]->unfinished > 0)
-			{
-				*vector_push(((GateEntry *) jobs[job].after[i])->awaiting) = job;
-				unwinding.shut[job] = jobs[job].details->after_any ? 1 : unwinding.shut[job] + 1;
-			}
-		if (unwinding.shut[job] == 0)
+		if (job_is_waiting(&jobs[job]) && gate_awaited(&jobs[job]))
+			unwinding.awaited[job] = note_awaiting(&jobs[job], job);
+		if (unwinding.awaited[job] == 0)
 			*vector_push(unwinding.able) = job;
 	}
 	for (int next = 0; next < unwinding.able.count; next++)

@@ -1,10 +1,16 @@
-/* Jobs that wait for others, and arrays that run only so many tasks at once. */
+/*
+ * Jobs that wait for others, and arrays that run only so many tasks at once.
+ *
+ * Every dependency is met when the other job ends, and one on an array when all its tasks have. A
+ * job that the set lacks has ended. Slurm's kinds `after` and `aftercorr` may really be met
+ * sooner.
+ */
 #ifndef FAIRSHARE_SIM_NODES_GATES_H
 #define FAIRSHARE_SIM_NODES_GATES_H
 
 #include "sim/nodes/node_job.h"
 
-/* The jobs of one id, or the tasks of one array. */
+/* The jobs that an id names: the runs of one job, or the tasks of one array. */
 typedef struct Gate
 {
 	const char *id;
@@ -17,6 +23,8 @@ typedef struct Gate
 typedef NameTable Gates;
 
 extern void gates_init(Gates *gates);
+
+/* A job is there, and has not ended. */
 extern void gates_enter(Gates *gates, NodeJob *job);
 extern void gates_leave(const NodeJob *job); /* without having run */
 extern void gates_note_start(const NodeJob *job);
@@ -34,7 +42,7 @@ gate_is_doomed(const Gate *gate)
 	return gate->doomed;
 }
 
-/* The first of its gates that blocks the job, or NULL. A job that needs only one of them is blocked if all block. */
+/* The first of its dependencies that blocks the job, or NULL. A job that needs only one of them is blocked if all block. */
 static inline const Gate *
 gate_blocking(const NodeJob *job, bool (*blocks)(const Gate *))
 {
@@ -83,7 +91,7 @@ job_is_throttled(const NodeJob *job)
 
 typedef VECTOR(int) JobOrder;
 
-/* Among all the jobs that have entered: mark the gates that a cycle keeps shut. Returns the other jobs, each after those that it needs. */
+/* Among all the jobs that have entered: mark those that a cycle keeps from ending. Returns the other jobs, each after those that it needs. */
 extern JobOrder gates_find_cycles(Gates *gates, const NodeJob *jobs, int count);
 
 #endif

@@ -46,13 +46,19 @@ schedule_jobs_builder(void)
 	return builder;
 }
 
+static bool
+is_out_of_range(TimestampTz time)
+{
+	return time != NO_TIME && (time < EARLIEST_TIME || time > LATEST_TIME);
+}
+
 static const char *
 fault_of(const GivenJob *given)
 {
 	if (given->submitted == NO_TIME)
 		return "has no time of submission";
-	if (job_time_is_out_of_range(given->submitted) || job_time_is_out_of_range(given->started) ||
-		job_time_is_out_of_range(given->ended))
+	if (is_out_of_range(given->submitted) || is_out_of_range(given->started) ||
+		is_out_of_range(given->ended))
 		return "has a time outside the years 1 to 9999";
 	if (given->started != NO_TIME && given->ended < given->started)
 		return "ends before it starts";
@@ -190,11 +196,18 @@ schedule_jobs_build(void *state)
 int
 stored_count_until(const ScheduleJobs *stored, TimestampTz time)
 {
-	int count = 0;
+	int low = 0, high = stored->count;
 
-	for (int span = stored->count + 1; span > 1; span -= span / 2)
-		count += stored->jobs[count + span / 2 - 1].submitted <= time ? span / 2 : 0;
-	return count;
+	while (low < high)
+	{
+		int middle = low + (high - low) / 2;
+
+		if (stored->jobs[middle].submitted <= time)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
 }
 
 bool

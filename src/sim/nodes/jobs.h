@@ -58,12 +58,6 @@ typedef struct GivenJob
 	const JsonNode *details;
 } GivenJob;
 
-static inline bool
-job_time_is_out_of_range(TimestampTz time)
-{
-	return time != NO_TIME && (time < EARLIEST_TIME || time > LATEST_TIME);
-}
-
 extern void *schedule_jobs_builder(void);
 extern void schedule_jobs_add(void *builder, const GivenJob *given);
 extern void *schedule_jobs_build(void *builder);

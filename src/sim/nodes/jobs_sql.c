@@ -8,6 +8,12 @@
 
 VALUE_IO_FUNCTIONS(schedule_jobs);
 
+static TimestampTz
+time_or_none(FunctionCallInfo fcinfo, int number)
+{
+	return PG_ARGISNULL(number) ? NO_TIME : PG_GETARG_TIMESTAMPTZ(number);
+}
+
 PG_FUNCTION_INFO_V1(schedule_jobs_step);
 Datum
 schedule_jobs_step(PG_FUNCTION_ARGS)
@@ -25,21 +31,21 @@ schedule_jobs_step(PG_FUNCTION_ARGS)
 		DETAILS
 	};
 	void *builder = builder_argument(fcinfo, schedule_jobs_builder);
+	GivenJob job = {.id = argument_span(fcinfo, ID),
+					.share = argument_span(fcinfo, SHARE),
+					.owner = argument_span(fcinfo, OWNER),
+					.submitted = time_or_none(fcinfo, SUBMITTED),
+					.started = time_or_none(fcinfo, STARTED),
+					.ended = time_or_none(fcinfo, ENDED),
+					.time_limit = NAN};
 
-	schedule_jobs_add(
-		builder,
-		&(GivenJob){
-			argument_span(fcinfo, ID), argument_span(fcinfo, SHARE), argument_span(fcinfo, OWNER),
-			time_or_none(fcinfo, SUBMITTED), time_or_none(fcinfo, STARTED),
-			time_or_none(fcinfo, ENDED),
-			PG_ARGISNULL(LIMIT) ? NAN : interval_seconds(PG_GETARG_INTERVAL_P(LIMIT)),
-			PG_ARGISNULL(REQUEST)
-				? NULL
-				: value_from_datum(PG_GETARG_DATUM(REQUEST), &resource_request_type),
-			PG_NARGS() > DETAILS && !PG_ARGISNULL(DETAILS)
-				? argument_json(fcinfo, DETAILS,
-								psprintf("details of job %s", quoted(argument_span(fcinfo, ID))))
-				: NULL});
+	if (!PG_ARGISNULL(LIMIT))
+		job.time_limit = interval_seconds(PG_GETARG_INTERVAL_P(LIMIT));
+	if (!PG_ARGISNULL(REQUEST))
+		job.request = value_from_datum(PG_GETARG_DATUM(REQUEST), &resource_request_type);
+	if (PG_NARGS() > DETAILS && !PG_ARGISNULL(DETAILS))
+		job.details = argument_json(fcinfo, DETAILS, psprintf("details of job %s", quoted(job.id)));
+	schedule_jobs_add(builder, &job);
 	PG_RETURN_POINTER(builder);
 }
 

@@ -29,16 +29,20 @@ read_job(const JsonNode *record, void *builder)
 	const JsonNode *fields[FIELDS];
 
 	json_elements(record, FIELDS, fields);
-	schedule_jobs_add(
-		builder,
-		&(GivenJob){span_of(json_string(fields[ID])), span_of(json_string_or_null(fields[SHARE])),
-					span_of(json_string_or_null(fields[OWNER])), read_time(fields[SUBMITTED]),
-					read_time(fields[STARTED]), read_time(fields[ENDED]),
-					json_given(fields[LIMIT]) ? json_float(fields[LIMIT]) : NAN,
-					json_given(fields[REQUEST])
-						? resource_request_type.parse(json_string(fields[REQUEST]))
-						: NULL,
-					fields[DETAILS]});
+
+	GivenJob job = {.time_limit = NAN, .details = fields[DETAILS]};
+
+	job.id = span_of(json_string(fields[ID]));
+	job.share = span_of(json_string_or_null(fields[SHARE]));
+	job.owner = span_of(json_string_or_null(fields[OWNER]));
+	job.submitted = read_time(fields[SUBMITTED]);
+	job.started = read_time(fields[STARTED]);
+	job.ended = read_time(fields[ENDED]);
+	if (json_given(fields[LIMIT]))
+		job.time_limit = json_float(fields[LIMIT]);
+	if (json_given(fields[REQUEST]))
+		job.request = resource_request_type.parse(json_string(fields[REQUEST]));
+	schedule_jobs_add(builder, &job);
 }
 
 static void *

@@ -22,19 +22,23 @@ Grant *
 run_earliest(Run *run, const NodeJob *job, const Choice *choice, int64 until, int64 *start,
 			 int *taken)
 {
+	int64 duration = choice_least_time(choice);
+
 	*taken = ALL_NEEDS;
 	if (!books_licences(run, job))
-		return search_earliest(run->search, &choice->ask, choice_least_time(choice), until, start);
-	for (int64 from =
-			 licences_earliest(job->licences, run->engine.now, choice_least_time(choice), taken);
-		 from < until;)
+		return search_earliest(run->search, &choice->ask, duration, until, start);
+
+	/* Licences and nodes put the start off in turn, until both are free. */
+	int64 from = licences_earliest(job->licences, run->engine.now, duration, taken);
+
+	while (from < until)
 	{
-		Grant *grants = search_earliest_from(run->search, &choice->ask, choice_least_time(choice),
-											 from, until, start);
+		Grant *grants =
+			search_earliest_from(run->search, &choice->ask, duration, from, until, start);
 
 		if (grants == NULL)
 			break;
-		from = licences_earliest(job->licences, *start, choice_least_time(choice), taken);
+		from = licences_earliest(job->licences, *start, duration, taken);
 		if (from == *start)
 			return grants;
 		grants_free(grants);

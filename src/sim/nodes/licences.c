@@ -15,9 +15,9 @@ typedef struct LicenceChange
 typedef struct Licence
 {
 	const LicenceSettings *settings;
-	int64 held; /* by the run's jobs */
-	int64 elsewhere;
-	int64 reserved;
+	int64 held;		 /* by the run's jobs */
+	int64 elsewhere; /* in use beyond those; this and the next stay for all of a run */
+	int64 reserved;	 /* kept from the jobs that name no reservation */
 	bool has_future; /* the changes are kept only where licences are booked */
 	VECTOR(LicenceChange) changes;
 } Licence;
@@ -180,19 +180,27 @@ free_for(const LicenceAsk *ask, const Licence *licence)
 		   (ask->in_reservation ? 0 : licence->reserved);
 }
 
+/* With `if_idle`, by the total and not by what is free now. */
 static bool
 is_met(const LicenceAsk *ask, const LicenceNeed *need, bool if_idle)
 {
-	return need->licence == NULL ||
-		   need->count <= (if_idle ? need->licence->settings->total : free_for(ask, need->licence));
+	if (need->licence == NULL)
+		return true;
+	return need->count <= (if_idle ? need->licence->settings->total : free_for(ask, need->licence));
 }
 
 static bool
 are_met(const LicenceAsk *ask, bool if_idle)
 {
 	for (int i = 0; i < ask->needs.count; i++)
-		if (is_met(ask, &ask->needs.items[i], if_idle) == ask->takes_any)
-			return ask->takes_any;
+	{
+		bool met = is_met(ask, &ask->needs.items[i], if_idle);
+
+		if (met && ask->takes_any)
+			return true;
+		if (!met && !ask->takes_any)
+			return false;
+	}
 	return !ask->takes_any;
 }
 
@@ -225,34 +233,57 @@ need_earliest(const LicenceAsk *ask, const LicenceNeed *need, int64 from, int64 
 		if (start != NEVER && change->time >= start + duration)
 			break;
 		left -= change->taken;
-		start = left < 0 ? NEVER : Min(start, Max(change->time, from));
+		if (left < 0)
+			start = NEVER;
+		else if (start == NEVER)
+			start = Max(change->time, from);
 	}
 	return start;
+}
+
+/* Of needs that are free equally early, the first is taken. */
+static int64
+earliest_of_any(const LicenceAsk *ask, int64 from, int64 duration, int *taken)
+{
+	int64 start = NEVER;
+
+	*taken = 0;
+	for (int i = 0; i < ask->needs.count; i++)
+	{
+		int64 time = need_earliest(ask, &ask->needs.items[i], from, duration);
+
+		if (time < start)
+		{
+			start = time;
+			*taken = i;
+		}
+	}
+	return start;
+}
+
+/* Each need may put the start off, until a round in which none does. */
+static int64
+earliest_of_all(const LicenceAsk *ask, int64 from, int64 duration)
+{
+	int64 before;
+
+	do
+	{
+		CHECK_FOR_INTERRUPTS();
+		before = from;
+		for (int i = 0; i < ask->needs.count && from != NEVER; i++)
+			from = need_earliest(ask, &ask->needs.items[i], from, duration);
+	} while (from != before);
+	return from;
 }
 
 int64
 licences_earliest(const LicenceAsk *ask, int64 from, int64 duration, int *taken)
 {
-	const LicenceNeed *needs = ask->needs.items;
-	int64 start = NEVER;
-
-	*taken = ask->takes_any ? 0 : ALL_NEEDS;
-	for (int i = 0; ask->takes_any && i < ask->needs.count; i++)
-	{
-		int64 time = need_earliest(ask, &needs[i], from, duration);
-
-		*taken = time < start ? i : *taken;
-		start = Min(start, time);
-	}
-	while (!ask->takes_any && start != from)
-	{
-		CHECK_FOR_INTERRUPTS();
-		start = from;
-		for (int i = 0; i < ask->needs.count && from != NEVER; i++)
-			from = need_earliest(ask, &needs[i], from, duration);
-		start = from == NEVER ? NEVER : start;
-	}
-	return start;
+	if (ask->takes_any)
+		return earliest_of_any(ask, from, duration, taken);
+	*taken = ALL_NEEDS;
+	return earliest_of_all(ask, from, duration);
 }
 
 int
@@ -347,6 +378,7 @@ const char *
 licences_in_words(const LicenceAsk *ask)
 {
 	bool is_hopeless = !licences_could_suffice(ask);
+	const char *further = ask->takes_any ? " Or else it" : " It also";
 	StringInfoData words;
 
 	if (licences_are_free(ask))
@@ -355,10 +387,7 @@ licences_in_words(const LicenceAsk *ask)
 	for (const LicenceNeed *need = ask->needs.items; need < ask->needs.items + ask->needs.count;
 		 need++)
 		if (!is_met(ask, need, is_hopeless))
-			appendStringInfo(&words, "%s %s",
-							 words.len == 0	  ? "It"
-							 : ask->takes_any ? " Or else it"
-											  : " It also",
+			appendStringInfo(&words, "%s %s", words.len == 0 ? "It" : further,
 							 need_in_words(ask, need));
 	return words.data;
 }

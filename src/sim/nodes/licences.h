@@ -1,4 +1,10 @@
-/* Licences: counts for the whole cluster, of which a job holds some while it runs. */
+/*
+ * Licences: counts for the whole cluster, of which a job holds some while it runs.
+ *
+ * They go in the order of the line. A job that finds too few holds nobody up, unless the site
+ * books licences (licence_bookings.c). Of alternatives, as in a:2|b, a job takes the first that is
+ * free.
+ */
 #ifndef FAIRSHARE_SIM_NODES_LICENCES_H
 #define FAIRSHARE_SIM_NODES_LICENCES_H
 
@@ -18,9 +24,9 @@ typedef struct LicenceNeed
 typedef struct LicenceAsk
 {
 	VECTOR(LicenceNeed) needs;
-	bool takes_any; /* one of them is enough */
-	bool in_reservation;
-	bool has_unknown;
+	bool takes_any;		 /* one of them is enough */
+	bool in_reservation; /* so it may have those that are reserved */
+	bool has_unknown;	 /* the total of one is not known */
 } LicenceAsk;
 
 /* Which need of its ask a job meets: a position, or this. */

@@ -1,5 +1,7 @@
 #include "sim/nodes/limit_list.h"
 
+#include "sim/nodes/option_values.h"
+
 static const JobLimit modelled[] = {
 	{"GrpJobs", LIMIT_JOBS, FOR_GROUP},
 	{"MaxJobs", LIMIT_JOBS, FOR_OWN},
@@ -24,24 +26,6 @@ static const char *const others[] = {"Priority",		 "DefaultQOS",		"QOS",
 									 "MaxJobsAccrue",	 "MaxJobsAccruePU", "MaxJobsAccruePA",
 									 "MinPrioThreshold", "GrpTRESMins",		"GrpWall"};
 
-int64
-limit_read_seconds(const JsonNode *node, int64 absent)
-{
-	Interval interval;
-
-	if (!json_given(node))
-		return absent;
-	if (node->kind != JSON_NUMBER && !interval_from_text(json_string(node), &interval))
-		json_fail(node, "\"%s\" needs seconds, or a length of time like 12:00:00, not \"%s\"",
-				  node->key, node->text);
-
-	double seconds = node->kind == JSON_NUMBER ? json_float(node) : interval_seconds(&interval);
-
-	if (seconds < 0)
-		json_fail(node, "\"%s\" is negative: %s", node->key, node->text);
-	return (int64) fmin(ceil(seconds), PG_INT32_MAX);
-}
-
 /* Item by item, since a limit of 0 is one, and one on a type of GPU is none on all GPUs. */
 static void
 read_resources(LimitList *list, JobLimit limit, const JsonNode *node)
@@ -65,7 +49,7 @@ LimitList
 limit_list_read(const JsonNode *object)
 {
 	const char *keys[lengthof(modelled) + lengthof(others) + 1] = {0};
-	const JsonNode *members[lengthof(keys)], **rest = members + lengthof(modelled);
+	const JsonNode *members[lengthof(keys)];
 	LimitList list = {.priority = -1};
 
 	if (!json_given(object))
@@ -86,13 +70,14 @@ limit_list_read(const JsonNode *object)
 			read_resources(&list, limit, members[i]);
 			continue;
 		}
-		limit.amount = limit.kind == LIMIT_JOBS ? json_amount(members[i])
-												: (double) limit_read_seconds(members[i], 0);
+		limit.amount =
+			limit.kind == LIMIT_JOBS ? json_amount(members[i]) : (double) seconds_or(members[i], 0);
 		*vector_push(list.limits) = limit;
 	}
-	if (json_given(rest[0]))
-		list.priority = (int64) fmin(json_amount(rest[0]), PG_UINT32_MAX);
-	if (json_given(rest[1]))
-		list.default_qos = json_string(rest[1]);
+
+	const JsonNode *priority = json_member(object, "Priority");
+
+	list.priority = (int64) fmin(amount_or(priority, -1), PG_UINT32_MAX);
+	list.default_qos = json_string_or_null(json_member(object, "DefaultQOS"));
 	return list;
 }

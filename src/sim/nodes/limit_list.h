@@ -9,8 +9,8 @@
 typedef enum LimitKind
 {
 	LIMIT_JOBS,
-	LIMIT_HELD,
-	LIMIT_MINUTES_LEFT,
+	LIMIT_HELD,			/* an amount of a resource */
+	LIMIT_MINUTES_LEFT, /* that times the minutes until the jobs' limits */
 	LIMIT_PER_JOB,
 	LIMIT_PER_NODE,
 	LIMIT_JOB_MINUTES,
@@ -27,7 +27,7 @@ typedef enum LimitScope
 
 typedef struct JobLimit
 {
-	const char *key;
+	const char *key; /* its name in Slurm */
 	LimitKind kind;
 	LimitScope scope;
 	const char *resource; /* or NULL */
@@ -44,8 +44,5 @@ typedef struct LimitList
 
 /* `object` may be NULL. */
 extern LimitList limit_list_read(const JsonNode *object);
-
-/* A length of time: a number of seconds, or text that casts to an interval. */
-extern int64 limit_read_seconds(const JsonNode *node, int64 absent);
 
 #endif

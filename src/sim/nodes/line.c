@@ -102,26 +102,25 @@ line_add(Line *line, NodeJob *job, bool in_place)
 	if (line->newest == NULL || !is_stopped_alike(line->newest, job))
 		line->series = job->number;
 	line->newest = job;
-	for (Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
+	for_each_choice(choice, job)
 	{
 		const Partition *partition = choice->partition;
 		int32 tier =
 			(int32) partition->settings.tier + (choice->ask.reservation ? RESERVED_TIER : 0);
 		LineFile *file = choice->file = file_for(line, job, tier);
-		Entry entry = {job,
-					   -1,
-					   partition->number,
-					   tier,
-					   choice->ask.least,
-					   choice,
-					   choice->priority,
-					   job->number,
-					   line->series,
-					   file,
-					   0,
-					   tier,
-					   choice->preempts != NULL,
-					   PG_INT64_MIN};
+		Entry entry = {.job = job,
+					   .no_room_at = -1,
+					   .partition = partition->number,
+					   .tier = tier,
+					   .least = choice->ask.least,
+					   .choice = choice,
+					   .priority = choice->priority,
+					   .number = job->number,
+					   .series = line->series,
+					   .file = file,
+					   .own_tier = tier,
+					   .preempts = choice->preempts != NULL,
+					   .kept_out_until = PG_INT64_MIN};
 
 		if (line->floors)
 			precedence_lift(line, &entry);
@@ -226,8 +225,8 @@ drop_empty_files(Line *line)
 	for (int i = 0; i < line->files.count; i++)
 		if (line->files.items[i]->entries.count > 0)
 			line->files.items[kept++] = line->files.items[i];
-		else
-			line->ranked -= i < ranked;
+		else if (i < ranked)
+			line->ranked--;
 	line->files.count = kept;
 }
 
@@ -373,13 +372,18 @@ line_rank(Line *line)
 	const ShareNode *nodes = line->site->tree->nodes;
 	bool is_mostly_new = line->files.count > 2 * line->ranked + 1;
 
-	for (int share; (share = ranks_settle_next(line->ranks)) != NO_SHARE;)
+	for (int share = ranks_settle_next(line->ranks); share != NO_SHARE;
+		 share = ranks_settle_next(line->ranks))
 		if (!is_mostly_new && !nodes[share].inherit)
 			move_share(line, share);
+
+	LineFile **files = line->files.items;
+
 	if (is_mostly_new)
-		qsort_interruptible(line->files.items, line->files.count, sizeof(LineFile *), compare_files,
+		qsort_interruptible(files, line->files.count, sizeof(LineFile *), compare_files,
 							line->ranks);
-	for (; !is_mostly_new && line->ranked < line->files.count; line->ranked++)
-		move_files(line, &line->files.items[line->ranked], &line->files.items[line->ranked + 1]);
+	else
+		for (; line->ranked < line->files.count; line->ranked++)
+			move_files(line, &files[line->ranked], &files[line->ranked + 1]);
 	line->ranked = line->files.count;
 }

@@ -1,9 +1,14 @@
 /*
- * The waiting jobs in the order in which they are tried: by tier, rank, priority and submission. A job
- * is there once for each of its partitions.
+ * The waiting jobs in the order in which they are tried. A job has an entry for each of its
+ * choices.
  *
- * Ranks change with every start. So where they count, each tier and share has a file of its own, and
- * only the files move.
+ * Those in an advance reservation go first, and then a higher tier. Within a tier, a site with
+ * priority weights goes by falling priority. One with only a tree goes by the ranks of the jobs'
+ * shares. One with neither goes by the priorities that the jobs came with, and those without come
+ * last. Ties go by submission and then id.
+ *
+ * Ranks change with every start. So where they count, each tier and share has a section of its
+ * own, and only the sections move.
  */
 #ifndef FAIRSHARE_SIM_NODES_LINE_H
 #define FAIRSHARE_SIM_NODES_LINE_H
@@ -17,18 +22,19 @@ typedef struct Entry
 	int64 no_room_at; /* the last scan that found no room for it */
 	int32 partition;
 	int32 tier;
-	Reach least;
+	Reach least; /* of its choice's ask */
 	Choice *choice;
 	int64 priority;
 	int32 number;
 	int32 series; /* the first of the jobs in a row that limits and throttles treat alike */
 	struct LineFile *file;
-	int64 lift; /* 0 unless its tier and priority are a floor's (precedence.h) */
-	int32 own_tier;
+	int64 lift;		/* 0 unless its tier and priority are a floor's (precedence.h) */
+	int32 own_tier; /* before any lift */
 	bool preempts;
 	int64 kept_out_until; /* as its choice's, once a pass has seen that */
 } Entry;
 
+/* Entries in order. Without ranks, the whole line is one. */
 typedef struct LineFile
 {
 	VECTOR(Entry) entries;
@@ -48,15 +54,16 @@ typedef struct Line
 	VECTOR(LineFile *) files;  /* those that are not empty */
 	int ranked;				   /* the first so many of them are in order */
 	VECTOR(LineFile *) untidy; /* that a job has left */
-	NameTable all_files;
-	int waiting; /* jobs */
-	int *by_partition;
-	int busy_partitions;
-	const NodeJob *newest; /* or NULL */
-	int32 series;		   /* of that one */
-	struct Floor *floors;  /* by QOS, or NULL */
+	NameTable all_files;	   /* by tier and share */
+	int waiting;			   /* jobs */
+	int *by_partition;		   /* entries */
+	int busy_partitions;	   /* that have any */
+	const NodeJob *newest;	   /* or NULL */
+	int32 series;			   /* of that one */
+	struct Floor *floors;	   /* by QOS, or NULL */
 } Line;
 
+/* How far a walk along the line has come. */
 typedef struct LinePlace
 {
 	const Line *line;
@@ -98,6 +105,7 @@ extern void line_leave(Line *line, NodeJob *job, Stage stage);
 
 extern void line_note_untidy(LineFile *file);
 
+/* Whether its job waits no more. If so, line_tidy will drop it. */
 static inline bool
 entry_is_gone(Entry *entry)
 {

@@ -17,9 +17,8 @@ limits_new(const Settings *settings)
 
 	for (int i = 0; i < settings->qos.count; i++)
 		count += settings->qos.items[i].limits.limits.count;
-	for (int i = 0; i < settings->limits.entries.count; i++)
-		count += ((LimitList *) name_payload(&settings->limits, settings->limits.entries.items[i]))
-					 ->limits.count;
+	for (int id = 0; id < settings->limits.entries.count; id++)
+		count += settings_share_limits(settings, id)->limits.count;
 	if (count == 0 || !settings->enforces_limits)
 		return NULL;
 
@@ -60,7 +59,11 @@ find_meter(Limits *limits, const JobLimit *limit, const QosSettings *qos, const 
 	return meter;
 }
 
-/* A QOS's count of jobs for each user or account takes the place of a share's own. */
+/*
+ * For each kind and resource, the first limit that is set holds. But the Grp limits of shares all
+ * hold unless a QOS sets that one, and a QOS's limit for each user or account takes the place of a
+ * share's own.
+ */
 static bool
 overrides(const Meter *earlier, const JobLimit *limit)
 {
@@ -74,19 +77,25 @@ overrides(const Meter *earlier, const JobLimit *limit)
 	return first->scope == limit->scope || (limit->scope == FOR_OWN && first->scope != FOR_GROUP);
 }
 
-/* LimitFactor leaves a limit a whole number. */
+/*
+ * The first LimitFactor of the two QOS scales a share's limit, which stays a whole number. The
+ * usage factor of the job's own QOS scales its time: once it runs or, with UsageFactorSafe, also
+ * as it asks.
+ */
 static void
 apply_factors(Check *check, const Holder *holder)
 {
 	const JobLimit *limit = check->meter->limit;
-	const QosSettings *qos = holder->qos[!holder->qos[0] || isnan(holder->qos[0]->limit_factor)];
+	const QosSettings *qos = holder->qos.items[0];
 
+	if (qos == NULL || isnan(qos->limit_factor))
+		qos = holder->qos.items[1];
 	check->allowed = limit->amount;
 	check->usage_factor = 1;
 	if (holder->own_qos && (limit->kind == LIMIT_MINUTES_LEFT || limit->kind >= LIMIT_JOB_MINUTES))
 	{
 		check->usage_factor = fmin(holder->own_qos->usage_factor, MAX_USAGE_FACTOR);
-		check->is_safe = names_include(holder->own_qos->flags, "UsageFactorSafe");
+		check->is_safe = qos_has_flag(holder->own_qos, "UsageFactorSafe");
 	}
 	if (qos && qos->limit_factor > 0 && meter_takes_limit_factor(check->meter))
 	{
@@ -112,11 +121,10 @@ add_checks(Limits *limits, Checks *checks, const LimitList *list, const QosSetti
 	{
 		const JobLimit *limit = &list->limits.items[i];
 		Check check = {find_meter(limits, limit, qos, whose[limit->scope]), true};
-		int position = 0;
 
 		CHECK_FOR_INTERRUPTS();
 		apply_factors(&check, holder);
-		for (; position < before && check.enforced; position++)
+		for (int position = 0; position < before && check.enforced; position++)
 			check.enforced = !overrides(checks->items[position].meter, limit);
 		if (check.enforced || limit->kind <= LIMIT_MINUTES_LEFT)
 			*vector_push(*checks) = check;
@@ -138,6 +146,7 @@ put_counts_first(Checks *checks)
 		}
 }
 
+/* Limits are looked up in the two QOS, and then from the job's share up to the root. */
 const Checks *
 limits_of(Limits *limits, Span key, const Holder *holder)
 {
@@ -148,10 +157,12 @@ limits_of(Limits *limits, Span key, const Holder *holder)
 	if (limits->holders.entries.count > known)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(limits->holders.context);
+		const QosSettings *first = holder->qos.items[0], *second = holder->qos.items[1];
 
-		for (int i = 0; i < 2; i++)
-			if (holder->qos[i] && (i == 0 || holder->qos[1] != holder->qos[0]))
-				add_checks(limits, checks, &holder->qos[i]->limits, holder->qos[i], NULL, holder);
+		if (first)
+			add_checks(limits, checks, &first->limits, first, NULL, holder);
+		if (second && second != first)
+			add_checks(limits, checks, &second->limits, second, NULL, holder);
 		for (int i = 0; i < holder->line.count; i++)
 		{
 			const NameEntry *share = name_table_find(by_share, span_of(holder->line.items[i]));
@@ -166,6 +177,7 @@ limits_of(Limits *limits, Span key, const Holder *holder)
 	return checks->count > 0 ? checks : NULL;
 }
 
+/* What a job of that request and duration counts for in a limit. */
 static double
 measure(const JobLimit *limit, const Resources *value, int64 duration)
 {
@@ -213,6 +225,7 @@ find_node(const Meter *meter, int node, bool *is_there)
 	return low;
 }
 
+/* As an amount: those that it does not count yet. */
 static double
 new_nodes(const Meter *meter, const Grant *grants)
 {
@@ -273,6 +286,7 @@ checks_breach_alone(const Checks *checks, const double *amounts)
 	return (Breach){0};
 }
 
+/* The minutes that are left follow from two sums, so time can pass without a charge. */
 void
 checks_charge(const Checks *checks, const double *amounts, const Grant *grants, int64 duration,
 			  int64 end, int sign)

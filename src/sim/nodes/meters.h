@@ -1,4 +1,10 @@
-/* Which limits a job is under, and how much of each is used. docs/schedule-rules.md has the rules. */
+/*
+ * Limits on running jobs: which a job is under, and how much of each is used.
+ *
+ * A limit compares the running jobs and this one, and may be reached exactly. A job counts for
+ * what it is allotted, such as all the cpus of an exclusive node. Jobs that a limit counts
+ * together share a counter, and each job has a list of checks against its counters.
+ */
 #ifndef FAIRSHARE_SIM_NODES_METERS_H
 #define FAIRSHARE_SIM_NODES_METERS_H
 
@@ -16,9 +22,9 @@ typedef struct Meter
 	const JobLimit *limit;
 	const QosSettings *qos; /* that sets it, or NULL for a share */
 	const char *whose;		/* NULL for all of a QOS */
-	double used;
-	double used_until; /* the sum of each amount times its end */
-	double booked;	   /* during a pass, and from when */
+	double used;			/* for minutes left, the sum of the amounts alone */
+	double used_until;		/* the sum of each amount times its end */
+	double booked;			/* during a pass, and from when */
 	int64 booked_from;
 	bool counts_nodes;		   /* each once, however many jobs are on it */
 	VECTOR(CountedNode) nodes; /* in order */
@@ -32,6 +38,7 @@ meter_takes_limit_factor(const Meter *meter)
 		   (meter->limit->kind == LIMIT_HELD || meter->limit->kind == LIMIT_PER_JOB);
 }
 
+/* One limit as it bears on a job. */
 typedef struct Check
 {
 	Meter *meter;
@@ -44,13 +51,13 @@ typedef struct Check
 
 typedef VECTOR(Check) Checks;
 
-/* Whose job it is. All but the line may be NULL. */
+/* Whose job it is. All but the lineage may be NULL. */
 typedef struct Holder
 {
 	Strings line; /* its share, and each above that */
 	const char *account;
 	const char *owner;
-	const QosSettings *qos[2];	/* the one whose limits go first, and the other */
+	QosOrder qos;
 	const QosSettings *own_qos; /* of those, the job's */
 } Holder;
 
@@ -82,6 +89,7 @@ check_used(const Check *check, int64 now)
 	return (meter->used_until - meter->used * (double) now) / SECS_PER_MINUTE;
 }
 
+/* A limit that a job would exceed, and what the job counts for in it. */
 typedef struct Breach
 {
 	const Meter *meter; /* NULL if there is none */
@@ -119,6 +127,8 @@ extern void checks_charge(const Checks *checks, const double *amounts, const Gra
 
 /* Set a booked job's amounts aside; and with NEVER, all that is set aside in its meters free again. */
 extern void checks_book(const Checks *checks, const double *amounts, int64 start);
+
+/* Whether a job that ran from now until `end` would take what is set aside. */
 extern bool checks_take_booked(const Checks *checks, const double *amounts, int64 end);
 
 /* The longest time limit that they allow, or NO_DURATION. */

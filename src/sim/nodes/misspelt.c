@@ -2,12 +2,6 @@
 
 #include "sim/nodes/words.h"
 
-static const LimitList *
-limits_by_id(const Settings *settings, int id)
-{
-	return name_payload(&settings->limits, settings->limits.entries.items[id]);
-}
-
 /* Only Slurm's own tree tells a site's idle accounts from those that it does not have. */
 static bool
 can_tell_shares(const Site *site)
@@ -42,7 +36,8 @@ unknown_shares(const Site *site)
 		Span name = name_table_name(limits, limits->entries.items[id]);
 		bool is_in_tree = site->tree && share_find(site->tree, name) != NO_SHARE;
 
-		if (limits_by_id(&site->settings, id)->limits.count > 0 && !has_jobs[id] && !is_in_tree)
+		if (settings_share_limits(&site->settings, id)->limits.count > 0 && !has_jobs[id] &&
+			!is_in_tree)
 			few_add(&unknown, quoted(name));
 	}
 	return unknown;
@@ -74,7 +69,7 @@ unknown_qos(const Site *site)
 	for (int i = 0; i < settings->partitions.count; i++)
 		note_named(settings, settings->partitions.items[i].qos, is_named);
 	for (int id = 0; id < settings->limits.entries.count; id++)
-		note_named(settings, limits_by_id(settings, id)->default_qos, is_named);
+		note_named(settings, settings_share_limits(settings, id)->default_qos, is_named);
 
 	for (int i = 0; i < settings->qos.count; i++)
 	{

@@ -29,8 +29,9 @@ accruing_since(const Site *site, const NodeJob *job)
 		return job->job.submitted;
 	if (since == UNTOLD && !job->details->held)
 		return job->not_before;
-	return since == UNTOLD || is_not_yet(site, since) ? Max(job->not_before, 0)
-													  : site_second_after(site, since);
+	if (since == UNTOLD || is_not_yet(site, since))
+		return Max(job->not_before, 0);
+	return site_second_after(site, since);
 }
 
 static NodeJob
@@ -103,15 +104,16 @@ compare_running(const void *left, const void *right, void *unused)
 
 	if (a_told != b_told)
 		return three_way(b_told, a_told);
-
-	if (!a_told && a->request && b->request)
+	if (a_told)
+		return three_way(a->number, b->number);
+	if (a->request && b->request)
 	{
 		int order = resources_compare(b->request, a->request);
 
 		if (order != 0)
 			return order;
 	}
-	else if (!a_told && a->request != b->request)
+	else if (a->request != b->request)
 		return a->request ? -1 : 1;
 	return three_way(a->number, b->number);
 }
@@ -223,8 +225,12 @@ resume(Run *run, NodeJob *job)
 		grants = grants_as_told(run, job, remaining);
 	else if (job->request == NULL)
 		site_note(site, ODD_NO_SIZE, job->id);
-	else if ((grants = search_now(run->search, &job->choices->ask, remaining, NULL)) == NULL)
-		site_note(site, ODD_UNPLACED, job->id);
+	else
+	{
+		grants = search_now(run->search, &job->choices->ask, remaining, NULL);
+		if (grants == NULL)
+			site_note(site, ODD_UNPLACED, job->id);
+	}
 	job->was_running = true;
 	job->ran_before = -moment_started(site, job);
 	run_resume(run, job, grants, remaining);
@@ -236,9 +242,11 @@ waits_for_unknown(const Site *site, const NodeJob *job)
 {
 	const OwnDetails *own = &job->stored->own;
 
-	return (is_not_yet(site, own->eligible) || is_singleton(job)) && job->not_before <= 0 &&
-		   !gate_awaited(job) &&
-		   (job->details->after.items || (own->accruing == UNTOLD && job->details->throttle == 0));
+	if (!is_not_yet(site, own->eligible) && !is_singleton(job))
+		return false;
+	if (job->not_before > 0 || gate_awaited(job))
+		return false;
+	return job->details->after.items || (own->accruing == UNTOLD && job->details->throttle == 0);
 }
 
 Run *
@@ -249,7 +257,10 @@ moment_begin(const Moment *moment)
 
 	run->is_first_pass = true;
 	for (int i = 0; i < moment->running; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
 		resume(run, &moment->jobs[i]);
+	}
 	licences_heed_present(site->licences);
 	for (int i = moment->running; i < moment->count; i++)
 	{

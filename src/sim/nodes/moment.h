@@ -1,4 +1,7 @@
-/* A set of jobs as it was at a site's origin, and runs that begin from there. */
+/*
+ * What ran and waited at a site's origin, and runs that begin from there. Holds stay, and so do
+ * nodes that are down, though what runs on those goes on.
+ */
 #ifndef FAIRSHARE_SIM_NODES_MOMENT_H
 #define FAIRSHARE_SIM_NODES_MOMENT_H
 

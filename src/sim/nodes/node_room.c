@@ -48,13 +48,18 @@ node_has_rival(const NodeState *node, Tenant tenant, int64 start, int64 end)
 		const Change *change = &node->changes.items[i];
 		Tenant other = change->grant->tenant;
 
-		if (other.owner != 0 && other.owner != tenant.owner && (other.is_sole || tenant.is_sole))
-			rivals += change->is_end ? change->time > start
-									 : -(change->time >= end && change->time > start);
+		if (other.owner == 0 || other.owner == tenant.owner || !(other.is_sole || tenant.is_sole) ||
+			change->time <= start)
+			continue;
+		if (change->is_end)
+			rivals++;
+		else if (change->time >= end)
+			rivals--;
 	}
 	return rivals > 0;
 }
 
+/* As node_earliest, but for reservations. `opening` is since when it has had room without a break. */
 static int64
 earliest_room(const NodeState *node, const Ask *ask, int64 from, int64 duration, int64 until)
 {
@@ -64,13 +69,17 @@ earliest_room(const NodeState *node, const Ask *ask, int64 from, int64 duration,
 	memcpy(free, node->free, node->shape->width * sizeof(int64));
 	for (int64 time = from;; time = node->changes.items[next].time)
 	{
-		if (opening == NEVER ? time >= until : node->bookings == 0 || time >= opening + duration)
+		if (opening == NEVER && time >= until)
+			return NEVER;
+
+		/* Only a booking can take room away again. */
+		if (opening != NEVER && (node->bookings == 0 || time >= opening + duration))
 			return opening;
 		next = apply_until(node, next, time, free);
-		opening =
-			ask_fits(ask, node->shape, free, true) && node_admits(node, ask->tenant, time, time)
-				? Min(opening, time)
-				: NEVER;
+		if (ask_fits(ask, node->shape, free, true) && node_admits(node, ask->tenant, time, time))
+			opening = Min(opening, time);
+		else
+			opening = NEVER;
 		if (next == node->changes.count)
 			return opening;
 	}
@@ -102,15 +111,22 @@ node_earliest(const NodeState *node, const Ask *ask, int64 from, int64 duration,
 {
 	if (!ask->heeds_reservations)
 		return earliest_room(node, ask, from, duration, until);
-	for (int64 time; from < until; from = time)
+
+	/* Reservations and other jobs put the start off in turn, until neither does. */
+	while (from < until)
 	{
 		CHECK_FOR_INTERRUPTS();
-		if ((time = reserved_until(node, ask, from, duration)) > from ||
-			(time = earliest_room(node, ask, from, duration, until)) > from)
-			continue;
-		if (!node->calendar->has_parts || fits_beside_parts(node, ask, from, from + duration))
+
+		int64 time = reserved_until(node, ask, from, duration);
+
+		if (time <= from)
+			time = earliest_room(node, ask, from, duration, until);
+		if (time > from)
+			from = time;
+		else if (!node->calendar->has_parts || fits_beside_parts(node, ask, from, from + duration))
 			return from;
-		time = node_next_opening(node, ask, from);
+		else
+			from = node_next_opening(node, ask, from);
 	}
 	return NEVER;
 }

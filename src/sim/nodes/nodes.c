@@ -12,6 +12,7 @@ count_free_cpus(Nodes *nodes, NodeState *node)
 	nodes->free_cpus += node->free_cpus;
 }
 
+/* Bring the index up to date for a block, and return what it now says of that. */
 static Reach
 note_what_is_free(Nodes *nodes, NodeState *node)
 {
@@ -54,7 +55,7 @@ open_block(Nodes *nodes, int first, int end, const int64 *free)
 						.calendar = cluster->calendar ? &cluster->calendar->nodes[first] : NULL};
 	memcpy(node->free, free, size);
 	node->end = end;
-	nodes->firsts[first / 64] |= UINT64CONST(1) << first % 64;
+	node_bits_add(nodes->firsts, first);
 	return node;
 }
 
@@ -63,11 +64,10 @@ nodes_new(const Cluster *cluster)
 {
 	Nodes *nodes = palloc(sizeof(Nodes));
 
-	*nodes = (Nodes){cluster,
-					 0,
-					 new_array(NodeState, cluster->count),
-					 new_array(uint64, cluster->count / 64 + 1),
-					 node_index_new(cluster->count, cluster->settings->strategy),
+	*nodes = (Nodes){.cluster = cluster,
+					 .states = new_array(NodeState, cluster->count),
+					 .firsts = node_bits_none(cluster->count),
+					 .index = node_index_new(cluster->count, cluster->settings->strategy),
 					 .latest = PG_INT64_MIN};
 	for (int first = 0, end = 1; first < cluster->count; first = end++)
 	{
@@ -132,7 +132,7 @@ join_before(Nodes *nodes, int number)
 	rest->end = 0;
 	count_free_cpus(nodes, before);
 	count_free_cpus(nodes, rest);
-	nodes->firsts[number / 64] &= ~(UINT64CONST(1) << number % 64);
+	node_bits_remove(nodes->firsts, number);
 	node_index_drop(nodes->index, number);
 }
 
@@ -150,7 +150,7 @@ join_around(Nodes *nodes, const Grant *grant)
 	join_before(nodes, grant->first);
 }
 
-/* Just past the changes up to and at that time. */
+/* Just past the changes up to and at that time. It bisects without a branch. */
 static int
 change_position(const NodeState *node, int64 time)
 {

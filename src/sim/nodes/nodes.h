@@ -20,11 +20,11 @@ typedef struct Grant
 	struct Device *device; /* of its fraction: while it runs, or the one that it is about to join */
 	Tenant tenant;
 	const struct Reservation *reservation; /* that it is in, or NULL */
-	int32 first;
-	int32 nodes; /* 1 if it has a fraction */
-	int16 fraction;
+	int32 first;						   /* of its nodes */
+	int32 nodes;						   /* 1 if it has a fraction */
+	int16 fraction;						   /* of one more GPU, in thousandths */
 	int16 fraction_slot;
-	int64 amounts[FLEXIBLE_ARRAY_MEMBER];
+	int64 amounts[FLEXIBLE_ARRAY_MEMBER]; /* by slot, on each node */
 } Grant;
 
 #define for_each_granted(number, grant, grants)                                                    \
@@ -40,15 +40,17 @@ grant_apply(int64 *free, int width, const Grant *grant, bool is_end)
 									 : (uint64) free[slot] - grant->amounts[slot]);
 }
 
+/* A GPU that jobs share. */
 typedef struct Device
 {
 	int slot;
-	int64 free;
-	int64 end;
+	int64 free;			/* in thousandths */
+	int64 end;			/* of its last job */
 	Grant *hold;		/* NULL for the part of a GPU that is all that a node has of it */
 	VECTOR(int64) ends; /* of its jobs */
 } Device;
 
+/* A booking begins, or a booking or a running job ends. */
 typedef struct Change
 {
 	int64 time;
@@ -108,7 +110,7 @@ nodes_next_state(const Nodes *nodes, const NodeState *state, const Grant *grant)
 	for (NodeState * (state) = nodes_state(all, (grant)->first); (state);                          \
 		 (state) = nodes_next_state(all, state, grant))
 
-/* The questions of one node are in node_room.c, and those of grants alone in grants.c. */
+/* The questions of one node are in node_timetable.c, and those of grants alone in grants.c. */
 
 /* The least that is free from `start` to `end`. It may be put in `buffer`, which has MAX_SLOTS. */
 extern const int64 *node_least_free(const NodeState *node, int64 start, int64 end, int64 *buffer);
@@ -149,6 +151,7 @@ extern int grants_node_count(const Grant *grants);
 /* Add what a grant has on so many nodes to a sum, with its fraction and its GPUs' types. */
 extern void grant_add_to(Resources *sum, const Cluster *cluster, const Grant *grant, int nodes);
 
+/* Set them aside for a later time, and free them again. */
 extern void nodes_book(Nodes *nodes, const Grant *grants, int64 start, int64 end);
 extern void nodes_unbook(Nodes *nodes, const Grant *grants, int64 start, int64 end);
 

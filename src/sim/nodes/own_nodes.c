@@ -44,7 +44,7 @@ static void
 admit(uint64 *barred, int node, const uint64 *withdrawn)
 {
 	if (withdrawn == NULL || !node_is_in(withdrawn, node))
-		barred[node / 64] &= ~(UINT64CONST(1) << node % 64);
+		node_bits_remove(barred, node);
 }
 
 /* The counted nodes alone; else with as many others as are allowed, of those that it would get anyway. */
@@ -53,8 +53,7 @@ search_within(Search *search, const Nodes *nodes, const Choice *choice, const Ch
 			  int64 duration, const uint64 *withdrawn)
 {
 	const Meter *meter = check->meter;
-	size_t size = (nodes->cluster->count / 64 + 1) * sizeof(uint64);
-	uint64 *barred = memset(palloc(size), 0xff, size);
+	uint64 *barred = node_bits_all(nodes->cluster->count);
 	int slack = slack_of(check);
 
 	for (int i = 0; i < meter->nodes.count; i++)
@@ -84,10 +83,10 @@ search_own_first(Search *search, const Nodes *nodes, const Choice *choice, int64
 				 const uint64 *withdrawn)
 {
 	const Check *check = tightest_check(choice->checks);
-	Grant *grants = check && count_with_room(check->meter, nodes, &choice->ask) > 0
-						? search_within(search, nodes, choice, check, duration, withdrawn)
-						: NULL;
+	Grant *grants = NULL;
 
+	if (check && count_with_room(check->meter, nodes, &choice->ask) > 0)
+		grants = search_within(search, nodes, choice, check, duration, withdrawn);
 	return grants ? grants : search_now(search, &choice->ask, duration, withdrawn);
 }
 

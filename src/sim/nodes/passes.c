@@ -1,20 +1,10 @@
-/* The policies that decide afresh in each pass: jobs start in turn, and then others are backfilled. */
+/* When a pass comes, and its first part: jobs start in the order of the line. */
+#include "sim/nodes/passes.h"
+
+#include "sim/nodes/preemption.h"
 #include "sim/nodes/schedulers.h"
 
-#include "sim/nodes/bookings.h"
-#include "sim/nodes/diary.h"
-#include "sim/nodes/shortening.h"
-#include "sim/nodes/preemption.h"
-
-/* How many jobs a pass tries to backfill, unless the options say. A given state's first tries all. */
-#define EASY_DEPTH 5000
-#define SLURM_DEPTH 500
-
-/* A booking looks at every node, and at its bookings. After a first pass, Slurm's are bounded by both. */
-#define BOOKING_WORK 2000
-#define BOOKINGS_PER_NODE 4
-
-/* Jobs that start move the bookings, so that the next pass may start others. */
+/* Jobs that start move the bookings, so over a given state the pass is repeated while it starts any. */
 #define FIRST_PASSES 3
 
 /* The partitions that a pass has closed. */
@@ -24,93 +14,19 @@ typedef struct Closed
 	int busy; /* those of them in which a job still waits */
 } Closed;
 
-/* A job that sjbf tries once the walk along the line is over. */
-typedef struct Shortlisted
-{
-	Entry *entry;
-	int turn; /* on that walk */
-} Shortlisted;
-
-typedef struct Passes
-{
-	Bookings *bookings;
-	int64 scans;
-	int64 *closed_in; /* by lane: the last pass that closed it, and that booked for it */
-	int64 *booked_in;
-	uint64 *withdrawn;
-	VECTOR(Shortlisted) shortlist;
-	int64 next_backfill; /* none comes before it */
-	SimJob alarm_job;	 /* no job: it is due when one that was put off may be made */
-	Task *alarm;
-} Passes;
-
-static Passes *
-passes_of(Run *run)
+Passes *
+passes_new(Run *run)
 {
 	const Cluster *cluster = run->site->cluster;
+	Passes *passes = palloc(sizeof(Passes));
 
-	if (run->state == NULL)
-	{
-		Passes *passes = run->state = palloc(sizeof(Passes));
-
-		*passes = (Passes){bookings_new(run),
-						   0,
-						   new_array(int64, lane_count(cluster)),
-						   new_array(int64, lane_count(cluster)),
-						   new_array(uint64, cluster->count / 64 + 1),
-						   .next_backfill = PG_INT64_MIN};
-		passes->alarm = engine_admit(&run->engine, &passes->alarm_job);
-	}
-	return run->state;
-}
-
-static inline bool
-is_ready(Run *run, Entry *entry)
-{
-	return !entry_is_gone(entry) && run_obstacle(run, entry->job, entry->choice) == REASON_NONE;
-}
-
-/* The same on a walk along the line, which then passes all that is stopped for the same reason. */
-static inline bool
-is_ready_or_skip(Run *run, LinePlace *place, Entry *entry)
-{
-	if (entry_is_gone(entry))
-		return false;
-
-	Reason obstacle = run_obstacle(run, entry->job, entry->choice);
-
-	if (obstacle == REASON_ARRAY_LIMIT || obstacle == REASON_LIMIT)
-		line_skip_series(place, entry);
-	return obstacle == REASON_NONE;
-}
-
-static inline bool
-awaits_licences(const Run *run, const Entry *entry)
-{
-	return entry->job && run_awaits_licences(run, entry->job, entry->choice);
-}
-
-static inline bool
-note_if_kept_out(const Run *run, Entry *entry)
-{
-	if (!choice_is_kept_out(run, entry->choice))
-		return false;
-	if (entry->choice->ask.reservation == NULL)
-		entry->kept_out_until = entry->choice->kept_out_until;
-	return true;
-}
-
-/* It had none at that scan, and no node that was released since has enough. */
-static inline bool
-has_still_no_room(const Entry *entry, int64 scan, const Reach *freed)
-{
-	return entry->no_room_at == scan && !reach_covers(freed, &entry->least);
-}
-
-static inline bool
-may_make_room(Run *run, Entry *entry)
-{
-	return entry->preempts && !entry_is_gone(entry) && preemption_may_help(run, entry->choice);
+	*passes = (Passes){.bookings = bookings_new(run),
+					   .closed_in = new_array(int64, lane_count(cluster)),
+					   .booked_in = new_array(int64, lane_count(cluster)),
+					   .withdrawn = node_bits_none(cluster->count),
+					   .next_backfill = PG_INT64_MIN};
+	passes->alarm = engine_admit(&run->engine, &passes->alarm_job);
+	return passes;
 }
 
 static inline bool
@@ -130,7 +46,7 @@ close_partition(Run *run, Closed *closed, const Partition *partition)
 	closed->busy++;
 	if (are_all_closed(run, closed))
 		return;
-	for (int word = 0; word <= run->site->cluster->count / 64; word++)
+	for (int word = 0; word < node_bits_words(run->site->cluster->count); word++)
 		passes->withdrawn[word] =
 			(is_first ? 0 : passes->withdrawn[word]) | partition->members[word];
 }
@@ -150,19 +66,23 @@ note_emptied(Run *run, Closed *closed, const NodeJob *job)
 	}
 }
 
-/* One in a reservation closes that, and one that reservations keep out holds nobody up. */
+/* For a job that has found no room. One that reservations keep out holds nobody up. */
 static void
 close_lane(Run *run, Closed *closed, Choice *choice)
 {
-	int lane = lane_of(run, choice);
+	int64 *closed_in = passes_of(run)->closed_in;
 	const Reservation *own = choice->ask.reservation;
+	bool is_kept_out = run->diary && diary_keeps_out(run, choice);
 
 	if (own)
-		passes_of(run)->closed_in[lane] = diary_keeps_out(run, choice) ? 0 : run->passes;
-	if (own ? (own->flags & (IS_FLEXIBLE | ON_ANY_NODES)) && !diary_keeps_out(run, choice) &&
-				  !choice->ask.is_attracted &&
-				  passes_of(run)->closed_in[choice->partition->number] != run->passes
-			: lane == choice->partition->number)
+		closed_in[lane_of(run, choice)] = is_kept_out ? 0 : run->passes;
+	if (is_kept_out)
+		return;
+
+	/* One in a reservation closes its partition too only if it waits for nodes outside. */
+	if (own && (!(own->flags & (IS_FLEXIBLE | ON_ANY_NODES)) || choice->ask.is_attracted))
+		return;
+	if (closed_in[choice->partition->number] != run->passes)
 		close_partition(run, closed, choice->partition);
 }
 
@@ -200,6 +120,7 @@ start_from_front(Run *run, Closed *closed, bool one)
 		const uint64 *withdrawn = closed->count > 0 ? passes->withdrawn : NULL;
 		Grant *grants = NULL;
 
+		CHECK_FOR_INTERRUPTS();
 		if (!has_still_no_room(entry, passes->scans, &run->nodes->freed))
 			grants = search_own_first(run->search, run->nodes, choice, choice->duration, withdrawn);
 		if (grants == NULL && choice->preempts)
@@ -221,169 +142,13 @@ static void
 start_in_turn(Run *run)
 {
 	Closed closed = {0};
+	bool one_at_a_time = run->ranks && !run->keeps_order && !run->is_first_pass;
 
-	while (start_from_front(run, &closed, run->ranks && !run->keeps_order && !run->is_first_pass))
+	while (start_from_front(run, &closed, one_at_a_time))
 	{
 		line_tidy(&run->line);
 		line_rank(&run->line);
 	}
-}
-
-static bool
-try_backfill(Run *run, Entry *entry)
-{
-	Choice *choice = entry->choice;
-
-	entry->job->was_tried = true;
-	if (run->diary && diary_keeps_out(run, choice))
-		return false;
-	bookings_make(passes_of(run)->bookings);
-	entry->job->yielded_limit =
-		choice->checks &&
-		checks_take_booked(choice->checks, choice->amounts, run->engine.now + choice->duration);
-	if (entry->job->yielded_limit || run_yields_licences(run, entry->job, choice))
-		return false;
-
-	Grant *grants =
-		search_own_first(run->search, run->nodes, choice, choice_least_time(choice), NULL);
-
-	if (grants == NULL && choice->preempts)
-		grants = preempt_for(run, entry->job, choice, choice_least_time(choice), NULL);
-	return grants && run_start_shortened(run, entry->job, choice, grants, true) &&
-		   entry_is_gone(entry);
-}
-
-static int
-compare_durations(const void *left, const void *right, void *unused)
-{
-	const Shortlisted *a = left, *b = right;
-	int order = three_way(a->entry->choice->duration, b->entry->choice->duration);
-
-	return order != 0 ? order : three_way(a->turn, b->turn);
-}
-
-static void
-backfill_shortest_first(Run *run)
-{
-	Passes *passes = passes_of(run);
-
-	if (passes->shortlist.count > 1)
-		qsort_interruptible(passes->shortlist.items, passes->shortlist.count, sizeof(Shortlisted),
-							compare_durations, NULL);
-	for (int i = 0; i < passes->shortlist.count; i++)
-		if (is_ready(run, passes->shortlist.items[i].entry))
-			try_backfill(run, passes->shortlist.items[i].entry);
-	passes->shortlist.count = 0;
-}
-
-static int64
-depth_of(const Run *run)
-{
-	const Settings *settings = &run->site->settings;
-
-	if (settings->backfill_jobs > 0)
-		return settings->backfill_jobs;
-	if (settings->policy == POLICY_SLURM)
-		return SLURM_DEPTH;
-	return run->is_first_pass ? NEVER : EASY_DEPTH;
-}
-
-static int64
-later_bookings(int64 nodes)
-{
-	return Min(BOOKING_WORK / Max(nodes, 1), BOOKINGS_PER_NODE * nodes) + 1;
-}
-
-/* Returns false if the job need not be booked: it starts, or will be tried with the others. */
-static bool
-try_entry(Run *run, Entry *entry, bool is_due_a_booking)
-{
-	Passes *passes = passes_of(run);
-
-	if (note_if_kept_out(run, entry))
-		return is_due_a_booking;
-	if (!search_has_room(run->search, &entry->choice->ask) && !may_make_room(run, entry))
-		entry->no_room_at = passes->scans;
-	else if (run->site->settings.policy == POLICY_SJBF && !is_due_a_booking)
-	{
-		Shortlisted last = {entry, passes->shortlist.count};
-
-		*vector_push(passes->shortlist) = last;
-	}
-	else if (try_backfill(run, entry))
-		return false;
-	return is_due_a_booking;
-}
-
-static void
-backfill(Run *run)
-{
-	Passes *passes = passes_of(run);
-	bool books_all = run->site->settings.policy == POLICY_SLURM;
-	int64 depth = depth_of(run), last_scan = passes->scans++;
-	int64 bookings_left = run->is_first_pass ? depth : later_bookings(run->site->cluster->count);
-	int partitions = run->site->cluster->partition_count;
-	Reach freed = run->nodes->freed;
-	LinePlace place = {&run->line};
-
-	run->nodes->freed = (Reach){0};
-	for (Entry *entry = line_next(&place); entry && depth > 0; entry = line_next(&place))
-	{
-		bool no_room = has_still_no_room(entry, last_scan, &freed) && !may_make_room(run, entry);
-		bool books =
-			books_all ? bookings_left > 0 : passes->booked_in[entry->partition] != run->passes;
-
-		if (no_room)
-			entry->no_room_at = passes->scans;
-		if (entry->kept_out_until > run->engine.now)
-		{
-			no_room = true;
-			books &= books_all || passes->booked_in[partitions + entry->partition] != run->passes;
-		}
-		if (no_room && !books)
-		{
-			/* Most entries end here, without a look at their jobs. */
-			if (entry->job)
-				depth--;
-			continue;
-		}
-
-		bool could_start = is_ready_or_skip(run, &place, entry);
-
-		if (!could_start && !(books && awaits_licences(run, entry)))
-			continue;
-		CHECK_FOR_INTERRUPTS();
-		depth--;
-		if (could_start && !no_room && !try_entry(run, entry, books))
-			continue;
-
-		int lane = books_all ? entry->partition : lane_of(run, entry->choice);
-
-		if (entry->job->last_visit == run->passes || entry->choice->ask.is_attracted ||
-			entry->choice->is_never_booked ||
-			(!books_all && passes->booked_in[lane] == run->passes))
-			continue;
-		bookings_promise(passes->bookings, entry->job, entry->choice);
-		passes->booked_in[lane] = entry->job->last_visit = run->passes;
-		bookings_left--;
-	}
-}
-
-/* With slack, one backfill serves for all that has happened since the last, as on a real site. */
-static bool
-is_backfill_due(Run *run)
-{
-	Passes *passes = passes_of(run);
-
-	if (run->engine.now < passes->next_backfill)
-	{
-		if (passes->alarm->event < 0)
-			engine_wake(&run->engine, passes->alarm, passes->next_backfill);
-		return false;
-	}
-	if (run->slack > 0)
-		passes->next_backfill = run->engine.now + Min(run->slack, run_leeway(run));
-	return true;
 }
 
 static void
@@ -398,12 +163,8 @@ run_pass(Run *run)
 	bool may_help = run->line.waiting > 1 || run->line.busy_partitions > 1 ||
 					(run->diary && run->line.waiting > 0);
 
-	if (run->site->settings.policy != POLICY_FCFS && may_help && is_backfill_due(run))
-	{
-		backfill(run);
-		backfill_shortest_first(run);
-		bookings_lift(passes_of(run)->bookings);
-	}
+	if (run->site->settings.policy != POLICY_FCFS && may_help)
+		backfill_if_due(run);
 	line_tidy(&run->line);
 }
 
@@ -418,19 +179,25 @@ first_pass(Run *run)
 	diary_set_alarm(run, NULL);
 }
 
-/* A job that has no room itself makes none for others. */
+static bool
+may_start(Run *run, const NodeJob *job)
+{
+	if (run->line.waiting == 1 || run->site->settings.policy == POLICY_FCFS)
+		return true;
+	for_each_choice(choice, job)
+		if (search_has_room(run->search, &choice->ask) ||
+			(choice->preempts && preemption_may_help(run, choice)))
+			return true;
+	return false;
+}
+
+/* A job that has no room itself makes none for others, and needs no pass. */
 static void
 try_job(Run *run, const NodeJob *job)
 {
 	search_forget(run->search);
-	for (int i = 0; job_is_waiting(job) && i < job->choice_count; i++)
-		if (run->line.waiting == 1 || run->site->settings.policy == POLICY_FCFS ||
-			search_has_room(run->search, &job->choices[i].ask) ||
-			(job->choices[i].preempts && preemption_may_help(run, &job->choices[i])))
-		{
-			run_pass(run);
-			return;
-		}
+	if (job_is_waiting(job) && may_start(run, job))
+		run_pass(run);
 }
 
 static void
@@ -468,4 +235,4 @@ terminated(Engine *engine, Task *task)
 	diary_set_alarm(run, task);
 }
 
-const NodeScheduler by_passes = {{submitted, due, terminated}, first_pass};
+const NodeScheduler pass_scheduler = {{submitted, due, terminated}, first_pass};

@@ -77,15 +77,21 @@ features_of(PastWaits *waits, const StoredJob *job)
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(site->scratch);
 
-	Features features = {sqrt(fmax((double) request.core[RESOURCE_CPU] / MILLI, 1)),
-						 sqrt(job->time_limit == NO_DURATION ? YEAR : (double) job->time_limit),
-						 partitions.count == 0, job->shared[SHARED_OWNER],
-						 request.core[RESOURCE_GPU] > 0};
+	Features features = {.root_of_cpus = sqrt(fmax((double) request.core[RESOURCE_CPU] / MILLI, 1)),
+						 .root_of_limit =
+							 sqrt(job->time_limit == NO_DURATION ? YEAR : (double) job->time_limit),
+						 .owner = job->shared[SHARED_OWNER],
+						 .has_gpus = request.core[RESOURCE_GPU] > 0};
 
+	/* The first bit is for a job that names none. Past 63, partitions share the others. */
+	if (partitions.count == 0)
+		features.partitions = 1;
 	for (int i = 0; i < partitions.count; i++)
-		features.partitions |=
-			UINT64CONST(2)
-			<< name_table_enter(&waits->partitions, span_of(partitions.items[i]))->id % 63;
+	{
+		int id = name_table_id(&waits->partitions, span_of(partitions.items[i]));
+
+		features.partitions |= UINT64CONST(2) << id % 63;
+	}
 	return features;
 }
 
@@ -235,6 +241,7 @@ by_precedents(const Precedents *precedents, const Features *features, double age
 	if (outlook.precedents < FEW_PRECEDENTS)
 		return (Outlook){0};
 
+	/* The part of the precedents that is still waiting after so long. */
 	double waiting = (double) count / (count + prompt), waited = age;
 
 	outlook.longest = count > 0 ? fmax(list[count - 1].seconds - age, 0) : 0;
@@ -249,12 +256,18 @@ by_precedents(const Precedents *precedents, const Features *features, double age
 		at_risk -= weights[next];
 		waited = list[next].seconds;
 	}
+
+	/* Too many still wait to tell these, so they lie at twice the longest wait. */
 	for (; quantile < QUANTILES; quantile++)
 		outlook.band.at[quantile] = 2 * list[count - 1].seconds - age;
 	return outlook;
 }
 
-/* Whatever has lasted so long tends to last about as long again. */
+/*
+ * With few precedents it leans on a rule of thumb: whatever has lasted so long tends to last about
+ * as long again. The mean of the two is geometric. However short the precedents, P90 is at least
+ * three times the age.
+ */
 static Outlook
 outlook_at_age(PastWaits *waits, const Features *features, double age)
 {

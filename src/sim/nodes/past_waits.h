@@ -1,4 +1,10 @@
-/* How much longer a job will wait, by how long like jobs have waited. docs/forecast.md has the method. */
+/*
+ * How much longer a job will wait, by how long like jobs have waited.
+ *
+ * Its precedents are the latest jobs that waited about as long as it has, or longer. Those that
+ * still wait count for as long as they have. One weighs more if it is recent, has the same owner
+ * and partition, and is near in cpus and time limit.
+ */
 #ifndef FAIRSHARE_SIM_NODES_PAST_WAITS_H
 #define FAIRSHARE_SIM_NODES_PAST_WAITS_H
 

@@ -109,6 +109,7 @@ neighbours_from(const Picking *picking, int first)
 	return run;
 }
 
+/* The lowest weight; then the fewest usable cpus that suffice, or else the most. */
 static bool
 is_better(const Neighbours *run, const Neighbours *best)
 {
@@ -136,7 +137,13 @@ take_tightest(Picking *picking, const Neighbours *run)
 		take(picking, best);
 }
 
-/* As select/cons_tres does without a topology. docs/schedule-rules.md has the rule. */
+/*
+ * As Slurm's select/cons_tres does without a topology. Until the job has enough:
+ *
+ *   1. Split the nodes, in the numeric order of their names, into runs of neighbours of one weight.
+ *   2. Take the best run (is_better).
+ *   3. If one more node may do, take that run's tightest. Otherwise take its nodes in order.
+ */
 static void
 take_as_slurm(Picking *picking)
 {
@@ -225,6 +232,7 @@ deal_tasks(Picking *picking)
 		qsort_interruptible(candidates, picking->turns, sizeof(Candidate), compare_nodes, NULL);
 }
 
+/* The nodes that the job names go first. */
 int
 pick_nodes(const Cluster *cluster, const Ask *ask, Candidate *candidates, int count)
 {

@@ -35,7 +35,8 @@ plan_now(const Moment *moment, Run *run, bool explains)
 	for (PlanRow *row = plan.rows; row < plan.rows + plan.count; row++)
 	{
 		row->starts_now = row->is_planned = row->job->stage == STAGE_RUNNING;
-		row->choice = row->starts_now ? row->job->chosen : row->choice;
+		if (row->starts_now)
+			row->choice = row->job->chosen;
 	}
 	if (explains)
 		plan_explain(&plan, moment, run);
@@ -51,6 +52,7 @@ plan_now(const Moment *moment, Run *run, bool explains)
 	return plan;
 }
 
+/* Whether a job that is planned depends on it. */
 static bool
 is_wanted(const NodeJob *job)
 {
@@ -98,9 +100,8 @@ plan_narrow(const JobPlan *plan, Run *run)
 static bool
 fits_nowhere(const NodeJob *job)
 {
-	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
-		if (choice->barrier == REASON_NONE &&
-			!(choice->checks && checks_breach_alone(choice->checks, choice->amounts).meter))
+	for_each_choice(choice, job)
+		if (choice->barrier == REASON_NONE && !choice_exceeds_limit_alone(choice))
 			return false;
 	return job->choice_count > 0;
 }

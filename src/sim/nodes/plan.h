@@ -1,4 +1,9 @@
-/* What becomes of each waiting job, if all run to their time limits. */
+/*
+ * What becomes of each waiting job: whether it starts now, why not, and its planned start.
+ *
+ * A plan assumes that every job runs to its time limit and succeeds, that no other is submitted,
+ * and that the line keeps its order.
+ */
 #ifndef FAIRSHARE_SIM_NODES_PLAN_H
 #define FAIRSHARE_SIM_NODES_PLAN_H
 
@@ -7,8 +12,9 @@
 typedef struct PlanRow
 {
 	const NodeJob *job;
-	const Choice *
-		choice; /* that is shown: the one that it starts in, or its most hopeful. It may be freed. */
+
+	/* That is shown: the one that it starts in, or its most hopeful. It may be freed. */
+	const Choice *choice;
 	const char *partition; /* these two are those with which it starts, if it does */
 	int64 priority;
 	bool starts_now;
@@ -17,9 +23,10 @@ typedef struct PlanRow
 	const NodeJob *ahead;	   /* for REASON_PRIORITY: the first in line, */
 	const char *room;		   /* and the sentence of the detail that is about this job alone */
 	const char *limited_share; /* for REASON_LIMIT: that has the limit, unless a QOS has */
-	bool
-		exceeds_alone; /* in each choice, a limit, a licence's total or the gaps between reservations: waiting will not help */
-	bool is_stuck;	   /* for that or another cause, waiting will never start it */
+
+	/* In each choice it exceeds a limit, a licence's total or the gaps between reservations. */
+	bool exceeds_alone;
+	bool is_stuck;			/* for that or another cause, waiting will never start it */
 	bool has_idle_room;		/* it has no start since it has long had room and not taken it */
 	bool is_planned;		/* planning has not stopped before it */
 	const char *victims;	/* the ids of the jobs that it pre-empts, with commas, or NULL */

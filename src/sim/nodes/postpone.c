@@ -82,15 +82,16 @@ admitted_from(const Postponing *postponing, NodeJob *job, double time)
 		return time;
 	if (job->choices == NULL)
 		choices_make(site, job, TO_WAIT);
-	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
+	for_each_choice(choice, job)
 	{
-		Grant *grants =
-			choice->barrier != REASON_NONE
-				? NULL
-				: search_earliest_from(postponing->idle, &choice->ask, choice_least_time(choice),
-									   (int64) time, first, &start);
+		if (choice->barrier != REASON_NONE)
+			continue;
 
-		first = grants ? start : first;
+		Grant *grants = search_earliest_from(
+			postponing->idle, &choice->ask, choice_least_time(choice), (int64) time, first, &start);
+
+		if (grants)
+			first = start;
 		grants_free(grants);
 	}
 	return first == NEVER ? time : (double) first;

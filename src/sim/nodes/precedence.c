@@ -5,6 +5,7 @@
 /* Of QOS that each pre-empt the next. */
 #define LONGEST_CHAIN 8
 
+/* A place in the line. */
 typedef struct Place
 {
 	bool is_set;
@@ -13,6 +14,7 @@ typedef struct Place
 	int64 lifts; /* to get there */
 } Place;
 
+/* Of one QOS. */
 typedef struct Floor
 {
 	Place floor;
@@ -39,6 +41,7 @@ is_ahead(const Place *a, const Place *b)
 	return a->priority != b->priority ? a->priority > b->priority : a->lifts > b->lifts;
 }
 
+/* To just ahead of the first job of each QOS that it pre-empts. Returns whether it rose. */
 static bool
 raise_floor(Floor *floors, int qos, const PreemptRule *rule)
 {
@@ -100,6 +103,7 @@ precedence_lift(const Line *line, Entry *entry)
 
 	const Place *floor = &line->floors[qos].floor;
 
+	/* One key of three: 10 bits for the lifts, 19 for its own tier, and 33 for its own priority. */
 	entry->lift = Min(floor->lifts, 1023) << 52 | (int64) entry->tier << 33 | (entry->priority + 1);
 	entry->tier = floor->tier;
 	entry->priority = floor->priority;

@@ -1,5 +1,7 @@
 #include "sim/nodes/preempt_rules.h"
 
+#include "sim/nodes/option_values.h"
+
 /* Slurm waits until the last run's credential has expired. */
 #define REQUEUE_DELAY ((int64) 2 * SECS_PER_MINUTE)
 
@@ -8,6 +10,7 @@
 static int
 read_mode(const JsonNode *node)
 {
+	/* In the order of the modes' bits. */
 	static const char *const words[] = {"off", "requeue", "cancel", "priority", "within", NULL};
 	int mode = 0;
 
@@ -20,20 +23,9 @@ read_mode(const JsonNode *node)
 
 	int fate = mode & (MODE_OFF | MODE_REQUEUE | MODE_CANCEL);
 
-	if (fate & (fate - 1))
+	if (fate != 0 && fate != MODE_OFF && fate != MODE_REQUEUE && fate != MODE_CANCEL)
 		json_fail(node, "\"mode\" can have only one of off, requeue and cancel");
 	return mode;
-}
-
-static int64
-read_at_most(const JsonNode *node, int64 absent, int64 most)
-{
-	int64 count = json_given(node) ? json_integer(node) : absent;
-
-	if (count < 0 || count > most)
-		json_fail(node, "\"%s\" must be from 0 to " INT64_FORMAT ", not %s", node->key, most,
-				  node->text);
-	return count;
 }
 
 static int
@@ -55,7 +47,7 @@ read_partition(const JsonNode *object)
 	const JsonNode *members[lengthof(keys)];
 
 	json_members(object, keys, 0, members);
-	return (PreemptRule){object->key, read_mode(members[0]), limit_read_seconds(members[1], 0),
+	return (PreemptRule){object->key, read_mode(members[0]), seconds_or(members[1], 0),
 						 NO_DURATION};
 }
 
@@ -67,8 +59,8 @@ read_qos(const JsonNode *object, const Settings *settings)
 
 	json_members(object, keys, 0, members);
 
-	PreemptRule rule = {object->key, read_mode(members[0]), limit_read_seconds(members[1], 0),
-						limit_read_seconds(members[2], NO_DURATION)};
+	PreemptRule rule = {object->key, read_mode(members[0]), seconds_or(members[1], 0),
+						seconds_or(members[2], NO_DURATION)};
 
 	if (json_given(members[3]))
 		json_foreach(name, json_expect(members[3], JSON_ARRAY))
@@ -91,34 +83,32 @@ preempt_rules_read(const JsonNode *object, const Settings *settings)
 									   "qos",
 									   NULL};
 	static const char *const kinds[] = {"partition", "qos", NULL};
-	const JsonNode *members[lengthof(keys)], **next = members + 1;
 
 	if (!json_given(object))
 		return NULL;
-	json_members(object, keys, 0, members);
+	object = object_with_keys(object, keys);
 
 	PreemptRules *rules = palloc0(sizeof(PreemptRules));
+	const JsonNode *by = json_given_member(object, "by");
 
-	rules->by_qos = json_given(members[0]) &&
-					choose("kind of pre-emption", json_string(members[0]), kinds) == 1;
-	rules->mode = read_mode(*next++);
+	rules->by_qos = by && choose("kind of pre-emption", json_string(by), kinds) == 1;
+	rules->mode = read_mode(json_member(object, "mode"));
 	if (!(rules->mode & (MODE_OFF | MODE_CANCEL)))
 		rules->mode |= MODE_REQUEUE;
-	rules->exempt_time = limit_read_seconds(*next++, 0);
-	rules->exempt_above = read_at_most(*next++, PG_UINT32_MAX, PG_UINT32_MAX);
-	rules->requeue_delay = limit_read_seconds(*next++, REQUEUE_DELAY);
-	rules->reorder_count = read_at_most(*next++, 1, MAX_REORDERS);
-	rules->youngest_first = json_flag(*next++);
-	rules->strict_order = json_flag(*next++);
-	if (json_given(next[0]))
-		json_foreach(member, json_expect(next[0], JSON_OBJECT))
-			*vector_push(rules->partitions) = read_partition(member);
+	rules->exempt_time = seconds_or(json_member(object, "exempt_time"), 0);
+	rules->exempt_above =
+		count_or(json_member(object, "min_exempt_priority"), PG_UINT32_MAX, PG_UINT32_MAX);
+	rules->requeue_delay = seconds_or(json_member(object, "requeue_delay"), REQUEUE_DELAY);
+	rules->reorder_count = count_or(json_member(object, "reorder_count"), 1, MAX_REORDERS);
+	rules->youngest_first = json_flag(json_member(object, "youngest_first"));
+	rules->strict_order = json_flag(json_member(object, "strict_order"));
+	json_foreach(member, object_or_empty(json_member(object, "partitions")))
+		*vector_push(rules->partitions) = read_partition(member);
 
 	rules->qos = new_array(PreemptRule, settings->qos.count);
 	for (int i = 0; i < settings->qos.count; i++)
 		rules->qos[i].exempt_time = NO_DURATION;
-	if (json_given(next[1]))
-		json_foreach(member, json_expect(next[1], JSON_OBJECT))
-			rules->qos[find_qos(settings, member, member->key)] = read_qos(member, settings);
+	json_foreach(member, object_or_empty(json_member(object, "qos")))
+		rules->qos[find_qos(settings, member, member->key)] = read_qos(member, settings);
 	return rules;
 }

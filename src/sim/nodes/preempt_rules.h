@@ -1,4 +1,7 @@
-/* The option `preemption`: who gives way to whom, and how. docs/preemption.md has the rules. */
+/*
+ * The option `preemption`: who gives way to whom, and how. It follows Slurm's
+ * preempt/partition_prio and preempt/qos.
+ */
 #ifndef FAIRSHARE_SIM_NODES_PREEMPT_RULES_H
 #define FAIRSHARE_SIM_NODES_PREEMPT_RULES_H
 
@@ -10,8 +13,8 @@ enum
 	MODE_OFF = 1,
 	MODE_REQUEUE = 2,
 	MODE_CANCEL = 4,
-	MODE_PRIORITY = 8,
-	MODE_WITHIN = 16,
+	MODE_PRIORITY = 8, /* the waiting job must also have the higher priority */
+	MODE_WITHIN = 16,  /* it also pre-empts jobs of its own QOS that have a lower one */
 };
 
 /* Of a partition or a QOS. */

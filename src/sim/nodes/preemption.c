@@ -6,10 +6,16 @@
 /* Jobs that may pre-empt each other would go on for ever. */
 #define MAX_REQUEUES 100
 
+static inline int
+mode_of(const PreemptRules *rules, const PreemptRule *rule)
+{
+	return rule->mode ? rule->mode : rules->mode;
+}
+
 static inline bool
 gives_way(const PreemptRules *rules, const PreemptRule *rule)
 {
-	return (rule->mode ? rule->mode : rules->mode) & (MODE_REQUEUE | MODE_CANCEL);
+	return mode_of(rules, rule) & (MODE_REQUEUE | MODE_CANCEL);
 }
 
 Preemption *
@@ -23,11 +29,11 @@ preemption_new(Run *run)
 
 	Preemption *preemption = palloc(sizeof(Preemption));
 
-	*preemption = (Preemption){rules,
-							   new_array(PreemptRule, cluster->partition_count),
-							   NEVER,
-							   new_array(Residents, cluster->count),
-							   new_array(int, cluster->count),
+	*preemption = (Preemption){.rules = rules,
+							   .partitions = new_array(PreemptRule, cluster->partition_count),
+							   .lowest_tier = NEVER,
+							   .residents = new_array(Residents, cluster->count),
+							   .released = new_array(int, cluster->count),
 							   .alarm_at = NEVER,
 							   .next_number = FIRST_REQUEUED};
 	preemption->alarm.task = engine_admit(&run->engine, &preemption->alarm.job);
@@ -60,40 +66,50 @@ rule_of(const Run *run, const Choice *choice)
 	return choice->qos ? &rules->qos[qos_position(&run->site->settings, choice->qos)] : NULL;
 }
 
+/* Whether any job could ever have to give way to one with this choice and its rule. */
+static bool
+may_preempt(const Preemption *preemption, const Choice *choice, const PreemptRule *rule)
+{
+	if (!preemption->rules->by_qos)
+		return choice->partition->settings.tier > preemption->lowest_tier;
+	if (rule == NULL)
+		return false;
+	return rule->preempts.count > 0 || (rule->mode | preemption->rules->mode) & MODE_WITHIN;
+}
+
 void
 preemption_note_waiting(const Run *run, NodeJob *job)
 {
-	const PreemptRules *rules = run->preemption->rules;
-
-	for (Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
+	for_each_choice(choice, job)
 	{
 		const PreemptRule *rule = rule_of(run, choice);
-		bool preempts =
-			rules->by_qos
-				? rule && (rule->preempts.count > 0 || (rule->mode | rules->mode) & MODE_WITHIN)
-				: choice->partition->settings.tier > run->preemption->lowest_tier;
 
-		choice->preempts = preempts ? rule : NULL;
+		choice->preempts = may_preempt(run->preemption, choice, rule) ? rule : NULL;
 		choice->shortfall.until = PG_INT64_MIN;
 	}
 }
 
-/* The QOS are asked in the order of their limits. */
+/* That of the first of its two QOS that sets one, or else the cluster's. */
 static int64
 exempt_time_of(const Settings *settings, const Choice *choice)
 {
-	const QosSettings *own = choice->qos;
-	const QosSettings *other = settings_qos(settings, choice->partition->settings.qos);
-	bool own_first = own && names_include(own->flags, "OverPartQOS");
-	const QosSettings *order[] = {own_first ? own : other, own_first ? other : own};
+	const PreemptRules *rules = settings->preemption;
+	QosOrder order = settings_qos_order(settings, &choice->partition->settings, choice->qos);
 
-	for (size_t i = 0; i < lengthof(order); i++)
-		if (order[i] &&
-			settings->preemption->qos[qos_position(settings, order[i])].exempt_time != NO_DURATION)
-			return settings->preemption->qos[qos_position(settings, order[i])].exempt_time;
-	return settings->preemption->exempt_time;
+	for (size_t i = 0; i < lengthof(order.items); i++)
+	{
+		int qos = qos_position(settings, order.items[i]);
+
+		if (qos >= 0 && rules->qos[qos].exempt_time != NO_DURATION)
+			return rules->qos[qos].exempt_time;
+	}
+	return rules->exempt_time;
 }
 
+/*
+ * A job can be pre-empted if its mode is requeue or cancel and its priority is not exempt, once it
+ * has run for its exempt time.
+ */
 void
 preemption_note_start(Run *run, NodeJob *job)
 {
@@ -106,13 +122,17 @@ preemption_note_start(Run *run, NodeJob *job)
 		job->requeues >= MAX_REQUEUES)
 		return;
 
+	int64 exempt_time = exempt_time_of(settings, job->chosen);
+
 	/* What a plan starts in a second does not also end in it. */
-	int64 least = (run->is_first_pass || run->keeps_order) && !job->was_running;
-	Resident resident = {
-		job, NULL, job->start - job->ran_before + Max(exempt_time_of(settings, job->chosen), least),
-		priority,
-		rules->by_qos ? qos_position(settings, job->chosen->qos)
-					  : (int32) job->chosen->partition->settings.tier};
+	if ((run->is_first_pass || run->keeps_order) && !job->was_running)
+		exempt_time = Max(exempt_time, 1);
+
+	Resident resident = {.job = job,
+						 .exempt_until = job->start - job->ran_before + exempt_time,
+						 .priority = priority,
+						 .kind = rules->by_qos ? qos_position(settings, job->chosen->qos)
+											   : (int32) job->chosen->partition->settings.tier};
 
 	for_each_granted(node, grant, job->grants)
 	{
@@ -187,14 +207,17 @@ requeue(Run *run, NodeJob *victim, int64 end, int64 runtime)
 }
 
 /*
- * A log has the work that was lost as runs of its own. So in a replay a victim loses none, and has only
- * the rest to do, whatever its mode.
+ * A victim runs on for its grace time. In a plan or a forecast it is then over or, if it is
+ * requeued, runs its whole time anew.
+ *
+ * A log has the work that was lost as runs of its own. So in a replay a victim loses none, and has
+ * only the rest to do, whatever its mode.
  */
 int64
 preemption_evict(Run *run, NodeJob *victim, NodeJob *job)
 {
 	const PreemptRule *rule = rule_of(run, victim->chosen);
-	int mode = rule->mode ? rule->mode : run->preemption->rules->mode;
+	int mode = mode_of(run->preemption->rules, rule);
 	int64 due = victim->start + victim->job.runtime;
 	int64 end = Min(due, run->engine.now + rule->grace_time);
 

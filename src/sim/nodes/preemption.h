@@ -24,11 +24,11 @@ typedef struct Preemption
 	int64 lowest_tier;		 /* of those whose jobs give way */
 	Residents *residents;	 /* by node */
 	int *released;			 /* the last nodes that were, in a ring with a place for each node */
-	int64 releases;
+	int64 releases;			 /* of nodes, so far */
 	NodeJob alarm; /* no job: it is due when a pass may find more to pre-empt, or more room */
 	int64 alarm_at;
-	int32 next_number;
-	int64 gatherings;
+	int32 next_number; /* for a job that is requeued */
+	int64 gatherings;  /* of candidates, so far: a job on several nodes counts once in each */
 	const Choice *looks_past; /* whose candidates are lent, and which those are */
 	VECTOR(NodeJob *) lent;
 } Preemption;

@@ -11,6 +11,10 @@ scaled(const Site *site, PriorityTerm term, int64 value)
 											 : (double) value / site->largest[term];
 }
 
+/*
+ * The mean of the job's parts of all nodes and of all cpus. By time: its cpus, or as many average
+ * nodes' if that is more, over its limit in minutes and all cpus. With favor_small, 1 less that.
+ */
 static double
 size_factor(const Site *site, const Resources *request, const Choice *choice)
 {
@@ -39,10 +43,9 @@ priority_tres_term(const Site *site, const Choice *choice, const Resources *requ
 	const Partition *partition = choice->partition;
 	double unit = resource_is_size(weight->name) ? MEBIBYTE : MILLI;
 	double asked = (double) resources_get(request, weight->name) / unit;
-	double total = (double) resources_get(partition->settings.total ? partition->settings.total
-																	: &partition->total,
-										  weight->name) /
-				   unit;
+	const Resources *totals =
+		partition->settings.total ? partition->settings.total : &partition->total;
+	double total = (double) resources_get(totals, weight->name) / unit;
 
 	if (site->settings.priority.raw[TERMS])
 		return asked * weight->weight;
@@ -83,6 +86,10 @@ priority_sum(const Site *site, const NodeJob *job, Choice *choice, double age, d
 	return (int64) floor(fmin(fmax(sum, -1e15), 1e15));
 }
 
+/*
+ * What our terms lack of the scheduler's figure stays as a constant part. But a figure that was
+ * set by hand stays as it is, and the highest so far stays until the terms pass it.
+ */
 void
 priority_update(const Site *site, const NodeJob *job, Choice *choice, int64 now, double fairshare)
 {

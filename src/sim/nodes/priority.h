@@ -1,4 +1,15 @@
-/* Slurm's multifactor priority. docs/schedule-rules.md has the terms. */
+/*
+ * Slurm's multifactor priority. Each term is a weight times a factor. Their sum, less `nice`, is
+ * cut to a whole number from 1 to 2^32 - 1. The factors are:
+ *
+ *   age                          the job's age over max_age, at most 1
+ *   fairshare                    its share's factor (decay.h)
+ *   size                         see size_factor
+ *   partition, qos, association  the priority of each, over the largest of its kind
+ *   each of tres                 what the whole job asks for, over its partition's total
+ *
+ * Totals include the nodes that are down.
+ */
 #ifndef FAIRSHARE_SIM_NODES_PRIORITY_H
 #define FAIRSHARE_SIM_NODES_PRIORITY_H
 

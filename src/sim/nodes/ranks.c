@@ -33,11 +33,9 @@ ranks_new(const Site *site)
 	Ranks *ranks = palloc(sizeof(Ranks));
 	int count = site->tree->count;
 
-	*ranks = (Ranks){site,
-					 .held = new_array(double *, count),
-					 new_array(RankKey, count),
-					 new_array(bool, count),
-					 {new_array(int, count), 0, count}};
+	*ranks = (Ranks){site, .held = new_array(double *, count), .keys = new_array(RankKey, count),
+					 .is_unsettled = new_array(bool, count),
+					 .unsettled = {new_array(int, count), 0, count}};
 	for (int share = 0; share < count; share++)
 		ranks->keys[share] = key_of(ranks, share);
 	for (int core = 0; core < CORE_RESOURCES; core++)

@@ -1,4 +1,7 @@
-/* Shares in the order of resource_report's rank, by what runs. */
+/*
+ * The order of the shares on a site with a tree and no priority weights: the rank that
+ * resource_report would give them over the running jobs, with the pool as the capacity.
+ */
 #ifndef FAIRSHARE_SIM_NODES_RANKS_H
 #define FAIRSHARE_SIM_NODES_RANKS_H
 

@@ -35,8 +35,8 @@ static void
 resolve(const Settings *settings, const Partition *partition, JobLimit *limit)
 {
 	double unit = resource_is_size(limit->resource) ? MEBIBYTE : MILLI;
-	double percent =
-		fmin(unit == MEBIBYTE && limit->amount < unit ? limit->amount : limit->amount / unit, 100);
+	bool is_bare_size = unit == MEBIBYTE && limit->amount < unit;
+	double percent = fmin(is_bare_size ? limit->amount : limit->amount / unit, 100);
 
 	if (percent == 0)
 		return;
@@ -55,7 +55,7 @@ relative_limits_resolve(Settings *settings, const Cluster *cluster)
 		 qos++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		if (!names_include(qos->flags, "Relative"))
+		if (!qos_has_flag(qos, "Relative"))
 			continue;
 
 		const Partition *partition = partition_of(cluster, qos);

@@ -19,6 +19,7 @@ typedef enum Start
 	PREEMPTS, /* and so starts */
 } Start;
 
+/* The position of that job, or of the first task of that array. */
 static int
 find_job(const Moment *moment, const char *id)
 {
@@ -26,8 +27,12 @@ find_job(const Moment *moment, const char *id)
 	int task = -1;
 
 	for (int i = moment->count - 1; i >= moment->running; i--)
-		if (strncmp(moment->jobs[i].id, id, length) == 0 && strchr("_", moment->jobs[i].id[length]))
+	{
+		const char *own = moment->jobs[i].id;
+
+		if (strncmp(own, id, length) == 0 && (own[length] == '\0' || own[length] == '_'))
 			task = i;
+	}
 	if (task < 0)
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
 				errmsg("no job %s is waiting at %s", quoted(span_of(id)),
@@ -143,22 +148,27 @@ try_time_limit(Trial *trial, int64 asked, Remedies *remedies)
 											duration_in_words(limit), duration_in_words(asked)))};
 }
 
-/* Each of its nodes gets the same, so a step is one unit for each. */
+/* Each of its nodes gets the same, so a step is one unit for each: a GPU, a task's cpus, or a GiB or a quarter. */
+static int64
+step_of(const NodeJob *job, CoreResource core, const Resources *request)
+{
+	int64 nodes = Min(Max(resources_get(request, "node") / MILLI, 1), MAX_POOL_NODES);
+
+	if (core == RESOURCE_MEMORY)
+		return nodes * MEBIBYTE * (request->core[core] / nodes > 4096 * MEBIBYTE ? 1024 : 256);
+	if (core == RESOURCE_CPU && job->details->span)
+		return nodes * MILLI * Min(Max(job->details->cpus_per_task, 1), MAX_POOL_NODES);
+	return nodes * MILLI;
+}
+
 static void
 try_resource(Trial *trial, CoreResource core, const Resources *request, Remedies *remedies)
 {
-	const NodeJob *job = &trial->moment.jobs[trial->position];
-	const char *name = trial->resource = core_resource_names[core];
-	int64 nodes = Min(Max(resources_get(request, "node") / MILLI, 1), MAX_POOL_NODES),
-		  asked = request->core[core];
+	const char *name = core_resource_names[core];
+	int64 asked = request->core[core];
 
-	if (core == RESOURCE_MEMORY)
-		trial->step = nodes * MEBIBYTE * (asked / nodes > 4096 * MEBIBYTE ? 1024 : 256);
-	else
-		trial->step = nodes * MILLI *
-					  (core == RESOURCE_CPU && job->details->span
-						   ? Min(Max(job->details->cpus_per_task, 1), MAX_POOL_NODES)
-						   : 1);
+	trial->resource = name;
+	trial->step = step_of(&trial->moment.jobs[trial->position], core, request);
 
 	Cut cut = most_that_starts(trial, asked);
 	int64 amount = cut.amount;
@@ -166,8 +176,8 @@ try_resource(Trial *trial, CoreResource core, const Resources *request, Remedies
 	if (cut.start != WAITS)
 		*vector_push(*remedies) =
 			(Remedy){name,
-					 psprintf(core == RESOURCE_MEMORY ? INT64_FORMAT "M" : INT64_FORMAT,
-							  amount / (core == RESOURCE_MEMORY ? MEBIBYTE : MILLI)),
+					 core == RESOURCE_MEMORY ? psprintf(INT64_FORMAT "M", amount / MEBIBYTE)
+											 : psprintf(INT64_FORMAT, amount / MILLI),
 					 (double) amount / (double) asked,
 					 would_start(cut.start, psprintf("with %s instead of %s",
 													 amount_in_words(name, (double) amount),

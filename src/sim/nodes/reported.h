@@ -20,14 +20,14 @@ typedef enum PriorityCause
 /* A waiting job's `check`, which is NULL if there is nothing to compare. */
 typedef struct PriorityCheck
 {
-	int64
-		ours; /* when the scheduler was asked, in the partition and QOS that fit its figure best */
+	/* When the scheduler was asked, in the partition and QOS that fit its figure best. */
+	int64 ours;
 	int64 reported;
 	int64 rest; /* what is added to our terms. With CAUSE_NONE it is not worth a word */
 	PriorityCause cause;
 	double our_factor; /* these two are NaN unless they differ; the terms have the scheduler's */
 	double reported_factor;
-	int choice;
+	int choice; /* the position of that one among the job's */
 } PriorityCheck;
 
 /* Of a waiting job as the set has it, or NULL. It lasts as long as the site. */

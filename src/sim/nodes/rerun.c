@@ -101,8 +101,8 @@ slack_for(Rerun rerun)
 	return (int64) (fmin(runtime, wait) / rerun.count / RUNTIME_TO_SLACK);
 }
 
-static Rerun
-rerun_all(Site *site, int64 until, const bool *may_narrow)
+Rerun
+rerun_roughly(Site *site, int64 until, const bool *may_narrow)
 {
 	const ScheduleJobs *set = site->set->stored;
 	Rerun rerun = {0};
@@ -137,11 +137,5 @@ rerun_all(Site *site, int64 until, const bool *may_narrow)
 Rerun
 rerun_jobs(Site *site, int64 until)
 {
-	return rerun_all(site, until, NULL);
-}
-
-Rerun
-rerun_roughly(Site *site, int64 until, const bool *may_narrow)
-{
-	return rerun_all(site, until, may_narrow);
+	return rerun_roughly(site, until, NULL);
 }

@@ -1,4 +1,4 @@
-/* Each finished job of a set run again on the nodes, for as long as it ran. */
+/* The replay on nodes: each finished job of a set is submitted again, and runs for as long as it ran. */
 #ifndef FAIRSHARE_SIM_NODES_RERUN_H
 #define FAIRSHARE_SIM_NODES_RERUN_H
 
@@ -20,6 +20,7 @@ extern Rerun rerun_jobs(Site *site, int64 until);
 /*
  * The same on nodes that were made fewer, for the mean waits alone. Each job that `may_narrow` and no longer fits takes
  * as much as does. Backfilling comes late by a small part of the mean runtime or the real mean wait, which is much faster.
+ * With NULL it is exact.
  */
 extern Rerun rerun_roughly(Site *site, int64 until, const bool *may_narrow);
 

@@ -1,6 +1,6 @@
 /*
- * Conservative backfilling on nodes: every job that could start gets a reservation, which can only move
- * earlier. A job that a limit stops at its time gives its reservation up.
+ * Conservative backfilling on nodes: every job that could start gets a booking, which can only
+ * move earlier. A job that a limit stops at its time gives its booking up.
  */
 #include "sim/nodes/schedulers.h"
 
@@ -8,19 +8,19 @@
 #include "sim/nodes/preemption.h"
 
 /* Over a given state, the jobs after this many, or after those that are planned, can only start at once. */
-#define FIRST_RESERVATIONS 1000
+#define FIRST_BOOKINGS 1000
 
-typedef struct Reservations
+typedef struct Conservative
 {
-	int count;
+	int booked;	   /* jobs */
 	bool may_move; /* something was freed that the last sweep has not seen */
-} Reservations;
+} Conservative;
 
-static Reservations *
-reservations_of(Run *run)
+static Conservative *
+state_of(Run *run)
 {
 	if (run->state == NULL)
-		run->state = palloc0(sizeof(Reservations));
+		run->state = palloc0(sizeof(Conservative));
 	return run->state;
 }
 
@@ -32,15 +32,15 @@ lift(Run *run, NodeJob *job)
 				 job->task->start + job->task->prediction);
 	run_book_licences(run, job, job->licence_taken, job->task->start, job->task->prediction, -1);
 	job->stage = STAGE_QUEUED;
-	reservations_of(run)->count--;
+	state_of(run)->booked--;
 }
 
 static void
-note_reserved(Run *run, NodeJob *job)
+note_booked(Run *run, NodeJob *job)
 {
 	run_book_licences(run, job, job->licence_taken, job->task->start, job->task->prediction, 1);
-	job->stage = STAGE_RESERVED;
-	reservations_of(run)->count++;
+	job->stage = STAGE_BOOKED;
+	state_of(run)->booked++;
 }
 
 /* A job is backfilled if one before it in the line must still wait. */
@@ -51,10 +51,12 @@ passes_another(Run *run, const NodeJob *job)
 	{
 		if (entry->job == job)
 			break;
-		if (!entry_is_gone(entry) &&
-			(entry->job->stage == STAGE_RESERVED
-				 ? entry->job->task->start > run->engine.now
-				 : run_obstacle(run, entry->job, entry->choice) == REASON_NONE))
+		if (entry_is_gone(entry))
+			continue;
+		if (entry->job->stage == STAGE_BOOKED && entry->job->task->start > run->engine.now)
+			return true;
+		if (entry->job->stage != STAGE_BOOKED &&
+			run_obstacle(run, entry->job, entry->choice) == REASON_NONE)
 			return true;
 	}
 	return false;
@@ -71,7 +73,7 @@ starts_at_once(const Run *run, const NodeJob *job, const Choice *choice)
 static bool
 start_if_it_fits(Run *run, NodeJob *job)
 {
-	for (Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
+	for_each_choice(choice, job)
 	{
 		if (!starts_at_once(run, job, choice) || run_obstacle(run, job, choice) != REASON_NONE)
 			continue;
@@ -95,11 +97,11 @@ start_if_it_fits(Run *run, NodeJob *job)
 
 /* Returns whether it found a time before `until`. Any grants that the job had are then gone. */
 static bool
-reserve_before(Run *run, NodeJob *job, int64 until)
+book_before(Run *run, NodeJob *job, int64 until)
 {
 	int64 before = until, start;
 
-	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
+	for_each_choice(choice, job)
 	{
 		if (choice->is_never_booked || (run_obstacle(run, job, choice) != REASON_NONE &&
 										!run_awaits_licences(run, job, choice)))
@@ -124,7 +126,7 @@ reserve_before(Run *run, NodeJob *job, int64 until)
 		return false;
 	job->task->prediction = choice_least_time(job->chosen);
 	engine_reserve(&run->engine, job->task, until);
-	note_reserved(run, job);
+	note_booked(run, job);
 	return true;
 }
 
@@ -132,7 +134,7 @@ static void
 place(Run *run, NodeJob *job)
 {
 	if (!start_if_it_fits(run, job))
-		reserve_before(run, job, NEVER);
+		book_before(run, job, NEVER);
 }
 
 static bool
@@ -147,10 +149,10 @@ move_earlier(Run *run, NodeJob *job)
 		grants_free(old);
 		return true;
 	}
-	if (reserve_before(run, job, task->start))
+	if (book_before(run, job, task->start))
 		return true;
 	nodes_book(run->nodes, old, task->start, task->start + task->prediction);
-	note_reserved(run, job);
+	note_booked(run, job);
 	return false;
 }
 
@@ -164,15 +166,16 @@ is_first_visit(Run *run, Entry *entry)
 	return true;
 }
 
+/* Book the jobs that have no booking and, if something was freed, try to move the others earlier. */
 static void
 sweep(Run *run)
 {
-	Reservations *reservations = reservations_of(run);
-	bool may_move = reservations->may_move;
+	Conservative *state = state_of(run);
+	bool may_move = state->may_move;
 
-	if (!may_move && reservations->count == run->line.waiting)
+	if (!may_move && state->booked == run->line.waiting)
 		return;
-	reservations->may_move = false;
+	state->may_move = false;
 	run_begin_pass(run);
 	line_foreach(entry, &run->line)
 	{
@@ -182,7 +185,7 @@ sweep(Run *run)
 			place(run, entry->job);
 		else if (may_move && entry->job->task->start > run->engine.now &&
 				 move_earlier(run, entry->job))
-			reservations->may_move = true;
+			state->may_move = true;
 	}
 	line_tidy(&run->line);
 }
@@ -195,7 +198,7 @@ first_pass(Run *run)
 	{
 		if (!is_first_visit(run, entry))
 			continue;
-		if (reservations_of(run)->count < Max(run->site->settings.planned, FIRST_RESERVATIONS))
+		if (state_of(run)->booked < Max(run->site->settings.planned, FIRST_BOOKINGS))
 			place(run, entry->job);
 		else
 			start_if_it_fits(run, entry->job);
@@ -219,12 +222,12 @@ due(Engine *engine, Task *task)
 
 	if (run->preemption && preemption_handle_due(run, task))
 	{
-		reservations_of(run)->may_move = true;
+		state_of(run)->may_move = true;
 		sweep(run);
 	}
 	else if (job->stage == STAGE_QUEUED)
 		place(run, job);
-	else if (job->stage == STAGE_RESERVED)
+	else if (job->stage == STAGE_BOOKED)
 	{
 		lift(run, job);
 		job->grants = NULL;
@@ -235,7 +238,7 @@ due(Engine *engine, Task *task)
 			line_tidy(&run->line);
 		if (job_is_waiting(job))
 		{
-			reservations_of(run)->may_move = true;
+			state_of(run)->may_move = true;
 			sweep(run);
 		}
 	}
@@ -244,9 +247,9 @@ due(Engine *engine, Task *task)
 static void
 terminated(Engine *engine, Task *task)
 {
-	reservations_of(run_of(engine))->may_move |=
+	state_of(run_of(engine))->may_move |=
 		task->job->runtime < task->prediction || run_of(engine)->preemption;
 	sweep(run_of(engine));
 }
 
-const NodeScheduler by_reservations = {{submitted, due, terminated}, first_pass};
+const NodeScheduler conservative_scheduler = {{submitted, due, terminated}, first_pass};

@@ -38,9 +38,9 @@ own_at(const Ask *ask, int64 start)
 {
 	const Reservation *own = ask->reservation;
 
-	return own && (own->flags & LETS_GO_AT_END) && !ask->is_attracted && start >= own->last_end
-			   ? NULL
-			   : own;
+	if (own && (own->flags & LETS_GO_AT_END) && !ask->is_attracted && start >= own->last_end)
+		return NULL;
+	return own;
 }
 
 /* Nobody sees an outage coming, so it only stops jobs from starting. */
@@ -50,12 +50,15 @@ is_in_the_way(const Stretch *stretch, Window window, int64 start, int64 end)
 	return stretch->reservation->flags & IS_OUTAGE ? window.start <= start : window.start < end;
 }
 
+/* Whether the other keeps out a job that runs in `own`, which may be NULL. */
 static inline bool
 yields_to(const Reservation *own, const Reservation *other)
 {
-	return own == NULL || (other->flags & IS_OUTAGE) ||
-		   (own != other && !(own->flags & FOR_MAINTENANCE) &&
-			(!(own->flags & MAY_OVERLAP) || (other->flags & FOR_MAINTENANCE)));
+	if (own == NULL || (other->flags & IS_OUTAGE))
+		return true;
+	if (own == other || (own->flags & FOR_MAINTENANCE))
+		return false;
+	return !(own->flags & MAY_OVERLAP) || (other->flags & FOR_MAINTENANCE);
 }
 
 /* A job that names it must start within it, and one that is only attracted must end there too. */
@@ -68,6 +71,7 @@ first_admission(const Stretch *stretch, const Ask *ask, int64 start, int64 durat
 	return window.end - window.start < needed ? NEVER : Max(window.start, start);
 }
 
+/* The first time from `start` on at which its own reservation lets it begin on this node. */
 static int64
 admitted_from(const NodeState *node, const Ask *ask, int64 start, int64 duration)
 {
@@ -78,8 +82,9 @@ admitted_from(const NodeState *node, const Ask *ask, int64 start, int64 duration
 		return start;
 	for (int i = 0; (own->flags & ON_ANY_NODES) && i < own->stretches.count; i++)
 		first = Min(first, first_admission(own->stretches.items[i], ask, start, duration));
-	for_each_near(each, node->calendar, start, first) if (each->stretch->reservation == own) first =
-		Min(first, first_admission(each->stretch, ask, start, duration));
+	for_each_near(each, node->calendar, start, first)
+		if (each->stretch->reservation == own)
+			first = Min(first, first_admission(each->stretch, ask, start, duration));
 	return first;
 }
 
@@ -132,10 +137,16 @@ reserved_next_turn(const NodeState *node, const Ask *ask, int64 time)
 
 	for (int i = 0; own && (own->flags & ON_ANY_NODES) && i < own->stretches.count; i++)
 		next = Min(next, stretch_next_turn(own->stretches.items[i], time));
-	for_each_near(each, node->calendar, time, next) next =
-		Min(next, each->stretch->reservation == own || (each->stretch->reservation->flags & FLOATS)
-					  ? stretch_next_turn(each->stretch, time)
-					  : stretch_window(each->stretch, time).end);
+	for_each_near(each, node->calendar, time, next)
+	{
+		const Stretch *stretch = each->stretch;
+
+		/* Its own gives room as it begins, and another's only as it ends. */
+		if (stretch->reservation == own || (stretch->reservation->flags & FLOATS))
+			next = Min(next, stretch_next_turn(stretch, time));
+		else
+			next = Min(next, stretch_window(stretch, time).end);
+	}
 	return next;
 }
 
@@ -197,15 +208,18 @@ least_cpus_left(const NodeState *node, const Ask *ask, int64 start, int64 end)
 		if (!change->is_end && change->time > start && change->time < end)
 			least = Min(least, cpus_left_at(node, ask, start, change->time));
 	}
-	for_each_near(each, node->calendar, start,
-				  end) for (Window window = stretch_window(each->stretch, start);
-							each->cpus > 0 && window.start < end;
-							window = stretch_window(each->stretch, window.end))
+	for_each_near(each, node->calendar, start, end)
 	{
-		CHECK_FOR_INTERRUPTS();
-		least = Min(least, cpus_left_at(node, ask, start, Max(window.start, start)));
-		if (each->stretch->every == 0 || window.start > last_booked + 7 * SECS_PER_DAY)
-			break;
+		Window window = stretch_window(each->stretch, start);
+
+		while (each->cpus > 0 && window.start < end)
+		{
+			CHECK_FOR_INTERRUPTS();
+			least = Min(least, cpus_left_at(node, ask, start, Max(window.start, start)));
+			if (each->stretch->every == 0 || window.start > last_booked + 7 * SECS_PER_DAY)
+				break;
+			window = stretch_window(each->stretch, window.end);
+		}
 	}
 	return least;
 }

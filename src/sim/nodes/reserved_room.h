@@ -1,4 +1,8 @@
-/* What advance reservations leave of one node to a job that heeds them. */
+/*
+ * What advance reservations leave of one node to a job. One that names none may not overlap any
+ * with its time limit, whoever it belongs to. Of a node that is reserved in part it may use the
+ * other cpus, unless it is exclusive.
+ */
 #ifndef FAIRSHARE_SIM_NODES_RESERVED_ROOM_H
 #define FAIRSHARE_SIM_NODES_RESERVED_ROOM_H
 

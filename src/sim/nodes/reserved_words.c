@@ -12,6 +12,7 @@ end_of(const Run *run, const NodeStretch *held)
 	return stretch_window(held->stretch, run->engine.now).end;
 }
 
+/* The search for a reservation to name. `first` is the best so far. */
 typedef struct Inquiry
 {
 	const Run *run;
@@ -29,7 +30,7 @@ ask_nodes(Inquiry *inquiry, int first, int end)
 	const NodeState *node = nodes_state(inquiry->nodes, first);
 	int64 now = inquiry->nodes->now;
 
-	if (next_node(ask->set->members, NULL, true, first, end) == end ||
+	if (next_member(ask->set->members, NULL, first, end) == end ||
 		!ask_fits(ask, node->shape, node->free, false))
 		return false;
 
@@ -68,8 +69,13 @@ contains_any(const char *name, Strings parts)
 	const char *upper = span_upper(span_of(name));
 
 	for (int i = 0; i < parts.count; i++)
-		if (strstr(upper, span_upper(span_of(parts.items[i] + (parts.items[i][0] == '-')))))
+	{
+		Span part = span_of(parts.items[i]);
+
+		span_skip(&part, "-");
+		if (strstr(upper, span_upper(part)))
 			return true;
+	}
 	return false;
 }
 

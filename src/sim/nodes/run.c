@@ -45,7 +45,7 @@ charge(Run *run, const NodeJob *job, int sign)
 	MemoryContextReset(run->site->scratch);
 }
 
-/* A scheduler lifts a reservation before it starts the job, since a limit may yet refuse that. */
+/* A scheduler lifts a booking before it starts the job, since a limit may yet refuse that. */
 static void
 start(Engine *engine, Task *task, bool reserved)
 {
@@ -147,8 +147,10 @@ run_enqueue(Run *run, Task *task, bool in_place)
 bool
 job_is_hopeless(const NodeJob *job)
 {
-	for (int i = 0; i < job->choice_count && job->stuck == REASON_NONE; i++)
-		if (job->choices[i].barrier == REASON_NONE)
+	if (job->stuck != REASON_NONE)
+		return true;
+	for_each_choice(choice, job)
+		if (choice->barrier == REASON_NONE)
 			return false;
 	return true;
 }

@@ -1,4 +1,17 @@
-/* One run of the event loop on nodes, as its schedulers see it. */
+/*
+ * One run of the event loop on nodes, as its schedulers see it. A map of this folder:
+ *
+ *   what is given    site.h opens all arguments: jobs.h, settings.h, cluster.h, calendar.h
+ *   a job            node_job.h, and what it asks of nodes: node_ask.h
+ *   what is free     nodes.h; where a job fits on that: search.h, pick.h, reserved_room.h
+ *   what holds it    limit_checks.h, licences.h, dependencies.h, kept_out.h
+ *   whose turn       waiting_line.h, ordered by priority.h or ranks.h
+ *   the policies     schedulers.h, and preemption.h
+ *   from a moment    queue_state.h begins the runs of plan.h, remedies.h and forecast.h
+ *   over the past    rerun.h, and many such runs in tune.h
+ *
+ * Files named *_words.c make sentences, and *_sql.c are the entry points. waits.h runs nothing.
+ */
 #ifndef FAIRSHARE_SIM_NODES_RUN_H
 #define FAIRSHARE_SIM_NODES_RUN_H
 
@@ -20,11 +33,11 @@ typedef struct Run
 	Decay *decay;		 /* these two are NULL unless the order goes by them */
 	Ranks *ranks;
 	struct Preemption *preemption; /* NULL if the site has none */
-	bool keeps_order;
-	int64 next_update; /* of the priorities */
+	bool keeps_order;			   /* no job ages, and no share's usage changes */
+	int64 next_update;			   /* of the priorities */
 	int64 slack; /* how late a run that need not be exact may backfill and reorder; otherwise 0 */
-	bool looks_ahead; /* from second 0: the further it has come, the less a few minutes matter */
-	int64 passes;
+	bool looks_ahead;	/* from second 0: the further it has come, the less a few minutes matter */
+	int64 passes;		/* so far, and so the number of this one */
 	bool is_first_pass; /* over a given state */
 	int watched;		/* jobs that have yet to start */
 	void *state;		/* the scheduler's own */
@@ -49,7 +62,9 @@ extern void run_enqueue(Run *run, Task *task, bool in_place);
 static inline int64
 run_leeway(const Run *run)
 {
-	return run->looks_ahead ? run->engine.now / 4 : run->slack * (1 + run->line.waiting / 200);
+	if (run->looks_ahead)
+		return run->engine.now / 4;
+	return run->slack * (1 + run->line.waiting / 200);
 }
 
 /* Bring the order up to date; the second only if that is due. */

@@ -1,4 +1,11 @@
-/* How long jobs will run, by how much of their limits others have used. docs/forecast.md has the method. */
+/*
+ * How long jobs will run. A runtime is the job's limit times the part of its limit that a past job
+ * used.
+ *
+ * That precedent is mostly one of the owner's latest, and likelier if it is recent and had the
+ * same limit and request. A running job draws only from those that it has not outlived. In one
+ * draw, an owner's jobs with one limit are mostly all short or all long.
+ */
 #ifndef FAIRSHARE_SIM_NODES_RUNTIMES_H
 #define FAIRSHARE_SIM_NODES_RUNTIMES_H
 

@@ -1,16 +1,10 @@
-/* Sites as arguments, and jobs' nodes as columns. */
+/* What the SQL entry points of this folder share: sites as arguments, and jobs' nodes as columns. */
 #ifndef FAIRSHARE_SIM_NODES_SCHEDULE_SQL_H
 #define FAIRSHARE_SIM_NODES_SCHEDULE_SQL_H
 
 #include "sim/nodes/node_job.h"
 #include "sim/nodes/tune.h"
 #include "share/share_sql.h"
-
-static inline TimestampTz
-time_or_none(FunctionCallInfo fcinfo, int number)
-{
-	return PG_ARGISNULL(number) ? NO_TIME : PG_GETARG_TIMESTAMPTZ(number);
-}
 
 /* The pool and the jobs are the first arguments, and the options the last. The others may be NULL. */
 extern Site *argument_site(FunctionCallInfo fcinfo, const ShareTree *tree, const ShareUsage *usage,

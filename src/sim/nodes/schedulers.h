@@ -1,4 +1,8 @@
-/* The policies on nodes. docs/schedule-rules.md has their rules. */
+/*
+ * The policies on nodes. Each reacts when a job is submitted, is due or ends. So it runs at the
+ * origin, at each end, at each begin time, and when a reservation begins or ends. Slurm's
+ * intervals between passes are not modelled.
+ */
 #ifndef FAIRSHARE_SIM_NODES_SCHEDULERS_H
 #define FAIRSHARE_SIM_NODES_SCHEDULERS_H
 
@@ -12,14 +16,14 @@ typedef struct NodeScheduler
 	void (*first_pass)(Run *run);
 } NodeScheduler;
 
-/* fcfs, easy, sjbf and slurm (passes.c), and conservative (reservations.c). */
-extern const NodeScheduler by_passes;
-extern const NodeScheduler by_reservations;
+/* fcfs, easy, sjbf and slurm (passes.h), and conservative (conservative.c). */
+extern const NodeScheduler pass_scheduler;
+extern const NodeScheduler conservative_scheduler;
 
 static inline const NodeScheduler *
 scheduler_of(const Site *site)
 {
-	return site->settings.policy == POLICY_CONSERVATIVE ? &by_reservations : &by_passes;
+	return site->settings.policy == POLICY_CONSERVATIVE ? &conservative_scheduler : &pass_scheduler;
 }
 
 #endif

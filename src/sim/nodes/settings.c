@@ -1,6 +1,6 @@
 #include "sim/nodes/settings.h"
 
-#include "sim/nodes/details.h"
+#include "sim/nodes/option_values.h"
 #include "sim/nodes/preempt_rules.h"
 
 /* Each is looked up by its name, for every job. */
@@ -9,45 +9,14 @@
 
 #define MAX_DRAWS 10000
 
+#define WEEK ((int64) 7 * SECS_PER_DAY)
+
 const char *const node_policy_names[] = {"easy", "fcfs", "sjbf", "conservative", "slurm", NULL};
-
-static int64
-read_count(const JsonNode *node, int64 absent, int64 most)
-{
-	int64 count = json_given(node) ? json_integer(node) : absent;
-
-	if (json_given(node) && (count < 0 || count > most))
-		json_fail(node, "\"%s\" must be from 0 to " INT64_FORMAT ", not %s", node->key, most,
-				  node->text);
-	return count;
-}
 
 static bool
 is_not_denied(const JsonNode *node)
 {
 	return !json_given(node) || json_boolean(node);
-}
-
-static Strings
-read_names(const JsonNode *node)
-{
-	if (!json_given(node))
-		return (Strings){0};
-
-	Strings names = json_strings(node);
-
-	json_foreach(name, node)
-		json_string(name);
-	return names.items ? names : (Strings){new_array(const char *, 1)};
-}
-
-/* An object that may be absent, for json_foreach. */
-static const JsonNode *
-object_or_empty(const JsonNode *node)
-{
-	static const JsonNode empty = {JSON_OBJECT};
-
-	return json_given(node) ? json_expect(node, JSON_OBJECT) : &empty;
 }
 
 static NamedWeights
@@ -61,6 +30,18 @@ read_weights(const JsonNode *node)
 	return weights;
 }
 
+static const Resources *
+read_total(const JsonNode *node)
+{
+	if (!json_given(node))
+		return NULL;
+
+	Resources *total = palloc(sizeof(Resources));
+
+	*total = resources_parse(span_of(json_string(node)), &resources_type);
+	return total;
+}
+
 static PartitionSettings
 read_partition(const JsonNode *object)
 {
@@ -70,37 +51,29 @@ read_partition(const JsonNode *object)
 		"qos",		  "allowed_accounts", "denied_accounts", "allowed_qos",	   "denied_qos",
 		"total",	  "exclusive_user",	  "cpus_per_gpu",	 "memory_per_gpu", "memory_per_cpu",
 		NULL};
-	const JsonNode *members[lengthof(keys)], **next = members;
 	PartitionSettings partition = {object->key};
 
-	json_members(object, keys, 0, members);
-	partition.nodes = read_names(*next++);
-	partition.is_default = json_flag(*next++);
-	partition.state = json_string_or_null(*next++);
-	partition.tier = read_count(*next++, 1, PG_UINT16_MAX);
-	partition.factor = read_count(*next++, 1, PG_UINT32_MAX);
-	partition.time_limit = limit_read_seconds(*next++, NO_DURATION);
-	partition.default_time = limit_read_seconds(*next++, NO_DURATION);
-	partition.min_nodes = read_count(*next++, 0, PG_UINT32_MAX);
-	partition.max_nodes = read_count(*next++, 0, PG_UINT32_MAX);
-	partition.exclusive = json_flag(*next++);
-	partition.qos = json_string_or_null(*next++);
-	partition.allowed_accounts = read_names(*next++);
-	partition.denied_accounts = read_names(*next++);
-	partition.allowed_qos = read_names(*next++);
-	partition.denied_qos = read_names(*next++);
-	if (json_given(*next))
-	{
-		Resources *total = palloc(sizeof(Resources));
-
-		*total = resources_parse(span_of(json_string(*next)), &resources_type);
-		partition.total = total;
-	}
-	next++;
-	partition.exclusive_user = json_flag(*next++);
-	partition.cpus_per_gpu = read_count(*next++, 0, PG_INT32_MAX);
-	partition.memory_per_gpu = read_count(*next++, 0, PG_INT32_MAX);
-	partition.memory_per_cpu = read_count(*next++, 0, PG_INT32_MAX);
+	object = object_with_keys(json_expect(object, JSON_OBJECT), keys);
+	partition.nodes = names_or_none(json_member(object, "nodes"));
+	partition.is_default = json_flag(json_member(object, "default"));
+	partition.state = json_string_or_null(json_member(object, "state"));
+	partition.tier = count_or(json_member(object, "tier"), 1, PG_UINT16_MAX);
+	partition.factor = count_or(json_member(object, "factor"), 1, PG_UINT32_MAX);
+	partition.time_limit = seconds_or(json_member(object, "time_limit"), NO_DURATION);
+	partition.default_time = seconds_or(json_member(object, "default_time"), NO_DURATION);
+	partition.min_nodes = count_or(json_member(object, "min_nodes"), 0, PG_UINT32_MAX);
+	partition.max_nodes = count_or(json_member(object, "max_nodes"), 0, PG_UINT32_MAX);
+	partition.exclusive = json_flag(json_member(object, "exclusive"));
+	partition.qos = json_string_or_null(json_member(object, "qos"));
+	partition.allowed_accounts = names_or_none(json_member(object, "allowed_accounts"));
+	partition.denied_accounts = names_or_none(json_member(object, "denied_accounts"));
+	partition.allowed_qos = names_or_none(json_member(object, "allowed_qos"));
+	partition.denied_qos = names_or_none(json_member(object, "denied_qos"));
+	partition.total = read_total(json_member(object, "total"));
+	partition.exclusive_user = json_flag(json_member(object, "exclusive_user"));
+	partition.cpus_per_gpu = count_or(json_member(object, "cpus_per_gpu"), 0, PG_INT32_MAX);
+	partition.memory_per_gpu = count_or(json_member(object, "memory_per_gpu"), 0, PG_INT32_MAX);
+	partition.memory_per_cpu = count_or(json_member(object, "memory_per_cpu"), 0, PG_INT32_MAX);
 	return partition;
 }
 
@@ -125,18 +98,20 @@ read_qos(const JsonNode *object)
 {
 	static const char *const keys[] = {"priority", "usage_factor", "limits",
 									   "flags",	   "limit_factor", NULL};
-	const JsonNode *members[lengthof(keys)];
+	QosSettings qos = {object->key};
 
-	json_members(object, keys, 0, members);
-	return (QosSettings){object->key,
-						 read_count(members[0], 0, PG_UINT32_MAX),
-						 json_given(members[1]) ? json_amount(members[1]) : 1,
-						 limit_list_read(members[2]),
-						 read_names(members[3]),
-						 json_given(members[0]) || json_given(members[1]),
-						 .limit_factor = json_given(members[4]) ? json_amount(members[4]) : NAN};
+	object = object_with_keys(json_expect(object, JSON_OBJECT), keys);
+	qos.priority = count_or(json_member(object, "priority"), 0, PG_UINT32_MAX);
+	qos.usage_factor = amount_or(json_member(object, "usage_factor"), 1);
+	qos.limits = limit_list_read(json_member(object, "limits"));
+	qos.flags = names_or_none(json_member(object, "flags"));
+	qos.limit_factor = amount_or(json_member(object, "limit_factor"), NAN);
+	qos.is_defined =
+		json_given_member(object, "priority") || json_given_member(object, "usage_factor");
+	return qos;
 }
 
+/* Each is an object, or just its total. */
 static void
 read_licences(Settings *settings, const JsonNode *licences)
 {
@@ -153,8 +128,8 @@ read_licences(Settings *settings, const JsonNode *licences)
 		if (!json_given(members[0]))
 			json_fail(licence, "licence \"%s\" needs a \"total\"", licence->key);
 		*vector_push(settings->licences) = (LicenceSettings){
-			licence->key, read_count(members[0], 0, PG_UINT32_MAX),
-			read_count(members[1], 0, PG_UINT32_MAX), read_count(members[2], 0, PG_UINT32_MAX)};
+			licence->key, count_or(members[0], 0, PG_UINT32_MAX),
+			count_or(members[1], 0, PG_UINT32_MAX), count_or(members[2], 0, PG_UINT32_MAX)};
 	}
 }
 
@@ -182,6 +157,7 @@ read_resource_weights(const JsonNode *node)
 	return weights;
 }
 
+/* The first keys are in the order of PriorityTerm. */
 static PrioritySettings
 read_priority(const JsonNode *object)
 {
@@ -206,32 +182,34 @@ read_priority(const JsonNode *object)
 	static const char *const scaled[] = {"association", "partition", "qos", "tres", NULL};
 	static const int scaled_terms[] = {TERM_ASSOCIATION, TERM_PARTITION, TERM_QOS, TERMS};
 	static const char *const algorithms[] = {"fair_tree", "classic", "depth_oblivious", NULL};
-	const JsonNode *members[lengthof(keys)], **next = members;
 	PrioritySettings priority = {json_given(object)};
 
 	if (!priority.given)
 		return priority;
-	json_members(object, keys, 0, members);
+	object = object_with_keys(object, keys);
 	for (int term = 0; term < TERMS; term++)
-		priority.weights[term] = (double) read_count(*next++, 0, PG_UINT32_MAX);
-	priority.tres = read_resource_weights(*next++);
+		priority.weights[term] =
+			(double) count_or(json_member(object, keys[term]), 0, PG_UINT32_MAX);
+	priority.tres = read_resource_weights(json_member(object, "tres"));
 
-	Strings raw = read_names(*next++);
+	Strings raw = names_or_none(json_member(object, "raw"));
+	const JsonNode *algorithm = json_given_member(object, "algorithm");
+	const JsonNode *reported_at = json_given_member(object, "reported_at");
 
 	for (int i = 0; i < raw.count; i++)
 		priority.raw[scaled_terms[choose("raw term", raw.items[i], scaled)]] = true;
-	priority.max_age = limit_read_seconds(*next++, (int64) 7 * SECS_PER_DAY);
-	priority.favor_small = json_flag(*next++);
-	priority.size_by_time = json_flag(*next++);
-	priority.accrue_always = json_flag(*next++);
-	if (json_given(*next))
-		priority.algorithm = choose("algorithm", json_string(*next), algorithms);
-	priority.dampening = json_given(next[1]) ? json_amount(next[1]) : 1;
+	priority.max_age = seconds_or(json_member(object, "max_age"), WEEK);
+	priority.favor_small = json_flag(json_member(object, "favor_small"));
+	priority.size_by_time = json_flag(json_member(object, "size_by_time"));
+	priority.accrue_always = json_flag(json_member(object, "accrue_always"));
+	if (algorithm)
+		priority.algorithm = choose("algorithm", json_string(algorithm), algorithms);
+	priority.dampening = amount_or(json_member(object, "dampening"), 1);
 	if (priority.dampening == 0)
 		json_fail(object, "\"dampening\" must be more than 0");
-	priority.increase_only = json_flag(next[2]);
-	priority.reported_at = json_given(next[3]) ? details_read_time(next[3]) : NO_TIME;
-	priority.reported_factors = read_weights(next[4]);
+	priority.increase_only = json_flag(json_member(object, "increase_only"));
+	priority.reported_at = reported_at ? iso_time_of(reported_at) : NO_TIME;
+	priority.reported_factors = read_weights(json_member(object, "reported_factors"));
 	return priority;
 }
 
@@ -291,6 +269,20 @@ read_fraction(const JsonNode *node)
 	return fraction;
 }
 
+static void
+read_forecasting(Settings *settings, const JsonNode *object)
+{
+	const JsonNode *seed = json_given_member(object, "seed");
+	const JsonNode *weight = json_given_member(object, "simulation_weight");
+
+	settings->seed = seed ? json_integer(seed) : 0;
+	settings->draws = count_or(json_member(object, "draws"), 30, MAX_DRAWS);
+	settings->moments = count_or(json_member(object, "moments"), 50, MAX_DRAWS);
+	settings->simulation_weight = weight ? read_fraction(weight) : NAN;
+	if (settings->draws == 0)
+		json_fail(object, "\"draws\" must be 1 or more");
+}
+
 Settings
 settings_from_options(const JsonNode *options)
 {
@@ -307,41 +299,31 @@ settings_from_options(const JsonNode *options)
 									   "seed",			 "draws",
 									   "moments",		 "simulation_weight",
 									   "resource",		 NULL};
-	const JsonNode *members[lengthof(keys)] = {0}, **next = members + 5;
+	const JsonNode *object = object_with_keys(options, keys);
+	const JsonNode *resource = json_given_member(object, "resource");
 	Settings settings = {0};
 
-	if (json_given(options))
-		json_members(options, keys, 0, members);
-	read_policy(&settings, members[0], members[1]);
-	read_site(&settings, members[2], members[3], members[4]);
-	settings.priority = read_priority(*next++);
-	settings.reservations = json_given(*next) ? *next : NULL;
-	next++;
-	settings.down = read_names(*next++);
-	settings.node_weights = read_weights(*next++);
-	settings.counts_memory = is_not_denied(*next++);
-	settings.enforces_limits = is_not_denied(*next++);
-	settings.usage = read_weights(*next++);
-	settings.half_life = limit_read_seconds(*next++, (int64) 7 * SECS_PER_DAY);
-	settings.recalculate = limit_read_seconds(*next++, (int64) 5 * SECS_PER_MINUTE);
-	settings.backfill_jobs = read_count(*next++, 0, PG_INT32_MAX);
-	settings.backfill_window = limit_read_seconds(*next++, NO_DURATION);
-	read_licences(&settings, *next++);
-	settings.books_licences = json_flag(*next++);
-	settings.preemption = preempt_rules_read(*next++, &settings);
-	settings.planned = read_count(*next++, 1000, PG_INT32_MAX);
-
-	const JsonNode *seed = *next++, *draws = *next++, *moments = *next++, *weight = *next++,
-				   *resource = *next;
-
-	settings.seed = json_given(seed) ? json_integer(seed) : 0;
-	settings.draws = read_count(draws, 30, MAX_DRAWS);
-	settings.moments = read_count(moments, 50, MAX_DRAWS);
-	settings.simulation_weight = json_given(weight) ? read_fraction(weight) : NAN;
-	settings.resource =
-		json_given(resource) ? resource_canonical_name(span_of(json_string(resource))) : "cpu";
-	if (settings.draws == 0)
-		json_fail(options, "\"draws\" must be 1 or more");
+	read_policy(&settings, json_member(object, "policy"), json_member(object, "strategy"));
+	read_site(&settings, json_member(object, "partitions"), json_member(object, "qos"),
+			  json_member(object, "limits"));
+	settings.priority = read_priority(json_member(object, "priority"));
+	settings.reservations = json_given_member(object, "reservations");
+	settings.down = names_or_none(json_member(object, "down"));
+	settings.node_weights = read_weights(json_member(object, "node_weights"));
+	settings.counts_memory = is_not_denied(json_member(object, "count_memory"));
+	settings.enforces_limits = is_not_denied(json_member(object, "enforce_limits"));
+	settings.usage = read_weights(json_member(object, "usage"));
+	settings.half_life = seconds_or(json_member(object, "half_life"), WEEK);
+	settings.recalculate =
+		seconds_or(json_member(object, "recalculate"), (int64) 5 * SECS_PER_MINUTE);
+	settings.backfill_jobs = count_or(json_member(object, "backfill_jobs"), 0, PG_INT32_MAX);
+	settings.backfill_window = seconds_or(json_member(object, "backfill_window"), NO_DURATION);
+	read_licences(&settings, json_member(object, "licences"));
+	settings.books_licences = json_flag(json_member(object, "book_licences"));
+	settings.preemption = preempt_rules_read(json_member(object, "preemption"), &settings);
+	settings.planned = count_or(json_member(object, "planned"), 1000, PG_INT32_MAX);
+	read_forecasting(&settings, object);
+	settings.resource = resource ? resource_canonical_name(span_of(json_string(resource))) : "cpu";
 	return settings;
 }
 
@@ -361,4 +343,15 @@ names_include(Strings names, const char *name)
 		if (span_is(span_of(name), names.items[i]))
 			return true;
 	return false;
+}
+
+QosOrder
+settings_qos_order(const Settings *settings, const PartitionSettings *partition,
+				   const QosSettings *own)
+{
+	const QosSettings *other = settings_qos(settings, partition->qos);
+
+	if (qos_has_flag(own, "OverPartQOS"))
+		return (QosOrder){{own, other}};
+	return (QosOrder){{other, own}};
 }

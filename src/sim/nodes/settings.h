@@ -1,4 +1,7 @@
-/* The options of the scheduling functions. docs/schedule-options.md lists them. */
+/*
+ * The options of the scheduling functions, read from JSON: the policy, partitions, QOS, limits and
+ * priority weights. docs/schedule-options.md lists them.
+ */
 #ifndef FAIRSHARE_SIM_NODES_SETTINGS_H
 #define FAIRSHARE_SIM_NODES_SETTINGS_H
 
@@ -25,7 +28,7 @@ typedef struct PartitionSettings
 	bool is_default;
 	const char *state;
 	int64 tier;
-	int64 factor;
+	int64 factor; /* of a job's priority */
 	int64 time_limit;
 	int64 default_time;
 	int64 min_nodes;
@@ -36,7 +39,7 @@ typedef struct PartitionSettings
 	Strings denied_accounts;
 	Strings allowed_qos;
 	Strings denied_qos;
-	const Resources *total;
+	const Resources *total; /* as the scheduler counts it */
 	bool exclusive_user;
 	int64 cpus_per_gpu; /* these three are defaults, and sizes are in MiB */
 	int64 memory_per_gpu;
@@ -118,13 +121,13 @@ typedef struct Settings
 	PrioritySettings priority;
 	NamedWeights usage;
 	int64 half_life;
-	int64 recalculate;
+	int64 recalculate;	 /* the time between two updates of the priorities */
 	int64 backfill_jobs; /* 0 if not set */
 	int64 backfill_window;
-	int64 planned;
+	int64 planned; /* how many waiting jobs get a planned start */
 	int64 seed;
-	int64 draws;
-	int64 moments;
+	int64 draws;						   /* of a forecast */
+	int64 moments;						   /* of a backtest */
 	double simulation_weight;			   /* in a forecast; NaN if it is learned */
 	const char *resource;				   /* that is tuned for */
 	const struct PreemptRules *preemption; /* or NULL */
@@ -147,5 +150,29 @@ settings_qos(const Settings *settings, const char *name)
 
 /* In any letter case, as Slurm compares them. */
 extern bool names_include(Strings names, const char *name);
+
+/* `qos` may be NULL. */
+static inline bool
+qos_has_flag(const QosSettings *qos, const char *flag)
+{
+	return qos && names_include(qos->flags, flag);
+}
+
+/* The two QOS that bear on a job, of which either may be NULL. What the first sets holds. */
+typedef struct QosOrder
+{
+	const QosSettings *items[2];
+} QosOrder;
+
+/* The partition's comes before the job's own, unless that has the flag OverPartQOS. */
+extern QosOrder settings_qos_order(const Settings *settings, const PartitionSettings *partition,
+								   const QosSettings *own);
+
+/* By their id in `limits`. */
+static inline const LimitList *
+settings_share_limits(const Settings *settings, int id)
+{
+	return name_payload(&settings->limits, settings->limits.entries.items[id]);
+}
 
 #endif

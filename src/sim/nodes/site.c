@@ -1,8 +1,11 @@
 #include "sim/nodes/site.h"
 
-#include "sim/nodes/takes.h"
 #include "common/display.h"
 #include "sim/nodes/relative.h"
+#include "sim/nodes/takes.h"
+
+/* As in account/user/partition. */
+#define MOST_LEVELS_BY_NAME 3
 
 /* A share that the tree lacks goes by its name: account/user is below account. */
 static void
@@ -15,10 +18,12 @@ trace_line(const ShareTree *tree, SiteShare *share, Span name)
 		const char *slash = memrchr(name.data, '/', name.length);
 
 		CHECK_FOR_INTERRUPTS();
-		if (tree && (share->place = share_find(tree, name)) != NO_SHARE)
+		if (tree)
+			share->place = share_find(tree, name);
+		if (share->place != NO_SHARE)
 			break;
 		*vector_push(line) = span_copy(name);
-		name.length = slash && line.count < 3 ? (int) (slash - name.data) : 0;
+		name.length = slash && line.count < MOST_LEVELS_BY_NAME ? (int) (slash - name.data) : 0;
 	}
 	for (int above = share->place; above != NO_SHARE; above = tree->nodes[above].parent)
 		*vector_push(line) = share_name(tree, above);
@@ -60,12 +65,9 @@ find_largest(Site *site)
 			fmax(largest[TERM_PARTITION], (double) settings->partitions.items[i].factor);
 	for (int i = 0; i < settings->qos.count; i++)
 		largest[TERM_QOS] = fmax(largest[TERM_QOS], (double) settings->qos.items[i].priority);
-	for (int i = 0; i < settings->limits.entries.count; i++)
-	{
-		const LimitList *list = name_payload(&settings->limits, settings->limits.entries.items[i]);
-
-		largest[TERM_ASSOCIATION] = fmax(largest[TERM_ASSOCIATION], (double) list->priority);
-	}
+	for (int id = 0; id < settings->limits.entries.count; id++)
+		largest[TERM_ASSOCIATION] =
+			fmax(largest[TERM_ASSOCIATION], (double) settings_share_limits(settings, id)->priority);
 }
 
 Site *
@@ -129,17 +131,17 @@ const QosSettings *
 site_qos(const Site *site, const StoredJob *job)
 {
 	const char *name = stored_details(site->set, job)->qos;
-
-	name = name ? name : site_share(site, job)->default_qos;
-
 	const QosSettings *best = NULL;
 
+	if (name == NULL)
+		name = site_share(site, job)->default_qos;
 	for (Span rest = span_of(name ? name : DEFAULT_QOS); rest.data;)
 	{
 		const QosSettings *qos = settings_qos_named(&site->settings, span_split(&rest, ','));
 
 		CHECK_FOR_INTERRUPTS();
-		best = qos && (!best || qos->priority > best->priority) ? qos : best;
+		if (qos && (best == NULL || qos->priority > best->priority))
+			best = qos;
 	}
 	return best;
 }

@@ -1,4 +1,7 @@
-/* The arguments of a scheduling function, opened once for any number of runs. */
+/*
+ * The arguments of a scheduling function, opened once for any number of runs, and the warnings
+ * that those runs gather.
+ */
 #ifndef FAIRSHARE_SIM_NODES_SITE_H
 #define FAIRSHARE_SIM_NODES_SITE_H
 
@@ -31,9 +34,9 @@ typedef enum SiteOddity
 /* What the tree and the options say of one share of the set. */
 typedef struct SiteShare
 {
-	int place; /* in the tree, or NO_SHARE */
-	Strings line;
-	const char *account;
+	int place;			 /* in the tree, or NO_SHARE */
+	Strings line;		 /* its name, and that of each share above it */
+	const char *account; /* its name up to the first slash */
 	int64 priority;
 	const char *default_qos;
 } SiteShare;
@@ -52,20 +55,24 @@ typedef struct Site
 	Licences *licences;
 	double largest[TERMS]; /* of the priorities that are set */
 	double *past_usage;	   /* by share of the tree, once it is known */
-	const double
-		*older_usage; /* likewise, of past jobs that the set lacks, at this time; or NULL */
+
+	/* Likewise, that of past jobs which the set lacks, as it was at that time; or NULL. */
+	const double *older_usage;
 	TimestampTz older_at;
+
 	struct Checked *checked; /* reported.c's */
 	MemoryContext context;
 	MemoryContext scratch; /* for one job at a time */
 	pg_tz *zone;		   /* of the times in sentences; NULL for UTC */
-	int64
-		*held_until; /* by job of the set: the second before which it does not start. May be NULL */
+
+	/* By job of the set: the second before which it does not start. May be NULL. */
+	int64 *held_until;
+
 	bool has_tenants;		  /* some jobs keep their nodes for their owners */
 	uint32 unsaid;			  /* the oddities that get no warning, a bit each */
 	bool lacks_limit_factors; /* its list of QOS has no such column */
-	bool is_quiet;
-	bool is_discreet; /* its sentences are for one share, and must not name another */
+	bool is_quiet;			  /* it takes no notes, and gives no warnings */
+	bool is_discreet;		  /* its sentences are for one share, and must not name another */
 	void (*warn)(void *listener, const char *message); /* it gets the warnings, if it is set */
 	void *listener;
 	struct
@@ -83,6 +90,7 @@ extern Site *site_for_past(const Site *site);
 
 extern void site_move(Site *site, TimestampTz origin);
 
+/* For the warning of that kind. */
 extern void site_note(Site *site, SiteOddity oddity, const char *job_id);
 
 /* `hint` may be NULL. */

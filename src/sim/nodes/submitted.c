@@ -49,6 +49,7 @@ typedef struct Counter
 	NameTable kinds;
 } Counter;
 
+/* Of a resource or, for NULL, its nodes. */
 static double
 total_of_set(const NodeSet *set, const char *resource)
 {
@@ -233,7 +234,7 @@ count_sharers(const Counter *counter, const PartitionWork *own)
 		bool shares = false;
 
 		CHECK_FOR_INTERRUPTS();
-		for (int word = 0; counter->partitions[i] && word <= cluster->count / 64; word++)
+		for (int word = 0; counter->partitions[i] && word < node_bits_words(cluster->count); word++)
 			shares |= (cluster->partitions[i].members[word] & own->partition->members[word]) != 0;
 		count += shares;
 	}

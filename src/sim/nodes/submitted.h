@@ -1,6 +1,9 @@
 /*
- * What the shares submitted for a period, and how much work a replay of it will do, told without a replay.
- * Amounts are of the resource that is tuned for, times seconds. docs/tune.md has the rules.
+ * What the shares submitted for a period, and how much work a replay of it will do, told without a
+ * replay. Amounts are of the resource that is tuned for, times seconds.
+ *
+ * A share gets at most what it submitted, and at least what the others leave. Both are percents of
+ * the work that gets done, so only a low estimate of that can rule a target out.
  */
 #ifndef FAIRSHARE_SIM_NODES_SUBMITTED_H
 #define FAIRSHARE_SIM_NODES_SUBMITTED_H

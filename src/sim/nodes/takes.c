@@ -55,9 +55,11 @@ tenant_of(const Site *site, const NodeJob *job, const Partition *partition)
 
 	if (!site->has_tenants)
 		return (Tenant){0};
-	return (Tenant){stored_part(site->set, job->stored, SHARED_OWNER) ? shared[SHARED_OWNER] + 1
-																	  : -shared[SHARED_SHARE] - 1,
-					job->details->exclusive_user || partition->settings.exclusive_user};
+
+	bool has_owner = stored_part(site->set, job->stored, SHARED_OWNER) != NULL;
+
+	return (Tenant){.owner = has_owner ? shared[SHARED_OWNER] + 1 : -shared[SHARED_SHARE] - 1,
+					.is_sole = job->details->exclusive_user || partition->settings.exclusive_user};
 }
 
 Ask
@@ -68,6 +70,7 @@ takes_ask(const Site *site, const NodeJob *job, const Resources *request, Condit
 	Resources taken = request_with_gpus(request, each, job->details->memory_per_cpu);
 	CommonDetails details = *job->details;
 
+	/* What goes with the GPUs does not go with the tasks. */
 	details.span &= each.cpus == 0;
 	details.memory_per_cpu &= each.mebibytes == 0;
 

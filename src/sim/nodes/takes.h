@@ -1,4 +1,8 @@
-/* What a job takes beyond its request: what goes with its GPUs, and nodes that it keeps for its owner. */
+/*
+ * What a job asks for in one partition. That may be more than its request: cpus and memory go with
+ * its GPUs, by its own figures or the partition's defaults, and it may keep its nodes for its
+ * owner.
+ */
 #ifndef FAIRSHARE_SIM_NODES_TAKES_H
 #define FAIRSHARE_SIM_NODES_TAKES_H
 

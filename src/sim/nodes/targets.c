@@ -95,19 +95,19 @@ find_rests(const Targets *targets, const double *submitted)
 static const char *
 others_in_words(const Targets *targets, int share, int above, const Rest *rest, const char *whole)
 {
+	const char *below =
+		above == NO_SHARE ? "" : psprintf(" below %s", share_name(targets->tree, above));
+	double left = target_of(targets, above) - targets->fixed[above];
+
 	if (rest->others == 0)
-		return psprintf("Every share%s%s has a target, and they leave %.4g%% to nobody.",
-						above == NO_SHARE ? "" : " below ",
-						above == NO_SHARE ? "" : share_name(targets->tree, above),
-						target_of(targets, above) - targets->fixed[above]);
+		return psprintf("Every share%s has a target, and they leave %.4g%% to nobody.", below,
+						left);
 	if (above == NO_SHARE && rest->targets == 1)
 		return psprintf("The others submitted only %.1f%% of %s, so %s gets the rest.",
 						rest->submitted, whole, share_name(targets->tree, share));
 	return psprintf(
-		"The shares%s%s that have no target submitted only %.1f%% of %s, and the targets leave them %.4g%%.",
-		above == NO_SHARE ? "" : " below ",
-		above == NO_SHARE ? "" : share_name(targets->tree, above), rest->submitted, whole,
-		target_of(targets, above) - targets->fixed[above]);
+		"The shares%s that have no target submitted only %.1f%% of %s, and the targets leave them %.4g%%.",
+		below, rest->submitted, whole, left);
 }
 
 bool

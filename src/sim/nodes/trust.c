@@ -15,6 +15,8 @@
 #define LEAST_JOBS 200
 #define LEAST_MOMENTS 5
 #define ROUNDS 4
+
+/* Of the weights that are tried, from 0 to 1. */
 #define STEPS 10
 
 /* A simulation that is right is still beaten by chance, by so small a part of the loss. */
@@ -194,6 +196,20 @@ score_round(Trust *trust, Period known, int64 spacing, int round, Score *score)
 	}
 }
 
+/* A tie goes to the usual weight. */
+static double
+best_weight(const Score *score)
+{
+	int best = (int) rint(USUAL_WEIGHT * STEPS);
+
+	for (int step = 0; step <= STEPS; step++)
+		if (score->losses[step] < score->losses[best])
+			best = step;
+	if (score->losses[STEPS] <= (1 + AS_GOOD) * score->losses[best])
+		return 1;
+	return (double) best / STEPS;
+}
+
 /* Where the jobs cover less time, the grid is finer. */
 double
 trust_at(Trust *trust, TimestampTz now)
@@ -201,7 +217,6 @@ trust_at(Trust *trust, TimestampTz now)
 	TimestampTz since = Max(known_past_begins(trust->site->set->stored, now), now - LONGEST_PAST);
 	int64 past = LONGEST_PAST;
 	Score score = {0};
-	int best = (int) rint(USUAL_WEIGHT * STEPS);
 
 	while (past > SHORTEST_PAST && now - since <= past / 2)
 		past /= 2;
@@ -209,10 +224,5 @@ trust_at(Trust *trust, TimestampTz now)
 	for (int round = 0;
 		 round < ROUNDS && (score.moments < LEAST_MOMENTS || score.jobs < LEAST_JOBS); round++)
 		score_round(trust, (Period){since, now}, past / TRUST_MOMENTS, round, &score);
-	for (int step = 0; step <= STEPS && score.moments >= LEAST_MOMENTS; step++)
-		if (score.losses[step] < score.losses[best])
-			best = step;
-	if (score.moments >= LEAST_MOMENTS && score.losses[STEPS] <= (1 + AS_GOOD) * score.losses[best])
-		return 1;
-	return (double) best / STEPS;
+	return score.moments < LEAST_MOMENTS ? USUAL_WEIGHT : best_weight(&score);
 }

@@ -1,4 +1,8 @@
-/* How much the simulation should count beside past waits, by how each did at moments of the recent past. */
+/*
+ * How much the simulation should count beside past waits. Both forecast again at some moments of
+ * the last four weeks, and the weight is the one of 0, 0.1 ... 1 whose blend would have had the
+ * least loss.
+ */
 #ifndef FAIRSHARE_SIM_NODES_TRUST_H
 #define FAIRSHARE_SIM_NODES_TRUST_H
 

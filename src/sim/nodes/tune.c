@@ -126,9 +126,11 @@ find_wanted(Tuner *tuner)
 	for (int share = NO_SHARE; share < tree->count; share++)
 		dials[share].free = dials[share].delivered;
 	for (int share = tree->count - 1; share >= 0; share--)
-		dials[tree->nodes[share].parent].free -=
-			dials[share].delivered -
-			(isnan(target_of(&tuner->targets, share)) ? dials[share].free : 0);
+	{
+		double passed_up = isnan(target_of(&tuner->targets, share)) ? dials[share].free : 0;
+
+		dials[tree->nodes[share].parent].free -= dials[share].delivered - passed_up;
+	}
 	for (int share = NO_SHARE; share < tree->count; share++)
 	{
 		Dial *dial = &dials[share];
@@ -237,8 +239,10 @@ explain_miss(const Tuner *tuner, int share)
 	/* Demand is the cause only if it explains most of the miss. */
 	bool lacks_demand = tuned->target - tuned->at_most > tuned->at_most - tuned->delivered;
 
-	if (tuned->limited_by &&
-		(strcmp(tuned->limited_by, "demand") == 0 ? is_short && lacks_demand : !is_short))
+	bool is_by_demand = tuned->limited_by && strcmp(tuned->limited_by, "demand") == 0;
+	bool is_by_others = tuned->limited_by && !is_by_demand;
+
+	if ((is_by_demand && is_short && lacks_demand) || (is_by_others && !is_short))
 		return;
 	tuned->limited_by = "scheduler";
 	tuned->detail = "The site's priority has no term for fair share, so no weights change that.";

@@ -1,4 +1,8 @@
-/* The weights under which a replay gives shares their targets. docs/tune.md has the method. */
+/*
+ * The weights under which a replay gives shares their targets. After each replay, every tuned
+ * share's weight is multiplied by a power of what it wanted over what it got, against its
+ * siblings. The best weights of a few replays are kept.
+ */
 #ifndef FAIRSHARE_SIM_NODES_TUNE_H
 #define FAIRSHARE_SIM_NODES_TUNE_H
 

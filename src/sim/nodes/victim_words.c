@@ -17,6 +17,14 @@ add_sentence(PlanRow *row, const char *sentence)
 	row->preemption = row->preemption ? psprintf("%s %s", row->preemption, sentence) : sentence;
 }
 
+static const char *
+fate_in_words(int requeued, int count)
+{
+	if (requeued == count)
+		return "requeued";
+	return requeued == 0 ? "cancelled" : "requeued or cancelled";
+}
+
 static void
 tell_victims(PlanRow *row, bool explains)
 {
@@ -37,12 +45,10 @@ tell_victims(PlanRow *row, bool explains)
 	}
 	row->victims = ids.data;
 	if (explains)
-		add_sentence(row, psprintf("To start, it pre-empts job%s %s, which %s then %s.",
-								   few.count > 1 ? "s" : "", few_in_words(few),
-								   few.count > 1 ? "are" : "is",
-								   requeued == few.count ? "requeued"
-								   : requeued == 0		 ? "cancelled"
-														 : "requeued or cancelled"));
+		add_sentence(row,
+					 psprintf("To start, it pre-empts job%s %s, which %s then %s.",
+							  few.count > 1 ? "s" : "", few_in_words(few),
+							  few.count > 1 ? "are" : "is", fate_in_words(requeued, few.count)));
 }
 
 void

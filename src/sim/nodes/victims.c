@@ -1,4 +1,14 @@
-/* Whom a job pre-empts, as select/cons_tres chooses them. docs/preemption.md has the rule. */
+/*
+ * Whom a job pre-empts, as Slurm's select/cons_tres chooses them:
+ *
+ *   1. Sort the candidates (order_of).
+ *   2. Remove them in that order, on paper, until the job fits. If it never does, nobody goes.
+ *   3. Move the last one to the front (reorder), and do step 2 again, reorder_count + 1 times.
+ *   4. The victims are those that the last try removed from the chosen nodes.
+ *
+ * So they need not be the smallest that would do. Limits, licences, reservations and bookings hold
+ * for the job as for any other, and its victims still count in its limits.
+ */
 #include "sim/nodes/preemption.h"
 
 #include "sim/nodes/reserved_room.h"
@@ -6,6 +16,7 @@
 /* After so many removals in vain, it is worth knowing whether all would be enough. */
 #define PATIENCE 64
 
+/* A running job that may become a victim. */
 typedef struct Prey
 {
 	NodeJob *job;
@@ -22,7 +33,7 @@ typedef struct Hunt
 	int64 nodes; /* that it still lacks, and tasks */
 	int64 tasks;
 	int64 exempt_until; /* the first time at which one more job is a candidate, or may be */
-	int64 ranked_until;
+	int64 ranked_until; /* the priorities that have spared a job hold until then */
 	int64 duration;
 	VECTOR(Prey) prey;
 	int others; /* candidates on nodes that are of no use */
@@ -32,7 +43,12 @@ typedef struct Hunt
 static Hunt
 hunt_for(Run *run, const Choice *choice)
 {
-	return (Hunt){run, choice, choice->ask.min_nodes, choice->ask.tasks, NEVER, NEVER};
+	return (Hunt){run,
+				  choice,
+				  .nodes = choice->ask.min_nodes,
+				  .tasks = choice->ask.tasks,
+				  .exempt_until = NEVER,
+				  .ranked_until = NEVER};
 }
 
 static inline bool
@@ -41,6 +57,7 @@ lacks_room(const Hunt *hunt)
 	return hunt->nodes > 0 || hunt->tasks > 0;
 }
 
+/* Whether its priority is higher by at least the margin. */
 static bool
 outranks(Hunt *hunt, const Resident *resident, int margin)
 {
@@ -63,15 +80,24 @@ gives_way_by_qos(Hunt *hunt, const Resident *resident, int mode)
 	return false;
 }
 
+/* Here an equal priority will do. */
+static inline bool
+gives_way_by_partition(Hunt *hunt, const Resident *resident, int mode)
+{
+	if (resident->kind >= hunt->choice->partition->settings.tier)
+		return false;
+	return !(mode & MODE_PRIORITY) || outranks(hunt, resident, 0);
+}
+
 static inline bool
 is_candidate(Hunt *hunt, const Resident *resident)
 {
 	const PreemptRules *rules = hunt->run->preemption->rules;
 	int mode = rules->mode | hunt->choice->preempts->mode;
+	bool gives_way = rules->by_qos ? gives_way_by_qos(hunt, resident, mode)
+								   : gives_way_by_partition(hunt, resident, mode);
 
-	if (rules->by_qos ? !gives_way_by_qos(hunt, resident, mode)
-					  : resident->kind >= hunt->choice->partition->settings.tier ||
-							(mode & MODE_PRIORITY && !outranks(hunt, resident, 0)))
+	if (!gives_way)
 		return false;
 	if (resident->exempt_until <= hunt->run->engine.now)
 		return true;
@@ -117,8 +143,10 @@ still_falls_short(Hunt *hunt)
 	if (hunt->run->engine.now >= Min(last->until, last->exempt_until) ||
 		preemption->releases - last->releases > count)
 		return false;
-	*hunt =
-		(Hunt){hunt->run, hunt->choice, last->nodes, last->tasks, last->exempt_until, last->until};
+	hunt->nodes = last->nodes;
+	hunt->tasks = last->tasks;
+	hunt->exempt_until = last->exempt_until;
+	hunt->ranked_until = last->until;
 	for (int64 next = last->releases; next < preemption->releases && lacks_room(hunt); next++)
 		count_node(hunt, tasks_after(hunt, preemption->released[next % count], free));
 	return lacks_room(hunt);
@@ -139,8 +167,11 @@ preemption_may_help(Run *run, const Choice *choice)
 			count_node(&hunt, tasks_after(&hunt, node, free));
 	}
 	unconstify(Choice *, choice)->shortfall =
-		(Shortfall){lacks_room(&hunt) ? hunt.ranked_until : PG_INT64_MIN, hunt.exempt_until,
-					run->preemption->releases, hunt.nodes, hunt.tasks};
+		(Shortfall){.until = lacks_room(&hunt) ? hunt.ranked_until : PG_INT64_MIN,
+					.exempt_until = hunt.exempt_until,
+					.releases = run->preemption->releases,
+					.nodes = hunt.nodes,
+					.tasks = hunt.tasks};
 	if (lacks_room(&hunt))
 		preemption_wake(run, hunt.exempt_until);
 	return !lacks_room(&hunt);
@@ -179,7 +210,10 @@ fits_throughout(Hunt *hunt, const NodeState *node, int64 *free)
 	return true;
 }
 
-/* Those that are on their way out anyway go first. */
+/*
+ * Those that are on their way out anyway go first. The others go by tier or their QOS's priority,
+ * and then by fewest nodes; or with youngest_first by latest start. Ties go by submission.
+ */
 static int64
 order_of(const Run *run, const NodeJob *job)
 {
@@ -246,6 +280,7 @@ lend(Run *run, const NodeJob *job, bool is_lent)
 	nodes_lend(run->nodes, job->grants, job->task->start + job->task->prediction, is_lent);
 }
 
+/* Have just the first so many off their nodes. */
 static void
 lend_first(Hunt *hunt, int count)
 {
@@ -289,9 +324,9 @@ try_in_order(Hunt *hunt, const uint64 *withdrawn, Grant **grants)
 static void
 note_overlaps(Hunt *hunt, int removed, const Grant *grants, uint64 *others)
 {
-	memset(others, 0xff, (hunt->run->site->cluster->count / 64 + 1) * sizeof(uint64));
+	memset(others, 0xff, node_bits_words(hunt->run->site->cluster->count) * sizeof(uint64));
 	for_each_granted(node, grant, grants)
-		others[node / 64] &= ~(UINT64CONST(1) << node % 64);
+		node_bits_remove(others, node);
 	for (int i = 0; i < removed; i++)
 	{
 		Prey *prey = &hunt->prey.items[i];
@@ -312,7 +347,10 @@ compare_overlaps(const void *left, const void *right, void *unused)
 									: three_way(a->turn, b->turn);
 }
 
-/* The one that made the difference goes to the front. */
+/*
+ * The one that made the difference goes to the front. Unless the order is strict, the others that
+ * were removed follow by how many of the chosen nodes they are on.
+ */
 static void
 reorder(Hunt *hunt, int removed)
 {
@@ -347,7 +385,7 @@ static Grant *
 make_room(Hunt *hunt, NodeJob *job, const uint64 *withdrawn)
 {
 	Run *run = hunt->run;
-	uint64 *others = new_array(uint64, run->site->cluster->count / 64 + 1);
+	uint64 *others = node_bits_none(run->site->cluster->count);
 	int removed;
 	Grant *grants = choose_victims(hunt, withdrawn, &removed, others);
 
@@ -396,12 +434,29 @@ have_same_candidates(const Preemption *preemption, const Choice *a, const Choice
 			!((preemption->rules->mode | a->preempts->mode) & (MODE_PRIORITY | MODE_WITHIN)));
 }
 
+static void
+lend_candidates(Hunt *hunt, const Residents *residents, int64 gathering)
+{
+	for (int i = 0; i < residents->count; i++)
+	{
+		NodeJob *job = residents->items[i].job;
+
+		if (job->gathered_in == gathering || job->preempted_by ||
+			!is_candidate(hunt, &residents->items[i]))
+			continue;
+		job->gathered_in = gathering;
+		*vector_push(hunt->run->preemption->lent) = job;
+		lend(hunt->run, job, true);
+	}
+}
+
 void
 preemption_look_past(Run *run, const Choice *choice)
 {
 	Preemption *preemption = run->preemption;
 
-	choice = choice && choice->preempts ? choice : NULL;
+	if (choice && choice->preempts == NULL)
+		choice = NULL;
 	if (have_same_candidates(preemption, choice, preemption->looks_past))
 		return;
 	while (preemption->lent.count > 0)
@@ -414,17 +469,6 @@ preemption_look_past(Run *run, const Choice *choice)
 	int64 gathering = ++preemption->gatherings;
 
 	for (int node = 0; node < run->site->cluster->count; node++)
-		for (int i = 0;
-			 node_is_in(choice->partition->members, node) && i < preemption->residents[node].count;
-			 i++)
-		{
-			const Resident *resident = &preemption->residents[node].items[i];
-
-			if (resident->job->gathered_in == gathering || resident->job->preempted_by ||
-				!is_candidate(&hunt, resident))
-				continue;
-			resident->job->gathered_in = gathering;
-			*vector_push(preemption->lent) = resident->job;
-			lend(run, resident->job, true);
-		}
+		if (node_is_in(choice->partition->members, node))
+			lend_candidates(&hunt, &preemption->residents[node], gathering);
 }

@@ -1,4 +1,4 @@
-/* How long jobs waited: the figures for each share with all below it. */
+/* How long jobs really waited: the figures for each share with all below it. */
 #ifndef FAIRSHARE_SIM_NODES_WAITS_H
 #define FAIRSHARE_SIM_NODES_WAITS_H
 

@@ -9,10 +9,16 @@ duration_in_words(int64 seconds)
 	static const char *const units[] = {"d", "h", "min", "s"};
 	const char *words = NULL;
 
-	for (size_t i = 0; i < lengthof(sizes); seconds %= sizes[i++])
-		if (seconds >= sizes[i])
-			words = psprintf("%s%s" INT64_FORMAT " %s", words ? words : "", words ? " " : "",
-							 seconds / sizes[i], units[i]);
+	for (size_t i = 0; i < lengthof(sizes); i++)
+	{
+		if (seconds < sizes[i])
+			continue;
+
+		const char *part = psprintf(INT64_FORMAT " %s", seconds / sizes[i], units[i]);
+
+		words = words ? psprintf("%s %s", words, part) : part;
+		seconds %= sizes[i];
+	}
 	return words ? words : "0 s";
 }
 

@@ -1,4 +1,4 @@
-/* Figures for the sentences that explain a plan. */
+/* Figures and lists in words, for the sentences of plans, answers and pages. */
 #ifndef FAIRSHARE_SIM_NODES_WORDS_H
 #define FAIRSHARE_SIM_NODES_WORDS_H
 

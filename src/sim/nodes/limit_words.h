@@ -1,0 +1,10 @@
+/* Which limit stops a job, in sentences with its figures. */
+#ifndef FAIRSHARE_SIM_NODES_LIMIT_WORDS_H
+#define FAIRSHARE_SIM_NODES_LIMIT_WORDS_H
+
+#include "sim/nodes/node_job.h"
+
+/* At the site's origin. */
+extern const char *breach_in_words(const Site *site, const Choice *choice, Breach breach);
+
+#endif
