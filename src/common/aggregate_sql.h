@@ -16,8 +16,8 @@
 
 typedef struct SummaryKind
 {
-	const ValueType
-		*type; /* NULL if the state is text, from which a final function makes the result */
+	/* NULL if the state is text, from which a final function makes the result. */
+	const ValueType *type;
 	void *(*create)(void); /* a state keeps the memory context that it is created in */
 	void (*merge)(void *state, const void *value);
 	void *(*flatten)(void *state);

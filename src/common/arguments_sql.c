@@ -123,9 +123,13 @@ period_datum(Period period)
 }
 
 Period
-reversed_run(Period run, Period during, Span share)
+reversed_run(FunctionCallInfo fcinfo, Period run, int during, Span share)
 {
-	if (run.start < during.start || run.end >= during.end)
+	Period period = {DT_NOBEGIN, DT_NOEND};
+
+	if (during != NO_PERIOD_ARGUMENT)
+		period = argument_period(fcinfo, during);
+	if (run.start < period.start || run.end >= period.end)
 		return (Period){0};
 	report_reversed_run(share.data ? psprintf("a run of %s", quoted(share)) : "a run", run.start,
 						run.end);

@@ -74,12 +74,15 @@ extern Period argument_period(FunctionCallInfo fcinfo, int number);
 extern Datum period_datum(Period period);
 extern Period period_from_datum(Datum range);
 
+/* In place of the number of an argument with a period. */
+#define NO_PERIOD_ARGUMENT 0
+
 /* An error that names the share, if there is one, unless the run lies outside the period. Then it is empty. */
-extern Period reversed_run(Period run, Period during, Span share);
+extern Period reversed_run(FunctionCallInfo fcinfo, Period run, int during, Span share);
 
 /*
  * `started` and, after it, `ended`. With no start the run is empty; with no end it goes on. `during` is the
- * number of the argument with the period that matters, or 0.
+ * number of the argument with the period that matters, or NO_PERIOD_ARGUMENT.
  */
 static inline Period
 argument_run(FunctionCallInfo fcinfo, int number, int during, Span share)
@@ -87,13 +90,12 @@ argument_run(FunctionCallInfo fcinfo, int number, int during, Span share)
 	if (PG_ARGISNULL(number))
 		return (Period){0};
 
-	Period run = {PG_GETARG_TIMESTAMPTZ(number),
-				  PG_ARGISNULL(number + 1) ? DT_NOEND : PG_GETARG_TIMESTAMPTZ(number + 1)};
+	Period run = {PG_GETARG_TIMESTAMPTZ(number), DT_NOEND};
 
+	if (!PG_ARGISNULL(number + 1))
+		run.end = PG_GETARG_TIMESTAMPTZ(number + 1);
 	if (unlikely(run.end < run.start))
-		return reversed_run(
-			run, during > 0 ? argument_period(fcinfo, during) : (Period){DT_NOBEGIN, DT_NOEND},
-			share);
+		return reversed_run(fcinfo, run, during, share);
 	return run;
 }
 

@@ -49,12 +49,6 @@ display_time_in(TimestampTz time, pg_tz *zone)
 	return figure;
 }
 
-Figure
-display_time(TimestampTz time, const char *zone)
-{
-	return display_time_in(time, zone_stored(zone ? zone : "UTC"));
-}
-
 /* C0 and C1, the separators of lines, and Unicode's controls of direction. */
 static bool
 is_control(pg_wchar code)

@@ -15,8 +15,7 @@ extern Figure display_amount(double amount);
 /* A ratio as a whole percent: 124%. */
 extern Figure display_percent(double ratio);
 
-/* A date on a zone's wall clock, by default UTC's, with the time unless it is midnight. */
-extern Figure display_time(TimestampTz time, const char *zone);
+/* A date on a zone's wall clock, with the time unless it is midnight. */
 extern Figure display_time_in(TimestampTz time, pg_tz *zone);
 
 /* A name with its control characters spelled out, as \x1b or \u202e, so that it stays on its line and in its place. */

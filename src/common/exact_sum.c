@@ -61,12 +61,8 @@ add_to_wide(ExactSum *sum, const uint64 *limbs, int first, int count)
 static void
 add_to_window(ExactSum *sum, int128 term)
 {
-	int128 total;
-
-	if (__builtin_add_overflow(sum->window, term, &total))
+	if (!exact_window_add(sum, term))
 		add_to_wide(sum, (uint64[]){(uint64) term, (uint64) (term >> 64)}, WINDOW_LIMB, 2);
-	else
-		sum->window = total;
 }
 
 /* Narrow [*first, *end) to the limbs that matter, but never to less than the window's. */
@@ -118,6 +114,16 @@ exact_add_scaled(ExactSum *sum, int128 mantissa, int exponent)
 	int128 high = (mantissa >> 64) >> (64 - bit % 64);
 
 	add_to_wide(sum, (uint64[]){(uint64) low, (uint64) (low >> 64), (uint64) high}, bit / 64, 3);
+}
+
+void
+exact_add_slowly(ExactSum *sum, double value, int64 times)
+{
+	const int digits = FLOAT_MANTISSA_BITS + 1;
+	int exponent;
+	int64 mantissa = (int64) ldexp(frexp(value, &exponent), digits);
+
+	exact_add_scaled(sum, (int128) mantissa * times, exponent - digits);
 }
 
 void

@@ -28,27 +28,70 @@ typedef struct ExactSum
 /* Add mantissa * 2^exponent. */
 extern void exact_add_scaled(ExactSum *sum, int128 mantissa, int exponent);
 
-/* Add value * times. The value is finite. */
-static inline void
-exact_add_times(ExactSum *sum, double value, int64 times)
+/* A float8 is a sign, a biased exponent, and a mantissa whose leading 1 is not stored. */
+#define FLOAT_MANTISSA_BITS 52
+#define FLOAT_EXPONENT_MASK 0x7ff
+#define FLOAT_EXPONENT_BIAS 1023
+
+/* Set `term` to value * times in the window's units. Returns false if the window cannot hold that. */
+static inline bool
+exact_window_term(double value, int64 times, int128 *term)
 {
+	const int64 leading_one = INT64CONST(1) << FLOAT_MANTISSA_BITS;
 	int64 bits;
 
 	memcpy(&bits, &value, sizeof(bits));
 
-	int biased = (int) (bits >> 52) & 0x7ff;
-	int64 mantissa = (bits & ((INT64CONST(1) << 52) - 1)) | (int64) (biased != 0) << 52;
-	int exponent = Max(biased, 1) - 1075;
-	int128 term = (int128) (bits < 0 ? -mantissa : mantissa) * times;
-	int shift = exponent + 64;
-	int128 total;
+	int exponent = (int) (bits >> FLOAT_MANTISSA_BITS & FLOAT_EXPONENT_MASK) - FLOAT_EXPONENT_BIAS;
+	int shift = exponent - FLOAT_MANTISSA_BITS + 64;
+	int64 mantissa = (bits & (leading_one - 1)) | leading_one;
 
-	/* The term has at most 53 bits more than `times`, and the window has 127. */
-	if (likely(shift >= 0 && shift <= 11 + __builtin_clrsbll(times)) &&
-		likely(!__builtin_add_overflow(sum->window, (int128) ((uint128) term << shift), &total)))
-		sum->window = total;
-	else
-		exact_add_scaled(sum, term, exponent);
+	/* The product has at most 53 bits more than `times`, and the window has 127. */
+	if (unlikely(shift < 0 || shift > 11 + __builtin_clrsbll(times)))
+		return false;
+
+	int128 product = (int128) (bits < 0 ? -mantissa : mantissa) * times;
+
+	*term = (int128) ((uint128) product << shift);
+	return true;
+}
+
+/* exact_add_times, for any term and any sum. */
+extern void exact_add_slowly(ExactSum *sum, double value, int64 times);
+
+/* Add to the window; false, with nothing changed, if that would overflow. */
+static inline bool
+exact_window_add(ExactSum *sum, int128 term)
+{
+	if (likely(!__builtin_add_overflow(sum->window, term, &sum->window)))
+		return true;
+	sum->window = (int128) ((uint128) sum->window - (uint128) term);
+	return false;
+}
+
+/* Add value * times. The value is finite. */
+static inline void
+exact_add_times(ExactSum *sum, double value, int64 times)
+{
+	int128 term;
+
+	if (likely(exact_window_term(value, times, &term) && exact_window_add(sum, term)))
+		return;
+	if (value != 0)
+		exact_add_slowly(sum, value, times);
+}
+
+/* Add value * times to one sum, and take it from another. */
+static inline void
+exact_transfer(ExactSum *to, ExactSum *from, double value, int64 times)
+{
+	int128 term = 0;
+	bool fits = exact_window_term(value, times, &term);
+
+	if (unlikely(!fits || !exact_window_add(to, term)))
+		exact_add_slowly(to, value, times);
+	if (unlikely(!fits || !exact_window_add(from, (int128) - (uint128) term)))
+		exact_add_slowly(from, -value, times);
 }
 
 static inline void

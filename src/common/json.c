@@ -11,7 +11,7 @@
 /* Nothing that we read nests half this deep. */
 #define MAX_NESTING 32
 
-typedef struct Parser
+typedef struct TreeParser
 {
 	JsonNode root; /* holds the document as its one member */
 	JsonNode *open[MAX_NESTING + 1];
@@ -19,12 +19,13 @@ typedef struct Parser
 	int depth;
 	const char *key; /* of the object member that comes next */
 
+	/* For json_parse_records */
 	const char *records_key;
 	JsonRecordReader read;
 	void *state;
 	MemoryContext caller;
 	MemoryContext record_context;
-} Parser;
+} TreeParser;
 
 void
 json_fail(const JsonNode *node, const char *format, ...)
@@ -44,7 +45,7 @@ json_fail(const JsonNode *node, const char *format, ...)
 }
 
 static JsonNode *
-add_node(Parser *parser, JsonKind kind, const char *text)
+add_node(TreeParser *parser, JsonKind kind, const char *text)
 {
 	JsonNode *parent = parser->open[parser->depth];
 	JsonNode *node = palloc(sizeof(JsonNode));
@@ -63,7 +64,7 @@ add_node(Parser *parser, JsonKind kind, const char *text)
 }
 
 static void
-open_node(Parser *parser, JsonKind kind)
+open_node(TreeParser *parser, JsonKind kind)
 {
 	JsonNode *node = add_node(parser, kind, NULL);
 
@@ -74,7 +75,7 @@ open_node(Parser *parser, JsonKind kind)
 }
 
 static bool
-inside_records(const Parser *parser)
+inside_records(const TreeParser *parser)
 {
 	const char *key = parser->open[parser->depth]->key;
 
@@ -98,33 +99,44 @@ on_array(void *state)
 static JsonActionResult
 on_close(void *state)
 {
-	((Parser *) state)->depth--;
+	((TreeParser *) state)->depth--;
 	return JSON_ACTION_DONE;
 }
 
 static JsonActionResult
 on_key(void *state, char *key, bool isnull)
 {
-	((Parser *) state)->key = key;
+	((TreeParser *) state)->key = key;
 	return JSON_ACTION_DONE;
+}
+
+static JsonKind
+kind_of_scalar(JsonTokenType type)
+{
+	switch (type)
+	{
+		case JSON_TOKEN_STRING:
+			return JSON_STRING;
+		case JSON_TOKEN_NUMBER:
+			return JSON_NUMBER;
+		case JSON_TOKEN_NULL:
+			return JSON_NULL;
+		default:
+			return JSON_BOOLEAN;
+	}
 }
 
 static JsonActionResult
 on_scalar(void *state, char *token, JsonTokenType type)
 {
-	add_node(state,
-			 type == JSON_TOKEN_STRING	 ? JSON_STRING
-			 : type == JSON_TOKEN_NUMBER ? JSON_NUMBER
-			 : type == JSON_TOKEN_NULL	 ? JSON_NULL
-										 : JSON_BOOLEAN,
-			 token);
+	add_node(state, kind_of_scalar(type), token);
 	return JSON_ACTION_DONE;
 }
 
 static JsonActionResult
 on_element(void *state, bool isnull)
 {
-	Parser *parser = state;
+	TreeParser *parser = state;
 
 	if (inside_records(parser))
 		MemoryContextSwitchTo(parser->record_context);
@@ -134,7 +146,7 @@ on_element(void *state, bool isnull)
 static JsonActionResult
 on_element_end(void *state, bool isnull)
 {
-	Parser *parser = state;
+	TreeParser *parser = state;
 
 	if (inside_records(parser))
 	{
@@ -150,7 +162,7 @@ on_element_end(void *state, bool isnull)
 }
 
 static const JsonNode *
-parse(Parser *parser, const char *text, const char *subject, int sqlstate)
+parse(TreeParser *parser, const char *text, const char *subject, int sqlstate)
 {
 	JsonSemAction actions = {
 		.semstate = parser,
@@ -174,20 +186,20 @@ parse(Parser *parser, const char *text, const char *subject, int sqlstate)
 const JsonNode *
 json_parse_value(const char *text, const char *type)
 {
-	return parse(&(Parser){0}, text, type, ERRCODE_INVALID_TEXT_REPRESENTATION);
+	return parse(&(TreeParser){0}, text, type, ERRCODE_INVALID_TEXT_REPRESENTATION);
 }
 
 const JsonNode *
 json_parse_argument(const char *text, const char *subject)
 {
-	return parse(&(Parser){0}, text, subject, ERRCODE_INVALID_PARAMETER_VALUE);
+	return parse(&(TreeParser){0}, text, subject, ERRCODE_INVALID_PARAMETER_VALUE);
 }
 
 const JsonNode *
 json_parse_records(const char *text, const char *type, const char *key, JsonRecordReader read,
 				   void *state)
 {
-	Parser parser = {
+	TreeParser parser = {
 		.records_key = key,
 		.read = read,
 		.state = state,
@@ -280,10 +292,10 @@ json_expect(const JsonNode *node, JsonKind kind)
 	if (node->kind == kind)
 		return node;
 
-	const char *found = node->kind == JSON_STRING ? psprintf("\"%s\"", node->text)
-						: node->text			  ? node->text
-												  : kinds[node->kind];
+	const char *found = node->text ? node->text : kinds[node->kind];
 
+	if (node->kind == JSON_STRING)
+		found = quoted(span_of(found));
 	if (node->key)
 		json_fail(node, "\"%s\" needs %s, not %s", node->key, kinds[kind], found);
 	json_fail(node, "expected %s, not %s", kinds[kind], found);

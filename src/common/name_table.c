@@ -65,7 +65,6 @@ double_slots(NameTable *table)
 	pfree(old);
 }
 
-/* Add a name that the table does not have. */
 NameEntry *
 name_table_insert(NameTable *table, Span name)
 {
@@ -74,6 +73,7 @@ name_table_insert(NameTable *table, Span name)
 
 	if (size > table->spare_size)
 	{
+		/* Blocks grow with the table, so that a small one stays small. */
 		size_t block = (size_t) Min(table->entries.count + 4, 4096) * 64;
 
 		table->spare_size = Max(size, block);

@@ -39,6 +39,7 @@ typedef struct NameTable
 	size_t spare_size;
 } NameTable;
 
+/* Up to 8 bytes, at any alignment, as a number. */
 static inline uint64
 name_bytes(const char *bytes, size_t count)
 {
@@ -80,6 +81,7 @@ name_words_differ(NameWords a, NameWords b)
 	return (a.high ^ b.high) | (a.low ^ b.low);
 }
 
+/* Spread each bit of a word over all of them. */
 static inline uint64
 name_mix(uint64 word)
 {
@@ -112,6 +114,8 @@ name_equal(const char *a, const char *b, size_t length)
 
 /* The table lives in the current memory context. */
 extern void name_table_init(NameTable *table, size_t payload_size);
+
+/* Add a name that the table does not have. */
 extern NameEntry *name_table_insert(NameTable *table, Span name);
 
 /* The id of name_table_enter's entry, out of line. */

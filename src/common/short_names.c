@@ -1,9 +1,16 @@
 #include "common/short_names.h"
 
+/* For 64 slots. */
 #define FIRST_SHIFT 58
 
-/* A collision costs a mispredicted branch, so a small index is kept very sparse. */
-#define SPARSE_UP_TO 16
+/* The least slots for each name. A collision costs a mispredicted branch, so a small index is sparse. */
+static size_t
+slots_per_name(int names)
+{
+	if (names <= 16)
+		return 32;
+	return names <= 256 ? 8 : 2;
+}
 
 static size_t
 slot_count(const ShortNames *names)
@@ -59,7 +66,7 @@ short_names_add(ShortNames *names, NameTable *table, const ShortName *name)
 	char bytes[16];
 
 	names->count++;
-	if ((size_t) names->count * (names->count <= SPARSE_UP_TO ? 32 : 2) > slot_count(names))
+	if ((size_t) names->count * slots_per_name(names->count) > slot_count(names))
 	{
 		allocate_slots(names, table, old.shift - 1);
 		for (size_t i = 0; i < slot_count(&old); i++)

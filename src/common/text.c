@@ -19,14 +19,14 @@ span_join(Span first, char separator, Span second)
 bool
 span_to_long_integer(Span span, int64 *value)
 {
-	int sign = span.length > 0 && span.data[0] == '-' ? -1 : 1;
+	int sign = span_skip(&span, "-") ? -1 : 1;
 
 	*value = 0;
-	for (int i = sign < 0; i < span.length; i++)
+	for (int i = 0; i < span.length; i++)
 		if (!is_digit(span.data[i]) || pg_mul_s64_overflow(*value, 10, value) ||
 			pg_add_s64_overflow(*value, sign * (span.data[i] - '0'), value))
 			return false;
-	return span.length > (sign < 0);
+	return span.length > 0;
 }
 
 bool

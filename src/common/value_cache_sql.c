@@ -33,6 +33,15 @@ typedef struct CachedValue
 	char status;
 } CachedValue;
 
+/* With a constant length, a digest is compared in line. */
+static inline bool
+same_key(Span a, Span b)
+{
+	if (a.length == sizeof(DigestedHeader) && b.length == sizeof(DigestedHeader))
+		return memcmp(a.data, b.data, sizeof(DigestedHeader)) == 0;
+	return span_equal(a, b);
+}
+
 #define SH_PREFIX cached
 #define SH_ELEMENT_TYPE CachedValue
 #define SH_KEY_TYPE Span
@@ -52,8 +61,8 @@ typedef struct ValueCache
 	cached_hash *values;
 	CachedValue *in_use; /* NULL while the table changes */
 	size_t aside;		 /* the sizes of all others */
-	uint32 places;
-	uint32 *dropped; /* hashes, each in the slot that it gives */
+	uint32 places;		 /* how many values it may hold */
+	uint32 *dropped;	 /* hashes, each in the slot that it gives */
 	pg_prng_state chance;
 } ValueCache;
 
@@ -151,7 +160,7 @@ value_prepared(FunctionCallInfo fcinfo, const ValueType *type, ValuePreparer pre
 
 	if (type->digested && !VARATT_IS_EXTENDED(argument))
 		key.length = sizeof(DigestedHeader);
-	if (likely(cache->in_use && span_equal(cache->in_use->key, key)))
+	if (likely(cache->in_use && same_key(cache->in_use->key, key)))
 		return cache->in_use->held;
 	put_aside(cache);
 

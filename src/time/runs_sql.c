@@ -41,7 +41,7 @@ usage_decayed(PG_FUNCTION_ARGS)
 	if (PG_ARGISNULL(2) || PG_ARGISNULL(3))
 		PG_RETURN_NULL();
 
-	Period run = argument_run(fcinfo, 0, 0, (Span){0});
+	Period run = argument_run(fcinfo, 0, NO_PERIOD_ARGUMENT, (Span){0});
 	double half_life = argument_seconds(fcinfo, 2, "half_life");
 	TimestampTz as_of = PG_GETARG_TIMESTAMPTZ(3);
 

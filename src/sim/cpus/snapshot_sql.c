@@ -20,7 +20,8 @@ cpu_snapshot_step(PG_FUNCTION_ARGS)
 	void *builder = builder_argument(fcinfo, snapshot_builder);
 
 	if (!PG_ARGISNULL(1) && !PG_ARGISNULL(3))
-		snapshot_add(builder, argument_run(fcinfo, 1, 0, (Span){0}), PG_GETARG_INT64(3));
+		snapshot_add(builder, argument_run(fcinfo, 1, NO_PERIOD_ARGUMENT, (Span){0}),
+					 PG_GETARG_INT64(3));
 	PG_RETURN_POINTER(builder);
 }
 
