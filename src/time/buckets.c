@@ -4,6 +4,9 @@
 #include "common/memory.h"
 #include "utils/datetime.h"
 
+/* No calendar bucket differs from its nominal length by this factor. */
+#define CALENDAR_SLACK 1.1
+
 static const char *
 describe_width(const Interval *width)
 {
@@ -60,12 +63,19 @@ buckets_check(const Buckets *buckets)
 				errmsg("the bucket \"%s\" needs a time zone", describe_width(width)),
 				errhint("Add the zone whose calendar it follows as the last argument."));
 
-	/* No calendar bucket is much shorter than its nominal length. */
-	if (follows_calendar(width)
-			? (double) length / USECS_PER_SEC / interval_seconds(width) > 1.1 * MAX_BUCKETS
-			: (length - 1) / width->time >= MAX_BUCKETS)
+	if (follows_calendar(width))
+	{
+		if ((double) length / USECS_PER_SEC / interval_seconds(width) >
+			CALENDAR_SLACK * MAX_BUCKETS)
+			refuse_too_many(buckets);
+		return 0;
+	}
+
+	int64 count = (length - 1) / width->time + 1;
+
+	if (count > MAX_BUCKETS)
 		refuse_too_many(buckets);
-	return follows_calendar(width) ? 0 : (int) ((length - 1) / width->time + 1);
+	return (int) count;
 }
 
 /* As timestamptz + interval is in that zone: months and days on the wall clock, then the time. */
@@ -80,7 +90,8 @@ calendar_edge(const Buckets *buckets, pg_tz *zone, int k)
 
 	/* Far enough past the end, the arithmetic below could overflow. */
 	if (k * interval_seconds(width) >
-			seconds_between(buckets->period.start, buckets->period.end) * 1.1 + 3 * SECS_PER_DAY ||
+			seconds_between(buckets->period.start, buckets->period.end) * CALENDAR_SLACK +
+				3 * SECS_PER_DAY ||
 		timestamp2tm(buckets->period.start, &offset, &wall, &fraction, NULL, zone) != 0)
 		return DT_NOEND;
 
@@ -192,13 +203,21 @@ buckets_are_alike(const Buckets *a, const Buckets *b)
 		   (a->zone && b->zone ? strcmp(a->zone, b->zone) == 0 : a->zone == b->zone);
 }
 
+static bool
+buckets_are_equal(const Buckets *a, const Buckets *b)
+{
+	if (a->period.start != b->period.start || a->period.end != b->period.end)
+		return false;
+	if (!buckets_are_alike(a, b) || a->count != b->count || a->is_cut != b->is_cut)
+		return false;
+	return a->edges == NULL || b->edges == NULL ||
+		   memcmp(a->edges, b->edges, (a->count + 1) * sizeof(TimestampTz)) == 0;
+}
+
 void
 buckets_must_agree(const Buckets *a, const Buckets *b)
 {
-	if (a->period.start != b->period.start || a->period.end != b->period.end ||
-		!buckets_are_alike(a, b) || a->count != b->count || a->is_cut != b->is_cut ||
-		(a->edges && b->edges &&
-		 memcmp(a->edges, b->edges, (a->count + 1) * sizeof(TimestampTz)) != 0))
+	if (!buckets_are_equal(a, b))
 		ereport(
 			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			errmsg("a timeline %s cannot take usage %s", buckets_text(a), buckets_text(b)),

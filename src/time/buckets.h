@@ -32,9 +32,9 @@ extern void buckets_cut(Buckets *buckets, const TimestampTz *cuts, int count);
 /* What they were before any cut. */
 extern Buckets buckets_uncut(const Buckets *buckets);
 
-/* Append the times at which they were cut. */
 typedef VECTOR(TimestampTz) Cuts;
 
+/* Append the times at which they were cut. */
 extern void buckets_list_cuts(const Buckets *buckets, Cuts *cuts);
 
 /* Check all but count and edges, and return the number of buckets of a fixed width, else 0. */
@@ -72,6 +72,7 @@ bucket_length(const Buckets *buckets, int k)
 	return bucket_edge(buckets, k + 1) - bucket_edge(buckets, k);
 }
 
+/* bucket_at, for buckets with edges of any spacing. */
 extern int bucket_search(const Buckets *buckets, TimestampTz time);
 
 /* The bucket of a time inside the period. */
@@ -85,12 +86,14 @@ bucket_at(const Buckets *buckets, TimestampTz time)
 	if (buckets->is_cut)
 		return bucket_search(buckets, time);
 
-	/* Days and months are so nearly equal that this guess is right, or next to it. */
 	int last = buckets->count - 1;
-	int k = time >= buckets->edges[last]
-				? last
-				: (int) ((double) elapsed * last /
-						 (double) (buckets->edges[last] - buckets->period.start));
+
+	if (time >= buckets->edges[last])
+		return last;
+
+	/* Whole days and months are so nearly equal that this guess is right, or next to it. */
+	int k =
+		(int) ((double) elapsed * last / (double) (buckets->edges[last] - buckets->period.start));
 
 	while (buckets->edges[k] > time)
 		k--;

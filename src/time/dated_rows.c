@@ -78,14 +78,14 @@ typedef struct DatedReader
 static bool
 has_other_column(const JsonNode *record)
 {
+	static const char *const known[] = {"name", "weight", "options", "valid_from", "valid_to"};
 	int others = 0;
 
 	json_foreach(member, record)
-		others += 1;
-	for (const char *const *key =
-			 (const char *const[]){"name", "weight", "options", "valid_from", "valid_to", NULL};
-		 *key; key++)
-		others -= json_member(record, *key) != NULL;
+		others++;
+	for (size_t i = 0; i < lengthof(known); i++)
+		if (json_member(record, known[i]))
+			others--;
 	return others > 0;
 }
 

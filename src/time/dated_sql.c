@@ -139,14 +139,14 @@ share_dated_usage(PG_FUNCTION_ARGS)
 }
 
 /* The last arguments of the report, the chart and the history. */
-typedef struct Settings
+typedef struct DatedOptions
 {
 	double capacity;
 	Span under;
 	int unit; /* in seconds */
-} Settings;
+} DatedOptions;
 
-static Settings
+static DatedOptions
 argument_settings(FunctionCallInfo fcinfo)
 {
 	static const char *const keys[] = {"under", "hours", NULL};
@@ -157,14 +157,14 @@ argument_settings(FunctionCallInfo fcinfo)
 
 	bool in_hours = json_flag(members[1]);
 
-	return (Settings){argument_amount(fcinfo, 2, "capacity"),
-					  span_of(json_string_or_null(members[0])), in_hours ? SECS_PER_HOUR : 1};
+	return (DatedOptions){argument_amount(fcinfo, 2, "capacity"),
+						  span_of(json_string_or_null(members[0])), in_hours ? SECS_PER_HOUR : 1};
 }
 
 static DatedReport
 report_from_arguments(FunctionCallInfo fcinfo)
 {
-	Settings settings = argument_settings(fcinfo);
+	DatedOptions settings = argument_settings(fcinfo);
 	Slices *slices = argument_slices(fcinfo, settings.under, false);
 	Tally *tally = tally_new(settings.under);
 
@@ -258,7 +258,7 @@ share_dated_history(PG_FUNCTION_ARGS)
 	if (!arguments_given(fcinfo, 2))
 		return (Datum) 0;
 
-	Settings settings = argument_settings(fcinfo);
+	DatedOptions settings = argument_settings(fcinfo);
 	Slices *slices = argument_slices(fcinfo, settings.under, true);
 	MemoryContext of_bucket = scratch_context();
 	Tally *tally = NULL;

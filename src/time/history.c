@@ -31,12 +31,14 @@ advance_shares(History *history)
 	for (int i = 0; i < history->timeline.count; i++)
 	{
 		int line = history->lines[i];
+		ShareSteps *steps = &history->timeline.shares[i];
 
-		if (history->timeline.shares[i].bucket == history->bucket)
-			steps_advance(&history->timeline.shares[i],
-						  line >= history->first && line < history->end
-							  ? &ledger_sums(history->ledger, line)[OWN]
-							  : &history->others);
+		if (steps->bucket != history->bucket)
+			continue;
+		if (line >= history->first && line < history->end)
+			steps_advance(steps, &ledger_sums(history->ledger, line)[OWN]);
+		else
+			steps_advance(steps, &history->others);
 	}
 }
 
@@ -72,12 +74,14 @@ history_next(History *history)
 
 	advance_shares(history);
 	roll_up(history, &total);
-	history->whole =
-		isnan(history->capacity)
-			? exact_quotient(&total, USECS_PER_SEC)
-			: float8_mul(history->capacity,
-						 (double) bucket_length(&history->timeline.buckets, history->bucket) /
-							 USECS_PER_SEC);
+
+	double seconds =
+		(double) bucket_length(&history->timeline.buckets, history->bucket) / USECS_PER_SEC;
+
+	if (isnan(history->capacity))
+		history->whole = exact_quotient(&total, USECS_PER_SEC);
+	else
+		history->whole = float8_mul(history->capacity, seconds);
 	exact_clear(&total);
 	return true;
 }

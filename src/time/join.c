@@ -4,16 +4,16 @@
 #include "time/regroup.h"
 
 /* A period's timeline is kept as it came, until there is a second. */
-typedef struct Part
+typedef struct TimelinePart
 {
 	Period period;
 	void *stored;
 	TimelineState *sum;
-} Part;
+} TimelinePart;
 
 struct TimelineParts
 {
-	NameTable by_period; /* by its bytes; of Part */
+	NameTable by_period; /* by its bytes; of TimelinePart */
 };
 
 int
@@ -63,7 +63,7 @@ parts_create(void)
 {
 	TimelineParts *parts = palloc(sizeof(TimelineParts));
 
-	name_table_init(&parts->by_period, sizeof(Part));
+	name_table_init(&parts->by_period, sizeof(TimelinePart));
 	return parts;
 }
 
@@ -76,7 +76,7 @@ parts_add(TimelineParts *parts, const void *stored)
 	if (buckets.count == 0)
 		return;
 
-	Part *part = name_payload(
+	TimelinePart *part = name_payload(
 		table, name_table_enter(table, (Span){(const char *) &buckets.period, sizeof(Period)}));
 
 	if (part->stored == NULL && part->sum == NULL)
@@ -100,25 +100,25 @@ parts_add(TimelineParts *parts, const void *stored)
 }
 
 /* In the order of time, and each in its stored form. */
-static Part *
+static TimelinePart *
 sorted_parts(const TimelineParts *parts)
 {
 	const NameTable *table = &parts->by_period;
-	Part *sorted = new_array(Part, table->entries.count);
+	TimelinePart *sorted = new_array(TimelinePart, table->entries.count);
 
 	for (int i = 0; i < table->entries.count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		sorted[i] = *(const Part *) name_payload(table, table->entries.items[i]);
+		sorted[i] = *(const TimelinePart *) name_payload(table, table->entries.items[i]);
 		if (sorted[i].sum)
 			sorted[i].stored = timeline_flatten(sorted[i].sum);
 	}
-	qsort(sorted, table->entries.count, sizeof(Part), compare_periods);
+	qsort(sorted, table->entries.count, sizeof(TimelinePart), compare_periods);
 	return sorted;
 }
 
 static Buckets
-buckets_of_whole(const Part *sorted, int count)
+buckets_of_whole(const TimelinePart *sorted, int count)
 {
 	Period whole = {sorted[0].period.start, sorted[count - 1].period.end};
 	Period *periods = new_array(Period, count);
@@ -152,14 +152,14 @@ void *
 parts_join(const TimelineParts *parts)
 {
 	int count = parts->by_period.entries.count;
-	const Part *sorted = sorted_parts(parts);
+	const TimelinePart *sorted = sorted_parts(parts);
 
 	if (count == 0)
 		return timeline_sum_of_none();
+	if (count == 1 && sorted->sum)
+		return sorted->stored; /* flattened just now */
 	if (count == 1)
-		return sorted->sum ? sorted->stored
-						   : memcpy(palloc(VARSIZE(sorted->stored)), sorted->stored,
-									VARSIZE(sorted->stored));
+		return memcpy(palloc(VARSIZE(sorted->stored)), sorted->stored, VARSIZE(sorted->stored));
 
 	Buckets buckets = buckets_of_whole(sorted, count);
 	TimelineState *whole = timeline_create();
@@ -169,8 +169,11 @@ parts_join(const TimelineParts *parts)
 
 	MemoryContext caller = MemoryContextSwitchTo(of_part);
 
-	for (int i = 0; i < count; i++, MemoryContextReset(of_part))
+	for (int i = 0; i < count; i++)
+	{
 		regroup_timeline(timeline_open(sorted[i].stored), &buckets, whole);
+		MemoryContextReset(of_part);
+	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(of_part);
 	return timeline_flatten(whole);
@@ -185,7 +188,7 @@ parts_flatten(void *state)
 	value_begin(&out, VARHDRSZ);
 
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
-	const Part *sorted = sorted_parts(parts);
+	const TimelinePart *sorted = sorted_parts(parts);
 
 	for (int i = 0; i < parts->by_period.entries.count; i++)
 	{
@@ -204,8 +207,11 @@ parts_merge(void *parts, const void *lines)
 	Span rest = {VARDATA(lines), (int) VARSIZE(lines) - VARHDRSZ};
 	MemoryContext of_line = scratch_context(), caller = MemoryContextSwitchTo(of_line);
 
-	for (; rest.length > 0; MemoryContextReset(of_line))
+	while (rest.length > 0)
+	{
 		parts_add(parts, share_timeline_type.parse(span_copy(span_split(&rest, '\n'))));
+		MemoryContextReset(of_line);
+	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(of_line);
 }

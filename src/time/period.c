@@ -3,7 +3,7 @@
 #include "common/display.h"
 #include "utils/datetime.h"
 
-typedef enum Unit
+typedef enum TimeUnit
 {
 	SECOND_UNIT,
 	HOUR_UNIT,
@@ -13,7 +13,7 @@ typedef enum Unit
 	QUARTER_UNIT,
 	YEAR_UNIT,
 	NO_UNIT,
-} Unit;
+} TimeUnit;
 
 static const char *const unit_names[] = {"", "hour", "day", "week", "month", "quarter", "year"};
 
@@ -32,13 +32,14 @@ static void __attribute__((noreturn)) refuse_range(void)
 }
 
 static struct pg_tm
-wall_clock(TimestampTz time, pg_tz *zone, fsec_t *fraction)
+wall_clock(TimestampTz time, pg_tz *zone)
 {
 	struct pg_tm wall;
+	fsec_t fraction;
 	int offset;
 
 	if (time < EARLIEST_TIME || time > LATEST_TIME ||
-		timestamp2tm(time, &offset, &wall, fraction, NULL, zone) != 0)
+		timestamp2tm(time, &offset, &wall, &fraction, NULL, zone) != 0)
 		refuse_range();
 	return wall;
 }
@@ -64,13 +65,21 @@ midnight(struct pg_tm date, int months, int days, pg_tz *zone)
 	return time;
 }
 
+static int
+days_since_monday(struct pg_tm date)
+{
+	int since_sunday = j2day(date2j(date.tm_year, date.tm_mon, date.tm_mday));
+
+	return (since_sunday + 6) % 7;
+}
+
 /* A week begins on Monday. */
 static TimestampTz
-start_of(Unit unit, TimestampTz time, pg_tz *zone)
+start_of(TimeUnit unit, TimestampTz time, pg_tz *zone)
 {
-	fsec_t fraction;
-	struct pg_tm wall = wall_clock(time, zone, &fraction);
+	struct pg_tm wall = wall_clock(time, zone);
 	int month = wall.tm_mon - 1, day = wall.tm_mday - 1;
+	int64 fraction = (time - EARLIEST_TIME) % USECS_PER_SEC;
 
 	switch (unit)
 	{
@@ -81,8 +90,7 @@ start_of(Unit unit, TimestampTz time, pg_tz *zone)
 		case DAY_UNIT:
 			return midnight(wall, 0, 0, zone);
 		case WEEK_UNIT:
-			return midnight(
-				wall, 0, -((j2day(date2j(wall.tm_year, wall.tm_mon, wall.tm_mday)) + 6) % 7), zone);
+			return midnight(wall, 0, -days_since_monday(wall), zone);
 		case MONTH_UNIT:
 			return midnight(wall, 0, -day, zone);
 		default:
@@ -94,22 +102,22 @@ start_of(Unit unit, TimestampTz time, pg_tz *zone)
 Period
 day_around(TimestampTz time, pg_tz *zone)
 {
-	fsec_t fraction;
-	struct pg_tm date = wall_clock(time, zone, &fraction);
+	struct pg_tm date = wall_clock(time, zone);
 
 	return (Period){midnight(date, 0, 0, zone), midnight(date, 0, 1, zone)};
 }
 
+/* Move past what separates two words. */
 static bool
-skip_gap(Span *text)
+skip_separator(Span *text)
 {
 	return span_skip(text, "-") || span_skip(text, "_") || span_skip(text, " ");
 }
 
-static Unit
+static TimeUnit
 unit_named(Span name)
 {
-	Unit unit = HOUR_UNIT;
+	TimeUnit unit = HOUR_UNIT;
 
 	while (unit < NO_UNIT && !span_is(name, unit_names[unit]))
 		unit++;
@@ -117,7 +125,7 @@ unit_named(Span name)
 }
 
 /* Of this-week, last-month or today; else NO_UNIT. */
-static Unit
+static TimeUnit
 calendar_unit(Span text, bool *current)
 {
 	if (span_is(text, "today"))
@@ -125,14 +133,15 @@ calendar_unit(Span text, bool *current)
 	if (span_is(text, "yesterday"))
 		text = span_of("last-day");
 	*current = span_skip(&text, "this");
-	return (*current || span_skip(&text, "last")) && skip_gap(&text) ? unit_named(text) : NO_UNIT;
+	return (*current || span_skip(&text, "last")) && skip_separator(&text) ? unit_named(text)
+																		   : NO_UNIT;
 }
 
 static bool
 read_calendar_period(Span text, TimestampTz at, pg_tz *zone, Period *period)
 {
 	bool current;
-	Unit unit = calendar_unit(text, &current);
+	TimeUnit unit = calendar_unit(text, &current);
 
 	if (unit == NO_UNIT)
 		return false;
@@ -146,10 +155,10 @@ read_calendar_period(Span text, TimestampTz at, pg_tz *zone, Period *period)
 }
 
 /* h, hour or hours; but an m could be minutes. */
-static Unit
+static TimeUnit
 counted_unit(Span name)
 {
-	for (Unit unit = HOUR_UNIT; unit < NO_UNIT; unit++)
+	for (TimeUnit unit = HOUR_UNIT; unit < NO_UNIT; unit++)
 	{
 		Span rest = name;
 		bool initial = name.length == 1 && pg_strncasecmp(name.data, unit_names[unit], 1) == 0;
@@ -168,17 +177,16 @@ read_recent_period(Span text, TimestampTz at, pg_tz *zone, Period *period)
 {
 	static const int months[NO_UNIT] = {[MONTH_UNIT] = 1, [YEAR_UNIT] = MONTHS_PER_YEAR};
 	static const int days[NO_UNIT] = {[DAY_UNIT] = 1, [WEEK_UNIT] = 7};
-	fsec_t fraction;
 	int64 count;
 
-	if (span_skip(&text, "last") && !skip_gap(&text))
+	if (span_skip(&text, "last") && !skip_separator(&text))
 		return false;
 
 	Span digits = span_take_digits(&text);
 
-	skip_gap(&text);
+	skip_separator(&text);
 
-	Unit unit = counted_unit(text);
+	TimeUnit unit = counted_unit(text);
 
 	if (digits.length > 5 || !span_to_integer(digits, &count) || unit == NO_UNIT)
 		return false;
@@ -186,7 +194,7 @@ read_recent_period(Span text, TimestampTz at, pg_tz *zone, Period *period)
 	if (unit == HOUR_UNIT)
 		period->start = start_of(HOUR_UNIT, at - count * USECS_PER_HOUR, zone);
 	else
-		period->start = midnight(wall_clock(at, zone, &fraction), -(int) count * months[unit],
+		period->start = midnight(wall_clock(at, zone), -(int) count * months[unit],
 								 -(int) count * days[unit], zone);
 	return true;
 }
@@ -225,11 +233,10 @@ static bool
 read_bound(Span text, TimestampTz at, pg_tz *zone, TimestampTz *bound)
 {
 	Period period = {at};
-	fsec_t fraction;
 
 	text = span_trim(text);
 	if (span_is(text, "tomorrow"))
-		period.start = midnight(wall_clock(at, zone, &fraction), 0, 1, zone);
+		period.start = midnight(wall_clock(at, zone), 0, 1, zone);
 	else if (!span_is(text, "now") && !read_dated_period(text, zone, &period) &&
 			 !read_calendar_period(text, at, zone, &period))
 		return time_from_text(span_copy(text), zone, bound);
@@ -277,7 +284,7 @@ period_named(const char *name, TimestampTz at, pg_tz *zone)
 }
 
 static bool
-is_made_of(Unit unit, Period period, pg_tz *zone)
+is_made_of(TimeUnit unit, Period period, pg_tz *zone)
 {
 	return start_of(unit, period.start, zone) == period.start &&
 		   start_of(unit, period.end, zone) == period.end;
@@ -287,9 +294,8 @@ is_made_of(Unit unit, Period period, pg_tz *zone)
 static int
 days_in(Period period, pg_tz *zone)
 {
-	fsec_t fraction;
-	struct pg_tm first = wall_clock(period.start, zone, &fraction);
-	struct pg_tm after = wall_clock(period.end, zone, &fraction);
+	struct pg_tm first = wall_clock(period.start, zone);
+	struct pg_tm after = wall_clock(period.end, zone);
 
 	return date2j(after.tm_year, after.tm_mon, after.tm_mday) -
 		   date2j(first.tm_year, first.tm_mon, first.tm_mday);
@@ -298,9 +304,8 @@ days_in(Period period, pg_tz *zone)
 static Period
 as_long_before(Period period, bool by_months, pg_tz *zone)
 {
-	fsec_t fraction;
-	struct pg_tm first = wall_clock(period.start, zone, &fraction);
-	struct pg_tm after = wall_clock(period.end, zone, &fraction);
+	struct pg_tm first = wall_clock(period.start, zone);
+	struct pg_tm after = wall_clock(period.end, zone);
 	int months = (after.tm_year - first.tm_year) * MONTHS_PER_YEAR + after.tm_mon - first.tm_mon;
 
 	if (by_months && is_made_of(MONTH_UNIT, period, zone))
@@ -315,10 +320,9 @@ static Period
 as_much_of(Period whole, Period part, pg_tz *zone)
 {
 	TimestampTz end = whole.start + (part.end - part.start);
-	fsec_t fraction;
 
 	if (is_made_of(DAY_UNIT, whole, zone))
-		end = midnight(wall_clock(whole.start, zone, &fraction), 0, days_in(part, zone), zone) +
+		end = midnight(wall_clock(whole.start, zone), 0, days_in(part, zone), zone) +
 			  (part.end - start_of(DAY_UNIT, part.end, zone));
 	return (Period){whole.start, Min(end, whole.end)};
 }
@@ -328,7 +332,7 @@ period_before(const char *name, Period during, TimestampTz at, pg_tz *zone)
 {
 	Period named = period_named(name, at, zone), recent;
 	bool current;
-	Unit unit = calendar_unit(span_of(name), &current);
+	TimeUnit unit = calendar_unit(span_of(name), &current);
 
 	if (named.start == DT_NOBEGIN || named.end > LATEST_TIME ||
 		named.start - (named.end - named.start) < -USECS_FROM_1970_TO_2000)
@@ -344,7 +348,7 @@ period_before(const char *name, Period during, TimestampTz at, pg_tz *zone)
 	return during.end < named.end ? as_much_of(whole, during, zone) : whole;
 }
 
-static Unit
+static TimeUnit
 unit_within(double seconds)
 {
 	if (seconds >= DAYS_PER_MONTH * SECS_PER_DAY)

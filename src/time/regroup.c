@@ -101,7 +101,7 @@ regroup_amount(const Regrouping *plan, Span name, int from, int until, const Exa
 	int before = 0; /* how many of them the bucket before has taken */
 
 	/* As for a run: visit the first bucket, each at which the whole ones change, and the last. */
-	for (int k = first;; k = k == first ? k + 1 : Min(plan->same_until[k], last))
+	for (int k = first;;)
 	{
 		int taken = Min(until, plan->starts[k + 1]) - Max(from, plan->starts[k]);
 
@@ -109,6 +109,7 @@ regroup_amount(const Regrouping *plan, Span name, int from, int until, const Exa
 		before = taken;
 		if (k == last)
 			break;
+		k = k == first ? k + 1 : Min(plan->same_until[k], last);
 	}
 	add_change(plan, name, last + 1, amount, -before);
 }

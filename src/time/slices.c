@@ -78,7 +78,11 @@ slices_of_jobs(const DatedShares *shares, Timeline timeline, JobRecord *jobs, bo
 	slices->is_plain = new_array(bool, timeline.count);
 	slices->amounts = new_array(ExactSum, timeline.count);
 	slices->buckets = by_bucket ? buckets_uncut(&timeline.buckets) : (Buckets){period, .count = 1};
-	slices->during.end = slices->bucket.end = slices->stretches->during.end = period.start;
+
+	/* As if a slice, a bucket and a stretch had just ended. */
+	slices->during.end = period.start;
+	slices->bucket.end = period.start;
+	slices->stretches->during.end = period.start;
 	return slices;
 }
 

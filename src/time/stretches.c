@@ -1,5 +1,9 @@
 #include "time/stretches.h"
 
+/* Each change builds a tree, so this bounds a period's changes times its shares. */
+#define MAX_DATED_WORK 100000000
+
+/* Of the trees that dated_shares_keep_trees keeps. */
 #define MAX_KEPT_BYTES (128 << 20)
 
 typedef struct BuiltTrees

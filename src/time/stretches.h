@@ -9,9 +9,6 @@
 #include "common/times.h"
 #include "share/tree.h"
 
-/* Each change builds a tree, so this bounds a period's changes times its shares. */
-#define MAX_DATED_WORK 100000000
-
 typedef struct DatedRow
 {
 	const NameEntry *name;
@@ -54,9 +51,10 @@ typedef struct Stretches
 	const ShareTree *tree; /* it lasts until the next stretch */
 
 	const DatedShares *shares;
-	VECTOR(TimestampTz)
-	edges;	  /* the period's ends, and each time between at which a row begins or ends */
-	int edge; /* where the next stretch begins */
+
+	/* The period's ends, and each time between at which a row begins or ends. */
+	VECTOR(TimestampTz) edges;
+	int edge;				/* where the next stretch begins */
 	const ShareTree *ahead; /* its tree */
 	int *current;			/* by share: its first row that is not over, or its last */
 	int count;

@@ -78,12 +78,10 @@ slice_roll_up(const Slices *slices, double capacity)
 {
 	MemoryContext caller = MemoryContextSwitchTo(slices->own);
 	double used = roll_up(slices);
+	double seconds = (double) (slices->during.end - slices->during.start) / USECS_PER_SEC;
 
 	/* To multiply before the percents keeps round pledges round. */
-	double whole = isnan(capacity)
-					   ? fmax(used, 0)
-					   : float8_mul(capacity, (double) (slices->during.end - slices->during.start) /
-												  USECS_PER_SEC);
+	double whole = isnan(capacity) ? fmax(used, 0) : float8_mul(capacity, seconds);
 
 	MemoryContextSwitchTo(caller);
 	return whole;

@@ -23,17 +23,17 @@ typedef struct StoredTimeline
 
 StaticAssertDecl(offsetof(StoredTimeline, rest) == TIMELINE_HEAD_SIZE, "the head has another size");
 
-typedef struct Change
+typedef struct BucketChange
 {
 	ExactSum amount;
 	int32 bucket;
-} Change;
+} BucketChange;
 
 /* A share's changes: a log in any order while they are few, then an array by bucket. */
 typedef struct ShareChanges
 {
 	ExactSum *dense;
-	VECTOR(Change) log;
+	VECTOR(BucketChange) log;
 } ShareChanges;
 
 typedef struct WaitingRun
@@ -41,7 +41,8 @@ typedef struct WaitingRun
 	ShareChanges *changes; /* NULL if there is no run */
 	Period run;			   /* cut to the period */
 	double rate;
-	int first; /* bucket */
+	int first;		/* bucket */
+	bool is_simple; /* it lies in that bucket, which has a next, and the changes are dense */
 } WaitingRun;
 
 struct TimelineState
@@ -50,15 +51,13 @@ struct TimelineState
 	ShortNames short_shares;
 	Buckets buckets;
 	int *same_until; /* by calendar bucket: the first later one of another length */
-	Span during;
-	Span zone;
-	Span cuts;
+	BucketArguments arguments;
 	uint32 arrivals;
 	WaitingRun waiting[WAITING_RUNS]; /* a ring, by arrival */
 };
 
 #define ST_SORT sort_changes
-#define ST_ELEMENT_TYPE Change
+#define ST_ELEMENT_TYPE BucketChange
 #define ST_COMPARE(a, b) ((a)->bucket - (b)->bucket)
 #define ST_CHECK_FOR_INTERRUPTS
 #define ST_SCOPE static
@@ -88,10 +87,12 @@ adopt_buckets(TimelineState *state, const Buckets *buckets)
 	state->buckets.edges = memcpy(palloc(size), buckets->edges, size);
 	state->same_until = new_array(int, buckets->count);
 	for (int k = buckets->count - 1; k >= 0; k--)
-		state->same_until[k] =
-			k + 1 < buckets->count && bucket_length(buckets, k + 1) == bucket_length(buckets, k)
-				? state->same_until[k + 1]
-				: k + 1;
+	{
+		bool goes_on =
+			k + 1 < buckets->count && bucket_length(buckets, k + 1) == bucket_length(buckets, k);
+
+		state->same_until[k] = goes_on ? state->same_until[k + 1] : k + 1;
+	}
 }
 
 void
@@ -105,40 +106,10 @@ timeline_use_buckets(TimelineState *state, const Buckets *buckets)
 	MemoryContextSwitchTo(caller);
 }
 
-static Span
-keep_bytes(const TimelineState *state, Span bytes)
+BucketArguments *
+timeline_arguments(TimelineState *state)
 {
-	if (bytes.data)
-		bytes.data = memcpy(MemoryContextAlloc(state->shares.context, bytes.length), bytes.data,
-							bytes.length);
-	return bytes;
-}
-
-void
-timeline_note_arguments(TimelineState *state, Span during, Span zone, Span cuts)
-{
-	if (state->during.data == NULL)
-	{
-		state->during = keep_bytes(state, during);
-		state->zone = keep_bytes(state, zone);
-		state->cuts = keep_bytes(state, cuts);
-	}
-}
-
-static inline bool
-same_bytes(Span a, Span b)
-{
-	return a.data && b.data ? a.length == b.length && name_equal(a.data, b.data, a.length)
-							: a.data == b.data;
-}
-
-bool
-timeline_has_arguments(const TimelineState *state, Span during, const Interval *width, Span zone,
-					   Span cuts)
-{
-	return same_bytes(state->during, during) && same_bytes(state->zone, zone) &&
-		   same_bytes(state->cuts, cuts) &&
-		   memcmp(&state->buckets.width, width, sizeof(Interval)) == 0;
+	return &state->arguments;
 }
 
 static void
@@ -151,7 +122,7 @@ move_sum(ExactSum *to, ExactSum *from)
 static void
 compact(ShareChanges *changes)
 {
-	Change *log = changes->log.items;
+	BucketChange *log = changes->log.items;
 	int kept = 0;
 
 	sort_changes(log, changes->log.count);
@@ -171,10 +142,10 @@ make_room(ShareChanges *changes, int buckets)
 		compact(changes);
 	if (2 * changes->log.count < changes->log.capacity)
 		return;
-	if (buckets * sizeof(ExactSum) > 2 * sizeof(Change) * changes->log.capacity)
+	if (buckets * sizeof(ExactSum) > 2 * sizeof(BucketChange) * changes->log.capacity)
 	{
 		changes->log.items =
-			vector_grow(changes->log.items, &changes->log.capacity, sizeof(Change));
+			vector_grow(changes->log.items, &changes->log.capacity, sizeof(BucketChange));
 		return;
 	}
 
@@ -194,9 +165,9 @@ change_at(ShareChanges *changes, int bucket, int buckets)
 	if (changes->dense)
 		return &changes->dense[bucket];
 
-	Change *change = vector_push(changes->log);
+	BucketChange *change = vector_push(changes->log);
 
-	*change = (Change){.bucket = bucket};
+	*change = (BucketChange){.bucket = bucket};
 	return &change->amount;
 }
 
@@ -208,18 +179,15 @@ changes_of(TimelineState *state, Span share)
 	return name_payload(&state->shares, state->shares.entries.items[id]);
 }
 
-static void
-book_run(TimelineState *state, WaitingRun *waiting)
+/* Call this in the state's memory context. */
+static pg_noinline void
+book_any_run(const TimelineState *state, const WaitingRun *waiting)
 {
-	if (waiting->changes == NULL)
-		return;
-
-	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
 	const Buckets *buckets = &state->buckets;
 	ShareChanges *changes = waiting->changes;
 	Period run = waiting->run;
 	int first = waiting->first;
-	int last = run.end <= bucket_edge(buckets, first + 1) ? first : bucket_at(buckets, run.end - 1);
+	int last = bucket_at(buckets, run.end - 1);
 	int64 before = 0; /* the run's time in the bucket before */
 
 	/* Visit the first bucket, each at which the whole ones change length, and the last. */
@@ -232,10 +200,31 @@ book_run(TimelineState *state, WaitingRun *waiting)
 		before = time;
 		if (k == last)
 			break;
-		k = k == first ? k + 1 : state->same_until ? Min(state->same_until[k], last) : last;
+		if (k == first)
+			k++;
+		else
+			k = state->same_until ? Min(state->same_until[k], last) : last;
 	}
 	if (last + 1 < buckets->count)
 		exact_add_times(change_at(changes, last + 1, buckets->count), waiting->rate, -before);
+}
+
+static pg_attribute_always_inline void
+book_run(const TimelineState *state, WaitingRun *waiting)
+{
+	if (unlikely(waiting->changes == NULL))
+		return;
+
+	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
+
+	if (waiting->is_simple)
+	{
+		ExactSum *change = &waiting->changes->dense[waiting->first];
+
+		exact_transfer(change, change + 1, waiting->rate, waiting->run.end - waiting->run.start);
+	}
+	else
+		book_any_run(state, waiting);
 	waiting->changes = NULL;
 	MemoryContextSwitchTo(caller);
 }
@@ -244,8 +233,8 @@ void
 timeline_add_run(TimelineState *state, Span share, Period run, double rate)
 {
 	const Buckets *buckets = &state->buckets;
-	TimestampTz start = Max(run.start, buckets->period.start),
-				end = Min(run.end, buckets->period.end);
+	TimestampTz start = Max(run.start, buckets->period.start);
+	TimestampTz end = Min(run.end, buckets->period.end);
 
 	if (unlikely(!isfinite(rate)))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -255,16 +244,19 @@ timeline_add_run(TimelineState *state, Span share, Period run, double rate)
 		return;
 
 	WaitingRun *place = &state->waiting[state->arrivals++ % WAITING_RUNS];
+
+	book_run(state, place);
+
 	ShareChanges *changes = changes_of(state, share);
 	int first = bucket_at(buckets, start);
 
-	if (changes->dense)
-	{
-		__builtin_prefetch(&changes->dense[first]);
-		__builtin_prefetch(&changes->dense[Min(first + 2, buckets->count)]);
-	}
-	book_run(state, place);
 	*place = (WaitingRun){changes, {start, end}, rate, first};
+	if (changes->dense && first + 1 < buckets->count)
+	{
+		place->is_simple = end <= bucket_edge(buckets, first + 1);
+		__builtin_prefetch(&changes->dense[first]);
+		__builtin_prefetch(&changes->dense[first + 2]);
+	}
 }
 
 void
@@ -285,8 +277,10 @@ timeline_merge(void *state, const void *stored)
 	if (timeline.buckets.count > 0)
 		timeline_use_buckets(state, &timeline.buckets);
 	for (ShareSteps *steps = timeline.shares; steps < timeline.shares + timeline.count; steps++)
-		for (int bucket; (bucket = steps->bucket) < timeline.buckets.count;)
+		while (steps->bucket < timeline.buckets.count)
 		{
+			int bucket = steps->bucket;
+
 			steps_advance(steps, &change);
 			timeline_add_change(state, steps->share, bucket, &change);
 			exact_clear(&change);

@@ -69,10 +69,18 @@ extern void *timeline_flatten(void *state);
 /* Set the buckets, or check that they are as before. */
 extern void timeline_use_buckets(TimelineState *state, const Buckets *buckets);
 
-/* Note the bytes of the arguments that gave the buckets, so that later rows need only compare. */
-extern void timeline_note_arguments(TimelineState *state, Span during, Span zone, Span cuts);
-extern bool timeline_has_arguments(const TimelineState *state, Span during, const Interval *width,
-								   Span zone, Span cuts);
+/* The aggregate's note of the arguments that gave the buckets, so that later rows need only compare. */
+typedef struct BucketArguments
+{
+	const void *constant_in; /* a call that has the same ones in every row; or NULL */
+	Span during;
+	Span zone;
+	Span cuts;
+	Interval width;
+} BucketArguments;
+
+/* At first it is all zeroes. */
+extern BucketArguments *timeline_arguments(TimelineState *state);
 
 extern void timeline_add_run(TimelineState *state, Span share, Period run, double rate);
 extern void timeline_add_change(TimelineState *state, Span share, int bucket,

@@ -48,24 +48,68 @@ cut_buckets(Buckets *buckets, ArrayType *array)
 	buckets_cut(buckets, cuts, count);
 }
 
-/* Period, bucket and zone come with every row, and nearly always as the same bytes. */
-static void
-check_buckets(FunctionCallInfo fcinfo, TimelineState *state)
+/* Whether the query spells out the period and all that follows it. */
+static bool
+has_constant_buckets(FunctionCallInfo fcinfo)
 {
+	const Aggref *aggregate = AggGetAggref(fcinfo);
+
+	if (aggregate == NULL || list_length(aggregate->args) < PG_NARGS() - SHARE)
+		return false;
+	for (int number = DURING; number < PG_NARGS(); number++)
+		if (!IsA(list_nth_node(TargetEntry, aggregate->args, number - SHARE)->expr, Const))
+			return false;
+	return true;
+}
+
+static inline bool
+same_bytes(Span a, Span b)
+{
+	if (a.data == NULL || b.data == NULL)
+		return a.data == b.data;
+	return a.length == b.length && name_equal(a.data, b.data, a.length);
+}
+
+static Span
+keep_bytes(const Summary *summary, Span bytes)
+{
+	if (bytes.data)
+		bytes.data = memcpy(MemoryContextAlloc(summary->header.eoh_context, bytes.length),
+							bytes.data, bytes.length);
+	return bytes;
+}
+
+/* Period, bucket and zone come with every row, and nearly always as the same bytes. */
+static pg_noinline void
+check_buckets(FunctionCallInfo fcinfo, const Summary *summary, BucketArguments *known)
+{
+	if (PG_ARGISNULL(DURING) || PG_ARGISNULL(BUCKET))
+		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+				errmsg("the %s of a timeline is NULL", PG_ARGISNULL(DURING) ? "period" : "bucket"));
+
 	Span during = argument_span(fcinfo, DURING);
 	Span zone = PG_NARGS() > TIMEZONE ? argument_span(fcinfo, TIMEZONE) : (Span){0};
 	Span cuts = PG_NARGS() > CUTS ? argument_span(fcinfo, CUTS) : (Span){0};
 	const Interval *width = PG_GETARG_INTERVAL_P(BUCKET);
 
-	if (likely(timeline_has_arguments(state, during, width, zone, cuts)))
+	if (likely(same_bytes(known->during, during) && same_bytes(known->zone, zone) &&
+			   same_bytes(known->cuts, cuts) &&
+			   memcmp(&known->width, width, sizeof(Interval)) == 0))
 		return;
 
 	Buckets buckets = buckets_make(argument_period(fcinfo, DURING), *width, span_copy(zone));
 
 	if (cuts.data)
 		cut_buckets(&buckets, PG_GETARG_ARRAYTYPE_P(CUTS));
-	timeline_use_buckets(state, &buckets);
-	timeline_note_arguments(state, during, zone, cuts);
+	timeline_use_buckets(summary->state, &buckets);
+	if (known->during.data == NULL)
+		*known = (BucketArguments){
+			.constant_in = has_constant_buckets(fcinfo) ? fcinfo : NULL,
+			.during = keep_bytes(summary, during),
+			.zone = keep_bytes(summary, zone),
+			.cuts = keep_bytes(summary, cuts),
+			.width = *width,
+		};
 }
 
 PG_FUNCTION_INFO_V1(share_timeline_step);
@@ -73,11 +117,10 @@ Datum
 share_timeline_step(PG_FUNCTION_ARGS)
 {
 	Summary *summary = summary_argument(fcinfo, &timeline_summary);
+	BucketArguments *known = timeline_arguments(summary->state);
 
-	if (PG_ARGISNULL(DURING) || PG_ARGISNULL(BUCKET))
-		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
-				errmsg("the %s of a timeline is NULL", PG_ARGISNULL(DURING) ? "period" : "bucket"));
-	check_buckets(fcinfo, summary->state);
+	if (known->constant_in != fcinfo)
+		check_buckets(fcinfo, summary, known);
 
 	Span share = argument_span(fcinfo, SHARE);
 
@@ -98,8 +141,10 @@ share_timeline_rows(PG_FUNCTION_ARGS)
 		const text *share = steps->share.data ? cstring_to_text(steps->share.data) : NULL;
 		ExactSum sum = {0};
 
-		for (int bucket; (bucket = steps->bucket) < timeline.buckets.count;)
+		while (steps->bucket < timeline.buckets.count)
 		{
+			int bucket = steps->bucket;
+
 			steps_advance(steps, &sum);
 
 			double amount = exact_quotient(&sum, USECS_PER_SEC);

@@ -11,12 +11,12 @@
 #include "common/name_table.h"
 
 /* The text is read twice: first for the buckets, which may come last, then for the usage. */
-typedef struct Reading
+typedef struct TimelineReader
 {
 	TimelineState *state;
 	int buckets;
 	NameTable seen;
-} Reading;
+} TimelineReader;
 
 static void
 skip_share(const JsonNode *record, void *unused)
@@ -26,7 +26,7 @@ skip_share(const JsonNode *record, void *unused)
 static void
 read_share(const JsonNode *record, void *state)
 {
-	Reading *reading = state;
+	TimelineReader *reader = state;
 	const JsonNode *members[2];
 	ExactSum before = {0};
 	int64 earliest = 0;
@@ -35,9 +35,9 @@ read_share(const JsonNode *record, void *state)
 
 	Span share = span_of(json_string_or_null(members[0]));
 
-	if (name_table_find(&reading->seen, share))
+	if (name_table_find(&reader->seen, share))
 		json_fail(record, "share %s is given twice", quoted(share));
-	name_table_insert(&reading->seen, share);
+	name_table_insert(&reader->seen, share);
 
 	json_foreach(step, json_expect(members[1], JSON_ARRAY))
 	{
@@ -48,14 +48,14 @@ read_share(const JsonNode *record, void *state)
 
 		int64 bucket = json_integer(pair[0]);
 
-		if (bucket < earliest || bucket >= reading->buckets)
+		if (bucket < earliest || bucket >= reader->buckets)
 			json_fail(step, "bucket %s of share %s is out of order or range", pair[0]->text,
 					  quoted(share));
 		if (!exact_add_text(&change, json_expect(pair[1], JSON_NUMBER)->text, TIMELINE_SCALE))
 			json_fail(step, "an amount of share %s is out of range", quoted(share));
 		exact_subtract(&change, &before);
 		exact_merge(&before, &change);
-		timeline_add_change(reading->state, share, (int) bucket, &change);
+		timeline_add_change(reader->state, share, (int) bucket, &change);
 		exact_clear(&change);
 		earliest = bucket + 1;
 	}
@@ -138,13 +138,13 @@ parse_timeline(const char *text)
 {
 	Buckets buckets =
 		read_buckets(json_parse_records(text, share_timeline_type.name, "usage", skip_share, NULL));
-	Reading reading = {timeline_create(), buckets.count};
+	TimelineReader reader = {timeline_create(), buckets.count};
 
-	name_table_init(&reading.seen, 0);
+	name_table_init(&reader.seen, 0);
 	if (buckets.count > 0)
-		timeline_use_buckets(reading.state, &buckets);
-	json_parse_records(text, share_timeline_type.name, "usage", read_share, &reading);
-	return timeline_flatten(reading.state);
+		timeline_use_buckets(reader.state, &buckets);
+	json_parse_records(text, share_timeline_type.name, "usage", read_share, &reader);
+	return timeline_flatten(reader.state);
 }
 
 static void
