@@ -54,8 +54,8 @@ list_amounts(Demand *demand, int gpu_kind)
 	{
 		int kind = core == RESOURCE_GPU ? gpu_kind : core;
 
-		*vector_push(demand->needs) = (Need){kind, core_resource_names[core], part->core[core]};
-		demand->needs.count -= part->core[core] == 0;
+		if (part->core[core] != 0)
+			*vector_push(demand->needs) = (Need){kind, core_resource_names[core], part->core[core]};
 	}
 	for (int i = 0; i < part->named.count; i++)
 		*vector_push(demand->needs) =

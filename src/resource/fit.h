@@ -7,9 +7,10 @@
 /* The first kinds are the CoreResources. */
 typedef enum NeedKind
 {
-	NEED_DIVISIBLE_GPU =
-		CORE_RESOURCES, /* GPUs that are not listed, for a request with a fraction */
-	NEED_GPU_SUM,		/* the same on any number of devices, for several fractions */
+	/* GPUs that are not listed, for a request with a fraction */
+	NEED_DIVISIBLE_GPU = CORE_RESOURCES,
+	/* the same on any number of devices, for several fractions */
+	NEED_GPU_SUM,
 	NEED_NAMED,
 	NEED_VERSION,
 	NEED_LABEL,

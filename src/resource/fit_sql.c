@@ -14,11 +14,8 @@ static const char *
 argument_as_text(FunctionCallInfo fcinfo, int number)
 {
 	Resources value = argument_resources(fcinfo, number);
-	StringInfoData text;
 
-	initStringInfo(&text);
-	resources_print(&text, &value);
-	return text.data;
+	return resources_text(&value).data;
 }
 
 static void
@@ -158,7 +155,7 @@ Datum
 resource_amount_in(PG_FUNCTION_ARGS)
 {
 	Resources value = argument_resources(fcinfo, 0);
-	const char *name = resource_canonical_name(argument_span(fcinfo, 1));
+	const char *name = name_in(&value, argument_string(fcinfo, 1));
 	Span suffix = argument_span(fcinfo, 2);
 	int64 unit = resource_unit(name, suffix);
 

@@ -59,14 +59,6 @@ find_detail(const JsonNode *details, const char *key)
 	return json_given(details) ? json_given_member(details, key) : NULL;
 }
 
-static bool
-detail_is_true(const JsonNode *details, const char *key)
-{
-	const JsonNode *member = find_detail(details, key);
-
-	return member && json_boolean(member);
-}
-
 static int64
 detail_count(const JsonNode *details, const char *key, int64 fallback)
 {
@@ -76,6 +68,7 @@ detail_count(const JsonNode *details, const char *key, int64 fallback)
 	return count > 0 ? Min(count, PG_INT32_MAX) : fallback;
 }
 
+/* Cut to what can safely be added to. No node has that much. */
 static int64
 amount_within(int128 amount)
 {
@@ -106,7 +99,7 @@ JobAsk
 job_ask(const Resources *request, Span partition, const JsonNode *details)
 {
 	bool has_gpus = request->core[RESOURCE_GPU] > 0;
-	bool memory_per_cpu = detail_is_true(details, "memory_per_cpu");
+	bool memory_per_cpu = json_flag(find_detail(details, "memory_per_cpu"));
 	PerGpu each = {has_gpus ? detail_count(details, "cpus_per_gpu", 0) : 0,
 				   has_gpus ? detail_count(details, "memory_per_gpu", 0) : 0};
 	Resources taken = request_with_gpus(request, each, memory_per_cpu);
@@ -131,7 +124,7 @@ job_ask(const Resources *request, Span partition, const JsonNode *details)
 	else
 		for (Span rest = span_trim(partition); rest.length > 0;)
 			*vector_push(job.partitions) = span_copy(span_trim(span_split(&rest, ',')));
-	if (detail_is_true(details, "span") && each.cpus == 0 &&
+	if (json_flag(find_detail(details, "span")) && each.cpus == 0 &&
 		request->core[RESOURCE_CPU] > job.task_cpus)
 		job.max_nodes = detail_count(details, "max_nodes", MAX_POOL_NODES);
 	return job;

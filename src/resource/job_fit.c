@@ -1,22 +1,22 @@
 #include "resource/job_fit.h"
 
 /* How many of a job's tasks each node of a shape holds. */
-typedef struct Room
+typedef struct TaskRoom
 {
 	int64 tasks;
 	int copies;
-} Room;
+} TaskRoom;
 
 /* The nodes of one partition, or for NULL all. */
-typedef struct Scope
+typedef struct NodeScope
 {
 	const Pool *pool;
 	const char *partition;
 	const char *label;
-} Scope;
+} NodeScope;
 
 static int64
-count_meeting(const Scope *scope, const Need *needs, int count, bool *fitting)
+count_meeting(const NodeScope *scope, const Need *needs, int count, bool *fitting)
 {
 	Demand demand = {0};
 
@@ -51,18 +51,19 @@ need_in_words(const Need *need)
 	bool plural = resource_core(need->name) == RESOURCE_CPU ||
 				  resource_core(need->name) == RESOURCE_GPU || resource_is_gpu_type(need->name);
 
-	return psprintf("%s %.*s", amount_in_words(need->name, need->amount),
-					(int) strlen(noun) - (plural && need->amount == MILLI), noun);
+	if (plural && need->amount == MILLI)
+		noun = pnstrdup(noun, strlen(noun) - strlen("s"));
+	return psprintf("%s %s", amount_in_words(need->name, need->amount), noun);
 }
 
 static const char *
-scope_in_words(const Scope *scope)
+scope_in_words(const NodeScope *scope)
 {
 	return scope->partition ? psprintf(" of partition %s", scope->partition) : "";
 }
 
 static int64
-most_offered(const Scope *scope, const Need *need)
+most_offered(const NodeScope *scope, const Need *need)
 {
 	bool *inside = new_array(bool, scope->pool->shape_count);
 	int64 most = 0;
@@ -77,7 +78,7 @@ most_offered(const Scope *scope, const Need *need)
 
 /* Leave only needs that no node meets together, and of which none can be spared. */
 static void
-keep_conflict(const Scope *scope, Demand *demand)
+keep_conflict(const NodeScope *scope, Demand *demand)
 {
 	for (int i = 0; i < demand->needs.count;)
 	{
@@ -94,7 +95,7 @@ keep_conflict(const Scope *scope, Demand *demand)
 
 /* The needs that no node meets or, if there are none, some that no node meets together. */
 static void
-explain_needs(const Scope *scope, const Demand *demand, JobFit *fit)
+explain_needs(const NodeScope *scope, const Demand *demand, JobFit *fit)
 {
 	Demand unmet = {0};
 	StringInfoData titles, words;
@@ -137,16 +138,16 @@ explain_needs(const Scope *scope, const Demand *demand, JobFit *fit)
 static int
 compare_rooms(const void *a, const void *b, void *unused)
 {
-	return three_way(((const Room *) b)->tasks, ((const Room *) a)->tasks);
+	return three_way(((const TaskRoom *) b)->tasks, ((const TaskRoom *) a)->tasks);
 }
 
 /* How many of its tasks the largest nodes hold, up to all of them. */
 static int64
-tasks_held(const Scope *scope, const JobAsk *job, const Demand *least, bool by_memory)
+tasks_held(const NodeScope *scope, const JobAsk *job, const Demand *least, bool by_memory)
 {
 	const Pool *pool = scope->pool;
 	bool *fitting = new_array(bool, pool->shape_count);
-	Room *rooms = new_array(Room, pool->shape_count);
+	TaskRoom *rooms = new_array(TaskRoom, pool->shape_count);
 	int64 memory = by_memory ? least->part.core[RESOURCE_MEMORY] : 0;
 	int64 nodes = Max(job->max_nodes, least->nodes);
 	uint128 held = 0;
@@ -161,9 +162,9 @@ tasks_held(const Scope *scope, const JobAsk *job, const Demand *least, bool by_m
 		if (memory > 0)
 			tasks = Min(tasks, has[RESOURCE_MEMORY] / memory);
 		if (fitting[i])
-			rooms[count++] = (Room){tasks, pool->shapes[i].copies};
+			rooms[count++] = (TaskRoom){tasks, pool->shapes[i].copies};
 	}
-	qsort_interruptible(rooms, count, sizeof(Room), compare_rooms, NULL);
+	qsort_interruptible(rooms, count, sizeof(TaskRoom), compare_rooms, NULL);
 	for (int i = 0; i < count && nodes > 0; i++)
 	{
 		held += (uint128) rooms[i].tasks * Min(nodes, rooms[i].copies);
@@ -175,7 +176,7 @@ tasks_held(const Scope *scope, const JobAsk *job, const Demand *least, bool by_m
 }
 
 static void
-explain_spread(const Scope *scope, const JobAsk *job, const Demand *least, JobFit *fit)
+explain_spread(const NodeScope *scope, const JobAsk *job, const Demand *least, JobFit *fit)
 {
 	int64 held = tasks_held(scope, job, least, job->memory_per_cpu);
 
@@ -188,7 +189,7 @@ explain_spread(const Scope *scope, const JobAsk *job, const Demand *least, JobFi
 }
 
 static JobFit
-fit_in(const Scope *scope, const JobAsk *job)
+fit_in(const NodeScope *scope, const JobAsk *job)
 {
 	Demand least = job_least_demand(job);
 	JobFit fit = {.fitting_nodes = count_meeting(scope, least.needs.items, least.needs.count, NULL),
@@ -216,10 +217,16 @@ fit_in(const Scope *scope, const JobAsk *job)
 	return fit;
 }
 
+static bool
+suits_better(const JobFit *a, const JobFit *b)
+{
+	return a->fits != b->fits ? a->fits : a->fitting_nodes > b->fitting_nodes;
+}
+
 JobFit
 job_fit(const Pool *pool, const JobAsk *job)
 {
-	Scope all = {pool};
+	NodeScope all = {pool};
 	JobFit best = {0};
 
 	if (job->partitions.count == 0 ||
@@ -229,10 +236,10 @@ job_fit(const Pool *pool, const JobAsk *job)
 	for (int i = 0; i < job->partitions.count; i++)
 	{
 		const char *partition = job->partitions.items[i];
-		JobFit fit = fit_in(&(Scope){pool, partition, partition_label(partition)}, job);
+		JobFit fit = fit_in(&(NodeScope){pool, partition, partition_label(partition)}, job);
 
 		CHECK_FOR_INTERRUPTS();
-		if (i == 0 || (fit.fits != best.fits ? fit.fits : fit.fitting_nodes > best.fitting_nodes))
+		if (i == 0 || suits_better(&fit, &best))
 			best = fit;
 	}
 	return best;

@@ -10,7 +10,7 @@ argument_job(FunctionCallInfo fcinfo, int number)
 	Resources request = argument_resources(fcinfo, number);
 
 	return job_ask(&request, argument_span(fcinfo, number + 1),
-				   PG_ARGISNULL(number + 2) ? NULL : argument_json(fcinfo, number + 2, "details"));
+				   argument_json(fcinfo, number + 2, "details"));
 }
 
 PG_FUNCTION_INFO_V1(resource_offer);

@@ -59,6 +59,7 @@ is_preferred(const NodeIndex *index, int a, int b)
 	return a < b;
 }
 
+/* In the treap, by a hash of their numbers. */
 static bool
 is_above(int a, int b)
 {
@@ -97,8 +98,9 @@ insert_node(NodeIndex *index, int root, int node)
 
 	int side = !is_preferred(index, node, root);
 	int *children = index->nodes[root].children;
-	int child = children[side] = insert_node(index, children[side], node);
+	int child = insert_node(index, children[side], node);
 
+	children[side] = child;
 	if (!is_above(child, root))
 		return refresh(index, root);
 	children[side] = index->nodes[child].children[!side];

@@ -41,11 +41,14 @@ typedef struct Pool
 
 extern Pool *pool_open(const void *stored);
 
-/* pool_open, and the index that the functions below need (pool_index.c). */
+/* pool_open, and the index (pool_index.c) that the functions below need (pool_count.c). */
 extern void *pool_open_indexed(const void *stored);
 
 /* How many nodes fit. If `fitting` is not NULL, it is set for each shape. */
 extern int64 pool_fit_count(const Pool *pool, const Demand *demand, bool *fitting);
+
+/* The same count for a request of nothing but these core amounts, with whole GPUs. */
+extern int64 pool_count_with(const Pool *pool, const int64 *amounts);
 
 /* Set the bit of each shape that fits, among `pool_shape_words` words. */
 extern void pool_mark_fitting(const Pool *pool, const Demand *demand, uint64 *shapes);
@@ -59,9 +62,9 @@ pool_shape_words(const Pool *pool)
 /* How the pool stands to one need. */
 typedef struct NeedVerdict
 {
-	int64 best;
-	int64 passing;
-	int64 fit_without;
+	int64 best;		   /* the most that any node has */
+	int64 passing;	   /* nodes that meet it */
+	int64 fit_without; /* nodes that meet all other needs */
 } NeedVerdict;
 
 /* One verdict for each of the demand's needs. */

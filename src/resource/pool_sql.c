@@ -3,6 +3,7 @@
 
 #include "common/aggregate_sql.h"
 #include "resource/pool.h"
+#include "resource/stored.h"
 #include "resource/stranded.h"
 #include "utils/array.h"
 
@@ -58,11 +59,13 @@ PG_FUNCTION_INFO_V1(resource_fit_count);
 Datum
 resource_fit_count(PG_FUNCTION_ARGS)
 {
+	const StoredResources *stored = value_from_datum(PG_GETARG_DATUM(1), &resource_request_type);
 	Resources request;
 	Demand demand;
 
-	/* As argument_demand, whose two copies would cost a twentieth of the time. */
-	resources_unpack(value_from_datum(PG_GETARG_DATUM(1), &resource_request_type), &request);
+	if (stored_is_only_core(stored) && stored->core[RESOURCE_GPU] % MILLI == 0)
+		PG_RETURN_INT64(pool_count_with(indexed_pool(fcinfo), stored->core));
+	resources_unpack(stored, &request);
 	demand_init(&demand, &request);
 	PG_RETURN_INT64(pool_fit_count(indexed_pool(fcinfo), &demand, NULL));
 }

@@ -84,12 +84,12 @@ resources_print(StringInfo out, const Resources *value)
 		begin_part(out, start, "version");
 		appendStringInfoString(out, value->version);
 	}
-	for (int i = 0; i < value->labels.count; i++)
+	if (value->labels.count > 0)
 	{
-		if (i == 0)
-			begin_part(out, start, "labels");
-		appendStringInfo(out, "%s%s%s", i == 0 ? "[" : ",", value->labels.items[i],
-						 i == value->labels.count - 1 ? "]" : "");
+		begin_part(out, start, "labels");
+		for (int i = 0; i < value->labels.count; i++)
+			appendStringInfo(out, "%c%s", i == 0 ? '[' : ',', value->labels.items[i]);
+		appendStringInfoChar(out, ']');
 	}
 	if (out->len == start)
 		appendStringInfoString(out, "cpu=0");

@@ -1,5 +1,5 @@
 /* Making resources and requests from text and numbers. Each error quotes the part at fault. */
-#include "resource/resources.h"
+#include "resource/stored.h"
 
 #include "common/int.h"
 #include "utils/guc.h"
@@ -124,8 +124,10 @@ resource_unit(const char *name, Span suffix)
 {
 	if (resource_is_size(name))
 		return suffix.length == 0 ? MEBIBYTE : resource_multiple(suffix);
-	if (suffix.length == 0 || (suffix.length == 1 && suffix.data[0] == 'm'))
-		return suffix.length == 0 ? MILLI : 1;
+	if (suffix.length == 0)
+		return MILLI;
+	if (suffix.length == 1 && suffix.data[0] == 'm')
+		return 1;
 	if (takes_multiples(span_of(name)) && resource_multiple(suffix) <= PG_INT64_MAX / MILLI)
 		return resource_multiple(suffix) * MILLI;
 	return 0;
@@ -320,28 +322,25 @@ resource_read_part(ResourceReader *reader, Span name, Span text)
 		*amount = read_amount(reader, name, text, text, canonical);
 }
 
-static inline int64
-round_to_units(const ResourceReader *reader, const char *name, double number, int64 unit)
+static int64
+round_to_units(const ResourceReader *reader, const char *name, CoreResource core, double number)
 {
-	double units = rint(number * (double) unit);
+	int64 amount;
 
+	if (core_amount_of(core, number, &amount))
+		return amount;
 	if (number < 0)
 		fail(reader, ERRCODE_INVALID_PARAMETER_VALUE, span_of(name), span_of(float_text(number)),
 			 "is negative");
-	if (isnan(units) || !FLOAT8_FITS_IN_INT64(units))
-		fail_range(reader, span_of(name), span_of(float_text(number)));
-	return (int64) units;
+	fail_range(reader, span_of(name), span_of(float_text(number)));
 }
 
 /* A float is rounded to the nearest unit. Sizes are in MiB. */
 void
 resource_read_number(ResourceReader *reader, CoreResource core, double number)
 {
-	bool size = core == RESOURCE_MEMORY || core == RESOURCE_SCRATCH;
-
 	reader->given[core] = true;
-	reader->value.core[core] =
-		round_to_units(reader, core_resource_names[core], number, size ? MEBIBYTE : MILLI);
+	reader->value.core[core] = round_to_units(reader, core_resource_names[core], core, number);
 }
 
 void
@@ -349,7 +348,7 @@ resource_read_cpu_max(ResourceReader *reader, double number)
 {
 	int64 least = reader->value.core[RESOURCE_CPU];
 
-	reader->value.cpu_max = round_to_units(reader, "cpu_max", number, MILLI);
+	reader->value.cpu_max = round_to_units(reader, "cpu_max", RESOURCE_CPU, number);
 	if (reader->value.cpu_max < least)
 		fail(reader, ERRCODE_INVALID_PARAMETER_VALUE, span_of("cpu"),
 			 span_of(psprintf("%s..%s", float_text((double) least / MILLI), float_text(number))),
@@ -397,6 +396,18 @@ resource_read_finish(ResourceReader *reader)
 	return value;
 }
 
+/* The next comma that is not in a list, or the end. */
+static int
+end_of_part(Span text, int start)
+{
+	bool in_list = false;
+	int end = start;
+
+	for (; end < text.length && (in_list || text.data[end] != ','); end++)
+		in_list = text.data[end] == '[' || (in_list && text.data[end] != ']');
+	return end;
+}
+
 Resources
 resources_parse(Span text, const ValueType *type)
 {
@@ -405,17 +416,15 @@ resources_parse(Span text, const ValueType *type)
 	text = span_trim(text);
 	for (int start = 0, end; text.length > 0 && start <= text.length; start = end + 1)
 	{
-		bool in_list = false;
-
-		for (end = start; end < text.length && (in_list || text.data[end] != ','); end++)
-			in_list = text.data[end] == '[' || (in_list && text.data[end] != ']');
+		end = end_of_part(text, start);
 
 		Span rest = {text.data + start, end - start};
 		Span name = span_trim(span_split(&rest, '='));
 
+		if (rest.data == NULL && name.length == 0)
+			fail_syntax(&reader, text, rest, "has an empty part");
 		if (rest.data == NULL)
-			fail_syntax(&reader, name.length > 0 ? name : text, rest,
-						name.length > 0 ? "is not name=value" : "has an empty part");
+			fail_syntax(&reader, name, rest, "is not name=value");
 		resource_read_part(&reader, name, span_trim(rest));
 	}
 	return *resource_read_finish(&reader);

@@ -1,19 +1,7 @@
 /* What names mean, and the stored form of resources and requests. */
-#include "resource/resources.h"
+#include "resource/stored.h"
 
 const char *const core_resource_names[CORE_RESOURCES] = {"cpu", "memory", "scratch", "gpu"};
-
-typedef struct StoredResources
-{
-	ValueHeader header;
-	int64 core[CORE_RESOURCES];
-	int64 cpu_max;
-	int32 gpu_ids;
-	int16 named;
-	int16 labels;
-	/* The ids; each further name and amount; each label; the version, if there is one. */
-	char rest[FLEXIBLE_ARRAY_MEMBER];
-} StoredResources;
 
 CoreResource
 resource_core(const char *name)

@@ -2,27 +2,21 @@
 #include "resource/resource_sql.h"
 
 #include "common/hashfn.h"
+#include "resource/stored.h"
 #include "utils/fmgrprotos.h"
 
 VALUE_IO_FUNCTIONS(resources);
 VALUE_IO_FUNCTIONS(resource_request);
 
-/* Both constructors begin (cpu, memory, scratch, gpu, version, labels, other). */
-static void
-read_arguments(FunctionCallInfo fcinfo, ResourceReader *reader)
+/* The constructors' arguments, after one for each core resource. Only a request has the last two. */
+enum
 {
-	Strings labels = argument_strings(fcinfo, 5);
-
-	for (int core = 0; core < CORE_RESOURCES; core++)
-		if (!PG_ARGISNULL(core))
-			resource_read_number(reader, core, PG_GETARG_FLOAT8(core));
-	if (!PG_ARGISNULL(4))
-		resource_read_part(reader, span_of("version"), argument_span(fcinfo, 4));
-	for (int i = 0; i < labels.count; i++)
-		resource_read_label(reader, span_of(labels.items[i]));
-	if (!PG_ARGISNULL(6))
-		resource_read_json(reader, argument_json(fcinfo, 6, reader->type->name));
-}
+	VERSION = CORE_RESOURCES,
+	LABELS,
+	OTHER,
+	CPU_MAX,
+	NODES
+};
 
 static Datum
 finish(ResourceReader *reader)
@@ -30,29 +24,77 @@ finish(ResourceReader *reader)
 	PG_RETURN_POINTER(resources_pack(resource_read_finish(reader), reader->type));
 }
 
+static pg_noinline Datum
+read_arguments(FunctionCallInfo fcinfo, const ValueType *type)
+{
+	ResourceReader reader = {.type = type};
+	bool is_request = type == &resource_request_type;
+	Strings labels = argument_strings(fcinfo, LABELS);
+
+	for (int core = 0; core < CORE_RESOURCES; core++)
+		if (!PG_ARGISNULL(core))
+			resource_read_number(&reader, core, PG_GETARG_FLOAT8(core));
+	if (!PG_ARGISNULL(VERSION))
+		resource_read_part(&reader, span_of("version"), argument_span(fcinfo, VERSION));
+	for (int i = 0; i < labels.count; i++)
+		resource_read_label(&reader, span_of(labels.items[i]));
+	if (!PG_ARGISNULL(OTHER))
+		resource_read_json(&reader, argument_json(fcinfo, OTHER, type->name));
+	if (is_request && !PG_ARGISNULL(CPU_MAX))
+		resource_read_cpu_max(&reader, PG_GETARG_FLOAT8(CPU_MAX));
+	if (is_request && !PG_ARGISNULL(NODES))
+		resource_read_part(&reader, span_of("node"),
+						   span_of(psprintf(INT64_FORMAT, PG_GETARG_INT64(NODES))));
+	return finish(&reader);
+}
+
+/* Most calls have only numbers, which need no reader. NULL if there is more, or a fault for a reader to name. */
+static pg_attribute_always_inline StoredResources *
+from_numbers(FunctionCallInfo fcinfo, const ValueType *type)
+{
+	if (!PG_ARGISNULL(VERSION) || !PG_ARGISNULL(LABELS) || !PG_ARGISNULL(OTHER))
+		return NULL;
+
+	StoredResources *stored = palloc(sizeof(StoredResources));
+
+	*stored = (StoredResources){.header.version = type->version};
+	SET_VARSIZE(stored, offsetof(StoredResources, rest));
+	for (int core = 0; core < CORE_RESOURCES; core++)
+		if (!PG_ARGISNULL(core) &&
+			!core_amount_of(core, PG_GETARG_FLOAT8(core), &stored->core[core]))
+			return NULL;
+	return stored;
+}
+
 PG_FUNCTION_INFO_V1(make_resources);
 Datum
 make_resources(PG_FUNCTION_ARGS)
 {
-	ResourceReader reader = {.type = &resources_type};
+	const StoredResources *stored = from_numbers(fcinfo, &resources_type);
 
-	read_arguments(fcinfo, &reader);
-	return finish(&reader);
+	return stored ? PointerGetDatum(stored) : read_arguments(fcinfo, &resources_type);
+}
+
+/* Returns false if the range is at fault. */
+static inline bool
+set_cpu_max(FunctionCallInfo fcinfo, StoredResources *request)
+{
+	request->cpu_max = request->core[RESOURCE_CPU];
+	if (PG_ARGISNULL(CPU_MAX))
+		return true;
+	return core_amount_of(RESOURCE_CPU, PG_GETARG_FLOAT8(CPU_MAX), &request->cpu_max) &&
+		   request->cpu_max >= request->core[RESOURCE_CPU];
 }
 
 PG_FUNCTION_INFO_V1(make_resource_request);
 Datum
 make_resource_request(PG_FUNCTION_ARGS)
 {
-	ResourceReader reader = {.type = &resource_request_type};
+	StoredResources *stored = from_numbers(fcinfo, &resource_request_type);
 
-	read_arguments(fcinfo, &reader);
-	if (!PG_ARGISNULL(7))
-		resource_read_cpu_max(&reader, PG_GETARG_FLOAT8(7));
-	if (!PG_ARGISNULL(8))
-		resource_read_part(&reader, span_of("node"),
-						   span_of(psprintf(INT64_FORMAT, PG_GETARG_INT64(8))));
-	return finish(&reader);
+	if (stored && PG_ARGISNULL(NODES) && set_cpu_max(fcinfo, stored))
+		PG_RETURN_POINTER(stored);
+	return read_arguments(fcinfo, &resource_request_type);
 }
 
 static Datum

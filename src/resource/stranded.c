@@ -14,20 +14,21 @@ typedef struct Asked
 	VECTOR(int64) amounts;
 } Asked;
 
-typedef struct Wanted
+typedef struct WantedResource
 {
 	uint64 *usable;	  /* by shape; NULL if no request wants it */
 	NameTable needs;  /* of Asked, by kind and name */
 	int last_request; /* that was counted, from 1 */
-} Wanted;
+} WantedResource;
 
-typedef struct Survey
+/* What all requests want of a pool. */
+typedef struct Wants
 {
 	const Pool *pool;
-	NameTable resources; /* of Wanted */
-	VECTOR(Wanted *) gpu_types;
+	NameTable resources; /* of WantedResource */
+	VECTOR(WantedResource *) gpu_types;
 	uint64 *fitting; /* the shapes that the request in hand fits */
-} Survey;
+} Wants;
 
 #define ST_SORT sort_amounts
 #define ST_ELEMENT_TYPE int64
@@ -37,36 +38,36 @@ typedef struct Survey
 #define ST_DEFINE
 #include "lib/sort_template.h"
 
-static Wanted *
-find_wanted(const Survey *survey, const char *resource)
+static WantedResource *
+find_wanted(const Wants *wants, const char *resource)
 {
-	const NameEntry *entry = name_table_find(&survey->resources, span_of(resource));
+	const NameEntry *entry = name_table_find(&wants->resources, span_of(resource));
 
-	return entry ? name_payload(&survey->resources, entry) : NULL;
+	return entry ? name_payload(&wants->resources, entry) : NULL;
 }
 
 static void
-list_resource(Survey *survey, StrandedList *list, const char *name, int64 amount)
+list_resource(Wants *wants, StrandedList *list, const char *name, int64 amount)
 {
 	if (amount == 0 || !resource_is_compared(name))
 		return;
 	*vector_push(*list) = (Stranded){name, amount};
-	if (find_wanted(survey, name))
+	if (find_wanted(wants, name))
 		return;
-	name_table_insert(&survey->resources, span_of(name));
+	name_table_insert(&wants->resources, span_of(name));
 	if (resource_is_gpu_type(name))
-		*vector_push(survey->gpu_types) = find_wanted(survey, name);
+		*vector_push(wants->gpu_types) = find_wanted(wants, name);
 }
 
 static Asked *
-asked_at(const Wanted *wanted, int index)
+asked_at(const WantedResource *wanted, int index)
 {
 	return name_payload(&wanted->needs, wanted->needs.entries.items[index]);
 }
 
 /* `keys` name the demand's needs. */
 static void
-count_request(const Survey *survey, Wanted *wanted, int number, const Demand *demand,
+count_request(const Wants *wants, WantedResource *wanted, int number, const Demand *demand,
 			  const Span *keys)
 {
 	if (wanted == NULL || wanted->last_request == number)
@@ -74,11 +75,11 @@ count_request(const Survey *survey, Wanted *wanted, int number, const Demand *de
 	wanted->last_request = number;
 	if (wanted->usable == NULL)
 	{
-		wanted->usable = new_array(uint64, pool_shape_words(survey->pool));
+		wanted->usable = new_array(uint64, pool_shape_words(wants->pool));
 		name_table_init(&wanted->needs, sizeof(Asked));
 	}
-	for (int word = 0; word < pool_shape_words(survey->pool); word++)
-		wanted->usable[word] |= survey->fitting[word];
+	for (int word = 0; word < pool_shape_words(wants->pool); word++)
+		wanted->usable[word] |= wants->fitting[word];
 	for (int i = 0; i < demand->needs.count; i++)
 	{
 		const Need *need = &demand->needs.items[i];
@@ -91,7 +92,7 @@ count_request(const Survey *survey, Wanted *wanted, int number, const Demand *de
 }
 
 static void
-survey_request(Survey *survey, const void *stored, int number, MemoryContext scratch)
+gather_request(Wants *wants, const void *stored, int number, MemoryContext scratch)
 {
 	MemoryContext caller = MemoryContextSwitchTo(scratch);
 	Resources request;
@@ -107,16 +108,15 @@ survey_request(Survey *survey, const void *stored, int number, MemoryContext scr
 			span_of(psprintf("%c%s", 'a' + demand.needs.items[i].kind, demand.needs.items[i].name));
 	MemoryContextSwitchTo(caller);
 
-	memset(survey->fitting, 0, pool_shape_words(survey->pool) * sizeof(uint64));
-	pool_mark_fitting(survey->pool, &demand, survey->fitting);
+	memset(wants->fitting, 0, pool_shape_words(wants->pool) * sizeof(uint64));
+	pool_mark_fitting(wants->pool, &demand, wants->fitting);
 	for (int i = 0; i < demand.needs.count && demand.needs.items[i].kind < NEED_VERSION; i++)
-		count_request(survey, find_wanted(survey, demand.needs.items[i].name), number, &demand,
-					  keys);
+		count_request(wants, find_wanted(wants, demand.needs.items[i].name), number, &demand, keys);
 	if (demand.part.cpu_max > 0)
-		count_request(survey, find_wanted(survey, "cpu"), number, &demand, keys);
+		count_request(wants, find_wanted(wants, "cpu"), number, &demand, keys);
 	if (resources_untyped_gpus(&demand.part) > 0)
-		for (int i = 0; i < survey->gpu_types.count; i++)
-			count_request(survey, survey->gpu_types.items[i], number, &demand, keys);
+		for (int i = 0; i < wants->gpu_types.count; i++)
+			count_request(wants, wants->gpu_types.items[i], number, &demand, keys);
 	MemoryContextReset(scratch);
 }
 
@@ -138,9 +138,17 @@ count_unmet(const Asked *asked, const Resources *available)
 	return asked->amounts.count - low;
 }
 
+static bool
+comes_before(const Asked *a, const Asked *b)
+{
+	if (a->need.kind != b->need.kind)
+		return a->need.kind < b->need.kind;
+	return strcmp(a->title, b->title) < 0;
+}
+
 /* Of needs that stop equally many, the first by kind and name. GPUs are one need, of several kinds. */
 static const char *
-chief_obstacle(const Wanted *wanted, const Resources *available)
+chief_obstacle(const WantedResource *wanted, const Resources *available)
 {
 	const Asked *chief = NULL;
 	int most = 0, gpus = 0;
@@ -156,10 +164,7 @@ chief_obstacle(const Wanted *wanted, const Resources *available)
 			gpus += unmet;
 			unmet = gpus;
 		}
-		if (chief == NULL || unmet > most ||
-			(unmet == most &&
-			 (asked->need.kind != chief->need.kind ? asked->need.kind < chief->need.kind
-												   : strcmp(asked->title, chief->title) < 0)))
+		if (chief == NULL || unmet > most || (unmet == most && comes_before(asked, chief)))
 		{
 			chief = asked;
 			most = unmet;
@@ -169,14 +174,14 @@ chief_obstacle(const Wanted *wanted, const Resources *available)
 }
 
 static void
-judge_shape(const Survey *survey, int shape, StrandedList *list)
+judge_shape(const Wants *wants, int shape, StrandedList *list)
 {
 	Stranded *gpus = NULL;
 
 	for (int i = 0; i < list->count; i++)
 	{
 		Stranded *item = &list->items[i];
-		const Wanted *wanted = find_wanted(survey, item->resource);
+		const WantedResource *wanted = find_wanted(wants, item->resource);
 
 		if (wanted->usable == NULL)
 			continue;
@@ -187,7 +192,7 @@ judge_shape(const Survey *survey, int shape, StrandedList *list)
 			continue;
 		}
 		item->stranded = item->available;
-		item->stopped_by = chief_obstacle(wanted, &survey->pool->shapes[shape].available);
+		item->stopped_by = chief_obstacle(wanted, &wants->pool->shapes[shape].available);
 
 		/* Where some GPUs can be used, those of another type may still be stranded. */
 		if (gpus && resource_is_gpu_type(item->resource))
@@ -203,37 +208,38 @@ StrandedList *
 pool_stranded(const Pool *pool, const void *const *requests, int count)
 {
 	StrandedList *lists = new_array(StrandedList, pool->shape_count);
-	Survey survey = {pool, .fitting = new_array(uint64, pool_shape_words(pool))};
+	Wants wants = {pool, .fitting = new_array(uint64, pool_shape_words(pool))};
 	MemoryContext scratch = scratch_context();
 
-	name_table_init(&survey.resources, sizeof(Wanted));
+	name_table_init(&wants.resources, sizeof(WantedResource));
 	for (int shape = 0; shape < pool->shape_count; shape++)
 	{
 		const Resources *available = &pool->shapes[shape].available;
 
 		CHECK_FOR_INTERRUPTS();
 		for (int core = 0; core < CORE_RESOURCES; core++)
-			list_resource(&survey, &lists[shape], core_resource_names[core], available->core[core]);
+			list_resource(&wants, &lists[shape], core_resource_names[core], available->core[core]);
 		for (int i = 0; i < available->named.count; i++)
-			list_resource(&survey, &lists[shape], available->named.items[i].name,
+			list_resource(&wants, &lists[shape], available->named.items[i].name,
 						  available->named.items[i].amount);
 	}
 	for (int i = 0; i < count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		survey_request(&survey, requests[i], i + 1, scratch);
+		gather_request(&wants, requests[i], i + 1, scratch);
 	}
 	MemoryContextDelete(scratch);
 
-	for (int i = 0; i < survey.resources.entries.count; i++)
+	for (int i = 0; i < wants.resources.entries.count; i++)
 	{
-		const Wanted *wanted = name_payload(&survey.resources, survey.resources.entries.items[i]);
+		const WantedResource *wanted =
+			name_payload(&wants.resources, wants.resources.entries.items[i]);
 
 		for (int need = 0; need < wanted->needs.entries.count; need++)
 			sort_amounts(asked_at(wanted, need)->amounts.items,
 						 asked_at(wanted, need)->amounts.count);
 	}
 	for (int shape = 0; shape < pool->shape_count; shape++)
-		judge_shape(&survey, shape, &lists[shape]);
+		judge_shape(&wants, shape, &lists[shape]);
 	return lists;
 }

@@ -55,6 +55,8 @@ SELECT resource_amount('ephemeral-storage=100Gi'::resources, 'ephemeral-storage'
 SELECT make_resources(memory => resource_amount('mem=1G'::resources, 'mem', 'MiB')),
        resource_amount('mem=1536M'::resource_request, 'memory', 'G') AS gib, resource_amount('cpu=2'::resources, 'cpu', 'm') AS milli;
 SELECT resource_amount('cpu=2'::resources, 'cpu', 'G');
+-- With a unit too, a generic resource is found with or without its gres/.
+SELECT resource_amount('gres/shard=2'::resources, 'shard', 'm') AS bare, resource_amount('shard=2'::resources, 'gres/shard', 'm') AS prefixed;
 
 -- Stranded: a has no cpus left and b too little memory. No request wants scratch, so it is only idle.
 SELECT * FROM resource_stranded(

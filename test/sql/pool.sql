@@ -47,6 +47,13 @@ SELECT bool_and(resource_fit_count(pool, format('memory=%sB', asked)::resource_r
 FROM (SELECT resource_pool_agg(i::text, format('cpu=%s,memory=%sB', i, bytes)::resources) FROM amounts) p (pool),
     (SELECT bytes + step FROM amounts, generate_series(-1, 1) step) a (asked);
 
+-- Requests of numbers alone take a shorter way. They are the values that their text is, and fit the same nodes.
+SELECT bool_and(request = format('cpu=%s..40,memory=%sM,gpu=%s', cpus, memory, gpus)::resource_request) AS same_value,
+       bool_and(resource_fit_count(pool, request) = (SELECT count(*) FROM nodes WHERE available @> request)) AS agrees,
+       count(DISTINCT resource_fit_count(pool, request)) > 50 AS counts_vary
+FROM pool, (SELECT i % 35, i * 7919 % 9500 * sign(i % 11), i % 10 / 2.0 FROM generate_series(1, 200) i) a (cpus, memory, gpus),
+     make_resource_request(cpus, memory, gpu => gpus, cpu_max => 40) request;
+
 -- Its explanations agree with each node's shortfall.
 SELECT bool_and((passing, fit_without) = (
     SELECT count(*) FILTER (WHERE resource <> ALL (lacks)), count(*) FILTER (WHERE lacks <@ ARRAY[resource])
