@@ -43,12 +43,15 @@ settle(Engine *engine, int place, Event event)
 
 	for (; place > 0 && precedes(&event, &heap[(place - 1) / 2]); place = (place - 1) / 2)
 		put_event(engine, place, heap[(place - 1) / 2]);
-	for (int child; (child = 2 * place + 1) < engine->events.count; place = child)
+	while (2 * place + 1 < engine->events.count)
 	{
+		int child = 2 * place + 1;
+
 		child += child + 1 < engine->events.count && precedes(&heap[child + 1], &heap[child]);
 		if (!precedes(&heap[child], &event))
 			break;
 		put_event(engine, place, heap[child]);
+		place = child;
 	}
 	put_event(engine, place, event);
 }
@@ -72,13 +75,14 @@ remove_event(Engine *engine, Task *task)
 	task->event = -1;
 }
 
-static void
-await_end(Engine *engine, Task *task)
+/* Where the machine releases early, a prediction that is just right expires too. */
+void
+engine_move_end(Engine *engine, Task *task)
 {
-	bool expires = task->prediction < (int64) task->job->runtime + engine->machine->releases_early;
-
-	set_event(engine, task, task->start + (expires ? task->prediction : task->job->runtime),
-			  expires ? EXPIRY : TERMINATION);
+	if (task->prediction < (int64) task->job->runtime + engine->machine->releases_early)
+		set_event(engine, task, task->start + task->prediction, EXPIRY);
+	else
+		set_event(engine, task, task->start + task->job->runtime, TERMINATION);
 }
 
 /* Jobs that start at once need no event for it: theirs would come in this same order. */
@@ -89,7 +93,7 @@ engine_start(Engine *engine, Task *task, bool reserved)
 	task->start = engine->now;
 	task->serial = engine->serial++;
 	engine->machine->start(engine, task, reserved);
-	await_end(engine, task);
+	engine_move_end(engine, task);
 }
 
 void
@@ -98,12 +102,6 @@ engine_interrupt(Engine *engine, Task *task)
 	remove_event(engine, task);
 	engine->machine->release(engine, task);
 	dlist_push_head(&engine->spare_tasks, &task->link);
-}
-
-void
-engine_move_end(Engine *engine, Task *task)
-{
-	await_end(engine, task);
 }
 
 void
@@ -127,6 +125,8 @@ handle_start(Engine *engine, Task *task)
 	int64 serial = task->serial;
 
 	engine->scheduler->due(engine, task);
+
+	/* Unless the scheduler has started it, or asked for another time. */
 	if (task->serial == serial)
 		remove_event(engine, task);
 }
@@ -142,7 +142,7 @@ handle_expiry(Engine *engine, Task *task)
 	}
 	task->prediction = engine->scheduler->expired(engine, task);
 	engine->machine->reserve(engine, task);
-	await_end(engine, task);
+	engine_move_end(engine, task);
 }
 
 static void

@@ -18,9 +18,9 @@ typedef struct Task
 	int64 prediction;
 	int32 first_prediction; /* these three are the scheduler's */
 	int32 expiries;
-	int32 slot;
-	int32 event;  /* its place in the heap of events, or -1 */
-	int64 serial; /* of its start event, and then of its termination */
+	int32 arrival; /* its number among the jobs that have joined the queue */
+	int32 event;   /* its place in the heap of events, or -1 */
+	int64 serial;  /* of its start event, and then of its termination */
 } Task;
 
 #define task_of(node) dlist_container(Task, link, node)
@@ -30,8 +30,8 @@ typedef struct Engine Engine;
 /* What jobs run on. Each kind also tells its schedulers what fits, now and later. */
 typedef struct SimMachine
 {
-	void (*advance)(Engine *engine);
-	void (*reserve)(Engine *engine, const Task *task);
+	void (*advance)(Engine *engine);				   /* to the engine's `now` */
+	void (*reserve)(Engine *engine, const Task *task); /* from its start, for its prediction */
 	void (*start)(Engine *engine, Task *task, bool reserved);
 	void (*release)(Engine *engine, const Task *task);
 
@@ -70,6 +70,7 @@ extern void engine_run(Engine *engine, int64 until);
 /* For a run that begins from a given state: a job that is there already, of which nobody is told. */
 extern Task *engine_admit(Engine *engine, const SimJob *job);
 
+/* Start a job now. If it is `reserved`, the machine holds its room already. */
 extern void engine_start(Engine *engine, Task *task, bool reserved);
 
 /* A running job ends now, and its scheduler is not told; or its runtime or prediction has changed. */

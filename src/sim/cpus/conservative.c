@@ -19,16 +19,16 @@ conservative_submitted(Replay *replay, Task *task)
 /*
  * Sweep the queue once. A job's own hold need not be lifted: from its present start on it is known
  * to fit, so the search ends there. If the last sweep moved nothing and this job freed nothing
- * early, neither would this one. The policy's state is set while that is not so.
+ * early, neither would this one.
  */
 void
 conservative_terminated(Replay *replay, const Task *task)
 {
 	dlist_iter iterator;
 
-	if (replay->state == NULL && task->prediction == task->job->runtime)
+	if (!replay->sweep_moved && task->prediction == task->job->runtime)
 		return;
-	replay->state = NULL;
+	replay->sweep_moved = false;
 	dlist_foreach(iterator, &replay_group(replay, task)->tasks)
 	{
 		Task *queued = task_of(iterator.cur);
@@ -38,7 +38,7 @@ conservative_terminated(Replay *replay, const Task *task)
 		if (start < queued->start)
 		{
 			replay_reserve(replay, queued, start);
-			replay->state = queued;
+			replay->sweep_moved = true;
 		}
 	}
 }

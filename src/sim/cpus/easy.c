@@ -56,19 +56,21 @@ run_pass(Replay *replay)
 	int factor = 1 + policy->double_tail;
 
 	replay_start_heads(replay, 1 + policy->double_head);
-	if (!queue_has_width(&replay->queue, replay_free(replay)))
+	if (!queue_may_have_width(&replay->queue, replay_free(replay)))
 		return;
 
-	int64 now = replay->timetable.now,
-		  most = replay->schedule.cpus - queue_head(&replay->queue)->job->cpus;
+	/* The head can start once at most this many processors are held: at the shadow. */
+	int64 most = replay->schedule.cpus - queue_head(&replay->queue)->job->cpus;
+	int64 now = replay->timetable.now;
 	Opening shadow = timetable_earliest(&replay->timetable, now, most, 0, NEVER);
 	Gap gap = {replay_free(replay), (shadow.start - now) / factor, most - shadow.held};
 
 	for (Task *task; (task = queue_find(&replay->queue, &gap)) != NULL;)
 	{
 		gap.free -= task->job->cpus;
-		gap.extra -= task->prediction > gap.window ? task->job->cpus : 0;
-		replay_start(replay, task, factor, true);
+		if (task->prediction > gap.window)
+			gap.extra -= task->job->cpus;
+		replay_backfill(replay, task, factor);
 	}
 }
 
@@ -76,6 +78,8 @@ void
 easy_submitted(Replay *replay, Task *task)
 {
 	task->prediction = predict(replay, task->job);
+	if (replay_start_unqueued(replay, task, 1 + replay->policy.double_head))
+		return;
 	replay_enqueue(replay, task);
 	if (replay->policy.always_pass || task->job->cpus <= replay_free(replay))
 		run_pass(replay);
@@ -94,8 +98,9 @@ repredict(Replay *replay, int owner)
 		{
 			Task *task = task_of(tasks.cur);
 
+			CHECK_FOR_INTERRUPTS();
 			if (task->job->owner == owner)
-				queue_repredict(&replay->queue, group, task, predict(replay, task->job));
+				queue_repredict(group, task, predict(replay, task->job));
 		}
 	}
 }

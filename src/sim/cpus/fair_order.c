@@ -7,7 +7,7 @@
 #include "share/report.h"
 
 /* One share with all below it. */
-typedef struct Meter
+typedef struct ShareMeter
 {
 	int64 cpus; /* running */
 	int64 time;
@@ -19,22 +19,22 @@ typedef struct Meter
 
 	bool active;
 	Group *group; /* if it competes, and the workload has jobs in it */
-} Meter;
+} ShareMeter;
 
 struct FairOrder
 {
 	Queue *queue;
 	const ShareTree *tree;
-	Meter *meters;
-	int *shares; /* in the tree, by share of the workload */
-	double lifetime;
-	double step;
+	ShareMeter *meters;
+	int *shares;	 /* in the tree, by share of the workload */
+	double lifetime; /* the seconds in which usage decays to 1/e; 0 for no decay */
+	double step;	 /* seconds between rankings */
 	double next_ranking;
 	VECTOR(int) active; /* the shares in which a job has run since the last ranking */
 };
 
 static void
-run_meter(Meter *meter, int64 time, double lifetime)
+run_meter(ShareMeter *meter, int64 time, double lifetime)
 {
 	double seconds = (double) (time - meter->time);
 
@@ -49,7 +49,7 @@ run_meter(Meter *meter, int64 time, double lifetime)
 static RankKey
 rank_key(const FairOrder *order, int share, int64 time)
 {
-	const Meter *meter = &order->meters[share];
+	const ShareMeter *meter = &order->meters[share];
 	double usage = meter->ranked_usage;
 
 	if (order->lifetime > 0 && time > meter->ranked_at)
@@ -100,15 +100,17 @@ fair_order_new(const ShareTree *tree, const Workload *workload, Queue *queue, Gr
 	FairOrder *order = palloc(sizeof(FairOrder));
 	int64 origin = workload->count > 0 ? workload->jobs[0].submitted : 0;
 
-	*order = (FairOrder){queue,
-						 tree,
-						 new_array(Meter, tree->count),
-						 new_array(int, workload->shares),
-						 fmin(half_life, 1e300) / M_LN2,
-						 fmax(recalculate, 1),
-						 (double) origin};
+	*order = (FairOrder){
+		.queue = queue,
+		.tree = tree,
+		.meters = new_array(ShareMeter, tree->count),
+		.shares = new_array(int, workload->shares),
+		.lifetime = fmin(half_life, 1e300) / M_LN2,
+		.step = fmax(recalculate, 1),
+		.next_ranking = (double) origin,
+	};
 	for (int share = 0; share < tree->count; share++)
-		order->meters[share] = (Meter){.time = origin, .ranked_at = origin};
+		order->meters[share] = (ShareMeter){.time = origin, .ranked_at = origin};
 
 	/* Only leaves have a rank. */
 	for (int i = 0; i < workload->shares; i++)
@@ -135,7 +137,7 @@ fair_order_advance(FairOrder *order, int64 now)
 	for (int i = 0; i < order->active.count; i++)
 	{
 		int share = order->active.items[i];
-		Meter *meter = &order->meters[share];
+		ShareMeter *meter = &order->meters[share];
 
 		CHECK_FOR_INTERRUPTS();
 		run_meter(meter, now, order->lifetime);
@@ -156,7 +158,7 @@ fair_order_charge(FairOrder *order, int64 now, const SimJob *job, int64 cpus)
 	for (int share = order->shares[job->share]; share != NO_SHARE;
 		 share = order->tree->nodes[share].parent)
 	{
-		Meter *meter = &order->meters[share];
+		ShareMeter *meter = &order->meters[share];
 
 		run_meter(meter, now, order->lifetime);
 		meter->cpus += cpus;

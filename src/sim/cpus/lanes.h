@@ -1,8 +1,11 @@
 /*
- * Backfilling must find the next job that is narrow and short enough without reading the queue. So
- * jobs are filed in a lane per width, where a tree of least predictions finds the first short one.
- * The lanes form a treap by width, and a search skips each subtree that has nothing narrow enough,
- * short enough, or better than what it has found.
+ * Backfilling must find the first job that is narrow and short enough without reading the queue.
+ *
+ * So jobs are filed in lanes by width: one for each width or, where there are many, for each range of
+ * widths. A lane has its jobs in order of arrival, under a tree of their least predictions. That finds
+ * the first short one at once, which is the answer if the gap treats all of the lane's widths alike.
+ * At most two lanes are not so. A small one is then read through, and a large one is split into finer
+ * lanes. A search thus takes about log(widths) * log(jobs) steps, whatever the jobs are like.
  */
 #ifndef FAIRSHARE_SIM_CPUS_LANES_H
 #define FAIRSHARE_SIM_CPUS_LANES_H
@@ -10,21 +13,18 @@
 #include "sim/engine.h"
 #include "sim/cpus/shortest.h"
 
-/* A set of lanes is its root, or NULL. No lane in it is empty. */
-typedef struct Lane Lane;
-
-/* What the sets of one queue share. */
-typedef struct Filing
+/* All zeroes is a set without jobs. */
+typedef struct Lanes
 {
-	const SimJob *jobs;	 /* the workload's */
-	bool shortest_first; /* the best job is not the first, but the first of the shortest */
-	VECTOR(Lane *) spare;
-} Filing;
+	VECTOR(struct Lane) by_width; /* a lane stays when it is empty */
+	uint32 occupied;			  /* a bit for each that is not */
+	int range_bits; /* the widths in one lane differ only in this many of their lowest bits */
+} Lanes;
 
-/* Jobs are added in order of submission. The first two return the new root. */
-extern Lane *lanes_add(Filing *filing, Lane *root, Task *task);
-extern Lane *lanes_remove(Filing *filing, Lane *root, const Task *task);
-extern void lanes_note_prediction(const Filing *filing, Lane *root, const Task *task);
+/* Add the last of the jobs, which are in order of arrival. All the others are in the lanes. */
+extern void lanes_add(Lanes *lanes, dlist_head *tasks);
+extern void lanes_remove(Lanes *lanes, const Task *task);
+extern void lanes_note_prediction(Lanes *lanes, const Task *task);
 
 /* What may be backfilled: at most `free` wide, and at most `window` long or else `extra` wide. */
 typedef struct Gap
@@ -40,9 +40,12 @@ gap_may_take(const Gap *gap, Least least)
 	return least.cpus <= gap->free && (least.cpus <= gap->extra || least.prediction <= gap->window);
 }
 
-extern void lanes_add_to_shortest(const Lane *root, ShortestByWidth *shortest);
+/* False only if no job is at most this wide. */
+extern bool lanes_may_have_width(const Lanes *lanes, int64 cpus);
 
-/* The best job that fits the gap, or NULL. */
-extern Task *lanes_find(const Filing *filing, const Lane *root, const Gap *gap);
+extern void lanes_add_to_shortest(Lanes *lanes, ShortestByWidth *shortest);
+
+/* The first job that fits the gap or, with `shortest_first`, the first of the shortest; or NULL. */
+extern Task *lanes_find(Lanes *lanes, const Gap *gap, bool shortest_first);
 
 #endif

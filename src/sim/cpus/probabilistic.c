@@ -8,6 +8,9 @@
 
 #define POWERS 32
 
+/* pyss adds this to each count that it divides by. */
+#define PYSS_SMOOTHING 0.1
+
 /* The tables below have an entry for each processor. */
 #define MAX_PROBABILISTIC_CPUS 1000000
 
@@ -82,7 +85,7 @@ chance_of_ending(const Risks *risks, const Task *task, int64 now, int64 within)
 		else if (half < within + passed)
 			ending += seen * (double) (within + passed - half) / (double) half;
 	}
-	return ending / (all + 0.1);
+	return ending / (all + PYSS_SMOOTHING);
 }
 
 /* pyss goes upward, and so lets one job free its processors again and again. */
@@ -141,11 +144,12 @@ is_safe(Replay *replay, Risks *risks, const SimJob *head, const SimJob *job)
 	{
 		const double *chances = chances_within(replay, risks, power);
 		double blocked =
-			chances[needed] -
-			(needed + job->cpus <= replay->schedule.cpus ? chances[needed + job->cpus] : 0);
+			chances[needed]; /* the chance that the head could start, but for this job */
 
+		if (needed + job->cpus <= replay->schedule.cpus)
+			blocked -= chances[needed + job->cpus];
 		bottleneck = Max(bottleneck, blocked);
-		risk += times_seen(risks, job, power) / (all + 0.1) * bottleneck;
+		risk += times_seen(risks, job, power) / (all + PYSS_SMOOTHING) * bottleneck;
 	}
 	return risk <= replay->policy.threshold;
 }
@@ -172,10 +176,11 @@ run_pass(Replay *replay)
 	{
 		Task *task = task_of(iterator.cur);
 
+		CHECK_FOR_INTERRUPTS();
 		if (replay_free(replay) == 0)
 			break;
 		if (task->job->cpus <= replay_free(replay) && is_safe(replay, risks, head->job, task->job))
-			replay_start(replay, task, 1, true);
+			replay_backfill(replay, task, 1);
 	}
 }
 

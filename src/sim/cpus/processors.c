@@ -2,6 +2,8 @@
 
 #include "common/progress.h"
 
+#define JOBS_PER_PROGRESS 64
+
 static inline Replay *
 replay_of(Engine *engine)
 {
@@ -42,11 +44,10 @@ start(Engine *engine, Task *task, bool reserved)
 static const SimMachine processors = {advance, reserve, start, release};
 
 static void
-begin_running(Replay *replay, Task *task, bool reserved, bool backfilled)
+note_start(Replay *replay, Task *task, bool backfilled)
 {
 	ptrdiff_t job = task->job - replay->schedule.workload->jobs;
 
-	engine_start(&replay->engine, task, reserved);
 	dlist_push_tail(&replay->running, &task->link);
 	replay->schedule.starts[job] = task->start;
 	replay->schedule.backfilled[job] = backfilled;
@@ -54,21 +55,43 @@ begin_running(Replay *replay, Task *task, bool reserved, bool backfilled)
 		fair_order_charge(replay->fair_order, task->start, task->job, task->job->cpus);
 }
 
-void
-replay_start(Replay *replay, Task *task, int factor, bool backfilled)
+static void
+start_now(Replay *replay, Task *task, int factor, bool backfilled)
 {
-	queue_remove(&replay->queue, replay_group(replay, task), task);
 	task->first_prediction = (int32) task->prediction;
 	task->prediction *= factor;
-	begin_running(replay, task, false, backfilled);
+	engine_start(&replay->engine, task, false);
+	note_start(replay, task, backfilled);
+}
+
+void
+replay_backfill(Replay *replay, Task *task, int factor)
+{
+	queue_remove(&replay->queue, replay_group(replay, task), task);
+	start_now(replay, task, factor, true);
 }
 
 void
 replay_start_heads(Replay *replay, int factor)
 {
-	for (Task *head;
-		 (head = queue_head(&replay->queue)) != NULL && head->job->cpus <= replay_free(replay);)
-		replay_start(replay, head, factor, false);
+	for (;;)
+	{
+		Task *head = queue_head(&replay->queue);
+
+		if (head == NULL || head->job->cpus > replay_free(replay))
+			return;
+		queue_remove(&replay->queue, replay_group(replay, head), head);
+		start_now(replay, head, factor, false);
+	}
+}
+
+bool
+replay_start_unqueued(Replay *replay, Task *task, int factor)
+{
+	if (!dlist_is_empty(&replay->queue.with_tasks) || task->job->cpus > replay_free(replay))
+		return false;
+	start_now(replay, task, factor, false);
+	return true;
 }
 
 void
@@ -96,7 +119,8 @@ due(Engine *engine, Task *task)
 	while (earlier != task && earlier->start == start)
 		earlier = task_of(earlier->link.next);
 	queue_remove(&replay->queue, replay_group(replay, task), task);
-	begin_running(replay, task, true, earlier != task);
+	engine_start(engine, task, true);
+	note_start(replay, task, earlier != task);
 }
 
 static void
@@ -130,17 +154,18 @@ processors_run(Schedule schedule, Policy policy, const ShareTree *tree)
 	Group unranked = {.share = NO_SHARE, .host = &replay.queue.top};
 
 	replay.queue.indexed = policy.searches_queue;
-	replay.queue.filing = (Filing){workload->jobs, policy.shortest_first};
+	replay.queue.shortest_first = policy.shortest_first;
 	replay.groups = new_array(Group *, workload->shares);
 	for (int i = 0; i < workload->shares; i++)
-		replay.groups[i] = &unranked;
+		replay.groups[i] = tree ? &unranked : &replay.queue.top;
 	if (tree)
 		replay.fair_order = fair_order_new(tree, workload, &replay.queue, replay.groups,
 										   policy.half_life, policy.recalculate);
 
 	for (int i = 0; i < workload->count; i++)
 	{
-		progress_at(i, workload->count);
+		if (i % JOBS_PER_PROGRESS == 0)
+			progress_at(i, workload->count);
 		schedule.starts[i] = NEVER;
 		if (workload->jobs[i].cpus <= schedule.cpus)
 			engine_submit(&replay.engine, &workload->jobs[i]);

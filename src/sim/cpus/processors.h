@@ -22,9 +22,11 @@ typedef struct Policy
 	const char *name;
 	void (*submitted)(Replay *replay, Task *task); /* it has yet to join the queue */
 	void (*terminated)(Replay *replay, const Task *task);
-	int64 (*corrected)(const struct Policy *policy,
-					   const Task *task); /* once a prediction expires */
-	const char *const *options;			  /* the keys that it takes */
+
+	/* The next prediction, once one has expired. */
+	int64 (*corrected)(const struct Policy *policy, const Task *task);
+
+	const char *const *options; /* the keys that it takes */
 	bool takes_tree;
 	bool searches_queue;
 
@@ -56,6 +58,7 @@ struct Replay
 	Queue queue;
 	dlist_head running; /* in the order in which their starts were decided */
 	void *state;		/* the policy's own */
+	bool sweep_moved;	/* conservative's last sweep moved a reservation */
 
 	Group **groups; /* by share of the workload */
 	FairOrder *fair_order;
@@ -79,11 +82,14 @@ replay_enqueue(Replay *replay, Task *task)
 	queue_add(&replay->queue, replay_group(replay, task), task);
 }
 
-/* Start a queued job now, holding its processors for `factor` times its prediction. */
-extern void replay_start(Replay *replay, Task *task, int factor, bool backfilled);
+/* These three hold a job's processors for `factor` times its prediction. Start a queued job out of turn. */
+extern void replay_backfill(Replay *replay, Task *task, int factor);
 
 /* Start the first job of the queue for as long as it fits. */
 extern void replay_start_heads(Replay *replay, int factor);
+
+/* Start a new job if it fits and none waits, which spares it the queue. Returns whether it did. */
+extern bool replay_start_unqueued(Replay *replay, Task *task, int factor);
 
 /* Give a queued job a start time, or another one. It then starts whatever else happens. */
 extern void replay_reserve(Replay *replay, Task *task, int64 start);

@@ -1,7 +1,6 @@
 #include "sim/cpus/queue.h"
 
 #include "common/name_table.h"
-#include "share/tree.h"
 
 static inline void
 merge_shortest(ShortestByWidth *shortest, const Steps *others)
@@ -35,7 +34,14 @@ build_shortest(Group *group)
 	const Steps *own = group->members ? &group->members->steps : &group->own_steps;
 	ShortestByWidth shortest;
 
-	shortest_init(&shortest, MAX_STEPS);
+	shortest.count = 0;
+	if (group->lanes_changed)
+	{
+		lanes_add_to_shortest(&group->lanes, &shortest);
+		keep_shortest(&group->own_steps, &shortest);
+		group->lanes_changed = false;
+		shortest.count = 0;
+	}
 	for (int i = 0; i < own->count; i++)
 		shortest_add(&shortest, own->items[i]);
 	for (int side = 0; side < 2; side++)
@@ -61,6 +67,7 @@ refresh(Group *group)
 	group->stale = false;
 }
 
+/* The group, those above it in its treap, and so on for its host. */
 static inline void
 mark_stale(Group *group)
 {
@@ -68,6 +75,7 @@ mark_stale(Group *group)
 		group->stale = true;
 }
 
+/* In the treap: as good as random, so that no order of shares can make it deep. */
 static inline uint64
 height(const Group *group)
 {
@@ -127,21 +135,20 @@ leave(Group *group)
 
 	mark_stale(group);
 	while (children[0] || children[1])
-		lift(children[!children[0] || (children[1] && height(children[1]) > height(children[0]))]);
+	{
+		bool lifts_later =
+			!children[0] || (children[1] && height(children[1]) > height(children[0]));
+
+		lift(children[lifts_later]);
+	}
 	*link_to(group) = NULL;
 	group->entered = false;
 }
 
-static void
-set_lanes(Group *group, Lane *lanes)
+static inline void
+note_change(Group *group)
 {
-	ShortestByWidth shortest;
-
-	/* The jobs without a rank are in one group, so to look into it in vain costs little. */
-	shortest_init(&shortest, group->share == NO_SHARE ? 1 : MAX_STEPS);
-	lanes_add_to_shortest(lanes, &shortest);
-	keep_shortest(&group->own_steps, &shortest);
-	group->lanes = lanes;
+	group->lanes_changed = true;
 	mark_stale(group);
 }
 
@@ -151,8 +158,12 @@ queue_add(Queue *queue, Group *group, Task *task)
 	if (dlist_is_empty(&group->tasks))
 		dlist_push_tail(&queue->with_tasks, &group->link);
 	dlist_push_tail(&group->tasks, &task->link);
+	task->arrival = queue->arrivals++;
 	if (queue->indexed)
-		set_lanes(group, lanes_add(&queue->filing, group->lanes, task));
+	{
+		lanes_add(&group->lanes, &group->tasks);
+		note_change(group);
+	}
 
 	for (; group->host && !group->entered; group = group->host)
 		enter(queue, group);
@@ -163,7 +174,10 @@ queue_remove(Queue *queue, Group *group, Task *task)
 {
 	dlist_delete(&task->link);
 	if (queue->indexed)
-		set_lanes(group, lanes_remove(&queue->filing, group->lanes, task));
+	{
+		lanes_remove(&group->lanes, task);
+		note_change(group);
+	}
 
 	if (dlist_is_empty(&group->tasks))
 	{
@@ -174,11 +188,11 @@ queue_remove(Queue *queue, Group *group, Task *task)
 }
 
 void
-queue_repredict(Queue *queue, Group *group, Task *task, int64 prediction)
+queue_repredict(Group *group, Task *task, int64 prediction)
 {
 	task->prediction = prediction;
-	lanes_note_prediction(&queue->filing, group->lanes, task);
-	set_lanes(group, group->lanes);
+	lanes_note_prediction(&group->lanes, task);
+	note_change(group);
 }
 
 void
@@ -194,7 +208,7 @@ queue_reorder(Queue *queue, Group *group)
 static inline bool
 is_promising(const Queue *queue, const Group *group, const Gap *gap, const Task *best)
 {
-	if (best && !queue->filing.shortest_first)
+	if (best && !queue->shortest_first)
 		return false;
 	for (int i = 0; i < group->steps.count && group->steps.items[i].cpus <= gap->free; i++)
 		if (gap_may_take(gap, group->steps.items[i]) &&
@@ -205,18 +219,18 @@ is_promising(const Queue *queue, const Group *group, const Gap *gap, const Task 
 
 /* In order, the groups of a treap that may hold a better job than `best`. */
 static Task *
-find_below(const Queue *queue, const Group *group, const Gap *gap, Task *best)
+find_below(const Queue *queue, Group *group, const Gap *gap, Task *best)
 {
 	check_stack_depth();
 	for (; group && is_promising(queue, group, gap, best); group = group->children[1])
 	{
 		if (group->children[0])
 			best = find_below(queue, group->children[0], gap, best);
-		if (best && !queue->filing.shortest_first)
+		if (best && !queue->shortest_first)
 			break;
 
 		Task *task = group->members ? find_below(queue, group->members, gap, best)
-									: lanes_find(&queue->filing, group->lanes, gap);
+									: lanes_find(&group->lanes, gap, queue->shortest_first);
 
 		if (task && (!best || task->prediction < best->prediction))
 			best = task;
@@ -224,27 +238,27 @@ find_below(const Queue *queue, const Group *group, const Gap *gap, Task *best)
 	return best;
 }
 
-/* The root of the top level's treap, or NULL. */
-static inline const Group *
+/* The root of the top level's treap, which is not empty. */
+static inline Group *
 fresh_root(Queue *queue)
 {
-	Group *root = queue->top.members;
-
-	if (root && root->stale)
-		refresh(root);
-	return root;
+	if (queue->top.members->stale)
+		refresh(queue->top.members);
+	return queue->top.members;
 }
 
 bool
-queue_has_width(Queue *queue, int64 cpus)
+queue_may_have_width(Queue *queue, int64 cpus)
 {
-	const Group *root = fresh_root(queue);
-
-	return root && root->steps.items[0].cpus <= cpus;
+	if (queue->top.members == NULL)
+		return lanes_may_have_width(&queue->top.lanes, cpus);
+	return fresh_root(queue)->steps.items[0].cpus <= cpus;
 }
 
 Task *
 queue_find(Queue *queue, const Gap *gap)
 {
+	if (queue->top.members == NULL)
+		return lanes_find(&queue->top.lanes, gap, queue->shortest_first);
 	return find_below(queue, fresh_root(queue), gap, NULL);
 }

@@ -1,5 +1,5 @@
 /* workload in SQL: its aggregate, its rows and the replays. */
-#include "sim/cpus/replay_sql.h"
+#include "sim/cpus/replay.h"
 
 #include "common/aggregate_sql.h"
 #include "share/share_sql.h"
@@ -155,17 +155,6 @@ workload_summary(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
-void
-emit_policies(Rows *rows, const Workload *workload, int64 cpus, Strings policies,
-			  const ShareTree *tree)
-{
-	for (int i = 0; i < policies.count; i++)
-	{
-		rows_text(rows, policies.items[i]);
-		emit_summary(rows, replay_run(workload, cpus, policies.items[i], NULL, tree));
-	}
-}
-
 /* The workload and the cpus are the first arguments. */
 static Datum
 emit_comparison(FunctionCallInfo fcinfo, Strings chosen, const ShareTree *tree)
@@ -177,8 +166,13 @@ emit_comparison(FunctionCallInfo fcinfo, Strings chosen, const ShareTree *tree)
 
 	const Workload *workload = argument_workload(fcinfo);
 	int64 cpus = argument_at_least(fcinfo, 1, "cpus", 1);
+	Strings policies = policies_or_all(chosen, tree != NULL);
 
-	emit_policies(rows, workload, cpus, policies_or_all(chosen, tree != NULL), tree);
+	for (int i = 0; i < policies.count; i++)
+	{
+		rows_text(rows, policies.items[i]);
+		emit_summary(rows, replay_run(workload, cpus, policies.items[i], NULL, tree));
+	}
 	return (Datum) 0;
 }
 

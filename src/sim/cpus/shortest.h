@@ -19,18 +19,11 @@ typedef struct Least
 /* Ever wider and shorter. Once there is no more room, the last step stands for all wider jobs too. */
 typedef struct ShortestByWidth
 {
-	int room;
 	int count;
 	Least steps[MAX_STEPS];
 } ShortestByWidth;
 
-static inline void
-shortest_init(ShortestByWidth *shortest, int room)
-{
-	shortest->room = room;
-	shortest->count = 0;
-}
-
+/* Whether some step is at most this long already. */
 static inline bool
 shortest_reach(const ShortestByWidth *shortest, int64 prediction)
 {
@@ -43,9 +36,11 @@ shortest_add(ShortestByWidth *shortest, Least next)
 {
 	if (shortest_reach(shortest, next.prediction))
 		return;
-	if (shortest->count > 0 && (shortest->count == shortest->room ||
-								shortest->steps[shortest->count - 1].cpus == next.cpus))
-		shortest->steps[shortest->count - 1].prediction = next.prediction;
+
+	int last = shortest->count - 1;
+
+	if (last >= 0 && (shortest->count == MAX_STEPS || shortest->steps[last].cpus == next.cpus))
+		shortest->steps[last].prediction = next.prediction;
 	else
 		shortest->steps[shortest->count++] = next;
 }

@@ -34,9 +34,13 @@ wait_exceeded_by(int64 *waits, int64 count, int64 allowed, int64 longest)
 			kept += (waits[i] > middle) == higher;
 		}
 		count = kept;
-		allowed -= higher ? 0 : above;
-		low = higher ? middle + 1 : low;
-		high = higher ? high : middle;
+		if (higher)
+			low = middle + 1;
+		else
+		{
+			high = middle;
+			allowed -= above;
+		}
 	}
 	return low;
 }
@@ -46,7 +50,7 @@ schedule_summarize(const Schedule *schedule)
 {
 	const Workload *workload = schedule->workload;
 	int64 *waits = new_array(int64, workload->count);
-	int64 started = 0, longest = 0, first = NEVER, last = PG_INT64_MIN;
+	int64 started = 0, delayed = 0, longest = 0, first = NEVER, last = PG_INT64_MIN;
 	int128 waited = 0, work = 0;
 	ExactSum slowdown = {0};
 	ScheduleSummary summary = {workload->count, workload->count, NAN, NAN, NAN, NAN, NAN, NAN};
@@ -59,8 +63,12 @@ schedule_summarize(const Schedule *schedule)
 		if (schedule->starts[i] == NEVER)
 			continue;
 
-		int64 wait = waits[started++] = schedule->starts[i] - job->submitted;
+		int64 wait = schedule->starts[i] - job->submitted;
 
+		/* A wait of 0 exceeds none, so the next one takes its place. */
+		waits[delayed] = wait;
+		delayed += wait > 0;
+		started++;
 		waited += wait;
 		work += (int64) job->runtime * job->cpus;
 		exact_add(&slowdown, bounded_slowdown(wait, job->runtime));
@@ -73,7 +81,7 @@ schedule_summarize(const Schedule *schedule)
 			.jobs = workload->count,
 			.unstarted = workload->count - started,
 			.mean_wait = (double) waited / (double) started,
-			.p95_wait = (double) wait_exceeded_by(waits, started, started / 20, longest),
+			.p95_wait = (double) wait_exceeded_by(waits, delayed, started / 20, longest),
 			.max_wait = (double) longest,
 			.bounded_slowdown = exact_quotient(&slowdown, started),
 			.utilization = (double) work / ((double) schedule->cpus * (double) (last - first)),

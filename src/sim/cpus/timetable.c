@@ -6,11 +6,11 @@
 
 #define PAGE_CHANGES 64
 
-typedef struct Change
+typedef struct CpuChange
 {
 	int64 time;
 	int64 cpus; /* never 0 */
-} Change;
+} CpuChange;
 
 typedef struct TimetablePage
 {
@@ -20,14 +20,14 @@ typedef struct TimetablePage
 	int64 highest;
 	bool measured;
 	int count;
-	Change *changes;
+	CpuChange *changes;
 } TimetablePage;
 
 static TimetablePage *
 insert_page(Timetable *timetable, int position)
 {
 	*vector_insert(timetable->pages, position) =
-		(TimetablePage){.changes = palloc(PAGE_CHANGES * sizeof(Change))};
+		(TimetablePage){.changes = palloc(PAGE_CHANGES * sizeof(CpuChange))};
 	return &timetable->pages.items[position];
 }
 
@@ -37,7 +37,7 @@ remove_changes(Timetable *timetable, TimetablePage *page, int first, int count)
 	page->count -= count;
 	page->measured = false;
 	memmove(page->changes + first, page->changes + first + count,
-			(page->count - first) * sizeof(Change));
+			(page->count - first) * sizeof(CpuChange));
 	if (page->count > 0)
 	{
 		page->last = page->changes[page->count - 1].time;
@@ -56,7 +56,7 @@ split_page(Timetable *timetable, int position)
 	TimetablePage *upper = insert_page(timetable, position + 1), *lower = upper - 1;
 
 	upper->count = lower->count = PAGE_CHANGES / 2;
-	memcpy(upper->changes, lower->changes + lower->count, upper->count * sizeof(Change));
+	memcpy(upper->changes, lower->changes + lower->count, upper->count * sizeof(CpuChange));
 	for (int i = 0; i < upper->count; i++)
 		upper->sum += upper->changes[i].cpus;
 	upper->last = lower->last;
@@ -84,14 +84,8 @@ page_for(Timetable *timetable, int64 time)
 }
 
 void
-timetable_change(Timetable *timetable, int64 time, int64 cpus)
+timetable_change_later(Timetable *timetable, int64 time, int64 cpus)
 {
-	if (time <= timetable->now || cpus == 0)
-	{
-		timetable->held += cpus;
-		return;
-	}
-
 	TimetablePage *page = page_for(timetable, time);
 	int at = 0;
 
@@ -102,11 +96,14 @@ timetable_change(Timetable *timetable, int64 time, int64 cpus)
 
 	if (at == page->count || page->changes[at].time != time)
 	{
-		memmove(page->changes + at + 1, page->changes + at, (page->count++ - at) * sizeof(Change));
-		page->changes[at] = (Change){time, cpus};
+		memmove(page->changes + at + 1, page->changes + at, (page->count - at) * sizeof(CpuChange));
+		page->count++;
+		page->changes[at] = (CpuChange){time, cpus};
 		page->last = page->changes[page->count - 1].time;
+		return;
 	}
-	else if ((page->changes[at].cpus += cpus) == 0)
+	page->changes[at].cpus += cpus;
+	if (page->changes[at].cpus == 0)
 		remove_changes(timetable, page, at, 1);
 }
 
@@ -180,7 +177,7 @@ timetable_earliest(const Timetable *timetable, int64 from, int64 most, int64 dur
 		}
 		for (; i < page->count; i++)
 		{
-			const Change *change = &page->changes[i];
+			const CpuChange *change = &page->changes[i];
 
 			if (change->time >= enough)
 				return (Opening){Min(opening.start, until), opening.held};

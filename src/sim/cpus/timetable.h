@@ -17,8 +17,18 @@ typedef struct Timetable
 
 #define EMPTY_TIMETABLE ((Timetable){.now = PG_INT64_MIN})
 
+/* timetable_change, for a time to come and cpus other than 0. */
+extern void timetable_change_later(Timetable *timetable, int64 time, int64 cpus);
+
 /* From `time` on, hold this many more; or fewer, if it is negative. */
-extern void timetable_change(Timetable *timetable, int64 time, int64 cpus);
+static inline void
+timetable_change(Timetable *timetable, int64 time, int64 cpus)
+{
+	if (time <= timetable->now || cpus == 0)
+		timetable->held += cpus;
+	else
+		timetable_change_later(timetable, time, cpus);
+}
 
 static inline void
 timetable_hold(Timetable *timetable, int64 start, int64 end, int64 cpus)

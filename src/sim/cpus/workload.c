@@ -47,12 +47,16 @@ fault_of(const JobRow *row)
 {
 	if (TIMESTAMP_NOT_FINITE(row->submitted))
 		return "no finite time of submission";
-	if (!(row->runtime >= 0))
-		return isnan(row->runtime) ? "a NULL runtime" : "a negative runtime";
+	if (isnan(row->runtime))
+		return "a NULL runtime";
+	if (row->runtime < 0)
+		return "a negative runtime";
 	if (row->runtime > PG_INT32_MAX || row->estimate > PG_INT32_MAX)
 		return "a runtime or estimate over 68 years";
-	if (row->cpus < 1 || row->cpus > PG_INT32_MAX)
-		return row->cpus < 1 ? "fewer than one cpu" : "more than 2147483647 cpus";
+	if (row->cpus < 1)
+		return "fewer than one cpu";
+	if (row->cpus > PG_INT32_MAX)
+		return "more than 2147483647 cpus";
 	return NULL;
 }
 
