@@ -27,14 +27,20 @@ static void
 append_bar(StringInfo out, double executing, double pledged)
 {
 	double ratio = share_ratio(executing, pledged);
-	double cells = !isnan(ratio) ? rint(ratio * BAR_CELLS) : executing > 0 ? INFINITY : 0;
+	double cells = rint(ratio * BAR_CELLS);
 
+	/* Any use is beyond no pledge. */
+	if (isnan(ratio))
+		cells = executing > 0 ? INFINITY : 0;
 	appendStringInfoChar(out, '[');
 	for (int cell = 0; cell < 2 * BAR_CELLS; cell++)
 	{
 		if (cell == BAR_CELLS)
 			appendStringInfoChar(out, '|');
-		appendStringInfoString(out, cell < cells ? "#" : cell < BAR_CELLS ? "." : " ");
+		if (cell < cells)
+			appendStringInfoChar(out, '#');
+		else
+			appendStringInfoChar(out, cell < BAR_CELLS ? '.' : ' ');
 	}
 	appendStringInfoString(out, cells > 2 * BAR_CELLS ? ">" : "]");
 	if (!isnan(ratio))

@@ -5,7 +5,7 @@
 const char *const share_limit_names[] = {"weight", "demand", "max", "min", "priority"};
 
 /* One division of the capacity. The arrays are by share. */
-typedef struct Division
+typedef struct CapacityDivision
 {
 	const ShareFamilies *families;
 	const double *min;
@@ -17,17 +17,17 @@ typedef struct Division
 	ShareLimit *limited_by;
 	double *levels; /* working space for one family */
 	int *rising;
-} Division;
+} CapacityDivision;
 
 static double
-guarantee_of(const Division *division, int share)
+guarantee_of(const CapacityDivision *division, int share)
 {
 	return Min(division->min[share], division->room[share]);
 }
 
 /* From the bottom up. On entry `room` holds what each share wants for itself. */
 static void
-find_room(Division *division)
+find_room(CapacityDivision *division)
 {
 	const ShareTree *tree = division->families->tree;
 
@@ -68,7 +68,7 @@ typedef struct LevelCurve
 } LevelCurve;
 
 static LevelCurve
-curve_of(const Division *division, int share)
+curve_of(const CapacityDivision *division, int share)
 {
 	double guarantee = guarantee_of(division, share);
 	double base = division->additive ? guarantee : 0;
@@ -82,7 +82,7 @@ curve_of(const Division *division, int share)
 
 /* What the group takes beyond its guarantees. */
 static double
-taken_at(const Division *division, ShareFamily group, double level)
+taken_at(const CapacityDivision *division, ShareFamily group, double level)
 {
 	double taken = 0;
 
@@ -110,7 +110,7 @@ taken_at(const Division *division, ShareFamily group, double level)
 
 /* The last level at which a curve starts or stops filling, and `rest` is not yet exceeded. */
 static double
-last_level(const Division *division, ShareFamily group, double rest)
+last_level(const CapacityDivision *division, ShareFamily group, double rest)
 {
 	double *levels = division->levels;
 	int count = 1, low = 0;
@@ -130,14 +130,17 @@ last_level(const Division *division, ShareFamily group, double rest)
 	{
 		int middle = (low + count) / 2;
 
-		*(taken_at(division, group, levels[middle]) <= rest ? &low : &count) = middle;
+		if (taken_at(division, group, levels[middle]) <= rest)
+			low = middle;
+		else
+			count = middle;
 	}
 	return levels[low];
 }
 
 /* Hand `rest` to shares of one priority, and return what they leave. */
 static double
-fill_group(Division *division, ShareFamily group, double rest)
+fill_group(CapacityDivision *division, ShareFamily group, double rest)
 {
 	double level = last_level(division, group, rest);
 	ShareFamily rising = {division->rising, 0};
@@ -177,11 +180,22 @@ fill_group(Division *division, ShareFamily group, double rest)
 	return rising.count > 0 ? 0 : left;
 }
 
+/* The members from `start` on that have its priority. */
+static ShareFamily
+same_priority(const ShareTree *tree, ShareFamily family, int start)
+{
+	int64 priority = tree->nodes[family.members[start]].priority;
+	int end = start + 1;
+
+	while (end < family.count && tree->nodes[family.members[end]].priority == priority)
+		end++;
+	return (ShareFamily){family.members + start, end - start};
+}
+
 /* The family is sorted by falling priority. */
 static void
-divide_family(Division *division, ShareFamily family, double amount)
+divide_family(CapacityDivision *division, ShareFamily family, double amount)
 {
-	const ShareNode *nodes = division->families->tree->nodes;
 	double guaranteed = 0;
 
 	for (int i = 0; i < family.count; i++)
@@ -202,15 +216,15 @@ divide_family(Division *division, ShareFamily family, double amount)
 
 	double rest = amount - guaranteed;
 
-	for (int start = 0, end; start < family.count && amount > guaranteed; start = end)
+	for (int start = 0; start < family.count && amount > guaranteed;)
 	{
-		for (end = start; end < family.count && nodes[family.members[end]].priority ==
-													nodes[family.members[start]].priority;
-			 end++)
-			if (rest == 0)
-				division->limited_by[family.members[end]] = LIMIT_PRIORITY;
+		ShareFamily group = same_priority(division->families->tree, family, start);
+
+		for (int i = 0; rest == 0 && i < group.count; i++)
+			division->limited_by[group.members[i]] = LIMIT_PRIORITY;
 		if (rest > 0)
-			rest = fill_group(division, (ShareFamily){family.members + start, end - start}, rest);
+			rest = fill_group(division, group, rest);
+		start += group.count;
 	}
 	for (int i = 0; i < family.count; i++)
 		if (division->given[family.members[i]] == division->room[family.members[i]])
@@ -235,7 +249,7 @@ share_divide(const DivisionRules *rules, double capacity, const double *own, dou
 {
 	const ShareTree *tree = rules->families->tree;
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
-	Division division = {
+	CapacityDivision division = {
 		.families = rules->families,
 		.min = rules->min,
 		.max = rules->max,

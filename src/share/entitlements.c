@@ -22,7 +22,11 @@ book_demand(Ledger *ledger)
 		if (demand < 0)
 			exact_clear(&sums[DEMAND]);
 		else if (line < tree->count)
-			own[(tree->nodes[line].inherit ? tree->nodes[line].host : line) + 1] += demand;
+		{
+			int owner = tree->nodes[line].inherit ? tree->nodes[line].host : line;
+
+			own[owner + 1] += demand;
+		}
 	}
 	for (int column = 0; column < ledger->columns; column++)
 		ledger_roll_up(ledger, column);

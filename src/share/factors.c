@@ -1,7 +1,7 @@
 #include "share/factors.h"
 
 /* What Fair Tree sorts siblings by. */
-typedef struct Standing
+typedef struct Contender
 {
 	double quotient; /* weight over usage, which among siblings orders as LevelFS does */
 	double weight;
@@ -9,7 +9,7 @@ typedef struct Standing
 	const char *name;
 	bool user;
 	bool tied; /* with whoever is walked just before it */
-} Standing;
+} Contender;
 
 /* Compare a * b with c * d, all positive, without rounding. */
 static int
@@ -31,7 +31,7 @@ compare_products(double a, double b, double c, double d)
 
 /* By falling LevelFS. */
 static int
-compare_levels(const Standing *a, const Standing *b)
+compare_levels(const Contender *a, const Contender *b)
 {
 	if (a->quotient != b->quotient)
 		return three_way(b->quotient, a->quotient);
@@ -43,15 +43,17 @@ compare_levels(const Standing *a, const Standing *b)
 }
 
 static int
-compare_standings(const void *left, const void *right, void *standings)
+compare_contenders(const void *left, const void *right, void *contenders)
 {
-	const Standing *a = (Standing *) standings + *(const int *) left;
-	const Standing *b = (Standing *) standings + *(const int *) right;
+	const Contender *a = (Contender *) contenders + *(const int *) left;
+	const Contender *b = (Contender *) contenders + *(const int *) right;
 	int order = compare_levels(a, b);
 
-	return order != 0			? order
-		   : a->user != b->user ? three_way(b->user, a->user)
-								: strcmp(a->name, b->name);
+	if (order != 0)
+		return order;
+	if (a->user != b->user)
+		return three_way(b->user, a->user);
+	return strcmp(a->name, b->name);
 }
 
 /* What a host's family adds up to, leaving out those that inherit. */
@@ -69,7 +71,7 @@ struct Factoring
 	ShareFamilies families; /* in the last order, which is mostly the next one too */
 	double *local;			/* each share's part of its family's weight */
 	FamilyTotal *totals;	/* by host plus one */
-	Standing *standings;
+	Contender *contenders;
 	int *order;
 	int users;
 };
@@ -78,16 +80,18 @@ Factoring *
 factoring_new(const ShareTree *tree, FactorAlgorithm algorithm, double dampening)
 {
 	Factoring *factoring = palloc(sizeof(Factoring));
-	bool marked = false;
+	bool marked = false; /* some share is marked as a user. Else the leaves are the users */
 
-	*factoring = (Factoring){tree,
-							 algorithm,
-							 dampening,
-							 share_families(tree),
-							 new_array(double, tree->count),
-							 new_array(FamilyTotal, tree->count + 1),
-							 new_array(Standing, tree->count),
-							 new_array(int, tree->count)};
+	*factoring = (Factoring){
+		.tree = tree,
+		.algorithm = algorithm,
+		.dampening = dampening,
+		.families = share_families(tree),
+		.local = new_array(double, tree->count),
+		.totals = new_array(FamilyTotal, tree->count + 1),
+		.contenders = new_array(Contender, tree->count),
+		.order = new_array(int, tree->count),
+	};
 	for (int host = NO_SHARE; host < tree->count; host++)
 		share_family_split(tree, share_family(&factoring->families, host), 1, factoring->local);
 	for (int i = 0; i < tree->count; i++)
@@ -97,10 +101,11 @@ factoring_new(const ShareTree *tree, FactorAlgorithm algorithm, double dampening
 		const ShareNode *node = &tree->nodes[i];
 
 		factoring->totals[node->host + 1].weighted |= factoring->local[i] > 0;
-		factoring->standings[i] = (Standing){.weight = node->inherit ? 1 : node->weight,
-											 .name = share_name(tree, i),
-											 .user = marked ? node->user : share_is_leaf(tree, i)};
-		factoring->users += factoring->standings[i].user;
+		factoring->contenders[i] =
+			(Contender){.weight = node->inherit ? 1 : node->weight,
+						.name = share_name(tree, i),
+						.user = marked ? node->user : share_is_leaf(tree, i)};
+		factoring->users += factoring->contenders[i].user;
 	}
 	return factoring;
 }
@@ -114,34 +119,38 @@ rank_users(Factoring *factoring, ShareFactor *lines)
 {
 	const ShareTree *tree = factoring->tree;
 	ShareFamilies *families = &factoring->families;
-	Standing *standings = factoring->standings;
+	Contender *contenders = factoring->contenders;
 	int users = factoring->users, *order = factoring->order;
 
 	for (int i = 0; i < tree->count; i++)
 	{
 		/* An inheriting user stands as an idle one does. */
-		standings[i].usage = tree->nodes[i].inherit ? 0 : lines[i].raw_usage;
-		standings[i].quotient =
-			standings[i].weight == 0 ? 0 : standings[i].weight / standings[i].usage;
+		contenders[i].usage = tree->nodes[i].inherit ? 0 : lines[i].raw_usage;
+		contenders[i].quotient =
+			contenders[i].weight == 0 ? 0 : contenders[i].weight / contenders[i].usage;
 	}
-	share_families_sort(families, compare_standings, standings);
+	share_families_sort(families, compare_contenders, contenders);
 	for (int host = NO_SHARE; host < tree->count; host++)
 	{
 		ShareFamily family = share_family(families, host);
 
 		for (int i = 0; i < family.count; i++)
-			standings[family.members[i]].tied =
-				i == 0 ? host != NO_SHARE && standings[host].tied
-					   : compare_levels(&standings[family.members[i - 1]],
-										&standings[family.members[i]]) == 0;
+		{
+			Contender *own = &contenders[family.members[i]];
+
+			if (i == 0)
+				own->tied = host != NO_SHARE && contenders[host].tied;
+			else
+				own->tied = compare_levels(&contenders[family.members[i - 1]], own) == 0;
+		}
 	}
 
 	int count = share_families_walk(families, order), rank = users, place = users;
 
 	for (int i = 0; i < count; i++)
-		if (standings[order[i]].user)
+		if (contenders[order[i]].user)
 		{
-			rank = standings[order[i]].tied ? rank : place;
+			rank = contenders[order[i]].tied ? rank : place;
 			place--;
 			lines[order[i]].factor = (double) rank / users;
 		}

@@ -9,7 +9,10 @@ competes(const ShareTree *tree, int share)
 	return !tree->nodes[share].inherit || share_is_leaf(tree, share);
 }
 
-/* A counting sort by host. */
+/*
+ * A counting sort by host. A family's size is noted two places past where its start belongs, so that
+ * summing up and then filling it each move that by one.
+ */
 ShareFamilies
 share_families(const ShareTree *tree)
 {
@@ -47,9 +50,10 @@ share_family_split(const ShareTree *tree, ShareFamily family, double whole, doub
 	{
 		double weight = ldexp(share_weight(tree, family.members[i]), -scale);
 
-		parts[family.members[i]] = weight == 0		 ? 0
-								   : weight == total ? whole
-													 : whole * weight / total;
+		if (weight == 0)
+			parts[family.members[i]] = 0;
+		else
+			parts[family.members[i]] = weight == total ? whole : whole * weight / total;
 	}
 }
 

@@ -112,9 +112,10 @@ ledger_book(Ledger *ledger, int column, const ShareUsage *usage, const JobStates
 	for (int line = NO_SHARE; usage_next_share(&entry);)
 	{
 		/* Both are in name order among siblings, so the next share is usually the one. */
-		line = line + 1 < ledger->tree->count && share_has_name(ledger->tree, line + 1, entry.share)
-				   ? line + 1
-				   : ledger_line(ledger, entry.share);
+		if (line + 1 < ledger->tree->count && share_has_name(ledger->tree, line + 1, entry.share))
+			line++;
+		else
+			line = ledger_line(ledger, entry.share);
 
 		ExactSum *sums = ledger_sums(ledger, line);
 

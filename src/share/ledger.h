@@ -97,9 +97,9 @@ ledger_depth(const Ledger *ledger, int line)
 static inline const char *
 ledger_kind(const Ledger *ledger, int line)
 {
-	return line >= ledger->tree->count		   ? "unknown"
-		   : share_is_leaf(ledger->tree, line) ? "leaf"
-											   : "branch";
+	if (line >= ledger->tree->count)
+		return "unknown";
+	return share_is_leaf(ledger->tree, line) ? "leaf" : "branch";
 }
 
 static inline double

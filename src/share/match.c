@@ -27,23 +27,23 @@ typedef struct Outcomes
 	uint64 failed;
 } Outcomes;
 
-typedef struct Field
+typedef struct RuleField
 {
 	FieldPattern **patterns; /* by rule; NULL matches anything */
 	NameTable values;		 /* the payload is Outcomes for all rules */
 	size_t remembered;
-} Field;
+} RuleField;
 
 typedef struct Matcher
 {
 	const Rules *rules; /* in the context of the whole matcher */
 	int words;
 	int field_count;
-	Field fields[MAX_RULE_FIELDS];
+	RuleField fields[MAX_RULE_FIELDS];
 } Matcher;
 
 static void
-forget_values(Field *field, MemoryContext context, int words)
+forget_values(RuleField *field, MemoryContext context, int words)
 {
 	MemoryContext caller = MemoryContextSwitchTo(context);
 
@@ -56,7 +56,7 @@ forget_values(Field *field, MemoryContext context, int words)
 static void
 open_field(Matcher *matcher, int number)
 {
-	Field *field = &matcher->fields[number];
+	RuleField *field = &matcher->fields[number];
 	NameTable distinct;
 
 	name_table_init(&distinct, sizeof(FieldPattern));
@@ -93,7 +93,7 @@ rule_matcher(const void *stored)
 }
 
 static Outcomes *
-recall(Field *field, Span value, int words)
+recall(RuleField *field, Span value, int words)
 {
 	NameEntry *entry = name_table_find(&field->values, value);
 
@@ -121,8 +121,12 @@ passes(const Matcher *matcher, int field, int rule, Span value, Outcomes *outcom
 	for (int i = 0; i < own->rules.count; i++)
 	{
 		Outcomes *word = &outcomes[own->rules.items[i] / 64];
+		uint64 bit = UINT64CONST(1) << (own->rules.items[i] % 64);
 
-		*(matches ? &word->passed : &word->failed) |= UINT64CONST(1) << (own->rules.items[i] % 64);
+		if (matches)
+			word->passed |= bit;
+		else
+			word->failed |= bit;
 	}
 	return matches;
 }

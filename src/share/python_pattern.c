@@ -24,14 +24,14 @@ typedef enum Flag
 	DOT_ALL = 4,
 } Flag;
 
-typedef struct Parser
+typedef struct PatternParser
 {
 	const pg_wchar *next; /* the pattern ends in a 0, as does what is left after a fault */
 	int flags;
 	NameTable group_names;
 	StringInfoData out;
 	Translation result;
-} Parser;
+} PatternParser;
 
 /* What was written for one part of a sequence. */
 typedef struct Item
@@ -40,10 +40,10 @@ typedef struct Item
 	bool repeatable;
 } Item;
 
-static int64 parse_branches(Parser *parser);
+static int64 parse_branches(PatternParser *parser);
 
 static void
-fail(Parser *parser, const char *fault)
+fail(PatternParser *parser, const char *fault)
 {
 	static const pg_wchar end = 0;
 
@@ -66,7 +66,7 @@ is_word(pg_wchar letter)
 }
 
 static bool
-skip(Parser *parser, const char *text)
+skip(PatternParser *parser, const char *text)
 {
 	int length = 0;
 
@@ -78,7 +78,7 @@ skip(Parser *parser, const char *text)
 }
 
 static pg_wchar
-take(Parser *parser)
+take(PatternParser *parser)
 {
 	if (*parser->next != 0)
 		return *parser->next++;
@@ -87,7 +87,7 @@ take(Parser *parser)
 }
 
 static void
-write_character(Parser *parser, pg_wchar letter)
+write_character(PatternParser *parser, pg_wchar letter)
 {
 	if (is_word(letter))
 		appendStringInfoChar(&parser->out, (char) letter);
@@ -97,7 +97,7 @@ write_character(Parser *parser, pg_wchar letter)
 
 /* Within brackets. */
 static void
-write_range(Parser *parser, pg_wchar first, pg_wchar last)
+write_range(PatternParser *parser, pg_wchar first, pg_wchar last)
 {
 	write_character(parser, first);
 	if (last != first)
@@ -115,9 +115,20 @@ write_range(Parser *parser, pg_wchar first, pg_wchar last)
 			write_character(parser, letter ^ ('a' - 'A'));
 }
 
+/* `kind` is d, s or w. */
+static bool
+is_in_class(pg_wchar letter, int kind)
+{
+	if (kind == 'w')
+		return is_word(letter);
+	if (kind == 'd')
+		return is_digit((char) letter);
+	return is_among(letter, " \t\n\v\f\r\x1c\x1d\x1e\x1f");
+}
+
 /* The members of \d, \s, \w or their opposites, within brackets. */
 static bool
-take_class(Parser *parser)
+take_class(PatternParser *parser)
 {
 	if (parser->next[0] != '\\' || !is_among(parser->next[1], "dDsSwW"))
 		return false;
@@ -127,15 +138,13 @@ take_class(Parser *parser)
 	parser->next += 2;
 	parser->result.needs_ascii = true;
 	for (pg_wchar letter = 1; letter < ASCII_END; letter++)
-		if ((kind == name) == (kind == 'w'	 ? is_word(letter)
-							   : kind == 'd' ? is_digit((char) letter)
-											 : is_among(letter, " \t\n\v\f\r\x1c\x1d\x1e\x1f")))
+		if (is_in_class(letter, kind) == (kind == name))
 			write_character(parser, letter);
 	return true;
 }
 
 static pg_wchar
-take_code(Parser *parser, int digits)
+take_code(PatternParser *parser, int digits)
 {
 	static const char hexadecimal[] = "0123456789abcdef";
 	pg_wchar code = 0;
@@ -149,7 +158,7 @@ take_code(Parser *parser, int digits)
 
 /* Outside brackets, \b has been taken before. */
 static pg_wchar
-take_character(Parser *parser)
+take_character(PatternParser *parser)
 {
 	static const char controls[] = "abtnvfr";
 
@@ -160,15 +169,17 @@ take_character(Parser *parser)
 
 	if (is_among(letter, controls))
 		return '\a' + (strchr(controls, (int) letter) - controls);
-	if (is_among(letter, "xuU"))
-		return take_code(parser, letter == 'x' ? 2 : letter == 'u' ? 4 : 8);
+	if (letter == 'x')
+		return take_code(parser, 2);
+	if (is_among(letter, "uU"))
+		return take_code(parser, letter == 'u' ? 4 : 8);
 	if (is_word(letter) && letter != '_')
 		fail(parser, psprintf("\\%c is not supported", (char) letter));
 	return letter;
 }
 
 static void
-parse_member(Parser *parser)
+parse_member(PatternParser *parser)
 {
 	bool is_class = take_class(parser);
 	pg_wchar first = is_class ? 0 : take_character(parser), last = first;
@@ -188,7 +199,7 @@ parse_member(Parser *parser)
 
 /* A closing bracket that comes first is a member. */
 static void
-parse_brackets(Parser *parser)
+parse_brackets(PatternParser *parser)
 {
 	appendStringInfoString(&parser->out, skip(parser, "^") ? "[^" : "[");
 	do
@@ -200,7 +211,7 @@ parse_brackets(Parser *parser)
 }
 
 static void
-parse_character(Parser *parser)
+parse_character(PatternParser *parser)
 {
 	bool is_set = (parser->flags & IGNORE_CASE) ||
 				  (parser->next[0] == '\\' && is_among(parser->next[1], "dDsSwW"));
@@ -218,17 +229,23 @@ parse_character(Parser *parser)
 }
 
 static int
-take_flags(Parser *parser)
+take_flags(PatternParser *parser)
 {
 	int flags = 0;
 
-	while (is_among(*parser->next, "ims"))
-		flags |= skip(parser, "i") ? IGNORE_CASE : take(parser) == 'm' ? MULTILINE : DOT_ALL;
-	return flags;
+	for (;;)
+		if (skip(parser, "i"))
+			flags |= IGNORE_CASE;
+		else if (skip(parser, "m"))
+			flags |= MULTILINE;
+		else if (skip(parser, "s"))
+			flags |= DOT_ALL;
+		else
+			return flags;
 }
 
 static void
-take_group_name(Parser *parser)
+take_group_name(PatternParser *parser)
 {
 	StringInfoData name;
 
@@ -244,7 +261,7 @@ take_group_name(Parser *parser)
 
 /* Such as "i-s:", after "(?". */
 static void
-take_group_flags(Parser *parser)
+take_group_flags(PatternParser *parser)
 {
 	int added = take_flags(parser);
 	bool removes = skip(parser, "-");
@@ -257,16 +274,24 @@ take_group_flags(Parser *parser)
 	parser->flags = (parser->flags | added) & ~removed;
 }
 
+/* The opening of one, of which the parenthesis has been taken; or NULL. */
+static const char *
+take_look_around(PatternParser *parser)
+{
+	static const char *const openings[] = {"(?=", "(?!", "(?<=", "(?<!"};
+
+	for (size_t i = 0; i < lengthof(openings); i++)
+		if (skip(parser, openings[i] + 1))
+			return openings[i];
+	return NULL;
+}
+
 /* After its parenthesis. PostgreSQL repeats no look-around but one within a group. */
 static int64
-parse_group(Parser *parser)
+parse_group(PatternParser *parser)
 {
 	int outer_flags = parser->flags;
-	const char *look = skip(parser, "?=")	 ? "(?="
-					   : skip(parser, "?!")	 ? "(?!"
-					   : skip(parser, "?<=") ? "(?<="
-					   : skip(parser, "?<!") ? "(?<!"
-											 : NULL;
+	const char *look = take_look_around(parser);
 
 	if (look == NULL && skip(parser, "?P<"))
 		take_group_name(parser);
@@ -287,7 +312,7 @@ parse_group(Parser *parser)
 
 /* Python's $ also matches before a last line end. */
 static const char *
-take_anchor(Parser *parser)
+take_anchor(PatternParser *parser)
 {
 	if (skip(parser, "^"))
 		return parser->flags & MULTILINE ? "(?<![^\\n])" : "^";
@@ -304,7 +329,7 @@ take_anchor(Parser *parser)
 }
 
 static Item
-parse_item(Parser *parser)
+parse_item(PatternParser *parser)
 {
 	const char *anchor = take_anchor(parser);
 
@@ -325,7 +350,7 @@ parse_item(Parser *parser)
 }
 
 static int
-take_bound(Parser *parser, int absent)
+take_bound(PatternParser *parser, int absent)
 {
 	int bound = is_among(*parser->next, "0123456789") ? 0 : absent;
 
@@ -336,7 +361,7 @@ take_bound(Parser *parser, int absent)
 
 /* A brace that opens no bounds is a plain character. */
 static bool
-take_repeat(Parser *parser, int *least, int *most)
+take_repeat(PatternParser *parser, int *least, int *most)
 {
 	const pg_wchar *start = parser->next;
 
@@ -358,7 +383,7 @@ take_repeat(Parser *parser, int *least, int *most)
 }
 
 static Item
-repeat(Parser *parser, Item item, int least, int most)
+repeat(PatternParser *parser, Item item, int least, int most)
 {
 	if (!item.repeatable)
 		fail(parser, "there is nothing to repeat");
@@ -377,7 +402,7 @@ repeat(Parser *parser, Item item, int least, int most)
 }
 
 static bool
-skip_comment(Parser *parser)
+skip_comment(PatternParser *parser)
 {
 	if (!skip(parser, "(?#"))
 		return false;
@@ -394,7 +419,7 @@ add_widths(int64 a, int64 b)
 }
 
 static int64
-parse_sequence(Parser *parser)
+parse_sequence(PatternParser *parser)
 {
 	int64 earlier = 0;
 	Item last = {0};
@@ -415,7 +440,7 @@ parse_sequence(Parser *parser)
 }
 
 static int64
-parse_branches(Parser *parser)
+parse_branches(PatternParser *parser)
 {
 	check_stack_depth();
 
@@ -432,7 +457,7 @@ parse_branches(Parser *parser)
 
 /* Such as "(?i)". */
 static bool
-take_global_flags(Parser *parser)
+take_global_flags(PatternParser *parser)
 {
 	const pg_wchar *start = parser->next;
 	int flags = skip(parser, "(?") ? take_flags(parser) : 0;
@@ -452,7 +477,7 @@ python_translate(const char *source)
 {
 	int length = (int) strlen(source);
 	pg_wchar *wide = new_array(pg_wchar, length + 1);
-	Parser parser = {wide, .result.needs_ascii = GetDatabaseEncoding() != PG_UTF8};
+	PatternParser parser = {wide, .result.needs_ascii = GetDatabaseEncoding() != PG_UTF8};
 
 	pg_mb2wchar_with_len(source, wide, length);
 	name_table_init(&parser.group_names, 0);

@@ -1,16 +1,19 @@
 #include "share/report.h"
 
+/* The ledger's column after the job classes. */
 #define PLEDGES JOB_CLASSES
 
 /* One division rounds equal quotients alike, so what ties on paper ties here. */
 RankKey
 share_rank_key(const ShareTree *tree, int share, double used, double divisor)
 {
-	RankClass class = tree->nodes[share].inherit ? RANK_INHERITING
-					  : divisor > 0				 ? RANK_COMPETING
-												 : RANK_UNPLEDGED;
+	const char *name = share_name(tree, share);
 
-	return (RankKey){class, class == RANK_COMPETING ? used / divisor : 0, share_name(tree, share)};
+	if (tree->nodes[share].inherit)
+		return (RankKey){RANK_INHERITING, 0, name};
+	if (divisor > 0)
+		return (RankKey){RANK_COMPETING, used / divisor, name};
+	return (RankKey){RANK_UNPLEDGED, 0, name};
 }
 
 int

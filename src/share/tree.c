@@ -35,11 +35,13 @@ share_settings(const ShareTree *tree, int share)
 {
 	const ShareNode *node = &tree->nodes[share];
 
-	return (ShareSettings){node->weight,
-						   node->min,
-						   node->max,
-						   node->priority,
-						   node->user,
-						   node->inherit,
-						   share_quotas(tree, share)};
+	return (ShareSettings){
+		.weight = node->weight,
+		.min = node->min,
+		.max = node->max,
+		.priority = node->priority,
+		.user = node->user,
+		.inherit = node->inherit,
+		.quotas = share_quotas(tree, share),
+	};
 }

@@ -63,8 +63,7 @@ typedef struct ShareNode
 	int64 priority;
 	double percent;
 	int32 parent;
-	int32
-		host; /* the nearest ancestor that does not inherit: the share whose part it competes for */
+	int32 host; /* its nearest ancestor that does not inherit, whose part it competes for */
 	int32 end;	/* just past its subtree */
 	int32 name; /* an offset in the tree */
 	int32 name_length;

@@ -35,7 +35,7 @@ struct ShareTreeBuilder
 };
 
 /* The shape of the rows, by their ids. */
-typedef struct Outline
+typedef struct RowOutline
 {
 	const NameTable *rows;
 	NameEntry **by_name;
@@ -44,7 +44,7 @@ typedef struct Outline
 	int *order; /* the rows that the top level reaches, depth first */
 	int reached;
 	int *depth; /* 0 if not reached */
-} Outline;
+} RowOutline;
 
 static ShareRow *
 row_of(const NameTable *rows, int id)
@@ -168,11 +168,11 @@ share_tree_add(ShareTreeBuilder *builder, Span name, Span parent, const ShareSet
 	}
 }
 
-static Outline
+static RowOutline
 outline_rows(const NameTable *rows)
 {
 	int count = rows->entries.count;
-	Outline outline = {
+	RowOutline outline = {
 		.rows = rows,
 		.by_name = name_table_sorted(rows),
 		.first_child = new_array(int, count + 1),
@@ -231,7 +231,7 @@ describe_cycle(const NameTable *rows, int start)
 
 /* A row that the top level does not reach is in a cycle or below one. */
 static void
-find_cycles(const Outline *outline, Faults *faults)
+find_cycles(const RowOutline *outline, Faults *faults)
 {
 	int count = outline->rows->entries.count;
 	int *seen_in = new_array(int, count);
@@ -251,7 +251,7 @@ find_cycles(const Outline *outline, Faults *faults)
 }
 
 static void
-check_faults(const ShareTreeBuilder *builder, const Outline *outline)
+check_faults(const ShareTreeBuilder *builder, const RowOutline *outline)
 {
 	const NameTable *rows = &builder->rows;
 	Faults faults = {0};
@@ -286,7 +286,7 @@ check_faults(const ShareTreeBuilder *builder, const Outline *outline)
 }
 
 static void
-check_depth(const Outline *outline)
+check_depth(const RowOutline *outline)
 {
 	for (int i = 0; i < outline->reached; i++)
 		if (outline->depth[outline->order[i]] > MAX_SHARE_DEPTH)
@@ -361,7 +361,7 @@ lay_out_quotas(ShareTree *tree, const ShareTreeBuilder *builder, const int *orde
 }
 
 static ShareTree *
-lay_out(const ShareTreeBuilder *builder, const Outline *outline)
+lay_out(const ShareTreeBuilder *builder, const RowOutline *outline)
 {
 	const NameTable *rows = outline->rows;
 	int count = outline->reached;
@@ -378,6 +378,7 @@ lay_out(const ShareTreeBuilder *builder, const Outline *outline)
 		const NameEntry *entry = rows->entries.items[outline->order[i]];
 		const ShareRow *row = name_payload(rows, entry);
 		int parent = row->parent ? position[row->parent->id] : NO_SHARE;
+		bool parent_inherits = parent != NO_SHARE && tree->nodes[parent].inherit;
 
 		CHECK_FOR_INTERRUPTS();
 		position[entry->id] = i;
@@ -387,8 +388,7 @@ lay_out(const ShareTreeBuilder *builder, const Outline *outline)
 			.max = row->max,
 			.priority = row->priority,
 			.parent = parent,
-			.host = parent != NO_SHARE && tree->nodes[parent].inherit ? tree->nodes[parent].host
-																	  : parent,
+			.host = parent_inherits ? tree->nodes[parent].host : parent,
 			.end = i + 1,
 			.name = (int32) name,
 			.name_length = entry->length,
@@ -438,7 +438,7 @@ ShareTree *
 share_tree_build(const ShareTreeBuilder *builder)
 {
 	MemoryContext scratch = scratch_context(), caller = MemoryContextSwitchTo(scratch);
-	Outline outline = outline_rows(&builder->rows);
+	RowOutline outline = outline_rows(&builder->rows);
 
 	check_faults(builder, &outline);
 	check_depth(&outline);

@@ -37,13 +37,13 @@ typedef struct SparseCell
 	struct SparseCell *next; /* of the same share */
 } SparseCell;
 
-typedef struct WaitingRow
+typedef struct PendingRow
 {
 	ShortName share; /* once its id is known, the length is 0 */
 	double amount;
 	int status;
 	bool is_waiting;
-} WaitingRow;
+} PendingRow;
 
 struct UsageState
 {
@@ -58,7 +58,7 @@ struct UsageState
 	ShortNames short_statuses;
 	bool has_differences; /* so some cells may have come to nothing */
 	uint32 arrivals;
-	WaitingRow waiting[WAITING_ROWS]; /* a ring, by arrival */
+	PendingRow waiting[WAITING_ROWS]; /* a ring, by arrival */
 };
 
 void *
@@ -152,7 +152,7 @@ count_jobs(UsageCell *cell, int64 jobs)
 
 /* A row's first step: its share's id, by which its cell is fetched. */
 static pg_attribute_always_inline void
-locate_row(UsageState *state, WaitingRow *row)
+locate_row(UsageState *state, PendingRow *row)
 {
 	if (likely(row->share.length != 0))
 		row->share.id = short_names_id(&state->short_shares, &state->shares, &row->share);
@@ -162,7 +162,7 @@ locate_row(UsageState *state, WaitingRow *row)
 }
 
 static pg_attribute_always_inline void
-book_row(UsageState *state, WaitingRow *row)
+book_row(UsageState *state, PendingRow *row)
 {
 	if (unlikely(!row->is_waiting))
 		return;
@@ -178,7 +178,7 @@ book_row(UsageState *state, WaitingRow *row)
 static void
 book_waiting_rows(UsageState *state)
 {
-	for (WaitingRow *row = state->waiting; row < state->waiting + WAITING_ROWS; row++)
+	for (PendingRow *row = state->waiting; row < state->waiting + WAITING_ROWS; row++)
 	{
 		locate_row(state, row);
 		book_row(state, row);
@@ -195,7 +195,7 @@ usage_add(UsageState *state, Span share, Span status, double amount)
 				errhint("An amount must be a finite number or NULL."));
 
 	uint32 arrival = state->arrivals++;
-	WaitingRow *row = &state->waiting[arrival % WAITING_ROWS];
+	PendingRow *row = &state->waiting[arrival % WAITING_ROWS];
 
 	book_row(state, row);
 	row->is_waiting = true;
@@ -273,14 +273,14 @@ usage_subtract(UsageState *state, const ShareUsage *usage)
 }
 
 /* One of a share's cells on its way out. */
-typedef struct PlacedCell
+typedef struct StatusCell
 {
 	int32 position; /* of its status: first its id, and then its place in the value */
 	const UsageCell *cell;
-} PlacedCell;
+} StatusCell;
 
 #define ST_SORT sort_cells
-#define ST_ELEMENT_TYPE PlacedCell
+#define ST_ELEMENT_TYPE StatusCell
 #define ST_COMPARE(a, b) ((a)->position - (b)->position)
 #define ST_CHECK_FOR_INTERRUPTS
 #define ST_SCOPE static
@@ -289,7 +289,7 @@ typedef struct PlacedCell
 
 /* `cells` is room for one of each status. Returns how many are in use. */
 static int32
-gather_cells(const UsageState *state, const NameEntry *share, PlacedCell *cells)
+gather_cells(const UsageState *state, const NameEntry *share, StatusCell *cells)
 {
 	SparseCell **first = name_payload(&state->shares, share);
 	int32 count = 0;
@@ -297,16 +297,16 @@ gather_cells(const UsageState *state, const NameEntry *share, PlacedCell *cells)
 	CHECK_FOR_INTERRUPTS();
 	for (int status = 0; has_dense_cell(state, share->id, status); status++)
 		if (is_in_use(dense_cell(state, share->id, status)))
-			cells[count++] = (PlacedCell){status, dense_cell(state, share->id, status)};
+			cells[count++] = (StatusCell){status, dense_cell(state, share->id, status)};
 	for (const SparseCell *sparse = *first; sparse; sparse = sparse->next)
 		if (is_in_use(&sparse->cell))
-			cells[count++] = (PlacedCell){sparse->status, &sparse->cell};
+			cells[count++] = (StatusCell){sparse->status, &sparse->cell};
 	return count;
 }
 
 /* Equal values have equal bytes, so a status that came to nothing is not written. Returns their places, by id. */
 static int *
-write_statuses(StringInfo out, const UsageState *state, PlacedCell *cells)
+write_statuses(StringInfo out, const UsageState *state, StatusCell *cells)
 {
 	int all = state->statuses.entries.count, written = 0;
 	NameEntry **statuses = name_table_sorted(&state->statuses);
@@ -331,7 +331,7 @@ write_statuses(StringInfo out, const UsageState *state, PlacedCell *cells)
 
 static void
 write_share(StringInfo out, const UsageState *state, const NameEntry *share, const int *positions,
-			PlacedCell *cells)
+			StatusCell *cells)
 {
 	int32 count = gather_cells(state, share, cells);
 
@@ -361,14 +361,16 @@ usage_flatten(void *from)
 	value_begin(&out, offsetof(ShareUsage, entries));
 
 	NameEntry **shares = name_table_sorted(&state->shares);
-	PlacedCell *cells = new_array(PlacedCell, state->statuses.entries.count);
+	StatusCell *cells = new_array(StatusCell, state->statuses.entries.count);
 	int *positions = write_statuses(&out, state, cells);
 
 	for (int i = 0; i < state->shares.entries.count; i++)
 	{
-		const NameEntry *soon = shares[Min(i + 8, state->shares.entries.count - 1)];
+		int last = state->shares.entries.count - 1;
+		const NameEntry *soon = shares[Min(i + WAITING_ROWS, last)];
 
-		__builtin_prefetch(shares[Min(i + 16, state->shares.entries.count - 1)]);
+		/* As for rows: fetch a later share's name, and the cells of one whose name has come. */
+		__builtin_prefetch(shares[Min(i + 2 * WAITING_ROWS, last)]);
 		for (int status = 0; has_dense_cell(state, soon->id, status); status += 2)
 			__builtin_prefetch(dense_cell(state, soon->id, status));
 		write_share(&out, state, shares[i], positions, cells);
@@ -403,9 +405,10 @@ usage_next_share(UsageCursor *cursor)
 bool
 usage_next_status(UsageCursor *cursor)
 {
-	if (cursor->unread-- == 0)
+	if (cursor->unread == 0)
 		return false;
 	CHECK_FOR_INTERRUPTS();
+	cursor->unread--;
 	value_read(cursor->next, cursor->status);
 	value_read(cursor->next, cursor->jobs);
 	exact_clear(&cursor->amount);

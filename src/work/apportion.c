@@ -13,20 +13,35 @@
 /* Rounding in a share's surplus must not pass for a fraction of a unit. */
 #define SLACK 1e-9
 
+typedef enum Urgency
+{
+	SHOULD_NOT_GET,
+	MAY_GET,
+	MUST_GET,
+	URGENCIES,
+} Urgency;
+
 /* One part's claim to a unit beyond its whole ones. Higher goes first: urgency, then remainder. */
-typedef struct Claim
+typedef struct UnitClaim
 {
 	int128 remainder;
 	int index;
-	int urgency; /* 0 if it should not get one, 2 if it must, else 1 */
-} Claim;
+	Urgency urgency;
+} UnitClaim;
+
+static inline int
+compare_claims(const UnitClaim *a, const UnitClaim *b)
+{
+	if (a->urgency != b->urgency)
+		return three_way(b->urgency, a->urgency);
+	if (a->remainder != b->remainder)
+		return three_way(b->remainder, a->remainder);
+	return three_way(a->index, b->index);
+}
 
 #define ST_SORT sort_claims
-#define ST_ELEMENT_TYPE Claim
-#define ST_COMPARE(a, b)                                                                           \
-	((a)->urgency != (b)->urgency		? (b)->urgency - (a)->urgency                              \
-	 : (a)->remainder != (b)->remainder ? three_way((b)->remainder, (a)->remainder)                \
-										: (a)->index - (b)->index)
+#define ST_ELEMENT_TYPE UnitClaim
+#define ST_COMPARE compare_claims
 #define ST_CHECK_FOR_INTERRUPTS
 #define ST_SCOPE static
 #define ST_DEFINE
@@ -34,7 +49,7 @@ typedef struct Claim
 
 /* Put the whole-number weights in the claims' remainders, and return their sum. */
 static int128
-scale_weights(const double *weights, int count, Claim *claims)
+scale_weights(const double *weights, int count, UnitClaim *claims)
 {
 	double largest = 0;
 	int128 sum = 0;
@@ -45,7 +60,7 @@ scale_weights(const double *weights, int count, Claim *claims)
 	frexp(largest, &exponent);
 	for (int i = 0; i < count; i++)
 	{
-		claims[i] = (Claim){
+		claims[i] = (UnitClaim){
 			(int128) ldexp(weights[i], WEIGHT_BITS - (int) pg_ceil_log2_32(count) - exponent), i};
 		sum += claims[i].remainder;
 	}
@@ -75,13 +90,14 @@ whole_part(uint64 total, int128 *weight, int128 sum, double part)
 
 /* Serve the best `spare` claims. Only those near the cut need sorting: bins decide the others. */
 static void
-serve_claims(Claim *claims, int count, int spare, double sum, bool *served)
+serve_claims(UnitClaim *claims, int count, int spare, double sum, bool *served)
 {
 	int *bins = new_array(int, count), *sizes = new_array(int, count + 1), cut = count, near = 0;
 
 	for (int i = 0; i < count; i++)
 	{
-		bins[i] = (int) ((claims[i].urgency + (double) claims[i].remainder / sum) / 3 * count);
+		bins[i] =
+			(int) ((claims[i].urgency + (double) claims[i].remainder / sum) / URGENCIES * count);
 		sizes[bins[i]]++;
 	}
 	for (; cut > 0 && sizes[cut] <= spare; cut--)
@@ -98,6 +114,15 @@ serve_claims(Claim *claims, int count, int spare, double sum, bool *served)
 	pfree(sizes);
 }
 
+/* By the fraction of a unit that a part lacks of its exact amount. */
+static Urgency
+urgency_of(double owed)
+{
+	if (owed < SLACK)
+		return SHOULD_NOT_GET;
+	return owed > 1 - SLACK ? MUST_GET : MAY_GET;
+}
+
 /*
  * Down a tree, roundings could add up. `surplus` is how far the total is above its exact amount,
  * and `surpluses`, if not NULL, gets the same for each part. A claim is served or passed over out of
@@ -107,7 +132,7 @@ static bool
 divide_units(uint64 total, double surplus, const double *weights, int count, uint64 *units,
 			 double *surpluses)
 {
-	Claim *claims = new_array(Claim, count);
+	UnitClaim *claims = new_array(UnitClaim, count);
 	int128 sum = scale_weights(weights, count, claims);
 	bool *served = new_array(bool, count);
 	uint64 spare = total;
@@ -119,14 +144,14 @@ divide_units(uint64 total, double surplus, const double *weights, int count, uin
 		CHECK_FOR_INTERRUPTS();
 		units[i] = whole_part(total, &claims[i].remainder, sum, part);
 		spare -= units[i];
-		claims[i].urgency = claims[i].remainder > 0;
+		claims[i].urgency = claims[i].remainder > 0 ? MAY_GET : SHOULD_NOT_GET;
 		if (surpluses == NULL)
 			continue;
 
 		double owed = (double) claims[i].remainder / (double) sum - surplus * part;
 
 		if (claims[i].remainder > 0 && surplus != 0)
-			claims[i].urgency = owed < SLACK ? 0 : owed > 1 - SLACK ? 2 : 1;
+			claims[i].urgency = urgency_of(owed);
 		surpluses[i] = -owed;
 	}
 	if (sum > 0 && spare > 0)

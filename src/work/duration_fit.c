@@ -64,9 +64,14 @@ variance_of(const Moments *moments)
 	VECTOR(double) parts = {0};
 	ExactSum rest = {0}, spread = {0};
 
-	for (exact_merge(&rest, &moments->sum); !exact_is_zero(&rest);
-		 exact_add(&rest, -parts.items[parts.count - 1]))
-		*vector_push(parts) = exact_round(&rest);
+	exact_merge(&rest, &moments->sum);
+	while (!exact_is_zero(&rest))
+	{
+		double part = exact_round(&rest);
+
+		*vector_push(parts) = part;
+		exact_add(&rest, -part);
+	}
 
 	exact_merge_times(&spread, &moments->squares, moments->count);
 	for (int i = 0; i < parts.count; i++)

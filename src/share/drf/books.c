@@ -110,22 +110,22 @@ check_size(const Books *books, int lines)
 }
 
 /* How a kind of job is booked. */
-typedef struct Booking
+typedef struct KindBooking
 {
 	JobClass class;
 	int *dimensions; /* by the kind's resources; -1 for one that the capacity lacks */
-} Booking;
+} KindBooking;
 
-static Booking *
+static KindBooking *
 plan_bookings(const Books *books, const JobKind *kinds, int count, const JobStates *states)
 {
-	Booking *bookings = new_array(Booking, count);
+	KindBooking *bookings = new_array(KindBooking, count);
 
 	for (int i = 0; i < count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		bookings[i] =
-			(Booking){job_class(kinds[i].status, states), new_array(int, kinds[i].resources.count)};
+		bookings[i] = (KindBooking){job_class(kinds[i].status, states),
+									new_array(int, kinds[i].resources.count)};
 		for (int k = 0; k < kinds[i].resources.count; k++)
 			bookings[i].dimensions[k] = find_dimension(books, kinds[i].resources.items[k]);
 	}
@@ -133,7 +133,7 @@ plan_bookings(const Books *books, const JobKind *kinds, int count, const JobStat
 }
 
 static void
-add_part(Books *books, int line, const SummaryCursor *entry, const Booking *booking)
+add_part(Books *books, int line, const SummaryCursor *entry, const KindBooking *booking)
 {
 	Part part = {line, inherits(books, line) ? host_of(books, line) : line,
 				 booking->class == JOBS_QUEUED, new_array(double, books->count)};
@@ -150,7 +150,7 @@ static void
 book_usage(Books *books, const ShareResources *usage, const JobStates *states, bool with_parts)
 {
 	SummaryCursor entry = summary_cursor(usage);
-	const Booking *bookings = plan_bookings(books, entry.kinds, usage->kinds, states);
+	const KindBooking *bookings = plan_bookings(books, entry.kinds, usage->kinds, states);
 
 	while (summary_next_share(&entry))
 	{
@@ -160,7 +160,7 @@ book_usage(Books *books, const ShareResources *usage, const JobStates *states, b
 		check_size(books, ledger_lines(books->ledger));
 		while (summary_next_kind(&entry))
 		{
-			const Booking *booking = &bookings[entry.kind];
+			const KindBooking *booking = &bookings[entry.kind];
 
 			for (int i = 0; i < entry.kinds[entry.kind].resources.count; i++)
 				if (booking->dimensions[i] >= 0)

@@ -25,11 +25,13 @@ typedef struct Dimension
 {
 	const char *name;
 	double capacity;
-	double
-		*min; /* these four are by share, and may be indexed by NO_SHARE for the top of the tree */
+
+	/* These four are by share, and may be indexed by NO_SHARE for the top of the tree. */
+	double *min;
 	double *max;
-	double *kept;
+	double *kept; /* the part of its min that it does not lend */
 	bool *sets_min;
+
 	bool any_kept;
 	double *amounts[JOB_CLASSES]; /* by line of the ledger, with all below */
 	double *own[JOB_CLASSES];	  /* by line, and NO_SHARE: a host's own, and 0 for who inherits */

@@ -35,8 +35,9 @@ sum_filled(const Books *books, Parts parts, const Filled *filled, int resource, 
 			given[tree->nodes[share].parent] += given[share];
 }
 
+/* Whether any of the family competes, and does not just inherit. */
 static bool
-has_siblings(const Books *books, ShareFamily family)
+has_competitors(const Books *books, ShareFamily family)
 {
 	for (int i = 0; i < family.count; i++)
 		if (!inherits(books, family.members[i]))
@@ -59,7 +60,7 @@ fill_alone(const Claimant *claimant, const Dimension *dimension, const double *o
 			*vector_push(parts) =
 				(Part){share, share, .amounts = unconstify(double *, &own[share])};
 		else if (!inherits(books, share) &&
-				 !has_siblings(books, share_family(&claimant->families, share)))
+				 !has_competitors(books, share_family(&claimant->families, share)))
 			*vector_push(parts) = (Part){share, share, .amounts = &endless};
 	sum_filled(books, parts, fill_together(books->tree, dimension, 1, parts, claimant->additive), 0,
 			   given);
@@ -99,8 +100,10 @@ claim_alone(const Claimant *claimant, const Dimension *dimension, bool entitle)
 static bool
 stopped_later(const Filled *a, const Filled *b)
 {
-	if (b == NULL || a->stopped_at != b->stopped_at)
-		return b == NULL || a->stopped_at > b->stopped_at;
+	if (b == NULL)
+		return true;
+	if (a->stopped_at != b->stopped_at)
+		return a->stopped_at > b->stopped_at;
 	return a->bottleneck < b->bottleneck;
 }
 

@@ -77,7 +77,7 @@ note_bounds(const Filling *filling, Recipient *recipient)
 
 	for (int resource = 0; resource < filling->count; resource++)
 	{
-		const Gauge *gauge = &recipient->gauges[resource];
+		const ResourceGauge *gauge = &recipient->gauges[resource];
 
 		if (has_reached(gauge->held, gauge->max))
 			recipient->full |= RESOURCE_BIT(resource);
@@ -93,7 +93,8 @@ note_bounds(const Filling *filling, Recipient *recipient)
 static void
 advance(const Filling *filling, Recipient *recipient, double progress)
 {
-	for (Gauge *gauge = recipient->gauges; gauge < recipient->gauges + filling->count; gauge++)
+	for (ResourceGauge *gauge = recipient->gauges; gauge < recipient->gauges + filling->count;
+		 gauge++)
 	{
 		gauge->given += gauge->given_rate * progress;
 		gauge->held += gauge->held_rate * progress;
@@ -146,7 +147,8 @@ choose_own_parts(const Filling *filling, Recipient *recipient, int share)
 				recipient->gauges[resource].given_rate +=
 					part->amounts[resource] / filling->dimensions[resource].capacity;
 	}
-	for (Gauge *gauge = recipient->gauges; gauge < recipient->gauges + filling->count; gauge++)
+	for (ResourceGauge *gauge = recipient->gauges; gauge < recipient->gauges + filling->count;
+		 gauge++)
 		gauge->held_rate = gauge->given_rate;
 	return next - lowest->filled->fraction;
 }
@@ -178,7 +180,7 @@ static void
 aim(const Filling *filling, int share)
 {
 	Recipient *recipient = &filling->recipients[share];
-	Gauge *gauges = recipient->gauges;
+	ResourceGauge *gauges = recipient->gauges;
 
 	for (int resource = 0; resource < filling->count; resource++)
 		gauges[resource].given_rate = 0;
@@ -195,7 +197,7 @@ aim(const Filling *filling, int share)
 	recipient->step *= recipient->pace;
 	for (int resource = 0; resource < filling->count; resource++)
 	{
-		Gauge *gauge = &gauges[resource];
+		ResourceGauge *gauge = &gauges[resource];
 
 		gauge->given_rate /= recipient->pace;
 		gauge->held_rate /= recipient->pace;
@@ -219,7 +221,7 @@ typedef struct Ratio
 static Ratio
 ratio_of(const Filling *filling, const Recipient *recipient, int resource)
 {
-	const Gauge *gauge = &recipient->gauges[resource];
+	const ResourceGauge *gauge = &recipient->gauges[resource];
 
 	if (recipient->within)
 	{
@@ -245,17 +247,18 @@ offer(const Filling *filling, Recipient *recipient)
 
 	for (int resource = 0; resource < filling->count; resource++)
 	{
-		Ratio ratio = ratios[resource] = ratio_of(filling, recipient, resource);
+		Ratio ratio = ratio_of(filling, recipient, resource);
 		bool tied = fabs(ratio.height - top.height) <= ratio.noise + top.noise;
+		bool leads = tied ? ratio.slope > top.slope : ratio.height > top.height;
 
-		if (ratio.slope > 0 &&
-			(top.slope == 0 || (tied ? ratio.slope > top.slope : ratio.height > top.height)))
+		ratios[resource] = ratio;
+		if (ratio.slope > 0 && (top.slope == 0 || leads))
 			top = ratio;
 	}
 	recipient->slope = Max(top.slope, LEAST_SLOPE);
 	for (int resource = 0; resource < filling->count; resource++)
 	{
-		const Gauge *gauge = &recipient->gauges[resource];
+		const ResourceGauge *gauge = &recipient->gauges[resource];
 		bool covered = recipient->covered & RESOURCE_BIT(resource);
 
 		if (top.height - ratios[resource].height > ratios[resource].noise + top.noise)
@@ -348,9 +351,12 @@ take_step(const Filling *filling, int share)
 	if (note_bounds(filling, recipient))
 		return rebuild(filling, share);
 
-	for (Recipient *child; !recipient->own_turn &&
-						   (child = (Recipient *) siblings_take_due(recipient->siblings)) != NULL;)
+	while (!recipient->own_turn)
 	{
+		Recipient *child = (Recipient *) siblings_take_due(recipient->siblings);
+
+		if (child == NULL)
+			break;
 		take_step(filling, (int) (child - filling->recipients));
 		if (child->step >= 0)
 			offer(filling, child);

@@ -64,7 +64,7 @@ set_gauges(const Filling *filling, const ShareTree *tree, int resource)
 		if (recipient->gauges == NULL)
 			continue;
 
-		Gauge *gauge = &recipient->gauges[resource];
+		ResourceGauge *gauge = &recipient->gauges[resource];
 
 		gauge->max = dimension->max[share] / dimension->capacity;
 		gauge->kept = dimension->kept[share] / dimension->capacity;
@@ -117,7 +117,7 @@ recipients_set_up(const ShareTree *tree, const Dimension *dimensions, int count,
 {
 	Filling filling = {dimensions, count, .recipients = top_array(Recipient, tree->count + 1)};
 	ShareFamilies families = share_families(tree);
-	Gauge *gauges = new_array(Gauge, (size_t) (tree->count + 1) * count);
+	ResourceGauge *gauges = new_array(ResourceGauge, (size_t) (tree->count + 1) * count);
 	double *rates = new_array(double, (size_t) tree->count * 2 * count);
 
 	filling.recipients[NO_SHARE] = (Recipient){.gauges = gauges, .end = tree->count, .weight = 1};

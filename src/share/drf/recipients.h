@@ -9,7 +9,7 @@
 #include "share/drf/siblings.h"
 
 /* One resource in one recipient. */
-typedef struct Gauge
+typedef struct ResourceGauge
 {
 	double guarantee;
 	double kept;
@@ -18,7 +18,7 @@ typedef struct Gauge
 	double held;	   /* its own, and what each child holds or, if that is more, keeps */
 	double given_rate; /* these two for a unit of progress */
 	double held_rate;
-} Gauge;
+} ResourceGauge;
 
 /* A part, and how far it has grown. */
 typedef struct Growth
@@ -35,7 +35,7 @@ typedef struct Recipient
 {
 	Sibling sibling;		/* this comes first */
 	SiblingQueue *siblings; /* its children, if it has any */
-	Gauge *gauges;			/* NULL for a share that inherits */
+	ResourceGauge *gauges;	/* NULL for a share that inherits */
 	int host;
 	int end;		/* just past its subtree */
 	int first_part; /* its own lie from here to the next recipient's */

@@ -67,7 +67,7 @@ siblings_new(int members, int width)
 
 /* Add a group to the rising one, and free it. */
 static void
-absorb(SiblingQueue *siblings, Group *group)
+absorb(SiblingQueue *siblings, SiblingGroup *group)
 {
 	siblings->rising.members += group->members;
 	for (int i = 0; i < siblings->width; i++)
@@ -105,7 +105,7 @@ count_in(SiblingQueue *siblings, const Sibling *sibling, int sign)
 			exact_add_times(&siblings->rising.rates[i], sibling->rates[i], sign);
 }
 
-static const Group *
+static const SiblingGroup *
 last_paused(const SiblingQueue *siblings)
 {
 	return siblings->paused.count > 0 ? &siblings->paused.items[siblings->paused.count - 1] : NULL;
@@ -137,14 +137,14 @@ siblings_take_due(SiblingQueue *siblings)
 static void
 choose_level(SiblingQueue *siblings)
 {
-	Group *rising = &siblings->rising;
+	SiblingGroup *rising = &siblings->rising;
 	const Sibling *lowest = first_of(siblings->waiting);
 
 	if (rising->members > 0 && lowest && is_below(lowest->level, rising->level))
 	{
 		rising->paused_at = ++siblings->clock;
 		*vector_push(siblings->paused) = *rising;
-		*rising = (Group){.rates = new_array(ExactSum, siblings->width)};
+		*rising = (SiblingGroup){.rates = new_array(ExactSum, siblings->width)};
 	}
 	if (rising->members > 0)
 		return;
@@ -206,7 +206,7 @@ siblings_risen(const SiblingQueue *siblings, const Sibling *sibling)
 			high = middle;
 	}
 
-	const Group *group =
+	const SiblingGroup *group =
 		low < siblings->paused.count ? &siblings->paused.items[low] : &siblings->rising;
 
 	return fmin(fmax(group->level.height - sibling->level.height, 0), sibling->rise);

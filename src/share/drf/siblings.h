@@ -24,19 +24,20 @@ typedef struct Level
 
 typedef struct Sibling
 {
-	Level level;	 /* at which it was offered */
-	double rise;	 /* from there to its next event */
-	double *rates;	 /* for a unit of level */
+	Level level; /* at which it was offered */
+	double rise; /* from there to its next event */
+	double
+		*rates; /* for a unit of level: of each resource, what it is given and then what it holds */
 	int64 joined_at; /* by its family's clock; 0 while it is in no group */
 } Sibling;
 
-typedef struct Group
+typedef struct SiblingGroup
 {
 	Level level;
 	int members;
 	int64 paused_at;
 	ExactSum *rates; /* exact, so that one is 0 when nobody takes that resource */
-} Group;
+} SiblingGroup;
 
 typedef struct SiblingQueue
 {
@@ -44,8 +45,8 @@ typedef struct SiblingQueue
 	int64 clock;
 	binaryheap *waiting;
 	binaryheap *events;
-	Group rising;
-	VECTOR(Group) paused; /* the highest first */
+	SiblingGroup rising;
+	VECTOR(SiblingGroup) paused; /* the highest first */
 } SiblingQueue;
 
 extern SiblingQueue *siblings_new(int members, int width);

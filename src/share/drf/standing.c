@@ -3,13 +3,13 @@
 #include "share/families.h"
 
 /* Siblings go next by these, and then by name. */
-typedef struct Place
+typedef struct StandingKey
 {
 	bool competes; /* who inherits goes first */
 	double level;
 	double weighted_share;
 	const char *name;
-} Place;
+} StandingKey;
 
 /* A share may take what it keeps unused, and what its host may, within its own max. */
 static void
@@ -58,14 +58,17 @@ find_level(const Books *books, Standing *standing, int line, bool additive)
 			borrowing = fmax(borrowing, borrowed / weight / dimension->capacity);
 	}
 	standing->weighted_share[line] = weighted_share;
-	standing->level[line] = !competes ? NAN : additive ? borrowing : weighted_share;
+	if (competes)
+		standing->level[line] = additive ? borrowing : weighted_share;
+	else
+		standing->level[line] = NAN;
 }
 
 static int
-compare_places(const void *left, const void *right, void *places)
+compare_keys(const void *left, const void *right, void *keys)
 {
-	const Place *a = (Place *) places + *(const int *) left,
-				*b = (Place *) places + *(const int *) right;
+	const StandingKey *a = (StandingKey *) keys + *(const int *) left,
+					  *b = (StandingKey *) keys + *(const int *) right;
 
 	if (a->competes != b->competes)
 		return three_way(a->competes, b->competes);
@@ -79,20 +82,20 @@ compare_places(const void *left, const void *right, void *places)
 void
 standing_rank(const ShareTree *tree, const Standing *standing)
 {
-	Place *places = new_array(Place, tree->count);
+	StandingKey *keys = new_array(StandingKey, tree->count);
 	ShareFamilies families = share_families(tree);
 
 	for (int share = 0; share < tree->count; share++)
 	{
 		bool competes = !isnan(standing->level[share]);
 
-		places[share] =
-			(Place){competes, competes ? standing->level[share] : 0,
-					competes ? standing->weighted_share[share] : 0, share_name(tree, share)};
+		keys[share] =
+			(StandingKey){competes, competes ? standing->level[share] : 0,
+						  competes ? standing->weighted_share[share] : 0, share_name(tree, share)};
 	}
-	share_families_sort(&families, compare_places, places);
+	share_families_sort(&families, compare_keys, keys);
 	share_families_rank(&families, standing->rank);
-	pfree(places);
+	pfree(keys);
 }
 
 Standing

@@ -17,21 +17,21 @@ static const CoreResource cores_by_name[] = {RESOURCE_CPU, RESOURCE_GPU, RESOURC
  * One cache line. Its total is `core`, which plain rows add to, plus `sums`.
  * simplehash.h's status byte would make it two, and a report 6% slower: all of bench/dominant's margin.
  */
-typedef struct Cell
+typedef struct KindCell
 {
 	int32 share;
 	int32 kind;
 	int64 jobs; /* 0 in a free slot */
 	int64 core[CORE_RESOURCES];
 	ExactSum *sums; /* by the kind's resources; NULL until one is needed */
-} pg_attribute_aligned(64) Cell;
+} pg_attribute_aligned(64) KindCell;
 
-typedef struct WaitingRow
+typedef struct BatchRow
 {
 	ShortName share; /* any other name has length 0, and its id already */
 	int kind;
 	int64 core[CORE_RESOURCES];
-} WaitingRow;
+} BatchRow;
 
 struct ResourceSums
 {
@@ -40,20 +40,20 @@ struct ResourceSums
 	NameTable kinds; /* by the status's id and the resources' names; the payload is the JobKind */
 	ShortNames short_shares;
 	ShortNames short_statuses;
-	Cell *cells; /* open addressing, at most three quarters full */
+	KindCell *cells; /* open addressing, at most three quarters full */
 	void *cell_block;
 	size_t mask;
 	size_t cell_count;
 	int waiting;
-	WaitingRow batch[BATCH_ROWS];
+	BatchRow batch[BATCH_ROWS];
 };
 
 static void
 allocate_cells(ResourceSums *state, size_t slots)
 {
 	state->cell_block = MemoryContextAllocExtended(
-		state->shares.context, (slots + 1) * sizeof(Cell), MCXT_ALLOC_HUGE | MCXT_ALLOC_ZERO);
-	state->cells = (Cell *) TYPEALIGN(sizeof(Cell), state->cell_block);
+		state->shares.context, (slots + 1) * sizeof(KindCell), MCXT_ALLOC_HUGE | MCXT_ALLOC_ZERO);
+	state->cells = (KindCell *) TYPEALIGN(sizeof(KindCell), state->cell_block);
 	state->mask = slots - 1;
 }
 
@@ -78,24 +78,24 @@ home_of(const ResourceSums *state, int share, int kind)
 }
 
 /* Its slot, or the free one where it belongs. */
-static inline Cell *
+static inline KindCell *
 find_cell(const ResourceSums *state, int share, int kind)
 {
 	for (size_t slot = home_of(state, share, kind);; slot = (slot + 1) & state->mask)
 	{
-		Cell *cell = &state->cells[slot];
+		KindCell *cell = &state->cells[slot];
 
 		if (cell->jobs == 0 || (cell->share == share && cell->kind == kind))
 			return cell;
 	}
 }
 
-static pg_noinline Cell *
+static pg_noinline KindCell *
 add_cell(ResourceSums *state, int share, int kind)
 {
 	if (4 * ++state->cell_count > 3 * state->mask)
 	{
-		const Cell *old = state->cells, *end = old + state->mask + 1;
+		const KindCell *old = state->cells, *end = old + state->mask + 1;
 		void *block = state->cell_block;
 
 		allocate_cells(state, 2 * (state->mask + 1));
@@ -105,17 +105,17 @@ add_cell(ResourceSums *state, int share, int kind)
 		pfree(block);
 	}
 
-	Cell *cell = find_cell(state, share, kind);
+	KindCell *cell = find_cell(state, share, kind);
 
-	*cell = (Cell){share, kind};
+	*cell = (KindCell){share, kind};
 	return cell;
 }
 
 /* Count some jobs in their cell, which is good until the next call. */
-static inline Cell *
+static inline KindCell *
 count_jobs(ResourceSums *state, int share, int kind, int64 jobs)
 {
-	Cell *cell = find_cell(state, share, kind);
+	KindCell *cell = find_cell(state, share, kind);
 
 	if (unlikely(cell->jobs == 0))
 		cell = add_cell(state, share, kind);
@@ -133,7 +133,7 @@ kind_at(const ResourceSums *state, int kind)
 
 /* Call this in the state's memory context, as the two that follow. */
 static ExactSum *
-sums_of(const ResourceSums *state, Cell *cell)
+sums_of(const ResourceSums *state, KindCell *cell)
 {
 	if (cell->sums == NULL)
 		cell->sums = new_array(ExactSum, kind_at(state, cell->kind)->resources.count);
@@ -153,7 +153,7 @@ add_core(const JobKind *kind, const int64 *core, ExactSum *sums)
 }
 
 static pg_noinline void
-make_room(ResourceSums *state, Cell *cell)
+make_room(ResourceSums *state, KindCell *cell)
 {
 	add_core(kind_at(state, cell->kind), cell->core, sums_of(state, cell));
 	memset(cell->core, 0, sizeof(cell->core));
@@ -193,17 +193,17 @@ static pg_noinline void
 add_batch(ResourceSums *state)
 {
 	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
-	WaitingRow *end = state->batch + state->waiting;
+	BatchRow *end = state->batch + state->waiting;
 
-	for (WaitingRow *row = state->batch; row < end; row++)
+	for (BatchRow *row = state->batch; row < end; row++)
 	{
 		if (likely(row->share.length != 0))
 			row->share.id = short_names_id(&state->short_shares, &state->shares, &row->share);
 		__builtin_prefetch(&state->cells[home_of(state, row->share.id, row->kind)]);
 	}
-	for (const WaitingRow *row = state->batch; row < end; row++)
+	for (const BatchRow *row = state->batch; row < end; row++)
 	{
-		Cell *cell = count_jobs(state, row->share.id, row->kind, 1);
+		KindCell *cell = count_jobs(state, row->share.id, row->kind, 1);
 		uint64 any = 0;
 
 		/* No amount is negative, so the sign bit shows that the next might not fit. */
@@ -233,7 +233,7 @@ core_kind(ResourceSums *state, int status, int set)
 void
 sums_add_plain(ResourceSums *state, Span share, Span status, const int64 *core)
 {
-	WaitingRow *row = &state->batch[state->waiting];
+	BatchRow *row = &state->batch[state->waiting];
 	int id = short_names_enter(&state->short_statuses, &state->statuses, status), set = 0;
 	int *kinds = name_payload(&state->statuses, state->statuses.entries.items[id]);
 
@@ -297,7 +297,7 @@ static bool
 add_sums(ResourceSums *state, int share, int kind, const ExactSum *sums, int64 jobs)
 {
 	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
-	Cell *cell = count_jobs(state, share, kind, jobs);
+	KindCell *cell = count_jobs(state, share, kind, jobs);
 
 	for (int i = 0; i < kind_at(state, kind)->resources.count; i++)
 		exact_merge(&sums_of(state, cell)[i], &sums[i]);
@@ -391,7 +391,7 @@ typedef struct PlacedCell
 {
 	int32 share; /* these two are positions */
 	int32 kind;
-	const Cell *cell;
+	const KindCell *cell;
 } PlacedCell;
 
 #define ST_SORT sort_cells
@@ -406,7 +406,7 @@ typedef struct PlacedCell
 static void
 write_cell(StringInfo out, const ResourceSums *state, const PlacedCell *placed)
 {
-	const Cell *cell = placed->cell;
+	const KindCell *cell = placed->cell;
 	const JobKind *kind = kind_at(state, cell->kind);
 
 	CHECK_FOR_INTERRUPTS();
@@ -439,7 +439,7 @@ sums_flatten(void *from)
 	const int *kind_positions = write_kinds(&out, state);
 	PlacedCell *cells = new_array(PlacedCell, state->cell_count), *end = cells;
 
-	for (const Cell *cell = state->cells; cell <= state->cells + state->mask; cell++)
+	for (const KindCell *cell = state->cells; cell <= state->cells + state->mask; cell++)
 		if (cell->jobs != 0)
 			*end++ = (PlacedCell){share_positions[cell->share], kind_positions[cell->kind], cell};
 	sort_cells(cells, end - cells);

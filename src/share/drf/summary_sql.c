@@ -42,11 +42,11 @@ share_resources_step(PG_FUNCTION_ARGS)
 }
 
 /* One resource of one share and status, over all its kinds. */
-typedef struct Total
+typedef struct ResourceTotal
 {
 	ExactSum sum;
 	double jobs;
-} Total;
+} ResourceTotal;
 
 /* The totals by resource, and the count of all those jobs. */
 typedef void (*TotalsWriter)(Span share, Span status, const NameTable *totals, double jobs,
@@ -80,7 +80,7 @@ write_totals(FunctionCallInfo fcinfo, TotalsWriter write, void *state)
 			NameTable totals;
 			double jobs = 0;
 
-			name_table_init(&totals, sizeof(Total));
+			name_table_init(&totals, sizeof(ResourceTotal));
 			do
 			{
 				Strings resources = entry.kinds[entry.kind].resources;
@@ -89,7 +89,7 @@ write_totals(FunctionCallInfo fcinfo, TotalsWriter write, void *state)
 				jobs += (double) entry.jobs;
 				for (int i = 0; i < resources.count; i++)
 				{
-					Total *total = name_payload(
+					ResourceTotal *total = name_payload(
 						&totals, name_table_enter(&totals, span_of(resources.items[i])));
 
 					exact_merge(&total->sum, &entry.sums[i]);
@@ -118,7 +118,7 @@ emit_totals(Span share, Span status, const NameTable *totals, double jobs, void 
 
 	for (int i = 0; i < totals->entries.count; i++)
 	{
-		const Total *total = name_payload(totals, resources[i]);
+		const ResourceTotal *total = name_payload(totals, resources[i]);
 
 		rows_span(rows, share);
 		rows_span(rows, status);
@@ -177,7 +177,8 @@ reduce_totals(Span share, Span status, const NameTable *totals, double jobs, voi
 		const NameEntry *resource = totals->entries.items[i];
 		double charge =
 			rate_of(reduction, resource->name) *
-			resource_sum_round(resource->name, &((Total *) name_payload(totals, resource))->sum);
+			resource_sum_round(resource->name,
+							   &((ResourceTotal *) name_payload(totals, resource))->sum);
 
 		if (isinf(charge))
 			ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
