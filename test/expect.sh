@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# What the suites in shell share: a folder, a database with the extension, and two assertions.
+# What the checks in test/slurm and test/limits share: a folder, a database with the extension, and two assertions.
 
 tmp=$(mktemp -d)
 database=suite_$$

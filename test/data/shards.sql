@@ -1,4 +1,4 @@
--- Seeded, dirty jobs in single.jobs, and the same rows spread over test/shards.sh's servers in several ways, a schema for each.
+-- Seeded, dirty jobs in single.jobs, and the same rows spread over the servers of test/t/shards.t in several ways, a schema for each.
 -- Each shard has the empty tables t1 to t9 and odd.
 SELECT FROM setseed(0.22);
 CREATE FUNCTION pick(VARIADIC choices text[]) RETURNS text RETURN choices[1 + floor(random() * cardinality(choices))];

@@ -3,6 +3,7 @@
 use strict;
 use warnings;
 
+use Fairshare::Docs qw(blocks);
 use Fairshare::Test qw(fairshare output rows column refuses run scratch sql write_file read_file);
 use JSON::PP        qw(decode_json);
 use Test::More;
@@ -114,7 +115,7 @@ subtest 'a narrower question ends no alert' => sub {
 };
 
 subtest 'the documented line mails each leader once' => sub {
-    my ($line) = read_file('docs/allocations.md') =~ /^0 7 [* ]+(.*\bmail\b.*)$/m;
+    my ($line) = map { /^0 7 [* ]+(.*\bmail\b.*)$/m } blocks('docs/allocations.md', 'Mail to each leader', 'crontab');
     my $hostile = q{o'x$(touch pwned)`touch pwned`};
 
     unlike($line, qr/(?<!\\)%|\\\\/, 'cron takes all of it');

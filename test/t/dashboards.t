@@ -1,18 +1,15 @@
 #!/usr/bin/perl
-# docs/dashboards.md: its nightly job catches up, and its panels show the figures of the jobs.
+# The docs' dashboard: its nightly job catches up, and its panels show the figures of the jobs.
 use strict;
 use warnings;
 
 use Test::More;
 
-use Fairshare::Test qw(read_file run sql);
+use Fairshare::Docs qw(blocks);
+use Fairshare::Test qw(run sql);
 
-my $page = read_file('docs/dashboards.md');
-
-sub blocks {
-    my ($language) = @_;
-    return $page =~ /^```$language\n(.*?)^```$/msg;
-}
+my @nightly_row = ('docs/dashboards.md', 'The nightly row');
+my @panels_of   = ('docs/dashboards.md', 'Three panels');
 
 # Grafana puts in the variables, and then the macros as quoted times in UTC.
 sub expanded {
@@ -31,10 +28,10 @@ sql(
     q{UPDATE accounting SET started = started - 2191 * interval '24 h', ended = ended - 2191 * interval '24 h'},
     "UPDATE shares SET name = \$\$$odd\$\$ WHERE name = 'physics'",
     "UPDATE shares SET parent = \$\$$odd\$\$ WHERE parent = 'physics'",
-    map { s/2026-/2020-/gr } (blocks('sql'))[ 0, 1 ]
+    map { s/2026-/2020-/gr } (blocks(@nightly_row, 'sql'))[0], (blocks(@panels_of, 'sql'))[0]
 );
 
-my ($nightly) = (blocks('pgsql'))[0] =~ /cron[.]schedule[(]'\w+', '[\d* ]+', '(.*)'[)]/;
+my ($nightly) = (blocks(@nightly_row, 'pgsql'))[0] =~ /cron[.]schedule[(]'\w+', '[\d* ]+', '(.*)'[)]/;
 my $stored    = q{SELECT count(*), md5(string_agg(t::text, '' ORDER BY during)) FROM timelines t WHERE lower(during) < '2020-11-30'};
 my $before    = sql($stored);
 
@@ -47,7 +44,7 @@ is(sql(q{SELECT max(upper(during)) > now() - interval '26 hours' AND count(*) = 
     't', '... and has stored each day until yesterday');
 
 my $role = "grafana_$$";
-my ($variable, @panels) = blocks('grafana');
+my ($variable, @panels) = blocks(@panels_of, 'grafana');
 
 sql("CREATE ROLE $role", "GRANT SELECT ON timelines, shares, nodes TO $role");
 like(sql("SET ROLE $role", $variable), qr/^\Q$odd\E$/m, 'the variable lists the shares');

@@ -1,5 +1,5 @@
 #!/usr/bin/perl
-# What a reader must not be misled by on a page. test/suites/browser has what only a browser shows.
+# What a reader must not be misled by on a page. browser.t has what only a browser shows.
 use strict;
 use warnings;
 

@@ -11,7 +11,7 @@ use Time::HiRes qw(sleep);
 
 use Fairshare::Test qw(run);
 
-our @EXPORT_OK = qw(server_folder as_server start_standby control eventually);
+our @EXPORT_OK = qw(server_folder as_server start_server start_standby control crash eventually);
 
 my @folders;
 
@@ -38,7 +38,22 @@ sub control {
     return as_server($folder, qw(pg_ctl -s -w -D data -l log -o), $options, $action);
 }
 
-# Returns its folder, which is its host.
+# A new server, with the database "postgres". Returns its folder, which is its host.
+sub start_server {
+    my @settings = @_;
+    my $folder   = server_folder();
+    as_server($folder, qw(initdb -D data -U postgres -A trust -E UTF8 --no-locale -N));
+    control($folder, 'start', 'autovacuum=off', 'shared_buffers=32MB', @settings);
+    return $folder;
+}
+
+# Stop it at once.
+sub crash {
+    my ($folder) = @_;
+    return as_server($folder, qw(pg_ctl -s -D data -m immediate stop));
+}
+
+# A standby of the server that libpq's variables name.
 sub start_standby {
     my $folder = server_folder();
     as_server($folder, qw(pg_basebackup -D data -c fast -N -R));
@@ -49,10 +64,10 @@ sub start_standby {
 # Wait until the code returns something, for as long as the slowest machine may need.
 sub eventually {
     my ($code) = @_;
-    for (1 .. 1200) {
+    for (1 .. 6000) {
         my $result = $code->();
         return $result if $result;
-        sleep 0.1;
+        sleep 0.02;
     }
     return q{};
 }
@@ -60,8 +75,8 @@ sub eventually {
 END {
     local $? = 0;
     for my $folder (@folders) {
-        run('sh', '-c', 'kill "$(cat "$1")"', 'sh', "$folder/pid")        if -e "$folder/pid";
-        as_server($folder, qw(pg_ctl -s -D data -m immediate stop)) if -e "$folder/data/postmaster.pid";
+        run('sh', '-c', 'kill "$(cat "$1")"', 'sh', "$folder/pid") if -e "$folder/pid";
+        crash($folder) if -e "$folder/data/postmaster.pid";
         run('rm', '-rf', $folder);
     }
 }

@@ -7,24 +7,56 @@ use warnings;
 
 use Carp           qw(croak);
 use Exporter       qw(import);
-use File::Basename qw(dirname);
+use File::Basename qw(basename dirname);
 use File::Path     qw(make_path);
 use File::Temp     qw(tempdir);
-use IPC::Run       ();
+use IPC::Open3     qw(open3);
 use Test::More;
 use Text::CSV qw(csv);
 
-our @EXPORT_OK = qw(run fairshare output csv_rows rows column refuses near sql scratch write_file read_file undated);
+our @EXPORT_OK = qw(start finish run fairshare output csv_rows rows column fails refuses warns near psql sql
+    scratch write_bytes write_file read_file undated);
 
 my $folder   = tempdir(CLEANUP => 1);
-my $database = "tap_$$";
-my @psql     = qw(psql -XqAt -v ON_ERROR_STOP=1);
+my $database = basename($0, q{.t}) =~ s/\W/_/gr . "_$$";
 
-# Run a program. Returns its `status`, the `signal` that ended it or 0, and its `out` and `err`.
+sub nameless_file {
+    open my $file, '+>:raw', undef or croak "a temporary file: $!";
+    return $file;
+}
+
+sub content_of {
+    my ($file) = @_;
+    seek $file, 0, 0 or croak "seek: $!";
+    local $/ = undef;
+    return <$file> // q{};
+}
+
+# Start a program. Returns its `pid`, and the pipe `in` to its standard input.
+sub start {
+    my @command = @_;
+    my %process = (out => nameless_file(), err => nameless_file());
+
+    $process{pid} = open3($process{in}, map({ '>&' . fileno $process{$_} } qw(out err)), @command);
+    return \%process;
+}
+
+# End its input, and wait for it. Returns its `status`, the `signal` that ended it or 0, and its `out` and `err`.
+sub finish {
+    my ($process, @input) = @_;
+
+    # It need not read all of that.
+    local $SIG{PIPE} = 'IGNORE';
+    print { $process->{in} } @input;
+    close $process->{in};    ## no critic (RequireCheckedClose)
+    waitpid $process->{pid}, 0;
+    return { status => $? >> 8, signal => $? & 127, map { $_ => content_of($process->{$_}) } qw(out err) };
+}
+
+# Both at once. An argument that refers to a text stands for "-", with that text as the standard input.
 sub run {
     my @command = @_;
-    IPC::Run::run(\@command, \undef, \my $out, \my $err);
-    return { status => $? >> 8, signal => $? & 127, out => $out // q{}, err => $err // q{} };
+    return finish(start(map { ref ? q{-} : $_ } @command), map { ref ? ${$_} : () } @command);
 }
 
 sub fairshare {
@@ -59,13 +91,32 @@ sub column {
     return { map { $_->{ $key // 'name' } => $_->{$column} } @{$rows} };
 }
 
-# A test that the command exits 2, with a message that matches.
+# A test that a result has that status, and a message that holds a text or matches a pattern.
+sub ends_with {
+    my ($status, $result, $message, $name) = @_;
+    my $is_said = ref $message ? $result->{err} =~ $message : index($result->{err}, $message) >= 0;
+
+    local $Test::Builder::Level = $Test::Builder::Level + 2;
+    return ok($is_said && $result->{status} == $status && !$result->{signal}, $name)
+        || diag("exit $result->{status}, signal $result->{signal}: $result->{err}");
+}
+
+# A test that the command exits 2, with such a message.
 sub refuses {
-    my ($arguments, $pattern, $name) = @_;
-    local $Test::Builder::Level = $Test::Builder::Level + 1;
-    my $result = fairshare(@{$arguments});
-    return ok($result->{status} == 2 && $result->{err} =~ $pattern, $name)
-        || diag("exit $result->{status}: $result->{err}");
+    my ($arguments, @expected) = @_;
+    return ends_with(2, fairshare(@{$arguments}), @expected);
+}
+
+# A test that it answers, with such a message.
+sub warns {
+    my ($arguments, @expected) = @_;
+    return ends_with(0, fairshare(@{$arguments}), @expected);
+}
+
+# A test that one of some statements is an error, with such a message.
+sub fails {
+    my ($statements, @expected) = @_;
+    return ends_with(1, psql(@{$statements}), @expected);
 }
 
 # A test that two numbers are equal but for rounding.
@@ -76,10 +127,16 @@ sub near {
         || diag('got ', $got // 'nothing', ", expected $expected");
 }
 
-# Run statements, each as one -c of psql, and return what they print, without the last line's end.
+# Run statements in one session, until one fails. Each is one -c of psql, and a reference to a text is a script.
+sub psql {
+    my @statements = @_;
+    return run(qw(psql -XqAt -v ON_ERROR_STOP=1), map { (ref() ? '-f' : '-c', $_) } @statements);
+}
+
+# What they print, without the last line's end. They must succeed.
 sub sql {
     my @statements = @_;
-    my $result     = run(@psql, map { ('-c', $_) } @statements);
+    my $result     = psql(@statements);
     croak $result->{err} if $result->{status} || $result->{signal};
     chomp $result->{out};
     return $result->{out};
@@ -91,15 +148,21 @@ sub scratch {
     return "$folder/$name";
 }
 
-# Write lines to a file there, and return its path.
-sub write_file {
-    my ($name, @lines) = @_;
+# Write a file there, and return its path.
+sub write_bytes {
+    my ($name, @texts) = @_;
     my $path = scratch($name);
     make_path(dirname($path));
     open my $file, '>:raw', $path or croak "$path: $!";
-    print {$file} map { "$_\n" } @lines;
+    print {$file} @texts;
     close $file or croak "$path: $!";
     return $path;
+}
+
+# The same, of lines.
+sub write_file {
+    my ($name, @lines) = @_;
+    return write_bytes($name, map { "$_\n" } @lines);
 }
 
 sub read_file {
@@ -122,7 +185,7 @@ sql('CREATE EXTENSION fairshare');
 
 END {
     local $? = 0;
-    run(@psql, '-d', 'postgres', '-c', "DROP DATABASE $database WITH (FORCE)");
+    run(qw(psql -Xq -d postgres -c), "DROP DATABASE $database WITH (FORCE)");
 }
 
 1;
