@@ -43,7 +43,7 @@ answer_for(const Options *options)
 FileKind
 answer_prepare(Question *question, const Answer *answer)
 {
-	if (strcmp(option(question, OPTION_FORMAT), "html") == 0 &&
+	if (option_is(question, OPTION_FORMAT, "html") &&
 		!asks_for(question, REPORTS | EFFICIENCY | WAITS | BUDGET | INVOICE | QUEUE | REPLAY))
 		refuse("%s has no page", topic_name(question->options.topic));
 	if (question->files->asked == 0)
@@ -228,8 +228,9 @@ check_form(const Question *question, const Answer *answer)
 	if (chosen != answer && chosen->form != 0)
 		refuse("%s has a function of its own, %s",
 			   option_name(question, sign_of_form(chosen, &question->options)), chosen->function);
-	for (OptionId id = OPTION_TITLE; id <= OPTION_SPLIT; id++)
-		option_only_for(question, id, "pages");
+	option_only_for(question, OPTION_TITLE, "pages");
+	option_only_for(question, OPTION_CHART, "pages");
+	option_only_for(question, OPTION_SPLIT, "pages");
 }
 
 Datum

@@ -8,8 +8,7 @@ typedef struct Answer
 {
 	const char *function; /* NULL if only the command asks for it */
 	Topic topic;
-	OptionId
-		form; /* the option by which the command chooses it among those of its topic; 0 for none */
+	OptionId form; /* by which the command chooses it within its topic; 0 for none */
 
 	/* Fill the question's needs. It runs again after each kind of file has come. */
 	void (*prepare)(Question *question);

@@ -17,6 +17,13 @@ extern bool window_known(const Question *question, Period *known);
 extern const Interval *bucket_asked(const Question *question);
 extern Interval bucket_or_day(const Question *question);
 
+/* For words about the input that have no option to go by. Otherwise option_name spells it for the caller. */
+static inline const char *
+spelt_for(const Question *question, const char *command, const char *sql)
+{
+	return question->options.by_command ? command : sql;
+}
+
 /* An error if both are given. */
 extern void refuse_both(const Question *question, OptionId one, OptionId other);
 

@@ -1,6 +1,7 @@
 /* fairshare_backtest: how good the queue's forecasts would have been in the past. */
 #include "answer/answers.h"
 
+#include "answer/asked.h"
 #include "answer/output/aside.h"
 #include "answer/waiting.h"
 #include "sim/nodes/forecast.h"
@@ -140,8 +141,8 @@ prepare_backtest(Question *question)
 	for (size_t i = 0; i < lengthof(filters); i++)
 		if (option_given(question, filters[i]))
 			refuse("%s is not for %s, which is of all jobs", option_name(question, filters[i]),
-				   question->options.by_command ? "--backtest" : "a backtest");
-	scheduling_needs(question, true);
+				   spelt_for(question, "--backtest", "a backtest"));
+	scheduling_needs(question, FILE_QUEUE);
 	if (pile && pile_inputs(pile).count > 0)
 		question->needs.required = 0;
 }
@@ -149,7 +150,7 @@ prepare_backtest(Question *question)
 static void
 give_backtest(Reply *reply)
 {
-	const Waiting *waiting = waiting_open(reply->question, true);
+	const Waiting *waiting = waiting_open(reply->question, PLAN_IN_PERIOD);
 	Period during = period_of_starts(reply->question, waiting);
 	Rows *rows = reply->rows;
 

@@ -91,8 +91,12 @@ resources_in_words(const Study *study, Bills bills)
 
 	for (Bill **bill = bills.items; bill < bills.items + bills.count; bill++)
 		for (int i = 0; i < (*bill)->lines.count; i++)
-			has_line[(*bill)->lines.items[i]->item->resource - all->items] |=
-				(*bill)->lines.items[i]->own.quantity != NULL;
+		{
+			const BillLine *line = (*bill)->lines.items[i];
+
+			if (line->own.quantity)
+				has_line[line->item->resource - all->items] = true;
+		}
 	for_each_counted(resource, all)
 		if (has_line[resource - all->items] || (option_given(study->question, OPTION_RESOURCE) &&
 												counting_find(asked, resource->name)))

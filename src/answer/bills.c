@@ -29,8 +29,7 @@ typedef struct Biller
 	bool by_partition, by_qos; /* some price goes by it */
 
 	NameTable tracks; /* by key: a Track for each resource */
-	NameTable
-		kinds; /* by partition and QOS: the items by bucket and resource, once they are known */
+	NameTable kinds;  /* by partition and QOS: items by bucket and resource, once known */
 	NameTable items;
 	NameTable bills;
 	NameTable lines;
@@ -46,8 +45,8 @@ typedef struct Biller
 
 /* The payload under a key of two addresses and two names. `is_new` tells whether it is still to be filled. */
 static void *
-enter(Biller *biller, NameTable *table, const void *first, const void *second, const Span *names,
-	  bool *is_new)
+enter_by_parts(Biller *biller, NameTable *table, const void *first, const void *second,
+			   const Span *names, bool *is_new)
 {
 	const void *addresses[] = {first, second};
 	StringInfo key = &biller->key;
@@ -74,7 +73,7 @@ bill_of(Biller *biller, Bill *parent, Span name)
 {
 	const char *under = option(biller->study->question, OPTION_UNDER);
 	bool is_new;
-	Bill *bill = enter(biller, &biller->bills, parent, NULL, (Span[2]){name}, &is_new);
+	Bill *bill = enter_by_parts(biller, &biller->bills, parent, NULL, (Span[2]){name}, &is_new);
 
 	if (!is_new)
 		return bill;
@@ -168,6 +167,23 @@ is_paid_otherwise(const Biller *biller, const Counted *resource, Span partition,
 	return false;
 }
 
+static void
+refuse_rivals(const GivenPrices *prices, PriceMatch match, const Counted *resource, Span partition,
+			  Span qos)
+{
+	const Price *one = match.price, *other = match.rival;
+	const char *row = resource->name;
+
+	if (one->partition.data || other->partition.data)
+		row = psprintf("%s, partition %.*s", row, SPAN_FORMAT(partition));
+	if (one->qos.data || other->qos.data)
+		row = psprintf("%s, qos %.*s", row, SPAN_FORMAT(qos));
+	refuse("%s: this price and that of %s " INT64_FORMAT
+		   " are equally specific, and some jobs have both. Add a row for those: %s.",
+		   price_place(prices, one->line > other->line ? one : other), prices->row_word,
+		   Min(one->line, other->line), row);
+}
+
 static const BillItem *
 find_item(Biller *biller, const Counted *resource, Span partition, Span qos, TimestampTz time)
 {
@@ -180,25 +196,18 @@ find_item(Biller *biller, const Counted *resource, Span partition, Span qos, Tim
 	if (row == NULL && is_paid_otherwise(biller, resource, partition, qos, time))
 		return &paid_otherwise;
 	if (row && match.rival)
-		refuse("%s: this price and that of %s " INT64_FORMAT
-			   " are equally specific, and some jobs have both. Add a row for those: %s%s%s.",
-			   price_place(prices, row->line > match.rival->line ? row : match.rival),
-			   prices->row_word, Min(row->line, match.rival->line), resource->name,
-			   row->partition.data || match.rival->partition.data
-				   ? psprintf(", partition %.*s", SPAN_FORMAT(partition))
-				   : "",
-			   row->qos.data || match.rival->qos.data ? psprintf(", qos %.*s", SPAN_FORMAT(qos))
-													  : "");
+		refuse_rivals(prices, match, resource, partition, qos);
 
-	BillItem *item = enter(biller, &biller->items, resource, row, names, &is_new);
+	BillItem *item = enter_by_parts(biller, &biller->items, resource, row, names, &is_new);
 
-	if (is_new)
-		*item = (BillItem){resource,
-						   row,
-						   row ? decimal_of(row->figure) : NULL,
-						   names[0],
-						   names[1],
-						   row ? price_time(&prices->list, row, biller->buckets.period) : NO_DATES};
+	if (!is_new)
+		return item;
+	*item = (BillItem){resource, row, .partition = names[0], .qos = names[1], .during = NO_DATES};
+	if (row)
+	{
+		item->price = decimal_of(row->figure);
+		item->during = price_time(&prices->list, row, biller->buckets.period);
+	}
 	return item;
 }
 
@@ -206,7 +215,7 @@ static BillLine *
 line_of(Biller *biller, Bill *bill, const BillItem *item)
 {
 	bool is_new;
-	BillLine *line = enter(biller, &biller->lines, bill, item, NULL, &is_new);
+	BillLine *line = enter_by_parts(biller, &biller->lines, bill, item, NULL, &is_new);
 
 	if (is_new)
 	{
@@ -217,20 +226,20 @@ line_of(Biller *biller, Bill *bill, const BillItem *item)
 }
 
 /* The jobs of one key, as far as prices and bills tell them apart. */
-typedef struct Use
+typedef struct BilledUse
 {
 	Bill *payer;
 	Span partition;
 	Span qos;
 	const BillItem **items;
-} Use;
+} BilledUse;
 
 /* Of a list of partitions, the first counts. */
-static Use
+static BilledUse
 use_of(Biller *biller, Span key)
 {
 	JobRecord job = job_of_key(key);
-	Use use = {payer_of(biller, &job)};
+	BilledUse use = {payer_of(biller, &job)};
 	bool is_new;
 
 	if (biller->by_partition && job.partition.data)
@@ -238,8 +247,8 @@ use_of(Biller *biller, Span key)
 	if (biller->by_qos)
 		use.qos = job.qos;
 
-	const BillItem ***items =
-		enter(biller, &biller->kinds, NULL, NULL, (Span[]){use.partition, use.qos}, &is_new);
+	const BillItem ***items = enter_by_parts(biller, &biller->kinds, NULL, NULL,
+											 (Span[]){use.partition, use.qos}, &is_new);
 
 	if (is_new)
 		*items = new_array(const BillItem *,
@@ -250,7 +259,7 @@ use_of(Biller *biller, Span key)
 
 /* Typed GPUs are among all GPUs too, and are paid for once. The types come after them in the order of names. */
 static void
-charge_bucket(Biller *biller, const Use *use, const Track *tracks, int bucket)
+charge_bucket(Biller *biller, const BilledUse *use, const Track *tracks, int bucket)
 {
 	const Counting *counting = biller->study->counting;
 	ExactSum gpus = {0};
@@ -291,7 +300,7 @@ charge_stretch(Biller *biller, Period during)
 	{
 		const NameEntry *entry = biller->tracks.entries.items[key];
 		Track *tracks = name_payload(&biller->tracks, entry);
-		Use use = use_of(biller, name_table_name(&biller->tracks, entry));
+		BilledUse use = use_of(biller, name_table_name(&biller->tracks, entry));
 
 		for (int bucket = first; bucket <= last; bucket++)
 		{

@@ -12,10 +12,9 @@ typedef struct BillItem
 	const Counted *resource;
 	const Price *row; /* NULL if there is none, and likewise the price */
 	Numeric price;
-	Span
-		partition; /* the row's; without one the jobs', where prices go by that. Likewise the QOS */
-	Span qos;
-	Period during; /* when the row holds; NO_DATES without one */
+	Span partition; /* the row's; without one the jobs', where prices go by that */
+	Span qos;		/* likewise */
+	Period during;	/* when the row holds; NO_DATES without one */
 } BillItem;
 
 typedef struct BillLine

@@ -2,14 +2,14 @@
 #include "answer/caveats.h"
 
 /* The jobs with one oddity, of one resource. */
-typedef struct Finding
+typedef struct OddFinding
 {
 	Oddity oddity;
 	const char *about;
 	OddJobs jobs;
-} Finding;
+} OddFinding;
 
-typedef VECTOR(Finding) OddFindings;
+typedef VECTOR(OddFinding) OddFindings;
 
 /* Those of other shares than are shown count for nothing, but still have a finding. */
 static OddFindings
@@ -26,7 +26,8 @@ gather_oddities(const Survey *survey, const Shown *shown)
 
 		CHECK_FOR_INTERRUPTS();
 		if (i == 0 || strcmp(name, entries[i - 1]->name) != 0)
-			*vector_push(findings) = (Finding){name[0] - 'a', name + 1, {0, PG_INT64_MAX}};
+			*vector_push(findings) =
+				(OddFinding){.oddity = name[0] - 'a', .about = name + 1, .jobs = {0, PG_INT64_MAX}};
 		if (!key_is_shown(shown, (Span){name + head, entries[i]->length - head}))
 			continue;
 
@@ -43,10 +44,10 @@ is_shown_by_jobs(const Study *study, const Survey *survey, const char *name)
 	const Counted *resource = counting_find(study->counting, name);
 
 	return resource == NULL ||
-		   (survey->facts.shown & 1 << (resource - study->counting->items)) != 0;
+		   (survey->facts.shown & (1U << (resource - study->counting->items))) != 0;
 }
 
-/* Billing rests on the resources that its weights name. */
+/* Billing rests on the resources that its weights name. Three letters find both Mem and memory. */
 static bool
 bears_on_figures(const Study *study, const char *name)
 {
@@ -58,7 +59,7 @@ bears_on_figures(const Study *study, const char *name)
 
 /* Where no job shows how much it had of a resource that they do have, there is no answer. */
 static void
-require_some_amount(const Study *study, const Survey *survey, const Finding *finding)
+require_some_amount(const Study *study, const Survey *survey, const OddFinding *finding)
 {
 	const char *place = jobs_place(study->jobs, NO_COUNT), *name = finding->about;
 
@@ -91,7 +92,7 @@ impossible_use_in_words(const char *name)
 
 /* It follows "3 jobs". NULL if there is nothing to say. */
 static const char *
-oddity_in_words(const Study *study, const Survey *survey, const Finding *finding)
+oddity_in_words(const Study *study, const Survey *survey, const OddFinding *finding)
 {
 	const Question *question = study->question;
 	Span how = span_of(finding->about);
@@ -145,7 +146,7 @@ check_left_out(const Study *study, const Survey *survey, const Shown *shown)
 {
 	OddFindings findings = gather_oddities(survey, shown);
 
-	for (const Finding *finding = findings.items; finding < findings.items + findings.count;
+	for (const OddFinding *finding = findings.items; finding < findings.items + findings.count;
 		 finding++)
 	{
 		const char *words = oddity_in_words(study, survey, finding);

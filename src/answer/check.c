@@ -30,17 +30,17 @@ static const Described no_gauges[] = {{NULL}};
 static const Metrics metrics = {"fairshare_starved_", share_labels, gauges, amounts};
 static const Metrics several_metrics = {"fairshare_starved_", share_labels, no_gauges, amounts};
 
-typedef struct Check
+typedef struct StarvationCheck
 {
 	Reply *reply;
 	const Study *study;
 	AlertLog *log;
-	Shortfalls shortfalls;
+	StarvedShares shortfalls;
 	MemoryContext context; /* which outlasts each group's */
-} Check;
+} StarvationCheck;
 
 static Strings
-fields_of(const Check *check, const Due *due, int share, JobGroup group)
+fields_of(const StarvationCheck *check, const Due *due, int share, JobGroup group)
 {
 	Strings fields = {new_array(const char *, 3)};
 
@@ -66,7 +66,7 @@ over_in_words(Strings fields)
 
 /* A starved share hides those below it, and any hides a sole top-level one. They may still be starved. */
 static void
-keep_hidden(const Check *check, const Due *due, int share, JobGroup group)
+keep_hidden(const StarvationCheck *check, const Due *due, int share, JobGroup group)
 {
 	const ShareTree *tree = due->entitlements.ledger->tree;
 	bool has_sole_top = tree->nodes[0].end == tree->count;
@@ -98,7 +98,7 @@ find_blocked(const Study *study, const Counted *resource, JobGroup group)
 }
 
 static void
-add_shortfall(Check *check, Shortfall shortfall, JobGroup group)
+add_shortfall(StarvationCheck *check, StarvedShare shortfall, JobGroup group)
 {
 	MemoryContext caller = MemoryContextSwitchTo(check->context);
 	const char *selection = selection_in_words(check->reply->question, group);
@@ -113,7 +113,7 @@ add_shortfall(Check *check, Shortfall shortfall, JobGroup group)
 }
 
 static void
-emit_starved(Check *check, const Due *due, JobGroup group)
+emit_starved(StarvationCheck *check, const Due *due, JobGroup group)
 {
 	const Question *question = check->reply->question;
 	const Entitlements *figures = &due->entitlements;
@@ -131,10 +131,10 @@ emit_starved(Check *check, const Due *due, JobGroup group)
 
 		keep_hidden(check, due, share, group);
 		add_shortfall(check,
-					  (Shortfall){ledger_name(figures->ledger, share), alert->message,
-								  due->resource,
-								  (figures->entitled[share] - figures->executing[share]) / scale,
-								  blocked[share], is_told},
+					  (StarvedShare){ledger_name(figures->ledger, share), alert->message,
+									 due->resource,
+									 (figures->entitled[share] - figures->executing[share]) / scale,
+									 blocked[share], is_told},
 					  group);
 		if (!is_told)
 			continue;
@@ -241,18 +241,19 @@ give_check(Reply *reply)
 	study_for_check(reply, study);
 
 	AlertScope scope = {study->tree, figures_in_words(study)};
-	Check check = {reply, study, alerts_begin(reply, scope), .context = CurrentMemoryContext};
+	StarvationCheck check = {reply, study, alerts_begin(reply, scope),
+							 .context = CurrentMemoryContext};
 
 	reply->counting = study->counting;
 	reply->metrics = has_several ? &several_metrics : &metrics;
-	reply->columns =
-		has_several
-			? columns_around_group(reply->question,
-								   "name parent depth resource executing queued entitled message",
-								   "unit blocked")
-			: columns_around_group(reply->question,
-								   "name parent depth executing queued entitled message",
-								   "resource unit blocked");
+	if (has_several)
+		reply->columns = columns_around_group(
+			reply->question, "name parent depth resource executing queued entitled message",
+			"unit blocked");
+	else
+		reply->columns = columns_around_group(reply->question,
+											  "name parent depth executing queued entitled message",
+											  "resource unit blocked");
 	note_data_age(reply, study);
 	for (const JobGroup *group = study->groups.items;
 		 group < study->groups.items + study->groups.count; group++)

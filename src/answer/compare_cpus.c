@@ -1,6 +1,7 @@
 /* The replays on a machine that is only a count of processors. */
 #include "answer/comparison.h"
 
+#include "answer/asked.h"
 #include "answer/free_room.h"
 #include "answer/gains.h"
 #include "common/progress.h"
@@ -14,7 +15,7 @@ typedef struct RealJob
 	int partition;
 } RealJob;
 
-typedef struct Comparer
+typedef struct CpuComparer
 {
 	const FinishedJobs *finished;
 	int64 cpus;
@@ -24,21 +25,17 @@ typedef struct Comparer
 	VECTOR(RealJob) real; /* by the position of a key */
 	int64 without_start;
 	Workload *workload;
-} Comparer;
+} CpuComparer;
 
 static const char *
 gpu_words(const Question *question)
 {
-	const char *way = "fairshare_replay_nodes";
+	bool has_nodes =
+		site_is_given(question) || (!question->files->pile && !option_given(question, OPTION_CPUS));
 
-	if (question->options.by_command)
-		way = site_is_given(question) ||
-					  (!question->files->pile && !option_given(question, OPTION_CPUS))
-				  ? "--on-nodes"
-				  : "--nodes FILE";
 	return psprintf(
 		"with GPUs, which a replay by processors ignores, so its waits may be far too short. Replay on nodes instead, with %s.",
-		way);
+		spelt_for(question, has_nodes ? "--on-nodes" : "--nodes FILE", "fairshare_replay_nodes"));
 }
 
 /* Why a workload cannot hold it, or NULL. */
@@ -51,15 +48,15 @@ omission_of(const FinishedJob *job)
 		return "left out for a runtime over 68 years";
 	if (isnan(cpus))
 		return "left out for lack of an amount";
-	return cpus <= 0 || cpus > PG_INT32_MAX
-			   ? "left out for holding no cpus, or more than any machine has"
-			   : NULL;
+	if (cpus <= 0 || cpus > PG_INT32_MAX)
+		return "left out for holding no cpus, or more than any machine has";
+	return NULL;
 }
 
 static bool
 collect(const FinishedJob *job, void *state)
 {
-	Comparer *comparer = state;
+	CpuComparer *comparer = state;
 	const JobRecord *record = &job->record;
 	const char *omission = omission_of(job);
 
@@ -107,7 +104,7 @@ put_in_order(Workload *workload, const RunKey *keys)
 }
 
 static void
-read_workload(Comparer *comparer, FinishedJobs *finished)
+read_workload(CpuComparer *comparer, FinishedJobs *finished)
 {
 	const Jobs *jobs = finished->scheduling->jobs;
 
@@ -121,14 +118,14 @@ read_workload(Comparer *comparer, FinishedJobs *finished)
 }
 
 static const RealJob *
-real_job(const Comparer *comparer, int number)
+real_job(const CpuComparer *comparer, int number)
 {
 	return &comparer->real.items[comparer->finished->keys.items[number].position];
 }
 
 /* By partition. A job that the true machine cannot hold is left out. */
 static const double *
-means_of(const Comparer *comparer, const Schedule *schedule)
+means_of(const CpuComparer *comparer, const Schedule *schedule)
 {
 	int count = comparer->partitions.entries.count;
 	double *means = new_array(double, count), *started = new_array(double, count);
@@ -152,7 +149,7 @@ means_of(const Comparer *comparer, const Schedule *schedule)
 static const double *
 replay_resized(void *state, const Replayed *replayed, const double *sizes)
 {
-	const Comparer *comparer = state;
+	const CpuComparer *comparer = state;
 	size_t size = VARSIZE(comparer->workload);
 	Workload *narrowed = memcpy(palloc(size), comparer->workload, size);
 	int64 cpus = (int64) fmax(rint((double) comparer->cpus * sizes[0]), 1);
@@ -172,7 +169,7 @@ replay_resized(void *state, const Replayed *replayed, const double *sizes)
 
 /* Each part first has sums where its means will be. */
 static void
-learn_real_waits(const Comparer *comparer, Replayed *baseline)
+learn_real_waits(const CpuComparer *comparer, Replayed *baseline)
 {
 	const NameTable *partitions = &comparer->partitions;
 	Likeness *parts = new_array(Likeness, partitions->entries.count);
@@ -214,7 +211,7 @@ learn_real_waits(const Comparer *comparer, Replayed *baseline)
 }
 
 static Replayed *
-add_replay(const Comparer *comparer, Replays *replays, const char *policy, int total)
+add_replay(const CpuComparer *comparer, Replays *replays, const char *policy, int total)
 {
 	progress_stage("replay %d of %d", replays->count + 1, total);
 
@@ -232,8 +229,8 @@ add_replay(const Comparer *comparer, Replays *replays, const char *policy, int t
 Comparison
 compare_on_cpus(FinishedJobs *finished, int64 cpus, Strings policies, const char *own)
 {
-	Comparer comparer = {finished, cpus, workload_builder(),
-						 gpu_words(finished->scheduling->question)};
+	CpuComparer comparer = {finished, cpus, workload_builder(),
+							gpu_words(finished->scheduling->question)};
 	Comparison comparison = {0};
 	int baseline = 0;
 

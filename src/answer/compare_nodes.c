@@ -11,7 +11,7 @@
 
 #define LIST_ROLES (ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION))
 
-typedef struct Comparer
+typedef struct NodeComparer
 {
 	ReplayBasis basis;
 	const Scheduling *present;
@@ -23,17 +23,18 @@ typedef struct Comparer
 	bool *can_start; /* by job, in the baseline */
 	MemoryContext scratch;
 	Replays replays;
-} Comparer;
+} NodeComparer;
 
 static const Scenario *
-scenario_of(const Comparer *comparer, const Replayed *replayed)
+scenario_of(const NodeComparer *comparer, const Replayed *replayed)
 {
-	return &comparer->scenarios
-				.items[replayed->is_unasked ? 0 : replayed->number / comparer->policies.count];
+	int number = replayed->is_unasked ? 0 : replayed->number / comparer->policies.count;
+
+	return &comparer->scenarios.items[number];
 }
 
 static Site *
-site_under(const Comparer *comparer, Scheduling *scheduling, const char *policy)
+site_under(const NodeComparer *comparer, Scheduling *scheduling, const char *policy)
 {
 	rerun_set_options(scheduling, psprintf("{\"policy\": \"%s\"}", policy));
 	return scheduling_site(scheduling, comparer->basis.jobs.set, NULL, 0);
@@ -41,7 +42,7 @@ site_under(const Comparer *comparer, Scheduling *scheduling, const char *policy)
 
 /* A job that names several partitions counts in that of the baseline in all replays. */
 static void
-learn_partitions(Comparer *comparer, Rerun rerun)
+learn_partitions(NodeComparer *comparer, Rerun rerun)
 {
 	ReplayBasis *basis = &comparer->basis;
 
@@ -55,7 +56,7 @@ learn_partitions(Comparer *comparer, Rerun rerun)
 
 /* Each part first has sums where its means will be. */
 static void
-learn_real_waits(Comparer *comparer, const Site *site, Rerun rerun)
+learn_real_waits(NodeComparer *comparer, const Site *site, Rerun rerun)
 {
 	const ReplayBasis *basis = &comparer->basis;
 	const double *means = node_replay_means(basis, rerun);
@@ -91,7 +92,7 @@ learn_real_waits(Comparer *comparer, const Site *site, Rerun rerun)
 
 /* Returns how many jobs never start. Where that is `told`, it is not said again. */
 static int64
-replay_once(Comparer *comparer, Replayed model, int64 told)
+replay_once(NodeComparer *comparer, Replayed model, int64 told)
 {
 	MemoryContext caller = MemoryContextSwitchTo(comparer->scratch);
 	Scheduling scheduling = scenario_apply(scenario_of(comparer, &model), comparer->present);
@@ -125,7 +126,7 @@ replay_once(Comparer *comparer, Replayed model, int64 told)
 
 /* Of the partitions that have that node, the one with most real waiting says what size it has. */
 static double
-size_of_kind(const Comparer *comparer, const Machine *model, const double *sizes)
+size_of_kind(const NodeComparer *comparer, const Machine *model, const double *sizes)
 {
 	double size = 1, most = -1;
 
@@ -148,7 +149,7 @@ size_of_kind(const Comparer *comparer, const Machine *model, const double *sizes
 static const double *
 replay_resized(void *state, const Replayed *replayed, const double *sizes)
 {
-	Comparer *comparer = state;
+	NodeComparer *comparer = state;
 	MemoryContext caller = MemoryContextSwitchTo(comparer->scratch);
 	Scheduling scheduling = scenario_apply(scenario_of(comparer, replayed), comparer->present);
 	NameTable kinds = node_kinds(comparer->unchanged.machines);
@@ -177,7 +178,7 @@ replay_resized(void *state, const Replayed *replayed, const double *sizes)
 
 /* A slip in the last scenario shows before the first replay. */
 static void
-check_scenarios(const Comparer *comparer)
+check_scenarios(const NodeComparer *comparer)
 {
 	MemoryContext caller = MemoryContextSwitchTo(comparer->scratch);
 
@@ -191,7 +192,7 @@ check_scenarios(const Comparer *comparer)
 
 /* The baseline comes first, since the others go by its partitions. */
 static void
-replay_all(Comparer *comparer, const char *own)
+replay_all(NodeComparer *comparer, const char *own)
 {
 	Strings policies = comparer->policies;
 	Replayed baseline = replayed_new(comparer->scenarios.items[0].name, own, NULL);
@@ -236,7 +237,7 @@ compare_replays(const void *first, const void *second, void *unused)
 }
 
 static void
-give_likenesses(const Comparer *comparer, Replayed *baseline)
+give_likenesses(const NodeComparer *comparer, Replayed *baseline)
 {
 	const ReplayBasis *basis = &comparer->basis;
 	NameEntry **sorted = name_table_sorted(&basis->partitions);
@@ -297,7 +298,7 @@ compare_on_nodes(Question *question, Strings others)
 	Settings settings =
 		settings_from_options(json_parse_argument(span_copy(scheduling->options), "options"));
 	const char *own = node_policy_names[settings.policy];
-	Comparer comparer = {
+	NodeComparer comparer = {
 		basis_of(scheduling, &settings), scheduling, .scenarios = scenarios_of(question),
 		.policies = policies_to_replay(question, own, others), .scratch = scratch_context()};
 	const ReplayBasis *basis = &comparer.basis;

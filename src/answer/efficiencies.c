@@ -7,6 +7,8 @@
 
 #define LIST_ROLES (ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION))
 
+#define KIND_BIT(kind) (1 << (kind))
+
 /* Those of UseFigures: what was allocated, and then by UseSum. */
 #define FIGURES 4
 
@@ -175,7 +177,7 @@ static int
 kinds_asked_for(const Question *question)
 {
 	if (!option_given(question, OPTION_RESOURCE))
-		return (1 << USE_KINDS) - 1;
+		return KIND_BIT(USE_KINDS) - 1;
 
 	Strings typed = option_items(question, OPTION_RESOURCE), names = resources_asked_for(question);
 	int kinds = 0;
@@ -190,7 +192,7 @@ kinds_asked_for(const Question *question)
 		if (kind == USE_KINDS)
 			refuse("%s has \"%s\", but efficiency is of cpu, memory, gpu and time",
 				   option_name(question, OPTION_RESOURCE), typed.items[i]);
-		kinds |= 1 << kind;
+		kinds |= KIND_BIT(kind);
 	}
 	return kinds;
 }
@@ -203,15 +205,15 @@ prepare_efficiency(Question *question)
 
 	question->needs = (Needs){
 		FOR_PERIOD,
-		.resources = (kinds & (1 << USE_MEMORY | 1 << USE_GPU)) != 0,
+		.resources = (kinds & (KIND_BIT(USE_MEMORY) | KIND_BIT(USE_GPU))) != 0,
 		.qos = selection_narrows(question),
-		.time_limits = (kinds & 1 << USE_TIME) != 0,
+		.time_limits = (kinds & KIND_BIT(USE_TIME)) != 0,
 		.use = true,
 		.site_files = FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_SHARES) | FILE_BIT(FILE_PAST),
 		.required = FILE_BIT(FILE_PAST),
 		.window = window_wanted(question),
 	};
-	if (kinds != 1 << USE_TIME)
+	if (kinds != KIND_BIT(USE_TIME))
 		use_needs(question);
 }
 
@@ -223,8 +225,8 @@ names_to_count(const Jobs *jobs, int kinds)
 	Strings names = {new_array(const char *, USE_TIME)};
 
 	for (UseKind kind = 0; kind < USE_TIME; kind++)
-		if ((kinds & 1 << kind) && (!counts_what_is_there(jobs->question) ||
-									!jobs_without(jobs, LIST_ROLES | ROLE_BIT(roles[kind]))))
+		if ((kinds & KIND_BIT(kind)) && (!counts_what_is_there(jobs->question) ||
+										 !jobs_without(jobs, LIST_ROLES | ROLE_BIT(roles[kind]))))
 			names.items[names.count++] = use_names[kind];
 	return names;
 }
@@ -268,7 +270,7 @@ use_study_open(Question *question)
 	if (jobs->timelines)
 		refuse("%s has timelines, which do not tell what jobs used", jobs->table->name);
 	require_shares_of_jobs(jobs);
-	if ((kinds & 1 << USE_TIME) && !counts_what_is_there(question))
+	if ((kinds & KIND_BIT(USE_TIME)) && !counts_what_is_there(question))
 		jobs_require(jobs, ROLE_ESTIMATE, "Timelimit");
 	study->counting = counting_open(jobs, names_to_count(jobs, kinds));
 	selection_check(jobs);
@@ -279,7 +281,7 @@ use_study_open(Question *question)
 
 /* One that was not measured comes after those that left nothing unused. */
 static int
-compare_lines(const void *left, const void *right, void *lines)
+compare_unused(const void *left, const void *right, void *lines)
 {
 	const ShareUse *a = left, *b = right;
 	double one = fmax(use_unused(a->figures), -1), other = fmax(use_unused(b->figures), -1);
@@ -304,7 +306,7 @@ order_shares(ResourceUse *resource, const Listing *listing, const UseFigures *fi
 	for (int i = 0; i < listing->count; i++)
 		if (figures[listing->lines[i]].allocated > 0)
 			sorted[count++] = (ShareUse){NULL, listing->lines[i], i, figures[listing->lines[i]]};
-	qsort_interruptible(sorted, count, sizeof(ShareUse), compare_lines, NULL);
+	qsort_interruptible(sorted, count, sizeof(ShareUse), compare_unused, NULL);
 	for (int i = count - 1; i >= 0; i--)
 	{
 		int line = sorted[i].line, parent = ledger_parent(ledger, line);

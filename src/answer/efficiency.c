@@ -67,23 +67,23 @@ static const TextColumn run_table[] = {
 };
 
 /* One group's figures. */
-typedef struct Found
+typedef struct GroupUse
 {
 	const UseStudy *use;
 	JobGroup group;
 	const Efficiencies *efficiencies;
 	Listing listing;
 	ResourceUse resources[USE_KINDS]; /* those that are shown */
-} Found;
+} GroupUse;
 
-static Found
+static GroupUse
 find_figures(const Reply *reply, const UseStudy *use, JobGroup group, bool with_runs)
 {
 	const Question *question = reply->question;
 	const Efficiencies *efficiencies =
 		efficiencies_find(use->study, group, option(question, OPTION_UNDER));
-	Found found = {use, group, efficiencies,
-				   listing_of(question, efficiencies->ledger, efficiencies->above)};
+	GroupUse found = {use, group, efficiencies,
+					  listing_of(question, efficiencies->ledger, efficiencies->above)};
 	RunUses worst[USE_KINDS] = {0};
 
 	if (use->study->counting->count > 0)
@@ -104,7 +104,7 @@ find_figures(const Reply *reply, const UseStudy *use, JobGroup group, bool with_
 
 /* What one group lacks, its rows show. The caveats are of all. */
 static void
-check_all(const UseStudy *use, const Found *found)
+check_all(const UseStudy *use, const GroupUse *found)
 {
 	UseFigures any = {0};
 
@@ -121,10 +121,10 @@ check_all(const UseStudy *use, const Found *found)
 		caveat(use->study->question, "no job ran in the period");
 }
 
-static Found *
+static GroupUse *
 find_all(Reply *reply, const UseStudy *use, bool with_runs)
 {
-	Found *found = new_array(Found, use->study->groups.count);
+	GroupUse *found = new_array(GroupUse, use->study->groups.count);
 
 	for (int i = 0; i < use->study->groups.count; i++)
 		found[i] = find_figures(reply, use, use->study->groups.items[i], with_runs);
@@ -135,7 +135,7 @@ find_all(Reply *reply, const UseStudy *use, bool with_runs)
 }
 
 static void
-emit_line(Rows *rows, const Found *found, int resource, int line)
+emit_line(Rows *rows, const GroupUse *found, int resource, int line)
 {
 	UseFigures figures = found->efficiencies->lines[found->use->kinds[resource]][line];
 
@@ -151,7 +151,7 @@ emit_line(Rows *rows, const Found *found, int resource, int line)
 }
 
 static void
-emit_runs(Rows *rows, const Found *found, int resource)
+emit_runs(Rows *rows, const GroupUse *found, int resource)
 {
 	const RunUses *runs = &found->resources[resource].runs;
 
@@ -175,7 +175,7 @@ emit_runs(Rows *rows, const Found *found, int resource)
 }
 
 static void
-print_findings(Reply *reply, const Found *found)
+print_findings(Reply *reply, const GroupUse *found)
 {
 	Sentences findings = use_findings(found->resources, found->use->shown.count);
 
@@ -187,7 +187,7 @@ print_findings(Reply *reply, const Found *found)
 }
 
 static void
-print_shares(Reply *reply, const Found *found, int place)
+print_shares(Reply *reply, const GroupUse *found, int place)
 {
 	const ResourceUse *resource = &found->resources[place];
 
@@ -200,7 +200,7 @@ print_shares(Reply *reply, const Found *found, int place)
 }
 
 static void
-print_runs(Reply *reply, const Found *found, int place)
+print_runs(Reply *reply, const GroupUse *found, int place)
 {
 	const ResourceUse *resource = &found->resources[place];
 
@@ -212,7 +212,7 @@ print_runs(Reply *reply, const Found *found, int place)
 }
 
 static void
-write_pages(Reply *reply, const UseStudy *use, const Found *found)
+write_pages(Reply *reply, const UseStudy *use, const GroupUse *found)
 {
 	const Study *study = use->study;
 
@@ -226,16 +226,20 @@ write_pages(Reply *reply, const UseStudy *use, const Found *found)
 }
 
 static void
-give_group(Reply *reply, const Found *found)
+print_group(Reply *reply, const GroupUse *found)
+{
+	print_findings(reply, found);
+	for (int i = 0; i < found->use->shown.count; i++)
+		if (found->resources[i].all.measured > 0)
+			print_shares(reply, found, i);
+}
+
+static void
+emit_group(Reply *reply, const GroupUse *found)
 {
 	int count = found->use->shown.count;
 
-	if (reply->form == AS_TEXT)
-		print_findings(reply, found);
-	for (int i = 0; i < count && reply->form == AS_TEXT; i++)
-		if (found->resources[i].all.measured > 0)
-			print_shares(reply, found, i);
-	for (int line = 0; line < found->listing.count && reply->form != AS_TEXT; line++)
+	for (int line = 0; line < found->listing.count; line++)
 		for (int i = 0; i < count; i++)
 			emit_line(reply->rows, found, i, found->listing.lines[line]);
 }
@@ -259,7 +263,7 @@ give_efficiency(Reply *reply)
 	if (option_given(question, OPTION_SPLIT))
 		return give_split(reply, use);
 
-	const Found *found =
+	const GroupUse *found =
 		find_all(reply, use, reply->form == AS_HTML && option_given(question, OPTION_UNDER));
 
 	if (reply->form == AS_HTML)
@@ -268,7 +272,10 @@ give_efficiency(Reply *reply)
 		question, "name parent depth resource unit allocated measured used efficiency unused", "");
 	reply->metrics = &metrics;
 	for (int i = 0; i < use->study->groups.count; i++)
-		give_group(reply, &found[i]);
+		if (reply->form == AS_TEXT)
+			print_group(reply, &found[i]);
+		else
+			emit_group(reply, &found[i]);
 }
 
 static void
@@ -288,7 +295,7 @@ give_worst(Reply *reply)
 	if (option_given(reply->question, OPTION_SPLIT))
 		return give_split(reply, use);
 
-	const Found *found = find_all(reply, use, true);
+	const GroupUse *found = find_all(reply, use, true);
 
 	if (reply->form == AS_HTML)
 		return write_pages(reply, use, found);

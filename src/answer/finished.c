@@ -7,7 +7,7 @@
 #include "job/held.h"
 #include "sim/nodes/words.h"
 
-typedef struct Pass
+typedef struct FinishedPass
 {
 	FinishedJobs *finished;
 	FinishedVisitor visit;
@@ -15,7 +15,7 @@ typedef struct Pass
 	bool states_runtimes;
 	int64 rows;
 	Sought sought;
-} Pass;
+} FinishedPass;
 
 /* sacct adds the earlier jobs that lasted into its window, but not the others of their time. */
 static Period
@@ -55,24 +55,22 @@ finished_open(const Scheduling *scheduling)
 
 /* A replay begins on an empty machine. tune also has the backlog with which its period began. */
 static bool
-is_chosen(const Pass *pass, const JobRecord *job)
+is_chosen(const FinishedPass *pass, const JobRecord *job)
 {
 	Period period = pass->finished->period;
 	const Question *question = pass->finished->scheduling->question;
-	bool is_tuned = asks_for(question, TUNE);
-	bool chosen =
-		job->submitted == NO_TIME ||
-		(job->submitted < period.end && (is_tuned ? job->ended : job->submitted) >= period.start);
+	TimestampTz last_in_queue = asks_for(question, TUNE) ? job->ended : job->submitted;
+	bool is_in_period =
+		job->submitted == NO_TIME || (job->submitted < period.end && last_in_queue >= period.start);
 
-	for (OptionId filter = OPTION_PARTITION; filter <= OPTION_STATUS; filter++)
-		chosen &= job_passes(question, filter, job) ||
-				  (filter == OPTION_PARTITION && pass->finished->of_all_partitions);
-	return chosen;
+	return is_in_period && job_passes(question, OPTION_QOS, job) &&
+		   job_passes(question, OPTION_STATUS, job) &&
+		   (pass->finished->of_all_partitions || job_passes(question, OPTION_PARTITION, job));
 }
 
 /* A run that was suspended runs again in one piece: as its first row, which has the time of them all. */
 static int64
-runtime_of(const Pass *pass, const JobRecord *job, const JsonNode *run)
+runtime_of(const FinishedPass *pass, const JobRecord *job, const JsonNode *run)
 {
 	JobStage stage = stage_of_state(job->state);
 
@@ -120,7 +118,7 @@ take_notes(const FinishedJobs *finished, const Job *given, bool chosen)
 static void
 judge(const Job *given, void *state)
 {
-	Pass *pass = state;
+	FinishedPass *pass = state;
 	FinishedJobs *finished = pass->finished;
 	const JobRecord *record = &given->record;
 	const JsonNode *run = run_details(record);
@@ -179,7 +177,7 @@ seek(const Job *job, void *sought)
 
 /* Without a tree, tune makes one of all jobs. And only all of them tell whether a name is misspelt. */
 static void
-visit_period(const Jobs *jobs, Pass *pass)
+visit_period(const Jobs *jobs, FinishedPass *pass)
 {
 	Period period = pass->finished->period;
 	const char *condition =
@@ -202,8 +200,8 @@ finished_visit(FinishedJobs *finished, FinishedVisitor visit, void *state)
 {
 	const Jobs *jobs = finished->scheduling->jobs;
 	Question *question = jobs->question;
-	Pass pass = {finished, visit, state, jobs_have(jobs, ROLE_RUNTIME),
-				 .sought = sought_by_filters(question)};
+	FinishedPass pass = {finished, visit, state, jobs_have(jobs, ROLE_RUNTIME),
+						 .sought = sought_by_filters(question)};
 
 	visit_period(jobs, &pass);
 	sought_tell(&pass.sought, question);
@@ -259,7 +257,7 @@ tell_of_missing_starts(Question *question, int64 without_start, int64 all)
 static void
 glance_at(const Job *given, void *state)
 {
-	Pass *pass = state;
+	FinishedPass *pass = state;
 	Glance *glance = pass->state;
 	const JobRecord *job = &given->record;
 	Period run = observed_run(job);
@@ -279,7 +277,7 @@ finished_glance(FinishedJobs *finished)
 {
 	const Jobs *jobs = finished->scheduling->jobs;
 	Glance glance = {.during = {DT_NOEND, DT_NOBEGIN}};
-	Pass pass = {finished, .state = &glance};
+	FinishedPass pass = {finished, .state = &glance};
 
 	jobs_visit_parts(jobs, glance_at, NULL, &pass);
 	if (jobs->rows)

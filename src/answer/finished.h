@@ -25,9 +25,8 @@ typedef struct RunKey
 
 typedef struct FinishedJobs
 {
-	const Scheduling
-		*scheduling;		/* by processors, it has only the question, the jobs and the tree */
-	bool of_all_partitions; /* whatever the option `partition` says */
+	const Scheduling *scheduling; /* on a count of cpus, it has no machines */
+	bool of_all_partitions;		  /* whatever the option `partition` says */
 	JobNotes *notes;
 	Period period;
 	MemoryContext context;
@@ -69,13 +68,14 @@ extern Glance finished_glance(FinishedJobs *finished);
 extern TimestampTz observed_start(const JobRecord *job);
 extern Period observed_run(const JobRecord *job);
 
-/* A caveat, if only some have none. */
+/* Whether at least half of the jobs have a start. */
 static inline bool
 real_waits_are_known(int64 without_start, int64 all)
 {
 	return all > 0 && without_start <= all / 2;
 }
 
+/* A caveat, if only some have none. */
 extern void tell_of_missing_starts(Question *question, int64 without_start, int64 all);
 
 /* The cpus of the machine that the files of jobs name; NO_COUNT if none does. */

@@ -58,19 +58,27 @@ list_nodes(Reply *reply, const Fitting *fitting, int count)
 	}
 }
 
-static double
-stranded_gpus(const Fitting *fitting, bool for_lack_of_others)
+typedef struct StrandedSums
 {
-	double sum = 0;
+	double gpus;
+	double for_lack_of_others; /* of cpus or memory */
+} StrandedSums;
+
+static StrandedSums
+sum_stranded(const Fitting *fitting)
+{
+	StrandedSums sums = {0};
 
 	for (int i = 0; i < fitting->stranded.count; i++)
 	{
-		Span need = span_of(fitting->stranded.items[i].stopped_by);
+		const StrandedNode *node = &fitting->stranded.items[i];
+		Span need = span_of(node->stopped_by);
 
-		if (!for_lack_of_others || span_is(need, "cpu") || span_is(need, "memory"))
-			sum += (double) fitting->stranded.items[i].stranded;
+		sums.gpus += (double) node->stranded;
+		if (span_is(need, "cpu") || span_is(need, "memory"))
+			sums.for_lack_of_others += (double) node->stranded;
 	}
-	return sum / MILLI;
+	return (StrandedSums){sums.gpus / MILLI, sums.for_lack_of_others / MILLI};
 }
 
 static void
@@ -127,8 +135,8 @@ print_stranded(Reply *reply, Fitting *fitting, int most)
 	print_table(
 		reply,
 		psprintf("Stranded GPUs: %s of the %s that are free, %s for lack of cpus or memory:",
-				 float_text(stranded_gpus(fitting, false)), free_gpus,
-				 float_text(stranded_gpus(fitting, true))),
+				 float_text(sum_stranded(fitting).gpus), free_gpus,
+				 float_text(sum_stranded(fitting).for_lack_of_others)),
 		table);
 	if (count > most)
 		print_sentence(reply, psprintf("--stranded lists all %d nodes.", count));
@@ -158,7 +166,7 @@ print_metrics(Reply *reply, const Fitting *fitting)
 
 	print_sums(reply, "fairshare_fit_", sums,
 			   (double[]){fitting->waiting, fitting->unfit_tasks, knows ? fitting->free_gpus : NAN,
-						  knows ? stranded_gpus(fitting, false) : NAN, fitting->unknown_nodes});
+						  knows ? sum_stranded(fitting).gpus : NAN, fitting->unknown_nodes});
 	name_table_init(&counts, sizeof(double));
 	for (const UnfitJob *job = fitting->unfit.items;
 		 job < fitting->unfit.items + fitting->unfit.count; job++)

@@ -13,27 +13,27 @@ typedef struct Overlap
 } Overlap;
 
 /* A partition, or all of the machine. */
-typedef struct Place
+typedef struct PartitionRoom
 {
 	Amounts total;
 	Amounts free;
 	bool is_waited_for;
 	VECTOR(Overlap) overlaps; /* with those that are waited for, once it is known */
 	bool knows_overlaps;
-} Place;
+} PartitionRoom;
 
 /* What many jobs have alike. With a sum it is waited for, and otherwise taken. */
-typedef struct Claim
+typedef struct RoomClaim
 {
 	int64 place;
 	double *sum;
 	Amounts amounts;
 	int64 nodes; /* with even parts; 0 if it may spread in any way */
-} Claim;
+} RoomClaim;
 
 typedef struct Claimants
 {
-	Claim claim;
+	RoomClaim claim;
 	NodeNeed need; /* of no nodes if only the sum over the partition counts */
 	int64 waiting;
 	int position;	/* among those that have any */
@@ -59,7 +59,7 @@ struct FreeRoom
 	const char *counted[MOST_COUNTED];
 	int count;
 	NodeRoom nodes;
-	Place *places;
+	PartitionRoom *places;
 	int place_count;
 	NameTable claims;
 	NameTable texts; /* of the jobs that ran; the payload points to their claimants */
@@ -76,7 +76,7 @@ free_room_new(int place_count)
 
 	*room = (FreeRoom){.counted = {"cpu"},
 					   .count = 1,
-					   .places = new_array(Place, place_count),
+					   .places = new_array(PartitionRoom, place_count),
 					   .place_count = place_count,
 					   .waited = {DT_NOEND, DT_NOBEGIN}};
 	name_table_init(&room->claims, sizeof(Claimants));
@@ -144,7 +144,7 @@ free_room_of_nodes(const Cluster *cluster, const PastNodes *past)
 
 /* One that no idle nodes hold in even parts has spread in some other way. */
 static Claimants *
-claimants_of(FreeRoom *room, Claim claim)
+claimants_of(FreeRoom *room, RoomClaim claim)
 {
 	Span key = {(const char *) &claim, sizeof(claim)};
 	int known = room->claims.entries.count;
@@ -193,8 +193,8 @@ void
 free_room_add_wait(FreeRoom *room, const char *partition, const Resources *request, bool may_spread,
 				   Period waited, double *sum)
 {
-	Claim claim = {place_of(room, partition), sum, amounts_of(room, request),
-				   may_spread ? 0 : nodes_of(request)};
+	RoomClaim claim = {place_of(room, partition), sum, amounts_of(room, request),
+					   may_spread ? 0 : nodes_of(request)};
 
 	if (period_is_empty(waited))
 		return;
@@ -212,8 +212,8 @@ claimants_like(FreeRoom *room, const JobRecord *job)
 	const char *partition = partitions.length > 0 ? span_copy(span_split(&partitions, ',')) : NULL;
 
 	if (is_bare)
-		return claimants_of(room, (Claim){place_of(room, partition),
-										  .amounts = {{fmax(job->amount, 0)}}, .nodes = 1});
+		return claimants_of(room, (RoomClaim){place_of(room, partition),
+											  .amounts = {{fmax(job->amount, 0)}}, .nodes = 1});
 
 	Span key = span_of(psprintf("%s\n%.*s\n%.*s", partition ? partition : "", job->request.length,
 								job->request.data ? job->request.data : "", job->allocation.length,
@@ -224,9 +224,9 @@ claimants_like(FreeRoom *room, const JobRecord *job)
 	{
 		Resources held = job_held(job);
 
-		*known = claimants_of(room,
-							  (Claim){place_of(room, partition), .amounts = amounts_of(room, &held),
-									  .nodes = nodes_of(&held)});
+		*known = claimants_of(room, (RoomClaim){place_of(room, partition),
+												.amounts = amounts_of(room, &held),
+												.nodes = nodes_of(&held)});
 	}
 	return *known;
 }
@@ -257,7 +257,7 @@ add_absences(FreeRoom *room, int node)
 static void
 find_overlaps(FreeRoom *room, int own)
 {
-	Place *place = &room->places[own];
+	PartitionRoom *place = &room->places[own];
 
 	place->knows_overlaps = true;
 	for (int other = 0; other < room->place_count; other++)
@@ -282,9 +282,9 @@ find_overlaps(FreeRoom *room, int own)
 }
 
 static void
-take_room(FreeRoom *room, const Claim *claim, int sign)
+take_room(FreeRoom *room, const RoomClaim *claim, int sign)
 {
-	Place *place = &room->places[claim->place];
+	PartitionRoom *place = &room->places[claim->place];
 
 	if (!place->knows_overlaps)
 		find_overlaps(room, (int) claim->place);
@@ -381,7 +381,7 @@ compare_turns(const Turn *a, const Turn *b)
 	if (a->claimants == NULL || b->claimants == NULL)
 		return (b->claimants == NULL) - (a->claimants == NULL);
 
-	const Claim *first = &a->claimants->claim, *second = &b->claimants->claim;
+	const RoomClaim *first = &a->claimants->claim, *second = &b->claimants->claim;
 	int order = three_way(first->place, second->place);
 
 	for (int i = 0; i < MOST_COUNTED && order == 0; i++)

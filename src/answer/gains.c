@@ -11,6 +11,13 @@
 #define SMALLEST (-3.0)
 #define LARGEST 1.4
 
+/* A probe between two others keeps this part of their distance from each. */
+#define MARGIN 0.15
+
+/* One beyond the last is so many times as far from the true size. */
+#define LEAST_GROWTH 1.1
+#define MOST_GROWTH 2.5
+
 /* Logarithms again: of a size, and of the mean wait at that size over the observed one. */
 typedef struct Probe
 {
@@ -19,7 +26,7 @@ typedef struct Probe
 } Probe;
 
 /* The search for the size of some partitions. */
-typedef struct Fitting
+typedef struct SizeSearch
 {
 	Likenesses parts;
 	Probe near; /* the last on the baseline's side of the observed mean, and the one before */
@@ -29,19 +36,19 @@ typedef struct Fitting
 	Probe best;
 	double next;
 	bool is_settled;
-} Fitting;
+} SizeSearch;
 
-typedef VECTOR(Fitting) Fittings;
+typedef VECTOR(SizeSearch) SizeSearches;
 
 /* A second is added, since a mean may be 0. */
 static double
-error_of(const Fitting *fitting, const double *means)
+error_of(const SizeSearch *search, const double *means)
 {
 	double jobs = 0, replayed = 0, observed = 0;
 
-	for (int i = 0; i < fitting->parts.count; i++)
+	for (int i = 0; i < search->parts.count; i++)
 	{
-		const Likeness *part = &fitting->parts.items[i];
+		const Likeness *part = &search->parts.items[i];
 
 		if (isnan(means[part->number] + part->observed))
 			continue;
@@ -61,48 +68,49 @@ crossing(Probe a, Probe b)
 
 /* Waits leap once a machine is too small, and such a replay is slow. So the steps grow from small ones. */
 static void
-choose_next(Fitting *fitting)
+choose_next(SizeSearch *search)
 {
-	Probe near = fitting->near, far = fitting->far;
+	Probe near = search->near, far = search->far;
 
-	if (fitting->has_passed)
+	if (search->has_passed)
 	{
-		double part = fmin(fmax(near.error / (near.error - far.error), 0.15), 0.85);
+		double part = fmin(fmax(near.error / (near.error - far.error), MARGIN), 1 - MARGIN);
 
-		fitting->next = near.size + part * (far.size - near.size);
-		fitting->is_settled = fabs(far.size - near.size) < NARROWEST;
+		search->next = near.size + part * (far.size - near.size);
+		search->is_settled = fabs(far.size - near.size) < NARROWEST;
 	}
 	else if (near.size == 0)
-		fitting->next = near.error > 0 ? FIRST_STEP : -FIRST_STEP;
+		search->next = near.error > 0 ? FIRST_STEP : -FIRST_STEP;
 	else
 	{
-		bool comes_nearer = fabs(near.error) < fabs(fitting->nearer.error);
-		double growth = comes_nearer ? crossing(fitting->nearer, near) / near.size : INFINITY;
+		bool comes_nearer = fabs(near.error) < fabs(search->nearer.error);
+		double growth = comes_nearer ? crossing(search->nearer, near) / near.size : INFINITY;
 
-		fitting->next = fmin(fmax(near.size * fmin(fmax(growth, 1.1), 2.5), SMALLEST), LARGEST);
-		fitting->is_settled = fitting->next == near.size;
+		growth = fmin(fmax(growth, LEAST_GROWTH), MOST_GROWTH);
+		search->next = fmin(fmax(near.size * growth, SMALLEST), LARGEST);
+		search->is_settled = search->next == near.size;
 	}
-	fitting->is_settled |= fabs(fitting->best.error) < NEAR_ENOUGH;
+	search->is_settled |= fabs(search->best.error) < NEAR_ENOUGH;
 }
 
 static void
-take_probe(Fitting *fitting, const double *means)
+take_probe(SizeSearch *search, const double *means)
 {
-	Probe probe = {fitting->next, error_of(fitting, means)};
+	Probe probe = {search->next, error_of(search, means)};
 
-	if (fabs(probe.error) < fabs(fitting->best.error))
-		fitting->best = probe;
-	if (probe.error * fitting->near.error > 0)
+	if (fabs(probe.error) < fabs(search->best.error))
+		search->best = probe;
+	if (probe.error * search->near.error > 0)
 	{
-		fitting->nearer = fitting->near;
-		fitting->near = probe;
+		search->nearer = search->near;
+		search->near = probe;
 	}
 	else
 	{
-		fitting->far = probe;
-		fitting->has_passed = true;
+		search->far = probe;
+		search->has_passed = true;
 	}
-	choose_next(fitting);
+	choose_next(search);
 }
 
 static bool
@@ -116,10 +124,10 @@ needs_ranges(const ReplayGroup *group)
 }
 
 /* A partition that is replayed well enough keeps its size. */
-static Fittings
-fittings_of(ReplayGroups groups, const Resizable *machine)
+static SizeSearches
+searches_of(ReplayGroups groups, const Resizable *machine)
 {
-	Fittings fittings = {0};
+	SizeSearches searches = {0};
 
 	for_each_replay_group(group, groups)
 		for (int i = 0; i < group->baseline->likenesses.count; i++)
@@ -128,30 +136,30 @@ fittings_of(ReplayGroups groups, const Resizable *machine)
 
 			if (!machine->is_one && !(likenesses_are_off(part, 1) && needs_ranges(group)))
 				continue;
-			if (!machine->is_one || fittings.count == 0)
-				*vector_push(fittings) = (Fitting){0};
-			*vector_push(fittings.items[fittings.count - 1].parts) = *part;
+			if (!machine->is_one || searches.count == 0)
+				*vector_push(searches) = (SizeSearch){0};
+			*vector_push(searches.items[searches.count - 1].parts) = *part;
 		}
-	for (Fitting *fitting = fittings.items; fitting < fittings.items + fittings.count; fitting++)
+	for (SizeSearch *search = searches.items; search < searches.items + searches.count; search++)
 	{
-		fitting->near.error = error_of(fitting, groups.items->baseline->means);
-		fitting->best = fitting->near;
-		choose_next(fitting);
+		search->near.error = error_of(search, groups.items->baseline->means);
+		search->best = search->near;
+		choose_next(search);
 	}
-	return fittings;
+	return searches;
 }
 
 /* Returns whether any is another than it was. */
 static bool
-set_sizes(double *sizes, Fittings fittings, const Resizable *machine, bool is_last)
+set_sizes(double *sizes, SizeSearches searches, const Resizable *machine, bool is_last)
 {
 	bool is_new = false;
 
-	for (const Fitting *fitting = fittings.items; fitting < fittings.items + fittings.count;
-		 fitting++)
+	for (const SizeSearch *search = searches.items; search < searches.items + searches.count;
+		 search++)
 	{
-		double size = exp(fitting->is_settled || is_last ? fitting->best.size : fitting->next);
-		int first = machine->is_one ? 0 : fitting->parts.items->number;
+		double size = exp(search->is_settled || is_last ? search->best.size : search->next);
+		int first = machine->is_one ? 0 : search->parts.items->number;
 
 		is_new |= sizes[first] != size;
 		for (int number = first; number < (machine->is_one ? machine->partitions : first + 1);
@@ -166,18 +174,18 @@ static const double *
 fit_sizes(double *sizes, ReplayGroups groups, const Resizable *machine)
 {
 	const Replayed *baseline = groups.items->baseline;
-	Fittings fittings = fittings_of(groups, machine);
+	SizeSearches searches = searches_of(groups, machine);
 	const double *means = baseline->means;
 
 	for (int number = 0; number < machine->partitions; number++)
 		sizes[number] = 1;
-	for (int round = 0; set_sizes(sizes, fittings, machine, round >= MOST_ROUNDS); round++)
+	for (int round = 0; set_sizes(sizes, searches, machine, round >= MOST_ROUNDS); round++)
 	{
 		progress_stage("fitting the machine to the real waits, round %d", round + 1);
 		means = machine->replay(machine->state, baseline, sizes);
-		for (int i = 0; i < fittings.count && round < MOST_ROUNDS; i++)
-			if (!fittings.items[i].is_settled)
-				take_probe(&fittings.items[i], means);
+		for (int i = 0; i < searches.count && round < MOST_ROUNDS; i++)
+			if (!searches.items[i].is_settled)
+				take_probe(&searches.items[i], means);
 	}
 	return means;
 }

@@ -29,7 +29,7 @@ enum
 	FIELDS
 };
 
-typedef struct Watch
+typedef struct GrantWatch
 {
 	const Study *study;
 	const Ledger *ledger;
@@ -39,7 +39,7 @@ typedef struct Watch
 	ChosenGrants told;
 	bool some_hold;
 	const char *doubt; /* why an alert is kept that is not known to hold */
-} Watch;
+} GrantWatch;
 
 TimestampTz
 time_of_before(const Question *question)
@@ -123,7 +123,7 @@ looks_for_lapses(const Study *study)
 
 /* Without a tree, only jobs that have no grant suggest that a name is misspelt. */
 static bool
-may_be_misspelt(const Watch *watch, const BudgetRow *row)
+may_be_misspelt(const GrantWatch *watch, const BudgetRow *row)
 {
 	const Ledger *of_jobs = watch->of_jobs;
 	int line = ledger_same_line(of_jobs, watch->ledger, row->line);
@@ -136,7 +136,7 @@ may_be_misspelt(const Watch *watch, const BudgetRow *row)
 
 /* Why the jobs do not show how much of the row's grants is unspent; or NULL. */
 static const char *
-doubt_of_lapse(const Watch *watch, const char *name, const BudgetRow *row)
+doubt_of_lapse(const GrantWatch *watch, const char *name, const BudgetRow *row)
 {
 	Question *question = watch->study->question;
 	const RunsExtent *extent = &watch->study->whole->facts.extent;
@@ -194,7 +194,7 @@ raise_alert(AlertLog *log, const char *name, const BudgetRow *row, Period dates,
 }
 
 static void
-tell(Watch *watch, const char *name, ChosenGrant chosen, Plight plight)
+tell(GrantWatch *watch, const char *name, ChosenGrant chosen, Plight plight)
 {
 	const Grants *about = &chosen.about;
 	bool is_told = false;
@@ -231,7 +231,7 @@ row_of_grant(const BudgetRow *row, const Grant *grant)
 }
 
 static void
-keep_alert(Watch *watch, Strings fields, const char *doubt)
+keep_alert(GrantWatch *watch, Strings fields, const char *doubt)
 {
 	if (alerts_keep(watch->log, fields))
 		watch->doubt = doubt;
@@ -239,7 +239,7 @@ keep_alert(Watch *watch, Strings fields, const char *doubt)
 
 /* Of a grant that ends before the row's run out. Where the jobs leave it open, its alerts stay as they were. */
 static void
-watch_lapse(Watch *watch, const char *name, const BudgetRow *row, Grant *grant)
+watch_lapse(GrantWatch *watch, const char *name, const BudgetRow *row, Grant *grant)
 {
 	Question *question = watch->study->question;
 	const char *doubt = doubt_of_lapse(watch, name, row);
@@ -270,7 +270,7 @@ watch_lapse(Watch *watch, const char *name, const BudgetRow *row, Grant *grant)
 
 /* A share's grants run out together, but for those that have ended by then. Each of those may lapse. */
 static void
-watch_row(Watch *watch, const BudgetRow *row)
+watch_row(GrantWatch *watch, const BudgetRow *row)
 {
 	const Question *question = watch->study->question;
 	const char *name = ledger_name(watch->ledger, row->line);
@@ -319,8 +319,8 @@ grants_alert(Reply *reply, const Study *study, const Ledger *ledger, ChosenGrant
 	Counting *chosen = option_given(question, OPTION_RESOURCE)
 						   ? counting_new(resources_asked_for(question))
 						   : NULL;
-	Watch watch = {study, ledger, ledger_of_jobs(study), time_of_before(question),
-				   alerts_begin(reply, (AlertScope){ledger->tree, "budget", chosen})};
+	GrantWatch watch = {study, ledger, ledger_of_jobs(study), time_of_before(question),
+						alerts_begin(reply, (AlertScope){ledger->tree, "budget", chosen})};
 
 	for (const ChosenGrant *grant = listed.items; grant < listed.items + listed.count; grant++)
 	{

@@ -71,23 +71,23 @@ key_of(const char *resource, Span share)
 }
 
 /* The places of the rows of one share and resource, which follow each other. */
-typedef struct Places
+typedef struct RowRange
 {
 	int first;
 	int count;
-} Places;
+} RowRange;
 
 static NameTable
 find_places(const Ledger *ledger, ChosenGrants chosen)
 {
 	NameTable table;
 
-	name_table_init(&table, sizeof(Places));
+	name_table_init(&table, sizeof(RowRange));
 	for (int i = 0; i < chosen.count; i++)
 	{
 		const BudgetRow *row = chosen.items[i].row;
 		Span key = key_of(row->resource->name, span_of(ledger_name(ledger, row->line)));
-		Places *places = name_payload(&table, name_table_enter(&table, key));
+		RowRange *places = name_payload(&table, name_table_enter(&table, key));
 
 		if (places->count++ == 0)
 			places->first = i;
@@ -127,7 +127,7 @@ grant_details(const Reply *reply, const Ledger *ledger, ChosenGrants chosen)
 			const DatedGrant *grant = &grants->by_resource[resource].items[i];
 			const NameEntry *entry =
 				name_table_find(&table, key_of(grants->resources.items[resource], grant->share));
-			Places places = entry ? *(Places *) name_payload(&table, entry) : (Places){0};
+			RowRange places = entry ? *(RowRange *) name_payload(&table, entry) : (RowRange){0};
 
 			CHECK_FOR_INTERRUPTS();
 			for (int row = places.first; row < places.first + places.count; row++)

@@ -177,11 +177,12 @@ give_history(Reply *reply)
 		return write_use_pages(reply, study, period_wanted(question));
 	reply->counting = study->counting;
 	reply->metrics = has_several ? &several_metrics : &metrics;
-	reply->columns =
-		has_several ? columns_around_group(
-						  question, "bucket name parent depth used pledged ratio resource", "unit")
-					: columns_around_group(question, "bucket name parent depth used pledged ratio",
-										   "resource unit");
+	if (has_several)
+		reply->columns = columns_around_group(
+			question, "bucket name parent depth used pledged ratio resource", "unit");
+	else
+		reply->columns = columns_around_group(
+			question, "bucket name parent depth used pledged ratio", "resource unit");
 	note_data_age(reply, study);
 	for (int i = 0; i < study->groups.count; i++)
 		emit_group(reply, study, &study->groups.items[i]);

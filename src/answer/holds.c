@@ -105,7 +105,7 @@ estimate_of(const HoldSearch *search, const SchedulerWord *word)
 }
 
 /* What the job's word still claims. Where the plan has the facts itself, that is no more than a lack of room. */
-static Claim
+static ReasonClaim
 claim_of(const HoldSearch *search, const StoredJob *job)
 {
 	const Scheduling *scheduling = search->waiting->scheduling;
@@ -151,10 +151,11 @@ only_lacks_room(const PlanRow *row)
 	return row->reason == REASON_RESOURCES || row->reason == REASON_PRIORITY;
 }
 
+/* How the scheduler's word, or a long wait, speaks against what the plan says of the job. */
 static Holdback
 contradiction(HoldSearch *search, const PlanRow *row)
 {
-	Claim claim = claim_of(search, row->job->stored);
+	ReasonClaim claim = claim_of(search, row->job->stored);
 
 	if (claim == CLAIMS_PERMANENT && row->reason != REASON_HELD && !row->exceeds_alone &&
 		row->reason != REASON_PARTITION && row->reason != REASON_NO_NODE)
@@ -285,8 +286,13 @@ holds_find(const Waiting *waiting, Site *site)
 {
 	const ScheduleJobs *set = site->set->stored;
 	int64 interval = backfill_interval(waiting->scheduling);
-	HoldSearch search = {waiting,	 site,	new_array(Hold, set->count),		  interval >= 0,
-						 DT_NOBEGIN, NEVER, {Max(interval, 0) + BETWEEN_COMMANDS}};
+	HoldSearch search = {waiting,
+						 site,
+						 new_array(Hold, set->count),
+						 .backfills = interval >= 0,
+						 .last_end = DT_NOBEGIN,
+						 .next_end = NEVER,
+						 .last_pass.ago = Max(interval, 0) + BETWEEN_COMMANDS};
 	bool goes_on = false;
 
 	site->held_until = new_array(int64, set->count);

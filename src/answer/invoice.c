@@ -123,13 +123,13 @@ print_bills(Reply *reply, const Study *study, Bills bills, const BillSums *sums)
 }
 
 /* Of one share in one resource. */
-typedef struct Series
+typedef struct BillSeries
 {
 	const Bill *bill;
 	const Counted *resource;
 	Billed all;
 	Numeric unpriced;
-} Series;
+} BillSeries;
 
 static void
 add_to_series(NameTable *table, const Bill *bill, const BillLine *line)
@@ -137,7 +137,7 @@ add_to_series(NameTable *table, const Bill *bill, const BillLine *line)
 	const char *resource = line->item->resource->name;
 	Span key = span_join(span_of(psprintf("%d %s %s", bill->depth, resource, bill_name(bill))),
 						 '\0', span_of(bill->parent ? bill->parent->name : ""));
-	Series *series = name_payload(table, name_table_enter(table, key));
+	BillSeries *series = name_payload(table, name_table_enter(table, key));
 
 	CHECK_FOR_INTERRUPTS();
 	series->bill = bill;
@@ -172,7 +172,7 @@ emit_metrics(Reply *reply, Bills bills)
 	Numeric none = decimal_of("0");
 	NameTable table;
 
-	name_table_init(&table, sizeof(Series));
+	name_table_init(&table, sizeof(BillSeries));
 	for (Bill **bill = bills.items; bill < bills.items + bills.count; bill++)
 		for (int i = 0; i < (*bill)->lines.count; i++)
 			add_to_series(&table, *bill, (*bill)->lines.items[i]);
@@ -183,7 +183,7 @@ emit_metrics(Reply *reply, Bills bills)
 
 	for (int i = 0; i < table.entries.count; i++)
 	{
-		const Series *series = name_payload(&table, table.entries.items[i]);
+		const BillSeries *series = name_payload(&table, table.entries.items[i]);
 
 		rows_share(rows, series->bill);
 		rows_text(rows, series->resource->name);

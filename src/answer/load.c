@@ -44,7 +44,7 @@ window_reaching_back(const Question *question)
 {
 	const UserTable *table = user_table_require(question, OPTION_JOBS_TABLE);
 	Period window = window_wanted(question), covered;
-	Reach reach = jobs_reach(question, table);
+	JobsReach reach = jobs_reach(question, table);
 
 	if (reach.latest != DT_NOBEGIN)
 		window.start = Min(window.start, Min(reach.latest, reach.first_open));

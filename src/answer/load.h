@@ -45,6 +45,8 @@ extern UserTable *table_create_beside(const UserTable *table, OptionId id, const
 extern const char *table_comment(const UserTable *table);
 extern void table_set_comment(const UserTable *table, const char *comment);
 
+#define EVERY_COLUMN PG_UINT32_MAX
+
 /* That the columns of the aliases t and f differ. `columns` has a bit for each of `fresh`'s that counts. */
 extern const char *rows_differ(const Rows *fresh, uint32 columns);
 
@@ -70,14 +72,13 @@ extern const char *job_table_zone(const UserTable *table);
 extern bool table_has_index(const UserTable *table, const char *part);
 
 /* Its rows (load_jobs.c) */
-typedef struct Reach
+typedef struct JobsReach
 {
-	TimestampTz latest; /* that any job tells of; DT_NOBEGIN if there is none */
-	TimestampTz
-		first_open; /* since when one that was left running has not been seen; or DT_NOEND */
-} Reach;
+	TimestampTz latest;		/* that any job tells of; DT_NOBEGIN if there is none */
+	TimestampTz first_open; /* when one that was left running was last seen, or DT_NOEND */
+} JobsReach;
 
-extern Reach jobs_reach(const Question *question, const UserTable *table);
+extern JobsReach jobs_reach(const Question *question, const UserTable *table);
 
 typedef struct StoredJobs
 {

@@ -131,6 +131,6 @@ store_events(Question *question, bool is_latest)
 	cut_out(table, "NOT " IS_RESERVATION, of_nodes);
 	cut_out(table, IS_RESERVATION, of_reservations);
 	store_run(fresh, "INSERT INTO %s (%s) SELECT * FROM fresh", table->sql,
-			  column_names(fresh, PG_UINT32_MAX, ""));
+			  column_names(fresh, EVERY_COLUMN, ""));
 	fresh_end(fresh);
 }

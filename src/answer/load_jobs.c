@@ -17,7 +17,7 @@
 static void
 note_reach(TupleTableSlot *row, void *state)
 {
-	Reach *reach = state;
+	JobsReach *reach = state;
 	JobRecord job = stored_job(row, 0);
 	TimestampTz seen = job.started != NO_TIME ? job.started + Max(job.elapsed, 0) : job.submitted;
 
@@ -28,10 +28,10 @@ note_reach(TupleTableSlot *row, void *state)
 }
 
 /* It reads the job that ended last, and those that have not. */
-Reach
+JobsReach
 jobs_reach(const Question *question, const UserTable *table)
 {
-	Reach reach = {DT_NOBEGIN, DT_NOEND};
+	JobsReach reach = {DT_NOBEGIN, DT_NOEND};
 	TimestampTz last_end =
 		store_time(psprintf("SELECT pg_catalog.max(" UNTIL ") FROM %s t WHERE " UNTIL
 							" OPERATOR(pg_catalog.<) 'infinity' AND raw_id IS NOT NULL",
@@ -47,11 +47,11 @@ jobs_reach(const Question *question, const UserTable *table)
 }
 
 /* Where a stored row is. */
-typedef struct Place
+typedef struct RowPlace
 {
 	Oid relation;
 	ItemPointerData row;
-} Place;
+} RowPlace;
 
 typedef struct Storing
 {
@@ -66,10 +66,10 @@ typedef struct Storing
 
 	/* Of the batch in hand */
 	PackedJobs *jobs;
-	VECTOR(Place) places;
+	VECTOR(RowPlace) places;
 } Storing;
 
-/* With the record's columns before `end`, and with `has_place` the two of a Place. */
+/* With the record's columns before `end`, and with `has_place` the two of a RowPlace. */
 static Rows *
 fresh_jobs(const Question *question, JobColumn end, bool has_place)
 {
@@ -100,8 +100,8 @@ add_stored(TupleTableSlot *row, void *state)
 	MemoryContextReset(storing->of_row);
 	*vector_push(*storing->jobs) = packed;
 	*vector_push(storing->places) =
-		(Place){DatumGetObjectId(row->tts_values[JOB_STORED]),
-				*(ItemPointer) DatumGetPointer(row->tts_values[JOB_STORED + 1])};
+		(RowPlace){DatumGetObjectId(row->tts_values[JOB_STORED]),
+				   *(ItemPointer) DatumGetPointer(row->tts_values[JOB_STORED + 1])};
 }
 
 /* Add the stored rows that have an id of the rows `from`. */
@@ -128,7 +128,7 @@ emit_change(Storing *storing, Rows *changes, Span packed)
 {
 	JobRecord job = job_unpack(packed);
 	bool is_new = job.stored == NO_COUNT;
-	const Place *place = is_new ? &(Place){0} : &storing->places.items[job.stored];
+	const RowPlace *place = is_new ? &(RowPlace){0} : &storing->places.items[job.stored];
 	TimestampTz over =
 		job.ended != NO_TIME || job_stage(&job) != STAGE_FINISHED ? job.ended : job.submitted;
 

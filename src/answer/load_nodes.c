@@ -152,7 +152,7 @@ add_to_history(const Question *question, const UserTable *history, const Machine
 		psprintf("pg_catalog.tstzrange(t.valid_from, t.valid_to) OPERATOR(pg_catalog.@>) %s", time);
 	const char *is_over =
 		psprintf("%s AND NOT EXISTS (SELECT FROM fresh f WHERE " SAME_NAME " AND NOT %s)", holds,
-				 rows_differ(fresh, PG_UINT32_MAX));
+				 rows_differ(fresh, EVERY_COLUMN));
 
 	store_run(fresh, "DELETE FROM %s t WHERE t.valid_from" EQUALS "%s AND %s", history->sql, time,
 			  is_over);
@@ -162,7 +162,7 @@ add_to_history(const Question *question, const UserTable *history, const Machine
 			  " (SELECT pg_catalog.min(t.valid_from) FROM %s t WHERE " SAME_NAME
 			  " AND t.valid_from OPERATOR(pg_catalog.>) %s)"
 			  " FROM fresh f WHERE NOT EXISTS (SELECT FROM %s t WHERE " SAME_NAME " AND %s)",
-			  history->sql, column_names(fresh, PG_UINT32_MAX, ""), is_first ? "NULL" : time,
+			  history->sql, column_names(fresh, EVERY_COLUMN, ""), is_first ? "NULL" : time,
 			  history->sql, time, history->sql, holds);
 	fresh_end(fresh);
 }
@@ -191,7 +191,7 @@ replace_history(const Question *question, const UserTable *history, const Machin
 	}
 	store_run(fresh, "DELETE FROM %s t USING fresh f WHERE " SAME_NAME, history->sql);
 	store_run(fresh, "INSERT INTO %s (%s) SELECT * FROM fresh", history->sql,
-			  column_names(fresh, PG_UINT32_MAX, ""));
+			  column_names(fresh, EVERY_COLUMN, ""));
 	fresh_end(fresh);
 }
 

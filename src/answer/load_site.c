@@ -154,7 +154,8 @@ store_site(Question *question, const char *cluster, const UserTable *jobs, Perio
 
 	bool has_time = kept_times(table, FILE_TIME, &kept, 1), is_latest = !has_time || time >= kept;
 	bool has_window = join_windows(question, jobs, wanted, &window);
-	uint32 replaced = is_latest ? ~(uint32) 0 : FILE_BIT(FILE_WINDOW), kinds = replaced;
+	uint32 replaced = is_latest ? PG_UINT32_MAX : FILE_BIT(FILE_WINDOW);
+	uint32 kinds = replaced;
 
 	if (!has_time && jobs_reach(question, jobs).latest > time + LONGEST_ANSWER)
 		kinds &= ~OF_MOMENT;

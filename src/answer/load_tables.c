@@ -9,6 +9,7 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+/* The key of an advisory lock. */
 #define CREATION_LOCK "7377293604573309298"
 
 Rows *
@@ -224,13 +225,13 @@ rows_differ(const Rows *fresh, uint32 columns)
 int64
 table_replace(const UserTable *table, Rows *fresh, const char *same)
 {
-	const char *names = column_names(fresh, PG_UINT32_MAX, "");
+	const char *names = column_names(fresh, EVERY_COLUMN, "");
 	int64 count =
 		store_run(fresh, "DELETE FROM %s t WHERE NOT EXISTS (SELECT FROM fresh f WHERE %s)",
 				  table->sql, same);
 
 	count += store_run(fresh, "UPDATE %s t SET (%s) = ROW(f.*) FROM fresh f WHERE %s AND %s",
-					   table->sql, names, same, rows_differ(fresh, PG_UINT32_MAX));
+					   table->sql, names, same, rows_differ(fresh, EVERY_COLUMN));
 	count += store_run(
 		fresh,
 		"INSERT INTO %s (%s) SELECT * FROM fresh f WHERE NOT EXISTS (SELECT FROM %s t WHERE %s)",

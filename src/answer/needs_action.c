@@ -14,7 +14,7 @@ is_stuck_itself(const PlanRow *row, const Verdict *verdict)
 		return false;
 	if (verdict->holdback == HELD_FOR_CAUSE)
 	{
-		Claim claim = slurm_reason(verdict->word->reason).claim;
+		ReasonClaim claim = slurm_reason(verdict->word->reason).claim;
 
 		if (claim == CLAIMS_PERMANENT || claim == CLAIMS_CLOSED)
 			return true;
@@ -22,6 +22,7 @@ is_stuck_itself(const PlanRow *row, const Verdict *verdict)
 	return row->is_stuck;
 }
 
+/* The job is stuck, so those that wait at one of its gates have one hope less. */
 static void
 pass_on(const Verdicts *verdicts, NameTable *by_gate, const NodeJob *job, const Gate *gate,
 		Awaiting *stuck)
@@ -32,15 +33,19 @@ pass_on(const Verdicts *verdicts, NameTable *by_gate, const NodeJob *job, const 
 	while (awaiting && awaiting->count > 0)
 	{
 		int position = awaiting->items[--awaiting->count];
+		PlanRow *row = &verdicts->plan.rows[position];
 		Verdict *verdict = &verdicts->items[position];
 
-		if (verdicts->plan.rows[position].is_stuck || --verdict->hopes > 0)
+		if (row->is_stuck)
 			continue;
-		verdicts->plan.rows[position].is_stuck = true;
+		verdict->hopes--;
+		if (verdict->hopes > 0)
+			continue;
+		row->is_stuck = true;
 		verdict->stuck_behind = job;
-		verdicts->plan.rows[position].detail =
+		row->detail =
 			psprintf("%s Job %s will not start until someone acts, so neither will this one.",
-					 verdicts->plan.rows[position].detail, job->id);
+					 row->detail, job->id);
 		*vector_push(*stuck) = position;
 	}
 }

@@ -2,6 +2,7 @@
 
 #include "page/words.h"
 #include "sim/nodes/rerun.h"
+#include "sim/nodes/words.h"
 
 /* Of more kinds that differ, the others are only counted. */
 #define MOST_TOLD 4
@@ -108,17 +109,6 @@ machines_resized(const Machines *machines, const NameTable *kinds)
 typedef VECTOR(const char *) Words;
 
 static const char *
-listed(const char *const *items, int count)
-{
-	StringInfoData list;
-
-	initStringInfo(&list);
-	for (int i = 0; i < count; i++)
-		appendStringInfo(&list, "%s%s", i == 0 ? "" : (i + 1 < count ? ", " : " and "), items[i]);
-	return list.data;
-}
-
-static const char *
 resources_words(const Resources *total)
 {
 	Words words = {0};
@@ -137,7 +127,7 @@ resources_words(const Resources *total)
 			*vector_push(words) =
 				psprintf("%s of type %s", count_words((double) named->amount / MILLI, "GPU"),
 						 named->name + strlen(GPU_TYPE_PREFIX));
-	return listed(words.items, words.count);
+	return list_in_words(words.items, words.count);
 }
 
 static const char *
@@ -145,13 +135,14 @@ change_words(const Machine *model, int change)
 {
 	Strings partitions = model->partitions;
 	bool is_one = abs(change) == 1;
+	const char *words =
+		psprintf("%s %s node%s with %s%s", number_words(abs(change)), change > 0 ? "more" : "fewer",
+				 is_one ? "" : "s", resources_words(model->total), is_one ? "" : " each");
 
-	return psprintf(
-		"%s %s node%s with %s%s%s", number_words(abs(change)), change > 0 ? "more" : "fewer",
-		is_one ? "" : "s", resources_words(model->total), is_one ? "" : " each",
-		partitions.count == 0 ? ""
-							  : psprintf(", in partition%s %s", partitions.count == 1 ? "" : "s",
-										 listed(partitions.items, partitions.count)));
+	if (partitions.count == 0)
+		return words;
+	return psprintf("%s, in partition%s %s", words, partitions.count == 1 ? "" : "s",
+					list_in_words(partitions.items, partitions.count));
 }
 
 const char *
@@ -168,7 +159,8 @@ machines_difference(const Machines *before, const Machines *after)
 	{
 		const NodeKind *kind = node_kind_at(&kinds, i);
 
-		if (kind->count == 0 || told++ >= MOST_TOLD)
+		told += kind->count != 0;
+		if (kind->count == 0 || told > MOST_TOLD)
 			continue;
 
 		const char *change = change_words(kind->model, kind->count);

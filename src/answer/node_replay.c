@@ -23,7 +23,7 @@ typedef struct Load
 	double up;
 } Load;
 
-typedef struct Trial
+typedef struct ReplayTally
 {
 	const ReplayBasis *basis;
 	const Machines *machines;
@@ -33,7 +33,7 @@ typedef struct Trial
 	int64 first;   /* the first submission and the last end */
 	int64 last_end;
 	Unstarted unstarted;
-} Trial;
+} ReplayTally;
 
 /* A node's resources have places: the core ones, and then its further ones. */
 static int
@@ -56,18 +56,18 @@ amount_of(const Resources *value, const char *name)
 }
 
 static void
-add_grant(Trial *trial, const Grant *grant, double seconds)
+add_grant(ReplayTally *tally, const Grant *grant, double seconds)
 {
-	const Cluster *cluster = trial->site->cluster;
+	const Cluster *cluster = tally->site->cluster;
 	const Resources *total = cluster->nodes[grant->first].shape->total;
 	int end = grant->first + grant->nodes;
 	Resources granted = {0};
 
 	for (int node = grant->first; node < end; node++)
-		if (trial->held[node] == NULL)
-			trial->held[node] = new_array(double, place_count(total));
+		if (tally->held[node] == NULL)
+			tally->held[node] = new_array(double, place_count(total));
 
-	MemoryContext caller = MemoryContextSwitchTo(trial->site->scratch);
+	MemoryContext caller = MemoryContextSwitchTo(tally->site->scratch);
 
 	grant_add_to(&granted, cluster, grant, 1);
 	for (int place = 0; place < place_count(total); place++)
@@ -75,10 +75,10 @@ add_grant(Trial *trial, const Grant *grant, double seconds)
 		double held = amount_of(&granted, place_name(total, place)) * seconds;
 
 		for (int node = grant->first; node < end; node++)
-			trial->held[node][place] += held;
+			tally->held[node][place] += held;
 	}
 	MemoryContextSwitchTo(caller);
-	MemoryContextReset(trial->site->scratch);
+	MemoryContextReset(tally->site->scratch);
 }
 
 /* Where the nodes have no partitions, the others' jobs were not replayed at all. */
@@ -112,10 +112,10 @@ node_replay_means(const ReplayBasis *basis, Rerun rerun)
 }
 
 static void
-add_waits(Trial *trial, const NodeJob *job, const char *partition, const Replayed *model)
+add_waits(ReplayTally *tally, const NodeJob *job, const char *partition, const Replayed *model)
 {
-	Span name = span_of(option_given(trial->basis->question, OPTION_BY) ? partition : NULL);
-	GroupWaits *group = name_payload(&trial->groups, name_table_enter(&trial->groups, name));
+	Span name = span_of(option_given(tally->basis->question, OPTION_BY) ? partition : NULL);
+	GroupWaits *group = name_payload(&tally->groups, name_table_enter(&tally->groups, name));
 	int64 submitted = job->job.submitted;
 
 	if (group->jobs++ == 0)
@@ -125,30 +125,29 @@ add_waits(Trial *trial, const NodeJob *job, const char *partition, const Replaye
 	}
 	if (has_real_start(job->stored))
 		*vector_push(group->observed) =
-			fmax(seconds_between(site_time(trial->site, submitted), job->stored->started), 0);
+			fmax(seconds_between(site_time(tally->site, submitted), job->stored->started), 0);
 	if (job->start == NEVER)
-		return unstarted_add(&trial->unstarted, job);
+		return unstarted_add(&tally->unstarted, job);
 	*vector_push(group->waits) = (double) (job->start - submitted);
 	exact_add(&group->slowdown, bounded_slowdown(job->start - submitted, job->job.runtime));
 	replayed_count_wait(&group->figures, job->start - submitted);
 }
 
 static void
-add_runs(Trial *trial, const NodeJob *job)
+add_runs(ReplayTally *tally, const NodeJob *job)
 {
 	for (const NodeJob *run = job; run && run->start != NEVER; run = run->next_run)
 	{
-		trial->last_end = Max(trial->last_end, run->start + run->job.runtime);
+		tally->last_end = Max(tally->last_end, run->start + run->job.runtime);
 		for (const Grant *grant = run->grants; grant; grant = grant->next)
-			add_grant(trial, grant, run->job.runtime);
+			add_grant(tally, grant, run->job.runtime);
 	}
 }
 
 static int
 compare_lengths(const void *a, const void *b, void *unused)
 {
-	return (*(const double *) a > *(const double *) b) -
-		   (*(const double *) a < *(const double *) b);
+	return three_way(*(const double *) a, *(const double *) b);
 }
 
 /* The percentiles are those of percentile_disc. */
@@ -178,11 +177,11 @@ has_utilization(const ReplayBasis *basis, const char *resource)
 }
 
 static double
-seconds_up(const Trial *trial, const Machine *machine)
+seconds_up(const ReplayTally *tally, const Machine *machine)
 {
-	Absences absences = past_absences(trial->basis->past, machine->name);
-	Period whole = {site_time(trial->site, trial->first), site_time(trial->site, trial->last_end)};
-	double seconds = (double) trial->last_end - (double) trial->first;
+	Absences absences = past_absences(tally->basis->past, machine->name);
+	Period whole = {site_time(tally->site, tally->first), site_time(tally->site, tally->last_end)};
+	double seconds = (double) tally->last_end - (double) tally->first;
 
 	for (int i = 0; i < absences.count; i++)
 	{
@@ -196,17 +195,17 @@ seconds_up(const Trial *trial, const Machine *machine)
 
 /* A job runs on when its node goes out of service, and what it holds then counts as up. */
 static void
-add_loads(const Trial *trial, const Machine *machine, NameTable *loads)
+add_loads(const ReplayTally *tally, const Machine *machine, NameTable *loads)
 {
-	int node = cluster_find_node(trial->site->cluster, machine->name);
-	const Resources *total = trial->site->cluster->nodes[node].shape->total;
-	double seconds = seconds_up(trial, machine);
+	int node = cluster_find_node(tally->site->cluster, machine->name);
+	const Resources *total = tally->site->cluster->nodes[node].shape->total;
+	double seconds = seconds_up(tally, machine);
 
 	for (int place = 0; place < place_count(total); place++)
 	{
 		const char *name = place_name(total, place);
 		Load *load = name_payload(loads, name_table_enter(loads, span_of(name)));
-		double held = trial->held[node] ? trial->held[node][place] : 0;
+		double held = tally->held[node] ? tally->held[node][place] : 0;
 
 		load->held += held;
 		load->up += fmax(amount_of(total, name) * seconds, held);
@@ -215,9 +214,9 @@ add_loads(const Trial *trial, const Machine *machine, NameTable *loads)
 
 /* A partition's utilization is that of its nodes, whoever's jobs they run, from the first submission to the last end. */
 static void
-measure_nodes(const Trial *trial, Replayed *figures)
+measure_nodes(const ReplayTally *tally, Replayed *figures)
 {
-	const ReplayBasis *basis = trial->basis;
+	const ReplayBasis *basis = tally->basis;
 	JobGroup group = {grouped_by(basis->question), figures->partition};
 	Strings partitions =
 		basis->has_partitions ? group_partitions(basis->question, &group) : (Strings){0};
@@ -225,13 +224,13 @@ measure_nodes(const Trial *trial, Replayed *figures)
 
 	name_table_init(&loads, sizeof(Load));
 	figures->nodes = 0;
-	for_each_machine(machine, trial->machines)
+	for_each_machine(machine, tally->machines)
 	{
 		CHECK_FOR_INTERRUPTS();
 		if (machine_is_down(machine, DT_NOEND) || !machine_is_in(machine, partitions))
 			continue;
 		figures->nodes++;
-		add_loads(trial, machine, &loads);
+		add_loads(tally, machine, &loads);
 	}
 
 	NameEntry **sorted = name_table_sorted(&loads);
@@ -249,21 +248,21 @@ measure_nodes(const Trial *trial, Replayed *figures)
 }
 
 static Replayed
-figures_of_group(const Trial *trial, const GroupWaits *group)
+figures_of_group(const ReplayTally *tally, const GroupWaits *group)
 {
 	Replayed figures = group->figures;
 
 	figures.jobs = group->jobs;
 	figures.unstarted = group->jobs - group->waits.count;
 	figures.waits = figures_of(group->waits);
-	if (real_waits_are_known(trial->basis->jobs.without_start, trial->basis->jobs.set->count))
+	if (real_waits_are_known(tally->basis->jobs.without_start, tally->basis->jobs.set->count))
 		figures.observed = figures_of(group->observed);
 	if (group->waits.count > 0)
 	{
 		figures.bounded_slowdown = exact_quotient(&group->slowdown, group->waits.count);
-		figures.makespan = (double) (trial->last_end - trial->first);
+		figures.makespan = (double) (tally->last_end - tally->first);
 	}
-	measure_nodes(trial, &figures);
+	measure_nodes(tally, &figures);
 	return figures;
 }
 
@@ -272,11 +271,11 @@ node_replay_measure(const ReplayBasis *basis, const Scheduling *scheduling, cons
 					Rerun rerun, Replayed model, Replays *replays)
 {
 	int64 first = site_second_before(site, basis->jobs.first);
-	Trial trial = {basis,		   scheduling->machines,
-				   site,		   .held = new_array(double *, site->cluster->count),
-				   .first = first, .last_end = first};
+	ReplayTally tally = {basis,			 scheduling->machines,
+						 site,			 .held = new_array(double *, site->cluster->count),
+						 .first = first, .last_end = first};
 
-	name_table_init(&trial.groups, sizeof(GroupWaits));
+	name_table_init(&tally.groups, sizeof(GroupWaits));
 	model.means = node_replay_means(basis, rerun);
 	model.all_jobs = rerun.count;
 	for (int i = 0; i < rerun.count; i++)
@@ -285,18 +284,18 @@ node_replay_measure(const ReplayBasis *basis, const Scheduling *scheduling, cons
 	{
 		CHECK_FOR_INTERRUPTS();
 		if (basis_shows(basis, basis->partition_of[i]))
-			add_waits(&trial, &rerun.jobs[i], basis_partition(basis, basis->partition_of[i]),
+			add_waits(&tally, &rerun.jobs[i], basis_partition(basis, basis->partition_of[i]),
 					  &model);
-		add_runs(&trial, &rerun.jobs[i]);
+		add_runs(&tally, &rerun.jobs[i]);
 	}
-	for (int i = 0; i < trial.groups.entries.count; i++)
+	for (int i = 0; i < tally.groups.entries.count; i++)
 	{
 		Replayed figures =
-			figures_of_group(&trial, name_payload(&trial.groups, trial.groups.entries.items[i]));
+			figures_of_group(&tally, name_payload(&tally.groups, tally.groups.entries.items[i]));
 		MemoryContext caller = MemoryContextSwitchTo(basis->context);
 
 		*vector_push(*replays) = figures;
 		MemoryContextSwitchTo(caller);
 	}
-	return trial.unstarted;
+	return tally.unstarted;
 }

@@ -1,9 +1,7 @@
 #include "answer/outcomes.h"
 
-#include "catalog/pg_type.h"
-#include "utils/builtins.h"
-
 #include "answer/judgement.h"
+#include "answer/output/aside.h"
 #include "answer/output/frame.h"
 #include "answer/rerun.h"
 #include "common/display.h"
@@ -105,39 +103,24 @@ emit_outcome(Rows *rows, const Replayed *outcome, const ReplayGroup *group)
 	rows_emit(rows);
 }
 
-/* The columns that `texts` names are of text, and the others numbers. */
-static void
-replace_rows(Reply *reply, Strings names, uint32 texts)
-{
-	TupleDesc columns = CreateTemplateTupleDesc(names.count);
-
-	for (int i = 0; i < names.count; i++)
-		TupleDescInitEntry(columns, (AttrNumber) (i + 1), names.items[i],
-						   texts >> i & 1 ? TEXTOID : FLOAT8OID, -1, 0);
-	tuplestore_end(reply->rows->result->setResult);
-	reply->rows = rows_new(columns);
-}
-
 /* Each resource has a row of its own there, which the reply's metrics are then of. */
 static void
 write_gauges(Reply *reply, Replays outcomes)
 {
-	const char *names[] = {"utilization", "scenario", "policy", "resource", "partition"};
-
 	reply->metrics = &metrics;
 	write_metrics(&reply->text, reply);
 
 	reply->metrics = &resource_metrics;
-	replace_rows(reply, (Strings){names, lengthof(names)}, ~1U);
+	reply_other_rows(reply, "scenario policy resource partition", "utilization");
 	for (const Replayed *outcome = outcomes.items; outcome < outcomes.items + outcomes.count;
 		 outcome++)
 		for (int i = 0; i < outcome->utilization.count && !outcome->is_unasked; i++)
 		{
-			rows_float(reply->rows, outcome->utilization.items[i].weight);
 			rows_text(reply->rows, outcome->scenario);
 			rows_text(reply->rows, outcome->policy);
 			rows_text(reply->rows, outcome->utilization.items[i].name);
 			rows_text(reply->rows, outcome->partition);
+			rows_float(reply->rows, outcome->utilization.items[i].weight);
 			rows_emit(reply->rows);
 		}
 }
@@ -168,8 +151,8 @@ emit_line(Rows *rows, const Replayed *outcome, Strings resources, bool is_observ
 	WaitFigures waits = is_observed ? outcome->observed : outcome->waits;
 
 	rows_text(rows, is_observed ? "observed" : outcome->scenario);
-	rows_float(rows, is_observed ? NAN : outcome->nodes);
 	rows_text(rows, is_observed ? NULL : outcome->policy);
+	rows_float(rows, is_observed ? NAN : outcome->nodes);
 	rows_float(rows, is_observed ? NAN : outcome->unstarted);
 	rows_float(rows, waits.mean);
 	rows_float(rows, waits.median);
@@ -197,7 +180,7 @@ print_group(Reply *reply, const ReplayGroup *group)
 {
 	Strings resources = resources_of_group(group);
 	TextColumn columns[MAX_RESULT_COLUMNS + 1] = {0};
-	const char *names[MAX_RESULT_COLUMNS] = {0};
+	const char *numbers = "nodes unstarted mean_wait median_wait p95_wait";
 
 	if (resources.count > MAX_RESULT_COLUMNS - WAIT_COLUMNS)
 	{
@@ -206,12 +189,15 @@ print_group(Reply *reply, const ReplayGroup *group)
 			   resources.count);
 	}
 	memcpy(columns, wait_columns, sizeof(wait_columns));
+
+	/* A resource's column goes by its number, since its name may be any. */
 	for (int i = 0; i < resources.count; i++)
+	{
 		columns[WAIT_COLUMNS + i] =
 			(TextColumn){display_name(resources.items[i]), HUNDREDTHS, psprintf("%d", i)};
-	for (int i = 0; columns[i].heading; i++)
-		names[i] = columns[i].column ? columns[i].column : columns[i].heading;
-	replace_rows(reply, (Strings){names, WAIT_COLUMNS + resources.count}, 1 << 0 | 1 << 2);
+		numbers = psprintf("%s %d", numbers, i);
+	}
+	reply_other_rows(reply, "scenario policy", numbers);
 
 	if (!isnan(group->baseline->observed.mean))
 		emit_line(reply->rows, group->baseline, resources, true);
@@ -228,7 +214,10 @@ print_meanings(Reply *reply, const ReplayGroup *group)
 
 	for_each_replayed(each, group)
 		if (each->meaning && each->scenario != last)
-			print_sentence(reply, psprintf("\"%s\" has %s.", last = each->scenario, each->meaning));
+		{
+			print_sentence(reply, psprintf("\"%s\" has %s.", each->scenario, each->meaning));
+			last = each->scenario;
+		}
 	if (last)
 		print_sentence(reply, "");
 }

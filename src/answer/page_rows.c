@@ -37,10 +37,13 @@ charged_timeline(const Study *study, JobGroup group, int resource)
 		ShareSteps *steps = &slices->timeline.shares[i];
 		Span share = charged_share(study->past_tree, &slices->jobs[i]);
 
-		for (int bucket; (bucket = steps->bucket) < steps->buckets; exact_clear(&change))
+		while (steps->bucket < steps->buckets)
 		{
+			int bucket = steps->bucket;
+
 			steps_advance(steps, &change);
 			timeline_add_change(sum, share, bucket, &change);
+			exact_clear(&change);
 		}
 	}
 	return timeline_flatten(sum);

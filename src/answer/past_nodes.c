@@ -4,13 +4,13 @@
 #include "read/slurm/site_values.h"
 #include "sim/nodes/rerun.h"
 
-typedef struct Finder
+typedef struct PastFinder
 {
 	PastNodes *past;
 	const Machines *machines;
-	Period during;
-	Period replayed;
-} Finder;
+	Period during;	 /* of the real jobs */
+	Period replayed; /* from then on, since a replay may take longer */
+} PastFinder;
 
 static int
 compare_starts(const void *a, const void *b, void *unused)
@@ -46,7 +46,7 @@ node_named(const PastNodes *past, const char *name)
 
 /* The node may be NULL. */
 static void
-add_absence(const Finder *finder, PastNode *node, AbsenceKind kind, Period period)
+add_absence(const PastFinder *finder, PastNode *node, AbsenceKind kind, Period period)
 {
 	CHECK_FOR_INTERRUPTS();
 	if (node == NULL || period_is_empty(period_overlap(period, finder->replayed)))
@@ -65,7 +65,7 @@ time_within(const Machine *row, Period during)
 
 /* Today's come first, in their order. One that is gone counts if it was there in the time of the jobs. */
 static void
-list_nodes(const Finder *finder)
+list_nodes(const PastFinder *finder)
 {
 	NameTable *nodes = &finder->past->nodes;
 	const Machines *machines = finder->machines;
@@ -93,7 +93,7 @@ list_nodes(const Finder *finder)
 
 /* A row without a start does not tell since when its state holds. */
 static void
-add_rows(const Finder *finder, Period within)
+add_rows(const PastFinder *finder, Period within)
 {
 	const Machines *machines = finder->machines;
 
@@ -103,6 +103,7 @@ add_rows(const Finder *finder, Period within)
 		PastNode *node = node_named(finder->past, row->name);
 		Period state = row->valid;
 
+		CHECK_FOR_INTERRUPTS();
 		if (node)
 			*vector_push(node->present) = row->valid;
 		if (state.start == DT_NOBEGIN)
@@ -120,14 +121,18 @@ add_rows(const Finder *finder, Period within)
 			continue;
 		join_overlaps(&node->present);
 		*vector_push(node->present) = (Period){DT_NOEND, DT_NOEND};
-		for (int k = 0; k < node->present.count; since = node->present.items[k++].end)
-			add_absence(finder, node, UNPLANNED,
-						period_overlap((Period){since, node->present.items[k].start}, within));
+		for (int k = 0; k < node->present.count; k++)
+		{
+			Period gap = {since, node->present.items[k].start};
+
+			add_absence(finder, node, UNPLANNED, period_overlap(gap, within));
+			since = node->present.items[k].end;
+		}
 	}
 }
 
 static Strings
-hosts_of(const Finder *finder, const char *list)
+hosts_of(const PastFinder *finder, const char *list)
 {
 	Strings hosts;
 
@@ -138,7 +143,7 @@ hosts_of(const Finder *finder, const char *list)
 
 /* A list that has none of the nodes is of another cluster. */
 static void
-add_unregistered(const Finder *finder, const char *list, Period holds)
+add_unregistered(const PastFinder *finder, const char *list, Period holds)
 {
 	PastNodes *past = finder->past;
 	Strings hosts = hosts_of(finder, list);
@@ -150,9 +155,10 @@ add_unregistered(const Finder *finder, const char *list, Period holds)
 		const NameEntry *entry = name_table_find(&past->nodes, span_of(hosts.items[i]));
 
 		if (entry)
-			has_any = is_listed[entry->id] = true;
+			is_listed[entry->id] = true;
 		else
 			unknown = hosts.items[i];
+		has_any |= entry != NULL;
 	}
 	if (has_any && unknown && holds.start <= finder->during.end)
 		past->unknown = unknown;
@@ -164,7 +170,7 @@ add_unregistered(const Finder *finder, const char *list, Period holds)
 
 /* Each holds until the next, and the first for all earlier time too. Returns until when they tell. */
 static TimestampTz
-add_registrations(const Finder *finder)
+add_registrations(const PastFinder *finder)
 {
 	const NodeEvents *events = finder->past->events;
 	VECTOR(const NodeEvent *) rows = {0};
@@ -186,7 +192,7 @@ add_registrations(const Finder *finder)
 
 /* Slurm wakes a node that it has powered down, so that is no outage. */
 static void
-add_event(const Finder *finder, const NodeEvent *event, bool is_slurms)
+add_event(const PastFinder *finder, const NodeEvent *event, bool is_slurms)
 {
 	PastNodes *past = finder->past;
 	AbsenceKind kind = event->kind == EVENT_DOWN ? UNPLANNED : PLANNED;
@@ -212,7 +218,7 @@ add_event(const Finder *finder, const NodeEvent *event, bool is_slurms)
 
 /* Returns false if a state of today, with no date, must stand for all the time. */
 static bool
-add_today(const Finder *finder, PastNode *node)
+add_today(const PastFinder *finder, PastNode *node)
 {
 	const Machine *today = node->today;
 
@@ -232,7 +238,7 @@ add_today(const Finder *finder, PastNode *node)
 
 /* It went before the jobs came and is not back, or it came after they had ended. */
 static bool
-is_never_up(const Finder *finder, Absences absences)
+is_never_up(const PastFinder *finder, Absences absences)
 {
 	const Period *first = absences.items;
 
@@ -242,7 +248,7 @@ is_never_up(const Finder *finder, Absences absences)
 }
 
 static void
-settle_node(const Finder *finder, PastNode *node)
+settle_node(const PastFinder *finder, PastNode *node)
 {
 	Machine then = *node->row;
 	bool may_serve = add_today(finder, node);
@@ -274,6 +280,7 @@ find_common_absences(PastNodes *past)
 		const PastNode *node = past_node_at(past, i);
 		Absences both = {0};
 
+		CHECK_FOR_INTERRUPTS();
 		if (!node->serves)
 			continue;
 		if (serving++ == 0)
@@ -320,7 +327,7 @@ const PastNodes *
 past_nodes(const Jobs *jobs, const Machines *machines, Period during)
 {
 	PastNodes *past = palloc0(sizeof(PastNodes));
-	Finder finder = {past, machines, during, {during.start, END_OF_REPLAY}};
+	PastFinder finder = {past, machines, during, {during.start, END_OF_REPLAY}};
 
 	past->machines.source = machines->source;
 	past->events = open_events(jobs, finder.replayed);

@@ -16,7 +16,8 @@ write_parts(StringInfo json, const NodeEvent *event, Strings nodes, const NameTa
 	{
 		const NameEntry *entry = name_table_find(cpus, span_of(nodes.items[i]));
 
-		all += own[i] = entry ? *(double *) name_payload(cpus, entry) : 0;
+		own[i] = entry ? *(double *) name_payload(cpus, entry) : 0;
+		all += own[i];
 	}
 	if (held <= 0 || held >= all || event->kind == EVENT_MAINTENANCE)
 		return;

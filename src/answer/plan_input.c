@@ -1,5 +1,6 @@
 #include "answer/plan_input.h"
 
+#include "answer/slurm_reasons.h"
 #include "common/json_text.h"
 #include "share/status.h"
 
@@ -63,21 +64,18 @@ plan_input_judge(const PlanInput *input, const JobRecord *job, int64 row)
 	return known;
 }
 
-static bool
-names_limit(Span reason)
-{
-	span_skip(&reason, "(");
-	return span_skip(&reason, "Assoc") || span_skip(&reason, "QOS") || span_skip(&reason, "Max");
-}
-
 void
 plan_input_note(const PlanInput *input, const JobRecord *job, const KnownJob *known)
 {
 	JobNotes *notes = input->notes;
-	bool waits = known->stage == STAGE_WAITING,
-		 runs = known->stage == STAGE_STARTED && !known->is_suspended;
-	TimestampTz last = waits ? job->submitted : runs ? job->started : job->ended;
+	bool waits = known->stage == STAGE_WAITING;
+	bool runs = known->stage == STAGE_STARTED && !known->is_suspended;
+	TimestampTz last = job->ended;
 
+	if (waits)
+		last = job->submitted;
+	else if (runs)
+		last = job->started;
 	if (known->stage == STAGE_UNKNOWN)
 		notes_add(notes, UNKNOWN_STATUS,
 				  psprintf("left out for a status that is not known. Name it with %s or %s.",
@@ -87,7 +85,7 @@ plan_input_note(const PlanInput *input, const JobRecord *job, const KnownJob *kn
 		notes_add(notes, SUSPENDED, "suspended, and taken to hold nothing");
 	if (runs && job->started == NO_TIME && job->elapsed == NO_DURATION)
 		notes_add(notes, NO_START, "running with no start, and taken to have started now");
-	if (waits && !input->scheduling->has_site && names_limit(job->reason))
+	if (waits && !input->scheduling->has_site && slurm_names_limit(bare_reason(job->reason)))
 		notes_add(notes, LIMITED,
 				  psprintf("stopped by a limit, which the plan knows only with %s",
 						   site_advice(input->scheduling->question)));

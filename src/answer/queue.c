@@ -173,7 +173,7 @@ spell_out(const Rows *rows, const char *column)
 static void
 give_queue(Reply *reply)
 {
-	ShownPlan shown = {waiting_open(reply->question, false)};
+	ShownPlan shown = {waiting_open(reply->question, PLAN_NOW)};
 	const JobPlan *plan = &shown.verdicts.plan;
 
 	shown.verdicts = verdicts_make(shown.waiting);

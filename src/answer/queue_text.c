@@ -27,8 +27,10 @@ reasons_in_words(int *counts)
 				most = reason;
 		if (counts[most] == 0)
 			return words;
-		words = psprintf("%s%s %s %d", words ? words : "Reasons", words ? "," : ":",
-						 reason_names[most], counts[most]);
+		if (words)
+			words = psprintf("%s, %s %d", words, reason_names[most], counts[most]);
+		else
+			words = psprintf("Reasons: %s %d", reason_names[most], counts[most]);
 		counts[most] = 0;
 	}
 }

@@ -75,7 +75,7 @@ find_cpus(const Question *question, const Jobs *jobs, const Machines *machines)
 	if (cpus < 1)
 		refuse("replay needs %s, the size of the machine, or its nodes %s",
 			   option_name(question, OPTION_CPUS),
-			   question->options.by_command ? "with --nodes" : "in the table \"nodes\"");
+			   spelt_for(question, "with --nodes", "in the table \"nodes\""));
 	return cpus;
 }
 
@@ -136,7 +136,7 @@ prepare_replay(Question *question)
 
 	if (site_is_given(question) && !option_given(question, OPTION_CPUS))
 	{
-		scheduling_needs(question, false);
+		scheduling_needs(question, FILE_PAST);
 		needs->required |= FILE_BIT(FILE_NODES);
 		return;
 	}
@@ -196,7 +196,7 @@ give_on_nodes(Reply *reply)
 {
 	const char *others[] = {"easy", "sjbf", "fcfs"};
 
-	scheduling_needs(reply->question, false);
+	scheduling_needs(reply->question, FILE_PAST);
 
 	Comparison comparison = compare_on_nodes(reply->question, (Strings){others, lengthof(others)});
 

@@ -8,14 +8,13 @@ static void
 prepare_replay_nodes(Question *question)
 {
 	if (option_given(question, OPTION_CPUS))
-		refuse("%s is for the replay by processors, which takes no nodes and no %s",
-			   option_name(question, OPTION_CPUS),
-			   question->options.by_command ? "--by" : "\"by\"");
+		refuse("%s is for the replay by processors, which takes neither nodes nor %s",
+			   option_name(question, OPTION_CPUS), option_name(question, OPTION_BY));
 	if (option_is(question, OPTION_BY, "qos"))
 		refuse("a replay is only by partition");
 	scenarios_of(question);
 	node_policies(question);
-	scheduling_needs(question, false);
+	scheduling_needs(question, FILE_PAST);
 }
 
 static void

@@ -39,10 +39,10 @@ rows_figures(Rows *rows, const Standings *standings, int resource, int line)
 static void
 rows_comparison(Rows *rows, const Standings *standings, int resource, int line)
 {
-	Claim claim =
-		standings->positions ? standings->claims[resource][line] : (Claim){NAN, NAN, NAN, NAN, NAN};
-	Position position =
-		standings->positions ? standings->positions[line] : (Position){NULL, NAN, NAN};
+	ResourceStanding claim = standings->positions ? standings->claims[resource][line]
+												  : (ResourceStanding){NAN, NAN, NAN, NAN, NAN};
+	DominantStanding position =
+		standings->positions ? standings->positions[line] : (DominantStanding){NULL, NAN, NAN};
 
 	rows_float(rows, claim.borrowed);
 	rows_float(rows, claim.available);

@@ -185,7 +185,7 @@ with_change(const ReportLayout *plain, int resources)
 	for (const TextColumn *column = plain->table; column->heading; column++)
 	{
 		*next++ = *column;
-		if (strcmp(column->column ? column->column : column->heading, "executing") != 0)
+		if (strcmp(column_shown(column), "executing") != 0)
 			continue;
 		memcpy(next, change_columns, sizeof(change_columns));
 		next += lengthof(change_columns);

@@ -8,12 +8,12 @@
 #include "sim/nodes/plan.h"
 
 /* What holds for all jobs of one request and allocation. */
-typedef struct Wanted
+typedef struct RerunRequest
 {
 	const void *request;
 	const char *details; /* to lay over the job's own, or NULL */
 	bool is_too_wide;
-} Wanted;
+} RerunRequest;
 
 typedef struct Collector
 {
@@ -26,7 +26,7 @@ typedef struct Collector
 
 /* A job spreads as it can if it names no count of nodes and is wider than any, or if its even parts are too large. */
 static void
-allow_spreading(const Collector *collector, const Resources *request, Wanted *wanted)
+allow_spreading(const Collector *collector, const Resources *request, RerunRequest *wanted)
 {
 	int64 nodes = resources_get(request, "node") / MILLI;
 	Demand demand;
@@ -41,12 +41,12 @@ allow_spreading(const Collector *collector, const Resources *request, Wanted *wa
 			span_of(psprintf("{\"max_nodes\": " INT64_FORMAT "}", Min(nodes, PG_UINT32_MAX)))));
 }
 
-static Wanted
+static RerunRequest
 learn_wanted(const Collector *collector, const JobRecord *job)
 {
 	Resources asked = resources_parse(job->request, &resource_request_type);
 	Resources held = resources_parse(job->allocation, &resources_type), request = asked;
-	Wanted wanted = {0};
+	RerunRequest wanted = {0};
 
 	if (job->allocation.length > 0)
 		request = resources_to_rerun(job->request.length > 0 ? &asked : NULL, &held);
@@ -59,24 +59,25 @@ learn_wanted(const Collector *collector, const JobRecord *job)
 	return wanted;
 }
 
-static const Wanted *
+static const RerunRequest *
 wanted_by(Collector *collector, const JobRecord *job)
 {
 	Span key = span_of(psprintf("%.*s\n%.*s", job->request.length,
 								job->request.data ? job->request.data : "", job->allocation.length,
 								job->allocation.data ? job->allocation.data : ""));
-	Wanted *known = name_payload(&collector->wanted, name_table_enter(&collector->wanted, key));
+	RerunRequest *known =
+		name_payload(&collector->wanted, name_table_enter(&collector->wanted, key));
 
 	if (known->request)
 		return known;
 
 	MemoryContext lasting = collector->wanted.context;
-	Wanted wanted = learn_wanted(collector, job);
+	RerunRequest wanted = learn_wanted(collector, job);
 
-	*known = (Wanted){memcpy(MemoryContextAlloc(lasting, VARSIZE(wanted.request)), wanted.request,
-							 VARSIZE(wanted.request)),
-					  wanted.details ? MemoryContextStrdup(lasting, wanted.details) : NULL,
-					  wanted.is_too_wide};
+	*known = (RerunRequest){memcpy(MemoryContextAlloc(lasting, VARSIZE(wanted.request)),
+								   wanted.request, VARSIZE(wanted.request)),
+							wanted.details ? MemoryContextStrdup(lasting, wanted.details) : NULL,
+							wanted.is_too_wide};
 	return known;
 }
 
@@ -93,7 +94,7 @@ collect(const FinishedJob *job, void *state)
 		return false;
 	}
 
-	const Wanted *wanted = wanted_by(collector, record);
+	const RerunRequest *wanted = wanted_by(collector, record);
 	Span details = collector->pool ? job_details(record) : (Span){0};
 	TimestampTz started = observed_start(record);
 
@@ -140,7 +141,7 @@ rerun_collect(FinishedJobs *finished, bool only_cpus)
 	const Scheduling *scheduling = finished->scheduling;
 	Collector collector = {finished, .builder = schedule_jobs_builder()};
 
-	name_table_init(&collector.wanted, sizeof(Wanted));
+	name_table_init(&collector.wanted, sizeof(RerunRequest));
 	if (!only_cpus)
 		collector.pool =
 			pool_open_indexed(machines_pool(scheduling->machines, scheduling->by_labels));

@@ -6,22 +6,22 @@
 #define TOP_SHARE "root"
 
 /* A part of a reservation's row. */
-typedef struct Stretch
+typedef struct ReservedSpan
 {
 	const NodeEvent *event;
 	Period during;
-	int first;			  /* of its buckets */
-	ExactSum *used;		  /* by bucket from that, and then by resource */
-	struct Stretch *next; /* the later one of the same name */
-} Stretch;
+	int first;				   /* of its buckets */
+	ExactSum *used;			   /* by bucket from that, and then by resource */
+	struct ReservedSpan *next; /* the later one of the same name */
+} ReservedSpan;
 
 typedef struct Reserving
 {
 	const Study *study;
 	JobGroup group;
 	Buckets buckets;
-	VECTOR(Stretch) stretches;
-	NameTable names; /* of those that are left to the jobs; the payload is the first Stretch */
+	VECTOR(ReservedSpan) stretches;
+	NameTable names; /* of those that are left to the jobs; the payload is the first ReservedSpan */
 	NameTable ids;	 /* likewise; the payload is the name */
 	Period span;	 /* of those */
 } Reserving;
@@ -38,7 +38,7 @@ add_stretch(Reserving *reserving, const NodeEvent *event, Period during)
 {
 	if (!period_is_empty(during))
 		*vector_push(reserving->stretches) =
-			(Stretch){event, during, bucket_at(&reserving->buckets, during.start)};
+			(ReservedSpan){event, during, bucket_at(&reserving->buckets, during.start)};
 }
 
 /* While the controller is down, so is what no job uses. Returns false if some are of no known kind. */
@@ -48,8 +48,11 @@ list_stretches(Reserving *reserving)
 	const Study *study = reserving->study;
 	VECTOR(Period) stops = {0};
 
-	for_each_event(event, study->events) if (event_is_stop(event)) * vector_push(stops) =
-		event->during;
+	for_each_event(event, study->events)
+	{
+		if (event_is_stop(event))
+			*vector_push(stops) = event->during;
+	}
 	for_each_event(event, study->events)
 	{
 		Period rest = period_overlap(event->during, study->during);
@@ -72,19 +75,19 @@ list_stretches(Reserving *reserving)
 static void
 name_stretches(Reserving *reserving)
 {
-	name_table_init(&reserving->names, sizeof(Stretch *));
+	name_table_init(&reserving->names, sizeof(ReservedSpan *));
 	name_table_init(&reserving->ids, sizeof(char *));
 	reserving->span = (Period){DT_NOEND, DT_NOBEGIN};
 	for (int i = reserving->stretches.count - 1; i >= 0; i--)
 	{
-		Stretch *stretch = &reserving->stretches.items[i];
+		ReservedSpan *stretch = &reserving->stretches.items[i];
 		size_t buckets =
 			bucket_at(&reserving->buckets, stretch->during.end - 1) + 1 - stretch->first;
 
 		if (!isnan(stretch->event->unused))
 			continue;
 
-		Stretch **first = name_payload(
+		ReservedSpan **first = name_payload(
 			&reserving->names, name_table_enter(&reserving->names, span_of(stretch->event->name)));
 
 		stretch->used = new_array(ExactSum, buckets * reserving->study->counting->count);
@@ -100,7 +103,7 @@ name_stretches(Reserving *reserving)
 }
 
 static void
-book_run(const Reserving *reserving, const Stretch *stretch, Period run, const double *rates)
+book_run(const Reserving *reserving, const ReservedSpan *stretch, Period run, const double *rates)
 {
 	const Buckets *buckets = &reserving->buckets;
 	int count = reserving->study->counting->count;
@@ -118,7 +121,7 @@ book_run(const Reserving *reserving, const Stretch *stretch, Period run, const d
 }
 
 /* NULL if it is none of the period's. */
-static const Stretch *
+static const ReservedSpan *
 first_stretch(const Reserving *reserving, Span reservation)
 {
 	const NameEntry *name = name_table_find(&reserving->names, reservation);
@@ -127,19 +130,19 @@ first_stretch(const Reserving *reserving, Span reservation)
 	if (id)
 		name = name_table_find(&reserving->names,
 							   span_of(*(const char **) name_payload(&reserving->ids, id)));
-	return name ? *(const Stretch **) name_payload(&reserving->names, name) : NULL;
+	return name ? *(const ReservedSpan **) name_payload(&reserving->names, name) : NULL;
 }
 
 static void
 visit_run(const JobRecord *job, Span key, Period run, const double *rates, void *state)
 {
 	const Reserving *reserving = state;
-	const Stretch *first = job_is_in_group(job, reserving->group)
-							   ? first_stretch(reserving, job_reservation(job))
-							   : NULL;
+	const ReservedSpan *first = job_is_in_group(job, reserving->group)
+									? first_stretch(reserving, job_reservation(job))
+									: NULL;
 	MemoryContext caller = MemoryContextSwitchTo(reserving->names.context);
 
-	for (const Stretch *stretch = first; stretch && stretch->during.start < run.end;
+	for (const ReservedSpan *stretch = first; stretch && stretch->during.start < run.end;
 		 stretch = stretch->next)
 		if (!period_is_empty(period_overlap(run, stretch->during)))
 			book_run(reserving, stretch, period_overlap(run, stretch->during), rates);
@@ -170,7 +173,7 @@ find_use(Reserving *reserving)
 
 /* Slurm's own figure is for all of a reservation. */
 static void
-check_spread(const Reserving *reserving, const Stretch *stretch)
+check_spread(const Reserving *reserving, const ReservedSpan *stretch)
 {
 	const NodeEvent *event = stretch->event;
 	bool is_cut =
@@ -185,7 +188,7 @@ check_spread(const Reserving *reserving, const Stretch *stretch)
 
 /* Several shares have equal parts of it. */
 static void
-add_unused(TimelineState *timeline, const Reserving *reserving, const Stretch *stretch,
+add_unused(TimelineState *timeline, const Reserving *reserving, const ReservedSpan *stretch,
 		   const Holdings *held, int resource)
 {
 	const Buckets *buckets = &reserving->buckets;
@@ -214,7 +217,7 @@ unused_timeline(const Reserving *reserving, Supply *supply, int resource)
 	TimelineState *timeline = timeline_create();
 
 	timeline_use_buckets(timeline, &reserving->buckets);
-	for (const Stretch *stretch = reserving->stretches.items;
+	for (const ReservedSpan *stretch = reserving->stretches.items;
 		 stretch < reserving->stretches.items + reserving->stretches.count; stretch++)
 	{
 		check_spread(reserving, stretch);

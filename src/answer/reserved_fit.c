@@ -106,10 +106,14 @@ reserved_fit(ReservedPools *pools, Span names, const JobAsk *ask, JobFit usual)
 {
 	JobFit fit = usual;
 
-	for (bool goes_on = pools && usual.fits; goes_on && names.data; goes_on = !fit.fits)
+	if (pools == NULL || !usual.fits)
+		return usual;
+	while (names.data)
 	{
 		CHECK_FOR_INTERRUPTS();
 		fit = fit_in(pools, span_split(&names, ','), ask, usual);
+		if (fit.fits)
+			break;
 	}
 	return fit;
 }

@@ -1,6 +1,8 @@
 /* Which scenarios and policies the options ask for. */
 #include "answer/scenarios.h"
 
+#include "answer/asked.h"
+
 #define MAX_SCENARIOS 100
 
 static const char *
@@ -26,13 +28,15 @@ scenarios_of(const Question *question)
 
 		if (change.id == OPTION_INSTEAD_OF && (last->added == NULL || last->removed))
 			refuse("%s must follow %s%s of its own", option_name(question, OPTION_INSTEAD_OF),
-				   question->options.by_command ? "an " : "",
-				   option_name(question, OPTION_ADD_NODES));
-		if (change.id != OPTION_INSTEAD_OF)
-			*(last = vector_push(scenarios)) = (Scenario){0};
+				   spelt_for(question, "an ", ""), option_name(question, OPTION_ADD_NODES));
+		if (change.id == OPTION_INSTEAD_OF)
+			last->removed = change.text;
+		else if (change.id == OPTION_ADD_NODES)
+			*vector_push(scenarios) = (Scenario){.added = change.text};
+		else
+			*vector_push(scenarios) = (Scenario){.removed = change.text};
 		if (scenarios.count > 1 + MAX_SCENARIOS)
 			refuse("there are more than %d scenarios", MAX_SCENARIOS);
-		*(change.id == OPTION_ADD_NODES ? &last->added : &last->removed) = change.text;
 	}
 	for (Scenario *scenario = scenarios.items; scenario < scenarios.items + scenarios.count;
 		 scenario++)

@@ -1,5 +1,6 @@
 #include "answer/scenarios.h"
 
+#include "answer/asked.h"
 #include "answer/node_kinds.h"
 #include "common/json_text.h"
 #include "read/hostlist.h"
@@ -116,12 +117,6 @@ take_count(const Draft *draft, char **part)
 	return (int) count;
 }
 
-static const char *
-file_or(const Draft *draft, const char *words)
-{
-	return draft->question->options.by_command ? words : "";
-}
-
 /* The node of that name, or else one of that partition if all there are alike. */
 static Member
 find_model(const Draft *draft, const char *typed)
@@ -148,7 +143,7 @@ find_model(const Draft *draft, const char *typed)
 			   draft->typed, name);
 	if (model == NULL)
 		refuse("%s: there is no %snode or partition \"%s\". Write 8:NODE for 8 like that node.",
-			   draft->typed, file_or(draft, "file, "), name);
+			   draft->typed, spelt_for(draft->question, "file, ", ""), name);
 	if (kinds.entries.count > 1)
 		refuse("%s: partition %s has %d kinds of node. Name a node of one.", draft->typed, name,
 			   kinds.entries.count);
@@ -174,7 +169,7 @@ checked_partitions(const Draft *draft, Strings own)
 	for (int i = 0; i < draft->partitions.count; i++)
 		appendStringInfo(&known, "%s%s", i > 0 ? ", " : "", draft->partitions.items[i]);
 	refuse("%s: the new nodes need one of the partitions %s. Name it after @%s.", draft->typed,
-		   known.data, file_or(draft, ", or in a file's column \"partitions\""));
+		   known.data, spelt_for(draft->question, ", or in a file's column \"partitions\"", ""));
 }
 
 static void
@@ -279,7 +274,8 @@ remove_named(const Draft *draft, const char *name)
 
 	CHECK_FOR_INTERRUPTS();
 	if (member == NULL)
-		refuse("%s: there is no %snode \"%s\"", draft->typed, file_or(draft, "file or "), name);
+		refuse("%s: there is no %snode \"%s\"", draft->typed,
+			   spelt_for(draft->question, "file or ", ""), name);
 	member->is_removed = true;
 }
 
@@ -348,12 +344,15 @@ apply_change(Draft *draft, OptionId id, const char *value)
 {
 	const Machines *listed = machines_in_file(draft, value);
 
-	draft->typed = psprintf(draft->question->options.by_command ? "%s %s" : "%s, %s",
-							option_name(draft->question, id), value);
+	draft->typed = psprintf("%s%s %s", option_name(draft->question, id),
+							spelt_for(draft->question, "", ","), value);
 	if (listed == NULL)
 	{
 		for (char *rest = pstrdup(value); rest;)
-			(id == OPTION_ADD_NODES ? add_part : remove_part)(draft, strsep(&rest, "+"));
+			if (id == OPTION_ADD_NODES)
+				add_part(draft, strsep(&rest, "+"));
+			else
+				remove_part(draft, strsep(&rest, "+"));
 		return;
 	}
 	if (listed->list.count == 0)

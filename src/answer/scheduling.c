@@ -26,18 +26,18 @@ static const SettingsFile settings_files[] = {
 };
 
 void
-scheduling_needs(Question *question, bool of_present)
+scheduling_needs(Question *question, FileKind jobs)
 {
 	Needs *needs = &question->needs;
 
 	*needs = (Needs){FOR_ROWS, .resources = true, .qos = true};
-	needs->required = FILE_BIT(of_present ? FILE_QUEUE : FILE_PAST);
+	needs->required = FILE_BIT(jobs);
 	needs->site_files =
 		needs->required | FILE_BIT(FILE_PAST) | FILE_BIT(FILE_SHARES) | FILE_BIT(FILE_NODES);
 	for (size_t i = 0; i < lengthof(settings_files); i++)
 		needs->site_files |= FILE_BIT(settings_files[i].kind);
 	needs->site_files |= FILE_BIT(FILE_LICENCES);
-	needs->site_files |= of_present ? FILE_BIT(FILE_CALENDAR) : EVENT_FILES;
+	needs->site_files |= jobs == FILE_QUEUE ? FILE_BIT(FILE_CALENDAR) : EVENT_FILES;
 	needs->window = window_wanted(question);
 }
 
@@ -142,11 +142,12 @@ records_of(const Machines *machines)
 
 	for_each_machine(machine, machines)
 	{
-		NodeRecord *record = *vector_push(records) = palloc0(sizeof(NodeRecord));
+		NodeRecord *record = palloc0(sizeof(NodeRecord));
 
 		record->name = utf8_from_server(span_of(machine->name));
 		record->state = utf8_from_server(span_of(machine->state ? machine->state : ""));
 		record->details = utf8_from_server(machine->details);
+		*vector_push(records) = record;
 	}
 	return records;
 }

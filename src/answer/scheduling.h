@@ -25,8 +25,8 @@ typedef struct Scheduling
 	const Pool *pool;
 } Scheduling;
 
-/* Fill the question's needs. Of a site's jobs, only FILE_PAST is required without `of_present`, and else FILE_QUEUE. */
-extern void scheduling_needs(Question *question, bool of_present);
+/* Fill the question's needs. `jobs` says which of a site's it is about, and cannot do without: FILE_PAST or FILE_QUEUE. */
+extern void scheduling_needs(Question *question, FileKind jobs);
 
 /* With the caveats about the site's files and the nodes. */
 extern Scheduling *scheduling_open(Question *question);

@@ -13,23 +13,24 @@
 static int
 compare_shortfalls(const void *left, const void *right, void *unused)
 {
-	const Shortfall *a = left, *b = right;
+	const StarvedShare *a = left, *b = right;
 
 	if (a->resource != b->resource)
 		return strcmp(a->resource->name, b->resource->name);
-	return a->lacks != b->lacks ? (a->lacks < b->lacks) - (a->lacks > b->lacks)
-								: three_way(a->position, b->position);
+	if (a->lacks != b->lacks)
+		return three_way(b->lacks, a->lacks);
+	return three_way(a->position, b->position);
 }
 
 static bool
-is_small(const Shortfall *shortfall, double largest)
+is_small(const StarvedShare *shortfall, double largest)
 {
 	return shortfall->lacks < SMALL_PART * largest ||
 		   (shortfall->resource->is_cpu && shortfall->lacks <= 1);
 }
 
 static const char *
-amount_in_words(const Shortfall *shortfall, double amount)
+amount_in_words(const StarvedShare *shortfall, double amount)
 {
 	const char *unit = shortfall->resource->unit;
 
@@ -38,15 +39,15 @@ amount_in_words(const Shortfall *shortfall, double amount)
 
 /* Those from `first` up to `end` are of one resource. Any that gets no line of its own is then no longer `is_told`. */
 static void
-print_resource(Reply *reply, Shortfall *first, Shortfall *end)
+print_resource(Reply *reply, StarvedShare *first, StarvedShare *end)
 {
-	const Shortfall *largest_folded = NULL;
+	const StarvedShare *largest_folded = NULL;
 	int told = 0, listed = 0;
 	double folded = 0;
 
-	for (const Shortfall *each = first; each < end; each++)
+	for (const StarvedShare *each = first; each < end; each++)
 		told += each->is_told;
-	for (Shortfall *each = first; each < end; each++)
+	for (StarvedShare *each = first; each < end; each++)
 	{
 		if (!each->is_told)
 			continue;
@@ -71,10 +72,10 @@ print_resource(Reply *reply, Shortfall *first, Shortfall *end)
 }
 
 void
-print_shortfalls(Reply *reply, Shortfalls shortfalls)
+print_shortfalls(Reply *reply, StarvedShares shortfalls)
 {
 	if (shortfalls.count > 1)
-		qsort_interruptible(shortfalls.items, shortfalls.count, sizeof(Shortfall),
+		qsort_interruptible(shortfalls.items, shortfalls.count, sizeof(StarvedShare),
 							compare_shortfalls, NULL);
 	for (int first = 0, end = 0; first < shortfalls.count; first = end)
 	{
@@ -86,14 +87,14 @@ print_shortfalls(Reply *reply, Shortfalls shortfalls)
 }
 
 void
-print_blocked(Reply *reply, Shortfalls shortfalls)
+print_blocked(Reply *reply, StarvedShares shortfalls)
 {
 	StringInfoData list;
 
 	initStringInfo(&list);
 	for (int i = 0; i < shortfalls.count; i++)
 	{
-		const Shortfall *each = &shortfalls.items[i];
+		const StarvedShare *each = &shortfalls.items[i];
 
 		if (each->is_told && each->blocked > 0)
 			appendStringInfo(&list, "%s%s has %s", list.len > 0 ? ", " : "", each->name,

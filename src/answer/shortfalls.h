@@ -5,7 +5,7 @@
 #include "answer/output/reply.h"
 
 /* Of one starved share. Amounts are in the resource's unit. */
-typedef struct Shortfall
+typedef struct StarvedShare
 {
 	const char *name;
 	const char *sentence;
@@ -14,14 +14,14 @@ typedef struct Shortfall
 	double blocked; /* what it has in jobs that are held, dependent or deferred */
 	bool is_told;	/* or else it is old news, and only gives the scale */
 	int position;	/* among all, for ties */
-} Shortfall;
+} StarvedShare;
 
-typedef VECTOR(Shortfall) Shortfalls;
+typedef VECTOR(StarvedShare) StarvedShares;
 
 /* This sorts them. */
-extern void print_shortfalls(Reply *reply, Shortfalls shortfalls);
+extern void print_shortfalls(Reply *reply, StarvedShares shortfalls);
 
 /* The note about their blocked jobs, for the end of the text. */
-extern void print_blocked(Reply *reply, Shortfalls shortfalls);
+extern void print_blocked(Reply *reply, StarvedShares shortfalls);
 
 #endif

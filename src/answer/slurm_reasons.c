@@ -3,14 +3,14 @@
 
 #include "job/stage.h"
 
-typedef struct Known
+typedef struct KnownReason
 {
 	const char *beginning; /* the first that matches counts */
 	SlurmReason is;
-} Known;
+} KnownReason;
 
 /* clang-format off */
-static const Known known[] = {
+static const KnownReason known[] = {
 	{"Priority", {CLAIMS_ROOM, REASON_PRIORITY, "jobs of higher priority are ahead of it"}},
 	{"Resources", {CLAIMS_ROOM, REASON_RESOURCES, "it waits for room on the nodes"}},
 	{"Nodes required for job", {CLAIMS_ROOM, REASON_RESOURCES, "its nodes are down, or kept for jobs of another partition"}},
@@ -98,6 +98,14 @@ what_is_limited(const char *name)
 	return "resources";
 }
 
+static const char *
+for_whom(const char *name)
+{
+	if (strstr(name, "PerUser"))
+		return " for each user";
+	return strstr(name, "PerAccount") ? " for each account" : "";
+}
+
 /* Some 170 names are put together from whose limit it is, what it limits and for whom. */
 static SlurmReason
 limit_named(const char *name)
@@ -119,10 +127,13 @@ limit_named(const char *name)
 			psprintf("%s has too little left of its allowance of %s%s", whose, what, minutes)};
 	return (SlurmReason){CLAIMS_CAUSE, REASON_LIMIT,
 						 psprintf("it would exceed the limit that %s has on %s%s%s", whose, what,
-								  minutes,
-								  strstr(name, "PerUser")	   ? " for each user"
-								  : strstr(name, "PerAccount") ? " for each account"
-															   : "")};
+								  minutes, for_whom(name))};
+}
+
+bool
+slurm_names_limit(Span reason)
+{
+	return span_skip(&reason, "Assoc") || span_skip(&reason, "QOS") || span_skip(&reason, "Max");
 }
 
 SlurmReason
@@ -135,7 +146,16 @@ slurm_reason(const char *text)
 			return known[i].is;
 	if (obstacle_of_reason(rest) == OBSTACLE_HOLD)
 		return (SlurmReason){CLAIMS_NOTHING, REASON_HELD, "it is held until someone releases it"};
-	if (span_skip(&rest, "Assoc") || span_skip(&rest, "QOS") || span_skip(&rest, "Max"))
+	if (slurm_names_limit(rest))
 		return limit_named(text);
 	return (SlurmReason){CLAIMS_CAUSE, REASON_UNKNOWN};
+}
+
+Span
+bare_reason(Span reason)
+{
+	reason = span_trim(reason);
+	if (reason.length > 1 && reason.data[reason.length - 1] == ')' && span_skip(&reason, "("))
+		reason.length--;
+	return span_is(reason, "None") ? (Span){0} : reason;
 }

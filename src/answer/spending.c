@@ -42,17 +42,17 @@ typedef struct Audit
 	int skipped; /* the survey's buckets before those */
 	Payers found;
 	MemoryContext scratch;
-	NameTable watched; /* by key; the payload is Watches */
+	NameTable watched; /* by key; the payload is CloseupWatches */
 	Period span;	   /* of all closeups */
 } Audit;
 
-typedef struct Watch
+typedef struct CloseupWatch
 {
 	int resource;
 	Closeup *closeup;
-} Watch;
+} CloseupWatch;
 
-typedef VECTOR(Watch) Watches;
+typedef VECTOR(CloseupWatch) CloseupWatches;
 
 static Buckets
 buckets_between(Period period, const TimestampTz *cuts, int count)
@@ -257,11 +257,14 @@ charge_stretch(Audit *audit, int resource, const ShareTree *tree, int first, int
 			continue;
 		find_payers(audit, spending, tree, steps->share);
 		charge_change(audit, spending, first, amount);
-		for (int bucket; (bucket = steps->bucket - audit->skipped) < end; exact_clear(&change))
+		while (steps->bucket - audit->skipped < end)
 		{
+			int bucket = steps->bucket - audit->skipped;
+
 			steps_advance(steps, &change);
 			exact_merge(amount, &change);
 			charge_change(audit, spending, Max(bucket, first), &change);
+			exact_clear(&change);
 		}
 		exact_subtract(&change, amount);
 		charge_change(audit, spending, end, &change);
@@ -319,11 +322,11 @@ add_closeup(Audit *audit, Spending *spending, Payer *payer, int bucket)
 			return;
 
 	Closeup *closeup = palloc0(sizeof(Closeup));
-	Period during = {bucket_edge(&audit->buckets, bucket),
-					 bucket_edge(&audit->buckets, bucket + 1)};
+	Period during = bucket_period(&audit->buckets, bucket);
 
 	*closeup = (Closeup){payer->name, bucket, during};
-	*vector_push(payer->closeups) = *vector_push(spending->input.closeups) = closeup;
+	*vector_push(payer->closeups) = closeup;
+	*vector_push(spending->input.closeups) = closeup;
 	audit->span = (Period){Min(audit->span.start, during.start), Max(audit->span.end, during.end)};
 }
 
@@ -351,9 +354,9 @@ find_closeups(Audit *audit, Spending *spending, const Budget *budget, int top)
 }
 
 static void
-watch_key(Audit *audit, Span key, Watch watch)
+watch_key(Audit *audit, Span key, CloseupWatch watch)
 {
-	Watches *watches = name_payload(&audit->watched, name_table_enter(&audit->watched, key));
+	CloseupWatches *watches = name_payload(&audit->watched, name_table_enter(&audit->watched, key));
 
 	*vector_push(*watches) = watch;
 }
@@ -377,7 +380,8 @@ watch_stretch(Audit *audit, int resource, const ShareTree *tree, int first, int 
 				Closeup *closeup = (*payer)->closeups.items[i];
 
 				if (first <= closeup->bucket && closeup->bucket < end)
-					watch_key(audit, spending->runs.shares[key].share, (Watch){resource, closeup});
+					watch_key(audit, spending->runs.shares[key].share,
+							  (CloseupWatch){resource, closeup});
 			}
 	}
 }
@@ -391,10 +395,11 @@ keep_run(const JobRecord *job, Span key, Period run, const double *rates, void *
 	if (entry == NULL)
 		return;
 
-	const Watches *watches = name_payload(watched, entry);
+	const CloseupWatches *watches = name_payload(watched, entry);
 	MemoryContext caller = MemoryContextSwitchTo(watched->context);
 
-	for (const Watch *watch = watches->items; watch < watches->items + watches->count; watch++)
+	for (const CloseupWatch *watch = watches->items; watch < watches->items + watches->count;
+		 watch++)
 	{
 		Closeup *closeup = watch->closeup;
 		Period part = {Max(run.start, closeup->during.start), Min(run.end, closeup->during.end)};
@@ -409,7 +414,7 @@ keep_run(const JobRecord *job, Span key, Period run, const double *rates, void *
 static void
 take_closeups(Audit *audit, const SurveyPlan *plan)
 {
-	name_table_init(&audit->watched, sizeof(Watches));
+	name_table_init(&audit->watched, sizeof(CloseupWatches));
 	visit_stretches(audit, audit->span, watch_stretch);
 	survey_runs(
 		audit->study->jobs,

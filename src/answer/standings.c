@@ -67,14 +67,14 @@ list_lines(Standings *standings, const Study *study)
 	if (count == 1)
 		return;
 
-	standings->positions = new_array(Position, ledger_lines(ledger));
+	standings->positions = new_array(DominantStanding, ledger_lines(ledger));
 	for (int i = 0; i < count; i++)
-		standings->claims[i] = new_array(Claim, ledger_lines(ledger));
+		standings->claims[i] = new_array(ResourceStanding, ledger_lines(ledger));
 	for (int line = 0; line < ledger_lines(ledger); line++)
 	{
-		standings->positions[line] = (Position){NULL, NAN, NAN, NAN};
+		standings->positions[line] = (DominantStanding){NULL, NAN, NAN, NAN};
 		for (int i = 0; i < count; i++)
-			standings->claims[i][line] = (Claim){NAN, NAN, NAN, NAN, NAN};
+			standings->claims[i][line] = (ResourceStanding){NAN, NAN, NAN, NAN, NAN};
 	}
 }
 
@@ -149,7 +149,7 @@ compare_at_present(Standings *standings, const Study *study, JobGroup group)
 		if (own < 0)
 			continue;
 		standings->ranks[line] = standing.rank[own];
-		standings->positions[line] = (Position){
+		standings->positions[line] = (DominantStanding){
 			standing.dominant[own] >= 0 ? books.dimensions[standing.dominant[own]].name : NULL,
 			standing.dominant_share[own], standing.level[own]};
 		for (int i = 0; i < books.count; i++)
@@ -157,11 +157,11 @@ compare_at_present(Standings *standings, const Study *study, JobGroup group)
 			const Counted *resource = counting_find(study->counting, books.dimensions[i].name);
 
 			standings->claims[resource - study->counting->items][line] =
-				(Claim){in_own_unit(resource, standing.borrowed[i][own]),
-						in_own_unit(resource, standing.available[i][own]),
-						in_own_unit(resource, claims[i].entitled[own]),
-						in_own_unit(resource, claims[i].owed[own]),
-						in_own_unit(resource, claims[i].reclaim[own])};
+				(ResourceStanding){in_own_unit(resource, standing.borrowed[i][own]),
+								   in_own_unit(resource, standing.available[i][own]),
+								   in_own_unit(resource, claims[i].entitled[own]),
+								   in_own_unit(resource, claims[i].owed[own]),
+								   in_own_unit(resource, claims[i].reclaim[own])};
 		}
 	}
 }
@@ -285,7 +285,8 @@ add_standing(PastStanding *past, const Study *study, const Slices *slices, const
 
 /* A share's level is the greatest of its mean levels in the resources. */
 static void
-enter_means(Standings *standings, const PastStanding *past, const Counted *resource, Claim *claims)
+enter_means(Standings *standings, const PastStanding *past, const Counted *resource,
+			ResourceStanding *claims)
 {
 	const Ledger *ledger = standings->listing.ledger;
 
@@ -298,7 +299,7 @@ enter_means(Standings *standings, const PastStanding *past, const Counted *resou
 			continue;
 
 		const Means *means = name_payload(&past->means, entry);
-		Position *position = &standings->positions[line];
+		DominantStanding *position = &standings->positions[line];
 		double fraction = means->executing / past->capacity;
 
 		claims[line].borrowed = in_own_unit(resource, means->borrowed);
@@ -384,9 +385,13 @@ check_use_outside(const Study *study, const DatedReport *dated)
 	int count = 0;
 
 	for (int share = 0; share < tree->count; share++)
-		if (dated->outside[share] != 0 &&
-			(count++ == 0 || strcmp(share_name(tree, share), first) < 0))
+	{
+		if (dated->outside[share] == 0)
+			continue;
+		count++;
+		if (first == NULL || strcmp(share_name(tree, share), first) < 0)
 			first = share_name(tree, share);
+	}
 	if (count > 0)
 		private_caveat(
 			study->question,
@@ -401,15 +406,14 @@ standings_over_period(const Study *study, const JobGroup *group)
 	Standings *standings = palloc0(sizeof(Standings));
 	PastStanding past[MAX_COUNTED] = {0};
 	const ShareReport *first = &standings->reports[0].report;
+	Strings under = option_items(study->question, OPTION_UNDER);
 
 	standings->capacities = study_capacities(study, group);
 	for (int i = 0; i < study->counting->count; i++)
 		standings->reports[i] =
 			report_over_period(study, *group, i, &standings->capacities, &past[i]);
 	for (int i = 0; i < study->counting->count && study->previous; i++)
-		standings->previous[i] = &previous_reports(study->previous, *group, i,
-												   option_items(study->question, OPTION_UNDER))
-									  ->report;
+		standings->previous[i] = &previous_reports(study->previous, *group, i, under)->report;
 	add_reserved(standings, study, *group);
 	check_use_outside(study, &standings->reports[0]);
 	check_past_strays(study, *group);

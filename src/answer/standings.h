@@ -8,23 +8,23 @@
 #include "share/drf/books.h"
 
 /* Of a share in one resource, when several are compared. In the resource's unit, and NaN where there is none. */
-typedef struct Claim
+typedef struct ResourceStanding
 {
 	double borrowed;
 	double available;
 	double entitled;
 	double owed;
 	double reclaim;
-} Claim;
+} ResourceStanding;
 
 /* Of a share in all of them. */
-typedef struct Position
+typedef struct DominantStanding
 {
 	const char *dominant; /* or NULL */
 	double dominant_share;
 	double level;
 	double weighted_share; /* which breaks ties of levels */
-} Position;
+} DominantStanding;
 
 /* The arrays are by line of the listing's ledger. Those of the last two are NULL for one resource. */
 typedef struct Standings
@@ -33,12 +33,11 @@ typedef struct Standings
 	Listing listing;
 	DatedReport reports[MAX_COUNTED]; /* by the lines of their own ledgers */
 	Reserved reserved;
-	ShareReport reserved_by_share
-		[MAX_COUNTED]; /* as its `executing`; without a ledger where that is not known */
-	const ShareReport *previous[MAX_COUNTED]; /* likewise, and NULL where that is not known */
+	ShareReport reserved_by_share[MAX_COUNTED]; /* as `executing`; no ledger if not known */
+	const ShareReport *previous[MAX_COUNTED];	/* NULL if not known */
 	int *ranks;
-	Claim *claims[MAX_COUNTED];
-	Position *positions;
+	ResourceStanding *claims[MAX_COUNTED];
+	DominantStanding *positions;
 } Standings;
 
 extern Standings *standings_at_present(const Study *study, const JobGroup *group);

@@ -149,7 +149,7 @@ check_idle_grants(Question *question, Ledger *ledger)
 		private_caveat(
 			question,
 			"no job counts for the grant of \"%s\", and those of \"%s\" for no grant. If they belong together, give the tree with %s.",
-			idle, stray->name, question->options.by_command ? "--shares" : "shares => 'NAME'");
+			idle, stray->name, option_name(question, OPTION_SHARES));
 }
 
 Ledger *

@@ -130,8 +130,8 @@ static void
 refuse_idle_weights(const Study *study)
 {
 	const Question *question = study->question;
-	const char *form = question->options.by_command ? "--resource billing, or grants of billing"
-													: "the resource billing, or grants of billing";
+	const char *form = spelt_for(question, "--resource billing, or grants of billing",
+								 "the resource billing, or grants of billing");
 
 	if (study->counting->tariff || grants_of_resource(grants_given(question), "billing"))
 		return;
@@ -189,7 +189,7 @@ tell_of_no_tree(Question *question)
 			   "the snapshot has no sshare.psv and no assoc.psv, so all shares weigh the same");
 	else if (!option_given(question, OPTION_THROWAWAY) && !asks_for(question, WAITS))
 		caveat(question, "there is no table \"shares\"%s, so all shares weigh the same",
-			   question->options.by_command ? " and no --shares" : "");
+			   spelt_for(question, " and no --shares", ""));
 }
 
 static void

@@ -235,7 +235,7 @@ prepare_tune(Question *question)
 		refuse("give %s or nodes, not both", option_name(question, OPTION_CPUS));
 	if (resources_asked_for(question).count > 1)
 		refuse("tune takes one resource");
-	scheduling_needs(question, false);
+	scheduling_needs(question, FILE_PAST);
 }
 
 /* The simulator goes by exact names, so a type of GPU must be spelt as the nodes have it. */

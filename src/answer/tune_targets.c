@@ -1,5 +1,6 @@
 #include "answer/tune_targets.h"
 
+#include "answer/asked.h"
 #include "share/status.h"
 
 #define MOST_SUGGESTED 5
@@ -27,12 +28,16 @@ read_targets(const Question *question, const char *typed, NameTable *targets)
 {
 	for (const char *start = typed; *start;)
 	{
-		const char *sign = start, *rest = NULL;
+		const char *sign = strchr(start + 1, '='), *rest = NULL;
 		double percent = 0;
 
 		CHECK_FOR_INTERRUPTS();
-		while (rest == NULL && (sign = strchr(sign + 1, '=')) != NULL)
+		for (; sign; sign = strchr(sign + 1, '='))
+		{
 			rest = take_percent(sign + 1, &percent);
+			if (rest)
+				break;
+		}
 		if (rest == NULL)
 			refuse("%s is \"%s\", which is not SHARE=PERCENT, such as physics=35",
 				   option_name(question, OPTION_TARGET), typed);
@@ -55,7 +60,7 @@ targets_of(const Question *question)
 
 	if (typed.count == 0)
 		refuse("tune needs %s, such as physics=35",
-			   question->options.by_command ? "a --target" : option_name(question, OPTION_TARGET));
+			   spelt_for(question, "a --target", option_name(question, OPTION_TARGET)));
 	name_table_init(&targets, sizeof(double));
 	for (int i = 0; i < typed.count; i++)
 		read_targets(question, typed.items[i], &targets);
@@ -79,9 +84,14 @@ refuse_target(const Question *question, const ShareTree *tree, const char *name)
 	const char *meant = NULL;
 
 	for (int share = 0, found = 0; share < tree->count && found < MOST_SUGGESTED; share++)
-		if (may_mean(name, share_name(tree, share)))
-			meant = found++ > 0 ? psprintf("%s or %s", meant, share_name(tree, share))
-								: share_name(tree, share);
+	{
+		const char *own = share_name(tree, share);
+
+		if (!may_mean(name, own))
+			continue;
+		meant = meant ? psprintf("%s or %s", meant, own) : own;
+		found++;
+	}
 	refuse("%s: there is no share \"%s\" in the tree%s", option_name(question, OPTION_TARGET), name,
 		   meant ? psprintf(". Did you mean %s?", meant) : "");
 }

@@ -52,7 +52,7 @@ check_understood(const Study *study, const ShareUsage *usage)
 	if (stray && !knows_share && !under && asks_for(question, CHECK))
 		caveat(question,
 			   "no job that is executing or queued has a share of the tree; one has \"%s\"", stray);
-	return !(status && !knows_status) && !(stray && !knows_share);
+	return (knows_status || status == NULL) && (knows_share || stray == NULL);
 }
 
 /* A tree with dates does go by it. */

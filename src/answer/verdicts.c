@@ -35,11 +35,11 @@ word_in_sentences(const Verdicts *verdicts, const PlanRow *row)
 
 	const char *speaker = speaker_of(verdicts, word);
 	const char *start = time_as(word->start, ZONED_MINUTE);
-	const char *estimate =
-		start == NULL ? ""
-					  : psprintf("%s%s expect%s it to start at %s.", word->reason ? " " : "",
-								 speaker, row->starts_now ? "ed" : "s", start);
+	const char *estimate = "";
 
+	if (start)
+		estimate = psprintf("%s%s %s it to start at %s.", word->reason ? " " : "", speaker,
+							row->starts_now ? "expected" : "expects", start);
 	if (word->reason == NULL)
 		return estimate;
 	if (word->is_recorded)
@@ -91,7 +91,7 @@ is_expected(const Verdicts *verdicts, const PlanRow *row, const SchedulerWord *w
 		(row->reason != REASON_NO_NODE && row->reason != REASON_PARTITION))
 		return false;
 
-	Claim claim = slurm_reason(word->reason).claim;
+	ReasonClaim claim = slurm_reason(word->reason).claim;
 
 	return (claim == CLAIMS_RESERVED && row->reason == REASON_NO_NODE) ||
 		   (claim == CLAIMS_ROOM && word->start != NO_TIME && word->start > verdicts->site->origin);

@@ -1,19 +1,20 @@
 /* fairshare_versus: why one user's jobs rank behind another's, in sentences. */
 #include "answer/answers.h"
 
+#include "answer/asked.h"
 #include "answer/output/aside.h"
 #include "answer/scheduling.h"
 
-typedef VECTOR(int) Associations;
+typedef VECTOR(int) UserShares;
 
-typedef struct Comparison
+typedef struct Ranking
 {
 	Reply *reply;
 	const ShareTree *tree;
 	FactorAlgorithm algorithm;
 	const ShareFactor *lines; /* by share */
 	double *factors;		  /* sshare's, or else those of the lines */
-} Comparison;
+} Ranking;
 
 /* Whether the name is account/user or account/user/partition, and the user is given with or without the account. */
 static bool
@@ -37,12 +38,12 @@ print_gap(Reply *reply)
 }
 
 /* A share of that very name, or else each of that user's. */
-static Associations
-find_associations(const Comparison *comparison, const char *user)
+static UserShares
+find_associations(const Ranking *ranking, const char *user)
 {
-	const ShareTree *tree = comparison->tree;
+	const ShareTree *tree = ranking->tree;
 	int named = share_find(tree, span_of(user));
-	Associations found = {0};
+	UserShares found = {0};
 	StringInfoData names;
 
 	initStringInfo(&names);
@@ -56,10 +57,10 @@ find_associations(const Comparison *comparison, const char *user)
 		refuse("there is no user or share \"%s\" in the tree", user);
 	if (found.count > 1)
 	{
-		reply_line(comparison->reply,
+		reply_line(ranking->reply,
 				   psprintf("%s has %d associations, each with a factor of its own: %s.", user,
 							found.count, names.data));
-		print_gap(comparison->reply);
+		print_gap(ranking->reply);
 	}
 	return found;
 }
@@ -79,91 +80,90 @@ percent(double part)
 }
 
 static void
-tell_difference(const Comparison *comparison, int share)
+tell_difference(const Ranking *ranking, int share)
 {
-	if (factors_differ(comparison->factors[share], comparison->lines[share].factor))
+	if (factors_differ(ranking->factors[share], ranking->lines[share].factor))
 		reply_line(
-			comparison->reply,
+			ranking->reply,
 			psprintf(
 				"The factor of %s is sshare's. Its shares and usage would give %s, which Slurm may reach at its next calculation. If not, the difference is not explained.",
-				share_name(comparison->tree, share),
-				figure(comparison->lines[share].factor, 3, "")));
+				share_name(ranking->tree, share), figure(ranking->lines[share].factor, 3, "")));
 }
 
 /* Accounts have no factors under Fair Tree, and go by `levels`. Returns the order that it told. */
 static int
-tell_order(const Comparison *comparison, int one, int other, int levels)
+tell_order(const Ranking *ranking, int one, int other, int levels)
 {
-	double ours = comparison->factors[one], theirs = comparison->factors[other];
+	double ours = ranking->factors[one], theirs = ranking->factors[other];
 	bool has_factors = !isnan(ours + theirs);
 	int order = has_factors ? three_way(ours, theirs) : levels;
 	const char *const words[] = {"behind", "level with", "ahead of"};
 
-	reply_line(comparison->reply,
-			   psprintf("%s is %s %s%s.", share_name(comparison->tree, one), words[order + 1],
-						share_name(comparison->tree, other),
+	reply_line(ranking->reply,
+			   psprintf("%s is %s %s%s.", share_name(ranking->tree, one), words[order + 1],
+						share_name(ranking->tree, other),
 						has_factors ? psprintf(": their fair-share factors are %s and %s",
 											   figure(ours, 3, ""), figure(theirs, 3, ""))
 									: ""));
-	tell_difference(comparison, one);
-	tell_difference(comparison, other);
+	tell_difference(ranking, one);
+	tell_difference(ranking, other);
 	return order;
 }
 
 static const char *
-level_in_words(const Comparison *comparison, int share)
+level_in_words(const Ranking *ranking, int share)
 {
-	const ShareFactor *line = &comparison->lines[share];
+	const ShareFactor *line = &ranking->lines[share];
 
 	return psprintf("%s has %s of the shares and %s of the usage, for a level fair share of %s",
-					share_name(comparison->tree, share), percent(line->norm_shares),
+					share_name(ranking->tree, share), percent(line->norm_shares),
 					percent(line->effective_usage), figure(line->level_fs, 3, ""));
 }
 
 static void
-tell_by_fair_tree(const Comparison *comparison, int one, int other)
+tell_by_fair_tree(const Ranking *ranking, int one, int other)
 {
-	const ShareTree *tree = comparison->tree;
+	const ShareTree *tree = ranking->tree;
 	int ours = one, theirs = other;
 
 	share_find_rivals(tree, &ours, &theirs);
 
-	int order = three_way(comparison->lines[ours].level_fs, comparison->lines[theirs].level_fs);
-	int told = tell_order(comparison, one, other, order);
+	int order = three_way(ranking->lines[ours].level_fs, ranking->lines[theirs].level_fs);
+	int told = tell_order(ranking, one, other, order);
 
-	reply_line(comparison->reply,
+	reply_line(ranking->reply,
 			   psprintf("Fair Tree compares them where their branches part. There %s; %s.",
-						level_in_words(comparison, ours), level_in_words(comparison, theirs)));
+						level_in_words(ranking, ours), level_in_words(ranking, theirs)));
 	if (order != 0 && told != order)
-		reply_line(comparison->reply,
+		reply_line(ranking->reply,
 				   psprintf("That would put %s first, but Slurm goes by its own factors.",
 							share_name(tree, order > 0 ? one : other)));
 	else if (order != 0 && (ours != one || theirs != other))
-		reply_line(comparison->reply,
+		reply_line(ranking->reply,
 				   psprintf("So all of %s comes before all of %s, whatever each user has used.",
 							share_name(tree, order > 0 ? ours : theirs),
 							share_name(tree, order > 0 ? theirs : ours)));
 }
 
 static const char *
-standing_in_words(const Comparison *comparison, int share)
+standing_in_words(const Ranking *ranking, int share)
 {
-	const ShareFactor *line = &comparison->lines[share];
+	const ShareFactor *line = &ranking->lines[share];
 
 	return psprintf("%s has %s of all shares and an effective usage of %s",
-					share_name(comparison->tree, share), percent(line->norm_shares),
+					share_name(ranking->tree, share), percent(line->norm_shares),
 					percent(line->effective_usage));
 }
 
 /* The other algorithms set each share's usage, with a part of its account's, against its part of the whole cluster. */
 static void
-tell_by_factors(const Comparison *comparison, int one, int other)
+tell_by_factors(const Ranking *ranking, int one, int other)
 {
-	tell_order(comparison, one, other, 0);
-	reply_line(comparison->reply,
+	tell_order(ranking, one, other, 0);
+	reply_line(ranking->reply,
 			   psprintf("The site uses the %s algorithm. By that %s; %s.",
-						comparison->algorithm == CLASSIC ? "classic" : "depth-oblivious",
-						standing_in_words(comparison, one), standing_in_words(comparison, other)));
+						ranking->algorithm == CLASSIC ? "classic" : "depth-oblivious",
+						standing_in_words(ranking, one), standing_in_words(ranking, other)));
 }
 
 /* Only under Fair Tree does sshare -l print LevelFS between these two. */
@@ -194,8 +194,8 @@ priority_of(Question *question)
 	return priority;
 }
 
-static Comparison
-open_comparison(Reply *reply)
+static Ranking
+open_ranking(Reply *reply)
 {
 	Question *question = reply->question;
 	const Shares *shares = shares_open(question);
@@ -204,30 +204,31 @@ open_comparison(Reply *reply)
 	if (shares == NULL || usage == NULL)
 		refuse(
 			"%s needs the shares with their past usage: %s",
-			question->options.by_command ? "--versus" : "fairshare_versus",
-			question->options.by_command
-				? "give --slurm, a --site with sshare.psv, or what sshare -a -l -P prints as --shares"
-				: "load them with fairshare load --slurm");
+			spelt_for(question, "--versus", "fairshare_versus"),
+			spelt_for(
+				question,
+				"give --slurm, a --site with sshare.psv, or what sshare -a -l -P prints as --shares",
+				"load them with fairshare load --slurm"));
 
 	const ShareTree *tree = shares_now(shares);
 	PrioritySettings priority = priority_of(question);
-	Comparison comparison = {
+	Ranking ranking = {
 		reply, tree, priority.algorithm,
 		share_factors_make(tree, usage, priority.algorithm, priority.dampening).lines,
 		new_array(double, tree->count)};
 	NamedWeights reported = reported_factors(question, shares);
 
 	for (int share = 0; share < tree->count; share++)
-		comparison.factors[share] = comparison.lines[share].factor;
+		ranking.factors[share] = ranking.lines[share].factor;
 	for (int i = 0; i < reported.count; i++)
 	{
 		int share = share_find(tree, span_of(reported.items[i].name));
 
 		CHECK_FOR_INTERRUPTS();
-		if (share != NO_SHARE && !isnan(comparison.factors[share]))
-			comparison.factors[share] = reported.items[i].weight;
+		if (share != NO_SHARE && !isnan(ranking.factors[share]))
+			ranking.factors[share] = reported.items[i].weight;
 	}
-	return comparison;
+	return ranking;
 }
 
 static void
@@ -249,9 +250,9 @@ static void
 give_versus(Reply *reply)
 {
 	const char *user = reply->question->subject, *rival = option(reply->question, OPTION_VERSUS);
-	Comparison comparison = open_comparison(reply);
-	Associations ones = find_associations(&comparison, user);
-	Associations others = find_associations(&comparison, rival);
+	Ranking ranking = open_ranking(reply);
+	UserShares ones = find_associations(&ranking, user);
+	UserShares others = find_associations(&ranking, rival);
 	bool has_pair = false;
 
 	for (const int *one = ones.items; one < ones.items + ones.count; one++)
@@ -263,10 +264,10 @@ give_versus(Reply *reply)
 			if (has_pair)
 				print_gap(reply);
 			has_pair = true;
-			if (comparison.algorithm == FAIR_TREE)
-				tell_by_fair_tree(&comparison, *one, *other);
+			if (ranking.algorithm == FAIR_TREE)
+				tell_by_fair_tree(&ranking, *one, *other);
 			else
-				tell_by_factors(&comparison, *one, *other);
+				tell_by_factors(&ranking, *one, *other);
 		}
 	if (!has_pair)
 		refuse("\"%s\" and \"%s\" are the same share", user, rival);

@@ -35,12 +35,18 @@ book_run(WaitBook *book, int line, const Waited *run)
 		exact_add(ledger_sums(book->ledger, line), (double) -run->length);
 }
 
+/* All are -1, for none. */
+static int *
+new_positions(int count)
+{
+	return memset(new_array(int, count), -1, count * sizeof(int));
+}
+
 /* A name that the tree lacks gets a line only if it has a run. */
 static void
 book_all(WaitBook *book, const Waits *waits, const Owner *owners)
 {
-	int *lines = memset(new_array(int, waits->kinds.entries.count), -1,
-						waits->kinds.entries.count * sizeof(int));
+	int *lines = new_positions(waits->kinds.entries.count);
 
 	for (const Waited *run = waits->runs.items; run < waits->runs.items + waits->runs.count; run++)
 	{
@@ -57,8 +63,7 @@ book_all(WaitBook *book, const Waits *waits, const Owner *owners)
 static int *
 chain_by_stretch(const Waits *waits, int *next)
 {
-	int count = waits->changes.count + 1,
-		*firsts = memset(new_array(int, count), -1, count * sizeof(int));
+	int *firsts = new_positions(waits->changes.count + 1);
 
 	for (int i = 0; i < waits->runs.count; i++)
 	{

@@ -19,7 +19,7 @@ typedef struct HeldRow
 	int32 size;
 } HeldRow;
 
-typedef struct Pass
+typedef struct WaitsPass
 {
 	Waits *waits;
 	const Question *question;
@@ -32,7 +32,7 @@ typedef struct Pass
 	VECTOR(KeptRow) kept; /* for those */
 	NameTable older;	  /* the jobs that were in the queue before held_from, by their hashes */
 	bool is_too_long;
-} Pass;
+} WaitsPass;
 
 static inline int
 compare_rows(const HeldRow *a, const HeldRow *b)
@@ -67,7 +67,7 @@ hash_of_job(const JobRecord *job)
 }
 
 static const NameEntry *
-kind_of(Pass *pass, const JobRecord *job)
+kind_of(WaitsPass *pass, const JobRecord *job)
 {
 	NameTable *kinds = &pass->waits->kinds;
 	Span key = key_of_job(&pass->key, job);
@@ -88,7 +88,7 @@ kind_of(Pass *pass, const JobRecord *job)
 
 /* In a log of jobs that have ended, nothing waits. */
 static JobStage
-stage_of(const Pass *pass, const WaitKind *kind, const JobRecord *job)
+stage_of(const WaitsPass *pass, const WaitKind *kind, const JobRecord *job)
 {
 	if (kind->stage != STAGE_UNKNOWN)
 		return kind->stage;
@@ -96,7 +96,7 @@ stage_of(const Pass *pass, const WaitKind *kind, const JobRecord *job)
 }
 
 static HeldRow
-held_row(Pass *pass, const JobRecord *job)
+held_row(WaitsPass *pass, const JobRecord *job)
 {
 	const NameEntry *entry = kind_of(pass, job);
 	const WaitKind *kind = name_payload(&pass->waits->kinds, entry);
@@ -131,7 +131,7 @@ note_time(Waits *waits, const WaitingRow *row)
 static void
 hold_job(const Job *job, void *state)
 {
-	Pass *pass = state;
+	WaitsPass *pass = state;
 	Period period = pass->waits->period;
 	HeldRow held = held_row(pass, &job->record);
 
@@ -168,7 +168,7 @@ bytes_of_hash(const uint64 *job)
 static void
 hold_earlier_run(const Job *job, void *state)
 {
-	Pass *pass = state;
+	WaitsPass *pass = state;
 	uint64 hash = hash_of_job(&job->record);
 
 	if (name_table_find(&pass->older, bytes_of_hash(&hash)) == NULL)
@@ -181,6 +181,7 @@ hold_earlier_run(const Job *job, void *state)
 		*vector_push(pass->held) = held;
 }
 
+/* How many changes lie at or before the time. It is a binary search without branches, since it runs for each job. */
 static int
 stretch_at(const Changes *changes, TimestampTz time)
 {
@@ -214,7 +215,7 @@ waited_in(const Waits *waits, const KeptRow *kept, Period during, Waited *waited
 }
 
 static void
-judge_row(Pass *pass, const HeldRow *held, const WaitingRow *row)
+judge_row(WaitsPass *pass, const HeldRow *held, const WaitingRow *row)
 {
 	Waits *waits = pass->waits;
 	WaitFate fate = wait_fate(row, waits->period);
@@ -241,7 +242,7 @@ judge_row(Pass *pass, const HeldRow *held, const WaitingRow *row)
 static void
 judge_held(void *state)
 {
-	Pass *pass = state;
+	WaitsPass *pass = state;
 
 	sort_rows(pass->held.items, pass->held.count);
 	for (const HeldRow *held = pass->held.items; held < pass->held.items + pass->held.count; held++)
@@ -285,7 +286,7 @@ favour_workers(void)
 
 /* Of those that started in the period. Returns the time in which their other runs may have ended unseen. */
 static Period
-find_older_jobs(Pass *pass)
+find_older_jobs(WaitsPass *pass)
 {
 	Period period = pass->waits->period, unseen = {pass->held_from, pass->held_from};
 
@@ -310,7 +311,7 @@ find_older_jobs(Pass *pass)
  * queue for longer, a second scan looks for its earlier runs.
  */
 static void
-pass_over_table(Pass *pass, const Jobs *given)
+pass_over_table(WaitsPass *pass, const Jobs *given)
 {
 	Jobs jobs = table_for_waits(given);
 	Period period = pass->waits->period, scanned = period;
@@ -360,8 +361,8 @@ const Waits *
 waits_measure(const Study *study, const char *period)
 {
 	Waits *waits = palloc0(sizeof(Waits));
-	Pass pass = {waits, study->question, question_lists(study->question), are_of_swf(study->jobs),
-				 DT_NOBEGIN};
+	WaitsPass pass = {waits, study->question, question_lists(study->question),
+					  are_of_swf(study->jobs), DT_NOBEGIN};
 
 	*waits =
 		(Waits){study, period_of_waits(study, period),
@@ -404,9 +405,9 @@ check_waits(const Jobs *jobs, const Waits *waits, const Shown *shown)
 		psprintf("left out for a status that is not known. If it means waiting, name it with %s.",
 				 option_name(question, OPTION_QUEUED)),
 		"with a start before the submission, and taken not to have waited"};
+	WaitFate first_untold = asks_for(question, WAITS) ? FATE_STARTED : FATE_WITHDRAWN;
 
-	for (WaitFate fate = 0; fate < (asks_for(question, WAITS) ? FATE_STARTED : FATE_WITHDRAWN);
-		 fate++)
+	for (WaitFate fate = 0; fate < first_untold; fate++)
 	{
 		OddJobs all = {0, PG_INT64_MAX};
 

@@ -49,8 +49,7 @@ typedef struct Waits
 	Changes changes;
 	NameTable kinds; /* by a key that job_of_key reads */
 	VECTOR(Waited) runs;
-	Period
-		seen; /* from the first start of any job to the last, or to the last submission that waits */
+	Period seen; /* from the first start to the last, or to the last submission that waits */
 
 	/* With the option `bucket`, or `by` size */
 	const Counted *sized_by; /* or NULL */

@@ -4,6 +4,7 @@
 #include "answer/past_reservations.h"
 #include "answer/plan_input.h"
 #include "answer/recent_jobs.h"
+#include "answer/slurm_reasons.h"
 #include "common/json_text.h"
 #include "sim/nodes/runtimes.h"
 
@@ -68,16 +69,6 @@ static const char *
 kept_word(Gatherer *gatherer, Span word)
 {
 	return word.length > 0 ? name_table_enter(&gatherer->words, word)->name : NULL;
-}
-
-/* squeue has it in parentheses where it shares a column with the nodes. */
-static Span
-bare_reason(Span reason)
-{
-	reason = span_trim(reason);
-	if (reason.length > 1 && reason.data[reason.length - 1] == ')' && span_skip(&reason, "("))
-		reason.length--;
-	return span_is(reason, "None") ? (Span){0} : reason;
 }
 
 /* Only the accounting says since when a job is eligible, and nothing of its age or its start. */
@@ -281,7 +272,7 @@ open_with_maintenance(Question *question)
 
 /* Without the option `now` the statuses are of the present, even of a job that started while Slurm was being asked. */
 Waiting *
-waiting_open(Question *question, bool of_all_times)
+waiting_open(Question *question, PlanTime time)
 {
 	Waiting *waiting = palloc0(sizeof(Waiting));
 	const Scheduling *scheduling = waiting->scheduling = open_with_maintenance(question);
@@ -306,7 +297,7 @@ waiting_open(Question *question, bool of_all_times)
 	name_table_init(&waiting->preemptions, sizeof(TimestampTz));
 	name_table_init(&gatherer.words, 0);
 	gatherer.sought = sought_by_filters(question);
-	if (of_all_times)
+	if (time == PLAN_IN_PERIOD)
 	{
 		gatherer.last_moment = waiting->past.end;
 		waiting->past =

@@ -29,11 +29,18 @@ wants_forecast(const Question *question)
 	return option_is(question, OPTION_FORECAST, "on");
 }
 
+/* When a plan is to be made. */
+typedef enum PlanTime
+{
+	PLAN_NOW,
+	PLAN_IN_PERIOD, /* at any moment of it, as a backtest does */
+} PlanTime;
+
 /*
- * Read the jobs, with a caveat for whatever is left out or assumed. The set has those of the present or, `of_all_times`,
- * of the period's; and as many earlier ones as a forecast learns from.
+ * Read the jobs, with a caveat for whatever is left out or assumed. The set has those of that time, and as many
+ * earlier ones as a forecast learns from.
  */
-extern Waiting *waiting_open(Question *question, bool of_all_times);
+extern Waiting *waiting_open(Question *question, PlanTime time);
 
 /* At the question's present. */
 extern Site *waiting_site(const Waiting *waiting);

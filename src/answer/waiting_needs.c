@@ -72,13 +72,16 @@ waiting_needs(Question *question)
 {
 	uint32 asked = question->files->asked;
 
-	scheduling_needs(question, true);
+	scheduling_needs(question, FILE_QUEUE);
 	if (wants_forecast(question) || !site_gives_jobs(question) || (asked & FILE_BIT(FILE_PAST)))
 		return;
 	question->needs.site_files &= ~FILE_BIT(FILE_PAST);
 	if (!files_have_come(question, FILE_PAST - 1))
 		return;
-	if (asked & FILE_BIT(FILE_QUEUE) ? queue_lacks_subject(question)
-									 : priorities_need_past(question))
+
+	/* The priorities tell before the queue has come, and the subject after. */
+	bool has_queue = (asked & FILE_BIT(FILE_QUEUE)) != 0;
+
+	if (has_queue ? queue_lacks_subject(question) : priorities_need_past(question))
 		question->needs.site_files |= FILE_BIT(FILE_PAST);
 }

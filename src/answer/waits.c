@@ -80,23 +80,31 @@ emit_figures(Rows *rows, const WaitFigures *figures, const WaitRows *common)
 }
 
 static const char *
+times_in_words(const Waits *waits)
+{
+	TimestampTz from = waits->period.start;
+	TimestampTz until =
+		waits->period.end != DT_NOEND ? waits->period.end : waits->study->during.end;
+	const char *words = "";
+
+	if (from == DT_NOBEGIN && until == DT_NOEND)
+		return " at any time";
+	if (from != DT_NOBEGIN)
+		words = psprintf(" from %s", wall_clock(from));
+	if (until != DT_NOEND)
+		words = psprintf("%s until %s", words, wall_clock(until));
+	return psprintf("%s (%s)", words, name_of_zone(session_timezone));
+}
+
+static const char *
 caption(const Waits *waits, JobGroup group)
 {
-	TimestampTz from = waits->period.start, until = waits->period.end != DT_NOEND
-														? waits->period.end
-														: waits->study->during.end;
-	const char *selection = selection_in_words(waits->study->question, group),
-			   *when = " at any time";
+	const char *selection = selection_in_words(waits->study->question, group);
+	const char *words = psprintf("Waits of the jobs that started%s", times_in_words(waits));
 
-	if (from != DT_NOBEGIN || until != DT_NOEND)
-		when =
-			psprintf("%s%s (%s)", from != DT_NOBEGIN ? psprintf(" from %s", wall_clock(from)) : "",
-					 until != DT_NOEND ? psprintf(" until %s", wall_clock(until)) : "",
-					 name_of_zone(session_timezone));
 	if (waits->sized_by)
-		when = psprintf("%s, by their size in %s", when, unit_label(waits->sized_by, false));
-	return psprintf("Waits of the jobs that started%s%s%s", when, selection ? ", for " : "",
-					selection ? selection : "");
+		words = psprintf("%s, by their size in %s", words, unit_label(waits->sized_by, false));
+	return selection ? psprintf("%s, for %s", words, selection) : words;
 }
 
 /* Most shares have no job of most sizes and buckets. */

@@ -31,7 +31,8 @@ id_meant(const Waiting *waiting, const char *subject)
 static bool
 tells_more(const KnownJob *a, const KnownJob *b, TimestampTz now)
 {
-	static const int ranks[] = {[STAGE_FINISHED] = 1, [STAGE_UNKNOWN] = 2};
+	static const int ranks[] = {
+		[STAGE_WAITING] = 0, [STAGE_STARTED] = 0, [STAGE_FINISHED] = 1, [STAGE_UNKNOWN] = 2};
 
 	if ((a->submitted > now) != (b->submitted > now))
 		return b->submitted > now;
@@ -63,6 +64,15 @@ state_in_words(const KnownJob *job, TimestampTz now)
 					job->status ? psprintf(" (%s)", job->status) : "");
 }
 
+static const char *
+preemptor_in_words(const Site *site, const PlanRow *row)
+{
+	if (row->starts_now)
+		return psprintf("It is about to be pre-empted by job %s.", row->job->id);
+	return psprintf("By the plan, it will be pre-empted by job %s, which starts%s.", row->job->id,
+					with_time("at", site_time(site, plan_start(row))));
+}
+
 /* The plan may have it give way to a waiting job. */
 static void
 tell_of_preemptor(const Telling *telling, const char *id)
@@ -72,14 +82,7 @@ tell_of_preemptor(const Telling *telling, const char *id)
 	for (const PlanRow *row = plan->rows; row < plan->rows + plan->count; row++)
 		for (Span rest = span_of(row->victims); rest.data;)
 			if (span_equal(span_split(&rest, ','), span_of(id)))
-				reply_line(
-					telling->reply,
-					row->starts_now
-						? psprintf("It is about to be pre-empted by job %s.", row->job->id)
-						: psprintf(
-							  "By the plan, it will be pre-empted by job %s, which starts%s.",
-							  row->job->id,
-							  with_time("at", site_time(telling->verdicts.site, plan_start(row)))));
+				reply_line(telling->reply, preemptor_in_words(telling->verdicts.site, row));
 }
 
 static void
@@ -160,7 +163,7 @@ prepare_why(Question *question)
 static void
 give_why(Reply *reply)
 {
-	const Waiting *waiting = waiting_open(reply->question, false);
+	const Waiting *waiting = waiting_open(reply->question, PLAN_NOW);
 	const char *subject = reply->question->subject, *id = id_meant(waiting, subject);
 	Telling telling = {reply, verdicts_make(waiting)};
 	int position = choose_row(reply, &telling.verdicts.plan, id);

@@ -6,14 +6,14 @@
 #include "sim/nodes/reported.h"
 
 /* A term of the priority, in whole points: of the job, and of the one ahead. */
-typedef struct Term
+typedef struct PriorityPoints
 {
 	const char *name;
 	double ours;
 	double theirs; /* NaN if there is none ahead */
-} Term;
+} PriorityPoints;
 
-typedef VECTOR(Term) Terms;
+typedef VECTOR(PriorityPoints) PointsList;
 
 /* In that partition or, if it is not in it, where its priority is highest. NULL if it has no priority. */
 static const Entry *
@@ -53,13 +53,13 @@ points_of(const Site *site, const Entry *entry, int term)
 static int
 compare_terms(const void *left, const void *right, void *unused)
 {
-	const Term *a = left, *b = right;
+	const PriorityPoints *a = left, *b = right;
 
 	return a->ours != b->ours ? three_way(b->ours, a->ours) : strcmp(a->name, b->name);
 }
 
 /* Those that count for either, the largest first. */
-static Terms
+static PointsList
 terms_of(const Site *site, const Entry *own, const Entry *ahead)
 {
 	static const char *const names[TERMS + 1] = {
@@ -67,27 +67,27 @@ terms_of(const Site *site, const Entry *own, const Entry *ahead)
 		[TERM_SIZE] = "size", [TERM_PARTITION] = "partition",	  [TERM_QOS] = "QOS",
 		[TERMS] = "nice"};
 	const PrioritySettings *priority = &site->settings.priority;
-	Terms terms = {0};
+	PointsList terms = {0};
 
 	for (int i = 0; priority->given && i <= TERMS + priority->tres.count; i++)
 	{
-		Term term = {i <= TERMS ? names[i] : priority->tres.items[i - TERMS - 1].name,
-					 points_of(site, own, i), points_of(site, ahead, i)};
+		PriorityPoints term = {i <= TERMS ? names[i] : priority->tres.items[i - TERMS - 1].name,
+							   points_of(site, own, i), points_of(site, ahead, i)};
 
 		if (term.ours != 0 || fabs(term.theirs) > 0)
 			*vector_push(terms) = term;
 	}
 	if (terms.count > 1)
-		qsort_interruptible(terms.items, terms.count, sizeof(Term), compare_terms, NULL);
+		qsort_interruptible(terms.items, terms.count, sizeof(PriorityPoints), compare_terms, NULL);
 	return terms;
 }
 
 static void
-write_terms(StringInfo out, Terms terms)
+write_terms(StringInfo out, PointsList terms)
 {
-	const Term *worst = NULL;
+	const PriorityPoints *worst = NULL;
 
-	for (const Term *term = terms.items; term < terms.items + terms.count; term++)
+	for (const PriorityPoints *term = terms.items; term < terms.items + terms.count; term++)
 	{
 		appendStringInfo(out, "%c %s %.0f", term == terms.items ? ':' : ',', term->name,
 						 term->ours);

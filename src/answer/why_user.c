@@ -8,14 +8,14 @@
 #define MOST_SETS 25
 #define MOST_IDS 12
 
-typedef VECTOR(int) Positions;
-typedef VECTOR(Positions) Sets;
+typedef VECTOR(int) RowNumbers;
+typedef VECTOR(RowNumbers) AlikeSets;
 
-static Positions
+static RowNumbers
 rows_of_user(const Verdicts *verdicts, const char *name)
 {
 	const JobSet *set = verdicts->site->set;
-	Positions own = {0};
+	RowNumbers own = {0};
 
 	for (int i = 0; i < verdicts->plan.count; i++)
 	{
@@ -46,14 +46,14 @@ likeness_of(const Telling *telling, const PlanRow *row, bool closely)
 }
 
 /* Those that need action come first, and then all go by the queue's order. */
-static Sets
-sets_of(const Telling *telling, Positions own, bool closely)
+static AlikeSets
+sets_of(const Telling *telling, RowNumbers own, bool closely)
 {
 	const Verdicts *verdicts = &telling->verdicts;
 	NameTable alike;
-	Sets sets = {0};
+	AlikeSets sets = {0};
 
-	name_table_init(&alike, sizeof(Positions));
+	name_table_init(&alike, sizeof(RowNumbers));
 	for (int stuck = 1; stuck >= 0; stuck--)
 		for (const int *at = own.items; at < own.items + own.count; at++)
 		{
@@ -62,17 +62,17 @@ sets_of(const Telling *telling, Positions own, bool closely)
 				continue;
 
 			Span likeness = span_of(likeness_of(telling, &verdicts->plan.rows[*at], closely));
-			Positions *set = name_payload(&alike, name_table_enter(&alike, likeness));
+			RowNumbers *set = name_payload(&alike, name_table_enter(&alike, likeness));
 
 			*vector_push(*set) = *at;
 		}
 	for (int i = 0; i < alike.entries.count; i++)
-		*vector_push(sets) = *(Positions *) name_payload(&alike, alike.entries.items[i]);
+		*vector_push(sets) = *(RowNumbers *) name_payload(&alike, alike.entries.items[i]);
 	return sets;
 }
 
 static const char *
-others_in_words(const Verdicts *verdicts, Positions set)
+others_in_words(const Verdicts *verdicts, RowNumbers set)
 {
 	VECTOR(const char *) ids = {0};
 	int64 last = 0;
@@ -101,7 +101,7 @@ others_in_words(const Verdicts *verdicts, Positions set)
 }
 
 static void
-tell_of_set(Telling *telling, Positions set)
+tell_of_set(Telling *telling, RowNumbers set)
 {
 	const PlanRow *row = &telling->verdicts.plan.rows[set.items[0]];
 
@@ -115,7 +115,7 @@ tell_of_set(Telling *telling, Positions set)
 }
 
 static void
-tell_counts(const Telling *telling, const char *name, Positions own)
+tell_counts(const Telling *telling, const char *name, RowNumbers own)
 {
 	const Verdicts *verdicts = &telling->verdicts;
 	int starting = 0, stuck = 0;
@@ -135,7 +135,7 @@ void
 tell_of_user(Telling *telling, const char *name)
 {
 	Verdicts *verdicts = &telling->verdicts;
-	Positions own = rows_of_user(verdicts, name);
+	RowNumbers own = rows_of_user(verdicts, name);
 
 	if (own.count == 0)
 		return reply_line(telling->reply, psprintf("%s has no waiting jobs.", name));
@@ -149,7 +149,7 @@ tell_of_user(Telling *telling, const char *name)
 		return;
 	}
 
-	Sets sets = sets_of(telling, own, true);
+	AlikeSets sets = sets_of(telling, own, true);
 
 	if (sets.count > MOST_SETS)
 		sets = sets_of(telling, own, false);

@@ -3,38 +3,41 @@
 #include "job/charge.h"
 #include "time/slices.h"
 
+/* A run that left no more than this part unused took all of it. */
+#define ROUNDING 1e-12
+
 /* A time in which the tree stays the same, and which of the shown shares lay within `under` then. */
-typedef struct Scope
+typedef struct ShownStretch
 {
 	Period during;
 	bool *is_within; /* NULL for all */
-} Scope;
+} ShownStretch;
 
-typedef struct Search
+typedef struct WorstSearch
 {
 	const Study *study;
 	int most;
 	int places[USE_TIME];
-	VECTOR(Scope) scopes;
+	VECTOR(ShownStretch) scopes;
 	MemoryContext context;
 	RunUses *worst;
 	double least[USE_KINDS]; /* that a run must leave unused, once there are enough */
 	NameTable in_rows;		 /* by id: the RunUses of a run that has several rows */
-} Search;
+} WorstSearch;
 
-typedef VECTOR(Search *) Searches;
+typedef VECTOR(WorstSearch *) WorstSearches;
 
 /* Which searches a run is of. */
-typedef struct Finder
+typedef struct RunRouter
 {
 	const Study *study;
 	JobGroup group;
-	Searches of_all;
-	NameTable by_share; /* of Searches */
-} Finder;
+	WorstSearches of_all;
+	NameTable by_share; /* of WorstSearches */
+} RunRouter;
 
 static void
-find_scopes(Search *search)
+find_scopes(WorstSearch *search)
 {
 	const Study *study = search->study;
 	const ShareTree *shown = study->shown.tree;
@@ -42,7 +45,7 @@ find_scopes(Search *search)
 
 	if (shown == NULL || !study->tree_changes)
 	{
-		*vector_push(search->scopes) = (Scope){study->during};
+		*vector_push(search->scopes) = (ShownStretch){study->during};
 		return;
 	}
 	for (Stretches *stretches = stretches_begin(study->shares->dated, study->during);
@@ -58,12 +61,12 @@ find_scopes(Search *search)
 			if (own != NO_SHARE)
 				is_within[own] = true;
 		}
-		*vector_push(search->scopes) = (Scope){stretches->during, is_within};
+		*vector_push(search->scopes) = (ShownStretch){stretches->during, is_within};
 	}
 }
 
 static double
-hours_in_scope(const Search *search, Span share, Period run)
+hours_in_scope(const WorstSearch *search, Span share, Period run)
 {
 	const Shown *shown = &search->study->shown;
 	double seconds = 0;
@@ -71,7 +74,7 @@ hours_in_scope(const Search *search, Span share, Period run)
 
 	for (int i = 0; i < search->scopes.count; i++)
 	{
-		const Scope *scope = &search->scopes.items[i];
+		const ShownStretch *scope = &search->scopes.items[i];
 		Period part = {Max(run.start, scope->during.start), Min(run.end, scope->during.end)};
 
 		if (part.start < part.end && (scope->is_within == NULL || scope->is_within[own]))
@@ -112,7 +115,7 @@ free_texts(const RunUse *run)
 }
 
 static void
-keep_worst(Search *search, UseKind kind)
+keep_worst(WorstSearch *search, UseKind kind)
 {
 	RunUses *runs = &search->worst[kind];
 
@@ -125,15 +128,14 @@ keep_worst(Search *search, UseKind kind)
 }
 
 static bool
-is_among_worst(const Search *search, UseKind kind, UseFigures figures)
+is_among_worst(const WorstSearch *search, UseKind kind, UseFigures figures)
 {
-	/* A run that took all of it differs from that by rounding alone. */
-	return use_unused(figures) > 1e-12 * figures.measured &&
+	return use_unused(figures) > ROUNDING * figures.measured &&
 		   use_unused(figures) >= search->least[kind];
 }
 
 static void
-add_run(Search *search, UseKind kind, RunUse run)
+add_run(WorstSearch *search, UseKind kind, RunUse run)
 {
 	*vector_push(search->worst[kind]) = run;
 	if (search->worst[kind].count / 2 > search->most)
@@ -186,7 +188,8 @@ join_row(RunUse *run, RunUse row)
 }
 
 static void
-consider_run(Search *search, const JobRecord *job, Span share, Period run, const double *amounts)
+consider_run(WorstSearch *search, const JobRecord *job, Span share, Period run,
+			 const double *amounts)
 {
 	double hours = hours_in_scope(search, share, run);
 	double held[USE_TIME];
@@ -219,42 +222,43 @@ consider_run(Search *search, const JobRecord *job, Span share, Period run, const
 static void
 visit_run(const JobRecord *job, Span key, Period run, const double *amounts, void *state)
 {
-	const Finder *finder = state;
-	Span share = charged_share(finder->study->past_tree, job);
-	const NameEntry *entry = share.data ? name_table_find(&finder->by_share, share) : NULL;
-	const Searches *searches = entry ? name_payload(&finder->by_share, entry) : &finder->of_all;
+	const RunRouter *router = state;
+	Span share = charged_share(router->study->past_tree, job);
+	const NameEntry *entry = share.data ? name_table_find(&router->by_share, share) : NULL;
+	const WorstSearches *searches =
+		entry ? name_payload(&router->by_share, entry) : &router->of_all;
 
-	for (int i = 0; i < searches->count && job_is_in_group(job, finder->group); i++)
+	for (int i = 0; i < searches->count && job_is_in_group(job, router->group); i++)
 		consider_run(searches->items[i], job, share, run, amounts);
 }
 
 static void
-begin_search(Finder *finder, Search *search, const Study *study, RunUses *worst)
+begin_search(RunRouter *router, WorstSearch *search, const Study *study, RunUses *worst)
 {
 	const Shown *shown = &study->shown;
 
-	*search = (Search){study, (int) option_number(study->question, OPTION_WORST),
-					   .context = CurrentMemoryContext, .worst = worst};
+	*search = (WorstSearch){study, (int) option_number(study->question, OPTION_WORST),
+							.context = CurrentMemoryContext, .worst = worst};
 	memset(worst, 0, USE_KINDS * sizeof(RunUses));
 	use_places(study->counting, search->places);
 	name_table_init(&search->in_rows, USE_KINDS * sizeof(RunUse));
 	find_scopes(search);
 	if (shown->tree == NULL)
-		*vector_push(finder->of_all) = search;
+		*vector_push(router->of_all) = search;
 	if (shown->tree == NULL || shown->top == NO_SHARE)
 		return;
 	for (int share = shown->top; share < shown->tree->nodes[shown->top].end; share++)
 	{
 		Span name = span_of(share_name(shown->tree, share));
-		Searches *searches =
-			name_payload(&finder->by_share, name_table_enter(&finder->by_share, name));
+		WorstSearches *searches =
+			name_payload(&router->by_share, name_table_enter(&router->by_share, name));
 
 		*vector_push(*searches) = search;
 	}
 }
 
 static void
-end_search(Search *search)
+end_search(WorstSearch *search)
 {
 	for (UseKind kind = 0; kind < USE_KINDS; kind++)
 	{
@@ -273,14 +277,14 @@ end_search(Search *search)
 void
 find_worst_runs(const Study *studies, int count, JobGroup group, RunUses *worst)
 {
-	Finder finder = {studies, group};
-	Search *searches = new_array(Search, count);
+	RunRouter router = {studies, group};
+	WorstSearch *searches = new_array(WorstSearch, count);
 
-	name_table_init(&finder.by_share, sizeof(Searches));
+	name_table_init(&router.by_share, sizeof(WorstSearches));
 	for (int i = 0; i < count; i++)
-		begin_search(&finder, &searches[i], &studies[i], worst + (size_t) i * USE_KINDS);
+		begin_search(&router, &searches[i], &studies[i], worst + (size_t) i * USE_KINDS);
 	survey_runs(studies->jobs, &(SurveyPlan){studies->counting, .period = studies->during},
-				visit_run, &finder);
+				visit_run, &router);
 	for (int i = 0; i < count; i++)
 		end_search(&searches[i]);
 }

@@ -9,15 +9,17 @@
 /* No other field can begin so. */
 #define QUESTION_MARK "\t\\# "
 
-static const char special[] = "\\\b\f\n\r\t\v", escaped[] = "\\bfnrtv";
+/* What COPY escapes, and the letter that it has for each. */
+static const char special[] = "\\\b\f\n\r\t\v";
+static const char escaped[] = "\\bfnrtv";
 
 struct AlertLog
 {
 	Reply *reply;
 	const char *question; /* as it ends each line */
 	NameTable earlier;	  /* by line without that, in UTF-8; the payload is whether it is claimed */
-	StringInfoData unasked;
-	bool is_whole; /* the output has all alerts, as a file or a page must */
+	StringInfoData unasked; /* the lines of the state that this run does not ask about */
+	bool is_whole;			/* the output has all alerts, as a file or a page must */
 	bool has_any;
 	bool has_news;
 };
@@ -51,10 +53,17 @@ fields_of(Span line)
 		char *field = utf8_message(span_split(&line, '\t')), *to = field;
 
 		for (const char *from = field; *from; from++)
-			if (*from == '\\' && from[1] != '\0' && strchr(escaped, from[1]))
-				*to++ = special[strchr(escaped, *++from) - escaped];
+		{
+			const char *letter = *from == '\\' && from[1] != '\0' ? strchr(escaped, from[1]) : NULL;
+
+			if (letter)
+			{
+				*to++ = special[letter - escaped];
+				from++;
+			}
 			else
 				*to++ = *from;
+		}
 		*to = '\0';
 		fields.items[fields.count++] = field;
 	}
@@ -202,7 +211,8 @@ alerts_end(AlertLog *log, AlertOver over_in_words, const char *all_clear)
 
 		if (*(bool *) name_payload(&log->earlier, entry))
 			continue;
-		if (++over <= MOST_OVER && tells && !is_clear)
+		over++;
+		if (over <= MOST_OVER && tells && !is_clear)
 			tell_over(log, over_in_words(fields_of(name_table_name(&log->earlier, entry))));
 	}
 	if (tells && over > 0 && is_clear)

@@ -7,14 +7,14 @@
 const Described share_labels[] = {
 	{"name", "share"}, {"parent", "parent"}, {"depth", "depth"}, {NULL}};
 
-typedef enum Unit
+typedef enum MetricUnit
 {
 	CORES,
 	GPUS,
 	BYTES,
 	OTHER_UNITS,
 	UNITS,
-} Unit;
+} MetricUnit;
 
 typedef struct Exporter
 {
@@ -125,7 +125,7 @@ write_gauge(const Exporter *exporter, const Described *gauge)
 	}
 }
 
-static Unit
+static MetricUnit
 unit_of(const Counted *resource)
 {
 	if (resource->is_cpu && resource->noun)
@@ -137,7 +137,7 @@ unit_of(const Counted *resource)
 
 /* Amounts whose unit is not known get none. */
 static void
-write_amount(const Exporter *exporter, const Described *amount, Unit unit)
+write_amount(const Exporter *exporter, const Described *amount, MetricUnit unit)
 {
 	static const char *const words[] = {"core", "gpu", "byte", "unit"};
 	const Reply *reply = exporter->reply;
@@ -197,7 +197,7 @@ write_metrics(StringInfo out, const Reply *reply)
 	for (const Described *gauge = reply->metrics->gauges; gauge->column; gauge++)
 		write_gauge(&exporter, gauge);
 	for (const Described *amount = reply->metrics->amounts; amount && amount->column; amount++)
-		for (Unit unit = 0; unit < UNITS; unit++)
+		for (MetricUnit unit = 0; unit < UNITS; unit++)
 			write_amount(&exporter, amount, unit);
 	if (!isnan(reply->data_age))
 		write_data_age(&exporter);

@@ -12,21 +12,29 @@ typedef struct Chosen
 	const FormData_pg_attribute *columns[MAX_RESULT_COLUMNS];
 } Chosen;
 
+static void
+choose_column(Chosen *chosen, const Rows *rows, int position)
+{
+	chosen->positions[chosen->count] = position;
+	chosen->columns[chosen->count] = TupleDescAttr(rows->result->setDesc, position);
+	chosen->count++;
+}
+
+/* By their names, with spaces between; for NULL, all. */
 static Chosen
 choose_columns(const Rows *rows, const char *names)
 {
-	TupleDesc declared = rows->result->setDesc;
 	Chosen chosen = {0};
-	Span rest = span_of(names);
 
-	while (names ? span_trim(rest).length > 0 : chosen.count < declared->natts)
+	for (int i = 0; names == NULL && i < rows->result->setDesc->natts; i++)
+		choose_column(&chosen, rows, i);
+	for (Span rest = span_of(names); span_trim(rest).length > 0;)
 	{
-		int position = names ? rows_column(rows, span_copy(take_word(&rest))) : chosen.count;
+		int position = rows_column(rows, span_copy(take_word(&rest)));
 
 		if (position < 0)
 			elog(ERROR, "the function lacks one of the columns %s", names);
-		chosen.positions[chosen.count] = position;
-		chosen.columns[chosen.count++] = TupleDescAttr(declared, position);
+		choose_column(&chosen, rows, position);
 	}
 	return chosen;
 }
@@ -94,12 +102,11 @@ write_csv(StringInfo out, const Reply *reply)
 	}
 }
 
-/* As to_json writes it. */
+/* As to_json writes it, which puts Infinity in quotes. */
 static void
 write_json_value(StringInfo out, const RowCursor *cursor, int column, Oid type)
 {
 	const char *text = cell_text(cursor, column);
-	bool is_number = type == FLOAT8OID || type == INT4OID || type == INT8OID || type == NUMERICOID;
 	char time[MAXDATELEN + 1];
 
 	if (text == NULL)
@@ -108,7 +115,7 @@ write_json_value(StringInfo out, const RowCursor *cursor, int column, Oid type)
 		appendStringInfoString(out, *text == 't' ? "true" : "false");
 	else if (type == TIMESTAMPTZOID)
 		escape_json(out, JsonEncodeDateTime(time, cursor->slot->tts_values[column], type, NULL));
-	else if (type == JSONBOID || (is_number && is_digit(text[strlen(text) - 1])))
+	else if (type == JSONBOID || (type_is_number(type) && is_digit(text[strlen(text) - 1])))
 		appendStringInfoString(out, text);
 	else
 		escape_json(out, text);

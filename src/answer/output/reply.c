@@ -89,6 +89,12 @@ cell_value(const RowCursor *cursor, int column)
 	return text ? strtod(text, NULL) : NAN;
 }
 
+bool
+type_is_number(Oid type)
+{
+	return type == FLOAT8OID || type == INT4OID || type == INT8OID || type == NUMERICOID;
+}
+
 void
 print_note(Reply *reply, const char *note)
 {

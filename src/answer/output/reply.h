@@ -28,9 +28,8 @@ typedef struct Metrics
 	const char *prefix;
 	const Described *labels;
 	const Described *gauges;
-	const Described
-		*amounts;	/* columns in the units of what is counted, which also get a name with that */
-	bool over_time; /* they are times hours */
+	const Described *amounts;	/* in the units of what is counted, which their names then have */
+	bool over_time;				/* they are times hours */
 	const char *amounts_prefix; /* if it is another */
 } Metrics;
 
@@ -104,6 +103,9 @@ extern const char *cell_text(const RowCursor *cursor, int column);
 /* Of a column of numbers; NaN for NULL. */
 extern double cell_value(const RowCursor *cursor, int column);
 
+/* Whether text aligns it to the right, and JSON writes it without quotes. */
+extern bool type_is_number(Oid type);
+
 /* How the text shows a column. */
 typedef enum CellStyle
 {
@@ -126,6 +128,12 @@ typedef struct TextColumn
 	const char *(*rewrite)(const RowCursor *cursor, const char *text, const Reply *reply);
 } TextColumn;
 
+static inline const char *
+column_shown(const TextColumn *column)
+{
+	return column->column ? column->column : column->heading;
+}
+
 /* Into `text`, as psql would: the caption if there is one, and the rows since the last table (text.c). */
 extern void print_table(Reply *reply, const char *caption, const TextColumn *columns);
 
@@ -135,7 +143,7 @@ extern void print_sentence(Reply *reply, const char *sentence);
 /* One of the notes at the end of the text. */
 extern void print_note(Reply *reply, const char *note);
 
-/* A number, rounded half up. */
+/* A number, rounded half up. `trim` drops zeroes at the end. */
 extern const char *rounded_text(double value, int decimals, bool trim);
 
 /* The same as the style ROUNDED has it. */

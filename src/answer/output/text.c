@@ -1,9 +1,7 @@
 /* Rows as a table for people to read. */
 #include "answer/output/reply.h"
 
-#include "catalog/pg_type.h"
 #include "utils/builtins.h"
-#include "utils/lsyscache.h"
 
 #include "answer/input/accounts.h"
 #include "common/display.h"
@@ -46,6 +44,14 @@ or_no_share(const RowCursor *row, const char *text, const Reply *reply)
 }
 
 static const char *
+duration_text(double seconds)
+{
+	Interval length = {.time = (int64) rint(seconds) * USECS_PER_SEC};
+
+	return DatumGetCString(DirectFunctionCall1(interval_out, IntervalPGetDatum(&length)));
+}
+
+static const char *
 styled(const RowCursor *cursor, int column, CellStyle style)
 {
 	const char *text = cell_text(cursor, column);
@@ -53,13 +59,15 @@ styled(const RowCursor *cursor, int column, CellStyle style)
 	if (text == NULL || style == AS_IT_IS)
 		return text;
 	if (style == DURATION)
-		return DatumGetCString(DirectFunctionCall1(
-			interval_out, IntervalPGetDatum(&(Interval){(int64) rint(cell_value(cursor, column)) *
-														USECS_PER_SEC})));
+		return duration_text(cell_value(cursor, column));
+	if (style == HUNDREDTHS)
+		return rounded_text(cell_value(cursor, column), 2, false);
 	if (style != INDENTED)
-		return rounded_text(cell_value(cursor, column), 2, style != HUNDREDTHS);
-	return psprintf("%*s%s", 2 * ((int) cell_value(cursor, rows_column(cursor->rows, "depth")) - 1),
-					"", text);
+		return plain_number(cell_value(cursor, column));
+
+	int depth = (int) cell_value(cursor, rows_column(cursor->rows, "depth"));
+
+	return psprintf("%*s%s", 2 * (depth - 1), "", text);
 }
 
 static void
@@ -124,7 +132,7 @@ write_row(StringInfo out, const TextTable *table, const char *const *cells)
 static bool
 has_figures(const Rows *rows, const TextColumn *column)
 {
-	int position = rows_column(rows, column->column ? column->column : column->heading);
+	int position = rows_column(rows, column_shown(column));
 	bool has_any = false;
 
 	for (RowCursor cursor = rows_rewind(rows); rows_next(&cursor);)
@@ -154,15 +162,12 @@ print_table(Reply *reply, const char *caption, const TextColumn *columns)
 	columns = columns_to_show(reply->rows, columns);
 	for (const TextColumn *column = columns; column->heading; column++, table.count++)
 	{
-		int position = rows_column(reply->rows, column->column ? column->column : column->heading);
-		Oid type = position < 0 || column->style == DURATION
-					   ? TEXTOID
-					   : TupleDescAttr(declared, position)->atttypid;
+		int position = rows_column(reply->rows, column_shown(column));
 
 		positions[table.count] = position;
 		table.widths[table.count] = display_width(column->heading);
-		table.is_number[table.count] =
-			type == FLOAT8OID || type == INT4OID || type == INT8OID || type == NUMERICOID;
+		table.is_number[table.count] = position >= 0 && column->style != DURATION &&
+									   type_is_number(TupleDescAttr(declared, position)->atttypid);
 	}
 	add_cells(&table, reply, columns, positions);
 
