@@ -40,6 +40,23 @@ my $no_start = q{('a', 'running', 4, NULL, NULL), ('a', 'done', 4, NULL, '2026-1
 my $harmless = q{('a', 'cancelled', 4, NULL, '2026-10-03Z'), ('a', 'pending', 4, NULL, NULL), ('a', 'done', 4, NULL, '2026-09-03Z')};
 like((over("$running, $no_start, $harmless", $used))[1], qr/\b2 jobs left out: ran, but with no start/, 'a run without a start is told of');
 
+# A run that ends before it starts stops a period that lies between the two times, or has either of them.
+sql(q{CREATE VIEW spelt AS SELECT share, status, cores, started::text, ended::text FROM jobs});
+for my $case (
+    [ jobs  => '2026-11-05', '2026-10-05', 1 ],
+    [ jobs  => '2026-10-05', '1900-01-01', 1 ],
+    [ spelt => '2026-10-05', '2026-09-05', 1 ],
+    [ spelt => '2026-11-05', '2026-09-05', 1 ],
+    [ spelt => '2026-09-06', '2026-09-05', 0 ],
+    [ jobs  => '2026-11-06', '2026-11-05', 0 ],
+    )
+{
+    my ($table, $start, $end, $stops) = @{$case};
+    my ($out, $err) = over("('a', 'done', 1, '2026-10-02Z', '2026-10-03Z'), ('a', 'done', 1, '${start}Z', '${end}Z')",
+        qq{SELECT executing FROM fairshare_report('$table', period => '2026-10', options => '{"now": "2026-12-01", "timezone": "UTC"}') WHERE name = 'a'});
+    is($err =~ /before its start/ ? 'refused' : $out, $stops ? 'refused' : 24, "$table: a run from $start to $end");
+}
+
 my $present = q{SELECT name, executing FROM fairshare_report() WHERE executing > 0};
 is((over(q{('a ', ' Running ', 4, NULL, NULL)}, $present))[0], 'a|4', 'spaces around a name do not count');
 like((over(q{('a', 'bogus', 4, NULL, NULL)}, $present))[1], qr/no job counts as executing or queued.*"bogus"/, 'a report that knows no status says so');

@@ -248,7 +248,7 @@ note_times(SurveyFacts *facts, const JobRecord *job, TimestampTz until, Timestam
 	facts->open_runs += job->ended == NO_TIME && job->elapsed == NO_DURATION && until == now;
 }
 
-/* A run that ends before it starts stops only an answer that it bears on. */
+/* A run that ends before it starts stops an answer only if the time between the two meets its period. */
 static inline TimestampTz
 end_of(const Surveyor *surveyor, const JobRecord *job)
 {
@@ -256,7 +256,7 @@ end_of(const Surveyor *surveyor, const JobRecord *job)
 
 	if (likely(job->started == NO_TIME || job->ended >= job->started))
 		return charged_end(job, surveyor->question->now);
-	if (job->started < period.end && job->ended >= period.start && period.start < period.end)
+	if (job->started >= period.start && job->ended < period.end && !period_is_empty(period))
 		SPEAKING_OF(job_table_place(surveyor->table ? surveyor->table : "the jobs", job),
 					report_reversed_run("a run", job->started, job->ended));
 	return NO_TIME;

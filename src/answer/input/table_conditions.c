@@ -89,8 +89,8 @@ compare_sql(const Filter *filter, const TimeColumn *column, const char *operator
 }
 
 /*
- * An end of 0 is none. Load's table has no such end, but one that is the start may be none, and the elapsed
- * time then tells. Its index has a coalesce, which goes to no other server.
+ * An end of 0 is none, and an earlier one is a fault to be told of. Load's table has no such end, but one that is
+ * the start may be none, and the elapsed time then tells. Its index has a coalesce, which goes to no other server.
  */
 static const char *
 ends_from(const JobTable *jobs, const Filter *filter, TimestampTz time, const char *further)
@@ -101,18 +101,21 @@ ends_from(const JobTable *jobs, const Filter *filter, TimestampTz time, const ch
 		until.sql = psprintf("coalesce(%s, 'infinity')", until.sql);
 
 	const char *is_late = compare_sql(filter, &until, ">=", time);
-	const char *is_open =
-		jobs->is_loaded && !filter->is_raw
-			? psprintf("%s" EQUALS "%s AND elapsed OPERATOR(pg_catalog.>) '0'", filter->end.sql,
-					   filter->start.sql)
-			: compare_sql(filter, &until, filter->is_plain ? "<=" : "=", UNIX_EPOCH);
+	const char *is_open = jobs->is_loaded && !filter->is_raw
+							  ? psprintf("%s" EQUALS "%s AND elapsed OPERATOR(pg_catalog.>) '0'",
+										 filter->end.sql, filter->start.sql)
+							  : compare_sql(filter, &until, "<=", UNIX_EPOCH);
 
 	if (filter->is_plain)
 		is_late = psprintf("(%s OR %s IS NULL)", is_late, until.sql);
 	return psprintf("((%s%s) OR (%s))", is_late, further, is_open);
 }
 
-/* Most rows are older than the period, so the end is looked at first. */
+/*
+ * Most rows are older than the period, so the end is looked at first. A run that starts after the period and ends
+ * within it passes, to be refused. One that ends between 1970 and the period does not, whenever it starts: to find
+ * it would take reading all the older rows, which an index or a partition by the end is there to spare.
+ */
 const char *
 job_table_condition(const JobTable *jobs, Period period)
 {
@@ -121,10 +124,13 @@ job_table_condition(const JobTable *jobs, Period period)
 	if (filter.start.sql == NULL || filter.end.sql == NULL || period.start <= UNIX_EPOCH ||
 		period.end >= LATEST_TIME)
 		return NULL;
-	return ends_from(jobs, &filter, period.start,
-					 psprintf(" AND (%s OR %s IS NULL)",
-							  compare_sql(&filter, &filter.start, "<=", period.end + USECS_PER_SEC),
-							  filter.start.sql));
+
+	TimestampTz last = period.end + USECS_PER_SEC;
+	const char *has_begun =
+		psprintf(" AND (%s OR %s IS NULL OR %s)", compare_sql(&filter, &filter.start, "<=", last),
+				 filter.start.sql, compare_sql(&filter, &filter.end, "<=", last));
+
+	return ends_from(jobs, &filter, period.start, has_begun);
 }
 
 /*
