@@ -71,6 +71,10 @@ like((over($running, "SELECT * FROM fairshare_report('$_', resource => 'gpu')"))
     for qw(listed unnamed);
 is((over($running, $present =~ s/[(][)]/('odd')/r))[0], 'a|2', 'details that are no JSON are passed over');
 
+sql(q{CREATE VIEW totals AS SELECT share_usage_agg(share, status, cores) AS usage FROM jobs});
+like((over($running, "SELECT * FROM fairshare_report('totals', $october)"))[1], qr/without the arguments period and resource, and the options "partition"/,
+    'a refusal in SQL names no flag of the command');
+
 sql("CREATE ROLE $role", <<'SQL');
 CREATE FUNCTION own(period text) RETURNS float8 SECURITY DEFINER
 RETURN (SELECT executing FROM fairshare_report('jobs', 'shares', 'nodes', period, under => 'a'))

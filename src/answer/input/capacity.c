@@ -140,7 +140,7 @@ check_nodes(Question *question, const Counted *resource, const Machines *machine
 	if (resource->noun == NULL && !amounts_may_be_cpus(question))
 		caveat(
 			question,
-			"the amounts are in %s, but are set against the cpus of %s. Give their own %s, as a plain number.",
+			"the amounts are in %s, but are set against the cpus of %s. Give their own capacity with %s, as a plain number.",
 			resource->unit, machines->source, option_name(question, OPTION_CAPACITY));
 }
 

@@ -66,8 +66,11 @@ open_summaries(Jobs *jobs, const char *column)
 		serves &= !option_given(question, beyond[i]);
 	if (!serves)
 		refuse(
-			"%s has summaries of usage, not jobs. They serve only report and check, without --period, --resource, --partition, --qos and --by.",
-			jobs->table->name);
+			"%s has summaries of usage, not jobs. They serve only report and check, without %s.",
+			jobs->table->name,
+			question->options.by_command
+				? "--period, --resource, --partition, --qos and --by"
+				: "the arguments period and resource, and the options \"partition\", \"qos\" and \"by\"");
 	user_table_query(jobs->table,
 					 psprintf("SELECT %s FROM %s", quote_identifier(column), jobs->table->sql),
 					 add_summary, sum);
@@ -237,8 +240,8 @@ jobs_refuse_log(const Jobs *jobs, const char *purpose)
 	const JobInput *input = input_without(jobs, ROLE_BIT(ROLE_STATUS));
 
 	if (input && input->format->is_log)
-		refuse("%s is a log of jobs that have ended, %s. It serves for a report with --period.",
-			   input->name, purpose);
+		refuse("%s is a log of jobs that have ended, %s. It serves for a report with %s.",
+			   input->name, purpose, option_name(jobs->question, OPTION_PERIOD));
 }
 
 void

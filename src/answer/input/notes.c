@@ -59,7 +59,7 @@ doubt_in_words(const Jobs *jobs, const char *resource, const char *assumed)
 						resource);
 	return psprintf(
 		"with the resource \"%s\" taken to be %s. The log does not tell: give the site's settings with --scheduler-config%s.",
-		resource, assumed, jobs->pile ? "" : " to load");
+		resource, assumed, jobs->pile ? "" : " to fairshare load");
 }
 
 static void
@@ -120,7 +120,7 @@ check_zone(Question *question, TimestampTz last_running)
 		caveat(
 			question,
 			"the snapshot's running jobs are %.0f minutes off its time.txt, as if their times were of another zone. Name it with --timezone%s.",
-			minutes, question->files->site ? " to load" : "");
+			minutes, question->files->site ? " to fairshare load" : "");
 }
 
 static bool
