@@ -1,6 +1,11 @@
 #include "job/stage.h"
 
+#include "common/name_table.h"
+#include "job/details.h"
 #include "share/status.h"
+
+/* In each byte, the bit that a letter has in lower case. An underscore lacks it. */
+#define LOWER_CASE_BITS UINT64CONST(0x2020202020202020)
 
 typedef struct StateWord
 {
@@ -11,7 +16,7 @@ typedef struct StateWord
 	bool has_run; /* it is over, and surely started */
 } StateWord;
 
-/* The common ones come first. */
+/* Each is at most 16 lower-case letters and underscores. The common ones come first. */
 static const StateWord state_words[] = {
 	{SPAN("completed"), STAGE_FINISHED, .has_run = true},
 	{SPAN("running"), STAGE_STARTED},
@@ -58,30 +63,48 @@ static const StateWord state_words[] = {
 	{SPAN("terminated"), STAGE_FINISHED},
 };
 
-static const StateWord *
+static inline bool
+equal_in_any_case(uint64 bytes, uint64 lower)
+{
+	return (bytes | (lower & LOWER_CASE_BITS)) == lower;
+}
+
+/* This runs several times for each job, so it compares eight bytes at a time. */
+static inline const StateWord *
 find_word(Span state)
 {
-	for (size_t i = 0; i < lengthof(state_words); i++)
-		if (state_words[i].word.length == state.length && span_is(state, state_words[i].word.data))
-			return &state_words[i];
+	NameWords given = name_words(state.data, state.length);
+
+	for (const StateWord *known = state_words; known < state_words + lengthof(state_words); known++)
+	{
+		if (known->word.length != state.length)
+			continue;
+
+		NameWords own = name_words(known->word.data, state.length);
+
+		if (equal_in_any_case(given.high, own.high) && equal_in_any_case(given.low, own.low))
+			return known;
+	}
 	return NULL;
 }
 
+/* One that says nothing has STAGE_UNKNOWN. */
 static const StateWord *
 find_state(Span state)
 {
 	static const StateWord unknown = {0};
-	Span rest = state;
 
 	if (state.length == 0)
 		return &unknown;
-	if (span_skip(&rest, "cancelled by "))
-		state = span_of("cancelled");
 
 	const StateWord *found = find_word(state);
 
-	if (found == NULL)
-		found = find_word(status_spelt_out(state));
+	if (likely(found != NULL))
+		return found;
+
+	bool names_canceller = span_skip(&(Span){state.data, state.length}, "cancelled by ");
+
+	found = find_word(names_canceller ? span_of("cancelled") : status_spelt_out(state));
 	return found ? found : &unknown;
 }
 
@@ -157,15 +180,6 @@ job_obstacle(const JobRecord *job)
 	return find_state(job->state)->is_hold ? OBSTACLE_HOLD : obstacle_of_reason(job->reason);
 }
 
-/* NULL if it is absent. */
-static const JsonNode *
-detail_of(const JobRecord *job, const char *key)
-{
-	if (!span_contains(job->details, key))
-		return NULL;
-	return json_member(json_parse_argument(span_copy(job->details), "details"), key);
-}
-
 /*
  * sacct goes on showing a reason that has passed, but then knows since when the job is eligible.
  * "eligible": null says that the input knows the job not to be eligible yet.
@@ -173,7 +187,7 @@ detail_of(const JobRecord *job, const char *key)
 JobObstacle
 waiting_obstacle(const JobRecord *job, TimestampTz at)
 {
-	const JsonNode *held = detail_of(job, "held");
+	const JsonNode *held = job_detail(job, "held");
 	JobObstacle obstacle = job_obstacle(job);
 
 	if (held && held->kind == JSON_BOOLEAN && json_boolean(held))
@@ -185,7 +199,7 @@ waiting_obstacle(const JobRecord *job, TimestampTz at)
 	if (obstacle != OBSTACLE_NONE)
 		return obstacle;
 
-	const JsonNode *eligible = detail_of(job, "eligible");
+	const JsonNode *eligible = job_detail(job, "eligible");
 
 	return eligible && !json_given(eligible) ? OBSTACLE_DEPENDENCY : OBSTACLE_NONE;
 }
@@ -193,7 +207,7 @@ waiting_obstacle(const JobRecord *job, TimestampTz at)
 Span
 job_reservation(const JobRecord *job)
 {
-	const JsonNode *name = detail_of(job, "reservation");
+	const JsonNode *name = job_detail(job, "reservation");
 
 	return span_of(name && name->kind == JSON_STRING ? name->text : "");
 }

@@ -1,6 +1,7 @@
 #include "job/wait.h"
 
 #include "common/json.h"
+#include "job/details.h"
 #include "job/events.h"
 
 TimestampTz
@@ -31,21 +32,14 @@ run_is_waiting(const QueuedRun *run, Period period)
 		   run->ended >= period.end;
 }
 
-/* In a few bytes, memchr has found nothing before memmem has made its table. */
-static inline bool
-mentions(Span details, const char *word, char rare_letter)
-{
-	return details.length > 0 && memchr(details.data, rare_letter, details.length) &&
-		   span_contains(details, word);
-}
-
 bool
 may_tell_of_wait(Span details, const JobRecord *job)
 {
-	return mentions(details, "wait", 'w') || mentions(details, "continues", 'e') ||
-		   mentions(details, "resumed", 'm') ||
-		   (job->eligible == NO_TIME &&
-			(mentions(details, "eligible", 'l') || mentions(details, "not_before", 'f')));
+	if (details_mention(details, "wait", 'w') || details_mention(details, "continues", 'e') ||
+		details_mention(details, "resumed", 'm'))
+		return true;
+	return job->eligible == NO_TIME && (details_mention(details, "eligible", 'l') ||
+										details_mention(details, "not_before", 'f'));
 }
 
 static void

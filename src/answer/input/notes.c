@@ -1,5 +1,7 @@
 #include "answer/input/notes.h"
 
+#include "job/details.h"
+
 #include "job/held.h"
 
 /* A site has few different requests. Past this many, no more are remembered. */
@@ -42,11 +44,7 @@ tell_of_jobs(const Jobs *jobs, OddJobs odd, const char *words)
 const JsonNode *
 first_doubt(const JobRecord *job)
 {
-	if (!job_has_doubts(job))
-		return NULL;
-
-	const JsonNode *doubts =
-		json_given_member(json_parse_argument(span_copy(job->details), "details"), "doubts");
+	const JsonNode *doubts = job_detail(job, "doubts");
 
 	return doubts && doubts->kind == JSON_OBJECT ? doubts->first : NULL;
 }

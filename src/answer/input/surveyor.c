@@ -249,19 +249,42 @@ note_times(SurveyFacts *facts, const JobRecord *job, TimestampTz until, Timestam
 }
 
 /* A run that ends before it starts stops an answer only if the time between the two meets its period. */
-static inline TimestampTz
-end_of(const Surveyor *surveyor, const JobRecord *job)
+static pg_noinline void
+check_reversed_run(const Surveyor *surveyor, const JobRecord *job)
 {
 	Period period = surveyor->plan.period;
 
-	if (likely(job->started == NO_TIME || job->ended >= job->started))
-		return charged_end(job, surveyor->question->now);
 	if (job->started >= period.start && job->ended < period.end && !period_is_empty(period))
 		SPEAKING_OF(job_table_place(surveyor->table ? surveyor->table : "the jobs", job),
 					report_reversed_run("a run", job->started, job->ended));
+}
+
+/* The end to which it is charged; NO_TIME for none. */
+static inline TimestampTz
+end_of(const Surveyor *surveyor, const JobRecord *job)
+{
+	if (job->started == NO_TIME)
+		return NO_TIME;
+	if (likely(job->ended >= job->started))
+		return charged_end(job, surveyor->question->now);
+	check_reversed_run(surveyor, job);
 	return NO_TIME;
 }
 
+/* Whether a selected job bears on the survey's sums. So does a run whose end is not known, for a caveat. */
+static inline bool
+bears_on_sums(const SurveyPlan *plan, const Judged *job)
+{
+	Period period = plan->period;
+
+	if (plan->of_present)
+		return true;
+	if (job->record->started < period.end && job->until > period.start && !period_is_empty(period))
+		return true;
+	return plan->of_grants && runs_at_end(plan, job);
+}
+
+/* Of a job without a start. */
 static bool
 may_have_run_within(const Surveyor *surveyor, const JobRecord *job)
 {
@@ -288,6 +311,8 @@ surveyor_add(const Job *given, void *state)
 		waiting.started = waiting.ended = NO_TIME;
 		record = &waiting;
 	}
+
+	/* Field by field, since to clear the amounts would cost more than the rest. */
 	job.record = record;
 	job.verdict = verdict_on(surveyor, record);
 	job.until = end_of(surveyor, record);
@@ -297,11 +322,7 @@ surveyor_add(const Job *given, void *state)
 	survey->facts.selected += job.verdict->is_selected;
 	note_times(&survey->facts, record, job.until, surveyor->question->now);
 
-	bool has_begun = record->started < plan->period.end && plan->period.start < plan->period.end;
-	bool counts = job.verdict->is_selected &&
-				  (plan->of_present || (has_begun && job.until > plan->period.start) ||
-				   (plan->of_grants && runs_at_end(plan, &job)));
-
+	bool counts = job.verdict->is_selected && bears_on_sums(plan, &job);
 	bool lacks_start = record->started == NO_TIME && job.verdict->is_selected &&
 					   may_have_run_within(surveyor, record);
 
@@ -313,11 +334,13 @@ surveyor_add(const Job *given, void *state)
 	if (plan->lists_all)
 		*(bool *) name_payload(&survey->keys, name_table_enter(&survey->keys, job.key)) |=
 			job.verdict->is_selected;
-	if (counts && plan->of_present)
+	if (!counts)
+		return;
+	if (plan->of_present)
 		add_to_present(surveyor, given, &job);
-	else if (counts && job.until != NO_TIME)
+	else if (job.until != NO_TIME)
 		add_to_period(surveyor, given, &job);
-	else if (counts && record->ended == NO_TIME)
+	else if (record->ended == NO_TIME)
 		note(surveyor, &job, ODD_NO_END, "");
 }
 

@@ -166,20 +166,17 @@ job_table_wait_condition(const JobTable *jobs, Period period)
 		ends_late, state, state, asc_toupper(USUAL_ENDS, strlen(USUAL_ENDS)), state);
 }
 
-/* A column of its own comes last, and holds over the details. */
+/* A column of its own holds over the details. */
 const char *
 job_table_reservation_condition(const JobTable *jobs)
 {
-	for (int i = jobs->fields.count - 1; i >= 0; i--)
-	{
-		const Field *field = &jobs->fields.items[i];
+	const Field *fields = jobs->fields.items;
 
-		if (field->passage == AS_RESERVATION)
-			return psprintf("%s IS NOT NULL", column_sql(jobs, field));
-		if (field->passage == AS_DETAILS)
-			return psprintf("%s::pg_catalog.jsonb OPERATOR(pg_catalog.?) 'reservation'",
-							column_sql(jobs, field));
-	}
+	if (jobs->reservation_field != NO_FIELD)
+		return psprintf("%s IS NOT NULL", column_sql(jobs, &fields[jobs->reservation_field]));
+	if (jobs->details_field != NO_FIELD)
+		return psprintf("%s::pg_catalog.jsonb OPERATOR(pg_catalog.?) 'reservation'",
+						column_sql(jobs, &fields[jobs->details_field]));
 	return NULL;
 }
 

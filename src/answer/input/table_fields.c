@@ -12,6 +12,7 @@
 #define COUNT_ROLES (RESOURCE_ROLES | SHAPE_ROLES)
 #define LENGTH_ROLES (ROLE_BIT(ROLE_RUNTIME) | ROLE_BIT(ROLE_ELAPSED))
 
+/* What a column of that type is cast to, for a part of the record of that kind. */
 static Oid
 type_for(const JobTable *jobs, Oid type, ColumnKind kind)
 {
@@ -27,8 +28,9 @@ type_for(const JobTable *jobs, Oid type, ColumnKind kind)
 		return TIMESTAMPTZOID;
 	if (kind == KIND_DURATION && category == TYPCATEGORY_TIMESPAN)
 		return INTERVALOID;
-	return category == TYPCATEGORY_NUMERIC && kind != KIND_TEXT && kind != KIND_COUNT ? FLOAT8OID
-																					  : TEXTOID;
+	if (category == TYPCATEGORY_NUMERIC && kind != KIND_TEXT && kind != KIND_COUNT)
+		return FLOAT8OID;
+	return TEXTOID;
 }
 
 static Passage
@@ -120,12 +122,16 @@ add_role(JobTable *jobs, Role role)
 	*vector_push(jobs->fields) = field;
 }
 
+/* One of load's that has no role. With another type than load gives it, it is the user's own. */
 static void
 add_record_column(JobTable *jobs, JobColumn target)
 {
 	int position = user_table_column(jobs->table, job_columns[target].name);
-	Field field =
-		position >= 0 ? field_for(jobs, position, ROLES, target) : (Field){.passage = AS_CELL};
+
+	if (position < 0)
+		return;
+
+	Field field = field_for(jobs, position, ROLES, target);
 
 	if (field.passage != AS_CELL)
 		*vector_push(jobs->fields) = field;
@@ -152,6 +158,23 @@ add_reservation(JobTable *jobs)
 
 	if (position >= 0)
 		*vector_push(jobs->fields) = (Field){position, ROLES, JOB_DETAILS, AS_RESERVATION, TEXTOID};
+}
+
+static void
+note_places(JobTable *jobs)
+{
+	jobs->details_field = jobs->reservation_field = NO_FIELD;
+	for (int i = 0; i < jobs->fields.count; i++)
+	{
+		Passage passage = jobs->fields.items[i].passage;
+
+		if (passage == AS_RESOURCE)
+			*vector_push(jobs->resource_fields) = i;
+		else if (passage == AS_DETAILS)
+			jobs->details_field = i;
+		else if (passage == AS_RESERVATION)
+			jobs->reservation_field = i;
+	}
 }
 
 static void
@@ -189,6 +212,7 @@ job_table_open(Question *question, const UserTable *table)
 		add_record_column(jobs, JOB_PRIORITY);
 	if (question->needs.reservations)
 		add_reservation(jobs);
+	note_places(jobs);
 
 	jobs->of_requests = scratch_context();
 	initStringInfo(&jobs->key);

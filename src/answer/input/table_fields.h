@@ -26,6 +26,8 @@ typedef enum Passage
 	AS_LENGTH,		/* only for a job that is over and has no end */
 } Passage;
 
+#define NO_FIELD (-1)
+
 typedef struct Field
 {
 	int position; /* among the table's columns */
@@ -34,8 +36,8 @@ typedef struct Field
 	Passage passage;
 	Oid type;	   /* of its expression */
 	size_t offset; /* of its target in a record */
-	double scale;
-	bool is_null; /* its values cannot be trusted, so the query has NULL in their place */
+	double scale;  /* for AS_USE */
+	bool is_null;  /* its values cannot be trusted, so the query has NULL in their place */
 } Field;
 
 /* What a row's columns of resources say. */
@@ -54,11 +56,16 @@ struct JobTable
 	const UserTable *table;
 	Reader *reader;
 	Roles roles;
-	bool is_loaded;
+	bool is_loaded; /* it has the columns that load makes */
 	bool reads_resources;
-	bool has_cells;
-	Oid resource_types[2];
-	VECTOR(Field) fields;
+	bool has_cells;		   /* some field is AS_CELL */
+	Oid resource_types[2]; /* resources and resource_request */
+	VECTOR(Field) fields;  /* in the order of a row's expressions */
+
+	/* Places among those, so that no row has to look for them */
+	VECTOR(int) resource_fields;
+	int details_field;	   /* or NO_FIELD */
+	int reservation_field; /* likewise */
 
 	MemoryContext of_requests;
 	NameTable requests; /* by the bytes of those columns */

@@ -7,6 +7,7 @@
 #include "common/encoding_sql.h"
 #include "common/json_text.h"
 #include "common/value_sql.h"
+#include "job/details.h"
 #include "job/wait.h"
 #include "read/csv/csv.h"
 #include "read/job_roles.h"
@@ -26,12 +27,29 @@ job_table_place(const char *table, const JobRecord *job)
 	return job->share.data ? psprintf("%s, a job of %s", table, quoted(job->share)) : table;
 }
 
+/* Nearly all values are short and in place, and those need no call of the server. */
 static inline Span
 datum_bytes(Datum value)
 {
-	const text *bytes = DatumGetTextPP(value);
+	const text *bytes = (const text *) DatumGetPointer(value);
 
+	if (likely(VARATT_IS_SHORT(bytes) && !VARATT_IS_EXTERNAL(bytes)))
+		return (Span){VARDATA_SHORT(bytes), (int) (VARSIZE_SHORT(bytes) - VARHDRSZ_SHORT)};
+	bytes = DatumGetTextPP(value);
 	return (Span){VARDATA_ANY(bytes), (int) VARSIZE_ANY_EXHDR(bytes)};
+}
+
+/* Without the spaces around it, and with no data if nothing is left. */
+static inline Span
+trimmed_text(Datum value)
+{
+	Span bytes = datum_bytes(value);
+
+	if (likely(bytes.length > 0 && (uint8) bytes.data[0] > ' ' &&
+			   (uint8) bytes.data[bytes.length - 1] > ' '))
+		return bytes;
+	bytes = span_trim(bytes);
+	return bytes.length > 0 ? bytes : (Span){0};
 }
 
 /* slurmdbd's tables have 0 for a time that has not come. */
@@ -69,6 +87,17 @@ duration_of(double seconds)
 																		  : NO_DURATION;
 }
 
+/* Likewise. A day is 24 hours and a month 30 days. */
+static inline int64
+duration_of_interval(const Interval *interval)
+{
+	int64 days = (int64) interval->month * DAYS_PER_MONTH + interval->day;
+	int128 microseconds = (int128) days * USECS_PER_DAY + interval->time;
+
+	return microseconds >= 0 && microseconds <= LONGEST_DURATION ? (int64) microseconds
+																 : NO_DURATION;
+}
+
 static inline double
 figure_of_use(Oid type, Datum value)
 {
@@ -79,6 +108,7 @@ figure_of_use(Oid type, Datum value)
 	return DatumGetFloat8(value);
 }
 
+/* The other passages need more than the one value, and come later. */
 static inline void
 read_value(const Field *field, Datum value, JobRecord *job)
 {
@@ -87,9 +117,7 @@ read_value(const Field *field, Datum value, JobRecord *job)
 	switch (field->passage)
 	{
 		case AS_TEXT:
-			*(Span *) place = span_trim(datum_bytes(value));
-			if (((Span *) place)->length == 0)
-				*(Span *) place = (Span){0};
+			*(Span *) place = trimmed_text(value);
 			break;
 		case AS_TIME:
 			*(TimestampTz *) place = time_of(DatumGetTimestampTz(value));
@@ -98,7 +126,7 @@ read_value(const Field *field, Datum value, JobRecord *job)
 			*(TimestampTz *) place = time_of_epoch(DatumGetFloat8(value));
 			break;
 		case AS_INTERVAL:
-			*(int64 *) place = duration_of(interval_seconds(DatumGetIntervalP(value)));
+			*(int64 *) place = duration_of_interval(DatumGetIntervalP(value));
 			break;
 		case AS_SECONDS:
 			*(int64 *) place = duration_of(DatumGetFloat8(value));
@@ -115,6 +143,16 @@ read_value(const Field *field, Datum value, JobRecord *job)
 		default:
 			break;
 	}
+}
+
+static inline void
+read_values(const JobTable *jobs, const NullableDatum *row, JobRecord *job)
+{
+	const Field *field = jobs->fields.items, *end = field + jobs->fields.count;
+
+	for (; field < end; field++, row++)
+		if (!row->isnull)
+			read_value(field, row->value, job);
 }
 
 /* A value as a file would have it. */
@@ -144,15 +182,25 @@ fill_cells(JobTable *jobs, const NullableDatum *row, Passage passage)
 				cell_of(&jobs->fields.items[i], row[i]);
 }
 
-/* With `times`, those alone, and else the others. */
+/* The times come first, since they tell whether the others matter. */
+typedef enum CellTurn
+{
+	TIME_CELLS,
+	OTHER_CELLS,
+} CellTurn;
+
 static void
-read_cells(JobTable *jobs, const NullableDatum *row, bool times, JobRecord *job)
+read_cells(JobTable *jobs, const NullableDatum *row, CellTurn turn, JobRecord *job)
 {
 	fill_cells(jobs, row, AS_CELL);
-	for (const Field *field = jobs->fields.items; field < jobs->fields.items + jobs->fields.count;
-		 field++)
-		if (field->passage == AS_CELL && (job_columns[field->target].kind == KIND_TIME) == times)
+	for (int i = 0; i < jobs->fields.count; i++)
+	{
+		const Field *field = &jobs->fields.items[i];
+		CellTurn own = job_columns[field->target].kind == KIND_TIME ? TIME_CELLS : OTHER_CELLS;
+
+		if (field->passage == AS_CELL && own == turn)
 			job_set_role(jobs->reader, job, field->role, csv_cell(jobs->reader, field->role));
+	}
 }
 
 static const char *
@@ -165,6 +213,14 @@ place_of_cell(const JobTable *jobs, const JobRecord *job)
 							 : place;
 }
 
+/* Not in its caller: a function that catches errors keeps its variables out of registers. */
+static pg_noinline void
+read_cells_or_tell(JobTable *jobs, const NullableDatum *row, CellTurn turn, JobRecord *job)
+{
+	SPEAKING_OF(place_of_cell(jobs, job), read_cells(jobs, row, turn, job));
+}
+
+/* All that csv_read_resources goes by, as bytes that last until the next row. */
 static Span
 key_of_resources(JobTable *jobs, const NullableDatum *row, const JobRecord *job)
 {
@@ -174,11 +230,9 @@ key_of_resources(JobTable *jobs, const NullableDatum *row, const JobRecord *job)
 	key->len = 0;
 	value_write(key, waits);
 	value_write(key, job->amount);
-	for (int i = 0; i < jobs->fields.count; i++)
+	for (int n = 0; n < jobs->resource_fields.count; n++)
 	{
-		if (jobs->fields.items[i].passage != AS_RESOURCE)
-			continue;
-
+		int i = jobs->resource_fields.items[n];
 		Span bytes = {(const char *) &row[i].value, sizeof(Datum)};
 
 		if (row[i].isnull)
@@ -191,7 +245,7 @@ key_of_resources(JobTable *jobs, const NullableDatum *row, const JobRecord *job)
 	return (Span){key->data, key->len};
 }
 
-static const KnownRequest *
+static pg_noinline const KnownRequest *
 learn_resources(JobTable *jobs, const NullableDatum *row, Span key, JobRecord job)
 {
 	Reader *reader = jobs->reader;
@@ -199,6 +253,8 @@ learn_resources(JobTable *jobs, const NullableDatum *row, Span key, JobRecord jo
 	int64 skips = reader->found.notes[NOTE_UNREAD_GPUS].count;
 
 	fill_cells(jobs, row, AS_RESOURCE);
+
+	/* The amount has been read. Its cell only tells whether there is one. */
 	if (table_has(&reader->table, ROLE_AMOUNT))
 		reader->table.fields[reader->table.columns[ROLE_AMOUNT]] =
 			span_of(isnan(job.amount) ? "" : "1");
@@ -237,45 +293,50 @@ read_resources(JobTable *jobs, const NullableDatum *row, Job *job)
 }
 
 /* To print them costs more than all the rest, and those of a job that is over rarely bear on its use. */
-static void
-read_details(const JobTable *jobs, const NullableDatum *row, JobRecord *job)
+static bool
+details_matter(const JobTable *jobs, Datum details, const JobRecord *job)
 {
-	Purpose purpose = jobs->question->needs.purpose;
-	bool are_needed = job->ended == NO_TIME || jobs->question->needs.reservations ||
-					  (purpose != FOR_PRESENT && purpose != FOR_PERIOD);
-	bool needs_use = jobs->question->needs.use;
+	const Needs *needs = &jobs->question->needs;
 
-	for (int i = jobs->fields.count - 1;
-		 i >= 0 && (are_needed || jobs->reads_resources || needs_use); i--)
-	{
-		if (jobs->fields.items[i].passage != AS_DETAILS || row[i].isnull)
-			continue;
-		if (!are_needed && !span_contains(datum_bytes(row[i].value), "doubts") &&
-			!(needs_use && span_contains(datum_bytes(row[i].value), "fraction")))
-			return;
-		if (purpose == FOR_WAITS && !may_tell_of_wait(datum_bytes(row[i].value), job))
-			return;
+	if (needs->purpose == FOR_WAITS)
+		return may_tell_of_wait(datum_bytes(details), job);
+	if (job->ended == NO_TIME || needs->reservations ||
+		(needs->purpose != FOR_PRESENT && needs->purpose != FOR_PERIOD))
+		return true;
+	if (!jobs->reads_resources && !needs->use)
+		return false;
 
-		Jsonb *details = DatumGetJsonbP(row[i].value);
+	Span bytes = datum_bytes(details);
 
-		if (JB_ROOT_IS_OBJECT(details))
-			job->details = span_of(JsonbToCString(NULL, &details->root, (int) VARSIZE(details)));
-	}
+	return details_mention(bytes, "doubts", 'b') ||
+		   (needs->use && details_mention(bytes, "fraction", 'f'));
 }
 
 static void
-read_reservation(const JobTable *jobs, const NullableDatum *row, JobRecord *job)
+read_details(const JobTable *jobs, NullableDatum value, JobRecord *job)
 {
-	int last = jobs->fields.count - 1;
+	if (value.isnull || !details_matter(jobs, value.value, job))
+		return;
+
+	Jsonb *details = DatumGetJsonbP(value.value);
+
+	if (JB_ROOT_IS_OBJECT(details))
+		job->details = span_of(JsonbToCString(NULL, &details->root, (int) VARSIZE(details)));
+}
+
+static void
+read_reservation(NullableDatum value, JobRecord *job)
+{
 	StringInfoData json;
 
-	if (last < 0 || jobs->fields.items[last].passage != AS_RESERVATION || row[last].isnull)
+	if (value.isnull)
 		return;
 	json_object_begin(&json);
-	json_write_span(&json, "reservation", span_trim(datum_bytes(row[last].value)));
+	json_write_span(&json, "reservation", span_trim(datum_bytes(value.value)));
 	job->details = json_overlay(job->details, NULL, json_object_finish(&json));
 }
 
+/* An end that is the start may stand for none. */
 static bool
 lies_outside(const JobRecord *job, Period period)
 {
@@ -290,23 +351,21 @@ job_table_read(JobTable *jobs, const NullableDatum *row, Period period, Job *job
 
 	job_clear(record);
 	job->has_gap = job->skips_gpus = false;
-	for (int i = 0; i < jobs->fields.count; i++)
-		if (!row[i].isnull)
-			read_value(&jobs->fields.items[i], row[i].value, record);
+	read_values(jobs, row, record);
 	if (jobs->has_cells)
-		SPEAKING_OF(place_of_cell(jobs, record), read_cells(jobs, row, true, record));
+		read_cells_or_tell(jobs, row, TIME_CELLS, record);
 
 	bool counts = !lies_outside(record, period);
 
 	if (jobs->has_cells && counts)
-		SPEAKING_OF(place_of_cell(jobs, record), read_cells(jobs, row, false, record));
+		read_cells_or_tell(jobs, row, OTHER_CELLS, record);
 	if (record->ended == NO_TIME)
 		fill_cells(jobs, row, AS_LENGTH);
 	csv_complete_job(jobs->reader, record, jobs->is_loaded);
 	if (jobs->reads_resources && counts)
 		read_resources(jobs, row, job);
-	if (jobs->is_loaded)
-		read_details(jobs, row, record);
-	if (jobs->question->needs.reservations)
-		read_reservation(jobs, row, record);
+	if (jobs->details_field != NO_FIELD)
+		read_details(jobs, row[jobs->details_field], record);
+	if (jobs->reservation_field != NO_FIELD)
+		read_reservation(row[jobs->reservation_field], record);
 }
