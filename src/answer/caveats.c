@@ -197,7 +197,7 @@ check_weights(const Study *study, const Survey *survey, const char *weights)
 
 /* A name that no job has would charge nothing. */
 static void
-check_prices(const Study *study, const Survey *survey, const Prices *given, Sought *sought)
+check_prices(const Study *study, const Survey *survey, const Charges *given, Sought *sought)
 {
 	for (int i = 0; i < given->weights.entries.count; i++)
 	{

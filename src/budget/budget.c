@@ -103,6 +103,7 @@ spanning(Period a, Period b)
 	return (Period){Min(a.start, b.start), Max(a.end, b.end)};
 }
 
+/* It adds nothing to what it is spanned with. */
 #define NO_SPAN ((Period){DT_NOEND, DT_NOBEGIN})
 
 /* Those in force; or else those that ended last; or else those that begin first. */
@@ -186,6 +187,7 @@ trace_back(Books *books, int line)
 	}
 }
 
+/* For a line without grants of its own. */
 static void
 sum_children(Books *books, int line)
 {
@@ -304,6 +306,7 @@ settle(Books *books, int line)
 	books->rates[line] = measure_rate(books, line);
 }
 
+/* What the line's shown grants paid for after that time. */
 static double
 own_charges_after(const Books *books, int line, TimestampTz time)
 {
@@ -323,6 +326,7 @@ own_charges_after(const Books *books, int line, TimestampTz time)
 	return charged;
 }
 
+/* The same for all grants that its figures are of. */
 static double
 charges_after(const Books *books, int top, TimestampTz time)
 {
@@ -414,6 +418,7 @@ project_decaying(const Books *books, const Budget *budget, int line)
 	return out < books->terms[line].dates.end ? out : DT_NOEND;
 }
 
+/* Once all lines are settled: what is not known, what remains, and when it runs out. */
 static void
 conclude(const Books *books, Budget *budget, int line)
 {

@@ -9,9 +9,9 @@ typedef VECTOR(int) Positions;
 /* What the ends of all the files tell. */
 typedef struct LogEnds
 {
-	JobRecords
-		clocks; /* those that tell a time both as it was (`eligible`) and as it was read (`started`) */
-	TimestampTz last;
+	/* Those that tell a time both as it was (`eligible`) and as it was read (`started`) */
+	JobRecords clocks;
+	TimestampTz last; /* until when any goes on, or NO_TIME */
 } LogEnds;
 
 /* By the file that is nearest in time, of those that show how their clock is set. */
@@ -82,6 +82,7 @@ routed_from(const JobRecord *row, bool *is_original)
 	return details ? span_of(json_string_or_null(json_member(details, "routed_from"))) : (Span){0};
 }
 
+/* The ids of the jobs that have a copy among the rows. With none, the table has no slots. */
 static NameTable
 find_copies(const JobRecords *rows)
 {
@@ -133,6 +134,7 @@ emptied(JobRecord row)
 	return row;
 }
 
+/* Rows that have these marks, and replace no stored one yet, take any that are left. */
 static void
 replace_any(JobRecords *rows, JobRecords *stored, JobMark marks)
 {

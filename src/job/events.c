@@ -6,6 +6,7 @@ static const char *const event_names[EVENT_KINDS + 1] = {
 	"past size",  "own size", "size",	   "suspended", "resumed",
 	"time limit", "requeued", "cancelled", "aborted",	"end of the log"};
 
+/* Its kind travels as the priority, and its time as the end. */
 JobRecord
 event_record(const JobRecord *job, EventKind kind, TimestampTz at)
 {
@@ -33,9 +34,8 @@ event_record(const JobRecord *job, EventKind kind, TimestampTz at)
 RunEvent
 event_of_record(const JobRecord *record)
 {
-	if (record->priority < 0 || record->priority >= EVENT_KINDS || record->ended == NO_TIME)
-		ereport(ERROR, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
-				errmsg("these bytes are not packed jobs"));
+	if (record->ended == NO_TIME)
+		ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION), errmsg("an event of a job has no time"));
 	return (RunEvent){(EventKind) record->priority, record->ended, run_size(record),
 					  record->time_limit, record->line};
 }

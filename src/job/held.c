@@ -42,9 +42,9 @@ job_held(const JobRecord *job)
 	Resources request = resources_parse(job->request, &resource_request_type);
 	Resources allocation = resources_parse(job->allocation, &resources_type);
 
-	return resources_held(job->state, job->request.length > 0 ? &request : NULL,
-						  job->request.length <= 0 || job->allocation.length > 0 ? &allocation
-																				 : NULL);
+	if (job->request.length == 0)
+		return allocation;
+	return resources_held(job->state, &request, job->allocation.length > 0 ? &allocation : NULL);
 }
 
 /* The types of its GPUs are the scheduler's choice, unless there is no request to tell. */

@@ -63,9 +63,10 @@ task_list_read(Span text, TaskList *list)
 Span
 task_list_of(Span id, TaskList *list)
 {
-	if (span_take_digits(&id).length == 0 || !span_skip(&id, "["))
-		while (id.length > 0 && !span_skip(&id, "_["))
-			id = (Span){id.data + 1, id.length - 1};
+	bool follows_number = span_take_digits(&id).length > 0 && span_skip(&id, "[");
+
+	while (!follows_number && id.length > 0 && !span_skip(&id, "_["))
+		id = (Span){id.data + 1, id.length - 1};
 	return task_list_read(id, list) && list->count != NO_COUNT ? id : (Span){0};
 }
 

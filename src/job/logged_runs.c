@@ -65,6 +65,7 @@ compare_events(const void *a, const void *b, void *unused)
 	return order != 0 ? order : three_way(moment_of(a), moment_of(b));
 }
 
+/* Of those that are known. */
 static TimestampTz
 later(TimestampTz a, TimestampTz b)
 {
@@ -83,11 +84,11 @@ static void
 join_run(LoggedRun *run, const LoggedRun *other)
 {
 	bool is_open = run->job.marks & MARK_OPEN, other_is_open = other->job.marks & MARK_OPEN;
+	bool other_is_lesser = other->job.amount < run->job.amount || (other->job.marks & MARK_CUT);
 
 	if (!is_open && !other_is_open)
 		run->job = job_merge(&run->job, &other->job);
-	else if (is_open && !(other_is_open &&
-						  (other->job.amount < run->job.amount || (other->job.marks & MARK_CUT))))
+	else if (is_open && (!other_is_open || !other_is_lesser))
 		run->job = other->job;
 	run->seen = later(run->seen, other->seen);
 	take_events(run, other);
@@ -135,6 +136,15 @@ may_stop_at(const LoggedRun *run, TimestampTz at)
 	return true;
 }
 
+/* The run is the last that began by the event's moment. */
+static bool
+is_event_of(const JobRecord *event, const JobRecord *run)
+{
+	if (compare_clusters(run, event) != 0)
+		return false;
+	return event->started != NO_TIME ? event->started == run->started : event->ended <= run->ended;
+}
+
 /* An event whose run is not among them tells nothing that could be counted. */
 static void
 give_events(LoggedRuns *runs, JobRecords *events)
@@ -159,20 +169,9 @@ give_events(LoggedRuns *runs, JobRecords *events)
 		if (event_ends_run(&event) && event.at == run->job.started && next > 1 &&
 			may_stop_at(run - 1, event.at))
 			run--;
-		if (compare_clusters(&run->job, record) == 0 &&
-			(record->started == NO_TIME ? event.at <= run->job.ended
-										: record->started == run->job.started))
+		if (is_event_of(record, &run->job))
 			*vector_push(run->events) = event;
 	}
-}
-
-static bool
-was_stopped(const LoggedRun *run)
-{
-	for (int i = 0; i < run->events.count; i++)
-		if (event_ends_run(&run->events.items[i]))
-			return true;
-	return false;
 }
 
 /* The records of a start and of its end may differ about when it was. */
@@ -186,7 +185,7 @@ is_start_of(const LoggedRun *open, const LoggedRun *closed)
 		return false;
 	if (start->started >= end->started)
 		return start->started < end->ended;
-	return end->started - start->started <= RUN_OVERHEAD && !was_stopped(open);
+	return end->started - start->started <= RUN_OVERHEAD && run_stop(open) == NULL;
 }
 
 static void

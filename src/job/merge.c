@@ -2,9 +2,9 @@
 
 #include "common/json_text.h"
 #include "common/name_table.h"
+#include "job/held.h"
 #include "job/identity.h"
 #include "job/stage.h"
-#include "mb/pg_wchar.h"
 #include "resource/resources.h"
 
 /* An array whose list was cut short has more tasks waiting than any other. */
@@ -61,6 +61,7 @@ complete_resources(Span bare, Span other, const ValueType *type)
 	return resources_text(&all);
 }
 
+/* `bare` is the mark which says that this column was made up from counts. */
 static void
 merge_resources(JobRecord *job, const JobRecord *other, JobColumn column, JobMark bare,
 				const ValueType *type)
@@ -85,41 +86,49 @@ nodes_of(Span details)
 	return nodes && nodes->kind == JSON_OBJECT ? nodes : NULL;
 }
 
-/* The number of a job's nodes, and how much is said of what it holds on them. */
-typedef struct Holdings
+/* The nodes that a job's details list. */
+typedef struct NodeList
 {
 	int64 nodes;
 	uint64 names; /* their hashes, added up */
-	int64 told;
-} Holdings;
+	int64 told;	  /* those of which it says what it holds there */
+} NodeList;
 
-static Holdings
-holdings_of(Span details)
+static NodeList
+node_list_of(Span details)
 {
 	const JsonNode *nodes = span_contains(details, "\"nodes\"") ? nodes_of(details) : NULL;
-	Holdings holdings = {0};
+	NodeList list = {0};
 
 	if (nodes)
 		json_foreach(node, nodes)
 		{
-			holdings.nodes++;
-			holdings.names += name_hash(node->key, (int) strlen(node->key));
-			holdings.told += node->kind == JSON_STRING;
+			list.nodes++;
+			list.names += name_hash(node->key, (int) strlen(node->key));
+			list.told += node->kind == JSON_STRING;
 		}
-	return holdings;
+	return list;
 }
 
 /* Only the controller tells what a job holds on each of several nodes, and sacct's row may be later. */
 static Span
 merge_details(const JobRecord *job, const JobRecord *other, const char *outdated)
 {
-	Holdings own = holdings_of(job->details),
-			 others = holdings_of(own.told < own.nodes ? other->details : (Span){0});
+	NodeList own = node_list_of(job->details);
+	NodeList others = own.told < own.nodes ? node_list_of(other->details) : (NodeList){0};
 	Span details = job->details;
 
 	if (others.told > own.told && others.names == own.names)
 		details = json_overlay(details, "nodes", (Span){0});
 	return json_overlay(other->details, outdated, details);
+}
+
+/* Without Elapsed a row has the time from start to end, which includes suspension. */
+static bool
+has_only_span_of(const JobRecord *job, const JobRecord *other)
+{
+	return job->started != NO_TIME && job->ended != NO_TIME && job->started == other->started &&
+		   job->ended == other->ended && job->elapsed == job->ended - job->started;
 }
 
 /* These change as a job goes on, so an earlier stage's would be wrong. */
@@ -149,25 +158,9 @@ merge_passing(JobRecord *job, const JobRecord *other)
 	if (job->ended == NO_TIME && job_stage(job) == STAGE_FINISHED)
 		job->ended = other->ended;
 
-	/* Without Elapsed a row has the time from start to end, which includes suspension. */
 	if (other->elapsed != NO_DURATION &&
-		(job->elapsed == NO_DURATION ||
-		 (job->started != NO_TIME && job->ended != NO_TIME && job->started == other->started &&
-		  job->ended == other->ended && job->elapsed == job->ended - job->started)))
+		(job->elapsed == NO_DURATION || has_only_span_of(job, other)))
 		job->elapsed = other->elapsed;
-}
-
-/* Packed jobs may come from anyone, and the parsers quote what they refuse. SQL_ASCII holds any bytes. */
-static void
-check_encoding(const JobRecord *job)
-{
-	const Span parsed[] = {job->request, job->allocation, job->fields, job->details};
-
-	for (size_t i = 0; i < lengthof(parsed); i++)
-		if (parsed[i].length > 0 && utf8_valid_length(parsed[i]) < parsed[i].length &&
-			GetDatabaseEncoding() != PG_SQL_ASCII)
-			ereport(ERROR, errcode(ERRCODE_CHARACTER_NOT_IN_REPERTOIRE),
-					errmsg("a packed job has text that is not UTF-8"));
 }
 
 static void
@@ -181,8 +174,6 @@ fill_gaps(JobRecord *job, const JobRecord *other)
 						 span_equal(other->share, job_default_share(other));
 	int64 number;
 
-	check_encoding(job);
-	check_encoding(other);
 	merge_passing(job, other);
 	if (job->state.length == 0 && job_stage(job) == job_stage(other))
 		job->state = other->state;
@@ -240,8 +231,9 @@ job_join_stretches(JobRecord *job, const JobRecord *other)
 JobRecord
 job_merge(const JobRecord *a, const JobRecord *b)
 {
-	const JobRecord *other = is_further(a, b) ? b : a;
-	JobRecord job = other == a ? *b : *a;
+	const JobRecord *further = is_further(a, b) ? a : b;
+	const JobRecord *other = further == a ? b : a;
+	JobRecord job = *further;
 
 	if (!(other->marks & MARK_CUT))
 	{
@@ -250,7 +242,7 @@ job_merge(const JobRecord *a, const JobRecord *b)
 	}
 
 	/* A row that was read with the site's settings leaves none of the other's doubts. */
-	if (job_has_doubts(other) && !job_has_doubts(other == a ? b : a))
+	if (job_has_doubts(other) && !job_has_doubts(further))
 		job.details = json_overlay(job.details, "doubts", (Span){0});
 	job.stored = Max(a->stored, b->stored);
 	job.marks |= MARK_MERGED;
@@ -263,8 +255,7 @@ is_bare(Span text, const ValueType *type)
 {
 	Resources value = resources_parse(text, type);
 
-	return value.core[RESOURCE_GPU] == 0 &&
-		   value.named.count == (resources_get(&value, "node") > 0 ? 1 : 0);
+	return !allocation_is_whole(&value);
 }
 
 uint8

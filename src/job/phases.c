@@ -20,6 +20,13 @@ typedef struct Phases
 	bool lacks_resumption; /* a suspension came during another */
 } Phases;
 
+/* Whether a suspension interrupts a phase. It does not where the log has lost its end. */
+typedef enum Suspensions
+{
+	HEED_SUSPENSIONS,
+	IGNORE_SUSPENSIONS,
+} Suspensions;
+
 static bool
 sizes_are_equal(RunSize a, RunSize b)
 {
@@ -82,7 +89,7 @@ is_undone_at_once(const RunEvents *events, int place)
 }
 
 static Phases
-find_phases(const LoggedRun *run, const RunEvents *events, TimestampTz end, bool with_suspensions)
+find_phases(const LoggedRun *run, const RunEvents *events, TimestampTz end, Suspensions suspensions)
 {
 	const RunSize own = run_size(&run->job);
 	TimestampTz sizes_told = first_size_event(events);
@@ -101,8 +108,11 @@ find_phases(const LoggedRun *run, const RunEvents *events, TimestampTz end, bool
 			i++;
 			continue;
 		}
-		if (event->kind > EVENT_RESUMED || (!is_size && !with_suspensions) ||
-			(event->kind == EVENT_PAST_SIZE && sizes_told <= event->at + USECS_PER_MINUTE))
+		if (event->kind > EVENT_RESUMED || (!is_size && suspensions == IGNORE_SUSPENSIONS))
+			continue;
+
+		/* A size that was worked back gives way once the log itself tells of sizes. */
+		if (event->kind == EVENT_PAST_SIZE && sizes_told <= event->at + USECS_PER_MINUTE)
 			continue;
 
 		phase.to = Max(event->at, phase.from);
@@ -143,7 +153,7 @@ with_first_suspension(const LoggedRun *run, Phases phases)
 	*vector_push(events) =
 		(RunEvent){EVENT_SUSPENDED, first->at - (phases.total - run->job.elapsed)};
 	events_sort(&events);
-	return find_phases(run, &events, run->job.ended, true);
+	return find_phases(run, &events, run->job.ended, HEED_SUSPENSIONS);
 }
 
 /* Returns the part of their time for which it ran: less than 1 if it is not known when it did not. */
@@ -152,12 +162,12 @@ phases_of_closed_run(const LoggedRun *run, Phases *phases)
 {
 	const JobRecord *job = &run->job;
 
-	*phases = find_phases(run, &run->events, job->ended, true);
+	*phases = find_phases(run, &run->events, job->ended, HEED_SUSPENSIONS);
 	if (job->elapsed == NO_DURATION)
 		return 1;
 	if ((phases->ends_suspended || phases->lacks_resumption) &&
 		phases->total + RUN_OVERHEAD < job->elapsed)
-		*phases = find_phases(run, &run->events, job->ended, false);
+		*phases = find_phases(run, &run->events, job->ended, IGNORE_SUSPENSIONS);
 	else if (phases->total > job->elapsed + RUN_OVERHEAD)
 		*phases = with_first_suspension(run, *phases);
 	if (phases->total <= job->elapsed + (phases->was_suspended ? RUN_OVERHEAD : 0))
@@ -165,8 +175,8 @@ phases_of_closed_run(const LoggedRun *run, Phases *phases)
 	return (double) job->elapsed / (double) phases->total;
 }
 
-static const RunEvent *
-find_stop(const LoggedRun *run)
+const RunEvent *
+run_stop(const LoggedRun *run)
 {
 	for (int i = 0; i < run->events.count; i++)
 		if (event_ends_run(&run->events.items[i]))
@@ -186,7 +196,7 @@ state_after(const RunEvent *stop)
 static Phases
 phases_of_open_run(const LoggedRun *run, JobRecord *last)
 {
-	const RunEvent *stop = find_stop(run);
+	const RunEvent *stop = run_stop(run);
 	TimestampTz until = run->job.started;
 
 	for (int i = 0; i < run->events.count; i++)
@@ -200,7 +210,7 @@ phases_of_open_run(const LoggedRun *run, JobRecord *last)
 	else if (run->seen != NO_TIME)
 		until = Max(until, run->seen);
 
-	Phases phases = find_phases(run, &run->events, until, true);
+	Phases phases = find_phases(run, &run->events, until, HEED_SUSPENSIONS);
 	Phase *phase = &phases.list.items[phases.list.count - 1];
 
 	if (stop)

@@ -20,6 +20,9 @@ typedef struct LoggedRun
 	bool has_successor; /* the job has started again */
 } LoggedRun;
 
+/* The first of its events that ends it, or NULL. */
+extern const RunEvent *run_stop(const LoggedRun *run);
+
 /* Add its rows. The first keeps in its details all that run_of_row needs. */
 extern void run_add_phases(LoggedRun *run, JobRecords *rows);
 

@@ -25,6 +25,7 @@ typedef struct Row
 	Span merged;		   /* where a merged job's text lies */
 } Row;
 
+/* The first row of its group, by union-find. */
 static int
 find_leader(int *leaders, int position)
 {
@@ -61,13 +62,18 @@ typedef struct KeyEntry
 static void
 join_by_key(keys_hash *keys, Span key, int *leaders, int position)
 {
-	bool is_known = false;
-	KeyEntry *entry = key.length > 0 ? keys_insert(keys, key, &is_known) : NULL;
+	bool is_known;
 
-	if (entry && !is_known)
-		entry->first = position;
-	if (!is_known)
+	if (key.length == 0)
 		return;
+
+	KeyEntry *entry = keys_insert(keys, key, &is_known);
+
+	if (!is_known)
+	{
+		entry->first = position;
+		return;
+	}
 
 	int a = find_leader(leaders, entry->first), b = find_leader(leaders, position);
 
@@ -207,10 +213,12 @@ begin_after_resizes(Row *rows, int count)
 static bool
 shares_source(const Row *row, const JobRecord *job)
 {
-	int rows = row->sources.count == 0 && row->job.source == job->source;
+	int rows = 0; /* of the job's export, that the row stands for */
 
 	if (!(job->marks & MARK_OWN) || job->source == NO_COUNT)
 		return false;
+	if (row->sources.count == 0 && row->job.source == job->source)
+		rows = 1;
 	for (int i = 0; i < row->sources.count; i++)
 		rows += row->sources.items[i] == job->source;
 	if (rows == 2 && job_stage(job) == STAGE_WAITING && same_amount(&row->job, job))
@@ -369,6 +377,18 @@ shift_from_stored(const Row *rows, int count, int position)
 	return 0;
 }
 
+static void
+note_shifted(ShiftedJobs *found, const JobRecord *job, int seconds)
+{
+	if (found->count == 0 || job->line <= found->line)
+	{
+		snprintf(found->job_id, sizeof(found->job_id), "%.*s", SPAN_FORMAT(job->job_id));
+		found->line = job->line;
+		found->seconds = seconds;
+	}
+	found->count++;
+}
+
 void
 jobs_find_shifted(const PackedJobs *jobs, bool other_zone, ShiftedJobs *found)
 {
@@ -391,11 +411,8 @@ jobs_find_shifted(const PackedJobs *jobs, bool other_zone, ShiftedJobs *found)
 			CHECK_FOR_INTERRUPTS();
 			if (job->stored != NO_COUNT && (job->marks & MARK_MERGED))
 				found->met++;
-			if (seconds == 0 || (found->count++ > 0 && found->line < job->line))
-				continue;
-			snprintf(found->job_id, sizeof(found->job_id), "%.*s", SPAN_FORMAT(job->job_id));
-			found->line = job->line;
-			found->seconds = seconds;
+			if (seconds != 0)
+				note_shifted(found, job, seconds);
 		}
 		pfree(rows);
 	}

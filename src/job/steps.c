@@ -11,7 +11,7 @@
 
 typedef struct Step
 {
-	int run;
+	int run;	  /* its place among those of its id */
 	int64 number; /* NO_COUNT for one that has a name instead, such as batch */
 	Span name;
 	double cpu;
@@ -94,10 +94,11 @@ compare_steps(const Step *a, const Step *b)
 #define ST_DEFINE
 #include "lib/sort_template.h"
 
+/* The place among the runs of the one that was going on as the step started; or NONE. */
 static int
 find_run(const Adder *adder, const JobRecord *step)
 {
-	int count = 0;
+	int count = 0; /* of those that had started, by bisection */
 
 	for (int span = adder->runs.count + 1; span > 1; span -= span / 2)
 		if (adder->runs.items[count + span / 2 - 1].job.started <= step->started)
@@ -120,6 +121,7 @@ seconds_run(const JobRecord *job)
 	return job->elapsed != NO_DURATION ? (double) job->elapsed / USECS_PER_SEC : NAN;
 }
 
+/* Unpack the runs and the steps of one id. A step of no run is dropped. */
 static void
 gather(Adder *adder, Chains chains)
 {
@@ -145,6 +147,7 @@ gather(Adder *adder, Chains chains)
 
 		int run = record.started != NO_TIME ? find_run(adder, &record) : NONE;
 		bool is_beside = record.marks & MARK_BESIDE;
+		bool is_open = record.marks & MARK_OPEN;
 		Span digits = record.name;
 		int64 number;
 
@@ -165,9 +168,9 @@ gather(Adder *adder, Chains chains)
 											record.used_gpu_percent * seconds,
 											record.source,
 											is_beside,
-											(record.marks & MARK_OPEN) != 0};
-		adder->runs.items[run].may_lack_last |= (record.marks & MARK_OPEN) != 0;
-		adder->has_open |= (record.marks & MARK_OPEN) != 0;
+											is_open};
+		adder->runs.items[run].may_lack_last |= is_open;
+		adder->has_open |= is_open;
 	}
 }
 

@@ -64,7 +64,8 @@ holding_of(Surveyor *surveyor, const JobRecord *job, bool waits)
 		job = &counted;
 	}
 
-	const Span names[] = {job->allocation, job->request, {"waits", waits}};
+	/* The last is empty unless it waits. Most jobs have only an allocation, which is then the key as it is. */
+	const Span names[] = {job->allocation, job->request, span_of(waits ? "w" : "")};
 	Span lists = job->request.length == 0 && !waits
 					 ? job->allocation
 					 : join_names(&surveyor->scratch, names, lengthof(names));
@@ -108,14 +109,14 @@ find_amounts(const Surveyor *surveyor, Judged *job)
 		if (counting->items[i].is_cpu)
 			amount = job->record->amount;
 		else if (holding && i == surveyor->billing)
-			amount = rate_charge(&job->verdict->rate, &holding->resources, job->waits);
+			amount = rate_charge(&job->kind->rate, &holding->resources, job->waits);
 		else if (holding && i == surveyor->energy)
 			amount = energy_rate(job->record, amount);
 		job->amounts[i] = amount * job->tasks;
 
 		/* Billing has the factor in it already. */
 		if (surveyor->usage_factors && i != surveyor->billing)
-			job->amounts[i] *= job->verdict->usage_factor;
+			job->amounts[i] *= job->kind->usage_factor;
 		surveyor->survey->facts.shown |= (uint32) (amount > 0) << i;
 	}
 }
@@ -183,6 +184,6 @@ weigh_job(Surveyor *surveyor, const Job *given, Judged *job)
 		note(surveyor, job, ODD_SKIPPED_GPUS, "");
 
 	/* Only what is running or queued bears on an alert. */
-	if (job->verdict->class != JOBS_OTHER || !asks_for(surveyor->question, CHECK))
+	if (job->kind->class != JOBS_OTHER || !asks_for(surveyor->question, CHECK))
 		note_missing_amounts(surveyor, job);
 }

@@ -119,9 +119,12 @@ capacity_of_cluster(const Question *question, const Counted *resource, const Nod
 {
 	double amount = 0;
 
-	for_each_event(event, events) if (event->kind == EVENT_CLUSTER && event->resources &&
-									  event->during.start <= question->now) amount =
-		counted_amount(resource, event->resources);
+	for_each_event(event, events)
+	{
+		if (event->kind == EVENT_CLUSTER && event->resources &&
+			event->during.start <= question->now)
+			amount = counted_amount(resource, event->resources);
+	}
 	return amount > 0 ? amount : NAN;
 }
 

@@ -44,6 +44,7 @@ counting_new(Strings names)
 	return counting;
 }
 
+/* Its unit over time. `given` is the option `unit`, or NULL. */
 static const char *
 hours_of(const Counted *resource, const char *given)
 {
@@ -68,12 +69,17 @@ hours_of(const Counted *resource, const char *given)
 static void
 name_units(Counted *resource, const Jobs *jobs, bool is_alone, const char *given)
 {
-	resource->noun = counts(resource, "energy") ? "joules an hour" : resource_noun(resource->name);
 	if (resource->is_cpu)
-		resource->noun =
-			jobs_count_cpus(jobs) || option_given(jobs->question, OPTION_RESOURCE) || !is_alone
-				? "cores"
-				: NULL;
+	{
+		bool are_cores =
+			jobs_count_cpus(jobs) || option_given(jobs->question, OPTION_RESOURCE) || !is_alone;
+
+		resource->noun = are_cores ? "cores" : NULL;
+	}
+	else if (counts(resource, "energy"))
+		resource->noun = "joules an hour";
+	else
+		resource->noun = resource_noun(resource->name);
 	resource->unit = given ? given : resource->noun;
 	resource->unit_over_time = hours_of(resource, given);
 }
@@ -129,6 +135,9 @@ open_billing(const Jobs *jobs)
 	const Tariff *tariff = tariff_open(question, tariff_of_site(question));
 	bool has_weights = tariff_mentions(tariff, "");
 
+	/* Timelines have been billed already. */
+	if (jobs->timelines)
+		return tariff;
 	if (!has_weights && jobs_without(jobs, LIST_ROLES))
 		refuse(NEEDS_WEIGHTS, option_name(question, OPTION_BILLING));
 	if (!has_weights)
@@ -160,9 +169,7 @@ counting_open_beside(const Jobs *jobs, Strings names, const Counting *first)
 		name_units(resource, jobs, counting->count == 1,
 				   has_unit ? option(jobs->question, OPTION_UNIT) : NULL);
 		if (counts(resource, "billing"))
-			counting->tariff = jobs->timelines
-								   ? tariff_open(jobs->question, tariff_of_site(jobs->question))
-								   : open_billing(jobs);
+			counting->tariff = open_billing(jobs);
 		else if (jobs->question->needs.resources && jobs->timelines == NULL)
 			require_resource(jobs, resource->name);
 	}
@@ -193,6 +200,14 @@ gpus_of_type(const Counted *type, const Resources *value)
 		if (counts(type, resource_folded(value->named.items[i].name)))
 			gpus += resource_in_units(type->name, value->named.items[i].amount);
 	return gpus;
+}
+
+int
+counting_place(const Counting *counting, const char *name)
+{
+	const Counted *resource = counting_find(counting, name);
+
+	return resource ? (int) (resource - counting->items) : -1;
 }
 
 double

@@ -50,6 +50,9 @@ extern Strings resources_asked_for(const Question *question);
 /* For NULL, the first. */
 extern const Counted *counting_find(const Counting *counting, const char *name);
 
+/* Its place among the items, or -1. */
+extern int counting_place(const Counting *counting, const char *name);
+
 /* In its unit. */
 extern double counted_amount(const Counted *resource, const Resources *value);
 

@@ -3,6 +3,7 @@
 #include "port/pg_bitutils.h"
 
 #include "answer/input/loaded_site.h"
+#include "answer/input/site_files.h"
 #include "common/encoding_sql.h"
 #include "read/reader_sql.h"
 
@@ -213,20 +214,11 @@ times_of_file(const TextFile *file, TimestampTz *times, int count)
 			   count == 1 ? "one time" : "a start and an end");
 }
 
-FILE_READER(read_settings, SettingRecords, reader_settings);
-
 const char *
 controller_setting(Question *question, const char *name)
 {
-	const TextFile *file = file_of(question, FILE_CONFIG);
-	SettingRecords settings = {0};
+	SettingRecords settings = site_file_settings(question);
 
-	if (file)
-	{
-		ReadOptions reading = question_reading(question, file->name, OPTIONS);
-
-		file_read(file, &reading, read_settings, &settings);
-	}
 	for (int i = 0; i < settings.count; i++)
 		if (span_is(settings.items[i].name, name))
 			return span_copy(utf8_to_server(settings.items[i].value));

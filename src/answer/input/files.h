@@ -55,8 +55,9 @@ typedef struct Files
 	TextFile texts[FILE_KINDS];
 	VECTOR(TextFile) scenarios; /* of FILE_SCENARIOS, once each has come whole */
 	Pile *pile;					/* NULL if the jobs are a table's */
-	struct LoadedSite
-		*site; /* if load keeps one beside that table. Only its queue goes onto the pile */
+
+	/* If load keeps one beside that table. Only its queue goes onto the pile. */
+	struct LoadedSite *site;
 } Files;
 
 /* Whether Slurm, a snapshot or a loaded site is read; and whether no other option takes its place for a part. */

@@ -387,13 +387,13 @@ are_wanted(const Question *question)
 {
 	bool is_page = option_is(question, OPTION_FORMAT, "html");
 	const char *form =
-		is_page ? "a page about all jobs, not filtered or grouped by partition, QOS or status"
-		: question->options.by_command ? "budget, or --format html"
-									   : "budget, or a page";
+		question->options.by_command ? "budget, or --format html" : "budget, or a page";
 
 	if (asks_for(question, BUDGET) ||
 		(is_page && asks_for(question, REPORT | HISTORY) && !selection_narrows(question)))
 		return true;
+	if (is_page)
+		form = "a page about all jobs, not filtered or grouped by partition, QOS or status";
 	option_only_for(question, OPTION_GRANTS, form);
 	option_only_for(question, OPTION_GRANTS_TABLE, form);
 	option_only_for(question, OPTION_LOOKBACK, form);

@@ -20,29 +20,26 @@ check_files(Jobs *jobs)
 		refuse("no file of jobs has come");
 	if (!some_jobs_have(jobs, ROLE_AMOUNT) && !some_jobs_have(jobs, ROLE_JOB_ID))
 		refuse("%s: the file is empty", jobs->inputs.items[0].name);
-	for_each_input(input, jobs) if (input->format == NULL)
-		caveat(jobs->question, "%s: the file is empty", input->name);
+	for_each_input(input, jobs)
+		if (input->format == NULL)
+			caveat(jobs->question, "%s: the file is empty", input->name);
 }
 
 /* A table that has one column of usage, and none that names a share, stands for the rows of their sum. */
 static const char *
 column_of_summaries(const Question *question, const UserTable *table)
 {
-	Oid type = our_type(question, share_usage_type.name);
-	const char *found = NULL;
-
 	if (user_table_column(table, "share") >= 0 || user_table_column(table, "account") >= 0 ||
 		option_given(question, OPTION_COLUMN))
 		return NULL;
-	for (int i = 0; i < table->columns.count; i++)
-	{
-		if (table->types.items[i] != type)
-			continue;
-		if (found)
-			refuse("%s has several columns of usage summaries. Name a view that has just one.",
-				   table->name);
-		found = table->columns.items[i];
-	}
+
+	bool has_several;
+	const char *found =
+		user_table_column_of_type(table, our_type(question, share_usage_type.name), &has_several);
+
+	if (has_several)
+		refuse("%s has several columns of usage summaries. Name a view that has just one.",
+			   table->name);
 	return found;
 }
 
@@ -81,13 +78,14 @@ open_summaries(Jobs *jobs, const char *column)
 static void
 open_table(Jobs *jobs)
 {
-	const UserTable *table = jobs->table = user_table_require(jobs->question, OPTION_JOBS_TABLE);
+	const UserTable *table = user_table_require(jobs->question, OPTION_JOBS_TABLE);
 	const char *summaries = column_of_summaries(jobs->question, table);
 	bool of_past = option_given(jobs->question, OPTION_PERIOD) || asks_for(jobs->question, HISTORY);
 	const char *timelines =
 		of_past || !summaries ? column_of_timelines(jobs->question, table) : NULL;
 	JobInput input = {table->name, format_named("csv"), .machine_cpus = NO_COUNT};
 
+	jobs->table = table;
 	if (timelines)
 		input.roles = timelines_open(jobs, timelines);
 	else if (summaries)
@@ -186,9 +184,11 @@ jobs_in_reservations(const Jobs *jobs)
 	if (jobs->rows == NULL)
 		return jobs->pile && inputs_name_reservations(jobs->inputs) ? jobs : NULL;
 
-	Jobs *some = memcpy(palloc(sizeof(Jobs)), jobs, sizeof(Jobs));
+	Jobs *some = palloc(sizeof(Jobs));
 
-	some->question = memcpy(palloc(sizeof(Question)), jobs->question, sizeof(Question));
+	*some = *jobs;
+	some->question = palloc(sizeof(Question));
+	*some->question = *jobs->question;
 	some->question->needs.reservations = true;
 	some->rows = job_table_open(some->question, jobs->table);
 	some->only = job_table_reservation_condition(some->rows);
@@ -198,7 +198,9 @@ jobs_in_reservations(const Jobs *jobs)
 static const JobInput *
 input_without(const Jobs *jobs, Roles roles)
 {
-	for_each_input(input, jobs) if (input->format && !(input->roles & roles)) return input;
+	for_each_input(input, jobs)
+		if (input->format && !(input->roles & roles))
+			return input;
 	return NULL;
 }
 
@@ -221,7 +223,8 @@ some_jobs_have(const Jobs *jobs, Role role)
 {
 	Roles roles = 0;
 
-	for_each_input(input, jobs) roles |= input->roles;
+	for_each_input(input, jobs)
+		roles |= input->roles;
 	return (roles & ROLE_BIT(role)) != 0;
 }
 
@@ -296,10 +299,8 @@ jobs_count_cpus(const Jobs *jobs)
 const char *
 jobs_place(const Jobs *jobs, int64 line)
 {
-	const JobInput *input = jobs->inputs.items + jobs->inputs.count - 1;
+	const JobInput *input = input_of_line(jobs->inputs, line);
 
-	while (input > jobs->inputs.items && input->lines_before >= line)
-		input--;
 	return line > 0 ? psprintf("%s, line " INT64_FORMAT, input->name, line - input->lines_before)
 					: input->name;
 }
@@ -312,6 +313,20 @@ typedef struct Visit
 	void *state;
 	void (*after_part)(void *state);
 } Visit;
+
+static void
+convert_to_server(JobRecord *job)
+{
+	for (JobColumn column = 0; column < JOB_COLUMNS; column++)
+	{
+		if (!job_column_is_span(column))
+			continue;
+
+		Span *field = job_field(job, column);
+
+		*field = utf8_to_server(*field);
+	}
+}
 
 static void
 visit_part(PackedJobs *rows, void *state)
@@ -328,10 +343,8 @@ visit_part(PackedJobs *rows, void *state)
 
 		job_unpack_into(&job.record, rows->items[i]);
 		CHECK_FOR_INTERRUPTS();
-		for (JobColumn column = 0; converts && column < JOB_COLUMNS; column++)
-			if (job_column_is_span(column))
-				*(Span *) job_field(&job.record, column) =
-					utf8_to_server(*(Span *) job_field(&job.record, column));
+		if (converts)
+			convert_to_server(&job.record);
 		visit->visit(&job, visit->state);
 	}
 	if (visit->after_part)

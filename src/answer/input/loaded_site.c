@@ -112,7 +112,7 @@ keep_file(TupleTableSlot *row, void *state)
 
 	file->name = TextDatumGetCString(row->tts_values[0]);
 	appendBinaryStringInfo(&file->content, VARDATA_ANY(content), (int) VARSIZE_ANY_EXHDR(content));
-	file->caveats = row->tts_isnull[2] ? NULL : TextDatumGetCString(row->tts_values[2]);
+	file->caveats = slot_text(row, 2);
 	MemoryContextSwitchTo(caller);
 }
 

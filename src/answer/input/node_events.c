@@ -4,6 +4,7 @@
 #include "utils/array.h"
 #include "utils/builtins.h"
 
+#include "answer/input/nodes.h"
 #include "answer/input/site_files.h"
 #include "common/encoding_sql.h"
 
@@ -33,18 +34,6 @@ static const char *
 text_or_null(Span text)
 {
 	return text.length > 0 ? span_copy(text) : NULL;
-}
-
-static const Resources *
-resources_or_null(Span text)
-{
-	if (text.length == 0)
-		return NULL;
-
-	Resources *value = palloc(sizeof(Resources));
-
-	*value = resources_parse(span_of(span_copy(text)), &resources_type);
-	return value;
 }
 
 static int
@@ -122,20 +111,24 @@ add_listed(NodeEvents *events, Question *question, const EventRecords *records, 
 		CHECK_FOR_INTERRUPTS();
 		if (during.start >= during.end)
 			continue;
-		if (record->kind == EVENT_RESERVATION && ids.context == NULL)
-			site_file_read(question, FILE_ASSOC, read_ids, &ids);
-		*vector_push(events->list) =
-			(NodeEvent){record->kind,
-						text_or_null(utf8_to_server(record->name)),
-						text_or_null(utf8_to_server(record->nodes)),
-						resources_or_null(utf8_to_server(record->resources)),
-						record->kind == EVENT_RESERVATION ? shares_of(&ids, record->associations)
-														  : (Strings){0},
-						during,
-						record->kind == EVENT_RESERVATION && !inputs_name_reservations(jobs)
-							? unused_part(record, now)
-							: NAN,
-						text_or_null(record->id)};
+
+		NodeEvent event = {record->kind,
+						   text_or_null(utf8_to_server(record->name)),
+						   text_or_null(utf8_to_server(record->nodes)),
+						   resources_or_null(utf8_to_server(record->resources)),
+						   .during = during,
+						   .unused = NAN,
+						   .id = text_or_null(record->id)};
+
+		if (record->kind == EVENT_RESERVATION)
+		{
+			if (ids.context == NULL)
+				site_file_read(question, FILE_ASSOC, read_ids, &ids);
+			event.shares = shares_of(&ids, record->associations);
+			if (!inputs_name_reservations(jobs))
+				event.unused = unused_part(record, now);
+		}
+		*vector_push(events->list) = event;
 	}
 }
 
@@ -165,7 +158,7 @@ events_of_site(Question *question, JobInputs jobs)
 static Span
 cell_span(const TupleTableSlot *row, int column)
 {
-	return span_of(row->tts_isnull[column] ? NULL : TextDatumGetCString(row->tts_values[column]));
+	return span_of(slot_text(row, column));
 }
 
 static TimestampTz
@@ -191,6 +184,15 @@ cell_names(const TupleTableSlot *row, int column)
 	return (Strings){names.items, names.count};
 }
 
+/* A name or some resources may stand for them. An outage of none is the controller's. */
+static bool
+lacks_nodes(const NodeEvent *event)
+{
+	if (event->nodes || event->kind == EVENT_DOWN || event->kind == EVENT_UNCLEAR)
+		return false;
+	return event->kind == EVENT_OFF ? event->name == NULL : event->resources == NULL;
+}
+
 static NodeEvent
 event_of_row(const TupleTableSlot *row)
 {
@@ -210,8 +212,7 @@ event_of_row(const TupleTableSlot *row)
 	if (event.during.start > event.during.end)
 		refuse("valid_to is before valid_from, which is %s",
 			   timestamptz_to_str(event.during.start));
-	if (event.kind != EVENT_DOWN && event.kind != EVENT_UNCLEAR && event.nodes == NULL &&
-		(event.kind == EVENT_OFF ? event.name == NULL : event.resources == NULL))
+	if (lacks_nodes(&event))
 		refuse("a row \"%s\" names no nodes", event_kind_names[event.kind]);
 	return event;
 }
@@ -264,12 +265,8 @@ events_of_table(Question *question, Period period)
 	events->source = table->name;
 	user_table_query(table,
 					 psprintf("SELECT * FROM (SELECT %s FROM %s) e WHERE kind" EQUALS
-							  "'cluster' OR valid_to OPERATOR(pg_catalog.<) valid_from OR"
-							  " (coalesce(valid_to, 'infinity') OPERATOR(pg_catalog.>) '%s' AND"
-							  " coalesce(valid_from, '-infinity') OPERATOR(pg_catalog.<) '%s')",
-							  select_list(table), table->sql,
-							  time_text(Max(period.start, EARLIEST_TIME)),
-							  time_text(Min(period.end, LATEST_TIME))),
+							  "'cluster' OR valid_to OPERATOR(pg_catalog.<) valid_from OR %s",
+							  select_list(table), table->sql, valid_within(period)),
 					 keep_row, events);
 	return in_order(events);
 }

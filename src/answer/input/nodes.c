@@ -55,17 +55,20 @@ has_machines(Question *question, const UserTable *table)
 }
 
 static const UserTable *
+usual_table(Question *question)
+{
+	const UserTable *table = user_table_find(question, OPTION_NODES_TABLE);
+
+	return table && has_machines(question, table) ? table : NULL;
+}
+
+static const UserTable *
 find_table(Question *question, NodesNeed need)
 {
 	if (option_given(question, OPTION_NODES_TABLE) ||
 		(need == NODES_REQUIRED && !site_is_given(question)))
 		return user_table_require(question, OPTION_NODES_TABLE);
-
-	const UserTable *table = need == NODES_IF_THERE && !site_is_given(question)
-								 ? user_table_find(question, OPTION_NODES_TABLE)
-								 : NULL;
-
-	return table && has_machines(question, table) ? table : NULL;
+	return need == NODES_IF_THERE && !site_is_given(question) ? usual_table(question) : NULL;
 }
 
 /* A later load or the user may have changed it, so it comes before the site's own file. */
@@ -75,10 +78,7 @@ table_of_loaded_site(Question *question)
 	if (question->files->site == NULL || !(question->needs.site_files & FILE_BIT(FILE_NODES)) ||
 		option_given(question, OPTION_NODES) || option_given(question, OPTION_NODES_TABLE))
 		return NULL;
-
-	const UserTable *table = user_table_find(question, OPTION_NODES_TABLE);
-
-	return table && has_machines(question, table) ? table : NULL;
+	return usual_table(question);
 }
 
 /* As Slurm lists them, whatever updates have done to a table's order. */
@@ -88,20 +88,20 @@ compare_machines(const void *a, const void *b)
 	return natural_compare(((const Machine *) a)->name, ((const Machine *) b)->name);
 }
 
-static const Resources *
-resources_of(Span text)
+const Resources *
+resources_or_null(Span text)
 {
 	if (text.length == 0)
 		return NULL;
 
 	Resources *value = palloc(sizeof(Resources));
 
-	*value = resources_parse(utf8_to_server(text), &resources_type);
+	*value = resources_parse(span_of(span_copy(text)), &resources_type);
 	return value;
 }
 
 static TimestampTz
-detail_time(const JsonNode *details, const char *key, TimestampTz none)
+member_time_or(const JsonNode *details, const char *key, TimestampTz none)
 {
 	const JsonNode *time = json_given(details) ? json_given_member(details, key) : NULL;
 
@@ -120,9 +120,9 @@ read_details(Machine *machine)
 	machine->service = node_service(span_of(machine->state));
 	if (accepts)
 		machine->service = json_boolean(accepts) ? IN_SERVICE : OUT_OF_SERVICE;
-	machine->valid = (Period){detail_time(details, "valid_from", DT_NOBEGIN),
-							  detail_time(details, "valid_to", DT_NOEND)};
-	machine->down_since = detail_time(details, "since", machine->valid.start);
+	machine->valid = (Period){member_time_or(details, "valid_from", DT_NOBEGIN),
+							  member_time_or(details, "valid_to", DT_NOEND)};
+	machine->down_since = member_time_or(details, "since", machine->valid.start);
 }
 
 static Machine
@@ -136,8 +136,8 @@ machine_of(const NodeRecord *record)
 	Machine machine = {span_copy(utf8_to_server(record->name)),
 					   record->state.length > 0 ? span_copy(utf8_to_server(record->state)) : NULL,
 					   {partitions, record->partitions.count},
-					   resources_of(record->total),
-					   resources_of(record->available),
+					   resources_or_null(utf8_to_server(record->total)),
+					   resources_or_null(utf8_to_server(record->available)),
 					   utf8_to_server(record->details)};
 
 	read_details(&machine);
@@ -256,21 +256,21 @@ machines_with_history(Question *question, const UserTable *table)
 {
 	Machines *machines = machines_of_table(question, table);
 	bool is_rerun = asks_for(question, RERUNNERS);
-	Period window = is_rerun ? (Period){DT_NOBEGIN, DT_NOEND} : question->needs.window;
-	UserTable *history = question->needs.purpose == FOR_PERIOD || is_rerun
-							 ? user_table_beside(table, HISTORY_SUFFIX)
-							 : NULL;
-	TimestampTz first = history && may_read_or_tell(question, history, "the nodes' past")
-							? first_change(history)
-							: DT_NOEND;
+
+	if (question->needs.purpose != FOR_PERIOD && !is_rerun)
+		return machines;
+
+	UserTable *history = user_table_beside(table, HISTORY_SUFFIX);
+
+	if (history == NULL || !may_read_or_tell(question, history, "the nodes' past"))
+		return machines;
+
+	Period window = is_rerun ? ALL_TIME : question->needs.window;
+	TimestampTz first = first_change(history);
 
 	if (first == DT_NOEND)
 		return machines;
-	history->sql = psprintf(
-		"(SELECT * FROM %s WHERE coalesce(valid_to, 'infinity') OPERATOR(pg_catalog.>) '%s'"
-		" AND coalesce(valid_from, '-infinity') OPERATOR(pg_catalog.<) '%s') h",
-		history->sql, time_text(Max(window.start, EARLIEST_TIME)),
-		time_text(Min(window.end, LATEST_TIME)));
+	history->sql = psprintf("(SELECT * FROM %s WHERE %s) h", history->sql, valid_within(window));
 	machines->dated = machines_of_table(question, history)->dated;
 	machines->has_dates = true;
 	machines->states_from = first;
@@ -280,10 +280,11 @@ machines_with_history(Question *question, const UserTable *table)
 const Machines *
 machines_open(Question *question, NodesNeed need)
 {
-	const UserTable *loaded = table_of_loaded_site(question);
-	const TextFile *file = loaded ? NULL : file_of(question, FILE_NODES);
-	const UserTable *table = loaded || file ? loaded : find_table(question, need);
+	const UserTable *table = table_of_loaded_site(question);
+	const TextFile *file = table ? NULL : file_of(question, FILE_NODES);
 
+	if (file == NULL && table == NULL)
+		table = find_table(question, need);
 	if (file == NULL && table == NULL && need == NODES_REQUIRED)
 		refuse("the snapshot has no nodes. Name them with %s.",
 			   question->options.by_command ? "--nodes" : "nodes => 'NAME'");

@@ -50,6 +50,9 @@ extern const Machines *machines_open(Question *question, NodesNeed need);
 /* It may have none. */
 extern const Machines *machines_of_file(Question *question, const TextFile *file);
 
+/* Parsed from a copy of the text; NULL for none. */
+extern const Resources *resources_or_null(Span text);
+
 /* Whether it is in one of them; with none, every node is. */
 extern bool machine_is_in(const Machine *machine, Strings partitions);
 

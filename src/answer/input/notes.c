@@ -156,10 +156,11 @@ notes_add(JobNotes *notes, int rank, const char *words)
 	if (!notes->is_shown)
 		return;
 
-	Span key = span_of(psprintf("%c%s", 'B' + rank, words));
+	Span key = span_of(psprintf("%c%s", 'A' + rank - OWN_RANK, words));
 	OddJobs *odd = name_payload(&notes->oddities, name_table_enter(&notes->oddities, key));
 
-	*odd = (OddJobs){odd->count + 1, odd->count > 0 ? Min(odd->line, notes->line) : notes->line};
+	odd->line = odd->count > 0 ? Min(odd->line, notes->line) : notes->line;
+	odd->count++;
 }
 
 JobRecord

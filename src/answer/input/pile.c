@@ -22,6 +22,9 @@
 /* load takes parts together until they are this many, since each batch costs some statements. */
 #define BATCH_BYTES (2 << 20)
 
+/* The first block of the memory for a piece or a part. It is kept, so that none takes fresh pages. */
+#define PIECE_MEMORY (4 << 20)
+
 /* Some bytes of the temporary file. */
 typedef struct Extent
 {
@@ -34,7 +37,7 @@ typedef VECTOR(Extent) Extents;
 typedef struct Part
 {
 	Extents written;
-	StringInfoData rest;
+	StringInfoData rest; /* not written yet */
 } Part;
 
 struct Pile
@@ -55,8 +58,9 @@ struct Pile
 	MemoryContext of_cells;
 	NameTable known_cells;
 	StringInfoData carry;
-	bool
-		keeps; /* a value is in doubt until the rest of the file has been seen, which is then read again */
+
+	/* Once a value is in doubt, the rest of the file is kept, to be read again when all of it has been seen. */
+	bool keeps;
 	Extents kept;
 };
 
@@ -68,10 +72,8 @@ pile_new(Question *question)
 	pile->question = question;
 	pile->context = CurrentMemoryContext;
 	pile->of_cells = scratch_context();
-
-	/* Its first block is kept, so that no piece takes fresh pages. */
-	pile->of_piece =
-		AllocSetContextCreate(CurrentMemoryContext, "fairshare piece", 4 << 20, 4 << 20, 8 << 20);
+	pile->of_piece = AllocSetContextCreate(CurrentMemoryContext, "fairshare piece", PIECE_MEMORY,
+										   PIECE_MEMORY, 2 * PIECE_MEMORY);
 	for (int part = 0; part < PARTS; part++)
 		initStringInfo(&pile->parts[part].rest);
 	initStringInfo(&pile->log_ends);
@@ -276,28 +278,42 @@ pile_ended_runs(const Pile *pile)
 static bool
 parts_must_join(const Pile *pile)
 {
-	int kinds = 0;
+	bool some_have = false, some_lack = false;
 
 	for (int i = 0; i < pile->inputs.count; i++)
-		if (pile->inputs.items[i].format)
-			kinds |= pile->inputs.items[i].roles & ROLE_BIT(ROLE_JOB_ID) ? 1 : 2;
-	return kinds == 3;
+	{
+		const JobInput *input = &pile->inputs.items[i];
+
+		if (input->roles & ROLE_BIT(ROLE_JOB_ID))
+			some_have |= input->format != NULL;
+		else
+			some_lack |= input->format != NULL;
+	}
+	return some_have && some_lack;
+}
+
+const JobInput *
+input_of_line(JobInputs inputs, int64 line)
+{
+	const JobInput *input = inputs.items + inputs.count - 1;
+
+	while (input > inputs.items && input->lines_before >= line)
+		input--;
+	return input;
 }
 
 static void
 settle_resumed(const Pile *pile, Span *row)
 {
 	JobRecord job = job_unpack(*row);
-	const JobInput *input = pile->inputs.items + pile->inputs.count - 1;
+	const JobInput *input = input_of_line(pile->inputs, job.line);
 
-	while (input > pile->inputs.items && input->lines_before >= job.line)
-		input--;
 	sacct_settle_resumed(&job, &input->signs, job.line - input->lines_before);
 	job.marks &= ~MARK_MAY_HAVE_RESUMED;
 	*row = job_pack(&job, ALL_JOB_COLUMNS, CurrentMemoryContext);
 }
 
-/* load finds a job's rows of other batches in its table. */
+/* Of the parts that are visited together. load finds a job's rows of other batches in its table. */
 static int
 least_bytes(const Pile *pile)
 {

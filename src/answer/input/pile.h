@@ -23,6 +23,9 @@ typedef struct JobInput
 
 typedef VECTOR(JobInput) JobInputs;
 
+/* The one that has a job's `line`. For NO_COUNT it is the first. */
+extern const JobInput *input_of_line(JobInputs inputs, int64 line);
+
 typedef struct Pile Pile;
 
 /* It lasts until it is closed, or the transaction ends. */

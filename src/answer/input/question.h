@@ -138,6 +138,7 @@ extern void private_caveat(Question *question, const char *format, ...) pg_attri
 		PG_END_TRY();                                                                              \
 	} while (0)
 
+/* In PG_CATCH: a copy of the error in that context, which becomes the current one. It must be raised again. */
 extern ErrorData *take_error(MemoryContext context);
 extern void raise_about(ErrorData *error, const char *place) __attribute__((noreturn));
 

@@ -21,16 +21,18 @@ static const Filter filters[] = {
 bool
 selection_narrows(const Question *question)
 {
-	for_each_filter(filter) if (option_given(question, filter->id)) return true;
+	for_each_filter(filter)
+		if (option_given(question, filter->id))
+			return true;
 	return grouped_by(question) != OPTIONS;
 }
 
 void
 selection_check(const Jobs *jobs)
 {
-	for_each_filter(filter) if (option_given(jobs->question, filter->id) ||
-								grouped_by(jobs->question) == filter->id)
-		jobs_require(jobs, filter->role, filter->field);
+	for_each_filter(filter)
+		if (option_given(jobs->question, filter->id) || grouped_by(jobs->question) == filter->id)
+			jobs_require(jobs, filter->role, filter->field);
 }
 
 static bool
@@ -75,7 +77,9 @@ job_passes(const Question *question, OptionId filter, const JobRecord *job)
 bool
 job_is_selected(const Question *question, const JobRecord *job)
 {
-	for_each_filter(filter) if (!job_passes(question, filter->id, job)) return false;
+	for_each_filter(filter)
+		if (!job_passes(question, filter->id, job))
+			return false;
 	return true;
 }
 
@@ -109,10 +113,10 @@ void
 sought_tell(const Sought *sought, Question *question)
 {
 	for (int i = 0; i < sought->count; i++)
-		for_each_filter(filter) if (filter->id == sought->items[i].filter &&
-									!sought->items[i].is_found)
-			caveat(question, "no job has the %s \"%s\"", role_infos[filter->role].name,
-				   sought->items[i].value);
+		for_each_filter(filter)
+			if (filter->id == sought->items[i].filter && !sought->items[i].is_found)
+				caveat(question, "no job has the %s \"%s\"", role_infos[filter->role].name,
+					   sought->items[i].value);
 }
 
 OptionId

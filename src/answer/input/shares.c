@@ -106,11 +106,15 @@ date_records(ShareRecords records)
 
 /* A plan or a replay of a file's jobs is not of the database's shares, and shares would narrow the policies that `cpus` compares. */
 static bool
-takes_usual_table(const Question *question)
+takes_usual_table(const Question *question, const TextFile *file)
 {
-	return !(asks_for(question, REPLAY) && option_given(question, OPTION_CPUS)) &&
-		   !(asks_for(question, PLANNERS | REPLAY) && question->files->pile &&
-			 !question->files->site);
+	bool has_files_of_jobs = question->files->pile && !question->files->site;
+
+	if (file)
+		return question->files->site && site_gives_shares(question);
+	if (asks_for(question, REPLAY) && option_given(question, OPTION_CPUS))
+		return false;
+	return !(asks_for(question, PLANNERS | REPLAY) && has_files_of_jobs);
 }
 
 Shares *
@@ -135,8 +139,7 @@ shares_open(Question *question)
 	shares->question = question;
 	if (option_given(question, OPTION_SHARES_TABLE))
 		table = user_table_require(question, OPTION_SHARES_TABLE);
-	else if (file ? question->files->site && site_gives_shares(question)
-				  : takes_usual_table(question))
+	else if (takes_usual_table(question, file))
 		table = user_table_find(question, OPTION_SHARES_TABLE);
 
 	if (table)

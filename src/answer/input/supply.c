@@ -105,6 +105,7 @@ tell_of_unknown_node(Supply *supply, const char *name)
 	supply->has_told_of_unknown = true;
 }
 
+/* What the cluster has by one of its registrations. */
 static double
 registered_amount(Supply *supply, const NodeEvent *event)
 {
@@ -126,6 +127,7 @@ registered_amount(Supply *supply, const NodeEvent *event)
 	return exact_round(&sum);
 }
 
+/* A time that no registration covers. */
 static void
 add_untold(Supply *supply, const NodeEvent *nearest, Period during)
 {
@@ -246,13 +248,18 @@ add_node_event(Supply *supply, const NodeEvent *event, const char *name, int nod
 	NodePast *node = node_named(supply, name);
 	double amount = supply->goes_by_nodes ? 0 : listed_amount(supply, event) / nodes;
 
-	if (amount == 0 && !is_selected(supply, node))
-		return;
-	if (amount == 0 && isnan(node->size) && (supply->goes_by_nodes || event->resources == NULL))
-		tell_of_unknown_node(supply, name);
-	if (amount == 0 && (supply->goes_by_nodes || event->resources == NULL ||
-						counts(supply->plan.resource, "node")))
-		amount = node->size;
+	/* Unless the event tells how much it takes, it takes the node. */
+	if (amount == 0)
+	{
+		bool needs_size = supply->goes_by_nodes || event->resources == NULL;
+
+		if (!is_selected(supply, node))
+			return;
+		if (needs_size && isnan(node->size))
+			tell_of_unknown_node(supply, name);
+		if (needs_size || counts(supply->plan.resource, "node"))
+			amount = node->size;
+	}
 	add_outage(supply, node,
 			   (Outage){event->during, event->kind == EVENT_OFF ? PLANNED : DOWN, amount});
 }
@@ -263,9 +270,11 @@ amount_of_cluster(const Supply *supply, const NodeEvent *maintenance)
 {
 	const NodeEvent *cluster = NULL;
 
-	for_each_event(event, supply->plan.events) if (event->kind == EVENT_CLUSTER &&
-												   event->during.start <= maintenance->during.start)
-		cluster = event;
+	for_each_event(event, supply->plan.events)
+	{
+		if (event->kind == EVENT_CLUSTER && event->during.start <= maintenance->during.start)
+			cluster = event;
+	}
 	if (cluster && cluster->resources && maintenance->resources &&
 		maintenance->resources->core[RESOURCE_CPU] >= cluster->resources->core[RESOURCE_CPU])
 		return listed_amount(supply, cluster);
@@ -289,6 +298,8 @@ supply_holdings(Supply *supply, const NodeEvent *reservation)
 		caveat(supply->plan.question,
 			   "it is not known how much %s the nodes of a maintenance have, so that counts as up",
 			   supply->plan.resource->name);
+
+	/* One that names no node gets one of its own. No real node's name begins with a space. */
 	if (hosts.count == 0 && supply->plan.partitions.count == 0)
 		*vector_push(holdings->nodes) = (HeldNode){
 			node_named(supply, psprintf(" %s", reservation->name ? reservation->name : "")),

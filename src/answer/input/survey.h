@@ -38,13 +38,15 @@ typedef struct SurveyPlan
 	const char *usage_factors; /* a site's tariff, if all amounts are times its factors of QOS */
 } SurveyPlan;
 
+/* The bucket that such a status stands for, or -1. */
 static inline int32
 bucket_of_status(Span status)
 {
 	int64 bucket;
 
-	return span_to_integer(status, &bucket) && bucket >= 0 && bucket <= MAX_BUCKETS ? (int32) bucket
-																					: -1;
+	if (!span_to_integer(status, &bucket) || bucket < 0 || bucket > MAX_BUCKETS)
+		return -1;
+	return (int32) bucket;
 }
 
 /* If use is needed, a survey has these timelines for each UseKind, after those of what is counted. */
@@ -95,8 +97,9 @@ typedef struct SurveyFacts
 	int64 selected;
 	RunsExtent extent;
 	TimestampTz last_event; /* a start or an end */
-	TimestampTz
-		last_news; /* or a submission, or how far a job had run; none that is still to come */
+
+	/* Or a submission, or how far a job had run; none that is still to come */
+	TimestampTz last_news;
 	TimestampTz last_running; /* how far one had run that was running */
 	int64 open_runs;		  /* that are charged until now */
 	uint32 shown;			  /* a bit for each resource that is counted and that some job has */
@@ -114,8 +117,9 @@ typedef struct Survey
 	NameTable keys;		 /* if they are listed. The payload is a bool: a job of it was selected */
 	NameTable kinds;	 /* keys of only partition, QOS and state, if a rule goes by those */
 	NameTable resources; /* that the jobs which count have */
-	NameTable
-		oddities; /* by the Oddity as a letter, a resource or "", a zero byte and a key; of OddJobs */
+
+	/* Of OddJobs, by the Oddity as a letter, a resource or "", a zero byte and a key */
+	NameTable oddities;
 
 	/* By key, and then by status. Amounts are in each resource's unit. */
 	UsageState *usage[MAX_SUMS];

@@ -24,7 +24,9 @@ cast_of_time(Oid from, Oid to)
 {
 	if (to != TIMESTAMPTZOID)
 		return NULL;
-	return from == TIMESTAMPOID ? timestamp_timestamptz : from == DATEOID ? date_timestamptz : NULL;
+	if (from == TIMESTAMPOID)
+		return timestamp_timestamptz;
+	return from == DATEOID ? date_timestamptz : NULL;
 }
 
 /* A cast that goes by settings would keep the aggregate from the shards, so it is left to fairshare_survey. */
@@ -32,13 +34,14 @@ static const char *
 survey_arguments(const Jobs *jobs)
 {
 	StringInfoData list;
-	int position;
-	Oid type, function;
 
 	initStringInfo(&list);
-	for (int i = 0; OidIsValid(type = job_table_field(jobs->rows, i, &position)); i++)
+	for (int i = 0; i < job_table_width(jobs->rows); i++)
 	{
+		int position;
+		Oid type = job_table_field(jobs->rows, i, &position);
 		Oid own = jobs->table->types.items[position];
+		Oid function;
 
 		if (job_table_field_is_null(jobs->rows, i))
 		{
@@ -118,9 +121,7 @@ survey_jobs(const Jobs *jobs, const SurveyPlan *wanted)
 	survey->is_whole = condition == NULL;
 	if (jobs->summary)
 		surveyor_add_usage(surveyor, jobs->summary);
-	if (jobs->pile)
-		jobs_visit(&(Jobs){jobs->question, .pile = jobs->pile}, plan.period, surveyor_add,
-				   surveyor);
+	jobs_visit_parts(jobs, surveyor_add, NULL, surveyor);
 	if (jobs->rows)
 		survey_table(jobs, &plan, condition, survey);
 	return survey;
@@ -182,15 +183,15 @@ static const ExpandedObjectMethods row_methods = {row_flat_size, row_flatten_int
 static void
 open_columns(RowSurvey *row, FunctionCallInfo fcinfo)
 {
-	int argument = 1, position;
-	Oid type, function;
-	bool is_varlena;
-
 	row->rows = job_table_open(row->plan.question, &row->plan.table);
-	for (; argument < PG_NARGS() &&
-		   OidIsValid(type = job_table_field(row->rows, argument - 1, &position));
-		 argument++)
+	if (PG_NARGS() != 1 + job_table_width(row->rows))
+		refuse("the arguments are not the columns of that table");
+	for (int argument = 1; argument < PG_NARGS(); argument++)
 	{
+		int position;
+		Oid function;
+		bool is_varlena;
+		Oid type = job_table_field(row->rows, argument - 1, &position);
 		Oid own = get_fn_expr_argtype(fcinfo->flinfo, argument);
 		Cast cast = {argument, cast_of_time(own, type)};
 
@@ -202,8 +203,6 @@ open_columns(RowSurvey *row, FunctionCallInfo fcinfo)
 		fmgr_info(function, &cast.input);
 		*vector_push(row->casts) = cast;
 	}
-	if (argument < PG_NARGS() || OidIsValid(job_table_field(row->rows, argument - 1, &position)))
-		refuse("the arguments are not the columns of that table");
 }
 
 static void
@@ -336,6 +335,7 @@ row_behind(Datum value)
 	return pointer.eohptr->eoh_methods == &row_methods ? (RowSurvey *) pointer.eohptr : NULL;
 }
 
+/* Begin to judge that call's rows. The state is the first row's survey, which goes into the surveyor's. */
 static pg_noinline void
 take_plan(TableSurvey *state, const RowSurvey *row)
 {

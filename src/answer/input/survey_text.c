@@ -33,11 +33,18 @@ key_of_text(StringInfo out, Span text)
 	const char *c = text.data;
 
 	resetStringInfo(out);
-	for (; c && *c != '\0' && (*c != '%' || c[1] == '%' || c[1] == '!'); c++)
-		if (*c == '%')
-			appendStringInfoChar(out, *++c == '!' ? '|' : '%');
-		else
+	for (; c && *c != '\0'; c++)
+	{
+		if (*c != '%')
 			appendStringInfoChar(out, (char) (*c == '|' ? '\0' : *c));
+		else if (c[1] == '%' || c[1] == '!')
+		{
+			c++;
+			appendStringInfoChar(out, *c == '!' ? '|' : '%');
+		}
+		else
+			break;
+	}
 	if (c == NULL || *c != '\0')
 		ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
 				errmsg("invalid %s: %s is no key", job_survey_type.name, quoted(text)));
@@ -188,16 +195,18 @@ read_facts(const JsonNode *object, Survey *survey)
 static void
 read_names(const JsonNode *list, Survey *survey, NameTable *names, StringInfo scratch)
 {
+	int length = 1; /* of an entry: the name, and its payload's members */
+
+	if (names == &survey->keys)
+		length = 2;
+	if (names == &survey->oddities)
+		length = 3;
 	json_foreach(entry, json_expect(list, JSON_ARRAY))
 	{
 		const JsonNode *parts[3];
 
 		CHECK_FOR_INTERRUPTS();
-		json_elements(entry,
-					  names == &survey->oddities ? 3
-					  : names == &survey->keys	 ? 2
-												 : 1,
-					  parts);
+		json_elements(entry, length, parts);
 
 		Span text = span_of(json_string(parts[0])), name = key_of_text(scratch, text);
 

@@ -5,12 +5,19 @@
 #include "job/events.h"
 #include "job/stage.h"
 
-static int
-place_of(const Counting *counting, const char *name)
+/* Whether a job's count of cpus tells all that is asked, billing among it. */
+static bool
+bills_cpus_alone(const Question *question, const Counting *counting)
 {
-	const Counted *resource = counting_find(counting, name);
+	int told = 1; /* billing itself */
 
-	return resource ? (int) (resource - counting->items) : -1;
+	if (counting->tariff == NULL || !tariff_is_of_cpus(counting->tariff))
+		return false;
+	if (counting_find(counting, "cpu"))
+		told++;
+	if (question->needs.gpus_if_any && counting_find(counting, "gpu"))
+		told++;
+	return counting->count == told;
 }
 
 Surveyor *
@@ -29,23 +36,20 @@ surveyor_new(const Question *question, const SurveyPlan *plan, const char *table
 		survey_new(adds_use ? with_use : counting->count),
 		question_states(question),
 		question_lists(question),
-		.needs_verdicts = plan->of_present || counting->tariff || plan->usage_factors ||
-						  selection_narrows(question),
+		.needs_kinds = plan->of_present || counting->tariff || plan->usage_factors ||
+					   selection_narrows(question),
 		.keeps_qos = grouped_by(question) == OPTION_QOS ||
 					 (asks_for(question, INVOICE) && question->needs.qos),
-		.billing = place_of(counting, "billing"),
-		.energy = place_of(counting, "energy"),
-		.node = place_of(counting, "node"),
+		.bills_cpus_alone = bills_cpus_alone(question, counting),
+		.billing = counting_place(counting, "billing"),
+		.energy = counting_place(counting, "energy"),
+		.node = counting_place(counting, "node"),
 		.adds_use = adds_use,
 		.of_holdings = scratch_context(),
 	};
-	surveyor->bills_cpus_alone =
-		counting->tariff && tariff_is_of_cpus(counting->tariff) &&
-		counting->count == 1 + (counting_find(counting, "cpu") != NULL) +
-							   (question->needs.gpus_if_any && counting_find(counting, "gpu"));
 	if (plan->usage_factors)
 		surveyor->usage_factors = tariff_open(question_new(BUDGET, false), plan->usage_factors);
-	name_table_init(&surveyor->verdicts, sizeof(Verdict));
+	name_table_init(&surveyor->kinds, sizeof(KindRules));
 	forget_holdings(surveyor);
 	initStringInfo(&surveyor->key);
 	initStringInfo(&surveyor->scratch);
@@ -61,6 +65,7 @@ surveyor_result(const Surveyor *surveyor)
 	return surveyor->survey;
 }
 
+/* As key_of_job, but with only the names that this survey goes by. */
 static inline Span
 key_of(Surveyor *surveyor, const JobRecord *job)
 {
@@ -98,42 +103,43 @@ usual_status(const Surveyor *surveyor, const JobRecord *job)
 }
 
 static inline Span
-counted_status(const Verdict *verdict, Span own)
+counted_status(const KindRules *kind, Span own)
 {
-	return verdict->usual_status ? span_of(verdict->usual_status) : own;
+	return kind->usual_status ? span_of(kind->usual_status) : own;
 }
 
-static const Verdict *
-verdict_on(Surveyor *surveyor, const JobRecord *job)
+/* It is worked out once for each kind. */
+static const KindRules *
+kind_of(Surveyor *surveyor, const JobRecord *job)
 {
-	static const Verdict plain = {true};
+	static const KindRules plain = {.is_selected = true};
 
-	if (!surveyor->needs_verdicts)
+	if (!surveyor->needs_kinds)
 		return &plain;
 
 	const Span names[] = {{0}, job->partition, {0}, {0}, job->qos, job->state};
-	Span kind = join_names(&surveyor->scratch, names, lengthof(names));
-	const NameEntry *entry = name_table_find(&surveyor->verdicts, kind);
+	Span names_of_kind = join_names(&surveyor->scratch, names, lengthof(names));
+	const NameEntry *entry = name_table_find(&surveyor->kinds, names_of_kind);
 
 	if (likely(entry != NULL))
-		return name_payload(&surveyor->verdicts, entry);
+		return name_payload(&surveyor->kinds, entry);
 
-	MemoryContext caller = MemoryContextSwitchTo(surveyor->verdicts.context);
-	Verdict *verdict =
-		name_payload(&surveyor->verdicts, name_table_insert(&surveyor->verdicts, kind));
+	MemoryContext caller = MemoryContextSwitchTo(surveyor->kinds.context);
+	KindRules *kind =
+		name_payload(&surveyor->kinds, name_table_insert(&surveyor->kinds, names_of_kind));
 	const Tariff *tariff = surveyor->plan.counting->tariff;
 
-	name_table_enter(&surveyor->survey->kinds, kind);
-	verdict->is_selected = job_is_selected(surveyor->question, job);
+	name_table_enter(&surveyor->survey->kinds, names_of_kind);
+	kind->is_selected = job_is_selected(surveyor->question, job);
 	if (stage_of_state(job->state) != STAGE_UNKNOWN)
-		verdict->usual_status = usual_status(surveyor, job);
-	verdict->class = job_class(counted_status(verdict, job->state), &surveyor->states);
+		kind->usual_status = usual_status(surveyor, job);
+	kind->class = job_class(counted_status(kind, job->state), &surveyor->states);
 	if (tariff)
-		verdict->rate = tariff_rate(tariff, job->partition, job->qos);
+		kind->rate = tariff_rate(tariff, job->partition, job->qos);
 	if (surveyor->usage_factors)
-		verdict->usage_factor = tariff_rate(surveyor->usage_factors, (Span){0}, job->qos).factor;
+		kind->usage_factor = tariff_rate(surveyor->usage_factors, (Span){0}, job->qos).factor;
 	MemoryContextSwitchTo(caller);
-	return verdict;
+	return kind;
 }
 
 /* load keeps the running jobs of a log that says nothing of those that wait. */
@@ -153,18 +159,18 @@ add_to_present(Surveyor *surveyor, const Job *given, Judged *job)
 	const SurveyPlan *plan = &surveyor->plan;
 	TimestampTz now = surveyor->question->now;
 	Span status =
-		plan->has_statuses ? counted_status(job->verdict, record->state) : span_of(DEFAULT_STATUS);
+		plan->has_statuses ? counted_status(job->kind, record->state) : span_of(DEFAULT_STATUS);
 	double part = 1;
 
 	if (plan->has_statuses && record->state.length == 0)
 	{
-		Verdict *own = &surveyor->by_times;
+		KindRules *own = &surveyor->by_times;
 
-		*own = *job->verdict;
+		*own = *job->kind;
 		own->usual_status = usual_status(surveyor, record);
 		status = counted_status(own, status);
 		own->class = job_class(status, &surveyor->states);
-		job->verdict = own;
+		job->kind = own;
 	}
 	if (!plan->has_statuses && plan->has_times)
 	{
@@ -172,7 +178,7 @@ add_to_present(Surveyor *surveyor, const Job *given, Judged *job)
 			return;
 		part = charged_part(record);
 	}
-	if (job->verdict->class == JOBS_QUEUED && waiting_obstacle(record, now) != OBSTACLE_NONE)
+	if (job->kind->class == JOBS_QUEUED && waiting_obstacle(record, now) != OBSTACLE_NONE)
 		status = span_of(BLOCKED_STATUS);
 	surveyor->survey->facts.is_of_log |= surveyor->table && runs_in_log(record);
 
@@ -314,16 +320,16 @@ surveyor_add(const Job *given, void *state)
 
 	/* Field by field, since to clear the amounts would cost more than the rest. */
 	job.record = record;
-	job.verdict = verdict_on(surveyor, record);
+	job.kind = kind_of(surveyor, record);
 	job.until = end_of(surveyor, record);
 	job.waits = false;
 	job.holding = NULL;
 	survey->facts.jobs++;
-	survey->facts.selected += job.verdict->is_selected;
+	survey->facts.selected += job.kind->is_selected;
 	note_times(&survey->facts, record, job.until, surveyor->question->now);
 
-	bool counts = job.verdict->is_selected && bears_on_sums(plan, &job);
-	bool lacks_start = record->started == NO_TIME && job.verdict->is_selected &&
+	bool counts = job.kind->is_selected && bears_on_sums(plan, &job);
+	bool lacks_start = record->started == NO_TIME && job.kind->is_selected &&
 					   may_have_run_within(surveyor, record);
 
 	if (!counts && !lacks_start && !plan->lists_all)
@@ -333,7 +339,7 @@ surveyor_add(const Job *given, void *state)
 		note(surveyor, &job, ODD_NO_START, "");
 	if (plan->lists_all)
 		*(bool *) name_payload(&survey->keys, name_table_enter(&survey->keys, job.key)) |=
-			job.verdict->is_selected;
+			job.kind->is_selected;
 	if (!counts)
 		return;
 	if (plan->of_present)
@@ -372,12 +378,12 @@ surveyor_add_usage(Surveyor *surveyor, const ShareUsage *usage)
 			survey->facts.jobs++;
 			name_table_enter(&survey->keys, key);
 
-			const Verdict *verdict = verdict_on(surveyor, &job);
+			const KindRules *kind = kind_of(surveyor, &job);
 
-			if (!verdict->is_selected)
+			if (!kind->is_selected)
 				continue;
 			survey->facts.selected++;
-			usage_add_entry(survey->usage[0], key, counted_status(verdict, job.state),
-							&entry.amount, entry.jobs);
+			usage_add_entry(survey->usage[0], key, counted_status(kind, job.state), &entry.amount,
+							entry.jobs);
 		}
 }

@@ -5,22 +5,23 @@
 #include "answer/input/survey.h"
 
 /* What holds for all jobs of one partition, QOS and state. */
-typedef struct Verdict
+typedef struct KindRules
 {
 	bool is_selected;
 	const char *usual_status; /* NULL if it is added up under its own */
 	JobClass class;
 	Rate rate;
 	double usage_factor;
-} Verdict;
+} KindRules;
 
 /* What one task of a job holds. */
 typedef struct Holding
 {
 	Resources resources;
 	bool has_billing;
-	bool
-		is_bare; /* Slurm lists billing in every TRES list, so a job with neither that nor GPUs came without one */
+
+	/* It has neither billing nor GPUs. Slurm lists billing in every TRES list, so such a job came without one. */
+	bool is_bare;
 	double amounts[FLEXIBLE_ARRAY_MEMBER]; /* by resource that is counted */
 } Holding;
 
@@ -28,12 +29,12 @@ struct Surveyor
 {
 	const Question *question;
 	SurveyPlan plan;
-	const char *table;
+	const char *table; /* its name, or NULL for files */
 	Survey *survey;
 	JobStates states;
 	const StatusLists *lists;
-	bool needs_verdicts;
-	bool keeps_qos;
+	bool needs_kinds;	   /* or else all jobs are alike */
+	bool keeps_qos;		   /* in its keys */
 	bool bills_cpus_alone; /* then a job's count of cpus tells all that is asked */
 	int billing;		   /* the places of these among what is counted, or -1 */
 	int energy;
@@ -42,10 +43,10 @@ struct Surveyor
 	bool adds_use;
 	const Tariff *usage_factors; /* or NULL */
 	RunVisitor visit;			 /* likewise */
-	void *visitor;
+	void *visitor;				 /* its state */
 
-	NameTable verdicts;
-	Verdict by_times; /* of the job in hand, if it has no status */
+	NameTable kinds;	/* of KindRules */
+	KindRules by_times; /* of the job in hand, if it has no status */
 	MemoryContext of_holdings;
 	NameTable holdings; /* by whether it waits, its request and its allocation */
 	StringInfoData key;
@@ -57,10 +58,10 @@ typedef struct Judged
 {
 	const JobRecord *record;
 	Span key;
-	const Verdict *verdict;
+	const KindRules *kind;
 	TimestampTz until; /* the end to which it is charged; NO_TIME for none */
 	bool waits;
-	const Holding *holding;
+	const Holding *holding; /* NULL if it has no list of resources, or none is needed */
 	double tasks;
 	double amounts[MAX_COUNTED]; /* of all its tasks; NaN where that is not known */
 } Judged;

@@ -238,11 +238,15 @@ job_table_columns(const JobTable *jobs)
 	return list.data;
 }
 
+int
+job_table_width(const JobTable *jobs)
+{
+	return jobs->fields.count;
+}
+
 Oid
 job_table_field(const JobTable *jobs, int number, int *position)
 {
-	if (number >= jobs->fields.count)
-		return InvalidOid;
 	*position = jobs->fields.items[number].position;
 	return jobs->fields.items[number].type;
 }

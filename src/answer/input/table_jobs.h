@@ -25,7 +25,10 @@ extern Roles job_table_roles(const JobTable *jobs);
 /* The expressions of a row, with commas between. */
 extern const char *job_table_columns(const JobTable *jobs);
 
-/* The type of one of those, and its column's position in the table; InvalidOid past the last. */
+/* How many those are. */
+extern int job_table_width(const JobTable *jobs);
+
+/* The type of one of them, and its column's position in the table. */
 extern Oid job_table_field(const JobTable *jobs, int number, int *position);
 
 /* A condition that every job meets which ran in the period; NULL if the planner could use none. */

@@ -49,6 +49,9 @@ extern bool may_read_or_tell(Question *question, const UserTable *table, const c
 /* A column's position by its exact name, or -1. */
 extern int user_table_column(const UserTable *table, const char *name);
 
+/* The name of a column of that type, or NULL. */
+extern const char *user_table_column_of_type(const UserTable *table, Oid type, bool *has_several);
+
 /* One of the extension's objects, as SQL; and one of its types. */
 extern const char *our_name(const Question *question, const char *name);
 extern Oid our_type(const Question *question, const char *name);
@@ -61,6 +64,12 @@ typedef void (*RowVisitor)(TupleTableSlot *row, void *state);
 
 extern void user_table_query(const UserTable *table, const char *sql, RowVisitor visit,
 							 void *state);
+
+/* A copy of such a row's text, or NULL. */
+extern const char *slot_text(const TupleTableSlot *row, int column);
+
+/* The condition that a row's valid_from and valid_to meet the period. */
+extern const char *valid_within(Period period);
 
 /* A reader whose CSV file has the table's headings, and no rows. */
 extern Reader *user_table_reader(const UserTable *table, const ReadOptions *reading);

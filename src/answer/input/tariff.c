@@ -1,5 +1,7 @@
 #include "answer/input/tariff.h"
 
+#include "utils/formatting.h"
+
 #include "answer/input/site_files.h"
 #include "common/encoding_sql.h"
 #include "common/json_text.h"
@@ -9,11 +11,7 @@
 static Span
 folded(Span name)
 {
-	char *letters = span_copy(name);
-
-	for (int i = 0; i < name.length; i++)
-		letters[i] = (char) ascii_lower(letters[i]);
-	return span_of(letters);
+	return span_of(asc_tolower(name.data, name.length));
 }
 
 /* A partition without weights charges for cpus, as empty weights do. */
@@ -28,10 +26,11 @@ tariff_of_site(Question *question)
 	json_object_begin(&json);
 	json_write_open(&json, "weights", '{');
 	for (int i = 0; i < partitions.count; i++)
-		json_write_string(
-			&json, span_copy(partitions.items[i].name),
-			pnstrdup(partitions.items[i].billing.data ? partitions.items[i].billing.data : "",
-					 partitions.items[i].billing.length));
+	{
+		const char *weights = span_copy(partitions.items[i].billing);
+
+		json_write_string(&json, span_copy(partitions.items[i].name), weights ? weights : "");
+	}
 	appendStringInfoChar(&json, '}');
 	json_write_open(&json, "factors", '{');
 	for (int i = 0; i < qos.count; i++)
@@ -44,18 +43,18 @@ tariff_of_site(Question *question)
 }
 
 static void
-add_weights(Prices *prices, Span partition, const char *weights)
+add_weights(Charges *charges, Span partition, const char *weights)
 {
 	const char **own =
-		name_payload(&prices->weights, name_table_enter(&prices->weights, partition));
+		name_payload(&charges->weights, name_table_enter(&charges->weights, partition));
 
 	*own = *own ? psprintf("%s,%s", *own, weights) : weights;
 }
 
 static void
-set_factor(Prices *prices, Span qos, double factor)
+set_factor(Charges *charges, Span qos, double factor)
 {
-	*(double *) name_payload(&prices->factors, name_table_enter(&prices->factors, folded(qos))) =
+	*(double *) name_payload(&charges->factors, name_table_enter(&charges->factors, folded(qos))) =
 		factor;
 }
 
@@ -78,7 +77,7 @@ names_partition(const char *typed)
 }
 
 static void
-read_given(Prices *given, const Question *question)
+read_given(Charges *given, const Question *question)
 {
 	Strings weights = option_items(question, OPTION_BILLING);
 	Strings factors = option_items(question, OPTION_QOS_FACTOR);
@@ -104,41 +103,48 @@ read_given(Prices *given, const Question *question)
 }
 
 static void
-prices_init(Prices *prices)
+charges_init(Charges *charges)
 {
-	name_table_init(&prices->weights, sizeof(char *));
-	name_table_init(&prices->factors, sizeof(double));
+	name_table_init(&charges->weights, sizeof(char *));
+	name_table_init(&charges->factors, sizeof(double));
 }
 
 /* Weights that are given for all partitions leave nothing of the site's. */
 Tariff *
 tariff_open(const Question *question, const char *site_json)
 {
+	enum
+	{
+		WEIGHTS,
+		FACTORS,
+		MODE, /* it is optional */
+		KEYS
+	};
 	static const char *const keys[] = {"weights", "factors", "mode", NULL};
-	const JsonNode *site[3];
+	const JsonNode *site[KEYS];
 	Tariff *tariff = palloc0(sizeof(Tariff));
 
-	json_members(json_parse_argument(site_json, "tariff"), keys, 2, site);
+	json_members(json_parse_argument(site_json, "tariff"), keys, MODE, site);
 	tariff->site_json = site_json;
-	tariff->mode = charge_mode_named(json_given(site[2]) ? json_string(site[2]) : "sum");
-	prices_init(&tariff->site);
-	prices_init(&tariff->given);
+	tariff->mode = charge_mode_named(json_given(site[MODE]) ? json_string(site[MODE]) : "sum");
+	charges_init(&tariff->site);
+	charges_init(&tariff->given);
 	read_given(&tariff->given, question);
 	if (name_table_find(&tariff->given.weights, span_of(ALL_PARTITIONS)))
 		return tariff;
-	json_foreach(member, json_expect(site[0], JSON_OBJECT))
+	json_foreach(member, json_expect(site[WEIGHTS], JSON_OBJECT))
 		add_weights(&tariff->site, span_of(member->key), json_string(member));
-	json_foreach(member, json_expect(site[1], JSON_OBJECT))
+	json_foreach(member, json_expect(site[FACTORS], JSON_OBJECT))
 		set_factor(&tariff->site, span_of(member->key), json_float(member));
 	return tariff;
 }
 
 static const void *
-find_price(const NameTable *prices, Span name)
+find_charge(const NameTable *charges, Span name)
 {
-	const NameEntry *entry = name.data ? name_table_find(prices, name) : NULL;
+	const NameEntry *entry = name.data ? name_table_find(charges, name) : NULL;
 
-	return entry ? name_payload(prices, entry) : NULL;
+	return entry ? name_payload(charges, entry) : NULL;
 }
 
 /* Given weights are not the site's, so its factors do not go with them. */
@@ -146,18 +152,18 @@ Rate
 tariff_rate(const Tariff *tariff, Span partitions, Span qos)
 {
 	Span partition = partitions.data ? span_split(&partitions, ',') : partitions;
-	const char *const *weights = find_price(&tariff->given.weights, partition);
-	const double *factor = find_price(&tariff->given.factors, folded(qos));
+	const char *const *weights = find_charge(&tariff->given.weights, partition);
+	const double *factor = find_charge(&tariff->given.factors, folded(qos));
 
 	if (weights == NULL)
-		weights = find_price(&tariff->given.weights, span_of(ALL_PARTITIONS));
+		weights = find_charge(&tariff->given.weights, span_of(ALL_PARTITIONS));
 
 	bool is_given = weights != NULL;
 
 	if (!is_given)
-		weights = find_price(&tariff->site.weights, partition);
+		weights = find_charge(&tariff->site.weights, partition);
 	if (!is_given && factor == NULL)
-		factor = find_price(&tariff->site.factors, folded(qos));
+		factor = find_charge(&tariff->site.factors, folded(qos));
 	return (Rate){weights ? billing_parse(*weights) : NULL, tariff->mode, factor ? *factor : 1,
 				  is_given};
 }
@@ -176,11 +182,11 @@ rate_charge(const Rate *rate, const Resources *held, bool waits)
 }
 
 static bool
-prices_mention(const Prices *prices, const char *text)
+charges_mention(const Charges *charges, const char *text)
 {
-	for (int i = 0; i < prices->weights.entries.count; i++)
+	for (int i = 0; i < charges->weights.entries.count; i++)
 		if (strcasestr(
-				*(const char **) name_payload(&prices->weights, prices->weights.entries.items[i]),
+				*(const char **) name_payload(&charges->weights, charges->weights.entries.items[i]),
 				text))
 			return true;
 	return false;
@@ -189,7 +195,7 @@ prices_mention(const Prices *prices, const char *text)
 bool
 tariff_mentions(const Tariff *tariff, const char *text)
 {
-	return prices_mention(&tariff->site, text) || prices_mention(&tariff->given, text);
+	return charges_mention(&tariff->site, text) || charges_mention(&tariff->given, text);
 }
 
 bool

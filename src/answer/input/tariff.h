@@ -6,17 +6,17 @@
 #include "resource/billing.h"
 
 /* Weights by partition, or under * for all; and factors by QOS in lower case. */
-typedef struct Prices
+typedef struct Charges
 {
 	NameTable weights; /* the payload is their text */
 	NameTable factors; /* a double */
-} Prices;
+} Charges;
 
 typedef struct Tariff
 {
 	const char *site_json; /* from which tariff_open makes it again */
-	Prices site;
-	Prices given;
+	Charges site;
+	Charges given;
 	ChargeMode mode;
 } Tariff;
 

@@ -14,21 +14,17 @@
 const char *
 column_of_timelines(const Question *question, const UserTable *table)
 {
-	Oid type = our_type(question, share_timeline_type.name);
-	const char *found = NULL;
-
 	if (option_given(question, OPTION_COLUMN) || user_table_column(table, "status") >= 0)
 		return NULL;
-	for (int i = 0; i < table->columns.count; i++)
-	{
-		if (table->types.items[i] != type)
-			continue;
-		if (found)
-			refuse(
-				"%s has several columns of timelines. Name a view that has just one, and a column \"resource\" that says what it counts.",
-				table->name);
-		found = table->columns.items[i];
-	}
+
+	bool has_several;
+	const char *found = user_table_column_of_type(
+		table, our_type(question, share_timeline_type.name), &has_several);
+
+	if (has_several)
+		refuse(
+			"%s has several columns of timelines. Name a view that has just one, and a column \"resource\" that says what it counts.",
+			table->name);
 	return found;
 }
 
@@ -48,12 +44,6 @@ enum
 	RESOURCE,
 	UNIT
 };
-
-static const char *
-text_in(const TupleTableSlot *slot, int column)
-{
-	return slot->tts_isnull[column] ? NULL : TextDatumGetCString(slot->tts_values[column]);
-}
 
 /* A timeline of no runs has no period, so its row's stands for that. */
 static Period
@@ -93,7 +83,7 @@ keep_row(TupleTableSlot *slot, void *state)
 
 	*vector_push(reading->rows) = (TimelineRow){
 		period, own.width, own.count > 0 ? DatumGetPointer(datumCopy(value, false, -1)) : NULL,
-		resource_as_counted(span_of(text_in(slot, RESOURCE))), text_in(slot, UNIT)};
+		resource_as_counted(span_of(slot_text(slot, RESOURCE))), slot_text(slot, UNIT)};
 	MemoryContextSwitchTo(caller);
 }
 

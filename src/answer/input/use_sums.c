@@ -5,11 +5,7 @@ void
 use_places(const Counting *counting, int places[USE_TIME])
 {
 	for (UseKind kind = 0; kind < USE_TIME; kind++)
-	{
-		const Counted *resource = counting_find(counting, use_names[kind]);
-
-		places[kind] = resource ? (int) (resource - counting->items) : -1;
-	}
+		places[kind] = counting_place(counting, use_names[kind]);
 }
 
 void
