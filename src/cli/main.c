@@ -1,4 +1,10 @@
-/* The fairshare command. It reads options, streams files to the extension, asks it, and prints. */
+/*
+ * The fairshare command. It reads options, streams files to the extension, asks it, and prints.
+ *
+ * It holds no rule: the extension checks the options' values, has their defaults, and says which
+ * files an answer needs (ask.c). input/ reads files and runs Slurm's commands, and output/ replaces
+ * files. It includes no header of the extension.
+ */
 #include "cli/cli.h"
 
 #include "cli/options.h"

@@ -13,18 +13,13 @@ enum
 
 const char *program_path;
 const Command *command;
-SimpleStringList job_files;
 const char *snapshot_path;
 const char *why_subject;
 NodeChange *node_changes;
 int node_change_count;
 
 static const char *values[OPTIONS];
-static SimpleStringList repeated[OPTIONS];
-
-#define usage_error(format, ...)                                                                   \
-	pg_fatal(format " (see fairshare %s%s--help)", ##__VA_ARGS__, command ? command->name : "",    \
-			 command ? " " : "")
+static SimpleStringList repeated[OPTIONS]; /* of those that are LISTED */
 
 bool
 option_given(OptionId id)
@@ -44,23 +39,10 @@ option_values(OptionId id)
 	return repeated[id].head;
 }
 
-void
-option_only_for(OptionId id, const char *form)
-{
-	if (option_given(id))
-		pg_fatal("--%s is only for %s", options[id].name, form);
-}
-
 bool
 site_is_given(void)
 {
 	return option_given(OPTION_SLURM) || option_given(OPTION_SITE) || command->id == SNAPSHOT;
-}
-
-static bool
-site_gives_shares(void)
-{
-	return site_is_given() && !option_given(OPTION_SHARES) && !option_given(OPTION_SHARES_TABLE);
 }
 
 /* For load, the table is where they go. */
@@ -131,13 +113,19 @@ check_taken(OptionId id)
 				 command_names(options[id].commands));
 }
 
-/* A plain --capacity is no list. */
+/* Two lists of --capacity add up, but a plain number is a setting, and is no part of a list. */
 static Repeat
 repeat_of(OptionId id, const char *value)
 {
-	if (id == OPTION_CAPACITY && !(strchr(value, '=') && strchr(values[id], '=')))
-		return strchr(value, '=') || strchr(values[id], '=') ? REFUSED : REPLACED;
-	return options[id].repeat;
+	if (id != OPTION_CAPACITY)
+		return options[id].repeat;
+
+	bool was_list = strchr(values[id], '=') != NULL;
+	bool is_list = strchr(value, '=') != NULL;
+
+	if (was_list != is_list)
+		return REFUSED;
+	return is_list ? JOINED : REPLACED;
 }
 
 /* The value of an option that is given again. */
@@ -188,7 +176,7 @@ set_option(OptionId id, const char *value)
 		node_changes[node_change_count++] = (NodeChange){id, value};
 	}
 	if (options[id].repeat == LISTED)
-		simple_string_list_append(id == OPTION_JOBS ? &job_files : &repeated[id], value);
+		simple_string_list_append(&repeated[id], value);
 	if (option_given(id) && strcmp(values[id], value) != 0)
 		value = repeated_value(id, value);
 	values[id] = value;
@@ -207,7 +195,7 @@ take_argument(const char *argument, bool after_jobs)
 	else if (after_jobs || command->id == LOAD)
 	{
 		values[OPTION_JOBS] = argument;
-		simple_string_list_append(&job_files, argument);
+		simple_string_list_append(&repeated[OPTION_JOBS], argument);
 	}
 	else if (command->id == SNAPSHOT && snapshot_path == NULL)
 		snapshot_path = argument;
@@ -215,118 +203,6 @@ take_argument(const char *argument, bool after_jobs)
 		why_subject = argument;
 	else
 		usage_error("unexpected argument \"%s\"", argument);
-}
-
-static int
-count_standard_inputs(void)
-{
-	int count = option_given(OPTION_SHARES) && strcmp(values[OPTION_SHARES], "-") == 0;
-
-	count += option_given(OPTION_NODES) && strcmp(values[OPTION_NODES], "-") == 0;
-	count += option_given(OPTION_GRANTS) && strcmp(values[OPTION_GRANTS], "-") == 0;
-	count += option_given(OPTION_PRICES) && strcmp(values[OPTION_PRICES], "-") == 0;
-	for (const SimpleStringListCell *file = job_files.head; file; file = file->next)
-		count += strcmp(file->val, "-") == 0;
-	return count;
-}
-
-static void
-check_site(void)
-{
-	const char *site = option_given(OPTION_SLURM) ? "--slurm" : "--site";
-
-	if (option_given(OPTION_SLURM) && option_given(OPTION_SITE))
-		usage_error("give --slurm or --site, not both");
-	if (command->id == LOAD && site_is_given() && !site_gives_jobs())
-		usage_error("give files or %s, not both", site);
-	if (site_is_given() && !site_gives_shares() && !site_gives_jobs() &&
-		!(command->id & (RERUNNERS | FIT | PLANNERS)))
-		usage_error("%s has nothing to read, since other options give both the shares and the jobs",
-					site);
-	if (option_given(OPTION_PERIOD) && command->id == LOAD && !site_is_given())
-		usage_error("--period is not for load, except with --slurm or --site");
-}
-
-static void
-check_state(void)
-{
-	if (command->id == BUDGET && option_given(OPTION_STATE) && !option_given(OPTION_BEFORE))
-		pg_fatal("--state needs --before, which says what to speak of");
-}
-
-static void
-check_pages(void)
-{
-	if (option_given(OPTION_SPLIT) && !option_given(OPTION_FORMAT))
-		values[OPTION_FORMAT] = "html";
-
-	bool is_page = option_given(OPTION_FORMAT) && strcmp(values[OPTION_FORMAT], "html") == 0;
-
-	if (!is_page && option_given(OPTION_SPLIT))
-		usage_error("--split writes pages, and takes no --format but html");
-	if (!is_page)
-		option_only_for(OPTION_CHART, "--format html");
-	if (option_given(OPTION_SPLIT) && !option_given(OPTION_OUTPUT))
-		usage_error("--split needs --output, the folder for the pages");
-	if (option_given(OPTION_SPLIT) && option_given(OPTION_BY))
-		usage_error("give --split or --by, not both");
-}
-
-/* Options that describe an input need that input. */
-static void
-check_inputs(void)
-{
-	if (!option_given(OPTION_JOBS))
-		option_only_for(OPTION_HEADER,
-						command->id == LOAD ? "files of jobs" : "the files of --jobs");
-	if (!option_given(OPTION_SHARES))
-		option_only_for(OPTION_SHARES_HEADER, "the file of --shares");
-	if (command->id != LOAD || site_is_given())
-		return;
-	if (!option_given(OPTION_JOBS))
-		option_only_for(OPTION_JOBS_TABLE, "a load of jobs, from files, --slurm or --site");
-	if (!option_given(OPTION_NODES))
-		option_only_for(OPTION_NODES_TABLE, "a load of --nodes, --slurm or --site");
-	if (!option_given(OPTION_SHARES))
-		option_only_for(OPTION_SHARES_TABLE, "a load of --shares, --slurm or --site");
-	if (!option_given(OPTION_SHARES) && !option_given(OPTION_NODES))
-		option_only_for(OPTION_NOW, "a load of --shares, --nodes, --slurm or --site");
-}
-
-static void
-check_options(void)
-{
-	if (command == NULL)
-		usage_error("a command is needed");
-	if (command->id == LOAD && !option_given(OPTION_JOBS) && !option_given(OPTION_NODES) &&
-		!option_given(OPTION_SHARES) && !site_is_given())
-		usage_error(
-			"load needs a file of jobs, or - for standard input, or --slurm, --shares or --nodes");
-	if (command->id == SNAPSHOT && (snapshot_path == NULL || *snapshot_path == '\0'))
-		usage_error("snapshot needs the name of a folder");
-	if (command->id == WHY && (why_subject == NULL || *why_subject == '\0'))
-		usage_error("why needs a job's id or a user%s",
-					option_given(OPTION_JOBS) ? ", before --jobs" : "");
-	if (command->id != LOAD && option_given(OPTION_JOBS) && option_given(OPTION_JOBS_TABLE))
-		usage_error("give --jobs or --jobs-table, not both");
-	if (command->id != LOAD && option_given(OPTION_SHARES) && option_given(OPTION_SHARES_TABLE))
-		usage_error("give --shares or --shares-table, not both");
-	if (command->id != LOAD && option_given(OPTION_NODES) && option_given(OPTION_NODES_TABLE))
-		usage_error("give --nodes or --nodes-table, not both");
-	if (option_given(OPTION_GRANTS) && option_given(OPTION_GRANTS_TABLE))
-		usage_error("give --grants or --grants-table, not both");
-	if (option_given(OPTION_PRICES) && option_given(OPTION_PRICES_TABLE))
-		usage_error("give --prices or --prices-table, not both");
-	if (count_standard_inputs() > 1)
-		usage_error("only one file can be standard input");
-
-	for (OptionId id = 0; id < OPTIONS; id++)
-		if (option_given(id))
-			check_taken(id);
-	check_inputs();
-	check_site();
-	check_pages();
-	check_state();
 }
 
 /* The command may come after --help. */
@@ -357,7 +233,10 @@ options_read(int argc, char **argv)
 	for (;;)
 	{
 		const char *typed = argv[optind];
-		int index = -1, found = getopt_long(argc, argv, "-:hd:", known, &index);
+		int index = -1;
+
+		/* With the -, it returns the other arguments in their places. */
+		int found = getopt_long(argc, argv, "-:hd:", known, &index);
 
 		if (found == -1)
 			break;
@@ -386,5 +265,14 @@ options_read(int argc, char **argv)
 	/* What follows -- */
 	while (optind < argc)
 		take_argument(argv[optind++], after_jobs);
-	check_options();
+	if (command == NULL)
+		usage_error("a command is needed");
+
+	/* Some may have come before the command. */
+	for (OptionId id = 0; id < OPTIONS; id++)
+		if (option_given(id))
+			check_taken(id);
+	if (option_given(OPTION_SPLIT) && !option_given(OPTION_FORMAT))
+		values[OPTION_FORMAT] = "html";
+	options_check();
 }

@@ -136,10 +136,9 @@ typedef struct Option
 extern const Command commands[];
 extern const Option options[OPTIONS];
 
-/* What was typed. `job_files` are the arguments of --jobs or of load. */
+/* What was typed. */
 extern const char *program_path;
 extern const Command *command;
-extern SimpleStringList job_files;
 extern const char *snapshot_path;
 extern const char *why_subject;
 
@@ -151,7 +150,7 @@ extern bool option_given(OptionId id);
 /* Its value, or NULL. The extension checks it, and has the defaults. */
 extern const char *option(OptionId id);
 
-/* All values of one that is LISTED, in order. */
+/* All values of one that is LISTED, in order. The files of load are those of --jobs. */
 extern const SimpleStringListCell *option_values(OptionId id);
 
 /* Whether Slurm or a snapshot is read; and whether no other option takes its place for the jobs. */
@@ -173,6 +172,13 @@ changes_nodes(OptionId id)
 {
 	return id == OPTION_ADD_NODES || id == OPTION_INSTEAD_OF || id == OPTION_REMOVE_NODES;
 }
+
+#define usage_error(format, ...)                                                                   \
+	pg_fatal(format " (see fairshare %s%s--help)", ##__VA_ARGS__, command ? command->name : "",    \
+			 command ? " " : "")
+
+/* End the command if its options do not go together (option_checks.c). */
+extern void options_check(void);
 
 /* End the command if it was given, since it would have no effect. `form` follows "is only for". */
 extern void option_only_for(OptionId id, const char *form);

@@ -168,7 +168,7 @@ send_piece(const char *name, const char *bytes, int length, bool last)
 char *
 field_copy(const PGresult *result, int row, int column)
 {
-	if (row >= PQntuples(result) || PQgetisnull(result, row, column))
+	if (PQgetisnull(result, row, column))
 		return NULL;
 	return pg_strdup(PQgetvalue(result, row, column));
 }

@@ -19,6 +19,16 @@ extern void query_find_in(const char *schema);
 /* The rows of one of those, which has at most three arguments. */
 extern PGresult *call(const char *function, int count, const char *const *arguments);
 
+/* The columns of fairshare_reply. It has one row or, with --split, one for each page. */
+enum
+{
+	REPLY_FILE,
+	REPLY_SHARE,
+	REPLY_CONTENT,
+	REPLY_ALERTS, /* NULL unless the answer raises alerts */
+	REPLY_DOUBT,
+};
+
 /* A call of fairshare_take. It goes by the fast path, on which the server copies the bytes least often. */
 extern void send_piece(const char *name, const char *bytes, int length, bool last);
 

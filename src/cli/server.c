@@ -28,7 +28,7 @@ typedef struct Started
 /* What the keeper works with. */
 typedef struct Keeper
 {
-	int line;
+	int line; /* its end of the socket to the command */
 	char *initdb;
 	char *postgres;
 	Template template;
@@ -66,6 +66,7 @@ forget_libpq_variables(void)
 	{
 		bool is_libpq = strncmp(*entry, "PG", 2) == 0 && strncmp(*entry, "PGTZ=", 5) != 0;
 
+		/* unsetenv moves the entries, so the search then begins again. */
 		if (is_libpq && strchr(*entry, '=') &&
 			unsetenv(pnstrdup(*entry, strcspn(*entry, "="))) == 0)
 			entry = environ;
@@ -206,6 +207,15 @@ provide_data(Keeper *keeper)
 	return true;
 }
 
+static void
+await_closing(int line)
+{
+	char unheard;
+
+	while (read(line, &unheard, 1) > 0)
+		continue;
+}
+
 /* It serves one client, and keeps nothing. */
 static void
 serve(Keeper *keeper)
@@ -224,7 +234,6 @@ serve(Keeper *keeper)
 						 "--max_connections=8",
 						 "--shared_buffers=8MB",
 						 NULL};
-	pid_t postmaster;
 
 	if (pipe(keeper->log) != 0 || !pg_set_noblock(keeper->log[0]) ||
 		!pg_set_noblock(keeper->log[1]))
@@ -233,15 +242,18 @@ serve(Keeper *keeper)
 		return;
 	}
 	name_server(keeper->started.folder);
-	if (!provide_data(keeper) ||
-		!comes_up(postmaster = spawn(run, STDIN_FILENO, STDOUT_FILENO, keeper->log[1])))
+
+	pid_t postmaster = -1;
+
+	if (provide_data(keeper))
+		postmaster = spawn(run, STDIN_FILENO, STDOUT_FILENO, keeper->log[1]);
+	if (!comes_up(postmaster))
 	{
 		report_failure(keeper->log[0]);
 		return;
 	}
 	if (write(keeper->line, &keeper->started, sizeof(Started)) > 0)
-		for (char unheard; read(keeper->line, &unheard, 1) > 0;)
-			;
+		await_closing(keeper->line);
 	kill(postmaster, SIGQUIT);
 	waitpid(postmaster, NULL, 0);
 }
@@ -286,7 +298,7 @@ open_template(const Keeper *keeper)
 	char own[MAXPGPATH];
 
 	if (find_my_exec(program_path, own) != 0 || !is_absolute_path(keeper->postgres))
-		return (Template){-1};
+		return (Template){.file = -1};
 	return template_open((const char *[]){own, keeper->initdb, keeper->postgres}, 3);
 }
 
@@ -306,9 +318,12 @@ server_start(void)
 	keeper_process = fork();
 	if (keeper_process < 0)
 		pg_fatal("cannot start the throwaway server: %m");
-	close(line[keeper_process == 0 ? 0 : 1]);
 	if (keeper_process == 0)
+	{
+		close(line[0]);
 		keep(&keeper);
+	}
+	close(line[1]);
 	line_to_keeper = line[0];
 	fcntl(line_to_keeper, F_SETFD, FD_CLOEXEC);
 	signals_release();

@@ -24,17 +24,25 @@ session_is_throwaway(void)
 static void
 check_extension(void)
 {
+	enum
+	{
+		DATABASE,
+		VERSION,
+		SCHEMA,
+		IS_AVAILABLE, /* our release is installed on the server */
+	};
 	PGresult *result = query(
 		"SELECT pg_catalog.current_database(), extversion, extnamespace::pg_catalog.regnamespace,"
 		"       EXISTS (SELECT FROM pg_catalog.pg_available_extensions"
 		"               WHERE name OPERATOR(pg_catalog.=) 'fairshare' AND default_version OPERATOR(pg_catalog.=) '" FAIRSHARE_VERSION
 		"') "
 		"FROM (SELECT) one LEFT JOIN pg_catalog.pg_extension ON extname OPERATOR(pg_catalog.=) 'fairshare'");
-	const char *database = PQgetvalue(result, 0, 0), *version = field_copy(result, 0, 1);
-	const char *remedy = *PQgetvalue(result, 0, 3) == 't' ? "Run"
-														  : "Install fairshare " FAIRSHARE_VERSION
-															" on its server, and run";
+	const char *database = PQgetvalue(result, 0, DATABASE);
+	const char *version = field_copy(result, 0, VERSION);
+	const char *remedy = "Run";
 
+	if (*PQgetvalue(result, 0, IS_AVAILABLE) != 't')
+		remedy = "Install fairshare " FAIRSHARE_VERSION " on its server, and run";
 	if (version == NULL)
 		pg_fatal("the extension is not in database \"%s\". %s CREATE EXTENSION fairshare there.",
 				 database, remedy);
@@ -46,7 +54,7 @@ check_extension(void)
 		pg_fatal(
 			"the extension in database \"%s\" is of release %s, and this command needs %s. %s ALTER EXTENSION fairshare UPDATE there.",
 			database, version, FAIRSHARE_VERSION, remedy);
-	query_find_in(field_copy(result, 0, 2));
+	query_find_in(field_copy(result, 0, SCHEMA));
 	PQclear(result);
 }
 
@@ -68,24 +76,32 @@ open_connection(void)
 	return connection;
 }
 
-static void
-connect_to_database(void)
+static bool
+names_database(void)
 {
-	throwaway = command->id != LOAD &&
-				(option_given(OPTION_JOBS) || site_gives_jobs() ||
-				 (option_given(OPTION_VERSUS) && option_given(OPTION_SHARES))) &&
-				!option_given(OPTION_SHARES_TABLE) && !option_given(OPTION_NODES_TABLE) &&
-				!option_given(OPTION_GRANTS_TABLE) && !option_given(OPTION_PRICES_TABLE) &&
-				!option_given(OPTION_DBNAME) && !is_set("PGDATABASE") && !is_set("PGSERVICE");
-	if (throwaway)
-		server_start();
-	query_use(open_connection());
+	return option_given(OPTION_DBNAME) || is_set("PGDATABASE") || is_set("PGSERVICE");
+}
+
+/* Whether a table is named, or must give the jobs. To set two users against each other takes only shares. */
+static bool
+needs_tables(void)
+{
+	if (command->id == LOAD || option_given(OPTION_SHARES_TABLE) ||
+		option_given(OPTION_NODES_TABLE) || option_given(OPTION_GRANTS_TABLE) ||
+		option_given(OPTION_PRICES_TABLE))
+		return true;
+	if (option_given(OPTION_VERSUS) && option_given(OPTION_SHARES))
+		return false;
+	return !option_given(OPTION_JOBS) && !site_gives_jobs();
 }
 
 void
 session_begin(const char *mode)
 {
-	connect_to_database();
+	throwaway = !names_database() && !needs_tables();
+	if (throwaway)
+		server_start();
+	query_use(open_connection());
 	PQclear(query(psprintf("BEGIN %s; SET LOCAL client_min_messages = warning", mode)));
 	check_extension();
 }

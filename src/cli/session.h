@@ -1,4 +1,7 @@
-/* The database that the options name, and the run's one transaction. */
+/*
+ * The database that the options name, and the run's one transaction. All its settings are local,
+ * so a run sees one state of the database, and works through a pooler.
+ */
 #ifndef FAIRSHARE_CLI_SESSION_H
 #define FAIRSHARE_CLI_SESSION_H
 

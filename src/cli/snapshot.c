@@ -1,4 +1,4 @@
-/* fairshare snapshot */
+/* fairshare snapshot: save what Slurm's commands print, in a folder that --site reads. */
 #include "cli/cli.h"
 
 #include <time.h>
@@ -17,9 +17,10 @@
 static Window
 sacct_window(void)
 {
-	if (option_given(OPTION_PERIOD) || option_given(OPTION_TIMEZONE))
-		return ask_window(option_given(OPTION_PERIOD) ? option(OPTION_PERIOD)
-													  : CppAsString2(DEFAULT_DAYS) "d");
+	if (option_given(OPTION_PERIOD))
+		return ask_window(option(OPTION_PERIOD));
+	if (option_given(OPTION_TIMEZONE))
+		return ask_window(CppAsString2(DEFAULT_DAYS) "d");
 	option_only_for(OPTION_DBNAME,
 					"a snapshot with --period or --timezone, which the database works out");
 

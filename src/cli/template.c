@@ -33,8 +33,9 @@ cache_folder(void)
 
 	mkdir(cache, S_IRWXU);
 	mkdir(folder, S_IRWXU);
-	return lstat(folder, &status) == 0 && S_ISDIR(status.st_mode) && is_only_ours(&status) ? folder
-																						   : NULL;
+	if (lstat(folder, &status) != 0 || !S_ISDIR(status.st_mode) || !is_only_ours(&status))
+		return NULL;
+	return folder;
 }
 
 static void
@@ -59,14 +60,17 @@ template_name(const char *const *programs, int count)
 	describe_file(&key, "/etc/localtime");
 	for (int i = 0; i < count; i++)
 		describe_file(&key, programs[i]);
-	return psprintf(PREFIX "%016llx.tar", (unsigned long long) hash_bytes_extended(
-											  (unsigned char *) key.data, key.len, 0));
+
+	unsigned long long hash = hash_bytes_extended((unsigned char *) key.data, key.len, 0);
+
+	return psprintf(PREFIX "%016llx.tar", hash);
 }
 
 Template
 template_open(const char *const *programs, int count)
 {
-	Template template = {-1, .folder = cache_folder(), .name = template_name(programs, count)};
+	Template template = {
+		.file = -1, .folder = cache_folder(), .name = template_name(programs, count)};
 	struct stat status;
 
 	if (template.folder == NULL)
@@ -93,12 +97,13 @@ remove_others(const Template *template)
 {
 	DIR *folder = opendir(template->folder);
 
-	for (const struct dirent *entry; folder && (entry = readdir(folder)) != NULL;)
+	if (folder == NULL)
+		return;
+	for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
 		if (strncmp(entry->d_name, PREFIX, strlen(PREFIX)) == 0 &&
 			strcmp(entry->d_name, template->name) != 0)
 			unlinkat(dirfd(folder), entry->d_name, 0);
-	if (folder)
-		closedir(folder);
+	closedir(folder);
 }
 
 void
@@ -112,7 +117,9 @@ template_close(const Template *template, bool is_whole)
 	if (template->is_new && is_whole && fsync(template->file) == 0 &&
 		rename(template->draft, path) == 0)
 		remove_others(template);
-	else if (template->is_new || !is_whole)
-		unlink(template->is_new ? template->draft : path);
+	else if (template->is_new)
+		unlink(template->draft);
+	else if (!is_whole)
+		unlink(path);
 	close(template->file);
 }

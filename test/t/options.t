@@ -57,6 +57,9 @@ refuses([ @report, qw(--column amount=cpus --column amount=gpus) ], qr/only one 
 refuses([ @report, qw(--qos-factor low=1 --qos-factor LOW=2) ],     qr/only one for LOW/,    'a QOS has one factor');
 refuses([ @report, qw(--capacity 8 --capacity gpu=2) ], qr/--capacity is given as/, 'a plain capacity is no list');
 
+refuses([ 'report', '--jobs', q{-}, "--$_", q{-} ], qr/only one file can be standard input/, "--jobs and --$_ cannot both be -")
+    for qw(jobs shares nodes grants scheduler-config);
+
 my @grants = ('--grants', write_file('grants.csv', 'share,amount', 'a,100'));
 for (
     [ 'chart',         qr/--format html/,      @report, qw(--chart a) ],

@@ -179,17 +179,23 @@ add_file(SimpleStringList *paths, const char *path, const struct stat *status)
 		simple_string_list_append(paths, path);
 }
 
+/* Whether an option other than --jobs names the file. */
 static bool
 has_other_use(const struct stat *status)
 {
-	static const OptionId uses[] = {OPTION_SHARES,			OPTION_NODES,  OPTION_GRANTS,
-									OPTION_PRICES,			OPTION_OUTPUT, OPTION_STATE,
-									OPTION_SCHEDULER_CONFIG};
-
-	for (size_t i = 0; i < lengthof(uses); i++)
-		if (is_same_file(option(uses[i]), status))
+	for (OptionId id = 0; id < OPTIONS; id++)
+		if (id != OPTION_JOBS && options[id].value == PATH_VALUE &&
+			is_same_file(option(id), status))
 			return true;
 	return false;
+}
+
+char *
+path_in_folder(const char *folder, const char *name)
+{
+	bool has_slash = folder[strlen(folder) - 1] == '/';
+
+	return psprintf("%s%s%s", folder, has_slash ? "" : "/", name);
 }
 
 static void
@@ -203,8 +209,7 @@ add_folder(SimpleStringList *paths, const char *folder)
 		pg_fatal("cannot read the folder \"%s\": %m", folder);
 	for (int i = 0; i < count; i++)
 	{
-		char *path = psprintf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
-							  entries[i]->d_name);
+		char *path = path_in_folder(folder, entries[i]->d_name);
 		struct stat status;
 
 		if (stat(path, &status) != 0 || (S_ISREG(status.st_mode) && access(path, R_OK) != 0))
@@ -229,7 +234,7 @@ job_paths(void)
 {
 	SimpleStringList paths = {0};
 
-	for (const SimpleStringListCell *file = job_files.head; file; file = file->next)
+	for (const SimpleStringListCell *file = option_values(OPTION_JOBS); file; file = file->next)
 	{
 		struct stat status = {0};
 

@@ -9,20 +9,23 @@
 #include "fe_utils/simple_list.h"
 #include "cli/input/seal.h"
 
-/* So few that both sides use the same memory again, and its copies stay in the processor's cache. */
+/*
+ * A file goes to the server in pieces, which may be cut anywhere. They are so small that both sides
+ * use the same memory again, and their copies stay in the processor's cache.
+ */
 #define PIECE_BYTES (60 << 10)
 
 typedef struct Input
 {
 	const char *name; /* for messages */
 	FILE *file;
-	int64 size; /* 0 if it is not known */
-	int64 taken;
+	int64 size;	 /* 0 if it is not known */
+	int64 taken; /* the bytes that were read */
 	bool ended;
-	bool of_child;	   /* then its end is an error unless that program has succeeded */
-	Seal *seal;		   /* in that program's output, if any */
-	iconv_t converter; /* with --encoding */
-	StringInfoData unconverted;
+	bool of_child;				/* then its end is an error unless that program has succeeded */
+	Seal *seal;					/* in that program's output, if any */
+	iconv_t converter;			/* with --encoding */
+	StringInfoData unconverted; /* read, but not yet a whole character */
 	int64 lines_converted;
 } Input;
 
@@ -39,6 +42,8 @@ extern void input_read(Input *input, StringInfo piece);
 
 /* Read all that is left, and close it. */
 extern StringInfoData input_take_all(Input *input);
+
+extern char *path_in_folder(const char *folder, const char *name);
 
 /* The files that --jobs names, with each folder's in order of name. All can be read. */
 extern SimpleStringList job_paths(void);

@@ -54,19 +54,30 @@ is_slurm_user(const char *config)
 	return user && strstr(user, psprintf("(%u)", (unsigned) geteuid()));
 }
 
+/* This user's, or "" if sacctmgr does not tell. */
+static const char *
+admin_level(void)
+{
+	const struct passwd *user = getpwuid(geteuid());
+
+	if (user == NULL)
+		return "";
+
+	const char *level =
+		slurm_ask((const char *[]){"sacctmgr", "-nP", "show", "user",
+								   psprintf("name=%s", user->pw_name), "format=AdminLevel", NULL});
+
+	return level ? level : "";
+}
+
 /* The manual exempts only administrators, but both daemons let operators see all too. */
 static bool
 is_operator(void)
 {
 	static const char *level;
-	const struct passwd *user = level ? NULL : getpwuid(geteuid());
 
-	if (user)
-		level = slurm_ask((const char *[]){"sacctmgr", "-nP", "show", "user",
-										   psprintf("name=%s", user->pw_name), "format=AdminLevel",
-										   NULL});
 	if (level == NULL)
-		level = "";
+		level = admin_level();
 	return strncmp(level, "Operator", 8) == 0 || strncmp(level, "Admin", 5) == 0;
 }
 
@@ -81,7 +92,10 @@ is_hidden(const Secret *secret)
 	return is_private(config, secret) && !is_slurm_user(config) && !is_operator();
 }
 
-/* A snapshot that was made by hand does not say by whom, and has only the controller's settings. */
+/*
+ * From whom a part of the file is hidden, in words; or NULL. A snapshot that was made by hand does
+ * not say by whom, and has only the controller's settings.
+ */
 static const char *
 hidden_from(SiteFile file)
 {

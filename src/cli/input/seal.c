@@ -131,6 +131,8 @@ find_opening(const Seal *seal, char *from, char *submission)
 		last = ++at;
 
 		char *id = at + strlen(OPENING), *rest;
+
+		/* For an id that does not rise, this wraps around to more than any true rise. */
 		uint64 rise = (uint64) strtoul(id, &rest, 10) - seal->last_id - 1;
 
 		if (isdigit((unsigned char) *id) && may_open(rest, owner) && rise <= least_rise)

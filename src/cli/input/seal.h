@@ -19,9 +19,9 @@ typedef struct Seal
 	SealPlace place;
 	const char *word;
 	StringInfoData waiting; /* output that has come, and is not passed on yet */
-	bool was_seen;
-	bool has_records;
-	uint64 last_id; /* of scontrol's jobs */
+	bool was_seen;			/* the word, in the output so far */
+	bool has_records;		/* scontrol's first has come */
+	uint64 last_id;			/* of scontrol's jobs */
 } Seal;
 
 extern Seal *seal_new(SealPlace place);

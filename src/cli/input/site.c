@@ -63,9 +63,10 @@ static const struct
 	[SITE_HIDDEN] = {"hidden.txt"},
 };
 
+/* What sacct and sacctmgr are to be asked for. */
 static Window asked;
 static Window asked_steps;
-static Window covered; /* the part of that which is neither purged nor still to come */
+static Window covered; /* the part of `asked` which is neither purged nor still to come */
 
 const char *
 site_file_name(SiteFile file)
@@ -102,10 +103,7 @@ saved_name(SiteFile file)
 static char *
 saved_path(SiteFile file)
 {
-	const char *folder = option(OPTION_SITE);
-
-	return psprintf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
-					saved_name(file));
+	return path_in_folder(option(OPTION_SITE), saved_name(file));
 }
 
 static Input *
@@ -145,10 +143,10 @@ command_line(SiteFile file)
 	bool is_of_period = file == SITE_EVENTS || file == SITE_RESERVATIONS;
 
 	/* One database may serve several clusters, and only sacctmgr would list them all. */
-	const char *cluster = file == SITE_ASSOC || is_of_period
-							  ? slurm_setting(site_text(SITE_CONFIG), "ClusterName")
-							  : NULL;
+	const char *cluster = NULL;
 
+	if (file == SITE_ASSOC || is_of_period)
+		cluster = slurm_setting(site_text(SITE_CONFIG), "ClusterName");
 	if (cluster)
 		line = psprintf("%s cluster=%.*s", line, (int) strcspn(cluster, " "), cluster);
 	if (is_of_period)
@@ -239,32 +237,41 @@ site_time(void)
 	return now;
 }
 
-/* slurmdbd may have purged the jobs that ended before this. It prints NONE, or such as "12 months". */
+/* slurmdbd may have purged the jobs that ended before this; 0 if it keeps all. */
 static int64
 kept_since(void)
 {
-	const char *setting =
-		option_given(OPTION_SITE) ? NULL : slurm_setting(slurm_database_config(), "PurgeJobAfter");
-	const char *age = setting ? setting : "";
+	if (option_given(OPTION_SITE))
+		return 0;
+
+	/* It is NONE, or such as "12 months". */
+	const char *age = slurm_setting(slurm_database_config(), "PurgeJobAfter");
 	time_t now = site_time();
 	struct tm parts;
+
+	if (age == NULL || gmtime_r(&now, &parts) == NULL)
+		return 0;
+
 	int count = (int) Min(strtoul(age + strcspn(age, "0123456789"), NULL, 10), PG_UINT16_MAX);
 
-	if (count == 0 || gmtime_r(&now, &parts) == NULL)
+	if (count == 0)
 		return 0;
+
+	/* A purge comes at the start of an hour, a day or a month, and goes back from there. */
+	parts.tm_min = parts.tm_sec = 0;
 	if (strstr(age, "hour"))
 		parts.tm_hour -= count;
 	else if (strstr(age, "day"))
+	{
 		parts.tm_mday -= count;
+		parts.tm_hour = 0;
+	}
 	else
 	{
 		parts.tm_mon -= count;
 		parts.tm_mday = 1;
+		parts.tm_hour = 0;
 	}
-
-	/* A purge comes at the start of an hour, a day or a month, and goes back from there. */
-	parts.tm_hour = strstr(age, "hour") ? parts.tm_hour : 0;
-	parts.tm_min = parts.tm_sec = 0;
 	return Max(timegm(&parts), 0);
 }
 

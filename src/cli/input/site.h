@@ -1,6 +1,9 @@
 /*
  * A Slurm site's files: with --site those of a snapshot, and otherwise what Slurm's commands print.
  * Only what is asked for is run or opened. Read each to its end before opening the next.
+ *
+ * The extension reads them. The command itself looks only at what a snapshot needs, which is taken
+ * without a server: the cluster's name, what is private, and what is purged.
  */
 #ifndef FAIRSHARE_CLI_SITE_H
 #define FAIRSHARE_CLI_SITE_H

@@ -6,7 +6,7 @@
 
 extern char **environ;
 
-/* For the program that starts next. */
+/* The SLURM_TIME_FORMAT of the program that starts next. */
 static const char *time_format;
 
 /* The beginnings of variables that choose a command's fields, rows or cluster. */
@@ -47,7 +47,9 @@ slurm_open(const char *line, Seal *seal)
 	for (int count = 0; rest && count < MAX_WORDS; count++)
 		words[count] = strsep(&rest, " ");
 
-	time_format = psprintf("%%s%s", seal && seal->place == SEAL_TIMES ? seal->word : "");
+	time_format = "%s";
+	if (seal && seal->place == SEAL_TIMES)
+		time_format = psprintf("%%s%s", seal->word);
 
 	FILE *output = child_start(words, set_environment);
 

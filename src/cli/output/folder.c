@@ -7,9 +7,9 @@
 
 #include "cli/output/output.h"
 
-static const char *name; /* as it was typed */
-static const char *target;
-static const char *volatile partial;
+static const char *name;			 /* as it was typed */
+static const char *target;			 /* with its links resolved */
+static const char *volatile partial; /* the hidden folder, until it has that name */
 
 static void __attribute__((noreturn)) refuse_target(const char *reason)
 {
@@ -59,8 +59,7 @@ check_target(void)
 static char *
 make_hidden_folder(void)
 {
-	const char *slash = strrchr(target, '/');
-	char *path = psprintf("%.*s.fairshare.XXXXXX", slash ? (int) (slash + 1 - target) : 0, target);
+	char *path = hidden_beside(target);
 
 	if (mkdtemp(path) == NULL)
 		pg_fatal("cannot write in the folder above \"%s\": %m", name);

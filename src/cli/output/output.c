@@ -6,45 +6,25 @@
 
 #define MAX_LINKS 40
 
-static FILE *stream;
-static char *gathered;
-static size_t gathered_size;
-static const char *volatile partial_path;
-
-FILE *
-output_stream(void)
-{
-	if (stream == NULL)
-		stream = open_memstream(&gathered, &gathered_size);
-	if (stream == NULL)
-		pg_fatal("out of memory");
-	return stream;
-}
+static const char *volatile partial_path; /* of the replacement that is being written */
 
 /* CSV and the like have names as they are, for programs. But a terminal is none. */
 static void
-write_all(FILE *file, const char *name, const char *content, size_t size)
+write_all(FILE *file, const char *name, const char *content)
 {
 	if (file && isatty(fileno(file)))
-	{
 		content = spelled_out(content, "\n");
-		size = strlen(content);
-	}
-	if (file == NULL || fwrite(content, 1, size, file) != size || fflush(file) != 0)
+	if (file == NULL || fputs(content, file) == EOF || fflush(file) != 0)
 		pg_fatal("cannot write \"%s\": %m", name);
 }
 
 void
-output_deliver(void)
+output_deliver(const char *content)
 {
-	if (option_given(OPTION_SPLIT))
-		return;
-	if (fflush(output_stream()) != 0 || ferror(stream))
-		pg_fatal("out of memory");
 	if (option_given(OPTION_OUTPUT))
-		replace_file(option(OPTION_OUTPUT), gathered, gathered_size);
+		replace_file(option(OPTION_OUTPUT), content);
 	else
-		write_all(stdout, "standard output", gathered, gathered_size);
+		write_all(stdout, "standard output", content);
 }
 
 void
@@ -54,13 +34,18 @@ output_discard(void)
 		unlink(partial_path);
 }
 
-/* The folder's part of a path, with its slash. */
-static int
+int
 folder_length(const char *path)
 {
 	const char *slash = strrchr(path, '/');
 
 	return slash ? (int) (slash + 1 - path) : 0;
+}
+
+char *
+hidden_beside(const char *path)
+{
+	return psprintf("%.*s.fairshare.XXXXXX", folder_length(path), path);
 }
 
 /* Unlike realpath, this also follows a link to a file that does not exist yet. NULL for a descriptor. */
@@ -77,8 +62,10 @@ follow_links(const char *path)
 			return NULL;
 		if (length <= 0)
 			break;
-		path = psprintf("%.*s%.*s", target[0] == '/' ? 0 : folder_length(path), path, (int) length,
-						target);
+
+		int kept = target[0] == '/' ? 0 : folder_length(path);
+
+		path = psprintf("%.*s%.*s", kept, path, (int) length, target);
 	}
 	return path;
 }
@@ -93,9 +80,9 @@ is_standard_output(const struct stat *status)
 }
 
 static void
-write_and_close(FILE *file, const char *name, const char *content, size_t size)
+write_and_close(FILE *file, const char *name, const char *content)
 {
-	write_all(file, name, content, size);
+	write_all(file, name, content);
 	if (fclose(file) != 0)
 		pg_fatal("cannot write \"%s\": %m", name);
 }
@@ -122,7 +109,7 @@ keep_access(int descriptor, const struct stat *old)
 }
 
 void
-replace_file(const char *path, const char *content, size_t size)
+replace_file(const char *path, const char *content)
 {
 	const char *target = follow_links(path);
 	struct stat status;
@@ -130,11 +117,11 @@ replace_file(const char *path, const char *content, size_t size)
 
 	/* A device, a pipe or a descriptor cannot be replaced. */
 	if (target == NULL && exists && is_standard_output(&status))
-		return write_all(stdout, path, content, size);
+		return write_all(stdout, path, content);
 	if (target == NULL || (exists && !S_ISREG(status.st_mode)))
-		return write_and_close(fopen(path, "a"), path, content, size);
+		return write_and_close(fopen(path, "a"), path, content);
 
-	char *partial = psprintf("%.*s.fairshare.XXXXXX", folder_length(target), target);
+	char *partial = hidden_beside(target);
 
 	signals_hold();
 
@@ -145,9 +132,12 @@ replace_file(const char *path, const char *content, size_t size)
 	partial_path = partial;
 	signals_release();
 
-	if (exists ? !keep_access(descriptor, &status) : fchmod(descriptor, default_mode()) != 0)
+	bool has_access =
+		exists ? keep_access(descriptor, &status) : fchmod(descriptor, default_mode()) == 0;
+
+	if (!has_access)
 		pg_fatal("cannot write \"%s\": %m", path);
-	write_and_close(fdopen(descriptor, "w"), path, content, size);
+	write_and_close(fdopen(descriptor, "w"), path, content);
 	if (rename(partial, target) != 0)
 		pg_fatal("cannot replace \"%s\": %m", path);
 	partial_path = NULL;

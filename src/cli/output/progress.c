@@ -1,3 +1,4 @@
+/* The line of progress on a terminal. */
 #include "cli/cli.h"
 
 #include <signal.h>

@@ -9,7 +9,9 @@
 #include <unistd.h>
 
 #include "cli/output/output.h"
+#include "cli/query.h"
 
+/* By these we know a page, and the links of an index, as src/page/html.c and split.c write them. */
 #define PAGE_START "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
 #define PAGE_POLICY "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n<title>"
 #define INDEX_LIST "<ul class=\"groups\">\n"
@@ -31,9 +33,11 @@ read_page(const char *path, size_t most)
 	if (descriptor < 0)
 		return NULL;
 
-	size_t size = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)
-					  ? Min((size_t) status.st_size, most)
-					  : 0;
+	size_t size = 0;
+
+	if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+		size = Min((size_t) status.st_size, most);
+
 	char *text = pg_malloc0(size + 1);
 	bool is_ours = read(descriptor, text, size) > 0 &&
 				   strncmp(text, PAGE_START, strlen(PAGE_START)) == 0 && strstr(text, PAGE_POLICY);
@@ -57,7 +61,7 @@ sorted_files(const PGresult *pages)
 	const char **files = pg_malloc(PQntuples(pages) * sizeof(char *));
 
 	for (int row = 0; row < PQntuples(pages); row++)
-		files[row] = PQgetvalue(pages, row, 0);
+		files[row] = PQgetvalue(pages, row, REPLY_FILE);
 	qsort(files, PQntuples(pages), sizeof(char *), compare_names);
 	return files;
 }
@@ -74,21 +78,23 @@ remove_page(const char *folder, const char *file)
 		pg_fatal("cannot remove \"%s\", the page of a group that has gone: %m", path);
 }
 
+/* Those that the earlier index lists, and that are not among the new ones. */
 static void
-prepare_folder(const char *folder, const PGresult *pages)
+remove_old_pages(const char *folder, const PGresult *pages)
 {
-	if (mkdir(folder, 0777) != 0 && errno != EEXIST)
-		pg_fatal("cannot create the folder \"%s\": %m", folder);
-
 	const char *index = read_page(psprintf("%s/index" EXTENSION, folder), INDEX_BYTES);
-	const char *next = index ? strstr(index, INDEX_LIST) : NULL;
+	const char *list = index ? strstr(index, INDEX_LIST) : NULL;
+
+	if (list == NULL)
+		return;
+
 	const char **written = sorted_files(pages);
 
-	while (next && (next = strstr(next, INDEX_LINK)) != NULL)
+	for (const char *link = strstr(list, INDEX_LINK); link; link = strstr(link, INDEX_LINK))
 	{
-		next += strlen(INDEX_LINK);
+		link += strlen(INDEX_LINK);
 
-		char *file = pnstrdup(next, strcspn(next, "\""));
+		char *file = pnstrdup(link, strcspn(link, "\""));
 
 		if (!bsearch(&file, written, PQntuples(pages), sizeof(char *), compare_names))
 			remove_page(folder, file);
@@ -101,8 +107,10 @@ prepare_folder(const char *folder, const PGresult *pages)
 void
 split_write(const char *folder, const PGresult *pages)
 {
-	prepare_folder(folder, pages);
+	if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+		pg_fatal("cannot create the folder \"%s\": %m", folder);
+	remove_old_pages(folder, pages);
 	for (int row = 0; row < PQntuples(pages); row++)
-		replace_file(psprintf("%s/%s", folder, PQgetvalue(pages, row, 0)),
-					 PQgetvalue(pages, row, 2), PQgetlength(pages, row, 2));
+		replace_file(psprintf("%s/%s", folder, PQgetvalue(pages, row, REPLY_FILE)),
+					 PQgetvalue(pages, row, REPLY_CONTENT));
 }

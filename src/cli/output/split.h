@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 
 /*
- * Write these rows of file, share and page, and remove the pages that the last --split wrote there and that are
+ * Write the pages of fairshare_reply, and remove the pages that the last --split wrote there and that are
  * not among them. The folder is created if need be.
  */
 extern void split_write(const char *folder, const PGresult *pages);

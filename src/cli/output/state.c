@@ -7,34 +7,36 @@ const char *
 state_before(void)
 {
 	const char *path = option(OPTION_STATE);
-	FILE *file = path ? fopen(path, "r") : NULL;
-	char *names = NULL;
-	size_t size;
+	char *alerts = NULL;
+	size_t size = 0;
 
-	if (file == NULL && (path == NULL || errno == ENOENT))
+	if (path == NULL)
 		return "";
 
-	bool empty = file && getdelim(&names, &size, '\0', file) < 0;
+	FILE *file = fopen(path, "r");
+
+	if (file == NULL && errno == ENOENT)
+		return "";
+
+	bool is_empty = file && getdelim(&alerts, &size, '\0', file) < 0;
 
 	if (file == NULL || ferror(file) || fclose(file) != 0)
 		pg_fatal("cannot read the file \"%s\": %m", path);
-	return empty ? "" : names;
+	return is_empty ? "" : alerts;
 }
 
 int
-state_settle(const char *names, const char *cause)
+state_settle(const char *content, const char *alerts, const char *doubt)
 {
-	bool some_hold = *names != '\0' && *names != '\n';
+	bool some_hold = *alerts != '\0' && *alerts != '\n';
 
-	if (!some_hold && cause)
-		pg_fatal("%s, so the alerts of \"%s\" may still hold, and are kept", cause,
+	if (!some_hold && doubt)
+		pg_fatal("%s, so the alerts of \"%s\" may still hold, and are kept", doubt,
 				 option(OPTION_STATE));
-	output_deliver();
+	output_deliver(content);
 
 	/* The state is saved last, so that a failure loses no alert. */
-	if (fflush(stdout) != 0)
-		pg_fatal("cannot write the output: %m");
 	if (option_given(OPTION_STATE))
-		replace_file(option(OPTION_STATE), names, strlen(names));
+		replace_file(option(OPTION_STATE), alerts);
 	return some_hold ? EXIT_ALERT : 0;
 }

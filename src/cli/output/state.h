@@ -8,9 +8,10 @@
 extern const char *state_before(void);
 
 /*
- * Deliver the output, and save these alerts, of which those before an empty line hold. `cause` is why those of the
- * last time may hold even so, or NULL. Returns the exit status.
+ * Deliver the content, save the alerts, and return the exit status. The alerts before an empty line
+ * hold now, and those after it are only kept. `doubt` says why the input cannot give an all-clear,
+ * or is NULL.
  */
-extern int state_settle(const char *names, const char *cause);
+extern int state_settle(const char *content, const char *alerts, const char *doubt);
 
 #endif

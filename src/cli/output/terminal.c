@@ -73,11 +73,16 @@ log_message(enum pg_log_level level, enum pg_log_part part, const char *format, 
 void
 log_lines(enum pg_log_level level, enum pg_log_part part, const char *text)
 {
-	for (; *(text += strspn(text, "\t\r\n")); part = PG_LOG_DETAIL)
+	for (;;)
 	{
+		text += strspn(text, "\t\r\n");
+		if (*text == '\0')
+			return;
+
 		int length = (int) strcspn(text, "\r\n");
 
 		log_message(level, part, "%.*s", length, text);
 		text += length;
+		part = PG_LOG_DETAIL;
 	}
 }
