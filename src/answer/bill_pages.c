@@ -7,6 +7,7 @@
 #include "answer/study_figures.h"
 #include "page/invoice_page.h"
 #include "page/share_page.h"
+#include "page/words.h"
 
 #define TITLE "Invoice"
 
@@ -134,7 +135,7 @@ write_split(Reply *reply, Study *study, Bills bills)
 
 	Frame frame = frame_of(discreet_question(reply->question), "Invoices", NULL, 0);
 
-	invoice_index_write(&html, &frame, study->during, names, files);
+	links_page_write(&html, &frame, study->during, names, files);
 	*vector_push(reply->pages) = (Document){INDEX_FILE, NULL, html.data};
 }
 

@@ -17,13 +17,13 @@ typedef enum Grain
 	MONTHS,
 } Grain;
 
-typedef struct Step
+typedef struct TickStep
 {
 	Grain grain;
 	int count;
-} Step;
+} TickStep;
 
-static const Step steps[] = {
+static const TickStep steps[] = {
 	{SECONDS, 1},	 {SECONDS, 5},	  {SECONDS, 15},	{SECONDS, 30},	  {SECONDS, 60},
 	{SECONDS, 120},	 {SECONDS, 300},  {SECONDS, 600},	{SECONDS, 900},	  {SECONDS, 1800},
 	{SECONDS, 3600}, {SECONDS, 7200}, {SECONDS, 10800}, {SECONDS, 21600}, {SECONDS, 43200},
@@ -33,7 +33,7 @@ static const Step steps[] = {
 };
 
 static double
-step_seconds(Step step)
+step_seconds(TickStep step)
 {
 	if (step.grain == MONTHS)
 		return step.count * 30.0 * SECS_PER_DAY;
@@ -41,17 +41,17 @@ step_seconds(Step step)
 }
 
 static double
-label_width(Step step)
+label_width(TickStep step)
 {
 	if (step.grain == MONTHS)
 		return MONTH_WIDTH;
 	return step_seconds(step) < SECS_PER_MINUTE ? SECOND_WIDTH : LABEL_WIDTH;
 }
 
-static Step
+static TickStep
 choose_step(double span)
 {
-	Step step = steps[0];
+	TickStep step = steps[0];
 
 	for (size_t i = 0; i < lengthof(steps); i++)
 	{
@@ -66,7 +66,7 @@ choose_step(double span)
 
 /* The ticks count from the start of the first day, or of its year. */
 static struct pg_tm
-tick_on_wall(struct pg_tm first, Step step, int number)
+tick_on_wall(struct pg_tm first, TickStep step, int number)
 {
 	int seconds = step.grain == SECONDS ? number * step.count : 0;
 	int days = step.grain == DAYS ? number * step.count : seconds / SECS_PER_DAY;
@@ -89,7 +89,7 @@ tick_on_wall(struct pg_tm first, Step step, int number)
 }
 
 static const char *
-tick_label(const struct pg_tm *tick, Step step)
+tick_label(const struct pg_tm *tick, TickStep step)
 {
 	if (step.grain == MONTHS)
 		return tick->tm_mon == 1 ? psprintf("%d", tick->tm_year)
@@ -105,7 +105,9 @@ const char *
 time_axis(Period period, pg_tz *zone)
 {
 	double span = seconds_between(period.start, period.end), free_from = 0;
-	Step step = choose_step(span);
+	TickStep step = choose_step(span);
+
+	/* A little less, so that a short month or day keeps its tick. */
 	double width = 0.92 * label_width(step);
 	struct pg_tm first = wall_time(period.start, zone);
 	int since_midnight =

@@ -1,28 +1,27 @@
 /* Every share: a row that opens to its chart and its shares. After them, an index by name. */
 #include "page/sections.h"
 
-#include "page/words.h"
-
 /* With fewer entries, no index is needed. */
 #define INDEXED 30
 
 /* With no more charts than this, they are drawn in full. */
 #define FULL_CHARTS 100
 
-/* How much each share gets. The first that fits the page is taken. */
-typedef struct Detail
-{
-	int points; /* of its charts; 0 for none */
-	int extras; /* each has those before it too */
-} Detail;
-
-enum
+/* Each has those before it too. */
+typedef enum Extras
 {
 	NO_EXTRAS,
 	WITH_BARS, /* even if it has no shares below it */
 	WITH_WAITS,
 	WITH_ALL_CHARTS,
-};
+} Extras;
+
+/* How much each share gets. The first that fits the page is taken. */
+typedef struct Detail
+{
+	int points; /* of its charts; 0 for none */
+	Extras extras;
+} Detail;
 
 static const Detail details[] = {{MAX_POINTS, WITH_ALL_CHARTS},
 								 {62, WITH_ALL_CHARTS},
@@ -34,13 +33,13 @@ static const Detail details[] = {{MAX_POINTS, WITH_ALL_CHARTS},
 								 {8, NO_EXTRAS},
 								 {0, NO_EXTRAS}};
 
-typedef struct Writer
+typedef struct BranchWriter
 {
 	StringInfo out;
-	const Sheet *sheet;
+	const SharePage *page;
 	const Detail *detail;
 	int limit; /* for the length of `out` */
-} Writer;
+} BranchWriter;
 
 static void
 write_figures(StringInfo out, const Figures *figures, int line, bool with_bars)
@@ -52,20 +51,24 @@ write_figures(StringInfo out, const Figures *figures, int line, bool with_bars)
 		if (figures->subject->count > 1)
 			gauge.text = psprintf("%s %s", gauge.text, tally->unit);
 		if (with_bars)
+		{
 			html_gauge(out, "i", "", &gauge);
-		else
-			appendStringInfo(out, "%s%s%s%s", tally == figures->tallies ? "" : "; ",
-							 html_text(gauge.text), gauge.aside ? ", " : "",
-							 gauge.aside ? gauge.aside : "");
+			continue;
+		}
+		if (tally > figures->tallies)
+			appendStringInfoString(out, "; ");
+		appendStringInfoString(out, html_text(gauge.text));
+		if (gauge.aside)
+			appendStringInfo(out, ", %s", gauge.aside);
 	}
 }
 
 static void
-write_row(const Writer *writer, int number)
+write_row(const BranchWriter *writer, int number)
 {
 	StringInfo out = writer->out;
-	const Outline *outline = writer->sheet->outline;
-	const Entry *entry = &outline->entries[number];
+	const Outline *outline = writer->page->outline;
+	const OutlineEntry *entry = &outline->entries[number];
 	const char *remark = share_remark(outline->figures, entry->line);
 
 	if (remark == NULL && entry->end > number + 1)
@@ -89,38 +92,39 @@ has_use(const Series *series)
 
 /* Where there is room for one chart, it is of the resource that the share takes most of. */
 static void
-write_charts(const Writer *writer, int line)
+write_charts(const BranchWriter *writer, int line)
 {
-	const Outline *outline = writer->sheet->outline;
+	const Outline *outline = writer->page->outline;
 	const Figures *figures = outline->figures;
+	bool has_all = writer->detail->extras == WITH_ALL_CHARTS;
 	bool in_full =
 		writer->detail == details && outline->count * figures->subject->count <= FULL_CHARTS;
 
 	tallies_foreach(tally, figures)
 	{
 		Series series = series_of(figures, tally, line);
+		bool is_lesser = tally->used[line] / tally->all_used < line_weight(figures, line);
 
-		if (!has_use(&series) || (writer->detail->extras < WITH_ALL_CHARTS &&
-								  tally->used[line] / tally->all_used < line_weight(figures, line)))
+		if (!has_use(&series) || (is_lesser && !has_all))
 			continue;
 		if (in_full)
-			chart_draw(writer->out, writer->sheet->charts, "", tally->resource->unit, &series);
+			chart_draw(writer->out, writer->page->charts, "", tally->resource->unit, &series);
 		else
-			chart_sketch(writer->out, writer->sheet->charts, tally->resource->unit, &series,
+			chart_sketch(writer->out, writer->page->charts, tally->resource->unit, &series,
 						 writer->detail->points);
-		if (writer->detail->extras < WITH_ALL_CHARTS)
+		if (!has_all)
 			return;
 	}
 }
 
 /* A link leads inside, so that the browser opens the share. One with nothing inside is a plain row. */
 static void
-write_entry(const Writer *writer, int number)
+write_entry(const BranchWriter *writer, int number)
 {
-	const Outline *outline = writer->sheet->outline;
+	const Outline *outline = writer->page->outline;
 	const Figures *figures = outline->figures;
-	const Entry *entry = &outline->entries[number];
-	const char *id = entry_id(writer->sheet, number);
+	const OutlineEntry *entry = &outline->entries[number];
+	const char *id = entry_id(writer->page, number);
 	bool is_open = entry->level < outline->group_level && entry->end > number + 1;
 	StringInfo out = writer->out;
 	int start = out->len;
@@ -134,7 +138,7 @@ write_entry(const Writer *writer, int number)
 
 	if (writer->detail->extras >= WITH_WAITS && figures->waits && figures->waits[entry->line])
 		appendStringInfo(out, "<p>%s</p>", waits_words(figures->waits[entry->line]));
-	if (writer->detail->points > 0 && writer->sheet->charts)
+	if (writer->detail->points > 0 && writer->page->charts)
 		write_charts(writer, entry->line);
 	for (int child = number + 1; child < entry->end && out->len <= writer->limit;
 		 child = outline->entries[child].end)
@@ -165,11 +169,11 @@ compare_names(const void *a, const void *b, void *outline)
 
 /* In drawers, each with several times as many names as there are drawers. */
 static void
-write_index(StringInfo out, const Sheet *sheet, int limit)
+write_index(StringInfo out, const SharePage *page, int limit)
 {
-	const Outline *outline = sheet->outline;
-	int *order = new_array(int, outline->count),
-		size = Max((int) (3 * sqrt(outline->count)), INDEXED);
+	const Outline *outline = page->outline;
+	int *order = new_array(int, outline->count);
+	int size = Max((int) (3 * sqrt(outline->count)), INDEXED);
 
 	for (int i = 0; i < outline->count; i++)
 		order[i] = i;
@@ -178,7 +182,7 @@ write_index(StringInfo out, const Sheet *sheet, int limit)
 	appendStringInfo(
 		out,
 		"<div class=\"screen-only\"><h3 id=\"%s-index\">Find a share by name</h3><div class=\"names\">\n",
-		sheet->prefix);
+		page->prefix);
 	for (int first = 0; first < outline->count && out->len <= limit; first += size)
 	{
 		int end = Min(first + size, outline->count);
@@ -187,7 +191,7 @@ write_index(StringInfo out, const Sheet *sheet, int limit)
 						 html_text(entry_name(outline, order[first])),
 						 html_text(entry_name(outline, order[end - 1])));
 		for (int i = first; i < end; i++)
-			appendStringInfo(out, "<a href=\"#%s\">%s</a>", entry_id(sheet, order[i]),
+			appendStringInfo(out, "<a href=\"#%s\">%s</a>", entry_id(page, order[i]),
 							 html_text(entry_name(outline, order[i])));
 		appendStringInfoString(out, "</div></details>\n");
 	}
@@ -195,20 +199,19 @@ write_index(StringInfo out, const Sheet *sheet, int limit)
 }
 
 static const char *
-note_for(const Writer *writer)
+note_for(const BranchWriter *writer)
 {
-	const Outline *outline = writer->sheet->outline;
+	const Outline *outline = writer->page->outline;
 	const Figures *figures = outline->figures;
 	const char *note = psprintf(
 		"%s used of those pledged, the heaviest first.",
 		figures->subject->count > 1 ? "Amounts" : psprintf("The %s", figures->tallies->unit));
+	bool has_all = writer->detail->extras == WITH_ALL_CHARTS || figures->subject->count == 1;
 
-	if (writer->sheet->charts && writer->detail->points > 0)
+	if (writer->page->charts && writer->detail->points > 0)
 		note = psprintf("%s A share opens to its chart%s.", note,
-						writer->detail->extras == WITH_ALL_CHARTS || figures->subject->count == 1
-							? ""
-							: ", of the resource that it takes most of");
-	else if (writer->sheet->charts)
+						has_all ? "" : ", of the resource that it takes most of");
+	else if (writer->page->charts)
 		note = psprintf("%s There are too many for a chart of each.", note);
 	if (outline->left_out > 0)
 		note = psprintf(
@@ -218,9 +221,9 @@ note_for(const Writer *writer)
 }
 
 static void
-write_tree(const Writer *writer)
+write_tree(const BranchWriter *writer)
 {
-	const Outline *outline = writer->sheet->outline;
+	const Outline *outline = writer->page->outline;
 	const PageSubject *subject = outline->figures->subject;
 
 	html_note(writer->out, note_for(writer));
@@ -234,18 +237,18 @@ write_tree(const Writer *writer)
 }
 
 bool
-write_branches(StringInfo out, const Sheet *sheet, int room)
+write_branches(StringInfo out, const SharePage *page, int room)
 {
-	Writer writer = {out, sheet, details, out->len + room};
+	BranchWriter writer = {out, page, details, out->len + room};
 	MemoryContext scratch = scratch_context();
 	StringInfoData index;
 	int start = out->len;
 
-	if (sheet->outline->figures->subject->count == 0 || sheet->outline->count == 0)
+	if (page->outline->figures->subject->count == 0 || page->outline->count == 0)
 		return true;
 	initStringInfo(&index);
-	if (sheet->outline->count > INDEXED)
-		write_index(&index, sheet, room);
+	if (page->outline->count > INDEXED)
+		write_index(&index, page, room);
 	writer.limit -= index.len;
 	for (; writer.detail < details + lengthof(details); writer.detail++)
 	{

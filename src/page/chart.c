@@ -39,31 +39,42 @@ height_of(double rate, double top)
 	return (int) rint(HEIGHT * (1 - fmin(fmax(rate / top, 0), 1)));
 }
 
+/* A path of level stretches. `first` is the command that leads to the height of the first. */
 static void
 draw_steps(StringInfo out, const double *rates, int count, double top, const char *first)
 {
-	for (int i = 0, end; i < count; i = end)
+	for (int start = 0, end = 0; start < count; start = end)
 	{
-		int height = height_of(rates[i], top);
+		int height = height_of(rates[start], top);
 
-		for (end = i + 1; end < count && height_of(rates[end], top) == height;)
+		while (end < count && height_of(rates[end], top) == height)
 			end++;
-		appendStringInfo(out, "%s%dh%d", i == 0 ? first : "V", height, end - i);
+		appendStringInfo(out, "%s%dh%d", start == 0 ? first : "V", height, end - start);
 	}
+}
+
+/* In points. A last one that is shorter than the others is cut off at the right. */
+static double
+plot_width(const Points *points)
+{
+	int last = points->count - 1;
+
+	if (last == 0)
+		return 1;
+
+	double whole = seconds_between(points->edges[0], points->edges[last + 1]);
+	double before_last = seconds_between(points->edges[0], points->edges[last]);
+
+	return fmin(last * whole / before_last, points->count);
 }
 
 /* The element is left open. */
 static void
 draw_plot(StringInfo out, const Points *points, const Series *series, double top)
 {
-	int last = points->count - 1;
-	double whole = seconds_between(points->edges[0], points->edges[last + 1]);
-	double width =
-		last > 0 ? last * whole / seconds_between(points->edges[0], points->edges[last]) : 1;
-
 	appendStringInfo(out,
 					 "<svg viewBox=\"0 0 %.4g %d\" preserveAspectRatio=\"none\"><path d=\"M0 %d",
-					 fmin(width, points->count), HEIGHT, HEIGHT);
+					 plot_width(points), HEIGHT, HEIGHT);
 	draw_steps(out, series->used, points->count, top, "V");
 	appendStringInfo(out, "V%d\"/><path d=\"", HEIGHT);
 	draw_steps(out, series->pledged, points->count, top, "M0 ");
@@ -88,14 +99,14 @@ chart_draw(StringInfo out, const Charts *charts, const char *caption, const char
 					 caption, unit, number_words(top), number_words(top / 2));
 	draw_plot(out, charts->points, series, top);
 	for (int i = 0; i < charts->points->count; i++)
-		appendStringInfo(
-			out,
-			"<rect x=\"%d\" width=\"1\" height=\"%d\"><title>%s: %s %s, of %s pledged%s</title></rect>",
-			i, HEIGHT, charts->times[i], number_words(series->used[i]), unit,
-			number_words(series->pledged[i]),
-			i < series->previous_points
-				? psprintf("; previously %s", number_words(series->previous[i]))
-				: "");
+	{
+		appendStringInfo(out, "<rect x=\"%d\" width=\"1\" height=\"%d\">", i, HEIGHT);
+		appendStringInfo(out, "<title>%s: %s %s, of %s pledged", charts->times[i],
+						 number_words(series->used[i]), unit, number_words(series->pledged[i]));
+		if (i < series->previous_points)
+			appendStringInfo(out, "; previously %s", number_words(series->previous[i]));
+		appendStringInfoString(out, "</title></rect>");
+	}
 	appendStringInfo(out, "</svg><svg>%s</svg></div></figure>\n", charts->axis);
 }
 

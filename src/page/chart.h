@@ -1,4 +1,7 @@
-/* Use over time, against the pledge. */
+/*
+ * Charts of use over time, against the pledge. No text is inside a drawing that scales, so none
+ * shrinks on a phone: the plot stretches, and the axes are elements of their own.
+ */
 #ifndef FAIRSHARE_PAGE_CHART_H
 #define FAIRSHARE_PAGE_CHART_H
 
@@ -26,9 +29,9 @@ typedef struct Series
 typedef struct Charts
 {
 	const Points *points;
-	const char *axis;
-	const char *axis_id;
-	const char *times[MAX_POINTS];
+	const char *axis;			   /* of time, as SVG */
+	const char *axis_id;		   /* by which a sketch refers to it */
+	const char *times[MAX_POINTS]; /* of each point, in words */
 } Charts;
 
 /* This writes what they share. */

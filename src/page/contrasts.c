@@ -2,28 +2,27 @@
 #include "page/findings.h"
 
 #include "page/previous.h"
-#include "page/words.h"
 #include "sim/nodes/words.h"
 
 /* Use within this of the pledge is not worth a word. */
 #define NEAR_PLEDGE 0.1
 
-/* The group that has the most of some measure. */
-typedef struct Leader
+/* The line that has the most of some measure, of those that have contended so far. */
+typedef struct Greatest
 {
 	int line; /* NO_SHARE while there is none */
 	double measure;
-} Leader;
+} Greatest;
 
-#define NO_LEADER ((Leader){NO_SHARE})
+#define NONE_YET ((Greatest){NO_SHARE})
 
-/* Returns whether it takes the lead. */
+/* Returns whether it is now the greatest. */
 static bool
-contend(Leader *leader, int line, double measure)
+contend(Greatest *greatest, int line, double measure)
 {
-	if (isnan(measure) || (leader->line != NO_SHARE && measure <= leader->measure))
+	if (isnan(measure) || (greatest->line != NO_SHARE && measure <= greatest->measure))
 		return false;
-	*leader = (Leader){line, measure};
+	*greatest = (Greatest){line, measure};
 	return true;
 }
 
@@ -43,8 +42,9 @@ used_on_page(const Outline *outline, const PageTally *tally)
 static int
 heaviest_group(const Outline *outline, const PageTally *tally)
 {
-	Leader heaviest = NO_LEADER;
+	Greatest heaviest = NONE_YET;
 
+	/* The first entry is the heaviest at the top level. */
 	if (outline->groups.count < 2 || !figures_know(outline->figures, outline->entries[0].line) ||
 		!(used_on_page(outline, tally) > 0))
 		return NO_SHARE;
@@ -91,7 +91,7 @@ typedef struct Gaps
 static Gaps
 find_gaps(const Outline *outline, const PageTally *tally)
 {
-	Leader over = NO_LEADER, under = NO_LEADER, best = NO_LEADER, worst = NO_LEADER;
+	Greatest over = NONE_YET, under = NONE_YET, best = NONE_YET, worst = NONE_YET;
 	int compared = 0;
 
 	for (int i = 0; i < outline->groups.count; i++)
@@ -121,23 +121,12 @@ find_gaps(const Outline *outline, const PageTally *tally)
 
 	/* A large share may lack the most and still be the best served. Then the other end says more. */
 	int named = over.line == NO_SHARE ? under.line : over.line;
-	bool names_best = over.line == NO_SHARE ? best.line != named : worst.line == named;
 
-	if (names_best && best.line != named)
+	if (best.line != named && (over.line == NO_SHARE || worst.line == named))
 		gaps.best = best.line;
-	if (!names_best && worst.line != named)
+	else if (worst.line != named)
 		gaps.worst = worst.line;
 	return gaps;
-}
-
-static const char *
-joined(const Sentences *parts, const char *between)
-{
-	const char *text = parts->items[0];
-
-	for (int i = 1; i < parts->count; i++)
-		text = psprintf("%s%s%s", text, between, parts->items[i]);
-	return text;
 }
 
 static void
@@ -149,10 +138,11 @@ say_gap(const Figures *figures, int line, Sentences *parts)
 		return;
 
 	double used = tally->used[line], pledged = tally->pledged[line];
+	bool is_over = used > pledged;
 
 	say(parts, "The largest %s is that of %s: %s %s %s its pledge of %s.",
-		used > pledged ? "excess" : "shortfall", spoken_name(figures, line),
-		number_words(fabs(used - pledged)), tally->unit, used > pledged ? "over" : "under",
+		is_over ? "excess" : "shortfall", spoken_name(figures, line),
+		number_words(fabs(used - pledged)), tally->unit, is_over ? "over" : "under",
 		number_words(pledged));
 }
 
@@ -178,7 +168,7 @@ say_gaps_of_one(const Outline *outline, Sentences *summary)
 	if (gaps.worst != NO_SHARE)
 		say(&parts, "The %s.", served_words(figures, tally, gaps.worst, "least"));
 	if (parts.count > 0)
-		say(summary, "%s", joined(&parts, " "));
+		say(summary, "%s", joined_words(&parts, " "));
 	else if (gaps.compared > 0)
 		say(summary, "All %s shares that are compared below are within %s of their pledges of %s.",
 			number_words(gaps.compared), percent_words(NEAR_PLEDGE), tally->unit);
@@ -215,7 +205,7 @@ say_resource(const Outline *outline, const PageTally *tally, Sentences *summary)
 		say(&clauses, "all %s shares are within %s of their pledges", number_words(gaps.compared),
 			percent_words(NEAR_PLEDGE));
 	if (clauses.count > 0)
-		say(summary, "%s: %s.", capitalized(tally->unit), joined(&clauses, "; "));
+		say(summary, "%s: %s.", capitalized(tally->unit), joined_words(&clauses, "; "));
 }
 
 void
@@ -239,7 +229,7 @@ change_on_page(const Outline *outline, const PageTally *tally)
 static void
 say_mover(const Outline *outline, int sign, Sentences *clauses)
 {
-	Leader mover = NO_LEADER;
+	Greatest mover = NONE_YET;
 	const PageTally *moved = NULL;
 
 	tallies_foreach(tally, outline->figures)
@@ -279,14 +269,14 @@ say_change(const Outline *outline, Sentences *summary)
 	}
 	say(summary, "%s%s",
 		change_words(changes, subject->count, subject->compared, subject->frame.zone, number_words),
-		movers.count > 0 ? psprintf(" It %s.", joined(&movers, ", and ")) : "");
+		movers.count > 0 ? psprintf(" It %s.", joined_words(&movers, ", and ")) : "");
 }
 
 /* A branch has all the waste of those below it, so only the page's last level competes. */
 static int
 most_wasteful(const Outline *outline, const PageTally *tally)
 {
-	Leader most = NO_LEADER;
+	Greatest most = NONE_YET;
 
 	for (int i = 0; i < outline->count && tally->efficiencies; i++)
 		if (outline->entries[i].end == i + 1)
@@ -321,7 +311,7 @@ static void
 say_longest_part(const Outline *outline, Sentences *summary)
 {
 	const PageSubject *subject = outline->figures->subject;
-	Leader longest = NO_LEADER;
+	Greatest longest = NONE_YET; /* its line is a place among the parts */
 	int count = 0;
 
 	for (int i = 0; i < subject->wait_parts.count; i++)
@@ -347,7 +337,7 @@ void
 say_longest_waits(const Outline *outline, Sentences *summary)
 {
 	const Figures *figures = outline->figures;
-	Leader longest = NO_LEADER;
+	Greatest longest = NONE_YET;
 
 	for (int i = 0; i < outline->groups.count && figures->waits; i++)
 		if (figures->waits[group_line(outline, i)])

@@ -2,6 +2,7 @@
 
 #include "page/table.h"
 #include "page/words.h"
+#include "sim/nodes/words.h"
 
 /* A sentence names this many shares, and a table has about this many. */
 #define NAMED_SHARES 3
@@ -36,12 +37,6 @@ use_note(UseKind kind)
 	return words[kind].note;
 }
 
-static const char *
-name_of(const char *share)
-{
-	return share ? share : "(no share)";
-}
-
 static bool
 is_last_level(const ResourceUse *resource, int place)
 {
@@ -61,15 +56,21 @@ compare_unused(const void *left, const void *right, void *context)
 
 typedef VECTOR(const ShareUse *) Ranking;
 
+typedef enum Ranked
+{
+	ALL_LEVELS,
+	LAST_LEVEL,
+} Ranked;
+
 /* Those that left any unused, the most first. */
 static Ranking
-ranking_of(const ResourceUse *resource, bool only_last_level)
+ranking_of(const ResourceUse *resource, Ranked ranked)
 {
 	Ranking ranking = {0};
 
 	for (int i = 0; i < resource->shares.count; i++)
 		if (use_unused(resource->shares.items[i].figures) > 0 &&
-			(!only_last_level || is_last_level(resource, i)))
+			(ranked == ALL_LEVELS || is_last_level(resource, i)))
 			*vector_push(ranking) = &resource->shares.items[i];
 	if (ranking.count > 1)
 		qsort_interruptible((void *) ranking.items, ranking.count, sizeof(ShareUse *),
@@ -77,26 +78,27 @@ ranking_of(const ResourceUse *resource, bool only_last_level)
 	return ranking;
 }
 
+/* Only the first figure has the unit. */
 static void
 append_most_unused(StringInfo text, const ResourceUse *resource)
 {
-	Ranking ranking = ranking_of(resource, true);
+	Ranking ranking = ranking_of(resource, LAST_LEVEL);
 	int count = Min(ranking.count, NAMED_SHARES);
+	const char *named[NAMED_SHARES] = {0};
 
-	if (resource->shares.count < 2)
+	if (resource->shares.count < 2 || count == 0)
 		return;
 	for (int i = 0; i < count; i++)
 	{
 		const ShareUse *share = ranking.items[i];
+		const char *unused = number_words(use_unused(share->figures));
 
-		appendStringInfoString(text, i == 0			  ? " The most was left unused by "
-									 : i + 1 == count ? " and "
-													  : ", ");
-		appendStringInfo(text, "%s (%s%s%s; %s used)%s", name_of(share->name),
-						 number_words(use_unused(share->figures)), i == 0 ? " " : "",
-						 i == 0 ? resource->unit : "",
-						 percent_words(use_efficiency(share->figures)), i + 1 == count ? "." : "");
+		if (i == 0)
+			unused = psprintf("%s %s", unused, resource->unit);
+		named[i] = psprintf("%s (%s; %s used)", share_words(share->name), unused,
+							percent_words(use_efficiency(share->figures)));
 	}
+	appendStringInfo(text, " The most was left unused by %s.", list_in_words(named, count));
 }
 
 static const char *
@@ -135,13 +137,13 @@ use_findings(const ResourceUse *resources, int count)
 
 /* The bar of a row is against the longest of its table. For none, `most` is NaN. */
 static void
-add_figures(Table *table, UseFigures figures, double most)
+add_figures(PageTable *table, UseFigures figures, double most)
 {
 	double unused = use_unused(figures);
 	Gauge gauge = {isnan(unused) ? "not measured" : number_words(unused)};
 
 	if (!isnan(unused) && !isnan(most))
-		gauge = (Gauge){gauge.text, .colour = "c4", .part = most > 0 ? unused / most : 0};
+		gauge = (Gauge){gauge.text, .colour = ORANGE, .part = most > 0 ? unused / most : 0};
 	table_gauge(table, "Unused", gauge);
 	table_figure(table, "Efficiency", percent_words(use_efficiency(figures)));
 }
@@ -151,9 +153,10 @@ static bool *
 choose_shares(const ResourceUse *resource)
 {
 	const ShareUse *shares = resource->shares.items;
-	Ranking ranking = ranking_of(resource, false);
+	Ranking ranking = ranking_of(resource, ALL_LEVELS);
 	bool *is_listed = new_array(bool, resource->shares.count);
-	int listed = Min(ranking.count, LISTED_SHARES), wanted = 0;
+	int listed = Min(ranking.count, LISTED_SHARES);
+	int below = 0; /* the level of the next share that is listed */
 
 	for (int i = 0; i < listed; i++)
 		is_listed[ranking.items[i] - shares] = true;
@@ -162,11 +165,13 @@ choose_shares(const ResourceUse *resource)
 		listed += !is_listed[i];
 		is_listed[i] = true;
 	}
+
+	/* Going backwards, the first share at a higher level is the parent. */
 	for (int i = resource->shares.count - 1; i >= 0; i--)
 	{
-		is_listed[i] |= shares[i].level < wanted;
+		is_listed[i] |= shares[i].level < below;
 		if (is_listed[i])
-			wanted = shares[i].level;
+			below = shares[i].level;
 	}
 	return is_listed;
 }
@@ -176,7 +181,7 @@ write_shares(StringInfo out, const ResourceUse *resource)
 {
 	const ShareUse *shares = resource->shares.items;
 	const bool *is_listed = choose_shares(resource);
-	Table *table = table_new("brief");
+	PageTable *table = table_new("brief");
 	int left_out = 0;
 	double most = 0;
 
@@ -190,7 +195,7 @@ write_shares(StringInfo out, const ResourceUse *resource)
 		if (!is_listed[i])
 			continue;
 		table_row(table, is_last_level(resource, i) ? "leaf" : "branch");
-		table_name(table, "Share", name_of(shares[i].name), shares[i].level, NULL, NULL);
+		table_name(table, "Share", share_words(shares[i].name), shares[i].level, NULL, NULL);
 		add_figures(table, shares[i].figures, is_last_level(resource, i) ? most : NAN);
 		table_figure(table, "Measured", number_words(shares[i].figures.measured));
 		table_figure(table, "Allocated", number_words(shares[i].figures.allocated));
@@ -205,7 +210,7 @@ static void
 write_runs(StringInfo out, const Frame *frame, const ResourceUse *resource)
 {
 	const RunUse *runs = resource->runs.items;
-	Table *table = table_new("brief");
+	PageTable *table = table_new("brief");
 
 	if (resource->runs.count == 0)
 		return;
@@ -214,7 +219,7 @@ write_runs(StringInfo out, const Frame *frame, const ResourceUse *resource)
 	{
 		table_row(table, "leaf");
 		table_name(table, "Job", runs[i].job_id ? runs[i].job_id : "(no id)", 0, NULL,
-				   name_of(runs[i].share));
+				   share_words(runs[i].share));
 		add_figures(table, runs[i].figures, use_unused(runs->figures));
 		table_figure(table, words[resource->kind].held, number_words(runs[i].held));
 		table_text(table, "Started", minute_words(runs[i].started, frame->zone));

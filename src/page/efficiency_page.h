@@ -3,7 +3,7 @@
 #define FAIRSHARE_PAGE_EFFICIENCY_PAGE_H
 
 #include "job/use.h"
-#include "page/given.h"
+#include "page/frame.h"
 
 typedef struct ShareUse
 {

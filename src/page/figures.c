@@ -4,6 +4,7 @@
 #include "share/report.h"
 #include "time/timeline.h"
 
+/* A timeline's use over all its buckets, in amounts times hours. */
 static ShareUsage *
 total_hours(const void *stored)
 {
@@ -15,8 +16,10 @@ total_hours(const void *stored)
 		ShareSteps *steps = &timeline.shares[i];
 		ExactSum amount = {0}, total = {0};
 
-		for (int bucket; (bucket = steps->bucket) < timeline.buckets.count;)
+		while (steps->bucket < timeline.buckets.count)
 		{
+			int bucket = steps->bucket;
+
 			steps_advance(steps, &amount);
 			exact_merge_times(&total, &amount, steps->bucket - bucket);
 		}
@@ -26,17 +29,28 @@ total_hours(const void *stored)
 	return usage_flatten(state);
 }
 
+static PageTally
+empty_tally(const PageSubject *subject, const PageResource *resource)
+{
+	if (!subject->of_period)
+		return (PageTally){resource, resource->unit, .capacity = resource->capacity};
+
+	double hours = seconds_between(subject->period.start, subject->period.end) / SECS_PER_HOUR;
+
+	return (PageTally){resource, resource->unit_over_time, .capacity = resource->capacity * hours};
+}
+
 static ShareReport
-report_of(const PageSubject *subject, PageTally *tally)
+report_of(const PageSubject *subject, const PageTally *tally)
 {
 	const PageResource *resource = tally->resource;
-	JobStates all = job_states((Strings){(const char *[]){DEFAULT_STATUS}, 1}, (Strings){0});
 
 	if (!subject->of_period)
 		return share_report_make(subject->tree, resource->usage, tally->capacity, NULL,
 								 &subject->states);
-	tally->unit = resource->unit_over_time;
-	tally->capacity *= seconds_between(subject->period.start, subject->period.end) / SECS_PER_HOUR;
+
+	JobStates all = job_states((Strings){(const char *[]){DEFAULT_STATUS}, 1}, (Strings){0});
+
 	return share_report_make(subject->tree, total_hours(resource->timeline), tally->capacity, NULL,
 							 &all);
 }
@@ -93,38 +107,69 @@ fill_efficiencies(const Figures *figures, PageTally *tally)
 	}
 }
 
+/* The report has a ledger of its own, whose lines differ for the names that the tree lacks. */
 static void
-fill_tally(Figures *figures, PageTally *tally, const ShareReport *report)
+fill_from_report(const Figures *figures, PageTally *tally, const ShareReport *report)
 {
-	int lines = ledger_lines(figures->ledger);
-	const PageResource *resource = tally->resource;
-	int reported = resource->report.count > 0 ? 0 : ledger_lines(report->ledger);
-
-	tally->all_used = resource->usage || resource->timeline
-						  ? ledger_total(report->ledger, JOBS_EXECUTING, 1)
-						  : resource->all_used;
-	tally->used = new_array(double, lines);
-	tally->pledged = new_array(double, lines);
-	tally->queued = new_array(double, lines);
-	fill_efficiencies(figures, tally);
-	for (int own = 0; own < reported; own++)
+	for (int own = 0; own < ledger_lines(report->ledger); own++)
 	{
-		int line = figures_know(figures, own)
-					   ? own
-					   : ledger_line(figures->ledger, span_of(ledger_name(report->ledger, own)));
+		int line = own;
 
+		if (!figures_know(figures, own))
+			line = figures_line(figures, ledger_name(report->ledger, own));
 		tally->used[line] = report->executing[own];
 		tally->pledged[line] = report->pledged[own];
 		tally->queued[line] = report->queued[own];
 	}
-	for (int i = 0; i < resource->report.count; i++)
+}
+
+static void
+fill_from_rows(Figures *figures, PageTally *tally)
+{
+	for (int i = 0; i < tally->resource->report.count; i++)
 	{
-		const ReportRow *row = &resource->report.items[i];
+		const ReportRow *row = &tally->resource->report.items[i];
 		int line = figures_line(figures, row->name);
 
 		tally->used[line] = row->used;
 		tally->pledged[line] = row->pledged;
 		figures->percent[line] = row->percent;
+	}
+}
+
+static void
+fill_tally(Figures *figures, PageTally *tally, const ShareReport *report)
+{
+	int lines = ledger_lines(figures->ledger);
+	const PageResource *resource = tally->resource;
+
+	tally->all_used = resource->all_used;
+	if (resource->usage || resource->timeline)
+		tally->all_used = ledger_total(report->ledger, JOBS_EXECUTING, 1);
+	tally->used = new_array(double, lines);
+	tally->pledged = new_array(double, lines);
+	tally->queued = new_array(double, lines);
+	if (resource->report.count > 0)
+		fill_from_rows(figures, tally);
+	else
+		fill_from_report(figures, tally, report);
+	fill_efficiencies(figures, tally);
+	if (!period_is_empty(figures->subject->compared))
+		fill_previous(figures, tally);
+}
+
+static void
+fill_waits(Figures *figures)
+{
+	const PageSubject *subject = figures->subject;
+
+	if (subject->waits.count > 0)
+		figures->waits = new_array(const PageWaits *, ledger_lines(figures->ledger));
+	for (int i = 0; i < subject->waits.count; i++)
+	{
+		const PageWaits *row = &subject->waits.items[i];
+
+		figures->waits[figures_line(figures, row->name)] = row;
 	}
 }
 
@@ -222,7 +267,7 @@ figures_make(const PageSubject *subject)
 	{
 		const PageResource *resource = &subject->resources[i];
 
-		figures->tallies[i] = (PageTally){resource, resource->unit, .capacity = resource->capacity};
+		figures->tallies[i] = empty_tally(subject, resource);
 		reports[i] = report_of(subject, &figures->tallies[i]);
 		enter_names(figures, resource, reports[i].ledger);
 	}
@@ -238,16 +283,9 @@ figures_make(const PageSubject *subject)
 		figures->percent[line] = ledger_percent(figures->ledger, line);
 	for (int i = 0; i < count; i++)
 		fill_tally(figures, &figures->tallies[i], &reports[i]);
-	for (int i = 0; i < count && !period_is_empty(subject->compared); i++)
-		fill_previous(figures, &figures->tallies[i]);
 	if (count == 1 && !subject->of_period)
 		figures->rank = reports[0].rank;
-	if (subject->waits.count > 0)
-		figures->waits = new_array(const PageWaits *, lines);
-	for (int i = 0; i < subject->waits.count; i++)
-		figures->waits[figures_line(figures, subject->waits.items[i].name)] =
-			&subject->waits.items[i];
-	figures->all_waits = subject->all_waits;
+	fill_waits(figures);
 	if (figures->budgets.count > 1)
 		qsort_interruptible(figures->budgets.items, figures->budgets.count, sizeof(PageBudget),
 							compare_budgets, NULL);

@@ -1,9 +1,13 @@
-/* The figures of every share, worked out once for any number of pages. */
+/*
+ * The figures of every share, worked out once for any number of pages. A line is a share's place in
+ * the tree or, after those, that of a name which the tree lacks.
+ */
 #ifndef FAIRSHARE_PAGE_FIGURES_H
 #define FAIRSHARE_PAGE_FIGURES_H
 
 #include "page/chart.h"
 #include "page/subject.h"
+#include "page/words.h"
 #include "share/alerts.h"
 
 /* Of one resource. The arrays are by line, and those over time by line and then point. */
@@ -20,8 +24,8 @@ typedef struct PageTally
 	double *previous;		  /* these two are NULL unless a period is compared */
 	double *previous_over_time;
 	double *used_over_time;
-	double *pledged_over_time; /* NULL where that is a share's percent of the next */
-	double whole_over_time[MAX_POINTS];
+	double *pledged_over_time;			/* NULL where that is a share's percent of the next */
+	double whole_over_time[MAX_POINTS]; /* what is shared out: the capacity, or else all use */
 } PageTally;
 
 /* In the order of urgency. */
@@ -59,14 +63,13 @@ typedef struct OtherUse
 typedef struct Figures
 {
 	const PageSubject *subject;
-	Ledger *ledger; /* only for its lines */
-	double *percent;
+	Ledger *ledger;	 /* only for its lines */
+	double *percent; /* by line: its part of the whole */
 	PageTally tallies[MAX_PAGE_RESOURCES];
-	const int *rank;		 /* by share, for the present of one resource; else NULL */
-	Points points;			 /* none without a timeline */
-	int previous_points;	 /* how many of them the period that is compared reaches */
-	const PageWaits **waits; /* by line; NULL if there are none */
-	const PageWaits *all_waits;
+	const int *rank;			/* by share, for the present of one resource; else NULL */
+	Points points;				/* none without a timeline */
+	int previous_points;		/* how many of them the period that is compared reaches */
+	const PageWaits **waits;	/* by line; NULL if there are none */
 	VECTOR(PageBudget) budgets; /* the most urgent first */
 	VECTOR(OtherUse) other_uses;
 	int *alerted; /* the share of each alert that was given; NO_SHARE if the tree lacks it */
@@ -93,9 +96,7 @@ figures_line(const Figures *figures, const char *name)
 static inline const char *
 figures_name(const Figures *figures, int line)
 {
-	const char *name = ledger_name(figures->ledger, line);
-
-	return name ? name : "(no share)";
+	return share_words(ledger_name(figures->ledger, line));
 }
 
 /* In a sentence, a bare number would be taken for a figure. */

@@ -1,7 +1,16 @@
 #include "page/findings.h"
 
-#include "page/words.h"
 #include "sim/nodes/words.h"
+
+const char *
+joined_words(const Sentences *parts, const char *between)
+{
+	const char *text = parts->items[0];
+
+	for (int i = 1; i < parts->count; i++)
+		text = psprintf("%s%s%s", text, between, parts->items[i]);
+	return text;
+}
 
 static const char *
 used_words(const Outline *outline, const PageTally *tally)
@@ -38,7 +47,7 @@ say_totals(const Outline *outline, Findings *findings)
 	const char *list = list_in_words(totals, subject->count);
 
 	if (!subject->of_period)
-		say(&findings->summary, "A%s, %s %s using %s.", findings->now + 1, who,
+		say(&findings->summary, "%s, %s %s using %s.", capitalized(findings->now), who,
 			outline->under == NO_SHARE ? "are" : "is", list);
 	else if (subject_has_period(subject))
 		say(&findings->summary, "%s, %s used %s.",
@@ -57,6 +66,7 @@ say_divisions(const Outline *outline, Findings *findings)
 							   number_words));
 }
 
+/* The use of names that the tree lacks, for the resource of which that is the largest part. */
 static void
 say_strays(const Outline *outline, Findings *findings)
 {
@@ -121,7 +131,7 @@ static void
 say_budgets(const Outline *outline, Findings *findings)
 {
 	const Figures *figures = outline->figures;
-	const PageBudget *firsts[ENDED + 1] = {0};
+	const PageBudget *firsts[ENDED + 1] = {0}; /* by outlook, the most urgent */
 	int counts[ENDED + 1] = {0}, all = 0;
 	bool has_deeper = false;
 
@@ -175,9 +185,6 @@ at_most_words(double seconds)
 const char *
 waits_words(const PageWaits *waits)
 {
-	const char *left = waits->waiting > 0 ? psprintf("%s had not started by the end",
-													 count_words(waits->waiting, "job"))
-										  : NULL;
 	const char *started;
 
 	if (!(waits->jobs > 0))
@@ -192,7 +199,10 @@ waits_words(const PageWaits *waits)
 		started = psprintf("Of %s that started, half waited %s, and 95%% %s",
 						   count_words(waits->jobs, "job"), at_most_words(waits->median),
 						   at_most_words(waits->p95));
-	return left ? psprintf("%s; %s.", started, left) : psprintf("%s.", started);
+	if (waits->waiting > 0)
+		return psprintf("%s; %s had not started by the end.", started,
+						count_words(waits->waiting, "job"));
+	return psprintf("%s.", started);
 }
 
 static void
@@ -200,7 +210,7 @@ say_waits(const Outline *outline, Findings *findings)
 {
 	const Figures *figures = outline->figures;
 	const PageSubject *subject = figures->subject;
-	const PageWaits *waits = figures->all_waits;
+	const PageWaits *waits = subject->all_waits;
 
 	if (outline->under != NO_SHARE)
 		waits = figures->waits ? figures->waits[outline->under] : NULL;
@@ -283,14 +293,15 @@ say_alerts(const Outline *outline, Findings *findings)
 	if (!subject->has_alerts && outline->figures->entitlements == NULL)
 		return;
 
-	int count =
-		list_alerts(subject->has_alerts ? choose_alerts(outline) : find_alerts(outline), findings);
+	PageAlerts alerts = subject->has_alerts ? choose_alerts(outline) : find_alerts(outline);
+	int count = list_alerts(alerts, findings);
+	const char *when = subject->of_period ? psprintf(" %s", findings->now) : "";
 
-	if (count == 0 && subject->may_lack_alerts)
-		return;
-	say(&findings->summary, "%s %s starved%s.",
-		count > 0 ? count_words(count, "share") : "No share", count > 1 ? "are" : "is",
-		subject->of_period ? psprintf(" %s", findings->now) : "");
+	if (count > 0)
+		say(&findings->summary, "%s %s starved%s.", count_words(count, "share"),
+			count == 1 ? "is" : "are", when);
+	else if (!subject->may_lack_alerts)
+		say(&findings->summary, "No share is starved%s.", when);
 }
 
 static void
@@ -298,7 +309,7 @@ say_origin(const Figures *figures, Findings *findings)
 {
 	const PageSubject *subject = figures->subject;
 	const Frame *frame = &subject->frame;
-	const char *unbounded = NULL;
+	Sentences unbounded = {0}; /* the units that have no capacity */
 	bool lacks_unit = false, is_of_today = false;
 
 	if (subject_has_period(subject))
@@ -314,8 +325,7 @@ say_origin(const Figures *figures, Findings *findings)
 		lacks_unit |= !tally->resource->has_unit;
 		is_of_today |= tally->resource->is_of_today;
 		if (isnan(tally->capacity))
-			unbounded = unbounded ? psprintf("%s or %s", unbounded, tally->resource->unit)
-								  : tally->resource->unit;
+			*vector_push(unbounded) = tally->resource->unit;
 	}
 	if (lacks_unit)
 		say(&findings->origin,
@@ -323,10 +333,10 @@ say_origin(const Figures *figures, Findings *findings)
 	if (is_of_today)
 		say(&findings->origin,
 			"Past pledges are parts of today's nodes, since nothing tells what was up then.");
-	if (unbounded)
+	if (unbounded.count > 0)
 		say(&findings->origin,
 			"No capacity is given in %s, so those pledges are parts of what all jobs use.",
-			unbounded);
+			joined_words(&unbounded, " or "));
 	frame_say_origin(frame, &findings->origin);
 }
 

@@ -24,7 +24,10 @@ extern void say_longest_waits(const Outline *outline, Sentences *summary);
 /* What becomes of a grant: "runs out on 2026-12-03". */
 extern const char *outlook_words(const Figures *figures, const PageBudget *budget);
 
-/* "Half of 12 jobs started within…" */
+/* At least one part, with that text between them. */
+extern const char *joined_words(const Sentences *parts, const char *between);
+
+/* "Of 12 jobs that started, half waited at most 3 minutes, and 95% at most 2 hours." */
 extern const char *waits_words(const PageWaits *waits);
 
 #endif

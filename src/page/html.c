@@ -3,11 +3,14 @@
 #include "common/display.h"
 #include "mb/pg_wchar.h"
 
-#define LONGEST_TEXT 1000
+#define LONGEST_TEXT 1000 /* bytes */
+#define SPECIAL_LETTERS "&<>\"'"
+
+/* A list shows so many items at once, and so many when it is opened. */
 #define OPEN_ITEMS 10
 #define MOST_ITEMS 1000
 
-/* make writes page.css as strings. */
+/* make turns page.css into these strings. */
 static const char style[] =
 #include "page/style.inc"
 	;
@@ -64,7 +67,8 @@ leftward_length(const char *text, int most)
 
 		if (!has_leftward_letter(text + start, end - start))
 			break;
-		for (length = end; strchr(".,:;)\"", text[length - 1]);)
+		length = end;
+		while (strchr(".,:;)\"", text[length - 1]))
 			length--;
 		if (length < end)
 			break;
@@ -76,7 +80,7 @@ static void
 append_escaped(StringInfo html, const char *text, int length)
 {
 	for (int i = 0; i < length; i++)
-		if (strchr("&<>\"'", text[i]))
+		if (strchr(SPECIAL_LETTERS, text[i]))
 			appendStringInfo(html, "&#%d;", text[i]);
 		else
 			appendStringInfoChar(html, text[i]);
@@ -86,20 +90,31 @@ append_escaped(StringInfo html, const char *text, int length)
 static void
 append_isolated(StringInfo html, const char *text, int length)
 {
-	for (int done = 0, step; done < length; done += step)
-	{
-		const char *next = text + done;
+	const char *end = text + length;
 
-		step = strchr(" (\"", *next) ? 0 : leftward_length(next, length - done);
-		if (step > 0)
+	while (text < end)
+	{
+		if (strchr(" (\"", *text))
 		{
-			appendStringInfoString(html, "&#8296;");
-			append_escaped(html, next, step);
-			appendStringInfoString(html, "&#8297;");
+			append_escaped(html, text++, 1);
 			continue;
 		}
-		step = strchr(" (\"", *next) ? 1 : Min((int) strcspn(next, " "), length - done);
-		append_escaped(html, next, step);
+
+		int left = (int) (end - text);
+		int taken = leftward_length(text, left);
+
+		if (taken > 0)
+		{
+			appendStringInfoString(html, "&#8296;");
+			append_escaped(html, text, taken);
+			appendStringInfoString(html, "&#8297;");
+		}
+		else
+		{
+			taken = Min((int) strcspn(text, " "), left);
+			append_escaped(html, text, taken);
+		}
+		text += taken;
 	}
 }
 
@@ -112,7 +127,7 @@ html_text(const char *text)
 
 	int length = (int) strlen(text);
 
-	if (length <= LONGEST_TEXT && strpbrk(text, "&<>\"'") == NULL &&
+	if (length <= LONGEST_TEXT && strpbrk(text, SPECIAL_LETTERS) == NULL &&
 		!has_leftward_letter(text, length))
 		return text;
 

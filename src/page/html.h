@@ -1,4 +1,7 @@
-/* The frame and the plain parts of a page: one file with no scripts and no requests. */
+/*
+ * The plain parts of a page, which is one file with no scripts and no requests. Like table.h and
+ * chart.h, this only draws, and knows nothing of shares.
+ */
 #ifndef FAIRSHARE_PAGE_HTML_H
 #define FAIRSHARE_PAGE_HTML_H
 
@@ -28,14 +31,21 @@ extern void html_sentences(StringInfo out, const Sentences *sentences, const cha
 /* The first few, and the others behind a sign that opens. */
 extern void html_list(StringInfo out, const Sentences *items);
 
-/* What the colours from c0 on stand for. */
+/* The classes of page.css's colours, from far under a pledge to far over it. */
+#define BLUE "c0"
+#define PALE_BLUE "c1"
+#define GREY "c2"
+#define PALE_ORANGE "c3"
+#define ORANGE "c4"
+
+/* What the first so many of those stand for. */
 extern void html_key(StringInfo out, const char *const *meanings, int count);
 
-/* Figures over a bar, which is `part` of its full length. `colour` is a class of page.css, or NULL for no bar. */
+/* Figures over a bar, which is `part` of its full length. `colour` is NULL for no bar. */
 typedef struct Gauge
 {
 	const char *text;
-	const char *strong;
+	const char *strong; /* in bold at its right end, or NULL */
 	const char *colour;
 	double part;
 	const char *aside; /* after the text, or NULL */

@@ -2,7 +2,6 @@
 #include "page/sections.h"
 
 #include "common/display.h"
-#include "page/words.h"
 
 #define MOST_ROWS 6
 
@@ -14,23 +13,23 @@ static const int widths[] = {240, 340, 660, 1020};
 
 typedef struct Icicle
 {
-	const Sheet *sheet;
+	const SharePage *page;
 	StringInfoData cells;
 	double whole; /* the percent that fills the width */
 	int rows;
 	bool goes_deeper;
 } Icicle;
 
-typedef struct Cell
+typedef struct IcicleCell
 {
-	double left;
+	double left; /* these two are fractions of the whole width */
 	double width;
 	int row;
 	const char *id; /* or NULL */
 	const char *colour;
 	const char *label;
 	const char *title;
-} Cell;
+} IcicleCell;
 
 /* In pixels, and enough for a wide font. A letter that is not ASCII has two bytes or more. */
 static double
@@ -58,10 +57,10 @@ label_width(const char *label)
 }
 
 static void
-draw_cell(Icicle *icicle, const Cell *cell)
+draw_cell(Icicle *icicle, const IcicleCell *cell)
 {
 	StringInfo out = &icicle->cells;
-	size_t from = 0;
+	size_t from = 0; /* the first of the widths at which the label fits */
 
 	while (from < lengthof(widths) &&
 		   cell->width * widths[from] < label_width(display_name(cell->label)))
@@ -90,11 +89,11 @@ short_name(const Figures *figures, int line)
 }
 
 /* Of several resources, it is coloured by the one of whose pledge it uses most. */
-static Cell
-share_cell(const Sheet *sheet, int entry)
+static IcicleCell
+share_cell(const SharePage *page, int entry)
 {
-	const Figures *figures = sheet->outline->figures;
-	int line = sheet->outline->entries[entry].line;
+	const Figures *figures = page->outline->figures;
+	int line = page->outline->entries[entry].line;
 	const PageTally *most = figures->tallies;
 	double greatest = -INFINITY;
 
@@ -108,20 +107,20 @@ share_cell(const Sheet *sheet, int entry)
 			greatest = ratio;
 		}
 	}
-	return (Cell){.id = entry_id(sheet, entry),
-				  .colour = pledge_colour(most->used[line], most->pledged[line]),
-				  .label = short_name(figures, line),
-				  .title = psprintf("%s: %s %s, of %s pledged", figures_name(figures, line),
-									number_words(most->used[line]), most->unit,
-									number_words(most->pledged[line]))};
+	return (IcicleCell){.id = entry_id(page, entry),
+						.colour = pledge_colour(most->used[line], most->pledged[line]),
+						.label = short_name(figures, line),
+						.title = psprintf("%s: %s %s, of %s pledged", figures_name(figures, line),
+										  number_words(most->used[line]), most->unit,
+										  number_words(most->pledged[line]))};
 }
 
 /* The entries from `first` up to `end` are siblings, with all below them. `parent` is an id, or NULL. */
 static void
 draw_siblings(Icicle *icicle, int first, int end, const char *parent, double left, int row)
 {
-	const Outline *outline = icicle->sheet->outline;
-	Cell rest = {.row = row, .id = parent, .colour = ""};
+	const Outline *outline = icicle->page->outline;
+	IcicleCell rest = {.row = row, .id = parent, .colour = ""};
 	int narrow = 0;
 
 	icicle->goes_deeper |= first < end && row == MOST_ROWS;
@@ -137,7 +136,7 @@ draw_siblings(Icicle *icicle, int first, int end, const char *parent, double lef
 			continue;
 		}
 
-		Cell cell = share_cell(icicle->sheet, i);
+		IcicleCell cell = share_cell(icicle->page, i);
 
 		cell.left = left;
 		cell.width = width;
@@ -155,13 +154,13 @@ draw_siblings(Icicle *icicle, int first, int end, const char *parent, double lef
 
 /* It begins with the groups. With one row it would tell nothing that the table does not. */
 void
-write_icicle(StringInfo out, const Sheet *sheet)
+write_icicle(StringInfo out, const SharePage *page)
 {
 	static const char *const bands[] = {"under 50% of the pledge", "50 to 90%", "90 to 110%",
 										"110 to 150%", "over 150%"};
-	const Outline *outline = sheet->outline;
+	const Outline *outline = page->outline;
 	const Figures *figures = outline->figures;
-	Icicle icicle = {sheet};
+	Icicle icicle = {page};
 
 	if (figures->subject->count == 0 || outline->groups.count == 0)
 		return;
@@ -170,10 +169,11 @@ write_icicle(StringInfo out, const Sheet *sheet)
 	if (!(icicle.whole > 0))
 		return;
 	initStringInfo(&icicle.cells);
-	draw_siblings(&icicle, outline->groups.items[0],
-				  outline->entries[outline->groups.items[outline->groups.count - 1]].end, NULL, 0,
-				  0);
-	if (icicle.rows < 2 || icicle.cells.len > sheet->room / 4)
+
+	int first = outline->groups.items[0], last = outline->groups.items[outline->groups.count - 1];
+
+	draw_siblings(&icicle, first, outline->entries[last].end, NULL, 0, 0);
+	if (icicle.rows < 2 || icicle.cells.len > page->room / 4)
 		return;
 	html_note(
 		out, psprintf("Width is a share's part, and colour how much of its pledge it uses%s.%s",

@@ -3,21 +3,6 @@
 #include "page/table.h"
 #include "page/words.h"
 
-const char *
-decimal_words(const char *decimal)
-{
-	StringInfoData words;
-
-	initStringInfo(&words);
-	for (int i = 0, whole = decimal ? (int) strcspn(decimal, ".") : 0; decimal && decimal[i]; i++)
-	{
-		if (i > 0 && i < whole && is_digit(decimal[i - 1]) && (whole - i) % 3 == 0)
-			appendStringInfoChar(&words, ',');
-		appendStringInfoChar(&words, decimal[i]);
-	}
-	return words.data;
-}
-
 static Sentences
 find_findings(const InvoiceSheet *sheet)
 {
@@ -36,7 +21,7 @@ find_findings(const InvoiceSheet *sheet)
 }
 
 static void
-add_row(Table *table, const InvoiceRow *row)
+add_row(PageTable *table, const InvoiceRow *row)
 {
 	bool is_line = row->quantity != NULL;
 
@@ -53,7 +38,7 @@ void
 invoice_page_write(StringInfo out, const InvoiceSheet *sheet)
 {
 	Sentences findings = find_findings(sheet), origin = {0};
-	Table *table = table_new(NULL);
+	PageTable *table = table_new(NULL);
 
 	say(&origin, "%s.", sheet->caption);
 	frame_say_origin(&sheet->frame, &origin);
@@ -66,22 +51,4 @@ invoice_page_write(StringInfo out, const InvoiceSheet *sheet)
 			out,
 			"Each amount is the exact quantity times the price, rounded half up. A total is the sum of the amounts below it.");
 	page_end(out, &sheet->frame);
-}
-
-void
-invoice_index_write(StringInfo out, const Frame *frame, Period period, Strings names,
-					const char *const *files)
-{
-	Sentences summary = {0}, origin = {0};
-
-	say(&summary, "%s.", period_words(period, frame->zone));
-	say(&summary, "There is a page for each of %s.", count_words(names.count, "group"));
-	frame_say_origin(frame, &origin);
-	page_begin(out, frame, &summary, &origin);
-	appendStringInfoString(out, "<ul class=\"groups\">\n");
-	for (int i = 0; i < names.count; i++)
-		appendStringInfo(out, "<li><a href=\"%s\">%s</a></li>\n", files[i],
-						 html_text(names.items[i]));
-	appendStringInfoString(out, "</ul>\n");
-	page_end(out, frame);
 }

@@ -1,8 +1,8 @@
-/* The page of an invoice, and the index of those for each account. */
+/* The page of an invoice. */
 #ifndef FAIRSHARE_PAGE_INVOICE_PAGE_H
 #define FAIRSHARE_PAGE_INVOICE_PAGE_H
 
-#include "page/given.h"
+#include "page/frame.h"
 
 /* A share with its total, or a line that is charged to the share before it. Figures are decimals, or NULL. */
 typedef struct InvoiceRow
@@ -28,12 +28,5 @@ typedef struct InvoiceSheet
 } InvoiceSheet;
 
 extern void invoice_page_write(StringInfo out, const InvoiceSheet *sheet);
-
-/* It has names and links, but no figures, since every leader may open it. */
-extern void invoice_index_write(StringInfo out, const Frame *frame, Period period, Strings names,
-								const char *const *files);
-
-/* A decimal with commas between its thousands. NULL is empty. */
-extern const char *decimal_words(const char *decimal);
 
 #endif

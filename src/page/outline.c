@@ -3,15 +3,16 @@
 /* Browsers give up on what is nested hundreds deep, and readers long before. */
 #define MOST_LEVELS 24
 
-typedef struct Candidate
+/* A line that gets an entry if there is room. */
+typedef struct PossibleEntry
 {
 	int line;
 	int level;
 	int parent;
 	double weight;
-} Candidate;
+} PossibleEntry;
 
-typedef VECTOR(Candidate) Candidates;
+typedef VECTOR(PossibleEntry) PossibleEntries;
 
 double
 line_weight(const Figures *figures, int line)
@@ -27,7 +28,7 @@ line_weight(const Figures *figures, int line)
 }
 
 static int
-compare_weights(const Candidate *a, const Candidate *b, const Figures *figures)
+compare_weights(const PossibleEntry *a, const PossibleEntry *b, const Figures *figures)
 {
 	if (a->weight != b->weight)
 		return three_way(b->weight, a->weight);
@@ -40,7 +41,7 @@ compare_weights(const Candidate *a, const Candidate *b, const Figures *figures)
 static int
 compare_levels(const void *left, const void *right, void *figures)
 {
-	const Candidate *a = left, *b = right;
+	const PossibleEntry *a = left, *b = right;
 
 	return a->level != b->level ? three_way(a->level, b->level) : compare_weights(a, b, figures);
 }
@@ -48,7 +49,7 @@ compare_levels(const void *left, const void *right, void *figures)
 static int
 compare_parents(const void *left, const void *right, void *figures)
 {
-	const Candidate *a = left, *b = right;
+	const PossibleEntry *a = left, *b = right;
 
 	return a->parent != b->parent ? three_way(a->parent, b->parent)
 								  : compare_weights(a, b, figures);
@@ -65,7 +66,7 @@ has_figures(const Figures *figures, int line)
 	return figures->waits && figures->waits[line];
 }
 
-static Candidates
+static PossibleEntries
 find_candidates(Outline *outline)
 {
 	const Figures *figures = outline->figures;
@@ -73,7 +74,7 @@ find_candidates(Outline *outline)
 	bool is_whole = outline->under == NO_SHARE;
 	int end = is_whole ? ledger_lines(ledger) : ledger->tree->nodes[outline->under].end;
 	int top = is_whole ? 1 : ledger_depth(ledger, outline->under);
-	Candidates candidates = {0};
+	PossibleEntries candidates = {0};
 
 	for (int line = is_whole ? 0 : outline->under; line < end; line++)
 	{
@@ -87,19 +88,19 @@ find_candidates(Outline *outline)
 			outline->left_out++;
 		else
 			*vector_push(candidates) =
-				(Candidate){line, level, level > 0 ? ledger_parent(ledger, line) : NO_SHARE,
-							line_weight(figures, line)};
+				(PossibleEntry){line, level, level > 0 ? ledger_parent(ledger, line) : NO_SHARE,
+								line_weight(figures, line)};
 	}
 	return candidates;
 }
 
-/* The candidates are in the order of their parents. */
-static void
-add_children(Outline *outline, const Candidates *candidates, int parent)
+/* Where the children of that line begin, among candidates in the order of their parents. */
+static int
+first_child(const PossibleEntries *candidates, int parent)
 {
-	int first = 0;
+	int first = 0, end = candidates->count;
 
-	for (int end = candidates->count; first < end;)
+	while (first < end)
 	{
 		int middle = first + (end - first) / 2;
 
@@ -108,16 +109,26 @@ add_children(Outline *outline, const Candidates *candidates, int parent)
 		else
 			end = middle;
 	}
+	return first;
+}
+
+/* It goes no deeper than MOST_LEVELS. */
+static void
+add_children(Outline *outline, const PossibleEntries *candidates, int parent)
+{
+	int first = first_child(candidates, parent);
+
 	for (int i = first; i < candidates->count && candidates->items[i].parent == parent; i++)
 	{
-		Entry *entry = &outline->entries[outline->count++];
+		OutlineEntry *entry = &outline->entries[outline->count++];
 
-		*entry = (Entry){candidates->items[i].line, candidates->items[i].level};
+		*entry = (OutlineEntry){candidates->items[i].line, candidates->items[i].level};
 		add_children(outline, candidates, entry->line);
 		entry->end = outline->count;
 	}
 }
 
+/* Go down from the top for as long as there is only one share, such as Slurm's root. */
 static void
 find_groups(Outline *outline)
 {
@@ -140,20 +151,20 @@ Outline
 outline_make(const Figures *figures, int under, int most)
 {
 	Outline outline = {figures, under};
-	Candidates candidates = find_candidates(&outline);
+	PossibleEntries candidates = find_candidates(&outline);
 	void *context = unconstify(Figures *, figures);
 
 	if (candidates.count > most)
 	{
-		qsort_interruptible(candidates.items, candidates.count, sizeof(Candidate), compare_levels,
-							context);
+		qsort_interruptible(candidates.items, candidates.count, sizeof(PossibleEntry),
+							compare_levels, context);
 		outline.left_out += candidates.count - most;
 		candidates.count = most;
 	}
 	if (candidates.count > 1)
-		qsort_interruptible(candidates.items, candidates.count, sizeof(Candidate), compare_parents,
-							context);
-	outline.entries = new_array(Entry, candidates.count);
+		qsort_interruptible(candidates.items, candidates.count, sizeof(PossibleEntry),
+							compare_parents, context);
+	outline.entries = new_array(OutlineEntry, candidates.count);
 	add_children(&outline, &candidates, NO_SHARE);
 	find_groups(&outline);
 	return outline;

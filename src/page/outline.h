@@ -4,20 +4,20 @@
 
 #include "page/figures.h"
 
-typedef struct Entry
+typedef struct OutlineEntry
 {
 	int line;
 	int level; /* from 0 */
 	int end;   /* just past the entries below it */
-} Entry;
+} OutlineEntry;
 
 typedef struct Outline
 {
 	const Figures *figures;
-	int under;
+	int under; /* the line at its top, or NO_SHARE */
 	int count;
-	Entry *entries; /* depth first */
-	int left_out;	/* for lack of room */
+	OutlineEntry *entries; /* depth first */
+	int left_out;		   /* for lack of room */
 
 	/* The entries that are set against each other: those at the first level that branches. */
 	int group_level;

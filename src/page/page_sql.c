@@ -1,4 +1,4 @@
-/* The pages in SQL. */
+/* The SQL functions that make pages of values and rows. Those over tables are answers. */
 #include "share/share_sql.h"
 
 #include "page/schedule_pages.h"

@@ -2,20 +2,18 @@
 #include "page/schedule_pages.h"
 
 #include "common/name_table.h"
-#include "page/table.h"
-#include "page/words.h"
 
 #define MOST_JOBS 1000
 #define MOST_GROUPS 20
 
-typedef struct Reason
+typedef struct QueueReason
 {
 	const char *name; /* as schedule_plan gives it */
 	const char *words;
 	bool needs_someone; /* waiting alone will not start it, whatever the job */
-} Reason;
+} QueueReason;
 
-static const Reason reasons[] = {
+static const QueueReason reasons[] = {
 	{"", "can start now"},
 	{"resources", "first in line, for lack of room"},
 	{"priority", "behind other jobs"},
@@ -33,39 +31,46 @@ static const Reason reasons[] = {
 
 #define REASONS ((int) lengthof(reasons))
 
-typedef struct Count
+/* The place of the first reason, which is none. */
+#define STARTS_NOW 0
+
+/* A time that is further ahead is written with its year. */
+#define NEAR_FUTURE (300 * SECS_PER_DAY)
+
+/* The waiting jobs of one partition or share. */
+typedef struct GroupCount
 {
 	const char *name;
 	int jobs;
 	int starting;
 	TimestampTz next; /* the earliest planned start of those that do not start now */
-} Count;
+} GroupCount;
 
-typedef struct Queue
+typedef struct QueueTotals
 {
 	int jobs;
 	int by_reason[REASONS];
-	int stuck;
+	int stuck; /* until someone acts */
 	bool has_forecast;
 	TimestampTz last; /* of the planned starts */
 	int unplanned;
-} Queue;
+} QueueTotals;
 
 /* A job, or all the tasks of an array. */
-typedef struct Fold
+typedef struct JobOrArray
 {
 	const char *name;
 	const JsonNode *row; /* the first that does not start now, or else the first */
 	int tasks;
 	int starting;
-} Fold;
+} JobOrArray;
 
-typedef VECTOR(Fold) Folds;
+typedef VECTOR(JobOrArray) JobsOrArrays;
 
 static int
 reason_of(const JsonNode *row)
 {
-	const char *name = row_text(row, "reason", true);
+	const char *name = row_text(row, "reason", MUST_BE_THERE);
 
 	for (int i = 0; i < REASONS; i++)
 		if (strcmp(name ? name : "", reasons[i].name) == 0)
@@ -73,11 +78,17 @@ reason_of(const JsonNode *row)
 	json_fail(row, "\"%s\" is no reason of a plan", name);
 }
 
+static bool
+starts_now(const JsonNode *row)
+{
+	return reason_of(row) == STARTS_NOW;
+}
+
 /* The rows of schedule_plan lack that column. */
 static bool
 needs_action(const JsonNode *row)
 {
-	const JsonNode *told = row_column(row, "needs_action", false);
+	const JsonNode *told = row_column(row, "needs_action", MAY_BE_ABSENT);
 
 	return told ? json_boolean(told) : reasons[reason_of(row)].needs_someone;
 }
@@ -85,15 +96,15 @@ needs_action(const JsonNode *row)
 static bool
 has_forecast(const JsonNode *row)
 {
-	const char *basis = row_text(row, "basis", false);
+	const char *basis = row_text(row, "basis", MAY_BE_ABSENT);
 
 	return basis && strcmp(basis, "limits") != 0 && row_time(row, "p50") != NO_TIME;
 }
 
-static Queue
+static QueueTotals
 count_queue(const JsonNode *rows)
 {
-	Queue queue = {.last = DT_NOBEGIN};
+	QueueTotals queue = {.last = DT_NOBEGIN};
 
 	rows_foreach(row, rows)
 	{
@@ -106,17 +117,17 @@ count_queue(const JsonNode *rows)
 		queue.has_forecast |= has_forecast(row);
 		if (planned == NO_TIME)
 			queue.unplanned++;
-		else if (reason > 0)
+		else if (reason != STARTS_NOW)
 			queue.last = Max(queue.last, planned);
 	}
 	return queue;
 }
 
 static void
-say_queue(const Queue *queue, const Frame *frame, Sentences *summary)
+say_queue(const QueueTotals *queue, const Frame *frame, Sentences *summary)
 {
 	const char *when = frame->at == NO_TIME ? "present" : frame_moment(frame, frame->at);
-	int commonest = 1;
+	int commonest = STARTS_NOW + 1;
 
 	if (queue->jobs == 0)
 	{
@@ -125,27 +136,30 @@ say_queue(const Queue *queue, const Frame *frame, Sentences *summary)
 	}
 	say(summary, "At %s, %s wait%s, of which %s can start now.", when,
 		count_words(queue->jobs, "job"), queue->jobs == 1 ? "s" : "",
-		queue->by_reason[0] > 0 ? number_words(queue->by_reason[0]) : "none");
+		queue->by_reason[STARTS_NOW] > 0 ? number_words(queue->by_reason[STARTS_NOW]) : "none");
 	if (queue->stuck > 0)
 		say(summary, "%s cannot start until someone acts.", count_words(queue->stuck, "job"));
-	for (int i = 2; i < REASONS; i++)
+	for (int i = commonest + 1; i < REASONS; i++)
 		if (queue->by_reason[i] > queue->by_reason[commonest])
 			commonest = i;
 	if (queue->by_reason[commonest] > 0)
 		say(summary, "The most common reason to wait, for %s, is \"%s\".",
 			number_words(queue->by_reason[commonest]), reasons[commonest].words);
-	if (queue->last != DT_NOBEGIN)
-		say(summary, "If all jobs run to their time limits, the last planned start is at %s%s.",
-			minute_words(queue->last, frame->zone),
-			queue->unplanned > 0
-				? psprintf("; there is none for %s", count_words(queue->unplanned, "job"))
-				: "");
+	if (queue->last == DT_NOBEGIN)
+		return;
+
+	const char *lacking = "";
+
+	if (queue->unplanned > 0)
+		lacking = psprintf("; there is none for %s", count_words(queue->unplanned, "job"));
+	say(summary, "If all jobs run to their time limits, the last planned start is at %s%s.",
+		minute_words(queue->last, frame->zone), lacking);
 }
 
 static const char *
 text_or_empty(const JsonNode *row, const char *name)
 {
-	const char *text = row_text(row, name, false);
+	const char *text = row_text(row, name, MAY_BE_ABSENT);
 
 	return text ? text : "";
 }
@@ -162,22 +176,22 @@ array_of(const char *id)
 	return (Span){0};
 }
 
-/* An array stands where its first task does. */
-static Folds
-fold_arrays(const JsonNode *rows, bool only_stuck)
+/* An array stands where its first task does. `is_wanted` chooses the rows, or is NULL for all. */
+static JobsOrArrays
+fold_arrays(const JsonNode *rows, bool (*is_wanted)(const JsonNode *row))
 {
-	Folds folds = {0};
+	JobsOrArrays jobs = {0};
 	NameTable arrays; /* each with its position, from 1 */
 
 	name_table_init(&arrays, sizeof(int));
 	rows_foreach(row, rows)
 	{
-		if (only_stuck && !needs_action(row))
+		if (is_wanted && !is_wanted(row))
 			continue;
 
 		const char *id = text_or_empty(row, "job_id");
 		Span array = array_of(id);
-		int position = folds.count;
+		int position = jobs.count;
 
 		if (array.data)
 		{
@@ -187,43 +201,47 @@ fold_arrays(const JsonNode *rows, bool only_stuck)
 				*kept = position + 1;
 			position = *kept - 1;
 		}
-		if (position == folds.count || folds.items == NULL)
-			*vector_push(folds) = (Fold){id, row};
+		if (position == jobs.count || jobs.items == NULL)
+			*vector_push(jobs) = (JobOrArray){id, row};
 
-		Fold *fold = &folds.items[position];
+		JobOrArray *job = &jobs.items[position];
 
-		if (++fold->tasks == 2)
-			fold->name = span_copy(array);
-		fold->starting += reason_of(row) == 0;
-		if (reason_of(fold->row) == 0 && reason_of(row) > 0)
-			fold->row = row;
+		job->tasks++;
+		if (job->tasks == 2)
+			job->name = span_copy(array);
+		job->starting += starts_now(row);
+		if (starts_now(job->row) && !starts_now(row))
+			job->row = row;
 	}
-	return folds;
+	return jobs;
 }
 
 static void
 write_stuck(StringInfo out, const JsonNode *rows)
 {
-	Folds folds = fold_arrays(rows, true);
+	JobsOrArrays jobs = fold_arrays(rows, needs_action);
 	Sentences items = {0};
 
 	html_heading(out, NULL, "Jobs that need attention", NULL);
-	for (const Fold *fold = folds.items; fold < folds.items + folds.count; fold++)
+	for (const JobOrArray *job = jobs.items; job < jobs.items + jobs.count; job++)
 	{
-		const char *share = row_text(fold->row, "share", false);
+		const char *share = row_text(job->row, "share", MAY_BE_ABSENT);
+		const char *whose = share ? psprintf(" of %s", share) : "";
+		const char *detail = text_or_empty(job->row, "detail");
 
-		say(&items, "%s %s%s%s: %s", fold->tasks > 1 ? "Array" : "Job", fold->name,
-			share ? psprintf(" of %s", share) : "",
-			fold->tasks > 1 ? psprintf(", with %s", count_words(fold->tasks, "task")) : "",
-			text_or_empty(fold->row, "detail"));
+		if (job->tasks > 1)
+			say(&items, "Array %s%s, with %s: %s", job->name, whose,
+				count_words(job->tasks, "task"), detail);
+		else
+			say(&items, "Job %s%s: %s", job->name, whose, detail);
 	}
 	html_list(out, &items);
 }
 
 static void
-write_reasons(StringInfo out, const Queue *queue)
+write_reasons(StringInfo out, const QueueTotals *queue)
 {
-	Table *table = table_new(NULL);
+	PageTable *table = table_new(NULL);
 
 	html_heading(out, NULL, "Why they wait", NULL);
 	for (int i = 0; i < REASONS; i++)
@@ -236,7 +254,7 @@ write_reasons(StringInfo out, const Queue *queue)
 		table_name(table, "Reason", reasons[i].words, 0, NULL, NULL);
 		table_gauge(table, "Jobs",
 					(Gauge){number_words(queue->by_reason[i]), percent_words(part),
-							reasons[i].needs_someone ? "c4" : "c0", part});
+							reasons[i].needs_someone ? ORANGE : BLUE, part});
 	}
 	table_write(out, table);
 }
@@ -249,7 +267,7 @@ time_words(const Frame *frame, TimestampTz time)
 
 	struct pg_tm wall = wall_time(time, frame->zone);
 
-	if (frame->at == NO_TIME || seconds_between(frame->at, time) > 300 * SECS_PER_DAY)
+	if (frame->at == NO_TIME || seconds_between(frame->at, time) > NEAR_FUTURE)
 		return minute_words(time, frame->zone);
 	return psprintf("%d %.3s %02d:%02d", wall.tm_mday, month_name(wall.tm_mon), wall.tm_hour,
 					wall.tm_min);
@@ -258,7 +276,7 @@ time_words(const Frame *frame, TimestampTz time)
 static int
 compare_counts(const void *left, const void *right, void *unused)
 {
-	const Count *a = left, *b = right;
+	const GroupCount *a = left, *b = right;
 
 	return a->jobs != b->jobs ? three_way(b->jobs, a->jobs) : strcmp(a->name, b->name);
 }
@@ -268,32 +286,32 @@ static void
 write_counts(StringInfo out, const Frame *frame, const JsonNode *rows, const char *column,
 			 const char *heading)
 {
-	VECTOR(Count) counts = {0};
-	Table *table = table_new(NULL);
+	VECTOR(GroupCount) counts = {0};
+	PageTable *table = table_new(NULL);
 	NameTable by_name;
 
-	name_table_init(&by_name, sizeof(Count));
+	name_table_init(&by_name, sizeof(GroupCount));
 	rows_foreach(row, rows)
 	{
 		const char *name = text_or_empty(row, column);
-		Count *count = name_payload(&by_name, name_table_enter(&by_name, span_of(name)));
+		GroupCount *count = name_payload(&by_name, name_table_enter(&by_name, span_of(name)));
 
 		if (count->jobs == 0)
-			*count = (Count){*name ? name : "(none)", .next = NO_TIME};
+			*count = (GroupCount){*name ? name : "(none)", .next = NO_TIME};
 		count->jobs++;
-		if (reason_of(row) == 0)
+		if (starts_now(row))
 			count->starting++;
 		else
 			count->next = Min(count->next, row_time(row, "planned_start"));
 	}
 	for (int id = 0; id < by_name.entries.count; id++)
-		*vector_push(counts) = *(Count *) name_payload(&by_name, by_name.entries.items[id]);
+		*vector_push(counts) = *(GroupCount *) name_payload(&by_name, by_name.entries.items[id]);
 	if (counts.count < 2)
 		return;
-	qsort_interruptible(counts.items, counts.count, sizeof(Count), compare_counts, NULL);
+	qsort_interruptible(counts.items, counts.count, sizeof(GroupCount), compare_counts, NULL);
 	html_heading(out, NULL, psprintf("By %s", column), NULL);
-	for (const Count *count = counts.items; count < counts.items + Min(counts.count, MOST_GROUPS);
-		 count++)
+	for (const GroupCount *count = counts.items;
+		 count < counts.items + Min(counts.count, MOST_GROUPS); count++)
 	{
 		table_row(table, "leaf");
 		table_name(table, heading, count->name, 0, NULL, NULL);
@@ -308,36 +326,42 @@ write_counts(StringInfo out, const Frame *frame, const JsonNode *rows, const cha
 }
 
 static const char *
-band_words(const Frame *frame, const JsonNode *row)
+basis_words(const char *basis)
 {
-	TimestampTz early = row_time(row, "p10"), likely = row_time(row, "p50"),
-				late = row_time(row, "p90");
-
-	if (!has_forecast(row))
-		return "";
-
-	const char *basis = row_text(row, "basis", true);
-
-	return psprintf("%s (%s to %s)%s", time_words(frame, likely), time_words(frame, early),
-					late == NO_TIME ? "much later" : time_words(frame, late),
-					strcmp(basis, "waits") == 0 ? ", by past waits alone"
-					: strcmp(basis, "age") == 0 ? ", a rough guess from its wait so far"
-												: "");
+	if (strcmp(basis, "waits") == 0)
+		return ", by past waits alone";
+	if (strcmp(basis, "age") == 0)
+		return ", a rough guess from its wait so far";
+	return "";
 }
 
 static const char *
-why_words(const Fold *fold)
+band_words(const Frame *frame, const JsonNode *row)
 {
-	const char *detail = text_or_empty(fold->row, "detail");
+	TimestampTz early = row_time(row, "p10");
+	TimestampTz likely = row_time(row, "p50");
+	TimestampTz late = row_time(row, "p90");
 
-	if (fold->tasks == 1)
+	if (!has_forecast(row))
+		return "";
+	return psprintf("%s (%s to %s)%s", time_words(frame, likely), time_words(frame, early),
+					late == NO_TIME ? "much later" : time_words(frame, late),
+					basis_words(text_or_empty(row, "basis")));
+}
+
+static const char *
+why_words(const JobOrArray *job)
+{
+	const char *detail = text_or_empty(job->row, "detail");
+
+	if (job->tasks == 1)
 		return detail;
-	if (fold->starting == fold->tasks)
-		return psprintf("All %s can start now. %s", count_words(fold->tasks, "task"), detail);
+	if (job->starting == job->tasks)
+		return psprintf("All %s can start now. %s", count_words(job->tasks, "task"), detail);
 	return psprintf("Of its %s, %s can start now. The next is %s. %s",
-					count_words(fold->tasks, "task"),
-					fold->starting > 0 ? number_words(fold->starting) : "none",
-					text_or_empty(fold->row, "job_id"), detail);
+					count_words(job->tasks, "task"),
+					job->starting > 0 ? number_words(job->starting) : "none",
+					text_or_empty(job->row, "job_id"), detail);
 }
 
 /* Where that holds the job back, the detail has it already. */
@@ -354,36 +378,35 @@ scheduler_words(const Frame *frame, const JsonNode *row)
 }
 
 static void
-write_jobs(StringInfo out, const Frame *frame, const JsonNode *rows, const Queue *queue)
+write_jobs(StringInfo out, const Frame *frame, const JsonNode *rows, const QueueTotals *queue)
 {
-	Table *table = table_new("wordy");
-	Folds folds = fold_arrays(rows, false);
+	PageTable *table = table_new("wordy");
+	JobsOrArrays jobs = fold_arrays(rows, NULL);
+	const char *note =
+		"In the order of the queue, with one row for an array. A planned start holds if all jobs run to their time limits.";
 	int count = 0;
 
-	html_heading(
-		out, NULL, "The jobs",
-		psprintf(
-			"In the order of the queue, with one row for an array. A planned start holds if all jobs run to their time limits.%s",
-			queue->has_forecast
-				? " The forecast blends a simulation with how long like jobs have waited here: 8 in 10 should start within its band."
-				: ""));
-	for (const Fold *fold = folds.items; fold < folds.items + Min(folds.count, MOST_JOBS); fold++)
+	if (queue->has_forecast)
+		note = psprintf(
+			"%s The forecast blends a simulation with how long like jobs have waited here: 8 in 10 should start within its band.",
+			note);
+	html_heading(out, NULL, "The jobs", note);
+	for (const JobOrArray *job = jobs.items; job < jobs.items + Min(jobs.count, MOST_JOBS); job++)
 	{
-		const JsonNode *row = fold->row;
-		const char *why = psprintf("%s%s", why_words(fold), scheduler_words(frame, row));
-		bool starts_now = reason_of(row) == 0;
-		const char *partition = row_text(row, "partition", false);
+		const JsonNode *row = job->row;
+		const char *why = psprintf("%s%s", why_words(job), scheduler_words(frame, row));
+		const char *partition = row_text(row, "partition", MAY_BE_ABSENT);
 
 		table_row(table, "branch");
-		table_name(table, "Job", fold->name, 0, NULL,
+		table_name(table, "Job", job->name, 0, NULL,
 				   psprintf("%s%s", text_or_empty(row, "share"),
 							partition ? psprintf(" in %s", partition) : ""));
-		table_figure(table, "Priority", number_words(row_number(row, "priority", false)));
+		table_figure(table, "Priority", number_words(row_number(row, "priority", MAY_BE_ABSENT)));
 		table_figure(table, "Planned start",
-					 starts_now ? "now" : time_words(frame, row_time(row, "planned_start")));
+					 starts_now(row) ? "now" : time_words(frame, row_time(row, "planned_start")));
 		table_text(table, "Forecast", band_words(frame, row));
 		table_text(table, "Why it waits", span_copy(span_trim(span_of(why))));
-		count += fold->tasks;
+		count += job->tasks;
 	}
 	table_write(out, table);
 	if (queue->jobs > count)
@@ -394,7 +417,7 @@ write_jobs(StringInfo out, const Frame *frame, const JsonNode *rows, const Queue
 void
 queue_page_write(StringInfo out, const Frame *frame, const JsonNode *rows)
 {
-	Queue queue = count_queue(rows);
+	QueueTotals queue = count_queue(rows);
 	Sentences summary = {0}, origin = {0};
 
 	say_queue(&queue, frame, &summary);

@@ -42,7 +42,7 @@ processors_words(int64 cpus, bool has_tree)
 static void
 write_figures(StringInfo out, const ReplayGroup *group)
 {
-	Table *table = table_new(NULL);
+	PageTable *table = table_new(NULL);
 
 	html_heading(
 		out, NULL, "Waits",
@@ -66,7 +66,7 @@ write_figures(StringInfo out, const ReplayGroup *group)
 static void
 write_bands(StringInfo out, const ReplayGroup *group)
 {
-	Table *table = table_new(NULL);
+	PageTable *table = table_new(NULL);
 
 	html_heading(out, NULL, "How long jobs wait", NULL);
 	html_key(out, band_names, WAIT_BANDS);

@@ -10,7 +10,11 @@
 
 #define AGAINST "Against the baseline"
 
-static const char *const explanations[][2] = {
+static const struct
+{
+	const char *policy;
+	const char *words;
+} explanations[] = {
 	{"slurm",
 	 "As Slurm backfills: a later job goes first if it delays none of the many that have been promised a start."},
 	{"fcfs", "First come, first served: no job passes one that waits ahead of it."},
@@ -29,7 +33,7 @@ static const char *const explanations[][2] = {
 };
 
 static void
-add_likeness(Table *table, const Likeness *part)
+add_likeness(PageTable *table, const Likeness *part)
 {
 	table_row(table, "leaf");
 	table_name(table, "Partition", part->partition ? part->partition : "(none)", 0, NULL,
@@ -39,22 +43,27 @@ add_likeness(Table *table, const Likeness *part)
 	table_figure(table, "Ratio", number_words(likeness_ratio(part)));
 	table_gauge(table, "Waiting beside free room",
 				(Gauge){percent_words(part->beside_free_room), NULL,
-						isnan(part->beside_free_room) ? NULL : "c2", part->beside_free_room});
+						isnan(part->beside_free_room) ? NULL : GREY, part->beside_free_room});
 }
 
 /* The findings have said all of a single one. */
 static void
 write_likenesses(StringInfo out, ReplayGroups groups)
 {
-	Table *table = table_new(NULL);
+	PageTable *table = table_new(NULL);
 	int count = 0;
 
 	for_each_replay_group(group, groups)
 	{
 		const Likenesses *parts = &group->baseline->likenesses;
 
-		for (int i = 0; i < parts->count && !isnan(parts->items[i].observed); i++, count++)
+		for (int i = 0; i < parts->count; i++)
+		{
+			if (isnan(parts->items[i].observed))
+				continue;
 			add_likeness(table, &parts->items[i]);
+			count++;
+		}
 	}
 	if (count < 2)
 		return;
@@ -89,12 +98,11 @@ replays_begin_page(StringInfo out, const Frame *frame, ReplayGroups groups, bool
 
 /* In the unit of the findings. */
 void
-table_wait(Table *table, const char *heading, const ReplayGroup *group, double seconds)
+table_wait(PageTable *table, const char *heading, const ReplayGroup *group, double seconds)
 {
 	TimeUnit unit = replay_group_unit(group);
 
-	table_figure(table, psprintf("%s (%s)", heading, unit.name),
-				 number_words(rint(1000 * seconds / unit.seconds) / 1000));
+	table_figure(table, psprintf("%s (%s)", heading, unit.name), time_in_unit_words(seconds, unit));
 }
 
 /* Only the page of scenarios has a bar for the observed wait. */
@@ -113,33 +121,44 @@ bar_length(const ReplayGroup *group, double wait)
 		else
 			full = fmax(full, each->waits.mean);
 	}
-	return full > 0 ? wait / full / (has_outliers ? ROOM_FOR_OUTLIERS : 1) : 0;
+	if (has_outliers)
+		full *= ROOM_FOR_OUTLIERS;
+	return full > 0 ? wait / full : 0;
+}
+
+/* Any wait is longer than a baseline's of 0, though it has no gain as a figure. */
+static bool
+is_surely_longer(const Replayed *each, const ReplayGroup *group)
+{
+	if (isnan(each->most_gain))
+		return !replay_group_is_off(group);
+	return each->most_gain < -SAME_WAIT;
 }
 
 /* Blue is surely shorter, and orange surely longer. */
 void
-table_gain(Table *table, const ReplayGroup *group, const Replayed *each)
+table_gain(PageTable *table, const ReplayGroup *group, const Replayed *each)
 {
-	Gauge gauge = {gain_words(each, group), NULL, "c2", bar_length(group, each->waits.mean)};
+	Gauge gauge = {gain_words(each, group), NULL, GREY, bar_length(group, each->waits.mean)};
 
 	if (each == group->baseline)
 		gauge.text = "the baseline";
 	else if (!replayed_is_comparable(each, group))
 		gauge = (Gauge){each->unstarted > 0 ? "jobs never start" : ""};
 	else if (each->least_gain > SAME_WAIT)
-		gauge.colour = "c0";
-	else if (each->most_gain < -SAME_WAIT || strcmp(gauge.text, "longer") == 0)
-		gauge.colour = "c4";
+		gauge.colour = BLUE;
+	else if (is_surely_longer(each, group))
+		gauge.colour = ORANGE;
 	if (isnan(each->waits.mean))
 		gauge.colour = NULL;
 	table_gauge(table, AGAINST, gauge);
 }
 
 void
-table_observed_bar(Table *table, const ReplayGroup *group)
+table_observed_bar(PageTable *table, const ReplayGroup *group)
 {
 	table_gauge(table, AGAINST,
-				(Gauge){"what really happened", NULL, "c2",
+				(Gauge){"what really happened", NULL, GREY,
 						bar_length(group, group->baseline->observed.mean)});
 }
 
@@ -153,12 +172,12 @@ write_policies_explained(StringInfo out, const ReplayGroup *group)
 		bool is_used = false;
 
 		for_each_replayed(each, group)
-			is_used |= each->policy && strcmp(each->policy, explanations[i][0]) == 0;
+			is_used |= each->policy && strcmp(each->policy, explanations[i].policy) == 0;
 		if (is_used && !has_any)
 			html_heading(out, NULL, "What the policies do", NULL);
 		if (is_used)
-			appendStringInfo(out, "<p><b>%s</b>: %s</p>\n", explanations[i][0],
-							 html_text(explanations[i][1]));
+			appendStringInfo(out, "<p><b>%s</b>: %s</p>\n", explanations[i].policy,
+							 html_text(explanations[i].words));
 		has_any |= is_used;
 	}
 }

@@ -4,16 +4,10 @@
 /* Of more replays that lose jobs, the others are only counted. */
 #define MOST_LOSERS 3
 
-static TimeUnit
-unit_of(double replayed, double observed)
-{
-	return time_unit_for(fmax(fmax(replayed, observed), 0));
-}
-
 TimeUnit
 replay_group_unit(const ReplayGroup *group)
 {
-	return unit_of(group->baseline->waits.mean, group->baseline->observed.mean);
+	return time_unit_for(fmax(group->baseline->waits.mean, group->baseline->observed.mean));
 }
 
 static const char *
@@ -21,8 +15,10 @@ wait_words(double seconds, TimeUnit unit)
 {
 	const char *number = number_words(seconds / unit.seconds);
 
-	return psprintf("%s %.*s", number, (int) strlen(unit.name) - (strcmp(number, "1") == 0),
-					unit.name);
+	/* The unit's name is a plural. */
+	if (strcmp(number, "1") == 0)
+		return psprintf("1 %.*s", (int) strlen(unit.name) - 1, unit.name);
+	return psprintf("%s %s", number, unit.name);
 }
 
 const char *
@@ -43,6 +39,7 @@ replayed_clause(const Replayed *each, const ReplayGroup *group)
 	return psprintf(each->scenario ? "with \"%s\"" : "under %s", replayed_name(each, group));
 }
 
+/* 1 for a shorter wait, -1 for a longer one, and 0 for the same. */
 static int
 direction(double gain)
 {
@@ -50,7 +47,7 @@ direction(double gain)
 }
 
 static const char *
-change_words(double gain)
+one_gain_words(double gain)
 {
 	if (direction(gain) == 0)
 		return "the same";
@@ -62,17 +59,18 @@ gain_words(const Replayed *each, const ReplayGroup *group)
 {
 	double least = each->least_gain, most = each->most_gain;
 
+	/* A wait is no percent longer than a baseline's of 0. */
 	if (isnan(least + most))
 		return replayed_is_comparable(each, group) && !replay_group_is_off(group) ? "longer" : "";
-	if (strcmp(change_words(least), change_words(most)) == 0)
-		return change_words(least);
+	if (strcmp(one_gain_words(least), one_gain_words(most)) == 0)
+		return one_gain_words(least);
 	if (direction(least) == 0 || direction(most) == 0)
-		return psprintf("up to %s", change_words(direction(least) == 0 ? most : least));
+		return psprintf("up to %s", one_gain_words(direction(least) == 0 ? most : least));
 	if (least > 0)
-		return psprintf("%s to %s", percent_words(least), change_words(most));
+		return psprintf("%s to %s", percent_words(least), one_gain_words(most));
 	if (most < 0)
-		return psprintf("%s to %s", percent_words(-most), change_words(least));
-	return psprintf("%s to %s", change_words(least), change_words(most));
+		return psprintf("%s to %s", percent_words(-most), one_gain_words(least));
+	return psprintf("%s to %s", one_gain_words(least), one_gain_words(most));
 }
 
 /* `clause` begins in lower case. */
@@ -82,28 +80,25 @@ say_in(Sentences *sentences, const ReplayGroup *group, bool is_by_partition, con
 	const char *partition = group->baseline->partition;
 
 	if (!is_by_partition)
-		say(sentences, "%c%s.", pg_ascii_toupper(*clause), clause + 1);
+		say(sentences, "%s.", capitalized(clause));
 	else if (partition)
 		say(sentences, "In partition %s, %s.", partition, clause);
 	else
 		say(sentences, "In no partition, %s.", clause);
 }
 
-/* What follows "gives", up to the last full stop. */
+/* What follows "gives", up to the last full stop. The two waits come in words. */
 static const char *
-likeness_words(const Likeness *likeness, bool has_one_unit)
+likeness_words(const Likeness *likeness, const char *replayed, const char *observed)
 {
-	TimeUnit unit = unit_of(likeness->replayed, likeness->observed);
-	const char *words =
-		has_one_unit ? wait_words(likeness->replayed, unit) : seconds_words(likeness->replayed);
-
 	if (likeness->observed == 0)
-		return psprintf("%s, and no job really waited", words);
+		return psprintf("%s, and no job really waited", replayed);
 	if (isnan(likeness->observed))
-		return words;
-	words = psprintf(
-		"%s, which is %s times the observed %s", words, number_words(likeness_ratio(likeness)),
-		has_one_unit ? wait_words(likeness->observed, unit) : seconds_words(likeness->observed));
+		return replayed;
+
+	const char *words = psprintf("%s, which is %s times the observed %s", replayed,
+								 number_words(likeness_ratio(likeness)), observed);
+
 	if (isnan(likeness->beside_free_room))
 		return words;
 	return psprintf("%s. Of the real waiting, %s was beside free room", words,
@@ -117,20 +112,27 @@ say_likeness(Sentences *sentences, const ReplayGroup *group, bool is_by_partitio
 	Likeness likeness = likeness_of(baseline);
 	const char *subject = baseline->policy ? psprintf("the replay under %s", baseline->policy)
 										   : psprintf("the replay \"%s\"", baseline->scenario);
+	TimeUnit unit = replay_group_unit(group);
+	const char *clause = psprintf("%s starts no job", subject);
 
-	say_in(sentences, group, is_by_partition,
-		   isnan(likeness.replayed)
-			   ? psprintf("%s starts no job", subject)
-			   : psprintf("%s gives a mean wait of %s", subject, likeness_words(&likeness, true)));
+	if (!isnan(likeness.replayed))
+		clause = psprintf("%s gives a mean wait of %s", subject,
+						  likeness_words(&likeness, wait_words(likeness.replayed, unit),
+										 wait_words(likeness.observed, unit)));
+	say_in(sentences, group, is_by_partition, clause);
 }
 
 void
 say_part(Sentences *sentences, const Likeness *part)
 {
-	say(sentences, "In %s it %s.",
-		part->partition ? psprintf("partition %s", part->partition) : "no partition",
-		isnan(part->replayed) ? "starts no job"
-							  : psprintf("gives %s", likeness_words(part, false)));
+	const char *where =
+		part->partition ? psprintf("partition %s", part->partition) : "no partition";
+
+	if (isnan(part->replayed))
+		say(sentences, "In %s it starts no job.", where);
+	else
+		say(sentences, "In %s it gives %s.", where,
+			likeness_words(part, seconds_words(part->replayed), seconds_words(part->observed)));
 }
 
 void
@@ -156,11 +158,16 @@ say_ranges(Sentences *sentences, ReplayGroups groups)
 			"The real waits are not known, so nothing shows how far the replay is to be trusted.");
 	if (!is_off)
 		return;
-	say(sentences, "%s too far from what really happened%s.",
-		groups.count > 1 || only_parts ? "In some partitions the replay is" : "That is",
-		has_ranges
-			? ", so a gain is a range. One end takes the gap for a delay that no change cures, and the other for a machine of another size than is known"
-			: "");
+
+	const char *subject =
+		groups.count > 1 || only_parts ? "In some partitions the replay is" : "That is";
+
+	if (has_ranges)
+		say(sentences,
+			"%s too far from what really happened, so a gain is a range. One end takes the gap for a delay that no change cures, and the other for a machine of another size than is known.",
+			subject);
+	else
+		say(sentences, "%s too far from what really happened.", subject);
 }
 
 static const char *
@@ -199,24 +206,26 @@ static const char *
 winner_words(const ReplayGroup *group, const Replayed *best)
 {
 	const char *clause = replayed_clause(best, group), *gain = gain_words(best, group);
-	const Replayed *rival = replay_group_leader(group, best);
+	const Replayed *rival = replay_group_rival(group, best);
 
 	if (replay_group_is_off(group))
 		return psprintf("the mean wait is shortest %s, wherever in the ranges the truth lies: %s",
 						clause, gain);
-	return psprintf("the mean wait is shortest %s: it is %s, which is %s%s", clause,
-					wait_words(best->waits.mean, replay_group_unit(group)), gain,
-					rival && rival->is_best
-						? psprintf(". It is as short %s", replayed_clause(rival, group))
-						: "");
+
+	const char *words = psprintf("the mean wait is shortest %s: it is %s, which is %s", clause,
+								 wait_words(best->waits.mean, replay_group_unit(group)), gain);
+
+	if (rival && rival->is_best)
+		return psprintf("%s. It is as short %s", words, replayed_clause(rival, group));
+	return words;
 }
 
 /* NULL if there is nothing to say. */
 static const char *
 verdict_words(const ReplayGroup *group, bool has_losers)
 {
-	const Replayed *leader = replay_group_leader(group, NULL);
-	const Replayed *rival = leader ? replay_group_leader(group, leader) : NULL;
+	const Replayed *leader = replay_group_leader(group);
+	const Replayed *rival = replay_group_rival(group, leader);
 	const char *noun = group->baseline->scenario ? "scenario" : "policy";
 	bool has_candidates = false;
 

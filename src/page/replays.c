@@ -26,8 +26,13 @@ replayed_new(const char *scenario, const char *policy, const char *partition)
 void
 replayed_count_wait(Replayed *replayed, int64 wait)
 {
-	replayed->bands[(wait > SECS_PER_MINUTE) + (wait > SECS_PER_HOUR) +
-					(wait > (int64) 6 * SECS_PER_HOUR) + (wait > SECS_PER_DAY)]++;
+	static const int longest[WAIT_BANDS - 1] = {SECS_PER_MINUTE, SECS_PER_HOUR, 6 * SECS_PER_HOUR,
+												SECS_PER_DAY};
+	int band = 0;
+
+	while (band < WAIT_BANDS - 1 && wait > longest[band])
+		band++;
+	replayed->bands[band]++;
 }
 
 double
@@ -68,12 +73,14 @@ replay_groups(Replays replays)
 Likeness
 likeness_of_sums(const char *partition, int number, Likeness sums, double replayed, bool is_known)
 {
-	return (Likeness){partition,
-					  number,
-					  sums.jobs,
-					  replayed,
-					  is_known && sums.timed > 0 ? sums.observed / sums.timed : NAN,
-					  sums.observed > 0 ? fmin(sums.beside_free_room / sums.observed, 1) : NAN};
+	Likeness likeness = {partition, number,			 sums.jobs,
+						 replayed,	.observed = NAN, .beside_free_room = NAN};
+
+	if (is_known && sums.timed > 0)
+		likeness.observed = sums.observed / sums.timed;
+	if (sums.observed > 0)
+		likeness.beside_free_room = fmin(sums.beside_free_room / sums.observed, 1);
+	return likeness;
 }
 
 Likeness
@@ -139,23 +146,41 @@ replays_mark_losers(Replays replays)
 	}
 }
 
+static bool
+may_be_best(const Replayed *each)
+{
+	return !each->loses_jobs && !isnan(each->least_gain);
+}
+
+static bool
+gains_more_surely(const Replayed *a, const Replayed *b)
+{
+	if (a->least_gain != b->least_gain)
+		return a->least_gain > b->least_gain;
+	return a->most_gain > b->most_gain;
+}
+
 const Replayed *
-replay_group_leader(const ReplayGroup *group, const Replayed *except)
+replay_group_leader(const ReplayGroup *group)
 {
 	const Replayed *leader = NULL;
 
 	for_each_replayed(each, group)
-	{
-		if (each == except || each->loses_jobs || isnan(each->least_gain))
-			continue;
-
-		bool is_surer = leader && !except && each->least_gain != leader->least_gain;
-
-		if (leader == NULL || (is_surer ? each->least_gain > leader->least_gain
-										: each->most_gain > leader->most_gain))
+		if (may_be_best(each) && (leader == NULL || gains_more_surely(each, leader)))
 			leader = each;
-	}
 	return leader;
+}
+
+const Replayed *
+replay_group_rival(const ReplayGroup *group, const Replayed *leader)
+{
+	const Replayed *rival = NULL;
+
+	for_each_replayed(each, group)
+		if (each != leader && may_be_best(each) &&
+			(rival == NULL || each->most_gain > rival->most_gain))
+			rival = each;
+	return rival;
 }
 
 static double
@@ -181,8 +206,8 @@ replay_group_judge(const ReplayGroup *group)
 				plain_gain(each->waits.mean, group->baseline->waits.mean);
 	}
 
-	const Replayed *leader = replay_group_leader(group, NULL);
-	const Replayed *rival = leader ? replay_group_leader(group, leader) : NULL;
+	const Replayed *leader = replay_group_leader(group);
+	const Replayed *rival = replay_group_rival(group, leader);
 
 	if (leader == NULL || leader->least_gain <= SAME_WAIT ||
 		(is_off && rival && rival->most_gain >= leader->least_gain))

@@ -59,7 +59,8 @@ typedef struct Replayed
 	const double *means;	  /* the waits of all partitions, by their numbers */
 	Likenesses likenesses;	  /* of a baseline: those of the group's partitions */
 
-	double least_gain; /* the part of the mean wait that it saves */
+	/* The part of the mean wait that it saves. This is a range only where the baseline is off. */
+	double least_gain;
 	double most_gain;
 	bool is_best;
 } Replayed;
@@ -67,6 +68,7 @@ typedef struct Replayed
 /* Those of one partition follow each other. */
 typedef VECTOR(Replayed) Replays;
 
+/* The replays of one partition, or of all jobs. */
 typedef struct ReplayGroup
 {
 	Replayed *first;
@@ -129,8 +131,9 @@ extern void replays_mark_losers(Replays replays);
 /* Give the gains, unless the baseline is off and they must be there already; and mark the best. */
 extern void replay_group_judge(const ReplayGroup *group);
 
-/* Of those that may be best, and other than `except`: the one that gains most at least, or else at most. May be NULL. */
-extern const Replayed *replay_group_leader(const ReplayGroup *group, const Replayed *except);
+/* Of those that may be best: the one whose least gain is greatest, and of the others the one that may gain most. Or NULL. */
+extern const Replayed *replay_group_leader(const ReplayGroup *group);
+extern const Replayed *replay_group_rival(const ReplayGroup *group, const Replayed *leader);
 
 /* The rest is replay_words.c's. The unit of a group's waits, in its sentences and its table: */
 extern TimeUnit replay_group_unit(const ReplayGroup *group);

@@ -6,37 +6,40 @@
 
 /* `prefix` tells the observed waits from the replayed ones. */
 static WaitFigures
-read_waits(const JsonNode *row, const char *prefix)
+read_waits(const JsonNode *row, const char *prefix, ColumnNeed mean_need)
 {
-	return (WaitFigures){row_seconds(row, psprintf("%smean_wait", prefix), *prefix == '\0'),
-						 row_seconds(row, psprintf("%smedian_wait", prefix), false),
-						 row_seconds(row, psprintf("%sp95_wait", prefix), false), NAN};
+	return (WaitFigures){
+		.mean = row_seconds(row, psprintf("%smean_wait", prefix), mean_need),
+		.median = row_seconds(row, psprintf("%smedian_wait", prefix), MAY_BE_ABSENT),
+		.p95 = row_seconds(row, psprintf("%sp95_wait", prefix), MAY_BE_ABSENT),
+		.longest = NAN,
+	};
 }
 
 static Replayed
 read_row(const JsonNode *row)
 {
-	const char *scenario = row_text(row, "scenario", true);
-	const char *partition = row_text(row, "partition", false);
-	const JsonNode *utilization = row_column(row, "utilization", false);
-	Replayed each = replayed_new(scenario ? scenario : "", row_text(row, "policy", false),
+	const char *scenario = row_text(row, "scenario", MUST_BE_THERE);
+	const char *partition = row_text(row, "partition", MAY_BE_ABSENT);
+	const JsonNode *utilization = row_column(row, "utilization", MAY_BE_ABSENT);
+	Replayed each = replayed_new(scenario ? scenario : "", row_text(row, "policy", MAY_BE_ABSENT),
 								 partition && *partition ? partition : NULL);
 
-	each.meaning = row_text(row, "meaning", false);
-	each.nodes = row_number(row, "nodes", false);
-	each.jobs = row_number(row, "jobs", false);
-	each.unstarted = row_number(row, "unstarted", false);
-	each.waits = read_waits(row, "");
-	each.observed = read_waits(row, "observed_");
-	each.least_gain = row_number(row, "least_gain", false);
-	each.most_gain = row_number(row, "most_gain", false);
+	each.meaning = row_text(row, "meaning", MAY_BE_ABSENT);
+	each.nodes = row_number(row, "nodes", MAY_BE_ABSENT);
+	each.jobs = row_number(row, "jobs", MAY_BE_ABSENT);
+	each.unstarted = row_number(row, "unstarted", MAY_BE_ABSENT);
+	each.waits = read_waits(row, "", MUST_BE_THERE);
+	each.observed = read_waits(row, "observed_", MAY_BE_ABSENT);
+	each.least_gain = row_number(row, "least_gain", MAY_BE_ABSENT);
+	each.most_gain = row_number(row, "most_gain", MAY_BE_ABSENT);
 	if (!(each.least_gain <= each.most_gain))
 		each.least_gain = each.most_gain = NAN;
 	rows_foreach(resource, utilization ? json_expect(utilization, JSON_OBJECT)->first : NULL)
 		*vector_push(each.utilization) = (NamedWeight){resource->key, given_number(resource)};
 	*vector_push(each.likenesses) = (Likeness){
 		each.partition, .jobs = 1, .replayed = each.waits.mean, .observed = each.observed.mean,
-		.beside_free_room = row_number(row, "beside_free_room", false)};
+		.beside_free_room = row_number(row, "beside_free_room", MAY_BE_ABSENT)};
 	return each;
 }
 
@@ -70,8 +73,9 @@ replays_of_rows(const JsonNode *rows, bool *is_by_partition)
 	name_table_init(&totals, sizeof(JobTotals));
 	rows_foreach(row, rows)
 	{
-		Replayed each = *vector_push(replays) = read_row(row);
+		Replayed each = read_row(row);
 
+		*vector_push(replays) = each;
 		check_count(replays);
 		*is_by_partition |= each.partition != NULL;
 
@@ -97,7 +101,7 @@ replays_of_rows(const JsonNode *rows, bool *is_by_partition)
 }
 
 static void
-add_waits(Table *table, const ReplayGroup *group, WaitFigures waits, double unstarted)
+add_waits(PageTable *table, const ReplayGroup *group, WaitFigures waits, double unstarted)
 {
 	table_wait(table, "Mean", group, waits.mean);
 	table_wait(table, "Median", group, waits.median);
@@ -108,7 +112,7 @@ add_waits(Table *table, const ReplayGroup *group, WaitFigures waits, double unst
 static void
 write_waits(StringInfo out, const ReplayGroup *group)
 {
-	Table *table = table_new(NULL);
+	PageTable *table = table_new(NULL);
 
 	if (!isnan(group->baseline->observed.mean))
 	{
@@ -145,7 +149,7 @@ static void
 write_utilization(StringInfo out, const ReplayGroup *group)
 {
 	Strings resources = resources_of(group);
-	Table *table = table_new(NULL);
+	PageTable *table = table_new(NULL);
 
 	if (resources.count == 0)
 		return;
@@ -175,13 +179,9 @@ write_group(StringInfo out, const ReplayGroup *group, bool is_by_partition)
 
 	if (baseline->partition)
 		place = psprintf(" in partition %s", baseline->partition);
-	html_heading(out, NULL,
-				 psprintf("Waits%s%s",
-						  isnan(baseline->jobs)
-							  ? ""
-							  : psprintf(" of %s", count_words(baseline->jobs, "job")),
-						  place),
-				 NULL);
+	if (!isnan(baseline->jobs))
+		place = psprintf(" of %s%s", count_words(baseline->jobs, "job"), place);
+	html_heading(out, NULL, psprintf("Waits%s", place), NULL);
 	write_waits(out, group);
 	write_utilization(out, group);
 }
@@ -211,7 +211,7 @@ scenario_page_write(StringInfo out, const Frame *frame, Replays replays, bool is
 	Sentences origin = {0};
 
 	check_count(replays);
-	if (submitted.start < submitted.end)
+	if (!period_is_empty(submitted))
 		frame_say_submitted(frame, submitted, &origin);
 	say(&origin, "Each job runs again for as long as it ran.");
 	replays_begin_page(out, frame, groups, is_by_partition, &origin);

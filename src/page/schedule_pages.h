@@ -1,8 +1,8 @@
-/* Pages about scheduling. Those of rows take a JSON array of them. */
+/* The pages about scheduling: of policies, of scenarios, and of the queue. `rows` is the first of a JSON array. */
 #ifndef FAIRSHARE_PAGE_SCHEDULE_PAGES_H
 #define FAIRSHARE_PAGE_SCHEDULE_PAGES_H
 
-#include "page/given.h"
+#include "page/frame.h"
 #include "page/replays.h"
 #include "page/table.h"
 #include "sim/cpus/replay.h"
@@ -32,9 +32,10 @@ extern Replays replays_of_rows(const JsonNode *rows, bool *is_by_partition);
 /* What both pages have (replay_parts.c). It begins with the findings, and how well each partition is replayed. */
 extern void replays_begin_page(StringInfo out, const Frame *frame, ReplayGroups groups,
 							   bool is_by_partition, Sentences *origin);
-extern void table_wait(Table *table, const char *heading, const ReplayGroup *group, double seconds);
-extern void table_gain(Table *table, const ReplayGroup *group, const Replayed *each);
-extern void table_observed_bar(Table *table, const ReplayGroup *group);
+extern void table_wait(PageTable *table, const char *heading, const ReplayGroup *group,
+					   double seconds);
+extern void table_gain(PageTable *table, const ReplayGroup *group, const Replayed *each);
+extern void table_observed_bar(PageTable *table, const ReplayGroup *group);
 extern void write_policies_explained(StringInfo out, const ReplayGroup *group);
 
 /* The waiting jobs (queue_page.c). */

@@ -21,8 +21,10 @@ add_share(const Points *points, const int *firsts, ShareSteps *steps, double *ra
 	int point = 0;
 
 	CHECK_FOR_INTERRUPTS();
-	for (int bucket; (bucket = steps->bucket) < steps->buckets;)
+	while (steps->bucket < steps->buckets)
 	{
+		int bucket = steps->bucket;
+
 		steps_advance(steps, &amount);
 
 		double each = exact_quotient(&amount, USECS_PER_SEC);
@@ -50,6 +52,8 @@ measure_timeline(const Figures *figures, PageTally *tally, const int *firsts)
 	for (ShareSteps *steps = timeline.shares; steps < timeline.shares + timeline.count; steps++)
 		add_share(&figures->points, firsts, steps,
 				  tally->used_over_time + count * ledger_line(figures->ledger, steps->share));
+
+	/* Children come after their parents, so this adds up the tree. */
 	for (int line = ledger_lines(figures->ledger) - 1; line >= 0; line--)
 	{
 		int parent = ledger_parent(figures->ledger, line);
@@ -63,18 +67,26 @@ measure_timeline(const Figures *figures, PageTally *tally, const int *firsts)
 		tally->whole_over_time[point] = tally->resource->capacity;
 }
 
+static int
+point_at(const Figures *figures, TimestampTz time)
+{
+	const Points *points = &figures->points;
+	Buckets stretches = {figures->subject->period, .count = points->count, .edges = points->edges};
+
+	return bucket_search(&stretches, time);
+}
+
 static void
 read_history(const Figures *figures, PageTally *tally)
 {
 	const Points *points = &figures->points;
-	Buckets stretches = {figures->subject->period, .count = points->count, .edges = points->edges};
 	size_t lines = ledger_lines(figures->ledger);
 
 	tally->pledged_over_time = new_array(double, lines * points->count);
 	for (int i = 0; i < tally->resource->history.count; i++)
 	{
 		const HistoryRow *row = &tally->resource->history.items[i];
-		int point = bucket_search(&stretches, row->bucket);
+		int point = point_at(figures, row->bucket);
 		size_t place = (size_t) points->count * figures_line(figures, row->name) + point;
 
 		tally->used_over_time[place] += row->used / point_seconds(points, point);
@@ -89,13 +101,13 @@ read_previous(Figures *figures, PageTally *tally)
 	const Points *points = &figures->points;
 	const Buckets *compared = &figures->subject->compared_buckets;
 	Buckets own = buckets_uncut(&figures->subject->buckets);
-	Buckets stretches = {figures->subject->period, .count = points->count, .edges = points->edges};
-	int count = Min(own.count, compared->count), *point_of = new_array(int, count);
+	int count = Min(own.count, compared->count);
+	int *point_of = new_array(int, count); /* by bucket */
 	double seconds[MAX_POINTS] = {0};
 
 	for (int bucket = 0; bucket < count; bucket++)
 	{
-		point_of[bucket] = bucket_search(&stretches, bucket_edge(&own, bucket));
+		point_of[bucket] = point_at(figures, bucket_edge(&own, bucket));
 		seconds[point_of[bucket]] += (double) bucket_length(compared, bucket) / USECS_PER_SEC;
 		figures->previous_points = point_of[bucket] + 1;
 	}
@@ -104,8 +116,8 @@ read_previous(Figures *figures, PageTally *tally)
 	for (int i = 0; i < tally->resource->previous_history.count; i++)
 	{
 		const HistoryRow *row = &tally->resource->previous_history.items[i];
-		int line = line_named(figures->ledger, row->name),
-			point = point_of[bucket_at(compared, row->bucket)];
+		int line = line_named(figures->ledger, row->name);
+		int point = point_of[bucket_at(compared, row->bucket)];
 
 		if (line >= 0)
 			tally->previous_over_time[(size_t) points->count * line + point] +=

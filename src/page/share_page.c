@@ -14,7 +14,7 @@ typedef struct Section
 {
 	const char *id;
 	const char *heading;
-	void (*write)(StringInfo out, const Sheet *sheet);
+	void (*write)(StringInfo out, const SharePage *page);
 } Section;
 
 typedef struct Body
@@ -24,28 +24,31 @@ typedef struct Body
 } Body;
 
 static void
-write_alerts(StringInfo out, const Sheet *sheet)
+write_alerts(StringInfo out, const SharePage *page)
 {
-	const PageSubject *subject = sheet->outline->figures->subject;
+	const PageSubject *subject = page->outline->figures->subject;
 
-	if (sheet->findings->alerts.count == 0)
+	if (page->findings->alerts.count == 0)
 		return;
-	html_note(
-		out,
-		psprintf(
-			"These shares have work queued %s, but run far less than they are entitled to. That is not the pledge: "
-			"it is as much of the pledge as a share has work for, and a part of what others leave idle. "
-			"Held, dependent and deferred jobs do not count here, though they are queued elsewhere on this page. "
-			"The largest shortfall comes first.%s",
-			sheet->findings->now,
-			subject->count == 1 ? psprintf(" Amounts are in %s.", subject->resources->unit) : ""));
-	html_list(out, &sheet->findings->alerts);
+
+	const char *amounts =
+		subject->count == 1 ? psprintf(" Amounts are in %s.", subject->resources->unit) : "";
+	const char *note = psprintf(
+		"These shares have work queued %s, but run far less than they are entitled to. That is not the pledge: "
+		"it is as much of the pledge as a share has work for, and a part of what others leave idle. "
+		"Held, dependent and deferred jobs do not count here, though they are queued elsewhere on this page. "
+		"The largest shortfall comes first.%s",
+		page->findings->now, amounts);
+
+	html_note(out, note);
+	html_list(out, &page->findings->alerts);
 }
 
 static void
-add_section(Body *body, const Sheet *sheet, const Section *section, const StringInfoData *content)
+add_section(Body *body, const SharePage *page, const Section *section,
+			const StringInfoData *content)
 {
-	const char *id = psprintf("%s-%s", sheet->prefix, section->id);
+	const char *id = psprintf("%s-%s", page->prefix, section->id);
 
 	if (content->len == 0)
 		return;
@@ -64,49 +67,49 @@ parts_heading(const PageSubject *subject)
 
 /* An operator, who looks at the present, wants the alerts first. A committee wants them last. */
 static void
-add_overview(Body *body, const Sheet *sheet)
+add_overview(Body *body, const SharePage *page)
 {
 	static const Section alerts = {"alerts", "Starved shares", write_alerts};
 	static const Section budgets = {"budgets", "Grants", write_budget_table};
 	static const Section waits = {"waits", "Waits", write_wait_table};
 	static const Section trends = {"trends", "Over time", write_trends};
 	static const Section icicle = {"tree", "The tree", write_icicle};
-	const Section parts = {"parts", parts_heading(sheet->outline->figures->subject),
+	const Section parts = {"parts", parts_heading(page->outline->figures->subject),
 						   write_wait_parts};
 	const Section of_period[] = {
 		{"use", "Who got what", write_use_table}, budgets, trends, parts, waits, icicle, alerts};
 	const Section of_present[] = {
 		alerts, {"use", "Who has what", write_use_table}, budgets, icicle, trends, parts, waits};
-	const Section *sections = sheet->outline->figures->subject->of_period ? of_period : of_present;
+	const Section *sections = page->outline->figures->subject->of_period ? of_period : of_present;
 	StringInfoData content;
 
 	initStringInfo(&content);
 	for (size_t i = 0; i < lengthof(of_period); i++)
 	{
 		resetStringInfo(&content);
-		sections[i].write(&content, sheet);
-		add_section(body, sheet, &sections[i], &content);
+		sections[i].write(&content, page);
+		add_section(body, page, &sections[i], &content);
 	}
 }
 
 /* Returns whether they fit. Beside a table that has all shares, paper has only those that were opened. */
 static bool
-add_branches(Body *body, const Sheet *sheet)
+add_branches(Body *body, const SharePage *page)
 {
 	static const Section branches = {"shares", "Every share"};
-	bool repeats = use_table_is_whole(sheet->outline);
+	bool repeats = use_table_is_whole(page->outline);
 	StringInfoData content;
 
 	initStringInfo(&content);
 
-	bool fits = write_branches(&content, sheet, sheet->room - body->sections.len);
+	bool fits = write_branches(&content, page, page->room - body->sections.len);
 
 	appendStringInfo(&body->sections, "<div%s>\n", repeats ? " class=\"repeats\"" : "");
-	add_section(body, sheet, &branches, &content);
+	add_section(body, page, &branches, &content);
 	appendStringInfoString(&body->sections, "</div>\n");
 	if (content.len > 0 && !repeats)
-		appendStringInfo(&body->links, "<a href=\"#%s-index\">Find a share</a>", sheet->prefix);
-	return fits && body->sections.len <= sheet->room + LINK_BYTES;
+		appendStringInfo(&body->links, "<a href=\"#%s-index\">Find a share</a>", page->prefix);
+	return fits && body->sections.len <= page->room + LINK_BYTES;
 }
 
 /* With no fewer shares to try, they are written whether they fit or not. */
@@ -115,17 +118,17 @@ write_if_they_fit(StringInfo out, const Outline *outline, const Findings *findin
 {
 	const Figures *figures = outline->figures;
 	const PageSubject *subject = figures->subject;
-	Sheet sheet = {outline, findings, subject->part > 0 ? psprintf("p%d-", subject->part) : "s",
-				   room};
+	const char *prefix = subject->part > 0 ? psprintf("p%d-", subject->part) : "s";
+	SharePage page = {outline, findings, prefix, room};
 	Body body;
 
 	initStringInfo(&body.links);
 	initStringInfo(&body.sections);
 	if (figures->points.count > 0)
-		sheet.charts = charts_begin(&body.sections, &figures->points, subject->frame.zone,
-									psprintf("%st", sheet.prefix));
-	add_overview(&body, &sheet);
-	if (!add_branches(&body, &sheet) && outline->count > FEWEST_SHARES)
+		page.charts = charts_begin(&body.sections, &figures->points, subject->frame.zone,
+								   psprintf("%st", page.prefix));
+	add_overview(&body, &page);
+	if (!add_branches(&body, &page) && outline->count > FEWEST_SHARES)
 		return false;
 	if (subject->count > 0)
 		appendStringInfo(out, "<nav>%s</nav>\n", body.links.data);
@@ -133,6 +136,7 @@ write_if_they_fit(StringInfo out, const Outline *outline, const Findings *findin
 	return true;
 }
 
+/* Each try that does not fit is followed by one with a third fewer shares. */
 static void
 write_sections(StringInfo out, const Outline *whole, const Findings *findings, int room)
 {
@@ -161,6 +165,7 @@ share_page_write(StringInfo out, const Figures *figures, int under, const Frame 
 
 	page_begin(out, frame, &findings.summary, &findings.origin);
 
+	/* The document's head is not the part's own, and DOCUMENT_BYTES leaves room for it. */
 	int opening = (int) strlen(strstr(out->data + start, "<h1>")) + 2 * LINK_BYTES;
 
 	write_sections(out, &whole, &findings,

@@ -1,4 +1,13 @@
-/* The page about shares, and one for each group. */
+/*
+ * The page about shares, and one for each group. What a page says is worked out apart from how it
+ * is drawn:
+ *
+ * subject.h    what it is given
+ * figures.h    every share's figures, once for any number of pages
+ * outline.h    which shares one page shows, and in what order
+ * findings.h   its sentences
+ * sections.h   its tables and charts, drawn by html.h, table.h and chart.h
+ */
 #ifndef FAIRSHARE_PAGE_SHARE_PAGE_H
 #define FAIRSHARE_PAGE_SHARE_PAGE_H
 
@@ -18,7 +27,11 @@ extern const char *page_file_name(const char *share);
 #define MOST_PAGES 20000
 #define INDEX_FILE "index.html"
 
-/* It has names and links, but no figures, since every leader may open it. */
+/* An index has names and links, but no figures, since every leader may open it. The period may be empty. */
+extern void links_page_write(StringInfo out, const Frame *frame, Period period, Strings names,
+							 const char *const *files);
+
+/* The index of these groups' pages. */
 extern void page_index_write(StringInfo out, const PageSubject *subject, const PageGroups *groups);
 
 #endif

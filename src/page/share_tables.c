@@ -1,8 +1,7 @@
-/* The tables of a page about shares: use and budgets. */
+/* The table of use, and what every table of shares needs. */
 #include "page/sections.h"
 
 #include "page/previous.h"
-#include "page/words.h"
 
 static int
 compare_weights(const void *left, const void *right, void *context)
@@ -22,11 +21,12 @@ compare_places(const void *a, const void *b)
 }
 
 /* As many whole levels as fit, but at least down to the groups. Then the heaviest are kept, at whatever level. */
-TableRows
+ChosenEntries
 choose_rows(const Outline *outline, int most)
 {
-	int *counts = new_array(int, outline->count + 2), levels = 0, total = 0;
-	TableRows rows = {0};
+	int *counts = new_array(int, outline->count + 2); /* by level */
+	int levels = 0, total = 0;
+	ChosenEntries rows = {0};
 
 	for (int i = 0; i < outline->count; i++)
 		counts[outline->entries[i].level]++;
@@ -51,27 +51,29 @@ use_table_is_whole(const Outline *outline)
 }
 
 void
-begin_share_row(Table *table, const Sheet *sheet, int entry)
+begin_share_row(PageTable *table, const SharePage *page, int entry)
 {
-	const Figures *figures = sheet->outline->figures;
-	const Entry *own = &sheet->outline->entries[entry];
+	const Figures *figures = page->outline->figures;
+	const OutlineEntry *own = &page->outline->entries[entry];
 
 	table_row(table, ledger_kind(figures->ledger, own->line));
-	table_name(table, "Share", figures_name(figures, own->line), own->level, entry_id(sheet, entry),
+	table_name(table, "Share", figures_name(figures, own->line), own->level, entry_id(page, entry),
 			   share_remark(figures, own->line));
 }
 
 void
-end_share_table(StringInfo out, Table *table, const Outline *outline, const TableRows *rows)
+end_share_table(StringInfo out, PageTable *table, const Outline *outline, const ChosenEntries *rows)
 {
 	int others = outline->count + outline->left_out - rows->count;
 
 	table_write(out, table);
-	if (others > 0)
-		html_note(out,
-				  psprintf("%s lighter or further down in the tree %s not in this table%s.",
-						   count_words(others, "share"), others == 1 ? "is" : "are",
-						   outline->figures->subject->count > 0 ? ": see \"Every share\"" : ""));
+	if (others <= 0)
+		return;
+
+	const char *hint = outline->figures->subject->count > 0 ? ": see \"Every share\"" : "";
+
+	html_note(out, psprintf("%s lighter or further down in the tree %s not in this table%s.",
+							count_words(others, "share"), others == 1 ? "is" : "are", hint));
 }
 
 static Gauge
@@ -84,7 +86,7 @@ pledge_gauge(const Figures *figures, const PageTally *tally, int line)
 					   used / pledged / 2};
 	if (figures_inherit(figures, line) || used <= 0)
 		return (Gauge){""};
-	return (Gauge){"", "no pledge", "c4", 1};
+	return (Gauge){"", "no pledge", ORANGE, 1};
 }
 
 Gauge
@@ -112,10 +114,14 @@ static double
 rank_on_page(const Outline *outline, int line)
 {
 	const Figures *figures = outline->figures;
-	int rank = figures->rank && figures_know(figures, line) ? figures->rank[line] : 0, ahead = 0;
 
-	if (rank == 0 || outline->under == NO_SHARE)
-		return rank > 0 ? rank : NAN;
+	if (figures->rank == NULL || !figures_know(figures, line) || figures->rank[line] <= 0)
+		return NAN;
+
+	int rank = figures->rank[line], ahead = 0;
+
+	if (outline->under == NO_SHARE)
+		return rank;
 	for (int share = outline->under; share < figures->subject->tree->nodes[outline->under].end;
 		 share++)
 		ahead += figures->rank[share] > 0 && figures->rank[share] < rank;
@@ -123,7 +129,7 @@ rank_on_page(const Outline *outline, int line)
 }
 
 static void
-add_one_resource(Table *table, const Outline *outline, int line)
+add_one_resource(PageTable *table, const Outline *outline, int line)
 {
 	const Figures *figures = outline->figures;
 	const PageTally *tally = figures->tallies;
@@ -146,12 +152,12 @@ add_one_resource(Table *table, const Outline *outline, int line)
 }
 
 void
-write_use_table(StringInfo out, const Sheet *sheet)
+write_use_table(StringInfo out, const SharePage *page)
 {
-	const Outline *outline = sheet->outline;
+	const Outline *outline = page->outline;
 	const Figures *figures = outline->figures;
-	TableRows rows = choose_rows(outline, FEW_ROWS);
-	Table *table = table_new("pledge");
+	ChosenEntries rows = choose_rows(outline, FEW_ROWS);
+	PageTable *table = table_new("pledge");
 	const char *note =
 		"A share's pledge is its part of the whole. The tick on a bar marks the pledge: blue is under it, and orange over.";
 
@@ -165,7 +171,7 @@ write_use_table(StringInfo out, const Sheet *sheet)
 		int line = outline->entries[rows.items[i]].line;
 		bool has_part = figures_know(figures, line) && !figures_inherit(figures, line);
 
-		begin_share_row(table, sheet, rows.items[i]);
+		begin_share_row(table, page, rows.items[i]);
 		table_figure(table, "Its part",
 					 has_part ? psprintf("%s%%", number_words(figures->percent[line])) : "");
 		if (figures->subject->count == 1)
@@ -176,76 +182,4 @@ write_use_table(StringInfo out, const Sheet *sheet)
 							full_gauge(figures, tally, line));
 	}
 	end_share_table(out, table, outline, &rows);
-}
-
-static void
-add_budget(Table *table, const Figures *figures, const PageBudget *budget)
-{
-	static const char *const colours[] = {[USED_UP] = "c4", [RUNS_OUT] = "c3",	[NOT_KNOWN] = NULL,
-										  [LASTS] = "c0",	[NOT_BEGUN] = "c0", [ENDED] = "c2"};
-	pg_tz *zone = figures->subject->frame.zone;
-	double part = share_ratio(budget->used, budget->granted);
-
-	table_row(table, budget->outlook <= RUNS_OUT ? "urgent" : "calm");
-	table_name(table, "Share", figures_name(figures, budget->line), 0, NULL,
-			   psprintf("in %s", budget->unit));
-	table_gauge(table, "Used of granted",
-				(Gauge){psprintf("%s of %s", isnan(budget->used) ? "?" : number_words(budget->used),
-								 number_words(budget->granted)),
-						percent_words(part), colours[budget->outlook], part});
-	table_figure(table, "Committed", budget->committed > 0 ? number_words(budget->committed) : "");
-	table_figure(table, "Left", number_words(budget->remaining));
-	table_figure(table, "Last day",
-				 budget->valid.end == NO_TIME ? "" : day_words(budget->valid.end - 1, zone));
-	table_text(table, "Outlook", outlook_words(figures, budget));
-}
-
-/* Of the branches at the top of the page, whose figures include all below. */
-static void
-note_other_use(StringInfo out, const Outline *outline)
-{
-	const Figures *figures = outline->figures;
-	int count = 0;
-
-	for (const OtherUse *use = figures->other_uses.items;
-		 use < figures->other_uses.items + figures->other_uses.count; use++)
-	{
-		int top =
-			outline->under == NO_SHARE ? ledger_parent(figures->ledger, use->line) : use->line;
-
-		if (top == outline->under && count++ < FEW_ROWS)
-			html_note(
-				out,
-				psprintf("In the time of its grants, %s also used %s %s that they do not pay for.",
-						 figures_name(figures, use->line), number_words(use->amount), use->unit));
-	}
-}
-
-void
-write_budget_table(StringInfo out, const Sheet *sheet)
-{
-	const Outline *outline = sheet->outline;
-	const Figures *figures = outline->figures;
-	TimestampTz at = figures->subject->budgets_at;
-	Table *table = table_new(NULL);
-	int count = 0, most = figures->subject->count > 0 ? 2 * FEW_ROWS : MANY_ROWS;
-
-	for (const PageBudget *each = figures->budgets.items;
-		 each < figures->budgets.items + figures->budgets.count; each++)
-		if (outline_shows_grant(outline, each) && count++ < most)
-			add_budget(table, figures, each);
-	if (count == 0)
-		return;
-	html_note(
-		out,
-		psprintf(
-			"%sThe most urgent come first. Committed is what running jobs may still use, and is taken off what is left. The outlook goes by the recent rate.",
-			at == NO_TIME ? ""
-						  : psprintf("As of %s, and counted from the start of each grant. ",
-									 frame_moment(&figures->subject->frame, at))));
-	table_write(out, table);
-	if (count > most)
-		html_note(out, psprintf("Not in this table: %s, which are less urgent.",
-								count_words(count - most, "grant")));
-	note_other_use(out, outline);
 }

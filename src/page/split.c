@@ -3,7 +3,6 @@
 
 #include "common/sha2.h"
 #include "common/cryptohash.h"
-#include "page/outline.h"
 #include "page/words.h"
 
 /*
@@ -66,7 +65,19 @@ append_digest(StringInfo name, const char *share)
 		appendStringInfo(name, "%02x", digest[i]);
 }
 
-/* Any other byte is ~ and its number. Dots are among those, since web servers act on a ".php" anywhere in a name. */
+/*
+ * Dots do not, since web servers act on a ".php" anywhere in a name. Nor does a first letter that
+ * would make the name an option, or that of the index.
+ */
+static bool
+stays_in_name(const char *share, const char *byte)
+{
+	if (byte == share && (*byte == '-' || strcmp(share, "index") == 0))
+		return false;
+	return is_letter(*byte) || is_digit(*byte) || *byte == '_' || *byte == '-';
+}
+
+/* Any other byte is ~ and its number. */
 const char *
 page_file_name(const char *share)
 {
@@ -77,12 +88,8 @@ page_file_name(const char *share)
 	initStringInfo(&name);
 	for (; *next && name.len < LONGEST_STEM; next++)
 	{
-		int lower = ascii_lower(*next);
-		bool is_plain = (lower >= 'a' && lower <= 'z') || is_digit(*next) || *next == '_' ||
-						(*next == '-' && next > share);
-
-		has_capitals |= lower != *next;
-		if (is_plain && !(next == share && strcmp(share, "index") == 0))
+		has_capitals |= ascii_lower(*next) != *next;
+		if (stays_in_name(share, next))
 			appendStringInfoChar(&name, *next);
 		else
 			appendStringInfo(&name, "~%02x", (uint8) *next);
@@ -94,23 +101,37 @@ page_file_name(const char *share)
 }
 
 void
-page_index_write(StringInfo out, const PageSubject *subject, const PageGroups *groups)
+links_page_write(StringInfo out, const Frame *frame, Period period, Strings names,
+				 const char *const *files)
 {
 	Sentences summary = {0}, origin = {0};
 
-	if (subject->of_period && subject_has_period(subject))
-		say(&summary, "%s.", period_words(subject->period, subject->frame.zone));
-	say(&summary, "There is a page for each of %s.", count_words(groups->count, "group"));
-	frame_say_origin(&subject->frame, &origin);
-	page_begin(out, &subject->frame, &summary, &origin);
+	if (!period_is_empty(period))
+		say(&summary, "%s.", period_words(period, frame->zone));
+	say(&summary, "There is a page for each of %s.", count_words(names.count, "group"));
+	frame_say_origin(frame, &origin);
+	page_begin(out, frame, &summary, &origin);
+
+	/* The command reads this list, to remove the pages of groups that have gone (cli/output/split.c). */
 	appendStringInfoString(out, "<ul class=\"groups\">\n");
+	for (int i = 0; i < names.count; i++)
+		appendStringInfo(out, "<li><a href=\"%s\">%s</a></li>\n", files[i],
+						 html_text(names.items[i]));
+	appendStringInfoString(out, "</ul>\n");
+	page_end(out, frame);
+}
+
+void
+page_index_write(StringInfo out, const PageSubject *subject, const PageGroups *groups)
+{
+	Strings names = {new_array(const char *, groups->count), groups->count};
+	const char **files = new_array(const char *, groups->count);
+	Period period = subject->of_period ? subject->period : (Period){0};
+
 	for (int i = 0; i < groups->count; i++)
 	{
-		const char *name = share_name(subject->tree, groups->items[i]);
-
-		appendStringInfo(out, "<li><a href=\"%s\">%s</a></li>\n", page_file_name(name),
-						 html_text(name));
+		names.items[i] = share_name(subject->tree, groups->items[i]);
+		files[i] = page_file_name(names.items[i]);
 	}
-	appendStringInfoString(out, "</ul>\n");
-	page_end(out, &subject->frame);
+	links_page_write(out, &subject->frame, period, names, files);
 }

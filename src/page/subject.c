@@ -3,6 +3,9 @@
 #include "share/alerts.h"
 #include "time/timeline.h"
 
+/* A share is starved below this part of its entitlement. */
+#define USUAL_FRACTION 0.5
+
 static void
 read_resource(PageResource *resource, const JsonNode *object, Period period)
 {
@@ -31,15 +34,16 @@ read_resource(PageResource *resource, const JsonNode *object, Period period)
 	if (json_given(members[CAPACITY]))
 		resource->capacity = json_amount(members[CAPACITY]);
 	rows_foreach(row, given_rows(members[REPORT]))
-		*vector_push(resource->report) =
-			(ReportRow){row_text(row, "name", true), row_number(row, "percent", true),
-						row_number(row, "executing", true), row_number(row, "pledged", true)};
+		*vector_push(resource->report) = (ReportRow){
+			row_text(row, "name", MUST_BE_THERE), row_number(row, "percent", MUST_BE_THERE),
+			row_number(row, "executing", MUST_BE_THERE), row_number(row, "pledged", MUST_BE_THERE)};
 	rows_foreach(row, given_rows(members[HISTORY]))
 	{
-		HistoryRow history = {row_time(row, "bucket"), row_text(row, "name", true),
-							  row_number(row, "used", true), row_number(row, "pledged", true)};
+		HistoryRow history = {row_time(row, "bucket"), row_text(row, "name", MUST_BE_THERE),
+							  row_number(row, "used", MUST_BE_THERE),
+							  row_number(row, "pledged", MUST_BE_THERE)};
 
-		if (period.start < period.end &&
+		if (!period_is_empty(period) &&
 			(history.bucket < period.start || history.bucket >= period.end))
 			json_fail(row, "a row of \"history\" has no \"bucket\" inside the timeline");
 		*vector_push(resource->history) = history;
@@ -48,28 +52,33 @@ read_resource(PageResource *resource, const JsonNode *object, Period period)
 }
 
 static PageWaits
-read_waits(const JsonNode *row, bool has_name)
+read_waits(const JsonNode *row, ColumnNeed name_need)
 {
-	return (PageWaits){row_text(row, "name", has_name),		row_number(row, "jobs", true),
-					   row_seconds(row, "mean_wait", true), row_seconds(row, "median_wait", true),
-					   row_seconds(row, "p95_wait", true),	row_seconds(row, "max_wait", true),
-					   row_number(row, "waiting", true)};
+	return (PageWaits){
+		.name = row_text(row, "name", name_need),
+		.jobs = row_number(row, "jobs", MUST_BE_THERE),
+		.mean = row_seconds(row, "mean_wait", MUST_BE_THERE),
+		.median = row_seconds(row, "median_wait", MUST_BE_THERE),
+		.p95 = row_seconds(row, "p95_wait", MUST_BE_THERE),
+		.longest = row_seconds(row, "max_wait", MUST_BE_THERE),
+		.waiting = row_number(row, "waiting", MUST_BE_THERE),
+	};
 }
 
 static PageGrant
 read_grant(const JsonNode *row)
 {
-	const JsonNode *own = row_column(row, "own", false);
-	const char *unit = row_text(row, "unit", false);
+	const JsonNode *own = row_column(row, "own", MAY_BE_ABSENT);
+	const char *unit = row_text(row, "unit", MAY_BE_ABSENT);
 
 	return (PageGrant){
-		.name = row_text(row, "name", true),
+		.name = row_text(row, "name", MUST_BE_THERE),
 		.unit = unit ? unit : "unit-hours",
-		.granted = row_number(row, "granted", true),
-		.used = row_number(row, "used", true),
-		.committed = row_number(row, "committed", false),
-		.remaining = row_number(row, "remaining", true),
-		.other = row_number(row, "other", false),
+		.granted = row_number(row, "granted", MUST_BE_THERE),
+		.used = row_number(row, "used", MUST_BE_THERE),
+		.committed = row_number(row, "committed", MAY_BE_ABSENT),
+		.remaining = row_number(row, "remaining", MUST_BE_THERE),
+		.other = row_number(row, "other", MAY_BE_ABSENT),
 		.runs_out = row_time(row, "runs_out"),
 		.valid = {row_time(row, "from"), row_time(row, "to")},
 		.own = own == NULL || json_boolean(own),
@@ -83,9 +92,10 @@ read_rows(PageSubject *subject, const JsonNode *alerts, const JsonNode *budgets,
 	subject->has_alerts = json_given(alerts);
 	rows_foreach(row, given_rows(alerts))
 	{
-		PageAlert alert = {row_text(row, "name", true), row_text(row, "message", true),
-						   row_number(row, "entitled", false) -
-							   row_number(row, "executing", false)};
+		PageAlert alert = {row_text(row, "name", MUST_BE_THERE),
+						   row_text(row, "message", MUST_BE_THERE),
+						   row_number(row, "entitled", MAY_BE_ABSENT) -
+							   row_number(row, "executing", MAY_BE_ABSENT)};
 
 		if (alert.message)
 			*vector_push(subject->alerts) = alert;
@@ -93,12 +103,12 @@ read_rows(PageSubject *subject, const JsonNode *alerts, const JsonNode *budgets,
 	rows_foreach(row, given_rows(budgets))
 		*vector_push(subject->grants) = read_grant(row);
 	rows_foreach(row, given_rows(waits))
-		*vector_push(subject->waits) = read_waits(row, true);
+		*vector_push(subject->waits) = read_waits(row, MUST_BE_THERE);
 	if (json_given(all_waits))
 	{
 		PageWaits *all = palloc(sizeof(PageWaits));
 
-		*all = read_waits(all_waits, false);
+		*all = read_waits(all_waits, MAY_BE_ABSENT);
 		subject->all_waits = all;
 	}
 }
@@ -114,6 +124,8 @@ read_resources(PageSubject *subject, const JsonNode *list)
 			read_resource(&subject->resources[count], object, subject->period);
 		count++;
 	}
+
+	/* A single resource need not be described. */
 	if (count != subject->count && (count > 0 || subject->count > 1))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("the option \"resources\" describes %d, but there are values for %d", count,
@@ -207,7 +219,7 @@ subject_make(const ShareTree *tree, const ShareUsage *const *usage, const void *
 						   .count = count,
 						   .of_period = usage == NULL,
 						   .depth = MAX_SHARE_DEPTH,
-						   .fraction = 0.5,
+						   .fraction = USUAL_FRACTION,
 						   .under = NO_SHARE};
 
 	if (count > MAX_PAGE_RESOURCES)

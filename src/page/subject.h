@@ -4,10 +4,11 @@
 
 #include "job/use.h"
 #include "page/division.h"
-#include "page/given.h"
+#include "page/frame.h"
 #include "share/ledger.h"
 #include "time/buckets.h"
 
+/* No fewer than an answer can count. */
 #define MAX_PAGE_RESOURCES 16
 
 /* The name of a row is NULL for the jobs that have no share. These amounts are times hours. */
@@ -35,7 +36,7 @@ typedef struct PreviousRow
 {
 	const char *name;
 	double used;
-	bool was_at_top;
+	bool was_at_top; /* it had no parent, and so gets a line even if the tree lacks it now */
 } PreviousRow;
 
 /* What a share's jobs used of what they held. */
@@ -92,7 +93,7 @@ typedef struct PageResource
 {
 	const char *unit; /* GPUs, and GPU-hours */
 	const char *unit_over_time;
-	bool has_unit;
+	bool has_unit;			 /* the input names it */
 	double capacity;		 /* a rate, or NaN */
 	const ShareUsage *usage; /* either may be NULL */
 	const void *timeline;
@@ -118,7 +119,7 @@ typedef struct PageSubject
 {
 	Frame frame;
 	const ShareTree *tree;
-	int count;
+	int count; /* of resources; 0 on a page of only waits or grants */
 	PageResource resources[MAX_PAGE_RESOURCES];
 	bool of_period;			  /* the figures are the timelines' hours, and not what is running */
 	Period period;			  /* empty if there is none */
@@ -126,12 +127,12 @@ typedef struct PageSubject
 	Period compared;		  /* empty unless its use is known */
 	Buckets compared_buckets; /* none if only the findings speak of it */
 	JobStates states;
-	int64 depth;
-	double fraction;
-	int under; /* the only share that is shown, with those below it; or NO_SHARE */
-	int part;  /* of a document that joins several pages */
-	int parts; /* how many those are, if that is known */
-	Strings charted;
+	int64 depth;			/* of the deepest shares that are shown */
+	double fraction;		/* of its entitlement, below which a share is starved */
+	int under;				/* the only share that is shown, with those below it; or NO_SHARE */
+	int part;				/* of a document that joins several pages */
+	int parts;				/* how many those are, if that is known */
+	Strings charted;		/* the shares whose charts were asked for */
 	TimestampTz budgets_at; /* or NO_TIME */
 	bool has_alerts;		/* given, if only to say that there are none */
 	bool may_lack_alerts;	/* so that having none says nothing */
@@ -149,7 +150,7 @@ extern PageSubject subject_make(const ShareTree *tree, const ShareUsage *const *
 static inline bool
 subject_has_period(const PageSubject *subject)
 {
-	return subject->period.start < subject->period.end;
+	return !period_is_empty(subject->period);
 }
 
 /* Whether the tables and charts have the period that is compared. */

@@ -1,8 +1,6 @@
 /* A chart of use over time for each of the heaviest groups, or of the shares that were named. */
 #include "page/sections.h"
 
-#include "page/words.h"
-
 #define MOST_CHARTS 12
 #define MOST_NAMED 48
 
@@ -16,13 +14,13 @@ typedef struct Charted
 	const char *id; /* or NULL */
 } Charted;
 
-typedef VECTOR(Charted) Choice;
+typedef VECTOR(Charted) ChartedShares;
 
-static Choice
+static ChartedShares
 choose_named(const Outline *outline)
 {
 	const PageSubject *subject = outline->figures->subject;
-	Choice choice = {0};
+	ChartedShares choice = {0};
 
 	if (subject->charted.count > MOST_NAMED)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
@@ -38,14 +36,14 @@ choose_named(const Outline *outline)
 }
 
 /* A leader's own share comes first. */
-static Choice
-choose_heaviest(const Sheet *sheet, int most, int *others)
+static ChartedShares
+choose_heaviest(const SharePage *page, int most, int *others)
 {
-	const Outline *outline = sheet->outline;
-	Choice choice = {0};
+	const Outline *outline = page->outline;
+	ChartedShares choice = {0};
 
 	if (outline->under != NO_SHARE && outline->group_level > 0)
-		*vector_push(choice) = (Charted){outline->under, entry_id(sheet, 0)};
+		*vector_push(choice) = (Charted){outline->under, entry_id(page, 0)};
 	for (int i = 0; i < outline->groups.count; i++)
 	{
 		int entry = outline->groups.items[i], line = outline->entries[entry].line;
@@ -53,7 +51,7 @@ choose_heaviest(const Sheet *sheet, int most, int *others)
 		if (line_weight(outline->figures, line) <= 0)
 			break;
 		if (choice.count < most)
-			*vector_push(choice) = (Charted){line, entry_id(sheet, entry)};
+			*vector_push(choice) = (Charted){line, entry_id(page, entry)};
 		else
 			++*others;
 	}
@@ -62,12 +60,12 @@ choose_heaviest(const Sheet *sheet, int most, int *others)
 
 /* They get a third of the room. */
 static int
-most_charted(const Sheet *sheet)
+most_charted(const SharePage *page)
 {
-	int resources = sheet->outline->figures->subject->count;
-	int each = resources * (CHART_BYTES + POINT_BYTES * sheet->charts->points->count);
+	int resources = page->outline->figures->subject->count;
+	int each = resources * (CHART_BYTES + POINT_BYTES * page->charts->points->count);
 
-	return Min(resources == 1 ? MOST_CHARTS : MOST_CHARTS / 2, Max(sheet->room / 3 / each, 1));
+	return Min(resources == 1 ? MOST_CHARTS : MOST_CHARTS / 2, Max(page->room / 3 / each, 1));
 }
 
 static const char *
@@ -80,28 +78,29 @@ previous_note(const PageSubject *subject)
 }
 
 void
-write_trends(StringInfo out, const Sheet *sheet)
+write_trends(StringInfo out, const SharePage *page)
 {
-	const Figures *figures = sheet->outline->figures;
+	const Figures *figures = page->outline->figures;
 	int others = 0;
 
-	if (sheet->charts == NULL)
+	if (page->charts == NULL)
 		return;
 
-	Choice choice = choose_named(sheet->outline);
+	ChartedShares choice = choose_named(page->outline);
 
 	if (choice.count == 0)
-		choice = choose_heaviest(sheet, most_charted(sheet), &others);
+		choice = choose_heaviest(page, most_charted(page), &others);
 	if (choice.count == 0)
 		return;
-	html_note(
-		out,
-		psprintf(
-			"The average in use, on each chart's own scale. The dashed line is the pledge.%s%s",
-			previous_note(figures->subject),
-			others > 0 ? psprintf(" These are the heaviest by use; %s more had some.",
-								  number_words(others))
-					   : ""));
+
+	const char *note =
+		psprintf("The average in use, on each chart's own scale. The dashed line is the pledge.%s",
+				 previous_note(figures->subject));
+
+	if (others > 0)
+		note = psprintf("%s These are the heaviest by use; %s more had some.", note,
+						number_words(others));
+	html_note(out, note);
 	tallies_foreach(tally, figures)
 	{
 		if (figures->subject->count > 1)
@@ -112,7 +111,7 @@ write_trends(StringInfo out, const Sheet *sheet)
 			Series series = series_of(figures, tally, each->line);
 			const char *name = html_text(figures_name(figures, each->line));
 
-			chart_draw(out, sheet->charts,
+			chart_draw(out, page->charts,
 					   each->id ? psprintf("<a href=\"#%s\">%s</a>", each->id, name) : name,
 					   tally->resource->unit, &series);
 		}

@@ -1,8 +1,6 @@
 /* The tables of waits: by share, and by size or over time. */
 #include "page/sections.h"
 
-#include "page/words.h"
-
 /* A wait may be of seconds or of weeks, and no one unit serves both. */
 static const char *
 clock_words(double seconds)
@@ -18,12 +16,12 @@ clock_words(double seconds)
 
 /* The mean has a bar, which is full at `longest_mean`. */
 static void
-add_figures(Table *table, const PageWaits *waits, double longest_mean)
+add_figures(PageTable *table, const PageWaits *waits, double longest_mean)
 {
 	Gauge mean = {""};
 
 	if (!isnan(waits->mean))
-		mean = (Gauge){clock_words(waits->mean), NULL, "c3",
+		mean = (Gauge){clock_words(waits->mean), NULL, PALE_ORANGE,
 					   longest_mean > 0 ? waits->mean / longest_mean : 0};
 	table_figure(table, "Jobs started", number_words(waits->jobs));
 	table_figure(table, "Median", clock_words(waits->median));
@@ -40,18 +38,18 @@ waits_of_entry(const Outline *outline, int entry)
 }
 
 void
-write_wait_table(StringInfo out, const Sheet *sheet)
+write_wait_table(StringInfo out, const SharePage *page)
 {
-	const Outline *outline = sheet->outline;
+	const Outline *outline = page->outline;
 	double longest_mean = 0;
 	bool has_rows = false;
 
 	if (outline->figures->waits == NULL)
 		return;
 
-	TableRows rows =
+	ChosenEntries rows =
 		choose_rows(outline, outline->figures->subject->count > 0 ? FEW_ROWS : MANY_ROWS);
-	Table *table = table_new(NULL);
+	PageTable *table = table_new(NULL);
 
 	for (int i = 0; i < rows.count; i++)
 		if (waits_of_entry(outline, rows.items[i]))
@@ -64,7 +62,7 @@ write_wait_table(StringInfo out, const Sheet *sheet)
 	for (int i = 0; i < rows.count; i++)
 		if (waits_of_entry(outline, rows.items[i]))
 		{
-			begin_share_row(table, sheet, rows.items[i]);
+			begin_share_row(table, page, rows.items[i]);
 			add_figures(table, waits_of_entry(outline, rows.items[i]), longest_mean);
 		}
 	html_note(
@@ -86,20 +84,20 @@ part_name(const PageWaitPart *part, pg_tz *zone)
 }
 
 void
-write_wait_parts(StringInfo out, const Sheet *sheet)
+write_wait_parts(StringInfo out, const SharePage *page)
 {
-	const PageSubject *subject = sheet->outline->figures->subject;
+	const PageSubject *subject = page->outline->figures->subject;
 	VECTOR(const PageWaitPart *) parts = {0};
-	Table *table = table_new(NULL);
+	PageTable *table = table_new(NULL);
 	double longest_mean = 0;
 
 	for (int i = 0; i < subject->wait_parts.count; i++)
-		if (outline_has_part(sheet->outline, &subject->wait_parts.items[i]))
+		if (outline_has_part(page->outline, &subject->wait_parts.items[i]))
 			*vector_push(parts) = &subject->wait_parts.items[i];
 	if (parts.count == 0)
 		return;
 
-	int most = Min(MANY_ROWS, Max(sheet->room / 2 / ROW_BYTES, FEW_ROWS));
+	int most = Min(MANY_ROWS, Max(page->room / 2 / ROW_BYTES, FEW_ROWS));
 	int first = Max(parts.count - most, 0);
 
 	for (int i = first; i < parts.count; i++)

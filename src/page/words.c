@@ -3,27 +3,38 @@
 /* What is nearer to 0 is written as 0. */
 #define MOST_DECIMALS 12
 
+const char *
+decimal_words(const char *decimal)
+{
+	if (decimal == NULL)
+		return "";
+
+	int whole = (int) strcspn(decimal, ".");
+	char *words = palloc(2 * strlen(decimal) + 1), *next = words;
+
+	for (int i = 0; decimal[i]; i++)
+	{
+		if (i > 0 && i < whole && (whole - i) % 3 == 0 && is_digit(decimal[i - 1]))
+			*next++ = ',';
+		*next++ = decimal[i];
+	}
+	*next = '\0';
+	return words;
+}
+
+/* To so many significant digits, or to all of the whole part. */
 static const char *
 to_digits(double number, int digits)
 {
 	double size = fabs(number);
 	int decimals = size > 0 ? digits - 1 - (int) floor(log10(size)) : 0;
-	const char *plain = psprintf("%.*f", Min(Max(decimals, 0), MOST_DECIMALS), size);
+	char *plain = psprintf("%.*f", Min(Max(decimals, 0), MOST_DECIMALS), number);
 	int whole = (int) strcspn(plain, "."), length = (int) strlen(plain);
-	char *words = palloc(2 * length + 2), *next = words;
 
 	while (length > whole && (plain[length - 1] == '0' || plain[length - 1] == '.'))
 		length--;
-	if (number < 0 && (length > 1 || plain[0] != '0'))
-		*next++ = '-';
-	for (int i = 0; i < length; i++)
-	{
-		if (i > 0 && i < whole && (whole - i) % 3 == 0)
-			*next++ = ',';
-		*next++ = plain[i];
-	}
-	*next = '\0';
-	return words;
+	plain[length] = '\0';
+	return strcmp(plain, "-0") == 0 ? "0" : decimal_words(plain);
 }
 
 const char *
@@ -44,6 +55,12 @@ const char *
 count_words(double count, const char *noun)
 {
 	return psprintf("%s %s%s", number_words(count), noun, count == 1 ? "" : "s");
+}
+
+const char *
+share_words(const char *name)
+{
+	return name ? name : "(no share)";
 }
 
 const char *
@@ -77,12 +94,19 @@ time_unit_for(double seconds)
 }
 
 const char *
+time_in_unit_words(double seconds, TimeUnit unit)
+{
+	return number_words(rint(1000 * seconds / unit.seconds) / 1000);
+}
+
+const char *
 seconds_words(double seconds)
 {
 	TimeUnit unit = time_unit_for(seconds);
 
-	return seconds == 1 ? "1 second"
-						: psprintf("%s %s", number_words(seconds / unit.seconds), unit.name);
+	if (seconds == 1)
+		return "1 second";
+	return psprintf("%s %s", number_words(seconds / unit.seconds), unit.name);
 }
 
 struct pg_tm

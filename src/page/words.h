@@ -7,11 +7,17 @@
 /* To three digits, but never coarser than 1: 0.00516, 12.3, 1,234,567. NaN is empty. */
 extern const char *number_words(double number);
 
+/* A decimal with commas between its thousands. NULL is empty. */
+extern const char *decimal_words(const char *decimal);
+
 /* A ratio as a whole percent, or to two digits below 10%: 124%, 0.45%. */
 extern const char *percent_words(double ratio);
 
 /* 1 job, 1,200 jobs. */
 extern const char *count_words(double count, const char *noun);
+
+/* A share's name, or for NULL "(no share)". */
+extern const char *share_words(const char *name);
 
 typedef struct TimeUnit
 {
@@ -21,6 +27,9 @@ typedef struct TimeUnit
 
 /* The one in which a length of time reads best. */
 extern TimeUnit time_unit_for(double seconds);
+
+/* The number alone. Thousandths of the unit are as fine as anyone reads. */
+extern const char *time_in_unit_words(double seconds, TimeUnit unit);
 
 /* 45 seconds, 2.5 hours. */
 extern const char *seconds_words(double seconds);

@@ -155,4 +155,11 @@ my @two      = tree('a,,1', 'b,,1');
     like($html, qr/From 2 November 2026 to 20 November 2026, of 3 jobs/,                'a whole file has its dates');
 }
 
+# Replays
+{
+    my @timed = map { "$_,2026-11-01 00:00,2026-11-01 01:00,60" } '2,u,b,1', '3,u,c,1';
+    my $html  = page(qw(replay --cpus 4 --policies easy), jobs('id,share,partition,cpus,submitted,started,runtime', '1,u,a,1,2026-11-01,,60', @timed));
+    is_deeply([ $html =~ m{<td>(\w) <small>too far off}g ], [qw(b c)], 'a partition whose real waits are not known hides no other');
+}
+
 done_testing();

@@ -3,7 +3,7 @@
 #define FAIRSHARE_ANSWER_FRAME_H
 
 #include "answer/input/selection.h"
-#include "page/given.h"
+#include "page/frame.h"
 
 /*
  * Make it last, since it has the caveats so far. `title` serves without that option. The pages of the groups,
