@@ -50,11 +50,11 @@ static JobPlan
 plan_of_present(Site *site, bool explains)
 {
 	int64 planned = site->settings.planned;
-	Moment moment = moment_of(site);
+	QueueState state = queue_state_of(site);
 
 	site->settings.planned = 0;
 
-	JobPlan plan = plan_make(&moment, explains);
+	JobPlan plan = plan_make(&state, explains);
 
 	site->settings.planned = planned;
 	return plan;

@@ -24,11 +24,11 @@ is_stuck_itself(const PlanRow *row, const Verdict *verdict)
 
 /* The job is stuck, so those that wait at one of its gates have one hope less. */
 static void
-pass_on(const Verdicts *verdicts, NameTable *by_gate, const NodeJob *job, const Gate *gate,
+pass_on(const Verdicts *verdicts, NameTable *by_id, const NodeJob *job, const NamedJobs *named,
 		Awaiting *stuck)
 {
-	const NameEntry *entry = gate ? name_table_find(by_gate, span_of(gate->id)) : NULL;
-	Awaiting *awaiting = entry ? name_payload(by_gate, entry) : NULL;
+	const NameEntry *entry = named ? name_table_find(by_id, span_of(named->id)) : NULL;
+	Awaiting *awaiting = entry ? name_payload(by_id, entry) : NULL;
 
 	while (awaiting && awaiting->count > 0)
 	{
@@ -54,9 +54,9 @@ void
 verdicts_find_stuck(const Verdicts *verdicts)
 {
 	Awaiting stuck = {0};
-	NameTable by_gate;
+	NameTable by_id;
 
-	name_table_init(&by_gate, sizeof(Awaiting));
+	name_table_init(&by_id, sizeof(Awaiting));
 	for (int position = 0; position < verdicts->plan.count; position++)
 	{
 		PlanRow *row = &verdicts->plan.rows[position];
@@ -71,7 +71,7 @@ verdicts_find_stuck(const Verdicts *verdicts)
 			 i++)
 		{
 			Awaiting *awaiting =
-				name_payload(&by_gate, name_table_enter(&by_gate, span_of(job->after[i]->id)));
+				name_payload(&by_id, name_table_enter(&by_id, span_of(job->after[i]->id)));
 
 			*vector_push(*awaiting) = position;
 		}
@@ -81,7 +81,7 @@ verdicts_find_stuck(const Verdicts *verdicts)
 		const NodeJob *job = verdicts->plan.rows[stuck.items[--stuck.count]].job;
 
 		CHECK_FOR_INTERRUPTS();
-		pass_on(verdicts, &by_gate, job, job->own_gate, &stuck);
-		pass_on(verdicts, &by_gate, job, job->array_gate, &stuck);
+		pass_on(verdicts, &by_id, job, job->runs, &stuck);
+		pass_on(verdicts, &by_id, job, job->array, &stuck);
 	}
 }

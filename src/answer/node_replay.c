@@ -56,25 +56,25 @@ amount_of(const Resources *value, const char *name)
 }
 
 static void
-add_grant(ReplayTally *tally, const Grant *grant, double seconds)
+add_allotment(ReplayTally *tally, const Allotment *allotment, double seconds)
 {
 	const Cluster *cluster = tally->site->cluster;
-	const Resources *total = cluster->nodes[grant->first].shape->total;
-	int end = grant->first + grant->nodes;
+	const Resources *total = cluster->nodes[allotment->first].shape->total;
+	int end = allotment->first + allotment->nodes;
 	Resources granted = {0};
 
-	for (int node = grant->first; node < end; node++)
+	for (int node = allotment->first; node < end; node++)
 		if (tally->held[node] == NULL)
 			tally->held[node] = new_array(double, place_count(total));
 
 	MemoryContext caller = MemoryContextSwitchTo(tally->site->scratch);
 
-	grant_add_to(&granted, cluster, grant, 1);
+	allotment_add_to(&granted, cluster, allotment, 1);
 	for (int place = 0; place < place_count(total); place++)
 	{
 		double held = amount_of(&granted, place_name(total, place)) * seconds;
 
-		for (int node = grant->first; node < end; node++)
+		for (int node = allotment->first; node < end; node++)
 			tally->held[node][place] += held;
 	}
 	MemoryContextSwitchTo(caller);
@@ -139,8 +139,8 @@ add_runs(ReplayTally *tally, const NodeJob *job)
 	for (const NodeJob *run = job; run && run->start != NEVER; run = run->next_run)
 	{
 		tally->last_end = Max(tally->last_end, run->start + run->job.runtime);
-		for (const Grant *grant = run->grants; grant; grant = grant->next)
-			add_grant(tally, grant, run->job.runtime);
+		for (const Allotment *allotment = run->allotments; allotment; allotment = allotment->next)
+			add_allotment(tally, allotment, run->job.runtime);
 	}
 }
 

@@ -278,8 +278,8 @@ obstacle_in_words(const Scheduling *scheduling, const Site *site, const NodeJob 
 
 	alone->is_quiet = true;
 
-	Moment moment = moment_of(alone);
-	JobPlan plan = plan_make(&moment, true);
+	QueueState state = queue_state_of(alone);
+	JobPlan plan = plan_make(&state, true);
 
 	if (plan.count > 0 && plan.rows[0].detail)
 		return plan.rows[0].detail;

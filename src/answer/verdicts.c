@@ -129,9 +129,9 @@ judge_row(const Verdicts *verdicts, PlanRow *row)
 static void
 plan_and_judge(Verdicts *verdicts)
 {
-	Moment moment = moment_of(verdicts->site);
+	QueueState state = queue_state_of(verdicts->site);
 
-	verdicts->plan = plan_make(&moment, true);
+	verdicts->plan = plan_make(&state, true);
 	verdicts->items = new_array(Verdict, verdicts->plan.count);
 	for (int i = 0; i < verdicts->plan.count; i++)
 	{

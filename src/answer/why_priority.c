@@ -16,10 +16,10 @@ typedef struct PriorityPoints
 typedef VECTOR(PriorityPoints) PointsList;
 
 /* In that partition or, if it is not in it, where its priority is highest. NULL if it has no priority. */
-static const Entry *
+static const LineEntry *
 entry_of(const Run *run, const char *id, const char *partition)
 {
-	const Entry *best = NULL;
+	const LineEntry *best = NULL;
 
 	line_foreach(entry, &run->line)
 	{
@@ -35,7 +35,7 @@ entry_of(const Run *run, const char *id, const char *partition)
 
 /* The terms are numbered: those of the settings, then nice, then one for each resource. */
 static double
-points_of(const Site *site, const Entry *entry, int term)
+points_of(const Site *site, const LineEntry *entry, int term)
 {
 	if (entry == NULL)
 		return NAN;
@@ -60,7 +60,7 @@ compare_terms(const void *left, const void *right, void *unused)
 
 /* Those that count for either, the largest first. */
 static PointsList
-terms_of(const Site *site, const Entry *own, const Entry *ahead)
+terms_of(const Site *site, const LineEntry *own, const LineEntry *ahead)
 {
 	static const char *const names[TERMS + 1] = {
 		[TERM_AGE] = "age",	  [TERM_ASSOCIATION] = "association", [TERM_FAIRSHARE] = "fair share",
@@ -128,10 +128,10 @@ priority_doubts(const NodeJob *job)
 void
 tell_priority(Reply *reply, Site *site, const PlanRow *row)
 {
-	Moment moment = moment_of(site);
-	const Run *run = moment_begin(&moment);
-	const Entry *own = entry_of(run, row->job->id, row->partition);
-	const Entry *ahead = row->ahead ? entry_of(run, row->ahead->id, row->partition) : NULL;
+	QueueState state = queue_state_of(site);
+	const Run *run = queue_state_begin(&state);
+	const LineEntry *own = entry_of(run, row->job->id, row->partition);
+	const LineEntry *ahead = row->ahead ? entry_of(run, row->ahead->id, row->partition) : NULL;
 	StringInfoData sentence;
 
 	if (own == NULL)

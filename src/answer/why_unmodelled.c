@@ -46,7 +46,8 @@ records_for(const Site *site, const SiteRecords *all, const NodeJob *job)
 	SiteRecords own = {
 		.reservations = {all->reservations.are_known, .nodes = all->reservations.nodes}};
 
-	for (const Choice *choice = job->choices; choice < job->choices + job->choice_count; choice++)
+	for (const PartitionChoice *choice = job->choices; choice < job->choices + job->choice_count;
+		 choice++)
 	{
 		if (choice->partition_name)
 			*vector_push(partitions) = choice->partition_name;
@@ -62,7 +63,7 @@ records_for(const Site *site, const SiteRecords *all, const NodeJob *job)
 		if (includes((Strings){partitions.items, partitions.count}, all->partitions.items[i].name))
 			*vector_push(own.partitions) = all->partitions.items[i];
 	for (int i = 0; i < all->shares.count; i++)
-		if (includes(site_share(site, job->stored)->line, all->shares.items[i].name))
+		if (includes(site_share(site, job->stored)->lineage, all->shares.items[i].name))
 			*vector_push(own.shares) = all->shares.items[i];
 	for (int i = 0; i < all->qos.count; i++)
 		if (includes((Strings){qos.items, qos.count}, all->qos.items[i].name))

@@ -1,6 +1,6 @@
 #include "sim/nodes/admission.h"
 
-#include "sim/nodes/takes.h"
+#include "sim/nodes/partition_ask.h"
 
 /* A name with a minus before it is kept out. A list of only such admits all others. */
 static bool
@@ -31,7 +31,7 @@ attracts(const Site *site, const Reservation *magnet, const NodeJob *job)
 	const char *owner = stored_part(site->set, job->stored, SHARED_OWNER);
 
 	return list_admits(magnet->users, &owner, 1) &&
-		   list_admits(magnet->accounts, share->line.items, share->line.count);
+		   list_admits(magnet->accounts, share->lineage.items, share->lineage.count);
 }
 
 static bool
@@ -87,17 +87,18 @@ admission_conditions(const Admission *admission, const Partition *partition)
 
 /* Of a job that the nodes cannot hold: whether the others of its partition could. */
 static bool
-fits_outside(Site *site, const NodeJob *job, const Choice *choice)
+fits_outside(Site *site, const NodeJob *job, const PartitionChoice *choice)
 {
 	Resources request = node_job_request(job);
-	Ask ask = takes_ask(site, job, &request, (Conditions){choice->partition}, CurrentMemoryContext);
+	NodeAsk ask =
+		partition_ask(site, job, &request, (Conditions){choice->partition}, CurrentMemoryContext);
 
 	return job->request && ask_is_possible(site->cluster, &ask);
 }
 
 static const char *
 find_refusal(Site *site, const NodeJob *job, const Admission *admission, ChoicesFor purpose,
-			 const Choice *choice)
+			 const PartitionChoice *choice)
 {
 	const Reservation *own = admission->reservation;
 	const char *qos = choice->qos_name;
@@ -129,7 +130,7 @@ find_refusal(Site *site, const NodeJob *job, const Admission *admission, Choices
 
 void
 admission_apply(Site *site, const NodeJob *job, const Admission *admission, ChoicesFor purpose,
-				Choice *choice)
+				PartitionChoice *choice)
 {
 	choice->ask.reservation = admission->reservation;
 	choice->ask.is_attracted = admission->is_attracted;

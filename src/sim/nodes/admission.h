@@ -24,11 +24,11 @@ extern Conditions admission_conditions(const Admission *admission, const Partiti
 
 /* Tell the choice, which has its ask. If it is to wait, it gets any barrier that the reservation is. */
 extern void admission_apply(Site *site, const NodeJob *job, const Admission *admission,
-							ChoicesFor purpose, Choice *choice);
+							ChoicesFor purpose, PartitionChoice *choice);
 
 /* A job that runs in this choice from `now` is ended after so long, or NEVER. */
 static inline int64
-admission_time_left(const Choice *choice, int64 now)
+admission_time_left(const PartitionChoice *choice, int64 now)
 {
 	const Reservation *own = choice->ask.reservation;
 

@@ -13,25 +13,25 @@
 #define BOOKINGS_PER_NODE 4
 
 static inline bool
-is_ready(Run *run, Entry *entry)
+is_ready(Run *run, LineEntry *entry)
 {
 	return !entry_is_gone(entry) && run_obstacle(run, entry->job, entry->choice) == REASON_NONE;
 }
 
 static inline bool
-may_make_room(Run *run, Entry *entry)
+may_make_room(Run *run, LineEntry *entry)
 {
 	return entry->preempts && !entry_is_gone(entry) && preemption_may_help(run, entry->choice);
 }
 
 /* Returns whether it has started. */
 static bool
-try_backfill(Run *run, Entry *entry)
+try_backfill(Run *run, LineEntry *entry)
 {
-	Choice *choice = entry->choice;
+	PartitionChoice *choice = entry->choice;
 
 	entry->job->was_tried = true;
-	if (run->diary && diary_keeps_out(run, choice))
+	if (run->kept_out && reservations_keep_out(run, choice))
 		return false;
 	bookings_make(passes_of(run)->bookings);
 	entry->job->yielded_limit =
@@ -40,12 +40,12 @@ try_backfill(Run *run, Entry *entry)
 	if (entry->job->yielded_limit || run_yields_licences(run, entry->job, choice))
 		return false;
 
-	Grant *grants =
+	Allotment *allotments =
 		search_own_first(run->search, run->nodes, choice, choice_least_time(choice), NULL);
 
-	if (grants == NULL && choice->preempts)
-		grants = preempt_for(run, entry->job, choice, choice_least_time(choice), NULL);
-	return grants && run_start_shortened(run, entry->job, choice, grants, true) &&
+	if (allotments == NULL && choice->preempts)
+		allotments = preempt_for(run, entry->job, choice, choice_least_time(choice), NULL);
+	return allotments && run_start_shortened(run, entry->job, choice, allotments, true) &&
 		   entry_is_gone(entry);
 }
 
@@ -69,7 +69,7 @@ backfill_shortest_first(Run *run)
 							compare_durations, NULL);
 	for (int i = 0; i < passes->shortlist.count; i++)
 	{
-		Entry *entry = passes->shortlist.items[i].entry;
+		LineEntry *entry = passes->shortlist.items[i].entry;
 
 		CHECK_FOR_INTERRUPTS();
 		if (is_ready(run, entry))
@@ -98,7 +98,7 @@ later_bookings(int64 nodes)
 
 /* Returns false if the job need not be booked: it starts, or will be tried with the others. */
 static bool
-try_entry(Run *run, Entry *entry, bool is_due_a_booking)
+try_entry(Run *run, LineEntry *entry, bool is_due_a_booking)
 {
 	Passes *passes = passes_of(run);
 
@@ -133,7 +133,7 @@ backfill(Run *run)
 	LinePlace place = {&run->line};
 
 	run->nodes->freed = (Reach){0};
-	for (Entry *entry = line_next(&place); entry && depth > 0; entry = line_next(&place))
+	for (LineEntry *entry = line_next(&place); entry && depth > 0; entry = line_next(&place))
 	{
 		bool no_room = has_still_no_room(entry, last_scan, &freed) && !may_make_room(run, entry);
 		bool books =

@@ -119,8 +119,8 @@ backtest_run(Site *present, Period during)
 										 USECS_PER_SEC);
 
 		MemoryContext caller = MemoryContextSwitchTo(scratch);
-		Moment moment = moment_of(site);
-		JobPlan plan = plan_make(&moment, true);
+		QueueState state = queue_state_of(site);
+		JobPlan plan = plan_make(&state, true);
 		Forecast forecast = forecast_make(site, &plan, trust);
 
 		MemoryContextSwitchTo(caller);

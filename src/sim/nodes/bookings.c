@@ -9,8 +9,8 @@
 typedef struct Booking
 {
 	NodeJob *job;
-	const Choice *choice;
-	Grant *grants; /* NULL if it has none */
+	const PartitionChoice *choice;
+	Allotment *allotments; /* NULL if it has none */
 	int64 start;
 	int licence_taken;
 } Booking;
@@ -34,7 +34,7 @@ bookings_new(Run *run)
 }
 
 void
-bookings_promise(Bookings *bookings, NodeJob *job, const Choice *choice)
+bookings_promise(Bookings *bookings, NodeJob *job, const PartitionChoice *choice)
 {
 	*vector_push(bookings->promised) = (Booking){job, choice};
 }
@@ -43,16 +43,16 @@ static void
 drop_kept(Bookings *bookings, int from)
 {
 	while (bookings->kept.count > from)
-		grants_free(bookings->kept.items[--bookings->kept.count].grants);
+		allotments_free(bookings->kept.items[--bookings->kept.count].allotments);
 }
 
 /* A job that started in its turn may have taken its place. */
 static bool
 still_fits(const Nodes *nodes, const Booking *booking)
 {
-	return booking->grants != NULL && booking->start > nodes->now &&
-		   grants_fit(nodes, &booking->choice->ask, booking->grants, booking->start,
-					  choice_least_time(booking->choice));
+	return booking->allotments != NULL && booking->start > nodes->now &&
+		   allotments_fit(nodes, &booking->choice->ask, booking->allotments, booking->start,
+						  choice_least_time(booking->choice));
 }
 
 /* Each depends on those before it, so none is of use after the first that differs. */
@@ -67,7 +67,7 @@ take_kept(Bookings *bookings, Booking *booking)
 		still_fits(bookings->run->nodes, kept))
 	{
 		*booking = *kept;
-		kept->grants = NULL;
+		kept->allotments = NULL;
 		return true;
 	}
 	drop_kept(bookings, bookings->made);
@@ -84,7 +84,7 @@ bookings_make(Bookings *bookings)
 	for (; bookings->made < bookings->promised.count; bookings->made++)
 	{
 		Booking *booking = &bookings->promised.items[bookings->made];
-		const Choice *choice = booking->choice;
+		const PartitionChoice *choice = booking->choice;
 
 		CHECK_FOR_INTERRUPTS();
 
@@ -92,14 +92,14 @@ bookings_make(Bookings *bookings)
 		if (run->preemption && run->is_first_pass)
 			preemption_look_past(run, choice);
 		if (!take_kept(bookings, booking))
-			booking->grants = run_earliest(run, booking->job, choice, until, &booking->start,
-										   &booking->licence_taken);
-		if (booking->grants == NULL)
+			booking->allotments = run_earliest(run, booking->job, choice, until, &booking->start,
+											   &booking->licence_taken);
+		if (booking->allotments == NULL)
 			continue;
 		if (bookings->takes_whole_nodes)
-			for (Grant *grant = booking->grants; grant; grant = grant->next)
-				grant->amounts[SLOT_SEATS] = ALL_SEATS;
-		nodes_book(run->nodes, booking->grants, booking->start,
+			for (Allotment *allotment = booking->allotments; allotment; allotment = allotment->next)
+				allotment->amounts[SLOT_SEATS] = ALL_SEATS;
+		nodes_book(run->nodes, booking->allotments, booking->start,
 				   booking->start + choice_least_time(choice));
 		run_book_licences(run, booking->job, booking->licence_taken, booking->start,
 						  choice_least_time(choice), 1);
@@ -124,17 +124,17 @@ bookings_lift(Bookings *bookings)
 	for (int i = 0; i < bookings->made; i++)
 	{
 		const Booking *booking = &bookings->promised.items[i];
-		const Choice *choice = booking->choice;
+		const PartitionChoice *choice = booking->choice;
 
-		nodes_unbook(bookings->run->nodes, booking->grants, booking->start,
+		nodes_unbook(bookings->run->nodes, booking->allotments, booking->start,
 					 booking->start + choice_least_time(choice));
-		if (booking->grants)
+		if (booking->allotments)
 			run_book_licences(bookings->run, booking->job, booking->licence_taken, booking->start,
 							  choice_least_time(choice), -1);
 		if (choice->checks)
 			checks_book(choice->checks, choice->amounts, NEVER);
 		if (bookings->takes_whole_nodes)
-			grants_free(booking->grants);
+			allotments_free(booking->allotments);
 		else
 			*vector_push(bookings->kept) = *booking;
 	}
@@ -142,18 +142,18 @@ bookings_lift(Bookings *bookings)
 }
 
 static bool
-may_move_earlier(const Nodes *nodes, const Booking *booking, const Grant *released)
+may_move_earlier(const Nodes *nodes, const Booking *booking, const Allotment *released)
 {
 	if (!job_is_waiting(booking->job))
 		return true;
 
-	const Ask *ask = &booking->choice->ask;
+	const NodeAsk *ask = &booking->choice->ask;
 
-	for (const Grant *grant = released; grant; grant = grant->next)
+	for (const Allotment *allotment = released; allotment; allotment = allotment->next)
 	{
-		int end = grant->first + grant->nodes;
+		int end = allotment->first + allotment->nodes;
 
-		for (int node = next_member(ask->set->members, NULL, grant->first, end); node < end;
+		for (int node = next_member(ask->set->members, NULL, allotment->first, end); node < end;
 			 node = next_member(ask->set->members, NULL, nodes_state(nodes, node)->end, end))
 			if (node_earliest(nodes_state(nodes, node), ask, nodes->now,
 							  choice_least_time(booking->choice), booking->start) != NEVER)
@@ -163,9 +163,9 @@ may_move_earlier(const Nodes *nodes, const Booking *booking, const Grant *releas
 }
 
 void
-bookings_note_release(Bookings *bookings, const Grant *grants)
+bookings_note_release(Bookings *bookings, const Allotment *allotments)
 {
 	for (int i = 0; i < bookings->kept.count; i++)
-		if (may_move_earlier(bookings->run->nodes, &bookings->kept.items[i], grants))
+		if (may_move_earlier(bookings->run->nodes, &bookings->kept.items[i], allotments))
 			drop_kept(bookings, i);
 }

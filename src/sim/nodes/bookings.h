@@ -11,14 +11,14 @@
 typedef struct Bookings Bookings;
 
 extern Bookings *bookings_new(Run *run);
-extern void bookings_promise(Bookings *bookings, NodeJob *job, const Choice *choice);
+extern void bookings_promise(Bookings *bookings, NodeJob *job, const PartitionChoice *choice);
 extern void bookings_make(Bookings *bookings);
 
 /* At the end of the pass. */
 extern void bookings_lift(Bookings *bookings);
 
 /* Between passes: these were given back before their time. */
-extern void bookings_note_release(Bookings *bookings, const Grant *grants);
+extern void bookings_note_release(Bookings *bookings, const Allotment *allotments);
 
 /* The same if it is not known what. */
 extern void bookings_forget(Bookings *bookings);

@@ -30,43 +30,43 @@ leave_out_others(Run *run)
  * the order stays as it is, and a start is only a bound. The starts are by job, and then by draw.
  */
 static void
-run_draw(const Moment *original, const Runtimes *runtimes, Followed followed, int draw, int64 draws,
-		 DrawnStart *starts)
+run_draw(const QueueState *original, const Runtimes *runtimes, Followed followed, int draw,
+		 int64 draws, DrawnStart *starts)
 {
 	Site *site = original->site;
-	Moment moment = moment_copy(original);
+	QueueState state = queue_state_copy(original);
 	uint64 key = chance_key(site->settings.seed, draw);
 
-	for (int i = 0; i < moment.running; i++)
-		moment.jobs[i].job.runtime =
-			runtimes_draw(runtimes, &moment.jobs[i], -moment_started(site, &moment.jobs[i]), key);
-	for (int i = moment.running; i < moment.count; i++)
-		moment.jobs[i].job.runtime = runtimes_draw(runtimes, &moment.jobs[i], 0, key);
+	for (int i = 0; i < state.running; i++)
+		state.jobs[i].job.runtime =
+			runtimes_draw(runtimes, &state.jobs[i], -running_since(site, &state.jobs[i]), key);
+	for (int i = state.running; i < state.count; i++)
+		state.jobs[i].job.runtime = runtimes_draw(runtimes, &state.jobs[i], 0, key);
 
-	Run *run = moment_begin(&moment);
+	Run *run = queue_state_begin(&state);
 
-	moment_first_pass(&moment, run);
+	queue_state_first_pass(&state, run);
 	for (int i = 0; i < followed.count; i++)
 	{
-		NodeJob *job = &moment.jobs[followed.items[i]];
+		NodeJob *job = &state.jobs[followed.items[i]];
 
 		job->watched = job_is_waiting(job);
 		run->watched += job->watched;
 	}
 	leave_out_others(run);
 	run->engine.stopped = run->watched == 0;
-	if (moment.count > MOST_EXACT)
+	if (state.count > MOST_EXACT)
 		run->slack = runtimes_mean(runtimes) / RUNTIME_TO_SLACK;
 	run->looks_ahead = true;
 
-	int64 horizon = arrivals_submit(run, runtimes, moment.count, key);
+	int64 horizon = arrivals_submit(run, runtimes, state.count, key);
 
 	engine_run(&run->engine, horizon);
 	run->keeps_order = true;
 	engine_run(&run->engine, NEVER);
 	for (int i = 0; i < followed.count; i++)
 	{
-		int64 start = moment.jobs[followed.items[i]].start;
+		int64 start = state.jobs[followed.items[i]].start;
 
 		starts[i * draws + draw] = (DrawnStart){start, start > horizon};
 	}
@@ -108,7 +108,7 @@ quantiles_of(DrawnStart *starts, int64 count)
 }
 
 Simulated *
-draws_run(const Moment *moment, const Runtimes *runtimes, Followed followed, int64 draws)
+draws_run(const QueueState *state, const Runtimes *runtimes, Followed followed, int64 draws)
 {
 	if (followed.count * draws > MAX_DRAWN_STARTS)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
@@ -121,7 +121,7 @@ draws_run(const Moment *moment, const Runtimes *runtimes, Followed followed, int
 
 	for (int draw = 0; draw < draws && followed.count > 0; draw++)
 	{
-		run_draw(moment, runtimes, followed, draw, draws, starts);
+		run_draw(state, runtimes, followed, draw, draws, starts);
 		MemoryContextReset(scratch);
 		progress_step();
 	}

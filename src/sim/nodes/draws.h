@@ -3,7 +3,7 @@
 #define FAIRSHARE_SIM_NODES_DRAWS_H
 
 #include "sim/nodes/band.h"
-#include "sim/nodes/moment.h"
+#include "sim/nodes/queue_state.h"
 #include "sim/nodes/runtimes.h"
 
 typedef struct Simulated
@@ -12,11 +12,11 @@ typedef struct Simulated
 	bool is_too_early[QUANTILES]; /* the arrivals had run out by then */
 } Simulated;
 
-/* Those of a moment's waiting jobs that are followed, by their positions. The others are left out. */
+/* Those of a state's waiting jobs that are followed, by their positions. The others are left out. */
 typedef VECTOR(int) Followed;
 
-/* One for each that is followed. The moment is not used up. */
-extern Simulated *draws_run(const Moment *moment, const Runtimes *runtimes, Followed followed,
+/* One for each that is followed. The state is not used up. */
+extern Simulated *draws_run(const QueueState *state, const Runtimes *runtimes, Followed followed,
 							int64 draws);
 
 /* Where the simulation has no quantile, or only a bound, that of the past waits stands in. */

@@ -9,7 +9,7 @@ const char *const basis_names[] = {
 
 typedef struct Forecaster
 {
-	Moment moment;
+	QueueState state;
 	const Runtimes *runtimes; /* NULL if too few jobs have ended */
 	PastWaits *waits;
 	Postponing *postponing;
@@ -48,7 +48,7 @@ is_held_by_rule(const PlanRow *row)
 static Outlook
 outlook_of(const Forecaster *forecaster, const PlanRow *row)
 {
-	const Site *site = forecaster->moment.site;
+	const Site *site = forecaster->state.site;
 	const StoredJob *job = row->job->stored;
 	bool begins_later = job->own.not_before > site->origin && job->own.not_before != NO_TIME;
 	bool awaits_jobs = row->reason == REASON_DEPENDENCY && row->job->stuck == REASON_NONE;
@@ -108,7 +108,7 @@ forecast_row(Forecaster *forecaster, const PlanRow *row)
 static void
 simulate(Forecaster *forecaster, const JobPlan *plan, Trust *trust)
 {
-	const Site *site = forecaster->moment.site;
+	const Site *site = forecaster->state.site;
 	Followed followed = {0};
 	bool needs_weight = false;
 
@@ -119,7 +119,7 @@ simulate(Forecaster *forecaster, const JobPlan *plan, Trust *trust)
 			*vector_push(followed) = row->job->number;
 	}
 	forecaster->next =
-		draws_run(&forecaster->moment, forecaster->runtimes, followed, site->settings.draws);
+		draws_run(&forecaster->state, forecaster->runtimes, followed, site->settings.draws);
 	if (needs_weight && isnan(forecaster->weight))
 		forecaster->weight = trust_at(trust ? trust : trust_new(site), site->origin);
 }
@@ -200,12 +200,12 @@ forecast_make(Site *site, const JobPlan *plan, Trust *trust)
 	if (plan->count == 0)
 		return forecast;
 
-	Forecaster forecaster = {moment_of(site), runtimes_learn(site), past_waits_new(site),
+	Forecaster forecaster = {queue_state_of(site), runtimes_learn(site), past_waits_new(site),
 							 .weight = site->settings.simulation_weight};
 
 	if (forecaster.runtimes)
 		simulate(&forecaster, plan, trust);
-	forecaster.postponing = postponing_new(&forecaster.moment, forecaster.runtimes);
+	forecaster.postponing = postponing_new(&forecaster.state, forecaster.runtimes);
 	for (int i = 0; i < plan->count; i++)
 		forecast.jobs[i] = forecast_row(&forecaster, &plan->rows[i]);
 	follow_like_jobs(&forecast, plan);

@@ -13,8 +13,8 @@ schedule_forecast(PG_FUNCTION_ARGS)
 	if (site == NULL)
 		return (Datum) 0;
 
-	Moment moment = moment_of(site);
-	JobPlan plan = plan_make(&moment, true);
+	QueueState state = queue_state_of(site);
+	JobPlan plan = plan_make(&state, true);
 	Forecast forecast = forecast_make(site, &plan, NULL);
 
 	for (int i = 0; i < plan.count; i++)

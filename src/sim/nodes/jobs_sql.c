@@ -115,21 +115,21 @@ argument_site_at(FunctionCallInfo fcinfo)
 }
 
 void
-rows_grants(Rows *rows, const Cluster *cluster, const Grant *grants)
+rows_allotments(Rows *rows, const Cluster *cluster, const Allotment *allotments)
 {
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
 	VECTOR(const char *) names = {0};
 	VECTOR(Datum) values = {0};
 
-	for_each_granted(node, grant, grants)
+	for_each_allotted(node, allotment, allotments)
 	{
 		Resources granted = {.version = cluster->nodes[node].shape->total->version};
 
-		grant_add_to(&granted, cluster, grant, 1);
+		allotment_add_to(&granted, cluster, allotment, 1);
 		*vector_push(names) = cluster->nodes[node].name;
 		*vector_push(values) = PointerGetDatum(resources_pack(&granted, &resources_type));
 	}
-	if (grants)
+	if (allotments)
 	{
 		rows_text_array(rows, names.items, names.count);
 

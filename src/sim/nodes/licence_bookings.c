@@ -8,7 +8,7 @@ books_licences(const Run *run, const NodeJob *job)
 }
 
 bool
-run_yields_licences(const Run *run, NodeJob *job, const Choice *choice)
+run_yields_licences(const Run *run, NodeJob *job, const PartitionChoice *choice)
 {
 	int64 now = run->engine.now;
 	int taken;
@@ -18,8 +18,8 @@ run_yields_licences(const Run *run, NodeJob *job, const Choice *choice)
 	return job->yielded_licence;
 }
 
-Grant *
-run_earliest(Run *run, const NodeJob *job, const Choice *choice, int64 until, int64 *start,
+Allotment *
+run_earliest(Run *run, const NodeJob *job, const PartitionChoice *choice, int64 until, int64 *start,
 			 int *taken)
 {
 	int64 duration = choice_least_time(choice);
@@ -33,15 +33,15 @@ run_earliest(Run *run, const NodeJob *job, const Choice *choice, int64 until, in
 
 	while (from < until)
 	{
-		Grant *grants =
+		Allotment *allotments =
 			search_earliest_from(run->search, &choice->ask, duration, from, until, start);
 
-		if (grants == NULL)
+		if (allotments == NULL)
 			break;
 		from = licences_earliest(job->licences, *start, duration, taken);
 		if (from == *start)
-			return grants;
-		grants_free(grants);
+			return allotments;
+		allotments_free(allotments);
 	}
 	return NULL;
 }

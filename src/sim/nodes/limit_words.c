@@ -3,23 +3,23 @@
 #include "sim/nodes/words.h"
 
 static const char *
-whose_limit(const Meter *meter)
+whose_limit(const LimitCounter *counter)
 {
-	const JobLimit *limit = meter->limit;
+	const JobLimit *limit = counter->limit;
 
-	if (meter->qos == NULL)
-		return psprintf("%s of %s", limit->key, meter->whose);
+	if (counter->qos == NULL)
+		return psprintf("%s of %s", limit->key, counter->whose);
 	if (limit->scope == FOR_USER || limit->scope == FOR_ACCOUNT)
-		return psprintf("%s of QOS %s, for %s %s,", limit->key, meter->qos->name,
+		return psprintf("%s of QOS %s, for %s %s,", limit->key, counter->qos->name,
 						limit->scope == FOR_USER ? "user" : "account",
-						meter->whose ? meter->whose : "(none)");
-	return psprintf("%s of QOS %s", limit->key, meter->qos->name);
+						counter->whose ? counter->whose : "(none)");
+	return psprintf("%s of QOS %s", limit->key, counter->qos->name);
 }
 
 static const char *
-origin_in_words(const Check *check)
+origin_in_words(const LimitCheck *check)
 {
-	const JobLimit *limit = check->meter->limit;
+	const JobLimit *limit = check->counter->limit;
 
 	if (check->scaled_by)
 		return psprintf(" (%s times %s, the LimitFactor of QOS %s)",
@@ -31,9 +31,9 @@ origin_in_words(const Check *check)
 static const char *
 explain_limit(Breach breach)
 {
-	const JobLimit *limit = breach.meter->limit;
-	const char *whose = whose_limit(breach.meter), *name = limit->resource;
-	const Check *check = breach.check;
+	const JobLimit *limit = breach.counter->limit;
+	const char *whose = whose_limit(breach.counter), *name = limit->resource;
+	const LimitCheck *check = breach.check;
 	double used = check_used(check, 0);
 
 	if (limit->kind == LIMIT_JOBS)
@@ -53,7 +53,7 @@ explain_limit(Breach breach)
 	if (breach.amount > check->allowed)
 		return psprintf("%s, and the job alone needs %s.", stated,
 						units_in_words(name, breach.amount));
-	if (breach.meter->counts_nodes)
+	if (breach.counter->counts_nodes)
 		return psprintf("%s: jobs that run or start now are on %s, and this one needs another.",
 						stated, units_in_words(name, used));
 	return psprintf("%s: jobs that run or start now have %s, and this one needs %s.", stated,
@@ -62,9 +62,9 @@ explain_limit(Breach breach)
 
 /* A site makes a QOS for a LimitFactor, so the default one is taken to have none. */
 static const char *
-doubt_in_words(const Site *site, const Choice *choice, const Meter *meter)
+doubt_in_words(const Site *site, const PartitionChoice *choice, const LimitCounter *counter)
 {
-	if (!site->lacks_limit_factors || !meter_takes_limit_factor(meter) || choice->qos == NULL ||
+	if (!site->lacks_limit_factors || !counter_takes_limit_factor(counter) || choice->qos == NULL ||
 		span_is(span_of(choice->qos->name), DEFAULT_QOS))
 		return "";
 	return psprintf(
@@ -73,7 +73,7 @@ doubt_in_words(const Site *site, const Choice *choice, const Meter *meter)
 }
 
 const char *
-breach_in_words(const Site *site, const Choice *choice, Breach breach)
+breach_in_words(const Site *site, const PartitionChoice *choice, Breach breach)
 {
-	return psprintf("%s%s", explain_limit(breach), doubt_in_words(site, choice, breach.meter));
+	return psprintf("%s%s", explain_limit(breach), doubt_in_words(site, choice, breach.counter));
 }

@@ -5,6 +5,6 @@
 #include "sim/nodes/node_job.h"
 
 /* At the site's origin. */
-extern const char *breach_in_words(const Site *site, const Choice *choice, Breach breach);
+extern const char *breach_in_words(const Site *site, const PartitionChoice *choice, Breach breach);
 
 #endif

@@ -20,12 +20,12 @@ unknown_shares(const Site *site)
 
 	for (int i = 0; i < site->set->stored->shared_counts[SHARED_SHARE]; i++)
 	{
-		Strings line = site->shares[i].line;
+		Strings lineage = site->shares[i].lineage;
 
 		CHECK_FOR_INTERRUPTS();
-		for (int level = 0; level < line.count; level++)
+		for (int level = 0; level < lineage.count; level++)
 		{
-			const NameEntry *entry = name_table_find(limits, span_of(line.items[level]));
+			const NameEntry *entry = name_table_find(limits, span_of(lineage.items[level]));
 
 			if (entry)
 				has_jobs[entry->id] = true;

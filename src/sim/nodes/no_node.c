@@ -1,7 +1,7 @@
 #include "sim/nodes/no_node.h"
 
 #include "resource/job_fit.h"
-#include "sim/nodes/takes.h"
+#include "sim/nodes/partition_ask.h"
 #include "sim/nodes/words.h"
 
 struct NoNodeCache
@@ -47,7 +47,7 @@ pool_of(NoNodeCache *cache, const Partition *partition)
 }
 
 static const char *
-down_in_words(const Cluster *cluster, const Ask *ask)
+down_in_words(const Cluster *cluster, const NodeAsk *ask)
 {
 	FewNames down = {0};
 
@@ -64,7 +64,7 @@ down_in_words(const Cluster *cluster, const Ask *ask)
 }
 
 static const char *
-explain(NoNodeCache *cache, const NodeJob *job, const Choice *choice)
+explain(NoNodeCache *cache, const NodeJob *job, const PartitionChoice *choice)
 {
 	Cluster *cluster = cache->site->cluster;
 	const char *partition = choice->partition->settings.name;
@@ -76,15 +76,15 @@ explain(NoNodeCache *cache, const NodeJob *job, const Choice *choice)
 							named.items[i]);
 
 	Resources request = node_job_request(job);
-	Ask with_all =
-		takes_ask(cache->site, job, &request, (Conditions){choice->partition, .even_if_down = true},
-				  CurrentMemoryContext);
+	NodeAsk with_all =
+		partition_ask(cache->site, job, &request,
+					  (Conditions){choice->partition, .even_if_down = true}, CurrentMemoryContext);
 
 	if (ask_is_possible(cluster, &with_all))
 		return down_in_words(cluster, &with_all);
 
 	Span details = cache->site->set->shared[SHARED_DETAILS][job->stored->shared[SHARED_DETAILS]];
-	Resources taken = takes_request(job, choice->partition);
+	Resources taken = partition_request(job, choice->partition);
 	JobAsk ask = job_ask(&taken, (Span){0}, json_parse_argument(details.data, "details"));
 
 	ask.partitions.count = 0;
@@ -99,7 +99,7 @@ explain(NoNodeCache *cache, const NodeJob *job, const Choice *choice)
 }
 
 const char *
-no_node_in_words(NoNodeCache *cache, const NodeJob *job, const Choice *choice)
+no_node_in_words(NoNodeCache *cache, const NodeJob *job, const PartitionChoice *choice)
 {
 	const void *key[] = {job->request, job->details, choice->partition};
 

@@ -7,6 +7,7 @@
 typedef struct NoNodeCache NoNodeCache;
 
 extern NoNodeCache *no_node_cache(const Site *site);
-extern const char *no_node_in_words(NoNodeCache *cache, const NodeJob *job, const Choice *choice);
+extern const char *no_node_in_words(NoNodeCache *cache, const NodeJob *job,
+									const PartitionChoice *choice);
 
 #endif

@@ -28,15 +28,15 @@ node_job_request(const NodeJob *job)
 }
 
 Resources
-node_job_held(const Site *site, const NodeJob *job, const Grant *grants)
+node_job_held(const Site *site, const NodeJob *job, const Allotment *allotments)
 {
 	Resources request = node_job_request(job), held = {0};
 
-	if (grants == NULL)
+	if (allotments == NULL)
 		return request;
-	for (const Grant *grant = grants; grant; grant = grant->next)
-		grant_add_to(&held, site->cluster, grant, grant->nodes);
-	*resources_place(&held, "node") = (int64) grants_node_count(grants) * MILLI;
+	for (const Allotment *allotment = allotments; allotment; allotment = allotment->next)
+		allotment_add_to(&held, site->cluster, allotment, allotment->nodes);
+	*resources_place(&held, "node") = (int64) allotments_node_count(allotments) * MILLI;
 	if (!site->settings.counts_memory)
 		held.core[RESOURCE_MEMORY] = request.core[RESOURCE_MEMORY];
 	for (int i = 0; i < request.named.count; i++)

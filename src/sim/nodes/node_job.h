@@ -38,46 +38,46 @@ typedef struct Shortfall
 } Shortfall;
 
 /* One way in which a job could start. */
-typedef struct Choice
+typedef struct PartitionChoice
 {
 	const Partition *partition;
 	const char *partition_name; /* as the job or the options have it, or NULL */
 	const QosSettings *qos;		/* that it would run in; NULL if the options lack it */
 	const char *qos_name;		/* only while the choice is made; NULL if it names none */
 	bool is_never_booked;		/* its QOS has NoReserve */
-	Ask ask;
-	int64 duration;		  /* its time limit here */
-	int64 time_min;		  /* with which it may be backfilled; 0 for none */
-	int64 kept_out_until; /* by reservations, as far as is known */
-	Reason barrier;		  /* why it can never start here, if so */
-	const char *refusal;  /* the partition's or the reservation's, as a sentence */
-	const Checks *checks; /* NULL if it is under no limit */
-	double *amounts;	  /* by check */
-	double terms[TERMS];  /* of its priority, with their weights */
+	NodeAsk ask;
+	int64 duration;			   /* its time limit here */
+	int64 time_min;			   /* with which it may be backfilled; 0 for none */
+	int64 kept_out_until;	   /* by reservations, as far as is known */
+	Reason barrier;			   /* why it can never start here, if so */
+	const char *refusal;	   /* the partition's or the reservation's, as a sentence */
+	const LimitChecks *checks; /* NULL if it is under no limit */
+	double *amounts;		   /* by check */
+	double terms[TERMS];	   /* of its priority, with their weights */
 	double tres_term;
 	int64 priority;
 	const struct PreemptRule *preempts; /* its own, if it may pre-empt others here */
 	Shortfall shortfall;
-	struct LineFile *file; /* of its entry in the line */
-} Choice;
+	struct LineSection *section; /* of its entry in the line */
+} PartitionChoice;
 
 static inline int64
-choice_least_time(const Choice *choice)
+choice_least_time(const PartitionChoice *choice)
 {
 	return choice->time_min > 0 ? Min(choice->time_min, choice->duration) : choice->duration;
 }
 
 /* Whether it would exceed a limit even if nothing else ran. */
 static inline bool
-choice_exceeds_limit_alone(const Choice *choice)
+choice_exceeds_limit_alone(const PartitionChoice *choice)
 {
-	return choice->checks && checks_breach_alone(choice->checks, choice->amounts).meter;
+	return choice->checks && checks_breach_alone(choice->checks, choice->amounts).counter;
 }
 
 typedef enum Stage
 {
 	STAGE_QUEUED,
-	STAGE_BOOKED,	/* it waits, and holds its grants for later */
+	STAGE_BOOKED,	/* it waits, and holds its allotments for later */
 	STAGE_LEFT_OUT, /* it can never start, or the run does not follow it */
 	STAGE_RUNNING,	/* or over */
 } Stage;
@@ -100,23 +100,23 @@ typedef struct NodeJob
 	/* The rest is a run's. */
 	Stage stage;
 	Task *task;
-	Choice *choices;
+	PartitionChoice *choices;
 	int choice_count;
-	const Choice *chosen; /* in which it runs, or is booked */
-	Grant *grants;
+	const PartitionChoice *chosen; /* in which it runs, or is booked */
+	Allotment *allotments;
 	const LicenceAsk *licences; /* NULL if it needs none */
 	int licence_taken;			/* as it runs, or is booked */
 	double *charged;			/* by check of the chosen one */
-	Breach refused;				/* by a limit that only its grants showed to be too small */
+	Breach refused;				/* by a limit that only its allotments showed to be too small */
 	int64 start;
 	int64 last_visit;			/* the pass that has dealt with it last */
 	const char *partition_name; /* these two are those with which it started */
 	int64 priority;
-	struct Gate *own_gate;	 /* of its id; these three are NULL unless the set is linked */
-	struct Gate *array_gate; /* NULL if it is no task */
-	struct Gate **after;	 /* that it depends on, as many as its details name */
-	bool was_tried;			 /* for backfilling */
-	bool yielded_limit;		 /* then, to a booked job */
+	struct NamedJobs *runs;	  /* of its id; these three are NULL unless the set is linked */
+	struct NamedJobs *array;  /* NULL if it is no task */
+	struct NamedJobs **after; /* that it depends on, as many as its details name */
+	bool was_tried;			  /* for backfilling */
+	bool yielded_limit;		  /* then, to a booked job */
 	bool yielded_licence;
 	bool backfilled;
 	bool watched; /* the run may stop once all such have started */
@@ -133,8 +133,8 @@ typedef struct NodeJob
 } NodeJob;
 
 #define for_each_choice(each, of_job)                                                              \
-	for (Choice * (each) = (of_job)->choices; (each) < (of_job)->choices + (of_job)->choice_count; \
-		 (each)++)
+	for (PartitionChoice * (each) = (of_job)->choices;                                             \
+		 (each) < (of_job)->choices + (of_job)->choice_count; (each)++)
 
 /* For a job that is to run to its limit. */
 #define WHOLE_LIMIT PG_INT32_MAX
@@ -158,10 +158,10 @@ extern NodeJob node_job_new(const Site *site, const StoredJob *stored, int32 num
 /* Nothing if it has none. This allocates. */
 extern Resources node_job_request(const NodeJob *job);
 
-/* The same with what it was granted in the place of what it asked of nodes. */
-extern Resources node_job_held(const Site *site, const NodeJob *job, const Grant *grants);
+/* The same with what it was allotted in the place of what it asked of nodes. */
+extern Resources node_job_held(const Site *site, const NodeJob *job, const Allotment *allotments);
 
-/* How choices are made (choices.c). */
+/* How choices are made (partition_choices.c). */
 typedef enum ChoicesFor
 {
 	TO_WAIT,
@@ -173,6 +173,6 @@ extern void choices_make(Site *site, NodeJob *job, ChoicesFor purpose);
 extern void choices_free(NodeJob *job);
 
 /* The job's in that choice's partition: the best of its QOS, as Slurm shows it. */
-extern int64 choice_best_priority(const NodeJob *job, const Choice *choice);
+extern int64 choice_best_priority(const NodeJob *job, const PartitionChoice *choice);
 
 #endif

@@ -32,7 +32,7 @@ note_what_is_free(Nodes *nodes, NodeState *node)
 }
 
 static Device *
-add_device(NodeState *node, int slot, int64 free, Grant *hold)
+add_device(NodeState *node, int slot, int64 free, Allotment *hold)
 {
 	Device *device = palloc(sizeof(Device));
 
@@ -112,7 +112,7 @@ hold_the_same(const NodeState *a, const NodeState *b)
 	if (a->changes.count != b->changes.count)
 		return false;
 	for (int i = 0; i < a->changes.count; i++)
-		if (a->changes.items[i].grant != b->changes.items[i].grant)
+		if (a->changes.items[i].allotment != b->changes.items[i].allotment)
 			return false;
 	return true;
 }
@@ -137,17 +137,17 @@ join_before(Nodes *nodes, int number)
 }
 
 static void
-cut_around(Nodes *nodes, const Grant *grant)
+cut_around(Nodes *nodes, const Allotment *allotment)
 {
-	cut_before(nodes, grant->first);
-	cut_before(nodes, grant->first + grant->nodes);
+	cut_before(nodes, allotment->first);
+	cut_before(nodes, allotment->first + allotment->nodes);
 }
 
 static void
-join_around(Nodes *nodes, const Grant *grant)
+join_around(Nodes *nodes, const Allotment *allotment)
 {
-	join_before(nodes, grant->first + grant->nodes);
-	join_before(nodes, grant->first);
+	join_before(nodes, allotment->first + allotment->nodes);
+	join_before(nodes, allotment->first);
 }
 
 /* Just past the changes up to and at that time. It bisects without a branch. */
@@ -170,58 +170,58 @@ add_change(NodeState *node, Change change)
 }
 
 static void
-remove_change(NodeState *node, int64 time, const Grant *grant)
+remove_change(NodeState *node, int64 time, const Allotment *allotment)
 {
 	int position = change_position(node, time) - 1;
 
-	while (node->changes.items[position].grant != grant)
+	while (node->changes.items[position].allotment != allotment)
 		position--;
 	vector_remove(node->changes, position);
 }
 
 void
-nodes_book(Nodes *nodes, const Grant *grants, int64 start, int64 end)
+nodes_book(Nodes *nodes, const Allotment *allotments, int64 start, int64 end)
 {
 	nodes->latest = Max(nodes->latest, end);
-	for (const Grant *grant = grants; grant; grant = grant->next)
+	for (const Allotment *allotment = allotments; allotment; allotment = allotment->next)
 	{
-		cut_around(nodes, grant);
-		for_each_block(node, nodes, grant)
+		cut_around(nodes, allotment);
+		for_each_block(node, nodes, allotment)
 		{
-			add_change(node, (Change){start, grant, false});
-			add_change(node, (Change){end, grant, true});
+			add_change(node, (Change){start, allotment, false});
+			add_change(node, (Change){end, allotment, true});
 			node->bookings++;
 		}
 	}
 }
 
 void
-nodes_unbook(Nodes *nodes, const Grant *grants, int64 start, int64 end)
+nodes_unbook(Nodes *nodes, const Allotment *allotments, int64 start, int64 end)
 {
-	for (const Grant *grant = grants; grant; grant = grant->next)
+	for (const Allotment *allotment = allotments; allotment; allotment = allotment->next)
 	{
-		for_each_block(node, nodes, grant)
+		for_each_block(node, nodes, allotment)
 		{
-			remove_change(node, start, grant);
-			remove_change(node, end, grant);
+			remove_change(node, start, allotment);
+			remove_change(node, end, allotment);
 			node->bookings--;
 		}
-		join_around(nodes, grant);
+		join_around(nodes, allotment);
 	}
 }
 
 static void
-hold(NodeState *node, const Grant *grant, int64 end)
+hold(NodeState *node, const Allotment *allotment, int64 end)
 {
-	grant_apply(node->free, node->shape->width, grant, false);
-	add_change(node, (Change){end, grant, true});
+	allotment_apply(node->free, node->shape->width, allotment, false);
+	add_change(node, (Change){end, allotment, true});
 }
 
 static void
-give_back(NodeState *node, const Grant *grant, int64 end)
+give_back(NodeState *node, const Allotment *allotment, int64 end)
 {
-	grant_apply(node->free, node->shape->width, grant, true);
-	remove_change(node, end, grant);
+	allotment_apply(node->free, node->shape->width, allotment, true);
+	remove_change(node, end, allotment);
 }
 
 /* After its jobs have changed: it holds its GPU until the last ends, or is gone. */
@@ -250,53 +250,53 @@ settle_device(NodeState *node, Device *device)
 	pfree(device);
 }
 
-/* A grant that has a whole GPU for its fraction hands that to a new device. */
+/* An allotment that has a whole GPU for its fraction hands that to a new device. */
 static void
-join_device(Nodes *nodes, Grant *grant, int64 end)
+join_device(Nodes *nodes, Allotment *allotment, int64 end)
 {
-	NodeState *node = &nodes->states[grant->first];
+	NodeState *node = &nodes->states[allotment->first];
 
-	if (grant->device == NULL)
+	if (allotment->device == NULL)
 	{
-		Grant *whole = grant_of_nothing(nodes->cluster, grant->first);
+		Allotment *whole = allotment_of_nothing(nodes->cluster, allotment->first);
 
-		whole->amounts[grant->fraction_slot] = MILLI;
-		grant->amounts[grant->fraction_slot] -= MILLI;
-		grant->device = add_device(node, grant->fraction_slot, MILLI, whole);
+		whole->amounts[allotment->fraction_slot] = MILLI;
+		allotment->amounts[allotment->fraction_slot] -= MILLI;
+		allotment->device = add_device(node, allotment->fraction_slot, MILLI, whole);
 	}
-	grant->device->free -= grant->fraction;
-	*vector_push(grant->device->ends) = end;
-	settle_device(node, grant->device);
+	allotment->device->free -= allotment->fraction;
+	*vector_push(allotment->device->ends) = end;
+	settle_device(node, allotment->device);
 }
 
-/* The grant then has a whole GPU for its fraction again, as before it joined. */
+/* The allotment then has a whole GPU for its fraction again, as before it joined. */
 static void
-leave_device(NodeState *node, Grant *grant, int64 end)
+leave_device(NodeState *node, Allotment *allotment, int64 end)
 {
-	Device *device = grant->device;
+	Device *device = allotment->device;
 	int position = 0;
 
 	while (device->ends.items[position] != end)
 		position++;
 	vector_remove(device->ends, position);
-	device->free += grant->fraction;
+	device->free += allotment->fraction;
 	settle_device(node, device);
-	grant->device = NULL;
-	grant->amounts[grant->fraction_slot] += MILLI;
+	allotment->device = NULL;
+	allotment->amounts[allotment->fraction_slot] += MILLI;
 }
 
 void
-nodes_occupy(Nodes *nodes, Grant *grants, int64 end)
+nodes_occupy(Nodes *nodes, Allotment *allotments, int64 end)
 {
 	nodes->latest = Max(nodes->latest, end);
-	for (Grant *grant = grants; grant; grant = grant->next)
+	for (Allotment *allotment = allotments; allotment; allotment = allotment->next)
 	{
-		cut_around(nodes, grant);
-		if (grant->fraction > 0)
-			join_device(nodes, grant, end);
-		for_each_block(node, nodes, grant)
+		cut_around(nodes, allotment);
+		if (allotment->fraction > 0)
+			join_device(nodes, allotment, end);
+		for_each_block(node, nodes, allotment)
 		{
-			hold(node, grant, end);
+			hold(node, allotment, end);
 			note_what_is_free(nodes, node);
 		}
 	}
@@ -311,18 +311,18 @@ note_freed(Nodes *nodes, Reach reach)
 }
 
 void
-nodes_vacate(Nodes *nodes, Grant *grants, int64 end)
+nodes_vacate(Nodes *nodes, Allotment *allotments, int64 end)
 {
-	for (Grant *grant = grants; grant; grant = grant->next)
+	for (Allotment *allotment = allotments; allotment; allotment = allotment->next)
 	{
-		for_each_block(node, nodes, grant)
+		for_each_block(node, nodes, allotment)
 		{
-			give_back(node, grant, end);
-			if (grant->fraction > 0)
-				leave_device(node, grant, end);
+			give_back(node, allotment, end);
+			if (allotment->fraction > 0)
+				leave_device(node, allotment, end);
 			note_freed(nodes, note_what_is_free(nodes, node));
 		}
-		join_around(nodes, grant);
+		join_around(nodes, allotment);
 	}
 }
 
@@ -338,33 +338,33 @@ move_end_on_device(NodeState *node, Device *device, int64 from, int64 to)
 }
 
 void
-nodes_move_end(Nodes *nodes, const Grant *grants, int64 from, int64 to)
+nodes_move_end(Nodes *nodes, const Allotment *allotments, int64 from, int64 to)
 {
-	for (const Grant *grant = grants; grant; grant = grant->next)
-		for_each_block(node, nodes, grant)
+	for (const Allotment *allotment = allotments; allotment; allotment = allotment->next)
+		for_each_block(node, nodes, allotment)
 		{
-			remove_change(node, from, grant);
-			add_change(node, (Change){to, grant, true});
-			if (grant->device)
-				move_end_on_device(node, grant->device, from, to);
+			remove_change(node, from, allotment);
+			add_change(node, (Change){to, allotment, true});
+			if (allotment->device)
+				move_end_on_device(node, allotment->device, from, to);
 		}
 }
 
 /* Blocks may have joined while it was away. */
 void
-nodes_lend(Nodes *nodes, const Grant *grants, int64 end, bool is_lent)
+nodes_lend(Nodes *nodes, const Allotment *allotments, int64 end, bool is_lent)
 {
-	for (const Grant *grant = grants; grant; grant = grant->next)
+	for (const Allotment *allotment = allotments; allotment; allotment = allotment->next)
 	{
-		cut_around(nodes, grant);
-		if (grant->device)
-			grant->device->free += is_lent ? grant->fraction : -grant->fraction;
-		for_each_block(node, nodes, grant)
+		cut_around(nodes, allotment);
+		if (allotment->device)
+			allotment->device->free += is_lent ? allotment->fraction : -allotment->fraction;
+		for_each_block(node, nodes, allotment)
 		{
 			if (is_lent)
-				give_back(node, grant, end);
+				give_back(node, allotment, end);
 			else
-				hold(node, grant, end);
+				hold(node, allotment, end);
 			note_what_is_free(nodes, node);
 		}
 	}

@@ -2,22 +2,22 @@
 
 /* How many more nodes it allows. */
 static int
-slack_of(const Check *check)
+slack_of(const LimitCheck *check)
 {
-	return (int) fmin(fmax(check->allowed - check->meter->used, 0) / MILLI, MAX_POOL_NODES);
+	return (int) fmin(fmax(check->allowed - check->counter->used, 0) / MILLI, MAX_POOL_NODES);
 }
 
 /* Of the limits on nodes that count any; or NULL. */
-static const Check *
-tightest_check(const Checks *checks)
+static const LimitCheck *
+tightest_check(const LimitChecks *checks)
 {
-	const Check *tightest = NULL;
+	const LimitCheck *tightest = NULL;
 
 	for (int i = 0; checks && i < checks->count; i++)
 	{
-		const Check *check = &checks->items[i];
+		const LimitCheck *check = &checks->items[i];
 
-		if (check->enforced && check->meter->nodes.count > 0 &&
+		if (check->enforced && check->counter->nodes.count > 0 &&
 			(tightest == NULL || slack_of(check) < slack_of(tightest)))
 			tightest = check;
 	}
@@ -25,13 +25,13 @@ tightest_check(const Checks *checks)
 }
 
 static int
-count_with_room(const Meter *meter, const Nodes *nodes, const Ask *ask)
+count_with_room(const LimitCounter *counter, const Nodes *nodes, const NodeAsk *ask)
 {
 	int count = 0;
 
-	for (int i = 0; i < meter->nodes.count; i++)
+	for (int i = 0; i < counter->nodes.count; i++)
 	{
-		int number = meter->nodes.items[i].node;
+		int number = counter->nodes.items[i].node;
 		const NodeState *node = nodes_state(nodes, number);
 
 		count +=
@@ -48,67 +48,67 @@ admit(uint64 *barred, int node, const uint64 *withdrawn)
 }
 
 /* The counted nodes alone; else with as many others as are allowed, of those that it would get anyway. */
-static Grant *
-search_within(Search *search, const Nodes *nodes, const Choice *choice, const Check *check,
-			  int64 duration, const uint64 *withdrawn)
+static Allotment *
+search_within(Search *search, const Nodes *nodes, const PartitionChoice *choice,
+			  const LimitCheck *check, int64 duration, const uint64 *withdrawn)
 {
-	const Meter *meter = check->meter;
+	const LimitCounter *counter = check->counter;
 	uint64 *barred = node_bits_all(nodes->cluster->count);
 	int slack = slack_of(check);
 
-	for (int i = 0; i < meter->nodes.count; i++)
-		admit(barred, meter->nodes.items[i].node, withdrawn);
+	for (int i = 0; i < counter->nodes.count; i++)
+		admit(barred, counter->nodes.items[i].node, withdrawn);
 
-	Grant *grants = search_now(search, &choice->ask, duration, barred);
+	Allotment *allotments = search_now(search, &choice->ask, duration, barred);
 
-	if (grants == NULL && slack > 0)
+	if (allotments == NULL && slack > 0)
 	{
-		Grant *anywhere = search_now(search, &choice->ask, duration, withdrawn);
+		Allotment *anywhere = search_now(search, &choice->ask, duration, withdrawn);
 
-		for_each_granted(node, grant, anywhere)
+		for_each_allotted(node, allotment, anywhere)
 			if (slack > 0 && node_is_in(barred, node))
 			{
 				admit(barred, node, withdrawn);
 				slack--;
 			}
-		grants = anywhere ? search_now(search, &choice->ask, duration, barred) : NULL;
-		grants_free(anywhere);
+		allotments = anywhere ? search_now(search, &choice->ask, duration, barred) : NULL;
+		allotments_free(anywhere);
 	}
 	pfree(barred);
-	return grants;
+	return allotments;
 }
 
-Grant *
-search_own_first(Search *search, const Nodes *nodes, const Choice *choice, int64 duration,
+Allotment *
+search_own_first(Search *search, const Nodes *nodes, const PartitionChoice *choice, int64 duration,
 				 const uint64 *withdrawn)
 {
-	const Check *check = tightest_check(choice->checks);
-	Grant *grants = NULL;
+	const LimitCheck *check = tightest_check(choice->checks);
+	Allotment *allotments = NULL;
 
-	if (check && count_with_room(check->meter, nodes, &choice->ask) > 0)
-		grants = search_within(search, nodes, choice, check, duration, withdrawn);
-	return grants ? grants : search_now(search, &choice->ask, duration, withdrawn);
+	if (check && count_with_room(check->counter, nodes, &choice->ask) > 0)
+		allotments = search_within(search, nodes, choice, check, duration, withdrawn);
+	return allotments ? allotments : search_now(search, &choice->ask, duration, withdrawn);
 }
 
 Breach
-breach_on_own_nodes(Search *search, const Nodes *nodes, const Choice *choice)
+breach_on_own_nodes(Search *search, const Nodes *nodes, const PartitionChoice *choice)
 {
-	const Checks *checks = choice->checks;
-	const Check *check = tightest_check(checks);
+	const LimitChecks *checks = choice->checks;
+	const LimitCheck *check = tightest_check(checks);
 	Breach alone = checks_breach_alone(checks, choice->amounts);
-	Grant *grants = NULL;
+	Allotment *allotments = NULL;
 
-	if (alone.meter)
+	if (alone.counter)
 		return alone;
-	if (check && count_with_room(check->meter, nodes, &choice->ask) >=
+	if (check && count_with_room(check->counter, nodes, &choice->ask) >=
 					 Max(choice->ask.min_nodes - slack_of(check), 1))
 	{
 		search_forget(search);
-		grants = search_within(search, nodes, choice, check, 0, NULL);
+		allotments = search_within(search, nodes, choice, check, 0, NULL);
 	}
 
-	Breach breach = checks_breach_on(checks, choice->amounts, grants, nodes->now);
+	Breach breach = checks_breach_on(checks, choice->amounts, allotments, nodes->now);
 
-	grants_free(grants);
+	allotments_free(allotments);
 	return breach;
 }

@@ -6,10 +6,12 @@
 #include "sim/nodes/search.h"
 
 /* As search_now, but under such a limit the nodes that are counted come first. */
-extern Grant *search_own_first(Search *search, const Nodes *nodes, const Choice *choice,
-							   int64 duration, const uint64 *withdrawn);
+extern Allotment *search_own_first(Search *search, const Nodes *nodes,
+								   const PartitionChoice *choice, int64 duration,
+								   const uint64 *withdrawn);
 
 /* For a choice that would exceed such a limit on new nodes: what it exceeds on those that it could have now. */
-extern Breach breach_on_own_nodes(Search *search, const Nodes *nodes, const Choice *choice);
+extern Breach breach_on_own_nodes(Search *search, const Nodes *nodes,
+								  const PartitionChoice *choice);
 
 #endif

@@ -68,11 +68,11 @@ note_emptied(Run *run, Closed *closed, const NodeJob *job)
 
 /* For a job that has found no room. One that reservations keep out holds nobody up. */
 static void
-close_lane(Run *run, Closed *closed, Choice *choice)
+close_lane(Run *run, Closed *closed, PartitionChoice *choice)
 {
 	int64 *closed_in = passes_of(run)->closed_in;
 	const Reservation *own = choice->ask.reservation;
-	bool is_kept_out = run->diary && diary_keeps_out(run, choice);
+	bool is_kept_out = run->kept_out && reservations_keep_out(run, choice);
 
 	if (own)
 		closed_in[lane_of(run, choice)] = is_kept_out ? 0 : run->passes;
@@ -96,7 +96,7 @@ start_from_front(Run *run, Closed *closed, bool one)
 	Passes *passes = passes_of(run);
 	LinePlace place = {&run->line};
 
-	for (Entry *entry = line_next(&place); entry; entry = line_next(&place))
+	for (LineEntry *entry = line_next(&place); entry; entry = line_next(&place))
 	{
 		if (are_all_closed(run, closed))
 			break;
@@ -111,23 +111,24 @@ start_from_front(Run *run, Closed *closed, bool one)
 			continue;
 		}
 
-		Choice *choice = entry->choice;
+		PartitionChoice *choice = entry->choice;
 
 		if (note_if_kept_out(run, entry) ||
 			(choice->ask.reservation && passes->closed_in[lane_of(run, choice)] == run->passes))
 			continue;
 
 		const uint64 *withdrawn = closed->count > 0 ? passes->withdrawn : NULL;
-		Grant *grants = NULL;
+		Allotment *allotments = NULL;
 
 		CHECK_FOR_INTERRUPTS();
 		if (!has_still_no_room(entry, passes->scans, &run->nodes->freed))
-			grants = search_own_first(run->search, run->nodes, choice, choice->duration, withdrawn);
-		if (grants == NULL && choice->preempts)
-			grants = preempt_for(run, entry->job, choice, choice->duration, withdrawn);
-		if (grants == NULL)
+			allotments =
+				search_own_first(run->search, run->nodes, choice, choice->duration, withdrawn);
+		if (allotments == NULL && choice->preempts)
+			allotments = preempt_for(run, entry->job, choice, choice->duration, withdrawn);
+		if (allotments == NULL)
 			close_lane(run, closed, choice);
-		else if (run_start(run, entry->job, choice, grants, false))
+		else if (run_start(run, entry->job, choice, allotments, false))
 		{
 			note_emptied(run, closed, entry->job);
 			if (entry_is_gone(entry) && one)
@@ -161,7 +162,7 @@ run_pass(Run *run)
 
 	/* A job that waits alone may yet fit with a shorter limit. */
 	bool may_help = run->line.waiting > 1 || run->line.busy_partitions > 1 ||
-					(run->diary && run->line.waiting > 0);
+					(run->kept_out && run->line.waiting > 0);
 
 	if (run->site->settings.policy != POLICY_FCFS && may_help)
 		backfill_if_due(run);
@@ -176,7 +177,7 @@ first_pass(Run *run)
 		before = run->line.waiting;
 		run_pass(run);
 	}
-	diary_set_alarm(run, NULL);
+	kept_out_set_alarm(run, NULL);
 }
 
 static bool
@@ -214,7 +215,7 @@ due(Engine *engine, Task *task)
 	}
 	else
 		try_job(run, node_job_of(task));
-	diary_set_alarm(run, task);
+	kept_out_set_alarm(run, task);
 }
 
 static void
@@ -230,9 +231,9 @@ terminated(Engine *engine, Task *task)
 	Run *run = run_of(engine);
 
 	if (task->job->runtime < task->prediction)
-		bookings_note_release(passes_of(run)->bookings, node_job_of(task)->grants);
+		bookings_note_release(passes_of(run)->bookings, node_job_of(task)->allotments);
 	run_pass(run);
-	diary_set_alarm(run, task);
+	kept_out_set_alarm(run, task);
 }
 
 const NodeScheduler pass_scheduler = {{submitted, due, terminated}, first_pass};

@@ -11,12 +11,12 @@
 #define FAIRSHARE_SIM_NODES_PASSES_H
 
 #include "sim/nodes/bookings.h"
-#include "sim/nodes/diary.h"
+#include "sim/nodes/kept_out.h"
 
 /* A job that sjbf tries once the walk along the line is over. */
 typedef struct Shortlisted
 {
-	Entry *entry;
+	LineEntry *entry;
 	int turn; /* on that walk */
 } Shortlisted;
 
@@ -49,7 +49,7 @@ extern void backfill_if_due(Run *run);
 
 /* Whether it lacks at most room. If not, the walk passes all that is stopped for the same reason. */
 static inline bool
-is_ready_or_skip(Run *run, LinePlace *place, Entry *entry)
+is_ready_or_skip(Run *run, LinePlace *place, LineEntry *entry)
 {
 	if (entry_is_gone(entry))
 		return false;
@@ -62,16 +62,16 @@ is_ready_or_skip(Run *run, LinePlace *place, Entry *entry)
 }
 
 static inline bool
-awaits_licences(const Run *run, const Entry *entry)
+awaits_licences(const Run *run, const LineEntry *entry)
 {
 	return entry->job && run_awaits_licences(run, entry->job, entry->choice);
 }
 
 /* Whether reservations are known to keep it out. If so, later walks see that from the entry alone. */
 static inline bool
-note_if_kept_out(const Run *run, Entry *entry)
+note_if_kept_out(const Run *run, LineEntry *entry)
 {
-	if (!choice_is_kept_out(run, entry->choice))
+	if (!is_known_kept_out(run, entry->choice))
 		return false;
 	if (entry->choice->ask.reservation == NULL)
 		entry->kept_out_until = entry->choice->kept_out_until;
@@ -80,7 +80,7 @@ note_if_kept_out(const Run *run, Entry *entry)
 
 /* It had none at that scan, and no node that was released since has enough. */
 static inline bool
-has_still_no_room(const Entry *entry, int64 scan, const Reach *freed)
+has_still_no_room(const LineEntry *entry, int64 scan, const Reach *freed)
 {
 	return entry->no_room_at == scan && !reach_covers(freed, &entry->least);
 }

@@ -3,7 +3,7 @@
 typedef struct Picking
 {
 	const Cluster *cluster;
-	const Ask *ask;
+	const NodeAsk *ask;
 	Candidate *candidates;
 	int count;
 	int turns;	 /* the candidates that are picked */
@@ -37,7 +37,7 @@ wants_more(const Picking *picking)
 static void
 take(Picking *picking, Candidate *candidate)
 {
-	const Ask *ask = picking->ask;
+	const NodeAsk *ask = picking->ask;
 	int64 wanted = 1;
 
 	if (candidate->nodes > 1)
@@ -68,7 +68,7 @@ compare_numbers(const void *a, const void *b)
 static bool
 take_required(Picking *picking)
 {
-	const Ask *ask = picking->ask;
+	const NodeAsk *ask = picking->ask;
 
 	picking->turns = picking->taken = 0;
 	picking->tasks = ask->tasks;
@@ -234,7 +234,7 @@ deal_tasks(Picking *picking)
 
 /* The nodes that the job names go first. */
 int
-pick_nodes(const Cluster *cluster, const Ask *ask, Candidate *candidates, int count)
+pick_nodes(const Cluster *cluster, const NodeAsk *ask, Candidate *candidates, int count)
 {
 	Picking picking = {cluster, ask, candidates, count};
 

@@ -2,7 +2,7 @@
 #ifndef FAIRSHARE_SIM_NODES_PICK_H
 #define FAIRSHARE_SIM_NODES_PICK_H
 
-#include "sim/nodes/ask.h"
+#include "sim/nodes/node_ask.h"
 
 /* Like nodes in a row, with the same room. For a job that names nodes, each stands alone. */
 typedef struct Candidate
@@ -22,6 +22,6 @@ typedef struct Candidate
  * The candidates come in the order that the strategy prefers; for Slurm's, that of the nodes. The picked
  * ones are moved to the front, in the order of the nodes. Returns their number, or 0 if they do not suffice.
  */
-extern int pick_nodes(const Cluster *cluster, const Ask *ask, Candidate *candidates, int count);
+extern int pick_nodes(const Cluster *cluster, const NodeAsk *ask, Candidate *candidates, int count);
 
 #endif

@@ -19,18 +19,18 @@ const char *const reason_names[] = {
 
 /* As far as the present: the order, who starts, and why the others wait. */
 static JobPlan
-plan_now(const Moment *moment, Run *run, bool explains)
+plan_now(const QueueState *state, Run *run, bool explains)
 {
-	JobPlan plan = {new_array(PlanRow, moment->count - moment->running)};
-	bool *listed = new_array(bool, moment->count);
+	JobPlan plan = {new_array(PlanRow, state->count - state->running)};
+	bool *listed = new_array(bool, state->count);
 
 	line_foreach(entry, &run->line)
-		if (!listed[entry->job - moment->jobs] && !entry->choice->ask.is_attracted)
+		if (!listed[entry->job - state->jobs] && !entry->choice->ask.is_attracted)
 		{
-			listed[entry->job - moment->jobs] = true;
+			listed[entry->job - state->jobs] = true;
 			plan.rows[plan.count++] = (PlanRow){entry->job, entry->choice};
 		}
-	moment_first_pass(moment, run);
+	queue_state_first_pass(state, run);
 
 	for (PlanRow *row = plan.rows; row < plan.rows + plan.count; row++)
 	{
@@ -39,7 +39,7 @@ plan_now(const Moment *moment, Run *run, bool explains)
 			row->choice = row->job->chosen;
 	}
 	if (explains)
-		plan_explain(&plan, moment, run);
+		plan_explain(&plan, state, run);
 	for (PlanRow *row = plan.rows; row < plan.rows + plan.count; row++)
 	{
 		if (row->reason == REASON_RESOURCES && row->choice->preempts &&
@@ -56,7 +56,7 @@ plan_now(const Moment *moment, Run *run, bool explains)
 static bool
 is_wanted(const NodeJob *job)
 {
-	return (job->own_gate && job->own_gate->wanted) || (job->array_gate && job->array_gate->wanted);
+	return (job->runs && job->runs->wanted) || (job->array && job->array->wanted);
 }
 
 static void
@@ -107,14 +107,14 @@ fits_nowhere(const NodeJob *job)
 }
 
 JobPlan
-plan_make(const Moment *moment, bool explains)
+plan_make(const QueueState *state, bool explains)
 {
-	Run *run = moment_begin(moment);
+	Run *run = queue_state_begin(state);
 
 	run->keeps_order = true;
-	site_warn(moment->site);
+	site_warn(state->site);
 
-	JobPlan plan = plan_now(moment, run, explains);
+	JobPlan plan = plan_now(state, run, explains);
 
 	plan_narrow(&plan, run);
 	engine_run(&run->engine, NEVER);
@@ -126,7 +126,7 @@ plan_make(const Moment *moment, bool explains)
 		}
 		else
 			row->is_stuck = row->reason == REASON_HELD || row->exceeds_alone ||
-							fits_nowhere(row->job) || gate_dooming(row->job);
+							fits_nowhere(row->job) || dependency_dooming(row->job);
 	if (run->preemption)
 		plan_tell_victims(&plan, explains);
 	return plan;
@@ -138,10 +138,10 @@ plan_nodes(const Site *site, const PlanRow *row, int most)
 	StringInfoData names;
 	int count = 0;
 
-	if (plan_start(row) == NEVER || row->job->grants == NULL)
+	if (plan_start(row) == NEVER || row->job->allotments == NULL)
 		return NULL;
 	initStringInfo(&names);
-	for_each_granted(node, grant, row->job->grants)
+	for_each_allotted(node, allotment, row->job->allotments)
 		if (count++ < most)
 			appendStringInfo(&names, "%s%s", count > 1 ? "," : "", site->cluster->nodes[node].name);
 	if (count > most)

@@ -7,14 +7,14 @@
 #ifndef FAIRSHARE_SIM_NODES_PLAN_H
 #define FAIRSHARE_SIM_NODES_PLAN_H
 
-#include "sim/nodes/moment.h"
+#include "sim/nodes/queue_state.h"
 
 typedef struct PlanRow
 {
 	const NodeJob *job;
 
 	/* That is shown: the one that it starts in, or its most hopeful. It may be freed. */
-	const Choice *choice;
+	const PartitionChoice *choice;
 	const char *partition; /* these two are those with which it starts, if it does */
 	int64 priority;
 	bool starts_now;
@@ -40,10 +40,10 @@ typedef struct JobPlan
 	int count;
 } JobPlan;
 
-/* It uses the moment up. Without `explains` the rows have no reasons. */
-extern JobPlan plan_make(const Moment *moment, bool explains);
+/* It uses the state up. Without `explains` the rows have no reasons. */
+extern JobPlan plan_make(const QueueState *state, bool explains);
 
-/* NEVER if it has none. Otherwise its job has its grants too. */
+/* NEVER if it has none. Otherwise its job has its allotments too. */
 static inline int64
 plan_start(const PlanRow *row)
 {
@@ -66,7 +66,7 @@ extern const char *plan_detail(const Site *site, const PlanRow *row, const char 
 extern const char *const reason_names[];
 
 /* Give each row that waits its reason and its detail (reasons.c). */
-extern void plan_explain(const JobPlan *plan, const Moment *moment, Run *run);
+extern void plan_explain(const JobPlan *plan, const QueueState *state, Run *run);
 
 /* Once the run is over, give the rows their victims and say so (victim_words.c). */
 extern void plan_tell_victims(const JobPlan *plan, bool explains);

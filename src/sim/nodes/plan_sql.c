@@ -25,7 +25,7 @@ put_plan_row(Rows *rows, const Site *site, const PlanRow *row, int64 ordinal)
 	rows_put(rows, BoolGetDatum(row->starts_now), true);
 	rows_time(rows, site_time(site, plan_start(row)));
 	rows_time(rows, site_time(site, plan_end(row)));
-	rows_grants(rows, site->cluster, has_start ? job->grants : NULL);
+	rows_allotments(rows, site->cluster, has_start ? job->allotments : NULL);
 	rows_text(rows, reason_names[row->reason]);
 
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
@@ -44,8 +44,8 @@ schedule_plan(PG_FUNCTION_ARGS)
 	if (site == NULL)
 		return (Datum) 0;
 
-	Moment moment = moment_of(site);
-	JobPlan plan = plan_make(&moment, true);
+	QueueState state = queue_state_of(site);
+	JobPlan plan = plan_make(&state, true);
 
 	for (int i = 0; i < plan.count; i++)
 	{
@@ -56,7 +56,7 @@ schedule_plan(PG_FUNCTION_ARGS)
 }
 
 static void
-put_tres_terms(Rows *rows, const Site *site, const Entry *entry)
+put_tres_terms(Rows *rows, const Site *site, const LineEntry *entry)
 {
 	const NamedWeights *weights = &site->settings.priority.tres;
 	MemoryContext caller = MemoryContextSwitchTo(rows->context);
@@ -75,9 +75,10 @@ put_tres_terms(Rows *rows, const Site *site, const Entry *entry)
 
 /* A job with a list of QOS has a choice for each in a partition. */
 static bool
-is_best_in_partition(const NodeJob *job, const Choice *choice)
+is_best_in_partition(const NodeJob *job, const PartitionChoice *choice)
 {
-	for (const Choice *other = job->choices; other < job->choices + job->choice_count; other++)
+	for (const PartitionChoice *other = job->choices; other < job->choices + job->choice_count;
+		 other++)
 		if (other->partition == choice->partition && other->qos != choice->qos &&
 			(other->priority > choice->priority ||
 			 (other->priority == choice->priority && other < choice && !other->ask.is_attracted)))
@@ -97,8 +98,8 @@ schedule_priorities(PG_FUNCTION_ARGS)
 	if (site == NULL)
 		return (Datum) 0;
 
-	Moment moment = moment_of(site);
-	Run *run = moment_begin(&moment);
+	QueueState state = queue_state_of(site);
+	Run *run = queue_state_begin(&state);
 	bool has_terms = site->settings.priority.given;
 
 	site_warn_of(site, ODD_NO_SHARE);

@@ -7,28 +7,28 @@
 
 struct Postponing
 {
-	Moment moment;
+	QueueState state;
 	const Runtimes *runtimes;
-	Search *idle;	 /* on nodes without jobs; NULL without reservations */
-	NameTable gates; /* by id, a GateEnds */
+	Search *idle;			/* on nodes without jobs; NULL without reservations */
+	NameTable dependencies; /* by id, a KnownEnds */
 };
 
-typedef struct GateEnds
+typedef struct KnownEnds
 {
 	Band last;			/* of its jobs so far */
 	VECTOR(Band) tasks; /* of an array with a throttle: its waiting ones so far */
-} GateEnds;
+} KnownEnds;
 
 Postponing *
-postponing_new(const Moment *moment, const Runtimes *runtimes)
+postponing_new(const QueueState *state, const Runtimes *runtimes)
 {
 	Postponing *postponing = palloc(sizeof(Postponing));
-	const Site *site = moment->site;
+	const Site *site = state->site;
 
-	*postponing = (Postponing){moment_copy(moment), runtimes};
-	name_table_init(&postponing->gates, sizeof(GateEnds));
-	for (int i = 0; i < moment->running; i++)
-		postponing->moment.jobs[i].stage = STAGE_RUNNING;
+	*postponing = (Postponing){queue_state_copy(state), runtimes};
+	name_table_init(&postponing->dependencies, sizeof(KnownEnds));
+	for (int i = 0; i < state->running; i++)
+		postponing->state.jobs[i].stage = STAGE_RUNNING;
 	if (site->cluster->calendar == NULL)
 		return postponing;
 	calendar_move(site->cluster->calendar, site->origin);
@@ -36,11 +36,11 @@ postponing_new(const Moment *moment, const Runtimes *runtimes)
 	return postponing;
 }
 
-static GateEnds *
-ends_of(Postponing *postponing, const Gate *gate)
+static KnownEnds *
+ends_of(Postponing *postponing, const NamedJobs *named)
 {
-	return name_payload(&postponing->gates,
-						name_table_enter(&postponing->gates, span_of(gate->id)));
+	return name_payload(&postponing->dependencies,
+						name_table_enter(&postponing->dependencies, span_of(named->id)));
 }
 
 /* When its dependency is met, and a task as many before it as the throttle allows has ended. */
@@ -59,9 +59,9 @@ release_of(Postponing *postponing, const NodeJob *job, bool is_simulated)
 		else if (i == 0 || end->at[P50] < release.at[P50])
 			release = *end;
 	}
-	if (job->array_gate && details->throttle > 0 && !is_simulated)
+	if (job->array && details->throttle > 0 && !is_simulated)
 	{
-		const GateEnds *array = ends_of(postponing, job->array_gate);
+		const KnownEnds *array = ends_of(postponing, job->array);
 
 		if (array->tasks.count >= details->throttle)
 			band_no_sooner_than(&release,
@@ -74,7 +74,7 @@ release_of(Postponing *postponing, const NodeJob *job, bool is_simulated)
 static double
 admitted_from(const Postponing *postponing, NodeJob *job, double time)
 {
-	Site *site = postponing->moment.site;
+	Site *site = postponing->state.site;
 	int64 first = NEVER, start;
 
 	time = rint(fmin(time, FARTHEST));
@@ -87,12 +87,12 @@ admitted_from(const Postponing *postponing, NodeJob *job, double time)
 		if (choice->barrier != REASON_NONE)
 			continue;
 
-		Grant *grants = search_earliest_from(
+		Allotment *allotments = search_earliest_from(
 			postponing->idle, &choice->ask, choice_least_time(choice), (int64) time, first, &start);
 
-		if (grants)
+		if (allotments)
 			first = start;
-		grants_free(grants);
+		allotments_free(allotments);
 	}
 	return first == NEVER ? time : (double) first;
 }
@@ -106,7 +106,7 @@ postpone_waits(Postponing *postponing, const PlanRow *row, Band *band)
 	{
 		double wait = band->at[quantile];
 		double admitted =
-			admitted_from(postponing, &postponing->moment.jobs[row->job->number], wait);
+			admitted_from(postponing, &postponing->state.jobs[row->job->number], wait);
 
 		if (admitted > wait + 1)
 			band->at[quantile] = admitted + wait;
@@ -133,17 +133,17 @@ postpone(Postponing *postponing, NodeJob *job, JobForecast *forecast)
 static void
 note_end(Postponing *postponing, const NodeJob *job, Band start, bool runs)
 {
-	int64 elapsed = runs ? -moment_started(postponing->moment.site, job) : 0;
+	int64 elapsed = runs ? -running_since(postponing->state.site, job) : 0;
 	Band end = start;
 
 	for (int quantile = 0; quantile < QUANTILES; quantile++)
 		end.at[quantile] +=
 			runtimes_quantile(postponing->runtimes, job, elapsed, quantile_probability(quantile));
-	band_no_sooner_than(&ends_of(postponing, job->own_gate)->last, &end);
-	if (job->array_gate == NULL)
+	band_no_sooner_than(&ends_of(postponing, job->runs)->last, &end);
+	if (job->array == NULL)
 		return;
 
-	GateEnds *array = ends_of(postponing, job->array_gate);
+	KnownEnds *array = ends_of(postponing, job->array);
 
 	band_no_sooner_than(&array->last, &end);
 	if (!runs && job->details->throttle > 0)
@@ -152,23 +152,23 @@ note_end(Postponing *postponing, const NodeJob *job, Band start, bool runs)
 
 /* Each job comes after those that it waits for. */
 static JobOrder
-order_of(const Moment *moment)
+order_of(const QueueState *state)
 {
-	Gates gates;
+	Dependencies dependencies;
 
-	gates_init(&gates);
-	for (int i = 0; moment->site->set->is_linked && i < moment->count; i++)
-		gates_enter(&gates, &moment->jobs[i]);
-	return gates_find_cycles(&gates, moment->jobs, moment->count);
+	dependencies_init(&dependencies);
+	for (int i = 0; state->site->set->is_linked && i < state->count; i++)
+		dependencies_enter(&dependencies, &state->jobs[i]);
+	return dependencies_find_cycles(&dependencies, state->jobs, state->count);
 }
 
 void
 postpone_all(Postponing *postponing, const Forecast *forecast, const JobPlan *plan)
 {
-	const Moment *moment = &postponing->moment;
-	Site *site = moment->site;
-	JobForecast **forecasts = new_array(JobForecast *, moment->count); /* NULL for those that run */
-	JobOrder order = order_of(moment);
+	const QueueState *state = &postponing->state;
+	Site *site = state->site;
+	JobForecast **forecasts = new_array(JobForecast *, state->count); /* NULL for those that run */
+	JobOrder order = order_of(state);
 
 	for (int i = 0; i < plan->count; i++)
 		forecasts[plan->rows[i].job->number] = &forecast->jobs[i];
@@ -178,8 +178,8 @@ postpone_all(Postponing *postponing, const Forecast *forecast, const JobPlan *pl
 
 		CHECK_FOR_INTERRUPTS();
 		if (own)
-			postpone(postponing, &moment->jobs[*next], own);
+			postpone(postponing, &state->jobs[*next], own);
 		if (site->set->is_linked)
-			note_end(postponing, &moment->jobs[*next], own ? own->band : (Band){0}, own == NULL);
+			note_end(postponing, &state->jobs[*next], own ? own->band : (Band){0}, own == NULL);
 	}
 }

@@ -10,7 +10,7 @@
 typedef struct Postponing Postponing;
 
 /* No run of the site may come while it is in use. `runtimes` may be NULL. */
-extern Postponing *postponing_new(const Moment *moment, const Runtimes *runtimes);
+extern Postponing *postponing_new(const QueueState *state, const Runtimes *runtimes);
 
 /* Of past waits: one that would end while reservations keep the job out begins afresh after them. */
 extern void postpone_waits(Postponing *postponing, const PlanRow *row, Band *band);

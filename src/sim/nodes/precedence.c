@@ -65,14 +65,14 @@ raise_floor(Floor *floors, int qos, const PreemptRule *rule)
 }
 
 void
-precedence_apply(const Line *line, Entry *entries, int count)
+precedence_apply(const WaitingLine *line, LineEntry *entries, int count)
 {
 	const Settings *settings = &line->site->settings;
 	bool rose = true;
 
 	for (int qos = 0; qos < settings->qos.count; qos++)
 		line->floors[qos] = (Floor){0};
-	for (const Entry *entry = entries; entry < entries + count; entry++)
+	for (const LineEntry *entry = entries; entry < entries + count; entry++)
 	{
 		int qos = qos_position(settings, entry->choice->qos);
 		Place place = {true, entry->tier, entry->priority};
@@ -93,7 +93,7 @@ precedence_apply(const Line *line, Entry *entries, int count)
 
 /* Those that are lifted to one floor keep their order. */
 void
-precedence_lift(const Line *line, Entry *entry)
+precedence_lift(const WaitingLine *line, LineEntry *entry)
 {
 	int qos = qos_position(&line->site->settings, entry->choice->qos);
 	Place place = {true, entry->tier, entry->priority};

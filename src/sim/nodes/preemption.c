@@ -57,7 +57,7 @@ preemption_new(Run *run)
 
 /* Its partition's or its QOS's, whichever the site goes by. NULL if it has no such QOS. */
 static const PreemptRule *
-rule_of(const Run *run, const Choice *choice)
+rule_of(const Run *run, const PartitionChoice *choice)
 {
 	const PreemptRules *rules = run->preemption->rules;
 
@@ -68,7 +68,7 @@ rule_of(const Run *run, const Choice *choice)
 
 /* Whether any job could ever have to give way to one with this choice and its rule. */
 static bool
-may_preempt(const Preemption *preemption, const Choice *choice, const PreemptRule *rule)
+may_preempt(const Preemption *preemption, const PartitionChoice *choice, const PreemptRule *rule)
 {
 	if (!preemption->rules->by_qos)
 		return choice->partition->settings.tier > preemption->lowest_tier;
@@ -91,7 +91,7 @@ preemption_note_waiting(const Run *run, NodeJob *job)
 
 /* That of the first of its two QOS that sets one, or else the cluster's. */
 static int64
-exempt_time_of(const Settings *settings, const Choice *choice)
+exempt_time_of(const Settings *settings, const PartitionChoice *choice)
 {
 	const PreemptRules *rules = settings->preemption;
 	QosOrder order = settings_qos_order(settings, &choice->partition->settings, choice->qos);
@@ -134,9 +134,9 @@ preemption_note_start(Run *run, NodeJob *job)
 						 .kind = rules->by_qos ? qos_position(settings, job->chosen->qos)
 											   : (int32) job->chosen->partition->settings.tier};
 
-	for_each_granted(node, grant, job->grants)
+	for_each_allotted(node, allotment, job->allotments)
 	{
-		resident.grant = grant;
+		resident.allotment = allotment;
 		*vector_push(run->preemption->residents[node]) = resident;
 	}
 }
@@ -146,7 +146,7 @@ preemption_note_end(Run *run, const NodeJob *job)
 {
 	Preemption *preemption = run->preemption;
 
-	for_each_granted(node, grant, job->grants)
+	for_each_allotted(node, allotment, job->allotments)
 	{
 		Residents *residents = &preemption->residents[node];
 
@@ -180,7 +180,7 @@ preemption_handle_due(Run *run, Task *task)
 		return false;
 
 	/* Its number is out of turn, so it is a series of its own. */
-	gates_leave(job);
+	dependencies_leave(job);
 	run->line.newest = NULL;
 	run_enqueue(run, task, true);
 	run->line.newest = NULL;
@@ -202,7 +202,7 @@ requeue(Run *run, NodeJob *victim, int64 end, int64 runtime)
 	job->requeues = victim->requeues + 1;
 	job->not_before = job->accruing = end + run->preemption->rules->requeue_delay;
 	if (run->site->set->is_linked)
-		gates_enter(&run->gates, job);
+		dependencies_enter(&run->dependencies, job);
 	engine_wake(&run->engine, engine_admit(&run->engine, &job->job), job->not_before);
 }
 

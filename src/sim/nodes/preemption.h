@@ -9,7 +9,7 @@
 typedef struct Resident
 {
 	NodeJob *job;
-	const Grant *grant;
+	const Allotment *allotment;
 	int64 exempt_until;
 	int64 priority;
 	int32 kind; /* its tier, or the position of its QOS */
@@ -29,7 +29,7 @@ typedef struct Preemption
 	int64 alarm_at;
 	int32 next_number; /* for a job that is requeued */
 	int64 gatherings;  /* of candidates, so far: a job on several nodes counts once in each */
-	const Choice *looks_past; /* whose candidates are lent, and which those are */
+	const PartitionChoice *looks_past; /* whose candidates are lent, and which those are */
 	VECTOR(NodeJob *) lent;
 } Preemption;
 
@@ -54,16 +54,16 @@ extern bool preemption_handle_due(Run *run, Task *task);
 extern int64 preemption_evict(Run *run, NodeJob *victim, NodeJob *job);
 
 /* Whether pre-empting could give it room now, but for bookings (victims.c, as are the next two). */
-extern bool preemption_may_help(Run *run, const Choice *choice);
+extern bool preemption_may_help(Run *run, const PartitionChoice *choice);
 
 /*
- * Pre-empt what stands in the job's way, and return its grants. NULL if that would not be enough, and
+ * Pre-empt what stands in the job's way, and return its allotments. NULL if that would not be enough, and
  * then nobody is pre-empted; or if a victim has time left.
  */
-extern Grant *preempt_for(Run *run, NodeJob *job, const Choice *choice, int64 duration,
-						  const uint64 *withdrawn);
+extern Allotment *preempt_for(Run *run, NodeJob *job, const PartitionChoice *choice, int64 duration,
+							  const uint64 *withdrawn);
 
 /* Until the next call, the nodes lack the jobs that this choice could pre-empt. End with NULL. */
-extern void preemption_look_past(Run *run, const Choice *choice);
+extern void preemption_look_past(Run *run, const PartitionChoice *choice);
 
 #endif

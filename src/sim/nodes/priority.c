@@ -16,7 +16,7 @@ scaled(const Site *site, PriorityTerm term, int64 value)
  * nodes' if that is more, over its limit in minutes and all cpus. With favor_small, 1 less that.
  */
 static double
-size_factor(const Site *site, const Resources *request, const Choice *choice)
+size_factor(const Site *site, const Resources *request, const PartitionChoice *choice)
 {
 	const PrioritySettings *priority = &site->settings.priority;
 	double all_nodes = site->cluster->count;
@@ -37,7 +37,7 @@ size_factor(const Site *site, const Resources *request, const Choice *choice)
 
 /* Slurm counts sizes in MiB. */
 double
-priority_tres_term(const Site *site, const Choice *choice, const Resources *request,
+priority_tres_term(const Site *site, const PartitionChoice *choice, const Resources *request,
 				   const NamedWeight *weight)
 {
 	const Partition *partition = choice->partition;
@@ -53,7 +53,8 @@ priority_tres_term(const Site *site, const Choice *choice, const Resources *requ
 }
 
 void
-priority_prepare(const Site *site, const NodeJob *job, const Resources *request, Choice *choice)
+priority_prepare(const Site *site, const NodeJob *job, const Resources *request,
+				 PartitionChoice *choice)
 {
 	const PrioritySettings *priority = &site->settings.priority;
 	const QosSettings *qos = choice->qos;
@@ -72,7 +73,8 @@ priority_prepare(const Site *site, const NodeJob *job, const Resources *request,
 }
 
 int64
-priority_sum(const Site *site, const NodeJob *job, Choice *choice, double age, double fairshare)
+priority_sum(const Site *site, const NodeJob *job, PartitionChoice *choice, double age,
+			 double fairshare)
 {
 	const PrioritySettings *priority = &site->settings.priority;
 	double sum = 0;
@@ -91,7 +93,8 @@ priority_sum(const Site *site, const NodeJob *job, Choice *choice, double age, d
  * set by hand stays as it is, and the highest so far stays until the terms pass it.
  */
 void
-priority_update(const Site *site, const NodeJob *job, Choice *choice, int64 now, double fairshare)
+priority_update(const Site *site, const NodeJob *job, PartitionChoice *choice, int64 now,
+				double fairshare)
 {
 	const PriorityCheck *check = job->check;
 	double age = job->accruing < now ? (double) (now - job->accruing) : 0;

@@ -17,10 +17,10 @@
 
 /* Set the terms that never change. */
 extern void priority_prepare(const Site *site, const NodeJob *job, const Resources *request,
-							 Choice *choice);
+							 PartitionChoice *choice);
 
 /* Set the others for an age in seconds. Returns the sum of all, rounded down. */
-extern int64 priority_sum(const Site *site, const NodeJob *job, Choice *choice, double age,
+extern int64 priority_sum(const Site *site, const NodeJob *job, PartitionChoice *choice, double age,
 						  double fairshare);
 
 /* 0 is for held jobs. */
@@ -31,10 +31,10 @@ priority_in_range(int64 sum)
 }
 
 /* Set them and the priority, with the job's check. */
-extern void priority_update(const Site *site, const NodeJob *job, Choice *choice, int64 now,
-							double fairshare);
+extern void priority_update(const Site *site, const NodeJob *job, PartitionChoice *choice,
+							int64 now, double fairshare);
 
-extern double priority_tres_term(const Site *site, const Choice *choice, const Resources *request,
-								 const NamedWeight *weight);
+extern double priority_tres_term(const Site *site, const PartitionChoice *choice,
+								 const Resources *request, const NamedWeight *weight);
 
 #endif

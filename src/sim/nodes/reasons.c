@@ -23,7 +23,7 @@ typedef struct Explainer
 } Explainer;
 
 static Ahead *
-ahead_in(const Explainer *explainer, const Choice *choice)
+ahead_in(const Explainer *explainer, const PartitionChoice *choice)
 {
 	return &explainer->ahead[usual_lane(explainer->run->site->cluster, choice)];
 }
@@ -34,10 +34,10 @@ explain_dependency(const NodeJob *job)
 	Strings after = job->details->after;
 	FewNames awaited = {0};
 
-	if (gate_dooming(job))
+	if (dependency_dooming(job))
 		return psprintf(
 			"It waits for job %s, which is in or behind a cycle of dependencies, so it can never start.",
-			gate_dooming(job)->id);
+			dependency_dooming(job)->id);
 	for (int i = 0; job->after && i < after.count; i++)
 		if (job->after[i]->unfinished > 0)
 			few_add(&awaited, job->after[i]->id);
@@ -61,7 +61,7 @@ explain_dependency(const NodeJob *job)
 }
 
 static const char *
-partition_in_words(const Choice *choice)
+partition_in_words(const PartitionChoice *choice)
 {
 	if (choice->ask.reservation)
 		return psprintf(" in reservation %s", choice->ask.reservation->name);
@@ -71,7 +71,7 @@ partition_in_words(const Choice *choice)
 }
 
 static const char *
-explain_resources(Run *run, const NodeJob *job, const Choice *choice)
+explain_resources(Run *run, const NodeJob *job, const PartitionChoice *choice)
 {
 	const char *room = reserved_room_in_words(run, choice);
 
@@ -88,9 +88,9 @@ explain_limit(const Run *run, PlanRow *row)
 {
 	Breach breach = run_breach(run, row->choice);
 
-	if (breach.meter == NULL)
+	if (breach.counter == NULL)
 		breach = row->job->refused;
-	row->limited_share = breach.meter->qos ? NULL : breach.meter->whose;
+	row->limited_share = breach.counter->qos ? NULL : breach.counter->whose;
 	return breach_in_words(run->site, row->choice, breach);
 }
 
@@ -98,7 +98,7 @@ static const char *
 explain_priority(Run *run, PlanRow *row, const Ahead *ahead)
 {
 	const NodeJob *job = row->job;
-	const Choice *choice = row->choice;
+	const PartitionChoice *choice = row->choice;
 	const char *others =
 		ahead->count > 1 ? psprintf(" and %s", count_in_words(ahead->count - 1, "other")) : "";
 	const char *priorities =
@@ -149,7 +149,7 @@ explain(Explainer *explainer, PlanRow *row)
 {
 	Run *run = explainer->run;
 	const NodeJob *job = row->job;
-	const Choice *choice = row->choice;
+	const PartitionChoice *choice = row->choice;
 
 	switch (row->reason)
 	{
@@ -166,10 +166,9 @@ explain(Explainer *explainer, PlanRow *row)
 		case REASON_NO_NODE:
 			return no_node_in_words(explainer->no_node, job, choice);
 		case REASON_ARRAY_LIMIT:
-			return psprintf(
-				"Its array runs at most %s at once, and %d %s.",
-				count_in_words(job->details->throttle, "task"), job->array_gate->running,
-				job->array_gate->running == 1 ? "runs or starts now" : "run or start now");
+			return psprintf("Its array runs at most %s at once, and %d %s.",
+							count_in_words(job->details->throttle, "task"), job->array->running,
+							job->array->running == 1 ? "runs or starts now" : "run or start now");
 		case REASON_LIMIT:
 			return explain_limit(run, row);
 		case REASON_LICENCE:
@@ -185,17 +184,17 @@ explain(Explainer *explainer, PlanRow *row)
 
 /* As run_obstacle, with what only the first pass has shown. */
 static Reason
-obstacle_of(const Run *run, const NodeJob *job, Choice *choice)
+obstacle_of(const Run *run, const NodeJob *job, PartitionChoice *choice)
 {
 	Reason reason = run_obstacle(run, job, choice);
 
 	if (reason != REASON_NONE)
 		return reason;
-	if (run->diary && diary_keeps_out(run, choice))
+	if (run->kept_out && reservations_keep_out(run, choice))
 		return REASON_RESERVATION;
 	if (job->yielded_licence)
 		return REASON_LICENCE;
-	return job->refused.meter && choice->checks ? REASON_LIMIT : REASON_NONE;
+	return job->refused.counter && choice->checks ? REASON_LIMIT : REASON_NONE;
 }
 
 /* The first of each partition that only lacks room, or licences that are booked for it. */
@@ -217,7 +216,7 @@ static void
 choose_reason(const Explainer *explainer, PlanRow *row)
 {
 	const NodeJob *job = row->job;
-	const Choice *first = row->choice;
+	const PartitionChoice *first = row->choice;
 	int best = -1;
 
 	for_each_choice(choice, job)
@@ -272,14 +271,14 @@ count_as_ahead(const Explainer *explainer, const NodeJob *job)
 }
 
 void
-plan_explain(const JobPlan *plan, const Moment *moment, Run *run)
+plan_explain(const JobPlan *plan, const QueueState *state, Run *run)
 {
 	Explainer explainer = {run, new_array(Ahead, lane_count(run->site->cluster)),
 						   no_node_cache(run->site)};
 	MemoryContext scratch = scratch_context();
 
 	if (run->site->set->is_linked)
-		gates_find_cycles(&run->gates, moment->jobs, moment->count);
+		dependencies_find_cycles(&run->dependencies, state->jobs, state->count);
 	search_forget(run->search);
 	find_heads(&explainer);
 	for (PlanRow *row = plan->rows; row < plan->rows + plan->count; row++)

@@ -1,11 +1,11 @@
 #include "sim/nodes/remedies.h"
 
-#include "sim/nodes/moment.h"
+#include "sim/nodes/queue_state.h"
 #include "sim/nodes/words.h"
 
 typedef struct Trial
 {
-	Moment moment;
+	QueueState state;
 	int position; /* of the job */
 	MemoryContext scratch;
 	const char *resource; /* that is cut, in steps of this many units; or NULL for the time limit */
@@ -21,14 +21,14 @@ typedef enum Start
 
 /* The position of that job, or of the first task of that array. */
 static int
-find_job(const Moment *moment, const char *id)
+find_job(const QueueState *state, const char *id)
 {
 	size_t length = strlen(id);
 	int task = -1;
 
-	for (int i = moment->count - 1; i >= moment->running; i--)
+	for (int i = state->count - 1; i >= state->running; i--)
 	{
-		const char *own = moment->jobs[i].id;
+		const char *own = state->jobs[i].id;
 
 		if (strncmp(own, id, length) == 0 && (own[length] == '\0' || own[length] == '_'))
 			task = i;
@@ -36,7 +36,7 @@ find_job(const Moment *moment, const char *id)
 	if (task < 0)
 		ereport(ERROR, errcode(ERRCODE_UNDEFINED_OBJECT),
 				errmsg("no job %s is waiting at %s", quoted(span_of(id)),
-					   time_text(moment->site->origin)));
+					   time_text(state->site->origin)));
 	return task;
 }
 
@@ -44,12 +44,12 @@ static Start
 start_as(const Trial *trial, NodeJob changed)
 {
 	MemoryContext caller = MemoryContextSwitchTo(trial->scratch);
-	Moment moment = moment_copy(&trial->moment);
+	QueueState state = queue_state_copy(&trial->state);
 
-	moment.jobs[trial->position] = changed;
-	moment_first_pass(&moment, moment_begin(&moment));
+	state.jobs[trial->position] = changed;
+	queue_state_first_pass(&state, queue_state_begin(&state));
 
-	const NodeJob *job = &moment.jobs[trial->position];
+	const NodeJob *job = &state.jobs[trial->position];
 	Start start = WAITS;
 
 	if (job->stage == STAGE_RUNNING)
@@ -91,7 +91,7 @@ request_cut(const NodeJob *job, const char *resource, int64 amount)
 static Start
 start_with(const Trial *trial, int64 steps)
 {
-	NodeJob job = trial->moment.jobs[trial->position];
+	NodeJob job = trial->state.jobs[trial->position];
 
 	if (trial->resource)
 		job.request = request_cut(&job, trial->resource, steps * trial->step);
@@ -168,7 +168,7 @@ try_resource(Trial *trial, CoreResource core, const Resources *request, Remedies
 	int64 asked = request->core[core];
 
 	trial->resource = name;
-	trial->step = step_of(&trial->moment.jobs[trial->position], core, request);
+	trial->step = step_of(&trial->state.jobs[trial->position], core, request);
 
 	Cut cut = most_that_starts(trial, asked);
 	int64 amount = cut.amount;
@@ -197,8 +197,8 @@ suits(const Partition *partition, const Resources *request)
 static void
 try_partitions(Trial *trial, const Resources *request, Remedies *remedies)
 {
-	const Settings *settings = &trial->moment.site->settings;
-	NodeJob job = trial->moment.jobs[trial->position];
+	const Settings *settings = &trial->state.site->settings;
+	NodeJob job = trial->state.jobs[trial->position];
 	CommonDetails details = *job.details;
 	Strings own = details.partitions;
 
@@ -208,8 +208,7 @@ try_partitions(Trial *trial, const Resources *request, Remedies *remedies)
 		const char *name = settings->partitions.items[i].name;
 
 		details.partitions = (Strings){&name, 1};
-		if (names_include(own, name) ||
-			!suits(&trial->moment.site->cluster->partitions[i], request))
+		if (names_include(own, name) || !suits(&trial->state.site->cluster->partitions[i], request))
 			continue;
 
 		Start start = start_as(trial, job);
@@ -223,7 +222,7 @@ try_partitions(Trial *trial, const Resources *request, Remedies *remedies)
 static void
 try_any_nodes(Trial *trial, Remedies *remedies)
 {
-	NodeJob job = trial->moment.jobs[trial->position];
+	NodeJob job = trial->state.jobs[trial->position];
 	CommonDetails details = *job.details;
 
 	if (details.required_nodes.count == 0)
@@ -250,13 +249,13 @@ Remedies
 remedies_find(Site *site, const char *job_id)
 {
 	static const CoreResource cut[] = {RESOURCE_MEMORY, RESOURCE_CPU, RESOURCE_GPU};
-	Trial trial = {moment_of(site), .scratch = scratch_context()};
+	Trial trial = {queue_state_of(site), .scratch = scratch_context()};
 	Remedies remedies = {0};
 
-	trial.position = find_job(&trial.moment, job_id);
+	trial.position = find_job(&trial.state, job_id);
 	site->is_quiet = true;
 
-	NodeJob job = trial.moment.jobs[trial.position];
+	NodeJob job = trial.state.jobs[trial.position];
 	Resources request = node_job_request(&job);
 
 	if (job.request == NULL || start_as(&trial, job) != WAITS)

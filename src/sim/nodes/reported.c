@@ -44,7 +44,7 @@ typedef struct Reckoning
 } Reckoning;
 
 static Reckoning
-reckon(const Site *site, const NodeJob *job, Choice *choice, double factor)
+reckon(const Site *site, const NodeJob *job, PartitionChoice *choice, double factor)
 {
 	TimestampTz since = job->stored->own.accruing;
 	double age =

@@ -7,7 +7,7 @@
 /* An outage with no end lasts until then, and a replay stops short of it. */
 #define END_OF_REPLAY (LATEST_TIME - 1000 * USECS_PER_DAY)
 
-/* In the set's order. One that started has its start and its grants. */
+/* In the set's order. One that started has its start and its allotments. */
 typedef struct Rerun
 {
 	NodeJob *jobs;

@@ -27,7 +27,7 @@ schedule_replay(PG_FUNCTION_ARGS)
 		rows_time(rows, site_time(site, job->start));
 		rows_time(rows, site_time(site, started ? job->start + job->job.runtime : NEVER));
 		rows_time(rows, job->stored->started);
-		rows_grants(rows, site->cluster, started ? job->grants : NULL);
+		rows_allotments(rows, site->cluster, started ? job->allotments : NULL);
 		rows_put(rows, BoolGetDatum(job->backfilled), true);
 		rows_emit(rows);
 	}

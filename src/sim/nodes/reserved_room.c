@@ -34,7 +34,7 @@ may_begin_before(const NodeCalendar *own, const NodeStretch *each, int64 time)
 
 /* The one that a job is in if it starts then, or NULL. */
 static inline const Reservation *
-own_at(const Ask *ask, int64 start)
+own_at(const NodeAsk *ask, int64 start)
 {
 	const Reservation *own = ask->reservation;
 
@@ -63,7 +63,7 @@ yields_to(const Reservation *own, const Reservation *other)
 
 /* A job that names it must start within it, and one that is only attracted must end there too. */
 static int64
-first_admission(const Stretch *stretch, const Ask *ask, int64 start, int64 duration)
+first_admission(const Stretch *stretch, const NodeAsk *ask, int64 start, int64 duration)
 {
 	int64 needed = ask->is_attracted ? duration : 1;
 	Window window = stretch_window(stretch, start + needed - 1);
@@ -73,7 +73,7 @@ first_admission(const Stretch *stretch, const Ask *ask, int64 start, int64 durat
 
 /* The first time from `start` on at which its own reservation lets it begin on this node. */
 static int64
-admitted_from(const NodeState *node, const Ask *ask, int64 start, int64 duration)
+admitted_from(const NodeState *node, const NodeAsk *ask, int64 start, int64 duration)
 {
 	const Reservation *own = ask->reservation;
 	int64 first = (own->flags & LETS_GO_AT_END) && !ask->is_attracted ? own->last_end : NEVER;
@@ -89,7 +89,7 @@ admitted_from(const NodeState *node, const Ask *ask, int64 start, int64 duration
 }
 
 int64
-reserved_until(const NodeState *node, const Ask *ask, int64 start, int64 duration)
+reserved_until(const NodeState *node, const NodeAsk *ask, int64 start, int64 duration)
 {
 	const Reservation *own = own_at(ask, start);
 	int64 until = own ? admitted_from(node, ask, start, duration) : start;
@@ -112,7 +112,7 @@ reserved_until(const NodeState *node, const Ask *ask, int64 start, int64 duratio
 }
 
 const NodeStretch *
-reserved_by(const NodeState *node, const Ask *ask, int64 start, int64 end)
+reserved_by(const NodeState *node, const NodeAsk *ask, int64 start, int64 end)
 {
 	const NodeStretch *last = NULL;
 
@@ -129,7 +129,7 @@ reserved_by(const NodeState *node, const Ask *ask, int64 start, int64 end)
 }
 
 int64
-reserved_next_turn(const NodeState *node, const Ask *ask, int64 time)
+reserved_next_turn(const NodeState *node, const NodeAsk *ask, int64 time)
 {
 	const Reservation *own = ask->reservation;
 	int64 next =
@@ -159,9 +159,9 @@ cpus_in_use(const NodeState *node, const Reservation *inside, int64 time)
 	for (int i = node->changes.count - 1; i >= 0 && node->changes.items[i].time > time; i--)
 	{
 		const Change *change = &node->changes.items[i];
-		int64 cpus = change->grant->amounts[RESOURCE_CPU];
+		int64 cpus = change->allotment->amounts[RESOURCE_CPU];
 
-		if (inside == NULL || change->grant->reservation == inside)
+		if (inside == NULL || change->allotment->reservation == inside)
 			used = (int64) (change->is_end ? (uint64) used + cpus : (uint64) used - cpus);
 	}
 	return used;
@@ -169,7 +169,7 @@ cpus_in_use(const NodeState *node, const Reservation *inside, int64 time)
 
 /* Inside a part of a node, what is left of that part. Outside, what is left beside all such. */
 static int64
-cpus_left_at(const NodeState *node, const Ask *ask, int64 start, int64 time)
+cpus_left_at(const NodeState *node, const NodeAsk *ask, int64 start, int64 time)
 {
 	const Reservation *own = own_at(ask, start);
 	int64 left = node->shape->amounts[RESOURCE_CPU] - cpus_in_use(node, NULL, time);
@@ -196,7 +196,7 @@ cpus_left_at(const NodeState *node, const Ask *ask, int64 start, int64 time)
 
 /* It can only get less where a booking or a reservation begins. Repeats matter while bookings do. */
 static int64
-least_cpus_left(const NodeState *node, const Ask *ask, int64 start, int64 end)
+least_cpus_left(const NodeState *node, const NodeAsk *ask, int64 start, int64 end)
 {
 	int64 least = cpus_left_at(node, ask, start, start), last_booked = start;
 
@@ -225,7 +225,7 @@ least_cpus_left(const NodeState *node, const Ask *ask, int64 start, int64 end)
 }
 
 const int64 *
-reserved_room(const NodeState *node, const Ask *ask, int64 start, int64 end, const int64 *free,
+reserved_room(const NodeState *node, const NodeAsk *ask, int64 start, int64 end, const int64 *free,
 			  int64 *buffer)
 {
 	if (node->calendar->list.count == 0 && ask->reservation == NULL)

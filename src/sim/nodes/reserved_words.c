@@ -17,7 +17,7 @@ typedef struct Inquiry
 {
 	const Run *run;
 	const Nodes *nodes;
-	const Choice *choice;
+	const PartitionChoice *choice;
 	const NodeStretch *first;
 	int asked;
 } Inquiry;
@@ -26,7 +26,7 @@ typedef struct Inquiry
 static bool
 ask_nodes(Inquiry *inquiry, int first, int end)
 {
-	const Ask *ask = &inquiry->choice->ask;
+	const NodeAsk *ask = &inquiry->choice->ask;
 	const NodeState *node = nodes_state(inquiry->nodes, first);
 	int64 now = inquiry->nodes->now;
 
@@ -52,7 +52,7 @@ ask_block(int first, void *state)
 
 /* Of the nodes that have room for it but for one, the one whose node comes back first; or NULL. */
 static const NodeStretch *
-find_in_the_way(const Run *run, const Nodes *nodes, const Choice *choice)
+find_in_the_way(const Run *run, const Nodes *nodes, const PartitionChoice *choice)
 {
 	Inquiry inquiry = {run, nodes, choice};
 
@@ -114,7 +114,8 @@ holding_in_words(const Run *run, const NodeStretch *held, const char *nodes)
 }
 
 static const char *
-obstacle_in_words(const Run *run, const Choice *choice, const NodeStretch *held, const char *nodes)
+obstacle_in_words(const Run *run, const PartitionChoice *choice, const NodeStretch *held,
+				  const char *nodes)
 {
 	int64 lead = stretch_window(held->stretch, run->engine.now).start - run->engine.now;
 
@@ -128,21 +129,21 @@ obstacle_in_words(const Run *run, const Choice *choice, const NodeStretch *held,
 
 /* Most jobs fit once only repeats are left, which is quick to see. */
 bool
-is_kept_out_for_good(const Run *run, const Choice *choice)
+is_kept_out_for_good(const Run *run, const PartitionChoice *choice)
 {
 	const Calendar *calendar = run->site->cluster->calendar;
 	int64 start;
 
 	if (choice->barrier != REASON_NONE || calendar == NULL)
 		return choice->barrier != REASON_NONE;
-	if (search_fits(run->diary->later_search, &choice->ask, choice_least_time(choice)))
+	if (search_fits(run->kept_out->later_search, &choice->ask, choice_least_time(choice)))
 		return false;
-	return search_earliest(run->diary->search, &choice->ask, choice_least_time(choice), NEVER,
+	return search_earliest(run->kept_out->search, &choice->ask, choice_least_time(choice), NEVER,
 						   &start) == NULL;
 }
 
 const char *
-kept_out_in_words(const Run *run, const Choice *choice)
+kept_out_in_words(const Run *run, const PartitionChoice *choice)
 {
 	const Reservation *own = choice->ask.reservation;
 	Window window = own ? reservation_window(own, run->engine.now) : (Window){0};
@@ -153,7 +154,7 @@ kept_out_in_words(const Run *run, const Choice *choice)
 						own->name, site_time_in_words(run->site, window.start),
 						site_time_in_words(run->site, window.end));
 
-	const NodeStretch *held = find_in_the_way(run, run->diary->idle, choice);
+	const NodeStretch *held = find_in_the_way(run, run->kept_out->idle, choice);
 
 	if (held)
 		return obstacle_in_words(run, choice, held, "nodes that it needs");
@@ -162,12 +163,12 @@ kept_out_in_words(const Run *run, const Choice *choice)
 }
 
 const char *
-reserved_room_in_words(const Run *run, const Choice *choice)
+reserved_room_in_words(const Run *run, const PartitionChoice *choice)
 {
-	Ask heedless = choice->ask;
+	NodeAsk heedless = choice->ask;
 
 	heedless.heeds_reservations = false;
-	if (run->diary == NULL || !search_has_room(run->search, &heedless) ||
+	if (run->kept_out == NULL || !search_has_room(run->search, &heedless) ||
 		search_fits_unbooked(run->search, &choice->ask, choice_least_time(choice)))
 		return NULL;
 

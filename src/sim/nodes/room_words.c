@@ -1,7 +1,7 @@
 #include "sim/nodes/room_words.h"
 
+#include "sim/nodes/partition_ask.h"
 #include "sim/nodes/reserved_room.h"
-#include "sim/nodes/takes.h"
 #include "sim/nodes/words.h"
 
 /* Counts of nodes. */
@@ -25,10 +25,10 @@ named_nodes_in_words(const NodeJob *job)
 }
 
 const char *
-needs_in_words(const NodeJob *job, const Choice *choice)
+needs_in_words(const NodeJob *job, const PartitionChoice *choice)
 {
-	const Ask *ask = &choice->ask;
-	Resources request = takes_request(job, choice->partition);
+	const NodeAsk *ask = &choice->ask;
+	Resources request = partition_request(job, choice->partition);
 	VECTOR(const char *) parts = {0};
 
 	request.core[RESOURCE_GPU] = resources_untyped_gpus(&request);
@@ -49,7 +49,7 @@ needs_in_words(const NodeJob *job, const Choice *choice)
 
 /* One that names as many nodes as it needs is told of those alone. */
 static bool
-is_candidate(const Ask *ask, int number)
+is_candidate(const NodeAsk *ask, int number)
 {
 	if (ask->required_count == 0 || ask->required_count < ask->min_nodes)
 		return node_is_in(ask->set->members, number);
@@ -60,7 +60,7 @@ is_candidate(const Ask *ask, int number)
 }
 
 static void
-count_node(Shortage *shortage, const NodeState *node, const Ask *ask, int64 now)
+count_node(Shortage *shortage, const NodeState *node, const NodeAsk *ask, int64 now)
 {
 	int64 buffer[MAX_SLOTS];
 
@@ -113,7 +113,7 @@ room_in_words(int nodes)
 }
 
 static const char *
-others_in_words(const Ask *ask, int nodes)
+others_in_words(const NodeAsk *ask, int nodes)
 {
 	if (nodes == 0)
 		return "";
@@ -124,7 +124,7 @@ others_in_words(const Ask *ask, int nodes)
 }
 
 const char *
-shortage_in_words(const Run *run, const Ask *ask)
+shortage_in_words(const Run *run, const NodeAsk *ask)
 {
 	Shortage shortage = {0};
 

@@ -5,9 +5,9 @@
 #include "sim/nodes/run.h"
 
 /* As in "4 cpus and 1 GPU on 1 node". */
-extern const char *needs_in_words(const NodeJob *job, const Choice *choice);
+extern const char *needs_in_words(const NodeJob *job, const PartitionChoice *choice);
 
 /* Of the nodes that could hold its part if they were idle: how many have room, and what the others lack. */
-extern const char *shortage_in_words(const Run *run, const Ask *ask);
+extern const char *shortage_in_words(const Run *run, const NodeAsk *ask);
 
 #endif

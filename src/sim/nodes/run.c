@@ -1,7 +1,7 @@
 #include "sim/nodes/run.h"
 
 #include "sim/nodes/admission.h"
-#include "sim/nodes/diary.h"
+#include "sim/nodes/kept_out.h"
 #include "sim/nodes/preemption.h"
 #include "sim/nodes/priority.h"
 
@@ -9,14 +9,14 @@ static void
 advance(Engine *engine)
 {
 	run_of(engine)->nodes->now = engine->now;
-	if (run_of(engine)->diary)
-		diary_advance(run_of(engine));
+	if (run_of(engine)->kept_out)
+		kept_out_advance(run_of(engine));
 }
 
 static void
 reserve(Engine *engine, const Task *task)
 {
-	nodes_book(run_of(engine)->nodes, node_job_of(task)->grants, task->start,
+	nodes_book(run_of(engine)->nodes, node_job_of(task)->allotments, task->start,
 			   task->start + task->prediction);
 }
 
@@ -29,13 +29,13 @@ charge(Run *run, const NodeJob *job, int sign)
 	if (job->licences)
 		licences_hold(job->licences, job->licence_taken, task->start + task->prediction, sign);
 	if (job->charged)
-		checks_charge(job->chosen->checks, job->charged, job->grants, job->chosen->duration,
+		checks_charge(job->chosen->checks, job->charged, job->allotments, job->chosen->duration,
 					  task->start + task->prediction, sign);
 	if ((run->decay == NULL && run->ranks == NULL) || (run->keeps_order && !run->is_first_pass))
 		return;
 
 	MemoryContext caller = MemoryContextSwitchTo(run->site->scratch);
-	Resources held = node_job_held(run->site, job, job->grants);
+	Resources held = node_job_held(run->site, job, job->allotments);
 
 	if (run->decay)
 		decay_charge(run->decay, job, &held, run->engine.now, sign);
@@ -51,8 +51,8 @@ start(Engine *engine, Task *task, bool reserved)
 {
 	NodeJob *job = node_job_of(task);
 
-	nodes_occupy(run_of(engine)->nodes, job->grants, task->start + task->prediction);
-	gates_note_start(job);
+	nodes_occupy(run_of(engine)->nodes, job->allotments, task->start + task->prediction);
+	dependencies_note_start(job);
 	charge(run_of(engine), job, 1);
 	if (run_of(engine)->preemption)
 		preemption_note_start(run_of(engine), job);
@@ -63,8 +63,8 @@ release(Engine *engine, const Task *task)
 {
 	NodeJob *job = node_job_of(task);
 
-	nodes_vacate(run_of(engine)->nodes, job->grants, task->start + task->prediction);
-	gates_note_end(job);
+	nodes_vacate(run_of(engine)->nodes, job->allotments, task->start + task->prediction);
+	dependencies_note_end(job);
 	charge(run_of(engine), job, -1);
 	if (run_of(engine)->preemption)
 		preemption_note_end(run_of(engine), job);
@@ -85,8 +85,8 @@ run_new(Site *site, const Scheduler *scheduler, int64 now, ChoicesFor purpose)
 	run->nodes->now = now;
 	run->next_update = PG_INT64_MIN;
 	run->search = search_new(run->nodes);
-	run->diary = diary_new(run);
-	gates_init(&run->gates);
+	run->kept_out = kept_out_new(run);
+	dependencies_init(&run->dependencies);
 	licences_clear(site->licences);
 	if (site->limits)
 		limits_clear(site->limits);
@@ -101,11 +101,12 @@ run_new(Site *site, const Scheduler *scheduler, int64 now, ChoicesFor purpose)
 
 /* A job's age counts from when it no longer waits for another. */
 static void
-update_priority(Run *run, NodeJob *job, Choice *choice)
+update_priority(Run *run, NodeJob *job, PartitionChoice *choice)
 {
 	double factor = run->decay ? decay_factor(run->decay, job) : NAN;
 
-	if (!run->is_first_pass && !run->site->settings.priority.accrue_always && gate_awaited(job))
+	if (!run->is_first_pass && !run->site->settings.priority.accrue_always &&
+		dependency_awaited(job))
 		job->accruing = Max(run->engine.now, job->not_before);
 	priority_update(run->site, job, choice, run->engine.now, isnan(factor) ? 0 : factor);
 }
@@ -126,7 +127,7 @@ run_enqueue(Run *run, Task *task, bool in_place)
 	job->task = task;
 	choices_make(site, job, run->purpose);
 	if (site->set->is_linked)
-		gates_enter(&run->gates, job);
+		dependencies_enter(&run->dependencies, job);
 	if (run_lacks_factor(run, job))
 		site_note(site, ODD_NO_SHARE, job->id);
 	for (int i = 0; i < job->choice_count; i++)
@@ -188,12 +189,13 @@ run_begin_pass(Run *run)
 }
 
 static void
-measure_grants(Run *run, NodeJob *job, const Choice *choice, const Grant *grants)
+measure_allotments(Run *run, NodeJob *job, const PartitionChoice *choice,
+				   const Allotment *allotments)
 {
 	job->charged = new_array(double, choice->checks->count);
 
 	MemoryContext caller = MemoryContextSwitchTo(run->site->scratch);
-	Resources held = node_job_held(run->site, job, grants);
+	Resources held = node_job_held(run->site, job, allotments);
 
 	checks_measure(choice->checks, &held, choice->duration, job->charged);
 	MemoryContextSwitchTo(caller);
@@ -201,14 +203,15 @@ measure_grants(Run *run, NodeJob *job, const Choice *choice, const Grant *grants
 }
 
 static void
-begin_running(Run *run, NodeJob *job, const Choice *choice, Grant *grants, int64 duration)
+begin_running(Run *run, NodeJob *job, const PartitionChoice *choice, Allotment *allotments,
+			  int64 duration)
 {
 	job->chosen = choice;
 	job->partition_name = choice->partition_name;
 	job->priority = choice_best_priority(job, choice);
 	if (job->licences)
 		job->licence_taken = licences_choose(job->licences, run->engine.now, duration);
-	job->grants = grants;
+	job->allotments = allotments;
 	job->start = run->engine.now;
 	job->job.runtime = (int32) Min(job->job.runtime, duration);
 	if (run->purpose != TO_RERUN)
@@ -220,13 +223,13 @@ begin_running(Run *run, NodeJob *job, const Choice *choice, Grant *grants, int64
 
 /* If so, the job has what it would be charged. */
 static bool
-is_within_limits(Run *run, NodeJob *job, const Choice *choice, const Grant *grants)
+is_within_limits(Run *run, NodeJob *job, const PartitionChoice *choice, const Allotment *allotments)
 {
 	if (choice->checks == NULL)
 		return true;
-	measure_grants(run, job, choice, grants);
-	job->refused = checks_breach_on(choice->checks, job->charged, grants, run->engine.now);
-	if (job->refused.meter == NULL)
+	measure_allotments(run, job, choice, allotments);
+	job->refused = checks_breach_on(choice->checks, job->charged, allotments, run->engine.now);
+	if (job->refused.counter == NULL)
 		return true;
 	pfree(job->charged);
 	job->charged = NULL;
@@ -234,9 +237,9 @@ is_within_limits(Run *run, NodeJob *job, const Choice *choice, const Grant *gran
 }
 
 bool
-run_allows(Run *run, NodeJob *job, const Choice *choice, const Grant *grants)
+run_allows(Run *run, NodeJob *job, const PartitionChoice *choice, const Allotment *allotments)
 {
-	bool allows = is_within_limits(run, job, choice, grants);
+	bool allows = is_within_limits(run, job, choice, allotments);
 
 	if (job->charged)
 		pfree(job->charged);
@@ -256,36 +259,37 @@ run_cut_short(Run *run, NodeJob *job, int64 end)
 		return;
 	}
 	charge(run, job, -1);
-	nodes_move_end(run->nodes, job->grants, task->start + task->prediction, end);
+	nodes_move_end(run->nodes, job->allotments, task->start + task->prediction, end);
 	task->prediction = job->job.runtime;
 	charge(run, job, 1);
 	engine_move_end(&run->engine, task);
 }
 
 bool
-run_start(Run *run, NodeJob *job, const Choice *choice, Grant *grants, bool backfilled)
+run_start(Run *run, NodeJob *job, const PartitionChoice *choice, Allotment *allotments,
+		  bool backfilled)
 {
-	if (!is_within_limits(run, job, choice, grants))
+	if (!is_within_limits(run, job, choice, allotments))
 	{
-		grants_free(grants);
+		allotments_free(allotments);
 		return false;
 	}
 	line_leave(&run->line, job, STAGE_RUNNING);
 	job->backfilled = backfilled;
-	begin_running(run, job, choice, grants, choice->duration);
+	begin_running(run, job, choice, allotments, choice->duration);
 	if (job->watched && --run->watched == 0)
 		run->engine.stopped = true;
 	return true;
 }
 
 void
-run_resume(Run *run, NodeJob *job, Grant *grants, int64 remaining)
+run_resume(Run *run, NodeJob *job, Allotment *allotments, int64 remaining)
 {
 	job->task = engine_admit(&run->engine, &job->job);
 	job->stage = STAGE_RUNNING;
 	if (run->site->set->is_linked)
-		gates_enter(&run->gates, job);
+		dependencies_enter(&run->dependencies, job);
 	if (job->choices->checks)
-		measure_grants(run, job, job->choices, grants);
-	begin_running(run, job, job->choices, grants, remaining);
+		measure_allotments(run, job, job->choices, allotments);
+	begin_running(run, job, job->choices, allotments, remaining);
 }

@@ -16,9 +16,9 @@
 #define FAIRSHARE_SIM_NODES_RUN_H
 
 #include "sim/nodes/decay.h"
-#include "sim/nodes/gates.h"
-#include "sim/nodes/line.h"
+#include "sim/nodes/dependencies.h"
 #include "sim/nodes/own_nodes.h"
+#include "sim/nodes/waiting_line.h"
 
 typedef struct Run
 {
@@ -27,10 +27,10 @@ typedef struct Run
 	ChoicesFor purpose; /* of the jobs that are submitted */
 	Nodes *nodes;
 	Search *search;
-	Line line;
-	Gates gates;
-	struct Diary *diary; /* NULL without advance reservations */
-	Decay *decay;		 /* these two are NULL unless the order goes by them */
+	WaitingLine line;
+	Dependencies dependencies;
+	struct KeptOut *kept_out; /* NULL without advance reservations */
+	Decay *decay;			  /* these two are NULL unless the order goes by them */
 	Ranks *ranks;
 	struct Preemption *preemption; /* NULL if the site has none */
 	bool keeps_order;			   /* no job ages, and no share's usage changes */
@@ -73,22 +73,22 @@ extern void run_begin_pass(Run *run);
 
 /* The limit that a choice with checks would exceed now. */
 static inline Breach
-run_breach(const Run *run, const Choice *choice)
+run_breach(const Run *run, const PartitionChoice *choice)
 {
 	Breach breach = checks_breach(choice->checks, choice->amounts, run->engine.now);
 
-	return breach.meter && breach.meter->counts_nodes
+	return breach.counter && breach.counter->counts_nodes
 			   ? breach_on_own_nodes(run->search, run->nodes, choice)
 			   : breach;
 }
 
 /* What keeps a job from starting in a partition, even if there is room. */
 static inline Reason
-run_obstacle(const Run *run, const NodeJob *job, const Choice *choice)
+run_obstacle(const Run *run, const NodeJob *job, const PartitionChoice *choice)
 {
 	if (job->stuck != REASON_NONE)
 		return job->stuck;
-	if (gate_awaited(job))
+	if (dependency_awaited(job))
 		return REASON_DEPENDENCY;
 	if (job->not_before > run->engine.now)
 		return REASON_BEGIN_TIME;
@@ -96,7 +96,7 @@ run_obstacle(const Run *run, const NodeJob *job, const Choice *choice)
 		return choice->barrier;
 	if (job_is_throttled(job))
 		return REASON_ARRAY_LIMIT;
-	if (choice->checks && run_breach(run, choice).meter)
+	if (choice->checks && run_breach(run, choice).counter)
 		return REASON_LIMIT;
 	if (job->licences && !licences_are_free(job->licences))
 		return REASON_LICENCE;
@@ -105,35 +105,37 @@ run_obstacle(const Run *run, const NodeJob *job, const Choice *choice)
 
 /* Whether it lacks only licences, and is booked for when it has them. */
 static inline bool
-run_awaits_licences(const Run *run, const NodeJob *job, const Choice *choice)
+run_awaits_licences(const Run *run, const NodeJob *job, const PartitionChoice *choice)
 {
 	return run->site->settings.books_licences && job->licences && choice->barrier == REASON_NONE &&
 		   run_obstacle(run, job, choice) == REASON_LICENCE;
 }
 
 /* Whether it would take licences that are booked, if it started now. The job keeps a note of that. */
-extern bool run_yields_licences(const Run *run, NodeJob *job, const Choice *choice);
+extern bool run_yields_licences(const Run *run, NodeJob *job, const PartitionChoice *choice);
 
 /* As search_earliest, but where licences are booked it has those too: `taken` says which. */
-extern Grant *run_earliest(Run *run, const NodeJob *job, const Choice *choice, int64 until,
-						   int64 *start, int *taken);
+extern Allotment *run_earliest(Run *run, const NodeJob *job, const PartitionChoice *choice,
+							   int64 until, int64 *start, int *taken);
 extern void run_book_licences(const Run *run, const NodeJob *job, int taken, int64 start,
 							  int64 duration, int sign);
 
 /* Whether it can never start, however the run goes. */
 extern bool job_is_hopeless(const NodeJob *job);
 
-/* Whether its limits allow it these grants. */
-extern bool run_allows(Run *run, NodeJob *job, const Choice *choice, const Grant *grants);
+/* Whether its limits allow it these allotments. */
+extern bool run_allows(Run *run, NodeJob *job, const PartitionChoice *choice,
+					   const Allotment *allotments);
 
 /* A running job ends then, which may be now. If so, the scheduler is not told. */
 extern void run_cut_short(Run *run, NodeJob *job, int64 end);
 
-/* Start a waiting job on these grants. If they exceed a limit, free them and return false. */
-extern bool run_start(Run *run, NodeJob *job, const Choice *choice, Grant *grants, bool backfilled);
+/* Start a waiting job on these allotments. If they exceed a limit, free them and return false. */
+extern bool run_start(Run *run, NodeJob *job, const PartitionChoice *choice, Allotment *allotments,
+					  bool backfilled);
 
-/* Of a given state: a job that runs on these grants, which may be NULL, for so much longer at most. */
-extern void run_resume(Run *run, NodeJob *job, Grant *grants, int64 remaining);
+/* Of a given state: a job that runs on these allotments, which may be NULL, for so much longer at most. */
+extern void run_resume(Run *run, NodeJob *job, Allotment *allotments, int64 remaining);
 
 /* Whether the job's priority needs a fair-share factor that no tree gives. */
 extern bool run_lacks_factor(const Run *run, const NodeJob *job);

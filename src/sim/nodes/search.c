@@ -31,9 +31,9 @@ search_forget(Search *search)
 
 /* Whether it is sure to fail where that one has. */
 static bool
-asks_no_less(const Ask *ask, const Failure *failure)
+asks_no_less(const NodeAsk *ask, const Failure *failure)
 {
-	const Ask *failed = &failure->ask;
+	const NodeAsk *failed = &failure->ask;
 
 	if (ask->set != failed->set || !reach_covers(&ask->least, &failed->least) ||
 		ask->min_nodes < failed->min_nodes || ask->exclusive < failed->exclusive)
@@ -56,7 +56,7 @@ asks_no_less(const Ask *ask, const Failure *failure)
 }
 
 static bool
-is_known_to_fail(const Search *search, const Ask *ask, int64 duration)
+is_known_to_fail(const Search *search, const NodeAsk *ask, int64 duration)
 {
 	if (search->ignores_bookings)
 		duration = 0;
@@ -67,7 +67,7 @@ is_known_to_fail(const Search *search, const Ask *ask, int64 duration)
 }
 
 static void
-note_failure(Search *search, const Ask *ask, int64 duration)
+note_failure(Search *search, const NodeAsk *ask, int64 duration)
 {
 	if (ask->extra_count <= 1 && ask->required_count == 0)
 		search->failures[search->failure_count++ % MAX_FAILURES] =
@@ -144,7 +144,7 @@ typedef enum Wanted
 
 /* Returns how many candidates are picked. */
 static int
-pick_now(Search *search, const Ask *ask, int64 duration, const uint64 *withdrawn, Wanted wanted)
+pick_now(Search *search, const NodeAsk *ask, int64 duration, const uint64 *withdrawn, Wanted wanted)
 {
 	const Cluster *cluster = search->nodes->cluster;
 
@@ -164,11 +164,11 @@ pick_now(Search *search, const Ask *ask, int64 duration, const uint64 *withdrawn
 	return picked;
 }
 
-/* A fraction of a GPU needs a grant for each node. */
-Grant *
-search_make_grants(const Search *search, int picked)
+/* A fraction of a GPU needs an allotment for each node. */
+Allotment *
+search_make_allotments(const Search *search, int picked)
 {
-	Grant *grants = NULL;
+	Allotment *allotments = NULL;
 
 	while (picked-- > 0)
 	{
@@ -181,30 +181,30 @@ search_make_grants(const Search *search, int picked)
 		for (int node = candidate->first + candidate->nodes - each; node >= candidate->first;
 			 node -= each)
 		{
-			Grant *grant =
-				grant_new(search->nodes, node, search->ask, free, candidate->tasks, device);
+			Allotment *allotment =
+				allotment_new(search->nodes, node, search->ask, free, candidate->tasks, device);
 
-			grant->nodes = each;
-			grants = grants_prepend(search->nodes->cluster, grant, grants);
+			allotment->nodes = each;
+			allotments = allotments_prepend(search->nodes->cluster, allotment, allotments);
 		}
 	}
-	return grants;
+	return allotments;
 }
 
 bool
-search_has_room(Search *search, const Ask *ask)
+search_has_room(Search *search, const NodeAsk *ask)
 {
 	return pick_now(search, ask, 0, NULL, ANY_NODES) > 0;
 }
 
 bool
-search_fits(Search *search, const Ask *ask, int64 duration)
+search_fits(Search *search, const NodeAsk *ask, int64 duration)
 {
 	return pick_now(search, ask, duration, NULL, ANY_NODES) > 0;
 }
 
 bool
-search_fits_unbooked(Search *search, const Ask *ask, int64 duration)
+search_fits_unbooked(Search *search, const NodeAsk *ask, int64 duration)
 {
 	search->ignores_bookings = true;
 
@@ -214,8 +214,8 @@ search_fits_unbooked(Search *search, const Ask *ask, int64 duration)
 	return fits;
 }
 
-Grant *
-search_now(Search *search, const Ask *ask, int64 duration, const uint64 *withdrawn)
+Allotment *
+search_now(Search *search, const NodeAsk *ask, int64 duration, const uint64 *withdrawn)
 {
-	return search_make_grants(search, pick_now(search, ask, duration, withdrawn, BEST_NODES));
+	return search_make_allotments(search, pick_now(search, ask, duration, withdrawn, BEST_NODES));
 }

@@ -22,7 +22,7 @@ no_sooner_than(const Search *search, const NodeState *node)
 static void
 queue_nodes(Search *search, int64 until)
 {
-	const Ask *ask = search->ask;
+	const NodeAsk *ask = search->ask;
 	bool is_single = ask->tasks == 1 && ask->required_count == 0;
 	const Settings *settings = search->nodes->cluster->settings;
 	int count = search->nodes->cluster->count;
@@ -145,14 +145,14 @@ next_time(const Search *search)
 	return search->rows[DatumGetInt32(binaryheap_first(search->waiting))].time;
 }
 
-Grant *
-search_earliest(Search *search, const Ask *ask, int64 duration, int64 until, int64 *start)
+Allotment *
+search_earliest(Search *search, const NodeAsk *ask, int64 duration, int64 until, int64 *start)
 {
 	return search_earliest_from(search, ask, duration, search->nodes->now, until, start);
 }
 
-Grant *
-search_earliest_from(Search *search, const Ask *ask, int64 duration, int64 from, int64 until,
+Allotment *
+search_earliest_from(Search *search, const NodeAsk *ask, int64 duration, int64 from, int64 until,
 					 int64 *start)
 {
 	binaryheap *waiting = search->waiting;
@@ -173,7 +173,7 @@ search_earliest_from(Search *search, const Ask *ask, int64 duration, int64 from,
 		int picked = seems_enough(search) ? pick_later(search, until) : 0;
 
 		if (picked > 0)
-			return search_make_grants(search, picked);
+			return search_make_allotments(search, picked);
 	}
 	return NULL;
 }

@@ -16,7 +16,7 @@
 
 typedef struct Failure
 {
-	Ask ask;
+	NodeAsk ask;
 	Extra extra;	/* a copy of its only one, which may be freed with its job */
 	int64 duration; /* 0 if there was no room even without the bookings */
 } Failure;
@@ -37,7 +37,7 @@ struct Search
 	Window *taken; /* by node: when a reservation that has turned a job away has all of it */
 
 	/* The search in hand */
-	const Ask *ask;
+	const NodeAsk *ask;
 	int64 start;
 	int64 duration; /* 0 to ask only for room at this second */
 	const uint64 *withdrawn;
@@ -57,7 +57,7 @@ struct Search
 extern void search_note_taken(const Search *search, int number, int64 end);
 
 /* For the first so many candidates, as pick_nodes has left them. */
-extern Grant *search_make_grants(const Search *search, int picked);
+extern Allotment *search_make_allotments(const Search *search, int picked);
 
 /* What a node has for the search in hand, if one task fits it; otherwise NULL. */
 static inline const int64 *
@@ -122,7 +122,7 @@ drop_candidates(Search *search)
 }
 
 static inline void
-search_begin(Search *search, const Ask *ask, int64 duration, const uint64 *withdrawn)
+search_begin(Search *search, const NodeAsk *ask, int64 duration, const uint64 *withdrawn)
 {
 	search->ask = ask;
 	search->start = search->nodes->now;

@@ -6,8 +6,8 @@
 #define FAIRSHARE_SIM_NODES_SETTINGS_H
 
 #include "resource/node_index.h"
-#include "sim/nodes/limit_list.h"
 #include "share/factors.h"
+#include "sim/nodes/limit_list.h"
 
 typedef enum NodePolicy
 {

@@ -2,13 +2,13 @@
 
 /* A limit that is cut has whole minutes, as in Slurm. Room that was made by pre-empting is for all of it. */
 static int64
-longest_that_fits(const Nodes *nodes, const Choice *choice, const Grant *grants)
+longest_that_fits(const Nodes *nodes, const PartitionChoice *choice, const Allotment *allotments)
 {
 	int64 least = choice_least_time(choice);
 
 	if (least == choice->duration ||
-		grants_fit(nodes, &choice->ask, grants, nodes->now, choice->duration) ||
-		!grants_fit(nodes, &choice->ask, grants, nodes->now, least))
+		allotments_fit(nodes, &choice->ask, allotments, nodes->now, choice->duration) ||
+		!allotments_fit(nodes, &choice->ask, allotments, nodes->now, least))
 		return choice->duration;
 
 	int64 low = least / SECS_PER_MINUTE, high = choice->duration / SECS_PER_MINUTE;
@@ -17,7 +17,7 @@ longest_that_fits(const Nodes *nodes, const Choice *choice, const Grant *grants)
 	{
 		int64 middle = high - (high - low) / 2;
 
-		if (grants_fit(nodes, &choice->ask, grants, nodes->now, middle * SECS_PER_MINUTE))
+		if (allotments_fit(nodes, &choice->ask, allotments, nodes->now, middle * SECS_PER_MINUTE))
 			low = middle;
 		else
 			high = middle - 1;
@@ -26,12 +26,13 @@ longest_that_fits(const Nodes *nodes, const Choice *choice, const Grant *grants)
 }
 
 bool
-run_start_shortened(Run *run, NodeJob *job, Choice *choice, Grant *grants, bool backfilled)
+run_start_shortened(Run *run, NodeJob *job, PartitionChoice *choice, Allotment *allotments,
+					bool backfilled)
 {
 	int64 asked = choice->duration;
 
-	choice->duration = longest_that_fits(run->nodes, choice, grants);
-	if (run_start(run, job, choice, grants, backfilled))
+	choice->duration = longest_that_fits(run->nodes, choice, allotments);
+	if (run_start(run, job, choice, allotments, backfilled))
 		return true;
 	choice->duration = asked;
 	return false;

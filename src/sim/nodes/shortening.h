@@ -4,8 +4,8 @@
 
 #include "sim/nodes/run.h"
 
-/* As run_start, on grants that fit for the choice's least time. Its duration becomes what the job gets. */
-extern bool run_start_shortened(Run *run, NodeJob *job, Choice *choice, Grant *grants,
-								bool backfilled);
+/* As run_start, on allotments that fit for the choice's least time. Its duration becomes what the job gets. */
+extern bool run_start_shortened(Run *run, NodeJob *job, PartitionChoice *choice,
+								Allotment *allotments, bool backfilled);
 
 #endif

@@ -1,17 +1,17 @@
 #include "sim/nodes/site.h"
 
 #include "common/display.h"
-#include "sim/nodes/relative.h"
-#include "sim/nodes/takes.h"
+#include "sim/nodes/partition_ask.h"
+#include "sim/nodes/relative_limits.h"
 
 /* As in account/user/partition. */
 #define MOST_LEVELS_BY_NAME 3
 
 /* A share that the tree lacks goes by its name: account/user is below account. */
 static void
-trace_line(const ShareTree *tree, SiteShare *share, Span name)
+trace_lineage(const ShareTree *tree, SiteShare *share, Span name)
 {
-	VECTOR(const char *) line = {0};
+	VECTOR(const char *) lineage = {0};
 
 	for (share->place = NO_SHARE; name.length > 0;)
 	{
@@ -22,12 +22,12 @@ trace_line(const ShareTree *tree, SiteShare *share, Span name)
 			share->place = share_find(tree, name);
 		if (share->place != NO_SHARE)
 			break;
-		*vector_push(line) = span_copy(name);
-		name.length = slash && line.count < MOST_LEVELS_BY_NAME ? (int) (slash - name.data) : 0;
+		*vector_push(lineage) = span_copy(name);
+		name.length = slash && lineage.count < MOST_LEVELS_BY_NAME ? (int) (slash - name.data) : 0;
 	}
 	for (int above = share->place; above != NO_SHARE; above = tree->nodes[above].parent)
-		*vector_push(line) = share_name(tree, above);
-	share->line = (Strings){line.items, line.count};
+		*vector_push(lineage) = share_name(tree, above);
+	share->lineage = (Strings){lineage.items, lineage.count};
 }
 
 static SiteShare
@@ -40,10 +40,10 @@ open_share(const Site *site, Span name)
 	if (name.data == NULL)
 		return share;
 	share.account = span_copy(span_split(&rest, '/'));
-	trace_line(site->tree, &share, name);
-	for (int i = 0; i < share.line.count; i++)
+	trace_lineage(site->tree, &share, name);
+	for (int i = 0; i < share.lineage.count; i++)
 	{
-		const NameEntry *entry = name_table_find(limits, span_of(share.line.items[i]));
+		const NameEntry *entry = name_table_find(limits, span_of(share.lineage.items[i]));
 		const LimitList *list = entry ? name_payload(limits, entry) : NULL;
 
 		if (list && share.priority < 0)
@@ -95,7 +95,7 @@ site_open(const Pool *pool, const ScheduleJobs *jobs, const ShareTree *tree,
 	for (int i = 0; i < jobs->shared_counts[SHARED_SHARE]; i++)
 		site->shares[i] = open_share(site, site->set->shared[SHARED_SHARE][i]);
 	find_largest(site);
-	site->has_tenants = takes_has_tenants(site);
+	site->has_tenants = site_has_tenants(site);
 	return site;
 }
 

@@ -8,7 +8,7 @@
 #include "sim/nodes/cluster.h"
 #include "sim/nodes/jobs.h"
 #include "sim/nodes/licences.h"
-#include "sim/nodes/meters.h"
+#include "sim/nodes/limit_checks.h"
 #include "sim/nodes/seconds.h"
 
 /* What is odd about some jobs, but no reason to stop. Each kind gets one warning. */
@@ -35,7 +35,7 @@ typedef enum SiteOddity
 typedef struct SiteShare
 {
 	int place;			 /* in the tree, or NO_SHARE */
-	Strings line;		 /* its name, and that of each share above it */
+	Strings lineage;	 /* its name, and that of each share above it */
 	const char *account; /* its name up to the first slash */
 	int64 priority;
 	const char *default_qos;

@@ -41,13 +41,13 @@ typedef struct JobKind
 	double parts[CORE_RESOURCES]; /* of its partition */
 } JobKind;
 
-typedef struct Counter
+typedef struct Census
 {
 	Site *site;
 	Window period;
 	PartitionWork **partitions; /* by partition */
 	NameTable kinds;
-} Counter;
+} Census;
 
 /* Of a resource or, for NULL, its nodes. */
 static double
@@ -71,9 +71,10 @@ part_of_set(const NodeSet *set, const char *resource, int64 amount)
 }
 
 static void
-measure_kind(const Site *site, const Choice *choice, const Resources *request, JobKind *kind)
+measure_kind(const Site *site, const PartitionChoice *choice, const Resources *request,
+			 JobKind *kind)
 {
-	const Ask *ask = &choice->ask;
+	const NodeAsk *ask = &choice->ask;
 	const char *resource = site->settings.resource;
 	double nodes = part_of_set(ask->set, NULL, ask->min_nodes);
 
@@ -102,9 +103,9 @@ measure_kind(const Site *site, const Choice *choice, const Resources *request, J
 }
 
 static PartitionWork *
-work_in(Counter *counter, const Partition *partition)
+work_in(Census *census, const Partition *partition)
 {
-	PartitionWork **own = &counter->partitions[partition->number];
+	PartitionWork **own = &census->partitions[partition->number];
 
 	if (*own == NULL)
 	{
@@ -117,14 +118,13 @@ work_in(Counter *counter, const Partition *partition)
 
 /* Of several partitions, a job counts in the first that it can start in. */
 static const JobKind *
-kind_of(Counter *counter, NodeJob *job)
+kind_of(Census *census, NodeJob *job)
 {
 	const int32 *shared = job->stored->shared;
 	const int64 key[] = {shared[SHARED_REQUEST], shared[SHARED_DETAILS], shared[SHARED_SHARE],
 						 job->time_limit};
-	JobKind *kind =
-		name_payload(&counter->kinds,
-					 name_table_enter(&counter->kinds, (Span){(const char *) key, sizeof(key)}));
+	JobKind *kind = name_payload(
+		&census->kinds, name_table_enter(&census->kinds, (Span){(const char *) key, sizeof(key)}));
 
 	if (kind->is_known)
 		return kind;
@@ -132,28 +132,28 @@ kind_of(Counter *counter, NodeJob *job)
 	Resources request = node_job_request(job);
 
 	kind->is_known = true;
-	choices_make(counter->site, job, TO_RERUN);
+	choices_make(census->site, job, TO_RERUN);
 	for (int i = 0; i < job->choice_count && kind->own == NULL; i++)
 		if (job->choices[i].barrier == REASON_NONE)
 		{
-			kind->own = work_in(counter, job->choices[i].partition);
-			measure_kind(counter->site, &job->choices[i], &request, kind);
+			kind->own = work_in(census, job->choices[i].partition);
+			measure_kind(census->site, &job->choices[i], &request, kind);
 		}
 	choices_free(job);
 	return kind;
 }
 
 static double
-length_of(const Counter *counter)
+length_of(const Census *census)
 {
-	return (double) counter->period.end - (double) counter->period.start;
+	return (double) census->period.end - (double) census->period.start;
 }
 
 static void
-add_step(const Counter *counter, Curve *curve, int64 time, double height)
+add_step(const Census *census, Curve *curve, int64 time, double height)
 {
-	double at = seconds_in_window(counter->period, counter->period.start, time) /
-				length_of(counter) * BUCKETS;
+	double at =
+		seconds_in_window(census->period, census->period.start, time) / length_of(census) * BUCKETS;
 	int bucket = (int) at;
 
 	curve->part[bucket] += height * (bucket + 1 - at);
@@ -161,32 +161,32 @@ add_step(const Counter *counter, Curve *curve, int64 time, double height)
 }
 
 static void
-add_run(const Counter *counter, Curve *curve, int64 start, int64 runtime, double height)
+add_run(const Census *census, Curve *curve, int64 start, int64 runtime, double height)
 {
-	add_step(counter, curve, start, height);
-	add_step(counter, curve, start + runtime, -height);
+	add_step(census, curve, start, height);
+	add_step(census, curve, start + runtime, -height);
 }
 
 static void
-add_job(const Counter *counter, const JobKind *kind, const NodeJob *job)
+add_job(const Census *census, const JobKind *kind, const NodeJob *job)
 {
 	PartitionWork *own = kind->own;
 	int64 runtime = job->job.runtime;
-	int64 started = site_second_before(counter->site, job->stored->started);
-	double at_once = seconds_in_window(counter->period, job->not_before, job->not_before + runtime);
+	int64 started = site_second_before(census->site, job->stored->started);
+	double at_once = seconds_in_window(census->period, job->not_before, job->not_before + runtime);
 
 	own->amount += kind->amount * at_once;
 	own->work += kind->size * at_once;
-	own->really_done += kind->size * seconds_in_window(counter->period, started, started + runtime);
+	own->really_done += kind->size * seconds_in_window(census->period, started, started + runtime);
 	if (kind->size > 0)
 	{
 		own->thinnest = fmin(own->thinnest, kind->amount / kind->size);
 		own->densest = fmax(own->densest, kind->amount / kind->size);
 	}
-	add_run(counter, &own->curves[AT_ONCE], job->not_before, runtime, kind->size);
+	add_run(census, &own->curves[AT_ONCE], job->not_before, runtime, kind->size);
 	for (int core = 0; core < CORE_RESOURCES; core++)
 		if (kind->parts[core] > 0)
-			add_run(counter, &own->curves[core], started, runtime, kind->parts[core]);
+			add_run(census, &own->curves[core], started, runtime, kind->parts[core]);
 }
 
 /* Whether the partition could have held the jobs as they really ran. */
@@ -209,7 +209,7 @@ holds_the_past(const PartitionWork *own)
 
 /* The work that is left at the end, if it flows like water into so large a part of the partition. */
 static double
-backlog_of(const Counter *counter, const PartitionWork *own, double part)
+backlog_of(const Census *census, const PartitionWork *own, double part)
 {
 	const Curve *curve = &own->curves[AT_ONCE];
 	double level = 0, backlog = 0;
@@ -219,14 +219,14 @@ backlog_of(const Counter *counter, const PartitionWork *own, double part)
 		level += curve->rise[bucket];
 		backlog = fmax(backlog + level + curve->part[bucket] - part, 0);
 	}
-	return backlog < 1e-9 ? 0 : backlog * length_of(counter) / BUCKETS;
+	return backlog < 1e-9 ? 0 : backlog * length_of(census) / BUCKETS;
 }
 
 /* The partitions with jobs that have some of its nodes, itself among them. */
 static int
-count_sharers(const Counter *counter, const PartitionWork *own)
+count_sharers(const Census *census, const PartitionWork *own)
 {
-	const Cluster *cluster = counter->site->cluster;
+	const Cluster *cluster = census->site->cluster;
 	int count = 0;
 
 	for (int i = 0; i < cluster->partition_count; i++)
@@ -234,7 +234,7 @@ count_sharers(const Counter *counter, const PartitionWork *own)
 		bool shares = false;
 
 		CHECK_FOR_INTERRUPTS();
-		for (int word = 0; counter->partitions[i] && word < node_bits_words(cluster->count); word++)
+		for (int word = 0; census->partitions[i] && word < node_bits_words(cluster->count); word++)
 			shares |= (cluster->partitions[i].members[word] & own->partition->members[word]) != 0;
 		count += shares;
 	}
@@ -243,10 +243,10 @@ count_sharers(const Counter *counter, const PartitionWork *own)
 
 /* Under other weights, what is left undone may be the jobs with most of the resource for their size. */
 static void
-add_totals(const Counter *counter, const PartitionWork *own, bool has_starts, Submitted *submitted)
+add_totals(const Census *census, const PartitionWork *own, bool has_starts, Submitted *submitted)
 {
-	const Site *site = counter->site;
-	double likely = own->work - backlog_of(counter, own, 1), least = 0;
+	const Site *site = census->site;
+	double likely = own->work - backlog_of(census, own, 1), least = 0;
 	bool has_rules = site->limits || site->set->is_linked || site->cluster->calendar ||
 					 site->settings.licences.count > 0 || site->has_tenants;
 
@@ -258,8 +258,8 @@ add_totals(const Counter *counter, const PartitionWork *own, bool has_starts, Su
 		least = fmin(own->really_done, own->work) * LIKE_THE_PAST;
 	}
 	if (!has_rules)
-		least = fmax(least, own->work - backlog_of(counter, own,
-												   LEAST_PACKING / count_sharers(counter, own)));
+		least = fmax(
+			least, own->work - backlog_of(census, own, LEAST_PACKING / count_sharers(census, own)));
 	submitted->likely_total += own->amount * likely / own->work;
 	submitted->least_total +=
 		fmax(own->amount - (own->work - least) * own->densest, least * own->thinnest);
@@ -269,10 +269,10 @@ Submitted
 submitted_work(Site *site, Window period, bool has_starts)
 {
 	const ScheduleJobs *set = site->set->stored;
-	Counter counter = {site, period, new_array(PartitionWork *, site->cluster->partition_count)};
+	Census census = {site, period, new_array(PartitionWork *, site->cluster->partition_count)};
 	Submitted submitted = {new_array(double, site->tree->count + 1) + 1};
 
-	name_table_init(&counter.kinds, sizeof(JobKind));
+	name_table_init(&census.kinds, sizeof(JobKind));
 	if (site->cluster->calendar)
 		calendar_move(site->cluster->calendar, site->origin);
 	for (int i = 0; i < set->count && period.start < period.end; i++)
@@ -286,19 +286,19 @@ submitted_work(Site *site, Window period, bool has_starts)
 		if (job.job.submitted >= period.end)
 			break;
 
-		const JobKind *kind = kind_of(&counter, &job);
+		const JobKind *kind = kind_of(&census, &job);
 
 		if (kind->own == NULL)
 		{
 			unstarted_add(&submitted.unstarted, &job);
 			continue;
 		}
-		add_job(&counter, kind, &job);
+		add_job(&census, kind, &job);
 		submitted.most[site_share(site, job.stored)->place] +=
 			kind->amount * fmin(seconds_in_window(period, job.not_before, NEVER), job.job.runtime);
 	}
 	for (int i = 0; i < site->cluster->partition_count; i++)
-		if (counter.partitions[i])
-			add_totals(&counter, counter.partitions[i], has_starts, &submitted);
+		if (census.partitions[i])
+			add_totals(&census, census.partitions[i], has_starts, &submitted);
 	return submitted;
 }

@@ -62,10 +62,10 @@ trust_new(const Site *site)
 
 /* As a plan would choose them: the first in line, of those that may start. */
 static Followed
-choose_followed(const Moment *original)
+choose_followed(const QueueState *original)
 {
-	Moment moment = moment_copy(original);
-	Run *run = moment_begin(&moment);
+	QueueState state = queue_state_copy(original);
+	Run *run = queue_state_begin(&state);
 	Followed followed = {0};
 
 	line_foreach(entry, &run->line)
@@ -86,20 +86,20 @@ rehearse(Trust *trust, Rehearsal *rehearsal)
 
 	site_move(site, rehearsal->time);
 
-	Moment moment = moment_of(site);
-	const Runtimes *runtimes = moment.count > moment.running ? runtimes_learn(site) : NULL;
+	QueueState state = queue_state_of(site);
+	const Runtimes *runtimes = state.count > state.running ? runtimes_learn(site) : NULL;
 
 	if (runtimes == NULL)
 		return;
 
-	Followed followed = choose_followed(&moment);
-	const Simulated *simulated = draws_run(&moment, runtimes, followed, TRUST_DRAWS);
+	Followed followed = choose_followed(&state);
+	const Simulated *simulated = draws_run(&state, runtimes, followed, TRUST_DRAWS);
 	PastWaits *waits = past_waits_new(site);
 
 	rehearsal->queue_length = followed.count;
 	for (int i = 0; i < followed.count; i += (followed.count + MOST_SCORED - 1) / MOST_SCORED)
 	{
-		const NodeJob *job = &moment.jobs[followed.items[i]];
+		const NodeJob *job = &state.jobs[followed.items[i]];
 
 		if (job->not_before > 0 || job->details->after.count > 0)
 			continue;

@@ -49,7 +49,7 @@ book_job(Tuner *tuner, const NodeJob *job)
 	Site *site = tuner->site;
 	int share = site_share(site, job->stored)->place;
 	MemoryContext caller = MemoryContextSwitchTo(site->scratch);
-	Resources held = node_job_held(site, job, job->start == NEVER ? NULL : job->grants);
+	Resources held = node_job_held(site, job, job->start == NEVER ? NULL : job->allotments);
 	double amount = (double) resources_get(&held, site->settings.resource);
 
 	if (job->start != NEVER)

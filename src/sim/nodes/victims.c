@@ -29,7 +29,7 @@ typedef struct Prey
 typedef struct Hunt
 {
 	Run *run;
-	const Choice *choice;
+	const PartitionChoice *choice;
 	int64 nodes; /* that it still lacks, and tasks */
 	int64 tasks;
 	int64 exempt_until; /* the first time at which one more job is a candidate, or may be */
@@ -41,7 +41,7 @@ typedef struct Hunt
 } Hunt;
 
 static Hunt
-hunt_for(Run *run, const Choice *choice)
+hunt_for(Run *run, const PartitionChoice *choice)
 {
 	return (Hunt){run,
 				  choice,
@@ -109,7 +109,7 @@ is_candidate(Hunt *hunt, const Resident *resident)
 static int64
 tasks_after(Hunt *hunt, int number, int64 *free)
 {
-	const Ask *ask = &hunt->choice->ask;
+	const NodeAsk *ask = &hunt->choice->ask;
 
 	if (!node_is_in(ask->set->members, number))
 		return 0;
@@ -120,7 +120,7 @@ tasks_after(Hunt *hunt, int number, int64 *free)
 	memcpy(free, node->free, node->shape->width * sizeof(int64));
 	for (int i = 0; i < residents->count; i++)
 		if (is_candidate(hunt, &residents->items[i]))
-			grant_apply(free, node->shape->width, residents->items[i].grant, true);
+			allotment_apply(free, node->shape->width, residents->items[i].allotment, true);
 	return ask_fits(ask, node->shape, free, false) ? ask_tasks_held(ask, free) : 0;
 }
 
@@ -153,7 +153,7 @@ still_falls_short(Hunt *hunt)
 }
 
 bool
-preemption_may_help(Run *run, const Choice *choice)
+preemption_may_help(Run *run, const PartitionChoice *choice)
 {
 	Hunt hunt = hunt_for(run, choice);
 	int64 free[MAX_SLOTS];
@@ -166,7 +166,7 @@ preemption_may_help(Run *run, const Choice *choice)
 		for (int node = 0; node < run->site->cluster->count && lacks_room(&hunt); node++)
 			count_node(&hunt, tasks_after(&hunt, node, free));
 	}
-	unconstify(Choice *, choice)->shortfall =
+	unconstify(PartitionChoice *, choice)->shortfall =
 		(Shortfall){.until = lacks_room(&hunt) ? hunt.ranked_until : PG_INT64_MIN,
 					.exempt_until = hunt.exempt_until,
 					.releases = run->preemption->releases,
@@ -178,12 +178,12 @@ preemption_may_help(Run *run, const Choice *choice)
 }
 
 static bool
-is_candidates_grant(Hunt *hunt, const Grant *grant)
+is_candidates_allotment(Hunt *hunt, const Allotment *allotment)
 {
-	const Residents *residents = &hunt->run->preemption->residents[grant->first];
+	const Residents *residents = &hunt->run->preemption->residents[allotment->first];
 
 	for (int i = 0; i < residents->count; i++)
-		if (residents->items[i].grant == grant)
+		if (residents->items[i].allotment == allotment)
 			return is_candidate(hunt, &residents->items[i]);
 	return false;
 }
@@ -201,8 +201,8 @@ fits_throughout(Hunt *hunt, const NodeState *node, int64 *free)
 		return false;
 	for (int i = 0; node->bookings > 0 && i < node->changes.count && changes[i].time < end; i++)
 	{
-		if (!changes[i].is_end || !is_candidates_grant(hunt, changes[i].grant))
-			grant_apply(free, node->shape->width, changes[i].grant, changes[i].is_end);
+		if (!changes[i].is_end || !is_candidates_allotment(hunt, changes[i].allotment))
+			allotment_apply(free, node->shape->width, changes[i].allotment, changes[i].is_end);
 		if ((i + 1 == node->changes.count || changes[i + 1].time > changes[i].time) &&
 			!ask_fits(&hunt->choice->ask, node->shape, free, false))
 			return false;
@@ -218,7 +218,7 @@ static int64
 order_of(const Run *run, const NodeJob *job)
 {
 	const PreemptRules *rules = run->preemption->rules;
-	int64 nodes = grants_node_count(job->grants);
+	int64 nodes = allotments_node_count(job->allotments);
 
 	if (job->preempted_by || job->start + job->job.runtime == run->engine.now)
 		return PG_INT64_MIN;
@@ -277,7 +277,7 @@ static void
 lend(Run *run, const NodeJob *job, bool is_lent)
 {
 	CHECK_FOR_INTERRUPTS();
-	nodes_lend(run->nodes, job->grants, job->task->start + job->task->prediction, is_lent);
+	nodes_lend(run->nodes, job->allotments, job->task->start + job->task->prediction, is_lent);
 }
 
 /* Have just the first so many off their nodes. */
@@ -290,7 +290,7 @@ lend_first(Hunt *hunt, int count)
 		lend(hunt->run, hunt->prey.items[--hunt->lent].job, false);
 }
 
-static Grant *
+static Allotment *
 search_without(Hunt *hunt, int count, const uint64 *withdrawn)
 {
 	lend_first(hunt, count);
@@ -298,34 +298,34 @@ search_without(Hunt *hunt, int count, const uint64 *withdrawn)
 	return search_now(hunt->run->search, &hunt->choice->ask, hunt->duration, withdrawn);
 }
 
-/* Remove them in order until it fits. Returns how many that took, or 0; `grants` is where. */
+/* Remove them in order until it fits. Returns how many that took, or 0; `allotments` is where. */
 static int
-try_in_order(Hunt *hunt, const uint64 *withdrawn, Grant **grants)
+try_in_order(Hunt *hunt, const uint64 *withdrawn, Allotment **allotments)
 {
 	int count = 0;
 
-	for (*grants = NULL; *grants == NULL && count < hunt->prey.count;)
+	for (*allotments = NULL; *allotments == NULL && count < hunt->prey.count;)
 	{
 		if (count == PATIENCE)
 		{
-			Grant *at_best = search_without(hunt, hunt->prey.count, withdrawn);
+			Allotment *at_best = search_without(hunt, hunt->prey.count, withdrawn);
 
 			if (at_best == NULL)
 				break;
-			grants_free(at_best);
+			allotments_free(at_best);
 		}
-		*grants = search_without(hunt, ++count, withdrawn);
+		*allotments = search_without(hunt, ++count, withdrawn);
 	}
 	lend_first(hunt, 0);
-	return *grants ? count : 0;
+	return *allotments ? count : 0;
 }
 
-/* Make `others` all nodes but those of the grants, and note how many of those each removed job is on. */
+/* Make `others` all nodes but those of the allotments, and note how many of those each removed job is on. */
 static void
-note_overlaps(Hunt *hunt, int removed, const Grant *grants, uint64 *others)
+note_overlaps(Hunt *hunt, int removed, const Allotment *allotments, uint64 *others)
 {
 	memset(others, 0xff, node_bits_words(hunt->run->site->cluster->count) * sizeof(uint64));
-	for_each_granted(node, grant, grants)
+	for_each_allotted(node, allotment, allotments)
 		node_bits_remove(others, node);
 	for (int i = 0; i < removed; i++)
 	{
@@ -333,7 +333,7 @@ note_overlaps(Hunt *hunt, int removed, const Grant *grants, uint64 *others)
 
 		prey->turn = i;
 		prey->overlap = 0;
-		for_each_granted(node, grant, prey->job->grants)
+		for_each_allotted(node, allotment, prey->job->allotments)
 			prey->overlap += !node_is_in(others, node);
 	}
 }
@@ -361,37 +361,37 @@ reorder(Hunt *hunt, int removed)
 }
 
 /* Returns where the job would run. Its victims are among the first `removed`, and have an overlap. */
-static Grant *
+static Allotment *
 choose_victims(Hunt *hunt, const uint64 *withdrawn, int *removed, uint64 *others)
 {
 	int64 tries =
 		Min(hunt->run->preemption->rules->reorder_count + 2, hunt->prey.count + hunt->others);
-	Grant *grants;
+	Allotment *allotments;
 
 	qsort_interruptible(hunt->prey.items, hunt->prey.count, sizeof(Prey), compare_orders, NULL);
-	while ((*removed = try_in_order(hunt, withdrawn, &grants)) > 0)
+	while ((*removed = try_in_order(hunt, withdrawn, &allotments)) > 0)
 	{
-		note_overlaps(hunt, *removed, grants, others);
+		note_overlaps(hunt, *removed, allotments, others);
 		if (--tries == 0 || *removed == 1)
 			break;
-		grants_free(grants);
+		allotments_free(allotments);
 		reorder(hunt, *removed);
 	}
-	return grants;
+	return allotments;
 }
 
-/* Grants that exceed a limit are returned with nobody pre-empted, for run_start to refuse. */
-static Grant *
+/* Allotments that exceed a limit are returned with nobody pre-empted, for run_start to refuse. */
+static Allotment *
 make_room(Hunt *hunt, NodeJob *job, const uint64 *withdrawn)
 {
 	Run *run = hunt->run;
 	uint64 *others = node_bits_none(run->site->cluster->count);
 	int removed;
-	Grant *grants = choose_victims(hunt, withdrawn, &removed, others);
+	Allotment *allotments = choose_victims(hunt, withdrawn, &removed, others);
 
-	if (grants && run_allows(run, job, hunt->choice, grants))
+	if (allotments && run_allows(run, job, hunt->choice, allotments))
 	{
-		grants_free(grants);
+		allotments_free(allotments);
 		job->victims_gone = run->engine.now;
 		for (int i = 0; i < removed; i++)
 			if (hunt->prey.items[i].overlap > 0)
@@ -400,17 +400,18 @@ make_room(Hunt *hunt, NodeJob *job, const uint64 *withdrawn)
 
 				job->victims_gone = Max(job->victims_gone, gone);
 			}
-		grants = search_without(hunt, 0, others);
+		allotments = search_without(hunt, 0, others);
 	}
 	pfree(others);
-	return grants;
+	return allotments;
 }
 
-Grant *
-preempt_for(Run *run, NodeJob *job, const Choice *choice, int64 duration, const uint64 *withdrawn)
+Allotment *
+preempt_for(Run *run, NodeJob *job, const PartitionChoice *choice, int64 duration,
+			const uint64 *withdrawn)
 {
 	Hunt hunt = hunt_for(run, choice);
-	Grant *grants = NULL;
+	Allotment *allotments = NULL;
 
 	if ((job->victims.count > 0 && job->victims_gone > run->engine.now) ||
 		!preemption_may_help(run, choice))
@@ -418,16 +419,17 @@ preempt_for(Run *run, NodeJob *job, const Choice *choice, int64 duration, const 
 	hunt.duration = duration;
 	gather(&hunt, withdrawn);
 	if (hunt.prey.count > 0 && !lacks_room(&hunt))
-		grants = make_room(&hunt, job, withdrawn);
-	if (grants == NULL)
+		allotments = make_room(&hunt, job, withdrawn);
+	if (allotments == NULL)
 		preemption_wake(run, hunt.exempt_until);
 	if (hunt.prey.items)
 		pfree(hunt.prey.items);
-	return grants;
+	return allotments;
 }
 
 static bool
-have_same_candidates(const Preemption *preemption, const Choice *a, const Choice *b)
+have_same_candidates(const Preemption *preemption, const PartitionChoice *a,
+					 const PartitionChoice *b)
 {
 	return a && b && a->preempts == b->preempts && a->partition == b->partition &&
 		   (a->priority == b->priority ||
@@ -451,7 +453,7 @@ lend_candidates(Hunt *hunt, const Residents *residents, int64 gathering)
 }
 
 void
-preemption_look_past(Run *run, const Choice *choice)
+preemption_look_past(Run *run, const PartitionChoice *choice)
 {
 	Preemption *preemption = run->preemption;
 

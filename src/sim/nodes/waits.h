@@ -3,8 +3,8 @@
 #define FAIRSHARE_SIM_NODES_WAITS_H
 
 #include "job/wait.h"
-#include "sim/nodes/jobs.h"
 #include "share/ledger.h"
+#include "sim/nodes/jobs.h"
 
 typedef struct Wait
 {

@@ -1,6 +1,6 @@
 /* The limits of a QOS with the flag Relative are percentages. */
-#ifndef FAIRSHARE_SIM_NODES_RELATIVE_H
-#define FAIRSHARE_SIM_NODES_RELATIVE_H
+#ifndef FAIRSHARE_SIM_NODES_RELATIVE_LIMITS_H
+#define FAIRSHARE_SIM_NODES_RELATIVE_LIMITS_H
 
 #include "sim/nodes/cluster.h"
 

@@ -10,7 +10,7 @@ apply_until(const NodeState *node, int next, int64 time, int64 *free)
 	const Change *changes = node->changes.items;
 
 	for (; next < node->changes.count && changes[next].time <= time; next++)
-		grant_apply(free, node->shape->width, changes[next].grant, changes[next].is_end);
+		allotment_apply(free, node->shape->width, changes[next].allotment, changes[next].is_end);
 	return next;
 }
 
@@ -46,7 +46,7 @@ node_has_rival(const NodeState *node, Tenant tenant, int64 start, int64 end)
 	for (int i = 0; i < node->changes.count; i++)
 	{
 		const Change *change = &node->changes.items[i];
-		Tenant other = change->grant->tenant;
+		Tenant other = change->allotment->tenant;
 
 		if (other.owner == 0 || other.owner == tenant.owner || !(other.is_sole || tenant.is_sole) ||
 			change->time <= start)
@@ -61,7 +61,7 @@ node_has_rival(const NodeState *node, Tenant tenant, int64 start, int64 end)
 
 /* As node_earliest, but for reservations. `opening` is since when it has had room without a break. */
 static int64
-earliest_room(const NodeState *node, const Ask *ask, int64 from, int64 duration, int64 until)
+earliest_room(const NodeState *node, const NodeAsk *ask, int64 from, int64 duration, int64 until)
 {
 	int64 free[MAX_SLOTS], opening = NEVER;
 	int next = 0;
@@ -86,7 +86,7 @@ earliest_room(const NodeState *node, const Ask *ask, int64 from, int64 duration,
 }
 
 int64
-node_next_opening(const NodeState *node, const Ask *ask, int64 time)
+node_next_opening(const NodeState *node, const NodeAsk *ask, int64 time)
 {
 	int64 turn = ask->heeds_reservations ? reserved_next_turn(node, ask, time) : NEVER;
 
@@ -97,7 +97,7 @@ node_next_opening(const NodeState *node, const Ask *ask, int64 time)
 }
 
 static bool
-fits_beside_parts(const NodeState *node, const Ask *ask, int64 start, int64 end)
+fits_beside_parts(const NodeState *node, const NodeAsk *ask, int64 start, int64 end)
 {
 	int64 buffer[MAX_SLOTS];
 	const int64 *free =
@@ -107,7 +107,7 @@ fits_beside_parts(const NodeState *node, const Ask *ask, int64 start, int64 end)
 }
 
 int64
-node_earliest(const NodeState *node, const Ask *ask, int64 from, int64 duration, int64 until)
+node_earliest(const NodeState *node, const NodeAsk *ask, int64 from, int64 duration, int64 until)
 {
 	if (!ask->heeds_reservations)
 		return earliest_room(node, ask, from, duration, until);
@@ -132,35 +132,37 @@ node_earliest(const NodeState *node, const Ask *ask, int64 from, int64 duration,
 }
 
 static bool
-grant_fits(const NodeState *node, const Ask *ask, const Grant *grant, int64 start, int64 end)
+allotment_fits(const NodeState *node, const NodeAsk *ask, const Allotment *allotment, int64 start,
+			   int64 end)
 {
 	int64 buffer[MAX_SLOTS];
 	const int64 *free = node_least_free(node, start, end, buffer);
 
 	if (ask->heeds_reservations)
 		free = reserved_room(node, ask, start, end, free, buffer);
-	if (free == NULL || !node_admits(node, grant->tenant, start, end) ||
-		(grant->device && node->bookings > 0 && grant->device->end < end))
+	if (free == NULL || !node_admits(node, allotment->tenant, start, end) ||
+		(allotment->device && node->bookings > 0 && allotment->device->end < end))
 		return false;
 	for (int slot = 0; slot < node->shape->width; slot++)
-		if (free[slot] < grant->amounts[slot])
+		if (free[slot] < allotment->amounts[slot])
 			return false;
 	return true;
 }
 
 bool
-grants_fit(const Nodes *nodes, const Ask *ask, const Grant *grants, int64 start, int64 duration)
+allotments_fit(const Nodes *nodes, const NodeAsk *ask, const Allotment *allotments, int64 start,
+			   int64 duration)
 {
-	for (const Grant *grant = grants; grant; grant = grant->next)
-		for_each_block(node, nodes, grant)
-			if (!grant_fits(node, ask, grant, start, start + duration))
+	for (const Allotment *allotment = allotments; allotment; allotment = allotment->next)
+		for_each_block(node, nodes, allotment)
+			if (!allotment_fits(node, ask, allotment, start, start + duration))
 				return false;
 	return true;
 }
 
 /* Where a node is booked, no job may keep a device for longer than the booking has counted on. */
 Device *
-node_find_device(const NodeState *node, const Ask *ask, int64 end)
+node_find_device(const NodeState *node, const NodeAsk *ask, int64 end)
 {
 	Device *best = NULL;
 

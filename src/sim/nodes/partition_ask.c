@@ -1,4 +1,4 @@
-#include "sim/nodes/takes.h"
+#include "sim/nodes/partition_ask.h"
 
 #include "resource/job_ask.h"
 
@@ -39,7 +39,7 @@ per_gpu_of(const NodeJob *job, const Resources *request, const Partition *partit
 }
 
 Resources
-takes_request(const NodeJob *job, const Partition *partition)
+partition_request(const NodeJob *job, const Partition *partition)
 {
 	Resources request = node_job_request(job);
 
@@ -62,9 +62,9 @@ tenant_of(const Site *site, const NodeJob *job, const Partition *partition)
 					.is_sole = job->details->exclusive_user || partition->settings.exclusive_user};
 }
 
-Ask
-takes_ask(const Site *site, const NodeJob *job, const Resources *request, Conditions conditions,
-		  MemoryContext context)
+NodeAsk
+partition_ask(const Site *site, const NodeJob *job, const Resources *request, Conditions conditions,
+			  MemoryContext context)
 {
 	PerGpu each = per_gpu_of(job, request, conditions.partition);
 	Resources taken = request_with_gpus(request, each, job->details->memory_per_cpu);
@@ -74,14 +74,14 @@ takes_ask(const Site *site, const NodeJob *job, const Resources *request, Condit
 	details.span &= each.cpus == 0;
 	details.memory_per_cpu &= each.mebibytes == 0;
 
-	Ask ask = ask_make(site->cluster, &taken, &details, conditions, context);
+	NodeAsk ask = ask_make(site->cluster, &taken, &details, conditions, context);
 
 	ask.tenant = tenant_of(site, job, conditions.partition);
 	return ask;
 }
 
 bool
-takes_has_tenants(const Site *site)
+site_has_tenants(const Site *site)
 {
 	for (int i = 0; i < site->settings.partitions.count; i++)
 		if (site->settings.partitions.items[i].exclusive_user)

@@ -1,4 +1,4 @@
-#include "sim/nodes/relative.h"
+#include "sim/nodes/relative_limits.h"
 
 static const Partition *
 partition_of(const Cluster *cluster, const QosSettings *qos)

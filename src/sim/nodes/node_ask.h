@@ -1,6 +1,6 @@
 /* What a job asks of nodes, in the terms of their slots, and what it takes of one. */
-#ifndef FAIRSHARE_SIM_NODES_ASK_H
-#define FAIRSHARE_SIM_NODES_ASK_H
+#ifndef FAIRSHARE_SIM_NODES_NODE_ASK_H
+#define FAIRSHARE_SIM_NODES_NODE_ASK_H
 
 #include "sim/nodes/cluster.h"
 #include "sim/nodes/details.h"
@@ -27,7 +27,7 @@ typedef struct Tenant
  * A job is a number of tasks. One that may spread puts on each node as many as there is room for. Any
  * other has one on each of its nodes.
  */
-typedef struct Ask
+typedef struct NodeAsk
 {
 	const NodeSet *set;
 	Reach least;	  /* of one node */
@@ -50,20 +50,21 @@ typedef struct Ask
 	Extra *extras;
 	int required_count;
 	int *required; /* nodes, in order */
-} Ask;
+} NodeAsk;
 
 /* What it keeps is allocated in `context`. */
-extern Ask ask_make(Cluster *cluster, const Resources *request, const CommonDetails *details,
-					Conditions conditions, MemoryContext context);
+extern NodeAsk ask_make(Cluster *cluster, const Resources *request, const CommonDetails *details,
+						Conditions conditions, MemoryContext context);
 
 /* Whether the nodes of its set could hold it if they were idle. */
-extern bool ask_is_possible(const Cluster *cluster, const Ask *ask);
+extern bool ask_is_possible(const Cluster *cluster, const NodeAsk *ask);
 
 /* Whether one task fits these amounts. With `opens_gpu`, its fraction needs a whole one. */
-extern bool ask_fits_further(const Ask *ask, const Shape *shape, const int64 *free, bool opens_gpu);
+extern bool ask_fits_further(const NodeAsk *ask, const Shape *shape, const int64 *free,
+							 bool opens_gpu);
 
 static inline bool
-ask_fits(const Ask *ask, const Shape *shape, const int64 *free, bool opens_gpu)
+ask_fits(const NodeAsk *ask, const Shape *shape, const int64 *free, bool opens_gpu)
 {
 	if (free[RESOURCE_CPU] < ask->least.core[RESOURCE_CPU] ||
 		free[RESOURCE_MEMORY] < ask->least.core[RESOURCE_MEMORY] ||
@@ -75,18 +76,18 @@ ask_fits(const Ask *ask, const Shape *shape, const int64 *free, bool opens_gpu)
 }
 
 /* Of amounts that it fits: how many tasks they hold, and how many cpus it could use there. */
-extern int64 ask_tasks_held(const Ask *ask, const int64 *free);
-extern int64 ask_usable_cpus(const Ask *ask, const int64 *free);
+extern int64 ask_tasks_held(const NodeAsk *ask, const int64 *free);
+extern int64 ask_usable_cpus(const NodeAsk *ask, const int64 *free);
 
 /*
  * Fill `taken` with what so many tasks take, whether it is free or not. Returns the slot of the GPU
  * that it opens, which is among them, or NO_SLOT.
  */
-extern int ask_take(const Ask *ask, const Shape *shape, const int64 *free, int64 tasks,
+extern int ask_take(const NodeAsk *ask, const Shape *shape, const int64 *free, int64 tasks,
 					bool opens_gpu, int64 *taken);
 
 static inline bool
-ask_accepts_device(const Ask *ask, const Shape *shape, int slot)
+ask_accepts_device(const NodeAsk *ask, const Shape *shape, int slot)
 {
 	return ask->fraction_type == ANY_GPU || shape_slot(shape, ask->fraction_type) == slot;
 }

@@ -3,13 +3,13 @@
  * idle. Such a job holds nobody up. That changes only when a reservation begins or ends, and an
  * alarm then brings a pass.
  */
-#ifndef FAIRSHARE_SIM_NODES_DIARY_H
-#define FAIRSHARE_SIM_NODES_DIARY_H
+#ifndef FAIRSHARE_SIM_NODES_KEPT_OUT_H
+#define FAIRSHARE_SIM_NODES_KEPT_OUT_H
 
 #include "sim/nodes/calendar.h"
 #include "sim/nodes/run.h"
 
-typedef struct Diary
+typedef struct KeptOut
 {
 	Nodes *idle;	/* the machine with nothing on it */
 	Search *search; /* on that */
@@ -21,31 +21,31 @@ typedef struct Diary
 	SimJob alarm_job;	   /* no job: the engine wakes only tasks */
 	Task *alarm;
 	int64 alarm_time;
-} Diary;
+} KeptOut;
 
 /* NULL if the site has no reservations. */
-extern Diary *diary_new(Run *run);
+extern KeptOut *kept_out_new(Run *run);
 
 /* The engine's time has moved. */
-extern void diary_advance(Run *run);
+extern void kept_out_advance(Run *run);
 
 /* Make the alarm due when waiting jobs may next get in. `task` is what was just handled, or NULL. */
-extern void diary_set_alarm(Run *run, const Task *task);
+extern void kept_out_set_alarm(Run *run, const Task *task);
 
 static inline bool
 task_is_alarm(const Run *run, const Task *task)
 {
-	return run->diary && task == run->diary->alarm;
+	return run->kept_out && task == run->kept_out->alarm;
 }
 
 /* Whether it could not start now even if all nodes were idle. */
-extern bool diary_keeps_out(const Run *run, Choice *choice);
+extern bool reservations_keep_out(const Run *run, PartitionChoice *choice);
 
 /* The same, if that is known already. */
 static inline bool
-choice_is_kept_out(const Run *run, const Choice *choice)
+is_known_kept_out(const Run *run, const PartitionChoice *choice)
 {
-	return run->diary && choice->kept_out_until > run->engine.now;
+	return run->kept_out && choice->kept_out_until > run->engine.now;
 }
 
 /*
@@ -61,17 +61,17 @@ lane_count(const Cluster *cluster)
 
 /* For a job that is not kept out. */
 static inline int
-usual_lane(const Cluster *cluster, const Choice *choice)
+usual_lane(const Cluster *cluster, const PartitionChoice *choice)
 {
 	return choice->ask.reservation ? 2 * cluster->partition_count + choice->ask.reservation->number
 								   : choice->partition->number;
 }
 
 static inline int
-lane_of(const Run *run, Choice *choice)
+lane_of(const Run *run, PartitionChoice *choice)
 {
 	const Cluster *cluster = run->site->cluster;
-	bool is_apart = run->diary && !choice->ask.reservation && diary_keeps_out(run, choice);
+	bool is_apart = run->kept_out && !choice->ask.reservation && reservations_keep_out(run, choice);
 
 	return usual_lane(cluster, choice) + (is_apart ? cluster->partition_count : 0);
 }

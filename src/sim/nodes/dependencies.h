@@ -5,46 +5,46 @@
  * job that the set lacks has ended. Slurm's kinds `after` and `aftercorr` may really be met
  * sooner.
  */
-#ifndef FAIRSHARE_SIM_NODES_GATES_H
-#define FAIRSHARE_SIM_NODES_GATES_H
+#ifndef FAIRSHARE_SIM_NODES_DEPENDENCIES_H
+#define FAIRSHARE_SIM_NODES_DEPENDENCIES_H
 
 #include "sim/nodes/node_job.h"
 
 /* The jobs that an id names: the runs of one job, or the tasks of one array. */
-typedef struct Gate
+typedef struct NamedJobs
 {
 	const char *id;
 	int unfinished;
 	int running;
 	bool wanted; /* by a job that a plan follows */
 	bool doomed; /* some of them wait, directly or not, for jobs that wait for each other */
-} Gate;
+} NamedJobs;
 
-typedef NameTable Gates;
+typedef NameTable Dependencies;
 
-extern void gates_init(Gates *gates);
+extern void dependencies_init(Dependencies *dependencies);
 
 /* A job is there, and has not ended. */
-extern void gates_enter(Gates *gates, NodeJob *job);
-extern void gates_leave(const NodeJob *job); /* without having run */
-extern void gates_note_start(const NodeJob *job);
-extern void gates_note_end(const NodeJob *job);
+extern void dependencies_enter(Dependencies *dependencies, NodeJob *job);
+extern void dependencies_leave(const NodeJob *job); /* without having run */
+extern void dependencies_note_start(const NodeJob *job);
+extern void dependencies_note_end(const NodeJob *job);
 
 static inline bool
-gate_is_shut(const Gate *gate)
+are_unfinished(const NamedJobs *named)
 {
-	return gate->unfinished > 0;
+	return named->unfinished > 0;
 }
 
 static inline bool
-gate_is_doomed(const Gate *gate)
+are_doomed(const NamedJobs *named)
 {
-	return gate->doomed;
+	return named->doomed;
 }
 
 /* The first of its dependencies that blocks the job, or NULL. A job that needs only one of them is blocked if all block. */
-static inline const Gate *
-gate_blocking(const NodeJob *job, bool (*blocks)(const Gate *))
+static inline const NamedJobs *
+dependency_blocking(const NodeJob *job, bool (*blocks)(const NamedJobs *))
 {
 	if (job->after == NULL)
 		return NULL;
@@ -62,17 +62,17 @@ gate_blocking(const NodeJob *job, bool (*blocks)(const Gate *))
 }
 
 /* The first that the job still waits for, or NULL. */
-static inline const Gate *
-gate_awaited(const NodeJob *job)
+static inline const NamedJobs *
+dependency_awaited(const NodeJob *job)
 {
-	return gate_blocking(job, gate_is_shut);
+	return dependency_blocking(job, are_unfinished);
 }
 
-/* After gates_find_cycles: one by which the job can never start, or NULL. */
-static inline const Gate *
-gate_dooming(const NodeJob *job)
+/* After dependencies_find_cycles: one by which the job can never start, or NULL. */
+static inline const NamedJobs *
+dependency_dooming(const NodeJob *job)
 {
-	return gate_blocking(job, gate_is_doomed);
+	return dependency_blocking(job, are_doomed);
 }
 
 /* It waits for the jobs of its name, which a set does not have. */
@@ -85,13 +85,14 @@ is_singleton(const NodeJob *job)
 static inline bool
 job_is_throttled(const NodeJob *job)
 {
-	return job->array_gate && job->details->throttle > 0 &&
-		   job->array_gate->running >= job->details->throttle;
+	return job->array && job->details->throttle > 0 &&
+		   job->array->running >= job->details->throttle;
 }
 
 typedef VECTOR(int) JobOrder;
 
 /* Among all the jobs that have entered: mark those that a cycle keeps from ending. Returns the other jobs, each after those that it needs. */
-extern JobOrder gates_find_cycles(Gates *gates, const NodeJob *jobs, int count);
+extern JobOrder dependencies_find_cycles(Dependencies *dependencies, const NodeJob *jobs,
+										 int count);
 
 #endif

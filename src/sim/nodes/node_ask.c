@@ -1,4 +1,4 @@
-#include "sim/nodes/ask.h"
+#include "sim/nodes/node_ask.h"
 
 #include "resource/job_ask.h"
 
@@ -12,7 +12,7 @@ find_dimension(const Cluster *cluster, const char *name)
 
 /* Returns the whole GPUs. Only one fraction shares a device: any other takes its own. */
 static int64
-add_gpus(Ask *ask, int64 amount, int dimension)
+add_gpus(NodeAsk *ask, int64 amount, int dimension)
 {
 	int64 part = amount % MILLI, whole = amount - part;
 
@@ -28,7 +28,7 @@ add_gpus(Ask *ask, int64 amount, int dimension)
 }
 
 static void
-read_amounts(Ask *ask, const Cluster *cluster, const Resources *part, MemoryContext context)
+read_amounts(NodeAsk *ask, const Cluster *cluster, const Resources *part, MemoryContext context)
 {
 	memcpy(ask->least.core, part->core, sizeof(part->core));
 	ask->cpu_max = Max(part->cpu_max, part->core[RESOURCE_CPU]);
@@ -57,7 +57,7 @@ compare_numbers(const void *a, const void *b, void *unused)
 }
 
 static void
-read_required(Ask *ask, const Cluster *cluster, Strings names, MemoryContext context)
+read_required(NodeAsk *ask, const Cluster *cluster, Strings names, MemoryContext context)
 {
 	int *nodes = MemoryContextAlloc(context, names.count * sizeof(int));
 
@@ -89,13 +89,13 @@ on_at_least(const Resources *request, int64 nodes)
  * A job takes its request in equal parts on its nodes, which are at least as many as it names.
  * With `span` it takes its cpus in tasks of `cpus_per_task`, on up to `max_nodes`.
  */
-Ask
+NodeAsk
 ask_make(Cluster *cluster, const Resources *request, const CommonDetails *details,
 		 Conditions conditions, MemoryContext context)
 {
 	const PartitionSettings *partition = &conditions.partition->settings;
-	Ask ask = {.memory_per_task = details->memory_per_cpu,
-			   .exclusive = details->exclusive || partition->exclusive};
+	NodeAsk ask = {.memory_per_task = details->memory_per_cpu,
+				   .exclusive = details->exclusive || partition->exclusive};
 
 	if (details->required_nodes.count > 0)
 		read_required(&ask, cluster, details->required_nodes, context);
@@ -127,7 +127,7 @@ ask_make(Cluster *cluster, const Resources *request, const CommonDetails *detail
 }
 
 bool
-ask_fits_further(const Ask *ask, const Shape *shape, const int64 *free, bool opens_gpu)
+ask_fits_further(const NodeAsk *ask, const Shape *shape, const int64 *free, bool opens_gpu)
 {
 	int64 opened = opens_gpu && ask->fraction > 0 ? MILLI : 0, gpus = 0;
 
@@ -145,7 +145,7 @@ ask_fits_further(const Ask *ask, const Shape *shape, const int64 *free, bool ope
 }
 
 int64
-ask_tasks_held(const Ask *ask, const int64 *free)
+ask_tasks_held(const NodeAsk *ask, const int64 *free)
 {
 	if (!ask->spreads)
 		return 1;
@@ -159,7 +159,7 @@ ask_tasks_held(const Ask *ask, const int64 *free)
 
 /* A job with a task on each of several nodes can use no more than that task's. */
 int64
-ask_usable_cpus(const Ask *ask, const int64 *free)
+ask_usable_cpus(const NodeAsk *ask, const int64 *free)
 {
 	const int64 *least = ask->least.core;
 
@@ -193,7 +193,7 @@ take_any_gpus(const Shape *shape, const int64 *free, int64 wanted, int64 *taken)
 }
 
 int
-ask_take(const Ask *ask, const Shape *shape, const int64 *free, int64 tasks, bool opens_gpu,
+ask_take(const NodeAsk *ask, const Shape *shape, const int64 *free, int64 tasks, bool opens_gpu,
 		 int64 *taken)
 {
 	const int64 *least = ask->least.core;
@@ -230,7 +230,7 @@ ask_take(const Ask *ask, const Shape *shape, const int64 *free, int64 tasks, boo
 }
 
 static int64
-tasks_on_idle(const Cluster *cluster, const Ask *ask, const Shape *shape)
+tasks_on_idle(const Cluster *cluster, const NodeAsk *ask, const Shape *shape)
 {
 	bool opens_gpu = true;
 
@@ -256,7 +256,7 @@ compare_rooms(const void *a, const void *b, void *unused)
 
 /* Whether the nodes that it names, and the largest others that it may take, hold all its tasks. */
 static bool
-largest_suffice(const Cluster *cluster, const Ask *ask)
+largest_suffice(const Cluster *cluster, const NodeAsk *ask)
 {
 	int count = ask->set->shapes.count;
 	Room *rooms = new_array(Room, count);
@@ -287,7 +287,7 @@ largest_suffice(const Cluster *cluster, const Ask *ask)
 }
 
 bool
-ask_is_possible(const Cluster *cluster, const Ask *ask)
+ask_is_possible(const Cluster *cluster, const NodeAsk *ask)
 {
 	int128 tasks = 0;
 	int64 nodes = 0;

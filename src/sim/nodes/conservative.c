@@ -4,8 +4,8 @@
  */
 #include "sim/nodes/schedulers.h"
 
-#include "sim/nodes/shortening.h"
 #include "sim/nodes/preemption.h"
+#include "sim/nodes/shortening.h"
 
 /* Over a given state, the jobs after this many, or after those that are planned, can only start at once. */
 #define FIRST_BOOKINGS 1000
@@ -24,11 +24,11 @@ state_of(Run *run)
 	return run->state;
 }
 
-/* The job keeps its grants and its event. */
+/* The job keeps its allotments and its event. */
 static void
 lift(Run *run, NodeJob *job)
 {
-	nodes_unbook(run->nodes, job->grants, job->task->start,
+	nodes_unbook(run->nodes, job->allotments, job->task->start,
 				 job->task->start + job->task->prediction);
 	run_book_licences(run, job, job->licence_taken, job->task->start, job->task->prediction, -1);
 	job->stage = STAGE_QUEUED;
@@ -64,7 +64,7 @@ passes_another(Run *run, const NodeJob *job)
 
 /* Otherwise it waits for the end of this second, as on a machine of processors. */
 static bool
-starts_at_once(const Run *run, const NodeJob *job, const Choice *choice)
+starts_at_once(const Run *run, const NodeJob *job, const PartitionChoice *choice)
 {
 	return run->is_first_pass || choice->checks || job->details->throttle > 0 ||
 		   choice->ask.fraction > 0 || job->licences || choice->is_never_booked || choice->preempts;
@@ -83,19 +83,19 @@ start_if_it_fits(Run *run, NodeJob *job)
 		if (run_yields_licences(run, job, choice))
 			continue;
 
-		Grant *grants =
+		Allotment *allotments =
 			search_own_first(run->search, run->nodes, choice, choice_least_time(choice), NULL);
 
-		if (grants == NULL && choice->preempts)
-			grants = preempt_for(run, job, choice, choice_least_time(choice), NULL);
-		if (grants && run_start_shortened(run, job, choice, grants,
-										  !run->is_first_pass && passes_another(run, job)))
+		if (allotments == NULL && choice->preempts)
+			allotments = preempt_for(run, job, choice, choice_least_time(choice), NULL);
+		if (allotments && run_start_shortened(run, job, choice, allotments,
+											  !run->is_first_pass && passes_another(run, job)))
 			return true;
 	}
 	return false;
 }
 
-/* Returns whether it found a time before `until`. Any grants that the job had are then gone. */
+/* Returns whether it found a time before `until`. Any allotments that the job had are then gone. */
 static bool
 book_before(Run *run, NodeJob *job, int64 until)
 {
@@ -108,15 +108,15 @@ book_before(Run *run, NodeJob *job, int64 until)
 			continue;
 
 		int taken;
-		Grant *grants = run_earliest(run, job, choice, until, &start, &taken);
+		Allotment *allotments = run_earliest(run, job, choice, until, &start, &taken);
 
 		/* It had its chance to start at once, so a limit has refused these. */
-		if (grants && start == run->engine.now && starts_at_once(run, job, choice))
-			grants_free(grants);
-		else if (grants)
+		if (allotments && start == run->engine.now && starts_at_once(run, job, choice))
+			allotments_free(allotments);
+		else if (allotments)
 		{
-			grants_free(job->grants);
-			job->grants = grants;
+			allotments_free(job->allotments);
+			job->allotments = allotments;
 			job->chosen = choice;
 			job->licence_taken = taken;
 			until = start;
@@ -141,12 +141,12 @@ static bool
 move_earlier(Run *run, NodeJob *job)
 {
 	Task *task = job->task;
-	Grant *old = job->grants;
+	Allotment *old = job->allotments;
 
 	lift(run, job);
 	if (start_if_it_fits(run, job))
 	{
-		grants_free(old);
+		allotments_free(old);
 		return true;
 	}
 	if (book_before(run, job, task->start))
@@ -157,7 +157,7 @@ move_earlier(Run *run, NodeJob *job)
 }
 
 static inline bool
-is_first_visit(Run *run, Entry *entry)
+is_first_visit(Run *run, LineEntry *entry)
 {
 	CHECK_FOR_INTERRUPTS();
 	if (entry_is_gone(entry) || entry->job->last_visit == run->passes)
@@ -218,7 +218,7 @@ due(Engine *engine, Task *task)
 {
 	Run *run = run_of(engine);
 	NodeJob *job = node_job_of(task);
-	Grant *grants = job->grants;
+	Allotment *allotments = job->allotments;
 
 	if (run->preemption && preemption_handle_due(run, task))
 	{
@@ -230,11 +230,11 @@ due(Engine *engine, Task *task)
 	else if (job->stage == STAGE_BOOKED)
 	{
 		lift(run, job);
-		job->grants = NULL;
+		job->allotments = NULL;
 		if (run_obstacle(run, job, job->chosen) != REASON_NONE)
-			grants_free(grants);
-		else if (run_start_shortened(run, job, unconstify(Choice *, job->chosen), grants,
-									 passes_another(run, job)))
+			allotments_free(allotments);
+		else if (run_start_shortened(run, job, unconstify(PartitionChoice *, job->chosen),
+									 allotments, passes_another(run, job)))
 			line_tidy(&run->line);
 		if (job_is_waiting(job))
 		{

@@ -1,4 +1,4 @@
-#include "sim/nodes/moment.h"
+#include "sim/nodes/queue_state.h"
 
 #include "job/identity.h"
 #include "sim/nodes/reported.h"
@@ -118,8 +118,8 @@ compare_running(const void *left, const void *right, void *unused)
 	return three_way(a->number, b->number);
 }
 
-Moment
-moment_of(Site *site)
+QueueState
+queue_state_of(Site *site)
 {
 	const ScheduleJobs *set = site->set->stored;
 	const StoredJob *end = set->jobs + stored_count_until(set, site->origin);
@@ -136,22 +136,22 @@ moment_of(Site *site)
 	for (const StoredJob *job = set->jobs; job < end; job++)
 		if (stored_is_waiting(site->set, job, site->origin))
 			add_tasks(&jobs, waiting_job(site, job));
-	return (Moment){site, jobs.items, running, jobs.count};
+	return (QueueState){site, jobs.items, running, jobs.count};
 }
 
-Moment
-moment_copy(const Moment *moment)
+QueueState
+queue_state_copy(const QueueState *state)
 {
-	Moment copy = *moment;
+	QueueState copy = *state;
 
-	copy.jobs = new_array(NodeJob, moment->count);
-	for (int i = 0; i < moment->count; i++)
-		copy.jobs[i] = moment->jobs[i];
+	copy.jobs = new_array(NodeJob, state->count);
+	for (int i = 0; i < state->count; i++)
+		copy.jobs[i] = state->jobs[i];
 	return copy;
 }
 
 /* What is not told of a node is an equal part of the request. Without either, none of it is known to be free. */
-static Ask
+static NodeAsk
 ask_of_holding(Site *site, const NodeJob *job, const NodeHolding *holding)
 {
 	Resources held = node_job_request(job);
@@ -167,11 +167,11 @@ ask_of_holding(Site *site, const NodeJob *job, const NodeHolding *holding)
 					(Conditions){cluster_whole(site->cluster)}, CurrentMemoryContext);
 }
 
-static Grant *
-grants_as_told(Run *run, const NodeJob *job, int64 end)
+static Allotment *
+allotments_as_told(Run *run, const NodeJob *job, int64 end)
 {
 	Site *site = run->site;
-	Grant *grants = NULL;
+	Allotment *allotments = NULL;
 	bool unknown = false, overfills = false, has_no_size = false;
 
 	for (int i = job->details->nodes.count - 1; i >= 0; i--)
@@ -184,17 +184,17 @@ grants_as_told(Run *run, const NodeJob *job, int64 end)
 			continue;
 
 		MemoryContext caller = MemoryContextSwitchTo(site->scratch);
-		Ask ask = ask_of_holding(site, job, &job->details->nodes.items[i]);
+		NodeAsk ask = ask_of_holding(site, job, &job->details->nodes.items[i]);
 		const NodeState *node = nodes_state(run->nodes, number);
 		Device *device = node_find_device(node, &ask, end);
 
 		MemoryContextSwitchTo(caller);
 		overfills |= !ask_fits(&ask, node->shape, node->free, device == NULL);
 
-		Grant *grant = grant_new(run->nodes, number, &ask, node->free, 1, device);
+		Allotment *allotment = allotment_new(run->nodes, number, &ask, node->free, 1, device);
 
-		grant->tenant = job->choices->ask.tenant;
-		grants = grants_prepend(site->cluster, grant, grants);
+		allotment->tenant = job->choices->ask.tenant;
+		allotments = allotments_prepend(site->cluster, allotment, allotments);
 		MemoryContextReset(site->scratch);
 	}
 	if (unknown)
@@ -203,18 +203,18 @@ grants_as_told(Run *run, const NodeJob *job, int64 end)
 		site_note(site, ODD_NO_SIZE, job->id);
 	if (overfills)
 		site_note(site, ODD_OVERFILLS, job->id);
-	return grants;
+	return allotments;
 }
 
 static void
 resume(Run *run, NodeJob *job)
 {
 	Site *site = run->site;
-	Grant *grants = NULL;
+	Allotment *allotments = NULL;
 
 	choices_make(site, job, TO_RESUME);
 
-	int64 remaining = moment_started(site, job) + job->choices->duration;
+	int64 remaining = running_since(site, job) + job->choices->duration;
 
 	if (remaining <= 0)
 	{
@@ -222,18 +222,18 @@ resume(Run *run, NodeJob *job)
 		remaining = GRACE;
 	}
 	if (job->details->nodes.count > 0)
-		grants = grants_as_told(run, job, remaining);
+		allotments = allotments_as_told(run, job, remaining);
 	else if (job->request == NULL)
 		site_note(site, ODD_NO_SIZE, job->id);
 	else
 	{
-		grants = search_now(run->search, &job->choices->ask, remaining, NULL);
-		if (grants == NULL)
+		allotments = search_now(run->search, &job->choices->ask, remaining, NULL);
+		if (allotments == NULL)
 			site_note(site, ODD_UNPLACED, job->id);
 	}
 	job->was_running = true;
-	job->ran_before = -moment_started(site, job);
-	run_resume(run, job, grants, remaining);
+	job->ran_before = -running_since(site, job);
+	run_resume(run, job, allotments, remaining);
 }
 
 /* It is known not to be eligible, and nothing in the set says why. The controller would have told. */
@@ -244,34 +244,34 @@ waits_for_unknown(const Site *site, const NodeJob *job)
 
 	if (!is_not_yet(site, own->eligible) && !is_singleton(job))
 		return false;
-	if (job->not_before > 0 || gate_awaited(job))
+	if (job->not_before > 0 || dependency_awaited(job))
 		return false;
 	return job->details->after.items || (own->accruing == UNTOLD && job->details->throttle == 0);
 }
 
 Run *
-moment_begin(const Moment *moment)
+queue_state_begin(const QueueState *state)
 {
-	Site *site = moment->site;
+	Site *site = state->site;
 	Run *run = run_new(site, &scheduler_of(site)->reactions, 0, TO_WAIT);
 
 	run->is_first_pass = true;
-	for (int i = 0; i < moment->running; i++)
+	for (int i = 0; i < state->running; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		resume(run, &moment->jobs[i]);
+		resume(run, &state->jobs[i]);
 	}
 	licences_heed_present(site->licences);
-	for (int i = moment->running; i < moment->count; i++)
+	for (int i = state->running; i < state->count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		run_enqueue(run, engine_admit(&run->engine, &moment->jobs[i].job), false);
+		run_enqueue(run, engine_admit(&run->engine, &state->jobs[i].job), false);
 	}
-	for (NodeJob *job = moment->jobs + moment->running; job < moment->jobs + moment->count; job++)
+	for (NodeJob *job = state->jobs + state->running; job < state->jobs + state->count; job++)
 	{
 		if (job->stuck == REASON_NONE && waits_for_unknown(site, job))
 			job->stuck = REASON_DEPENDENCY;
-		if (gate_awaited(job) && job->stored->own.accruing == UNTOLD &&
+		if (dependency_awaited(job) && job->stored->own.accruing == UNTOLD &&
 			!site->settings.priority.accrue_always)
 			job->accruing = Max(job->not_before, 0);
 	}
@@ -280,9 +280,9 @@ moment_begin(const Moment *moment)
 }
 
 void
-moment_first_pass(const Moment *moment, Run *run)
+queue_state_first_pass(const QueueState *state, Run *run)
 {
-	for (NodeJob *job = moment->jobs + moment->running; job < moment->jobs + moment->count; job++)
+	for (NodeJob *job = state->jobs + state->running; job < state->jobs + state->count; job++)
 		if (job_is_hopeless(job))
 			line_leave(&run->line, job, STAGE_LEFT_OUT);
 	scheduler_of(run->site)->first_pass(run);

@@ -1,13 +1,13 @@
-#include "sim/nodes/meters.h"
+#include "sim/nodes/limit_checks.h"
 
-/* Beyond it the sums in a meter would not be exact. */
+/* Beyond it the sums in a counter would not be exact. */
 #define MAX_USAGE_FACTOR 1e6
 
 struct Limits
 {
 	const Settings *settings;
-	NameTable meters;  /* by a limit's address and whose it is */
-	NameTable holders; /* the payload is their Checks */
+	NameTable counters; /* by a limit's address and whose it is */
+	NameTable holders;	/* the payload is their Checks */
 };
 
 Limits *
@@ -25,38 +25,39 @@ limits_new(const Settings *settings)
 	Limits *limits = palloc(sizeof(Limits));
 
 	limits->settings = settings;
-	name_table_init(&limits->meters, sizeof(Meter));
-	name_table_init(&limits->holders, sizeof(Checks));
+	name_table_init(&limits->counters, sizeof(LimitCounter));
+	name_table_init(&limits->holders, sizeof(LimitChecks));
 	return limits;
 }
 
 void
 limits_clear(Limits *limits)
 {
-	for (int i = 0; i < limits->meters.entries.count; i++)
+	for (int i = 0; i < limits->counters.entries.count; i++)
 	{
-		Meter *meter = name_payload(&limits->meters, limits->meters.entries.items[i]);
+		LimitCounter *counter = name_payload(&limits->counters, limits->counters.entries.items[i]);
 
-		meter->used = meter->used_until = 0;
-		meter->nodes.count = 0;
+		counter->used = counter->used_until = 0;
+		counter->nodes.count = 0;
 	}
 }
 
-static Meter *
-find_meter(Limits *limits, const JobLimit *limit, const QosSettings *qos, const char *whose)
+static LimitCounter *
+find_counter(Limits *limits, const JobLimit *limit, const QosSettings *qos, const char *whose)
 {
 	char *key = psprintf("%p %s", limit, whose ? whose : "");
-	Meter *meter = name_payload(&limits->meters, name_table_enter(&limits->meters, span_of(key)));
+	LimitCounter *counter =
+		name_payload(&limits->counters, name_table_enter(&limits->counters, span_of(key)));
 
-	if (meter->limit == NULL)
+	if (counter->limit == NULL)
 	{
-		*meter = (Meter){limit, qos, whose ? pstrdup(whose) : NULL};
-		meter->counts_nodes = limit->kind == LIMIT_HELD && strcmp(limit->resource, "node") == 0;
-		if (meter->counts_nodes)
-			meter->nodes.items = vector_grow(NULL, &meter->nodes.capacity, sizeof(CountedNode));
+		*counter = (LimitCounter){limit, qos, whose ? pstrdup(whose) : NULL};
+		counter->counts_nodes = limit->kind == LIMIT_HELD && strcmp(limit->resource, "node") == 0;
+		if (counter->counts_nodes)
+			counter->nodes.items = vector_grow(NULL, &counter->nodes.capacity, sizeof(CountedNode));
 	}
 	pfree(key);
-	return meter;
+	return counter;
 }
 
 /*
@@ -65,7 +66,7 @@ find_meter(Limits *limits, const JobLimit *limit, const QosSettings *qos, const 
  * share's own.
  */
 static bool
-overrides(const Meter *earlier, const JobLimit *limit)
+overrides(const LimitCounter *earlier, const JobLimit *limit)
 {
 	const JobLimit *first = earlier->limit;
 
@@ -83,9 +84,9 @@ overrides(const Meter *earlier, const JobLimit *limit)
  * as it asks.
  */
 static void
-apply_factors(Check *check, const Holder *holder)
+apply_factors(LimitCheck *check, const Holder *holder)
 {
-	const JobLimit *limit = check->meter->limit;
+	const JobLimit *limit = check->counter->limit;
 	const QosSettings *qos = holder->qos.items[0];
 
 	if (qos == NULL || isnan(qos->limit_factor))
@@ -97,7 +98,7 @@ apply_factors(Check *check, const Holder *holder)
 		check->usage_factor = fmin(holder->own_qos->usage_factor, MAX_USAGE_FACTOR);
 		check->is_safe = qos_has_flag(holder->own_qos, "UsageFactorSafe");
 	}
-	if (qos && qos->limit_factor > 0 && meter_takes_limit_factor(check->meter))
+	if (qos && qos->limit_factor > 0 && counter_takes_limit_factor(check->counter))
 	{
 		double unit = resource_is_size(limit->resource) ? MEBIBYTE : MILLI;
 
@@ -107,10 +108,10 @@ apply_factors(Check *check, const Holder *holder)
 }
 
 static void
-add_checks(Limits *limits, Checks *checks, const LimitList *list, const QosSettings *qos,
+add_checks(Limits *limits, LimitChecks *checks, const LimitList *list, const QosSettings *qos,
 		   const char *share, const Holder *holder)
 {
-	const char *own = holder->line.count > 0 ? holder->line.items[0] : NULL;
+	const char *own = holder->lineage.count > 0 ? holder->lineage.items[0] : NULL;
 	const char *whose[] = {[FOR_GROUP] = share,
 						   [FOR_OWN] = qos ? NULL : own,
 						   [FOR_USER] = holder->owner ? holder->owner : own,
@@ -120,12 +121,12 @@ add_checks(Limits *limits, Checks *checks, const LimitList *list, const QosSetti
 	for (int i = 0; i < list->limits.count; i++)
 	{
 		const JobLimit *limit = &list->limits.items[i];
-		Check check = {find_meter(limits, limit, qos, whose[limit->scope]), true};
+		LimitCheck check = {find_counter(limits, limit, qos, whose[limit->scope]), true};
 
 		CHECK_FOR_INTERRUPTS();
 		apply_factors(&check, holder);
 		for (int position = 0; position < before && check.enforced; position++)
-			check.enforced = !overrides(checks->items[position].meter, limit);
+			check.enforced = !overrides(checks->items[position].counter, limit);
 		if (check.enforced || limit->kind <= LIMIT_MINUTES_LEFT)
 			*vector_push(*checks) = check;
 	}
@@ -133,26 +134,26 @@ add_checks(Limits *limits, Checks *checks, const LimitList *list, const QosSetti
 
 /* Counts of jobs come first, as in Slurm, and otherwise the order stays. */
 static void
-put_counts_first(Checks *checks)
+put_counts_first(LimitChecks *checks)
 {
 	for (int i = 0, counts = 0; i < checks->count; i++)
-		if (checks->items[i].meter->limit->kind == LIMIT_JOBS)
+		if (checks->items[i].counter->limit->kind == LIMIT_JOBS)
 		{
-			Check check = checks->items[i];
+			LimitCheck check = checks->items[i];
 
 			memmove(checks->items + counts + 1, checks->items + counts,
-					(i - counts) * sizeof(Check));
+					(i - counts) * sizeof(LimitCheck));
 			checks->items[counts++] = check;
 		}
 }
 
 /* Limits are looked up in the two QOS, and then from the job's share up to the root. */
-const Checks *
+const LimitChecks *
 limits_of(Limits *limits, Span key, const Holder *holder)
 {
 	const NameTable *by_share = &limits->settings->limits;
 	int known = limits->holders.entries.count;
-	Checks *checks = name_payload(&limits->holders, name_table_enter(&limits->holders, key));
+	LimitChecks *checks = name_payload(&limits->holders, name_table_enter(&limits->holders, key));
 
 	if (limits->holders.entries.count > known)
 	{
@@ -163,9 +164,9 @@ limits_of(Limits *limits, Span key, const Holder *holder)
 			add_checks(limits, checks, &first->limits, first, NULL, holder);
 		if (second && second != first)
 			add_checks(limits, checks, &second->limits, second, NULL, holder);
-		for (int i = 0; i < holder->line.count; i++)
+		for (int i = 0; i < holder->lineage.count; i++)
 		{
-			const NameEntry *share = name_table_find(by_share, span_of(holder->line.items[i]));
+			const NameEntry *share = name_table_find(by_share, span_of(holder->lineage.items[i]));
 
 			if (share)
 				add_checks(limits, checks, name_payload(by_share, share), NULL, share->name,
@@ -195,154 +196,156 @@ measure(const JobLimit *limit, const Resources *value, int64 duration)
 }
 
 void
-checks_measure(const Checks *checks, const Resources *value, int64 duration, double *amounts)
+checks_measure(const LimitChecks *checks, const Resources *value, int64 duration, double *amounts)
 {
 	for (int i = 0; i < checks->count; i++)
 	{
-		const Check *check = &checks->items[i];
+		const LimitCheck *check = &checks->items[i];
 
-		amounts[i] = measure(check->meter->limit, value, duration) *
+		amounts[i] = measure(check->counter->limit, value, duration) *
 					 (check->is_safe ? check->usage_factor : 1);
 	}
 }
 
-/* Where it is among the meter's nodes, or would be. */
+/* Where it is among the counter's nodes, or would be. */
 static int
-find_node(const Meter *meter, int node, bool *is_there)
+find_node(const LimitCounter *counter, int node, bool *is_there)
 {
-	int low = 0, high = meter->nodes.count;
+	int low = 0, high = counter->nodes.count;
 
 	while (low < high)
 	{
 		int middle = low + (high - low) / 2;
 
-		if (meter->nodes.items[middle].node < node)
+		if (counter->nodes.items[middle].node < node)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	*is_there = low < meter->nodes.count && meter->nodes.items[low].node == node;
+	*is_there = low < counter->nodes.count && counter->nodes.items[low].node == node;
 	return low;
 }
 
 /* As an amount: those that it does not count yet. */
 static double
-new_nodes(const Meter *meter, const Grant *grants)
+new_nodes(const LimitCounter *counter, const Allotment *allotments)
 {
 	double amount = 0;
 	bool is_there;
 
-	for_each_granted(node, grant, grants)
+	for_each_allotted(node, allotment, allotments)
 	{
-		find_node(meter, node, &is_there);
+		find_node(counter, node, &is_there);
 		amount += is_there ? 0 : MILLI;
 	}
 	return amount;
 }
 
 static void
-count_nodes(Meter *meter, const Grant *grants, int sign)
+count_nodes(LimitCounter *counter, const Allotment *allotments, int sign)
 {
-	for_each_granted(node, grant, grants)
+	for_each_allotted(node, allotment, allotments)
 	{
 		bool is_there;
-		int position = find_node(meter, node, &is_there);
+		int position = find_node(counter, node, &is_there);
 
 		if (!is_there)
 		{
-			*vector_insert(meter->nodes, position) = (CountedNode){node};
-			meter->used += MILLI;
+			*vector_insert(counter->nodes, position) = (CountedNode){node};
+			counter->used += MILLI;
 		}
-		meter->nodes.items[position].jobs += sign;
-		if (meter->nodes.items[position].jobs == 0)
+		counter->nodes.items[position].jobs += sign;
+		if (counter->nodes.items[position].jobs == 0)
 		{
-			vector_remove(meter->nodes, position);
-			meter->used -= MILLI;
+			vector_remove(counter->nodes, position);
+			counter->used -= MILLI;
 		}
 	}
 }
 
 Breach
-checks_breach_on(const Checks *checks, const double *amounts, const Grant *grants, int64 now)
+checks_breach_on(const LimitChecks *checks, const double *amounts, const Allotment *allotments,
+				 int64 now)
 {
 	for (int i = 0; i < checks->count; i++)
 	{
-		const Check *check = &checks->items[i];
-		double amount =
-			grants && check->meter->counts_nodes ? new_nodes(check->meter, grants) : amounts[i];
+		const LimitCheck *check = &checks->items[i];
+		double amount = allotments && check->counter->counts_nodes
+							? new_nodes(check->counter, allotments)
+							: amounts[i];
 
 		if (check_is_breached(check, amount, now))
-			return (Breach){check->meter, amount, check};
+			return (Breach){check->counter, amount, check};
 	}
 	return (Breach){0};
 }
 
 Breach
-checks_breach_alone(const Checks *checks, const double *amounts)
+checks_breach_alone(const LimitChecks *checks, const double *amounts)
 {
 	for (int i = 0; i < checks->count; i++)
 		if (checks->items[i].enforced && amounts[i] > checks->items[i].allowed)
-			return (Breach){checks->items[i].meter, amounts[i], &checks->items[i]};
+			return (Breach){checks->items[i].counter, amounts[i], &checks->items[i]};
 	return (Breach){0};
 }
 
 /* The minutes that are left follow from two sums, so time can pass without a charge. */
 void
-checks_charge(const Checks *checks, const double *amounts, const Grant *grants, int64 duration,
-			  int64 end, int sign)
+checks_charge(const LimitChecks *checks, const double *amounts, const Allotment *allotments,
+			  int64 duration, int64 end, int sign)
 {
 	for (int i = 0; i < checks->count; i++)
 	{
-		const Check *check = &checks->items[i];
-		Meter *meter = check->meter;
+		const LimitCheck *check = &checks->items[i];
+		LimitCounter *counter = check->counter;
 		double amount = sign * amounts[i];
 
-		if (meter->limit->kind == LIMIT_MINUTES_LEFT)
+		if (counter->limit->kind == LIMIT_MINUTES_LEFT)
 		{
 			amount *= check->is_safe ? 1 : check->usage_factor;
 			amount = rint(amount * SECS_PER_MINUTE / (double) duration);
-			meter->used_until += amount * (double) end;
+			counter->used_until += amount * (double) end;
 		}
-		if (meter->counts_nodes && grants)
-			count_nodes(meter, grants, sign);
-		else if (meter->limit->kind <= LIMIT_MINUTES_LEFT)
-			meter->used += amount;
+		if (counter->counts_nodes && allotments)
+			count_nodes(counter, allotments, sign);
+		else if (counter->limit->kind <= LIMIT_MINUTES_LEFT)
+			counter->used += amount;
 	}
 }
 
 void
-checks_book(const Checks *checks, const double *amounts, int64 start)
+checks_book(const LimitChecks *checks, const double *amounts, int64 start)
 {
 	for (int i = 0; i < checks->count; i++)
 	{
-		Meter *meter = checks->items[i].meter;
+		LimitCounter *counter = checks->items[i].counter;
 
-		if (!checks->items[i].enforced || meter->limit->kind > LIMIT_HELD)
+		if (!checks->items[i].enforced || counter->limit->kind > LIMIT_HELD)
 			continue;
-		meter->booked_from = meter->booked > 0 ? Min(meter->booked_from, start) : start;
-		meter->booked = start == NEVER ? 0 : meter->booked + amounts[i];
+		counter->booked_from = counter->booked > 0 ? Min(counter->booked_from, start) : start;
+		counter->booked = start == NEVER ? 0 : counter->booked + amounts[i];
 	}
 }
 
 bool
-checks_take_booked(const Checks *checks, const double *amounts, int64 end)
+checks_take_booked(const LimitChecks *checks, const double *amounts, int64 end)
 {
 	for (int i = 0; i < checks->count; i++)
 	{
-		const Meter *meter = checks->items[i].meter;
+		const LimitCounter *counter = checks->items[i].counter;
 
-		if (meter->booked > 0 && amounts[i] > 0 && end > meter->booked_from &&
-			meter->used + meter->booked + amounts[i] > checks->items[i].allowed)
+		if (counter->booked > 0 && amounts[i] > 0 && end > counter->booked_from &&
+			counter->used + counter->booked + amounts[i] > checks->items[i].allowed)
 			return true;
 	}
 	return false;
 }
 
 int64
-checks_longest(const Checks *checks)
+checks_longest(const LimitChecks *checks)
 {
 	for (int i = 0; i < checks->count; i++)
-		if (checks->items[i].meter->limit->kind == LIMIT_WALL)
-			return (int64) checks->items[i].meter->limit->amount;
+		if (checks->items[i].counter->limit->kind == LIMIT_WALL)
+			return (int64) checks->items[i].counter->limit->amount;
 	return NO_DURATION;
 }

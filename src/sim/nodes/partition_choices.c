@@ -2,19 +2,19 @@
 #include "sim/nodes/priority.h"
 
 #include "sim/nodes/admission.h"
-#include "sim/nodes/takes.h"
+#include "sim/nodes/partition_ask.h"
 #include "sim/nodes/words.h"
 
 #define MAX_CHOICES 1000
 
 #define YEAR ((int64) 365 * SECS_PER_DAY)
 
-static const Checks *
-find_checks(Site *site, const NodeJob *job, const Choice *choice)
+static const LimitChecks *
+find_checks(Site *site, const NodeJob *job, const PartitionChoice *choice)
 {
 	const SiteShare *share = site_share(site, job->stored);
 	Holder holder = {
-		.line = share->line,
+		.lineage = share->lineage,
 		.account = share->account,
 		.owner = stored_part(site->set, job->stored, SHARED_OWNER),
 		.qos = settings_qos_order(&site->settings, &choice->partition->settings, choice->qos),
@@ -27,7 +27,7 @@ find_checks(Site *site, const NodeJob *job, const Choice *choice)
 
 /* Its limit is too long for the partition, but it would do with what that allows. */
 static bool
-is_cut_to_partition(const NodeJob *job, const Choice *choice)
+is_cut_to_partition(const NodeJob *job, const PartitionChoice *choice)
 {
 	int64 allowed = choice->partition->settings.time_limit;
 
@@ -37,7 +37,7 @@ is_cut_to_partition(const NodeJob *job, const Choice *choice)
 
 /* Its time limit. Without one, the least of its partition's default, its partition's limit and MaxWall. */
 static int64
-find_duration(Site *site, const NodeJob *job, const Choice *choice, ChoicesFor purpose)
+find_duration(Site *site, const NodeJob *job, const PartitionChoice *choice, ChoicesFor purpose)
 {
 	const PartitionSettings *partition = &choice->partition->settings;
 
@@ -65,8 +65,8 @@ find_duration(Site *site, const NodeJob *job, const Choice *choice, ChoicesFor p
 static bool
 names_any(Strings names, const SiteShare *share)
 {
-	for (int i = 0; i < share->line.count; i++)
-		if (names_include(names, share->line.items[i]))
+	for (int i = 0; i < share->lineage.count; i++)
+		if (names_include(names, share->lineage.items[i]))
 			return true;
 	return names_include(names, share->account);
 }
@@ -90,7 +90,8 @@ is_open_to_qos(const PartitionSettings *partition, const char *qos)
 
 /* Why the partition will not have the job, as the end of a sentence; or NULL. */
 static const char *
-find_refusal(const Site *site, const NodeJob *job, const Choice *choice, ChoicesFor purpose)
+find_refusal(const Site *site, const NodeJob *job, const PartitionChoice *choice,
+			 ChoicesFor purpose)
 {
 	const PartitionSettings *partition = &choice->partition->settings;
 	const SiteShare *share = site_share(site, job->stored);
@@ -120,8 +121,8 @@ find_refusal(const Site *site, const NodeJob *job, const Choice *choice, Choices
 }
 
 static void
-find_barrier(const Site *site, const NodeJob *job, Choice *choice, bool exists, ChoicesFor purpose,
-			 MemoryContext context)
+find_barrier(const Site *site, const NodeJob *job, PartitionChoice *choice, bool exists,
+			 ChoicesFor purpose, MemoryContext context)
 {
 	const char *refusal = exists ? find_refusal(site, job, choice, purpose) : "does not exist";
 
@@ -139,7 +140,7 @@ find_barrier(const Site *site, const NodeJob *job, Choice *choice, bool exists, 
 
 static void
 make_choice(Site *site, const NodeJob *job, const Resources *request, const char *name,
-			const Admission *admission, ChoicesFor purpose, Choice *choice)
+			const Admission *admission, ChoicesFor purpose, PartitionChoice *choice)
 {
 	MemoryContext context = GetMemoryChunkContext(job->choices);
 	const Partition *partition = cluster_find_partition(site->cluster, name);
@@ -147,8 +148,8 @@ make_choice(Site *site, const NodeJob *job, const Resources *request, const char
 	choice->partition = partition ? partition : cluster_whole(site->cluster);
 	choice->partition_name = name ? name : choice->partition->settings.name;
 	choice->is_never_booked = qos_has_flag(choice->qos, "NoReserve");
-	choice->ask =
-		takes_ask(site, job, request, admission_conditions(admission, choice->partition), context);
+	choice->ask = partition_ask(site, job, request,
+								admission_conditions(admission, choice->partition), context);
 	choice->checks = site->limits ? find_checks(site, job, choice) : NULL;
 	choice->duration = find_duration(site, job, choice, purpose);
 	if (purpose == TO_WAIT && site->settings.policy != POLICY_FCFS)
@@ -209,7 +210,7 @@ count_qos(const NodeJob *job, ChoicesFor purpose)
 }
 
 static int64
-qos_priority(const Choice *choice)
+qos_priority(const PartitionChoice *choice)
 {
 	return choice->qos ? choice->qos->priority : 0;
 }
@@ -218,14 +219,14 @@ qos_priority(const Choice *choice)
 static void
 deal_qos(const Site *site, NodeJob *job, int count)
 {
-	Choice *choices = job->choices;
+	PartitionChoice *choices = job->choices;
 	Span rest = span_of(job->details->qos);
 
 	for (int i = 0; i < count; i++)
 	{
 		Span name = count > 1 && rest.data ? span_split(&rest, ',') : rest;
-		Choice next = {.qos = count > 1 ? settings_qos_named(&site->settings, name)
-										: site_qos(site, job->stored)};
+		PartitionChoice next = {.qos = count > 1 ? settings_qos_named(&site->settings, name)
+												 : site_qos(site, job->stored)};
 		int position = i;
 
 		next.qos_name = next.qos ? next.qos->name : span_copy(name);
@@ -252,7 +253,7 @@ choices_make(Site *site, NodeJob *job, ChoicesFor purpose)
 				errmsg("job %s names more than %d pairs of a partition and a QOS", job->id,
 					   MAX_CHOICES));
 	job->choice_count = purpose == TO_RESUME ? 1 : Max(names.count, 1) * qos_count * ways;
-	job->choices = new_array(Choice, job->choice_count);
+	job->choices = new_array(PartitionChoice, job->choice_count);
 
 	MemoryContext caller = MemoryContextSwitchTo(site->scratch);
 	Resources request = node_job_request(job);
@@ -275,7 +276,7 @@ choices_make(Site *site, NodeJob *job, ChoicesFor purpose)
 }
 
 int64
-choice_best_priority(const NodeJob *job, const Choice *choice)
+choice_best_priority(const NodeJob *job, const PartitionChoice *choice)
 {
 	int64 best = choice->priority;
 
