@@ -118,9 +118,27 @@ try_entry(Run *run, LineEntry *entry, bool is_due_a_booking)
 }
 
 /*
- * One walk along the line. Each job is tried and, if it does not start, may be promised a booking:
- * once, and not if it is only attracted to a reservation or its QOS has NoReserve.
+ * A job gets one at most, and none where it is only attracted or its QOS has NoReserve. Unless all jobs are booked, a
+ * lane has one too. Returns whether it got one.
  */
+static bool
+promise_booking(Run *run, LineEntry *entry, bool books_all)
+{
+	Passes *passes = passes_of(run);
+	PartitionChoice *choice = entry->choice;
+	int lane = books_all ? entry->partition : lane_of(run, choice);
+
+	if (entry->job->last_visit == run->passes || choice->ask.is_attracted ||
+		choice->is_never_booked)
+		return false;
+	if (!books_all && passes->booked_in[lane] == run->passes)
+		return false;
+	bookings_promise(passes->bookings, entry->job, choice);
+	passes->booked_in[lane] = entry->job->last_visit = run->passes;
+	return true;
+}
+
+/* One walk along the line. Each job is tried and, if it does not start, may be promised a booking. */
 static void
 backfill(Run *run)
 {
@@ -163,15 +181,8 @@ backfill(Run *run)
 		if (could_start && !no_room && !try_entry(run, entry, books))
 			continue;
 
-		int lane = books_all ? entry->partition : lane_of(run, entry->choice);
-
-		if (entry->job->last_visit == run->passes || entry->choice->ask.is_attracted ||
-			entry->choice->is_never_booked ||
-			(!books_all && passes->booked_in[lane] == run->passes))
-			continue;
-		bookings_promise(passes->bookings, entry->job, entry->choice);
-		passes->booked_in[lane] = entry->job->last_visit = run->passes;
-		bookings_left--;
+		if (promise_booking(run, entry, books_all))
+			bookings_left--;
 	}
 }
 

@@ -20,14 +20,34 @@ typedef enum ReservationFlag
 	IS_OUTAGE = 1 << 7,		  /* not one of Slurm's: the nodes fail without notice */
 } ReservationFlag;
 
+/* After which one may recur: a year. */
+#define LONGEST_PERIOD ((int64) 366 * SECS_PER_DAY)
+
+#define CACHED_REPEATS 8
+
+/*
+ * Slurm moves a daily or weekly reservation on by days of its wall clock, so that it keeps its time of day when summer
+ * time begins or ends. Reading that clock is slow, so the repeats that were last needed are kept.
+ */
+typedef struct LocalRepeats
+{
+	pg_tz *zone;
+	TimestampTz origin;
+	struct
+	{
+		int64 number; /* from 1, or 0 in a free place */
+		Window window;
+	} cache[CACHED_REPEATS];
+} LocalRepeats;
+
 /* One element of the option. Those with the same name are one reservation. */
 typedef struct Stretch
 {
 	const struct Reservation *reservation;
 	Period given;
-	Window first;				/* that period in a run's seconds */
-	int64 every;				/* 0 if it does not recur */
-	struct LocalRepeats *local; /* NULL unless it recurs by a zone's wall clock */
+	Window first;		 /* that period in a run's seconds */
+	int64 every;		 /* 0 if it does not recur */
+	LocalRepeats *local; /* NULL unless it recurs by a zone's wall clock */
 } Stretch;
 
 typedef struct Reservation

@@ -40,8 +40,7 @@ typedef struct NodeAsk
 	int32 fraction_type;
 	bool spreads;
 	bool memory_per_task; /* and not once for each node */
-	bool
-		exclusive; /* it takes idle nodes, with all but the memory and scratch that it does not ask for */
+	bool exclusive;		  /* it takes all of idle nodes, but for memory and scratch */
 	Tenant tenant;
 	bool heeds_reservations;
 	bool is_attracted;					   /* to this one, which it does not name */
