@@ -138,11 +138,11 @@ what_is_expected(Role role)
 	return role == ROLE_USED_MEMORY ? "a size" : "a percentage";
 }
 
-/* One below zero, as -1, is not known. Only an answer that is about use fails for a cell that is none. */
+/* NaN, and one below zero, are not known. Only an answer that is about use fails for a cell that is none. */
 double
 use_of_cell(Reader *reader, Role role, Span text)
 {
-	if (cell_is_missing(text) || span_is(text, "-"))
+	if (cell_is_missing(text) || span_is(text, "-") || span_is(text, "NaN"))
 		return NAN;
 	if (role == ROLE_USED_GPU && !reader_wants_resources(reader))
 		return NAN;

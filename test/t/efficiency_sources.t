@@ -171,6 +171,7 @@ sub own_lines {
 }
 has_percents('a node that failed',                    '- - -',       own_lines('node_fail,0,1G,0', 'NF,60,1G,5'));
 has_percents('a cpu time of 0 with nothing else',     '- - -',       own_lines('completed,00:00:00,,', 'completed,0,0,'));
+has_percents('NaN, as a table exports it',             '- - -',       own_lines('completed,NaN,nan,NaN'));
 has_percents('a cpu time of 0 beside a peak',         '0 25 -',      own_lines('completed,0,2G,'));
 has_percents('figures that cannot be true',           '- - -',       own_lines('completed,7200000,16000000,180'));
 has_percents('figures that are high but can be true', '200 200 100', own_lines('completed,57600,16G,101'));
