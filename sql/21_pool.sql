@@ -26,6 +26,14 @@ CREATE FUNCTION resource_fit_count(pool resource_pool, request resource_request)
 COMMENT ON FUNCTION resource_fit_count(resource_pool, resource_request) IS
     'how many nodes the request fits';
 
+-- With only one number required, a call with a request's text would be ambiguous.
+CREATE FUNCTION resource_fit_count(
+    pool resource_pool, cpu float8, memory float8, scratch float8 DEFAULT NULL, gpu float8 DEFAULT NULL)
+RETURNS bigint
+    AS 'MODULE_PATHNAME', 'resource_fit_count_numbers' LANGUAGE C COST 10 IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION resource_fit_count(resource_pool, float8, float8, float8, float8) IS
+    'how many nodes have these amounts, which is faster than making a request; sizes are in MiB';
+
 CREATE FUNCTION resource_fit_nodes(pool resource_pool, request resource_request)
 RETURNS TABLE (node text)
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;

@@ -1,5 +1,12 @@
 \echo Use "ALTER EXTENSION fairshare UPDATE" to load this file. \quit
 
+CREATE FUNCTION resource_fit_count(
+    pool resource_pool, cpu float8, memory float8, scratch float8 DEFAULT NULL, gpu float8 DEFAULT NULL)
+RETURNS bigint
+    AS 'MODULE_PATHNAME', 'resource_fit_count_numbers' LANGUAGE C COST 10 IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION resource_fit_count(resource_pool, float8, float8, float8, float8) IS
+    'how many nodes have these amounts, which is faster than making a request; sizes are in MiB';
+
 CREATE FUNCTION slurm_tres(tres text, names jsonb DEFAULT '{}') RETURNS resources
     AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION slurm_tres(text, jsonb) IS

@@ -55,19 +55,56 @@ resource_pool_nodes(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
+static int64
+count_fitting(const Pool *pool, const Resources *request)
+{
+	Demand demand;
+
+	demand_init(&demand, request);
+	return pool_fit_count(pool, &demand, NULL);
+}
+
 PG_FUNCTION_INFO_V1(resource_fit_count);
 Datum
 resource_fit_count(PG_FUNCTION_ARGS)
 {
 	const StoredResources *stored = value_from_datum(PG_GETARG_DATUM(1), &resource_request_type);
 	Resources request;
-	Demand demand;
 
 	if (stored_is_only_core(stored) && stored->core[RESOURCE_GPU] % MILLI == 0)
 		PG_RETURN_INT64(pool_count_with(indexed_pool(fcinfo), stored->core));
 	resources_unpack(stored, &request);
-	demand_init(&demand, &request);
-	PG_RETURN_INT64(pool_fit_count(indexed_pool(fcinfo), &demand, NULL));
+	PG_RETURN_INT64(count_fitting(indexed_pool(fcinfo), &request));
+}
+
+/* For a fraction of a GPU, and to name a number that is at fault. */
+static pg_noinline int64
+count_by_reader(FunctionCallInfo fcinfo)
+{
+	ResourceReader reader = {.type = &resource_request_type};
+
+	for (int core = 0; core < CORE_RESOURCES; core++)
+		if (!PG_ARGISNULL(1 + core))
+			resource_read_number(&reader, core, PG_GETARG_FLOAT8(1 + core));
+	return count_fitting(indexed_pool(fcinfo), resource_read_finish(&reader));
+}
+
+/* (pool, cpu, memory, scratch, gpu), in which a NULL asks for nothing. */
+PG_FUNCTION_INFO_V1(resource_fit_count_numbers);
+Datum
+resource_fit_count_numbers(PG_FUNCTION_ARGS)
+{
+	int64 amounts[CORE_RESOURCES] = {0};
+
+	if (PG_ARGISNULL(0))
+		PG_RETURN_NULL();
+	for (int core = 0; core < CORE_RESOURCES; core++)
+		if (!PG_ARGISNULL(1 + core) &&
+			!core_amount_of(core, PG_GETARG_FLOAT8(1 + core), &amounts[core]))
+			PG_RETURN_INT64(count_by_reader(fcinfo));
+	if (amounts[RESOURCE_GPU] % MILLI != 0)
+		PG_RETURN_INT64(count_by_reader(fcinfo));
+	PG_RETURN_INT64(pool_count_with(indexed_pool(fcinfo), amounts));
 }
 
 PG_FUNCTION_INFO_V1(resource_fit_nodes);

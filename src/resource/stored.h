@@ -32,7 +32,11 @@ core_amount_of(CoreResource core, double number, int64 *amount)
 
 	if (!(units >= 0 && units < -(double) PG_INT64_MIN))
 		return false;
-	*amount = llrint(units);
+
+	/* Most are whole already, and need no call. */
+	*amount = (int64) units;
+	if (unlikely((double) *amount != units))
+		*amount = llrint(units);
 	return true;
 }
 

@@ -50,9 +50,14 @@ FROM (SELECT resource_pool_agg(i::text, format('cpu=%s,memory=%sB', i, bytes)::r
 -- Requests of numbers alone take a shorter way. They are the values that their text is, and fit the same nodes.
 SELECT bool_and(request = format('cpu=%s..40,memory=%sM,gpu=%s', cpus, memory, gpus)::resource_request) AS same_value,
        bool_and(resource_fit_count(pool, request) = (SELECT count(*) FROM nodes WHERE available @> request)) AS agrees,
+       bool_and(resource_fit_count(pool, request) = resource_fit_count(pool, cpus, memory, gpu => gpus)) AS from_numbers,
        count(DISTINCT resource_fit_count(pool, request)) > 50 AS counts_vary
 FROM pool, (SELECT i % 35, i * 7919 % 9500 * sign(i % 11), i % 10 / 2.0 FROM generate_series(1, 200) i) a (cpus, memory, gpus),
      make_resource_request(cpus, memory, gpu => gpus, cpu_max => 40) request;
+-- As in a request, a NULL asks for nothing and a negative amount is refused.
+SELECT resource_fit_count(two, NULL, NULL) AS all_nodes, resource_fit_count(two, 1, NULL, 10) AS with_scratch, resource_fit_count(NULL, 1, 1) AS no_pool
+FROM (SELECT resource_pool_agg(i::text, make_resources(1, scratch => 5 * i)) FROM generate_series(1, 2) i) p (two);
+SELECT resource_fit_count(pool, 1, -1) FROM pool;
 
 -- Its explanations agree with each node's shortfall.
 SELECT bool_and((passing, fit_without) = (
