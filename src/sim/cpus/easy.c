@@ -48,40 +48,85 @@ easy_corrected(const Policy *policy, const Task *task)
 			   task->job->estimate);
 }
 
-/* The gap only shrinks, so taking the best job again and again is the same as visiting each once. */
-static void
-run_pass(Replay *replay)
+/* How many times its prediction a job is held for, if it starts in turn or is backfilled. */
+static inline int
+head_factor(const Replay *replay)
 {
-	const Policy *policy = &replay->policy;
-	int factor = 1 + policy->double_tail;
+	return replay->policy.double_head ? 2 : 1;
+}
 
-	replay_start_heads(replay, 1 + policy->double_head);
-	if (!queue_may_have_width(&replay->queue, replay_free(replay)))
-		return;
+static inline int
+tail_factor(const Replay *replay)
+{
+	return replay->policy.double_tail ? 2 : 1;
+}
 
+/*
+ * Backfill behind a head that does not fit, and return what is left of the gap. That only shrinks, so
+ * taking the best job again and again is the same as visiting each once.
+ */
+static Gap
+backfill(Replay *replay)
+{
 	/* The head can start once at most this many processors are held: at the shadow. */
 	int64 most = replay->schedule.cpus - queue_head(&replay->queue)->job->cpus;
 	int64 now = replay->timetable.now;
 	Opening shadow = timetable_earliest(&replay->timetable, now, most, 0, NEVER);
-	Gap gap = {replay_free(replay), (shadow.start - now) / factor, most - shadow.held};
+	Gap gap = {replay_free(replay), (shadow.start - now) / tail_factor(replay), most - shadow.held};
 
-	for (Task *task; (task = queue_find(&replay->queue, &gap)) != NULL;)
+	while (queue_may_have_width(&replay->queue, gap.free))
 	{
+		Task *task = queue_find(&replay->queue, &gap);
+
+		if (task == NULL)
+			break;
 		gap.free -= task->job->cpus;
 		if (task->prediction > gap.window)
 			gap.extra -= task->job->cpus;
-		replay_backfill(replay, task, factor);
+		replay_backfill(replay, task, tail_factor(replay));
 	}
+	return gap;
+}
+
+static void
+run_pass(Replay *replay)
+{
+	replay_start_heads(replay, head_factor(replay));
+	if (queue_may_have_width(&replay->queue, replay_free(replay)))
+		backfill(replay);
+}
+
+/* A pass in which a new job comes last. Most such jobs start, so it joins the queue only if it does not. */
+static void
+run_pass_ending_in(Replay *replay, Task *task)
+{
+	replay_start_heads(replay, head_factor(replay));
+	if (queue_head(&replay->queue) == NULL)
+	{
+		if (task->job->cpus <= replay_free(replay))
+			return replay_start(replay, task, head_factor(replay), false);
+	}
+	else
+	{
+		Gap gap = backfill(replay);
+
+		if (gap_may_take(&gap, (Least){task->job->cpus, (int32) task->prediction}))
+			return replay_start(replay, task, tail_factor(replay), true);
+	}
+	replay_enqueue(replay, task);
 }
 
 void
 easy_submitted(Replay *replay, Task *task)
 {
+	bool needs_pass = replay->policy.always_pass || task->job->cpus <= replay_free(replay);
+	bool goes_by_arrival = replay->fair_order == NULL && !replay->policy.shortest_first;
+
 	task->prediction = predict(replay, task->job);
-	if (replay_start_unqueued(replay, task, 1 + replay->policy.double_head))
-		return;
+	if (needs_pass && (goes_by_arrival || queue_head(&replay->queue) == NULL))
+		return run_pass_ending_in(replay, task);
 	replay_enqueue(replay, task);
-	if (replay->policy.always_pass || task->job->cpus <= replay_free(replay))
+	if (needs_pass)
 		run_pass(replay);
 }
 

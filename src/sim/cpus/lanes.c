@@ -6,7 +6,7 @@
 #define ANY_PREDICTION PG_INT32_MAX
 #define VACANT PG_UINT32_MAX
 
-#define FEWEST_SLOTS 16
+#define FEWEST_SLOTS 8
 
 /* A lane of up to this many slots is not split. */
 #define SMALL_LANE 32
@@ -356,10 +356,14 @@ consider(LaneSearch *search, Lane *lane, int slot)
 static inline void
 search_by_prediction(LaneSearch *search, Lane *lane, int64 longest)
 {
-	int node = 1;
+	int node = lane->size + lane->first;
 
 	if (search->shortest_first)
 		longest = lane->shortest;
+
+	/* It is seldom far from the front. So climb from there to the first subtree that has one, and then descend. */
+	while (lane->least[node] > longest)
+		node = node / 2 + node % 2;
 	while (node < lane->size)
 		node = 2 * node + (lane->least[2 * node] > longest);
 	consider(search, lane, node - lane->size);

@@ -55,8 +55,8 @@ note_start(Replay *replay, Task *task, bool backfilled)
 		fair_order_charge(replay->fair_order, task->start, task->job, task->job->cpus);
 }
 
-static void
-start_now(Replay *replay, Task *task, int factor, bool backfilled)
+void
+replay_start(Replay *replay, Task *task, int factor, bool backfilled)
 {
 	task->first_prediction = (int32) task->prediction;
 	task->prediction *= factor;
@@ -68,7 +68,7 @@ void
 replay_backfill(Replay *replay, Task *task, int factor)
 {
 	queue_remove(&replay->queue, replay_group(replay, task), task);
-	start_now(replay, task, factor, true);
+	replay_start(replay, task, factor, true);
 }
 
 void
@@ -81,17 +81,8 @@ replay_start_heads(Replay *replay, int factor)
 		if (head == NULL || head->job->cpus > replay_free(replay))
 			return;
 		queue_remove(&replay->queue, replay_group(replay, head), head);
-		start_now(replay, head, factor, false);
+		replay_start(replay, head, factor, false);
 	}
-}
-
-bool
-replay_start_unqueued(Replay *replay, Task *task, int factor)
-{
-	if (!dlist_is_empty(&replay->queue.with_tasks) || task->job->cpus > replay_free(replay))
-		return false;
-	start_now(replay, task, factor, false);
-	return true;
 }
 
 void

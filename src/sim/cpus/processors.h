@@ -82,14 +82,12 @@ replay_enqueue(Replay *replay, Task *task)
 	queue_add(&replay->queue, replay_group(replay, task), task);
 }
 
-/* These three hold a job's processors for `factor` times its prediction. Start a queued job out of turn. */
+/* Start a job that is not in the queue, holding its processors for `factor` times its prediction. */
+extern void replay_start(Replay *replay, Task *task, int factor, bool backfilled);
+
+/* The same for a queued job out of turn, and for the first of the queue for as long as that fits. */
 extern void replay_backfill(Replay *replay, Task *task, int factor);
-
-/* Start the first job of the queue for as long as it fits. */
 extern void replay_start_heads(Replay *replay, int factor);
-
-/* Start a new job if it fits and none waits, which spares it the queue. Returns whether it did. */
-extern bool replay_start_unqueued(Replay *replay, Task *task, int factor);
 
 /* Give a queued job a start time, or another one. It then starts whatever else happens. */
 extern void replay_reserve(Replay *replay, Task *task, int64 start);
