@@ -50,7 +50,8 @@ struct TimelineState
 	NameTable shares;
 	ShortNames short_shares;
 	Buckets buckets;
-	int *same_until; /* by calendar bucket: the first later one of another length */
+	double per_microsecond; /* buckets, on average; 0 if there is only one, or they are cut */
+	int *same_until;		/* by calendar bucket: the first later one of another length */
 	BucketArguments arguments;
 	uint32 arrivals;
 	WaitingRun waiting[WAITING_RUNS]; /* a ring, by arrival */
@@ -78,9 +79,13 @@ static void
 adopt_buckets(TimelineState *state, const Buckets *buckets)
 {
 	size_t size = (buckets->count + 1) * sizeof(TimestampTz);
+	int last = buckets->count - 1;
 
 	state->buckets = *buckets;
 	state->buckets.zone = span_copy(span_of(buckets->zone));
+	if (last > 0 && !buckets->is_cut)
+		state->per_microsecond =
+			last / (double) (bucket_edge(buckets, last) - buckets->period.start);
 	if (buckets->edges == NULL)
 		return;
 
@@ -179,6 +184,19 @@ changes_of(TimelineState *state, Span share)
 	return name_payload(&state->shares, state->shares.entries.items[id]);
 }
 
+/* bucket_at, without its division wherever a guess is right. */
+static pg_attribute_always_inline int
+bucket_of(const TimelineState *state, TimestampTz time)
+{
+	const Buckets *buckets = &state->buckets;
+	int64 guess = (int64) ((double) (time - buckets->period.start) * state->per_microsecond);
+	int bucket = (int) Min(guess, buckets->count - 1);
+
+	if (likely(bucket_edge(buckets, bucket) <= time && time < bucket_edge(buckets, bucket + 1)))
+		return bucket;
+	return bucket_at(buckets, time);
+}
+
 /* Call this in the state's memory context. */
 static pg_noinline void
 book_any_run(const TimelineState *state, const WaitingRun *waiting)
@@ -187,8 +205,19 @@ book_any_run(const TimelineState *state, const WaitingRun *waiting)
 	ShareChanges *changes = waiting->changes;
 	Period run = waiting->run;
 	int first = waiting->first;
-	int last = bucket_at(buckets, run.end - 1);
+	int last = bucket_of(state, run.end - 1);
 	int64 before = 0; /* the run's time in the bucket before */
+
+	/* Most runs that leave their bucket end in the next. */
+	if (last == first + 1 && last + 1 < buckets->count && changes->dense)
+	{
+		ExactSum *change = &changes->dense[first];
+		TimestampTz edge = bucket_edge(buckets, last);
+
+		exact_transfer(change, change + 1, waiting->rate, edge - run.start);
+		exact_transfer(change + 1, change + 2, waiting->rate, run.end - edge);
+		return;
+	}
 
 	/* Visit the first bucket, each at which the whole ones change length, and the last. */
 	for (int k = first;;)
@@ -248,7 +277,7 @@ timeline_add_run(TimelineState *state, Span share, Period run, double rate)
 	book_run(state, place);
 
 	ShareChanges *changes = changes_of(state, share);
-	int first = bucket_at(buckets, start);
+	int first = bucket_of(state, start);
 
 	*place = (WaitingRun){changes, {start, end}, rate, first};
 	if (changes->dense && first + 1 < buckets->count)
