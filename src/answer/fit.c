@@ -189,7 +189,8 @@ prepare_fit(Question *question)
 static void
 give_fit(Reply *reply)
 {
-	Fitting *fitting = fitting_find(reply->question);
+	bool tells_stranded = reply->form == AS_TEXT || reply->form == AS_PROMETHEUS;
+	Fitting *fitting = fitting_find(reply->question, tells_stranded);
 
 	if (reply->form == AS_PROMETHEUS)
 		return print_metrics(reply, fitting);
@@ -203,7 +204,7 @@ give_fit(Reply *reply)
 static void
 give_stranded(Reply *reply)
 {
-	Fitting *fitting = fitting_find(reply->question);
+	Fitting *fitting = fitting_find(reply->question, true);
 
 	if (reply->form == AS_PROMETHEUS)
 		print_metrics(reply, fitting);

@@ -239,13 +239,10 @@ hides_free_gpus(const Machine *machine)
 }
 
 static void
-check_machines(Question *question, const Machines *machines, Fitting *fitting)
+count_unknown_nodes(const Machines *machines, Fitting *fitting)
 {
 	int with_gpus = 0;
 
-	machines_tell_of_sizeless(question, machines);
-	machines_tell(question, machines, hides_free_gpus,
-				  "does not show what is free, so it is not known whether its GPUs are stranded");
 	for_each_machine(machine, machines)
 	{
 		with_gpus += has_gpus(machine);
@@ -270,7 +267,7 @@ compare_names(const void *a, const void *b, void *unused)
 }
 
 Fitting *
-fitting_find(Question *question)
+fitting_find(Question *question, bool tells_stranded)
 {
 	Fitting *fitting = palloc0(sizeof(Fitting));
 	const Machines *machines = machines_open(question, NODES_REQUIRED);
@@ -287,7 +284,12 @@ fitting_find(Question *question)
 		jobs_require_status(jobs, "so no job is known to wait");
 	SPEAKING_OF(machines->source, fitter.pool = pool_open_indexed(machines_pool(machines, true)));
 	fitter.reserved = reserved_pools_new(question, machines);
-	check_machines(question, machines, fitting);
+	machines_tell_of_sizeless(question, machines);
+	if (tells_stranded)
+		machines_tell(
+			question, machines, hides_free_gpus,
+			"does not show what is free, so it is not known whether its GPUs are stranded");
+	count_unknown_nodes(machines, fitting);
 	jobs_visit(jobs, ALL_TIME, judge_job, &fitter);
 	fitting->knows_stranded &= notes_tell(fitter.notes);
 	find_stranded(&fitter, machines);

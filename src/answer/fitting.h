@@ -38,6 +38,7 @@ typedef struct Fitting
 	VECTOR(StrandedNode) stranded; /* by name */
 } Fitting;
 
-extern Fitting *fitting_find(Question *question);
+/* Unless `tells_stranded`, nothing is said of the nodes that hide what is free. */
+extern Fitting *fitting_find(Question *question, bool tells_stranded);
 
 #endif
