@@ -81,8 +81,8 @@ $(FRESH_SQL): $(wildcard sql/*.in) $(TOPICS) Makefile
 CLUSTER = PG_CONFIG='$(PG_CONFIG)' test/with-cluster
 DATA_DIR ?= ../shared/data
 
-.PHONY: demo psql test test-versions test-limits test-slurm test-packages sanitize fuzz conformance bench \
-	lint format dist deb
+.PHONY: demo psql test docs test-versions test-limits test-slurm test-upgrades test-packages sanitize fuzz \
+	conformance bench lint format dist deb
 
 # File names reach the command as they were typed, with any $ in them.
 override SHARES := $(value SHARES)
@@ -103,6 +103,9 @@ psql:
 test:
 	@$(CLUSTER) test/run
 
+docs:
+	@UPDATE_DOCS=1 TEST_JOBS=1 $(CLUSTER) test/run test/t/reference.t test/t/docs.t
+
 test-versions:
 	@test/versions $(VERSIONS)
 
@@ -114,6 +117,9 @@ test-slurm:
 	@PG_CONFIG='$(PG_CONFIG)' scripts/need postgres
 	@scripts/need "$$('$(PG_CONFIG)' --sharedir)/extension/mysql_fdw.control=postgresql-$$('$(PG_CONFIG)' --version | sed 's/[^0-9]*\([0-9]*\).*/\1/')-mysql-fdw"
 	@$(CLUSTER) test/slurm/run
+
+test-upgrades:
+	@$(CLUSTER) test/run test/upgrades.t
 
 test-packages:
 	@test/packages

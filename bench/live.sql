@@ -1,4 +1,4 @@
--- Totals that triggers keep, by the recipe of docs/live.md, beside the same idea in stock SQL.
+-- Totals that triggers keep, by the recipe of docs/dashboards.md, beside the same idea in stock SQL.
 CALL make_shares(10000);
 CALL make_jobs(10000, 5000000);
 CREATE TABLE totals AS SELECT :usage AS usage;

@@ -1,5 +1,5 @@
 # Alert rules for the files that `fairshare --format prometheus` writes for node_exporter.
-# docs/alerts.md has the cron lines that they expect. For other thresholds, edit a copy.
+# docs/dashboards.md has the cron lines that they expect. For other thresholds, edit a copy.
 groups:
   - name: fairshare
     rules:

@@ -1,3 +1,4 @@
+-- Readers
 
 CREATE FUNCTION read_partitions(content text, options jsonb DEFAULT '{}')
 RETURNS TABLE (

@@ -1,3 +1,4 @@
+-- Readers
 
 CREATE FUNCTION read_grants(content text, options jsonb DEFAULT '{}')
 RETURNS TABLE (share text, resource text, amount float8, valid_from timestamptz, valid_to timestamptz)

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# For bench/shards: two more throwaway servers, each with a table of jobs, joined in this database as docs/shards.md says.
+# For bench/shards: two more throwaway servers, each with a table of jobs, joined in this database as docs/input.md says.
 
 # shellcheck source=test/server.sh
 . test/server.sh

@@ -39,7 +39,7 @@ SELECT name AS node, 'cpu=64,memory=200G'::resources AS allocation FROM nodes WH
 UNION ALL VALUES ('g01', 'cpu=16,memory=64G,gpu=[0,2]'::resources), ('g01', 'cpu=8,memory=32G,gpu=[1]'),
                  ('m01', 'cpu=32,memory=1T');
 
-CREATE TABLE queue (id bigint, share text, request resource_request);
+CREATE TABLE queue (id bigint, share text, request resource_request, status text DEFAULT 'pending');
 INSERT INTO queue VALUES
     (1, 'hep', 'cpu=128,memory=256G,node=2,labels=[ib]'), (2, 'hep', 'cpu=32,memory=64G'),
     (3, 'astro', 'cpu=16,memory=1536G'), (4, 'astro', 'cpu=8,memory=1T,gpu=1'), (5, 'chemistry', 'cpu=16..64,memory=128G'),

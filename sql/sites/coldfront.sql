@@ -1,5 +1,5 @@
 -- ColdFront's allocations as the view grants, for fairshare's budgets.
--- It is made in the current schema, with the function coldfront_hours. docs/coldfront.md describes it.
+-- It is made in the current schema, with the function coldfront_hours. docs/schedulers.md describes it.
 --
 --     psql -v schema=coldfront [-v cluster=hpc] -f coldfront.sql
 --

@@ -1,5 +1,5 @@
 -- Views over PanDA's tables, for fairshare's answers: shares, jobs, job_stats and tagging.
--- They are made in the current schema, all or none. docs/panda.md describes them.
+-- They are made in the current schema, all or none. docs/schedulers.md describes them.
 --
 --     psql -v schema=doma_panda -f panda.sql
 --

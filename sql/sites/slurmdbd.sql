@@ -1,5 +1,5 @@
 -- Views in the current schema over slurmdbd's tables, as Slurm 22.05 to 26.05 have them: jobs, shares, grants and
--- nodes_events. The tables may be copies, or those that mysql_fdw imported. See docs/slurmdbd.md.
+-- nodes_events. The tables may be copies, or those that mysql_fdw imported. See docs/slurm.md.
 --
 --     psql -v schema=slurm -v cluster=hpc -f slurmdbd.sql
 --

@@ -1,6 +1,8 @@
 /*
  * The range of a gain, where the baseline is too far from the real waits. It lies between two explanations of
- * the gap: a delay that no change cures, and a machine of another size. docs/replay-trust.md has the rules.
+ * the gap: a delay that no change cures, and a machine of another size.
+ * As a delay, the gain is the time that the replay saves, over the observed mean. As a size, it is the gain on
+ * the machine whose baseline gives the observed mean, with each partition sized by itself.
  */
 #ifndef FAIRSHARE_ANSWER_GAINS_H
 #define FAIRSHARE_ANSWER_GAINS_H

@@ -1,4 +1,10 @@
-/* Which rows are the same job. docs/readers.md states the rule. */
+/*
+ * Which rows are the same job. They have the same id, and do not differ in cluster or submission. Besides:
+ *
+ * - Slurm's rows with submissions are one, unless one run ends before the other starts or they list separate tasks.
+ * - Slurm's rows without them need the same owner, and runs that start together or overlap.
+ * - A user's own rows must be of two exports, and not differ in start or share (see repeats.c).
+ */
 #ifndef FAIRSHARE_JOB_IDENTITY_H
 #define FAIRSHARE_JOB_IDENTITY_H
 

@@ -12,7 +12,7 @@ my $site     = "$ENV{DATA_DIR}/slurm-26/queue";
 my @expected = @{ csv_rows(read_file("$site/expected.csv")) };
 my @waiting  = grep { $_->{starts} eq 'false' } @expected;
 
-# Ours for each of Slurm's reasons, as docs/schedule-rules.md has them.
+# Ours for each of Slurm's reasons.
 my @reasons = (
     [ qr/^JobHeld/,                             'held' ],
     [ qr/^Dependency/,                          'dependency' ],

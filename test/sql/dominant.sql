@@ -1,4 +1,4 @@
--- Shares over several resources. docs/dominant.md has the rules that these check.
+-- Shares over several resources. docs/gpus.md and src/share/drf/filling.h have the rules that these check.
 CREATE TEMP TABLE shares (name text, parent text, weight float8, options jsonb);
 CREATE TEMP TABLE jobs (share text, status text, value resources, factor float8 DEFAULT 1);
 \set tree '(SELECT share_tree_agg(name, parent, weight, options) FROM shares)'

@@ -1,4 +1,4 @@
--- The replay on nodes, forecasts and tuning. docs/forecast.md, replay-nodes.md and tune.md have the rules.
+-- The replay on nodes, forecasts and tuning. docs/queue.md and docs/replay.md describe them.
 SET timezone = 'UTC';
 CREATE FUNCTION pg_temp.pool(VARIADIC nodes text[]) RETURNS resource_pool
 RETURN (SELECT resource_pool_agg('n' || i, node::resources) FROM unnest(nodes) WITH ORDINALITY n (node, i));

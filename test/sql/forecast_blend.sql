@@ -2,7 +2,7 @@
 \i test/data/schedule.sql
 \set ECHO all
 \pset format unaligned
--- A forecast blends a simulation with the site's own waits. docs/forecast.md has the method.
+-- A forecast blends a simulation with the site's own waits. src/sim/nodes/forecast.c has the method.
 SET client_min_messages = error;
 SELECT FROM setseed(0.31);
 CREATE TEMP TABLE jobs (id text, owner text, partition text, submit float8, start float8, runtime float8, time_limit float8, cpus int, gpus int, details jsonb);

@@ -12,7 +12,7 @@ use Fairshare::Docs    qw(blocks);
 use Fairshare::Server  qw(eventually start_server);
 use Fairshare::Test    qw(finish output read_file refuses run sql start write_file);
 
-my @recipe = blocks('docs/live.md', 'How does a dashboard keep up with millions of jobs?', 'sql');
+my @recipe = blocks('docs/dashboards.md', 'Live totals', 'sql');
 my ($set_up, $compact, $mend) = map { step($_) } qr/CREATE TRIGGER/, qr/DELETE FROM totals/, qr/\AINSERT INTO totals/;
 
 sub step {

@@ -11,7 +11,7 @@ use Fairshare::Docs   qw(blocks);
 use Fairshare::Server qw(crash start_server);
 use Fairshare::Test   qw(fails psql read_file sql);
 
-my $recipe = first { /CREATE SERVER/ } blocks('docs/shards.md', 'Jobs on several servers', 'pgsql');
+my $recipe = first { /CREATE SERVER/ } blocks('docs/input.md', 'Shards', 'pgsql');
 my ($parent, $table, $of_shard) = $recipe =~ /\A(.*(CREATE TABLE jobs [(].*?[)]).*?;).*?(CREATE SERVER.*CREATE FOREIGN TABLE.*?;)/s;
 my %host = map { $_ => start_server() } 1, 2;
 

@@ -1,4 +1,8 @@
-/* Replaying a workload under a scheduling policy. docs/policies.md has the rules. */
+/*
+ * Replaying a workload under a scheduling policy, with the schedules of pyss. A job holds its processors for its
+ * prediction, so one that ends just as predicted is free before its termination is handled. A prediction that
+ * expires is lengthened, and no job starts because of that. docs/scheduling.md lists the policies.
+ */
 #ifndef FAIRSHARE_SIM_CPUS_REPLAY_H
 #define FAIRSHARE_SIM_CPUS_REPLAY_H
 

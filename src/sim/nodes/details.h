@@ -1,6 +1,6 @@
 /*
  * A job's details: what it has beyond its request, read from JSON and written back.
- * docs/readers.md lists them.
+ * docs/scheduling.md lists them.
  */
 #ifndef FAIRSHARE_SIM_NODES_DETAILS_H
 #define FAIRSHARE_SIM_NODES_DETAILS_H

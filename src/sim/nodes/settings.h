@@ -1,6 +1,6 @@
 /*
  * The options of the scheduling functions, read from JSON: the policy, partitions, QOS, limits and
- * priority weights. docs/schedule-options.md lists them.
+ * priority weights. docs/scheduling.md lists them.
  */
 #ifndef FAIRSHARE_SIM_NODES_SETTINGS_H
 #define FAIRSHARE_SIM_NODES_SETTINGS_H
