@@ -1,12 +1,11 @@
 // What test/t/browser.t runs in each browser. `pages` has each page, and the CSV of the same command.
 // A line is written for each page, with what is wrong on it or "ok".
 const views = [['phone', 390], ['tablet', 768], ['desktop', 1280], ['print', 680]];
-const decode = text => new TextDecoder().decode(Uint8Array.from(atob(text), letter => letter.charCodeAt(0)));
 const nameIn = node => node.data.replace(/[\u2068\u2069]/g, '').trim();
 const all = (root, selector) => [...root.querySelectorAll(selector)];
 
 // A4 has that width inside its margins. A frame cannot be printed, so its rules for screen and print change places.
-const onPaper = html => html.replace(/^@media.*/gm, rule => rule.replace(/screen|print/g, word => word === 'print' ? 'screen' : 'print'));
+const onPaper = css => css.replace(/^@media.*/gm, rule => rule.replace(/screen|print/g, word => word === 'print' ? 'screen' : 'print'));
 
 function parseCsv(text) {
     const rows = text.trim().split('\n').map(line =>
@@ -153,18 +152,31 @@ function finish(result) {
 
 onerror = message => finish(`${message}\n`);
 
-const frames = pages.map(({html}) => views.map(([view, width]) => {
-    const frame = document.createElement('iframe');
-    Object.assign(frame, {width, height: 900, srcdoc: view === 'print' ? onPaper(decode(html)) : decode(html)});
-    return document.body.appendChild(frame);
-}));
+// A frame is shown only while it is probed, so that the browser neither lays it out as it loads nor paints it.
+const frames = pages.map(({html}) =>
+    document.body.appendChild(Object.assign(document.createElement('iframe'), {height: 900, hidden: true, srcdoc: html})));
+
+// Paper must be the last view, since its rules stay.
+function show(frame, view, width) {
+    const style = frame.contentDocument.querySelector('style');
+    if (view === 'print') style.textContent = onPaper(style.textContent);
+    Object.assign(frame, {width, hidden: false});
+    frame.getBoundingClientRect();
+    if (frame.contentWindow.innerWidth !== width) throw new Error(`the frame is not ${width} wide`);
+    return frame.contentDocument;
+}
+
+// What does not depend on the view.
+function contentFaults(page, command, rows) {
+    return [...pageFaults(page), ...figureFaults[command]?.(page, rows) ?? [],
+            ...(command === 'report' && rows.length > 1000 ? findingFaults(page, rows) : [])];
+}
 
 onload = () => {
     const lines = pages.map(({name, command, csv}, i) => {
-        const page = frames[i][0].contentDocument, rows = parseCsv(decode(csv));
-        const faults = [...pageFaults(page), ...figureFaults[command]?.(page, rows) ?? [],
-                        ...(command === 'report' && rows.length > 1000 ? findingFaults(page, rows) : []),
-                        ...views.flatMap(([view], j) => layoutFaults(frames[i][j].contentDocument, view))];
+        const faults = [...contentFaults(show(frames[i], ...views[0]), command, parseCsv(csv)),
+                        ...views.flatMap(([view, width]) => layoutFaults(show(frames[i], view, width), view))];
+        frames[i].remove();
         return `probed ${name}: ${[...new Set(faults)].slice(0, 8).join(' / ') || 'ok'}`;
     });
     const result = document.documentElement.textContent = `\n${lines.join('\n')}\n`;

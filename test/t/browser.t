@@ -4,8 +4,7 @@
 use strict;
 use warnings;
 
-use JSON::PP     qw(encode_json);
-use MIME::Base64 qw(encode_base64);
+use JSON::PP ();
 use Test::More;
 
 use Fairshare::Test qw(finish output read_file run scratch sql start write_file);
@@ -90,14 +89,14 @@ for my $name (keys %line_of) {
     my $csv  = output(@line, qw(--format csv));
 
     cmp_ok(length $html, '<', 3_000_000, '5,000 shares take under 3 MB') if $name eq 'large';
-    $page{$name} = { name => $name, command => $line[0], html => encode_base64($html, q{}), csv => encode_base64($csv, q{}) };
+    $page{$name} = { name => $name, command => $line[0], html => $html, csv => $csv };
 }
 
 # The address of a page that probes those, prints what it finds and closes.
 sub probe {
     my ($file, @names) = @_;
-    return 'file://' . write_file($file, '<!DOCTYPE html><meta charset="utf-8"><body><script>',
-        'const pages = ' . encode_json([ @page{@names} ]) . q{;}, read_file('test/probe.js'), '</script>');
+    my $json = JSON::PP->new->encode([ @page{@names} ]) =~ s{<(?=/script|!--|script)}{\\u003c}gir;
+    return 'file://' . write_file($file, '<!DOCTYPE html><meta charset="utf-8"><body><script>', "const pages = $json;", read_file('test/probe.js'), '</script>');
 }
 
 sub judge {

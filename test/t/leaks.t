@@ -9,9 +9,9 @@ use Fairshare::Test qw(sql);
 
 plan(skip_all => 'the sanitizer holds on to memory') if $ENV{ASAN_OPTIONS};
 
-# Caches are full by the first of these calls. From there to the last, a leak of 30 bytes a call must show.
-my ($FIRST, $LAST) = (30_000, 100_000);
-my $MOST_KILOBYTES = 2000;
+# Caches are full after the first calls. Over so many more, a leak of 30 bytes a call must show.
+my ($FIRST, $MORE) = (4000, 10_000);
+my $MOST_KILOBYTES = 30 * $MORE / 1024;
 
 # Each call's input depends on i, so that nothing is folded or remembered.
 my @calls = split /\n/, <<'SQL';
@@ -22,7 +22,6 @@ share_percent(share_tree_set(share_tree, 'ana', i), 'ana')
 (SELECT share_resources_agg(i::text, 'running', resources, 1e-30 * k) FROM generate_series(1, 2) k)
 (SELECT count(*) FROM resource_report(share_tree, share_resources, make_resources(i, i)))
 (SELECT count(*) FROM resource_entitlements(share_tree, share_resources, make_resources(i, i)))
-share_match(share_rules, i::text, '')
 share_match(replace(share_rules::text, 'a|b', 'a|' || i)::share_rules, 'a', '')
 resource_fit_count((SELECT resource_pool_agg(k::text, make_resources(i)) FROM generate_series(1, 2) k), 'cpu=1')
 (SELECT count(*) FROM resource_stranded(resource_pool, ARRAY[make_resource_request(i)]))
@@ -47,32 +46,34 @@ sql('\i test/data/values.sql', <<'SQL');
 CREATE FUNCTION kilobytes() RETURNS bigint RETURN substring(pg_read_file('/proc/self/status') FROM 'RssAnon:\s*(\d+)')::bigint
 SQL
 
-sub is_flat {
-    my ($query, $name) = @_;
-    my ($growth) = sql('SET client_min_messages = error', $query) =~ /^(-?\d+)/;
+# The query must give the count too, or the planner leaves out the call.
+sub growth_by {
+    my ($call, $first) = @_;
+    my $final = $first + $MORE;
 
-    local $Test::Builder::Level = $Test::Builder::Level + 1;
-    return cmp_ok($growth // 'inf', '<=', $MOST_KILOBYTES, $name);
+    return (split /[|]/, sql(<<"SQL"))[0];
+SELECT max(used) FILTER (WHERE i = $final) - max(used) FILTER (WHERE i = $first), count(result)
+FROM (SELECT i, $call AS result, CASE WHEN i IN ($first, $final) THEN kilobytes() END AS used
+      FROM (SELECT *, generate_series(1, $final) AS i FROM samples) s OFFSET 0) c
+SQL
 }
 
-is_flat(<<"SQL", "nothing is left of $_") for @calls;
-SELECT max(used) FILTER (WHERE i = $LAST) - max(used) FILTER (WHERE i = $FIRST), count(result)
-FROM (SELECT i, $_ AS result, CASE WHEN i IN ($FIRST, $LAST) THEN kilobytes() END AS used
-      FROM (SELECT *, generate_series(1, $LAST) AS i FROM samples) s OFFSET 0) c
-SQL
+cmp_ok(growth_by(q{pg_notify('kept', i::text)}, $FIRST), '>', $MOST_KILOBYTES, 'a call that keeps a few bytes is found');
+cmp_ok(growth_by($_, $FIRST), '<=', $MOST_KILOBYTES, "nothing is left of $_") for @calls;
+cmp_ok(growth_by(q{share_match(share_rules, i::text, '')}, 50_000), '<=', $MOST_KILOBYTES, 'share_match remembers only so many values');
 
 sql(<<"SQL");
 CREATE FUNCTION growth() RETURNS bigint LANGUAGE plpgsql AS \$\$
 DECLARE
     before bigint;
 BEGIN
-    FOR i IN 1 .. $LAST LOOP
+    FOR i IN 1 .. $FIRST + $MORE LOOP
         PERFORM share_match(share_rules, 'a', ''), resource_fit_count(resource_pool, 'cpu=1') FROM samples;
         IF i = $FIRST THEN before := kilobytes(); END IF;
     END LOOP;
     RETURN kilobytes() - before;
 END \$\$
 SQL
-is_flat('SELECT growth()', 'nothing is left of a statement');
+cmp_ok(sql('SELECT growth()'), '<=', $MOST_KILOBYTES, 'nothing is left of a statement');
 
 done_testing();

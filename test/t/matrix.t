@@ -10,7 +10,7 @@ use warnings;
 
 use File::Path qw(remove_tree);
 use JSON::PP   qw(decode_json);
-use List::Util qw(any first pairkeys);
+use List::Util qw(any first pairkeys pairmap);
 use Test::More;
 
 use Fairshare::Covering  qw(covering product);
@@ -76,7 +76,7 @@ my @forms = (
     'replay --by partition'                   => 'nodes past',
     'tune --cpus 48 --target SHARE=10'        => 'past pageless',
 );
-my %traits = @forms;
+my %traits = pairmap { $a => { map { $_ => 1 } split q{ }, $b } } @forms;
 
 # What becomes of a site's jobs in each kind of input.
 my %inputs = (
@@ -94,7 +94,7 @@ sub waiting_jobs {
 
 sub has {
     my ($case, $trait) = @_;
-    return $traits{ $case->{form} } =~ /\b$trait\b/ ? 1 : 0;
+    return $traits{ $case->{form} }{$trait} // 0;
 }
 
 sub lacks_jobs {
@@ -226,9 +226,13 @@ my @all     = grep { has_format($_) } product(
 );
 
 # A refusal tries little, so values meet in a case that has an answer wherever they can.
+my (@answered, @refused, %excuses_of, %cases_in);
+for my $case (@all) {
+    my $count = $excuses_of{"@{$case}{qw(form source tree input)}"} //= () = excuses($case);
+    push @{ $count ? \@refused : \@answered }, $case;
+}
 srand seed();
-my %cases_in;
-for my $case (covering($ENV{TEST_WIDTH} // 2, [ grep { !excuses($_) } @all ], [ grep { excuses($_) } @all ])) {
+for my $case (covering($ENV{TEST_WIDTH} // 2, \@answered, \@refused)) {
     my $name = join ', ', $case->{form}, $case->{format}, map { "$_ $case->{$_}" } @setting;
     $cases_in{"@{$case}{@setting}"}{$name} = $case if $name =~ ($ENV{TEST_ONLY} // q{.});
 }

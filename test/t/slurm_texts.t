@@ -136,23 +136,42 @@ sub listing {
     return @{ $layout->{header} }, map { $layout->{print}->($_) } @{$jobs};
 }
 
-# All but the texts of the jobs in a file, or the error.
+# All but the texts of the jobs in each file's content, or the error.
 sub jobs_in {
-    my ($path) = @_;
-    my $text = unpack 'H*', read_file($path);
-    return eval { sql("SELECT to_jsonb(j) - '{name,fields,line}'::text[] FROM read_jobs(convert_from('\\x$text', 'UTF8')) j") } // $@;
+    my @contents = @_;
+    my $script   = join q{}, map { sprintf <<'SQL', unpack 'H*', $_ } @contents;
+SELECT to_jsonb(j) - '{name,fields,line}'::text[] FROM read_jobs(convert_from('\x%s', 'UTF8')) j;
+\if :ERROR \echo :LAST_ERROR_MESSAGE \endif
+\echo ====
+SQL
+    my @answers = split /^====\n/m, run(qw(psql -XqAt -f), \$script)->{out};
+
+    @answers == @contents or BAIL_OUT('a reader did not answer');
+    return @answers;
+}
+
+sub content {
+    my @lines = @_;
+    return join q{}, map { as_printed($_) . "\n" } @lines;
+}
+
+sub twin_contents {
+    my ($layout, $seed) = @_;
+    srand $seed;
+    return map { content(listing($layout, $_)) } twin_jobs();
 }
 
 # In a file, a whole record in a job's text cannot always be told from a true one. Anything less can.
 for my $name (sort keys %layouts) {
+    my @contents = map { twin_contents($layouts{$name}, $_) } 1 .. $TRIALS;
+    my @answers  = jobs_in(@contents);
+
     for my $seed (1 .. $TRIALS) {
-        srand $seed;
-        my @texts = map { as_printed(join "\n", listing($layouts{$name}, $_)) } twin_jobs();
-        my ($plain, $hostile) = map { jobs_in(write_file('jobs', $_)) } @texts;
+        my ($plain, $hostile) = splice @answers, 0, 2;
 
         # A comment that ends as a row begins cannot be told from a name that goes on so. One of two ids is taken.
         s/"(?:job|raw)_id": [^,]*,//g for $name eq 'sacct, two texts' ? ($plain, $hostile) : ();
-        ok($hostile eq $plain && 6 == split(/\n/, $plain), "$name, seed $seed") or diag("$texts[1]\n$hostile\n$plain");
+        ok($hostile eq $plain && 6 == split(/\n/, $plain), "$name, seed $seed") or diag("$contents[2 * $seed - 1]\n$hostile\n$plain");
     }
 }
 
@@ -175,9 +194,10 @@ for my $seed (1 .. $TRIALS / 2) {
     write_file("mocks/$_", listing($asked{$_}, $hostile)) for keys %asked;
     output('snapshot', scratch('snapshot'));
     for my $file (sort keys %asked) {
-        my $expected = jobs_in(write_file('jobs', map { as_printed($_) } listing($asked{$file}, $plain)));
+        my $saved = read_file(scratch("snapshot/$file"));
+        my ($got, $expected) = jobs_in($saved, content(listing($asked{$file}, $plain)));
 
-        is(jobs_in(scratch("snapshot/$file")), $expected, "a snapshot's $file, seed $seed") or diag(read_file(scratch("snapshot/$file")));
+        is($got, $expected, "a snapshot's $file, seed $seed") or diag($saved);
     }
 }
 like(read_file("$mocks/calls"), qr/^scontrol --local .* show jobs$/m, "a federation's other clusters are left out by scontrol");

@@ -26,9 +26,12 @@ my $fixed = join q{|}, map { quotemeta } '95% within', 'and 95% at most', 'and 9
     'under 50% of the pledge', '50 to 90%', '90 to 110%', '110 to 150%', 'over 150%';
 
 # Digits that go on from a letter are a part of a name.
+my $word = qr{$fixed|($date|$amount)|[[:alpha:]_][\w/]*};
+
 sub figures_in {
     my ($text) = @_;
-    return grep { defined } $text =~ m{$fixed|($date|$amount)|[[:alpha:]_][\w/]*}g;
+    return $text if $text =~ /\A\d+\z/;
+    return grep { defined } $text =~ /$word/g;
 }
 
 # Half of the last of so many digits, or of a whole unit.

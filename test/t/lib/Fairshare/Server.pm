@@ -43,7 +43,7 @@ sub start_server {
     my @settings = @_;
     my $folder   = server_folder();
     as_server($folder, qw(initdb -D data -U postgres -A trust -E UTF8 --no-locale -N));
-    control($folder, 'start', 'autovacuum=off', 'shared_buffers=32MB', @settings);
+    control($folder, 'start', 'autovacuum=off', 'jit=off', 'shared_buffers=32MB', @settings);
     return $folder;
 }
 

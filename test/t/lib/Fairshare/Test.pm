@@ -179,7 +179,8 @@ sub undated {
     return $page =~ s/^Made at \S+ \S+/Made/mgr;
 }
 
-sql("CREATE DATABASE $database");
+# To compile a query takes longer than any of these runs.
+sql("CREATE DATABASE $database", "ALTER DATABASE $database SET jit = off");
 $ENV{PGDATABASE} = $database;    ## no critic (RequireLocalizedPunctuationVars)
 sql('CREATE EXTENSION fairshare');
 

@@ -13,6 +13,9 @@ use Fairshare::Figures qw(claim figures_in literally period within);
 
 our @EXPORT_OK = qw(check_chart check_time_axis);
 
+# Pages of one period have the same tooltips and labels, which take long to work out.
+my (%figures_of, %is_label);
+
 # The height of each point of a path of steps, from the top. A bar's path also goes up from the floor, and down again.
 sub heights {
     my ($path) = @_;
@@ -72,7 +75,7 @@ sub check_tooltips {
     $audit->holds(@boxes == @points, "$place: there is not a tooltip for each bar") or return;
     for my $box (@boxes) {
         my $point = $points[ $box->attribute('x') ];
-        my $times = $audit->{periods}{"@{$point}{qw(from to)}"} //= [ period(@{$point}{qw(from to)}) ];
+        my $times = $figures_of{"@{$point}{qw(from to)}"} //= [ period(@{$point}{qw(from to)}) ];
         $audit->agree("tooltip: $place", $box->take_text, @{$times}, @{$point}{qw(used pledged)}, $point->{previous} // ());
     }
     return;
@@ -86,7 +89,7 @@ sub check_time_axis {
     for my $label ($axis->find('text')) {
         my ($place, $text) = ($label->take_attribute('x') =~ s/%//r, $label->take_text);
         my ($early, $late) = map { int(($from + ($to - $from) * $_ / 100) / 60) } $place - 0.051, $place + 0.051;
-        my $is_right = $audit->{labels}{"$place $text"} //=
+        my $is_right = $is_label{"$from $to $place $text"} //=
             any { wall(60 * $_, '%R') eq $text || wall(60 * $_, '%e %b %R') =~ /^ ?\Q$text\E 00:00$/ } $early .. $late + 1;
 
         $audit->agree('time axis', $text, $is_right ? literally($text) : claim(0, "it is not at $place%"));
