@@ -1,5 +1,6 @@
 #include "answer/free_room.h"
 
+#include "answer/input/gpu_types.h"
 #include "answer/finished.h"
 #include "answer/input/selection.h"
 #include "answer/node_room.h"
@@ -222,7 +223,7 @@ claimants_like(FreeRoom *room, const JobRecord *job)
 
 	if (*known == NULL)
 	{
-		Resources held = job_held(job);
+		Resources held = gpu_types_folded(job_held(job));
 
 		*known = claimants_of(room, (RoomClaim){place_of(room, partition),
 												.amounts = amounts_of(room, &held),

@@ -1,5 +1,6 @@
 #include "answer/rerun.h"
 
+#include "answer/input/gpu_types.h"
 #include "answer/output/aside.h"
 #include "answer/past_reservations.h"
 #include "common/json_text.h"
@@ -55,6 +56,7 @@ learn_wanted(const Collector *collector, const JobRecord *job)
 	else
 		request = (Resources){.core[RESOURCE_CPU] = request.core[RESOURCE_CPU],
 							  .cpu_max = request.core[RESOURCE_CPU]};
+	request = gpu_types_folded(request);
 	wanted.request = resources_pack(&request, &resource_request_type);
 	return wanted;
 }

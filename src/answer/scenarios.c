@@ -1,5 +1,6 @@
 #include "answer/scenarios.h"
 
+#include "answer/input/gpu_types.h"
 #include "answer/asked.h"
 #include "answer/node_kinds.h"
 #include "common/json_text.h"
@@ -247,7 +248,8 @@ member_of_resources(const Draft *draft, const char *text)
 {
 	Resources *total = palloc(sizeof(Resources));
 
-	SPEAKING_OF(draft->typed, *total = resources_parse(span_of(text), &resources_type));
+	SPEAKING_OF(draft->typed,
+				*total = gpu_types_folded(resources_parse(span_of(text), &resources_type)));
 	return (Member){{.total = total}, NAN};
 }
 

@@ -238,21 +238,6 @@ prepare_tune(Question *question)
 	scheduling_needs(question, FILE_PAST);
 }
 
-/* The simulator goes by exact names, so a type of GPU must be spelt as the nodes have it. */
-static const char *
-spelling_of_nodes(const Machines *machines, const char *resource)
-{
-	for_each_machine(machine, machines)
-		for (int i = 0; machine->total && i < machine->total->named.count; i++)
-		{
-			const char *name = machine->total->named.items[i].name;
-
-			if (strcmp(resource_as_counted(span_of(name)), resource) == 0)
-				return name;
-		}
-	return resource;
-}
-
 /* Returns whether it is just a count of cpus. */
 static bool
 open_machine(Scheduling *scheduling)
@@ -271,7 +256,7 @@ open_machine(Scheduling *scheduling)
 		scheduling_use(scheduling, machines_open(question, NODES_REQUIRED));
 
 	json_object_begin(&json);
-	json_write_string(&json, "resource", spelling_of_nodes(scheduling->machines, resource));
+	json_write_string(&json, "resource", resource);
 	rerun_set_options(scheduling, span_copy(json_object_finish(&json)));
 	return cpus != NO_COUNT;
 }

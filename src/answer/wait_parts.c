@@ -1,6 +1,7 @@
 /* Waits by the size of the job, and bucket by bucket. */
 #include "answer/waited.h"
 
+#include "answer/input/gpu_types.h"
 #include "job/held.h"
 #include "page/words.h"
 
@@ -37,7 +38,7 @@ size_class(const Job *given, const Counted *resource)
 		if (amount_is_unknown(job, resource))
 			return UNKNOWN_SIZE;
 
-		Resources held = job_held(job);
+		Resources held = gpu_types_folded(job_held(job));
 
 		amount = counted_amount(resource, &held);
 	}

@@ -88,9 +88,18 @@ for my $type (qw(gpu:a100 gpu:A100 GRES/GPU:A100)) {
     is(sql("SELECT sum(used) FROM fairshare_history$from, period => '2026-10-01')"), 3, '... over a period');
     is(sql("SELECT size FROM fairshare_waits('typed', period => 'all', options => '{\"by\": \"size\", \"resource\": \"$type\"}') WHERE waiting > 0"), 4, '... for a size');
 }
+sql(q{CREATE VIEW small_typed AS SELECT 'g1' AS name, 'cpu=8,memory=8G,gpu:a100=8' AS resources});
+for my $nodes (qw(typed_nodes small_typed)) {
+    my $from = "jobs => 'typed', shares => 'typed_shares', nodes => '$nodes'";
+
+    is(sql("SELECT count(*) FROM fairshare_fit(jobs => 'typed', nodes => '$nodes')"), 0, "$nodes: a type in any case fits");
+    is(sql(qq{SELECT starts_now FROM fairshare_queue($from, options => '{"now": "2026-10-01 00:30Z"}')}), 't', '... and starts');
+}
 my @tuned = (qw(tune --nodes-table typed_nodes --target a=25 --period 2026-10-01 --jobs),
     write_file('typed.csv', 'share,request,submitted,started,ended', map { qq{$_->[0],"cpu=1,gpu:A100=$_->[1]",$start,$start,$end} } [ a => 1 ], [ b => 3 ]));
 is(rows(@tuned, '--resource', $_)->[0]{delivered}, 25, "tune finds $_") for qw(gpu:a100 gpu:A100);
+is_deeply([ map { $_->{unstarted} } @{ rows(qw(replay --nodes-table small_typed --add-nodes), '1:cpu=8,memory=8G,gpu:A100=1', '--jobs', $tuned[-1]) } ],
+    [ 0, 0 ], 'a replay places it');
 
 for (
     [ q{report('runs', under => 'nobody')},                  qr/the argument "under" is "nobody"/ ],

@@ -1,9 +1,9 @@
 /* How much a job holds of each resource that is counted. */
 #include "answer/input/surveyor.h"
 
+#include "answer/input/gpu_types.h"
 #include "job/held.h"
 #include "job/stage.h"
-#include "read/hours.h"
 
 /* A site has few different lists of resources. Past this many, what is known of them is forgotten. */
 #define MAX_KNOWN_LISTS 20000
@@ -20,27 +20,13 @@ forget_holdings(Surveyor *surveyor)
 	MemoryContextSwitchTo(caller);
 }
 
-/* A list in a table may have a type of GPU in any letter case. */
-static void
-fold_gpu_types(Resources *held)
-{
-	Resources given = *held;
-
-	memset(&held->named, 0, sizeof(held->named));
-	for (int i = 0; i < given.named.count; i++)
-		resources_enter(held, resource_folded(given.named.items[i].name))->amount +=
-			given.named.items[i].amount;
-}
-
 static void
 learn_holding(Surveyor *surveyor, const JobRecord *job, Holding *holding)
 {
 	const Counting *counting = surveyor->plan.counting;
 	const Resources *held = &holding->resources;
 
-	holding->resources = job_held(job);
-	if (resources_typed_gpus(held) > 0)
-		fold_gpu_types(&holding->resources);
+	holding->resources = gpu_types_folded(job_held(job));
 	holding->has_billing = resources_get(held, "billing") > 0;
 	holding->is_bare = !holding->has_billing && held->core[RESOURCE_GPU] == 0;
 	for (int i = 0; i < counting->count; i++)

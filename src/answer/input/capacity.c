@@ -1,5 +1,6 @@
 #include "answer/input/capacity.h"
 
+#include "answer/input/gpu_types.h"
 #include "common/exact_sum.h"
 
 /* In GiB: less than a cluster has. */
@@ -24,7 +25,7 @@ part_for(const char *list, const Counted *resource)
 static double
 listed_capacity(const char *list, const Counted *resource)
 {
-	Resources value = resources_parse(span_of(list), &resources_type);
+	Resources value = gpu_types_folded(resources_parse(span_of(list), &resources_type));
 	double amount = counted_amount(resource, &value);
 
 	return amount > 0 || part_for(list, resource).data ? amount : NAN;

@@ -191,17 +191,6 @@ counting_find(const Counting *counting, const char *name)
 	return NULL;
 }
 
-static double
-gpus_of_type(const Counted *type, const Resources *value)
-{
-	double gpus = 0;
-
-	for (int i = 0; i < value->named.count; i++)
-		if (counts(type, resource_folded(value->named.items[i].name)))
-			gpus += resource_in_units(type->name, value->named.items[i].amount);
-	return gpus;
-}
-
 int
 counting_place(const Counting *counting, const char *name)
 {
@@ -213,9 +202,6 @@ counting_place(const Counting *counting, const char *name)
 double
 counted_amount(const Counted *resource, const Resources *value)
 {
-	if (resource_is_gpu_type(resource->name))
-		return gpus_of_type(resource, value);
-
 	double amount = resource_in_units(resource->name, resources_get(value, resource->name));
 
 	return resource->is_size ? amount / GIBIBYTE : amount;

@@ -2,6 +2,7 @@
 
 #include "utils/acl.h"
 
+#include "answer/input/gpu_types.h"
 #include "answer/input/counted.h"
 #include "common/encoding_sql.h"
 #include "read/csv/csv.h"
@@ -96,7 +97,7 @@ resources_or_null(Span text)
 
 	Resources *value = palloc(sizeof(Resources));
 
-	*value = resources_parse(span_of(span_copy(text)), &resources_type);
+	*value = gpu_types_folded(resources_parse(span_of(span_copy(text)), &resources_type));
 	return value;
 }
 

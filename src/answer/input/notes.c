@@ -1,5 +1,6 @@
 #include "answer/input/notes.h"
 
+#include "answer/input/gpu_types.h"
 #include "job/details.h"
 
 #include "job/held.h"
@@ -231,7 +232,7 @@ request_of(Span text, bool is_allocation)
 		text = resources_text(&held);
 	}
 
-	Resources request = resources_parse(text, &resource_request_type);
+	Resources request = gpu_types_folded(resources_parse(text, &resource_request_type));
 
 	return resources_pack(&request, &resource_request_type);
 }
