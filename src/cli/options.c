@@ -168,6 +168,8 @@ set_option(OptionId id, const char *value)
 		value = "on";
 	if (*value == '\0')
 		usage_error("--%s needs a value", options[id].name);
+	if (id == OPTION_OUTPUT && strcmp(value, "-") == 0)
+		return; /* standard output, as without the option */
 	if (id == OPTION_COLUMN || id == OPTION_QOS_FACTOR)
 		check_new_key(id, value);
 	if (changes_nodes(id))

@@ -181,7 +181,7 @@ refuse_unknown(const Reader *reader, Subject subject, Span first_line)
 			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
 			errmsg("no line is a header such as %s", examples[subject]),
 			errhint(
-				"Name other headings with --column price_resource=NAME and --column price=NAME."));
+				"Name other headings with --column price_resource=NAME and --column price=NAME, or in SQL with the option \"column\"."));
 	if (subject == SUBJECT_GRANTS)
 		ereport(
 			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),

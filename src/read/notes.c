@@ -131,7 +131,7 @@ note_message(const Findings *found, NoteKind kind)
 				noted("the column", note));
 		case NOTE_UNREAD_DATES:
 			return psprintf(
-				"%s is not read. If it has the grants' dates, name it with --column grant_from=NAME or grant_to=NAME.",
+				"%s is not read. If it has the grants' dates, name it with --column grant_from=NAME or grant_to=NAME. In SQL the options are \"column\" and \"roles\".",
 				noted("the column", note));
 		case NOTE_UNCOUNTED_TASKS:
 			return psprintf(

@@ -393,7 +393,7 @@ check_one_amount(int position, const Span *headings, int count, const RoleChoice
 				errmsg("both %s and %s may be the amount", quoted(headings[position]),
 					   quoted(headings[i])),
 				errhint(
-					"Choose one with --column grant_amount=NAME, or give each resource a row of its own under share,amount,resource."));
+					"Choose one with --column grant_amount=NAME, or in SQL with the option \"column\". Or give each resource a row of its own under share,amount,resource."));
 }
 
 int

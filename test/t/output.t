@@ -74,4 +74,6 @@ write_file('own/index.html', '<ul class="groups">', '<li><a href="mine.html">min
 split_into('own', ['a']);
 ok(-e scratch('own/mine.html'), "an index of one's own names nothing for removal");
 
+is(output('report', @jobs, qw(--output -)), output('report', @jobs), '--output - is standard output');
+
 done_testing();

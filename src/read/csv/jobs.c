@@ -131,7 +131,7 @@ csv_open_jobs(Reader *reader)
 		ereport(
 			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("there is no column \"amount\""),
 			errhint(
-				"Name the right one with --column amount=NAME, or count GPUs or memory with --resource."));
+				"Name the right one with --column amount=NAME, or count GPUs or memory with --resource. In SQL the option is \"roles\"."));
 	reader->state = jobs;
 }
 

@@ -176,7 +176,9 @@ warn_of_unknown_pool(const Reader *reader)
 
 	ereport(
 		WARNING, errcode(ERRCODE_WARNING), errmsg("%s", utf8_message(span_of(message))),
-		errhint("Give its cpus with --capacity, or add a line such as " POOL_SETTING " = 1000."));
+		errhint(
+			"Give its cpus with --capacity or, in SQL, the option \"pool_cpus\". Or add a line such as " POOL_SETTING
+			" = 1000."));
 }
 
 ShareRecords
