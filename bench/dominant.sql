@@ -1,11 +1,11 @@
 -- Shares over four resources. The opponent has them in four plain columns of a table of its own.
 CALL make_shares(10000);
-CREATE TABLE plain AS
+CREATE UNLOGGED TABLE plain AS
 SELECT random_leaf(10000) AS share, ('{running,sent,activated,queued,holding}'::text[])[1 + floor(5 * random())] AS status,
        1 + floor(64 * random())::integer AS cpu, 1 + floor(200000 * random())::integer AS memory,
        floor(100000 * random())::integer AS scratch, floor(9 * random() ^ 4)::integer AS gpu
 FROM generate_series(1, 5000000);
-CREATE TABLE held AS SELECT share, status, make_resources(cpu, memory, scratch, gpu) AS value FROM plain;
+CREATE UNLOGGED TABLE held AS SELECT share, status, make_resources(cpu, memory, scratch, gpu) AS value FROM plain;
 VACUUM (FREEZE, ANALYZE);
 
 \set report 'SELECT * FROM resource_report(' :tree ', (SELECT share_resources_agg(share, status, value) FROM held), ''cpu=100000000,memory=200P,scratch=100P,gpu=4000000'')'

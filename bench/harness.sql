@@ -25,17 +25,20 @@ RETURN (SELECT format('%-58s %8s ms against %8s ms: %s times %s, %s to %s in %s 
         FROM unnest(us, them) t (ours, theirs), LATERAL (SELECT CASE WHEN faster IS NULL THEN ours / theirs ELSE theirs / ours END) r (ratio));
 
 -- Run our query and its opponents in turns. In a round each runs twice, an opponent with JIT off and
--- on, and the least time of either side counts.
+-- on, and the least time of either side counts. An opponent that takes twice as long as another is not run again.
 CREATE FUNCTION race(label text, ours text, opponents text[], faster float8 DEFAULT NULL,
                      costs float8 DEFAULT NULL, rounds integer DEFAULT 5, jobs bigint DEFAULT NULL)
 RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
     us float8[];
     them float8[];
+    times float8[];
 BEGIN
     FOR round IN 1 .. rounds LOOP
         us[round] := least(milliseconds(ours, false), milliseconds(ours, false));
-        them[round] := min(least(milliseconds(opponent, false), milliseconds(opponent, true))) FROM unnest(opponents) opponent;
+        times := ARRAY(SELECT least(milliseconds(opponent, false), milliseconds(opponent, true)) FROM unnest(opponents) opponent);
+        them[round] := min(took) FROM unnest(times) took;
+        opponents := ARRAY(SELECT opponent FROM unnest(opponents, times) o (opponent, took) WHERE took <= 2 * them[round]);
     END LOOP;
     RETURN outcome(label, us, them, faster, costs) || coalesce(', ' || to_char(jobs / median(us) * 1000, 'FM999,999,999') || ' jobs/s', '');
 END $$;
@@ -81,7 +84,7 @@ $$;
 CREATE FUNCTION random_leaf(n integer) RETURNS text
 RETURN 'share_' || n - floor(0.9 * n * random() ^ 3)::integer;
 
-CREATE TABLE jobs (id bigint, share text, status text, hs float8);
+CREATE UNLOGGED TABLE jobs (id bigint, share text, status text, hs float8);
 CREATE PROCEDURE make_jobs(shares integer, n integer) LANGUAGE sql AS $$
     TRUNCATE jobs;
     INSERT INTO jobs

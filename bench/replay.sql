@@ -1,18 +1,5 @@
--- Replays, with the workload built in each, on jobs like KTH's: mostly narrow, in powers of two,
--- running from seconds to a day, with loose estimates, and arriving so as to give a load of 70%.
-CREATE PROCEDURE make_log(name text, jobs integer, machine integer, widest integer) LANGUAGE plpgsql AS $$
-BEGIN
-    PERFORM setseed(0.5);
-    EXECUTE format($q$
-        CREATE TABLE %I AS
-        WITH job AS (
-            SELECT id, least(1 << floor(log(2, %s * 1.3)::float8 * random() ^ 1.7)::int, %2$s) AS cpus, ceil(exp(2.3 + 9 * random())) AS runtime,
-                   -ln(1 - random()) AS gap, 'user_' || floor(200 * random() ^ 2) AS owner
-            FROM generate_series(1, %3$s) id)
-        SELECT id, to_timestamp(floor(sum(gap) OVER (ORDER BY id) * avg(cpus * runtime) OVER () / (0.7 * %4$s))) AS submitted,
-               runtime * interval '1 s' AS runtime, 60 * ceil(runtime * (1 + 3 * random()) / 60) * interval '1 s' AS estimate, cpus, owner
-        FROM job$q$, name, widest, jobs, machine);
-END $$;
+-- Replays, with the workload built in each.
+\ir logs.sql
 
 CREATE FUNCTION workload_of(jobs text, submitted text DEFAULT 'submitted') RETURNS text
 RETURN format('(SELECT workload_agg(id, %s, runtime, estimate, cpus, owner) FROM %s)', submitted, jobs);
@@ -37,7 +24,7 @@ SELECT race('easy, 100,000 jobs at once against 10,000', replay('hundred', 100, 
 SELECT race('easy, 100,000 processors against 100, ' || what, replay(log, 100000, 'easy'), ARRAY[replay('small', 100, 'easy')], costs => 3, rounds => 2)
 FROM (VALUES ('large', 'narrow jobs'), ('wide', 'wide jobs')) v (log, what);
 
--- All at once, with a share for every ten jobs, or with one time limit and no two jobs of one width.
+-- All at once, with a share for every ten jobs, or with no two jobs of one width.
 CREATE FUNCTION crowd(jobs integer, cpus text, hours text, machine integer, shares integer) RETURNS text
 RETURN format($$SELECT * FROM workload_summary(
     (SELECT workload_agg(i, 'epoch', make_interval(secs => 600 + i %% 3000), (%5$s) * interval '1 h', %1$s, 'u' || i %% %s) FROM generate_series(1, %s) i), %s, 'easy',
@@ -46,6 +33,9 @@ SELECT race('easy, 100,000 jobs of 10,000 shares against a tenth', crowd(100000,
             ARRAY[crowd(10000, '1 << i % 9', '1 + i % 97 / 16.0', 256, 1000)], costs => 30, rounds => 3);
 SELECT race('easy, 100,000 jobs of as many widths against a tenth', crowd(100000, '1 + i * 7919 % 100000', '2', 100000, 1),
             ARRAY[crowd(10000, '1 + i * 7919 % 10000', '2', 10000, 1)], costs => 30, rounds => 3);
+SELECT race('the same with time limits that ' || how, crowd(100000, '1 + i * 7919 % 100000', replace(hours, 'JOBS', '100000'), 100000, 1),
+            ARRAY[crowd(10000, '1 + i * 7919 % 10000', replace(hours, 'JOBS', '10000'), 10000, 1)], costs => 30, rounds => 3)
+FROM (VALUES ('vary', '1 + i * 131 % 997 / 160.0'), ('fall with the width', '7 - 6.0 * (i * 7919 % JOBS) / JOBS')) v (how, hours);
 
 -- For a million jobs, megabytes are about bytes a job: 200 bytes are 190 MB.
 \connect

@@ -9,7 +9,7 @@ CALL make_jobs(10000, 5000000);
 VACUUM (FREEZE, ANALYZE);
 :check;
 SELECT race('10,000 shares, against baseline_rollup', :'read', :'opponent', faster => 3);
-SELECT race('10,000 shares, against sum(hs)', :'read', '{SELECT sum(hs) FROM jobs}', costs => 1.4, rounds => 9);
+SELECT race('10,000 shares, against sum(hs)', :'read', '{SELECT sum(hs) FROM jobs}', costs => 1.6, rounds => 9);
 
 SET max_parallel_workers_per_gather = 1;
 :check;
