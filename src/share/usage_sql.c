@@ -16,9 +16,10 @@ share_usage_step(PG_FUNCTION_ARGS)
 {
 	Summary *summary = summary_argument(fcinfo, &usage_summary);
 	int amount = PG_NARGS() - 1;
+	bool has_status = PG_NARGS() == 4;
+	Span status = has_status ? argument_span(fcinfo, 2) : span_of(DEFAULT_STATUS);
 
-	usage_add(summary->state, argument_span(fcinfo, 1),
-			  amount == 3 ? argument_span(fcinfo, 2) : span_of(DEFAULT_STATUS),
+	usage_add(summary->state, argument_span(fcinfo, 1), status,
 			  PG_ARGISNULL(amount) ? 0 : PG_GETARG_FLOAT8(amount));
 	return summary_datum(summary);
 }

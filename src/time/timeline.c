@@ -1,7 +1,8 @@
-/* Adding runs up into a timeline, and its stored form. */
-#include "time/timeline.h"
+/* Adding runs up into a timeline, and writing its stored form. */
+#include "time/timeline_stored.h"
 
 #include "common/short_names.h"
+#include "time/short_runs.h"
 
 /* A log this long is sorted and merged before it may grow. */
 #define COMPACT_FROM 1024
@@ -9,19 +10,8 @@
 /* A run waits for this many others, while its buckets are fetched into the processor's cache. */
 #define WAITING_RUNS 4
 
-#define UNCUT_FORMAT 1
-
-typedef struct StoredTimeline
-{
-	ValueHeader header;
-	Period period;
-	Interval width;
-	int32 buckets;
-	int32 shares;
-	char rest[FLEXIBLE_ARRAY_MEMBER]; /* any edges, the zone, the shares */
-} StoredTimeline;
-
-StaticAssertDecl(offsetof(StoredTimeline, rest) == TIMELINE_HEAD_SIZE, "the head has another size");
+/* Up to this many buckets, a share with dense changes also has sums for its short runs. */
+#define FEW_BUCKETS 1024
 
 typedef struct BucketChange
 {
@@ -52,6 +42,7 @@ struct TimelineState
 	Buckets buckets;
 	double per_microsecond; /* buckets, on average; 0 if there is only one, or they are cut */
 	int *same_until;		/* by calendar bucket: the first later one of another length */
+	ShortRuns short_runs;
 	BucketArguments arguments;
 	uint32 arrivals;
 	WaitingRun waiting[WAITING_RUNS]; /* a ring, by arrival */
@@ -176,21 +167,33 @@ change_at(ShareChanges *changes, int bucket, int buckets)
 	return &change->amount;
 }
 
-static pg_attribute_always_inline ShareChanges *
-changes_of(TimelineState *state, Span share)
+static pg_attribute_always_inline int
+share_id(TimelineState *state, Span share)
 {
-	int id = short_names_enter(&state->short_shares, &state->shares, share);
-
-	return name_payload(&state->shares, state->shares.entries.items[id]);
+	return short_names_enter(&state->short_shares, &state->shares, share);
 }
 
-/* bucket_at, without its division wherever a guess is right. */
+static inline ShareChanges *
+changes_of(const TimelineState *state, int share)
+{
+	return name_payload(&state->shares, state->shares.entries.items[share]);
+}
+
+/* Some bucket. For a time inside the period it is mostly the right one. */
+static inline int64
+guess_bucket(const TimelineState *state, TimestampTz time)
+{
+	int64 guess = (int64) ((double) (time - state->buckets.period.start) * state->per_microsecond);
+
+	return Min(guess, state->buckets.count - 1);
+}
+
+/* bucket_at, without its division wherever the guess is right. */
 static pg_attribute_always_inline int
 bucket_of(const TimelineState *state, TimestampTz time)
 {
 	const Buckets *buckets = &state->buckets;
-	int64 guess = (int64) ((double) (time - buckets->period.start) * state->per_microsecond);
-	int bucket = (int) Min(guess, buckets->count - 1);
+	int bucket = (int) guess_bucket(state, time);
 
 	if (likely(bucket_edge(buckets, bucket) <= time && time < bucket_edge(buckets, bucket + 1)))
 		return bucket;
@@ -207,17 +210,6 @@ book_any_run(const TimelineState *state, const WaitingRun *waiting)
 	int first = waiting->first;
 	int last = bucket_of(state, run.end - 1);
 	int64 before = 0; /* the run's time in the bucket before */
-
-	/* Most runs that leave their bucket end in the next. */
-	if (last == first + 1 && last + 1 < buckets->count && changes->dense)
-	{
-		ExactSum *change = &changes->dense[first];
-		TimestampTz edge = bucket_edge(buckets, last);
-
-		exact_transfer(change, change + 1, waiting->rate, edge - run.start);
-		exact_transfer(change + 1, change + 2, waiting->rate, run.end - edge);
-		return;
-	}
 
 	/* Visit the first bucket, each at which the whole ones change length, and the last. */
 	for (int k = first;;)
@@ -258,12 +250,56 @@ book_run(const TimelineState *state, WaitingRun *waiting)
 	MemoryContextSwitchTo(caller);
 }
 
+static pg_noinline void
+book_short_runs(TimelineState *state, int share)
+{
+	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
+
+	short_runs_move(&state->short_runs, share, changes_of(state, share)->dense);
+	MemoryContextSwitchTo(caller);
+}
+
+static pg_attribute_always_inline void
+add_last_short_run(TimelineState *state)
+{
+	if (unlikely(!short_runs_have_room(&state->short_runs)))
+		book_short_runs(state, state->short_runs.share);
+	short_runs_add_last(&state->short_runs);
+}
+
+/* Put a run in the ring, and book the one whose place it takes. */
+static pg_noinline void
+let_run_wait(TimelineState *state, int share, TimestampTz start, TimestampTz end, double rate)
+{
+	ShareChanges *changes = changes_of(state, share);
+	const Buckets *buckets = &state->buckets;
+	WaitingRun *place = &state->waiting[state->arrivals++ % WAITING_RUNS];
+	int first = bucket_of(state, start);
+
+	book_run(state, place);
+	*place = (WaitingRun){changes, {start, end}, rate, first};
+	if (changes->dense == NULL)
+		return;
+	if (first + 1 < buckets->count)
+	{
+		place->is_simple = end <= bucket_edge(buckets, first + 1);
+		__builtin_prefetch(&changes->dense[first]);
+		__builtin_prefetch(&changes->dense[first + 2]);
+	}
+	if (short_runs_of(&state->short_runs, share) || buckets->count > FEW_BUCKETS || buckets->is_cut)
+		return;
+
+	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
+
+	short_runs_begin(&state->short_runs, buckets, share);
+	MemoryContextSwitchTo(caller);
+}
+
 void
 timeline_add_run(TimelineState *state, Span share, Period run, double rate)
 {
-	const Buckets *buckets = &state->buckets;
-	TimestampTz start = Max(run.start, buckets->period.start);
-	TimestampTz end = Min(run.end, buckets->period.end);
+	TimestampTz start = Max(run.start, state->buckets.period.start);
+	TimestampTz end = Min(run.end, state->buckets.period.end);
 
 	if (unlikely(!isfinite(rate)))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -272,20 +308,12 @@ timeline_add_run(TimelineState *state, Span share, Period run, double rate)
 	if (rate == 0 || start >= end || never_started(run.start, end))
 		return;
 
-	WaitingRun *place = &state->waiting[state->arrivals++ % WAITING_RUNS];
+	int id = share_id(state, share);
 
-	book_run(state, place);
-
-	ShareChanges *changes = changes_of(state, share);
-	int first = bucket_of(state, start);
-
-	*place = (WaitingRun){changes, {start, end}, rate, first};
-	if (changes->dense && first + 1 < buckets->count)
-	{
-		place->is_simple = end <= bucket_edge(buckets, first + 1);
-		__builtin_prefetch(&changes->dense[first]);
-		__builtin_prefetch(&changes->dense[first + 2]);
-	}
+	add_last_short_run(state);
+	if (!short_runs_take(&state->short_runs, id, guess_bucket(state, start), (Period){start, end},
+						 rate))
+		let_run_wait(state, id, start, end, rate);
 }
 
 void
@@ -293,7 +321,8 @@ timeline_add_change(TimelineState *state, Span share, int bucket, const ExactSum
 {
 	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
 
-	exact_merge(change_at(changes_of(state, share), bucket, state->buckets.count), change);
+	exact_merge(change_at(changes_of(state, share_id(state, share)), bucket, state->buckets.count),
+				change);
 	MemoryContextSwitchTo(caller);
 }
 
@@ -340,6 +369,7 @@ write_share(StringInfo out, TimelineState *state, const NameEntry *entry)
 	int first = out->len;
 	MemoryContext caller = MemoryContextSwitchTo(state->shares.context);
 
+	book_short_runs(state, entry->id);
 	compact(changes);
 	MemoryContextSwitchTo(caller);
 	for (int i = 0; i < changes->log.count; i++)
@@ -364,6 +394,7 @@ timeline_flatten(void *from)
 	NameEntry **shares = name_table_sorted(&state->shares);
 	StringInfoData out;
 
+	add_last_short_run(state);
 	for (int i = 0; i < WAITING_RUNS; i++)
 		book_run(state, &state->waiting[i]);
 	value_begin(&out, offsetof(StoredTimeline, rest));
@@ -389,74 +420,4 @@ timeline_sum_of_none(void)
 
 	stored->width.time = 1;
 	return stored;
-}
-
-static void
-peek_bucket(ShareSteps *steps)
-{
-	steps->bucket = steps->buckets;
-	if (steps->next < steps->end)
-		value_read(steps->next, steps->bucket);
-}
-
-Buckets
-timeline_head(const void *value)
-{
-	const StoredTimeline *stored = value;
-
-	return (Buckets){stored->period, stored->width, .count = stored->buckets};
-}
-
-/* `next` is left at the first share. */
-static Buckets
-read_buckets(const StoredTimeline *stored, const char **next)
-{
-	Buckets buckets = timeline_head(stored);
-
-	*next = stored->rest;
-	buckets.is_cut = stored->header.version != UNCUT_FORMAT;
-	if (follows_calendar(&stored->width) || buckets.is_cut)
-	{
-		buckets.edges = (const TimestampTz *) *next;
-		*next += (stored->buckets + 1) * sizeof(TimestampTz);
-	}
-	buckets.zone = value_read_name(next).data;
-	return buckets;
-}
-
-Buckets
-timeline_buckets(const void *value)
-{
-	const char *next;
-
-	return read_buckets(value, &next);
-}
-
-Timeline
-timeline_open(const void *value)
-{
-	const StoredTimeline *stored = value;
-	const char *next;
-	Timeline timeline = {read_buckets(stored, &next), stored->shares,
-						 new_array(ShareSteps, stored->shares)};
-
-	for (int i = 0; i < timeline.count; i++)
-	{
-		Span share = value_read_name(&next);
-		int32 size;
-
-		value_read(next, size);
-		timeline.shares[i] = (ShareSteps){share, next, next + size, .buckets = stored->buckets};
-		peek_bucket(&timeline.shares[i]);
-		next += size;
-	}
-	return timeline;
-}
-
-void
-steps_advance(ShareSteps *steps, ExactSum *amount)
-{
-	CHECK_FOR_INTERRUPTS();
-	steps->next = exact_add_packed(amount, steps->next);
-	peek_bucket(steps);
 }

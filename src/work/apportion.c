@@ -210,9 +210,12 @@ apportion_tree(const ShareTree *tree, int64 total)
 			weights[i] = share_weight(tree, family.members[i]);
 			may_keep |= !top && tree->nodes[family.members[i]].inherit;
 		}
-		if (!divide_units(top ? size_of(total) : units[host], top ? 0 : surpluses[host], weights,
-						  family.count, parts, part_surpluses) &&
-			!may_keep)
+
+		uint64 to_divide = top ? size_of(total) : units[host];
+		double surplus = top ? 0 : surpluses[host];
+		bool taken = divide_units(to_divide, surplus, weights, family.count, parts, part_surpluses);
+
+		if (!taken && !may_keep)
 			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 					errmsg("no share %s has a positive weight to take the units",
 						   top ? "at the top level"

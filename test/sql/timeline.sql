@@ -93,3 +93,14 @@ SELECT serial = (SELECT :timeline::text FROM runs) AS parallel,
                        UNION ALL SELECT :timeline::text FROM runs WHERE i % 10 = 5) p) AS merged
 FROM serial;
 DROP TABLE runs, serial;
+
+-- Many short runs of one share have sums of their own. Whatever their rates, also where those sums would overflow, the
+-- timeline is that of the same runs added one by one.
+SELECT setseed(0.7) \gset
+CREATE TEMP TABLE short_runs AS
+SELECT i, 's' || i % 3 AS share, started, started + random() ^ 2 * interval '3 days' AS ended,
+       CASE i % 3 WHEN 0 THEN 1000 * random() WHEN 1 THEN 1e7 + 2e7 * random() ELSE (random() - 0.5) * 10 ^ (40 * random() - 20) END AS rate
+FROM (SELECT i, timestamptz '2026-03-23Z' + random() * interval '12 days' FROM generate_series(1, 1500) i) s (i, started);
+SELECT zone, (SELECT share_timeline_agg(share, started, ended, rate, during, bucket, zone) FROM short_runs)::text
+           = (SELECT sum(one) FROM (SELECT share_timeline_agg(share, started, ended, rate, during, bucket, zone) FROM short_runs GROUP BY i) r (one))::text AS same
+FROM (VALUES (interval '1 day', 'Europe/Berlin'), ('25 hours', 'UTC')) b (bucket, zone), tstzrange('2026-03-24Z', '2026-04-03 12:00Z') during;
