@@ -83,4 +83,11 @@ for my $bad ([ 'LicenseName=a Total=many', qr/Total.*many/ ], [ 'LicenseName=a',
     refuses([ 'queue', '--site', $site ], qr/scontrol-licenses[.]txt.*$bad->[1]/, "a list with $bad->[0]");
 }
 
+for my $type (qw(a100 A100)) {
+    my $site = changed('test/data/slurm-site', 'assoc.psv' => sub { s{gres/gpu=3}{gres/gpu:$type=0} });
+    like(queue_of('--site', $site)->{40}{detail}, qr/limit GrpTRES of biology is 0 a100/, "a limit on the type $type holds");
+}
+is(sql(q{SELECT slurm_options('PriorityType = priority/multifactor' || E'\n' || 'PriorityWeightTRES = GRES/gpu:A100=7', NULL, NULL, NULL) #> '{priority,tres}'}),
+    '{"gpu:a100": 7}', 'and so does a weight');
+
 done_testing();

@@ -207,10 +207,10 @@ gres_add(Resources *value, Span list, int64 times)
 	MemoryContextDelete(scratch);
 }
 
-Resources
-tres_parse(Span list)
+Span
+tres_folded(Span list)
 {
-	char *text = list.length > 0 && !slurm_is_unset(list) ? span_copy(list) : pstrdup("");
+	char *text = span_copy(list);
 	bool in_type = false;
 
 	for (char *letter = text; *letter; letter++)
@@ -219,5 +219,13 @@ tres_parse(Span list)
 		if (in_type)
 			*letter = (char) ascii_lower(*letter);
 	}
-	return resources_parse(span_of(text), &resources_type);
+	return span_of(text);
+}
+
+Resources
+tres_parse(Span list)
+{
+	return resources_parse(list.length > 0 && !slurm_is_unset(list) ? tres_folded(list)
+																	: span_of(""),
+						   &resources_type);
 }

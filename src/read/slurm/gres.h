@@ -22,4 +22,7 @@ extern int64 count_ranges(Span list);
 /* Whether it is a list as a job asks for them. Other text may be too odd or too large to add. */
 extern bool gres_is_plain(Span list);
 
+/* A copy of a list with its types in lower case, as those of jobs and nodes are read. */
+extern Span tres_folded(Span list);
+
 #endif

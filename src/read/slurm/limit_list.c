@@ -2,6 +2,7 @@
 
 #include "common/json_text.h"
 #include "read/slurm_duration.h"
+#include "read/slurm/gres.h"
 #include "read/slurm/json_values.h"
 #include "read/slurm/site_values.h"
 
@@ -96,7 +97,7 @@ append_tres(StringInfo out, const char *item)
 static void
 write_tres(StringInfo object, const char *key, Span value)
 {
-	Strings items = site_names(value);
+	Strings items = site_names(tres_folded(value));
 	StringInfoData text;
 
 	initStringInfo(&text);

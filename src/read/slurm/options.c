@@ -3,6 +3,7 @@
 #include "common/json_text.h"
 #include "read/hostlist.h"
 #include "read/slurm_duration.h"
+#include "read/slurm/gres.h"
 #include "resource/resources.h"
 #include "read/slurm/site_values.h"
 
@@ -67,7 +68,7 @@ write_tres_weights(StringInfo json, Span list)
 	json_write_open(json, "tres", '{');
 	while (list.length > 0)
 	{
-		Span value = span_split(&list, ','), name = span_trim(span_split(&value, '='));
+		Span value = tres_folded(span_split(&list, ',')), name = span_trim(span_split(&value, '='));
 		double weight;
 
 		if (value.data == NULL || !span_to_float(span_trim(value), &weight))
