@@ -168,8 +168,6 @@ set_option(OptionId id, const char *value)
 		value = "on";
 	if (*value == '\0')
 		usage_error("--%s needs a value", options[id].name);
-	if (id == OPTION_OUTPUT && strcmp(value, "-") == 0)
-		return; /* standard output, as without the option */
 	if (id == OPTION_COLUMN || id == OPTION_QOS_FACTOR)
 		check_new_key(id, value);
 	if (changes_nodes(id))
@@ -182,6 +180,10 @@ set_option(OptionId id, const char *value)
 	if (option_given(id) && strcmp(values[id], value) != 0)
 		value = repeated_value(id, value);
 	values[id] = value;
+
+	/* That is standard output, as without the option. */
+	if (id == OPTION_OUTPUT && strcmp(value, "-") == 0)
+		values[id] = NULL;
 }
 
 /* The command, a snapshot's folder, why's job, or one more file: after those of --jobs, or anywhere for load. */
