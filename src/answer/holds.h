@@ -1,4 +1,8 @@
-/* Which jobs a plan must not start now, since the scheduler does not. docs/queue.md has the rules. */
+/*
+ * Which jobs a plan must not start now, since the scheduler does not. A reason that waiting cannot cure always holds.
+ * Any other cause holds if the plan finds only other jobs in the way. A lack of room holds if the plan would start
+ * the job now, unless the room came free since the last backfill pass.
+ */
 #ifndef FAIRSHARE_ANSWER_HOLDS_H
 #define FAIRSHARE_ANSWER_HOLDS_H
 

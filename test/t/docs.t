@@ -5,7 +5,7 @@
 # creates the extension itself. Slurm and the other schedulers are stand-ins that print the files of test/data.
 #
 #   ```sql         is run
-#   ```sh          is run if it calls fairshare. Each command must exit 0, or 1 for an alert
+#   ```sh          is run if it calls fairshare. Each command must exit 0, or 1 for an alert, and tell of no error
 #   ```crontab     likewise, with the paths in /var moved into the folder
 #   ```csv NAME    is written to that file
 #   ```text        right after one of the first two, must be what it prints, without a command's warnings. Long sentences are folded
@@ -78,7 +78,7 @@ sub script {
 
         # Databases are shared with other tests, so those that a page names get names of this test's.
         my @commands = map { s/-d cluster\b/-d \$CLOUD/r =~ s/(createdb| -q?d) (?=[a-z])/$1 ${sample}_/gr } commands($language, $body);
-        my @checked  = map { "exec 2>errors\n$_\n" . '[ $? -le 1 ] || { echo ERROR: && cat errors; }' } @commands;
+        my @checked  = map { "exec 2>errors\n$_\n" . '[ $? -le 1 ] || { echo ERROR: && cat errors; }; grep -iE "error:|not found" errors' } @commands;
         push @script, "\\! $shell " . write_file("$name/block-" . ++$count, @checked) if @commands;
     }
     return write_file("$name/script.sql", @script);
@@ -104,8 +104,10 @@ sub printed {
 
     local @ENV{qw(PGDATABASE CLOUD HOME)} = ($database, $database, scratch($name));
     my $script = script($name, $text, $is_bare ? 'env -u PGDATABASE sh' : 'sh');
-    my $output = run('sh', '-c', 'psql -Xq -P footer=off <"$0" 2>&1', $script)->{out};
-    my (undef, @blocks) = split /^@@\n/m, $output, -1;
+    my $result = run('sh', '-c', 'psql -Xq -P footer=off <"$0" 2>&1', $script);
+    my (undef, @blocks) = split /^@@\n/m, $result->{out}, -1;
+
+    is($result->{status}, 0, "$page runs to its end");
     return map { s/ +$//mgr =~ s/\n\n\z/\n/r =~ s/^( ?[A-Za-z][^|\n]{116,})$/folded($1)/mger } @blocks;
 }
 
@@ -128,7 +130,7 @@ sub check_examples {
             is($output, $shown, "$page:$line is what its example prints") if !$ENV{UPDATE_DOCS};
         }
         ($output, $end) = (shift @printed, $block_end);
-        unlike($output, qr/\bERROR:|error:|invalid command/, "$page:$line runs") if $language =~ /^(?:sql|sh|crontab)$/;
+        unlike($output, qr/\bERROR:|error:|not found|invalid command/, "$page:$line runs") if $language =~ /^(?:sql|sh|crontab)$/;
     }
     copy(write_bytes('updated', $updated), $page) if $ENV{UPDATE_DOCS};
     return;
