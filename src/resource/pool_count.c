@@ -216,7 +216,7 @@ pool_mark_fitting(const Pool *pool, const Demand *demand, uint64 *shapes)
 static void
 explain_block(const ShapeBlock *block, const Demand *demand, NeedVerdict *verdicts)
 {
-	Bitmap failed = {0}, failed_twice = {0}, room, without;
+	Bitmap failed = {0}, failed_twice = {0}, without = {0}, room;
 
 	for (int i = 0; i < demand->needs.count; i++)
 	{
