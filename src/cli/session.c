@@ -21,6 +21,19 @@ session_is_throwaway(void)
 	return throwaway;
 }
 
+/* The first words of a remedy. To ask for them makes the server read the file of every extension. */
+static const char *
+remedy(void)
+{
+	PGresult *result = query(
+		"SELECT FROM pg_catalog.pg_available_extensions WHERE name OPERATOR(pg_catalog.=) 'fairshare'"
+		" AND default_version OPERATOR(pg_catalog.=) '" FAIRSHARE_VERSION "'");
+
+	if (PQntuples(result) > 0)
+		return "Run";
+	return "Install fairshare " FAIRSHARE_VERSION " on its server, and run";
+}
+
 static void
 check_extension(void)
 {
@@ -29,23 +42,16 @@ check_extension(void)
 		DATABASE,
 		VERSION,
 		SCHEMA,
-		IS_AVAILABLE, /* our release is installed on the server */
 	};
 	PGresult *result = query(
-		"SELECT pg_catalog.current_database(), extversion, extnamespace::pg_catalog.regnamespace,"
-		"       EXISTS (SELECT FROM pg_catalog.pg_available_extensions"
-		"               WHERE name OPERATOR(pg_catalog.=) 'fairshare' AND default_version OPERATOR(pg_catalog.=) '" FAIRSHARE_VERSION
-		"') "
+		"SELECT pg_catalog.current_database(), extversion, extnamespace::pg_catalog.regnamespace "
 		"FROM (SELECT) one LEFT JOIN pg_catalog.pg_extension ON extname OPERATOR(pg_catalog.=) 'fairshare'");
 	const char *database = PQgetvalue(result, 0, DATABASE);
 	const char *version = field_copy(result, 0, VERSION);
-	const char *remedy = "Run";
 
-	if (*PQgetvalue(result, 0, IS_AVAILABLE) != 't')
-		remedy = "Install fairshare " FAIRSHARE_VERSION " on its server, and run";
 	if (version == NULL)
 		pg_fatal("the extension is not in database \"%s\". %s CREATE EXTENSION fairshare there.",
-				 database, remedy);
+				 database, remedy());
 	if (strverscmp(version, FAIRSHARE_VERSION) > 0)
 		pg_fatal(
 			"the extension in database \"%s\" is of release %s, and this command of %s. Use the command of %s.",
@@ -53,7 +59,7 @@ check_extension(void)
 	if (strcmp(version, FAIRSHARE_VERSION) != 0)
 		pg_fatal(
 			"the extension in database \"%s\" is of release %s, and this command needs %s. %s ALTER EXTENSION fairshare UPDATE there.",
-			database, version, FAIRSHARE_VERSION, remedy);
+			database, version, FAIRSHARE_VERSION, remedy());
 	query_find_in(field_copy(result, 0, SCHEMA));
 	PQclear(result);
 }
