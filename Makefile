@@ -134,7 +134,7 @@ conformance:
 	@$(CLUSTER) test/conformance/run '$(DATA_DIR)'
 
 bench:
-	@SHARED_BUFFERS=2GB $(CLUSTER) bench/run $(ONLY)
+	@SHARED_BUFFERS=2GB SERVER_OPTIONS= $(CLUSTER) bench/run $(ONLY)
 
 lint: $(STYLE)
 	@PG_CONFIG='$(PG_CONFIG)' scripts/lint

@@ -29,7 +29,7 @@ CREATE FUNCTION pg_temp.by_waits(job jobs, at float8) RETURNS float8[] LANGUAGE 
                exp(-0.5 * abs(ln(cpus::float8 / job.cpus)) - 0.5 * abs(ln(time_limit / job.time_limit)) - (owner <> job.owner)::int
                    - (partition <> job.partition OR gpus <> job.gpus)::int - (at - submit) / 86400 / 14)
                / sqrt(count(*) OVER (PARTITION BY owner, floor(submit / 3600))) AS weight
-        FROM past WHERE wait > 30 * 8 ^ floor(log(8, ((at - job.submit) / 30)::numeric))),
+        FROM past WHERE wait > (SELECT 30 * 8 ^ floor(log(8, ((at - job.submit) / 30)::numeric)))),
     steps AS (
         SELECT wait, started, weight / sum(weight) OVER (ORDER BY wait DESC, started, id) AS hazard FROM weighed WHERE wait > at - job.submit),
     curve AS (

@@ -133,9 +133,11 @@ sub has_format {
     return $case->{format} ne 'html' || !has($case, 'pageless');
 }
 
+my %site_with = map { $_ => random_site(seed => seed(), jobs => 70, several => $_ eq 'several') } qw(one several);
+
 sub site_of {
     my ($case) = @_;
-    my $site   = random_site(seed => seed(), jobs => 70, several => $case->{resources} eq 'several');
+    my $site   = $site_with{ $case->{resources} };
     my $job    = first { $case->{source} eq 'PBS log' ? $_->{ended} : $_->{reason} eq 'Priority' } @{ $site->{jobs} };
 
     return { %{$site}, job => $job, jobs => [ $inputs{ $case->{input} }->(@{ $site->{jobs} }) ] };

@@ -7,7 +7,6 @@ use Test::More;
 
 use Fairshare::Test qw(read_file run);
 
-local $ENV{PGOPTIONS} = '-c jit=off';
 my $result = run(qw(make -s --no-print-directory installcheck));
 is($result->{status}, 0, 'each script prints what is expected')
     or diag($result->{out}, $result->{err}, -e 'regression.diffs' ? read_file('regression.diffs') : ());

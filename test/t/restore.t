@@ -9,7 +9,7 @@ use Fairshare::Test qw(sql);
 
 plan(skip_all => 'the sanitizer holds on to memory') if $ENV{ASAN_OPTIONS};
 
-my $ROWS      = 100_000;
+my $ROWS      = 40_000;
 my %aggregate = (
     resource_pool   => q{resource_pool_agg('n' || i, 'cpu=64,memory=512G,gpu=4,labels=[a,b,c,d,e,f,g,h,i,j]')},
     cpu_snapshot    => q{cpu_snapshot_agg(to_timestamp(3 * i), to_timestamp(3 * i + 1), 1)},

@@ -63,8 +63,14 @@ sub children {
 # All elements inside with that tag, and perhaps class.
 sub find {
     my ($self, $tag, $class) = @_;
-    return map { (($_->{tag} eq $tag && (!defined $class || $_->has_class($class)) ? $_ : ()), $_->find($tag, $class)) }
-        grep { ref } @{ $self->{content} };
+    my @ahead = reverse grep { ref } @{ $self->{content} };
+    my @found;
+
+    while (my $element = pop @ahead) {
+        push @found, $element if $element->{tag} eq $tag && (!defined $class || $element->has_class($class));
+        push @ahead, reverse grep { ref } @{ $element->{content} };
+    }
+    return @found;
 }
 
 sub text {

@@ -35,7 +35,6 @@ sub provide {
     my %provider = @sources;
     my $place    = new_place();
 
-    sql("CREATE SCHEMA $place");
     return {
         schema => $place,
         path   => $ENV{PATH},
@@ -189,6 +188,8 @@ sub loaded {
     my ($files, $site, $tree, $place) = @_;
     my @now = $tree eq 'dated' ? ('--now', wall($site->{now})) : ();
     local $ENV{PGOPTIONS} = "-c search_path=$place -c log_error_verbosity=verbose";
+
+    sql("CREATE SCHEMA $place");
     return { load => fairshare('load', '--timezone', ZONE, @now, arguments($files, qw(shares nodes jobs))) };
 }
 
@@ -203,7 +204,7 @@ sub plain_tables {
     my $dates = $tree eq 'dated' ? ', valid_from timestamptz, valid_to timestamptz' : q{};
 
     $table{shares} = [ tree_file($site, $tree, $place), "name text, parent text, weight float8 $dates" ] if $tree ne 'none';
-    sql(map { ("CREATE TABLE $place.$_ ($table{$_}[1])", "\\copy $place.$_ FROM '$table{$_}[0]' CSV HEADER") } keys %table);
+    sql("CREATE SCHEMA $place", map { ("CREATE TABLE $place.$_ ($table{$_}[1])", "\\copy $place.$_ FROM '$table{$_}[0]' CSV HEADER") } keys %table);
     return {};
 }
 

@@ -179,10 +179,8 @@ sub undated {
     return $page =~ s/^Made at \S+ \S+/Made/mgr;
 }
 
-# To compile a query takes longer than any of these runs.
-sql("CREATE DATABASE $database", "ALTER DATABASE $database SET jit = off");
+sql("CREATE DATABASE $database", "\\connect $database", 'CREATE EXTENSION fairshare');
 $ENV{PGDATABASE} = $database;    ## no critic (RequireLocalizedPunctuationVars)
-sql('CREATE EXTENSION fairshare');
 
 END {
     local $? = 0;
