@@ -6,6 +6,7 @@
 #include "answer/recent_jobs.h"
 #include "answer/slurm_reasons.h"
 #include "common/json_text.h"
+#include "job/details.h"
 #include "sim/nodes/runtimes.h"
 
 /* A site's files are taken one after another. */
@@ -31,6 +32,8 @@ typedef struct Gatherer
 	NameTable words;		 /* clusters, statuses and reasons */
 	Sought sought;
 	bool shows_any;
+	bool lacks_hosts; /* some job runs now, and does not tell where */
+	bool has_waiting; /* some job that is asked about waits now */
 	VECTOR(KnownJob) jobs;
 	RecentJobs *recent;	   /* the past that a forecast learns from; NULL if all is needed */
 	RecentJobs *cancelled; /* likewise, of those that never ran */
@@ -147,6 +150,31 @@ forget(const JobRecord *job, int64 row, void *state)
 }
 
 static void
+note_placing(Gatherer *gatherer, const JobRecord *job, const KnownJob *known, bool is_asked)
+{
+	TimestampTz now = gatherer->question->now;
+
+	if (known->submitted > now || known->ended <= now || !is_in_set(gatherer, known))
+		return;
+	if (known->started > now)
+		gatherer->has_waiting |= is_asked;
+	else if (!gatherer->lacks_hosts)
+		gatherer->lacks_hosts = job_detail(job, "nodes") == NULL;
+}
+
+/* On a single node there is nothing to guess. */
+static void
+tell_of_guesses(const Gatherer *gatherer, Question *question)
+{
+	if (gatherer->lacks_hosts && gatherer->has_waiting &&
+		gatherer->waiting->scheduling->pool->node_count > 1)
+		caveat(
+			question,
+			"running jobs that do not name their nodes are placed by guess, so the reasons and starts may be off. In sacct, add NodeList; otherwise name their column with %s.",
+			column_advice(question, ROLE_JOB_HOSTS));
+}
+
+static void
 gather(const Job *given, void *state)
 {
 	Gatherer *gatherer = state;
@@ -161,8 +189,17 @@ gather(const Job *given, void *state)
 	plan_input_note(&gatherer->input, &job, &known);
 	sought_note(&gatherer->sought, &job);
 	note_events(gatherer, &known);
+
+	bool is_asked = is_shown;
+
 	if (asks_for(question, WHY))
-		gatherer->waiting->knows_user |= user_is_meant(job.owner, share, question->subject);
+	{
+		bool is_of_user = user_is_meant(job.owner, share, question->subject);
+
+		gatherer->waiting->knows_user |= is_of_user;
+		is_asked = is_of_user || is_subject(question, &known);
+	}
+	note_placing(gatherer, &job, &known, is_asked);
 	if (!is_in_set(gatherer, &known))
 	{
 		if (known.was_preempted || is_subject(question, &known))
@@ -322,6 +359,8 @@ waiting_open(Question *question, PlanTime time)
 		refuse_under(question, "");
 	sought_tell(&gatherer.sought, question);
 	notes_tell(gatherer.input.notes);
+	if (time != PLAN_IN_PERIOD)
+		tell_of_guesses(&gatherer, question);
 	settle_ids(&gatherer, waiting);
 	waiting->set = schedule_jobs_build(gatherer.builder);
 	return waiting;

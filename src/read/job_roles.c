@@ -101,7 +101,8 @@ job_redirects(const Reader *reader)
 	const RoleChoices *choices = &reader->options.roles;
 	const Table *table = &reader->table;
 	Purpose purpose = reader->options.purpose;
-	Roles left_alone = ROLE_BIT(ROLE_ID) | ROLE_BIT(ROLE_JOB_ID) | RESOURCE_ROLES | SHAPE_ROLES;
+	Roles left_alone = ROLE_BIT(ROLE_ID) | ROLE_BIT(ROLE_JOB_ID) | ROLE_BIT(ROLE_JOB_HOSTS) |
+					   RESOURCE_ROLES | SHAPE_ROLES;
 	Redirects redirects = {0};
 
 	if (purpose == FOR_LOAD && reader->format->from_slurm)

@@ -1,5 +1,8 @@
 #include "read/reader.h"
 
+/* A few bytes can name a million nodes, so the size of a file is no bound. */
+#define MAX_NODE_BYTES (500 << 20)
+
 Reader *
 reader_new(const ReadOptions *options)
 {
@@ -163,4 +166,15 @@ reader_prices(Reader *reader, Span content)
 	for (Passes passes = {content, SUBJECT_PRICES}; next_pass(reader, &passes);)
 		prices = reader->format->read_prices(reader);
 	return prices;
+}
+
+void
+count_node_bytes(Reader *reader, int bytes)
+{
+	if (reader->scouting || reader->cells.in_doubt)
+		return;
+	reader->found.node_bytes += bytes;
+	if (reader->found.node_bytes > MAX_NODE_BYTES)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("the jobs' lists of nodes expand to more than %d MB", MAX_NODE_BYTES >> 20));
 }

@@ -79,4 +79,7 @@ extern SettingRecords reader_settings(Reader *reader, Span content);
 extern GrantRecords reader_grants(Reader *reader, Span content);
 extern PriceList reader_prices(Reader *reader, Span content);
 
+/* Add to the size of the lists of nodes in the jobs' details. It is an error if they grow too large. */
+extern void count_node_bytes(Reader *reader, int bytes);
+
 #endif

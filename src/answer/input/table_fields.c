@@ -57,8 +57,13 @@ field_for(const JobTable *jobs, int position, Role role, JobColumn target)
 	ColumnKind kind = job_columns[target].kind;
 	Oid type = type_for(jobs, jobs->table->types.items[position], kind);
 
-	return (Field){
-		position, role, target, passage_for(type, kind), type, job_columns[target].offset};
+	return (Field){position,
+				   role,
+				   target,
+				   passage_for(type, kind),
+				   type,
+				   job_columns[target].offset,
+				   .has_epoch = jobs->is_loaded};
 }
 
 /* A time that the answer can do without must not fail it, as text might. An id is only for messages. */
@@ -104,9 +109,25 @@ use_field(const JobTable *jobs, Role role)
 	return field;
 }
 
+/* Only a plan needs them. Numbers under "nodes" are a count. */
+static void
+add_hosts(JobTable *jobs)
+{
+	int position = jobs->reader->table.columns[ROLE_JOB_HOSTS];
+	bool is_count = span_is(csv_heading(&jobs->reader->table, ROLE_JOB_HOSTS), "nodes") &&
+					TypeCategory(jobs->table->types.items[position]) == TYPCATEGORY_NUMERIC;
+
+	if (reader_wants_all(jobs->reader) && asks_for(jobs->question, PLANNERS) && !is_count)
+		*vector_push(jobs->fields) =
+			(Field){position, ROLE_JOB_HOSTS, JOB_DETAILS, AS_HOSTS, TEXTOID};
+}
+
 static void
 add_role(JobTable *jobs, Role role)
 {
+	if (role == ROLE_JOB_HOSTS)
+		return add_hosts(jobs);
+
 	bool is_count = (COUNT_ROLES & ROLE_BIT(role)) != 0;
 	Field field = field_for(jobs, jobs->reader->table.columns[role], role,
 							is_count ? JOB_ALLOCATION : job_role_column(role));
@@ -163,7 +184,7 @@ add_reservation(JobTable *jobs)
 static void
 note_places(JobTable *jobs)
 {
-	jobs->details_field = jobs->reservation_field = NO_FIELD;
+	jobs->details_field = jobs->reservation_field = jobs->hosts_field = NO_FIELD;
 	for (int i = 0; i < jobs->fields.count; i++)
 	{
 		Passage passage = jobs->fields.items[i].passage;
@@ -174,6 +195,8 @@ note_places(JobTable *jobs)
 			jobs->details_field = i;
 		else if (passage == AS_RESERVATION)
 			jobs->reservation_field = i;
+		else if (passage == AS_HOSTS)
+			jobs->hosts_field = i;
 	}
 }
 

@@ -21,6 +21,7 @@ typedef enum Passage
 	AS_COUNT,
 	AS_DETAILS,
 	AS_RESERVATION, /* which goes into the details */
+	AS_HOSTS,		/* likewise */
 	AS_CELL,		/* text that stands for a number or a time, and is read as a file's is */
 	AS_RESOURCE,	/* together with the other columns of resources */
 	AS_LENGTH,		/* only for a job that is over and has no end */
@@ -34,10 +35,11 @@ typedef struct Field
 	Role role;	  /* ROLES for a column of load's that has none */
 	JobColumn target;
 	Passage passage;
-	Oid type;	   /* of its expression */
-	size_t offset; /* of its target in a record */
-	double scale;  /* for AS_USE */
-	bool is_null;  /* its values cannot be trusted, so the query has NULL in their place */
+	Oid type;		/* of its expression */
+	size_t offset;	/* of its target in a record */
+	double scale;	/* for AS_USE */
+	bool is_null;	/* its values cannot be trusted, so the query has NULL in their place */
+	bool has_epoch; /* the first moment of 1970 is a time, and does not stand for none */
 } Field;
 
 /* What a row's columns of resources say. */
@@ -66,6 +68,7 @@ struct JobTable
 	VECTOR(int) resource_fields;
 	int details_field;	   /* or NO_FIELD */
 	int reservation_field; /* likewise */
+	int hosts_field;	   /* likewise */
 
 	MemoryContext of_requests;
 	NameTable requests; /* by the bytes of those columns */

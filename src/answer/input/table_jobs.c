@@ -52,23 +52,23 @@ trimmed_text(Datum value)
 	return bytes.length > 0 ? bytes : (Span){0};
 }
 
-/* slurmdbd's tables have 0 for a time that has not come. */
+/* slurmdbd's tables have 0 for a time that has not come. Load's has NULL, and an SWF log may begin at 0. */
 static inline TimestampTz
-time_of(TimestampTz time)
+time_of(const Field *field, TimestampTz time)
 {
-	if (time == UNIX_EPOCH || time == NO_TIME)
+	if ((time == UNIX_EPOCH && !field->has_epoch) || time == NO_TIME)
 		return NO_TIME;
 	return Min(Max(time, EARLIEST_TIME), LATEST_TIME);
 }
 
 /* The largest integers stand for none. */
 static TimestampTz
-time_of_epoch(double seconds)
+time_of_epoch(const Field *field, double seconds)
 {
 	TimestampTz time;
 
 	if (time_from_epoch(seconds, &time))
-		return time_of(time);
+		return time_of(field, time);
 	if (seconds > 0 && seconds < 1e18)
 		ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),
 				errmsg("the time %s is after the year 9999, as seconds since 1970",
@@ -120,10 +120,10 @@ read_value(const Field *field, Datum value, JobRecord *job)
 			*(Span *) place = trimmed_text(value);
 			break;
 		case AS_TIME:
-			*(TimestampTz *) place = time_of(DatumGetTimestampTz(value));
+			*(TimestampTz *) place = time_of(field, DatumGetTimestampTz(value));
 			break;
 		case AS_EPOCH:
-			*(TimestampTz *) place = time_of_epoch(DatumGetFloat8(value));
+			*(TimestampTz *) place = time_of_epoch(field, DatumGetFloat8(value));
 			break;
 		case AS_INTERVAL:
 			*(int64 *) place = duration_of_interval(DatumGetIntervalP(value));
@@ -368,4 +368,9 @@ job_table_read(JobTable *jobs, const NullableDatum *row, Period period, Job *job
 		read_details(jobs, row[jobs->details_field], record);
 	if (jobs->reservation_field != NO_FIELD)
 		read_reservation(row[jobs->reservation_field], record);
+	if (jobs->hosts_field != NO_FIELD)
+	{
+		fill_cells(jobs, row, AS_HOSTS);
+		csv_read_hosts(jobs->reader, record);
+	}
 }

@@ -58,6 +58,9 @@ extern bool csv_reads_resources(const Reader *reader);
 extern void csv_read_resources(Reader *reader, JobRecord *job);
 extern void csv_complete_job(Reader *reader, JobRecord *job, bool knows_elapsed);
 
+/* Add the nodes on which it runs to its details (hosts.c). */
+extern void csv_read_hosts(Reader *reader, JobRecord *job);
+
 /* The column that seems to have GPUs, though they are not read from it; or NO_COLUMN. */
 extern int csv_unread_gpus(const Reader *reader);
 

@@ -77,7 +77,7 @@ find_other_columns(const Table *table, Roles present)
 	bool *other = memset(palloc(table->names.count), true, table->names.count);
 
 	for (Role role = 0; role < ROLES; role++)
-		if (present & ~(SHAPE_ROLES | USE_ROLES) & ROLE_BIT(role))
+		if (present & ~(SHAPE_ROLES | USE_ROLES | ROLE_BIT(ROLE_JOB_HOSTS)) & ROLE_BIT(role))
 			other[table->columns[role]] = false;
 	if (table_has(table, ROLE_ELAPSED))
 		other[table->columns[ROLE_ELAPSED]] = true;
@@ -229,6 +229,7 @@ complete_row(const CsvJobs *jobs, JobRecord *job)
 		job->cpus = (int64) job->amount;
 	job->fields = table_as_json(&reader->table, jobs->other);
 	job->details = job_plain_details(job);
+	csv_read_hosts(reader, job);
 }
 
 /* A column of nodes may hold their names instead. */

@@ -9,9 +9,6 @@
 #include "read/slurm/site_values.h"
 #include "read/slurm_duration.h"
 
-/* A few bytes can name a million nodes, so the size of a file is no bound. */
-#define MAX_NODE_BYTES (500 << 20)
-
 static void
 read_reason(const Table *table, JobRecord *job)
 {
@@ -96,17 +93,6 @@ write_constraints(StringInfo json, Reader *reader, const JobRecord *job)
 
 	sacct_add_features(reader, job, CONSTRAINTS, &wanted);
 	json_write_names(json, "labels", (Strings){wanted.labels.items, wanted.labels.count});
-}
-
-static void
-count_node_bytes(Reader *reader, int bytes)
-{
-	if (reader->scouting || reader->cells.in_doubt)
-		return;
-	reader->found.node_bytes += bytes;
-	if (reader->found.node_bytes > MAX_NODE_BYTES)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("the jobs' lists of nodes expand to more than %d MB", MAX_NODE_BYTES >> 20));
 }
 
 static void
