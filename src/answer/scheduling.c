@@ -271,12 +271,6 @@ scheduling_place(Scheduling *scheduling)
 			json_overlay(scheduling->options, NULL, partitions_by_labels(machines));
 }
 
-static bool
-has_strange_state(const Machine *machine)
-{
-	return machine->service == SERVICE_UNKNOWN;
-}
-
 Scheduling *
 scheduling_begin(Question *question)
 {
@@ -305,8 +299,6 @@ scheduling_use(Scheduling *scheduling, const Machines *machines)
 		scheduling->options = json_overlay(
 			scheduling->options, NULL,
 			span_of(psprintf("{\"policy\": \"%s\"}", option(question, OPTION_POLICY))));
-	machines_tell(question, scheduling->machines, has_strange_state,
-				  "has a state that is not known, and is taken to accept jobs");
 	machines_tell_of_sizeless(question, scheduling->machines);
 	scheduling_place(scheduling);
 }

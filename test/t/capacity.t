@@ -146,7 +146,7 @@ subtest 'dated rows of nodes' => sub {
 
     faultless([ differences(parts_of(rows(qw(report --utilization), @files, @november)), [ \%hours ]) ], 'from a file');
     like(fairshare(qw(report --jobs), $jobs, '--nodes', write_file('odd.csv', read_file($nodes) =~ s/down/poorly/r), @november)->{err},
-        qr/"poorly" is not known/, 'a state that says nothing is told of');
+        qr/has a state that is not known/, 'a state that says nothing is told of');
     is(rows('report', @files, qw(--now 2026-12-02))->[0]{pledged}, 114, 'the present has those that are valid');
     is(rows('report', @files, @november, qw(--capacity 10))->[0]{pledged}, 7200, 'a capacity that is given holds');
 

@@ -179,6 +179,24 @@ end_rows(Machines *machines)
 			rows[i - 1]->valid.end = Min(rows[i - 1]->valid.end, rows[i]->valid.start);
 }
 
+static bool
+is_valid_at(const Machine *row, TimestampTz time)
+{
+	return row->valid.start <= time && time < row->valid.end;
+}
+
+/* Such a row only ends the node's earlier one. */
+static void
+drop_retired(Machines *machines)
+{
+	int kept = 0;
+
+	for (int i = 0; i < machines->dated.count; i++)
+		if (!node_is_retired(span_of(machines->dated.items[i].state)))
+			machines->dated.items[kept++] = machines->dated.items[i];
+	machines->dated.count = kept;
+}
+
 static Machines *
 machines_of(const Question *question, const char *source, NodeRecords records)
 {
@@ -194,9 +212,11 @@ machines_of(const Question *question, const char *source, NodeRecords records)
 	}
 	if (machines->has_dates)
 		end_rows(machines);
-	for (const Machine *row = machines->dated.items; row < machines->dated.items + records.count;
-		 row++)
-		if (row->valid.start <= question->now && question->now < row->valid.end)
+	if (!asks_for(question, LOAD))
+		drop_retired(machines);
+	for (const Machine *row = machines->dated.items;
+		 row < machines->dated.items + machines->dated.count; row++)
+		if (is_valid_at(row, question->now))
 			*vector_push(machines->list) = *row;
 	return machines;
 }
@@ -278,6 +298,36 @@ machines_with_history(Question *question, const UserTable *table)
 	return machines;
 }
 
+static bool
+has_strange_state(const Machine *machine)
+{
+	return machine->service == SERVICE_UNKNOWN;
+}
+
+/* Over a period, a node's earlier rows count too. */
+static void
+tell_of_strange_states(Question *question, const Machines *machines)
+{
+	Period window = question->needs.purpose == FOR_PERIOD ? question->needs.window : (Period){0};
+	Machines strange = {machines->source};
+	NameTable names;
+
+	name_table_init(&names, 0);
+	for (int i = 0; i < machines->dated.count; i++)
+	{
+		const Machine *row = &machines->dated.items[i];
+		bool counts =
+			is_valid_at(row, question->now) || !period_is_empty(period_overlap(row->valid, window));
+
+		if (!counts || !has_strange_state(row) || name_table_find(&names, span_of(row->name)))
+			continue;
+		name_table_enter(&names, span_of(row->name));
+		*vector_push(strange.list) = *row;
+	}
+	machines_tell(question, &strange, has_strange_state,
+				  "has a state that is not known, and is taken to accept jobs");
+}
+
 const Machines *
 machines_open(Question *question, NodesNeed need)
 {
@@ -300,6 +350,8 @@ machines_open(Question *question, NodesNeed need)
 	else if (machines->list.count == 0 &&
 			 (need == NODES_REQUIRED || asks_for(question, LOAD | REPLAY)))
 		refuse("%s: no node is valid at %s", machines->source, timestamptz_to_str(question->now));
+	if (asks_for(question, REPORTS | FIT | PLANNERS | RERUNNERS))
+		tell_of_strange_states(question, machines);
 	return machines->dated.count > 0 ? machines : NULL;
 }
 

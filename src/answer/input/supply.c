@@ -169,9 +169,6 @@ add_machines(Supply *supply, Period within)
 		has_any |= size > 0;
 		is_untold |= row->valid.start == DT_NOBEGIN && within.start < machines->states_from;
 		curve_add(&supply->curve, TOTAL, period_overlap(row->valid, within), size);
-		if (row->service == SERVICE_UNKNOWN && machine_is_dated(row))
-			caveat(supply->plan.question, "%s: the state %s is not known, and counts as up",
-				   machines->source, quoted(span_of(row->state)));
 		if (row->service == OUT_OF_SERVICE)
 			add_outage(
 				supply, node_named(supply, row->name),

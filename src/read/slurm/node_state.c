@@ -173,6 +173,8 @@ static const char *const open_stems[] = {
 	"ready", "free",	   "avail",		 "online",	   "active",	  "ok ",		"busy",
 	"job",	 "closedfull", "closedbusy", "closedexcl", NULL};
 
+static const char *const retired_stems[] = {"retired", "decom", "removed", NULL};
+
 static bool
 is_in_word(char sign)
 {
@@ -208,11 +210,19 @@ has_word(Span text, const char *const *stems)
 	return false;
 }
 
+bool
+node_is_retired(Span state)
+{
+	return has_word(state, retired_stems);
+}
+
 NodeService
 node_service(Span state)
 {
 	uint32 meaning = node_state(span_trim(state));
 
+	if ((meaning & NODE_STRANGE) && node_is_retired(state))
+		return OUT_OF_SERVICE;
 	if ((meaning & NODE_CLOSED) || ((meaning & NODE_STRANGE) && has_word(state, closed_stems)))
 		return OUT_OF_SERVICE;
 	return !(meaning & NODE_STRANGE) || has_word(state, open_stems) ? IN_SERVICE : SERVICE_UNKNOWN;

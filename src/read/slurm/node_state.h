@@ -22,6 +22,9 @@ extern uint32 node_state(Span text);
 /* Whether it would take jobs but for being in a reservation or a maintenance. */
 extern bool node_is_only_reserved(Span state);
 
+/* Whether it is no part of the cluster any more, unlike one that is down. */
+extern bool node_is_retired(Span state);
+
 typedef enum NodeService
 {
 	IN_SERVICE,
