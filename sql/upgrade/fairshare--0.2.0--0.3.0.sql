@@ -229,7 +229,7 @@ RETURNS TABLE (
 COMMENT ON FUNCTION fairshare_budget(regclass, regclass, regclass, text, text, text, integer, jsonb) IS
     'what is left of each grant, and when it runs out';
 CREATE FUNCTION fairshare_replay(
-    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, period text DEFAULT NULL,
+    jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, period text DEFAULT NULL, nodes regclass DEFAULT NULL,
     options jsonb DEFAULT NULL)
 RETURNS TABLE (
     policy text, jobs bigint, unstarted bigint, mean_wait float8, p95_wait float8,
@@ -238,7 +238,7 @@ RETURNS TABLE (
     baseline_policy text, baseline_mean_wait float8, baseline_ratio float8, beside_free_room float8,
     least_gain float8, most_gain float8, verdict text, by_partition jsonb)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 10;
-COMMENT ON FUNCTION fairshare_replay(regclass, regclass, text, jsonb) IS
+COMMENT ON FUNCTION fairshare_replay(regclass, regclass, text, regclass, jsonb) IS
     'the waits of past jobs under each policy, beside the real ones';
 
 CREATE FUNCTION fairshare_replay_nodes(
@@ -280,14 +280,14 @@ COMMENT ON FUNCTION fairshare_invoice(regclass, regclass, regclass, text, text, 
 
 CREATE FUNCTION fairshare_waits(
     jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL,
-    period text DEFAULT NULL, under text DEFAULT NULL, depth integer DEFAULT NULL,
+    period text DEFAULT NULL, under text DEFAULT NULL, depth integer DEFAULT NULL, resource text DEFAULT NULL,
     options jsonb DEFAULT NULL)
 RETURNS TABLE (
     name text, parent text, depth integer, jobs bigint, mean_wait float8, median_wait float8,
     p95_wait float8, max_wait float8, waiting bigint, partition text, qos text, size bigint,
     bucket timestamptz)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 100;
-COMMENT ON FUNCTION fairshare_waits(regclass, regclass, text, text, integer, jsonb) IS
+COMMENT ON FUNCTION fairshare_waits(regclass, regclass, text, text, integer, text, jsonb) IS
     'how many seconds each share''s jobs waited';
 
 CREATE FUNCTION fairshare_efficiency(
@@ -396,7 +396,7 @@ COMMENT ON FUNCTION fairshare_reply() IS
 CREATE FUNCTION fairshare_fit(jobs regclass DEFAULT NULL, nodes regclass DEFAULT NULL, options jsonb DEFAULT NULL)
 RETURNS TABLE (
     job_id text, share text, fitting_nodes bigint, stopped_by text, needed_nodes bigint, partition text,
-    request resource_request, detail text, tasks bigint)
+    request resource_request, detail text, tasks bigint, account text)
     AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 10;
 COMMENT ON FUNCTION fairshare_fit(regclass, regclass, jsonb) IS
     'the waiting jobs that fit no node, and why';

@@ -13,6 +13,8 @@
 #include "common/arguments_sql.h"
 #include "time/period.h"
 
+#define WITH_PAGES (REPORTS | EFFICIENCY | WAITS | BUDGET | INVOICE | QUEUE | REPLAY)
+
 /* The other forms of a topic come before its plain one. */
 static const Answer *const answers[] = {
 	&utilization_answer, &report_answer,  &history_answer, &check_answer,	  &waits_answer,
@@ -43,8 +45,7 @@ answer_for(const Options *options)
 FileKind
 answer_prepare(Question *question, const Answer *answer)
 {
-	if (option_is(question, OPTION_FORMAT, "html") &&
-		!asks_for(question, REPORTS | EFFICIENCY | WAITS | BUDGET | INVOICE | QUEUE | REPLAY))
+	if (option_is(question, OPTION_FORMAT, "html") && !asks_for(question, WITH_PAGES))
 		refuse("%s has no page", topic_name(question->options.topic));
 	if (question->files->asked == 0)
 		question->files->site = loaded_site_find(question);
@@ -223,14 +224,40 @@ take_arguments(Question *question, FunctionCallInfo fcinfo, int first)
 static void
 check_form(const Question *question, const Answer *answer)
 {
-	const Answer *chosen = answer_for(&question->options);
+	Options options = question->options;
+
+	/* The function has been chosen, so its own argument calls for no other. */
+	if (options.is_argument[OPTION_NODES_TABLE])
+		options.values[OPTION_NODES_TABLE] = NULL;
+
+	const Answer *chosen = answer_for(&options);
 
 	if (chosen != answer && chosen->form != 0)
 		refuse("%s has a function of its own, %s",
-			   option_name(question, sign_of_form(chosen, &question->options)), chosen->function);
+			   option_name(question, sign_of_form(chosen, &options)), chosen->function);
 	option_only_for(question, OPTION_TITLE, "pages");
 	option_only_for(question, OPTION_CHART, "pages");
 	option_only_for(question, OPTION_SPLIT, "pages");
+}
+
+static void
+hide_options(Options *options, const OptionId *ids)
+{
+	for (; ids && *ids != 0; ids++)
+		options->is_hidden[*ids] = true;
+}
+
+/* Those that its function refuses, so that no hint offers them. */
+static void
+hide_other_options(Options *options, const Answer *answer)
+{
+	hide_options(options, answer->refused);
+	for (size_t i = 0; i < lengthof(answers); i++)
+		if (answers[i] != answer && answers[i]->topic == answer->topic && answers[i]->form != 0)
+		{
+			options->is_hidden[answers[i]->form] = true;
+			hide_options(options, answers[i]->signs);
+		}
 }
 
 Datum
@@ -240,6 +267,7 @@ answer_in_sql(FunctionCallInfo fcinfo, const Answer *answer)
 	Question *question = question_new(answer->topic, false);
 	int settings = NewGUCNestLevel();
 
+	hide_other_options(&question->options, answer);
 	take_arguments(question, fcinfo, 0);
 	check_form(question, answer);
 	question_settle(question);
@@ -250,12 +278,22 @@ answer_in_sql(FunctionCallInfo fcinfo, const Answer *answer)
 	return (Datum) 0;
 }
 
+static Topic
+topic_of_page(const char *name)
+{
+	for (Topic topic = 1; topic <= LOAD; topic *= 2)
+		if ((topic & WITH_PAGES) && strcmp(topic_name(topic), name) == 0)
+			return topic;
+	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("\"%s\" has no page", name),
+			errhint("There are pages of %s.", topic_names(WITH_PAGES)));
+}
+
 /* The first argument names the answer. */
 static const Reply *
 answer_as_pages(FunctionCallInfo fcinfo, bool is_split)
 {
 	Question *question =
-		question_new(topic_named(PG_ARGISNULL(0) ? "" : argument_string(fcinfo, 0)), false);
+		question_new(topic_of_page(PG_ARGISNULL(0) ? "" : argument_string(fcinfo, 0)), false);
 	int settings = NewGUCNestLevel();
 
 	question->options.values[OPTION_FORMAT] = "html";

@@ -14,7 +14,8 @@ typedef struct Answer
 	void (*prepare)(Question *question);
 	void (*give)(Reply *reply);
 
-	const OptionId *signs; /* further options that imply `form`, up to a 0; or NULL */
+	const OptionId *signs;	 /* further options that imply `form`, up to a 0; or NULL */
+	const OptionId *refused; /* likewise, those of its topic that its rows have no use for */
 } Answer;
 
 /* A file each. */

@@ -175,7 +175,9 @@ give_backtest(Reply *reply)
 		print_text(reply, &backtest, during);
 }
 
-const Answer backtest_answer = {"fairshare_backtest", QUEUE, OPTION_BACKTEST, prepare_backtest,
-								give_backtest};
+static const OptionId of_queue[] = {OPTION_PARTITION, OPTION_QOS, OPTION_FORECAST, 0};
+
+const Answer backtest_answer = {"fairshare_backtest", QUEUE,		 OPTION_BACKTEST,
+								prepare_backtest,	  give_backtest, .refused = of_queue};
 
 ANSWER_FUNCTION(fairshare_backtest, backtest_answer);

@@ -1,5 +1,7 @@
 /* What a survey shows to be missing from the figures, or to be a slip in the options. */
 #include "answer/caveats.h"
+#include "common/encoding_sql.h"
+#include "job/charge.h"
 
 /* The jobs with one oddity, of one resource. */
 typedef struct OddFinding
@@ -287,6 +289,61 @@ check_resource(const Study *study, const Survey *survey, const Counted *resource
 			   study->machines->source, resource->name);
 }
 
+/* What the names in a column of shares came to. */
+typedef struct Naming
+{
+	const ShareTree *tree;
+	bool names_share;
+	bool falls_back; /* some job counts for its account */
+} Naming;
+
+static void
+note_naming(Naming *naming, Span key)
+{
+	JobRecord job = job_of_key(key);
+	Span charged = charged_share(naming->tree, &job);
+
+	CHECK_FOR_INTERRUPTS();
+	if (job.share.length == 0 || share_find(naming->tree, charged) == NO_SHARE)
+		return;
+	if (span_equal(charged, job.account) && !span_equal(charged, job.share))
+		naming->falls_back = true;
+	else
+		naming->names_share = true;
+}
+
+/* The user chose a column of shares, and the answer would be the same without it. */
+static void
+check_chosen_shares(const Study *study, const Survey *survey)
+{
+	Question *question = study->question;
+	Span column = question_reading(question, NULL, OPTIONS).roles.headings[ROLE_SHARE];
+	Naming naming = {survey == study->past ? study->past_tree : study->tree};
+
+	if (column.data == NULL || study->jobs->timelines)
+		return;
+	if (survey == study->past)
+	{
+		Timeline timeline = timeline_open(timeline_flatten(survey->timelines[0]));
+
+		for (int i = 0; i < timeline.count; i++)
+			note_naming(&naming, timeline.shares[i].share);
+	}
+	else if (survey == study->present)
+		for (UsageCursor entry = usage_cursor(usage_flatten(survey->usage[0]));
+			 usage_next_share(&entry);)
+		{
+			note_naming(&naming, entry.share);
+			while (usage_next_status(&entry))
+				continue;
+		}
+	if (naming.falls_back && !naming.names_share)
+		caveat(
+			question,
+			"no name in the column %s is a share of the tree, so the jobs count for their accounts. To see those names, add them to the tree.",
+			quoted(utf8_to_server(column)));
+}
+
 void
 check_survey(Study *study, const Survey *survey, const Shown *shown)
 {
@@ -304,5 +361,7 @@ check_survey(Study *study, const Survey *survey, const Shown *shown)
 	if (question->needs.resources)
 		for_each_counted(resource, study->counting)
 			check_resource(study, survey, resource);
+	if (option_given(question, OPTION_COLUMN) && asks_for(question, REPORTS))
+		check_chosen_shares(study, survey);
 	check_left_out(study, survey, shown);
 }

@@ -82,16 +82,27 @@ keep_hidden(const StarvationCheck *check, const Due *due, int share, JobGroup gr
 	}
 }
 
+/* The survey has told those that are queued. A status of a hold counts as "other". */
+static bool
+is_blocked(Span status, const JobStates *states)
+{
+	if (job_class(status, states) != JOBS_OTHER)
+		return false;
+	return span_is(status, BLOCKED_STATUS) || span_is(status, "BLOCKED") ||
+		   job_obstacle(&(JobRecord){.state = status}) == OBSTACLE_HOLD;
+}
+
 /* By share, with those below it. */
 static const double *
 find_blocked(const Study *study, const Counted *resource, JobGroup group)
 {
 	const ShareUsage *usage = study_usage(study, group, (int) (resource - study->counting->items));
 	Ledger *ledger = ledger_new(study->tree, 1);
+	JobStates states = question_states(study->question);
 
 	for (UsageCursor entry = usage_cursor(usage); usage_next_share(&entry);)
 		while (usage_next_status(&entry))
-			if (span_is(entry.statuses[entry.status], BLOCKED_STATUS))
+			if (is_blocked(entry.statuses[entry.status], &states))
 				exact_merge(ledger_sums(ledger, ledger_line(ledger, entry.share)), &entry.amount);
 	ledger_roll_up(ledger, 0);
 	return ledger_amounts(ledger, 0, 1);

@@ -136,6 +136,9 @@ judge(const Job *given, void *state)
 	finished->has_bare |= job.record.request.length != record->request.length;
 	job.share = scheduling_share(finished->scheduling, record);
 	job.runtime = runtime_of(pass, record, run);
+	if (job.runtime == NO_DURATION && record->submitted < finished->period.start &&
+		stage_of_state(record->state) == STAGE_FINISHED && record->ended == NO_TIME)
+		return; /* Nothing says that it lasted into the period. */
 	if (job.runtime == NO_DURATION)
 		notes_add(finished->notes, RERUN_NOT_OVER,
 				  "left out: never ran, not over, or with no runtime");

@@ -22,6 +22,7 @@ emit_unfit(Rows *rows, const Fitting *fitting)
 		rows_value(rows, job->request);
 		rows_text(rows, job->fit.detail);
 		rows_bigint(rows, job->tasks);
+		rows_text(rows, job->account);
 		rows_emit(rows);
 	}
 }

@@ -48,7 +48,8 @@ keep_unfit(Fitter *fitter, const JobRecord *job, const void *request, JobFit fit
 													  copy_of(fitter, request),
 													  fit,
 													  tasks,
-													  job->line};
+													  job->line,
+													  span_copy(job->account)};
 	fitter->fitting->unfit_tasks += (double) tasks;
 	MemoryContextSwitchTo(caller);
 }

@@ -15,6 +15,7 @@ typedef struct UnfitJob
 	JobFit fit;
 	int64 tasks;
 	int64 line;
+	const char *account;
 } UnfitJob;
 
 /* In thousandths. */

@@ -188,7 +188,9 @@ give_history(Reply *reply)
 		emit_group(reply, study, &study->groups.items[i]);
 }
 
+static const OptionId of_pages[] = {OPTION_EXECUTING, OPTION_QUEUED, 0};
+
 const Answer history_answer = {"fairshare_history", HISTORY, .prepare = prepare_history,
-							   .give = give_history};
+							   .give = give_history, .refused = of_pages};
 
 ANSWER_FUNCTION(fairshare_history, history_answer);

@@ -134,6 +134,7 @@ prepare_replay(Question *question)
 {
 	Needs *needs = &question->needs;
 
+	refuse_both(question, OPTION_CPUS, OPTION_NODES_TABLE);
 	if (site_is_given(question) && !option_given(question, OPTION_CPUS))
 	{
 		scheduling_needs(question, FILE_PAST);

@@ -23,16 +23,15 @@ give_replay_nodes(Reply *reply)
 	outcomes_give(reply, compare_on_nodes(reply->question, (Strings){0}));
 }
 
-static const OptionId signs[] = {OPTION_NODES,
-								 OPTION_NODES_TABLE,
-								 OPTION_ADD_NODES,
-								 OPTION_INSTEAD_OF,
-								 OPTION_REMOVE_NODES,
-								 OPTION_BY,
-								 0};
+static const OptionId signs[] = {
+	OPTION_NODES,		 OPTION_NODES_TABLE, OPTION_ADD_NODES, OPTION_INSTEAD_OF,
+	OPTION_REMOVE_NODES, OPTION_SCENARIOS,	 OPTION_BY,		   0};
+
+static const OptionId of_processors[] = {OPTION_CPUS, 0};
 
 const Answer replay_nodes_answer = {"fairshare_replay_nodes",  REPLAY,
 									OPTION_ON_NODES,		   .prepare = prepare_replay_nodes,
-									.give = give_replay_nodes, .signs = signs};
+									.give = give_replay_nodes, .signs = signs,
+									.refused = of_processors};
 
 ANSWER_FUNCTION(fairshare_replay_nodes, replay_nodes_answer);

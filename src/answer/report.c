@@ -127,8 +127,6 @@ study_for_present(Study *study, ReplyForm form)
 	Question *question = study->question;
 	const char *place = jobs_place(study->jobs, NO_COUNT);
 
-	if (form != AS_HTML)
-		option_only_for(question, OPTION_BUCKET, "a period, or a page");
 	study_present(study);
 	if (form != AS_PROMETHEUS && form != AS_HTML)
 		check_now(study);
@@ -144,7 +142,6 @@ study_for_present(Study *study, ReplyForm form)
 			   option_name(question, OPTION_PERIOD));
 }
 
-/* A bucket only says where the period of all jobs begins. */
 static void
 study_for_period(Study *study, const char *period)
 {
@@ -164,6 +161,7 @@ prepare_report(Question *question)
 						psprintf("a report with %s", option_name(question, OPTION_PERIOD)));
 	if (option_is(question, OPTION_FORMAT, "html"))
 		return use_page_needs(question, time);
+	option_only_for(question, OPTION_BUCKET, "history, utilization or a page");
 	study_needs(question, time);
 	if (option_given(question, OPTION_COMPARE))
 		previous_needs(question);
@@ -210,7 +208,9 @@ give_report(Reply *reply)
 	}
 }
 
+static const OptionId of_pages[] = {OPTION_BUCKET, 0};
+
 const Answer report_answer = {"fairshare_report", REPORT, .prepare = prepare_report,
-							  .give = give_report};
+							  .give = give_report, .refused = of_pages};
 
 ANSWER_FUNCTION(fairshare_report, report_answer);

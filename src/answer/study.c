@@ -246,6 +246,20 @@ study_whole(Study *study)
 	return study->whole ? study->whole : take_survey(study, (SurveyPlan){.lists_all = true});
 }
 
+/* An empty answer would not tell why. An invoice has that share at any depth. */
+static void
+check_depth(Question *question, const ShareTree *whole, const char *under)
+{
+	int top = under ? share_find(whole, span_of(under)) : NO_SHARE;
+
+	if (top != NO_SHARE && !asks_for(question, INVOICE) &&
+		whole->nodes[top].depth > option_number(question, OPTION_DEPTH))
+		private_caveat(
+			question,
+			"%s counts from the top of the whole tree, and \"%s\" is at depth %d. So no share is shown.",
+			option_name(question, OPTION_DEPTH), under, whole->nodes[top].depth);
+}
+
 /* Of a page's two surveys, the first says what it is about, and has the groups. */
 static Shown
 find_shown(const Study *study, const ShareTree *charged_in, const ShareTree *tree, const char *when)
@@ -253,6 +267,7 @@ find_shown(const Study *study, const ShareTree *charged_in, const ShareTree *tre
 	const char *under = option(study->question, OPTION_UNDER);
 	Shown shown = shown_under(charged_in, tree, under);
 
+	check_depth(study->question, charged_in, under);
 	if (shown_lacks_top(&shown) && study->settings.keeps_strays)
 		return shown_stray(charged_in, under);
 	if (shown_lacks_top(&shown) && study->groups.count == 0)

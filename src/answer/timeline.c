@@ -22,16 +22,24 @@ prepare_timeline(Question *question)
 	study_needs(question, STUDY_PAST);
 }
 
+static const OptionId of_reports[] = {OPTION_BY,
+									  OPTION_UNDER,
+									  OPTION_DEPTH,
+									  OPTION_CAPACITY,
+									  OPTION_FRACTION,
+									  OPTION_GUARANTEE,
+									  OPTION_METHOD,
+									  OPTION_EXECUTING,
+									  OPTION_QUEUED,
+									  OPTION_LOOKBACK,
+									  0};
+
 static Interval
 bucket_wanted(const Question *question)
 {
-	static const OptionId of_reports[] = {
-		OPTION_BY,		  OPTION_UNDER,	 OPTION_DEPTH,	   OPTION_CAPACITY, OPTION_FRACTION,
-		OPTION_GUARANTEE, OPTION_METHOD, OPTION_EXECUTING, OPTION_QUEUED,	OPTION_LOOKBACK};
 	Interval bucket = bucket_or_day(question);
 
-	for (size_t i = 0; i < lengthof(of_reports); i++)
-		option_only_for(question, of_reports[i], "the answers that read the timelines");
+	options_only_for(question, of_reports, "the answers that read the timelines");
 	if (interval_seconds(&bucket) > SECS_PER_DAY)
 		refuse("%s is longer than a day, and each timeline is of one day",
 			   option_name(question, OPTION_BUCKET));
@@ -157,6 +165,6 @@ give_timeline(Reply *reply)
 }
 
 static const Answer timeline_answer = {"fairshare_timeline", HISTORY, .prepare = prepare_timeline,
-									   .give = give_timeline};
+									   .give = give_timeline, .refused = of_reports};
 
 ANSWER_FUNCTION(fairshare_timeline, timeline_answer);

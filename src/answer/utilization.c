@@ -87,14 +87,14 @@ emit_group(Reply *reply, const Study *study, const JobGroup *group)
 		print_table(reply, study_caption(study, *group, &capacities), table);
 }
 
+static const OptionId of_shares[] = {OPTION_UNDER,	   OPTION_DEPTH,   OPTION_EXECUTING,
+									 OPTION_QUEUED,	   OPTION_COMPARE, OPTION_FRACTION,
+									 OPTION_GUARANTEE, OPTION_METHOD,  0};
+
 static void
 prepare_utilization(Question *question)
 {
-	static const OptionId of_shares[] = {OPTION_UNDER, OPTION_DEPTH, OPTION_EXECUTING,
-										 OPTION_QUEUED, OPTION_COMPARE};
-
-	for (size_t i = 0; i < lengthof(of_shares); i++)
-		option_only_for(question, of_shares[i], "a report of shares");
+	options_only_for(question, of_shares, "a report of shares");
 	if (option_is(question, OPTION_FORMAT, "html"))
 		refuse("%s has no page of its own. A period's report has its figures.",
 			   option_name(question, OPTION_UTILIZATION));
@@ -127,7 +127,7 @@ give_utilization(Reply *reply)
 	}
 }
 
-const Answer utilization_answer = {"fairshare_utilization", REPORT, OPTION_UTILIZATION,
-								   prepare_utilization, give_utilization};
+const Answer utilization_answer = {"fairshare_utilization", REPORT,			  OPTION_UTILIZATION,
+								   prepare_utilization,		give_utilization, .refused = of_shares};
 
 ANSWER_FUNCTION(fairshare_utilization, utilization_answer);

@@ -134,7 +134,7 @@ for my $call (
     my $error = error_of("SELECT * FROM fairshare_$call");
     ok($error =~ /ERROR.*(?:only for|no page)/ && $error !~ /--/, "no flag in the error of $call") or diag($error);
 }
-like(error_of(q{SELECT fairshare_page('report', options => '{"x": 1}')}), qr/lookback, utilization, title, chart[.]/, "a page's options are offered for a page");
-like(error_of(q{SELECT fairshare_report(options => '{"x": 1}')}), qr/queued, now, utilization[.]/, '... and not for rows');
+like(error_of(q{SELECT fairshare_page('report', options => '{"x": 1}')}), qr/lookback, title, chart[.]/, "a page's options are offered for a page");
+like(error_of(q{SELECT fairshare_report(options => '{"x": 1}')}), qr/queued, now[.]/, '... and not for rows');
 
 done_testing();

@@ -4,6 +4,7 @@
 #include "port/pg_bitutils.h"
 #include "regex/regex.h"
 #include "utils/builtins.h"
+#include "utils/varlena.h"
 
 #define ALL_TOPICS (2 * LOAD - 1)
 #define SHARE_READERS (ALL_TOPICS & ~FIT)
@@ -12,6 +13,9 @@
 #define NUMBER "[0-9]{0,30}\\.?[0-9]{1,30}([eE]0*[0-9]{1,2})?"
 #define FRACTION "0?\\.[0-9]+|0|1(\\.0*)?"
 #define COUNT "0*[1-9][0-9]{0,8}"
+
+/* A key is taken for a misspelling of another within so many letters. */
+#define MOST_SLIPS 2
 
 typedef enum OptionKind
 {
@@ -134,8 +138,7 @@ topic_named(const char *name)
 			errmsg("there is no answer \"%s\"", name));
 }
 
-/* As "report, history and check". */
-static const char *
+const char *
 topic_names(int topics)
 {
 	StringInfoData names;
@@ -285,6 +288,8 @@ read_option(Options *options, OptionId id, const JsonNode *node)
 			options_set(options, id, "on");
 		return;
 	}
+	if (id == OPTION_FORECAST && node->kind == JSON_BOOLEAN)
+		return options_set(options, id, json_boolean(node) ? "on" : "off");
 	if (!has_items)
 		return options_set(options, id, scalar_text(node));
 
@@ -315,28 +320,53 @@ read_scenarios(Options *options, const JsonNode *list)
 		}
 }
 
-/* In SQL only a page has a format, and `split` is an argument. Other than a budget, only a page shows grants. */
+/* SQL has an argument or a function in its place. */
+static bool
+has_other_way(OptionId id)
+{
+	if (id >= OPTION_SHARES_TABLE && id <= OPTION_PRICES_TABLE)
+		return true;
+	return infos[id].kind == FLAG || id == OPTION_PERIOD || id == OPTION_RESOURCE ||
+		   id == OPTION_UNDER || id == OPTION_DEPTH || id == OPTION_SPLIT || id == OPTION_VERSUS;
+}
+
+/* In SQL only a page has a format. Other than a budget, only a page shows grants. */
 static bool
 is_offered(const Options *options, OptionId id)
 {
 	bool is_for_pages = id == OPTION_TITLE || id == OPTION_CHART ||
 						(infos[id].topics == GRANT_READERS && options->topic != BUDGET);
 
-	return (infos[id].topics & options->topic) && !infos[id].only_command && id != OPTION_SPLIT &&
-		   (!is_for_pages || options->values[OPTION_FORMAT]);
+	return (infos[id].topics & options->topic) && !infos[id].only_command && !has_other_way(id) &&
+		   !options->is_hidden[id] && (!is_for_pages || options->values[OPTION_FORMAT]);
 }
 
 static void
 refuse_key(const Options *options, const char *key)
 {
+	const char *question = "";
+	int fewest_slips = MOST_SLIPS + 1;
 	StringInfoData keys;
 
 	initStringInfo(&keys);
 	for (OptionId id = 0; id < OPTIONS; id++)
-		if (is_offered(options, id))
-			appendStringInfo(&keys, "%s%s", keys.len > 0 ? ", " : "", infos[id].key);
+	{
+		if (!is_offered(options, id))
+			continue;
+
+		const char *known = infos[id].key;
+		int slips = varstr_levenshtein_less_equal(key, (int) strlen(key), known,
+												  (int) strlen(known), 1, 1, 1, MOST_SLIPS, true);
+
+		appendStringInfo(&keys, "%s%s", keys.len > 0 ? ", " : "", known);
+		if (slips < fewest_slips && slips < (int) strlen(known))
+		{
+			fewest_slips = slips;
+			question = psprintf("Did you mean \"%s\"? ", known);
+		}
+	}
 	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("unknown option \"%s\"", key),
-			errhint("The options of %s are: %s.", topic_name(options->topic), keys.data));
+			errhint("%sThe options here are: %s.", question, keys.data));
 }
 
 void

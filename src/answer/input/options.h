@@ -30,6 +30,9 @@ typedef enum Topic
 extern const char *topic_name(Topic topic);
 extern Topic topic_named(const char *name);
 
+/* As "report, history and check". */
+extern const char *topic_names(int topics);
+
 typedef enum OptionId
 {
 	OPTION_SLURM,
@@ -114,6 +117,7 @@ typedef struct Options
 	Topic topic;
 	bool by_command;
 	bool is_argument[OPTIONS];	 /* the SQL function has one for it */
+	bool is_hidden[OPTIONS];	 /* the SQL function refuses it, though the topic has it */
 	const char *values[OPTIONS]; /* of a list, its items with commas; NULL if it is not given */
 	VECTOR(const char *) items[OPTIONS]; /* of a list, or each value of one that may be repeated */
 	VECTOR(NodeChange) node_changes;	 /* in the order in which they were given */

@@ -126,6 +126,13 @@ option_only_for(const Question *question, OptionId id, const char *form)
 		refuse("%s is only for %s", option_name(question, id), form);
 }
 
+void
+options_only_for(const Question *question, const OptionId *ids, const char *form)
+{
+	for (; *ids != 0; ids++)
+		option_only_for(question, *ids, form);
+}
+
 static Strings
 usual_statuses(OptionId id)
 {

@@ -93,6 +93,9 @@ option_number(const Question *question, OptionId id)
 /* An error if it is given, since it would have no effect. `form` follows "is only for". */
 extern void option_only_for(const Question *question, OptionId id, const char *form);
 
+/* The same for each of a list that ends in 0. */
+extern void options_only_for(const Question *question, const OptionId *ids, const char *form);
+
 /* Those of the option `executing` or `queued`. It adds to the usual ones, unless it names one of them. */
 extern Strings question_statuses(const Question *question, OptionId id);
 
