@@ -32,7 +32,7 @@ typedef struct Gatherer
 	NameTable words;		 /* clusters, statuses and reasons */
 	Sought sought;
 	bool shows_any;
-	bool lacks_hosts; /* some job runs now, and does not tell where */
+	bool lacks_hosts; /* some job runs now, and may be on any of several nodes */
 	bool has_waiting; /* some job that is asked about waits now */
 	VECTOR(KnownJob) jobs;
 	RecentJobs *recent;	   /* the past that a forecast learns from; NULL if all is needed */
@@ -149,6 +149,26 @@ forget(const JobRecord *job, int64 row, void *state)
 		older_usage_add(gatherer->older, plan_input_job(&gatherer->input, job, &known));
 }
 
+/* With one node in its partition there is nothing to guess. */
+static bool
+has_choice_of_nodes(const Machines *machines, const JobRecord *job)
+{
+	const char *partition = span_copy(job->partition);
+	Strings partitions = {&partition, partition && !strchr(partition, ',')};
+	int count = 0;
+
+	for_each_machine(machine, machines)
+	{
+		bool is_open = machine->partitions.count == 0 || machine_is_in(machine, partitions);
+
+		CHECK_FOR_INTERRUPTS();
+		count += is_open && !machine_is_down(machine, DT_NOEND);
+		if (count > 1)
+			return true;
+	}
+	return false;
+}
+
 static void
 note_placing(Gatherer *gatherer, const JobRecord *job, const KnownJob *known, bool is_asked)
 {
@@ -159,15 +179,14 @@ note_placing(Gatherer *gatherer, const JobRecord *job, const KnownJob *known, bo
 	if (known->started > now)
 		gatherer->has_waiting |= is_asked;
 	else if (!gatherer->lacks_hosts)
-		gatherer->lacks_hosts = job_detail(job, "nodes") == NULL;
+		gatherer->lacks_hosts = job_detail(job, "nodes") == NULL &&
+								has_choice_of_nodes(gatherer->waiting->scheduling->machines, job);
 }
 
-/* On a single node there is nothing to guess. */
 static void
 tell_of_guesses(const Gatherer *gatherer, Question *question)
 {
-	if (gatherer->lacks_hosts && gatherer->has_waiting &&
-		gatherer->waiting->scheduling->pool->node_count > 1)
+	if (gatherer->lacks_hosts && gatherer->has_waiting)
 		caveat(
 			question,
 			"running jobs that do not name their nodes are placed by guess, so the reasons and starts may be off. In sacct, add NodeList; otherwise name their column with %s.",

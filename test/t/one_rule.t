@@ -61,7 +61,7 @@ sql('CREATE TABLE idle (LIKE runs)', 'CREATE TABLE bare (name text, cpus int)', 
     q{CREATE VIEW asking AS SELECT 'a' AS share, 'pending' AS status, 'cpu=1,mem=1G' AS request},
     q{CREATE VIEW modest AS SELECT 'a' AS share, 'pending' AS status, 'cpu=1' AS request});
 like(fairshare(qw(check --jobs-table idle))->{err}, qr/idle: no job was found/, 'check warns of an empty table');
-refuses([qw(report --jobs-table runs --bucket 1day)], qr/--bucket is only for a period/, 'the present has no buckets');
+refuses([qw(report --jobs-table runs --bucket 1day)], qr/--bucket is only for history/, 'the present has no buckets');
 
 for my $bare ([qw(--nodes-table bare)], [ '--nodes', write_file('bare.csv', 'name,cpus', 'n1,8') ]) {
     my @asked = (qw(--jobs-table sized), @{$bare});
