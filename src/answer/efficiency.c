@@ -312,8 +312,10 @@ give_worst(Reply *reply)
 const Answer efficiency_answer = {"fairshare_efficiency", EFFICIENCY, .prepare = prepare_efficiency,
 								  .give = give_efficiency};
 
-const Answer worst_answer = {"fairshare_worst", EFFICIENCY, OPTION_WORST, prepare_worst,
-							 give_worst};
+static const OptionId of_shares[] = {OPTION_BY, 0};
+
+const Answer worst_answer = {"fairshare_worst", EFFICIENCY, OPTION_WORST,
+							 prepare_worst,		give_worst, .refused = of_shares};
 
 ANSWER_FUNCTION(fairshare_efficiency, efficiency_answer);
 ANSWER_FUNCTION(fairshare_worst, worst_answer);

@@ -273,6 +273,10 @@ give_versus(Reply *reply)
 		refuse("\"%s\" and \"%s\" are the same share", user, rival);
 }
 
-const Answer versus_answer = {"fairshare_versus", WHY, OPTION_VERSUS, prepare_versus, give_versus};
+static const OptionId of_plans[] = {OPTION_EXECUTING, OPTION_QUEUED, OPTION_POLICY, OPTION_FORECAST,
+									0};
+
+const Answer versus_answer = {"fairshare_versus", WHY,		   OPTION_VERSUS,
+							  prepare_versus,	  give_versus, .refused = of_plans};
 
 ANSWER_FUNCTION(fairshare_versus, versus_answer);

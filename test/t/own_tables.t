@@ -89,9 +89,10 @@ is(sql($quiet, qq{SELECT count(*), count(p50) FROM fairshare_queue('work', nodes
 fails([q{SELECT FROM fairshare_report('work', options => '{"capcity": 3}')}], 'Did you mean "capacity"?', 'the nearest key');
 for my $function (qw(report utilization history timeline queue backtest replay replay_nodes efficiency worst fit)) {
     my ($keys) = psql(qq{SELECT FROM fairshare_$function('past', options => '{"colour": 1}')})->{err} =~ /options here are: (.*)[.]/;
-    my @calls  = map { qq{SELECT FROM fairshare_$function('past', options => '{"$_": "1"}');\n} } split /, /, $keys;
+    my %values = map { $_ => $_ eq 'by' ? 'partition' : 1 } split /, /, $keys;
+    my @calls  = map { qq{SELECT FROM fairshare_$function('past', options => '{"$_": "$values{$_}"}');\n} } sort keys %values;
     my $said   = psql('\set ON_ERROR_STOP off', \join q{}, @calls)->{err};
-    is_deeply([ $said =~ /(.*(?:function of its own|given twice|is not for|only for (?:pages|history|the answers|a report of|the queue)).*)/g ],
+    is_deeply([ $said =~ /(.*(?:function of its own|given twice|is not for|only for (?:pages|history|the answers|a report of|the queue|the efficiency)).*)/g ],
         [], "$function takes the keys that it offers");
 }
 fails([q{SELECT FROM fairshare_report('past', period => 'all', options => '{"bucket": "1 day"}')}], 'is only for history', 'a report has no buckets');
