@@ -65,7 +65,7 @@ const RoleInfo role_infos[ROLES] = {
 						SUBJECT_JOBS,
 						ROLE_INCIDENTAL,
 						{"nodelist", "node_list", "exec_host", "node", "node_name", "nodename",
-						 "host", "hostname", "nodes"}},
+						 "nodes"}},
 	[ROLE_USED_CPU] = {"used_cpu",
 					   SUBJECT_JOBS,
 					   ROLE_INCIDENTAL,

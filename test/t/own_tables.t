@@ -21,7 +21,7 @@ SQL
 for my $case (
     [ q{'n2' AS node},              't' ],
     [ q{'n2' AS nodes},             't' ],
-    [ q{'n1' AS host},              'f' ],
+    [ q{'n1' AS node_name},          'f' ],
     [ q{'n2/0-3+n2/4,6' exec_host}, 't' ],
     [ q{'{n2}'::text[] AS nodes},   't' ],
     [ q{'{n2,n1}'::text[] AS node}, 'f' ],
