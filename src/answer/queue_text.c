@@ -2,6 +2,7 @@
 #include "answer/queue.h"
 
 #include "answer/output/aside.h"
+#include "sim/nodes/postpone.h"
 #include "sim/nodes/words.h"
 
 /* The text names so many of a job's nodes. */
@@ -38,7 +39,7 @@ reasons_in_words(int *counts)
 static void
 print_exceptions(Reply *reply, const ShownPlan *shown)
 {
-	FewNames stuck = {0}, held = {0}, doubted = {0};
+	FewNames stuck = {0}, reserved = {0}, held = {0}, doubted = {0};
 
 	for_each_row(row, shown)
 	{
@@ -46,6 +47,8 @@ print_exceptions(Reply *reply, const ShownPlan *shown)
 
 		if ((*row)->is_stuck)
 			few_add(&stuck, (*row)->job->id);
+		else if (awaits_unknown_reservation(shown->site, *row))
+			few_add(&reserved, (*row)->job->id);
 		else if (verdict->holdback != NOT_HELD_BACK)
 			few_add(&held, (*row)->job->id);
 		else if (verdict->is_doubted)
@@ -54,6 +57,12 @@ print_exceptions(Reply *reply, const ShownPlan *shown)
 	if (stuck.count > 0)
 		print_sentence(reply,
 					   psprintf("Will not start until someone acts: %s.", few_in_words(stuck)));
+	if (reserved.count > 0)
+		print_sentence(
+			reply,
+			psprintf(
+				"Without a forecast, since nothing says when the maintenance or reservation that they wait for is over: %s.",
+				few_in_words(reserved)));
 	if (held.count > 0)
 		print_sentence(reply,
 					   psprintf("Held back by what the plan cannot see: %s.", few_in_words(held)));

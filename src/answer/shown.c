@@ -2,6 +2,7 @@
 
 #include "answer/input/accounts.h"
 #include "job/charge.h"
+#include "sim/nodes/words.h"
 
 Shown
 shown_under(const ShareTree *charged_in, const ShareTree *tree, const char *top)
@@ -17,11 +18,32 @@ shown_stray(const ShareTree *charged_in, const char *account)
 	return (Shown){charged_in, tree_of_stray(account), 0};
 }
 
-void
-refuse_under(const Question *question, const char *when)
+/* The shares of that user, and those whose names differ only in case. */
+static FewNames
+names_like(const ShareTree *tree, const char *typed)
 {
-	refuse("%s is \"%s\", which is not a share of the tree%s", option_name(question, OPTION_UNDER),
-		   option(question, OPTION_UNDER), when);
+	FewNames like = {0};
+
+	for (int share = 0; tree && share < tree->count; share++)
+	{
+		const char *name = share_name(tree, share), *slash = strrchr(name, '/');
+
+		if (pg_strcasecmp(name, typed) == 0 || (slash && pg_strcasecmp(slash + 1, typed) == 0))
+			few_add(&like, name);
+	}
+	return like;
+}
+
+void
+refuse_under(const Question *question, const ShareTree *tree, const char *when)
+{
+	const char *under = option(question, OPTION_UNDER);
+	FewNames like = names_like(tree, under);
+
+	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("%s is \"%s\", which is not a share of the tree%s",
+				   option_name(question, OPTION_UNDER), under, when),
+			like.count > 0 ? errhint("The tree has %s.", few_in_words(like)) : 0);
 }
 
 bool

@@ -24,8 +24,9 @@ shown_lacks_top(const Shown *shown)
 	return shown->tree && shown->top == NO_SHARE;
 }
 
-/* The error for that. `when` ends the sentence, and may be empty. */
-extern void refuse_under(const Question *question, const char *when) __attribute__((noreturn));
+/* The error for that, with the like names of the tree, if there is one. `when` ends the sentence, and may be empty. */
+extern void refuse_under(const Question *question, const ShareTree *tree, const char *when)
+	__attribute__((noreturn));
 
 extern bool share_is_shown(const Shown *shown, Span name);
 

@@ -271,7 +271,7 @@ find_shown(const Study *study, const ShareTree *charged_in, const ShareTree *tre
 	if (shown_lacks_top(&shown) && study->settings.keeps_strays)
 		return shown_stray(charged_in, under);
 	if (shown_lacks_top(&shown) && study->groups.count == 0)
-		refuse_under(study->question, study->shares->dated->fixed ? "" : when);
+		refuse_under(study->question, tree, study->shares->dated->fixed ? "" : when);
 	return shown;
 }
 

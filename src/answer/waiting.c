@@ -346,7 +346,7 @@ waiting_open(Question *question, PlanTime time)
 	waiting->past = option_given(question, OPTION_PERIOD) ? question->needs.window : ALL_TIME;
 	waiting->shown = shown_by(question, scheduling->tree);
 	if (shown_lacks_top(&waiting->shown))
-		refuse_under(question, "");
+		refuse_under(question, scheduling->tree, "");
 
 	waiting->seen_at = time_seen(question);
 	name_table_init(&waiting->words, sizeof(SchedulerWord *));
@@ -375,7 +375,7 @@ waiting_open(Question *question, PlanTime time)
 	if (gatherer.older)
 		waiting->older_usage = older_usage_finish(gatherer.older);
 	if (waiting->shown.tree && scheduling->tree == NULL && !gatherer.shows_any)
-		refuse_under(question, "");
+		refuse_under(question, NULL, "");
 	sought_tell(&gatherer.sought, question);
 	notes_tell(gatherer.input.notes);
 	if (time != PLAN_IN_PERIOD)

@@ -6,6 +6,7 @@
 typedef struct Lookup
 {
 	const char *subject;
+	int64 number; /* the subject as Slurm's own number for a job, or NO_COUNT */
 	bool is_found;
 } Lookup;
 
@@ -43,6 +44,7 @@ look_up(PackedJobs *rows, void *state)
 
 		CHECK_FOR_INTERRUPTS();
 		lookup->is_found = id_is_meant(span_copy(job_known_as(&job, 0)), lookup->subject) ||
+						   (job.raw_id != NO_COUNT && job.raw_id == lookup->number) ||
 						   lists_task(job.job_id, lookup->subject) ||
 						   user_is_meant(job.owner, job.share, lookup->subject);
 	}
@@ -55,6 +57,8 @@ queue_lacks_subject(const Question *question)
 
 	if (!asks_for(question, WHY))
 		return false;
+	if (!span_to_integer(span_of(question->subject), &lookup.number))
+		lookup.number = NO_COUNT;
 	if (question->files->pile)
 		pile_visit(question->files->pile, look_up, &lookup);
 	return !lookup.is_found;
@@ -65,6 +69,17 @@ static bool
 priorities_need_past(Question *question)
 {
 	return site_priority(question).weights[TERM_FAIRSHARE] > 0 && !past_usage(question, NULL);
+}
+
+/* Of a job's two rows the one that is read later holds, and sacct's is out of date. So the queue must come again. */
+static void
+forget_queue(Files *files)
+{
+	if (files->site || files->pile == NULL)
+		return;
+	pile_close(files->pile);
+	files->pile = NULL;
+	files->asked &= ~FILE_BIT(FILE_QUEUE);
 }
 
 void
@@ -82,6 +97,8 @@ waiting_needs(Question *question)
 	/* The priorities tell before the queue has come, and the subject after. */
 	bool has_queue = (asked & FILE_BIT(FILE_QUEUE)) != 0;
 
-	if (has_queue ? queue_lacks_subject(question) : priorities_need_past(question))
-		question->needs.site_files |= FILE_BIT(FILE_PAST);
+	if (has_queue ? !queue_lacks_subject(question) : !priorities_need_past(question))
+		return;
+	question->needs.site_files |= FILE_BIT(FILE_PAST);
+	forget_queue(question->files);
 }

@@ -4,27 +4,31 @@
 #include "answer/answers.h"
 #include "answer/output/aside.h"
 
-/* The id that the plan has for the subject. A list of tasks stands for its array. */
+/* A list of tasks stands for its array. */
+static const char *
+without_tasks(const char *id)
+{
+	const char *list = strstr(id, "_[");
+
+	return list && list > id ? pnstrdup(id, list - id) : id;
+}
+
+/* The id that the plan has for the subject, which may be Slurm's own number for a task or a list of them. */
 static const char *
 id_meant(const Waiting *waiting, const char *subject)
 {
-	const char *list = strstr(subject, "_["), *least = NULL;
+	const char *least = NULL;
 
 	for (int i = 0; i < waiting->subjects.count; i++)
 	{
 		const char *id = waiting->subjects.items[i].id;
 
 		if (id_is_meant(id, subject))
-		{
-			least = NULL;
-			break;
-		}
+			return subject;
 		if (least == NULL || strcmp(id, least) < 0)
 			least = id;
 	}
-	if (least)
-		return least;
-	return list ? pnstrdup(subject, list - subject) : subject;
+	return least ? without_tasks(least) : subject;
 }
 
 /* One that runs comes before one that has ended, and then the latest. */
@@ -156,6 +160,7 @@ prepare_why(Question *question)
 {
 	if (question->subject == NULL || *question->subject == '\0')
 		refuse("why needs a job's id or a user");
+	question->subject = without_tasks(question->subject);
 	waiting_needs(question);
 }
 

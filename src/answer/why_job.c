@@ -3,6 +3,7 @@
 
 #include "answer/output/aside.h"
 #include "answer/slurm_reasons.h"
+#include "sim/nodes/postpone.h"
 #include "sim/nodes/remedies.h"
 #include "sim/nodes/words.h"
 
@@ -107,6 +108,8 @@ start_in_words(Telling *telling, const PlanRow *row)
 		return psprintf("%s%s", shortening_in_words(row), forecast_in_words(telling, row));
 	if (row->is_stuck)
 		return " It has no planned start. Waiting will not start it: someone has to act.";
+	if (awaits_unknown_reservation(site, row))
+		return " It has no planned start and no forecast, since neither the scheduler nor a list of reservations says when that wait is over.";
 	if (start == NO_TIME)
 		return psprintf(" It has no planned start.%s", forecast_in_words(telling, row));
 	return psprintf(" If %sall jobs run to their time limits, it starts at %s on %s.%s%s",

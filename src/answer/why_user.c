@@ -11,18 +11,22 @@
 typedef VECTOR(int) RowNumbers;
 typedef VECTOR(RowNumbers) AlikeSets;
 
+/* An account has the jobs of all shares below it. */
 static RowNumbers
 rows_of_user(const Verdicts *verdicts, const char *name)
 {
 	const JobSet *set = verdicts->site->set;
+	const ShareTree *tree = verdicts->waiting->scheduling->tree;
+	Shown account = shown_under(tree, tree, tree ? name : NULL);
 	RowNumbers own = {0};
 
 	for (int i = 0; i < verdicts->plan.count; i++)
 	{
 		const StoredJob *job = verdicts->plan.rows[i].job->stored;
+		Span share = span_of(stored_part(set, job, SHARED_SHARE));
 
-		if (user_is_meant(span_of(stored_part(set, job, SHARED_OWNER)),
-						  span_of(stored_part(set, job, SHARED_SHARE)), name))
+		if (user_is_meant(span_of(stored_part(set, job, SHARED_OWNER)), share, name) ||
+			(tree && share.data && share_is_shown(&account, share)))
 			*vector_push(own) = i;
 	}
 	return own;

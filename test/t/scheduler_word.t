@@ -92,6 +92,10 @@ like(output(qw(why 41), with_word('PartitionDown', 'Unknown')), qr/can start now
 my $unlisted = changed($after, sub { $_[0] =~ /reservations|licenses/ ? undef : $_[1] });
 is(ids_with(by_id('--site', $_), 'starts_now'), q{}, 'no job starts that Slurm has just left waiting') for $after, $unlisted;
 like(output(qw(why 39 --timezone UTC --site), $unlisted), qr/maintenance.*expects it to start at 2027-01-01 01:18 UTC/, 'only its word tells of a maintenance');
+my $undated = changed($unlisted, sub { $_[1] =~ s/^(JobId=39 .*? StartTime=)\S+/${1}Unknown/mr });
+is(by_id('--site', $undated)->{39}{p10}, q{}, 'without its end there is no forecast');
+like(output(qw(why 39 --site), $undated), qr/no planned start and no forecast/, '... as why says');
+like(output(qw(queue --site), $undated), qr/^Without a forecast.*\b39\b/m, '... and the queue');
 like(output(qw(why 24 --timezone UTC --site), $after), qr/^It was pre-empted at 2026-12-31 13:18 UTC/m, 'a victim that waits again is told');
 like(
     output(qw(why 1), jobs('id,status,cpus,started,ended,time_limit', '1,PREEMPTED,1,2026-11-02 10:00,2026-11-02 11:00,2:00:00')),
@@ -162,6 +166,17 @@ like($told, qr/^bexa has ${\ scalar @own} waiting jobs/, 'why of a user');
 is_deeply([ grep { $told !~ /\b$_\b/ } @own ], [], '... names them all');
 is(output(qw(why astro/bexa --site), $site) =~ s{astro/}{}r, $told, '... also with the account');
 like(output(qw(why ann), jobs('id,owner,status,cpus,time_limit', '1,ann,RUNNING,1,1:00:00')), qr/^ann has no waiting jobs/, '... or says that none waits');
+for my $account (qw(astro physics root)) {
+    my $count = @{ rows(qw(queue --under), $account, @quick, $site) };
+    like(output('why', $account, @quick, $site), qr/^$account has $count waiting jobs/, "why $account has all jobs below it");
+}
+refuses([ qw(queue --under), $_->[0], '--site', $site ], "The tree has $_->[1]", "--under $_->[0] gets a hint") for [qw(bexa astro/bexa)], [qw(Astro astro)];
+
+# sacct has another priority for array 33 than the controller, and an older reason.
+my $numbered = changed($site, sub { $_[1] =~ s/^JobId=33 /JobId=900 /mr =~ s/^(33_\S+?)[|]33[|]/$1|900|/mr });
+is(output('why', $_, @quick, $numbered), output(qw(why 33), @quick, $numbered), "why $_ is why of its array") for 900, '33_[1-2]';
+is(output(qw(why physics), @quick, $site), output(qw(why physics --timezone UTC --site), $site) =~ s/ There are too few past jobs[^.]*[.]//gr,
+    "the controller's word holds where the past is read only to find the subject");
 refuses([ qw(why zed --site), $site ], qr/no job "zed", and no user/, 'neither a job nor a user');
 
 # The jobs fill the node for an hour each, from 12:00 on.

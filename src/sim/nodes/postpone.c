@@ -114,6 +114,21 @@ postpone_waits(Postponing *postponing, const PlanRow *row, Band *band)
 	band_put_in_order(band);
 }
 
+/* Until when the scheduler's word keeps the job out for a reservation; 0 if it does not. */
+static int64
+reserved_until(const Site *site, const PlanRow *row)
+{
+	if (site->held_until == NULL || row->reason != REASON_RESERVATION)
+		return 0;
+	return site->held_until[row->job->stored - site->set->stored->jobs];
+}
+
+bool
+awaits_unknown_reservation(const Site *site, const PlanRow *row)
+{
+	return reserved_until(site, row) == NEVER && !row->is_stuck;
+}
+
 static void
 postpone(Postponing *postponing, NodeJob *job, JobForecast *forecast)
 {
@@ -128,6 +143,18 @@ postpone(Postponing *postponing, NodeJob *job, JobForecast *forecast)
 	for (int quantile = 0; quantile < QUANTILES; quantile++)
 		band->at[quantile] = admitted_from(postponing, job, band->at[quantile]);
 	band_put_in_order(band);
+}
+
+/* Past waits say nothing of when a reservation ends that only the scheduler knows. Its estimate may. */
+static void
+await_reservation(const Postponing *postponing, const PlanRow *row, JobForecast *forecast)
+{
+	double end = (double) reserved_until(postponing->state.site, row);
+
+	if (awaits_unknown_reservation(postponing->state.site, row))
+		*forecast = forecast_of_none(postponing->runtimes);
+	else if (forecast_has_band(forecast))
+		band_no_sooner_than(&forecast->band, &(Band){{end, end, end}});
 }
 
 static void
@@ -171,7 +198,10 @@ postpone_all(Postponing *postponing, const Forecast *forecast, const JobPlan *pl
 	JobOrder order = order_of(state);
 
 	for (int i = 0; i < plan->count; i++)
+	{
 		forecasts[plan->rows[i].job->number] = &forecast->jobs[i];
+		await_reservation(postponing, &plan->rows[i], &forecast->jobs[i]);
+	}
 	for (const int *next = order.items; next < order.items + order.count; next++)
 	{
 		JobForecast *own = forecasts[*next];

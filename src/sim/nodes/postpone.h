@@ -15,6 +15,9 @@ extern Postponing *postponing_new(const QueueState *state, const Runtimes *runti
 /* Of past waits: one that would end while reservations keep the job out begins afresh after them. */
 extern void postpone_waits(Postponing *postponing, const PlanRow *row, Band *band);
 
+/* Whether the scheduler says that a reservation keeps the job out, and nothing tells its end. It then has no band. */
+extern bool awaits_unknown_reservation(const Site *site, const PlanRow *row);
+
 /* The last step of a forecast. */
 extern void postpone_all(Postponing *postponing, const Forecast *forecast, const JobPlan *plan);
 
