@@ -103,7 +103,11 @@ print_gains(Reply *reply, const ReplayGroup *group, bool is_by_partition)
 		if (*gain_words(each, group))
 			say(&gains, "%s is %s", replayed_name(each, group), gain_words(each, group));
 	say_best(&findings, group, is_by_partition);
-	if (gains.count > 0)
+	if (gains.count > 0 && replay_group_is_off(group))
+		print_sentence(
+			reply,
+			"The table has the replay's own waits, and these ranges estimate the real ones. Against the observed one, the real mean wait of");
+	else if (gains.count > 0)
 		print_sentence(reply, "Against the baseline's, the mean wait of");
 	print_sentences(reply, gains, "  ");
 	print_sentences(reply, findings, "");

@@ -8,8 +8,6 @@
 #define OUTLIER 2
 #define ROOM_FOR_OUTLIERS 1.25
 
-#define AGAINST "Against the baseline"
-
 static const struct
 {
 	const char *policy;
@@ -135,6 +133,14 @@ is_surely_longer(const Replayed *each, const ReplayGroup *group)
 	return each->most_gain < -SAME_WAIT;
 }
 
+/* Where the baseline is off, a gain is a range, which is of the real wait. */
+static const char *
+gain_heading(const ReplayGroup *group)
+{
+	return replay_group_is_off(group) ? "Against the observed wait (estimate)"
+									  : "Against the baseline";
+}
+
 /* Blue is surely shorter, and orange surely longer. */
 void
 table_gain(PageTable *table, const ReplayGroup *group, const Replayed *each)
@@ -151,13 +157,13 @@ table_gain(PageTable *table, const ReplayGroup *group, const Replayed *each)
 		gauge.colour = ORANGE;
 	if (isnan(each->waits.mean))
 		gauge.colour = NULL;
-	table_gauge(table, AGAINST, gauge);
+	table_gauge(table, gain_heading(group), gauge);
 }
 
 void
 table_observed_bar(PageTable *table, const ReplayGroup *group)
 {
-	table_gauge(table, AGAINST,
+	table_gauge(table, gain_heading(group),
 				(Gauge){"what really happened", NULL, GREY,
 						bar_length(group, group->baseline->observed.mean)});
 }

@@ -162,12 +162,16 @@ say_ranges(Sentences *sentences, ReplayGroups groups)
 	const char *subject =
 		groups.count > 1 || only_parts ? "In some partitions the replay is" : "That is";
 
-	if (has_ranges)
-		say(sentences,
-			"%s too far from what really happened, so a gain is a range. One end takes the gap for a delay that no change cures, and the other for a machine of another size than is known.",
-			subject);
-	else
+	if (!has_ranges)
+	{
 		say(sentences, "%s too far from what really happened.", subject);
+		return;
+	}
+	say(sentences,
+		"%s too far from what really happened, so a gain is a range. One end takes the gap for a delay that no change cures, and the other for a machine of another size than is known.",
+		subject);
+	say(sentences,
+		"A range is measured against the observed mean wait, so it can differ widely from the replayed waits in the table. No partition can save more than its jobs really waited. And a change that does little in the table may do much on the machine of that other size.");
 }
 
 static const char *

@@ -76,6 +76,10 @@ near($rows->[1]{least_gain},       (5.5 - 4.5) / 9.5,            'as a delay, th
 near($rows->[1]{most_gain},        1 - batch_wait(120, 8) / 9.5, 'as capacity, it is that of 8 nodes over 6');
 is(figures($rows, 'verdict'), 'baseline  ', 'ranges that overlap have no winner');
 unlike(output('replay', @six, qw(--add-nodes 2:n01 --add-nodes 4:n01 --format), $_), qr/shortest with/, "... nor has the $_") for qw(text html);
+for my $format (qw(text html)) {
+    my $told = output('replay', @six, qw(--add-nodes 2:n01 --format), $format);
+    ok($told =~ /Against the observed/ && $told !~ /Against the baseline/, "the $format says what a range is of");
+}
 is(figures(replay(@six, qw(--add-nodes 1:n01 --add-nodes 50:n01)), 'verdict'), 'baseline  best', 'ranges that part have one');
 
 # The real machine had 15 nodes: 3.5 hours.
