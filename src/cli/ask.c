@@ -67,6 +67,9 @@ deliver(const PGresult *reply)
 int
 ask(void)
 {
+	inputs_protect();
+	state_open();
+
 	/* A file or a snapshot that cannot be read ends the command before a server starts. */
 	SimpleStringList paths = job_paths();
 

@@ -18,12 +18,15 @@ typedef struct Screen
 #define SHARES_LINE         "  --shares FILE         read the tree of shares from CSV or sshare's output\n"
 #define NODES_LINE          "  --nodes FILE          read the machines from CSV or scontrol's output\n"
 #define DBNAME_LINE         "  -d DATABASE           read what no option gives from the tables there\n"
+#define REPORT_DBNAME_LINE  "  -d DATABASE           read the tables there; that of nodes only without --jobs\n"
 #define PERIOD_LINE         "  --period PERIOD       such as last-month, 30d, 2026-11 or all\n"
 #define RESOURCE_LINE       "  --resource LIST       cpu (the default), gpu, memory, billing or any other\n"
 #define UNDER_LINE          "  --under SHARE         show only this share and those below it\n"
 #define DEPTH_LINE          "  --depth NUMBER        leave out the shares that are deeper in the tree\n"
 #define FORMAT_LINE         "  --format FORMAT       text (the default), csv, json, html or prometheus\n"
 #define FORMAT_NO_PAGE_LINE "  --format FORMAT       text (the default), csv, json or prometheus\n"
+#define SPLIT_LINE          "  --split DEPTH         write a page for each share at this depth\n"
+#define OUTPUT_LINE         "  --output FILE         write to this file or, with --split, this folder\n"
 #define STATE_LINE          "  --state FILE          keep the alerts there, and print only what has changed\n"
 
 static const Screen screens[] = {
@@ -31,18 +34,18 @@ static const Screen screens[] = {
 	 "each share's use against its pledge, now or over a period",
 	 "Show each share's use against its pledge: what is running and waiting now or,\n"
 	 "with --period, what was used, in core-hours, GPU-hours or the like.\n",
-	 SLURM_LINE JOBS_LINE SHARES_LINE DBNAME_LINE PERIOD_LINE
+	 SLURM_LINE JOBS_LINE SHARES_LINE REPORT_DBNAME_LINE PERIOD_LINE
 	 "  --compare PERIOD      add the change since that period, or since \"previous\"\n"
 	 RESOURCE_LINE
 	 "  --capacity NUMBER     how much is shared out (default: what the nodes have)\n"
-	 UNDER_LINE DEPTH_LINE FORMAT_LINE,
+	 UNDER_LINE DEPTH_LINE FORMAT_LINE SPLIT_LINE OUTPUT_LINE,
 	 "  fairshare report --slurm --period last-month --resource cpu,gpu\n"
 	 "  fairshare report --shares tree.csv --jobs jobs.csv\n"},
 	{"history", "",
 	 "the same for each day, week or month",
 	 "Show each share's use against its pledge for each day of a period, or for\n"
 	 "each --bucket.\n",
-	 SLURM_LINE JOBS_LINE SHARES_LINE DBNAME_LINE PERIOD_LINE
+	 SLURM_LINE JOBS_LINE SHARES_LINE REPORT_DBNAME_LINE PERIOD_LINE
 	 "  --bucket INTERVAL     such as 1h, week or month (default: one day)\n"
 	 RESOURCE_LINE UNDER_LINE DEPTH_LINE FORMAT_LINE,
 	 "  fairshare history --slurm --period this-year --bucket month --depth 2\n"},
@@ -50,7 +53,7 @@ static const Screen screens[] = {
 	 "which shares are starved; exits 1 if any are",
 	 "Name the starved shares: those that have work queued, but run far less than\n"
 	 "they are entitled to. Exit 1 if there are any, and otherwise print nothing.\n",
-	 SLURM_LINE JOBS_LINE SHARES_LINE DBNAME_LINE RESOURCE_LINE
+	 SLURM_LINE JOBS_LINE SHARES_LINE REPORT_DBNAME_LINE RESOURCE_LINE
 	 "  --capacity NUMBER     how much is shared out (default: what the nodes have)\n"
 	 "  --fraction NUMBER     starved is below this part of the entitlement (0.5)\n"
 	 STATE_LINE FORMAT_LINE,
@@ -95,9 +98,7 @@ static const Screen screens[] = {
 	 "                        partition, qos, from and to\n"
 	 DBNAME_LINE PERIOD_LINE
 	 "  --depth NUMBER        the shares at this depth pay (default: the accounts)\n"
-	 FORMAT_LINE
-	 "  --split DEPTH         write a page for each share at this depth\n"
-	 "  --output FILE         write to this file or, with --split, this folder\n",
+	 FORMAT_LINE SPLIT_LINE OUTPUT_LINE,
 	 "  fairshare invoice --slurm --prices prices.csv --period last-month\n"},
 	{"fit", "",
 	 "which waiting jobs fit no node, and which GPUs are stranded",
@@ -122,7 +123,8 @@ static const Screen screens[] = {
 	{"why", " JOB|USER",
 	 "the same in sentences, for one job or one user",
 	 "Say why a job waits, when it starts, and the smallest change that would start\n"
-	 "it now. For a user, as NAME or ACCOUNT/NAME, explain all their waiting jobs.\n",
+	 "it now. For a user, as NAME or ACCOUNT/NAME, or for an account and those below\n"
+	 "it, explain all their waiting jobs.\n",
 	 SLURM_LINE JOBS_LINE NODES_LINE DBNAME_LINE
 	 "  --versus OTHER        say instead which of two users comes first, and why\n"
 	 "  --forecast off        leave the forecast out, which saves time\n",

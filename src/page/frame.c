@@ -38,7 +38,7 @@ void
 page_begin(StringInfo out, const Frame *frame, const Sentences *findings, const Sentences *origin)
 {
 	if (!frame->follows)
-		html_begin(out, frame->title);
+		html_begin(out, frame->title, frame->answer);
 	appendStringInfo(out, "<h1>%s</h1>\n", html_text(frame->title));
 	html_sentences(out, findings, "<p class=\"finding\">", "</p>");
 	if (frame->caveats.count > 0)

@@ -15,6 +15,7 @@ typedef struct Frame
 	TimestampTz made;
 	TimestampTz at; /* what "now" is */
 	Sentences caveats;
+	const char *answer; /* whose page it is, as the subcommand is called */
 
 	/* Pages that are joined into one document have one head and one end. */
 	bool follows;

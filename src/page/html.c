@@ -147,16 +147,20 @@ html_sentences(StringInfo out, const Sentences *sentences, const char *before, c
 		appendStringInfo(out, "%s%s%s\n", before, html_text(sentences->items[i]), after);
 }
 
+/* The command reads the head, so that one answer's pages do not replace another's (cli/output/split.c). */
 void
-html_begin(StringInfo out, const char *title)
+html_begin(StringInfo out, const char *title, const char *answer)
 {
+	const char *generator =
+		answer ? psprintf("<meta name=\"generator\" content=\"fairshare %s\">\n", answer) : "";
+
 	appendStringInfo(
 		out,
-		"<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+		"<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n%s"
 		"<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
 		"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
 		"<title>%s</title>\n<style>\n%s</style>\n</head>\n<body>\n",
-		html_text(title), style);
+		generator, html_text(title), style);
 }
 
 void

@@ -14,7 +14,7 @@ typedef VECTOR(const char *) Sentences;
 #define say(sentences, ...) (*vector_push(*(sentences)) = psprintf(__VA_ARGS__))
 
 /* What comes before and after the body. */
-extern void html_begin(StringInfo out, const char *title);
+extern void html_begin(StringInfo out, const char *title, const char *answer);
 extern void html_end(StringInfo out);
 
 /* Text as it may stand between tags or in an attribute. A very long one is cut, with a sign. */

@@ -183,8 +183,9 @@ subtest 'missing jobs give no all-clear' => sub {
     is(fairshare('budget', site(@late, hours => 1e6), @state)->{status}, 0, 'nor an alert');
     is(fairshare('budget', site(), $both->(100, 100), @state)->{status}, 1, 'two grants are used up');
 
-    my $kept   = read_file(scratch('state'));
     my $result = fairshare('budget', site(@late), $both->(1e6, 100), @state);
+    my $kept   = read_file(scratch('state'));
+    is(scalar(() = $kept =~ /^lab/mg), 2, 'both alerts are kept');
     is_deeply([@{$result}{qw(status out)}], [1, q{}], 'that one is no longer known to be is no news');
     refuses(['budget', site(@late), $both->(1e6, 1e6), @state], qr/are missing, so the alerts .* are kept/, 'of neither is it known');
     is(read_file(scratch('state')), $kept, '... and the state stays');

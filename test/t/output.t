@@ -4,7 +4,7 @@ use strict;
 use warnings;
 
 use lib 'test/t/lib';
-use Fairshare::Test qw(output scratch write_file read_file);
+use Fairshare::Test qw(output refuses scratch write_bytes write_file read_file);
 use File::Basename  qw(basename);
 use File::Copy      qw(copy);
 use Test::More;
@@ -71,8 +71,59 @@ ok(-e scratch('kept/a.html'), 'nothing is removed outside the folder');
 split_into('own', [qw(a b)]);
 rename scratch('own/b.html'), scratch('own/mine.html');
 write_file('own/index.html', '<ul class="groups">', '<li><a href="mine.html">mine</a></li>');
-split_into('own', ['a']);
-ok(-e scratch('own/mine.html'), "an index of one's own names nothing for removal");
+
+my @report  = ('report', @jobs, qw(--split 1 --output));
+my @invoice = (qw(invoice --period 2026-01 --split 1 --prices), write_file('prices.csv', 'resource,price', 'cpu,1'),
+    '--jobs', write_file('runs.csv', 'share,cpus,started,ended', 'a,1,2026-01-01,2026-01-02'), '--output');
+
+sub contents {
+    my ($folder) = @_;
+    return { map { $_ => read_file(scratch("$folder/$_")) } @{ files_in($folder) } };
+}
+
+sub left_alone {
+    my ($line, $folder, $message, $name) = @_;
+    my $before = contents($folder);
+
+    refuses([ @{$line}, scratch($folder) ], $message, $name);
+    return is_deeply(contents($folder), $before, '... and the folder is as it was');
+}
+
+left_alone(\@report, 'own', 'index.html" was not made by --split', "an index of one's own is refused");
+write_file('mine/a.html', 'my own words');
+left_alone(\@report, 'mine', 'a.html" was not made by --split', "so is a file in a page's place");
+split_into('reports', [qw(a b)]);
+left_alone(\@invoice, 'reports', 'another subcommand than invoice', 'invoices do not replace reports');
+output(@invoice, scratch('invoices')) for 1, 2;
+left_alone(\@report, 'invoices', 'another subcommand than report', 'nor reports invoices');
+
+# The pages of 0.2.0 name no subcommand.
+my $reports = contents('reports');
+write_file("reports/$_", $reports->{$_} =~ s/<meta name="generator".*\n//r) for keys %{$reports};
+left_alone(\@invoice, 'reports', 'another subcommand than invoice', 'nor the pages of 0.2.0');
+split_into('reports', ['a']);
+is_deeply(files_in('reports'), [qw(a.html index.html)], '... which a report takes for its own');
+
+my %others = (
+    CSV             => "share,amount\na,100\n",
+    'a table'       => "share\tamount\na\t100\n",
+    prose           => "Ask a about it.\n",
+    JSON            => "[\n1\n]\n",
+    'a binary file' => "\0\1\n",
+    'a bare word'   => 'a',
+);
+for my $kind (sort keys %others) {
+    my $path = write_bytes('other', $others{$kind});
+
+    refuses([ 'check', @jobs, '--state', $path ], 'is no file of --state', "$kind is no state");
+    is(read_file($path), $others{$kind}, '... and stays');
+}
+like(output('check', @jobs, '--state', write_file('old', 'gone/ann')), qr/\ANo share is starved any more/, 'a state of 0.2.0 may name a share that has gone');
+refuses([ 'check', @jobs, map { ($_, scratch('both')) } qw(--state --output) ], 'need a file each', 'the output is not the state');
+
+write_file("snapshot/$_", read_file("test/data/slurm-site/$_")) for map { basename($_) } glob 'test/data/slurm-site/*.{txt,psv}';
+refuses([ 'check', '--site', scratch('snapshot'), $_, scratch('snapshot/sacct.psv') ], 'is an input', "$_ is no file of the snapshot, even one that is not read")
+    for qw(--output --state);
 
 is(output('report', @jobs, qw(--output -)), output('report', @jobs), '--output - is standard output');
 

@@ -6,6 +6,9 @@
 #define MOST_FIELDS 5
 #define MOST_OVER 10
 
+/* Of a line that 0.2.0 wrote: a share, and perhaps a resource and a partition or QOS. */
+#define MOST_OLD_FIELDS 3
+
 /* No other field can begin so. */
 #define QUESTION_MARK "\t\\# "
 
@@ -101,6 +104,52 @@ recall(AlertLog *log, const AlertScope *scope, Span line)
 		name_table_enter(&log->earlier, alert);
 }
 
+static void __attribute__((noreturn)) refuse_state(const Question *question)
+{
+	refuse("\"%s\" is no file of %s, and is left as it is. Name a new file.",
+		   option(question, OPTION_STATE), option_name(question, OPTION_STATE));
+}
+
+/* Only a partition or a QOS could be a number, as a table's amounts and weights are. */
+static bool
+could_be_old_alert(const Question *question, Strings fields)
+{
+	for (int i = 1; i < fields.count && !option_given(question, OPTION_BY); i++)
+		if (fields.items[i][strspn(fields.items[i], "0123456789.,")] == '\0')
+			return false;
+	return fields.count <= MOST_OLD_FIELDS;
+}
+
+/*
+ * The file will be replaced, so it must be a state. A line of 0.2.0 has no mark, and its share may have gone. So
+ * such lines are taken for another file's if more of them look like a table, settings or prose than name a share.
+ */
+static void
+check_state(const Question *question, const ShareTree *tree, Span rest)
+{
+	int known = 0, odd = 0;
+
+	while (rest.data)
+	{
+		Span line = span_split(&rest, '\n');
+
+		CHECK_FOR_INTERRUPTS();
+		if (line.length == 0 || span_contains(line, QUESTION_MARK))
+			continue;
+
+		Strings fields = fields_of(line);
+
+		if (span_contains(line, "\r") || !could_be_old_alert(question, fields))
+			refuse_state(question);
+		if (share_find(tree, span_of(fields.items[0])) != NO_SHARE)
+			known++;
+		else if (strpbrk(fields.items[0], " ,;|=\"#<[{") || fields.items[0][0] == '\0')
+			odd++;
+	}
+	if (odd > known)
+		refuse_state(question);
+}
+
 AlertLog *
 alerts_begin(Reply *reply, AlertScope scope)
 {
@@ -116,8 +165,11 @@ alerts_begin(Reply *reply, AlertScope scope)
 					reply->form == AS_PROMETHEUS;
 	name_table_init(&log->earlier, sizeof(bool));
 	initStringInfo(&log->unasked);
-	for (Span rest = state ? (Span){state->content.data, state->content.len} : (Span){0};
-		 rest.data;)
+
+	Span rest = state ? (Span){state->content.data, state->content.len} : (Span){0};
+
+	check_state(question, scope.tree, rest);
+	while (rest.data)
 	{
 		Span line = span_split(&rest, '\n');
 

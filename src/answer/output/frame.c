@@ -79,6 +79,7 @@ frame_of(const Question *question, const char *title, const JobGroups *groups, i
 		session_timezone,
 		.made = GetCurrentTransactionStartTimestamp(),
 		.at = question->now,
+		.answer = topic_name(question->options.topic),
 		.follows = group > 0,
 		.is_followed = groups && group + 1 < groups->count,
 	};

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/input/child.h"
+#include "cli/input/site.h"
 #include "cli/options.h"
 
 /* No character takes more bytes in UTF-8 than this many times its own. */
@@ -25,6 +26,46 @@ is_same_file(const char *path, const struct stat *status)
 		   other.st_dev == status->st_dev && other.st_ino == status->st_ino;
 }
 
+static void
+protect(const char *name, const struct stat *status)
+{
+	if (is_same_file(option(OPTION_OUTPUT), status) || is_same_file(option(OPTION_STATE), status))
+		pg_fatal("\"%s\" is an input, and would be overwritten", name);
+}
+
+static void
+protect_path(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) == 0)
+		protect(path, &status);
+}
+
+static bool
+output_is_state(void)
+{
+	const char *output = option(OPTION_OUTPUT), *state = option(OPTION_STATE);
+	struct stat status;
+
+	if (output == NULL || state == NULL)
+		return false;
+	return stat(state, &status) == 0 ? is_same_file(output, &status) : strcmp(output, state) == 0;
+}
+
+void
+inputs_protect(void)
+{
+	if (output_is_state())
+		pg_fatal("--output and --state need a file each");
+	for (OptionId id = 0; id < OPTIONS; id++)
+		if (options[id].value == PATH_VALUE && option_given(id) && id != OPTION_OUTPUT &&
+			id != OPTION_STATE)
+			protect_path(option(id));
+	for (SiteFile file = 0; file < SITE_FILES && option_given(OPTION_SITE); file++)
+		protect_path(path_in_folder(option(OPTION_SITE), site_file_name(file)));
+}
+
 Input *
 input_of_stream(FILE *file, const char *name)
 {
@@ -38,8 +79,7 @@ input_of_stream(FILE *file, const char *name)
 
 	input->name = name;
 	input->file = file;
-	if (is_same_file(option(OPTION_OUTPUT), &status) || is_same_file(option(OPTION_STATE), &status))
-		pg_fatal("\"%s\" is an input, and would be overwritten", input->name);
+	protect(name, &status);
 	if (S_ISREG(status.st_mode))
 		input->size = status.st_size;
 	return input;

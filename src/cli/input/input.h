@@ -45,6 +45,9 @@ extern StringInfoData input_take_all(Input *input);
 
 extern char *path_in_folder(const char *folder, const char *name);
 
+/* End the command if it would write to a file that an option names, or to one of the snapshot, read or not. */
+extern void inputs_protect(void);
+
 /* The files that --jobs names, with each folder's in order of name. All can be read. */
 extern SimpleStringList job_paths(void);
 

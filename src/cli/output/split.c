@@ -8,26 +8,32 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/options.h"
 #include "cli/output/output.h"
 #include "cli/query.h"
 
 /* By these we know a page, and the links of an index, as src/page/html.c and split.c write them. */
 #define PAGE_START "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
 #define PAGE_POLICY "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n<title>"
+#define PAGE_ANSWER "<meta name=\"generator\" content=\"fairshare "
 #define INDEX_LIST "<ul class=\"groups\">\n"
 #define INDEX_LINK "<li><a href=\""
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-~"
 #define EXTENSION ".html"
+#define INDEX "index" EXTENSION
+
+/* Those that had --split in 0.2.0, whose pages name no answer. */
+#define UNNAMED_ANSWERS (REPORT | HISTORY | WAITS | BUDGET)
 
 /* Enough for the head of a page, and for an index of the most groups. */
 #define HEAD_BYTES 1024
 #define INDEX_BYTES (256 << 20)
 
-/* The start of one of our pages. NULL for any other file, and for a link. */
+/* The start of one of our pages. NULL for any other file. */
 static char *
 read_page(const char *path, size_t most)
 {
-	int descriptor = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+	int descriptor = open(path, O_RDONLY | O_NONBLOCK);
 	struct stat status;
 
 	if (descriptor < 0)
@@ -47,6 +53,47 @@ read_page(const char *path, size_t most)
 		return text;
 	pg_free(text);
 	return NULL;
+}
+
+static bool
+is_of_this_answer(const char *page)
+{
+	const char *answer = page + strlen(PAGE_START);
+
+	if (strncmp(answer, PAGE_ANSWER, strlen(PAGE_ANSWER)) != 0)
+		return (command->id & UNNAMED_ANSWERS) != 0;
+	answer += strlen(PAGE_ANSWER);
+	return strcspn(answer, "\"") == strlen(command->name) &&
+		   strncmp(answer, command->name, strlen(command->name)) == 0;
+}
+
+static void __attribute__((noreturn)) refuse_file(const char *path, const char *reason)
+{
+	pg_log_error("\"%s\" %s, so nothing was written", path, reason);
+	pg_log_error_hint("Give this --split a folder of its own, or remove that file.");
+	exit(EXIT_TROUBLE);
+}
+
+/* An empty file has nothing to lose. */
+static void
+check_replaceable(const char *folder, const char *file)
+{
+	const char *path = psprintf("%s/%s", folder, file);
+	bool is_index = strcmp(file, INDEX) == 0;
+	struct stat status;
+
+	if (stat(path, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0))
+		return;
+	if (access(path, R_OK) != 0)
+		refuse_file(path, "cannot be read");
+
+	char *page = read_page(path, is_index ? INDEX_BYTES : HEAD_BYTES);
+
+	if (page == NULL || (is_index && strstr(page, INDEX_LIST) == NULL))
+		refuse_file(path, "was not made by --split");
+	if (!is_of_this_answer(page))
+		refuse_file(path, psprintf("is the page of another subcommand than %s", command->name));
+	pg_free(page);
 }
 
 static int
@@ -70,9 +117,15 @@ static void
 remove_page(const char *folder, const char *file)
 {
 	const char *path = psprintf("%s/%s", folder, file);
+	struct stat status;
 
-	if (strcmp(file + strspn(file, NAME_LETTERS), EXTENSION) != 0 ||
-		read_page(path, HEAD_BYTES) == NULL)
+	if (strcmp(file + strspn(file, NAME_LETTERS), EXTENSION) != 0 || lstat(path, &status) != 0 ||
+		!S_ISREG(status.st_mode))
+		return;
+
+	const char *page = read_page(path, HEAD_BYTES);
+
+	if (page == NULL || !is_of_this_answer(page))
 		return;
 	if (unlink(path) != 0 && errno != ENOENT)
 		pg_fatal("cannot remove \"%s\", the page of a group that has gone: %m", path);
@@ -82,7 +135,7 @@ remove_page(const char *folder, const char *file)
 static void
 remove_old_pages(const char *folder, const PGresult *pages)
 {
-	const char *index = read_page(psprintf("%s/index" EXTENSION, folder), INDEX_BYTES);
+	const char *index = read_page(psprintf("%s/" INDEX, folder), INDEX_BYTES);
 	const char *list = index ? strstr(index, INDEX_LIST) : NULL;
 
 	if (list == NULL)
@@ -109,6 +162,8 @@ split_write(const char *folder, const PGresult *pages)
 {
 	if (mkdir(folder, 0777) != 0 && errno != EEXIST)
 		pg_fatal("cannot create the folder \"%s\": %m", folder);
+	for (int row = 0; row < PQntuples(pages); row++)
+		check_replaceable(folder, PQgetvalue(pages, row, REPLY_FILE));
 	remove_old_pages(folder, pages);
 	for (int row = 0; row < PQntuples(pages); row++)
 		replace_file(psprintf("%s/%s", folder, PQgetvalue(pages, row, REPLY_FILE)),

@@ -6,7 +6,8 @@
 
 /*
  * Write the pages of fairshare_reply, and remove the pages that the last --split wrote there and that are
- * not among them. The folder is created if need be.
+ * not among them. The folder is created if need be. If a file in a page's place is no page of the same
+ * subcommand, the command ends before anything is written.
  */
 extern void split_write(const char *folder, const PGresult *pages);
 

@@ -4,6 +4,12 @@
 
 #include "cli/cli.h"
 
+/* Read the file of --state, if there is one. It has the extension's alerts, and then the warnings that were given. */
+extern void state_open(void);
+
+/* Keep a warning for the next time. Returns whether to give it: not if the last run had it, except on a terminal. */
+extern bool state_take_warning(const char *message);
+
 /* The alerts of the last time, a line each. */
 extern const char *state_before(void);
 

@@ -3,6 +3,8 @@
 
 #include "mb/pg_wchar.h"
 
+#include "cli/output/state.h"
+
 /* C0 and C1, the separators of lines, and Unicode's controls of direction. */
 static bool
 is_control(pg_wchar code)
@@ -47,6 +49,7 @@ spelled_out(const char *text, const char *kept)
 void
 log_message(enum pg_log_level level, enum pg_log_part part, const char *format, ...)
 {
+	static bool is_given = true; /* the last message, which its details follow */
 	int cause = errno, needed = 0;
 	StringInfoData message;
 
@@ -64,7 +67,10 @@ log_message(enum pg_log_level level, enum pg_log_part part, const char *format, 
 
 	char *shown = spelled_out(message.data, "");
 
-	(pg_log_generic)(level, part, "%s", shown);
+	if (part == PG_LOG_PRIMARY)
+		is_given = level != PG_LOG_WARNING || state_take_warning(shown);
+	if (is_given)
+		(pg_log_generic)(level, part, "%s", shown);
 	pfree(shown);
 	pfree(message.data);
 	errno = cause;
