@@ -132,6 +132,7 @@ emit_starved(StarvationCheck *check, const Due *due, JobGroup group)
 	Listing listing = listing_of(question, figures->ledger, 0);
 	double scale = due->resource->is_size ? GIBIBYTE : 1;
 	const double *blocked = find_blocked(check->study, due->resource, group);
+	const char *noun = due->named ? resource_noun(due->named) : due->resource->unit;
 	Rows *rows = check->reply->rows;
 
 	for (const ShareAlert *alert = alerts.list.items; alert < alerts.list.items + alerts.list.count;
@@ -145,7 +146,7 @@ emit_starved(StarvationCheck *check, const Due *due, JobGroup group)
 					  (StarvedShare){ledger_name(figures->ledger, share), alert->message,
 									 due->resource,
 									 (figures->entitled[share] - figures->executing[share]) / scale,
-									 blocked[share], is_told},
+									 blocked[share], is_told, noun},
 					  group);
 		if (!is_told)
 			continue;

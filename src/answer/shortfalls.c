@@ -1,6 +1,7 @@
 #include "answer/shortfalls.h"
 
 #include "common/display.h"
+#include "share/alerts.h"
 
 /* A shortfall is small if it is less than this part of the largest, or one cpu at most. */
 #define SMALL_PART 0.01
@@ -27,14 +28,6 @@ is_small(const StarvedShare *shortfall, double largest)
 {
 	return shortfall->lacks < SMALL_PART * largest ||
 		   (shortfall->resource->is_cpu && shortfall->lacks <= 1);
-}
-
-static const char *
-amount_in_words(const StarvedShare *shortfall, double amount)
-{
-	const char *unit = shortfall->resource->unit;
-
-	return psprintf("%s%s%s", display_amount(amount).text, unit ? " " : "", unit ? unit : "");
 }
 
 /* Those from `first` up to `end` are of one resource. Any that gets no line of its own is then no longer `is_told`. */
@@ -67,7 +60,7 @@ print_resource(Reply *reply, StarvedShare *first, StarvedShare *end)
 			reply,
 			psprintf(
 				"%d%s shares are starved, and lack %s in all and at most %s each. --all lists them.",
-				told - listed, listed > 0 ? " more" : "", amount_in_words(first, folded),
+				told - listed, listed > 0 ? " more" : "", alert_amount(folded, first->noun),
 				display_amount(largest_folded->lacks).text));
 }
 
@@ -99,7 +92,7 @@ print_blocked(Reply *reply, StarvedShares shortfalls)
 		if (each->is_told && each->blocked > 0)
 			appendStringInfo(&list, "%s%s has %s", list.len > 0 ? ", " : "", each->name,
 							 list.len == 0 || reply->counting->count > 1
-								 ? amount_in_words(each, each->blocked)
+								 ? alert_amount(each->blocked, each->noun)
 								 : pstrdup(display_amount(each->blocked).text));
 	}
 	if (list.len > 0)

@@ -10,10 +10,11 @@ typedef struct StarvedShare
 	const char *name;
 	const char *sentence;
 	const Counted *resource;
-	double lacks;	/* what it is entitled to, less what it runs */
-	double blocked; /* what it has in jobs that are held, dependent or deferred */
-	bool is_told;	/* or else it is old news, and only gives the scale */
-	int position;	/* among all, for ties */
+	double lacks;	  /* what it is entitled to, less what it runs */
+	double blocked;	  /* what it has in jobs that are held, dependent or deferred */
+	bool is_told;	  /* or else it is old news, and only gives the scale */
+	const char *noun; /* of its amounts, as in its sentence if that has one; or NULL */
+	int position;	  /* among all, for ties */
 } StarvedShare;
 
 typedef VECTOR(StarvedShare) StarvedShares;

@@ -64,25 +64,51 @@ alert_options(const JsonNode *options, const char *own_key, const JsonNode **own
 	return settings;
 }
 
+const char *
+alert_amount(double amount, const char *noun)
+{
+	static const char *const plurals[] = {"cpus", "cores", "GPUs", "nodes", "units"};
+	Figure figure = display_amount(amount);
+
+	if (noun == NULL)
+		return pstrdup(figure.text);
+
+	const char *space = strrchr(noun, ' '), *last_word = space ? space + 1 : noun;
+	int length = (int) strlen(noun);
+
+	for (size_t i = 0; i < lengthof(plurals); i++)
+		if (strcmp(figure.text, "1") == 0 && strcmp(last_word, plurals[i]) == 0)
+			length--;
+	return psprintf("%s %.*s", figure.text, length, noun);
+}
+
+/* What is below the fraction is never rounded up to it. */
+static Figure
+percent_below(double ratio, double fraction)
+{
+	double rounded = rint(100 * ratio) / 100;
+
+	return display_percent(rounded < fraction ? rounded : rounded - 0.01);
+}
+
 static const char *
 alert_message(const Entitlements *entitlements, int share, const AlertSettings *settings)
 {
 	double executing = entitlements->executing[share], entitled = entitlements->entitled[share];
-	const char *resource = settings->resource, *unit = "";
+	const char *resource = settings->resource;
 	double scale = 1;
 
 	if (entitlements->queued[share] <= 0 || entitled == 0 ||
 		executing / entitled >= settings->fraction)
 		return NULL;
-	if (resource)
-		unit = psprintf(" %s", resource_noun(resource));
 	if (resource && resource_is_size(resource))
 		scale = 1024 * MEBIBYTE;
 
-	return psprintf("%s is running %s of the %s%s it is entitled to (%s), with %s queued.",
+	return psprintf("%s is running %s of the %s it is entitled to (%s), with %s queued.",
 					display_name(ledger_name(entitlements->ledger, share)),
-					display_amount(executing / scale).text, display_amount(entitled / scale).text,
-					unit, display_percent(executing / entitled).text,
+					display_amount(executing / scale).text,
+					alert_amount(entitled / scale, resource ? resource_noun(resource) : NULL),
+					percent_below(executing / entitled, settings->fraction).text,
 					display_amount(entitlements->queued[share] / scale).text);
 }
 

@@ -24,6 +24,9 @@ extern JobStates job_states_from_options(const JsonNode *executing, const JsonNo
 
 extern bool guarantee_is_additive(const char *guarantee);
 
+/* As "4 GPUs" or "1 GPU". The noun is a plural, or NULL. */
+extern const char *alert_amount(double amount, const char *noun);
+
 typedef struct ShareAlert
 {
 	int share;

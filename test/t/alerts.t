@@ -175,4 +175,24 @@ subtest "check's state" => sub {
     is($ask->('b,running,99'),                                  "No share is starved any more.\n", 'all is well');
 };
 
+subtest "check's words" => sub {
+    my @given = ('check', '--jobs', write_file('close.csv', 'share,status,cpus,gpus', 'a,running,64,0', 'a,pending,65,1'));
+
+    like(output(@given, qw(--capacity 129)), qr/64 of the 129 it is entitled to [(]49%[)]/, 'what is below half is not called half');
+    like(output(@given, qw(--resource gpu --capacity 1)), qr/0 of the 1 GPU it is/, 'one GPU');
+    like(output(qw(check --resource), 'cpu,gpu', '--capacity', 'cpu=9999,gpu=1', '--jobs',
+        write_file('many.csv', 'share,status,cpus,gpus', 'a,pending,900,0', map { "u$_,pending,1,0" } 1 .. 9)), qr/900 cpus it is.*lack 9 cpus/s, 'lines and sum have one unit');
+};
+
+subtest 'with a state, a warning is given once' => sub {
+    my $ask = sub { fairshare(check('a,running,1', @_), '--state', scratch('warned'))->{err} };
+
+    $ask->();
+    like($ask->('a,running,'), qr/warning/, 'a new one');
+    is($ask->('a,running,'), q{}, '... is not repeated');
+    is($ask->('a,running,2', 'a,running,'), q{}, '... nor with other figures');
+    $ask->();
+    like($ask->('a,running,'), qr/warning/, '... unless it was over');
+};
+
 done_testing();
