@@ -73,9 +73,8 @@ require_some_amount(const Study *study, const Survey *survey, const OddFinding *
 		refuse(
 			"%s does not show the resource \"energy\". It is in sacct's AllocTRES, where Slurm measures it.",
 			place);
-	refuse(
-		"%s does not show the resource \"%s\". In sacct, add NNodes; otherwise name its column with %s.",
-		place, name, column_advice(study->question, ROLE_JOB_NODES));
+	refuse("%s does not show the resource \"%s\". %s", place, name,
+		   jobs_remedy(study->jobs, ROLE_JOB_NODES, "NNodes"));
 }
 
 static const char *
@@ -85,11 +84,36 @@ impossible_use_in_words(const char *name)
 		return "not measured for GPUs, whose utilization is well over 100%. It must be their mean, and not their sum.";
 	if (strcmp(name, use_names[USE_CPU]) == 0)
 		return psprintf(
-			"not measured for cpus, whose time is over %d times what was held. A bare number must be in seconds.",
+			"not measured for cpus, whose time is over %d times what was held. A bare number is in seconds, unless its heading has a unit.",
 			MOST_OVERUSE);
 	return psprintf(
 		"not measured for memory, whose peak is over %d times what was held. A bare number is in MiB, unless its heading has a unit.",
 		MOST_OVERUSE);
+}
+
+/* NULL if it bears on no figure. Where some jobs have GPUs, a NULL is the table's way to say that the others have none. */
+static const char *
+gap_in_words(const Study *study, const Survey *survey, CountGap gap)
+{
+	bool bears;
+
+	/* A shard has sent it. */
+	if (gap >= GAPS || study->jobs->rows == NULL)
+		return NULL;
+	if (gap == GAP_CPUS)
+		bears = counting_find(study->counting, "cpu") || study->counting->tariff;
+	else if (gap == GAP_MEMORY)
+		bears = bears_on_figures(study, "memory");
+	else if (gap == GAP_GPUS)
+		bears =
+			!is_shown_by_jobs(study, survey, "gpu") && !is_counted_if_any(study->question, "gpu");
+	else
+	{
+		bears = bears_on_figures(study, "gpu");
+		for_each_counted(resource, study->counting)
+			bears |= counts_gpus(resource);
+	}
+	return bears ? job_table_gap_in_words(study->jobs->rows, gap) : NULL;
 }
 
 /* It follows "3 jobs". NULL if there is nothing to say. */
@@ -107,7 +131,7 @@ oddity_in_words(const Study *study, const Survey *survey, const OddFinding *find
 			return bears_on_figures(study, name) ? doubt_in_words(study->jobs, name, how.data)
 												 : NULL;
 		case ODD_GAP:
-			return GAP_IN_WORDS;
+			return gap_in_words(study, survey, name[0] - '0');
 		case ODD_SKIPPED_GPUS:
 			return SKIPPED_GPUS_IN_WORDS;
 		case ODD_NOT_SHOWN:
@@ -120,7 +144,9 @@ oddity_in_words(const Study *study, const Survey *survey, const OddFinding *find
 			return psprintf("left out of billing, for lack of weights. Give them with %s.",
 							option_name(question, OPTION_BILLING));
 		case ODD_NO_AMOUNT:
-			return "left out for lack of an amount (in sacct, add ReqTRES and AllocTRES)";
+			return psprintf(
+				"left out for lack of an amount%s",
+				jobs_may_be_of_slurm(study->jobs) ? " (in sacct, add ReqTRES and AllocTRES)" : "");
 		case ODD_NO_REQUEST:
 			return jobs_have(study->jobs, ROLE_ALLOCATION) && !jobs_have(study->jobs, ROLE_REQUEST)
 					   ? "waiting for more than is counted, perhaps (in sacct, add ReqTRES)"
@@ -281,7 +307,9 @@ check_resource(const Study *study, const Survey *survey, const Counted *resource
 	if (!is_seen && !resource->is_cpu && survey->facts.selected > 0)
 		caveat(question, "no job and no node has the resource \"%s\". Is it misspelt%s?",
 			   resource->name,
-			   study->jobs->pile ? "" : ", or were the jobs loaded without ReqTRES and AllocTRES");
+			   study->jobs->pile || !jobs_may_be_of_slurm(study->jobs)
+				   ? ""
+				   : ", or were the jobs loaded without ReqTRES and AllocTRES");
 	else if (resource->is_compared && study->machines && !option_given(question, OPTION_CAPACITY) &&
 			 asks_for(question, REPORTS))
 		caveat(question,

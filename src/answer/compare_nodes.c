@@ -9,8 +9,6 @@
 #include "common/progress.h"
 #include "page/schedule_pages.h"
 
-#define LIST_ROLES (ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION))
-
 typedef struct NodeComparer
 {
 	ReplayBasis basis;

@@ -5,8 +5,6 @@
 #include "answer/study_figures.h"
 #include "time/tally.h"
 
-#define LIST_ROLES (ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION))
-
 #define KIND_BIT(kind) (1 << (kind))
 
 /* Those of UseFigures: what was allocated, and then by UseSum. */

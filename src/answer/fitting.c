@@ -289,7 +289,7 @@ fitting_find(Question *question, bool tells_stranded)
 	if (tells_stranded)
 		machines_tell(
 			question, machines, hides_free_gpus,
-			"does not show what is free, so it is not known whether its GPUs are stranded");
+			"does not show what is free, so it is not known whether its GPUs are stranded. Give that in a column \"available\", as in cpu=8,gpu=1.");
 	count_unknown_nodes(machines, fitting);
 	jobs_visit(jobs, ALL_TIME, judge_job, &fitter);
 	fitting->knows_stranded &= notes_tell(fitter.notes);

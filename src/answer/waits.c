@@ -183,16 +183,6 @@ emit_group(Reply *reply, const Waits *waits, Branches branches, JobGroup group)
 	return has_any;
 }
 
-static void
-require_column(const Jobs *jobs, Role role, const char *field)
-{
-	if (!jobs_have(jobs, role))
-		refuse(
-			"%s has no column \"%s\" (in sacct, %s), which waits need. Name the right one with %s.",
-			jobs_without(jobs, ROLE_BIT(role)), role_infos[role].name, field,
-			column_advice(jobs->question, role));
-}
-
 /* Only the controller knows of held jobs. */
 static void
 prepare_waits(Question *question)
@@ -231,8 +221,8 @@ study_for_waits(Question *question)
 	*study =
 		(Study){question, .shares = shares_open(question), .counting = counting_new((Strings){0})};
 	study->jobs = jobs_open(question);
-	require_column(study->jobs, ROLE_SUBMITTED, "Submit");
-	require_column(study->jobs, ROLE_STARTED, "Start");
+	jobs_require(study->jobs, ROLE_SUBMITTED, "Submit");
+	jobs_require(study->jobs, ROLE_STARTED, "Start");
 	selection_check(study->jobs);
 	study_span(study, period_wanted(question));
 	if (option_is(question, OPTION_BY, "size"))

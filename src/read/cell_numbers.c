@@ -206,8 +206,8 @@ decimal_mark(Cells *cells, const Numeral *numeral, Span text)
 				: errmsg(
 					  "%s has another decimal mark than the values above it, so some of those may have decimals or thousands",
 					  quoted(text)),
-			errhint(
-				"Say which with --decimal point or --decimal comma, or in SQL with the option \"decimal\"."));
+			errhint("Say which with %s.",
+					choice_advice(cells->caller, "decimal", "point", "comma")));
 	return (char) (own != 0 ? own : common);
 }
 

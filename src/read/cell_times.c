@@ -87,11 +87,9 @@ is_month_first(Cells *cells, const ShortDate *date, Span text)
 	if (!(cells->evidence & SHOWS_ALL))
 		cells->in_doubt = true;
 	else if (!date->dotted && !cells->forgiving)
-		ereport(
-			ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
-			errmsg("%s may have the day or the month first", quoted(text)),
-			errhint(
-				"Say which with --dates dmy or --dates mdy, or in SQL with the option \"dates\"."));
+		ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
+				errmsg("%s may have the day or the month first", quoted(text)),
+				errhint("Say which with %s.", choice_advice(cells->caller, "dates", "dmy", "mdy")));
 	return false;
 }
 
@@ -245,9 +243,30 @@ is_marked_number(Span text)
 		   span_take_digits(&text).length > 0 && text.length == 0;
 }
 
+static bool
+is_bare_number(Span text)
+{
+	double number;
+
+	return is_marked_number(text) || (span_to_float(text, &number) && isfinite(number));
+}
+
+/* Logs mark an unknown length with -1. Returns false if it is too long. */
+static bool
+duration_of_seconds(double seconds, int64 *duration)
+{
+	double microseconds = rint(seconds * USECS_PER_SEC);
+
+	if (microseconds > (double) LONGEST_DURATION)
+		return false;
+	if (microseconds >= 0)
+		*duration = (int64) microseconds;
+	return true;
+}
+
 /* Slurm's spellings come first, since PostgreSQL would read 2-00:00:00 as two years. */
 bool
-cell_try_duration(Cells *cells, Span text, int64 *duration)
+cell_try_duration(Cells *cells, Span text, double unit, int64 *duration)
 {
 	Interval interval;
 
@@ -256,6 +275,8 @@ cell_try_duration(Cells *cells, Span text, int64 *duration)
 		return true;
 	if (is_two_parts(text) || text.length > MAX_TIME_LENGTH)
 		return false;
+	if (unit != 1 && is_bare_number(text))
+		return duration_of_seconds(cell_number(cells, text) * unit, duration);
 	if (is_marked_number(text))
 		text = span_of(psprintf("%.6f", cell_number(cells, text)));
 	else if (memchr(text.data, ',', text.length))
@@ -266,22 +287,12 @@ cell_try_duration(Cells *cells, Span text, int64 *duration)
 	}
 	if (slurm_read_duration(text, 1, duration))
 		return true;
-	if (!interval_from_text(span_copy(text), &interval))
-		return false;
-
-	double microseconds = rint(interval_seconds(&interval) * USECS_PER_SEC);
-
-	if (microseconds > (double) LONGEST_DURATION)
-		return false;
-
-	/* Logs mark an unknown length with -1. */
-	if (microseconds >= 0)
-		*duration = (int64) microseconds;
-	return true;
+	return interval_from_text(span_copy(text), &interval) &&
+		   duration_of_seconds(interval_seconds(&interval), duration);
 }
 
 int64
-cell_duration(Cells *cells, Span text)
+cell_duration(Cells *cells, Span text, double unit)
 {
 	int64 duration;
 
@@ -289,7 +300,7 @@ cell_duration(Cells *cells, Span text)
 		ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
 				errmsg("%s may be hours or minutes", quoted(text)),
 				errhint("Write it as HH:MM:SS."));
-	if (!cell_try_duration(cells, text, &duration))
+	if (!cell_try_duration(cells, text, unit, &duration))
 		ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
 				errmsg("%s is not a duration", quoted(text)));
 	return duration;

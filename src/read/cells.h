@@ -8,6 +8,7 @@
 #ifndef FAIRSHARE_READ_CELLS_H
 #define FAIRSHARE_READ_CELLS_H
 
+#include "read/advice.h"
 #include "read/clock.h"
 
 /* What a file has shown, one bit each. */
@@ -29,6 +30,7 @@ typedef enum Evidence
 typedef struct Cells
 {
 	Clock clock;
+	Caller caller;
 	uint32 stated; /* the Evidence that options give, which goes before any other */
 	uint32 evidence;
 	bool semicolons; /* separate the fields, as where commas mark decimals */
@@ -48,7 +50,9 @@ extern bool cell_is_none(Span text);
 /* These raise an error for text that is none. A missing value is NaN, NO_TIME or NO_DURATION. */
 extern double cell_number(Cells *cells, Span text);
 extern TimestampTz cell_time(Cells *cells, Span text);
-extern int64 cell_duration(Cells *cells, Span text);
+
+/* A bare number counts `unit` seconds. */
+extern int64 cell_duration(Cells *cells, Span text, double unit);
 
 /* As cell_time, but a date without a time of day includes that day. */
 extern TimestampTz cell_end_time(Cells *cells, Span text);
@@ -58,7 +62,7 @@ extern const char *cell_decimal(Cells *cells, Span text);
 
 /* These return false instead, though a date or a number that is unclear is still an error. */
 extern bool cell_try_time(Cells *cells, Span text, TimestampTz *time);
-extern bool cell_try_duration(Cells *cells, Span text, int64 *duration);
+extern bool cell_try_duration(Cells *cells, Span text, double unit, int64 *duration);
 
 /* The error of cell_time. */
 extern void cell_refuse_time(Span text) __attribute__((noreturn));

@@ -147,6 +147,33 @@ format_of_file(Reader *reader)
 	return detect(reader, 0, SUBJECTS - 1, &subject);
 }
 
+static Roles
+required_roles(Subject subject)
+{
+	Roles roles = 0;
+
+	for (Role role = 0; role < ROLES; role++)
+		if (role_infos[role].subject == subject && role_infos[role].need == ROLE_REQUIRED)
+			roles |= ROLE_BIT(role);
+	return roles;
+}
+
+/* An answer in SQL reads no file. */
+static const char *
+header_advice(Caller caller, Subject subject)
+{
+	const char *roles = "the option \"roles\"", *header = "\"columns\"";
+
+	if (caller == CALLER_COMMAND)
+	{
+		roles = "--column";
+		header = subject == SUBJECT_SHARES ? "--shares-header" : "--header";
+	}
+	return psprintf(
+		"Name other headings with %s, and the columns of a file without a header with %s.", roles,
+		header);
+}
+
 static void __attribute__((noreturn))
 refuse_unknown(const Reader *reader, Subject subject, Span first_line)
 {
@@ -176,29 +203,19 @@ refuse_unknown(const Reader *reader, Subject subject, Span first_line)
 				"Name its encoding with --encoding, such as utf-16. Unpack a compressed file, and save a workbook as CSV."));
 	if (!format_holds(format_named("csv"), subject))
 		refuse_file("this is not the output of %s", examples[subject]);
-	if (subject == SUBJECT_PRICES)
-		ereport(
-			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-			errmsg("no line is a header such as %s", examples[subject]),
-			errhint(
-				"Name other headings with --column price_resource=NAME and --column price=NAME, or in SQL with the option \"column\"."));
-	if (subject == SUBJECT_GRANTS)
-		ereport(
-			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-			errmsg("no line is a header such as %s", examples[subject]),
-			errhint(
-				"Name other headings with --column grant_share=NAME and --column grant_amount=NAME, or in SQL with the option \"column\". A read_ function has \"roles\" for that."));
+	if (subject == SUBJECT_PRICES || subject == SUBJECT_GRANTS)
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("no line is a header such as %s", examples[subject]),
+				errhint("Name other headings with %s.",
+						roles_advice(reader->options.caller, required_roles(subject))));
 	if (reader->options.columns.count > 0)
 		refuse_file("the columns that were named are neither Slurm's nor such as %s",
 					examples[subject]);
-	ereport(
-		ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-		errmsg("no line is a header such as %s, or one of Slurm's", examples[subject]),
-		errdetail("The formats that hold %s are: %s. A header is among the first %d lines.",
-				  subject_names[subject], known.data, MAX_TITLE_LINES),
-		errhint(
-			"Name other headings with --column, and the columns of a file without a header with %s. In SQL the options are \"roles\" and \"columns\".",
-			subject == SUBJECT_SHARES ? "--shares-header" : "--header"));
+	ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+			errmsg("no line is a header such as %s, or one of Slurm's", examples[subject]),
+			errdetail("The formats that hold %s are: %s. A header is among the first %d lines.",
+					  subject_names[subject], known.data, MAX_TITLE_LINES),
+			errhint("%s", header_advice(reader->options.caller, subject)));
 }
 
 /* The one of that name that reads the subject from text. */

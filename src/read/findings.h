@@ -23,7 +23,12 @@ typedef enum NoteKind
 	NOTE_IMITATED_RECORD,
 	NOTE_FIELD_IN_DOUBT,
 	NOTE_ODD_NODES,
-	NOTE_EMPTY_RESOURCE,
+	NOTE_EMPTY_CPUS,
+	NOTE_EMPTY_MEMORY,
+	NOTE_EMPTY_TYPED_GPUS,
+	NOTE_EMPTY_GPUS,
+	NOTE_UNREAD_CPUS,
+	NOTE_UNREAD_MEMORY,
 	NOTE_UNREAD_GPUS,
 	NOTE_GPU_CHOICE,
 	NOTE_UNREAD_QUOTA,
@@ -86,6 +91,8 @@ typedef struct Findings
 	int64 first_row;   /* these three are lines of a CSV file */
 	int64 last_row;
 	int64 first_total;
+	int64
+		counts_gpus; /* 1 if a row of a CSV file has a count of them, so that an empty cell means none */
 	int64 node_bytes; /* that lists of nodes have become in the details */
 
 	/* Of one format each */

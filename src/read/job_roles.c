@@ -67,7 +67,7 @@ job_set_role(Reader *reader, JobRecord *job, Role role, Span text)
 				cell_refuse_time(text);
 			break;
 		case KIND_DURATION:
-			*(int64 *) field = cell_duration(&reader->cells, text);
+			*(int64 *) field = cell_duration(&reader->cells, text, reader->time_units[role]);
 			break;
 		case KIND_AMOUNT:
 			*(double *) field = role == ROLE_AMOUNT ? cell_number(&reader->cells, text)
@@ -96,7 +96,7 @@ record_column_named(Span name, Role role)
 
 /* A scheduler's ids stay its own, since they tell its jobs apart. Slurm's are loaded as they are. */
 Redirects
-job_redirects(const Reader *reader)
+job_redirects(Reader *reader)
 {
 	const RoleChoices *choices = &reader->options.roles;
 	const Table *table = &reader->table;
@@ -122,7 +122,11 @@ job_redirects(const Reader *reader)
 		Redirect redirect = {role, record_column_named(choices->headings[role], role)};
 
 		if (redirect.source == JOB_COLUMNS)
-			redirect.column = role_require(role, table->names.items, table->names.count, choices);
+		{
+			redirect.column = role_check(role, table->names.items, table->names.count, choices,
+										 reader->options.caller);
+			reader_take_time_unit(reader, role, table->names.items[redirect.column]);
+		}
 		*vector_push(redirects) = redirect;
 	}
 	return redirects;

@@ -23,7 +23,7 @@ typedef struct Redirect
 typedef VECTOR(Redirect) Redirects;
 
 /* Once the reader's table has its headings. */
-extern Redirects job_redirects(const Reader *reader);
+extern Redirects job_redirects(Reader *reader);
 extern void job_redirect(Reader *reader, const Redirects *redirects, JobRecord *job);
 extern Roles redirected_roles(const Redirects *redirects);
 

@@ -34,9 +34,18 @@ jobs_noted(const Note *note)
 	return noted("job", note);
 }
 
-const char *
-note_message(const Findings *found, NoteKind kind)
+static const char *
+empty_cells_message(const Note *note)
 {
+	return psprintf("an empty cell of %s counts as none (" INT64_FORMAT " in all)", note->name,
+					note->count);
+}
+
+const char *
+note_message(const Reader *reader, NoteKind kind)
+{
+	const Findings *found = &reader->found;
+	Caller caller = reader->options.caller;
 	const Note *note = &found->notes[kind];
 
 	if (note->count <= 0)
@@ -99,10 +108,20 @@ note_message(const Findings *found, NoteKind kind)
 			return psprintf(
 				"a list of nodes of %s is not understood, and is left out of its details",
 				jobs_noted(note));
-		case NOTE_EMPTY_RESOURCE:
-			return psprintf("an empty cell of cpus, GPUs or memory counts as none (" INT64_FORMAT
-							" in all)",
-							note->count);
+		case NOTE_EMPTY_CPUS:
+		case NOTE_EMPTY_MEMORY:
+		case NOTE_EMPTY_TYPED_GPUS:
+			return empty_cells_message(note);
+		case NOTE_EMPTY_GPUS:
+			return found->counts_gpus ? NULL : empty_cells_message(note);
+		case NOTE_UNREAD_CPUS:
+			return psprintf(
+				"the column amount is counted, and %s is not. Say which to count with %s.",
+				note->name, roles_advice(caller, ROLE_BIT(ROLE_AMOUNT)));
+		case NOTE_UNREAD_MEMORY:
+			return psprintf(
+				"the column %s is not read, so the jobs' memory is not checked. If it has that of each whole job, name it with %s.",
+				note->name, roles_advice(caller, ROLE_BIT(ROLE_JOB_MEMORY)));
 		case NOTE_UNREAD_GPUS:
 			return psprintf(
 				"the column %s is not read, so this job has no GPUs (" INT64_FORMAT
@@ -131,8 +150,8 @@ note_message(const Findings *found, NoteKind kind)
 				noted("the column", note));
 		case NOTE_UNREAD_DATES:
 			return psprintf(
-				"%s is not read. If it has the grants' dates, name it with --column grant_from=NAME or grant_to=NAME. In SQL the options are \"column\" and \"roles\".",
-				noted("the column", note));
+				"%s is not read. If it has the grants' dates, name it with %s, or likewise grant_to.",
+				noted("the column", note), roles_advice(caller, ROLE_BIT(ROLE_GRANT_FROM)));
 		case NOTE_UNCOUNTED_TASKS:
 			return psprintf(
 				"%s does not show how many tasks it had, so its memory is that of one. Add TRESUsageInTot or NTasks to sacct's fields.",

@@ -27,7 +27,7 @@ column_names(const JsonNode *node)
 
 /* A column may go without a name, but not all of them. An empty list is like none. */
 static Strings
-read_columns(const JsonNode *node)
+read_columns(const JsonNode *node, Caller caller)
 {
 	Strings columns = column_names(node);
 	bool has_name = false;
@@ -39,16 +39,16 @@ read_columns(const JsonNode *node)
 		has_name |= span_trim(span_of(columns.items[i])).length > 0;
 	}
 	if (columns.count > 0 && !has_name)
-		ereport(
-			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("the list of columns has no name in it"),
-			errhint(
-				"--header, --shares-header and the option \"columns\" take a list such as share,status,amount."));
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("the list of columns has no name in it"),
+				errhint("Give %s a list such as share,status,amount.",
+						caller == CALLER_COMMAND ? "--header or --shares-header"
+												 : "the option \"columns\""));
 	return columns;
 }
 
 ReadOptions
-read_options(const JsonNode *object, pg_tz *default_zone)
+read_options(const JsonNode *object, pg_tz *default_zone, Caller caller)
 {
 	enum
 	{
@@ -78,7 +78,7 @@ read_options(const JsonNode *object, pg_tz *default_zone)
 	static const char *const orders[] = {"dmy", "mdy", NULL};
 	static const Evidence shown_orders[] = {SHOWS_DAY_FIRST, SHOWS_MONTH_FIRST};
 	const JsonNode *members[KEYS];
-	ReadOptions options = {.zone = default_zone};
+	ReadOptions options = {.caller = caller, .zone = default_zone};
 
 	if (!json_given(object))
 		return options;
@@ -88,7 +88,7 @@ read_options(const JsonNode *object, pg_tz *default_zone)
 	if (json_given(members[TIMEZONE]))
 		options.zone = zone_named(json_string(members[TIMEZONE]));
 	if (json_given(members[COLUMNS]))
-		options.columns = read_columns(members[COLUMNS]);
+		options.columns = read_columns(members[COLUMNS], caller);
 	if (json_given(members[DECIMAL]))
 		options.stated |= shown_marks[choose("decimal mark", json_string(members[DECIMAL]), marks)];
 	if (json_given(members[DATES]))

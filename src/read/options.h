@@ -32,6 +32,8 @@ typedef struct KnownCells
 typedef struct ReadOptions
 {
 	Purpose purpose;
+	Caller caller; /* whose spelling of options the messages have */
+	Roles needed;  /* an error about one missing column of jobs names those of these too */
 
 	/* Of the file */
 	const Format *format; /* NULL to find out */
@@ -55,6 +57,8 @@ typedef struct ReadOptions
 	bool needs_use;	  /* a cell of that which cannot be read is an error */
 	bool only_steps;  /* the jobs themselves have come in another file */
 	bool runtimes;	  /* a CSV row's own runtime goes before its start and end */
+	bool places_jobs; /* on nodes, so that their memory matters */
+	bool knows_unit;  /* the user has said what the amounts are */
 	bool pyss;		  /* clean an SWF log as that simulator does */
 
 	/* A caller that sees all pieces can save time by these two. */
@@ -67,6 +71,6 @@ typedef struct ReadOptions
 } ReadOptions;
 
 /* From the options of read_jobs and its kin, which may be NULL. */
-extern ReadOptions read_options(const JsonNode *object, pg_tz *default_zone);
+extern ReadOptions read_options(const JsonNode *object, pg_tz *default_zone, Caller caller);
 
 #endif

@@ -11,9 +11,21 @@ reader_new(const ReadOptions *options)
 	reader->options = *options;
 	reader->cells.clock.zone = options->zone;
 	reader->cells.stated = options->stated;
+	reader->cells.caller = options->caller;
+	for (Role role = 0; role < ROLES; role++)
+		reader->time_units[role] = 1;
 	reader->machine_cpus = NO_COUNT;
 	table_init(&reader->table, &reader->lines);
 	return reader;
+}
+
+void
+reader_take_time_unit(Reader *reader, Role role, Span heading)
+{
+	double unit = TIME_LENGTH_ROLES & ROLE_BIT(role) ? heading_take_time_unit(&heading) : 0;
+
+	if (unit > 0)
+		reader->time_units[role] = unit;
 }
 
 /* A piece may stop inside a character. */

@@ -31,9 +31,13 @@ struct Reader
 	bool scouting;		/* after a value in doubt, records are read only for their evidence */
 	bool line_in_doubt; /* the record in hand has all its fields, but the last may be cut short */
 	int64 machine_cpus; /* if the file says */
+	double time_units[ROLES]; /* the seconds that a bare number counts, in a length of time */
 };
 
 extern Reader *reader_new(const ReadOptions *options);
+
+/* The role's column has this heading, which may say what its bare numbers count. */
+extern void reader_take_time_unit(Reader *reader, Role role, Span heading);
 
 /* Whether columns are wanted that no report needs, such as the other fields. */
 static inline bool
@@ -59,7 +63,7 @@ reader_line_may_be_cut(const Reader *reader)
 extern void reader_note(Reader *reader, NoteKind kind, Span name);
 
 /* The warning for that kind, without file and line; NULL if none is due. */
-extern const char *note_message(const Findings *found, NoteKind kind);
+extern const char *note_message(const Reader *reader, NoteKind kind);
 
 /* The message after the file's name, and the line and the column if there are any. */
 extern char *reader_message(const Reader *reader, int64 line, Span column, const char *message);

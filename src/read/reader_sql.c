@@ -12,7 +12,8 @@ argument_content(FunctionCallInfo fcinfo, int number)
 ReadOptions
 argument_read_options(FunctionCallInfo fcinfo, int number)
 {
-	return read_options(argument_utf8_json(fcinfo, number, "options"), session_timezone);
+	return read_options(argument_utf8_json(fcinfo, number, "options"), session_timezone,
+						CALLER_READER);
 }
 
 static const char *
@@ -99,7 +100,7 @@ warn_of_notes(const Reader *reader)
 {
 	for (NoteKind kind = 0; kind < NOTE_KINDS; kind++)
 	{
-		const char *message = note_message(&reader->found, kind);
+		const char *message = note_message(reader, kind);
 
 		if (message)
 			warn(reader, reader->found.notes[kind].line, message);

@@ -3,7 +3,6 @@
 #include "read/currency.h"
 #include "read/hours.h"
 #include "read/refuse.h"
-#include "resource/resources.h"
 
 const char *const subject_names[] = {"jobs",	 "shares", "nodes",	 "partitions", "qos",
 									 "settings", "grants", "prices", NULL};
@@ -23,7 +22,7 @@ const RoleInfo role_infos[ROLES] = {
 
 	[ROLE_SHARE] = {"share", SUBJECT_JOBS, ROLE_OPTIONAL, {"share"}},
 	[ROLE_STATUS] = {"status", SUBJECT_JOBS, ROLE_OPTIONAL, {"status", "state"}},
-	[ROLE_AMOUNT] = {"amount", SUBJECT_JOBS, ROLE_REQUIRED, {"amount", "cpus", "cores"}},
+	[ROLE_AMOUNT] = {"amount", SUBJECT_JOBS, ROLE_OPTIONAL, {"amount", "cpus", "cores"}},
 	[ROLE_STARTED] = {"started", SUBJECT_JOBS, ROLE_OPTIONAL, {"started", "start", "start_time"}},
 	[ROLE_ENDED] = {"ended", SUBJECT_JOBS, ROLE_OPTIONAL, {"ended", "end", "end_time"}},
 	[ROLE_ACCOUNT] = {"account", SUBJECT_JOBS, ROLE_OPTIONAL, {"account"}},
@@ -148,105 +147,39 @@ const RoleInfo role_infos[ROLES] = {
 	[ROLE_PRICE_CURRENCY] = {"price_currency", SUBJECT_PRICES, ROLE_INCIDENTAL, {"currency"}},
 };
 
-RoleChoices
-role_choices(const JsonNode *object)
+/*
+ * Further headings, for a role that has none of its own there. Such a column serves only if it is the one of its
+ * kind: of req_cpus and alloc_cpus, neither is right for every job.
+ */
+static const char *const spellings[ROLES][20] = {
+	[ROLE_STATUS] = {"job_state", "job_status", "jobstate", "jobstatus"},
+	[ROLE_AMOUNT] = {"ncpus", "n_cpus", "num_cpus", "cpu_count", "ncores", "n_cores", "num_cores",
+					 "cpu_cores", "vcpus", "req_cpus", "reqcpus", "cpus_req", "requested_cpus",
+					 "cpus_requested", "alloc_cpus", "alloccpus", "cpus_alloc", "allocated_cpus"},
+	[ROLE_ESTIMATE] = {"timelimit", "req_walltime", "walltime_req", "requested_walltime",
+					   "walltime_requested", "walltime_limit", "walltime", "wall_time"},
+	[ROLE_JOB_GPUS] = {"n_gpus", "req_gpus", "reqgpus", "gpus_req", "requested_gpus",
+					   "gpus_requested", "alloc_gpus", "gpus_alloc", "allocated_gpus"},
+	[ROLE_JOB_MEMORY] = {"ram", "req_mem", "reqmem", "mem_req", "req_memory", "memory_req",
+						 "requested_mem", "mem_requested", "requested_memory", "memory_requested",
+						 "alloc_mem", "mem_alloc", "allocated_memory"},
+	[ROLE_CPUS] = {"n_cpus", "ncores", "n_cores", "num_cores"},
+	[ROLE_GPUS] = {"n_gpus"},
+};
+
+bool
+role_has_spelling(Role role, Span heading)
 {
-	RoleChoices choices = {0};
-	const char *names[ROLES + 1] = {0};
-
-	if (!json_given(object))
-		return choices;
-	for (Role role = 0; role < ROLES; role++)
-		names[role] = role_infos[role].name;
-	json_foreach(member, json_expect(object, JSON_OBJECT))
-		choices.headings[choose("role", member->key, names)] = span_of(json_string(member));
-
-	/* The id that orders a replay also names the job. */
-	if (choices.headings[ROLE_JOB_ID].data == NULL)
-		choices.headings[ROLE_JOB_ID] = choices.headings[ROLE_ID];
-	return choices;
-}
-
-static bool
-is_gap(char letter)
-{
-	return letter == ' ' || letter == '-';
-}
-
-static char
-take_heading_letter(Span *text)
-{
-	char letter = text->data[0];
-
-	do
-		*text = (Span){text->data + 1, text->length - 1};
-	while (is_gap(letter) && text->length > 0 && is_gap(text->data[0]));
-	return (char) (is_gap(letter) ? '_' : pg_ascii_tolower(letter));
+	for (const char *const *name = spellings[role]; *name; name++)
+		if (headings_match(heading, span_of(*name)))
+			return true;
+	return false;
 }
 
 bool
-headings_match(Span heading, Span name)
+heading_counts_cpus(Span heading)
 {
-	while (heading.length > 0 && name.length > 0)
-		if (take_heading_letter(&heading) != take_heading_letter(&name))
-			return false;
-	return heading.length == 0 && name.length == 0;
-}
-
-/* Its length without those of these letters that it ends in. */
-static int
-length_before(Span text, const char *letters)
-{
-	while (text.length > 0 && strchr(letters, text.data[text.length - 1]))
-		text.length--;
-	return text.length;
-}
-
-Span
-heading_take_unit(Span *heading)
-{
-	static const char gaps[] = " _-/([";
-	int end = length_before(*heading, " )]"), start = end;
-
-	while (start > 0 && !strchr(gaps, heading->data[start - 1]))
-		start--;
-
-	Span unit = {heading->data + start, end - start};
-
-	if (span_is(unit, "bytes"))
-		unit = span_of("B");
-	if (start == 0 || (resource_multiple(unit) == 0 && !span_is(unit, "milli")))
-		return (Span){0};
-	heading->length = length_before((Span){heading->data, start}, gaps);
-
-	/* As in "Memory in GB". */
-	if (heading->length > 3 && strchr(gaps, heading->data[heading->length - 3]) &&
-		span_is((Span){heading->data + heading->length - 2, 2}, "in"))
-		heading->length = length_before((Span){heading->data, heading->length - 2}, gaps);
-	return unit;
-}
-
-/* As in gpu_util_pct, "GPU util (%)" and gpu_util_fraction. */
-static Span
-heading_take_scale(Span *heading)
-{
-	static const char *const endings[][2] = {{"%", "percent"},		   {"pct", "percent"},
-											 {"percent", "percent"},   {"percentage", "percent"},
-											 {"fraction", "fraction"}, {"frac", "fraction"},
-											 {"ratio", "fraction"}};
-	int end = length_before(*heading, " )]");
-
-	for (size_t i = 0; i < lengthof(endings); i++)
-	{
-		int start = end - (int) strlen(endings[i][0]);
-
-		if (start > 0 && span_is((Span){heading->data + start, end - start}, endings[i][0]))
-		{
-			heading->length = length_before((Span){heading->data, start}, " _-([");
-			return span_of(endings[i][1]);
-		}
-	}
-	return (Span){0};
+	return role_has_spelling(ROLE_AMOUNT, heading) || heading_suggests_cpus(heading);
 }
 
 Span
@@ -274,6 +207,11 @@ heading_names(Role role, Span heading, Span name)
 {
 	if (headings_match(heading, name))
 		return true;
+
+	/* Like cpu_hours, total_cpu_hours is often what was allocated. */
+	if (TIME_LENGTH_ROLES & ROLE_BIT(role))
+		return !span_is(name, "total_cpu") && heading_take_time_unit(&heading) > 0 &&
+			   headings_match(heading, name);
 	if (role == ROLE_USED_GPU)
 		return heading_take_scale(&heading).data && headings_match(heading, name);
 	if (role == ROLE_PRICE)
@@ -292,6 +230,11 @@ may_have_heading(Role role, Span heading, const RoleChoices *choices)
 	for (const char *const *name = role_infos[role].headings; *name; name++)
 		if (heading_names(role, heading, span_of(*name)))
 			return true;
+	if (!choices->is_strict && role_has_spelling(role, heading))
+		return true;
+	if (!choices->is_strict && role == ROLE_AMOUNT && choices->headings[ROLE_CPUS].data &&
+		headings_match(heading, choices->headings[ROLE_CPUS]))
+		return true;
 	return choices->headings[role].data && headings_match(heading, choices->headings[role]);
 }
 
@@ -330,11 +273,11 @@ find_heading(Role role, Span name, const Span *headings, int count)
 	return search;
 }
 
-/* Nodes and jobs both have GPUs and memory. Returns ROLES for any other role. */
-static Role
+Role
 twin_role(Role role)
 {
-	static const Role twins[][2] = {{ROLE_GPUS, ROLE_JOB_GPUS},
+	static const Role twins[][2] = {{ROLE_CPUS, ROLE_AMOUNT},
+									{ROLE_GPUS, ROLE_JOB_GPUS},
 									{ROLE_MEMORY, ROLE_JOB_MEMORY},
 									{ROLE_GPU_TYPE, ROLE_JOB_GPU_TYPE}};
 
@@ -346,20 +289,79 @@ twin_role(Role role)
 	return ROLES;
 }
 
+/* Whether a column has one of the roles by a heading of the role's own. */
+static bool
+has_any(Roles roles, const Span *headings, int count)
+{
+	for (Role role = 0; role < ROLES; role++)
+		for (const char *const *name = role_infos[role].headings; *name; name++)
+			if ((roles & ROLE_BIT(role)) &&
+				find_heading(role, span_of(*name), headings, count).position >= 0)
+				return true;
+	return false;
+}
+
+/* A walltime may be how long the job ran, unless another column has that. */
+static bool
+may_be_runtime(const char *spelling, const Span *headings, int count)
+{
+	return (strcmp(spelling, "walltime") == 0 || strcmp(spelling, "wall_time") == 0) &&
+		   !has_any(ROLE_BIT(ROLE_RUNTIME) | ROLE_BIT(ROLE_ELAPSED), headings, count);
+}
+
+static bool
+is_chosen(Span heading, const RoleChoices *choices, Subject subject)
+{
+	for (Role role = 0; role < ROLES; role++)
+		if (role_infos[role].subject == subject && choices->headings[role].data &&
+			headings_match(heading, choices->headings[role]))
+			return true;
+	return false;
+}
+
+/* The position of the only column that has one of the role's spellings and no other role, or -1. */
+static int
+find_spelling(Role role, const Span *headings, int count, const RoleChoices *choices)
+{
+	int position = -1;
+
+	/* A list of resources has the cpus too. */
+	if (choices->is_strict || (role == ROLE_AMOUNT && has_any(LIST_ROLES, headings, count)))
+		return -1;
+	for (const char *const *name = spellings[role]; *name; name++)
+	{
+		HeadingSearch search = find_heading(role, span_of(*name), headings, count);
+
+		if (search.position < 0 || may_be_runtime(*name, headings, count) ||
+			is_chosen(headings[search.position], choices, role_infos[role].subject))
+			continue;
+		if (position >= 0 || search.twice)
+			return -1;
+		position = search.position;
+	}
+	return position;
+}
+
+/* A heading that was chosen for the nodes' cpus, GPUs or memory serves whichever of nodes and jobs have it. */
+static Span
+shared_choice(Role role, const RoleChoices *choices)
+{
+	if (twin_role(role) == ROLES || choices->is_strict)
+		return (Span){0};
+	if (role_infos[role].subject == SUBJECT_NODES)
+		return choices->unmet ? choices->headings[role] : (Span){0};
+	return choices->headings[role].data ? (Span){0} : choices->headings[twin_role(role)];
+}
+
 static HeadingSearch
 search_role(Role role, const Span *headings, int count, const RoleChoices *choices)
 {
-	if (choices->headings[role].data)
+	Span shared = shared_choice(role, choices);
+
+	if (shared.data && find_heading(role, shared, headings, count).position >= 0)
+		return find_heading(role, shared, headings, count);
+	if (shared.data == NULL && choices->headings[role].data)
 		return find_heading(role, choices->headings[role], headings, count);
-
-	/* A heading that was chosen for the nodes' GPUs or memory serves jobs that have it too. */
-	if (role_infos[role].subject == SUBJECT_JOBS && twin_role(role) != ROLES)
-	{
-		Span name = choices->headings[twin_role(role)];
-
-		if (name.data && find_heading(role, name, headings, count).position >= 0)
-			return find_heading(role, name, headings, count);
-	}
 	for (const char *const *name = role_infos[role].headings; *name; name++)
 	{
 		HeadingSearch search = find_heading(role, span_of(*name), headings, count);
@@ -367,7 +369,7 @@ search_role(Role role, const Span *headings, int count, const RoleChoices *choic
 		if (search.position >= 0)
 			return search;
 	}
-	return (HeadingSearch){span_of(role_infos[role].headings[0]), -1};
+	return (HeadingSearch){.position = find_spelling(role, headings, count, choices)};
 }
 
 int
@@ -376,18 +378,10 @@ role_find(Role role, const Span *headings, int count, const RoleChoices *choices
 	return search_role(role, headings, count, choices).position;
 }
 
-static bool
-has_resources(const Span *headings, int count, const RoleChoices *choices)
-{
-	for (Role role = 0; role < ROLES; role++)
-		if ((RESOURCE_ROLES & ROLE_BIT(role)) && role_find(role, headings, count, choices) >= 0)
-			return true;
-	return false;
-}
-
 /* Beside "GPU hours", another amount may be a second grant, or the same in money, or what was used. */
 static void
-check_one_amount(int position, const Span *headings, int count, const RoleChoices *choices)
+check_one_amount(int position, const Span *headings, int count, const RoleChoices *choices,
+				 Caller caller)
 {
 	for (int i = 0; i < count; i++)
 		if (i != position && may_have_heading(ROLE_GRANT_AMOUNT, headings[i], choices) &&
@@ -398,35 +392,48 @@ check_one_amount(int position, const Span *headings, int count, const RoleChoice
 				errmsg("both %s and %s may be the amount", quoted(headings[position]),
 					   quoted(headings[i])),
 				errhint(
-					"Choose one with --column grant_amount=NAME, or in SQL with the option \"column\". Or give each resource a row of its own under share,amount,resource."));
+					"Choose one with %s, or give each resource a row of its own under share,amount,resource.",
+					roles_advice(caller, ROLE_BIT(ROLE_GRANT_AMOUNT))));
+}
+
+/* Nodes and jobs are read in either order, so the second to lack the column refuses. */
+static void
+check_shared_choice(Role role, const Span *headings, int count, const RoleChoices *choices)
+{
+	Span shared = shared_choice(role, choices);
+
+	if (shared.data == NULL || choices->unmet == NULL ||
+		find_heading(role, shared, headings, count).position >= 0)
+		return;
+	*choices->unmet |= ROLE_BIT(role);
+	if (*choices->unmet & ROLE_BIT(twin_role(role)))
+		refuse_file("there is no column %s, in either the jobs or the nodes", quoted(shared));
 }
 
 int
-role_require(Role role, const Span *headings, int count, const RoleChoices *choices)
+role_check(Role role, const Span *headings, int count, const RoleChoices *choices, Caller caller)
 {
 	HeadingSearch search = search_role(role, headings, count, choices);
-	RoleNeed need = role_infos[role].need;
 	bool chosen = choices->headings[role].data && role != ROLE_JOB_ID;
 
-	if (role == ROLE_AMOUNT && has_resources(headings, count, choices))
-		need = ROLE_OPTIONAL;
+	check_shared_choice(role, headings, count, choices);
 	if (role == ROLE_GRANT_AMOUNT && !chosen && search.position >= 0)
-		check_one_amount(search.position, headings, count, choices);
-	if (search.twice && need != ROLE_INCIDENTAL)
+		check_one_amount(search.position, headings, count, choices, caller);
+	if (search.twice && role_infos[role].need != ROLE_INCIDENTAL)
 		refuse_file("there are two columns %s", quoted(search.name));
-	if (search.position < 0 && role_infos[role].subject == SUBJECT_NODES &&
-		twin_role(role) != ROLES && chosen)
-		ereport(
-			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-			errmsg("there is no column %s", quoted(search.name)),
-			errhint("The role %s is the nodes'. For a column that only the jobs have, it is %s.",
-					role_infos[role].name, role_infos[twin_role(role)].name));
-	if (search.position < 0 && (need == ROLE_REQUIRED || chosen))
-		ereport(
-			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-			errmsg("there is no column %s", quoted(search.name)),
-			errhint(
-				"Name the right one with --column %s=NAME, or in SQL with the options {\"column\": {\"%s\": \"NAME\"}}. A read_ function has \"roles\" for that.",
-				role_infos[role].name, role_infos[role].name));
+	if (search.position < 0 && chosen && shared_choice(role, choices).data == NULL)
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("there is no column %s", quoted(choices->headings[role])),
+				errhint("%s", missing_columns_advice(caller, ROLE_BIT(role))));
 	return search.position;
+}
+
+Roles
+roles_lacking(Roles needed, Roles present)
+{
+	if (present & (ROLE_BIT(ROLE_ACCOUNT) | ROLE_BIT(ROLE_OWNER)))
+		present |= ROLE_BIT(ROLE_SHARE);
+	if (present & (ROLE_BIT(ROLE_RUNTIME) | ROLE_BIT(ROLE_ELAPSED)))
+		present |= ROLE_BIT(ROLE_ENDED);
+	return needed & ~present;
 }

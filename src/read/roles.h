@@ -3,7 +3,8 @@
 #define FAIRSHARE_READ_ROLES_H
 
 #include "common/json.h"
-#include "common/text.h"
+#include "read/advice.h"
+#include "read/headings.h"
 
 /* What a file holds. */
 typedef enum Subject
@@ -100,6 +101,15 @@ StaticAssertDecl(ROLES <= 64, "each role has a bit");
 	(ROLE_BIT(ROLE_ID) | ROLE_BIT(ROLE_SUBMITTED) | ROLE_BIT(ROLE_RUNTIME) |                       \
 	 ROLE_BIT(ROLE_ESTIMATE))
 
+#define RUN_ROLES (ROLE_BIT(ROLE_STARTED) | ROLE_BIT(ROLE_ENDED))
+
+/* Their headings may end in a unit of time. */
+#define TIME_LENGTH_ROLES                                                                          \
+	(ROLE_BIT(ROLE_RUNTIME) | ROLE_BIT(ROLE_ELAPSED) | ROLE_BIT(ROLE_ESTIMATE) |                   \
+	 ROLE_BIT(ROLE_USED_CPU))
+
+#define LIST_ROLES (ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION))
+
 /* Any of these can stand in for the amount. */
 #define RESOURCE_ROLES                                                                             \
 	(ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION) | ROLE_BIT(ROLE_JOB_GPUS) |                \
@@ -131,19 +141,26 @@ extern const RoleInfo role_infos[ROLES];
 typedef struct RoleChoices
 {
 	Span headings[ROLES];
+	bool is_strict; /* no further spellings, some of which are Slurm's own */
+
+	/* If both jobs and nodes may be read: the twin roles whose chosen column was not there. Otherwise NULL. */
+	Roles *unmet;
 } RoleChoices;
 
-/* From an object such as {"share": "project"}, which may be NULL. */
+/* From an object such as {"share": "project"}, which may be NULL. A heading may stand for its role (role_choices.c). */
 extern RoleChoices role_choices(const JsonNode *object);
 
-/* Equality in any ASCII letter case, where spaces and hyphens are underscores. */
-extern bool headings_match(Span heading, Span name);
+/* Nodes and jobs both have cpus, GPUs and memory. Returns ROLES for any other role. */
+extern Role twin_role(Role role);
 
-/* The unit that a heading ends in, as in "Memory (GB)", mem_gb or cpu_milli, which is taken off it; or nothing. */
-extern Span heading_take_unit(Span *heading);
+/* Whether it is one of the further headings, which serve if the role has none of its own. */
+extern bool role_has_spelling(Role role, Span heading);
+
+/* Whether the amounts under it are cores. */
+extern bool heading_counts_cpus(Span heading);
 
 /*
- * The same, but only a unit that a job's column in this role can have, as the text form spells it.
+ * The unit that the heading ends in, if a job's column in this role can have it, as the text form spells it.
  * For a grant's amount it is the resource whose hours those are, for a price its currency, and for
  * the use of GPUs "percent" or "fraction".
  */
@@ -155,7 +172,19 @@ extern Role role_of_heading(Subject subject, Span heading, const RoleChoices *ch
 /* The position of the role's column among the headings, or -1. */
 extern int role_find(Role role, const Span *headings, int count, const RoleChoices *choices);
 
-/* The same, but an error if it is there twice, or is missing although required or chosen. */
-extern int role_require(Role role, const Span *headings, int count, const RoleChoices *choices);
+/* The same, but an error if it is there twice, or is missing although chosen. */
+extern int role_check(Role role, const Span *headings, int count, const RoleChoices *choices,
+					  Caller caller);
+
+/* The needed roles that are not present. An account or an owner gives a share, and a runtime an end. */
+extern Roles roles_lacking(Roles needed, Roles present);
+
+/* How that caller names the roles' columns, such as --column amount=NAME. It follows "with" (advice.c). */
+extern const char *roles_advice(Caller caller, Roles roles);
+
+/* For roles that have no column: `columns "started" and "ended"`, a sentence of advice, and the error of both. */
+extern const char *columns_in_words(Roles roles);
+extern const char *missing_columns_advice(Caller caller, Roles roles);
+extern void refuse_missing_columns(Caller caller, Roles roles) __attribute__((noreturn));
 
 #endif

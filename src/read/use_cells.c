@@ -12,10 +12,10 @@
 #define LARGEST_GPU_FRACTION 1.1
 
 double
-use_scale(Role role, Span heading)
+use_scale(const Reader *reader, Role role, Span heading)
 {
 	if (role == ROLE_USED_CPU)
-		return 1;
+		return reader->time_units[role];
 
 	Span unit = role_unit(role, heading);
 
@@ -53,7 +53,7 @@ static double
 multiple_of(const Reader *reader, Role role, Span unit)
 {
 	if (unit.length == 0)
-		return use_scale(role, reader->column);
+		return use_scale(reader, role, reader->column);
 	if (role == ROLE_USED_MEMORY)
 		return (double) resource_multiple(unit);
 	return role == ROLE_USED_GPU && span_is(unit, "%") ? 1 : 0;
@@ -161,7 +161,8 @@ use_of_cell(Reader *reader, Role role, Span text)
 			return settle_bare_gpu_figure(reader, number);
 		return number;
 	}
-	if (role == ROLE_USED_CPU && cell_try_duration(&reader->cells, text, &duration))
+	if (role == ROLE_USED_CPU &&
+		cell_try_duration(&reader->cells, text, reader->time_units[role], &duration))
 		return duration != NO_DURATION ? (double) duration / USECS_PER_SEC : NAN;
 	if (reader->options.needs_use)
 		ereport(ERROR, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),

@@ -110,7 +110,7 @@ for (
     [ q{depth => 0},                                                           qr/not a whole number from 1/ ],
     [ q{},                                                                     qr/no table or view "jobs"/ ],
     [ q{jobs => 'runs', options => '{"column": {"amount": "cpus"}}'},          qr/no column "cpus"/ ],
-    [ q{jobs => 'runs', shares => 'runs'},                                     qr/no column "parent"/ ],
+    [ q{jobs => 'runs', shares => 'runs'},                                     qr/no columns "parent" and "weight"/ ],
     )
 {
     my ($arguments, $pattern) = @{$_};

@@ -25,12 +25,12 @@ is_deeply([ picked('percent,executing,queued,pledged', grep { $_->{name} eq 'sci
     ['60,672,736,1200'], "files need no database, even in cron's empty environment");
 
 my $odd_table = q{it's; $(date)};
-sql(qq{CREATE TABLE "$odd_table" ("Sha""re" text, state text, "n cpus" int)}, qq{\\copy "$odd_table" FROM '$jobs[1]' CSV HEADER},
+sql(qq{CREATE TABLE "$odd_table" ("Sha""re" text, state text, "how many" int)}, qq{\\copy "$odd_table" FROM '$jobs[1]' CSV HEADER},
     'CREATE TABLE shares (name text, parent text, weight int)',               qq{\\copy shares FROM '$shares[1]' CSV HEADER});
 my $clean = output('report', @shares, @jobs, qw(--format csv));
 {
     local $ENV{PGOPTIONS} = '-c default_transaction_read_only=on';
-    is(output(qw(report --format csv --jobs-table), $odd_table, '--column', 'share=Sha"re', '--column', 'amount=n cpus'),
+    is(output(qw(report --format csv --jobs-table), $odd_table, '--column', 'share=Sha"re', '--column', 'amount=how many'),
         $clean, 'tables with awkward names give the same report, and are only read');
 }
 

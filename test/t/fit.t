@@ -55,7 +55,7 @@ is_deeply(
 
 my $unknown = 'It is not known whether GPUs are stranded.';
 is_deeply([ grep { length && !/^Note: / } @{ printed('fit', @jobs, @machines, '--stranded') } ],
-    [ $unknown, 'warning: machines: node n1 (and 1 more) does not show what is free, so it is not known whether its GPUs are stranded' ],
+    [ $unknown, 'warning: machines: node n1 (and 1 more) does not show what is free, so it is not known whether its GPUs are stranded. Give that in a column "available", as in cpu=8,gpu=1.' ],
     'nodes that do not show what is free strand an unknown number');
 unlike(output('fit', @jobs, @machines, qw(--format prometheus)), qr/^fairshare_fit_[a-z]*_gpus/m, '... which has no gauge');
 

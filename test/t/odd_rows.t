@@ -50,7 +50,7 @@ is_deeply(
     at_present(faulty('version-column.csv')),
     [
         'error: version-column.csv, line 2, column start: "01/02/2026 10:00" may have the day or the month first',
-        'hint: Say which with --dates dmy or --dates mdy, or in SQL with the option "dates".', 'exit 2',
+        'hint: Say which with --dates dmy or --dates mdy.', 'exit 2',
     ],
     'only columns of times show the order of dates'
 );
@@ -73,7 +73,7 @@ is_deeply(uses(@ab, qw(--column share=wckey), @qos), [qw(a=2 b=8)], '... and any
 my $no_runs = 'warning: the jobs do not seem to cover the period 2026-11: no job has run';
 subtest 'what is left out is told' => sub {
     is_deeply(at_present(faulty('amount-missing.csv')),
-        [ 'marine=8', 'warning: amount-missing.csv, line 3 and later: 2 jobs left out for lack of an amount (in sacct, add ReqTRES and AllocTRES)' ],
+        [ 'marine=8', 'warning: amount-missing.csv, line 3 and later: 2 jobs left out for lack of an amount' ],
         'jobs without an amount');
     is_deeply(in_november(faulty('steps-only.psv')),
         [ 'warning: steps-only.psv, line 2: no job was found, only steps such as 101.batch', $no_runs ], 'steps without their jobs');

@@ -63,7 +63,7 @@ both_ways(dates('01/13/2026'), \@tree, [qw(marine=744 soil=26400)], 'so does one
 both_ways(dates('2026-01-13'), \@tree,
     [
         'error: large, line 2, column end: "02/01/2026" may have the day or the month first',
-        'hint: Say which with --dates dmy or --dates mdy, or in SQL with the option "dates".', 'exit 2',
+        'hint: Say which with --dates dmy or --dates mdy.', 'exit 2',
     ],
     'a date that no row settles is refused');
 
@@ -77,11 +77,11 @@ both_ways(numbers('0.5'),   \@tree, [qw(marine=1500 soil=1100.5)], 'so does one 
 both_ways(numbers('1'), \@tree,
     [
         'error: large, line 2, column amount: "1,500" may have decimals or thousands',
-        'hint: Say which with --decimal point or --decimal comma, or in SQL with the option "decimal".', 'exit 2',
+        'hint: Say which with --decimal point or --decimal comma.', 'exit 2',
     ],
     'a number that no row settles is refused');
 both_ways(numbers('0.5', q{}), \@tree,
-    [ qw(marine=1500 soil=1100.5), 'warning: large, line 1104: 1 job left out for lack of an amount (in sacct, add ReqTRES and AllocTRES)' ],
+    [ qw(marine=1500 soil=1100.5), 'warning: large, line 1104: 1 job left out for lack of an amount' ],
     'rows that were read twice count once, and keep their lines');
 
 # Nearly every cut falls in a character of four bytes, within quotes that hold a line end.

@@ -47,7 +47,7 @@ is_deeply(uses(@files), ['grün=3'], '... and the remedy works');
 
 is_deeply(
     uses('--shares', write_bytes("gr\xfcn.psv", read_file(fault('tree.psv'))), '--jobs', write_bytes("gr\xfcn", read_file(fault('amount-missing.csv')))),
-    [ 'marine=8', 'warning: gr\xfcn, line 3 and later: 2 jobs left out for lack of an amount (in sacct, add ReqTRES and AllocTRES)' ],
+    [ 'marine=8', 'warning: gr\xfcn, line 3 and later: 2 jobs left out for lack of an amount' ],
     'the names of files need not be UTF-8'
 );
 

@@ -138,7 +138,7 @@ subtest 'what is unknown is not 0' => sub {
 CREATE TABLE waits_for_none AS SELECT 1 AS id, share, 'pending' AS status, cpus, gpus, timestamptz '2026-11-01' AS submitted,
     NULL::timestamptz AS started, NULL::timestamptz AS ended, interval '1 h' AS time_limit FROM no_cpus WHERE cpus IS NULL
 SQL
-    warns([qw(report --jobs-table own --resource gpu)],           '1 job with NULL for cpus, GPUs or memory', 'so is a NULL in a table');
+    warns([qw(report --jobs-table own --resource memory)],        '1 job with NULL for mem',                  'so is a NULL in a table');
     warns([ qw(report --jobs-table no_cpus), @shares, @by_cpus ], 'no_cpus: 1 job with NULL for cpus',        '... that is billed');
     warns([ qw(report --jobs-table no_cpus), @shares, @both ],    'no_cpus: 1 job with NULL for cpus',        '... or one of several resources');
     warns([ $_, qw(--jobs-table waits_for_none --now 2026-11-02), @nodes ], '1 job with NULL for cpus', "... or a request, in $_") for qw(fit queue);
@@ -198,7 +198,8 @@ subtest 'types of GPU, counts of nodes and units in headings' => sub {
     warns([ qw(report --resource gpu --jobs), $file ], 'line 5: a choice of types of GPU counts as any type (1 in all)', 'a choice of types is told');
     refuses([ @report, qw(--resource gpu:a100) ], '--column job_gpu_type=NAME', 'a type needs its column');
     refuses([ qw(report --resource gpu:a100 --jobs), write_file('uncounted.csv', narrowed([ 0, 1, 3, 5 ], @typed)) ], '--column job_gpus=NAME', '... and a count');
-    refuses([ qw(report --resource gpu --column gpus=num_gpus --jobs), $file, @nodes ], 'only the jobs have, it is job_gpus', "the nodes' role points to the jobs'");
+    is(output(qw(report --resource gpu --column gpus=num_gpus --jobs), $file, @nodes), output(qw(report --resource gpu --jobs), $file, @nodes),
+        "the nodes' role may name a column that only the jobs have");
 };
 
 warns([ qw(report --resource gpu --jobs), write_file('both.csv', 'share,status,gpus,resources', 'film,running,0,cpu=1', 'film,running,1,gpu=1', 'film,running,2,cpu=1') ],

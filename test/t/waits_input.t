@@ -73,7 +73,7 @@ is_deeply([ output(@metrics, 'arts')  =~ /^fairshare_waits_(.*)/mg ],
 
 my @renamed = ('--jobs', write_bytes('renamed', read_file($jobs[1]) =~ s/submitted,eligible/in,ready/r));
 is_deeply(figures(@tree, @renamed, qw(--column submitted=in --column eligible=ready)), \@all, 'other headings may be named');
-refuses([ 'waits', @renamed ], 'has no column "submitted" (in sacct, Submit)', '... and must be');
+refuses([ 'waits', @renamed ], 'has no column "submitted"', '... and must be');
 refuses([ 'waits', @tree, @jobs, qw(--resource gpu) ], '--resource is only for waits by size', 'a wait has no resource');
 
 my @flags = jobs('flags', 'share,status,cpus,submitted,eligible,started', "astro,running,1,$day,yes,$day");

@@ -150,6 +150,15 @@ note_missing_amounts(const Surveyor *surveyor, const Judged *job)
 		note(surveyor, job, ODD_NO_REQUEST, "");
 }
 
+/* Each is about its CountGap, as a digit. */
+static void
+note_gaps(const Surveyor *surveyor, uint8 gaps, const Judged *job)
+{
+	for (CountGap gap = 0; gap < GAPS; gap++)
+		if (gaps & 1 << gap)
+			note(surveyor, job, ODD_GAP, (const char[]){(char) ('0' + gap), '\0'});
+}
+
 void
 weigh_job(Surveyor *surveyor, const Job *given, Judged *job)
 {
@@ -164,12 +173,13 @@ weigh_job(Surveyor *surveyor, const Job *given, Judged *job)
 	find_amounts(surveyor, job);
 	if (job->holding)
 		note_resources(surveyor, job);
-	if (given->has_gap)
-		note(surveyor, job, ODD_GAP, "");
-	if (given->skips_gpus)
-		note(surveyor, job, ODD_SKIPPED_GPUS, "");
 
 	/* Only what is running or queued bears on an alert. */
-	if (job->kind->class != JOBS_OTHER || !asks_for(surveyor->question, CHECK))
-		note_missing_amounts(surveyor, job);
+	if (job->kind->class == JOBS_OTHER && asks_for(surveyor->question, CHECK))
+		return;
+	if (given->gaps)
+		note_gaps(surveyor, given->gaps, job);
+	if (given->skips_gpus)
+		note(surveyor, job, ODD_SKIPPED_GPUS, "");
+	note_missing_amounts(surveyor, job);
 }

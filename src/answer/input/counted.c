@@ -2,8 +2,6 @@
 
 #include "read/hours.h"
 
-#define LIST_ROLES (ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION))
-
 const char *
 resource_as_counted(Span name)
 {
@@ -111,13 +109,11 @@ require_resource(const Jobs *jobs, const char *name)
 	const char *blind = jobs_without(jobs, LIST_ROLES | ROLE_BIT(role));
 
 	if (blind)
-		refuse(
-			"%s does not show the resource \"%s\". %s sacct, add ReqTRES and AllocTRES; otherwise name its column with %s.",
-			blind, name,
-			role == ROLE_ALLOCATION
-				? "Is it misspelt? The usual ones are cpu, memory, gpu and node. For others, in"
-				: "In",
-			column_advice(jobs->question, role));
+		refuse("%s does not show the resource \"%s\". %s%s", blind, name,
+			   role == ROLE_ALLOCATION
+				   ? "Is it misspelt? The usual ones are cpu, memory, gpu and node. "
+				   : "",
+			   jobs_remedy(jobs, role, "ReqTRES and AllocTRES"));
 }
 
 static void

@@ -93,6 +93,7 @@ open_table(Jobs *jobs)
 	else
 	{
 		jobs->rows = job_table_open(jobs->question, table);
+		job_table_tell(jobs->rows);
 		job_table_check_gpu_use(jobs->rows);
 		input.roles = job_table_roles(jobs->rows);
 	}
@@ -228,13 +229,49 @@ some_jobs_have(const Jobs *jobs, Role role)
 	return (roles & ROLE_BIT(role)) != 0;
 }
 
+bool
+jobs_may_be_of_slurm(const Jobs *jobs)
+{
+	for_each_input(input, jobs)
+		if (input->format && input->format->from_slurm)
+			return true;
+	return jobs->rows && job_table_is_loaded(jobs->rows);
+}
+
+const char *
+jobs_remedy(const Jobs *jobs, Role role, const char *fields)
+{
+	const JobInput *blind = input_without(jobs, LIST_ROLES | ROLE_BIT(role));
+
+	if (blind ? blind->format->from_slurm : jobs_may_be_of_slurm(jobs))
+		return psprintf("In sacct, add %s.", fields);
+	return psprintf("If a column has that, name it with %s.", column_advice(jobs->question, role));
+}
+
+/* Some input lacks the role. The error names all else that it lacks too. `reason` is a clause, or NULL. */
+static void __attribute__((noreturn))
+refuse_lack(const Jobs *jobs, Role role, const char *fields, const char *reason)
+{
+	const JobInput *input = input_without(jobs, ROLE_BIT(role));
+	Roles lacking = ROLE_BIT(role);
+	const char *in_sacct = "";
+
+	if (input->format->from_slurm)
+		in_sacct = psprintf(" (in sacct, %s)", fields);
+	else
+		lacking |= roles_lacking(question_needed_roles(jobs->question), input->roles);
+	if (lacking != ROLE_BIT(role))
+		reason = NULL;
+	refuse("%s has no %s%s%s. %s", input->name, columns_in_words(lacking), in_sacct,
+		   reason ? psprintf(", %s", reason) : "",
+		   missing_columns_advice(question_caller(jobs->question), lacking));
+}
+
 void
 jobs_require(const Jobs *jobs, Role role, const char *field)
 {
 	if (!jobs_have(jobs, role))
-		refuse("%s has no column \"%s\" (in sacct, %s). Name the right one with %s.",
-			   jobs_without(jobs, ROLE_BIT(role)), role_infos[role].name, field,
-			   column_advice(jobs->question, role));
+		refuse_lack(jobs, role, field, NULL);
 }
 
 void
@@ -250,26 +287,17 @@ jobs_refuse_log(const Jobs *jobs, const char *purpose)
 void
 jobs_require_status(const Jobs *jobs, const char *purpose)
 {
-	const JobInput *input = input_without(jobs, ROLE_BIT(ROLE_STATUS));
-
 	jobs_refuse_log(jobs, purpose);
-	if (input)
-		refuse("%s has no column \"status\" (in sacct, State), %s. Name the right one with %s.",
-			   input->name, purpose, column_advice(jobs->question, ROLE_STATUS));
+	if (!jobs_have(jobs, ROLE_STATUS))
+		refuse_lack(jobs, ROLE_STATUS, "State", purpose);
 }
 
 void
 jobs_require_times(const Jobs *jobs)
 {
-	if (jobs_have_times(jobs))
-		return;
-
-	Role role = jobs_have(jobs, ROLE_STARTED) ? ROLE_ENDED : ROLE_STARTED;
-
-	refuse(
-		"%s has no column \"%s\". A period needs \"started\" and \"ended\" (in sacct, Start and End). Name the right one with %s.",
-		jobs_without(jobs, ROLE_BIT(role)), role_infos[role].name,
-		column_advice(jobs->question, role));
+	if (!jobs_have_times(jobs))
+		refuse_lack(jobs, jobs_have(jobs, ROLE_STARTED) ? ROLE_ENDED : ROLE_STARTED,
+					"Start and End", "which a period needs");
 }
 
 const char *
@@ -292,8 +320,7 @@ jobs_count_cpus(const Jobs *jobs)
 {
 	Span chosen = question_reading(jobs->question, NULL, OPTIONS).roles.headings[ROLE_AMOUNT];
 
-	return jobs_have(jobs, ROLE_CPUS) &&
-		   (chosen.data == NULL || span_is(chosen, "cpus") || span_is(chosen, "cores"));
+	return jobs_have(jobs, ROLE_CPUS) && (chosen.data == NULL || heading_counts_cpus(chosen));
 }
 
 const char *

@@ -48,6 +48,12 @@ extern void jobs_require(const Jobs *jobs, Role role, const char *field);
 extern void jobs_require_status(const Jobs *jobs, const char *purpose);
 extern void jobs_require_times(const Jobs *jobs);
 
+/* Whether some are Slurm's output, or in a table that load made. */
+extern bool jobs_may_be_of_slurm(const Jobs *jobs);
+
+/* A sentence on how to give what the role stands for: by these fields of sacct, or by naming a column. */
+extern const char *jobs_remedy(const Jobs *jobs, Role role, const char *fields);
+
 /* As jobs_require_status, but only if they lack it for being a scheduler's log. */
 extern void jobs_refuse_log(const Jobs *jobs, const char *purpose);
 

@@ -176,9 +176,10 @@ notes_take(JobNotes *notes, const Job *given, bool is_shown, bool is_placed)
 		name_table_enter(&notes->partitions, job.partition);
 	if (notes->lacks_memory && is_placed && !notes->asks_for_memory)
 		notes->asks_for_memory = job_held(&job).core[RESOURCE_MEMORY] > 0;
-	if (given->has_gap)
-		notes_add(notes, OWN_RANK, GAP_IN_WORDS);
-	if (given->skips_gpus)
+	for (CountGap gap = 0; is_placed && gap < GAP_GPUS; gap++)
+		if (given->gaps & 1 << gap)
+			notes_add(notes, OWN_RANK, job_table_gap_in_words(notes->jobs->rows, gap));
+	if (given->skips_gpus && is_placed)
 		notes_add(notes, OWN_RANK, SKIPPED_GPUS_IN_WORDS);
 	for (const JsonNode *doubt = first_doubt(&job); doubt; doubt = doubt->next)
 		notes_add(notes, OWN_RANK,
@@ -210,10 +211,8 @@ notes_tell(const JobNotes *notes)
 		machines_tell(question, notes->machines, shows_no_memory,
 					  "does not show its memory, so it holds no job that asks for any");
 	if (blind && notes->has_gpus)
-		caveat(
-			question,
-			"%s does not show the GPUs that jobs ask for, so they are not checked. In sacct, add ReqTRES; otherwise name their column with %s.",
-			blind, column_advice(question, ROLE_JOB_GPUS));
+		caveat(question, "%s does not show the GPUs that jobs ask for, so they are not checked. %s",
+			   blind, jobs_remedy(notes->jobs, ROLE_JOB_GPUS, "ReqTRES"));
 	for (int i = 0; i < notes->oddities.entries.count; i++)
 		tell_of_jobs(notes->jobs, *(OddJobs *) name_payload(&notes->oddities, sorted[i]),
 					 sorted[i]->name + 1);

@@ -14,7 +14,6 @@ typedef struct OddJobs
 /* The words follow "3 jobs". Of no job nothing is said. */
 extern void tell_of_jobs(const Jobs *jobs, OddJobs odd, const char *words);
 
-#define GAP_IN_WORDS "with NULL for cpus, GPUs or memory, which counts as none"
 #define SKIPPED_GPUS_IN_WORDS                                                                      \
 	"counted without GPUs, though a column that is not read seems to have some. They come from a list such as cpu=8,gpu=1 or, without one, a column gpus."
 

@@ -187,12 +187,35 @@ question_lists(const Question *question)
 	return lists;
 }
 
+Caller
+question_caller(const Question *question)
+{
+	return question->options.by_command ? CALLER_COMMAND : CALLER_SQL;
+}
+
 const char *
 column_advice(const Question *question, Role role)
 {
-	if (question->options.by_command)
-		return psprintf("--column %s=NAME", role_infos[role].name);
-	return psprintf("the options {\"column\": {\"%s\": \"NAME\"}}", role_infos[role].name);
+	return roles_advice(question_caller(question), ROLE_BIT(role));
+}
+
+Roles
+question_needed_roles(const Question *question)
+{
+	Roles needed = 0;
+
+	if (asks_for(question, REPORTS | WAITS | BUDGET | EFFICIENCY | INVOICE))
+		needed |= ROLE_BIT(ROLE_SHARE);
+	if (asks_for(question, HISTORY | BUDGET | EFFICIENCY | INVOICE) ||
+		(asks_for(question, REPORT) && option_given(question, OPTION_PERIOD)))
+		needed |= RUN_ROLES;
+	if (asks_for(question, WAITS))
+		needed |= ROLE_BIT(ROLE_STARTED);
+	if (asks_for(question, WAITS | RERUNNERS))
+		needed |= ROLE_BIT(ROLE_SUBMITTED);
+	if (asks_for(question, CHECK))
+		needed |= ROLE_BIT(ROLE_STATUS);
+	return needed;
 }
 
 const char *
@@ -304,13 +327,18 @@ question_reading(Question *question, const char *name, OptionId header)
 	appendStringInfoChar(&json, '}');
 
 	Span text = utf8_from_server(json_object_finish(&json));
-	ReadOptions reading =
-		read_options(json_parse_argument(span_copy(text), "options"), session_timezone);
+	ReadOptions reading = read_options(json_parse_argument(span_copy(text), "options"),
+									   session_timezone, question_caller(question));
 	const TextFile *settings = file_of(question, FILE_SCHEDULER_CONFIG);
 
 	if (settings)
 		reading.scheduler_config = (Span){settings->content.data, settings->content.len};
 	reading.purpose = question->needs.purpose;
+	reading.needed = question_needed_roles(question);
+	reading.roles.unmet = &question->unmet_choices;
+	reading.knows_unit = option_given(question, OPTION_UNIT);
+	reading.places_jobs = asks_for(question, FIT | PLANNERS | RERUNNERS) &&
+						  reading.purpose != FOR_REPLAY && !option_given(question, OPTION_CPUS);
 	reading.resources = question->needs.resources;
 	reading.qos = question->needs.qos;
 	reading.time_limits = question->needs.time_limits;

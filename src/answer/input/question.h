@@ -34,6 +34,7 @@ typedef struct Question
 	struct Files *files;		/* that have come from the command; never NULL */
 	struct GivenGrants *grants; /* once they are read */
 	struct GivenPrices *prices; /* likewise */
+	Roles unmet_choices;		/* see RoleChoices */
 	Sentences caveats;
 	Sentences common_caveats; /* those that every group's page may have */
 	bool is_quiet;			  /* its caveats are no warnings */
@@ -105,6 +106,11 @@ extern const StatusLists *question_lists(const Question *question);
 
 /* How a file or a table of that name is read. `header` is the option with its columns, or OPTIONS. */
 extern ReadOptions question_reading(Question *question, const char *name, OptionId header);
+
+extern Caller question_caller(const Question *question);
+
+/* The columns of jobs that its answer will ask for, so that one error can name all that are missing. */
+extern Roles question_needed_roles(const Question *question);
 
 /* How the user names a role's column: --column amount=NAME, or the same as an option in SQL. */
 extern const char *column_advice(const Question *question, Role role);

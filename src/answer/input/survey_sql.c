@@ -48,7 +48,7 @@ survey_arguments(const Jobs *jobs)
 			appendStringInfo(&list, ", NULL::%s", format_type_be_qualified(type));
 			continue;
 		}
-		appendStringInfo(&list, ", %s", quote_identifier(jobs->table->columns.items[position]));
+		appendStringInfo(&list, ", %s", job_table_field_sql(jobs->rows, i));
 		if (!cast_of_time(own, type) &&
 			find_coercion_pathway(type, own, COERCION_EXPLICIT, &function) !=
 				COERCION_PATH_COERCEVIAIO)

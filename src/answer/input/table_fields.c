@@ -105,7 +105,7 @@ use_field(const JobTable *jobs, Role role)
 
 	field.type = type_for_use(jobs->table->types.items[position], role);
 	field.passage = field.type == TEXTOID ? AS_CELL : AS_USE;
-	field.scale = use_scale(role, csv_heading(&jobs->reader->table, role));
+	field.scale = use_scale(jobs->reader, role, csv_heading(&jobs->reader->table, role));
 	return field;
 }
 
@@ -133,6 +133,10 @@ add_role(JobTable *jobs, Role role)
 							is_count ? JOB_ALLOCATION : job_role_column(role));
 	bool is_length = (LENGTH_ROLES & ROLE_BIT(role)) != 0;
 
+	/* An interval has its own unit, whatever its column's name says. */
+	if (TypeCategory(jobs->table->types.items[field.position]) == TYPCATEGORY_TIMESPAN)
+		jobs->reader->time_units[role] = 1;
+	field.scale = jobs->reader->time_units[role];
 	if (USE_ROLES & ROLE_BIT(role))
 		field = use_field(jobs, role);
 	if (is_length && !jobs->is_loaded && !(csv_roles_read(jobs->reader) & ROLE_BIT(role)))
@@ -240,6 +244,51 @@ job_table_open(Question *question, const UserTable *table)
 	jobs->of_requests = scratch_context();
 	initStringInfo(&jobs->key);
 	return jobs;
+}
+
+void
+job_table_tell(const JobTable *jobs)
+{
+	warn_of_notes(jobs->reader);
+}
+
+bool
+job_table_is_loaded(const JobTable *jobs)
+{
+	return jobs->is_loaded;
+}
+
+const char *
+job_table_gap_in_words(const JobTable *jobs, CountGap gap)
+{
+	static const Role roles[GAPS] = {ROLE_AMOUNT, ROLE_JOB_MEMORY, ROLE_JOB_GPUS, ROLE_JOB_GPUS};
+	int position = jobs->reader->table.columns[roles[gap]];
+
+	if (position == NO_COLUMN)
+		return NULL;
+	return psprintf("with %sNULL for %s, which counts as none",
+					gap == GAP_TYPED_GPUS ? "a type of GPU but " : "",
+					jobs->table->columns.items[position]);
+}
+
+const char *
+column_sql(const JobTable *jobs, const Field *field)
+{
+	const char *name = quote_identifier(jobs->table->columns.items[field->position]);
+
+	if (field->is_null)
+		return "NULL";
+
+	/* Money has no cast to float8. */
+	if (jobs->table->types.items[field->position] == MONEYOID && field->type == FLOAT8OID)
+		return psprintf("%s::pg_catalog.numeric", name);
+	return name;
+}
+
+const char *
+job_table_field_sql(const JobTable *jobs, int number)
+{
+	return column_sql(jobs, &jobs->fields.items[number]);
 }
 
 Roles

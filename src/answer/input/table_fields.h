@@ -37,7 +37,7 @@ typedef struct Field
 	Passage passage;
 	Oid type;		/* of its expression */
 	size_t offset;	/* of its target in a record */
-	double scale;	/* for AS_USE */
+	double scale;	/* for AS_USE and AS_SECONDS */
 	bool is_null;	/* its values cannot be trusted, so the query has NULL in their place */
 	bool has_epoch; /* the first moment of 1970 is a time, and does not stand for none */
 } Field;
@@ -48,7 +48,7 @@ typedef struct KnownRequest
 	Span request;
 	Span allocation;
 	double amount;
-	bool has_gap;
+	uint8 gaps;
 	bool skips_gpus;
 } KnownRequest;
 
@@ -77,12 +77,7 @@ struct JobTable
 
 extern Field field_for(const JobTable *jobs, int position, Role role, JobColumn target);
 
-static inline const char *
-column_sql(const JobTable *jobs, const Field *field)
-{
-	if (field->is_null)
-		return "NULL";
-	return quote_identifier(jobs->table->columns.items[field->position]);
-}
+/* What the query has for it, before the cast to the field's type. */
+extern const char *column_sql(const JobTable *jobs, const Field *field);
 
 #endif

@@ -129,7 +129,7 @@ read_value(const Field *field, Datum value, JobRecord *job)
 			*(int64 *) place = duration_of_interval(DatumGetIntervalP(value));
 			break;
 		case AS_SECONDS:
-			*(int64 *) place = duration_of(DatumGetFloat8(value));
+			*(int64 *) place = duration_of(field->scale * DatumGetFloat8(value));
 			break;
 		case AS_AMOUNT:
 			*(double *) place = DatumGetFloat8(value);
@@ -248,10 +248,13 @@ key_of_resources(JobTable *jobs, const NullableDatum *row, const JobRecord *job)
 static pg_noinline const KnownRequest *
 learn_resources(JobTable *jobs, const NullableDatum *row, Span key, JobRecord job)
 {
+	static const NoteKind notes_of_gaps[GAPS] = {NOTE_EMPTY_CPUS, NOTE_EMPTY_MEMORY,
+												 NOTE_EMPTY_TYPED_GPUS, NOTE_EMPTY_GPUS};
 	Reader *reader = jobs->reader;
-	int64 gaps = reader->found.notes[NOTE_EMPTY_RESOURCE].count;
-	int64 skips = reader->found.notes[NOTE_UNREAD_GPUS].count;
+	Note *notes = reader->found.notes;
+	uint8 gaps = 0;
 
+	memset(notes, 0, sizeof(reader->found.notes));
 	fill_cells(jobs, row, AS_RESOURCE);
 
 	/* The amount has been read. Its cell only tells whether there is one. */
@@ -259,6 +262,9 @@ learn_resources(JobTable *jobs, const NullableDatum *row, Span key, JobRecord jo
 		reader->table.fields[reader->table.columns[ROLE_AMOUNT]] =
 			span_of(isnan(job.amount) ? "" : "1");
 	SPEAKING_OF(place_of_cell(jobs, &job), csv_read_resources(reader, &job));
+	for (CountGap gap = 0; gap < GAPS; gap++)
+		if (notes[notes_of_gaps[gap]].count > 0)
+			gaps |= 1 << gap;
 
 	MemoryContext caller = MemoryContextSwitchTo(jobs->of_requests);
 
@@ -271,8 +277,7 @@ learn_resources(JobTable *jobs, const NullableDatum *row, Span key, JobRecord jo
 	KnownRequest *known = name_payload(&jobs->requests, name_table_insert(&jobs->requests, key));
 
 	*known = (KnownRequest){span_of(span_copy(job.request)), span_of(span_copy(job.allocation)),
-							job.amount, reader->found.notes[NOTE_EMPTY_RESOURCE].count > gaps,
-							reader->found.notes[NOTE_UNREAD_GPUS].count > skips};
+							job.amount, gaps, notes[NOTE_UNREAD_GPUS].count > 0};
 	MemoryContextSwitchTo(caller);
 	return known;
 }
@@ -288,7 +293,7 @@ read_resources(JobTable *jobs, const NullableDatum *row, Job *job)
 	job->record.request = known->request;
 	job->record.allocation = known->allocation;
 	job->record.amount = known->amount;
-	job->has_gap = known->has_gap;
+	job->gaps = known->gaps;
 	job->skips_gpus = known->skips_gpus;
 }
 
@@ -350,7 +355,8 @@ job_table_read(JobTable *jobs, const NullableDatum *row, Period period, Job *job
 	JobRecord *record = &job->record;
 
 	job_clear(record);
-	job->has_gap = job->skips_gpus = false;
+	job->gaps = 0;
+	job->skips_gpus = false;
 	read_values(jobs, row, record);
 	if (jobs->has_cells)
 		read_cells_or_tell(jobs, row, TIME_CELLS, record);

@@ -4,10 +4,20 @@
 
 #include "answer/input/tables.h"
 
+/* A count that is NULL, and is taken for none. */
+typedef enum CountGap
+{
+	GAP_CPUS,
+	GAP_MEMORY,
+	GAP_TYPED_GPUS, /* though the row names a type */
+	GAP_GPUS,		/* which is how many tables say that a job has none */
+	GAPS,
+} CountGap;
+
 typedef struct Job
 {
 	JobRecord record; /* its text is in the server's encoding */
-	bool has_gap;	  /* its row has NULL for cpus, GPUs or memory */
+	uint8 gaps;		  /* a bit for each CountGap of its row */
 	bool skips_gpus;  /* it has some in a column that is not read */
 } Job;
 
@@ -20,6 +30,15 @@ extern JobTable *job_table_open(Question *question, const UserTable *table);
 extern void job_table_check_gpu_use(JobTable *jobs);
 extern bool job_table_field_is_null(const JobTable *jobs, int number);
 
+/* Give the caveats about its columns. */
+extern void job_table_tell(const JobTable *jobs);
+
+/* It follows "3 jobs". */
+extern const char *job_table_gap_in_words(const JobTable *jobs, CountGap gap);
+
+/* Whether it has the columns that load makes. */
+extern bool job_table_is_loaded(const JobTable *jobs);
+
 extern Roles job_table_roles(const JobTable *jobs);
 
 /* The expressions of a row, with commas between. */
@@ -30,6 +49,9 @@ extern int job_table_width(const JobTable *jobs);
 
 /* The type of one of them, and its column's position in the table. */
 extern Oid job_table_field(const JobTable *jobs, int number, int *position);
+
+/* Its expression, before the cast to that type. */
+extern const char *job_table_field_sql(const JobTable *jobs, int number);
 
 /* A condition that every job meets which ran in the period; NULL if the planner could use none. */
 extern const char *job_table_condition(const JobTable *jobs, Period period);

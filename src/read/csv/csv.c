@@ -141,6 +141,7 @@ csv_open(Csv *csv, Reader *reader, Subject subject, Roles checked)
 {
 	Table *table = &reader->table;
 	const RoleChoices *choices = &reader->options.roles;
+	Roles missing = 0;
 
 	table_init(table, &reader->lines);
 
@@ -163,11 +164,17 @@ csv_open(Csv *csv, Reader *reader, Subject subject, Roles checked)
 		if (role_infos[role].subject != subject)
 			continue;
 		if (checked & ROLE_BIT(role))
-			table->columns[role] =
-				role_require(role, table->names.items, table->names.count, choices);
+			table->columns[role] = role_check(role, table->names.items, table->names.count, choices,
+											  reader->options.caller);
 		else
 			table->columns[role] = role_find(role, table->names.items, table->names.count, choices);
+		if (table_has(table, role))
+			reader_take_time_unit(reader, role, csv_heading(table, role));
+		else if (role_infos[role].need == ROLE_REQUIRED && (checked & ROLE_BIT(role)))
+			missing |= ROLE_BIT(role);
 	}
+	if (missing)
+		refuse_missing_columns(reader->options.caller, missing);
 	table->fields = new_array(Span, table->names.count);
 	reader->cells.semicolons = table->delimiter.data[0] == ';';
 	return true;

@@ -61,6 +61,9 @@ extern void csv_complete_job(Reader *reader, JobRecord *job, bool knows_elapsed)
 /* Add the nodes on which it runs to its details (hosts.c). */
 extern void csv_read_hosts(Reader *reader, JobRecord *job);
 
+/* An error if the columns will not do, and notes of those that should perhaps be read (job_columns.c). */
+extern void csv_check_job_columns(Reader *reader, Roles present);
+
 /* The column that seems to have GPUs, though they are not read from it; or NO_COLUMN. */
 extern int csv_unread_gpus(const Reader *reader);
 

@@ -7,9 +7,6 @@
 #include "read/job_roles.h"
 #include "resource/resources.h"
 
-#define RUN_ROLES (ROLE_BIT(ROLE_STARTED) | ROLE_BIT(ROLE_ENDED))
-#define LIST_ROLES (ROLE_BIT(ROLE_REQUEST) | ROLE_BIT(ROLE_ALLOCATION))
-
 typedef struct CsvJobs
 {
 	Csv csv;
@@ -117,21 +114,20 @@ csv_open_jobs(Reader *reader)
 	if (table_has(table, ROLE_AMOUNT))
 	{
 		Span amount = csv_heading(table, ROLE_AMOUNT);
+		Span of_cpus = reader->options.roles.headings[ROLE_CPUS];
 
 		jobs->amount_in_milli = reader->options.resources && purpose != FOR_REPLAY &&
 								role_unit(ROLE_AMOUNT, amount).length > 0;
-		jobs->amount_is_cpus = span_is(amount, "cpus") || span_is(amount, "cores");
+		jobs->amount_is_cpus =
+			heading_counts_cpus(amount) || (of_cpus.data && headings_match(amount, of_cpus) &&
+											role_unit(ROLE_AMOUNT, amount).length == 0);
 	}
 	else if (jobs->present & LIST_ROLES)
 	{
 		jobs->amount_is_cpus = true;
 		jobs->present |= ROLE_BIT(ROLE_AMOUNT);
 	}
-	else if (!reader_wants_resources(reader) && purpose != FOR_WAITS)
-		ereport(
-			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT), errmsg("there is no column \"amount\""),
-			errhint(
-				"Name the right one with --column amount=NAME, or count GPUs or memory with --resource. In SQL the option is \"roles\"."));
+	csv_check_job_columns(reader, jobs->present);
 	reader->state = jobs;
 }
 
@@ -176,14 +172,23 @@ read_identity(const CsvJobs *jobs, JobRecord *job)
 static int64
 stated_length(Reader *reader)
 {
-	int64 length;
+	static const Role roles[] = {ROLE_RUNTIME, ROLE_ELAPSED};
+	int64 length = NO_DURATION;
 
-	if (cell_try_duration(&reader->cells, csv_cell(reader, ROLE_RUNTIME), &length) &&
-		length != NO_DURATION)
-		return length;
-	if (cell_try_duration(&reader->cells, csv_cell(reader, ROLE_ELAPSED), &length))
-		return length;
-	return NO_DURATION;
+	for (size_t i = 0; i < lengthof(roles) && length == NO_DURATION; i++)
+		cell_try_duration(&reader->cells, csv_cell(reader, roles[i]), reader->time_units[roles[i]],
+						  &length);
+	return length;
+}
+
+/* Where no column has the ends, that length ends any run that is not known to go on. */
+static bool
+ends_by_length(const Reader *reader, const JobRecord *job)
+{
+	JobStage stage = stage_of_state(job->state);
+
+	return stage == STAGE_FINISHED || (stage == STAGE_UNKNOWN && job->started != NO_TIME &&
+									   !table_has(&reader->table, ROLE_ENDED));
 }
 
 static void
@@ -199,7 +204,7 @@ complete_run(const CsvJobs *jobs, JobRecord *job)
 	/* A report charges from start to end, whatever length the row states. So must one on its rows. */
 	if (has_both && reader_wants_all(reader) && job->ended >= job->started)
 		job->elapsed = Min(job->ended - job->started, LONGEST_DURATION);
-	else if (job->ended == NO_TIME && stage_of_state(job->state) == STAGE_FINISHED)
+	else if (job->ended == NO_TIME && ends_by_length(reader, job))
 		job->elapsed = stated_length(reader);
 	else if (job->started != NO_TIME && table_has(&reader->table, ROLE_ENDED) &&
 			 reader_wants_all(reader))
@@ -232,6 +237,12 @@ complete_row(const CsvJobs *jobs, JobRecord *job)
 	csv_read_hosts(reader, job);
 }
 
+static bool
+names_gpu_type(Span text)
+{
+	return !cell_is_none(text) && !span_is(text, "any");
+}
+
 /* A column of nodes may hold their names instead. */
 static void
 read_shape(Reader *reader, const JobRecord *job, ResourceReader *counts)
@@ -243,7 +254,7 @@ read_shape(Reader *reader, const JobRecord *job, ResourceReader *counts)
 		resource_read_part(counts, span_of("node"), digits);
 
 	text = csv_cell(reader, ROLE_JOB_GPU_TYPE);
-	if (counts->value.core[RESOURCE_GPU] == 0 || cell_is_none(text) || span_is(text, "any"))
+	if (counts->value.core[RESOURCE_GPU] == 0 || !names_gpu_type(text))
 		return;
 	if (span_contains(text, "|") || span_contains(text, ","))
 		reader_note(reader, NOTE_GPU_CHOICE, job->job_id);
@@ -251,16 +262,16 @@ read_shape(Reader *reader, const JobRecord *job, ResourceReader *counts)
 		csv_type_gpus(counts, text);
 }
 
-/* No data if it is missing. An empty cell is noted, since it counts as none. */
+/* No data if it is missing. An empty cell gets that note, since it counts as none. */
 static Span
-counted_cell(Reader *reader, const JobRecord *job, Role role)
+counted_cell(Reader *reader, Role role, NoteKind note)
 {
 	Span text = csv_cell(reader, role);
 
 	if (!cell_is_missing(text))
 		return text;
 	if (table_has(&reader->table, role) && reader->options.resources)
-		reader_note(reader, NOTE_EMPTY_RESOURCE, job->job_id);
+		reader_note(reader, note, reader->column);
 	return (Span){0};
 }
 
@@ -285,14 +296,18 @@ read_counts(const CsvJobs *jobs, const JobRecord *job)
 	Reader *reader = jobs->csv.reader;
 	ResourceReader counts = {&resources_type};
 
-	if (counted_cell(reader, job, ROLE_AMOUNT).data && job->amount >= 0)
+	if (counted_cell(reader, ROLE_AMOUNT, NOTE_EMPTY_CPUS).data && job->amount >= 0)
 		resource_read_number(&counts, RESOURCE_CPU, job->amount);
 
-	Span text = counted_cell(reader, job, ROLE_JOB_MEMORY);
+	Span text = counted_cell(reader, ROLE_JOB_MEMORY, NOTE_EMPTY_MEMORY);
 
 	if (text.data)
 		read_memory(jobs, text, &counts);
-	text = counted_cell(reader, job, ROLE_JOB_GPUS);
+
+	bool has_type = names_gpu_type(csv_cell(reader, ROLE_JOB_GPU_TYPE));
+
+	text = counted_cell(reader, ROLE_JOB_GPUS, has_type ? NOTE_EMPTY_TYPED_GPUS : NOTE_EMPTY_GPUS);
+	reader->found.counts_gpus |= text.data != NULL;
 	if (text.data)
 		resource_read_number(&counts, RESOURCE_GPU, cell_number(&reader->cells, text));
 	read_shape(reader, job, &counts);
@@ -458,7 +473,14 @@ Roles
 csv_close_jobs(Reader *reader)
 {
 	const CsvJobs *jobs = reader->state;
+	Roles roles = jobs->present | ROLE_BIT(ROLE_JOB_ID);
 
 	csv_close(reader);
-	return jobs->present | ROLE_BIT(ROLE_JOB_ID) | (jobs->amount_is_cpus ? ROLE_BIT(ROLE_CPUS) : 0);
+	if (jobs->amount_is_cpus)
+		roles |= ROLE_BIT(ROLE_CPUS);
+
+	/* A start and a length give an end. */
+	if (roles_lacking(RUN_ROLES, roles) == 0)
+		roles |= RUN_ROLES;
+	return roles;
 }

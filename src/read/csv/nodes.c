@@ -1,4 +1,4 @@
-/* Nodes from a CSV file, which tells what they have and not what is free. */
+/* Nodes from a CSV file, which tells what they have, and perhaps what is free. */
 #include "read/csv/csv.h"
 
 #include "common/json_text.h"
@@ -61,7 +61,9 @@ read_gpu_type(Reader *reader, ResourceReader *total)
 		return;
 	if (!total->given[RESOURCE_GPU] && total->value.core[RESOURCE_GPU] == 0 &&
 		!table_has(&reader->table, ROLE_GPUS) && !span_is(reader->column, "model"))
-		refuse_file("a node has a type of GPU, but there is no column \"gpus\" to count them");
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("a node has a type of GPU, but there is no column \"gpus\" to count them"),
+				errhint("%s", missing_columns_advice(reader->options.caller, ROLE_BIT(ROLE_GPUS))));
 	if (untyped <= 0)
 		return;
 
@@ -176,16 +178,36 @@ read_validity(Reader *reader, NodeRecord *row)
 	return valid.start;
 }
 
-/* load's table of nodes has columns that no file has. */
+/* Of a column that has no role. No data if there is none, or the cell is empty. */
 static Span
-loaded_cell(const Reader *reader, const char *heading, const char *fallback)
+cell_under(const Table *table, const char *heading)
 {
-	const Table *table = &reader->table;
-
-	for (int column = 0; reader->table_rows && column < table->names.count; column++)
+	for (int column = 0; column < table->names.count; column++)
 		if (span_is(table->names.items[column], heading) && table->fields[column].length > 0)
-			return table->fields[column];
-	return span_of(fallback);
+			return cell_trim(table->fields[column]);
+	return (Span){0};
+}
+
+/* Only a list of resources, since a column of that name may also say yes or no. */
+static Span
+read_available(Reader *reader)
+{
+	Span list = cell_under(&reader->table, "available");
+
+	if (!span_contains(list, "="))
+		return (Span){0};
+	reader->column = span_of("available");
+	resources_parse(list, &resources_type);
+	return list;
+}
+
+/* Only load's table has them. */
+static Span
+read_details(const Reader *reader)
+{
+	Span details = cell_under(&reader->table, "details");
+
+	return reader->table_rows && details.data ? details : span_of("{}");
 }
 
 static void
@@ -199,8 +221,8 @@ read_row(Reader *reader, NodeRecords *nodes, NameTable *names)
 		refuse_file("a node has no name");
 
 	NodeRecord row = {.state = csv_cell(reader, ROLE_NODE_STATE),
-					  .available = loaded_cell(reader, "available", NULL),
-					  .details = loaded_cell(reader, "details", "{}")};
+					  .available = read_available(reader),
+					  .details = read_details(reader)};
 	Strings partitions = read_words(csv_cell(reader, ROLE_PARTITIONS), ",;");
 
 	row.partitions.items = partitions.items;

@@ -174,11 +174,10 @@ warn_of_unknown_pool(const Reader *reader)
 		reader, 0, (Span){0},
 		"what part of the pool a static quota is depends on the pool's size, so pledges may be off");
 
-	ereport(
-		WARNING, errcode(ERRCODE_WARNING), errmsg("%s", utf8_message(span_of(message))),
-		errhint(
-			"Give its cpus with --capacity or, in SQL, the option \"pool_cpus\". Or add a line such as " POOL_SETTING
-			" = 1000."));
+	ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", utf8_message(span_of(message))),
+			errhint("Give its cpus with %s. Or add a line such as " POOL_SETTING " = 1000.",
+					reader->options.caller == CALLER_COMMAND ? "--capacity"
+															 : "the option \"pool_cpus\""));
 }
 
 ShareRecords

@@ -189,10 +189,12 @@ is_surely_slurm(const Table *table)
 static bool
 is_users_own(const Reader *reader, const Table *table, Span line)
 {
-	const RoleChoices *choices = &reader->options.roles;
+	ReadOptions options = reader->options;
+	const RoleChoices *choices = &options.roles;
 	Table csv = {0};
 
-	if (!csv_read_header(&csv, &reader->options, SUBJECT_JOBS, line, &(Lines){0}))
+	options.roles.is_strict = !has_heading(table, "share");
+	if (!csv_read_header(&csv, &options, SUBJECT_JOBS, line, &(Lines){0}))
 		return false;
 	if (has_heading(table, "share"))
 		return true;

@@ -141,7 +141,7 @@ slurm_options(PG_FUNCTION_ARGS)
 
 	for (int i = 0; i < PG_NARGS(); i++)
 	{
-		ReadOptions options = read_options(NULL, session_timezone);
+		ReadOptions options = read_options(NULL, session_timezone, CALLER_READER);
 
 		options.file = names[i];
 		if (PG_ARGISNULL(i))
