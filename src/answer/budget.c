@@ -148,7 +148,7 @@ give_budget(Reply *reply)
 	ChosenGrants chosen = choose_rows(budgets, &listing);
 
 	if (option_given(reply->question, OPTION_BEFORE))
-		chosen = grants_alert(reply, study, budgets->ledger, chosen);
+		chosen = grants_alert(reply, study, budgets, chosen);
 	reply->counting = study->counting;
 	reply->metrics = study->counting->count > 1 ? &several_metrics : &metrics;
 	note_data_age(reply, study);

@@ -131,7 +131,7 @@ print_budgets(Reply *reply, const Study *study, const Ledger *ledger, ChosenGran
 
 		emit_grant(reply, psprintf("%*s%s", 2 * level, "", ledger_name(ledger, row->line)), row);
 		has_other |= row->other > 0;
-		is_partial |= isnan(row->remaining);
+		is_partial |= isnan(row->remaining) && !isnan(row->used);
 		is_overcommitted |= row->remaining < 0 && row->used < row->granted;
 	}
 	print_table(reply, caption_of(study, is_partial), columns_for(study, has_other));

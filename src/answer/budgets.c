@@ -92,19 +92,6 @@ start_of_usage(const Study *study, const GivenGrants *grants, TimestampTz lookba
 	return start;
 }
 
-static void
-check_strangers(Question *question, const GivenGrants *grants, const Ledger *ledger)
-{
-	int count = ledger->unknown.entries.count;
-
-	if (count > 0 && !option_given(question, OPTION_UNDER))
-		private_caveat(
-			question,
-			"%s: \"%s\" is not a share of the tree, so only jobs of exactly that share count for it%s",
-			grants->source, name_table_sorted(&ledger->unknown)[0]->name,
-			count > 1 ? psprintf(" (and so for %d more)", count - 1) : "");
-}
-
 static const Ledger *
 ledger_of_grants(const ShareTree *tree, const GivenGrants *grants)
 {
@@ -140,10 +127,22 @@ row_of(const Budget *budget, int line, const GivenGrants *grants, Period covered
 	};
 }
 
+/* Of a name that neither the tree nor any job has, nothing is known but the grant. It is probably misspelt. */
+static void
+forget_if_nobodys(BudgetRow *row, const Ledger *ledger, const Ledger *of_jobs)
+{
+	if (row->used > 0 || ledger_same_line(of_jobs, ledger, row->line) >= 0)
+		return;
+	row->used = row->committed = row->remaining = row->rate = row->other = NAN;
+	row->runs_out = DT_NOEND;
+}
+
 static void
 list_rows(Budgets *budgets, const Study *study, const Budget *by_resource, Period covered)
 {
 	const int *order = ledger_order(budgets->ledger);
+	bool has_strays = study->shares->source && budgets->ledger->unknown.entries.count > 0;
+	const Ledger *of_jobs = has_strays ? ledger_of_jobs(study) : NULL;
 
 	for (const int *line = order; line < order + ledger_lines(budgets->ledger); line++)
 		for (int i = 0; i < study->counting->count; i++)
@@ -158,6 +157,8 @@ list_rows(Budgets *budgets, const Study *study, const Budget *by_resource, Perio
 
 			row.line = *line;
 			row.resource = &study->counting->items[i];
+			if (has_strays)
+				forget_if_nobodys(&row, budgets->ledger, of_jobs);
 			*vector_push(budgets->rows) = row;
 		}
 }
@@ -173,7 +174,7 @@ audit_grants(Study *study, const GivenGrants *grants)
 
 	jobs_require_times(study->jobs);
 	*budgets = (Budgets){grants->at, ledger_of_grants(study->tree, grants)};
-	check_strangers(question, grants, budgets->ledger);
+	check_grant_strays(question, grants->source, budgets->ledger);
 	if (window_known(question, &covered) && covered.start < grants->at)
 		lookback = Max(lookback, covered.start);
 

@@ -1,5 +1,7 @@
 /* What a survey shows to be missing from the figures, or to be a slip in the options. */
 #include "answer/caveats.h"
+
+#include "answer/slips.h"
 #include "common/encoding_sql.h"
 #include "job/charge.h"
 
@@ -298,18 +300,14 @@ check_resource(const Study *study, const Survey *survey, const Counted *resource
 		!survey->facts.has_lists)
 		refuse("%s does not show the resource \"%s\": its jobs have no request and no allocation",
 			   jobs_place(study->jobs, NO_COUNT), resource->name);
-	if (!accounted && !is_seen && (counts_gpus(resource) || on_nodes))
-		refuse(NOT_ACCOUNTED, resource->name);
+	if (!accounted && !is_seen && on_nodes)
+		refuse("%s" NOT_ACCOUNTED, place_of_resource(question, resource), resource->name);
 	if (!accounted && is_seen)
 		caveat(question, NOT_ACCOUNTED, resource->name);
 	if (on_nodes || counts(resource, "node") || counts(resource, "energy"))
 		return;
-	if (!is_seen && !resource->is_cpu && survey->facts.selected > 0)
-		caveat(question, "no job and no node has the resource \"%s\". Is it misspelt%s?",
-			   resource->name,
-			   study->jobs->pile || !jobs_may_be_of_slurm(study->jobs)
-				   ? ""
-				   : ", or were the jobs loaded without ReqTRES and AllocTRES");
+	if (!is_seen && !resource->is_cpu)
+		check_absent_resource(study, survey, resource, accounted);
 	else if (resource->is_compared && study->machines && !option_given(question, OPTION_CAPACITY) &&
 			 asks_for(question, REPORTS))
 		caveat(question,
@@ -383,6 +381,7 @@ check_survey(Study *study, const Survey *survey, const Shown *shown)
 		check_prices(study, survey, &study->counting->tariff->given, &sought);
 	if (!seek_in(&sought, survey))
 		seek_in(&sought, study_whole(study));
+	require_known_filters(study, &sought);
 	sought_tell(&sought, question);
 	if (option_given(question, OPTION_PARTITION) || grouped_by(question) == OPTION_PARTITION)
 		check_partitions(study, survey);

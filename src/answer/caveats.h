@@ -18,6 +18,15 @@ extern bool site_accounts_for(Question *question, const Counted *resource);
 
 /* Whether the jobs cover a period (coverage.c) */
 
+/*
+ * The part of a period of which a site has all jobs. A long job may have begun before it, but the others of that
+ * time are missing. With a `bucket`, it begins where one of the period's does. If there is no such part, all of it.
+ */
+extern Period covered_part(const Question *question, Period period, const Interval *bucket);
+
+/* If the jobs of none of the study's period are known, it is left without groups, or refused. */
+extern void withhold_if_unknown(Study *study, const char *period);
+
 /* Both of the next two, and gaps between the jobs. The period `is_named` if the user chose it. */
 extern void check_period(Study *study, const char *period, bool is_named);
 
@@ -31,6 +40,9 @@ extern void check_runs(Study *study, bool is_named);
 extern void check_present_strays(const Study *study, JobGroup group, const ShareUsage *usage);
 extern void check_past_strays(const Study *study, JobGroup group);
 extern void check_budget_strays(const Study *study);
+
+/* The same for the shares of grants, which the ledger has beside its tree. */
+extern void check_grant_strays(Question *question, const char *source, const Ledger *ledger);
 
 /* Whether any share is valid in the period. check_past_strays includes this. */
 extern void check_past_tree(const Study *study);

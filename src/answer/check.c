@@ -135,6 +135,7 @@ emit_starved(StarvationCheck *check, const Due *due, JobGroup group)
 	const char *noun = due->named ? resource_noun(due->named) : due->resource->unit;
 	Rows *rows = check->reply->rows;
 
+	alerts_hide(check->log, dues_hidden(question, due, option(question, OPTION_UNDER)));
 	for (const ShareAlert *alert = alerts.list.items; alert < alerts.list.items + alerts.list.count;
 		 alert++)
 	{

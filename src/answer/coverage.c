@@ -19,6 +19,49 @@ gap_in_window(Period during, Period covered, TimestampTz now)
 	return NULL;
 }
 
+Period
+covered_part(const Question *question, Period period, const Interval *bucket)
+{
+	Period covered;
+
+	if (!window_known(question, &covered))
+		return period;
+
+	Period part = period_overlap(period, covered);
+
+	if (period_is_empty(part))
+		return period;
+	if (bucket == NULL || part.start == period.start)
+		return part;
+
+	Buckets buckets = buckets_make(period, *bucket, name_of_zone(session_timezone));
+	TimestampTz next_edge = bucket_edge(&buckets, bucket_at(&buckets, part.start - 1) + 1);
+
+	if (next_edge < part.end)
+		part.start = next_edge;
+	return part;
+}
+
+/* A page of the present has its figures all the same. And if no job has run, that is known of `all`. */
+void
+withhold_if_unknown(Study *study, const char *period)
+{
+	const Question *question = study->question;
+	Period covered;
+
+	if (pg_strcasecmp(period, "all") == 0 || !window_known(question, &covered) ||
+		!period_is_empty(period_overlap(study->during, covered)))
+		return;
+	if (study->present)
+		study->past = NULL;
+	else if (asks_for(question, REPORT | HISTORY) && !option_is(question, OPTION_FORMAT, "html"))
+		study->groups.count = 0;
+	else
+		refuse("the jobs of the period %s are not known, but only those from %s to %s", period,
+			   pstrdup(timestamptz_to_str(covered.start)),
+			   pstrdup(timestamptz_to_str(covered.end)));
+}
+
 bool
 check_window(Question *question, Period during, const char *period)
 {
@@ -92,7 +135,7 @@ check_period(Study *study, const char *period, bool is_named)
 	bool is_all = pg_strcasecmp(period, "all") == 0;
 	const char *gap = NULL;
 
-	if (!check_window(question, study->during, period) && is_named &&
+	if (!check_window(question, study->wanted, period) && is_named &&
 		gap_in_jobs(study, study->past, is_all))
 		gap = gap_in_jobs(study, study_whole(study), is_all);
 	if (gap)

@@ -38,6 +38,7 @@ typedef struct GrantWatch
 	AlertLog *log;
 	ChosenGrants told;
 	bool some_hold;
+	bool only_counts;  /* the rows in hand are deeper than the option `depth` */
 	const char *doubt; /* why an alert is kept that is not known to hold */
 } GrantWatch;
 
@@ -144,7 +145,7 @@ doubt_of_lapse(const GrantWatch *watch, const char *name, const BudgetRow *row)
 	bool has_gap = file_of(question, FILE_WINDOW) == NULL && needed.start < needed.end &&
 				   period_gap(needed, extent, session_timezone) != NULL;
 
-	if (has_gap || isnan(row->remaining))
+	if (!isnan(row->used) && (has_gap || isnan(row->remaining)))
 		return psprintf("jobs of \"%s\" %s missing", name, has_gap ? "seem to be" : "are");
 	if (may_be_misspelt(watch, row))
 		return psprintf("no job counts for \"%s\", which may be misspelt", name);
@@ -199,6 +200,8 @@ tell(GrantWatch *watch, const char *name, ChosenGrant chosen, Plight plight)
 	const Grants *about = &chosen.about;
 	bool is_told = false;
 
+	if (watch->only_counts)
+		return alerts_hide(watch->log, 1);
 	for (const Grant *grant = about->items; grant < about->items + about->count; grant++)
 		if (grant->shown)
 			is_told |= raise_alert(watch->log, name, chosen.row, grant->dates, plight);
@@ -256,7 +259,7 @@ watch_lapse(GrantWatch *watch, const char *name, const BudgetRow *row, Grant *gr
 						   .message = lapse_in_words(name, row, grant),
 						   .unspent = grant->left / SECS_PER_HOUR},
 			 UNSPENT);
-	else if (lapses)
+	else if (lapses && !watch->only_counts)
 	{
 		private_caveat(question, "%s, so it is not known whether its grant ends unspent", doubt);
 		keep_alert(watch, fields_of(name, row, grant->dates, UNSPENT), doubt);
@@ -312,9 +315,47 @@ all_clear(const Question *question)
 	return "No grant runs out by then any more.";
 }
 
-ChosenGrants
-grants_alert(Reply *reply, const Study *study, const Ledger *ledger, ChosenGrants listed)
+/* A branch's sum is nobody's grant, and one that has ended is no cause for alarm. */
+static bool
+is_watched(const Question *question, const BudgetRow *row)
 {
+	return row->own && row->dates.end > question->now;
+}
+
+/* If the option `depth` leaves out every grant, there could never be an alert. */
+static void
+watch_deeper_rows(GrantWatch watch, const Budgets *budgets)
+{
+	const Question *question = watch.study->question;
+	const char *under = option(question, OPTION_UNDER);
+	double depth = option_number(question, OPTION_DEPTH);
+	int within = 0, deeper = 0;
+
+	watch.only_counts = true;
+	for (const BudgetRow *row = budgets->rows.items;
+		 row < budgets->rows.items + budgets->rows.count; row++)
+	{
+		if (!row->own ||
+			!share_is_under(watch.ledger->tree, ledger_name(watch.ledger, row->line), under))
+			continue;
+		if (ledger_depth(watch.ledger, row->line) <= depth)
+		{
+			within++;
+			continue;
+		}
+		deeper++;
+		if (is_watched(question, row))
+			watch_row(&watch, row);
+	}
+	if (within == 0 && deeper > 0)
+		refuse("every grant is of a share deeper than %s %s, so none could have an alert",
+			   option_name(question, OPTION_DEPTH), option(question, OPTION_DEPTH));
+}
+
+ChosenGrants
+grants_alert(Reply *reply, const Study *study, const Budgets *budgets, ChosenGrants listed)
+{
+	const Ledger *ledger = budgets->ledger;
 	Question *question = reply->question;
 	Counting *chosen = option_given(question, OPTION_RESOURCE)
 						   ? counting_new(resources_asked_for(question))
@@ -326,8 +367,7 @@ grants_alert(Reply *reply, const Study *study, const Ledger *ledger, ChosenGrant
 	{
 		int place = watch.told.count;
 
-		/* A branch's sum is nobody's grant, and one that has ended is no cause for alarm. */
-		if (grant->row->own && grant->row->dates.end > question->now)
+		if (is_watched(question, grant->row))
 			watch_row(&watch, grant->row);
 
 		/* The metrics have one series for all of a share's grants. */
@@ -337,6 +377,8 @@ grants_alert(Reply *reply, const Study *study, const Ledger *ledger, ChosenGrant
 			*vector_push(watch.told) = *grant;
 		}
 	}
+	if (option_given(question, OPTION_DEPTH))
+		watch_deeper_rows(watch, budgets);
 	reply->alert_doubt = watch.some_hold ? NULL : watch.doubt;
 	if (study->whole->facts.jobs == 0)
 		reply->alert_doubt = psprintf("%s: no job was found", jobs_place(study->jobs, NO_COUNT));

@@ -20,7 +20,7 @@ typedef VECTOR(ChosenGrant) ChosenGrants;
 extern TimestampTz time_of_before(const Question *question);
 
 /* Those of `listed` that the reply is to tell of. The text gets their sentences. */
-extern ChosenGrants grants_alert(Reply *reply, const Study *study, const Ledger *ledger,
+extern ChosenGrants grants_alert(Reply *reply, const Study *study, const Budgets *budgets,
 								 ChosenGrants listed);
 
 /* Two decimals would be noise among thousands of hours. */

@@ -394,6 +394,7 @@ add_unmet(PageSubject *subject, const Study *study, const Dues *dues, const char
 		ShareAlerts alerts = dues_unmet(study->question, due, top);
 		double whole = alerts.list.count > 0 ? all_entitled(figures) : 0;
 
+		subject->may_lack_alerts |= dues_hidden(study->question, due, top) > 0;
 		for (const ShareAlert *alert = alerts.list.items;
 			 alert < alerts.list.items + alerts.list.count; alert++)
 			*vector_push(subject->alerts) = (PageAlert){

@@ -60,11 +60,17 @@ previous_needs(Question *question)
 		question->needs.window = period_around(question->needs.window, other);
 }
 
+/* The end of the study's period may be cut short, and the other then counts as far. Its start is as named. */
+static Period
+period_to_compare(const Study *study, const char *period)
+{
+	return period_beside(study->question, period, (Period){study->wanted.start, study->during.end});
+}
+
 Period
 previous_period(const Study *study, const char *period)
 {
-	return study->previous ? study->previous->during
-						   : period_beside(study->question, period, study->during);
+	return study->previous ? study->previous->during : period_to_compare(study, period);
 }
 
 /* Its caveats are its own, and no warnings. */
@@ -201,7 +207,7 @@ void
 study_previous(Study *study, const char *period)
 {
 	Question *question = study->question;
-	Period during = period_beside(question, period, study->during);
+	Period during = period_to_compare(study, period);
 	bool is_asked = is_asked_for(question);
 
 	if (period_is_empty(during))

@@ -108,6 +108,16 @@ static const TextColumn plain_table[] = {
 	{"executing", ROUNDED},
 	{"queued", ROUNDED},
 	{"other", ROUNDED},
+	{"pledged", ROUNDED},
+	{"ratio", HUNDREDTHS},
+	{"rank"},
+	{NULL},
+};
+
+static const TextColumn period_table[] = {
+	{"share", INDENTED, "name"},
+	{"percent", ROUNDED},
+	{"used", ROUNDED, "executing"},
 	{"reserved", IF_ANY},
 	{"pledged", ROUNDED},
 	{"ratio", HUNDREDTHS},
@@ -159,7 +169,7 @@ static const ReportLayout several_layout = {
 
 static const ReportLayout period_layout = {PLAIN_COLUMNS,
 										   "reserved resource unit",
-										   plain_table,
+										   period_table,
 										   {"fairshare_period_", share_labels,
 											period_gauges + CHANGE_GAUGES, period_amounts,
 											.over_time = true, .amounts_prefix = "fairshare_"}};

@@ -234,7 +234,7 @@ reaches_present(const Study *study)
 {
 	TimestampTz now = study->question->now;
 
-	return jobs_have(study->jobs, ROLE_STATUS) && study->during.end > now - USECS_PER_SEC;
+	return jobs_have(study->jobs, ROLE_STATUS) && study->wanted.end > now - USECS_PER_SEC;
 }
 
 /* A page of the present has charts too, if the jobs tell of the past. */

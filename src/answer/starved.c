@@ -82,3 +82,21 @@ dues_unmet(const Question *question, const Due *due, const char *under)
 
 	return share_alerts_among(due->entitlements, &settings);
 }
+
+int
+dues_hidden(const Question *question, const Due *due, const char *under)
+{
+	if (!option_given(question, OPTION_DEPTH))
+		return 0;
+
+	AlertSettings settings = {.fraction = option_number(question, OPTION_FRACTION),
+							  .depth = MAX_SHARE_DEPTH,
+							  .under = under};
+	ShareAlerts all = share_alerts_among(due->entitlements, &settings);
+	double depth = option_number(question, OPTION_DEPTH);
+	int hidden = 0;
+
+	for (int i = 0; i < all.list.count; i++)
+		hidden += ledger_depth(due->entitlements.ledger, all.list.items[i].share) > depth;
+	return hidden;
+}

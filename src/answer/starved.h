@@ -21,4 +21,7 @@ extern Dues dues_find(const Study *study, const JobGroup *group);
 /* The topmost of them that are starved, within `under` unless that is NULL. */
 extern ShareAlerts dues_unmet(const Question *question, const Due *due, const char *under);
 
+/* How many more there would be without the option `depth`. */
+extern int dues_hidden(const Question *question, const Due *due, const char *under);
+
 #endif

@@ -11,6 +11,9 @@
 #include "answer/study_figures.h"
 #include "job/charge.h"
 
+/* A caveat names so many shares of grants at most. */
+#define MOST_NAMED 5
+
 /* A name without what a reader would overlook. Only a UTF-8 database knows Unicode's forms. */
 static Span
 plain_name(const char *name)
@@ -128,6 +131,62 @@ check_past_strays(const Study *study, JobGroup group)
 	}
 	check_past_tree(study);
 	check_strays(study, group, ledger, has_known);
+}
+
+/* The share that is spelt nearly so, or else a user's of that name; or NULL. */
+static const char *
+share_like(const ShareTree *tree, const char *name)
+{
+	Span plain = plain_name(name);
+	const char *user = NULL;
+
+	for (int share = 0; share < tree->count; share++)
+	{
+		const char *known = share_name(tree, share), *slash = strrchr(known, '/');
+
+		CHECK_FOR_INTERRUPTS();
+		if (span_equal(plain, plain_name(known)))
+			return known;
+		if (user == NULL && slash && strcmp(slash + 1, name) == 0)
+			user = known;
+	}
+	return user;
+}
+
+void
+check_grant_strays(Question *question, const char *source, const Ledger *ledger)
+{
+	int count = ledger->unknown.entries.count;
+	StringInfoData names;
+
+	if (count == 0 || option_given(question, OPTION_UNDER))
+		return;
+
+	NameEntry **strays = name_table_sorted(&ledger->unknown);
+
+	initStringInfo(&names);
+	for (int i = 0; i < Min(count, MOST_NAMED); i++)
+	{
+		const char *meant = share_like(ledger->tree, strays[i]->name);
+
+		if (i > 0)
+			appendStringInfoString(&names, i == count - 1 ? " and " : ", ");
+		appendStringInfo(&names, "\"%s\"", strays[i]->name);
+		if (meant)
+			appendStringInfo(&names, " (perhaps \"%s\")", meant);
+	}
+	if (count > MOST_NAMED)
+		appendStringInfo(&names, " and %d more", count - MOST_NAMED);
+	if (count == 1)
+		private_caveat(
+			question,
+			"%s: %s is not a share of the tree, so only jobs of exactly that share count for it",
+			source, names.data);
+	else
+		private_caveat(
+			question,
+			"%s: %s are not shares of the tree, so only jobs of exactly those shares count for them",
+			source, names.data);
 }
 
 /* It may be new, and the others may need no grant. So an alert from cron does not repeat this. */

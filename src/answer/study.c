@@ -7,6 +7,7 @@
 #include "answer/input/grants.h"
 #include "answer/input/prices.h"
 #include "answer/input/timelines.h"
+#include "answer/slips.h"
 
 static bool
 counts_billing(const Question *question)
@@ -35,6 +36,10 @@ study_needs(Question *question, StudyTime time)
 		needs->site_files |= FILE_BIT(FILE_CONFIG);
 	if (counts_billing(question))
 		needs->site_files |= FILE_BIT(FILE_CONFIG) | FILE_BIT(FILE_PARTITIONS) | FILE_BIT(FILE_QOS);
+	if (asks_for_alerts(question) && option_given(question, OPTION_PARTITION))
+		needs->site_files |= FILE_BIT(FILE_PARTITIONS);
+	if (asks_for_alerts(question) && option_given(question, OPTION_QOS))
+		needs->site_files |= FILE_BIT(FILE_QOS);
 	if (of_past)
 		needs->window = window_wanted(question);
 	grants_need(question);
@@ -356,20 +361,19 @@ survey_period(Study *study, Period named, const Interval *bucket)
 	return take_survey(study, (SurveyPlan){.period = named, .buckets = buckets});
 }
 
-/* A long job began before sacct's window, but the others of that time are missing. */
-static Period
-fit_period(const Study *study, Period named, const RunsExtent *extent, const Interval *bucket)
+static void
+fit_period(Study *study, Period named, const RunsExtent *extent, const Interval *bucket)
 {
-	Period during = period_fitted(named, study->question->now, extent,
+	const Question *question = study->question;
+
+	study->wanted = period_fitted(named, question->now, extent,
 								  bucket ? interval_seconds(bucket) : 0, session_timezone);
-	Period covered;
+	study->during =
+		covered_part(question, study->wanted, named.start == DT_NOBEGIN ? NULL : bucket);
 
-	if (named.start != DT_NOBEGIN || !window_known(study->question, &covered))
-		return during;
-
-	Period part = period_overlap(during, covered);
-
-	return period_is_empty(part) ? during : part;
+	/* That is what `all` means for a site. */
+	if (named.start == DT_NOBEGIN)
+		study->wanted = study->during;
 }
 
 static void
@@ -402,7 +406,7 @@ study_cuts(const Study *study, Period period)
 void
 study_buckets(Study *study, const char *period, Buckets buckets)
 {
-	study->during = buckets.period;
+	study->wanted = study->during = buckets.period;
 	study->past = take_survey(study, (SurveyPlan){.period = buckets.period, .buckets = buckets});
 	conclude_period(study, study->past, study->during);
 	check_period(study, period, true);
@@ -416,22 +420,21 @@ study_during(Study *study, Period named, const Interval *bucket)
 
 	if (study->jobs->timelines)
 	{
-		study->during = timelines_period(study->jobs, study->counting, named);
+		study->wanted = study->during = timelines_period(study->jobs, study->counting, named);
 		study->past = survey_period(study, named, bucket);
 		return conclude_period(study, study->past, study->during);
 	}
 	if (named.start == DT_NOBEGIN)
 		extent = study_whole(study)->facts.extent;
-	study->during = fit_period(study, named, &extent, bucket);
+	fit_period(study, named, &extent, bucket);
 	study->past = survey_period(study, named, bucket);
 
-	Period fitted = fit_period(study, named, &study->past->facts.extent, bucket);
+	TimestampTz surveyed_until = study->during.end;
 
-	if (fitted.end != study->during.end)
-	{
-		study->during = fitted;
+	if (named.start != DT_NOBEGIN)
+		fit_period(study, named, &study->past->facts.extent, bucket);
+	if (study->during.end != surveyed_until)
 		study->past = survey_period(study, named, bucket);
-	}
 	conclude_period(study, study->past, study->during);
 }
 
@@ -448,6 +451,7 @@ study_period(Study *study, const char *period, const Interval *bucket)
 	check_period(study, period,
 				 option_given(study->question, OPTION_PERIOD) ||
 					 !option_is(study->question, OPTION_FORMAT, "html"));
+	withhold_if_unknown(study, period);
 }
 
 /* To list the groups, to find a slip in a filter or a zone, or to make up a tree takes a look at every job. */

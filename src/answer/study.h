@@ -37,6 +37,7 @@ typedef struct Study
 	/* After study_period; and but for the first, after study_span */
 	const Survey *past;
 	Period during;
+	Period wanted;	 /* that, before it was cut to the time of which the jobs are known */
 	Period of_trees; /* the part of it whose trees count */
 	const ShareTree *past_tree;
 	bool tree_changes;
@@ -63,7 +64,10 @@ extern Study *study_open_with(Question *question, StudySettings settings);
 /* The caveat for shares that are made up from the jobs. */
 extern void tell_of_no_tree(Question *question);
 
-/* Survey the jobs, and give the caveats that are due. `bucket` is NULL for one that is all the period. */
+/*
+ * Survey the jobs, and give the caveats that are due. `bucket` is NULL for one that is all the period. Only the
+ * time counts of which the jobs are known. If there is none, rows of use have no groups, and all else is refused.
+ */
 extern void study_present(Study *study);
 extern void study_period(Study *study, const char *period, const Interval *bucket);
 

@@ -4,16 +4,38 @@
 
 #define CODE_LETTERS 3
 
-/* Those of the dollar, the pound, the yen, the euro and the rupee; or a code. */
+/* The signs of the dollar, the pound, the yen, the euro and the rupee, and the codes that each may stand for. */
+static const struct
+{
+	const char *sign;
+	const char *codes;
+} signs[] = {
+	{"$", "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP"},
+	{"\xc2\xa3", "GBP"},
+	{"\xc2\xa5", "JPY CNY RMB"},
+	{"\xe2\x82\xac", "EUR"},
+	{"\xe2\x82\xb9", "INR"},
+};
+
+bool
+currency_is_sign_of(Span sign, Span code)
+{
+	for (size_t i = 0; i < lengthof(signs); i++)
+		if (span_is(sign, signs[i].sign))
+			for (Span rest = span_of(signs[i].codes); rest.data;)
+				if (span_is(code, span_copy(span_split(&rest, ' '))))
+					return true;
+	return false;
+}
+
+/* A sign or a code. */
 static bool
 is_currency(Span text)
 {
-	static const char *const signs[] = {"$", "\xc2\xa3", "\xc2\xa5", "\xe2\x82\xac",
-										"\xe2\x82\xb9"};
 	int capitals = 0;
 
 	for (size_t i = 0; i < lengthof(signs); i++)
-		if (span_is(text, signs[i]))
+		if (span_is(text, signs[i].sign))
 			return true;
 	for (int i = 0; i < text.length; i++)
 		capitals += text.data[i] >= 'A' && text.data[i] <= 'Z';

@@ -10,4 +10,7 @@ extern Span figure_take_currency(Span *figure);
 /* Likewise that of "Price (EUR)" or "Price €". */
 extern Span heading_take_currency(Span *heading);
 
+/* As € is of EUR, and $ of USD and CAD. */
+extern bool currency_is_sign_of(Span sign, Span code);
+
 #endif

@@ -4,15 +4,17 @@
 #include "read/currency.h"
 #include "read/hours.h"
 
-/* Amounts in two currencies have no sum. */
+/* Amounts in two currencies have no sum. Of a sign and its code, the code is kept, which says more. */
 static void
 note_currency(PriceList *list, Span currency)
 {
-	if (cell_is_missing(currency))
+	Span before = span_of(list->currency);
+
+	if (cell_is_missing(currency) || (before.data && currency_is_sign_of(currency, before)))
 		return;
-	if (list->currency && !span_is(currency, list->currency))
+	if (before.data && !span_is(currency, list->currency) && !currency_is_sign_of(before, currency))
 		refuse_file("the currency is %s, but was %s before. Write all prices in one.",
-					quoted(currency), quoted(span_of(list->currency)));
+					quoted(currency), quoted(before));
 	list->currency = span_copy(currency);
 }
 

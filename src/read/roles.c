@@ -201,6 +201,46 @@ role_unit(Role role, Span heading)
 	return !span_is(unit, "milli") ? unit : (Span){0};
 }
 
+/* The further ways to head a first and a last day. Each list stands for the last of its role's headings. */
+static bool
+heads_date(Span heading, Span name)
+{
+	static const char *const begins[] = {
+		"begins",	 "begin_date",	   "from_date",		 "date_from", "starts_on",
+		"starts_at", "start_time",	   "starting",		 "since",	  "first_day",
+		"effective", "effective_from", "effective_date", NULL};
+	static const char *const expires[] = {"valid_until",
+										  "valid_till",
+										  "valid_through",
+										  "valid_thru",
+										  "expiry",
+										  "expiry_date",
+										  "expiration",
+										  "expiration_date",
+										  "expire_date",
+										  "expires_on",
+										  "expires_at",
+										  "to_date",
+										  "date_to",
+										  "ends_on",
+										  "ends_at",
+										  "end_time",
+										  "ending",
+										  "through",
+										  "till",
+										  "last_day",
+										  "effective_to",
+										  "effective_until",
+										  NULL};
+
+	if (!span_is(name, "begin") && !span_is(name, "expires"))
+		return false;
+	for (const char *const *other = span_is(name, "begin") ? begins : expires; *other; other++)
+		if (headings_match(heading, span_of(*other)))
+			return true;
+	return false;
+}
+
 /* Whether the heading is that name, perhaps with a unit that the role can have. */
 static bool
 heading_names(Role role, Span heading, Span name)
@@ -212,6 +252,9 @@ heading_names(Role role, Span heading, Span name)
 	if (TIME_LENGTH_ROLES & ROLE_BIT(role))
 		return !span_is(name, "total_cpu") && heading_take_time_unit(&heading) > 0 &&
 			   headings_match(heading, name);
+	if (role == ROLE_GRANT_FROM || role == ROLE_GRANT_TO || role == ROLE_PRICE_FROM ||
+		role == ROLE_PRICE_TO)
+		return heads_date(heading, name);
 	if (role == ROLE_USED_GPU)
 		return heading_take_scale(&heading).data && headings_match(heading, name);
 	if (role == ROLE_PRICE)

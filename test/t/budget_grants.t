@@ -84,7 +84,7 @@ is_deeply(seen('name,used,valid_to', @budget, @plain, qw(--under a --period 2026
 refuses([ @budget, grants('dated', 'share,amount,from', 'a,1000,2026-01-01'), qw(--under a --period 2026-02) ],
     '--period is only for grants without dates', '... which is not for one with dates');
 is_deeply(seen('name,used', @budget, grants('odd', 'who,amount', 'A,1'), qw(--column grant_share=who)),
-    [ 'A,0', 'warning: odd: "A" is not a share of the tree, so only jobs of exactly that share count for it' ], 'a share that the tree lacks is told');
+    [ 'A,', 'warning: odd: "A" (perhaps "a") is not a share of the tree, so only jobs of exactly that share count for it' ], 'a share that the tree lacks is told');
 is_deeply(seen('name,used', @budget, grants('early', 'share,amount,from', 'a,1,2025-01-01'), qw(--under a)),
     [ 'a,2400', 'warning: the jobs do not seem to cover the time of the grants: the first starts at 2026-01-01 08:17' ], 'so are jobs that begin late');
 

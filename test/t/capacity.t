@@ -99,6 +99,8 @@ subtest 'after the last listing, the nodes tell' => sub {
     output(qw(load --site), $site);
     output(qw(load --now 2026-11-10 --nodes), write_file('grown.csv', 'name,cpus,memory', 'big,1000,8G'));
 
+    # As when later jobs came from a file.
+    sql(q{DELETE FROM jobs_site WHERE kind = 'window'});
     my $result = fairshare(qw(report --utilization --format csv --period 2026-11-20 --now 2026-12-01));
     is(csv_rows($result->{out})->[0]{total}, 24_000, 'their size');
     like($result->{err}, qr/nodes_events ends at 2026-11-04/, '... which is said');
@@ -119,7 +121,7 @@ subtest 'what a site does not tell is not 0' => sub {
     like(output(qw(report --format), $_, '--site', scratch('changed'), @days), qr/today(?:'|&#39;)s nodes/, "... the $_ says which nodes count") for qw(text html);
 
     is(($changed->('events.psv', sub { /^Cluster/ ? $_ : () }))[0]{down}, q{}, 'with none listed');
-    is(rows(qw(report --utilization --period 2026-09 --site), $site)->[0]{down}, q{}, 'before the time that is told of');
+    is_deeply(rows(qw(report --utilization --period 2026-09 --site), $site), [], 'before the time that is told of');
 
     ($row, $said) = $changed->('reservations.psv', sub { s/[|][^|]*[|][^|]*$//r });
     is($row->{reserved}, q{}, 'without flags');

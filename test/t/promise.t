@@ -93,7 +93,7 @@ my %without_additions = (
         return map { [ sort grep { /^(\w+)/ && $kept{$1} && $1 !~ /data_age/ } split /\n/ ] } $new, $old;
     },
     text => sub {
-        return map { [ grep { length } split /\n/, s/^(From \d.*?), against .*$/$1 /mgr =~ s/^(At (present|\d.*against)|Note: ).*$//mgr =~ s/ +/ /gr ] } @_;
+        return map { [ grep { length } split /\n/, s/^(From \d.*?), against .*$/$1 /mgr =~ s/^(At (present|\d.*against)|Note: ).*$//mgr =~ s/ +/ /gr =~ s/--+/--/gr ] } @_;
     },
 );
 

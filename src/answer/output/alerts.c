@@ -25,6 +25,8 @@ struct AlertLog
 	bool is_whole;			/* the output has all alerts, as a file or a page must */
 	bool has_any;
 	bool has_news;
+	int hidden;			 /* by the option `depth` */
+	bool knew_of_hidden; /* the last run told of some */
 };
 
 static Span
@@ -89,6 +91,14 @@ is_asked_about(const Question *question, const AlertScope *scope, Strings fields
 	return tree->nodes[share].depth <= option_number(question, OPTION_DEPTH);
 }
 
+/* The line of the state for alerts that the option `depth` hides. To any other run, it is of another question. */
+static const char *
+line_of_hidden(const AlertLog *log)
+{
+	return psprintf("(some)%s, below depth %s", log->question,
+					option(log->reply->question, OPTION_DEPTH));
+}
+
 /* A line of 0.2.0 names no question, and is taken to be of this one. */
 static void
 recall(AlertLog *log, const AlertScope *scope, Span line)
@@ -96,7 +106,9 @@ recall(AlertLog *log, const AlertScope *scope, Span line)
 	const char *text = span_copy(line), *mark = strstr(text, QUESTION_MARK);
 	Span alert = {text, mark ? (int) (mark - text) : line.length};
 
-	if (mark && !span_equal(span_of(mark), utf8_from_server(span_of(log->question))))
+	if (span_equal(line, utf8_from_server(span_of(line_of_hidden(log)))))
+		log->knew_of_hidden = true;
+	else if (mark && !span_equal(span_of(mark), utf8_from_server(span_of(log->question))))
 		appendStringInfo(&log->unasked, "%s\n", utf8_message(line));
 	else if (!is_asked_about(log->reply->question, scope, fields_of(alert)))
 		appendStringInfo(&log->unasked, "%s%s\n", utf8_message(alert), log->question);
@@ -243,6 +255,29 @@ tell_over(const AlertLog *log, const char *sentence)
 								   : sentence);
 }
 
+void
+alerts_hide(AlertLog *log, int count)
+{
+	log->hidden += count;
+}
+
+/* With a state they are told of once, and then only beside other news. */
+static void
+tell_hidden(const AlertLog *log)
+{
+	Reply *reply = log->reply;
+	Question *question = reply->question;
+	const char *depth = option(question, OPTION_DEPTH);
+
+	if (log->knew_of_hidden && reply->is_silent && !log->is_whole)
+		return;
+	private_caveat(question, "%s %s hides %d %s of deeper shares",
+				   option_name(question, OPTION_DEPTH), depth, log->hidden,
+				   log->hidden == 1 ? "alert" : "alerts");
+	if (reply->form == AS_TEXT && !log->has_any && log->is_whole)
+		print_sentence(reply, psprintf("There is no alert down to depth %s.", depth));
+}
+
 /* With a doubt and no alert, the command keeps the state as it is. */
 void
 alerts_end(AlertLog *log, AlertOver over_in_words, const char *all_clear)
@@ -250,9 +285,11 @@ alerts_end(AlertLog *log, AlertOver over_in_words, const char *all_clear)
 	Reply *reply = log->reply;
 	bool is_file = option_given(reply->question, OPTION_TO_FILE);
 	bool tells = reply->form == AS_TEXT && !is_file;
-	bool is_clear = !log->has_any && log->unasked.len == 0;
+	bool is_clear = !log->has_any && log->unasked.len == 0 && log->hidden == 0;
 	int over = 0;
 
+	if (log->hidden > 0)
+		appendStringInfo(&log->unasked, "%s\n", line_of_hidden(log));
 	if (!log->has_any)
 		resetStringInfo(&reply->alerts);
 	if (log->unasked.len > 0)
@@ -274,4 +311,6 @@ alerts_end(AlertLog *log, AlertOver over_in_words, const char *all_clear)
 	if (log->earlier.entries.count == 0)
 		reply->alert_doubt = NULL;
 	reply->is_silent = !is_file && !log->has_news && over == 0;
+	if (log->hidden > 0)
+		tell_hidden(log);
 }

@@ -30,6 +30,9 @@ extern bool alerts_raise(AlertLog *log, Strings fields, bool was_told);
 /* It may hold, so it stays if the last run had it. Returns whether that did. */
 extern bool alerts_keep(AlertLog *log, Strings fields);
 
+/* So many hold that the option `depth` leaves out. They get a caveat, and there is no all-clear. */
+extern void alerts_hide(AlertLog *log, int count);
+
 /* The sentence for one that is over. */
 typedef const char *(*AlertOver)(Strings fields);
 
