@@ -118,6 +118,7 @@ add_shortfall(StarvationCheck *check, StarvedShare shortfall, JobGroup group)
 								   : pstrdup(shortfall.sentence);
 	shortfall.name =
 		group.value ? psprintf("%s (%s)", shortfall.name, group.value) : pstrdup(shortfall.name);
+	shortfall.noun = shortfall.noun ? pstrdup(shortfall.noun) : NULL;
 	shortfall.position = check->shortfalls.count;
 	*vector_push(check->shortfalls) = shortfall;
 	MemoryContextSwitchTo(caller);
