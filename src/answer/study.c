@@ -271,12 +271,13 @@ find_shown(const Study *study, const ShareTree *charged_in, const ShareTree *tre
 {
 	const char *under = option(study->question, OPTION_UNDER);
 	Shown shown = shown_under(charged_in, tree, under);
+	bool has_dates = study->shares && !study->shares->dated->fixed;
 
 	check_depth(study->question, charged_in, under);
 	if (shown_lacks_top(&shown) && study->settings.keeps_strays)
 		return shown_stray(charged_in, under);
 	if (shown_lacks_top(&shown) && study->groups.count == 0)
-		refuse_under(study->question, tree, study->shares->dated->fixed ? "" : when);
+		refuse_under(study->question, tree, has_dates ? when : "");
 	return shown;
 }
 

@@ -248,7 +248,7 @@ verdict_words(const ReplayGroup *group, bool has_losers)
 			"no winner is named, since the ranges overlap: %s the mean wait is %s, and %s it is %s",
 			replayed_clause(leader, group), gain_words(leader, group),
 			replayed_clause(rival, group), gain_words(rival, group));
-	if (rival && rival->most_gain > leader->most_gain)
+	if (leader && rival && rival->most_gain > leader->most_gain)
 		leader = rival;
 	if (leader && leader->most_gain > SAME_WAIT)
 		return psprintf("no winner is named, since no gain is sure: %s the mean wait is %s",

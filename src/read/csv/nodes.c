@@ -17,7 +17,7 @@ read_amount(Reader *reader, Role role, bool *bare)
 	Span number = csv_cell(reader, role), heading = reader->column;
 
 	*bare = false;
-	if (cell_is_none(number))
+	if (number.data == NULL || cell_is_none(number))
 		return (Span){0};
 	if (number.data[0] == '[')
 		return number;
