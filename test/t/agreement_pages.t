@@ -1,5 +1,5 @@
 #!/usr/bin/perl
-# Every figure on a page equals the CSV's, on random jobs. TEST_SEED chooses others.
+# Every figure on a page equals the CSV's, on random jobs. TEST_SEED chooses others, and TEST_WIDE adds settings.
 use strict;
 use warnings;
 
@@ -127,10 +127,12 @@ sub share_pages_agree {
 }
 
 share_pages_agree(setting(tree => 'plain', nodes   => 1));
-share_pages_agree(setting(tree => 'plain', several => 1));
-share_pages_agree(setting(tree => 'plain', outages => 1));
-share_pages_agree(setting(tree => 'dated'));
 share_pages_agree(setting(tree => 'dated', several => 1, nodes => 1));
+if ($ENV{TEST_WIDE}) {
+    share_pages_agree(setting(tree => 'plain', several => 1));
+    share_pages_agree(setting(tree => 'plain', outages => 1));
+    share_pages_agree(setting(tree => 'dated'));
+}
 
 # Many shares get small charts, and narrow ones a cell together. Many buckets share a bar.
 {

@@ -2,7 +2,7 @@
 # Every form of every subcommand, with every source, tree, format and kind of input. No run may die
 # of a signal, show a raw SQL error, refuse what it could answer, or succeed with nothing to show.
 #
-#   TEST_WIDTH  how many dimensions meet in all their combinations: 2 by default, and 6 for every case
+#   TEST_WIDTH  how many dimensions meet in all their combinations: 1 by default, 2 with TEST_WIDE, and 6 for every case
 #   TEST_SEED   for the jobs, and for the choice of cases
 #   TEST_ONLY   a pattern for the names of the cases to run
 use strict;
@@ -234,7 +234,7 @@ for my $case (@all) {
     push @{ $count ? \@refused : \@answered }, $case;
 }
 srand seed();
-for my $case (covering($ENV{TEST_WIDTH} // 2, \@answered, \@refused)) {
+for my $case (covering($ENV{TEST_WIDTH} // ($ENV{TEST_WIDE} ? 2 : 1), \@answered, \@refused)) {
     my $name = join ', ', $case->{form}, $case->{format}, map { "$_ $case->{$_}" } @setting;
     $cases_in{"@{$case}{@setting}"}{$name} = $case if $name =~ ($ENV{TEST_ONLY} // q{.});
 }

@@ -134,7 +134,7 @@ is_deeply(last_month_from(1), ['marine=30'], '... and one that covers the period
 
 sub starved {
     my @options = @_;
-    return [ map { s/ is running.*//r } @{ printed('check', @options) } ];
+    return [ map { s/ is running.*//r } grep { !/^$|--depth/ } @{ printed('check', @options) } ];
 }
 
 subtest 'check finds a share that is starved, and only such a one' => sub {
