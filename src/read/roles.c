@@ -149,7 +149,8 @@ const RoleInfo role_infos[ROLES] = {
 
 /*
  * Further headings, for a role that has none of its own there. Such a column serves only if it is the one of its
- * kind: of req_cpus and alloc_cpus, neither is right for every job.
+ * kind: of req_cpus and alloc_cpus, neither is right for every job. What was allocated never serves by itself,
+ * since a waiting job has 0 there.
  */
 static const char *const spellings[ROLES][20] = {
 	[ROLE_STATUS] = {"job_state", "job_status", "jobstate", "jobstatus"},
@@ -160,9 +161,9 @@ static const char *const spellings[ROLES][20] = {
 					   "walltime_limit", "walltime", "wall_time"},
 	[ROLE_JOB_GPUS] = {"n_gpus", "req_gpus", "reqgpus", "gpus_req", "requested_gpus",
 					   "gpus_requested", "alloc_gpus", "gpus_alloc", "allocated_gpus"},
-	[ROLE_JOB_MEMORY] = {"ram", "req_mem", "reqmem", "mem_req", "req_memory", "memory_req",
-						 "requested_mem", "mem_requested", "requested_memory", "memory_requested",
-						 "alloc_mem", "mem_alloc", "allocated_memory"},
+	[ROLE_JOB_MEMORY] = {"ram", "req_mem", "reqmem", "req_memory", "memory_req", "requested_mem",
+						 "mem_requested", "requested_memory", "memory_requested", "alloc_mem",
+						 "mem_alloc", "allocated_memory"},
 	[ROLE_CPUS] = {"n_cpus", "ncores", "n_cores", "num_cores"},
 	[ROLE_GPUS] = {"n_gpus"},
 };
@@ -378,7 +379,7 @@ find_spelling(Role role, const Span *headings, int count, const RoleChoices *cho
 		if (search.position < 0 || may_be_runtime(*name, headings, count) ||
 			is_chosen(headings[search.position], choices, role_infos[role].subject))
 			continue;
-		if (position >= 0 || search.twice)
+		if (position >= 0 || search.twice || strstr(*name, "alloc"))
 			return -1;
 		position = search.position;
 	}

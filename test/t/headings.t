@@ -84,12 +84,18 @@ subtest 'resources' => sub {
         ['fit'], [ stopped_by => undef, qr/column wanted_mem is not read.*--column job_memory=NAME/ ], 'memory that is not read');
     gives([ sources("$job, cpus int, gpus int, mem_used int, member text", '1,a,pending,1,0,32000,x') ], ['fit'], [ stopped_by => undef ], '... unlike what was used');
     refuses([ 'report', @{$_} ], 'no column "amount"', 'of two spellings neither is taken') for sources("$job, req_cpus int, alloc_cpus int", '1,a,pending,4,0');
+    my @given = sources("$job, alloc_cpus int", '1,a,pending,0');
+    refuses([ 'check', @{ $given[0] } ], 'no column "amount"', '... nor what was allocated, which is 0 for a job that waits');
+    gives([ sources("$job, cpus int, nnodes int, ReqMem text", '1,a,running,4,2,512Mc', '2,a,running,4,3,2Gn', '3,a,running,4,,1Gn') ],
+        [qw(report --resource memory)], [ executing => 2 + 6 + 1 ], 'memory per cpu and per node');
 
     my @own = sources("$job, job_cores int, width int", '1,a,running,4,2');
     gives(\@own, [qw(report --column amount=job_cores)], [ unit => 'cores' ], 'a name that says cores');
     gives(\@own, [qw(report --column amount=width)],     [ unit => 'units' ], '... and one that does not');
     gives(\@own, [qw(report --nodes-table nodes --column cpus=width)],       [ @{$_} ], 'the role cpus serves the jobs') for [ unit => 'cores' ], [ executing => 2 ], [ pledged => 8 ];
     refuses([ qw(report --nodes-table nodes --column cpus=widht), @{$_} ], '"widht", in either the jobs or the nodes', '... unless it is misspelt') for sources("$job, cpus int", '1,a,running,4');
+    my $sacct = write_file('sacct.psv', 'JobID|Account|State|AllocTRES', '1|a|RUNNING|cpu=1,gres/gpu=1');
+    refuses([ qw(report --nodes-table nodes --resource gpu --column gpus=typo --jobs), $sacct ], 'no column "typo"', "... also beside Slurm's jobs");
     refuses([ qw(report --column colour=x), @{ $own[0] } ], 'unknown role "colour"', 'a role that nobody knows');
 
     my @costs = sources("$job, amount money, cpus int", '1,a,running,12.5,2');
@@ -103,6 +109,9 @@ subtest 'empty counts' => sub {
     gives([ sources($job, 'a,running,1,,', 'a,running,1,2,') ],     \@gpus, [ executing => 2 ], 'beside counts of GPUs, an empty one is none');
     gives([ sources($job, 'a,running,1,,a100', 'a,running,1,2,') ], \@gpus, [ executing => 2, qr/(?:NULL for|empty cell of) gpus/ ], '... but not with a type');
     gives([ sources($job, 'a,running,1,,') ],                       \@gpus, [ executing => 0, qr/(?:NULL for|empty cell of) gpus/ ], '... nor if all are empty');
+    gives([ sources($job, 'a,pending,1,,') ], ['fit'], [ stopped_by => undef, qr/(?:NULL for|empty cell of) gpus/ ], '... of which fit tells too');
+    my (undef, $counted) = sources($job, 'a,pending,1,,', 'a,running,1,2,');
+    gives([$counted], ['fit'], [ stopped_by => undef ], '... unless any job has a count');
 
     my (undef, $table) = sources('share text, status text, cpus int, gpus int, mem_gb int', 'a,running,1,1,4', 'a,done,1,1,');
     gives([$table], \@gpus,                          [ executing => 1 ],                              'memory does not bear on GPUs');

@@ -86,6 +86,10 @@ open_table(Jobs *jobs)
 	JobInput input = {table->name, format_named("csv"), .machine_cpus = NO_COUNT};
 
 	jobs->table = table;
+
+	/* Sums have none of the columns that jobs may share with nodes. */
+	if (timelines || summaries)
+		jobs->question->unmet_choices |= ROLE_BIT(ROLE_AMOUNT) | RESOURCE_ROLES | SHAPE_ROLES;
 	if (timelines)
 		input.roles = timelines_open(jobs, timelines);
 	else if (summaries)

@@ -221,10 +221,36 @@ machines_of(const Question *question, const char *source, NodeRecords records)
 	return machines;
 }
 
+/* Only the jobs of a table or a CSV file have columns of cpus, GPUs and memory that the user can name. */
+static bool
+jobs_may_be_own(const Question *question)
+{
+	if (question->files->pile == NULL)
+		return !asks_for(question, LOAD);
+
+	JobInputs inputs = pile_inputs(question->files->pile);
+
+	for (int i = 0; i < inputs.count; i++)
+		if (inputs.items[i].format && inputs.items[i].format->is_users_own)
+			return true;
+	return false;
+}
+
+/* A column that was named must be among the nodes', unless it may be the jobs'. */
+static ReadOptions
+nodes_reading(Question *question, const char *name)
+{
+	ReadOptions reading = question_reading(question, name, OPTIONS);
+
+	if (!jobs_may_be_own(question))
+		reading.roles.unmet = NULL;
+	return reading;
+}
+
 const Machines *
 machines_of_file(Question *question, const TextFile *file)
 {
-	ReadOptions reading = question_reading(question, file->name, OPTIONS);
+	ReadOptions reading = nodes_reading(question, file->name);
 	NodeRecords records;
 
 	file_read(file, &reading, read_nodes, &records);
@@ -234,7 +260,7 @@ machines_of_file(Question *question, const TextFile *file)
 static Machines *
 machines_of_table(Question *question, const UserTable *table)
 {
-	ReadOptions reading = question_reading(question, table->name, OPTIONS);
+	ReadOptions reading = nodes_reading(question, table->name);
 	NodeRecords records;
 
 	user_table_read(table, NULL, &reading, read_nodes, &records);

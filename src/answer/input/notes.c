@@ -25,6 +25,7 @@ struct JobNotes
 	NameTable requests; /* by text; the payload is the stored one */
 	TimestampTz last_running;
 	bool has_bare;
+	int64 null_gpus; /* jobs of a table that are placed and shown, with NULL for them */
 
 	int64 line; /* these two are of the job in hand */
 	bool is_shown;
@@ -179,6 +180,8 @@ notes_take(JobNotes *notes, const Job *given, bool is_shown, bool is_placed)
 	for (CountGap gap = 0; is_placed && gap < GAP_GPUS; gap++)
 		if (given->gaps & 1 << gap)
 			notes_add(notes, OWN_RANK, job_table_gap_in_words(notes->jobs->rows, gap));
+	if (is_placed && is_shown && (given->gaps & 1 << GAP_GPUS))
+		notes->null_gpus++;
 	if (given->skips_gpus && is_placed)
 		notes_add(notes, OWN_RANK, SKIPPED_GPUS_IN_WORDS);
 	for (const JsonNode *doubt = first_doubt(&job); doubt; doubt = doubt->next)
@@ -213,6 +216,9 @@ notes_tell(const JobNotes *notes)
 	if (blind && notes->has_gpus)
 		caveat(question, "%s does not show the GPUs that jobs ask for, so they are not checked. %s",
 			   blind, jobs_remedy(notes->jobs, ROLE_JOB_GPUS, "ReqTRES"));
+	if (notes->null_gpus > 0 && !job_table_counts_gpus(notes->jobs->rows))
+		tell_of_jobs(notes->jobs, (OddJobs){.count = notes->null_gpus, .line = NO_COUNT},
+					 job_table_gap_in_words(notes->jobs->rows, GAP_GPUS));
 	for (int i = 0; i < notes->oddities.entries.count; i++)
 		tell_of_jobs(notes->jobs, *(OddJobs *) name_payload(&notes->oddities, sorted[i]),
 					 sorted[i]->name + 1);

@@ -253,6 +253,12 @@ job_table_tell(const JobTable *jobs)
 }
 
 bool
+job_table_counts_gpus(const JobTable *jobs)
+{
+	return jobs->reader->found.counts_gpus;
+}
+
+bool
 job_table_is_loaded(const JobTable *jobs)
 {
 	return jobs->is_loaded;

@@ -36,6 +36,9 @@ extern void job_table_tell(const JobTable *jobs);
 /* It follows "3 jobs". */
 extern const char *job_table_gap_in_words(const JobTable *jobs, CountGap gap);
 
+/* Whether a row that this process has read has a count of GPUs, so that NULL means none. */
+extern bool job_table_counts_gpus(const JobTable *jobs);
+
 /* Whether it has the columns that load makes. */
 extern bool job_table_is_loaded(const JobTable *jobs);
 

@@ -243,17 +243,29 @@ names_gpu_type(Span text)
 	return !cell_is_none(text) && !span_is(text, "any");
 }
 
-/* A column of nodes may hold their names instead. */
+/* With its digits; 0 if the row does not tell. A column of nodes may hold their names instead. */
+static int64
+node_count(Reader *reader, Span *digits)
+{
+	int64 nodes;
+	Span text = csv_cell(reader, ROLE_JOB_NODES);
+
+	*digits = span_take_digits(&text);
+	if (span_to_integer(*digits, &nodes) && (text.length == 0 || is_zero_decimal(text)))
+		return nodes;
+	return 0;
+}
+
 static void
 read_shape(Reader *reader, const JobRecord *job, ResourceReader *counts)
 {
-	int64 nodes;
-	Span text = csv_cell(reader, ROLE_JOB_NODES), digits = span_take_digits(&text);
+	Span digits;
 
-	if (span_to_integer(digits, &nodes) && nodes > 0 && (text.length == 0 || is_zero_decimal(text)))
+	if (node_count(reader, &digits) > 0)
 		resource_read_part(counts, span_of("node"), digits);
 
-	text = csv_cell(reader, ROLE_JOB_GPU_TYPE);
+	Span text = csv_cell(reader, ROLE_JOB_GPU_TYPE);
+
 	if (counts->value.core[RESOURCE_GPU] == 0 || !names_gpu_type(text))
 		return;
 	if (span_contains(text, "|") || span_contains(text, ","))
@@ -277,7 +289,7 @@ counted_cell(Reader *reader, Role role, NoteKind note)
 
 /* In the cell's own unit, or else its heading's, or else MiB. */
 static void
-read_memory(const CsvJobs *jobs, Span text, ResourceReader *counts)
+read_size(const CsvJobs *jobs, Span text, ResourceReader *counts)
 {
 	int64 unit = jobs->memory_unit.length > 0 ? resource_multiple(jobs->memory_unit) : MEBIBYTE;
 
@@ -287,6 +299,26 @@ read_memory(const CsvJobs *jobs, Span text, ResourceReader *counts)
 		resource_read_number(counts, RESOURCE_MEMORY,
 							 cell_number(&jobs->csv.reader->cells, text) *
 								 ((double) unit / MEBIBYTE));
+}
+
+/* The job's total or, as sacct's ReqMem may have it, per cpu (4000Mc) or per node (2Gn). Its cpus have been read. */
+static void
+read_memory(const CsvJobs *jobs, Span text, ResourceReader *counts)
+{
+	Reader *reader = jobs->csv.reader;
+	char last = text.data[text.length - 1];
+	bool per_cpu = last == 'c' && table_has(&reader->table, ROLE_AMOUNT);
+
+	if (!is_digit(text.data[0]) || !(per_cpu || last == 'n'))
+		return read_size(jobs, text, counts);
+	read_size(jobs, (Span){text.data, text.length - 1}, counts);
+
+	Span digits;
+	double each = (double) counts->value.core[RESOURCE_MEMORY] / MEBIBYTE;
+	double times = per_cpu ? (double) counts->value.core[RESOURCE_CPU] / MILLI
+						   : fmax((double) node_count(reader, &digits), 1);
+
+	resource_read_number(counts, RESOURCE_MEMORY, each * times);
 }
 
 /* From the columns of cpus, memory and GPUs. */
