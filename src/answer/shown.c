@@ -38,7 +38,9 @@ void
 refuse_under(const Question *question, const ShareTree *tree, const char *when)
 {
 	const char *under = option(question, OPTION_UNDER);
-	FewNames like = names_like(tree, under);
+
+	/* In SQL, a function with its owner's rights may be asking for someone who must not see other shares. */
+	FewNames like = names_like(question->options.by_command ? tree : NULL, under);
 
 	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			errmsg("%s is \"%s\", which is not a share of the tree%s",

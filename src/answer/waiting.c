@@ -30,6 +30,8 @@ typedef struct Gatherer
 	TimestampTz last_moment; /* at which the set is looked at */
 	TimestampTz last_event;	 /* of all in the input */
 	NameTable words;		 /* clusters, statuses and reasons */
+	NameTable hosts;		 /* the names of the nodes */
+	Shown account;			 /* what `why` is about, if that is a share of the tree */
 	Sought sought;
 	bool shows_any;
 	bool lacks_hosts; /* some job runs now, and may be on any of several nodes */
@@ -149,6 +151,22 @@ forget(const JobRecord *job, int64 row, void *state)
 		older_usage_add(gatherer->older, plan_input_job(&gatherer->input, job, &known));
 }
 
+/* In a user's own jobs, names that no node has are likelier spelt otherwise than of another cluster. */
+static void
+drop_unknown_hosts(const Gatherer *gatherer, JobRecord *job)
+{
+	const JobTable *rows = gatherer->waiting->scheduling->jobs->rows;
+	bool is_own = (job->marks & MARK_OWN) || (rows && !job_table_is_loaded(rows));
+	const JsonNode *hosts = is_own ? job_detail(job, "nodes") : NULL;
+
+	if (hosts == NULL || hosts->kind != JSON_OBJECT)
+		return;
+	json_foreach(host, hosts)
+		if (name_table_find(&gatherer->hosts, span_of(host->key)))
+			return;
+	job->details = json_overlay(job->details, "nodes", span_of("{}"));
+}
+
 /* With one node in its partition there is nothing to guess. */
 static bool
 has_choice_of_nodes(const Machines *machines, const JobRecord *job)
@@ -189,7 +207,7 @@ tell_of_guesses(const Gatherer *gatherer, Question *question)
 	if (gatherer->lacks_hosts && gatherer->has_waiting)
 		caveat(
 			question,
-			"running jobs that do not name their nodes are placed by guess, so the reasons and starts may be off. In sacct, add NodeList; otherwise name their column with %s.",
+			"running jobs that name no known node are placed by guess, so the reasons and starts may be off. In sacct, add NodeList; otherwise name their column with %s.",
 			column_advice(question, ROLE_JOB_HOSTS));
 }
 
@@ -204,6 +222,7 @@ gather(const Job *given, void *state)
 	JobRecord job =
 		notes_take(gatherer->input.notes, given, is_shown, known.stage != STAGE_FINISHED);
 
+	drop_unknown_hosts(gatherer, &job);
 	gatherer->shows_any |= is_shown;
 	plan_input_note(&gatherer->input, &job, &known);
 	sought_note(&gatherer->sought, &job);
@@ -214,9 +233,11 @@ gather(const Job *given, void *state)
 	if (asks_for(question, WHY))
 	{
 		bool is_of_user = user_is_meant(job.owner, share, question->subject);
+		bool is_of_account =
+			gatherer->account.tree && share.data && share_is_shown(&gatherer->account, share);
 
 		gatherer->waiting->knows_user |= is_of_user;
-		is_asked = is_of_user || is_subject(question, &known);
+		is_asked = is_of_user || is_of_account || is_subject(question, &known);
 	}
 	note_placing(gatherer, &job, &known, is_asked);
 	if (!is_in_set(gatherer, &known))
@@ -352,6 +373,11 @@ waiting_open(Question *question, PlanTime time)
 	name_table_init(&waiting->words, sizeof(SchedulerWord *));
 	name_table_init(&waiting->preemptions, sizeof(TimestampTz));
 	name_table_init(&gatherer.words, 0);
+	name_table_init(&gatherer.hosts, 0);
+	for_each_machine(machine, scheduling->machines)
+		name_table_enter(&gatherer.hosts, span_of(machine->name));
+	if (asks_for(question, WHY) && scheduling->tree)
+		gatherer.account = shown_under(scheduling->tree, scheduling->tree, question->subject);
 	gatherer.sought = sought_by_filters(question);
 	if (time == PLAN_IN_PERIOD)
 	{

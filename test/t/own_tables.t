@@ -29,6 +29,7 @@ for my $case (
     [ q{1 AS nodes},                'f', 'guess' ],
     [ q{'1' AS nodes},              'f', 'guess' ],
     [ q{'n[2' AS node},             'f', 'guess' ],
+    [ q{'n2.cluster/0' exec_host},  'f', 'guess' ],
     [ q{NULL AS node},              'f', 'guess' ],
     )
 {
@@ -38,6 +39,8 @@ for my $case (
     is_deeply([ $result->{out}, $result->{err} =~ /placed by (guess)/ ], [ "$starts\n", $guess // () ], "a running job with $column");
 }
 unlike(psql("SELECT fairshare_why('1', 'work', nodes => 'pair', options => '{$now}')")->{err}, qr/guess/, 'a guess does not bear on a job that runs');
+like(psql("SELECT fairshare_why('top', 'work', nodes => 'pair', options => '{$now}')")->{err}, qr/guess/, '... but on an account whose shares wait');
+like(psql(q{SELECT FROM fairshare_report('work', under => 'TOP')})->{err}, qr/not a share of the tree\n(?!HINT)/, 'in SQL, an error names no other share');
 
 my $pair = write_file('pair.csv', 'name,cpus,partitions', 'n1,8,x;y', 'n2,8,y');
 my $work = write_file(
@@ -47,8 +50,9 @@ my $work = write_file(
 my @queue = ('queue', '--nodes', $pair, '--now', '2026-11-02 12:00Z');
 my @where = ('--jobs', $work, qw(--column job_hosts=where));
 is(rows(@queue, @where)->[0]{starts_now}, 'true', 'a file tells the nodes too');
+is(rows(@queue, '--jobs', $work, qw(--column job_hosts=share))->[0]{starts_now}, 'false', '... and a job on no known node still holds its cpus');
 output('load', @where, qw(--jobs-table kept));
-is(rows(@queue, qw(--jobs-table kept))->[0]{starts_now}, 'true', '... and load keeps them');
+is(rows(@queue, qw(--jobs-table kept))->[0]{starts_now}, 'true', 'load keeps the nodes');
 
 sql(<<'SQL');
 CREATE TABLE stock (name, cpus, state) AS VALUES
