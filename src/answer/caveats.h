@@ -20,9 +20,12 @@ extern bool site_accounts_for(Question *question, const Counted *resource);
 
 /*
  * The part of a period of which a site has all jobs. A long job may have begun before it, but the others of that
- * time are missing. With a `bucket`, it begins where one of the period's does. If there is no such part, all of it.
+ * time are missing. If there is no such part, all of it.
  */
-extern Period covered_part(const Question *question, Period period, const Interval *bucket);
+extern Period covered_part(const Question *question, Period period);
+
+/* The buckets of the period that the study wanted, cut to that part. The first may be short. */
+extern Buckets covered_buckets(const Study *study, Interval width);
 
 /* If the jobs of none of the study's period are known, it is left without groups, or refused. */
 extern void withhold_if_unknown(Study *study, const char *period);

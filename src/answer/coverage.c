@@ -20,7 +20,7 @@ gap_in_window(Period during, Period covered, TimestampTz now)
 }
 
 Period
-covered_part(const Question *question, Period period, const Interval *bucket)
+covered_part(const Question *question, Period period)
 {
 	Period covered;
 
@@ -29,17 +29,24 @@ covered_part(const Question *question, Period period, const Interval *bucket)
 
 	Period part = period_overlap(period, covered);
 
-	if (period_is_empty(part))
-		return period;
-	if (bucket == NULL || part.start == period.start)
-		return part;
+	return period_is_empty(part) ? period : part;
+}
 
-	Buckets buckets = buckets_make(period, *bucket, name_of_zone(session_timezone));
-	TimestampTz next_edge = bucket_edge(&buckets, bucket_at(&buckets, part.start - 1) + 1);
+Buckets
+covered_buckets(const Study *study, Interval width)
+{
+	Period during = study->during;
+	Buckets buckets = buckets_make((Period){study->wanted.start, during.end}, width,
+								   name_of_zone(session_timezone));
+	Cuts edges = {0};
 
-	if (next_edge < part.end)
-		part.start = next_edge;
-	return part;
+	*vector_push(edges) = during.start;
+	for (int k = bucket_at(&buckets, during.start) + 1; k <= buckets.count; k++)
+		*vector_push(edges) = bucket_edge(&buckets, k);
+	buckets.period = during;
+	buckets.count = edges.count - 1;
+	buckets.edges = edges.items;
+	return buckets;
 }
 
 /* A page of the present has its figures all the same. And if no job has run, that is known of `all`. */

@@ -55,8 +55,8 @@ static void
 add_history(const PageBranches *pages, int number, const PastPage *past_pages, int count)
 {
 	Slices *slices = study_bucket_slices(pages->parts->study->previous, pages->group, number);
-	Buckets buckets = buckets_uncut(&slices->timeline.buckets);
-	int charted = buckets_uncut(&pages->subjects->buckets).count;
+	Buckets buckets = slices->buckets;
+	int charted = pages->subjects->uncut.count;
 
 	for (int i = 0; i < pages->count; i++)
 		pages->subjects[i].compared_buckets = buckets;

@@ -190,6 +190,7 @@ add_use(const PageBranches *pages)
 		subject->count = study->counting->count;
 		subject->states = states;
 		subject->buckets = buckets;
+		subject->uncut = study->buckets;
 		subject->period = buckets.period;
 	}
 	if (capacities_have_past(&capacities) && !pages->parts->of_present)

@@ -69,7 +69,7 @@ has_value(const NameTable *names, const SoughtValue *value)
 	return false;
 }
 
-/* A list of only the queue cannot tell an idle one from a slip. */
+/* Where nothing lists them, an idle QOS cannot be told from a slip, nor a partition by only the queue's jobs. */
 static void
 require_known_value(const Study *study, const SoughtValue *value)
 {
@@ -82,11 +82,13 @@ require_known_value(const Study *study, const SoughtValue *value)
 		enter_partitions(&known, study);
 	else
 		enter_qos(&known, study);
-	if (has_value(&known, value) || (known.entries.count == 0 && jobs_only_of_queue(study->jobs)))
+	if (has_value(&known, value))
+		return;
+	if (known.entries.count == 0 && (!is_partition || jobs_only_of_queue(study->jobs)))
 		return;
 	if (known.entries.count > 0)
 		hint = psprintf("The cluster has %s.", names_in_words(&known));
-	else if (is_partition)
+	else if (asks_for(study->question, CHECK))
 		hint = "Is it misspelt? If it is only idle, give the nodes with their partitions.";
 	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			errmsg("no job has the %s \"%s\"", is_partition ? "partition" : "qos", value->value),

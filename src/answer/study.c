@@ -343,6 +343,7 @@ static const Survey *
 survey_period(Study *study, Period named, const Interval *bucket)
 {
 	Period during = study->during;
+	bool begins_late = bucket && study->wanted.start < during.start;
 
 	if (bucket == NULL && option_is(study->question, OPTION_FORMAT, "html") &&
 		!study->settings.has_no_charts)
@@ -352,6 +353,9 @@ survey_period(Study *study, Period named, const Interval *bucket)
 	Buckets buckets = buckets_make(during, bucket ? *bucket : (Interval){during.end - during.start},
 								   bucket ? name_of_zone(session_timezone) : NULL);
 
+	study->buckets = begins_late ? covered_buckets(study, *bucket) : buckets;
+	if (begins_late)
+		buckets_cut(&buckets, study->buckets.edges, study->buckets.count);
 	buckets_cut(&buckets, changes.items, changes.count);
 	if (study->jobs->timelines)
 		timelines_cut(study->jobs, study->events, &buckets);
@@ -369,8 +373,7 @@ fit_period(Study *study, Period named, const RunsExtent *extent, const Interval 
 
 	study->wanted = period_fitted(named, question->now, extent,
 								  bucket ? interval_seconds(bucket) : 0, session_timezone);
-	study->during =
-		covered_part(question, study->wanted, named.start == DT_NOBEGIN ? NULL : bucket);
+	study->during = covered_part(question, study->wanted);
 
 	/* That is what `all` means for a site. */
 	if (named.start == DT_NOBEGIN)
@@ -408,6 +411,7 @@ void
 study_buckets(Study *study, const char *period, Buckets buckets)
 {
 	study->wanted = study->during = buckets.period;
+	study->buckets = buckets_uncut(&buckets);
 	study->past = take_survey(study, (SurveyPlan){.period = buckets.period, .buckets = buckets});
 	conclude_period(study, study->past, study->during);
 	check_period(study, period, true);

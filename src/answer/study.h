@@ -38,6 +38,7 @@ typedef struct Study
 	const Survey *past;
 	Period during;
 	Period wanted;	 /* that, before it was cut to the time of which the jobs are known */
+	Buckets buckets; /* those that rows and charts show. The survey has further edges */
 	Period of_trees; /* the part of it whose trees count */
 	const ShareTree *past_tree;
 	bool tree_changes;

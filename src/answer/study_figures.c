@@ -52,8 +52,8 @@ study_held(const Study *study, JobGroup group)
 	return sums_flatten(held);
 }
 
-static Slices *
-slices_of_group(const Study *study, JobGroup group, int resource, bool by_bucket)
+Slices *
+study_slices(const Study *study, JobGroup group, int resource)
 {
 	Timeline timeline = timeline_open(timeline_flatten(study->past->timelines[resource]));
 	JobRecord *jobs = new_array(JobRecord, timeline.count);
@@ -68,22 +68,19 @@ slices_of_group(const Study *study, JobGroup group, int resource, bool by_bucket
 	}
 	timeline.count = kept;
 
-	Slices *slices = slices_of_jobs(study->shares->dated, timeline, jobs, by_bucket);
+	Slices *slices = slices_of_jobs(study->shares->dated, timeline, jobs, false);
 
 	slices->lists_idle = !study->tree_changes;
 	return slices;
 }
 
 Slices *
-study_slices(const Study *study, JobGroup group, int resource)
-{
-	return slices_of_group(study, group, resource, false);
-}
-
-Slices *
 study_bucket_slices(const Study *study, JobGroup group, int resource)
 {
-	return slices_of_group(study, group, resource, true);
+	Slices *slices = study_slices(study, group, resource);
+
+	slices->buckets = study->buckets;
+	return slices;
 }
 
 Timeline

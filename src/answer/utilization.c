@@ -69,7 +69,7 @@ emit_group(Reply *reply, const Study *study, const JobGroup *group)
 	Reserved reserved = reserved_find(study, *group, &capacities);
 	Divider divider = divider_make(study, *group, &capacities, &reserved);
 	Buckets buckets = option_given(study->question, OPTION_BUCKET)
-						  ? buckets_uncut(&divider.used->buckets)
+						  ? study->buckets
 						  : (Buckets){study->during, .count = 1};
 
 	for (int i = 0; i < study->counting->count; i++)

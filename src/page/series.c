@@ -100,7 +100,7 @@ read_previous(Figures *figures, PageTally *tally)
 {
 	const Points *points = &figures->points;
 	const Buckets *compared = &figures->subject->compared_buckets;
-	Buckets own = buckets_uncut(&figures->subject->buckets);
+	Buckets own = figures->subject->uncut;
 	int count = Min(own.count, compared->count);
 	int *point_of = new_array(int, count); /* by bucket */
 	double seconds[MAX_POINTS] = {0};
@@ -127,9 +127,10 @@ read_previous(Figures *figures, PageTally *tally)
 
 /* A chart draws its points equally wide, so they pass over a timeline's cuts. */
 static void
-choose_points(Points *points, int *firsts, const Buckets *buckets, int most)
+choose_points(Points *points, int *firsts, const PageSubject *subject, int most)
 {
-	Buckets even = buckets_uncut(buckets);
+	const Buckets *buckets = &subject->buckets;
+	Buckets even = subject->uncut;
 	int group = (even.count + most - 1) / most;
 
 	for (int i = 0; i < even.count; i += group)
@@ -157,7 +158,7 @@ series_measure(Figures *figures)
 	size_t room = MOST_VALUES / Max(lines * subject->count, 1);
 	int firsts[MAX_POINTS + 1] = {0};
 
-	choose_points(points, firsts, &subject->buckets, (int) Max(Min(room, MAX_POINTS), 1));
+	choose_points(points, firsts, subject, (int) Max(Min(room, MAX_POINTS), 1));
 	for (PageTally *tally = figures->tallies; tally < figures->tallies + subject->count; tally++)
 	{
 		tally->used_over_time = new_array(double, lines * points->count);

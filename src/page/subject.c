@@ -230,6 +230,7 @@ subject_make(const ShareTree *tree, const ShareUsage *const *usage, const void *
 			(PageResource){"units", "unit-hours", .capacity = NAN, .usage = usage ? usage[i] : NULL,
 						   .timeline = timelines ? timelines[i] : NULL};
 	subject.buckets = common_buckets(timelines, count);
+	subject.uncut = buckets_uncut(&subject.buckets);
 	if (subject.buckets.count > 0)
 		subject.period = subject.buckets.period;
 	read_options(&subject, options);

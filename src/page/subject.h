@@ -124,6 +124,7 @@ typedef struct PageSubject
 	bool of_period;			  /* the figures are the timelines' hours, and not what is running */
 	Period period;			  /* empty if there is none */
 	Buckets buckets;		  /* of the timelines; none without them */
+	Buckets uncut;			  /* the same without their cuts */
 	Period compared;		  /* empty unless its use is known */
 	Buckets compared_buckets; /* none if only the findings speak of it */
 	JobStates states;

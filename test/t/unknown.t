@@ -30,12 +30,14 @@ subtest 'only the time of the window counts' => sub {
     is_deeply(
         seen('bucket,used,pledged', 'history', @site, qw(--period 2026 --bucket month --now 2026-04-11)),
         [
-            '2026-03-01 00:00:00+00,1488,7440', '2026-04-01 00:00:00+00,456,2280',
+            '2026-02-20 00:00:00+00,432,2160', '2026-03-01 00:00:00+00,1488,7440', '2026-04-01 00:00:00+00,456,2280',
             'warning: the jobs do not cover the period 2026: they are known only from 2026-02-20 00:00:00+00'
         ],
-        "a history begins with the first of the period's buckets that is known"
+        "a history has the period's buckets, of which the first is cut"
     );
-    is_deeply(cells('bucket,used', 'history', @site, qw(--period 2026 --bucket year)), ['2026-02-20 00:00:00+00,2376'], '... or else with the window');
+    is_deeply(cells('bucket,used', 'history', @site, qw(--period 2026 --bucket year)), ['2026-02-20 00:00:00+00,2376'], '... even if it is the only one');
+    is_deeply(cells('used', qw(report --utilization), @site, qw(--period 2026 --bucket month)), [ 432, 1488, 456 ], '... and so has the utilization');
+    like(output('report', @site, qw(--period 2026 --bucket month --format html)), qr/\b2,376\b/, '... and a page has all the use');
     is_deeply(cells('name', $_, @site, qw(--period 2026-01)), [], "$_ has no rows for a period outside") for qw(report history);
     is_deeply(cells('total', qw(report --utilization), @site, qw(--period 2026-01)), [], '... nor has the utilization');
     refuses([ 'report', @site, qw(--period 2026-01 --format html) ], 'the jobs of the period 2026-01 are not known', '... and it has no page');
@@ -59,6 +61,8 @@ subtest 'depth hides no alert in silence' => sub {
     is_deeply(told(@check),         [$said], 'check tells of them');
     is_deeply(told(@check, @state), [$said], '... also with a state');
     is_deeply(told(@check, @state), [],      '... but then once');
+    output('check', @files, @nodes, @state);
+    unlike(read_file($state[1]), qr/below depth/, '... until a run hides none');
     is_deeply(told(@check, qw(--under c)), [], '... and not of those outside the branch');
     output(@check, '--output', scratch('out'));
     like(read_file(scratch('out')), qr/\AThere is no alert down to depth 1.*hides 1 alert/s, '... and so does its file');
@@ -73,10 +77,11 @@ subtest 'a name that nothing has is no all-clear' => sub {
     my @check = ('check', @files, @nodes);
 
     refuses([ @check, qw(--partition mian) ], qr/no job has the partition "mian".*has idle, main/s, 'a partition');
-    refuses([ @check, qw(--qos qq) ],         'no job has the qos "qq"',                            'a QOS');
+    refuses([qw(check --site test/data/slurm-site --qos qq)], qr/no job has the qos "qq".*The cluster has/s, 'a QOS');
+    warns([ @check, qw(--qos qq) ], 'no job has the qos "qq"', '... but where nothing lists them, it may be idle');
     refuses([ @check, qw(--resource gpuu) ],  'no job and no node has the resource "gpuu"',         'a resource');
     refuses([ @check, qw(--resource gpu:a10) ], 'The known types are gpu:a100, gpu:t4', 'a type');
-    refuses([ 'budget', @input, file('grants', 'share,amount', 'b,10'), qw(--before 30d --partition mian) ], 'no job has the partition', '... for grants too');
+    refuses([ 'budget', @input, file('grants', 'share,amount', 'b,10'), qw(--before 30d --partition mian) ], qr/no job has the partition.*misspelt[?]$/s, '... for grants too');
     is(fairshare(@check, split)->{status}, 0, "$_ is only idle") for '--partition idle', '--resource gpu:t4';
     refuses([ $_, @input, @nodes, qw(--resource A100) ], 'write gpu:a100', "$_ knows a type without its prefix") for qw(check report);
 

@@ -91,12 +91,21 @@ is_asked_about(const Question *question, const AlertScope *scope, Strings fields
 	return tree->nodes[share].depth <= option_number(question, OPTION_DEPTH);
 }
 
-/* The line of the state for alerts that the option `depth` hides. To any other run, it is of another question. */
+/* The line of the state for alerts that the option `depth` hides. */
 static const char *
-line_of_hidden(const AlertLog *log)
+line_of_hidden(const AlertLog *log, const char *depth)
 {
-	return psprintf("(some)%s, below depth %s", log->question,
-					option(log->reply->question, OPTION_DEPTH));
+	return psprintf("(some)%s, below depth %s", log->question, depth);
+}
+
+/* A run of the whole tree finds those again, whatever its own depth. */
+static bool
+outdates_hidden(const AlertLog *log, Span line)
+{
+	Span start = utf8_from_server(span_of(line_of_hidden(log, "")));
+
+	return !option_given(log->reply->question, OPTION_UNDER) && line.length > start.length &&
+		   memcmp(line.data, start.data, start.length) == 0;
 }
 
 /* A line of 0.2.0 names no question, and is taken to be of this one. */
@@ -105,9 +114,12 @@ recall(AlertLog *log, const AlertScope *scope, Span line)
 {
 	const char *text = span_copy(line), *mark = strstr(text, QUESTION_MARK);
 	Span alert = {text, mark ? (int) (mark - text) : line.length};
+	const char *hidden = line_of_hidden(log, option(log->reply->question, OPTION_DEPTH));
 
-	if (span_equal(line, utf8_from_server(span_of(line_of_hidden(log)))))
+	if (span_equal(line, utf8_from_server(span_of(hidden))))
 		log->knew_of_hidden = true;
+	else if (outdates_hidden(log, line))
+		return;
 	else if (mark && !span_equal(span_of(mark), utf8_from_server(span_of(log->question))))
 		appendStringInfo(&log->unasked, "%s\n", utf8_message(line));
 	else if (!is_asked_about(log->reply->question, scope, fields_of(alert)))
@@ -289,7 +301,8 @@ alerts_end(AlertLog *log, AlertOver over_in_words, const char *all_clear)
 	int over = 0;
 
 	if (log->hidden > 0)
-		appendStringInfo(&log->unasked, "%s\n", line_of_hidden(log));
+		appendStringInfo(&log->unasked, "%s\n",
+						 line_of_hidden(log, option(reply->question, OPTION_DEPTH)));
 	if (!log->has_any)
 		resetStringInfo(&reply->alerts);
 	if (log->unasked.len > 0)
