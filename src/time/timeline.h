@@ -79,8 +79,12 @@ typedef struct BucketArguments
 	Interval width;
 } BucketArguments;
 
-/* At first it is all zeroes. */
-extern BucketArguments *timeline_arguments(TimelineState *state);
+/* A state begins with it, so that no row needs a call to find it. At first it is all zeroes. */
+static inline BucketArguments *
+timeline_arguments(TimelineState *state)
+{
+	return (BucketArguments *) state;
+}
 
 extern void timeline_add_run(TimelineState *state, Span share, Period run, double rate);
 extern void timeline_add_change(TimelineState *state, Span share, int bucket,
