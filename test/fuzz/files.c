@@ -28,7 +28,8 @@ take_options(const Target *target, Span *input)
 {
 	Span line = span_skip(input, "#!") ? take_line(input) : span_of("{}");
 	ReadOptions options =
-		read_options(is_text(line) ? json_parse_argument(span_copy(line), "options") : NULL, NULL);
+		read_options(is_text(line) ? json_parse_argument(span_copy(line), "options") : NULL, NULL,
+					 CALLER_READER);
 
 	options.purpose = target->purpose;
 	options.use = target->purpose == FOR_LOAD || target->purpose == FOR_PERIOD;

@@ -142,7 +142,7 @@ reserved_next_turn(const NodeState *node, const NodeAsk *ask, int64 time)
 		const Stretch *stretch = each->stretch;
 
 		/* Its own gives room as it begins, and another's only as it ends. */
-		if (stretch->reservation == own || (stretch->reservation->flags & FLOATS))
+		if ((stretch->reservation->flags & FLOATS) || stretch->reservation == own)
 			next = Min(next, stretch_next_turn(stretch, time));
 		else
 			next = Min(next, stretch_window(stretch, time).end);

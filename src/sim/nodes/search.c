@@ -174,7 +174,7 @@ search_make_allotments(const Search *search, int picked)
 	{
 		const Candidate *candidate = &search->candidates[picked];
 		int64 buffer[MAX_SLOTS];
-		Device *device;
+		Device *device = NULL;
 		const int64 *free = room_on(search, candidate->first, buffer, &device);
 		int each = search->ask->fraction > 0 ? 1 : candidate->nodes;
 
