@@ -91,7 +91,8 @@ export SHARES JOBS
 
 demo:
 ifeq ($(SHARES)$(JOBS),)
-	@$(CLUSTER) sh -c 'psql -Xq -f docs/sample/load.sql && psql -Xe -c "SELECT * FROM fairshare_report();"'
+	@$(CLUSTER) sh -c 'psql -Xq -f docs/sample/load.sql && psql -Xe \
+		-c "SELECT name, parent, percent, executing, queued, pledged, rank FROM fairshare_report();"'
 else
 	@$(CLUSTER) sh -c 'unset PGDATABASE; fairshare report \
 		--shares "$${SHARES:-docs/sample/shares.csv}" --jobs "$${JOBS:-docs/sample/jobs.csv}"'
