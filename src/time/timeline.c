@@ -37,13 +37,13 @@ typedef struct WaitingRun
 
 struct TimelineState
 {
-	BucketArguments arguments; /* first: see timeline_arguments */
 	NameTable shares;
 	ShortNames short_shares;
 	Buckets buckets;
 	double per_microsecond; /* buckets, on average; 0 if there is only one, or they are cut */
 	int *same_until;		/* by calendar bucket: the first later one of another length */
 	ShortRuns short_runs;
+	BucketArguments arguments;
 	uint32 arrivals;
 	WaitingRun waiting[WAITING_RUNS]; /* a ring, by arrival */
 };
@@ -100,6 +100,12 @@ timeline_use_buckets(TimelineState *state, const Buckets *buckets)
 		adopt_buckets(state, buckets);
 	buckets_must_agree(&state->buckets, buckets);
 	MemoryContextSwitchTo(caller);
+}
+
+BucketArguments *
+timeline_arguments(TimelineState *state)
+{
+	return &state->arguments;
 }
 
 static void

@@ -79,12 +79,8 @@ typedef struct BucketArguments
 	Interval width;
 } BucketArguments;
 
-/* A state begins with it, so that no row needs a call to find it. At first it is all zeroes. */
-static inline BucketArguments *
-timeline_arguments(TimelineState *state)
-{
-	return (BucketArguments *) state;
-}
+/* At first it is all zeroes. */
+extern BucketArguments *timeline_arguments(TimelineState *state);
 
 extern void timeline_add_run(TimelineState *state, Span share, Period run, double rate);
 extern void timeline_add_change(TimelineState *state, Span share, int bucket,

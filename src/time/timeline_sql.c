@@ -112,14 +112,6 @@ check_buckets(FunctionCallInfo fcinfo, const Summary *summary, BucketArguments *
 		};
 }
 
-/* A run that lacks a time or a rate, or that ends before it starts. */
-static pg_noinline void
-add_odd_run(FunctionCallInfo fcinfo, TimelineState *state, Span share)
-{
-	timeline_add_run(state, share, argument_run(fcinfo, STARTED, DURING, share),
-					 PG_ARGISNULL(RATE) ? 0 : PG_GETARG_FLOAT8(RATE));
-}
-
 PG_FUNCTION_INFO_V1(share_timeline_step);
 Datum
 share_timeline_step(PG_FUNCTION_ARGS)
@@ -127,16 +119,13 @@ share_timeline_step(PG_FUNCTION_ARGS)
 	Summary *summary = summary_argument(fcinfo, &timeline_summary);
 	BucketArguments *known = timeline_arguments(summary->state);
 
-	if (unlikely(known->constant_in != fcinfo))
+	if (known->constant_in != fcinfo)
 		check_buckets(fcinfo, summary, known);
 
 	Span share = argument_span(fcinfo, SHARE);
-	TimestampTz start = PG_GETARG_TIMESTAMPTZ(STARTED), end = PG_GETARG_TIMESTAMPTZ(ENDED);
 
-	if (unlikely(PG_ARGISNULL(STARTED) || PG_ARGISNULL(ENDED) || PG_ARGISNULL(RATE) || end < start))
-		add_odd_run(fcinfo, summary->state, share);
-	else
-		timeline_add_run(summary->state, share, (Period){start, end}, PG_GETARG_FLOAT8(RATE));
+	timeline_add_run(summary->state, share, argument_run(fcinfo, STARTED, DURING, share),
+					 PG_ARGISNULL(RATE) ? 0 : PG_GETARG_FLOAT8(RATE));
 	return summary_datum(summary);
 }
 
