@@ -156,6 +156,14 @@ RETURNS TABLE (line text)
 COMMENT ON FUNCTION fairshare_why(text, regclass, regclass, regclass, text, jsonb) IS
     'what stops a job or those of a user, when it starts and what would start it now, in sentences';
 
+CREATE FUNCTION fairshare_why(
+    job_id bigint, jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, nodes regclass DEFAULT NULL,
+    period text DEFAULT NULL, options jsonb DEFAULT NULL)
+RETURNS TABLE (line text)
+    AS 'MODULE_PATHNAME' LANGUAGE C STABLE COST 100000 ROWS 4;
+COMMENT ON FUNCTION fairshare_why(bigint, regclass, regclass, regclass, text, jsonb) IS
+    'the same for a job''s number';
+
 CREATE FUNCTION fairshare_versus(
     name text, versus text, jobs regclass DEFAULT NULL, shares regclass DEFAULT NULL, options jsonb DEFAULT NULL)
 RETURNS TABLE (line text)

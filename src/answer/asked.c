@@ -22,17 +22,6 @@ window_wanted(const Question *question)
 	return period_named(period_wanted(question), question->now, session_timezone);
 }
 
-bool
-window_known(const Question *question, Period *known)
-{
-	TimestampTz ends[2];
-
-	if (!file_times(question, FILE_WINDOW, ends, lengthof(ends)))
-		return false;
-	*known = (Period){ends[0], ends[1]};
-	return true;
-}
-
 const Interval *
 bucket_asked(const Question *question)
 {

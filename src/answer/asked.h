@@ -3,15 +3,13 @@
 #define FAIRSHARE_ANSWER_ASKED_H
 
 #include "answer/input/jobs.h"
+#include "answer/input/windows.h"
 
 /* That of the option; or else all of files and snapshots, and 30 days of Slurm or a table. */
 extern const char *period_wanted(const Question *question);
 
 /* The time that this name stands for. */
 extern Period window_wanted(const Question *question);
-
-/* The time of which a site has all jobs. Returns false, and leaves `known` as it is, if nothing tells. */
-extern bool window_known(const Question *question, Period *known);
 
 /* The option `bucket`. Without it the first is NULL, and the second a day. */
 extern const Interval *bucket_asked(const Question *question);

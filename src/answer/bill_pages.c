@@ -135,7 +135,8 @@ write_split(Reply *reply, Study *study, Bills bills)
 
 	Frame frame = frame_of(discreet_question(reply->question), "Invoices", NULL, 0);
 
-	links_page_write(&html, &frame, study->during, names, files);
+	links_page_write(&html, &frame, study->during, names, files,
+					 option(reply->question, OPTION_UNDER));
 	*vector_push(reply->pages) = (Document){INDEX_FILE, NULL, html.data};
 }
 

@@ -56,17 +56,14 @@ check_cover(const Study *study, const GivenGrants *grants, Period covered)
 	TimestampTz needed = needed_from(grants, grants->needs_all ? DT_NOBEGIN : grants->since);
 	Period period = {Min(grants->since, grants->needs_all ? extent->first_start : DT_NOEND),
 					 grants->at};
-	const char *gap = NULL;
+	const char *gap = window_gap(study->question, (Period){Min(needed, grants->at), grants->at});
 
-	if (needed < Min(covered.start, grants->at))
-		gap = psprintf("they are known only from %s", timestamptz_to_str(covered.start));
-	else if (grants->at > covered.end)
-		gap = psprintf("they are known only until %s", timestamptz_to_str(covered.end));
-	else if (covered.end == DT_NOEND && period.start < period.end)
+	if (gap)
+		return caveat(study->question, "the jobs do not cover the time of the grants: %s", gap);
+	if (!window_is_sure(covered) && period.start < period.end)
 		gap = period_gap(period, extent, session_timezone);
 	if (gap)
-		caveat(study->question, "the jobs do not %scover the time of the grants: %s",
-			   covered.end == DT_NOEND ? "seem to " : "", gap);
+		caveat(study->question, "the jobs do not seem to cover the time of the grants: %s", gap);
 }
 
 /* The time before the first job would make the rate look low, unless a grant was there to be used. */
@@ -104,12 +101,12 @@ ledger_of_grants(const ShareTree *tree, const GivenGrants *grants)
 
 /* Where jobs are missing, the others may show that a grant runs out, but not what is left of it. */
 static BudgetRow
-row_of(const Budget *budget, int line, const GivenGrants *grants, Period covered)
+row_of(Question *question, const Budget *budget, int line, Period covered)
 {
+	const GivenGrants *grants = grants_given(question);
 	const Terms *terms = &budget->terms[line];
 	Period needed = {needed_from(grants, terms->since), Min(terms->dates.end, grants->at)};
-	bool is_partial =
-		needed.start < needed.end && (needed.start < covered.start || needed.end > covered.end);
+	bool is_partial = needed.start < needed.end && window_gap(question, needed) != NULL;
 
 	return (BudgetRow){
 		.granted = budget->granted[line] / SECS_PER_HOUR,
@@ -153,7 +150,7 @@ list_rows(Budgets *budgets, const Study *study, const Budget *by_resource, Perio
 			if (own < 0 || isnan(by_resource[i].granted[own]))
 				continue;
 
-			BudgetRow row = row_of(&by_resource[i], own, grants_given(study->question), covered);
+			BudgetRow row = row_of(study->question, &by_resource[i], own, covered);
 
 			row.line = *line;
 			row.resource = &study->counting->items[i];
@@ -169,13 +166,13 @@ audit_grants(Study *study, const GivenGrants *grants)
 {
 	Question *question = study->question;
 	Budgets *budgets = palloc0(sizeof(Budgets));
-	Period covered = ALL_TIME;
+	Period covered = window_known(question, (Period){grants->at - 1, grants->at});
 	TimestampTz lookback = grants->at - (int64) rint(grants->lookback * USECS_PER_SEC);
 
 	jobs_require_times(study->jobs);
 	*budgets = (Budgets){grants->at, ledger_of_grants(study->tree, grants)};
 	check_grant_strays(question, grants->source, budgets->ledger);
-	if (window_known(question, &covered) && covered.start < grants->at)
+	if (covered.start < grants->at)
 		lookback = Max(lookback, covered.start);
 
 	SurveyPlan plan = spending_plan(study, lookback);

@@ -24,8 +24,8 @@ extern bool site_accounts_for(Question *question, const Counted *resource);
  */
 extern Period covered_part(const Question *question, Period period);
 
-/* The buckets of the period that the study wanted, cut to that part. The first may be short. */
-extern Buckets covered_buckets(const Study *study, Interval width);
+/* The buckets that begin at `origin`, cut to such a part. The first may be short. */
+extern Buckets covered_buckets(TimestampTz origin, Period during, Interval width);
 
 /* If the jobs of none of the study's period are known, it is left without groups, or refused. */
 extern void withhold_if_unknown(Study *study, const char *period);
@@ -33,7 +33,7 @@ extern void withhold_if_unknown(Study *study, const char *period);
 /* Both of the next two, and gaps between the jobs. The period `is_named` if the user chose it. */
 extern void check_period(Study *study, const char *period, bool is_named);
 
-/* By the time that a site's jobs were asked for. Returns false if that is not known. */
+/* By the time that a site's jobs were asked for. Returns false if that leaves it open. */
 extern bool check_window(Question *question, Period during, const char *period);
 
 /* Whether the runs of the past are all there, and have their ends. */

@@ -3,43 +3,23 @@
 
 #include "answer/asked.h"
 
-/* After so long without a start or an end, the input is probably old. */
-#define LONG_SILENCE (7 * USECS_PER_DAY)
-
-/* Running jobs are counted a moment past the present, until Slurm answered. That is no gap. */
-static const char *
-gap_in_window(Period during, Period covered, TimestampTz now)
-{
-	if (during.start > now)
-		return "it has not begun";
-	if (Max(during.start, SetEpochTimestamp()) < covered.start)
-		return psprintf("they are known only from %s", timestamptz_to_str(covered.start));
-	if (Min(during.end, now) > covered.end)
-		return psprintf("they are known only until %s", timestamptz_to_str(covered.end));
-	return NULL;
-}
-
 Period
 covered_part(const Question *question, Period period)
 {
-	Period covered;
-
-	if (!window_known(question, &covered))
-		return period;
-
-	Period part = period_overlap(period, covered);
+	Period part = period_overlap(period, window_known(question, period));
 
 	return period_is_empty(part) ? period : part;
 }
 
 Buckets
-covered_buckets(const Study *study, Interval width)
+covered_buckets(TimestampTz origin, Period during, Interval width)
 {
-	Period during = study->during;
-	Buckets buckets = buckets_make((Period){study->wanted.start, during.end}, width,
-								   name_of_zone(session_timezone));
+	Buckets buckets =
+		buckets_make((Period){origin, during.end}, width, name_of_zone(session_timezone));
 	Cuts edges = {0};
 
+	if (origin == during.start)
+		return buckets;
 	*vector_push(edges) = during.start;
 	for (int k = bucket_at(&buckets, during.start) + 1; k <= buckets.count; k++)
 		*vector_push(edges) = bucket_edge(&buckets, k);
@@ -49,39 +29,46 @@ covered_buckets(const Study *study, Interval width)
 	return buckets;
 }
 
+static const char *
+gap_in_windows(const Question *question, Period during)
+{
+	if (file_of(question, FILE_WINDOW) && during.start > question->now)
+		return "it has not begun";
+	return window_gap(question, during);
+}
+
 /* A page of the present has its figures all the same. And if no job has run, that is known of `all`. */
 void
 withhold_if_unknown(Study *study, const char *period)
 {
 	const Question *question = study->question;
-	Period covered;
+	Period during = study->during;
+	const char *gap = gap_in_windows(question, during);
 
-	if (pg_strcasecmp(period, "all") == 0 || !window_known(question, &covered) ||
-		!period_is_empty(period_overlap(study->during, covered)))
+	if (pg_strcasecmp(period, "all") == 0 ||
+		!period_is_empty(period_overlap(during, window_known(question, during))))
 		return;
 	if (study->present)
 		study->past = NULL;
-	else if (asks_for(question, REPORT | HISTORY) && !option_is(question, OPTION_FORMAT, "html"))
+	else if (asks_for(question, REPORT | HISTORY | WAITS) &&
+			 !option_is(question, OPTION_FORMAT, "html"))
 		study->groups.count = 0;
 	else
-		refuse("the jobs of the period %s are not known, but only those from %s to %s", period,
-			   pstrdup(timestamptz_to_str(covered.start)),
-			   pstrdup(timestamptz_to_str(covered.end)));
+		refuse("the jobs of the period %s are not known: %s", period,
+			   gap ? gap : "it has not begun");
 }
 
+/* For a site, `all` is one of its windows. */
 bool
 check_window(Question *question, Period during, const char *period)
 {
-	Period covered;
-
-	if (!window_known(question, &covered))
-		return false;
-
-	const char *gap = gap_in_window(during, covered, question->now);
+	const char *gap = pg_strcasecmp(period, "all") == 0
+						  ? gap_between(windows_read(file_of(question, FILE_WINDOW)), ALL_TIME)
+						  : gap_in_windows(question, during);
 
 	if (gap)
 		caveat(question, "the jobs do not cover the period %s: %s", period, gap);
-	return true;
+	return gap || window_is_sure(window_known(question, during));
 }
 
 /* The period of all jobs begins before the first only to fill a bucket. */

@@ -26,29 +26,19 @@ static const Metrics metrics = {"fairshare_efficiency_", share_labels, gauges, a
 static const Metrics run_metrics = {"fairshare_worst_", run_labels, gauges, run_amounts,
 									.over_time = true};
 
-static double
-efficiency_in(const RowCursor *row)
-{
-	return cell_value(row, rows_column(row->rows, "efficiency"));
-}
-
-static const char *
-if_measured(const RowCursor *row, const char *text, const Reply *reply)
-{
-	return isnan(efficiency_in(row)) ? NULL : text;
-}
-
 static const char *
 as_percent(const RowCursor *row, const char *text, const Reply *reply)
 {
-	return text ? psprintf("%s%%", rounded_text(100 * efficiency_in(row), 1, false)) : NULL;
+	double efficiency = cell_value(row, rows_column(row->rows, "efficiency"));
+
+	return text ? psprintf("%s%%", rounded_text(100 * efficiency, 1, false)) : NULL;
 }
 
 static const TextColumn share_table[] = {
 	{"share", INDENTED, "name", or_no_share},
 	{"allocated", HUNDREDTHS},
 	{"measured", HUNDREDTHS},
-	{"used", HUNDREDTHS, .rewrite = if_measured},
+	{"used", HUNDREDTHS},
 	{"unused", HUNDREDTHS},
 	{"efficiency", .rewrite = as_percent},
 	{NULL},
@@ -143,7 +133,7 @@ emit_line(Rows *rows, const GroupUse *found, int resource, int line)
 	rows_counted(rows, &found->use->shown.items[resource], true);
 	rows_float(rows, figures.allocated);
 	rows_float(rows, figures.measured);
-	rows_float(rows, figures.used);
+	rows_float(rows, figures.measured > 0 ? figures.used : NAN);
 	rows_float(rows, use_efficiency(figures));
 	rows_float(rows, use_unused(figures));
 	rows_group(rows, found->group);

@@ -27,7 +27,7 @@ period_of_jobs(Question *question)
 	Period period = period_named(name, question->now, session_timezone);
 
 	if (period.start == DT_NOBEGIN)
-		window_known(question, &period);
+		period = window_known(question, period);
 	check_window(question, period, name);
 	return period;
 }

@@ -3,6 +3,7 @@
 #include "utils/fmgrprotos.h"
 
 #include "answer/input/grants.h"
+#include "answer/input/windows.h"
 #include "answer/output/alerts.h"
 #include "answer/output/aside.h"
 
@@ -142,7 +143,7 @@ doubt_of_lapse(const GrantWatch *watch, const char *name, const BudgetRow *row)
 	Question *question = watch->study->question;
 	const RunsExtent *extent = &watch->study->whole->facts.extent;
 	Period needed = {row->since == DT_NOBEGIN ? extent->first_start : row->since, question->now};
-	bool has_gap = file_of(question, FILE_WINDOW) == NULL && needed.start < needed.end &&
+	bool has_gap = needed.start < needed.end && !window_is_sure(window_known(question, needed)) &&
 				   period_gap(needed, extent, session_timezone) != NULL;
 
 	if (!isnan(row->used) && (has_gap || isnan(row->remaining)))

@@ -43,13 +43,14 @@ static Period
 window_reaching_back(const Question *question)
 {
 	const UserTable *table = user_table_require(question, OPTION_JOBS_TABLE);
-	Period window = window_wanted(question), covered;
+	Period window = window_wanted(question);
+	JobWindows covered = kept_windows(table);
 	JobsReach reach = jobs_reach(question, table);
 
 	if (reach.latest != DT_NOBEGIN)
 		window.start = Min(window.start, Min(reach.latest, reach.first_open));
-	if (site_covered(table, &covered))
-		window.start = Min(window.start, covered.end);
+	if (covered.count > 0)
+		window.start = Min(window.start, covered.items[covered.count - 1].end.time);
 	return window;
 }
 
@@ -112,8 +113,7 @@ give_load(Reply *reply)
 	const UserTable *table =
 		has_jobs(question) ? user_table_require(question, OPTION_JOBS_TABLE) : NULL;
 	const char *cluster = cluster_of(question);
-	bool is_latest =
-		!site_is_given(question) || store_site(question, cluster, table, jobs_wanted(question));
+	bool is_latest = !site_is_given(question) || store_site(question, cluster, table);
 
 	tell(reply, store_shares(question));
 	if (is_latest || option_given(question, OPTION_NODES))
@@ -125,9 +125,11 @@ give_load(Reply *reply)
 		refuse("no file of jobs has come");
 	check_columns_serve(question);
 
-	StoredJobs stored = store_jobs(question, table, jobs_wanted(question));
+	LoadedTime loaded = find_loaded_time(question, table, jobs_wanted(question));
+	StoredJobs stored = store_jobs(question, table, jobs_wanted(question), &loaded);
 
-	if (stored.count > 0 && !site_is_given(question))
+	store_windows(question, table, loaded.windows);
+	if (stored.count > 0 && !site_is_given(question) && !loaded.is_before_gap)
 		site_outdate(table, stored.all_over);
 	tell(reply, psprintf(INT64_FORMAT " jobs added or updated in %s", stored.count, table->name));
 }

@@ -3,6 +3,7 @@
 #define FAIRSHARE_ANSWER_LOAD_H
 
 #include "answer/input/tables.h"
+#include "answer/input/windows.h"
 #include "common/rows_sql.h"
 
 #include "utils/jsonb.h"
@@ -71,6 +72,21 @@ extern const char *job_table_zone(const UserTable *table);
 /* Whether it has a valid index whose definition has this text. */
 extern bool table_has_index(const UserTable *table, const char *part);
 
+/* The time of which it has all jobs (load_windows.c) */
+typedef struct LoadedTime
+{
+	JobWindows windows; /* of the table, with this load; none if only files have ever been loaded */
+
+	/* What ran or waited before a gap has ended, nobody knows how. */
+	bool is_before_gap; /* so this holds of the load's jobs */
+	bool is_after_gap;	/* and here of the table's, unless the load has them */
+} LoadedTime;
+
+extern JobWindows kept_windows(const UserTable *jobs);
+
+/* Before the jobs are stored. A gap beside them gets a warning. */
+extern LoadedTime find_loaded_time(Question *question, const UserTable *jobs, Period wanted);
+
 /* Its rows (load_jobs.c) */
 typedef struct JobsReach
 {
@@ -87,16 +103,16 @@ typedef struct StoredJobs
 } StoredJobs;
 
 /* New jobs that lie outside `wanted` are left out. */
-extern StoredJobs store_jobs(Question *question, const UserTable *table, Period wanted);
+extern StoredJobs store_jobs(Question *question, const UserTable *table, Period wanted,
+							 const LoadedTime *loaded);
 
 /* A site's other files, beside the table of jobs (load_site.c) */
 
-/* The time of which the table has all jobs. Returns false if that is not known. */
-extern bool site_covered(const UserTable *jobs, Period *covered);
-
 /* Before the jobs are stored. Returns false if the table has a later state of the site, which stays. */
-extern bool store_site(Question *question, const char *cluster, const UserTable *jobs,
-					   Period wanted);
+extern bool store_site(Question *question, const char *cluster, const UserTable *jobs);
+
+/* After that, if there are any. */
+extern void store_windows(const Question *question, const UserTable *jobs, JobWindows windows);
 
 /* After jobs of other files were stored: drop what no longer tells of the table. */
 extern void site_outdate(const UserTable *jobs, TimestampTz all_over);

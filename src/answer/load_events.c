@@ -3,7 +3,6 @@
 
 #include "catalog/pg_type.h"
 
-#include "answer/asked.h"
 #include "answer/input/node_events.h"
 
 #define BEFORE " OPERATOR(pg_catalog.<) "
@@ -110,11 +109,11 @@ store_events(Question *question, bool is_latest)
 	const UserTable *table = open_table(question, nodes);
 	TimestampTz known = known_until(table), now = question->now;
 
-	file_times(question, FILE_TIME, &now, 1);
+	input_time_known(question, &now);
 
-	Period of_nodes = {known, now};
+	Period of_nodes =
+		file_of(question, FILE_WINDOW) ? window_known(question, ALL_TIME) : (Period){known, now};
 
-	window_known(question, &of_nodes);
 	if (is_latest && of_nodes.end >= now)
 		of_nodes.end = now + GRACE;
 

@@ -3,6 +3,7 @@
 
 #include "catalog/pg_type.h"
 #include "storage/itemptr.h"
+#include "utils/builtins.h"
 #include "utils/guc.h"
 
 #include "answer/input/stored_jobs.h"
@@ -13,6 +14,9 @@
 #include "job/steps.h"
 
 #define UNTIL "coalesce(t.ended, 'infinity')"
+
+/* The state of a job that was last seen running or waiting before a gap. Its true row replaces it, if that comes. */
+#define LOST_STATE "UNKNOWN"
 
 static void
 note_reach(TupleTableSlot *row, void *state)
@@ -59,6 +63,7 @@ typedef struct Storing
 	const UserTable *table;
 	JobColumns columns; /* that it has */
 	Period wanted;
+	bool is_before_gap;
 	bool is_other_zone;
 	ShiftedJobs shifted;
 	StoredJobs stored;
@@ -134,6 +139,11 @@ emit_change(Storing *storing, Rows *changes, Span packed)
 
 	if (is_new && (job.submitted > storing->wanted.end || job.ended < storing->wanted.start))
 		return;
+	if (storing->is_before_gap && is_new && job_stage(&job) != STAGE_FINISHED)
+	{
+		job.state = span_of(LOST_STATE);
+		packed = job_pack(&job, ALL_JOB_COLUMNS, CurrentMemoryContext);
+	}
 	if (pack_header(packed).known & USE_COLUMNS & ~storing->columns)
 		caveat(
 			storing->question,
@@ -257,20 +267,48 @@ choose_plans(const UserTable *table)
 			set_locally(whole_scans[i], "off");
 }
 
+static void
+note_open_state(TupleTableSlot *row, void *list)
+{
+	const char *state = slot_text(row, 0);
+	JobStage stage = stage_of_state(span_of(state));
+
+	if (stage == STAGE_WAITING || stage == STAGE_STARTED)
+		appendStringInfo(list, ", %s", quote_literal_cstr(state));
+}
+
+static void
+lose_open_jobs(const UserTable *table)
+{
+	const char *is_open = "raw_id IS NOT NULL AND " UNTIL EQUALS "'infinity'";
+	StringInfoData states;
+
+	initStringInfo(&states);
+	store_query(NULL, psprintf("SELECT DISTINCT state FROM %s t WHERE %s", table->sql, is_open),
+				note_open_state, &states);
+	store_run(NULL,
+			  "UPDATE %s t SET state = '" LOST_STATE "' WHERE %s AND state" EQUALS
+			  "ANY (ARRAY[NULL%s]::pg_catalog.text[])",
+			  table->sql, is_open, states.data);
+}
+
 StoredJobs
-store_jobs(Question *question, const UserTable *table, Period wanted)
+store_jobs(Question *question, const UserTable *table, Period wanted, const LoadedTime *loaded)
 {
 	const char *zone = job_table_zone(table);
 	Storing storing = {question,
 					   table,
 					   columns_stored_in(table),
 					   wanted,
+					   loaded->is_before_gap,
 					   .is_other_zone =
 						   zone == NULL || strcmp(zone, name_of_zone(session_timezone)) != 0,
 					   .stored = {0, DT_NOBEGIN},
 					   .of_row = scratch_context()};
 	int settings = NewGUCNestLevel();
 
+	if (loaded->is_after_gap)
+		lose_open_jobs(table);
 	choose_plans(table);
 	pile_visit(question->files->pile, store_batch, &storing);
 	if (storing.shifted.count > storing.shifted.met)

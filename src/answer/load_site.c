@@ -5,7 +5,6 @@
 #include "utils/acl.h"
 #include "utils/builtins.h"
 
-#include "answer/asked.h"
 #include "answer/input/loaded_site.h"
 
 #define COLUMNS                                                                                           \
@@ -16,7 +15,7 @@
 /* These are true of one moment. The others are settings, which last. */
 #define OF_MOMENT                                                                                  \
 	(FILE_BIT(FILE_TIME) | FILE_BIT(FILE_SHARES) | FILE_BIT(FILE_USAGE) | FILE_BIT(FILE_PAST) |    \
-	 FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_LICENCES) | FILE_BIT(FILE_WINDOW))
+	 FILE_BIT(FILE_QUEUE) | FILE_BIT(FILE_LICENCES))
 
 /* sacct answers after the site's time, and tells of what has happened since. */
 #define LONGEST_ANSWER USECS_PER_HOUR
@@ -54,23 +53,13 @@ create_table(const UserTable *jobs)
 }
 
 static bool
-kept_times(const UserTable *table, FileKind kind, TimestampTz *times, int count)
+kept_time(const UserTable *table, TimestampTz *time)
 {
-	TextFile file = table ? loaded_site_file(table, kind) : (TextFile){0};
+	TextFile file = table ? loaded_site_file(table, FILE_TIME) : (TextFile){0};
 
 	if (file.name)
-		times_of_file(&file, times, count);
+		*time = time_of_file(&file);
 	return file.name != NULL;
-}
-
-bool
-site_covered(const UserTable *jobs, Period *covered)
-{
-	TimestampTz ends[2] = {0};
-	bool is_known = kept_times(user_table_beside(jobs, SITE_SUFFIX), FILE_WINDOW, ends, 2);
-
-	*covered = (Period){ends[0], ends[1]};
-	return is_known;
 }
 
 static void
@@ -102,29 +91,6 @@ put_file(const Question *question, const UserTable *table, FileKind kind, const 
 	fresh_end(fresh);
 }
 
-/* Of which time the table will have all jobs. It is not known if that has a gap, or if it has earlier ones from elsewhere. */
-static bool
-join_windows(const Question *question, const UserTable *jobs, Period wanted, Period *window)
-{
-	Period kept;
-
-	if (!window_known(question, window))
-		return false;
-	*window = (Period){Max(window->start, wanted.start), Min(window->end, wanted.end)};
-	if (window->start > window->end)
-		return site_covered(jobs, window);
-	if (!site_covered(jobs, &kept))
-		return store_run(
-				   NULL,
-				   "SELECT FROM %s WHERE coalesce(ended, 'infinity') OPERATOR(pg_catalog.<) %s LIMIT 1",
-				   jobs->sql, time_literal(window->start)) == 0;
-
-	bool meet = window->start <= kept.end && kept.start <= window->end;
-
-	*window = (Period){Min(window->start, kept.start), Max(window->end, kept.end)};
-	return meet;
-}
-
 /* What an option names is not the site's. */
 static void
 put_files(const Question *question, const UserTable *table, uint32 kinds)
@@ -144,34 +110,44 @@ put_files(const Question *question, const UserTable *table, uint32 kinds)
 }
 
 bool
-store_site(Question *question, const char *cluster, const UserTable *jobs, Period wanted)
+store_site(Question *question, const char *cluster, const UserTable *jobs)
 {
 	const UserTable *table = user_table_beside(jobs, SITE_SUFFIX);
 	TimestampTz time = question->now, kept;
-	Period window;
+	uint32 kinds = ~(FILE_BIT(FILE_WINDOW) | EVENT_FILES);
 
-	file_times(question, FILE_TIME, &time, 1);
+	input_time_known(question, &time);
 
-	bool has_time = kept_times(table, FILE_TIME, &kept, 1), is_latest = !has_time || time >= kept;
-	bool has_window = join_windows(question, jobs, wanted, &window);
-	uint32 replaced = is_latest ? PG_UINT32_MAX : FILE_BIT(FILE_WINDOW);
-	uint32 kinds = replaced;
+	bool has_time = kept_time(table, &kept);
 
-	if (!has_time && jobs_reach(question, jobs).latest > time + LONGEST_ANSWER)
-		kinds &= ~OF_MOMENT;
+	if (has_time && time < kept)
+		return false;
 	if (table == NULL)
 	{
 		check_same_cluster(question, cluster);
 		table = create_table(jobs);
 	}
-	drop_kinds(table, replaced);
-	put_files(question, table, kinds & ~(FILE_BIT(FILE_WINDOW) | EVENT_FILES));
-	if (has_window && (kinds & FILE_BIT(FILE_WINDOW)))
-		put_file(question, table, FILE_WINDOW, "window.txt",
-				 span_of(psprintf(INT64_FORMAT " " INT64_FORMAT "\n",
-								  (int64) timestamptz_to_time_t(window.start),
-								  (int64) timestamptz_to_time_t(window.end))));
-	return is_latest;
+	drop_kinds(table, kinds);
+	if (!has_time && jobs_reach(question, jobs).latest > time + LONGEST_ANSWER)
+		kinds &= ~OF_MOMENT;
+	put_files(question, table, kinds);
+	return true;
+}
+
+/* The newest row says how the site was loaded, which jobs of a file or of the past do not change. */
+void
+store_windows(const Question *question, const UserTable *jobs, JobWindows windows)
+{
+	const UserTable *table = user_table_beside(jobs, SITE_SUFFIX);
+
+	if (windows.count == 0)
+		return;
+
+	Span text = windows_text(windows);
+
+	if (store_run(NULL, "UPDATE %s SET content = %s::pg_catalog.bytea WHERE kind" EQUALS "'window'",
+				  table->sql, quote_literal_cstr(span_copy(text))) == 0)
+		put_file(question, table, FILE_WINDOW, "window.txt", text);
 }
 
 /* Jobs that were over before the site's time only add to its past. Of its tree, the grants last. */
@@ -181,9 +157,8 @@ site_outdate(const UserTable *jobs, TimestampTz all_over)
 	const UserTable *table = user_table_beside(jobs, SITE_SUFFIX);
 	TimestampTz time;
 
-	if (!kept_times(table, FILE_TIME, &time, 1))
+	if (!kept_time(table, &time) || all_over <= time)
 		return;
-	if (all_over > time)
-		store_run(NULL, "UPDATE %s SET kind = 'grants' WHERE kind" EQUALS "'shares'", table->sql);
-	drop_kinds(table, all_over > time ? OF_MOMENT : FILE_BIT(FILE_WINDOW));
+	store_run(NULL, "UPDATE %s SET kind = 'grants' WHERE kind" EQUALS "'shares'", table->sql);
+	drop_kinds(table, OF_MOMENT);
 }

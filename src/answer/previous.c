@@ -143,16 +143,13 @@ survey_other(Study *other, Period period)
 	const Question *question = other->question;
 	Interval width = study_timeline(other, other->groups.items[0], 0).buckets.width;
 	bool is_charted = is_asked_for(question) && option_is(question, OPTION_FORMAT, "html");
-	Period known;
-	bool has_window = window_known(question, &known);
+	bool has_window = window_is_sure(window_known(question, period));
+	const char *gap = window_gap(question, period);
 
 	if (period.start >= question->now)
 		return (Cover){"it has not begun"};
-	if (has_window && period.start < known.start)
-		return (Cover){
-			psprintf("the jobs are known only from %s", timestamptz_to_str(known.start))};
-	if (has_window && Min(period.end, question->now) > known.end)
-		return (Cover){psprintf("the jobs are known only until %s", timestamptz_to_str(known.end))};
+	if (gap)
+		return (Cover){psprintf("the jobs do not cover it, since %s", gap)};
 	if (other->jobs->timelines)
 		take_timelines(other, period);
 	other->events = NULL;

@@ -105,7 +105,7 @@ scheduling_heed(const Scheduling *scheduling, Site *site)
 	if (priority->reported_factors.count == 0 && has_other_shares(question))
 		return;
 	priority->reported_at = question->now;
-	file_times(question, FILE_TIME, &priority->reported_at, 1);
+	input_time_known(question, &priority->reported_at);
 }
 
 PrioritySettings

@@ -21,7 +21,7 @@ time_of_statuses(const Study *study)
 		return time;
 	if (study->present->facts.last_news != DT_NOBEGIN)
 		return Min(study->present->facts.last_news, time);
-	file_times(question, FILE_TIME, &time, 1);
+	input_time_known(question, &time);
 	return time;
 }
 

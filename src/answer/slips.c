@@ -2,6 +2,7 @@
 
 #include "answer/asked.h"
 #include "answer/caveats.h"
+#include "answer/input/capacity.h"
 #include "answer/input/prices.h"
 #include "answer/input/site_files.h"
 #include "common/encoding_sql.h"
@@ -122,7 +123,7 @@ static void
 enter_if_type(NameTable *types, const char *name)
 {
 	if (resource_is_gpu_type(name))
-		name_table_enter(types, span_of(resource_folded(name)));
+		name_table_enter(types, span_of(name));
 }
 
 static void
@@ -156,7 +157,7 @@ may_be_idle(const Study *study, const Counted *resource)
 
 	if (!resource->is_compared || strncmp(resource->name, "license/", strlen("license/")) == 0)
 		return true;
-	if (capacity && strcasestr(psprintf(",%s", capacity), psprintf(",%s=", resource->name)))
+	if (capacity && strchr(capacity, '=') && !isnan(capacity_given(study->question, resource)))
 		return true;
 	return study->machines == NULL && resource_core(resource->name) < CORE_RESOURCES;
 }

@@ -353,7 +353,7 @@ survey_period(Study *study, Period named, const Interval *bucket)
 	Buckets buckets = buckets_make(during, bucket ? *bucket : (Interval){during.end - during.start},
 								   bucket ? name_of_zone(session_timezone) : NULL);
 
-	study->buckets = begins_late ? covered_buckets(study, *bucket) : buckets;
+	study->buckets = begins_late ? covered_buckets(study->wanted.start, during, *bucket) : buckets;
 	if (begins_late)
 		buckets_cut(&buckets, study->buckets.edges, study->buckets.count);
 	buckets_cut(&buckets, changes.items, changes.count);
@@ -375,9 +375,9 @@ fit_period(Study *study, Period named, const RunsExtent *extent, const Interval 
 								  bucket ? interval_seconds(bucket) : 0, session_timezone);
 	study->during = covered_part(question, study->wanted);
 
-	/* That is what `all` means for a site. */
+	/* That is what `all` means for a site. Its buckets still go by the calendar. */
 	if (named.start == DT_NOBEGIN)
-		study->wanted = study->during;
+		study->wanted = period_from_bucket(study->during, bucket, session_timezone);
 }
 
 static void
@@ -475,9 +475,8 @@ study_span(Study *study, const char *period)
 {
 	Question *question = study->question;
 
-	study->during = period_named(period, question->now, session_timezone);
-	if (pg_strcasecmp(period, "all") == 0)
-		window_known(question, &study->during);
+	study->wanted = period_named(period, question->now, session_timezone);
+	study->during = covered_part(question, study->wanted);
 	if (study->shares == NULL && !option_given(question, OPTION_UNDER) &&
 		!option_is(question, OPTION_FORMAT, "html"))
 		study->shares = shares_alike(question, &(NameTable){0});
@@ -489,6 +488,7 @@ study_span(Study *study, const char *period)
 		of_trees.end = Min(of_trees.end, question->now);
 	study->tree_changes = shares_changes(study->shares, of_trees).count > 0;
 	conclude_period(study, survey, of_trees);
-	check_window(question, study->during, period);
+	check_window(question, study->wanted, period);
 	check_past_tree(study);
+	withhold_if_unknown(study, period);
 }

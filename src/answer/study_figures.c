@@ -146,7 +146,7 @@ data_age(Study *study)
 		latest = study_whole(study)->facts.last_news;
 	if (latest != DT_NOBEGIN)
 		return seconds_between(latest, question->now);
-	if (file_times(question, FILE_TIME, &latest, 1))
+	if (input_time_known(question, &latest))
 		return seconds_between(latest, GetCurrentTimestamp());
 	return NAN;
 }

@@ -51,7 +51,6 @@ static Period
 known_part(Study *study, Period named)
 {
 	Period known = {named.start, Min(named.end, study->question->now)};
-	Period covered;
 
 	if (named.start == DT_NOBEGIN)
 	{
@@ -61,9 +60,7 @@ known_part(Study *study, Period named)
 		if (extent->runs > 0 && extent->last_end < known.end)
 			known.end = Min(known.end, day_around(extent->last_end - 1, session_timezone).end);
 	}
-	if (window_known(study->question, &covered))
-		known = period_overlap(known, covered);
-	return known;
+	return period_overlap(known, window_known(study->question, known));
 }
 
 static Days

@@ -55,12 +55,19 @@ check_understood(const Study *study, const ShareUsage *usage)
 	return (knows_status || status == NULL) && (knows_share || stray == NULL);
 }
 
-/* A tree with dates does go by it. */
+/* A tree with dates does go by it. At an earlier time than the site's, all that wait would seem deferred. */
 void
 check_now(const Study *study)
 {
 	Question *question = study->question;
+	TimestampTz taken;
 
+	if (site_gives_jobs(question) && input_time_known(question, &taken) &&
+		question->now < taken - USECS_PER_HOUR &&
+		(study->shares->dated->fixed || asks_for(question, CHECK)))
+		refuse(
+			"the site tells only what ran and waited at %s, and %s is earlier. For the past, ask about a period.",
+			timestamptz_to_str(taken), option_name(question, OPTION_NOW));
 	if (option_given(question, OPTION_NOW) && study->shares->dated->fixed)
 		caveat(question,
 			   "%s only tells which jobs are still deferred: the statuses are those of the input",

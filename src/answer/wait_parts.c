@@ -1,6 +1,7 @@
 /* Waits by the size of the job, and bucket by bucket. */
 #include "answer/waited.h"
 
+#include "answer/caveats.h"
 #include "answer/input/gpu_types.h"
 #include "job/held.h"
 #include "page/words.h"
@@ -75,12 +76,11 @@ find_buckets(const Waits *waits, bool is_all)
 	Interval width = option_length(question, OPTION_BUCKET);
 	RunsExtent extent = {!period_is_empty(waits->seen), waits->seen.start,
 						 .last_end = waits->seen.end};
-	Period during = period_fitted(is_all ? ALL_TIME : waits->study->during, question->now, &extent,
+	Period wanted = period_fitted(is_all ? ALL_TIME : waits->study->wanted, question->now, &extent,
 								  interval_seconds(&width), session_timezone);
+	Period during = period_overlap(period_overlap(wanted, waits->period), waits->study->during);
 
-	if (waits->period.end > during.start)
-		during.end = Min(during.end, waits->period.end);
-	return buckets_make(during, width, name_of_zone(session_timezone));
+	return covered_buckets(wanted.start, period_is_empty(during) ? wanted : during, width);
 }
 
 /* The last goes as far as the period, which may have no end. */

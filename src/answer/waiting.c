@@ -329,7 +329,7 @@ time_seen(const Question *question)
 {
 	TimestampTz taken;
 
-	if (site_is_given(question) && file_times(question, FILE_TIME, &taken, 1) &&
+	if (site_is_given(question) && input_time_known(question, &taken) &&
 		taken < question->now - SAME_MOMENT)
 		return taken;
 	return question->now;

@@ -257,7 +257,7 @@ give_waits(Reply *reply)
 	note_data_age(reply, study);
 	for (int i = 0; i < study->groups.count; i++)
 		has_any |= emit_group(reply, waits, branches, study->groups.items[i]);
-	if (!has_any)
+	if (!has_any && study->groups.count > 0)
 		caveat(question, "no job started or waited in the period");
 }
 

@@ -27,9 +27,9 @@ extern const char *page_file_name(const char *share);
 #define MOST_PAGES 20000
 #define INDEX_FILE "index.html"
 
-/* An index has names and links, but no figures, since every leader may open it. The period may be empty. */
+/* An index has names and links, but no figures, since every leader may open it. The period may be empty, and `under` NULL. */
 extern void links_page_write(StringInfo out, const Frame *frame, Period period, Strings names,
-							 const char *const *files);
+							 const char *const *files, const char *under);
 
 /* The index of these groups' pages. */
 extern void page_index_write(StringInfo out, const PageSubject *subject, const PageGroups *groups);

@@ -102,7 +102,7 @@ page_file_name(const char *share)
 
 void
 links_page_write(StringInfo out, const Frame *frame, Period period, Strings names,
-				 const char *const *files)
+				 const char *const *files, const char *under)
 {
 	Sentences summary = {0}, origin = {0};
 
@@ -113,7 +113,10 @@ links_page_write(StringInfo out, const Frame *frame, Period period, Strings name
 	page_begin(out, frame, &summary, &origin);
 
 	/* The command reads this list, to remove the pages of groups that have gone (cli/output/split.c). */
-	appendStringInfoString(out, "<ul class=\"groups\">\n");
+	appendStringInfoString(out, "<ul class=\"groups\"");
+	if (under)
+		appendStringInfo(out, " data-under=\"%s\"", page_file_name(under));
+	appendStringInfoString(out, ">\n");
 	for (int i = 0; i < names.count; i++)
 		appendStringInfo(out, "<li><a href=\"%s\">%s</a></li>\n", files[i],
 						 html_text(names.items[i]));
@@ -133,5 +136,6 @@ page_index_write(StringInfo out, const PageSubject *subject, const PageGroups *g
 		names.items[i] = share_name(subject->tree, groups->items[i]);
 		files[i] = page_file_name(names.items[i]);
 	}
-	links_page_write(out, &subject->frame, period, names, files);
+	links_page_write(out, &subject->frame, period, names, files,
+					 share_name(subject->tree, subject->under));
 }

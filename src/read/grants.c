@@ -79,6 +79,19 @@ note_unread_dates(const Csv *csv, bool *noted)
 		}
 }
 
+/* A price may go by these, so one would think that a grant does. */
+static void
+note_unread_conditions(const Csv *csv)
+{
+	static const char *const conditions[] = {"partition", "partitions", "queue", "qos"};
+	const Table *table = &csv->reader->table;
+
+	for (int column = 0; column < table->names.count; column++)
+		for (size_t i = 0; i < lengthof(conditions) && !csv->known[column]; i++)
+			if (span_is(table->names.items[column], conditions[i]))
+				reader_note(csv->reader, NOTE_UNREAD_CONDITION, table->names.items[column]);
+}
+
 GrantRecords
 csv_read_grants(Reader *reader)
 {
@@ -91,6 +104,7 @@ csv_read_grants(Reader *reader)
 	Span headed = role_unit(ROLE_GRANT_AMOUNT, csv_heading(&reader->table, ROLE_GRANT_AMOUNT));
 	bool *noted = new_array(bool, reader->table.names.count);
 
+	note_unread_conditions(&csv);
 	while (csv_next(&csv))
 	{
 		*vector_push(grants) = read_grant(reader, headed);

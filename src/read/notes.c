@@ -152,6 +152,10 @@ note_message(const Reader *reader, NoteKind kind)
 			return psprintf(
 				"%s is not read. If it has the grants' dates, name it with %s, or likewise grant_to.",
 				noted("the column", note), roles_advice(caller, ROLE_BIT(ROLE_GRANT_FROM)));
+		case NOTE_UNREAD_CONDITION:
+			return psprintf(
+				"%s is not read. A grant pays for its share's jobs in every partition and QOS.",
+				noted("the column", note));
 		case NOTE_UNCOUNTED_TASKS:
 			return psprintf(
 				"%s does not show how many tasks it had, so its memory is that of one. Add TRESUsageInTot or NTasks to sacct's fields.",
@@ -165,6 +169,14 @@ note_message(const Reader *reader, NoteKind kind)
 			break;
 	}
 	return NULL;
+}
+
+bool
+note_is_of_column(NoteKind kind)
+{
+	return kind == NOTE_UNREAD_CPUS || kind == NOTE_UNREAD_MEMORY || kind == NOTE_UNREAD_QUOTA ||
+		   kind == NOTE_UNREAD_COLUMN || kind == NOTE_UNREAD_DATES ||
+		   kind == NOTE_UNREAD_CONDITION || kind == NOTE_GPU_FRACTIONS;
 }
 
 char *

@@ -66,7 +66,7 @@ typedef struct ReadOptions
 	NameTable *known_cells; /* it keeps these KnownCells from one piece to the next */
 
 	/* This gets the warnings, in the server's encoding. If it is NULL, they are raised. */
-	void (*warn)(const struct ReadOptions *options, const char *message);
+	void (*warn)(const struct ReadOptions *options, const char *message, bool is_of_column);
 	void *listener; /* for `warn` */
 } ReadOptions;
 

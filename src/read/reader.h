@@ -65,6 +65,9 @@ extern void reader_note(Reader *reader, NoteKind kind, Span name);
 /* The warning for that kind, without file and line; NULL if none is due. */
 extern const char *note_message(const Reader *reader, NoteKind kind);
 
+/* Whether that tells only of a column, and so of no job, share or node. */
+extern bool note_is_of_column(NoteKind kind);
+
 /* The message after the file's name, and the line and the column if there are any. */
 extern char *reader_message(const Reader *reader, int64 line, Span column, const char *message);
 

@@ -86,11 +86,11 @@ reader_try(Reader *reader, void (*read)(Reader *reader, void *state), void *stat
 }
 
 static void
-warn(const Reader *reader, int64 line, const char *message)
+warn(const Reader *reader, int64 line, const char *message, bool is_of_column)
 {
 	message = placed_message(reader, line, (Span){0}, message);
 	if (reader->options.warn)
-		reader->options.warn(&reader->options, message);
+		reader->options.warn(&reader->options, message, is_of_column);
 	else
 		ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", message));
 }
@@ -103,7 +103,7 @@ warn_of_notes(const Reader *reader)
 		const char *message = note_message(reader, kind);
 
 		if (message)
-			warn(reader, reader->found.notes[kind].line, message);
+			warn(reader, reader->found.notes[kind].line, message, note_is_of_column(kind));
 	}
 }
 
@@ -154,7 +154,8 @@ reader_run_piece(PieceReader *pieces, Span piece, bool last)
 	{
 		warn(reader, reader->lines.current,
 			 psprintf("the file stops here with no line end, and the line is left out: %s",
-					  error->message));
+					  error->message),
+			 false);
 		reader_run(reader, call_abandon, &call);
 	}
 	if (call.step == STEP_DONE)

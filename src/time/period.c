@@ -375,6 +375,14 @@ period_fitted(Period period, TimestampTz at, const RunsExtent *extent, double bu
 	return period;
 }
 
+Period
+period_from_bucket(Period period, const Interval *bucket, pg_tz *zone)
+{
+	if (bucket)
+		period.start = start_of(unit_within(interval_seconds(bucket)), period.start, zone);
+	return period;
+}
+
 /* In seconds: the longest time without a start or an end that is no sign of missing jobs. */
 static double
 longest_lull(Period period, const RunsExtent *extent)

@@ -43,6 +43,9 @@ typedef struct RunsExtent
 extern Period period_fitted(Period period, TimestampTz at, const RunsExtent *extent,
 							double bucket_seconds, pg_tz *zone);
 
+/* From the start of the day, month or the like that such a bucket would begin with. `bucket` may be NULL. */
+extern Period period_from_bucket(Period period, const Interval *bucket, pg_tz *zone);
+
 /* A sentence if the runs seem to be those of only a part of the period; else NULL. */
 extern const char *period_gap(Period period, const RunsExtent *extent, pg_tz *zone);
 

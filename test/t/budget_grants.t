@@ -60,6 +60,13 @@ is(decode_json(output(@granted, qw(--under b --format json)))->[0]{remaining}, 2
 is_deeply([ grep { /^fairshare_budget_remaining_gpu.*"b"/ } @{ printed(@granted, qw(--format prometheus)) } ],
     ['fairshare_budget_remaining_gpu_seconds{share="b",parent="top",depth="2",resource="gpu"} 86400'], 'a metric is in seconds');
 
+is_deeply(
+    seen('name,used', @budget, qw(--under a), grants('narrow', 'share,amount,Partition', 'a,100,none')),
+    [ @{ cells('name,used', @budget, qw(--under a), @plain) },
+        'warning: narrow, line 1: the column Partition is not read. A grant pays for its share\'s jobs in every partition and QOS.' ],
+    'a partition does not narrow a grant, which is said even with --under'
+);
+
 subtest 'the resource of a grant' => sub {
     my @of_a   = (@budget, qw(--under a));
     my @headed = qw(--grants-table headed);

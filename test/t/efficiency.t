@@ -35,7 +35,7 @@ near(3600 * $root{cpu}{measured},           sum0(map { $_->{cpus} * $_->{elapsed
 near(3600 * $root{cpu}{used},               sum0(map { $_->{cpu_seconds} } @known),                       '... with their cpu time');
 near(3600 * 2**30 * $root{memory}{used},    sum0(map { $_->{memory_used_bytes} * $_->{elapsed} } @known), '... and their peaks');
 near(3600 * $root{time}{used},              sum0(map { $_->{elapsed} } @seff),                            'the time is what they ran');
-is_deeply([ @{ $root{gpu} }{qw(measured efficiency unused)} ], [ 0, q{}, q{} ], 'GPUs that nothing sampled are not measured');
+is_deeply([ @{ $root{gpu} }{qw(measured used efficiency unused)} ], [ 0, q{}, q{}, q{} ], 'GPUs that nothing sampled are not measured');
 is_deeply(
     column([ grep { $_->{resource} eq 'cpu' } @{$shares} ], 'allocated'),
     column(rows('report', @site),                           'executing'),

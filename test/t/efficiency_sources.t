@@ -56,7 +56,7 @@ sub only {
 sub expected {
     my ($condition) = @_;
     return selected(<<"SQL");
-SELECT name, resource, sum(allocated) AS allocated, sum(measured) AS measured, sum(used) AS used, sum(used) / nullif(sum(measured), 0) AS efficiency,
+SELECT name, resource, sum(allocated) AS allocated, sum(measured) AS measured, sum(used) FILTER (WHERE measured > 0) AS used, sum(used) / nullif(sum(measured), 0) AS efficiency,
        sum(greatest(measured - used, 0)) FILTER (WHERE measured > 0) AS unused
 FROM parts, unnest(ARRAY[share, parent]) AS name WHERE $condition GROUP BY 1, 2
 SQL
@@ -100,7 +100,7 @@ for my $resource (qw(cpu memory gpu time)) {
     my @order = map { $_->{name} } map { family($_, @own) } @tops;
     my %all;
 
-    for my $top (@tops) { $all{$_} += $top->{$_} for qw(allocated measured used) }
+    for my $top (@tops) { $all{$_} += $top->{$_} || 0 for qw(allocated measured used) }
     is_deeply([ shift(@texts) =~ /^ +(\w+)/mg ], \@order, "$resource: the text has the most waste first");
 
     my @cells = map { [ grep { length } split /(?:<[^>]*>)+/ ] } grep { /<tr/ } split /\n/, shift @tables;

@@ -64,6 +64,19 @@ rename scratch('b.html'), scratch('under/b.html');
 split_into('under', ['a']);
 is_deeply(files_in('under'), [qw(a.html b.html index.html)], 'a page that the index does not list stays');
 
+# One group's page is made again.
+split_into('again', [qw(a b c)]);
+my $whole = read_file(scratch('again/index.html'));
+split_into('again', [qw(a b c)], qw(--under a --title New));
+is_deeply(files_in('again'), [qw(a.html b.html c.html index.html)], '--under removes no page outside its branch');
+is(read_file(scratch('again/index.html')), $whole, '... and leaves their index');
+like(read_file(scratch('again/a.html')), qr/<title>New/, '... but replaces its own');
+for my $groups ([qw(a b)], ['a']) {
+    my $tree = write_file('tree.csv', 'name,parent,weight', 'top,,1', map { "$_,top,1" } @{$groups});
+    output('report', '--shares', $tree, @jobs, qw(--split 2 --under top --output), scratch('branch'));
+}
+is_deeply(files_in('branch'), [qw(a.html index.html)], "in a branch's own folder, a group that has gone is removed");
+
 write_file('under/index.html', read_file(scratch('under/index.html')) =~ s/"a[.]html"/"..\/kept\/a.html"/r);
 split_into('under', ['a']);
 ok(-e scratch('kept/a.html'), 'nothing is removed outside the folder');

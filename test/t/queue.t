@@ -82,6 +82,7 @@ my $tables = q{jobs => 'site_jobs', nodes => 'site_nodes', shares => 'site_share
 is(output(@{$_}, @loaded), output(@{$_}, '--site', $site), "@{$_}: the loaded site answers as its snapshot")
     for [qw(queue --format csv)], [qw(why 20)], [qw(why 13)], [qw(why arlo --versus dova)];
 is(sql($quiet, q{SET timezone = 'UTC'}, "SELECT line FROM fairshare_why('20', $tables)") . "\n", output(qw(why 20 --site), $site), 'and so does why in SQL');
+is(sql($quiet, "SELECT fairshare_why(20, $tables)"), sql($quiet, "SELECT fairshare_why('20', $tables)"), '... also for a number');
 is(
     sql($quiet, q{SELECT line FROM fairshare_versus('astro/arlo', 'enzi', jobs => 'site_jobs')}) . "\n",
     output(qw(why astro/arlo --versus enzi --site), $site),

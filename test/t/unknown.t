@@ -7,7 +7,7 @@ use Test::More;
 
 use Fairshare::Command qw(cells seen told);
 use Fairshare::Folders qw(copy_folder);
-use Fairshare::Test    qw(fairshare output read_file refuses scratch warns write_file);
+use Fairshare::Test    qw(fairshare output read_file refuses scratch warns write_bytes write_file);
 
 local $ENV{PGTZ} = 'UTC';
 
@@ -39,10 +39,37 @@ subtest 'only the time of the window counts' => sub {
     is_deeply(cells('used', qw(report --utilization), @site, qw(--period 2026 --bucket month)), [ 432, 1488, 456 ], '... and so has the utilization');
     like(output('report', @site, qw(--period 2026 --bucket month --format html)), qr/\b2,376\b/, '... and a page has all the use');
     is_deeply(cells('name', $_, @site, qw(--period 2026-01)), [], "$_ has no rows for a period outside") for qw(report history);
+    is_deeply(cells('name', 'waits', @site[ 0 .. 3 ], qw(--period 2026-01)), [], '... and nor have the waits');
+
+    my @months = map { "2026-$_ 00:00:00+00" } qw(02-20 03-01 04-01);
+    is_deeply(cells('bucket', 'history', @site, qw(--bucket month)), \@months, "without a period, a history's months are the calendar's");
+    is_deeply(cells('bucket', 'waits', @site[ 0 .. 3 ], qw(--under astro --period 2026 --bucket month)), \@months, "the waits have the buckets of a history");
     is_deeply(cells('total', qw(report --utilization), @site, qw(--period 2026-01)), [], '... nor has the utilization');
     refuses([ 'report', @site, qw(--period 2026-01 --format html) ], 'the jobs of the period 2026-01 are not known', '... and it has no page');
     refuses([ 'invoice', @site[ 0 .. 3 ], file('prices', 'resource,price', 'cpu,1'), qw(--period 2026-01) ], 'are not known', '... and no invoice');
     like(output('report', @site, qw(--period 2026)), qr/^From 2026-02-20 00:00:00 to 2026-04-10 12:00:00.*percent [|] used [|] pledged/s, 'the text says what it counts');
+};
+
+subtest 'a snapshot that lacks something says so' => sub {
+    my $folder = copy_folder('lacking', 'test/data/slurm-site');
+    my @site   = ('--site', $folder, qw(--timezone UTC));
+    my @runs   = map { "$_|$_|arlo|astro|COMPLETED|2026-03-01T00:00:00|2026-03-01T00:00:00|2026-03-01T23:00:00|2" } 100 .. 199;
+    my $header = 'JobID|JobIDRaw|User|Account|State|Submit|Start|End|AllocCPUS';
+
+    refuses([ $_, @site, qw(--now 2026-01-01) ], 'the site tells only what ran and waited at', "$_ does not go back before its time") for qw(check report);
+    unlink "$folder/qos.psv" or BAIL_OUT("qos.psv: $!");
+    warns([ 'report', @site, qw(--resource billing) ], 'billing lacks their factors', 'without the QOS');
+
+    write_file('lacking/window.txt', '1772323200 1775001600');
+    write_file('lacking/time.txt',   '1775001600');
+    write_file('lacking/sacct.psv',  $header, @runs);
+    warns([ $_, @site, file('grants', 'share,amount,from', 'astro,9,2026-03-01'), $_ eq 'report' ? qw(--period 2026-03 --format html) : () ],
+        'tells of no job after 2026-03-01 23:00:00+00', "$_, with a sacct.psv that stops early")
+        for qw(report budget);
+    warns([ 'load', @site ], 'tells of no job after', '... and so does load');
+    is_deeply(seen('executing', 'report', @site, qw(--period 2026-03-01 --depth 1)), [4600], '... but not of the time before');
+    write_bytes('lacking/sacct.psv', join "\n", $header, @runs);
+    refuses([ 'report', @site, qw(--period 2026-03) ], 'sacct.psv is cut short', '... and it is refused if that is within a line');
 };
 
 my @nodes = file('nodes', 'name,cpus,gpus,gpu_type,partitions', 'n1,100,4,A100,main', 'n2,1,2,T4,idle');

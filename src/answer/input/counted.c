@@ -1,5 +1,6 @@
 #include "answer/input/counted.h"
 
+#include "answer/input/site_files.h"
 #include "read/hours.h"
 
 const char *
@@ -141,6 +142,12 @@ open_billing(const Jobs *jobs)
 			question,
 			"no weights are known, so billing is as it was recorded, which Slurm rounds down and gives without the factors of QOS. Give them with %s and %s.",
 			option_name(question, OPTION_BILLING), option_name(question, OPTION_QOS_FACTOR));
+	else if (tariff->site.weights.entries.count > 0 && jobs_have(jobs, ROLE_QOS) &&
+			 !tariff_needs_qos(tariff) && site_file_qos(question).count == 0)
+		caveat(
+			question,
+			"the site lists no QOS (qos.psv), so billing lacks their factors. Give them with %s.",
+			option_name(question, OPTION_QOS_FACTOR));
 	if (tariff_mentions(tariff, "mem=") || tariff_mentions(tariff, "memory="))
 		require_resource(jobs, "memory");
 	if (tariff_mentions(tariff, "gpu"))

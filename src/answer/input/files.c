@@ -4,6 +4,7 @@
 
 #include "answer/input/loaded_site.h"
 #include "answer/input/site_files.h"
+#include "answer/input/windows.h"
 #include "common/encoding_sql.h"
 #include "read/reader_sql.h"
 
@@ -92,7 +93,7 @@ kinds_wanted(const Question *question)
 		kinds &= ~EVENT_FILES;
 	if (has_rows(file_of(question, FILE_RESERVATIONS)))
 		kinds |= FILE_BIT(FILE_ASSOC);
-	if (kinds & JOB_FILES)
+	if ((kinds & JOB_FILES) || question->files->site)
 		kinds |= FILE_BIT(FILE_WINDOW);
 	for (FileKind kind = 0; kind < FILE_KINDS; kind++)
 		if (file_is_named(question, kind))
@@ -141,6 +142,8 @@ files_take(Question *question, const char *name, Span piece, bool last)
 
 	if (files->asked == 0 || files->coming == FILE_KINDS)
 		refuse("no file has been asked for");
+	if (files->coming == FILE_PAST && piece.length > 0)
+		files->past_stops_in_line = piece.data[piece.length - 1] != '\n';
 	if (goes_on_pile(question, files->coming))
 		return pile_take(files->pile, name, piece, last);
 
@@ -160,9 +163,11 @@ files_take(Question *question, const char *name, Span piece, bool last)
 		*vector_push(files->scenarios) = *file;
 		*file = (TextFile){0};
 	}
+	if (last && files->coming == FILE_WINDOW)
+		check_past_is_whole(question);
 	if (last && files->coming == FILE_TIME && site_is_given(question) &&
 		!option_given(question, OPTION_NOW))
-		file_times(question, FILE_TIME, &question->now, 1);
+		input_time_known(question, &question->now);
 }
 
 void
@@ -190,28 +195,26 @@ file_read(const TextFile *file, const ReadOptions *reading, FileReader read, voi
 }
 
 bool
-file_times(const Question *question, FileKind kind, TimestampTz *times, int count)
+input_time_known(const Question *question, TimestampTz *time)
 {
-	const TextFile *file = file_of(question, kind);
+	const TextFile *file = file_of(question, FILE_TIME);
 
 	if (file)
-		times_of_file(file, times, count);
+		*time = time_of_file(file);
 	return file != NULL;
 }
 
-void
-times_of_file(const TextFile *file, TimestampTz *times, int count)
+TimestampTz
+time_of_file(const TextFile *file)
 {
-	Span rest = {file->content.data, file->content.len};
-	int64 before = 0, epoch;
-	bool valid = true;
+	TimestampTz time;
+	int64 epoch;
 
-	for (int i = 0; i < count && valid; i++, before = epoch)
-		valid = span_to_integer(take_word(&rest), &epoch) && epoch >= before &&
-				time_from_epoch((double) epoch, &times[i]);
-	if (!valid || span_trim(rest).length > 0)
-		refuse("%s: it should hold %s in seconds since 1970, as date +%%s prints them", file->name,
-			   count == 1 ? "one time" : "a start and an end");
+	if (!span_to_integer(span_trim((Span){file->content.data, file->content.len}), &epoch) ||
+		epoch < 0 || !time_from_epoch((double) epoch, &time))
+		refuse("%s: it should hold one time in seconds since 1970, as date +%%s prints them",
+			   file->name);
+	return time;
 }
 
 const char *

@@ -55,6 +55,7 @@ typedef struct Files
 	TextFile texts[FILE_KINDS];
 	VECTOR(TextFile) scenarios; /* of FILE_SCENARIOS, once each has come whole */
 	Pile *pile;					/* NULL if the jobs are a table's */
+	bool past_stops_in_line;	/* FILE_PAST does */
 
 	/* If load keeps one beside that table. Only its queue goes onto the pile. */
 	struct LoadedSite *site;
@@ -111,10 +112,10 @@ typedef void (*FileReader)(Reader *reader, void *call);
 extern void file_read(const TextFile *file, const ReadOptions *reading, FileReader read,
 					  void *result);
 
-/* The seconds since 1970 that such a file holds, in order. Returns false if there is no file. */
-extern bool file_times(const Question *question, FileKind kind, TimestampTz *times, int count);
+/* That of FILE_TIME. Returns false, and leaves `time` as it is, if there is no such file. */
+extern bool input_time_known(const Question *question, TimestampTz *time);
 
-extern void times_of_file(const TextFile *file, TimestampTz *times, int count);
+extern TimestampTz time_of_file(const TextFile *file);
 
 /* A value in the controller's settings; NULL if they lack it, or there are none. */
 extern const char *controller_setting(Question *question, const char *name);

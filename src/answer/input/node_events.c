@@ -6,6 +6,7 @@
 
 #include "answer/input/nodes.h"
 #include "answer/input/site_files.h"
+#include "answer/input/windows.h"
 #include "common/encoding_sql.h"
 
 /* Each costs memory for every share. Beyond them, use is taken to be even within a bucket. */
@@ -98,15 +99,14 @@ unused_part(const EventRecord *record, TimestampTz now)
 static void
 add_listed(NodeEvents *events, Question *question, const EventRecords *records, JobInputs jobs)
 {
-	TimestampTz window[2] = {DT_NOBEGIN}, now = question->now;
+	TimestampTz since = window_known(question, ALL_TIME).start, now = question->now;
 	NameTable ids = {0};
 
-	file_times(question, FILE_WINDOW, window, lengthof(window));
-	file_times(question, FILE_TIME, &now, 1);
+	input_time_known(question, &now);
 	for (const EventRecord *record = records->items; record < records->items + records->count;
 		 record++)
 	{
-		Period during = {Max(record->during.start, window[0]), record->during.end};
+		Period during = {Max(record->during.start, since), record->during.end};
 
 		CHECK_FOR_INTERRUPTS();
 		if (during.start >= during.end)

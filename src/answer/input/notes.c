@@ -111,7 +111,7 @@ check_zone(Question *question, TimestampTz last_running)
 	if (!site_gives_jobs(question) || !site_is_snapshot(question) ||
 		file_of(question, FILE_WINDOW) ||
 		(option_given(question, OPTION_TIMEZONE) && !asks_for(question, PLANNERS)) ||
-		last_running == DT_NOBEGIN || !file_times(question, FILE_TIME, &taken, 1))
+		last_running == DT_NOBEGIN || !input_time_known(question, &taken))
 		return;
 
 	double minutes = fabs(round(seconds_between(taken, last_running) / SECS_PER_MINUTE));

@@ -186,6 +186,7 @@ close_input(Pile *pile, const PieceReader *pieces)
 
 	input->format = pieces->reader->format;
 	input->roles = pieces->roles;
+	input->jobs = pieces->reader->found.jobs;
 	input->signs = pieces->reader->found.slurm;
 	input->machine_cpus = pieces->reader->machine_cpus;
 	pile->lines += pieces->reader->lines.number;

@@ -17,6 +17,7 @@ typedef struct JobInput
 	const Format *format; /* NULL for a blank file; CSV for a table */
 	Roles roles;
 	int64 lines_before; /* a job's line counts those of earlier files too */
+	int64 jobs;
 	SlurmSigns signs;
 	int64 machine_cpus; /* if the file says */
 } JobInput;

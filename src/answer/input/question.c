@@ -293,11 +293,15 @@ caveat_in_detail(Question *question, const char *message, const char *detail)
 		ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", message), errdetail("%s", detail));
 }
 
-/* A reader's warnings name jobs and shares, which may be of others than the one that is asked about. */
+/* Most of a reader's warnings name jobs and shares, which may be of others than the one that is asked about. */
 static void
-take_warning(const ReadOptions *reading, const char *message)
+take_warning(const ReadOptions *reading, const char *message, bool is_of_column)
 {
 	Question *question = reading->listener;
+
+	if (is_of_column)
+		return caveat(question, "%s", message);
+
 	const char *discreet =
 		psprintf("%s: it has oddities, which a report without %s names",
 				 utf8_message(span_of(reading->file)), option_name(question, OPTION_UNDER));

@@ -16,7 +16,7 @@
 #define PAGE_START "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
 #define PAGE_POLICY "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n<title>"
 #define PAGE_ANSWER "<meta name=\"generator\" content=\"fairshare "
-#define INDEX_LIST "<ul class=\"groups\">\n"
+#define INDEX_LIST "<ul class=\"groups\""
 #define INDEX_LINK "<li><a href=\""
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-~"
 #define EXTENSION ".html"
@@ -133,14 +133,8 @@ remove_page(const char *folder, const char *file)
 
 /* Those that the earlier index lists, and that are not among the new ones. */
 static void
-remove_old_pages(const char *folder, const PGresult *pages)
+remove_old_pages(const char *folder, const char *list, const PGresult *pages)
 {
-	const char *index = read_page(psprintf("%s/" INDEX, folder), INDEX_BYTES);
-	const char *list = index ? strstr(index, INDEX_LIST) : NULL;
-
-	if (list == NULL)
-		return;
-
 	const char **written = sorted_files(pages);
 
 	for (const char *link = strstr(list, INDEX_LINK); link; link = strstr(link, INDEX_LINK))
@@ -156,6 +150,16 @@ remove_old_pages(const char *folder, const PGresult *pages)
 	pg_free(written);
 }
 
+/* The line that opens a list names the branch of --under. In 0.2.0 it did not, nor did the page name its answer. */
+static bool
+lists_other_branch(const char *old_index, const char *new_index)
+{
+	const char *old_list = strstr(old_index, INDEX_LIST), *new_list = strstr(new_index, INDEX_LIST);
+
+	return option_given(OPTION_UNDER) && strstr(old_index, PAGE_ANSWER) &&
+		   strncmp(old_list, new_list, strcspn(new_list, "\n")) != 0;
+}
+
 /* The index is the last row, and so is replaced last: a failure forgets no page. */
 void
 split_write(const char *folder, const PGresult *pages)
@@ -164,8 +168,16 @@ split_write(const char *folder, const PGresult *pages)
 		pg_fatal("cannot create the folder \"%s\": %m", folder);
 	for (int row = 0; row < PQntuples(pages); row++)
 		check_replaceable(folder, PQgetvalue(pages, row, REPLY_FILE));
-	remove_old_pages(folder, pages);
-	for (int row = 0; row < PQntuples(pages); row++)
+
+	const char *index = read_page(psprintf("%s/" INDEX, folder), INDEX_BYTES);
+	const char *list = index ? strstr(index, INDEX_LIST) : NULL;
+	int count = PQntuples(pages);
+
+	if (list && lists_other_branch(index, PQgetvalue(pages, count - 1, REPLY_CONTENT)))
+		count--;
+	else if (list)
+		remove_old_pages(folder, list, pages);
+	for (int row = 0; row < count; row++)
 		replace_file(psprintf("%s/%s", folder, PQgetvalue(pages, row, REPLY_FILE)),
 					 PQgetvalue(pages, row, REPLY_CONTENT));
 }

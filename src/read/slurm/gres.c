@@ -117,11 +117,9 @@ add_item(const GresSum *sum, Span item)
 	if (type.data == NULL)
 		return;
 
-	char *typed = psprintf("%s:%.*s", plain, SPAN_FORMAT(type));
+	Span typed = tres_folded(span_of(psprintf("%s:%.*s", plain, SPAN_FORMAT(type))));
 
-	for (char *letter = typed + strlen(plain); *letter; letter++)
-		*letter = (char) ascii_lower(*letter);
-	add_amount(sum, typed, item, count, remark);
+	add_amount(sum, typed.data, item, count, remark);
 }
 
 Span
