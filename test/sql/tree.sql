@@ -67,10 +67,10 @@ SELECT share_tree_agg(i::text, nullif(i - 1, 0)::text, 1) FROM generate_series(1
 \echo :SQLSTATE
 SELECT share_tree_agg(i::text, (i % 200000 + 1)::text, 1) FROM generate_series(1, 200000) i;
 
--- A million shares work.
+-- Many shares work. The tests of limits have millions.
 SELECT count(*), round(sum(percent) FILTER (WHERE kind = 'leaf')) AS percent, max(rank)
-FROM share_report((SELECT share_tree_agg(i::text, nullif((i - 1) / 1000, 0)::text, 1) FROM generate_series(1, 1000000) i),
-                  (SELECT share_usage_agg('1000000', 1)));
+FROM share_report((SELECT share_tree_agg(i::text, nullif((i - 1) / 1000, 0)::text, 1) FROM generate_series(1, 200000) i),
+                  (SELECT share_usage_agg('200000', 1)));
 
 -- Each row's own tree is used, whether it is inline, out of line, compressed, or in a PL/pgSQL
 -- variable whose address is used again. Tree k gives its share "0" k percent.

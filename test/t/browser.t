@@ -124,9 +124,9 @@ my %preferences = (
 );
 write_file('firefox/user.js', map { qq{user_pref("$_", $preferences{$_});} } sort keys %preferences);
 
-# It runs beside Chromium, without the largest page.
-my @all     = sort keys %page;
-my @smaller = grep { $_ ne 'large' } @all;
+# It runs beside Chromium, without the largest page. That takes as long as all others together.
+my @smaller = grep { $_ ne 'large' } sort keys %page;
+my @all     = (@smaller, $ENV{TEST_WIDE} ? 'large' : ());
 my $firefox = $ENV{TEST_WIDE}
     && start('env', 'HOME=' . scratch('firefox'), qw(timeout 900 firefox-esr --headless --no-remote --profile), scratch('firefox'), probe('firefox.html', @smaller));
 

@@ -43,7 +43,9 @@ my @two      = tree('a,,1', 'b,,1');
     my $html = page(@november, tree("$hebrew,,1", "$arabic,,1"), runs("$hebrew,3", "$arabic,1"));
     like($html, qr/The most went to &#8296;$hebrew&#8297;: 75%/, 'a name that runs leftwards is kept apart from the figures');
     unlike($html =~ s/&#8296;(?:$hebrew|$arabic)&#8297;//gr, qr/[\xd7\xd9]/, '... everywhere');
+}
 
+if ($ENV{TEST_WIDE}) {
     my @users = map { "u$_" } 1 .. 400;
     my @wide  = (
         tree((map { "g$_,,1" } 0 .. 19), map { "u$_,g@{[ $_ % 20 ]},1" } 1 .. 400),

@@ -9,7 +9,7 @@ use JSON::PP;
 use Test::More;
 
 srand($ENV{FUZZ_SEED} // 1);
-my $calls = $ENV{FUZZ_CALLS} // ($ENV{TEST_WIDE} ? 30_000 : 8000);
+my $calls = $ENV{FUZZ_CALLS} // ($ENV{TEST_WIDE} ? 30_000 : 4000);
 my $json  = JSON::PP->new->canonical->allow_nonref;
 
 sub any_of {

@@ -179,7 +179,7 @@ sub undated {
     return $page =~ s/^Made at \S+ \S+/Made/mgr;
 }
 
-sql("CREATE DATABASE $database", "\\connect $database", 'CREATE EXTENSION fairshare');
+sql("CREATE DATABASE $database TEMPLATE with_fairshare");
 $ENV{PGDATABASE} = $database;    ## no critic (RequireLocalizedPunctuationVars)
 
 END {
