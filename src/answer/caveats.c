@@ -165,6 +165,8 @@ oddity_in_words(const Study *study, const Survey *survey, const OddFinding *find
 					   : NULL;
 		case ODD_IMPOSSIBLE_USE:
 			return question->needs.use ? impossible_use_in_words(name) : NULL;
+		case ODD_UNTYPED_GPUS:
+			return "with GPUs of no known type, which count for none of the types";
 		case ODDITIES:
 			break;
 	}

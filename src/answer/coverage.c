@@ -37,6 +37,21 @@ gap_in_windows(const Question *question, Period during)
 	return window_gap(question, during);
 }
 
+/* With a caveat if so. The option `now` may lie before runs that are over, and those count. */
+static bool
+has_not_begun(Study *study, const char *period)
+{
+	if (study->during.start <= study->question->now)
+		return false;
+
+	const RunsExtent *extent = &study_whole(study)->facts.extent;
+
+	if (extent->runs > 0 && extent->last_end >= study->during.start)
+		return false;
+	caveat(study->question, "the jobs do not cover the period %s: it has not begun", period);
+	return true;
+}
+
 /* A page of the present has its figures all the same. And if no job has run, that is known of `all`. */
 void
 withhold_if_unknown(Study *study, const char *period)
@@ -46,7 +61,8 @@ withhold_if_unknown(Study *study, const char *period)
 	const char *gap = gap_in_windows(question, during);
 
 	if (pg_strcasecmp(period, "all") == 0 ||
-		!period_is_empty(period_overlap(during, window_known(question, during))))
+		(!period_is_empty(period_overlap(during, window_known(question, during))) &&
+		 !has_not_begun(study, period)))
 		return;
 	if (study->present)
 		study->past = NULL;
@@ -129,8 +145,8 @@ check_period(Study *study, const char *period, bool is_named)
 	bool is_all = pg_strcasecmp(period, "all") == 0;
 	const char *gap = NULL;
 
-	if (!check_window(question, study->wanted, period) && is_named &&
-		gap_in_jobs(study, study->past, is_all))
+	if (!check_window(question, study->wanted, period) && !has_not_begun(study, period) &&
+		is_named && gap_in_jobs(study, study->past, is_all))
 		gap = gap_in_jobs(study, study_whole(study), is_all);
 	if (gap)
 		caveat(question, "the jobs do not seem to cover the period %s: %s", period, gap);

@@ -2,6 +2,7 @@
 #include "answer/load.h"
 
 #include "answer/input/loaded_site.h"
+#include "job/charge.h"
 #include "job/steps.h"
 #include "time/period.h"
 
@@ -32,6 +33,8 @@ note_runs(PackedJobs *rows, void *state)
 		CHECK_FOR_INTERRUPTS();
 		if (job.started == NO_TIME || never_started(job.started, job.ended))
 			continue;
+		if (job_ends_after(&job, job.started, NULL))
+			job = job_so_far(&job, job.started);
 
 		TimestampTz seen = job.ended != NO_TIME ? job.ended : job.started + Max(job.elapsed, 0);
 

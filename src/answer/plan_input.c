@@ -105,15 +105,31 @@ parse_details(Span text, Span id)
 	return json_parse_argument(span_copy(text), psprintf("details of job %s", quoted(id)));
 }
 
-/* A status and a reason may be all that tells of a hold or a dependency. NULL if the details say enough. */
 static const char *
-obstacle_as_details(JobObstacle obstacle, const JsonNode *details)
+begin_as_details(TimestampTz begin)
 {
+	StringInfoData json;
+
+	json_object_begin(&json);
+	json_write_time(&json, "not_before", begin);
+	return span_copy(json_object_finish(&json));
+}
+
+/* A job's own columns may be all that tells what it waits for. NULL if the details say enough. */
+static const char *
+obstacle_as_details(const JobRecord *job, TimestampTz now, const JsonNode *details)
+{
+	JobObstacle obstacle = waiting_obstacle(job, now);
+
 	if (obstacle == OBSTACLE_HOLD)
 		return "{\"held\": true}";
 	if (obstacle == OBSTACLE_NONE || json_member(details, "after") ||
-		json_member(details, "not_before") ||
-		(json_member(details, "eligible") && obstacle != OBSTACLE_FAILED_DEPENDENCY))
+		json_member(details, "not_before"))
+		return NULL;
+	if (obstacle == OBSTACLE_BEGIN_TIME && job->eligible != NO_TIME &&
+		job_obstacle(job) != OBSTACLE_DEPENDENCY)
+		return begin_as_details(job->eligible);
+	if (json_member(details, "eligible") && obstacle != OBSTACLE_FAILED_DEPENDENCY)
 		return NULL;
 	return "{\"eligible\": null}";
 }
@@ -143,10 +159,9 @@ details_of(const PlanInput *input, const JobRecord *job, const KnownJob *known, 
 							text);
 
 	const JsonNode *details = parse_details(text, id);
-	const char *more =
-		known->stage == STAGE_WAITING
-			? obstacle_as_details(waiting_obstacle(job, input->scheduling->question->now), details)
-			: NULL;
+	const char *more = known->stage == STAGE_WAITING
+						   ? obstacle_as_details(job, input->scheduling->question->now, details)
+						   : NULL;
 
 	return more ? parse_details(json_overlay(text, NULL, span_of(more)), id) : details;
 }

@@ -82,6 +82,28 @@ charged_end(const JobRecord *job, TimestampTz at)
 	return never_started(job->started, end) ? NO_TIME : end;
 }
 
+bool
+has_own_elapsed(const JobRecord *job)
+{
+	return job->elapsed != NO_DURATION &&
+		   job->elapsed < Min(job->ended - job->started, LONGEST_DURATION);
+}
+
+JobRecord
+job_so_far(const JobRecord *job, TimestampTz at)
+{
+	JobRecord so_far = *job;
+
+	if (has_own_elapsed(job))
+		so_far.ended = Max(at, job->started + job->elapsed);
+	else
+	{
+		so_far.ended = NO_TIME;
+		so_far.elapsed = NO_DURATION;
+	}
+	return so_far;
+}
+
 double
 charged_part(const JobRecord *job)
 {

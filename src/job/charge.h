@@ -11,6 +11,12 @@ extern Span charged_share(const ShareTree *tree, const JobRecord *job);
 /* The end of its run, if it goes on no later than `at`; NO_TIME if it has none or none is known. */
 extern TimestampTz charged_end(const JobRecord *job, TimestampTz at);
 
+/* Whether its elapsed time tells more than its start and end do. It has both. */
+extern bool has_own_elapsed(const JobRecord *job);
+
+/* A job of which job_ends_after holds, without the part that is yet to be. An elapsed time of its own stays whole. */
+extern JobRecord job_so_far(const JobRecord *job, TimestampTz at);
+
 /* The part of its amount that it is charged from start to end, so that this comes to its elapsed time. */
 extern double charged_part(const JobRecord *job);
 

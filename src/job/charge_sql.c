@@ -51,7 +51,13 @@ job_ended(PG_FUNCTION_ARGS)
 
 	argument_job(fcinfo, 0, &job, run_columns, lengthof(run_columns));
 
-	TimestampTz ended = charged_end(&job, PG_GETARG_TIMESTAMPTZ(at));
+	TimestampTz now = PG_GETARG_TIMESTAMPTZ(at);
+
+	/* job_rate spreads an elapsed time until the end that the row has. */
+	if (job_ends_after(&job, now, NULL) && !has_own_elapsed(&job))
+		job = job_so_far(&job, now);
+
+	TimestampTz ended = charged_end(&job, now);
 
 	if (ended == NO_TIME)
 		PG_RETURN_NULL();

@@ -14,6 +14,7 @@ typedef struct StateWord
 	bool allows_rerun;
 	bool is_hold;
 	bool has_run; /* it is over, and surely started */
+	bool is_cancelled;
 } StateWord;
 
 /* Each is at most 16 lower-case letters and underscores. The common ones come first. */
@@ -22,7 +23,7 @@ static const StateWord state_words[] = {
 	{SPAN("running"), STAGE_STARTED},
 	{SPAN("pending"), STAGE_WAITING},
 	{SPAN("failed"), STAGE_FINISHED},
-	{SPAN("cancelled"), STAGE_FINISHED},
+	{SPAN("cancelled"), STAGE_FINISHED, .is_cancelled = true},
 	{SPAN("timeout"), STAGE_FINISHED, .has_run = true},
 	{SPAN("out_of_memory"), STAGE_FINISHED, .has_run = true},
 	{SPAN("boot_fail"), STAGE_FINISHED},
@@ -57,7 +58,7 @@ static const StateWord state_words[] = {
 	{SPAN("succeeded"), STAGE_FINISHED, .has_run = true},
 	{SPAN("success"), STAGE_FINISHED, .has_run = true},
 	{SPAN("error"), STAGE_FINISHED},
-	{SPAN("canceled"), STAGE_FINISHED},
+	{SPAN("canceled"), STAGE_FINISHED, .is_cancelled = true},
 	{SPAN("aborted"), STAGE_FINISHED},
 	{SPAN("killed"), STAGE_FINISHED},
 	{SPAN("terminated"), STAGE_FINISHED},
@@ -154,6 +155,35 @@ bool
 state_allows_rerun(Span state)
 {
 	return find_state(state)->allows_rerun;
+}
+
+bool
+state_rules_out_rerun(Span state)
+{
+	const StateWord *word = find_state(state);
+
+	return word->stage != STAGE_UNKNOWN && !word->allows_rerun;
+}
+
+bool
+job_ended_in_queue(const JobRecord *job, Span nodes, Span allocation)
+{
+	if (job->started != job->ended || job->elapsed > 0)
+		return false;
+	return span_is(nodes, "None assigned") ||
+		   (nodes.length == 0 && allocation.length == 0 && find_state(job->state)->is_cancelled);
+}
+
+/* A list of statuses does not make a job that is over run on, nor stop one that runs. */
+bool
+job_ends_after(const JobRecord *job, TimestampTz at, const StatusLists *lists)
+{
+	if (job->ended <= at || job->ended == NO_TIME || job->started >= job->ended)
+		return false;
+
+	JobStage stage = stage_of_state(job->state);
+
+	return (stage == STAGE_UNKNOWN ? judged_stage(job, lists) : stage) == STAGE_STARTED;
 }
 
 /* squeue's NODELIST(REASON) has it in parentheses, and some holds are told in a sentence. */

@@ -51,6 +51,18 @@ extern bool job_is_suspended(const JobRecord *job, const StatusLists *lists);
 /* Whether a job may run again after a run that ended so. */
 extern bool state_allows_rerun(Span state);
 
+/* The opposite, but not of a state that says nothing. */
+extern bool state_rules_out_rerun(Span state);
+
+/*
+ * Older sacct gives a job that never left the queue its end for a start. `nodes` and `allocation` are what its
+ * row says that it held, and are empty if it does not tell.
+ */
+extern bool job_ended_in_queue(const JobRecord *job, Span nodes, Span allocation);
+
+/* It still runs, so an end after `at` is yet to be: its start plus its limit, or a date that stands for none. */
+extern bool job_ends_after(const JobRecord *job, TimestampTz at, const StatusLists *lists);
+
 /* What a reason for waiting says that the job itself waits for. */
 typedef enum JobObstacle
 {

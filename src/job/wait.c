@@ -61,7 +61,8 @@ waiting_row(const JobRecord *job, JobStage stage)
 {
 	WaitingRow row = {{job->submitted, job->eligible, job->started, job->ended},
 					  stage,
-					  .is_resized = span_is(job->state, "RESIZING")};
+					  .is_resized = span_is(job->state, "RESIZING"),
+					  .is_final = state_rules_out_rerun(job->state)};
 
 	if (stage == STAGE_WAITING)
 		row.run.started = row.run.ended = NO_TIME;
@@ -83,7 +84,8 @@ waiting_row_after(const WaitingRow *row, const WaitingRow *before)
 {
 	WaitingRow later = *row;
 
-	later.run.queued = run_queued_after(&row->run, &before->run);
+	if (!before->is_final)
+		later.run.queued = run_queued_after(&row->run, &before->run);
 	later.goes_on |=
 		before->is_resized && row->run.started != NO_TIME && before->run.ended == row->run.started;
 	return later;

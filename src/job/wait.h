@@ -31,6 +31,7 @@ typedef struct WaitingRow
 	bool lacks_wait; /* its start only stands in for one */
 	bool goes_on;	 /* from an earlier row, without having waited again */
 	bool is_resized; /* so that the next row goes on from it */
+	bool is_final;	 /* by its state, so that a next row with its id is another task */
 } WaitingRow;
 
 /* Whether a job's details, as text or as jsonb, may bear on that. To parse them costs more than all the rest. */

@@ -78,6 +78,25 @@ job_set_role(Reader *reader, JobRecord *job, Role role, Span text)
 	}
 }
 
+static inline TimestampTz
+reading_before(TimestampTz time, TimestampTz next, pg_tz *zone)
+{
+	if (likely(time <= next || time == NO_TIME))
+		return time;
+
+	TimestampTz earlier = earlier_reading(time, zone);
+
+	return earlier <= next ? earlier : time;
+}
+
+void
+job_order_times(JobRecord *job, pg_tz *zone)
+{
+	job->started = reading_before(job->started, job->ended, zone);
+	job->eligible = reading_before(job->eligible, job->started, zone);
+	job->submitted = reading_before(job->submitted, job->started, zone);
+}
+
 /* Text and counts serve any role, as they would in a table. */
 static JobColumn
 record_column_named(Span name, Role role)

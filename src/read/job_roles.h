@@ -12,6 +12,9 @@ extern void job_set_role(Reader *reader, JobRecord *job, Role role, Span text);
 /* The same for a time, but it returns false instead of an error. */
 extern bool job_try_time(Reader *reader, JobRecord *job, Role role, Span text);
 
+/* Times of the hour that comes twice were read as the later. Each takes the earlier if only that is before the next. */
+extern void job_order_times(JobRecord *job, pg_tz *zone);
+
 /* In a scheduler's output a role may be given to a column of the record, or else of the file. */
 typedef struct Redirect
 {

@@ -59,6 +59,7 @@ typedef struct ReadOptions
 	bool runtimes;	  /* a CSV row's own runtime goes before its start and end */
 	bool places_jobs; /* on nodes, so that their memory matters */
 	bool knows_unit;  /* the user has said what the amounts are */
+	bool wants_cpus;  /* by name, so that a column of them goes before one of amounts */
 	bool pyss;		  /* clean an SWF log as that simulator does */
 
 	/* A caller that sees all pieces can save time by these two. */

@@ -67,6 +67,27 @@ find_word(const OtherWord *words, size_t count, Span status)
 	return NULL;
 }
 
+/* What is cut off CANCELLED+ is who did it. */
+Span
+status_uncut(Span status)
+{
+	if (likely(status.length < 2 || status.data[status.length - 1] != '+'))
+		return status;
+
+	Span rest = {status.data, status.length - 1}, head = span_split(&rest, ' ');
+	const char *whole = NULL;
+
+	for (size_t i = 0; i < lengthof(slurm_codes); i++)
+	{
+		if (pg_strncasecmp(slurm_codes[i].state, head.data, head.length) != 0)
+			continue;
+		if (whole)
+			return status;
+		whole = slurm_codes[i].state;
+	}
+	return whole ? span_of(whole) : status;
+}
+
 Span
 status_of_slurm_code(Span status)
 {
@@ -81,7 +102,7 @@ status_spelt_out(Span status)
 	const OtherWord *found = find_word(other_words, lengthof(other_words), status);
 
 	if (found == NULL)
-		return status_of_slurm_code(status);
+		return status_of_slurm_code(status_uncut(status));
 	return found->state ? span_of(found->state) : status;
 }
 

@@ -4,6 +4,9 @@
 
 #include "common/text.h"
 
+/* The state that sacct cut short with a +, as in OUT_OF_ME+, if only one begins so. */
+extern Span status_uncut(Span status);
+
 /* Slurm's long name for one of its own codes, in which F is FAILED. */
 extern Span status_of_slurm_code(Span status);
 

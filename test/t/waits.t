@@ -46,7 +46,7 @@ is(sql('SET client_min_messages = error', q{SELECT jobs, mean_wait, waiting FROM
 # A table's first scan for November looks back until October 29.
 for my $case ([ '10-01', '10-31', 1 ], [ '10-30', '10-31', 1 ], [ '10-01', '10-29', 3 ], [ '10-01', '10-28', 4 ], [ '10-01', '10-02', 30 ]) {
     my ($submitted, $ended, $days) = @{$case};
-    my @runs = ("1,a,failed,2026-$submitted,2026-$submitted,2026-$ended", "1,a,completed,2026-$submitted,2026-11-01,$day");
+    my @runs = ("1,a,requeued,2026-$submitted,2026-$submitted,2026-$ended", "1,a,completed,2026-$submitted,2026-11-01,$day");
 
     for my $source (sources("rerun_${submitted}_$ended" =~ tr/-/_/r, @runs)) {
         is(figures($source, qw(--period 2026-11 --now 2026-12-01)), 'a,1,1,' . $days * 86_400 . ',0', "a run waits from the end of one before the period: $source");

@@ -46,7 +46,8 @@ is_deeply(waits(jobs('arrays', 'job_id,share,status,submitted,started,ended', ma
     [ 'a,0,,,,,8', 'b,0,,,,,4', 'c,0,,,,,1' ], "an id may list an array's tasks");
 is_deeply(waits(@top, '--period', "$day 00:05..$day 00:15"), [ 'arts,0,,,,,0', 'science,1,120,120,120,120,1' ], 'a period has its starts, and those waiting at its end');
 is_deeply(waits(@top, '--now',    "$day 00:25"),             [ 'arts,0,,,,,1', 'science,2,90,60,120,120,1' ],   'at an earlier present, later starts still wait');
-is_deeply(waits(@top, '--now', "$day 00:25", qw(--period 2026-12)), [ 'arts,0,,,,,0', 'science,0,,,,,0', $nothing ], '... and a period after it has nothing');
+is_deeply(waits(@top, '--now', "$day 00:25", qw(--period 2026-12)),
+    [ 'warning: the jobs do not cover the period 2026-12: it has not begun' ], '... and a period after it has no rows');
 is_deeply(waits(@top, qw(--partition gpu)),             [ 'arts,0,,,,,1', 'science,1,120,120,120,120,0' ],  'a job waits in each of its partitions');
 is_deeply(waits(@top, qw(--qos HIGH)),                  [ 'arts,0,,,,,0', 'science,1,60,60,60,60,0' ],      '--qos chooses jobs, in any case');
 is_deeply(waits(@top, '--status', 'completed,running'), [ 'arts,0,,,,,0', 'science,2,930,60,1800,1800,0' ], 'so does --status');

@@ -20,6 +20,16 @@ forget_holdings(Surveyor *surveyor)
 	MemoryContextSwitchTo(caller);
 }
 
+static bool
+goes_by_gpu_type(const Counting *counting)
+{
+	for_each_counted(resource, counting)
+		if (resource_is_gpu_type(resource->name))
+			return true;
+	return counting->tariff && tariff_mentions(counting->tariff, "gpu:");
+}
+
+/* Slurm's lists, which have billing, name every type that the site accounts for. */
 static void
 learn_holding(Surveyor *surveyor, const JobRecord *job, Holding *holding)
 {
@@ -29,6 +39,8 @@ learn_holding(Surveyor *surveyor, const JobRecord *job, Holding *holding)
 	holding->resources = gpu_types_folded(job_held(job));
 	holding->has_billing = resources_get(held, "billing") > 0;
 	holding->is_bare = !holding->has_billing && held->core[RESOURCE_GPU] == 0;
+	holding->lacks_gpu_type =
+		!holding->has_billing && resources_untyped_gpus(held) > 0 && goes_by_gpu_type(counting);
 	for (int i = 0; i < counting->count; i++)
 		holding->amounts[i] = counted_amount(&counting->items[i], held);
 	for (int i = 0; i < held->named.count; i++)
@@ -118,6 +130,8 @@ note_resources(const Surveyor *surveyor, const Judged *job)
 	surveyor->survey->facts.has_billing |= holding->has_billing;
 	if (holding->is_bare)
 		note(surveyor, job, ODD_NO_LIST, "");
+	if (holding->lacks_gpu_type && !job->waits)
+		note(surveyor, job, ODD_UNTYPED_GPUS, "");
 	if (surveyor->node >= 0 && holding->amounts[surveyor->node] == 0)
 		note(surveyor, job, ODD_NOT_SHOWN, "node");
 	if (surveyor->energy >= 0 && holding->amounts[surveyor->energy] == 0 && job->until != NO_TIME &&

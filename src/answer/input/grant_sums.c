@@ -15,7 +15,8 @@ runs_at_end(const SurveyPlan *plan, const Judged *job)
 	if (job->until == NO_TIME || record->started > at)
 		return false;
 	if (job->until > at || (record->ended != NO_TIME && record->ended != record->started))
-		return job->until > at;
+		return job->until > at ||
+			   (job->until == at && stage_of_state(record->state) == STAGE_STARTED);
 
 	JobStage stage = stage_of_state(record->state);
 

@@ -372,6 +372,8 @@ add_needs(Question *question, const GivenGrants *grants)
 		needs->window =
 			(Period){Min(start, needs->window.start), Max(grants->at, needs->window.end)};
 
+	for (int i = 0; i < grants->records.count && asks_for(question, BUDGET); i++)
+		needs->named_cpus |= grants->records.items[i].resource.data != NULL;
 	needs->time_limits = true;
 	needs->qos |= grants->usage_factors != NULL;
 	needs->resources |= grants->resources.count > 1 || !grants_of_resource(grants, "cpu");

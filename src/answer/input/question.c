@@ -341,6 +341,8 @@ question_reading(Question *question, const char *name, OptionId header)
 	reading.needed = question_needed_roles(question);
 	reading.roles.unmet = &question->unmet_choices;
 	reading.knows_unit = option_given(question, OPTION_UNIT);
+	reading.wants_cpus = option_given(question, OPTION_RESOURCE) ||
+						 asks_for(question, INVOICE | EFFICIENCY) || question->needs.named_cpus;
 	reading.places_jobs = asks_for(question, FIT | PLANNERS | RERUNNERS) &&
 						  reading.purpose != FOR_REPLAY && !option_given(question, OPTION_CPUS);
 	reading.resources = question->needs.resources;

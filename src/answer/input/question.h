@@ -21,6 +21,7 @@ typedef struct Needs
 	Period window;	   /* of the past jobs */
 	bool reservations; /* those that the jobs of a table ran in */
 	bool gpus_if_any;  /* nobody asked for GPUs, so jobs that do not show theirs are no fault */
+	bool named_cpus;   /* grants say what they are of, so cpus are not just any amount */
 } Needs;
 
 typedef struct Question

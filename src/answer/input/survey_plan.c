@@ -44,7 +44,7 @@ static const char *const keys[] = {"release",	"topic",		 "by_command", "options"
 	{                                                                                              \
 		&(needs)->resources, &(needs)->qos, &(needs)->time_limits, &(plan)->of_present,            \
 			&(plan)->has_statuses, &(plan)->has_times, &(plan)->lists_all, &(plan)->of_grants,     \
-			&(needs)->use, &(needs)->gpus_if_any                                                   \
+			&(needs)->use, &(needs)->gpus_if_any, &(needs)->named_cpus                             \
 	}
 
 /* One of the server's or of ours. Any other is read as bytea is, by its text. */

@@ -308,14 +308,20 @@ surveyor_add(const Job *given, void *state)
 	Survey *survey = surveyor->survey;
 	const SurveyPlan *plan = &surveyor->plan;
 	const JobRecord *record = &given->record;
-	JobRecord waiting;
+	TimestampTz now = surveyor->question->now;
+	JobRecord so_far;
 	Judged job;
 
 	if (record->started != NO_TIME && job_has_only_estimates(record))
 	{
-		waiting = *record;
-		waiting.started = waiting.ended = NO_TIME;
-		record = &waiting;
+		so_far = *record;
+		so_far.started = so_far.ended = NO_TIME;
+		record = &so_far;
+	}
+	else if (unlikely(record->ended > now) && job_ends_after(record, now, surveyor->lists))
+	{
+		so_far = job_so_far(record, now);
+		record = &so_far;
 	}
 
 	/* Field by field, since to clear the amounts would cost more than the rest. */
@@ -326,7 +332,7 @@ surveyor_add(const Job *given, void *state)
 	job.holding = NULL;
 	survey->facts.jobs++;
 	survey->facts.selected += job.kind->is_selected;
-	note_times(&survey->facts, record, job.until, surveyor->question->now);
+	note_times(&survey->facts, record, job.until, now);
 
 	bool counts = job.kind->is_selected && bears_on_sums(plan, &job);
 	bool lacks_start = record->started == NO_TIME && job.kind->is_selected &&

@@ -22,6 +22,7 @@ typedef struct Holding
 
 	/* It has neither billing nor GPUs. Slurm lists billing in every TRES list, so such a job came without one. */
 	bool is_bare;
+	bool lacks_gpu_type;				   /* and some figure goes by that */
 	double amounts[FLEXIBLE_ARRAY_MEMBER]; /* by resource that is counted */
 } Holding;
 

@@ -71,7 +71,7 @@ filter_of(const JobTable *jobs)
 
 /*
  * The time is of the column's own kind, so that an index or another server can compare them. One without a zone is a
- * day wider, which is enough in any zone.
+ * day wider, which is enough in any zone. If the server gives it the zone, it may yet be read as the later of two.
  */
 static const char *
 compare_sql(const Filter *filter, const TimeColumn *column, const char *operator, TimestampTz time)
@@ -84,7 +84,9 @@ compare_sql(const Filter *filter, const TimeColumn *column, const char *operator
 		value = psprintf("'%s'::pg_catalog.timestamp",
 						 time_text(time + (operator[0] == '<' ? USECS_PER_DAY : - USECS_PER_DAY)));
 	else
-		value = psprintf("'%s'::pg_catalog.timestamptz", time_text(time));
+		value = psprintf(
+			"'%s'::pg_catalog.timestamptz",
+			time_text(column->lacks_zone && operator[0] == '<' ? time + 2 * USECS_PER_HOUR : time));
 	return psprintf("%s OPERATOR(pg_catalog.%s) %s", column->sql, operator, value);
 }
 

@@ -66,6 +66,20 @@ field_for(const JobTable *jobs, int position, Role role, JobColumn target)
 				   .has_epoch = jobs->is_loaded};
 }
 
+/* Whether it matters that a job never left the queue. Load has settled that. */
+static bool
+doubts_starts(const JobTable *jobs)
+{
+	return !jobs->is_loaded && jobs->question->needs.purpose != FOR_PRESENT &&
+		   jobs->question->needs.purpose != FOR_PERIOD;
+}
+
+static bool
+places_on_hosts(const JobTable *jobs)
+{
+	return reader_wants_all(jobs->reader) && asks_for(jobs->question, PLANNERS);
+}
+
 /* A time that the answer can do without must not fail it, as text might. An id is only for messages. */
 static bool
 is_worth_reading(const JobTable *jobs, const Field *field)
@@ -74,7 +88,7 @@ is_worth_reading(const JobTable *jobs, const Field *field)
 	Oid own_type = jobs->table->types.items[field->position];
 
 	if (field->passage == AS_RESOURCE)
-		return jobs->reads_resources;
+		return jobs->reads_resources || (field->role == ROLE_ALLOCATION && doubts_starts(jobs));
 	if (field->role == ROLE_JOB_ID && !reader_wants_all(jobs->reader) &&
 		jobs->question->needs.purpose != FOR_WAITS)
 		return TypeCategory(own_type) == TYPCATEGORY_STRING;
@@ -109,7 +123,7 @@ use_field(const JobTable *jobs, Role role)
 	return field;
 }
 
-/* Only a plan needs them. Numbers under "nodes" are a count. */
+/* A plan needs them, and they tell whether a job ran. Numbers under "nodes" are a count. */
 static void
 add_hosts(JobTable *jobs)
 {
@@ -117,7 +131,7 @@ add_hosts(JobTable *jobs)
 	bool is_count = span_is(csv_heading(&jobs->reader->table, ROLE_JOB_HOSTS), "nodes") &&
 					TypeCategory(jobs->table->types.items[position]) == TYPCATEGORY_NUMERIC;
 
-	if (reader_wants_all(jobs->reader) && asks_for(jobs->question, PLANNERS) && !is_count)
+	if ((places_on_hosts(jobs) || doubts_starts(jobs)) && !is_count)
 		*vector_push(jobs->fields) =
 			(Field){position, ROLE_JOB_HOSTS, JOB_DETAILS, AS_HOSTS, TEXTOID};
 }
@@ -144,6 +158,8 @@ add_role(JobTable *jobs, Role role)
 	if (!is_length && !is_worth_reading(jobs, &field))
 		return;
 	jobs->has_cells |= field.passage == AS_CELL;
+	jobs->has_local_times |=
+		field.passage == AS_TIME && jobs->table->types.items[field.position] == TIMESTAMPOID;
 	*vector_push(jobs->fields) = field;
 }
 
@@ -199,7 +215,7 @@ note_places(JobTable *jobs)
 			jobs->details_field = i;
 		else if (passage == AS_RESERVATION)
 			jobs->reservation_field = i;
-		else if (passage == AS_HOSTS)
+		else if (passage == AS_HOSTS && places_on_hosts(jobs))
 			jobs->hosts_field = i;
 	}
 }

@@ -61,6 +61,7 @@ struct JobTable
 	bool is_loaded; /* it has the columns that load makes */
 	bool reads_resources;
 	bool has_cells;		   /* some field is AS_CELL */
+	bool has_local_times;  /* some field is a timestamp without a zone */
 	Oid resource_types[2]; /* resources and resource_request */
 	VECTOR(Field) fields;  /* in the order of a row's expressions */
 

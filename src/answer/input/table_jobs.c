@@ -192,6 +192,9 @@ typedef enum CellTurn
 static void
 read_cells(JobTable *jobs, const NullableDatum *row, CellTurn turn, JobRecord *job)
 {
+	Clock *clock = &jobs->reader->cells.clock;
+
+	clock->near_change = false;
 	fill_cells(jobs, row, AS_CELL);
 	for (int i = 0; i < jobs->fields.count; i++)
 	{
@@ -201,6 +204,8 @@ read_cells(JobTable *jobs, const NullableDatum *row, CellTurn turn, JobRecord *j
 		if (field->passage == AS_CELL && own == turn)
 			job_set_role(jobs->reader, job, field->role, csv_cell(jobs->reader, field->role));
 	}
+	if (clock->near_change)
+		job_order_times(job, clock->zone);
 }
 
 static const char *
@@ -341,6 +346,15 @@ read_reservation(NullableDatum value, JobRecord *job)
 	job->details = json_overlay(job->details, NULL, json_object_finish(&json));
 }
 
+/* The cells that tell whether a job whose end is its start ever ran. */
+static pg_noinline void
+fill_signs_of_run(JobTable *jobs, const NullableDatum *row)
+{
+	fill_cells(jobs, row, AS_LENGTH);
+	fill_cells(jobs, row, AS_HOSTS);
+	fill_cells(jobs, row, AS_RESOURCE);
+}
+
 /* An end that is the start may stand for none. */
 static bool
 lies_outside(const JobRecord *job, Period period)
@@ -360,6 +374,8 @@ job_table_read(JobTable *jobs, const NullableDatum *row, Period period, Job *job
 	read_values(jobs, row, record);
 	if (jobs->has_cells)
 		read_cells_or_tell(jobs, row, TIME_CELLS, record);
+	if (jobs->has_local_times)
+		job_order_times(record, jobs->reader->cells.clock.zone);
 
 	bool counts = !lies_outside(record, period);
 
@@ -367,6 +383,8 @@ job_table_read(JobTable *jobs, const NullableDatum *row, Period period, Job *job
 		read_cells_or_tell(jobs, row, OTHER_CELLS, record);
 	if (record->ended == NO_TIME)
 		fill_cells(jobs, row, AS_LENGTH);
+	else if (unlikely(record->ended == record->started))
+		fill_signs_of_run(jobs, row);
 	csv_complete_job(jobs->reader, record, jobs->is_loaded);
 	if (jobs->reads_resources && counts)
 		read_resources(jobs, row, job);

@@ -58,10 +58,16 @@ extern bool csv_reads_resources(const Reader *reader);
 extern void csv_read_resources(Reader *reader, JobRecord *job);
 extern void csv_complete_job(Reader *reader, JobRecord *job, bool knows_elapsed);
 
-/* Add the nodes on which it runs to its details (hosts.c). */
+/* The cell of a job's nodes; empty if it is missing, or a count (hosts.c). */
+extern Span csv_hosts_cell(Reader *reader);
+
+/* Add the nodes on which it runs to its details. */
 extern void csv_read_hosts(Reader *reader, JobRecord *job);
 
-/* An error if the columns will not do, and notes of those that should perhaps be read (job_columns.c). */
+/* Where cpus are asked for, their column takes the place of one "amount" (job_columns.c). */
+extern void csv_choose_amount(Reader *reader);
+
+/* An error if the columns will not do, and notes of those that should perhaps be read. */
 extern void csv_check_job_columns(Reader *reader, Roles present);
 
 /* The column that seems to have GPUs, though they are not read from it; or NO_COLUMN. */

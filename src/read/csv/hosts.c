@@ -37,19 +37,30 @@ as_host_list(Span cell)
 	return (Span){list, length};
 }
 
+Span
+csv_hosts_cell(Reader *reader)
+{
+	Span cell = csv_cell(reader, ROLE_JOB_HOSTS);
+	double count;
+
+	if (cell.length == 0 || cell_is_none(cell) || slurm_is_unset(cell) ||
+		(span_is(reader->column, "nodes") && span_to_float(cell, &count)))
+		return (Span){0};
+	return cell;
+}
+
 /* A cell that is no list leaves them unknown, and a plan says so. */
 void
 csv_read_hosts(Reader *reader, JobRecord *job)
 {
-	Span cell = csv_cell(reader, ROLE_JOB_HOSTS);
+	if (!table_has(&reader->table, ROLE_JOB_HOSTS) || !may_run_now(reader, job))
+		return;
+
+	Span cell = csv_hosts_cell(reader);
 	Strings hosts;
 	StringInfoData json;
-	double count;
 
-	if (cell.length == 0 || !may_run_now(reader, job) || cell_is_none(cell) ||
-		slurm_is_unset(cell) || span_is(cell, "None assigned"))
-		return;
-	if (span_is(reader->column, "nodes") && span_to_float(cell, &count))
+	if (cell.length == 0 || span_is(cell, "None assigned"))
 		return;
 	if (!hostlist_try_expand(as_host_list(cell), &hosts) || hosts.count == 0)
 		return;

@@ -37,6 +37,33 @@ check_status(const Reader *reader, Roles present)
 }
 
 /* A column "amount" goes before one of cpus, though it may be a cost. The rows of read_jobs have both, and alike. */
+static bool
+amount_is_in_doubt(const Reader *reader)
+{
+	return span_is(csv_heading(&reader->table, ROLE_AMOUNT), "amount") &&
+		   !span_is(csv_heading(&reader->table, ROLE_ID), "raw_id") &&
+		   reader->options.roles.headings[ROLE_AMOUNT].data == NULL;
+}
+
+void
+csv_choose_amount(Reader *reader)
+{
+	Table *table = &reader->table;
+
+	if (!reader->options.wants_cpus || !amount_is_in_doubt(reader))
+		return;
+
+	Span *others = new_array(Span, table->names.count);
+
+	memcpy(others, table->names.items, table->names.count * sizeof(Span));
+	others[table->columns[ROLE_AMOUNT]] = span_of("");
+
+	int cpus = role_find(ROLE_AMOUNT, others, table->names.count, &reader->options.roles);
+
+	if (cpus >= 0)
+		table->columns[ROLE_AMOUNT] = cpus;
+}
+
 static void
 check_amount(Reader *reader)
 {
@@ -44,10 +71,8 @@ check_amount(Reader *reader)
 	const ReadOptions *options = &reader->options;
 	int column = find_unread(table, heading_counts_cpus);
 
-	if (column != NO_COLUMN && span_is(csv_heading(table, ROLE_AMOUNT), "amount") &&
-		!span_is(csv_heading(table, ROLE_ID), "raw_id") && options->caller != CALLER_READER &&
-		options->purpose != FOR_WAITS && !options->knows_unit &&
-		options->roles.headings[ROLE_AMOUNT].data == NULL)
+	if (column != NO_COLUMN && amount_is_in_doubt(reader) && options->caller != CALLER_READER &&
+		options->purpose != FOR_WAITS && !options->knows_unit)
 		reader_note(reader, NOTE_UNREAD_CPUS, table->names.items[column]);
 }
 

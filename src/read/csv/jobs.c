@@ -96,6 +96,7 @@ csv_open_jobs(Reader *reader)
 		return;
 	if (!table_has(table, ROLE_JOB_ID))
 		table->columns[ROLE_JOB_ID] = table->columns[ROLE_ID];
+	csv_choose_amount(reader);
 
 	for (Role role = 0; role < ROLES; role++)
 		if (table_has(table, role))
@@ -157,7 +158,7 @@ read_identity(const CsvJobs *jobs, JobRecord *job)
 		readable = try_time(reader, job, ROLE_STARTED, &job->started);
 	if (unread & ROLE_BIT(ROLE_ELIGIBLE))
 		try_time(reader, job, ROLE_ELIGIBLE, &job->eligible);
-	if (reader->options.purpose == FOR_REPLAY && job->elapsed == NO_DURATION &&
+	if (reader->options.purpose == FOR_REPLAY && job->elapsed <= 0 &&
 		(unread & RUN_ROLES) == RUN_ROLES && try_time(reader, job, ROLE_STARTED, &job->started))
 		try_time(reader, job, ROLE_ENDED, &job->ended);
 	reader->cells.forgiving = false;
@@ -209,6 +210,20 @@ complete_run(const CsvJobs *jobs, JobRecord *job)
 	else if (job->started != NO_TIME && table_has(&reader->table, ROLE_ENDED) &&
 			 reader_wants_all(reader))
 		job->elapsed = NO_DURATION;
+}
+
+/* Of a row whose end is its start. */
+static pg_noinline void
+drop_false_start(Reader *reader, JobRecord *job)
+{
+	Span allocation = csv_cell(reader, ROLE_ALLOCATION);
+
+	if (cell_is_missing(allocation))
+		allocation = (Span){0};
+	if (!job_ended_in_queue(job, csv_hosts_cell(reader), allocation) || stated_length(reader) > 0)
+		return;
+	job->started = NO_TIME;
+	job->elapsed = NO_DURATION;
 }
 
 /* A waiting row whose id lists tasks, as 13_[1-8] does, stands for each of them. */
@@ -453,6 +468,8 @@ csv_complete_job(Reader *reader, JobRecord *job, bool knows_elapsed)
 		job->share = job_default_share(job);
 	if (!knows_elapsed)
 		complete_run(jobs, job);
+	if (unlikely(job->started == job->ended) && job->started != NO_TIME && !knows_elapsed)
+		drop_false_start(reader, job);
 	count_tasks(reader, job);
 }
 
@@ -464,6 +481,7 @@ csv_take_job(Reader *reader, JobRecord *job)
 
 	if (!csv_take(&jobs->csv))
 		return false;
+	reader->cells.clock.near_change = false;
 	for (size_t i = 0; i < lengthof(times); i++)
 		if (jobs->present & ~jobs->read & ROLE_BIT(times[i]))
 			cell_observe_time(&reader->cells, csv_cell(reader, times[i]));
@@ -480,6 +498,8 @@ csv_take_job(Reader *reader, JobRecord *job)
 			if (jobs->present & ~jobs->read & ROLE_BIT(role))
 				job_set_role(reader, job, role, csv_cell(reader, role));
 	read_identity(jobs, job);
+	if (reader->cells.clock.near_change)
+		job_order_times(job, reader->cells.clock.zone);
 	reader->column = (Span){0};
 	if (job->started != NO_TIME && job->ended < job->started && !reader->scouting &&
 		!reader->cells.in_doubt)

@@ -4,6 +4,7 @@
 #include "job/repeats.h"
 #include "job/stage.h"
 #include "share/status.h"
+#include "read/job_roles.h"
 #include "read/slurm/sacct_fields.h"
 #include "read/slurm_duration.h"
 
@@ -91,7 +92,7 @@ is_in_capitals(Span text)
 static Span
 read_state(const Table *table)
 {
-	Span state = table_field(table, STATE);
+	Span state = status_uncut(table_field(table, STATE));
 
 	if (!is_in_capitals(state))
 	{
@@ -125,14 +126,14 @@ settle_repeated_hour(JobRecord *job, pg_tz *zone)
 {
 	if (job->submitted != NO_TIME)
 		job->submitted = earlier_reading(job->submitted, zone);
-	if (job->started == NO_TIME || job->ended == NO_TIME ||
-		job->ended - job->started == job->elapsed)
-		return;
-	if (job->ended - job->started < Max(job->elapsed, 0))
-		job->started = earlier_reading(job->started, zone);
-	else if (job->elapsed != NO_DURATION &&
-			 earlier_reading(job->ended, zone) - job->started >= job->elapsed)
-		job->ended = earlier_reading(job->ended, zone);
+	if (job->started != NO_TIME && job->ended != NO_TIME && job->elapsed != NO_DURATION)
+	{
+		if (job->ended - job->started < job->elapsed)
+			job->started = earlier_reading(job->started, zone);
+		else if (earlier_reading(job->ended, zone) - job->started >= job->elapsed)
+			job->ended = earlier_reading(job->ended, zone);
+	}
+	job_order_times(job, zone);
 }
 
 /* Slurm's 0 is no time. Other spellings come from SLURM_TIME_FORMAT, or from a spreadsheet. */
@@ -196,14 +197,13 @@ never_ran(const Table *table, const JobRecord *job)
 	if (job->elapsed > 0 || job->started != job->ended ||
 		(job->started == NO_TIME && job->elapsed == NO_DURATION))
 		return false;
-	if (span_is(table_field(table, NODE_LIST), "None assigned") ||
+	if (job_ended_in_queue(job, table_field(table, NODE_LIST), table_field(table, ALLOC_TRES)) ||
 		(table_has(table, EXPECTED_END) && table_has(table, NODE_LIST) &&
 		 slurm_is_unset(table_field(table, NODE_LIST))))
 		return true;
 	if (table_has(table, ALLOC_TRES))
 		return table_field(table, ALLOC_TRES).length == 0;
-	return !table_has(table, NODE_LIST) &&
-		   (span_is(job->state, "CANCELLED") || span_is(job->state, "FAILED"));
+	return !table_has(table, NODE_LIST) && span_is(job->state, "FAILED");
 }
 
 /* An end that cannot be the job's is none: the clock was set back, or it is running still. */
