@@ -31,7 +31,7 @@ typedef struct Summary
 	void *flat; /* between the server's asking for the size and for the bytes */
 } Summary;
 
-extern Summary *summary_expand(FunctionCallInfo fcinfo, const SummaryKind *kind);
+extern pg_attribute_cold Summary *summary_expand(FunctionCallInfo fcinfo, const SummaryKind *kind);
 
 /* The first argument as a summary that may be changed; return it with summary_datum. */
 static inline Summary *
@@ -39,7 +39,7 @@ summary_argument(FunctionCallInfo fcinfo, const SummaryKind *kind)
 {
 	varatt_expanded pointer;
 
-	if (PG_ARGISNULL(0) || !VARATT_IS_EXTERNAL_EXPANDED_RW(PG_GETARG_POINTER(0)))
+	if (unlikely(PG_ARGISNULL(0) || !VARATT_IS_EXTERNAL_EXPANDED_RW(PG_GETARG_POINTER(0))))
 		return summary_expand(fcinfo, kind);
 	memcpy(&pointer, VARDATA_EXTERNAL(PG_GETARG_POINTER(0)), sizeof(pointer));
 

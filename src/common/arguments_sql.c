@@ -122,15 +122,15 @@ period_datum(Period period)
 		range_from_bounds(lookup_type_cache(TSTZRANGEOID, TYPECACHE_RANGE_INFO), &lower, &upper));
 }
 
-Period
-reversed_run(FunctionCallInfo fcinfo, Period run, int during, Span share)
+void
+refuse_reversed_run(FunctionCallInfo fcinfo, Period run, int during, Span share)
 {
 	Period period = {DT_NOBEGIN, DT_NOEND};
 
 	if (during != NO_PERIOD_ARGUMENT)
 		period = argument_period(fcinfo, during);
 	if (run.start < period.start || run.end >= period.end)
-		return (Period){0};
+		return;
 	report_reversed_run(share.data ? psprintf("a run of %s", quoted(share)) : "a run", run.start,
 						run.end);
 }

@@ -21,11 +21,13 @@ arguments_given(FunctionCallInfo fcinfo, int count)
 static inline Span
 argument_span(FunctionCallInfo fcinfo, int number)
 {
-	if (PG_ARGISNULL(number))
+	if (unlikely(PG_ARGISNULL(number)))
 		return (Span){0};
 
 	const text *value = (text *) PG_GETARG_POINTER(number);
 
+	if (likely(VARATT_IS_SHORT(value)) && likely(!VARATT_IS_EXTERNAL(value)))
+		return (Span){VARDATA_SHORT(value), (int) (VARSIZE_SHORT(value) - VARHDRSZ_SHORT)};
 	if (VARATT_IS_EXTERNAL(value) || VARATT_IS_COMPRESSED(value))
 		value = PG_GETARG_TEXT_PP(number);
 	return (Span){VARDATA_ANY(value), (int) VARSIZE_ANY_EXHDR(value)};
@@ -77,26 +79,28 @@ extern Period period_from_datum(Datum range);
 /* In place of the number of an argument with a period. */
 #define NO_PERIOD_ARGUMENT 0
 
-/* An error that names the share, if there is one, unless the run lies outside the period. Then it is empty. */
-extern Period reversed_run(FunctionCallInfo fcinfo, Period run, int during, Span share);
+/* An error that names the share, if there is one, unless the run lies outside the period. */
+extern void refuse_reversed_run(FunctionCallInfo fcinfo, Period run, int during, Span share);
 
 /*
- * `started` and, after it, `ended`. With no start the run is empty; with no end it goes on. `during` is the
- * number of the argument with the period that matters, or NO_PERIOD_ARGUMENT.
+  * `started` and, after it, `ended`. With no end the run goes on. With no start it is empty, and so is a reversed one
+ * that is not refused. `during` is the number of the argument with the period that matters, or NO_PERIOD_ARGUMENT.
  */
 static inline Period
 argument_run(FunctionCallInfo fcinfo, int number, int during, Span share)
 {
-	if (PG_ARGISNULL(number))
-		return (Period){0};
+	TimestampTz start = PG_GETARG_TIMESTAMPTZ(number);
+	TimestampTz end =
+		unlikely(PG_ARGISNULL(number + 1)) ? DT_NOEND : PG_GETARG_TIMESTAMPTZ(number + 1);
 
-	Period run = {PG_GETARG_TIMESTAMPTZ(number), DT_NOEND};
-
-	if (!PG_ARGISNULL(number + 1))
-		run.end = PG_GETARG_TIMESTAMPTZ(number + 1);
-	if (unlikely(run.end < run.start))
-		return reversed_run(fcinfo, run, during, share);
-	return run;
+	if (unlikely(PG_ARGISNULL(number)))
+		start = end = 0;
+	else if (unlikely(end < start))
+	{
+		refuse_reversed_run(fcinfo, (Period){start, end}, during, share);
+		start = end = 0;
+	}
+	return (Period){start, end};
 }
 
 #endif

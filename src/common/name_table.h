@@ -64,7 +64,7 @@ name_words(const char *name, size_t length)
 {
 	size_t step = length / 8 * 4;
 
-	if (length >= 4)
+	if (likely(length >= 4))
 		return (NameWords){name_bytes(name, 4) << 32 | name_bytes(name + step, 4),
 						   name_bytes(name + length - 4, 4) << 32 |
 							   name_bytes(name + length - 4 - step, 4)};

@@ -60,7 +60,7 @@ spell(const ShortName *name, char *bytes)
 }
 
 int
-short_names_add(ShortNames *names, NameTable *table, const ShortName *name)
+short_names_add(ShortNames *names, NameTable *table, ShortName name)
 {
 	ShortNames old = *names;
 	char bytes[16];
@@ -74,10 +74,10 @@ short_names_add(ShortNames *names, NameTable *table, const ShortName *name)
 				place(names, &old.slots[i]);
 		pfree(old.slots);
 	}
-	spell(name, bytes);
+	spell(&name, bytes);
 
-	int id = name_table_enter(table, (Span){bytes, Min(name->length, (int) sizeof(bytes))})->id;
+	int id = name_table_enter(table, (Span){bytes, Min(name.length, (int) sizeof(bytes))})->id;
 
-	place(names, &(ShortName){name->words, name->length, id});
+	place(names, &(ShortName){name.words, name.length, id});
 	return id;
 }

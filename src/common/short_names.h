@@ -54,7 +54,7 @@ short_names_find(const ShortNames *names, const ShortName *name)
 extern void short_names_init(ShortNames *names, const NameTable *table);
 
 /* Enter a name that is not here yet in both, and return its id. This may move the slots. */
-extern int short_names_add(ShortNames *names, NameTable *table, const ShortName *name);
+extern int short_names_add(ShortNames *names, NameTable *table, ShortName name);
 
 /* A name's id in the table, which gets it if need be. */
 static pg_attribute_always_inline int
@@ -62,7 +62,7 @@ short_names_id(ShortNames *names, NameTable *table, const ShortName *name)
 {
 	const ShortName *slot = short_names_find(names, name);
 
-	return likely(slot->length != 0) ? slot->id : short_names_add(names, table, name);
+	return likely(slot->length != 0) ? slot->id : short_names_add(names, table, *name);
 }
 
 /* The same for any name. */
@@ -71,8 +71,8 @@ short_names_enter(ShortNames *names, NameTable *table, Span name)
 {
 	ShortName key;
 
-	return short_name_set(&key, name) ? short_names_id(names, table, &key)
-									  : name_table_id(table, name);
+	return likely(short_name_set(&key, name)) ? short_names_id(names, table, &key)
+											  : name_table_id(table, name);
 }
 
 /* Prepare for short_names_id. A name that is not short gets length 0, and its id at once. */

@@ -57,7 +57,7 @@ never_started(TimestampTz started, TimestampTz until)
 {
 	const TimestampTz zero = -USECS_FROM_1970_TO_2000;
 
-	return started == zero && until > zero + 3650 * USECS_PER_DAY;
+	return unlikely(started == zero) && until > zero + 3650 * USECS_PER_DAY;
 }
 
 /* later - earlier, which may not fit an int64. */

@@ -73,13 +73,13 @@ short_runs_take(ShortRuns *runs, int share, int64 bucket, Period run, double rat
 	int128 *sums = short_runs_of(runs, share);
 	int128 per_microsecond;
 
-	if (sums == NULL || fabs(rate) > runs->highest_rate ||
-		!exact_window_term(rate, 1, &per_microsecond))
+	if (unlikely(sums == NULL || fabs(rate) > runs->highest_rate ||
+				 !exact_window_term(rate, 1, &per_microsecond)))
 		return false;
 
 	const TimestampTz *edges = &runs->edges[bucket];
 
-	if (run.start < edges[0] || run.start >= edges[1] || run.end > edges[2])
+	if (unlikely(run.start < edges[0] || run.start >= edges[1] || run.end > edges[2]))
 		return false;
 
 	TimestampTz middle = Min(run.end, edges[1]);

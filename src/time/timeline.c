@@ -305,14 +305,14 @@ timeline_add_run(TimelineState *state, Span share, Period run, double rate)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("share %s has a run with rate %s", quoted(share), float_text(rate)),
 				errhint("A rate must be a finite number or NULL."));
-	if (rate == 0 || start >= end || never_started(run.start, end))
+	if (unlikely(rate == 0) || unlikely(start >= end) || unlikely(never_started(run.start, end)))
 		return;
 
 	int id = share_id(state, share);
 
 	add_last_short_run(state);
-	if (!short_runs_take(&state->short_runs, id, guess_bucket(state, start), (Period){start, end},
-						 rate))
+	if (unlikely(!short_runs_take(&state->short_runs, id, guess_bucket(state, start),
+								  (Period){start, end}, rate)))
 		let_run_wait(state, id, start, end, rate);
 }
 

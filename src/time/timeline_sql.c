@@ -119,7 +119,7 @@ share_timeline_step(PG_FUNCTION_ARGS)
 	Summary *summary = summary_argument(fcinfo, &timeline_summary);
 	BucketArguments *known = timeline_arguments(summary->state);
 
-	if (known->constant_in != fcinfo)
+	if (unlikely(known->constant_in != fcinfo))
 		check_buckets(fcinfo, summary, known);
 
 	Span share = argument_span(fcinfo, SHARE);
