@@ -5,26 +5,130 @@
 
 #define MEBIBYTES_IN_GIBIBYTE 1024
 
-/* The amount's heading may name it too. Under "GPU hours" a row may still choose a type. */
-static Span
-read_resource(Reader *reader, Span headed)
+/* What an amount counts, as far as a heading and a row's cells have told. */
+typedef struct GrantUnit
 {
-	Span text = csv_cell(reader, ROLE_GRANT_RESOURCE);
+	Span resource;
+	double seconds; /* 0 if none is told, which means an hour */
+	double multiple;
+} GrantUnit;
 
-	if (cell_is_missing(text))
-		return headed;
+static GrantUnit
+unit_of_heading(Span heading)
+{
+	Span stem = heading, resource = role_unit(ROLE_GRANT_AMOUNT, heading);
+	double seconds = resource.data ? SECS_PER_HOUR : unit_take_time(&stem);
 
-	Span resource = resource_of_unit(text);
+	return (GrantUnit){resource.data || seconds == 0 ? resource : resource_of_noun(stem), seconds,
+					   1};
+}
 
-	if (headed.data && !span_equal(resource, headed) &&
-		!(span_is(headed, "gpu") && resource_is_gpu_type(resource.data)))
+static void
+set_time(GrantUnit *unit, double seconds, Span text)
+{
+	if (seconds > 0 && unit->seconds > 0 && seconds != unit->seconds)
+		refuse_file(
+			"the grant is in %s, but the heading of its amount or its resource names another unit of time",
+			quoted(text));
+	if (seconds > 0)
+		unit->seconds = seconds;
+}
+
+static bool
+is_kind_of(Span resource, Span general)
+{
+	return span_equal(resource, general) ||
+		   (span_is(general, "gpu") && resource_is_gpu_type(resource.data));
+}
+
+/* Such as gpu:a100, "GPU minutes" or just "minutes". Under "GPU hours" a row may still choose a type. */
+static void
+read_resource(GrantUnit *unit, Span text)
+{
+	Span stem = text, resource;
+	double seconds = unit_take_time(&stem);
+
+	/* The name of a licence or of a type may end like a unit. */
+	if (stem.length == 0 || resource_of_noun(stem).data)
+	{
+		set_time(unit, seconds, text);
+		resource = resource_of_noun(stem);
+	}
+	else
+		resource = resource_of_unit(text);
+	if (resource.data && unit->resource.data && !is_kind_of(resource, unit->resource))
 		refuse_file("the grant is of %s, but the heading of its amount says %s", quoted(resource),
-					quoted(headed));
-	return resource;
+					quoted(unit->resource));
+	if (resource.data)
+		unit->resource = resource;
+}
+
+/* How many of the resource's own units a word is, or 0. Each site has its own service unit, which is its billing's. */
+static double
+multiple_of(Span word, Span resource)
+{
+	static const struct
+	{
+		const char *word;
+		double multiple;
+	} service_units[] = {{"SU", 1}, {"SUs", 1}, {"kSU", 1e3}, {"MSU", 1e6}};
+
+	if (word.length == 0 || span_is(word, "unit"))
+		return 1;
+	if (resource.data == NULL)
+		return 0;
+	if (is_kind_of(resource, resource_of_unit(word)))
+		return 1;
+	for (size_t i = 0; i < lengthof(service_units); i++)
+		if (span_is(resource, "billing") && span_is(word, service_units[i].word))
+			return service_units[i].multiple;
+	return resource_is_size(resource.data)
+			   ? (double) resource_multiple(word) / (double) resource_multiple(span_of("G"))
+			   : 0;
+}
+
+/* Where no resource stands beside it, the unit names that. */
+static GrantUnit
+read_unit(Reader *reader, GrantUnit unit)
+{
+	const int *columns = reader->table.columns;
+	Span resource = cell_trim(csv_cell(reader, ROLE_GRANT_RESOURCE));
+
+	if (!cell_is_missing(resource))
+		read_resource(&unit, resource);
+
+	Span text = cell_trim(csv_cell(reader, ROLE_GRANT_UNIT)), stem = text;
+
+	if (cell_is_missing(text) || columns[ROLE_GRANT_UNIT] == columns[ROLE_GRANT_RESOURCE])
+		return unit;
+	if (cell_is_missing(resource))
+	{
+		read_resource(&unit, text);
+		return unit;
+	}
+	set_time(&unit, unit_take_time(&stem), text);
+	unit.multiple = multiple_of(stem, unit.resource);
+	if (unit.multiple == 0)
+		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+				errmsg("%s is no known unit of %s", quoted(text), quoted(resource)),
+				errhint("Give the amount in seconds, minutes, hours or days of that resource."));
+	return unit;
+}
+
+/* Failing other dates, a range of them serves under any heading. */
+static void
+find_range(Table *table)
+{
+	if (table_has(table, ROLE_GRANT_TO))
+		return;
+	for (int column = 0; column < table->names.count && !table_has(table, ROLE_GRANT_FROM);
+		 column++)
+		if (is_range_of_dates(table->fields[column]) && !table_reads(table, column))
+			table->columns[ROLE_GRANT_FROM] = column;
 }
 
 static GrantRecord
-read_grant(Reader *reader, Span headed)
+read_grant(Reader *reader, GrantUnit headed)
 {
 	GrantRecord grant = {csv_cell(reader, ROLE_GRANT_SHARE)};
 
@@ -35,9 +139,17 @@ read_grant(Reader *reader, Span headed)
 		refuse_file("the grant has no amount");
 	if (grant.amount < 0)
 		refuse_file("the grant is negative");
-	grant.resource = read_resource(reader, headed);
-	grant.from = cell_time(&reader->cells, csv_cell(reader, ROLE_GRANT_FROM));
-	grant.to = cell_end_time(&reader->cells, csv_cell(reader, ROLE_GRANT_TO));
+	find_range(&reader->table);
+
+	GrantUnit unit = read_unit(reader, headed);
+	Period dates = csv_dates(reader, ROLE_GRANT_FROM, ROLE_GRANT_TO, true);
+
+	grant.resource = unit.resource;
+	grant.amount *= unit.multiple;
+	if (unit.seconds > 0 && unit.seconds != SECS_PER_HOUR)
+		grant.amount = grant.amount * unit.seconds / SECS_PER_HOUR;
+	grant.from = dates.start;
+	grant.to = dates.end;
 
 	/* Until the whole file has been seen, the day and the month may be mixed up. */
 	if (!reader->cells.in_doubt && grant.from != NO_TIME && grant.to <= grant.from)
@@ -50,33 +162,6 @@ read_grant(Reader *reader, Span headed)
 			reader->table_rows ? reader->table.fields[i] : cell_trim(reader->table.fields[i]);
 	grant.fields = fields;
 	return grant;
-}
-
-static bool
-looks_like_date(Span text)
-{
-	int runs_of_digits = 0;
-
-	for (int i = 0; i < text.length; i++)
-		runs_of_digits += is_digit(text.data[i]) && (i == 0 || !is_digit(text.data[i - 1]));
-	return runs_of_digits >= 3 && is_digit(text.data[0]);
-}
-
-/* Under a heading such as "Valid through", a grant's dates would be passed over in silence. */
-static void
-note_unread_dates(const Csv *csv, bool *noted)
-{
-	const Table *table = &csv->reader->table;
-
-	if (table_has(table, ROLE_GRANT_FROM) && table_has(table, ROLE_GRANT_TO))
-		return;
-	for (int column = 0; column < table->names.count; column++)
-		if (!csv->known[column] && !noted[column] &&
-			looks_like_date(cell_trim(table->fields[column])))
-		{
-			reader_note(csv->reader, NOTE_UNREAD_DATES, table->names.items[column]);
-			noted[column] = true;
-		}
 }
 
 /* A price may go by these, so one would think that a grant does. */
@@ -101,14 +186,14 @@ csv_read_grants(Reader *reader)
 	if (!csv_open(&csv, reader, SUBJECT_GRANTS, ~(Roles) 0))
 		return grants;
 
-	Span headed = role_unit(ROLE_GRANT_AMOUNT, csv_heading(&reader->table, ROLE_GRANT_AMOUNT));
-	bool *noted = new_array(bool, reader->table.names.count);
+	GrantUnit headed = unit_of_heading(csv_heading(&reader->table, ROLE_GRANT_AMOUNT));
+	bool *seen = new_array(bool, reader->table.names.count);
 
 	note_unread_conditions(&csv);
 	while (csv_next(&csv))
 	{
 		*vector_push(grants) = read_grant(reader, headed);
-		note_unread_dates(&csv, noted);
+		csv_note_unread_dates(&csv, ROLE_GRANT_FROM, ROLE_GRANT_TO, NOTE_UNREAD_DATES, seen);
 	}
 	csv_close(reader);
 	return grants;

@@ -160,3 +160,11 @@ heading_suggests_status(Span heading)
 {
 	return has_word(heading, "state status jobstate jobstatus statecode statuscode");
 }
+
+bool
+heading_is_for_remarks(Span heading)
+{
+	return heading.length == 0 ||
+		   is_among(heading, "id ids note notes comment comments remark remarks description "
+							 "descriptions label labels reason reasons");
+}

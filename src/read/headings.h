@@ -21,4 +21,7 @@ extern bool heading_suggests_cpus(Span heading);
 extern bool heading_suggests_memory(Span heading);
 extern bool heading_suggests_status(Span heading);
 
+/* Such as "comment": nobody expects it to bear on a figure. */
+extern bool heading_is_for_remarks(Span heading);
+
 #endif

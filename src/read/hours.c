@@ -1,5 +1,7 @@
 #include "read/hours.h"
 
+#include "common/times.h"
+#include "read/headings.h"
 #include "resource/resources.h"
 
 #define GAPS " _-(["
@@ -31,16 +33,29 @@ take_hours(Span *text)
 }
 
 Span
+resource_of_noun(Span text)
+{
+	for (size_t i = 0; i < lengthof(nouns); i++)
+		if (span_is(text, nouns[i][0]))
+			return span_of(nouns[i][1]);
+	return (Span){0};
+}
+
+double
+unit_take_time(Span *text)
+{
+	return take_hours(text) ? SECS_PER_HOUR : heading_take_time_unit(text);
+}
+
+Span
 resource_of_unit(Span text)
 {
 	Span stem = text;
 
 	if (take_hours(&stem) && stem.length > 0)
 		text = stem;
-	for (size_t i = 0; i < lengthof(nouns); i++)
-		if (span_is(text, nouns[i][0]))
-			return span_of(nouns[i][1]);
-	return span_of(resource_canonical_name(text));
+	return resource_of_noun(text).data ? resource_of_noun(text)
+									   : span_of(resource_canonical_name(text));
 }
 
 const char *

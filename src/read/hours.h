@@ -4,6 +4,12 @@
 
 #include "common/text.h"
 
+/* The resource that a word such as "cores" means; or nothing. */
+extern Span resource_of_noun(Span text);
+
+/* The seconds in the unit of time that a text ends in, which is taken off it; or 0. */
+extern double unit_take_time(Span *text);
+
 /* The resource that a cell names, by itself or by its unit. */
 extern Span resource_of_unit(Span text);
 

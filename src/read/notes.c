@@ -41,6 +41,14 @@ empty_cells_message(const Note *note)
 					note->count);
 }
 
+static const char *
+unread_dates_message(const Note *note, Caller caller, const char *whose, Role from, Role to)
+{
+	return psprintf("%s is not read. If it has the %s' dates, name it with %s, or likewise %s.",
+					noted("the column", note), whose, roles_advice(caller, ROLE_BIT(from)),
+					role_infos[to].name);
+}
+
 const char *
 note_message(const Reader *reader, NoteKind kind)
 {
@@ -148,10 +156,16 @@ note_message(const Reader *reader, NoteKind kind)
 			return psprintf(
 				"%s is not read. Each row is one node or a list such as n[01-04], with cpus, memory, gpus and gpu_type.",
 				noted("the column", note));
-		case NOTE_UNREAD_DATES:
+		case NOTE_UNREAD_STATE:
 			return psprintf(
-				"%s is not read. If it has the grants' dates, name it with %s, or likewise grant_to.",
-				noted("the column", note), roles_advice(caller, ROLE_BIT(ROLE_GRANT_FROM)));
+				"%s is not read, so all nodes count as up. If it has their state, name it with %s.",
+				noted("the column", note), roles_advice(caller, ROLE_BIT(ROLE_NODE_STATE)));
+		case NOTE_UNREAD_DATES:
+			return unread_dates_message(note, caller, "grants", ROLE_GRANT_FROM, ROLE_GRANT_TO);
+		case NOTE_UNREAD_SHARE_DATES:
+			return unread_dates_message(note, caller, "shares", ROLE_VALID_FROM, ROLE_VALID_TO);
+		case NOTE_UNREAD_NODE_DATES:
+			return unread_dates_message(note, caller, "nodes", ROLE_NODE_FROM, ROLE_NODE_TO);
 		case NOTE_UNREAD_CONDITION:
 			return psprintf(
 				"%s is not read. A grant pays for its share's jobs in every partition and QOS.",
@@ -175,7 +189,8 @@ bool
 note_is_of_column(NoteKind kind)
 {
 	return kind == NOTE_UNREAD_CPUS || kind == NOTE_UNREAD_MEMORY || kind == NOTE_UNREAD_QUOTA ||
-		   kind == NOTE_UNREAD_COLUMN || kind == NOTE_UNREAD_DATES ||
+		   kind == NOTE_UNREAD_COLUMN || kind == NOTE_UNREAD_STATE || kind == NOTE_UNREAD_DATES ||
+		   kind == NOTE_UNREAD_SHARE_DATES || kind == NOTE_UNREAD_NODE_DATES ||
 		   kind == NOTE_UNREAD_CONDITION || kind == NOTE_GPU_FRACTIONS;
 }
 

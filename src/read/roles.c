@@ -92,7 +92,10 @@ const RoleInfo role_infos[ROLES] = {
 				   ROLE_REQUIRED,
 				   {"node", "name", "host", "hostname", "node_name", "nodename", "nodelist",
 					"nodes", "sn"}},
-	[ROLE_NODE_STATE] = {"node_state", SUBJECT_NODES, ROLE_INCIDENTAL, {"state"}},
+	[ROLE_NODE_STATE] = {"node_state",
+						 SUBJECT_NODES,
+						 ROLE_INCIDENTAL,
+						 {"state", "node_state", "status", "node_status"}},
 	[ROLE_PARTITIONS] = {"partitions",
 						 SUBJECT_NODES,
 						 ROLE_INCIDENTAL,
@@ -135,6 +138,7 @@ const RoleInfo role_infos[ROLES] = {
 						   ROLE_REQUIRED,
 						   {"amount", "granted", "hours", "grant", "allocation", "budget"}},
 	[ROLE_GRANT_RESOURCE] = {"grant_resource", SUBJECT_GRANTS, ROLE_OPTIONAL, {RESOURCE_HEADINGS}},
+	[ROLE_GRANT_UNIT] = {"grant_unit", SUBJECT_GRANTS, ROLE_INCIDENTAL, {"unit", "units"}},
 	[ROLE_GRANT_FROM] = {"grant_from", SUBJECT_GRANTS, ROLE_OPTIONAL, {FROM_HEADINGS}},
 	[ROLE_GRANT_TO] = {"grant_to", SUBJECT_GRANTS, ROLE_OPTIONAL, {TO_HEADINGS}},
 
@@ -280,6 +284,8 @@ may_have_heading(Role role, Span heading, const RoleChoices *choices)
 	for (const char *const *name = role_infos[role].headings; *name; name++)
 		if (heading_names(role, heading, span_of(*name)))
 			return true;
+	if (heading_names(role, heading, span_of(role_infos[role].name)))
+		return true;
 	if (!choices->is_strict && role_has_spelling(role, heading))
 		return true;
 	if (!choices->is_strict && role == ROLE_AMOUNT && choices->headings[ROLE_CPUS].data &&
@@ -419,6 +425,11 @@ search_role(Role role, const Span *headings, int count, const RoleChoices *choic
 		if (search.position >= 0)
 			return search;
 	}
+
+	HeadingSearch own = find_heading(role, span_of(role_infos[role].name), headings, count);
+
+	if (own.position >= 0)
+		return own;
 	return (HeadingSearch){.position = find_spelling(role, headings, count, choices)};
 }
 

@@ -77,6 +77,7 @@ typedef enum Role
 	ROLE_GRANT_SHARE,
 	ROLE_GRANT_AMOUNT,
 	ROLE_GRANT_RESOURCE,
+	ROLE_GRANT_UNIT,
 	ROLE_GRANT_FROM,
 	ROLE_GRANT_TO,
 
@@ -132,7 +133,7 @@ typedef struct RoleInfo
 	const char *name;
 	Subject subject;
 	RoleNeed need;
-	const char *headings[10]; /* the best first, up to a NULL */
+	const char *headings[10]; /* the best first, up to a NULL; its name serves after them */
 } RoleInfo;
 
 extern const RoleInfo role_infos[ROLES];

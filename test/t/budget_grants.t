@@ -67,6 +67,38 @@ is_deeply(
     'a partition does not narrow a grant, which is said even with --under'
 );
 
+subtest 'the unit and the range of a grant' => sub {
+    my $read = sub {
+        my ($columns, @lines) = @_;
+        return sql('SET timezone = UTC', "SELECT $columns FROM read_grants(\$\$" . join("\n", @lines) . '$$)');
+    };
+    my %units = (
+        'cpu,minutes'        => 'cpu|12',
+        'cpu,core-seconds'   => 'cpu|0.2',
+        'gpu:a100,GPU days'  => 'gpu:a100|17280',
+        'cpu,core-hours'     => 'cpu|720',
+        'cpu,'               => 'cpu|720',
+        ',GPU-minutes'       => 'gpu|12',
+        ',min'               => '|12',
+        'memory,TiB-hours'   => 'memory|737280',
+        'billing,kSU'        => 'billing|720000',
+        'license/m,hours'    => 'license/m|720',
+    );
+    is($read->('resource, amount', 'share,amount,resource,unit', "a,720,$_"), $units{$_}, "720 of $_") for sort keys %units;
+    is($read->('resource, amount', 'share,amount,unit', 'a,720,node-minutes'), 'node|12', 'a unit alone names both');
+    for my $unit (qw(kSU GPU-hours weeks)) {
+        refuses([ @budget, grants('odd', 'share,amount,resource,unit', "a,1,cpu,$unit") ], qq{"$unit" is no known unit of "cpu"}, "$unit is refused");
+    }
+    refuses([ @budget, grants('odd', 'share,amount,unit', 'a,1,kSU') ],               'kSU',                  '... also alone');
+    refuses([ @budget, grants('odd', 'share,hours,resource,unit', 'a,1,cpu,min') ], 'another unit of time', '... as is one against the heading');
+
+    is($read->('valid_from, valid_to', 'share;amount;validity', 'a;1;', 'a;1;[2026-12-01,2027-12-01)', 'a;1;(2026-12-01,2026-12-31]', 'a;1;[,2027-01-01)'),
+        join("\n", '|', '2026-12-01 00:00:00+00|2027-12-01 00:00:00+00', '2026-12-02 00:00:00+00|2027-01-01 00:00:00+00', '|2027-01-01 00:00:00+00'),
+        'a range gives the dates');
+    sql(q{CREATE TABLE ranged AS SELECT 'a' AS account, 9000 AS hours, tstzrange('2026-01-10 08:17:03Z', '2027-01-01Z') AS validity});
+    is(cells('name,used', @budget, qw(--under a --grants-table ranged))->[0], 'a,240', '... also in a table');
+};
+
 subtest 'the resource of a grant' => sub {
     my @of_a   = (@budget, qw(--under a));
     my @headed = qw(--grants-table headed);

@@ -21,23 +21,12 @@ read_list(Reader *reader, void *state)
 	reading->table = &reader->table;
 }
 
-static bool
-is_for_remarks(Span heading)
-{
-	static const char *const words[] = {"id", "note", "comment", "remark", "description", "label"};
-
-	for (size_t i = 0; i < lengthof(words); i++)
-		if (span_is(heading, words[i]) || span_is(heading, psprintf("%ss", words[i])))
-			return true;
-	return heading.length == 0;
-}
-
 /* Under a heading such as "account" or "Valid through", a condition would be passed over in silence. */
 static void
 check_columns(Question *question, const char *source, const Table *table)
 {
 	for (int column = 0; column < table->names.count; column++)
-		if (!table_reads(table, column) && !is_for_remarks(table->names.items[column]))
+		if (!table_reads(table, column) && !heading_is_for_remarks(table->names.items[column]))
 			return caveat(
 				question,
 				"%s: the column \"%s\" is not read. A price is of one hour, and goes by resource, partition, qos, from and to.",

@@ -46,6 +46,18 @@ csv_cell(Reader *reader, Role role)
 							  : cell_trim(table_raw(&reader->table, role));
 }
 
+/* Whether it is such as [2026-12-01,2027-12-01). This and the next two are in dates.c. */
+extern bool is_range_of_dates(Span text);
+
+/*
+ * The row's times under two roles, each perhaps NO_TIME. A range in the first cell gives both. With
+ * `includes_day`, a date alone in the second is the end of that day.
+ */
+extern Period csv_dates(Reader *reader, Role from, Role to, bool includes_day);
+
+/* Note the row's columns that have no role, but may have its dates. `seen` is by column, and begins as false. */
+extern void csv_note_unread_dates(const Csv *csv, Role from, Role to, NoteKind kind, bool *seen);
+
 /* The GPUs that have no type yet are of this model. */
 extern void csv_type_gpus(ResourceReader *counts, Span model);
 

@@ -156,10 +156,11 @@ add_node(NodeRecords *nodes, NameTable *names, const NodeRecord *row, Span name,
 static TimestampTz
 read_validity(Reader *reader, NodeRecord *row)
 {
-	TimestampTz from = cell_time(&reader->cells, csv_cell(reader, ROLE_NODE_FROM));
-	TimestampTz to = cell_time(&reader->cells, csv_cell(reader, ROLE_NODE_TO));
-	Period valid = {from == NO_TIME ? DT_NOBEGIN : from, to};
+	Period valid = csv_dates(reader, ROLE_NODE_FROM, ROLE_NODE_TO, false);
 	StringInfoData dates;
+
+	if (valid.start == NO_TIME)
+		valid.start = DT_NOBEGIN;
 
 	/* A date that is in doubt is read again, and must not stop the first reading. */
 	if (reader->cells.in_doubt)
@@ -237,7 +238,7 @@ read_row(Reader *reader, NodeRecords *nodes, NameTable *names)
 		add_node(nodes, names, &row, span_trim(span_of(hosts.items[i])), from);
 }
 
-/* Those that seem to tell of a resource that no other column does, or of how many nodes a row is. */
+/* Those that seem to tell of a resource that no other column does, of the state, or of how many nodes a row is. */
 static void
 note_unread_columns(Reader *reader)
 {
@@ -261,6 +262,9 @@ note_unread_columns(Reader *reader)
 				telling |= strstr(heading, signs[i].word) != NULL;
 		if (telling && !table_reads(table, column))
 			reader_note(reader, NOTE_UNREAD_COLUMN, table->names.items[column]);
+		if (!table_has(table, ROLE_NODE_STATE) && !table_reads(table, column) &&
+			heading_suggests_status(table->names.items[column]))
+			reader_note(reader, NOTE_UNREAD_STATE, table->names.items[column]);
 	}
 }
 
@@ -273,10 +277,16 @@ csv_read_nodes(Reader *reader)
 
 	if (!csv_open(&csv, reader, SUBJECT_NODES, ~(Roles) 0))
 		return nodes;
+
+	bool *seen = new_array(bool, reader->table.names.count);
+
 	note_unread_columns(reader);
 	name_table_init(&names, 0);
 	while (csv_next(&csv))
+	{
 		read_row(reader, &nodes, &names);
+		csv_note_unread_dates(&csv, ROLE_NODE_FROM, ROLE_NODE_TO, NOTE_UNREAD_NODE_DATES, seen);
+	}
 	csv_close(reader);
 	return nodes;
 }

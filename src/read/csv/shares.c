@@ -45,6 +45,9 @@ csv_read_shares(Reader *reader)
 
 	if (!csv_open(&csv, reader, SUBJECT_SHARES, ~(Roles) 0))
 		return shares;
+
+	bool *seen = new_array(bool, reader->table.names.count);
+
 	if (reader->options.resources)
 		note_unread_quotas(&csv);
 	while (csv_next(&csv))
@@ -55,8 +58,12 @@ csv_read_shares(Reader *reader)
 		*share =
 			plain_share(name, parent, cell_number(&reader->cells, csv_cell(reader, ROLE_WEIGHT)));
 		share->options = read_share_options(reader);
-		share->valid_from = cell_time(&reader->cells, csv_cell(reader, ROLE_VALID_FROM));
-		share->valid_to = cell_time(&reader->cells, csv_cell(reader, ROLE_VALID_TO));
+
+		Period dates = csv_dates(reader, ROLE_VALID_FROM, ROLE_VALID_TO, false);
+
+		share->valid_from = dates.start;
+		share->valid_to = dates.end;
+		csv_note_unread_dates(&csv, ROLE_VALID_FROM, ROLE_VALID_TO, NOTE_UNREAD_SHARE_DATES, seen);
 	}
 	csv_close(reader);
 	return shares;

@@ -131,47 +131,26 @@ node_is_only_reserved(Span state)
 }
 
 /* How other words begin. One that ends in a blank is whole. */
-static const char *const closed_stems[] = {"down",
-										   "drain",
-										   "drng",
-										   "fail",
-										   "maint",
-										   "off",
-										   "disabled",
-										   "schedulingdisabled",
-										   "unavail",
-										   "not ",
-										   "notready",
-										   "noready",
-										   "notrespond",
-										   "norespond",
-										   "notavail",
-										   "noavail",
-										   "inval",
-										   "boot",
-										   "reboot",
-										   "error",
-										   "closedadm",
-										   "closedlim",
-										   "closedlock",
-										   "closedwind",
-										   "poweroff",
-										   "poweredoff",
-										   "poweringdown",
-										   "powerdrain",
-										   "reserved",
-										   "resv",
-										   "futr",
-										   "futur",
-										   "unk",
-										   "block",
-										   NULL};
+static const char *const closed_stems[] = {
+	"down",		  "drain",		"drng",			"fail",
+	"maint",	  "off",		"disabled",		"schedulingdisabled",
+	"unavail",	  "not ",		"notready",		"noready",
+	"notrespond", "norespond",	"notavail",		"noavail",
+	"inval",	  "boot",		"reboot",		"error",
+	"closedadm",  "closedlim",	"closedlock",	"closedwind",
+	"poweroff",	  "poweredoff", "poweringdown", "powerdrain",
+	"reserved",	  "resv",		"futr",			"futur",
+	"unk",		  "block",		"inactive",		"non ",
+	"no ",		  "outage",		"outofservice", "outoforder",
+	"dead",		  "broken",		"fault",		"defect",
+	"repair",	  "stopped",	"shutdown",		"unreach",
+	"cordon",	  NULL};
 
 static const char *const open_stems[] = {
-	"idle",	 "mix",		   "alloc",		 "comp",	   "plan",		  "plnd",		"powup",
-	"powdn", "powerup",	   "powerdown",	 "poweredup",  "powereddown", "poweringup", "up ",
-	"ready", "free",	   "avail",		 "online",	   "active",	  "ok ",		"busy",
-	"job",	 "closedfull", "closedbusy", "closedexcl", NULL};
+	"idle",	 "mix",	  "alloc",		"comp ",	  "complet",	"plan",		   "plnd",
+	"powup", "powdn", "powerup",	"powerdown",  "poweredup",	"powereddown", "poweringup",
+	"up ",	 "ready", "free",		"avail",	  "online",		"active",	   "ok ",
+	"busy",	 "job",	  "closedfull", "closedbusy", "closedexcl", NULL};
 
 static const char *const retired_stems[] = {"retired", "decom", "removed", NULL};
 
