@@ -55,7 +55,7 @@ is_deeply([ grep { /^fairshare_tune_target/ } @{ printed(@tune, qw(--target a=75
 
 # However badly the jobs were packed, at least half of those 200 would be delivered.
 is_deeply([ grep { / gets / } split /\n/, output('tune', @with_c, @machine, qw(--target c=35)) ],
-    ['  c gets at most 10.0%, for a target of 35%. c submitted only 5.0% of the work that the machine can do, so no weights give it 35%.'],
+    ['  c gets at most 10.0%, for a target of 35%. c submitted only 5.0% of the work that is likely to get done, so no weights give it 35%.'],
     'too little work is the cause');
 
 my $log = write_file('log.swf', '; MaxProcs: 20',

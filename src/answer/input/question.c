@@ -302,9 +302,9 @@ take_warning(const ReadOptions *reading, const char *message, bool is_of_column)
 	if (is_of_column)
 		return caveat(question, "%s", message);
 
-	const char *discreet =
-		psprintf("%s: it has oddities, which a report without %s names",
-				 utf8_message(span_of(reading->file)), option_name(question, OPTION_UNDER));
+	const char *discreet = psprintf(
+		"%s has warnings that may name other shares or their jobs. Ask without %s to see them.",
+		utf8_message(span_of(reading->file)), option_name(question, OPTION_UNDER));
 
 	note_once(question, &question->common_caveats, discreet);
 	private_caveat(question, "%s", option_given(question, OPTION_UNDER) ? discreet : message);

@@ -116,8 +116,9 @@ targets_set_against(const Targets *targets, const double *submitted, double leew
 {
 	const ShareTree *tree = targets->tree;
 	Rest *rests = find_rests(targets, submitted);
-	const char *whole = leeway > 1 && !all_is_done(submitted) ? "the work that the machine can do"
-															  : "the work that was done";
+	const char *whole = leeway > 1 && !all_is_done(submitted)
+							? "the work that is likely to get done"
+							: "the work that was done";
 	bool is_beyond = false;
 
 	for (int share = 0; share < tree->count; share++)
