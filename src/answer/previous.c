@@ -117,6 +117,27 @@ has_runs(const Study *study)
 	return false;
 }
 
+static Cover
+cover_by_extent(Period during, const RunsExtent *extent)
+{
+	const char *gap = period_gap(during, extent, session_timezone);
+
+	if (gap && period_gap_is_sure(during, extent))
+		return (Cover){psprintf("the jobs do not cover it, since %s", gap)};
+	return (Cover){NULL, gap};
+}
+
+/* Days before the first job and after the last are stored as idle ones are. */
+static Cover
+cover_by_timelines(const Study *other)
+{
+	RunsExtent extent = timelines_extent(other->jobs->timelines->rows);
+
+	if (period_gap(other->during, &extent, session_timezone))
+		extent = timelines_extent(timelines_within(other->jobs, ALL_TIME));
+	return cover_by_extent(other->during, &extent);
+}
+
 /* Nothing says what time a file or a table is of, but for its jobs. */
 static Cover
 cover_by_jobs(Study *other)
@@ -127,13 +148,7 @@ cover_by_jobs(Study *other)
 		return (Cover){"no job of the input ran then"};
 	if (period_gap(other->during, &other->past->facts.extent, session_timezone) == NULL)
 		return (Cover){0};
-
-	const RunsExtent *extent = &study_whole(other)->facts.extent;
-	const char *gap = period_gap(other->during, extent, session_timezone);
-
-	if (gap && period_gap_is_sure(other->during, extent))
-		return (Cover){psprintf("the jobs do not cover it, since %s", gap)};
-	return (Cover){NULL, gap};
+	return cover_by_extent(other->during, &study_whole(other)->facts.extent);
 }
 
 /* The buckets are those of the study's charts. */
@@ -156,7 +171,9 @@ survey_other(Study *other, Period period)
 	study_during(other, period, is_charted ? &width : NULL);
 	if (other->past_tree->count == 0 && other->shares->records.count > 0)
 		return (Cover){"no share is valid in it"};
-	return has_window || other->jobs->timelines ? (Cover){0} : cover_by_jobs(other);
+	if (has_window)
+		return (Cover){0};
+	return other->jobs->timelines ? cover_by_timelines(other) : cover_by_jobs(other);
 }
 
 /* The same, but an error in the data of that period only leaves its use unknown. */

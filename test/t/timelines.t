@@ -143,6 +143,12 @@ is(sql($quiet, q{SELECT string_agg(name, ' ') FROM fairshare_report('nights', 'm
 
 is(sql($quiet, q{SELECT used FROM fairshare_utilization('gap', options => '{"now": "2021-02-03"}')}), 24, '... nor one before the last 30 days');
 
+sql($quiet, q{CREATE TABLE wide AS SELECT * FROM fairshare_timeline(period => '2020-12-01..2021-02-01')});
+my %previous = ('2020-12' => q{}, '2020-12-31' => q{}, '2021-01-02' => 12, '2021-01-03' => 0, '2021-01-05' => q{});
+is(sql($quiet, qq{SELECT sum(previous) FROM fairshare_report('wide', period => '2021-01-04', options => '{"compare": "$_"}')}),
+    $previous{$_}, "of $_, the use is known only between the first and the last")
+    for sort keys %previous;
+
 my @lately = qw(history --jobs-table nights --period this-month --now 2021-01-07 --format);
 like(warning_of(@lately, 'csv'), qr/the timelines end at 2021-01-05/, 'a period that is not over ends with the timelines');
 unlike(output(@lately, 'csv'), qr/2021-01-05/, '... and has no zeros after them');

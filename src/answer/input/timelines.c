@@ -7,6 +7,7 @@
 #include "common/arguments_sql.h"
 #include "common/value_sql.h"
 #include "time/join.h"
+#include "time/use_curve.h"
 
 #define for_each_row(row, rows)                                                                    \
 	for (const TimelineRow *(row) = (rows).items; (row) < (rows).items + (rows).count; (row)++)
@@ -341,4 +342,40 @@ timelines_end(const Jobs *jobs)
 
 	rows = timelines_within(jobs, (Period){rows.items[rows.count - 1].period.start, DT_NOEND});
 	return rows.count > 0 ? rows.items[rows.count - 1].period.end : DT_NOBEGIN;
+}
+
+/* Widen the extent to the row's buckets that have any use. */
+static void
+extend_by_row(RunsExtent *extent, const TimelineRow *row)
+{
+	CHECK_FOR_INTERRUPTS();
+	if (row->value == NULL)
+		return;
+
+	UseCurve use = use_curve_of(
+		timeline_open(value_from_datum(PointerGetDatum(row->value), &share_timeline_type)));
+
+	for (int k = 0; k < use.buckets.count; k++)
+	{
+		Period bucket = bucket_period(&use.buckets, k);
+
+		if (use.amounts[k] != 0)
+			*extent = (RunsExtent){
+				1, Min(extent->first_start, bucket.start), Max(extent->last_start, bucket.start),
+				Min(extent->first_end, bucket.end), Max(extent->last_end, bucket.end)};
+	}
+}
+
+/* Only the rows at either end are opened. */
+RunsExtent
+timelines_extent(TimelineRows rows)
+{
+	RunsExtent extent = {0, DT_NOEND, DT_NOBEGIN, DT_NOEND, DT_NOBEGIN};
+
+	for (int i = 0; i < rows.count && rows.items[i].period.start < extent.first_start; i++)
+		extend_by_row(&extent, &rows.items[i]);
+	for (int i = rows.count - 1; i >= 0 && extent.runs > 0; i--)
+		if (rows.items[i].period.end > extent.last_end)
+			extend_by_row(&extent, &rows.items[i]);
+	return extent;
 }

@@ -71,4 +71,7 @@ typedef struct Focus
 /* As survey_jobs. What is charged outside the focus may all come under one key (timeline_survey.c). */
 extern Survey *survey_timelines(const Jobs *jobs, const SurveyPlan *plan, Focus focus);
 
+/* From the first bucket that has any use to the last. Timelines do not count runs, so all are as one. */
+extern RunsExtent timelines_extent(TimelineRows rows);
+
 #endif
