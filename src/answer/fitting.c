@@ -1,5 +1,6 @@
 #include "answer/fitting.h"
 
+#include "answer/present_nodes.h"
 #include "answer/reserved_fit.h"
 #include "answer/scheduling.h"
 #include "common/json_text.h"
@@ -200,7 +201,7 @@ offer_of(const Machine *machine, const Resources *value)
 	return (Span){stored, (int) VARSIZE(stored)};
 }
 
-/* Nodes of one kind are set against the jobs that such a node could hold. */
+/* Nodes of one kind are set against the jobs that such a node could hold. One that takes no jobs has nothing free. */
 static void
 find_stranded(const Fitter *fitter, const Machines *machines)
 {
@@ -210,7 +211,8 @@ find_stranded(const Fitter *fitter, const Machines *machines)
 	for_each_machine(machine, machines)
 	{
 		CHECK_FOR_INTERRUPTS();
-		if (machine->available == NULL || machine->available->core[RESOURCE_GPU] == 0)
+		if (machine->available == NULL || machine->available->core[RESOURCE_GPU] == 0 ||
+			machine_is_down(machine, DT_NOEND))
 			continue;
 
 		void **builder =
@@ -293,6 +295,9 @@ fitting_find(Question *question, bool tells_stranded)
 	count_unknown_nodes(machines, fitting);
 	jobs_visit(jobs, ALL_TIME, judge_job, &fitter);
 	fitting->knows_stranded &= notes_tell(fitter.notes);
+	if (tells_stranded)
+		machines =
+			machines_closed_by(machines, events_ahead(question, machines), question->now, true);
 	find_stranded(&fitter, machines);
 
 	if (fitting->unfit.count > 1)

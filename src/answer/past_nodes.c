@@ -1,6 +1,5 @@
 #include "answer/past_nodes.h"
 
-#include "read/hostlist.h"
 #include "read/slurm/site_values.h"
 #include "sim/nodes/rerun.h"
 
@@ -131,22 +130,12 @@ add_rows(const PastFinder *finder, Period within)
 	}
 }
 
-static Strings
-hosts_of(const PastFinder *finder, const char *list)
-{
-	Strings hosts;
-
-	if (!hostlist_try_expand(span_of(list ? list : ""), &hosts))
-		refuse("%s: %s is no list of nodes", finder->past->events->source, quoted(span_of(list)));
-	return hosts;
-}
-
 /* A list that has none of the nodes is of another cluster. */
 static void
-add_unregistered(const PastFinder *finder, const char *list, Period holds)
+add_unregistered(const PastFinder *finder, const NodeEvent *registration, Period holds)
 {
 	PastNodes *past = finder->past;
-	Strings hosts = hosts_of(finder, list);
+	Strings hosts = event_hosts(past->events, registration);
 	bool *is_listed = new_array(bool, past->nodes.entries.count), has_any = false;
 	const char *unknown = NULL;
 
@@ -185,7 +174,7 @@ add_registrations(const PastFinder *finder)
 										   : rows.items[i]->during.end};
 
 		if (!period_is_empty(period_overlap(holds, finder->replayed)))
-			add_unregistered(finder, rows.items[i]->nodes, holds);
+			add_unregistered(finder, rows.items[i], holds);
 	}
 	return rows.count > 0 ? rows.items[rows.count - 1]->during.end : DT_NOBEGIN;
 }
@@ -210,7 +199,7 @@ add_event(const PastFinder *finder, const NodeEvent *event, bool is_slurms)
 	if (event_is_stop(event))
 		*vector_push(past->of_all) = event->during;
 
-	Strings hosts = hosts_of(finder, event->nodes || kind == LISTED ? event->nodes : event->name);
+	Strings hosts = event_hosts(past->events, event);
 
 	for (int i = 0; i < hosts.count; i++)
 		add_absence(finder, node_named(past, hosts.items[i]), kind, event->during);

@@ -1,7 +1,7 @@
 #include "answer/past_reservations.h"
 
+#include "answer/present_nodes.h"
 #include "common/json_text.h"
-#include "read/hostlist.h"
 #include "read/slurm/site_values.h"
 #include "sim/nodes/rerun.h"
 
@@ -40,9 +40,9 @@ are_all(Strings nodes, const NameTable *cpus)
 }
 
 static void
-write_event(StringInfo json, const NodeEvent *event, Period during, const NameTable *cpus)
+write_event(StringInfo json, const NodeEvent *event, Strings nodes, const NameTable *cpus)
 {
-	Strings nodes = hostlist_expand(span_of(event->nodes));
+	Period during = period_overlap(event->during, (Period){EARLIEST_TIME, END_OF_REPLAY});
 	const char *maintenance = "MAINT";
 
 	json_write_open(json, NULL, '{');
@@ -120,18 +120,27 @@ write_absences(StringInfo json, const PastNodes *past)
 		write_outage(json, UNPLANNED, past->of_all.items[i], NULL);
 }
 
+/* By node, as a double. */
+static NameTable
+cpus_in_service(const Machines *machines)
+{
+	NameTable cpus;
+
+	name_table_init(&cpus, sizeof(double));
+	for_each_machine(machine, machines)
+		if (machine->total && !machine_is_down(machine, DT_NOEND))
+			*(double *) name_payload(&cpus, name_table_enter(&cpus, span_of(machine->name))) =
+				(double) machine->total->core[RESOURCE_CPU];
+	return cpus;
+}
+
 Span
 past_reservations(const PastNodes *past, Period period)
 {
 	const NodeEvents *events = past->events;
-	NameTable cpus;
+	NameTable cpus = cpus_in_service(&past->machines);
 	StringInfoData json;
 
-	name_table_init(&cpus, sizeof(double));
-	for_each_machine(machine, &past->machines)
-		if (machine->total && !machine_is_down(machine, DT_NOEND))
-			*(double *) name_payload(&cpus, name_table_enter(&cpus, span_of(machine->name))) =
-				(double) machine->total->core[RESOURCE_CPU];
 	json_object_begin(&json);
 	json_write_open(&json, "reservations", '[');
 
@@ -145,7 +154,7 @@ past_reservations(const PastNodes *past, Period period)
 		CHECK_FOR_INTERRUPTS();
 		if ((event->kind == EVENT_MAINTENANCE || event->kind == EVENT_RESERVATION) &&
 			!period_is_empty(period_overlap(during, period)))
-			write_event(&json, event, during, &cpus);
+			write_event(&json, event, event_hosts(events, event), &cpus);
 	}
 	write_absences(&json, past);
 	if (json.len == empty)
@@ -154,13 +163,36 @@ past_reservations(const PastNodes *past, Period period)
 	return json_object_finish(&json);
 }
 
+static void
+write_events_ahead(StringInfo json, const Machines *machines, const NodeEvents *events,
+				   TimestampTz now)
+{
+	NameTable cpus = cpus_in_service(machines);
+
+	for_each_event(event, events)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (event_closes_at(event, now) || event->during.start >= END_OF_REPLAY)
+			continue;
+
+		Strings nodes = event_hosts(events, event);
+
+		if (event->kind == EVENT_MAINTENANCE || event->kind == EVENT_RESERVATION)
+			write_event(json, event, nodes, &cpus);
+		else
+			write_outage(json, PLANNED, event->during, event_is_stop(event) ? NULL : &nodes);
+	}
+}
+
 Span
-maintenance_ahead(const Machines *machines, TimestampTz now)
+reservations_ahead(Span options, const Machines *machines, const NodeEvents *events,
+				   TimestampTz now)
 {
 	StringInfoData json;
 
 	json_object_begin(&json);
 	json_write_open(&json, "reservations", '[');
+	json_copy_elements(&json, options, "reservations");
 
 	int empty = json.len;
 
@@ -169,6 +201,8 @@ maintenance_ahead(const Machines *machines, TimestampTz now)
 		if (row->service == OUT_OF_SERVICE && machine_is_in_maintenance(row) &&
 			row->valid.start > now && row->valid.start < END_OF_REPLAY)
 			write_outage(&json, PLANNED, row->valid, &(Strings){(const char *[]){row->name}, 1});
+	if (events->list.count > 0)
+		write_events_ahead(&json, machines, events, now);
 	if (json.len == empty)
 		return (Span){0};
 	appendStringInfoChar(&json, ']');

@@ -30,7 +30,7 @@ scheduling_needs(Question *question, FileKind jobs)
 {
 	Needs *needs = &question->needs;
 
-	*needs = (Needs){FOR_ROWS, .resources = true, .qos = true};
+	*needs = (Needs){FOR_ROWS, .resources = true, .qos = true, .reservations = jobs == FILE_QUEUE};
 	needs->required = FILE_BIT(jobs);
 	needs->site_files =
 		needs->required | FILE_BIT(FILE_PAST) | FILE_BIT(FILE_SHARES) | FILE_BIT(FILE_NODES);
@@ -317,8 +317,10 @@ static void
 take_warning(void *question, const char *message)
 {
 	if (option_given(question, OPTION_UNDER))
-		caveat(question, "the queue: it has oddities, which a report without %s names",
-			   option_name(question, OPTION_UNDER));
+		caveat(
+			question,
+			"the queue has warnings that may name other shares or their jobs. Ask without %s to see them.",
+			option_name(question, OPTION_UNDER));
 	else
 		caveat(question, "%s", message);
 }

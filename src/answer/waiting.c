@@ -3,6 +3,7 @@
 #include "answer/older_usage.h"
 #include "answer/past_reservations.h"
 #include "answer/plan_input.h"
+#include "answer/present_nodes.h"
 #include "answer/recent_jobs.h"
 #include "answer/slurm_reasons.h"
 #include "common/json_text.h"
@@ -335,15 +336,19 @@ time_seen(const Question *question)
 	return question->now;
 }
 
-/* A site has its own list of reservations. */
+/* A backtest plans at earlier moments, of which today's events tell nothing. */
 static const Scheduling *
-open_with_maintenance(Question *question)
+open_with_events(Question *question, PlanTime time)
 {
-	Scheduling *scheduling = scheduling_open(question);
+	Scheduling *scheduling = scheduling_begin(question);
+	const Machines *machines = machines_open(question, NODES_REQUIRED);
+	const NodeEvents *events =
+		time == PLAN_NOW ? events_ahead(question, machines) : &(NodeEvents){0};
 
-	if (!scheduling->has_site)
-		scheduling->options = json_overlay(scheduling->options, NULL,
-										   maintenance_ahead(scheduling->machines, question->now));
+	scheduling_use(scheduling, machines_closed_by(machines, events, question->now, false));
+	scheduling->options = json_overlay(
+		scheduling->options, NULL,
+		reservations_ahead(scheduling->options, scheduling->machines, events, question->now));
 	return scheduling;
 }
 
@@ -352,7 +357,7 @@ Waiting *
 waiting_open(Question *question, PlanTime time)
 {
 	Waiting *waiting = palloc0(sizeof(Waiting));
-	const Scheduling *scheduling = waiting->scheduling = open_with_maintenance(question);
+	const Scheduling *scheduling = waiting->scheduling = open_with_events(question, time);
 	PlanInput input = {scheduling, question_lists(question),
 					   notes_new(scheduling->jobs, scheduling->machines),
 					   option_given(question, OPTION_NOW) ? DT_NOEND : question->now};
@@ -418,6 +423,9 @@ waiting_site(const Waiting *waiting)
 	Site *site =
 		scheduling_site(scheduling, waiting->set, scheduling->usage, scheduling->question->now);
 
+	/* Only a site lists all its reservations, so elsewhere a job may rightly name one that the calendar lacks. */
+	if (!scheduling->records.reservations.are_known)
+		site->settings.reservations = NULL;
 	site->older_usage = waiting->older_usage;
 	site->older_at = site->origin;
 	scheduling_heed(scheduling, site);

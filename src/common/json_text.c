@@ -2,6 +2,7 @@
 
 #include "utils/builtins.h"
 #include "utils/jsonb.h"
+#include "utils/jsonb.h"
 
 void
 json_object_begin(StringInfo out)
@@ -27,6 +28,20 @@ static Datum
 parse_object(Span text)
 {
 	return DirectFunctionCall1(jsonb_in, CStringGetDatum(text.length > 0 ? span_copy(text) : "{}"));
+}
+
+void
+json_copy_elements(StringInfo out, Span object, const char *key)
+{
+	const JsonbValue *array = getKeyJsonValueFromContainer(
+		&DatumGetJsonbP(parse_object(object))->root, key, (int) strlen(key), NULL);
+
+	if (array == NULL || array->type != jbvBinary)
+		return;
+
+	const char *text = JsonbToCString(NULL, array->val.binary.data, array->val.binary.len);
+
+	appendBinaryStringInfo(out, text + 1, (int) strlen(text) - 2);
 }
 
 Span

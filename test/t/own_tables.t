@@ -71,6 +71,83 @@ for my $call (q{report('work'}, q{check('work'}, q{fit('work'}, q{queue('work'},
     like(psql("SELECT FROM fairshare_$call, nodes => 'stock')")->{err}, qr/node n6 has a state that is not known/, "$call) warns of an odd state");
 }
 
+subtest 'the columns and rows of nodes' => sub {
+    my $parts = sub {
+        my ($query) = @_;
+        my $result = psql('SET timezone = UTC', "CREATE TEMP VIEW own AS $query", "SELECT total, down FROM fairshare_utilization('past', 'own', $day)");
+        return $result->{out} =~ s/\n//r . join q{}, map { " $_" } $result->{err} =~ /the column (\w+) is not read/g;
+    };
+    my $dated = q{SELECT 'n1' AS name, 10 AS cpus, '2026-11-01'::timestamp + f * interval '1h' AS valid_from, '2026-11-01'::timestamp + t * interval '1h' AS valid_to};
+    my $rows  = sub { $parts->("$dated, state FROM (VALUES ('up', NULL::int, NULL::int), @_) v (state, f, t)") };
+
+    is($parts->("$dated, s AS $_ FROM (VALUES ('up', NULL, NULL::int), ('down', 20, NULL)) v (s, f, t)"), '240|40', "a state under $_") for qw(status node_state);
+    is($rows->("('$_', 20, NULL)"), '240|40', "$_ takes no jobs") for qw(offline inactive non-active broken), 'planned outage', 'out of service';
+    is($rows->(q{('down', 10, 12)}),                       '240|20',  'a row with an end only interrupts an earlier one');
+    is($rows->(q{('down', 10, 12), ('down', 12, 13), ('down', 20, 21)}), '240|40', '... each time');
+    is($rows->(q{('down', 10, 20), ('up', 12, 15)}),       '240|70',  '... also within another');
+    is($rows->(q{('down', 10, 14), ('maint', 12, 15)}),    '240|20',  '... or across its end');
+    is($rows->(q{('down', 10, 20), ('retired', 12, NULL)}), '120|20', 'a row without an end replaces all');
+
+    my $one = q{SELECT 'n1' AS name, 10 AS cpus};
+    is($parts->("$one, '2026-11-01 12:00' AS node_to"),                  '120|0',       'a role is found under its own name');
+    is($parts->("$one, date '2024-01-01' AS $_"),                        "240| $_",    "$_ gets a warning") for qw(end_date retired_on);
+    is($parts->("$one, daterange(NULL, '2024-01-01') AS life"),          '240| life',  '... as does a range');
+    is($parts->("$one, 'down' AS pbs_state, now() AS updated_at"), '240| pbs_state', '... and a state, but not any date');
+    like(psql(q{CREATE TEMP VIEW ended AS SELECT *, date '2024-01-01' AS end_date FROM shares}, q{SELECT FROM fairshare_report('work', 'ended')})->{err},
+        qr/end_date is not read. If it has the shares' dates/, 'so do the dates of shares');
+};
+
+subtest 'a table of events' => sub {
+    sql(<<'SQL');
+CREATE TABLE k (node, cpus, gpus, available) AS VALUES ('n1', 8, 1, 'cpu=1,gpu=1'), ('n2', 8, 1, 'cpu=1,gpu=1');
+CREATE TABLE two (id, share, status, cpus, gpus, time_limit) AS VALUES (1, 'a', 'pending', 8, 1, interval '1h'), (2, 'a', 'pending', 8, 1, '1h');
+SQL
+    my $events = sub {
+        my ($columns, $from, $to) = @_;
+        return ('SET timezone = UTC', 'DROP TABLE IF EXISTS k_events',
+            "CREATE TABLE k_events AS SELECT $columns, timestamptz '2026-11-$from' AS valid_from, " . ($to ? "timestamptz '2026-11-$to'" : 'NULL') . ' AS valid_to');
+    };
+    my $down = "SELECT down FROM fairshare_utilization('past', 'k', $day)";
+
+    for my $column ((map {"'n1' AS $_"} qw(name nodes node host "NodeName")), q{'{n1}'::text[] AS nodes}, q{NULL AS nodes, 'n1' AS node}) {
+        is(sql($quiet, $events->("'down' AS kind, $column", '01 10:00', '01 12:00'), $down), 16, "one node is down with $column");
+    }
+    is(sql($quiet, $events->("'down' AS kind, $_", '01 10:00', '01 12:00'), $down), 32, "all are with $_") for q{'power' AS reason}, 'NULL AS node, 7 AS ticket';
+    fails([ $events->(q{'down' AS kind, 'n1' AS server}, '01 10:00', '01 12:00'), $down ], '"server" is not read', 'a column that is not read may have the node');
+
+    my $asked = qq{nodes => 'k', options => '{$now}'};
+    my $plan  = "SELECT string_agg(coalesce(to_char(planned_start, 'HH24:MI'), '-'), ' ' ORDER BY job_id) FROM fairshare_queue('two', $asked)";
+    my $free  = "SELECT count(*) FROM fairshare_stranded('two', $asked)";
+    for my $case (
+        [ 'down',        'n1',     '02 11:00', undef,      '12:00 13:00', 1 ],
+        [ 'off',         'n1',     '02 11:00', '02 18:00', '12:00 13:00', 1 ],
+        [ 'down',        q{},      '02 11:00', undef,      '- -',         0 ],
+        [ 'down',        'n1',     '02 10:00', '02 12:00', '12:00 12:00', 2 ],
+        [ 'off',         'n[1-2]', '02 12:30', '02 14:00', '14:00 14:00', 2 ],
+        [ 'maintenance', 'n[1-2]', '02 11:50', '02 15:00', '15:00 15:00', 0 ],
+        [ 'maintenance', 'n[1-2]', '02 11:50', undef,      '- -',         0 ],
+        [ 'maintenance', 'n[1-2]', '02 12:10', '02 15:00', '15:00 15:00', 2 ],
+        [ 'maintenance', 'n[1-2]', '02 12:10', undef,      '- -',         2 ],
+        [ 'maintenance', 'n[1-2]', '02 13:00', '02 15:00', '12:00 12:00', 2 ],
+        [ 'reservation', 'n2',     '02 11:00', '02 15:00', '12:00 13:00', 1 ],
+        )
+    {
+        my ($kind, $nodes, $from, $to, @expected) = @{$case};
+        is(sql($quiet, $events->("'$kind' AS kind, '$nodes' AS nodes", $from, $to), $plan, $free), join("\n", @expected), "a plan with $kind of '$nodes' from $from");
+    }
+
+    my $named = psql(
+        $events->(q{'reservation' AS kind, 'course' AS name, 'n2' AS nodes}, '02 11:00', '02 15:00'),
+        q{CREATE TEMP VIEW named AS SELECT *, CASE id WHEN 1 THEN 'other' ELSE 'course' END AS reservation FROM two},
+        "SELECT job_id, starts_now, nodes FROM fairshare_queue('named', $asked) ORDER BY 1"
+    );
+    is($named->{out}, "1|t|n1\n2|t|n2\n", 'a job runs in its reservation, and may name one that the table lacks');
+    like($named->{err}, qr/job 1 names an advance reservation/, '... with a warning');
+    like(psql(q{CREATE TEMP VIEW named AS SELECT *, 'other' AS reservation FROM two}, "SELECT FROM fairshare_queue('named', under => 'a', $asked)")->{err},
+        qr/the queue has warnings that may name other shares or their jobs. Ask without/, '... which names no job below a share');
+    like(psql($events->(q{'down' AS kind, 'n3' AS node}, '02 11:00'), $plan)->{err}, qr/tells of "n3", which is no node of k/, 'a slip in a name is told');
+};
+
 sql(q{CREATE TABLE holds (share, status, cpus) AS VALUES ('a', 'running', 8), ('b', 'pending', 4), ('b', 'held', 2), ('b', 'REQUEUE_HOLD', 1)});
 is(sql(q{SELECT queued, blocked FROM fairshare_check('holds', nodes => 'pair')}), '4|3', 'a status of a hold is blocked');
 

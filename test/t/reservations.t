@@ -6,7 +6,7 @@ use warnings;
 use POSIX qw(strftime);
 use Test::More;
 
-use Fairshare::Test qw(csv_rows fairshare output read_file rows run scratch);
+use Fairshare::Test qw(csv_rows fairshare output read_file rows run scratch sql);
 
 my $larch = 'test/data/slurm-26/queue';
 my @quick = qw(--timezone UTC);
@@ -103,5 +103,13 @@ cmp_ok($delayed->{mean_wait}, '>', $usual->{mean_wait}, 'a replay waits for a pa
 
 output('load', '--site', $larch);
 is_deeply(by_id(rows('queue', @quick)), $queue, 'a loaded site keeps its reservations');
+
+sql('CREATE TABLE mine AS TABLE nodes', q{CREATE TABLE mine_events (kind, node, valid_from, valid_to) AS VALUES ('off', 'n01', date '2100-01-01', NULL)});
+is_deeply(by_id(rows('queue', @quick, qw(--nodes-table mine))), $queue, '... beside those of a table of events');
+sql(q{UPDATE mine_events SET kind = 'down', node = NULL, valid_from = NULL});
+is(scalar(grep { $_->{nodes} } @{ rows('queue', @quick, qw(--nodes-table mine)) }), 0, '... which a plan heeds');
+sql('SET client_min_messages = error', 'DROP TABLE IF EXISTS nodes_events', 'ALTER TABLE mine_events RENAME TO nodes_events',
+    'ALTER TABLE nodes_events ADD CONSTRAINT kept_by_fairshare_load CHECK (true)');
+is_deeply(by_id(rows('queue', @quick)), $queue, '... unless it is that of load');
 
 done_testing();

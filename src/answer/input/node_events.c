@@ -1,16 +1,23 @@
 #include "answer/input/node_events.h"
 
+#include "catalog/pg_class.h"
 #include "catalog/pg_type.h"
+#include "commands/comment.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
+#include "utils/lsyscache.h"
 
 #include "answer/input/nodes.h"
 #include "answer/input/site_files.h"
 #include "answer/input/windows.h"
 #include "common/encoding_sql.h"
+#include "read/hostlist.h"
 
 /* Each costs memory for every share. Beyond them, use is taken to be even within a bucket. */
 #define MOST_CUTS 200
+
+/* How the comment of the view that slurmdbd.sql makes begins. */
+#define SLURMDBD_MARK "From slurmdbd: "
 
 enum
 {
@@ -217,58 +224,142 @@ event_of_row(const TupleTableSlot *row)
 	return event;
 }
 
+typedef struct EventTable
+{
+	NodeEvents events;
+	const char *cells[EVENT_COLUMNS]; /* as SQL; NULL for one that is not there */
+	const char *unread;				  /* a column that has no role, or NULL */
+} EventTable;
+
+static NodeEvent
+checked_event(const EventTable *table, const TupleTableSlot *row)
+{
+	NodeEvent event = event_of_row(row);
+
+	if (event_is_stop(&event) && table->unread && table->cells[NODES] == NULL)
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("a row \"down\" names no node, and the column \"%s\" is not read",
+				   table->unread),
+			errhint(
+				"Put the nodes in a column \"nodes\". Leave that empty for an outage of the whole cluster."));
+	return event;
+}
+
 static void
 keep_row(TupleTableSlot *row, void *state)
 {
-	NodeEvents *events = state;
-	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(events));
+	EventTable *table = state;
+	MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(table));
 	NodeEvent event;
 
-	SPEAKING_OF(events->source, event = event_of_row(row));
+	SPEAKING_OF(table->events.source, event = checked_event(table, row));
 	if (event.during.start < event.during.end)
-		*vector_push(events->list) = event;
+		*vector_push(table->events.list) = event;
 	MemoryContextSwitchTo(caller);
 }
 
-/* A table that is written by hand needs only the kind and the times. */
-static const char *
-select_list(const UserTable *table)
+/* The nodes may be under any name that a table of nodes has for them. EVENT_COLUMNS if it is not read. */
+static int
+column_headed(Span heading, const RoleChoices *choices)
+{
+	static const RoleChoices none = {0};
+
+	for (int i = 0; i < EVENT_COLUMNS; i++)
+		if (headings_match(heading, span_of(event_columns[i])))
+			return i;
+	if (role_find(ROLE_NODE, &heading, 1, &none) >= 0 ||
+		role_find(ROLE_NODE, &heading, 1, choices) >= 0)
+		return NODES;
+	return EVENT_COLUMNS;
+}
+
+/* Of several for one thing, a row's first that is filled serves. */
+static void
+find_columns(Question *question, const UserTable *source, EventTable *table)
 {
 	static const char *const types[] = {"text",		   "text",		  "text",	"text", "text[]",
 										"timestamptz", "timestamptz", "float8", "text"};
+	RoleChoices choices = question_reading(question, NULL, OPTIONS).roles;
+
+	for (int i = 0; i < source->columns.count; i++)
+	{
+		const char *name = source->columns.items[i], *cell = quote_identifier(name);
+		int column = column_headed(utf8_from_server(span_of(name)), &choices);
+
+		if (column == EVENT_COLUMNS)
+		{
+			if (table->unread == NULL && !heading_is_for_remarks(span_of(name)))
+				table->unread = name;
+			continue;
+		}
+		if (column == NODES && type_is_array(source->types.items[i]))
+			cell = psprintf("pg_catalog.array_to_string(%s, ',')", cell);
+		cell = psprintf("%s::pg_catalog.%s", cell, types[column]);
+		table->cells[column] =
+			table->cells[column] ? psprintf("coalesce(%s, %s)", table->cells[column], cell) : cell;
+	}
+}
+
+/* A table that is written by hand may lack all but the kind and the times. */
+static const char *
+select_list(const EventTable *table)
+{
 	StringInfoData list;
 
 	initStringInfo(&list);
 	for (int i = 0; i < EVENT_COLUMNS; i++)
 	{
-		bool is_there = user_table_column(table, event_columns[i]) >= 0;
-
-		if (!is_there && (i == KIND || i == VALID_FROM || i == VALID_TO))
-			refuse("%s has no column \"%s\"", table->name, event_columns[i]);
-		appendStringInfo(&list, "%s%s::pg_catalog.%s AS %s", i > 0 ? ", " : "",
-						 is_there ? event_columns[i] : "NULL", types[i], event_columns[i]);
+		if (table->cells[i] == NULL && (i == KIND || i == VALID_FROM || i == VALID_TO))
+			refuse("%s has no column \"%s\"", table->events.source, event_columns[i]);
+		appendStringInfo(&list, "%s%s AS %s", i > 0 ? ", " : "",
+						 table->cells[i] ? table->cells[i] : "NULL", event_columns[i]);
 	}
 	return list.data;
+}
+
+bool
+events_table_is_slurms(const UserTable *table)
+{
+	Span comment = span_of(GetComment(table->oid, RelationRelationId, 0));
+
+	return is_kept_by_load(table->oid) || span_skip(&comment, SLURMDBD_MARK);
 }
 
 /* The cluster's size before and after the period tells of a period that has none. */
 const NodeEvents *
 events_of_table(Question *question, Period period)
 {
-	const UserTable *table = user_table_after(question, OPTION_NODES_TABLE, EVENTS_SUFFIX);
+	const UserTable *source = user_table_after(question, OPTION_NODES_TABLE, EVENTS_SUFFIX);
 
-	if (table == NULL || !may_read_or_tell(question, table, "the nodes' past"))
+	if (source == NULL ||
+		!may_read_or_tell(question, source,
+						  asks_for(question, PLANNERS | FIT) ? "the nodes' outages and reservations"
+															 : "the nodes' past"))
 		return NULL;
 
-	NodeEvents *events = palloc0(sizeof(NodeEvents));
+	EventTable *table = palloc0(sizeof(EventTable));
 
-	events->source = table->name;
-	user_table_query(table,
+	table->events.source = source->name;
+	find_columns(question, source, table);
+	user_table_query(source,
 					 psprintf("SELECT * FROM (SELECT %s FROM %s) e WHERE kind" EQUALS
 							  "'cluster' OR valid_to OPERATOR(pg_catalog.<) valid_from OR %s",
-							  select_list(table), table->sql, valid_within(period)),
-					 keep_row, events);
-	return in_order(events);
+							  select_list(table), source->sql, valid_within(period)),
+					 keep_row, table);
+	return in_order(&table->events);
+}
+
+Strings
+event_hosts(const NodeEvents *events, const NodeEvent *event)
+{
+	bool is_outage = event->kind == EVENT_DOWN || event->kind == EVENT_OFF;
+	const char *list = event->nodes || !is_outage ? event->nodes : event->name;
+	Strings hosts;
+
+	if (!hostlist_try_expand(span_of(list ? list : ""), &hosts))
+		refuse("%s: %s is no list of nodes", events->source, quoted(span_of(list)));
+	return hosts;
 }
 
 /* That is before the first registration, and while the controller is down. */

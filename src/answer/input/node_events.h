@@ -48,6 +48,12 @@ extern const char *const event_kind_names[];
 extern const NodeEvents *events_of_site(Question *question, JobInputs jobs);
 extern const NodeEvents *events_of_table(Question *question, Period period);
 
+/* Whether load or slurmdbd's script made it. */
+extern bool events_table_is_slurms(const UserTable *table);
+
+/* The nodes that it names. */
+extern Strings event_hosts(const NodeEvents *events, const NodeEvent *event);
+
 /* Cut the buckets where what was up depends on what jobs used. `events` may be NULL. */
 extern void events_cut(const NodeEvents *events, Buckets *buckets);
 

@@ -165,18 +165,62 @@ compare_rows(const void *left, const void *right, void *unused)
 	return order != 0 ? order : three_way(a->valid.start, b->valid.start);
 }
 
-/* As a share's does, a row ends where the node's next begins. */
+/* A row that has begun, with its own end. */
+typedef struct OpenRow
+{
+	Machine *row;
+	TimestampTz end;
+} OpenRow;
+
+typedef struct RowCutter
+{
+	VECTOR(OpenRow) open;	 /* of one node; the last holds */
+	VECTOR(Machine) resumed; /* the later parts of rows that were interrupted */
+} RowCutter;
+
+/* Give out the time from the start of the last row to `limit`. */
+static void
+cut_rows(RowCutter *cutter, TimestampTz limit)
+{
+	Machine *last = cutter->open.items[cutter->open.count - 1].row;
+	TimestampTz reached = last->valid.end = Min(last->valid.end, limit);
+
+	for (; cutter->open.count > 0; cutter->open.count--)
+	{
+		const OpenRow *open = &cutter->open.items[cutter->open.count - 1];
+		Machine part = *open->row;
+
+		part.valid = (Period){reached, Min(open->end, limit)};
+		part.down_since = Max(part.down_since, reached);
+		if (!period_is_empty(part.valid))
+			*vector_push(cutter->resumed) = part;
+		reached = Max(reached, part.valid.end);
+		if (open->end > limit)
+			return;
+	}
+}
+
+/* At any time, a node's row that began last holds. So one with an end only interrupts an earlier one. */
 static void
 end_rows(Machines *machines)
 {
-	Machine **rows = new_array(Machine *, machines->dated.count);
+	int count = machines->dated.count;
+	Machine **rows = new_array(Machine *, count);
+	RowCutter cutter = {0};
 
-	for (int i = 0; i < machines->dated.count; i++)
+	for (int i = 0; i < count; i++)
 		rows[i] = &machines->dated.items[i];
-	qsort_interruptible(rows, machines->dated.count, sizeof(Machine *), compare_rows, NULL);
-	for (int i = 1; i < machines->dated.count; i++)
-		if (strcmp(rows[i - 1]->name, rows[i]->name) == 0)
-			rows[i - 1]->valid.end = Min(rows[i - 1]->valid.end, rows[i]->valid.start);
+	qsort_interruptible(rows, count, sizeof(Machine *), compare_rows, NULL);
+	for (int i = 0; i < count; i++)
+	{
+		bool has_next = i + 1 < count && strcmp(rows[i]->name, rows[i + 1]->name) == 0;
+
+		CHECK_FOR_INTERRUPTS();
+		*vector_push(cutter.open) = (OpenRow){rows[i], rows[i]->valid.end};
+		cut_rows(&cutter, has_next ? rows[i + 1]->valid.start : DT_NOEND);
+	}
+	for (int i = 0; i < cutter.resumed.count; i++)
+		*vector_push(machines->dated) = cutter.resumed.items[i];
 }
 
 static bool

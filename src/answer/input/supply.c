@@ -1,7 +1,5 @@
 #include "answer/input/supply.h"
 
-#include "read/hostlist.h"
-
 typedef struct NodePast
 {
 	const Machine *machine; /* its latest row, or NULL */
@@ -70,16 +68,6 @@ learn_nodes(Supply *supply, const Machine *rows, int count)
 	}
 }
 
-static Strings
-hosts_of(const Supply *supply, const char *list)
-{
-	Strings hosts;
-
-	if (!hostlist_try_expand(span_of(list ? list : ""), &hosts))
-		refuse("%s: %s is no list of nodes", supply->plan.events->source, quoted(span_of(list)));
-	return hosts;
-}
-
 static double
 listed_amount(const Supply *supply, const NodeEvent *event)
 {
@@ -112,7 +100,7 @@ registered_amount(Supply *supply, const NodeEvent *event)
 	if (!supply->goes_by_nodes)
 		return listed_amount(supply, event);
 
-	Strings hosts = hosts_of(supply, event->nodes);
+	Strings hosts = event_hosts(supply->plan.events, event);
 	ExactSum sum = {0};
 
 	for (int i = 0; i < hosts.count; i++)
@@ -283,7 +271,7 @@ const Holdings *
 supply_holdings(Supply *supply, const NodeEvent *reservation)
 {
 	Holdings *holdings = palloc0(sizeof(Holdings));
-	Strings hosts = hosts_of(supply, reservation->nodes);
+	Strings hosts = event_hosts(supply->plan.events, reservation);
 	double listed = listed_amount(supply, reservation), sizes = 0;
 	bool takes_nodes = reservation->kind == EVENT_MAINTENANCE || reservation->resources == NULL;
 
@@ -345,7 +333,7 @@ add_event(Supply *supply, const NodeEvent *event)
 	}
 	else if (event->kind == EVENT_DOWN || event->kind == EVENT_OFF)
 	{
-		Strings hosts = hosts_of(supply, event->nodes ? event->nodes : event->name);
+		Strings hosts = event_hosts(supply->plan.events, event);
 
 		for (int i = 0; i < hosts.count; i++)
 			add_node_event(supply, event, hosts.items[i], hosts.count);

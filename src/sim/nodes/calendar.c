@@ -2,6 +2,7 @@
 #include "sim/nodes/calendar.h"
 
 #include "common/wall_clock.h"
+#include "sim/nodes/rerun.h"
 
 /* How far a search looks for the last first end. */
 #define LONGEST_LEAD (5 * LONGEST_PERIOD)
@@ -27,17 +28,19 @@ calendar_move(Calendar *calendar, TimestampTz origin)
 	{
 		Stretch *stretch = &calendar->stretches.items[i];
 		Reservation *reservation = calendar->reservations.items[stretch->reservation->number];
+		bool ends = stretch->given.end < END_OF_REPLAY;
 
 		stretch->first = window_of(stretch->given, origin);
 		if (stretch->local)
 			*stretch->local = (LocalRepeats){stretch->local->zone, origin};
-		calendar->settled = Max(calendar->settled, stretch->first.end);
+		calendar->settled =
+			Max(calendar->settled, ends ? stretch->first.end : stretch->first.start);
 		reservation->last_end =
 			stretch_is_endless(stretch) ? NEVER : Max(reservation->last_end, stretch->first.end);
 		if (reservation->flags & FLOATS)
 			continue;
 		calendar->first_turns.items[turns++] = stretch->first.start;
-		calendar->first_turns.items[turns++] = stretch->first.end;
+		calendar->first_turns.items[turns++] = ends ? stretch->first.end : NEVER;
 	}
 	sort_times(calendar->first_turns.items, turns);
 	calendar->origin = origin;
@@ -138,12 +141,12 @@ calendar_next_turn(const Calendar *calendar, int64 time, bool with_repeats)
 	return next;
 }
 
-/* Once only repeats are left, two rounds of them show all that will ever come. */
+/* Once only repeats are left, two rounds of them show all that will ever come. END_OF_REPLAY stands for no end. */
 int64
 calendar_horizon(const Calendar *calendar, int64 time)
 {
 	if (calendar->longest_period == 0)
-		return NEVER;
+		return second_before(calendar->origin, END_OF_REPLAY) - 1;
 	return Min(Max(time, calendar->settled), time + LONGEST_LEAD) + 2 * calendar->longest_period;
 }
 

@@ -176,7 +176,8 @@ note_what_is_not_modelled(Site *site, const NodeJob *job, const Resources *reque
 {
 	Span id = span_of(job->id);
 
-	if (job->details->reservation && site->settings.reservations == NULL)
+	if (job->details->reservation && site->settings.reservations == NULL &&
+		calendar_find(site->cluster->calendar, span_of(job->details->reservation)) == NULL)
 		site_note(site, ODD_RESERVATION, job->id);
 
 	/* 13+1 is a part of the job 13. */

@@ -1,5 +1,6 @@
 #include "sim/nodes/reserved_words.h"
 
+#include "sim/nodes/rerun.h"
 #include "sim/nodes/reserved_room.h"
 #include "sim/nodes/words.h"
 
@@ -109,7 +110,8 @@ holding_in_words(const Run *run, const NodeStretch *held, const char *nodes)
 					window.start > run->engine.now
 						? psprintf(" from %s", site_time_in_words(run->site, window.start))
 						: "",
-					site_time_in_words(run->site, window.end),
+					stretch->given.end < END_OF_REPLAY ? site_time_in_words(run->site, window.end)
+													   : "further notice",
 					stretch->every > 0 ? ", and recurs" : "");
 }
 
