@@ -69,8 +69,8 @@ is_deeply(
 
 subtest 'the unit and the range of a grant' => sub {
     my $read = sub {
-        my ($columns, @lines) = @_;
-        return sql('SET timezone = UTC', "SELECT $columns FROM read_grants(\$\$" . join("\n", @lines) . '$$)');
+        my ($wanted, @lines) = @_;
+        return sql('SET timezone = UTC', "SELECT $wanted FROM read_grants(\$\$" . join("\n", @lines) . '$$)');
     };
     my %units = (
         'cpu,minutes'        => 'cpu|12',
