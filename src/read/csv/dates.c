@@ -28,6 +28,9 @@ bare_bound(Span text)
 static bool
 has_date(Span text)
 {
+	if (text.length == 0)
+		return false;
+
 	Span first = bare_bound(span_split(&text, ','));
 
 	return looks_like_date(first) || looks_like_date(bare_bound(text));
@@ -38,9 +41,10 @@ is_range_of_dates(Span text)
 {
 	Span upper = text;
 
+	if (text.length < 2 || !strchr("[(", text.data[0]) || !strchr("])", text.data[text.length - 1]))
+		return false;
 	span_split(&upper, ',');
-	return upper.length > 0 && !span_contains(upper, ",") && strchr("[(", text.data[0]) &&
-		   strchr("])", text.data[text.length - 1]) && has_date(text);
+	return upper.length > 0 && !span_contains(upper, ",") && has_date(text);
 }
 
 /* A date alone stands for its whole day. */
