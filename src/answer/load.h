@@ -72,6 +72,9 @@ extern const char *job_table_zone(const UserTable *table);
 /* Whether it has a valid index whose definition has this text. */
 extern bool table_has_index(const UserTable *table, const char *part);
 
+/* The end of its row `t`, as its index has it. */
+#define JOB_UNTIL "coalesce(t.ended, 'infinity')"
+
 /* The time of which it has all jobs (load_windows.c) */
 typedef struct LoadedTime
 {

@@ -13,8 +13,6 @@
 #include "job/stage.h"
 #include "job/steps.h"
 
-#define UNTIL "coalesce(t.ended, 'infinity')"
-
 /* The state of a job that was last seen running or waiting before a gap. Its true row replaces it, if that comes. */
 #define LOST_STATE "UNKNOWN"
 
@@ -37,12 +35,12 @@ jobs_reach(const Question *question, const UserTable *table)
 {
 	JobsReach reach = {DT_NOBEGIN, DT_NOEND};
 	TimestampTz last_end =
-		store_time(psprintf("SELECT pg_catalog.max(" UNTIL ") FROM %s t WHERE " UNTIL
+		store_time(psprintf("SELECT pg_catalog.max(" JOB_UNTIL ") FROM %s t WHERE " JOB_UNTIL
 							" OPERATOR(pg_catalog.<) 'infinity' AND raw_id IS NOT NULL",
 							table->sql));
 
 	user_table_query(table,
-					 psprintf("SELECT %s FROM %s t WHERE raw_id IS NOT NULL AND " UNTIL
+					 psprintf("SELECT %s FROM %s t WHERE raw_id IS NOT NULL AND " JOB_UNTIL
 							  " OPERATOR(pg_catalog.>=) %s",
 							  stored_job_columns(question, table), table->sql,
 							  time_literal(last_end)),
@@ -55,6 +53,7 @@ typedef struct RowPlace
 {
 	Oid relation;
 	ItemPointerData row;
+	bool is_lost;
 } RowPlace;
 
 typedef struct Storing
@@ -100,13 +99,14 @@ add_stored(TupleTableSlot *row, void *state)
 	MemoryContext caller = MemoryContextSwitchTo(storing->of_row);
 	JobRecord job = stored_job(row, storing->places.count);
 	Span packed = job_pack(&job, ALL_JOB_COLUMNS, caller);
+	bool is_lost = span_is(job.state, LOST_STATE);
 
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(storing->of_row);
 	*vector_push(*storing->jobs) = packed;
 	*vector_push(storing->places) =
 		(RowPlace){DatumGetObjectId(row->tts_values[JOB_STORED]),
-				   *(ItemPointer) DatumGetPointer(row->tts_values[JOB_STORED + 1])};
+				   *(ItemPointer) DatumGetPointer(row->tts_values[JOB_STORED + 1]), is_lost};
 }
 
 /* Add the stored rows that have an id of the rows `from`. */
@@ -139,7 +139,7 @@ emit_change(Storing *storing, Rows *changes, Span packed)
 
 	if (is_new && (job.submitted > storing->wanted.end || job.ended < storing->wanted.start))
 		return;
-	if (storing->is_before_gap && is_new && job_stage(&job) != STAGE_FINISHED)
+	if (storing->is_before_gap && (is_new || place->is_lost) && job_stage(&job) != STAGE_FINISHED)
 	{
 		job.state = span_of(LOST_STATE);
 		packed = job_pack(&job, ALL_JOB_COLUMNS, CurrentMemoryContext);
@@ -221,7 +221,7 @@ extend_open_runs(Storing *storing)
 	jobs_split(&ends, pile_log_ends(storing->question->files->pile));
 	if (ends.count > 0)
 		merge_batch(storing, &ends, NULL,
-					psprintf("%s t WHERE " UNTIL EQUALS
+					psprintf("%s t WHERE " JOB_UNTIL EQUALS
 							 "'infinity' AND pg_catalog.jsonb_exists(details, 'run')",
 							 storing->table->sql));
 }
@@ -280,7 +280,7 @@ note_open_state(TupleTableSlot *row, void *list)
 static void
 lose_open_jobs(const UserTable *table)
 {
-	const char *is_open = "raw_id IS NOT NULL AND " UNTIL EQUALS "'infinity'";
+	const char *is_open = "raw_id IS NOT NULL AND " JOB_UNTIL EQUALS "'infinity'";
 	StringInfoData states;
 
 	initStringInfo(&states);

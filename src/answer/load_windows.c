@@ -63,19 +63,44 @@ guess_window(Pile *pile, JobWindow *window)
 	return true;
 }
 
-/* Of the jobs that a table had before its first window. */
+static TimestampTz
+extreme_end(const UserTable *jobs, const char *aggregate)
+{
+	return store_time(psprintf("SELECT pg_catalog.%s(" JOB_UNTIL ") FROM %s t WHERE " JOB_UNTIL
+							   " OPERATOR(pg_catalog.<) 'infinity'",
+							   aggregate, jobs->sql));
+}
+
+/* Of the jobs that a table had before its first window, from any scheduler. */
 static JobWindows
 guess_table_windows(const Question *question, const UserTable *jobs)
 {
-	TimestampTz first_end = store_time(
-		psprintf("SELECT pg_catalog.min(coalesce(ended, 'infinity')) FROM %s", jobs->sql));
-	TimestampTz latest = jobs_reach(question, jobs).latest;
+	TimestampTz first_end = extreme_end(jobs, "min");
+	TimestampTz latest = Max(extreme_end(jobs, "max"), jobs_reach(question, jobs).latest);
 	JobWindows windows = {0};
 
-	if (!TIMESTAMP_NOT_FINITE(first_end) && first_end <= latest)
+	if (!TIMESTAMP_NOT_FINITE(first_end))
 		*vector_push(windows) =
 			(JobWindow){{first_end, .is_guess = true}, {latest, .is_guess = true}};
 	return windows;
+}
+
+/* With a caveat if it begins a moment after the last window, which it then joins. */
+static bool
+leaves_seam(Question *question, const UserTable *jobs, JobWindows before, WindowEdge start)
+{
+	if (before.count == 0)
+		return false;
+
+	WindowEdge end = before.items[before.count - 1].end;
+
+	if (end.is_guess || start.time <= end.time)
+		return false;
+	caveat(
+		question,
+		"%s lacks the jobs from %s to %s, which is too short to count as a gap. Let snapshots overlap.",
+		jobs->name, pstrdup(timestamptz_to_str(end.time)), pstrdup(timestamptz_to_str(start.time)));
+	return true;
 }
 
 LoadedTime
@@ -103,7 +128,8 @@ find_loaded_time(Question *question, const UserTable *jobs, Period wanted)
 	bool stands_apart = loaded.windows.count > Max(before.count, 1);
 
 	loaded.is_before_gap = added.end.time < last.start.time;
-	loaded.is_after_gap = stands_apart && !loaded.is_before_gap && own.count > 0;
+	loaded.is_after_gap = own.count > 0 && !loaded.is_before_gap &&
+						  (stands_apart || leaves_seam(question, jobs, before, added.start));
 	if (stands_apart || loaded.is_before_gap)
 		caveat(question, "the jobs of %s have a gap: %s. Load them to close it.", jobs->name,
 			   gap_between(loaded.windows,

@@ -73,6 +73,7 @@ for my $way (sort keys %ways) {
 
         output('load', @own, @{$one});
         warns([ 'load', @own, @{$other} ], $gap, 'the load names the gap');
+        warns([ 'load', @own, @{$one} ], $gap, '... also when it is repeated') if $way eq 'two snapshots';
         is_deeply(seen(@used, '2026-02'), ["warning: the jobs do not cover the period 2026-02: $gap"], 'February has no rows');
         is_deeply(seen(@used, $_), [744], "$_ is whole") for qw(2026-01 2026-03);
         is_deeply(
@@ -96,5 +97,26 @@ for my $way (sort keys %ways) {
         is(sql("SELECT string_agg(state, ' ' ORDER BY raw_id) FROM $own[1] WHERE account = 'b'"), 'COMPLETED CANCELLED', '... and tells how those jobs ended');
     };
 }
+
+subtest 'snapshots that lie seconds apart' => sub {
+    my @own  = qw(--jobs-table seam --timezone UTC);
+    my @late = snapshot(2);
+
+    write_file('site2/window.txt', (first_of(2) + 2) . q{ } . first_of(3));
+    write_file('site2/sacct.psv', grep { !/^2[|]/ } export_of(2));
+    output('load', @own, snapshot(1));
+    warns([ 'load', @own, @late ], 'seam lacks the jobs from 2026-02-01 00:00:00+00 to 2026-02-01 00:00:02+00', 'the load says so');
+    is_deeply(seen('executing', 'report', @own, @tree, qw(--under a --period 2026-01-01..2026-03-01)), [1416], 'both count');
+    is(sql('SELECT state FROM seam WHERE raw_id = 2'), 'UNKNOWN', 'a job that left the queue in between waits no more');
+};
+
+subtest "a history without Slurm's ids" => sub {
+    my @own = qw(--jobs-table mixed --timezone UTC);
+
+    output('load', @own, write_file('earlier.csv', 'job_id,share,cpus,submit,start,end',
+        'x.old,a,1,2026-02-01,2026-02-01,2026-02-02', 'y.old,a,1,2026-02-01,2026-02-02,2026-03-01'));
+    is_deeply(told('load', @own, snapshot(3)), [], 'a snapshot follows it');
+    is_deeply(cells('executing', 'report', @own, @tree, qw(--under a --period 2026-02)), [672], '... and it still counts');
+};
 
 done_testing();

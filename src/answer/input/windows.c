@@ -8,6 +8,9 @@
 /* No job may start or end for so long where one export follows another. */
 #define LONGEST_LULL (3 * USECS_PER_DAY)
 
+/* Snapshots of a day each lie seconds apart, since cron is not punctual. That must not cut a month into days. */
+#define LONGEST_SEAM (5 * USECS_PER_MINUTE)
+
 /* With fewer jobs than this, a cluster may well be idle for long. */
 #define MANY_JOBS 100
 
@@ -71,7 +74,7 @@ lies_apart_before(JobWindow earlier, JobWindow later)
 {
 	bool has_guess = earlier.end.is_guess || later.start.is_guess;
 
-	return earlier.end.time + (has_guess ? LONGEST_LULL : 0) < later.start.time;
+	return earlier.end.time + (has_guess ? LONGEST_LULL : LONGEST_SEAM) < later.start.time;
 }
 
 /* Of two edges at one time, the sure one holds. */

@@ -30,7 +30,7 @@ typedef VECTOR(JobWindow) JobWindows;
 extern JobWindows windows_read(const TextFile *file);
 extern Span windows_text(JobWindows windows);
 
-/* With one more, which joins those that it meets. */
+/* With one more, which joins those that it meets, or nearly. */
 extern JobWindows windows_with(JobWindows windows, JobWindow added);
 
 /*
