@@ -87,7 +87,7 @@ multiple_of(Span word, Span resource)
 			   : 0;
 }
 
-/* Where no resource stands beside it, the unit names that. */
+/* Where no resource stands beside it, a unit such as "GPU minutes" names that. */
 static GrantUnit
 read_unit(Reader *reader, GrantUnit unit)
 {
@@ -101,17 +101,20 @@ read_unit(Reader *reader, GrantUnit unit)
 
 	if (cell_is_missing(text) || columns[ROLE_GRANT_UNIT] == columns[ROLE_GRANT_RESOURCE])
 		return unit;
-	if (cell_is_missing(resource))
-	{
-		read_resource(&unit, text);
-		return unit;
-	}
-	set_time(&unit, unit_take_time(&stem), text);
+
+	double seconds = unit_take_time(&stem);
+
+	if (cell_is_missing(resource) && resource_of_noun(stem).data)
+		read_resource(&unit, stem);
+	set_time(&unit, seconds, text);
 	unit.multiple = multiple_of(stem, unit.resource);
 	if (unit.multiple == 0)
-		ereport(ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
-				errmsg("%s is no known unit of %s", quoted(text), quoted(resource)),
-				errhint("Give the amount in seconds, minutes, hours or days of that resource."));
+		ereport(
+			ERROR, errcode(ERRCODE_BAD_COPY_FILE_FORMAT),
+			errmsg("%s is no known unit of %s", quoted(text),
+				   quoted(unit.resource.data ? unit.resource : span_of("cpu"))),
+			errhint(
+				"Give the amount in seconds, minutes, hours or days of that resource. If the column means something else, rename it."));
 	return unit;
 }
 

@@ -44,6 +44,14 @@ resource_of_noun(Span text)
 double
 unit_take_time(Span *text)
 {
+	Span stem = *text;
+
+	/* As in GPUh. */
+	if (take_ending(&stem, "h") && resource_of_noun(stem).data)
+	{
+		*text = stem;
+		return SECS_PER_HOUR;
+	}
 	return take_hours(text) ? SECS_PER_HOUR : heading_take_time_unit(text);
 }
 

@@ -77,6 +77,7 @@ subtest 'the unit and the range of a grant' => sub {
         'cpu,core-seconds'   => 'cpu|0.2',
         'gpu:a100,GPU days'  => 'gpu:a100|17280',
         'cpu,core-hours'     => 'cpu|720',
+        'gpu,GPUh'           => 'gpu|720',
         'cpu,'               => 'cpu|720',
         ',GPU-minutes'       => 'gpu|12',
         ',min'               => '|12',
@@ -89,6 +90,7 @@ subtest 'the unit and the range of a grant' => sub {
     for my $unit (qw(kSU GPU-hours weeks)) {
         refuses([ @budget, grants('odd', 'share,amount,resource,unit', "a,1,cpu,$unit") ], qq{"$unit" is no known unit of "cpu"}, "$unit is refused");
     }
+    refuses([ @budget, grants('odd', 'share,amount,units', 'a,1,Physics') ], '"Physics" is no known unit of "cpu"', '... and is taken for no resource');
     refuses([ @budget, grants('odd', 'share,amount,unit', 'a,1,kSU') ],               'kSU',                  '... also alone');
     refuses([ @budget, grants('odd', 'share,hours,resource,unit', 'a,1,cpu,min') ], 'another unit of time', '... as is one against the heading');
 
