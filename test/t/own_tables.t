@@ -82,6 +82,7 @@ subtest 'the columns and rows of nodes' => sub {
 
     is($parts->("$dated, s AS $_ FROM (VALUES ('up', NULL, NULL::int), ('down', 20, NULL)) v (s, f, t)"), '240|40', "a state under $_") for qw(status node_state);
     is($rows->("('$_', 20, NULL)"), '240|40', "$_ takes no jobs") for qw(offline inactive non-active broken), 'planned outage', 'out of service';
+    is($rows->("('$_', 20, NULL)"), '240|0',  "$_ is no outage") for 'no issues', qw(non-exclusive repaired);
     is($rows->(q{('down', 10, 12)}),                       '240|20',  'a row with an end only interrupts an earlier one');
     is($rows->(q{('down', 10, 12), ('down', 12, 13), ('down', 20, 21)}), '240|40', '... each time');
     is($rows->(q{('down', 10, 20), ('up', 12, 15)}),       '240|70',  '... also within another');
