@@ -83,7 +83,7 @@ extern Period period_from_datum(Datum range);
 extern void refuse_reversed_run(FunctionCallInfo fcinfo, Period run, int during, Span share);
 
 /*
-  * `started` and, after it, `ended`. With no end the run goes on. With no start it is empty, and so is a reversed one
+ * `started` and, after it, `ended`. With no end the run goes on. With no start it is empty, and so is a reversed one
  * that is not refused. `during` is the number of the argument with the period that matters, or NO_PERIOD_ARGUMENT.
  */
 static inline Period

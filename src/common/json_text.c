@@ -2,7 +2,6 @@
 
 #include "utils/builtins.h"
 #include "utils/jsonb.h"
-#include "utils/jsonb.h"
 
 void
 json_object_begin(StringInfo out)
