@@ -109,11 +109,14 @@ find_loaded_time(Question *question, const UserTable *jobs, Period wanted)
 	JobWindows own = windows_read(file_of(question, FILE_WINDOW));
 	LoadedTime loaded = {kept_windows(jobs)};
 	JobWindow added;
+	TimestampTz latest;
 
 	if (own.count > 0)
 		added = own.items[own.count - 1];
 	else if (loaded.windows.count == 0 || !guess_window(question->files->pile, &added))
 		return loaded;
+	if (own.count > 0 && past_stops_early(question, &latest))
+		added.end = (WindowEdge){Max(latest, added.start.time), .is_guess = true};
 	added.start.time = Max(added.start.time, wanted.start);
 	added.end.time = Min(added.end.time, wanted.end);
 	if (added.start.time > added.end.time)

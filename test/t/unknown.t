@@ -67,7 +67,10 @@ subtest 'a snapshot that lacks something says so' => sub {
         'tells of no job after 2026-03-01 23:00:00+00', "$_, with a sacct.psv that stops early")
         for qw(report budget);
     warns([ 'load', @site ], 'tells of no job after', '... and so does load');
+    warns([qw(report --period 2026-03 --timezone UTC)], 'do not seem to cover the period 2026-03', '... whose table does not vouch for the rest');
     is_deeply(seen('executing', 'report', @site, qw(--period 2026-03-01 --depth 1)), [4600], '... but not of the time before');
+    write_bytes('lacking/sacct.psv', join "\r", $header, @runs, q{});
+    is_deeply(seen('executing', 'report', @site, qw(--period 2026-03-01 --depth 1)), [4600], '... whatever ends its lines');
     write_bytes('lacking/sacct.psv', join "\n", $header, @runs);
     refuses([ 'report', @site, qw(--period 2026-03) ], 'sacct.psv is cut short', '... and it is refused if that is within a line');
 };

@@ -143,7 +143,7 @@ files_take(Question *question, const char *name, Span piece, bool last)
 	if (files->asked == 0 || files->coming == FILE_KINDS)
 		refuse("no file has been asked for");
 	if (files->coming == FILE_PAST && piece.length > 0)
-		files->past_stops_in_line = piece.data[piece.length - 1] != '\n';
+		files->past_stops_in_line = !strchr("\r\n", piece.data[piece.length - 1]);
 	if (goes_on_pile(question, files->coming))
 		return pile_take(files->pile, name, piece, last);
 

@@ -165,26 +165,39 @@ window_gap(const Question *question, Period period)
 	return NULL;
 }
 
+/* A snapshot's sacct.psv, if it has been read; or NULL. */
+static const JobInput *
+snapshot_past(const Question *question)
+{
+	if (!option_given(question, OPTION_SITE) || !(question->files->asked & FILE_BIT(FILE_PAST)))
+		return NULL;
+	return pile_inputs(question->files->pile).items;
+}
+
+bool
+past_stops_early(const Question *question, TimestampTz *latest)
+{
+	const JobInput *past = snapshot_past(question);
+
+	if (past == NULL || past->jobs < MANY_JOBS)
+		return false;
+	*latest = Max(past->signs.latest, past->signs.ended_runs.end);
+	return *latest + LONG_SILENCE <
+		   Min(window_known(question, ALL_TIME).end, question->needs.window.end);
+}
+
 /* sacct ends every line. */
 void
 check_past_is_whole(Question *question)
 {
-	const Files *files = question->files;
+	const JobInput *past = snapshot_past(question);
+	TimestampTz latest;
 
-	if (!option_given(question, OPTION_SITE) || !(files->asked & FILE_BIT(FILE_PAST)))
+	if (past == NULL)
 		return;
-
-	const JobInput *past = pile_inputs(files->pile).items;
-
-	if (files->past_stops_in_line)
+	if (question->files->past_stops_in_line)
 		refuse("%s is cut short, since its last line has no end", past->name);
-	if (past == NULL || past->jobs < MANY_JOBS)
-		return;
-
-	TimestampTz latest = Max(past->signs.latest, past->signs.ended_runs.end);
-	TimestampTz wanted = Min(window_known(question, ALL_TIME).end, question->needs.window.end);
-
-	if (latest + LONG_SILENCE < wanted)
+	if (past_stops_early(question, &latest))
 		caveat(question, "%s tells of no job after %s. Is it cut short?", past->name,
 			   timestamptz_to_str(latest));
 }

@@ -52,6 +52,9 @@ extern const char *window_gap(const Question *question, Period period);
 /* The same, but only of those between two windows. */
 extern const char *gap_between(JobWindows windows, Period period);
 
+/* Whether the `latest` that a snapshot's sacct.psv tells of is long before the end of its window. */
+extern bool past_stops_early(const Question *question, TimestampTz *latest);
+
 /* Once a snapshot's window has come: it must not vouch for a copy of sacct.psv that has lost its end. */
 extern void check_past_is_whole(Question *question);
 
