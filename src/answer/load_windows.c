@@ -1,8 +1,11 @@
 /* What time a load's jobs are of, and where that lies among the windows that the table has. */
 #include "answer/load.h"
 
+#include "access/xact.h"
+
 #include "answer/input/loaded_site.h"
 #include "job/charge.h"
+#include "job/stage.h"
 #include "job/steps.h"
 #include "time/period.h"
 
@@ -18,6 +21,7 @@ kept_windows(const UserTable *jobs)
 	return windows_read(&file);
 }
 
+/* A start that is only expected, or a slip in a date, must not put all later loads before a gap. */
 static void
 note_runs(PackedJobs *rows, void *state)
 {
@@ -31,7 +35,8 @@ note_runs(PackedJobs *rows, void *state)
 		JobRecord job = job_unpack(rows->items[i]);
 
 		CHECK_FOR_INTERRUPTS();
-		if (job.started == NO_TIME || never_started(job.started, job.ended))
+		if (job.started > GetCurrentTransactionStartTimestamp() || job_has_only_estimates(&job) ||
+			never_started(job.started, job.ended))
 			continue;
 		if (job_ends_after(&job, job.started, NULL))
 			job = job_so_far(&job, job.started);

@@ -317,12 +317,8 @@ static void
 take_warning(void *question, const char *message)
 {
 	if (option_given(question, OPTION_UNDER))
-		caveat(
-			question,
-			"the queue has warnings that may name other shares or their jobs. Ask without %s to see them.",
-			option_name(question, OPTION_UNDER));
-	else
-		caveat(question, "%s", message);
+		message = hidden_warnings_in_words(question, "the queue");
+	caveat(question, "%s", message);
 }
 
 /* Plain `sacctmgr show qos` leaves that column out. */

@@ -119,4 +119,18 @@ subtest "a history without Slurm's ids" => sub {
     is_deeply(cells('executing', 'report', @own, @tree, qw(--under a --period 2026-02)), [672], '... and it still counts');
 };
 
+subtest 'what is no gap' => sub {
+    my @own    = qw(--jobs-table idle --timezone UTC);
+    my $future = '7|7|u|a|COMPLETED|2090-01-01T00:00:00|2090-01-01T00:00:00|2090-01-02T00:00:00|1-00:00:00|1-00:00:00|1';
+    my @used   = ('executing', 'report', @own, @tree, qw(--under a --period 2026-01-01..2026-04-01));
+
+    output('load', @own, snapshot(1));
+    is_deeply(told('load', @own, write_file('slip.psv', (export_of(1))[0], $future)), [], 'a date in the future makes none');
+    warns([ 'load', @own, snapshot(3) ], $gap, '... and hides none');
+    sql(q{DELETE FROM idle_site WHERE kind = 'window'});
+    is_deeply(cells(@used), [1488], 'a gap in which no job ran can be forgotten');
+    output('load', @own, snapshot(3));
+    is_deeply(seen(@used), [1488], '... for good');
+};
+
 done_testing();

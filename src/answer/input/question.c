@@ -293,6 +293,14 @@ caveat_in_detail(Question *question, const char *message, const char *detail)
 		ereport(WARNING, errcode(ERRCODE_WARNING), errmsg("%s", message), errdetail("%s", detail));
 }
 
+const char *
+hidden_warnings_in_words(const Question *question, const char *source)
+{
+	return psprintf(
+		"%s has warnings that may name other shares or their jobs. Ask without %s to see them.",
+		source, option_name(question, OPTION_UNDER));
+}
+
 /* Most of a reader's warnings name jobs and shares, which may be of others than the one that is asked about. */
 static void
 take_warning(const ReadOptions *reading, const char *message, bool is_of_column)
@@ -302,9 +310,7 @@ take_warning(const ReadOptions *reading, const char *message, bool is_of_column)
 	if (is_of_column)
 		return caveat(question, "%s", message);
 
-	const char *discreet = psprintf(
-		"%s has warnings that may name other shares or their jobs. Ask without %s to see them.",
-		utf8_message(span_of(reading->file)), option_name(question, OPTION_UNDER));
+	const char *discreet = hidden_warnings_in_words(question, utf8_message(span_of(reading->file)));
 
 	note_once(question, &question->common_caveats, discreet);
 	private_caveat(question, "%s", option_given(question, OPTION_UNDER) ? discreet : message);

@@ -126,6 +126,9 @@ extern void caveat_in_detail(Question *question, const char *message, const char
 /* The same for one that tells of some shares or their jobs, and so is not for the page of any other. */
 extern void private_caveat(Question *question, const char *format, ...) pg_attribute_printf(2, 3);
 
+/* What stands for those under `under`. */
+extern const char *hidden_warnings_in_words(const Question *question, const char *source);
+
 /* An error in what is asked, or in the input. */
 #define refuse(...) ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg(__VA_ARGS__))
 
