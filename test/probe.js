@@ -1,4 +1,4 @@
-// What test/t/browser.t runs in each browser. `pages` has each page, and the CSV of the same command.
+// What test/wide/browser.t runs in each browser. `pages` has each page, and the CSV of the same command.
 // A line is written for each page, with what is wrong on it or "ok".
 const views = [['phone', 390], ['tablet', 768], ['desktop', 1280], ['print', 680]];
 const nameIn = node => node.data.replace(/[\u2068\u2069]/g, '').trim();

@@ -42,9 +42,11 @@ JOIN pyss ON n = job_id + 1 GROUP BY 1 ORDER BY 1;
 -- job starts early, the machine is never overfull, row order does not matter, and the summary is
 -- that of the rows.
 TRUNCATE jobs;
+\set wide ''
+\getenv wide TEST_WIDE
 SELECT setseed(0.8) \gset
 INSERT INTO jobs SELECT i, random() * 4000, r, r * (1 + 3 * random()), 1 + 300 * random() ^ 40, floor(random() * 9)
-FROM (SELECT i, 1 + random() * 900 FROM generate_series(1, 1500) i) j (i, r);
+FROM (SELECT i, 1 + random() * 900 FROM generate_series(1, CASE :'wide' WHEN '' THEN 800 ELSE 1500 END) i) j (i, r);
 SELECT policy, bool_and(started >= submitted) AS none_early,
        (SELECT max(busy) FROM (SELECT sum(change) OVER (ORDER BY at) FROM workload_replay(:workload, 400, policy) r,
                                LATERAL (VALUES (r.started, r.cpus), (r.ended, -r.cpus)) e (at, change)) b (busy)) AS most_busy,

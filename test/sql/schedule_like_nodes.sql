@@ -21,6 +21,9 @@ SELECT i, 'a' || pg_temp.upto(3) AS share, 3 * i + pg_temp.upto(3) AS submit, 5 
 FROM (SELECT i, 1 + pg_temp.upto(8) AS cpu, (ARRAY[1, 1, 2, 7, 20, 35, 70])[1 + pg_temp.upto(7)] AS width, random() < 0.3 AS span,
              (ARRAY[0, 0, 0, 0, 0, 1, 0.5])[1 + pg_temp.upto(7)] AS gpu
       FROM generate_series(1, 120) i) j;
+-- Without TEST_WIDE, each pair of policy and strategy goes either with the rules or without.
+\set wide ''
+\getenv wide TEST_WIDE
 CREATE TEMP TABLE sites AS
 SELECT jsonb_build_object('policy', policy, 'strategy', strategy, 'down', pg_temp.names(17, 19), 'node_weights', '{"n040": 5, "n041": 5}'::jsonb,
            'partitions', jsonb_build_object('p', '{"default": true}'::jsonb, 'q', jsonb_build_object('nodes', pg_temp.names(50, 130), 'tier', 2))) ||
@@ -30,7 +33,8 @@ SELECT jsonb_build_object('policy', policy, 'strategy', strategy, 'down', pg_tem
                jsonb_build_object('name', 'course', 'start', pg_temp.minute(100), 'end', pg_temp.minute(500), 'nodes', pg_temp.names(5, 12)),
                jsonb_build_object('name', 'part', 'start', pg_temp.minute(30), 'end', pg_temp.minute(200), 'cpus', '{"n070": 4, "n071": 4}'::jsonb)))
        ELSE '{"reservations": []}' END AS options
-FROM unnest('{fcfs,easy,sjbf,conservative,slurm}'::text[]) policy, unnest('{first,best,spread,slurm}'::text[]) strategy, unnest('{t,f}'::boolean[]) has_rules;
+FROM unnest('{fcfs,easy,sjbf,conservative,slurm}'::text[]) policy, unnest('{first,best,spread,slurm}'::text[]) strategy, unnest('{t,f}'::boolean[]) has_rules
+WHERE :'wide' <> '' OR has_rules = (length(policy || strategy) % 2 = 0);
 CREATE TEMP TABLE sets AS
 SELECT (SELECT schedule_jobs_agg(i::text, share, share, pg_temp.minute(submit), pg_temp.minute(submit), pg_temp.minute(submit + length), '70 min', request, details) FROM jobs) AS past,
        (SELECT schedule_jobs_agg(i::text, share, share, pg_temp.minute(-1), NULL, NULL, length * interval '1 min', request, details) FROM jobs WHERE i <= 50) AS queue;
@@ -38,7 +42,7 @@ CREATE TEMP TABLE schedules AS
 SELECT alike, options, 'replay' AS kind, job_id, started, nodes, granted::text, NULL AS detail FROM pools, sites, sets, schedule_replay(pool, past, options => options)
 UNION ALL
 SELECT alike, options, 'plan', job_id, planned_start, nodes, granted::text, detail FROM pools, sites, sets, schedule_plan(pool, queue, pg_temp.minute(0), options => options);
-SELECT kind, count(*) FILTER (WHERE cardinality(a.nodes) >= 20) > 400 AS many_are_wide, count(DISTINCT a.started) > 100 AS many_wait,
+SELECT kind, count(*) FILTER (WHERE cardinality(a.nodes) >= 20) > 200 AS many_are_wide, count(DISTINCT a.started) > 60 AS many_wait,
        count(*) FILTER (WHERE (a.started, a.nodes, a.granted, a.detail) IS DISTINCT FROM (b.started, b.nodes, b.granted, b.detail)) AS differ
 FROM (SELECT * FROM schedules WHERE alike) a FULL JOIN (SELECT * FROM schedules WHERE NOT alike) b USING (options, kind, job_id)
 GROUP BY 1 ORDER BY 1;

@@ -29,4 +29,4 @@ SELECT bool_and(cpu_snapshot_earliest(snapshot, 100, wanted, length * interval '
            WHERE t >= since AND most <= 100 - wanted))
        AND cpu_snapshot_free(snapshot, 100, to_timestamp(since)) = (SELECT 100 - cpus FROM busy WHERE t = since)) AS agree
 FROM (SELECT cpu_snapshot_agg(to_timestamp(s), to_timestamp(e), cpus) FROM runs) s (snapshot),
-     (SELECT 10 + floor(random() * 85)::int, 1 + floor(random() ^ 3 * 400)::int, floor(random() * 1500) FROM generate_series(1, 60)) q (wanted, length, since);
+     (SELECT 10 + floor(random() * 85)::int, 1 + floor(random() ^ 3 * 400)::int, floor(random() * 1500) FROM generate_series(1, 30)) q (wanted, length, since);

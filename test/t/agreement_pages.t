@@ -121,6 +121,9 @@ sub share_pages_agree {
         my ($answers, @command) = @{$_};
         agrees(check_share_page(page($setting, @command), $answers), "$name: @command");
         next if $command[0] eq 'check' || $answers->{present} && $setting->{site}{several};
+
+        # By default the month is split with the dated tree, and the others with the plain one.
+        next if !$ENV{TEST_WIDE} && ($setting->{dated} xor $answers == $month);
         split_agrees($setting, $answers, $command[0] eq 'report' && !$setting->{site}{several} ? 2 : 1, @command);
     }
     return;

@@ -100,7 +100,7 @@ sub printed {
     link_to($_, "$name/$_") for qw(docs test);
     write_file("$name/grants.csv", 'share,amount', 'physics,1000');
     make_path(map { scratch("$name/var/$_") } qw(www/html lib/prometheus/node-exporter));
-    sql("CREATE DATABASE $database TEMPLATE " . ($is_bare ? 'template0' : "${sample}_sample"));
+    sql("CREATE DATABASE $database TEMPLATE " . ($is_bare ? 'template0' : "${sample}_sample") . ' STRATEGY file_copy');
 
     local @ENV{qw(PGDATABASE CLOUD HOME)} = ($database, $database, scratch($name));
     my $script = script($name, $text, $is_bare ? 'env -u PGDATABASE sh' : 'sh');

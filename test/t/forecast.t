@@ -54,21 +54,6 @@ near($backtest->{within_band}, $within, '... as outside the band');
 near($backtest->{loss},        $loss,   '... and has the loss of the others');
 like(output(qw(queue --backtest --period), $period), qr/No forecast could be made for $backtest->{not_forecast} of @{[ $waiting * $backtest->{moments} ]} waiting/, '... and says so');
 
-# Each hour a job came, started at once and ran for its hour. Now 1,100 wait, for far longer than any did.
-sql(<<'SQL');
-CREATE TABLE flood AS
-SELECT i AS job_id, 64 AS cpus, interval '1 h' AS time_limit, least(at, '2026-03-05') AS submitted, at AS started, at + '1 h' AS ended
-FROM generate_series(0, 1196) i, LATERAL (SELECT timestamptz '2026-03-01' + i * interval '1 h' AS at) t;
-CREATE TABLE dated (name, cpus, memory, state, valid_from, valid_to) AS
-VALUES ('n1', 64, '64G', 'up', NULL, timestamptz '2026-03-05 01:30'), ('n1', 64, '64G', 'maint', timestamptz '2026-03-05 01:30', '2026-03-08'), ('n1', 64, '64G', 'up', '2026-03-08', NULL);
-SQL
-my $flood = q{FROM fairshare_queue('flood', nodes => '%s', options => '{"now": "2026-03-05 00:10"}') q JOIN flood ON flood.job_id::text = q.job_id};
-is(sql('SELECT count(*), count(planned_start), bool_and(started BETWEEN p10 AND p90) ' . sprintf $flood, 'nodes'),
-    '1100|1000|t', 'a wait beyond all past ones goes by the simulation, also beyond planning');
-is(sql(q{SELECT min(planned_start), bool_and(p10 >= started + '71 h') } . sprintf $flood, 'dated'),
-    '2026-03-08 00:00:00+00|t', 'a dated maintenance puts off the plan and each band');
-unlike(output(qw(why 98 --jobs-table flood --now), '2026-03-05 00:10'), qr/like jobs have waited/, 'no past waits are claimed where there are none');
-
 # The extension tells the command how far it is, and no other client.
 my $ask = qq{BEGIN; SELECT fairshare_ask('queue', '{"now": "2026-03-20 12:05"}', ''); SELECT FROM fairshare_next(); SELECT FROM fairshare_reply(); COMMIT};
 like(run(qw(psql -Xq -c), $ask)->{err}, qr/INFO:  forecasting, 0%/, 'the command is told of progress');

@@ -179,7 +179,7 @@ sub undated {
     return $page =~ s/^Made at \S+ \S+/Made/mgr;
 }
 
-sql("CREATE DATABASE $database TEMPLATE with_fairshare");
+sql("CREATE DATABASE $database TEMPLATE with_fairshare STRATEGY file_copy");
 $ENV{PGDATABASE} = $database;    ## no critic (RequireLocalizedPunctuationVars)
 
 END {

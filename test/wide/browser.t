@@ -1,5 +1,5 @@
 #!/usr/bin/perl
-# Every kind of page in Chromium and, with TEST_WIDE, in Firefox, at three widths and as on paper: no text is cut,
+# Every kind of page in Chromium and in Firefox, at three widths and as on paper: no text is cut,
 # overlapping or under 11 px, names stay text, links lead somewhere, and the figures are those of the CSV. See test/probe.js.
 use strict;
 use warnings;
@@ -13,7 +13,7 @@ plan(skip_all => 'a browser has nothing for the sanitizer') if $ENV{ASAN_OPTIONS
 
 # Debian packs the sandbox apart, and a user cannot do without it in a container or a chroot.
 sub lack_of_browsers {
-    my $need = run(qw(scripts/need chromium), $ENV{TEST_WIDE} ? 'firefox-esr' : ());
+    my $need = run(qw(scripts/need chromium firefox-esr));
     $need = run(qw(scripts/need /usr/lib/chromium/chrome-sandbox=chromium-sandbox)) if !$need->{status} && $> != 0 && -d '/usr/lib/chromium';
     return $need->{status} ? $need->{err} : ();
 }
@@ -124,17 +124,16 @@ my %preferences = (
 );
 write_file('firefox/user.js', map { qq{user_pref("$_", $preferences{$_});} } sort keys %preferences);
 
-# It runs beside Chromium, without the largest page. That takes as long as all others together.
-my @smaller = grep { $_ ne 'large' } sort keys %page;
-my @all     = (@smaller, $ENV{TEST_WIDE} ? 'large' : ());
-my $firefox = $ENV{TEST_WIDE}
-    && start('env', 'HOME=' . scratch('firefox'), qw(timeout 900 firefox-esr --headless --no-remote --profile), scratch('firefox'), probe('firefox.html', @smaller));
+# It runs beside Chromium, without the largest page.
+my @all     = sort keys %page;
+my @smaller = grep { $_ ne 'large' } @all;
+my $firefox = start('env', 'HOME=' . scratch('firefox'), qw(timeout 900 firefox-esr --headless --no-remote --profile), scratch('firefox'), probe('firefox.html', @smaller));
 
 # Chromium will not start as root with its sandbox.
 my $chromium = run(
     qw(chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update),
     qw(--disable-sync --hide-scrollbars), $> == 0 ? '--no-sandbox' : (), '--user-data-dir=' . scratch('chromium'), '--dump-dom', probe('chromium.html', @all));
 judge('Chromium', $chromium,        @all);
-judge('Firefox',  finish($firefox), @smaller) if $firefox;
+judge('Firefox',  finish($firefox), @smaller);
 
 done_testing();
