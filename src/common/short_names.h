@@ -79,14 +79,21 @@ short_names_enter(ShortNames *names, NameTable *table, Span name)
 static pg_attribute_always_inline void
 short_names_announce(ShortNames *names, NameTable *table, Span name, ShortName *key)
 {
-	if (short_name_set(key, name))
+	if (unlikely(name.length > 16 || name.length == 0))
 	{
-		/* A slot may span two cache lines. */
-		__builtin_prefetch(short_names_home(names, key));
-		__builtin_prefetch(&short_names_home(names, key)->id);
+		*key = (ShortName){.id = name_table_id(table, name)};
+		return;
 	}
-	else
-		key->id = name_table_id(table, name);
+
+	/* To read the words back from the key would stall the processor. */
+	ShortName own = {name_words(name.data, name.length), name.length};
+	const ShortName *home = short_names_home(names, &own);
+
+	/* A slot may span two cache lines. */
+	__builtin_prefetch(home);
+	__builtin_prefetch(&home->id);
+	key->words = own.words;
+	key->length = own.length;
 }
 
 #endif

@@ -196,12 +196,15 @@ usage_add(UsageState *state, Span share, Span status, double amount)
 
 	uint32 arrival = state->arrivals++;
 	PendingRow *row = &state->waiting[arrival % WAITING_ROWS];
+	ShortName key = {0};
 
+	/* First, so that the rest is done while its slot is fetched. */
+	short_names_announce(&state->short_shares, &state->shares, share, &key);
 	book_row(state, row);
 	row->is_waiting = true;
 	row->amount = amount;
+	row->share = key;
 	row->status = short_names_enter(&state->short_statuses, &state->statuses, status);
-	short_names_announce(&state->short_shares, &state->shares, share, &row->share);
 	locate_row(state, &state->waiting[(arrival + WAITING_ROWS / 2) % WAITING_ROWS]);
 }
 
