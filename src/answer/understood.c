@@ -55,7 +55,7 @@ check_understood(const Study *study, const ShareUsage *usage)
 	return (knows_status || status == NULL) && (knows_share || stray == NULL);
 }
 
-/* A tree with dates does go by it. At an earlier time than the site's, all that wait would seem deferred. */
+/* A tree with dates does go by it. At a time before the site's jobs came, all that wait would seem deferred. */
 void
 check_now(const Study *study)
 {
@@ -63,7 +63,7 @@ check_now(const Study *study)
 	TimestampTz taken;
 
 	if (site_gives_jobs(question) && input_time_known(question, &taken) &&
-		question->now < taken - USECS_PER_HOUR &&
+		question->now + USECS_PER_HOUR < Min(taken, study->present->facts.last_news) &&
 		(study->shares->dated->fixed || asks_for(question, CHECK)))
 		refuse(
 			"the site tells only what ran and waited at %s, and %s is earlier. For the past, ask about a period.",
