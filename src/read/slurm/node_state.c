@@ -184,7 +184,7 @@ static const char *const closed_stems[] = {"down",
 										   NULL};
 
 static const char *const open_stems[] = {
-	"idle",	 "mix",	  "alloc",		"comp ",	  "complet",	"plan",		   "plnd",
+	"idle",	 "mix",	  "alloc",		"comp ",	  "compl",		"plan",		   "plnd",
 	"powup", "powdn", "powerup",	"powerdown",  "poweredup",	"powereddown", "poweringup",
 	"up ",	 "ready", "free",		"avail",	  "online",		"active",	   "ok ",
 	"busy",	 "job",	  "closedfull", "closedbusy", "closedexcl", NULL};
