@@ -60,8 +60,9 @@ spell(const ShortName *name, char *bytes)
 }
 
 int
-short_names_add(ShortNames *names, NameTable *table, ShortName name)
+short_names_add(ShortNames *names, NameTable *table, NameWords words, int length)
 {
+	ShortName name = {words, length};
 	ShortNames old = *names;
 	char bytes[16];
 
@@ -75,9 +76,7 @@ short_names_add(ShortNames *names, NameTable *table, ShortName name)
 		pfree(old.slots);
 	}
 	spell(&name, bytes);
-
-	int id = name_table_enter(table, (Span){bytes, Min(name.length, (int) sizeof(bytes))})->id;
-
-	place(names, &(ShortName){name.words, name.length, id});
-	return id;
+	name.id = name_table_enter(table, (Span){bytes, Min(length, (int) sizeof(bytes))})->id;
+	place(names, &name);
+	return name.id;
 }

@@ -54,7 +54,7 @@ short_names_find(const ShortNames *names, const ShortName *name)
 extern void short_names_init(ShortNames *names, const NameTable *table);
 
 /* Enter a name that is not here yet in both, and return its id. This may move the slots. */
-extern int short_names_add(ShortNames *names, NameTable *table, ShortName name);
+extern int short_names_add(ShortNames *names, NameTable *table, NameWords words, int length);
 
 /* A name's id in the table, which gets it if need be. */
 static pg_attribute_always_inline int
@@ -62,7 +62,8 @@ short_names_id(ShortNames *names, NameTable *table, const ShortName *name)
 {
 	const ShortName *slot = short_names_find(names, name);
 
-	return likely(slot->length != 0) ? slot->id : short_names_add(names, table, *name);
+	return likely(slot->length != 0) ? slot->id
+									 : short_names_add(names, table, name->words, name->length);
 }
 
 /* The same for any name. */
