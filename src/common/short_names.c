@@ -76,7 +76,7 @@ short_names_add(ShortNames *names, NameTable *table, NameWords words, int length
 		pfree(old.slots);
 	}
 	spell(&name, bytes);
-	name.id = name_table_enter(table, (Span){bytes, Min(length, (int) sizeof(bytes))})->id;
+	name.id = name_table_enter(table, (Span){bytes, (int) Min((size_t) length, sizeof(bytes))})->id;
 	place(names, &name);
 	return name.id;
 }
